@@ -1,0 +1,189 @@
+//! What the readers and the rules report.
+
+use std::fmt;
+
+use crate::rule::{Level, Rule};
+use crate::span::{Location, Span};
+
+/// Whether a [`Diagnostic`] fails a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// The check fails.
+    Error,
+    /// The check passes.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// One problem: the rule it breaks, its cause, its place and its fix.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The rule that is broken.
+    pub rule: Rule,
+    /// The cause.
+    pub message: String,
+    /// The fix, where one is known.
+    pub help: Option<String>,
+    /// The offending value.
+    pub span: Span,
+    /// Another place that explains the problem, with its label.
+    pub related: Option<Box<(Span, String)>>,
+}
+
+impl Diagnostic {
+    /// A problem at `span`.
+    pub fn new(rule: Rule, span: &Span, message: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), help: None, span: span.clone(), related: None }
+    }
+
+    /// Adds the fix.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds "did you mean …?" as the fix, if there is a suggestion.
+    #[must_use]
+    pub fn with_suggestion(self, nearest: Option<&str>) -> Self {
+        match nearest {
+            Some(name) => self.with_help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Points to another place that explains the problem.
+    #[must_use]
+    pub fn with_related(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.related = Some(Box::new((span.clone(), label.into())));
+        self
+    }
+
+    /// Whether this fails a check. Policy rules do.
+    #[must_use]
+    pub fn severity(&self) -> Severity {
+        match self.rule.level() {
+            Level::Error | Level::Policy => Severity::Error,
+            Level::Warning => Severity::Warning,
+        }
+    }
+
+    /// The file, line and column, or the NBT path.
+    #[must_use]
+    pub fn location(&self) -> Option<Location> {
+        self.span.location()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = self.location() {
+            write!(f, "{location}: ")?;
+        }
+        write!(f, "{}[{}]: {}", self.severity(), self.rule, self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Every problem that was found. It dereferences to a slice, and displays one problem a line.
+#[derive(Clone, Default)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// Adds a problem.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+
+    /// Keeps only the problems that `keep` accepts.
+    pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
+        self.0.retain(keep);
+    }
+
+    /// Whether a check fails: there is an error, or a policy rule is broken.
+    #[must_use]
+    pub fn has_errors(&self) -> bool {
+        self.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+
+    /// Whether the template cannot start. Broken policy rules do not prevent that.
+    #[must_use]
+    pub fn prevents_start(&self) -> bool {
+        self.iter().any(|diagnostic| diagnostic.rule.level() == Level::Error)
+    }
+
+    /// Puts the problems in the order of their sources' names, and then of their places.
+    pub fn sort(&mut self) {
+        fn place(diagnostic: &Diagnostic) -> (Option<&str>, usize) {
+            (diagnostic.span.source().map(|source| source.name()), diagnostic.span.range().start)
+        }
+        self.0.sort_by(|a, b| place(a).cmp(&place(b)));
+    }
+}
+
+impl std::ops::Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        self.0.extend(diagnostics);
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Diagnostics {
+    type Item = &'a Diagnostic;
+    type IntoIter = std::slice::Iter<'a, Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.iter().enumerate() {
+            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n" })?;
+        }
+        Ok(())
+    }
+}
+
+// `unwrap` and `main` print errors with `Debug`, which is where most people first see these.
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{self}]")
+    }
+}
+
+impl std::error::Error for Diagnostics {}

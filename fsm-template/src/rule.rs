@@ -1,0 +1,116 @@
+//! The id and level of every diagnostic.
+
+use std::fmt;
+
+/// How serious it is to break a [`Rule`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The template has no meaning and cannot start.
+    Error,
+    /// An error for `fsm!`, `validate` and `fsm check`, although a loaded template still starts.
+    /// `allow` silences it.
+    Policy,
+    /// Probably a mistake. `allow` silences it.
+    Warning,
+}
+
+macro_rules! rules {
+    ($($(#[$doc:meta])* $variant:ident = $id:literal, $level:ident;)*) => {
+        /// A rule of the template language.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The id that diagnostics show and `allow` takes.
+            #[must_use]
+            pub fn id(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $id,)*
+                }
+            }
+
+            /// How serious it is to break this rule.
+            #[must_use]
+            pub fn level(self) -> Level {
+                match self {
+                    $(Self::$variant => Level::$level,)*
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    /// The input does not parse.
+    Syntax = "syntax", Error;
+    /// The input is past one of the stated limits.
+    TooLarge = "too-large", Error;
+    /// A `uses` address names no template.
+    UnknownTemplate = "unknown-template", Error;
+    /// A value has the wrong type, or a required key is missing.
+    InvalidField = "invalid-field", Error;
+    /// The template, or a state with children, has no `initial`.
+    MissingInitial = "missing-initial", Error;
+    /// An `initial` names no descendant.
+    UnknownInitial = "unknown-initial", Error;
+    /// Two states have one name.
+    DuplicateState = "duplicate-state", Error;
+    /// In `fsm!`, two names give one enum variant.
+    DuplicateIdent = "duplicate-ident", Error;
+    /// A transition does not say where it goes.
+    MissingTarget = "missing-target", Error;
+    /// `to`, `push`, `reset` or `in` names no state.
+    UnknownTarget = "unknown-target", Error;
+    /// A trigger or a condition is missing or malformed.
+    InvalidCondition = "invalid-condition", Error;
+    /// A manual transition has no name.
+    UnnamedSignal = "unnamed-signal", Error;
+    /// States or transitions are combined in a way that has no meaning.
+    InvalidStructure = "invalid-structure", Error;
+    /// The host has no function for a command or predicate, or refuses its arguments.
+    UnboundCommand = "unbound-command", Error;
+    /// No top-level state is final.
+    NoFinalState = "no-final-state", Policy;
+    /// A final state has transitions.
+    FinalHasTransitions = "final-has-transitions", Policy;
+    /// A state cannot reach a final state.
+    NoPathToFinal = "no-path-to-final", Policy;
+    /// In an endless template, a state that ends the machine is not marked final.
+    DeadEnd = "dead-end", Policy;
+    /// Nothing leads to a state.
+    UnreachableState = "unreachable-state", Warning;
+    /// Another transition always wins.
+    ShadowedTransition = "shadowed-transition", Warning;
+    /// A hook can never run.
+    UnusedHook = "unused-hook", Warning;
+    /// A condition sends a state into its own descendant on every tick.
+    RefiringTransition = "refiring-transition", Warning;
+    /// A transition between regions re-enters the whole parallel state.
+    ResetsSiblingRegion = "resets-sibling-region", Warning;
+    /// A key, or a rule id in `allow`, means nothing. An error inside `fsm!`.
+    UnknownKey = "unknown-key", Warning;
+    /// A compound has one key twice, and the last wins.
+    DuplicateKey = "duplicate-key", Warning;
+    /// A delay such as `20s` counts ticks, not seconds or days.
+    DelaySuffix = "delay-suffix", Warning;
+}
+
+impl Rule {
+    /// The rule with this id.
+    #[must_use]
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}
