@@ -7,6 +7,12 @@ use crate::span::{PathStep, Source, Span};
 /// The deepest nesting of lists and compounds that any reader accepts, as in Minecraft.
 pub const MAX_NESTING: usize = 512;
 
+/// The most values that a reader takes from one input. In binary NBT a compound counts twice.
+pub const MAX_VALUES: usize = 2_500_000;
+
+/// The most bytes that a reader takes from one input, before and after decompression.
+pub const MAX_INPUT_BYTES: usize = 64 << 20;
+
 /// A value and the place where it was written. Equality ignores places.
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -285,6 +291,11 @@ impl Compound {
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.fields.is_empty()
+    }
+
+    /// The caller keeps the keys distinct.
+    pub(crate) fn fields_mut(&mut self) -> &mut Vec<Field> {
+        &mut self.fields
     }
 
     fn sorted(&self) -> Vec<(&str, &Value)> {

@@ -1,0 +1,82 @@
+//! Searches for templates, and for what a wrong address was meant to be.
+
+use std::borrow::Cow;
+
+use super::address::Address;
+use super::path::{Items, NbtPath, Node};
+use super::{Storage, select};
+use crate::suggest::Suggester;
+use crate::value::Value;
+
+pub(super) fn templates(root: &Value) -> Vec<NbtPath> {
+    let mut found = Vec::new();
+    collect_templates(root, &mut Vec::new(), &mut found);
+    found
+}
+
+fn collect_templates(value: &Value, path: &mut Vec<Node>, found: &mut Vec<NbtPath>) {
+    if looks_like_template(value) {
+        return found.push(NbtPath::from_nodes(path));
+    }
+    let items = (0..).zip(value.as_list().unwrap_or_default());
+    let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
+    let fields = value.as_compound().into_iter().flatten();
+    for (node, child) in items.chain(fields.map(|it| (Node::Key(it.key.clone()), &it.value))) {
+        path.push(node);
+        collect_templates(child, path, found);
+        path.pop();
+    }
+}
+
+fn looks_like_template(value: &Value) -> bool {
+    value.get("states").is_some_and(|states| {
+        let mut states = states.as_list().into_iter().flatten();
+        value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
+    })
+}
+
+/// An address like `wrong` that matches something.
+pub(super) fn nearest(storage: &Storage, wrong: &Address) -> Option<Address> {
+    respell(storage, wrong).or_else(|| misplaced_template(storage, wrong))
+}
+
+/// Corrects the id, and then each key that is missing.
+fn respell(storage: &Storage, wrong: &Address) -> Option<Address> {
+    let mut suggester = Suggester::default();
+    let (id, root) = storage.roots.get_key_value(wrong.id()).or_else(|| {
+        let ids = storage.roots.keys().map(super::StorageId::as_str);
+        let nearest = suggester.nearest(wrong.id().as_str(), ids)?;
+        storage.roots().find(|(id, _)| id.as_str() == nearest)
+    })?;
+    let mut nodes = wrong.path().nodes();
+    let mut values = vec![Cow::Borrowed(root)];
+    for node in &mut nodes {
+        if let Node::Key(key) = node
+            && values.iter().all(|value| value.get(key).is_none())
+        {
+            let fields = values.iter().filter_map(|value| value.as_compound()).flatten();
+            *key = suggester.nearest(key, fields.map(|field| field.key.as_str()))?.to_owned();
+        }
+        values = select::step(&values, node);
+    }
+    (!values.is_empty()).then(|| Address::new(id.clone(), NbtPath::from_nodes(&nodes)))
+}
+
+/// A template whose last name is like the last in `wrong`, wherever it is, or else the only one.
+fn misplaced_template(storage: &Storage, wrong: &Address) -> Option<Address> {
+    let templates = storage.templates();
+    if let [only] = templates.as_slice() {
+        return Some(only.clone());
+    }
+    let names: Vec<_> = templates.iter().map(last_name).collect();
+    let name = Suggester::default().nearest(&last_name(wrong), names.iter().map(String::as_str))?;
+    templates.into_iter().zip(&names).find_map(|(address, it)| (it == name).then_some(address))
+}
+
+fn last_name(address: &Address) -> String {
+    let key = address.path().nodes().into_iter().rev().find_map(|node| match node {
+        Node::Key(key) => Some(key),
+        _ => None,
+    });
+    key.unwrap_or_else(|| address.id().name().to_owned())
+}
