@@ -1,6 +1,8 @@
 //! The template language.
 
 mod diagnostic;
+#[cfg(feature = "nbt")]
+pub mod nbt;
 mod rule;
 pub mod snbt;
 mod span;
