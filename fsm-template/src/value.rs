@@ -8,7 +8,7 @@ use crate::span::{PathStep, Source, Span};
 pub const MAX_NESTING: usize = 512;
 
 /// The most values that a reader takes from one input. In binary NBT a compound counts twice.
-pub const MAX_VALUES: usize = 2_500_000;
+pub const MAX_VALUES: usize = 2_000_000;
 
 /// The most bytes that a reader takes from one input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;

@@ -87,10 +87,9 @@ impl fmt::Display for NbtPath {
     }
 }
 
+/// The game forbids only the plain space, but trimming an address would eat the other kinds too.
 fn is_bare(c: char) -> bool {
-    !" \"'[].{}".contains(c) && !c.is_control()
-        // An address is trimmed, which would eat any other kind of space.
-        && !c.is_whitespace()
+    !(c.is_whitespace() || c.is_control() || "\"'[].{}".contains(c))
 }
 
 struct Reader<'a> {
