@@ -1,3 +1,38 @@
 //! The run-to-completion kernel that compiled and loaded machines share.
+//!
+//! Lowering turns a template into a program over a few cells. `fsm!` prints that program as Rust
+//! and the interpreter runs it as data. What is left, because it depends on what happens at run
+//! time, is here and stands once: the signal queue, conflicts between regions, the life cycle,
+//! random draws, and questions about a configuration.
+//!
+//! This crate is an implementation detail of `fsm-runtime`, with no stable API of its own.
 
 #![no_std]
+
+mod cells;
+mod chosen;
+mod clock;
+mod frame;
+mod place;
+mod program;
+mod queue;
+mod random;
+mod shape;
+mod status;
+mod view;
+mod wake;
+
+pub use cells::{CellKind, Cells, CellsMut};
+pub use chosen::Chosen;
+pub use clock::Stamp;
+pub use frame::{Frame, Observer, Taken};
+pub use place::{Misplaced, place};
+pub use program::{Input, Phase, Program};
+pub use queue::{Event, QUEUE_CAPACITY, Queue};
+pub use random::{chance_threshold, draw, mix};
+pub use shape::{
+    Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
+};
+pub use status::{Fault, STEP_LIMIT, Status};
+pub use view::View;
+pub use wake::Wake;

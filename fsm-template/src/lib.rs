@@ -1,8 +1,27 @@
-//! The template language.
+//! The template language of `fsm`.
+//!
+//! A template flows one way: a reader gives a [`Value`], [`check`] reads it and applies the rules,
+//! [`lower`] works out every sequence, and then `fsm!` prints the [`Chart`] as Rust or the
+//! interpreter runs it.
+//!
+//! Games depend on `fsm-runtime`, which re-exports what they need from here.
 
+#[doc(hidden)]
+pub mod ast;
+mod chart;
+mod check;
 mod diagnostic;
 #[cfg(feature = "nbt")]
 pub mod nbt;
+mod entry;
+#[doc(hidden)]
+#[cfg(feature = "interpret")]
+pub mod interpret;
+#[doc(hidden)]
+pub mod ir;
+mod limits;
+mod lower;
+mod read;
 mod rule;
 pub mod snbt;
 mod span;
@@ -11,7 +30,15 @@ mod suggest;
 pub mod text;
 mod value;
 
+pub use chart::Chart;
+pub use check::{check, validate};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+#[doc(hidden)]
+pub use entry::Entry;
+pub use limits::{MAX_PATH_STEPS, MAX_STATES};
+pub use lower::lower;
+#[doc(hidden)]
+pub use read::{ATTRIBUTES_KEY, Dialect};
 pub use rule::{Level, Rule};
 pub use span::{Location, Source, Span};
 pub use storage::{Address, AddressError, NbtPath, Storage, StorageError, StorageId};

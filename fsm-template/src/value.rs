@@ -63,6 +63,8 @@ pub struct Code {
     pub id: usize,
     /// Set for a bare word, which is a name where the language expects one.
     pub word: Option<String>,
+    /// Whether it is a closure or names a function, rather than being a constant.
+    pub is_function: bool,
 }
 
 impl Value {

@@ -1,0 +1,100 @@
+//! What one call into a machine keeps on its stack.
+
+use core::fmt;
+
+use crate::{CellKind, Cells, Chosen, Goal, Queue, Shape, StateId, Status, TransitionId, View};
+
+/// A transition that is about to fire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Taken {
+    /// The transition.
+    pub transition: TransitionId,
+    /// The first active leaf at or inside the transition's state.
+    pub from: StateId,
+    /// Its first target, or what it resumes. An internal action has none.
+    pub to: Option<StateId>,
+}
+
+/// Who is told of each transition, if anyone.
+pub type Observer<'a> = Option<&'a mut dyn FnMut(Taken)>;
+
+/// The state of one call into a machine. `B` and `M` are buffers whose sizes lowering gives.
+pub struct Frame<'a, S, B, M> {
+    /// Whether the machine runs.
+    pub status: &'a mut Status,
+    /// The owner's current tick.
+    pub now: u64,
+    /// The signal that the caller sent, while it is being handled.
+    pub sent: Option<&'a S>,
+    /// The raised signal that is being handled.
+    pub raised: Option<S>,
+    /// What waits to be handled.
+    pub queue: Queue<S>,
+    /// The transitions that will fire together.
+    pub chosen: Chosen<B>,
+    /// Booleans that the program keeps for the length of the call.
+    pub marks: M,
+    /// Whether any transition has fired.
+    pub fired: bool,
+    /// Who is told of each transition.
+    pub observer: Observer<'a>,
+}
+
+impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
+    /// The start of a call.
+    #[inline]
+    pub fn new(
+        status: &'a mut Status,
+        now: u64,
+        choices: B,
+        marks: M,
+        observer: Observer<'a>,
+    ) -> Self {
+        let (queue, chosen) = (Queue::default(), Chosen::new(choices));
+        Self { status, now, sent: None, raised: None, queue, chosen, marks, fired: false, observer }
+    }
+
+    /// The signal that is being handled.
+    #[inline]
+    pub fn signal(&self) -> Option<&S> {
+        self.sent.or(self.raised.as_ref())
+    }
+
+    /// Records that a transition fires, before any of its hooks run.
+    #[inline]
+    pub fn take<C: Cells + ?Sized>(
+        &mut self,
+        shape: Shape<'_>,
+        cells: &C,
+        transition: TransitionId,
+    ) {
+        self.fired = true;
+        if let Some(fresh) = self.marks.as_mut().get_mut(shape.edge(transition).fresh as usize) {
+            *fresh = true;
+        }
+        if let Some(observer) = &mut self.observer {
+            report(*observer, View { shape, cells, now: self.now }, transition);
+        }
+    }
+}
+
+#[cold]
+fn report<C: Cells + ?Sized>(
+    observer: &mut dyn FnMut(Taken),
+    view: View<'_, C>,
+    transition: TransitionId,
+) {
+    let edge = view.shape.edge(transition);
+    let to = match edge.goal {
+        Goal::Stay => None,
+        Goal::State(target) => Some(target),
+        Goal::Paused(memo) => Some(view.cells.state(CellKind::Memo, memo)),
+    };
+    observer(Taken { transition, from: view.first_leaf(edge.source), to });
+}
+
+impl<S, B, M> fmt::Debug for Frame<'_, S, B, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("status", &self.status).finish_non_exhaustive()
+    }
+}

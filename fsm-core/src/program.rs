@@ -1,0 +1,159 @@
+//! A machine's life cycle, over the entry points of its lowered program.
+
+use crate::{Event, Fault, Frame, STEP_LIMIT, StateId, Status, TransitionId};
+
+/// A part of a transition. A step runs each part of all its transitions before the next part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Record history, and run `on_exit` or `on_pause`.
+    Exit,
+    /// Run the transition's action.
+    Act,
+    /// Drop what the exited states kept.
+    Release,
+    /// Run `on_enter` or `on_resume`.
+    Enter,
+}
+
+/// What an owner asks of a machine.
+#[derive(Debug)]
+pub enum Input<'a, S> {
+    /// Enter the initial states.
+    Start,
+    /// Carry on from the states that [`place`](crate::place) made active.
+    Placed,
+    /// Handle a signal.
+    Signal(&'a S),
+    /// Run one tick, at the frame's time.
+    Tick,
+    /// Stop, and run `on_cancel`.
+    Cancel,
+}
+
+/// One call into a machine. An engine supplies the entry points, and the owner calls
+/// [`step`](Self::step).
+#[expect(clippy::inline_always, reason = "the frame only stays in registers if these vanish")]
+pub trait Program<'a> {
+    /// The form that signals take.
+    type Signal: 'a;
+    /// Room for the transitions of one step.
+    type Choices: AsMut<[TransitionId]>;
+    /// Room for the program's marks.
+    type Marks: AsMut<[bool]>;
+
+    /// The state of this call.
+    fn frame(&mut self) -> &mut Frame<'a, Self::Signal, Self::Choices, Self::Marks>;
+
+    /// Calls [`Frame::take`].
+    fn take(&mut self, transition: TransitionId);
+
+    /// Enters the initial states.
+    fn on_start(&mut self);
+
+    /// Derives what entering would have, for states that were made active without hooks.
+    #[inline]
+    fn on_placed(&mut self) {}
+
+    /// Takes the step for the frame's signal.
+    #[inline]
+    fn on_signal(&mut self) {}
+
+    /// Takes the step for a state's completion.
+    #[inline]
+    fn on_done(&mut self, _state: StateId) {}
+
+    /// Runs the `on_tick` of the active states.
+    #[inline]
+    fn on_tick(&mut self) {}
+
+    /// Takes the step for the automatic transitions.
+    #[inline]
+    fn on_visit(&mut self) {}
+
+    /// Runs `on_cancel`.
+    #[inline]
+    fn on_cancel(&mut self) {}
+
+    /// Runs a part of a chosen transition.
+    #[inline]
+    fn on_phase(&mut self, _transition: TransitionId, _phase: Phase) {}
+
+    /// Runs an input to completion. Tells whether a transition fired, or the machine was cancelled.
+    #[inline(always)]
+    fn step(&mut self, input: Input<'a, Self::Signal>) -> bool {
+        if !self.frame().status.is_running() {
+            return false;
+        }
+        match input {
+            Input::Start => self.on_start(),
+            Input::Placed => self.on_placed(),
+            Input::Signal(signal) => {
+                self.frame().sent = Some(signal);
+                self.on_signal();
+            }
+            Input::Tick => {
+                self.on_tick();
+                self.settle();
+                if self.frame().status.is_running() {
+                    self.on_visit();
+                }
+            }
+            Input::Cancel => {
+                *self.frame().status = Status::Cancelled;
+                self.on_cancel();
+                return true;
+            }
+        }
+        self.settle();
+        self.frame().fired
+    }
+
+    /// Fires the chosen transitions as one step.
+    #[inline]
+    fn fire(&mut self) {
+        let count = self.frame().chosen.take_len();
+        for place in 0..count {
+            let transition = self.frame().chosen.get(place);
+            self.take(transition);
+        }
+        for phase in [Phase::Exit, Phase::Act, Phase::Release, Phase::Enter] {
+            for turn in 0..count {
+                let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
+                let transition = self.frame().chosen.get(place);
+                self.on_phase(transition, phase);
+            }
+        }
+    }
+
+    /// Handles what the last step queued, until nothing is left.
+    #[inline(always)]
+    fn settle(&mut self) {
+        if self.frame().queue.was_used()
+            && let Err(fault) = drain(self)
+        {
+            *self.frame().status = Status::Faulted(fault);
+        }
+    }
+}
+
+#[inline(never)]
+fn drain<'a, P: Program<'a> + ?Sized>(program: &mut P) -> Result<(), Fault> {
+    program.frame().sent = None;
+    for step in 0..=STEP_LIMIT {
+        let frame = program.frame();
+        frame.raised = None;
+        if !frame.status.is_running() {
+            return Ok(());
+        }
+        match frame.queue.pop()? {
+            None => return Ok(()),
+            Some(_) if step == STEP_LIMIT => {}
+            Some(Event::Done(state)) => program.on_done(state),
+            Some(Event::Signal(signal)) => {
+                frame.raised = Some(signal);
+                program.on_signal();
+            }
+        }
+    }
+    Err(Fault::StepLimit)
+}

@@ -1,0 +1,73 @@
+//! What a machine still has to handle before the call returns.
+
+use crate::{Fault, StateId};
+
+/// The most raised signals and `done` events that can wait at once.
+pub const QUEUE_CAPACITY: usize = 32;
+
+/// Something that waits for the current step to complete.
+#[derive(Debug)]
+pub enum Event<S> {
+    /// A raised signal.
+    Signal(S),
+    /// This state completed.
+    Done(StateId),
+}
+
+/// A fixed-size queue of events, on the stack of one call.
+///
+/// Most calls raise nothing, so the slots are not even initialised until the first event.
+#[derive(Debug)]
+pub struct Queue<S>(Option<Ring<S>>);
+
+#[derive(Debug)]
+struct Ring<S> {
+    slots: [Option<Event<S>>; QUEUE_CAPACITY],
+    read: usize,
+    written: usize,
+    has_overflowed: bool,
+}
+
+impl<S> Default for Queue<S> {
+    #[inline]
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<S> Queue<S> {
+    /// Adds an event. With no room for it, the machine will stop after this step.
+    pub fn push(&mut self, event: Event<S>) {
+        let ring = self.ring();
+        if ring.written - ring.read == QUEUE_CAPACITY {
+            ring.has_overflowed = true;
+return;
+        }
+        ring.slots[ring.written % QUEUE_CAPACITY] = Some(event);
+        ring.written += 1;
+    }
+
+    #[inline]
+    pub(crate) fn was_used(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn pop(&mut self) -> Result<Option<Event<S>>, Fault> {
+        let ring = self.ring();
+        if ring.has_overflowed {
+            return Err(Fault::QueueOverflow);
+        }
+        let event = ring.slots[ring.read % QUEUE_CAPACITY].take();
+        ring.read += usize::from(event.is_some());
+        Ok(event)
+    }
+
+    fn ring(&mut self) -> &mut Ring<S> {
+        self.0.get_or_insert_with(|| Ring {
+            slots: [const { None }; QUEUE_CAPACITY],
+            read: 0,
+            written: 0,
+            has_overflowed: false,
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Questions about a configuration.
+
+use crate::{CellKind, Cells, NodeKind, Shape, StateId};
+
+/// A configuration, with what is needed to read it.
+#[derive(Debug)]
+pub struct View<'a, C: ?Sized> {
+    /// The chart.
+    pub shape: Shape<'a>,
+    /// The configuration.
+    pub cells: &'a C,
+    /// The owner's current tick.
+    pub now: u64,
+}
+
+impl<C: ?Sized> Clone for View<'_, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C: ?Sized> Copy for View<'_, C> {}
+
+impl<'a, C: Cells + ?Sized> View<'a, C> {
+    /// Whether a state is active. O(depth).
+    #[inline]
+    #[must_use]
+    pub fn is_active(self, state: StateId) -> bool {
+        let is_chosen = |state| {
+            let parent = self.shape.node(state).parent;
+            self.shape.node(parent).kind == NodeKind::Parallel
+                || self.shape.covers(state, self.innermost(parent))
+        };
+        self.shape.node(state).kind != NodeKind::History && self.shape.path(state).all(is_chosen)
+    }
+
+    /// The first active leaf at or inside an active state.
+    #[inline]
+    #[must_use]
+    pub fn first_leaf(self, mut state: StateId) -> StateId {
+        loop {
+            let inner = match self.shape.node(state).kind {
+                NodeKind::Compound => Some(self.innermost(state)),
+                NodeKind::Parallel => self.shape.children(state).next(),
+                NodeKind::Leaf | NodeKind::History => None,
+            };
+            match inner {
+                Some(inner) if inner > state => state = inner,
+                _ => return state,
+            }
+        }
+    }
+
+    /// The active states in document order, without the root.
+    pub fn active(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
+        let next =
+            move |&state: &StateId| self.first_child(state).or_else(|| self.next_region(state));
+        core::iter::successors(self.first_child(StateId::ROOT), next)
+    }
+
+    /// The active leaves in document order.
+    pub fn leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
+        self.active().filter(move |&state| self.shape.node(state).kind == NodeKind::Leaf)
+    }
+
+    /// The ticks since an active state was entered, without those it spent paused.
+    #[inline]
+    #[must_use]
+    pub fn elapsed(self, state: StateId) -> u64 {
+        self.cells.clock(self.shape.node(state).clock).elapsed(self.now)
+    }
+
+    /// The ticks spent in the first active leaf.
+    #[inline]
+    #[must_use]
+    pub fn ticks_in_first_leaf(self) -> u64 {
+        self.elapsed(self.first_leaf(StateId::ROOT))
+    }
+
+    /// The ticks spent in a state, if it is active.
+    #[must_use]
+    pub fn ticks_in(self, state: StateId) -> Option<u64> {
+        self.is_active(state).then(|| self.elapsed(state))
+    }
+
+    #[inline]
+    fn innermost(self, compound: StateId) -> StateId {
+        self.cells.state(CellKind::Lane, self.shape.node(compound).lane)
+    }
+
+    fn first_child(self, state: StateId) -> Option<StateId> {
+        match self.shape.node(state).kind {
+            NodeKind::Compound => self.shape.child_towards(state, self.innermost(state)),
+            _ => self.shape.children(state).next(),
+        }
+    }
+
+    fn next_region(self, state: StateId) -> Option<StateId> {
+        self.shape.path(state).map(|state| self.shape.node(state)).find_map(|node| {
+            let is_region = self.shape.node(node.parent).kind == NodeKind::Parallel;
+            self.shape.children_from(node.parent, node.end).next().filter(|_| is_region)
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! When a machine next needs a tick.
+
+/// What a machine is waiting for, besides signals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wake {
+    /// An active state has an `on_tick`, or a condition to try on every tick.
+    pub polls: bool,
+    /// The ticks until the next delay is due. It is 1 for a delay that is held up by its guard.
+    pub deadline: Option<u64>,
+}
+
+impl Wake {
+    /// Takes account of a delay of `wait` ticks, of which `elapsed` have passed.
+    #[inline]
+    pub fn delay(&mut self, wait: u64, elapsed: u64) {
+        let left = wait.saturating_sub(elapsed).max(1);
+        self.deadline = Some(self.deadline.map_or(left, |earlier| earlier.min(left)));
+    }
+
+    /// The ticks until a tick can do anything, if one ever can.
+    #[inline]
+    #[must_use]
+    pub fn ticks(self) -> Option<u64> {
+        if self.polls { Some(1) } else { self.deadline }
+    }
+}

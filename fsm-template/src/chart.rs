@@ -1,0 +1,61 @@
+//! A checked and lowered template: all that either engine needs.
+
+use fsm_core::{Edge, Extra, Node, Shape, StateId};
+
+use crate::ast::{Hook, Template};
+use crate::ir::{Routines, Sizes};
+
+/// A checked and lowered template.
+#[derive(Debug)]
+pub struct Chart {
+    pub(crate) template: Template,
+    pub(crate) tables: Tables,
+    pub(crate) sizes: Sizes,
+    pub(crate) routines: Routines,
+}
+
+/// What a [`Shape`] borrows.
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) defaults: Vec<StateId>,
+    pub(crate) extras: Vec<Extra>,
+}
+
+impl Chart {
+    /// The template that was lowered.
+    #[must_use]
+    pub fn template(&self) -> &Template {
+        &self.template
+    }
+
+    /// The tables that describe the chart.
+    #[inline]
+    #[must_use]
+    pub fn shape(&self) -> Shape<'_> {
+        let Tables { nodes, edges, defaults, extras } = &self.tables;
+        Shape { nodes, edges, defaults, extras }
+    }
+
+    /// What a machine needs room for.
+    #[inline]
+    #[must_use]
+    pub fn sizes(&self) -> &Sizes {
+        &self.sizes
+    }
+
+    /// The program.
+    #[must_use]
+    pub fn routines(&self) -> &Routines {
+        &self.routines
+    }
+
+    /// The state whose ticks a hook sees. For the template's own actions and conditions there is
+    /// none, and they see those of the first active leaf.
+    #[must_use]
+    pub fn timed_state(hook: &Hook) -> Option<StateId> {
+        let is_read_on_entry = hook.kind == crate::ast::HookKind::Delay;
+        Some(hook.state).filter(|&state| state != StateId::ROOT || is_read_on_entry)
+    }
+}

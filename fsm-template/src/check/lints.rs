@@ -1,0 +1,76 @@
+//! Warnings about one state or one transition.
+
+use fsm_core::{NodeKind, StateId};
+
+use crate::ast::{Condition, Effect, Template, Transition, Trigger};
+use crate::{Diagnostic, Diagnostics, Rule};
+
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+    for id in template.state_ids() {
+        unused_hooks(template, id, diagnostics);
+    }
+    for transition in &template.transitions {
+        diagnostics.extend(refiring(template, transition));
+        diagnostics.extend(resets_sibling(template, transition));
+    }
+}
+
+fn unused_hooks(template: &Template, id: StateId, diagnostics: &mut Diagnostics) {
+    let state = template.state(id);
+    let hooks = [
+        ("on_tick", &state.on_tick),
+        ("on_exit", &state.on_exit),
+        ("on_enter", &state.on_enter),
+        ("on_pause", &state.on_pause),
+        ("on_resume", &state.on_resume),
+    ];
+    let (unused, reason, help) = match template.kind(id) {
+        _ if state.is_broken || template.state(StateId::ROOT).is_broken => return,
+        NodeKind::History => {
+            (&hooks[..], "is a history state", "move it to the parent or a sibling")
+        }
+        _ if template.ends_machine(id) => {
+            (&hooks[..2], "ends the machine", "move it to `on_enter`")
+        }
+        _ => return,
+    };
+    for (key, actions) in unused.iter().filter(|(_, actions)| !actions.list.is_empty()) {
+        let message = format!("`{key}` never runs, because `{}` {reason}", state.name.text);
+        diagnostics.push(Diagnostic::new(Rule::UnusedHook, &actions.span, message).with_help(help));
+    }
+}
+
+fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> {
+    let Transition {
+        trigger: Trigger::Tick,
+        guard: Some(when),
+        effect: Effect::Go { targets, .. },
+        ..
+    } = transition
+    else {
+        return None;
+    };
+    let keeps_running = |&&target: &&StateId| {
+        template.is_inside(target, transition.source) && !template.ends_machine(target)
+    };
+    let target = template.name(*targets.iter().find(keeps_running)?);
+    (!when.mentions(|part| matches!(part, Condition::In(_) | Condition::Broken))).then(|| {
+        let message =
+            format!("this enters `{target}` again on every tick while its condition holds");
+        Diagnostic::new(Rule::RefiringTransition, &transition.trigger_span, message)
+            .with_help("write `becomes` to fire only when it turns true")
+    })
+}
+
+fn resets_sibling(template: &Template, transition: &Transition) -> Option<Diagnostic> {
+    let Effect::Go { targets, .. } = &transition.effect else { return None };
+    let (target, parallel) = targets.iter().find_map(|&target| {
+        let common = template.common_ancestor(transition.source, target);
+        let is_in_region = template.is_region(template.tree().child_towards(common, target)?);
+        (is_in_region && common != transition.source).then_some((target, common))
+    })?;
+    let (target, parallel) = (template.name(target), template.name(parallel));
+    let message = format!("`{target}` is in another region, so this re-enters all of `{parallel}`");
+    let problem = Diagnostic::new(Rule::ResetsSiblingRegion, &transition.target_span, message);
+    Some(problem.with_help("`raise` a signal that the other region listens to"))
+}

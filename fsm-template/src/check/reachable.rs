@@ -1,0 +1,64 @@
+//! `unreachable-state`.
+
+use fsm_core::{NodeKind, StateId};
+use petgraph::graph::NodeIndex;
+
+use super::flow::Flow;
+use crate::ast::{Effect, Template};
+use crate::entry::Entry;
+use crate::{Diagnostic, Diagnostics, Rule};
+
+/// The state can be active.
+const ACTIVE: usize = Flow::SUBJECT;
+/// The state's defaults can be entered.
+const DEFAULT: usize = 1;
+
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+    // What is broken might have led anywhere.
+    if template.states.iter().any(|state| state.is_broken || state.has_broken_initial)
+        || template.transitions.iter().any(|transition| transition.effect == Effect::Broken)
+    {
+        return;
+    }
+    let flow = graph(template);
+    let is_outermost = |state, is_reached: &dyn Fn(StateId) -> bool| {
+        template.kind(state) != NodeKind::History && is_reached(template.parent(state))
+    };
+    for gap in flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost) {
+        let name = &template.state(gap.cause).name;
+        let others = gap.and_others(", and so neither to", |state| template.name(state));
+        let message = format!("nothing leads to `{}`{others}", name.text);
+        let problem = Diagnostic::new(Rule::UnreachableState, &name.span, message);
+        diagnostics.push(problem.with_help("add a transition to it, or remove it"));
+    }
+}
+
+fn graph(template: &Template) -> Flow {
+    let mut flow = Flow::new(template.states.len(), 2);
+    flow.implies(flow.node(ACTIVE, StateId::ROOT), flow.node(DEFAULT, StateId::ROOT));
+    for id in template.state_ids() {
+        let (active, default) = (flow.node(ACTIVE, id), flow.node(DEFAULT, id));
+        enters(&mut flow, default, &template.default_entries(id));
+        for (_, transition) in template.transitions_of(id) {
+            enters(&mut flow, active, &template.entries(transition));
+        }
+        // Shallow history enters by default a child that may only have been entered by name.
+        let state = template.state(id);
+        if state.histories.iter().any(|&history| !template.state(history).is_deep) {
+            for &child in &state.children {
+                flow.implies(flow.node(ACTIVE, child), flow.node(DEFAULT, child));
+            }
+        }
+    }
+    flow
+}
+
+fn enters(flow: &mut Flow, from: NodeIndex, entries: &[Entry]) {
+    for &entry in entries {
+        let to = match entry {
+            Entry::State(state) => flow.node(ACTIVE, state),
+            Entry::Default(state) | Entry::History(state) => flow.node(DEFAULT, state),
+        };
+        flow.implies(from, to);
+    }
+}

@@ -1,0 +1,76 @@
+//! `shadowed-transition`.
+
+use std::collections::HashMap;
+
+use fsm_core::StateId;
+
+use crate::ast::{Delay, Effect, Template, Transition, Trigger};
+use crate::{Diagnostic, Diagnostics, Rule};
+
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+    for state in template.state_ids().filter(|&id| template.state(id).transitions.len() > 1) {
+        by_signal(template, state, diagnostics);
+        by_delay(template, state, diagnostics);
+    }
+}
+
+/// `push` and `pop` are not always enabled, so they count as guarded.
+fn is_unguarded(transition: &Transition) -> bool {
+    transition.guard.is_none() && matches!(transition.effect, Effect::Stay | Effect::Go { .. })
+}
+
+fn fixed_delay(transition: &Transition) -> Option<u64> {
+    match transition.delay()? {
+        Delay::Fixed(ticks) => Some(ticks),
+        Delay::Constant(_) | Delay::Computed(_) => None,
+    }
+}
+
+fn shadowed(loser: &Transition, winner: &Transition, reason: &str, help: &str) -> Diagnostic {
+    let message = format!("this transition never fires, because {reason}");
+    Diagnostic::new(Rule::ShadowedTransition, &loser.trigger_span, message)
+        .with_related(&winner.trigger_span, "this one always wins")
+        .with_help(help)
+}
+
+fn by_signal(template: &Template, state: StateId, diagnostics: &mut Diagnostics) {
+    let mut winners = HashMap::new();
+    for (_, transition) in template.transitions_of(state) {
+        let (signal, name) = match transition.trigger {
+            Trigger::Signal(signal) => (Some(signal), &*template.signals[signal.index()].text),
+            Trigger::Done => (None, "done"),
+            _ => continue,
+        };
+        if let Some(&winner) = winners.get(&signal) {
+            let reason = format!("an earlier one always takes `{name}`");
+            let help = "guard the earlier one with `when`, or put this one first";
+            diagnostics.push(shadowed(transition, winner, &reason, help));
+        } else if is_unguarded(transition) {
+            winners.insert(signal, transition);
+        }
+    }
+}
+
+fn by_delay(template: &Template, state: StateId, diagnostics: &mut Diagnostics) {
+    let automatic = template.transitions_of(state).map(|(_, transition)| transition);
+    let automatic: Vec<_> = automatic.filter(|transition| transition.is_automatic()).collect();
+    let certain_exits = automatic.iter().enumerate().filter_map(|(place, transition)| {
+        let is_certain = is_unguarded(transition) && transition.exits_source();
+        Some((fixed_delay(transition).filter(|_| is_certain)?, place))
+    });
+    let Some((deadline, winner)) = certain_exits.min() else { return };
+    // One that stays can take the winner's turn, which lets those listed before the winner come due.
+    let stays_in_time = |transition: &&&Transition| {
+        !transition.exits_source() && fixed_delay(transition).is_none_or(|ticks| ticks <= deadline)
+    };
+    let is_on_time = automatic[..winner].iter().find(stays_in_time).is_none();
+    for (place, transition) in automatic.iter().enumerate() {
+        let earliest = fixed_delay(transition).unwrap_or(1);
+        if place > winner && earliest >= deadline || is_on_time && earliest > deadline {
+            let ticks = if deadline == 1 { "tick" } else { "ticks" };
+            let reason = format!("another always leaves the state after {deadline} {ticks}");
+            let help = "guard the other one with `when`, or make this one come first";
+            diagnostics.push(shadowed(transition, automatic[winner], &reason, help));
+        }
+    }
+}

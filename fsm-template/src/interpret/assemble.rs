@@ -1,0 +1,208 @@
+//! Flattens a program. Blocks are assembled from their end, so a successor is always known.
+
+use std::ops::Range;
+
+use fsm_core::{CellKind, Node, StateId};
+
+use super::code::{Bases, Code, Instruction, Label, RETURN, Step};
+use crate::Chart;
+use crate::ast::HookId;
+use crate::ir::{Block, Op, Test, Timer, Wait};
+
+pub(super) fn assemble(chart: &Chart) -> Code {
+    let (routines, cells) = (chart.routines(), chart.sizes().cells);
+    let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
+    let mut this = Assembler { chart, code: Code { bases, ..Code::default() }, shared: Vec::new() };
+    for block in &routines.shared {
+        let label = this.routine(block);
+        this.shared.push(label);
+    }
+    let transitions = if routines.phases.is_empty() { 0 } else { chart.shape().edges.len() };
+    let mut phases = vec![[RETURN; 4]; transitions];
+    for (transition, blocks) in &routines.phases {
+        phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
+    }
+    Code {
+        start: this.routine(&routines.start),
+        placed: this.routine(&routines.placed),
+        signals: routines.signals.iter().map(|block| this.routine(block)).collect(),
+        dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
+        tick: this.routine(&routines.tick),
+        visit: this.routine(&routines.visit),
+        cancel: this.routine(&routines.cancel),
+        wake: this.routine(&routines.wake),
+        age: this.routine(&routines.age),
+        phases,
+        ..this.code
+    }
+}
+
+struct Assembler<'a> {
+    chart: &'a Chart,
+    code: Code,
+    shared: Vec<Label>,
+}
+
+fn narrow(index: usize) -> u32 {
+    u32::try_from(index).unwrap_or(u32::MAX)
+}
+
+impl Assembler<'_> {
+    fn routine(&mut self, block: &[Op]) -> Label {
+        self.block(block, RETURN)
+    }
+
+    fn block(&mut self, block: &[Op], next: Label) -> Label {
+        block.iter().rfold(next, |next, op| self.op(op, next))
+    }
+
+    fn branch(&mut self, instruction: Instruction, next: Label, otherwise: Label) -> Label {
+        self.code.steps.push(Step { instruction, next, otherwise });
+        narrow(self.code.steps.len() - 1)
+    }
+
+    fn step(&mut self, instruction: Instruction, next: Label) -> Label {
+        self.branch(instruction, next, next)
+    }
+
+    fn op(&mut self, op: &Op, next: Label) -> Label {
+        let bases = self.code.bases;
+        let lane_at = |lane| bases.at(CellKind::Lane, lane);
+        let memo_at = |memo| bases.at(CellKind::Memo, memo);
+        let clock_at = |clock| bases.at(CellKind::Clock, clock);
+        let instruction = match *op {
+            Op::First(ref branches, ref otherwise) => return self.first(branches, otherwise, next),
+            Op::While(ref test, ref body) => return self.repeat(test, body, next),
+            Op::Switch { lane, ref arms } => self.switch(lane_at(lane), arms, next),
+            Op::Call(routine) if next == RETURN => return self.shared[routine],
+            Op::Call(routine) => Instruction::Call(self.shared[routine]),
+            Op::Run(hook) => self.hook(hook),
+            Op::Raise(signal) => Instruction::Raise(signal),
+            Op::Done(state) => Instruction::Done(state),
+            Op::Take(transition) => Instruction::Take(transition),
+            Op::Fire => Instruction::Fire,
+            Op::End => Instruction::End,
+            Op::Go { lane, state } => Instruction::Store { cell: lane_at(lane), value: state.0 },
+            Op::Remember { memo, lane } => {
+                Instruction::Copy { to: memo_at(memo), from: lane_at(lane) }
+            }
+            Op::Recall { lane, memo } => {
+                Instruction::Copy { to: lane_at(lane), from: memo_at(memo) }
+            }
+            Op::Move { to, from } => {
+                let empty = self.step(Instruction::Store { cell: memo_at(from), value: 0 }, next);
+                return self
+                    .step(Instruction::Copy { to: memo_at(to), from: memo_at(from) }, empty);
+            }
+            Op::Stamp { clock } => Instruction::Stamp { clock: clock_at(clock) },
+            Op::Flip { clock } => Instruction::Flip { clock: clock_at(clock) },
+            Op::Flag { flag, ref value } => {
+                let cell = bases.at(CellKind::Flag, flag);
+                return self
+                    .store(value, next, |value| Instruction::Store { cell, value: value.into() });
+            }
+            Op::Mark { mark, ref value } => {
+                return self.store(value, next, |value| Instruction::Mark { mark, value });
+            }
+            Op::Clear(kind, Range { start, end }) => {
+                let value = if kind == CellKind::Lane { StateId::UNUSED.0 } else { 0 };
+                Instruction::Fill { first: bases.at(kind, start), len: end - start, value }
+            }
+            Op::Poll => Instruction::Poll,
+            Op::Await(timer) => {
+                Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer) }
+            }
+            Op::Age { clock } => Instruction::Age { clock: clock_at(clock) },
+            // Only Rust code brings these about.
+            Op::Build(_) | Op::Drop(_) | Op::Measure { .. } => return next,
+        };
+        self.step(instruction, next)
+    }
+
+    fn first(&mut self, branches: &[(Test, Block)], otherwise: &[Op], next: Label) -> Label {
+        let last = self.block(otherwise, next);
+        branches.iter().rfold(last, |otherwise, (test, block)| {
+            let then = self.block(block, next);
+            self.test(test, then, otherwise)
+        })
+    }
+
+    fn repeat(&mut self, test: &Test, body: &[Op], next: Label) -> Label {
+        // The body needs a label to go back to before the test exists, so a no-op stands in.
+        let again = self.step(Instruction::Call(RETURN), RETURN);
+        let body = self.block(body, again);
+        let start = self.test(test, body, next);
+        self.code.steps[again as usize].next = start;
+        start
+    }
+
+    fn store(&mut self, value: &Test, next: Label, store: impl Fn(bool) -> Instruction) -> Label {
+        let [set, unset] = [true, false].map(|value| self.step(store(value), next));
+        self.test(value, set, unset)
+    }
+
+    /// A table where that stays proportional to the arms, and otherwise a binary search.
+    fn switch(&mut self, lane: u32, arms: &[(Range<u32>, Block)], next: Label) -> Instruction {
+        let arms: Vec<_> =
+            arms.iter().map(|(states, block)| (states.clone(), self.block(block, next))).collect();
+        let first = arms.first().map_or(0, |(states, _)| states.start);
+        let len = arms.last().map_or(0, |(states, _)| states.end - first);
+        if len as usize > 16 * arms.len() {
+            let (start, len) = (narrow(self.code.arms.len()), narrow(arms.len()));
+            self.code.arms.extend(arms);
+            return Instruction::Search { lane, start, len };
+        }
+        let start = self.code.tables.len();
+        for (states, label) in arms {
+            self.code.tables.resize(start + (states.start - first) as usize, next);
+            self.code.tables.extend(states.map(|_| label));
+        }
+        Instruction::Table { lane, first, start: narrow(start), len }
+    }
+
+    fn test(&mut self, test: &Test, then: Label, otherwise: Label) -> Label {
+        let bases = self.code.bases;
+        let instruction = match *test {
+            Test::Not(ref inner) => return self.test(inner, otherwise, then),
+            Test::All(ref parts) => {
+                return parts.iter().rfold(then, |rest, part| self.test(part, rest, otherwise));
+            }
+            Test::Any(ref parts) => {
+                return parts.iter().rfold(otherwise, |rest, part| self.test(part, then, rest));
+            }
+            Test::Hook(hook) => self.hook(hook),
+            Test::In { lane, states: Range { start, end } } => Instruction::IsWithin {
+                cell: bases.at(CellKind::Lane, lane),
+                first: start,
+                len: end - start,
+            },
+            Test::Chance { word, threshold } => {
+                Instruction::Chance { cell: bases.at(CellKind::Word, word), threshold }
+            }
+            Test::Due(timer) => Instruction::IsDue {
+                clock: bases.at(CellKind::Clock, timer.clock),
+                wait: ticks(timer),
+            },
+            Test::Flag(flag) => Instruction::IsSet { cell: bases.at(CellKind::Flag, flag) },
+            Test::Remembers(memo) => Instruction::IsSet { cell: bases.at(CellKind::Memo, memo) },
+            Test::Mark(mark) => Instruction::IsMarked { mark },
+            Test::Offer(transition) => Instruction::Offer(transition),
+            Test::WillExit(state) => Instruction::WillExit(state),
+        };
+        self.branch(instruction, then, otherwise)
+    }
+
+    fn hook(&self, HookId(hook): HookId) -> Instruction {
+        let state = Chart::timed_state(&self.chart.template().hooks[hook]);
+        let clock =
+            |state| self.code.bases.at(CellKind::Clock, self.chart.shape().node(state).clock);
+        Instruction::Hook { hook: narrow(hook), clock: state.map_or(Node::NO_CLOCK, clock) }
+    }
+}
+
+fn ticks(timer: Timer) -> u64 {
+    match timer.wait {
+        Wait::Fixed(ticks) => ticks,
+        Wait::Constant(_) | Wait::Word(_) => u64::MAX,
+    }
+}

@@ -1,0 +1,171 @@
+//! The flat form of a program: steps that each name their successor.
+
+use std::ops::Range;
+
+use fsm_core::{CellKind, SignalId, StateId, TransitionId};
+
+/// The index of a step.
+pub(super) type Label = u32;
+
+/// The label at which a routine is over.
+pub(super) const RETURN: Label = Label::MAX;
+
+/// Where each kind of cell begins among a machine's words.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bases(pub(super) [u32; 5]);
+
+impl Bases {
+    #[inline]
+    pub(super) fn at(&self, kind: CellKind, index: u32) -> u32 {
+        self.0[kind as usize] + index
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Code {
+    pub(super) steps: Vec<Step>,
+    pub(super) bases: Bases,
+    /// The labels of every [`Instruction::Table`].
+    pub(super) tables: Vec<Label>,
+    /// The arms of every [`Instruction::Search`].
+    pub(super) arms: Vec<(Range<u32>, Label)>,
+    pub(super) start: Label,
+    pub(super) placed: Label,
+    pub(super) signals: Vec<Label>,
+    pub(super) dones: Vec<(StateId, Label)>,
+    pub(super) tick: Label,
+    pub(super) visit: Label,
+    pub(super) cancel: Label,
+    pub(super) wake: Label,
+    pub(super) age: Label,
+    /// By transition, and empty if none is offered.
+    pub(super) phases: Vec<[Label; 4]>,
+}
+
+/// A test goes on at `next` if it passes, and a switch does if no arm matches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub(super) instruction: Instruction,
+    pub(super) next: Label,
+    /// Where a test goes on if it fails.
+    pub(super) otherwise: Label,
+}
+
+/// Cells are given as indexes of words.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Instruction {
+    Table {
+        lane: u32,
+        first: u32,
+        start: u32,
+        len: u32,
+    },
+    Search {
+        lane: u32,
+        start: u32,
+        len: u32,
+    },
+    Call(Label),
+
+    /// An action, or a condition. `clock` is out of range for the template's own hooks.
+    Hook {
+        hook: u32,
+        clock: u32,
+    },
+    IsWithin {
+        cell: u32,
+        first: u32,
+        len: u32,
+    },
+    IsSet {
+        cell: u32,
+    },
+    IsMarked {
+        mark: u32,
+    },
+    IsDue {
+        clock: u32,
+        wait: u64,
+    },
+    Chance {
+        cell: u32,
+        threshold: u64,
+    },
+    Offer(TransitionId),
+    WillExit(StateId),
+
+    Raise(SignalId),
+    Done(StateId),
+    Take(TransitionId),
+    Fire,
+    End,
+    Store {
+        cell: u32,
+        value: u32,
+    },
+    Fill {
+        first: u32,
+        len: u32,
+        value: u32,
+    },
+    Copy {
+        to: u32,
+        from: u32,
+    },
+    Stamp {
+        clock: u32,
+    },
+    Flip {
+        clock: u32,
+    },
+    Mark {
+        mark: u32,
+        value: bool,
+    },
+
+    Poll,
+    Await {
+        clock: u32,
+        wait: u64,
+    },
+    Age {
+        clock: u32,
+    },
+}
+
+impl Code {
+    #[inline]
+    pub(super) fn look_up(&self, value: u64, first: u32, start: u32, len: u32) -> Option<Label> {
+        let offset =
+            u32::try_from(value.wrapping_sub(first.into())).ok().filter(|&offset| offset < len)?;
+        Some(self.tables[(start + offset) as usize])
+    }
+
+    pub(super) fn search(&self, value: u64, start: u32, len: u32) -> Option<Label> {
+        let arms = &self.arms[start as usize..][..len as usize];
+        let (states, label) =
+            arms.get(arms.partition_point(|(states, _)| u64::from(states.end) <= value))?;
+        (u64::from(states.start) <= value).then_some(*label)
+    }
+
+    /// The next step that does more than branch on a cell, in a routine that has no hooks.
+    #[inline]
+    pub(super) fn follow_branches(&self, mut label: Label, words: &[u64]) -> Option<&Step> {
+        loop {
+            let step = self.steps.get(label as usize)?;
+            let branch = match step.instruction {
+                Instruction::Table { lane, first, start, len } => {
+                    self.look_up(words[lane as usize], first, start, len)
+                }
+                Instruction::Search { lane, start, len } => {
+                    self.search(words[lane as usize], start, len)
+                }
+                Instruction::IsSet { cell } => {
+                    (words[cell as usize] == 0).then_some(step.otherwise)
+                }
+                _ => return Some(step),
+            };
+            label = branch.unwrap_or(step.next);
+        }
+    }
+}

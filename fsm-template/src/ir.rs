@@ -1,0 +1,194 @@
+//! The program that lowering makes of a template.
+//!
+//! It knows nothing of statecharts: only cells, branches and hooks. `fsm!` prints it as Rust and
+//! the interpreter runs it, so the two engines cannot disagree about what a template means.
+
+use std::ops::Range;
+
+use fsm_core::{CellKind, SignalId, StateId, TransitionId};
+
+use crate::ast::HookId;
+
+/// Operations that run in order.
+pub type Block = Vec<Op>;
+
+/// A whole program. Its entry points are those of [`fsm_core::Program`].
+#[derive(Debug, Default)]
+pub struct Routines {
+    /// Enters the initial states.
+    pub start: Block,
+    /// Derives what entering would have, for states that were made active without hooks.
+    pub placed: Block,
+    /// The step for each signal, by [`SignalId`].
+    pub signals: Vec<Block>,
+    /// The step for the completion of each state that listens to its own.
+    pub dones: Vec<(StateId, Block)>,
+    /// Runs the `on_tick` of the active states.
+    pub tick: Block,
+    /// The step for the automatic transitions.
+    pub visit: Block,
+    /// Runs `on_cancel`.
+    pub cancel: Block,
+    /// Tells what the machine waits for, with [`Op::Poll`] and [`Op::Await`]. It changes nothing.
+    pub wake: Block,
+    /// Makes every running clock older, with [`Op::Age`].
+    pub age: Block,
+    /// The parts of each transition that can be offered, by [`fsm_core::Phase`], in order of id.
+    pub phases: Vec<(TransitionId, [Block; 4])>,
+    /// What [`Op::Call`] calls. A block only calls earlier ones.
+    pub shared: Vec<Block>,
+}
+
+/// How many of each thing a machine, or a call into it, needs room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sizes {
+    /// Cells of each kind, by [`CellKind`].
+    pub cells: [u32; 5],
+    /// Marks, which are false when a call begins unless the program writes them first.
+    pub marks: u32,
+    /// The most transitions that are chosen together.
+    pub choices: u32,
+    /// The word that holds the random generator, if the template draws.
+    pub random: Option<u32>,
+}
+
+impl Sizes {
+    /// The number of cells of a kind.
+    #[must_use]
+    pub fn of(&self, kind: CellKind) -> u32 {
+        self.cells[kind as usize]
+    }
+}
+
+/// An operation. Each number is an index among the cells of the kind that it is named after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are named after what they index")]
+pub enum Op {
+    /// Runs the block of the first branch whose test passes, or else the last block.
+    First(Vec<(Test, Block)>, Block),
+    /// Runs the block whose range holds the lane's value, if any. The ranges are in order.
+    Switch { lane: u32, arms: Vec<(Range<u32>, Block)> },
+    /// Runs the block until the test fails.
+    While(Test, Block),
+    /// Runs one of [`Routines::shared`].
+    Call(usize),
+
+    /// Runs a command or Rust code.
+    Run(HookId),
+    /// Queues a signal.
+    Raise(SignalId),
+    /// Queues a state's completion.
+    Done(StateId),
+    /// Builds a state's `data`, unless it is there.
+    Build(StateId),
+    /// Drops a state's `data`, if it is there.
+    Drop(StateId),
+    /// Records that a transition fires.
+    Take(TransitionId),
+    /// Fires the transitions that [`Test::Offer`] chose.
+    Fire,
+    /// Ends the machine.
+    End,
+
+    /// Puts a state in a lane.
+    Go { lane: u32, state: StateId },
+    /// Copies a lane to a memo.
+    Remember { memo: u32, lane: u32 },
+    /// Copies a memo, which is not empty, to a lane.
+    Recall { lane: u32, memo: u32 },
+    /// Moves one memo's contents to another, and leaves it empty.
+    Move { to: u32, from: u32 },
+    /// Starts a clock now.
+    Stamp { clock: u32 },
+    /// Stops a running clock, or lets a stopped one run on.
+    Flip { clock: u32 },
+    /// Stores the delay that a hook computes.
+    Measure { word: u32, hook: HookId },
+    /// Stores a test's result in a flag.
+    Flag { flag: u32, value: Test },
+    /// Stores a test's result in a mark.
+    Mark { mark: u32, value: Test },
+    /// Gives cells their initial value.
+    Clear(CellKind, Range<u32>),
+
+    /// The machine needs every tick.
+    Poll,
+    /// The machine needs a tick when this is due.
+    Await(Timer),
+    /// Makes a clock older by the number of ticks that the caller gives.
+    Age { clock: u32 },
+}
+
+/// A test. Those within [`Test::All`] and [`Test::Any`] short-circuit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are named after what they index")]
+pub enum Test {
+    /// The opposite.
+    Not(Box<Test>),
+    /// All of these.
+    All(Vec<Test>),
+    /// Any of these.
+    Any(Vec<Test>),
+    /// A predicate, a command or Rust code.
+    Hook(HookId),
+    /// The lane's value is in this range of states.
+    In { lane: u32, states: Range<u32> },
+    /// The next draw from the generator in this word passes the threshold.
+    Chance { word: u32, threshold: u64 },
+    /// The timer's ticks have passed.
+    Due(Timer),
+    /// This flag is set.
+    Flag(u32),
+    /// This mark is set.
+    Mark(u32),
+    /// This memo is not empty.
+    Remembers(u32),
+    /// Offers a transition for the coming step, and passes if it is chosen.
+    Offer(TransitionId),
+    /// A chosen transition will exit this state.
+    WillExit(StateId),
+}
+
+impl Test {
+    /// Always passes.
+    pub const TRUE: Self = Self::All(Vec::new());
+    /// Never passes.
+    pub const FALSE: Self = Self::Any(Vec::new());
+
+    /// All of these, in the simplest form.
+    pub fn all(tests: impl IntoIterator<Item = Self>) -> Self {
+        let mut tests: Vec<_> = tests.into_iter().filter(|test| *test != Self::TRUE).collect();
+        if tests.len() == 1 { tests.swap_remove(0) } else { Self::All(tests) }
+    }
+}
+
+impl std::ops::Not for Test {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Not(inner) => *inner,
+            test => Self::Not(Box::new(test)),
+        }
+    }
+}
+
+/// A number of ticks, counted on a clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timer {
+    /// The clock.
+    pub clock: u32,
+    /// The number of ticks.
+    pub wait: Wait,
+}
+
+/// Where a [`Timer`] finds its number of ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// Here.
+    Fixed(u64),
+    /// In a Rust constant.
+    Constant(HookId),
+    /// In this word.
+    Word(u32),
+}

@@ -1,0 +1,248 @@
+//! Which cells each state and transition keeps its facts in.
+//!
+//! States that exclude each other share their clocks, words and flags, as the variants of an enum
+//! share their bytes. What outlives a visit (history, samples, the stack) has cells of its own.
+
+use std::ops::Range;
+
+use fsm_core::{CellKind, Node, NodeKind, StateId};
+
+use crate::ast::{Condition, Delay, Effect, Template, Transition, Trigger};
+use crate::ir::Sizes;
+
+/// The next free cell of each kind, by [`CellKind`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor([u32; 5]);
+
+impl Cursor {
+    fn take(&mut self, kind: CellKind) -> u32 {
+        self.0[kind as usize] += 1;
+        self.0[kind as usize] - 1
+    }
+
+    fn take_if(&mut self, is_needed: bool, kind: CellKind) -> Option<u32> {
+        is_needed.then(|| self.take(kind))
+    }
+
+    /// The cells of a kind from here to `end`.
+    pub(super) fn until(self, end: Self, kind: CellKind) -> Range<u32> {
+        self.0[kind as usize]..end.0[kind as usize]
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind].max(other.0[kind])))
+    }
+
+    /// This cursor's shared kinds, and the lanes and memos of `latest`, which are never shared.
+    fn resumed(mut self, latest: Self) -> Self {
+        for kind in [CellKind::Lane, CellKind::Memo] {
+            self.0[kind as usize] = latest.0[kind as usize];
+        }
+        self
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct StateCells {
+    /// Where its own cells begin, where those inside it begin, and where both end.
+    pub(super) start: Cursor,
+    pub(super) inside: Cursor,
+    pub(super) end: Cursor,
+    pub(super) lane: u32,
+    pub(super) clock: u32,
+    /// The flag that its active child is final, if any `done` depends on that.
+    pub(super) complete: Option<u32>,
+    /// For each lane that its history restores, its own first, the memo and the lane.
+    pub(super) memory: Vec<(u32, u32)>,
+    /// For a top-level state that can be paused.
+    pub(super) pause: Option<Pause>,
+    /// The mark that everything inside it was entered by a signal from `on_tick`.
+    pub(super) fresh: Option<u32>,
+    /// Whether it, or any state inside it, is parallel.
+    pub(super) has_regions: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pause {
+    pub(super) flag: u32,
+    /// The memo for what lies under it on the stack.
+    pub(super) under: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TransitionCells {
+    pub(super) spent: Option<u32>,
+    pub(super) repeat: Option<u32>,
+    pub(super) computed: Option<u32>,
+    pub(super) sample: Option<u32>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    pub(super) states: Vec<StateCells>,
+    pub(super) transitions: Vec<TransitionCells>,
+    /// The memo for the top of the stack, if the template pushes.
+    pub(super) stack: Option<u32>,
+    /// The states that have `data`, in document order.
+    pub(super) with_data: Vec<StateId>,
+    pub(super) sizes: Sizes,
+}
+
+impl Layout {
+    pub(super) fn new(template: &Template) -> Self {
+        let mut layout = Self {
+            states: vec![StateCells::default(); template.states.len()],
+            transitions: vec![TransitionCells::default(); template.transitions.len()],
+            with_data: template
+                .state_ids()
+                .filter(|&id| template.state(id).data.is_some())
+                .collect(),
+            ..Self::default()
+        };
+        let mut cursor = Cursor::default();
+        layout.place_lasting(template, &mut cursor);
+        layout.place_stack(template, &mut cursor);
+        layout.place_fresh_marks(template);
+        layout.sizes.cells = layout.place(template, StateId::ROOT, cursor).0;
+        layout.sizes.choices = most_choices(template, StateId::ROOT);
+        layout
+    }
+
+    pub(super) fn of(&self, state: StateId) -> &StateCells {
+        &self.states[state.index()]
+    }
+
+    fn place_lasting(&mut self, template: &Template, cursor: &mut Cursor) {
+        let mut conditions =
+            template.transitions.iter().flat_map(Transition::conditions);
+        let draws =
+            conditions.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))));
+        self.sizes.random = cursor.take_if(draws, CellKind::Word);
+        for (cells, transition) in self.transitions.iter_mut().zip(&template.transitions) {
+            cells.sample =
+                cursor.take_if(matches!(transition.trigger, Trigger::Becomes(_)), CellKind::Flag);
+        }
+    }
+
+    fn place_stack(&mut self, template: &Template, cursor: &mut Cursor) {
+        let pushes =
+            template.transitions.iter().filter(|push| matches!(push.effect, Effect::Push(_)));
+        let sources: Vec<_> = pushes.map(|push| push.source).collect();
+        self.stack = cursor.take_if(!sources.is_empty(), CellKind::Memo);
+        for &top in &template.state(StateId::ROOT).children {
+            let next_source = sources.get(sources.partition_point(|&source| source < top));
+            let pushes_itself =
+                next_source.is_some_and(|&source| template.tree().covers(top, source));
+            if pushes_itself
+                || sources.first() == Some(&StateId::ROOT) && !template.ends_machine(top)
+            {
+                let (flag, under) = (cursor.take(CellKind::Flag), cursor.take(CellKind::Memo));
+                self.states[top.index()].pause = Some(Pause { flag, under });
+            }
+        }
+    }
+
+    /// Only a signal from `on_tick` can enter a state before a tick visits it.
+    fn place_fresh_marks(&mut self, template: &Template) {
+        if template.states.iter().all(|state| state.on_tick.list.is_empty()) {
+            return;
+        }
+        let signalled = template.transitions.iter().filter(|transition| !transition.is_automatic());
+        for domain in signalled.filter_map(Transition::domain) {
+            self.states[domain.index()].fresh.get_or_insert_with(|| {
+                self.sizes.marks += 1;
+                self.sizes.marks - 1
+            });
+        }
+    }
+
+    /// Places a state and its descendants from `cursor` on, and returns where they end.
+    fn place(&mut self, template: &Template, id: StateId, mut cursor: Cursor) -> Cursor {
+        let start = cursor;
+        self.place_own(template, id, &mut cursor);
+        let inside = cursor;
+        let has_flag = template.kind(id) == NodeKind::Compound && completion_matters(template, id);
+        let complete = cursor.take_if(has_flag, CellKind::Flag);
+        let mut end = self.place_children(template, id, cursor);
+        let memory = self.place_memory(template, id, inside, &mut end);
+        let has_regions = template.kind(id) == NodeKind::Parallel
+            || template.state(id).children.iter().any(|&child| self.of(child).has_regions);
+        let cells = &mut self.states[id.index()];
+        *cells = StateCells { start, inside, end, complete, memory, has_regions, ..cells.clone() };
+        end
+    }
+
+    fn place_own(&mut self, template: &Template, id: StateId, cursor: &mut Cursor) {
+        let StateCells { lane, clock, .. } = *self.of(template.parent(id));
+        let (is_root, is_region) = (id == StateId::ROOT, template.is_region(id));
+        let opens_lane = is_root || is_region && template.kind(id) == NodeKind::Compound;
+        let has_delay =
+            template.transitions_of(id).any(|(_, transition)| transition.delay().is_some());
+        let cells = &mut self.states[id.index()];
+        cells.lane = cursor.take_if(opens_lane, CellKind::Lane).unwrap_or(lane);
+        cells.clock = match (is_root, is_region) {
+            (true, _) if !has_delay => Node::NO_CLOCK,
+            (_, true) => clock,
+            _ => cursor.take(CellKind::Clock),
+        };
+        for (id, transition) in template.transitions_of(id) {
+            let (cells, stays) = (&mut self.transitions[id.index()], !transition.exits_source());
+            let is_computed = matches!(transition.delay(), Some(Delay::Computed(_)));
+            cells.computed = cursor.take_if(is_computed, CellKind::Word);
+            match transition.trigger {
+                Trigger::After(_) => cells.spent = cursor.take_if(stays, CellKind::Flag),
+                Trigger::Every(_) => cells.repeat = cursor.take_if(stays, CellKind::Clock),
+                _ => {}
+            }
+        }
+    }
+
+    fn place_children(&mut self, template: &Template, id: StateId, cursor: Cursor) -> Cursor {
+        let (mut shared, mut end) = (cursor, cursor);
+        for &child in &template.state(id).children {
+            // A region, or a paused state, is alive together with its siblings.
+            if template.is_region(child) || self.of(child).pause.is_some() {
+                end = self.place(template, child, end);
+                shared = end;
+            } else {
+                end = end.max(self.place(template, child, shared.resumed(end)));
+            }
+        }
+        end
+    }
+
+    fn place_memory(
+        &self,
+        template: &Template,
+        id: StateId,
+        inside: Cursor,
+        end: &mut Cursor,
+    ) -> Vec<(u32, u32)> {
+        let histories = &template.state(id).histories;
+        let is_deep = histories.iter().any(|&history| template.state(history).is_deep);
+        let own = histories.first().map(|_| self.of(id).lane);
+        let inner = if is_deep { inside.until(*end, CellKind::Lane) } else { 0..0 };
+        own.into_iter().chain(inner).map(|lane| (end.take(CellKind::Memo), lane)).collect()
+    }
+}
+
+/// Whether the state, or a parallel state that it helps to complete, has a `done` transition.
+fn completion_matters(template: &Template, id: StateId) -> bool {
+    id != StateId::ROOT
+        && (listens_to_done(template, id)
+            || template.is_region(id) && completion_matters(template, template.parent(id)))
+}
+
+pub(super) fn listens_to_done(template: &Template, id: StateId) -> bool {
+    template.transitions_of(id).any(|(_, transition)| matches!(transition.trigger, Trigger::Done))
+}
+
+fn most_choices(template: &Template, id: StateId) -> u32 {
+    let state = template.state(id);
+    let inner = state.children.iter().map(|&child| most_choices(template, child));
+    let inner = match template.kind(id) {
+        NodeKind::Parallel => inner.sum(),
+        _ => inner.max().unwrap_or(0),
+    };
+    inner + u32::from(!state.transitions.is_empty())
+}

@@ -1,0 +1,85 @@
+//! From a checked template to a program. All statechart reasoning is here.
+//!
+//! Sequences are worked out for each state and each transition, never for each configuration, so
+//! the program grows with the template and not with the product of its regions.
+
+mod blocks;
+mod clocks;
+mod enter;
+mod exit;
+mod layout;
+mod signal;
+mod stack;
+mod tables;
+mod tick;
+mod transition;
+
+use std::collections::{BTreeMap, HashMap};
+
+use fsm_core::{StateId, TransitionId};
+
+use self::blocks::Routine;
+use self::layout::Layout;
+use crate::ast::Template;
+use crate::ir::{Block, Routines};
+use crate::{Chart, Diagnostics};
+
+/// Lowers a template, unless the `diagnostics` from checking it prevent that.
+///
+/// # Errors
+///
+/// Gives the template back if it cannot start.
+pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box<Template>> {
+    if diagnostics.prevents_start() {
+        return Err(Box::new(template));
+    }
+    let layout = Layout::new(&template);
+    let mut lowerer = Lowerer::new(&template, &layout);
+    let routines = lowerer.routines();
+    let mut sizes = layout.sizes;
+    sizes.marks = lowerer.marks;
+    sizes.choices = if routines.phases.is_empty() { 0 } else { sizes.choices };
+    Ok(Chart { tables: tables::build(&template, &layout), template, sizes, routines })
+}
+
+struct Lowerer<'a> {
+    template: &'a Template,
+    layout: &'a Layout,
+    shared: Vec<Block>,
+    /// How to run each routine that has been built.
+    built: HashMap<Routine, Block>,
+    /// The parts of the transitions that are offered rather than fired on the spot.
+    phases: BTreeMap<TransitionId, [Block; 4]>,
+    /// The number of marks in use.
+    marks: u32,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(template: &'a Template, layout: &'a Layout) -> Self {
+        let (shared, built, phases) = Default::default();
+        Self { template, layout, shared, built, phases, marks: layout.sizes.marks }
+    }
+
+    fn routines(&mut self) -> Routines {
+        let mut cancel = blocks::actions(&self.template.on_cancel);
+        cancel.extend(self.drop_data_inside(StateId::ROOT));
+        Routines {
+            start: self.start(),
+            placed: self.placed(),
+            signals: self.signals(),
+            dones: self.dones(),
+            tick: self.tick(),
+            visit: self.visit(),
+            cancel,
+            wake: self.wake(),
+            age: self.age(),
+            phases: std::mem::take(&mut self.phases).into_iter().collect(),
+            shared: std::mem::take(&mut self.shared),
+        }
+    }
+
+    fn new_mark(&mut self) -> u32 {
+        self.marks += 1;
+        self.marks - 1
+    }
+}

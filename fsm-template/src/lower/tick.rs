@@ -1,0 +1,79 @@
+//! A tick: `on_tick`, and then the automatic transitions, a parent's before its children's.
+
+use fsm_core::{NodeKind, StateId, TransitionId};
+
+use super::Lowerer;
+use super::blocks::{Order, actions, first, join, when};
+use super::transition::Firing;
+use crate::ast::{Effect, Trigger};
+use crate::ir::{Block, Op, Test};
+
+impl Lowerer<'_> {
+    pub(super) fn tick(&mut self) -> Block {
+        self.each_active(StateId::ROOT, Order::Document, |this, state| {
+            actions(&this.template.state(state).on_tick)
+        })
+    }
+
+    pub(super) fn visit(&mut self) -> Block {
+        let template = self.template;
+        // A parent's internal action fires in one step with its child's transition.
+        let shares_step = template.transitions.iter().any(|each| {
+            each.is_automatic()
+                && each.effect == Effect::Stay
+                && template.kind(each.source) != NodeKind::Leaf
+        });
+        if !shares_step && !self.layout.of(StateId::ROOT).has_regions {
+            return self.visit_alone(StateId::ROOT);
+        }
+        let visit = self.visit_together(StateId::ROOT);
+        if visit.is_empty() { visit } else { join([visit, vec![Op::Fire]]) }
+    }
+
+    fn visit_alone(&mut self, state: StateId) -> Block {
+        let (samples, branches) = self.automatic(state, Firing::Alone(state));
+        let children = self.visit_children(state, Self::visit_alone);
+        join([samples, first(branches, children)])
+    }
+
+    fn visit_together(&mut self, state: StateId) -> Block {
+        let (samples, branches) = self.automatic(state, Firing::Offered);
+        let children = self.visit_children(state, Self::visit_together);
+        let is_spared = if state == StateId::ROOT { Test::TRUE } else { !Test::WillExit(state) };
+        if branches.is_empty() {
+            return children;
+        }
+        when(is_spared, join([samples, first(branches, Vec::new()), children]))
+    }
+
+    fn visit_children(&mut self, state: StateId, visit: fn(&mut Self, StateId) -> Block) -> Block {
+        let is_settled = self.layout.of(state).fresh.map_or(Test::TRUE, |mark| !Test::Mark(mark));
+        when(is_settled, self.each_child(state, Order::Document, visit))
+    }
+
+    /// The sampling of a state's `becomes` conditions, and a branch for each automatic transition.
+    fn automatic(&mut self, state: StateId, firing: Firing) -> (Block, Vec<(Test, Block)>) {
+        let mut samples = Vec::new();
+        let automatic = self.template.transitions_of(state).filter(|(_, each)| each.is_automatic());
+        let branches = automatic.map(|(id, _)| {
+            let trigger = self.trigger(id, &mut samples);
+            self.attempt(id, trigger, firing)
+        });
+        let branches = branches.collect();
+        (samples, branches)
+    }
+
+    fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
+        let sample = self.layout.transitions[id.index()].sample;
+        if let (Trigger::Becomes(condition), Some(flag)) =
+            (&self.template.transition(id).trigger, sample)
+        {
+            let before = self.new_mark();
+            samples.push(Op::Mark { mark: before, value: Test::Flag(flag) });
+            samples.push(Op::Flag { flag, value: self.test(condition) });
+            return Test::all([Test::Flag(flag), !Test::Mark(before)]);
+        }
+        self.timer(id)
+            .map_or(Test::TRUE, |timer| Test::all([Test::Due(timer), self.is_unspent(id)]))
+    }
+}

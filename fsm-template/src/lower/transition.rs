@@ -1,0 +1,76 @@
+//! Trying one transition, and firing it.
+
+use fsm_core::{StateId, TransitionId};
+
+use super::Lowerer;
+use super::blocks::{actions, join};
+use crate::ast::Effect;
+use crate::ir::{Block, Op, Test};
+
+/// How an enabled transition comes to fire.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Firing {
+    /// On the spot, because no other can fire with it. This state is known to be active.
+    Alone(StateId),
+    /// As part of a step with others, unless it conflicts with them.
+    Offered,
+}
+
+impl Lowerer<'_> {
+    /// A branch that fires or offers a transition, if `trigger` passes and it is enabled.
+    pub(super) fn attempt(
+        &mut self,
+        id: TransitionId,
+        trigger: Test,
+        firing: Firing,
+    ) -> (Test, Block) {
+        let transition = self.template.transition(id);
+        let is_possible = match transition.effect {
+            Effect::Push(target) => self.can_push(target),
+            Effect::Pop => self.can_pop(),
+            _ => Test::TRUE,
+        };
+        if is_possible == Test::FALSE {
+            return (is_possible, Vec::new());
+        }
+        let guard = transition.guard.as_ref().map_or(Test::TRUE, |guard| self.test(guard));
+        let block = match firing {
+            Firing::Alone(known) => {
+                join([vec![Op::Take(id)], self.spend(id), join(self.phases_of(id, known))])
+            }
+            Firing::Offered => {
+                let phases = self.phases_of(id, transition.source);
+                self.phases.insert(id, phases);
+                vec![Op::First(vec![(Test::Offer(id), self.spend(id))], Vec::new())]
+            }
+        };
+        (Test::all([trigger, is_possible, guard]), block)
+    }
+
+    /// The parts of a transition, in the order of [`fsm_core::Phase`].
+    fn phases_of(&mut self, id: TransitionId, known: StateId) -> [Block; 4] {
+        let transition = self.template.transition(id);
+        let forget = transition.reset.map(|state| self.forget(state)).unwrap_or_default();
+        let act = join([forget, actions(&transition.action)]);
+        let enter = self.entries(self.template.entries(transition));
+        match (&transition.effect, self.layout.stack) {
+            (&Effect::Go { domain: root @ StateId::ROOT, .. }, Some(stack)) => {
+                let exit = join([self.exits(root, known), self.abandon(stack)]);
+                [exit, act, self.release_inside(root, root), enter]
+            }
+            (&Effect::Go { domain, .. }, _) => {
+                [self.exits(domain, known), act, self.release_inside(domain, known), enter]
+            }
+            (Effect::Push(_), Some(stack)) => {
+                [self.pause_hooks(known), act, self.stack(known, stack), enter]
+            }
+            (Effect::Pop, Some(stack)) => [
+                self.exits(StateId::ROOT, known),
+                act,
+                self.release_active(known),
+                self.resume(stack),
+            ],
+            _ => [Vec::new(), act, Vec::new(), Vec::new()],
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Reading conditions and actions, and the hooks in them.
+
+use super::values::{as_whole, mismatch};
+use super::{Reader, Site};
+use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
+use crate::{Compound, Data, Diagnostic, Field, Rule, Value};
+
+const OPERATORS: [&str; 6] = ["command", "not", "all", "any", "in", "chance"];
+
+const OPERATORS_HELP: &str = "use one of `command`, `not`, `all`, `any`, `in` and `chance`";
+
+impl<'a> Reader<'a> {
+    pub(super) fn condition(&mut self, value: &'a Value, site: Site) -> Condition {
+        let Some(fields) = value.as_compound() else {
+            return self.test(value, HookKind::Predicate, site);
+        };
+        let condition = match fields.iter().as_slice() {
+            [field] => self.operator(field, site),
+            [] => self.untriggered(&value.span, "this condition is empty", OPERATORS_HELP),
+            [_, second, ..] => {
+                let help = "combine several conditions with `{ all: […] }` or `{ any: […] }`";
+                self.untriggered(&second.key_span, "a condition has only one key", help)
+            }
+        };
+        condition.unwrap_or(Condition::Broken)
+    }
+
+    fn operator(&mut self, field: &'a Field, site: Site) -> Option<Condition> {
+        let Field { key, key_span, value } = field;
+        match key.as_str() {
+            "command" => Some(self.test(value, HookKind::Command, site)),
+            "not" => Some(Condition::Not(Box::new(self.condition(value, site)))),
+            "all" => self.conditions(value, "`all`", site).map(Condition::All),
+            "any" => self.conditions(value, "`any`", site).map(Condition::Any),
+            "in" => self.state(value, "`in`", Rule::UnknownTarget).map(Condition::In),
+            "chance" => self.chance(value),
+            _ => {
+                let message = format!("`{key}` is no kind of condition");
+                let nearest = self.suggester.nearest(key, OPERATORS);
+                let problem = Diagnostic::new(Rule::InvalidCondition, key_span, message);
+                self.report(problem.with_help(OPERATORS_HELP).with_suggestion(nearest));
+                None
+            }
+        }
+    }
+
+    fn conditions(&mut self, value: &'a Value, key: &str, site: Site) -> Option<Vec<Condition>> {
+        let Some(items) = value.as_list() else {
+            self.report(mismatch(Rule::InvalidCondition, value, key, "a list of conditions"));
+            return None;
+        };
+        Some(items.iter().map(|item| self.condition(item, site)).collect())
+    }
+
+    fn chance(&mut self, value: &Value) -> Option<Condition> {
+        let whole = || i32::try_from(as_whole(value)?).ok().map(f64::from);
+        let probability = value.as_float().or_else(whole).filter(|p| (0.0..=1.0).contains(p));
+        let (message, help) = ("`chance` must be a number from 0 to 1", "one in four is `0.25`");
+        probability.map(Condition::Chance).or_else(|| self.untriggered(&value.span, message, help))
+    }
+
+    /// A predicate or a command as a condition.
+    pub(super) fn test(&mut self, value: &Value, kind: HookKind, site: Site) -> Condition {
+        if let Some(body) = hook_body(value) {
+            return Condition::Hook(self.hook(kind, body, value, site));
+        }
+        let subject = if kind == HookKind::Command { "a command" } else { "a predicate" };
+        let problem = mismatch(Rule::InvalidCondition, value, subject, "a string");
+        self.report(match value.as_list() {
+            Some(_) => {
+                problem.with_help("combine conditions with `{ all: […] }` or `{ any: […] }`")
+            }
+            None => problem,
+        });
+        Condition::Broken
+    }
+
+    pub(super) fn actions(&mut self, fields: &'a Compound, key: &str, site: Site) -> Actions {
+        let Some(field) = fields.field(key) else { return Actions::default() };
+        let mut list = Vec::new();
+        self.action(&field.value, site, &mut list);
+        Actions { list, span: field.key_span.clone() }
+    }
+
+    fn action(&mut self, value: &'a Value, site: Site, list: &mut Vec<Action>) {
+        if let Some(body) = hook_body(value) {
+            list.push(Action::Run(self.hook(HookKind::Action, body, value, site)));
+        } else if let Some(items) = value.as_list() {
+            for item in items { self.action(item, site, list); }
+        } else if let Some((fields, signal)) = value.as_compound().zip(value.get("raise")) {
+            self.check_keys(fields, "an action", &[&["raise"]]);
+            if let Some(name) = self.name(signal, "`raise`") {
+                list.push(Action::Raise(self.signal(name, &signal.span), signal.span.clone()));
+            }
+        } else {
+            self.expected::<()>(
+                value,
+                "an action",
+                "a command, `{ raise: … }` or a list of actions",
+            );
+        }
+    }
+
+    pub(super) fn hook(
+        &mut self,
+        kind: HookKind,
+        body: HookBody,
+        at: &Value,
+        site: Site,
+    ) -> HookId {
+        let Site { state, signal } = site;
+        self.template.hooks.push(Hook { kind, body, span: at.span.clone(), state, signal });
+        HookId(self.template.hooks.len() - 1)
+    }
+}
+
+fn hook_body(value: &Value) -> Option<HookBody> {
+    match &value.data {
+        Data::String(text) => Some(HookBody::Text(text.clone())),
+        Data::Code(code) => Some(HookBody::Code(code.id)),
+        _ => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! Resolving the names of states: `initial`, `to`, `push`, `reset` and `in`.
+
+use fsm_core::{NodeKind, StateId};
+
+use super::Reader;
+use crate::ast::Effect;
+use crate::{Compound, Diagnostic, Rule, Span, Value};
+
+impl<'a> Reader<'a> {
+    /// The state that `value` names. It is `None` once an error is reported, here or elsewhere.
+    pub(super) fn state(&mut self, value: &'a Value, key: &str, rule: Rule) -> Option<StateId> {
+        let name = self.name(value, key)?;
+        if let Some(&state) = self.states_by_name.get(name) {
+            return state;
+        }
+        if self.template.states.len() > 1 || !self.template.state(StateId::ROOT).is_broken {
+            let names = self.template.states[1..].iter().map(|state| state.name.text.as_str());
+            let nearest = self.suggester.nearest(name, names);
+            let problem = Diagnostic::new(rule, &value.span, format!("no state is named `{name}`"));
+            self.diagnostics.push(problem.with_suggestion(nearest));
+        }
+        None
+    }
+
+    /// The states that a name or a list of names gives, in document order.
+    fn states(&mut self, value: &'a Value, key: &str, rule: Rule) -> Option<Vec<StateId>> {
+        let names = value.as_list().unwrap_or(std::slice::from_ref(value));
+        let resolved: Vec<_> = names.iter().map(|name| self.state(name, key, rule)).collect();
+        let mut states = resolved.into_iter().collect::<Option<Vec<_>>>()?;
+        states.sort_unstable();
+        Some(states)
+    }
+
+    fn require_different_regions(&mut self, states: &[StateId], span: &Span) -> Option<()> {
+        let template = &self.template;
+        let whole = |state| match template.kind(state) {
+            NodeKind::History => template.parent(state),
+            _ => state,
+        };
+        let mut by_extent = states.to_vec();
+        by_extent.sort_by_key(|&state| whole(state));
+        let clash = by_extent.windows(2).find(|pair| {
+            let (first, second) = (whole(pair[0]), whole(pair[1]));
+            let common = template.common_ancestor(first, second);
+            common == first || template.kind(common) != NodeKind::Parallel
+        });
+        let Some(pair) = clash else { return Some(()) };
+        let (first, second) = (template.name(pair[0]), template.name(pair[1]));
+        let message = format!("`{first}` and `{second}` are not in different regions");
+        self.misbuilt(span, message, "name at most one state in each region of a parallel state")
+    }
+
+    pub(super) fn misbuilt<T>(
+        &mut self,
+        span: &Span,
+        message: impl Into<String>,
+        help: &str,
+    ) -> Option<T> {
+        self.report(Diagnostic::new(Rule::InvalidStructure, span, message).with_help(help));
+        None
+    }
+
+    pub(super) fn initial(&mut self, id: StateId, fields: &'a Compound) {
+        let written = fields.get("initial").filter(|value| value.as_list() != Some(&[]));
+        let initial = match written {
+            Some(value) => self.initial_targets(id, value),
+            None if self.template.kind(id) == NodeKind::Compound => self.missing_initial(id),
+            None => return,
+        };
+        match initial {
+            Some(targets) => self.state_mut(id).initial = targets,
+            None => self.state_mut(id).has_broken_initial = true,
+        }
+    }
+
+    fn missing_initial<T>(&mut self, id: StateId) -> Option<T> {
+        let state = self.template.state(id);
+        let message = match id {
+            StateId::ROOT => "the template has no `initial` state".to_owned(),
+            _ => format!("`{}` has children but no `initial`", state.name.text),
+        };
+        let first = state.children.first().map_or("…", |&child| self.template.name(child));
+        let or_parallel = if id == StateId::ROOT { "" } else { ", or `parallel: true`" };
+        let problem = Diagnostic::new(Rule::MissingInitial, &state.name.span, message);
+        self.report(problem.with_help(format!("add `initial: {first:?}`{or_parallel}")));
+        None
+    }
+
+    fn initial_targets(&mut self, id: StateId, value: &'a Value) -> Option<Vec<StateId>> {
+        if self.template.state(id).is_broken && self.template.kind(id) == NodeKind::Leaf {
+            return None;
+        }
+        let targets = self.states(value, "`initial`", Rule::UnknownInitial)?;
+        let template = &self.template;
+        let outer = if template.kind(id) == NodeKind::History { template.parent(id) } else { id };
+        if let Some(&outsider) = targets.iter().find(|&&target| !template.is_inside(target, outer))
+        {
+            let (outsider, outer) = (template.name(outsider), template.name(outer));
+            let message = format!("`{outsider}` is not inside `{outer}`");
+            let problem = Diagnostic::new(Rule::UnknownInitial, &value.span, message);
+            self.report(problem.with_help(format!("name one of the descendants of `{outer}`")));
+            return None;
+        }
+        self.require_different_regions(&targets, &value.span)?;
+        Some(targets)
+    }
+
+    /// What a transition does, and where that is written.
+    pub(super) fn effect(
+        &mut self,
+        source: StateId,
+        fields: &'a Compound,
+        span: &Span,
+    ) -> (Effect, Span) {
+        let written = ["to", "push", "pop", "internal"].into_iter().find_map(|key| fields.get(key));
+        let span = written.map_or(span, |value| &value.span);
+        (self.checked_effect(source, fields, span).unwrap_or(Effect::Broken), span.clone())
+    }
+
+    fn checked_effect(
+        &mut self,
+        source: StateId,
+        fields: &'a Compound,
+        span: &Span,
+    ) -> Option<Effect> {
+        let to = fields.get("to").filter(|value| value.as_list() != Some(&[]));
+        let to = to.map(|value| self.states(value, "`to`", Rule::UnknownTarget));
+        let push = fields.get("push").map(|value| self.state(value, "`push`", Rule::UnknownTarget));
+        let (pop, internal) = (self.flag(fields, "pop"), self.flag(fields, "internal"));
+        match (to, push, pop?, internal?) {
+            (Some(targets), None, false, internal) => self.go(source, targets?, internal, span),
+            (None, Some(target), false, false) => self.push(target?, span),
+            (None, None, true, false) => Some(Effect::Pop),
+            (None, None, false, true) => Some(Effect::Stay),
+            (None, None, false, false) => {
+                let problem =
+                    Diagnostic::new(Rule::MissingTarget, span, "this transition has no target");
+                self.report(problem.with_help("add `to: …`, or `internal: true` to stay"));
+                None
+            }
+            (None, Some(_), false, true) | (None, None, true, true) => {
+                self.misbuilt(span, "`push` and `pop` cannot be internal", "remove `internal`")
+            }
+            _ => self.misbuilt(
+                span,
+                "a transition has only one of `to`, `push` and `pop`",
+                "keep one",
+            ),
+        }
+    }
+
+    fn push(&mut self, target: StateId, span: &Span) -> Option<Effect> {
+        if self.template.parent(target) == StateId::ROOT {
+            return Some(Effect::Push(target));
+        }
+        let message = format!("`{}` is nested, so it cannot be pushed", self.template.name(target));
+        self.misbuilt(span, message, "`push` names a top-level state")
+    }
+
+    fn go(
+        &mut self,
+        source: StateId,
+        targets: Vec<StateId>,
+        internal: bool,
+        span: &Span,
+    ) -> Option<Effect> {
+        self.require_different_regions(&targets, span)?;
+        let template = &self.template;
+        let can_be_domain = |&state: &StateId| {
+            let extremes = [targets.first(), targets.last()];
+            template.kind(state) == NodeKind::Compound
+                && extremes.into_iter().flatten().all(|&target| template.is_inside(target, state))
+        };
+        if !internal {
+            let domain = template.tree().path(source).skip(1).find(can_be_domain);
+            return Some(Effect::Go { domain: domain.unwrap_or(StateId::ROOT), targets });
+        }
+        if can_be_domain(&source) {
+            return Some(Effect::Go { domain: source, targets });
+        }
+        let name = template.name(source);
+        let message = match template.kind(source) {
+            NodeKind::Parallel => format!("`{name}` is parallel, so its `to` cannot be internal"),
+            _ => format!("an internal transition can only go to a descendant of `{name}`"),
+        };
+        self.misbuilt(span, message, "remove `internal`, or remove `to` to stay")
+    }
+}

@@ -1,0 +1,187 @@
+//! Reading transitions and their triggers.
+
+use std::cmp::Reverse;
+
+use fsm_core::{NodeKind, StateId, TransitionId};
+
+use super::values::{as_code, as_name, as_whole, mismatch};
+use super::{Reader, Site};
+use crate::ast::{Condition, Delay, HookBody, HookKind, Transition, Trigger};
+use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
+
+const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
+
+const OTHER_KEYS: &[&str] =
+    &["when", "to", "name", "action", "internal", "priority", "push", "pop", "reset", "ident"];
+
+/// A trigger, and the condition that a Bookshelf `wait` puts on it.
+type Triggered = (Trigger, Option<Condition>);
+
+impl<'a> Reader<'a> {
+    pub(super) fn transitions(&mut self, source: StateId, list: &'a Value) {
+        let Some(items) = self.list(list, "`transitions`") else { return self.mark_broken(source) };
+        let mut ids = Vec::with_capacity(items.len());
+        for item in items {
+            if let Some(fields) = self.compound(item, "a transition") {
+                let transition = self.transition(source, fields, &item.span);
+                ids.push(TransitionId::new(self.template.transitions.len()));
+                self.template.transitions.push(transition);
+            } else {
+                self.mark_broken(source);
+            }
+        }
+        ids.sort_by_key(|&id| Reverse(self.template.transition(id).priority));
+        self.state_mut(source).transitions = ids;
+    }
+
+    fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) -> Transition {
+        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS]);
+        let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
+        let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
+        if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
+            self.template.signals[signal.index()].ident = Some(ident);
+        }
+        let site = Site { state: source, signal };
+        let guard = match (wait, fields.get("when").map(|when| self.condition(when, site))) {
+            (Some(wait), Some(when)) => Some(Condition::All(vec![wait, when])),
+            (wait, when) => wait.or(when),
+        };
+        let written = TRIGGER_KEYS.iter().chain(&["when"]).find_map(|key| fields.get(key));
+        let (effect, target_span) = self.effect(source, fields, span);
+        Transition {
+            source,
+            trigger,
+            guard,
+            effect,
+            reset: fields
+                .get("reset")
+                .and_then(|name| self.state(name, "`reset`", Rule::UnknownTarget)),
+            action: self.actions(fields, "action", site),
+            priority: fields.get("priority").and_then(|value| self.priority(value)).unwrap_or(0),
+            trigger_span: written.map_or(span, |value| &value.span).clone(),
+            target_span,
+        }
+    }
+
+    fn priority(&mut self, value: &Value) -> Option<i64> {
+        as_whole(value).or_else(|| self.expected(value, "`priority`", "a whole number"))
+    }
+
+    fn trigger(&mut self, source: StateId, fields: &'a Compound, span: &Span) -> Option<Triggered> {
+        let label = fields.get("name").map(|name| self.name(name, "a transition's `name`"));
+        let mut triggers = fields.iter().filter(|field| TRIGGER_KEYS.contains(&field.key.as_str()));
+        let site = Site { state: source, signal: None };
+        let Field { key, value, .. } = match (triggers.next(), triggers.next()) {
+            (Some(only), None) => only,
+            (None, _) if fields.get("when").is_some() => return Some((Trigger::Tick, None)),
+            (None, _) => {
+                let help = "add `on`, `after`, `every`, `when`, `becomes` or `condition`";
+                return self.untriggered(span, "this transition has no trigger", help);
+            }
+            (Some(first), Some(second)) => {
+                let message = format!("`{}` and `{}` are two triggers", first.key, second.key);
+                let help = "use two transitions; only `when` can guard another trigger";
+                return self.untriggered(&second.key_span, message, help);
+            }
+        };
+        let trigger = match (key.as_str(), as_name(value)) {
+            ("on", _) => self.name(value, "`on`").map(|name| self.manual(name, value))?,
+            ("after", _) => Trigger::After(self.delay(value, site)?),
+            ("every", _) => Trigger::Every(self.delay(value, site)?),
+            ("becomes", _) => Trigger::Becomes(self.condition(value, site)),
+            (_, Some("manual")) => match label.zip(fields.get("name")) {
+                Some((label, name)) => self.manual(label?, name),
+                None => return self.unnamed(value),
+            },
+            (_, Some("done")) => self.done(source, value)?,
+            _ => return self.bookshelf_condition(value, site),
+        };
+        Some((trigger, None))
+    }
+
+    fn manual(&mut self, name: &str, value: &Value) -> Trigger {
+        Trigger::Signal(self.signal(name, &value.span))
+    }
+
+    fn unnamed<T>(&mut self, condition: &Value) -> Option<T> {
+        let message = "this manual transition has no name, so no signal can trigger it";
+        let problem = Diagnostic::new(Rule::UnnamedSignal, &condition.span, message);
+        self.report(problem.with_help("add `name: …` with the signal's name"));
+        None
+    }
+
+    fn done(&mut self, source: StateId, condition: &Value) -> Option<Trigger> {
+        if self.template.kind(source) != NodeKind::Leaf || self.template.state(source).is_broken {
+            return Some(Trigger::Done);
+        }
+        let message =
+            format!("`{}` has no children, so it is never done", self.template.name(source));
+        self.misbuilt(&condition.span, message, "list `done` on the parent of a final state")
+    }
+
+    fn bookshelf_condition(&mut self, value: &'a Value, site: Site) -> Option<Triggered> {
+        const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
+        let Some(fields) = value.as_compound() else {
+            let message = "`condition` must be `manual`, `done` or `{ type: …, wait: … }`";
+            let nearest =
+                as_name(value).and_then(|word| self.suggester.nearest(word, ["manual", "done"]));
+            let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
+            let problem = problem.with_help("to wait for a predicate, write `when` instead");
+            self.report(problem.with_suggestion(nearest));
+            return None;
+        };
+        self.check_keys(fields, "a condition", &[&["type", "wait"]]);
+        let Some(kind) = fields.get("type") else {
+            return self.untriggered(&value.span, "this condition has no `type`", TYPES);
+        };
+        let hook_kind = match as_name(kind) {
+            Some("predicate") => HookKind::Predicate,
+            Some("command") => HookKind::Command,
+            Some("delay") => HookKind::Delay,
+            _ => return self.untriggered(&kind.span, "this is no type of condition", TYPES),
+        };
+        let Some(wait) = fields.get("wait") else {
+            let help = "add `wait: …` with the predicate, the command or the number of ticks";
+            return self.untriggered(&value.span, "this condition has no `wait`", help);
+        };
+        Some(match hook_kind {
+            HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
+            _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),
+        })
+    }
+
+    fn delay(&mut self, value: &Value, site: Site) -> Option<Delay> {
+        if let Some(code) = as_code(value) {
+            let mut hook = |kind| self.hook(kind, HookBody::Code(code.id), value, site);
+            return Some(if code.is_function {
+                Delay::Computed(hook(HookKind::Delay))
+            } else {
+                Delay::Constant(hook(HookKind::Constant))
+            });
+        }
+        let help = "a delay is a whole number of ticks, 0 or more";
+        match as_whole(value).map(u64::try_from) {
+            Some(Ok(ticks)) => Some(Delay::Fixed(ticks.max(1))),
+            Some(Err(_)) => self.untriggered(&value.span, "this delay is negative", help),
+            None if value.as_float().is_some() => {
+                self.untriggered(&value.span, "this delay is not a whole number", help)
+            }
+            None => {
+                self.report(
+                    mismatch(Rule::InvalidCondition, value, "a delay", "a number").with_help(help),
+                );
+                None
+            }
+        }
+    }
+
+    pub(super) fn untriggered<T>(
+        &mut self,
+        span: &Span,
+        message: impl Into<String>,
+        help: &str,
+    ) -> Option<T> {
+        self.report(Diagnostic::new(Rule::InvalidCondition, span, message).with_help(help));
+        None
+    }
+}

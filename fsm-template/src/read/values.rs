@@ -1,0 +1,98 @@
+//! Reading one value as the type that its key asks for.
+
+use super::Reader;
+use crate::{Code, Compound, Data, Diagnostic, Rule, Span, Value};
+
+/// A string, or a bare word in `fsm!`.
+pub(super) fn as_name(value: &Value) -> Option<&str> {
+    match &value.data {
+        Data::String(name) | Data::Code(Code { word: Some(name), .. }) => Some(name),
+        _ => None,
+    }
+}
+
+pub(super) fn as_code(value: &Value) -> Option<&Code> {
+    match &value.data {
+        Data::Code(code) => Some(code),
+        _ => None,
+    }
+}
+
+/// A number of any type, as long as it is whole. Floats beyond 64 bits saturate.
+#[expect(clippy::cast_possible_truncation, reason = "the float is whole")]
+pub(super) fn as_whole(value: &Value) -> Option<i64> {
+    let whole_float = || value.as_float().filter(|float| float.fract() == 0.0);
+    value.as_integer().or_else(|| whole_float().map(|float| float as i64))
+}
+
+pub(super) fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Diagnostic {
+    let message = format!("{subject} must be {expected}, but this is {}", value.type_name());
+    Diagnostic::new(rule, &value.span, message)
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn expected<T>(
+        &mut self,
+        value: &Value,
+        subject: &str,
+        expected: &str,
+    ) -> Option<T> {
+        self.report(mismatch(Rule::InvalidField, value, subject, expected));
+        None
+    }
+
+    pub(super) fn compound(&mut self, value: &'a Value, subject: &str) -> Option<&'a Compound> {
+        value.as_compound().or_else(|| self.expected(value, subject, "a compound, `{ … }`"))
+    }
+
+    pub(super) fn list(&mut self, value: &'a Value, subject: &str) -> Option<&'a [Value]> {
+        value.as_list().or_else(|| self.expected(value, subject, "a list, `[ … ]`"))
+    }
+
+    pub(super) fn name(&mut self, value: &'a Value, subject: &str) -> Option<&'a str> {
+        let name = as_name(value);
+        if name.is_none() {
+            let problem = mismatch(Rule::InvalidField, value, subject, "a name");
+            self.report(match value.as_integer() {
+                Some(_) => {
+                    problem.with_help("put it in quotes to use a number or a boolean as a name")
+                }
+                None => problem,
+            });
+        }
+        name
+    }
+
+    /// The boolean under `key`, which is false if absent, and `None` if an error was reported.
+    pub(super) fn flag(&mut self, fields: &Compound, key: &str) -> Option<bool> {
+        let Some(value) = fields.get(key) else { return Some(false) };
+        match value.as_integer() {
+            Some(number @ (0 | 1)) => Some(number == 1),
+            _ => self.expected(value, &format!("`{key}`"), "`true` or `false`, without quotes"),
+        }
+    }
+
+    pub(super) fn ident(&mut self, fields: &'a Compound) -> Option<(String, Span)> {
+        let value = fields.get("ident")?;
+        Some((self.name(value, "`ident`")?.to_owned(), value.span.clone()))
+    }
+
+    /// Reports the keys that are in none of the `known` lists.
+    pub(super) fn check_keys(&mut self, fields: &Compound, owner: &str, known: &[&[&str]]) {
+        let known = || known.iter().copied().flatten().copied();
+        for field in fields.iter().filter(|field| !known().any(|key| key == field.key)) {
+            let message = format!("{owner} has no key `{}`", field.key);
+            let nearest = self.suggester.nearest(&field.key, known());
+            let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
+            self.report(match nearest {
+                Some(_) => problem.with_suggestion(nearest),
+                None => problem.with_help(format!("its keys are {}", listing(known()))),
+            });
+        }
+    }
+}
+
+fn listing<'k>(keys: impl Iterator<Item = &'k str>) -> String {
+    let written = keys.filter(|key| key.starts_with(char::is_alphabetic));
+    written.map(|key| format!("`{key}`")).collect::<Vec<_>>().join(", ")
+}
