@@ -30,6 +30,20 @@ pub enum Input<'a, S> {
     Cancel,
 }
 
+impl<'a, S> Input<'a, S> {
+    /// The same input, with its signal in another form.
+    #[inline]
+    pub fn map<T>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
+        match self {
+            Self::Start => Input::Start,
+            Self::Placed => Input::Placed,
+            Self::Signal(signal) => Input::Signal(convert(signal)),
+            Self::Tick => Input::Tick,
+            Self::Cancel => Input::Cancel,
+        }
+    }
+}
+
 /// One call into a machine. An engine supplies the entry points, and the owner calls
 /// [`step`](Self::step).
 #[expect(clippy::inline_always, reason = "the frame only stays in registers if these vanish")]

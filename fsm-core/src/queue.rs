@@ -41,7 +41,7 @@ impl<S> Queue<S> {
         let ring = self.ring();
         if ring.written - ring.read == QUEUE_CAPACITY {
             ring.has_overflowed = true;
-return;
+            return;
         }
         ring.slots[ring.written % QUEUE_CAPACITY] = Some(event);
         ring.written += 1;

@@ -11,8 +11,6 @@ pub mod ast;
 mod chart;
 mod check;
 mod diagnostic;
-#[cfg(feature = "nbt")]
-pub mod nbt;
 mod entry;
 #[doc(hidden)]
 #[cfg(feature = "interpret")]
@@ -21,6 +19,8 @@ pub mod interpret;
 pub mod ir;
 mod limits;
 mod lower;
+#[cfg(feature = "nbt")]
+pub mod nbt;
 mod read;
 mod rule;
 pub mod snbt;

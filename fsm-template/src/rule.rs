@@ -97,7 +97,7 @@ rules! {
     UnknownKey = "unknown-key", Warning;
     /// A compound has one key twice, and the last wins.
     DuplicateKey = "duplicate-key", Warning;
-    /// A delay such as `20s` counts ticks, not seconds or days.
+    /// A delay such as `20s` counts ticks, not seconds.
     DelaySuffix = "delay-suffix", Warning;
 }
 

@@ -50,6 +50,12 @@ impl Configuration {
     pub fn status(&self) -> Status {
         self.status
     }
+
+    /// Whether the machine runs, for an owner that has to stop it.
+    #[inline]
+    pub fn status_mut(&mut self) -> &mut Status {
+        &mut self.status
+    }
 }
 
 /// The cells of a [`Configuration`], read with the layout of its chart.

@@ -161,7 +161,7 @@ pub(super) fn switch(lane: u32, arms: impl IntoIterator<Item = (Range<u32>, Bloc
     for (states, block) in arms.into_iter().filter(|(_, block)| !block.is_empty()) {
         match merged.last_mut() {
             Some((last, same)) if last.end == states.start && *same == block => {
-                last.end = states.end
+                last.end = states.end;
             }
             _ => merged.push((states, block)),
         }

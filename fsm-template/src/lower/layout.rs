@@ -113,8 +113,7 @@ impl Layout {
     }
 
     fn place_lasting(&mut self, template: &Template, cursor: &mut Cursor) {
-        let mut conditions =
-            template.transitions.iter().flat_map(Transition::conditions);
+        let mut conditions = template.transitions.iter().flat_map(Transition::conditions);
         let draws =
             conditions.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))));
         self.sizes.random = cursor.take_if(draws, CellKind::Word);

@@ -86,7 +86,9 @@ impl<'a> Reader<'a> {
         if let Some(body) = hook_body(value) {
             list.push(Action::Run(self.hook(HookKind::Action, body, value, site)));
         } else if let Some(items) = value.as_list() {
-            for item in items { self.action(item, site, list); }
+            for item in items {
+                self.action(item, site, list);
+            }
         } else if let Some((fields, signal)) = value.as_compound().zip(value.get("raise")) {
             self.check_keys(fields, "an action", &[&["raise"]]);
             if let Some(name) = self.name(signal, "`raise`") {

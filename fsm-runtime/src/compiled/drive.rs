@@ -1,0 +1,113 @@
+//! Driving a generated machine that runs on its own.
+
+#![expect(clippy::inline_always, reason = "a step is only a plain `match` once these vanish")]
+
+use core::fmt;
+
+use fsm_core::{Input, Observer};
+
+use super::TemplateOf;
+use crate::Transition;
+use crate::labels::Labels;
+use crate::machine::{Compiled, Outcome, Step, Variant};
+use crate::standalone::Standalone;
+
+/// Runs one input.
+#[inline(always)]
+pub fn run_alone<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    input: Input<'_, M::Signal>,
+    context: &mut C,
+    observer: Observer<'_>,
+) -> Outcome<M::Error> {
+    let mut owner = Standalone::default();
+    let outcome = machine.step(input, context, owner.link(observer.map(|observer| observer as _)));
+    owner.finish(&mut machine.instance_mut().status);
+    outcome
+}
+
+/// Sends a signal.
+#[inline(always)]
+pub fn emit<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    signal: &M::Signal,
+    context: &mut C,
+    observer: Observer<'_>,
+) -> M::Output<bool> {
+    let Outcome { acted, error } = run_alone(machine, Input::Signal(signal), context, observer);
+    M::output(acted, error)
+}
+
+/// Sends a signal by its name.
+pub fn emit_named<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    name: &str,
+    context: &mut C,
+    observer: Observer<'_>,
+) -> M::Output<bool> {
+    match M::Signal::from_name(name) {
+        Some(signal) => emit(machine, &signal, context, observer),
+        None => M::output(false, None),
+    }
+}
+
+/// Advances by one tick.
+#[inline(always)]
+pub fn tick<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    context: &mut C,
+    observer: Observer<'_>,
+) -> M::Output<()> {
+    if machine.instance().status.is_running() {
+        machine.age(1);
+    }
+    M::output((), run_alone(machine, Input::Tick, context, observer).error)
+}
+
+/// A standalone machine with an observer, from its `observed` method.
+pub struct Observed<'a, M, F> {
+    machine: &'a mut M,
+    observer: F,
+}
+
+impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
+    #[doc(hidden)]
+    pub fn new(machine: &'a mut M, observer: F) -> Self {
+        Self { machine, observer }
+    }
+
+    /// Sends a signal, and tells whether a transition took it.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn emit<C: ?Sized>(&mut self, signal: M::Signal, context: &mut C) -> M::Output<bool>
+    where
+        M: Step<C>,
+    {
+        self.with(|machine, observer| emit(machine, &signal, context, observer))
+    }
+
+    /// Sends a signal by its name, and tells whether a transition took it.
+    pub fn emit_named<C: ?Sized>(&mut self, name: &str, context: &mut C) -> M::Output<bool>
+    where
+        M: Step<C>,
+    {
+        self.with(|machine, observer| emit_named(machine, name, context, observer))
+    }
+
+    /// Advances the machine by one tick.
+    pub fn tick<C: ?Sized>(&mut self, context: &mut C) -> M::Output<()>
+    where
+        M: Step<C>,
+    {
+        self.with(|machine, observer| tick(machine, context, observer))
+    }
+
+    fn with<T>(&mut self, call: impl FnOnce(&mut M, Observer<'_>) -> T) -> T {
+        call(self.machine, Some(&mut |taken| (self.observer)(TemplateOf::<M>::NEW.describe(taken))))
+    }
+}
+
+impl<M: fmt::Debug, F> fmt::Debug for Observed<'_, M, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Observed").field("machine", &self.machine).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! The fields of a generated machine.
+
+use fsm_core::{CellKind, Cells, CellsMut, Stamp, StateId, Status};
+
+use crate::machine::{State, id_of, state_of};
+
+/// All that a generated machine remembers between calls.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct Instance<Cells, Data, StateData> {
+    pub cells: Cells,
+    pub status: Status,
+    pub data: Data,
+    pub state_data: StateData,
+}
+
+/// A configuration with exactly the cells that its template needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
+pub struct Packed<S, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize>
+{
+    pub clocks: [Stamp; C],
+    pub words: [[u8; 8]; W],
+    pub lanes: [S; L],
+    pub memos: [Option<S>; M],
+    pub flags: [bool; F],
+}
+
+impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize>
+    Packed<S, L, M, C, W, F>
+{
+    /// Cells that no state has been entered in.
+    pub const UNUSED: Self = Self {
+        clocks: [Stamp::ZERO; C],
+        words: [[0; 8]; W],
+        lanes: [S::ALL[0]; L],
+        memos: [None; M],
+        flags: [false; F],
+    };
+}
+
+impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize> Cells
+    for Packed<S, L, M, C, W, F>
+{
+    #[inline]
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        let index = index as usize;
+        match kind {
+            CellKind::Lane => id_of(self.lanes[index]).0.into(),
+            CellKind::Memo => self.memos[index].map_or(0, |state| id_of(state).0.into()),
+            CellKind::Clock => self.clocks[index].tick(),
+            CellKind::Word => u64::from_le_bytes(self.words[index]),
+            CellKind::Flag => self.flags[index].into(),
+        }
+    }
+}
+
+impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize>
+    CellsMut for Packed<S, L, M, C, W, F>
+{
+    #[inline]
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        let index = index as usize;
+        let state = || state_of(StateId(u32::try_from(value).unwrap_or(u32::MAX)));
+        match kind {
+            CellKind::Lane => self.lanes[index] = state(),
+            CellKind::Memo => self.memos[index] = (value != 0).then(state),
+            CellKind::Clock => self.clocks[index] = Stamp::at(value),
+            CellKind::Word => self.words[index] = value.to_le_bytes(),
+            CellKind::Flag => self.flags[index] = value != 0,
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What generated machines are made of. All of it is generic, so that `fsm!` has little to print.
+
+mod cx;
+mod drive;
+mod instance;
+mod reference;
+mod run;
+mod setup;
+
+pub use self::cx::{Cx, Fsm};
+pub use self::drive::{Observed, emit, emit_named, run_alone, tick};
+pub use self::instance::{Instance, Packed};
+pub use self::reference::MachineRef;
+pub use self::run::{ActionResult, Run, Ticks, act, alive, ticks};
+pub use self::setup::{PlaceError, Placed, Setup, StartError, TemplateOf};

@@ -1,0 +1,216 @@
+//! One call into a generated machine: the operations that its code is printed in terms of.
+
+use core::fmt;
+
+use fsm_core::{
+    CellKind, Cells, CellsMut, Event, Frame, Node, Stamp, StateId, Status, TransitionId, View, draw,
+};
+
+use super::{Cx, Fsm};
+use crate::caller::{Link, Post};
+use crate::machine::{Compiled, Outcome};
+use crate::{Caller, Host};
+
+/// One call into a generated machine.
+#[doc(hidden)]
+pub struct Run<'a, M: Compiled, C: ?Sized> {
+    pub cells: &'a mut M::Cells,
+    pub frame: Frame<'a, M::Signal, M::Choices, M::Marks>,
+    data: &'a mut M::Data,
+    context: &'a mut C,
+    entity: Option<&'a M::Entity>,
+    post: &'a mut dyn Post<M::Entity>,
+    error: Option<M::Error>,
+}
+
+#[doc(hidden)]
+impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
+    /// The states' data comes apart, so that a hook can borrow some of it beside the rest.
+    #[inline]
+    pub fn new<'l: 'a>(
+        machine: &'a mut M,
+        context: &'a mut C,
+        link: Link<'l, M::Entity>,
+    ) -> (Self, &'a mut M::StateData) {
+        let super::Instance { cells, status, data, state_data } = machine.instance_mut();
+        let Link { now, entity, post, observer } = link;
+        let frame =
+            Frame::new(status, now, M::CHOICES, M::MARKS, observer.map(|observer| observer as _));
+        (Self { cells, frame, data, context, entity, post, error: None }, state_data)
+    }
+
+    #[inline]
+    pub fn finish(self, acted: bool) -> Outcome<M::Error> {
+        Outcome { acted, error: self.error }
+    }
+
+    /// The argument of a hook whose state has this clock.
+    #[inline]
+    pub fn cx<S>(&mut self, clock: u32, state: S) -> Cx<'_, M, C, S> {
+        let caller = Caller { entity: self.entity, ticks: self.elapsed(clock), post: self.post };
+        let Frame { sent, raised, queue, .. } = &mut self.frame;
+        let signal = sent.or(raised.as_ref());
+        Cx { fsm: Fsm { context: self.context, data: self.data, state, signal, queue, caller } }
+    }
+
+    #[inline]
+    pub fn command(&mut self, clock: u32, command: &str) -> bool
+    where
+        C: Host<M::Entity>,
+    {
+        let Fsm { context, mut caller, .. } = self.cx(clock, ()).fsm;
+        context.command(command, &mut caller)
+    }
+
+    #[inline]
+    pub fn predicate(&mut self, clock: u32, id: &str) -> bool
+    where
+        C: Host<M::Entity>,
+    {
+        let Fsm { context, caller, .. } = self.cx(clock, ()).fsm;
+        context.predicate(id, &caller)
+    }
+
+    /// Keeps the first error.
+    #[inline]
+    pub fn report(&mut self, error: Option<M::Error>) {
+        if self.error.is_none() {
+            self.error = error;
+        }
+    }
+
+    #[inline]
+    pub fn take(&mut self, transition: u32) {
+        self.frame.take(M::SHAPE, self.cells, TransitionId(transition));
+    }
+
+    #[inline]
+    pub fn offer(&mut self, transition: u32) -> bool {
+        self.frame.chosen.offer(M::SHAPE, TransitionId(transition))
+    }
+
+    #[inline]
+    pub fn will_exit(&mut self, state: u32) -> bool {
+        self.frame.chosen.will_exit(M::SHAPE, StateId(state))
+    }
+
+    #[inline]
+    pub fn raise(&mut self, signal: M::Signal) {
+        self.frame.queue.push(Event::Signal(signal));
+    }
+
+    #[inline]
+    pub fn done(&mut self, state: u32) {
+        self.frame.queue.push(Event::Done(StateId(state)));
+    }
+
+    #[inline]
+    pub fn end(&mut self) {
+        *self.frame.status = Status::Ended;
+    }
+
+    #[inline]
+    pub fn stamp(&mut self, clock: u32) {
+        self.cells.set(CellKind::Clock, clock, self.frame.now);
+    }
+
+    #[inline]
+    pub fn flip(&mut self, clock: u32) {
+        let flipped: Stamp = self.cells.clock(clock).flipped(self.frame.now);
+        self.cells.set(CellKind::Clock, clock, flipped.tick());
+    }
+
+    #[inline]
+    pub fn is_due(&self, clock: u32, wait: u64) -> bool {
+        self.cells.clock(clock).elapsed(self.frame.now) >= wait
+    }
+
+    #[inline]
+    pub fn chance(&mut self, word: u32, threshold: u64) -> bool {
+        let mut generator = self.cells.get(CellKind::Word, word);
+        let passes = draw(&mut generator, threshold);
+        self.cells.set(CellKind::Word, word, generator);
+        passes
+    }
+
+    #[inline]
+    fn elapsed(&self, clock: u32) -> u64 {
+        let (cells, now) = (&*self.cells, self.frame.now);
+        match clock {
+            Node::NO_CLOCK => View { shape: M::SHAPE, cells, now }.ticks_in_first_leaf(),
+            _ => cells.clock(clock).elapsed(now),
+        }
+    }
+}
+
+impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+/// What an action may return in a template that has an `error`.
+#[diagnostic::on_unimplemented(
+    message = "an action must return `()` or `Result<(), {E}>`, but this returns `{Self}`",
+    note = "end it with `;` to ignore the value, or with `?; Ok(())` to convert the error"
+)]
+#[doc(hidden)]
+pub trait ActionResult<E> {
+    fn into_error(self) -> Option<E>;
+}
+
+impl<E> ActionResult<E> for () {
+    #[inline]
+    fn into_error(self) -> Option<E> {
+        None
+    }
+}
+
+impl<E> ActionResult<E> for Result<(), E> {
+    #[inline]
+    fn into_error(self) -> Option<E> {
+        self.err()
+    }
+}
+
+/// Runs an action that may fail.
+#[inline]
+pub fn act<E, R: ActionResult<E>>(action: impl FnOnce() -> R) -> Option<E> {
+    action().into_error()
+}
+
+/// A type that a delay can have.
+#[diagnostic::on_unimplemented(message = "a delay must be an integer, but this is `{Self}`")]
+#[doc(hidden)]
+pub trait Ticks {
+    fn into_ticks(self) -> u64;
+}
+
+macro_rules! impl_ticks {
+    ($($integer:ty),*) => {$(
+        impl Ticks for $integer {
+            #[inline]
+            fn into_ticks(self) -> u64 {
+                u64::try_from(self.max(1)).unwrap_or(u64::MAX)
+            }
+        }
+    )*};
+}
+
+impl_ticks!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+/// Reads a delay. One of 0 or less acts as 1.
+#[inline]
+pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {
+    delay().into_ticks()
+}
+
+/// A state's data, or a signal's payload, where lowering has shown that it is there.
+///
+/// # Panics
+///
+/// If a standalone machine is used again after a hook panicked in the middle of a step.
+#[inline]
+pub fn alive<T>(data: Option<T>) -> T {
+    data.expect("an earlier hook panicked and left this machine half way through a step")
+}

@@ -1,0 +1,249 @@
+//! The Rust functions that a loaded template's commands and predicates stand for.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt::{self, Debug};
+use std::sync::Arc;
+
+use fsm_template::ast::{Hook, HookBody, HookKind};
+use fsm_template::{Diagnostic, Rule, Suggester};
+
+use super::{Args, Call};
+use crate::{Context, Entity, HookError, Host, Lent};
+
+/// A function with its arguments, ready to call.
+pub(super) type Bound<F, E> =
+    Box<dyn Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync>;
+
+/// Parses the arguments for a function.
+type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
+
+/// What a bound command may return: `()`, a `bool` for its success, or a `Result`. An error counts
+/// as failing, and also reaches the caller.
+pub trait CommandResult {
+    /// Whether the command succeeded.
+    ///
+    /// # Errors
+    ///
+    /// If it returned an error.
+    fn into_result(self) -> Result<bool, HookError>;
+}
+
+impl CommandResult for () {
+    #[inline]
+    fn into_result(self) -> Result<bool, HookError> {
+        Ok(true)
+    }
+}
+
+impl CommandResult for bool {
+    #[inline]
+    fn into_result(self) -> Result<bool, HookError> {
+        Ok(self)
+    }
+}
+
+impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T, X> {
+    fn into_result(self) -> Result<bool, HookError> {
+        self.map_err(HookError::new)?.into_result()
+    }
+}
+
+/// The Rust functions that a loaded template's commands and predicates stand for.
+///
+/// A command is a name, which may be several words, and then arguments. The longest name wins. Names
+/// are looked up and arguments are parsed once, when a template is loaded, and whatever does not fit
+/// is an error then.
+///
+/// ```
+/// use fsm_runtime::Bindings;
+///
+/// struct World {
+///     health: u32,
+/// }
+///
+/// let mut bindings = Bindings::<World>::new();
+/// bindings
+///     .command("rest", |cx| cx.health += 1)
+///     .command_with("hurt", |cx, amount: &u32| cx.health -= amount)
+///     .predicate_with("health below", |cx, limit: &u32| cx.health < *limit);
+/// ```
+pub struct Bindings<F: Context + ?Sized, E = ()> {
+    commands: Table<F, E>,
+    predicates: Table<F, E>,
+}
+
+struct Table<F: Context + ?Sized, E> {
+    by_name: BTreeMap<String, Binder<F, E>>,
+    longest_name: usize,
+    /// Takes the whole text of what has no name here.
+    others: Option<Binder<F, E>>,
+}
+
+impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
+    /// No functions.
+    #[must_use]
+    pub fn new() -> Self {
+        let table = || Table { by_name: BTreeMap::new(), longest_name: 0, others: None };
+        Self { commands: table(), predicates: table() }
+    }
+
+    /// Hands all text to the context's [`Host`], except for names that are bound later.
+    #[must_use]
+    pub fn for_host() -> Self
+    where
+        for<'r, 'a, 'b> Lent<'r, 'a, 'b, F>: Host<E>,
+    {
+        let mut bindings = Self::new();
+        bindings.other_commands(|cx, text| cx.fsm.context.command(text, &mut cx.fsm.caller));
+        bindings.other_predicates(|cx, text| cx.fsm.context.predicate(text, &cx.fsm.caller));
+        bindings
+    }
+
+    /// Binds a command that has no arguments.
+    pub fn command<R: CommandResult>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.command_with(name, move |cx, (): &()| run(cx))
+    }
+
+    /// Binds a command that has arguments.
+    pub fn command_with<A: Args, R: CommandResult>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.commands.insert(name, binder::<F, E, A, R>(run));
+        self
+    }
+
+    /// Binds a predicate that has no arguments.
+    pub fn predicate(
+        &mut self,
+        name: &str,
+        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicate_with(name, move |cx, (): &()| holds(cx))
+    }
+
+    /// Binds a predicate that has arguments.
+    pub fn predicate_with<A: Args>(
+        &mut self,
+        name: &str,
+        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicates.insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
+        self
+    }
+
+    /// Takes the raw text of every command that is not bound by name.
+    pub fn other_commands<R: CommandResult>(
+        &mut self,
+        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.commands.others = Some(binder::<F, E, String, R>(move |cx, text| run(cx, text)));
+        self
+    }
+
+    /// Takes the raw text of every predicate that is not bound by name.
+    pub fn other_predicates(
+        &mut self,
+        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicates.others =
+            Some(binder::<F, E, String, bool>(move |cx, text| holds(cx, text)));
+        self
+    }
+
+    pub(super) fn bind(
+        &self,
+        hook: &Hook,
+        suggester: &mut Suggester,
+    ) -> Result<Bound<F, E>, Diagnostic> {
+        let problem = |message| Diagnostic::new(Rule::UnboundCommand, &hook.span, message);
+        let HookBody::Text(text) = &hook.body else {
+            return Err(problem("Rust code only runs inside `fsm!`".into()));
+        };
+        let (table, noun) = match hook.kind {
+            HookKind::Predicate => (&self.predicates, "predicate"),
+            _ => (&self.commands, "command"),
+        };
+        let Some((name, binder, args)) = table.find(text) else {
+            let word = text.split_whitespace().next().unwrap_or_default();
+            let names = || table.by_name.keys().map(String::as_str);
+            let nearest =
+                suggester.nearest(text, names()).or_else(|| suggester.nearest(word, names()));
+            let problem = problem(format!("the host has no {noun} `{text}`"));
+            return Err(problem
+                .with_help(format!("bind it with `Bindings::{noun}`"))
+                .with_suggestion(nearest));
+        };
+        binder(args).map_err(|reason| problem(format!("the {noun} `{name}` cannot run: {reason}")))
+    }
+}
+
+impl<F: Context + ?Sized, E> Table<F, E> {
+    fn insert(&mut self, name: &str, binder: Binder<F, E>) {
+        self.longest_name = self.longest_name.max(name.len());
+        self.by_name.insert(name.trim().to_owned(), binder);
+    }
+
+    /// The name that a text begins with, its binder, and the rest of the text.
+    fn find<'t>(&self, text: &'t str) -> Option<(&'t str, &Binder<F, E>, &'t str)> {
+        let trimmed = text.trim();
+        let word_ends =
+            trimmed.match_indices(char::is_whitespace).map(|(at, _)| at).chain([trimmed.len()]);
+        let named = word_ends.take_while(|&end| end <= self.longest_name).filter_map(|end| {
+            let (name, args) = trimmed.split_at(end);
+            Some((name, self.by_name.get(name)?, args.trim_start()))
+        });
+        named.last().or_else(|| Some((text, self.others.as_ref()?, text)))
+    }
+}
+
+fn binder<F: Context + ?Sized, E: Entity, A: Args, R: CommandResult>(
+    run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+) -> Binder<F, E> {
+    let run = Arc::new(run);
+    Arc::new(move |text| {
+        let (run, args) = (Arc::clone(&run), A::parse(text)?);
+        Ok(Box::new(move |cx| {
+            run(cx, &args).into_result().unwrap_or_else(|error| {
+                cx.fsm.error.get_or_insert(error);
+                false
+            })
+        }))
+    })
+}
+
+impl<F: Context + ?Sized, E: Entity> Default for Bindings<F, E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Table<F, E> {
+    fn clone(&self) -> Self {
+        Self {
+            by_name: self.by_name.clone(),
+            longest_name: self.longest_name,
+            others: self.others.clone(),
+        }
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
+    fn clone(&self) -> Self {
+        Self { commands: self.commands.clone(), predicates: self.predicates.clone() }
+    }
+}
+
+impl<F: Context + ?Sized, E> Debug for Bindings<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Bindings");
+        fields.field("commands", &self.commands.by_name.keys());
+        fields.field("predicates", &self.predicates.by_name.keys()).finish()
+    }
+}

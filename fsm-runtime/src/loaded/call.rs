@@ -1,0 +1,96 @@
+//! The first argument of the functions that loaded templates are bound to.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use fsm_core::Event;
+use fsm_template::interpret::{Interpreter, Scene};
+
+use crate::labels::Labels;
+use crate::{Caller, HookError};
+
+/// The first argument of a bound function, as [`Cx`](crate::Cx) is of a hook in `fsm!`. It
+/// dereferences to the context, and has everything else in its one field.
+pub struct Call<'a, C: ?Sized, E = ()> {
+    /// The machine's side of the call.
+    pub fsm: CallFsm<'a, C, E>,
+}
+
+/// What a bound function can reach besides its context. It dereferences to a [`Caller`], which has
+/// the entity, the ticks spent in the state, and the registry requests.
+pub struct CallFsm<'a, C: ?Sized, E = ()> {
+    /// The context, for using it and the payload in one expression.
+    pub context: &'a mut C,
+    pub(super) caller: Caller<'a, E>,
+    pub(super) scene: Scene<'a>,
+    pub(super) interpreter: &'a Interpreter,
+    pub(super) payload: Option<&'a dyn Any>,
+    pub(super) error: &'a mut Option<HookError>,
+}
+
+impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
+    /// The name of the signal that is being handled, if one is.
+    #[must_use]
+    pub fn signal(&self) -> Option<&'a str> {
+        self.scene.signal.map(|signal| self.interpreter.signal_name(signal))
+    }
+
+    /// The payload of the signal that is being handled, if it is a `T`.
+    #[must_use]
+    pub fn payload<T: Any>(&self) -> Option<&'a T> {
+        self.payload.filter(|_| self.scene.is_sent)?.downcast_ref()
+    }
+
+    /// Queues a signal for this machine, to be handled when the current step is complete. Nothing
+    /// hears one that the template never mentions.
+    pub fn raise(&mut self, signal: &str) {
+        if let Some(signal) = self.interpreter.signal(signal) {
+            self.scene.queue.push(Event::Signal(signal));
+        }
+    }
+}
+
+impl<C: ?Sized, E> Deref for Call<'_, C, E> {
+    type Target = C;
+
+    #[inline]
+    fn deref(&self) -> &C {
+        self.fsm.context
+    }
+}
+
+impl<C: ?Sized, E> DerefMut for Call<'_, C, E> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut C {
+        self.fsm.context
+    }
+}
+
+impl<'a, C: ?Sized, E> Deref for CallFsm<'a, C, E> {
+    type Target = Caller<'a, E>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.caller
+    }
+}
+
+impl<C: ?Sized, E> DerefMut for CallFsm<'_, C, E> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.caller
+    }
+}
+
+impl<C: ?Sized, E> fmt::Debug for Call<'_, C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call").field("fsm", &self.fsm).finish()
+    }
+}
+
+impl<C: ?Sized, E> fmt::Debug for CallFsm<'_, C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CallFsm").field("signal", &self.signal()).finish_non_exhaustive()
+    }
+}

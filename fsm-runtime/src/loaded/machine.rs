@@ -1,0 +1,270 @@
+//! A loaded machine that runs on its own.
+
+use std::fmt;
+
+use fsm_core::{Cause, Fault, Input, Observer, StateId, Status, View};
+use fsm_template::interpret::{Configuration, Scratch, Words};
+
+use super::{LoadedSignal, LoadedTemplate, Sent};
+use crate::labels::Labels;
+use crate::machine::Outcome;
+use crate::standalone::{NOW, Standalone};
+use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Transition};
+
+type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
+
+/// A loaded machine that runs on its own, with the operations of a compiled one.
+///
+/// Its calls return the first error that a bound command returned. The step is still completed.
+///
+/// ```
+/// use fsm_runtime::template::{Diagnostics, snbt};
+/// use fsm_runtime::{Bindings, LoadedTemplate};
+///
+/// let text = r#"{ initial: off, states: [
+///     { name: off, transitions: [{ on: flip, to: on }] },
+///     { name: on, on_enter: "shine", final: true },
+/// ] }"#;
+/// let template = snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?;
+/// let mut bindings = Bindings::<u32>::new();
+/// bindings.command("shine", |cx| **cx += 15);
+///
+/// let mut light = 0;
+/// let mut lamp = LoadedTemplate::new(&template, &bindings)?.start(&mut light)?;
+/// assert!(lamp.emit("flip", &mut light)?);
+/// assert_eq!((lamp.state(), light), ("on", 15));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
+    template: LoadedTemplate<F, E>,
+    configuration: Configuration,
+    scratch: Scratch,
+    observer: Option<Callback>,
+}
+
+type Started<F, E> = Result<LoadedMachine<F, E>, StartError<Box<LoadedMachine<F, E>>, HookError>>;
+
+impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
+    /// Starts a machine with the seed 0, and runs the `on_enter` of its initial states.
+    ///
+    /// # Errors
+    ///
+    /// If a command returned an error.
+    pub fn start(&self, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
+        self.start_seeded(0, context)
+    }
+
+    /// Starts a machine with a seed for the generator that `chance` draws from.
+    ///
+    /// # Errors
+    ///
+    /// If a command returned an error.
+    pub fn start_seeded(&self, seed: u64, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
+        let mut machine = self.unstarted(seed);
+        match machine.run(Input::Start, context) {
+            Ok(_) => Ok(machine),
+            Err(error) => Err(StartError { machine: Box::new(machine), error }),
+        }
+    }
+
+    /// Makes a machine that is in these states, each with its elapsed ticks, without running hooks.
+    /// See [`Setup::in_states`](crate::Setup::in_states).
+    ///
+    /// # Errors
+    ///
+    /// If a state is unknown, or the states cannot be active together.
+    pub fn start_in<'s>(
+        &self,
+        states: impl IntoIterator<Item = (&'s str, u64)>,
+        seed: u64,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
+        let mut machine = self.unstarted(seed);
+        let place = &mut |states: &[_]| self.place(&mut machine.configuration, NOW, states);
+        self.interpreter().place_by_name(&mut states.into_iter(), place)?;
+        // No command runs, so none can fail.
+        let _ = machine.run(Input::Placed, context);
+        Ok(machine)
+    }
+
+    fn unstarted(&self, seed: u64) -> LoadedMachine<F, E> {
+        let (configuration, scratch) =
+            (self.interpreter().configuration(seed), self.interpreter().scratch());
+        LoadedMachine { template: self.clone(), configuration, scratch, observer: None }
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "the type's documentation covers them all")]
+impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+    /// Sends a signal, and tells whether a transition took it.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn emit(
+        &mut self,
+        signal: impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        self.template
+            .resolve(&signal)
+            .map_or(Ok(false), |sent| self.run(Input::Signal(&sent), context))
+    }
+
+    /// Sends a signal that this machine's template has [looked up](LoadedTemplate::signal).
+    #[inline]
+    pub fn emit_loaded(
+        &mut self,
+        signal: LoadedSignal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        self.run(Input::Signal(&Sent { signal: signal.0, payload: None }), context)
+    }
+
+    /// Advances the machine by one tick.
+    pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), HookError> {
+        if self.is_running() {
+            self.template.interpreter().age(&mut self.configuration, 1);
+        }
+        self.run(Input::Tick, context).map(drop)
+    }
+
+    /// Stops the machine and runs `on_cancel`. Tells whether it was running.
+    pub fn cancel(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<bool, HookError> {
+        self.run(Input::Cancel, context)
+    }
+
+    /// Tells `observer` of every transition from now on. A clone of the machine has no observer.
+    pub fn set_observer(&mut self, observer: impl FnMut(Transition<'_>) + Send + Sync + 'static) {
+        self.observer = Some(Box::new(observer));
+    }
+
+    /// The first active leaf. After the end, it is where the machine ended.
+    #[must_use]
+    pub fn state(&self) -> &str {
+        self.name(self.read(|view| view.first_leaf(StateId::ROOT)))
+    }
+
+    /// The active leaves, in document order.
+    pub fn leaves(&self) -> impl Iterator<Item = &str> {
+        self.read(|view| view.leaves().collect::<Vec<_>>())
+            .into_iter()
+            .map(|state| self.name(state))
+    }
+
+    /// Whether a state is active. A paused one is not.
+    #[must_use]
+    pub fn is_in(&self, state: &str) -> bool {
+        self.ticks_in(state).is_some()
+    }
+
+    /// The ticks spent in the first active leaf.
+    #[must_use]
+    pub fn ticks_in_state(&self) -> u64 {
+        self.read(|view| view.elapsed(view.first_leaf(StateId::ROOT)))
+    }
+
+    /// The ticks spent in a state, if it is active.
+    #[must_use]
+    pub fn ticks_in(&self, state: &str) -> Option<u64> {
+        self.read(|view| {
+            view.active().find(|&id| self.name(id) == state).map(|id| view.elapsed(id))
+        })
+    }
+
+    /// The ticks until the next delay is due, as for [`MachineRef`](crate::MachineRef::next_deadline).
+    #[must_use]
+    pub fn next_deadline(&self) -> Option<u64> {
+        self.template
+            .interpreter()
+            .wake(&self.configuration, NOW)
+            .deadline
+            .filter(|_| self.is_running())
+    }
+
+    /// The signals that the active states have transitions for, each once.
+    pub fn signals(&self) -> impl Iterator<Item = &str> {
+        let interpreter = self.template.interpreter();
+        let mut signals = self.read(|view| {
+            let heard = view
+                .shape
+                .edges
+                .iter()
+                .filter(|edge| self.is_running() && view.is_active(edge.source));
+            let signals =
+                heard.filter_map(
+                    |edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None },
+                );
+            signals.collect::<Vec<_>>()
+        });
+        signals.sort_unstable();
+        signals.dedup();
+        signals.into_iter().map(|signal| interpreter.signal_name(signal))
+    }
+
+    /// Whether the machine runs, and why not.
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.configuration.status()
+    }
+
+    /// Whether the machine answers ticks and signals.
+    #[must_use]
+    pub fn is_running(&self) -> bool {
+        self.status().is_running()
+    }
+
+    /// The fault that stopped the machine, if one did.
+    #[must_use]
+    pub fn fault(&self) -> Option<Fault> {
+        self.status().fault()
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn run(
+        &mut self,
+        input: Input<'_, Sent<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        let Self { template, configuration, scratch, observer } = self;
+        let mut describe =
+            observer.as_mut().map(|tell| |taken| tell(template.interpreter().describe(taken)));
+        let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
+        let mut owner = Standalone::default();
+        let Outcome { acted, error } =
+            template.step(configuration, scratch, input, context, owner.link(observer));
+        owner.finish(configuration.status_mut());
+        error.map_or(Ok(acted), Err)
+    }
+
+    fn read<T>(&self, read: impl FnOnce(View<'_, Words<&[u64]>>) -> T) -> T {
+        let interpreter = self.template.interpreter();
+        read(View {
+            shape: interpreter.shape(),
+            cells: &interpreter.cells(&self.configuration),
+            now: NOW,
+        })
+    }
+
+    fn name(&self, state: StateId) -> &str {
+        self.template.interpreter().state_name(state)
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for LoadedMachine<F, E> {
+    fn clone(&self) -> Self {
+        let Self { template, configuration, scratch, .. } = self;
+        Self {
+            template: template.clone(),
+            configuration: configuration.clone(),
+            scratch: scratch.clone(),
+            observer: None,
+        }
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> fmt::Debug for LoadedMachine<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("LoadedMachine");
+        fields.field("leaves", &self.leaves().collect::<Vec<_>>()).field("status", &self.status());
+        fields.finish_non_exhaustive()
+    }
+}

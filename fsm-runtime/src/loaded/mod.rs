@@ -1,0 +1,14 @@
+//! Templates that are loaded at run time, and the host's functions for them.
+
+mod args;
+mod bindings;
+mod call;
+mod machine;
+mod template;
+
+pub use self::args::Args;
+pub use self::bindings::{Bindings, CommandResult};
+pub use self::call::{Call, CallFsm};
+pub use self::machine::LoadedMachine;
+pub(crate) use self::template::Sent;
+pub use self::template::{LoadedSignal, LoadedTemplate};

@@ -1,0 +1,193 @@
+//! A template that has been checked, lowered and bound.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use fsm_core::{Input, Program, Shape, SignalId, StateId, place};
+use fsm_template::ast::HookId;
+use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scene, Scratch};
+use fsm_template::{Diagnostics, Dialect, Suggester, Value, check, lower};
+
+use super::bindings::Bound;
+use super::{Bindings, Call, CallFsm};
+use crate::caller::{Link, Post};
+use crate::labels::Labels;
+use crate::machine::Outcome;
+use crate::{Caller, Context, Entity, HookError, Lent, PlaceError, Signal};
+
+/// A template that has been checked and bound, for running machines on their own. Clones are cheap.
+///
+/// A [`Runtime`](crate::Runtime) makes these for itself, from the values in its store.
+pub struct LoadedTemplate<F: Context + ?Sized, E = ()>(Arc<Parts<F, E>>);
+
+struct Parts<F: Context + ?Sized, E> {
+    interpreter: Interpreter,
+    /// By [`HookId`].
+    hooks: Vec<Bound<F, E>>,
+    diagnostics: Diagnostics,
+}
+
+/// A signal of one [`LoadedTemplate`], whose name has been looked up in advance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LoadedSignal(pub(super) SignalId);
+
+/// A signal that the caller sends.
+pub(crate) struct Sent<'a> {
+    pub(super) signal: SignalId,
+    pub(super) payload: Option<&'a dyn Any>,
+}
+
+impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
+    /// Checks a template and binds its commands and predicates.
+    ///
+    /// # Errors
+    ///
+    /// Every problem, if one of them keeps the template from starting. Broken policy rules do not.
+    pub fn new(template: &Value, bindings: &Bindings<F, E>) -> Result<Self, Diagnostics> {
+        Self::named("the template", template, bindings)
+    }
+
+    /// `name` is for the places of values that were built in Rust.
+    pub(crate) fn named(
+        name: &str,
+        value: &Value,
+        bindings: &Bindings<F, E>,
+    ) -> Result<Self, Diagnostics> {
+        let loaded = Self::load(value, bindings);
+        let diagnostics = loaded.as_ref().map_or_else(|diagnostics| diagnostics, Self::diagnostics);
+        let is_unplaced = |problem: &fsm_template::Diagnostic| {
+            problem.span.source().is_none() && problem.rule != fsm_template::Rule::TooLarge
+        };
+        if diagnostics.iter().any(is_unplaced) {
+            return Self::load(&value.clone().located_by_path(name), bindings);
+        }
+        loaded
+    }
+
+    fn load(value: &Value, bindings: &Bindings<F, E>) -> Result<Self, Diagnostics> {
+        let (mut diagnostics, mut suggester) = (Diagnostics::default(), Suggester::default());
+        let template = check(value, Dialect::default(), &mut diagnostics);
+        let bound = template.hooks.iter().map(|hook| bindings.bind(hook, &mut suggester));
+        let hooks = bound
+            .filter_map(|bound| bound.map_err(|problem| diagnostics.push(problem)).ok())
+            .collect();
+        diagnostics.sort();
+        match lower(template, &diagnostics) {
+            Ok(chart) => Ok(Self(Arc::new(Parts {
+                interpreter: Interpreter::new(chart),
+                hooks,
+                diagnostics,
+            }))),
+            Err(_) => Err(diagnostics),
+        }
+    }
+
+    /// Its warnings, and the policy rules that it breaks.
+    #[must_use]
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.0.diagnostics
+    }
+
+    /// Looks up a signal that the template mentions.
+    #[must_use]
+    pub fn signal(&self, name: &str) -> Option<LoadedSignal> {
+        self.interpreter().signal(name).map(LoadedSignal)
+    }
+
+    #[inline]
+    pub(crate) fn interpreter(&self) -> &Interpreter {
+        &self.0.interpreter
+    }
+
+    pub(crate) fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Sent<'a>> {
+        Some(Sent { signal: self.interpreter().signal(signal.name())?, payload: signal.payload() })
+    }
+
+    pub(crate) fn place(
+        &self,
+        machine: &mut Configuration,
+        now: u64,
+        states: &[(StateId, u64)],
+    ) -> Result<(), PlaceError<StateId>> {
+        let cells = &mut self.interpreter().cells_mut(machine);
+        place(self.interpreter().shape(), cells, now, states.iter().copied())
+            .map_err(PlaceError::new)
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub(crate) fn step(
+        &self,
+        machine: &mut Configuration,
+        scratch: &mut Scratch,
+        input: Input<'_, Sent<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        link: Link<'_, E>,
+    ) -> Outcome<HookError> {
+        let Link { now, entity, post, observer } = link;
+        let payload = if let Input::Signal(sent) = input { sent.payload } else { None };
+        let host = Dispatch { parts: &*self.0, context, entity, post, payload, error: None };
+        let mut call = self.interpreter().call(
+            machine,
+            scratch,
+            now,
+            host,
+            observer.map(|observer| observer as _),
+        );
+        let acted = call.step(input.map(|sent| &sent.signal));
+        Outcome { acted, error: call.into_hooks().error }
+    }
+}
+
+/// Calls the bound functions, for the length of one call into a machine.
+struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
+    parts: &'x Parts<F, E>,
+    context: &'x mut Lent<'r, 'a, 'b, F>,
+    entity: Option<&'x E>,
+    post: &'x mut dyn Post<E>,
+    payload: Option<&'x dyn Any>,
+    error: Option<HookError>,
+}
+
+impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
+    #[inline]
+    fn call(&mut self, hook: HookId, scene: Scene<'_>) -> bool {
+        let fsm = CallFsm {
+            context: &mut *self.context,
+            caller: Caller { entity: self.entity, ticks: scene.ticks, post: self.post },
+            scene,
+            interpreter: &self.parts.interpreter,
+            payload: self.payload,
+            error: &mut self.error,
+        };
+        self.parts.hooks[hook.0](&mut Call { fsm })
+    }
+}
+
+impl Labels for Interpreter {
+    fn shape(&self) -> Shape<'_> {
+        self.chart().shape()
+    }
+
+    fn state_name(&self, state: StateId) -> &str {
+        self.chart().template().name(state)
+    }
+
+    fn signal_name(&self, signal: SignalId) -> &str {
+        &self.chart().template().signals[signal.index()].text
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for LoadedTemplate<F, E> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<F: Context + ?Sized, E> fmt::Debug for LoadedTemplate<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let states = self.0.interpreter.shape().nodes.len() - 1;
+        f.debug_struct("LoadedTemplate").field("states", &states).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! What `fsm!` implements for the types it generates.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
+
+use crate::caller::Link;
+use crate::compiled::Instance;
+
+/// A machine that `fsm!` generated. This names its types; its operations are inherent methods.
+pub trait Machine: Sized {
+    /// The enum of its states.
+    type State: State;
+    /// The enum of its signals.
+    type Signal;
+    /// The type of the template's `data`, or `()`.
+    type Data;
+    /// A struct with an `Option` for each state's `data`, or `()`.
+    type StateData: Default;
+    /// The template's `entity`, or [`UndeclaredEntity`](crate::UndeclaredEntity).
+    type Entity;
+    /// The template's `error`, or [`Infallible`](core::convert::Infallible).
+    type Error;
+    /// What a call that gives a `T` returns: `Result<T, Self::Error>` if the template has an
+    /// `error`, and otherwise `T`.
+    type Output<T>;
+    /// What starting returns: `Result<Self, StartError<…>>` if the template has an `error`, and
+    /// otherwise `Self`.
+    type Started;
+
+    /// The name of the machine's type.
+    const NAME: &'static str;
+}
+
+/// The enum of a generated machine's states.
+pub trait State: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+    /// Every state, in document order.
+    const ALL: &'static [Self];
+    /// Every state's name as written in the template, in document order.
+    const NAMES: &'static [&'static str];
+
+    /// The state's place in [`Self::ALL`].
+    fn index(self) -> usize;
+}
+
+#[inline]
+pub(crate) fn id_of<S: State>(state: S) -> StateId {
+    StateId::new(state.index() + 1)
+}
+
+#[inline]
+pub(crate) fn state_of<S: State>(id: StateId) -> S {
+    S::ALL[id.index() - 1]
+}
+
+/// The enum of a generated machine's signals.
+#[doc(hidden)]
+pub trait Variant: Sized {
+    /// Every signal's name, by its id.
+    const NAMES: &'static [&'static str];
+
+    fn name(&self) -> &'static str;
+
+    fn has_payload(&self) -> bool;
+
+    /// The signal with this name, unless it has a payload.
+    fn from_name(name: &str) -> Option<Self>;
+}
+
+/// The parts of a generated machine that need no context.
+#[doc(hidden)]
+pub trait Compiled: Machine<Signal: Variant> {
+    type Cells: CellsMut;
+    type Choices: AsMut<[TransitionId]>;
+    type Marks: AsMut<[bool]>;
+
+    const SHAPE: Shape<'static>;
+    const CELLS: Self::Cells;
+    const CHOICES: Self::Choices;
+    const MARKS: Self::Marks;
+    /// The word that holds the random generator.
+    const RANDOM: Option<u32>;
+
+    fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData>) -> Self;
+
+    fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData>;
+
+    fn instance_mut(&mut self) -> &mut Instance<Self::Cells, Self::Data, Self::StateData>;
+
+    fn first_leaf(&self) -> Self::State;
+
+    fn wake(&self, now: u64) -> Wake;
+
+    fn age(&mut self, ticks: u64);
+
+    fn output<T>(value: T, error: Option<Self::Error>) -> Self::Output<T>;
+
+    fn started(self, error: Option<Self::Error>) -> Self::Started;
+
+    /// Drops the data of states that are not active, and finds an active one whose data only a
+    /// signal could build.
+    fn fit_data(_: &mut Self::StateData, _is_active: &dyn Fn(StateId) -> bool) -> Option<StateId> {
+        None
+    }
+}
+
+/// A generated machine whose hooks take the context `C`.
+#[diagnostic::on_unimplemented(
+    message = "the hooks of `{Self}` do not take the context `{C}`",
+    note = "a machine runs with the type that follows `for` in its `fsm!`"
+)]
+#[doc(hidden)]
+pub trait Step<C: ?Sized>: Compiled {
+    fn step(
+        &mut self,
+        input: Input<'_, Self::Signal>,
+        context: &mut C,
+        link: Link<'_, Self::Entity>,
+    ) -> Outcome<Self::Error>;
+}
+
+/// A generated machine that can start without being given its `data`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs its `data` to start",
+    note = "use `with_data(…)`, implement `Default` for the data, or write `data: Type = value`"
+)]
+#[doc(hidden)]
+pub trait DefaultData: Compiled {
+    fn default_data() -> Self::Data;
+}
+
+/// The result of one call into a machine.
+#[derive(Debug)]
+pub struct Outcome<E> {
+    /// Whether a transition fired, or the machine was cancelled.
+    pub acted: bool,
+    /// The first error that an action returned.
+    pub error: Option<E>,
+}

@@ -1,0 +1,87 @@
+//! What a pool needs of a template, in either engine.
+
+use std::any::Any;
+
+use fsm_core::{CellKind, Input, StateId, Status, Wake};
+
+use crate::caller::Link;
+use crate::labels::Labels;
+use crate::machine::Outcome;
+use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, UndeclaredEntity};
+
+/// The entity type of a template that can run in a runtime whose entities are `E`.
+#[diagnostic::on_unimplemented(
+    message = "this template's entities are `{Self}`, but the runtime's are `{E}`",
+    note = "write `entity: {E}` in the template"
+)]
+pub trait Fits<E>: Sized + 'static {
+    fn from_runtime(entity: &E) -> Option<&Self>;
+
+    fn into_runtime(self) -> E;
+}
+
+impl<E: Entity> Fits<E> for E {
+    #[inline]
+    fn from_runtime(entity: &E) -> Option<&E> {
+        Some(entity)
+    }
+
+    fn into_runtime(self) -> E {
+        self
+    }
+}
+
+impl<E> Fits<E> for UndeclaredEntity {
+    #[inline]
+    fn from_runtime(_: &E) -> Option<&Self> {
+        None
+    }
+
+    fn into_runtime(self) -> E {
+        match self {}
+    }
+}
+
+/// A template that a pool can run.
+pub(crate) trait Engine<F: Context + ?Sized, E>: Send + 'static {
+    type Machine: Send;
+    type Entity: Fits<E>;
+    /// A signal, once it is known what it means to this template.
+    type Signal<'a>;
+    /// Working space that calls reuse.
+    type Scratch: Send;
+
+    fn labels(&self) -> &dyn Labels;
+
+    fn scratch(&self) -> Self::Scratch;
+
+    /// A machine that has not been started. `data` is that of an [`Order`](super::source::Order).
+    fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Self::Machine>;
+
+    fn place(
+        &self,
+        machine: &mut Self::Machine,
+        now: u64,
+        states: &[(StateId, u64)],
+    ) -> Result<(), PlaceError<StateId>>;
+
+    /// Nothing, if no machine of this template could take the signal.
+    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Self::Signal<'a>>;
+
+    fn step(
+        &self,
+        machine: &mut Self::Machine,
+        scratch: &mut Self::Scratch,
+        input: Input<'_, Self::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        link: Link<'_, Self::Entity>,
+    ) -> Outcome<HookError>;
+
+    fn status(machine: &Self::Machine) -> Status;
+
+    fn cell(&self, machine: &Self::Machine, kind: CellKind, index: u32) -> u64;
+
+    fn wake(&self, machine: &Self::Machine, now: u64) -> Wake;
+
+    fn age(&self, machine: &mut Self::Machine, ticks: u64);
+}

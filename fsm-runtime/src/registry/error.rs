@@ -1,0 +1,200 @@
+//! What can go wrong in a runtime.
+
+use std::fmt::{self, Debug, Display};
+
+use fsm_core::Fault;
+
+use super::Handle;
+use crate::{HookError, PlaceError};
+
+/// A machine's place in the registries.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MachineName<E = ()> {
+    /// Its entity, unless it is global.
+    pub entity: Option<E>,
+    /// Its name.
+    pub name: String,
+}
+
+impl<E: Debug> Display for MachineName<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.entity {
+            Some(entity) => write!(f, "machine `{}` of entity {entity:?}", self.name),
+            None => write!(f, "global machine `{}`", self.name),
+        }
+    }
+}
+
+/// Why a call or a request failed, or why a machine was stopped. A failed call changes nothing.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error<E = ()> {
+    /// A machine with this name is running or suspended.
+    NameInUse(MachineName<E>),
+    /// No machine with this name is running.
+    NoSuchMachine(MachineName<E>),
+    /// The machine that this handle was made for has stopped.
+    StaleHandle(Handle),
+    /// The machine's entity has left the world.
+    Suspended(MachineName<E>),
+    /// The host does not bind machines to this entity.
+    EntityRefused(E),
+    /// A global machine made a request about its own entity.
+    NoEntity,
+    /// A `uses` string is malformed, or names no template.
+    TemplateNotFound {
+        /// The string.
+        uses: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A template breaks rules that keep it from starting, or has commands that nobody handles.
+    #[cfg(feature = "load")]
+    InvalidTemplate {
+        /// Its address.
+        uses: String,
+        /// All of its problems.
+        diagnostics: fsm_template::Diagnostics,
+    },
+    /// The template store refused an edit.
+    #[cfg(feature = "load")]
+    Storage(fsm_template::StorageError),
+    /// A hook asked for a compiled template that the runtime has never been given.
+    Unregistered(&'static str),
+    /// A machine cannot begin in the given states.
+    Place(PlaceError<String>),
+    /// Requests kept causing further requests, and those that were left have been dropped.
+    EndlessRequests {
+        /// The length of the chain of causes at which it was cut.
+        depth: u32,
+        /// The first request that was dropped.
+        request: String,
+    },
+    /// The machine was stopped by a fault.
+    Fault(Fault),
+    /// One of the machine's actions returned an error. The machine carries on.
+    Hook(HookError),
+}
+
+impl<E: Debug> Display for Error<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NameInUse(machine) => write!(f, "there is already a {machine}"),
+            Self::NoSuchMachine(machine) => write!(f, "there is no {machine}"),
+            Self::StaleHandle(handle) => write!(f, "the machine of {handle:?} has stopped"),
+            Self::Suspended(machine) => write!(f, "the {machine} is suspended"),
+            Self::EntityRefused(entity) => write!(f, "the host refuses entity {entity:?}"),
+            Self::NoEntity => {
+                f.write_str("a global machine has no entity to make a local request for")
+            }
+            Self::TemplateNotFound { uses, reason } => write!(f, "no template `{uses}`: {reason}"),
+            #[cfg(feature = "load")]
+            Self::InvalidTemplate { uses, diagnostics } => {
+                write!(f, "the template `{uses}` cannot start:\n{diagnostics}")
+            }
+            #[cfg(feature = "load")]
+            Self::Storage(error) => Display::fmt(error, f),
+            Self::Unregistered(name) => {
+                write!(
+                    f,
+                    "`{name}` is unknown to this runtime: call `register({name}::TEMPLATE)` first"
+                )
+            }
+            Self::Place(error) => Display::fmt(error, f),
+            Self::EndlessRequests { depth, request } => {
+                write!(
+                    f,
+                    "requests kept causing requests, and were cut at depth {depth}: {request}"
+                )
+            }
+            Self::Fault(fault) => Display::fmt(fault, f),
+            Self::Hook(error) => Display::fmt(error, f),
+        }
+    }
+}
+
+impl<E: Debug> std::error::Error for Error<E> {}
+
+/// Something that went wrong in a machine, or with a request that one of its hooks made.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure<E = ()> {
+    /// The machine.
+    pub machine: MachineName<E>,
+    /// The runtime's tick.
+    pub tick: u64,
+    /// What went wrong.
+    pub error: Error<E>,
+}
+
+impl<E: Debug> Display for Failure<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {}, {}: {}", self.tick, self.machine, self.error)
+    }
+}
+
+impl<E: Debug> std::error::Error for Failure<E> {}
+
+/// Failures in the order they happened. It dereferences to a slice of the first 1,024.
+#[derive(Debug)]
+pub struct Failures<E = ()> {
+    list: Vec<Failure<E>>,
+    omitted: usize,
+}
+
+impl<E> Failures<E> {
+    const KEPT: usize = 1024;
+
+    /// How many more there were.
+    #[must_use]
+    pub fn omitted(&self) -> usize {
+        self.omitted
+    }
+
+    pub(crate) fn push(&mut self, failure: Failure<E>)
+    where
+        E: Debug,
+    {
+        #[cfg(feature = "tracing")]
+        tracing::warn!(target: "fsm", "{failure}");
+        if self.list.len() < Self::KEPT {
+            self.list.push(failure);
+        } else {
+            self.omitted += 1;
+        }
+    }
+}
+
+impl<E> Default for Failures<E> {
+    fn default() -> Self {
+        Self { list: Vec::new(), omitted: 0 }
+    }
+}
+
+impl<E> std::ops::Deref for Failures<E> {
+    type Target = [Failure<E>];
+
+    fn deref(&self) -> &[Failure<E>] {
+        &self.list
+    }
+}
+
+impl<E> IntoIterator for Failures<E> {
+    type Item = Failure<E>;
+    type IntoIter = std::vec::IntoIter<Failure<E>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.into_iter()
+    }
+}
+
+impl<E: Debug> Display for Failures<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, failure) in self.iter().enumerate() {
+            write!(f, "{}{failure}", if index == 0 { "" } else { "\n" })?;
+        }
+        if self.omitted > 0 { write!(f, "\nand {} more", self.omitted) } else { Ok(()) }
+    }
+}
+
+impl<E: Debug> std::error::Error for Failures<E> {}

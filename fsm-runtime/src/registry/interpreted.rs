@@ -1,0 +1,76 @@
+//! The engine of loaded templates.
+
+use std::any::Any;
+
+use fsm_core::{CellKind, Cells, Input, StateId, Status, Wake};
+use fsm_template::interpret::{Configuration, Scratch};
+
+use super::engine::Engine;
+use crate::caller::Link;
+use crate::labels::Labels;
+use crate::loaded::Sent;
+use crate::machine::Outcome;
+use crate::{Context, Entity, HookError, Lent, LoadedTemplate, PlaceError, Signal};
+
+impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
+    type Machine = Configuration;
+    type Entity = E;
+    type Signal<'a> = Sent<'a>;
+    type Scratch = Scratch;
+
+    fn labels(&self) -> &dyn Labels {
+        self.interpreter()
+    }
+
+    fn scratch(&self) -> Scratch {
+        self.interpreter().scratch()
+    }
+
+    fn create(&self, _: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Configuration> {
+        Some(self.interpreter().configuration(seed))
+    }
+
+    fn place(
+        &self,
+        machine: &mut Configuration,
+        now: u64,
+        states: &[(StateId, u64)],
+    ) -> Result<(), PlaceError<StateId>> {
+        self.place(machine, now, states)
+    }
+
+    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Sent<'a>> {
+        self.resolve(signal)
+    }
+
+    #[inline]
+    fn step(
+        &self,
+        machine: &mut Configuration,
+        scratch: &mut Scratch,
+        input: Input<'_, Sent<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        link: Link<'_, E>,
+    ) -> Outcome<HookError> {
+        self.step(machine, scratch, input, context, link)
+    }
+
+    #[inline]
+    fn status(machine: &Configuration) -> Status {
+        machine.status()
+    }
+
+    #[inline]
+    fn cell(&self, machine: &Configuration, kind: CellKind, index: u32) -> u64 {
+        self.interpreter().cells(machine).get(kind, index)
+    }
+
+    #[inline]
+    fn wake(&self, machine: &Configuration, now: u64) -> Wake {
+        self.interpreter().wake(machine, now)
+    }
+
+    fn age(&self, machine: &mut Configuration, ticks: u64) {
+        self.interpreter().age(machine, ticks);
+    }
+}

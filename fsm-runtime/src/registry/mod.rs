@@ -1,0 +1,34 @@
+//! The tick scheduler, and the global and per-entity registries.
+
+mod bitmap;
+mod desk;
+mod directory;
+mod engine;
+mod error;
+mod handle;
+mod inspect;
+#[cfg(feature = "load")]
+mod interpreted;
+mod names;
+mod native;
+mod observe;
+mod pool;
+mod pools;
+mod request;
+mod runtime;
+mod schedule;
+mod serve;
+mod slots;
+mod source;
+#[cfg(feature = "load")]
+mod store;
+mod wheel;
+
+pub use self::error::{Error, Failure, Failures, MachineName};
+pub use self::handle::{AnyMachine, Handle, Target};
+pub use self::inspect::MachineView;
+pub use self::observe::Observation;
+pub(crate) use self::request::Request;
+pub use self::runtime::Runtime;
+pub use self::serve::CHAIN_LIMIT;
+pub use self::source::{Source, TemplateId, Uses};

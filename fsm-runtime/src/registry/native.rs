@@ -1,0 +1,111 @@
+//! The engine of compiled templates.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use fsm_core::{CellKind, Cells, Input, StateId, Status, Wake};
+
+use super::engine::{Engine, Fits};
+use crate::caller::Link;
+use crate::labels::Labels;
+use crate::machine::{Outcome, Step, Variant};
+use crate::{Context, HookError, Lent, PlaceError, Setup, Signal, TemplateOf};
+
+/// A compiled machine that can run in a `Runtime<F, E>`.
+pub trait Runnable<F: Context + ?Sized, E>:
+    for<'r, 'a, 'b> Step<Lent<'r, 'a, 'b, F>, Entity: Fits<E>, Error: Debug + Send + Sync>
+    + Send
+    + 'static
+{
+}
+
+impl<F: Context + ?Sized, E, M> Runnable<F, E> for M where
+    M: for<'r, 'a, 'b> Step<Lent<'r, 'a, 'b, F>, Entity: Fits<E>, Error: Debug + Send + Sync>
+        + Send
+        + 'static
+{
+}
+
+/// The engine of a compiled template.
+pub(super) struct Native<M: crate::Machine> {
+    /// Makes the `data` of a machine that is started by a `uses` string.
+    pub(super) default_data: Option<fn() -> M::Data>,
+}
+
+/// The caller's own signal, or one that was made from its name.
+pub(super) enum Resolved<'a, S> {
+    Given(&'a S),
+    Named(S),
+}
+
+impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
+    type Machine = M;
+    type Entity = M::Entity;
+    type Signal<'a> = Resolved<'a, M::Signal>;
+    type Scratch = ();
+
+    fn labels(&self) -> &dyn Labels {
+        &TemplateOf::<M>::NEW
+    }
+
+    fn scratch(&self) {}
+
+    fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<M> {
+        let (data, state_data) = match data {
+            Some(data) => *data.downcast().ok()?,
+            None => (self.default_data?(), M::StateData::default()),
+        };
+        Some(Setup::<M>::new(data).build(state_data, seed))
+    }
+
+    fn place(
+        &self,
+        machine: &mut M,
+        now: u64,
+        states: &[(StateId, u64)],
+    ) -> Result<(), PlaceError<StateId>> {
+        TemplateOf::place(machine, now, states.iter().copied())
+    }
+
+    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Self::Signal<'a>> {
+        let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
+        given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named))
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the pool's loop knows the input")]
+    fn step(
+        &self,
+        machine: &mut M,
+        (): &mut (),
+        input: Input<'_, Self::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        link: Link<'_, M::Entity>,
+    ) -> Outcome<HookError> {
+        let input = input.map(|signal| match signal {
+            Resolved::Given(signal) => *signal,
+            Resolved::Named(signal) => signal,
+        });
+        let Outcome { acted, error } = machine.step(input, context, link);
+        Outcome { acted, error: error.map(HookError::new) }
+    }
+
+    #[inline]
+    fn status(machine: &M) -> Status {
+        machine.instance().status
+    }
+
+    #[inline]
+    fn cell(&self, machine: &M, kind: CellKind, index: u32) -> u64 {
+        machine.instance().cells.get(kind, index)
+    }
+
+    #[inline]
+    fn wake(&self, machine: &M, now: u64) -> Wake {
+        machine.wake(now)
+    }
+
+    fn age(&self, machine: &mut M, ticks: u64) {
+        machine.age(ticks);
+    }
+}

@@ -1,0 +1,74 @@
+//! Telling the host of transitions.
+
+use std::fmt::{self, Debug};
+
+use super::Handle;
+use crate::Transition;
+
+/// A transition of a machine in a runtime. It dereferences to the [`Transition`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Observation<'a, E = ()> {
+    /// The machine.
+    pub machine: Handle,
+    /// Its name.
+    pub name: &'a str,
+    /// Its entity, unless it is global.
+    pub entity: Option<&'a E>,
+    /// Its template's address, or the name of its type.
+    pub template: &'a str,
+    /// The runtime's tick.
+    pub tick: u64,
+    /// From where to where, and why.
+    pub transition: Transition<'a>,
+}
+
+impl<'a, E> std::ops::Deref for Observation<'a, E> {
+    type Target = Transition<'a>;
+
+    fn deref(&self) -> &Transition<'a> {
+        &self.transition
+    }
+}
+
+impl<E: Debug> fmt::Display for Observation<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {}, `{}`", self.tick, self.name)?;
+        self.entity.iter().try_for_each(|entity| write!(f, " of {entity:?}"))?;
+        write!(f, ": {}", self.transition)
+    }
+}
+
+type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
+
+/// The host's observer, and `tracing`.
+pub(super) struct Observers<E>(pub(super) Option<Callback<E>>);
+
+impl<E: Debug> Observers<E> {
+    #[inline]
+    pub(super) fn are_listening(&self) -> bool {
+        #[cfg(feature = "tracing")]
+        if tracing::enabled!(target: "fsm", tracing::Level::DEBUG) {
+            return true;
+        }
+        self.0.is_some()
+    }
+
+    pub(super) fn tell(&mut self, seen: &Observation<'_, E>) {
+        #[cfg(feature = "tracing")]
+        tracing::debug!(
+            target: "fsm",
+            machine = seen.name,
+            entity = seen.entity.map(tracing::field::debug),
+            template = seen.template,
+            tick = seen.tick,
+            from = seen.from,
+            to = seen.to,
+            cause = %seen.cause,
+            "transition"
+        );
+        if let Some(observer) = &mut self.0 {
+            observer(seen);
+        }
+    }
+}

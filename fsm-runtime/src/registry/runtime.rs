@@ -1,0 +1,270 @@
+//! The runtime, and the calls that change it.
+
+use std::fmt;
+
+use super::desk::{Desk, Letter};
+use super::directory::Directory;
+use super::handle::Key;
+use super::native::Runnable;
+use super::pools::Pools;
+use super::{AnyMachine, Error, Failures, Handle, Observation, Source, Target, TemplateId};
+use crate::machine::DefaultData;
+use crate::{Context, Entity, Lent, Signal, TemplateOf};
+
+type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
+
+/// Ticks compiled and loaded machines, and keeps their names: global ones, and each entity's own.
+///
+/// `F` is the type that hooks are given (see [`Context`]), and `E` is your entity type.
+///
+/// ```
+/// use fsm_runtime::{Runtime, fsm};
+///
+/// fsm! {
+///     Fuse for Vec<u32> {
+///         entity: u32,
+///         initial: Dry,
+///         states: [
+///             { name: Dry, transitions: [{ on: Light, to: Burning }] },
+///             { name: Burning, transitions: [{ after: 2, to: Bang }] },
+///             { name: Bang, on_enter: |cx| { let id = cx.fsm.entity(); cx.extend(id) }, final: true },
+///         ],
+///     }
+/// }
+///
+/// let (mut runtime, mut bangs) = (Runtime::<Vec<u32>, u32>::new(), Vec::new());
+/// let fuse = runtime.init_as(7, "fuse", Fuse::TEMPLATE, &mut bangs)?;
+/// runtime.emit((7, "fuse"), FuseSignal::Light, &mut bangs)?;
+/// runtime.tick(&mut bangs)?;
+/// assert_eq!(runtime.get(fuse)?.state(), FuseState::Burning);
+/// runtime.tick(&mut bangs)?;
+/// assert_eq!(bangs, [7]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Failures
+///
+/// A call returns its own error. What goes wrong besides (a hook's request fails, an action returns
+/// an error, a machine faults) is kept as a [`Failure`](super::Failure), until the next
+/// [`tick`](Self::tick) or [`take_failures`](Self::take_failures) returns it.
+pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
+    pub(super) pools: Pools<F, E>,
+    pub(super) directory: Directory<E>,
+    pub(super) desk: Desk<E>,
+    #[cfg(feature = "load")]
+    pub(super) store: super::store::Store<F, E>,
+    pub(super) accepts: Option<EntityFilter<F, E>>,
+    pub(super) seed: u64,
+    /// How many machines have been started.
+    pub(super) started: u64,
+    /// Buffers that calls reuse.
+    pub(super) spare_letters: Vec<Letter<E>>,
+    pub(super) spare_keys: Vec<Key>,
+}
+
+/// The machine type of a [`Source`] that a `Runtime<F, E>` can start.
+pub trait Startable<F: Context + ?Sized, E: Entity> {
+    fn register(runtime: &mut Runtime<F, E>);
+}
+
+impl<F: Context + ?Sized, E: Entity> Startable<F, E> for AnyMachine {
+    fn register(_: &mut Runtime<F, E>) {}
+}
+
+impl<F: Context + ?Sized, E: Entity, M: Runnable<F, E>> Startable<F, E> for M {
+    fn register(runtime: &mut Runtime<F, E>) {
+        runtime.pools.register::<M>();
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+    /// A runtime with no machines, at tick 0.
+    #[must_use]
+    pub fn new() -> Self {
+        Self {
+            pools: Pools::default(),
+            directory: Directory::default(),
+            desk: Desk::default(),
+            #[cfg(feature = "load")]
+            store: super::store::Store::default(),
+            accepts: None,
+            seed: 0,
+            started: 0,
+            spare_letters: Vec::new(),
+            spare_keys: Vec::new(),
+        }
+    }
+
+    /// Sets the seed from which each machine that is started without one gets its own.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// Makes `init_as` fail for the entities that `accepts` turns down, as Bookshelf does for players.
+    pub fn set_entity_filter(
+        &mut self,
+        accepts: impl Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send + 'static,
+    ) {
+        self.accepts = Some(Box::new(accepts));
+    }
+
+    /// Tells `observer` of every transition, in place of any earlier observer.
+    pub fn set_observer(&mut self, observer: impl FnMut(&Observation<'_, E>) + Send + 'static) {
+        self.desk.observers.0 = Some(Box::new(observer));
+    }
+
+    /// Stops observing.
+    pub fn clear_observer(&mut self) {
+        self.desk.observers.0 = None;
+    }
+
+    /// Makes a compiled template known, so that hooks can start it. `init` and `init_as` do this too.
+    pub fn register<M: Runnable<F, E>>(&mut self, _: TemplateOf<M>) {
+        self.pools.register::<M>();
+    }
+
+    /// Gives a compiled template a `uses` address, so that loaded machines can start it and
+    /// broadcast to it. It hides any loaded template at that address.
+    pub fn register_as<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
+        let id = self.pools.register::<M>();
+        if let Some(pool) = self.pools[id].native_mut::<M>() {
+            pool.engine.default_data = Some(M::default_data);
+        }
+        self.pools.aliases.insert(super::serve::canonical(uses), id);
+    }
+
+    /// Starts a global machine. The `on_enter` of its initial states runs before this returns.
+    ///
+    /// # Errors
+    ///
+    /// If the name is in use, or the template is not found or cannot start.
+    pub fn init<S: Source<Machine: Startable<F, E>>>(
+        &mut self,
+        name: &str,
+        source: S,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<S::Machine>, Error<E>> {
+        S::Machine::register(self);
+        self.call(context, |this, context| this.start(None, name, source.into_order(), context))
+    }
+
+    /// Starts a machine that is bound to an entity.
+    ///
+    /// # Errors
+    ///
+    /// As for [`init`](Self::init), and if the [filter](Self::set_entity_filter) refuses the entity.
+    pub fn init_as<S: Source<Machine: Startable<F, E>>>(
+        &mut self,
+        entity: E,
+        name: &str,
+        source: S,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<S::Machine>, Error<E>> {
+        S::Machine::register(self);
+        self.call(context, |this, context| {
+            this.start(Some(entity), name, source.into_order(), context)
+        })
+    }
+
+    /// Sends a signal to a machine, and tells whether a transition took it.
+    ///
+    /// # Errors
+    ///
+    /// If no such machine is running, or it is suspended.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn emit<'t>(
+        &mut self,
+        target: impl Into<Target<'t, E>>,
+        signal: impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, Error<E>> {
+        self.call(context, |this, context| this.deliver(target.into(), &signal, context))
+    }
+
+    /// Sends a signal to every running machine of a template, and tells how many took it. For an
+    /// address, that includes machines of its earlier versions.
+    ///
+    /// # Errors
+    ///
+    /// If an address has neither a template nor machines.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn broadcast(
+        &mut self,
+        template: impl Into<TemplateId>,
+        signal: impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<usize, Error<E>> {
+        self.call(context, |this, context| this.deliver_to_all(&template.into(), &signal, context))
+    }
+
+    /// Frees a machine's name and runs its `on_cancel`, which may start another under that name.
+    /// No `on_exit` runs.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such machine.
+    pub fn cancel<'t>(
+        &mut self,
+        target: impl Into<Target<'t, E>>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
+        self.call(context, |this, context| this.stop(target.into(), context))
+    }
+
+    /// Advances time by one tick. Every machine that is due steps, and then the requests that their
+    /// hooks made are carried out.
+    ///
+    /// # Errors
+    ///
+    /// The tick is always completed. The error holds every failure that has not been returned yet.
+    pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
+        self.call(context, |this, context| {
+            this.desk.now += 1;
+            for entry in this.pools.iter_mut() {
+                entry.advance(this.desk.now);
+                let (machines, visit) = entry.visit(&mut this.desk);
+                machines.tick(context, visit);
+            }
+        });
+        if self.desk.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
+    }
+
+    /// Every failure that has not been returned yet.
+    pub fn take_failures(&mut self) -> Failures<E> {
+        std::mem::take(&mut self.desk.failures)
+    }
+
+    /// An entity has left the world: its machines stop ticking and hearing signals, and their delays
+    /// stand still. They keep their names, and can be cancelled. Tells how many were running.
+    pub fn suspend_entity(&mut self, entity: &E) -> usize {
+        self.each_of(entity, |this, key| this.set_suspended(key, true))
+    }
+
+    /// Lets an entity's suspended machines carry on where they stood. Tells how many there were.
+    pub fn resume_entity(&mut self, entity: &E) -> usize {
+        self.each_of(entity, |this, key| this.set_suspended(key, false))
+    }
+
+    /// Drops an entity's machines for good, without running any hook. Tells how many there were.
+    pub fn remove_entity(&mut self, entity: &E) -> usize {
+        self.each_of(entity, |this, key| {
+            this.unregister(key);
+            true
+        })
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> Default for Runtime<F, E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> fmt::Debug for Runtime<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runtime")
+            .field("now", &self.now())
+            .field("machines", &self.len())
+            .finish_non_exhaustive()
+    }
+}

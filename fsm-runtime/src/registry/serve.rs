@@ -1,0 +1,294 @@
+//! Carrying out calls, and the requests that hooks make during them.
+
+use fsm_core::{Input, mix};
+use smol_str::SmolStr;
+
+use super::desk::Letter;
+use super::handle::{Key, PoolId};
+use super::request::{Recipient, Request, Scope, Verb};
+use super::source::{Order, Template};
+use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
+use crate::{Context, Entity, Lent, Signal};
+
+/// The longest chain of requests, each made by a hook that the one before it ran.
+///
+/// A chain that branches is cut sooner: past the first requests of a call, it may make 2^18 more,
+/// and 16 for each of those and for each machine in the runtime.
+pub const CHAIN_LIMIT: u32 = 1024;
+
+/// An address in the one spelling that the runtime keeps.
+pub(super) fn canonical(uses: &str) -> SmolStr {
+    #[cfg(feature = "load")]
+    if let Ok(address) = uses.parse::<fsm_template::Address>() {
+        return address.to_string().into();
+    }
+    uses.into()
+}
+
+impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+    /// Does what the caller asked, and then what hooks asked.
+    #[inline]
+    pub(super) fn call<'r, 'a, 'b, T>(
+        &mut self,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        act: impl FnOnce(&mut Self, &mut Lent<'r, 'a, 'b, F>) -> T,
+    ) -> T {
+        let result = act(self, context);
+        if !self.desk.stopped.is_empty() || !self.desk.requests.is_empty() {
+            self.settle(context);
+        }
+        result
+    }
+
+    /// Requests are served a generation at a time, which is also the order they were made in.
+    fn settle(&mut self, context: &mut Lent<'_, '_, '_, F>) {
+        self.unregister_stopped();
+        let mut budget = (1 << 18) + 16 * (self.len() + self.desk.requests.len());
+        let (mut letters, mut depth) = (std::mem::take(&mut self.spare_letters), 0);
+        while !self.desk.requests.is_empty() {
+            std::mem::swap(&mut letters, &mut self.desk.requests);
+            depth += 1;
+            for letter in letters.drain(..) {
+                if depth > CHAIN_LIMIT || self.desk.requests.len() > budget {
+                    self.cut_chain(letter, depth - 1);
+                    break;
+                }
+                self.serve(letter, context);
+            }
+            budget = budget.saturating_sub(self.desk.requests.len());
+        }
+        self.spare_letters = letters;
+    }
+
+    fn cut_chain(&mut self, Letter { request, entity, name }: Letter<E>, depth: u32) {
+        self.desk.requests = Vec::new();
+        let error = Error::EndlessRequests { depth, request: request.verb.to_string() };
+        self.desk.fail(MachineName { entity, name: name.into() }, error);
+    }
+
+    fn serve(&mut self, letter: Letter<E>, context: &mut Lent<'_, '_, '_, F>) {
+        let Letter { request: Request { scope, verb }, entity: own, name } = letter;
+        let entity = match scope {
+            Scope::Global => Ok(None),
+            Scope::Own => own.clone().map(Some).ok_or(Error::NoEntity),
+            Scope::Entity(entity) => Ok(Some(entity)),
+        };
+        if let Err(error) = entity.and_then(|entity| self.obey(entity, verb, context)) {
+            self.desk.fail(MachineName { entity: own, name: name.into() }, error);
+        }
+        self.unregister_stopped();
+    }
+
+    fn obey(
+        &mut self,
+        entity: Option<E>,
+        verb: Verb,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
+        match verb {
+            Verb::Init(name, order) => self.start::<()>(entity, &name, *order, context).map(drop),
+            Verb::Emit(to, signal) => self.deliver(target(entity, &to), &signal, context).map(drop),
+            Verb::Cancel(machine) => self.stop(target(entity, &machine), context),
+            Verb::Broadcast(template, signal) => {
+                self.deliver_to_all(&template, &signal, context).map(drop)
+            }
+            Verb::SuspendEntity => {
+                entity.map(|entity| _ = self.suspend_entity(&entity)).ok_or(Error::NoEntity)
+            }
+            Verb::ResumeEntity => {
+                entity.map(|entity| _ = self.resume_entity(&entity)).ok_or(Error::NoEntity)
+            }
+            Verb::RemoveEntity => {
+                entity.map(|entity| _ = self.remove_entity(&entity)).ok_or(Error::NoEntity)
+            }
+        }
+    }
+
+    pub(super) fn start<M>(
+        &mut self,
+        entity: Option<E>,
+        name: &str,
+        order: Order,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<M>, Error<E>> {
+        if self.find(entity.as_ref(), name).is_some() {
+            return Err(Error::NameInUse(MachineName { entity, name: name.into() }));
+        }
+        if let Some((entity, accepts)) = entity.as_ref().zip(self.accepts.as_ref())
+            && !accepts(context, entity)
+        {
+            return Err(Error::EntityRefused(entity.clone()));
+        }
+        let pool = self.pool_for(&order.template)?;
+        let input = if order.states.is_some() { Input::Placed } else { Input::Start };
+        let entry = &mut self.pools[pool];
+        entry.machines.create(
+            entry.slots.next_free(),
+            order,
+            mix(self.seed, self.started + 1),
+            self.desk.now,
+        )?;
+        self.started += 1;
+        entry.tidy(self.desk.now);
+        let slot = entry.slots.occupy(entity, self.desk.names.acquire(name));
+        let handle = entry.header.handle(slot, entry.slots.record(slot));
+        self.directory.insert(handle.key, |key| self.pools.record(key));
+        let (machines, visit) = self.pools[pool].visit(&mut self.desk);
+        machines.command(slot, input, context, visit);
+        Ok(handle)
+    }
+
+    fn pool_for(&mut self, template: &TemplateId) -> Result<PoolId, Error<E>> {
+        match &template.0 {
+            Template::Compiled(machine, name) => {
+                self.pools.of_type(*machine).ok_or(Error::Unregistered(name))
+            }
+            Template::Uses(uses) => match self.pools.aliases.get(&canonical(uses)) {
+                Some(&pool) => Ok(pool),
+                None => self.load(uses),
+            },
+        }
+    }
+
+    #[cfg(not(feature = "load"))]
+    #[expect(clippy::unused_self, reason = "it stands in for the template store")]
+    fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
+        let reason = "nothing is registered there, and the `load` feature is off".into();
+        Err(Error::TemplateNotFound { uses: uses.into(), reason })
+    }
+
+    /// The pools that hold machines of a template, in the order of service.
+    pub(super) fn pools_of(
+        &self,
+        template: &TemplateId,
+    ) -> impl Iterator<Item = PoolId> + use<'_, F, E> {
+        let (compiled, address) = match &template.0 {
+            Template::Compiled(machine, _) => (self.pools.of_type(*machine), None),
+            Template::Uses(uses) => {
+                let address = canonical(uses);
+                (self.pools.aliases.get(&address).copied(), Some(address))
+            }
+        };
+        let headers = self.pools.iter().map(|entry| &entry.header);
+        let is_its = move |header: &&super::pools::Header| {
+            Some(header.id) == compiled || Some(&header.template) == address.as_ref()
+        };
+        headers.filter(is_its).map(|header| header.id)
+    }
+
+    pub(super) fn deliver(
+        &mut self,
+        target: Target<'_, E>,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, Error<E>> {
+        let Key { pool, slot } = self.locate(target)?;
+        let entry = &mut self.pools[pool];
+        if entry.slots.suspended.contains(slot) {
+            return Err(Error::Suspended(self.desk.name_of(entry.slots.record(slot))));
+        }
+        entry.tidy(self.desk.now);
+        let (machines, visit) = entry.visit(&mut self.desk);
+        Ok(machines.emit(Some(slot), signal, context, visit) > 0)
+    }
+
+    pub(super) fn deliver_to_all(
+        &mut self,
+        template: &TemplateId,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<usize, Error<E>> {
+        let (mut taken, mut served) = (0, None);
+        loop {
+            let Some(pool) = self.pools_of(template).find(|&pool| Some(pool) > served) else {
+                break;
+            };
+            self.pools[pool].tidy(self.desk.now);
+            let (machines, visit) = self.pools[pool].visit(&mut self.desk);
+            taken += machines.emit(None, signal, context, visit);
+            served = Some(pool);
+        }
+        if let (None, Template::Uses(uses)) = (served, &template.0) {
+            self.load(uses)?;
+        }
+        Ok(taken)
+    }
+
+    /// The name is freed before any request from `on_cancel` is carried out.
+    pub(super) fn stop(
+        &mut self,
+        target: Target<'_, E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
+        let Key { pool, slot } = self.locate(target)?;
+        let (machines, visit) = self.pools[pool].visit(&mut self.desk);
+        machines.command(slot, Input::Cancel, context, visit);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
+        let (entity, name) = match target {
+            Target::Handle(handle) if self.pools.is_current(handle) => return Ok(handle.key),
+            Target::Handle(handle) => return Err(Error::StaleHandle(handle)),
+            Target::Global(name) => (None, name),
+            Target::Local(entity, name) => (Some(entity), name),
+        };
+        self.find(entity.as_ref(), name)
+            .ok_or_else(|| Error::NoSuchMachine(MachineName { entity, name: name.into() }))
+    }
+
+    pub(super) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
+        self.directory.find(entity, self.desk.names.find(name)?, |key| self.pools.record(key))
+    }
+
+    /// Counts the machines of an entity for which `act` returns true.
+    pub(super) fn each_of(&mut self, entity: &E, act: impl Fn(&mut Self, Key) -> bool) -> usize {
+        let mut keys = std::mem::take(&mut self.spare_keys);
+        self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
+        let count = keys.drain(..).filter(|&key| act(self, key)).count();
+        self.spare_keys = keys;
+        count
+    }
+
+    /// Tells whether that changed anything.
+    pub(super) fn set_suspended(&mut self, Key { pool, slot }: Key, is_suspended: bool) -> bool {
+        let (entry, now) = (&mut self.pools[pool], self.desk.now);
+        if entry.slots.suspended.contains(slot) == is_suspended {
+            return false;
+        }
+        entry.slots.suspended.set(slot, is_suspended);
+        if is_suspended {
+            entry.machines.age(slot, now);
+            entry.slots.schedule.remove(slot);
+        } else {
+            entry.machines.age(slot, now.wrapping_neg());
+            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+        }
+        true
+    }
+
+    fn unregister_stopped(&mut self) {
+        while let Some(key) = self.desk.stopped.pop() {
+            self.unregister(key);
+        }
+    }
+
+    pub(super) fn unregister(&mut self, key: Key) {
+        let entry = &mut self.pools[key.pool];
+        let record = entry.slots.record(key.slot);
+        self.directory.remove(key, record);
+        self.desk.names.release(record.name);
+        entry.slots.vacate(key.slot);
+        entry.machines.destroy(key.slot);
+        self.pools.drop_if_unused(key.pool);
+    }
+}
+
+fn target<E>(entity: Option<E>, recipient: &Recipient) -> Target<'_, E> {
+    match (entity, recipient) {
+        (_, Recipient::Handle(handle)) => Target::Handle(*handle),
+        (Some(entity), Recipient::Name(name)) => Target::Local(entity, name),
+        (None, Recipient::Name(name)) => Target::Global(name),
+    }
+}

@@ -1,0 +1,141 @@
+//! The ways to say which template is meant, and how to start it.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+
+use smol_str::SmolStr;
+
+use super::AnyMachine;
+use crate::machine::{Compiled, DefaultData, State};
+use crate::{Machine, Placed, Setup, TemplateOf};
+
+/// Which template is meant. It converts from a `uses` string, and from a machine's `TEMPLATE`.
+#[derive(Clone, Debug)]
+pub struct TemplateId(pub(crate) Template);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Template {
+    Compiled(TypeId, &'static str),
+    Uses(SmolStr),
+}
+
+impl<M: Machine + 'static> From<TemplateOf<M>> for TemplateId {
+    fn from(_: TemplateOf<M>) -> Self {
+        Self(Template::Compiled(TypeId::of::<M>(), M::NAME))
+    }
+}
+
+impl<S: AsRef<str> + ?Sized> From<&S> for TemplateId {
+    fn from(uses: &S) -> Self {
+        Self(Template::Uses(uses.as_ref().into()))
+    }
+}
+
+impl fmt::Display for TemplateId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match &self.0 {
+            Template::Compiled(_, name) => name,
+            Template::Uses(uses) => uses,
+        })
+    }
+}
+
+/// All that is needed to start a machine, whatever its type.
+#[derive(Debug)]
+pub struct Order {
+    pub(crate) template: TemplateId,
+    pub(crate) seed: Option<u64>,
+    pub(crate) states: Option<Vec<(SmolStr, u64)>>,
+    /// A compiled machine's `(Data, StateData)`.
+    pub(crate) data: Option<Box<dyn Any + Send>>,
+}
+
+impl Order {
+    fn new(template: impl Into<TemplateId>) -> Self {
+        Self { template: template.into(), seed: None, states: None, data: None }
+    }
+}
+
+/// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`]
+/// or [`Placed`].
+pub trait Source {
+    /// The type of the [`Handle`](crate::Handle) that `init` gives.
+    type Machine;
+
+    #[doc(hidden)]
+    fn into_order(self) -> Order;
+}
+
+impl<S: AsRef<str> + ?Sized> Source for &S {
+    type Machine = AnyMachine;
+
+    fn into_order(self) -> Order {
+        Order::new(self)
+    }
+}
+
+impl<M: DefaultData<Data: Send, StateData: Send> + 'static> Source for TemplateOf<M> {
+    type Machine = M;
+
+    fn into_order(self) -> Order {
+        Setup::<M>::new(M::default_data()).into_order()
+    }
+}
+
+impl<M: Compiled<Data: Send, StateData: Send> + 'static> Source for Setup<M> {
+    type Machine = M;
+
+    fn into_order(self) -> Order {
+        Order { states: None, ..self.in_states([]).into_order() }
+    }
+}
+
+impl<M, S> Source for Placed<M, S>
+where
+    M: Compiled<Data: Send, StateData: Send> + 'static,
+    S: AsRef<[(M::State, u64)]>,
+{
+    type Machine = M;
+
+    fn into_order(self) -> Order {
+        let by_name =
+            |&(state, ticks): &(M::State, u64)| (M::State::NAMES[state.index()].into(), ticks);
+        Order {
+            seed: self.setup.seed,
+            states: Some(self.states.as_ref().iter().map(by_name).collect()),
+            data: Some(Box::new((self.setup.data, self.state_data))),
+            ..Order::new(TemplateOf::<M>::NEW)
+        }
+    }
+}
+
+/// A `uses` string, with a seed or the states to begin in.
+#[derive(Debug)]
+#[must_use = "this starts nothing by itself"]
+pub struct Uses(Order);
+
+impl Uses {
+    /// The template at this address.
+    pub fn new(uses: &str) -> Self {
+        Self(Order::new(uses))
+    }
+
+    /// Seeds the generator that `chance` draws from, as [`Setup::seed`] does.
+    pub fn seed(self, seed: u64) -> Self {
+        Self(Order { seed: Some(seed), ..self.0 })
+    }
+
+    /// Begins in these states without running hooks, as [`Setup::in_states`] does.
+    pub fn in_states<'a>(self, states: impl IntoIterator<Item = (&'a str, u64)>) -> Self {
+        let states = states.into_iter().map(|(name, ticks)| (name.into(), ticks));
+        Self(Order { states: Some(states.collect()), ..self.0 })
+    }
+}
+
+impl Source for Uses {
+    type Machine = AnyMachine;
+
+    fn into_order(self) -> Order {
+        self.0
+    }
+}
