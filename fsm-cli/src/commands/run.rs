@@ -1,0 +1,67 @@
+//! `fsm run`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+use fsm_template::{Address, Diagnostics, Dialect, check};
+
+use crate::input::{self, is_stdin};
+use crate::outcome::{Error, Outcome, ignore_closed_pipe};
+use crate::play::{Player, Script, prompt};
+use crate::report::{self, Format};
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// An SNBT or binary NBT file; `-` is standard input
+    file: PathBuf,
+    /// Run the template at this address, such as "my_pack:fsm lamp"
+    #[arg(long, value_name = "ADDRESS")]
+    uses: Option<Address>,
+    /// Play this file instead of prompting; `-` is standard input
+    ///
+    /// Each line is `tick`, `tick COUNT`, `emit SIGNAL`, `set CONDITION`, `unset CONDITION` or
+    /// `cancel`. Blank lines and lines that start with `#` are skipped.
+    #[arg(long)]
+    script: Option<PathBuf>,
+    /// The seed of the generator that `chance` draws from
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How to print the trace and diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Run {
+    pub(super) fn execute(&self) -> Result<Outcome, Error> {
+        if is_stdin(&self.file) && self.script.as_deref().is_none_or(is_stdin) {
+            let message = "the template takes standard input, so name a file with `--script`";
+            return Err(Error::Usage(message.into()));
+        }
+        let script = self.script.as_deref().map(Script::open).transpose()?;
+        let Some(mut player) = self.start()? else { return Ok(Outcome::Failed) };
+        ignore_closed_pipe(match script {
+            Some(script) => script.play(&mut player, self.format),
+            None => prompt(&mut player, self.format),
+        })?;
+        Ok(if player.has_faulted() { Outcome::Failed } else { Outcome::Passed })
+    }
+
+    /// Prints the template's diagnostics, and starts its machine unless they prevent that.
+    fn start(&self) -> Result<Option<Player>, Error> {
+        let (template, mut diagnostics) = input::read(&self.file, self.uses.as_ref())?.only()?;
+        let player = template.and_then(|value| {
+            let checked = check(&value, Dialect::default(), &mut diagnostics);
+            (!diagnostics.prevents_start()).then(|| Player::start(value, &checked, self.seed))
+        });
+        ignore_closed_pipe(self.print(&diagnostics).map_err(Error::Write))?;
+        player.transpose()
+    }
+
+    fn print(&self, diagnostics: &Diagnostics) -> io::Result<()> {
+        match self.format {
+            Format::Json => report::json::write(io::stderr().lock(), diagnostics),
+            Format::Human => report::human::write(anstream::stderr().lock(), diagnostics),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The `fsm` program, which checks and runs templates.
+
+mod commands;
+mod escape;
+mod input;
+mod outcome;
+mod play;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::commands::Command;
+
+/// Checks and runs state machine templates.
+#[derive(Parser)]
+#[command(name = "fsm", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    Arguments::parse().command.execute().unwrap_or_else(|error| error.report()).into()
+}

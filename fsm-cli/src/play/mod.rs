@@ -1,0 +1,13 @@
+//! Driving one machine by hand: from a script, or at a prompt.
+
+mod lines;
+mod player;
+mod prompt;
+mod script;
+mod stage;
+mod step;
+mod trace;
+
+pub(crate) use self::player::Player;
+pub(crate) use self::prompt::prompt;
+pub(crate) use self::script::Script;

@@ -1,0 +1,130 @@
+//! One machine, its clock and its stage.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use fsm_runtime::{HookError, LoadedMachine, LoadedTemplate};
+use fsm_template::ast::Template;
+use fsm_template::{Suggester, Value};
+
+use super::stage::{Stage, commands_to_predicates};
+use super::step::Step;
+use crate::outcome::Error;
+use crate::report;
+
+/// The most ticks that one step gives a running machine, and the most commands that it collects.
+const STEP_BUDGET: usize = 10_000_000;
+
+pub(crate) struct Player {
+    template: LoadedTemplate<Stage>,
+    machine: LoadedMachine<Stage>,
+    stage: Stage,
+    tick: u64,
+    /// Whether the last step's signal was taken, if it sent one.
+    taken: Option<bool>,
+}
+
+impl Player {
+    /// `checked` is `value` as the rules read it, with no error that prevents a start.
+    pub(crate) fn start(value: Value, checked: &Template, seed: u64) -> Result<Self, Error> {
+        let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
+        let template = LoadedTemplate::new(&commands_to_predicates(value), &Stage::bindings())
+            .map_err(|cause| refused(&cause))?;
+        let mut stage = Stage::new(checked);
+        let machine = template.start_seeded(seed, &mut stage).map_err(|it| refused(&it.error))?;
+        let player = Self { template, machine, stage, tick: 0, taken: None };
+        player.report_fault();
+        Ok(player)
+    }
+
+    pub(crate) fn has_faulted(&self) -> bool {
+        self.machine.fault().is_some()
+    }
+
+    pub(super) fn machine(&self) -> &LoadedMachine<Stage> {
+        &self.machine
+    }
+
+    pub(super) fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub(super) fn taken(&self) -> Option<bool> {
+        self.taken
+    }
+
+    /// The commands that the last step ran.
+    pub(super) fn commands(&self) -> &[Rc<str>] {
+        &self.stage.commands
+    }
+
+    /// The texts of the conditions that pass, or of those that fail.
+    pub(super) fn conditions(&self, passing: bool) -> impl Iterator<Item = &str> {
+        let conditions = self.stage.conditions.iter();
+        conditions.filter(move |&(_, &passes)| passes == passing).map(|(text, _)| text.as_str())
+    }
+
+    pub(super) fn apply(&mut self, step: Step<'_>) -> Result<(), String> {
+        let was_running = self.machine.is_running();
+        self.stage.commands.clear();
+        self.taken = None;
+        match step {
+            Step::Tick(count) => self.advance(count)?,
+            Step::Emit(signal) => self.taken = Some(self.emit(signal).map_err(failed)?),
+            Step::Set(text) => self.answer(text, true),
+            Step::Unset(text) => self.answer(text, false),
+            Step::Cancel => _ = self.machine.cancel(&mut self.stage).map_err(failed)?,
+        }
+        if was_running {
+            self.report_fault();
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, count: u64) -> Result<(), String> {
+        let start = self.tick;
+        let end =
+            start.checked_add(count).ok_or("this is past the last tick that can be counted")?;
+        while self.tick < end && self.machine.is_running() {
+            let done = self.tick - start;
+            if done >= STEP_BUDGET as u64 || self.stage.commands.len() >= STEP_BUDGET {
+                return Err(format!(
+                    "stopped after {done} ticks: one step covers at most {STEP_BUDGET} ticks or \
+                     commands of a running machine"
+                ));
+            }
+            self.machine.tick(&mut self.stage).map_err(failed)?;
+            self.tick += 1;
+        }
+        self.tick = end;
+        Ok(())
+    }
+
+    fn emit(&mut self, name: &str) -> Result<bool, HookError> {
+        let signal = self.template.signal(name).or_else(|| self.template.signal(name.trim()));
+        signal.map_or(Ok(false), |signal| self.machine.emit_loaded(signal, &mut self.stage))
+    }
+
+    fn answer(&mut self, text: &str, passes: bool) {
+        let conditions = &mut self.stage.conditions;
+        let text = if conditions.contains_key(text) { text } else { text.trim() };
+        if let Some(answer) = conditions.get_mut(text) {
+            *answer = passes;
+            return;
+        }
+        let nearest = Suggester::default().nearest(text, conditions.keys().map(String::as_str));
+        let help = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+        report::warning(format_args!("the template has no condition `{text}`{help}"));
+    }
+
+    fn report_fault(&self) {
+        if let Some(fault) = self.machine.fault() {
+            report::error(format_args!("the machine faulted: {fault}"));
+        }
+    }
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]
+fn failed(error: HookError) -> String {
+    format!("a command failed: {error}")
+}

@@ -1,0 +1,63 @@
+//! A stand-in for the game: it records commands, and answers conditions as it is told to.
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use fsm_runtime::Bindings;
+use fsm_template::ast::{HookBody, HookKind, Template};
+use fsm_template::{Data, Field, Value};
+
+pub(super) struct Stage {
+    /// Every predicate and command condition of the template, and whether it passes.
+    pub(super) conditions: BTreeMap<String, bool>,
+    /// The commands that ran since this was last emptied.
+    pub(super) commands: Vec<Rc<str>>,
+    /// One copy of each command, however often it runs.
+    texts: HashSet<Rc<str>>,
+}
+
+impl Stage {
+    pub(super) fn new(template: &Template) -> Self {
+        let conditions = template.hooks.iter().filter_map(|hook| match (hook.kind, &hook.body) {
+            (HookKind::Predicate | HookKind::Command, HookBody::Text(text)) => {
+                Some((text.clone(), false))
+            }
+            _ => None,
+        });
+        Self { conditions: conditions.collect(), commands: Vec::new(), texts: HashSet::new() }
+    }
+
+    pub(super) fn bindings() -> Bindings<Self> {
+        let mut bindings = Bindings::<Self>::new();
+        bindings.other_commands(|stage, text| stage.record(text));
+        bindings.other_predicates(|stage, text| stage.conditions.get(text) == Some(&true));
+        bindings
+    }
+
+    fn record(&mut self, command: &str) {
+        if !self.texts.contains(command) {
+            self.texts.insert(command.into());
+        }
+        self.commands.extend(self.texts.get(command).cloned());
+    }
+}
+
+/// Turns a valid template's command conditions into predicates. A host is not told whether a
+/// command runs as an action or as a condition, and one text may be both.
+pub(super) fn commands_to_predicates(value: Value) -> Value {
+    if let Some(command) =
+        value.get("command").filter(|_| value.as_compound().is_some_and(|it| it.len() == 1))
+    {
+        return command.clone();
+    }
+    let field = |field: Field| match (field.key.as_str(), field.value.as_str()) {
+        ("type", Some("command")) => Field { value: "predicate".into(), ..field },
+        _ => Field { value: commands_to_predicates(field.value), ..field },
+    };
+    let data = match value.data {
+        Data::List(items) => Data::List(items.into_iter().map(commands_to_predicates).collect()),
+        Data::Compound(fields) => Data::Compound(fields.into_iter().map(field).collect()),
+        data => data,
+    };
+    Value { data, ..value }
+}
