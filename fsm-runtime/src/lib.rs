@@ -53,8 +53,8 @@ pub mod template {
     pub use fsm_template::nbt;
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
-        NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, snbt,
-        validate,
+        NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, build,
+        snbt, validate,
     };
 }
 

@@ -8,6 +8,7 @@
 
 #[doc(hidden)]
 pub mod ast;
+pub mod build;
 mod chart;
 mod check;
 mod diagnostic;

@@ -1,0 +1,51 @@
+//! Templates written in Rust at run time.
+//!
+//! Each method sets the key that it is named for, and a [`Template`] converts into the [`Value`]
+//! that the same SNBT parses to. So the same rules check it, when it is validated or loaded.
+//!
+//! Setting a key again replaces it, but children, transitions, actions, guards and allowed rules
+//! add to what is there.
+//!
+//! ```
+//! use fsm_template::build::{State, Template, Transition};
+//! use fsm_template::{Diagnostics, Value, snbt, validate};
+//!
+//! let lamp = Template::new("off")
+//!     .state(State::new("off").transition(Transition::on("flip").to("on")))
+//!     .state(State::new("on").on_enter("say lit").final_state());
+//!
+//! let text = r#"{ initial: off, states: [
+//!     { name: off, transitions: [{ on: flip, to: on }] },
+//!     { name: on, on_enter: "say lit", final: true },
+//! ] }"#;
+//! let lamp = Value::from(lamp);
+//! assert_eq!(lamp, snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?);
+//! assert!(validate(&lamp).is_empty());
+//! # Ok::<(), fsm_template::Diagnostic>(())
+//! ```
+
+mod action;
+mod condition;
+mod fields;
+mod state;
+mod template;
+mod transition;
+
+pub use self::action::Action;
+pub use self::condition::Condition;
+pub use self::state::State;
+pub use self::template::Template;
+pub use self::transition::Transition;
+use crate::Value;
+
+macro_rules! into_value {
+    ($($builder:ty),*) => {$(
+        impl From<$builder> for Value {
+            fn from(builder: $builder) -> Self {
+                builder.0.into()
+            }
+        }
+    )*};
+}
+
+into_value!(Action, Condition, State, Template, Transition);

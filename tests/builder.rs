@@ -1,0 +1,114 @@
+//! The builder gives the values that SNBT gives.
+
+use fsm_runtime::template::build::{Action, Condition, State, Template, Transition};
+use fsm_runtime::template::{Diagnostics, Rule, Value, snbt};
+use fsm_runtime::{Bindings, Runtime};
+
+#[track_caller]
+fn assert_spells(built: impl Into<Value>, text: &str) {
+    let (built, parsed) = (built.into(), snbt::parse("test", text, &mut Diagnostics::default()));
+    assert!(built == parsed.unwrap(), "built {built}\nwanted {text}");
+}
+
+#[test]
+fn template_keys() {
+    let template = Template::new("a")
+        .state(State::new("a"))
+        .states(["b", "c"].map(State::new))
+        .transition(Transition::on("x").to("a"))
+        .on_cancel("bye")
+        .endless()
+        .allow(Rule::DeadEnd)
+        .allow(Rule::UnusedHook);
+    assert_spells(
+        template,
+        "{ initial: a, states: [{ name: a }, { name: b }, { name: c }], on_cancel: bye,
+           transitions: [{ on: x, to: a }], endless: true, allow: [dead-end, unused-hook] }",
+    );
+    assert_spells(Template::starting_in(["a", "b"]), "{ initial: [a, b] }");
+}
+
+#[test]
+fn state_keys() {
+    assert_spells(
+        State::new("1").on_enter("a").on_tick("b").on_exit("c").on_pause("d").on_resume("e"),
+        "{ name: '1', on_enter: a, on_tick: b, on_exit: c, on_pause: d, on_resume: e }",
+    );
+    assert_spells(State::new("a").final_state().ident("A"), "{ name: a, final: true, ident: A }");
+    assert_spells(
+        State::new("p").parallel().initial_all(["a", "b"]).state(State::deep_history("h")),
+        "{ name: p, parallel: true, initial: [a, b], states: [{ name: h, history: deep }] }",
+    );
+    assert_spells(
+        State::shallow_history("h").initial("a"),
+        "{ name: h, history: shallow, initial: a }",
+    );
+}
+
+#[test]
+fn triggers() {
+    assert_spells(Transition::after(3), "{ after: 3 }");
+    assert_spells(Transition::every(5_000_000_000), "{ every: 5000000000L }");
+    assert_spells(Transition::when("p"), "{ when: p }");
+    assert_spells(Transition::becomes("p"), "{ becomes: p }");
+    assert_spells(Transition::done(), "{ condition: done }");
+    assert_spells(Transition::manual("go"), "{ condition: manual, name: go }");
+    assert_spells(Transition::delay(2), "{ condition: { type: delay, wait: 2 } }");
+    assert_spells(Transition::predicate("p"), "{ condition: { type: predicate, wait: p } }");
+    assert_spells(Transition::command("c"), "{ condition: { type: command, wait: c } }");
+}
+
+#[test]
+fn transition_keys() {
+    let on = || Transition::on("x");
+    assert_spells(on().to_all(["a", "b"]).internal(), "{ on: x, to: [a, b], internal: true }");
+    assert_spells(on().push("a").priority(-2), "{ on: x, push: a, priority: -2 }");
+    assert_spells(on().pop().reset("a").action("c"), "{ on: x, pop: true, reset: a, action: c }");
+    assert_spells(on().guard("p").name("n").ident("X"), "{ on: x, when: p, name: n, ident: X }");
+}
+
+#[test]
+fn conditions() {
+    let any = Condition::any([Condition::command("c"), Condition::chance(0.25)]);
+    assert_spells(
+        Condition::all([!Condition::predicate("p"), Condition::in_state("a"), any]),
+        "{ all: [{ not: p }, { in: a }, { any: [{ command: c }, { chance: 0.25 }] }] }",
+    );
+}
+
+#[test]
+fn actions_and_guards_add_up() {
+    assert_spells(
+        State::new("s").on_enter("a").on_enter(Action::raise("x")).on_enter("b"),
+        "{ name: s, on_enter: [a, { raise: x }, b] }",
+    );
+    assert_spells(Action::sequence(["a", "b"]), "[a, b]");
+    assert_spells(Transition::when("p").guard("q"), "{ when: { all: [p, q] } }");
+}
+
+fn counter(target: &str) -> Template {
+    Template::new("wait")
+        .state(State::new("wait").transition(Transition::after(1).to(target)))
+        .state(State::new("end").on_enter("add 3").final_state())
+}
+
+fn runtime() -> Runtime<u32> {
+    let mut bindings = Bindings::<u32>::new();
+    bindings.command_with("add", |cx, amount: &u32| **cx += amount);
+    Runtime::with_bindings(bindings)
+}
+
+#[test]
+fn a_runtime_takes_a_builder() {
+    let (mut runtime, mut total) = (runtime(), 0);
+    runtime.set_template("demo:fsm counter", counter("end")).unwrap();
+    runtime.init("c", "demo:fsm counter", &mut total).unwrap();
+    runtime.tick(&mut total).unwrap();
+    assert_eq!(total, 3);
+}
+
+#[test]
+fn a_mistake_is_placed_by_its_path() {
+    let error = runtime().set_template("demo:fsm counter", counter("ned")).unwrap_err().to_string();
+    assert!(error.contains("at states[0].transitions[0].to: error[unknown-target]"), "{error}");
+}
