@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use fsm_core::StateId;
 
-use crate::ast::{Delay, Effect, Template, Transition, Trigger};
+use crate::ast::{Delay, Effect, State, Template, Transition, Trigger};
 use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
-    for state in template.state_ids().filter(|&id| template.state(id).transitions.len() > 1) {
+    let has_rivals = |state: &State| state.transitions.len() > 1 && !state.is_broken;
+    for state in template.state_ids().filter(|&id| has_rivals(template.state(id))) {
         by_signal(template, state, diagnostics);
         by_delay(template, state, diagnostics);
     }

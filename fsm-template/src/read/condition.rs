@@ -5,7 +5,7 @@ use super::{Reader, Site};
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
 use crate::{Compound, Data, Diagnostic, Field, Rule, Value};
 
-const OPERATORS: [&str; 6] = ["command", "not", "all", "any", "in", "chance"];
+pub(super) const OPERATORS: [&str; 6] = ["command", "not", "all", "any", "in", "chance"];
 
 const OPERATORS_HELP: &str = "use one of `command`, `not`, `all`, `any`, `in` and `chance`";
 

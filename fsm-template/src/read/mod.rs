@@ -3,6 +3,7 @@
 //! The tree of states is read first, so that everything else can resolve names as it goes.
 
 mod condition;
+mod keys;
 mod state;
 mod target;
 mod transition;
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 
+use self::keys::UnknownKeys;
 use crate::ast::{Name, Template};
 use crate::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
@@ -38,13 +40,16 @@ pub(crate) fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostic
         state_keys: dialect.state_keys,
         bodies: Vec::new(),
         states_by_name: HashMap::new(),
+        has_unread_names: false,
         signals_by_name: HashMap::new(),
+        unknown_keys: UnknownKeys::default(),
     };
     for signal in dialect.signals {
         let id = reader.signal(&signal.text, &signal.span);
         reader.template.signals[id.index()] = signal;
     }
     reader.template(value);
+    reader.diagnostics.extend(reader.unknown_keys.into_warnings());
     reader.template
 }
 
@@ -58,7 +63,10 @@ struct Reader<'a> {
     bodies: Vec<&'a Compound>,
     /// A name that two states share maps to `None`.
     states_by_name: HashMap<&'a str, Option<StateId>>,
+    /// Whether an error hides some state's name, so that an unknown name may well be right.
+    has_unread_names: bool,
     signals_by_name: HashMap<String, SignalId>,
+    unknown_keys: UnknownKeys,
 }
 
 /// Where an action or a condition is listed.

@@ -37,14 +37,19 @@ impl<'a> Reader<'a> {
         self.bodies.push(fields);
         if fields.get("states").is_none() {
             let problem = Diagnostic::new(Rule::InvalidField, span, "the template has no `states`");
-            self.report(problem.with_help("add `states: [{ name: … }]`"));
-            self.mark_broken(StateId::ROOT);
+            self.missing::<()>(
+                fields,
+                &["states"],
+                problem.with_help("add `states: [{ name: … }]`"),
+            );
+            self.mark_unread(StateId::ROOT);
         }
         self.declare_children(StateId::ROOT, fields);
         self.template.allow =
             fields.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
         let endless = self.flag(fields, "endless");
-        self.template.endless = endless.unwrap_or(true);
+        self.template.endless = endless == Some(true);
+        self.state_mut(StateId::ROOT).is_broken |= endless.is_none();
     }
 
     pub(super) fn declare_broken_root(&mut self, span: &Span) {
@@ -80,16 +85,16 @@ impl<'a> Reader<'a> {
 
     fn declare_children(&mut self, parent: StateId, fields: &'a Compound) {
         let Some(states) = fields.get("states") else { return };
-        let Some(children) = self.list(states, "`states`") else { return self.mark_broken(parent) };
+        let Some(children) = self.list(states, "`states`") else { return self.mark_unread(parent) };
         if self.template.states.len() + children.len() > MAX_STATES + 1 {
             let message = format!("the template has more than {MAX_STATES} states");
             self.report(Diagnostic::new(Rule::TooLarge, &states.span, message));
-            return self.mark_broken(StateId::ROOT);
+            return self.mark_unread(StateId::ROOT);
         }
         for child in children {
             match self.compound(child, "a state") {
                 Some(fields) => self.declare(parent, fields, &child.span),
-                None => self.mark_broken(parent),
+                None => self.mark_unread(parent),
             }
         }
         self.template.nodes[parent.index()].end = StateId::new(self.template.states.len());
@@ -118,14 +123,14 @@ impl<'a> Reader<'a> {
     fn declare_name(&mut self, id: StateId, fields: &'a Compound, span: &Span) {
         let Some(value) = fields.get("name") else {
             let problem = Diagnostic::new(Rule::InvalidField, span, "this state has no `name`");
-            self.report(problem.with_help("add `name: …`"));
+            self.missing::<()>(fields, &["name"], problem.with_help("add `name: …`"));
             self.state_mut(id).name.span = span.clone();
-            return self.mark_broken(id);
+            return self.mark_unread(id);
         };
         let name = self.name(value, "a state's `name`");
         let (text, span) = (name.unwrap_or_default().to_owned(), value.span.clone());
         self.state_mut(id).name = Name { text, span, ident: self.ident(fields) };
-        let Some(name) = name else { return self.mark_broken(id) };
+        let Some(name) = name else { return self.mark_unread(id) };
         match self.states_by_name.entry(name) {
             Entry::Vacant(vacant) => _ = vacant.insert(Some(id)),
             Entry::Occupied(mut taken) => {
@@ -150,7 +155,10 @@ impl<'a> Reader<'a> {
     }
 
     fn kind_of(&mut self, id: StateId, fields: &'a Compound) -> NodeKind {
-        let is_parallel = self.flag(fields, "parallel").unwrap_or(true);
+        let is_parallel = self.flag(fields, "parallel").unwrap_or_else(|| {
+            self.mark_broken(id);
+            fields.get("initial").is_none()
+        });
         let state = self.template.state(id);
         let has_children = !state.children.is_empty() || !state.histories.is_empty();
         match fields.get("history") {
@@ -159,6 +167,10 @@ impl<'a> Reader<'a> {
                 if !matches!(as_name(depth), Some("shallow" | "deep")) {
                     let message = "`history` must be `shallow` or `deep`";
                     self.report(Diagnostic::new(Rule::InvalidField, &depth.span, message));
+                    self.mark_broken(id);
+                    if has_children {
+                        return NodeKind::Compound;
+                    }
                 }
                 NodeKind::History
             }
@@ -191,6 +203,12 @@ impl<'a> Reader<'a> {
 
     pub(super) fn state_mut(&mut self, id: StateId) -> &mut State {
         &mut self.template.states[id.index()]
+    }
+
+    /// An error hides the name of this state, or of some inside it.
+    fn mark_unread(&mut self, id: StateId) {
+        self.has_unread_names = true;
+        self.mark_broken(id);
     }
 
     pub(super) fn mark_broken(&mut self, id: StateId) {

@@ -13,9 +13,10 @@ impl<'a> Reader<'a> {
         if let Some(&state) = self.states_by_name.get(name) {
             return state;
         }
-        if self.template.states.len() > 1 || !self.template.state(StateId::ROOT).is_broken {
-            let names = self.template.states[1..].iter().map(|state| state.name.text.as_str());
-            let nearest = self.suggester.nearest(name, names);
+        let names = self.template.states[1..].iter().map(|state| state.name.text.as_str());
+        let nearest = self.suggester.nearest(name, names.filter(|name| !name.is_empty()));
+        // A name of one letter is near every other.
+        if !self.has_unread_names || nearest.is_some() && name.chars().count() > 1 {
             let problem = Diagnostic::new(rule, &value.span, format!("no state is named `{name}`"));
             self.diagnostics.push(problem.with_suggestion(nearest));
         }
@@ -64,7 +65,9 @@ impl<'a> Reader<'a> {
         let written = fields.get("initial").filter(|value| value.as_list() != Some(&[]));
         let initial = match written {
             Some(value) => self.initial_targets(id, value),
-            None if self.template.kind(id) == NodeKind::Compound => self.missing_initial(id),
+            None if self.template.kind(id) == NodeKind::Compound => {
+                self.missing_initial(id, fields)
+            }
             None => return,
         };
         match initial {
@@ -73,7 +76,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn missing_initial<T>(&mut self, id: StateId) -> Option<T> {
+    fn missing_initial<T>(&mut self, id: StateId, fields: &Compound) -> Option<T> {
         let state = self.template.state(id);
         let message = match id {
             StateId::ROOT => "the template has no `initial` state".to_owned(),
@@ -82,8 +85,8 @@ impl<'a> Reader<'a> {
         let first = state.children.first().map_or("…", |&child| self.template.name(child));
         let or_parallel = if id == StateId::ROOT { "" } else { ", or `parallel: true`" };
         let problem = Diagnostic::new(Rule::MissingInitial, &state.name.span, message);
-        self.report(problem.with_help(format!("add `initial: {first:?}`{or_parallel}")));
-        None
+        let problem = problem.with_help(format!("add `initial: {first:?}`{or_parallel}"));
+        self.missing(fields, &["initial", "parallel"], problem)
     }
 
     fn initial_targets(&mut self, id: StateId, value: &'a Value) -> Option<Vec<StateId>> {
@@ -135,8 +138,8 @@ impl<'a> Reader<'a> {
             (None, None, false, false) => {
                 let problem =
                     Diagnostic::new(Rule::MissingTarget, span, "this transition has no target");
-                self.report(problem.with_help("add `to: …`, or `internal: true` to stay"));
-                None
+                let problem = problem.with_help("add `to: …`, or `internal: true` to stay");
+                self.missing(fields, &["to", "push", "pop", "internal"], problem)
             }
             (None, Some(_), false, true) | (None, None, true, true) => {
                 self.misbuilt(span, "`push` and `pop` cannot be internal", "remove `internal`")

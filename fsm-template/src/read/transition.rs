@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use fsm_core::{NodeKind, StateId, TransitionId};
 
+use super::condition::OPERATORS;
 use super::values::{as_code, as_name, as_whole, mismatch};
 use super::{Reader, Site};
 use crate::ast::{Condition, Delay, HookBody, HookKind, Transition, Trigger};
@@ -57,14 +58,18 @@ impl<'a> Reader<'a> {
                 .get("reset")
                 .and_then(|name| self.state(name, "`reset`", Rule::UnknownTarget)),
             action: self.actions(fields, "action", site),
-            priority: fields.get("priority").and_then(|value| self.priority(value)).unwrap_or(0),
+            priority: fields.get("priority").map_or(0, |value| self.priority(source, value)),
             trigger_span: written.map_or(span, |value| &value.span).clone(),
             target_span,
         }
     }
 
-    fn priority(&mut self, value: &Value) -> Option<i64> {
-        as_whole(value).or_else(|| self.expected(value, "`priority`", "a whole number"))
+    fn priority(&mut self, source: StateId, value: &Value) -> i64 {
+        as_whole(value).unwrap_or_else(|| {
+            self.expected::<()>(value, "`priority`", "a whole number");
+            self.mark_broken(source);
+            0
+        })
     }
 
     fn trigger(&mut self, source: StateId, fields: &'a Compound, span: &Span) -> Option<Triggered> {
@@ -76,7 +81,8 @@ impl<'a> Reader<'a> {
             (None, _) if fields.get("when").is_some() => return Some((Trigger::Tick, None)),
             (None, _) => {
                 let help = "add `on`, `after`, `every`, `when`, `becomes` or `condition`";
-                return self.untriggered(span, "this transition has no trigger", help);
+                let problem = invalid_condition(span, "this transition has no trigger", help);
+                return self.missing(fields, &[TRIGGER_KEYS, &["when"]].concat(), problem);
             }
             (Some(first), Some(second)) => {
                 let message = format!("`{}` and `{}` are two triggers", first.key, second.key);
@@ -91,7 +97,7 @@ impl<'a> Reader<'a> {
             ("becomes", _) => Trigger::Becomes(self.condition(value, site)),
             (_, Some("manual")) => match label.zip(fields.get("name")) {
                 Some((label, name)) => self.manual(label?, name),
-                None => return self.unnamed(value),
+                None => return self.unnamed(fields, value),
             },
             (_, Some("done")) => self.done(source, value)?,
             _ => return self.bookshelf_condition(value, site),
@@ -103,11 +109,10 @@ impl<'a> Reader<'a> {
         Trigger::Signal(self.signal(name, &value.span))
     }
 
-    fn unnamed<T>(&mut self, condition: &Value) -> Option<T> {
+    fn unnamed<T>(&mut self, fields: &Compound, condition: &Value) -> Option<T> {
         let message = "this manual transition has no name, so no signal can trigger it";
         let problem = Diagnostic::new(Rule::UnnamedSignal, &condition.span, message);
-        self.report(problem.with_help("add `name: …` with the signal's name"));
-        None
+        self.missing(fields, &["name"], problem.with_help("add `name: …` with the signal's name"))
     }
 
     fn done(&mut self, source: StateId, condition: &Value) -> Option<Trigger> {
@@ -130,9 +135,14 @@ impl<'a> Reader<'a> {
             self.report(problem.with_suggestion(nearest));
             return None;
         };
+        if fields.iter().any(|field| OPERATORS.contains(&field.key.as_str())) && fields.len() == 1 {
+            let message = "`condition` takes `{ type: …, wait: … }`";
+            return self.untriggered(&value.span, message, "write `when` in place of `condition`");
+        }
         self.check_keys(fields, "a condition", &[&["type", "wait"]]);
         let Some(kind) = fields.get("type") else {
-            return self.untriggered(&value.span, "this condition has no `type`", TYPES);
+            let problem = invalid_condition(&value.span, "this condition has no `type`", TYPES);
+            return self.missing(fields, &["type"], problem);
         };
         let hook_kind = match as_name(kind) {
             Some("predicate") => HookKind::Predicate,
@@ -142,7 +152,8 @@ impl<'a> Reader<'a> {
         };
         let Some(wait) = fields.get("wait") else {
             let help = "add `wait: …` with the predicate, the command or the number of ticks";
-            return self.untriggered(&value.span, "this condition has no `wait`", help);
+            let problem = invalid_condition(&value.span, "this condition has no `wait`", help);
+            return self.missing(fields, &["wait"], problem);
         };
         Some(match hook_kind {
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
@@ -181,7 +192,11 @@ impl<'a> Reader<'a> {
         message: impl Into<String>,
         help: &str,
     ) -> Option<T> {
-        self.report(Diagnostic::new(Rule::InvalidCondition, span, message).with_help(help));
+        self.report(invalid_condition(span, message, help));
         None
     }
+}
+
+fn invalid_condition(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::new(Rule::InvalidCondition, span, message).with_help(help)
 }

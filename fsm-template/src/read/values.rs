@@ -76,23 +76,4 @@ impl<'a> Reader<'a> {
         let value = fields.get("ident")?;
         Some((self.name(value, "`ident`")?.to_owned(), value.span.clone()))
     }
-
-    /// Reports the keys that are in none of the `known` lists.
-    pub(super) fn check_keys(&mut self, fields: &Compound, owner: &str, known: &[&[&str]]) {
-        let known = || known.iter().copied().flatten().copied();
-        for field in fields.iter().filter(|field| !known().any(|key| key == field.key)) {
-            let message = format!("{owner} has no key `{}`", field.key);
-            let nearest = self.suggester.nearest(&field.key, known());
-            let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
-            self.report(match nearest {
-                Some(_) => problem.with_suggestion(nearest),
-                None => problem.with_help(format!("its keys are {}", listing(known()))),
-            });
-        }
-    }
-}
-
-fn listing<'k>(keys: impl Iterator<Item = &'k str>) -> String {
-    let written = keys.filter(|key| key.starts_with(char::is_alphabetic));
-    written.map(|key| format!("`{key}`")).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,65 @@
+//! Unknown keys, and missing keys that turn out to be misspelt.
+
+use std::collections::HashMap;
+use std::ptr;
+
+use super::Reader;
+use crate::{Compound, Diagnostic, Rule};
+
+/// The `unknown-key` warnings, held back until it is known whether each explains an error.
+#[derive(Default)]
+pub(super) struct UnknownKeys {
+    warnings: Vec<Option<Diagnostic>>,
+    /// Indexes `warnings` by a compound's identity and the key that was probably meant in it.
+    by_intent: HashMap<(*const Compound, &'static str), usize>,
+}
+
+impl UnknownKeys {
+    pub(super) fn into_warnings(self) -> impl Iterator<Item = Diagnostic> {
+        self.warnings.into_iter().flatten()
+    }
+
+    fn take(&mut self, fields: &Compound, meant: &'static str) -> Option<Diagnostic> {
+        let index = self.by_intent.remove(&(ptr::from_ref(fields), meant))?;
+        self.warnings[index].take()
+    }
+}
+
+impl Reader<'_> {
+    /// Notes the keys that are in none of the `known` lists.
+    pub(super) fn check_keys(&mut self, fields: &Compound, owner: &str, known: &[&[&'static str]]) {
+        let known = || known.iter().copied().flatten().copied();
+        let UnknownKeys { warnings, by_intent } = &mut self.unknown_keys;
+        for field in fields.iter().filter(|field| !known().any(|key| key == field.key)) {
+            let message = format!("{owner} has no key `{}`", field.key);
+            let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
+            let nearest = self.suggester.nearest(&field.key, known());
+            by_intent.extend(nearest.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
+            warnings.push(Some(match nearest {
+                Some(_) => problem.with_suggestion(nearest),
+                None => problem.with_help(format!("its keys are {}", listing(known()))),
+            }));
+        }
+    }
+
+    /// Reports that `fields` has none of `keys`. If one is there but misspelt, that is the one
+    /// mistake: the error points to it, in place of its warning.
+    pub(super) fn missing<T>(
+        &mut self,
+        fields: &Compound,
+        keys: &[&'static str],
+        problem: Diagnostic,
+    ) -> Option<T> {
+        let typo = keys.iter().find_map(|key| self.unknown_keys.take(fields, key));
+        self.report(match typo {
+            Some(Diagnostic { span, help, .. }) => Diagnostic { help, span, ..problem },
+            None => problem,
+        });
+        None
+    }
+}
+
+fn listing<'k>(keys: impl Iterator<Item = &'k str>) -> String {
+    let written = keys.filter(|key| key.starts_with(char::is_alphabetic));
+    written.map(|key| format!("`{key}`")).collect::<Vec<_>>().join(", ")
+}

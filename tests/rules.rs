@@ -1,0 +1,218 @@
+//! Every rule, with its exact places. One mistake gives one diagnostic.
+
+use fsm_runtime::template::{Diagnostic, Diagnostics, Location, Rule, snbt, validate};
+use fsm_runtime::{Bindings, LoadedTemplate};
+
+/// The rest of a state `a`, which [`around`] puts at the start of line 2, and what is reported.
+const STATES: &[(&str, &[&str])] = &[
+    ("transitions: [{ on: x, to: z }]", &[]),
+    ("transitions: [{ on: x to: z }]", &["syntax 2:23"]),
+    ("on_enter: 4, transitions: [{ on: x, to: z }]", &["invalid-field 2:11"]),
+    ("transitions: [z]", &["invalid-field 2:15"]),
+    ("final: 'no', transitions: [{ on: x, to: z }]", &["invalid-field 2:8"]),
+    ("transitions: [{ on: x }]", &["missing-target 2:15"]),
+    ("transitions: [{ on: x, too: z }]", &["missing-target 2:24"]),
+    ("transitions: [{ on: x, to: zz }]", &["unknown-target 2:28"]),
+    ("transitions: [{ on: x, push: q }]", &["unknown-target 2:30"]),
+    ("transitions: [{ on: x, to: z, reset: q }]", &["unknown-target 2:38"]),
+    ("transitions: [{ when: { in: q }, to: z }]", &["unknown-target 2:29"]),
+    ("transitions: [{ to: z }]", &["invalid-condition 2:15"]),
+    ("transitions: [{ afer: 3, to: z }]", &["invalid-condition 2:17"]),
+    ("transitions: [{ after: -1, to: z }]", &["invalid-condition 2:24"]),
+    ("transitions: [{ after: 1.5, to: z }]", &["invalid-condition 2:24"]),
+    ("transitions: [{ on: x, after: 1, to: z }]", &["invalid-condition 2:24"]),
+    ("transitions: [{ when: { chance: 2 }, to: z }]", &["invalid-condition 2:33"]),
+    ("transitions: [{ condition: { type: soon, wait: 1 }, to: z }]", &["invalid-condition 2:36"]),
+    ("transitions: [{ condition: { type: delay, wiat: 1 }, to: z }]", &["invalid-condition 2:43"]),
+    ("transitions: [{ condition: { not: p }, to: z }]", &["invalid-condition 2:28"]),
+    ("transitions: [{ condition: manual, to: z }]", &["unnamed-signal 2:28"]),
+    ("transitions: [{ condition: manual, nme: x, to: z }]", &["unnamed-signal 2:36"]),
+    ("transitions: [{ condition: done, to: z }]", &["invalid-structure 2:28"]),
+    ("transitions: [{ on: x, to: [a, z] }]", &["invalid-structure 2:28"]),
+    ("transitions: [{ on: x, to: z, internal: true }]", &["invalid-structure 2:28"]),
+    ("transitions: [{ on: x, to: z, pop: true }]", &["invalid-structure 2:28"]),
+    (
+        "initial: b, states: [{ name: b }],\n\
+         transitions: [{ on: x, push: b }]",
+        &["invalid-structure 3:30"],
+    ),
+    (
+        "parallel: true, states: [{ name: b, final: true }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-structure 2:34"],
+    ),
+    (
+        "initial: b, states: [{ name: b },\n\
+         { name: h, history: deep, states: [{ name: k }] }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-structure 3:9"],
+    ),
+    (
+        "initial: h, states: [{ name: b }, { name: h, history: deep }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-structure 2:43"],
+    ),
+    (
+        "history: true, initial: b, states: [{ name: b }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-field 2:10"],
+    ),
+    (
+        "parallel: 3, initial: b, states: [{ name: b, final: true }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-field 2:11"],
+    ),
+    (
+        "paralel: true, states: [{ name: b }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["missing-initial 2:1"],
+    ),
+    (
+        "initial: z, states: [{ name: b }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["unknown-initial 2:10"],
+    ),
+    (
+        "initial: b, states: [{ nam: b }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["invalid-field 2:24"],
+    ),
+    ("transitions: [{ on: x, to: z }, { on: x, to: a }]", &["shadowed-transition 2:39"]),
+    ("transitions: [{ after: 9, to: a }, { after: 5, to: z }]", &["shadowed-transition 2:24"]),
+    ("transitions: [{ on: x, to: z }, { on: x, priority: high, to: a }]", &["invalid-field 2:52"]),
+    (
+        "initial: b, states: [{ name: b }],\n\
+         transitions: [{ when: p, to: b }, { on: x, to: z }]",
+        &["refiring-transition 3:23"],
+    ),
+    (
+        "parallel: true,\n\
+         states: [{ name: b, transitions: [{ on: y, to: c }] }, { name: c }],\n\
+         transitions: [{ on: x, to: z }]",
+        &["resets-sibling-region 3:48"],
+    ),
+    ("on_entre: hi, transitions: [{ on: x, to: z }]", &["unknown-key 2:1"]),
+    ("on_enter: hi, on_enter: ho, transitions: [{ on: x, to: z }]", &["duplicate-key 2:15"]),
+    ("transitions: [{ after: 20s, to: z }]", &["delay-suffix 2:24"]),
+    (
+        "initial: b, states: [{ name: b, final: true }],\n\
+         transitions: [{ condition: done, to: z }]",
+        &[],
+    ),
+    ("parallel: true, states: [{ name: b, transitions: [{ on: x, to: z }] }, { name: c }]", &[]),
+];
+
+/// Whole templates, and what is reported.
+const TEMPLATES: &[(&str, &[&str])] = &[
+    ("[]", &["invalid-field 1:1"]),
+    ("{ states: [{ name: z, final: true }] }", &["missing-initial 1:1"]),
+    ("{ inital: z, states: [{ name: z, final: true }] }", &["missing-initial 1:3"]),
+    ("{ initial: y, states: [{ name: z, final: true }] }", &["unknown-initial 1:12"]),
+    ("{ initial: z, state: [{ name: z, final: true }] }", &["invalid-field 1:15"]),
+    ("{ initial: z, states: [{ name: z, final: true }, { name: z }] }", &["duplicate-state 1:58"]),
+    ("{ initial: z, states: [z] }", &["invalid-field 1:24"]),
+    (
+        "{ initial: ende, states: [{ name: end, final: true }, {}] }",
+        &["unknown-initial 1:12", "invalid-field 1:55"],
+    ),
+    ("{ initial: a, states: [{ name: a }] }", &["no-final-state 1:1"]),
+    ("{ initial: a, allow: [no-final-state], states: [{ name: a }] }", &[]),
+    (
+        "{ initial: z, allow: [dead-ends], states: [{ name: z, final: true }] }",
+        &["unknown-key 1:23"],
+    ),
+    ("{ initial: a, endless: true, states: [{ name: a }] }", &["dead-end 1:47"]),
+    ("{ initial: a, endless: yes, states: [{ name: a }] }", &["invalid-field 1:24"]),
+    (
+        "{ initial: z, states: [\n\
+         { name: z, final: true, transitions: [{ on: x, to: z }] }] }",
+        &["final-has-transitions 2:9"],
+    ),
+    (
+        "{ initial: a, states: [{ name: z, final: true }, { name: b },\n\
+         { name: a, transitions: [{ on: x, to: z }, { on: y, to: b }] }] }",
+        &["no-path-to-final 1:58"],
+    ),
+    (
+        "{ initial: z, states: [{ name: z, final: true },\n\
+         { name: a, transitions: [{ on: x, to: z }] }] }",
+        &["unreachable-state 2:9"],
+    ),
+    ("{ initial: z, states: [{ name: z, final: true, on_exit: bye }] }", &["unused-hook 1:48"]),
+    (
+        "{ initial: z, states: [{ name: z, final: true }, { name: h, history: deep }] }",
+        &["invalid-structure 1:58"],
+    ),
+    (
+        "{ initial: a, states: [{ name: z, final: true },\n\
+         { name: a, transitions: [{ on: x, to: z }, { on: y, push: m }] },\n\
+         { name: m, transitions: [{ on: y, pop: true }] }] }",
+        &[],
+    ),
+];
+
+/// The rules that are not about a template's text alone. `fsm!` and the stores have the others.
+const NOT_IN_TABLES: [Rule; 4] =
+    [Rule::TooLarge, Rule::UnboundCommand, Rule::UnknownTemplate, Rule::DuplicateIdent];
+
+fn around(state: &str) -> String {
+    format!("{{ initial: a, states: [{{ name: a,\n{state} }},\n{{ name: z, final: true }}] }}")
+}
+
+fn places(diagnostics: &Diagnostics) -> Vec<String> {
+    let place = |found: &Diagnostic| match found.location() {
+        Some(Location::Text { line, column, .. }) => format!("{} {line}:{column}", found.rule),
+        _ => found.rule.to_string(),
+    };
+    diagnostics.iter().map(place).collect()
+}
+
+fn check(text: &str) -> Vec<String> {
+    let mut diagnostics = Diagnostics::default();
+    match snbt::parse("test", text, &mut diagnostics) {
+        Ok(template) => diagnostics.extend(validate(&template)),
+        Err(error) => diagnostics.push(error),
+    }
+    places(&diagnostics)
+}
+
+fn assert_reports(cases: impl Iterator<Item = (String, &'static [&'static str])>) {
+    let wrong = cases.filter_map(|(text, wanted)| {
+        let found = check(&text);
+        (found != wanted).then(|| format!("{text}\n  found {found:?}, wanted {wanted:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn mistakes_in_a_state() {
+    assert_reports(STATES.iter().map(|&(state, wanted)| (around(state), wanted)));
+}
+
+#[test]
+fn mistakes_in_a_template() {
+    assert_reports(TEMPLATES.iter().map(|&(text, wanted)| (text.to_owned(), wanted)));
+}
+
+#[test]
+fn the_tables_cover_every_rule() {
+    let reports = || STATES.iter().chain(TEMPLATES).flat_map(|&(_, wanted)| wanted);
+    for rule in Rule::ALL.iter().filter(|rule| !NOT_IN_TABLES.contains(rule)) {
+        assert!(reports().any(|it| it.split(' ').next() == Some(rule.id())), "{rule} has no case");
+    }
+}
+
+#[test]
+fn a_command_that_nobody_handles() {
+    let text = around("on_enter: jump, transitions: [{ on: x, to: z }]");
+    let template = snbt::parse("test", text, &mut Diagnostics::default()).unwrap();
+    let refusal = LoadedTemplate::new(&template, &Bindings::<u32>::new()).unwrap_err();
+    assert_eq!(places(&refusal), ["unbound-command 2:11"]);
+}
+
+#[test]
+fn too_many_states() {
+    let states = "{},".repeat(200_001);
+    assert_eq!(check(&format!("{{ initial: a, states: [{states}] }}")), ["too-large 1:23"]);
+}
