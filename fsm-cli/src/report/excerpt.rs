@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::escape::{escape, first, last};
 
 /// The most characters that are shown before a span, of it, and after it.
-const REACH: usize = 80;
+const REACH: usize = 100;
 
 /// Wide enough that the renderer does not cut an excerpt again.
 pub(super) const MAX_WIDTH: usize = 4 * REACH;
@@ -43,6 +43,7 @@ fn ellipsis(hidden: Option<char>) -> &'static str {
     if hidden.is_some_and(|c| c != '\n') { "..." } else { "" }
 }
 
+/// Tabs are left for the renderer to expand.
 fn show(text: &str) -> String {
-    escape(&text.replace('\t', "    "))
+    text.split('\t').map(escape).collect::<Vec<_>>().join("\t")
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use fsm_template::{Diagnostic, Location, Severity, Span};
 
 use super::excerpt::{self, Excerpt};
@@ -52,26 +52,39 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 
 fn groups(diagnostic: &Diagnostic) -> Vec<Group<'static>> {
     let level = if is_error(diagnostic) { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(abridge(&diagnostic.message)).id(diagnostic.rule.id());
-    let help = diagnostic.help.as_deref().map(|help| Level::HELP.message(abridge(help)));
-    let related = diagnostic
-        .related
-        .as_deref()
-        .map(|(span, label)| Level::NOTE.secondary_title(abridge(label)).elements(place(span)));
-    [title.elements(place(&diagnostic.span)).elements(help)].into_iter().chain(related).collect()
+    let title = level.clone().primary_title(abridge(&diagnostic.message)).id(diagnostic.rule.id());
+    let mut groups = placed(title, level, &diagnostic.span, diagnostic.help.as_deref());
+    if let Some((span, label)) = diagnostic.related.as_deref() {
+        groups.extend(placed(Level::NOTE.secondary_title(abridge(label)), Level::NOTE, span, None));
+    }
+    groups
 }
 
-/// The origin is apart from the snippet, which cannot know its column once the line is cut.
-fn place(span: &Span) -> Vec<Element<'static>> {
+/// The renderer counts a snippet's column itself. Where cutting or escaping the line has moved the
+/// mark, the place is given apart from the snippet.
+fn placed(
+    title: Title<'static>,
+    level: Level<'static>,
+    span: &Span,
+    help: Option<&str>,
+) -> Vec<Group<'static>> {
+    let help = help.map(|help| Level::HELP.message(abridge(help)));
     match span.location() {
         Some(Location::Text { file, line, column }) => {
-            let origin = Origin::path(abridge(&file)).line(line).char_column(column);
             let text = span.source().and_then(|source| source.contents()).unwrap_or_default();
             let Excerpt { text, marked } = Excerpt::new(text, span.range());
+            let keeps_column = text[..marked.start].chars().count() + 1 == column;
             let mark = AnnotationKind::Primary.span(marked);
-            vec![origin.into(), Snippet::source(text).line_start(line).annotation(mark).into()]
+            let snippet = Snippet::source(text).line_start(line).annotation(mark);
+            if keeps_column {
+                return vec![title.element(snippet.path(abridge(&file))).elements(help)];
+            }
+            let origin = Origin::path(abridge(&file)).line(line).char_column(column);
+            vec![title.element(origin), Group::with_level(level).element(snippet).elements(help)]
         }
-        Some(path) => vec![Origin::path(abridge(&path.to_string())).into()],
-        None => Vec::new(),
+        path => {
+            let origin = path.map(|path| Origin::path(abridge(&path.to_string())));
+            vec![title.elements(origin).elements(help)]
+        }
     }
 }

@@ -1,0 +1,5 @@
+//! The program, from outside.
+
+mod check;
+mod run;
+mod sandbox;

@@ -1,0 +1,122 @@
+//! `fsm run`.
+
+use serde_json::json;
+
+use crate::sandbox::{LAMP, Output, Sandbox};
+
+const PLAY: [&str; 5] = ["run", "a", "--script", "-", "--format=json"];
+
+fn play(template: &str, script: &str) -> Output {
+    Sandbox::with("a", template).fsm(&PLAY, script)
+}
+
+/// An endless template of one state, with this transition.
+fn looping(transition: &str) -> String {
+    format!("{{ initial: a, endless: true, states: [{{ name: a, transitions: [{transition}] }}] }}")
+}
+
+#[test]
+fn each_step_prints_a_line() {
+    let wanted = r#"{"tick":0,"commands":[],"active":["off"],"running":true}
+{"tick":0,"commands":["say lit"],"active":["on"],"running":true,"taken":true}
+{"tick":5,"commands":[],"active":["on"],"running":true}
+{"tick":5,"commands":[],"active":["on"],"running":true}
+{"tick":1000000000005,"commands":[],"active":["out"],"running":false}
+{"tick":1000000000005,"commands":[],"active":["out"],"running":false,"taken":false}
+"#;
+    let script = "emit flip \r\ntick 5\n\n# dusk\nset is dark\ntick 1000000000000\nemit flip";
+    let output = play(LAMP, script);
+    assert_eq!((output.code, &*output.stdout, &*output.stderr), (0, wanted, ""));
+}
+
+#[test]
+fn a_script_file_may_be_utf_16() {
+    let script: Vec<_> = "\u{feff}cancel\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let output = Sandbox::with("s", script).fsm(&["run", "-", "--script", "s"], LAMP);
+    let wanted =
+        "start\n  tick 0, in `off`\ncancel\n  ran: say bye\n  tick 0, cancelled in `off`\n";
+    assert_eq!(output.stdout, wanted);
+}
+
+#[test]
+fn a_command_is_listed_as_an_action_but_not_as_a_condition() {
+    for trigger in ["when: { command: c }", "condition: { type: command, wait: c }"] {
+        let template = looping(&format!("{{ {trigger}, action: c, to: a }}"));
+        let rows = play(&template, "tick\nset c\ntick\nunset c\ntick").json();
+        let commands = [1, 3, 5].map(|row| rows[row]["commands"].clone());
+        assert_eq!(commands, [json!([]), json!(["c"]), json!([])]);
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_by_its_number() {
+    let output = play(LAMP, "tick\n\ntikc 3\ntick");
+    assert_eq!((output.code, output.json().len()), (2, 2));
+    assert_eq!(output.stderr, "error: <stdin>:3: there is no step `tikc`; did you mean `tick`?\n");
+    for line in ["tick -1", "tick 1 2", "emit", "set ", "cancel now"] {
+        assert_eq!(play(LAMP, line).code, 2, "{line}");
+    }
+    assert_eq!(play(LAMP, &format!("tick\ntick {}", u64::MAX)).code, 2);
+}
+
+#[test]
+fn an_unknown_condition_is_a_warning() {
+    let output = play(LAMP, "set is drak");
+    let wanted = "warning: the template has no condition `is drak`; did you mean `is dark`?\n";
+    assert_eq!((output.code, &*output.stderr), (0, wanted));
+}
+
+#[test]
+fn only_errors_prevent_a_start() {
+    let policy = play("{ initial: a, states: [{ name: a }] }", "");
+    assert_eq!((policy.code, policy.json().len()), (0, 1));
+    assert!(policy.stderr.contains(r#""rule":"no-final-state""#));
+    let error = play("{ initial: b, states: [{ name: a }] }", "");
+    assert_eq!((error.code, &*error.stdout), (1, ""));
+}
+
+#[test]
+fn a_fault_fails_the_run() {
+    let output = play(&looping("{ on: x, action: { raise: x }, to: a }"), "emit x\ntick");
+    assert_eq!((output.code, &output.json()[2]["running"]), (1, &json!(false)));
+    assert_eq!(output.stderr.matches("the machine faulted").count(), 1);
+}
+
+#[test]
+fn the_seed_decides_chance() {
+    let sandbox = Sandbox::with("a", looping("{ when: { chance: 0.5 }, action: hit, to: a }"));
+    let trace = |seed| sandbox.fsm(&[&PLAY[..], &["--seed", seed]].concat(), &"tick\n".repeat(40));
+    assert_eq!(trace("1").stdout, trace("1").stdout);
+    assert_ne!(trace("1").stdout, trace("2").stdout);
+}
+
+#[test]
+fn several_templates_need_an_address() {
+    let sandbox = Sandbox::with("a", format!("{{ one: {LAMP}, two: {LAMP} }}"));
+    let output = sandbox.fsm(&PLAY, "");
+    assert_eq!(output.code, 2);
+    assert!(output.stderr.ends_with("`--uses`: `minecraft:file one`, `minecraft:file two`\n"));
+    assert_eq!(sandbox.fsm(&[&PLAY[..], &["--uses", "any:id two"]].concat(), "").code, 0);
+}
+
+#[test]
+fn the_prompt_offers_steps_and_survives_a_bad_one() {
+    let output = Sandbox::with("a", LAMP).fsm(&["run", "a"], "jump\nemit flip\nquit\ntick\n");
+    let wanted = "\
+Type `help` for the steps, and `quit` to leave.
+  tick 0, in `off`
+  can emit: `flip`
+  can set: `is dark`
+fsm> fsm>   ran: say lit
+  tick 0, in `on`
+  can set: `is dark`
+  next delay is due after: tick 3
+fsm> ";
+    assert_eq!((output.code, &*output.stdout), (0, wanted));
+    assert!(output.stderr.starts_with("error: there is no step `jump`"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    assert_eq!(Sandbox::with("a", LAMP).unheard(&PLAY, "tick"), Some(0));
+}

@@ -1,0 +1,61 @@
+//! A folder of files to run the program in.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const LAMP: &str = r#"{ initial: off, on_cancel: "say bye", states: [
+    { name: off, transitions: [{ on: flip, to: on }] },
+    { name: on, on_enter: "say lit", transitions: [{ after: 3, when: "is dark", to: out }] },
+    { name: out, final: true },
+] }"#;
+
+pub(crate) struct Sandbox(TempDir);
+
+pub(crate) struct Output {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Sandbox {
+    pub(crate) fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        Self(TempDir::new().unwrap()).and(name, contents)
+    }
+
+    pub(crate) fn and(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::write(self.0.path().join(name), contents).unwrap();
+        self
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str], stdin: &str) -> Command {
+        let input = self.0.path().join("stdin");
+        fs::write(&input, stdin).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fsm"));
+        command.args(arguments).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command.stdin(File::open(input).unwrap());
+        command
+    }
+
+    pub(crate) fn fsm(&self, arguments: &[&str], stdin: &str) -> Output {
+        let output = self.command(arguments, stdin).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let code = output.status.code().unwrap();
+        Output { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// The exit status when nobody reads the output.
+    pub(crate) fn unheard(&self, arguments: &[&str], stdin: &str) -> Option<i32> {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = self.command(arguments, stdin);
+        command.stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap().code()
+    }
+}
+
+impl Output {
+    pub(crate) fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
