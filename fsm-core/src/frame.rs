@@ -11,7 +11,7 @@ pub struct Taken {
     pub transition: TransitionId,
     /// The first active leaf at or inside the transition's state.
     pub from: StateId,
-    /// Its first target, or what it resumes. An internal action has none.
+    /// Its first target, or the first leaf that it resumes. An internal action has none.
     pub to: Option<StateId>,
 }
 
@@ -88,7 +88,7 @@ fn report<C: Cells + ?Sized>(
     let to = match edge.goal {
         Goal::Stay => None,
         Goal::State(target) => Some(target),
-        Goal::Paused(memo) => Some(view.cells.state(CellKind::Memo, memo)),
+        Goal::Paused(memo) => Some(view.first_leaf(view.cells.state(CellKind::Memo, memo))),
     };
     observer(Taken { transition, from: view.first_leaf(edge.source), to });
 }

@@ -52,7 +52,8 @@ pub(crate) trait Labels {
 pub struct Transition<'a> {
     /// The first active leaf at or inside the state that the transition is listed on.
     pub from: &'a str,
-    /// Its first target, or the state that a `pop` resumes. It is `None` for one that stays.
+    /// Its first target in document order, or the first leaf that a `pop` resumes. It is `None` for
+    /// one that stays.
     pub to: Option<&'a str>,
     /// What triggered it.
     pub cause: Cause<&'a str>,
