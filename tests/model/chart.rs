@@ -1,0 +1,125 @@
+//! A chart as plain data, which the generator makes and the model runs.
+
+use std::collections::BTreeMap;
+
+/// A state's place in document order.
+pub(crate) type Id = usize;
+
+/// The template itself, as the outermost state.
+pub(crate) const ROOT: Id = 0;
+
+pub(crate) struct Chart {
+    pub(crate) states: Vec<State>,
+    pub(crate) on_cancel: Vec<Action>,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) name: String,
+    pub(crate) parent: Option<Id>,
+    pub(crate) kind: Kind,
+    pub(crate) children: Vec<Id>,
+    pub(crate) initial: Vec<Id>,
+    pub(crate) is_final: bool,
+    pub(crate) hooks: Hooks,
+    pub(crate) transitions: Vec<Transition>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Kind {
+    #[default]
+    Leaf,
+    Compound,
+    Parallel,
+    ShallowHistory,
+    DeepHistory,
+}
+
+#[derive(Default)]
+pub(crate) struct Hooks {
+    pub(crate) enter: Vec<Action>,
+    pub(crate) tick: Vec<Action>,
+    pub(crate) exit: Vec<Action>,
+    pub(crate) pause: Vec<Action>,
+    pub(crate) resume: Vec<Action>,
+}
+
+pub(crate) struct Transition {
+    pub(crate) trigger: Trigger,
+    pub(crate) guard: Option<Condition>,
+    pub(crate) effect: Effect,
+    pub(crate) reset: Option<Id>,
+    pub(crate) action: Vec<Action>,
+    pub(crate) priority: i32,
+}
+
+pub(crate) enum Trigger {
+    On(String),
+    Done,
+    After(u64),
+    Every(u64),
+    Becomes(Condition),
+    /// The guard alone.
+    When,
+}
+
+pub(crate) enum Effect {
+    To(Vec<Id>),
+    Internal(Vec<Id>),
+    Stay,
+    Push(Id),
+    Pop,
+}
+
+pub(crate) enum Condition {
+    Predicate(String),
+    Command(String),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    In(Id),
+    Chance(f64),
+}
+
+pub(crate) enum Action {
+    Command(String),
+    Raise(String),
+}
+
+impl std::ops::Index<Id> for Chart {
+    type Output = State;
+
+    fn index(&self, id: Id) -> &State {
+        &self.states[id]
+    }
+}
+
+impl Chart {
+    /// The state, and then its ancestors from the inside out.
+    pub(crate) fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    pub(crate) fn is_inside(&self, id: Id, outer: Id) -> bool {
+        self.lineage(id).skip(1).any(|ancestor| ancestor == outer)
+    }
+
+    pub(crate) fn descendants(&self, outer: Id) -> impl Iterator<Item = Id> {
+        (outer + 1..self.states.len()).take_while(move |&id| self.is_inside(id, outer))
+    }
+
+    pub(crate) fn is_history(&self, id: Id) -> bool {
+        matches!(self[id].kind, Kind::ShallowHistory | Kind::DeepHistory)
+    }
+
+    /// The children that can be active.
+    pub(crate) fn substates(&self, id: Id) -> impl Iterator<Item = Id> {
+        self[id].children.iter().copied().filter(|&child| !self.is_history(child))
+    }
+
+    /// Asks a machine for the ticks in each state, and keeps those that are active.
+    pub(crate) fn ages(&self, ticks_in: impl Fn(&str) -> Option<u64>) -> BTreeMap<String, u64> {
+        let age = |state: &State| ticks_in(&state.name).map(|ticks| (state.name.clone(), ticks));
+        self.states[1..].iter().filter_map(age).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! The interpreter as a player.
+
+use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Status};
+
+use crate::chart::Chart;
+use crate::play::{Player, Position};
+use crate::recorder::Recorder;
+
+pub(crate) struct Loaded<'a> {
+    machine: LoadedMachine<Recorder>,
+    chart: &'a Chart,
+}
+
+pub(crate) fn value(chart: &Chart) -> Value {
+    snbt::parse("chart", &chart.to_snbt(), &mut Diagnostics::default()).unwrap()
+}
+
+impl<'a> Loaded<'a> {
+    pub(crate) fn start(chart: &'a Chart, seed: u64, host: &mut Recorder) -> Self {
+        let template = LoadedTemplate::new(&value(chart), &Bindings::for_host())
+            .unwrap_or_else(|problems| panic!("{problems}\n{}", chart.to_snbt()));
+        let mut machine = template.start_seeded(seed, host).unwrap();
+        machine.set_observer(host.observer());
+        Self { machine, chart }
+    }
+}
+
+impl Player for Loaded<'_> {
+    fn tick(&mut self, host: &mut Recorder) {
+        self.machine.tick(host).unwrap();
+    }
+
+    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
+        self.machine.emit(signal, host).unwrap()
+    }
+
+    fn cancel(&mut self, host: &mut Recorder) -> bool {
+        self.machine.cancel(host).unwrap()
+    }
+
+    fn status(&self) -> Status {
+        self.machine.status()
+    }
+
+    fn position(&self) -> Option<Position> {
+        Some(Position {
+            leaves: self.machine.leaves().map(String::from).collect(),
+            ticks_in_state: self.machine.ticks_in_state(),
+            active: self.chart.ages(|name| self.machine.ticks_in(name)),
+            next_deadline: self.machine.next_deadline(),
+        })
+    }
+}

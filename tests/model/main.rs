@@ -1,0 +1,42 @@
+//! Random charts and scripts hold the interpreter to a naive model of the language.
+//!
+//! `FSM_SEEDS=0..100000 cargo test --release --test model` tries other seeds, or more of them.
+
+mod chart;
+mod generate;
+mod loaded;
+mod naive;
+mod play;
+mod print;
+mod recorder;
+mod scheduled;
+mod script;
+
+use std::ops::Range;
+
+use crate::loaded::Loaded;
+use crate::naive::Model;
+use crate::play::{assert_no_early_delay, assert_same, play};
+use crate::scheduled::Scheduled;
+
+fn seeds(default: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
+    let parse = |(start, end): (&str, &str)| Some(start.parse().ok()?..end.parse().ok()?);
+    range.split_once("..").and_then(parse).expect("FSM_SEEDS is a range, such as 0..1000")
+}
+
+#[test]
+fn the_interpreter_follows_the_model() {
+    for seed in seeds(0..400) {
+        let (chart, script) = (generate::chart(seed), script::script(seed));
+        let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
+        let expected = play(&script, |host| Model::start(&chart, seed, host));
+
+        let standalone = play(&script, |host| Loaded::start(&chart, seed, host));
+        assert_same(&standalone, &expected, &format!("the standalone machine of {case}"));
+        assert_no_early_delay(&standalone, &case);
+
+        let scheduled = play(&script, |host| Scheduled::loaded(&chart, seed, host));
+        assert_same(&scheduled, &expected, &format!("the scheduled machine of {case}"));
+    }
+}

@@ -1,0 +1,90 @@
+//! Playing a script on any kind of machine, and comparing the results.
+
+use std::collections::BTreeMap;
+
+use fsm_runtime::Status;
+
+use crate::recorder::Recorder;
+use crate::script::Line;
+
+pub(crate) trait Player {
+    fn tick(&mut self, host: &mut Recorder);
+
+    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool;
+
+    fn cancel(&mut self, host: &mut Recorder) -> bool;
+
+    fn status(&self) -> Status;
+
+    /// It is `None` once a runtime has dropped the machine.
+    fn position(&self) -> Option<Position>;
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Position {
+    pub(crate) leaves: Vec<String>,
+    pub(crate) ticks_in_state: u64,
+    /// The ticks in each active state.
+    pub(crate) active: BTreeMap<String, u64>,
+    pub(crate) next_deadline: Option<u64>,
+}
+
+/// All that can be seen of the start, or of one line of a script.
+pub(crate) struct Row {
+    line: Option<Line>,
+    effects: Effects,
+    position: Option<Position>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Effects {
+    calls: Vec<String>,
+    transitions: Vec<String>,
+    taken: bool,
+    status: Status,
+}
+
+pub(crate) fn play<P: Player>(script: &[Line], start: impl FnOnce(&mut Recorder) -> P) -> Vec<Row> {
+    let host = &mut Recorder::default();
+    let mut player = start(host);
+    // A standalone machine cannot be observed until it has started.
+    host.take_transitions();
+    let mut rows = vec![row(None, false, &player, host)];
+    for &line in script {
+        let mut taken = false;
+        match line {
+            Line::Tick => player.tick(host),
+            Line::Emit(signal) => taken = player.emit(signal, host),
+            Line::Toggle(flag) => host.toggle(flag),
+            Line::Cancel => taken = player.cancel(host),
+        }
+        rows.push(row(Some(line), taken, &player, host));
+    }
+    rows
+}
+
+fn row(line: Option<Line>, taken: bool, player: &impl Player, host: &Recorder) -> Row {
+    let (calls, transitions) = (host.take_calls(), host.take_transitions());
+    let effects = Effects { calls, transitions, taken, status: player.status() };
+    Row { line, effects, position: player.position() }
+}
+
+/// `case` is printed if the two differ.
+pub(crate) fn assert_same(actual: &[Row], expected: &[Row], case: &str) {
+    for (number, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+        let line = actual.line;
+        assert_eq!(actual.effects, expected.effects, "line {number}, {line:?}, of {case}");
+        if actual.position.is_some() || actual.effects.status.is_running() {
+            assert_eq!(actual.position, expected.position, "line {number}, {line:?}, of {case}");
+        }
+    }
+}
+
+pub(crate) fn assert_no_early_delay(rows: &[Row], case: &str) {
+    for (number, [before, after]) in (1..).zip(rows.array_windows()) {
+        if after.effects.transitions.iter().any(|fired| fired.ends_with("(delay)")) {
+            let deadline = before.position.as_ref().and_then(|position| position.next_deadline);
+            assert_eq!(deadline, Some(1), "the deadline before line {number} of {case}");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A machine in a runtime as a player.
+
+use fsm_runtime::{Bindings, Error, Failures, Runtime, Status, Uses};
+
+use crate::chart::Chart;
+use crate::loaded;
+use crate::play::{Player, Position};
+use crate::recorder::Recorder;
+
+pub(crate) const NAME: &str = "player";
+
+pub(crate) struct Scheduled<'a> {
+    runtime: Runtime<Recorder>,
+    chart: &'a Chart,
+    status: Status,
+}
+
+impl<'a> Scheduled<'a> {
+    pub(crate) fn loaded(chart: &'a Chart, seed: u64, host: &mut Recorder) -> Self {
+        Self::start(chart, seed, host, |runtime, host| {
+            runtime.set_template("test:fsm chart", loaded::value(chart)).unwrap();
+            runtime.init(NAME, Uses::new("test:fsm chart").seed(seed), host).unwrap();
+        })
+    }
+
+    /// `init` starts a machine called [`NAME`], at a tick that depends on the seed.
+    pub(crate) fn start(
+        chart: &'a Chart,
+        seed: u64,
+        host: &mut Recorder,
+        init: impl FnOnce(&mut Runtime<Recorder>, &mut Recorder),
+    ) -> Self {
+        let (mut runtime, mut observe) =
+            (Runtime::with_bindings(Bindings::for_host()), host.observer());
+        runtime.set_observer(move |seen| observe(seen.transition));
+        (0..seed % 300).for_each(|_| runtime.tick(host).unwrap());
+        init(&mut runtime, host);
+        let failures = runtime.take_failures();
+        let mut player = Self { runtime, chart, status: Status::Running };
+        player.update_status(failures);
+        player
+    }
+
+    fn update_status(&mut self, failures: Failures) {
+        for failure in failures {
+            let Error::Fault(fault) = failure.error else { panic!("{failure}") };
+            self.status = Status::Faulted(fault);
+        }
+        if self.status.is_running() && !self.runtime.contains(NAME) {
+            self.status = Status::Ended;
+        }
+    }
+}
+
+impl Player for Scheduled<'_> {
+    fn tick(&mut self, host: &mut Recorder) {
+        let failures = self.runtime.tick(host).err().unwrap_or_default();
+        self.update_status(failures);
+    }
+
+    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
+        let taken = self.runtime.emit(NAME, signal, host).unwrap_or(false);
+        let failures = self.runtime.take_failures();
+        self.update_status(failures);
+        taken
+    }
+
+    fn cancel(&mut self, host: &mut Recorder) -> bool {
+        let was_running = self.runtime.cancel(NAME, host).is_ok();
+        if was_running {
+            self.status = Status::Cancelled;
+        }
+        was_running
+    }
+
+    fn status(&self) -> Status {
+        self.status
+    }
+
+    fn position(&self) -> Option<Position> {
+        let machine = self.runtime.machine(NAME).ok()?;
+        Some(Position {
+            leaves: machine.leaves().map(String::from).collect(),
+            ticks_in_state: machine.ticks_in_state(),
+            active: self.chart.ages(|name| machine.ticks_in(name)),
+            next_deadline: machine.next_deadline(),
+        })
+    }
+}
