@@ -1,6 +1,7 @@
 //! A chart as plain data, which the generator makes and the model runs.
 
-use std::collections::BTreeMap;
+pub(crate) const SIGNALS: [&str; 4] = ["go", "hit", "stop", "wake"];
+pub(crate) const FLAGS: [&str; 3] = ["test:calm", "test:near", "test:warm"];
 
 /// A state's place in document order.
 pub(crate) type Id = usize;
@@ -115,11 +116,5 @@ impl Chart {
     /// The children that can be active.
     pub(crate) fn substates(&self, id: Id) -> impl Iterator<Item = Id> {
         self[id].children.iter().copied().filter(|&child| !self.is_history(child))
-    }
-
-    /// Asks a machine for the ticks in each state, and keeps those that are active.
-    pub(crate) fn ages(&self, ticks_in: impl Fn(&str) -> Option<u64>) -> BTreeMap<String, u64> {
-        let age = |state: &State| ticks_in(&state.name).map(|ticks| (state.name.clone(), ticks));
-        self.states[1..].iter().filter_map(age).collect()
     }
 }

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 
 use crate::chart::{
-    Action, Chart, Condition, Effect, Hooks, Id, Kind, ROOT, State, Transition, Trigger,
+    Action, Chart, Condition, Effect, FLAGS, Hooks, Id, Kind, ROOT, SIGNALS, State, Transition,
+    Trigger,
 };
-use crate::script::{FLAGS, SIGNALS};
 
 const MAX_DEPTH: usize = 4;
 

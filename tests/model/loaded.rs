@@ -4,7 +4,7 @@ use fsm_runtime::template::{Diagnostics, Value, snbt};
 use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Status};
 
 use crate::chart::Chart;
-use crate::play::{Player, Position};
+use crate::play::{Player, Position, ages};
 use crate::recorder::Recorder;
 
 pub(crate) struct Loaded<'a> {
@@ -13,7 +13,7 @@ pub(crate) struct Loaded<'a> {
 }
 
 pub(crate) fn value(chart: &Chart) -> Value {
-    snbt::parse("chart", &chart.to_snbt(), &mut Diagnostics::default()).unwrap()
+    snbt::parse("chart", chart.to_snbt(), &mut Diagnostics::default()).unwrap()
 }
 
 impl<'a> Loaded<'a> {
@@ -47,7 +47,7 @@ impl Player for Loaded<'_> {
         Some(Position {
             leaves: self.machine.leaves().map(String::from).collect(),
             ticks_in_state: self.machine.ticks_in_state(),
-            active: self.chart.ages(|name| self.machine.ticks_in(name)),
+            active: ages(self.chart, |name| self.machine.ticks_in(name)),
             next_deadline: self.machine.next_deadline(),
         })
     }

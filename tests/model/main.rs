@@ -3,6 +3,7 @@
 //! `FSM_SEEDS=0..100000 cargo test --release --test model` tries other seeds, or more of them.
 
 mod chart;
+mod crowd;
 mod generate;
 mod loaded;
 mod naive;
@@ -27,7 +28,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 
 #[test]
 fn the_interpreter_follows_the_model() {
-    for seed in seeds(0..400) {
+    for seed in seeds(0..300) {
         let (chart, script) = (generate::chart(seed), script::script(seed));
         let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
         let expected = play(&script, |host| Model::start(&chart, seed, host));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fsm_runtime::Status;
 
+use crate::chart::{Chart, State};
 use crate::recorder::Recorder;
 use crate::script::Line;
 
@@ -27,6 +28,12 @@ pub(crate) struct Position {
     /// The ticks in each active state.
     pub(crate) active: BTreeMap<String, u64>,
     pub(crate) next_deadline: Option<u64>,
+}
+
+/// Asks a machine for the ticks in each state, and keeps those that are active.
+pub(crate) fn ages(chart: &Chart, ticks_in: impl Fn(&str) -> Option<u64>) -> BTreeMap<String, u64> {
+    let age = |state: &State| ticks_in(&state.name).map(|ticks| (state.name.clone(), ticks));
+    chart.states[1..].iter().filter_map(age).collect()
 }
 
 /// All that can be seen of the start, or of one line of a script.

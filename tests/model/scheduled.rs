@@ -1,10 +1,10 @@
 //! A machine in a runtime as a player.
 
-use fsm_runtime::{Bindings, Error, Failures, Runtime, Status, Uses};
+use fsm_runtime::{Bindings, Error, Failures, MachineView, Runtime, Status, Uses};
 
 use crate::chart::Chart;
 use crate::loaded;
-use crate::play::{Player, Position};
+use crate::play::{Player, Position, ages};
 use crate::recorder::Recorder;
 
 pub(crate) const NAME: &str = "player";
@@ -78,12 +78,15 @@ impl Player for Scheduled<'_> {
     }
 
     fn position(&self) -> Option<Position> {
-        let machine = self.runtime.machine(NAME).ok()?;
-        Some(Position {
-            leaves: machine.leaves().map(String::from).collect(),
-            ticks_in_state: machine.ticks_in_state(),
-            active: self.chart.ages(|name| machine.ticks_in(name)),
-            next_deadline: machine.next_deadline(),
-        })
+        self.runtime.machine(NAME).ok().map(|machine| position(self.chart, &machine))
+    }
+}
+
+pub(crate) fn position(chart: &Chart, machine: &MachineView<'_, Recorder>) -> Position {
+    Position {
+        leaves: machine.leaves().map(String::from).collect(),
+        ticks_in_state: machine.ticks_in_state(),
+        active: ages(chart, |name| machine.ticks_in(name)),
+        next_deadline: machine.next_deadline(),
     }
 }

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-pub(crate) const SIGNALS: [&str; 4] = ["go", "hit", "stop", "wake"];
-pub(crate) const FLAGS: [&str; 3] = ["test:calm", "test:near", "test:warm"];
+use crate::chart::{FLAGS, SIGNALS};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Line {
