@@ -15,7 +15,7 @@ pub(crate) struct Check {
     /// SNBT or binary NBT files; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Check only the template at this address, such as "my_pack:fsm lamp"
+    /// Check only the template at this address, such as `my_pack:fsm lamp`
     #[arg(long, value_name = "ADDRESS")]
     uses: Option<Address>,
     /// How to print diagnostics

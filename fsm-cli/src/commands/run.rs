@@ -15,7 +15,7 @@ use crate::report::{self, Format};
 pub(crate) struct Run {
     /// An SNBT or binary NBT file; `-` is standard input
     file: PathBuf,
-    /// Run the template at this address, such as "my_pack:fsm lamp"
+    /// Run the template at this address, such as `my_pack:fsm lamp`
     #[arg(long, value_name = "ADDRESS")]
     uses: Option<Address>,
     /// Play this file instead of prompting; `-` is standard input
