@@ -62,7 +62,8 @@ pub trait Program<'a> {
     fn take(&mut self, transition: TransitionId);
 
     /// Enters the initial states.
-    fn on_start(&mut self);
+    #[inline]
+    fn on_start(&mut self) {}
 
     /// Derives what entering would have, for states that were made active without hooks.
     #[inline]

@@ -10,6 +10,9 @@ pub struct Wake {
 }
 
 impl Wake {
+    /// Nothing but signals.
+    pub const NEVER: Self = Self { polls: false, deadline: None };
+
     /// Takes account of a delay of `wait` ticks, of which `elapsed` have passed.
     #[inline]
     pub fn delay(&mut self, wait: u64, elapsed: u64) {

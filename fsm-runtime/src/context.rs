@@ -26,6 +26,7 @@ impl<T: 'static> Lend<'_, '_, '_> for T {
 
 /// The [`Context`] of machines that are written `for &World`, and so only read it.
 #[derive(Debug)]
+#[expect(dead_code, reason = "the field only makes the type unsized")]
 pub struct Shared<W: ?Sized>([std::marker::PhantomData<W>]);
 
 impl<'r, W: ?Sized + 'static> Lend<'r, '_, '_> for Shared<W> {

@@ -65,7 +65,7 @@ pub mod __private {
 
     pub use crate::caller::Link;
     pub use crate::compiled::{
-        ActionResult, Instance, Packed, Run, Ticks, act, alive, emit, emit_named, run_alone, tick,
+        ActionResult, Instance, Packed, Run, Ticks, act, alive, cancel, emit, emit_named, tick,
         ticks,
     };
     pub use crate::machine::{Compiled, DefaultData, Outcome, Step, Variant};

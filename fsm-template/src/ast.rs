@@ -265,6 +265,15 @@ impl Template {
         self.state(id).transitions.iter().map(|&id| (id, self.transition(id)))
     }
 
+    /// Every action of every state and transition.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let of_states = self.states.iter().flat_map(|state| {
+            [&state.on_enter, &state.on_tick, &state.on_exit, &state.on_pause, &state.on_resume]
+        });
+        let of_transitions = self.transitions.iter().map(|transition| &transition.action);
+        of_states.chain(of_transitions).chain([&self.on_cancel]).flat_map(|actions| &actions.list)
+    }
+
     /// A state's name.
     #[must_use]
     pub fn name(&self, id: StateId) -> &str {

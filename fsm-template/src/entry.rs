@@ -1,8 +1,8 @@
 //! Which states a transition enters, and in what order.
 
-use fsm_core::{NodeKind, StateId};
+use fsm_core::{NodeKind, SignalId, StateId};
 
-use crate::ast::{Template, Transition};
+use crate::ast::{Template, Transition, Trigger};
 
 /// One part of entering a set of targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,31 @@ impl Template {
             NodeKind::History => self.plan(self.parent(state), initial),
             _ => self.plan(state, initial),
         }
+    }
+
+    /// The signal of all the transitions that can enter a state, if they have one, and the machine
+    /// does not start there. The template's defaults must not form a cycle.
+    #[must_use]
+    pub fn only_signal_into(&self, state: StateId) -> Option<SignalId> {
+        let ways_in =
+            self.transitions.iter().filter(|way| self.may_enter(&self.entries(way), state));
+        let mut signals = ways_in.map(|way| match way.trigger {
+            Trigger::Signal(signal) => Some(signal),
+            _ => None,
+        });
+        let first = signals.next()?;
+        let starts_there = self.may_enter(&[Entry::Default(StateId::ROOT)], state);
+        first.filter(|_| !starts_there && signals.all(|signal| signal == first))
+    }
+
+    fn may_enter(&self, entries: &[Entry], state: StateId) -> bool {
+        entries.iter().any(|&entry| match entry {
+            Entry::State(entered) => entered == state,
+            Entry::Default(outer) => {
+                self.is_inside(state, outer) && self.may_enter(&self.default_entries(outer), state)
+            }
+            Entry::History(history) => self.is_inside(state, self.parent(history)),
+        })
     }
 
     /// How to enter the inside of `outer` so as to reach `targets`, which are in document order.

@@ -67,6 +67,18 @@ pub fn parse_with(
     Parser::new(Cursor::new(text, Dialect::File, &locate), warnings).document()
 }
 
+/// A compound of fields that another reader has parsed, with the warnings that SNBT gets.
+#[doc(hidden)]
+pub fn lint_compound(fields: Vec<crate::Field>, warnings: &mut Diagnostics) -> crate::Compound {
+    let mut linter = lint::Linter::new(warnings);
+    for field in &fields {
+        linter.delay_suffix(&field.key, &field.value);
+    }
+    let (compound, replaced) = crate::Compound::from_fields(fields);
+    linter.repeated_keys(&compound, &replaced);
+    compound
+}
+
 /// Parses the value at the start of `text`, which is the rest of a command and so has no
 /// comments or continued lines. Gives the value and the offset of its end.
 ///

@@ -14,7 +14,7 @@ use crate::standalone::Standalone;
 
 /// Runs one input.
 #[inline(always)]
-pub fn run_alone<M: Step<C>, C: ?Sized>(
+pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     input: Input<'_, M::Signal>,
     context: &mut C,
@@ -62,6 +62,12 @@ pub fn tick<M: Step<C>, C: ?Sized>(
         machine.age(1);
     }
     M::output((), run_alone(machine, Input::Tick, context, observer).error)
+}
+
+/// Cancels the machine.
+pub fn cancel<M: Step<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> M::Output<bool> {
+    let Outcome { acted, error } = run_alone(machine, Input::Cancel, context, None);
+    M::output(acted, error)
 }
 
 /// A standalone machine with an observer, from its `observed` method.

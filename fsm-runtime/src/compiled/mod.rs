@@ -8,7 +8,7 @@ mod run;
 mod setup;
 
 pub use self::cx::{Cx, Fsm};
-pub use self::drive::{Observed, emit, emit_named, run_alone, tick};
+pub use self::drive::{Observed, cancel, emit, emit_named, tick};
 pub use self::instance::{Instance, Packed};
 pub use self::reference::MachineRef;
 pub use self::run::{ActionResult, Run, Ticks, act, alive, ticks};

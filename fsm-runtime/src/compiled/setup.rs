@@ -8,7 +8,8 @@ use fsm_core::{
     CellKind, CellsMut, Input, Misplaced, Shape, SignalId, StateId, Status, View, place,
 };
 
-use super::{Instance, run_alone};
+use super::Instance;
+use super::drive::run_alone;
 use crate::Machine;
 use crate::labels::Labels;
 use crate::machine::{Compiled, State, Step, Variant, id_of, state_of};

@@ -1,0 +1,168 @@
+//! Checks and lowers a template, with the rules that only concern Rust.
+
+use fsm_core::{SignalId, StateId};
+use fsm_template::ast::{Action, HookBody, Template};
+use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Rule, check, lower};
+use proc_macro2::Ident;
+use syn::Fields;
+
+use crate::idents;
+use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
+
+/// All that is known about one `fsm!`.
+pub(crate) struct Analysis {
+    pub(crate) header: Header,
+    pub(crate) parts: Parts,
+    lowered: Result<Chart, Box<Template>>,
+    /// A variant for each state but the root, and for each signal.
+    pub(crate) states: Vec<Ident>,
+    pub(crate) signals: Vec<Ident>,
+}
+
+pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
+    let has_bad_syntax =
+        template.is_none() || parts.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
+    let signals = parts.declarations.signals.iter().map(|signal| signal.name.clone()).collect();
+    let dialect = Dialect {
+        template_keys: TEMPLATE_KEYS,
+        state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
+        signals,
+    };
+    let template =
+        template.map(|value| check(&value, dialect, &mut parts.diagnostics)).unwrap_or_default();
+    let names = template.states.iter().skip(1).map(|state| &state.name);
+    let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
+    let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
+    let lowered = lower(template, &parts.diagnostics);
+    let mut analysis = Analysis { header, parts, lowered, states, signals };
+    let problems = analysis.rust_problems();
+    let diagnostics = &mut analysis.parts.diagnostics;
+    diagnostics.extend(problems);
+    // What the rules say about a template that did not parse may only follow from that.
+    diagnostics
+        .retain(|found| !has_bad_syntax || matches!(found.rule, Rule::Syntax | Rule::TooLarge));
+    diagnostics.sort();
+    analysis
+}
+
+impl Analysis {
+    pub(crate) fn template(&self) -> &Template {
+        self.lowered.as_ref().map_or_else(|template| &**template, Chart::template)
+    }
+
+    /// The lowered template, unless it is broken.
+    pub(crate) fn chart(&self) -> Option<&Chart> {
+        self.lowered.as_ref().ok().filter(|_| !self.parts.diagnostics.prevents_start())
+    }
+
+    /// The payload of a signal. Declared signals come first.
+    pub(crate) fn fields(&self, signal: SignalId) -> &Fields {
+        self.parts
+            .declarations
+            .signals
+            .get(signal.index())
+            .map_or(&Fields::Unit, |signal| &signal.fields)
+    }
+
+    pub(crate) fn data_of(&self, state: StateId) -> Option<&Data> {
+        self.template().states.get(state.index())?.data.map(|id| &self.parts.fragments.data[id])
+    }
+
+    /// The states that have `data`, in document order.
+    pub(crate) fn states_with_data(&self) -> impl Iterator<Item = (StateId, &Data)> {
+        self.template().state_ids().filter_map(|state| Some((state, self.data_of(state)?)))
+    }
+
+    /// The signal whose payload builds a state's `data`, if it is the only way into that state.
+    pub(crate) fn entering_signal(&self, state: StateId) -> Option<SignalId> {
+        self.lowered.as_ref().ok()?.template().only_signal_into(state)
+    }
+
+    /// Whether a closure has no more parameters than there is a payload for.
+    pub(crate) fn fits(&self, expression: &Expression, signal: Option<SignalId>) -> bool {
+        expression.payloads() <= signal.map_or(0, |signal| self.fields(signal).len())
+    }
+
+    fn rust_problems(&self) -> Diagnostics {
+        let mut problems = Diagnostics::default();
+        problems.extend(self.raised_payloads());
+        problems.extend(self.surplus_parameters());
+        problems.extend(self.data_problems());
+        problems
+    }
+
+    fn raised_payloads(&self) -> impl Iterator<Item = Diagnostic> {
+        self.template().actions().filter_map(|action| {
+            let Action::Raise(signal, span) = action else { return None };
+            let name = &self.template().signals[signal.index()].text;
+            (!self.fields(*signal).is_empty()).then(|| {
+                Diagnostic::new(
+                    Rule::InvalidField,
+                    span,
+                    format!("`{name}` has a payload, which `raise` cannot give"),
+                )
+                .with_help("raise it from a closure, with `cx.fsm.raise(…)`")
+            })
+        })
+    }
+
+    fn surplus_parameters(&self) -> impl Iterator<Item = Diagnostic> {
+        self.template().hooks.iter().filter_map(|hook| {
+            let HookBody::Code(id) = hook.body else { return None };
+            let expression = &self.parts.fragments.expressions[id];
+            (!self.fits(expression, hook.signal)).then(|| self.too_many(&hook.span, hook.signal))
+        })
+    }
+
+    fn too_many(&self, span: &fsm_template::Span, signal: Option<SignalId>) -> Diagnostic {
+        let (reason, help) = match signal {
+            Some(signal) => {
+                let (name, count) =
+                    (&self.template().signals[signal.index()].text, self.fields(signal).len());
+                (
+                    format!("the payload of `{name}` has {count}"),
+                    "declare its fields under `signals`",
+                )
+            }
+            None => (
+                "no signal gives it a payload".to_owned(),
+                "only a closure on a signal's transition gets one",
+            ),
+        };
+        let message = format!("this closure has too many parameters after its first: {reason}");
+        Diagnostic::new(Rule::InvalidField, span, message).with_help(help)
+    }
+
+    fn data_problems(&self) -> impl Iterator<Item = Diagnostic> {
+        let machine = self
+            .parts
+            .declarations
+            .data
+            .iter()
+            .filter(|data| data.value.as_ref().is_some_and(|value| value.closure.is_some()));
+        let machine = machine.map(|data| {
+            Diagnostic::new(
+                Rule::InvalidField,
+                &data.span,
+                "a template's `data` takes a value, not a closure",
+            )
+            .with_help("to build it from the context, start the machine with `with_data`")
+        });
+        let states =
+            self.states_with_data().filter(|_| self.lowered.is_ok()).filter_map(|(state, data)| {
+                let value = data.value.as_ref().filter(|value| value.payloads() > 0)?;
+                let Some(signal) = self.entering_signal(state) else {
+                    let message = format!(
+                        "this takes a payload, but not every way into `{}` is one signal",
+                        self.template().name(state)
+                    );
+                    return Some(
+                        Diagnostic::new(Rule::InvalidField, &data.span, message)
+                            .with_help("match on `cx.fsm.signal` instead"),
+                    );
+                };
+                (!self.fits(value, Some(signal))).then(|| self.too_many(&data.span, Some(signal)))
+            });
+        machine.chain(states)
+    }
+}

@@ -1,0 +1,246 @@
+//! The machine's struct, and the traits that the runtime knows it by.
+
+use fsm_core::{NodeKind, Shape};
+use fsm_template::Chart;
+use fsm_template::ir::Sizes;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+
+use super::routines::Printer;
+use super::traits::Fields;
+use super::{Expander, number, shape};
+use crate::generics::marker;
+
+impl Expander<'_> {
+    fn sizes(&self) -> Sizes {
+        self.analysis
+            .chart()
+            .map_or(Sizes { cells: [1, 0, 0, 0, 0], ..Sizes::default() }, |chart| *chart.sizes())
+    }
+
+    fn cells_type(&self) -> TokenStream {
+        let (runtime, state, counts) = (self.runtime, &self.state, self.sizes().cells.map(number));
+        quote!(#runtime::__private::Packed<#state, #(#counts),*>)
+    }
+
+    pub(super) fn machine_struct(&self) -> TokenStream {
+        let (header, common, runtime) = (&self.analysis.header, &self.common, self.runtime);
+        let (visibility, name, generics) = (&header.visibility, &header.name, &header.generics);
+        let (attributes, bounds, marker) =
+            (&header.attributes.machine, &generics.where_clause, marker(generics));
+        let (cells, data, state_data) =
+            (self.cells_type(), self.data_type(), self.state_data_type());
+        let docs = format!(
+            "A state machine, with the states [`{}`] and the signals [`{}`].",
+            self.state, self.signal.name
+        );
+        quote! {
+            #common #(#[#attributes])*
+            #[doc = ""]
+            #[doc = #docs]
+            #visibility struct #name #generics #bounds {
+                instance: #runtime::__private::Instance<#cells, #data, #state_data>,
+                marker: #marker,
+            }
+        }
+    }
+
+    pub(super) fn machine_traits(&self) -> TokenStream {
+        let (analysis, runtime) = (self.analysis, self.runtime);
+        let data = analysis.parts.declarations.data.iter().map(|data| data.ty.to_token_stream());
+        let fields = Fields {
+            ty: self.machine.clone(),
+            generics: &analysis.header.generics,
+            names: vec![format_ident!("instance")],
+            contents: data.chain(self.state_data.iter().map(ToTokens::to_token_stream)).collect(),
+            rest: quote!(marker: ::core::marker::PhantomData),
+        };
+        let debug = fields
+            .debug(&quote!(::core::fmt::Debug::fmt(&#runtime::MachineRef::standalone(self), __f)));
+        [fields.structural(), debug].into_iter().collect()
+    }
+
+    pub(super) fn compiled_impls(&self) -> TokenStream {
+        [self.machine_impl(), self.compiled_impl(), self.default_data_impl()].into_iter().collect()
+    }
+
+    /// What a call that gives `value` returns.
+    pub(super) fn output(&self, value: &TokenStream) -> TokenStream {
+        match &self.analysis.parts.declarations.error {
+            Some(error) => quote!(::core::result::Result<#value, #error>),
+            None => value.clone(),
+        }
+    }
+
+    pub(super) fn started(&self) -> TokenStream {
+        let runtime = self.runtime;
+        if let Some(error) = &self.analysis.parts.declarations.error {
+            quote!(::core::result::Result<Self, #runtime::StartError<Self, #error>>)
+        } else {
+            quote!(Self)
+        }
+    }
+
+    fn machine_impl(&self) -> TokenStream {
+        let Self { analysis, runtime, machine, state, signal, .. } = self;
+        let (parameters, _, bounds) = analysis.header.generics.split_for_impl();
+        let (data, state_data, entity) =
+            (self.data_type(), self.state_data_type(), self.entity_type());
+        let error = analysis.parts.declarations.error.as_ref();
+        let error =
+            error.map_or_else(|| quote!(::core::convert::Infallible), ToTokens::to_token_stream);
+        let (output, started, name) =
+            (self.output(&quote!(__T)), self.started(), analysis.header.name.to_string());
+        quote! {
+            impl #parameters #runtime::Machine for #machine #bounds {
+                type State = #state;
+                type Signal = #signal;
+                type Data = #data;
+                type StateData = #state_data;
+                type Entity = #entity;
+                type Error = #error;
+                type Output<__T> = #output;
+                type Started = #started;
+
+                const NAME: &'static ::core::primitive::str = #name;
+            }
+        }
+    }
+
+    fn compiled_impl(&self) -> TokenStream {
+        let (machine, (parameters, _, bounds)) =
+            (&self.machine, self.analysis.header.generics.split_for_impl());
+        let items = [
+            self.constants(),
+            self.accessors(),
+            self.clock_functions(),
+            self.results(),
+            self.fit_data().unwrap_or_default(),
+        ];
+        quote!(impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* })
+    }
+
+    fn constants(&self) -> TokenStream {
+        let (sizes, cells) = (self.sizes(), self.cells_type());
+        let (choices, marks) = (number(sizes.choices), number(sizes.marks));
+        let empty = Shape { nodes: &[], edges: &[], defaults: &[], extras: &[] };
+        let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape));
+        let random = sizes.random.map_or_else(|| quote!(None), |word| quote!(Some(#word)));
+        quote! {
+            type Cells = #cells;
+            type Choices = [__fsm::TransitionId; #choices];
+            type Marks = [::core::primitive::bool; #marks];
+
+            const SHAPE: __fsm::Shape<'static> = #shape;
+            const CELLS: Self::Cells = __fsm::Packed::UNUSED;
+            const CHOICES: Self::Choices = [__fsm::TransitionId(0); #choices];
+            const MARKS: Self::Marks = [false; #marks];
+            const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;
+        }
+    }
+
+    fn accessors(&self) -> TokenStream {
+        let runtime = self.runtime;
+        let first_leaf =
+            if self.analysis.template().nodes.iter().any(|node| node.kind == NodeKind::Parallel) {
+                quote!(#runtime::MachineRef::standalone(self).search_first_leaf())
+            } else {
+                quote!(self.instance.cells.lanes[0])
+            };
+        let instance = quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData>);
+        quote! {
+            #[inline]
+            fn new(__instance: #instance) -> Self {
+                Self { instance: __instance, marker: ::core::marker::PhantomData }
+            }
+
+            #[inline]
+            fn instance(&self) -> &#instance {
+                &self.instance
+            }
+
+            #[inline]
+            fn instance_mut(&mut self) -> &mut #instance {
+                &mut self.instance
+            }
+
+            #[inline]
+            fn first_leaf(&self) -> Self::State {
+                #first_leaf
+            }
+        }
+    }
+
+    fn clock_functions(&self) -> TokenStream {
+        let printer = Printer { expander: self, cells: quote!(self.instance.cells) };
+        let routines = self.analysis.chart().map(Chart::routines);
+        let wake = routines.map(|routines| printer.block(&routines.wake));
+        let age = routines.map(|routines| printer.block(&routines.age));
+        quote! {
+            #[inline]
+            fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
+                let mut __wake = __fsm::Wake::NEVER;
+                #wake
+                __wake
+            }
+
+            #[inline]
+            fn age(&mut self, __ticks: ::core::primitive::u64) {
+                #age
+            }
+        }
+    }
+
+    fn results(&self) -> TokenStream {
+        let runtime = self.runtime;
+        let (output, started) = if self.analysis.parts.declarations.error.is_some() {
+            let ok = quote!(::core::result::Result::Ok);
+            let err = quote!(::core::result::Result::Err);
+            let started = quote! {
+                match __error {
+                    ::core::option::Option::Some(__error) => #err(#runtime::StartError { machine: self, error: __error }),
+                    ::core::option::Option::None => #ok(self),
+                }
+            };
+            (quote!(__error.map_or(#ok(__value), #err)), started)
+        } else {
+            (quote!(__value), quote!(self))
+        };
+        let error = quote!(::core::option::Option<<Self as #runtime::Machine>::Error>);
+        quote! {
+            #[inline]
+            fn output<__T>(__value: __T, __error: #error) -> Self::Output<__T> {
+                #output
+            }
+
+            #[inline]
+            fn started(self, __error: #error) -> Self::Started {
+                #started
+            }
+        }
+    }
+
+    fn default_data_impl(&self) -> TokenStream {
+        let (machine, (parameters, _, bounds)) =
+            (&self.machine, self.analysis.header.generics.split_for_impl());
+        let (bounds, data) =
+            (bounds.into_iter().flat_map(|clause| &clause.predicates), self.data_type());
+        let declared = self.analysis.parts.declarations.data.as_ref();
+        let (needs, value) = match declared.and_then(|data| data.value.as_ref()) {
+            Some(value) if value.closure.is_some() => (None, quote!(::core::unreachable!())),
+            Some(value) => (None, value.tokens.iter().cloned().collect()),
+            None => (
+                Some(quote!(for<'__any> #data: ::core::default::Default)),
+                quote!(::core::default::Default::default()),
+            ),
+        };
+        quote! {
+            impl #parameters __fsm::DefaultData for #machine where #(#bounds,)* #needs {
+                #[inline]
+                fn default_data() -> #data {
+                    #value
+                }
+            }
+        }
+    }
+}

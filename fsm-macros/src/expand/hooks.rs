@@ -1,0 +1,197 @@
+//! A method for each command, predicate and piece of Rust, so that each is compiled once.
+
+use fsm_core::{Node, SignalId, StateId};
+use fsm_template::Chart;
+use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::{Expander, number};
+use crate::parse::{Data, Expression};
+use crate::spans::generated_at;
+
+pub(super) fn hook_name(HookId(hook): HookId) -> Ident {
+    format_ident!("__hook{hook}")
+}
+
+pub(super) fn builder_name(state: StateId) -> Ident {
+    format_ident!("__build{}", state.0)
+}
+
+/// Where a piece of Rust is called from.
+struct Site {
+    clock: Literal,
+    /// The state whose data it sees.
+    scope: StateId,
+    signal: Option<SignalId>,
+    is_mutable: bool,
+}
+
+impl Expander<'_> {
+    /// The methods of the type that implements one call.
+    pub(super) fn hook_methods(&self) -> TokenStream {
+        let hooks =
+            self.hooks().filter(|(_, hook)| hook.kind != HookKind::Constant).map(|(id, hook)| {
+                let result = match hook.kind {
+                    HookKind::Action => quote!(),
+                    HookKind::Predicate | HookKind::Command => quote!(-> ::core::primitive::bool),
+                    HookKind::Delay | HookKind::Constant => quote!(-> ::core::primitive::u64),
+                };
+                let (name, body) = (hook_name(id), self.hook_body(hook));
+                quote!(#[inline] fn #name(&mut self) #result { #body })
+            });
+        hooks
+            .chain(self.analysis.states_with_data().map(|(state, data)| self.builder(state, data)))
+            .collect()
+    }
+
+    /// The machine's functions for its constant delays.
+    pub(super) fn constant_delays(&self) -> TokenStream {
+        let constants = self.hooks().filter_map(|(id, hook)| match (hook.kind, &hook.body) {
+            (HookKind::Constant, &HookBody::Code(code)) => {
+                Some((id, &self.analysis.parts.fragments.expressions[code]))
+            }
+            _ => None,
+        });
+        let functions = constants.map(|(id, expression)| {
+            let (name, tokens) = (hook_name(id), &expression.tokens);
+            let ticks = quote_spanned! {generated_at(expression.span())=>
+                __fsm::ticks(|| const {
+                    let __delay = #(#tokens)*;
+                    ::core::assert!(__delay as ::core::primitive::i128 >= 0, "[invalid-condition] this delay is negative");
+                    __delay
+                })
+            };
+            quote!(#[inline] fn #name() -> ::core::primitive::u64 { #ticks })
+        });
+        functions.collect()
+    }
+
+    fn hooks(&self) -> impl Iterator<Item = (HookId, &Hook)> {
+        self.analysis.template().hooks.iter().enumerate().map(|(id, hook)| (HookId(id), hook))
+    }
+
+    fn clock(&self, state: Option<StateId>) -> Literal {
+        let clock =
+            self.analysis.chart().zip(state).map(|(chart, state)| chart.shape().node(state).clock);
+        number(clock.unwrap_or(Node::NO_CLOCK))
+    }
+
+    fn hook_body(&self, hook: &Hook) -> TokenStream {
+        let clock = self.clock(Chart::timed_state(hook));
+        let expression = match &hook.body {
+            HookBody::Text(text) => return self.host_call(hook, &clock, text),
+            HookBody::Code(id) => &self.analysis.parts.fragments.expressions[*id],
+        };
+        let site = Site {
+            clock,
+            scope: hook.state,
+            signal: hook.signal,
+            is_mutable: hook.kind == HookKind::Action,
+        };
+        let Some((prelude, body)) = self.call(expression, &site) else {
+            return quote!(::core::unreachable!());
+        };
+        let at = generated_at(expression.span());
+        match hook.kind {
+            HookKind::Action if self.analysis.parts.declarations.error.is_some() => {
+                let act = quote_spanned!(at=> __fsm::act(|| #body));
+                quote!(let __error = { #prelude #act }; self.run.report(__error);)
+            }
+            HookKind::Delay => {
+                let ticks = quote_spanned!(at=> __fsm::ticks(|| #body));
+                quote!(#prelude #ticks)
+            }
+            _ => [prelude, as_tail(body)].into_iter().collect(),
+        }
+    }
+
+    fn host_call(&self, hook: &Hook, clock: &Literal, text: &str) -> TokenStream {
+        let parts = &self.analysis.parts;
+        let at = generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first));
+        match hook.kind {
+            HookKind::Action => quote_spanned!(at=> self.run.command(#clock, #text);),
+            HookKind::Command => quote_spanned!(at=> self.run.command(#clock, #text)),
+            _ => quote_spanned!(at=> self.run.predicate(#clock, #text)),
+        }
+    }
+
+    fn builder(&self, state: StateId, Data { ty, value, .. }: &Data) -> TokenStream {
+        let body = match value {
+            None => {
+                quote_spanned!(generated_at(syn::spanned::Spanned::span(ty))=> ::core::default::Default::default())
+            }
+            Some(Expression { closure: None, tokens }) => tokens.iter().cloned().collect(),
+            Some(closure) => {
+                let signal = (closure.payloads() > 0)
+                    .then(|| self.analysis.entering_signal(state))
+                    .flatten();
+                let scope = self.analysis.template().parent(state);
+                let site = Site { clock: self.clock(Some(state)), scope, signal, is_mutable: true };
+                let call = self
+                    .call(closure, &site)
+                    .map(|(prelude, body)| [prelude, as_tail(body)].into_iter().collect());
+                call.unwrap_or_else(|| quote!(::core::unreachable!()))
+            }
+        };
+        let name = builder_name(state);
+        quote!(#[inline] fn #name(&mut self) -> #ty { #body })
+    }
+
+    /// The statements that bind a closure's parameters, and its return type and body. Binding them
+    /// with `let`, instead of calling it, lets a parameter's type be the plain context.
+    fn call(&self, expression: &Expression, site: &Site) -> Option<(TokenStream, TokenStream)> {
+        let (clock, scope, tokens) = (&site.clock, self.scope(site.scope), &expression.tokens);
+        let cx = Ident::new("__cx", Span::mixed_site().located_at(expression.span()));
+        let borrow = if site.is_mutable { quote!(&mut) } else { quote!(&) };
+        let prelude = quote!(let #cx = #borrow self.run.cx(#clock, #scope););
+        let Some(closure) = &expression.closure else {
+            return Some((
+                prelude,
+                quote_spanned!(generated_at(expression.span())=> (#(#tokens)*)(#cx)),
+            ));
+        };
+        let (first, payloads) = closure.parameters.split_at(closure.parameters.len().min(1));
+        let payloads = match site.signal.filter(|_| !payloads.is_empty()) {
+            _ if !self.analysis.fits(expression, site.signal) => return None,
+            Some(signal) => self.bind_payload(signal, &cx, payloads),
+            None => TokenStream::new(),
+        };
+        Some((
+            quote!(#prelude #payloads #(let #first = #cx;)*),
+            closure.body.iter().cloned().collect(),
+        ))
+    }
+
+    fn bind_payload(
+        &self,
+        signal: SignalId,
+        cx: &Ident,
+        parameters: &[TokenStream],
+    ) -> TokenStream {
+        let (variant, members) =
+            (self.signal_variant(signal), self.analysis.fields(signal).members());
+        let values: Vec<_> = (0..parameters.len())
+            .map(|index| format_ident!("__payload{index}", span = Span::mixed_site()))
+            .collect();
+        quote! {
+            let ::core::option::Option::Some(#variant { #(#members: #values,)* .. }) = #cx.fsm.signal else {
+                ::core::unreachable!()
+            };
+            #(let #parameters = #values;)*
+        }
+    }
+}
+
+/// A closure's body as the end of a function's. Its own braces would draw a warning there.
+fn as_tail(body: TokenStream) -> TokenStream {
+    match &body.clone().into_iter().collect::<Vec<_>>()[..] {
+        [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => block.stream(),
+        [TokenTree::Punct(minus), TokenTree::Punct(arrow), ..]
+            if (minus.as_char(), arrow.as_char()) == ('-', '>') =>
+        {
+            quote!((|| #body)())
+        }
+        _ => body,
+    }
+}

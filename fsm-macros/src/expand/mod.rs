@@ -1,0 +1,188 @@
+//! From an analysis to items.
+//!
+//! A broken template still gives its types, its methods and its hooks, so that the user sees only
+//! its own errors and completion keeps working.
+
+mod api;
+mod compiled;
+mod enums;
+mod hooks;
+mod routines;
+mod shape;
+mod state_data;
+mod step;
+mod traits;
+
+use fsm_core::{SignalId, StateId};
+use fsm_template::ast::HookBody;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Generics;
+
+use crate::analyse::Analysis;
+use crate::generics::used_by;
+use crate::report::{Reporter, is_error};
+use crate::spans::generated_at;
+
+pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
+    let reporter = Reporter { spans: &analysis.parts.spans, text: analysis.parts.text };
+    let expander = Expander::new(analysis);
+    let diagnostics = analysis.parts.diagnostics.iter().map(|diagnostic| reporter.item(diagnostic));
+    let common = &expander.common;
+    let items = match analysis.parts.diagnostics.iter().find(|found| is_error(found)) {
+        Some(error) if analysis.states.is_empty() => expander.unknown_types(&reporter.error(error)),
+        _ => expander.items(),
+    };
+    quote!(#(#common #diagnostics)* #items)
+}
+
+/// The names and types that the generated items share.
+struct Expander<'a> {
+    analysis: &'a Analysis,
+    /// The path to `fsm-runtime`. Its hidden module is `__fsm` in the implementations.
+    runtime: &'a TokenStream,
+    /// The attributes for every item.
+    common: TokenStream,
+    /// The machine's type, with its arguments.
+    machine: TokenStream,
+    state: Ident,
+    signal: Named,
+    /// The struct of the states' `data`, if any has some.
+    state_data: Option<Named>,
+}
+
+/// A generated type that takes only the machine's parameters that it needs.
+struct Named {
+    name: Ident,
+    generics: Generics,
+}
+
+impl ToTokens for Named {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.name.to_tokens(tokens);
+        self.generics.split_for_impl().1.to_tokens(tokens);
+    }
+}
+
+impl<'a> Expander<'a> {
+    fn new(analysis: &'a Analysis) -> Self {
+        let (header, name) = (&analysis.header, &analysis.header.name);
+        let suffixed =
+            |suffix: &str| format_ident!("{name}{suffix}", span = generated_at(name.span()));
+        let named = |suffix, types| Named {
+            name: suffixed(suffix),
+            generics: used_by(&header.generics, &types),
+        };
+        let payloads = analysis
+            .parts
+            .declarations
+            .signals
+            .iter()
+            .flat_map(|signal| &signal.fields)
+            .map(|field| &field.ty);
+        let data: Vec<_> = analysis.states_with_data().map(|(_, data)| &data.ty).collect();
+        let (everything, arguments) =
+            (&header.attributes.everything, header.generics.split_for_impl().1);
+        let use_of_name = suffixed("");
+        Self {
+            analysis,
+            runtime: &header.attributes.runtime,
+            common: quote!(#(#[#everything])*),
+            machine: quote!(#use_of_name #arguments),
+            state: suffixed("State"),
+            signal: named("Signal", quote!(#(#payloads)*)),
+            state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
+        }
+    }
+
+    fn items(&self) -> TokenStream {
+        let (runtime, common) = (self.runtime, &self.common);
+        let types = [
+            self.machine_struct(),
+            self.state_enum(),
+            self.signal_enum(),
+            self.state_data_struct(),
+        ];
+        let implementations = [
+            self.state_impls(),
+            self.signal_impls(),
+            self.state_data_impls(),
+            self.machine_traits(),
+            self.compiled_impls(),
+            self.methods(),
+            self.step_impl(),
+        ];
+        quote! {
+            #(#types)*
+            #common
+            const _: () = {
+                use #runtime::__private as __fsm;
+                #(#implementations)*
+            };
+        }
+    }
+
+    /// The compiler says nothing more about a type that is an error, and shows that error once.
+    fn unknown_types(&self, error: &TokenStream) -> TokenStream {
+        let (header, common) = (&self.analysis.header, &self.common);
+        let (visibility, name, state, signal) =
+            (&header.visibility, &header.name, &self.state, &self.signal.name);
+        let generics = &header.generics;
+        quote! {
+            #common #visibility type #name #generics = #error;
+            #common #visibility type #state = #error;
+            #common #visibility type #signal = #error;
+        }
+    }
+
+    fn state_variant(&self, state: StateId) -> TokenStream {
+        let (name, variant) = (&self.state, &self.analysis.states[state.index() - 1]);
+        quote!(#name::#variant)
+    }
+
+    fn signal_variant(&self, signal: SignalId) -> TokenStream {
+        let (name, variant) = (&self.signal.name, &self.analysis.signals[signal.index()]);
+        quote!(#name::#variant)
+    }
+
+    fn data_type(&self) -> TokenStream {
+        let data = self.analysis.parts.declarations.data.as_ref();
+        data.map_or_else(|| quote!(()), |data| data.ty.to_token_stream())
+    }
+
+    fn state_data_type(&self) -> TokenStream {
+        self.state_data.as_ref().map_or_else(|| quote!(()), ToTokens::to_token_stream)
+    }
+
+    /// A host runs commands as the machine's entity, so a template that has some cannot leave the
+    /// type open.
+    fn entity_type(&self) -> TokenStream {
+        let runtime = self.runtime;
+        let needs_host = self
+            .analysis
+            .template()
+            .hooks
+            .iter()
+            .any(|hook| matches!(hook.body, HookBody::Text(_)));
+        match &self.analysis.parts.declarations.entity {
+            Some(entity) => entity.to_token_stream(),
+            None if needs_host => quote!(()),
+            None => quote!(#runtime::UndeclaredEntity),
+        }
+    }
+}
+
+fn number(value: impl Into<u64>) -> Literal {
+    Literal::u64_unsuffixed(value.into())
+}
+
+/// Users' text in a doc comment, as a code span that nothing in it can break out of.
+fn code_span(text: &str) -> String {
+    let text: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+    if fence.len() > 1 || text.is_empty() {
+        format!("{fence} {text} {fence}")
+    } else {
+        format!("`{text}`")
+    }
+}

@@ -1,0 +1,246 @@
+//! Prints a lowered program as Rust, operation by operation.
+
+use std::ops::Range;
+
+use fsm_core::{CellKind, NodeKind, StateId};
+use fsm_template::ir::{Block, Op, Test, Timer, Wait};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::hooks::{builder_name, hook_name};
+use super::{Expander, number};
+
+pub(super) fn routine_name(index: usize) -> Ident {
+    format_ident!("__routine{index}")
+}
+
+pub(super) struct Printer<'a> {
+    pub(super) expander: &'a Expander<'a>,
+    /// The place where the cells are.
+    pub(super) cells: TokenStream,
+}
+
+impl Printer<'_> {
+    pub(super) fn block(&self, block: &[Op]) -> TokenStream {
+        block.iter().map(|op| self.op(op)).collect()
+    }
+
+    fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
+        let (column, index) = (self.column(kind), number(index));
+        quote!(#column[#index])
+    }
+
+    fn column(&self, kind: CellKind) -> TokenStream {
+        let cells = &self.cells;
+        match kind {
+            CellKind::Lane => quote!(#cells.lanes),
+            CellKind::Memo => quote!(#cells.memos),
+            CellKind::Clock => quote!(#cells.clocks),
+            CellKind::Word => quote!(#cells.words),
+            CellKind::Flag => quote!(#cells.flags),
+        }
+    }
+
+    fn op(&self, op: &Op) -> TokenStream {
+        let (lane_at, memo_at) =
+            (|lane| self.cell(CellKind::Lane, lane), |memo| self.cell(CellKind::Memo, memo));
+        match *op {
+            Op::First(ref branches, ref otherwise) => self.first(branches, otherwise),
+            Op::Switch { lane, ref arms } => self.switch(lane, arms),
+            Op::While(ref test, ref body) => {
+                let (test, body) = (self.test(test), self.block(body));
+                quote!(while #test { #body })
+            }
+            Op::Call(routine) => statement(&method(&routine_name(routine))),
+            Op::Run(hook) => statement(&method(&hook_name(hook))),
+            Op::Raise(signal) => {
+                let signal = self.expander.signal_variant(signal);
+                quote!(self.run.raise(#signal {});)
+            }
+            Op::Done(state) => statement(&run("done", state.0)),
+            Op::Build(state) => {
+                let (field, build) =
+                    (self.expander.data_field(state), method(&builder_name(state)));
+                quote!(if self.data.#field.is_none() { self.data.#field = ::core::option::Option::Some(#build); })
+            }
+            Op::Drop(state) => {
+                let field = self.expander.data_field(state);
+                quote!(self.data.#field = ::core::option::Option::None;)
+            }
+            Op::Take(transition) => statement(&run("take", transition.0)),
+            Op::Fire => quote!(__fsm::Program::fire(self);),
+            Op::End => quote!(self.run.end();),
+            Op::Go { lane, state } => assign(&lane_at(lane), &self.expander.state_variant(state)),
+            Op::Remember { memo, lane } => {
+                assign(&memo_at(memo), &call(&quote!(::core::option::Option::Some), &lane_at(lane)))
+            }
+            Op::Recall { lane, memo } => {
+                assign(&lane_at(lane), &call(&quote!(__fsm::alive), &memo_at(memo)))
+            }
+            Op::Move { to, from } => {
+                let from = memo_at(from);
+                assign(&memo_at(to), &quote!(#from.take()))
+            }
+            Op::Stamp { clock } => statement(&run("stamp", clock)),
+            Op::Flip { clock } => statement(&run("flip", clock)),
+            Op::Measure { word, hook } => {
+                let delay = method(&hook_name(hook));
+                assign(&self.cell(CellKind::Word, word), &quote!(#delay.to_le_bytes()))
+            }
+            Op::Flag { flag, ref value } => {
+                assign(&self.cell(CellKind::Flag, flag), &self.test(value))
+            }
+            Op::Mark { mark, ref value } => assign(&mark_at(mark), &self.test(value)),
+            Op::Clear(kind, ref cells) => self.clear(kind, cells),
+            Op::Poll => quote!(__wake.polls = true;),
+            Op::Await(timer) => {
+                let (wait, clock) = (self.wait(timer), self.cell(CellKind::Clock, timer.clock));
+                quote!(__wake.delay(#wait, #clock.elapsed(__now));)
+            }
+            Op::Age { clock } => {
+                let clock = self.cell(CellKind::Clock, clock);
+                quote!(#clock = #clock.aged(__ticks);)
+            }
+        }
+    }
+
+    fn first(&self, branches: &[(Test, Block)], otherwise: &[Op]) -> TokenStream {
+        let tests = branches.iter().map(|(test, _)| self.test(test));
+        let blocks = branches.iter().map(|(_, block)| self.block(block));
+        let otherwise = (!otherwise.is_empty()).then(|| self.block(otherwise)).into_iter();
+        quote!(#(if #tests { #blocks })else* #(else { #otherwise })*)
+    }
+
+    fn switch(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
+        let (subject, patterns) = self.patterns(lane, arms.iter().map(|(states, _)| states));
+        let blocks = arms.iter().map(|(_, block)| self.block(block));
+        quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+    }
+
+    /// What to match on, and a pattern for each range of states. Rust has no ranges of variants, so
+    /// where listing them would be long, their numbers stand in.
+    fn patterns<'r>(
+        &self,
+        lane: u32,
+        ranges: impl Iterator<Item = &'r Range<u32>> + Clone,
+    ) -> (TokenStream, Vec<TokenStream>) {
+        const FEW: usize = 6;
+        let (lane, template) = (self.cell(CellKind::Lane, lane), self.expander.analysis.template());
+        let listed = |states: &Range<u32>| {
+            let held = states
+                .clone()
+                .map(StateId)
+                .filter(|&state| states.len() == 1 || template.kind(state) != NodeKind::Compound);
+            let variants = held.map(|state| self.expander.state_variant(state));
+            quote!(#(#variants)|*)
+        };
+        let has_variant = |states: &Range<u32>| {
+            states.len() == 1 || template.kind(StateId(states.end - 1)) != NodeKind::Compound
+        };
+        if ranges.clone().all(|states| states.len() <= FEW && has_variant(states)) {
+            return (lane, ranges.map(listed).collect());
+        }
+        let numbered = |states: &Range<u32>| {
+            let (first, end) = (number(states.start - 1), number(states.end - 1));
+            quote!(#first..#end)
+        };
+        (quote!(#lane as ::core::primitive::u32), ranges.map(numbered).collect())
+    }
+
+    fn clear(&self, kind: CellKind, cells: &Range<u32>) -> TokenStream {
+        let initial = match kind {
+            CellKind::Lane => self.expander.state_variant(StateId::UNUSED),
+            CellKind::Memo => quote!(::core::option::Option::None),
+            CellKind::Clock => quote!(__fsm::Stamp::ZERO),
+            CellKind::Word => quote!([0; 8]),
+            CellKind::Flag => quote!(false),
+        };
+        if cells.len() == 1 {
+            return assign(&self.cell(kind, cells.start), &initial);
+        }
+        let (column, first, end) = (self.column(kind), number(cells.start), number(cells.end));
+        quote!(#column[#first..#end].fill(#initial);)
+    }
+
+    fn test(&self, test: &Test) -> TokenStream {
+        match *test {
+            Test::Not(ref inner) => {
+                let inner = self.operand(inner);
+                quote!(!#inner)
+            }
+            Test::All(ref parts) | Test::Any(ref parts) => {
+                let (is_all, operands) =
+                    (matches!(test, Test::All(_)), parts.iter().map(|part| self.operand(part)));
+                match (parts.is_empty(), is_all) {
+                    (true, _) => quote!(#is_all),
+                    (false, true) => quote!(#(#operands)&&*),
+                    (false, false) => quote!(#(#operands)||*),
+                }
+            }
+            Test::Hook(hook) => method(&hook_name(hook)),
+            Test::In { lane, ref states } => {
+                let (subject, patterns) = self.patterns(lane, std::iter::once(states));
+                quote!(::core::matches!(#subject, #(#patterns)*))
+            }
+            Test::Chance { word, threshold } => quote!(self.run.chance(#word, #threshold)),
+            Test::Due(timer) => {
+                let (clock, wait) = (number(timer.clock), self.wait(timer));
+                quote!(self.run.is_due(#clock, #wait))
+            }
+            Test::Flag(flag) => self.cell(CellKind::Flag, flag),
+            Test::Mark(mark) => mark_at(mark),
+            Test::Remembers(memo) => {
+                let memo = self.cell(CellKind::Memo, memo);
+                quote!(#memo.is_some())
+            }
+            Test::Offer(transition) => run("offer", transition.0),
+            Test::WillExit(state) => run("will_exit", state.0),
+        }
+    }
+
+    fn operand(&self, test: &Test) -> TokenStream {
+        let printed = self.test(test);
+        if matches!(test, Test::All(_) | Test::Any(_)) { quote!((#printed)) } else { printed }
+    }
+
+    fn wait(&self, timer: Timer) -> TokenStream {
+        match timer.wait {
+            Wait::Fixed(ticks) => quote!(#ticks),
+            Wait::Constant(hook) => {
+                let (machine, name) = (&self.expander.machine, hook_name(hook));
+                quote!(<#machine>::#name())
+            }
+            Wait::Word(word) => call(
+                &quote!(::core::primitive::u64::from_le_bytes),
+                &self.cell(CellKind::Word, word),
+            ),
+        }
+    }
+}
+
+fn mark_at(mark: u32) -> TokenStream {
+    let mark = number(mark);
+    quote!(self.run.frame.marks[#mark])
+}
+
+fn method(name: &Ident) -> TokenStream {
+    quote!(self.#name())
+}
+
+/// A call to a method of `Run`.
+fn run(name: &str, argument: u32) -> TokenStream {
+    let (name, argument) = (format_ident!("{name}"), number(argument));
+    quote!(self.run.#name(#argument))
+}
+
+fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {
+    quote!(#function(#argument))
+}
+
+fn statement(expression: &TokenStream) -> TokenStream {
+    quote!(#expression;)
+}
+
+fn assign(place: &TokenStream, value: &TokenStream) -> TokenStream {
+    quote!(#place = #value;)
+}

@@ -1,0 +1,164 @@
+//! The type that implements one call into the machine, with the program as its methods.
+
+use fsm_core::SignalId;
+use fsm_template::Chart;
+use fsm_template::ir::{Op, Routines};
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+
+use super::routines::{Printer, routine_name};
+use super::{Expander, number};
+use crate::generics::with_lifetimes;
+
+/// Up to this many transitions, a whole step is inlined into its caller, where the frame then
+/// dissolves into registers. Beyond it, that would cost more compile time than it gains.
+const ALWAYS_INLINED: usize = 64;
+
+impl Expander<'_> {
+    pub(super) fn step_impl(&self) -> TokenStream {
+        let (header, machine, signal) = (&self.analysis.header, &self.machine, &self.signal);
+        let (context, state_data) = (&header.context.named, self.state_data_type());
+        let generics = with_lifetimes(&header.generics, &header.context.lifetimes);
+        let call_generics =
+            with_lifetimes(&generics, [&Lifetime::new("'__call", Span::call_site())]);
+        let (parameters, arguments, bounds) = call_generics.split_for_impl();
+        let (machine_parameters, step_parameters) =
+            (header.generics.split_for_impl().0, generics.split_for_impl().0);
+        let (constants, hooks, inline) =
+            (self.constant_delays(), self.hook_methods(), self.inline());
+        let empty = Routines::default();
+        let routines = self.analysis.chart().map_or(&empty, Chart::routines);
+        let printer = Printer { expander: self, cells: quote!(self.run.cells) };
+        let shared = routines.shared.iter().enumerate().map(|(index, block)| {
+            let (name, block) = (routine_name(index), printer.block(block));
+            quote!(#[inline] fn #name(&mut self) { #block })
+        });
+        let entry_points = self.entry_points(routines, &printer);
+        let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
+        quote! {
+            impl #machine_parameters #machine #bounds { #constants }
+
+            struct __Call #call_generics #bounds {
+                run: __fsm::Run<'__call, #machine, #context>,
+                data: &'__call mut #state_data,
+            }
+
+            impl #step_parameters __fsm::Step<#context> for #machine #bounds {
+                #inline
+                fn step(
+                    &mut self,
+                    __input: __fsm::Input<'_, #signal>,
+                    __context: &mut #context,
+                    __link: __fsm::Link<'_, <Self as #runtime::Machine>::Entity>,
+                ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
+                    let (__run, __data) = __fsm::Run::new(self, __context, __link);
+                    let mut __call = __Call { run: __run, data: __data };
+                    let __acted = __fsm::Program::step(&mut __call, __input);
+                    __call.run.finish(__acted)
+                }
+            }
+
+            impl #parameters __fsm::Program<'__call> for __Call #arguments #bounds {
+                type Signal = #signal;
+                type Choices = #compiled::Choices;
+                type Marks = #compiled::Marks;
+
+                #[inline]
+                fn frame(&mut self) -> &mut __fsm::Frame<'__call, Self::Signal, Self::Choices, Self::Marks> {
+                    &mut self.run.frame
+                }
+
+                #[inline]
+                fn take(&mut self, __transition: __fsm::TransitionId) {
+                    self.run.take(__transition.0);
+                }
+
+                #entry_points
+            }
+
+            impl #parameters __Call #arguments #bounds {
+                #(#shared)*
+                #hooks
+            }
+        }
+    }
+
+    fn inline(&self) -> TokenStream {
+        if self.analysis.template().transitions.len() > ALWAYS_INLINED {
+            return quote!(#[inline]);
+        }
+        quote!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+    }
+
+    /// Those that are left out do nothing.
+    fn entry_points(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+        let inline = self.inline();
+        let entry = |name: &str, parameters: TokenStream, body: TokenStream| {
+            let name = format_ident!("{name}");
+            (!body.is_empty()).then(|| quote!(#inline fn #name(&mut self, #parameters) { #body }))
+        };
+        let plain = |name, block: &[Op]| entry(name, quote!(), printer.block(block));
+        let entries = [
+            plain("on_start", &routines.start),
+            plain("on_placed", &routines.placed),
+            plain("on_tick", &routines.tick),
+            plain("on_visit", &routines.visit),
+            plain("on_cancel", &routines.cancel),
+            entry("on_signal", quote!(), self.on_signal(routines, printer)),
+            entry("on_done", quote!(__state: __fsm::StateId), on_done(routines, printer)),
+            entry(
+                "on_phase",
+                quote!(__transition: __fsm::TransitionId, __phase: __fsm::Phase),
+                on_phase(routines, printer),
+            ),
+        ];
+        entries.into_iter().flatten().collect()
+    }
+
+    fn on_signal(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+        let heard = routines.signals.iter().enumerate().filter(|(_, block)| !block.is_empty());
+        let arms = heard.map(|(signal, block)| {
+            let variant = self.signal_variant(SignalId::new(signal));
+            (quote!(::core::option::Option::Some(#variant { .. })), printer.block(block))
+        });
+        dispatch(&quote!(self.run.frame.signal()), arms)
+    }
+}
+
+fn on_done(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+    let arms = routines.dones.iter().map(|(state, block)| {
+        let state = number(state.0);
+        (quote!(#state), printer.block(block))
+    });
+    dispatch(&quote!(__state.0), arms)
+}
+
+fn on_phase(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+    let phases =
+        ["Exit", "Act", "Release", "Enter"].into_iter().enumerate().map(|(phase, name)| {
+            let parts = routines
+                .phases
+                .iter()
+                .map(|(transition, blocks)| (number(transition.0), &blocks[phase]));
+            let arms = parts
+                .filter(|(_, block)| !block.is_empty())
+                .map(|(id, block)| (quote!(#id), printer.block(block)));
+            let name = format_ident!("{name}");
+            (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition.0), arms))
+        });
+    dispatch(&quote!(__phase), phases.filter(|(_, body)| !body.is_empty()))
+}
+
+/// A `match` that does nothing for other values, and is nothing if it has no arms.
+fn dispatch(
+    subject: &TokenStream,
+    arms: impl Iterator<Item = (TokenStream, TokenStream)>,
+) -> TokenStream {
+    let (patterns, bodies): (Vec<_>, Vec<_>) = arms.unzip();
+    if patterns.is_empty() {
+        TokenStream::new()
+    } else {
+        quote!(match #subject { #(#patterns => { #bodies })* _ => {} })
+    }
+}

@@ -1,0 +1,132 @@
+//! Generic parameters and lifetimes, worked out from tokens.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{GenericParam, Generics, Ident, Lifetime, Type, TypeParamBound};
+
+fn name_of(param: &GenericParam) -> &Ident {
+    match param {
+        GenericParam::Lifetime(param) => &param.lifetime.ident,
+        GenericParam::Type(param) => &param.ident,
+        GenericParam::Const(param) => &param.ident,
+    }
+}
+
+fn mentions(tokens: TokenStream, name: &Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == *name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
+    })
+}
+
+fn keep<T: ToTokens + Clone, C: FromIterator<T>>(
+    items: impl IntoIterator<Item = T>,
+    dropped: &[&Ident],
+) -> C {
+    let is_kept = |item: &T| !dropped.iter().any(|name| mentions(item.to_token_stream(), name));
+    items.into_iter().filter(is_kept).collect()
+}
+
+/// The parameters that `types` mention, with the bounds that concern only those.
+pub(crate) fn used_by(generics: &Generics, types: &TokenStream) -> Generics {
+    let names = generics.params.iter().map(name_of);
+    let dropped: Vec<_> = names.filter(|name| !mentions(types.clone(), name)).collect();
+    let mut used = generics.clone();
+    used.params = generics
+        .params
+        .iter()
+        .filter(|param| !dropped.contains(&name_of(param)))
+        .cloned()
+        .collect();
+    for param in &mut used.params {
+        match param {
+            GenericParam::Lifetime(param) => param.bounds = keep(param.bounds.clone(), &dropped),
+            GenericParam::Type(param) => param.bounds = keep(param.bounds.clone(), &dropped),
+            GenericParam::Const(_) => {}
+        }
+    }
+    if let Some(clause) = &mut used.where_clause {
+        clause.predicates = keep(clause.predicates.clone(), &dropped);
+    }
+    used
+}
+
+/// The generics with more lifetimes in front.
+pub(crate) fn with_lifetimes<'a>(
+    generics: &Generics,
+    lifetimes: impl IntoIterator<Item = &'a Lifetime>,
+) -> Generics {
+    let added = lifetimes
+        .into_iter()
+        .map(|lifetime| GenericParam::Lifetime(syn::LifetimeParam::new(lifetime.clone())));
+    Generics { params: added.chain(generics.params.iter().cloned()).collect(), ..generics.clone() }
+}
+
+/// A type that uses every parameter, and adds nothing to a struct's size or auto traits.
+pub(crate) fn marker(generics: &Generics) -> TokenStream {
+    let lifetimes = generics.lifetimes().map(|param| &param.lifetime);
+    let types = generics.type_params().map(|param| &param.ident);
+    quote!(::core::marker::PhantomData<fn() -> (#(&#lifetimes (),)* #(*const #types,)*)>)
+}
+
+/// The type that follows `for`, which may be borrowed anew for each call.
+pub(crate) struct ContextType {
+    /// As written, for the parameters of methods.
+    pub(crate) elided: TokenStream,
+    /// With a name for each lifetime that was left out.
+    pub(crate) named: TokenStream,
+    pub(crate) lifetimes: Vec<Lifetime>,
+}
+
+impl ContextType {
+    pub(crate) fn new(written: &Type) -> Self {
+        let is_lifetime = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Lifetime(_));
+        let elided = match written {
+            Type::TraitObject(object) if object.bounds.iter().any(is_lifetime) => quote!((#object)),
+            Type::TraitObject(object) => quote!((#object + '_)),
+            _ => written.to_token_stream(),
+        };
+        let mut lifetimes = Vec::new();
+        Self { named: name_lifetimes(elided.clone(), &mut lifetimes), elided, lifetimes }
+    }
+}
+
+fn name_lifetimes(tokens: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
+    let is = |token: Option<&TokenTree>, text: &str| {
+        token.is_some_and(|token| token.to_string() == text)
+    };
+    let (mut tokens, mut named) = (tokens.into_iter().peekable(), TokenStream::new());
+    while let Some(token) = tokens.next() {
+        let needs_name = match &token {
+            TokenTree::Punct(punct) if punct.as_char() == '\'' && is(tokens.peek(), "_") => {
+                tokens.next().is_some()
+            }
+            TokenTree::Group(group) => {
+                let mut inner =
+                    Group::new(group.delimiter(), name_lifetimes(group.stream(), lifetimes));
+                inner.set_span(group.span());
+                named.extend([inner]);
+                false
+            }
+            _ => {
+                let is_reference = is(Some(&token), "&") && !is(tokens.peek(), "'");
+                let is_callable =
+                    ["fn", "Fn", "FnMut", "FnOnce"].iter().any(|name| is(Some(&token), name));
+                named.extend([token]);
+                // What is left out of a function's parameters belongs to that function.
+                named.extend(tokens.next_if(|next| {
+                    is_callable && matches!(next, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+                }));
+                is_reference
+            }
+        };
+        if needs_name {
+            let lifetime =
+                Lifetime::new(&format!("'__context{}", lifetimes.len()), Span::call_site());
+            lifetime.to_tokens(&mut named);
+            lifetimes.push(lifetime);
+        }
+    }
+    named
+}

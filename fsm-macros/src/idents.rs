@@ -1,0 +1,76 @@
+//! Rust names for states and signals.
+
+use std::collections::HashMap;
+
+use fsm_template::ast::Name;
+use fsm_template::{Diagnostic, Diagnostics, Rule};
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use proc_macro2::{Ident, Span};
+
+use crate::spans::{Spans, generated_at};
+
+/// A variant for each name. They all differ, even where that had to be reported.
+pub(crate) fn variants<'a>(
+    names: impl IntoIterator<Item = &'a Name>,
+    spans: &Spans,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Ident> {
+    let mut owners: HashMap<String, &Name> = HashMap::new();
+    let variant = |(index, name): (usize, &'a Name)| {
+        let mut text = requested(name, diagnostics)
+            .unwrap_or_else(|| to_ident(&name.text.to_upper_camel_case()));
+        if let Some(first) = owners.get(&text) {
+            diagnostics.extend((first.text != name.text).then(|| clash(first, name, &text)));
+            text = format!("{text}__{index}");
+        }
+        owners.insert(text.clone(), name);
+        let span =
+            spans.get(&name.span).map_or_else(Span::call_site, |(first, _)| generated_at(first));
+        Ident::new(&text, span)
+    };
+    names.into_iter().enumerate().map(variant).collect()
+}
+
+fn requested(name: &Name, diagnostics: &mut Diagnostics) -> Option<String> {
+    let (text, span) = name.ident.as_ref()?;
+    if to_ident(text) == *text {
+        return Some(text.clone());
+    }
+    diagnostics.push(Diagnostic::new(
+        Rule::InvalidField,
+        span,
+        format!("`{text}` cannot name a variant"),
+    ));
+    None
+}
+
+fn clash(first: &Name, second: &Name, variant: &str) -> Diagnostic {
+    let message =
+        format!("`{}` and `{}` are both the variant `{variant}`", first.text, second.text);
+    let span = second.ident.as_ref().map_or(&second.span, |(_, span)| span);
+    Diagnostic::new(Rule::DuplicateIdent, span, message)
+        .with_help("add `ident: …` beside one of the names")
+}
+
+/// The field that holds the `data` of the state with this variant.
+pub(crate) fn field(variant: &Ident) -> Ident {
+    Ident::new(&to_ident(&variant.to_string().to_snake_case()), variant.span())
+}
+
+/// The nearest valid identifier.
+fn to_ident(text: &str) -> String {
+    let text: String = text.chars().filter(|&c| unicode_ident::is_xid_continue(c)).collect();
+    match text.chars().next() {
+        None => "Unnamed".to_owned(),
+        Some(first) if first != '_' && !unicode_ident::is_xid_start(first) => format!("_{text}"),
+        Some(_) if is_keyword(&text) => format!("{text}_"),
+        Some(_) => text,
+    }
+}
+
+fn is_keyword(text: &str) -> bool {
+    match text.chars().next() {
+        Some('a'..='z' | '_') => text == "gen" || syn::parse_str::<Ident>(text).is_err(),
+        _ => text == "Self",
+    }
+}

@@ -1,0 +1,138 @@
+//! The keys whose values are Rust types: `signals`, `data`, `entity` and `error`.
+
+use fsm_template::ast::Name;
+use fsm_template::{Code, Diagnostic, Rule, Value};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::parse::{Parse, ParseStream};
+use syn::{Fields, Type};
+
+use super::scan::{expression_len, is_group, is_punct, type_len, unwrapped};
+use super::value::{Entry, attributes_len, text_of, tokens_in};
+use super::{Data, Expression, Parts};
+
+/// The keys of a template that only `fsm!` has.
+pub(crate) const TEMPLATE_KEYS: &[&str] = &["signals", "data", "entity", "error", "template"];
+
+#[derive(Default)]
+pub(crate) struct Declarations {
+    pub(crate) signals: Vec<SignalDeclaration>,
+    pub(crate) data: Option<Data>,
+    pub(crate) entity: Option<Type>,
+    pub(crate) error: Option<Type>,
+}
+
+pub(crate) struct SignalDeclaration {
+    pub(crate) attributes: TokenStream,
+    pub(crate) name: Name,
+    pub(crate) fields: Fields,
+}
+
+pub(super) fn takes_type(key: &str) -> bool {
+    matches!(key, "data" | "entity" | "error")
+}
+
+/// The length of `Type` or `Type = value`.
+pub(super) fn typed_len(tokens: &[TokenTree]) -> usize {
+    let len = written_type_len(tokens);
+    match &tokens[len..] {
+        [equals, value @ ..] if is_punct(equals, '=') => len + 1 + expression_len(value),
+        _ => len,
+    }
+}
+
+fn written_type_len(tokens: &[TokenTree]) -> usize {
+    type_len(tokens, |token| is_punct(token, ',') || is_punct(token, '='))
+}
+
+impl Parts {
+    pub(super) fn take_declarations(&mut self, entries: &mut Vec<Entry<'_>>) {
+        let mut seen = Vec::new();
+        for Entry { key, key_token, value } in
+            entries.extract_if(.., |entry| takes_type(&entry.key) || entry.key == "signals")
+        {
+            match key.as_str() {
+                _ if seen.contains(&key) => {
+                    _ = self.syntax::<()>(
+                        std::slice::from_ref(key_token),
+                        format!("`{key}` is declared twice"),
+                    );
+                }
+                "signals" => self.signals(value),
+                "data" => self.declarations.data = self.data(key_token, value),
+                "entity" => self.declarations.entity = self.rust(key_token, value, Type::parse),
+                _ => self.declarations.error = self.rust(key_token, value, Type::parse),
+            }
+            seen.push(key);
+        }
+    }
+
+    pub(super) fn state_data(&mut self, key: &TokenTree, tokens: &[TokenTree]) -> Option<Value> {
+        let data = self.data(key, tokens)?;
+        let code = Code { id: self.fragments.data.len(), word: None, is_function: false };
+        let value = Value { data: fsm_template::Data::Code(code), span: data.span.clone() };
+        self.fragments.data.push(data);
+        Some(value)
+    }
+
+    fn data(&mut self, key: &TokenTree, tokens: &[TokenTree]) -> Option<Data> {
+        let (ty, value) = tokens.split_at(written_type_len(tokens));
+        let value = match value {
+            [] => None,
+            [_] => return self.syntax(value, "expected a value or a closure after `=`"),
+            [_, value @ ..] => Some(Expression::new(unwrapped(value))),
+        };
+        Some(Data { ty: self.rust(key, ty, Type::parse)?, value, span: self.spans.add(key.span()) })
+    }
+
+    fn signals(&mut self, value: &[TokenTree]) {
+        let list = match &unwrapped(value)[..] {
+            [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
+                tokens_in(group)
+            }
+            _ => {
+                return self
+                    .syntax(value, "`signals` takes a list, such as `[Hit { damage: u32 }]`")
+                    .unwrap_or(());
+            }
+        };
+        let mut tokens = &list[..];
+        while !tokens.is_empty() {
+            let start = attributes_len(tokens).min(tokens.len() - 1);
+            let has_fields = tokens.get(start + 1).is_some_and(|next| {
+                is_group(next, Delimiter::Brace) || is_group(next, Delimiter::Parenthesis)
+            });
+            let end = start + 1 + usize::from(has_fields);
+            self.signal(&tokens[..start], &tokens[start], &tokens[start + 1..end]);
+            tokens = self.after_comma(tokens, end);
+        }
+    }
+
+    fn signal(
+        &mut self,
+        attributes: &[TokenTree],
+        name: &TokenTree,
+        payload: &[TokenTree],
+    ) -> Option<()> {
+        let text = text_of(name)
+            .or_else(|| self.syntax(std::slice::from_ref(name), "expected a signal's name"))?;
+        let (fields, span) = (self.rust(name, payload, fields)?, self.spans.add(name.span()));
+        if self.declarations.signals.iter().any(|earlier| earlier.name.text == text) {
+            let problem =
+                Diagnostic::new(Rule::DuplicateIdent, &span, format!("`{text}` is declared twice"));
+            self.diagnostics.push(problem.with_help("remove one of them"));
+            return None;
+        }
+        let (attributes, name) =
+            (attributes.iter().cloned().collect(), Name { text, span, ident: None });
+        self.declarations.signals.push(SignalDeclaration { attributes, name, fields });
+        Some(())
+    }
+}
+
+fn fields(input: ParseStream<'_>) -> syn::Result<Fields> {
+    Ok(match () {
+        () if input.is_empty() => Fields::Unit,
+        () if input.peek(syn::token::Brace) => Fields::Named(input.parse()?),
+        () => Fields::Unnamed(input.parse()?),
+    })
+}

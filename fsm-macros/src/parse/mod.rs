@@ -1,0 +1,72 @@
+//! From tokens to the value tree that every other reader gives, with the Rust parts kept aside.
+
+mod declarations;
+mod header;
+mod rust;
+mod scan;
+mod text;
+mod value;
+
+use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
+use proc_macro2::{Span, TokenStream, TokenTree};
+
+pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS};
+pub(crate) use self::header::Header;
+pub(crate) use self::rust::{Data, Expression, Fragments};
+use crate::spans::Spans;
+
+/// All that was written inside `fsm!`.
+pub(crate) struct Input {
+    pub(crate) header: Header,
+    /// The template, as far as it could be parsed.
+    pub(crate) template: Option<Value>,
+    pub(crate) parts: Parts,
+}
+
+/// What is collected on the way through a template.
+pub(crate) struct Parts {
+    pub(crate) declarations: Declarations,
+    pub(crate) fragments: Fragments,
+    pub(crate) spans: Spans,
+    /// The string that holds the template, if one does.
+    pub(crate) text: Span,
+    pub(crate) diagnostics: Diagnostics,
+}
+
+/// Only a broken header is an error here, since without one nothing can be declared.
+pub(crate) fn parse(tokens: TokenStream) -> syn::Result<Input> {
+    let (header, body) = header::parse(tokens)?;
+    let (declarations, fragments, spans, diagnostics) = Default::default();
+    let mut parts = Parts { declarations, fragments, spans, text: header.name.span(), diagnostics };
+    let template = parts.template(&body, header.name.span());
+    Ok(Input { header, template, parts })
+}
+
+impl Parts {
+    fn syntax<T>(&mut self, tokens: &[TokenTree], message: impl Into<String>) -> Option<T> {
+        let span = self.spans.add_tokens(tokens);
+        self.diagnostics.push(Diagnostic::new(Rule::Syntax, &span, message));
+        None
+    }
+
+    /// Parses tokens with syn. `key` takes the blame where they end too soon.
+    fn rust<T>(
+        &mut self,
+        key: &TokenTree,
+        tokens: &[TokenTree],
+        parser: impl syn::parse::Parser<Output = T>,
+    ) -> Option<T> {
+        let error = match parser.parse2(tokens.iter().cloned().collect()) {
+            Ok(parsed) => return Some(parsed),
+            Err(error) => error,
+        };
+        let message = error.to_string();
+        let span = self.spans.add(if message.contains("end of input") {
+            key.span()
+        } else {
+            error.span()
+        });
+        self.diagnostics.push(Diagnostic::new(Rule::Syntax, &span, message));
+        None
+    }
+}

@@ -1,0 +1,76 @@
+//! The Rust inside a template, which is passed through almost untouched.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use syn::Type;
+
+use super::scan::{is_punct, is_word, parameters_len, type_len};
+
+/// The pieces of Rust that values refer to by number.
+#[derive(Default)]
+pub(crate) struct Fragments {
+    pub(crate) expressions: Vec<Expression>,
+    pub(crate) data: Vec<Data>,
+    pub(crate) attributes: Vec<TokenStream>,
+}
+
+pub(crate) struct Expression {
+    pub(crate) tokens: Vec<TokenTree>,
+    pub(crate) closure: Option<Closure>,
+}
+
+pub(crate) struct Closure {
+    /// Each pattern, with its type if it has one.
+    pub(crate) parameters: Vec<TokenStream>,
+    /// The return type, if there is one, and the body.
+    pub(crate) body: Vec<TokenTree>,
+}
+
+/// `data: Type`, or `data: Type = value`.
+pub(crate) struct Data {
+    pub(crate) ty: Type,
+    pub(crate) value: Option<Expression>,
+    pub(crate) span: fsm_template::Span,
+}
+
+impl Expression {
+    pub(super) fn new(tokens: Vec<TokenTree>) -> Self {
+        let skipped = usize::from(tokens.first().is_some_and(|first| is_word(first, "move")));
+        let closure = tokens
+            .get(skipped)
+            .filter(|bar| is_punct(bar, '|'))
+            .map(|_| Closure::new(&tokens[skipped..]));
+        Self { tokens, closure }
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.tokens.first().map_or_else(Span::call_site, TokenTree::span)
+    }
+
+    /// The number of parameters after the first.
+    pub(crate) fn payloads(&self) -> usize {
+        self.closure.as_ref().map_or(0, |closure| closure.parameters.len().saturating_sub(1))
+    }
+
+    /// Whether this is a closure, or a path whose last name is in lower case as a function's is.
+    pub(super) fn is_function(&self) -> bool {
+        let is_path =
+            |token: &TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(token, ':');
+        let is_lower = |last: &TokenTree| !last.to_string().contains(char::is_uppercase);
+        self.closure.is_some()
+            || self.tokens.iter().all(is_path) && self.tokens.last().is_some_and(is_lower)
+    }
+}
+
+impl Closure {
+    fn new(tokens: &[TokenTree]) -> Self {
+        let (head, body) = tokens.split_at(parameters_len(tokens));
+        let (mut rest, mut parameters) =
+            (head.get(1..head.len() - 1).unwrap_or_default(), Vec::new());
+        while !rest.is_empty() {
+            let len = type_len(rest, |token| is_punct(token, ','));
+            parameters.push(rest[..len].iter().cloned().collect());
+            rest = rest.get(len + 1..).unwrap_or_default();
+        }
+        Self { parameters, body: body.to_vec() }
+    }
+}

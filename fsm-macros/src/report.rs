@@ -1,0 +1,90 @@
+//! Diagnostics as compiler errors and warnings.
+
+use std::fmt::Write;
+
+use fsm_template::{Diagnostic, Location, Rule, Severity};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::spans::Spans;
+
+/// Where diagnostics are shown.
+pub(crate) struct Reporter<'a> {
+    pub(crate) spans: &'a Spans,
+    /// The string that holds the template, for places inside it.
+    pub(crate) text: Span,
+}
+
+pub(crate) fn header_error(error: &syn::Error) -> TokenStream {
+    let message = format!("[syntax] {error}; a machine is written `pub Name for Context {{ … }}`");
+    let error = compile_error(&message, (error.span(), error.span()));
+    quote!(#error;)
+}
+
+pub(crate) fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity() == Severity::Error || diagnostic.rule == Rule::UnknownKey
+}
+
+impl Reporter<'_> {
+    /// An item that makes the compiler show a diagnostic.
+    pub(crate) fn item(&self, diagnostic: &Diagnostic) -> TokenStream {
+        if is_error(diagnostic) {
+            let error = self.error(diagnostic);
+            return quote!(#error;);
+        }
+        // Using something deprecated is the only way for a macro to warn on stable Rust.
+        let (note, name) = (message(diagnostic), Ident::new("FSM", self.place(diagnostic).0));
+        quote! {
+            const _: () = {
+                #[deprecated(note = #note)]
+                const FSM: () = ();
+                #name
+            };
+        }
+    }
+
+    /// A macro call that fails with a diagnostic.
+    pub(crate) fn error(&self, diagnostic: &Diagnostic) -> TokenStream {
+        compile_error(&message(diagnostic), self.place(diagnostic))
+    }
+
+    fn place(&self, diagnostic: &Diagnostic) -> (Span, Span) {
+        self.spans.get(&diagnostic.span).unwrap_or((self.text, self.text))
+    }
+}
+
+/// The compiler underlines from the call's first token to its last.
+fn compile_error(message: &str, (first, last): (Span, Span)) -> TokenStream {
+    let mut call = quote_spanned!(first=> ::core::compile_error!);
+    call.extend(quote_spanned!(last=> (#message)));
+    call
+}
+
+fn message(diagnostic: &Diagnostic) -> String {
+    let mut message = format!("[{}] {}", diagnostic.rule, diagnostic.message);
+    if let Some(help) = &diagnostic.help {
+        let _ = write!(message, "; {help}");
+    }
+    if let Some(location) = diagnostic.location() {
+        let _ = write!(
+            message,
+            "\n --> {location}{}",
+            excerpt(diagnostic, &location).unwrap_or_default()
+        );
+    }
+    message
+}
+
+/// The compiler cannot point into a string or another file, so the message quotes the line.
+fn excerpt(diagnostic: &Diagnostic, location: &Location) -> Option<String> {
+    const REACH: usize = 50;
+    let Location::Text { line, column, .. } = location else { return None };
+    let text = diagnostic.span.source()?.contents()?;
+    let skipped = column.saturating_sub(REACH + 1);
+    let shown = text.lines().nth(line - 1)?.chars().skip(skipped).take(2 * REACH);
+    let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let indent = column - 1 - skipped;
+    let width = text.get(diagnostic.span.range())?.chars().count();
+    let width = width.min(shown.chars().count().saturating_sub(indent)).max(1);
+    Some(format!("\n  | {shown}\n  | {}{}", " ".repeat(indent), "^".repeat(width)))
+}
