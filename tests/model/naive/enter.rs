@@ -69,10 +69,11 @@ impl Model<'_> {
 
     fn queue_done(&mut self, final_state: Id) {
         let chart = self.chart;
-        for id in chart.lineage(final_state).skip(1) {
-            let is_told = chart[final_state].parent == Some(id) || chart[id].kind == Kind::Parallel;
+        let is_told =
+            |&id: &Id| chart[final_state].parent == Some(id) || chart[id].kind == Kind::Parallel;
+        for id in chart.lineage(final_state).skip(1).take_while(is_told) {
             let listens = chart[id].transitions.iter().any(|t| matches!(t.trigger, Trigger::Done));
-            if is_told && listens && self.is_complete(id) {
+            if listens && self.is_complete(id) {
                 self.enqueue(Event::Done(id));
             }
         }
