@@ -1,6 +1,8 @@
 //! The runtime, as a game uses it.
 
 mod bindings;
+mod compiled;
+mod contexts;
 mod entities;
 mod game;
 mod names;
