@@ -1,7 +1,7 @@
 //! Machines that share a pool and its timers each behave as they would alone.
 
 use fastrand::Rng;
-use fsm_runtime::{Bindings, Runtime, Target, Uses};
+use fsm_runtime::{Bindings, Fault, Runtime, Target, Uses};
 
 use crate::chart::{Chart, FLAGS, SIGNALS};
 use crate::naive::Model;
@@ -32,6 +32,10 @@ fn machines_in_one_pool_do_not_disturb_each_other() {
         for line in 0..200 {
             crowd.act(&mut rng);
             crowd.assert_matches_models(&format!("line {line} of seed {seed}"));
+            // Running into the limit again after every restart would take most of the test's time.
+            if crowd.has_hit_step_limit() {
+                break;
+            }
         }
     }
 }
@@ -96,6 +100,10 @@ impl<'a> Crowd<'a> {
     fn toggle(&mut self, flag: &'static str) {
         self.host.toggle(flag);
         self.model_host.toggle(flag);
+    }
+
+    fn has_hit_step_limit(&self) -> bool {
+        self.models.iter().flatten().any(|model| model.status().fault() == Some(Fault::StepLimit))
     }
 
     fn assert_matches_models(&self, case: &str) {

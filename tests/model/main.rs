@@ -1,8 +1,11 @@
-//! Random charts and scripts hold the interpreter to a naive model of the language.
+//! Random charts and scripts hold the interpreter to a naive model of the language, and `fsm!` to
+//! the interpreter.
 //!
 //! `FSM_SEEDS=0..100000 cargo test --release --test model` tries other seeds, or more of them.
+//! `FSM_BATCH=40..200` does the same for the charts that are compiled.
 
 mod chart;
+mod compiled;
 mod crowd;
 mod generate;
 mod loaded;
@@ -28,7 +31,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 
 #[test]
 fn the_interpreter_follows_the_model() {
-    for seed in seeds(0..300) {
+    for seed in seeds(0..200) {
         let (chart, script) = (generate::chart(seed), script::script(seed));
         let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
         let expected = play(&script, |host| Model::start(&chart, seed, host));

@@ -1,0 +1,94 @@
+//! A batch of random charts holds `fsm!` to the interpreter.
+
+use fsm_runtime::{Status, fsm};
+
+use crate::chart::Chart;
+use crate::loaded::Loaded;
+use crate::play::{Player, Position, ages, assert_same, play};
+use crate::recorder::Recorder;
+use crate::scheduled::{NAME, Scheduled};
+use crate::{generate, script};
+
+const SCRIPTS_PER_CHART: u64 = 4;
+
+/// Declares a module with the machine for one chart, and its test.
+macro_rules! case {
+    ($module:ident, $seed:literal, $text:tt) => {
+        mod $module {
+            use super::*;
+
+            fsm! { M for Recorder $text }
+            player!();
+
+            #[test]
+            fn follows_the_interpreter() {
+                let chart = &generate::chart($seed);
+                compare(chart, $seed, "standalone", |seed, host| Standalone {
+                    machine: M::setup().seed(seed).start(host),
+                    chart,
+                });
+                compare(chart, $seed, "scheduled", |seed, host| {
+                    Scheduled::start(chart, seed, host, |runtime, host| {
+                        runtime.init(NAME, M::setup().seed(seed), host).unwrap();
+                    })
+                });
+            }
+        }
+    };
+}
+
+/// A generated machine's operations are inherent methods, so each needs its own implementation.
+macro_rules! player {
+    () => {
+        impl Player for Standalone<'_, M> {
+            fn tick(&mut self, host: &mut Recorder) {
+                self.machine.observed(host.observer()).tick(host);
+            }
+
+            fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
+                self.machine.observed(host.observer()).emit_named(signal, host)
+            }
+
+            fn cancel(&mut self, host: &mut Recorder) -> bool {
+                self.machine.cancel(host)
+            }
+
+            fn status(&self) -> Status {
+                self.machine.status()
+            }
+
+            fn position(&self) -> Option<Position> {
+                let states = <MState as fsm_runtime::State>::ALL;
+                let find = |name: &str| states.iter().copied().find(|state| state.name() == name);
+                assert_eq!(self.machine.leaves().next(), Some(self.machine.state()));
+                Some(Position {
+                    leaves: self.machine.leaves().map(|leaf| leaf.name().into()).collect(),
+                    ticks_in_state: self.machine.ticks_in_state(),
+                    active: ages(self.chart, |name| self.machine.ticks_in(find(name)?)),
+                    next_deadline: self.machine.next_deadline(),
+                })
+            }
+        }
+    };
+}
+
+struct Standalone<'a, M> {
+    machine: M,
+    chart: &'a Chart,
+}
+
+fn compare<P: Player>(
+    chart: &Chart,
+    id: u64,
+    owner: &str,
+    start: impl Fn(u64, &mut Recorder) -> P,
+) {
+    for seed in id * SCRIPTS_PER_CHART..(id + 1) * SCRIPTS_PER_CHART {
+        let script = script::script(seed);
+        let expected = play(&script, |host| Loaded::start(chart, seed, host));
+        let case = format!("script {seed} on the {owner} machine of\n{}\n", chart.to_snbt());
+        assert_same(&play(&script, |host| start(seed, host)), &expected, &case);
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/batch.rs"));
