@@ -23,8 +23,10 @@ fsm! {
         endless: true,
         states: [
             { name: Quiet,
-              transitions: [{ on: Trip, to: Ringing,
-                              action: |cx| cx.fsm.broadcast(Guard::TEMPLATE, GuardSignal::ToArms) }] },
+              transitions: [
+                  { on: Trip, to: Ringing,
+                    action: |cx| cx.fsm.broadcast(Guard::TEMPLATE, GuardSignal::ToArms) },
+              ] },
             { name: Ringing,
               transitions: [
                   { on: Trip, to: Ringing },

@@ -58,8 +58,7 @@ fn sees_thief(cx: &Cx<'_, Sentinel, Castle>) -> bool {
 }
 
 fn say(cx: &mut Cx<'_, Sentinel, Castle>, words: &str) {
-    let guard = cx.fsm.entity();
-    cx.say(guard, words);
+    cx.fsm.context.say(cx.fsm.entity(), words);
 }
 
 fn declare_victory(caller: &mut Caller<'_, Guard>) {
@@ -78,10 +77,7 @@ fn bindings() -> Bindings<Castle, Guard> {
                 declare_victory(&mut cx.fsm);
             }
         })
-        .command_with("say", |cx, words: &String| {
-            let guard = cx.fsm.entity();
-            cx.say(guard, words);
-        });
+        .command_with("say", |cx, words: &String| cx.fsm.context.say(cx.fsm.entity(), words));
     bindings
 }
 
@@ -102,7 +98,7 @@ fn post_guards(castle: &mut Castle) -> Result<Watch> {
 
 fn introduce(watch: &Watch) {
     println!("Night falls on the castle.\n");
-    for machine in watch.machines() {
+    for machine in [ADA, BRAM, CORA, DOV].iter().flat_map(|guard| watch.machines_on(guard)) {
         let origin = if machine.template() == LOADED { "sentinel.nbt" } else { "fsm!" };
         if let Some(Guard { name, post }) = machine.entity() {
             println!("      {name:<5} {:<10} from {origin}", format!("{post:?}"));
