@@ -5,7 +5,7 @@
 /// That keeps a flat machine within eight bytes, and measures stays of up to 148,000 years at 60
 /// ticks a second, wherever the owner's own tick count stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C, packed(2))]
+#[repr(C, packed)]
 pub struct Stamp {
     low: u32,
     high: u16,
