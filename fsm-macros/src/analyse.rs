@@ -1,8 +1,10 @@
 //! Checks and lowers a template, with the rules that only concern Rust.
 
+use std::collections::HashMap;
+
 use fsm_core::{SignalId, StateId};
 use fsm_template::ast::{Action, HookBody, Template};
-use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Rule, check, lower};
+use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
 
@@ -17,6 +19,8 @@ pub(crate) struct Analysis {
     /// A variant for each state but the root, and for each signal.
     pub(crate) states: Vec<Ident>,
     pub(crate) signals: Vec<Ident>,
+    /// The field for each state that has `data`.
+    pub(crate) data_fields: HashMap<StateId, Ident>,
 }
 
 pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
@@ -33,16 +37,33 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     let names = template.states.iter().skip(1).map(|state| &state.name);
     let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
     let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
+    let with_data = template.state_ids().zip(&template.states).skip(1).zip(&states);
+    let with_data =
+        with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
+    let data_fields = idents::fields(with_data);
     let lowered = lower(template, &parts.diagnostics);
-    let mut analysis = Analysis { header, parts, lowered, states, signals };
+    let mut analysis = Analysis { header, parts, lowered, states, signals, data_fields };
     let problems = analysis.rust_problems();
     let diagnostics = &mut analysis.parts.diagnostics;
     diagnostics.extend(problems);
     // What the rules say about a template that did not parse may only follow from that.
     diagnostics
         .retain(|found| !has_bad_syntax || matches!(found.rule, Rule::Syntax | Rule::TooLarge));
+    if diagnostics.iter().any(misspells_the_graph) {
+        diagnostics.retain(|found| {
+            found.rule.level() != Level::Policy && found.rule != Rule::UnreachableState
+        });
+    }
     diagnostics.sort();
     analysis
+}
+
+/// Whether this is a misspelling of a key that the ways through the states depend on.
+fn misspells_the_graph(found: &Diagnostic) -> bool {
+    let suggests =
+        |key: &&str| found.help.as_ref().is_some_and(|help| help.ends_with(&format!("`{key}`?")));
+    found.rule == Rule::UnknownKey
+        && ["transitions", "states", "final", "endless"].iter().any(suggests)
 }
 
 impl Analysis {
@@ -53,6 +74,23 @@ impl Analysis {
     /// The lowered template, unless it is broken.
     pub(crate) fn chart(&self) -> Option<&Chart> {
         self.lowered.as_ref().ok().filter(|_| !self.parts.diagnostics.prevents_start())
+    }
+
+    /// Whether a mistake may have hidden some states or signals from the reader.
+    pub(crate) fn may_lack_names(&self) -> bool {
+        use Rule::{InvalidCondition, InvalidField, Syntax, TooLarge, UnknownKey, UnnamedSignal};
+        self.states.is_empty()
+            || self.parts.diagnostics.iter().any(|found| {
+                matches!(
+                    found.rule,
+                    InvalidCondition
+                        | InvalidField
+                        | Syntax
+                        | TooLarge
+                        | UnknownKey
+                        | UnnamedSignal
+                )
+            })
     }
 
     /// The payload of a signal. Declared signals come first.

@@ -2,7 +2,11 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{GenericParam, Generics, Ident, Lifetime, Type, TypeParamBound};
+use syn::punctuated::Punctuated;
+use syn::{
+    GenericArgument, GenericParam, Generics, Ident, Lifetime, PathArguments, Token, Type,
+    TypeParamBound, WherePredicate,
+};
 
 fn name_of(param: &GenericParam) -> &Ident {
     match param {
@@ -20,12 +24,15 @@ fn mentions(tokens: TokenStream, name: &Ident) -> bool {
     })
 }
 
-fn keep<T: ToTokens + Clone, C: FromIterator<T>>(
+fn mentions_any(item: &impl ToTokens, names: &[&Ident]) -> bool {
+    names.iter().any(|name| mentions(item.to_token_stream(), name))
+}
+
+fn keep<T: ToTokens, C: FromIterator<T>>(
     items: impl IntoIterator<Item = T>,
     dropped: &[&Ident],
 ) -> C {
-    let is_kept = |item: &T| !dropped.iter().any(|name| mentions(item.to_token_stream(), name));
-    items.into_iter().filter(is_kept).collect()
+    items.into_iter().filter(|item| !mentions_any(item, dropped)).collect()
 }
 
 /// The parameters that `types` mention, with the bounds that concern only those.
@@ -42,14 +49,38 @@ pub(crate) fn used_by(generics: &Generics, types: &TokenStream) -> Generics {
     for param in &mut used.params {
         match param {
             GenericParam::Lifetime(param) => param.bounds = keep(param.bounds.clone(), &dropped),
-            GenericParam::Type(param) => param.bounds = keep(param.bounds.clone(), &dropped),
+            GenericParam::Type(param) => param.bounds = loosened(param.bounds.clone(), &dropped),
             GenericParam::Const(_) => {}
         }
     }
     if let Some(clause) = &mut used.where_clause {
+        for predicate in &mut clause.predicates {
+            if let WherePredicate::Type(predicate) = predicate {
+                predicate.bounds = loosened(predicate.bounds.clone(), &dropped);
+            }
+        }
         clause.predicates = keep(clause.predicates.clone(), &dropped);
     }
     used
+}
+
+type Bounds = Punctuated<TypeParamBound, Token![+]>;
+
+/// The bounds without `dropped`. `Iterator<Item = T>` stays as `Iterator`, which `I::Item` needs.
+fn loosened(mut bounds: Bounds, dropped: &[&Ident]) -> Bounds {
+    let is_kept = |argument: &GenericArgument| {
+        !matches!(argument, GenericArgument::AssocType(_) | GenericArgument::Constraint(_))
+            || !mentions_any(argument, dropped)
+    };
+    for bound in &mut bounds {
+        if let TypeParamBound::Trait(bound) = bound
+            && let Some(last) = bound.path.segments.last_mut()
+            && let PathArguments::AngleBracketed(list) = &mut last.arguments
+        {
+            list.args = list.args.clone().into_iter().filter(is_kept).collect();
+        }
+    }
+    keep(bounds, dropped)
 }
 
 /// The generics with more lifetimes in front.
@@ -83,6 +114,8 @@ impl ContextType {
     pub(crate) fn new(written: &Type) -> Self {
         let is_lifetime = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Lifetime(_));
         let elided = match written {
+            Type::Group(inner) => return Self::new(&inner.elem),
+            Type::Paren(inner) => return Self::new(&inner.elem),
             Type::TraitObject(object) if object.bounds.iter().any(is_lifetime) => quote!((#object)),
             Type::TraitObject(object) => quote!((#object + '_)),
             _ => written.to_token_stream(),

@@ -1,7 +1,8 @@
 //! Rust names for states and signals.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use fsm_core::StateId;
 use fsm_template::ast::Name;
 use fsm_template::{Diagnostic, Diagnostics, Rule};
 use heck::{ToSnakeCase, ToUpperCamelCase};
@@ -52,9 +53,19 @@ fn clash(first: &Name, second: &Name, variant: &str) -> Diagnostic {
         .with_help("add `ident: …` beside one of the names")
 }
 
-/// The field that holds the `data` of the state with this variant.
-pub(crate) fn field(variant: &Ident) -> Ident {
-    Ident::new(&to_ident(&variant.to_string().to_snake_case()), variant.span())
+/// A field for the `data` of each state. `AB` and `Ab` are both `ab`, so the later gets a `_`.
+pub(crate) fn fields<'a>(
+    variants: impl Iterator<Item = (StateId, &'a Ident)>,
+) -> HashMap<StateId, Ident> {
+    let mut taken = HashSet::new();
+    let field = |(state, variant): (StateId, &Ident)| {
+        let mut text = to_ident(&variant.to_string().to_snake_case());
+        while !taken.insert(text.clone()) {
+            text.push('_');
+        }
+        (state, Ident::new(&text, variant.span()))
+    };
+    variants.map(field).collect()
 }
 
 /// The nearest valid identifier.

@@ -6,6 +6,8 @@ mod generics;
 mod idents;
 mod parse;
 mod report;
+#[cfg(test)]
+mod robustness;
 mod spans;
 
 use proc_macro2::TokenStream;

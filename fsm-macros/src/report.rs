@@ -21,7 +21,7 @@ pub(crate) fn header_error(error: &syn::Error) -> TokenStream {
     quote!(#error;)
 }
 
-pub(crate) fn is_error(diagnostic: &Diagnostic) -> bool {
+fn is_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity() == Severity::Error || diagnostic.rule == Rule::UnknownKey
 }
 
@@ -29,7 +29,7 @@ impl Reporter<'_> {
     /// An item that makes the compiler show a diagnostic.
     pub(crate) fn item(&self, diagnostic: &Diagnostic) -> TokenStream {
         if is_error(diagnostic) {
-            let error = self.error(diagnostic);
+            let error = compile_error(&message(diagnostic), self.place(diagnostic));
             return quote!(#error;);
         }
         // Using something deprecated is the only way for a macro to warn on stable Rust.
@@ -41,11 +41,6 @@ impl Reporter<'_> {
                 #name
             };
         }
-    }
-
-    /// A macro call that fails with a diagnostic.
-    pub(crate) fn error(&self, diagnostic: &Diagnostic) -> TokenStream {
-        compile_error(&message(diagnostic), self.place(diagnostic))
     }
 
     fn place(&self, diagnostic: &Diagnostic) -> (Span, Span) {
@@ -80,7 +75,7 @@ fn excerpt(diagnostic: &Diagnostic, location: &Location) -> Option<String> {
     const REACH: usize = 50;
     let Location::Text { line, column, .. } = location else { return None };
     let text = diagnostic.span.source()?.contents()?;
-    let skipped = column.saturating_sub(REACH + 1);
+    let skipped = if *column > REACH * 3 / 2 { column - 1 - REACH } else { 0 };
     let shown = text.lines().nth(line - 1)?.chars().skip(skipped).take(2 * REACH);
     let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
     let indent = column - 1 - skipped;

@@ -65,8 +65,8 @@ pub mod __private {
 
     pub use crate::caller::Link;
     pub use crate::compiled::{
-        ActionResult, Instance, Packed, Run, Ticks, act, alive, cancel, emit, emit_named, tick,
-        ticks,
+        ActionResult, Instance, Packed, Quoted, Run, Ticks, act, alive, cancel, emit, emit_named,
+        tick, ticks,
     };
-    pub use crate::machine::{Compiled, DefaultData, Outcome, Step, Variant};
+    pub use crate::machine::{Compiled, DefaultData, HasDefault, Outcome, Step, Variant};
 }

@@ -130,6 +130,17 @@ pub trait DefaultData: Compiled {
     fn default_data() -> Self::Data;
 }
 
+/// `Default`, with an error message that is about a machine's `data`.
+#[diagnostic::on_unimplemented(
+    message = "this machine needs a `{Self}` to start",
+    note = "use `with_data(…)`, implement `Default` for the data, or write `data: Type = value`"
+)]
+#[doc(hidden)]
+pub trait HasDefault: Default {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasDefault for T {}
+
 /// The result of one call into a machine.
 #[derive(Debug)]
 pub struct Outcome<E> {

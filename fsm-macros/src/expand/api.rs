@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Expander;
+use crate::parse::Data;
 
 impl Expander<'_> {
     pub(super) fn methods(&self) -> TokenStream {
@@ -29,7 +30,6 @@ impl Expander<'_> {
         let (runtime, state, context) =
             (self.runtime, &self.state, &self.analysis.header.context.elided);
         let (started, errors) = (self.started(), self.errors_section());
-        let has_default = quote!(where for<'__any> Self: #runtime::__private::DefaultData);
         let has_default = self
             .analysis
             .parts
@@ -37,7 +37,7 @@ impl Expander<'_> {
             .data
             .as_ref()
             .filter(|data| data.value.is_none())
-            .map(|_| has_default);
+            .map(|Data { ty, .. }| quote!(where for<'__any> #ty: __fsm::HasDefault));
         let setup = quote!(#runtime::Setup<Self>);
         quote! {
             /// Names this template to a runtime, for `init`, `broadcast` and the like.
@@ -192,6 +192,8 @@ impl Expander<'_> {
 
     fn data_access(&self) -> TokenStream {
         let (runtime, ty) = (self.runtime, self.data_type());
+        // Clippy objects to references to some types, such as `&Box<T>`, where it can see them.
+        let stored = quote!(<Self as #runtime::Machine>::Data);
         let data = self.analysis.parts.declarations.data.as_ref().map(|_| {
             quote! {
                 /// Prepares a machine with this data.
@@ -203,13 +205,13 @@ impl Expander<'_> {
                 /// The template's `data`.
                 #[inline]
                 #[must_use]
-                pub fn data(&self) -> &#ty {
+                pub fn data(&self) -> &#stored {
                     &self.instance.data
                 }
 
                 /// The template's `data`, for changing it.
                 #[inline]
-                pub fn data_mut(&mut self) -> &mut #ty {
+                pub fn data_mut(&mut self) -> &mut #stored {
                     &mut self.instance.data
                 }
             }

@@ -5,10 +5,11 @@ use fsm_template::Chart;
 use fsm_template::ir::Sizes;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
 
 use super::routines::Printer;
 use super::traits::Fields;
-use super::{Expander, number, shape};
+use super::{Expander, derives, number, shape};
 use crate::generics::marker;
 
 impl Expander<'_> {
@@ -26,8 +27,11 @@ impl Expander<'_> {
     pub(super) fn machine_struct(&self) -> TokenStream {
         let (header, common, runtime) = (&self.analysis.header, &self.common, self.runtime);
         let (visibility, name, generics) = (&header.visibility, &header.name, &header.generics);
-        let (attributes, bounds, marker) =
-            (&header.attributes.machine, &generics.where_clause, marker(generics));
+        let (attributes, bounds, marker) = (
+            derives::for_machine(&header.attributes.machine),
+            &generics.where_clause,
+            marker(generics),
+        );
         let (cells, data, state_data) =
             (self.cells_type(), self.data_type(), self.state_data_type());
         let docs = format!(
@@ -35,7 +39,7 @@ impl Expander<'_> {
             self.state, self.signal.name
         );
         quote! {
-            #common #(#[#attributes])*
+            #common #attributes
             #[doc = ""]
             #[doc = #docs]
             #visibility struct #name #generics #bounds {
@@ -90,7 +94,7 @@ impl Expander<'_> {
         let error =
             error.map_or_else(|| quote!(::core::convert::Infallible), ToTokens::to_token_stream);
         let (output, started, name) =
-            (self.output(&quote!(__T)), self.started(), analysis.header.name.to_string());
+            (self.output(&quote!(__T)), self.started(), analysis.header.name.unraw().to_string());
         quote! {
             impl #parameters #runtime::Machine for #machine #bounds {
                 type State = #state;

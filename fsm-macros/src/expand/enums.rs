@@ -2,23 +2,10 @@
 
 use fsm_core::SignalId;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::punctuated::Punctuated;
-use syn::{Fields, Meta, Path, Token};
+use quote::{ToTokens, quote};
+use syn::Fields;
 
-use super::{Expander, Named, code_span};
-
-/// What an enum without payloads derives, with the module that each trait is in.
-const PLAIN_DERIVES: [(&str, &str); 8] = [
-    ("clone", "Clone"),
-    ("marker", "Copy"),
-    ("fmt", "Debug"),
-    ("cmp", "PartialEq"),
-    ("cmp", "Eq"),
-    ("cmp", "PartialOrd"),
-    ("cmp", "Ord"),
-    ("hash", "Hash"),
-];
+use super::{Expander, Named, code_span, derives};
 
 impl Expander<'_> {
     pub(super) fn state_enum(&self) -> TokenStream {
@@ -35,8 +22,8 @@ impl Expander<'_> {
                 quote!(#docs #variant)
             });
         let docs = format!("The states of [`{}`], in document order.", analysis.header.name);
-        let derives = missing_derives(attributes);
-        quote!(#[doc = #docs] #common #derives #(#[#attributes])* #visibility enum #name { #(#variants,)* })
+        let attributes = derives::for_plain_enum(attributes);
+        quote!(#[doc = #docs] #common #attributes #visibility enum #name { #(#variants,)* })
     }
 
     pub(super) fn state_impls(&self) -> TokenStream {
@@ -85,10 +72,14 @@ impl Expander<'_> {
             quote!(#docs #variant #fields)
         });
         let docs = format!("The signals of [`{}`].", analysis.header.name);
-        let (derives, bounds) =
-            ((!self.has_payloads()).then(|| missing_derives(attributes)), &generics.where_clause);
+        let attributes = if self.has_payloads() {
+            quote!(#(#[#attributes])*)
+        } else {
+            derives::for_plain_enum(attributes)
+        };
+        let bounds = &generics.where_clause;
         quote! {
-            #[doc = #docs] #common #derives #(#[#attributes])*
+            #[doc = #docs] #common #attributes
             #visibility enum #name #generics #bounds { #(#variants,)* }
         }
     }
@@ -177,21 +168,4 @@ fn documented_fields(fields: &Fields) -> Fields {
         field.attrs.push(syn::parse_quote!(#[doc = "Part of the payload."]));
     }
     fields
-}
-
-fn missing_derives(attributes: &[Meta]) -> TokenStream {
-    let lists =
-        attributes.iter().filter(|meta| meta.path().is_ident("derive")).filter_map(|meta| {
-            meta.require_list()
-                .ok()?
-                .parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
-                .ok()
-        });
-    let derived: Vec<_> =
-        lists.flatten().filter_map(|path| Some(path.segments.last()?.ident.to_string())).collect();
-    let missing =
-        PLAIN_DERIVES.iter().filter(|(_, name)| !derived.iter().any(|derived| derived == name));
-    let (modules, names): (Vec<_>, Vec<_>) =
-        missing.map(|(module, name)| (format_ident!("{module}"), format_ident!("{name}"))).unzip();
-    quote!(#[derive(#(::core::#modules::#names),*)])
 }

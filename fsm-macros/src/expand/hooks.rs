@@ -32,10 +32,15 @@ impl Expander<'_> {
     pub(super) fn hook_methods(&self) -> TokenStream {
         let hooks =
             self.hooks().filter(|(_, hook)| hook.kind != HookKind::Constant).map(|(id, hook)| {
+                let at = self.place(hook);
                 let result = match hook.kind {
-                    HookKind::Action => quote!(),
-                    HookKind::Predicate | HookKind::Command => quote!(-> ::core::primitive::bool),
-                    HookKind::Delay | HookKind::Constant => quote!(-> ::core::primitive::u64),
+                    HookKind::Action => quote_spanned!(at=> -> ()),
+                    HookKind::Predicate | HookKind::Command => {
+                        quote_spanned!(at=> -> ::core::primitive::bool)
+                    }
+                    HookKind::Delay | HookKind::Constant => {
+                        quote_spanned!(at=> -> ::core::primitive::u64)
+                    }
                 };
                 let (name, body) = (hook_name(id), self.hook_body(hook));
                 quote!(#[inline] fn #name(&mut self) #result { #body })
@@ -106,14 +111,20 @@ impl Expander<'_> {
         }
     }
 
+    /// Every call is placed at the first quoted text, so that the compiler reports a context that
+    /// is no host only once.
     fn host_call(&self, hook: &Hook, clock: &Literal, text: &str) -> TokenStream {
+        let first = self.hooks().find(|(_, hook)| matches!(hook.body, HookBody::Text(_)));
+        let at = self.place(first.map_or(hook, |(_, first)| first));
+        let kind =
+            if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
+        let end = (hook.kind == HookKind::Action).then(|| quote!(;));
+        quote_spanned!(at=> self.run.host(#clock, __fsm::Quoted::#kind(#text)) #end)
+    }
+
+    fn place(&self, hook: &Hook) -> Span {
         let parts = &self.analysis.parts;
-        let at = generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first));
-        match hook.kind {
-            HookKind::Action => quote_spanned!(at=> self.run.command(#clock, #text);),
-            HookKind::Command => quote_spanned!(at=> self.run.command(#clock, #text)),
-            _ => quote_spanned!(at=> self.run.predicate(#clock, #text)),
-        }
+        generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first))
     }
 
     fn builder(&self, state: StateId, Data { ty, value, .. }: &Data) -> TokenStream {

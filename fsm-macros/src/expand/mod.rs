@@ -5,10 +5,12 @@
 
 mod api;
 mod compiled;
+mod derives;
 mod enums;
 mod hooks;
 mod routines;
 mod shape;
+mod stand_ins;
 mod state_data;
 mod step;
 mod traits;
@@ -21,19 +23,20 @@ use syn::Generics;
 
 use crate::analyse::Analysis;
 use crate::generics::used_by;
-use crate::report::{Reporter, is_error};
+use crate::report::Reporter;
 use crate::spans::generated_at;
 
 pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
     let reporter = Reporter { spans: &analysis.parts.spans, text: analysis.parts.text };
     let expander = Expander::new(analysis);
     let diagnostics = analysis.parts.diagnostics.iter().map(|diagnostic| reporter.item(diagnostic));
-    let common = &expander.common;
-    let items = match analysis.parts.diagnostics.iter().find(|found| is_error(found)) {
-        Some(error) if analysis.states.is_empty() => expander.unknown_types(&reporter.error(error)),
-        _ => expander.items(),
-    };
-    quote!(#(#common #diagnostics)* #items)
+    let (common, has_states) = (&expander.common, !analysis.states.is_empty());
+    let mut diagnostics = quote!(#(#common #diagnostics)*);
+    if analysis.may_lack_names() {
+        diagnostics = expander.stand_ins(&diagnostics, has_states);
+    }
+    let items = has_states.then(|| expander.items());
+    quote!(#diagnostics #items)
 }
 
 /// The names and types that the generated items share.
@@ -69,8 +72,11 @@ impl<'a> Expander<'a> {
         let (header, name) = (&analysis.header, &analysis.header.name);
         let suffixed =
             |suffix: &str| format_ident!("{name}{suffix}", span = generated_at(name.span()));
+        // An enum that may lack variants leaves its name to a stand-in.
+        let incomplete = if analysis.may_lack_names() { "Incomplete" } else { "" };
+        let listing = |suffix: &str| suffixed(&format!("{incomplete}{suffix}"));
         let named = |suffix, types| Named {
-            name: suffixed(suffix),
+            name: listing(suffix),
             generics: used_by(&header.generics, &types),
         };
         let payloads = analysis
@@ -89,7 +95,7 @@ impl<'a> Expander<'a> {
             runtime: &header.attributes.runtime,
             common: quote!(#(#[#everything])*),
             machine: quote!(#use_of_name #arguments),
-            state: suffixed("State"),
+            state: listing("State"),
             signal: named("Signal", quote!(#(#payloads)*)),
             state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
         }
@@ -119,19 +125,6 @@ impl<'a> Expander<'a> {
                 use #runtime::__private as __fsm;
                 #(#implementations)*
             };
-        }
-    }
-
-    /// The compiler says nothing more about a type that is an error, and shows that error once.
-    fn unknown_types(&self, error: &TokenStream) -> TokenStream {
-        let (header, common) = (&self.analysis.header, &self.common);
-        let (visibility, name, state, signal) =
-            (&header.visibility, &header.name, &self.state, &self.signal.name);
-        let generics = &header.generics;
-        quote! {
-            #common #visibility type #name #generics = #error;
-            #common #visibility type #state = #error;
-            #common #visibility type #signal = #error;
         }
     }
 

@@ -6,11 +6,10 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::traits::Fields;
 use super::{Expander, Named, code_span, number};
-use crate::idents;
 
 impl Expander<'_> {
     pub(super) fn data_field(&self, state: StateId) -> Ident {
-        idents::field(&self.analysis.states[state.index() - 1])
+        self.analysis.data_fields[&state].clone()
     }
 
     pub(super) fn state_data_struct(&self) -> TokenStream {

@@ -42,6 +42,7 @@ impl Expander<'_> {
             struct __Call #call_generics #bounds {
                 run: __fsm::Run<'__call, #machine, #context>,
                 data: &'__call mut #state_data,
+                signal: ::core::marker::PhantomData<&'__call #signal>,
             }
 
             impl #step_parameters __fsm::Step<#context> for #machine #bounds {
@@ -53,7 +54,7 @@ impl Expander<'_> {
                     __link: __fsm::Link<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
                     let (__run, __data) = __fsm::Run::new(self, __context, __link);
-                    let mut __call = __Call { run: __run, data: __data };
+                    let mut __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
                     let __acted = __fsm::Program::step(&mut __call, __input);
                     __call.run.finish(__acted)
                 }

@@ -37,7 +37,9 @@ pub(super) fn parse(tokens: TokenStream) -> syn::Result<(Header, TokenTree)> {
         _ => matches!(last, TokenTree::Literal(_)),
     });
     let body = body.ok_or_else(|| syn::Error::new(last, "expected a template after this"))?;
-    Ok((header.parse2(tokens.into_iter().collect())?, body))
+    let end = tokens.last().unwrap_or(&body).span();
+    let header = header.parse2(tokens.into_iter().collect());
+    Ok((header.map_err(|error| syn::Error::new(super::place_of(&error, end), &error))?, body))
 }
 
 fn header(input: ParseStream<'_>) -> syn::Result<Header> {

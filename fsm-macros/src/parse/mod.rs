@@ -60,13 +60,13 @@ impl Parts {
             Ok(parsed) => return Some(parsed),
             Err(error) => error,
         };
-        let message = error.to_string();
-        let span = self.spans.add(if message.contains("end of input") {
-            key.span()
-        } else {
-            error.span()
-        });
-        self.diagnostics.push(Diagnostic::new(Rule::Syntax, &span, message));
+        let span = self.spans.add(place_of(&error, key.span()));
+        self.diagnostics.push(Diagnostic::new(Rule::Syntax, &span, error.to_string()));
         None
     }
+}
+
+/// Where syn found a mistake. It would blame the whole macro for tokens that end too soon.
+fn place_of(error: &syn::Error, end: Span) -> Span {
+    if error.to_string().contains("end of input") { end } else { error.span() }
 }

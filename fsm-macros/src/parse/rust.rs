@@ -1,9 +1,10 @@
 //! The Rust inside a template, which is passed through almost untouched.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use syn::Type;
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use syn::{Expr, Type};
 
 use super::scan::{is_punct, is_word, parameters_len, type_len};
+use crate::spans::generated_at;
 
 /// The pieces of Rust that values refer to by number.
 #[derive(Default)]
@@ -34,6 +35,7 @@ pub(crate) struct Data {
 
 impl Expression {
     pub(super) fn new(tokens: Vec<TokenTree>) -> Self {
+        let tokens: Vec<_> = tokens.into_iter().map(parenthesised).collect();
         let skipped = usize::from(tokens.first().is_some_and(|first| is_word(first, "move")));
         let closure = tokens
             .get(skipped)
@@ -58,6 +60,22 @@ impl Expression {
         let is_lower = |last: &TokenTree| !last.to_string().contains(char::is_uppercase);
         self.closure.is_some()
             || self.tokens.iter().all(is_path) && self.tokens.last().is_some_and(is_lower)
+    }
+}
+
+/// The compiler forgets the grouping of a `macro_rules!` fragment that passes through a procedural
+/// macro, which would make `$wait * 2` of `1 + 2` come to 5.
+fn parenthesised(token: TokenTree) -> TokenTree {
+    let has_operator = |group: &Group| {
+        matches!(syn::parse2(group.stream()), Ok(Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_)))
+    };
+    match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None && has_operator(&group) => {
+            let mut visible = Group::new(Delimiter::Parenthesis, group.stream());
+            visible.set_span(generated_at(group.span()));
+            visible.into()
+        }
+        token => token,
     }
 }
 

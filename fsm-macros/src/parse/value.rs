@@ -191,6 +191,9 @@ impl Parts {
                 return self
                     .syntax(written, format!("an id with a colon needs quotes: `{text:?}`"));
             }
+            _ if is_unquoted_text(&tokens) => {
+                return self.syntax(written, "text with spaces needs quotes");
+            }
             _ => self.code(tokens),
         };
         Some(Value { data, span })
@@ -229,6 +232,18 @@ impl Parts {
         };
         data.or_else(|| self.syntax(written, "expected a string, or a number that fits in 64 bits"))
     }
+}
+
+/// Whether the tokens begin as a command or a name does, and as no Rust expression can.
+fn is_unquoted_text(tokens: &[TokenTree]) -> bool {
+    let is_name = |token: &TokenTree| {
+        matches!(token, TokenTree::Ident(_))
+            && syn::parse2::<syn::Ident>(token.clone().into()).is_ok()
+    };
+    let [first, second, ..] = tokens else { return false };
+    let is_argument =
+        matches!(second, TokenTree::Literal(_)) || is_punct(second, '@') || is_punct(second, '~');
+    is_name(first) && (is_name(second) || is_argument)
 }
 
 /// A word such as `Idle`, `bs.entity` or `no-final-state`.

@@ -54,21 +54,15 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn command(&mut self, clock: u32, command: &str) -> bool
+    pub fn host(&mut self, clock: u32, quoted: Quoted) -> bool
     where
         C: Host<M::Entity>,
     {
         let Fsm { context, mut caller, .. } = self.cx(clock, ()).fsm;
-        context.command(command, &mut caller)
-    }
-
-    #[inline]
-    pub fn predicate(&mut self, clock: u32, id: &str) -> bool
-    where
-        C: Host<M::Entity>,
-    {
-        let Fsm { context, caller, .. } = self.cx(clock, ()).fsm;
-        context.predicate(id, &caller)
+        match quoted {
+            Quoted::Command(command) => context.command(command, &mut caller),
+            Quoted::Predicate(id) => context.predicate(id, &caller),
+        }
     }
 
     /// Keeps the first error.
@@ -149,9 +143,29 @@ impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
     }
 }
 
+/// Text for the host.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Quoted {
+    Command(&'static str),
+    Predicate(&'static str),
+}
+
+/// Names `!`, the type of a hook that is only `todo!()`, on stable Rust.
+type Never = <fn() -> ! as Function>::Output;
+
+#[doc(hidden)]
+pub trait Function {
+    type Output;
+}
+
+impl<T> Function for fn() -> T {
+    type Output = T;
+}
+
 /// What an action may return in a template that has an `error`.
 #[diagnostic::on_unimplemented(
-    message = "an action must return `()` or `Result<(), {E}>`, but this returns `{Self}`",
+    message = "an action must return `()` or a `Result` of `()` and the template's `error`, but this returns `{Self}`",
     note = "end it with `;` to ignore the value, or with `?; Ok(())` to convert the error"
 )]
 #[doc(hidden)]
@@ -170,6 +184,13 @@ impl<E> ActionResult<E> for Result<(), E> {
     #[inline]
     fn into_error(self) -> Option<E> {
         self.err()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> ActionResult<E> for Never {
+    fn into_error(self) -> Option<E> {
+        self
     }
 }
 
@@ -198,6 +219,13 @@ macro_rules! impl_ticks {
 }
 
 impl_ticks!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+#[diagnostic::do_not_recommend]
+impl Ticks for Never {
+    fn into_ticks(self) -> u64 {
+        self
+    }
+}
 
 /// Reads a delay. One of 0 or less acts as 1.
 #[inline]
