@@ -1,0 +1,81 @@
+//! Generated code draws no lint in a strict crate. `cargo clippy` is the larger half of this test.
+
+#![deny(warnings, clippy::pedantic, clippy::nursery)]
+#![deny(unused, rust_2018_idioms, clippy::allow_attributes, clippy::missing_docs_in_private_items)]
+#![forbid(missing_docs, missing_debug_implementations, unreachable_pub, unsafe_code, dead_code)]
+#![forbid(unused_qualifications, unused_results, unused_lifetimes, single_use_lifetimes)]
+#![forbid(trivial_casts, trivial_numeric_casts, unnameable_types, non_camel_case_types)]
+
+use fsm_runtime::fsm;
+
+/// A public context.
+#[derive(Debug)]
+pub struct World<'a>(pub &'a mut u32);
+
+/// A private one.
+struct Secret(u32);
+
+/// A delay.
+const WAIT: u64 = 3;
+
+fsm! {
+    pub Everything<T> for World<'_> where T: Clone + Default {
+        initial: Both,
+        data: T,
+        error: std::fmt::Error,
+        signals: [Hit { damage: u32 }, Give(T)],
+        on_cancel: |_| Err(std::fmt::Error),
+        states: [
+            { name: Both, parallel: true, data: f32, transitions: [
+                { on: Pause, push: "1" },
+                { condition: "done", to: "self" },
+            ], states: [
+                { name: Left, initial: A, states: [
+                    { name: A, on_tick: |cx| { *cx.0 += 1; }, transitions: [
+                        { on: Hit, when: |cx, damage| *damage > *cx.0, to: B },
+                        { after: WAIT, when: { any: [{ chance: 0.5 }, { not: { in: C } }] }, to: B },
+                        { on: Give, internal: true, action: |cx, gift| cx.fsm.data.clone_from(gift) },
+                    ] },
+                    { name: B, data: u32 = |cx| *cx.0, final: true },
+                    { name: Memory, history: deep },
+                ] },
+                { name: Right, initial: C, states: [
+                    { name: C, transitions: [
+                        { becomes: |cx| *cx.0 > 1, to: D },
+                        { every: |cx| *cx.0, internal: true, action: { raise: Pause } },
+                    ] },
+                    { name: D, final: true },
+                ] },
+            ] },
+            { name: "1", transitions: [{ on: Back, pop: true }, { on: Again, to: Memory }] },
+            { name: "self", final: true },
+        ],
+    }
+}
+
+fsm! {
+    /// A public machine with a private context.
+    pub Exposed for Secret {
+        initial: A,
+        states: [{ name: A, on_enter: |cx| cx.0 += 1, final: true }],
+    }
+}
+
+fsm! {
+    Private for () {
+        initial: A,
+        signals: [Unsent { unread: u8 }],
+        states: [
+            { name: A, data: u8, transitions: [{ on: Unsent, to: B }, { on: Go, to: B }] },
+            { name: B, data: u8, final: true },
+        ],
+    }
+}
+
+#[test]
+fn the_machines_run() {
+    let mut secret = Secret(0);
+    assert_eq!((Exposed::start(&mut secret).state(), secret.0), (ExposedState::A, 1));
+    assert!(Private::start(&mut ()).is_running());
+    assert!(Everything::<u8>::start(&mut World(&mut 0)).is_ok());
+}

@@ -1,0 +1,121 @@
+//! Actions that fail or raise signals.
+
+use std::num::ParseIntError;
+
+use fsm_runtime::{Fault, QUEUE_CAPACITY, STEP_LIMIT, fsm};
+
+use crate::Log;
+
+#[derive(Debug, PartialEq)]
+enum Trouble {
+    Jammed,
+    NotANumber,
+}
+
+impl From<ParseIntError> for Trouble {
+    fn from(_: ParseIntError) -> Self {
+        Self::NotANumber
+    }
+}
+
+fn oil(log: &[String]) -> Result<(), Trouble> {
+    if log.is_empty() { Ok(()) } else { Err(Trouble::Jammed) }
+}
+
+fsm! {
+    Safe for Log {
+        initial: Shut,
+        error: Trouble,
+        signals: [Dial(&'static str)],
+        states: [
+            { name: Shut, on_enter: oil, transitions: [
+                { on: Dial, to: Open, action: [
+                    |cx, code| { cx.push(code.parse::<u8>()?.to_string()); Ok(()) },
+                    |_| Err(Trouble::Jammed),
+                ] },
+                { on: Drill, to: Open, action: |_| todo!() },
+                { on: Wait, to: Later },
+            ] },
+            { name: Later, transitions: [{ after: |_| todo!(), to: Open }] },
+            { name: Open, on_enter: |cx| cx.push("open".into()), final: true },
+        ],
+    }
+}
+
+#[test]
+fn the_step_completes_and_the_caller_gets_the_first_error() {
+    let cases =
+        [("07", Trouble::Jammed, &["7", "open"][..]), ("x", Trouble::NotANumber, &["open"])];
+    for (code, error, story) in cases {
+        let log = &mut Log::new();
+        let mut safe = Safe::start(log).unwrap();
+        assert_eq!(safe.tick(log), Ok(()));
+        assert_eq!(safe.emit(SafeSignal::Dial(code), log), Err(error));
+        assert_eq!(safe.state(), SafeState::Open);
+        assert_eq!(log, story);
+    }
+}
+
+#[test]
+fn a_failed_start_still_gives_the_machine() {
+    let failed = Safe::start(&mut vec!["rust".into()]).unwrap_err();
+    assert_eq!((failed.error, failed.machine.state()), (Trouble::Jammed, SafeState::Shut));
+}
+
+fsm! {
+    Echo for Vec<usize> {
+        initial: Listening,
+        endless: true,
+        signals: [Burst(usize), Note(usize), Chain(u32)],
+        states: [{ name: Listening, transitions: [
+            { on: Burst, internal: true, action: |cx, &count| {
+                (1..=count).for_each(|note| cx.fsm.raise(EchoSignal::Note(note)));
+                cx.push(0);
+            } },
+            { on: Note, internal: true, action: |cx, &note| cx.push(note) },
+            { on: Chain, when: |_, &left| left > 0, internal: true,
+              action: |cx, left| cx.fsm.raise(EchoSignal::Chain(left - 1)) },
+        ] }],
+    }
+}
+
+fn echo(signal: EchoSignal) -> (Option<Fault>, Vec<usize>) {
+    let mut heard = Vec::new();
+    let mut echo = Echo::start(&mut heard);
+    echo.emit(signal, &mut heard);
+    assert_eq!(echo.is_running(), echo.fault().is_none());
+    (echo.fault(), heard)
+}
+
+#[test]
+fn raised_signals_wait_for_the_step_and_keep_their_order() {
+    assert_eq!(echo(EchoSignal::Burst(3)), (None, vec![0, 1, 2, 3]));
+}
+
+#[test]
+fn a_full_queue_is_a_fault() {
+    assert_eq!(echo(EchoSignal::Burst(QUEUE_CAPACITY)).0, None);
+    assert_eq!(echo(EchoSignal::Burst(QUEUE_CAPACITY + 1)), (Some(Fault::QueueOverflow), vec![0]));
+}
+
+#[test]
+fn signals_that_do_not_settle_are_a_fault() {
+    assert_eq!(echo(EchoSignal::Chain(STEP_LIMIT)).0, None);
+    assert_eq!(echo(EchoSignal::Chain(STEP_LIMIT + 1)).0, Some(Fault::StepLimit));
+}
+
+#[test]
+fn a_closure_may_return_early_and_have_a_return_type() {
+    fsm! {
+        Signer for Log {
+            initial: Signing,
+            states: [{ name: Signing, final: true, on_enter: [
+                |cx| { if cx.is_empty() { return; } cx.clear(); },
+                move |cx| -> () { cx.push("signed".into()) },
+            ] }],
+        }
+    }
+    let mut log = Log::new();
+    Signer::start(&mut log);
+    assert_eq!(log, ["signed"]);
+}

@@ -1,0 +1,67 @@
+//! Delays written in Rust, and what a machine tells about time.
+
+use fsm_runtime::fsm;
+
+const SECOND: u16 = 20;
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "hooks get the context by reference")]
+fn patience(stat: &i32) -> i32 {
+    *stat
+}
+
+fsm! {
+    Retry for i32 {
+        initial: Warm,
+        endless: true,
+        data: u32,
+        states: [
+            { name: Warm, transitions: [{ after: 2 * SECOND, to: Wait }, { on: Skip, to: Wait }] },
+            { name: Wait, transitions: [
+                { after: |cx| 1_u64 << *cx.fsm.data, to: Wait, action: |cx| *cx.fsm.data += 1 },
+                { on: Rest, to: Rest },
+            ] },
+            { name: Rest, transitions: [{ after: patience, to: Idle }] },
+            { name: Idle, on_tick: |cx| **cx = cx.fsm.ticks_in_state().try_into().unwrap(),
+              transitions: [{ on: Skip, to: Warm }] },
+        ],
+    }
+}
+
+fn started_in(state: RetryState, mut stat: i32) -> Retry {
+    Retry::start_in(&[(state, 0)], &mut stat).unwrap()
+}
+
+#[test]
+fn a_constant_delay_counts_down() {
+    let mut retry = Retry::start(&mut 0);
+    (0..39).for_each(|_| retry.tick(&mut 0));
+    assert_eq!((retry.ticks_in_state(), retry.next_deadline()), (39, Some(1)));
+    assert_eq!(retry.ticks_in(RetryState::Wait), None);
+    retry.tick(&mut 0);
+    assert_eq!((retry.state(), retry.ticks_in_state()), (RetryState::Wait, 0));
+}
+
+#[test]
+fn a_computed_delay_is_read_on_each_entry() {
+    let mut retry = started_in(RetryState::Wait, 0);
+    let deadlines = [(); 7].map(|()| {
+        retry.tick(&mut 0);
+        retry.next_deadline().unwrap()
+    });
+    assert_eq!(deadlines, [2, 1, 4, 3, 2, 1, 8]);
+}
+
+#[test]
+fn a_computed_delay_is_not_read_again_and_is_at_least_one() {
+    let mut retry = started_in(RetryState::Rest, 5);
+    retry.tick(&mut 1);
+    assert_eq!(retry.next_deadline(), Some(4));
+    assert_eq!(started_in(RetryState::Rest, -3).next_deadline(), Some(1));
+}
+
+#[test]
+fn a_hook_knows_its_ticks_in_state() {
+    let (mut retry, mut seen) = (started_in(RetryState::Idle, 0), 0);
+    (0..3).for_each(|_| retry.tick(&mut seen));
+    assert_eq!((seen, retry.next_deadline()), (3, None));
+}

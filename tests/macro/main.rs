@@ -1,0 +1,18 @@
+//! `fsm!` as a Rust programmer meets it.
+
+mod actions;
+mod attributes;
+mod contexts;
+mod data;
+mod delays;
+mod footprint;
+mod generics;
+mod hygiene;
+mod names;
+mod payloads;
+mod placing;
+mod state_data;
+mod text;
+
+/// A context that hooks write their story into.
+type Log = Vec<String>;

@@ -1,0 +1,32 @@
+//! The rules that only concern Rust.
+
+use fsm_runtime::fsm;
+
+fsm! {
+    Boss for u32 {
+        initial: Calm,
+        endless: true,
+        signals: [Hit { damage: u32 }, Heal(u32), Heal],
+        data: u32 = |cx| 1,
+        states: [
+            { name: Calm, on_tick: |cx, extra| {}, on_enter: { raise: Hit }, transitions: [
+                { on: Hit, when: |_, damage, kind| true, to: Angry },
+                { on: Heal, to: Angry },
+            ] },
+            { name: Angry, transitions: [{ after: 1, to: Calm }] },
+        ],
+    }
+}
+
+fsm! {
+    Grudge for () {
+        initial: Angry,
+        endless: true,
+        signals: [Hit(u32)],
+        states: [
+            { name: Angry, data: u32 = |_, damage| *damage, transitions: [{ on: Hit, to: Angry }] },
+        ],
+    }
+}
+
+fn main() {}

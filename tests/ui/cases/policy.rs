@@ -1,0 +1,28 @@
+//! The policy rules are errors.
+
+use fsm_runtime::fsm;
+
+fsm! {
+    Loop for () { initial: A, states: [{ name: A, transitions: [{ after: 1, to: A }] }] }
+}
+
+fsm! {
+    Trap for () {
+        initial: A,
+        states: [
+            { name: A, transitions: [{ on: Fall, to: Pit }, { on: Leave, to: End }] },
+            { name: Pit, transitions: [{ after: 1, to: Pit }] },
+            { name: End, final: true, transitions: [{ on: Again, to: A }] },
+        ],
+    }
+}
+
+fsm! {
+    Endless for () {
+        initial: A,
+        endless: true,
+        states: [{ name: A, transitions: [{ on: Go, to: Stuck }] }, { name: Stuck }],
+    }
+}
+
+fn main() {}

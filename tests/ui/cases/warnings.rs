@@ -1,0 +1,37 @@
+//! Warnings are the compiler's own, so only `deny` makes this fail.
+
+use fsm_runtime::fsm;
+
+fsm! {
+    Sloppy for () {
+        initial: Both,
+        states: [
+            { name: Both, parallel: true, transitions: [
+                { on: Stop, to: End },
+                { on: Stop, to: Both },
+                { after: 20s, to: End },
+            ], states: [
+                { name: Left, initial: A, transitions: [{ when: |_| true, internal: true, to: A }],
+                  states: [{ name: A, transitions: [{ on: Cross, to: B }] }] },
+                { name: Right, initial: B, states: [{ name: B }] },
+            ] },
+            { name: Lost, final: false, final: true },
+            { name: End, final: true, on_tick: |_| {} },
+        ],
+    }
+}
+
+fsm! {
+    Allowed for () {
+        initial: End,
+        allow: [unreachable-state],
+        states: [{ name: End, final: true }, { name: Lost, final: true }],
+    }
+}
+
+fsm! {
+    #[deny(deprecated)]
+    Strict for () { initial: End, states: [{ name: End, final: true }, { name: Lost, final: true }] }
+}
+
+fn main() {}
