@@ -66,7 +66,7 @@ fsm! {
         initial: A,
         signals: [Unsent { unread: u8 }],
         states: [
-            { name: A, data: u8, transitions: [{ on: Unsent, to: B }, { on: Go, to: B }] },
+            { name: A, data: u8, transitions: [{ on: Unsent, when: |_cx, _unread| true, to: B }, { on: Go, to: B }] },
             { name: B, data: u8, final: true },
         ],
     }

@@ -24,3 +24,33 @@ fn compile(tokens: TokenStream) -> TokenStream {
         Err(error) => report::header_error(&error),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    #[test]
+    fn doc_comments_reach_the_generated_items() {
+        let output = super::compile(quote! {
+            #[doc = "A door."]
+            Door for () {
+                initial: Shut,
+                signals: [#[doc = "A shove."] Push],
+                states: [#[doc = "No way through."] { name: Shut, final: true }],
+            }
+        });
+        for expected in [
+            quote!(#[doc = "A door."] #[doc = ""]),
+            quote!(
+                #[doc = "A shove."]
+                Push
+            ),
+            quote!(
+                #[doc = "No way through."]
+                Shut
+            ),
+        ] {
+            assert!(output.to_string().contains(&expected.to_string()), "{expected}");
+        }
+    }
+}

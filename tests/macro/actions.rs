@@ -119,3 +119,20 @@ fn a_closure_may_return_early_and_have_a_return_type() {
     Signer::start(&mut log);
     assert_eq!(log, ["signed"]);
 }
+
+#[test]
+fn a_closure_may_begin_with_a_block_and_go_on() {
+    fsm! {
+        Gate for u8 {
+            initial: Shut,
+            states: [
+                { name: Shut, transitions: [
+                    { on: Try, when: |cx| match **cx { 0 => 5, other => other } * 2 == 10, to: Open },
+                ] },
+                { name: Open, final: true },
+            ],
+        }
+    }
+    let opens = |mut code| Gate::start(&mut code).emit(GateSignal::Try, &mut code);
+    assert_eq!([0, 1, 5].map(opens), [true, false, true]);
+}

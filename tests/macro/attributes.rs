@@ -52,3 +52,22 @@ fn a_conditional_derive_may_repeat_a_built_in_one() {
     }
     assert_eq!(serde_json::to_string(&Lamp::start(&mut ()).clone().state()).unwrap(), r#""lit""#);
 }
+
+#[test]
+fn doc_comments_may_stand_on_keys_and_transitions() {
+    fsm! {
+        Game for () {
+            /// It never ends.
+            endless: true,
+            initial: Play,
+            states: [
+                { name: Play, transitions: [
+                    /// This has a name, but is no state.
+                    { name: pausing, on: Pause, push: Menu },
+                ] },
+                { name: Menu, transitions: [{ on: Back, pop: true }] },
+            ],
+        }
+    }
+    assert!(Game::start(&mut ()).emit(GameSignal::Pause, &mut ()));
+}

@@ -132,7 +132,7 @@ impl Expander<'_> {
             None => {
                 quote_spanned!(generated_at(syn::spanned::Spanned::span(ty))=> ::core::default::Default::default())
             }
-            Some(Expression { closure: None, tokens }) => tokens.iter().cloned().collect(),
+            Some(Expression { closure: None, tokens }) => as_tail(tokens.iter().cloned().collect()),
             Some(closure) => {
                 let signal = (closure.payloads() > 0)
                     .then(|| self.analysis.entering_signal(state))
@@ -163,15 +163,13 @@ impl Expander<'_> {
             ));
         };
         let (first, payloads) = closure.parameters.split_at(closure.parameters.len().min(1));
+        let first = first.iter().map(|parameter| bind(parameter, &cx));
         let payloads = match site.signal.filter(|_| !payloads.is_empty()) {
             _ if !self.analysis.fits(expression, site.signal) => return None,
             Some(signal) => self.bind_payload(signal, &cx, payloads),
             None => TokenStream::new(),
         };
-        Some((
-            quote!(#prelude #payloads #(let #first = #cx;)*),
-            closure.body.iter().cloned().collect(),
-        ))
+        Some((quote!(#prelude #payloads #(#first)*), closure.body.iter().cloned().collect()))
     }
 
     fn bind_payload(
@@ -185,12 +183,30 @@ impl Expander<'_> {
         let values: Vec<_> = (0..parameters.len())
             .map(|index| format_ident!("__payload{index}", span = Span::mixed_site()))
             .collect();
+        let bindings =
+            parameters.iter().zip(&values).map(|(parameter, value)| bind(parameter, value));
         quote! {
             let ::core::option::Option::Some(#variant { #(#members: #values,)* .. }) = #cx.fsm.signal else {
                 ::core::unreachable!()
             };
-            #(let #parameters = #values;)*
+            #(#bindings)*
         }
+    }
+}
+
+/// Without the call, clippy takes a parameter such as `_cx` for a statement that does nothing.
+fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
+    quote!(let #parameter = ::core::convert::identity(#value);)
+}
+
+/// At the start of a statement, `match … {} && b` would end after its braces.
+fn would_begin_a_statement(token: &TokenTree) -> bool {
+    match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+        TokenTree::Ident(word) => {
+            ["const", "if", "loop", "match", "unsafe"].iter().any(|keyword| word == keyword)
+        }
+        _ => false,
     }
 }
 
@@ -203,6 +219,7 @@ fn as_tail(body: TokenStream) -> TokenStream {
         {
             quote!((|| #body)())
         }
+        [first, ..] if would_begin_a_statement(first) => quote!((#body)),
         _ => body,
     }
 }

@@ -6,8 +6,9 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::{Fields, Type};
 
+use super::attributes::attributes_len;
 use super::scan::{expression_len, is_group, is_punct, type_len, unwrapped};
-use super::value::{Entry, attributes_len, text_of, tokens_in};
+use super::value::{Entry, text_of, tokens_in};
 use super::{Data, Expression, Parts};
 
 /// The keys of a template that only `fsm!` has.
@@ -122,8 +123,7 @@ impl Parts {
             self.diagnostics.push(problem.with_help("remove one of them"));
             return None;
         }
-        let (attributes, name) =
-            (attributes.iter().cloned().collect(), Name { text, span, ident: None });
+        let (attributes, name) = (self.attributes(attributes), Name { text, span, ident: None });
         self.declarations.signals.push(SignalDeclaration { attributes, name, fields });
         Some(())
     }

@@ -1,5 +1,6 @@
 //! From tokens to the value tree that every other reader gives, with the Rust parts kept aside.
 
+mod attributes;
 mod declarations;
 mod header;
 mod rust;

@@ -1,10 +1,11 @@
 //! Compounds, lists, literals and bare words.
 
-use fsm_template::{ATTRIBUTES_KEY, Code, Data, Diagnostic, Field, MAX_NESTING, Rule, Value, snbt};
+use fsm_template::{Code, Data, Diagnostic, Field, MAX_NESTING, Rule, Value, snbt};
 use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::Lit;
 use syn::ext::IdentExt;
 
+use super::attributes::{attributes_len, without_docs};
 use super::scan::{expression_len, is_group, is_punct, starts_with_key, unwrapped};
 use super::{Expression, Parts};
 
@@ -67,7 +68,11 @@ impl Parts {
     /// Splits a compound. After a mistake it goes on at the next comma.
     pub(super) fn entries<'a>(&mut self, mut tokens: &'a [TokenTree]) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
-        while !tokens.is_empty() {
+        loop {
+            tokens = without_docs(tokens);
+            if tokens.is_empty() {
+                return entries;
+            }
             let entry = self.entry(tokens);
             let skipped =
                 || tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len());
@@ -75,7 +80,6 @@ impl Parts {
             tokens = self.after_comma(tokens, len);
             entries.extend(entry);
         }
-        entries
     }
 
     fn entry<'a>(&mut self, tokens: &'a [TokenTree]) -> Option<Entry<'a>> {
@@ -140,22 +144,6 @@ impl Parts {
             tokens = self.after_comma(tokens, end);
         }
         Data::List(items)
-    }
-
-    /// Attributes and doc comments on a state go on its variant. On anything else they are comments.
-    fn with_attributes(&mut self, mut item: Value, attributes: &[TokenTree]) -> Value {
-        let is_state = item.get("name").is_some()
-            && item.get("condition").is_none()
-            && item.get("to").is_none();
-        if let Data::Compound(fields) = &mut item.data
-            && is_state
-            && !attributes.is_empty()
-        {
-            let code = Code { id: self.fragments.attributes.len(), word: None, is_function: false };
-            self.fragments.attributes.push(attributes.iter().cloned().collect());
-            fields.insert(Field::new(ATTRIBUTES_KEY, Data::Code(code)));
-        }
-        item
     }
 
     pub(super) fn value(&mut self, written: &[TokenTree], depth: usize) -> Option<Value> {
@@ -261,12 +249,6 @@ fn bare_word(tokens: &[TokenTree]) -> Option<String> {
         .map(part)
         .collect::<Option<String>>()
         .filter(|_| tokens.len() % 2 == 1)
-}
-
-pub(super) fn attributes_len(tokens: &[TokenTree]) -> usize {
-    let is_attribute =
-        |pair: &&[TokenTree]| is_punct(&pair[0], '#') && is_group(&pair[1], Delimiter::Bracket);
-    2 * tokens.chunks_exact(2).take_while(is_attribute).count()
 }
 
 fn value_len(tokens: &[TokenTree]) -> usize {

@@ -1,0 +1,63 @@
+//! Attributes and doc comments inside a template.
+
+use fsm_template::{ATTRIBUTES_KEY, Code, Data, Diagnostic, Field, Rule, Value};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::Parts;
+use super::scan::{is_group, is_punct, is_word};
+
+/// Keys that tell a transition with a `name` from a state.
+const TRANSITION_KEYS: [&str; 7] = ["to", "condition", "on", "when", "after", "every", "becomes"];
+
+impl Parts {
+    /// Attributes and doc comments on a state go on its variant. On anything else they are comments.
+    pub(super) fn with_attributes(&mut self, mut item: Value, written: &[TokenTree]) -> Value {
+        let attributes = self.attributes(written);
+        let is_state =
+            item.get("name").is_some() && TRANSITION_KEYS.iter().all(|key| item.get(key).is_none());
+        if let Data::Compound(fields) = &mut item.data
+            && is_state
+            && !attributes.is_empty()
+        {
+            let code = Code { id: self.fragments.attributes.len(), word: None, is_function: false };
+            self.fragments.attributes.push(attributes);
+            fields.insert(Field::new(ATTRIBUTES_KEY, Data::Code(code)));
+        }
+        item
+    }
+
+    /// Refuses `cfg`: a macro cannot evaluate it, and so could not check what is left.
+    pub(super) fn attributes(&mut self, written: &[TokenTree]) -> TokenStream {
+        let (refused, kept): (Vec<_>, Vec<_>) =
+            written.chunks(2).partition(|attribute| is_named(attribute, "cfg"));
+        for attribute in refused {
+            let span = self.spans.add_tokens(attribute);
+            let problem = Diagnostic::new(
+                Rule::InvalidField,
+                &span,
+                "`cfg` cannot remove part of a template",
+            );
+            self.diagnostics.push(
+                problem.with_help("put it on the whole machine, or use `cfg!(…)` in a condition"),
+            );
+        }
+        kept.into_iter().flatten().cloned().collect()
+    }
+}
+
+pub(super) fn attributes_len(tokens: &[TokenTree]) -> usize {
+    let is_attribute =
+        |pair: &&[TokenTree]| is_punct(&pair[0], '#') && is_group(&pair[1], Delimiter::Bracket);
+    2 * tokens.chunks_exact(2).take_while(is_attribute).count()
+}
+
+/// What follows the doc comments that the tokens begin with.
+pub(super) fn without_docs(tokens: &[TokenTree]) -> &[TokenTree] {
+    let attributes = tokens[..attributes_len(tokens)].chunks(2);
+    &tokens[2 * attributes.take_while(|attribute| is_named(attribute, "doc")).count()..]
+}
+
+fn is_named(attribute: &[TokenTree], name: &str) -> bool {
+    let [_, TokenTree::Group(inside)] = attribute else { return false };
+    inside.stream().into_iter().next().is_some_and(|first| is_word(&first, name))
+}
