@@ -63,6 +63,11 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
 }
 
 /// The machine type of a [`Source`] that a `Runtime<F, E>` can start.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot run in a `Runtime<{F}, {E}>`",
+    note = "spell out the runtime's types, as in `Runtime::<World, Entity>::new()`",
+    note = "they must be the machine's context and its `entity`, and its data must be `Send`"
+)]
 pub trait Startable<F: Context + ?Sized, E: Entity> {
     fn register(runtime: &mut Runtime<F, E>);
 }

@@ -1,0 +1,37 @@
+//! The workloads that the criterion benchmarks and `benches/compare` share.
+//!
+//! Each comes written by hand and written with `fsm`. After the same number of rounds, all
+//! contenders of a workload have the same checksum.
+
+pub(crate) mod flat;
+pub(crate) mod nested;
+pub(crate) mod polling;
+pub(crate) mod timed;
+
+use fsm_runtime::template::{Diagnostics, Value, snbt};
+
+/// The length of a signal workload. A branch predictor learns a much shorter sequence by heart.
+pub(crate) const SIGNALS: usize = 1 << 20;
+
+/// One way to do a workload.
+pub(crate) trait Contender {
+    /// Sends all of the signals, or runs one tick.
+    fn round(&mut self);
+
+    fn checksum(&self) -> u64;
+}
+
+/// The same random choices for every contender.
+pub(crate) fn random_sequence<T: Copy>(choices: [T; 6]) -> Vec<T> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..SIGNALS).map(|_| choices[random.usize(..6)]).collect()
+}
+
+/// A checksum in which the order counts.
+pub(crate) fn digest(values: impl IntoIterator<Item = u64>) -> u64 {
+    values.into_iter().fold(0, |sum, value| sum.wrapping_mul(0x0100_0000_01B3).wrapping_add(value))
+}
+
+fn parse(template: &str) -> Value {
+    snbt::parse("the workload", template, &mut Diagnostics::default()).expect("the workload parses")
+}
