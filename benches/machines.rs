@@ -8,7 +8,11 @@ use self::workloads::{Contender, flat, nested, polling, timed};
 
 const CROWD: u32 = 100_000;
 
-fn compare(criterion: &mut Criterion, workload: &str, contenders: &mut [(&str, &mut dyn Contender)]) {
+fn compare(
+    criterion: &mut Criterion,
+    workload: &str,
+    contenders: &mut [(&str, &mut dyn Contender)],
+) {
     let mut checksums = contenders.iter_mut().map(|(_, contender)| {
         (0..3).for_each(|_| contender.round());
         contender.checksum()
@@ -23,13 +27,47 @@ fn compare(criterion: &mut Criterion, workload: &str, contenders: &mut [(&str, &
 
 fn main() {
     let criterion = &mut Criterion::default().sample_size(30).configure_from_args();
-    compare(criterion, "signal-flat", &mut [("by hand", &mut flat::by_hand()), ("compiled", &mut flat::compiled()), ("loaded", &mut flat::loaded())]);
-    compare(criterion, "signal-nested", &mut [("by hand", &mut nested::by_hand()), ("compiled", &mut nested::compiled())]);
+    compare(
+        criterion,
+        "signal-flat",
+        &mut [
+            ("by hand", &mut flat::by_hand()),
+            ("compiled", &mut flat::compiled()),
+            ("loaded", &mut flat::loaded()),
+        ],
+    );
+    compare(
+        criterion,
+        "signal-nested",
+        &mut [("by hand", &mut nested::by_hand()), ("compiled", &mut nested::compiled())],
+    );
     for (suffix, size) in [("", CROWD), ("-1m", 10 * CROWD)] {
-        compare(criterion, &format!("polling{suffix}"), &mut [("by hand", &mut polling::by_hand(size)), ("compiled", &mut polling::compiled(size)), ("loaded", &mut polling::loaded(size))]);
-        compare(criterion, &format!("sleepy{suffix}"), &mut [("by hand", &mut timed::sleepy_by_hand(size)), ("compiled", &mut timed::sleepy(size))]);
+        compare(
+            criterion,
+            &format!("polling{suffix}"),
+            &mut [
+                ("by hand", &mut polling::by_hand(size)),
+                ("compiled", &mut polling::compiled(size)),
+                ("loaded", &mut polling::loaded(size)),
+            ],
+        );
+        compare(
+            criterion,
+            &format!("sleepy{suffix}"),
+            &mut [
+                ("by hand", &mut timed::sleepy_by_hand(size)),
+                ("compiled", &mut timed::sleepy(size)),
+            ],
+        );
     }
-    compare(criterion, "churn", &mut [("by hand", &mut timed::churn_by_hand(CROWD)), ("compiled", &mut timed::churn(CROWD))]);
+    compare(
+        criterion,
+        "churn",
+        &mut [
+            ("by hand", &mut timed::churn_by_hand(CROWD)),
+            ("compiled", &mut timed::churn(CROWD)),
+        ],
+    );
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
     criterion.final_summary();
 }

@@ -38,7 +38,11 @@ struct ByHand {
 }
 
 pub(crate) fn by_hand() -> impl Contender {
-    ByHand { mode: Mode::Empty, counters: Counters::default(), signals: random_sequence(Button::ALL) }
+    ByHand {
+        mode: Mode::Empty,
+        counters: Counters::default(),
+        signals: random_sequence(Button::ALL),
+    }
 }
 
 #[inline]
@@ -116,7 +120,8 @@ struct Compiled {
 
 pub(crate) fn compiled() -> impl Contender {
     use PlayerSignal::{Detect, Eject, Pause, Play, Seek, Stop};
-    let (mut counters, signals) = (Counters::default(), random_sequence([Eject, Detect, Play, Pause, Stop, Seek]));
+    let (mut counters, signals) =
+        (Counters::default(), random_sequence([Eject, Detect, Play, Pause, Stop, Seek]));
     Compiled { player: Player::start(&mut counters), counters, signals }
 }
 
@@ -170,7 +175,11 @@ pub(crate) fn loaded() -> impl Contender {
     let names = ["eject", "detect", "play", "pause", "stop", "seek"];
     let signals = random_sequence(names.map(|name| template.signal(name).expect("it is a signal")));
     let mut counters = Counters::default();
-    Loaded { player: template.start(&mut counters).expect("counting cannot fail"), counters, signals }
+    Loaded {
+        player: template.start(&mut counters).expect("counting cannot fail"),
+        counters,
+        signals,
+    }
 }
 
 impl Contender for Loaded {

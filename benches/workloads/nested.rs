@@ -27,7 +27,11 @@ impl Counters {
     }
 
     #[inline]
-    fn pass<const EXITS: usize, const ENTRIES: usize>(&mut self, exits: [usize; EXITS], entries: [usize; ENTRIES]) {
+    fn pass<const EXITS: usize, const ENTRIES: usize>(
+        &mut self,
+        exits: [usize; EXITS],
+        entries: [usize; ENTRIES],
+    ) {
         for state in exits {
             self.exits[state] += 1;
         }
@@ -48,7 +52,8 @@ pub(crate) enum Event {
 }
 
 impl Event {
-    pub(crate) const ALL: [Self; 6] = [Self::Move, Self::Look, Self::Trip, Self::Turn, Self::Threat, Self::Hit];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Move, Self::Look, Self::Trip, Self::Turn, Self::Threat, Self::Hit];
 }
 
 #[derive(Clone, Copy)]
@@ -77,18 +82,30 @@ pub(crate) fn by_hand() -> impl Contender {
 fn handle(leaf: &mut Leaf, event: Event, counters: &mut Counters) {
     ((), *leaf) = match (*leaf, event) {
         (Leaf::Idle, Event::Move) => (counters.pass([IDLE], [WALK]), Leaf::Walk),
-        (Leaf::Idle, Event::Look | Event::Threat) => (counters.pass([IDLE, CALM], [FIGHT]), Leaf::Fight),
-        (Leaf::Idle, Event::Hit) => (counters.pass([IDLE, CALM, ALIVE], [DOWN, STUNNED]), Leaf::Stunned),
+        (Leaf::Idle, Event::Look | Event::Threat) => {
+            (counters.pass([IDLE, CALM], [FIGHT]), Leaf::Fight)
+        }
+        (Leaf::Idle, Event::Hit) => {
+            (counters.pass([IDLE, CALM, ALIVE], [DOWN, STUNNED]), Leaf::Stunned)
+        }
         (Leaf::Walk, Event::Move) => (counters.pass([WALK], [IDLE]), Leaf::Idle),
         (Leaf::Walk, Event::Threat) => (counters.pass([WALK, CALM], [FIGHT]), Leaf::Fight),
-        (Leaf::Walk, Event::Trip | Event::Hit) => (counters.pass([WALK, CALM, ALIVE], [DOWN, STUNNED]), Leaf::Stunned),
+        (Leaf::Walk, Event::Trip | Event::Hit) => {
+            (counters.pass([WALK, CALM, ALIVE], [DOWN, STUNNED]), Leaf::Stunned)
+        }
         (Leaf::Fight, Event::Look) => (counters.pass([FIGHT], [CALM, IDLE]), Leaf::Idle),
         (Leaf::Fight, Event::Turn) => (counters.pass([FIGHT, ALIVE], [GONE]), Leaf::Gone),
-        (Leaf::Fight, Event::Hit) => (counters.pass([FIGHT, ALIVE], [DOWN, STUNNED]), Leaf::Stunned),
+        (Leaf::Fight, Event::Hit) => {
+            (counters.pass([FIGHT, ALIVE], [DOWN, STUNNED]), Leaf::Stunned)
+        }
         (Leaf::Stunned, Event::Move) => (counters.pass([STUNNED], [CRAWL]), Leaf::Crawl),
-        (Leaf::Stunned, Event::Turn) => (counters.pass([STUNNED, DOWN], [ALIVE, CALM, IDLE]), Leaf::Idle),
+        (Leaf::Stunned, Event::Turn) => {
+            (counters.pass([STUNNED, DOWN], [ALIVE, CALM, IDLE]), Leaf::Idle)
+        }
         (Leaf::Crawl, Event::Look) => (counters.pass([CRAWL], [STUNNED]), Leaf::Stunned),
-        (Leaf::Crawl, Event::Turn) => (counters.pass([CRAWL, DOWN], [ALIVE, CALM, IDLE]), Leaf::Idle),
+        (Leaf::Crawl, Event::Turn) => {
+            (counters.pass([CRAWL, DOWN], [ALIVE, CALM, IDLE]), Leaf::Idle)
+        }
         (Leaf::Gone, Event::Trip) => (counters.pass([GONE], [ALIVE, CALM, IDLE]), Leaf::Idle),
         _ => return,
     };
@@ -157,7 +174,8 @@ struct Compiled {
 
 pub(crate) fn compiled() -> impl Contender {
     use HeroSignal::{Hit, Look, Move, Threat, Trip, Turn};
-    let (mut counters, signals) = (Counters::default(), random_sequence([Move, Look, Trip, Turn, Threat, Hit]));
+    let (mut counters, signals) =
+        (Counters::default(), random_sequence([Move, Look, Trip, Turn, Threat, Hit]));
     Compiled { hero: Hero::start(&mut counters), counters, signals }
 }
 

@@ -19,8 +19,8 @@ pub struct Routines {
     pub start: Block,
     /// Derives what entering would have, for states that were made active without hooks.
     pub placed: Block,
-    /// The step for each signal, by [`SignalId`].
-    pub signals: Vec<Block>,
+    /// The step for a signal.
+    pub signal: Block,
     /// The step for the completion of each state that listens to its own.
     pub dones: Vec<(StateId, Block)>,
     /// Runs the `on_tick` of the active states.
@@ -68,6 +68,8 @@ pub enum Op {
     First(Vec<(Test, Block)>, Block),
     /// Runs the block whose range holds the lane's value, if any. The ranges are in order.
     Switch { lane: u32, arms: Vec<(Range<u32>, Block)> },
+    /// Runs the block of the signal that is being handled, or else the last. They are in order.
+    OnSignal(Vec<(SignalId, Block)>, Block),
     /// Runs the block until the test fails.
     While(Test, Block),
     /// Runs one of [`Routines::shared`].

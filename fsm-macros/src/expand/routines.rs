@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, NodeKind, StateId};
+use fsm_core::{CellKind, NodeKind, SignalId, StateId};
 use fsm_template::ir::{Block, Op, Test, Timer, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -47,6 +47,7 @@ impl Printer<'_> {
         match *op {
             Op::First(ref branches, ref otherwise) => self.first(branches, otherwise),
             Op::Switch { lane, ref arms } => self.switch(lane, arms),
+            Op::OnSignal(ref arms, ref otherwise) => self.on_signal(arms, otherwise),
             Op::While(ref test, ref body) => {
                 let (test, body) = (self.test(test), self.block(body));
                 quote!(while #test { #body })
@@ -115,6 +116,13 @@ impl Printer<'_> {
         let (subject, patterns) = self.patterns(lane, arms.iter().map(|(states, _)| states));
         let blocks = arms.iter().map(|(_, block)| self.block(block));
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+    }
+
+    fn on_signal(&self, arms: &[(SignalId, Block)], otherwise: &[Op]) -> TokenStream {
+        let signals = arms.iter().map(|&(signal, _)| self.expander.signal_variant(signal));
+        let (blocks, otherwise) =
+            (arms.iter().map(|(_, block)| self.block(block)), self.block(otherwise));
+        quote!(match *self.run.signal() { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
     }
 
     /// What to match on, and a pattern for each range of states. Rust has no ranges of variants, so

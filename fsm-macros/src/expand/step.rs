@@ -1,6 +1,5 @@
 //! The type that implements one call into the machine, with the program as its methods.
 
-use fsm_core::SignalId;
 use fsm_template::Chart;
 use fsm_template::ir::{Op, Routines};
 use proc_macro2::{Span, TokenStream};
@@ -106,7 +105,7 @@ impl Expander<'_> {
             plain("on_tick", &routines.tick),
             plain("on_visit", &routines.visit),
             plain("on_cancel", &routines.cancel),
-            entry("on_signal", quote!(), self.on_signal(routines, printer)),
+            plain("on_signal", &routines.signal),
             entry("on_done", quote!(__state: __fsm::StateId), on_done(routines, printer)),
             entry(
                 "on_phase",
@@ -115,15 +114,6 @@ impl Expander<'_> {
             ),
         ];
         entries.into_iter().flatten().collect()
-    }
-
-    fn on_signal(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-        let heard = routines.signals.iter().enumerate().filter(|(_, block)| !block.is_empty());
-        let arms = heard.map(|(signal, block)| {
-            let variant = self.signal_variant(SignalId::new(signal));
-            (quote!(::core::option::Option::Some(#variant { .. })), printer.block(block))
-        });
-        dispatch(&quote!(self.run.frame.signal()), arms)
     }
 }
 

@@ -65,6 +65,12 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
         }
     }
 
+    /// The signal of a step that is taken for one.
+    #[inline]
+    pub fn signal(&self) -> &M::Signal {
+        alive(self.frame.signal())
+    }
+
     /// Keeps the first error.
     #[inline]
     pub fn report(&mut self, error: Option<M::Error>) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, Node, StateId};
 
-use super::code::{Bases, Code, Instruction, Label, RETURN, Step};
+use super::code::{Bases, Code, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
 use crate::ast::HookId;
 use crate::ir::{Block, Op, Test, Timer, Wait};
@@ -25,7 +25,7 @@ pub(super) fn assemble(chart: &Chart) -> Code {
     Code {
         start: this.routine(&routines.start),
         placed: this.routine(&routines.placed),
-        signals: routines.signals.iter().map(|block| this.routine(block)).collect(),
+        signal: this.routine(&routines.signal),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
         tick: this.routine(&routines.tick),
         visit: this.routine(&routines.visit),
@@ -73,7 +73,22 @@ impl Assembler<'_> {
         let instruction = match *op {
             Op::First(ref branches, ref otherwise) => return self.first(branches, otherwise, next),
             Op::While(ref test, ref body) => return self.repeat(test, body, next),
-            Op::Switch { lane, ref arms } => self.switch(lane_at(lane), arms, next),
+            Op::Switch { lane, ref arms } => {
+                let arms = arms
+                    .iter()
+                    .map(|(states, block)| (states.clone(), self.block(block, next)))
+                    .collect();
+                self.switch(lane_at(lane), arms, next)
+            }
+            Op::OnSignal(ref arms, ref otherwise) => {
+                let arms = arms
+                    .iter()
+                    .map(|(id, block)| (id.0..id.0 + 1, self.block(block, next)))
+                    .collect();
+                let otherwise = self.block(otherwise, next);
+                let switch = self.switch(SIGNAL, arms, otherwise);
+                return self.step(switch, otherwise);
+            }
             Op::Call(routine) if next == RETURN => return self.shared[routine],
             Op::Call(routine) => Instruction::Call(self.shared[routine]),
             Op::Run(hook) => self.hook(hook),
@@ -142,9 +157,7 @@ impl Assembler<'_> {
     }
 
     /// A table where that stays proportional to the arms, and otherwise a binary search.
-    fn switch(&mut self, lane: u32, arms: &[(Range<u32>, Block)], next: Label) -> Instruction {
-        let arms: Vec<_> =
-            arms.iter().map(|(states, block)| (states.clone(), self.block(block, next))).collect();
+    fn switch(&mut self, lane: u32, arms: Vec<(Range<u32>, Label)>, next: Label) -> Instruction {
         let first = arms.first().map_or(0, |(states, _)| states.start);
         let len = arms.last().map_or(0, |(states, _)| states.end - first);
         if len as usize > 16 * arms.len() {

@@ -39,7 +39,7 @@ impl<H: Hooks> Call<'_, H> {
             let choose = |passes| if passes { step.next } else { step.otherwise };
             label = match step.instruction {
                 Instruction::Table { lane, first, start, len } => {
-                    code.look_up(self.word(lane), first, start, len).unwrap_or(step.next)
+                    code.look_up(self.subject(lane), first, start, len).unwrap_or(step.next)
                 }
                 Instruction::Hook { hook, clock } => choose(self.hook(hook, clock)),
                 Instruction::IsMarked { mark } => choose(self.frame.marks[mark as usize]),
@@ -59,7 +59,7 @@ impl<H: Hooks> Call<'_, H> {
                     step.next
                 }
                 Instruction::Search { lane, start, len } => {
-                    code.search(self.word(lane), start, len).unwrap_or(step.next)
+                    code.search(self.subject(lane), start, len).unwrap_or(step.next)
                 }
                 ref rare => choose(self.run_rare(rare)),
             };
@@ -96,6 +96,12 @@ impl<H: Hooks> Call<'_, H> {
             _ => {}
         }
         true
+    }
+
+    #[inline]
+    fn subject(&self, lane: u32) -> u64 {
+        let signal = || self.frame.signal().map_or(u64::MAX, |signal| signal.0.into());
+        self.words.get(lane as usize).copied().unwrap_or_else(signal)
     }
 
     #[inline]
@@ -156,10 +162,7 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
 
     #[inline]
     fn on_signal(&mut self) {
-        let signals = &self.interpreter.code.signals;
-        if let Some(&label) = self.frame.signal().and_then(|signal| signals.get(signal.index())) {
-            self.run(label);
-        }
+        self.run(self.interpreter.code.signal);
     }
 
     fn on_done(&mut self, state: StateId) {

@@ -10,6 +10,9 @@ pub(super) type Label = u32;
 /// The label at which a routine is over.
 pub(super) const RETURN: Label = Label::MAX;
 
+/// What a switch names in place of a lane to switch on the signal.
+pub(super) const SIGNAL: u32 = u32::MAX;
+
 /// Where each kind of cell begins among a machine's words.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bases(pub(super) [u32; 5]);
@@ -31,7 +34,7 @@ pub(super) struct Code {
     pub(super) arms: Vec<(Range<u32>, Label)>,
     pub(super) start: Label,
     pub(super) placed: Label,
-    pub(super) signals: Vec<Label>,
+    pub(super) signal: Label,
     pub(super) dones: Vec<(StateId, Label)>,
     pub(super) tick: Label,
     pub(super) visit: Label,

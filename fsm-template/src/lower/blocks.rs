@@ -19,6 +19,7 @@ pub(super) enum Routine {
     Leave(StateId),
     ExitInside(StateId),
     DropData(StateId),
+    Bubble(StateId),
     Climb(StateId, SignalId),
     PauseHooks(StateId),
     Stack(StateId),
@@ -136,7 +137,7 @@ fn has_branches(op: &Op) -> bool {
         Op::Flag { value, .. } | Op::Mark { value, .. } => {
             ![Test::TRUE, Test::FALSE].contains(value)
         }
-        _ => matches!(op, Op::First(..) | Op::Switch { .. } | Op::While(..)),
+        _ => matches!(op, Op::First(..) | Op::OnSignal(..) | Op::Switch { .. } | Op::While(..)),
     }
 }
 

@@ -8,6 +8,7 @@ mod clocks;
 mod enter;
 mod exit;
 mod layout;
+mod regions;
 mod signal;
 mod stack;
 mod tables;
@@ -66,7 +67,7 @@ impl<'a> Lowerer<'a> {
         Routines {
             start: self.start(),
             placed: self.placed(),
-            signals: self.signals(),
+            signal: self.signal(),
             dones: self.dones(),
             tick: self.tick(),
             visit: self.visit(),

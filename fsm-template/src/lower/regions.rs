@@ -1,0 +1,212 @@
+//! A signal that several regions may answer. Their transitions are offered, and fire together.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
+
+use super::Lowerer;
+use super::blocks::{Routine, first, join, switch, when};
+use super::transition::Firing;
+use crate::ast::Trigger;
+use crate::ir::{Block, Op, Test};
+
+/// A state that has transitions for one signal.
+struct Listener {
+    state: StateId,
+    transitions: Vec<TransitionId>,
+    /// The nearest listener that encloses it.
+    outer: Option<usize>,
+    /// The mark that it was asked in this step, if several leaves can reach it.
+    asked: Option<u32>,
+}
+
+/// Everyone who listens to one signal, in document order.
+pub(super) struct Audience {
+    signal: SignalId,
+    listeners: Vec<Listener>,
+}
+
+impl Audience {
+    /// The end of the run of listeners that begins at `from` and lies before `end`.
+    fn before(&self, from: usize, end: u32) -> usize {
+        from + self.listeners[from..].partition_point(|listener| listener.state.0 < end)
+    }
+}
+
+impl Lowerer<'_> {
+    /// The step for each signal that is heard at or inside an outermost parallel state.
+    pub(super) fn signal_in_regions(
+        &mut self,
+        parallel: StateId,
+        audiences: &[Audience],
+    ) -> Vec<(SignalId, Block)> {
+        let inside =
+            self.extent(parallel).flat_map(|state| self.template.transitions_of(StateId(state)));
+        let heard = inside.filter_map(|(_, transition)| match transition.trigger {
+            Trigger::Signal(signal) => Some(signal),
+            _ => None,
+        });
+        let heard: BTreeSet<_> = heard.collect();
+        heard
+            .into_iter()
+            .map(|signal| (signal, self.dispatch(&audiences[signal.index()], parallel)))
+            .collect()
+    }
+
+    pub(super) fn audiences(&mut self) -> Vec<Audience> {
+        let template = self.template;
+        let audience = |index| Audience { signal: SignalId::new(index), listeners: Vec::new() };
+        let mut audiences: Vec<_> = (0..template.signals.len()).map(audience).collect();
+        for (id, transition) in
+            template.state_ids().flat_map(|state| template.transitions_of(state))
+        {
+            if let Trigger::Signal(signal) = transition.trigger {
+                self.add_listener(&mut audiences[signal.index()].listeners, transition.source, id);
+            }
+        }
+        audiences
+    }
+
+    fn add_listener(&mut self, listeners: &mut Vec<Listener>, state: StateId, id: TransitionId) {
+        if let Some(last) = listeners.last_mut().filter(|last| last.state == state) {
+            return last.transitions.push(id);
+        }
+        let mut earlier =
+            std::iter::successors(listeners.len().checked_sub(1), |&at| listeners[at].outer);
+        let outer = earlier.find(|&at| self.template.tree().covers(listeners[at].state, state));
+        let asked = self.layout.of(state).has_regions.then(|| self.new_mark());
+        listeners.push(Listener { state, transitions: vec![id], outer, asked });
+    }
+
+    fn dispatch(&mut self, audience: &Audience, parallel: StateId) -> Block {
+        let Audience { listeners, .. } = audience;
+        let inner = audience.before(0, parallel.0)..audience.before(0, self.extent(parallel).end);
+        let outer = listeners[inner.start].outer;
+        let enclosing = std::iter::successors(outer, |&at| listeners[at].outer);
+        let asked = inner.clone().chain(enclosing).filter_map(|at| listeners[at].asked);
+        let unmark = asked.map(|mark| Op::Mark { mark, value: Test::FALSE }).collect();
+        join([unmark, self.select(audience, parallel, inner, outer), vec![Op::Fire]])
+    }
+
+    fn outermost_parallel(&self, within: StateId, inner: StateId) -> Option<StateId> {
+        let between = self.template.tree().path(inner).skip(1).take_while(|&state| state != within);
+        between.filter(|&state| self.template.kind(state) == NodeKind::Parallel).last()
+    }
+
+    /// Climbs from each active leaf of `state`. `inner` are the listeners at or inside it, and
+    /// `outer` is the nearest above it.
+    fn select(
+        &mut self,
+        audience: &Audience,
+        state: StateId,
+        mut inner: Range<usize>,
+        mut outer: Option<usize>,
+    ) -> Block {
+        if !inner.is_empty() && audience.listeners[inner.start].state == state {
+            outer = inner.next();
+        }
+        match self.template.kind(state) {
+            _ if inner.is_empty() => self.climb(audience, outer),
+            NodeKind::Parallel => self.select_in_regions(audience, state, inner, outer),
+            _ => {
+                let mut arms = Vec::new();
+                self.add_arms(audience, state, inner, outer, &mut arms);
+                switch(self.layout.of(state).lane, arms)
+            }
+        }
+    }
+
+    /// Only the first region without listeners matters, because `outer` is only asked once.
+    fn select_in_regions(
+        &mut self,
+        audience: &Audience,
+        state: StateId,
+        mut inner: Range<usize>,
+        outer: Option<usize>,
+    ) -> Block {
+        let regions = &self.template.state(state).children;
+        let (mut block, mut next, mut has_climbed) = (Vec::new(), 0, false);
+        while next < regions.len() {
+            let heard =
+                audience.listeners[inner.clone()].first().map_or(regions.len(), |listener| {
+                    regions.partition_point(|&region| region <= listener.state) - 1
+                });
+            if heard > next && !std::mem::replace(&mut has_climbed, true) {
+                block.extend(self.climb(audience, outer));
+            }
+            if let Some(&region) = regions.get(heard) {
+                let end = audience.before(inner.start, self.extent(region).end);
+                block.extend(self.select(audience, region, inner.start..end, outer));
+                inner.start = end;
+            }
+            next = heard + 1;
+        }
+        block
+    }
+
+    /// Splits the values that `state` can put in its lane by where the climb from each begins, so
+    /// that one switch serves any depth of nesting.
+    fn add_arms(
+        &mut self,
+        audience: &Audience,
+        state: StateId,
+        mut inner: Range<usize>,
+        outer: Option<usize>,
+        arms: &mut Vec<(Range<u32>, Block)>,
+    ) {
+        let mut rest = state.0 + 1..self.extent(state).end;
+        while !inner.is_empty() {
+            let listener = audience.listeners[inner.start].state;
+            let part = self.outermost_parallel(state, listener).unwrap_or(listener);
+            let (extent, end) =
+                (self.extent(part), audience.before(inner.start, self.extent(part).end));
+            self.add_climbs(audience, rest.start..extent.start, outer, arms);
+            if self.template.kind(part) == NodeKind::Compound {
+                self.add_arms(audience, part, inner.start + 1..end, Some(inner.start), arms);
+            } else {
+                arms.push((
+                    part.0..part.0 + 1,
+                    self.select(audience, part, inner.start..end, outer),
+                ));
+            }
+            (rest.start, inner.start) = (extent.end, end);
+        }
+        self.add_climbs(audience, rest, outer, arms);
+    }
+
+    /// Adds the arm for states that do not listen themselves.
+    fn add_climbs(
+        &mut self,
+        audience: &Audience,
+        states: Range<u32>,
+        outer: Option<usize>,
+        arms: &mut Vec<(Range<u32>, Block)>,
+    ) {
+        arms.extend((!states.is_empty()).then(|| (states, self.climb(audience, outer))));
+    }
+
+    fn climb(&mut self, audience: &Audience, from: Option<usize>) -> Block {
+        let Some(listener) = from.map(|at| &audience.listeners[at]) else { return Vec::new() };
+        let state = listener.state;
+        if self.template.kind(state) == NodeKind::Leaf {
+            return self.ask(audience, listener);
+        }
+        self.share(Routine::Climb(state, audience.signal), |this| this.ask(audience, listener))
+    }
+
+    fn ask(&mut self, audience: &Audience, listener: &Listener) -> Block {
+        let branches = listener
+            .transitions
+            .iter()
+            .map(|&id| self.attempt(id, Test::TRUE, Firing::Offered))
+            .collect();
+        let block = first(branches, self.climb(audience, listener.outer));
+        match listener.asked {
+            Some(mark) => {
+                when(!Test::Mark(mark), join([vec![Op::Mark { mark, value: Test::TRUE }], block]))
+            }
+            None => block,
+        }
+    }
+}
