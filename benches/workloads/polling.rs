@@ -1,7 +1,7 @@
 //! `polling`: a crowd with 16 bytes of data each. Each of 6 states has its own `on_tick` and two
 //! predicates, and 2% of the crowd change state on each tick.
 
-use fsm_runtime::{Bindings, Call, Handle, Runtime, State, Uses, fsm};
+use fsm_runtime::{Bindings, Call, Runtime, State, Uses, fsm};
 
 use super::{Contender, digest, parse};
 
@@ -169,9 +169,7 @@ impl Contender for Compiled {
     }
 
     fn checksum(&self) -> u64 {
-        let brains = self.0.machines().filter_map(|machine| machine.downcast::<Brain>());
-        let data = |brain: Handle<Brain>| self.0.get(brain).expect("it is running").data();
-        digest(brains.map(|brain| data(brain).checksum()))
+        digest(self.0.get_all(Brain::TEMPLATE).map(|(_, brain)| brain.data().checksum()))
     }
 }
 

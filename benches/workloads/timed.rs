@@ -1,11 +1,9 @@
-//! `sleepy` and `churn`: a crowd that goes round 6 states, each of which only waits, and counts
-//! its entries. And `idle`: a crowd that only waits for signals.
+//! `sleepy` and `churn`: a crowd that goes round 6 states, each of which only waits.
+//! And `idle`: a crowd that only waits for signals.
 
 use fsm_runtime::{Runtime, State, fsm};
 
 use super::{Contender, digest};
-
-pub(crate) type Entries = [u64; 6];
 
 /// The delays of `sleepy`, with which 0.2% of the crowd change state on each tick.
 pub(crate) const SLEEPY: [u32; 6] = [20, 50, 100, 200, 400, 2000];
@@ -36,7 +34,6 @@ enum Mode {
 
 struct ByHand<const IS_SLEEPY: bool> {
     crowd: Vec<(Mode, u32)>,
-    entries: Entries,
 }
 
 impl<const IS_SLEEPY: bool> ByHand<IS_SLEEPY> {
@@ -45,7 +42,7 @@ impl<const IS_SLEEPY: bool> ByHand<IS_SLEEPY> {
     fn new(size: u32) -> Self {
         let all = [Mode::Blink, Mode::Stretch, Mode::Look, Mode::Stroll, Mode::Eat, Mode::Sleep];
         let member = |(state, elapsed): (usize, u32)| (all[state], Self::DELAYS[state] - elapsed);
-        Self { crowd: crowd(size, Self::DELAYS).map(member).collect(), entries: Entries::default() }
+        Self { crowd: crowd(size, Self::DELAYS).map(member).collect() }
     }
 }
 
@@ -71,55 +68,56 @@ impl<const IS_SLEEPY: bool> Contender for ByHand<IS_SLEEPY> {
                     Mode::Sleep => Mode::Blink,
                 };
                 *left = Self::DELAYS[*mode as usize];
-                self.entries[*mode as usize] += 1;
             }
         }
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.entries)
+        digest(self.crowd.iter().flat_map(|&(mode, left)| [mode as u64, left.into()]))
     }
 }
 
 struct Compiled {
-    runtime: Runtime<Entries, u32>,
-    entries: Entries,
+    runtime: Runtime<(), u32>,
 }
 
 impl Contender for Compiled {
     fn round(&mut self) {
-        self.runtime.tick(&mut self.entries).expect("no hook can fail");
+        self.runtime.tick(&mut ()).expect("no hook can fail");
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.entries)
+        let index = |name| SleeperState::NAMES.iter().position(|&known| known == name);
+        digest(self.runtime.machines().flat_map(|machine| {
+            [index(machine.state()).unwrap_or(0) as u64, machine.next_deadline().unwrap_or(0)]
+        }))
     }
 }
 
 macro_rules! timed {
     ($function:ident, $machine:ident, $state:ident, $delays:ident) => {
         fsm! {
-            $machine for Entries {
+            $machine for () {
                 initial: Blink,
                 endless: true,
                 states: [
-                    { name: Blink, on_enter: |cx| cx[0] += 1, transitions: [{ after: $delays[0], to: Stretch }] },
-                    { name: Stretch, on_enter: |cx| cx[1] += 1, transitions: [{ after: $delays[1], to: Look }] },
-                    { name: Look, on_enter: |cx| cx[2] += 1, transitions: [{ after: $delays[2], to: Stroll }] },
-                    { name: Stroll, on_enter: |cx| cx[3] += 1, transitions: [{ after: $delays[3], to: Eat }] },
-                    { name: Eat, on_enter: |cx| cx[4] += 1, transitions: [{ after: $delays[4], to: Sleep }] },
-                    { name: Sleep, on_enter: |cx| cx[5] += 1, transitions: [{ after: $delays[5], to: Blink }] },
+                    { name: Blink, transitions: [{ after: $delays[0], to: Stretch }] },
+                    { name: Stretch, transitions: [{ after: $delays[1], to: Look }] },
+                    { name: Look, transitions: [{ after: $delays[2], to: Stroll }] },
+                    { name: Stroll, transitions: [{ after: $delays[3], to: Eat }] },
+                    { name: Eat, transitions: [{ after: $delays[4], to: Sleep }] },
+                    { name: Sleep, transitions: [{ after: $delays[5], to: Blink }] },
                 ],
             }
         }
 
         pub(crate) fn $function(size: u32) -> impl Contender {
-            let (mut runtime, mut entries) = (Runtime::<Entries, u32>::new(), Entries::default());
+            let mut runtime = Runtime::<(), u32>::new();
             for (entity, (state, elapsed)) in (0..).zip(crowd(size, $delays)) {
                 let machine = $machine::setup().in_states([($state::ALL[state], elapsed.into())]);
-                runtime.init_as(entity, "routine", machine, &mut entries).expect("the name is free");
+                runtime.init_as(entity, "routine", machine, &mut ()).expect("the name is free");
             }
-            Compiled { runtime, entries }
+            Compiled { runtime }
         }
     };
 }
@@ -128,7 +126,7 @@ timed!(sleepy, Sleeper, SleeperState, SLEEPY);
 timed!(churn, Churner, ChurnerState, CHURN);
 
 fsm! {
-    Door for Entries {
+    Door for () {
         initial: Closed,
         endless: true,
         states: [
@@ -139,9 +137,9 @@ fsm! {
 }
 
 pub(crate) fn idle(size: u32) -> impl Contender {
-    let (mut runtime, mut entries) = (Runtime::<Entries, u32>::new(), Entries::default());
+    let mut runtime = Runtime::<(), u32>::new();
     for entity in 0..size {
-        runtime.init_as(entity, "door", Door::TEMPLATE, &mut entries).expect("the name is free");
+        runtime.init_as(entity, "door", Door::TEMPLATE, &mut ()).expect("the name is free");
     }
-    Compiled { runtime, entries }
+    Compiled { runtime }
 }

@@ -1,4 +1,9 @@
-//! State machines and statecharts for game logic.
+//! State machines and statecharts for game logic: checked at build time or loaded at run time.
+//!
+//! - [`fsm!`] compiles a template into a machine that runs on its own, with no allocator.
+//! - A `Runtime` ticks many machines, keeps their names, and lets them signal each other.
+//! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
+//!   the `template` module reads and builds those.
 
 #![cfg_attr(not(feature = "registry"), no_std)]
 
@@ -20,6 +25,27 @@ mod signal;
 mod standalone;
 
 pub use fsm_core::{Cause, Fault, QUEUE_CAPACITY, STEP_LIMIT, Status};
+/// ```
+/// use fsm_runtime::fsm;
+///
+/// fsm! {
+///     Door for u32 {
+///         initial: Closed,
+///         endless: true,
+///         states: [
+///             { name: Closed, transitions: [{ on: Push, to: Open }] },
+///             { name: Open, on_enter: |cx| **cx += 1, transitions: [{ after: 20, to: Closed }] },
+///         ],
+///     }
+/// }
+///
+/// let mut visitors = 0;
+/// let mut door = Door::start(&mut visitors);
+/// assert!(door.emit(DoorSignal::Push, &mut visitors));
+/// assert_eq!((door.state(), door.next_deadline(), visitors), (DoorState::Open, Some(20), 1));
+/// ```
+///
+/// The manual describes the language in `docs/language.md`, and this macro in `docs/macro.md`.
 pub use fsm_macros::fsm;
 
 pub use self::caller::{Caller, Entity, UndeclaredEntity};

@@ -10,6 +10,9 @@ use crate::{Caller, Machine};
 /// The first argument of a hook in `fsm!`. It dereferences to the context, and has everything else
 /// in its one field, so that it hides none of the context's methods.
 ///
+/// Dereferencing borrows all of it. To use the context and the machine in one call, go through the
+/// field: `cx.fsm.context.hurt(*cx.fsm.data)`.
+///
 /// A function that needs more than the plain context takes `&mut Cx<'_, Door, World>` as an action,
 /// and `&Cx<'_, Door, World>` as a condition. Where states have `data`, make it generic over `S`.
 pub struct Cx<'a, M: Machine, C: ?Sized, S = ()> {
@@ -33,7 +36,13 @@ pub struct Fsm<'a, M: Machine, C: ?Sized, S = ()> {
     pub(super) caller: Caller<'a, M::Entity>,
 }
 
-impl<M: Machine, C: ?Sized, S> Fsm<'_, M, C, S> {
+impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
+    /// The context and the caller together, for a function that serves loaded machines too.
+    #[inline]
+    pub fn split(&mut self) -> (&mut C, &mut Caller<'a, M::Entity>) {
+        (self.context, &mut self.caller)
+    }
+
     /// Queues a signal for this machine, to be handled when the current step is complete.
     #[inline]
     pub fn raise(&mut self, signal: M::Signal) {

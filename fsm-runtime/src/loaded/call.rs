@@ -30,6 +30,12 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
 }
 
 impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
+    /// The context and the caller together, for a function that serves compiled machines too.
+    #[inline]
+    pub fn split(&mut self) -> (&mut C, &mut Caller<'a, E>) {
+        (self.context, &mut self.caller)
+    }
+
     /// The name of the signal that is being handled, if one is.
     #[must_use]
     pub fn signal(&self) -> Option<&'a str> {

@@ -8,7 +8,7 @@ use super::handle::Key;
 use super::native::Runnable;
 use super::pools::Entry;
 use super::{Error, Handle, Runtime, Target, TemplateId};
-use crate::{Context, Entity, MachineRef};
+use crate::{Context, Entity, MachineRef, TemplateOf};
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// The number of ticks so far.
@@ -80,6 +80,15 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         let machine = entry.native::<M>().and_then(|pool| pool.machines[slot as usize].as_ref());
         let machine = machine.ok_or(Error::StaleHandle(handle.untyped()))?;
         Ok(MachineRef::new(machine, entry.slots.time(slot, self.now())))
+    }
+
+    /// Every machine of a compiled template, as [`get`](Self::get) gives them.
+    pub fn get_all<M: Runnable<F, E>>(
+        &self,
+        template: TemplateOf<M>,
+    ) -> impl Iterator<Item = (Handle<M>, MachineRef<'_, M>)> {
+        let handles = self.machines_of(template).filter_map(|machine| machine.downcast());
+        handles.filter_map(|handle| Some((handle, self.get(handle).ok()?)))
     }
 
     /// A compiled machine's `data`, for changing it.

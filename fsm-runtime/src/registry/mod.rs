@@ -5,7 +5,9 @@ mod desk;
 mod directory;
 mod engine;
 mod error;
+mod groups;
 mod handle;
+mod header;
 mod inspect;
 #[cfg(feature = "load")]
 mod interpreted;
@@ -20,6 +22,7 @@ mod schedule;
 mod serve;
 mod slots;
 mod source;
+mod stepper;
 #[cfg(feature = "load")]
 mod store;
 mod wheel;

@@ -6,23 +6,13 @@ use std::convert::Infallible;
 use fsm_core::{CellKind, Input, Wake};
 
 use super::Error;
-use super::desk::{Desk, Sender};
-use super::engine::{Engine, Fits};
-use super::pools::Header;
-use super::schedule::{BLOCK, Batch};
-use super::slots::{Slots, push};
+use super::engine::Engine;
+use super::groups::Groups;
+use super::slots::push;
 use super::source::Order;
-use crate::caller::Link;
+use super::stepper::{Stepper, Visit};
 use crate::labels::Labels;
-use crate::machine::Outcome;
 use crate::{Context, Entity, Lent, Signal};
-
-/// All of a pool but its machines, for the length of one call.
-pub(super) struct Visit<'a, E> {
-    pub(super) header: &'a Header,
-    pub(super) slots: &'a mut Slots<E>,
-    pub(super) desk: &'a mut Desk<E>,
-}
 
 /// A pool's machines, as the runtime sees them.
 pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
@@ -60,15 +50,18 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
     fn age(&mut self, slot: u32, ticks: u64);
 }
 
-/// How many groups the machines of a block are sorted into, by their state.
-const GROUPS: usize = 16;
-
 pub(super) struct Pool<F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) engine: G,
     pub(super) machines: Vec<Option<G::Machine>>,
     scratch: G::Scratch,
-    /// The slots of the block that is being served, by group.
-    groups: [Vec<u32>; GROUPS],
+    groups: Groups,
+}
+
+impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
+    pub(super) fn new(engine: G) -> Self {
+        let scratch = engine.scratch();
+        Self { engine, machines: Vec::new(), scratch, groups: Groups::default() }
+    }
 }
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F, E, G> {
@@ -105,9 +98,14 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         slot: u32,
         input: Input<'_, Infallible>,
         context: &mut Lent<'_, '_, '_, F>,
-        mut visit: Visit<'_, E>,
+        visit: Visit<'_, E>,
     ) {
-        self.serve(slot, input.map(|never| match *never {}), context, &mut visit);
+        let Self { engine, machines, scratch, .. } = self;
+        Stepper { engine, machines, scratch, visit }.serve(
+            slot,
+            input.map(|never| match *never {}),
+            context,
+        );
     }
 
     fn emit(
@@ -115,37 +113,19 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         slot: Option<u32>,
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
-        mut visit: Visit<'_, E>,
+        visit: Visit<'_, E>,
     ) -> usize {
-        let Some(signal) = self.engine.resolve(signal) else { return 0 };
-        let slots = slot
-            .map_or(0..u32::try_from(self.machines.len()).unwrap_or(u32::MAX), |slot| {
-                slot..slot + 1
-            });
-        let takes = |&slot: &u32| self.serve(slot, Input::Signal(&signal), context, &mut visit);
-        slots.filter(takes).count()
+        let Self { engine, machines, scratch, .. } = self;
+        let Some(signal) = engine.resolve(signal) else { return 0 };
+        let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
+        let mut stepper = Stepper { engine, machines, scratch, visit };
+        let slots = slot.map_or(everyone, |slot| slot..slot + 1);
+        slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count()
     }
 
-    fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>, mut visit: Visit<'_, E>) {
-        let (is_observed, mut batches) = (visit.desk.observers.are_listening(), Batch::NONE);
-        let mut groups = std::mem::take(&mut self.groups);
-        for block in 0..visit.slots.schedule.blocks() {
-            let count = visit.slots.schedule.take(block, &mut batches);
-            if count == 0 {
-                continue;
-            }
-            self.group(&batches[..count], &visit, &mut groups);
-            for group in &mut groups {
-                for slot in group.drain(..) {
-                    if is_observed {
-                        self.serve(slot, Input::Tick, context, &mut visit);
-                    } else {
-                        self.step(slot, Input::Tick, context, &mut visit, false);
-                    }
-                }
-            }
-        }
-        self.groups = groups;
+    fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>, visit: Visit<'_, E>) {
+        let Self { engine, machines, scratch, groups } = self;
+        Stepper { engine, machines, scratch, visit }.tick(groups, context);
     }
 
     fn cell(&self, slot: u32, kind: CellKind, index: u32) -> u64 {
@@ -163,90 +143,5 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         if let Some(machine) = &mut self.machines[slot as usize] {
             self.engine.age(machine, ticks);
         }
-    }
-}
-
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
-    pub(super) fn new(engine: G) -> Self {
-        Self { scratch: engine.scratch(), engine, machines: Vec::new(), groups: Default::default() }
-    }
-
-    /// Machines in one state run the same branches, so serving them in a row is what predicts well.
-    #[inline]
-    fn group(&self, batches: &[Batch], visit: &Visit<'_, E>, groups: &mut [Vec<u32>; GROUPS]) {
-        let room = self.machines.len().min(BLOCK as usize);
-        for group in &mut *groups {
-            group.reserve(room);
-        }
-        for slot in batches.iter().flat_map(|batch| batch.iter()) {
-            if let Some(machine) = &self.machines[slot as usize]
-                && !visit.slots.suspended.contains(slot)
-            {
-                let state = self.engine.cell(machine, CellKind::Lane, 0);
-                groups[usize::from(state.to_le_bytes()[0]) % GROUPS].push(slot);
-            }
-        }
-    }
-
-    /// Steps a machine, off the hot path of a tick.
-    #[inline(never)]
-    fn serve(
-        &mut self,
-        slot: u32,
-        input: Input<'_, G::Signal<'_>>,
-        context: &mut Lent<'_, '_, '_, F>,
-        visit: &mut Visit<'_, E>,
-    ) -> bool {
-        let is_observed = visit.desk.observers.are_listening();
-        let is_heard = matches!(input, Input::Cancel) || !visit.slots.suspended.contains(slot);
-        is_heard && self.step(slot, input, context, visit, is_observed)
-    }
-
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the tick's loop knows the input and the observer")]
-    fn step(
-        &mut self,
-        slot: u32,
-        input: Input<'_, G::Signal<'_>>,
-        context: &mut Lent<'_, '_, '_, F>,
-        visit: &mut Visit<'_, E>,
-        is_observed: bool,
-    ) -> bool {
-        let Some(machine) = &mut self.machines[slot as usize] else { return false };
-        let Visit { header, slots, desk } = visit;
-        let (record, is_tick) = (slots.record(slot), matches!(input, Input::Tick));
-        let is_new = matches!(input, Input::Start | Input::Placed);
-        let now = if is_tick { desk.now } else { slots.time(slot, desk.now) };
-        let mut observe = |taken| {
-            let transition = self.engine.labels().describe(taken);
-            desk.observers.tell(&header.observation(
-                slot,
-                record,
-                &desk.names,
-                desk.now,
-                transition,
-            ));
-        };
-        let link = Link {
-            now,
-            entity: record.entity.as_ref().and_then(Fits::from_runtime),
-            post: &mut Sender { requests: &mut desk.requests, names: &desk.names, record },
-            observer: if is_observed { Some(&mut observe) } else { None },
-        };
-        let Outcome { acted, error } =
-            self.engine.step(machine, &mut self.scratch, input, context, link);
-        let status = G::status(machine);
-        if error.is_some() || !status.is_running() {
-            desk.report(header.key(slot), record, status, error);
-        }
-        if acted || is_new {
-            slots.schedule.plan(slot, now, self.engine.wake(machine, now));
-        } else if is_tick
-            && !slots.schedule.is_polling(slot)
-            && self.engine.wake(machine, now).ticks() == Some(1)
-        {
-            slots.schedule.look_again(slot);
-        }
-        acted
     }
 }

@@ -6,53 +6,16 @@ use std::ops::{Index, IndexMut};
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
+use super::Handle;
 use super::desk::Desk;
 use super::handle::{Key, PoolId};
-use super::names::Names;
+use super::header::Header;
 use super::native::{Native, Runnable};
-use super::pool::{Machines, Pool, Visit};
+use super::pool::{Machines, Pool};
 use super::schedule::Schedule;
 use super::slots::{Record, Slots};
-use super::{Handle, Observation};
-use crate::{Context, Entity, Transition};
-
-/// Who a pool is.
-#[derive(Clone, Debug)]
-pub(super) struct Header {
-    pub(super) id: PoolId,
-    pub(super) generation: u32,
-    /// The template's address, or the name of its type.
-    pub(super) template: SmolStr,
-}
-
-impl Header {
-    pub(super) fn key(&self, slot: u32) -> Key {
-        Key { pool: self.id, slot }
-    }
-
-    pub(super) fn handle<M, E>(&self, slot: u32, record: &Record<E>) -> Handle<M> {
-        Handle::new(self.key(slot), (self.generation, record.generation))
-    }
-
-    pub(super) fn observation<'a, E>(
-        &'a self,
-        slot: u32,
-        record: &'a Record<E>,
-        names: &'a Names,
-        tick: u64,
-        transition: Transition<'a>,
-    ) -> Observation<'a, E> {
-        let (machine, name) = (self.handle(slot, record), names.text(record.name));
-        Observation {
-            machine,
-            name,
-            entity: record.entity.as_ref(),
-            template: &self.template,
-            tick,
-            transition,
-        }
-    }
-}
+use super::stepper::Visit;
+use crate::{Context, Entity};
 
 pub(super) struct Entry<F: Context + ?Sized, E> {
     pub(super) header: Header,
@@ -88,13 +51,12 @@ impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
         }
     }
 
-    /// Brings the schedule from the last tick to this one.
-    pub(super) fn advance(&mut self, now: u64) {
+    /// Makes the schedule ready for the tick `now`.
+    pub(super) fn prepare(&mut self, now: u64) {
         if Schedule::begins_span(now) {
             self.reschedule(now - 1);
         }
         self.tidy(now - 1);
-        self.slots.schedule.advance(now);
     }
 
     fn reschedule(&mut self, now: u64) {

@@ -83,7 +83,8 @@ impl<F: Context + ?Sized, E: Entity, M: Runnable<F, E>> Startable<F, E> for M {
 }
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
-    /// A runtime with no machines, at tick 0.
+    /// A runtime with no machines, at tick 0. Its types cannot be inferred from its use, so write
+    /// `Runtime::<World, Entity>::new()`.
     #[must_use]
     pub fn new() -> Self {
         Self {
@@ -226,7 +227,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.call(context, |this, context| {
             this.desk.now += 1;
             for entry in this.pools.iter_mut() {
-                entry.advance(this.desk.now);
+                entry.prepare(this.desk.now);
                 let (machines, visit) = entry.visit(&mut this.desk);
                 machines.tick(context, visit);
             }

@@ -1,63 +1,71 @@
 //! Which of a pool's machines a tick has to look at.
 //!
-//! The schedule may name a machine that has nothing to do, and never misses one that has. It has no
-//! say in the order of service, so it can be rebuilt from the machines at any time.
+//! A machine is awake if the next tick can do something for it. The others wait for a signal or a
+//! timer, and cost nothing. The schedule has no say in the order of service, so it can be rebuilt
+//! from the machines at any time.
 
 use fsm_core::Wake;
 
-use super::bitmap::{bit, ones};
+use super::bitmap::bit;
 use super::wheel::Wheel;
 
-/// The slots that are served together.
-pub(super) const BLOCK: u32 = 1024;
-const WORDS: usize = BLOCK as usize / 64;
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Word {
-    /// Slots to look at once.
-    due: u64,
-    /// Slots to look at on every tick.
-    polling: u64,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Marks {
-    words: Vec<Word>,
-    /// For each block, the words that may have a bit set.
-    summaries: Vec<u16>,
-}
-
-impl Marks {
-    #[inline]
-    fn touch(&mut self, slot: u32) -> &mut Word {
-        let index = slot as usize / 64;
-        self.summaries[index / WORDS] |= 1 << (index % WORDS);
-        &mut self.words[index]
-    }
-}
+/// The slots whose words one word of the summary covers.
+pub(super) const BLOCK: u32 = 64 * 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
-    marks: Marks,
+    awake: Awake,
     wheel: Wheel,
 }
 
-/// The slots of one word that are to be served on this tick.
-#[derive(Clone, Copy)]
-pub(super) struct Batch {
-    pub(super) first: u32,
-    pub(super) slots: u64,
+#[derive(Clone, Debug, Default)]
+struct Awake {
+    words: Vec<u64>,
+    /// For each block, the words that are not zero.
+    summaries: Vec<u64>,
+}
+
+impl Awake {
+    #[inline]
+    fn insert(&mut self, slot: u32) {
+        let word = &mut self.words[slot as usize / 64];
+        if *word & bit(slot) == 0 {
+            *word |= bit(slot);
+            self.summaries[(slot / BLOCK) as usize] |= bit(slot / 64);
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: u32) {
+        let word = &mut self.words[slot as usize / 64];
+        *word &= !bit(slot);
+        self.summaries[(slot / BLOCK) as usize] &= !(u64::from(*word == 0) << (slot / 64 % 64));
+    }
 }
 
 impl Schedule {
     pub(super) fn make_room(&mut self, slot: u32) {
-        let blocks = self.blocks().max((slot / BLOCK) as usize + 1);
-        self.marks.summaries.resize(blocks, 0);
-        self.marks.words.resize(blocks * WORDS, Word::default());
+        let Awake { words, summaries } = &mut self.awake;
+        words.resize(words.len().max(slot as usize / 64 + 1), 0);
+        summaries.resize(words.len().div_ceil(64), 0);
     }
 
-    pub(super) fn blocks(&self) -> usize {
-        self.marks.summaries.len()
+    /// The first slot of each block.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..).step_by(BLOCK as usize).take(self.awake.summaries.len())
+    }
+
+    /// The first slot of each word of a block in which a machine is awake.
+    #[inline]
+    pub(super) fn words(&self, block: u32) -> impl Iterator<Item = u32> + use<> {
+        super::bitmap::ones(self.awake.summaries[(block / BLOCK) as usize])
+            .map(move |word| block + 64 * word)
+    }
+
+    /// Which of the 64 slots from `first` on are awake.
+    #[inline]
+    pub(super) fn awake(&self, first: u32) -> u64 {
+        self.awake.words[first as usize / 64]
     }
 
     /// Whether unwanted timers outnumber the slots.
@@ -75,72 +83,39 @@ impl Schedule {
         self.wheel.clear();
     }
 
-    /// Marks the slots whose timers are for this tick.
-    pub(super) fn advance(&mut self, now: u64) {
-        self.wheel.expire(split(now).1, |slot| self.marks.touch(slot).due |= bit(slot));
-    }
-
-    /// Takes the slots of a block that are to be served, in order.
+    /// Wakes the machines that have a timer for this tick, and that `is_due` says still want it.
     #[inline]
-    pub(super) fn take(&mut self, block: usize, batches: &mut [Batch; WORDS]) -> usize {
-        let (summary, mut count) = (&mut self.marks.summaries[block], 0);
-        for position in ones((*summary).into()) {
-            let index = block * WORDS + position as usize;
-            let word = &mut self.marks.words[index];
-            let slots = std::mem::take(&mut word.due) | word.polling;
-            *summary &= !(u16::from(word.polling == 0) << position);
-            batches[count] = Batch { first: u32::try_from(index * 64).unwrap_or(u32::MAX), slots };
-            count += 1;
-        }
-        count
-    }
-
-    #[inline]
-    pub(super) fn is_polling(&self, slot: u32) -> bool {
-        self.marks.words[slot as usize / 64].polling & bit(slot) != 0
+    pub(super) fn advance(&mut self, now: u64, is_due: impl Fn(u32) -> bool) {
+        self.wheel.expire(split(now).1, |slot| {
+            if is_due(slot) {
+                self.awake.insert(slot);
+            }
+        });
     }
 
     /// Records what a machine waits for, now that it has changed.
     #[inline]
     pub(super) fn plan(&mut self, slot: u32, now: u64, wake: Wake) {
-        if wake.polls {
-            self.marks.touch(slot).polling |= bit(slot);
-            return;
+        match wake.ticks() {
+            Some(1) => self.awake.insert(slot),
+            ticks => self.sleep(slot, now, ticks),
         }
-        self.marks.words[slot as usize / 64].polling &= !bit(slot);
-        match wake.deadline {
-            Some(1) => self.look_again(slot),
-            Some(ticks) => self.set_timer(slot, now + 1, now.saturating_add(ticks)),
-            None => {}
-        }
-    }
-
-    /// Marks a slot for the next tick.
-    #[inline]
-    pub(super) fn look_again(&mut self, slot: u32) {
-        self.marks.touch(slot).due |= bit(slot);
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
-        self.plan(slot, 0, Wake::default());
+        self.awake.remove(slot);
     }
 
     /// A deadline in a later span than the coming tick is set by the rebuild before that span.
-    #[inline]
-    fn set_timer(&mut self, slot: u32, coming: u64, deadline: u64) {
-        let ((span, coming), (deadline_span, deadline)) = (split(coming), split(deadline));
+    #[inline(never)]
+    fn sleep(&mut self, slot: u32, now: u64, ticks: Option<u64>) {
+        self.awake.remove(slot);
+        let Some(ticks) = ticks else { return };
+        let ((span, coming), (deadline_span, deadline)) =
+            (split(now + 1), split(now.saturating_add(ticks)));
         if span == deadline_span {
             self.wheel.insert(slot, coming, deadline);
         }
-    }
-}
-
-impl Batch {
-    pub(super) const NONE: [Self; WORDS] = [Self { first: 0, slots: 0 }; WORDS];
-
-    #[inline]
-    pub(super) fn iter(self) -> impl Iterator<Item = u32> {
-        ones(self.slots).map(move |position| self.first + position)
     }
 }
 

@@ -170,7 +170,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             }
         };
         let headers = self.pools.iter().map(|entry| &entry.header);
-        let is_its = move |header: &&super::pools::Header| {
+        let is_its = move |header: &&super::header::Header| {
             Some(header.id) == compiled || Some(&header.template) == address.as_ref()
         };
         headers.filter(is_its).map(|header| header.id)

@@ -1,0 +1,46 @@
+//! Who a pool is.
+
+use smol_str::SmolStr;
+
+use super::handle::{Key, PoolId};
+use super::names::Names;
+use super::slots::Record;
+use super::{Handle, Observation};
+use crate::Transition;
+
+#[derive(Clone, Debug)]
+pub(super) struct Header {
+    pub(super) id: PoolId,
+    pub(super) generation: u32,
+    /// The template's address, or the name of its type.
+    pub(super) template: SmolStr,
+}
+
+impl Header {
+    pub(super) fn key(&self, slot: u32) -> Key {
+        Key { pool: self.id, slot }
+    }
+
+    pub(super) fn handle<M, E>(&self, slot: u32, record: &Record<E>) -> Handle<M> {
+        Handle::new(self.key(slot), (self.generation, record.generation))
+    }
+
+    pub(super) fn observation<'a, E>(
+        &'a self,
+        slot: u32,
+        record: &'a Record<E>,
+        names: &'a Names,
+        tick: u64,
+        transition: Transition<'a>,
+    ) -> Observation<'a, E> {
+        let (machine, name) = (self.handle(slot, record), names.text(record.name));
+        Observation {
+            machine,
+            name,
+            entity: record.entity.as_ref(),
+            template: &self.template,
+            tick,
+            transition,
+        }
+    }
+}
