@@ -82,6 +82,7 @@ impl<'a, C: CellsMut + ?Sized, W: Iterator<Item = (StateId, u64)> + Clone> Place
                     let phase = wait.map_or(elapsed, |period| elapsed % period);
                     self.cells.set(CellKind::Clock, extra.cell, stamp(phase));
                 }
+                Role::Completes => self.cells.set(CellKind::Flag, extra.cell, 1),
                 _ => {}
             }
         }

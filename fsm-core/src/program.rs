@@ -20,8 +20,9 @@ pub enum Phase {
 pub enum Input<'a, S> {
     /// Enter the initial states.
     Start,
-    /// Carry on from the states that [`place`](crate::place) made active.
-    Placed,
+    /// Carry on from the states that [`place`](crate::place) made active, and run the
+    /// `on_enter` of these.
+    Placed(&'a [StateId]),
     /// Handle a signal.
     Signal(&'a S),
     /// Run one tick, at the frame's time.
@@ -36,7 +37,7 @@ impl<'a, S> Input<'a, S> {
     pub fn map<T>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
         match self {
             Self::Start => Input::Start,
-            Self::Placed => Input::Placed,
+            Self::Placed(entered) => Input::Placed(entered),
             Self::Signal(signal) => Input::Signal(convert(signal)),
             Self::Tick => Input::Tick,
             Self::Cancel => Input::Cancel,
@@ -68,6 +69,10 @@ pub trait Program<'a> {
     /// Derives what entering would have, for states that were made active without hooks.
     #[inline]
     fn on_placed(&mut self) {}
+
+    /// Runs a state's `on_enter` and nothing else. Only a reload needs that, so only the interpreter has it.
+    #[inline]
+    fn on_greet(&mut self, _state: StateId) {}
 
     /// Takes the step for the frame's signal.
     #[inline]
@@ -101,7 +106,12 @@ pub trait Program<'a> {
         }
         match input {
             Input::Start => self.on_start(),
-            Input::Placed => self.on_placed(),
+            Input::Placed(entered) => {
+                self.on_placed();
+                for &state in entered {
+                    self.on_greet(state);
+                }
+            }
             Input::Signal(signal) => {
                 self.frame().sent = Some(signal);
                 self.on_signal();

@@ -201,6 +201,8 @@ pub enum Role {
     Sample(TransitionId),
     /// A memo: what this lane held when the owner was last exited.
     Memory(u32),
+    /// A flag: the owner, a final state, is active and so completes its parent.
+    Completes,
     /// A flag: the owner, a top-level state, is paused.
     Paused,
     /// A memo: the top of the stack if the owner is the root, and otherwise what lies under it.

@@ -23,6 +23,10 @@ mod registry;
 #[cfg(feature = "registry")]
 mod signal;
 mod standalone;
+#[cfg(feature = "load")]
+mod standing;
+#[cfg(feature = "watch")]
+mod watcher;
 
 pub use fsm_core::{Cause, Fault, QUEUE_CAPACITY, STEP_LIMIT, Status};
 /// ```
@@ -72,9 +76,14 @@ pub use self::loaded::{
     Args, Bindings, Call, CallFsm, CommandResult, LoadedMachine, LoadedSignal, LoadedTemplate,
 };
 
+#[cfg(feature = "load")]
+pub use self::registry::{Orphans, Reload, Reloaded};
+
 /// Templates as values: reading, building, checking and storing them.
 #[cfg(feature = "load")]
 pub mod template {
+    #[cfg(feature = "watch")]
+    pub use crate::watcher::Watcher;
     #[cfg(feature = "nbt")]
     pub use fsm_template::nbt;
     pub use fsm_template::{

@@ -19,6 +19,8 @@ pub struct Routines {
     pub start: Block,
     /// Derives what entering would have, for states that were made active without hooks.
     pub placed: Block,
+    /// The `on_enter` of each state, by [`StateId`].
+    pub greetings: Vec<Block>,
     /// The step for a signal.
     pub signal: Block,
     /// The step for the completion of each state that listens to its own.

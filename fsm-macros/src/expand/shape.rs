@@ -56,6 +56,7 @@ fn extra(&Extra { owner, role, cell }: &Extra) -> TokenStream {
         Role::Computed(transition) => (quote!(Computed), parenthesised(&id(transition))),
         Role::Sample(transition) => (quote!(Sample), parenthesised(&id(transition))),
         Role::Memory(lane) => (quote!(Memory), quote!((#lane))),
+        Role::Completes => (quote!(Completes), quote!()),
         Role::Paused => (quote!(Paused), quote!()),
         Role::Stack => (quote!(Stack), quote!()),
         Role::Random => (quote!(Random), quote!()),

@@ -131,7 +131,7 @@ impl<M: Compiled, S: AsRef<[(M::State, u64)]>> Placed<M, S> {
         let mut machine = self.setup.build(self.state_data, 0);
         let states = self.states.as_ref().iter().map(|&(state, ticks)| (id_of(state), ticks));
         TemplateOf::<M>::place(&mut machine, NOW, states).map_err(|error| error.map(state_of))?;
-        run_alone(&mut machine, Input::Placed, context, None);
+        run_alone(&mut machine, Input::Placed(&[]), context, None);
         Ok(machine)
     }
 }

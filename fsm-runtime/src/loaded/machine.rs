@@ -83,7 +83,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         let place = &mut |states: &[_]| self.place(&mut machine.configuration, NOW, states);
         self.interpreter().place_by_name(&mut states.into_iter(), place)?;
         // No command runs, so none can fail.
-        let _ = machine.run(Input::Placed, context);
+        let _ = machine.run(Input::Placed(&[]), context);
         Ok(machine)
     }
 

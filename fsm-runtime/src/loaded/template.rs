@@ -100,6 +100,11 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         &self.0.interpreter
     }
 
+    /// Whether both are clones of one template.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Sent<'a>> {
         Some(Sent { signal: self.interpreter().signal(signal.name())?, payload: signal.payload() })
     }

@@ -56,6 +56,14 @@ pub enum Error<E = ()> {
         /// All of its problems.
         diagnostics: fsm_template::Diagnostics,
     },
+    /// A reload was refused, because the new version has no place for a machine.
+    #[cfg(feature = "load")]
+    Orphaned {
+        /// The first such machine.
+        machine: MachineName<E>,
+        /// The state that it is in.
+        state: String,
+    },
     /// The template store refused an edit.
     #[cfg(feature = "load")]
     Storage(fsm_template::StorageError),
@@ -91,6 +99,10 @@ impl<E: Debug> Display for Error<E> {
             #[cfg(feature = "load")]
             Self::InvalidTemplate { uses, diagnostics } => {
                 write!(f, "the template `{uses}` cannot start:\n{diagnostics}")
+            }
+            #[cfg(feature = "load")]
+            Self::Orphaned { machine, state } => {
+                write!(f, "the {machine} is in `{state}`, for which the new version has no place")
             }
             #[cfg(feature = "load")]
             Self::Storage(error) => Display::fmt(error, f),

@@ -16,6 +16,8 @@ mod native;
 mod observe;
 mod pool;
 mod pools;
+#[cfg(feature = "load")]
+mod reload;
 mod request;
 mod runtime;
 mod schedule;
@@ -31,6 +33,8 @@ pub use self::error::{Error, Failure, Failures, MachineName};
 pub use self::handle::{AnyMachine, Handle, Target};
 pub use self::inspect::MachineView;
 pub use self::observe::Observation;
+#[cfg(feature = "load")]
+pub use self::reload::{Orphans, Reload, Reloaded};
 pub(crate) use self::request::Request;
 pub use self::runtime::Runtime;
 pub use self::serve::CHAIN_LIMIT;

@@ -62,6 +62,12 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
         let scratch = engine.scratch();
         Self { engine, machines: Vec::new(), scratch, groups: Groups::default() }
     }
+
+    /// The machines mean nothing until each has been replaced too.
+    #[cfg(feature = "load")]
+    pub(super) fn replace_engine(&mut self, engine: G) {
+        (self.scratch, self.engine) = (engine.scratch(), engine);
+    }
 }
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F, E, G> {

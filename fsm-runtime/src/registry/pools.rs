@@ -43,6 +43,16 @@ impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
         (&mut *self.machines as &mut dyn Any).downcast_mut()
     }
 
+    #[cfg(feature = "load")]
+    pub(super) fn loaded(&self) -> Option<&Pool<F, E, crate::LoadedTemplate<F, E>>> {
+        (&*self.machines as &dyn Any).downcast_ref()
+    }
+
+    #[cfg(feature = "load")]
+    pub(super) fn loaded_mut(&mut self) -> Option<&mut Pool<F, E, crate::LoadedTemplate<F, E>>> {
+        (&mut *self.machines as &mut dyn Any).downcast_mut()
+    }
+
     /// Rebuilds the timers from the machines themselves, if it is time to, between two ticks.
     #[inline]
     pub(super) fn tidy(&mut self, now: u64) {

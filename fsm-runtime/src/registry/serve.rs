@@ -1,5 +1,7 @@
 //! Carrying out calls, and the requests that hooks make during them.
 
+use std::convert::Infallible;
+
 use fsm_core::{Input, mix};
 use smol_str::SmolStr;
 
@@ -120,7 +122,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             return Err(Error::EntityRefused(entity.clone()));
         }
         let pool = self.pool_for(&order.template)?;
-        let input = if order.states.is_some() { Input::Placed } else { Input::Start };
+        let input = if order.states.is_some() { Input::Placed(&[]) } else { Input::Start };
         let entry = &mut self.pools[pool];
         entry.machines.create(
             entry.slots.next_free(),
@@ -133,9 +135,19 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         let slot = entry.slots.occupy(entity, self.desk.names.acquire(name));
         let handle = entry.header.handle(slot, entry.slots.record(slot));
         self.directory.insert(handle.key, |key| self.pools.record(key));
-        let (machines, visit) = self.pools[pool].visit(&mut self.desk);
-        machines.command(slot, input, context, visit);
+        self.command(handle.key, input, context);
         Ok(handle)
+    }
+
+    /// Starts or cancels a machine.
+    pub(super) fn command(
+        &mut self,
+        key: Key,
+        input: Input<'_, Infallible>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) {
+        let (machines, visit) = self.pools[key.pool].visit(&mut self.desk);
+        machines.command(key.slot, input, context, visit);
     }
 
     fn pool_for(&mut self, template: &TemplateId) -> Result<PoolId, Error<E>> {
@@ -220,9 +232,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         target: Target<'_, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        let Key { pool, slot } = self.locate(target)?;
-        let (machines, visit) = self.pools[pool].visit(&mut self.desk);
-        machines.command(slot, Input::Cancel, context, visit);
+        self.command(self.locate(target)?, Input::Cancel, context);
         Ok(())
     }
 
@@ -268,7 +278,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         true
     }
 
-    fn unregister_stopped(&mut self) {
+    pub(super) fn unregister_stopped(&mut self) {
         while let Some(key) = self.desk.stopped.pop() {
             self.unregister(key);
         }

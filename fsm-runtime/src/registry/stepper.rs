@@ -102,7 +102,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         }
     }
 
-    /// Steps one machine, and tells whether it acted. A suspended one can only be cancelled.
+    /// Steps one machine, and tells whether it acted. A suspended one hears no tick or signal.
     #[inline(never)]
     pub(super) fn serve(
         &mut self,
@@ -111,7 +111,8 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> bool {
         let Visit { header, slots, desk } = &mut self.visit;
-        let is_heard = matches!(input, Input::Cancel) || !slots.suspended.contains(slot);
+        let is_suspended = slots.suspended.contains(slot);
+        let is_heard = !is_suspended || matches!(input, Input::Cancel | Input::Placed(_));
         let Some(machine) = self.machines[slot as usize].as_mut().filter(|_| is_heard) else {
             return false;
         };
@@ -129,10 +130,10 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         };
         let mut sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
         let link = link(&mut sender, now, is_observed.then_some(&mut observe));
-        let is_new = matches!(input, Input::Start | Input::Placed);
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
         let Outcome { acted, error } =
             self.engine.step(machine, self.scratch, input, context, link);
-        let outcome = Outcome { acted: acted || is_new, error };
+        let outcome = Outcome { acted: (acted || is_new) && !is_suspended, error };
         conclude::<F, E, G>(self.engine, machine, slot, now, outcome, &mut self.visit);
         acted
     }

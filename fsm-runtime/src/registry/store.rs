@@ -140,13 +140,17 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         Ok(value.into_owned())
     }
 
-    fn bind(&self, address: &Address, value: &Value) -> Result<LoadedTemplate<F, E>, Error<E>> {
+    pub(super) fn bind(
+        &self,
+        address: &Address,
+        value: &Value,
+    ) -> Result<LoadedTemplate<F, E>, Error<E>> {
         let uses = address.to_string();
         LoadedTemplate::named(&uses, value, &self.store.bindings)
             .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })
     }
 
-    fn install(
+    pub(super) fn install(
         &mut self,
         address: Address,
         value: Value,
@@ -165,7 +169,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 }
 
-fn parse<E>(uses: &str) -> Result<Address, Error<E>> {
+pub(super) fn parse<E>(uses: &str) -> Result<Address, Error<E>> {
     uses.parse().map_err(|reason| not_found(&uses, &reason))
 }
 

@@ -25,6 +25,7 @@ pub(super) fn assemble(chart: &Chart) -> Code {
     Code {
         start: this.routine(&routines.start),
         placed: this.routine(&routines.placed),
+        greetings: routines.greetings.iter().map(|block| this.routine(block)).collect(),
         signal: this.routine(&routines.signal),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
         tick: this.routine(&routines.tick),

@@ -160,6 +160,10 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
         self.run_nested(self.interpreter.code.placed);
     }
 
+    fn on_greet(&mut self, state: StateId) {
+        self.run_nested(self.interpreter.code.greetings[state.index()]);
+    }
+
     #[inline]
     fn on_signal(&mut self) {
         self.run(self.interpreter.code.signal);

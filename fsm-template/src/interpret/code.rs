@@ -34,6 +34,7 @@ pub(super) struct Code {
     pub(super) arms: Vec<(Range<u32>, Label)>,
     pub(super) start: Label,
     pub(super) placed: Label,
+    pub(super) greetings: Vec<Label>,
     pub(super) signal: Label,
     pub(super) dones: Vec<(StateId, Label)>,
     pub(super) tick: Label,

@@ -17,7 +17,7 @@ impl Lowerer<'_> {
 
     pub(super) fn placed(&mut self) -> Block {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            join([this.build_data(state), this.measure_delays(state), this.arrive(state)])
+            join([this.build_data(state), this.measure_delays(state), this.end_at(state)])
         })
     }
 
@@ -75,8 +75,12 @@ impl Lowerer<'_> {
         let flag = self.layout.of(self.template.parent(state)).complete;
         match flag.filter(|_| self.template.state(state).is_final) {
             Some(flag) => vec![Op::Flag { flag, value: Test::TRUE }],
-            None => Vec::from_iter(self.template.ends_machine(state).then_some(Op::End)),
+            None => self.end_at(state),
         }
+    }
+
+    fn end_at(&self, state: StateId) -> Block {
+        Vec::from_iter(self.template.ends_machine(state).then_some(Op::End))
     }
 
     /// Queues `done` for a state that has completed, and for the parallel states that this completes.

@@ -67,6 +67,12 @@ impl<'a> Lowerer<'a> {
         Routines {
             start: self.start(),
             placed: self.placed(),
+            greetings: self
+                .template
+                .states
+                .iter()
+                .map(|state| blocks::actions(&state.on_enter))
+                .collect(),
             signal: self.signal(),
             dones: self.dones(),
             tick: self.tick(),

@@ -71,6 +71,8 @@ fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator
         (Role::Stack, cells.pause.map(|pause| pause.under)),
     ];
     let own = if owner == StateId::ROOT { of_root } else { of_pause };
+    let completes =
+        layout.of(template.parent(owner)).complete.filter(|_| template.state(owner).is_final);
     let memory = cells.memory.iter().map(|&(memo, lane)| (Role::Memory(lane), Some(memo)));
     let timers = template.transitions_of(owner).flat_map(|(transition, written)| {
         let TransitionCells { spent, repeat, computed, sample } =
@@ -86,6 +88,6 @@ fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator
             (Role::Sample(transition), sample),
         ]
     });
-    let roles = own.into_iter().chain(memory).chain(timers);
+    let roles = own.into_iter().chain([(Role::Completes, completes)]).chain(memory).chain(timers);
     roles.filter_map(move |(role, cell)| Some(Extra { owner, role, cell: cell? }))
 }

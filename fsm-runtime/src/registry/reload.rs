@@ -1,0 +1,257 @@
+//! Moving running machines onto a new version of their template.
+
+use std::collections::HashMap;
+
+use fsm_core::{Input, StateId, View};
+use fsm_template::interpret::{Configuration, Interpreter};
+use fsm_template::{Diagnostics, Value};
+
+use super::handle::Key;
+use super::{Error, Runtime, TemplateId};
+use crate::labels::Labels;
+use crate::standing::{Standing, Stay};
+use crate::{Context, Entity, Lent, LoadedTemplate, PlaceError};
+
+/// What a reload does with a machine whose state is gone.
+///
+/// That is one with an active or paused leaf that the new version lacks, or whose states can no
+/// longer be active together, or paused.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Orphans {
+    /// The reload fails with [`Error::Orphaned`], and nothing changes.
+    #[default]
+    Refuse,
+    /// It keeps the states that remain, and enters the rest by default. If those do not fit
+    /// together, it restarts.
+    KeepTheRest,
+    /// It enters the initial states, with no history.
+    Restart,
+    /// It enters this state, with no history.
+    MoveTo(String),
+    /// It is cancelled, which runs the old version's `on_cancel`.
+    Cancel,
+}
+
+/// How running machines move to a new version. It converts from [`Orphans`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Reload {
+    orphans: Orphans,
+    renames: HashMap<String, String>,
+}
+
+impl Reload {
+    /// Treats a state that is called `new` in the new version as the one that was called `old`.
+    pub fn rename(mut self, old: &str, new: &str) -> Self {
+        self.renames.insert(old.to_owned(), new.to_owned());
+        self
+    }
+}
+
+impl From<Orphans> for Reload {
+    fn from(orphans: Orphans) -> Self {
+        Self { orphans, ..Self::default() }
+    }
+}
+
+/// What a reload did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// The number of machines that stayed in their states.
+    pub moved: usize,
+    /// The number of machines whose state was gone.
+    pub orphaned: usize,
+    /// The new version's warnings, and the policy rules that it breaks.
+    pub diagnostics: Diagnostics,
+}
+
+/// A machine on the new version, and the states that it has not been in before.
+type Moved = (Configuration, Vec<StateId>);
+
+/// Works out where machines go, and changes nothing.
+struct Planner<'a> {
+    new: &'a Interpreter,
+    by_name: HashMap<&'a str, StateId>,
+    reload: &'a Reload,
+}
+
+impl<'a> Planner<'a> {
+    fn new<E>(new: &'a Interpreter, reload: &'a Reload) -> Result<Self, Error<E>> {
+        let states = (1..new.shape().nodes.len()).map(StateId::new);
+        let by_name = states.map(|state| (new.state_name(state), state)).collect();
+        let destination =
+            if let Orphans::MoveTo(state) = &reload.orphans { Some(state) } else { None };
+        let planner = Self { new, by_name, reload };
+        match reload
+            .renames
+            .values()
+            .chain(destination)
+            .filter(|name| planner.find(name).is_none())
+            .min()
+        {
+            Some(unknown) => Err(Error::Place(PlaceError::Unknown(unknown.clone()))),
+            None => Ok(planner),
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<StateId> {
+        let can_be_active =
+            |&state: &StateId| self.new.shape().node(state).kind != fsm_core::NodeKind::History;
+        self.by_name.get(name).copied().filter(can_be_active)
+    }
+
+    fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
+        let name = old.state_name(state);
+        let name = self.reload.renames.get(name).map_or(name, String::as_str);
+        if state == StateId::ROOT { Some(state) } else { self.find(name) }
+    }
+
+    /// The machine where it stands, or else the state that is gone and what is left.
+    fn keep(
+        &self,
+        old: &Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<Moved, (StateId, Box<Standing>)> {
+        let view = View { shape: old.shape(), cells: &old.cells(machine), now };
+        let mut standing = Standing::export(view);
+        standing.random.get_or_insert(seed);
+        let gone = standing.renumber(|state| self.convert(old, state));
+        let kept = gone.is_none().then(|| self.import(&standing, now)).flatten();
+        kept.ok_or_else(|| {
+            (gone.unwrap_or_else(|| view.first_leaf(StateId::ROOT)), Box::new(standing))
+        })
+    }
+
+    /// Nothing, if the orphan is to be cancelled.
+    fn rehome(&self, rest: &Standing, now: u64) -> Option<Moved> {
+        let fresh = |state: Option<StateId>| {
+            let active = state.map(|state| Stay { state, ..Stay::default() }).into_iter().collect();
+            let (machine, _) =
+                self.import(&Standing { active, random: rest.random, ..Standing::default() }, now)?;
+            let entered = View { shape: self.new.shape(), cells: &self.new.cells(&machine), now }
+                .active()
+                .collect();
+            Some((machine, entered))
+        };
+        match &self.reload.orphans {
+            Orphans::Refuse | Orphans::Cancel => None,
+            Orphans::KeepTheRest => {
+                let without_stack =
+                    || self.import(&Standing { stack: Vec::new(), ..rest.clone() }, now);
+                self.import(rest, now).or_else(without_stack).or_else(|| fresh(None))
+            }
+            Orphans::Restart => fresh(None),
+            Orphans::MoveTo(state) => fresh(self.find(state)),
+        }
+    }
+
+    fn import(&self, standing: &Standing, now: u64) -> Option<Moved> {
+        let (shape, mut machine) = (self.new.shape(), self.new.configuration(0));
+        standing.import(shape, &mut self.new.cells_mut(&mut machine), now).ok()?;
+        let is_new = |&state: &StateId| standing.active.iter().all(|stay| stay.state != state);
+        let entered =
+            View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
+        Some((machine, entered))
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+    /// Replaces a template as [`set_template`](Self::set_template) does, and moves its running
+    /// machines onto the new version. They keep their names and handles.
+    ///
+    /// States map by name. One that stays keeps its elapsed ticks and its history, and none of its
+    /// hooks run. One that a machine is newly in, such as a new child or region, runs its `on_enter`
+    /// unless the machine is suspended. One that is gone runs nothing.
+    ///
+    /// # Errors
+    ///
+    /// As for `set_template`, and if a machine's state is gone under [`Orphans::Refuse`]. The old
+    /// version then runs on.
+    pub fn reload_template(
+        &mut self,
+        uses: &str,
+        template: impl Into<Value>,
+        reload: impl Into<Reload>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        let (address, value, reload) = (super::store::parse(uses)?, template.into(), reload.into());
+        let new = self.bind(&address, &value)?;
+        let mut report = Reloaded { diagnostics: new.diagnostics().clone(), ..Reloaded::default() };
+        let moves =
+            self.plan_moves(uses, &Planner::new(new.interpreter(), &reload)?, &mut report)?;
+        self.templates_mut().set(&address, value.clone()).map_err(Error::Storage)?;
+        self.call(context, |this, context| {
+            this.move_machines(moves, &new, context);
+            this.install(address, value, new);
+        });
+        Ok(report)
+    }
+
+    fn plan_moves(
+        &self,
+        uses: &str,
+        planner: &Planner<'_>,
+        report: &mut Reloaded,
+    ) -> Result<Vec<(Key, Option<Moved>)>, Error<E>> {
+        let mut moves = Vec::new();
+        for entry in self.pools_of(&TemplateId::from(uses)).map(|pool| &self.pools[pool]) {
+            let Some(pool) = entry.loaded() else { continue };
+            let (old, machines) = (pool.engine.interpreter(), (0..).zip(&pool.machines));
+            for (slot, machine) in
+                machines.filter_map(|(slot, machine)| Some((slot, machine.as_ref()?)))
+            {
+                let (now, seed) = (
+                    entry.slots.time(slot, self.now()),
+                    fsm_core::mix(!self.seed, moves.len() as u64),
+                );
+                let kept = planner.keep(old, machine, now, seed);
+                *(if kept.is_ok() { &mut report.moved } else { &mut report.orphaned }) += 1;
+                let arrival = match kept {
+                    Ok(arrival) => Some(arrival),
+                    Err((gone, _)) if planner.reload.orphans == Orphans::Refuse => {
+                        let machine = self.desk.name_of(entry.slots.record(slot));
+                        return Err(Error::Orphaned {
+                            machine,
+                            state: old.state_name(gone).to_owned(),
+                        });
+                    }
+                    Err((_, rest)) => planner.rehome(&rest, now),
+                };
+                moves.push((entry.header.key(slot), arrival));
+            }
+        }
+        Ok(moves)
+    }
+
+    fn move_machines(
+        &mut self,
+        mut moves: Vec<(Key, Option<Moved>)>,
+        new: &LoadedTemplate<F, E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) {
+        for (key, _) in moves.extract_if(.., |(_, moved)| moved.is_none()) {
+            self.command(key, Input::Cancel, context);
+        }
+        self.unregister_stopped();
+        let mut arrivals = Vec::with_capacity(moves.len());
+        for (key, (machine, entered)) in
+            moves.into_iter().filter_map(|(key, moved)| Some((key, moved?)))
+        {
+            if let Some(pool) = self.pools[key.pool].loaded_mut() {
+                if !pool.engine.is(new) {
+                    pool.replace_engine(new.clone());
+                }
+                pool.machines[key.slot as usize] = Some(machine);
+                arrivals.push((key, entered));
+            }
+        }
+        for (key, entered) in arrivals {
+            let is_suspended = self.pools[key.pool].slots.suspended.contains(key.slot);
+            self.command(key, Input::Placed(if is_suspended { &[] } else { &entered }), context);
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! A configuration in terms of states rather than cells, so that it can move to another chart.
+
+use fsm_core::{
+    CellKind, Cells, CellsMut, Extra, Node, NodeKind, Role, Shape, Stamp, StateId, View, place,
+};
+
+/// Where a machine stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Standing {
+    /// The active states, the root included.
+    pub(crate) active: Vec<Stay>,
+    /// The paused states, oldest first.
+    pub(crate) stack: Vec<Vec<Stay>>,
+    /// For each state that remembers anything, the innermost states that it remembers.
+    pub(crate) history: Vec<(StateId, Vec<StateId>)>,
+    /// The last sample of each of a state's `becomes`, unless all are false.
+    pub(crate) samples: Vec<(StateId, Vec<bool>)>,
+    pub(crate) random: Option<u64>,
+}
+
+/// A state that is active or paused. Its timers are listed in the order of their transitions.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stay {
+    pub(crate) state: StateId,
+    pub(crate) is_leaf: bool,
+    pub(crate) ticks: u64,
+    /// Whether each `after` that does not exit the state has fired.
+    pub(crate) spent: Vec<bool>,
+    /// The ticks since each `every` that does not exit the state last fired.
+    pub(crate) repeats: Vec<u64>,
+    /// Each computed delay.
+    pub(crate) delays: Vec<u64>,
+}
+
+/// The states cannot be active together, or cannot be paused, in this chart.
+#[derive(Debug)]
+pub(crate) struct Misfit;
+
+fn cells_of(
+    shape: Shape<'_>,
+    owner: StateId,
+    has_role: fn(Role) -> bool,
+) -> impl Iterator<Item = u32> {
+    shape.extras_of(owner).iter().filter(move |extra| has_role(extra.role)).map(|extra| extra.cell)
+}
+
+fn cell_of(shape: Shape<'_>, owner: StateId, role: Role) -> Option<u32> {
+    shape.extras_of(owner).iter().find(|extra| extra.role == role).map(|extra| extra.cell)
+}
+
+fn spent(role: Role) -> bool {
+    matches!(role, Role::Spent { .. })
+}
+
+fn repeat(role: Role) -> bool {
+    matches!(role, Role::Repeat { .. })
+}
+
+fn computed(role: Role) -> bool {
+    matches!(role, Role::Computed(_))
+}
+
+fn sample(role: Role) -> bool {
+    matches!(role, Role::Sample(_))
+}
+
+fn memory(role: Role) -> bool {
+    matches!(role, Role::Memory(_))
+}
+
+fn top_of(shape: Shape<'_>, state: StateId) -> StateId {
+    shape.path(state).last().unwrap_or(state)
+}
+
+/// A paused state's cells as they were, at tick 0.
+struct Paused<'a, C: ?Sized> {
+    cells: &'a C,
+    innermost: StateId,
+}
+
+impl<C: Cells + ?Sized> Cells for Paused<'_, C> {
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        match (kind, index) {
+            (CellKind::Lane, 0) => self.innermost.0.into(),
+            (CellKind::Clock, _) => self.cells.clock(index).flipped(0).tick(),
+            _ => self.cells.get(kind, index),
+        }
+    }
+}
+
+/// Cells that keep only their lanes.
+#[derive(Default)]
+struct Lanes(Vec<u64>);
+
+impl Cells for Lanes {
+    fn get(&self, _: CellKind, index: u32) -> u64 {
+        self.0.get(index as usize).copied().unwrap_or(StateId::UNUSED.0.into())
+    }
+}
+
+impl CellsMut for Lanes {
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        if kind == CellKind::Lane {
+            self.0.resize(self.0.len().max(index as usize + 1), StateId::UNUSED.0.into());
+            self.0[index as usize] = value;
+        }
+    }
+}
+
+impl Standing {
+    pub(crate) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Self {
+        let View { shape, cells, .. } = view;
+        let under = |owner| {
+            Some(cells.state(CellKind::Memo, cell_of(shape, owner, Role::Stack)?))
+                .filter(|&held| held != StateId::ROOT)
+        };
+        let paused =
+            std::iter::successors(under(StateId::ROOT), |&newer| under(top_of(shape, newer)));
+        let mut stack: Vec<_> = paused
+            .map(|innermost| stays(View { shape, cells: &Paused { cells, innermost }, now: 0 }))
+            .collect();
+        stack.reverse();
+        let owners =
+            || shape.extras.chunk_by(|a, b| a.owner == b.owner).map(|extras| extras[0].owner);
+        Self {
+            active: [Stay::export(view, StateId::ROOT)].into_iter().chain(stays(view)).collect(),
+            stack,
+            history: owners().filter_map(|owner| Some((owner, remembered(view, owner)?))).collect(),
+            samples: owners()
+                .map(|owner| (owner, flags(view, owner, sample)))
+                .filter(|(_, all)| all.contains(&true))
+                .collect(),
+            random: cell_of(shape, StateId::ROOT, Role::Random)
+                .map(|word| cells.get(CellKind::Word, word)),
+        }
+    }
+
+    /// Renumbers the states for another chart, and leaves out those that it lacks. Tells the first
+    /// active or paused leaf among those.
+    pub(crate) fn renumber(
+        &mut self,
+        convert: impl Fn(StateId) -> Option<StateId>,
+    ) -> Option<StateId> {
+        let survives = |state: &mut StateId| convert(*state).map(|new| *state = new).is_some();
+        let mut gone = None;
+        for layer in std::iter::once(&mut self.active).chain(&mut self.stack) {
+            gone = gone.or(layer
+                .iter()
+                .find(|stay| stay.is_leaf && convert(stay.state).is_none())
+                .map(|stay| stay.state));
+            layer.retain_mut(|stay| survives(&mut stay.state));
+        }
+        self.stack.retain(|layer| !layer.is_empty());
+        self.samples.retain_mut(|(owner, _)| survives(owner));
+        self.history.retain_mut(|(owner, states)| {
+            states.retain_mut(survives);
+            survives(owner)
+        });
+        gone
+    }
+
+    /// Writes this to a new configuration. What it leaves open is filled in by default.
+    pub(crate) fn import<C: CellsMut + ?Sized>(
+        &self,
+        shape: Shape<'_>,
+        cells: &mut C,
+        now: u64,
+    ) -> Result<(), Misfit> {
+        for layer in &self.stack {
+            activate(shape, cells, now, layer)?;
+            pause(shape, cells, now)?;
+        }
+        activate(shape, cells, now, &self.active)?;
+        for (owner, states) in &self.history {
+            remember(shape, cells, *owner, states);
+        }
+        for (owner, samples) in &self.samples {
+            write(
+                cells,
+                CellKind::Flag,
+                cells_of(shape, *owner, sample),
+                samples.iter().map(|&held| held.into()),
+            );
+        }
+        write(cells, CellKind::Word, cell_of(shape, StateId::ROOT, Role::Random), self.random);
+        Ok(())
+    }
+}
+
+impl Stay {
+    fn export<C: Cells + ?Sized>(view: View<'_, C>, state: StateId) -> Self {
+        let View { shape, cells, now } = view;
+        Self {
+            state,
+            is_leaf: shape.node(state).kind == NodeKind::Leaf,
+            ticks: if shape.node(state).clock == Node::NO_CLOCK { 0 } else { view.elapsed(state) },
+            spent: flags(view, state, spent),
+            repeats: cells_of(shape, state, repeat)
+                .map(|clock| cells.clock(clock).elapsed(now))
+                .collect(),
+            delays: cells_of(shape, state, computed)
+                .map(|word| cells.get(CellKind::Word, word))
+                .collect(),
+        }
+    }
+}
+
+fn stays<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Stay> {
+    view.active().map(|state| Stay::export(view, state)).collect()
+}
+
+fn flags<C: Cells + ?Sized>(
+    view: View<'_, C>,
+    owner: StateId,
+    has_role: fn(Role) -> bool,
+) -> Vec<bool> {
+    cells_of(view.shape, owner, has_role)
+        .map(|flag| view.cells.get(CellKind::Flag, flag) != 0)
+        .collect()
+}
+
+fn remembered<C: Cells + ?Sized>(view: View<'_, C>, owner: StateId) -> Option<Vec<StateId>> {
+    let mut held = cells_of(view.shape, owner, memory)
+        .map(|memo| view.cells.state(CellKind::Memo, memo))
+        .peekable();
+    held.peek().filter(|&&first| first != StateId::ROOT)?;
+    Some(held.filter(|&state| state != owner && view.shape.covers(owner, state)).collect())
+}
+
+fn write<C: CellsMut + ?Sized>(
+    cells: &mut C,
+    kind: CellKind,
+    indexes: impl IntoIterator<Item = u32>,
+    values: impl IntoIterator<Item = u64>,
+) {
+    for (index, value) in indexes.into_iter().zip(values) {
+        cells.set(kind, index, value);
+    }
+}
+
+fn activate<C: CellsMut + ?Sized>(
+    shape: Shape<'_>,
+    cells: &mut C,
+    now: u64,
+    stays: &[Stay],
+) -> Result<(), Misfit> {
+    // Placing a paused state again would overwrite it.
+    let wanted = stays.iter().map(|stay| (stay.state, stay.ticks));
+    let mut trial = Lanes::default();
+    place(shape, &mut trial, now, wanted.clone()).map_err(|_| Misfit)?;
+    let is_paused = cell_of(shape, top_of(shape, trial.state(CellKind::Lane, 0)), Role::Paused);
+    if is_paused.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0) {
+        return Err(Misfit);
+    }
+    place(shape, cells, now, wanted).map_err(|_| Misfit)?;
+    for stay in stays {
+        let stamps = stay.repeats.iter().map(|&ticks| Stamp::at(now).aged(ticks).tick());
+        write(
+            cells,
+            CellKind::Flag,
+            cells_of(shape, stay.state, spent),
+            stay.spent.iter().map(|&fired| fired.into()),
+        );
+        write(cells, CellKind::Clock, cells_of(shape, stay.state, repeat), stamps);
+        write(
+            cells,
+            CellKind::Word,
+            cells_of(shape, stay.state, computed),
+            stay.delays.iter().copied(),
+        );
+    }
+    Ok(())
+}
+
+/// Puts the active states on the stack.
+fn pause<C: CellsMut + ?Sized>(shape: Shape<'_>, cells: &mut C, now: u64) -> Result<(), Misfit> {
+    let innermost = cells.state(CellKind::Lane, 0);
+    let top = top_of(shape, innermost);
+    let cell = |owner, role| cell_of(shape, owner, role).ok_or(Misfit);
+    let (stack, under, flag) =
+        (cell(StateId::ROOT, Role::Stack)?, cell(top, Role::Stack)?, cell(top, Role::Paused)?);
+    let active = View { shape, cells: &*cells, now }.active();
+    let mut clocks: Vec<_> = active
+        .flat_map(|state| cells_of(shape, state, repeat).chain([shape.node(state).clock]))
+        .collect();
+    clocks.sort_unstable();
+    clocks.dedup();
+    for clock in clocks {
+        cells.set(CellKind::Clock, clock, cells.clock(clock).flipped(now).tick());
+    }
+    cells.set(CellKind::Memo, under, cells.get(CellKind::Memo, stack));
+    cells.set(CellKind::Memo, stack, innermost.0.into());
+    cells.set(CellKind::Flag, flag, 1);
+    Ok(())
+}
+
+/// History that no longer makes sense is forgotten.
+fn remember<C: CellsMut + ?Sized>(
+    shape: Shape<'_>,
+    cells: &mut C,
+    owner: StateId,
+    states: &[StateId],
+) {
+    let inside = states.iter().copied().filter(|&state| shape.covers(owner, state));
+    let has_meaning =
+        inside.clone().next().is_some() || shape.node(owner).kind == NodeKind::Parallel;
+    let mut lanes = Lanes::default();
+    if has_meaning
+        && place(shape, &mut lanes, 0, inside.chain([owner]).map(|state| (state, 0))).is_ok()
+    {
+        for &Extra { role, cell, .. } in shape.extras_of(owner) {
+            if let Role::Memory(lane) = role {
+                cells.set(CellKind::Memo, cell, lanes.get(CellKind::Lane, lane));
+            }
+        }
+    }
+}
