@@ -38,7 +38,7 @@ impl Watcher {
                 let _ = sender.send(Instant::now());
             }
         };
-        let mut watcher = notify::recommended_subscription(notice).map_err(io::Error::other)?;
+        let mut watcher = notify::recommended_watcher(notice).map_err(io::Error::other)?;
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
         let parents =
             files.iter().filter_map(|file| Some((file.parent()?, RecursiveMode::NonRecursive)));
