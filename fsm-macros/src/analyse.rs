@@ -8,6 +8,7 @@ use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, 
 use proc_macro2::Ident;
 use syn::Fields;
 
+use crate::embed::{Embedded, embed};
 use crate::idents;
 use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
 
@@ -21,6 +22,7 @@ pub(crate) struct Analysis {
     pub(crate) signals: Vec<Ident>,
     /// The field for each state that has `data`.
     pub(crate) data_fields: HashMap<StateId, Ident>,
+    pub(crate) embedded: Embedded,
 }
 
 pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
@@ -32,8 +34,11 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
         signals,
     };
-    let template =
-        template.map(|value| check(&value, dialect, &mut parts.diagnostics)).unwrap_or_default();
+    let checked = template.map(|value| {
+        let template = check(&value, dialect, &mut parts.diagnostics);
+        (embed(value, &template, &parts.fragments), template)
+    });
+    let (embedded, template) = checked.unwrap_or_default();
     let names = template.states.iter().skip(1).map(|state| &state.name);
     let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
     let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
@@ -42,7 +47,7 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
     let data_fields = idents::fields(with_data);
     let lowered = lower(template, &parts.diagnostics);
-    let mut analysis = Analysis { header, parts, lowered, states, signals, data_fields };
+    let mut analysis = Analysis { header, parts, lowered, states, signals, data_fields, embedded };
     let problems = analysis.rust_problems();
     let diagnostics = &mut analysis.parts.diagnostics;
     diagnostics.extend(problems);

@@ -1,6 +1,7 @@
 //! The `fsm!` macro. Use it through `fsm-runtime`, which documents it.
 
 mod analyse;
+mod embed;
 mod expand;
 mod generics;
 mod idents;

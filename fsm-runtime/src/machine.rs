@@ -81,6 +81,10 @@ pub trait Compiled: Machine<Signal: Variant> {
     const MARKS: Self::Marks;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
+    /// The template as SNBT, in which Rust is a string of its source.
+    const SOURCE: &'static str;
+    /// Describes the first piece of Rust in the template.
+    const FIRST_RUST: Option<&'static str>;
 
     fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData>) -> Self;
 

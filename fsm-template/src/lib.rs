@@ -13,6 +13,8 @@ mod chart;
 mod check;
 mod diagnostic;
 mod entry;
+#[cfg(feature = "export")]
+pub mod export;
 #[doc(hidden)]
 #[cfg(feature = "interpret")]
 pub mod interpret;

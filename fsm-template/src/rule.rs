@@ -75,6 +75,8 @@ rules! {
     InvalidStructure = "invalid-structure", Error;
     /// The host has no function for a command or predicate, or refuses its arguments.
     UnboundCommand = "unbound-command", Error;
+    /// The format that was asked for cannot hold a value or a feature.
+    CannotExport = "cannot-export", Error;
     /// No top-level state is final.
     NoFinalState = "no-final-state", Policy;
     /// A final state has transitions.

@@ -5,6 +5,7 @@ mod attributes;
 mod contexts;
 mod data;
 mod delays;
+mod export;
 mod footprint;
 mod generics;
 mod hygiene;

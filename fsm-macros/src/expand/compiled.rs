@@ -10,6 +10,7 @@ use syn::ext::IdentExt;
 use super::routines::Printer;
 use super::traits::Fields;
 use super::{Expander, derives, number, shape};
+use crate::embed::Embedded;
 use crate::generics::marker;
 
 impl Expander<'_> {
@@ -116,6 +117,7 @@ impl Expander<'_> {
             (&self.machine, self.analysis.header.generics.split_for_impl());
         let items = [
             self.constants(),
+            self.embedded(),
             self.accessors(),
             self.clock_functions(),
             self.results(),
@@ -140,6 +142,15 @@ impl Expander<'_> {
             const CHOICES: Self::Choices = [__fsm::TransitionId(0); #choices];
             const MARKS: Self::Marks = [false; #marks];
             const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;
+        }
+    }
+
+    fn embedded(&self) -> TokenStream {
+        let Embedded { text, rust } = &self.analysis.embedded;
+        let rust = rust.as_ref().map_or_else(|| quote!(None), |rust| quote!(Some(#rust)));
+        quote! {
+            const SOURCE: &'static ::core::primitive::str = #text;
+            const FIRST_RUST: ::core::option::Option<&'static ::core::primitive::str> = ::core::option::Option::#rust;
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod cx;
 mod drive;
+#[cfg(feature = "load")]
+mod export;
 mod instance;
 mod reference;
 mod run;

@@ -1,0 +1,87 @@
+//! The template as one string, which a compiled machine carries for export and diagrams.
+
+use std::collections::HashSet;
+
+use fsm_core::StateId;
+use fsm_template::ast::{HookBody, HookKind, Template};
+use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, Value};
+use proc_macro2::TokenStream;
+
+use crate::parse::Fragments;
+
+#[derive(Default)]
+pub(crate) struct Embedded {
+    /// SNBT, in which Rust is a string of its source.
+    pub(crate) text: String,
+    /// Describes the first piece of Rust, if there is any.
+    pub(crate) rust: Option<String>,
+}
+
+pub(crate) fn embed(value: Value, template: &Template, fragments: &Fragments) -> Embedded {
+    let hooks = template.hooks.iter().filter_map(|hook| match hook.body {
+        HookBody::Code(id) => Some(id),
+        HookBody::Text(_) => None,
+    });
+    let embedder = Embedder { hooks: hooks.collect(), fragments };
+    let rust = embedder.first_hook(template).or_else(|| first_data(template));
+    Embedded { text: embedder.plain(value).to_string(), rust }
+}
+
+struct Embedder<'a> {
+    /// The expressions that are Rust. Other bare words are names.
+    hooks: HashSet<usize>,
+    fragments: &'a Fragments,
+}
+
+impl Embedder<'_> {
+    fn plain(&self, value: Value) -> Value {
+        match value.data {
+            Data::Code(Code { id, word: Some(name), .. }) if !self.hooks.contains(&id) => {
+                name.into()
+            }
+            Data::Code(Code { id, .. }) => self.source(id).into(),
+            Data::Long(number) => i32::try_from(number).map_or(number.into(), Value::from),
+            Data::List(items) => {
+                Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
+            }
+            Data::Compound(fields) => {
+                let is_kept = |it: &Field| !["data", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
+                let plain = |field: Field| Field::new(field.key, self.plain(field.value));
+                Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
+            }
+            data => data.into(),
+        }
+    }
+
+    fn source(&self, id: usize) -> String {
+        let tokens = self.fragments.expressions.get(id).into_iter().flat_map(|it| &it.tokens);
+        let printed = tokens.cloned().collect::<TokenStream>().to_string();
+        let lines: Vec<_> = printed.lines().map(str::trim).collect();
+        lines.join(" ").replace(" :: ", "::")
+    }
+
+    fn first_hook(&self, template: &Template) -> Option<String> {
+        template.hooks.iter().find_map(|hook| {
+            let HookBody::Code(id) = hook.body else { return None };
+            let role = match hook.kind {
+                HookKind::Action => "action",
+                HookKind::Predicate | HookKind::Command => "condition",
+                HookKind::Constant | HookKind::Delay => "delay",
+            };
+            Some(format!("the {role} `{}` of {}", self.source(id), owner(template, hook.state)))
+        })
+    }
+}
+
+fn first_data(template: &Template) -> Option<String> {
+    let state = template.state_ids().find(|&state| template.state(state).data.is_some())?;
+    Some(format!("the `data` of {}", owner(template, state)))
+}
+
+fn owner(template: &Template, state: StateId) -> String {
+    if state == StateId::ROOT {
+        "the template".into()
+    } else {
+        format!("`{}`", template.name(state))
+    }
+}

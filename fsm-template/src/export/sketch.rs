@@ -1,0 +1,35 @@
+//! The template that `fsm!` embeds, with its Rust as source text.
+
+use crate::{Code, Compound, Data, Diagnostics, Field, Source, Value, snbt};
+
+/// Reads an embedded template. A delay that is text was Rust, and becomes code again so that the
+/// rules accept it. Its span covers just its source text.
+#[must_use]
+pub fn sketch(name: &str, embedded: &str) -> Value {
+    let parsed = snbt::parse(name, embedded, &mut Diagnostics::default());
+    let mut template = parsed.unwrap_or_else(|_| Compound::default().into());
+    restore_delays(name, &mut template);
+    template
+}
+
+fn restore_delays(name: &str, value: &mut Value) {
+    let is_delay = value.get("type").and_then(Value::as_str) == Some("delay");
+    match &mut value.data {
+        Data::List(items) => items.iter_mut().for_each(|item| restore_delays(name, item)),
+        Data::Compound(fields) => {
+            for Field { key, value, .. } in fields.fields_mut() {
+                let is_ticks = key == "after" || key == "every" || key == "wait" && is_delay;
+                match value.as_str().filter(|_| is_ticks) {
+                    Some(rust) => *value = code(name, rust),
+                    None => restore_delays(name, value),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn code(name: &str, rust: &str) -> Value {
+    let code = Code { id: 0, word: Some(rust.to_owned()), is_function: false };
+    Value { data: Data::Code(code), span: Source::text(name, rust).span(0..rust.len()) }
+}
