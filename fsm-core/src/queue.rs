@@ -47,6 +47,23 @@ impl<S> Queue<S> {
         ring.written += 1;
     }
 
+    /// Moves the events of `other` to the end of this queue.
+    #[inline]
+    pub fn append(&mut self, other: &mut Self) {
+        if other.was_used() {
+            self.append_used(other);
+        }
+    }
+
+    #[cold]
+    fn append_used(&mut self, other: &mut Self) {
+        self.ring().has_overflowed |= other.ring().has_overflowed;
+        while let Ok(Some(event)) = other.pop() {
+            self.push(event);
+        }
+        other.0 = None;
+    }
+
     #[inline]
     pub(crate) fn was_used(&self) -> bool {
         self.0.is_some()

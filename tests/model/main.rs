@@ -13,6 +13,7 @@ mod naive;
 mod play;
 mod print;
 mod recorder;
+mod reloaded;
 mod scheduled;
 mod script;
 

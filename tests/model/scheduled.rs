@@ -7,10 +7,11 @@ use crate::loaded;
 use crate::play::{Player, Position, ages};
 use crate::recorder::Recorder;
 
+pub(crate) const USES: &str = "test:fsm chart";
 pub(crate) const NAME: &str = "player";
 
 pub(crate) struct Scheduled<'a> {
-    runtime: Runtime<Recorder>,
+    pub(crate) runtime: Runtime<Recorder>,
     chart: &'a Chart,
     status: Status,
 }
@@ -18,8 +19,8 @@ pub(crate) struct Scheduled<'a> {
 impl<'a> Scheduled<'a> {
     pub(crate) fn loaded(chart: &'a Chart, seed: u64, host: &mut Recorder) -> Self {
         Self::start(chart, seed, host, |runtime, host| {
-            runtime.set_template("test:fsm chart", loaded::value(chart)).unwrap();
-            runtime.init(NAME, Uses::new("test:fsm chart").seed(seed), host).unwrap();
+            runtime.set_template(USES, loaded::value(chart)).unwrap();
+            runtime.init(NAME, Uses::new(USES).seed(seed), host).unwrap();
         })
     }
 

@@ -8,5 +8,6 @@ mod game;
 mod names;
 mod observer;
 mod placing;
+mod reload;
 mod requests;
 mod store;

@@ -187,7 +187,8 @@ impl Expander<'_> {
     }
 
     fn clock_functions(&self) -> TokenStream {
-        let printer = Printer { expander: self, cells: quote!(self.instance.cells) };
+        let printer =
+            Printer { expander: self, cells: quote!(self.instance.cells), is_predictable: false };
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));

@@ -18,6 +18,8 @@ pub(super) struct Printer<'a> {
     pub(super) expander: &'a Expander<'a>,
     /// The place where the cells are.
     pub(super) cells: TokenStream,
+    /// Whether a pool runs this code for many machines in one state in a row.
+    pub(super) is_predictable: bool,
 }
 
 impl Printer<'_> {
@@ -46,6 +48,7 @@ impl Printer<'_> {
             (|lane| self.cell(CellKind::Lane, lane), |memo| self.cell(CellKind::Memo, memo));
         match *op {
             Op::First(ref branches, ref otherwise) => self.first(branches, otherwise),
+            Op::Switch { lane, ref arms } if self.is_predictable => self.decision_tree(lane, arms),
             Op::Switch { lane, ref arms } => self.switch(lane, arms),
             Op::OnSignal(ref arms, ref otherwise) => self.on_signal(arms, otherwise),
             Op::While(ref test, ref body) => {
@@ -116,6 +119,18 @@ impl Printer<'_> {
         let (subject, patterns) = self.patterns(lane, arms.iter().map(|(states, _)| states));
         let blocks = arms.iter().map(|(_, block)| self.block(block));
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+    }
+
+    /// A jump table is slower than a few comparisons that predict well. Matches of up to three
+    /// arms do not become one.
+    fn decision_tree(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
+        if !(4..=24).contains(&arms.len()) {
+            return self.switch(lane, arms);
+        }
+        let (low, high) = arms.split_at(arms.len() / 2);
+        let (state, middle) = (self.cell(CellKind::Lane, lane), number(high[0].0.start - 1));
+        let (low, high) = (self.decision_tree(lane, low), self.decision_tree(lane, high));
+        quote!(if (#state as ::core::primitive::u32) < #middle { #low } else { #high })
     }
 
     fn on_signal(&self, arms: &[(SignalId, Block)], otherwise: &[Op]) -> TokenStream {

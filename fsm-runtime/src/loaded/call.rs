@@ -4,8 +4,8 @@ use std::any::Any;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use fsm_core::Event;
-use fsm_template::interpret::{Interpreter, Scene};
+use fsm_core::{Event, Queue, SignalId};
+use fsm_template::interpret::Interpreter;
 
 use crate::labels::Labels;
 use crate::{Caller, HookError};
@@ -23,10 +23,11 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
     /// The context, for using it and the payload in one expression.
     pub context: &'a mut C,
     pub(super) caller: Caller<'a, E>,
-    pub(super) scene: Scene<'a>,
+    pub(super) signal: Option<SignalId>,
+    pub(super) raised: Queue<SignalId>,
     pub(super) interpreter: &'a Interpreter,
     pub(super) payload: Option<&'a dyn Any>,
-    pub(super) error: &'a mut Option<HookError>,
+    pub(super) error: Option<HookError>,
 }
 
 impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
@@ -39,20 +40,20 @@ impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
     /// The name of the signal that is being handled, if one is.
     #[must_use]
     pub fn signal(&self) -> Option<&'a str> {
-        self.scene.signal.map(|signal| self.interpreter.signal_name(signal))
+        self.signal.map(|signal| self.interpreter.signal_name(signal))
     }
 
     /// The payload of the signal that is being handled, if it is a `T`.
     #[must_use]
     pub fn payload<T: Any>(&self) -> Option<&'a T> {
-        self.payload.filter(|_| self.scene.is_sent)?.downcast_ref()
+        self.payload?.downcast_ref()
     }
 
     /// Queues a signal for this machine, to be handled when the current step is complete. Nothing
     /// hears one that the template never mentions.
     pub fn raise(&mut self, signal: &str) {
         if let Some(signal) = self.interpreter.signal(signal) {
-            self.scene.queue.push(Event::Signal(signal));
+            self.raised.push(Event::Signal(signal));
         }
     }
 }

@@ -4,14 +4,14 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Input, Program, Shape, SignalId, StateId, place};
+use fsm_core::{Input, Program, Queue, Shape, SignalId, StateId, place};
 use fsm_template::ast::HookId;
-use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scene, Scratch};
+use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Suggester, Value, check, lower};
 
 use super::bindings::Bound;
 use super::{Bindings, Call, CallFsm};
-use crate::caller::{Link, Post};
+use crate::caller::Link;
 use crate::labels::Labels;
 use crate::machine::Outcome;
 use crate::{Caller, Context, Entity, HookError, Lent, PlaceError, Signal};
@@ -130,43 +130,47 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
         link: Link<'_, E>,
     ) -> Outcome<HookError> {
-        let Link { now, entity, post, observer } = link;
-        let payload = if let Input::Signal(sent) = input { sent.payload } else { None };
-        let host = Dispatch { parts: &*self.0, context, entity, post, payload, error: None };
-        let mut call = self.interpreter().call(
-            machine,
-            scratch,
-            now,
-            host,
-            observer.map(|observer| observer as _),
-        );
-        let acted = call.step(input.map(|sent| &sent.signal));
-        Outcome { acted, error: call.into_hooks().error }
+        let (Parts { interpreter, hooks, .. }, Link { now, entity, post, observer }) =
+            (&*self.0, link);
+        let (signal, payload) = match input {
+            Input::Signal(sent) if !interpreter.hears(machine, sent.signal) => {
+                return Outcome { acted: false, error: None };
+            }
+            Input::Signal(sent) => (Some(sent.signal), sent.payload),
+            _ => (None, None),
+        };
+        let (caller, raised) = (Caller { entity, ticks: 0, post }, Queue::default());
+        let fsm = CallFsm { context, caller, signal, raised, interpreter, payload, error: None };
+        let mut host = Dispatch::<F, E> { hooks, call: Call { fsm } };
+        let observer = observer.map(|observer| observer as _);
+        let acted = interpreter
+            .call(machine, scratch, now, &mut host, observer)
+            .step(input.map(|sent| &sent.signal));
+        Outcome { acted, error: host.call.fsm.error }
     }
 }
 
 /// Calls the bound functions, for the length of one call into a machine.
 struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
-    parts: &'x Parts<F, E>,
-    context: &'x mut Lent<'r, 'a, 'b, F>,
-    entity: Option<&'x E>,
-    post: &'x mut dyn Post<E>,
-    payload: Option<&'x dyn Any>,
-    error: Option<HookError>,
+    hooks: &'x [Bound<F, E>],
+    call: Call<'x, Lent<'r, 'a, 'b, F>, E>,
 }
 
 impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
     #[inline]
-    fn call(&mut self, hook: HookId, scene: Scene<'_>) -> bool {
-        let fsm = CallFsm {
-            context: &mut *self.context,
-            caller: Caller { entity: self.entity, ticks: scene.ticks, post: self.post },
-            scene,
-            interpreter: &self.parts.interpreter,
-            payload: self.payload,
-            error: &mut self.error,
-        };
-        self.parts.hooks[hook.0](&mut Call { fsm })
+    fn call(&mut self, hook: HookId, ticks: u64) -> bool {
+        self.call.fsm.caller.ticks = ticks;
+        self.hooks[hook.0](&mut self.call)
+    }
+
+    #[inline]
+    fn handle_raised(&mut self, signal: Option<SignalId>) {
+        (self.call.fsm.signal, self.call.fsm.payload) = (signal, None);
+    }
+
+    #[inline]
+    fn raised(&mut self) -> &mut Queue<SignalId> {
+        &mut self.call.fsm.raised
     }
 }
 

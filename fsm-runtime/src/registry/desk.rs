@@ -74,7 +74,6 @@ impl<E: Entity> Desk<E> {
     }
 
     /// Takes note of a machine that has stopped, or whose action failed.
-    #[cold]
     pub(super) fn report(
         &mut self,
         key: Key,

@@ -79,6 +79,9 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Send + 'static {
 
     fn status(machine: &Self::Machine) -> Status;
 
+    /// What machines are grouped by: the low byte of the first lane, counting states from 0.
+    fn group(&self, machine: &Self::Machine) -> u8;
+
     fn cell(&self, machine: &Self::Machine, kind: CellKind, index: u32) -> u64;
 
     fn wake(&self, machine: &Self::Machine, now: u64) -> Wake;

@@ -1,55 +1,100 @@
 //! Sorting a block's machines by their state.
 //!
 //! Machines in one state take the same branches, so serving them in a row is what a processor
-//! predicts. That is where a pool gains on a loop over its machines as they lie.
+//! predicts. That is where a pool gains on a loop over its machines as they lie. The groups are
+//! sets of bits rather than lists, so that neither sorting nor serving waits for an address to load.
 
+use super::bitmap::ones;
 use super::schedule::BLOCK;
 
 /// States whose ids are equal modulo this share a group.
 const GROUPS: usize = 16;
+const WORDS: usize = BLOCK as usize / 64;
 
-/// The slots of one block, by group.
+/// The places in one block, by group. A runtime has one, which all of its pools use in turn.
 #[derive(Debug, Default)]
 pub(super) struct Groups {
-    /// A run for each group, of places in the block.
-    places: Vec<u16>,
-    lens: [u32; GROUPS],
+    groups: [Group; GROUPS],
+    /// A bit for each group that is not empty.
+    used: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Group {
+    words: [u64; WORDS],
+    /// A bit for each word that is not zero.
+    used: u64,
 }
 
 impl Groups {
-    /// Sorts the places that `fill` gives, each with its state. A pool has `slots` slots.
+    /// Adds those of a word's 64 places that are in `members`. `machines` begins at that word.
     #[inline]
-    pub(super) fn sort(&mut self, slots: usize, fill: impl FnOnce(&mut Sorter<'_>)) {
-        // The odd extra keeps the runs from competing for the same sets of the cache.
-        let run = slots.min(BLOCK as usize).next_power_of_two() + 32;
-        self.places.resize(GROUPS * run, 0);
-        let mut sorter =
-            Sorter { places: &mut self.places, ends: std::array::from_fn(|group| group * run) };
-        fill(&mut sorter);
-        self.lens = std::array::from_fn(|group| {
-            u32::try_from(sorter.ends[group] - group * run).unwrap_or(0)
-        });
+    pub(super) fn add<M>(
+        &mut self,
+        word: u32,
+        members: u64,
+        machines: &[M],
+        state: impl Fn(&M) -> u8,
+    ) {
+        match machines.first_chunk().filter(|_| members.count_ones() > 16) {
+            Some(machines) => self.add_many(word, members, bit_planes(machines, state)),
+            None => ones(members).for_each(|place| {
+                self.add_to(
+                    usize::from(state(&machines[place as usize])) % GROUPS,
+                    word,
+                    1 << place,
+                );
+            }),
+        }
     }
 
-    /// The places of each group that has any.
+    /// Takes out the groups that are not empty. Each must be drained.
     #[inline]
-    pub(super) fn iter(&self) -> impl Iterator<Item = &[u16]> {
-        let runs = self.places.chunks_exact(self.places.len() / GROUPS).zip(self.lens);
-        runs.filter(|&(_, len)| len > 0).map(|(run, len)| &run[..len as usize])
+    pub(super) fn take(&mut self, mut serve: impl FnMut(&mut Group)) {
+        ones(std::mem::take(&mut self.used))
+            .for_each(|group| serve(&mut self.groups[group as usize % GROUPS]));
+    }
+
+    #[inline]
+    fn add_many(&mut self, word: u32, members: u64, planes: [u64; 4]) {
+        for group in 0..GROUPS {
+            let agreeing =
+                |bit: usize| if group >> bit & 1 == 1 { planes[bit] } else { !planes[bit] };
+            self.add_to(group, word, (0..4).fold(members, |places, bit| places & agreeing(bit)));
+        }
+    }
+
+    #[inline]
+    fn add_to(&mut self, group: usize, word: u32, places: u64) {
+        let (Group { words, used }, is_used) = (&mut self.groups[group], u64::from(places != 0));
+        words[word as usize % WORDS] |= places;
+        *used |= is_used << word;
+        self.used |= is_used << group;
     }
 }
 
-pub(super) struct Sorter<'a> {
-    places: &'a mut [u16],
-    ends: [usize; GROUPS],
+impl Group {
+    /// Takes out the words that are not zero, each with its index.
+    #[inline]
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = (u32, u64)> {
+        ones(std::mem::take(&mut self.used))
+            .map(|word| (word, std::mem::take(&mut self.words[word as usize % WORDS])))
+    }
 }
 
-impl Sorter<'_> {
-    #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "both are reduced to a small range")]
-    pub(super) fn add(&mut self, slot: u32, state: u64) {
-        let end = &mut self.ends[state as usize % GROUPS];
-        self.places[*end] = (slot % BLOCK) as u16;
-        *end += 1;
+/// For each of the low four bits of a state, the machines whose state has it.
+#[inline]
+fn bit_planes<M>(machines: &[M; 64], state: impl Fn(&M) -> u8) -> [u64; 4] {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    /// Multiplying by this gathers the low bit of each byte in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut planes = [0; 4];
+    for (index, eight) in machines.as_chunks::<8>().0.iter().enumerate() {
+        let states =
+            eight.iter().rfold(0, |states, machine| states << 8 | u64::from(state(machine)));
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane |= (states >> bit & LOW_BITS).wrapping_mul(GATHER) >> 56 << (8 * index);
+        }
     }
+    planes
 }

@@ -43,7 +43,8 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
         self.resolve(signal)
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the pool's loop knows the input")]
     fn step(
         &self,
         machine: &mut Configuration,
@@ -61,6 +62,10 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
     }
 
     #[inline]
+    fn group(&self, machine: &Configuration) -> u8 {
+        machine.first_lane().wrapping_sub(1).to_le_bytes()[0]
+    }
+
     fn cell(&self, machine: &Configuration, kind: CellKind, index: u32) -> u64 {
         self.interpreter().cells(machine).get(kind, index)
     }

@@ -96,6 +96,10 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
     }
 
     #[inline]
+    fn group(&self, machine: &M) -> u8 {
+        machine.instance().cells.get(CellKind::Lane, 0).wrapping_sub(1).to_le_bytes()[0]
+    }
+
     fn cell(&self, machine: &M, kind: CellKind, index: u32) -> u64 {
         machine.instance().cells.get(kind, index)
     }

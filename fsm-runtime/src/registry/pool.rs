@@ -41,7 +41,7 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
         visit: Visit<'_, E>,
     ) -> usize;
 
-    fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>, visit: Visit<'_, E>);
+    fn tick(&mut self, groups: &mut Groups, context: &mut Lent<'_, '_, '_, F>, visit: Visit<'_, E>);
 
     fn cell(&self, slot: u32, kind: CellKind, index: u32) -> u64;
 
@@ -54,13 +54,12 @@ pub(super) struct Pool<F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) engine: G,
     pub(super) machines: Vec<Option<G::Machine>>,
     scratch: G::Scratch,
-    groups: Groups,
 }
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
     pub(super) fn new(engine: G) -> Self {
         let scratch = engine.scratch();
-        Self { engine, machines: Vec::new(), scratch, groups: Groups::default() }
+        Self { engine, machines: Vec::new(), scratch }
     }
 
     /// The machines mean nothing until each has been replaced too.
@@ -106,7 +105,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
     ) {
-        let Self { engine, machines, scratch, .. } = self;
+        let Self { engine, machines, scratch } = self;
         Stepper { engine, machines, scratch, visit }.serve(
             slot,
             input.map(|never| match *never {}),
@@ -121,7 +120,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
     ) -> usize {
-        let Self { engine, machines, scratch, .. } = self;
+        let Self { engine, machines, scratch } = self;
         let Some(signal) = engine.resolve(signal) else { return 0 };
         let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
         let mut stepper = Stepper { engine, machines, scratch, visit };
@@ -129,8 +128,13 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count()
     }
 
-    fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>, visit: Visit<'_, E>) {
-        let Self { engine, machines, scratch, groups } = self;
+    fn tick(
+        &mut self,
+        groups: &mut Groups,
+        context: &mut Lent<'_, '_, '_, F>,
+        visit: Visit<'_, E>,
+    ) {
+        let Self { engine, machines, scratch } = self;
         Stepper { engine, machines, scratch, visit }.tick(groups, context);
     }
 

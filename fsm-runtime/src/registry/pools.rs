@@ -12,7 +12,6 @@ use super::handle::{Key, PoolId};
 use super::header::Header;
 use super::native::{Native, Runnable};
 use super::pool::{Machines, Pool};
-use super::schedule::Schedule;
 use super::slots::{Record, Slots};
 use super::stepper::Visit;
 use crate::{Context, Entity};
@@ -59,14 +58,6 @@ impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
         if self.slots.schedule.is_cluttered(self.slots.records.len()) {
             self.reschedule(now);
         }
-    }
-
-    /// Makes the schedule ready for the tick `now`.
-    pub(super) fn prepare(&mut self, now: u64) {
-        if Schedule::begins_span(now) {
-            self.reschedule(now - 1);
-        }
-        self.tidy(now - 1);
     }
 
     fn reschedule(&mut self, now: u64) {

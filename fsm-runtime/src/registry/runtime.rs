@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::desk::{Desk, Letter};
 use super::directory::Directory;
+use super::groups::Groups;
 use super::handle::Key;
 use super::native::Runnable;
 use super::pools::Pools;
@@ -60,6 +61,7 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
     /// Buffers that calls reuse.
     pub(super) spare_letters: Vec<Letter<E>>,
     pub(super) spare_keys: Vec<Key>,
+    groups: Box<Groups>,
 }
 
 /// The machine type of a [`Source`] that a `Runtime<F, E>` can start.
@@ -98,6 +100,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             started: 0,
             spare_letters: Vec::new(),
             spare_keys: Vec::new(),
+            groups: Box::default(),
         }
     }
 
@@ -227,9 +230,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.call(context, |this, context| {
             this.desk.now += 1;
             for entry in this.pools.iter_mut() {
-                entry.prepare(this.desk.now);
+                entry.tidy(this.desk.now - 1);
                 let (machines, visit) = entry.visit(&mut this.desk);
-                machines.tick(context, visit);
+                machines.tick(&mut this.groups, context, visit);
             }
         });
         if self.desk.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }

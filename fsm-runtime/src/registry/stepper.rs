@@ -1,12 +1,15 @@
 //! Stepping a pool's machines.
 
-use fsm_core::{CellKind, Input, Observer};
+use std::hint::black_box;
+
+use fsm_core::{Input, Observer};
 
 use super::bitmap::ones;
 use super::desk::{Desk, Sender};
 use super::engine::{Engine, Fits};
-use super::groups::Groups;
+use super::groups::{Group, Groups};
 use super::header::Header;
+use super::schedule::BLOCK;
 use super::slots::Slots;
 use crate::caller::Link;
 use crate::machine::Outcome;
@@ -32,73 +35,74 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
     pub(super) fn tick(mut self, groups: &mut Groups, context: &mut Lent<'_, '_, '_, F>) {
         self.wake_sleepers();
         let is_observed = self.visit.desk.observers.are_listening();
-        for block in self.visit.slots.schedule.blocks() {
-            let mut words = self.visit.slots.schedule.words(block).peekable();
-            if words.peek().is_none() {
-                continue;
-            }
-            self.sort(words, groups);
-            for places in groups.iter() {
-                self.tick_each(
-                    places.iter().map(|&place| block + u32::from(place)),
-                    is_observed,
-                    context,
-                );
-            }
+        let mut from = 0;
+        while let Some(block) = self.visit.slots.schedule.next_block(from) {
+            self.sort(block, groups);
+            groups.take(|group| {
+                if is_observed {
+                    let slots = group.drain().flat_map(|(word, places)| {
+                        ones(places).map(move |place| block + 64 * word + place)
+                    });
+                    slots.for_each(|slot| _ = self.serve(slot, Input::Tick, context));
+                } else {
+                    self.tick_group(block, group, context);
+                }
+            });
+            from = block + BLOCK;
         }
     }
 
+    #[inline(never)]
     fn wake_sleepers(&mut self) {
         let Visit { slots: Slots { schedule, suspended, .. }, desk, .. } = &mut self.visit;
-        schedule.advance(desk.now, |slot| {
-            let machine =
-                self.machines[slot as usize].as_ref().filter(|_| !suspended.contains(slot));
+        let (expired, machine) =
+            (schedule.expire(desk.now), |slot: u32| self.machines[slot as usize].as_ref());
+        // They lie all over memory. Touching them first, with no branch between, fetches many at once.
+        black_box(expired.iter().filter(|&&slot| machine(slot).is_some()).count());
+        expired.retain(|&slot| {
+            let machine = machine(slot).filter(|_| !suspended.contains(slot));
             machine
                 .is_some_and(|machine| self.engine.wake(machine, desk.now - 1).ticks() == Some(1))
         });
-    }
-
-    fn sort(&self, words: impl Iterator<Item = u32>, groups: &mut Groups) {
-        groups.sort(self.machines.len(), |sorter| {
-            for first in words {
-                for slot in ones(self.visit.slots.schedule.awake(first)).map(|place| first + place)
-                {
-                    if let Some(machine) = &self.machines[slot as usize] {
-                        sorter.add(slot, self.engine.cell(machine, CellKind::Lane, 0));
-                    }
-                }
-            }
-        });
+        schedule.wake_expired();
     }
 
     #[inline]
-    fn tick_each(
-        &mut self,
-        slots: impl Iterator<Item = u32>,
-        is_observed: bool,
-        context: &mut Lent<'_, '_, '_, F>,
-    ) {
-        if is_observed {
-            return slots.for_each(|slot| _ = self.serve(slot, Input::Tick, context));
+    fn sort(&self, block: u32, groups: &mut Groups) {
+        let state = |machine: &Option<G::Machine>| {
+            machine.as_ref().map_or(0, |machine| self.engine.group(machine))
+        };
+        for (word, awake) in self.visit.slots.schedule.awake_in(block) {
+            groups.add(word, awake, &self.machines[(block + 64 * word) as usize..], state);
         }
-        let Visit { header, slots: own, desk } = &mut self.visit;
-        let now = desk.now;
-        for slot in slots {
-            let Some(machine) = &mut self.machines[slot as usize] else { continue };
-            let sender = Sender {
-                requests: &mut desk.requests,
-                names: &desk.names,
-                record: own.record(slot),
-            };
-            let outcome = tick_one(self.engine, machine, self.scratch, sender, now, context);
-            conclude::<F, E, G>(
-                self.engine,
-                machine,
-                slot,
-                now,
-                outcome,
-                &mut Visit { header, slots: own, desk },
-            );
+    }
+
+    #[inline(never)]
+    fn tick_group(&mut self, block: u32, group: &mut Group, context: &mut Lent<'_, '_, '_, F>) {
+        let Visit { header, slots: Slots { records, schedule, .. }, desk } = &mut self.visit;
+        let (engine, machines, scratch) = (self.engine, &mut *self.machines, &mut *self.scratch);
+        let (records, now) = (&records[..machines.len()], desk.now);
+        for (word, places) in group.drain() {
+            for slot in ones(places).map(|place| block + 64 * word + place) {
+                let (Some(machine), record) =
+                    (&mut machines[slot as usize], &records[slot as usize])
+                else {
+                    continue;
+                };
+                let sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
+                let Outcome { acted, error } =
+                    tick_one(engine, machine, scratch, sender, now, context);
+                let status = G::status(machine);
+                if acted
+                    && let ticks = engine.wake(machine, now).ticks()
+                    && ticks != Some(1)
+                {
+                    schedule.sleep(slot, now, ticks);
+                }
+                if error.is_some() || !status.is_running() {
+                    desk.report(header.key(slot), record, status, error);
+                }
+            }
         }
     }
 
@@ -133,8 +137,10 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         let Outcome { acted, error } =
             self.engine.step(machine, self.scratch, input, context, link);
-        let outcome = Outcome { acted: (acted || is_new) && !is_suspended, error };
-        conclude::<F, E, G>(self.engine, machine, slot, now, outcome, &mut self.visit);
+        if (acted || is_new) && !is_suspended {
+            slots.schedule.plan(slot, now, self.engine.wake(machine, now));
+        }
+        desk.report(header.key(slot), slots.record(slot), G::status(machine), error);
         acted
     }
 }
@@ -164,24 +170,5 @@ fn link<'a, E: Entity, X: Fits<E>>(
         entity: sender.record.entity.as_ref().and_then(X::from_runtime),
         post: sender,
         observer,
-    }
-}
-
-/// Reports what went wrong in a step, and plans the next if the machine has changed.
-#[inline]
-fn conclude<F: Context + ?Sized, E: Entity, G: Engine<F, E>>(
-    engine: &G,
-    machine: &G::Machine,
-    slot: u32,
-    now: u64,
-    Outcome { acted, error }: Outcome<crate::HookError>,
-    Visit { header, slots, desk }: &mut Visit<'_, E>,
-) {
-    let status = G::status(machine);
-    if acted {
-        slots.schedule.plan(slot, now, engine.wake(machine, now));
-    }
-    if error.is_some() || !status.is_running() {
-        desk.report(header.key(slot), slots.record(slot), status, error);
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, Node, StateId};
 
-use super::code::{Bases, Code, Instruction, Label, RETURN, SIGNAL, Step};
+use super::code::{Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
 use crate::ast::HookId;
-use crate::ir::{Block, Op, Test, Timer, Wait};
+use crate::ir::{Block, Op, Routines, Test, Timer, Wait};
 
 pub(super) fn assemble(chart: &Chart) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
@@ -22,16 +22,13 @@ pub(super) fn assemble(chart: &Chart) -> Code {
     for (transition, blocks) in &routines.phases {
         phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
     }
+    this.entries();
     Code {
         start: this.routine(&routines.start),
         placed: this.routine(&routines.placed),
         greetings: routines.greetings.iter().map(|block| this.routine(block)).collect(),
-        signal: this.routine(&routines.signal),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
-        tick: this.routine(&routines.tick),
-        visit: this.routine(&routines.visit),
         cancel: this.routine(&routines.cancel),
-        wake: this.routine(&routines.wake),
         age: this.routine(&routines.age),
         phases,
         ..this.code
@@ -49,6 +46,27 @@ fn narrow(index: usize) -> u32 {
 }
 
 impl Assembler<'_> {
+    fn entries(&mut self) {
+        const MOST_SIGNAL_ENTRIES: usize = 1 << 16;
+        let (Routines { signal, tick, visit, wake, .. }, template) =
+            (self.chart.routines(), self.chart.template());
+        let routines = [signal, tick, visit, wake].map(|block| self.routine(block));
+        let code = &self.code;
+        let entries = template.state_ids().map(|state| {
+            let [signal, tick, visit, wake] =
+                routines.map(|label| code.skip_switch(label, 0, state.0.into()));
+            Entries { signal, tick, visit, wake }
+        });
+        let (entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
+        if entries.len() * signals <= MOST_SIGNAL_ENTRIES {
+            let row = |&Entries { signal: label, .. }| {
+                (0..signals as u64).map(move |signal| code.skip_switch(label, SIGNAL, signal))
+            };
+            self.code.signal_entries = entries.iter().flat_map(row).collect();
+        }
+        (self.code.entries, self.code.signal_count) = (entries, signals);
+    }
+
     fn routine(&mut self, block: &[Op]) -> Label {
         self.block(block, RETURN)
     }
@@ -98,7 +116,7 @@ impl Assembler<'_> {
             Op::Take(transition) => Instruction::Take(transition),
             Op::Fire => Instruction::Fire,
             Op::End => Instruction::End,
-            Op::Go { lane, state } => Instruction::Store { cell: lane_at(lane), value: state.0 },
+            Op::Go { lane, state } => return self.go(lane_at(lane), state.0, next),
             Op::Remember { memo, lane } => {
                 Instruction::Copy { to: memo_at(memo), from: lane_at(lane) }
             }
@@ -133,6 +151,15 @@ impl Assembler<'_> {
             Op::Build(_) | Op::Drop(_) | Op::Measure { .. } => return next,
         };
         self.step(instruction, next)
+    }
+
+    fn go(&mut self, cell: u32, value: u32, next: Label) -> Label {
+        match self.code.steps.get(next as usize) {
+            Some(&Step { instruction: Instruction::Stamp { clock }, next, .. }) => {
+                self.step(Instruction::Enter { cell, value, clock }, next)
+            }
+            _ => self.step(Instruction::Store { cell, value }, next),
+        }
     }
 
     fn first(&mut self, branches: &[(Test, Block)], otherwise: &[Op], next: Label) -> Label {

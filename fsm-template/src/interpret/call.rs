@@ -6,8 +6,8 @@ use fsm_core::{
     Event, Frame, Phase, Program, SignalId, Stamp, StateId, Status, TransitionId, View, draw,
 };
 
-use super::code::{Instruction, Label};
-use super::{Hooks, Interpreter, Scene, Words};
+use super::code::{Instruction, Label, Step};
+use super::{Hooks, Interpreter, Words};
 use crate::ast::HookId;
 
 /// One call into a loaded machine. [`Program`] has its operations.
@@ -15,64 +15,64 @@ pub struct Call<'a, H> {
     pub(super) interpreter: &'a Interpreter,
     pub(super) words: &'a mut [u64],
     pub(super) frame: Frame<'a, SignalId, &'a mut [TransitionId], &'a mut [bool]>,
-    pub(super) hooks: H,
+    pub(super) hooks: &'a mut H,
     pub(super) is_dirty: &'a mut bool,
 }
 
 impl<H: Hooks> Call<'_, H> {
-    /// Ends the call, and gives back its hooks.
-    #[inline]
-    pub fn into_hooks(self) -> H {
-        self.hooks
-    }
-
     #[inline(never)]
     fn run_nested(&mut self, label: Label) {
         self.run(label);
     }
 
+    /// The few instructions that most steps consist of are tested for in turn, which predicts
+    /// better than one jump table for all.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
     fn run(&mut self, mut label: Label) {
-        let code = &self.interpreter.code;
-        while let Some(step) = code.steps.get(label as usize) {
-            let choose = |passes| if passes { step.next } else { step.otherwise };
-            label = match step.instruction {
-                Instruction::Table { lane, first, start, len } => {
-                    code.look_up(self.subject(lane), first, start, len).unwrap_or(step.next)
+        let steps = &self.interpreter.code.steps[..];
+        while let Some(step) = steps.get(label as usize) {
+            label = step.next;
+            match step.instruction {
+                Instruction::Hook { hook, clock } => {
+                    if !self.hook(hook, clock) {
+                        label = step.otherwise;
+                    }
                 }
-                Instruction::Hook { hook, clock } => choose(self.hook(hook, clock)),
-                Instruction::IsMarked { mark } => choose(self.frame.marks[mark as usize]),
-                Instruction::IsDue { clock, wait } => {
-                    choose(self.clock(clock).elapsed(self.frame.now) >= wait)
-                }
-                Instruction::Take(transition) => {
-                    self.take(transition);
-                    step.next
-                }
-                Instruction::Store { cell, value } => {
+                Instruction::Take(transition) => self.take(transition),
+                Instruction::Enter { cell, value, clock } => {
                     self.words[cell as usize] = value.into();
-                    step.next
+                    self.stamp(clock);
                 }
-                Instruction::Stamp { clock } => {
-                    self.words[clock as usize] = Stamp::at(self.frame.now).tick();
-                    step.next
-                }
-                Instruction::Search { lane, start, len } => {
-                    code.search(self.subject(lane), start, len).unwrap_or(step.next)
-                }
-                ref rare => choose(self.run_rare(rare)),
-            };
+                _ => label = self.branch(step),
+            }
         }
     }
 
-    /// The instructions that flat machines seldom use. What is not a test passes.
     #[inline(never)]
-    fn run_rare(&mut self, instruction: &Instruction) -> bool {
+    fn branch(&mut self, step: &Step) -> Label {
+        let code = &self.interpreter.code;
+        let arm = match step.instruction {
+            Instruction::Table { lane, first, start, len } => {
+                code.look_up(self.subject(lane), first, start, len)
+            }
+            Instruction::Search { lane, start, len } => code.search(self.subject(lane), start, len),
+            ref other => (!self.run_other(other)).then_some(step.otherwise),
+        };
+        arm.unwrap_or(step.next)
+    }
+
+    /// What is not a test passes.
+    #[inline]
+    fn run_other(&mut self, instruction: &Instruction) -> bool {
         let shape = self.interpreter.chart.shape();
         match *instruction {
             Instruction::IsWithin { cell, first, len } => {
                 return self.word(cell).wrapping_sub(first.into()) < len.into();
+            }
+            Instruction::IsMarked { mark } => return self.frame.marks[mark as usize],
+            Instruction::IsDue { clock, wait } => {
+                return self.clock(clock).elapsed(self.frame.now) >= wait;
             }
             Instruction::IsSet { cell } => return self.word(cell) != 0,
             Instruction::Chance { cell, threshold } => {
@@ -88,6 +88,8 @@ impl<H: Hooks> Call<'_, H> {
             Instruction::Fill { first, len, value } => {
                 self.words[first as usize..][..len as usize].fill(value.into());
             }
+            Instruction::Store { cell, value } => self.words[cell as usize] = value.into(),
+            Instruction::Stamp { clock } => self.stamp(clock),
             Instruction::Copy { to, from } => self.words[to as usize] = self.word(from),
             Instruction::Flip { clock } => {
                 self.words[clock as usize] = self.clock(clock).flipped(self.frame.now).tick();
@@ -120,11 +122,14 @@ impl<H: Hooks> Call<'_, H> {
             Some(&stamp) => Stamp::at(stamp).elapsed(self.frame.now),
             None => self.ticks_in_first_leaf(),
         };
-        let (signal, is_sent) = (self.frame.signal().copied(), self.frame.sent.is_some());
-        self.hooks.call(
-            HookId(hook as usize),
-            Scene { ticks, signal, is_sent, queue: &mut self.frame.queue },
-        )
+        let result = self.hooks.call(HookId(hook as usize), ticks);
+        self.frame.queue.append(self.hooks.raised());
+        result
+    }
+
+    #[inline]
+    fn stamp(&mut self, clock: u32) {
+        self.words[clock as usize] = Stamp::at(self.frame.now).tick();
     }
 
     #[inline(never)]
@@ -135,6 +140,7 @@ impl<H: Hooks> Call<'_, H> {
     }
 }
 
+#[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
 impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
     type Signal = SignalId;
     type Choices = &'a mut [TransitionId];
@@ -164,30 +170,37 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
         self.run_nested(self.interpreter.code.greetings[state.index()]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_signal(&mut self) {
-        self.run(self.interpreter.code.signal);
+        if self.frame.sent.is_none() {
+            self.hooks.handle_raised(self.frame.raised);
+        }
+        if let Some(&signal) = self.frame.signal() {
+            self.run(self.interpreter.code.signal_entry(self.word(0), signal));
+        }
     }
 
     fn on_done(&mut self, state: StateId) {
+        self.hooks.handle_raised(None);
         let dones = &self.interpreter.code.dones;
         if let Ok(place) = dones.binary_search_by_key(&state, |&(state, _)| state) {
             self.run_nested(dones[place].1);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_tick(&mut self) {
         if *self.is_dirty {
             self.frame.marks.fill(false);
             *self.is_dirty = false;
         }
-        self.run(self.interpreter.code.tick);
+        self.run(self.interpreter.code.entries(self.word(0)).tick);
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_visit(&mut self) {
-        self.run(self.interpreter.code.visit);
+        self.hooks.handle_raised(None);
+        self.run(self.interpreter.code.entries(self.word(0)).visit);
     }
 
     fn on_cancel(&mut self) {

@@ -35,15 +35,25 @@ pub(super) struct Code {
     pub(super) start: Label,
     pub(super) placed: Label,
     pub(super) greetings: Vec<Label>,
-    pub(super) signal: Label,
+    /// By the value of the first lane.
+    pub(super) entries: Vec<Entries>,
+    /// By the value of the first lane and then by signal, or empty if that would be large.
+    pub(super) signal_entries: Vec<Label>,
+    pub(super) signal_count: usize,
     pub(super) dones: Vec<(StateId, Label)>,
-    pub(super) tick: Label,
-    pub(super) visit: Label,
     pub(super) cancel: Label,
-    pub(super) wake: Label,
     pub(super) age: Label,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; 4]>,
+}
+
+/// Where the busy routines begin, once their first switch has been looked up.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entries {
+    pub(super) signal: Label,
+    pub(super) tick: Label,
+    pub(super) visit: Label,
+    pub(super) wake: Label,
 }
 
 /// A test goes on at `next` if it passes, and a switch does if no arm matches.
@@ -103,6 +113,12 @@ pub(super) enum Instruction {
     Take(TransitionId),
     Fire,
     End,
+    /// A [`Self::Store`] of a lane and the [`Self::Stamp`] that follows it.
+    Enter {
+        cell: u32,
+        value: u32,
+        clock: u32,
+    },
     Store {
         cell: u32,
         value: u32,
@@ -137,7 +153,36 @@ pub(super) enum Instruction {
     },
 }
 
+#[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
 impl Code {
+    #[inline]
+    pub(super) fn entries(&self, state: u64) -> &Entries {
+        &self.entries[state as usize]
+    }
+
+    #[inline]
+    pub(super) fn signal_entry(&self, state: u64, signal: SignalId) -> Label {
+        let place = state as usize * self.signal_count + signal.index();
+        let entry = self.signal_entries.get(place).filter(|_| signal.index() < self.signal_count);
+        entry.copied().unwrap_or_else(|| self.entries(state).signal)
+    }
+
+    /// Where a routine goes on, if it begins with a switch on `subject` and that holds `value`.
+    pub(super) fn skip_switch(&self, label: Label, subject: u32, value: u64) -> Label {
+        let Some(&Step { instruction, next, .. }) = self.steps.get(label as usize) else {
+            return label;
+        };
+        match instruction {
+            Instruction::Table { lane, first, start, len } if lane == subject => {
+                self.look_up(value, first, start, len).unwrap_or(next)
+            }
+            Instruction::Search { lane, start, len } if lane == subject => {
+                self.search(value, start, len).unwrap_or(next)
+            }
+            _ => label,
+        }
+    }
+
     #[inline]
     pub(super) fn look_up(&self, value: u64, first: u32, start: u32, len: u32) -> Option<Label> {
         let offset =

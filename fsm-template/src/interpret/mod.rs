@@ -13,27 +13,21 @@ use fsm_core::{
 use smallvec::SmallVec;
 
 pub use self::call::Call;
-use self::code::{Bases, Code, Instruction};
+use self::code::{Bases, Code, Instruction, RETURN};
 use crate::Chart;
 use crate::ast::HookId;
 
 /// Who gives commands and predicates their meaning.
 pub trait Hooks {
-    /// Runs an action or evaluates a condition. An action's result is ignored.
-    fn call(&mut self, hook: HookId, scene: Scene<'_>) -> bool;
-}
+    /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An
+    /// action's result is ignored.
+    fn call(&mut self, hook: HookId, ticks: u64) -> bool;
 
-/// What a hook can see of its machine, and do to it.
-#[derive(Debug)]
-pub struct Scene<'a> {
-    /// The ticks spent in the hook's state.
-    pub ticks: u64,
-    /// The signal that is being handled.
-    pub signal: Option<SignalId>,
-    /// Whether the caller sent that signal, which may then have a payload.
-    pub is_sent: bool,
-    /// Where raised signals go.
-    pub queue: &'a mut Queue<SignalId>,
+    /// Says which raised signal is being handled from now on, if any.
+    fn handle_raised(&mut self, signal: Option<SignalId>);
+
+    /// The signals that hooks have raised. The interpreter empties this after each.
+    fn raised(&mut self) -> &mut Queue<SignalId>;
 }
 
 /// All that a loaded machine remembers between calls.
@@ -44,6 +38,13 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    /// The id of the innermost active state outside any region.
+    #[inline]
+    #[must_use]
+    pub fn first_lane(&self) -> u64 {
+        self.words[0]
+    }
+
     /// Whether the machine runs.
     #[inline]
     #[must_use]
@@ -165,7 +166,7 @@ impl Interpreter {
         machine: &'a mut Configuration,
         scratch: &'a mut Scratch,
         now: u64,
-        hooks: H,
+        hooks: &'a mut H,
         observer: Observer<'a>,
     ) -> Call<'a, H> {
         let Scratch { choices, marks, is_dirty } = scratch;
@@ -173,11 +174,19 @@ impl Interpreter {
         Call { interpreter: self, words: &mut machine.words, frame, hooks, is_dirty }
     }
 
+    /// Whether a signal could make a machine do anything. Asking saves beginning a call.
+    #[inline]
+    #[must_use]
+    pub fn hears(&self, machine: &Configuration, signal: SignalId) -> bool {
+        self.code.signal_entry(machine.words[0], signal) != RETURN
+    }
+
     /// What a machine is waiting for.
     #[inline]
     #[must_use]
     pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
-        let (mut wake, mut next, words) = (Wake::default(), self.code.wake, &machine.words[..]);
+        let (mut wake, mut next, words) =
+            (Wake::default(), self.code.entries(machine.words[0]).wake, &machine.words[..]);
         while let Some(step) = self.code.follow_branches(next, words) {
             match step.instruction {
                 Instruction::Await { clock, wait } => {

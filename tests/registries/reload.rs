@@ -1,0 +1,165 @@
+//! Moving running machines onto a new version of their template.
+
+use std::fs;
+
+use fsm_runtime::template::Watcher;
+use fsm_runtime::{Error, Orphans, PlaceError, Reload, Reloaded};
+
+use crate::game::{Game, LAMP, parse};
+
+const LONGER: &str = r#"{ initial: off, states: [
+    { name: out, on_enter: "say gone", final: true },
+    { name: on, on_enter: "say never", transitions: [{ after: 5, to: out }] },
+    { name: off, transitions: [{ on: flip, to: on }] },
+] }"#;
+
+const RENAMED: &str = r#"{ initial: off, states: [
+    { name: off, on_enter: "say dark", transitions: [{ on: flip, to: lit }] },
+    { name: lit, on_enter: "say lit", transitions: [{ after: 3, to: out }] },
+    { name: out, final: true },
+] }"#;
+
+/// `a` has been on for two ticks, and `b` is off.
+fn two_lamps() -> Game {
+    let mut game = Game::new();
+    game.init("a", LAMP).unwrap();
+    game.init("b", LAMP).unwrap();
+    game.emit("a", "flip").unwrap();
+    game.tick(2);
+    game.heard();
+    game
+}
+
+fn reload(game: &mut Game, text: &str, how: impl Into<Reload>) -> Result<Reloaded, Error<u32>> {
+    game.runtime.reload_template(LAMP, parse(text), how, &mut game.world)
+}
+
+#[test]
+fn a_state_that_stays_keeps_its_ticks_and_its_handle_and_runs_no_hook() {
+    let mut game = two_lamps();
+    let handle = game.runtime.machine("a").unwrap().handle();
+    let report = reload(&mut game, LONGER, Orphans::Refuse).unwrap();
+    assert_eq!((report.moved, report.orphaned), (2, 0));
+    game.tick(2);
+    assert_eq!(
+        (game.state(handle), game.runtime.machine("a").unwrap().ticks_in_state()),
+        ("on", 4)
+    );
+    game.tick(1);
+    assert_eq!(game.heard(), ["gone"]);
+}
+
+#[test]
+fn a_delay_that_is_now_overdue_fires_on_the_next_tick() {
+    let mut game = two_lamps();
+    reload(&mut game, LONGER, Orphans::Refuse).unwrap();
+    reload(&mut game, &LONGER.replace("after: 5", "after: 1"), Orphans::Refuse).unwrap();
+    game.tick(1);
+    assert_eq!(game.heard(), ["gone"]);
+}
+
+#[test]
+fn a_broken_edit_leaves_the_old_version_running() {
+    let mut game = two_lamps();
+    let error =
+        reload(&mut game, &LONGER.replace("to: out", "to: otu"), Orphans::Restart).unwrap_err();
+    assert!(error.to_string().contains("test.snbt:3:"), "{error}");
+    game.tick(1);
+    game.init("c", LAMP).unwrap();
+    assert_eq!(game.heard(), ["out", "off"]);
+}
+
+#[test]
+fn refusing_names_the_machine_and_changes_nothing() {
+    let mut game = two_lamps();
+    let error = reload(&mut game, RENAMED, Orphans::Refuse).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the global machine `a` is in `on`, for which the new version has no place"
+    );
+    game.emit("b", "flip").unwrap();
+    assert_eq!(game.heard(), ["leaving", "on"]);
+}
+
+#[test]
+fn the_caller_picks_what_becomes_of_an_orphan() {
+    for (orphans, state, heard) in [
+        (Orphans::Restart, Some("off"), "dark"),
+        (Orphans::KeepTheRest, Some("off"), "dark"),
+        (Orphans::MoveTo("lit".into()), Some("lit"), "lit"),
+        (Orphans::Cancel, None, "cancelled"),
+    ] {
+        let mut game = two_lamps();
+        let report = reload(&mut game, RENAMED, orphans).unwrap();
+        assert_eq!((report.moved, report.orphaned), (1, 1));
+        assert_eq!(game.runtime.machine("a").ok().map(|machine| machine.state()), state);
+        assert_eq!(game.heard(), [heard]);
+    }
+}
+
+#[test]
+fn a_renamed_state_stays() {
+    let mut game = two_lamps();
+    let misspelt = reload(&mut game, RENAMED, Reload::default().rename("on", "lti"));
+    assert!(matches!(misspelt, Err(Error::Place(PlaceError::Unknown(name))) if name == "lti"));
+    reload(&mut game, RENAMED, Reload::default().rename("on", "lit")).unwrap();
+    assert_eq!(
+        (game.state("a"), game.runtime.machine("a").unwrap().next_deadline()),
+        ("lit", Some(1))
+    );
+    assert!(game.heard().is_empty());
+}
+
+#[test]
+fn a_new_child_is_entered_and_its_parent_is_not() {
+    let mut game = two_lamps();
+    let children =
+        "initial: dim, states: [{ name: dim, on_enter: 'say dim' }], transitions: [{ after";
+    reload(&mut game, &LONGER.replace("transitions: [{ after", children), Orphans::Refuse).unwrap();
+    let lamp = game.runtime.machine("a").unwrap();
+    assert_eq!((lamp.ticks_in("on"), lamp.ticks_in("dim")), (Some(2), Some(0)));
+    assert_eq!(game.heard(), ["dim"]);
+}
+
+#[test]
+fn a_state_that_now_ends_the_machine_does() {
+    let mut game = two_lamps();
+    reload(
+        &mut game,
+        &LONGER.replace("transitions: [{ after: 5, to: out }]", "final: true"),
+        Orphans::Refuse,
+    )
+    .unwrap();
+    assert_eq!((game.runtime.contains("a"), game.runtime.contains("b")), (false, true));
+}
+
+#[test]
+fn suspended_machines_and_those_of_earlier_versions_move_too() {
+    let mut game = Game::new();
+    game.init_as(1, "lamp", LAMP).unwrap();
+    game.emit((1, "lamp"), "flip").unwrap();
+    game.tick(2);
+    game.runtime.suspend_entity(&1);
+    game.store(LAMP, RENAMED);
+    game.tick(50);
+    assert_eq!(reload(&mut game, LONGER, Orphans::Refuse).unwrap().moved, 1);
+    game.tick(50);
+    game.runtime.resume_entity(&1);
+    assert_eq!(game.runtime.machine((1, "lamp")).unwrap().next_deadline(), Some(3));
+}
+
+#[test]
+fn the_watcher_follows_a_file_through_saves_by_rename() {
+    let folder = tempfile::tempdir().unwrap();
+    let [lamp, draft] = ["lamp.snbt", ".lamp.snbt.swp"].map(|name| folder.path().join(name));
+    fs::write(&lamp, LONGER).unwrap();
+    let mut watcher = Watcher::new([&lamp]).unwrap();
+    for text in [RENAMED, LONGER] {
+        fs::write(&draft, text).unwrap();
+        fs::rename(&draft, &lamp).unwrap();
+        watcher.wait();
+        assert_eq!(fs::read_to_string(&lamp).unwrap(), text);
+    }
+    let missing = Watcher::new([folder.path().join("nowhere/lamp.snbt")]).unwrap_err();
+    assert!(missing.to_string().contains("nowhere"), "{missing}");
+}
