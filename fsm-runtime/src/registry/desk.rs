@@ -1,6 +1,6 @@
 //! Where pools leave requests and reports while their machines step.
 
-use fsm_core::Status;
+use fsm_core::{Observer, Status};
 use smol_str::SmolStr;
 
 use super::engine::Fits;
@@ -10,7 +10,7 @@ use super::observe::Observers;
 use super::request::{Request, Scope};
 use super::slots::Record;
 use super::{Error, Failure, Failures, MachineName};
-use crate::caller::Post;
+use crate::caller::{Link, Post};
 use crate::{Entity, HookError};
 
 /// What pools report to while their machines step.
@@ -35,6 +35,22 @@ pub(super) struct Sender<'a, E> {
     pub(super) requests: &'a mut Vec<Letter<E>>,
     pub(super) names: &'a Names,
     pub(super) record: &'a Record<E>,
+}
+
+impl<E: Entity> Sender<'_, E> {
+    #[inline]
+    pub(super) fn link<'a, X: Fits<E>>(
+        &'a mut self,
+        now: u64,
+        observer: Observer<'a>,
+    ) -> Link<'a, X> {
+        Link {
+            now,
+            entity: self.record.entity.as_ref().and_then(X::from_runtime),
+            post: self,
+            observer,
+        }
+    }
 }
 
 impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {

@@ -43,7 +43,7 @@ impl<E> Fits<E> for UndeclaredEntity {
 }
 
 /// A template that a pool can run.
-pub(crate) trait Engine<F: Context + ?Sized, E>: Send + 'static {
+pub(crate) trait Engine<F: Context + ?Sized, E>: Send + Sync + 'static {
     type Machine: Send;
     type Entity: Fits<E>;
     /// A signal, once it is known what it means to this template.

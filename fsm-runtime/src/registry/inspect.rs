@@ -56,7 +56,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         &self,
         template: impl Into<TemplateId>,
     ) -> impl Iterator<Item = MachineView<'_, F, E>> {
-        self.pools_of(&template.into()).flat_map(|pool| self.views(&self.pools[pool]))
+        self.pools.of(&template.into().canonical()).flat_map(|pool| self.views(&self.pools[pool]))
     }
 
     /// The machines of an entity.

@@ -1,6 +1,7 @@
 //! The tick scheduler, and the global and per-entity registries.
 
 mod bitmap;
+mod block;
 mod desk;
 mod directory;
 mod engine;
@@ -14,6 +15,8 @@ mod interpreted;
 mod names;
 mod native;
 mod observe;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod pool;
 mod pools;
 #[cfg(feature = "load")]

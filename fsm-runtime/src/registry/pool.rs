@@ -6,8 +6,10 @@ use std::convert::Infallible;
 use fsm_core::{CellKind, Input, Wake};
 
 use super::Error;
+use super::block::Bench;
 use super::engine::Engine;
-use super::groups::Groups;
+#[cfg(feature = "parallel")]
+use super::parallel::{Lender, Workers};
 use super::slots::push;
 use super::source::Order;
 use super::stepper::{Stepper, Visit};
@@ -41,7 +43,15 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
         visit: Visit<'_, E>,
     ) -> usize;
 
-    fn tick(&mut self, groups: &mut Groups, context: &mut Lent<'_, '_, '_, F>, visit: Visit<'_, E>);
+    fn tick(
+        &mut self,
+        bench: &mut Bench<E>,
+        context: &mut Lent<'_, '_, '_, F>,
+        visit: Visit<'_, E>,
+    );
+
+    #[cfg(feature = "parallel")]
+    fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, visit: Visit<'_, E>);
 
     fn cell(&self, slot: u32, kind: CellKind, index: u32) -> u64;
 
@@ -54,18 +64,28 @@ pub(super) struct Pool<F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) engine: G,
     pub(super) machines: Vec<Option<G::Machine>>,
     scratch: G::Scratch,
+    #[cfg(feature = "parallel")]
+    workers: Workers<E, G::Scratch>,
 }
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
     pub(super) fn new(engine: G) -> Self {
         let scratch = engine.scratch();
-        Self { engine, machines: Vec::new(), scratch }
+        Self {
+            engine,
+            machines: Vec::new(),
+            scratch,
+            #[cfg(feature = "parallel")]
+            workers: Vec::new(),
+        }
     }
 
     /// The machines mean nothing until each has been replaced too.
     #[cfg(feature = "load")]
     pub(super) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);
+        #[cfg(feature = "parallel")]
+        self.workers.clear();
     }
 }
 
@@ -105,7 +125,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
     ) {
-        let Self { engine, machines, scratch } = self;
+        let Self { engine, machines, scratch, .. } = self;
         Stepper { engine, machines, scratch, visit }.serve(
             slot,
             input.map(|never| match *never {}),
@@ -120,7 +140,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
     ) -> usize {
-        let Self { engine, machines, scratch } = self;
+        let Self { engine, machines, scratch, .. } = self;
         let Some(signal) = engine.resolve(signal) else { return 0 };
         let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
         let mut stepper = Stepper { engine, machines, scratch, visit };
@@ -130,12 +150,18 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
 
     fn tick(
         &mut self,
-        groups: &mut Groups,
+        bench: &mut Bench<E>,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
     ) {
-        let Self { engine, machines, scratch } = self;
-        Stepper { engine, machines, scratch, visit }.tick(groups, context);
+        let Self { engine, machines, scratch, .. } = self;
+        Stepper { engine, machines, scratch, visit }.tick(bench, context);
+    }
+
+    #[cfg(feature = "parallel")]
+    fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, visit: Visit<'_, E>) {
+        let Self { engine, machines, scratch, workers } = self;
+        Stepper { engine, machines, scratch, visit }.par_tick(workers, lend);
     }
 
     fn cell(&self, slot: u32, kind: CellKind, index: u32) -> u64 {

@@ -1,6 +1,7 @@
 //! Every pool of a runtime, and which template each is for.
 
 use std::any::{Any, TypeId};
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use hashbrown::HashMap;
@@ -13,6 +14,7 @@ use super::header::Header;
 use super::native::{Native, Runnable};
 use super::pool::{Machines, Pool};
 use super::slots::{Record, Slots};
+use super::source::Template;
 use super::stepper::Visit;
 use crate::{Context, Entity};
 
@@ -76,7 +78,9 @@ pub(super) struct Pools<F: Context + ?Sized, E> {
     generations: u32,
     by_type: HashMap<TypeId, PoolId>,
     /// The addresses that compiled templates are registered under.
-    pub(super) aliases: HashMap<SmolStr, PoolId>,
+    aliases: HashMap<SmolStr, PoolId>,
+    /// The periods that have been set, oldest first, for pools that are yet to come.
+    periods: Vec<(Template, NonZeroU32)>,
 }
 
 impl<F: Context + ?Sized, E> Default for Pools<F, E> {
@@ -86,6 +90,7 @@ impl<F: Context + ?Sized, E> Default for Pools<F, E> {
             generations: 0,
             by_type: HashMap::new(),
             aliases: HashMap::new(),
+            periods: Vec::new(),
         }
     }
 }
@@ -119,11 +124,49 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         self.by_type.get(&machine).copied()
     }
 
+    pub(super) fn of_alias(&self, address: &str) -> Option<PoolId> {
+        self.aliases.get(address).copied()
+    }
+
+    /// The pools that hold machines of a template, in the order of service. O(pools).
+    pub(super) fn of(&self, template: &Template) -> impl Iterator<Item = PoolId> + use<'_, F, E> {
+        let (compiled, address) = match template {
+            Template::Compiled(machine, _) => (self.of_type(*machine), None),
+            Template::Uses(address) => (self.of_alias(address), Some(address.clone())),
+        };
+        let is_its = move |header: &&Header| {
+            Some(header.id) == compiled || Some(&header.template) == address.as_ref()
+        };
+        self.iter().map(|entry| &entry.header).filter(is_its).map(|header| header.id)
+    }
+
+    pub(super) fn add_alias(&mut self, address: SmolStr, id: PoolId) {
+        self.aliases.insert(address, id);
+        self.apply_periods();
+    }
+
+    pub(super) fn set_period(&mut self, template: Template, period: NonZeroU32) {
+        self.periods.retain(|(earlier, _)| *earlier != template);
+        self.periods.push((template, period));
+        self.apply_periods();
+    }
+
+    fn apply_periods(&mut self) {
+        let pools = self
+            .periods
+            .iter()
+            .flat_map(|(template, period)| self.of(template).map(|id| (id, *period)));
+        for (id, period) in pools.collect::<Vec<_>>() {
+            self[id].slots.schedule.set_period(period);
+        }
+    }
+
     pub(super) fn register<M: Runnable<F, E>>(&mut self) -> PoolId {
         self.of_type(TypeId::of::<M>()).unwrap_or_else(|| {
             let pool = Pool::new(Native::<M> { default_data: None });
             let id = self.add(M::NAME.into(), Box::new(pool));
             self.by_type.insert(TypeId::of::<M>(), id);
+            self.apply_periods();
             id
         })
     }
@@ -136,6 +179,7 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         let header = Header { id, generation: self.generations, template };
         self.entries[id.index()] =
             Some(Entry { header, slots: Slots::default(), machines, is_retired: false });
+        self.apply_periods();
         id
     }
 

@@ -198,7 +198,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         report: &mut Reloaded,
     ) -> Result<Vec<(Key, Option<Moved>)>, Error<E>> {
         let mut moves = Vec::new();
-        for entry in self.pools_of(&TemplateId::from(uses)).map(|pool| &self.pools[pool]) {
+        for entry in
+            self.pools.of(&TemplateId::from(uses).canonical()).map(|pool| &self.pools[pool])
+        {
             let Some(pool) = entry.loaded() else { continue };
             let (old, machines) = (pool.engine.interpreter(), (0..).zip(&pool.machines));
             for (slot, machine) in

@@ -1,13 +1,17 @@
 //! The runtime, and the calls that change it.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
+use super::block::Bench;
 use super::desk::{Desk, Letter};
 use super::directory::Directory;
-use super::groups::Groups;
 use super::handle::Key;
 use super::native::Runnable;
+use super::pool::Machines;
 use super::pools::Pools;
+use super::source::canonical;
+use super::stepper::Visit;
 use super::{AnyMachine, Error, Failures, Handle, Observation, Source, Target, TemplateId};
 use crate::machine::DefaultData;
 use crate::{Context, Entity, Lent, Signal, TemplateOf};
@@ -61,7 +65,7 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
     /// Buffers that calls reuse.
     pub(super) spare_letters: Vec<Letter<E>>,
     pub(super) spare_keys: Vec<Key>,
-    groups: Box<Groups>,
+    bench: Option<Box<Bench<E>>>,
 }
 
 /// The machine type of a [`Source`] that a `Runtime<F, E>` can start.
@@ -100,7 +104,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             started: 0,
             spare_letters: Vec::new(),
             spare_keys: Vec::new(),
-            groups: Box::default(),
+            bench: None,
         }
     }
 
@@ -139,7 +143,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         if let Some(pool) = self.pools[id].native_mut::<M>() {
             pool.engine.default_data = Some(M::default_data);
         }
-        self.pools.aliases.insert(super::serve::canonical(uses), id);
+        self.pools.add_alias(canonical(uses), id);
     }
 
     /// Starts a global machine. The `on_enter` of its initial states runs before this returns.
@@ -227,12 +231,35 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ///
     /// The tick is always completed. The error holds every failure that has not been returned yet.
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
+        // Taking it out means that a hook which panics leaves no half-used one behind.
+        let mut bench = self.bench.take().unwrap_or_default();
+        let result = self
+            .advance(context, |machines, visit, context| machines.tick(&mut bench, context, visit));
+        self.bench = Some(bench);
+        result
+    }
+
+    /// Makes a template's machines step only on every `period`th tick, a share of them on each: 6
+    /// gives AI at 10 Hz in a game at 60. Signals still reach them at once. Delays still count the
+    /// runtime's ticks, and fire on the machine's first turn once they are due.
+    ///
+    /// For an address this holds for every version of its template, later ones too.
+    pub fn set_period(&mut self, template: impl Into<TemplateId>, period: NonZeroU32) {
+        self.pools.set_period(template.into().canonical(), period);
+    }
+
+    /// Runs a tick, in which `step` ticks each pool.
+    pub(super) fn advance<'r, 'a, 'b>(
+        &mut self,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        mut step: impl FnMut(&mut dyn Machines<F, E>, Visit<'_, E>, &mut Lent<'r, 'a, 'b, F>),
+    ) -> Result<(), Failures<E>> {
         self.call(context, |this, context| {
             this.desk.now += 1;
             for entry in this.pools.iter_mut() {
                 entry.tidy(this.desk.now - 1);
                 let (machines, visit) = entry.visit(&mut this.desk);
-                machines.tick(&mut this.groups, context, visit);
+                step(machines, visit, context);
             }
         });
         if self.desk.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }

@@ -4,6 +4,8 @@
 //! timer, and cost nothing. The schedule has no say in the order of service, so it can be rebuilt
 //! from the machines at any time.
 
+use std::num::{NonZeroU32, NonZeroU64};
+
 use fsm_core::Wake;
 
 use super::bitmap::{bit, ones};
@@ -17,6 +19,24 @@ pub(super) struct Schedule {
     awake: Awake,
     wheel: Wheel,
     expired: Vec<u32>,
+    /// Set if the machines do not all step on every tick.
+    turns: Option<Turns>,
+}
+
+/// A slot has its turn on the ticks that are equal to it modulo the period.
+#[derive(Clone, Debug)]
+struct Turns {
+    period: NonZeroU64,
+    every_nth: u64,
+}
+
+impl Turns {
+    /// Which of the 64 slots from `first` on have their turn.
+    fn among(&self, first: u32, now: u64) -> u64 {
+        let offset =
+            (now % self.period + self.period.get() - u64::from(first) % self.period) % self.period;
+        if offset < 64 { self.every_nth << offset } else { 0 }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -59,11 +79,24 @@ impl Schedule {
             .map(|(block, _)| block)
     }
 
-    /// The awake machines of a block, 64 at a time: the index of the word, and the word.
+    pub(super) fn set_period(&mut self, period: NonZeroU32) {
+        let every_nth =
+            (0..64).step_by(period.get() as usize).fold(0, |word, place| word | bit(place));
+        self.turns = (period.get() > 1).then_some(Turns { period: period.into(), every_nth });
+    }
+
+    /// The machines of a block that are awake and whose turn it is, 64 at a time: the index of the
+    /// word, and the word.
     #[inline]
-    pub(super) fn awake_in(&self, block: u32) -> impl Iterator<Item = (u32, u64)> {
-        let words = ones(self.awake.summaries[(block / BLOCK) as usize].into());
-        words.map(move |word| (word, self.awake.words[(block / 64 + word) as usize]))
+    pub(super) fn due_in(&self, block: u32, now: u64) -> impl Iterator<Item = (u32, u64)> {
+        ones(self.awake.summaries[(block / BLOCK) as usize].into()).map(move |word| {
+            let (first, turns) = (block + 64 * word, self.turns.as_ref());
+            (
+                word,
+                self.awake.words[first as usize / 64]
+                    & turns.map_or(u64::MAX, |turns| turns.among(first, now)),
+            )
+        })
     }
 
     /// Whether unwanted timers outnumber the slots.

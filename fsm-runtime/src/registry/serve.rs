@@ -3,12 +3,11 @@
 use std::convert::Infallible;
 
 use fsm_core::{Input, mix};
-use smol_str::SmolStr;
 
 use super::desk::Letter;
 use super::handle::{Key, PoolId};
 use super::request::{Recipient, Request, Scope, Verb};
-use super::source::{Order, Template};
+use super::source::{Order, Template, canonical};
 use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
 use crate::{Context, Entity, Lent, Signal};
 
@@ -17,15 +16,6 @@ use crate::{Context, Entity, Lent, Signal};
 /// A chain that branches is cut sooner: past the first requests of a call, it may make 2^18 more,
 /// and 16 for each of those and for each machine in the runtime.
 pub const CHAIN_LIMIT: u32 = 1024;
-
-/// An address in the one spelling that the runtime keeps.
-pub(super) fn canonical(uses: &str) -> SmolStr {
-    #[cfg(feature = "load")]
-    if let Ok(address) = uses.parse::<fsm_template::Address>() {
-        return address.to_string().into();
-    }
-    uses.into()
-}
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Does what the caller asked, and then what hooks asked.
@@ -155,8 +145,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             Template::Compiled(machine, name) => {
                 self.pools.of_type(*machine).ok_or(Error::Unregistered(name))
             }
-            Template::Uses(uses) => match self.pools.aliases.get(&canonical(uses)) {
-                Some(&pool) => Ok(pool),
+            Template::Uses(uses) => match self.pools.of_alias(&canonical(uses)) {
+                Some(pool) => Ok(pool),
                 None => self.load(uses),
             },
         }
@@ -167,25 +157,6 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
         let reason = "nothing is registered there, and the `load` feature is off".into();
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
-    }
-
-    /// The pools that hold machines of a template, in the order of service.
-    pub(super) fn pools_of(
-        &self,
-        template: &TemplateId,
-    ) -> impl Iterator<Item = PoolId> + use<'_, F, E> {
-        let (compiled, address) = match &template.0 {
-            Template::Compiled(machine, _) => (self.pools.of_type(*machine), None),
-            Template::Uses(uses) => {
-                let address = canonical(uses);
-                (self.pools.aliases.get(&address).copied(), Some(address))
-            }
-        };
-        let headers = self.pools.iter().map(|entry| &entry.header);
-        let is_its = move |header: &&super::header::Header| {
-            Some(header.id) == compiled || Some(&header.template) == address.as_ref()
-        };
-        headers.filter(is_its).map(|header| header.id)
     }
 
     pub(super) fn deliver(
@@ -210,9 +181,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<usize, Error<E>> {
-        let (mut taken, mut served) = (0, None);
+        let (template, mut taken, mut served) = (template.canonical(), 0, None);
         loop {
-            let Some(pool) = self.pools_of(template).find(|&pool| Some(pool) > served) else {
+            let Some(pool) = self.pools.of(&template).find(|&pool| Some(pool) > served) else {
                 break;
             };
             self.pools[pool].tidy(self.desk.now);
@@ -220,7 +191,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             taken += machines.emit(None, signal, context, visit);
             served = Some(pool);
         }
-        if let (None, Template::Uses(uses)) = (served, &template.0) {
+        if let (None, Template::Uses(uses)) = (served, &template) {
             self.load(uses)?;
         }
         Ok(taken)

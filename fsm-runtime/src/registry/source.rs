@@ -13,10 +13,28 @@ use crate::{Machine, Placed, Setup, TemplateOf};
 #[derive(Clone, Debug)]
 pub struct TemplateId(pub(crate) Template);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Template {
     Compiled(TypeId, &'static str),
     Uses(SmolStr),
+}
+
+/// An address in the one spelling that the runtime keeps.
+pub(super) fn canonical(uses: &str) -> SmolStr {
+    #[cfg(feature = "load")]
+    if let Ok(address) = uses.parse::<fsm_template::Address>() {
+        return address.to_string().into();
+    }
+    uses.into()
+}
+
+impl TemplateId {
+    pub(super) fn canonical(&self) -> Template {
+        match &self.0 {
+            Template::Uses(uses) => Template::Uses(canonical(uses)),
+            compiled @ Template::Compiled(..) => compiled.clone(),
+        }
+    }
 }
 
 impl<M: Machine + 'static> From<TemplateOf<M>> for TemplateId {

@@ -2,16 +2,16 @@
 
 use std::hint::black_box;
 
-use fsm_core::{Input, Observer};
+use fsm_core::Input;
 
 use super::bitmap::ones;
+use super::block::{Bench, Block, Tray};
 use super::desk::{Desk, Sender};
-use super::engine::{Engine, Fits};
-use super::groups::{Group, Groups};
+use super::engine::Engine;
+use super::groups::Group;
 use super::header::Header;
 use super::schedule::BLOCK;
 use super::slots::Slots;
-use crate::caller::Link;
 use crate::machine::Outcome;
 use crate::{Context, Entity, Lent};
 
@@ -20,6 +20,24 @@ pub(super) struct Visit<'a, E> {
     pub(super) header: &'a Header,
     pub(super) slots: &'a mut Slots<E>,
     pub(super) desk: &'a mut Desk<E>,
+}
+
+impl<E: Entity> Visit<'_, E> {
+    /// Carries out what ticking a block has left.
+    #[inline]
+    pub(super) fn clear_tray(&mut self, Tray { requests, sleepers, reports }: &mut Tray<E>) {
+        let Self { header, slots, desk } = self;
+        for &(slot, ticks) in &*sleepers {
+            slots.schedule.sleep(slot, desk.now, ticks);
+        }
+        sleepers.clear();
+        if !requests.is_empty() || !reports.is_empty() {
+            desk.requests.append(requests);
+            for (slot, status, error) in reports.drain(..) {
+                desk.report(header.key(slot), slots.record(slot), status, error);
+            }
+        }
+    }
 }
 
 /// A whole pool, for the length of one call.
@@ -32,28 +50,30 @@ pub(super) struct Stepper<'a, F: Context + ?Sized, E, G: Engine<F, E>> {
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
     /// Serves the machines that are awake, block by block: by state, and then by slot.
-    pub(super) fn tick(mut self, groups: &mut Groups, context: &mut Lent<'_, '_, '_, F>) {
+    pub(super) fn tick(
+        mut self,
+        Bench { groups, tray }: &mut Bench<E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) {
         self.wake_sleepers();
-        let is_observed = self.visit.desk.observers.are_listening();
-        let mut from = 0;
-        while let Some(block) = self.visit.slots.schedule.next_block(from) {
-            self.sort(block, groups);
-            groups.take(|group| {
-                if is_observed {
-                    let slots = group.drain().flat_map(|(word, places)| {
-                        ones(places).map(move |place| block + 64 * word + place)
-                    });
-                    slots.for_each(|slot| _ = self.serve(slot, Input::Tick, context));
-                } else {
-                    self.tick_group(block, group, context);
-                }
-            });
-            from = block + BLOCK;
+        let (is_observed, mut from) = (self.visit.desk.observers.are_listening(), 0);
+        while let Some(first) = self.visit.slots.schedule.next_block(from) {
+            let Visit { slots, desk: Desk { names, now, .. }, .. } = &self.visit;
+            let machines = &mut self.machines[first as usize..];
+            let mut block = Block { engine: self.engine, slots, names, now: *now, first, machines };
+            if is_observed {
+                block.sort(groups);
+                groups.take(|group| self.serve_group(first, group, context));
+            } else {
+                block.tick(groups, self.scratch, tray, context);
+                self.visit.clear_tray(tray);
+            }
+            from = first + BLOCK;
         }
     }
 
     #[inline(never)]
-    fn wake_sleepers(&mut self) {
+    pub(super) fn wake_sleepers(&mut self) {
         let Visit { slots: Slots { schedule, suspended, .. }, desk, .. } = &mut self.visit;
         let (expired, machine) =
             (schedule.expire(desk.now), |slot: u32| self.machines[slot as usize].as_ref());
@@ -67,41 +87,10 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         schedule.wake_expired();
     }
 
-    #[inline]
-    fn sort(&self, block: u32, groups: &mut Groups) {
-        let state = |machine: &Option<G::Machine>| {
-            machine.as_ref().map_or(0, |machine| self.engine.group(machine))
-        };
-        for (word, awake) in self.visit.slots.schedule.awake_in(block) {
-            groups.add(word, awake, &self.machines[(block + 64 * word) as usize..], state);
-        }
-    }
-
-    #[inline(never)]
-    fn tick_group(&mut self, block: u32, group: &mut Group, context: &mut Lent<'_, '_, '_, F>) {
-        let Visit { header, slots: Slots { records, schedule, .. }, desk } = &mut self.visit;
-        let (engine, machines, scratch) = (self.engine, &mut *self.machines, &mut *self.scratch);
-        let (records, now) = (&records[..machines.len()], desk.now);
+    fn serve_group(&mut self, first: u32, group: &mut Group, context: &mut Lent<'_, '_, '_, F>) {
         for (word, places) in group.drain() {
-            for slot in ones(places).map(|place| block + 64 * word + place) {
-                let (Some(machine), record) =
-                    (&mut machines[slot as usize], &records[slot as usize])
-                else {
-                    continue;
-                };
-                let sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
-                let Outcome { acted, error } =
-                    tick_one(engine, machine, scratch, sender, now, context);
-                let status = G::status(machine);
-                if acted
-                    && let ticks = engine.wake(machine, now).ticks()
-                    && ticks != Some(1)
-                {
-                    schedule.sleep(slot, now, ticks);
-                }
-                if error.is_some() || !status.is_running() {
-                    desk.report(header.key(slot), record, status, error);
-                }
+            for place in ones(places) {
+                self.serve(first + 64 * word + place, Input::Tick, context);
             }
         }
     }
@@ -133,7 +122,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
             ));
         };
         let mut sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
-        let link = link(&mut sender, now, is_observed.then_some(&mut observe));
+        let link = sender.link(now, is_observed.then_some(&mut observe));
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         let Outcome { acted, error } =
             self.engine.step(machine, self.scratch, input, context, link);
@@ -142,33 +131,5 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         }
         desk.report(header.key(slot), slots.record(slot), G::status(machine), error);
         acted
-    }
-}
-
-/// This is a function of its own so that it is optimised before it is inlined into a loop. Only
-/// there can the compiler see that hooks which raise nothing need no frame in memory.
-#[inline]
-fn tick_one<F: Context + ?Sized, E: Entity, G: Engine<F, E>>(
-    engine: &G,
-    machine: &mut G::Machine,
-    scratch: &mut G::Scratch,
-    mut sender: Sender<'_, E>,
-    now: u64,
-    context: &mut Lent<'_, '_, '_, F>,
-) -> Outcome<crate::HookError> {
-    engine.step(machine, scratch, Input::Tick, context, link(&mut sender, now, None))
-}
-
-#[inline]
-fn link<'a, E: Entity, X: Fits<E>>(
-    sender: &'a mut Sender<'_, E>,
-    now: u64,
-    observer: Observer<'a>,
-) -> Link<'a, X> {
-    Link {
-        now,
-        entity: sender.record.entity.as_ref().and_then(X::from_runtime),
-        post: sender,
-        observer,
     }
 }
