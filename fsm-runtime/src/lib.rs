@@ -89,7 +89,7 @@ pub mod template {
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
         NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, build,
-        export, snbt, validate,
+        export, files, snbt, validate,
     };
 }
 

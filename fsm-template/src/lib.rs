@@ -15,6 +15,7 @@ mod diagnostic;
 mod entry;
 #[cfg(feature = "export")]
 pub mod export;
+pub mod files;
 #[doc(hidden)]
 #[cfg(feature = "interpret")]
 pub mod interpret;

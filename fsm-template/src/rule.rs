@@ -101,6 +101,10 @@ rules! {
     DuplicateKey = "duplicate-key", Warning;
     /// A delay such as `20s` counts ticks, not seconds.
     DelaySuffix = "delay-suffix", Warning;
+    /// A command that may write a template cannot be evaluated outside the game, or fails.
+    SkippedCommand = "skipped-command", Warning;
+    /// A function file or datapack was read, but the game would refuse it or read it differently.
+    GameDiffers = "game-differs", Warning;
 }
 
 impl Rule {

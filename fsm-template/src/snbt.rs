@@ -15,6 +15,7 @@ mod write;
 use std::ops::Range;
 
 use self::cursor::{Cursor, Dialect};
+pub(crate) use self::lint::Linter;
 use self::parser::Parser;
 pub(crate) use self::write::Quoted;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -70,7 +71,7 @@ pub fn parse_with(
 /// A compound of fields that another reader has parsed, with the warnings that SNBT gets.
 #[doc(hidden)]
 pub fn lint_compound(fields: Vec<crate::Field>, warnings: &mut Diagnostics) -> crate::Compound {
-    let mut linter = lint::Linter::new(warnings);
+    let mut linter = Linter::new(warnings);
     for field in &fields {
         linter.delay_suffix(&field.key, &field.value);
     }

@@ -5,15 +5,18 @@ mod edit;
 mod error;
 mod find;
 mod path;
+mod reach;
 mod select;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use self::address::{Address, AddressError, StorageId};
-use self::edit::Edit;
+pub(crate) use self::edit::Edit;
 pub use self::error::StorageError;
 pub use self::path::NbtPath;
+pub(crate) use self::reach::Reach;
+pub(crate) use self::select::Size;
 use crate::value::{Compound, Value};
 
 /// Compounds by id, with the operations of Minecraft's `data` command.
@@ -165,22 +168,54 @@ impl Storage {
     /// broken template is found too. Nothing inside one is listed.
     #[must_use]
     pub fn templates(&self) -> Vec<Address> {
-        let under = |(id, root): (&StorageId, _)| {
-            let id = id.clone();
-            find::templates(root).into_iter().map(move |path| Address::new(id.clone(), path))
-        };
-        self.roots().flat_map(under).collect()
+        self.template_values().into_iter().map(|(address, _)| address).collect()
+    }
+
+    pub(crate) fn template_values(&self) -> Vec<(Address, &Value)> {
+        self.roots().flat_map(|(id, root)| find::templates(id, root, Vec::new()).0).collect()
+    }
+
+    /// The templates that an edit at `address` may touch, and the steps taken to find them.
+    pub(crate) fn templates_near(&self, address: &Address) -> (Vec<Address>, usize) {
+        let root = self.root(address.id());
+        let (found, steps) =
+            root.map(|root| find::templates_near(address, root)).unwrap_or_default();
+        (found.into_iter().map(|(address, _)| address).collect(), steps)
+    }
+
+    /// What an edit at `address` would touch. The search gives up after `limit` steps.
+    pub(crate) fn reach(&self, address: &Address, limit: usize) -> Reach<'_> {
+        reach::of(self.root(address.id()), &address.path().nodes(), limit)
+    }
+
+    pub(crate) fn root(&self, id: &StorageId) -> Option<&Value> {
+        self.roots.get(id)
+    }
+
+    /// Takes a compound over without copying it.
+    pub(crate) fn set_root(&mut self, id: StorageId, root: Value) {
+        self.touch(&id);
+        self.roots.insert(id, root);
     }
 
     fn edit(&mut self, address: &Address, edit: Edit) -> Result<usize, StorageError> {
+        let matches = self.edit_quietly(address, edit)?;
+        if matches == 0 { Err(self.not_found(address)) } else { Ok(matches) }
+    }
+
+    /// Gives 0 if nothing matches, which spares the search for a near address.
+    pub(crate) fn edit_quietly(
+        &mut self,
+        address: &Address,
+        edit: Edit,
+    ) -> Result<usize, StorageError> {
         let mut new_root = Value::from(Compound::default());
         let root = self.roots.get_mut(address.id()).unwrap_or(&mut new_root);
         let matches = edit.apply(root, address)?;
-        if matches == 0 {
-            return Err(self.not_found(address));
+        if matches > 0 {
+            self.roots.entry(address.id().clone()).or_insert(new_root);
+            self.touch(address.id());
         }
-        self.roots.entry(address.id().clone()).or_insert(new_root);
-        self.touch(address.id());
         Ok(matches)
     }
 

@@ -13,6 +13,10 @@ pub const MAX_VALUES: usize = 2_000_000;
 /// The most bytes that a reader takes from one input, before and after decompression.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;
 
+/// The key by which editors find a file's schema. It is no part of the value.
+#[cfg(any(feature = "json", feature = "serde"))]
+pub(crate) const SCHEMA_KEY: &str = "$schema";
+
 /// A value and the place where it was written. Equality ignores places.
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -68,6 +72,12 @@ pub struct Code {
 }
 
 impl Value {
+    /// An int if the number fits one, and otherwise a long, for formats with one integer type.
+    #[cfg(any(feature = "json", feature = "csv", feature = "serde"))]
+    pub(crate) fn of_integer(number: i64) -> Self {
+        i32::try_from(number).map_or_else(|_| number.into(), Self::from)
+    }
+
     /// The text of a string.
     #[must_use]
     pub fn as_str(&self) -> Option<&str> {
@@ -293,6 +303,11 @@ impl Compound {
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.fields.is_empty()
+    }
+
+    /// About how long it takes to find a key, in visits to a value.
+    pub(crate) fn lookup_steps(&self) -> usize {
+        1 + self.len() / 16
     }
 
     /// The caller keeps the keys distinct.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use fsm_template::{Address, Diagnostics, Dialect, check};
+use fsm_template::{Address, Diagnostics, validate};
 
 use crate::input::{self, Input};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
@@ -12,7 +12,7 @@ use crate::report::{self, Format};
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// SNBT or binary NBT files; `-` is standard input
+    /// Template files, datapacks or worlds; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check only the template at this address, such as `my_pack:fsm lamp`
@@ -31,9 +31,8 @@ impl Check {
 
     fn file(&self, file: &Path) -> Result<Outcome, Error> {
         let Input { name, templates, mut diagnostics } = input::read(file, self.uses.as_ref())?;
-        for mut template in templates {
-            check(&template.value, Dialect::default(), &mut template.diagnostics);
-            diagnostics.extend(template.diagnostics);
+        for template in templates {
+            diagnostics.extend(validate(&template.value));
         }
         diagnostics.sort();
         ignore_closed_pipe(self.print(&name, &diagnostics).map_err(Error::Write))?;

@@ -13,7 +13,7 @@ use crate::report::{self, Format};
 
 #[derive(Args)]
 pub(crate) struct Run {
-    /// An SNBT or binary NBT file; `-` is standard input
+    /// A template file, a datapack or a world; `-` is standard input
     file: PathBuf,
     /// Run the template at this address, such as `my_pack:fsm lamp`
     #[arg(long, value_name = "ADDRESS")]

@@ -11,17 +11,17 @@ use crate::value::{Compound, Data, Field, Value};
 const MAX_WARNINGS: usize = 1000;
 const TICKS_PER_SECOND: i32 = 20;
 
-pub(super) struct Linter<'a> {
+pub(crate) struct Linter<'a> {
     warnings: &'a mut Diagnostics,
     given: usize,
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn new(warnings: &'a mut Diagnostics) -> Self {
+    pub(crate) fn new(warnings: &'a mut Diagnostics) -> Self {
         Self { warnings, given: 0 }
     }
 
-    pub(super) fn repeated_keys(&mut self, compound: &Compound, replaced: &[Field]) {
+    pub(crate) fn repeated_keys(&mut self, compound: &Compound, replaced: &[Field]) {
         if replaced.is_empty() {
             return;
         }

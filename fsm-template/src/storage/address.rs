@@ -75,6 +75,11 @@ impl fmt::Display for Address {
 pub struct StorageId(Arc<str>);
 
 impl StorageId {
+    /// The id of a valid `name` in the default namespace.
+    pub(crate) fn vanilla(name: &str) -> Self {
+        Self(format!("minecraft:{name}").into())
+    }
+
     /// The whole id, with its namespace.
     #[must_use]
     pub fn as_str(&self) -> &str {

@@ -12,7 +12,7 @@ use crate::value::{Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALU
 /// The number of matches.
 type Outcome = Result<usize, StorageError>;
 
-pub(super) enum Edit {
+pub(crate) enum Edit {
     Set(Value),
     Merge(Value),
     Insert(isize, Vec<Value>),

@@ -2,28 +2,52 @@
 
 use std::borrow::Cow;
 
-use super::address::Address;
+use super::address::{Address, StorageId};
 use super::path::{Items, NbtPath, Node};
 use super::{Storage, select};
 use crate::suggest::Suggester;
 use crate::value::Value;
 
-pub(super) fn templates(root: &Value) -> Vec<NbtPath> {
-    let mut found = Vec::new();
-    collect_templates(root, &mut Vec::new(), &mut found);
-    found
+/// Templates by address, and the number of steps that the search took.
+type Search<'a> = (Vec<(Address, &'a Value)>, usize);
+
+/// The templates at or below `value`, which is at `path`.
+pub(super) fn templates<'a>(id: &StorageId, value: &'a Value, mut path: Vec<Node>) -> Search<'a> {
+    let mut search = Search::default();
+    collect_templates(id, value, &mut path, &mut search);
+    search
 }
 
-fn collect_templates(value: &Value, path: &mut Vec<Node>, found: &mut Vec<NbtPath>) {
+/// Follows the plain keys that start an address, until they end or meet a template.
+pub(super) fn templates_near<'a>(address: &Address, root: &'a Value) -> Search<'a> {
+    let (mut value, mut path) = (root, Vec::new());
+    for key in address.path().leading_keys().0 {
+        if looks_like_template(value) {
+            break;
+        }
+        let Some(child) = value.get(&key) else { return Search::default() };
+        value = child;
+        path.push(Node::Key(key));
+    }
+    templates(address.id(), value, path)
+}
+
+fn collect_templates<'a>(
+    id: &StorageId,
+    value: &'a Value,
+    path: &mut Vec<Node>,
+    search: &mut Search<'a>,
+) {
+    search.1 += 1;
     if looks_like_template(value) {
-        return found.push(NbtPath::from_nodes(path));
+        return search.0.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
     }
     let items = (0..).zip(value.as_list().unwrap_or_default());
     let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
     let fields = value.as_compound().into_iter().flatten();
     for (node, child) in items.chain(fields.map(|it| (Node::Key(it.key.clone()), &it.value))) {
         path.push(node);
-        collect_templates(child, path, found);
+        collect_templates(id, child, path, search);
         path.pop();
     }
 }
@@ -44,7 +68,7 @@ pub(super) fn nearest(storage: &Storage, wrong: &Address) -> Option<Address> {
 fn respell(storage: &Storage, wrong: &Address) -> Option<Address> {
     let mut suggester = Suggester::default();
     let (id, root) = storage.roots.get_key_value(wrong.id()).or_else(|| {
-        let ids = storage.roots.keys().map(super::StorageId::as_str);
+        let ids = storage.roots.keys().map(StorageId::as_str);
         let nearest = suggester.nearest(wrong.id().as_str(), ids)?;
         storage.roots().find(|(id, _)| id.as_str() == nearest)
     })?;

@@ -41,6 +41,16 @@ impl NbtPath {
         self.0.is_empty()
     }
 
+    /// The plain keys that start the path, and whether they are all of it.
+    pub(crate) fn leading_keys(&self) -> (Vec<String>, bool) {
+        let nodes = self.nodes();
+        let length = nodes.len();
+        let key = |node| if let Node::Key(key) = node { Some(key) } else { None };
+        let keys: Vec<_> = nodes.into_iter().map_while(key).collect();
+        let is_whole = keys.len() == length;
+        (keys, is_whole)
+    }
+
     pub(super) fn from_nodes(nodes: &[Node]) -> Self {
         let mut text = String::new();
         let mut nodes = nodes.iter().peekable();

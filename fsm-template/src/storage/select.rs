@@ -83,17 +83,17 @@ pub(super) fn is_match(filter: &Value, value: &Value) -> bool {
 
 /// How large some values are, with all that is in them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+pub(crate) struct Size {
     /// The deepest nesting of lists and compounds.
     pub(super) depth: usize,
-    pub(super) values: usize,
+    pub(crate) values: usize,
     /// The bytes in keys, strings and arrays.
-    pub(super) bytes: usize,
+    pub(crate) bytes: usize,
 }
 
 impl Size {
     /// Does not recurse, since a value that was built in Rust may be of any depth.
-    pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
+    pub(crate) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
         let mut size = Self::default();
         let mut pending: Vec<_> = values.into_iter().map(|value| (value, 1)).collect();
         while let Some((value, depth)) = pending.pop() {
@@ -107,6 +107,22 @@ impl Size {
             pending.extend(children.map(|child| (child, depth + 1)));
         }
         size
+    }
+
+    pub(crate) fn times(self, copies: usize) -> Self {
+        Self {
+            values: self.values.saturating_mul(copies),
+            bytes: self.bytes.saturating_mul(copies),
+            ..self
+        }
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            values: self.values.saturating_add(other.values),
+            bytes: self.bytes.saturating_add(other.bytes),
+        }
     }
 }
 

@@ -1,0 +1,48 @@
+//! What a file in a datapack is, by its path.
+
+use std::path::Path;
+
+use super::MANIFEST;
+
+pub(in crate::files) struct Entry {
+    pub(super) kind: Kind,
+    pub(super) id: String,
+    /// Whether it is in a folder called `functions`, as before 1.21.
+    pub(super) is_legacy: bool,
+}
+
+pub(super) enum Kind {
+    Function,
+    Tag,
+    Manifest,
+}
+
+impl Entry {
+    /// The entry at a path from the pack's root, whose parts are joined by `/`.
+    pub(in crate::files) fn at(path: &str) -> Option<Self> {
+        let path = path.to_ascii_lowercase();
+        if path == MANIFEST {
+            return Some(Self { kind: Kind::Manifest, id: String::new(), is_legacy: false });
+        }
+        // Editors and macOS leave hidden files beside the real ones.
+        let rest = path.strip_prefix("data/").filter(|_| !path.contains("/."))?;
+        let (namespace, rest) = rest.split_once('/')?;
+        let (kind, hash, rest) = match rest.strip_prefix("tags/") {
+            Some(rest) => (Kind::Tag, "#", rest.strip_suffix(".json")?),
+            None => (Kind::Function, "", rest.strip_suffix(".mcfunction")?),
+        };
+        let (folder, name) = rest.split_once('/')?;
+        let (id, is_legacy) = (format!("{hash}{namespace}:{name}"), folder == "functions");
+        (is_legacy || folder == "function").then_some(Self { kind, id, is_legacy })
+    }
+}
+
+/// The id that a function file has in the pack around it, or else one made of its name.
+pub(super) fn id_of_lone_file(name: &str) -> String {
+    let path = format!("/{}", name.replace('\\', "/"));
+    let in_pack = path.rmatch_indices("/data/").find_map(|(at, _)| Entry::at(&path[at + 1..]));
+    in_pack.filter(|entry| matches!(entry.kind, Kind::Function)).map_or_else(
+        || format!("minecraft:{}", Path::new(&path).file_stem().unwrap_or_default().display()),
+        |entry| entry.id,
+    )
+}
