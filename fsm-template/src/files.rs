@@ -29,6 +29,8 @@ mod notes;
 mod pack;
 mod region;
 mod saved;
+#[cfg(feature = "csv")]
+mod table;
 
 use std::fs::File;
 use std::io::{self, Read};

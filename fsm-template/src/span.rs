@@ -11,7 +11,7 @@ pub struct Source {
 }
 
 enum Body {
-    Text { text: String, line_starts: OnceLock<Vec<usize>> },
+    Text { text: String, marks: OnceLock<Vec<Mark>> },
     Tree(Vec<PathStep>),
 }
 
@@ -25,7 +25,7 @@ pub(crate) enum PathStep {
 impl Source {
     /// A text, with the name that diagnostics give it.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let body = Body::Text { text: text.into(), line_starts: OnceLock::new() };
+        let body = Body::Text { text: text.into(), marks: OnceLock::new() };
         Arc::new(Self { name: name.into(), body })
     }
 
@@ -57,11 +57,13 @@ impl Source {
     fn locate(&self, offset: usize) -> Location {
         let file = self.name.clone();
         match &self.body {
-            Body::Text { text, line_starts } => {
-                let starts = line_starts.get_or_init(|| find_line_starts(text));
-                let line = starts.partition_point(|&start| start <= offset);
-                let before = &text[starts[line - 1]..text.floor_char_boundary(offset)];
-                Location::Text { file, line, column: before.chars().count() + 1 }
+            Body::Text { text, marks } => {
+                let (marks, offset) =
+                    (marks.get_or_init(|| mark(text)), text.floor_char_boundary(offset));
+                let block = offset / BLOCK;
+                let Mark { line, column } =
+                    marks[block].after(&text.as_bytes()[block * BLOCK..offset]);
+                Location::Text { file, line, column }
             }
             Body::Tree(steps) => Location::Path { file, path: spell_path(steps, offset) },
         }
@@ -74,8 +76,32 @@ impl fmt::Debug for Source {
     }
 }
 
-fn find_line_starts(text: &str) -> Vec<usize> {
-    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+/// A text is marked every this many bytes, so a place is found in constant time on any line.
+const BLOCK: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Mark {
+    line: usize,
+    column: usize,
+}
+
+impl Mark {
+    fn after(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |mark, byte| match byte {
+            b'\n' => Self { line: mark.line + 1, column: 1 },
+            // The rest of a character that has been counted.
+            0x80..0xC0 => mark,
+            _ => Self { column: mark.column + 1, ..mark },
+        })
+    }
+}
+
+fn mark(text: &str) -> Vec<Mark> {
+    let mut marks = vec![Mark { line: 1, column: 1 }];
+    for (index, block) in text.as_bytes().chunks(BLOCK).enumerate() {
+        marks.push(marks[index].after(block));
+    }
+    marks
 }
 
 fn spell_path(steps: &[PathStep], last: usize) -> String {

@@ -1,7 +1,12 @@
 //! The value tree that every reader produces: NBT's types, with a span on each value.
 
+mod compound;
+#[cfg(feature = "serde")]
+mod serde;
+
 use std::sync::Arc;
 
+pub use self::compound::{Compound, Field};
 use crate::span::{PathStep, Source, Span};
 
 /// The deepest nesting of lists and compounds that any reader accepts, as in Minecraft.
@@ -214,140 +219,3 @@ value_from!(
     bool => Byte, i8 => Byte, i16 => Short, i32 => Int, i64 => Long, f32 => Float, f64 => Double,
     &str => String, String => String, Vec<Value> => List, Compound => Compound
 );
-
-/// Values by key, in the order written. Equality ignores that order.
-#[derive(Clone, Debug, Default)]
-pub struct Compound {
-    fields: Vec<Field>,
-}
-
-/// One entry of a [`Compound`].
-#[derive(Clone, Debug)]
-pub struct Field {
-    /// The key.
-    pub key: String,
-    /// Where the key was written.
-    pub key_span: Span,
-    /// The value.
-    pub value: Value,
-}
-
-impl Field {
-    /// A field whose key has no place of its own.
-    pub fn new(key: impl Into<String>, value: impl Into<Value>) -> Self {
-        let value = value.into();
-        Self { key: key.into(), key_span: value.span.clone(), value }
-    }
-}
-
-impl Compound {
-    /// A compound of these fields, and the earlier fields that a repeated key replaced.
-    /// O(n log n).
-    #[must_use]
-    pub fn from_fields(fields: Vec<Field>) -> (Self, Vec<Field>) {
-        let mut by_key: Vec<usize> = (0..fields.len()).collect();
-        by_key.sort_by_key(|&index| &fields[index].key);
-        let mut is_replaced = vec![false; fields.len()];
-        for pair in by_key.windows(2) {
-            is_replaced[pair[0]] = fields[pair[0]].key == fields[pair[1]].key;
-        }
-        let (mut fields, mut is_replaced) = (fields, is_replaced.into_iter());
-        let replaced = fields.extract_if(.., |_| is_replaced.next() == Some(true)).collect();
-        fields.shrink_to_fit();
-        (Self { fields }, replaced)
-    }
-
-    /// The field with this key. O(n).
-    #[must_use]
-    pub fn field(&self, key: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| field.key == key)
-    }
-
-    /// The value under this key. O(n).
-    #[must_use]
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.field(key).map(|field| &field.value)
-    }
-
-    /// The value under this key, for editing. O(n).
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
-        self.fields.iter_mut().find(|field| field.key == key).map(|field| &mut field.value)
-    }
-
-    /// Adds a field, or replaces the one with its key. O(n).
-    pub fn insert(&mut self, field: Field) {
-        match self.fields.iter_mut().find(|old| old.key == field.key) {
-            Some(old) => *old = field,
-            None => self.fields.push(field),
-        }
-    }
-
-    /// Takes out the field with this key. O(n).
-    pub fn remove(&mut self, key: &str) -> Option<Field> {
-        let index = self.fields.iter().position(|field| field.key == key)?;
-        Some(self.fields.remove(index))
-    }
-
-    /// The fields, in the order written.
-    pub fn iter(&self) -> std::slice::Iter<'_, Field> {
-        self.fields.iter()
-    }
-
-    /// The number of fields.
-    #[must_use]
-    pub fn len(&self) -> usize {
-        self.fields.len()
-    }
-
-    /// Whether there are no fields.
-    #[must_use]
-    pub fn is_empty(&self) -> bool {
-        self.fields.is_empty()
-    }
-
-    /// About how long it takes to find a key, in visits to a value.
-    pub(crate) fn lookup_steps(&self) -> usize {
-        1 + self.len() / 16
-    }
-
-    /// The caller keeps the keys distinct.
-    pub(crate) fn fields_mut(&mut self) -> &mut Vec<Field> {
-        &mut self.fields
-    }
-
-    fn sorted(&self) -> Vec<(&str, &Value)> {
-        let mut pairs: Vec<_> = self.iter().map(|field| (&*field.key, &field.value)).collect();
-        pairs.sort_unstable_by_key(|&(key, _)| key);
-        pairs
-    }
-}
-
-impl PartialEq for Compound {
-    fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.sorted() == other.sorted()
-    }
-}
-
-impl FromIterator<Field> for Compound {
-    fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
-        Self::from_fields(fields.into_iter().collect()).0
-    }
-}
-
-impl IntoIterator for Compound {
-    type Item = Field;
-    type IntoIter = std::vec::IntoIter<Field>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.fields.into_iter()
-    }
-}
-
-impl<'a> IntoIterator for &'a Compound {
-    type Item = &'a Field;
-    type IntoIter = std::slice::Iter<'a, Field>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}

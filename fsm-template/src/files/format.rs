@@ -121,8 +121,7 @@ pub(super) fn table(
     bytes: &[u8],
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
-    let _ = (bytes, warnings);
-    Err(disabled(name, "a transition table", "csv"))
+    if_enabled!("csv", "a transition table", super::table::parse, name, bytes, warnings)
 }
 
 /// JSON goes first, because SNBT would take its `null` for a string. If neither fits, the one that

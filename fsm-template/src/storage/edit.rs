@@ -1,7 +1,5 @@
 //! Changes to the values that a path matches.
 
-use std::collections::HashMap;
-
 use super::address::Address;
 use super::error::StorageError;
 use super::path::{Items, Node};
@@ -236,13 +234,12 @@ fn merge(target: &mut Value, source: &Value) {
     let (Data::Compound(old), Data::Compound(new)) = (&mut target.data, &source.data) else {
         return target.clone_from(source);
     };
-    let mut unseen: HashMap<_, _> = new.iter().map(|field| (&field.key, &field.value)).collect();
-    for field in old.fields_mut() {
-        if let Some(value) = unseen.remove(&field.key) {
-            merge(&mut field.value, value);
+    for field in new {
+        match old.get_mut(&field.key) {
+            Some(value) => merge(value, &field.value),
+            None => old.insert(field.clone()),
         }
     }
-    old.fields_mut().extend(new.iter().filter(|field| unseen.contains_key(&field.key)).cloned());
 }
 
 /// Removes what `nodes` match below `value`, and gives the number of matches.

@@ -18,7 +18,7 @@ pub(crate) struct Reach<'a> {
     pub(crate) created: Size,
     /// The values that are visited on the way.
     pub(crate) steps: usize,
-    /// The length of the lists and compounds that hold the matches.
+    /// The steps that it takes to close the gaps if the matches are removed.
     pub(crate) siblings: usize,
 }
 
@@ -32,7 +32,10 @@ pub(super) fn of<'a>(root: Option<&'a Value>, nodes: &[Node], limit: usize) -> R
             break;
         }
         if node.descends() {
-            reach.siblings = reach.matches.iter().map(|parent| length(parent)).sum();
+            let shifts = |parent| {
+                if matches!(node, Node::Key(_)) { length(parent) } else { length(parent) / 16 }
+            };
+            reach.siblings = reach.matches.iter().map(|parent| shifts(parent)).sum();
             let lacks = |parent: &&Cow<'_, Value>| is_lacking(parent, node, nodes.get(at + 1));
             reach.missing += reach.matches.iter().filter(lacks).count();
         }

@@ -78,7 +78,7 @@ impl Store<'_> {
     /// Gives whether storage has changed.
     pub(super) fn remove(&mut self, target: &Address) -> Result<bool, Exceeded> {
         let reach = self.storage.reach(target, self.budget.steps_left());
-        self.budget.work(reach.steps + reach.siblings / SHIFTS_PER_STEP)?;
+        self.budget.work(reach.steps + reach.siblings)?;
         self.budget.release(Size::of(reach.matches.iter().map(|it| &**it)));
         Ok(self.storage.remove(target) > 0)
     }
