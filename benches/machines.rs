@@ -4,7 +4,7 @@ mod workloads;
 
 use criterion::Criterion;
 
-use self::workloads::{Contender, flat, nested, polling, timed};
+use self::workloads::{Contender, flat, nested, polling, threads, timed};
 
 const CROWD: u32 = 100_000;
 
@@ -69,5 +69,10 @@ fn main() {
         ],
     );
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
+    compare(
+        criterion,
+        "two-threads",
+        &mut [("one", &mut threads::on(1, CROWD)), ("two", &mut threads::on(2, CROWD))],
+    );
     criterion.final_summary();
 }

@@ -6,6 +6,7 @@
 pub(crate) mod flat;
 pub(crate) mod nested;
 pub(crate) mod polling;
+pub(crate) mod threads;
 pub(crate) mod timed;
 
 use fsm_runtime::template::{Diagnostics, Value, snbt};

@@ -1,0 +1,125 @@
+//! Compile times, ours over statig's, for a crate with the same machine in each.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::measure::{interleave, seconds};
+
+/// A debug build of a machine of 6 states and all dependencies, from an empty target folder.
+pub(crate) fn clean_build() -> f64 {
+    let crates = crates(6);
+    interleave(3, 2, |index| {
+        crates[index].cargo("clean");
+        seconds(|| crates[index].cargo("build"))
+    })[0]
+}
+
+/// `cargo check` of a machine of 200 states, with only the dependencies checked already.
+pub(crate) fn check_200() -> f64 {
+    let crates = crates(200);
+    crates.iter().for_each(|each| each.cargo("check"));
+    interleave(11, 2, |index| {
+        crates[index].write_source();
+        seconds(|| crates[index].cargo("check"))
+    })[0]
+}
+
+struct Crate {
+    folder: PathBuf,
+    source: String,
+}
+
+fn crates(states: usize) -> [Crate; 2] {
+    let runtime = root().join("fsm-runtime").display().to_string();
+    let ours = format!("fsm-runtime = {{ path = {runtime:?}, default-features = false }}");
+    [
+        Crate::new("with-statig", r#"statig = "0.4""#, statig(states)),
+        Crate::new("with-fsm", &ours, fsm(states)),
+    ]
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Crate {
+    fn new(name: &str, dependency: &str, source: String) -> Self {
+        let this = Self { folder: root().join("target/compare").join(name), source };
+        let manifest = format!(
+            "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependency}\n"
+        );
+        fs::create_dir_all(this.folder.join("src")).expect("the target folder is writable");
+        fs::write(this.folder.join("Cargo.toml"), manifest).expect("the target folder is writable");
+        this.write_source();
+        this.cargo("fetch");
+        this
+    }
+
+    fn write_source(&self) {
+        fs::write(self.folder.join("src/main.rs"), &self.source)
+            .expect("the target folder is writable");
+    }
+
+    fn cargo(&self, command: &str) {
+        let mut cargo = Command::new("cargo");
+        cargo.args([command, "--quiet"]).current_dir(&self.folder);
+        cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", "target");
+        assert!(cargo.status().is_ok_and(|status| status.success()), "`cargo {command}` failed");
+    }
+}
+
+/// Each state with its neighbours in a ring. It counts its entries, and has a signal for each way.
+fn ring(states: usize, print: impl Fn(usize, usize, usize) -> String) -> String {
+    (0..states)
+        .map(|state| print(state, (state + 1) % states, (state + states - 1) % states))
+        .collect()
+}
+
+fn fsm(states: usize) -> String {
+    let states = ring(states, |state, next, previous| {
+        format!(
+            "{{ name: S{state}, on_enter: |cx| cx.entries += 1,
+                transitions: [{{ on: Next, to: S{next} }}, {{ on: Back, to: S{previous} }}] }},\n"
+        )
+    });
+    format!(
+        "struct Counter {{ entries: u64 }}
+        fsm_runtime::fsm! {{ Ring for Counter {{ initial: S0, endless: true, states: [{states}] }} }}
+        fn main() {{
+            let mut counter = Counter {{ entries: 0 }};
+            let mut ring = Ring::start(&mut counter);
+            for signal in [RingSignal::Next, RingSignal::Back] {{ ring.emit(signal, &mut counter); }}
+            assert_eq!(counter.entries, 3);
+        }}"
+    )
+}
+
+fn statig(states: usize) -> String {
+    let states = ring(states, |state, next, previous| {
+        format!(
+            r#"#[state(entry_action = "enter{state}")]
+            fn s{state}(event: &Event) -> Outcome<State> {{
+                match event {{
+                    Event::Next => Transition(State::s{next}()),
+                    Event::Back => Transition(State::s{previous}()),
+                }}
+            }}
+            #[action]
+            fn enter{state}(&mut self) {{ self.entries += 1; }}
+            "#
+        )
+    });
+    format!(
+        r#"use statig::prelude::*;
+        struct Counter {{ entries: u64 }}
+        enum Event {{ Next, Back }}
+        #[state_machine(initial = "State::s0()")]
+        impl Counter {{ {states} }}
+        fn main() {{
+            let mut ring = Counter {{ entries: 0 }}.state_machine();
+            for event in [Event::Next, Event::Back] {{ ring.handle(&event); }}
+            assert_eq!(ring.inner().entries, 3);
+        }}"#
+    )
+}

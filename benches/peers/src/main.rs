@@ -1,0 +1,124 @@
+//! Measures `fsm` beside hand-written code and other libraries. `benches/compare` runs this.
+
+mod builds;
+mod measure;
+mod peers;
+#[path = "../../workloads/mod.rs"]
+mod workloads;
+
+use std::process::ExitCode;
+
+use self::measure::{bytes_per_machine, ratios};
+use self::workloads::{flat, nested, polling, threads, timed};
+
+const CROWD: u32 = 100_000;
+const MILLION: u32 = 1_000_000;
+const PEERS: [&str; 3] = ["statig", "smlang", "rust-fsm"];
+
+/// A name, the goal, and how to get our value and then those of as many [`PEERS`] as take part.
+type Figure = (&'static str, f64, fn() -> Vec<f64>);
+
+const FIGURES: &[Figure] = &[
+    ("signal-flat", 1.05, || {
+        let (statig, smlang) = (&mut peers::flat::statig(), &mut peers::flat::smlang());
+        ratios(
+            1,
+            &mut [
+                &mut flat::by_hand(),
+                &mut flat::compiled(),
+                statig,
+                smlang,
+                &mut peers::flat::rust_fsm(),
+            ],
+        )
+    }),
+    ("signal-nested", 1.1, || {
+        ratios(
+            1,
+            &mut [&mut nested::by_hand(), &mut nested::compiled(), &mut peers::nested::statig()],
+        )
+    }),
+    ("polling", 0.7, || polling(CROWD, 10)),
+    ("polling-1m", 0.8, || polling(MILLION, 2)),
+    ("sleepy", 0.25, || sleepy(CROWD, 100)),
+    ("sleepy-1m", 0.25, || sleepy(MILLION, 20)),
+    ("idle", 0.01, || {
+        measure::unchecked_ratios(
+            100,
+            &mut [&mut timed::sleepy_by_hand(CROWD), &mut timed::idle(CROWD)],
+        )
+    }),
+    ("churn", 1.5, || {
+        let statig = &mut peers::timed::statig(CROWD, timed::CHURN);
+        ratios(10, &mut [&mut timed::churn_by_hand(CROWD), &mut timed::churn(CROWD), statig])
+    }),
+    ("signal-flat-loaded", 2.5, || ratios(1, &mut [&mut flat::by_hand(), &mut flat::loaded()])),
+    ("polling-loaded", 1.3, || {
+        ratios(5, &mut [&mut polling::by_hand(CROWD), &mut polling::loaded(CROWD)])
+    }),
+    ("bytes-per-machine", 64.0, || {
+        vec![bytes_per_machine(CROWD, 10, polling::compiled).max(bytes_per_machine(
+            CROWD,
+            3000,
+            timed::sleepy,
+        ))]
+    }),
+    ("two-threads", 0.6, || {
+        ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
+    }),
+    ("clean-build", 1.4, || vec![builds::clean_build()]),
+    ("check-200", 1.0, || vec![builds::check_200()]),
+];
+
+fn polling(size: u32, ticks: u32) -> Vec<f64> {
+    ratios(
+        ticks,
+        &mut [
+            &mut polling::by_hand(size),
+            &mut polling::compiled(size),
+            &mut peers::polling::statig(size),
+        ],
+    )
+}
+
+fn sleepy(size: u32, ticks: u32) -> Vec<f64> {
+    let statig = &mut peers::timed::statig(size, timed::SLEEPY);
+    ratios(ticks, &mut [&mut timed::sleepy_by_hand(size), &mut timed::sleepy(size), statig])
+}
+
+fn main() -> ExitCode {
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|argument| argument == "--json");
+    if let Some(unknown) = names.iter().find(|name| FIGURES.iter().all(|(known, ..)| known != name))
+    {
+        let known: Vec<_> = FIGURES.iter().map(|(name, ..)| *name).collect();
+        eprintln!(
+            "there is no figure `{unknown}`\nusage: benches/compare [--json] [{}]...",
+            known.join(" | ")
+        );
+        return ExitCode::from(2);
+    }
+    if flags.is_empty() {
+        println!(
+            "{:<20}{:>9}{:>9}{}",
+            "figure",
+            "goal",
+            "fsm",
+            PEERS.map(|peer| format!("{peer:>10}")).concat()
+        );
+    }
+    for &(name, goal, measure) in FIGURES
+        .iter()
+        .filter(|(name, ..)| names.is_empty() || names.iter().any(|asked| asked == name))
+    {
+        let values = measure();
+        if flags.is_empty() {
+            let peers: Vec<_> = values[1..].iter().map(|value| format!("{value:>10.2}")).collect();
+            let verdict = if values[0] <= goal { "" } else { "missed" };
+            println!("{name:<20}{goal:>9}{:>9.3}{:<30}  {verdict}", values[0], peers.concat());
+        } else {
+            println!(r#"{{"name": "{name}", "value": {:.4}}}"#, values[0]);
+        }
+    }
+    ExitCode::SUCCESS
+}
