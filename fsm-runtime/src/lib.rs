@@ -84,6 +84,8 @@ pub use self::registry::{Orphans, Reload, Reloaded};
 pub mod template {
     #[cfg(feature = "watch")]
     pub use crate::watcher::Watcher;
+    #[cfg(feature = "diagram")]
+    pub use fsm_template::diagram;
     #[cfg(feature = "nbt")]
     pub use fsm_template::nbt;
     pub use fsm_template::{

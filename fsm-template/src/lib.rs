@@ -12,6 +12,8 @@ pub mod build;
 mod chart;
 mod check;
 mod diagnostic;
+#[cfg(feature = "diagram")]
+pub mod diagram;
 mod entry;
 #[cfg(feature = "export")]
 pub mod export;
@@ -33,6 +35,8 @@ mod storage;
 mod suggest;
 pub mod text;
 mod value;
+#[doc(hidden)]
+pub mod wording;
 
 pub use chart::Chart;
 pub use check::{check, validate};

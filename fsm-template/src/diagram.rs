@@ -1,0 +1,90 @@
+//! Pictures of a template, as Mermaid, DOT or SVG.
+//!
+//! ```
+//! use fsm_template::diagram::Diagram;
+//! use fsm_template::{Diagnostics, snbt};
+//!
+//! let text = "{ initial: off, states: [
+//!     { name: off, transitions: [{ on: flip, when: powered, to: on }] },
+//!     { name: on, final: true },
+//! ] }";
+//! let diagram = Diagram::new(&snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?)?;
+//! assert!(diagram.to_mermaid().contains("s1 --> s2 : flip [powered]"));
+//! assert!(diagram.to_svg()?.starts_with("<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dot;
+mod graph;
+mod layout;
+mod mermaid;
+mod svg;
+mod text;
+
+use self::graph::Graph;
+use self::layout::Layout;
+use crate::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
+
+/// The most boxes and arrows together that are laid out for an SVG.
+pub const MAX_SVG_SHAPES: usize = 10_000;
+
+/// The most rows and borders that all of an SVG's arrows together may pass.
+pub const MAX_SVG_BENDS: usize = 200_000;
+
+/// A template's states and transitions, ready to be drawn. One template always gives one output.
+#[derive(Debug)]
+pub struct Diagram {
+    graph: Graph,
+    span: Span,
+}
+
+impl Diagram {
+    /// Reads a template. One that breaks only policy rules can be drawn.
+    ///
+    /// # Errors
+    ///
+    /// All of the template's diagnostics, if it could not start.
+    pub fn new(template: &Value) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let checked = check(template, Dialect::default(), &mut diagnostics);
+        if diagnostics.prevents_start() {
+            return Err(diagnostics);
+        }
+        Ok(Self { graph: Graph::new(&checked), span: template.span.clone() })
+    }
+
+    /// A Mermaid state diagram, in linear time.
+    #[must_use]
+    pub fn to_mermaid(&self) -> String {
+        mermaid::Mermaid(&self.graph).to_string()
+    }
+
+    /// A Graphviz graph, in linear time.
+    #[must_use]
+    pub fn to_dot(&self) -> String {
+        dot::Dot(&self.graph).to_string()
+    }
+
+    /// A finished picture, which follows the viewer's light or dark theme.
+    ///
+    /// Each state's group has a `data-state` attribute with its place in document order, from 1,
+    /// and each transition's has a `data-transition`, from 0.
+    ///
+    /// # Errors
+    ///
+    /// `too-large`, past [`MAX_SVG_SHAPES`] or [`MAX_SVG_BENDS`].
+    pub fn to_svg(&self) -> Result<String, Diagnostic> {
+        let graph = &self.graph;
+        if graph.nodes.len() + graph.edges.len() > MAX_SVG_SHAPES {
+            return Err(self.too_large(&format!("{MAX_SVG_SHAPES} boxes and arrows")));
+        }
+        let layout = Layout::new(graph)
+            .ok_or_else(|| self.too_large(&format!("{MAX_SVG_BENDS} bends in its arrows")))?;
+        Ok(svg::Svg { graph, layout: &layout }.to_string())
+    }
+
+    fn too_large(&self, limit: &str) -> Diagnostic {
+        Diagnostic::new(Rule::TooLarge, &self.span, format!("the SVG would have more than {limit}"))
+            .with_help("DOT and Mermaid have no such limit")
+    }
+}
