@@ -2,8 +2,10 @@
 
 mod commands;
 mod escape;
+mod explain;
 mod input;
 mod outcome;
+mod output;
 mod play;
 mod report;
 

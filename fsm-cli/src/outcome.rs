@@ -26,6 +26,8 @@ impl From<Outcome> for ExitCode {
 pub(crate) enum Error {
     Read(PathBuf, io::Error),
     Write(io::Error),
+    Save(PathBuf, io::Error),
+    Watch(io::Error),
     Usage(String),
 }
 
@@ -41,6 +43,8 @@ impl fmt::Display for Error {
         match self {
             Self::Read(path, cause) => write!(f, "cannot read `{}`: {cause}", path.display()),
             Self::Write(cause) => write!(f, "cannot write the output: {cause}"),
+            Self::Save(path, cause) => write!(f, "cannot write `{}`: {cause}", path.display()),
+            Self::Watch(cause) => cause.fmt(f),
             Self::Usage(message) => f.write_str(message),
         }
     }

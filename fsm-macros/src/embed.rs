@@ -15,6 +15,8 @@ pub(crate) struct Embedded {
     pub(crate) text: String,
     /// Describes the first piece of Rust, if there is any.
     pub(crate) rust: Option<String>,
+    /// The source of each expression.
+    pub(crate) code: Vec<String>,
 }
 
 pub(crate) fn embed(value: Value, template: &Template, fragments: &Fragments) -> Embedded {
@@ -24,7 +26,8 @@ pub(crate) fn embed(value: Value, template: &Template, fragments: &Fragments) ->
     });
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
-    Embedded { text: embedder.plain(value).to_string(), rust }
+    let code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
+    Embedded { text: embedder.plain(value).to_string(), rust, code }
 }
 
 struct Embedder<'a> {

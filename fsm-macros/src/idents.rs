@@ -85,3 +85,24 @@ fn is_keyword(text: &str) -> bool {
         _ => text == "Self",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fsm_template::Rule;
+
+    use crate::analyse::analyse;
+    use crate::parse::parse;
+
+    /// The program tests its other examples itself, but only the macro has this rule.
+    #[test]
+    fn the_examples_of_fsm_explain_hold() {
+        let lessons = include_str!("../../fsm-cli/src/explain/errors.md");
+        let lesson = lessons.split("## ").find(|it| it.starts_with("duplicate-ident")).unwrap();
+        let (broken, fixed) = lesson.split_once("Broken:").unwrap().1.split_once("Fixed:").unwrap();
+        let rules = |template| {
+            let input = parse(format!("Lamp for () {template}").parse().unwrap()).unwrap();
+            analyse(input).parts.diagnostics.iter().map(|found| found.rule).collect::<Vec<_>>()
+        };
+        assert_eq!((rules(broken), rules(fixed)), (vec![Rule::DuplicateIdent], vec![]));
+    }
+}

@@ -3,7 +3,8 @@
 use fsm_core::StateId;
 
 use crate::ast::{
-    Action, Actions, Condition, Delay, Effect, HookBody, HookId, Template, Transition, Trigger,
+    Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
+    Trigger,
 };
 
 /// The most characters that are shown of one name, trigger, guard or list of actions.
@@ -14,7 +15,8 @@ const MAX_CHARS: usize = 100;
 pub struct Wording<'a> {
     /// What is described.
     pub template: &'a Template,
-    /// The source of each piece of Rust, by the macro's number for it.
+    /// The source of each piece of Rust, by the macro's number for it. Without one, the text
+    /// under its span is shown.
     pub code: &'a [String],
 }
 
@@ -121,10 +123,14 @@ impl Wording<'_> {
     }
 
     fn hook(self, hook: HookId) -> String {
-        match &self.template.hooks[hook.0].body {
-            HookBody::Text(text) => visible(text),
-            HookBody::Code(id) => visible(self.code.get(*id).map_or("…", String::as_str)),
-        }
+        let Hook { body, span, .. } = &self.template.hooks[hook.0];
+        let written = || span.source()?.contents()?.get(span.range());
+        visible(match body {
+            HookBody::Text(text) => text,
+            HookBody::Code(id) => {
+                self.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
+            }
+        })
     }
 }
 

@@ -1,14 +1,15 @@
 //! `fsm check`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use fsm_runtime::template::Watcher;
 use fsm_template::{Address, Diagnostics, validate};
 
 use crate::input::{self, Input};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::report::{self, Format};
+use crate::report;
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -21,10 +22,43 @@ pub(crate) struct Check {
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Check again whenever a file changes, until interrupted
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Human,
+    /// One JSON object a line
+    Json,
+    /// Annotations for a pull request, in GitHub Actions
+    Github,
 }
 
 impl Check {
-    pub(super) fn execute(&self) -> Outcome {
+    pub(super) fn execute(&self) -> Result<Outcome, Error> {
+        if self.watch { self.keep_checking() } else { Ok(self.all()) }
+    }
+
+    fn keep_checking(&self) -> Result<Outcome, Error> {
+        if self.files.iter().any(|file| input::is_stdin(file)) {
+            return Err(Error::Usage("standard input cannot be watched".into()));
+        }
+        // Watching starts first, so that an edit during a check is not missed.
+        let mut watcher = Watcher::new(&self.files).map_err(Error::Watch)?;
+        loop {
+            let outcome = self.all();
+            if writeln!(io::stderr(), "watching for changes; Ctrl-C stops\n").is_err() {
+                return Ok(outcome);
+            }
+            watcher.wait();
+        }
+    }
+
+    fn all(&self) -> Outcome {
         let outcomes = self.files.iter().map(|file| self.file(file).unwrap_or_else(|e| e.report()));
         outcomes.fold(Outcome::Passed, Outcome::max)
     }
@@ -42,6 +76,7 @@ impl Check {
     fn print(&self, name: &str, diagnostics: &Diagnostics) -> io::Result<()> {
         match self.format {
             Format::Json => report::json::write(io::stdout().lock(), diagnostics),
+            Format::Github => report::github::write(io::stdout().lock(), diagnostics),
             Format::Human => {
                 report::human::write(anstream::stderr().lock(), diagnostics)?;
                 report::human::summarize(anstream::stderr().lock(), name, diagnostics)

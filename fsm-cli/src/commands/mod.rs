@@ -1,7 +1,11 @@
 //! The subcommands, one a file.
 
 mod check;
+mod completions;
+mod explain;
+mod graph;
 mod run;
+mod schema;
 
 use clap::Subcommand;
 
@@ -18,13 +22,28 @@ pub(crate) enum Command {
     /// Exits with 1 if the template cannot start or the machine faults, and with 2 if a file cannot
     /// be read or the script has a bad line.
     Run(run::Run),
+    /// Draw a template as Mermaid, DOT or SVG
+    ///
+    /// Exits with 1 if the template cannot start or is too large to draw, and with 2 if a file
+    /// cannot be read or written.
+    Graph(graph::Graph),
+    /// Explain a rule, with a broken and a fixed example
+    Explain(explain::Explain),
+    /// Print a JSON Schema of templates, for editors
+    Schema(schema::Schema),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 impl Command {
     pub(crate) fn execute(&self) -> Result<Outcome, Error> {
         match self {
-            Self::Check(check) => Ok(check.execute()),
+            Self::Check(check) => check.execute(),
             Self::Run(run) => run.execute(),
+            Self::Graph(graph) => graph.execute(),
+            Self::Explain(explain) => explain.execute(),
+            Self::Schema(schema) => schema.execute(),
+            Self::Completions(completions) => completions.execute(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Printing diagnostics and the program's own messages.
 
 mod excerpt;
+pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;
 mod locator;

@@ -36,8 +36,10 @@ impl Expander<'_> {
         let (cells, data, state_data) =
             (self.cells_type(), self.data_type(), self.state_data_type());
         let docs = format!(
-            "A state machine, with the states [`{}`] and the signals [`{}`].",
-            self.state, self.signal.name
+            "A state machine, with the states [`{}`] and the signals [`{}`].\n\n{}",
+            self.state,
+            self.signal.name,
+            super::docs::outline(self.analysis)
         );
         quote! {
             #common #attributes
@@ -146,7 +148,7 @@ impl Expander<'_> {
     }
 
     fn embedded(&self) -> TokenStream {
-        let Embedded { text, rust } = &self.analysis.embedded;
+        let Embedded { text, rust, .. } = &self.analysis.embedded;
         let rust = rust.as_ref().map_or_else(|| quote!(None), |rust| quote!(Some(#rust)));
         quote! {
             const SOURCE: &'static ::core::primitive::str = #text;

@@ -6,6 +6,7 @@
 mod api;
 mod compiled;
 mod derives;
+mod docs;
 mod enums;
 mod hooks;
 mod routines;

@@ -1,0 +1,104 @@
+//! The outline of states and transitions on a machine's rustdoc page.
+
+use fsm_core::{NodeKind, StateId};
+use fsm_template::ast::{Template, Transition};
+use fsm_template::wording::Wording;
+
+use super::code_span;
+use crate::analyse::Analysis;
+
+/// A nested Markdown list, in which all of the user's text is in code spans. A broken template has
+/// none.
+pub(super) fn outline(analysis: &Analysis) -> String {
+    let Some(chart) = analysis.chart() else { return String::new() };
+    let template = chart.template();
+    let wording = Wording { template, code: &analysis.embedded.code };
+    let start = names(wording, &template.state(StateId::ROOT).initial);
+    let mut lines = vec![format!("# States and transitions\n\nIt starts in {start}.\n")];
+    for id in template.state_ids() {
+        let hooks = wording.hooks(id).into_iter().map(|hook| code_span(&hook));
+        let transitions = template.transitions_of(id).map(|(_, it)| transition(wording, it));
+        let items: Vec<_> = hooks.chain(transitions).collect();
+        let indent =
+            "  ".repeat(template.tree().path(id).filter(|&it| it != StateId::ROOT).skip(1).count());
+        if id != StateId::ROOT || !items.is_empty() {
+            lines.push(format!("{indent}- {}", heading(wording, id)));
+        }
+        lines.extend(items.iter().map(|item| format!("{indent}  - {item}")));
+    }
+    lines.join("\n")
+}
+
+fn heading(wording: Wording<'_>, id: StateId) -> String {
+    if id == StateId::ROOT {
+        return "*In any state*".into();
+    }
+    let (template, state) = (wording.template, wording.template.state(id));
+    let start = format!("starts in {}", names(wording, &state.initial));
+    let notes = [
+        template.is_region(id).then_some("region"),
+        kind(template, id),
+        state.is_final.then_some("final"),
+        (!state.initial.is_empty()).then_some(&start),
+    ];
+    let (name, notes) = (names(wording, &[id]), notes.into_iter().flatten().collect::<Vec<_>>());
+    if notes.is_empty() { name } else { format!("{name} ({})", notes.join(", ")) }
+}
+
+fn kind(template: &Template, id: StateId) -> Option<&'static str> {
+    match template.kind(id) {
+        NodeKind::Parallel => Some("parallel"),
+        NodeKind::History if template.state(id).is_deep => Some("deep history"),
+        NodeKind::History => Some("shallow history"),
+        NodeKind::Leaf | NodeKind::Compound => None,
+    }
+}
+
+fn transition(wording: Wording<'_>, transition: &Transition) -> String {
+    let label = code_span(&wording.label(transition).join(" "));
+    let targets = transition.targets();
+    let targets = (!targets.is_empty()).then(|| format!("→ {}", names(wording, targets)));
+    let manner = Wording::manner(transition).map(|manner| format!("({manner})"));
+    [Some(label), targets, manner].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn names(wording: Wording<'_>, states: &[StateId]) -> String {
+    let name = |&state: &StateId| format!("**{}**", code_span(&wording.name(state)));
+    states.iter().map(name).collect::<Vec<_>>().join(" and ")
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use crate::analyse::analyse;
+    use crate::parse::parse;
+
+    #[test]
+    fn outlines_a_machine_with_its_text_in_code_spans() {
+        let machine = quote!(Door for () {
+            initial: Shut,
+            transitions: [{ on: Smash, to: "`<b>\n" }],
+            states: [
+                { name: Shut, initial: Locked, states: [
+                    { name: Locked, on_enter: "say hi", transitions: [
+                        { after: WAIT, when: { not: World::busy }, action: ring, internal: true },
+                    ] },
+                ] },
+                { name: "`<b>\n", final: true },
+            ],
+        });
+        let wanted = r"# States and transitions
+
+It starts in **`Shut`**.
+
+- *In any state*
+  - `Smash` → **`` `<b>\n ``**
+- **`Shut`** (starts in **`Locked`**)
+  - **`Locked`**
+    - `enter / say hi`
+    - `after WAIT [not World::busy] / ring` (internal)
+- **`` `<b>\n ``** (final)";
+        assert_eq!(super::outline(&analyse(parse(machine).unwrap())), wanted);
+    }
+}
