@@ -1,5 +1,9 @@
 //! The program, from outside.
 
 mod check;
+mod explain;
+mod graph;
 mod run;
 mod sandbox;
+mod schema;
+mod tooling;

@@ -1,6 +1,7 @@
 //! A folder of files to run the program in.
 
 use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
@@ -28,6 +29,10 @@ impl Sandbox {
     pub(crate) fn and(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         fs::write(self.0.path().join(name), contents).unwrap();
         self
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
     pub(crate) fn command(&self, arguments: &[&str], stdin: &str) -> Command {

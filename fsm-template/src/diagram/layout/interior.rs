@@ -22,6 +22,8 @@ pub(super) struct Interior<'a> {
     children: HashMap<usize, Port>,
     /// The heights that each row spans.
     bands: Vec<Range<i64>>,
+    /// Regions hang from the top of their row. Other states are centred in theirs.
+    has_regions: bool,
 }
 
 /// A piece of an arrow in the grid.
@@ -40,13 +42,16 @@ impl<'a> Interior<'a> {
         routes: &mut [Route],
     ) -> Point {
         let (node, grid) = (&graph.nodes[id], Grid::new(plan.last_rows[id] + 1));
-        let mut this = Self { graph, plan, grid, children: HashMap::new(), bands: Vec::new() };
+        let (children, bands, has_regions) =
+            (HashMap::new(), Vec::new(), node.kind == Kind::Parallel);
+        let mut this = Self { graph, plan, grid, children, bands, has_regions };
         node.children.iter().for_each(|&child| this.add_child(child, boxes[child].size));
         let chains: Vec<_> =
             plan.pieces_in[id].iter().map(|&it| this.add_piece(it, routes)).collect();
         let header = if id == ROOT { Point::default() } else { measure::text_size(node) };
         let width = this.place_across(header.x, (signed(plan.arrows_on_a_side(id)) + 1) * PORT_GAP);
         node.children.iter().for_each(|&child| this.spread_ports(child, boxes[child].size.x));
+        position::smooth(&mut this.grid);
         let height = this.place_down(header.y, measure::loops(graph, &plan.loops[id]).y);
         for &child in &node.children {
             boxes[child].corner = this.rect(this.children[&child].cell).corner;
@@ -144,7 +149,8 @@ impl<'a> Interior<'a> {
     fn rect(&self, cell: usize) -> Rect {
         let cell = &self.grid.cells[cell];
         let band = &self.bands[cell.row];
-        let y = (band.start + band.end - cell.size.y) / 2;
+        let centred = (band.start + band.end - cell.size.y) / 2;
+        let y = if self.has_regions { centred.min(band.start + STUB) } else { centred };
         Rect { corner: Point { x: cell.x, y }, size: cell.size }
     }
 

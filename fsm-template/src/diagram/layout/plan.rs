@@ -16,7 +16,7 @@ pub(super) struct Plan {
     pub(super) last_rows: Vec<usize>,
     pub(super) pieces_in: Vec<Vec<usize>>,
     pub(super) loops: Vec<Vec<usize>>,
-    /// How many arrows end on the top, and on the bottom.
+    /// How many arrows meet the top, and the bottom.
     ends: Vec<[usize; 2]>,
 }
 
@@ -99,7 +99,7 @@ impl Plan {
 
     fn add(&mut self, piece: Piece) {
         for (side, end) in [piece.lower, piece.upper].into_iter().enumerate() {
-            if let End::At(node) = end {
+            if let Some(node) = end.child() {
                 self.ends[node][side] += 1;
             }
         }

@@ -6,6 +6,9 @@ use super::signed;
 
 const ROUNDS: usize = 12;
 
+/// How far a box is moved just to straighten an arrow.
+const NEAR: i64 = 40;
+
 /// Something that would like to be at `x`, and needs `room` before the next.
 struct Wish {
     x: i64,
@@ -70,24 +73,44 @@ fn balance(grid: &mut Grid, row: usize, sides: &[usize]) {
     grid.rows[row].iter().zip(grant(&wishes)).for_each(|(&cell, x)| grid.cells[cell].x = x);
 }
 
-/// Puts each cell that has one link on `side` in line with it, as far as its neighbours allow.
+/// Puts passing arrows, and boxes that are almost there, in line with what is on `side` of them.
 fn straighten(grid: &mut Grid, row: usize, side: usize) {
     let count = grid.rows[row].len();
     for slot in (0..count).chain((0..count).rev()) {
-        let (cells, cell) = (&grid.rows[row], grid.rows[row][slot]);
+        let cell = grid.rows[row][slot];
         let Some((near, far)) = grid.ports(cell, side).next() else { continue };
-        let is_passing = !grid.cells[cell].is_box && !far.is_free;
-        let is_alone = [(cell, side), (far.cell, 1 - side)]
-            .map(|(it, side)| grid.cells[it].links[side].len())
-            == [1, 1];
-        let x = grid.x(far) - near.offset;
-        if is_passing || is_alone && (x - grid.cells[cell].x).abs() < 40 {
-            let least = cells[..slot].last().map_or(x, |&it| grid.cells[it].x + room(grid, it));
-            let most =
-                cells.get(slot + 1).map_or(i64::MAX, |&it| grid.cells[it].x - room(grid, cell));
-            grid.cells[cell].x = x.max(least).min(most);
+        let (this, other, x) =
+            (&grid.cells[cell], &grid.cells[far.cell], grid.x(far) - near.offset);
+        let is_only_link = this.links[side].len() == 1 && other.links[1 - side].len() == 1;
+        if !this.is_box && !far.is_free || is_only_link && (x - this.x).abs() < NEAR {
+            slide(grid, row, slot, x);
         }
     }
+}
+
+/// Once the ports are settled, takes the needless bends out of the arrows that leave them.
+pub(super) fn smooth(grid: &mut Grid) {
+    for row in 1..grid.rows.len() - 1 {
+        for slot in 0..grid.rows[row].len() {
+            let cell = grid.rows[row][slot];
+            let [Some(above), Some(below)] =
+                [TOP, BOTTOM].map(|side| grid.ports(cell, side).next())
+            else {
+                continue;
+            };
+            if grid.cells[cell].size.x == 0 && grid.x(below.1) != grid.x(below.0) {
+                slide(grid, row, slot, grid.x(above.1));
+            }
+        }
+    }
+}
+
+/// Moves a cell towards `x`, as far as its neighbours allow.
+fn slide(grid: &mut Grid, row: usize, slot: usize, x: i64) {
+    let (cells, cell) = (&grid.rows[row], grid.rows[row][slot]);
+    let least = cells[..slot].last().map_or(x, |&it| grid.cells[it].x + room(grid, it));
+    let most = cells.get(slot + 1).map_or(i64::MAX, |&it| grid.cells[it].x - room(grid, cell));
+    grid.cells[cell].x = x.max(least).min(most);
 }
 
 /// The places nearest to the wishes that keep their order and room, by pooling adjacent

@@ -18,7 +18,7 @@ fn transitions(rng: &mut Rng) -> String {
         };
         format!("{{ on: {}, {effect} }}", "x".repeat(rng.usize(1..40)))
     };
-    (0..3).map(one).step_by(2).collect::<Vec<_>>().join(",")
+    (0..2).map(one).collect::<Vec<_>>().join(",")
 }
 
 /// The keys of a state whose descendants are numbered from `first` up to `end`.

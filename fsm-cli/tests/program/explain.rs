@@ -1,0 +1,70 @@
+//! `fsm explain`.
+
+use fsm_runtime::{Bindings, LoadedTemplate};
+use fsm_template::{Diagnostics, Rule, Value, export, snbt};
+
+use crate::sandbox::Sandbox;
+
+fn parse(text: &str) -> Value {
+    snbt::parse("example", text, &mut Diagnostics::default()).unwrap()
+}
+
+/// The rules that an example breaks, when it is used as its lesson says.
+fn broken_by(example: &str, lesson: Rule) -> Vec<String> {
+    let check = |text: &str, flags: &[&str]| {
+        let arguments = [&["check", "example.snbt", "--format", "json"], flags].concat();
+        let found = Sandbox::with("example.snbt", text).fsm(&arguments, "").json();
+        found.iter().map(|it| it["rule"].as_str().unwrap().to_owned()).collect()
+    };
+    let ids = |found: Option<Diagnostics>| {
+        found.into_iter().flatten().map(|it| it.rule.to_string()).collect()
+    };
+    match lesson {
+        Rule::TooLarge => check(
+            &example.replace("[×600", &"[".repeat(600)).replace("]×600", &"]".repeat(600)),
+            &[],
+        ),
+        Rule::UnknownTemplate => check(example, &["--uses", "pack:fsm lamp"]),
+        Rule::UnboundCommand => {
+            let mut bindings = Bindings::<()>::new();
+            bindings.command("ring", |_| ());
+            ids(LoadedTemplate::new(&parse(example), &bindings).err())
+        }
+        Rule::CannotExport => ids(export::to_bookshelf(&parse(example)).err().map(Into::into)),
+        _ => check(example, &[]),
+    }
+}
+
+#[test]
+fn each_broken_example_breaks_just_its_rule_and_each_fixed_one_none() {
+    for &rule in Rule::ALL {
+        let lesson = Sandbox::with("unused", "").fsm(&["explain", rule.id()], "").stdout;
+        let (_, examples) =
+            lesson.split_once("Broken:").unwrap_or_else(|| panic!("{rule} has no lesson"));
+        let (broken, rest) = examples.split_once("Fixed:").unwrap();
+        let fixed = rest.split("To silence").next().unwrap();
+        // `fsm-macros` tests the one rule that is its own.
+        if rule != Rule::DuplicateIdent {
+            assert_eq!(broken_by(broken, rule), [rule.id()]);
+        }
+        assert_eq!(broken_by(fixed, rule), [""; 0], "{rule}");
+    }
+}
+
+#[test]
+fn without_a_rule_it_lists_them() {
+    let listing = Sandbox::with("unused", "").fsm(&["explain"], "").stdout;
+    let ids: Vec<_> = listing.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(ids, Rule::ALL.iter().map(|rule| rule.id()).collect::<Vec<_>>());
+    assert!(listing.contains("  policy   No top-level state is final.\n"));
+}
+
+#[test]
+fn an_unknown_rule_gets_a_suggestion() {
+    let explain = |id| Sandbox::with("unused", "").fsm(&["explain", id], "");
+    let typo = explain("dead_end");
+    assert_eq!(typo.code, 2);
+    assert_eq!(typo.stderr, "error: there is no rule `dead_end`; did you mean `dead-end`?\n");
+    assert!(explain("shadowed").stderr.ends_with("did you mean `shadowed-transition`?\n"));
+    assert!(explain("zzz").stderr.ends_with("`fsm explain` lists them\n"));
+}

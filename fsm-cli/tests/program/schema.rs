@@ -1,0 +1,114 @@
+//! `fsm schema`.
+
+use std::collections::BTreeSet;
+
+use boon::{Compiler, Schemas};
+use fsm_template::{Diagnostics, export, snbt, validate};
+use serde_json::{Value, json};
+
+use crate::sandbox::{LAMP, Sandbox};
+
+fn schema() -> Value {
+    serde_json::from_str(&Sandbox::with("unused", "").fsm(&["schema"], "").stdout).unwrap()
+}
+
+fn validator() -> impl Fn(&Value) -> bool {
+    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+    compiler.add_resource("urn:fsm", schema()).unwrap();
+    let index = compiler.compile("urn:fsm", &mut schemas).unwrap();
+    move |template| schemas.validate(template, index).is_ok()
+}
+
+fn parse(text: &str) -> fsm_template::Value {
+    snbt::parse("test", text, &mut Diagnostics::default()).unwrap()
+}
+
+fn problems(template: &Value) -> Diagnostics {
+    validate(&parse(&template.to_string()))
+}
+
+fn with_state(state: &Value) -> Value {
+    let allow = ["no-path-to-final", "unreachable-state"];
+    json!({ "initial": "a", "allow": allow, "states": [state, { "name": "b", "final": true }] })
+}
+
+fn with_transition(transition: &Value) -> Value {
+    with_state(&json!({ "name": "a", "transitions": [transition] }))
+}
+
+#[test]
+fn it_accepts_whole_templates() {
+    let accepts = validator();
+    for text in [LAMP, include_str!("../../../fsm-template/tests/diagram/guard.snbt")] {
+        assert!(accepts(&serde_json::from_str(&export::to_json(&parse(text)).unwrap()).unwrap()));
+    }
+}
+
+#[test]
+fn it_judges_transitions_as_the_reader_does() {
+    let valid = json!([
+        { "name": "go", "condition": "manual", "to": "b" },
+        { "condition": { "type": "delay", "wait": 0 }, "when": "p", "to": ["b"] },
+        { "condition": { "type": "command", "wait": "say" }, "to": "b", "priority": -1 },
+        { "when": { "all": ["p", { "not": { "chance": 1 } }, { "in": "a" }] }, "push": "b" },
+        { "every": 2, "internal": 1, "action": ["say", [{ "raise": "go" }]] },
+    ]);
+    let invalid = json!([
+        { "to": "b" },
+        { "on": "go" },
+        { "on": "go", "after": 1, "when": "p", "to": "b" },
+        { "condition": "manual", "to": "b" },
+        { "condition": "later", "to": "b" },
+        { "condition": { "type": "delay", "wait": "20" }, "to": "b" },
+        { "condition": { "type": "predicate", "wait": 20 }, "to": "b" },
+        { "after": -1, "to": "b" },
+        { "after": 1.5, "to": "b" },
+        { "when": { "chance": 2 }, "to": "b" },
+        { "when": { "in": "a", "not": "p" }, "to": "b" },
+        { "on": "go", "to": "b", "action": 3 },
+        { "on": "go", "to": "b", "acton": "say" },
+    ]);
+    let accepts = validator();
+    for (transitions, is_valid) in [(valid, true), (invalid, false)] {
+        for template in transitions.as_array().unwrap().iter().map(with_transition) {
+            let verdicts = (accepts(&template), problems(&template).is_empty());
+            assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+        }
+    }
+}
+
+#[test]
+fn it_refuses_malformed_states() {
+    let accepts = validator();
+    for state in [json!({}), json!({ "name": 1 }), json!({ "name": "a", "history": true })] {
+        assert!(!accepts(&with_state(&state)), "{state}");
+    }
+    assert!(!accepts(&json!({ "initial": "a", "states": [{ "name": "a" }], "allow": ["all"] })));
+}
+
+/// The reader lists its keys when it meets one that is near none of them.
+#[test]
+fn its_keys_are_the_readers_and_have_descriptions() {
+    let (schema, stray) = (schema(), json!({ "zzzzzz": 1 }));
+    let wait = json!({ "type": "delay", "wait": 1, "zzzzzz": 1 });
+    let places = [
+        ("", stray.clone()),
+        ("/definitions/state", with_state(&stray)),
+        ("/definitions/transition", with_transition(&stray)),
+        ("/definitions/wait", with_transition(&json!({ "condition": wait }))),
+        ("/definitions/condition", with_transition(&json!({ "when": stray }))),
+        (
+            "/definitions/action",
+            with_transition(&json!({ "action": { "raise": "a", "zzzzzz": 1 } })),
+        ),
+    ];
+    for (pointer, template) in places {
+        let problem = problems(&template).into_iter().find(|it| it.message.contains("zzzzzz"));
+        let help = problem.unwrap().help.unwrap();
+        let known: BTreeSet<_> = help.split('`').skip(1).step_by(2).collect();
+        let properties = schema.pointer(pointer).unwrap()["properties"].as_object().unwrap();
+        let keys = properties.keys().map(String::as_str).filter(|&key| key != "$schema");
+        assert_eq!(keys.collect::<BTreeSet<_>>(), known);
+        assert!(properties.values().all(|property| property["description"].is_string()));
+    }
+}
