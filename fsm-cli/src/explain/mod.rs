@@ -10,6 +10,8 @@ const LESSONS: &str = concat!(include_str!("errors.md"), "\n", include_str!("adv
 pub(crate) fn lesson(rule: Rule) -> String {
     let silence = match rule.level() {
         Level::Error => String::new(),
+        // These are about a file, which has no `allow`.
+        _ if matches!(rule, Rule::SkippedCommand | Rule::GameDiffers) => String::new(),
         _ => format!("\nTo silence it, add `allow: [\"{rule}\"]` to the template.\n"),
     };
     format!("{rule} ({})\n\n{}\n{silence}", level(rule), section(rule))

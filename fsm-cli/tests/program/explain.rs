@@ -11,9 +11,11 @@ fn parse(text: &str) -> Value {
 
 /// The rules that an example breaks, when it is used as its lesson says.
 fn broken_by(example: &str, lesson: Rule) -> Vec<String> {
+    let is_function = example.contains("data modify");
+    let file = if is_function { "example.mcfunction" } else { "example.snbt" };
     let check = |text: &str, flags: &[&str]| {
-        let arguments = [&["check", "example.snbt", "--format", "json"], flags].concat();
-        let found = Sandbox::with("example.snbt", text).fsm(&arguments, "").json();
+        let arguments = [&["check", file, "--format", "json"], flags].concat();
+        let found = Sandbox::with(file, text).fsm(&arguments, "").json();
         found.iter().map(|it| it["rule"].as_str().unwrap().to_owned()).collect()
     };
     let ids = |found: Option<Diagnostics>| {
