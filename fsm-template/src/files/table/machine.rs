@@ -165,11 +165,15 @@ fn list(key: &str, items: Vec<Value>) -> Option<Field> {
     Some(Field::new(key, placed(items, &span)))
 }
 
-/// `20.0` and `20,00` are 20, but `1,000` and `1.000` mean different things in different places.
+/// `20.0`, `20,00` and `2E+01` are 20, but `1,000` and `1.000` depend on the country.
 fn number(key: &str, cell: &Cell) -> Result<Field, Diagnostic> {
     let (whole, decimals) = cell.text.split_once(['.', ',']).unwrap_or((&cell.text, ""));
     let is_whole = decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
-    let number = whole.parse().ok().filter(|_| is_whole).ok_or_else(|| {
+    let scientific = || {
+        let float = cell.text.replace(',', ".").parse::<f64>().ok()?;
+        float.to_string().parse().ok().filter(|_| cell.text.contains(['e', 'E']))
+    };
+    let number = whole.parse().ok().filter(|_| is_whole).or_else(scientific).ok_or_else(|| {
         invalid(cell, &format!("`{key}` must be a whole number, but this is `{}`", cell.text))
             .with_help("write plain digits, with no separator or unit; a second is 20 ticks")
     })?;
