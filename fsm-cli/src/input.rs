@@ -20,6 +20,8 @@ pub(crate) struct Input {
     pub(crate) templates: Vec<Found>,
     /// What the reader has to say, less what the templates allow.
     pub(crate) diagnostics: Diagnostics,
+    /// All that was read, unless it could not be parsed.
+    pub(crate) contents: Option<Contents>,
 }
 
 /// One template in a file.
@@ -33,8 +35,10 @@ pub(crate) struct Found {
 pub(crate) fn read(path: &Path, uses: Option<&Address>) -> Result<Input, Error> {
     let name = name_of(path);
     Ok(match contents(path)? {
-        Ok(contents) => Input::select(name, &contents, uses),
-        Err(problem) => Input { name, templates: Vec::new(), diagnostics: problem.into() },
+        Ok(contents) => Input::select(name, contents, uses),
+        Err(problem) => {
+            Input { name, templates: Vec::new(), diagnostics: problem.into(), contents: None }
+        }
     })
 }
 
@@ -52,7 +56,7 @@ pub(crate) fn contents(path: &Path) -> Result<Result<Contents, Diagnostic>, Erro
 
 impl Input {
     /// The template at `uses`, or else every template.
-    pub(crate) fn select(name: String, contents: &Contents, uses: Option<&Address>) -> Self {
+    pub(crate) fn select(name: String, contents: Contents, uses: Option<&Address>) -> Self {
         let mut diagnostics = contents.diagnostics_for(uses);
         let all = if uses.is_none() { contents.templates() } else { Vec::new() };
         let mut templates: Vec<_> = all
@@ -69,7 +73,7 @@ impl Input {
                 }
             }
         }
-        Self { name, templates, diagnostics }
+        Self { name, templates, diagnostics, contents: Some(contents) }
     }
 
     /// The template, if there is one, for a command that cannot take several.

@@ -8,6 +8,7 @@ use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, 
 use proc_macro2::Ident;
 use syn::Fields;
 
+use crate::bind::{BoundHooks, bind};
 use crate::embed::{Embedded, embed};
 use crate::idents;
 use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
@@ -23,11 +24,12 @@ pub(crate) struct Analysis {
     /// The field for each state that has `data`.
     pub(crate) data_fields: HashMap<StateId, Ident>,
     pub(crate) embedded: Embedded,
+    pub(crate) bound: BoundHooks,
 }
 
 pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
     let has_bad_syntax =
-        template.is_none() || parts.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
+        template.is_some() && parts.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
     let signals = parts.declarations.signals.iter().map(|signal| signal.name.clone()).collect();
     let dialect = Dialect {
         template_keys: TEMPLATE_KEYS,
@@ -46,8 +48,10 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     let with_data =
         with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
     let data_fields = idents::fields(with_data);
+    let bound = bind(&template, &parts.bindings, &mut parts.diagnostics);
     let lowered = lower(template, &parts.diagnostics);
-    let mut analysis = Analysis { header, parts, lowered, states, signals, data_fields, embedded };
+    let mut analysis =
+        Analysis { header, parts, lowered, states, signals, data_fields, embedded, bound };
     let problems = analysis.rust_problems();
     let diagnostics = &mut analysis.parts.diagnostics;
     diagnostics.extend(problems);

@@ -1,6 +1,8 @@
 //! The `fsm!` macro. Use it through `fsm-runtime`, which documents it.
 
 mod analyse;
+mod arguments;
+mod bind;
 mod embed;
 mod expand;
 mod generics;

@@ -90,8 +90,8 @@ pub mod template {
     pub use fsm_template::nbt;
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
-        NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, build,
-        export, files, snbt, validate,
+        NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, bookshelf,
+        build, export, files, snbt, validate,
     };
 }
 
@@ -102,8 +102,8 @@ pub mod __private {
 
     pub use crate::caller::Link;
     pub use crate::compiled::{
-        ActionResult, Instance, Packed, Quoted, Run, Ticks, act, alive, cancel, emit, emit_named,
-        tick, ticks,
+        ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,
+        emit, emit_named, tick, ticks,
     };
     pub use crate::machine::{Compiled, DefaultData, HasDefault, Outcome, Step, Variant};
 }

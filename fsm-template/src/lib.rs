@@ -8,6 +8,10 @@
 
 #[doc(hidden)]
 pub mod ast;
+#[doc(hidden)]
+pub mod binding;
+#[cfg(feature = "bookshelf")]
+pub mod bookshelf;
 pub mod build;
 mod chart;
 mod check;

@@ -75,6 +75,8 @@ rules! {
     InvalidStructure = "invalid-structure", Error;
     /// The host has no function for a command or predicate, or refuses its arguments.
     UnboundCommand = "unbound-command", Error;
+    /// A `function` command is malformed, or cannot run outside the game.
+    InvalidCall = "invalid-call", Error;
     /// The format that was asked for cannot hold a value or a feature.
     CannotExport = "cannot-export", Error;
     /// No top-level state is final.
@@ -91,6 +93,10 @@ rules! {
     ShadowedTransition = "shadowed-transition", Warning;
     /// A hook can never run.
     UnusedHook = "unused-hook", Warning;
+    /// A pack emits a signal that none of its templates listens to.
+    UnknownSignal = "unknown-signal", Warning;
+    /// `fsm!` binds a name that the template never uses.
+    UnusedBinding = "unused-binding", Warning;
     /// A condition sends a state into its own descendant on every tick.
     RefiringTransition = "refiring-transition", Warning;
     /// A transition between regions re-enters the whole parallel state.

@@ -9,6 +9,7 @@ mod export;
 mod footprint;
 mod generics;
 mod hygiene;
+mod include;
 mod names;
 mod payloads;
 mod placing;

@@ -11,6 +11,8 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=FSM_BATCH");
+    // trybuild compiles its cases as another crate, which cannot reach these by a relative path.
+    println!("cargo::rustc-env=FSM_UI_FILES={}/tests/ui/files", env::var("CARGO_MANIFEST_DIR")?);
     let range = env::var("FSM_BATCH").unwrap_or_else(|_| "0..40".into());
     let (start, end) = range.split_once("..").ok_or("FSM_BATCH is a range, such as 0..100")?;
     let mut batch = String::new();

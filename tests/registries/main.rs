@@ -1,6 +1,7 @@
 //! The runtime, as a game uses it.
 
 mod bindings;
+mod bookshelf;
 mod compiled;
 mod contexts;
 mod entities;

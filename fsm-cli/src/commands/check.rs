@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use fsm_runtime::template::Watcher;
-use fsm_template::{Address, Diagnostics, validate};
+use fsm_template::{Address, Diagnostics, bookshelf, validate};
 
 use crate::input::{self, Input};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
@@ -64,10 +64,12 @@ impl Check {
     }
 
     fn file(&self, file: &Path) -> Result<Outcome, Error> {
-        let Input { name, templates, mut diagnostics } = input::read(file, self.uses.as_ref())?;
+        let Input { name, templates, mut diagnostics, contents } =
+            input::read(file, self.uses.as_ref())?;
         for template in templates {
             diagnostics.extend(validate(&template.value));
         }
+        diagnostics.extend(contents.iter().flat_map(|it| bookshelf::check(it, self.uses.as_ref())));
         diagnostics.sort();
         ignore_closed_pipe(self.print(&name, &diagnostics).map_err(Error::Write))?;
         Ok(if diagnostics.has_errors() { Outcome::Failed } else { Outcome::Passed })

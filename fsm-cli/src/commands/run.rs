@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use fsm_template::{Address, Diagnostics, Dialect, check};
+use fsm_template::{Address, Diagnostics, Dialect, Level, check};
 
 use crate::input::{self, is_stdin};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
@@ -49,10 +49,17 @@ impl Run {
 
     /// Prints the template's diagnostics, and starts its machine unless they prevent that.
     fn start(&self) -> Result<Option<Player>, Error> {
-        let (template, mut diagnostics) = input::read(&self.file, self.uses.as_ref())?.only()?;
+        let mut input = input::read(&self.file, self.uses.as_ref())?;
+        let functions = input.contents.take().map(|it| it.functions().clone()).unwrap_or_default();
+        let (template, mut diagnostics) = input.only()?;
         let player = template.and_then(|value| {
             let checked = check(&value, Dialect::default(), &mut diagnostics);
-            (!diagnostics.prevents_start()).then(|| Player::start(value, &checked, self.seed))
+            let value = (!diagnostics.prevents_start()).then_some(value)?;
+            let loaded = Player::load(value, &functions).map_err(|mut problems| {
+                problems.retain(|problem| problem.rule.level() == Level::Error);
+                diagnostics.extend(problems);
+            });
+            Some(Player::start(loaded.ok()?, &checked, self.seed))
         });
         ignore_closed_pipe(self.print(&diagnostics).map_err(Error::Write))?;
         player.transpose()

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use fsm_runtime::{HookError, LoadedMachine, LoadedTemplate};
 use fsm_template::ast::Template;
-use fsm_template::{Suggester, Value};
+use fsm_template::files::Functions;
+use fsm_template::{Diagnostics, Suggester, Value};
 
 use super::stage::{Stage, commands_to_predicates};
 use super::step::Step;
@@ -25,11 +26,21 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// `checked` is `value` as the rules read it, with no error that prevents a start.
-    pub(crate) fn start(value: Value, checked: &Template, seed: u64) -> Result<Self, Error> {
+    /// Binds a valid template to the stage, and to the functions of its pack.
+    pub(crate) fn load(
+        value: Value,
+        functions: &Functions,
+    ) -> Result<LoadedTemplate<Stage>, Diagnostics> {
+        LoadedTemplate::new(&commands_to_predicates(value), Stage::bindings().functions(functions))
+    }
+
+    /// `checked` is the template as the rules read it.
+    pub(crate) fn start(
+        template: LoadedTemplate<Stage>,
+        checked: &Template,
+        seed: u64,
+    ) -> Result<Self, Error> {
         let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
-        let template = LoadedTemplate::new(&commands_to_predicates(value), &Stage::bindings())
-            .map_err(|cause| refused(&cause))?;
         let mut stage = Stage::new(checked);
         let machine = template.start_seeded(seed, &mut stage).map_err(|it| refused(&it.error))?;
         let player = Self { template, machine, stage, tick: 0, taken: None };

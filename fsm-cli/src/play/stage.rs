@@ -7,7 +7,7 @@ use fsm_runtime::Bindings;
 use fsm_template::ast::{HookBody, HookKind, Template};
 use fsm_template::{Data, Field, Value};
 
-pub(super) struct Stage {
+pub(crate) struct Stage {
     /// Every predicate and command condition of the template, and whether it passes.
     pub(super) conditions: BTreeMap<String, bool>,
     /// The commands that ran since this was last emptied.

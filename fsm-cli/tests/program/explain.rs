@@ -45,8 +45,8 @@ fn each_broken_example_breaks_just_its_rule_and_each_fixed_one_none() {
             lesson.split_once("Broken:").unwrap_or_else(|| panic!("{rule} has no lesson"));
         let (broken, rest) = examples.split_once("Fixed:").unwrap();
         let fixed = rest.split("To silence").next().unwrap();
-        // `fsm-macros` tests the one rule that is its own.
-        if rule != Rule::DuplicateIdent {
+        // `fsm-macros` tests the rules that are its own.
+        if !matches!(rule, Rule::DuplicateIdent | Rule::UnusedBinding) {
             assert_eq!(broken_by(broken, rule), [rule.id()]);
         }
         assert_eq!(broken_by(fixed, rule), [""; 0], "{rule}");

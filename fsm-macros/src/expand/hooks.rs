@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::{Expander, number};
+use crate::bind::Bound;
 use crate::parse::{Data, Expression};
 use crate::spans::generated_at;
 
@@ -42,7 +43,7 @@ impl Expander<'_> {
                         quote_spanned!(at=> -> ::core::primitive::u64)
                     }
                 };
-                let (name, body) = (hook_name(id), self.hook_body(hook));
+                let (name, body) = (hook_name(id), self.hook_body(id, hook));
                 quote!(#[inline] fn #name(&mut self) #result { #body })
             });
         hooks
@@ -82,8 +83,13 @@ impl Expander<'_> {
         number(clock.unwrap_or(Node::NO_CLOCK))
     }
 
-    fn hook_body(&self, hook: &Hook) -> TokenStream {
+    fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
         let clock = self.clock(Chart::timed_state(hook));
+        match self.analysis.bound.get(&id) {
+            Some(Some(bound)) => return self.bound_call(hook, &clock, bound),
+            Some(None) => return quote!(::core::unreachable!()),
+            None => {}
+        }
         let expression = match &hook.body {
             HookBody::Text(text) => return self.host_call(hook, &clock, text),
             HookBody::Code(id) => &self.analysis.parts.fragments.expressions[*id],
@@ -114,12 +120,43 @@ impl Expander<'_> {
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
     /// is no host only once.
     fn host_call(&self, hook: &Hook, clock: &Literal, text: &str) -> TokenStream {
-        let first = self.hooks().find(|(_, hook)| matches!(hook.body, HookBody::Text(_)));
-        let at = self.place(first.map_or(hook, |(_, first)| first));
+        let at = self.place(self.first_host_hook().unwrap_or(hook));
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
         let end = (hook.kind == HookKind::Action).then(|| quote!(;));
         quote_spanned!(at=> self.run.host(#clock, __fsm::Quoted::#kind(#text)) #end)
+    }
+
+    pub(super) fn first_host_hook(&self) -> Option<&Hook> {
+        let mut unbound = self.hooks().filter(|(id, _)| !self.analysis.bound.contains_key(id));
+        unbound.find(|(_, hook)| matches!(hook.body, HookBody::Text(_))).map(|(_, hook)| hook)
+    }
+
+    /// As in `Bindings`, a command may change the context even where it is a condition.
+    fn bound_call(&self, hook: &Hook, clock: &Literal, bound: &Bound) -> TokenStream {
+        let function = &self.analysis.parts.bindings.all[bound.binding].function;
+        let (at, tokens, argument) =
+            (generated_at(function.span()), &function.tokens, &bound.argument);
+        let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
+        let borrow = if hook.kind == HookKind::Predicate { quote!(&) } else { quote!(&mut) };
+        let mut prelude = quote!(let #cx = #borrow self.run.cx(#clock, ()););
+        let body = if let Some(closure) = &function.closure {
+            // A `let` of its own keeps the argument's temporary alive.
+            let held = Ident::new("__argument", Span::mixed_site());
+            prelude.extend(argument.iter().map(|argument| quote!(let #held = #argument;)));
+            let values = [&cx, &held];
+            prelude
+                .extend(closure.parameters.iter().zip(values).map(|(it, value)| bind(it, value)));
+            closure.body.iter().cloned().collect()
+        } else {
+            quote_spanned!(at=> (#(#tokens)*)(#cx, #argument))
+        };
+        if hook.kind == HookKind::Predicate {
+            return [prelude, as_tail(body)].into_iter().collect();
+        }
+        let run = quote_spanned!(at=> __fsm::command(|| #body));
+        let result = (hook.kind == HookKind::Command).then(|| quote!(__outcome.0));
+        quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
     }
 
     fn place(&self, hook: &Hook) -> Span {

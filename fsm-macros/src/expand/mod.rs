@@ -17,7 +17,6 @@ mod step;
 mod traits;
 
 use fsm_core::{SignalId, StateId};
-use fsm_template::ast::HookBody;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
@@ -37,7 +36,8 @@ pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
         diagnostics = expander.stand_ins(&diagnostics, has_states);
     }
     let items = has_states.then(|| expander.items());
-    quote!(#diagnostics #items)
+    let dependencies = analysis.parts.dependencies.item();
+    quote!(#diagnostics #dependencies #items)
 }
 
 /// The names and types that the generated items share.
@@ -152,15 +152,9 @@ impl<'a> Expander<'a> {
     /// type open.
     fn entity_type(&self) -> TokenStream {
         let runtime = self.runtime;
-        let needs_host = self
-            .analysis
-            .template()
-            .hooks
-            .iter()
-            .any(|hook| matches!(hook.body, HookBody::Text(_)));
         match &self.analysis.parts.declarations.entity {
             Some(entity) => entity.to_token_stream(),
-            None if needs_host => quote!(()),
+            None if self.first_host_hook().is_some() => quote!(()),
             None => quote!(#runtime::UndeclaredEntity),
         }
     }

@@ -12,7 +12,17 @@ use super::value::{Entry, text_of, tokens_in};
 use super::{Data, Expression, Parts};
 
 /// The keys of a template that only `fsm!` has.
-pub(crate) const TEMPLATE_KEYS: &[&str] = &["signals", "data", "entity", "error", "template"];
+pub(crate) const TEMPLATE_KEYS: &[&str] = &[
+    "signals",
+    "data",
+    "entity",
+    "error",
+    "template",
+    "include",
+    "commands",
+    "predicates",
+    "others",
+];
 
 #[derive(Default)]
 pub(crate) struct Declarations {

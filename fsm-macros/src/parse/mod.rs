@@ -1,8 +1,10 @@
 //! From tokens to the value tree that every other reader gives, with the Rust parts kept aside.
 
 mod attributes;
+mod bindings;
 mod declarations;
 mod header;
+mod include;
 mod rust;
 mod scan;
 mod text;
@@ -11,8 +13,10 @@ mod value;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
+pub(crate) use self::bindings::Bindings;
 pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS};
 pub(crate) use self::header::Header;
+use self::include::Dependencies;
 pub(crate) use self::rust::{Data, Expression, Fragments};
 use crate::spans::Spans;
 
@@ -28,8 +32,10 @@ pub(crate) struct Input {
 pub(crate) struct Parts {
     pub(crate) declarations: Declarations,
     pub(crate) fragments: Fragments,
+    pub(crate) bindings: Bindings,
+    pub(crate) dependencies: Dependencies,
     pub(crate) spans: Spans,
-    /// The string that holds the template, if one does.
+    /// The string that holds the template or its path, if one does.
     pub(crate) text: Span,
     pub(crate) diagnostics: Diagnostics,
 }
@@ -37,8 +43,16 @@ pub(crate) struct Parts {
 /// Only a broken header is an error here, since without one nothing can be declared.
 pub(crate) fn parse(tokens: TokenStream) -> syn::Result<Input> {
     let (header, body) = header::parse(tokens)?;
-    let (declarations, fragments, spans, diagnostics) = Default::default();
-    let mut parts = Parts { declarations, fragments, spans, text: header.name.span(), diagnostics };
+    let (declarations, fragments, bindings, dependencies, spans, diagnostics) = Default::default();
+    let mut parts = Parts {
+        declarations,
+        fragments,
+        bindings,
+        dependencies,
+        spans,
+        text: header.name.span(),
+        diagnostics,
+    };
     let template = parts.template(&body, header.name.span());
     Ok(Input { header, template, parts })
 }

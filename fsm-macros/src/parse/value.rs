@@ -44,8 +44,13 @@ impl Parts {
         }
         let mut entries = self.entries(&tokens);
         self.take_declarations(&mut entries);
-        if let Some(place) = entries.iter().position(|entry| entry.key == "template") {
-            let text = entries.remove(place);
+        self.take_bindings(&mut entries);
+        if let Some(path) = take(&mut entries, "include") {
+            let uses = take(&mut entries, "uses");
+            self.refuse_beside(&entries, "`include`");
+            return self.include(path.value, uses.map(|uses| uses.value));
+        }
+        if let Some(text) = take(&mut entries, "template") {
             self.refuse_beside(&entries, "`template`");
             return match text.value {
                 [only] => self.template_text(only),
@@ -59,7 +64,7 @@ impl Parts {
         for Entry { key, key_token, .. } in entries {
             let (span, message) =
                 (self.spans.add(key_token.span()), format!("`{key}` cannot stand beside {source}"));
-            let help = "only `signals`, `data`, `entity` and `error` can";
+            let help = "only `signals`, `data`, `entity`, `error`, `commands`, `predicates` and `others` can";
             self.diagnostics
                 .push(Diagnostic::new(Rule::InvalidField, &span, message).with_help(help));
         }
@@ -220,6 +225,10 @@ impl Parts {
         };
         data.or_else(|| self.syntax(written, "expected a string, or a number that fits in 64 bits"))
     }
+}
+
+fn take<'a>(entries: &mut Vec<Entry<'a>>, key: &str) -> Option<Entry<'a>> {
+    entries.extract_if(.., |entry| entry.key == key).next()
 }
 
 /// Whether the tokens begin as a command or a name does, and as no Rust expression can.

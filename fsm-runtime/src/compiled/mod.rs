@@ -1,5 +1,6 @@
 //! What generated machines are made of. All of it is generic, so that `fsm!` has little to print.
 
+mod command;
 mod cx;
 mod drive;
 #[cfg(feature = "load")]
@@ -9,6 +10,7 @@ mod reference;
 mod run;
 mod setup;
 
+pub use self::command::{Success, command};
 pub use self::cx::{Cx, Fsm};
 pub use self::drive::{Observed, cancel, emit, emit_named, tick};
 pub use self::instance::{Instance, Packed};

@@ -158,7 +158,7 @@ pub enum Quoted {
 }
 
 /// Names `!`, the type of a hook that is only `todo!()`, on stable Rust.
-type Never = <fn() -> ! as Function>::Output;
+pub(super) type Never = <fn() -> ! as Function>::Output;
 
 #[doc(hidden)]
 pub trait Function {

@@ -1,12 +1,13 @@
 //! The Rust functions that a loaded template's commands and predicates stand for.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use fsm_template::ast::{Hook, HookBody, HookKind};
-use fsm_template::{Diagnostic, Rule, Suggester};
+use fsm_template::ast::HookKind;
+use fsm_template::binding::Names;
+use fsm_template::files::Functions;
+use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
 use super::{Args, Call};
 use crate::{Context, Entity, HookError, Host, Lent};
@@ -71,11 +72,12 @@ impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T,
 pub struct Bindings<F: Context + ?Sized, E = ()> {
     commands: Table<F, E>,
     predicates: Table<F, E>,
+    /// The newest comes last.
+    pub(super) packs: Vec<Functions>,
 }
 
 struct Table<F: Context + ?Sized, E> {
-    by_name: BTreeMap<String, Binder<F, E>>,
-    longest_name: usize,
+    by_name: Names<Binder<F, E>>,
     /// Takes the whole text of what has no name here.
     others: Option<Binder<F, E>>,
 }
@@ -84,8 +86,8 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// No functions.
     #[must_use]
     pub fn new() -> Self {
-        let table = || Table { by_name: BTreeMap::new(), longest_name: 0, others: None };
-        Self { commands: table(), predicates: table() }
+        let table = || Table { by_name: Names::default(), others: None };
+        Self { commands: table(), predicates: table(), packs: Vec::new() }
     }
 
     /// Hands all text to the context's [`Host`], except for names that are bound later.
@@ -115,7 +117,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         name: &str,
         run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        self.commands.insert(name, binder::<F, E, A, R>(run));
+        self.commands.by_name.insert(name, binder::<F, E, A, R>(run));
         self
     }
 
@@ -134,7 +136,9 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         name: &str,
         holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        self.predicates.insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
+        self.predicates
+            .by_name
+            .insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
         self
     }
 
@@ -157,24 +161,33 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         self
     }
 
+    /// Lets `function` commands run the functions of a datapack. They replace earlier ones with the
+    /// same ids.
+    pub fn functions(&mut self, pack: &Functions) -> &mut Self {
+        self.packs.retain(|older| older.iter().any(|function| pack.get(function.id()).is_none()));
+        self.packs.push(pack.clone());
+        self
+    }
+
+    /// Whether a `function` command is bound by a name that includes its target.
+    pub(super) fn names_function(&self, text: &str) -> bool {
+        self.commands.by_name.find(text).is_some_and(|(name, ..)| name != "function")
+    }
+
     pub(super) fn bind(
         &self,
-        hook: &Hook,
+        kind: HookKind,
+        text: &str,
+        span: &Span,
         suggester: &mut Suggester,
     ) -> Result<Bound<F, E>, Diagnostic> {
-        let problem = |message| Diagnostic::new(Rule::UnboundCommand, &hook.span, message);
-        let HookBody::Text(text) = &hook.body else {
-            return Err(problem("Rust code only runs inside `fsm!`".into()));
-        };
-        let (table, noun) = match hook.kind {
+        let problem = |message| Diagnostic::new(Rule::UnboundCommand, span, message);
+        let (table, noun) = match kind {
             HookKind::Predicate => (&self.predicates, "predicate"),
             _ => (&self.commands, "command"),
         };
         let Some((name, binder, args)) = table.find(text) else {
-            let word = text.split_whitespace().next().unwrap_or_default();
-            let names = || table.by_name.keys().map(String::as_str);
-            let nearest =
-                suggester.nearest(text, names()).or_else(|| suggester.nearest(word, names()));
+            let nearest = table.by_name.nearest(text, suggester);
             let problem = problem(format!("the host has no {noun} `{text}`"));
             return Err(problem
                 .with_help(format!("bind it with `Bindings::{noun}`"))
@@ -185,21 +198,9 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
 }
 
 impl<F: Context + ?Sized, E> Table<F, E> {
-    fn insert(&mut self, name: &str, binder: Binder<F, E>) {
-        self.longest_name = self.longest_name.max(name.len());
-        self.by_name.insert(name.trim().to_owned(), binder);
-    }
-
     /// The name that a text begins with, its binder, and the rest of the text.
     fn find<'t>(&self, text: &'t str) -> Option<(&'t str, &Binder<F, E>, &'t str)> {
-        let trimmed = text.trim();
-        let word_ends =
-            trimmed.match_indices(char::is_whitespace).map(|(at, _)| at).chain([trimmed.len()]);
-        let named = word_ends.take_while(|&end| end <= self.longest_name).filter_map(|end| {
-            let (name, args) = trimmed.split_at(end);
-            Some((name, self.by_name.get(name)?, args.trim_start()))
-        });
-        named.last().or_else(|| Some((text, self.others.as_ref()?, text)))
+        self.by_name.find(text).or_else(|| Some((text, self.others.as_ref()?, text)))
     }
 }
 
@@ -226,24 +227,24 @@ impl<F: Context + ?Sized, E: Entity> Default for Bindings<F, E> {
 
 impl<F: Context + ?Sized, E> Clone for Table<F, E> {
     fn clone(&self) -> Self {
-        Self {
-            by_name: self.by_name.clone(),
-            longest_name: self.longest_name,
-            others: self.others.clone(),
-        }
+        Self { by_name: self.by_name.clone(), others: self.others.clone() }
     }
 }
 
 impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
     fn clone(&self) -> Self {
-        Self { commands: self.commands.clone(), predicates: self.predicates.clone() }
+        Self {
+            commands: self.commands.clone(),
+            predicates: self.predicates.clone(),
+            packs: self.packs.clone(),
+        }
     }
 }
 
 impl<F: Context + ?Sized, E> Debug for Bindings<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Bindings");
-        fields.field("commands", &self.commands.by_name.keys());
-        fields.field("predicates", &self.predicates.by_name.keys()).finish()
+        fields.field("commands", &self.commands.by_name.names().collect::<Vec<_>>());
+        fields.field("predicates", &self.predicates.by_name.names().collect::<Vec<_>>()).finish()
     }
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod bindings;
+mod bookshelf;
 mod call;
 mod machine;
 mod template;

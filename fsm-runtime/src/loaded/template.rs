@@ -7,9 +7,10 @@ use std::sync::Arc;
 use fsm_core::{Input, Program, Queue, Shape, SignalId, StateId, place};
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scratch};
-use fsm_template::{Diagnostics, Dialect, Suggester, Value, check, lower};
+use fsm_template::{Diagnostics, Dialect, Value, check, lower};
 
 use super::bindings::Bound;
+use super::bookshelf::Linker;
 use super::{Bindings, Call, CallFsm};
 use crate::caller::Link;
 use crate::labels::Labels;
@@ -66,12 +67,10 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     }
 
     fn load(value: &Value, bindings: &Bindings<F, E>) -> Result<Self, Diagnostics> {
-        let (mut diagnostics, mut suggester) = (Diagnostics::default(), Suggester::default());
+        let mut diagnostics = Diagnostics::default();
         let template = check(value, Dialect::default(), &mut diagnostics);
-        let bound = template.hooks.iter().map(|hook| bindings.bind(hook, &mut suggester));
-        let hooks = bound
-            .filter_map(|bound| bound.map_err(|problem| diagnostics.push(problem)).ok())
-            .collect();
+        let mut linker = Linker::new(bindings, &mut diagnostics);
+        let hooks = template.hooks.iter().filter_map(|hook| linker.hook(hook)).collect();
         diagnostics.sort();
         match lower(template, &diagnostics) {
             Ok(chart) => Ok(Self(Arc::new(Parts {

@@ -15,6 +15,8 @@ mod interpreted;
 mod names;
 mod native;
 mod observe;
+#[cfg(feature = "load")]
+mod pack;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod pool;

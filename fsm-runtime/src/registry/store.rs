@@ -46,6 +46,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         runtime
     }
 
+    pub(super) fn bindings(&self) -> &Bindings<F, E> {
+        &self.store.bindings
+    }
+
     /// The functions that loaded templates use. Running machines keep those they started with.
     pub fn bindings_mut(&mut self) -> &mut Bindings<F, E> {
         for loaded in std::mem::take(&mut self.store.loaded).into_values() {

@@ -148,6 +148,13 @@ impl Contents {
         contents
     }
 
+    /// Whether a line that was skipped, or does not parse, may write at an address.
+    #[cfg(feature = "bookshelf")]
+    pub(crate) fn is_in_doubt(&self, uses: &Address) -> bool {
+        let region = Region::of(uses);
+        self.notes.error_in(&region).is_some() || self.notes.suspect(&region).is_some()
+    }
+
     pub(super) fn with_paths(self, paths: Vec<PathBuf>) -> Self {
         Self { paths, ..self }
     }

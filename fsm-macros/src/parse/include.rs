@@ -1,0 +1,96 @@
+//! A template in another file.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use fsm_template::files::{self, ReadError};
+use fsm_template::{Address, Diagnostic, Rule, Value};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use super::Parts;
+use super::scan::unwrapped;
+use super::value::text_of;
+
+/// What an included template was read from.
+#[derive(Default)]
+pub(crate) struct Dependencies {
+    files: Vec<String>,
+    variable: Option<String>,
+}
+
+impl Dependencies {
+    /// An item that makes Cargo build again when one of these changes. On stable Rust a macro can
+    /// only say so through the built-in macros that read them.
+    pub(crate) fn item(&self) -> Option<TokenStream> {
+        let (files, variable) = (&self.files, self.variable.iter());
+        (!files.is_empty()).then(|| {
+            quote! {
+                const _: () = {
+                    #(_ = ::core::include_bytes!(#files);)*
+                    #(_ = ::core::env!(#variable);)*
+                };
+            }
+        })
+    }
+}
+
+impl Parts {
+    pub(super) fn include(
+        &mut self,
+        path: &[TokenTree],
+        uses: Option<&[TokenTree]>,
+    ) -> Option<Value> {
+        self.bindings.is_strict = true;
+        self.text = path.first()?.span();
+        let written = self.string(path, "`include` takes a path in quotes")?;
+        let uses = match uses {
+            Some(tokens) => Some(self.address(tokens)?),
+            None => None,
+        };
+        let span = self.spans.add_tokens(path);
+        let unreadable = |cause: String| Diagnostic::new(Rule::UnknownTemplate, &span, cause);
+        let template = self.resolve(&written).map_err(unreadable).and_then(|path| {
+            self.read(&path, uses.as_ref()).map_err(|error| match error {
+                ReadError::Invalid(problem) => problem,
+                ReadError::Io { .. } => unreadable(error.to_string())
+                    .with_help("the path is relative to the folder of the crate's `Cargo.toml`"),
+            })
+        });
+        template.map_err(|problem| self.diagnostics.push(problem)).ok()
+    }
+
+    fn read(&mut self, path: &Path, uses: Option<&Address>) -> Result<Value, ReadError> {
+        let contents = files::read(path)?;
+        let files = contents.paths().iter().filter(|path| path.is_file());
+        self.dependencies.files =
+            files.filter_map(|path| Some(path.to_str()?.to_owned())).collect();
+        let template = contents.template(uses)?;
+        self.diagnostics.extend(contents.diagnostics_for(uses));
+        Ok(template)
+    }
+
+    /// A path starts at the crate, or at the folder in a variable, as in `$OUT_DIR/lamp.snbt`.
+    fn resolve(&mut self, written: &str) -> Result<PathBuf, String> {
+        let named = written.strip_prefix('$').and_then(|rest| rest.split_once('/'));
+        self.dependencies.variable = named.map(|(variable, _)| variable.to_owned());
+        let (variable, rest) = named.unwrap_or(("CARGO_MANIFEST_DIR", written));
+        let base = env::var_os(variable).ok_or_else(|| format!("`{variable}` is not set"))?;
+        std::path::absolute(Path::new(&base).join(rest)).map_err(|cause| cause.to_string())
+    }
+
+    fn address(&mut self, tokens: &[TokenTree]) -> Option<Address> {
+        match self.string(tokens, "`uses` takes an address in quotes")?.parse::<Address>() {
+            Ok(address) => Some(address),
+            Err(error) => self.syntax(tokens, error.to_string()),
+        }
+    }
+
+    fn string(&mut self, tokens: &[TokenTree], expected: &str) -> Option<String> {
+        let text = match &unwrapped(tokens)[..] {
+            [only @ TokenTree::Literal(_)] => text_of(only),
+            _ => None,
+        };
+        text.or_else(|| self.syntax(tokens, expected))
+    }
+}
