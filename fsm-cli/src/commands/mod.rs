@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod convert;
 mod explain;
 mod graph;
 mod run;
@@ -22,6 +23,11 @@ pub(crate) enum Command {
     /// Exits with 1 if the template cannot start or the machine faults, and with 2 if a file cannot
     /// be read or the script has a bad line.
     Run(run::Run),
+    /// Write a template, or any NBT value, in another format
+    ///
+    /// Exits with 1 if the input is broken or the format cannot hold it, and with 2 if a file
+    /// cannot be read or written.
+    Convert(convert::Convert),
     /// Draw a template as Mermaid, DOT or SVG
     ///
     /// Exits with 1 if the template cannot start or is too large to draw, and with 2 if a file
@@ -40,6 +46,7 @@ impl Command {
         match self {
             Self::Check(check) => check.execute(),
             Self::Run(run) => run.execute(),
+            Self::Convert(convert) => convert.execute(),
             Self::Graph(graph) => graph.execute(),
             Self::Explain(explain) => explain.execute(),
             Self::Schema(schema) => schema.execute(),

@@ -1,6 +1,7 @@
 //! The program, from outside.
 
 mod check;
+mod convert;
 mod explain;
 mod graph;
 mod run;

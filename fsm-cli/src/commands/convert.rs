@@ -1,0 +1,124 @@
+//! `fsm convert`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use fsm_template::files::Contents;
+use fsm_template::{Address, Diagnostics, Value, export};
+
+use crate::outcome::{Error, Outcome, ignore_closed_pipe};
+use crate::{input, output, report};
+
+#[derive(Args)]
+pub(crate) struct Convert {
+    /// A template file, any NBT file, a datapack or a world; `-` is standard input
+    file: PathBuf,
+    /// Convert the value at this address, such as `my_pack:fsm lamp`
+    #[arg(long, value_name = "ADDRESS")]
+    uses: Option<Address>,
+    /// The format to write
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Target,
+    /// Where an mcfunction stores the template, if not at `--uses` or where it was found
+    #[arg(long, value_name = "ADDRESS")]
+    store_at: Option<Address>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Target {
+    /// NBT as text
+    Snbt,
+    /// Binary NBT, gzipped
+    Nbt,
+    /// Bytes become numbers, and arrays lists
+    Json,
+    /// A function file with a plain Bookshelf template
+    Mcfunction,
+}
+
+impl Convert {
+    pub(super) fn execute(&self) -> Result<Outcome, Error> {
+        self.check_usage()?;
+        let mut diagnostics = Diagnostics::default();
+        let converted = match input::contents(&self.file)? {
+            Ok(contents) => self.convert(&contents, &mut diagnostics)?,
+            Err(problem) => Err(problem.into()),
+        };
+        let bytes = converted.map_err(|problems| diagnostics.extend(problems));
+        let printed = report::human::write(anstream::stderr().lock(), &diagnostics);
+        ignore_closed_pipe(printed.map_err(Error::Write))?;
+        let Ok(bytes) = bytes else { return Ok(Outcome::Failed) };
+        output::write(self.output.as_deref(), &bytes).map(|()| Outcome::Passed)
+    }
+
+    fn check_usage(&self) -> Result<(), Error> {
+        let is_shown =
+            self.output.as_deref().is_none_or(input::is_stdin) && io::stdout().is_terminal();
+        if self.to == Target::Nbt && is_shown {
+            return Err(Error::Usage(
+                "binary NBT is not for a terminal; name a file with `-o`".into(),
+            ));
+        }
+        if self.to != Target::Mcfunction && self.store_at.is_some() {
+            return Err(Error::Usage("`--store-at` is only for `--to mcfunction`".into()));
+        }
+        Ok(())
+    }
+
+    /// The outer error is for a mistake on the command line.
+    fn convert(
+        &self,
+        contents: &Contents,
+        warnings: &mut Diagnostics,
+    ) -> Result<Result<Vec<u8>, Diagnostics>, Error> {
+        let value = match self.select(contents, warnings) {
+            Ok(value) => value,
+            Err(problems) => return Ok(Err(problems)),
+        };
+        let bytes = match self.to {
+            Target::Snbt => export::to_snbt(&value).map(String::into_bytes),
+            Target::Json => export::to_json(&value).map(String::into_bytes),
+            Target::Nbt => export::to_nbt(&value),
+            Target::Mcfunction => {
+                let function = match self.address(contents) {
+                    Ok(address) => export::to_function(&value, &address),
+                    Err(usage) => Err(export::to_bookshelf(&value).err().ok_or(usage)?),
+                };
+                return Ok(function.map(String::into_bytes));
+            }
+        };
+        Ok(bytes.map_err(Into::into))
+    }
+
+    fn select(
+        &self,
+        contents: &Contents,
+        warnings: &mut Diagnostics,
+    ) -> Result<Value, Diagnostics> {
+        // A file that is one template has no address, so `--uses` can only say where it goes.
+        let is_function = self.to == Target::Mcfunction;
+        let is_bare = || contents.templates().first().is_some_and(|found| found.address.is_none());
+        let uses = self.uses.as_ref().filter(|_| !(is_function && is_bare()));
+        let found = contents.diagnostics_for(uses);
+        if found.has_errors() {
+            return Err(found);
+        }
+        let value = if is_function { contents.template(uses) } else { contents.value(uses) }?;
+        warnings.extend(found);
+        Ok(value)
+    }
+
+    fn address(&self, contents: &Contents) -> Result<Address, Error> {
+        let found = || contents.templates().into_iter().next()?.address;
+        let address = self.store_at.clone().or_else(|| self.uses.clone());
+        // The storage id of a file that is just a compound is made up.
+        let address = address.or_else(|| found().filter(|it| it.id().as_str() != "minecraft:file"));
+        let help =
+            "say where the function stores the template, as in `--store-at \"my_pack:fsm lamp\"`";
+        address.ok_or_else(|| Error::Usage(help.into()))
+    }
+}
