@@ -32,7 +32,7 @@ fn broken_by(example: &str, lesson: Rule) -> Vec<String> {
             bindings.command("ring", |_| ());
             ids(LoadedTemplate::new(&parse(example), &bindings).err())
         }
-        Rule::CannotExport => ids(export::to_bookshelf(&parse(example)).err().map(Into::into)),
+        Rule::CannotExport => ids(export::to_bookshelf(&parse(example)).err()),
         _ => check(example, &[]),
     }
 }
