@@ -67,7 +67,9 @@ fn a_large_compound_keeps_its_keys_apart() {
 fn places_map_back_through_continued_lines() {
     let contents =
         commands("data modify storage s t set value {\\\r\n  states: [{name: 'é'}], initial: no}");
-    assert_eq!(place(&validate(&contents.template(None).unwrap())[0]), "a.mcfunction:2:35");
+    let problems = validate(&contents.template(None).unwrap());
+    let unknown = problems.iter().find(|problem| problem.rule == Rule::UnknownInitial);
+    assert_eq!(place(unknown.unwrap()), "a.mcfunction:2:35");
 }
 
 #[test]
