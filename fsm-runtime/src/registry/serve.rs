@@ -238,6 +238,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         if entry.slots.suspended.contains(slot) == is_suspended {
             return false;
         }
+        entry.tidy(now);
         entry.slots.suspended.set(slot, is_suspended);
         if is_suspended {
             entry.machines.age(slot, now);
