@@ -1,0 +1,13 @@
+//! The scheduler, on crowds of machines.
+
+mod allocations;
+mod hashing;
+mod parallel;
+mod period;
+mod property;
+
+use fsm_runtime::template::{Diagnostics, Value, snbt};
+
+fn parse(text: &str) -> Value {
+    snbt::parse("test.snbt", text, &mut Diagnostics::default()).unwrap()
+}
