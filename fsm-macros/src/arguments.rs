@@ -36,8 +36,8 @@ impl Arguments {
                 tuple.elems.iter().map(Word::of).collect::<Option<_>>().map(Self::Tuple)
             }
             Type::Path(path) => {
-                let last = path.path.segments.last()?;
-                match (last.ident.to_string().as_str(), &last.arguments) {
+                let segment = path.path.segments.last()?;
+                match (segment.ident.to_string().as_str(), &segment.arguments) {
                     ("str", _) => Some(Self::Str),
                     ("String", _) => Some(Self::String),
                     ("Vec", PathArguments::AngleBracketed(list)) => match list.args.first()? {

@@ -38,7 +38,7 @@ impl Parts {
             self.bindings.is_strict = true;
             match (key.as_str(), &unwrapped(value)[..]) {
                 ("others", [TokenTree::Ident(word)]) if word == "Host" => {
-                    self.bindings.has_host = true
+                    self.bindings.has_host = true;
                 }
                 ("others", _) => _ = self.syntax::<()>(value, "`others` can only be `Host`"),
                 (_, [TokenTree::Group(group)]) if group.delimiter() == Delimiter::Brace => {
