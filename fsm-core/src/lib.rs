@@ -19,6 +19,7 @@ mod queue;
 mod random;
 mod shape;
 mod status;
+mod table;
 mod view;
 mod wake;
 

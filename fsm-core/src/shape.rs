@@ -76,18 +76,10 @@ impl Node {
     /// The clock of a template that has no use for one.
     pub const NO_CLOCK: u32 = u32::MAX;
 
-    /// A row of a generated table.
+    /// A state with its place in the tree, and no cells yet.
     #[must_use]
-    pub const fn new(kind: NodeKind, row: [u32; 6]) -> Self {
-        let [parent, end, lane, clock, first, last] = row;
-        Self {
-            kind,
-            parent: StateId(parent),
-            end: StateId(end),
-            lane,
-            clock,
-            defaults: (first, last),
-        }
+    pub const fn new(kind: NodeKind, parent: StateId, end: StateId) -> Self {
+        Self { kind, parent, end, lane: 0, clock: 0, defaults: (0, 0) }
     }
 }
 
@@ -155,13 +147,6 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// A row of a generated table.
-    #[must_use]
-    pub const fn new(cause: Cause<SignalId>, goal: Goal, row: [u32; 3]) -> Self {
-        let [source, domain, fresh] = row;
-        Self { cause, source: StateId(source), goal, domain: StateId(domain), fresh }
-    }
-
     pub(crate) fn exited_domain(&self) -> Option<StateId> {
         (self.goal != Goal::Stay).then_some(self.domain)
     }

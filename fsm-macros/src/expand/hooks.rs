@@ -182,8 +182,16 @@ impl Expander<'_> {
                 call.unwrap_or_else(|| quote!(::core::unreachable!()))
             }
         };
-        let name = builder_name(state);
-        quote!(#[inline] fn #name(&mut self) -> #ty { #body })
+        let (name, field) = (builder_name(state), self.data_field(state));
+        quote! {
+            #[inline]
+            fn #name(&mut self) {
+                if self.data.#field.is_none() {
+                    let __data = (|| -> #ty { #body })();
+                    self.data.#field = ::core::option::Option::Some(__data);
+                }
+            }
+        }
     }
 
     /// The statements that bind a closure's parameters, and its return type and body. Binding them

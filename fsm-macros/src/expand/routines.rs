@@ -24,7 +24,18 @@ pub(super) struct Printer<'a> {
 
 impl Printer<'_> {
     pub(super) fn block(&self, block: &[Op]) -> TokenStream {
-        block.iter().map(|op| self.op(op)).collect()
+        // Most entries are these two, and one call is quicker to check than two statements.
+        let runs = block
+            .chunk_by(|first, second| matches!((first, second), (Op::Go { .. }, Op::Stamp { .. })));
+        let print = |run: &[Op]| match *run {
+            [Op::Go { lane, state }, Op::Stamp { clock }] => {
+                let (lane, state, clock) =
+                    (number(lane), self.expander.state_variant(state), number(clock));
+                quote!(self.__enter(#lane, #state, #clock);)
+            }
+            _ => self.op(&run[0]),
+        };
+        runs.map(print).collect()
     }
 
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
@@ -62,16 +73,15 @@ impl Printer<'_> {
                 quote!(self.run.raise(#signal {});)
             }
             Op::Done(state) => statement(&run("done", state.0)),
-            Op::Build(state) => {
-                let (field, build) =
-                    (self.expander.data_field(state), method(&builder_name(state)));
-                quote!(if self.data.#field.is_none() { self.data.#field = ::core::option::Option::Some(#build); })
-            }
+            Op::Build(state) => statement(&method(&builder_name(state))),
             Op::Drop(state) => {
                 let field = self.expander.data_field(state);
                 quote!(self.data.#field = ::core::option::Option::None;)
             }
-            Op::Take(transition) => statement(&run("take", transition.0)),
+            Op::Take(transition) => {
+                let transition = number(transition.0);
+                quote!(self.__take(#transition);)
+            }
             Op::Fire => quote!(__fsm::Program::fire(self);),
             Op::End => quote!(self.run.end();),
             Op::Go { lane, state } => assign(&lane_at(lane), &self.expander.state_variant(state)),
@@ -137,7 +147,7 @@ impl Printer<'_> {
         let signals = arms.iter().map(|&(signal, _)| self.expander.signal_variant(signal));
         let (blocks, otherwise) =
             (arms.iter().map(|(_, block)| self.block(block)), self.block(otherwise));
-        quote!(match *self.run.signal() { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
+        quote!(match *self.__signal() { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
     }
 
     /// What to match on, and a pattern for each range of states. Rust has no ranges of variants, so

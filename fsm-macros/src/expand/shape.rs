@@ -1,46 +1,25 @@
 //! The constant tables that describe a chart.
 
-use fsm_core::{Cause, Edge, Extra, Goal, Node, Role, Shape};
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use fsm_core::{Edge, Extra, Node, Role, Shape};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
 use super::number;
 
 pub(super) fn shape(shape: Shape<'_>) -> TokenStream {
-    let nodes = shape.nodes.iter().map(node);
-    let edges = shape.edges.iter().map(edge);
+    let nodes = table(shape.nodes.len(), shape.nodes.iter().flat_map(Node::encode));
+    let edges = table(shape.edges.len(), shape.edges.iter().flat_map(Edge::encode));
     let defaults = shape.defaults.iter().map(|state| number(state.0));
     let extras = shape.extras.iter().map(extra);
     quote! {{
-        use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, TransitionId};
-        Shape { nodes: &[#(#nodes),*], edges: &[#(#edges),*], defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*] }
+        use __fsm::{Edge, Extra, Node, Role, Shape, StateId, TransitionId};
+        Shape { nodes: &Node::#nodes, edges: &Edge::#edges, defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*] }
     }}
 }
 
-fn node(node: &Node) -> TokenStream {
-    let kind = format_ident!("{}", format!("{:?}", node.kind));
-    let row = [node.parent.0, node.end.0, node.lane, node.clock, node.defaults.0, node.defaults.1]
-        .map(number);
-    quote!(Node::new(NodeKind::#kind, [#(#row),*]))
-}
-
-fn edge(edge: &Edge) -> TokenStream {
-    let cause = match edge.cause.map(|signal| number(signal.0)) {
-        Cause::Signal(signal) => quote!(Signal(SignalId(#signal))),
-        Cause::Delay => quote!(Delay),
-        Cause::Done => quote!(Done),
-        _ => quote!(Condition),
-    };
-    let goal = match edge.goal {
-        Goal::Stay => quote!(Stay),
-        Goal::State(state) => {
-            let state = number(state.0);
-            quote!(State(StateId(#state)))
-        }
-        Goal::Paused(memo) => quote!(Paused(#memo)),
-    };
-    let row = [edge.source.0, edge.domain.0, edge.fresh].map(number);
-    quote!(Edge::new(Cause::#cause, Goal::#goal, [#(#row),*]))
+fn table(rows: usize, bytes: impl Iterator<Item = u8>) -> TokenStream {
+    let bytes = Literal::byte_string(&bytes.collect::<Vec<_>>());
+    quote!(decode::<#rows>(#bytes))
 }
 
 fn extra(&Extra { owner, role, cell }: &Extra) -> TokenStream {

@@ -34,7 +34,7 @@ impl Expander<'_> {
             let (name, block) = (routine_name(index), printer.block(block));
             quote!(#[inline] fn #name(&mut self) { #block })
         });
-        let entry_points = self.entry_points(routines, &printer);
+        let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
         let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
         quote! {
             impl #machine_parameters #machine #bounds { #constants }
@@ -79,8 +79,31 @@ impl Expander<'_> {
             }
 
             impl #parameters __Call #arguments #bounds {
+                #shorthands
                 #(#shared)*
                 #hooks
+            }
+        }
+    }
+
+    /// The commonest operations. Calls to these are quicker to check than calls to generic methods.
+    fn shorthands(&self) -> TokenStream {
+        let (state, signal, inline) = (&self.state, &self.signal, self.inline());
+        quote! {
+            #inline
+            fn __signal(&self) -> &#signal {
+                self.run.signal()
+            }
+
+            #inline
+            fn __take(&mut self, __transition: ::core::primitive::u32) {
+                self.run.take(__transition);
+            }
+
+            #inline
+            fn __enter(&mut self, __lane: ::core::primitive::usize, __state: #state, __clock: ::core::primitive::u32) {
+                self.run.cells.lanes[__lane] = __state;
+                self.run.stamp(__clock);
             }
         }
     }

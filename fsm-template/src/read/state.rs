@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
     fn add(&mut self, state: State, kind: NodeKind, parent: StateId) -> StateId {
         let id = StateId::new(self.template.states.len());
         self.template.states.push(state);
-        self.template.nodes.push(Node::new(kind, [parent.0, id.0 + 1, 0, 0, 0, 0]));
+        self.template.nodes.push(Node::new(kind, parent, StateId(id.0 + 1)));
         id
     }
 
