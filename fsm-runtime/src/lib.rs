@@ -15,6 +15,8 @@ mod context;
 mod hook_error;
 mod host;
 mod labels;
+#[cfg(feature = "watch")]
+mod live;
 #[cfg(feature = "load")]
 mod loaded;
 mod machine;
@@ -78,6 +80,9 @@ pub use self::loaded::{
 
 #[cfg(feature = "load")]
 pub use self::registry::{Orphans, Reload, Reloaded};
+
+#[cfg(feature = "watch")]
+pub use self::live::LiveTemplate;
 
 /// Templates as values: reading, building, checking and storing them.
 #[cfg(feature = "load")]

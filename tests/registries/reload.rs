@@ -3,7 +3,7 @@
 use std::fs;
 
 use fsm_runtime::template::Watcher;
-use fsm_runtime::{Error, Orphans, PlaceError, Reload, Reloaded};
+use fsm_runtime::{Error, LiveTemplate, Orphans, PlaceError, Reload, Reloaded};
 
 use crate::game::{Game, LAMP, parse};
 
@@ -162,4 +162,24 @@ fn the_watcher_follows_a_file_through_saves_by_rename() {
     }
     let missing = Watcher::new([folder.path().join("nowhere/lamp.snbt")]).unwrap_err();
     assert!(missing.to_string().contains("nowhere"), "{missing}");
+}
+
+#[test]
+fn a_live_template_reports_a_broken_edit_and_takes_the_next_good_one() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), two_lamps());
+    let file = folder.path().join("lamp.snbt");
+    let mut live = LiveTemplate::new(LAMP, &file, Orphans::Refuse).unwrap();
+    let mut save = |game: &mut Game, text: &str| {
+        fs::write(&file, text).unwrap();
+        let polls = std::iter::repeat_with(|| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            live.poll(&mut game.runtime, &mut game.world)
+        });
+        polls.take(6000).flatten().next().expect("the edit is noticed")
+    };
+    let error = save(&mut game, &LONGER.replace("off, states", "off states")).unwrap_err();
+    assert!(error.to_string().contains("lamp.snbt:1:"), "{error}");
+    assert_eq!(game.runtime.machine("a").unwrap().next_deadline(), Some(1));
+    assert_eq!(save(&mut game, LONGER).unwrap().moved, 2);
+    assert_eq!(game.runtime.machine("a").unwrap().next_deadline(), Some(3));
 }

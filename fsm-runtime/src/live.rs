@@ -1,0 +1,105 @@
+//! A template that follows its file.
+
+use std::io;
+use std::path::PathBuf;
+
+use fsm_template::{Diagnostics, Value, files};
+
+use crate::watcher::Watcher;
+use crate::{Context, Entity, Error, Lent, Reload, Reloaded, Runtime};
+
+/// Keeps a runtime's template in step with a file or a folder, in any format that can be read.
+///
+/// ```no_run
+/// use fsm_runtime::{LiveTemplate, Orphans, Runtime};
+///
+/// let mut runtime = Runtime::<()>::new();
+/// let mut lamp = LiveTemplate::new("game:fsm lamp", "assets/lamp.snbt", Orphans::Restart)?;
+/// lamp.reload(&mut runtime, &mut ())?;
+/// runtime.init("lamp", "game:fsm lamp", &mut ())?;
+/// loop {
+///     if let Some(Err(error)) = lamp.poll(&mut runtime, &mut ()) {
+///         eprintln!("{error}");
+///     }
+///     runtime.tick(&mut ())?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct LiveTemplate {
+    uses: String,
+    path: PathBuf,
+    reload: Reload,
+    watcher: Watcher,
+}
+
+impl LiveTemplate {
+    /// Begins to watch `path` for the template at `uses`. That is the file's template with that
+    /// address, or else its only one. Nothing is read yet.
+    ///
+    /// # Errors
+    ///
+    /// If the path cannot be watched.
+    pub fn new(
+        uses: &str,
+        path: impl Into<PathBuf>,
+        reload: impl Into<Reload>,
+    ) -> io::Result<Self> {
+        let path = path.into();
+        Ok(Self {
+            uses: uses.to_owned(),
+            watcher: Watcher::new([&path])?,
+            path,
+            reload: reload.into(),
+        })
+    }
+
+    /// Reloads if the file has changed since the last poll. It does not block.
+    pub fn poll<F: Context + ?Sized, E: Entity>(
+        &mut self,
+        runtime: &mut Runtime<F, E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Option<Result<Reloaded, Error<E>>> {
+        self.watcher.has_changed().then(|| self.reload(runtime, context))
+    }
+
+    /// Reads the file now, and [reloads](Runtime::reload_template) the template from it.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or the reload fails. Any earlier version then runs on.
+    pub fn reload<F: Context + ?Sized, E: Entity>(
+        &self,
+        runtime: &mut Runtime<F, E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        let (template, warnings) = self.read()?;
+        let mut reloaded =
+            runtime.reload_template(&self.uses, template, self.reload.clone(), context)?;
+        reloaded.diagnostics.extend(warnings);
+        Ok(reloaded)
+    }
+
+    fn read<E>(&self) -> Result<(Value, Diagnostics), Error<E>> {
+        let invalid = |diagnostics| Error::InvalidTemplate { uses: self.uses.clone(), diagnostics };
+        let contents = files::read(&self.path).map_err(|error| match error {
+            files::ReadError::Invalid(problem) => invalid(problem.into()),
+            unreadable => {
+                Error::TemplateNotFound { uses: self.uses.clone(), reason: unreadable.to_string() }
+            }
+        })?;
+        let address = self
+            .uses
+            .parse()
+            .ok()
+            .filter(|address| !contents.storage().get_all(address).is_empty());
+        let template =
+            contents.template(address.as_ref()).map_err(|problem| invalid(problem.into()))?;
+        let diagnostics = contents.diagnostics_for(address.as_ref());
+        if diagnostics.prevents_start() {
+            Err(invalid(diagnostics))
+        } else {
+            Ok((template, diagnostics))
+        }
+    }
+}
