@@ -84,7 +84,7 @@ impl LiveTemplate {
         let invalid = |diagnostics| Error::InvalidTemplate { uses: self.uses.clone(), diagnostics };
         let contents = files::read(&self.path).map_err(|error| match error {
             files::ReadError::Invalid(problem) => invalid(problem.into()),
-            unreadable => {
+            unreadable @ files::ReadError::Io { .. } => {
                 Error::TemplateNotFound { uses: self.uses.clone(), reason: unreadable.to_string() }
             }
         })?;

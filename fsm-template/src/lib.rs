@@ -12,6 +12,7 @@ pub mod ast;
 pub mod binding;
 #[cfg(feature = "bookshelf")]
 pub mod bookshelf;
+#[cfg(feature = "load")]
 pub mod build;
 mod chart;
 mod check;
@@ -21,6 +22,7 @@ pub mod diagram;
 mod entry;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(feature = "load")]
 pub mod files;
 #[doc(hidden)]
 #[cfg(feature = "interpret")]
@@ -35,6 +37,7 @@ mod read;
 mod rule;
 pub mod snbt;
 mod span;
+#[cfg(feature = "load")]
 mod storage;
 mod suggest;
 pub mod text;
@@ -53,6 +56,7 @@ pub use lower::lower;
 pub use read::{ATTRIBUTES_KEY, Dialect};
 pub use rule::{Level, Rule};
 pub use span::{Location, Source, Span};
+#[cfg(feature = "load")]
 pub use storage::{Address, AddressError, NbtPath, Storage, StorageError, StorageId};
 pub use suggest::Suggester;
 pub use value::{Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Value};

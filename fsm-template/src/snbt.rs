@@ -17,6 +17,7 @@ use std::ops::Range;
 use self::cursor::{Cursor, Dialect};
 pub(crate) use self::lint::Linter;
 use self::parser::Parser;
+#[cfg(feature = "load")]
 pub(crate) use self::write::Quoted;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::span::{Source, Span};

@@ -75,7 +75,7 @@ impl Game {
         assert!(first.iter().all(|steps| (share..=share + 1).contains(&steps.len())), "{period}");
         let mut steps = first.concat();
         steps.sort_unstable();
-        assert_eq!(steps, Vec::from_iter(0..count), "period {period}");
+        assert_eq!(steps, (0..count).collect::<Vec<_>>(), "period {period}");
     }
 }
 

@@ -4,17 +4,15 @@ use std::io::{self, BufWriter, Write};
 
 use fsm_template::{Diagnostic, Location};
 
-use super::locator::Locator;
 use crate::escape::{abridge, escape};
 
 pub(crate) fn write(out: impl Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    let (mut places, mut related_places) = (Locator::default(), Locator::default());
     for diagnostic in diagnostics {
-        let (place, path) = properties(places.locate(&diagnostic.span));
+        let (place, path) = properties(diagnostic.span.location());
         let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
         let related = diagnostic.related.as_deref().and_then(|(span, label)| {
-            related_places.locate(span).map(|place| format!("note: {label}: {place}"))
+            span.location().map(|place| format!("note: {label}: {place}"))
         });
         let lines = [Some(diagnostic.message.clone()), path, help, related].into_iter().flatten();
         let message = data(&lines.map(|line| abridge(&line)).collect::<Vec<_>>().join("\n"));

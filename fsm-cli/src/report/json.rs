@@ -5,20 +5,17 @@ use std::io::{self, BufWriter, Write};
 use fsm_template::{Diagnostic, Location};
 use serde_json::{Value, json};
 
-use super::locator::Locator;
-
 pub(crate) fn write(out: impl Write, diagnostics: &[Diagnostic]) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    let (mut places, mut related_places) = (Locator::default(), Locator::default());
     for diagnostic in diagnostics {
-        let mut object = placed(&diagnostic.message, places.locate(&diagnostic.span));
+        let mut object = placed(&diagnostic.message, diagnostic.span.location());
         object["severity"] = diagnostic.severity().to_string().into();
         object["rule"] = diagnostic.rule.id().into();
         if let Some(help) = &diagnostic.help {
             object["help"] = help.as_str().into();
         }
         if let Some((span, label)) = diagnostic.related.as_deref() {
-            object["related"] = placed(label, related_places.locate(span));
+            object["related"] = placed(label, span.location());
         }
         writeln!(out, "{object}")?;
     }

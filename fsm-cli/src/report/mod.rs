@@ -4,7 +4,6 @@ mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;
-mod locator;
 
 use std::fmt::Display;
 use std::io::Write;

@@ -4,14 +4,14 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-const ODD: &str = r##"{ initial: "a \"b\" \\", on_cancel: "say 'é'\n# \\", transitions: [{ on: smash, to: "1" }, { when: wet, to: "1" }],
+const ODD: &str = r#"{ initial: "a \"b\" \\", on_cancel: "say 'é'\n# \\", transitions: [{ on: smash, to: "1" }, { when: wet, to: "1" }],
   states: [
     { name: "a \"b\" \\", on_tick: ["tick"], transitions: [
         { after: 5000000000L, to: "1", action: "leave" },
         { every: 2, priority: 1, to: "$x", action: "leave" }] },
     { name: "$x", on_exit: "out", transitions: [{ when: { any: [p, { command: "q" }] }, to: "a \"b\" \\" }] },
     { name: "1", on_enter: "end", final: 1b },
-] }"##;
+] }"#;
 
 const SCRIPT: &str = "tick 2\ntick\nset q\ntick\ntick\nemit smash\n";
 

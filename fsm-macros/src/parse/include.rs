@@ -5,35 +5,11 @@ use std::path::{Path, PathBuf};
 
 use fsm_template::files::{self, ReadError};
 use fsm_template::{Address, Diagnostic, Rule, Value};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::TokenTree;
 
 use super::Parts;
 use super::scan::unwrapped;
 use super::value::text_of;
-
-/// What an included template was read from.
-#[derive(Default)]
-pub(crate) struct Dependencies {
-    files: Vec<String>,
-    variable: Option<String>,
-}
-
-impl Dependencies {
-    /// An item that makes Cargo build again when one of these changes. On stable Rust a macro can
-    /// only say so through the built-in macros that read them.
-    pub(crate) fn item(&self) -> Option<TokenStream> {
-        let (files, variable) = (&self.files, self.variable.iter());
-        (!files.is_empty()).then(|| {
-            quote! {
-                const _: () = {
-                    #(_ = ::core::include_bytes!(#files);)*
-                    #(_ = ::core::env!(#variable);)*
-                };
-            }
-        })
-    }
-}
 
 impl Parts {
     pub(super) fn include(

@@ -3,7 +3,9 @@
 mod attributes;
 mod bindings;
 mod declarations;
+mod dependencies;
 mod header;
+#[cfg(feature = "include")]
 mod include;
 mod rust;
 mod scan;
@@ -15,8 +17,8 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 
 pub(crate) use self::bindings::Bindings;
 pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS};
+use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
-use self::include::Dependencies;
 pub(crate) use self::rust::{Data, Expression, Fragments};
 use crate::spans::Spans;
 
@@ -58,6 +60,11 @@ pub(crate) fn parse(tokens: TokenStream) -> syn::Result<Input> {
 }
 
 impl Parts {
+    #[cfg(not(feature = "include"))]
+    fn include(&mut self, path: &[TokenTree], _uses: Option<&[TokenTree]>) -> Option<Value> {
+        self.syntax(path, "this needs the `include` feature of `fsm-runtime`")
+    }
+
     fn syntax<T>(&mut self, tokens: &[TokenTree], message: impl Into<String>) -> Option<T> {
         let span = self.spans.add_tokens(tokens);
         self.diagnostics.push(Diagnostic::new(Rule::Syntax, &span, message));

@@ -245,6 +245,8 @@ impl<F: Context + ?Sized, E> Debug for Bindings<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Bindings");
         fields.field("commands", &self.commands.by_name.names().collect::<Vec<_>>());
-        fields.field("predicates", &self.predicates.by_name.names().collect::<Vec<_>>()).finish()
+        fields
+            .field("predicates", &self.predicates.by_name.names().collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

@@ -228,7 +228,7 @@ fn ask<E>(call: &Call, caller: &mut Caller<'_, E>) {
         Call::Init { name, uses, bind: Bind::Global } => caller.init(name, &uses.value.to_string()),
         Call::Init { name, uses, .. } => caller.init_local(name, &uses.value.to_string()),
         Call::Emit { name, signal, bind: Bind::Global } => {
-            caller.emit(name.as_str(), &signal.value)
+            caller.emit(name.as_str(), &signal.value);
         }
         Call::Emit { name, signal, .. } => caller.emit_local(name, &signal.value),
         Call::Cancel { name, bind: Bind::Global } => caller.cancel(name.as_str()),

@@ -121,6 +121,7 @@ impl Compound {
     }
 
     /// About how long it takes to find a key, in visits to a value.
+    #[cfg(feature = "load")]
     pub(crate) fn lookup_steps(&self) -> usize {
         if self.index.is_some() { 2 } else { 1 + self.len() / 16 }
     }
@@ -133,6 +134,7 @@ impl Compound {
     }
 
     /// The caller keeps the keys distinct.
+    #[cfg(feature = "load")]
     pub(crate) fn fields_mut(&mut self) -> &mut Vec<Field> {
         self.index = None;
         &mut self.fields

@@ -27,7 +27,7 @@ fn assert_matches_naive(plan: &Plan) -> BTreeSet<u32> {
         assert_eq!(tuned.world.notes, naive.world.notes, "{case}");
         assert_eq!(answer, expected, "{case}");
         // Looking at every machine after every call would take most of the test's time.
-        if (plan.calls.len() - 1 - line) % plan.entities as usize == 0 {
+        if (plan.calls.len() - 1 - line).is_multiple_of(plan.entities as usize) {
             assert_eq!(tuned.positions(), naive.positions(), "{case}");
         }
         hooks.extend(tuned.world.notes.drain(..).map(|note| note.hook));
