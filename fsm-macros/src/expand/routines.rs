@@ -18,7 +18,8 @@ pub(super) struct Printer<'a> {
     pub(super) expander: &'a Expander<'a>,
     /// The place where the cells are.
     pub(super) cells: TokenStream,
-    /// Whether a pool runs this code for many machines in one state in a row.
+    /// Whether a processor can tell the state from what ran before: a machine's own last step, or
+    /// a pool's last machine.
     pub(super) is_predictable: bool,
 }
 
@@ -131,10 +132,13 @@ impl Printer<'_> {
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
     }
 
-    /// A jump table is slower than a few comparisons that predict well. Matches of up to three
-    /// arms do not become one.
+    /// A jump table is slower than a few comparisons that predict well, unless the arms have tables
+    /// of their own. A match of up to three arms does not become one.
     fn decision_tree(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
-        if !(4..=24).contains(&arms.len()) {
+        let has_table = |op: &Op| matches!(op, Op::OnSignal(signals, _) if signals.len() > 3);
+        if !(4..=24).contains(&arms.len())
+            || arms.iter().any(|(_, block)| block.iter().any(has_table))
+        {
             return self.switch(lane, arms);
         }
         let (low, high) = arms.split_at(arms.len() / 2);

@@ -29,7 +29,7 @@ impl Expander<'_> {
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
         let printer =
-            Printer { expander: self, cells: quote!(self.run.cells), is_predictable: false };
+            Printer { expander: self, cells: quote!(self.run.cells), is_predictable: true };
         let shared = routines.shared.iter().enumerate().map(|(index, block)| {
             let (name, block) = (routine_name(index), printer.block(block));
             quote!(#[inline] fn #name(&mut self) { #block })
@@ -123,13 +123,11 @@ impl Expander<'_> {
             (!body.is_empty()).then(|| quote!(#inline fn #name(&mut self, #parameters) { #body }))
         };
         let plain = |name, block: &[Op]| entry(name, quote!(), printer.block(block));
-        let ticking =
-            Printer { expander: self, cells: printer.cells.clone(), is_predictable: true };
         let entries = [
             plain("on_start", &routines.start),
             plain("on_placed", &routines.placed),
-            entry("on_tick", quote!(), ticking.block(&routines.tick)),
-            entry("on_visit", quote!(), ticking.block(&routines.visit)),
+            plain("on_tick", &routines.tick),
+            plain("on_visit", &routines.visit),
             plain("on_cancel", &routines.cancel),
             plain("on_signal", &routines.signal),
             entry("on_done", quote!(__state: __fsm::StateId), on_done(routines, printer)),

@@ -61,7 +61,8 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         }
     }
 
-    #[inline]
+    /// One copy serves both kinds of tick, so that the step has one caller and is inlined.
+    #[inline(never)]
     pub(super) fn tick(
         &mut self,
         groups: &mut Groups,

@@ -55,21 +55,29 @@ impl Groups {
             .for_each(|group| serve(&mut self.groups[group as usize % GROUPS]));
     }
 
+    /// Takes out all that share the first member's group, and so on.
     #[inline]
     fn add_many(&mut self, word: u32, members: u64, planes: [u64; 4]) {
-        for group in 0..GROUPS {
-            let agreeing =
-                |bit: usize| if group >> bit & 1 == 1 { planes[bit] } else { !planes[bit] };
-            self.add_to(group, word, (0..4).fold(members, |places, bit| places & agreeing(bit)));
+        let mut rest = members;
+        while rest != 0 {
+            let first = rest.trailing_zeros();
+            let (mut group, mut places) = (0, rest);
+            for (bit, plane) in planes.into_iter().enumerate() {
+                let has_bit = plane >> first & 1;
+                group |= usize::from(has_bit == 1) << bit;
+                places &= plane ^ has_bit.wrapping_sub(1);
+            }
+            self.add_to(group, word, places);
+            rest &= !places;
         }
     }
 
     #[inline]
     fn add_to(&mut self, group: usize, word: u32, places: u64) {
-        let (Group { words, used }, is_used) = (&mut self.groups[group], u64::from(places != 0));
+        let Group { words, used } = &mut self.groups[group];
         words[word as usize % WORDS] |= places;
-        *used |= is_used << word;
-        self.used |= is_used << group;
+        *used |= 1 << word;
+        self.used |= 1 << group;
     }
 }
 
