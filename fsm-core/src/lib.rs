@@ -35,5 +35,6 @@ pub use shape::{
     Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
 };
 pub use status::{Fault, STEP_LIMIT, Status};
+pub use table::Row;
 pub use view::View;
 pub use wake::Wake;

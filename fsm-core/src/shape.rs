@@ -163,7 +163,7 @@ pub struct Extra {
     pub cell: u32,
 }
 
-/// What an [`Extra`] cell holds. A `wait` is known unless Rust code gives it.
+/// What an [`Extra`] cell holds. A `wait` is known unless it is computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// A flag: this `after`, which does not exit its state, has fired since the entry.
@@ -194,6 +194,11 @@ pub enum Role {
     Stack,
     /// A word: the state of the random generator.
     Random,
+}
+
+impl Role {
+    /// The `wait` that lowering gives for a Rust constant, which `fsm!` then puts in its place.
+    pub const CONSTANT: u64 = 0;
 }
 
 /// The tables that describe a chart.

@@ -57,7 +57,10 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::QueueOverflow => {
-                write!(f, "more than {QUEUE_CAPACITY} raised signals were waiting at once")
+                write!(
+                    f,
+                    "more than {QUEUE_CAPACITY} raised signals and `done` events were waiting"
+                )
             }
             Self::StepLimit => write!(f, "raised signals did not settle in {STEP_LIMIT} steps"),
             Self::NoRuntime => f.write_str("a hook made a registry request outside a runtime"),

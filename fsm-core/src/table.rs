@@ -1,45 +1,42 @@
-//! Nodes and edges as bytes. One byte string costs the compiler far less than a literal for each
-//! field, and it only decodes the string if the machine is built.
+//! Nodes and edges as rows of two numbers. The compiler checks and evaluates those far faster than a
+//! literal for each field.
+
+#![expect(clippy::cast_possible_truncation, reason = "casts take a row apart")]
 
 use crate::{Cause, Edge, Goal, Node, NodeKind, SignalId, StateId};
 
-const fn number(bytes: &[u8], index: usize) -> u32 {
-    let at = 4 * index;
-    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
-}
+/// Up to eight fields of 32 bits.
+pub type Row = [u128; 2];
 
-const fn row(bytes: &[u8], row: usize) -> [u32; 7] {
-    let (mut numbers, mut column) = ([0; 7], 0);
-    while column < numbers.len() {
-        numbers[column] = number(bytes, row * numbers.len() + column);
-        column += 1;
-    }
-    numbers
-}
-
-fn bytes(row: [u32; 7]) -> impl Iterator<Item = u8> {
-    row.into_iter().flat_map(u32::to_le_bytes)
+fn row(halves: [[u32; 4]; 2]) -> Row {
+    halves.map(|fields| fields.into_iter().rfold(0, |half, field| half << 32 | u128::from(field)))
 }
 
 impl Node {
-    const KINDS: [NodeKind; 4] =
-        [NodeKind::Leaf, NodeKind::Compound, NodeKind::Parallel, NodeKind::History];
-
-    /// Its part of a table.
-    pub fn encode(&self) -> impl Iterator<Item = u8> + use<> {
+    /// Its row of a table.
+    #[must_use]
+    pub fn encode(&self) -> Row {
         let Self { kind, parent, end, lane, clock, defaults: (first, last) } = *self;
-        bytes([kind as u32, parent.0, end.0, lane, clock, first, last])
+        row([[kind as u32, parent.0, end.0, lane], [clock, first, last, 0]])
     }
 
     /// The nodes of a table.
     #[must_use]
-    pub const fn decode<const N: usize>(table: &[u8]) -> [Self; N] {
+    pub const fn decode<const N: usize>(table: &[Row; N]) -> [Self; N] {
+        const KINDS: [NodeKind; 4] =
+            [NodeKind::Leaf, NodeKind::Compound, NodeKind::Parallel, NodeKind::History];
         let (mut nodes, mut index) =
             ([Self::new(NodeKind::Leaf, StateId::ROOT, StateId::ROOT); N], 0);
         while index < N {
-            let [kind, parent, end, lane, clock, first, last] = row(table, index);
-            let node = Self::new(Self::KINDS[kind as usize], StateId(parent), StateId(end));
-            nodes[index] = Self { lane, clock, defaults: (first, last), ..node };
+            let [low, high] = table[index];
+            nodes[index] = Self {
+                kind: KINDS[low as u32 as usize],
+                parent: StateId((low >> 32) as u32),
+                end: StateId((low >> 64) as u32),
+                lane: (low >> 96) as u32,
+                clock: high as u32,
+                defaults: ((high >> 32) as u32, (high >> 64) as u32),
+            };
             index += 1;
         }
         nodes
@@ -47,8 +44,9 @@ impl Node {
 }
 
 impl Edge {
-    /// Its part of a table.
-    pub fn encode(&self) -> impl Iterator<Item = u8> + use<> {
+    /// Its row of a table.
+    #[must_use]
+    pub fn encode(&self) -> Row {
         let (cause, signal) = match self.cause {
             Cause::Signal(signal) => (0, signal.0),
             Cause::Delay => (1, 0),
@@ -60,24 +58,34 @@ impl Edge {
             Goal::State(state) => (1, state.0),
             Goal::Paused(memo) => (2, memo),
         };
-        bytes([cause, signal, goal, place, self.source.0, self.domain.0, self.fresh])
+        row([[cause, signal, goal, place], [self.source.0, self.domain.0, self.fresh, 0]])
     }
 
     /// The edges of a table.
     #[must_use]
-    pub const fn decode<const N: usize>(table: &[u8]) -> [Self; N] {
+    pub const fn decode<const N: usize>(table: &[Row; N]) -> [Self; N] {
         let (root, mut index) = (StateId::ROOT, 0);
         let mut edges =
             [Self { cause: Cause::Done, source: root, goal: Goal::Stay, domain: root, fresh: 0 };
                 N];
         while index < N {
-            let [cause, signal, goal, place, source, domain, fresh] = row(table, index);
-            let causes =
-                [Cause::Signal(SignalId(signal)), Cause::Delay, Cause::Condition, Cause::Done];
-            let goals = [Goal::Stay, Goal::State(StateId(place)), Goal::Paused(place)];
-            let (cause, goal) = (causes[cause as usize], goals[goal as usize]);
-            edges[index] =
-                Self { cause, source: StateId(source), goal, domain: StateId(domain), fresh };
+            let [low, high] = table[index];
+            edges[index] = Self {
+                cause: match low as u32 {
+                    0 => Cause::Signal(SignalId((low >> 32) as u32)),
+                    1 => Cause::Delay,
+                    2 => Cause::Condition,
+                    _ => Cause::Done,
+                },
+                goal: match (low >> 64) as u32 {
+                    0 => Goal::Stay,
+                    1 => Goal::State(StateId((low >> 96) as u32)),
+                    _ => Goal::Paused((low >> 96) as u32),
+                },
+                source: StateId(high as u32),
+                domain: StateId((high >> 32) as u32),
+                fresh: (high >> 64) as u32,
+            };
             index += 1;
         }
         edges

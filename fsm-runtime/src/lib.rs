@@ -108,7 +108,7 @@ pub mod __private {
     pub use crate::caller::Link;
     pub use crate::compiled::{
         ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,
-        emit, emit_named, tick, ticks,
+        emit, emit_named, integer, tick, ticks,
     };
     pub use crate::machine::{Compiled, DefaultData, HasDefault, Outcome, Step, Variant};
 }

@@ -63,7 +63,8 @@ impl LiveTemplate {
         self.watcher.has_changed().then(|| self.reload(runtime, context))
     }
 
-    /// Reads the file now, and [reloads](Runtime::reload_template) the template from it.
+    /// Reads the file now, and [reloads](Runtime::reload_template) the template from it, with the
+    /// functions of a datapack.
     ///
     /// # Errors
     ///
@@ -73,14 +74,16 @@ impl LiveTemplate {
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
-        let (template, warnings) = self.read()?;
-        let mut reloaded =
-            runtime.reload_template(&self.uses, template, self.reload.clone(), context)?;
+        let (template, functions, warnings) = self.read()?;
+        let before = runtime.bindings().clone();
+        runtime.bindings_mut().functions(&functions);
+        let reloaded = runtime.reload_template(&self.uses, template, self.reload.clone(), context);
+        let mut reloaded = reloaded.inspect_err(|_| *runtime.bindings_mut() = before)?;
         reloaded.diagnostics.extend(warnings);
         Ok(reloaded)
     }
 
-    fn read<E>(&self) -> Result<(Value, Diagnostics), Error<E>> {
+    fn read<E>(&self) -> Result<(Value, files::Functions, Diagnostics), Error<E>> {
         let invalid = |diagnostics| Error::InvalidTemplate { uses: self.uses.clone(), diagnostics };
         let contents = files::read(&self.path).map_err(|error| match error {
             files::ReadError::Invalid(problem) => invalid(problem.into()),
@@ -99,7 +102,7 @@ impl LiveTemplate {
         if diagnostics.prevents_start() {
             Err(invalid(diagnostics))
         } else {
-            Ok((template, diagnostics))
+            Ok((template, contents.functions().clone(), diagnostics))
         }
     }
 }

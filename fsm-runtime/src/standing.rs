@@ -136,9 +136,10 @@ impl Standing {
     }
 
     /// Renumbers the states for another chart, and leaves out those that it lacks. Tells the first
-    /// active or paused leaf among those.
+    /// active or paused leaf among those. History falls back on the nearest ancestor that remains.
     pub(crate) fn renumber(
         &mut self,
+        old: Shape<'_>,
         convert: impl Fn(StateId) -> Option<StateId>,
     ) -> Option<StateId> {
         let survives = |state: &mut StateId| convert(*state).map(|new| *state = new).is_some();
@@ -153,10 +154,19 @@ impl Standing {
         self.stack.retain(|layer| !layer.is_empty());
         self.samples.retain_mut(|(owner, _)| survives(owner));
         self.history.retain_mut(|(owner, states)| {
-            states.retain_mut(survives);
+            let inside = |state| old.path(state).take_while(|ancestor| ancestor != &*owner);
+            *states = states.iter().filter_map(|&state| inside(state).find_map(&convert)).collect();
             survives(owner)
         });
         gone
+    }
+
+    /// If only the root is active, makes the newest paused states active.
+    pub(crate) fn resumed_if_empty(mut self) -> Self {
+        if self.active.iter().all(|stay| stay.state == StateId::ROOT) {
+            self.active.extend(self.stack.pop().into_iter().flatten());
+        }
+        self
     }
 
     /// Writes this to a new configuration. What it leaves open is filled in by default.

@@ -19,7 +19,8 @@ pub struct Watcher {
     changes: Receiver<Instant>,
     /// The time of the last change that has not been reported.
     pending: Option<Instant>,
-    _subscription: RecommendedWatcher,
+    paths: Vec<PathBuf>,
+    system: RecommendedWatcher,
 }
 
 impl Watcher {
@@ -38,28 +39,37 @@ impl Watcher {
                 let _ = sender.send(Instant::now());
             }
         };
-        let mut watcher = notify::recommended_watcher(notice).map_err(io::Error::other)?;
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        let parents =
-            files.iter().filter_map(|file| Some((file.parent()?, RecursiveMode::NonRecursive)));
-        for (path, mode) in
-            parents.chain(folders.iter().map(|folder| (folder.as_path(), RecursiveMode::Recursive)))
-        {
-            watcher.watch(path, mode).map_err(io::Error::other)?;
+        let system = notify::recommended_watcher(notice).map_err(io::Error::other)?;
+        let mut this = Self { changes, pending: None, paths, system };
+        for parent in this.paths.iter().filter_map(|path| path.parent()) {
+            this.system.watch(parent, RecursiveMode::NonRecursive).map_err(io::Error::other)?;
         }
-        Ok(Self { changes, pending: None, _subscription: watcher })
+        this.follow_folders().map_err(io::Error::other)?;
+        Ok(this)
+    }
+
+    /// A folder that has been replaced is another folder to the system.
+    fn follow_folders(&mut self) -> notify::Result<()> {
+        let mut folders = self.paths.iter().filter(|path| path.is_dir());
+        folders.try_for_each(|folder| self.system.watch(folder, RecursiveMode::Recursive))
     }
 
     /// Whether something has changed since this last said so. It does not block.
     pub fn has_changed(&mut self) -> bool {
         self.pending = self.changes.try_iter().last().or(self.pending);
-        self.pending.take_if(|last| last.elapsed() >= QUIET).is_some()
+        let has_changed = self.pending.take_if(|last| last.elapsed() >= QUIET).is_some();
+        if has_changed {
+            // This fails if the folder has gone again, and its parent then tells of its return.
+            let _ = self.follow_folders();
+        }
+        has_changed
     }
 
     /// Blocks until something has changed.
     pub fn wait(&mut self) {
         if self.pending.take().is_some() || self.changes.recv().is_ok() {
             while self.changes.recv_timeout(QUIET).is_ok() {}
+            let _ = self.follow_folders();
         }
     }
 }

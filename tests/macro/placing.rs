@@ -42,3 +42,23 @@ fn an_observer_is_told_of_each_transition() {
     player.observed(|_| count += 1).tick(&mut 0);
     assert_eq!((count, player.state()), (1, Ground));
 }
+
+#[test]
+fn a_constant_delay_is_placed_as_a_written_one_is() {
+    const SECOND: u32 = 20;
+    fsm! {
+        Clock for Vec<&'static str> {
+            initial: Running,
+            endless: true,
+            states: [{ name: Running, transitions: [
+                { after: SECOND, internal: true, action: |cx| cx.push("once") },
+                { every: SECOND, internal: true, action: |cx| cx.push("chime") },
+            ] }],
+        }
+    }
+    let mut heard = Vec::new();
+    let mut clock = Clock::start_in(&[(ClockState::Running, 117)], &mut heard).unwrap();
+    assert_eq!(clock.next_deadline(), Some(3));
+    (0..3).for_each(|_| clock.tick(&mut heard));
+    assert_eq!(heard, ["chime"]);
+}

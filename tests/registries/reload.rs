@@ -183,3 +183,73 @@ fn a_live_template_reports_a_broken_edit_and_takes_the_next_good_one() {
     assert_eq!(save(&mut game, LONGER).unwrap().moved, 2);
     assert_eq!(game.runtime.machine("a").unwrap().next_deadline(), Some(3));
 }
+
+#[test]
+fn a_state_that_has_become_a_dead_end_counts_as_gone() {
+    let half_done = LONGER.replace(", transitions: [{ after: 5, to: out }]", "");
+    let error = reload(&mut two_lamps(), &half_done, Orphans::Refuse).unwrap_err();
+    assert!(matches!(error, Error::Orphaned { state, .. } if state == "on"));
+}
+
+#[test]
+fn paused_states_and_history_outlive_the_states_around_them() {
+    let chart = |swing: &str, menu: &str| {
+        format!(
+            "{{ initial: play, endless: true, states: [
+                {{ name: play, initial: walk, on_enter: 'say play', states: [
+                    {{ name: walk, transitions: [{{ on: fight, to: combat }}] }},
+                    {{ name: combat, initial: {swing}, states: [{{ name: {swing} }}] }},
+                    {{ name: last, history: shallow }},
+                ], transitions: [{{ on: restart, to: play }}, {{ on: back, to: last, internal: true }}, {{ on: menu, push: {menu} }}] }},
+                {{ name: {menu}, transitions: [{{ on: close, pop: true }}] }},
+            ] }}"
+        )
+    };
+    let mut game = Game::new();
+    game.store(LAMP, &chart("swing", "menu"));
+    game.init("a", LAMP).unwrap();
+    for signal in ["fight", "restart", "menu"] {
+        game.tick(2);
+        game.emit("a", signal).unwrap();
+    }
+    game.heard();
+    reload(&mut game, &chart("stab", "options"), Orphans::KeepTheRest).unwrap();
+    assert_eq!(game.runtime.machine("a").unwrap().ticks_in("walk"), Some(2));
+    game.emit("a", "back").unwrap();
+    assert_eq!(game.state("a"), "stab");
+    assert!(game.heard().is_empty());
+}
+
+#[test]
+fn a_live_pack_brings_its_functions_and_leaves_other_templates_alone() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), Game::new());
+    let functions = folder.path().join("pack/data/test/function");
+    let write_pack = |greeting: &str| {
+        let template =
+            "{ initial: a, states: [{ name: a, on_enter: 'function test:greet', final: true }] }";
+        fs::create_dir_all(&functions).unwrap();
+        fs::write(folder.path().join("pack/pack.mcmeta"), r#"{"pack":{"pack_format":48}}"#)
+            .unwrap();
+        fs::write(functions.join("greet.mcfunction"), format!("say {greeting}")).unwrap();
+        let setup = format!("data modify storage test:fsm all.greeter set value {template}");
+        fs::write(functions.join("setup.mcfunction"), setup).unwrap();
+    };
+    write_pack("hello");
+    game.store("test:fsm all.lamp", LONGER);
+    let pack = fsm_runtime::template::files::read(folder.path().join("pack")).unwrap();
+    game.runtime.load_pack(&pack).unwrap();
+    game.init("lamp", "test:fsm all.lamp").unwrap();
+
+    let live =
+        LiveTemplate::new("test:fsm all.greeter", folder.path().join("pack"), Orphans::Refuse)
+            .unwrap();
+    let mut watcher = Watcher::new([folder.path().join("pack")]).unwrap();
+    fs::remove_dir_all(folder.path().join("pack")).unwrap();
+    write_pack("howdy");
+    watcher.wait();
+    write_pack("good day");
+    watcher.wait();
+    live.reload(&mut game.runtime, &mut game.world).unwrap();
+    game.init("greeter", "test:fsm all.greeter").unwrap();
+    assert_eq!(game.heard(), ["good day"]);
+}

@@ -132,7 +132,9 @@ impl Expander<'_> {
         let (sizes, cells) = (self.sizes(), self.cells_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let empty = Shape { nodes: &[], edges: &[], defaults: &[], extras: &[] };
-        let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape));
+        let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape), |id| {
+            self.constant_of(id)
+        });
         let random = sizes.random.map_or_else(|| quote!(None), |word| quote!(Some(#word)));
         quote! {
             type Cells = #cells;

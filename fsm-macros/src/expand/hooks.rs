@@ -62,15 +62,26 @@ impl Expander<'_> {
         let functions = constants.map(|(id, expression)| {
             let (name, tokens) = (hook_name(id), &expression.tokens);
             let ticks = quote_spanned! {generated_at(expression.span())=>
-                __fsm::ticks(|| const {
-                    let __delay = #(#tokens)*;
-                    ::core::assert!(__delay as ::core::primitive::i128 >= 0, "[invalid-condition] this delay is negative");
-                    __delay
-                })
+                const {
+                    let __delay = __fsm::integer(#(#tokens)*) as ::core::primitive::i128;
+                    ::core::assert!(__delay >= 0, "[invalid-condition] this delay is negative");
+                    if __delay == 0 { 1 } else { __delay as ::core::primitive::u64 }
+                }
             };
-            quote!(#[inline] fn #name() -> ::core::primitive::u64 { #ticks })
+            quote!(#[inline] const fn #name() -> ::core::primitive::u64 { #ticks })
         });
         functions.collect()
+    }
+
+    /// The ticks of a transition whose delay is a constant.
+    pub(super) fn constant_of(&self, transition: fsm_core::TransitionId) -> TokenStream {
+        let Some(fsm_template::ast::Delay::Constant(hook)) =
+            self.analysis.template().transition(transition).delay()
+        else {
+            return quote!(1);
+        };
+        let name = hook_name(hook);
+        quote!(Self::#name())
     }
 
     fn hooks(&self) -> impl Iterator<Item = (HookId, &Hook)> {

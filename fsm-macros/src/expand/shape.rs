@@ -1,31 +1,41 @@
 //! The constant tables that describe a chart.
 
-use fsm_core::{Edge, Extra, Node, Role, Shape};
+use fsm_core::{Edge, Extra, Node, Role, Row, Shape, TransitionId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::number;
 
-pub(super) fn shape(shape: Shape<'_>) -> TokenStream {
-    let nodes = table(shape.nodes.len(), shape.nodes.iter().flat_map(Node::encode));
-    let edges = table(shape.edges.len(), shape.edges.iter().flat_map(Edge::encode));
+/// `constant` gives the ticks of a delay that is a Rust constant.
+pub(super) fn shape(
+    shape: Shape<'_>,
+    constant: impl Fn(TransitionId) -> TokenStream,
+) -> TokenStream {
+    let nodes = table(shape.nodes.iter().map(Node::encode));
+    let edges = table(shape.edges.iter().map(Edge::encode));
     let defaults = shape.defaults.iter().map(|state| number(state.0));
-    let extras = shape.extras.iter().map(extra);
+    let extras = shape.extras.iter().map(|each| extra(each, &constant));
     quote! {{
         use __fsm::{Edge, Extra, Node, Role, Shape, StateId, TransitionId};
         Shape { nodes: &Node::#nodes, edges: &Edge::#edges, defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*] }
     }}
 }
 
-fn table(rows: usize, bytes: impl Iterator<Item = u8>) -> TokenStream {
-    let bytes = Literal::byte_string(&bytes.collect::<Vec<_>>());
-    quote!(decode::<#rows>(#bytes))
+fn table(rows: impl Iterator<Item = Row>) -> TokenStream {
+    let (lows, highs): (Vec<_>, Vec<_>) =
+        rows.map(|row| row.map(Literal::u128_suffixed).into()).unzip();
+    quote!(decode(&[#([#lows, #highs]),*]))
 }
 
-fn extra(&Extra { owner, role, cell }: &Extra) -> TokenStream {
-    let id = |fsm_core::TransitionId(id)| quote!(TransitionId(#id));
+fn extra(
+    &Extra { owner, role, cell }: &Extra,
+    constant: impl Fn(TransitionId) -> TokenStream,
+) -> TokenStream {
+    let id = |TransitionId(id)| quote!(TransitionId(#id));
     let timer = |transition, wait: Option<u64>| {
-        let wait = wait.map_or_else(|| quote!(None), |ticks| quote!(Some(#ticks)));
+        let ticks =
+            |ticks| if ticks == Role::CONSTANT { constant(transition) } else { quote!(#ticks) };
+        let wait = wait.map(ticks).map_or_else(|| quote!(None), |ticks| quote!(Some(#ticks)));
         let transition = id(transition);
         quote!({ transition: #transition, wait: ::core::option::Option::#wait })
     };

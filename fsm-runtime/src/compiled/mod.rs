@@ -15,5 +15,5 @@ pub use self::cx::{Cx, Fsm};
 pub use self::drive::{Observed, cancel, emit, emit_named, tick};
 pub use self::instance::{Instance, Packed};
 pub use self::reference::MachineRef;
-pub use self::run::{ActionResult, Quoted, Run, Ticks, act, alive, ticks};
+pub use self::run::{ActionResult, Quoted, Run, Ticks, act, alive, integer, ticks};
 pub use self::setup::{PlaceError, Placed, Setup, StartError, TemplateOf};

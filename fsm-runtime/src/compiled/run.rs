@@ -233,6 +233,11 @@ impl Ticks for Never {
     }
 }
 
+/// Refuses a constant delay that is not an integer.
+pub const fn integer<T: Ticks>(delay: T) -> T {
+    delay
+}
+
 /// Reads a delay. One of 0 or less acts as 1.
 #[inline]
 pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {

@@ -165,7 +165,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// same ids.
     pub fn functions(&mut self, pack: &Functions) -> &mut Self {
         self.packs.retain(|older| older.iter().any(|function| pack.get(function.id()).is_none()));
-        self.packs.push(pack.clone());
+        self.packs.extend(pack.iter().next().map(|_| pack.clone()));
         self
     }
 

@@ -1,7 +1,7 @@
 //! Loading a whole datapack.
 
 use fsm_template::files::Contents;
-use fsm_template::{Compound, Diagnostic, Diagnostics, Rule, Storage};
+use fsm_template::{Data, Diagnostic, Diagnostics, Field, Rule, Storage, Value};
 
 use super::Runtime;
 use crate::{Context, Entity, LoadedTemplate};
@@ -36,15 +36,29 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 }
 
-/// Replaces values whole, since a merge would keep keys that a new template no longer has.
 fn overlaid(mut storage: Storage, newer: &Storage) -> Result<Storage, Diagnostic> {
     for (id, root) in newer.roots() {
         let address = id.clone().into();
-        let older = storage.get_all(&address);
-        let roots = older.iter().map(AsRef::as_ref).chain([root]);
-        let fields: Compound = roots.filter_map(|it| it.as_compound()).flatten().cloned().collect();
-        let stored = storage.set(&address, fields);
+        let merged = overlay(storage.get_all(&address).first().map(AsRef::as_ref), root);
+        let stored = storage.set(&address, merged);
         stored.map_err(|error| Diagnostic::new(Rule::TooLarge, &root.span, error.to_string()))?;
     }
     Ok(storage)
+}
+
+/// Compounds merge, except that a template is replaced whole, so that it keeps no key it has lost.
+fn overlay(older: Option<&Value>, newer: &Value) -> Value {
+    let compounds = older.and_then(Value::as_compound).zip(newer.as_compound());
+    let Some((older, fields)) = compounds.filter(|_| newer.get("states").is_none()) else {
+        return newer.clone();
+    };
+    let merged = fields.iter().map(|field| Field {
+        value: overlay(older.get(&field.key), &field.value),
+        key: field.key.clone(),
+        key_span: field.key_span.clone(),
+    });
+    Value {
+        data: Data::Compound(older.iter().cloned().chain(merged).collect()),
+        span: newer.span.clone(),
+    }
 }

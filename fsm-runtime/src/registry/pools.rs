@@ -79,7 +79,7 @@ pub(super) struct Pools<F: Context + ?Sized, E> {
     by_type: HashMap<TypeId, PoolId>,
     /// The addresses that compiled templates are registered under.
     aliases: HashMap<SmolStr, PoolId>,
-    /// The periods that have been set, oldest first, for pools that are yet to come.
+    /// The periods that have been set, for pools that are yet to come.
     periods: Vec<(Template, NonZeroU32)>,
 }
 
@@ -141,22 +141,21 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
     }
 
     pub(super) fn add_alias(&mut self, address: SmolStr, id: PoolId) {
-        self.aliases.insert(address, id);
-        self.apply_periods();
+        self.aliases.insert(address.clone(), id);
+        self.adopt_period(id, &Template::Uses(address));
     }
 
     pub(super) fn set_period(&mut self, template: Template, period: NonZeroU32) {
         self.periods.retain(|(earlier, _)| *earlier != template);
+        for id in self.of(&template).collect::<Vec<_>>() {
+            self[id].slots.schedule.set_period(period);
+        }
         self.periods.push((template, period));
-        self.apply_periods();
     }
 
-    fn apply_periods(&mut self) {
-        let pools = self
-            .periods
-            .iter()
-            .flat_map(|(template, period)| self.of(template).map(|id| (id, *period)));
-        for (id, period) in pools.collect::<Vec<_>>() {
+    /// Gives a pool the period that was set for one of its names before it had that name.
+    fn adopt_period(&mut self, id: PoolId, name: &Template) {
+        if let Some(&(_, period)) = self.periods.iter().find(|(template, _)| template == name) {
             self[id].slots.schedule.set_period(period);
         }
     }
@@ -166,7 +165,7 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
             let pool = Pool::new(Native::<M> { default_data: None });
             let id = self.add(M::NAME.into(), Box::new(pool));
             self.by_type.insert(TypeId::of::<M>(), id);
-            self.apply_periods();
+            self.adopt_period(id, &Template::Compiled(TypeId::of::<M>(), M::NAME));
             id
         })
     }
@@ -176,10 +175,10 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         let id =
             index.map_or_else(|| PoolId(super::slots::push(&mut self.entries, None)), PoolId::new);
         self.generations = self.generations.wrapping_add(1);
-        let header = Header { id, generation: self.generations, template };
+        let header = Header { id, generation: self.generations, template: template.clone() };
         self.entries[id.index()] =
             Some(Entry { header, slots: Slots::default(), machines, is_retired: false });
-        self.apply_periods();
+        self.adopt_period(id, &Template::Uses(template));
         id
     }
 

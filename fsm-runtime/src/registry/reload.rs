@@ -14,15 +14,16 @@ use crate::{Context, Entity, Lent, LoadedTemplate, PlaceError};
 
 /// What a reload does with a machine whose state is gone.
 ///
-/// That is one with an active or paused leaf that the new version lacks, or whose states can no
-/// longer be active together, or paused.
+/// That is one with an active or paused leaf that the new version lacks, or that is now a dead
+/// end, or whose states can no longer be active together, or paused.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Orphans {
     /// The reload fails with [`Error::Orphaned`], and nothing changes.
     #[default]
     Refuse,
-    /// It keeps the states that remain, and enters the rest by default. If those do not fit
+    /// It keeps the states that remain, and enters the rest by default, or resumes the paused
+    /// states if no active one remains. If those do not fit
     /// together, it restarts.
     KeepTheRest,
     /// It enters the initial states, with no history.
@@ -105,7 +106,14 @@ impl<'a> Planner<'a> {
     fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
         let name = old.state_name(state);
         let name = self.reload.renames.get(name).map_or(name, String::as_str);
-        if state == StateId::ROOT { Some(state) } else { self.find(name) }
+        // An edit that is half done must not end every machine that happens to be there.
+        let template = self.new.chart().template();
+        let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;
+        if state == StateId::ROOT {
+            Some(state)
+        } else {
+            self.find(name).filter(|&state| !is_dead_end(state))
+        }
     }
 
     /// The machine where it stands, or else the state that is gone and what is left.
@@ -119,7 +127,7 @@ impl<'a> Planner<'a> {
         let view = View { shape: old.shape(), cells: &old.cells(machine), now };
         let mut standing = Standing::export(view);
         standing.random.get_or_insert(seed);
-        let gone = standing.renumber(|state| self.convert(old, state));
+        let gone = standing.renumber(old.shape(), |state| self.convert(old, state));
         let kept = gone.is_none().then(|| self.import(&standing, now)).flatten();
         kept.ok_or_else(|| {
             (gone.unwrap_or_else(|| view.first_leaf(StateId::ROOT)), Box::new(standing))
@@ -140,6 +148,7 @@ impl<'a> Planner<'a> {
         match &self.reload.orphans {
             Orphans::Refuse | Orphans::Cancel => None,
             Orphans::KeepTheRest => {
+                let rest = &rest.clone().resumed_if_empty();
                 let without_stack =
                     || self.import(&Standing { stack: Vec::new(), ..rest.clone() }, now);
                 self.import(rest, now).or_else(without_stack).or_else(|| fresh(None))

@@ -46,7 +46,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         runtime
     }
 
-    pub(super) fn bindings(&self) -> &Bindings<F, E> {
+    pub(crate) fn bindings(&self) -> &Bindings<F, E> {
         &self.store.bindings
     }
 

@@ -50,6 +50,8 @@ pub(super) struct StateCells {
     pub(super) end: Cursor,
     pub(super) lane: u32,
     pub(super) clock: u32,
+    /// Whether it, or a parallel state that it helps to complete, has a `done` transition.
+    is_awaited: bool,
     /// The flag that its active child is final, if any `done` depends on that.
     pub(super) complete: Option<u32>,
     /// For each lane that its history restores, its own first, the memo and the lane.
@@ -160,7 +162,10 @@ impl Layout {
         let start = cursor;
         self.place_own(template, id, &mut cursor);
         let inside = cursor;
-        let has_flag = template.kind(id) == NodeKind::Compound && completion_matters(template, id);
+        let helps_parent = template.is_region(id) && self.of(template.parent(id)).is_awaited;
+        let is_awaited = id != StateId::ROOT && (helps_parent || listens_to_done(template, id));
+        self.states[id.index()].is_awaited = is_awaited;
+        let has_flag = is_awaited && template.kind(id) == NodeKind::Compound;
         let complete = cursor.take_if(has_flag, CellKind::Flag);
         let mut end = self.place_children(template, id, cursor);
         let memory = self.place_memory(template, id, inside, &mut end);
@@ -223,13 +228,6 @@ impl Layout {
         let inner = if is_deep { inside.until(*end, CellKind::Lane) } else { 0..0 };
         own.into_iter().chain(inner).map(|lane| (end.take(CellKind::Memo), lane)).collect()
     }
-}
-
-/// Whether the state, or a parallel state that it helps to complete, has a `done` transition.
-fn completion_matters(template: &Template, id: StateId) -> bool {
-    id != StateId::ROOT
-        && (listens_to_done(template, id)
-            || template.is_region(id) && completion_matters(template, template.parent(id)))
 }
 
 pub(super) fn listens_to_done(template: &Template, id: StateId) -> bool {

@@ -79,6 +79,7 @@ fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator
             layout.transitions[transition.index()];
         let wait = match written.delay() {
             Some(Delay::Fixed(ticks)) => Some(ticks),
+            Some(Delay::Constant(_)) => Some(Role::CONSTANT),
             _ => None,
         };
         [
