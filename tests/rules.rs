@@ -151,9 +151,20 @@ const TEMPLATES: &[(&str, &[&str])] = &[
     ),
 ];
 
-/// The rules that are not about a template's text alone. `fsm!` and the stores have the others.
-const NOT_IN_TABLES: [Rule; 4] =
-    [Rule::TooLarge, Rule::UnboundCommand, Rule::UnknownTemplate, Rule::DuplicateIdent];
+/// The rules that are not about a template's text alone. They are tested with `fsm!`, the stores,
+/// the file readers, datapacks and `fsm convert`.
+const NOT_IN_TABLES: &[Rule] = &[
+    Rule::TooLarge,
+    Rule::UnboundCommand,
+    Rule::UnknownTemplate,
+    Rule::DuplicateIdent,
+    Rule::UnusedBinding,
+    Rule::SkippedCommand,
+    Rule::GameDiffers,
+    Rule::InvalidCall,
+    Rule::UnknownSignal,
+    Rule::CannotExport,
+];
 
 fn around(state: &str) -> String {
     format!("{{ initial: a, states: [{{ name: a,\n{state} }},\n{{ name: z, final: true }}] }}")
@@ -215,4 +226,13 @@ fn a_command_that_nobody_handles() {
 fn too_many_states() {
     let states = "{},".repeat(200_001);
     assert_eq!(check(&format!("{{ initial: a, states: [{states}] }}")), ["too-large 1:23"]);
+}
+
+#[test]
+fn a_function_file_warns_of_what_the_game_would_refuse() {
+    let text = "say hi\n/data modify storage a:b lamp set value { initial: a, states: [] }";
+    let contents = fsm_runtime::template::files::parse("a.mcfunction", text.as_bytes()).unwrap();
+    let [warning] = &contents.diagnostics()[..] else { panic!("{:?}", contents.diagnostics()) };
+    assert_eq!(warning.rule, Rule::GameDiffers);
+    assert!(warning.to_string().starts_with("a.mcfunction:2:1: "), "{warning}");
 }

@@ -166,10 +166,4 @@ mod tests {
         assert!(read_template()? == source()?, "the top of sentinel.snbt says how to rewrite it");
         Ok(())
     }
-
-    #[test]
-    #[ignore = "writes sentinel.nbt"]
-    fn rewrite_the_nbt_file() -> Result<()> {
-        Ok(fs::write(NBT_FILE, nbt::to_bytes(&source()?)?)?)
-    }
 }
