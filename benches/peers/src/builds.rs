@@ -18,7 +18,9 @@ pub(crate) fn clean_build() -> f64 {
 /// `cargo check` of a machine of 200 states, with only the dependencies checked already.
 pub(crate) fn check_200() -> f64 {
     let crates = crates(200);
-    crates.iter().for_each(|each| each.cargo("check"));
+    for each in &crates {
+        each.cargo("check");
+    }
     interleave(11, 2, |index| {
         crates[index].write_source();
         seconds(|| crates[index].cargo("check"))

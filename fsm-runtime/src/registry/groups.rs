@@ -61,14 +61,14 @@ impl Groups {
         let mut rest = members;
         while rest != 0 {
             let first = rest.trailing_zeros();
-            let (mut group, mut places) = (0, rest);
+            let (mut group, mut alike) = (0, rest);
             for (bit, plane) in planes.into_iter().enumerate() {
                 let has_bit = plane >> first & 1;
                 group |= usize::from(has_bit == 1) << bit;
-                places &= plane ^ has_bit.wrapping_sub(1);
+                alike &= plane ^ has_bit.wrapping_sub(1);
             }
-            self.add_to(group, word, places);
-            rest &= !places;
+            self.add_to(group, word, alike);
+            rest &= !alike;
         }
     }
 
