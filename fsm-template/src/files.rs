@@ -31,6 +31,7 @@ mod region;
 mod saved;
 #[cfg(feature = "csv")]
 mod table;
+mod table_help;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -44,6 +45,7 @@ pub use self::limits::{
     MAX_COMMANDS, MAX_PACK_FILES, MAX_REPEATED_COMMANDS, MAX_STORAGE_STEPS, MAX_STORED_VALUES,
 };
 use self::pack::Packs;
+pub use self::table_help::with_table_help;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::text::check_size;
 use crate::value::MAX_INPUT_BYTES;

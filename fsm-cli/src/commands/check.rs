@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use fsm_runtime::template::Watcher;
+use fsm_template::files::with_table_help;
 use fsm_template::{Address, Diagnostics, bookshelf, validate};
 
 use crate::input::{self, Input};
@@ -76,6 +77,7 @@ impl Check {
     }
 
     fn print(&self, name: &str, diagnostics: &Diagnostics) -> io::Result<()> {
+        let diagnostics = &with_table_help(diagnostics);
         match self.format {
             Format::Json => report::json::write(io::stdout().lock(), diagnostics),
             Format::Github => report::github::write(io::stdout().lock(), diagnostics),

@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use fsm_template::files::Contents;
-use fsm_template::{Address, Diagnostics, Value, export};
+use fsm_template::files::{Contents, with_table_help};
+use fsm_template::{Address, Compound, Diagnostics, Level, Value, export, validate};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::{input, output, report};
@@ -49,7 +49,8 @@ impl Convert {
             Err(problem) => Err(problem.into()),
         };
         let bytes = converted.map_err(|problems| diagnostics.extend(problems));
-        let printed = report::human::write(anstream::stderr().lock(), &diagnostics);
+        let printed =
+            report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
         ignore_closed_pipe(printed.map_err(Error::Write))?;
         let Ok(bytes) = bytes else { return Ok(Outcome::Failed) };
         output::write(self.output.as_deref(), &bytes).map(|()| Outcome::Passed)
@@ -109,7 +110,10 @@ impl Convert {
         }
         let value = if is_function { contents.template(uses) } else { contents.value(uses) }?;
         warnings.extend(found);
-        Ok(value)
+        let mut errors =
+            if is_template(&value) { validate(&value) } else { Diagnostics::default() };
+        errors.retain(|problem| problem.rule.level() == Level::Error);
+        if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 
     fn address(&self, contents: &Contents) -> Result<Address, Error> {
@@ -120,5 +124,18 @@ impl Convert {
         let help =
             "say where the function stores the template, as in `--store-at \"my_pack:fsm lamp\"`";
         address.ok_or_else(|| Error::Usage(help.into()))
+    }
+}
+
+/// It takes two signs, because other data has an `initial` or `states` too.
+fn is_template(value: &Value) -> bool {
+    let has_names =
+        |list: &Value| list.as_list().into_iter().flatten().any(|it| it.get("name").is_some());
+    let mut fields = value.as_compound().into_iter().flat_map(Compound::iter);
+    match (value.get("initial"), value.get("states")) {
+        (Some(_), Some(_)) => true,
+        (None, Some(states)) => has_names(states),
+        (Some(_), None) => fields.any(|field| has_names(&field.value)),
+        (None, None) => false,
     }
 }

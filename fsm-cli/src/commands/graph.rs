@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use fsm_runtime::template::diagram::Diagram;
+use fsm_template::files::with_table_help;
 use fsm_template::{Address, Diagnostics, Value};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
@@ -16,7 +17,7 @@ pub(crate) struct Graph {
     /// Draw the template at this address, such as `my_pack:fsm lamp`
     #[arg(long, value_name = "ADDRESS")]
     uses: Option<Address>,
-    /// What to write [default: by the output's extension, or else mermaid]
+    /// What to write [default: by the output's extension, or mermaid if there is none]
     #[arg(long, visible_alias = "format", value_enum, value_name = "FORMAT")]
     to: Option<Picture>,
     /// Write to this file instead of standard output
@@ -27,6 +28,7 @@ pub(crate) struct Graph {
 #[derive(Clone, Copy, ValueEnum)]
 enum Picture {
     /// A state diagram for Markdown pages
+    #[value(alias = "mmd")]
     Mermaid,
     /// For Graphviz
     #[value(alias = "gv")]
@@ -37,29 +39,41 @@ enum Picture {
 
 impl Graph {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
+        let picture = self.picture()?;
         let (template, diagnostics) = input::read(&self.file, self.uses.as_ref())?.only()?;
         let template = template.filter(|_| !diagnostics.prevents_start());
-        match template.ok_or(diagnostics).and_then(|template| self.draw(&template)) {
+        match template.ok_or(diagnostics).and_then(|template| picture.draw(&template)) {
             Ok(text) => {
                 output::write(self.output.as_deref(), text.as_bytes()).map(|()| Outcome::Passed)
             }
             Err(diagnostics) => {
-                let printed = report::human::write(anstream::stderr().lock(), &diagnostics);
+                let printed =
+                    report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
                 ignore_closed_pipe(printed.map_err(Error::Write)).map(|()| Outcome::Failed)
             }
         }
     }
 
-    fn draw(&self, template: &Value) -> Result<String, Diagnostics> {
-        let diagram = Diagram::new(template)?;
-        Ok(match self.to.or_else(|| self.by_extension()).unwrap_or(Picture::Mermaid) {
-            Picture::Mermaid => diagram.to_mermaid(),
-            Picture::Dot => diagram.to_dot(),
-            Picture::Svg => diagram.to_svg()?,
+    fn picture(&self) -> Result<Picture, Error> {
+        let extension = self.output.as_ref().and_then(|path| path.extension());
+        let (None, Some(extension)) = (self.to, extension) else {
+            return Ok(self.to.unwrap_or(Picture::Mermaid));
+        };
+        let extension = extension.to_string_lossy();
+        Picture::from_str(&extension, true).map_err(|_| {
+            let formats = "mermaid (`.mmd`), dot (`.dot`, `.gv`) and svg (`.svg`)";
+            Error::Usage(format!("cannot draw `.{extension}`; the formats are {formats}, chosen by extension or `--to`"))
         })
     }
+}
 
-    fn by_extension(&self) -> Option<Picture> {
-        Picture::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok()
+impl Picture {
+    fn draw(self, template: &Value) -> Result<String, Diagnostics> {
+        let diagram = Diagram::new(template)?;
+        Ok(match self {
+            Self::Mermaid => diagram.to_mermaid(),
+            Self::Dot => diagram.to_dot(),
+            Self::Svg => diagram.to_svg()?,
+        })
     }
 }

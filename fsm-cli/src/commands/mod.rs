@@ -25,8 +25,8 @@ pub(crate) enum Command {
     Run(run::Run),
     /// Write a template, or any NBT value, in another format
     ///
-    /// Exits with 1 if the input is broken or the format cannot hold it, and with 2 if a file
-    /// cannot be read or written.
+    /// Exits with 1 if the input is broken, is a template that cannot start, or does not fit the
+    /// format, and with 2 if a file cannot be read or written.
     Convert(convert::Convert),
     /// Draw a template as Mermaid, DOT or SVG
     ///

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
+use fsm_template::files::with_table_help;
 use fsm_template::{Address, Diagnostics, Dialect, Level, check};
 
 use crate::input::{self, is_stdin};
@@ -66,6 +67,7 @@ impl Run {
     }
 
     fn print(&self, diagnostics: &Diagnostics) -> io::Result<()> {
+        let diagnostics = &with_table_help(diagnostics);
         match self.format {
             Format::Json => report::json::write(io::stderr().lock(), diagnostics),
             Format::Human => report::human::write(anstream::stderr().lock(), diagnostics),

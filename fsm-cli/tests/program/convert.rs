@@ -78,3 +78,20 @@ fn nan_is_refused_by_its_path() {
         assert!(output.stderr.contains("cannot hold the number NaN"), "{}", output.stderr);
     }
 }
+
+#[test]
+fn only_a_template_that_cannot_start_is_refused() {
+    for (text, code) in [
+        ("{ initial: b, states: [{ name: a }] }", 1),
+        ("{ states: [{ name: a }] }", 1),
+        ("{ initial: a, sates: [{ name: a }] }", 1),
+        ("{ initial: a, states: [{ name: a }] }", 0),
+        ("{ name: stone, states: { age: 1 } }", 0),
+        ("{ inside: { initial: b, states: [{ name: a }] } }", 0),
+    ] {
+        let sandbox = Sandbox::with("in.snbt", text);
+        let output = sandbox.fsm(&["convert", "in.snbt", "--to", "json", "-o", "out"], "");
+        assert_eq!((output.code, sandbox.path("out").exists()), (code, code == 0), "{text}");
+        assert_eq!(output.stderr.starts_with("error["), code == 1, "{}", output.stderr);
+    }
+}

@@ -67,3 +67,16 @@ fn a_compiled_machine_is_drawn_with_its_rust() {
     assert!(dot.contains(r#"s1->s2[label="afterWAIT/|cx|**cx+=1"]"#), "{dot}");
     assert!(dot.contains(r#"s1->s2[label="Douse[|_,n|*n>2]"]"#), "{dot}");
 }
+
+#[test]
+fn an_extension_that_cannot_be_written_is_refused() {
+    let sandbox = Sandbox::with("lamp", LAMP);
+    let refused = sandbox.fsm(&["graph", "lamp", "-o", "g.png"], "");
+    assert_eq!((refused.code, sandbox.path("g.png").exists()), (2, false));
+    assert!(refused.stderr.contains("mermaid (`.mmd`), dot (`.dot`, `.gv`) and svg (`.svg`)"));
+    let mermaid = sandbox.fsm(&["graph", "lamp"], "").stdout;
+    for flags in [&["g.mmd"][..], &["g"], &["g.txt", "--to", "mermaid"]] {
+        assert_eq!(sandbox.fsm(&[&["graph", "lamp", "-o"], flags].concat(), "").code, 0);
+        assert_eq!(fs::read_to_string(sandbox.path(flags[0])).unwrap(), mermaid);
+    }
+}

@@ -7,4 +7,5 @@ mod graph;
 mod run;
 mod sandbox;
 mod schema;
+mod tables;
 mod tooling;

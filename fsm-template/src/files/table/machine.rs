@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::sheet::{Cell, Row};
+use super::spells;
 use crate::diagnostic::Diagnostic;
 use crate::rule::Rule;
 use crate::span::Span;
@@ -42,17 +43,15 @@ impl Machine {
             let rest = [&event, &guard, &after, &to, &action, &priority];
             return refuse(rest, "this row has no `from`; repeat the state's name in every row");
         };
-        let is = |cell: &Option<Cell>, text| {
-            cell.as_ref().is_some_and(|it| it.text.eq_ignore_ascii_case(text))
-        };
-        let hook = HOOKS.iter().position(|hook| is(&event, hook));
+        let hook =
+            event.as_ref().and_then(|it| HOOKS.iter().position(|hook| spells(&it.text, hook)));
         if from.text == START_OR_END {
             refuse(
                 [&event, &guard, &after, &action, &priority],
                 "a row from `[*]` takes only `to`",
             )?;
             self.start(to.ok_or_else(|| invalid(&from, "a row from `[*]` needs a `to`"))?)
-        } else if is(&to, START_OR_END) {
+        } else if to.as_ref().is_some_and(|it| it.text == START_OR_END) {
             let message = "a row to `[*]` only marks its state as final; add a state to go to";
             refuse([&event, &guard, &after, &action, &priority], message)?;
             self.state(from).map(|state| state.end = to.map(|cell| cell.span))

@@ -5,14 +5,48 @@ use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::spells;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::rule::Rule;
 use crate::span::{Source, Span};
 use crate::suggest::Suggester;
 
 const COLUMNS: [&str; 7] = ["from", "event", "guard", "after", "to", "action", "priority"];
-/// The language's own names for two of the columns.
-const ALIASES: [(&str, &str); 2] = [("on", "event"), ("when", "guard")];
+/// The language's own names for some of the columns.
+const ALIASES: [(&str, &str); 3] = [("on", "event"), ("when", "guard"), ("condition", "guard")];
+/// The language's other keys, which whoever heads a column with one expects to take effect.
+const UNREAD_KEYS: &[&str] = &[
+    "every",
+    "becomes",
+    "push",
+    "pop",
+    "internal",
+    "reset",
+    "name",
+    "ident",
+    "wait",
+    "chance",
+    "command",
+    "raise",
+    "not",
+    "all",
+    "any",
+    "in",
+    "on_enter",
+    "on_tick",
+    "on_exit",
+    "on_pause",
+    "on_resume",
+    "on_cancel",
+    "initial",
+    "final",
+    "states",
+    "transitions",
+    "parallel",
+    "history",
+    "endless",
+    "allow",
+];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: usize = 16_384;
@@ -183,20 +217,37 @@ fn unpad(cell: &str) -> std::borrow::Cow<'_, str> {
     }
 }
 
-/// Other columns are notes, but one whose heading is nearly known is probably a mistake.
 fn column_of(heading: &Cell, warnings: &mut Diagnostics) -> Option<usize> {
     let name = heading.text.to_lowercase();
     let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(&*name, |(_, name)| name);
     let column = COLUMNS.iter().position(|known| *known == name);
-    let first_word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    if column.is_none()
-        && let Some(nearest) = Suggester::default().nearest(first_word, COLUMNS)
-    {
-        let message = format!("the column `{}` is passed over", heading.text);
-        warnings.push(
-            Diagnostic::new(Rule::UnknownKey, &heading.span, message)
-                .with_suggestion(Some(nearest)),
-        );
+    if column.is_none() {
+        warnings.extend(unread_key(heading).or_else(|| misspelt(heading)));
     }
     column
+}
+
+/// A unit may follow the key, as in `every (ticks)`.
+fn unread_key(heading: &Cell) -> Option<Diagnostic> {
+    let name = heading.text.split(['(', '[', '?', ':']).next()?;
+    let key = UNREAD_KEYS.iter().find(|key| spells(name, key))?;
+    let message =
+        format!("the column `{}` is not read: tables have no `{key}` column", heading.text);
+    let help = match *key {
+        "on_enter" | "on_tick" | "on_exit" => format!("add a row whose `event` is `{key}`"),
+        "initial" => "add a row from `[*]` to the initial state".into(),
+        "final" => "add a row from each final state to `[*]`".into(),
+        "internal" => "a row with an `action` and no `to` is internal".into(),
+        _ => format!("use SNBT or JSON for `{key}`, or rename the column if it holds notes"),
+    };
+    Some(Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_help(help))
+}
+
+/// Other columns are notes, but one whose heading is nearly known is probably a mistake.
+fn misspelt(heading: &Cell) -> Option<Diagnostic> {
+    let first_word = heading.text.split(|c: char| !c.is_alphabetic()).next()?;
+    let nearest =
+        Suggester::default().nearest(first_word, COLUMNS.into_iter().chain(["condition"]))?;
+    let message = format!("the column `{}` is passed over", heading.text);
+    Some(Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_suggestion(Some(nearest)))
 }
