@@ -44,3 +44,10 @@ pub trait CellsMut: Cells {
     /// Writes a cell.
     fn set(&mut self, kind: CellKind, index: u32, value: u64);
 }
+
+impl<C: Cells + ?Sized> Cells for &C {
+    #[inline]
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        (**self).get(kind, index)
+    }
+}

@@ -64,8 +64,10 @@ impl<S> Queue<S> {
         other.0 = None;
     }
 
+    /// Whether there has been any event.
     #[inline]
-    pub(crate) fn was_used(&self) -> bool {
+    #[must_use]
+    pub fn was_used(&self) -> bool {
         self.0.is_some()
     }
 

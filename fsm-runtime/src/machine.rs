@@ -79,6 +79,8 @@ pub trait Compiled: Machine<Signal: Variant> {
     const CELLS: Self::Cells;
     const CHOICES: Self::Choices;
     const MARKS: Self::Marks;
+    /// Whether any state only waits and then moves on, with no hook on the way.
+    const HAS_HOPS: bool = false;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
     /// The template as SNBT, in which Rust is a string of its source.
@@ -97,6 +99,18 @@ pub trait Compiled: Machine<Signal: Variant> {
     fn wake(&self, now: u64) -> Wake;
 
     fn age(&mut self, ticks: u64);
+
+    /// The ticks that the state waits, if it is such a hop.
+    #[inline]
+    fn hop_wait(&self) -> Option<u64> {
+        None
+    }
+
+    /// Moves on if the state is a hop, and tells whether it was.
+    #[inline]
+    fn hop(&mut self, _now: u64) -> bool {
+        false
+    }
 
     fn output<T>(value: T, error: Option<Self::Error>) -> Self::Output<T>;
 

@@ -35,10 +35,27 @@ pub struct Routines {
     pub wake: Block,
     /// Makes every running clock older, with [`Op::Age`].
     pub age: Block,
+    /// The states that only wait, in document order.
+    pub hops: Vec<Hop>,
     /// The parts of each transition that can be offered, by [`fsm_core::Phase`], in order of id.
     pub phases: Vec<(TransitionId, [Block; 4])>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
     pub shared: Vec<Block>,
+}
+
+/// A top-level leaf whose ticks do nothing but wait and then move on, with no hook on the way.
+///
+/// This repeats a part of [`Routines::visit`]. Nobody can tell when in a tick it happens, so an
+/// owner may do it from a table, which has no branches to mispredict. Both states are in the first
+/// lane, and keep their entry tick in the first clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Hop {
+    /// The state.
+    pub from: StateId,
+    /// The ticks that it waits, which are not computed.
+    pub wait: Wait,
+    /// Where it goes then.
+    pub to: StateId,
 }
 
 /// How many of each thing a machine, or a call into it, needs room for.

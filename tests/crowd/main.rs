@@ -2,6 +2,7 @@
 
 mod allocations;
 mod hashing;
+mod hops;
 mod parallel;
 mod period;
 mod property;

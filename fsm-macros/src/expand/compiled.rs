@@ -196,7 +196,10 @@ impl Expander<'_> {
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));
+        let hops = routines.and_then(|routines| printer.hops(&routines.hops));
         quote! {
+            #hops
+
             #[inline]
             fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
                 let mut __wake = __fsm::Wake::NEVER;

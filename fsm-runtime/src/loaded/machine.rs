@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fsm_core::{Cause, Fault, Input, Observer, StateId, Status, View};
-use fsm_template::interpret::{Configuration, Scratch, Words};
+use fsm_template::interpret::{Configuration, Heard, Scratch, Words};
 
 use super::{LoadedSignal, LoadedTemplate, Sent};
 use crate::labels::Labels;
@@ -38,6 +38,8 @@ type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
     template: LoadedTemplate<F, E>,
     configuration: Configuration,
+    /// Kept at hand, because a stream of signals is as fast as those that miss are turned away.
+    heard: Heard,
     scratch: Scratch,
     observer: Option<Callback>,
 }
@@ -90,7 +92,8 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     fn unstarted(&self, seed: u64) -> LoadedMachine<F, E> {
         let (configuration, scratch) =
             (self.interpreter().configuration(seed), self.interpreter().scratch());
-        LoadedMachine { template: self.clone(), configuration, scratch, observer: None }
+        let heard = self.interpreter().heard(&configuration);
+        LoadedMachine { template: self.clone(), configuration, heard, scratch, observer: None }
     }
 }
 
@@ -224,7 +227,10 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, HookError> {
-        let Self { template, configuration, scratch, observer } = self;
+        let Self { template, configuration, heard, scratch, observer } = self;
+        if matches!(input, Input::Signal(sent) if !heard.admits(sent.signal)) {
+            return Ok(false);
+        }
         let mut describe =
             observer.as_mut().map(|tell| |taken| tell(template.interpreter().describe(taken)));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
@@ -232,6 +238,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         let Outcome { acted, error } =
             template.step(configuration, scratch, input, context, owner.link(observer));
         owner.finish(configuration.status_mut());
+        *heard = template.interpreter().heard(configuration);
         error.map_or(Ok(acted), Err)
     }
 
@@ -251,10 +258,11 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 
 impl<F: Context + ?Sized, E> Clone for LoadedMachine<F, E> {
     fn clone(&self) -> Self {
-        let Self { template, configuration, scratch, .. } = self;
+        let Self { template, configuration, heard, scratch, .. } = self;
         Self {
             template: template.clone(),
             configuration: configuration.clone(),
+            heard: *heard,
             scratch: scratch.clone(),
             observer: None,
         }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Input, Program, Queue, Shape, SignalId, StateId, place};
+use fsm_core::{Input, Queue, Shape, SignalId, StateId, place};
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Value, check, lower};
@@ -129,23 +129,43 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
         link: Link<'_, E>,
     ) -> Outcome<HookError> {
-        let (Parts { interpreter, hooks, .. }, Link { now, entity, post, observer }) =
-            (&*self.0, link);
-        let (signal, payload) = match input {
-            Input::Signal(sent) if !interpreter.hears(machine, sent.signal) => {
-                return Outcome { acted: false, error: None };
-            }
-            Input::Signal(sent) => (Some(sent.signal), sent.payload),
-            _ => (None, None),
-        };
-        let (caller, raised) = (Caller { entity, ticks: 0, post }, Queue::default());
-        let fsm = CallFsm { context, caller, signal, raised, interpreter, payload, error: None };
-        let mut host = Dispatch::<F, E> { hooks, call: Call { fsm } };
-        let observer = observer.map(|observer| observer as _);
-        let acted = interpreter
-            .call(machine, scratch, now, &mut host, observer)
-            .step(input.map(|sent| &sent.signal));
+        let Link { now, entity, post, observer } = link;
+        let mut host = self.dispatch(context, Caller { entity, ticks: 0, post });
+        if let Input::Signal(sent) = input {
+            (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
+        }
+        let (input, observer) = (input.map(|sent| &sent.signal), observer.map(|it| it as _));
+        let acted = self.interpreter().step(machine, scratch, input, now, &mut host, observer);
         Outcome { acted, error: host.call.fsm.error }
+    }
+
+    /// A function that ticks one machine after another.
+    #[inline]
+    pub(crate) fn ticker<'x>(
+        &'x self,
+        scratch: &'x mut Scratch,
+        context: &'x mut Lent<'_, '_, '_, F>,
+        Link { now, entity, post, .. }: Link<'x, E>,
+    ) -> impl FnMut(&mut Configuration, Option<&'x E>) -> Outcome<HookError> {
+        let mut host = self.dispatch(context, Caller { entity, ticks: 0, post });
+        let interpreter = self.interpreter();
+        move |machine, entity| {
+            host.call.fsm.caller.entity = entity;
+            let acted = interpreter.step(machine, scratch, Input::Tick, now, &mut host, None);
+            Outcome { acted, error: host.call.fsm.error.take() }
+        }
+    }
+
+    #[inline]
+    fn dispatch<'x, 'r, 'a, 'b>(
+        &'x self,
+        context: &'x mut Lent<'r, 'a, 'b, F>,
+        caller: Caller<'x, E>,
+    ) -> Dispatch<'x, 'r, 'a, 'b, F, E> {
+        let (Parts { interpreter, hooks, .. }, raised) = (&*self.0, Queue::default());
+        let (signal, payload, error) = (None, None, None);
+        let fsm = CallFsm { context, caller, signal, raised, interpreter, payload, error };
+        Dispatch { hooks, call: Call { fsm } }
     }
 }
 

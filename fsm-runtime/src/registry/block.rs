@@ -1,11 +1,13 @@
 //! Ticking one block of a pool. It changes nothing but its own machines and a tray, so blocks can
 //! tick on different threads.
 
-use fsm_core::{Input, Status};
+use std::cell::Cell;
+
+use fsm_core::{CellKind, Cells, Status};
 
 use super::bitmap::ones;
 use super::desk::{Letter, Sender};
-use super::engine::Engine;
+use super::engine::{Engine, Fits};
 use super::groups::{Group, Groups};
 use super::names::Names;
 use super::slots::{Record, Slots};
@@ -50,15 +52,46 @@ pub(super) struct Block<'a, F: Context + ?Sized, E, G: Engine<F, E>> {
 }
 
 impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
-    /// Groups the machines that are awake and whose turn it is.
+    /// Groups the machines that are awake and whose turn it is. With a tray, those that can hop do.
     #[inline]
-    pub(super) fn sort(&self, groups: &mut Groups) {
+    pub(super) fn sort(&mut self, groups: &mut Groups, mut tray: Option<&mut Tray<E>>) {
+        let Self { engine, slots, now, first, .. } = *self;
         let state = |machine: &Option<G::Machine>| {
-            machine.as_ref().map_or(0, |machine| self.engine.group(machine))
+            let lane = machine.as_ref().map_or(1, |it| engine.cells(it).get(CellKind::Lane, 0));
+            lane.wrapping_sub(1).to_le_bytes()[0]
         };
-        for (word, due) in self.slots.schedule.due_in(self.first, self.now) {
+        for (word, mut due) in slots.schedule.due_in(first, now) {
+            if let Some(tray) = tray.as_mut().filter(|_| engine.has_hops()) {
+                due = self.hop(64 * word, due, tray);
+            }
             groups.add(word, due, &self.machines[64 * word as usize..], state);
         }
+    }
+
+    /// Moves on those of 64 machines that only waited, and tells which are left. Being awake, they
+    /// are due.
+    #[inline]
+    fn hop(&mut self, from: u32, due: u64, tray: &mut Tray<E>) -> u64 {
+        let Self { engine, now, first, .. } = *self;
+        let (machines, mut left) = (&mut self.machines[from as usize..], 0);
+        let mut hop = |place: u32, machine: &mut Option<G::Machine>| {
+            let Some(machine) = machine else { return };
+            if !engine.hop(machine, now) {
+                return left |= 1 << place;
+            }
+            let ticks = engine.hop_wait(machine);
+            if ticks != Some(1)
+                && let ticks = ticks.or_else(|| engine.wake(machine, now).ticks())
+                && ticks != Some(1)
+            {
+                tray.sleepers.push((first + from + place, ticks));
+            }
+        };
+        match machines.first_chunk_mut::<64>().filter(|_| due == u64::MAX) {
+            Some(all) => (0..).zip(all).for_each(|(place, machine)| hop(place, machine)),
+            None => ones(due).for_each(|place| hop(place, &mut machines[place as usize])),
+        }
+        left
     }
 
     /// One copy serves both kinds of tick, so that the step has one caller and is inlined.
@@ -70,7 +103,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         tray: &mut Tray<E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
-        self.sort(groups);
+        self.sort(groups, Some(tray));
         groups.take(|group| self.tick_group(group, scratch, tray, context));
     }
 
@@ -85,13 +118,16 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         let Self { engine, names, now, first, .. } = *self;
         let machines = &mut *self.machines;
         let records = &self.slots.records[first as usize..][..machines.len()];
+        let Some(current) = &records.first().map(Cell::new) else { return };
+        let mut sender = Sender { requests: &mut tray.requests, names, record: current };
+        let mut tick = engine.ticker(scratch, context, sender.link(now, None));
         for (word, places) in group.drain() {
             for place in ones(places).map(|place| 64 * word + place) {
                 let Some(machine) = &mut machines[place as usize] else { continue };
                 let record: &Record<E> = &records[place as usize];
-                let sender = Sender { requests: &mut tray.requests, names, record };
+                current.set(record);
                 let Outcome { acted, error } =
-                    tick_one(engine, machine, scratch, sender, now, context);
+                    tick(machine, record.entity.as_ref().and_then(Fits::from_runtime));
                 let status = G::status(machine);
                 if acted
                     && let ticks = engine.wake(machine, now).ticks()
@@ -105,18 +141,4 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
             }
         }
     }
-}
-
-/// This is a function of its own so that it is optimised before it is inlined into a loop. Only
-/// there can the compiler see that hooks which raise nothing need no frame in memory.
-#[inline]
-fn tick_one<F: Context + ?Sized, E: Entity, G: Engine<F, E>>(
-    engine: &G,
-    machine: &mut G::Machine,
-    scratch: &mut G::Scratch,
-    mut sender: Sender<'_, E>,
-    now: u64,
-    context: &mut Lent<'_, '_, '_, F>,
-) -> Outcome<HookError> {
-    engine.step(machine, scratch, Input::Tick, context, sender.link(now, None))
 }

@@ -1,5 +1,7 @@
 //! Where pools leave requests and reports while their machines step.
 
+use std::cell::Cell;
+
 use fsm_core::{Observer, Status};
 use smol_str::SmolStr;
 
@@ -31,13 +33,14 @@ pub(super) struct Letter<E> {
     pub(super) name: SmolStr,
 }
 
-pub(super) struct Sender<'a, E> {
+pub(super) struct Sender<'a, 'r, E> {
     pub(super) requests: &'a mut Vec<Letter<E>>,
     pub(super) names: &'a Names,
-    pub(super) record: &'a Record<E>,
+    /// A pool changes this as it goes from one machine to the next.
+    pub(super) record: &'a Cell<&'r Record<E>>,
 }
 
-impl<E: Entity> Sender<'_, E> {
+impl<E: Entity> Sender<'_, '_, E> {
     #[inline]
     pub(super) fn link<'a, X: Fits<E>>(
         &'a mut self,
@@ -46,14 +49,14 @@ impl<E: Entity> Sender<'_, E> {
     ) -> Link<'a, X> {
         Link {
             now,
-            entity: self.record.entity.as_ref().and_then(X::from_runtime),
+            entity: self.record.get().entity.as_ref().and_then(X::from_runtime),
             post: self,
             observer,
         }
     }
 }
 
-impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {
+impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, '_, E> {
     fn post(&mut self, Request { scope, verb }: Request<X>) {
         let scope = match scope {
             Scope::Global => Scope::Global,
@@ -61,7 +64,7 @@ impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {
             Scope::Entity(entity) => Scope::Entity(entity.into_runtime()),
         };
         let (entity, name) =
-            (self.record.entity.clone(), self.names.text(self.record.name).clone());
+            (self.record.get().entity.clone(), self.names.text(self.record.get().name).clone());
         self.requests.push(Letter { request: Request { scope, verb }, entity, name });
     }
 

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Input, StateId, Status, Wake};
+use fsm_core::{Cells, Input, StateId, Status, Wake};
 
 use crate::caller::Link;
 use crate::labels::Labels;
@@ -77,12 +77,31 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Send + Sync + 'static {
         link: Link<'_, Self::Entity>,
     ) -> Outcome<HookError>;
 
+    /// A function that ticks one machine after another, with what they share set up once.
+    fn ticker<'x>(
+        &'x self,
+        scratch: &'x mut Self::Scratch,
+        context: &'x mut Lent<'_, '_, '_, F>,
+        Link { now, post, .. }: Link<'x, Self::Entity>,
+    ) -> impl FnMut(&mut Self::Machine, Option<&'x Self::Entity>) -> Outcome<HookError> {
+        move |machine, entity| {
+            let link = Link { now, entity, post, observer: None };
+            self.step(machine, scratch, Input::Tick, context, link)
+        }
+    }
+
     fn status(machine: &Self::Machine) -> Status;
 
-    /// What machines are grouped by: the low byte of the first lane, counting states from 0.
-    fn group(&self, machine: &Self::Machine) -> u8;
+    fn cells<'a>(&self, machine: &'a Self::Machine) -> impl Cells + use<'a, Self, F, E>;
 
-    fn cell(&self, machine: &Self::Machine, kind: CellKind, index: u32) -> u64;
+    /// Whether any state is a hop: one that only waits and then moves on, with no hook on the way.
+    fn has_hops(&self) -> bool;
+
+    /// The ticks that a machine's state waits, if it is a hop.
+    fn hop_wait(&self, machine: &Self::Machine) -> Option<u64>;
+
+    /// Moves a machine on if its state is a hop, and tells whether it was.
+    fn hop(&self, machine: &mut Self::Machine, now: u64) -> bool;
 
     fn wake(&self, machine: &Self::Machine, now: u64) -> Wake;
 

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Cells, Input, StateId, Status, Wake};
+use fsm_core::{Cells, Input, StateId, Status, Wake};
 use fsm_template::interpret::{Configuration, Scratch};
 
 use super::engine::Engine;
@@ -57,17 +57,38 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
     }
 
     #[inline]
+    fn ticker<'x>(
+        &'x self,
+        scratch: &'x mut Scratch,
+        context: &'x mut Lent<'_, '_, '_, F>,
+        link: Link<'x, E>,
+    ) -> impl FnMut(&mut Configuration, Option<&'x E>) -> Outcome<HookError> {
+        self.ticker(scratch, context, link)
+    }
+
+    #[inline]
     fn status(machine: &Configuration) -> Status {
         machine.status()
     }
 
     #[inline]
-    fn group(&self, machine: &Configuration) -> u8 {
-        machine.first_lane().wrapping_sub(1).to_le_bytes()[0]
+    fn cells<'a>(&self, machine: &'a Configuration) -> impl Cells + use<'a, F, E> {
+        self.interpreter().cells(machine)
     }
 
-    fn cell(&self, machine: &Configuration, kind: CellKind, index: u32) -> u64 {
-        self.interpreter().cells(machine).get(kind, index)
+    #[inline]
+    fn has_hops(&self) -> bool {
+        self.interpreter().has_hops()
+    }
+
+    #[inline]
+    fn hop_wait(&self, machine: &Configuration) -> Option<u64> {
+        self.interpreter().hop_wait(machine)
+    }
+
+    #[inline]
+    fn hop(&self, machine: &mut Configuration, now: u64) -> bool {
+        self.interpreter().hop(machine, now)
     }
 
     #[inline]

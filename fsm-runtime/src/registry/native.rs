@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use fsm_core::{CellKind, Cells, Input, StateId, Status, Wake};
+use fsm_core::{Cells, Input, StateId, Status, Wake};
 
 use super::engine::{Engine, Fits};
 use crate::caller::Link;
@@ -96,12 +96,23 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
     }
 
     #[inline]
-    fn group(&self, machine: &M) -> u8 {
-        machine.instance().cells.get(CellKind::Lane, 0).wrapping_sub(1).to_le_bytes()[0]
+    fn cells<'a>(&self, machine: &'a M) -> impl Cells + use<'a, M, F, E> {
+        &machine.instance().cells
     }
 
-    fn cell(&self, machine: &M, kind: CellKind, index: u32) -> u64 {
-        machine.instance().cells.get(kind, index)
+    #[inline]
+    fn has_hops(&self) -> bool {
+        M::HAS_HOPS
+    }
+
+    #[inline]
+    fn hop_wait(&self, machine: &M) -> Option<u64> {
+        machine.hop_wait()
+    }
+
+    #[inline]
+    fn hop(&self, machine: &mut M, now: u64) -> bool {
+        machine.hop(now)
     }
 
     #[inline]

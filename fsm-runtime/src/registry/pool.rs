@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::convert::Infallible;
 
-use fsm_core::{CellKind, Input, Wake};
+use fsm_core::{CellKind, Cells, Input, Wake};
 
 use super::Error;
 use super::block::Bench;
@@ -167,7 +167,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
     fn cell(&self, slot: u32, kind: CellKind, index: u32) -> u64 {
         self.machines[slot as usize]
             .as_ref()
-            .map_or(0, |machine| self.engine.cell(machine, kind, index))
+            .map_or(0, |machine| self.engine.cells(machine).get(kind, index))
     }
 
     fn wake(&self, slot: u32, now: u64) -> Wake {

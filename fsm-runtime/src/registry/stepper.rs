@@ -1,8 +1,9 @@
 //! Stepping a pool's machines.
 
+use std::cell::Cell;
 use std::hint::black_box;
 
-use fsm_core::Input;
+use fsm_core::{Cells, Input};
 
 use super::bitmap::ones;
 use super::block::{Bench, Block, Tray};
@@ -62,7 +63,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
             let machines = &mut self.machines[first as usize..];
             let mut block = Block { engine: self.engine, slots, names, now: *now, first, machines };
             if is_observed {
-                block.sort(groups);
+                block.sort(groups, None);
                 groups.take(|group| self.serve_group(first, group, context));
             } else {
                 block.tick(groups, self.scratch, tray, context);
@@ -75,15 +76,16 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
     #[inline(never)]
     pub(super) fn wake_sleepers(&mut self) {
         let Visit { slots: Slots { schedule, suspended, .. }, desk, .. } = &mut self.visit;
+        let (engine, machines, now) = (self.engine, &*self.machines, desk.now);
         let (expired, machine) =
-            (schedule.expire(desk.now), |slot: u32| self.machines[slot as usize].as_ref());
+            (schedule.expire(now), |slot: u32| machines[slot as usize].as_ref());
         // They lie all over memory. Touching them first, with no branch between, fetches many at once.
         black_box(expired.iter().filter(|&&slot| machine(slot).is_some()).count());
-        expired.retain(|&slot| {
-            let machine = machine(slot).filter(|_| !suspended.contains(slot));
-            machine
-                .is_some_and(|machine| self.engine.wake(machine, desk.now - 1).ticks() == Some(1))
-        });
+        let is_due = |machine: &G::Machine| match engine.hop_wait(machine) {
+            Some(wait) => engine.cells(machine).clock(0).elapsed(now) >= wait,
+            None => engine.wake(machine, now - 1).ticks() == Some(1),
+        };
+        expired.retain(|&slot| machine(slot).is_some_and(is_due) && !suspended.contains(slot));
         schedule.wake_expired();
     }
 
@@ -121,6 +123,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
                 transition,
             ));
         };
+        let record = &Cell::new(record);
         let mut sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
         let link = sender.link(now, is_observed.then_some(&mut observe));
         let is_new = matches!(input, Input::Start | Input::Placed(_));

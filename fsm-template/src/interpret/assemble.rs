@@ -7,7 +7,7 @@ use fsm_core::{CellKind, Node, StateId};
 use super::code::{Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
 use crate::ast::HookId;
-use crate::ir::{Block, Op, Routines, Test, Timer, Wait};
+use crate::ir::{Block, Hop, Op, Routines, Test, Wait};
 
 pub(super) fn assemble(chart: &Chart) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
@@ -31,6 +31,7 @@ pub(super) fn assemble(chart: &Chart) -> Code {
         cancel: this.routine(&routines.cancel),
         age: this.routine(&routines.age),
         phases,
+        hops: hops(routines),
         ..this.code
     }
 }
@@ -55,14 +56,22 @@ impl Assembler<'_> {
         let entries = template.state_ids().map(|state| {
             let [signal, tick, visit, wake] =
                 routines.map(|label| code.skip_switch(label, 0, state.0.into()));
-            Entries { signal, tick, visit, wake }
+            let heard = if signal == RETURN { 0 } else { u64::MAX };
+            Entries { signal, tick, visit, wake, heard }
         });
-        let (entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
+        let (mut entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
         if entries.len() * signals <= MOST_SIGNAL_ENTRIES {
             let row = |&Entries { signal: label, .. }| {
-                (0..signals as u64).map(move |signal| code.skip_switch(label, SIGNAL, signal))
+                (0..signals as u64)
+                    .map(move |signal| code.entry_at(code.skip_switch(label, SIGNAL, signal)))
             };
             self.code.signal_entries = entries.iter().flat_map(row).collect();
+            for (entry, row) in
+                entries.iter_mut().zip(self.code.signal_entries.chunks(signals.max(1)))
+            {
+                let heard = (0..).zip(row).filter(|(_, entry)| entry.label != RETURN);
+                entry.heard = heard.fold(0, |all, (signal, _)| all | 1_u64.rotate_left(signal));
+            }
         }
         (self.code.entries, self.code.signal_count) = (entries, signals);
     }
@@ -144,7 +153,7 @@ impl Assembler<'_> {
             }
             Op::Poll => Instruction::Poll,
             Op::Await(timer) => {
-                Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer) }
+                Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer.wait) }
             }
             Op::Age { clock } => Instruction::Age { clock: clock_at(clock) },
             // Only Rust code brings these about.
@@ -222,7 +231,7 @@ impl Assembler<'_> {
             }
             Test::Due(timer) => Instruction::IsDue {
                 clock: bases.at(CellKind::Clock, timer.clock),
-                wait: ticks(timer),
+                wait: ticks(timer.wait),
             },
             Test::Flag(flag) => Instruction::IsSet { cell: bases.at(CellKind::Flag, flag) },
             Test::Remembers(memo) => Instruction::IsSet { cell: bases.at(CellKind::Memo, memo) },
@@ -241,8 +250,17 @@ impl Assembler<'_> {
     }
 }
 
-fn ticks(timer: Timer) -> u64 {
-    match timer.wait {
+fn hops(routines: &Routines) -> Vec<Option<(u64, StateId)>> {
+    let mut hops = Vec::new();
+    for &Hop { from, wait, to } in &routines.hops {
+        hops.resize(from.index(), None);
+        hops.push(Some((ticks(wait), to)));
+    }
+    hops
+}
+
+fn ticks(wait: Wait) -> u64 {
+    match wait {
         Wait::Fixed(ticks) => ticks,
         Wait::Constant(_) | Wait::Word(_) => u64::MAX,
     }

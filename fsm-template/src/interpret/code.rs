@@ -20,7 +20,10 @@ pub(super) struct Bases(pub(super) [u32; 5]);
 impl Bases {
     #[inline]
     pub(super) fn at(&self, kind: CellKind, index: u32) -> u32 {
-        self.0[kind as usize] + index
+        match kind {
+            CellKind::Lane => index,
+            _ => self.0[kind as usize] + index,
+        }
     }
 }
 
@@ -38,11 +41,13 @@ pub(super) struct Code {
     /// By the value of the first lane.
     pub(super) entries: Vec<Entries>,
     /// By the value of the first lane and then by signal, or empty if that would be large.
-    pub(super) signal_entries: Vec<Label>,
+    pub(super) signal_entries: Vec<SignalEntry>,
     pub(super) signal_count: usize,
     pub(super) dones: Vec<(StateId, Label)>,
     pub(super) cancel: Label,
     pub(super) age: Label,
+    /// The wait and the target of each hop, by state. It ends with the last.
+    pub(super) hops: Vec<Option<(u64, StateId)>>,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; 4]>,
 }
@@ -54,6 +59,16 @@ pub(super) struct Entries {
     pub(super) tick: Label,
     pub(super) visit: Label,
     pub(super) wake: Label,
+    /// See [`Heard`](super::Heard).
+    pub(super) heard: u64,
+}
+
+/// Where the step for one signal begins in one state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SignalEntry {
+    pub(super) label: Label,
+    /// Where it goes on if it begins by firing a transition, and otherwise `label` again.
+    pub(super) past_take: Label,
 }
 
 /// A test goes on at `next` if it passes, and a switch does if no arm matches.
@@ -161,10 +176,24 @@ impl Code {
     }
 
     #[inline]
-    pub(super) fn signal_entry(&self, state: u64, signal: SignalId) -> Label {
+    pub(super) fn hop(&self, state: u64) -> Option<(u64, StateId)> {
+        *self.hops.get(state as usize)?
+    }
+
+    #[inline]
+    pub(super) fn signal_entry(&self, state: u64, signal: SignalId) -> SignalEntry {
         let place = state as usize * self.signal_count + signal.index();
         let entry = self.signal_entries.get(place).filter(|_| signal.index() < self.signal_count);
-        entry.copied().unwrap_or_else(|| self.entries(state).signal)
+        entry.copied().unwrap_or_else(|| {
+            let label = self.entries(state).signal;
+            SignalEntry { label, past_take: label }
+        })
+    }
+
+    pub(super) fn entry_at(&self, label: Label) -> SignalEntry {
+        let step = self.steps.get(label as usize);
+        let take = step.filter(|step| matches!(step.instruction, Instruction::Take(_)));
+        SignalEntry { label, past_take: take.map_or(label, |take| take.next) }
     }
 
     /// Where a routine goes on, if it begins with a switch on `subject` and that holds `value`.

@@ -6,14 +6,16 @@
 mod assemble;
 mod call;
 mod code;
+mod plain;
 
 use fsm_core::{
-    CellKind, Cells, Frame, Observer, Queue, SignalId, Stamp, StateId, Status, TransitionId, Wake,
+    CellKind, Cells, Input, Observer, Queue, SignalId, Stamp, StateId, Status, TransitionId, Wake,
 };
 use smallvec::SmallVec;
 
-pub use self::call::Call;
-use self::code::{Bases, Code, Instruction, RETURN};
+use self::call::Progress;
+use self::code::{Bases, Code, Instruction};
+use self::plain::Plain;
 use crate::Chart;
 use crate::ast::HookId;
 
@@ -26,7 +28,7 @@ pub trait Hooks {
     /// Says which raised signal is being handled from now on, if any.
     fn handle_raised(&mut self, signal: Option<SignalId>);
 
-    /// The signals that hooks have raised. The interpreter empties this after each.
+    /// The signals that hooks have raised. The interpreter empties this.
     fn raised(&mut self) -> &mut Queue<SignalId>;
 }
 
@@ -38,13 +40,6 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    /// The id of the innermost active state outside any region.
-    #[inline]
-    #[must_use]
-    pub fn first_lane(&self) -> u64 {
-        self.words[0]
-    }
-
     /// Whether the machine runs.
     #[inline]
     #[must_use]
@@ -74,8 +69,22 @@ impl<W: AsRef<[u64]>> Cells for Words<W> {
 }
 
 impl fsm_core::CellsMut for Words<&mut [u64]> {
+    #[inline]
     fn set(&mut self, kind: CellKind, index: u32, value: u64) {
         self.words[self.bases.at(kind, index) as usize] = value;
+    }
+}
+
+/// A set of signals, in which those that are equal modulo 64 are not told apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Heard(u64);
+
+impl Heard {
+    /// Whether a signal may be in it.
+    #[inline]
+    #[must_use]
+    pub fn admits(self, signal: SignalId) -> bool {
+        self.0.rotate_right(signal.0) & 1 != 0
     }
 }
 
@@ -84,8 +93,6 @@ impl fsm_core::CellsMut for Words<&mut [u64]> {
 pub struct Scratch {
     choices: Box<[TransitionId]>,
     marks: Box<[bool]>,
-    /// Whether marks may be left over from an earlier call.
-    is_dirty: bool,
 }
 
 /// A chart, assembled for running.
@@ -142,7 +149,6 @@ impl Interpreter {
         Scratch {
             choices: vec![TransitionId::default(); sizes.choices as usize].into(),
             marks: vec![false; sizes.marks as usize].into(),
-            is_dirty: false,
         }
     }
 
@@ -154,31 +160,84 @@ impl Interpreter {
     }
 
     /// A machine's cells, for putting it in given states.
+    #[inline]
     #[must_use]
     pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a mut [u64]> {
         Words { words: &mut machine.words, bases: self.code.bases }
     }
 
-    /// Begins a call into a machine at the tick `now`. [`fsm_core::Program`] has its operations.
-    #[inline]
-    pub fn call<'a, H: Hooks>(
+    /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
+    /// machine was cancelled.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub fn step<'a>(
         &'a self,
-        machine: &'a mut Configuration,
+        Configuration { words, status }: &'a mut Configuration,
         scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
         now: u64,
-        hooks: &'a mut H,
+        hooks: &'a mut impl Hooks,
         observer: Observer<'a>,
-    ) -> Call<'a, H> {
-        let Scratch { choices, marks, is_dirty } = scratch;
-        let frame = Frame::new(&mut machine.status, now, &mut **choices, &mut **marks, observer);
-        Call { interpreter: self, words: &mut machine.words, frame, hooks, is_dirty }
+    ) -> bool {
+        let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
+        let (first, visit) = match input {
+            _ if observer.is_some() || !status.is_running() => (None, None),
+            Input::Signal(&signal) => {
+                let entry = self.code.signal_entry(plain.words[0], signal);
+                fired = entry.past_take != entry.label;
+                let label = plain.run(entry.past_take, Some(&mut fired));
+                if plain.is_settled(label) {
+                    return fired;
+                }
+                (Some(label), None)
+            }
+            Input::Tick => {
+                let entries = self.code.entries(plain.words[0]);
+                let label = plain.run(entries.tick, None);
+                if plain.is_settled(label) {
+                    let label = plain.run(entries.visit, Some(&mut fired));
+                    if plain.is_settled(label) {
+                        return fired;
+                    }
+                    (None, Some(label))
+                } else {
+                    (Some(label), None)
+                }
+            }
+            _ => (None, None),
+        };
+        call::finish(plain, status, scratch, input, observer, Progress { first, visit, fired })
     }
 
-    /// Whether a signal could make a machine do anything. Asking saves beginning a call.
+    /// The signals that could make a machine do anything. Asking saves beginning a call.
     #[inline]
     #[must_use]
-    pub fn hears(&self, machine: &Configuration, signal: SignalId) -> bool {
-        self.code.signal_entry(machine.words[0], signal) != RETURN
+    pub fn heard(&self, machine: &Configuration) -> Heard {
+        Heard(self.code.entries(machine.words[0]).heard)
+    }
+
+    /// Whether any state is a [`Hop`](crate::ir::Hop).
+    #[inline]
+    #[must_use]
+    pub fn has_hops(&self) -> bool {
+        !self.code.hops.is_empty()
+    }
+
+    /// The ticks that a machine's state waits, if it is a hop.
+    #[inline]
+    #[must_use]
+    pub fn hop_wait(&self, machine: &Configuration) -> Option<u64> {
+        self.code.hop(machine.words[0]).map(|(wait, _)| wait)
+    }
+
+    /// Moves a machine on if its state is a hop, and tells whether it was.
+    #[inline]
+    pub fn hop(&self, machine: &mut Configuration, now: u64) -> bool {
+        let words = &mut machine.words[..];
+        let Some((_, to)) = self.code.hop(words[0]) else { return false };
+        words[0] = to.0.into();
+        words[self.code.bases.at(CellKind::Clock, 0) as usize] = Stamp::at(now).tick();
+        true
     }
 
     /// What a machine is waiting for.

@@ -80,6 +80,7 @@ impl<'a> Lowerer<'a> {
             cancel,
             wake: self.wake(),
             age: self.age(),
+            hops: self.hops(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             shared: std::mem::take(&mut self.shared),
         }

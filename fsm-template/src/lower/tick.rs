@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::blocks::{Order, actions, first, join, when};
 use super::transition::Firing;
 use crate::ast::{Effect, Trigger};
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Hop, Op, Test, Timer, Wait};
 
 impl Lowerer<'_> {
     pub(super) fn tick(&mut self) -> Block {
@@ -28,6 +28,34 @@ impl Lowerer<'_> {
         }
         let visit = self.visit_together(StateId::ROOT);
         if visit.is_empty() { visit } else { join([visit, vec![Op::Fire]]) }
+    }
+
+    pub(super) fn hops(&mut self) -> Vec<Hop> {
+        let template = self.template;
+        if template.transitions_of(StateId::ROOT).any(|(_, each)| each.is_automatic()) {
+            return Vec::new();
+        }
+        template.state(StateId::ROOT).children.iter().filter_map(|&state| self.hop(state)).collect()
+    }
+
+    fn hop(&mut self, state: StateId) -> Option<Hop> {
+        let template = self.template;
+        let mut automatic = template.transitions_of(state).filter(|(_, each)| each.is_automatic());
+        let (id, _) = automatic.next().filter(|_| automatic.next().is_none())?;
+        let is_quiet =
+            template.kind(state) == NodeKind::Leaf && template.state(state).on_tick.list.is_empty();
+        let Timer { clock: 0, wait: wait @ (Wait::Fixed(_) | Wait::Constant(_)) } =
+            self.timer(id).filter(|_| is_quiet)?
+        else {
+            return None;
+        };
+        let (test, block) = self.attempt(id, Test::TRUE, Firing::Alone(state));
+        match block[..] {
+            [Op::Take(_), Op::Go { lane: 0, state: to }, Op::Stamp { clock: 0 }] => {
+                (test == Test::TRUE).then_some(Hop { from: state, wait, to })
+            }
+            _ => None,
+        }
     }
 
     fn visit_alone(&mut self, state: StateId) -> Block {
