@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use crate::{CellKind, Cells, Chosen, Goal, Queue, Shape, StateId, Status, TransitionId, View};
+use crate::{
+    CellKind, Cells, Chosen, Goal, Queue, Shape, StateId, Status, Trail, TransitionId, View,
+};
 
 /// A transition that is about to fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +19,33 @@ pub struct Taken {
 
 /// Who is told of each transition, if anyone.
 pub type Observer<'a> = Option<&'a mut dyn FnMut(Taken)>;
+
+/// What the owner wants to know of a call.
+#[derive(Default)]
+pub struct Witnesses<'a> {
+    /// Who is told of each transition.
+    pub observer: Observer<'a>,
+    /// Where to note the transitions that queued events cause.
+    pub trail: Option<&'a Trail>,
+}
+
+impl<'a> Witnesses<'a> {
+    /// The same, for a shorter time.
+    #[inline]
+    #[must_use]
+    pub fn shortened<'b>(self) -> Witnesses<'b>
+    where
+        'a: 'b,
+    {
+        Witnesses { observer: self.observer.map(|observer| observer as _), trail: self.trail }
+    }
+}
+
+impl fmt::Debug for Witnesses<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Witnesses").field("trail", &self.trail).finish_non_exhaustive()
+    }
+}
 
 /// The state of one call into a machine. `B` and `M` are buffers whose sizes lowering gives.
 pub struct Frame<'a, S, B, M> {
@@ -36,8 +65,8 @@ pub struct Frame<'a, S, B, M> {
     pub marks: M,
     /// Whether any transition has fired.
     pub fired: bool,
-    /// Who is told of each transition.
-    pub observer: Observer<'a>,
+    pub(crate) last: Option<TransitionId>,
+    pub(crate) witnesses: Witnesses<'a>,
 }
 
 impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
@@ -48,10 +77,11 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         now: u64,
         choices: B,
         marks: M,
-        observer: Observer<'a>,
+        witnesses: Witnesses<'a>,
     ) -> Self {
         let (queue, chosen) = (Queue::default(), Chosen::new(choices));
-        Self { status, now, sent: None, raised: None, queue, chosen, marks, fired: false, observer }
+        let (sent, raised, last) = (None, None, None);
+        Self { status, now, sent, raised, queue, chosen, marks, fired: false, last, witnesses }
     }
 
     /// The signal that is being handled.
@@ -68,11 +98,11 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         cells: &C,
         transition: TransitionId,
     ) {
-        self.fired = true;
+        (self.fired, self.last) = (true, Some(transition));
         if let Some(fresh) = self.marks.as_mut().get_mut(shape.edge(transition).fresh as usize) {
             *fresh = true;
         }
-        if let Some(observer) = &mut self.observer {
+        if let Some(observer) = &mut self.witnesses.observer {
             report(*observer, View { shape, cells, now: self.now }, transition);
         }
     }

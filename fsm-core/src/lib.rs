@@ -20,13 +20,14 @@ mod random;
 mod shape;
 mod status;
 mod table;
+mod trail;
 mod view;
 mod wake;
 
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::Stamp;
-pub use frame::{Frame, Observer, Taken};
+pub use frame::{Frame, Observer, Taken, Witnesses};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};
 pub use queue::{Event, QUEUE_CAPACITY, Queue};
@@ -36,5 +37,6 @@ pub use shape::{
 };
 pub use status::{Fault, STEP_LIMIT, Status};
 pub use table::Row;
+pub use trail::Trail;
 pub use view::View;
 pub use wake::Wake;

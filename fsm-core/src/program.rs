@@ -164,9 +164,14 @@ pub trait Program<'a> {
 #[inline(never)]
 fn drain<'a, P: Program<'a> + ?Sized>(program: &mut P) -> Result<(), Fault> {
     program.frame().sent = None;
+    program.frame().last = None;
+    let trail = program.frame().witnesses.trail.inspect(|trail| trail.clear());
     for step in 0..=STEP_LIMIT {
         let frame = program.frame();
         frame.raised = None;
+        if let Some((trail, last)) = trail.zip(frame.last.take()) {
+            trail.push(last);
+        }
         if !frame.status.is_running() {
             return Ok(());
         }

@@ -41,7 +41,7 @@ impl Status {
     }
 }
 
-/// Why a machine had to be stopped. The step in which it happened was still completed.
+/// Why a machine had to be stopped. Unless a hook panicked, the step was still completed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
@@ -51,6 +51,8 @@ pub enum Fault {
     StepLimit,
     /// A hook made a registry request, but the machine runs on its own.
     NoRuntime,
+    /// A hook panicked, and left the step half done.
+    Panicked,
 }
 
 impl fmt::Display for Fault {
@@ -64,6 +66,7 @@ impl fmt::Display for Fault {
             }
             Self::StepLimit => write!(f, "raised signals did not settle in {STEP_LIMIT} steps"),
             Self::NoRuntime => f.write_str("a hook made a registry request outside a runtime"),
+            Self::Panicked => f.write_str("a hook panicked"),
         }
     }
 }

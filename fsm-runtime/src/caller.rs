@@ -3,7 +3,7 @@
 use core::fmt::{self, Debug};
 use core::hash::Hash;
 
-use fsm_core::Observer;
+use fsm_core::Witnesses;
 
 /// What machines can be bound to: your own id type, such as `hecs::Entity` or `u32`.
 #[diagnostic::on_unimplemented(
@@ -34,7 +34,7 @@ pub struct Link<'a, E> {
     pub(crate) now: u64,
     pub(crate) entity: Option<&'a E>,
     pub(crate) post: &'a mut dyn Post<E>,
-    pub(crate) observer: Observer<'a>,
+    pub(crate) witnesses: Witnesses<'a>,
 }
 
 impl<E> Debug for Link<'_, E> {

@@ -3,30 +3,44 @@
 //! Its time stands at 0, and a tick makes its clocks older instead. So it stores no tick count,
 //! and two machines that will behave alike are equal.
 
-use fsm_core::{Fault, Observer, Status};
+use fsm_core::{Fault, Observer, Status, Witnesses};
 
 use crate::caller::{Link, Post};
 
 pub(crate) const NOW: u64 = 0;
 
-#[derive(Default)]
-pub(crate) struct Standalone {
+struct Standalone {
     has_requests: bool,
 }
 
-impl Standalone {
-    #[inline]
-    pub(crate) fn link<'a, E>(&'a mut self, observer: Observer<'a>) -> Link<'a, E> {
-        Link { now: NOW, entity: None, post: self, observer }
-    }
+/// Stops its machine if a hook unwinds.
+struct Guard<'a, M, S: Fn(&mut M) -> &mut Status>(&'a mut M, S);
 
-    /// Stops the machine if it made a request, which nobody could carry out.
-    #[inline]
-    pub(crate) fn finish(self, status: &mut Status) {
-        if self.has_requests {
-            *status = Status::Faulted(Fault::NoRuntime);
-        }
+impl<M, S: Fn(&mut M) -> &mut Status> Drop for Guard<'_, M, S> {
+    #[cold]
+    fn drop(&mut self) {
+        *self.1(self.0) = Status::Faulted(Fault::Panicked);
     }
+}
+
+/// Makes one call into a machine. It stops if a hook panics, or makes a request, which nobody could
+/// carry out.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "a step is only a plain `match` once this vanishes")]
+pub(crate) fn call<M, E, T>(
+    machine: &mut M,
+    status: impl Fn(&mut M) -> &mut Status + Copy,
+    observer: Observer<'_>,
+    step: impl FnOnce(&mut M, Link<'_, E>) -> T,
+) -> T {
+    let (mut owner, guard) = (Standalone { has_requests: false }, Guard(machine, status));
+    let witnesses = Witnesses { observer, trail: None }.shortened();
+    let result = step(guard.0, Link { now: NOW, entity: None, post: &mut owner, witnesses });
+    core::mem::forget(guard);
+    if owner.has_requests {
+        *status(machine) = Status::Faulted(Fault::NoRuntime);
+    }
+    result
 }
 
 impl<E> Post<E> for Standalone {

@@ -44,7 +44,7 @@ impl<'a> Scheduled<'a> {
 
     fn update_status(&mut self, failures: Failures) {
         for failure in failures {
-            let Error::Fault(fault) = failure.error else { panic!("{failure}") };
+            let Error::Fault { fault, .. } = failure.error else { panic!("{failure}") };
             self.status = Status::Faulted(fault);
         }
         if self.status.is_running() && !self.runtime.contains(NAME) {

@@ -5,6 +5,7 @@ mod bookshelf;
 mod compiled;
 mod contexts;
 mod entities;
+mod faults;
 mod game;
 mod names;
 mod observer;

@@ -115,7 +115,7 @@ fn a_fault_stops_only_its_own_machine() {
     game.init("hall", LAMP).unwrap();
     game.actor("loop", "{ raise: go }");
     game.emit("loop", "go").unwrap();
-    assert!(matches!(game.only_failure().error, Error::Fault(Fault::StepLimit)));
+    assert!(matches!(game.only_failure().error, Error::Fault { fault: Fault::StepLimit, .. }));
     assert_eq!(game.runtime.machines().map(|machine| machine.name()).collect::<Vec<_>>(), ["hall"]);
 }
 

@@ -10,7 +10,7 @@ use super::TemplateOf;
 use crate::Transition;
 use crate::labels::Labels;
 use crate::machine::{Compiled, Outcome, Step, Variant};
-use crate::standalone::Standalone;
+use crate::standalone;
 
 /// Runs one input.
 #[inline(always)]
@@ -20,10 +20,13 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> Outcome<M::Error> {
-    let mut owner = Standalone::default();
-    let outcome = machine.step(input, context, owner.link(observer.map(|observer| observer as _)));
-    owner.finish(&mut machine.instance_mut().status);
-    outcome
+    standalone::call(
+        machine,
+        |machine| &mut machine.instance_mut().status,
+        observer,
+        #[inline(always)]
+        |machine, link| machine.step(input, context, link),
+    )
 }
 
 /// Sends a signal.

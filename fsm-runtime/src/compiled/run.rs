@@ -33,9 +33,8 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
         link: Link<'l, M::Entity>,
     ) -> (Self, &'a mut M::StateData) {
         let super::Instance { cells, status, data, state_data } = machine.instance_mut();
-        let Link { now, entity, post, observer } = link;
-        let frame =
-            Frame::new(status, now, M::CHOICES, M::MARKS, observer.map(|observer| observer as _));
+        let Link { now, entity, post, witnesses } = link;
+        let frame = Frame::new(status, now, M::CHOICES, M::MARKS, witnesses.shortened());
         (Self { cells, frame, data, context, entity, post, error: None }, state_data)
     }
 
@@ -248,8 +247,8 @@ pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {
 ///
 /// # Panics
 ///
-/// If a standalone machine is used again after a hook panicked in the middle of a step.
+/// If lowering is wrong.
 #[inline]
 pub fn alive<T>(data: Option<T>) -> T {
-    data.expect("an earlier hook panicked and left this machine half way through a step")
+    data.expect("lowering has shown that it is there")
 }

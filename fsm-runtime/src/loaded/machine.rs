@@ -8,7 +8,7 @@ use fsm_template::interpret::{Configuration, Heard, Scratch, Words};
 use super::{LoadedSignal, LoadedTemplate, Sent};
 use crate::labels::Labels;
 use crate::machine::Outcome;
-use crate::standalone::{NOW, Standalone};
+use crate::standalone::{self, NOW};
 use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Transition};
 
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
@@ -234,10 +234,13 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         let mut describe =
             observer.as_mut().map(|tell| |taken| tell(template.interpreter().describe(taken)));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
-        let mut owner = Standalone::default();
-        let Outcome { acted, error } =
-            template.step(configuration, scratch, input, context, owner.link(observer));
-        owner.finish(configuration.status_mut());
+        let Outcome { acted, error } = standalone::call(
+            configuration,
+            Configuration::status_mut,
+            observer,
+            #[inline(always)]
+            |machine, link| template.step(machine, scratch, input, context, link),
+        );
         *heard = template.interpreter().heard(configuration);
         error.map_or(Ok(acted), Err)
     }

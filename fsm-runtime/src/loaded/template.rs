@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Input, Queue, Shape, SignalId, StateId, place};
+use fsm_core::{Input, Queue, Shape, SignalId, StateId, Witnesses, place};
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Value, check, lower};
@@ -129,13 +129,13 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
         link: Link<'_, E>,
     ) -> Outcome<HookError> {
-        let Link { now, entity, post, observer } = link;
+        let Link { now, entity, post, witnesses } = link;
         let mut host = self.dispatch(context, Caller { entity, ticks: 0, post });
         if let Input::Signal(sent) = input {
             (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
         }
-        let (input, observer) = (input.map(|sent| &sent.signal), observer.map(|it| it as _));
-        let acted = self.interpreter().step(machine, scratch, input, now, &mut host, observer);
+        let (input, witnesses) = (input.map(|sent| &sent.signal), witnesses.shortened());
+        let acted = self.interpreter().step(machine, scratch, input, now, &mut host, witnesses);
         Outcome { acted, error: host.call.fsm.error }
     }
 
@@ -145,13 +145,14 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         &'x self,
         scratch: &'x mut Scratch,
         context: &'x mut Lent<'_, '_, '_, F>,
-        Link { now, entity, post, .. }: Link<'x, E>,
+        Link { now, entity, post, witnesses }: Link<'x, E>,
     ) -> impl FnMut(&mut Configuration, Option<&'x E>) -> Outcome<HookError> {
         let mut host = self.dispatch(context, Caller { entity, ticks: 0, post });
         let interpreter = self.interpreter();
         move |machine, entity| {
             host.call.fsm.caller.entity = entity;
-            let acted = interpreter.step(machine, scratch, Input::Tick, now, &mut host, None);
+            let witnesses = Witnesses { observer: None, trail: witnesses.trail };
+            let acted = interpreter.step(machine, scratch, Input::Tick, now, &mut host, witnesses);
             Outcome { acted, error: host.call.fsm.error.take() }
         }
     }

@@ -1,18 +1,17 @@
 //! Ticking one block of a pool. It changes nothing but its own machines and a tray, so blocks can
 //! tick on different threads.
 
-use std::cell::Cell;
-
-use fsm_core::{CellKind, Cells, Status};
+use fsm_core::{CellKind, Cells};
 
 use super::bitmap::ones;
-use super::desk::{Letter, Sender};
+use super::desk::{Cursor, Letter, Sender};
 use super::engine::{Engine, Fits};
 use super::groups::{Group, Groups};
 use super::names::Names;
+use super::report::{Report, catch};
 use super::slots::{Record, Slots};
 use crate::machine::Outcome;
-use crate::{Context, Entity, HookError, Lent};
+use crate::{Context, Entity, Lent};
 
 /// What ticking a block leaves for the pool to carry out, each list in the order of service.
 pub(super) struct Tray<E> {
@@ -20,7 +19,7 @@ pub(super) struct Tray<E> {
     /// The slots that can sleep, and for how many ticks.
     pub(super) sleepers: Vec<(u32, Option<u64>)>,
     /// The slots whose machines have stopped, or whose actions failed.
-    pub(super) reports: Vec<(u32, Status, Option<HookError>)>,
+    pub(super) reports: Vec<(u32, Report<E>)>,
 }
 
 impl<E> Default for Tray<E> {
@@ -94,8 +93,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         left
     }
 
-    /// One copy serves both kinds of tick, so that the step has one caller and is inlined.
-    #[inline(never)]
+    /// Panics are caught for a whole group, which costs nothing until there is one.
     pub(super) fn tick(
         &mut self,
         groups: &mut Groups,
@@ -104,13 +102,22 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         self.sort(groups, Some(tray));
-        groups.take(|group| self.tick_group(group, scratch, tray, context));
+        let cursor = &Cursor::default();
+        groups.take(|group| {
+            while let Err(error) = catch(|| self.tick_group(group, cursor, scratch, tray, context))
+            {
+                tray.reports.push((self.first + cursor.place.get(), Report::fatal(error)));
+                group.remove_through(cursor.place.get());
+            }
+        });
     }
 
-    #[inline]
+    /// One copy serves both kinds of tick, so that the step has one caller and is inlined.
+    #[inline(never)]
     fn tick_group(
         &mut self,
-        group: &mut Group,
+        group: &Group,
+        cursor: &Cursor,
         scratch: &mut G::Scratch,
         tray: &mut Tray<E>,
         context: &mut Lent<'_, '_, '_, F>,
@@ -118,14 +125,13 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
         let Self { engine, names, now, first, .. } = *self;
         let machines = &mut *self.machines;
         let records = &self.slots.records[first as usize..][..machines.len()];
-        let Some(current) = &records.first().map(Cell::new) else { return };
-        let mut sender = Sender { requests: &mut tray.requests, names, record: current };
+        let mut sender = Sender { requests: &mut tray.requests, names, records, cursor };
         let mut tick = engine.ticker(scratch, context, sender.link(now, None));
-        for (word, places) in group.drain() {
+        for (word, places) in group.words() {
             for place in ones(places).map(|place| 64 * word + place) {
                 let Some(machine) = &mut machines[place as usize] else { continue };
                 let record: &Record<E> = &records[place as usize];
-                current.set(record);
+                cursor.place.set(place);
                 let Outcome { acted, error } =
                     tick(machine, record.entity.as_ref().and_then(Fits::from_runtime));
                 let status = G::status(machine);
@@ -135,8 +141,8 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
                 {
                     tray.sleepers.push((first + place, ticks));
                 }
-                if error.is_some() || !status.is_running() {
-                    tray.reports.push((first + place, status, error));
+                if let Some(report) = Report::of(status, error, &cursor.trail, engine.labels()) {
+                    tray.reports.push((first + place, report));
                 }
             }
         }

@@ -2,18 +2,19 @@
 
 use std::cell::Cell;
 
-use fsm_core::{Observer, Status};
+use fsm_core::{Observer, Trail, Witnesses};
 use smol_str::SmolStr;
 
 use super::engine::Fits;
 use super::handle::Key;
 use super::names::Names;
 use super::observe::Observers;
+use super::report::Report;
 use super::request::{Request, Scope};
 use super::slots::Record;
 use super::{Error, Failure, Failures, MachineName};
+use crate::Entity;
 use crate::caller::{Link, Post};
-use crate::{Entity, HookError};
 
 /// What pools report to while their machines step.
 pub(super) struct Desk<E> {
@@ -33,14 +34,27 @@ pub(super) struct Letter<E> {
     pub(super) name: SmolStr,
 }
 
-pub(super) struct Sender<'a, 'r, E> {
+pub(super) struct Sender<'a, E> {
     pub(super) requests: &'a mut Vec<Letter<E>>,
     pub(super) names: &'a Names,
-    /// A pool changes this as it goes from one machine to the next.
-    pub(super) record: &'a Cell<&'r Record<E>>,
+    pub(super) records: &'a [Record<E>],
+    pub(super) cursor: &'a Cursor,
 }
 
-impl<E: Entity> Sender<'_, '_, E> {
+/// The machine that is stepping. A pool moves this on as it goes from one to the next.
+#[derive(Default)]
+pub(super) struct Cursor {
+    /// Its index in [`Sender::records`].
+    pub(super) place: Cell<u32>,
+    pub(super) trail: Trail,
+}
+
+impl<'s, E: Entity> Sender<'s, E> {
+    #[inline]
+    fn record(&self) -> &'s Record<E> {
+        &self.records[self.cursor.place.get() as usize]
+    }
+
     #[inline]
     pub(super) fn link<'a, X: Fits<E>>(
         &'a mut self,
@@ -49,14 +63,14 @@ impl<E: Entity> Sender<'_, '_, E> {
     ) -> Link<'a, X> {
         Link {
             now,
-            entity: self.record.get().entity.as_ref().and_then(X::from_runtime),
+            entity: self.record().entity.as_ref().and_then(X::from_runtime),
+            witnesses: Witnesses { observer, trail: Some(&self.cursor.trail) },
             post: self,
-            observer,
         }
     }
 }
 
-impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, '_, E> {
+impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {
     fn post(&mut self, Request { scope, verb }: Request<X>) {
         let scope = match scope {
             Scope::Global => Scope::Global,
@@ -64,7 +78,7 @@ impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, '_, E> {
             Scope::Entity(entity) => Scope::Entity(entity.into_runtime()),
         };
         let (entity, name) =
-            (self.record.get().entity.clone(), self.names.text(self.record.get().name).clone());
+            (self.record().entity.clone(), self.names.text(self.record().name).clone());
         self.requests.push(Letter { request: Request { scope, verb }, entity, name });
     }
 
@@ -92,19 +106,10 @@ impl<E: Entity> Desk<E> {
         self.failures.push(Failure { machine, tick: self.now, error });
     }
 
-    /// Takes note of a machine that has stopped, or whose action failed.
-    pub(super) fn report(
-        &mut self,
-        key: Key,
-        record: &Record<E>,
-        status: Status,
-        error: Option<HookError>,
-    ) {
-        for error in error.map(Error::Hook).into_iter().chain(status.fault().map(Error::Fault)) {
+    pub(super) fn report(&mut self, key: Key, record: &Record<E>, report: Report<E>) {
+        for error in report.errors.into_iter().flatten() {
             self.fail(self.name_of(record), error);
         }
-        if !status.is_running() {
-            self.stopped.push(key);
-        }
+        self.stopped.extend(report.has_stopped.then_some(key));
     }
 }

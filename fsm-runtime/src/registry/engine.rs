@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{Cells, Input, StateId, Status, Wake};
+use fsm_core::{Cells, Input, StateId, Status, Wake, Witnesses};
 
 use crate::caller::Link;
 use crate::labels::Labels;
@@ -82,10 +82,11 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Send + Sync + 'static {
         &'x self,
         scratch: &'x mut Self::Scratch,
         context: &'x mut Lent<'_, '_, '_, F>,
-        Link { now, post, .. }: Link<'x, Self::Entity>,
+        Link { now, post, witnesses, .. }: Link<'x, Self::Entity>,
     ) -> impl FnMut(&mut Self::Machine, Option<&'x Self::Entity>) -> Outcome<HookError> {
         move |machine, entity| {
-            let link = Link { now, entity, post, observer: None };
+            let witnesses = Witnesses { observer: None, trail: witnesses.trail };
+            let link = Link { now, entity, post, witnesses };
             self.step(machine, scratch, Input::Tick, context, link)
         }
     }

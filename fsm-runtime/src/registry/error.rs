@@ -75,11 +75,19 @@ pub enum Error<E = ()> {
     EndlessRequests {
         /// The length of the chain of causes at which it was cut.
         depth: u32,
-        /// The first request that was dropped.
-        request: String,
+        /// The requests that went round, each with the machine that made it.
+        cycle: Vec<String>,
     },
-    /// The machine was stopped by a fault.
-    Fault(Fault),
+    /// The machine was stopped, because its raised signals did not settle.
+    Fault {
+        /// The limit that was passed.
+        fault: Fault,
+        /// The transitions that went round, each as its cause and its state.
+        cycle: Vec<String>,
+    },
+    /// A hook or the observer panicked with this message. The machine was stopped, and no more of
+    /// its hooks ran. If it was the entity filter that panicked, only the request failed.
+    Panicked(String),
     /// One of the machine's actions returned an error. The machine carries on.
     Hook(HookError),
 }
@@ -113,19 +121,25 @@ impl<E: Debug> Display for Error<E> {
                 )
             }
             Self::Place(error) => Display::fmt(error, f),
-            Self::EndlessRequests { depth, request } => {
-                write!(
-                    f,
-                    "requests kept causing requests, and were cut at depth {depth}: {request}"
-                )
+            Self::EndlessRequests { depth, cycle } => {
+                write!(f, "requests kept causing requests, and were cut at depth {depth}")?;
+                write_cycle(f, cycle)
             }
-            Self::Fault(fault) => Display::fmt(fault, f),
+            Self::Fault { fault, cycle } => {
+                Display::fmt(fault, f)?;
+                write_cycle(f, cycle)
+            }
+            Self::Panicked(message) => write!(f, "{}: {message}", Fault::Panicked),
             Self::Hook(error) => Display::fmt(error, f),
         }
     }
 }
 
 impl<E: Debug> std::error::Error for Error<E> {}
+
+fn write_cycle(f: &mut fmt::Formatter<'_>, cycle: &[String]) -> fmt::Result {
+    if cycle.is_empty() { Ok(()) } else { write!(f, "; the loop is: {}", cycle.join(", then ")) }
+}
 
 /// Something that went wrong in a machine, or with a request that one of its hooks made.
 #[derive(Debug)]

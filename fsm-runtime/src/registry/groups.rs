@@ -48,11 +48,14 @@ impl Groups {
         }
     }
 
-    /// Takes out the groups that are not empty. Each must be drained.
+    /// Takes out the groups that are not empty.
     #[inline]
     pub(super) fn take(&mut self, mut serve: impl FnMut(&mut Group)) {
-        ones(std::mem::take(&mut self.used))
-            .for_each(|group| serve(&mut self.groups[group as usize % GROUPS]));
+        ones(std::mem::take(&mut self.used)).for_each(|group| {
+            let group = &mut self.groups[group as usize % GROUPS];
+            serve(group);
+            *group = Group::default();
+        });
     }
 
     /// Takes out all that share the first member's group, and so on.
@@ -82,11 +85,16 @@ impl Groups {
 }
 
 impl Group {
-    /// Takes out the words that are not zero, each with its index.
+    /// The words that may not be zero, each with its index.
     #[inline]
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = (u32, u64)> {
-        ones(std::mem::take(&mut self.used))
-            .map(|word| (word, std::mem::take(&mut self.words[word as usize % WORDS])))
+    pub(super) fn words(&self) -> impl Iterator<Item = (u32, u64)> {
+        ones(self.used).map(|word| (word, self.words[word as usize % WORDS]))
+    }
+
+    /// Removes a place, and those before it.
+    pub(super) fn remove_through(&mut self, place: u32) {
+        self.used &= u64::MAX << (place / 64);
+        self.words[place as usize / 64] &= !1 << (place % 64);
     }
 }
 

@@ -23,6 +23,7 @@ mod pool;
 mod pools;
 #[cfg(feature = "load")]
 mod reload;
+mod report;
 mod request;
 mod runtime;
 mod schedule;

@@ -115,7 +115,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
     }
 
     fn destroy(&mut self, slot: u32) {
-        self.machines[slot as usize] = None;
+        drop(self.machines[slot as usize].take());
     }
 
     fn command(

@@ -231,7 +231,6 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ///
     /// The tick is always completed. The error holds every failure that has not been returned yet.
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
-        // Taking it out means that a hook which panics leaves no half-used one behind.
         let mut bench = self.bench.take().unwrap_or_default();
         let result = self
             .advance(context, |machines, visit, context| machines.tick(&mut bench, context, visit));

@@ -6,6 +6,7 @@ use fsm_core::{Input, mix};
 
 use super::desk::Letter;
 use super::handle::{Key, PoolId};
+use super::report::catch;
 use super::request::{Recipient, Request, Scope, Verb};
 use super::source::{Order, Template, canonical};
 use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
@@ -16,6 +17,9 @@ use crate::{Context, Entity, Lent, Signal};
 /// A chain that branches is cut sooner: past the first requests of a call, it may make 2^18 more,
 /// and 16 for each of those and for each machine in the runtime.
 pub const CHAIN_LIMIT: u32 = 1024;
+
+/// The most requests that the error for an endless chain names.
+const NAMED: u32 = 8;
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Does what the caller asked, and then what hooks asked.
@@ -37,12 +41,17 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.unregister_stopped();
         let mut budget = (1 << 18) + 16 * (self.len() + self.desk.requests.len());
         let (mut letters, mut depth) = (std::mem::take(&mut self.spare_letters), 0);
-        while !self.desk.requests.is_empty() {
-            std::mem::swap(&mut letters, &mut self.desk.requests);
+        let mut cycle = Vec::new();
+        while let Some(first) = self.desk.requests.first() {
             depth += 1;
+            // Only a chain that looks endless pays for describing itself.
+            if depth + NAMED > CHAIN_LIMIT || depth >= 4 && self.desk.requests.len() >= 1024 {
+                note(&mut cycle, first);
+            }
+            std::mem::swap(&mut letters, &mut self.desk.requests);
             for letter in letters.drain(..) {
                 if depth > CHAIN_LIMIT || self.desk.requests.len() > budget {
-                    self.cut_chain(letter, depth - 1);
+                    self.cut_chain(letter, depth - 1, std::mem::take(&mut cycle));
                     break;
                 }
                 self.serve(letter, context);
@@ -52,10 +61,11 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.spare_letters = letters;
     }
 
-    fn cut_chain(&mut self, Letter { request, entity, name }: Letter<E>, depth: u32) {
+    fn cut_chain(&mut self, letter: Letter<E>, depth: u32, mut cycle: Vec<String>) {
+        note(&mut cycle, &letter);
         self.desk.requests = Vec::new();
-        let error = Error::EndlessRequests { depth, request: request.verb.to_string() };
-        self.desk.fail(MachineName { entity, name: name.into() }, error);
+        let machine = MachineName { entity: letter.entity, name: letter.name.into() };
+        self.desk.fail(machine, Error::EndlessRequests { depth, cycle });
     }
 
     fn serve(&mut self, letter: Letter<E>, context: &mut Lent<'_, '_, '_, F>) {
@@ -65,7 +75,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             Scope::Own => own.clone().map(Some).ok_or(Error::NoEntity),
             Scope::Entity(entity) => Ok(Some(entity)),
         };
-        if let Err(error) = entity.and_then(|entity| self.obey(entity, verb, context)) {
+        if let Err(error) = entity.and_then(|entity| catch(|| self.obey(entity, verb, context))?) {
             self.desk.fail(MachineName { entity: own, name: name.into() }, error);
         }
         self.unregister_stopped();
@@ -262,8 +272,17 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.directory.remove(key, record);
         self.desk.names.release(record.name);
         entry.slots.vacate(key.slot);
-        entry.machines.destroy(key.slot);
+        // The panic hook has reported it, and the slot is empty all the same.
+        let _ = catch::<(), E>(|| entry.machines.destroy(key.slot));
         self.pools.drop_if_unused(key.pool);
+    }
+}
+
+/// Adds a request to those that go round, unless it is there.
+fn note<E>(cycle: &mut Vec<String>, letter: &Letter<E>) {
+    let text = format!("`{}` asks to {}", letter.name, letter.request.verb);
+    if cycle.len() < NAMED as usize && !cycle.contains(&text) {
+        cycle.push(text);
     }
 }
 

@@ -1,16 +1,16 @@
 //! Stepping a pool's machines.
 
-use std::cell::Cell;
 use std::hint::black_box;
 
 use fsm_core::{Cells, Input};
 
 use super::bitmap::ones;
 use super::block::{Bench, Block, Tray};
-use super::desk::{Desk, Sender};
+use super::desk::{Cursor, Desk, Sender};
 use super::engine::Engine;
 use super::groups::Group;
 use super::header::Header;
+use super::report::{Report, catch};
 use super::schedule::BLOCK;
 use super::slots::Slots;
 use crate::machine::Outcome;
@@ -34,8 +34,8 @@ impl<E: Entity> Visit<'_, E> {
         sleepers.clear();
         if !requests.is_empty() || !reports.is_empty() {
             desk.requests.append(requests);
-            for (slot, status, error) in reports.drain(..) {
-                desk.report(header.key(slot), slots.record(slot), status, error);
+            for (slot, report) in reports.drain(..) {
+                desk.report(header.key(slot), slots.record(slot), report);
             }
         }
     }
@@ -89,8 +89,8 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         schedule.wake_expired();
     }
 
-    fn serve_group(&mut self, first: u32, group: &mut Group, context: &mut Lent<'_, '_, '_, F>) {
-        for (word, places) in group.drain() {
+    fn serve_group(&mut self, first: u32, group: &Group, context: &mut Lent<'_, '_, '_, F>) {
+        for (word, places) in group.words() {
             for place in ones(places) {
                 self.serve(first + 64 * word + place, Input::Tick, context);
             }
@@ -123,16 +123,24 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
                 transition,
             ));
         };
-        let record = &Cell::new(record);
-        let mut sender = Sender { requests: &mut desk.requests, names: &desk.names, record };
+        let (cursor, records) = (&Cursor::default(), std::slice::from_ref(record));
+        let mut sender =
+            Sender { requests: &mut desk.requests, names: &desk.names, records, cursor };
         let link = sender.link(now, is_observed.then_some(&mut observe));
         let is_new = matches!(input, Input::Start | Input::Placed(_));
-        let Outcome { acted, error } =
-            self.engine.step(machine, self.scratch, input, context, link);
-        if (acted || is_new) && !is_suspended {
+        let outcome = catch(|| self.engine.step(machine, self.scratch, input, context, link));
+        let (acted, report) = match outcome {
+            Ok(Outcome { acted, error }) => {
+                (acted, Report::of(G::status(machine), error, &cursor.trail, self.engine.labels()))
+            }
+            Err(error) => (false, Some(Report::fatal(error))),
+        };
+        if (acted || is_new) && !is_suspended && !report.as_ref().is_some_and(|it| it.has_stopped) {
             slots.schedule.plan(slot, now, self.engine.wake(machine, now));
         }
-        desk.report(header.key(slot), slots.record(slot), G::status(machine), error);
+        if let Some(report) = report {
+            desk.report(header.key(slot), slots.record(slot), report);
+        }
         acted
     }
 }

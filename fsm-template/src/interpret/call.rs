@@ -1,7 +1,7 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    Event, Frame, Input, Observer, Phase, Program, SignalId, Stamp, StateId, Status, TransitionId,
+    Event, Frame, Input, Phase, Program, SignalId, Stamp, StateId, Status, TransitionId, Witnesses,
     draw,
 };
 
@@ -26,11 +26,11 @@ pub(super) fn finish<'a, H: Hooks>(
     status: &'a mut Status,
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
-    observer: Observer<'a>,
+    witnesses: Witnesses<'a>,
     progress: Progress,
 ) -> bool {
     marks.fill(false);
-    let mut frame = Frame::new(status, plain.now, &mut **choices, &mut **marks, observer);
+    let mut frame = Frame::new(status, plain.now, &mut **choices, &mut **marks, witnesses);
     frame.fired = progress.fired;
     let mut call = Call { code: &plain.interpreter.code, plain, frame, progress };
     let acted = call.step(input);

@@ -9,7 +9,7 @@ mod code;
 mod plain;
 
 use fsm_core::{
-    CellKind, Cells, Input, Observer, Queue, SignalId, Stamp, StateId, Status, TransitionId, Wake,
+    CellKind, Cells, Input, Queue, SignalId, Stamp, StateId, Status, TransitionId, Wake, Witnesses,
 };
 use smallvec::SmallVec;
 
@@ -177,11 +177,11 @@ impl Interpreter {
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
-        observer: Observer<'a>,
+        witnesses: Witnesses<'a>,
     ) -> bool {
         let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
         let (first, visit) = match input {
-            _ if observer.is_some() || !status.is_running() => (None, None),
+            _ if witnesses.observer.is_some() || !status.is_running() => (None, None),
             Input::Signal(&signal) => {
                 let entry = self.code.signal_entry(plain.words[0], signal);
                 fired = entry.past_take != entry.label;
@@ -206,7 +206,7 @@ impl Interpreter {
             }
             _ => (None, None),
         };
-        call::finish(plain, status, scratch, input, observer, Progress { first, visit, fired })
+        call::finish(plain, status, scratch, input, witnesses, Progress { first, visit, fired })
     }
 
     /// The signals that could make a machine do anything. Asking saves beginning a call.

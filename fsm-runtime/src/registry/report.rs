@@ -1,0 +1,57 @@
+//! What went wrong while a machine stepped, and catching the panics of hooks.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fsm_core::{Fault, Status, Trail, TransitionId};
+
+use super::Error;
+use crate::HookError;
+use crate::labels::Labels;
+
+/// A machine has stopped, or one of its actions has failed.
+pub(super) struct Report<E> {
+    pub(super) has_stopped: bool,
+    pub(super) errors: [Option<Error<E>>; 2],
+}
+
+impl<E> Report<E> {
+    #[inline]
+    pub(super) fn of(
+        status: Status,
+        error: Option<HookError>,
+        trail: &Trail,
+        labels: &dyn Labels,
+    ) -> Option<Self> {
+        (error.is_some() || !status.is_running()).then(|| Self::new(status, error, trail, labels))
+    }
+
+    #[cold]
+    fn new(status: Status, error: Option<HookError>, trail: &Trail, labels: &dyn Labels) -> Self {
+        let describe = |transition: TransitionId| {
+            let edge = labels.shape().edge(transition);
+            let cause = edge.cause.map(|signal| format!("`{}`", labels.signal_name(signal)));
+            match labels.shape().path(edge.source).next() {
+                Some(state) => format!("{cause} in `{}`", labels.state_name(state)),
+                None => format!("{cause} in any state"),
+            }
+        };
+        let fault =
+            |fault: Fault| Error::Fault { fault, cycle: trail.distinct().map(describe).collect() };
+        let errors = [error.map(Error::Hook), status.fault().map(fault)];
+        Self { has_stopped: !status.is_running(), errors }
+    }
+
+    pub(super) fn fatal(error: Error<E>) -> Self {
+        Self { has_stopped: true, errors: [Some(error), None] }
+    }
+}
+
+/// Runs code of the user's. The caller must not use what a panic may have left half done.
+#[inline]
+pub(super) fn catch<T, E>(run: impl FnOnce() -> T) -> Result<T, Error<E>> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied());
+        Error::Panicked(text.unwrap_or("its payload is not text").to_owned())
+    })
+}
