@@ -18,7 +18,7 @@ pub(super) const BLOCK: u32 = 1024;
 pub(super) struct Schedule {
     awake: Awake,
     wheel: Wheel,
-    expired: Vec<u32>,
+    spare: Vec<u32>,
     /// Set if the machines do not all step on every tick.
     turns: Option<Turns>,
 }
@@ -111,15 +111,27 @@ impl Schedule {
 
     /// The slots that have a timer for this tick, whether or not they still want it.
     #[inline]
-    pub(super) fn expire(&mut self, now: u64) -> &mut Vec<u32> {
-        self.wheel.expire(now, &mut self.expired);
-        &mut self.expired
+    pub(super) fn expire(&mut self, now: u64) -> Vec<u32> {
+        let mut expired = std::mem::take(&mut self.spare);
+        self.wheel.expire(now, &mut expired);
+        expired
     }
 
-    /// Wakes the slots that are left of those that expired.
+    /// Takes back what [`Self::expire`] gave.
     #[inline]
-    pub(super) fn wake_expired(&mut self) {
-        self.expired.drain(..).for_each(|slot| self.awake.insert(slot));
+    pub(super) fn recycle(&mut self, expired: Vec<u32>) {
+        self.spare = expired;
+        self.spare.clear();
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, slot: u32) {
+        self.awake.insert(slot);
+    }
+
+    #[inline]
+    pub(super) fn has_turns(&self) -> bool {
+        self.turns.is_some()
     }
 
     /// Records what a machine waits for, now that it has changed.

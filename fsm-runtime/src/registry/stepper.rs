@@ -73,20 +73,40 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         }
     }
 
+    /// Where nobody can tell the difference, a machine that only waited moves on here and now.
     #[inline(never)]
     pub(super) fn wake_sleepers(&mut self) {
         let Visit { slots: Slots { schedule, suspended, .. }, desk, .. } = &mut self.visit;
-        let (engine, machines, now) = (self.engine, &*self.machines, desk.now);
-        let (expired, machine) =
-            (schedule.expire(now), |slot: u32| machines[slot as usize].as_ref());
+        let (engine, machines, now) = (self.engine, &mut *self.machines, desk.now);
+        let may_hop = !schedule.has_turns() && !desk.observers.are_listening();
+        let mut expired = schedule.expire(now);
         // They lie all over memory. Touching them first, with no branch between, fetches many at once.
-        black_box(expired.iter().filter(|&&slot| machine(slot).is_some()).count());
-        let is_due = |machine: &G::Machine| match engine.hop_wait(machine) {
-            Some(wait) => engine.cells(machine).clock(0).elapsed(now) >= wait,
-            None => engine.wake(machine, now - 1).ticks() == Some(1),
-        };
-        expired.retain(|&slot| machine(slot).is_some_and(is_due) && !suspended.contains(slot));
-        schedule.wake_expired();
+        black_box(expired.iter().filter(|&&slot| machines[slot as usize].is_some()).count());
+        let has_waited =
+            |machine: &G::Machine, wait| engine.cells(machine).clock(0).elapsed(now) >= wait;
+        expired.retain(|&slot| {
+            let machine = machines[slot as usize].as_ref().filter(|_| !suspended.contains(slot));
+            let Some(machine) = machine else { return false };
+            let is_due = match engine.hop_wait(machine) {
+                Some(2..) if may_hop => return true,
+                Some(wait) => has_waited(machine, wait),
+                None => engine.wake(machine, now - 1).ticks() == Some(1),
+            };
+            if is_due {
+                schedule.wake(slot);
+            }
+            false
+        });
+        for &slot in &expired {
+            if let Some(machine) = &mut machines[slot as usize]
+                && engine.hop_wait(machine).is_some_and(|wait| has_waited(machine, wait))
+            {
+                engine.hop(machine, now);
+                let ticks = engine.hop_wait(machine).or_else(|| engine.wake(machine, now).ticks());
+                schedule.sleep(slot, now, ticks);
+            }
+        }
+        schedule.recycle(expired);
     }
 
     fn serve_group(&mut self, first: u32, group: &Group, context: &mut Lent<'_, '_, '_, F>) {
