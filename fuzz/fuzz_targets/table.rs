@@ -1,0 +1,5 @@
+//! Transition tables, with any of their delimiters and encodings.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fsm_fuzz::read_and_play("input.csv", bytes));

@@ -1,0 +1,37 @@
+//! The input of `fsm!`, through to its expansion.
+//!
+//! A procedural macro crate can export nothing else, so its modules are compiled again here.
+
+#![no_main]
+
+extern crate proc_macro;
+
+#[path = "../../fsm-macros/src/analyse.rs"]
+mod analyse;
+#[path = "../../fsm-macros/src/arguments.rs"]
+mod arguments;
+#[path = "../../fsm-macros/src/bind.rs"]
+mod bind;
+#[path = "../../fsm-macros/src/embed.rs"]
+mod embed;
+#[path = "../../fsm-macros/src/expand/mod.rs"]
+mod expand;
+#[path = "../../fsm-macros/src/generics.rs"]
+mod generics;
+#[path = "../../fsm-macros/src/idents.rs"]
+mod idents;
+#[path = "../../fsm-macros/src/parse/mod.rs"]
+mod parse;
+#[path = "../../fsm-macros/src/report.rs"]
+mod report;
+#[path = "../../fsm-macros/src/spans.rs"]
+mod spans;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(tokens) = text.parse() else { return };
+    let output = match parse::parse(tokens) {
+        Ok(input) => expand::expand(&analyse::analyse(input)),
+        Err(error) => report::header_error(&error),
+    };
+    assert!(!output.is_empty(), "there are neither items nor errors");
+});
