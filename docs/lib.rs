@@ -4,3 +4,4 @@
 #![cfg_attr(doctest, doc = include_str!("macro.md"))]
 #![cfg_attr(doctest, doc = include_str!("runtime.md"))]
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]
+#![cfg_attr(doctest, doc = include_str!("saves.md"))]

@@ -70,6 +70,8 @@ pub struct Node {
     pub clock: u32,
     /// The range of [`Shape::defaults`] that it enters by default.
     pub defaults: (u32, u32),
+    /// Whether entering it ends the machine.
+    pub ends: bool,
 }
 
 impl Node {
@@ -79,7 +81,7 @@ impl Node {
     /// A state with its place in the tree, and no cells yet.
     #[must_use]
     pub const fn new(kind: NodeKind, parent: StateId, end: StateId) -> Self {
-        Self { kind, parent, end, lane: 0, clock: 0, defaults: (0, 0) }
+        Self { kind, parent, end, lane: 0, clock: 0, defaults: (0, 0), ends: false }
     }
 }
 

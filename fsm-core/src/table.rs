@@ -16,8 +16,8 @@ impl Node {
     /// Its row of a table.
     #[must_use]
     pub fn encode(&self) -> Row {
-        let Self { kind, parent, end, lane, clock, defaults: (first, last) } = *self;
-        row([[kind as u32, parent.0, end.0, lane], [clock, first, last, 0]])
+        let Self { kind, parent, end, lane, clock, defaults: (first, last), ends } = *self;
+        row([[kind as u32, parent.0, end.0, lane], [clock, first, last, ends.into()]])
     }
 
     /// The nodes of a table.
@@ -36,6 +36,7 @@ impl Node {
                 lane: (low >> 96) as u32,
                 clock: high as u32,
                 defaults: ((high >> 32) as u32, (high >> 64) as u32),
+                ends: high >> 96 != 0,
             };
             index += 1;
         }

@@ -2,6 +2,7 @@
 //!
 //! - [`fsm!`] compiles a template into a machine that runs on its own, with no allocator.
 //! - A `Runtime` ticks many machines, keeps their names, and lets them signal each other.
+//! - `Checkpoint` rolls a runtime back, and the `save` module saves, restores and replays it.
 //! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
 //!   the `template` module reads and builds those.
 
@@ -11,6 +12,7 @@ mod caller;
 mod compiled;
 #[cfg(feature = "registry")]
 mod context;
+mod gates;
 #[cfg(feature = "registry")]
 mod hook_error;
 mod host;
@@ -22,6 +24,8 @@ mod loaded;
 mod machine;
 #[cfg(feature = "registry")]
 mod registry;
+#[cfg(feature = "save")]
+pub mod save;
 #[cfg(feature = "registry")]
 mod signal;
 mod standalone;
@@ -67,8 +71,8 @@ pub use self::{
     context::{Context, Lend, Lent, Shared},
     hook_error::HookError,
     registry::{
-        AnyMachine, CHAIN_LIMIT, Error, Failure, Failures, Handle, MachineName, MachineView,
-        Observation, Runtime, Source, Target, TemplateId, Uses,
+        AnyMachine, CHAIN_LIMIT, Checkpoint, Error, Failure, Failures, Handle, MachineName,
+        MachineView, Observation, Runtime, Source, Target, TemplateId, Uses,
     },
     signal::{Message, Signal},
 };
@@ -110,5 +114,9 @@ pub mod __private {
         ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,
         emit, emit_named, integer, tick, ticks,
     };
+    #[cfg(feature = "registry")]
+    pub use crate::compiled::{Copier, probe};
     pub use crate::machine::{Compiled, DefaultData, HasDefault, Outcome, Step, Variant};
+    #[cfg(feature = "save")]
+    pub use crate::save::private::*;
 }

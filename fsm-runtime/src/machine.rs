@@ -77,10 +77,16 @@ pub trait Compiled: Machine<Signal: Variant> {
 
     const SHAPE: Shape<'static>;
     const CELLS: Self::Cells;
+    /// The number of cells of each kind.
+    const CELL_COUNTS: [u32; 5];
     const CHOICES: Self::Choices;
     const MARKS: Self::Marks;
     /// Whether any state only waits and then moves on, with no hook on the way.
     const HAS_HOPS: bool = false;
+    #[cfg(feature = "registry")]
+    const COPIER: Option<crate::compiled::Copier<Self>>;
+    #[cfg(feature = "save")]
+    const CODEC: Option<crate::save::Codec<Self>>;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
     /// The template as SNBT, in which Rust is a string of its source.

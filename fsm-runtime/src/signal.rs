@@ -20,6 +20,12 @@ pub trait Signal {
         None
     }
 
+    /// Whether its name says all that there is to it.
+    #[doc(hidden)]
+    fn is_bare(&self) -> bool {
+        self.payload().is_none()
+    }
+
     /// The signal in a form that can wait in the queue of requests.
     fn into_message(self) -> Message
     where
@@ -54,6 +60,10 @@ impl<S: Variant + Any + Send> Signal for S {
 
     fn payload(&self) -> Option<&dyn Any> {
         Some(self)
+    }
+
+    fn is_bare(&self) -> bool {
+        !self.has_payload()
     }
 
     fn into_message(self) -> Message {

@@ -1,7 +1,8 @@
 //! A configuration in terms of states rather than cells, so that it can move to another chart.
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Extra, Node, NodeKind, Role, Shape, Stamp, StateId, View, place,
+    CellKind, Cells, CellsMut, Extra, Misplaced, Node, NodeKind, Role, Shape, Stamp, StateId, View,
+    place,
 };
 
 /// Where a machine stands.
@@ -32,9 +33,14 @@ pub(crate) struct Stay {
     pub(crate) delays: Vec<u64>,
 }
 
-/// The states cannot be active together, or cannot be paused, in this chart.
-#[derive(Debug)]
-pub(crate) struct Misfit;
+/// Why the states do not fit a chart.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "a reload needs no reasons"))]
+pub(crate) enum Misfit {
+    Misplaced(Misplaced),
+    NeverPaused(StateId),
+    AlreadyPaused(StateId),
+}
 
 fn cells_of(
     shape: Shape<'_>,
@@ -198,6 +204,12 @@ impl Standing {
 }
 
 impl Stay {
+    /// Whether these can be active together.
+    #[cfg(feature = "save")]
+    pub(crate) fn fit(shape: Shape<'_>, stays: &[Self]) -> bool {
+        place(shape, &mut Lanes::default(), 0, stays.iter().map(|stay| (stay.state, 0))).is_ok()
+    }
+
     fn export<C: Cells + ?Sized>(view: View<'_, C>, state: StateId) -> Self {
         let View { shape, cells, now } = view;
         Self {
@@ -257,12 +269,13 @@ fn activate<C: CellsMut + ?Sized>(
     // Placing a paused state again would overwrite it.
     let wanted = stays.iter().map(|stay| (stay.state, stay.ticks));
     let mut trial = Lanes::default();
-    place(shape, &mut trial, now, wanted.clone()).map_err(|_| Misfit)?;
-    let is_paused = cell_of(shape, top_of(shape, trial.state(CellKind::Lane, 0)), Role::Paused);
+    place(shape, &mut trial, now, wanted.clone()).map_err(Misfit::Misplaced)?;
+    let top = top_of(shape, trial.state(CellKind::Lane, 0));
+    let is_paused = cell_of(shape, top, Role::Paused);
     if is_paused.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0) {
-        return Err(Misfit);
+        return Err(Misfit::AlreadyPaused(top));
     }
-    place(shape, cells, now, wanted).map_err(|_| Misfit)?;
+    place(shape, cells, now, wanted).map_err(Misfit::Misplaced)?;
     for stay in stays {
         let stamps = stay.repeats.iter().map(|&ticks| Stamp::at(now).aged(ticks).tick());
         write(
@@ -286,7 +299,7 @@ fn activate<C: CellsMut + ?Sized>(
 fn pause<C: CellsMut + ?Sized>(shape: Shape<'_>, cells: &mut C, now: u64) -> Result<(), Misfit> {
     let innermost = cells.state(CellKind::Lane, 0);
     let top = top_of(shape, innermost);
-    let cell = |owner, role| cell_of(shape, owner, role).ok_or(Misfit);
+    let cell = |owner, role| cell_of(shape, owner, role).ok_or(Misfit::NeverPaused(top));
     let (stack, under, flag) =
         (cell(StateId::ROOT, Role::Stack)?, cell(top, Role::Stack)?, cell(top, Role::Paused)?);
     let active = View { shape, cells: &*cells, now }.active();

@@ -72,7 +72,7 @@ fn a_loaded_machine_starts_and_calls_compiled_ones_by_address() {
 fn a_hook_can_only_start_a_compiled_template_that_is_registered() {
     let mut game = Game::new();
     game.runtime.init("captain", Captain::TEMPLATE, &mut game.world).unwrap();
-    assert!(matches!(game.only_failure().error, Error::Unregistered("Guard")));
+    assert!(matches!(game.only_failure().error, Error::Unregistered(name) if name == "Guard"));
     game.runtime.register(Guard::TEMPLATE);
     game.runtime.init("captain", Captain::TEMPLATE, &mut game.world).unwrap();
     assert_eq!(game.state("recruit"), "Calm");

@@ -123,6 +123,7 @@ impl Expander<'_> {
             self.accessors(),
             self.clock_functions(),
             self.results(),
+            self.abilities(),
             self.fit_data().unwrap_or_default(),
         ];
         quote!(impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* })
@@ -131,6 +132,7 @@ impl Expander<'_> {
     fn constants(&self) -> TokenStream {
         let (sizes, cells) = (self.sizes(), self.cells_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
+        let counts = sizes.cells;
         let empty = Shape { nodes: &[], edges: &[], defaults: &[], extras: &[] };
         let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape), |id| {
             self.constant_of(id)
@@ -143,6 +145,7 @@ impl Expander<'_> {
 
             const SHAPE: __fsm::Shape<'static> = #shape;
             const CELLS: Self::Cells = __fsm::Packed::UNUSED;
+            const CELL_COUNTS: [::core::primitive::u32; 5] = [#(#counts),*];
             const CHOICES: Self::Choices = [__fsm::TransitionId(0); #choices];
             const MARKS: Self::Marks = [false; #marks];
             const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;

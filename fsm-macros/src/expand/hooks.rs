@@ -267,7 +267,7 @@ fn would_begin_a_statement(token: &TokenTree) -> bool {
 }
 
 /// A closure's body as the end of a function's. Its own braces would draw a warning there.
-fn as_tail(body: TokenStream) -> TokenStream {
+pub(super) fn as_tail(body: TokenStream) -> TokenStream {
     match &body.clone().into_iter().collect::<Vec<_>>()[..] {
         [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => block.stream(),
         [TokenTree::Punct(minus), TokenTree::Punct(arrow), ..]

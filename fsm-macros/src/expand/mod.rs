@@ -9,6 +9,7 @@ mod derives;
 mod docs;
 mod enums;
 mod hooks;
+mod persist;
 mod routines;
 mod shape;
 mod stand_ins;
@@ -118,6 +119,7 @@ impl<'a> Expander<'a> {
             self.compiled_impls(),
             self.methods(),
             self.step_impl(),
+            self.persist_impls(),
         ];
         quote! {
             #(#types)*

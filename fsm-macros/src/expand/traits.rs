@@ -19,10 +19,20 @@ impl Fields<'_> {
     /// Implements a trait where the contents have it. The binder defers that question: without it,
     /// a bound that names no parameter and does not hold is an error.
     pub(super) fn implement(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {
+        self.implement_given(name, name, body)
+    }
+
+    /// The same, where the contents have another trait.
+    pub(super) fn implement_given(
+        &self,
+        name: &TokenStream,
+        bound: &TokenStream,
+        body: &TokenStream,
+    ) -> TokenStream {
         let Self { ty, contents, .. } = self;
         let (parameters, _, bounds) = self.generics.split_for_impl();
         let bounds = bounds.into_iter().flat_map(|clause| &clause.predicates);
-        quote!(impl #parameters #name for #ty where #(#bounds,)* #(for<'__any> #contents: #name,)* { #body })
+        quote!(impl #parameters #name for #ty where #(#bounds,)* #(for<'__any> #contents: #bound,)* { #body })
     }
 
     /// `Clone`, `PartialEq`, `Eq` and `Hash`.
@@ -32,6 +42,11 @@ impl Fields<'_> {
             #[inline]
             fn clone(&self) -> Self {
                 Self { #(#names: ::core::clone::Clone::clone(&self.#names),)* #rest }
+            }
+
+            #[inline]
+            fn clone_from(&mut self, __source: &Self) {
+                #(::core::clone::Clone::clone_from(&mut self.#names, &__source.#names);)*
             }
         };
         let eq = quote! {

@@ -5,13 +5,27 @@ use fsm_core::{CellKind, Cells, CellsMut, Stamp, StateId, Status};
 use crate::machine::{State, id_of, state_of};
 
 /// All that a generated machine remembers between calls.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub struct Instance<Cells, Data, StateData> {
     pub cells: Cells,
     pub status: Status,
     pub data: Data,
     pub state_data: StateData,
+}
+
+impl<C: Copy, D: Clone, S: Clone> Clone for Instance<C, D, S> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { data: self.data.clone(), state_data: self.state_data.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        (self.cells, self.status) = (source.cells, source.status);
+        self.data.clone_from(&source.data);
+        self.state_data.clone_from(&source.state_data);
+    }
 }
 
 /// A configuration with exactly the cells that its template needs.

@@ -6,6 +6,8 @@ mod drive;
 #[cfg(feature = "load")]
 mod export;
 mod instance;
+#[cfg(feature = "registry")]
+pub mod probe;
 mod reference;
 mod run;
 mod setup;
@@ -14,6 +16,8 @@ pub use self::command::{Success, command};
 pub use self::cx::{Cx, Fsm};
 pub use self::drive::{Observed, cancel, emit, emit_named, tick};
 pub use self::instance::{Instance, Packed};
+#[cfg(feature = "registry")]
+pub use self::probe::Copier;
 pub use self::reference::MachineRef;
 pub use self::run::{ActionResult, Quoted, Run, Ticks, act, alive, integer, ticks};
 pub use self::setup::{PlaceError, Placed, Setup, StartError, TemplateOf};

@@ -36,8 +36,8 @@ type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
-    template: LoadedTemplate<F, E>,
-    configuration: Configuration,
+    pub(crate) template: LoadedTemplate<F, E>,
+    pub(crate) configuration: Configuration,
     /// Kept at hand, because a stream of signals is as fast as those that miss are turned away.
     heard: Heard,
     scratch: Scratch,
@@ -62,7 +62,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     ///
     /// If a command returned an error.
     pub fn start_seeded(&self, seed: u64, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
-        let mut machine = self.unstarted(seed);
+        let mut machine = self.machine(self.interpreter().configuration(seed));
         match machine.run(Input::Start, context) {
             Ok(_) => Ok(machine),
             Err(error) => Err(StartError { machine: Box::new(machine), error }),
@@ -81,7 +81,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         seed: u64,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
-        let mut machine = self.unstarted(seed);
+        let mut machine = self.machine(self.interpreter().configuration(seed));
         let place = &mut |states: &[_]| self.place(&mut machine.configuration, NOW, states);
         self.interpreter().place_by_name(&mut states.into_iter(), place)?;
         // No command runs, so none can fail.
@@ -89,10 +89,9 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         Ok(machine)
     }
 
-    fn unstarted(&self, seed: u64) -> LoadedMachine<F, E> {
-        let (configuration, scratch) =
-            (self.interpreter().configuration(seed), self.interpreter().scratch());
-        let heard = self.interpreter().heard(&configuration);
+    pub(crate) fn machine(&self, configuration: Configuration) -> LoadedMachine<F, E> {
+        let (heard, scratch) =
+            (self.interpreter().heard(&configuration), self.interpreter().scratch());
         LoadedMachine { template: self.clone(), configuration, heard, scratch, observer: None }
     }
 }

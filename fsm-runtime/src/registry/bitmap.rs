@@ -1,21 +1,25 @@
 //! Sets of slots.
 
 /// A set of slots that grows as needed.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Bitmap(Vec<u64>);
+#[derive(Debug, Default)]
+pub(super) struct Bitmap {
+    words: Vec<u64>,
+}
+
+clone_in_place!(Bitmap { words });
 
 impl Bitmap {
     #[inline]
     pub(super) fn contains(&self, slot: u32) -> bool {
-        self.0.get(slot as usize / 64).is_some_and(|word| word & bit(slot) != 0)
+        self.words.get(slot as usize / 64).is_some_and(|word| word & bit(slot) != 0)
     }
 
     pub(super) fn set(&mut self, slot: u32, is_member: bool) {
         let index = slot as usize / 64;
         if is_member {
-            self.0.resize(self.0.len().max(index + 1), 0);
-            self.0[index] |= bit(slot);
-        } else if let Some(word) = self.0.get_mut(index) {
+            self.words.resize(self.words.len().max(index + 1), 0);
+            self.words[index] |= bit(slot);
+        } else if let Some(word) = self.words.get_mut(index) {
             *word &= !bit(slot);
         }
     }

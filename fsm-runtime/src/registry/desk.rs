@@ -90,7 +90,7 @@ impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {
 impl<E> Default for Desk<E> {
     fn default() -> Self {
         let (names, requests, stopped, failures) = Default::default();
-        Self { now: 0, names, observers: Observers(None), requests, stopped, failures }
+        Self { now: 0, names, observers: Observers::default(), requests, stopped, failures }
     }
 }
 
@@ -102,7 +102,12 @@ impl<E: Entity> Desk<E> {
         }
     }
 
+    pub(super) fn trace(&mut self, record: &Record<E>, event: &dyn std::fmt::Display) {
+        self.observers.trace(record.entity.as_ref(), self.names.text(record.name), event);
+    }
+
     pub(super) fn fail(&mut self, machine: MachineName<E>, error: Error<E>) {
+        self.observers.trace(machine.entity.as_ref(), &machine.name, &"fails");
         self.failures.push(Failure { machine, tick: self.now, error });
     }
 

@@ -13,7 +13,7 @@ type ByName = HashMap<NameId, Key>;
 
 /// Most entities have one machine. That one costs only its key, because its entity and name are
 /// read from its pool's `records`.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Directory<E> {
     global: ByName,
     first: HashTable<Key>,

@@ -5,6 +5,7 @@ use std::any::Any;
 use fsm_core::{Cells, Input, StateId, Status, Wake, Witnesses};
 
 use crate::caller::Link;
+use crate::compiled::Copier;
 use crate::labels::Labels;
 use crate::machine::Outcome;
 use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, UndeclaredEntity};
@@ -43,8 +44,8 @@ impl<E> Fits<E> for UndeclaredEntity {
 }
 
 /// A template that a pool can run.
-pub(crate) trait Engine<F: Context + ?Sized, E>: Send + Sync + 'static {
-    type Machine: Send;
+pub(crate) trait Engine<F: Context + ?Sized, E>: Clone + Send + Sync + 'static {
+    type Machine: Send + 'static;
     type Entity: Fits<E>;
     /// A signal, once it is known what it means to this template.
     type Signal<'a>;
@@ -52,6 +53,15 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Send + Sync + 'static {
     type Scratch: Send;
 
     fn labels(&self) -> &dyn Labels;
+
+    /// Whether both are clones of one engine.
+    fn is(&self, other: &Self) -> bool;
+
+    /// Nothing, unless its machines can be cloned.
+    fn copier(&self) -> Option<Copier<Self::Machine>>;
+
+    #[cfg(feature = "save")]
+    fn archivist(&self) -> &dyn crate::save::Archivist<Self::Machine>;
 
     fn scratch(&self) -> Self::Scratch;
 

@@ -68,7 +68,15 @@ pub enum Error<E = ()> {
     #[cfg(feature = "load")]
     Storage(fsm_template::StorageError),
     /// A hook asked for a compiled template that the runtime has never been given.
-    Unregistered(&'static str),
+    Unregistered(String),
+    /// A checkpoint was refused, because the data of this template is not `Clone`.
+    NotClone(String),
+    /// Saving or restoring was refused.
+    #[cfg(feature = "save")]
+    Save(crate::save::SaveError),
+    /// A replay did not go as it was recorded.
+    #[cfg(feature = "save")]
+    Diverged(Box<crate::save::Divergence<E>>),
     /// A machine cannot begin in the given states.
     Place(PlaceError<String>),
     /// Requests kept causing further requests, and those that were left have been dropped.
@@ -120,6 +128,13 @@ impl<E: Debug> Display for Error<E> {
                     "`{name}` is unknown to this runtime: call `register({name}::TEMPLATE)` first"
                 )
             }
+            Self::NotClone(template) => {
+                write!(f, "`{template}` cannot be in a checkpoint: its data is not `Clone`")
+            }
+            #[cfg(feature = "save")]
+            Self::Save(error) => Display::fmt(error, f),
+            #[cfg(feature = "save")]
+            Self::Diverged(divergence) => Display::fmt(divergence, f),
             Self::Place(error) => Display::fmt(error, f),
             Self::EndlessRequests { depth, cycle } => {
                 write!(f, "requests kept causing requests, and were cut at depth {depth}")?;
@@ -136,6 +151,13 @@ impl<E: Debug> Display for Error<E> {
 }
 
 impl<E: Debug> std::error::Error for Error<E> {}
+
+#[cfg(feature = "save")]
+impl<E> From<crate::save::SaveError> for Error<E> {
+    fn from(error: crate::save::SaveError) -> Self {
+        Self::Save(error)
+    }
+}
 
 fn write_cycle(f: &mut fmt::Formatter<'_>, cycle: &[String]) -> fmt::Result {
     if cycle.is_empty() { Ok(()) } else { write!(f, "; the loop is: {}", cycle.join(", then ")) }

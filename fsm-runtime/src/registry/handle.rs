@@ -26,6 +26,12 @@ pub(crate) struct Key {
     pub(crate) slot: u32,
 }
 
+impl Key {
+    pub(super) fn new(pool: usize, slot: usize) -> Self {
+        Self { pool: PoolId::new(pool), slot: u32::try_from(slot).unwrap_or(u32::MAX) }
+    }
+}
+
 /// One machine in the runtime that made the handle. Using it involves no names and no hashing.
 ///
 /// Once that machine has stopped the handle is stale, and never stands for another.
@@ -108,5 +114,21 @@ impl<'a, E, S: AsRef<str> + ?Sized> From<(E, &'a S)> for Target<'a, E> {
 impl<E, M> From<Handle<M>> for Target<'_, E> {
     fn from(handle: Handle<M>) -> Self {
         Self::Handle(handle.untyped())
+    }
+}
+
+/// A handle means the same machine in a runtime that is restored from a whole snapshot.
+#[cfg(feature = "save")]
+impl<M> serde::Serialize for Handle<M> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        [self.key.pool.0, self.generations.0, self.key.slot, self.generations.1].serialize(out)
+    }
+}
+
+#[cfg(feature = "save")]
+impl<'de, M> serde::Deserialize<'de> for Handle<M> {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let [pool, pool_generation, slot, generation] = <[u32; 4]>::deserialize(input)?;
+        Ok(Self::new(Key { pool: PoolId(pool), slot }, (pool_generation, generation)))
     }
 }

@@ -1,10 +1,9 @@
 //! Who a pool is.
 
-use smol_str::SmolStr;
-
 use super::handle::{Key, PoolId};
 use super::names::Names;
 use super::slots::Record;
+use super::source::Template;
 use super::{Handle, Observation};
 use crate::Transition;
 
@@ -12,8 +11,12 @@ use crate::Transition;
 pub(super) struct Header {
     pub(super) id: PoolId,
     pub(super) generation: u32,
-    /// The template's address, or the name of its type.
-    pub(super) template: SmolStr,
+    pub(super) template: Template,
+    /// What a loaded template was made from.
+    #[cfg(feature = "load")]
+    pub(super) source: Option<std::sync::Arc<fsm_template::Value>>,
+    /// Its template has been replaced, so the pool goes when its last machine does.
+    pub(super) is_retired: bool,
 }
 
 impl Header {
@@ -38,7 +41,7 @@ impl Header {
             machine,
             name,
             entity: record.entity.as_ref(),
-            template: &self.template,
+            template: self.template.name(),
             tick,
             transition,
         }

@@ -56,7 +56,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         &self,
         template: impl Into<TemplateId>,
     ) -> impl Iterator<Item = MachineView<'_, F, E>> {
-        self.pools.of(&template.into().canonical()).flat_map(|pool| self.views(&self.pools[pool]))
+        self.pools.of(template.into().canonical()).flat_map(|pool| self.views(&self.pools[pool]))
     }
 
     /// The machines of an entity.
@@ -101,6 +101,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         handle: Handle<M>,
     ) -> Result<&mut M::Data, Error<E>> {
         let Key { pool, slot } = self.locate(handle.into())?;
+        touch!(self, Data(handle.untyped()));
         let machine = self.pools[pool]
             .native_mut::<M>()
             .and_then(|pool| pool.machines[slot as usize].as_mut());
@@ -165,7 +166,7 @@ impl<'a, F: Context + ?Sized, E: Entity> MachineView<'a, F, E> {
     /// Its template's address, or the name of its type.
     #[must_use]
     pub fn template(&self) -> &'a str {
-        &self.cells.entry.header.template
+        self.cells.entry.header.template.name()
     }
 
     /// Whether its entity has left the world.

@@ -7,6 +7,7 @@ use fsm_template::interpret::{Configuration, Scratch};
 
 use super::engine::Engine;
 use crate::caller::Link;
+use crate::compiled::Copier;
 use crate::labels::Labels;
 use crate::loaded::Sent;
 use crate::machine::Outcome;
@@ -19,6 +20,19 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
     type Scratch = Scratch;
 
     fn labels(&self) -> &dyn Labels {
+        self.interpreter()
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.is(other)
+    }
+
+    fn copier(&self) -> Option<Copier<Configuration>> {
+        Some(Vec::clone_from)
+    }
+
+    #[cfg(feature = "save")]
+    fn archivist(&self) -> &dyn crate::save::Archivist<Configuration> {
         self.interpreter()
     }
 

@@ -1,7 +1,42 @@
 //! The tick scheduler, and the global and per-entity registries.
 
+/// Notes a call from outside, before it is carried out, if there is a recording.
+macro_rules! record {
+    ($runtime:ident, $call:ident($($argument:expr),*)) => {
+        #[cfg(feature = "save")]
+        if $runtime.is_recording() {
+            $runtime.record(|scribe| scribe.$call($($argument),*));
+        }
+    };
+}
+
+/// Notes that the caller may change something, whose new value a recording takes at the next call.
+macro_rules! touch {
+    ($runtime:ident, $($touched:tt)*) => {
+        #[cfg(feature = "save")]
+        $runtime.touch($crate::registry::replay::Touched::$($touched)*);
+    };
+}
+
+/// Implements `Clone` with a `clone_from` that reuses the buffers of the fields.
+macro_rules! clone_in_place {
+    ($name:ident $(<$parameter:ident>)? { $($field:ident),* }) => {
+        impl $(<$parameter: Clone>)? Clone for $name $(<$parameter>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
 mod bitmap;
 mod block;
+mod catalog;
+mod checkpoint;
 mod desk;
 mod directory;
 mod engine;
@@ -23,9 +58,13 @@ mod pool;
 mod pools;
 #[cfg(feature = "load")]
 mod reload;
+#[cfg(feature = "save")]
+pub(crate) mod replay;
 mod report;
 mod request;
 mod runtime;
+#[cfg(feature = "save")]
+mod saving;
 mod schedule;
 mod serve;
 mod slots;
@@ -35,6 +74,7 @@ mod stepper;
 mod store;
 mod wheel;
 
+pub use self::checkpoint::Checkpoint;
 pub use self::error::{Error, Failure, Failures, MachineName};
 pub use self::handle::{AnyMachine, Handle, Target};
 pub use self::inspect::MachineView;

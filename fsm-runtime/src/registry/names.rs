@@ -6,13 +6,15 @@ use smol_str::SmolStr;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct NameId(u32);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Names {
     ids: HashMap<SmolStr, NameId>,
     /// Each name, and the number of machines that have it.
     entries: Vec<(SmolStr, u32)>,
     free: Vec<NameId>,
 }
+
+clone_in_place!(Names { ids, entries, free });
 
 impl Names {
     pub(super) fn find(&self, name: &str) -> Option<NameId> {

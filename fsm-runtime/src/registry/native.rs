@@ -2,34 +2,53 @@
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::marker::PhantomData;
 
 use fsm_core::{Cells, Input, StateId, Status, Wake};
 
 use super::engine::{Engine, Fits};
 use crate::caller::Link;
+use crate::compiled::Copier;
 use crate::labels::Labels;
 use crate::machine::{Outcome, Step, Variant};
 use crate::{Context, HookError, Lent, PlaceError, Setup, Signal, TemplateOf};
 
 /// A compiled machine that can run in a `Runtime<F, E>`.
 pub trait Runnable<F: Context + ?Sized, E>:
-    for<'r, 'a, 'b> Step<Lent<'r, 'a, 'b, F>, Entity: Fits<E>, Error: Debug + Send + Sync>
-    + Send
+    for<'r, 'a, 'b> Step<
+        Lent<'r, 'a, 'b, F>,
+        Entity: Fits<E>,
+        Error: Debug + Send + Sync,
+        Data: Send,
+        StateData: Send,
+    > + Send
     + 'static
 {
 }
 
 impl<F: Context + ?Sized, E, M> Runnable<F, E> for M where
-    M: for<'r, 'a, 'b> Step<Lent<'r, 'a, 'b, F>, Entity: Fits<E>, Error: Debug + Send + Sync>
-        + Send
+    M: for<'r, 'a, 'b> Step<
+            Lent<'r, 'a, 'b, F>,
+            Entity: Fits<E>,
+            Error: Debug + Send + Sync,
+            Data: Send,
+            StateData: Send,
+        > + Send
         + 'static
 {
 }
 
 /// The engine of a compiled template.
-pub(super) struct Native<M: crate::Machine> {
-    /// Makes the `data` of a machine that is started by a `uses` string.
-    pub(super) default_data: Option<fn() -> M::Data>,
+pub(super) struct Native<M>(PhantomData<fn() -> M>);
+
+impl<M> Native<M> {
+    pub(super) const NEW: Self = Self(PhantomData);
+}
+
+impl<M> Clone for Native<M> {
+    fn clone(&self) -> Self {
+        Self::NEW
+    }
 }
 
 /// The caller's own signal, or one that was made from its name.
@@ -48,13 +67,23 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
         &TemplateOf::<M>::NEW
     }
 
+    fn is(&self, _: &Self) -> bool {
+        true
+    }
+
+    fn copier(&self) -> Option<Copier<M>> {
+        M::COPIER
+    }
+
+    #[cfg(feature = "save")]
+    fn archivist(&self) -> &dyn crate::save::Archivist<M> {
+        &TemplateOf::<M>::NEW
+    }
+
     fn scratch(&self) {}
 
     fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<M> {
-        let (data, state_data) = match data {
-            Some(data) => *data.downcast().ok()?,
-            None => (self.default_data?(), M::StateData::default()),
-        };
+        let (data, state_data) = *data?.downcast().ok()?;
         Some(Setup::<M>::new(data).build(state_data, seed))
     }
 

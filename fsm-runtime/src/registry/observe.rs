@@ -41,8 +41,22 @@ impl<E: Debug> fmt::Display for Observation<'_, E> {
 
 type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
 
-/// The host's observer, and `tracing`.
-pub(super) struct Observers<E>(pub(super) Option<Callback<E>>);
+/// The host's observer, a recording, and `tracing`.
+pub(super) struct Observers<E> {
+    pub(super) host: Option<Callback<E>>,
+    #[cfg(feature = "save")]
+    pub(super) journal: Option<Box<super::replay::Journal<E>>>,
+}
+
+impl<E> Default for Observers<E> {
+    fn default() -> Self {
+        Self {
+            host: None,
+            #[cfg(feature = "save")]
+            journal: None,
+        }
+    }
+}
 
 impl<E: Debug> Observers<E> {
     #[inline]
@@ -51,7 +65,20 @@ impl<E: Debug> Observers<E> {
         if tracing::enabled!(target: "fsm", tracing::Level::DEBUG) {
             return true;
         }
-        self.0.is_some()
+        #[cfg(feature = "save")]
+        if self.journal.is_some() {
+            return true;
+        }
+        self.host.is_some()
+    }
+
+    /// Adds to the trace of a recording or a replay, if there is one.
+    #[cfg_attr(not(feature = "save"), expect(clippy::unused_self, unused_variables))]
+    pub(super) fn trace(&mut self, entity: Option<&E>, name: &str, event: &dyn fmt::Display) {
+        #[cfg(feature = "save")]
+        if let Some(journal) = &mut self.journal {
+            journal.trace(entity, name, event);
+        }
     }
 
     pub(super) fn tell(&mut self, seen: &Observation<'_, E>) {
@@ -67,7 +94,8 @@ impl<E: Debug> Observers<E> {
             cause = %seen.cause,
             "transition"
         );
-        if let Some(observer) = &mut self.0 {
+        self.trace(seen.entity, seen.name, &seen.transition);
+        if let Some(observer) = &mut self.host {
             observer(seen);
         }
     }

@@ -25,6 +25,21 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
 
     fn destroy(&mut self, slot: u32);
 
+    /// An empty pool for the same template.
+    fn sibling(&self) -> Box<dyn Machines<F, E>>;
+
+    fn can_copy(&self) -> bool;
+
+    /// Becomes a copy of a pool of the same type, and tells whether it was that. Machines that
+    /// cannot be copied are left out.
+    fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool;
+
+    #[cfg(feature = "save")]
+    fn shelf(&self) -> &dyn super::saving::Shelf;
+
+    #[cfg(feature = "save")]
+    fn shelf_mut(&mut self) -> &mut dyn super::saving::Shelf;
+
     /// Starts or cancels a machine.
     fn command(
         &mut self,
@@ -80,8 +95,15 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
         }
     }
 
+    /// `slot` is vacant, or the first that there is no room for yet.
+    pub(super) fn put(&mut self, slot: usize, machine: Option<G::Machine>) {
+        match self.machines.get_mut(slot) {
+            Some(vacant) => *vacant = machine,
+            None => _ = push(&mut self.machines, machine),
+        }
+    }
+
     /// The machines mean nothing until each has been replaced too.
-    #[cfg(feature = "load")]
     pub(super) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);
         #[cfg(feature = "parallel")]
@@ -107,15 +129,44 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
             let place = &mut |states: &[_]| self.engine.place(&mut machine, now, states);
             self.engine.labels().place_by_name(names, place).map_err(Error::Place)?;
         }
-        match self.machines.get_mut(slot) {
-            Some(vacant) => *vacant = Some(machine),
-            None => _ = push(&mut self.machines, Some(machine)),
-        }
+        self.put(slot, Some(machine));
         Ok(())
     }
 
     fn destroy(&mut self, slot: u32) {
         drop(self.machines[slot as usize].take());
+    }
+
+    fn sibling(&self) -> Box<dyn Machines<F, E>> {
+        Box::new(Self::new(self.engine.clone()))
+    }
+
+    fn can_copy(&self) -> bool {
+        self.engine.copier().is_some()
+    }
+
+    fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool {
+        let Some(source) = (source as &dyn Any).downcast_ref::<Self>() else { return false };
+        if !self.engine.is(&source.engine) {
+            self.replace_engine(source.engine.clone());
+        }
+        if let Some(copy) = self.engine.copier() {
+            copy(&mut self.machines, &source.machines);
+        } else {
+            self.machines.clear();
+            self.machines.resize_with(source.machines.len(), || None);
+        }
+        true
+    }
+
+    #[cfg(feature = "save")]
+    fn shelf(&self) -> &dyn super::saving::Shelf {
+        self
+    }
+
+    #[cfg(feature = "save")]
+    fn shelf_mut(&mut self) -> &mut dyn super::saving::Shelf {
+        self
     }
 
     fn command(

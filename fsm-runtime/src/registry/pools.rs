@@ -1,13 +1,13 @@
 //! Every pool of a runtime, and which template each is for.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use hashbrown::HashMap;
-use smol_str::SmolStr;
 
 use super::Handle;
+use super::catalog::Catalog;
 use super::desk::Desk;
 use super::handle::{Key, PoolId};
 use super::header::Header;
@@ -22,8 +22,6 @@ pub(super) struct Entry<F: Context + ?Sized, E> {
     pub(super) header: Header,
     pub(super) slots: Slots<E>,
     pub(super) machines: Box<dyn Machines<F, E>>,
-    /// Its template has been replaced, so it goes when its last machine does.
-    is_retired: bool,
 }
 
 impl<F: Context + ?Sized, E> Entry<F, E> {
@@ -62,7 +60,7 @@ impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
         }
     }
 
-    fn reschedule(&mut self, now: u64) {
+    pub(super) fn reschedule(&mut self, now: u64) {
         let mut schedule = std::mem::take(&mut self.slots.schedule);
         schedule.forget_timers();
         for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
@@ -73,25 +71,20 @@ impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
 }
 
 pub(super) struct Pools<F: Context + ?Sized, E> {
-    entries: Vec<Option<Entry<F, E>>>,
+    pub(super) entries: Vec<Option<Entry<F, E>>>,
     /// How many pools there have been.
-    generations: u32,
-    by_type: HashMap<TypeId, PoolId>,
-    /// The addresses that compiled templates are registered under.
-    aliases: HashMap<SmolStr, PoolId>,
-    /// The periods that have been set, for pools that are yet to come.
-    periods: Vec<(Template, NonZeroU32)>,
+    pub(super) generations: u32,
+    /// The pool that each template's new machines go to.
+    pub(super) current: HashMap<Template, PoolId>,
+    /// The periods that have been set, oldest first.
+    pub(super) periods: Vec<(Template, NonZeroU32)>,
+    pub(super) catalog: Catalog<F, E>,
 }
 
 impl<F: Context + ?Sized, E> Default for Pools<F, E> {
     fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            generations: 0,
-            by_type: HashMap::new(),
-            aliases: HashMap::new(),
-            periods: Vec::new(),
-        }
+        let (entries, current, periods, catalog) = Default::default();
+        Self { entries, generations: 0, current, periods, catalog }
     }
 }
 
@@ -115,81 +108,76 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         self.entries.get(pool.index()).and_then(Option::as_ref).is_some_and(|entry| {
             let record = entry.slots.records.get(slot as usize);
             record.is_some_and(|record| {
-                handle.generations == (entry.header.generation, record.generation)
+                record.is_in_use()
+                    && handle.generations == (entry.header.generation, record.generation)
             })
         })
     }
 
-    pub(super) fn of_type(&self, machine: TypeId) -> Option<PoolId> {
-        self.by_type.get(&machine).copied()
-    }
-
-    pub(super) fn of_alias(&self, address: &str) -> Option<PoolId> {
-        self.aliases.get(address).copied()
-    }
-
     /// The pools that hold machines of a template, in the order of service. O(pools).
-    pub(super) fn of(&self, template: &Template) -> impl Iterator<Item = PoolId> + use<'_, F, E> {
-        let (compiled, address) = match template {
-            Template::Compiled(machine, _) => (self.of_type(*machine), None),
-            Template::Uses(address) => (self.of_alias(address), Some(address.clone())),
-        };
-        let is_its = move |header: &&Header| {
-            Some(header.id) == compiled || Some(&header.template) == address.as_ref()
-        };
+    pub(super) fn of(&self, template: Template) -> impl Iterator<Item = PoolId> {
+        let is_its = move |header: &&Header| self.catalog.covers(&template, &header.template);
         self.iter().map(|entry| &entry.header).filter(is_its).map(|header| header.id)
-    }
-
-    pub(super) fn add_alias(&mut self, address: SmolStr, id: PoolId) {
-        self.aliases.insert(address.clone(), id);
-        self.adopt_period(id, &Template::Uses(address));
     }
 
     pub(super) fn set_period(&mut self, template: Template, period: NonZeroU32) {
         self.periods.retain(|(earlier, _)| *earlier != template);
-        for id in self.of(&template).collect::<Vec<_>>() {
-            self[id].slots.schedule.set_period(period);
-        }
         self.periods.push((template, period));
+        self.apply_periods();
     }
 
-    /// Gives a pool the period that was set for one of its names before it had that name.
-    fn adopt_period(&mut self, id: PoolId, name: &Template) {
-        if let Some(&(_, period)) = self.periods.iter().find(|(template, _)| template == name) {
-            self[id].slots.schedule.set_period(period);
+    /// Gives each pool the period that was last set for any of its names.
+    pub(super) fn apply_periods(&mut self) {
+        for Entry { header, slots, .. } in self.entries.iter_mut().flatten() {
+            let mut periods = self.periods.iter();
+            let last = periods.rfind(|(name, _)| self.catalog.covers(name, &header.template));
+            slots.schedule.set_period(last.map_or(NonZeroU32::MIN, |&(_, period)| period));
         }
     }
 
-    pub(super) fn register<M: Runnable<F, E>>(&mut self) -> PoolId {
-        self.of_type(TypeId::of::<M>()).unwrap_or_else(|| {
-            let pool = Pool::new(Native::<M> { default_data: None });
-            let id = self.add(M::NAME.into(), Box::new(pool));
-            self.by_type.insert(TypeId::of::<M>(), id);
-            self.adopt_period(id, &Template::Compiled(TypeId::of::<M>(), M::NAME));
-            id
+    /// The pool for new machines of a compiled template, if that is known.
+    pub(super) fn of_compiled(&mut self, template: &Template) -> Option<PoolId> {
+        self.current.get(template).copied().or_else(|| {
+            let machines = self.catalog.new_pool(template)?;
+            Some(self.add(template.clone(), machines, false))
         })
     }
 
-    pub(super) fn add(&mut self, template: SmolStr, machines: Box<dyn Machines<F, E>>) -> PoolId {
+    pub(super) fn add(
+        &mut self,
+        template: Template,
+        machines: Box<dyn Machines<F, E>>,
+        is_retired: bool,
+    ) -> PoolId {
         let index = self.entries.iter().position(Option::is_none);
         let id =
             index.map_or_else(|| PoolId(super::slots::push(&mut self.entries, None)), PoolId::new);
         self.generations = self.generations.wrapping_add(1);
-        let header = Header { id, generation: self.generations, template: template.clone() };
-        self.entries[id.index()] =
-            Some(Entry { header, slots: Slots::default(), machines, is_retired: false });
-        self.adopt_period(id, &Template::Uses(template));
+        self.current.extend((!is_retired).then(|| (template.clone(), id)));
+        let header = Header {
+            id,
+            generation: self.generations,
+            template,
+            #[cfg(feature = "load")]
+            source: None,
+            is_retired,
+        };
+        self.entries[id.index()] = Some(Entry { header, slots: Slots::default(), machines });
+        self.apply_periods();
         id
     }
 
+    /// Makes a template's next machine go to a new pool.
     #[cfg(feature = "load")]
-    pub(super) fn retire(&mut self, id: PoolId) {
-        self[id].is_retired = true;
-        self.drop_if_unused(id);
+    pub(super) fn retire(&mut self, template: &Template) {
+        if let Some(id) = self.current.remove(template) {
+            self[id].header.is_retired = true;
+            self.drop_if_unused(id);
+        }
     }
 
     pub(super) fn drop_if_unused(&mut self, id: PoolId) {
-        self.entries[id.index()].take_if(|entry| entry.is_retired && entry.slots.len() == 0);
+        self.entries[id.index()].take_if(|entry| entry.header.is_retired && entry.slots.len() == 0);
     }
 }
 

@@ -1,16 +1,17 @@
 //! Moving running machines onto a new version of their template.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fsm_core::{Input, StateId, View};
 use fsm_template::interpret::{Configuration, Interpreter};
 use fsm_template::{Diagnostics, Value};
 
 use super::handle::Key;
+use super::store::Version;
 use super::{Error, Runtime, TemplateId};
 use crate::labels::Labels;
 use crate::standing::{Standing, Stay};
-use crate::{Context, Entity, Lent, LoadedTemplate, PlaceError};
+use crate::{Context, Entity, Lent, PlaceError};
 
 /// What a reload does with a machine whose state is gone.
 ///
@@ -38,8 +39,8 @@ pub enum Orphans {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Reload {
-    orphans: Orphans,
-    renames: HashMap<String, String>,
+    pub(super) orphans: Orphans,
+    pub(super) renames: BTreeMap<String, String>,
 }
 
 impl Reload {
@@ -187,15 +188,17 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         reload: impl Into<Reload>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
-        let (address, value, reload) = (super::store::parse(uses)?, template.into(), reload.into());
-        let new = self.bind(&address, &value)?;
-        let mut report = Reloaded { diagnostics: new.diagnostics().clone(), ..Reloaded::default() };
-        let moves =
-            self.plan_moves(uses, &Planner::new(new.interpreter(), &reload)?, &mut report)?;
-        self.templates_mut().set(&address, value.clone()).map_err(Error::Storage)?;
+        let (address, reload) = (super::store::parse(uses)?, reload.into());
+        let new = self.bind(&address, template.into())?;
+        let diagnostics = new.template.diagnostics().clone();
+        let mut report = Reloaded { diagnostics, ..Reloaded::default() };
+        let planner = Planner::new(new.template.interpreter(), &reload)?;
+        let moves = self.plan_moves(uses, &planner, &mut report)?;
+        record!(self, reload_template(uses, &new.source, &reload));
+        self.store_source(&address, &new)?;
         self.call(context, |this, context| {
             this.move_machines(moves, &new, context);
-            this.install(address, value, new);
+            this.install(&address, new);
         });
         Ok(report)
     }
@@ -207,8 +210,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         report: &mut Reloaded,
     ) -> Result<Vec<(Key, Option<Moved>)>, Error<E>> {
         let mut moves = Vec::new();
-        for entry in
-            self.pools.of(&TemplateId::from(uses).canonical()).map(|pool| &self.pools[pool])
+        for entry in self.pools.of(TemplateId::from(uses).canonical()).map(|pool| &self.pools[pool])
         {
             let Some(pool) = entry.loaded() else { continue };
             let (old, machines) = (pool.engine.interpreter(), (0..).zip(&pool.machines));
@@ -241,7 +243,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     fn move_machines(
         &mut self,
         mut moves: Vec<(Key, Option<Moved>)>,
-        new: &LoadedTemplate<F, E>,
+        new: &Version<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         for (key, _) in moves.extract_if(.., |(_, moved)| moved.is_none()) {
@@ -252,9 +254,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         for (key, (machine, entered)) in
             moves.into_iter().filter_map(|(key, moved)| Some((key, moved?)))
         {
+            self.pools[key.pool].header.source = Some(new.source.clone());
             if let Some(pool) = self.pools[key.pool].loaded_mut() {
-                if !pool.engine.is(new) {
-                    pool.replace_engine(new.clone());
+                if !pool.engine.is(&new.template) {
+                    pool.replace_engine(new.template.clone());
                 }
                 pool.machines[key.slot as usize] = Some(machine);
                 arrivals.push((key, entered));

@@ -10,7 +10,7 @@ use super::handle::Key;
 use super::native::Runnable;
 use super::pool::Machines;
 use super::pools::Pools;
-use super::source::canonical;
+use super::source::{Order, canonical};
 use super::stepper::Visit;
 use super::{AnyMachine, Error, Failures, Handle, Observation, Source, Target, TemplateId};
 use crate::machine::DefaultData;
@@ -58,6 +58,8 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
     pub(super) desk: Desk<E>,
     #[cfg(feature = "load")]
     pub(super) store: super::store::Store<F, E>,
+    #[cfg(feature = "save")]
+    pub(super) payloads: super::replay::Payloads,
     pub(super) accepts: Option<EntityFilter<F, E>>,
     pub(super) seed: u64,
     /// How many machines have been started.
@@ -84,7 +86,7 @@ impl<F: Context + ?Sized, E: Entity> Startable<F, E> for AnyMachine {
 
 impl<F: Context + ?Sized, E: Entity, M: Runnable<F, E>> Startable<F, E> for M {
     fn register(runtime: &mut Runtime<F, E>) {
-        runtime.pools.register::<M>();
+        runtime.pools.catalog.register::<M>();
     }
 }
 
@@ -99,6 +101,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             desk: Desk::default(),
             #[cfg(feature = "load")]
             store: super::store::Store::default(),
+            #[cfg(feature = "save")]
+            payloads: super::replay::Payloads::default(),
             accepts: None,
             seed: 0,
             started: 0,
@@ -110,6 +114,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 
     /// Sets the seed from which each machine that is started without one gets its own.
     pub fn set_seed(&mut self, seed: u64) {
+        record!(self, set_seed(seed));
         self.seed = seed;
     }
 
@@ -123,27 +128,24 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 
     /// Tells `observer` of every transition, in place of any earlier observer.
     pub fn set_observer(&mut self, observer: impl FnMut(&Observation<'_, E>) + Send + 'static) {
-        self.desk.observers.0 = Some(Box::new(observer));
+        self.desk.observers.host = Some(Box::new(observer));
     }
 
     /// Stops observing.
     pub fn clear_observer(&mut self) {
-        self.desk.observers.0 = None;
+        self.desk.observers.host = None;
     }
 
     /// Makes a compiled template known, so that hooks can start it. `init` and `init_as` do this too.
     pub fn register<M: Runnable<F, E>>(&mut self, _: TemplateOf<M>) {
-        self.pools.register::<M>();
+        self.pools.catalog.register::<M>();
     }
 
     /// Gives a compiled template a `uses` address, so that loaded machines can start it and
     /// broadcast to it. It hides any loaded template at that address.
     pub fn register_as<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
-        let id = self.pools.register::<M>();
-        if let Some(pool) = self.pools[id].native_mut::<M>() {
-            pool.engine.default_data = Some(M::default_data);
-        }
-        self.pools.add_alias(canonical(uses), id);
+        self.pools.catalog.register_as::<M>(canonical(uses));
+        self.pools.apply_periods();
     }
 
     /// Starts a global machine. The `on_enter` of its initial states runs before this returns.
@@ -158,7 +160,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(self);
-        self.call(context, |this, context| this.start(None, name, source.into_order(), context))
+        self.init_order(None, name, source.into_order(), context)
     }
 
     /// Starts a machine that is bound to an entity.
@@ -174,9 +176,18 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(self);
-        self.call(context, |this, context| {
-            this.start(Some(entity), name, source.into_order(), context)
-        })
+        self.init_order(Some(entity), name, source.into_order(), context)
+    }
+
+    pub(super) fn init_order<M>(
+        &mut self,
+        entity: Option<E>,
+        name: &str,
+        order: Order,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<M>, Error<E>> {
+        record!(self, init(entity.as_ref(), name, &order));
+        self.call(context, |this, context| this.start(entity, name, order, context))
     }
 
     /// Sends a signal to a machine, and tells whether a transition took it.
@@ -191,7 +202,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         signal: impl Signal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, Error<E>> {
-        self.call(context, |this, context| this.deliver(target.into(), &signal, context))
+        let target = target.into();
+        record!(self, emit(&target, &signal));
+        self.call(context, |this, context| this.deliver(target, &signal, context))
     }
 
     /// Sends a signal to every running machine of a template, and tells how many took it. For an
@@ -207,7 +220,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         signal: impl Signal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<usize, Error<E>> {
-        self.call(context, |this, context| this.deliver_to_all(&template.into(), &signal, context))
+        let template = template.into();
+        record!(self, broadcast(&template, &signal));
+        self.call(context, |this, context| this.deliver_to_all(&template, &signal, context))
     }
 
     /// Frees a machine's name and runs its `on_cancel`, which may start another under that name.
@@ -221,7 +236,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         target: impl Into<Target<'t, E>>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        self.call(context, |this, context| this.stop(target.into(), context))
+        let target = target.into();
+        record!(self, cancel(&target));
+        self.call(context, |this, context| this.stop(target, context))
     }
 
     /// Advances time by one tick. Every machine that is due steps, and then the requests that their
@@ -244,7 +261,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ///
     /// For an address this holds for every version of its template, later ones too.
     pub fn set_period(&mut self, template: impl Into<TemplateId>, period: NonZeroU32) {
-        self.pools.set_period(template.into().canonical(), period);
+        let template = template.into();
+        record!(self, set_period(&template, period));
+        self.pools.set_period(template.canonical(), period);
     }
 
     /// Runs a tick, in which `step` ticks each pool.
@@ -253,6 +272,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         context: &mut Lent<'r, 'a, 'b, F>,
         mut step: impl FnMut(&mut dyn Machines<F, E>, Visit<'_, E>, &mut Lent<'r, 'a, 'b, F>),
     ) -> Result<(), Failures<E>> {
+        record!(self, tick());
         self.call(context, |this, context| {
             this.desk.now += 1;
             for entry in this.pools.iter_mut() {
@@ -272,20 +292,20 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// An entity has left the world: its machines stop ticking and hearing signals, and their delays
     /// stand still. They keep their names, and can be cancelled. Tells how many were running.
     pub fn suspend_entity(&mut self, entity: &E) -> usize {
-        self.each_of(entity, |this, key| this.set_suspended(key, true))
+        record!(self, suspend_entity(entity));
+        self.set_entity_suspended(entity, true)
     }
 
     /// Lets an entity's suspended machines carry on where they stood. Tells how many there were.
     pub fn resume_entity(&mut self, entity: &E) -> usize {
-        self.each_of(entity, |this, key| this.set_suspended(key, false))
+        record!(self, resume_entity(entity));
+        self.set_entity_suspended(entity, false)
     }
 
     /// Drops an entity's machines for good, without running any hook. Tells how many there were.
     pub fn remove_entity(&mut self, entity: &E) -> usize {
-        self.each_of(entity, |this, key| {
-            this.unregister(key);
-            true
-        })
+        record!(self, remove_entity(entity));
+        self.drop_entity(entity)
     }
 }
 

@@ -14,7 +14,7 @@ use super::wheel::Wheel;
 /// The slots that are served together. Their machines fit in the fastest cache.
 pub(super) const BLOCK: u32 = 1024;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Schedule {
     awake: Awake,
     wheel: Wheel,
@@ -22,6 +22,8 @@ pub(super) struct Schedule {
     /// Set if the machines do not all step on every tick.
     turns: Option<Turns>,
 }
+
+clone_in_place!(Schedule { awake, wheel, spare, turns });
 
 /// A slot has its turn on the ticks that are equal to it modulo the period.
 #[derive(Clone, Debug)]
@@ -39,12 +41,14 @@ impl Turns {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Awake {
     words: Vec<u64>,
     /// For each block, the words that are not zero.
     summaries: Vec<u16>,
 }
+
+clone_in_place!(Awake { words, summaries });
 
 impl Awake {
     #[inline]

@@ -8,7 +8,7 @@ use super::desk::Letter;
 use super::handle::{Key, PoolId};
 use super::report::catch;
 use super::request::{Recipient, Request, Scope, Verb};
-use super::source::{Order, Template, canonical};
+use super::source::{Order, Template};
 use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
 use crate::{Context, Entity, Lent, Signal};
 
@@ -94,14 +94,14 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             Verb::Broadcast(template, signal) => {
                 self.deliver_to_all(&template, &signal, context).map(drop)
             }
-            Verb::SuspendEntity => {
-                entity.map(|entity| _ = self.suspend_entity(&entity)).ok_or(Error::NoEntity)
-            }
-            Verb::ResumeEntity => {
-                entity.map(|entity| _ = self.resume_entity(&entity)).ok_or(Error::NoEntity)
-            }
+            Verb::SuspendEntity => entity
+                .map(|entity| _ = self.set_entity_suspended(&entity, true))
+                .ok_or(Error::NoEntity),
+            Verb::ResumeEntity => entity
+                .map(|entity| _ = self.set_entity_suspended(&entity, false))
+                .ok_or(Error::NoEntity),
             Verb::RemoveEntity => {
-                entity.map(|entity| _ = self.remove_entity(&entity)).ok_or(Error::NoEntity)
+                entity.map(|entity| _ = self.drop_entity(&entity)).ok_or(Error::NoEntity)
             }
         }
     }
@@ -110,7 +110,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         &mut self,
         entity: Option<E>,
         name: &str,
-        order: Order,
+        mut order: Order,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<M>, Error<E>> {
         if self.find(entity.as_ref(), name).is_some() {
@@ -121,7 +121,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         {
             return Err(Error::EntityRefused(entity.clone()));
         }
-        let pool = self.pool_for(&order.template)?;
+        let pool = self.pool_for(&mut order)?;
         let input = if order.states.is_some() { Input::Placed(&[]) } else { Input::Start };
         let entry = &mut self.pools[pool];
         entry.machines.create(
@@ -132,11 +132,19 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         )?;
         self.started += 1;
         entry.tidy(self.desk.now);
-        let slot = entry.slots.occupy(entity, self.desk.names.acquire(name));
-        let handle = entry.header.handle(slot, entry.slots.record(slot));
-        self.directory.insert(handle.key, |key| self.pools.record(key));
+        let handle = self.enrol(pool, entity, name);
         self.command(handle.key, input, context);
         Ok(handle)
+    }
+
+    /// Gives a name to the machine that has been put in a pool's next free slot.
+    pub(super) fn enrol<M>(&mut self, pool: PoolId, entity: Option<E>, name: &str) -> Handle<M> {
+        let entry = &mut self.pools[pool];
+        let slot = entry.slots.occupy(entity, self.desk.names.acquire(name));
+        self.desk.trace(entry.slots.record(slot), &"starts");
+        let handle = entry.header.handle(slot, entry.slots.record(slot));
+        self.directory.insert(handle.key, |key| self.pools.record(key));
+        handle
     }
 
     /// Starts or cancels a machine.
@@ -150,16 +158,15 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         machines.command(key.slot, input, context, visit);
     }
 
-    fn pool_for(&mut self, template: &TemplateId) -> Result<PoolId, Error<E>> {
-        match &template.0 {
-            Template::Compiled(machine, name) => {
-                self.pools.of_type(*machine).ok_or(Error::Unregistered(name))
-            }
-            Template::Uses(uses) => match self.pools.of_alias(&canonical(uses)) {
-                Some(pool) => Ok(pool),
-                None => self.load(uses),
-            },
+    /// An order for a compiled template's address gets that template's default data.
+    fn pool_for(&mut self, order: &mut Order) -> Result<PoolId, Error<E>> {
+        let mut template = order.template.canonical();
+        if let Template::Uses(address) = &template {
+            let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
+            order.data.get_or_insert_with(alias.data);
+            template = alias.template.clone();
         }
+        self.pools.of_compiled(&template).ok_or_else(|| Error::Unregistered(template.name().into()))
     }
 
     #[cfg(not(feature = "load"))]
@@ -193,7 +200,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ) -> Result<usize, Error<E>> {
         let (template, mut taken, mut served) = (template.canonical(), 0, None);
         loop {
-            let Some(pool) = self.pools.of(&template).find(|&pool| Some(pool) > served) else {
+            let Some(pool) = self.pools.of(template.clone()).find(|&pool| Some(pool) > served)
+            else {
                 break;
             };
             self.pools[pool].tidy(self.desk.now);
@@ -201,7 +209,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             taken += machines.emit(None, signal, context, visit);
             served = Some(pool);
         }
-        if let (None, Template::Uses(uses)) = (served, &template) {
+        if let (None, Template::Uses(uses)) = (served, &template)
+            && self.pools.catalog.alias(uses).is_none()
+        {
             self.load(uses)?;
         }
         Ok(taken)
@@ -233,8 +243,19 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.directory.find(entity, self.desk.names.find(name)?, |key| self.pools.record(key))
     }
 
+    pub(super) fn set_entity_suspended(&mut self, entity: &E, is_suspended: bool) -> usize {
+        self.each_of(entity, |this, key| this.set_suspended(key, is_suspended))
+    }
+
+    pub(super) fn drop_entity(&mut self, entity: &E) -> usize {
+        self.each_of(entity, |this, key| {
+            this.unregister(key);
+            true
+        })
+    }
+
     /// Counts the machines of an entity for which `act` returns true.
-    pub(super) fn each_of(&mut self, entity: &E, act: impl Fn(&mut Self, Key) -> bool) -> usize {
+    fn each_of(&mut self, entity: &E, act: impl Fn(&mut Self, Key) -> bool) -> usize {
         let mut keys = std::mem::take(&mut self.spare_keys);
         self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
         let count = keys.drain(..).filter(|&key| act(self, key)).count();
@@ -243,7 +264,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     /// Tells whether that changed anything.
-    pub(super) fn set_suspended(&mut self, Key { pool, slot }: Key, is_suspended: bool) -> bool {
+    fn set_suspended(&mut self, Key { pool, slot }: Key, is_suspended: bool) -> bool {
         let (entry, now) = (&mut self.pools[pool], self.desk.now);
         if entry.slots.suspended.contains(slot) == is_suspended {
             return false;
@@ -269,6 +290,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     pub(super) fn unregister(&mut self, key: Key) {
         let entry = &mut self.pools[key.pool];
         let record = entry.slots.record(key.slot);
+        self.desk.trace(record, &"stops");
         self.directory.remove(key, record);
         self.desk.names.release(record.name);
         entry.slots.vacate(key.slot);

@@ -18,7 +18,7 @@ pub(super) fn push<T>(column: &mut Vec<T>, item: T) -> u32 {
     u32::try_from(column.len() - 1).expect("a pool holds fewer than 2^32 machines")
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Record<E> {
     pub(super) entity: Option<E>,
     pub(super) name: NameId,
@@ -26,15 +26,25 @@ pub(crate) struct Record<E> {
     pub(super) generation: u32,
 }
 
-#[derive(Clone, Debug)]
+impl<E> Record<E> {
+    #[inline]
+    pub(super) fn is_in_use(&self) -> bool {
+        self.generation % 2 == 1
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Slots<E> {
     pub(super) records: Vec<Record<E>>,
-    free: Vec<u32>,
-    len: usize,
+    /// The last is used first.
+    pub(super) free: Vec<u32>,
+    pub(super) len: usize,
     /// A suspended machine's clocks are relative to tick 0, so that they stand still.
     pub(super) suspended: Bitmap,
     pub(super) schedule: Schedule,
 }
+
+clone_in_place!(Slots<E> { records, free, len, suspended, schedule });
 
 impl<E> Default for Slots<E> {
     fn default() -> Self {
@@ -56,10 +66,7 @@ impl<E> Slots<E> {
 
     /// The slots that are in use, in order.
     pub(super) fn occupied(&self) -> impl Iterator<Item = u32> {
-        (0..)
-            .zip(&self.records)
-            .filter(|(_, record)| record.generation % 2 == 1)
-            .map(|(slot, _)| slot)
+        (0..).zip(&self.records).filter(|(_, record)| record.is_in_use()).map(|(slot, _)| slot)
     }
 
     /// The tick that a machine's clocks are read against.
@@ -70,6 +77,13 @@ impl<E> Slots<E> {
     /// The slot that [`Self::occupy`] will give.
     pub(super) fn next_free(&self) -> usize {
         self.free.last().map_or(self.records.len(), |&slot| slot as usize)
+    }
+
+    /// Makes the next few slots that are given out ascend.
+    #[cfg(feature = "save")]
+    pub(super) fn sort_next_free(&mut self, count: usize) {
+        let first = self.free.len().saturating_sub(count);
+        self.free[first..].sort_unstable_by(|a, b| b.cmp(a));
     }
 
     pub(super) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use smol_str::SmolStr;
 
@@ -13,10 +14,39 @@ use crate::{Machine, Placed, Setup, TemplateOf};
 #[derive(Clone, Debug)]
 pub struct TemplateId(pub(crate) Template);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(crate) enum Template {
     Compiled(TypeId, &'static str),
     Uses(SmolStr),
+}
+
+impl Template {
+    /// Its address, or the name of its type.
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Compiled(_, name) => name,
+            Self::Uses(uses) => uses,
+        }
+    }
+
+    fn identity(&self) -> Result<TypeId, &str> {
+        match self {
+            Self::Compiled(machine, _) => Ok(*machine),
+            Self::Uses(uses) => Err(uses),
+        }
+    }
+}
+
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Hash for Template {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
 }
 
 /// An address in the one spelling that the runtime keeps.
@@ -51,10 +81,7 @@ impl<S: AsRef<str> + ?Sized> From<&S> for TemplateId {
 
 impl fmt::Display for TemplateId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match &self.0 {
-            Template::Compiled(_, name) => name,
-            Template::Uses(uses) => uses,
-        })
+        f.write_str(self.0.name())
     }
 }
 

@@ -2,38 +2,72 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use fsm_template::{Address, Diagnostics, Storage, Value};
+use smol_str::SmolStr;
 
 use super::handle::PoolId;
 use super::pool::Pool;
+use super::source::Template;
 use super::{Error, Runtime};
 use crate::{Bindings, Context, Entity, LoadedTemplate};
 
 pub(super) struct Store<F: Context + ?Sized, E> {
-    storage: Storage,
+    pub(super) library: Library<F, E>,
     bindings: Bindings<F, E>,
-    /// Counts the times that the storage may have changed.
-    edits: u64,
-    loaded: BTreeMap<Address, Loaded>,
 }
 
-/// The version of a template that new machines start from.
-struct Loaded {
-    pool: PoolId,
-    value: Value,
-    /// The count of edits at which `value` was last seen in the storage.
-    confirmed: u64,
+/// The templates. A checkpoint shares them until they change.
+pub(super) struct Library<F: Context + ?Sized, E> {
+    storage: Arc<Storage>,
+    /// By address, the versions that new machines start from.
+    versions: Arc<BTreeMap<SmolStr, Version<F, E>>>,
+    /// Counts the times that the storage may have changed.
+    edits: u64,
+}
+
+/// A template that has been bound.
+pub(super) struct Version<F: Context + ?Sized, E> {
+    pub(super) template: LoadedTemplate<F, E>,
+    pub(super) source: Arc<Value>,
+    /// The count of edits at which `source` was last seen in the storage.
+    confirmed: Option<u64>,
+}
+
+impl<F: Context + ?Sized, E> Clone for Library<F, E> {
+    fn clone(&self) -> Self {
+        Self { storage: Arc::clone(&self.storage), versions: Arc::clone(&self.versions), ..*self }
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Version<F, E> {
+    fn clone(&self) -> Self {
+        Self { template: self.template.clone(), source: Arc::clone(&self.source), ..*self }
+    }
 }
 
 impl<F: Context + ?Sized, E: Entity> Default for Store<F, E> {
     fn default() -> Self {
-        Self {
-            storage: Storage::default(),
-            bindings: Bindings::new(),
-            edits: 0,
-            loaded: BTreeMap::new(),
-        }
+        let library = Library { storage: Arc::default(), versions: Arc::default(), edits: 0 };
+        Self { library, bindings: Bindings::new() }
+    }
+}
+
+impl<F: Context + ?Sized, E> Library<F, E> {
+    pub(super) fn storage_mut(&mut self) -> &mut Storage {
+        self.edits += 1;
+        Arc::make_mut(&mut self.storage)
+    }
+
+    /// Whether this is what the storage holds at an address.
+    pub(super) fn holds(&self, address: &Address, source: &Value) -> bool {
+        matches!(&self.storage.get_all(address)[..], [stored] if **stored == *source)
+    }
+
+    /// Makes new machines start from a version, for as long as the storage holds its source.
+    pub(super) fn adopt(&mut self, address: SmolStr, version: Version<F, E>) {
+        Arc::make_mut(&mut self.versions).insert(address, version);
     }
 }
 
@@ -52,8 +86,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 
     /// The functions that loaded templates use. Running machines keep those they started with.
     pub fn bindings_mut(&mut self) -> &mut Bindings<F, E> {
-        for loaded in std::mem::take(&mut self.store.loaded).into_values() {
-            self.pools.retire(loaded.pool);
+        touch!(self, Bindings);
+        for address in std::mem::take(&mut self.store.library.versions).keys() {
+            self.pools.retire(&Template::Uses(address.clone()));
         }
         &mut self.store.bindings
     }
@@ -73,11 +108,12 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         uses: &str,
         template: impl Into<Value>,
     ) -> Result<Diagnostics, Error<E>> {
-        let (address, value) = (parse(uses)?, template.into());
-        let loaded = self.bind(&address, &value)?;
-        self.templates_mut().set(&address, value.clone()).map_err(Error::Storage)?;
-        let diagnostics = loaded.diagnostics().clone();
-        self.install(address, value, loaded);
+        let address = parse(uses)?;
+        let version = self.bind(&address, template.into())?;
+        record!(self, set_template(uses, &version.source));
+        self.store_source(&address, &version)?;
+        let diagnostics = version.template.diagnostics().clone();
+        self.install(&address, version);
         Ok(diagnostics)
     }
 
@@ -89,22 +125,23 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     pub fn remove_template(&mut self, uses: &str) -> Result<(), Error<E>> {
         let address = parse(uses)?;
         self.fetch(&address)?;
-        self.templates_mut().remove(&address);
-        self.unload(&address);
+        record!(self, remove_template(uses));
+        self.store.library.storage_mut().remove(&address);
+        self.unload(address.to_string().into());
         Ok(())
     }
 
     /// The stored templates, and any other values beside them.
     #[must_use]
     pub fn templates(&self) -> &Storage {
-        &self.store.storage
+        &self.store.library.storage
     }
 
     /// The stored templates, for editing them as Minecraft's `data` commands do. A template that
     /// has changed is checked and bound again by the next `init` that uses it.
     pub fn templates_mut(&mut self) -> &mut Storage {
-        self.store.edits += 1;
-        &mut self.store.storage
+        touch!(self, Storage);
+        self.store.library.storage_mut()
     }
 
     /// Reports every problem of a stored template, commands that nobody handles included.
@@ -123,53 +160,81 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     /// The pool for the template that is at an address now.
-    pub(super) fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
-        let (address, edits) = (parse(uses)?, self.store.edits);
-        if let Some(loaded) = self.store.loaded.get_mut(&address) {
-            let is_stored = |value: &Value| matches!(&self.store.storage.get_all(&address)[..], [stored] if **stored == *value);
-            if loaded.confirmed == edits || is_stored(&loaded.value) {
-                loaded.confirmed = edits;
-                return Ok(loaded.pool);
-            }
+    pub(super) fn load(&mut self, address: &SmolStr) -> Result<PoolId, Error<E>> {
+        let Library { versions, edits, .. } = &self.store.library;
+        let (template, edits) = (Template::Uses(address.clone()), Some(*edits));
+        let confirmed = versions.get(address).filter(|version| version.confirmed == edits);
+        if let Some(&pool) = confirmed.and_then(|_| self.pools.current.get(&template)) {
+            return Ok(pool);
         }
-        self.unload(&address);
-        let value = self.fetch(&address)?;
-        let loaded = self.bind(&address, &value)?;
-        Ok(self.install(address, value, loaded))
+        let version = self.latest(address);
+        let is_known = |new: &Version<F, E>| {
+            versions.get(address).is_some_and(|old| old.template.is(&new.template))
+        };
+        if !version.as_ref().is_ok_and(is_known) {
+            self.unload(address.clone());
+        }
+        let version = Version { confirmed: edits, ..version? };
+        self.store.library.adopt(address.clone(), version.clone());
+        let pool = self.pools.current.get(&template).copied();
+        Ok(pool.unwrap_or_else(|| self.add_pool(template, version, false)))
     }
 
-    fn fetch(&self, address: &Address) -> Result<Value, Error<E>> {
-        let value =
-            self.store.storage.get(address).map_err(|reason| not_found(address, &reason))?;
-        Ok(value.into_owned())
-    }
-
-    pub(super) fn bind(
-        &self,
-        address: &Address,
-        value: &Value,
-    ) -> Result<LoadedTemplate<F, E>, Error<E>> {
-        let uses = address.to_string();
-        LoadedTemplate::named(&uses, value, &self.store.bindings)
-            .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })
-    }
-
-    pub(super) fn install(
+    pub(super) fn add_pool(
         &mut self,
-        address: Address,
-        value: Value,
-        template: LoadedTemplate<F, E>,
+        template: Template,
+        version: Version<F, E>,
+        is_retired: bool,
     ) -> PoolId {
-        self.unload(&address);
-        let pool = self.pools.add(address.to_string().into(), Box::new(Pool::new(template)));
-        self.store.loaded.insert(address, Loaded { pool, value, confirmed: self.store.edits });
+        let pool = self.pools.add(template, Box::new(Pool::new(version.template)), is_retired);
+        self.pools[pool].header.source = Some(version.source);
         pool
     }
 
-    fn unload(&mut self, address: &Address) {
-        if let Some(loaded) = self.store.loaded.remove(address) {
-            self.pools.retire(loaded.pool);
+    /// The template that is at an address now. It is bound anew only if it has changed.
+    pub(super) fn latest(&self, uses: &str) -> Result<Version<F, E>, Error<E>> {
+        let (address, library) = (parse(uses)?, &self.store.library);
+        let is_stored = |version: &&Version<F, E>| {
+            version.confirmed == Some(library.edits) || library.holds(&address, &version.source)
+        };
+        match library.versions.get(uses).filter(is_stored) {
+            Some(version) => Ok(version.clone()),
+            None => self.bind(&address, self.fetch(&address)?),
         }
+    }
+
+    fn fetch(&self, address: &Address) -> Result<Value, Error<E>> {
+        let value = self.templates().get(address).map_err(|reason| not_found(address, &reason))?;
+        Ok(value.into_owned())
+    }
+
+    pub(super) fn bind(&self, address: &Address, source: Value) -> Result<Version<F, E>, Error<E>> {
+        let uses = address.to_string();
+        let template = LoadedTemplate::named(&uses, &source, &self.store.bindings)
+            .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })?;
+        Ok(Version { template, source: Arc::new(source), confirmed: None })
+    }
+
+    pub(super) fn store_source(
+        &mut self,
+        address: &Address,
+        version: &Version<F, E>,
+    ) -> Result<(), Error<E>> {
+        let storage = self.store.library.storage_mut();
+        storage.set(address, Value::clone(&version.source)).map(drop).map_err(Error::Storage)
+    }
+
+    pub(super) fn install(&mut self, address: &Address, version: Version<F, E>) {
+        let address = SmolStr::from(address.to_string());
+        self.unload(address.clone());
+        self.store.library.adopt(address, version);
+    }
+
+    fn unload(&mut self, address: SmolStr) {
+        if self.store.library.versions.contains_key(&address) {
+            Arc::make_mut(&mut self.store.library.versions).remove(&address);
+        }
+        self.pools.retire(&Template::Uses(address));
     }
 }
 

@@ -12,14 +12,14 @@ const BUCKETS: usize = 4096;
 const CHUNK: usize = 14;
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Chunk {
     slots: [u32; CHUNK],
     len: u32,
     next: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Wheel {
     /// Each bucket's newest chunk. It is empty until the first timer.
     buckets: Vec<u32>,
@@ -28,6 +28,8 @@ pub(super) struct Wheel {
     near: usize,
     far: BinaryHeap<Reverse<(u64, u32)>>,
 }
+
+clone_in_place!(Wheel { buckets, chunks, free, near, far });
 
 impl Wheel {
     pub(super) fn len(&self) -> usize {

@@ -33,10 +33,26 @@ pub trait Hooks {
 }
 
 /// All that a loaded machine remembers between calls.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Configuration {
     words: SmallVec<[u64; 2]>,
     status: Status,
+}
+
+impl Clone for Configuration {
+    fn clone(&self) -> Self {
+        Self { words: SmallVec::from_slice(&self.words), status: self.status }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.status = source.status;
+        match (&mut self.words[..], &source.words[..]) {
+            ([a, b], &[c, d]) => (*a, *b) = (c, d),
+            (words, new) if words.len() == new.len() => words.copy_from_slice(new),
+            _ => self.words = SmallVec::from_slice(&source.words),
+        }
+    }
 }
 
 impl Configuration {

@@ -18,6 +18,7 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
             lane: cells.lane,
             clock: cells.clock,
             defaults: (first, last),
+            ends: template.ends_machine(id),
             ..template.nodes[id.index()]
         }
     });

@@ -1,0 +1,45 @@
+//! Finding out what a generated machine can do.
+//!
+//! A runtime erases its machines' types, and so cannot put bounds on them when it is asked for a
+//! checkpoint or a snapshot. Instead `fsm!` looks up the constants of `Probe<Self>`. An inherent one
+//! wins where its bound holds, and otherwise the name falls to [`Lacks`].
+
+use std::marker::PhantomData;
+
+/// Makes one pool's machines a copy of another's.
+pub type Copier<M> = fn(&mut Vec<Option<M>>, &Vec<Option<M>>);
+
+/// Stands for a machine's type.
+#[derive(Debug)]
+pub struct Probe<M>(PhantomData<M>);
+
+/// What a probe finds when a bound does not hold.
+pub trait Lacks<M: crate::Machine> {
+    /// The machine is not `Clone`.
+    const COPIER: Option<Copier<M>> = None;
+    /// Its data is not `Serialize` and `DeserializeOwned`.
+    #[cfg(feature = "save")]
+    const CODEC: Option<crate::save::Codec<M>> = None;
+    /// It has no default data.
+    #[cfg(feature = "save")]
+    const DEFAULT_DATA: Option<fn() -> M::Data> = None;
+}
+
+impl<M: crate::Machine> Lacks<M> for Probe<M> {}
+
+impl<M: Clone> Probe<M> {
+    /// The machine is `Clone`.
+    pub const COPIER: Option<Copier<M>> = Some(Vec::clone_from);
+}
+
+#[cfg(feature = "save")]
+impl<M: crate::save::Persist> Probe<M> {
+    /// The machine can be saved.
+    pub const CODEC: Option<crate::save::Codec<M>> = Some(crate::save::Codec::NEW);
+}
+
+#[cfg(feature = "save")]
+impl<M: crate::machine::DefaultData> Probe<M> {
+    /// The machine has default data.
+    pub const DEFAULT_DATA: Option<fn() -> M::Data> = Some(M::default_data);
+}

@@ -1,0 +1,75 @@
+//! The compiled templates that a runtime has been given.
+//!
+//! Knowing a template makes no pool, so the order in which a game sets up its runtime has no say in
+//! the order of service.
+
+use std::any::{Any, TypeId};
+
+use hashbrown::HashMap;
+use smol_str::SmolStr;
+
+use super::native::{Native, Runnable};
+use super::pool::{Machines, Pool};
+use super::source::Template;
+use crate::machine::DefaultData;
+use crate::{Context, Entity};
+
+type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
+
+pub(super) struct Catalog<F: Context + ?Sized, E> {
+    known: HashMap<Template, NewPool<F, E>>,
+    aliases: HashMap<SmolStr, Alias>,
+}
+
+/// What an address stands for.
+pub(super) struct Alias {
+    pub(super) template: Template,
+    /// Makes the `data` of an [`Order`](super::source::Order).
+    pub(super) data: fn() -> Box<dyn Any + Send>,
+}
+
+impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
+    fn default() -> Self {
+        Self { known: HashMap::new(), aliases: HashMap::new() }
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> Catalog<F, E> {
+    pub(super) fn register<M: Runnable<F, E>>(&mut self) -> Template {
+        let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
+        self.known.insert(template.clone(), || Box::new(Pool::new(Native::<M>::NEW)));
+        template
+    }
+
+    pub(super) fn register_as<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
+        let template = self.register::<M>();
+        let data = || Box::new((M::default_data(), M::StateData::default())) as _;
+        self.aliases.insert(address, Alias { template, data });
+    }
+
+    pub(super) fn alias(&self, address: &str) -> Option<&Alias> {
+        self.aliases.get(address)
+    }
+
+    /// Whether the machines of a pool are among those that `name` means.
+    pub(super) fn covers(&self, name: &Template, pool: &Template) -> bool {
+        let alias = |address: &str| self.alias(address).map(|alias| &alias.template);
+        name == pool || matches!(name, Template::Uses(address) if alias(address) == Some(pool))
+    }
+
+    pub(super) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {
+        self.known.get(template).map(|new| new())
+    }
+
+    /// The first address of a compiled template, in alphabetical order.
+    #[cfg(feature = "save")]
+    pub(super) fn address_of(&self, template: &Template) -> Option<&SmolStr> {
+        self.aliases.iter().filter(|(_, it)| it.template == *template).map(|(it, _)| it).min()
+    }
+
+    /// The compiled templates whose type has this name.
+    #[cfg(feature = "save")]
+    pub(super) fn named(&self, name: &str) -> impl Iterator<Item = &Template> {
+        self.known.keys().filter(move |template| template.name() == name)
+    }
+}

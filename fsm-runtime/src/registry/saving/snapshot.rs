@@ -1,0 +1,125 @@
+//! Saving a whole runtime, and its checksum.
+
+use std::hash::{Hash, Hasher};
+
+use serde::Serialize;
+
+use crate::registry::Runtime;
+use crate::registry::handle::Key;
+use crate::registry::pools::Entry;
+use crate::save::format::{FreeSlot, PooledMachine, SavedMachine, SavedPeriod, SavedPool, Version};
+use crate::save::{Checksum, Datum, SaveError, Snapshot};
+use crate::{Context, Entity, Error};
+
+/// How to save an entity, for code that does not know that it can be.
+pub(in crate::registry) type Encoder<E> = fn(&E) -> Result<Datum, SaveError>;
+
+impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+    /// Saves every machine, the time, the seed and the periods. Templates are saved by name, except
+    /// for an older version that machines still run.
+    ///
+    /// # Errors
+    ///
+    /// If a machine's data cannot be serialized, or its template shares its name with another.
+    pub fn snapshot(&self) -> Result<Snapshot, Error<E>>
+    where
+        E: Serialize,
+    {
+        Ok(self.snapshot_with(Datum::of)?)
+    }
+
+    /// A hash of the machines, their data and the time, for spotting a desync. It is the same on
+    /// every platform and for both engines.
+    ///
+    /// Entities count through `Hash` and data through `Serialize`, so neither may depend on a
+    /// `HashMap`'s order.
+    ///
+    /// # Errors
+    ///
+    /// If a machine's data cannot be serialized.
+    pub fn checksum(&self) -> Result<u64, Error<E>> {
+        let mut checksum = Checksum::default();
+        (self.now(), self.seed, self.started).hash(&mut checksum);
+        for Entry { header, slots, .. } in self.pools.iter() {
+            for slot in slots.occupied() {
+                (header.id.0, slot, self.checksum_of(header.key(slot))?).hash(&mut checksum);
+            }
+        }
+        Ok(checksum.finish())
+    }
+
+    pub(in crate::registry) fn checksum_of(&self, key: Key) -> Result<u64, SaveError> {
+        let (Entry { slots, machines, .. }, mut checksum) =
+            (&self.pools[key.pool], Checksum::default());
+        let record = slots.record(key.slot);
+        Hasher::write(&mut checksum, self.desk.names.text(record.name).as_bytes());
+        record.entity.iter().for_each(|entity| entity.hash(&mut checksum));
+        checksum.write_u8(slots.suspended.contains(key.slot).into());
+        machines.shelf().hash(key.slot, &mut checksum).map_err(|error| self.placed(error, key))?;
+        Ok(checksum.finish())
+    }
+
+    pub(in crate::registry) fn snapshot_with(
+        &self,
+        encode: Encoder<E>,
+    ) -> Result<Snapshot, SaveError> {
+        let places = (0..).zip(&self.pools.entries);
+        let periods = self.pools.periods.iter().map(|(template, period)| {
+            Ok(SavedPeriod { template: self.saved_name(template)?, period: *period })
+        });
+        Ok(Snapshot {
+            version: Version,
+            tick: self.now(),
+            seed: self.seed.cast_signed(),
+            started: self.started,
+            generation: self.pools.generations,
+            pools: self
+                .pools
+                .iter()
+                .map(|it| self.save_pool(it, encode))
+                .collect::<Result<_, _>>()?,
+            vacant: places.filter(|(_, entry)| entry.is_none()).map(|(place, _)| place).collect(),
+            periods: periods.collect::<Result<_, SaveError>>()?,
+        })
+    }
+
+    fn save_pool(&self, entry: &Entry<F, E>, encode: Encoder<E>) -> Result<SavedPool, SaveError> {
+        let Entry { header, slots, .. } = entry;
+        let machines = slots.occupied().map(|slot| {
+            let (record, key) = (slots.record(slot), header.key(slot));
+            let entity = record.entity.as_ref().map(encode).transpose();
+            Ok(PooledMachine {
+                name: self.desk.names.text(record.name).to_string(),
+                slot,
+                generation: record.generation,
+                machine: self.save_machine(key)?,
+                entity: entity.map_err(|error| self.placed(error, key))?,
+            })
+        });
+        let worn_out = (0..).zip(&slots.records).filter(|(_, record)| record.generation == 0);
+        let free = worn_out.map(|(slot, _)| slot).chain(slots.free.iter().copied());
+        Ok(SavedPool {
+            template: self.saved_name(&header.template)?,
+            place: header.id.0,
+            generation: header.generation,
+            machines: machines.collect::<Result<_, SaveError>>()?,
+            free: free
+                .map(|slot| FreeSlot { slot, generation: slots.record(slot).generation })
+                .collect(),
+            retired: header.is_retired,
+            source: self.saved_source(header),
+        })
+    }
+
+    pub(in crate::registry) fn save_machine(&self, key: Key) -> Result<SavedMachine, SaveError> {
+        let Entry { slots, machines, .. } = &self.pools[key.pool];
+        let saved = machines.shelf().save(key.slot, slots.time(key.slot, self.now()));
+        let saved = saved.map_err(|error| self.placed(error, key))?;
+        Ok(SavedMachine { suspended: slots.suspended.contains(key.slot), ..saved })
+    }
+
+    fn placed(&self, error: SaveError, key: Key) -> SaveError {
+        let error = error.in_template(self.pools[key.pool].header.template.name());
+        error.in_machine(&self.desk.name_of(self.pools.record(key)))
+    }
+}

@@ -1,0 +1,122 @@
+//! Why saving or restoring was refused.
+
+use std::fmt::{self, Display};
+
+/// Why saving or restoring was refused, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SaveError(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Parts {
+    problem: Problem,
+    template: Option<String>,
+    machine: Option<String>,
+}
+
+/// What a [`SaveError`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The runtime has no template of that name.
+    UnknownTemplate,
+    /// Several compiled templates have that name.
+    AmbiguousTemplate,
+    /// The template has no such state.
+    UnknownState(String),
+    /// The template's data is not `Serialize` and `DeserializeOwned`.
+    NotPortable,
+    /// The save has no data for the machine, or for this state, and only a hook could build it.
+    MissingData(Option<String>),
+    /// The save has data for the machine, or for this state, and the template has none there.
+    UnwantedData(Option<String>),
+    /// A value of yours could not be written or read, for this reason.
+    Value(String),
+    /// The save is damaged, contradicts itself or does not fit the template, for this reason.
+    Invalid(String),
+    /// A recording cannot be made or played, for this reason.
+    Recording(String),
+}
+
+impl SaveError {
+    /// What is wrong.
+    #[must_use]
+    pub fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// The template that it concerns, by its name in the save.
+    #[must_use]
+    pub fn template(&self) -> Option<&str> {
+        self.0.template.as_deref()
+    }
+
+    pub(crate) fn invalid(reason: impl Display) -> Self {
+        Problem::Invalid(reason.to_string()).into()
+    }
+
+    pub(crate) fn in_template(mut self, template: &str) -> Self {
+        self.0.template = Some(template.to_owned());
+        self
+    }
+
+    pub(crate) fn in_machine(mut self, machine: &impl Display) -> Self {
+        self.0.machine = Some(machine.to_string());
+        self
+    }
+}
+
+impl From<Problem> for SaveError {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(Parts { problem, template: None, machine: None }))
+    }
+}
+
+impl Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Parts { problem, template, machine } = &*self.0;
+        match (template, machine) {
+            (Some(template), Some(machine)) => write!(f, "template `{template}`, {machine}: "),
+            (Some(template), None) => write!(f, "template `{template}`: "),
+            (None, Some(machine)) => write!(f, "{machine}: "),
+            (None, None) => Ok(()),
+        }?;
+        problem.fmt(f)
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let owner = |state: &Option<String>| {
+            state.as_ref().map_or_else(|| "the machine".to_owned(), |state| format!("`{state}`"))
+        };
+        match self {
+            Self::UnknownTemplate => f.write_str(
+                "the runtime does not know it; register or store it first, or rename or drop it \
+                 in a `Migration`",
+            ),
+            Self::AmbiguousTemplate => f.write_str(
+                "several compiled templates have this name; give them addresses with `register_as`",
+            ),
+            Self::UnknownState(state) => {
+                write!(f, "no state is named `{state}`; rename or drop it in a `Migration`")
+            }
+            Self::NotPortable => f.write_str(
+                "its data is not `Serialize` and `DeserializeOwned`; a generic machine needs those \
+                 bounds in its header",
+            ),
+            Self::MissingData(state) => {
+                write!(f, "the save has no data for {}, which has no default", owner(state))
+            }
+            Self::UnwantedData(state) => write!(
+                f,
+                "the save has data for {}, which has no place for it; drop it in a `Migration`",
+                owner(state)
+            ),
+            Self::Value(reason) | Self::Invalid(reason) | Self::Recording(reason) => {
+                f.write_str(reason)
+            }
+        }
+    }
+}
+
+impl std::error::Error for SaveError {}

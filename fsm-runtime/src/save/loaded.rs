@@ -1,0 +1,58 @@
+//! Saving loaded machines.
+
+use fsm_template::interpret::{Configuration, Interpreter};
+
+use super::data::DataSource;
+use super::format::{SavedMachine, Source, Version};
+use super::{Archivist, Arrival, Checksum, MachineSnapshot, SaveError, StateIndex, states};
+use crate::standalone::NOW;
+use crate::{Context, Entity, LoadedMachine, LoadedTemplate};
+
+impl Archivist<Configuration> for Interpreter {
+    fn save(&self, machine: &Configuration, now: u64) -> Result<SavedMachine, SaveError> {
+        states::save(self, &self.cells(machine), machine.status(), now)
+    }
+
+    fn restore(
+        &self,
+        saved: &SavedMachine,
+        arrival: Arrival<'_>,
+    ) -> Result<Configuration, SaveError> {
+        let mut machine = self.configuration(0);
+        *machine.status_mut() = arrival.import(saved, &mut self.cells_mut(&mut machine))?;
+        DataSource::new(saved, arrival.states, None)?.finish().map(|()| machine)
+    }
+
+    fn hash(&self, machine: &Configuration, checksum: &mut Checksum) -> Result<(), SaveError> {
+        checksum.write_cells(&self.cells(machine), self.chart().sizes().cells);
+        Ok(())
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+    /// All that the machine remembers. A template on its own has no name, so `template` gives the
+    /// one that a runtime or a [`Migration`](super::Migration) would know it by.
+    ///
+    /// # Errors
+    ///
+    /// If a hook has panicked.
+    pub fn snapshot(&self, template: &str) -> Result<MachineSnapshot, SaveError> {
+        let machine = self.template.interpreter().save(&self.configuration, NOW);
+        let machine = machine.map_err(|error| error.in_template(template))?;
+        let (template, source) = (template.to_owned(), Source::default());
+        Ok(MachineSnapshot { version: Version, template, machine, source })
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
+    /// A machine that carries on from a snapshot, whichever template or engine that was taken of.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot's states do not fit this template, or it has data.
+    pub fn restore(&self, snapshot: &MachineSnapshot) -> Result<LoadedMachine<F, E>, SaveError> {
+        let arrival = Arrival { states: &StateIndex::new(self.interpreter()), now: NOW, seed: 0 };
+        let machine = self.interpreter().restore(&snapshot.machine, arrival);
+        Ok(self.machine(machine.map_err(|error| error.in_template(&snapshot.template))?))
+    }
+}

@@ -1,0 +1,166 @@
+//! Bringing a snapshot up to date with templates that have changed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::format::{SavedMachine, SavedState, Source};
+use super::{EntitySnapshot, MachineSnapshot, Snapshot};
+
+/// What has become of the templates and states that a snapshot names. Both are given here by the
+/// names that they have in the snapshot.
+///
+/// ```
+/// use fsm_runtime::save::{Migration, Snapshot};
+///
+/// fn upgrade(snapshot: &mut Snapshot) {
+///     let migration = Migration::default()
+///         .rename_state("Guard", "Chasing", "Hunting")
+///         .rename_template("Guard", "castle:ai guard")
+///         .drop_template("Ghost");
+///     snapshot.migrate(&migration);
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Migration {
+    templates: HashMap<String, Changes>,
+    uses_latest: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    name: Option<String>,
+    is_dropped: bool,
+    drops_data: bool,
+    /// The states whose data is left out.
+    emptied: HashSet<String>,
+    /// Each state's new name, unless it is dropped.
+    states: HashMap<String, Option<String>>,
+}
+
+impl Migration {
+    /// The template now has this address, or its type this name.
+    pub fn rename_template(self, template: &str, new: &str) -> Self {
+        self.change(template, |changes| changes.name = Some(new.to_owned()))
+    }
+
+    /// Leaves out the template's machines. It has no effect on the snapshot of one machine.
+    pub fn drop_template(self, template: &str) -> Self {
+        self.change(template, |changes| changes.is_dropped = true)
+    }
+
+    /// Machines that were in `state` are in `new`, with the same elapsed ticks and data.
+    pub fn rename_state(self, template: &str, state: &str, new: &str) -> Self {
+        self.change(template, |changes| _ = changes.states.insert(state.into(), Some(new.into())))
+    }
+
+    /// Machines that were in this state keep their other states, and are in the default ones for
+    /// the rest.
+    pub fn drop_state(self, template: &str, state: &str) -> Self {
+        self.change(template, |changes| _ = changes.states.insert(state.into(), None))
+    }
+
+    /// Leaves out the machines' own `data`, so that they get the default, or have none.
+    pub fn drop_data(self, template: &str) -> Self {
+        self.change(template, |changes| changes.drops_data = true)
+    }
+
+    /// The same for the `data` of a state.
+    pub fn drop_state_data(self, template: &str, state: &str) -> Self {
+        self.change(template, |changes| _ = changes.emptied.insert(state.into()))
+    }
+
+    /// A machine that was running an older version of a loaded template has that version with it in
+    /// the snapshot, and no change to states applies to it. This moves it to the stored version.
+    pub fn use_latest(self) -> Self {
+        Self { uses_latest: true, ..self }
+    }
+
+    fn change(mut self, template: &str, change: impl FnOnce(&mut Changes)) -> Self {
+        change(self.templates.entry(template.to_owned()).or_default());
+        self
+    }
+
+    fn keeps(&self, template: &str) -> bool {
+        self.templates.get(template).is_none_or(|changes| !changes.is_dropped)
+    }
+
+    fn apply<'a>(
+        &self,
+        template: &mut String,
+        source: &mut Source,
+        machines: impl IntoIterator<Item = &'a mut SavedMachine>,
+    ) {
+        if self.uses_latest {
+            *source = Source::default();
+        }
+        let Some(changes) = self.templates.get(template) else { return };
+        if source.is_absent() {
+            machines.into_iter().for_each(|machine| changes.apply(machine));
+        }
+        changes.name.iter().for_each(|name| template.clone_from(name));
+    }
+}
+
+impl Changes {
+    fn apply(&self, machine: &mut SavedMachine) {
+        for layer in std::iter::once(&mut machine.states).chain(&mut machine.stack) {
+            let mut seen = HashSet::new();
+            layer.retain_mut(|state| {
+                state.name.iter_mut().all(|name| self.rename(name))
+                    && seen.insert(state.name.clone())
+            });
+        }
+        machine.states.extend(machine.states.is_empty().then(SavedState::default));
+        machine.stack.retain(|layer| !layer.is_empty());
+        machine.history.retain_mut(|history| {
+            history.remembers.retain_mut(|name| self.rename(name));
+            self.rename(&mut history.state)
+        });
+        machine
+            .samples
+            .retain_mut(|samples| samples.state.iter_mut().all(|name| self.rename(name)));
+        machine.data.take_if(|_| self.drops_data);
+        machine
+            .state_data
+            .retain_mut(|it| !self.emptied.contains(&it.state) && self.rename(&mut it.state));
+    }
+
+    /// Tells whether the state remains.
+    fn rename(&self, state: &mut String) -> bool {
+        let Some(new) = self.states.get(state) else { return true };
+        new.as_ref().map(|new| state.clone_from(new)).is_some()
+    }
+}
+
+impl MachineSnapshot {
+    /// Changes the names in the snapshot.
+    pub fn migrate(&mut self, migration: &Migration) {
+        migration.apply(&mut self.template, &mut self.source, [&mut self.machine]);
+    }
+}
+
+impl EntitySnapshot {
+    /// Changes the names in the snapshot.
+    pub fn migrate(&mut self, migration: &Migration) {
+        self.machines.retain(|named| migration.keeps(&named.template));
+        for named in &mut self.machines {
+            migration.apply(&mut named.template, &mut named.source, [&mut named.machine]);
+        }
+    }
+}
+
+impl Snapshot {
+    /// Changes the names in the snapshot.
+    pub fn migrate(&mut self, migration: &Migration) {
+        let dropped = self.pools.extract_if(.., |pool| !migration.keeps(&pool.template));
+        self.vacant.extend(dropped.map(|pool| pool.place));
+        for pool in &mut self.pools {
+            let machines = pool.machines.iter_mut().map(|pooled| &mut pooled.machine);
+            migration.apply(&mut pool.template, &mut pool.source, machines);
+        }
+        self.periods.retain(|period| migration.keeps(&period.template));
+        for period in &mut self.periods {
+            migration.apply(&mut period.template, &mut Source::default(), []);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! A configuration by the names of its states.
+
+use std::collections::HashMap;
+
+use fsm_core::{Cells, CellsMut, Fault, Stamp, StateId, Status, View};
+
+use super::format::{SavedHistory, SavedMachine, SavedSamples, SavedState, Stop};
+use super::{Problem, SaveError};
+use crate::PlaceError;
+use crate::labels::Labels;
+use crate::standing::{Misfit, Standing, Stay};
+
+const STOPS: [(Status, Stop); 5] = [
+    (Status::Ended, Stop::Ended),
+    (Status::Cancelled, Stop::Cancelled),
+    (Status::Faulted(Fault::QueueOverflow), Stop::QueueOverflow),
+    (Status::Faulted(Fault::StepLimit), Stop::StepLimit),
+    (Status::Faulted(Fault::NoRuntime), Stop::NoRuntime),
+];
+
+/// All of a machine but its data.
+pub(super) fn save(
+    labels: &dyn Labels,
+    cells: &impl Cells,
+    status: Status,
+    now: u64,
+) -> Result<SavedMachine, SaveError> {
+    if status == Status::Faulted(Fault::Panicked) {
+        return Err(SaveError::invalid(
+            "a hook panicked, and left the machine half way through a step",
+        ));
+    }
+    let Standing { active, stack, history, samples, random } =
+        Standing::export(View { shape: labels.shape(), cells, now });
+    let name = |state| labels.state_name(state).to_owned();
+    let name_or_none = |state| (state != StateId::ROOT).then(|| name(state));
+    let layer = |stays: Vec<Stay>| {
+        let saved =
+            stays.into_iter().map(|Stay { state, is_leaf, ticks, spent, repeats, delays }| {
+                SavedState {
+                    name: name_or_none(state),
+                    leaf: is_leaf,
+                    ticks,
+                    spent,
+                    repeats,
+                    delays,
+                }
+            });
+        saved.filter(|state| *state != SavedState::default()).collect()
+    };
+    let history = history.into_iter().map(|(state, inside)| SavedHistory {
+        state: name(state),
+        remembers: inside.into_iter().map(name).collect(),
+    });
+    let samples = samples
+        .into_iter()
+        .map(|(state, values)| SavedSamples { values, state: name_or_none(state) });
+    Ok(SavedMachine {
+        states: layer(active),
+        stack: stack.into_iter().map(layer).collect(),
+        history: history.collect(),
+        samples: samples.collect(),
+        random: random.map(u64::cast_signed),
+        stopped: STOPS.into_iter().find(|stop| stop.0 == status).map(|(_, stop)| stop),
+        ..SavedMachine::default()
+    })
+}
+
+/// A template's states by name.
+pub(crate) struct StateIndex<'a> {
+    pub(super) labels: &'a dyn Labels,
+    by_name: HashMap<&'a str, StateId>,
+}
+
+/// Where a saved machine is being restored.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival<'a> {
+    pub(crate) states: &'a StateIndex<'a>,
+    /// The tick that its clocks are read against.
+    pub(crate) now: u64,
+    /// For a machine that was saved before its template drew random numbers.
+    pub(crate) seed: u64,
+}
+
+impl<'a> StateIndex<'a> {
+    pub(crate) fn new(labels: &'a dyn Labels) -> Self {
+        let states = (1..labels.shape().nodes.len()).map(StateId::new);
+        Self { labels, by_name: states.map(|state| (labels.state_name(state), state)).collect() }
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<StateId, SaveError> {
+        self.by_name.get(name).copied().ok_or_else(|| Problem::UnknownState(name.into()).into())
+    }
+
+    fn find_or_root(&self, name: Option<&str>) -> Result<StateId, SaveError> {
+        name.map_or(Ok(StateId::ROOT), |name| self.find(name))
+    }
+
+    fn standing(&self, saved: &SavedMachine) -> Result<Standing, SaveError> {
+        let history = saved.history.iter().map(|SavedHistory { state, remembers }| {
+            let inside: Result<_, _> = remembers.iter().map(|name| self.find(name)).collect();
+            Ok((self.find(state)?, inside?))
+        });
+        let samples = saved.samples.iter().map(|SavedSamples { values, state }| {
+            Ok((self.find_or_root(state.as_deref())?, values.clone()))
+        });
+        let standing = Standing {
+            active: self.layer(&saved.states)?,
+            stack: saved.stack.iter().map(|layer| self.layer(layer)).collect::<Result<_, _>>()?,
+            history: history.collect::<Result<_, SaveError>>()?,
+            samples: samples.collect::<Result<_, SaveError>>()?,
+            random: saved.random.map(i64::cast_unsigned),
+        };
+        Ok(standing.resumed_if_empty())
+    }
+
+    fn layer(&self, saved: &[SavedState]) -> Result<Vec<Stay>, SaveError> {
+        let mut stays = saved.iter().map(|it| self.stay(it)).collect::<Result<Vec<_>, _>>()?;
+        stays.sort_by_key(|stay| stay.state);
+        if stays.is_empty() || stays.array_windows().any(|[a, b]| a.state == b.state) {
+            return Err(SaveError::invalid("a list of states is empty, or has one twice"));
+        }
+        if !Stay::fit(self.labels.shape(), &stays) {
+            // A leaf may have moved to another parent since the save.
+            let leaves: Vec<_> = stays.iter().filter(|it| it.is_leaf).map(|it| it.state).collect();
+            let shape = self.labels.shape();
+            let is_left = |stay: &Stay| leaves.iter().any(|&leaf| shape.covers(stay.state, leaf));
+            stays.retain(|stay| leaves.is_empty() || is_left(stay));
+        }
+        Ok(stays)
+    }
+
+    fn stay(&self, saved: &SavedState) -> Result<Stay, SaveError> {
+        let SavedState { name, leaf, ticks, spent, repeats, delays } = saved.clone();
+        if let Some(ticks) = repeats.iter().chain([&ticks]).find(|&&it| it > Stamp::MAX_ELAPSED / 2)
+        {
+            return Err(SaveError::invalid(format!("no state can have lasted {ticks} ticks")));
+        }
+        let state = self.find_or_root(name.as_deref())?;
+        Ok(Stay { state, is_leaf: leaf, ticks, spent, repeats, delays })
+    }
+
+    fn misfit(&self, misfit: Misfit) -> SaveError {
+        let name = |state| self.labels.state_name(state);
+        SaveError::invalid(match misfit {
+            Misfit::Misplaced(misplaced) => PlaceError::new(misplaced).map(name).to_string(),
+            Misfit::NeverPaused(state) => format!("`{}` is never paused", name(state)),
+            Misfit::AlreadyPaused(state) => format!("`{}` is on the stack already", name(state)),
+        })
+    }
+}
+
+impl Arrival<'_> {
+    /// Writes a machine's states to a new configuration, and tells whether it runs.
+    pub(super) fn import(
+        self,
+        saved: &SavedMachine,
+        cells: &mut impl CellsMut,
+    ) -> Result<Status, SaveError> {
+        let (labels, mut standing) = (self.states.labels, self.states.standing(saved)?);
+        standing.random.get_or_insert(self.seed);
+        standing.import(labels.shape(), cells, self.now).map_err(|it| self.states.misfit(it))?;
+        let stop = STOPS.into_iter().find(|&(_, stop)| Some(stop) == saved.stopped);
+        let leaf = View { shape: labels.shape(), cells, now: self.now }.first_leaf(StateId::ROOT);
+        if stop.is_none() && labels.shape().node(leaf).ends {
+            let leaf = labels.state_name(leaf);
+            return Err(SaveError::invalid(format!("it is running in `{leaf}`, which ends it")));
+        }
+        Ok(stop.map_or(Status::Running, |(status, _)| status))
+    }
+}
