@@ -55,6 +55,7 @@ fsm! {
 
 fsm! {
     /// A public machine with a private context.
+    #[fsm(machine(derive(serde::Serialize)))]
     pub Exposed for Secret {
         initial: A,
         states: [{ name: A, on_enter: |cx| cx.0 += 1, final: true }],

@@ -12,9 +12,13 @@ const MACHINE: [(&str, &str); 5] =
 /// What an enum without payloads has besides.
 const PLAIN_ENUM: [(&str, &str); 3] = [("marker", "Copy"), ("cmp", "PartialOrd"), ("cmp", "Ord")];
 
+/// What the machine has with the feature `save`. No derive could give it these.
+const SAVED: [(&str, &str); 2] = [("ser", "Serialize"), ("de", "Deserialize")];
+
 /// The attributes of the machine's struct.
 pub(super) fn for_machine(attributes: &[Meta]) -> TokenStream {
-    let attributes = attributes.iter().filter_map(|meta| without(meta, &MACHINE));
+    let provided = [&MACHINE[..], &SAVED].concat();
+    let attributes = attributes.iter().filter_map(|meta| without(meta, &provided));
     quote!(#(#[#attributes])*)
 }
 
