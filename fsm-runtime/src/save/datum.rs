@@ -17,6 +17,9 @@ pub(super) const ESCAPE: &str = "$cbor";
 /// The deepest nesting that the decoder takes.
 const MAX_NESTING: usize = 256;
 
+/// Readers of text have lower limits, such as the 128 of `serde_json`, and the save needs some too.
+const MAX_READABLE_NESTING: usize = 48;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Datum(pub(super) Vec<u8>);
 
@@ -26,24 +29,35 @@ impl Datum {
         encode(value, &mut datum.0)?;
         // What could not be read back must not be written.
         if datum.0.len() >= MAX_NESTING {
-            datum.read::<IgnoredAny>()?;
+            datum.decode::<IgnoredAny>().map_err(|reason| cannot::<T>("write", &reason))?;
         }
         Ok(datum)
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, SaveError> {
-        let mut rest = &self.0[..];
-        let reason = match ciborium::from_reader(&mut rest) {
-            Ok(value) if rest.is_empty() => return Ok(value),
-            Err(ciborium::de::Error::Semantic(_, reason)) => reason,
-            Err(ciborium::de::Error::RecursionLimitExceeded) => {
-                format!("it is nested more than {MAX_NESTING} deep")
-            }
-            _ => "its bytes are damaged".to_owned(),
-        };
-        Err(Problem::Value(format!("cannot read a `{}`: {reason}", std::any::type_name::<T>()))
-            .into())
+        self.decode().map_err(|reason| cannot::<T>("read", &reason))
     }
+
+    /// The value without its type.
+    pub(super) fn tree(&self) -> Result<Tree, SaveError> {
+        self.decode().map_err(|reason| SaveError::invalid(format!("cannot read data: {reason}")))
+    }
+
+    fn decode<T: DeserializeOwned>(&self) -> Result<T, String> {
+        let mut rest = &self.0[..];
+        match ciborium::from_reader(&mut rest) {
+            Ok(value) if rest.is_empty() => Ok(value),
+            Err(ciborium::de::Error::Semantic(_, reason)) => Err(reason),
+            Err(ciborium::de::Error::RecursionLimitExceeded) => {
+                Err(format!("it is nested more than {MAX_NESTING} deep"))
+            }
+            _ => Err("its bytes are damaged".to_owned()),
+        }
+    }
+}
+
+fn cannot<T: ?Sized>(verb: &str, reason: &str) -> SaveError {
+    Problem::Value(format!("cannot {verb} a `{}`: {reason}", std::any::type_name::<T>())).into()
 }
 
 pub(super) fn encode<T: Serialize + ?Sized>(
@@ -55,7 +69,7 @@ pub(super) fn encode<T: Serialize + ?Sized>(
             ciborium::ser::Error::Value(reason) => reason,
             ciborium::ser::Error::Io(error) => error.to_string(),
         };
-        Problem::Value(format!("cannot write a `{}`: {reason}", std::any::type_name::<T>())).into()
+        cannot::<T>("write", &reason)
     })
 }
 
@@ -67,23 +81,33 @@ pub(super) fn has_plain_keys(entries: &[(Tree, Tree)]) -> bool {
     keys.len() == entries.len()
 }
 
-fn escape(tree: &mut Tree) -> Result<(), SaveError> {
-    match tree {
-        Tree::Null | Tree::Bool(_) | Tree::Text(_) => Ok(()),
-        Tree::Integer(number) if i64::try_from(*number).is_ok() => Ok(()),
-        Tree::Float(number) if number.is_finite() => Ok(()),
-        Tree::Array(items) => items.iter_mut().try_for_each(escape),
-        Tree::Map(entries) if has_plain_keys(entries) => {
-            entries.iter_mut().try_for_each(|(_, value)| escape(value))
-        }
-        _ => escape_whole(tree),
-    }
+/// Writes a value for a readable format. A [`Tree`] itself would write an `f64` as an `f32` where
+/// that is exact, and the shorter text of that reads back as another `f64`.
+struct Readable<'a> {
+    tree: &'a Tree,
+    depth: usize,
 }
 
-fn escape_whole(tree: &mut Tree) -> Result<(), SaveError> {
-    let bytes = Datum::of(tree)?.0.into_iter().map(Tree::from).collect();
-    *tree = Tree::Map(vec![(ESCAPE.into(), Tree::Array(bytes))]);
-    Ok(())
+impl Serialize for Readable<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { tree, depth } = *self;
+        let (inner, has_room) =
+            (|tree| Readable { tree, depth: depth + 1 }, depth < MAX_READABLE_NESTING);
+        match tree {
+            // A bare null would read as a datum that is absent.
+            Tree::Null if depth > 0 => out.serialize_none(),
+            Tree::Bool(_) | Tree::Text(_) => tree.serialize(out),
+            Tree::Integer(number) if let Ok(number) = i64::try_from(*number) => {
+                out.serialize_i64(number)
+            }
+            Tree::Float(number) if number.is_finite() => out.serialize_f64(*number),
+            Tree::Array(items) if has_room => out.collect_seq(items.iter().map(inner)),
+            Tree::Map(entries) if has_room && has_plain_keys(entries) => {
+                out.collect_map(entries.iter().map(|(key, value)| (key, inner(value))))
+            }
+            _ => out.collect_map([(ESCAPE, Datum::of(tree).map_err(ser::Error::custom)?.0)]),
+        }
+    }
 }
 
 fn unescape(tree: &mut Tree) -> Result<(), SaveError> {
@@ -92,7 +116,7 @@ fn unescape(tree: &mut Tree) -> Result<(), SaveError> {
         Tree::Map(entries) => match &entries[..] {
             [(key, bytes)] if key.as_text() == Some(ESCAPE) => {
                 let not_bytes = |_| SaveError::invalid(format!("`{ESCAPE}` takes a list of bytes"));
-                *tree = Datum(bytes.deserialized().map_err(not_bytes)?).read()?;
+                *tree = Datum(bytes.deserialized().map_err(not_bytes)?).tree()?;
                 Ok(())
             }
             _ => entries.iter_mut().try_for_each(|(_, value)| unescape(value)),
@@ -106,11 +130,7 @@ impl Serialize for Datum {
         if !out.is_human_readable() {
             return out.serialize_bytes(&self.0);
         }
-        let mut tree: Tree = self.read().map_err(ser::Error::custom)?;
-        // A bare null would read as a datum that is absent.
-        let escape = if tree.is_null() { escape_whole } else { escape };
-        escape(&mut tree).map_err(ser::Error::custom)?;
-        tree.serialize(out)
+        Readable { tree: &self.tree().map_err(ser::Error::custom)?, depth: 0 }.serialize(out)
     }
 }
 
@@ -119,8 +139,13 @@ impl<'de> Deserialize<'de> for Datum {
         if !input.is_human_readable() {
             return input.deserialize_byte_buf(Bytes);
         }
-        let mut tree = Tree::deserialize(input)?;
-        unescape(&mut tree).and_then(|()| Self::of(&tree)).map_err(de::Error::custom)
+        match Tree::deserialize(input)? {
+            // What serde buffers, as for a tagged enum, claims to be readable whatever its source.
+            Tree::Bytes(bytes) => Ok(Self(bytes)),
+            mut tree => {
+                unescape(&mut tree).and_then(|()| Self::of(&tree)).map_err(de::Error::custom)
+            }
+        }
     }
 }
 

@@ -55,7 +55,7 @@ fn write_frame(tree: Tree) -> Result<Value, SaveError> {
         _ => true,
     };
     match tree {
-        Tree::Bytes(bytes) => write(Datum(bytes).read()?, write_datum),
+        Tree::Bytes(bytes) => write(Datum(bytes).tree()?, write_datum),
         Tree::Map(entries) => {
             write(Tree::Map(entries.into_iter().filter(is_needed).collect()), write_frame)
         }
@@ -107,12 +107,19 @@ struct Traced<T>(T);
 impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Traced<T> {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         serde_path_to_error::deserialize(input).map(Self).map_err(|error| {
-            // The decoder's errors only print as `Custom("…")`.
-            let reason = error.inner().to_string();
-            let text = reason.strip_prefix("Custom(\"").and_then(|it| it.strip_suffix("\")"));
-            serde::de::Error::custom(format!("at `{}`: {}", error.path(), text.unwrap_or(&reason)))
+            let reason = unquoted(&error.inner().to_string());
+            serde::de::Error::custom(match error.path().iter().next() {
+                Some(_) => format!("at `{}`: {reason}", error.path()),
+                None => reason,
+            })
         })
     }
+}
+
+/// The decoder's errors only print as `Custom("…")`.
+fn unquoted(error: &str) -> String {
+    let text = error.strip_prefix("Custom(\"").and_then(|it| it.strip_suffix("\")"));
+    text.map_or_else(|| error.to_owned(), |text| text.replace("\\\"", "\""))
 }
 
 fn read(value: &Value, is_frame: bool) -> Result<Tree, SaveError> {
@@ -135,7 +142,7 @@ fn read(value: &Value, is_frame: bool) -> Result<Tree, SaveError> {
         }
         Data::Compound(fields) => match fields.get(ESCAPE).map(|escaped| &escaped.data) {
             Some(Data::ByteArray(bytes)) if fields.len() == 1 => {
-                Datum(bytes.iter().copied().map(i8::cast_unsigned).collect()).read()?
+                Datum(bytes.iter().copied().map(i8::cast_unsigned).collect()).tree()?
             }
             _ => Tree::Map(fields.iter().map(entry).collect::<Result<_, SaveError>>()?),
         },
