@@ -129,7 +129,11 @@ impl<E: Debug> Display for Error<E> {
                 )
             }
             Self::NotClone(template) => {
-                write!(f, "`{template}` cannot be in a checkpoint: its data is not `Clone`")
+                write!(
+                    f,
+                    "`{template}` cannot be in a checkpoint: its data is not `Clone`; a generic \
+                     machine needs that bound in its header"
+                )
             }
             #[cfg(feature = "save")]
             Self::Save(error) => Display::fmt(error, f),

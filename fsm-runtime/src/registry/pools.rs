@@ -126,13 +126,23 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         self.apply_periods();
     }
 
-    /// Gives each pool the period that was last set for any of its names.
     pub(super) fn apply_periods(&mut self) {
-        for Entry { header, slots, .. } in self.entries.iter_mut().flatten() {
-            let mut periods = self.periods.iter();
-            let last = periods.rfind(|(name, _)| self.catalog.covers(name, &header.template));
-            slots.schedule.set_period(last.map_or(NonZeroU32::MIN, |&(_, period)| period));
+        let mut entries = std::mem::take(&mut self.entries);
+        for Entry { header, slots, .. } in entries.iter_mut().flatten() {
+            slots.schedule.set_period(self.period_of(&header.template));
         }
+        self.entries = entries;
+    }
+
+    /// The period that was last set for any of a template's names. A save can have one for a type
+    /// that is not registered yet, which is then known only by its name.
+    pub(super) fn period_of(&self, template: &Template) -> NonZeroU32 {
+        let is_its = |name: &Template| {
+            self.catalog.covers(name, template)
+                || matches!(name, Template::Uses(name) if name == template.name())
+        };
+        let last = self.periods.iter().rfind(|(name, _)| is_its(name));
+        last.map_or(NonZeroU32::MIN, |&(_, period)| period)
     }
 
     /// The pool for new machines of a compiled template, if that is known.

@@ -43,7 +43,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     /// Adds a saved machine under a name, on an entity or as a global one. No hook runs, and its
-    /// delays carry on from where they stood.
+    /// delays carry on from where they stood. One that was suspended still is, unless it becomes global,
+    /// since nothing could resume that.
     ///
     /// # Errors
     ///
@@ -54,7 +55,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         name: &str,
         snapshot: &MachineSnapshot,
     ) -> Result<Handle, Error<E>> {
-        let MachineSnapshot { template, machine, source, .. } = snapshot.clone();
+        let MachineSnapshot { template, mut machine, source, .. } = snapshot.clone();
+        machine.suspended &= entity.is_some();
         let named = NamedMachine { name: name.to_owned(), template, machine, source };
         Ok(self.admit(entity, &[named])?[0])
     }

@@ -105,6 +105,9 @@ impl<F: Context + ?Sized, E: Entity + DeserializeOwned> Runtime<F, E> {
         if self.find(entity.as_ref(), name).is_some() {
             return Err(placed(SaveError::invalid("the save has two machines of this name")));
         }
+        if machine.suspended && entity.is_none() {
+            return Err(placed(SaveError::invalid("it has no entity, so it cannot be suspended")));
+        }
         let seed = mix(!self.seed, u64::from(pool.0) << 32 | u64::from(slot));
         let (entry, arrival) =
             (&mut self.pools[pool], Arrival { states, now: self.desk.now, seed });

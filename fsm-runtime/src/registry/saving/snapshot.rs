@@ -28,7 +28,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         Ok(self.snapshot_with(Datum::of)?)
     }
 
-    /// A hash of the machines, their data and the time, for spotting a desync. It is the same on
+    /// A hash of the machines, their data, their periods and the time, for spotting a desync. It is the same on
     /// every platform and for both engines.
     ///
     /// Entities count through `Hash` and data through `Serialize`, so neither may depend on a
@@ -41,8 +41,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         let mut checksum = Checksum::default();
         (self.now(), self.seed, self.started).hash(&mut checksum);
         for Entry { header, slots, .. } in self.pools.iter() {
+            (header.id.0, self.pools.period_of(&header.template).get()).hash(&mut checksum);
             for slot in slots.occupied() {
-                (header.id.0, slot, self.checksum_of(header.key(slot))?).hash(&mut checksum);
+                (slot, self.checksum_of(header.key(slot))?).hash(&mut checksum);
             }
         }
         Ok(checksum.finish())
@@ -64,9 +65,6 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         encode: Encoder<E>,
     ) -> Result<Snapshot, SaveError> {
         let places = (0..).zip(&self.pools.entries);
-        let periods = self.pools.periods.iter().map(|(template, period)| {
-            Ok(SavedPeriod { template: self.saved_name(template)?, period: *period })
-        });
         Ok(Snapshot {
             version: Version,
             tick: self.now(),
@@ -79,8 +77,19 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
                 .map(|it| self.save_pool(it, encode))
                 .collect::<Result<_, _>>()?,
             vacant: places.filter(|(_, entry)| entry.is_none()).map(|(place, _)| place).collect(),
-            periods: periods.collect::<Result<_, SaveError>>()?,
+            periods: self.save_periods()?,
         })
+    }
+
+    /// A type and its address have one name in a save, and the later period is the one that holds.
+    fn save_periods(&self) -> Result<Vec<SavedPeriod>, SaveError> {
+        let mut saved = Vec::<SavedPeriod>::new();
+        for &(ref template, period) in &self.pools.periods {
+            let template = self.saved_name(template)?;
+            saved.retain(|earlier| earlier.template != template);
+            saved.push(SavedPeriod { template, period });
+        }
+        Ok(saved)
     }
 
     fn save_pool(&self, entry: &Entry<F, E>, encode: Encoder<E>) -> Result<SavedPool, SaveError> {
@@ -119,7 +128,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     fn placed(&self, error: SaveError, key: Key) -> SaveError {
-        let error = error.in_template(self.pools[key.pool].header.template.name());
+        let template = &self.pools[key.pool].header.template;
+        let error =
+            error.in_template(self.saved_name(template).as_deref().unwrap_or(template.name()));
         error.in_machine(&self.desk.name_of(self.pools.record(key)))
     }
 }
