@@ -1,13 +1,14 @@
 //! Playing a recording again, and comparing.
 
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Debug};
 
 use fsm_template::{Storage, StorageId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Journal;
-use super::format::{Call, Event, Fate, Init, Recording, Who};
+use super::divergence::{Deed, Divergence};
+use super::format::{Call, Entry, Event, Fate, Init, Recording, Who};
 use crate::registry::source::Order;
 use crate::save::format::Source;
 use crate::save::{Datum, SaveError};
@@ -24,20 +25,6 @@ pub struct Replay<'a, F: Context + ?Sized, E: Entity = ()> {
     recording: &'a Recording,
     /// How many calls have been played. The comparison at the end counts as one more.
     played: usize,
-}
-
-/// The first place at which a replay differs from its recording.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Divergence<E = ()> {
-    /// The runtime's tick.
-    pub tick: u64,
-    /// The first machine that did something else.
-    pub machine: MachineName<E>,
-    /// What it did at that point in the recording, if anything.
-    pub recorded: Option<String>,
-    /// What it did now, if anything.
-    pub replayed: Option<String>,
 }
 
 impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E> {
@@ -57,13 +44,20 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E
     }
 
     /// A call that fails did so the first time too, or else the traces will differ.
-    fn play(&mut self, call: &Call, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Error<E>> {
+    fn play(
+        &mut self,
+        Entry { call, trace }: &Entry,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
         match call {
             Call::Tick => _ = self.tick(context),
             Call::Init(init) => {
                 let (order, MachineName { entity, name }) =
                     (self.order(init)?, read(&init.machine)?);
-                _ = self.init_order::<AnyMachine>(entity, &name, order, context);
+                let started = self.init_order::<AnyMachine>(entity, &name, order, context);
+                if !trace.is_empty() {
+                    require_template(started)?;
+                }
             }
             Call::Emit { machine, signal } => {
                 _ = self.emit(target(machine)?, self.payloads.read(signal)?, context);
@@ -85,13 +79,13 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E
                 self.pools[key.pool].machines.shelf_mut().set_data(key.slot, with)?;
             }
             Call::SetTemplate { template, source } => {
-                _ = self.set_template(template, source.parse()?);
+                require_template(self.set_template(template, source.parse()?))?;
             }
             Call::RemoveTemplate(template) => _ = self.remove_template(template),
             Call::ReloadTemplate { template, source, orphans, renames } => {
                 let reload =
                     Reload { orphans: orphans.into(), renames: renames.iter().cloned().collect() };
-                _ = self.reload_template(template, source.parse()?, reload, context);
+                require_template(self.reload_template(template, source.parse()?, reload, context))?;
             }
             Call::SetStorage { roots } => *self.templates_mut() = storage(roots)?,
             Call::Admit(admit) => {
@@ -144,7 +138,7 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Replay<'_, F
         };
         journal.add(Ok(Some(Call::Tick)));
         self.runtime.desk.observers.journal = Some(Box::new(journal));
-        let played = self.runtime.play(&entry.call, context);
+        let played = self.runtime.play(entry, context);
         let journal = self.runtime.desk.observers.journal.take();
         played?;
         let trace = journal.and_then(|mut journal| journal.calls.pop()).map(|entry| entry.trace);
@@ -175,24 +169,26 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Replay<'_, F
     }
 
     fn compare(&self, recorded: &[Event], replayed: &[Event]) -> Result<(), Error<E>> {
-        let same = recorded.iter().zip(replayed).take_while(|(a, b)| a == b).count();
-        let (recorded, replayed) = (&recorded[same..], &replayed[same..]);
-        let next_of = |events: &[Event], machine: &Who| {
-            events.iter().find(|it| it.machine == *machine).map(|it| it.event.clone())
-        };
-        // Where one machine has an event more or less, the next in the other trace is innocent.
-        let firsts = recorded.first().into_iter().chain(replayed.first()).map(|it| &it.machine);
-        let differs = |it: &&Who| next_of(recorded, it) != next_of(replayed, it);
-        let Some(machine) = firsts.clone().find(differs).or(firsts.clone().next()) else {
+        if recorded == replayed {
             return Ok(());
-        };
-        Err(Error::Diverged(Box::new(Divergence {
-            tick: self.runtime.now(),
-            machine: read(machine)?,
-            recorded: next_of(recorded, machine),
-            replayed: next_of(replayed, machine),
-        })))
+        }
+        // A format may reorder an entity's fields, so only the values themselves can be compared.
+        let divergence =
+            Divergence::between(&deeds(recorded)?, &deeds(replayed)?, self.runtime.now());
+        divergence.map_or(Ok(()), |it| Err(Error::Diverged(Box::new(it))))
     }
+}
+
+/// For a call that found and bound its template the first time.
+fn require_template<T, E>(result: Result<T, Error<E>>) -> Result<(), Error<E>> {
+    match result {
+        Err(error @ (Error::TemplateNotFound { .. } | Error::InvalidTemplate { .. })) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn deeds<E: DeserializeOwned>(events: &[Event]) -> Result<Vec<Deed<'_, E>>, SaveError> {
+    events.iter().map(|it| Ok((read(&it.machine)?, it.event.as_str()))).collect()
 }
 
 fn read<E: DeserializeOwned>(Who { name, entity }: &Who) -> Result<MachineName<E>, SaveError> {
@@ -228,19 +224,5 @@ impl From<&Fate> for Orphans {
 impl<F: Context + ?Sized, E: Entity> Debug for Replay<'_, F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replay").field("played", &self.played).finish_non_exhaustive()
-    }
-}
-
-impl<E: Debug> Display for Divergence<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, machine, recorded, replayed } = self;
-        write!(f, "the replay diverges at tick {tick}, in the {machine}: ")?;
-        let quoted = |event: &Option<String>| {
-            event.as_ref().map_or("nothing".to_owned(), |it| format!("`{it}`"))
-        };
-        if recorded == replayed {
-            return write!(f, "{} comes in another order", quoted(recorded));
-        }
-        write!(f, "{} was recorded, and {} happened", quoted(recorded), quoted(replayed))
     }
 }
