@@ -3,10 +3,11 @@
 use fsm_runtime::{Status, fsm};
 
 use crate::chart::Chart;
-use crate::loaded::Loaded;
+use crate::loaded::{self, Loaded};
 use crate::play::{Player, Position, ages, assert_same, play};
 use crate::recorder::Recorder;
-use crate::scheduled::{NAME, Scheduled};
+use crate::saved::{Interrupted, cross_over, mirrored};
+use crate::scheduled::{NAME, Scheduled, USES};
 use crate::{generate, script};
 
 const SCRIPTS_PER_CHART: u64 = 4;
@@ -31,6 +32,23 @@ macro_rules! case {
                     Scheduled::start(chart, seed, host, |runtime, host| {
                         runtime.init(NAME, M::setup().seed(seed), host).unwrap();
                     })
+                });
+            }
+
+            #[test]
+            fn is_saved_as_the_interpreter_is() {
+                let chart = &generate::chart($seed);
+                let template = &loaded::template(chart);
+                compare_once(chart, $seed, "saved standalone", |seed, host| {
+                    let player = Standalone { machine: M::setup().seed(seed).start(host), chart };
+                    Interrupted(player, |it, _| cross_over(&mut it.machine, template))
+                });
+                compare_once(chart, $seed, "saved scheduled", |seed, host| {
+                    let player = Scheduled::start(chart, seed, host, |runtime, host| {
+                        runtime.register_as(USES, M::TEMPLATE);
+                        runtime.init(NAME, M::setup().seed(seed), host).unwrap();
+                    });
+                    mirrored(chart, player)
                 });
             }
         }
@@ -84,11 +102,20 @@ fn compare<P: Player>(
     start: impl Fn(u64, &mut Recorder) -> P,
 ) {
     for seed in id * SCRIPTS_PER_CHART..(id + 1) * SCRIPTS_PER_CHART {
-        let script = script::script(seed);
-        let expected = play(&script, |host| Loaded::start(chart, seed, host));
-        let case = format!("script {seed} on the {owner} machine of\n{}\n", chart.to_snbt());
-        assert_same(&play(&script, |host| start(seed, host)), &expected, &case);
+        compare_once(chart, seed, owner, &start);
     }
+}
+
+fn compare_once<P: Player>(
+    chart: &Chart,
+    seed: u64,
+    owner: &str,
+    start: impl Fn(u64, &mut Recorder) -> P,
+) {
+    let script = script::script(seed);
+    let expected = play(&script, |host| Loaded::start(chart, seed, host));
+    let case = format!("script {seed} on the {owner} machine of\n{}\n", chart.to_snbt());
+    assert_same(&play(&script, |host| start(seed, host)), &expected, &case);
 }
 
 include!(concat!(env!("OUT_DIR"), "/batch.rs"));

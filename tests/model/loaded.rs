@@ -8,7 +8,7 @@ use crate::play::{Player, Position, ages};
 use crate::recorder::Recorder;
 
 pub(crate) struct Loaded<'a> {
-    machine: LoadedMachine<Recorder>,
+    pub(crate) machine: LoadedMachine<Recorder>,
     chart: &'a Chart,
 }
 
@@ -16,11 +16,14 @@ pub(crate) fn value(chart: &Chart) -> Value {
     snbt::parse("chart", chart.to_snbt(), &mut Diagnostics::default()).unwrap()
 }
 
+pub(crate) fn template(chart: &Chart) -> LoadedTemplate<Recorder> {
+    LoadedTemplate::new(&value(chart), &Bindings::for_host())
+        .unwrap_or_else(|problems| panic!("{problems}\n{}", chart.to_snbt()))
+}
+
 impl<'a> Loaded<'a> {
     pub(crate) fn start(chart: &'a Chart, seed: u64, host: &mut Recorder) -> Self {
-        let template = LoadedTemplate::new(&value(chart), &Bindings::for_host())
-            .unwrap_or_else(|problems| panic!("{problems}\n{}", chart.to_snbt()));
-        let mut machine = template.start_seeded(seed, host).unwrap();
+        let mut machine = template(chart).start_seeded(seed, host).unwrap();
         machine.set_observer(host.observer());
         Self { machine, chart }
     }

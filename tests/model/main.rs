@@ -14,6 +14,7 @@ mod play;
 mod print;
 mod recorder;
 mod reloaded;
+mod saved;
 mod scheduled;
 mod script;
 
