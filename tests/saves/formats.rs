@@ -1,0 +1,73 @@
+//! The formats that a save goes through.
+
+use fsm_runtime::save::{EntitySnapshot, MachineSnapshot, Recording, SaveError, Snapshot};
+use fsm_runtime::template::{Diagnostics, Value, nbt, snbt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) trait Saved: Serialize + DeserializeOwned {
+    fn nbt(&self) -> Value;
+
+    fn of_nbt(value: &Value) -> Result<Self, SaveError>;
+}
+
+macro_rules! saved {
+    ($($save:ty),*) => {$(
+        impl Saved for $save {
+            fn nbt(&self) -> Value {
+                self.to_nbt().unwrap()
+            }
+
+            fn of_nbt(value: &Value) -> Result<Self, SaveError> {
+                Self::from_nbt(value)
+            }
+        }
+    )*};
+}
+
+saved!(MachineSnapshot, EntitySnapshot, Snapshot, Recording);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Json,
+    Postcard,
+    Nbt,
+    Snbt,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 4] = [Self::Json, Self::Postcard, Self::Nbt, Self::Snbt];
+
+    pub(crate) fn write(self, save: &impl Saved) -> Vec<u8> {
+        match self {
+            Self::Json => serde_json::to_vec(save).unwrap(),
+            Self::Postcard => postcard::to_stdvec(save).unwrap(),
+            Self::Nbt => nbt::to_bytes(&save.nbt()).unwrap(),
+            Self::Snbt => save.nbt().to_string().into_bytes(),
+        }
+    }
+
+    pub(crate) fn read<T: Saved>(self, bytes: &[u8]) -> Result<T, Box<dyn std::error::Error>> {
+        Ok(match self {
+            Self::Json => serde_json::from_slice(bytes)?,
+            Self::Postcard => postcard::from_bytes(bytes)?,
+            Self::Nbt => T::of_nbt(&nbt::parse("save", bytes)?)?,
+            Self::Snbt => {
+                let text = str::from_utf8(bytes)?;
+                T::of_nbt(&snbt::parse("save", text, &mut Diagnostics::default())?)?
+            }
+        })
+    }
+
+    /// Writes a save and reads it back.
+    pub(crate) fn carry<T: Saved>(self, save: &T) -> T {
+        self.read(&self.write(save)).unwrap_or_else(|error| panic!("{self:?}: {error}"))
+    }
+}
+
+/// A save with changes made to its JSON.
+pub(crate) fn edited<T: Saved>(save: &T, edit: impl FnOnce(&mut serde_json::Value)) -> T {
+    let mut json = serde_json::to_value(save).unwrap();
+    edit(&mut json);
+    serde_json::from_value(json).unwrap()
+}

@@ -1,0 +1,17 @@
+//! Snapshots, migration, checksums, rollback and replay.
+//!
+//! `FSM_SEEDS=0..5000 cargo test --test saves simulation` runs the simulation for longer.
+
+mod changes;
+mod checksum;
+mod damage;
+mod data;
+mod fixtures;
+mod formats;
+mod game;
+mod machines;
+mod migration;
+mod replay;
+mod runtimes;
+mod scene;
+mod simulation;
