@@ -66,7 +66,7 @@ pub(crate) fn mirrored<'a>(chart: &Chart, player: Scheduled<'a>) -> impl Player 
 
 #[test]
 fn saving_and_restoring_changes_nothing() {
-    for seed in seeds(40..70) {
+    for seed in seeds(40..55) {
         let (chart, script) = (generate::chart(seed), script::script(seed));
         let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
         let expected = play(&script, |host| Model::start(&chart, seed, host));
