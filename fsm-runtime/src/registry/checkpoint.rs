@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::handle::Key;
-use super::names::Names;
 use super::pools::{Entry, Pools};
 use super::slots::{Record, Slots};
 use super::{Error, Runtime};
@@ -105,6 +104,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             here.inspect(|record| self.directory.remove(key, record));
             arrivals.extend(there.map(|_| key));
         });
+        self.desk.names.mend_index(&source.desk.names);
         self.copy_from(source);
         for key in arrivals.drain(..) {
             self.directory.insert(key, |key| self.pools.record(key));
@@ -112,10 +112,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.spare_keys = arrivals;
     }
 
-    /// This leaves out the directory, which a checkpoint has no use for.
+    /// This leaves out the directory and the index of names, which a checkpoint has no use for.
     fn copy_from(&mut self, source: &Self) {
         self.pools.copy_from(&source.pools);
-        Names::clone_from(&mut self.desk.names, &source.desk.names);
+        self.desk.names.copy_from(&source.desk.names);
         (self.desk.now, self.seed, self.started) = (source.desk.now, source.seed, source.started);
         #[cfg(feature = "load")]
         self.store.library.clone_from(&source.store.library);
@@ -136,7 +136,7 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
                 machines: machines.sibling(),
             });
             entry.header.clone_from(header);
-            entry.slots.clone_from(slots);
+            entry.slots.copy_from(slots);
             while !entry.machines.copy_from(&**machines) {
                 entry.machines = machines.sibling();
             }
@@ -152,16 +152,15 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
         other: &Self,
         mut tell: impl FnMut(Key, Option<&Record<E>>, Option<&Record<E>>),
     ) {
+        let none = Slots::default();
         for index in 0..self.entries.len().max(other.entries.len()) {
             let [ours, theirs] = [self, other].map(|pools| {
                 let entry = pools.entries.get(index).and_then(Option::as_ref);
-                entry.map_or(&[][..], |entry| &entry.slots.records)
+                entry.map_or(&none, |entry| &entry.slots)
             });
-            let differing = ours.iter().zip(theirs).enumerate().filter(|(_, (a, b))| a != b);
-            let unpaired = ours.len().min(theirs.len())..ours.len().max(theirs.len());
-            differing.map(|(slot, _)| slot).chain(unpaired).for_each(|slot| {
+            ours.differences(theirs).for_each(|slot| {
                 let [here, there] =
-                    [ours, theirs].map(|records| records.get(slot).filter(|it| it.is_in_use()));
+                    [ours, theirs].map(|slots| slots.records.get(slot).filter(|it| it.is_in_use()));
                 tell(Key::new(index, slot), here, there);
             });
         }

@@ -11,6 +11,9 @@ use crate::Entity;
 
 type ByName = HashMap<NameId, Key>;
 
+/// A larger table would slow down the listing of whichever entity got it next.
+const LARGEST_SPARE: usize = 64;
+
 /// Most entities have one machine. That one costs only its key, because its entity and name are
 /// read from its pool's `records`.
 #[derive(Debug)]
@@ -18,13 +21,15 @@ pub(super) struct Directory<E> {
     global: ByName,
     first: HashTable<Key>,
     others: HashMap<E, ByName>,
+    /// Emptied tables of `others`, so that rolling an entity back in need not allocate.
+    spares: Vec<ByName>,
     hasher: DefaultHashBuilder,
 }
 
 impl<E> Default for Directory<E> {
     fn default() -> Self {
-        let (global, first, others, hasher) = Default::default();
-        Self { global, first, others, hasher }
+        let (global, first, others, spares, hasher) = Default::default();
+        Self { global, first, others, spares, hasher }
     }
 }
 
@@ -59,7 +64,8 @@ impl<E: Entity> Directory<E> {
             return;
         };
         if self.first_of(entity, &records).is_some() {
-            self.others.entry(entity.clone()).or_default().insert(*name, key);
+            let spare = || self.spares.pop().unwrap_or_default();
+            self.others.entry(entity.clone()).or_insert_with(spare).insert(*name, key);
         } else {
             let hash = |&key: &Key| self.hasher.hash_one(records(key).entity.as_ref());
             self.first.insert_unique(hash(&key), key, hash);
@@ -77,7 +83,8 @@ impl<E: Entity> Directory<E> {
         } else if let Some(others) = self.others.get_mut(entity) {
             others.remove(&record.name);
             if others.is_empty() {
-                self.others.remove(entity);
+                let table = self.others.remove(entity);
+                self.spares.extend(table.filter(|table| table.capacity() <= LARGEST_SPARE));
             }
         }
     }

@@ -60,6 +60,11 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Clone + Send + Sync + 'static {
     /// Nothing, unless its machines can be cloned.
     fn copier(&self) -> Option<Copier<Self::Machine>>;
 
+    /// Whether each machine has heap memory that a copy of any other can reuse.
+    fn has_reusable_memory(&self) -> bool {
+        false
+    }
+
     #[cfg(feature = "save")]
     fn archivist(&self) -> &dyn crate::save::Archivist<Self::Machine>;
 

@@ -31,6 +31,10 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
         Some(Vec::clone_from)
     }
 
+    fn has_reusable_memory(&self) -> bool {
+        self.interpreter().needs_heap()
+    }
+
     #[cfg(feature = "save")]
     fn archivist(&self) -> &dyn crate::save::Archivist<Configuration> {
         self.interpreter()

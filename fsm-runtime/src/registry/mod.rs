@@ -20,8 +20,8 @@ macro_rules! touch {
 
 /// Implements `Clone` with a `clone_from` that reuses the buffers of the fields.
 macro_rules! clone_in_place {
-    ($name:ident $(<$parameter:ident>)? { $($field:ident),* }) => {
-        impl $(<$parameter: Clone>)? Clone for $name $(<$parameter>)? {
+    ($name:ident { $($field:ident),* }) => {
+        impl Clone for $name {
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone()),* }
             }
@@ -39,6 +39,7 @@ mod catalog;
 mod checkpoint;
 mod desk;
 mod directory;
+mod editions;
 mod engine;
 mod error;
 mod groups;
@@ -69,6 +70,7 @@ mod schedule;
 mod serve;
 mod slots;
 mod source;
+mod spares;
 mod stepper;
 #[cfg(feature = "load")]
 mod store;

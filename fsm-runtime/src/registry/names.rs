@@ -14,8 +14,6 @@ pub(super) struct Names {
     free: Vec<NameId>,
 }
 
-clone_in_place!(Names { ids, entries, free });
-
 impl Names {
     pub(super) fn find(&self, name: &str) -> Option<NameId> {
         self.ids.get(name).copied()
@@ -45,6 +43,39 @@ impl Names {
         if *users == 0 {
             self.ids.remove(&std::mem::take(name));
             self.free.push(id);
+        }
+    }
+
+    /// This leaves out the index that [`Self::find`] needs.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.entries.truncate(source.entries.len());
+        for ((name, users), source) in self.entries.iter_mut().zip(&source.entries) {
+            if *name != source.0 {
+                name.clone_from(&source.0);
+            }
+            *users = source.1;
+        }
+        self.entries.extend_from_slice(&source.entries[self.entries.len()..]);
+        self.free.clone_from(&source.free);
+    }
+
+    /// Makes the index fit the names that are about to be copied from `source`.
+    pub(super) fn mend_index(&mut self, source: &Self) {
+        let (ours, theirs) = (&self.entries, &source.entries);
+        for id in (0..).map(NameId).take(ours.len().max(theirs.len())) {
+            let [old, new] = [ours, theirs].map(|entries| {
+                entries.get(id.0 as usize).filter(|(_, users)| *users > 0).map(|(name, _)| name)
+            });
+            if old == new {
+                continue;
+            }
+            // The name may have moved to an earlier id, and then its entry is already the new one.
+            if let Some(old) = old.filter(|&old| self.ids.get(old) == Some(&id)) {
+                self.ids.remove(old);
+            }
+            if let Some(new) = new {
+                self.ids.insert(new.clone(), id);
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ use super::engine::Engine;
 use super::parallel::{Lender, Workers};
 use super::slots::push;
 use super::source::Order;
+use super::spares::Spares;
 use super::stepper::{Stepper, Visit};
 use crate::labels::Labels;
 use crate::{Context, Entity, Lent, Signal};
@@ -78,6 +79,7 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
 pub(super) struct Pool<F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) engine: G,
     pub(super) machines: Vec<Option<G::Machine>>,
+    spares: Spares<G::Machine>,
     scratch: G::Scratch,
     #[cfg(feature = "parallel")]
     workers: Workers<E, G::Scratch>,
@@ -89,6 +91,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
         Self {
             engine,
             machines: Vec::new(),
+            spares: Spares::default(),
             scratch,
             #[cfg(feature = "parallel")]
             workers: Vec::new(),
@@ -97,6 +100,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
 
     /// `slot` is vacant, or the first that there is no room for yet.
     pub(super) fn put(&mut self, slot: usize, machine: Option<G::Machine>) {
+        self.spares.discard_one();
         match self.machines.get_mut(slot) {
             Some(vacant) => *vacant = machine,
             None => _ = push(&mut self.machines, machine),
@@ -106,6 +110,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
     /// The machines mean nothing until each has been replaced too.
     pub(super) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);
+        self.spares = Spares::default();
         #[cfg(feature = "parallel")]
         self.workers.clear();
     }
@@ -134,7 +139,8 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
     }
 
     fn destroy(&mut self, slot: u32) {
-        drop(self.machines[slot as usize].take());
+        let machine = self.machines[slot as usize].take();
+        self.spares.keep(machine.filter(|_| self.engine.has_reusable_memory()));
     }
 
     fn sibling(&self) -> Box<dyn Machines<F, E>> {
@@ -149,6 +155,9 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
         let Some(source) = (source as &dyn Any).downcast_ref::<Self>() else { return false };
         if !self.engine.is(&source.engine) {
             self.replace_engine(source.engine.clone());
+        }
+        if self.engine.has_reusable_memory() {
+            self.spares.even_out(&mut self.machines, &source.machines);
         }
         if let Some(copy) = self.engine.copier() {
             copy(&mut self.machines, &source.machines);
@@ -211,7 +220,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F,
 
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, visit: Visit<'_, E>) {
-        let Self { engine, machines, scratch, workers } = self;
+        let Self { engine, machines, scratch, workers, .. } = self;
         Stepper { engine, machines, scratch, visit }.par_tick(workers, lend);
     }
 

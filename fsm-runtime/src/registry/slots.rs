@@ -1,6 +1,7 @@
 //! What a pool knows of its machines, whatever their type.
 
 use super::bitmap::Bitmap;
+use super::editions::Editions;
 use super::names::NameId;
 use super::schedule::Schedule;
 
@@ -35,7 +36,9 @@ impl<E> Record<E> {
 
 #[derive(Debug)]
 pub(crate) struct Slots<E> {
+    /// Once these have been copied or compared, each change must be told to `editions`.
     pub(super) records: Vec<Record<E>>,
+    pub(super) editions: Editions,
     /// The last is used first.
     pub(super) free: Vec<u32>,
     pub(super) len: usize,
@@ -44,12 +47,10 @@ pub(crate) struct Slots<E> {
     pub(super) schedule: Schedule,
 }
 
-clone_in_place!(Slots<E> { records, free, len, suspended, schedule });
-
 impl<E> Default for Slots<E> {
     fn default() -> Self {
-        let (records, free, suspended, schedule) = Default::default();
-        Self { records, free, len: 0, suspended, schedule }
+        let (records, editions, free, suspended, schedule) = Default::default();
+        Self { records, editions, free, len: 0, suspended, schedule }
     }
 }
 
@@ -91,6 +92,7 @@ impl<E> Slots<E> {
         let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, vacant));
         let record = &mut self.records[slot as usize];
         *record = Record { entity, name, generation: record.generation + 1 };
+        self.editions.revise(slot);
         self.schedule.make_room(slot);
         self.len += 1;
         slot
@@ -101,8 +103,32 @@ impl<E> Slots<E> {
         let record = &mut self.records[slot as usize];
         (record.entity, record.generation) = (None, record.generation.wrapping_add(1));
         self.free.extend((record.generation != 0).then_some(slot));
+        self.editions.revise(slot);
         self.suspended.set(slot, false);
         self.schedule.remove(slot);
         self.len -= 1;
+    }
+}
+
+impl<E: Clone + Eq> Slots<E> {
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.records.truncate(source.records.len());
+        for page in self.editions.differing(&source.editions, self.records.len()) {
+            self.records[page.clone()].clone_from_slice(&source.records[page]);
+        }
+        self.records.extend_from_slice(&source.records[self.records.len()..]);
+        self.editions.copy_from(&source.editions);
+        self.free.clone_from(&source.free);
+        self.len = source.len;
+        self.suspended.clone_from(&source.suspended);
+        self.schedule.clone_from(&source.schedule);
+    }
+
+    /// The slots whose records differ, or that only one of the two has.
+    pub(super) fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let (ours, theirs) = (&self.records[..], &other.records[..]);
+        let (paired, all) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
+        let suspects = self.editions.differing(&other.editions, paired).flatten();
+        suspects.filter(|&slot| ours[slot] != theirs[slot]).chain(paired..all)
     }
 }

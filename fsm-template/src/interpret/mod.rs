@@ -32,10 +32,12 @@ pub trait Hooks {
     fn raised(&mut self) -> &mut Queue<SignalId>;
 }
 
+const INLINE_WORDS: usize = 2;
+
 /// All that a loaded machine remembers between calls.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Configuration {
-    words: SmallVec<[u64; 2]>,
+    words: SmallVec<[u64; INLINE_WORDS]>,
     status: Status,
 }
 
@@ -48,6 +50,7 @@ impl Clone for Configuration {
     fn clone_from(&mut self, source: &Self) {
         self.status = source.status;
         match (&mut self.words[..], &source.words[..]) {
+            ([a], &[b]) => *a = b,
             ([a, b], &[c, d]) => (*a, *b) = (c, d),
             (words, new) if words.len() == new.len() => words.copy_from_slice(new),
             _ => self.words = SmallVec::from_slice(&source.words),
@@ -156,6 +159,12 @@ impl Interpreter {
             words[self.code.bases.at(CellKind::Word, word) as usize] = seed;
         }
         Configuration { words, status: Status::Running }
+    }
+
+    /// Whether a machine is too large to be held without a heap allocation.
+    #[must_use]
+    pub fn needs_heap(&self) -> bool {
+        self.chart.sizes().cells.iter().sum::<u32>() as usize > INLINE_WORDS
     }
 
     /// Working space for calls.
