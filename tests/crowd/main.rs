@@ -6,6 +6,7 @@ mod hops;
 mod parallel;
 mod period;
 mod property;
+mod rollback;
 
 use fsm_runtime::template::{Diagnostics, Value, snbt};
 
