@@ -2,26 +2,54 @@
 
 mod workloads;
 
+use std::time::{Duration, Instant};
+
 use criterion::Criterion;
 
+use self::workloads::rollback::{self, Way};
 use self::workloads::{Contender, flat, nested, polling, threads, timed};
 
 const CROWD: u32 = 100_000;
 
-fn compare(
-    criterion: &mut Criterion,
-    workload: &str,
-    contenders: &mut [(&str, &mut dyn Contender)],
-) {
+type Contenders<'a> = [(&'a str, &'a mut dyn Contender)];
+
+fn prepared_round(contender: &mut dyn Contender) -> Duration {
+    contender.prepare();
+    let start = Instant::now();
+    contender.round();
+    start.elapsed()
+}
+
+fn assert_agreement(workload: &str, contenders: &mut Contenders<'_>) {
     let mut checksums = contenders.iter_mut().map(|(_, contender)| {
-        (0..3).for_each(|_| contender.round());
+        (0..3).for_each(|_| _ = prepared_round(*contender));
         contender.checksum()
     });
     let expected = checksums.next();
     assert!(checksums.all(|checksum| Some(checksum) == expected), "`{workload}` has two results");
+}
+
+fn compare(criterion: &mut Criterion, workload: &str, contenders: &mut Contenders<'_>) {
+    assert_agreement(workload, contenders);
     let mut group = criterion.benchmark_group(workload);
     for (name, contender) in contenders {
         group.bench_function(*name, |bencher| bencher.iter(|| contender.round()));
+    }
+}
+
+fn compare_copying(criterion: &mut Criterion, workload: &str, way: Way) {
+    let contenders: &mut Contenders<'_> = &mut [
+        ("by hand", &mut rollback::by_hand(way)),
+        ("polling", &mut rollback::polling(way)),
+        ("sleepy", &mut rollback::sleepy(way)),
+        ("polling, loaded", &mut rollback::polling_loaded(way)),
+        ("sleepy, loaded", &mut rollback::sleepy_loaded(way)),
+    ];
+    assert_agreement(workload, contenders);
+    let mut group = criterion.benchmark_group(workload);
+    for (name, contender) in contenders {
+        let mut time = |rounds| (0..rounds).map(|_| prepared_round(*contender)).sum();
+        group.bench_function(*name, |bencher| bencher.iter_custom(&mut time));
     }
 }
 
@@ -69,6 +97,8 @@ fn main() {
         ],
     );
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
+    compare_copying(criterion, "checkpoint", Way::Checkpoint);
+    compare_copying(criterion, "roll-back", Way::RollBack);
     compare(
         criterion,
         "two-threads",

@@ -6,6 +6,7 @@
 pub(crate) mod flat;
 pub(crate) mod nested;
 pub(crate) mod polling;
+pub(crate) mod rollback;
 pub(crate) mod threads;
 pub(crate) mod timed;
 
@@ -16,7 +17,10 @@ pub(crate) const SIGNALS: usize = 1 << 20;
 
 /// One way to do a workload.
 pub(crate) trait Contender {
-    /// Sends all of the signals, or runs one tick.
+    /// What has to happen before each sample, and is not timed.
+    fn prepare(&mut self) {}
+
+    /// Sends all of the signals, runs one tick, or makes one copy.
     fn round(&mut self);
 
     fn checksum(&self) -> u64;

@@ -156,11 +156,20 @@ struct Compiled(Runtime<(), u32>);
 
 pub(crate) fn compiled(size: u32) -> impl Contender {
     let mut runtime = Runtime::<(), u32>::new();
-    for (entity, (state, agent)) in (0..).zip(crowd(size)) {
-        let brain = Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]);
-        runtime.init_as(entity, "brain", brain, &mut ()).expect("the name is free");
+    for (entity, member) in (0..).zip(crowd(size)) {
+        start_compiled(&mut runtime, entity, member, &mut ());
     }
     Compiled(runtime)
+}
+
+pub(crate) fn start_compiled(
+    runtime: &mut Runtime<(), u32>,
+    entity: u32,
+    (state, agent): (usize, Agent),
+    context: &mut (),
+) {
+    let brain = Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]);
+    runtime.init_as(entity, "brain", brain, context).expect("the name is free");
 }
 
 impl Contender for Compiled {
@@ -188,14 +197,28 @@ struct Loaded {
 }
 
 pub(crate) fn loaded(size: u32) -> impl Contender {
-    let mut runtime = Runtime::with_bindings(bindings());
-    runtime.set_template("bench:ai brain", parse(BRAIN)).expect("the workload loads");
+    let mut runtime = loaded_runtime();
     let mut agents = crowd(size).map(|(_, agent)| agent).collect();
     for (entity, (state, _)) in (0..).zip(crowd(size)) {
-        let brain = Uses::new("bench:ai brain").in_states([(BrainState::NAMES[state], 0)]);
-        runtime.init_as(entity, "brain", brain, &mut agents).expect("the name is free");
+        start_loaded(&mut runtime, entity, state, &mut agents);
     }
     Loaded { runtime, agents }
+}
+
+pub(crate) fn loaded_runtime() -> Runtime<Vec<Agent>, u32> {
+    let mut runtime = Runtime::with_bindings(bindings());
+    runtime.set_template("bench:ai brain", parse(BRAIN)).expect("the workload loads");
+    runtime
+}
+
+pub(crate) fn start_loaded(
+    runtime: &mut Runtime<Vec<Agent>, u32>,
+    entity: u32,
+    state: usize,
+    agents: &mut Vec<Agent>,
+) {
+    let brain = Uses::new("bench:ai brain").in_states([(BrainState::NAMES[state], 0)]);
+    runtime.init_as(entity, "brain", brain, agents).expect("the name is free");
 }
 
 fn bindings() -> Bindings<Vec<Agent>, u32> {

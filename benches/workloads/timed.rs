@@ -1,9 +1,9 @@
 //! `sleepy` and `churn`: a crowd that goes round 6 states, each of which only waits.
 //! And `idle`: a crowd that only waits for signals.
 
-use fsm_runtime::{Runtime, State, fsm};
+use fsm_runtime::{Runtime, State, Uses, fsm};
 
-use super::{Contender, digest};
+use super::{Contender, digest, parse};
 
 /// The delays of `sleepy`, with which 0.2% of the crowd change state on each tick.
 pub(crate) const SLEEPY: [u32; 6] = [20, 50, 100, 200, 400, 2000];
@@ -95,7 +95,7 @@ impl Contender for Compiled {
 }
 
 macro_rules! timed {
-    ($function:ident, $machine:ident, $state:ident, $delays:ident) => {
+    ($function:ident, $start:ident, $machine:ident, $state:ident, $delays:ident) => {
         fsm! {
             $machine for () {
                 initial: Blink,
@@ -113,17 +113,51 @@ macro_rules! timed {
 
         pub(crate) fn $function(size: u32) -> impl Contender {
             let mut runtime = Runtime::<(), u32>::new();
-            for (entity, (state, elapsed)) in (0..).zip(crowd(size, $delays)) {
-                let machine = $machine::setup().in_states([($state::ALL[state], elapsed.into())]);
-                runtime.init_as(entity, "routine", machine, &mut ()).expect("the name is free");
+            for (entity, member) in (0..).zip(crowd(size, $delays)) {
+                $start(&mut runtime, entity, member, &mut ());
             }
             Compiled { runtime }
+        }
+
+        pub(crate) fn $start(
+            runtime: &mut Runtime<(), u32>,
+            entity: u32,
+            (state, elapsed): (usize, u32),
+            context: &mut (),
+        ) {
+            let machine = $machine::setup().in_states([($state::ALL[state], elapsed.into())]);
+            runtime.init_as(entity, "routine", machine, context).expect("the name is free");
         }
     };
 }
 
-timed!(sleepy, Sleeper, SleeperState, SLEEPY);
-timed!(churn, Churner, ChurnerState, CHURN);
+timed!(sleepy, start_sleeper, Sleeper, SleeperState, SLEEPY);
+timed!(churn, start_churner, Churner, ChurnerState, CHURN);
+
+/// A runtime that has the template of `sleepy` in loaded form.
+pub(crate) fn loaded_runtime() -> Runtime<(), u32> {
+    let names = SleeperState::NAMES;
+    let state = |index: usize| {
+        let (name, delay, next) = (names[index], SLEEPY[index], names[(index + 1) % 6]);
+        format!("{{ name: {name}, transitions: [{{ after: {delay}, to: {next} }}] }}")
+    };
+    let states = [0, 1, 2, 3, 4, 5].map(state).join(", ");
+    let template = parse(&format!("{{ initial: Blink, endless: true, states: [{states}] }}"));
+    let mut runtime = Runtime::<(), u32>::new();
+    runtime.set_template("bench:ai routine", template).expect("the workload loads");
+    runtime
+}
+
+pub(crate) fn start_loaded(
+    runtime: &mut Runtime<(), u32>,
+    entity: u32,
+    (state, elapsed): (usize, u32),
+    context: &mut (),
+) {
+    let states = [(SleeperState::NAMES[state], elapsed.into())];
+    let machine = Uses::new("bench:ai routine").in_states(states);
+    runtime.init_as(entity, "routine", machine, context).expect("the name is free");
+}
 
 fsm! {
     Door for () {

@@ -9,7 +9,8 @@ mod workloads;
 use std::process::ExitCode;
 
 use self::measure::{bytes_per_machine, ratios};
-use self::workloads::{flat, nested, polling, threads, timed};
+use self::workloads::rollback::{self, Way};
+use self::workloads::{Contender, flat, nested, polling, threads, timed};
 
 const CROWD: u32 = 100_000;
 const MILLION: u32 = 1_000_000;
@@ -56,6 +57,14 @@ const FIGURES: &[Figure] = &[
     ("polling-loaded", 1.3, || {
         ratios(5, &mut [&mut polling::by_hand(CROWD), &mut polling::loaded(CROWD)])
     }),
+    ("checkpoint", 2.0, || copying(Way::Checkpoint, rollback::polling, rollback::sleepy)),
+    ("roll-back", 2.0, || copying(Way::RollBack, rollback::polling, rollback::sleepy)),
+    ("checkpoint-loaded", 2.0, || {
+        copying(Way::Checkpoint, rollback::polling_loaded, rollback::sleepy_loaded)
+    }),
+    ("roll-back-loaded", 2.0, || {
+        copying(Way::RollBack, rollback::polling_loaded, rollback::sleepy_loaded)
+    }),
     ("bytes-per-machine", 64.0, || {
         vec![bytes_per_machine(CROWD, 10, polling::compiled).max(bytes_per_machine(
             CROWD,
@@ -84,6 +93,16 @@ fn polling(size: u32, ticks: u32) -> Vec<f64> {
 fn sleepy(size: u32, ticks: u32) -> Vec<f64> {
     let statig = &mut peers::timed::statig(size, timed::SLEEPY);
     ratios(ticks, &mut [&mut timed::sleepy_by_hand(size), &mut timed::sleepy(size), statig])
+}
+
+/// The worse of two crowds.
+fn copying<P: Contender, S: Contender>(
+    way: Way,
+    polling: fn(Way) -> P,
+    sleepy: fn(Way) -> S,
+) -> Vec<f64> {
+    let both = ratios(1, &mut [&mut rollback::by_hand(way), &mut polling(way), &mut sleepy(way)]);
+    vec![both[0].max(both[1])]
 }
 
 fn main() -> ExitCode {

@@ -21,6 +21,7 @@ pub(crate) fn ratios(repeats: u32, contenders: &mut [&mut dyn Contender]) -> Vec
 /// The same, for contenders that do different work.
 pub(crate) fn unchecked_ratios(repeats: u32, contenders: &mut [&mut dyn Contender]) -> Vec<f64> {
     interleave(ROUNDS, contenders.len(), |index| {
+        contenders[index].prepare();
         seconds(|| (0..repeats).for_each(|_| contenders[index].round()))
     })
 }
