@@ -1,5 +1,7 @@
 //! What a pool knows of its machines, whatever their type.
 
+use std::ops::Range;
+
 use super::bitmap::Bitmap;
 use super::editions::Editions;
 use super::names::NameId;
@@ -128,7 +130,10 @@ impl<E: Clone + Eq> Slots<E> {
     pub(super) fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
         let (ours, theirs) = (&self.records[..], &other.records[..]);
         let (paired, all) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
-        let suspects = self.editions.differing(&other.editions, paired).flatten();
-        suspects.filter(|&slot| ours[slot] != theirs[slot]).chain(paired..all)
+        let in_page = move |page: Range<usize>| {
+            let pairs = ours[page.clone()].iter().zip(&theirs[page.clone()]);
+            page.zip(pairs).filter(|(_, (a, b))| a != b).map(|(slot, _)| slot)
+        };
+        self.editions.differing(&other.editions, paired).flat_map(in_page).chain(paired..all)
     }
 }

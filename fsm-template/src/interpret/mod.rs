@@ -49,16 +49,29 @@ impl Clone for Configuration {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.status = source.status;
-        match (&mut self.words[..], &source.words[..]) {
-            ([a], &[b]) => *a = b,
-            ([a, b], &[c, d]) => (*a, *b) = (c, d),
-            (words, new) if words.len() == new.len() => words.copy_from_slice(new),
-            _ => self.words = SmallVec::from_slice(&source.words),
+        if self.is_flat() && source.is_flat() {
+            self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
+        } else {
+            self.copy_words(&source.words);
         }
     }
 }
 
 impl Configuration {
+    /// A lane and a clock just fill the inline words, which takes one comparison to see.
+    #[inline]
+    fn is_flat(&self) -> bool {
+        !self.words.spilled() && self.words.len() == INLINE_WORDS
+    }
+
+    fn copy_words(&mut self, words: &[u64]) {
+        if self.words.len() == words.len() {
+            self.words.copy_from_slice(words);
+        } else {
+            self.words = SmallVec::from_slice(words);
+        }
+    }
+
     /// Whether the machine runs.
     #[inline]
     #[must_use]
