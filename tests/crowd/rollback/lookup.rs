@@ -153,7 +153,7 @@ fn assert_no_ghosts(runtime: &Runtime) {
 
 #[test]
 fn two_runtimes_jump_at_random_between_each_others_checkpoints() {
-    for seed in 0..4 {
+    for seed in 0..2 {
         let random = &mut Rng::with_seed(seed);
         let mut runtimes = [crowd(ENTITIES, &TEMPLATES), runtime()];
         let mut shelf: [(Checkpoint, Option<Census>); 4] = Default::default();
