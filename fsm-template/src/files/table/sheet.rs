@@ -1,5 +1,6 @@
 //! Finding a table's header, and reading its cells with their places.
 
+use std::iter;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -110,13 +111,16 @@ impl<'a> Sheet<'a> {
     }
 
     fn at_header(source: &'a Arc<Source>, delimiter: u8) -> Option<Self> {
+        // Building a reader takes longer than reading a small table.
+        let text = source.contents().filter(|text| text.contains(char::from(delimiter)))?;
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
-        let reader = builder.from_reader(source.contents()?.as_bytes());
+        let reader = builder.from_reader(text.as_bytes());
         let record = StringRecord::new();
         let mut sheet =
             Self { source, delimiter, reader, record, bytes: 0..0, columns: Vec::new() };
-        (0..MAX_TITLE_ROWS).any(|_| sheet.advance() && sheet.is_header()).then_some(sheet)
+        let rows = iter::from_fn(|| sheet.advance().then(|| sheet.is_header()));
+        rows.take(MAX_TITLE_ROWS).any(|is_header| is_header).then_some(sheet)
     }
 
     /// Valid text in memory cannot fail to be read, since rows may differ in length.
