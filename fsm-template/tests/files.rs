@@ -155,3 +155,14 @@ fn a_doubtful_cell_is_refused_at_its_place() {
         assert_eq!(place(&error.unwrap_err()), format!("a.csv:3:{column}"));
     }
 }
+
+#[cfg(feature = "csv")]
+#[test]
+fn a_place_in_a_table_covers_whole_characters() {
+    let marked = |table: &str| {
+        let span = files::parse("a.csv", table.as_bytes()).unwrap_err().span;
+        span.source().unwrap().contents().unwrap().get(span.range()).map(str::to_owned)
+    };
+    assert_eq!(marked("from,to\na,\u{a0}\"b").as_deref(), Some("\u{a0}"));
+    assert_eq!(marked("\u{feff}\u{feff}é,from,to,TO").as_deref(), Some("TO"));
+}

@@ -116,9 +116,10 @@ impl<'a> Sheet<'a> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
         let reader = builder.from_reader(text.as_bytes());
-        let record = StringRecord::new();
-        let mut sheet =
-            Self { source, delimiter, reader, record, bytes: 0..0, columns: Vec::new() };
+        // The parser passes over a byte order mark, which is still here if the file had two.
+        let start = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+        let (record, columns) = Default::default();
+        let mut sheet = Self { source, delimiter, reader, record, bytes: start..start, columns };
         let rows = iter::from_fn(|| sheet.advance().then(|| sheet.is_header()));
         rows.take(MAX_TITLE_ROWS).any(|is_header| is_header).then_some(sheet)
     }
@@ -182,7 +183,7 @@ impl<'a> Sheet<'a> {
             let written = self.written(cell, rest).ok_or_else(|| {
                 Diagnostic::new(
                     Rule::Syntax,
-                    &self.source.span(start..start + 1),
+                    &self.source.span(start..text.ceil_char_boundary(start + 1)),
                     "this cell's quotes do not match",
                 )
                 .with_help("put quotes around the whole cell, and double those inside it")
