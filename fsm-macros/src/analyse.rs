@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 use fsm_template::ast::{Action, HookBody, Template};
+use fsm_template::prove::{Budget, prove};
 use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
@@ -63,7 +64,9 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
             found.rule.level() != Level::Policy && found.rule != Rule::UnreachableState
         });
     }
-    diagnostics.sort();
+    let proofs = analysis.proofs();
+    analysis.parts.diagnostics.extend(proofs);
+    analysis.parts.diagnostics.sort();
     analysis
 }
 
@@ -78,6 +81,12 @@ fn misspells_the_graph(found: &Diagnostic) -> bool {
 impl Analysis {
     pub(crate) fn template(&self) -> &Template {
         self.lowered.as_ref().map_or_else(|template| &**template, Chart::template)
+    }
+
+    /// What exploring finds, unless the template may not be what was meant.
+    fn proofs(&self) -> Diagnostics {
+        let chart = self.chart().filter(|_| !self.may_lack_names());
+        chart.map(|it| prove(it, &self.embedded.code, Budget::default())).unwrap_or_default()
     }
 
     /// The lowered template, unless it is broken.

@@ -100,7 +100,7 @@ pub mod template {
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
         NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, bookshelf,
-        build, export, files, snbt, validate,
+        build, export, files, prove, snbt, validate,
     };
 }
 

@@ -26,6 +26,21 @@ pub struct Template {
     pub endless: bool,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
+    /// The conditions that must not hold while the machine is at rest.
+    pub never: Vec<(Condition, Span)>,
+    /// What the graph rules have found, whether or not `allow` silences it.
+    pub flagged: Flagged,
+}
+
+/// What the graph rules have found, so that exploring does not report it again.
+#[derive(Debug, Default)]
+pub struct Flagged {
+    /// The leaves that cannot reach a final state.
+    pub trapped: Vec<StateId>,
+    /// The outermost states that nothing leads to.
+    pub unreachable: Vec<StateId>,
+    /// The transitions that another always wins over.
+    pub shadowed: Vec<TransitionId>,
 }
 
 /// The name of a state or a signal.
@@ -375,6 +390,19 @@ impl Transition {
 }
 
 impl Condition {
+    /// Tells of each condition within this one that is not made of others.
+    pub fn for_each_atom<'a>(&'a self, tell: &mut impl FnMut(&'a Self)) {
+        match self {
+            Self::Not(inner) => inner.for_each_atom(tell),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.for_each_atom(tell);
+                }
+            }
+            _ => tell(self),
+        }
+    }
+
     /// Whether this, or any condition within it, is one that `test` accepts.
     pub fn mentions(&self, test: fn(&Self) -> bool) -> bool {
         match self {

@@ -1,17 +1,19 @@
 //! A checked and lowered template: all that either engine needs.
 
+use std::sync::Arc;
+
 use fsm_core::{Edge, Extra, Node, Shape, StateId};
 
 use crate::ast::{Hook, Template};
 use crate::ir::{Routines, Sizes};
 
-/// A checked and lowered template.
-#[derive(Debug)]
+/// A checked and lowered template. Clones are cheap.
+#[derive(Clone, Debug)]
 pub struct Chart {
-    pub(crate) template: Template,
-    pub(crate) tables: Tables,
+    pub(crate) template: Arc<Template>,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) sizes: Sizes,
-    pub(crate) routines: Routines,
+    pub(crate) routines: Arc<Routines>,
 }
 
 /// What a [`Shape`] borrows.
@@ -34,7 +36,7 @@ impl Chart {
     #[inline]
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
-        let Tables { nodes, edges, defaults, extras } = &self.tables;
+        let Tables { nodes, edges, defaults, extras } = &*self.tables;
         Shape { nodes, edges, defaults, extras }
     }
 

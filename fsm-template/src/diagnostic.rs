@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::prove::Trace;
 use crate::rule::{Level, Rule};
 use crate::span::{Location, Span};
 
@@ -37,12 +38,15 @@ pub struct Diagnostic {
     pub span: Span,
     /// Another place that explains the problem, with its label.
     pub related: Option<Box<(Span, String)>>,
+    /// How a machine gets there, for a problem that exploring found.
+    pub trace: Option<Box<Trace>>,
 }
 
 impl Diagnostic {
     /// A problem at `span`.
     pub fn new(rule: Rule, span: &Span, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), help: None, span: span.clone(), related: None }
+        let (message, span) = (message.into(), span.clone());
+        Self { rule, message, help: None, span, related: None, trace: None }
     }
 
     /// Adds the fix.

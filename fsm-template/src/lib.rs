@@ -25,7 +25,6 @@ pub mod export;
 #[cfg(feature = "load")]
 pub mod files;
 #[doc(hidden)]
-#[cfg(feature = "interpret")]
 pub mod interpret;
 #[doc(hidden)]
 pub mod ir;
@@ -33,6 +32,7 @@ mod limits;
 mod lower;
 #[cfg(feature = "nbt")]
 pub mod nbt;
+pub mod prove;
 mod read;
 mod rule;
 pub mod snbt;
@@ -46,12 +46,13 @@ mod value;
 pub mod wording;
 
 pub use chart::Chart;
-pub use check::{check, validate};
+pub use check::check;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 #[doc(hidden)]
 pub use entry::Entry;
 pub use limits::{MAX_PATH_STEPS, MAX_STATES};
 pub use lower::lower;
+pub use prove::validate;
 #[doc(hidden)]
 pub use read::{ATTRIBUTES_KEY, Dialect};
 pub use rule::{Level, Rule};

@@ -79,6 +79,8 @@ rules! {
     InvalidCall = "invalid-call", Error;
     /// The format that was asked for cannot hold a value or a feature.
     CannotExport = "cannot-export", Error;
+    /// A condition in `never` can hold. Only exploring finds this, so the template still loads.
+    InvariantViolated = "invariant-violated", Error;
     /// No top-level state is final.
     NoFinalState = "no-final-state", Policy;
     /// A final state has transitions.
@@ -101,6 +103,16 @@ rules! {
     RefiringTransition = "refiring-transition", Warning;
     /// A transition between regions re-enters the whole parallel state.
     ResetsSiblingRegion = "resets-sibling-region", Warning;
+    /// The machine can get where nothing moves it on, or from where it cannot end.
+    Deadlock = "deadlock", Warning;
+    /// A transition cannot fire in any configuration that the machine can get into.
+    DeadTransition = "dead-transition", Warning;
+    /// Raised signals never settle.
+    SignalLoop = "signal-loop", Warning;
+    /// Two states swap on every tick while one condition stays as it is.
+    Flicker = "flicker", Warning;
+    /// The budget ran out before a condition in `never` was decided.
+    Unproven = "unproven", Warning;
     /// A key, or a rule id in `allow`, means nothing. An error inside `fsm!`.
     UnknownKey = "unknown-key", Warning;
     /// A compound has one key twice, and the last wins.
@@ -118,6 +130,16 @@ impl Rule {
     #[must_use]
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+
+    /// Whether it takes exploring to find.
+    #[must_use]
+    pub fn needs_exploring(self) -> bool {
+        use Rule::{DeadTransition, Deadlock, Flicker, InvariantViolated, SignalLoop, Unproven};
+        matches!(
+            self,
+            InvariantViolated | Deadlock | DeadTransition | SignalLoop | Flicker | Unproven
+        )
     }
 }
 

@@ -135,7 +135,7 @@ impl Wording<'_> {
 }
 
 /// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.
-fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::new();
     for (count, c) in text.chars().take(MAX_CHARS + 1).enumerate() {
         match c {

@@ -112,7 +112,7 @@ impl Convert {
         warnings.extend(found);
         let mut errors =
             if is_template(&value) { validate(&value) } else { Diagnostics::default() };
-        errors.retain(|problem| problem.rule.level() == Level::Error);
+        errors.retain(|it| it.rule.level() == Level::Error && !it.rule.needs_exploring());
         if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 

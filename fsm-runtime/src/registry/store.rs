@@ -144,19 +144,25 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.store.library.storage_mut()
     }
 
-    /// Reports every problem of a stored template, commands that nobody handles included.
+    /// Reports every problem of a stored template. That includes commands that nobody handles, and
+    /// what exploring finds, which loading does not do.
     ///
     /// # Errors
     ///
     /// If the address is malformed or names nothing.
     pub fn validate(&self, uses: &str) -> Result<Diagnostics, Error<E>> {
         let address = parse(uses)?;
-        let loaded = LoadedTemplate::named(
-            &address.to_string(),
-            &self.fetch(&address)?,
-            &self.store.bindings,
+        let (name, mut source) = (address.to_string(), self.fetch(&address)?);
+        if source.span.source().is_none() {
+            source = source.located_by_path(&name);
+        }
+        let loaded = LoadedTemplate::named(&name, &source, &self.store.bindings);
+        let mut found = loaded.map_or_else(|problems| problems, |it| it.diagnostics().clone());
+        found.extend(
+            fsm_template::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
         );
-        Ok(loaded.map_or_else(|diagnostics| diagnostics, |loaded| loaded.diagnostics().clone()))
+        found.sort();
+        Ok(found)
     }
 
     /// The pool for the template that is at an address now.

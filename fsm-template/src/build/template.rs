@@ -1,7 +1,7 @@
 //! Building a template.
 
 use super::fields::{Fields, names};
-use super::{Action, State, Transition};
+use super::{Action, Condition, State, Transition};
 use crate::Rule;
 
 /// A whole template.
@@ -48,6 +48,11 @@ impl Template {
     /// Says that the machine may loop for ever, and so needs no final state.
     pub fn endless(self) -> Self {
         Self(self.0.set("endless", true))
+    }
+
+    /// Adds a condition over active states that must never hold while the machine is at rest.
+    pub fn never(self, condition: Condition) -> Self {
+        Self(self.0.extend("never", [condition]))
     }
 
     /// Silences a policy rule or a warning.

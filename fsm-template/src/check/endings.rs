@@ -3,27 +3,32 @@
 use fsm_core::{NodeKind, StateId};
 use petgraph::graph::NodeIndex;
 
-use super::flow::Flow;
+use super::flow::{Flow, Gap};
 use crate::ast::{Effect, Template, Transition, Trigger};
 use crate::entry::Entry;
 use crate::{Diagnostic, Diagnostics, Rule};
 
-pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+/// Gives the leaves that cannot reach a final state.
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     let root = template.state(StateId::ROOT);
     diagnostics.extend(template.state_ids().filter_map(|id| final_has_transitions(template, id)));
     if root.is_broken || root.children.is_empty() {
-        return;
+        return Vec::new();
     }
     if template.endless {
         diagnostics.extend(root.children.iter().filter_map(|&id| dead_end(template, id)));
     } else if root.children.iter().any(|&id| template.state(id).is_final) {
-        diagnostics.extend(traps(template));
+        let Ways { flow, goal, .. } = Ways::new(template);
+        let gaps = flow.gaps(goal, |state, _| template.kind(state) == NodeKind::Leaf);
+        diagnostics.extend(gaps.iter().map(|gap| trap(template, gap)));
+        return gaps.iter().flat_map(Gap::states).collect();
     } else {
         let problem =
             Diagnostic::new(Rule::NoFinalState, &root.name.span, "no top-level state is final");
         let help = "mark one `final: true`, or add `endless: true` if the machine loops for ever";
         diagnostics.push(problem.with_help(help));
     }
+    Vec::new()
 }
 
 fn final_has_transitions(template: &Template, id: StateId) -> Option<Diagnostic> {
@@ -44,19 +49,16 @@ fn dead_end(template: &Template, id: StateId) -> Option<Diagnostic> {
     })
 }
 
-fn traps(template: &Template) -> impl Iterator<Item = Diagnostic> {
-    let Ways { flow, goal, .. } = Ways::new(template);
-    flow.gaps(goal, |state, _| template.kind(state) == NodeKind::Leaf).into_iter().map(|gap| {
-        let name = &template.state(gap.cause).name;
-        let others = gap.and_others(", nor can", |state| template.name(state));
-        let message = format!("`{}` cannot reach a final state{others}", name.text);
-        let help = if template.ends_machine(gap.cause) {
-            "give it a transition, or mark it `final: true`"
-        } else {
-            "add a way out, or `endless: true` if the machine may loop for ever"
-        };
-        Diagnostic::new(Rule::NoPathToFinal, &name.span, message).with_help(help)
-    })
+fn trap(template: &Template, gap: &Gap) -> Diagnostic {
+    let name = &template.state(gap.cause).name;
+    let others = gap.and_others(", nor can", |state| template.name(state));
+    let message = format!("`{}` cannot reach a final state{others}", name.text);
+    let help = if template.ends_machine(gap.cause) {
+        "give it a transition, or mark it `final: true`"
+    } else {
+        "add a way out, or `endless: true` if the machine may loop for ever"
+    };
+    Diagnostic::new(Rule::NoPathToFinal, &name.span, message).with_help(help)
 }
 
 // A node has the property if a final state can be reached…

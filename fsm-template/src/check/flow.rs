@@ -76,6 +76,10 @@ impl Flow {
 }
 
 impl Gap {
+    pub(super) fn states(&self) -> impl Iterator<Item = StateId> {
+        self.others.iter().copied().chain([self.cause])
+    }
+
     /// The end of a message about the cause, such as ", nor can `b` and `c`".
     pub(super) fn and_others<'a>(&self, lead: &str, name: impl Fn(StateId) -> &'a str) -> String {
         match self.others[..] {

@@ -3,7 +3,7 @@
 use fsm_core::{NodeKind, StateId};
 use petgraph::graph::NodeIndex;
 
-use super::flow::Flow;
+use super::flow::{Flow, Gap};
 use crate::ast::{Effect, Template};
 use crate::entry::Entry;
 use crate::{Diagnostic, Diagnostics, Rule};
@@ -13,24 +13,27 @@ const ACTIVE: usize = Flow::SUBJECT;
 /// The state's defaults can be entered.
 const DEFAULT: usize = 1;
 
-pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+/// Gives the states that were reported.
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     // What is broken might have led anywhere.
     if template.states.iter().any(|state| state.is_broken || state.has_broken_initial)
         || template.transitions.iter().any(|transition| transition.effect == Effect::Broken)
     {
-        return;
+        return Vec::new();
     }
     let flow = graph(template);
     let is_outermost = |state, is_reached: &dyn Fn(StateId) -> bool| {
         template.kind(state) != NodeKind::History && is_reached(template.parent(state))
     };
-    for gap in flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost) {
+    let gaps = flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost);
+    for gap in &gaps {
         let name = &template.state(gap.cause).name;
         let others = gap.and_others(", and so neither to", |state| template.name(state));
         let message = format!("nothing leads to `{}`{others}", name.text);
         let problem = Diagnostic::new(Rule::UnreachableState, &name.span, message);
         diagnostics.push(problem.with_help("add a transition to it, or remove it"));
     }
+    gaps.iter().flat_map(Gap::states).collect()
 }
 
 fn graph(template: &Template) -> Flow {

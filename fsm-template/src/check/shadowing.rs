@@ -2,17 +2,24 @@
 
 use std::collections::HashMap;
 
-use fsm_core::StateId;
+use fsm_core::{StateId, TransitionId};
 
 use crate::ast::{Delay, Effect, State, Template, Transition, Trigger};
 use crate::{Diagnostic, Diagnostics, Rule};
 
-pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+type Found = Vec<(TransitionId, Diagnostic)>;
+
+/// Gives the transitions that were reported.
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<TransitionId> {
     let has_rivals = |state: &State| state.transitions.len() > 1 && !state.is_broken;
+    let mut found = Found::new();
     for state in template.state_ids().filter(|&id| has_rivals(template.state(id))) {
-        by_signal(template, state, diagnostics);
-        by_delay(template, state, diagnostics);
+        by_signal(template, state, &mut found);
+        by_delay(template, state, &mut found);
     }
+    let (shadowed, problems): (_, Vec<_>) = found.into_iter().unzip();
+    diagnostics.extend(problems);
+    shadowed
 }
 
 /// `push` and `pop` are not always enabled, so they count as guarded.
@@ -34,9 +41,9 @@ fn shadowed(loser: &Transition, winner: &Transition, reason: &str, help: &str) -
         .with_help(help)
 }
 
-fn by_signal(template: &Template, state: StateId, diagnostics: &mut Diagnostics) {
+fn by_signal(template: &Template, state: StateId, found: &mut Found) {
     let mut winners = HashMap::new();
-    for (_, transition) in template.transitions_of(state) {
+    for (id, transition) in template.transitions_of(state) {
         let (signal, name) = match transition.trigger {
             Trigger::Signal(signal) => (Some(signal), &*template.signals[signal.index()].text),
             Trigger::Done => (None, "done"),
@@ -45,16 +52,16 @@ fn by_signal(template: &Template, state: StateId, diagnostics: &mut Diagnostics)
         if let Some(&winner) = winners.get(&signal) {
             let reason = format!("an earlier one always takes `{name}`");
             let help = "guard the earlier one with `when`, or put this one first";
-            diagnostics.push(shadowed(transition, winner, &reason, help));
+            found.push((id, shadowed(transition, winner, &reason, help)));
         } else if is_unguarded(transition) {
             winners.insert(signal, transition);
         }
     }
 }
 
-fn by_delay(template: &Template, state: StateId, diagnostics: &mut Diagnostics) {
-    let automatic = template.transitions_of(state).map(|(_, transition)| transition);
-    let automatic: Vec<_> = automatic.filter(|transition| transition.is_automatic()).collect();
+fn by_delay(template: &Template, state: StateId, found: &mut Found) {
+    let automatic = template.transitions_of(state).filter(|(_, it)| it.is_automatic());
+    let (ids, automatic): (Vec<_>, Vec<_>) = automatic.unzip();
     let certain_exits = automatic.iter().enumerate().filter_map(|(place, transition)| {
         let is_certain = is_unguarded(transition) && transition.exits_source();
         Some((fixed_delay(transition).filter(|_| is_certain)?, place))
@@ -71,7 +78,7 @@ fn by_delay(template: &Template, state: StateId, diagnostics: &mut Diagnostics) 
             let ticks = if deadline == 1 { "tick" } else { "ticks" };
             let reason = format!("another always leaves the state after {deadline} {ticks}");
             let help = "guard the other one with `when`, or make this one come first";
-            diagnostics.push(shadowed(transition, automatic[winner], &reason, help));
+            found.push((ids[place], shadowed(transition, automatic[winner], &reason, help)));
         }
     }
 }

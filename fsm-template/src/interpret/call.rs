@@ -2,7 +2,6 @@
 
 use fsm_core::{
     Event, Frame, Input, Phase, Program, SignalId, Stamp, StateId, Status, TransitionId, Witnesses,
-    draw,
 };
 
 use super::code::{Code, Instruction, Label, Step};
@@ -79,11 +78,11 @@ impl<H: Hooks> Call<'_, H> {
             }
             Instruction::IsMarked { mark } => return self.frame.marks[mark as usize],
             Instruction::IsDue { clock, wait } => {
-                return self.clock(clock).elapsed(self.frame.now) >= wait;
+                return self.plain.hooks.is_due(self.clock(clock).elapsed(self.frame.now), wait);
             }
             Instruction::IsSet { cell } => return self.word(cell) != 0,
             Instruction::Chance { cell, threshold } => {
-                return draw(&mut self.plain.words[cell as usize], threshold);
+                return self.plain.hooks.chance(&mut self.plain.words[cell as usize], threshold);
             }
             Instruction::Offer(transition) => return self.frame.chosen.offer(shape, transition),
             Instruction::WillExit(state) => return self.frame.chosen.will_exit(shape, state),

@@ -59,7 +59,7 @@ pub(super) struct Entries {
     pub(super) tick: Label,
     pub(super) visit: Label,
     pub(super) wake: Label,
-    /// See [`Heard`](super::Heard).
+    /// A bit for each signal that it may take, modulo 64.
     pub(super) heard: u64,
 }
 

@@ -3,18 +3,23 @@
 //! The interpreter owns no machine, clock or registry. Whoever does passes them to each call,
 //! along with the [`Hooks`] that answer conditions and run actions.
 
+#![cfg_attr(not(feature = "interpret"), expect(dead_code, reason = "the prover needs less"))]
+
 mod assemble;
 mod call;
 mod code;
+#[cfg(feature = "interpret")]
+mod machine;
 mod plain;
 
-use fsm_core::{
-    CellKind, Cells, Input, Queue, SignalId, Stamp, StateId, Status, TransitionId, Wake, Witnesses,
-};
-use smallvec::SmallVec;
+use std::ops::Range;
+
+use fsm_core::{CellKind, Cells, Input, Queue, SignalId, StateId, Status, TransitionId, Witnesses};
 
 use self::call::Progress;
 use self::code::{Bases, Code, Instruction};
+#[cfg(feature = "interpret")]
+pub use self::machine::{Configuration, Heard};
 use self::plain::Plain;
 use crate::Chart;
 use crate::ast::HookId;
@@ -30,63 +35,21 @@ pub trait Hooks {
 
     /// The signals that hooks have raised. The interpreter empties this.
     fn raised(&mut self) -> &mut Queue<SignalId>;
-}
 
-const INLINE_WORDS: usize = 2;
-
-/// All that a loaded machine remembers between calls.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Configuration {
-    words: SmallVec<[u64; INLINE_WORDS]>,
-    status: Status,
-}
-
-impl Clone for Configuration {
-    fn clone(&self) -> Self {
-        Self { words: SmallVec::from_slice(&self.words), status: self.status }
+    /// Whether a delay is due. The prover answers for whole ranges of time.
+    #[inline]
+    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
+        elapsed >= wait
     }
 
+    /// Whether a `chance` passes. The prover tries both.
     #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        self.status = source.status;
-        if self.is_flat() && source.is_flat() {
-            self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
-        } else {
-            self.copy_words(&source.words);
-        }
+    fn chance(&mut self, generator: &mut u64, threshold: u64) -> bool {
+        fsm_core::draw(generator, threshold)
     }
 }
 
-impl Configuration {
-    /// A lane and a clock just fill the inline words, which takes one comparison to see.
-    #[inline]
-    fn is_flat(&self) -> bool {
-        !self.words.spilled() && self.words.len() == INLINE_WORDS
-    }
-
-    fn copy_words(&mut self, words: &[u64]) {
-        if self.words.len() == words.len() {
-            self.words.copy_from_slice(words);
-        } else {
-            self.words = SmallVec::from_slice(words);
-        }
-    }
-
-    /// Whether the machine runs.
-    #[inline]
-    #[must_use]
-    pub fn status(&self) -> Status {
-        self.status
-    }
-
-    /// Whether the machine runs, for an owner that has to stop it.
-    #[inline]
-    pub fn status_mut(&mut self) -> &mut Status {
-        &mut self.status
-    }
-}
-
-/// The cells of a [`Configuration`], read with the layout of its chart.
+/// A machine's cells, read with the layout of its chart.
 #[derive(Debug)]
 pub struct Words<W> {
     words: W,
@@ -104,19 +67,6 @@ impl fsm_core::CellsMut for Words<&mut [u64]> {
     #[inline]
     fn set(&mut self, kind: CellKind, index: u32, value: u64) {
         self.words[self.bases.at(kind, index) as usize] = value;
-    }
-}
-
-/// A set of signals, in which those that are equal modulo 64 are not told apart.
-#[derive(Clone, Copy, Debug)]
-pub struct Heard(u64);
-
-impl Heard {
-    /// Whether a signal may be in it.
-    #[inline]
-    #[must_use]
-    pub fn admits(self, signal: SignalId) -> bool {
-        self.0.rotate_right(signal.0) & 1 != 0
     }
 }
 
@@ -162,24 +112,6 @@ impl Interpreter {
         Some(self.signals_by_name[place])
     }
 
-    /// A machine that has not been started.
-    #[must_use]
-    pub fn configuration(&self, seed: u64) -> Configuration {
-        let sizes = self.chart.sizes();
-        let mut words = SmallVec::from_elem(0, sizes.cells.iter().sum::<u32>() as usize);
-        words[..sizes.of(CellKind::Lane) as usize].fill(StateId::UNUSED.0.into());
-        if let Some(word) = sizes.random {
-            words[self.code.bases.at(CellKind::Word, word) as usize] = seed;
-        }
-        Configuration { words, status: Status::Running }
-    }
-
-    /// Whether a machine is too large to be held without a heap allocation.
-    #[must_use]
-    pub fn needs_heap(&self) -> bool {
-        self.chart.sizes().cells.iter().sum::<u32>() as usize > INLINE_WORDS
-    }
-
     /// Working space for calls.
     #[must_use]
     pub fn scratch(&self) -> Scratch {
@@ -190,27 +122,13 @@ impl Interpreter {
         }
     }
 
-    /// A machine's cells.
-    #[inline]
-    #[must_use]
-    pub fn cells<'a>(&self, machine: &'a Configuration) -> Words<&'a [u64]> {
-        Words { words: &machine.words, bases: self.code.bases }
-    }
-
-    /// A machine's cells, for putting it in given states.
-    #[inline]
-    #[must_use]
-    pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a mut [u64]> {
-        Words { words: &mut machine.words, bases: self.code.bases }
-    }
-
     /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
     /// machine was cancelled.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
-    pub fn step<'a>(
+    pub(crate) fn run<'a>(
         &'a self,
-        Configuration { words, status }: &'a mut Configuration,
+        (words, status): (&'a mut [u64], &'a mut Status),
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
@@ -247,64 +165,40 @@ impl Interpreter {
         call::finish(plain, status, scratch, input, witnesses, Progress { first, visit, fired })
     }
 
-    /// The signals that could make a machine do anything. Asking saves beginning a call.
+    /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.
+    /// Returns whether the machine also needs every tick.
     #[inline]
-    #[must_use]
-    pub fn heard(&self, machine: &Configuration) -> Heard {
-        Heard(self.code.entries(machine.words[0]).heard)
-    }
-
-    /// Whether any state is a [`Hop`](crate::ir::Hop).
-    #[inline]
-    #[must_use]
-    pub fn has_hops(&self) -> bool {
-        !self.code.hops.is_empty()
-    }
-
-    /// The ticks that a machine's state waits, if it is a hop.
-    #[inline]
-    #[must_use]
-    pub fn hop_wait(&self, machine: &Configuration) -> Option<u64> {
-        self.code.hop(machine.words[0]).map(|(wait, _)| wait)
-    }
-
-    /// Moves a machine on if its state is a hop, and tells whether it was.
-    #[inline]
-    pub fn hop(&self, machine: &mut Configuration, now: u64) -> bool {
-        let words = &mut machine.words[..];
-        let Some((_, to)) = self.code.hop(words[0]) else { return false };
-        words[0] = to.0.into();
-        words[self.code.bases.at(CellKind::Clock, 0) as usize] = Stamp::at(now).tick();
-        true
-    }
-
-    /// What a machine is waiting for.
-    #[inline]
-    #[must_use]
-    pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
-        let (mut wake, mut next, words) =
-            (Wake::default(), self.code.entries(machine.words[0]).wake, &machine.words[..]);
+    pub(crate) fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {
+        let (mut polls, mut next) = (false, self.code.entries(words[0]).wake);
         while let Some(step) = self.code.follow_branches(next, words) {
             match step.instruction {
-                Instruction::Await { clock, wait } => {
-                    wake.delay(wait, Stamp::at(words[clock as usize]).elapsed(now));
-                }
-                _ => wake.polls = true,
+                Instruction::Await { clock, wait } => tell(clock as usize, wait),
+                _ => polls = true,
             }
             next = step.next;
         }
-        wake
+        polls
     }
 
-    /// Makes a machine's running clocks that many ticks older.
+    /// The words of a machine that has not been started.
+    pub(crate) fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
+        let sizes = self.chart.sizes();
+        let random = sizes.random.map(|word| self.code.bases.at(CellKind::Word, word));
+        (0..sizes.cells.iter().sum()).map(move |word| match word {
+            _ if word < sizes.of(CellKind::Lane) => StateId::UNUSED.0.into(),
+            _ if Some(word) == random => seed,
+            _ => 0,
+        })
+    }
+
+    /// The words that hold clocks.
+    pub(crate) fn clocks(&self) -> Range<usize> {
+        let first = self.code.bases.at(CellKind::Clock, 0) as usize;
+        first..first + self.chart.sizes().of(CellKind::Clock) as usize
+    }
+
     #[inline]
-    pub fn age(&self, machine: &mut Configuration, ticks: u64) {
-        let (mut next, words) = (self.code.age, &mut machine.words[..]);
-        while let Some(step) = self.code.follow_branches(next, words) {
-            if let Instruction::Age { clock } = step.instruction {
-                words[clock as usize] = Stamp::at(words[clock as usize]).aged(ticks).tick();
-            }
-            next = step.next;
-        }
+    pub(crate) fn read<W>(&self, words: W) -> Words<W> {
+        Words { words, bases: self.code.bases }
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn timer(&self, id: TransitionId) -> Option<Timer> {
         let (transition, cells) =
             (self.template.transition(id), self.layout.transitions[id.index()]);
-        let wait = match transition.delay()? {
+        let wait = match transition.delay().filter(|_| (self.moves)(transition.source))? {
             Delay::Fixed(ticks) => Wait::Fixed(ticks),
             Delay::Constant(hook) => Wait::Constant(hook),
             Delay::Computed(_) => Wait::Word(cells.computed?),

@@ -16,13 +16,14 @@ mod tick;
 mod transition;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use fsm_core::{StateId, TransitionId};
 
 use self::blocks::Routine;
 use self::layout::Layout;
 use crate::ast::Template;
-use crate::ir::{Block, Routines};
+use crate::ir::{Block, Routines, Sizes};
 use crate::{Chart, Diagnostics};
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
@@ -35,17 +36,23 @@ pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box
         return Err(Box::new(template));
     }
     let layout = Layout::new(&template);
-    let mut lowerer = Lowerer::new(&template, &layout);
-    let routines = lowerer.routines();
-    let mut sizes = layout.sizes;
-    sizes.marks = lowerer.marks;
-    sizes.choices = if routines.phases.is_empty() { 0 } else { sizes.choices };
-    Ok(Chart { tables: tables::build(&template, &layout), template, sizes, routines })
+    let (routines, sizes) = Lowerer::new(&template, &layout, &|_| true).program();
+    let tables = Arc::new(tables::build(&template, &layout));
+    Ok(Chart { template: Arc::new(template), tables, sizes, routines })
+}
+
+/// The same chart, in which only the states that `moves` accepts have their transitions.
+pub(crate) fn slice(chart: &Chart, moves: &dyn Fn(StateId) -> bool) -> Chart {
+    let layout = Layout::new(chart.template());
+    let (routines, sizes) = Lowerer::new(chart.template(), &layout, moves).program();
+    Chart { sizes, routines, ..chart.clone() }
 }
 
 struct Lowerer<'a> {
     template: &'a Template,
     layout: &'a Layout,
+    /// Whether a state's transitions are lowered.
+    moves: &'a dyn Fn(StateId) -> bool,
     shared: Vec<Block>,
     /// How to run each routine that has been built.
     built: HashMap<Routine, Block>,
@@ -56,9 +63,15 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(template: &'a Template, layout: &'a Layout) -> Self {
+    fn new(template: &'a Template, layout: &'a Layout, moves: &'a dyn Fn(StateId) -> bool) -> Self {
         let (shared, built, phases) = Default::default();
-        Self { template, layout, shared, built, phases, marks: layout.sizes.marks }
+        Self { template, layout, moves, shared, built, phases, marks: layout.sizes.marks }
+    }
+
+    fn program(mut self) -> (Arc<Routines>, Sizes) {
+        let (routines, sizes) = (self.routines(), self.layout.sizes);
+        let choices = if routines.phases.is_empty() { 0 } else { sizes.choices };
+        (Arc::new(routines), Sizes { marks: self.marks, choices, ..sizes })
     }
 
     fn routines(&mut self) -> Routines {

@@ -92,7 +92,8 @@ impl Lowerer<'_> {
     }
 
     fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
-        let sample = self.layout.transitions[id.index()].sample;
+        let moves = (self.moves)(self.template.transition(id).source);
+        let sample = self.layout.transitions[id.index()].sample.filter(|_| moves);
         if let (Trigger::Becomes(condition), Some(flag)) =
             (&self.template.transition(id).trigger, sample)
         {
@@ -102,6 +103,6 @@ impl Lowerer<'_> {
             return Test::all([Test::Flag(flag), !Test::Mark(before)]);
         }
         self.timer(id)
-            .map_or(Test::TRUE, |timer| Test::all([Test::Due(timer), self.is_unspent(id)]))
+            .map_or(Test::TRUE, |timer| Test::all([self.is_unspent(id), Test::Due(timer)]))
     }
 }

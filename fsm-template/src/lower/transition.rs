@@ -26,6 +26,7 @@ impl Lowerer<'_> {
     ) -> (Test, Block) {
         let transition = self.template.transition(id);
         let is_possible = match transition.effect {
+            _ if !(self.moves)(transition.source) => Test::FALSE,
             Effect::Push(target) => self.can_push(target),
             Effect::Pop => self.can_pop(),
             _ => Test::TRUE,

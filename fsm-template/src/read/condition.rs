@@ -25,6 +25,22 @@ impl<'a> Reader<'a> {
         condition.unwrap_or(Condition::Broken)
     }
 
+    pub(super) fn invariants(&mut self, fields: &'a Compound, site: Site) {
+        let list = fields.get("never").and_then(|list| self.list(list, "`never`"));
+        for value in list.unwrap_or_default() {
+            let hooks = self.template.hooks.len();
+            let condition = self.condition(value, site);
+            self.template.hooks.truncate(hooks);
+            if condition.mentions(|it| matches!(it, Condition::Hook(_) | Condition::Chance(_))) {
+                let message = "a condition in `never` can only be about which states are active";
+                let help = "build it from `{ in: State }`, `not`, `all` and `any`";
+                self.untriggered::<()>(&value.span, message, help);
+            } else {
+                self.template.never.push((condition, value.span.clone()));
+            }
+        }
+    }
+
     fn operator(&mut self, field: &'a Field, site: Site) -> Option<Condition> {
         let Field { key, key_span, value } = field;
         match key.as_str() {

@@ -11,7 +11,7 @@ use crate::limits::MAX_STATES;
 use crate::{Compound, Diagnostic, Rule, Span, Value};
 
 const TEMPLATE_KEYS: &[&str] =
-    &["initial", "states", "transitions", "on_cancel", "endless", "allow", "$schema"];
+    &["initial", "states", "transitions", "on_cancel", "endless", "never", "allow", "$schema"];
 
 const STATE_KEYS: &[&str] = &[
     "name",
@@ -186,6 +186,7 @@ impl<'a> Reader<'a> {
         self.initial(id, fields);
         if id == StateId::ROOT {
             self.template.on_cancel = self.actions(fields, "on_cancel", site);
+            self.invariants(fields, site);
         } else {
             self.state_mut(id).on_enter = self.actions(fields, "on_enter", site);
             self.state_mut(id).on_tick = self.actions(fields, "on_tick", site);

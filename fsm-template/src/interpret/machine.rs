@@ -1,0 +1,171 @@
+//! A loaded machine, and what its owner asks about it.
+
+use fsm_core::{CellKind, Input, SignalId, Stamp, Status, Wake, Witnesses};
+use smallvec::SmallVec;
+
+use super::code::Instruction;
+use super::{Hooks, Interpreter, Scratch, Words};
+
+const INLINE_WORDS: usize = 2;
+
+/// All that a loaded machine remembers between calls.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Configuration {
+    words: SmallVec<[u64; INLINE_WORDS]>,
+    status: Status,
+}
+
+impl Clone for Configuration {
+    fn clone(&self) -> Self {
+        Self { words: SmallVec::from_slice(&self.words), status: self.status }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.status = source.status;
+        if self.is_flat() && source.is_flat() {
+            self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
+        } else {
+            self.copy_words(&source.words);
+        }
+    }
+}
+
+impl Configuration {
+    /// A lane and a clock just fill the inline words, which takes one comparison to see.
+    #[inline]
+    fn is_flat(&self) -> bool {
+        !self.words.spilled() && self.words.len() == INLINE_WORDS
+    }
+
+    fn copy_words(&mut self, words: &[u64]) {
+        if self.words.len() == words.len() {
+            self.words.copy_from_slice(words);
+        } else {
+            self.words = SmallVec::from_slice(words);
+        }
+    }
+
+    /// Whether the machine runs.
+    #[inline]
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Whether the machine runs, for an owner that has to stop it.
+    #[inline]
+    pub fn status_mut(&mut self) -> &mut Status {
+        &mut self.status
+    }
+}
+
+/// A set of signals, in which those that are equal modulo 64 are not told apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Heard(u64);
+
+impl Heard {
+    /// Whether a signal may be in it.
+    #[inline]
+    #[must_use]
+    pub fn admits(self, signal: SignalId) -> bool {
+        self.0.rotate_right(signal.0) & 1 != 0
+    }
+}
+
+impl Interpreter {
+    /// A machine that has not been started.
+    #[must_use]
+    pub fn configuration(&self, seed: u64) -> Configuration {
+        Configuration { words: self.blank(seed).collect(), status: Status::Running }
+    }
+
+    /// Whether a machine is too large to be held without a heap allocation.
+    #[must_use]
+    pub fn needs_heap(&self) -> bool {
+        self.chart.sizes().cells.iter().sum::<u32>() as usize > INLINE_WORDS
+    }
+
+    /// A machine's cells.
+    #[inline]
+    #[must_use]
+    pub fn cells<'a>(&self, machine: &'a Configuration) -> Words<&'a [u64]> {
+        self.read(&machine.words)
+    }
+
+    /// A machine's cells, for putting it in given states.
+    #[inline]
+    #[must_use]
+    pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a mut [u64]> {
+        self.read(&mut machine.words)
+    }
+
+    /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
+    /// machine was cancelled.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub fn step<'a>(
+        &'a self,
+        Configuration { words, status }: &'a mut Configuration,
+        scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
+        now: u64,
+        hooks: &'a mut impl Hooks,
+        witnesses: Witnesses<'a>,
+    ) -> bool {
+        self.run((words, status), scratch, input, now, hooks, witnesses)
+    }
+
+    /// The signals that could make a machine do anything. Asking saves beginning a call.
+    #[inline]
+    #[must_use]
+    pub fn heard(&self, machine: &Configuration) -> Heard {
+        Heard(self.code.entries(machine.words[0]).heard)
+    }
+
+    /// Whether any state is a [`Hop`](crate::ir::Hop).
+    #[inline]
+    #[must_use]
+    pub fn has_hops(&self) -> bool {
+        !self.code.hops.is_empty()
+    }
+
+    /// The ticks that a machine's state waits, if it is a hop.
+    #[inline]
+    #[must_use]
+    pub fn hop_wait(&self, machine: &Configuration) -> Option<u64> {
+        self.code.hop(machine.words[0]).map(|(wait, _)| wait)
+    }
+
+    /// Moves a machine on if its state is a hop, and tells whether it was.
+    #[inline]
+    pub fn hop(&self, machine: &mut Configuration, now: u64) -> bool {
+        let words = &mut machine.words[..];
+        let Some((_, to)) = self.code.hop(words[0]) else { return false };
+        words[0] = to.0.into();
+        words[self.code.bases.at(CellKind::Clock, 0) as usize] = Stamp::at(now).tick();
+        true
+    }
+
+    /// What a machine is waiting for.
+    #[inline]
+    #[must_use]
+    pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
+        let (mut wake, words) = (Wake::default(), &machine.words[..]);
+        wake.polls =
+            self.waits(words, |clock, wait| wake.delay(wait, Stamp::at(words[clock]).elapsed(now)));
+        wake
+    }
+
+    /// Makes a machine's running clocks that many ticks older.
+    #[inline]
+    pub fn age(&self, machine: &mut Configuration, ticks: u64) {
+        let (mut next, words) = (self.code.age, &mut machine.words[..]);
+        while let Some(step) = self.code.follow_branches(next, words) {
+            if let Instruction::Age { clock } = step.instruction {
+                words[clock as usize] = Stamp::at(words[clock as usize]).aged(ticks).tick();
+            }
+            next = step.next;
+        }
+    }
+}

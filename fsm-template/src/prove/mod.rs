@@ -1,0 +1,101 @@
+//! Exploring the configurations that a machine can get into.
+//!
+//! The interpreter takes every step, with an oracle in place of the game. The oracle answers each
+//! condition both ways, and each delay for a whole range of times. The manual says what that
+//! promises, in `docs/proofs.md`.
+
+mod dead;
+mod deadlock;
+mod explore;
+mod flicker;
+mod graph;
+mod invariants;
+mod loops;
+mod oracle;
+mod paths;
+mod prover;
+mod slice;
+mod trace;
+mod witness;
+mod zone;
+
+pub use self::paths::{Path, Paths, TransitionInfo, paths};
+use self::prover::Prover;
+pub use self::trace::{Caveat, Step, Trace};
+use crate::ast::Template;
+use crate::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
+
+/// How much exploring may be done, in steps of the machine.
+///
+/// The conditions in `never` have all of it between them. The search for warnings, which every
+/// template pays for, has a tenth as much besides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget(pub u64);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(100_000)
+    }
+}
+
+/// Reports every problem of a template, except those that its `allow` silences. That includes what
+/// exploring it finds, within the default [`Budget`].
+///
+/// ```
+/// use fsm_template::{Diagnostics, Rule, snbt, validate};
+///
+/// let text = "{ initial: on, states: [{ name: off, final: true }] }";
+/// let template = snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?;
+/// assert_eq!(validate(&template)[0].rule, Rule::UnknownInitial);
+/// # Ok::<(), fsm_template::Diagnostic>(())
+/// ```
+#[must_use]
+pub fn validate(template: &Value) -> Diagnostics {
+    validate_within(template, Budget::default())
+}
+
+/// Does what [`validate`] does, with another budget.
+#[must_use]
+pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    let template = check(template, Dialect::default(), &mut diagnostics);
+    if (!template.never.is_empty() || seeks_warnings(&template, budget))
+        && let Ok(chart) = lower(template, &diagnostics)
+    {
+        diagnostics.extend(prove(&chart, &[], budget));
+        diagnostics.sort();
+    }
+    diagnostics
+}
+
+/// What exploring finds. `code` is the source of each piece of Rust.
+#[doc(hidden)]
+#[must_use]
+pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Diagnostics {
+    let (template, mut found) = (chart.template(), Diagnostics::default());
+    let mut prover = Prover::new(chart, code, budget.0);
+    invariants::check(&mut prover, budget, &mut found);
+    if seeks_warnings(template, budget) {
+        prover.fuel = budget.0 / 10;
+        warnings(&mut prover, &mut found);
+    }
+    found.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
+    found
+}
+
+fn seeks_warnings(template: &Template, budget: Budget) -> bool {
+    let rules = [Rule::Deadlock, Rule::DeadTransition, Rule::SignalLoop, Rule::Flicker];
+    (template.states.len() + template.transitions.len()) as u64 <= budget.0 / 20
+        && !rules.iter().all(|rule| template.allow.contains(rule))
+}
+
+fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
+    let (mut graphs, slices) = (Vec::new(), prover.slices());
+    for slice in &slices {
+        graphs.extend(prover.explore(slice, explore::Plan::ZONES, &mut |_| false));
+    }
+    found.extend(loops::check(prover, &graphs));
+    found.extend(dead::check(prover, &graphs));
+    found.extend(flicker::check(prover, &graphs));
+    found.extend(deadlock::check(prover, &graphs));
+}
