@@ -91,6 +91,14 @@ const STATES: &[(&str, &[&str])] = &[
          transitions: [{ on: x, to: z }]",
         &["resets-sibling-region 3:48"],
     ),
+    (
+        "transitions: [{ on: x, when: { in: z }, to: a }, { on: x, to: z }]",
+        &["dead-transition 2:21"],
+    ),
+    (
+        "transitions: [{ on: y, action: { raise: y }, to: a }, { on: x, to: z }]",
+        &["signal-loop 2:21"],
+    ),
     ("on_entre: hi, transitions: [{ on: x, to: z }]", &["unknown-key 2:1"]),
     ("on_enter: hi, on_enter: ho, transitions: [{ on: x, to: z }]", &["duplicate-key 2:15"]),
     ("transitions: [{ after: 20s, to: z }]", &["delay-suffix 2:24"]),
@@ -148,6 +156,42 @@ const TEMPLATES: &[(&str, &[&str])] = &[
          { name: a, transitions: [{ on: x, to: z }, { on: y, push: m }] },\n\
          { name: m, transitions: [{ on: y, pop: true }] }] }",
         &[],
+    ),
+    (
+        "{ initial: z, never: [{ in: z }], states: [{ name: z, final: true }] }",
+        &["invariant-violated 1:23"],
+    ),
+    ("{ initial: z, never: [{ not: { in: z } }], states: [{ name: z, final: true }] }", &[]),
+    (
+        "{ initial: z, never: [{ in: y }], states: [{ name: z, final: true }] }",
+        &["unknown-target 1:29"],
+    ),
+    ("{ initial: z, never: [p], states: [{ name: z, final: true }] }", &["invalid-condition 1:23"]),
+    (
+        "{ initial: z, never: { in: z }, states: [{ name: z, final: true }] }",
+        &["invalid-field 1:22"],
+    ),
+    (
+        "{ initial: p, states: [{ name: z, final: true }, { name: p, initial: a, states: [\n\
+         { name: a, transitions: [{ on: y, to: b }] }, { name: b }],\n\
+         transitions: [{ on: x, when: { in: a }, to: z }] }] }",
+        &["deadlock 2:55"],
+    ),
+    (
+        "{ initial: a, endless: true, states: [\n\
+         { name: a, transitions: [{ when: p, to: b }] },\n\
+         { name: b, transitions: [{ when: p, to: a }] }] }",
+        &["flicker 2:34"],
+    ),
+    (
+        "{ initial: p, endless: true,\n\
+         never: [{ all: [{ in: b }, { in: d }] }],\n\
+         states: [{ name: p, parallel: true, states: [\n\
+         { name: l, initial: a, states: [{ name: a, transitions: [{ after: 1999993, to: b }] },\n\
+         { name: b, transitions: [{ after: 1, to: a }] }] },\n\
+         { name: r, initial: c, states: [{ name: c, transitions: [{ after: 1999994, to: d }] },\n\
+         { name: d, transitions: [{ after: 1, to: c }] }] }] }] }",
+        &["unproven 2:9"],
     ),
 ];
 

@@ -86,7 +86,9 @@ impl Wording<'_> {
         }
     }
 
-    fn condition(self, condition: &Condition) -> String {
+    /// Such as `in Dead and not near`.
+    #[must_use]
+    pub fn condition(self, condition: &Condition) -> String {
         match condition {
             Condition::Hook(hook) => self.hook(*hook),
             Condition::Not(inner) => format!("not {}", self.operand(inner)),

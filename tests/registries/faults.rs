@@ -170,6 +170,7 @@ fn signals_that_raise_each_other_are_named() {
         Rally for crate::game::World {
             initial: Idle,
             endless: true,
+            allow: [signal-loop],
             states: [
                 { name: Idle, transitions: [{ after: 1, to: Near }] },
                 { name: Near, on_enter: { raise: Ping }, transitions: [{ on: Ping, to: Far }] },

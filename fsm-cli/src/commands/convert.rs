@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use fsm_template::files::{Contents, with_table_help};
-use fsm_template::{Address, Compound, Diagnostics, Level, Value, export, validate};
+use fsm_template::{Address, Compound, Diagnostics, Dialect, Level, Value, check, export};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::{input, output, report};
@@ -110,9 +110,11 @@ impl Convert {
         }
         let value = if is_function { contents.template(uses) } else { contents.value(uses) }?;
         warnings.extend(found);
-        let mut errors =
-            if is_template(&value) { validate(&value) } else { Diagnostics::default() };
-        errors.retain(|it| it.rule.level() == Level::Error && !it.rule.needs_exploring());
+        let mut errors = Diagnostics::default();
+        if is_template(&value) {
+            check(&value, Dialect::default(), &mut errors);
+        }
+        errors.retain(|problem| problem.rule.level() == Level::Error);
         if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 

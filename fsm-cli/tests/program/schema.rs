@@ -50,7 +50,7 @@ fn it_judges_transitions_as_the_reader_does() {
         { "name": "go", "condition": "manual", "to": "b" },
         { "condition": { "type": "delay", "wait": 0 }, "when": "p", "to": ["b"] },
         { "condition": { "type": "command", "wait": "say" }, "to": "b", "priority": -1 },
-        { "when": { "all": ["p", { "not": { "chance": 1 } }, { "in": "a" }] }, "push": "b" },
+        { "when": { "all": ["p", { "not": { "chance": 0 } }, { "in": "a" }] }, "push": "b" },
         { "every": 2, "internal": 1, "action": ["say", [{ "raise": "go" }]] },
     ]);
     let invalid = json!([
@@ -74,6 +74,22 @@ fn it_judges_transitions_as_the_reader_does() {
             let verdicts = (accepts(&template), problems(&template).is_empty());
             assert_eq!(verdicts, (is_valid, is_valid), "{template}");
         }
+    }
+}
+
+#[test]
+fn it_judges_invariants_as_the_reader_does() {
+    let accepts = validator();
+    for (never, is_valid) in [
+        (json!([{ "all": [{ "in": "b" }, { "not": { "any": [{ "in": "b" }] } }] }]), true),
+        (json!({ "in": "b" }), false),
+        (json!(["p"]), false),
+        (json!([{ "not": { "chance": 1 } }]), false),
+    ] {
+        let mut template = with_transition(&json!({ "on": "go", "to": "b" }));
+        template["never"] = never;
+        let verdicts = (accepts(&template), problems(&template).is_empty());
+        assert_eq!(verdicts, (is_valid, is_valid), "{template}");
     }
 }
 

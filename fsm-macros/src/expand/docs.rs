@@ -26,7 +26,13 @@ pub(super) fn outline(analysis: &Analysis) -> String {
         }
         lines.extend(items.iter().map(|item| format!("{indent}  - {item}")));
     }
+    lines.extend(invariants(wording));
     lines.join("\n")
+}
+
+fn invariants(wording: Wording<'_>) -> impl Iterator<Item = String> {
+    let never = wording.template.never.iter();
+    never.map(move |(it, _)| format!("- *Never* {}", code_span(&wording.condition(it))))
 }
 
 fn heading(wording: Wording<'_>, id: StateId) -> String {
@@ -78,6 +84,7 @@ mod tests {
     fn outlines_a_machine_with_its_text_in_code_spans() {
         let machine = quote!(Door for () {
             initial: Shut,
+            never: [{ all: [{ in: Shut }, { not: { in: Locked } }] }],
             transitions: [{ on: Smash, to: "`<b>\n" }],
             states: [
                 { name: Shut, initial: Locked, states: [
@@ -98,7 +105,8 @@ It starts in **`Shut`**.
   - **`Locked`**
     - `enter / say hi`
     - `after WAIT [not World::busy] / ring` (internal)
-- **`` `<b>\n ``** (final)";
+- **`` `<b>\n ``** (final)
+- *Never* `in Shut and not in Locked`";
         assert_eq!(super::outline(&analyse(parse(machine).unwrap())), wanted);
     }
 }

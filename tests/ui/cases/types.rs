@@ -24,7 +24,7 @@ fsm! {
                 { after: |_| 1.5, to: Alert },
             ] },
             { name: Alert, on_enter: World::ring, on_tick: World::rnig,
-              transitions: [{ after: 1, to: Idle }] },
+              transitions: [{ after: 9, to: Idle }] },
         ],
     }
 }

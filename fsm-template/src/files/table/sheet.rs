@@ -46,6 +46,7 @@ const UNREAD_KEYS: &[&str] = &[
     "parallel",
     "history",
     "endless",
+    "never",
     "allow",
 ];
 const DELIMITERS: [u8; 4] = *b",;\t|";
