@@ -177,9 +177,7 @@ impl Expander<'_> {
 
     fn builder(&self, state: StateId, Data { ty, value, .. }: &Data) -> TokenStream {
         let body = match value {
-            None => {
-                quote_spanned!(generated_at(syn::spanned::Spanned::span(ty))=> ::core::default::Default::default())
-            }
+            None => default_of(ty),
             Some(Expression { closure: None, tokens }) => as_tail(tokens.iter().cloned().collect()),
             Some(closure) => {
                 let signal = (closure.payloads() > 0)
@@ -278,4 +276,9 @@ pub(super) fn as_tail(body: TokenStream) -> TokenStream {
         [first, ..] if would_begin_a_statement(first) => quote!((#body)),
         _ => body,
     }
+}
+
+/// Every use has the type's place, so the compiler reports a missing `Default` only once.
+pub(super) fn default_of(ty: &impl syn::spanned::Spanned) -> TokenStream {
+    quote_spanned!(generated_at(ty.span())=> ::core::default::Default::default())
 }

@@ -87,7 +87,10 @@ impl Expander<'_> {
 /// How to build a state's data without running a hook, if there is a way.
 fn fresh(Data { ty, value, .. }: &Data) -> TokenStream {
     match value {
-        None => quote!(::core::option::Option::Some(|| ::core::default::Default::default())),
+        None => {
+            let value = super::hooks::default_of(ty);
+            quote!(::core::option::Option::Some(|| #value))
+        }
         Some(Expression { closure: None, tokens }) => {
             let value = super::hooks::as_tail(tokens.iter().cloned().collect());
             quote!(::core::option::Option::Some(|| -> #ty { #value }))
