@@ -60,7 +60,7 @@ impl Embedder<'_> {
         let tokens = self.fragments.expressions.get(id).into_iter().flat_map(|it| &it.tokens);
         let printed = tokens.cloned().collect::<TokenStream>().to_string();
         let lines: Vec<_> = printed.lines().map(str::trim).collect();
-        lines.join(" ").replace(" :: ", "::")
+        tighten_closure(lines.join(" ").replace(" :: ", "::"))
     }
 
     fn first_hook(&self, template: &Template) -> Option<String> {
@@ -74,6 +74,17 @@ impl Embedder<'_> {
             Some(format!("the {role} `{}` of {}", self.source(id), owner(template, hook.state)))
         })
     }
+}
+
+/// Tokens print as `| cx | ! cx.near`, which messages and diagrams show.
+fn tighten_closure(source: String) -> String {
+    let Some((parameters, body)) = source.strip_prefix("| ").and_then(|it| it.split_once(" | "))
+    else {
+        return source;
+    };
+    let operand = body.trim_start_matches(['!', '*', ' ']);
+    let operators = body[..body.len() - operand.len()].replace(' ', "");
+    format!("|{parameters}| {operators}{operand}")
 }
 
 fn first_data(template: &Template) -> Option<String> {
