@@ -1,9 +1,11 @@
 //! The `fsm` program, which checks and runs templates.
 
+mod budget;
 mod commands;
 mod escape;
 mod explain;
 mod input;
+mod listing;
 mod outcome;
 mod output;
 mod play;

@@ -10,7 +10,7 @@ use crate::report;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {
     Passed = 0,
-    /// A template has an error, or its machine faulted.
+    /// A template has an error, its machine faulted, or not all of its paths were found.
     Failed = 1,
     CouldNotRun = 2,
 }

@@ -1,13 +1,16 @@
 //! `fsm check`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use fsm_runtime::template::Watcher;
 use fsm_template::files::with_table_help;
-use fsm_template::{Address, Diagnostics, bookshelf, validate};
+use fsm_template::prove::validate_within;
+use fsm_template::{Address, Diagnostic, Diagnostics, bookshelf};
 
+use crate::budget::BudgetOption;
 use crate::input::{self, Input};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::report;
@@ -23,6 +26,8 @@ pub(crate) struct Check {
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    budget: BudgetOption,
     /// Check again whenever a file changes, until interrupted
     #[arg(long)]
     watch: bool,
@@ -67,24 +72,48 @@ impl Check {
     fn file(&self, file: &Path) -> Result<Outcome, Error> {
         let Input { name, templates, mut diagnostics, contents } =
             input::read(file, self.uses.as_ref())?;
-        for template in templates {
-            diagnostics.extend(validate(&template.value));
+        let mut owners = Owners::default();
+        for template in &templates {
+            let found = validate_within(&template.value, self.budget.into());
+            owners.note(&found, template.address.as_ref());
+            diagnostics.extend(found);
         }
         diagnostics.extend(contents.iter().flat_map(|it| bookshelf::check(it, self.uses.as_ref())));
         diagnostics.sort();
-        ignore_closed_pipe(self.print(&name, &diagnostics).map_err(Error::Write))?;
+        ignore_closed_pipe(self.print(&name, &diagnostics, &owners).map_err(Error::Write))?;
         Ok(if diagnostics.has_errors() { Outcome::Failed } else { Outcome::Passed })
     }
 
-    fn print(&self, name: &str, diagnostics: &Diagnostics) -> io::Result<()> {
+    fn print(&self, name: &str, diagnostics: &Diagnostics, owners: &Owners<'_>) -> io::Result<()> {
         let diagnostics = &with_table_help(diagnostics);
         match self.format {
-            Format::Json => report::json::write(io::stdout().lock(), diagnostics),
+            Format::Json => {
+                report::json::write(io::stdout().lock(), diagnostics, |it| owners.of(it))
+            }
             Format::Github => report::github::write(io::stdout().lock(), diagnostics),
             Format::Human => {
                 report::human::write(anstream::stderr().lock(), diagnostics)?;
                 report::human::summarize(anstream::stderr().lock(), name, diagnostics)
             }
         }
+    }
+}
+
+/// The template that each trace is of, which `fsm run` has to be told if a file has several.
+#[derive(Default)]
+struct Owners<'a>(HashMap<String, &'a Address>);
+
+impl<'a> Owners<'a> {
+    fn note(&mut self, found: &Diagnostics, address: Option<&'a Address>) {
+        self.0.extend(found.iter().filter_map(|it| Self::key(it).zip(address)));
+    }
+
+    fn of(&self, diagnostic: &Diagnostic) -> Option<&'a Address> {
+        self.0.get(&Self::key(diagnostic)?).copied()
+    }
+
+    fn key(diagnostic: &Diagnostic) -> Option<String> {
+        let trace = diagnostic.trace.as_ref()?;
+        Some(format!("{}: {} {trace}", diagnostic.location()?, diagnostic.rule))
     }
 }

@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod explain;
 mod graph;
+mod paths;
 mod run;
 mod schema;
 
@@ -23,6 +24,11 @@ pub(crate) enum Command {
     /// Exits with 1 if the template cannot start or the machine faults, and with 2 if a file cannot
     /// be read or the script has a bad line.
     Run(run::Run),
+    /// Find the shortest scripts that between them fire every transition
+    ///
+    /// Exits with 1 if the template cannot start or the budget leaves a transition undecided, and
+    /// with 2 if a file cannot be read or written.
+    Paths(paths::Paths),
     /// Write a template, or any NBT value, in another format
     ///
     /// Exits with 1 if the input is broken, is a template that cannot start, or does not fit the
@@ -46,6 +52,7 @@ impl Command {
         match self {
             Self::Check(check) => check.execute(),
             Self::Run(run) => run.execute(),
+            Self::Paths(paths) => paths.execute(),
             Self::Convert(convert) => convert.execute(),
             Self::Graph(graph) => graph.execute(),
             Self::Explain(explain) => explain.execute(),

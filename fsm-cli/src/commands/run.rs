@@ -69,7 +69,7 @@ impl Run {
     fn print(&self, diagnostics: &Diagnostics) -> io::Result<()> {
         let diagnostics = &with_table_help(diagnostics);
         match self.format {
-            Format::Json => report::json::write(io::stderr().lock(), diagnostics),
+            Format::Json => report::json::write(io::stderr().lock(), diagnostics, |_| None),
             Format::Human => report::human::write(anstream::stderr().lock(), diagnostics),
         }
     }

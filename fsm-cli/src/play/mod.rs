@@ -7,7 +7,9 @@ mod script;
 mod stage;
 mod step;
 mod trace;
+mod written;
 
 pub(crate) use self::player::Player;
 pub(crate) use self::prompt::prompt;
 pub(crate) use self::script::Script;
+pub(crate) use self::written::lines_of;

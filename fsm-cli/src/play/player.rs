@@ -14,7 +14,7 @@ use crate::outcome::Error;
 use crate::report;
 
 /// The most ticks that one step gives a running machine, and the most commands that it collects.
-const STEP_BUDGET: usize = 10_000_000;
+pub(super) const STEP_BUDGET: usize = 10_000_000;
 
 pub(crate) struct Player {
     template: LoadedTemplate<Stage>,

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
+use annotate_snippets::{AnnotationKind, Group, Level, Message, Origin, Renderer, Snippet, Title};
 use fsm_template::{Diagnostic, Location, Severity, Span};
 
 use super::excerpt::{self, Excerpt};
+use super::steps;
 use crate::escape::abridge;
 
 /// The most errors, and the most warnings, that are shown for one file.
@@ -52,10 +53,14 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 
 fn groups(diagnostic: &Diagnostic) -> Vec<Group<'static>> {
     let level = if is_error(diagnostic) { Level::ERROR } else { Level::WARNING };
-    let title = level.clone().primary_title(abridge(&diagnostic.message)).id(diagnostic.rule.id());
-    let mut groups = placed(title, level, &diagnostic.span, diagnostic.help.as_deref());
+    let (message, steps) = steps::set_apart(diagnostic);
+    let title = level.clone().primary_title(abridge(&message)).id(diagnostic.rule.id());
+    let steps = steps.map(|steps| Level::NOTE.message(steps));
+    let help = diagnostic.help.as_deref().map(|help| Level::HELP.message(abridge(help)));
+    let mut groups = placed(title, level, &diagnostic.span, [steps, help]);
     if let Some((span, label)) = diagnostic.related.as_deref() {
-        groups.extend(placed(Level::NOTE.secondary_title(abridge(label)), Level::NOTE, span, None));
+        let title = Level::NOTE.secondary_title(abridge(label));
+        groups.extend(placed(title, Level::NOTE, span, [None, None]));
     }
     groups
 }
@@ -66,9 +71,9 @@ fn placed(
     title: Title<'static>,
     level: Level<'static>,
     span: &Span,
-    help: Option<&str>,
+    footer: [Option<Message<'static>>; 2],
 ) -> Vec<Group<'static>> {
-    let help = help.map(|help| Level::HELP.message(abridge(help)));
+    let footer = footer.into_iter().flatten();
     match span.location() {
         Some(Location::Text { file, line, column }) => {
             let text = span.source().and_then(|source| source.contents()).unwrap_or_default();
@@ -77,14 +82,14 @@ fn placed(
             let mark = AnnotationKind::Primary.span(marked);
             let snippet = Snippet::source(text).line_start(line).annotation(mark);
             if keeps_column {
-                return vec![title.element(snippet.path(abridge(&file))).elements(help)];
+                return vec![title.element(snippet.path(abridge(&file))).elements(footer)];
             }
             let origin = Origin::path(abridge(&file)).line(line).char_column(column);
-            vec![title.element(origin), Group::with_level(level).element(snippet).elements(help)]
+            vec![title.element(origin), Group::with_level(level).element(snippet).elements(footer)]
         }
         path => {
             let origin = path.map(|path| Origin::path(abridge(&path.to_string())));
-            vec![title.elements(origin).elements(help)]
+            vec![title.elements(origin).elements(footer)]
         }
     }
 }

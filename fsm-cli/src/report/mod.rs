@@ -4,6 +4,7 @@ mod excerpt;
 pub(crate) mod github;
 pub(crate) mod human;
 pub(crate) mod json;
+mod steps;
 
 use std::fmt::Display;
 use std::io::Write;

@@ -4,6 +4,8 @@ mod check;
 mod convert;
 mod explain;
 mod graph;
+mod paths;
+mod proofs;
 mod run;
 mod sandbox;
 mod schema;

@@ -51,6 +51,15 @@ impl Sandbox {
         Output { code, stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
+    /// What `fsm run` prints last for a script that is a JSON list. It must take every line.
+    pub(crate) fn replay(&self, source: &[&str], script: &Value) -> Value {
+        let lines: Vec<_> = script.as_array().unwrap().iter().filter_map(Value::as_str).collect();
+        let arguments = [&["run", "--script", "-", "--format", "json"], source].concat();
+        let played = self.fsm(&arguments, &lines.join("\n"));
+        assert!(played.code < 2 && !played.stderr.contains("no condition"), "{}", played.stderr);
+        played.json().pop().unwrap()
+    }
+
     /// The exit status when nobody reads the output.
     pub(crate) fn unheard(&self, arguments: &[&str], stdin: &str) -> Option<i32> {
         let (_, closed) = std::io::pipe().unwrap();

@@ -1,0 +1,17 @@
+//! The `--budget` option.
+
+use clap::Args;
+use fsm_template::prove::Budget;
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct BudgetOption {
+    /// The most steps of the machine to explore, for each template
+    #[arg(long, value_name = "STEPS", default_value_t = Budget::default().0)]
+    budget: u64,
+}
+
+impl From<BudgetOption> for Budget {
+    fn from(option: BudgetOption) -> Self {
+        Self(option.budget)
+    }
+}
