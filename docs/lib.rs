@@ -5,3 +5,4 @@
 #![cfg_attr(doctest, doc = include_str!("runtime.md"))]
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]
 #![cfg_attr(doctest, doc = include_str!("saves.md"))]
+#![cfg_attr(doctest, doc = include_str!("proofs.md"))]

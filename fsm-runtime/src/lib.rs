@@ -5,6 +5,7 @@
 //! - `Checkpoint` rolls a runtime back, and the `save` module saves, restores and replays it.
 //! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
 //!   the `template` module reads and builds those.
+//! - `Coverage` tells which transitions your tests never fired.
 
 #![cfg_attr(not(feature = "registry"), no_std)]
 
@@ -12,6 +13,8 @@ mod caller;
 mod compiled;
 #[cfg(feature = "registry")]
 mod context;
+#[cfg(feature = "load")]
+mod coverage;
 mod gates;
 #[cfg(feature = "registry")]
 mod hook_error;
@@ -76,6 +79,9 @@ pub use self::{
     },
     signal::{Message, Signal},
 };
+
+#[cfg(feature = "load")]
+pub use self::coverage::Coverage;
 
 #[cfg(feature = "load")]
 pub use self::loaded::{

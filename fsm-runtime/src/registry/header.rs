@@ -2,6 +2,8 @@
 
 use super::handle::{Key, PoolId};
 use super::names::Names;
+#[cfg(feature = "load")]
+use super::observe::Origin;
 use super::slots::Record;
 use super::source::Template;
 use super::{Handle, Observation};
@@ -44,6 +46,8 @@ impl Header {
             template: self.template.name(),
             tick,
             transition,
+            #[cfg(feature = "load")]
+            origin: Origin { template: &self.template, source: self.source.as_ref() },
         }
     }
 }

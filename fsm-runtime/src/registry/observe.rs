@@ -21,6 +21,22 @@ pub struct Observation<'a, E = ()> {
     pub tick: u64,
     /// From where to where, and why.
     pub transition: Transition<'a>,
+    #[cfg(feature = "load")]
+    pub(crate) origin: Origin<'a>,
+}
+
+/// Tells apart templates of one name: types in different modules, and versions at one address.
+#[cfg(feature = "load")]
+pub(crate) struct Origin<'a> {
+    pub(crate) template: &'a super::source::Template,
+    pub(crate) source: Option<&'a std::sync::Arc<fsm_template::Value>>,
+}
+
+#[cfg(feature = "load")]
+impl Debug for Origin<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Origin").finish_non_exhaustive()
+    }
 }
 
 impl<'a, E> std::ops::Deref for Observation<'a, E> {
