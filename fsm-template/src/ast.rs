@@ -37,7 +37,7 @@ pub struct Template {
 pub struct Flagged {
     /// The leaves that cannot reach a final state.
     pub trapped: Vec<StateId>,
-    /// The outermost states that nothing leads to.
+    /// The outermost states that nothing leads to, or only shadowed transitions.
     pub unreachable: Vec<StateId>,
     /// The transitions that another always wins over.
     pub shadowed: Vec<TransitionId>,
@@ -282,11 +282,17 @@ impl Template {
 
     /// Every action of every state and transition.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        let of_states = self.states.iter().flat_map(|state| {
-            [&state.on_enter, &state.on_tick, &state.on_exit, &state.on_pause, &state.on_resume]
+        self.actions_by_state().map(|(_, action)| action).chain(&self.on_cancel.list)
+    }
+
+    /// The same without `on_cancel`, each with the state that it is listed on.
+    pub(crate) fn actions_by_state(&self) -> impl Iterator<Item = (StateId, &Action)> {
+        let of_states = self.state_ids().zip(&self.states).flat_map(|(id, it)| {
+            [&it.on_enter, &it.on_tick, &it.on_exit, &it.on_pause, &it.on_resume].map(|it| (id, it))
         });
-        let of_transitions = self.transitions.iter().map(|transition| &transition.action);
-        of_states.chain(of_transitions).chain([&self.on_cancel]).flat_map(|actions| &actions.list)
+        let of_transitions = self.transitions.iter().map(|it| (it.source, &it.action));
+        let all = of_states.chain(of_transitions).filter(|(_, actions)| !actions.list.is_empty());
+        all.flat_map(|(state, actions)| actions.list.iter().map(move |action| (state, action)))
     }
 
     /// A state's name.
@@ -387,6 +393,11 @@ impl Transition {
         };
         becomes.into_iter().chain(&self.guard)
     }
+
+    /// Tells of each state that those ask about with `in`.
+    pub(crate) fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
+        self.conditions().for_each(|condition| condition.for_each_state_asked(tell));
+    }
 }
 
 impl Condition {
@@ -401,6 +412,15 @@ impl Condition {
             }
             _ => tell(self),
         }
+    }
+
+    /// Tells of each state that it asks about with `in`.
+    pub(crate) fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
+        self.for_each_atom(&mut |atom| {
+            if let Self::In(state) = atom {
+                tell(*state);
+            }
+        });
     }
 
     /// Whether this, or any condition within it, is one that `test` accepts.

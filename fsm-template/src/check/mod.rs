@@ -16,11 +16,11 @@ use crate::{Diagnostics, Level, Value};
 pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
     let mut template = read(value, dialect, diagnostics);
     structure::check(&mut template, diagnostics);
+    template.flagged.shadowed = shadowing::check(&template, diagnostics);
     if size::check(&template, diagnostics) {
         template.flagged.trapped = endings::check(&template, diagnostics);
         template.flagged.unreachable = reachable::check(&template, diagnostics);
     }
-    template.flagged.shadowed = shadowing::check(&template, diagnostics);
     lints::check(&template, diagnostics);
     diagnostics.retain(|found| {
         found.rule.level() == Level::Error || !template.allow.contains(&found.rule)

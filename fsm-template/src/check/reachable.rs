@@ -1,6 +1,6 @@
 //! `unreachable-state`.
 
-use fsm_core::{NodeKind, StateId};
+use fsm_core::{NodeKind, StateId, TransitionId};
 use petgraph::graph::NodeIndex;
 
 use super::flow::{Flow, Gap};
@@ -13,7 +13,7 @@ const ACTIVE: usize = Flow::SUBJECT;
 /// The state's defaults can be entered.
 const DEFAULT: usize = 1;
 
-/// Gives the states that were reported.
+/// Gives the states that were reported, and those that only shadowed transitions lead to.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     // What is broken might have led anywhere.
     if template.states.iter().any(|state| state.is_broken || state.has_broken_initial)
@@ -21,11 +21,7 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<S
     {
         return Vec::new();
     }
-    let flow = graph(template);
-    let is_outermost = |state, is_reached: &dyn Fn(StateId) -> bool| {
-        template.kind(state) != NodeKind::History && is_reached(template.parent(state))
-    };
-    let gaps = flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost);
+    let mut gaps = gaps_without(template, &[]);
     for gap in &gaps {
         let name = &template.state(gap.cause).name;
         let others = gap.and_others(", and so neither to", |state| template.name(state));
@@ -33,16 +29,29 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<S
         let problem = Diagnostic::new(Rule::UnreachableState, &name.span, message);
         diagnostics.push(problem.with_help("add a transition to it, or remove it"));
     }
+    if !template.flagged.shadowed.is_empty() {
+        gaps = gaps_without(template, &template.flagged.shadowed);
+    }
     gaps.iter().flat_map(Gap::states).collect()
 }
 
-fn graph(template: &Template) -> Flow {
+fn gaps_without(template: &Template, ignored: &[TransitionId]) -> Vec<Gap> {
+    let flow = graph(template, ignored);
+    let is_outermost = |state, is_reached: &dyn Fn(StateId) -> bool| {
+        template.kind(state) != NodeKind::History && is_reached(template.parent(state))
+    };
+    flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost)
+}
+
+fn graph(template: &Template, ignored: &[TransitionId]) -> Flow {
     let mut flow = Flow::new(template.states.len(), 2);
     flow.implies(flow.node(ACTIVE, StateId::ROOT), flow.node(DEFAULT, StateId::ROOT));
     for id in template.state_ids() {
         let (active, default) = (flow.node(ACTIVE, id), flow.node(DEFAULT, id));
         enters(&mut flow, default, &template.default_entries(id));
-        for (_, transition) in template.transitions_of(id) {
+        for (_, transition) in
+            template.transitions_of(id).filter(|(id, _)| ignored.binary_search(id).is_err())
+        {
             enters(&mut flow, active, &template.entries(transition));
         }
         // Shallow history enters by default a child that may only have been entered by name.

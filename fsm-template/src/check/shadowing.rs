@@ -9,7 +9,7 @@ use crate::{Diagnostic, Diagnostics, Rule};
 
 type Found = Vec<(TransitionId, Diagnostic)>;
 
-/// Gives the transitions that were reported.
+/// Gives the transitions that were reported, in order.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<TransitionId> {
     let has_rivals = |state: &State| state.transitions.len() > 1 && !state.is_broken;
     let mut found = Found::new();
@@ -17,7 +17,8 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<T
         by_signal(template, state, &mut found);
         by_delay(template, state, &mut found);
     }
-    let (shadowed, problems): (_, Vec<_>) = found.into_iter().unzip();
+    let (mut shadowed, problems): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    shadowed.sort_unstable();
     diagnostics.extend(problems);
     shadowed
 }

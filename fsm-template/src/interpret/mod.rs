@@ -77,6 +77,13 @@ pub struct Scratch {
     marks: Box<[bool]>,
 }
 
+impl Scratch {
+    /// How much of it each call clears.
+    pub(crate) fn len(&self) -> usize {
+        self.marks.len()
+    }
+}
+
 /// A chart, assembled for running.
 #[derive(Debug)]
 pub struct Interpreter {
@@ -189,6 +196,11 @@ impl Interpreter {
             _ if Some(word) == random => seed,
             _ => 0,
         })
+    }
+
+    /// The number of instructions and entry points, which is what assembling it took.
+    pub(crate) fn size(&self) -> usize {
+        self.code.steps.len() + self.code.entries.len() + self.code.signal_entries.len() / 4
     }
 
     /// The words that hold clocks.

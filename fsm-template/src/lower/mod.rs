@@ -36,15 +36,20 @@ pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box
         return Err(Box::new(template));
     }
     let layout = Layout::new(&template);
-    let (routines, sizes) = Lowerer::new(&template, &layout, &|_| true).program();
+    let (routines, sizes) = Lowerer::new(&template, &layout, &|_| true, &|_| false).program();
     let tables = Arc::new(tables::build(&template, &layout));
     Ok(Chart { template: Arc::new(template), tables, sizes, routines })
 }
 
-/// The same chart, in which only the states that `moves` accepts have their transitions.
-pub(crate) fn slice(chart: &Chart, moves: &dyn Fn(StateId) -> bool) -> Chart {
+/// The same chart, in which only the states that `moves` accepts have their transitions, and those
+/// that `mutes` accepts are tried but never fire.
+pub(crate) fn slice(
+    chart: &Chart,
+    moves: &dyn Fn(StateId) -> bool,
+    mutes: &dyn Fn(TransitionId) -> bool,
+) -> Chart {
     let layout = Layout::new(chart.template());
-    let (routines, sizes) = Lowerer::new(chart.template(), &layout, moves).program();
+    let (routines, sizes) = Lowerer::new(chart.template(), &layout, moves, mutes).program();
     Chart { sizes, routines, ..chart.clone() }
 }
 
@@ -53,6 +58,8 @@ struct Lowerer<'a> {
     layout: &'a Layout,
     /// Whether a state's transitions are lowered.
     moves: &'a dyn Fn(StateId) -> bool,
+    /// Whether a transition does nothing when its turn comes.
+    mutes: &'a dyn Fn(TransitionId) -> bool,
     shared: Vec<Block>,
     /// How to run each routine that has been built.
     built: HashMap<Routine, Block>,
@@ -63,9 +70,14 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(template: &'a Template, layout: &'a Layout, moves: &'a dyn Fn(StateId) -> bool) -> Self {
+    fn new(
+        template: &'a Template,
+        layout: &'a Layout,
+        moves: &'a dyn Fn(StateId) -> bool,
+        mutes: &'a dyn Fn(TransitionId) -> bool,
+    ) -> Self {
         let (shared, built, phases) = Default::default();
-        Self { template, layout, moves, shared, built, phases, marks: layout.sizes.marks }
+        Self { template, layout, moves, mutes, shared, built, phases, marks: layout.sizes.marks }
     }
 
     fn program(mut self) -> (Arc<Routines>, Sizes) {

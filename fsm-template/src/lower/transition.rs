@@ -36,6 +36,7 @@ impl Lowerer<'_> {
         }
         let guard = transition.guard.as_ref().map_or(Test::TRUE, |guard| self.test(guard));
         let block = match firing {
+            _ if (self.mutes)(id) => Vec::new(),
             Firing::Alone(known) => {
                 join([vec![Op::Take(id)], self.spend(id), join(self.phases_of(id, known))])
             }

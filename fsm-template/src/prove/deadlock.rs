@@ -2,8 +2,9 @@
 
 use fsm_core::StateId;
 
-use super::explore::Plan;
-use super::graph::{Graph, Move, Place};
+use super::explained::Explained;
+use super::graph::{Graph, Move};
+use super::plan::Plan;
 use super::prover::{Prover, traced};
 use super::slice::Slice;
 use crate::ast::{Effect, Template};
@@ -12,100 +13,118 @@ use crate::{Diagnostic, Rule};
 /// The most places that are tried as the example, since a paused delay can make one a mirage.
 const TRIES: usize = 8;
 
+/// A graph whose clocks have at most this many readings is cheap to explore a tick at a time.
+const FEW_READINGS: i64 = 2_000;
+
 /// The nearest deadlock. Others mostly follow from it.
-pub(super) fn check(prover: &mut Prover<'_>, graphs: &[Graph]) -> Option<Diagnostic> {
+pub(super) fn check(
+    prover: &mut Prover<'_>,
+    graphs: &[Graph],
+    explained: &Explained,
+) -> Option<Diagnostic> {
     let template = prover.template;
     let tops = &template.state(StateId::ROOT).children;
-    if !template.endless && tops.iter().any(|&top| template.state(top).is_final) {
+    let must_end = !template.endless && tops.iter().any(|&top| template.state(top).is_final);
+    let question = Question { template, must_end, excuses: explained.excuses(template) };
+    if must_end {
         // Whatever leads to the end is in every slice.
-        let graph = graphs.first()?;
-        let message =
-            |states: &str| format!("the machine can no longer end once it is in {states}");
-        return report(prover, graph, &cut_off(template, graph, |_| false), message);
+        return question.answer(prover, graphs.first()?);
     }
-    let leaves =
-        |step: &Move| step.fired.iter().any(|&it| template.transition(it).effect != Effect::Stay);
-    let may_stick =
-        |graph: &Graph| !graph.is_complete || !cut_off(template, graph, leaves).is_empty();
-    if template.transitions.iter().all(|it| it.effect == Effect::Stay)
-        || !graphs.iter().all(may_stick)
-    {
+    if template.transitions.iter().all(|it| it.effect == Effect::Stay) {
         return None;
     }
-    let message = |states: &str| format!("nothing can move the machine on once it is in {states}");
     if let [only] = graphs
         && template.transitions.iter().all(|it| only.slice.moves(it.source))
     {
-        return report(prover, only, &cut_off(template, only, leaves), message);
+        return question.answer(prover, only);
     }
-    let whole = prover.explore(&Slice::whole(template), Plan::ZONES, &mut |_| false)?;
-    report(prover, &whole, &cut_off(template, &whole, leaves), message)
+    if !graphs.iter().all(|graph| question.may_stick(prover, graph)) {
+        return None;
+    }
+    let whole = prover.explore(&Slice::whole(template), Plan::Zones)?;
+    question.answer(prover, &whole)
 }
 
-fn report(
-    prover: &Prover<'_>,
-    graph: &Graph,
-    places: &[usize],
-    message: impl Fn(&str) -> String,
-) -> Option<Diagnostic> {
-    places.iter().take(TRIES).map(|&index| &graph.places[index]).find_map(|place| {
-        let trace = prover.witness(graph, &graph.way_to(place.way_in))?;
+struct Question<'a> {
+    template: &'a Template,
+    /// Whether only the end is a way out, and not any transition that leaves a state.
+    must_end: bool,
+    /// By state, unless none has one.
+    excuses: Option<Vec<bool>>,
+}
+
+impl Question<'_> {
+    fn answer(&self, prover: &mut Prover<'_>, graph: &Graph) -> Option<Diagnostic> {
+        self.report(prover, graph).or_else(|| {
+            let ticks = by_ticks(prover, graph)?;
+            self.report(prover, &ticks)
+        })
+    }
+
+    fn may_stick(&self, prover: &mut Prover<'_>, graph: &Graph) -> bool {
+        !graph.is_complete
+            || !self.cut_off(graph).is_empty()
+            || by_ticks(prover, graph).is_some_and(|ticks| !self.cut_off(&ticks).is_empty())
+    }
+
+    fn report(&self, prover: &mut Prover<'_>, graph: &Graph) -> Option<Diagnostic> {
+        let (place, trace) = self.cut_off(graph).into_iter().take(TRIES).find_map(|place| {
+            Some((place, prover.witness_to(graph, graph.places[place].way_in).ok()?))
+        })?;
         let states = prover.innermost(graph, place);
-        let span = &prover.template.state(*states.first()?).name.span;
-        let problem =
-            traced(Rule::Deadlock, span, &format!("{},", message(&prover.listing(&states))), trace);
-        Some(
-            problem
-                .with_help("add a way out, or check the `in` conditions of those that there are"),
-        )
-    })
-}
-
-/// The places that lead neither to the end nor to a move that `is_way_out` accepts. What has not been
-/// explored, or has been reported already, gets the benefit of the doubt.
-fn cut_off(template: &Template, graph: &Graph, is_way_out: impl Fn(&Move) -> bool) -> Vec<usize> {
-    let excuses = excuses(template);
-    let is_out = |place: &Place| {
-        let Some(moves) = place.moves.clone().filter(|_| place.status.is_running()) else {
-            return true;
+        let span = &self.template.state(*states.first()?).name.span;
+        let lead = if self.must_end {
+            "the machine can no longer end"
+        } else {
+            "nothing can move the machine on"
         };
-        graph.moves[moves]
-            .iter()
-            .any(|it| it.to.is_none() || it.answers.is_partial || is_way_out(it))
-            || excuses.contains(&true)
-                && graph.active(place).iter().any(|state| excuses[state.index()])
-    };
-    let mut sources = vec![Vec::new(); graph.places.len()];
-    for (from, to) in graph.moves.iter().filter_map(|step| step.from.zip(step.to)) {
-        sources[to].push(from);
+        let message = format!("{lead} once it is in {},", prover.listing(&states));
+        let help = "add a way out, or check the `in` conditions of those that there are";
+        Some(traced(Rule::Deadlock, span, &message, trace).with_help(help))
     }
-    let mut open: Vec<_> =
-        (0..graph.places.len()).filter(|&it| is_out(&graph.places[it])).collect();
-    let mut gets_out = vec![false; graph.places.len()];
-    while let Some(place) = open.pop() {
-        if !std::mem::replace(&mut gets_out[place], true) {
+
+    /// The places that lead to no way out.
+    fn cut_off(&self, graph: &Graph) -> Vec<usize> {
+        let places = 0..graph.places.len();
+        let mut gets_out: Vec<_> = places.clone().map(|place| self.is_out(graph, place)).collect();
+        let mut sources = vec![Vec::new(); places.len()];
+        for step in &graph.moves {
+            if let (Some(from), Some(to)) = (step.from, step.to)
+                && !gets_out[from]
+            {
+                sources[to].push(from);
+            }
+        }
+        let mut open: Vec<_> = places.clone().filter(|&place| gets_out[place]).collect();
+        while let Some(place) = open.pop() {
+            gets_out[place] = true;
             open.append(&mut sources[place]);
         }
+        places.filter(|&place| !gets_out[place]).collect()
     }
-    (0..graph.places.len()).filter(|&place| !gets_out[place]).collect()
+
+    /// What has not been explored, or has been reported already, gets the benefit of the doubt.
+    fn is_out(&self, graph: &Graph, place: usize) -> bool {
+        let Some(moves) = graph.places[place].moves.clone() else { return true };
+        let is_excused =
+            |excuses: &Vec<bool>| graph.active(place).iter().any(|it| excuses[it.index()]);
+        !graph.configuration(place).status.is_running()
+            || graph.moves[moves].iter().any(|step| self.is_way_out(graph, step))
+            || self.excuses.as_ref().is_some_and(is_excused)
+    }
+
+    fn is_way_out(&self, graph: &Graph, step: &Move) -> bool {
+        let leaves = |&id| !matches!(self.template.transition(id).effect, Effect::Stay);
+        step.to.is_none()
+            || step.is_partial
+            || !self.must_end && graph.fired[step.fired].iter().any(leaves)
+    }
 }
 
-/// For each state, whether a graph rule has found why it may have no way out.
-fn excuses(template: &Template) -> Vec<bool> {
-    let flagged = &template.flagged;
-    let shadowed = flagged.shadowed.iter().map(|&it| template.transition(it).source);
-    let finals = template.state_ids().filter(|&it| template.state(it).is_final);
-    let finals =
-        finals.filter(|&it| template.parent(it) == StateId::ROOT && !template.ends_machine(it));
-    let mut excuses = vec![false; template.states.len()];
-    for state in flagged.trapped.iter().copied().chain(shadowed).chain(finals) {
-        excuses[state.index()] = true;
-    }
-    // A way out that waits for an unreachable state is a consequence of that.
-    for transition in
-        template.transitions.iter().filter(|it| super::dead::is_explained(template, it))
-    {
-        excuses[transition.source.index()] = true;
-    }
-    excuses
+/// A zone has a way out if any of its readings has, which can hide delays that are stuck out of step.
+fn by_ticks(prover: &mut Prover<'_>, graph: &Graph) -> Option<Graph> {
+    let readings = |limits: &[i64]| limits.iter().fold(1, |all, it| (it + 1).saturating_mul(all));
+    let all = graph.configurations.iter().map(|it| readings(&it.limits));
+    let is_cheap = graph.is_complete && all.fold(0, i64::saturating_add) <= FEW_READINGS;
+    (is_cheap && graph.clocks() > 1).then(|| prover.explore(&graph.slice, Plan::Ticks))?
 }

@@ -1,231 +1,204 @@
 //! Dijkstra's search over configurations and zones, by the number of signals and ticks.
 
-use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
-
-use fsm_core::{Stamp, Status, Taken, Trail, Witnesses};
+use std::collections::BTreeMap;
 
 use super::Caveat;
-use super::graph::{Graph, Kind, Move, Place};
-use super::oracle::{Choices, Conditions, Oracle};
-use super::zone::{LENGTH, ZERO, Zone};
+use super::call::Call;
+use super::fuel::{Fuel, price};
+use super::graph::{Graph, Kind, Move, Place, Rank};
+use super::plan::Plan;
+use super::zone::{LENGTH, Zone};
 use crate::ast::Trigger;
-use crate::interpret::Scratch;
 
-/// The tick at which every call is made. A running clock holds this less its place in the zone, and
-/// so a paused one holds that place itself.
-const NOW: u64 = Stamp::MAX_ELAPSED;
-
-/// How time is treated.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    /// The shortest delay that is taken to be due at any time.
-    unknown: u64,
-    /// Whether a wait is one move.
-    skips: bool,
-    /// Whether a shorter way to the same readings is explored too.
-    minds_length: bool,
-}
-
-impl Plan {
-    /// It finds all that can happen, and with paused delays perhaps more.
-    pub(super) const ZONES: Self = Self { unknown: 1 << 32, skips: true, minds_length: false };
-    /// The same, by the shortest ways.
-    pub(super) const SHORTEST: Self = Self { minds_length: true, ..Self::ZONES };
-    /// It finds all that could happen with any delays, and has no clocks to multiply its places.
-    pub(super) const UNTIMED: Self = Self { unknown: 0, ..Self::ZONES };
-    /// It finds exactly what can happen, a tick at a time.
-    pub(super) const TICKS: Self = Self { skips: false, ..Self::ZONES };
-
-    pub(super) fn finds_shortest(self) -> bool {
-        self.minds_length || !self.skips
-    }
-}
+/// Is told of the first place of each configuration, and may end the search.
+pub(super) type IsEnough<'a> = &'a mut dyn FnMut(&Graph, usize, &mut Fuel) -> bool;
 
 pub(super) struct Search<'a> {
     graph: Graph,
     plan: Plan,
-    conditions: &'a Conditions,
-    fuel: &'a mut u64,
-    scratch: Scratch,
-    /// The places that moves have led to, by the order in which they are taken up.
-    waiting: BTreeMap<(Option<Caveat>, i64, usize), Place>,
-    by_words: HashMap<(Rc<[u64]>, Status), Vec<usize>>,
+    call: Call<'a>,
+    fuel: &'a mut Fuel,
+    /// Where the latest move leads.
+    zone: Zone,
+    /// The places that moves have led to. A move always leads to a later rank.
+    waiting: BTreeMap<Rank, Vec<Place>>,
+    is_partial: bool,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        graph: Graph,
-        plan: Plan,
-        conditions: &'a Conditions,
-        fuel: &'a mut u64,
-    ) -> Self {
-        let (scratch, waiting, by_words) =
-            (graph.interpreter.scratch(), BTreeMap::new(), HashMap::new());
-        Self { graph, plan, conditions, fuel, scratch, waiting, by_words }
+    pub(super) fn new(graph: Graph, plan: Plan, call: Call<'a>, fuel: &'a mut Fuel) -> Self {
+        let (zone, waiting) = (Zone::start(), BTreeMap::new());
+        Self { graph, plan, call, fuel, zone, waiting, is_partial: false }
     }
 
-    /// `is_enough` sees the graph after each new place, and may end the search.
-    pub(super) fn run(mut self, is_enough: &mut dyn FnMut(&Graph) -> bool) -> Graph {
+    pub(super) fn run(mut self, is_enough: IsEnough<'_>) -> Graph {
         let mut goes_on = self.try_all(None, Kind::Start);
-        while goes_on && let Some((_, place)) = self.waiting.pop_first() {
-            goes_on = match self.settle(place) {
-                Some(new) => !is_enough(&self.graph) && self.expand(new),
-                None => *self.fuel > 0,
-            };
+        while goes_on && let Some((_, places)) = self.waiting.pop_first() {
+            goes_on = places.into_iter().all(|place| self.take_up(place, is_enough));
         }
-        self.graph.is_complete =
-            goes_on && self.graph.moves.iter().all(|it| !it.answers.is_partial);
+        self.graph.is_complete = goes_on && !self.is_partial;
         self.graph
     }
 
-    /// Adds a place, unless a known one includes it.
-    fn settle(&mut self, place: Place) -> Option<usize> {
-        let Graph { places, moves, .. } = &mut self.graph;
-        let alike = self.by_words.entry((Rc::clone(&place.words), place.status)).or_default();
-        *self.fuel = self.fuel.saturating_sub(alike.len() as u64 / 16);
-        let includes = |known: &Place| {
-            known.zone.includes(&place.zone, self.plan.minds_length && known.caveat == place.caveat)
-        };
-        let known = alike.iter().copied().rfind(|&known| includes(&places[known]));
-        moves[place.way_in].to = known.or(Some(places.len()));
-        known.is_none().then(|| {
-            alike.push(places.len());
-            places.push(place);
-            places.len() - 1
-        })
+    /// Adds a place and its moves, unless a known one includes it. Tells whether to go on.
+    fn take_up(&mut self, place: Place, is_enough: IsEnough<'_>) -> bool {
+        let (graph, index) = (&self.graph, self.graph.places.len());
+        let known = including(
+            graph,
+            self.plan,
+            (place.configuration, &place.zone),
+            place.caveat,
+            self.fuel,
+        );
+        self.graph.moves[place.way_in].to = known.or(Some(index));
+        if known.is_some() {
+            return self.fuel.is_left();
+        }
+        let alike = &mut self.graph.configurations[place.configuration].places;
+        let is_first = alike.is_empty();
+        alike.push(index);
+        self.graph.places.push(place);
+        !(is_first && is_enough(&self.graph, index, self.fuel)) && self.expand(index)
     }
 
     /// Tells whether the fuel lasted.
-    fn expand(&mut self, index: usize) -> bool {
-        let (graph, first) = (&self.graph, self.graph.moves.len());
-        let (place, template) = (&graph.places[index], graph.interpreter.chart().template());
-        let mut kinds = Vec::new();
-        if place.status.is_running() {
-            let states = graph.active(place).into_iter().filter(|&it| graph.slice.moves(it));
-            let mut signals: Vec<_> = states
-                .flat_map(|state| template.transitions_of(state))
-                .filter_map(
-                    |(_, it)| if let Trigger::Signal(id) = it.trigger { Some(id) } else { None },
-                )
-                .collect();
-            signals.sort_unstable();
-            signals.dedup();
-            kinds.extend(signals.into_iter().map(Kind::Signal));
-            let mut has_delay = false;
-            let polls = graph.interpreter.waits(&place.words, |_, _| has_delay = true);
-            kinds.extend((polls || has_delay).then_some(Kind::Tick));
-        }
-        let lasted = kinds.into_iter().all(|kind| self.try_all(Some(index), kind));
-        self.graph.places[index].moves = lasted.then_some(first..self.graph.moves.len());
+    fn expand(&mut self, place: usize) -> bool {
+        let first = self.graph.moves.len();
+        let lasted = self.calls(place).into_iter().all(|kind| self.try_all(Some(place), kind));
+        self.graph.places[place].moves = lasted.then_some(first..self.graph.moves.len());
         lasted
+    }
+
+    /// The calls that could do anything.
+    fn calls(&mut self, place: usize) -> Vec<Kind> {
+        let (graph, configuration) = (&self.graph, self.graph.configuration(place));
+        if !configuration.status.is_running() {
+            return Vec::new();
+        }
+        let (template, mut signals) = (graph.interpreter.chart().template(), Vec::new());
+        for state in graph.active(place) {
+            let ids = &template.state(state).transitions[..];
+            self.fuel.spend(price::QUERY + ids.len() * price::INSTRUCTION);
+            for &id in if graph.slice.moves(state) { ids } else { &[] } {
+                if let Trigger::Signal(signal) = template.transition(id).trigger {
+                    signals.push(signal);
+                }
+            }
+        }
+        signals.sort_unstable();
+        signals.dedup();
+        let mut has_delay = false;
+        let polls = graph.interpreter.waits(&configuration.words, |_, _| has_delay = true);
+        let tick = (polls || has_delay).then_some(Kind::Tick);
+        signals.into_iter().map(Kind::Signal).chain(tick).collect()
     }
 
     /// Makes a call in every way that it can go. Tells whether the fuel lasted.
     fn try_all(&mut self, from: Option<usize>, kind: Kind) -> bool {
-        let mut zone = from.map_or_else(Zone::start, |from| self.graph.places[from].zone.clone());
-        zone.advance(&self.graph.clocks_in(from, kind));
-        let mut choices = Choices::default();
-        while *self.fuel > 0 {
-            self.try_one(from, kind, &mut choices, zone.clone());
-            if !choices.advance() {
+        loop {
+            let graph = &self.graph;
+            let before = from.map(|from| (graph.configuration(from), &graph.places[from].zone));
+            if !self.call.make(before, kind, self.fuel) || !self.arrive(from, kind) {
+                return false;
+            }
+            if !self.call.oracle.choices.advance() {
                 return true;
             }
         }
-        false
     }
 
-    fn try_one(&mut self, from: Option<usize>, kind: Kind, choices: &mut Choices, zone: Zone) {
-        let (interpreter, before) =
-            (&self.graph.interpreter, from.map(|it| &self.graph.places[it]));
-        let mut words: Vec<_> =
-            before.map_or_else(|| interpreter.blank(0).collect(), |it| it.words.to_vec());
-        let (mut status, mut fired, trail) = (Status::Running, Vec::new(), Trail::default());
-        let mut oracle = Oracle::new(self.conditions, choices, self.plan.unknown, zone);
-        let observer = &mut |taken: Taken| fired.push(taken.transition);
-        let witnesses = Witnesses { observer: Some(observer), trail: Some(&trail) };
-        interpreter.run(
-            (&mut words, &mut status),
-            &mut self.scratch,
-            kind.input(),
-            NOW,
-            &mut oracle,
-            witnesses,
-        );
-        let Oracle { zone, mut answers, .. } = oracle;
-        let work = fired.len() / 4 + words.len() / 64 + zone.size().pow(3) / 128;
-        *self.fuel = self.fuel.saturating_sub(1 + work as u64);
-        if from.is_none() && answers.conditions.iter().any(|&(_, answer)| answer) {
-            answers.caveat = answers.caveat.max(Some(Caveat::AtStart));
+    /// Files the outcome of a call. Tells whether the fuel lasted.
+    fn arrive(&mut self, from: Option<usize>, mut kind: Kind) -> bool {
+        let (call, before) = (&mut self.call, from.map(|from| self.graph.configuration(from)));
+        self.is_partial |= call.oracle.answers.is_partial;
+        if matches!(kind, Kind::Signal(_)) && call.fired.is_empty() {
+            return true;
         }
-        fired.sort_unstable();
-        fired.dedup();
-        let cycle = status.fault().map(|_| trail.distinct().collect());
-        let step = Move {
+        self.fuel.spend(call.number_clocks(before, self.plan.unknown_delay()));
+        // One tick can take this much, with a delay on each clock.
+        if !self.fuel.covers(call.origins.len().saturating_pow(3)) {
+            return false;
+        }
+        if let Some(before) = before
+            && matches!(kind, Kind::Tick)
+            && self.plan != Plan::Ticks
+            && call.status.is_running()
+            && before.words == call.words
+            && call.keeps_clocks()
+        {
+            kind = Kind::Wait;
+            let (zone, bounds) = (&mut call.oracle.zone, &call.oracle.answers.bounds);
+            zone.let_run(&before.runs);
+            bounds.iter().for_each(|&bound| _ = zone.restrict(bound));
+            self.fuel.spend(zone.area() * (1 + bounds.len()));
+        }
+        let configuration = self.configuration();
+        self.enter_zone(configuration);
+        self.add_move(from, kind, configuration);
+        self.fuel.is_left()
+    }
+
+    /// The one that the call ended in.
+    fn configuration(&mut self) -> usize {
+        let (known, call) = (&mut self.graph.configurations, &self.call);
+        known.find(&call.words, call.status).unwrap_or_else(|| {
+            self.fuel.spend(price::PLACE + call.words.len());
+            known.add(call.configuration())
+        })
+    }
+
+    fn enter_zone(&mut self, configuration: usize) {
+        let (zone, origins) = (&mut self.zone, &self.call.origins[..]);
+        zone.select(&self.call.oracle.zone, origins);
+        self.fuel.spend(3 * zone.area());
+        if zone.widen(&self.graph.configurations[configuration].limits) {
+            zone.close();
+            self.fuel.spend(zone.area() * origins.len());
+        }
+    }
+
+    fn add_move(&mut self, from: Option<usize>, kind: Kind, configuration: usize) {
+        let (graph, call, answers) = (&mut self.graph, &self.call, &self.call.oracle.answers);
+        let caveat = from.and_then(|from| graph.places[from].caveat).max(answers.caveat);
+        let (way_in, rank) = (graph.moves.len(), (caveat, self.zone.least(LENGTH).cast_unsigned()));
+        let to = including(graph, self.plan, (configuration, &self.zone), caveat, self.fuel);
+        if to.is_none() {
+            self.fuel.spend(price::PLACE);
+            let place =
+                Place { configuration, zone: self.zone.trimmed(), way_in, caveat, moves: None };
+            self.waiting.entry(rank).or_default().push(place);
+        }
+        graph.moves.push(Move {
             from,
-            to: None,
+            to,
             kind,
-            answers,
-            fired,
-            cycle,
-            origins: vec![ZERO, LENGTH],
-            rank: (None, 0),
-        };
-        self.arrive(step, words, status, zone);
-    }
-
-    fn arrive(&mut self, mut step: Move, mut words: Vec<u64>, status: Status, mut zone: Zone) {
-        let before = step.from.map(|from| &self.graph.places[from]);
-        let (runs, limits) = self.number_clocks(&mut words, before, &mut step.origins);
-        let stays = status.is_running()
-            && before.is_some_and(|before| *before.words == words)
-            && step.origins.iter().copied().eq(0..step.origins.len());
-        if stays && step.fired.is_empty() && step.kind != Kind::Tick {
-            return;
-        }
-        if stays && step.kind == Kind::Tick && self.plan.skips {
-            step.kind = Kind::Wait;
-            zone.let_run(&runs);
-            step.answers.bounds.iter().for_each(|&bound| _ = zone.restrict(bound));
-        }
-        let mut zone = zone.select(&step.origins);
-        zone.widen(&limits);
-        let caveat = before.and_then(|before| before.caveat).max(step.answers.caveat);
-        let (way_in, length, words) = (self.graph.moves.len(), zone.least(LENGTH), words.into());
-        let place = Place { words, status, zone, runs, limits, way_in, caveat, moves: None };
-        self.waiting.insert((caveat, length, way_in), place);
-        self.graph.moves.push(Move { rank: (caveat, length), ..step });
-    }
-
-    /// Gives a place in the new zone to each clock that a delay still depends on, and makes the
-    /// others read as nothing. Returns what [`Place`] keeps of them.
-    fn number_clocks(
-        &self,
-        words: &mut [u64],
-        before: Option<&Place>,
-        origins: &mut Vec<usize>,
-    ) -> (Vec<bool>, Vec<i64>) {
-        let (interpreter, mut waits) = (&self.graph.interpreter, Vec::new());
-        interpreter.waits(words, |word, wait| {
-            waits.extend((wait < self.plan.unknown).then_some((word, wait)));
+            rank,
+            caveat: answers.caveat,
+            is_partial: answers.is_partial,
+            conditions: graph.conditions.add(&answers.conditions),
+            bounds: graph.bounds.add(&answers.bounds),
+            fired: graph.fired.add(&call.fired),
+            cycle: call.cycle(),
+            origins: graph.origins.add(&call.origins),
         });
-        let (mut runs, mut limits) = (vec![false, true], vec![0, 0]);
-        for word in interpreter.clocks().filter(|&word| words[word] != 0).collect::<Vec<_>>() {
-            let is_running = words[word] > NOW / 2;
-            let origin = usize::try_from(words[word].min(NOW - words[word])).unwrap_or(ZERO);
-            let limit = if is_running {
-                waits.iter().filter(|it| it.0 == word).map(|it| it.1.cast_signed()).max()
-            } else {
-                before.map(|before| before.limits[origin])
-            };
-            let number = limit.map_or(ZERO, |limit| {
-                origins.push(origin);
-                runs.push(is_running);
-                limits.push(limit);
-                origins.len() - 1
-            });
-            words[word] = if is_running { NOW - number as u64 } else { number as u64 };
-        }
-        (runs, limits)
     }
+}
+
+/// The newest known place that leaves nothing to be found from this one.
+fn including(
+    graph: &Graph,
+    plan: Plan,
+    (configuration, zone): (usize, &Zone),
+    caveat: Option<Caveat>,
+    fuel: &mut Fuel,
+) -> Option<usize> {
+    let (places, mut work) = (&*graph.places, 0);
+    let found = graph.configurations[configuration].places.iter().rfind(|&&known| {
+        let minds_length = matches!(plan, Plan::Shortest) && places[known].caveat == caveat;
+        let (includes, compared) = places[known].zone.includes(zone, minds_length);
+        work += 3 + compared / 2;
+        includes
+    });
+    fuel.spend(work);
+    found.copied()
 }

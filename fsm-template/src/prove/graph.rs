@@ -3,22 +3,22 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use fsm_core::{Input, SignalId, StateId, Status, TransitionId, View};
+use fsm_core::{Input, SignalId, StateId, TransitionId, View};
 
 use super::Caveat;
-use super::oracle::Answers;
+use super::configurations::{Configuration, Configurations};
+use super::lists::{List, Lists};
 use super::slice::Slice;
-use super::zone::{LENGTH, Zone};
+use super::zone::{Bound, LENGTH, Zone};
 use crate::interpret::{Interpreter, Words};
+
+/// The worst caveat and the least length of a way. The lower is the better.
+pub(super) type Rank = (Option<Caveat>, u64);
 
 /// A configuration, and a set of readings of its clocks.
 pub(super) struct Place {
-    pub(super) words: Rc<[u64]>,
-    pub(super) status: Status,
+    pub(super) configuration: usize,
     pub(super) zone: Zone,
-    /// For each clock of the zone, whether it runs, and the longest delay that is counted on it.
-    pub(super) runs: Vec<bool>,
-    pub(super) limits: Vec<i64>,
     /// The move that it was first reached by, and the worst caveat on that way.
     pub(super) way_in: usize,
     pub(super) caveat: Option<Caveat>,
@@ -43,49 +43,86 @@ impl Kind {
             Self::Tick | Self::Wait => Input::Tick,
         }
     }
+
+    pub(super) fn takes_time(self) -> bool {
+        matches!(self, Self::Tick | Self::Wait)
+    }
 }
 
-/// One way that one call can go.
+/// One way that one call can go. Its lists are in the [`Graph`], under the same names.
 pub(super) struct Move {
     /// The start comes from nowhere.
     pub(super) from: Option<usize>,
     /// A place that includes where it leads, unless the budget ran out first.
     pub(super) to: Option<usize>,
     pub(super) kind: Kind,
-    /// The worst caveat and the least length of the way that ends with it.
-    pub(super) rank: (Option<Caveat>, i64),
-    pub(super) answers: Answers,
+    /// That of the way which ends with it.
+    pub(super) rank: Rank,
+    pub(super) caveat: Option<Caveat>,
+    /// Whether another way that the call could have gone was passed over.
+    pub(super) is_partial: bool,
+    /// The first answer to each condition that was asked.
+    pub(super) conditions: List,
+    /// What the delays were told.
+    pub(super) bounds: List,
     /// Each transition that fires, once.
-    pub(super) fired: Vec<TransitionId>,
+    pub(super) fired: List,
     /// The transitions that go round, if raised signals do not settle.
-    pub(super) cycle: Option<Vec<TransitionId>>,
+    pub(super) cycle: Option<Box<[TransitionId]>>,
     /// For each clock after the move, the one whose reading it takes.
-    pub(super) origins: Vec<usize>,
+    pub(super) origins: List,
 }
 
 pub(super) struct Graph {
     pub(super) slice: Slice,
-    pub(super) interpreter: Interpreter,
+    pub(super) interpreter: Rc<Interpreter>,
+    pub(super) configurations: Configurations,
     /// The nearest come first, except that those with a caveat come last.
     pub(super) places: Vec<Place>,
     pub(super) moves: Vec<Move>,
+    pub(super) conditions: Lists<(usize, bool)>,
+    pub(super) bounds: Lists<Bound>,
+    pub(super) fired: Lists<TransitionId>,
+    pub(super) origins: Lists<usize>,
     /// Whether it has every place and move.
     pub(super) is_complete: bool,
 }
 
 impl Graph {
+    pub(super) fn new(slice: Slice, interpreter: Rc<Interpreter>) -> Self {
+        let (places, moves, conditions, bounds, fired, origins) = Default::default();
+        Self {
+            slice,
+            interpreter,
+            configurations: Configurations::new(),
+            places,
+            moves,
+            conditions,
+            bounds,
+            fired,
+            origins,
+            is_complete: false,
+        }
+    }
+
+    pub(super) fn configuration(&self, place: usize) -> &Configuration {
+        &self.configurations[self.places[place].configuration]
+    }
+
     pub(super) fn view<T>(
         &self,
-        place: &Place,
+        place: usize,
         ask: impl FnOnce(View<'_, Words<&[u64]>>) -> T,
     ) -> T {
-        let cells = &self.interpreter.read(&*place.words);
+        let cells = &self.interpreter.read(&*self.configuration(place).words);
         ask(View { shape: self.interpreter.chart().shape(), cells, now: 0 })
     }
 
     /// The active states, the template itself first.
-    pub(super) fn active(&self, place: &Place) -> Vec<StateId> {
-        self.view(place, |view| [StateId::ROOT].into_iter().chain(view.active()).collect())
+    pub(super) fn active(&self, place: usize) -> Vec<StateId> {
+        let mut states = vec![StateId::ROOT];
+        self.view(place, |view| view.active().for_each(|state| states.push(state)));
+        states
     }
 
     /// The moves from the start up to and including this one.
@@ -96,12 +133,8 @@ impl Graph {
         way
     }
 
-    /// Which clocks a move adds to.
-    pub(super) fn clocks_in(&self, from: Option<usize>, kind: Kind) -> Vec<bool> {
-        match (from.map(|from| &self.places[from]), kind) {
-            (Some(place), Kind::Tick | Kind::Wait) => place.runs.clone(),
-            (Some(place), _) => (0..place.zone.size()).map(|clock| clock == LENGTH).collect(),
-            (None, _) => vec![false; 2],
-        }
+    /// The most clocks of the machine that any place has.
+    pub(super) fn clocks(&self) -> usize {
+        self.configurations.iter().map(|it| it.runs.len() - (LENGTH + 1)).max().unwrap_or(0)
     }
 }

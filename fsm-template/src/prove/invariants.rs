@@ -1,128 +1,209 @@
 //! `invariant-violated` and `unproven`.
 
-use fsm_core::{Cells, View};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::explore::Plan;
+use fsm_core::{StateId, TransitionId};
+
+use super::fuel::{Fuel, price};
 use super::graph::Graph;
+use super::plan::Plan;
 use super::prover::{Prover, traced};
-use super::slice::{Slice, states_in};
-use super::{Budget, Trace};
+use super::slice::Slice;
+use super::witness::Mirage;
+use super::{Budget, Trace, exits};
 use crate::ast::Condition;
 use crate::{Diagnostic, Diagnostics, Rule, Span};
-
-enum Verdict {
-    Holds,
-    /// With the way there, unless that could not be followed.
-    Violated(Option<(Trace, String)>),
-    Undecided,
-}
 
 /// One condition of `never`.
 struct Invariant<'a> {
     condition: &'a Condition,
     span: &'a Span,
-    slice: Slice,
-    is_open: bool,
+    /// The states that it asks about.
+    states: Vec<StateId>,
+    /// The best way to where it holds, and the states there.
+    violation: Option<(Trace, String)>,
+    /// Whether there is nothing more to find out.
+    is_settled: bool,
+    /// Whether the latest search seemed to find a way to where it holds.
+    is_suspect: bool,
 }
 
 pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) {
-    let mut invariants: Vec<_> = (prover.template.never.iter())
-        .map(|(condition, span)| {
-            let slice = prover.influences.slice(states_in(condition));
-            Invariant { condition, span, slice, is_open: true }
-        })
-        .collect();
-    invariants.sort_by_cached_key(|invariant| invariant.slice.size());
-    for alike in invariants.chunk_by_mut(|a, b| a.slice == b.slice) {
-        rule_out(prover, alike);
+    let never = &prover.template.never;
+    let mut invariants: Vec<_> = never.iter().map(|(it, span)| Invariant::new(it, span)).collect();
+    let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
+    prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
+    found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
+}
+
+type Group<'a, 'b> = Vec<&'a mut Invariant<'b>>;
+
+/// Those that have the same slice share their searches. The smallest come first.
+fn by_slice<'a, 'b>(
+    prover: &mut Prover<'_>,
+    invariants: &'a mut [Invariant<'b>],
+) -> Vec<(Slice, Group<'a, 'b>)> {
+    let mut by_parts: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
+    for invariant in invariants {
+        let mut parts: Vec<_> =
+            invariant.states.iter().map(|&it| prover.influences.part(it)).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        by_parts.entry(parts).or_default().push(invariant);
     }
-    invariants.retain(|invariant| invariant.is_open);
-    for (earlier, invariant) in invariants.iter().enumerate() {
-        // One that is hard must leave some of the budget to the others.
-        let spared = prover.fuel - prover.fuel / (invariants.len() - earlier).min(2) as u64;
-        prover.fuel -= spared;
-        found.extend(report(decide(prover, invariant), invariant.span, budget));
-        prover.fuel += spared;
+    let mut groups: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
+    for alike in by_parts.into_values() {
+        let Some(slice) = first_slice(prover, &alike) else { break };
+        groups.entry(slice).or_default().extend(alike);
+    }
+    groups.into_iter().collect()
+}
+
+/// What follows a way out cannot matter if it never comes back, and muting those frees the regions
+/// that have one, or compete with one.
+fn first_slice(prover: &mut Prover<'_>, alike: &Group<'_, '_>) -> Option<Slice> {
+    let states = states(alike);
+    let exact = prover.slice(&states, Rc::new([]))?;
+    if !prover.influences.divides() || alike.iter().any(|it| holds(it.condition, &|_| false)) {
+        return Some(exact);
+    }
+    let loose = prover.slice(&states, exits::one_way(prover.template, &states));
+    loose.filter(|loose| loose.size() < exact.size()).or(Some(exact))
+}
+
+fn states(alike: &Group<'_, '_>) -> Vec<StateId> {
+    alike.iter().flat_map(|invariant| &invariant.states).copied().collect()
+}
+
+/// Searches a slice, and then larger ones while the ways that it finds are not real.
+fn decide(prover: &mut Prover<'_>, mut slice: Slice, mut open: Group<'_, '_>) {
+    loop {
+        let exits = search_slice(prover, &slice, &mut open);
+        if open.is_empty() || slice.is_whole() {
+            return;
+        }
+        let kept =
+            slice.muted.iter().copied().filter(|it| !exits.is_empty() && !exits.contains(it));
+        let next = if slice.muted.is_empty() {
+            Some(Slice::whole(prover.template))
+        } else {
+            prover.slice(&states(&open), kept.collect())
+        };
+        let Some(next) = next else { return };
+        slice = next;
     }
 }
 
-fn report(verdict: Verdict, span: &Span, Budget(steps): Budget) -> Option<Diagnostic> {
-    match verdict {
-        Verdict::Holds => None,
-        Verdict::Violated(Some((trace, states))) => {
-            let message = format!("this must never hold, but the machine is in {states}");
-            Some(traced(Rule::InvariantViolated, span, &message, trace))
+/// Searches ever more carefully, and leaves those that are still suspect. Gives the muted
+/// transitions that stood in the way.
+fn search_slice(
+    prover: &mut Prover<'_>,
+    slice: &Slice,
+    open: &mut Group<'_, '_>,
+) -> Vec<TransitionId> {
+    let mut timed = prover.template.transitions.iter().filter(|it| it.delay().is_some());
+    // Most invariants hold whatever the delays are.
+    if timed.any(|it| slice.moves(it.source)) {
+        prover.sparing(2, |prover| search(prover, slice, Plan::Untimed, open));
+        open.retain(|invariant| !invariant.is_settled);
+    }
+    for plan in [Plan::Zones, Plan::Shortest, Plan::Ticks] {
+        let spared = u64::from(plan == Plan::Zones && open.len() > 1);
+        let exits = prover.sparing(spared, |prover| search(prover, slice, plan, open));
+        open.retain(|invariant| !invariant.is_settled && invariant.is_suspect);
+        if !exits.is_empty() {
+            return exits;
         }
-        Verdict::Violated(None) | Verdict::Undecided => {
+    }
+    Vec::new()
+}
+
+/// Gives the muted transitions that stood in the way.
+fn search(
+    prover: &mut Prover<'_>,
+    slice: &Slice,
+    plan: Plan,
+    open: &mut Group<'_, '_>,
+) -> Vec<TransitionId> {
+    if open.is_empty() {
+        return Vec::new();
+    }
+    let (mut places, mut sought) = (vec![None; open.len()], Vec::from_iter(0..open.len()));
+    let graph = prover.explore_until(slice, plan, &mut |graph, place, fuel| {
+        let held = sought.extract_if(.., |&mut it| open[it].holds_in(graph, place, fuel));
+        held.for_each(|it| places[it] = Some(place));
+        sought.is_empty()
+    });
+    let is_complete = graph.as_ref().is_some_and(|graph| graph.is_complete);
+    let is_nearest = plan.finds_shortest() || graph.as_ref().is_some_and(|it| it.clocks() == 0);
+    let mut exits = Vec::new();
+    for (invariant, place) in open.iter_mut().zip(places) {
+        (invariant.is_suspect, invariant.is_settled) =
+            (place.is_some(), place.is_none() && is_complete);
+        if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
+            match invariant.note_way(prover, graph, place) {
+                Ok(is_as_short) => invariant.is_settled = is_as_short && is_nearest,
+                Err(Mirage::Exit(transition)) => exits.push(transition),
+                Err(Mirage::Timing | Mirage::Other) => {}
+            }
+        }
+    }
+    exits
+}
+
+impl<'a> Invariant<'a> {
+    fn new(condition: &'a Condition, span: &'a Span) -> Self {
+        let mut states = Vec::new();
+        condition.for_each_state_asked(&mut |state| states.push(state));
+        Self { condition, span, states, violation: None, is_settled: false, is_suspect: false }
+    }
+
+    /// A machine that has faulted is not at rest.
+    fn holds_in(&self, graph: &Graph, place: usize, fuel: &mut Fuel) -> bool {
+        fuel.spend(price::INSTRUCTION + price::QUERY * self.states.len());
+        graph.configuration(place).status.fault().is_none()
+            && graph.view(place, |view| holds(self.condition, &|state| view.is_active(state)))
+    }
+
+    /// Keeps the way to a place if it is the best yet. Tells whether it is as short as it seemed.
+    fn note_way(
+        &mut self,
+        prover: &mut Prover<'_>,
+        graph: &Graph,
+        place: usize,
+    ) -> Result<bool, Mirage> {
+        let way_in = graph.places[place].way_in;
+        let trace = prover.witness_to(graph, way_in)?;
+        let is_as_short = trace.length() == graph.moves[way_in].rank.1;
+        let rank = |trace: &Trace| (trace.caveat, trace.length());
+        if self.violation.as_ref().is_none_or(|(known, _)| rank(&trace) < rank(known)) {
+            let states = prover.innermost(graph, place);
+            prover.reserve.spend(price::QUERY * states.len());
+            self.violation = Some((trace, prover.listing(&states)));
+        }
+        Ok(is_as_short)
+    }
+
+    fn report(self, Budget(steps): Budget) -> Option<Diagnostic> {
+        if let Some((trace, states)) = self.violation {
+            let message = format!("this must never hold, but the machine is in {states}");
+            return Some(traced(Rule::InvariantViolated, self.span, &message, trace));
+        }
+        (!self.is_settled).then(|| {
             let message = format!("whether this can hold was not decided in {steps} steps");
             let help = "try `fsm check --budget` with more, and `allow` this rule if that passes";
-            Some(Diagnostic::new(Rule::Unproven, span, message).with_help(help))
-        }
+            Diagnostic::new(Rule::Unproven, self.span, message).with_help(help)
+        })
     }
 }
 
-/// Most invariants hold whatever the delays are, which one search without clocks shows for all.
-fn rule_out(prover: &mut Prover<'_>, alike: &mut [Invariant<'_>]) {
-    let (mut is_suspect, spared) = (vec![false; alike.len()], prover.fuel / 4);
-    prover.fuel -= spared;
-    let graph = prover.explore(&alike[0].slice, Plan::UNTIMED, &mut |graph| {
-        for (is_suspect, invariant) in is_suspect.iter_mut().zip(&*alike) {
-            *is_suspect = *is_suspect || holds_last(graph, invariant.condition);
-        }
-        !is_suspect.contains(&false)
-    });
-    prover.fuel += spared;
-    if graph.is_some_and(|graph| graph.is_complete) {
-        alike.iter_mut().zip(is_suspect).for_each(|(it, is_suspect)| it.is_open = is_suspect);
-    }
-}
-
-fn decide(prover: &mut Prover<'_>, Invariant { condition, slice, .. }: &Invariant<'_>) -> Verdict {
-    let whole = Slice::whole(prover.template);
-    match search(prover, slice, Plan::ZONES, condition) {
-        Verdict::Violated(Some(first)) => match search(prover, slice, Plan::SHORTEST, condition) {
-            Verdict::Violated(Some(shortest)) => Verdict::Violated(Some(shortest)),
-            Verdict::Violated(None) => match search(prover, &whole, Plan::TICKS, condition) {
-                Verdict::Violated(Some(shortest)) => Verdict::Violated(Some(shortest)),
-                _ => Verdict::Violated(Some(first)),
-            },
-            _ => Verdict::Violated(Some(first)),
-        },
-        Verdict::Violated(None) => match search(prover, slice, Plan::TICKS, condition) {
-            Verdict::Violated(None) => search(prover, &whole, Plan::TICKS, condition),
-            verdict => verdict,
-        },
-        verdict => verdict,
-    }
-}
-
-fn search(prover: &mut Prover<'_>, slice: &Slice, plan: Plan, condition: &Condition) -> Verdict {
-    let graph = prover.explore(slice, plan, &mut |graph| holds_last(graph, condition));
-    let Some(graph) = graph else { return Verdict::Undecided };
-    match graph.places.last().filter(|_| holds_last(&graph, condition)) {
-        Some(place) => {
-            let trace = prover.witness(&graph, &graph.way_to(place.way_in));
-            Verdict::Violated(
-                trace.map(|it| (it, prover.listing(&prover.innermost(&graph, place)))),
-            )
-        }
-        None if graph.is_complete => Verdict::Holds,
-        None => Verdict::Undecided,
-    }
-}
-
-/// Whether a condition holds in the newest place. A machine that has faulted is not at rest.
-fn holds_last(graph: &Graph, condition: &Condition) -> bool {
-    let place = graph.places.last().filter(|place| place.status.fault().is_none());
-    place.is_some_and(|place| graph.view(place, |view| holds(condition, view)))
-}
-
-fn holds(condition: &Condition, view: View<'_, impl Cells>) -> bool {
+fn holds(condition: &Condition, is_active: &impl Fn(StateId) -> bool) -> bool {
     match condition {
-        Condition::In(state) => view.is_active(*state),
-        Condition::Not(inner) => !holds(inner, view),
-        Condition::All(parts) => parts.iter().all(|part| holds(part, view)),
-        Condition::Any(parts) => parts.iter().any(|part| holds(part, view)),
+        Condition::In(state) => is_active(*state),
+        Condition::Not(inner) => !holds(inner, is_active),
+        Condition::All(parts) => parts.iter().all(|part| holds(part, is_active)),
+        Condition::Any(parts) => parts.iter().any(|part| holds(part, is_active)),
         Condition::Hook(_) | Condition::Chance(_) | Condition::Broken => false,
     }
 }

@@ -4,22 +4,35 @@
 //! condition both ways, and each delay for a whole range of times. The manual says what that
 //! promises, in `docs/proofs.md`.
 
+mod call;
+mod conditions;
+mod configurations;
+mod cover;
 mod dead;
 mod deadlock;
+mod exits;
+mod explained;
 mod explore;
 mod flicker;
+mod fuel;
 mod graph;
+mod influences;
 mod invariants;
+mod lists;
 mod loops;
 mod oracle;
 mod paths;
+mod plan;
 mod prover;
+mod rehearsal;
 mod slice;
 mod trace;
 mod witness;
 mod zone;
 
+use self::explained::Explained;
 pub use self::paths::{Path, Paths, TransitionInfo, paths};
+use self::plan::Plan;
 use self::prover::Prover;
 pub use self::trace::{Caveat, Step, Trace};
 use crate::ast::Template;
@@ -59,7 +72,7 @@ pub fn validate(template: &Value) -> Diagnostics {
 pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
     let template = check(template, Dialect::default(), &mut diagnostics);
-    if (!template.never.is_empty() || seeks_warnings(&template, budget))
+    if has_questions(&template, budget)
         && let Ok(chart) = lower(template, &diagnostics)
     {
         diagnostics.extend(prove(&chart, &[], budget));
@@ -73,14 +86,22 @@ pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
 #[must_use]
 pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Diagnostics {
     let (template, mut found) = (chart.template(), Diagnostics::default());
-    let mut prover = Prover::new(chart, code, budget.0);
+    if !has_questions(template, budget) {
+        return found;
+    }
+    let mut prover = Prover::new(chart, code);
+    prover.refuel(budget.0);
     invariants::check(&mut prover, budget, &mut found);
     if seeks_warnings(template, budget) {
-        prover.fuel = budget.0 / 10;
+        prover.refuel(budget.0 / 10);
         warnings(&mut prover, &mut found);
     }
     found.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
     found
+}
+
+fn has_questions(template: &Template, budget: Budget) -> bool {
+    !template.never.is_empty() || seeks_warnings(template, budget)
 }
 
 fn seeks_warnings(template: &Template, budget: Budget) -> bool {
@@ -91,11 +112,10 @@ fn seeks_warnings(template: &Template, budget: Budget) -> bool {
 
 fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
     let (mut graphs, slices) = (Vec::new(), prover.slices());
-    for slice in &slices {
-        graphs.extend(prover.explore(slice, explore::Plan::ZONES, &mut |_| false));
-    }
+    prover.share(slices, |prover, slice| graphs.extend(prover.explore(&slice, Plan::Zones)));
+    let explained = Explained::new(prover.template);
+    found.extend(deadlock::check(prover, &graphs, &explained));
     found.extend(loops::check(prover, &graphs));
-    found.extend(dead::check(prover, &graphs));
+    found.extend(dead::check(prover, &graphs, &explained));
     found.extend(flicker::check(prover, &graphs));
-    found.extend(deadlock::check(prover, &graphs));
 }

@@ -1,48 +1,17 @@
 //! Stands in for the game, and gives every answer that it could.
 
-use std::collections::HashMap;
-
-use fsm_core::{Queue, SignalId, chance_threshold};
+use fsm_core::{Event, QUEUE_CAPACITY, Queue, SignalId, StateId, chance_threshold};
 
 use super::Caveat;
+use super::conditions::Conditions;
+use super::fuel::{Fuel, price};
 use super::zone::{Bound, ZERO, Zone};
-use crate::ast::{HookBody, HookId, HookKind, Template};
+use crate::ast::HookId;
 use crate::interpret::Hooks;
 
 /// After this many raised signals in one call, conditions no longer change. A loop would otherwise
 /// branch on each of its thousands of turns.
 const LIVELY: u32 = 8;
-
-/// The conditions of a template. Those with the same text are one.
-pub(super) struct Conditions {
-    /// By hook. An action has none.
-    of_hooks: Vec<Option<usize>>,
-    pub(super) texts: Vec<String>,
-}
-
-impl Conditions {
-    pub(super) fn new(template: &Template, code: &[String]) -> Self {
-        let (mut by_text, mut texts) = (HashMap::new(), Vec::new());
-        let of_hooks = template.hooks.iter().map(|hook| {
-            let text = match (hook.kind, &hook.body) {
-                (HookKind::Predicate | HookKind::Command, HookBody::Text(text)) => text,
-                (HookKind::Predicate | HookKind::Command, &HookBody::Code(id)) => code.get(id)?,
-                _ => return None,
-            };
-            // Rust that looks at its own state may differ from the same Rust in another.
-            let is_local = matches!(hook.body, HookBody::Code(_)) && text.contains("state");
-            Some(*by_text.entry((text, is_local.then_some(hook.state))).or_insert_with(|| {
-                texts.push(text.clone());
-                texts.len() - 1
-            }))
-        });
-        Self { of_hooks: of_hooks.collect(), texts }
-    }
-
-    pub(super) fn of(&self, HookId(hook): HookId) -> Option<usize> {
-        self.of_hooks[hook]
-    }
-}
 
 /// A way through the questions of one call. Running the call again after each
 /// [`advance`](Self::advance) goes every way.
@@ -54,16 +23,23 @@ pub(super) struct Choices {
 
 impl Choices {
     fn next(&mut self) -> bool {
+        if self.asked == self.made.len() {
+            self.made.push(false);
+        }
         self.asked += 1;
-        self.made.resize(self.made.len().max(self.asked), false);
         self.made[self.asked - 1]
     }
 
-    /// Tells whether there is another way.
+    /// Tells whether there is another way. If not, it is ready for another call.
     pub(super) fn advance(&mut self) -> bool {
         self.asked = 0;
-        while self.made.pop_if(|choice| *choice).is_some() {}
-        self.made.last_mut().map(|choice| *choice = true).is_some()
+        while let Some(choice) = self.made.pop() {
+            if !choice {
+                self.made.push(true);
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -78,69 +54,117 @@ pub(super) struct Answers {
     pub(super) is_partial: bool,
 }
 
-/// The hooks of one call. A clock reads as its place in the zone, so that [`Hooks::is_due`] is told
-/// which one is meant, through any pauses. One that has just been started reads as [`ZERO`].
-pub(super) struct Oracle<'a> {
-    conditions: &'a Conditions,
-    choices: &'a mut Choices,
-    /// The shortest delay that is taken to be due at any time.
-    unknown: u64,
-    pub(super) zone: Zone,
-    pub(super) answers: Answers,
-    /// Each condition's latest answer, and how many actions had run by then.
-    latest: Vec<(bool, u32)>,
-    actions: u32,
-    signals: u32,
+/// Counts the work of a call, and stops one that the fuel does not cover.
+pub(super) struct Meter {
+    fuel: Fuel,
+    pub(super) work: usize,
     raised: Queue<SignalId>,
 }
 
-impl<'a> Oracle<'a> {
-    pub(super) fn new(
-        conditions: &'a Conditions,
-        choices: &'a mut Choices,
-        unknown: u64,
-        zone: Zone,
-    ) -> Self {
-        let (answers, latest, raised) = Default::default();
-        Self { conditions, choices, unknown, zone, answers, latest, actions: 0, signals: 0, raised }
+impl Meter {
+    pub(super) fn new(fuel: Fuel) -> Self {
+        Self { fuel, work: 0, raised: Queue::default() }
     }
 
-    fn depends_on(&mut self, caveat: Caveat) {
+    /// The interpreter asks for this after each instruction.
+    pub(super) fn raised(&mut self) -> &mut Queue<SignalId> {
+        self.work += price::INSTRUCTION;
+        &mut self.raised
+    }
+
+    /// Overflowing the queue is the one way in which hooks can stop a call.
+    pub(super) fn stop_if_spent(&mut self) {
+        self.work += price::INSTRUCTION;
+        if !self.fuel.covers(self.work) {
+            (0..=QUEUE_CAPACITY).for_each(|_| self.raised.push(Event::Done(StateId::ROOT)));
+        }
+    }
+}
+
+/// The hooks of a call. A clock reads as its place in the zone, so that [`Hooks::is_due`] is told
+/// which one is meant, through any pauses. One that has just been started reads as [`ZERO`].
+pub(super) struct Oracle<'a> {
+    conditions: &'a Conditions,
+    /// The shortest delay that is taken to be due at any time.
+    unknown: u64,
+    /// Whether any step may run actions that the slice leaves out.
+    hides_actions: bool,
+    pub(super) choices: Choices,
+    pub(super) zone: Zone,
+    pub(super) answers: Answers,
+    pub(super) meter: Meter,
+    /// Each condition's latest answer, and how many actions had run by then.
+    latest: Box<[Option<(bool, u64)>]>,
+    actions: u64,
+    signals: u32,
+}
+
+impl<'a> Oracle<'a> {
+    pub(super) fn new(conditions: &'a Conditions, unknown: u64, hides_actions: bool) -> Self {
+        Self {
+            conditions,
+            unknown,
+            hides_actions,
+            choices: Choices::default(),
+            zone: Zone::start(),
+            answers: Answers::default(),
+            meter: Meter::new(Fuel::new(0)),
+            latest: vec![None; conditions.texts.len()].into(),
+            actions: 0,
+            signals: 0,
+        }
+    }
+
+    /// Forgets the last call.
+    pub(super) fn begin(&mut self, fuel: Fuel) {
+        while let Some((condition, _)) = self.answers.conditions.pop() {
+            self.latest[condition] = None;
+        }
+        self.answers.bounds.clear();
+        (self.answers.caveat, self.answers.is_partial) = (None, false);
+        (self.meter, self.signals) = (Meter::new(fuel), 0);
+    }
+
+    pub(super) fn depends_on(&mut self, caveat: Caveat) {
         self.answers.caveat = self.answers.caveat.max(Some(caveat));
     }
 
     fn ask(&mut self, condition: usize) -> bool {
-        let Some(place) = self.answers.conditions.iter().position(|it| it.0 == condition) else {
+        let answer = if let Some((answer, actions)) = self.latest[condition] {
+            let changes = actions != self.actions && self.signals <= LIVELY && self.choices.next();
+            if changes {
+                self.depends_on(Caveat::ChangingCondition);
+            }
+            answer != changes
+        } else {
             let answer = self.choices.next();
             self.answers.conditions.push((condition, answer));
-            self.latest.push((answer, self.actions));
-            return answer;
+            answer
         };
-        let (answer, actions) = self.latest[place];
-        let changes = actions != self.actions && self.signals <= LIVELY && self.choices.next();
-        if changes {
-            self.depends_on(Caveat::ChangingCondition);
-        }
-        self.latest[place] = (answer != changes, self.actions);
-        answer != changes
+        self.latest[condition] = Some((answer, self.actions));
+        answer
     }
 }
 
 impl Hooks for Oracle<'_> {
     fn call(&mut self, hook: HookId, _: u64) -> bool {
+        self.meter.work += price::INSTRUCTION;
         let Some(condition) = self.conditions.of(hook) else {
             self.actions += 1;
             return true;
         };
+        self.meter.work += price::INSTRUCTION;
         self.ask(condition)
     }
 
     fn handle_raised(&mut self, _: Option<SignalId>) {
         self.signals += 1;
+        self.actions += u64::from(self.hides_actions);
+        self.meter.stop_if_spent();
     }
 
     fn raised(&mut self) -> &mut Queue<SignalId> {
-        &mut self.raised
+        self.meter.raised()
     }
 
     fn is_due(&mut self, clock: u64, wait: u64) -> bool {
@@ -150,9 +174,13 @@ impl Hooks for Oracle<'_> {
         }
         let (clock, wait) = (usize::try_from(clock).unwrap_or(ZERO), wait.cast_signed());
         let (due, early) = (Bound::at_least(clock, wait), Bound::at_most(clock, wait - 1));
-        let is_due = self.zone.admits(due) && (!self.zone.admits(early) || self.choices.next());
+        let is_open = self.zone.admits(due) && self.zone.admits(early);
+        let is_due = if is_open { self.choices.next() } else { self.zone.admits(due) };
         let bound = if is_due { due } else { early };
-        self.answers.bounds.extend(self.zone.restrict(bound).then_some(bound));
+        self.meter.work += price::INSTRUCTION + if is_open { self.zone.area() } else { 0 };
+        if self.zone.restrict(bound) {
+            self.answers.bounds.push(bound);
+        }
         is_due
     }
 

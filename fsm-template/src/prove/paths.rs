@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::StateId;
 
-use super::explore::Plan;
-use super::graph::Graph;
+use super::cover::Cover;
 use super::prover::Prover;
-use super::slice::Slice;
-use super::zone::LENGTH;
 use super::{Budget, Trace};
 use crate::ast::Template;
 use crate::wording::Wording;
@@ -119,84 +116,7 @@ pub fn paths(template: &Value, budget: Budget) -> Result<Paths, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
     let template = check(template, Dialect::default(), &mut diagnostics);
     let Ok(chart) = lower(template, &diagnostics) else { return Err(diagnostics) };
-    let (mut prover, transitions) =
-        (Prover::new(&chart, &[], budget.0), TransitionInfo::of(chart.template()));
-    let mut fates: Vec<_> = transitions.iter().map(|_| Fate::Undecided).collect();
-    for slice in prover.slices() {
-        for plan in [Plan::ZONES, Plan::SHORTEST, Plan::TICKS] {
-            if !cover(&mut prover, &slice, plan, &mut fates) {
-                break;
-            }
-        }
-    }
-    let having = |has: fn(&Fate) -> bool| (0..fates.len()).filter(|&it| has(&fates[it])).collect();
-    let impossible = having(|fate| matches!(fate, Fate::Impossible));
-    let undecided = having(|fate| matches!(fate, Fate::Undecided));
-    Ok(Paths { paths: fewest(fates), transitions, impossible, undecided })
-}
-
-enum Fate {
-    Undecided,
-    Impossible,
-    Fired(Path),
-}
-
-/// Records what one search finds, and tells whether a more careful one could do better.
-fn cover(prover: &mut Prover<'_>, slice: &Slice, plan: Plan, fates: &mut [Fate]) -> bool {
-    let Some(graph) = prover.explore(slice, plan, &mut |_| false) else { return false };
-    let (mut has_mirage, firsts) = (false, first_moves(&graph, fates.len()));
-    for (id, first) in prover.template.transition_ids().zip(firsts) {
-        let (fate, moves) =
-            (&mut fates[id.index()], slice.moves(prover.template.transition(id).source));
-        let rank = |path: &Path| (path.trace.caveat, path.trace.length());
-        match first.map(|first| path(prover, &graph, first)) {
-            Some(Some(new)) if !matches!(fate, Fate::Fired(old) if rank(old) <= rank(&new)) => {
-                *fate = Fate::Fired(new);
-            }
-            Some(None) => has_mirage = true,
-            None if moves && graph.is_complete => *fate = Fate::Impossible,
-            _ => {}
-        }
-    }
-    has_mirage
-        || !plan.finds_shortest() && graph.places.iter().any(|it| it.zone.size() > LENGTH + 1)
-}
-
-/// For each transition, the move that fires it soonest.
-fn first_moves(graph: &Graph, transitions: usize) -> Vec<Option<usize>> {
-    let mut firsts = vec![None; transitions];
-    let mut order: Vec<_> = (0..graph.moves.len()).collect();
-    order.sort_by_key(|&step| graph.moves[step].rank);
-    for step in order {
-        graph.moves[step].fired.iter().for_each(|id| _ = firsts[id.index()].get_or_insert(step));
-    }
-    firsts
-}
-
-fn path(prover: &Prover<'_>, graph: &Graph, last: usize) -> Option<Path> {
-    let way = graph.way_to(last);
-    let fired = way.iter().flat_map(|&step| &graph.moves[step].fired);
-    let mut covers: Vec<_> = fired.copied().map(TransitionId::index).collect();
-    covers.sort_unstable();
-    covers.dedup();
-    Some(Path { trace: prover.witness(graph, &way)?, covers })
-}
-
-/// Takes the longest first, since it covers the transitions on its way. One that has a caveat is only
-/// taken for what no script covers.
-fn fewest(fates: Vec<Fate>) -> Vec<Path> {
-    let mut is_covered = vec![false; fates.len()];
-    let mut all: Vec<_> = (fates.into_iter().enumerate())
-        .filter_map(|(id, fate)| if let Fate::Fired(path) = fate { Some((id, path)) } else { None })
-        .collect();
-    all.sort_by_key(|(_, it)| {
-        (it.trace.caveat, std::cmp::Reverse((it.trace.length(), it.covers.len())))
-    });
-    all.retain(|(id, path)| {
-        let is_needed = !is_covered[*id];
-        path.covers.iter().for_each(|&id| is_covered[id] |= is_needed);
-        is_needed
-    });
-    all.sort_by_key(|&(id, _)| id);
-    all.into_iter().map(|(_, path)| path).collect()
+    let mut prover = Prover::new(&chart, &[]);
+    prover.refuel(budget.0);
+    Ok(Cover::find(&mut prover).into_paths(TransitionInfo::of(chart.template())))
 }

@@ -1,69 +1,158 @@
 //! What every question about one chart shares.
 
-use fsm_core::{NodeKind, StateId};
+use std::rc::Rc;
+
+use fsm_core::{NodeKind, StateId, TransitionId};
 
 use super::Trace;
-use super::explore::{Plan, Search};
-use super::graph::{Graph, Place};
-use super::oracle::Conditions;
-use super::slice::{Influences, Slice};
-use crate::ast::Template;
+use super::call::Call;
+use super::conditions::Conditions;
+use super::explore::{IsEnough, Search};
+use super::fuel::{Fuel, price};
+use super::graph::Graph;
+use super::influences::Influences;
+use super::oracle::Oracle;
+use super::plan::Plan;
+use super::slice::Slice;
+use crate::ast::{Action, Template, Trigger};
 use crate::interpret::Interpreter;
 use crate::wording::Wording;
-use crate::{Chart, Diagnostic, Rule, Span, lower};
+use crate::{Chart, Diagnostic, Rule, Span};
 
 pub(super) struct Prover<'a> {
-    pub(super) chart: &'a Chart,
+    chart: &'a Chart,
     pub(super) template: &'a Template,
     pub(super) wording: Wording<'a>,
     pub(super) conditions: Conditions,
-    pub(super) influences: Influences,
-    /// The steps that are left of the budget.
-    pub(super) fuel: u64,
+    pub(super) influences: Influences<'a>,
+    /// Whether anything is ever queued, without which a machine cannot fault.
+    pub(super) queues: bool,
+    /// What is left for searching.
+    pub(super) fuel: Fuel,
+    /// What is left for making traces and reports of what was found, even by a search that ran dry.
+    pub(super) reserve: Fuel,
+    /// The work of going over the whole template once.
+    pub(super) bulk: usize,
+    whole: Option<Rc<Interpreter>>,
+    latest: Option<(Slice, Rc<Interpreter>)>,
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(chart: &'a Chart, code: &'a [String], fuel: u64) -> Self {
+    /// It has no fuel yet.
+    pub(super) fn new(chart: &'a Chart, code: &'a [String]) -> Self {
         let template = chart.template();
-        let (conditions, influences) = (Conditions::new(template, code), Influences::new(template));
-        Self { chart, template, wording: Wording { template, code }, conditions, influences, fuel }
-    }
-
-    /// Slices that between them have every transition, the smallest first. None includes another.
-    pub(super) fn slices(&self) -> Vec<Slice> {
-        let mut slices = vec![self.influences.slice([])];
-        for source in self.template.transitions.iter().map(|transition| transition.source) {
-            if !slices.iter().any(|slice| slice.moves(source)) {
-                let new = self.influences.slice([source]);
-                slices.retain(|slice| !new.includes(slice));
-                slices.push(new);
-            }
+        let mut items = template.states.len() + template.transitions.len();
+        for condition in template.transitions.iter().flat_map(|it| it.conditions()) {
+            condition.for_each_atom(&mut |_| items += 1);
         }
-        slices.sort_by_cached_key(Slice::size);
-        slices
+        let actions = template.actions_by_state().map(|(_, action)| action);
+        let raises = actions.inspect(|_| items += 1).filter(|it| matches!(it, Action::Raise(..)));
+        Self {
+            chart,
+            template,
+            wording: Wording { template, code },
+            conditions: Conditions::new(template, code),
+            influences: Influences::new(template),
+            queues: raises.count() > 0
+                || template.transitions.iter().any(|it| matches!(it.trigger, Trigger::Done)),
+            fuel: Fuel::new(0),
+            reserve: Fuel::new(0),
+            bulk: items * price::INSTRUCTION,
+            whole: None,
+            latest: None,
+        }
     }
 
-    /// Nothing, if the budget has run out.
-    pub(super) fn explore(
+    pub(super) fn refuel(&mut self, steps: u64) {
+        (self.fuel, self.reserve) = (Fuel::new(steps), Fuel::new(steps.div_ceil(4)));
+    }
+
+    /// Does something while this many quarters of the fuel are kept for later.
+    pub(super) fn sparing<T>(&mut self, quarters: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let spared = self.fuel.split_off(quarters);
+        let result = work(self);
+        self.fuel.add(spared);
+        result
+    }
+
+    /// Does something for each item, so that a hard one leaves some of the fuel to the others.
+    pub(super) fn share<T>(&mut self, items: Vec<T>, mut work: impl FnMut(&mut Self, T)) {
+        for (later, item) in (0..items.len()).rev().zip(items) {
+            self.sparing(if later == 0 { 0 } else { 2 }, |prover| work(prover, item));
+        }
+    }
+
+    /// Nothing, if the fuel has run out.
+    pub(super) fn slice(&mut self, states: &[StateId], muted: Rc<[TransitionId]>) -> Option<Slice> {
+        let price = if self.influences.divides() { 4 * self.bulk } else { self.bulk / 4 };
+        self.fuel.spend(price).then(|| self.influences.slice(states, muted))
+    }
+
+    /// Slices that between them have every transition, as far as a quarter of the fuel goes. The
+    /// smallest come first, and none includes another.
+    pub(super) fn slices(&mut self) -> Vec<Slice> {
+        let (template, mut slices) = (self.template, Vec::<(StateId, Slice)>::new());
+        let mut is_covered = vec![false; template.states.len()];
+        let sources = template.transitions.iter().map(|transition| transition.source);
+        self.sparing(3, |prover| {
+            for seed in [StateId::ROOT].into_iter().chain(sources) {
+                if !is_covered[seed.index()] {
+                    let Some(new) = prover.slice(&[seed], Rc::new([])) else { break };
+                    template.state_ids().for_each(|it| is_covered[it.index()] |= new.moves(it));
+                    slices.retain(|&(earlier, _)| !new.moves(earlier));
+                    slices.push((seed, new));
+                }
+            }
+        });
+        slices.sort_by_key(|(_, slice)| slice.size());
+        slices.into_iter().map(|(_, slice)| slice).collect()
+    }
+
+    /// Nothing, if the fuel has run out.
+    pub(super) fn explore(&mut self, slice: &Slice, plan: Plan) -> Option<Graph> {
+        self.explore_until(slice, plan, &mut |_, _, _| false)
+    }
+
+    pub(super) fn explore_until(
         &mut self,
         slice: &Slice,
         plan: Plan,
-        is_enough: &mut dyn FnMut(&Graph) -> bool,
+        is_enough: IsEnough<'_>,
     ) -> Option<Graph> {
-        // Lowering costs about a step for each state.
-        self.fuel = self.fuel.saturating_sub(self.template.states.len() as u64);
-        (self.fuel > 0).then(|| {
-            let sliced = || lower::slice(self.chart, &|state| slice.moves(state));
-            let interpreter =
-                Interpreter::new(if slice.is_whole() { self.chart.clone() } else { sliced() });
-            let (slice, places, moves) = (slice.clone(), Vec::new(), Vec::new());
-            let graph = Graph { slice, interpreter, places, moves, is_complete: false };
-            Search::new(graph, plan, &self.conditions, &mut self.fuel).run(is_enough)
-        })
+        let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))?;
+        let hides_actions = slice.hides_actions(self.template);
+        let oracle = Oracle::new(&self.conditions, plan.unknown_delay(), hides_actions);
+        let graph = Graph::new(slice.clone(), Rc::clone(&interpreter));
+        Some(
+            Search::new(graph, plan, Call::new(&interpreter, oracle), &mut self.fuel)
+                .run(is_enough),
+        )
+    }
+
+    fn interpreter(&mut self, slice: &Slice) -> Rc<Interpreter> {
+        if slice.is_whole() {
+            return self.whole();
+        }
+        let known = self.latest.take().filter(|(latest, _)| latest == slice);
+        let latest = known.unwrap_or_else(|| {
+            let interpreter = Interpreter::new(slice.lower(self.chart));
+            let kept = interpreter.size() * price::LOWERING;
+            self.fuel.spend(kept + self.bulk / price::INSTRUCTION * price::LOWERING);
+            (slice.clone(), Rc::new(interpreter))
+        });
+        Rc::clone(&self.latest.insert(latest).1)
+    }
+
+    pub(super) fn whole(&mut self) -> Rc<Interpreter> {
+        Rc::clone(self.whole.get_or_insert_with(|| {
+            let interpreter = Interpreter::new(self.chart.clone());
+            self.fuel.spend(interpreter.size() * price::ASSEMBLY);
+            Rc::new(interpreter)
+        }))
     }
 
     /// The innermost active states of those that move in a graph's slice.
-    pub(super) fn innermost(&self, graph: &Graph, place: &Place) -> Vec<StateId> {
+    pub(super) fn innermost(&self, graph: &Graph, place: usize) -> Vec<StateId> {
         let mut active = graph.active(place);
         active.retain(|&state| graph.slice.moves(state));
         let next = active.iter().skip(1).map(Some).chain([None]);

@@ -32,55 +32,73 @@ impl Bound {
 #[derive(Clone, Debug)]
 pub(super) struct Zone {
     size: usize,
-    /// By left clock, and then by right.
-    bounds: Vec<i64>,
+    /// By left clock, and then by right. A zone that is reused may have room for more.
+    bounds: Box<[i64]>,
 }
 
 fn sum(a: i64, b: i64) -> i64 {
     if a == UNBOUNDED || b == UNBOUNDED { UNBOUNDED } else { a + b }
 }
 
+/// Tells of each two clocks and the place of their bound. Unoptimised, ranges cost twice as much.
+fn for_each_pair(size: usize, mut tell: impl FnMut(usize, usize, usize)) {
+    let mut at = 0;
+    while at < size * size {
+        tell(at / size, at % size, at);
+        at += 1;
+    }
+}
+
 impl Zone {
     /// Before the first step.
     pub(super) fn start() -> Self {
-        Self { size: 2, bounds: vec![0; 4] }
+        Self { size: 2, bounds: Box::new([0; 4]) }
     }
 
-    pub(super) fn size(&self) -> usize {
-        self.size
-    }
-
-    fn most(&self, left: usize, right: usize) -> i64 {
-        self.bounds[left * self.size + right]
+    /// The number of bounds, which is what most operations cost.
+    pub(super) fn area(&self) -> usize {
+        self.size * self.size
     }
 
     pub(super) fn least(&self, clock: usize) -> i64 {
-        -self.most(ZERO, clock)
+        -self.bounds[clock]
     }
 
-    fn update(&mut self, mut new: impl FnMut(&Self, usize, usize) -> i64) {
-        for left in 0..self.size {
-            for right in 0..self.size {
-                self.bounds[left * self.size + right] = new(self, left, right);
-            }
+    /// A copy with no room to spare.
+    pub(super) fn trimmed(&self) -> Self {
+        Self { size: self.size, bounds: self.bounds[..self.area()].into() }
+    }
+
+    fn resize(&mut self, size: usize) {
+        self.size = size;
+        if self.bounds.len() < size * size {
+            self.bounds = vec![0; size * size].into();
         }
     }
 
     /// Whether any reading meets the bound.
     pub(super) fn admits(&self, Bound { left, right, most }: Bound) -> bool {
-        sum(self.most(right, left), most) >= 0
+        self.bounds[right * self.size + left] + most >= 0
     }
 
     /// Keeps the readings that meet the bound, unless there are none.
     #[must_use]
     pub(super) fn restrict(&mut self, bound: Bound) -> bool {
-        let (Bound { left, right, most }, is_met) = (bound, self.admits(bound));
-        if is_met && most < self.most(left, right) {
-            self.update(|it, a, b| {
-                it.most(a, b).min(sum(sum(it.most(a, left), most), it.most(right, b)))
-            });
+        let is_met = self.admits(bound);
+        if is_met && bound.most < self.bounds[bound.left * self.size + bound.right] {
+            self.tighten_through(bound);
         }
         is_met
+    }
+
+    fn tighten_through(&mut self, Bound { left, right, most }: Bound) {
+        let (size, bounds) = (self.size, &mut *self.bounds);
+        for_each_pair(size, |a, b, at| {
+            let (before, after) = (bounds[a * size + left], bounds[right * size + b]);
+            if before != UNBOUNDED && after != UNBOUNDED && before + most + after < bounds[at] {
+                bounds[at] = before + most + after;
+            }
+        });
     }
 
     #[must_use]
@@ -88,40 +106,70 @@ impl Zone {
         self.restrict(Bound::at_least(clock, ticks)) && self.restrict(Bound::at_most(clock, ticks))
     }
 
-    /// Adds one to the clocks that run.
-    pub(super) fn advance(&mut self, runs: &[bool]) {
-        self.update(|it, a, b| sum(it.most(a, b), i64::from(runs[a]) - i64::from(runs[b])));
+    /// Becomes `before` after one call. That adds one to the length, and to the clocks that run.
+    pub(super) fn advance(&mut self, before: &Self, runs: Option<&[bool]>) {
+        self.resize(before.size);
+        for_each_pair(self.size, |a, b, at| {
+            let gain = match runs {
+                Some(runs) => i64::from(runs[a]) - i64::from(runs[b]),
+                None => i64::from(a == LENGTH) - i64::from(b == LENGTH),
+            };
+            self.bounds[at] = sum(before.bounds[at], gain);
+        });
     }
 
     /// Adds any number to the clocks that run. Where some are paused, that may give too many readings.
     pub(super) fn let_run(&mut self, runs: &[bool]) {
-        self.update(|it, a, b| if runs[a] && !runs[b] { UNBOUNDED } else { it.most(a, b) });
+        for_each_pair(self.size, |a, b, at| {
+            if runs[a] && !runs[b] {
+                self.bounds[at] = UNBOUNDED;
+            }
+        });
     }
 
-    /// A zone whose clocks read what those at `origins` read in this one.
-    pub(super) fn select(&self, origins: &[usize]) -> Self {
-        let row = |&left: &usize| origins.iter().map(move |&right| self.most(left, right));
-        Self { size: origins.len(), bounds: origins.iter().flat_map(row).collect() }
+    /// Becomes the zone whose clocks read what those at `origins` read in `other`.
+    pub(super) fn select(&mut self, other: &Self, origins: &[usize]) {
+        self.resize(origins.len());
+        for_each_pair(self.size, |a, b, at| {
+            self.bounds[at] = other.bounds[origins[a] * other.size + origins[b]];
+        });
     }
 
     /// Adds the readings that differ only past each clock's limit, and those of longer ways here.
-    /// No delay can tell those apart, and it leaves finitely many zones.
-    pub(super) fn widen(&mut self, limits: &[i64]) {
-        self.update(|it, left, right| match it.most(left, right) {
-            most if left == right => most,
-            most if left == LENGTH || left > LENGTH && most >= limits[left] => UNBOUNDED,
-            most if right > LENGTH => most.max(-limits[right]),
-            most => most,
+    /// No delay can tell those apart, and it leaves finitely many zones. Tells whether the bounds
+    /// now need to be [closed](Self::close).
+    #[must_use]
+    pub(super) fn widen(&mut self, limits: &[i64]) -> bool {
+        let mut is_loose = false;
+        for_each_pair(self.size, |left, right, at| {
+            let most = self.bounds[at];
+            self.bounds[at] = match most {
+                _ if left == right => most,
+                _ if left == LENGTH || left > LENGTH && most >= limits[left] => UNBOUNDED,
+                _ if right > LENGTH && most < -limits[right] => -limits[right],
+                _ => most,
+            };
+            is_loose |= left != LENGTH && self.bounds[at] != most;
         });
-        for via in 0..self.size {
-            self.update(|it, a, b| it.most(a, b).min(sum(it.most(a, via), it.most(via, b))));
+        is_loose
+    }
+
+    /// Makes the bounds of a widened zone tight again. None leads through the length.
+    pub(super) fn close(&mut self) {
+        for via in (0..self.size).filter(|&via| via != LENGTH) {
+            self.tighten_through(Bound { left: via, right: via, most: 0 });
         }
     }
 
-    pub(super) fn includes(&self, other: &Self, minds_length: bool) -> bool {
-        let counts = |clock: &usize| minds_length || *clock != LENGTH;
-        let clocks = || (0..self.size).filter(counts);
-        clocks().all(|left| clocks().all(|right| self.most(left, right) >= other.most(left, right)))
+    /// Also gives the number of bounds that it compared.
+    pub(super) fn includes(&self, other: &Self, minds_length: bool) -> (bool, usize) {
+        let (size, mut at) = (self.size, 0);
+        while at < size * size
+            && (self.bounds[at] >= other.bounds[at] || !minds_length && at % size == LENGTH)
+        {
+            at += 1;
+        }
+        (at == size * size, at)
     }
 
     /// The reading in which each clock in turn is as low as it can be.
@@ -133,10 +181,15 @@ impl Zone {
 
     /// The fewest ticks by which to turn back a reading's running clocks to be in this zone.
     pub(super) fn ticks_to(&self, reading: &[i64], runs: &[bool]) -> Option<i64> {
-        let pairs = || (0..self.size).flat_map(|a| (0..self.size).map(move |b| (a, b)));
-        let excess = |(a, b): (usize, usize)| reading[a] - reading[b] - self.most(a, b);
-        let ticks = pairs().filter(|&(a, b)| runs[a] && !runs[b]).map(excess).fold(0, i64::max);
-        let back = |clock: usize| if runs[clock] { ticks } else { 0 };
-        pairs().all(|(a, b)| excess((a, b)) <= back(a) - back(b)).then_some(ticks)
+        let (mut least, mut most, mut fits) = (0, UNBOUNDED, true);
+        for_each_pair(self.size, |a, b, at| {
+            let excess = reading[a] - reading[b] - self.bounds[at];
+            match (runs[a], runs[b]) {
+                (true, false) => least = least.max(excess),
+                (false, true) => most = most.min(-excess),
+                _ => fits &= excess <= 0,
+            }
+        });
+        (fits && least <= most).then_some(least)
     }
 }
