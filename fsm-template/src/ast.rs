@@ -41,6 +41,8 @@ pub struct Flagged {
     pub unreachable: Vec<StateId>,
     /// The transitions that another always wins over.
     pub shadowed: Vec<TransitionId>,
+    /// The states that keep entering their own descendants again.
+    pub refiring: Vec<StateId>,
 }
 
 /// The name of a state or a signal.

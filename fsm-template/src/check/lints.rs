@@ -5,14 +5,18 @@ use fsm_core::{NodeKind, StateId};
 use crate::ast::{Condition, Effect, Template, Transition, Trigger};
 use crate::{Diagnostic, Diagnostics, Rule};
 
-pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+/// Gives the states that have a refiring transition.
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     for id in template.state_ids() {
         unused_hooks(template, id, diagnostics);
     }
+    let mut states = Vec::new();
     for transition in &template.transitions {
-        diagnostics.extend(refiring(template, transition));
+        diagnostics
+            .extend(refiring(template, transition).inspect(|_| states.push(transition.source)));
         diagnostics.extend(resets_sibling(template, transition));
     }
+    states
 }
 
 fn unused_hooks(template: &Template, id: StateId, diagnostics: &mut Diagnostics) {

@@ -21,7 +21,7 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
         template.flagged.trapped = endings::check(&template, diagnostics);
         template.flagged.unreachable = reachable::check(&template, diagnostics);
     }
-    lints::check(&template, diagnostics);
+    template.flagged.refiring = lints::check(&template, diagnostics);
     diagnostics.retain(|found| {
         found.rule.level() == Level::Error || !template.allow.contains(&found.rule)
     });

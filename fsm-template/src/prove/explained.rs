@@ -18,10 +18,12 @@ impl Explained {
                 && (is_unreachable[it.source.index()] || is_shadowed(id))
         });
         let is_trapped = at_or_around(template, &flagged.trapped);
+        let is_overridden = at_or_inside(template, &flagged.refiring);
         let is_explained = |it: &Transition| {
             let mut waits_in_vain = false;
             it.for_each_state_asked(&mut |state| waits_in_vain |= is_unreachable[state.index()]);
             waits_in_vain
+                || it.is_automatic() && is_overridden[it.source.index()]
                 || template.state(it.source).is_final
                 || matches!(it.trigger, Trigger::Done) && lacks_way[it.source.index()]
                 || matches!(it.effect, Effect::Pop) && (lacks_push || is_trapped[it.source.index()])

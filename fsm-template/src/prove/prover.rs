@@ -119,7 +119,7 @@ impl<'a> Prover<'a> {
         plan: Plan,
         is_enough: IsEnough<'_>,
     ) -> Option<Graph> {
-        let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))?;
+        let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))??;
         let hides_actions = slice.hides_actions(self.template);
         let oracle = Oracle::new(&self.conditions, plan.unknown_delay(), hides_actions);
         let graph = Graph::new(slice.clone(), Rc::clone(&interpreter));
@@ -129,18 +129,17 @@ impl<'a> Prover<'a> {
         )
     }
 
-    fn interpreter(&mut self, slice: &Slice) -> Rc<Interpreter> {
+    fn interpreter(&mut self, slice: &Slice) -> Option<Rc<Interpreter>> {
         if slice.is_whole() {
-            return self.whole();
+            return Some(self.whole());
         }
-        let known = self.latest.take().filter(|(latest, _)| latest == slice);
-        let latest = known.unwrap_or_else(|| {
+        if self.latest.as_ref().is_none_or(|(latest, _)| latest != slice) {
+            self.fuel.spend(self.bulk / price::INSTRUCTION * price::LOWERING).then_some(())?;
             let interpreter = Interpreter::new(slice.lower(self.chart));
-            let kept = interpreter.size() * price::LOWERING;
-            self.fuel.spend(kept + self.bulk / price::INSTRUCTION * price::LOWERING);
-            (slice.clone(), Rc::new(interpreter))
-        });
-        Rc::clone(&self.latest.insert(latest).1)
+            self.fuel.spend(interpreter.size() * price::LOWERING);
+            self.latest = Some((slice.clone(), Rc::new(interpreter)));
+        }
+        self.latest.as_ref().map(|(_, interpreter)| Rc::clone(interpreter))
     }
 
     pub(super) fn whole(&mut self) -> Rc<Interpreter> {
