@@ -1,0 +1,69 @@
+//! A loaded machine, with a host whose conditions can be set.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use fsm_runtime::template::Value;
+use fsm_runtime::template::prove::{Step, Trace};
+use fsm_runtime::{Bindings, Caller, Host, LoadedMachine, LoadedTemplate};
+
+#[derive(Clone, Default)]
+pub(crate) struct Flags {
+    pub(crate) passing: BTreeSet<String>,
+    pub(crate) were_asked: Cell<bool>,
+}
+
+impl Host for Flags {
+    fn command(&mut self, command: &str, _: &mut Caller<'_>) -> bool {
+        self.were_asked.set(true);
+        self.passing.contains(command)
+    }
+
+    fn predicate(&self, id: &str, _: &Caller<'_>) -> bool {
+        self.were_asked.set(true);
+        self.passing.contains(id)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Game {
+    pub(crate) machine: LoadedMachine<Flags>,
+    pub(crate) flags: Flags,
+}
+
+impl Game {
+    pub(crate) fn start(template: &Value) -> Self {
+        let (template, mut flags) =
+            (LoadedTemplate::new(template, &Bindings::for_host()).unwrap(), Flags::default());
+        Self { machine: template.start(&mut flags).unwrap(), flags }
+    }
+
+    /// Gives the transitions that fire.
+    pub(crate) fn play(&mut self, steps: &[Step]) -> BTreeSet<usize> {
+        let fired = Arc::new(Mutex::new(BTreeSet::new()));
+        let shared = Arc::clone(&fired);
+        self.machine.set_observer(move |it| _ = shared.lock().unwrap().insert(it.index));
+        for step in steps {
+            self.apply(step);
+        }
+        std::mem::take(&mut fired.lock().unwrap())
+    }
+
+    pub(crate) fn after(&self, trace: &Trace) -> Self {
+        let mut game = self.clone();
+        game.play(&trace.steps);
+        game
+    }
+
+    fn apply(&mut self, step: &Step) {
+        let Self { machine, flags } = self;
+        match step {
+            Step::Set(text) => _ = flags.passing.insert(text.clone()),
+            Step::Unset(text) => _ = flags.passing.remove(text),
+            Step::Emit(signal) => _ = machine.emit(signal.as_str(), flags).unwrap(),
+            Step::Tick(count) => (0..*count).for_each(|_| machine.tick(flags).unwrap()),
+            _ => panic!("unknown step {step}"),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What exploring finds, against brute force on random charts, and on charts made to be hard.
+//!
+//! `FSM_SEEDS=0..20000 cargo test --release --test proofs random -- --nocapture` tries more charts.
+
+mod brute;
+mod budget;
+mod case;
+#[expect(dead_code, reason = "the model uses more of it")]
+#[path = "../model/chart.rs"]
+mod chart;
+mod game;
+#[path = "../model/generate.rs"]
+mod generate;
+mod independence;
+mod invariants;
+#[path = "../model/print.rs"]
+mod print;
+mod random;
+mod regions;
+mod text;
+mod trial;
+mod warnings;
