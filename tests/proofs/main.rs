@@ -5,7 +5,6 @@
 mod brute;
 mod budget;
 mod case;
-#[expect(dead_code, reason = "the model uses more of it")]
 #[path = "../model/chart.rs"]
 mod chart;
 mod game;

@@ -27,10 +27,10 @@ pub(super) fn check(
             .filter(|id| !is_settled[id.index()])
             .filter(|&id| graph.slice.moves(template.transition(id).source))
             .collect();
-        let ways_in = if dead.is_empty() { continue } else { ways_in(template, graph) };
+        let entries = if dead.is_empty() { continue } else { ways_in(template, graph) };
         for id in dead {
             is_settled[id.index()] = true;
-            let way_in = ways_in[template.transition(id).source.index()];
+            let way_in = entries[template.transition(id).source.index()];
             found.extend(way_in.and_then(|way_in| report(prover, graph, way_in, id)));
         }
     }

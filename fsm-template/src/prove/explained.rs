@@ -52,7 +52,9 @@ impl Explained {
 
 fn marked(template: &Template, states: &[StateId]) -> Vec<bool> {
     let mut marks = vec![false; template.states.len()];
-    states.iter().for_each(|state| marks[state.index()] = true);
+    for state in states {
+        marks[state.index()] = true;
+    }
     marks
 }
 

@@ -129,7 +129,9 @@ impl<'a> Search<'a> {
             kind = Kind::Wait;
             let (zone, bounds) = (&mut call.oracle.zone, &call.oracle.answers.bounds);
             zone.let_run(&before.runs);
-            bounds.iter().for_each(|&bound| _ = zone.restrict(bound));
+            for &bound in bounds {
+                _ = zone.restrict(bound);
+            }
             self.fuel.spend(zone.area() * (1 + bounds.len()));
         }
         let configuration = self.configuration();

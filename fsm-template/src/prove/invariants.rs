@@ -129,7 +129,7 @@ fn search(
     if open.is_empty() {
         return Vec::new();
     }
-    let (mut places, mut sought) = (vec![None; open.len()], Vec::from_iter(0..open.len()));
+    let (mut places, mut sought) = (vec![None; open.len()], (0..open.len()).collect::<Vec<_>>());
     let graph = prover.explore_until(slice, plan, &mut |graph, place, fuel| {
         let held = sought.extract_if(.., |&mut it| open[it].holds_in(graph, place, fuel));
         held.for_each(|it| places[it] = Some(place));

@@ -13,7 +13,7 @@ pub(super) struct List {
 
 impl<T: Copy> Lists<T> {
     pub(super) fn add(&mut self, items: &[T]) -> List {
-        if let [] = items {
+        if items.is_empty() {
             return List { start: 0, end: 0 };
         }
         let start = self.0.len();

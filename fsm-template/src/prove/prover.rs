@@ -14,7 +14,7 @@ use super::influences::Influences;
 use super::oracle::Oracle;
 use super::plan::Plan;
 use super::slice::Slice;
-use crate::ast::{Action, Template, Trigger};
+use crate::ast::{Action, Template, Transition, Trigger};
 use crate::interpret::Interpreter;
 use crate::wording::Wording;
 use crate::{Chart, Diagnostic, Rule, Span};
@@ -42,7 +42,7 @@ impl<'a> Prover<'a> {
     pub(super) fn new(chart: &'a Chart, code: &'a [String]) -> Self {
         let template = chart.template();
         let mut items = template.states.len() + template.transitions.len();
-        for condition in template.transitions.iter().flat_map(|it| it.conditions()) {
+        for condition in template.transitions.iter().flat_map(Transition::conditions) {
             condition.for_each_atom(&mut |_| items += 1);
         }
         let actions = template.actions_by_state().map(|(_, action)| action);
