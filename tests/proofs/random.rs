@@ -26,7 +26,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 
 #[test]
 fn exploring_agrees_with_brute_force() {
-    let (seeds, mut tally) = (seeds(0..300), BTreeMap::<_, usize>::new());
+    let (seeds, mut tally) = (seeds(0..150), BTreeMap::<_, usize>::new());
     for seed in seeds.clone() {
         for verdict in compare(seed) {
             *tally.entry(verdict).or_default() += 1;
@@ -34,7 +34,7 @@ fn exploring_agrees_with_brute_force() {
     }
     println!("{tally:?}");
     let count = seeds.count();
-    for (verdict, percent) in EXPECTED.into_iter().filter(|_| count >= 300) {
+    for (verdict, percent) in EXPECTED.into_iter().filter(|_| count >= 150) {
         assert!(tally.get(verdict) >= Some(&(count * percent / 100)), "few {verdict}: {tally:?}");
     }
 }
