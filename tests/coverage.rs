@@ -179,7 +179,7 @@ fn playing_the_paths_covers_a_compiled_template() {
             match step {
                 Step::Set(_) | Step::Unset(_) => *calm = matches!(step, Step::Set(_)),
                 Step::Emit(hit) if hit == "Hit" => {
-                    _ = guard.emit(GuardSignal::Hit { damage: 1 }, calm)
+                    _ = guard.emit(GuardSignal::Hit { damage: 1 }, calm);
                 }
                 Step::Emit(signal) => _ = guard.emit_named(signal, calm),
                 Step::Tick(count) => (0..*count).for_each(|_| guard.tick(calm)),

@@ -123,6 +123,7 @@ fsm! {
         data: Agent,
         initial: Rest,
         endless: true,
+        allow: [flicker],
         states: [
             { name: Rest, on_tick: |cx| cx.fsm.data.rest(), transitions: [
                 { when: |cx| cx.fsm.data.is_lucky(), to: Wander },

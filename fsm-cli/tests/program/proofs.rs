@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const KNIGHT: &str = r#"{ initial: alive, endless: true,
+const KNIGHT: &str = "{ initial: alive, endless: true,
   never: [{ all: [{ in: dead }, { in: attacking }] }],
   states: [{ name: alive, parallel: true, states: [
     { name: body, initial: well, states: [
@@ -12,7 +12,7 @@ const KNIGHT: &str = r#"{ initial: alive, endless: true,
       { name: dead, transitions: [{ after: 100, to: well }] }] },
     { name: arms, initial: resting, states: [
       { name: resting, transitions: [{ on: swing, when: { in: well }, to: attacking }] },
-      { name: attacking, transitions: [{ after: 20, to: resting }] }] }] }] }"#;
+      { name: attacking, transitions: [{ after: 20, to: resting }] }] }] }] }";
 
 /// A template in which `trigger` leads to a state that is forbidden.
 fn forbidding(trigger: &str) -> String {
