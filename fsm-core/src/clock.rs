@@ -55,6 +55,14 @@ impl Stamp {
     }
 }
 
+/// The whole number of ticks that is nearest to some seconds, and at least 1.
+#[inline]
+#[must_use]
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the cast saturates")]
+pub const fn seconds_to_ticks(seconds: f64, tick_rate: f64) -> u64 {
+    (seconds * tick_rate + 0.5).max(1.0) as u64
+}
+
 #[cfg(test)]
 mod tests {
     use super::Stamp;

@@ -7,18 +7,28 @@ use crate::{
 };
 
 /// A transition that is about to fire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Taken {
+#[derive(Clone, Copy)]
+pub struct Taken<'a> {
     /// The transition.
     pub transition: TransitionId,
     /// The first active leaf at or inside the transition's state.
     pub from: StateId,
     /// Its first target, or the first leaf that it resumes. An internal action has none.
     pub to: Option<StateId>,
+    /// Whether it fires in one step with the one before it.
+    pub is_joint: bool,
+    /// The configuration before that step.
+    pub cells: &'a dyn Cells,
+}
+
+impl fmt::Debug for Taken<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Taken").field("transition", &self.transition).finish_non_exhaustive()
+    }
 }
 
 /// Who is told of each transition, if anyone.
-pub type Observer<'a> = Option<&'a mut dyn FnMut(Taken)>;
+pub type Observer<'a> = Option<&'a mut dyn FnMut(Taken<'_>)>;
 
 /// What the owner wants to know of a call.
 #[derive(Default)]
@@ -65,6 +75,7 @@ pub struct Frame<'a, S, B, M> {
     pub marks: M,
     /// Whether any transition has fired.
     pub fired: bool,
+    pub(crate) is_joint: bool,
     pub(crate) last: Option<TransitionId>,
     pub(crate) witnesses: Witnesses<'a>,
 }
@@ -81,7 +92,19 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     ) -> Self {
         let (queue, chosen) = (Queue::default(), Chosen::new(choices));
         let (sent, raised, last) = (None, None, None);
-        Self { status, now, sent, raised, queue, chosen, marks, fired: false, last, witnesses }
+        Self {
+            status,
+            now,
+            sent,
+            raised,
+            queue,
+            chosen,
+            marks,
+            fired: false,
+            is_joint: false,
+            last,
+            witnesses,
+        }
     }
 
     /// The signal that is being handled.
@@ -92,27 +115,23 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
 
     /// Records that a transition fires, before any of its hooks run.
     #[inline]
-    pub fn take<C: Cells + ?Sized>(
-        &mut self,
-        shape: Shape<'_>,
-        cells: &C,
-        transition: TransitionId,
-    ) {
+    pub fn take<C: Cells>(&mut self, shape: Shape<'_>, cells: &C, transition: TransitionId) {
         (self.fired, self.last) = (true, Some(transition));
         if let Some(fresh) = self.marks.as_mut().get_mut(shape.edge(transition).fresh as usize) {
             *fresh = true;
         }
         if let Some(observer) = &mut self.witnesses.observer {
-            report(*observer, View { shape, cells, now: self.now }, transition);
+            report(*observer, View { shape, cells, now: self.now }, transition, self.is_joint);
         }
     }
 }
 
 #[cold]
-fn report<C: Cells + ?Sized>(
-    observer: &mut dyn FnMut(Taken),
+fn report<C: Cells>(
+    observer: &mut dyn FnMut(Taken<'_>),
     view: View<'_, C>,
     transition: TransitionId,
+    is_joint: bool,
 ) {
     let edge = view.shape.edge(transition);
     let to = match edge.goal {
@@ -120,7 +139,13 @@ fn report<C: Cells + ?Sized>(
         Goal::State(target) => Some(target),
         Goal::Paused(memo) => Some(view.first_leaf(view.cells.state(CellKind::Memo, memo))),
     };
-    observer(Taken { transition, from: view.first_leaf(edge.source), to });
+    observer(Taken {
+        transition,
+        from: view.first_leaf(edge.source),
+        to,
+        is_joint,
+        cells: view.cells,
+    });
 }
 
 impl<S, B, M> fmt::Debug for Frame<'_, S, B, M> {

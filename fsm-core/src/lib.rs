@@ -26,7 +26,7 @@ mod wake;
 
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
-pub use clock::Stamp;
+pub use clock::{Stamp, seconds_to_ticks};
 pub use frame::{Frame, Observer, Taken, Witnesses};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};

@@ -140,6 +140,7 @@ pub trait Program<'a> {
         for place in 0..count {
             let transition = self.frame().chosen.get(place);
             self.take(transition);
+            self.frame().is_joint = place + 1 < count;
         }
         for phase in [Phase::Exit, Phase::Act, Phase::Release, Phase::Enter] {
             for turn in 0..count {

@@ -36,7 +36,7 @@ pub(crate) trait Labels {
         place(&states?).map_err(|error| error.map(|state| self.state_name(state).to_owned()))
     }
 
-    fn describe(&self, taken: Taken) -> Transition<'_> {
+    fn describe(&self, taken: Taken<'_>) -> Transition<'_> {
         Transition {
             from: self.state_name(taken.from),
             to: taken.to.map(|state| self.state_name(state)),

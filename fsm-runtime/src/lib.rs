@@ -15,6 +15,9 @@ mod compiled;
 mod context;
 #[cfg(feature = "load")]
 mod coverage;
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub mod embedded;
 mod gates;
 #[cfg(feature = "registry")]
 mod hook_error;
@@ -105,8 +108,8 @@ pub mod template {
     pub use fsm_template::nbt;
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
-        NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId, Value, bookshelf,
-        build, export, files, prove, snbt, validate,
+        MAX_INPUT_BYTES, NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId,
+        Value, bookshelf, build, export, files, prove, snbt, validate,
     };
 }
 
@@ -118,7 +121,7 @@ pub mod __private {
     pub use crate::caller::Link;
     pub use crate::compiled::{
         ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,
-        emit, emit_named, integer, tick, ticks,
+        emit, emit_named, integer, seconds, tick, ticks,
     };
     #[cfg(feature = "registry")]
     pub use crate::compiled::{Copier, probe};

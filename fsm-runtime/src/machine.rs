@@ -87,6 +87,8 @@ pub trait Compiled: Machine<Signal: Variant> {
     const COPIER: Option<crate::compiled::Copier<Self>>;
     #[cfg(feature = "save")]
     const CODEC: Option<crate::save::Codec<Self>>;
+    /// The template's `tick_rate`.
+    const TICK_RATE: Option<f64> = None;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
     /// The template as SNBT, in which Rust is a string of its source.

@@ -13,6 +13,27 @@ struct Standalone {
     has_requests: bool,
 }
 
+/// What the owner of a machine that is in no runtime lends it for one call.
+#[cfg_attr(not(feature = "load"), expect(unreachable_pub))]
+pub struct Visit<'a, 'o, E> {
+    pub(crate) now: u64,
+    pub(crate) entity: Option<&'a E>,
+    pub(crate) observer: Observer<'o>,
+}
+
+impl<'o, E> Visit<'_, 'o, E> {
+    #[inline]
+    pub(crate) fn alone(observer: Observer<'o>) -> Self {
+        Self { now: NOW, entity: None, observer }
+    }
+}
+
+impl<E> core::fmt::Debug for Visit<'_, '_, E> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Visit").field("now", &self.now).finish_non_exhaustive()
+    }
+}
+
 /// Stops its machine if a hook unwinds.
 struct Guard<'a, M, S: Fn(&mut M) -> &mut Status>(&'a mut M, S);
 
@@ -30,12 +51,12 @@ impl<M, S: Fn(&mut M) -> &mut Status> Drop for Guard<'_, M, S> {
 pub(crate) fn call<M, E, T>(
     machine: &mut M,
     status: impl Fn(&mut M) -> &mut Status + Copy,
-    observer: Observer<'_>,
+    Visit { now, entity, observer }: Visit<'_, '_, E>,
     step: impl FnOnce(&mut M, Link<'_, E>) -> T,
 ) -> T {
     let (mut owner, guard) = (Standalone { has_requests: false }, Guard(machine, status));
     let witnesses = Witnesses { observer, trail: None }.shortened();
-    let result = step(guard.0, Link { now: NOW, entity: None, post: &mut owner, witnesses });
+    let result = step(guard.0, Link { now, entity, post: &mut owner, witnesses });
     core::mem::forget(guard);
     if owner.has_requests {
         *status(machine) = Status::Faulted(Fault::NoRuntime);

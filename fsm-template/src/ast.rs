@@ -24,6 +24,8 @@ pub struct Template {
     pub on_cancel: Actions,
     /// Whether the machine is meant to run for ever.
     pub endless: bool,
+    /// The ticks in a second, for delays that are written in seconds.
+    pub tick_rate: Option<f64>,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
@@ -222,6 +224,8 @@ pub struct Hook {
     pub state: StateId,
     /// The signal of its transition.
     pub signal: Option<SignalId>,
+    /// Whether it is a delay that gives seconds.
+    pub in_seconds: bool,
 }
 
 /// What is asked of a [`Hook`].

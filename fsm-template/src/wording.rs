@@ -82,7 +82,10 @@ impl Wording<'_> {
     fn delay(self, delay: Delay) -> String {
         match delay {
             Delay::Fixed(ticks) => ticks.to_string(),
-            Delay::Constant(hook) | Delay::Computed(hook) => self.hook(hook),
+            Delay::Constant(hook) | Delay::Computed(hook) => {
+                let unit = if self.template.hooks[hook.0].in_seconds { " seconds" } else { "" };
+                self.hook(hook) + unit
+            }
         }
     }
 

@@ -132,7 +132,7 @@ impl Expander<'_> {
     fn constants(&self) -> TokenStream {
         let (sizes, cells) = (self.sizes(), self.cells_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
-        let counts = sizes.cells;
+        let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
         let empty = Shape { nodes: &[], edges: &[], defaults: &[], extras: &[] };
         let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape), |id| {
             self.constant_of(id)
@@ -146,6 +146,7 @@ impl Expander<'_> {
             const SHAPE: __fsm::Shape<'static> = #shape;
             const CELLS: Self::Cells = __fsm::Packed::UNUSED;
             const CELL_COUNTS: [::core::primitive::u32; 5] = [#(#counts),*];
+            #(const TICK_RATE: ::core::option::Option<::core::primitive::f64> = ::core::option::Option::Some(#rate);)*
             const CHOICES: Self::Choices = [__fsm::TransitionId(0); #choices];
             const MARKS: Self::Marks = [false; #marks];
             const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;

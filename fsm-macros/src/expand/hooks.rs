@@ -55,12 +55,22 @@ impl Expander<'_> {
     pub(super) fn constant_delays(&self) -> TokenStream {
         let constants = self.hooks().filter_map(|(id, hook)| match (hook.kind, &hook.body) {
             (HookKind::Constant, &HookBody::Code(code)) => {
-                Some((id, &self.analysis.parts.fragments.expressions[code]))
+                Some((id, self.rate_of(hook), &self.analysis.parts.fragments.expressions[code]))
             }
             _ => None,
         });
-        let functions = constants.map(|(id, expression)| {
+        let functions = constants.map(|(id, rate, expression)| {
             let (name, tokens) = (hook_name(id), &expression.tokens);
+            if let Some(rate) = rate {
+                let ticks = quote_spanned! {generated_at(expression.span())=>
+                    const {
+                        let __seconds = (#(#tokens)*) as ::core::primitive::f64;
+                        ::core::assert!(__seconds >= 0.0, "[invalid-condition] this delay is negative");
+                        __fsm::seconds_to_ticks(__seconds, #rate)
+                    }
+                };
+                return quote!(#[inline] const fn #name() -> ::core::primitive::u64 { #ticks });
+            }
             let ticks = quote_spanned! {generated_at(expression.span())=>
                 const {
                     let __delay = __fsm::integer(#(#tokens)*) as ::core::primitive::i128;
@@ -82,6 +92,11 @@ impl Expander<'_> {
         };
         let name = hook_name(hook);
         quote!(Self::#name())
+    }
+
+    /// The ticks in a second, for a delay that gives seconds.
+    fn rate_of(&self, hook: &Hook) -> Option<f64> {
+        self.analysis.template().tick_rate.filter(|_| hook.in_seconds)
     }
 
     fn hooks(&self) -> impl Iterator<Item = (HookId, &Hook)> {
@@ -121,7 +136,10 @@ impl Expander<'_> {
                 quote!(let __error = { #prelude #act }; self.run.report(__error);)
             }
             HookKind::Delay => {
-                let ticks = quote_spanned!(at=> __fsm::ticks(|| #body));
+                let ticks = match self.rate_of(hook) {
+                    Some(rate) => quote_spanned!(at=> __fsm::seconds(|| #body, #rate)),
+                    None => quote_spanned!(at=> __fsm::ticks(|| #body)),
+                };
                 quote!(#prelude #ticks)
             }
             _ => [prelude, as_tail(body)].into_iter().collect(),

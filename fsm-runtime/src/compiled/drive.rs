@@ -23,7 +23,7 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     standalone::call(
         machine,
         |machine| &mut machine.instance_mut().status,
-        observer,
+        standalone::Visit::alone(observer),
         #[inline(always)]
         |machine, link| machine.step(input, context, link),
     )

@@ -19,5 +19,5 @@ pub use self::instance::{Instance, Packed};
 #[cfg(feature = "registry")]
 pub use self::probe::Copier;
 pub use self::reference::MachineRef;
-pub use self::run::{ActionResult, Quoted, Run, Ticks, act, alive, integer, ticks};
+pub use self::run::{ActionResult, Quoted, Run, Ticks, act, alive, integer, seconds, ticks};
 pub use self::setup::{PlaceError, Placed, Setup, StartError, TemplateOf};

@@ -243,6 +243,39 @@ pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {
     delay().into_ticks()
 }
 
+/// A type that a delay in seconds can have.
+#[diagnostic::on_unimplemented(
+    message = "`seconds` must be an `f32`, an `f64` or a `Duration`, but this is `{Self}`"
+)]
+#[doc(hidden)]
+pub trait Seconds {
+    fn into_seconds(self) -> f64;
+}
+
+impl Seconds for f32 {
+    fn into_seconds(self) -> f64 {
+        self.into()
+    }
+}
+
+impl Seconds for f64 {
+    fn into_seconds(self) -> f64 {
+        self
+    }
+}
+
+impl Seconds for core::time::Duration {
+    fn into_seconds(self) -> f64 {
+        self.as_secs_f64()
+    }
+}
+
+/// Reads a delay in seconds.
+#[inline]
+pub fn seconds<T: Seconds>(delay: impl FnOnce() -> T, tick_rate: f64) -> u64 {
+    fsm_core::seconds_to_ticks(delay().into_seconds(), tick_rate)
+}
+
 /// A state's data, or a signal's payload, where lowering has shown that it is there.
 ///
 /// # Panics

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{Cause, Fault, Input, Observer, StateId, Status, View};
+use fsm_core::{Cause, Fault, Input, Observer, StateId, Status, Taken, View};
 use fsm_template::interpret::{Configuration, Heard, Scratch, Words};
 
 use super::{LoadedSignal, LoadedTemplate, Sent};
@@ -40,7 +40,7 @@ pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
     pub(crate) configuration: Configuration,
     /// Kept at hand, because a stream of signals is as fast as those that miss are turned away.
     heard: Heard,
-    scratch: Scratch,
+    pub(crate) scratch: Scratch,
     observer: Option<Callback>,
 }
 
@@ -230,13 +230,14 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         if matches!(input, Input::Signal(sent) if !heard.admits(sent.signal)) {
             return Ok(false);
         }
-        let mut describe =
-            observer.as_mut().map(|tell| |taken| tell(template.interpreter().describe(taken)));
+        let mut describe = observer
+            .as_mut()
+            .map(|tell| |taken: Taken<'_>| tell(template.interpreter().describe(taken)));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
         let Outcome { acted, error } = standalone::call(
             configuration,
             Configuration::status_mut,
-            observer,
+            standalone::Visit::alone(observer),
             #[inline(always)]
             |machine, link| template.step(machine, scratch, input, context, link),
         );

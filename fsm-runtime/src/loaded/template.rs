@@ -88,6 +88,12 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         &self.0.diagnostics
     }
 
+    /// Its `tick_rate`: the ticks in a second that its delays were written for.
+    #[must_use]
+    pub fn tick_rate(&self) -> Option<f64> {
+        self.interpreter().chart().template().tick_rate
+    }
+
     /// Looks up a signal that the template mentions.
     #[must_use]
     pub fn signal(&self, name: &str) -> Option<LoadedSignal> {
@@ -100,7 +106,9 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     }
 
     /// Whether both are clones of one template.
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 

@@ -87,3 +87,5 @@ pub(crate) use self::request::Request;
 pub use self::runtime::Runtime;
 pub use self::serve::CHAIN_LIMIT;
 pub use self::source::{Source, TemplateId, Uses};
+#[cfg(feature = "load")]
+pub(crate) use self::{engine::Fits, native::Runnable, reload::Planner};

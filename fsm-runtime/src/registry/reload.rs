@@ -73,14 +73,14 @@ pub struct Reloaded {
 type Moved = (Configuration, Vec<StateId>);
 
 /// Works out where machines go, and changes nothing.
-struct Planner<'a> {
+pub(crate) struct Planner<'a> {
     new: &'a Interpreter,
     by_name: HashMap<&'a str, StateId>,
     reload: &'a Reload,
 }
 
 impl<'a> Planner<'a> {
-    fn new<E>(new: &'a Interpreter, reload: &'a Reload) -> Result<Self, Error<E>> {
+    pub(crate) fn new<E>(new: &'a Interpreter, reload: &'a Reload) -> Result<Self, Error<E>> {
         let states = (1..new.shape().nodes.len()).map(StateId::new);
         let by_name = states.map(|state| (new.state_name(state), state)).collect();
         let destination =
@@ -114,6 +114,24 @@ impl<'a> Planner<'a> {
             Some(state)
         } else {
             self.find(name).filter(|&state| !is_dead_end(state))
+        }
+    }
+
+    /// Where a machine goes, unless it is to be cancelled, and whether it is an orphan. The error is
+    /// the state for which the reload is refused.
+    pub(crate) fn carry(
+        &self,
+        old: &Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<(Option<Moved>, bool), String> {
+        match self.keep(old, machine, now, seed) {
+            Ok(kept) => Ok((Some(kept), false)),
+            Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
+                Err(old.state_name(gone).to_owned())
+            }
+            Err((_, rest)) => Ok((self.rehome(&rest, now), true)),
         }
     }
 
@@ -221,19 +239,12 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
                     entry.slots.time(slot, self.now()),
                     fsm_core::mix(!self.seed, moves.len() as u64),
                 );
-                let kept = planner.keep(old, machine, now, seed);
-                *(if kept.is_ok() { &mut report.moved } else { &mut report.orphaned }) += 1;
-                let arrival = match kept {
-                    Ok(arrival) => Some(arrival),
-                    Err((gone, _)) if planner.reload.orphans == Orphans::Refuse => {
-                        let machine = self.desk.name_of(entry.slots.record(slot));
-                        return Err(Error::Orphaned {
-                            machine,
-                            state: old.state_name(gone).to_owned(),
-                        });
-                    }
-                    Err((_, rest)) => planner.rehome(&rest, now),
-                };
+                let (arrival, is_orphan) =
+                    planner.carry(old, machine, now, seed).map_err(|state| Error::Orphaned {
+                        machine: self.desk.name_of(entry.slots.record(slot)),
+                        state,
+                    })?;
+                *(if is_orphan { &mut report.orphaned } else { &mut report.moved }) += 1;
                 moves.push((entry.header.key(slot), arrival));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use fsm_core::{Cells, Input};
+use fsm_core::{Cells, Input, Taken};
 
 use super::bitmap::ones;
 use super::block::{Bench, Block, Tray};
@@ -133,7 +133,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         };
         let (record, now, is_observed) =
             (slots.record(slot), slots.time(slot, desk.now), desk.observers.are_listening());
-        let mut observe = |taken| {
+        let mut observe = |taken: Taken<'_>| {
             let transition = self.engine.labels().describe(taken);
             desk.observers.tell(&header.observation(
                 slot,

@@ -18,7 +18,8 @@ fn restore_delays(name: &str, value: &mut Value) {
         Data::List(items) => items.iter_mut().for_each(|item| restore_delays(name, item)),
         Data::Compound(fields) => {
             for Field { key, value, .. } in fields.fields_mut() {
-                let is_ticks = key == "after" || key == "every" || key == "wait" && is_delay;
+                let is_ticks =
+                    matches!(&**key, "after" | "every" | "seconds") || key == "wait" && is_delay;
                 match value.as_str().filter(|_| is_ticks) {
                     Some(rust) => *value = code(name, rust),
                     None => restore_delays(name, value),

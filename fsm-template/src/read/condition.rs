@@ -127,7 +127,14 @@ impl<'a> Reader<'a> {
         site: Site,
     ) -> HookId {
         let Site { state, signal } = site;
-        self.template.hooks.push(Hook { kind, body, span: at.span.clone(), state, signal });
+        self.template.hooks.push(Hook {
+            kind,
+            body,
+            span: at.span.clone(),
+            state,
+            signal,
+            in_seconds: false,
+        });
         HookId(self.template.hooks.len() - 1)
     }
 }

@@ -3,6 +3,7 @@
 //! The tree of states is read first, so that everything else can resolve names as it goes.
 
 mod condition;
+mod delay;
 mod keys;
 mod state;
 mod target;

@@ -10,8 +10,17 @@ use crate::ast::{Name, State};
 use crate::limits::MAX_STATES;
 use crate::{Compound, Diagnostic, Rule, Span, Value};
 
-const TEMPLATE_KEYS: &[&str] =
-    &["initial", "states", "transitions", "on_cancel", "endless", "never", "allow", "$schema"];
+const TEMPLATE_KEYS: &[&str] = &[
+    "initial",
+    "states",
+    "transitions",
+    "on_cancel",
+    "endless",
+    "never",
+    "tick_rate",
+    "allow",
+    "$schema",
+];
 
 const STATE_KEYS: &[&str] = &[
     "name",
@@ -47,6 +56,7 @@ impl<'a> Reader<'a> {
         self.declare_children(StateId::ROOT, fields);
         self.template.allow =
             fields.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
+        self.template.tick_rate = fields.get("tick_rate").map(|rate| self.tick_rate(rate));
         let endless = self.flag(fields, "endless");
         self.template.endless = endless == Some(true);
         self.state_mut(StateId::ROOT).is_broken |= endless.is_none();

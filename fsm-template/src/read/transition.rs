@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use fsm_core::{NodeKind, StateId, TransitionId};
 
 use super::condition::OPERATORS;
-use super::values::{as_code, as_name, as_whole, mismatch};
+use super::values::{as_name, as_whole};
 use super::{Reader, Site};
-use crate::ast::{Condition, Delay, HookBody, HookKind, Transition, Trigger};
+use crate::ast::{Condition, HookKind, Transition, Trigger};
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
@@ -159,31 +159,6 @@ impl<'a> Reader<'a> {
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
             _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),
         })
-    }
-
-    fn delay(&mut self, value: &Value, site: Site) -> Option<Delay> {
-        if let Some(code) = as_code(value) {
-            let mut hook = |kind| self.hook(kind, HookBody::Code(code.id), value, site);
-            return Some(if code.is_function {
-                Delay::Computed(hook(HookKind::Delay))
-            } else {
-                Delay::Constant(hook(HookKind::Constant))
-            });
-        }
-        let help = "a delay is a whole number of ticks, 0 or more";
-        match as_whole(value).map(u64::try_from) {
-            Some(Ok(ticks)) => Some(Delay::Fixed(ticks.max(1))),
-            Some(Err(_)) => self.untriggered(&value.span, "this delay is negative", help),
-            None if value.as_float().is_some() => {
-                self.untriggered(&value.span, "this delay is not a whole number", help)
-            }
-            None => {
-                self.report(
-                    mismatch(Rule::InvalidCondition, value, "a delay", "a number").with_help(help),
-                );
-                None
-            }
-        }
     }
 
     pub(super) fn untriggered<T>(

@@ -1,0 +1,71 @@
+//! Template files as assets.
+
+use bevy_app::{App, Plugin};
+use bevy_asset::io::Reader;
+use bevy_asset::{Asset, AssetApp, AssetLoader, AsyncReadExt, LoadContext};
+use bevy_ecs::error::BevyError;
+use bevy_reflect::TypePath;
+use fsm_runtime::template::files::{self, Functions};
+use fsm_runtime::template::{Diagnostic, MAX_INPUT_BYTES, Value};
+
+/// A template, from a file of any format or from a [`Value`].
+///
+/// A file that holds several, such as a zipped datapack, has each under its address as a label:
+/// `"castle.zip#castle:ai guard"`.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct MachineTemplate {
+    /// The error says that there are several, or none.
+    pub(crate) value: Result<Value, Diagnostic>,
+    pub(crate) functions: Functions,
+}
+
+impl From<Value> for MachineTemplate {
+    fn from(value: Value) -> Self {
+        Self { value: Ok(value), functions: Functions::default() }
+    }
+}
+
+#[derive(TypePath)]
+struct Loader;
+
+impl AssetLoader for Loader {
+    type Asset = MachineTemplate;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<MachineTemplate, BevyError> {
+        let mut bytes = Vec::new();
+        reader.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
+        let contents = files::parse(context.path().to_string(), &bytes)?;
+        if contents.diagnostics().prevents_start() {
+            return Err(contents.diagnostics().clone().into());
+        }
+        contents.diagnostics().iter().for_each(|problem| log::warn!("{problem}"));
+        let template = |value| MachineTemplate { value, functions: contents.functions().clone() };
+        for found in contents.templates() {
+            if let Some(address) = found.address {
+                context.add_labeled_asset(address.to_string(), template(Ok(found.value.clone())));
+            }
+        }
+        Ok(template(contents.template(None)))
+    }
+
+    /// Other extensions work wherever Bevy knows the type of asset that is asked for.
+    fn extensions(&self) -> &[&str] {
+        &["snbt", "mcfunction", "fsm.nbt", "fsm.dat", "fsm.json", "fsm.csv", "fsm.tsv", "fsm.zip"]
+    }
+}
+
+/// What all vocabularies share.
+pub(crate) struct TemplatePlugin;
+
+impl Plugin for TemplatePlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<MachineTemplate>().register_asset_loader(Loader);
+    }
+}

@@ -1,0 +1,235 @@
+//! The component and the resource that own a machine.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
+use fsm_runtime::__private::{Compiled, DefaultData};
+use fsm_runtime::embedded::{Crossing, Embedded};
+use fsm_runtime::{Machine, Setup, Status};
+
+use crate::Chart;
+use crate::settings::Settings;
+
+/// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
+/// entity, cancels it. It counts as changed when a transition fires.
+///
+/// A clone carries on from where the original stands, and runs no `on_enter` when it is inserted.
+#[derive(Component)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Component, Clone, Debug, Serialize, Deserialize, type_path = false),
+    reflect(where C: crate::Reflected)
+)]
+#[component(on_add = warn_without_plugin::<C>)]
+pub struct StateMachine<C: Chart> {
+    pub(crate) body: C::Body,
+    pub(crate) phase: Phase,
+    /// Which of the plugin's mirrors apply, unless they are yet to be told.
+    pub(crate) mirrored: Box<[bool]>,
+    /// What starting did, until observers are told. Those of a new entity are added after it starts.
+    #[expect(clippy::box_collection, reason = "it is empty for nearly all of a machine's life")]
+    pub(crate) unannounced: Option<Box<Vec<Crossing>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Unseeded,
+    Seeded,
+    Started,
+}
+
+/// A machine that belongs to no entity. It dereferences to a [`StateMachine`], and starts and is
+/// cancelled as one is. Send it signals with [`Broadcast`](crate::Broadcast).
+#[derive(Resource)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize, type_path = false),
+    reflect(where C: crate::Reflected)
+)]
+#[component(on_add = warn_without_plugin::<C>)]
+pub struct GlobalMachine<C: Chart>(pub StateMachine<C>);
+
+fn warn_without_plugin<C: Chart>(world: DeferredWorld<'_>, _: HookContext) {
+    if !world.contains_resource::<Settings<C>>() {
+        let chart = std::any::type_name::<C>();
+        log::warn!("a machine of `{chart}` will not run, because its plugin has not been added");
+    }
+}
+
+/// Either of the two.
+pub(crate) trait Owner<C: Chart>: Component<Mutability = Mutable> {
+    fn machine(&mut self) -> &mut StateMachine<C>;
+}
+
+impl<C: Chart> Owner<C> for StateMachine<C> {
+    #[inline]
+    fn machine(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<C: Chart> Owner<C> for GlobalMachine<C> {
+    #[inline]
+    fn machine(&mut self) -> &mut StateMachine<C> {
+        &mut self.0
+    }
+}
+
+impl<C: Chart> StateMachine<C> {
+    pub(crate) fn with_body(body: C::Body, phase: Phase) -> Self {
+        Self { body, phase, mirrored: Box::default(), unannounced: None }
+    }
+
+    pub(crate) fn started(&self) -> Option<&Embedded<C::Guest>> {
+        C::machine(&self.body).filter(|_| self.phase == Phase::Started)
+    }
+
+    /// Whether the machine runs, and why not. It has no status until it has started.
+    #[must_use]
+    pub fn status(&self) -> Option<Status> {
+        self.started().map(Embedded::status)
+    }
+
+    /// Whether it has started, and answers ticks and signals.
+    #[must_use]
+    pub fn is_running(&self) -> bool {
+        self.status() == Some(Status::Running)
+    }
+
+    /// The active leaves, in document order. After the end, they are where the machine ended.
+    #[must_use]
+    pub fn leaves(&self) -> Vec<C::State> {
+        let leaves =
+            |it: &Embedded<_>| it.look(|view| view.leaves().map(|id| C::state(it, id)).collect());
+        self.started().map(leaves).unwrap_or_default()
+    }
+
+    /// The ticks spent in the first active leaf.
+    #[must_use]
+    pub fn ticks_in_state(&self) -> u64 {
+        self.started().map_or(0, |machine| machine.look(|view| view.ticks_in_first_leaf()))
+    }
+
+    /// The ticks until the next delay is due, if one is pending.
+    #[must_use]
+    pub fn next_deadline(&self) -> Option<u64> {
+        self.started()?.next_deadline()
+    }
+}
+
+impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
+    /// A machine with the data or the seed of a `with_data` or a `setup`. Without a seed it gets one
+    /// of its own from the plugin.
+    pub fn new(setup: Setup<M>) -> Self {
+        let (body, is_seeded) = Embedded::unstarted(setup);
+        Self::with_body(body, if is_seeded { Phase::Seeded } else { Phase::Unseeded })
+    }
+
+    /// Takes over a machine that has started on its own: in given states, say, or from a snapshot.
+    pub fn resume(machine: M) -> Self {
+        Self::with_body(Embedded::new(machine), Phase::Started)
+    }
+
+    /// The first active leaf. Until the component is inserted, it is the template's first state.
+    #[inline]
+    #[must_use]
+    pub fn state(&self) -> <M as Machine>::State {
+        self.body.get().state()
+    }
+
+    /// Whether a state is active. A paused one is not.
+    #[inline]
+    #[must_use]
+    pub fn is_in(&self, state: <M as Machine>::State) -> bool {
+        self.phase == Phase::Started && self.body.get().is_in(state)
+    }
+
+    /// The ticks spent in a state, if it is active.
+    #[must_use]
+    pub fn ticks_in(&self, state: <M as Machine>::State) -> Option<u64> {
+        self.body.get().ticks_in(state).filter(|_| self.phase == Phase::Started)
+    }
+
+    /// The template's `data`.
+    #[inline]
+    #[must_use]
+    pub fn data(&self) -> &M::Data {
+        self.body.get().data()
+    }
+
+    /// The template's `data`, for changing it.
+    pub fn data_mut(&mut self) -> &mut M::Data {
+        self.body.data_mut()
+    }
+
+    /// The `data` of the states that are active or paused.
+    #[must_use]
+    pub fn state_data(&self) -> &M::StateData {
+        self.body.get().state_data()
+    }
+}
+
+impl<M: DefaultData + Chart<Body = Embedded<M>>> Default for StateMachine<M> {
+    fn default() -> Self {
+        Self::new(Setup::new(M::default_data()))
+    }
+}
+
+impl<C: Chart<Body: Clone>> Clone for StateMachine<C> {
+    fn clone(&self) -> Self {
+        Self::with_body(self.body.clone(), self.phase)
+    }
+}
+
+impl<C: Chart> fmt::Debug for StateMachine<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("StateMachine");
+        fields
+            .field("leaves", &self.leaves())
+            .field("status", &self.status())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<C: Chart> Default for GlobalMachine<C>
+where
+    StateMachine<C>: Default,
+{
+    fn default() -> Self {
+        Self(StateMachine::default())
+    }
+}
+
+impl<C: Chart<Body: Clone>> Clone for GlobalMachine<C> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<C: Chart> Deref for GlobalMachine<C> {
+    type Target = StateMachine<C>;
+
+    fn deref(&self) -> &StateMachine<C> {
+        &self.0
+    }
+}
+
+impl<C: Chart> DerefMut for GlobalMachine<C> {
+    fn deref_mut(&mut self) -> &mut StateMachine<C> {
+        &mut self.0
+    }
+}
+
+impl<C: Chart> fmt::Debug for GlobalMachine<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("GlobalMachine").field(&self.0).finish()
+    }
+}

@@ -1,0 +1,206 @@
+//! One call into a machine, and telling the world what it did.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use fsm_runtime::__private::{Input, Outcome, StateId};
+use fsm_runtime::HookError;
+use fsm_runtime::embedded::{Crossing, Crossings, Embedded, Guided};
+
+use crate::component::Phase;
+use crate::settings::Settings;
+use crate::{Chart, Entered, Exited, Failed, Finished, Params, StateMachine};
+
+/// A chart whose hooks take the system parameter `P`.
+#[diagnostic::on_unimplemented(
+    message = "the hooks of `{Self}` do not take the system parameter `{P}`",
+    note = "write `MachinePlugin::<Machine, Param>` for `fsm! {{ Machine for Param<'_, '_> {{ … }} }}`",
+    note = "if the template has an `entity`, it must be Bevy's `Entity`"
+)]
+pub trait Takes<P: SystemParam + 'static>:
+    Chart<Guest: Guided<Params<P>, Entity, <Self as Chart>::Signal>>
+{
+}
+
+#[diagnostic::do_not_recommend]
+impl<P: SystemParam + 'static, C: Chart<Guest: Guided<Params<P>, Entity, C::Signal>>> Takes<P>
+    for C
+{
+}
+
+/// All that a system needs to call machines. The hooks' commands are applied before its own.
+#[derive(SystemParam)]
+pub(crate) struct Driver<'w, 's, C: Chart, P: SystemParam + 'static> {
+    context: StaticSystemParam<'w, 's, P>,
+    pub(crate) commands: Commands<'w, 's>,
+    pub(crate) settings: Res<'w, Settings<C>>,
+    crossings: Local<'s, Crossings>,
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
+    /// Starts a machine, unless it has started or its template is still loading.
+    pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        let Some(machine) = C::machine_mut(&mut owner.body) else { return };
+        let phase = std::mem::replace(&mut owner.phase, Phase::Started);
+        if phase == Phase::Unseeded {
+            machine.seed(self.settings.next_seed());
+        }
+        if phase != Phase::Started {
+            let crossings = Some(&mut *self.crossings);
+            let outcome = machine.call::<Params<P>, _, C::Signal>(
+                Input::Start,
+                &mut self.context,
+                &entity,
+                crossings,
+            );
+            owner.unannounced = Some(Box::new(self.crossings.list.clone()));
+            self.fail(entity, outcome.error);
+        }
+        self.mirror(entity, owner);
+    }
+
+    /// Counts a tick, and tells whether a transition fired in it.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "for most machines this is a comparison")]
+    pub(crate) fn tick(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        mirrors: usize,
+    ) -> bool {
+        if owner.unannounced.is_some()
+            || owner.mirrored.len() != mirrors
+            || owner.phase != Phase::Started
+        {
+            self.catch_up(entity, owner);
+        }
+        C::machine_mut(&mut owner.body).is_some_and(Embedded::advance)
+            && self.run(entity, owner, Input::Tick)
+    }
+
+    /// Tells whether a transition fired, or the machine was cancelled.
+    #[inline(never)]
+    pub(crate) fn call(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        input: Input<'_, C::Signal>,
+    ) -> bool {
+        self.catch_up(entity, owner);
+        self.run(entity, owner, input)
+    }
+
+    /// Cancels a machine whose component is going.
+    pub(crate) fn discard(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if owner.phase == Phase::Started {
+            self.call(entity, owner, Input::Cancel);
+        }
+        self.settings.mirrors.clear(
+            &std::mem::take(&mut owner.mirrored),
+            &mut self.commands,
+            entity,
+        );
+    }
+
+    /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
+    #[cold]
+    pub(crate) fn catch_up(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if owner.phase != Phase::Started || owner.mirrored.len() != self.settings.mirrors.len() {
+            self.start(entity, owner);
+        }
+        if let Some((crossings, machine)) = owner.unannounced.take().zip(owner.started()) {
+            if self.settings.is_observed() {
+                announce::<C>(&mut self.commands, entity, machine, &crossings);
+            }
+            self.finish(entity, machine);
+        }
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn run(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        input: Input<'_, C::Signal>,
+    ) -> bool {
+        let machine = C::machine_mut(&mut owner.body).filter(|it| it.status().is_running());
+        let Some(machine) = machine else { return false };
+        let is_observed = self.settings.is_observed();
+        let crossings = is_observed.then_some(&mut *self.crossings);
+        let Outcome { acted, error } =
+            machine.call::<Params<P>, _, _>(input, &mut self.context, &entity, crossings);
+        let is_shown = is_observed || !owner.mirrored.is_empty();
+        if acted && is_shown || error.is_some() || !machine.status().is_running() {
+            self.tell(entity, owner, is_observed, error);
+        }
+        acted
+    }
+
+    #[inline(never)]
+    fn tell(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        is_observed: bool,
+        error: Option<HookError>,
+    ) {
+        self.mirror(entity, owner);
+        let Some(machine) = owner.started() else { return };
+        if is_observed {
+            announce::<C>(&mut self.commands, entity, machine, &self.crossings.list);
+        }
+        self.fail(entity, error);
+        self.finish(entity, machine);
+    }
+
+    pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if let Some(machine) = C::machine(&owner.body) {
+            let is_active = |state: &str| machine.find_active(state).is_some();
+            self.settings.mirrors.update(
+                &mut owner.mirrored,
+                is_active,
+                (&mut self.commands, entity),
+            );
+        }
+    }
+
+    fn fail(&mut self, entity: Entity, error: Option<HookError>) {
+        if let Some(error) = error {
+            log::error!("`{}` of {entity}: {error}", type_name::<C>());
+            self.commands.trigger(Failed::<C> { entity, error, chart: PhantomData });
+        }
+    }
+
+    /// Says that a machine has stopped, if it has.
+    fn finish(&mut self, entity: Entity, machine: &Embedded<C::Guest>) {
+        let status = machine.status();
+        if let Some(fault) = status.fault() {
+            log::error!("`{}` of {entity} was stopped: {fault}", type_name::<C>());
+        }
+        if !status.is_running() {
+            let state = C::state(machine, machine.look(|view| view.first_leaf(StateId::ROOT)));
+            self.commands.trigger(Finished::<C> { entity, status, state });
+        }
+    }
+}
+
+fn announce<C: Chart>(
+    commands: &mut Commands<'_, '_>,
+    entity: Entity,
+    machine: &Embedded<C::Guest>,
+    crossings: &[Crossing],
+) {
+    for &crossing in crossings {
+        match crossing {
+            Crossing::Exit(id) => {
+                commands.trigger(Exited::<C> { entity, state: C::state(machine, id) })
+            }
+            Crossing::Entry(id) => {
+                commands.trigger(Entered::<C> { entity, state: C::state(machine, id) })
+            }
+        }
+    }
+}

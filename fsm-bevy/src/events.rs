@@ -1,0 +1,69 @@
+//! What observers are told. Each is triggered after the call in which it happened, and after the
+//! commands of that call's hooks.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use fsm_runtime::{HookError, Status};
+
+use crate::Chart;
+
+/// A state has been entered or resumed. Parents come before their children.
+#[derive(EntityEvent)]
+#[non_exhaustive]
+pub struct Entered<C: Chart> {
+    /// The machine's entity.
+    pub entity: Entity,
+    /// The state.
+    pub state: C::State,
+}
+
+/// A state has been exited or paused. Children come before their parents.
+#[derive(EntityEvent)]
+#[non_exhaustive]
+pub struct Exited<C: Chart> {
+    /// The machine's entity.
+    pub entity: Entity,
+    /// The state.
+    pub state: C::State,
+}
+
+/// A machine has ended, been cancelled or faulted. Unless it was removed, its component stays.
+#[derive(EntityEvent)]
+#[non_exhaustive]
+pub struct Finished<C: Chart> {
+    /// The machine's entity.
+    pub entity: Entity,
+    /// Why it stopped.
+    pub status: Status,
+    /// The first leaf that it stopped in.
+    pub state: C::State,
+}
+
+/// An action has returned an error, which is logged too. The machine carries on.
+#[derive(EntityEvent)]
+pub struct Failed<C: Chart> {
+    /// The machine's entity.
+    pub entity: Entity,
+    /// The first error of the call.
+    pub error: HookError,
+    pub(crate) chart: PhantomData<fn() -> C>,
+}
+
+macro_rules! debug {
+    ($($event:ident { $($field:ident),* }),*) => {$(
+        impl<C: Chart> fmt::Debug for $event<C> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($event))$(.field(stringify!($field), &self.$field))*.finish()
+            }
+        }
+    )*};
+}
+
+debug!(
+    Entered { entity, state },
+    Exited { entity, state },
+    Finished { entity, status, state },
+    Failed { entity, error }
+);

@@ -1,0 +1,56 @@
+#![doc = include_str!("../../docs/bevy.md")]
+
+#[cfg(feature = "asset")]
+mod asset;
+mod chart;
+mod component;
+mod context;
+mod driver;
+mod events;
+#[cfg(feature = "asset")]
+mod loaded;
+mod mirror;
+mod plugin;
+#[cfg(feature = "reflect")]
+mod reflect;
+mod settings;
+mod signal;
+mod systems;
+
+/// All of the library that is not about Bevy.
+pub use fsm_runtime as runtime;
+
+#[cfg(feature = "reflect")]
+pub use self::reflect::Reflected;
+#[cfg(feature = "asset")]
+pub use self::{
+    asset::MachineTemplate,
+    loaded::{Bindings, Loaded, LoadedPlugin, Named, Vocabulary},
+};
+pub use self::{
+    chart::Chart,
+    component::{GlobalMachine, StateMachine},
+    context::{Me, Params},
+    driver::Takes,
+    events::{Entered, Exited, Failed, Finished},
+    plugin::{MachinePlugin, MachineSystems},
+    signal::{Broadcast, Emit},
+};
+
+/// What most users want.
+pub mod prelude {
+    #[cfg(feature = "asset")]
+    pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, Named, Vocabulary};
+    pub use crate::{
+        Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin, MachineSystems,
+        Me as _, StateMachine, fsm,
+    };
+}
+
+/// [`fsm!`](fsm_runtime::fsm), for a crate that depends on this one alone.
+#[macro_export]
+macro_rules! fsm {
+    ($($machine:tt)*) => {
+        $crate::runtime::fsm! { #[fsm(crate = $crate::runtime)] $($machine)* }
+    };
+}

@@ -1,0 +1,178 @@
+//! Machines whose templates are assets.
+
+mod follow;
+mod named;
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use bevy_app::App;
+use bevy_asset::Handle;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::InternedScheduleLabel;
+use bevy_ecs::system::SystemParam;
+use fsm_runtime::__private::StateId;
+use fsm_runtime::embedded::Embedded;
+use fsm_runtime::{LoadedMachine, LoadedTemplate, Orphans, Reload};
+
+pub use self::named::Named;
+use crate::asset::TemplatePlugin;
+use crate::component::Phase;
+use crate::{Chart, MachinePlugin, MachineSystems, MachineTemplate, Params, StateMachine};
+
+/// The commands and predicates that some templates may use. An entity can have one loaded machine
+/// for each vocabulary.
+pub trait Vocabulary: Sized + Send + Sync + 'static {
+    /// The system parameter that its functions take, with `'static` for its lifetimes.
+    type Param: SystemParam + 'static;
+
+    /// Binds the functions by name.
+    fn bind(bindings: &mut Bindings<Self>);
+
+    /// What a hot reload does with a machine whose state is gone. By default it keeps the states
+    /// that remain.
+    #[must_use]
+    fn reload() -> Reload {
+        Orphans::KeepTheRest.into()
+    }
+}
+
+/// The functions of a [`Vocabulary`].
+pub type Bindings<V> = fsm_runtime::Bindings<Params<<V as Vocabulary>::Param>, Entity>;
+
+/// Runs the machines of a [`Vocabulary`]. It must be added after Bevy's `AssetPlugin`.
+pub type LoadedPlugin<V> = MachinePlugin<Loaded<V>, <V as Vocabulary>::Param>;
+
+/// The [`Chart`] of machines whose templates are assets, in the vocabulary `V`.
+pub struct Loaded<V>(PhantomData<V>);
+
+type Guest<V> = LoadedMachine<Params<<V as Vocabulary>::Param>, Entity>;
+
+/// What the component keeps.
+pub struct Body<V: Vocabulary> {
+    pub(crate) template: Source,
+    pub(crate) machine: Option<Embedded<Guest<V>>>,
+    /// The last version of the template that it was offered.
+    version: Option<LoadedTemplate<Params<V::Param>, Entity>>,
+    /// What to begin with once the template has loaded.
+    pub(crate) seed: Option<u64>,
+    #[cfg(feature = "reflect")]
+    pub(crate) saved: Option<Box<fsm_runtime::save::MachineSnapshot>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Handle(Handle<MachineTemplate>),
+    /// From a scene, until the asset server has been asked for it.
+    #[cfg(feature = "reflect")]
+    Path(Box<bevy_asset::AssetPath<'static>>),
+}
+
+impl<V: Vocabulary> Body<V> {
+    pub(crate) fn new(template: Source) -> Self {
+        Self {
+            template,
+            machine: None,
+            version: None,
+            seed: None,
+            #[cfg(feature = "reflect")]
+            saved: None,
+        }
+    }
+}
+
+impl<V: Vocabulary> Chart for Loaded<V> {
+    type State = String;
+    type Signal = Named;
+    type Guest = Guest<V>;
+    type Body = Body<V>;
+
+    const TICK_RATE: Option<f64> = None;
+
+    #[inline]
+    fn machine(body: &Body<V>) -> Option<&Embedded<Guest<V>>> {
+        body.machine.as_ref()
+    }
+
+    #[inline]
+    fn machine_mut(body: &mut Body<V>) -> Option<&mut Embedded<Guest<V>>> {
+        body.machine.as_mut()
+    }
+
+    fn state(machine: &Embedded<Guest<V>>, state: StateId) -> String {
+        machine.name(state).to_owned()
+    }
+
+    fn name(state: &String) -> &str {
+        state
+    }
+
+    fn install(app: &mut App, schedule: InternedScheduleLabel) {
+        if !app.is_plugin_added::<TemplatePlugin>() {
+            app.add_plugins(TemplatePlugin);
+        }
+        follow::install::<V>(app);
+        app.add_systems(schedule, follow::take_up::<V>.in_set(MachineSystems::Prepare));
+    }
+}
+
+impl<V: Vocabulary> StateMachine<Loaded<V>> {
+    /// A machine that starts as soon as its template has loaded, and follows changes to it. Signals
+    /// that come before then are not heard.
+    #[must_use]
+    pub fn load(template: Handle<MachineTemplate>) -> Self {
+        Self::with_body(Body::new(Source::Handle(template)), Phase::Unseeded)
+    }
+
+    /// Seeds the generator that `chance` draws from, in a machine that has not started.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.body.seed = Some(seed);
+        self
+    }
+
+    /// The first active leaf, once the machine has started.
+    #[must_use]
+    pub fn state(&self) -> Option<&str> {
+        self.started()
+            .map(|machine| machine.name(machine.look(|view| view.first_leaf(StateId::ROOT))))
+    }
+
+    /// Whether a state is active. A paused one is not.
+    #[must_use]
+    pub fn is_in(&self, state: &str) -> bool {
+        self.ticks_in(state).is_some()
+    }
+
+    /// The ticks spent in a state, if it is active.
+    #[must_use]
+    pub fn ticks_in(&self, state: &str) -> Option<u64> {
+        let machine = self.started()?;
+        machine.find_active(state).map(|state| machine.look(|view| view.elapsed(state)))
+    }
+}
+
+impl<V: Vocabulary> Clone for Body<V> {
+    fn clone(&self) -> Self {
+        Self {
+            template: self.template.clone(),
+            machine: self.machine.clone(),
+            version: self.version.clone(),
+            seed: self.seed,
+            #[cfg(feature = "reflect")]
+            saved: self.saved.clone(),
+        }
+    }
+}
+
+impl<V: Vocabulary> fmt::Debug for Body<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Body").field("template", &self.template).finish_non_exhaustive()
+    }
+}
+
+impl<V> fmt::Debug for Loaded<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Loaded")
+    }
+}

@@ -1,0 +1,100 @@
+//! Showing a machine's states in the ECS: as components, and as Bevy's `States`.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+type Change = Arc<dyn Fn(&mut Commands<'_, '_>, Entity) + Send + Sync>;
+
+/// Something that holds while a state is active, or while it is not.
+#[derive(Clone)]
+pub(crate) struct Mirror {
+    state: String,
+    while_active: bool,
+    /// What it writes. Of the mirrors with one target, the last that applies wins.
+    target: TypeId,
+    show: Change,
+    hide: fn(&mut Commands<'_, '_>, Entity),
+}
+
+impl Mirror {
+    pub(crate) fn component<B: Bundle + Clone>(state: &str, while_active: bool, bundle: B) -> Self {
+        Self {
+            state: state.to_owned(),
+            while_active,
+            target: TypeId::of::<B>(),
+            show: Arc::new(move |commands, entity| {
+                _ = commands.entity(entity).try_insert(bundle.clone())
+            }),
+            hide: |commands, entity| _ = commands.entity(entity).try_remove::<B>(),
+        }
+    }
+
+    #[cfg(feature = "state")]
+    pub(crate) fn state<S: bevy_state::state::FreelyMutableState>(state: &str, next: S) -> Self {
+        let show = move |commands: &mut Commands<'_, '_>, _| {
+            let next = next.clone();
+            commands.queue(move |world: &mut World| {
+                match world.get_resource_mut::<bevy_state::state::NextState<S>>() {
+                    Some(mut pending) => (*pending).set_if_different(next),
+                    None => {
+                        log::error!("a machine cannot drive {next:?}: call `init_state` for it")
+                    }
+                }
+            });
+        };
+        let (state, target) = (state.to_owned(), TypeId::of::<S>());
+        Self { state, while_active: true, target, show: Arc::new(show), hide: |_, _| () }
+    }
+}
+
+/// A plugin's mirrors, with those of one target together.
+#[derive(Clone, Default)]
+pub(crate) struct Mirrors(Vec<Mirror>);
+
+impl Mirrors {
+    pub(crate) fn add(&mut self, mirror: Mirror) {
+        let last = self.0.iter().rposition(|other| other.target == mirror.target);
+        self.0.insert(last.map_or(self.0.len(), |last| last + 1), mirror);
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Makes the changes from what `shown` says was last done, which may be unknown.
+    pub(crate) fn update(
+        &self,
+        shown: &mut Box<[bool]>,
+        is_active: impl Fn(&str) -> bool,
+        (commands, entity): (&mut Commands<'_, '_>, Entity),
+    ) {
+        let is_known = shown.len() == self.len();
+        if !is_known {
+            *shown = vec![false; self.len()].into();
+        }
+        let mut rest = &mut **shown;
+        for rivals in self.0.chunk_by(|a, b| a.target == b.target) {
+            let shown;
+            (shown, rest) = rest.split_at_mut(rivals.len());
+            let winner = rivals.iter().rposition(|it| is_active(&it.state) == it.while_active);
+            if is_known && winner == shown.iter().position(|&it| it) {
+                continue;
+            }
+            shown.iter_mut().enumerate().for_each(|(place, it)| *it = Some(place) == winner);
+            match winner {
+                Some(winner) => (rivals[winner].show)(commands, entity),
+                None => (rivals[0].hide)(commands, entity),
+            }
+        }
+    }
+
+    /// Undoes all that is shown, for a machine that is being removed.
+    pub(crate) fn clear(&self, shown: &[bool], commands: &mut Commands<'_, '_>, entity: Entity) {
+        for (mirror, _) in self.0.iter().zip(shown).filter(|(_, is_shown)| **is_shown) {
+            (mirror.hide)(commands, entity);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The two ways to address a signal. Each is both a message and an event.
+
+use bevy_ecs::prelude::*;
+
+/// A signal for the machine on one entity whose signals are `S`.
+///
+/// As a message it is handled in [`MachineSystems::Signals`](crate::MachineSystems::Signals), and as
+/// an event at once. An entity that has no such machine ignores it.
+#[derive(Message, EntityEvent, Clone, Debug)]
+pub struct Emit<S: Send + Sync + 'static> {
+    /// The entity.
+    pub entity: Entity,
+    /// The signal, with its payload.
+    pub signal: S,
+}
+
+impl<S: Send + Sync + 'static> Emit<S> {
+    /// A signal for this entity.
+    pub fn new(entity: Entity, signal: S) -> Self {
+        Self { entity, signal }
+    }
+}
+
+/// A signal for every machine whose signals are `S`, a global one included.
+#[derive(Message, Event, Clone, Debug)]
+pub struct Broadcast<S: Send + Sync + 'static>(pub S);

@@ -1,0 +1,124 @@
+//! The systems and observers of one chart.
+
+#![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use bevy_ecs::system::SystemParam;
+use bevy_time::{Fixed, Time};
+use fsm_runtime::__private::Input;
+
+use crate::component::Owner;
+use crate::driver::{Driver, Takes};
+use crate::settings::Settings;
+use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
+
+/// Every machine of a chart, and the means to call them.
+#[derive(SystemParam)]
+pub(crate) struct Machines<'w, 's, C: Chart, P: SystemParam + 'static> {
+    pub(crate) local: Query<'w, 's, (Entity, &'static mut StateMachine<C>)>,
+    pub(crate) global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
+    pub(crate) driver: Driver<'w, 's, C, P>,
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
+    /// Calls the global machine and then the others. Those for which `call` is true have changed.
+    #[inline]
+    pub(crate) fn each(
+        &mut self,
+        mut call: impl FnMut(&mut Driver<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
+    ) {
+        let Self { local, global, driver } = self;
+        for (entity, owner) in global {
+            change(owner, |machine| call(driver, entity, machine));
+        }
+        local.iter_mut().for_each(|(entity, owner)| change(owner, |it| call(driver, entity, it)));
+    }
+
+    fn emit(&mut self, &Emit { entity, ref signal }: &Emit<C::Signal>) {
+        let call = |machine: &mut _| self.driver.call(entity, machine, Input::Signal(signal));
+        if let Ok((_, owner)) = self.local.get_mut(entity) {
+            change(owner, call);
+        } else if let Ok((_, owner)) = self.global.get_mut(entity) {
+            change(owner, call);
+        }
+    }
+
+    fn broadcast(&mut self, Broadcast(signal): &Broadcast<C::Signal>) {
+        self.each(|driver, entity, machine| driver.call(entity, machine, Input::Signal(signal)));
+    }
+}
+
+#[inline]
+fn change<C: Chart>(
+    mut owner: Mut<'_, impl Owner<C>>,
+    call: impl FnOnce(&mut StateMachine<C>) -> bool,
+) {
+    if call(owner.bypass_change_detection().machine()) {
+        owner.set_changed();
+    }
+}
+
+pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(mut machines: Machines<'_, '_, C, P>) {
+    let mirrors = machines.driver.settings.mirrors.len();
+    machines.each(|driver, entity, machine| driver.tick(entity, machine, mirrors));
+}
+
+pub(crate) fn read_signals<C: Takes<P>, P: SystemParam + 'static>(
+    mut emits: MessageReader<'_, '_, Emit<C::Signal>>,
+    mut broadcasts: MessageReader<'_, '_, Broadcast<C::Signal>>,
+    mut machines: Machines<'_, '_, C, P>,
+) {
+    emits.read().for_each(|emit| machines.emit(emit));
+    broadcasts.read().for_each(|broadcast| machines.broadcast(broadcast));
+}
+
+pub(crate) fn on_emit<C: Takes<P>, P: SystemParam + 'static>(
+    emit: On<'_, '_, Emit<C::Signal>>,
+    mut machines: Machines<'_, '_, C, P>,
+) {
+    machines.emit(emit.event());
+}
+
+pub(crate) fn on_broadcast<C: Takes<P>, P: SystemParam + 'static>(
+    broadcast: On<'_, '_, Broadcast<C::Signal>>,
+    mut machines: Machines<'_, '_, C, P>,
+) {
+    machines.broadcast(broadcast.event());
+}
+
+pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+    insert: On<'_, '_, Insert<O>>,
+    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut driver: Driver<'_, '_, C, P>,
+) {
+    if let Ok(mut owner) = owners.get_mut(insert.entity) {
+        driver.start(insert.entity, owner.machine());
+    }
+}
+
+pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+    discard: On<'_, '_, Discard<O>>,
+    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut driver: Driver<'_, '_, C, P>,
+) {
+    if let Ok(mut owner) = owners.get_mut(discard.entity) {
+        driver.discard(discard.entity, owner.machine());
+    }
+}
+
+/// A new observer only registers its event once the commands that it queued have run.
+pub(crate) fn on_new_observer<C: Chart>(
+    _: On<'_, '_, Insert<Observer>>,
+    mut commands: Commands<'_, '_>,
+) {
+    commands.queue(|world: &mut World| Settings::<C>::look_for_observers(world));
+}
+
+pub(crate) fn check_rate<C: Chart>(
+    settings: Res<'_, Settings<C>>,
+    time: Option<Res<'_, Time<Fixed>>>,
+) {
+    settings.check_rate(std::any::type_name::<C>(), C::TICK_RATE, time.as_deref());
+}
