@@ -136,6 +136,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             .add_observer(systems::on_insert::<C, P, GlobalMachine<C>>)
             .add_observer(systems::on_discard::<C, P, StateMachine<C>>)
             .add_observer(systems::on_discard::<C, P, GlobalMachine<C>>);
+        Settings::<C>::look_for_observers(app.world());
         C::install(app, self.schedule);
         for extra in &self.extras {
             extra(app, self.schedule);

@@ -1,0 +1,95 @@
+//! Templates as assets.
+
+use bevy_asset::{Assets, Handle};
+use fsm_bevy::prelude::*;
+use fsm_bevy::runtime::template::{Diagnostics, Value, nbt, snbt};
+
+use crate::game::{Chore, Chores, Game, Health};
+
+pub(crate) const CHORE: &str = r#"{ initial: idle, endless: true, states: [
+    { name: idle, on_enter: "say idle", transitions: [{ on: go, to: sweeping, action: echo }] },
+    { name: sweeping, transitions: [{ when: "health below 5", to: idle }, { after: 100000, to: idle }] },
+] }"#;
+
+fn parse(text: &str) -> Value {
+    snbt::parse("chore", text, &mut Diagnostics::default()).unwrap()
+}
+
+#[test]
+fn commands_and_predicates_are_bound_by_name() {
+    let mut game = Game::new();
+    game.write("chore.snbt", CHORE);
+    let entity = game.load("chore.snbt");
+    game.emit(entity, Named::new("go").with(3_u32));
+    game.tick(2);
+    assert_eq!((game.heard(), game.is_busy(entity)), ("idle Some(3)".into(), true));
+    game.world().entity_mut(entity).insert(Health(4));
+    game.tick(1);
+    assert_eq!((game.heard(), game.is_busy(entity)), ("idle".into(), false));
+}
+
+#[test]
+fn every_format_loads() {
+    let json = r#"{"initial": "idle", "states": [{"name": "idle", "final": true}]}"#;
+    let set = |path| format!("data modify storage town:fsm {path} set value {json}\n");
+    let mut game = Game::new();
+    game.write("a.json", json);
+    game.write("b.nbt", nbt::to_bytes(&parse(json)).unwrap());
+    game.write("c.csv", "from,event,to\nidle,go,idle\n");
+    game.write("d.mcfunction", set("only"));
+    game.write("e.mcfunction", set("first") + &set("second"));
+    for path in ["a.json", "b.nbt", "c.csv", "d.mcfunction", "e.mcfunction#town:fsm second"] {
+        let entity = game.load(path);
+        assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("idle"), "{path}");
+    }
+}
+
+#[test]
+fn a_saved_file_reloads_onto_running_machines() {
+    let mut game = Game::new();
+    game.write("chore.snbt", CHORE);
+    let entity = game.load("chore.snbt");
+    game.emit(entity, Named::new("go"));
+    game.tick(30);
+    game.observe::<Loaded<Chores>>();
+    game.heard();
+    let child =
+        r#"name: sweeping, initial: hall, states: [{ name: hall, on_enter: "say dusty" }],"#;
+    game.write("chore.snbt", CHORE.replace("name: sweeping,", child));
+    game.assets().reload("chore.snbt");
+    game.until(|game| game.machine::<Loaded<Chores>>(entity).is_in("hall"));
+    assert!(game.machine::<Loaded<Chores>>(entity).ticks_in("sweeping") > Some(30));
+    assert_eq!((game.heard(), game.is_busy(entity)), ("dusty +hall".into(), true));
+}
+
+#[test]
+fn a_broken_edit_leaves_the_old_version_and_a_removed_state_falls_back() {
+    fn edit(game: &mut Game, handle: &Handle<MachineTemplate>, text: &str) {
+        let mut assets = game.world().resource_mut::<Assets<MachineTemplate>>();
+        assets.insert(handle, parse(text).into()).unwrap();
+        game.tick(3);
+    }
+    let mut game = Game::new();
+    let handle = game.world().resource_mut::<Assets<MachineTemplate>>().add(parse(CHORE));
+    let entity = game.spawn(Chore::load(handle.clone()));
+    game.tick(1);
+    game.emit(entity, Named::new("go"));
+    edit(&mut game, &handle, &CHORE.replace("echo", "unbound"));
+    assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("sweeping"));
+    edit(&mut game, &handle, &CHORE.replace("sweeping", "mopping"));
+    assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("idle"));
+    assert!(!game.is_busy(entity));
+}
+
+#[test]
+fn a_machine_waits_while_its_template_cannot_start() {
+    let mut game = Game::new();
+    let broken = parse(&CHORE.replace("to: sweeping", "to: sweping"));
+    let handle = game.world().resource_mut::<Assets<MachineTemplate>>().add(broken);
+    let entity = game.spawn(Chore::load(handle));
+    game.tick(3);
+    game.emit(entity, Named::new("go"));
+    assert_eq!(game.machine::<Loaded<Chores>>(entity).status(), None);
+    game.world().despawn(entity);
+    assert_eq!(game.heard(), "");
+}

@@ -1,0 +1,141 @@
+//! Starting and cancelling.
+
+use bevy_app::Update;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use fsm_bevy::prelude::*;
+use fsm_bevy::runtime::Status;
+
+use crate::game::{Game, Health, Stage, Worker, WorkerSignal, WorkerState};
+
+fn worker() -> StateMachine<Worker> {
+    StateMachine::default()
+}
+
+#[test]
+fn inserting_starts_and_removing_cancels() {
+    let mut game = Game::new();
+    let entity = game.spawn((Health(7), worker()));
+    assert_eq!((game.heard(), game.is_busy(entity)), ("working".into(), true));
+    game.world().entity_mut(entity).insert(worker());
+    assert_eq!(
+        (game.heard(), game.is_busy(entity)),
+        ("cancelled with Some(7) working".into(), true)
+    );
+    game.world().entity_mut(entity).remove::<StateMachine<Worker>>();
+    assert_eq!((game.heard(), game.is_busy(entity)), ("cancelled with Some(7)".into(), false));
+}
+
+#[test]
+fn despawning_cancels_and_leaves_nothing() {
+    fsm! {
+        Holder for () {
+            data: std::sync::Arc<()>,
+            initial: Holding,
+            endless: true,
+            states: [{ name: Holding, transitions: [{ after: 1000, to: Holding }] }],
+        }
+    }
+    let (mut game, token) = (Game::new(), std::sync::Arc::new(()));
+    game.app.add_plugins(MachinePlugin::<Holder>::default());
+    let before = game.world().entities().count_spawned();
+    let entity =
+        game.spawn((Health(7), worker(), StateMachine::new(Holder::with_data(token.clone()))));
+    game.world().despawn(entity);
+    assert_eq!(game.heard(), "working cancelled with Some(7)");
+    assert_eq!(
+        (std::sync::Arc::strong_count(&token), game.world().entities().count_spawned()),
+        (1, before)
+    );
+}
+
+#[test]
+fn a_machine_that_has_ended_stays_and_is_not_cancelled() {
+    let mut game = Game::new();
+    let entity = game.spawn(worker());
+    game.emit(entity, WorkerSignal::Quit);
+    game.tick(3);
+    let machine = game.machine::<Worker>(entity);
+    assert_eq!((machine.status(), machine.state()), (Some(Status::Ended), WorkerState::Gone));
+    game.world().despawn(entity);
+    assert_eq!(game.heard(), "working");
+}
+
+#[test]
+fn a_disabled_entity_stands_still_and_can_be_cancelled() {
+    let mut game = Game::new();
+    let entity = game.spawn((worker(), Disabled));
+    game.tick(5);
+    game.emit(entity, WorkerSignal::Quit);
+    assert_eq!(game.machine::<Worker>(entity).next_deadline(), Some(2));
+    game.world().despawn(entity);
+    assert_eq!(game.heard(), "working cancelled with None");
+}
+
+#[test]
+fn a_global_machine_is_a_resource() {
+    let mut game = Game::new();
+    game.app.init_resource::<GlobalMachine<Worker>>();
+    game.tick(2);
+    assert_eq!(game.world().resource::<GlobalMachine<Worker>>().state(), WorkerState::Carrying);
+    game.world().write_message(Broadcast(WorkerSignal::Rest));
+    game.tick(1);
+    assert_eq!(game.world().resource::<GlobalMachine<Worker>>().state(), WorkerState::Resting);
+    game.world().remove_resource::<GlobalMachine<Worker>>();
+    assert_eq!(game.heard(), "working cancelled with None");
+}
+
+#[test]
+fn only_a_transition_counts_as_a_change() {
+    let mut game = Game::new();
+    let count = |changed: Query<'_, '_, (), Changed<StateMachine<Worker>>>,
+                 mut stage: Stage<'_, '_>| {
+        stage.say(changed.iter().count().to_string());
+    };
+    game.app.add_systems(Update, count.after(MachineSystems::All));
+    game.spawn(worker());
+    game.tick(4);
+    assert_eq!(game.heard(), "working 1 1 0 0");
+}
+
+#[test]
+fn a_clone_carries_on_without_hooks() {
+    let mut game = Game::new();
+    let original = game.spawn(worker());
+    game.tick(7);
+    let clone = game.spawn(game.machine::<Worker>(original).clone());
+    game.tick(1);
+    assert_eq!((game.heard(), game.is_busy(clone)), ("working".into(), true));
+    assert_eq!(game.machine::<Worker>(clone).next_deadline(), Some(44));
+}
+
+#[test]
+fn each_machine_has_a_seed_of_its_own_and_keeps_time_as_one_alone_does() {
+    fsm! {
+        Coin for () {
+            initial: Spinning,
+            endless: true,
+            states: [
+                { name: Spinning, transitions: [{ when: { chance: 0.3 }, to: Bouncing }] },
+                { name: Bouncing, transitions: [{ after: 1, to: Lying }] },
+                { name: Lying, transitions: [{ after: 4, to: Spinning }] },
+            ],
+        }
+    }
+    let mut game = Game::new();
+    game.app.add_plugins(MachinePlugin::<Coin>::default().in_schedule(Update));
+    let [first, second] = [(); 2].map(|()| game.spawn(StateMachine::<Coin>::default()));
+    let seeded = game.spawn(StateMachine::new(Coin::setup().seed(5)));
+    let (mut alone, mut differ) = (Coin::setup().seed(5).start(&mut ()), false);
+    for _ in 0..100 {
+        game.tick(1);
+        alone.tick(&mut ());
+        let [first, second, seeded] = [first, second, seeded].map(|it| game.machine::<Coin>(it));
+        assert_eq!(
+            (seeded.state(), seeded.ticks_in_state()),
+            (alone.state(), alone.ticks_in_state())
+        );
+        differ |= first.state() != second.state();
+    }
+    assert!(differ);
+}

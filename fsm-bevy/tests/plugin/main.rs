@@ -1,0 +1,7 @@
+//! The plugin, as a game uses it.
+
+mod assets;
+mod events;
+mod game;
+mod life;
+mod scenes;
