@@ -20,6 +20,7 @@ const STATES: &[(&str, &[&str])] = &[
     ("transitions: [{ afer: 3, to: z }]", &["invalid-condition 2:17"]),
     ("transitions: [{ after: -1, to: z }]", &["invalid-condition 2:24"]),
     ("transitions: [{ after: 1.5, to: z }]", &["invalid-condition 2:24"]),
+    ("transitions: [{ after: { seconds: 1 }, to: z }]", &["invalid-condition 2:35"]),
     ("transitions: [{ on: x, after: 1, to: z }]", &["invalid-condition 2:24"]),
     ("transitions: [{ when: { chance: 2 }, to: z }]", &["invalid-condition 2:33"]),
     ("transitions: [{ condition: { type: soon, wait: 1 }, to: z }]", &["invalid-condition 2:36"]),

@@ -65,3 +65,26 @@ fn a_hook_knows_its_ticks_in_state() {
     (0..3).for_each(|_| retry.tick(&mut seen));
     assert_eq!((seen, retry.next_deadline()), (3, None));
 }
+
+#[test]
+fn seconds_become_the_nearest_number_of_ticks() {
+    const BLINK: f32 = 0.26;
+    fsm! {
+        Beacon for std::time::Duration {
+            tick_rate: 20,
+            initial: Written,
+            endless: true,
+            states: [
+                { name: Written, transitions: [{ after: { seconds: 1.5 }, to: Constant }] },
+                { name: Constant, transitions: [{ after: { seconds: BLINK }, to: Computed }] },
+                { name: Computed, transitions: [{ every: { seconds: |cx| **cx }, to: Instant }] },
+                { name: Instant, transitions: [{ after: { seconds: 0 }, to: Written }] },
+            ],
+        }
+    }
+    let mut pause = std::time::Duration::from_millis(480);
+    let deadlines = <BeaconState as fsm_runtime::State>::ALL.iter();
+    let deadlines =
+        deadlines.map(|&it| Beacon::start_in(&[(it, 0)], &mut pause).unwrap().next_deadline());
+    assert_eq!(deadlines.collect::<Vec<_>>(), [30, 5, 10, 1].map(Some));
+}
