@@ -84,7 +84,7 @@ impl<'a> Call<'a> {
             has_fired[transition.index()] = false;
         }
         let mut count = 0;
-        let observer = &mut |Taken { transition, .. }| {
+        let observer = &mut |Taken { transition, .. }: Taken<'_>| {
             count += 1;
             if !std::mem::replace(&mut has_fired[transition.index()], true) {
                 fired.push(transition);

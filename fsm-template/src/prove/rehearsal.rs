@@ -96,7 +96,8 @@ impl<'a> Rehearsal<'a> {
     fn call(&mut self, kind: Kind) -> bool {
         let Self { stage, words, status, scratch, has_fired, .. } = self;
         stage.meter = Meter::new(*self.fuel);
-        let observer = &mut |Taken { transition, .. }| has_fired[transition.index()] = true;
+        let observer =
+            &mut |Taken { transition, .. }: Taken<'_>| has_fired[transition.index()] = true;
         let witnesses = Witnesses { observer: Some(observer), trail: None };
         self.interpreter.run((words, status), scratch, kind.input(), self.now, stage, witnesses);
         self.fuel.spend(price::CALL + stage.meter.work + words.len())
