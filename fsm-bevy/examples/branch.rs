@@ -32,7 +32,8 @@ fn main() {
     let archers =
         [3, 0].map(|ammo| world.spawn((Ammo(ammo), StateMachine::<Archer>::default())).id());
     world.trigger(Broadcast(ArcherSignal::Spot));
-    let states = archers.map(|it| world.get::<StateMachine<Archer>>(it).map(StateMachine::state));
+    let states =
+        archers.map(|it| world.get::<StateMachine<Archer>>(it).map(StateMachine::<Archer>::state));
     println!("{states:?}");
     assert_eq!(states, [ArcherState::Shooting, ArcherState::Fleeing].map(Some));
 }

@@ -36,7 +36,7 @@ fn main() {
     app.world_mut().write_message(Emit::new(door, DoorSignal::Push));
     let frames = [(); 4].map(|()| {
         app.update();
-        app.world().get::<StateMachine<Door>>(door).map(StateMachine::state)
+        app.world().get::<StateMachine<Door>>(door).map(StateMachine::<Door>::state)
     });
     assert_eq!(
         frames,
