@@ -102,7 +102,11 @@ fn assert_sound(runtime: &Runtime, machine: &MachineView<'_, (), u32>) {
 
 fn assert_saves_again(runtime: &mut Runtime) {
     let (before, snapshot) = (checksum(runtime), runtime.snapshot().expect("it saves"));
-    runtime.restore(&snapshot).expect("what was saved is restored");
+    if let Err(error) = runtime.restore(&snapshot) {
+        // A save can begin just short of a bound that would take a game millennia to reach.
+        let is_past_bound = ["2^63", "can have lasted"].map(|it| error.to_string().contains(it));
+        assert!(is_past_bound.contains(&true), "what was saved is refused: {error}");
+    }
     assert_eq!(checksum(runtime), before, "after restoring {snapshot:?}");
 }
 
