@@ -57,6 +57,7 @@ pub(crate) enum Phase {
 #[component(on_add = warn_without_plugin::<C>)]
 pub struct GlobalMachine<C: Chart>(pub StateMachine<C>);
 
+#[expect(clippy::needless_pass_by_value, reason = "Bevy gives hooks their signature")]
 fn warn_without_plugin<C: Chart>(world: DeferredWorld<'_>, _: HookContext) {
     if !world.contains_resource::<Settings<C>>() {
         let chart = std::any::type_name::<C>();
@@ -114,6 +115,7 @@ impl<C: Chart> StateMachine<C> {
 
     /// The ticks spent in the first active leaf.
     #[must_use]
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a path names one lifetime")]
     pub fn ticks_in_state(&self) -> u64 {
         self.started().map_or(0, |machine| machine.look(|view| view.ticks_in_first_leaf()))
     }

@@ -196,10 +196,10 @@ fn announce<C: Chart>(
     for &crossing in crossings {
         match crossing {
             Crossing::Exit(id) => {
-                commands.trigger(Exited::<C> { entity, state: C::state(machine, id) })
+                commands.trigger(Exited::<C> { entity, state: C::state(machine, id) });
             }
             Crossing::Entry(id) => {
-                commands.trigger(Entered::<C> { entity, state: C::state(machine, id) })
+                commands.trigger(Entered::<C> { entity, state: C::state(machine, id) });
             }
         }
     }

@@ -25,7 +25,7 @@ impl Mirror {
             while_active,
             target: TypeId::of::<B>(),
             show: Arc::new(move |commands, entity| {
-                _ = commands.entity(entity).try_insert(bundle.clone())
+                _ = commands.entity(entity).try_insert(bundle.clone());
             }),
             hide: |commands, entity| _ = commands.entity(entity).try_remove::<B>(),
         }
@@ -39,7 +39,7 @@ impl Mirror {
                 match world.get_resource_mut::<bevy_state::state::NextState<S>>() {
                     Some(mut pending) => (*pending).set_if_different(next),
                     None => {
-                        log::error!("a machine cannot drive {next:?}: call `init_state` for it")
+                        log::error!("a machine cannot drive {next:?}: call `init_state` for it");
                     }
                 }
             });

@@ -105,7 +105,7 @@ impl<C: Reflected, P> MachinePlugin<C, P> {
     /// and restore them.
     pub fn reflect(self) -> Self {
         self.with(|app, _| {
-            _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>()
+            _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
         })
     }
 }

@@ -71,7 +71,7 @@ impl<V: Vocabulary> Library<V> {
             match result {
                 Ok(bound) => _ = self.bound.insert(handle.id(), bound),
                 Err(problems) => {
-                    log::error!("the template `{}` cannot start:\n{problems}", name(handle))
+                    log::error!("the template `{}` cannot start:\n{problems}", name(handle));
                 }
             }
         }
@@ -151,7 +151,7 @@ fn begin<V: Vocabulary>(
     if let Some(saved) = &owner.body.saved {
         match template.restore(saved) {
             Ok(machine) => {
-                (owner.body.machine, owner.body.saved) = (Some(Embedded::new(machine)), None)
+                (owner.body.machine, owner.body.saved) = (Some(Embedded::new(machine)), None);
             }
             Err(error) => return log::error!("the saved machine of {entity} cannot run: {error}"),
         }

@@ -31,7 +31,6 @@ pub trait Vocabulary: Sized + Send + Sync + 'static {
 
     /// What a hot reload does with a machine whose state is gone. By default it keeps the states
     /// that remain.
-    #[must_use]
     fn reload() -> Reload {
         Orphans::KeepTheRest.into()
     }

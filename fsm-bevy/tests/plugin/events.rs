@@ -86,7 +86,7 @@ fn a_hook_signals_another_machine_of_its_entity() {
 fn an_error_is_an_event_and_the_machine_carries_on() {
     let (mut game, entity) = duet();
     game.app.add_observer(|on: On<'_, '_, Failed<Duet>>, mut stage: Stage<'_, '_>| {
-        stage.say(on.error.to_string())
+        stage.say(on.error.to_string());
     });
     game.emit(entity, DuetSignal::Slip);
     assert_eq!(game.heard(), r#"an action failed: "a wrong note""#);

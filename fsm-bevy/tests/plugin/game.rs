@@ -104,13 +104,13 @@ impl Game {
         }
         self.app
             .add_observer(|on: On<'_, '_, Entered<C>>, log: ResMut<'_, Log>| {
-                note(log, "+", &on.state)
+                note(log, "+", &on.state);
             })
             .add_observer(|on: On<'_, '_, Exited<C>>, log: ResMut<'_, Log>| {
-                note(log, "-", &on.state)
+                note(log, "-", &on.state);
             })
             .add_observer(|on: On<'_, '_, Finished<C>>, log: ResMut<'_, Log>| {
-                note(log, "", &on.status)
+                note(log, "", &on.status);
             });
     }
 

@@ -136,10 +136,10 @@ impl Expander<'_> {
                 quote!(let __error = { #prelude #act }; self.run.report(__error);)
             }
             HookKind::Delay => {
-                let ticks = match self.rate_of(hook) {
-                    Some(rate) => quote_spanned!(at=> __fsm::seconds(|| #body, #rate)),
-                    None => quote_spanned!(at=> __fsm::ticks(|| #body)),
-                };
+                let ticks = self.rate_of(hook).map_or_else(
+                    || quote_spanned!(at=> __fsm::ticks(|| #body)),
+                    |rate| quote_spanned!(at=> __fsm::seconds(|| #body, #rate)),
+                );
                 quote!(#prelude #ticks)
             }
             _ => [prelude, as_tail(body)].into_iter().collect(),

@@ -48,7 +48,6 @@ impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
 
     /// As [`LoadedMachine::snapshot`].
     #[cfg(feature = "save")]
-    #[expect(clippy::missing_errors_doc, reason = "the link has them")]
     pub fn snapshot(
         &self,
         template: &str,

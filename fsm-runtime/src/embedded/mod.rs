@@ -148,7 +148,6 @@ impl<M: Compiled> Embedded<M> {
 
     /// As [`Save::snapshot`](crate::save::Save::snapshot).
     #[cfg(feature = "save")]
-    #[expect(clippy::missing_errors_doc, reason = "the link has them")]
     pub fn snapshot(&self) -> Result<crate::save::MachineSnapshot, crate::save::SaveError>
     where
         M: crate::save::Save + Clone,
