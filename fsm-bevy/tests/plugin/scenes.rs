@@ -1,30 +1,53 @@
-//! Saving a scene as RON, and spawning it in another game.
+//! Saving components as RON, and writing them to another game. These are the steps of Bevy's
+//! `DynamicWorld`, whose crate would double the time that the tests take to build.
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_world_serialization::DynamicWorldBuilder;
-use bevy_world_serialization::serde::WorldDeserializer;
+use bevy_ecs::relationship::RelationshipHookMode;
+use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use fsm_bevy::prelude::*;
 use serde::de::DeserializeSeed;
 
 use crate::assets::CHORE;
 use crate::game::{Chores, Game, Worker, WorkerSignal, WorkerState};
 
-fn save(game: &mut Game, entity: Entity) -> String {
+type Scene = Vec<(Entity, String)>;
+
+/// Every machine, global ones too.
+fn save(game: &mut Game) -> Scene {
     let world = &*game.world();
     let registry = world.resource::<AppTypeRegistry>().read();
-    let scene = DynamicWorldBuilder::from_world(world, &registry)
-        .extract_entity(entity)
-        .extract_resources();
-    scene.build().serialize(&registry).unwrap()
+    let machines = registry
+        .iter_with_data::<ReflectComponent>()
+        .filter(|(it, _)| it.type_info().type_path().starts_with("fsm_bevy::"));
+    let mut scene = Scene::new();
+    for (_, component) in machines {
+        for entity in world.iter_entities() {
+            let Some(value) = component.reflect(entity) else { continue };
+            let clone = value.reflect_clone().unwrap();
+            let writer = ReflectSerializer::new(clone.as_partial_reflect(), &registry);
+            scene.push((entity.id(), ron::to_string(&writer).unwrap()));
+        }
+    }
+    scene
 }
 
-fn spawn(game: &mut Game, text: &str, entities: &mut EntityHashMap<Entity>) {
+fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap<Entity>) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
-    let reader =
-        WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut game.assets() };
-    let scene = reader.deserialize(&mut ron::Deserializer::from_str(text).unwrap()).unwrap();
-    scene.write_to_world(game.world(), entities).unwrap();
+    let registry = registry.read();
+    for (saved, text) in scene {
+        let input = &mut ron::Deserializer::from_str(text).unwrap();
+        let value = ReflectDeserializer::new(&registry).deserialize(input).unwrap();
+        let id = value.get_represented_type_info().unwrap().type_id();
+        let entity = *entities.entry(*saved).or_insert_with(|| game.spawn(()));
+        registry.get_type_data::<ReflectComponent>(id).unwrap().apply_or_insert_mapped(
+            &mut game.world().entity_mut(entity),
+            &*value,
+            &registry,
+            &mut (),
+            RelationshipHookMode::Skip,
+        );
+    }
 }
 
 #[test]
@@ -35,11 +58,11 @@ fn a_scene_restores_states_timers_history_and_data() {
     game.tick(5);
     game.emit(entity, WorkerSignal::Rest);
     game.tick(4);
-    let text = save(&mut game, entity);
+    let scene = save(&mut game);
 
     let (mut later, mut entities) = (Game::new(), EntityHashMap::new());
     later.observe::<Worker>();
-    spawn(&mut later, &text, &mut entities);
+    spawn(&mut later, &scene, &mut entities);
     later.tick(5);
     let (restored, global) =
         (entities[&entity], later.world().resource::<GlobalMachine<Worker>>().next_deadline());
@@ -52,7 +75,7 @@ fn a_scene_restores_states_timers_history_and_data() {
     );
 
     // Spawning it again writes over the component, and inserts nothing.
-    spawn(&mut later, &text, &mut entities);
+    spawn(&mut later, &scene, &mut entities);
     later.tick(1);
     assert_eq!(
         (later.machine::<Worker>(restored).next_deadline(), later.is_busy(restored)),
@@ -68,7 +91,7 @@ fn a_loaded_machine_comes_back_with_its_asset() {
     let entity = game.load("chore.snbt");
     game.emit(entity, Named::new("go"));
     game.tick(40);
-    spawn(&mut later, &save(&mut game, entity), &mut entities);
+    spawn(&mut later, &save(&mut game), &mut entities);
     let restored = entities[&entity];
     later.until(|game| game.machine::<Loaded<Chores>>(restored).is_running());
     assert_eq!(later.machine::<Loaded<Chores>>(restored).ticks_in("sweeping"), Some(41));
