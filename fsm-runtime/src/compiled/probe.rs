@@ -29,22 +29,7 @@ impl<M: crate::Machine> Lacks<M> for Probe<M> {}
 
 impl<M: Clone> Probe<M> {
     /// The machine is `Clone`.
-    pub const COPIER: Option<Copier<M>> = Some(copy);
-}
-
-/// Machines that own no memory have none to reuse, and overwriting them unread is faster.
-fn copy<M: Clone>(machines: &mut Vec<Option<M>>, source: &Vec<Option<M>>) {
-    if std::mem::needs_drop::<M>() {
-        return machines.clone_from(source);
-    }
-    machines.resize_with(source.len(), || None);
-    for (machine, source) in machines.iter_mut().zip(source) {
-        // `Option::clone` would take the machine by way of the stack.
-        match source {
-            Some(source) => *machine = Some(source.clone()),
-            None => *machine = None,
-        }
-    }
+    pub const COPIER: Option<Copier<M>> = Some(Vec::clone_from);
 }
 
 #[cfg(feature = "save")]
