@@ -106,7 +106,9 @@ fn data_that_is_not_clone_is_refused_and_the_checkpoint_is_kept() {
     tick(&mut runtime, 1);
     runtime.init("hoarder", Hoarder::TEMPLATE, &mut ()).unwrap();
     let error = runtime.checkpoint_into(&mut checkpoint).unwrap_err();
-    assert_eq!(error.to_string(), "`Hoarder` cannot be in a checkpoint: its data is not `Clone`");
+    let expected = "`Hoarder` cannot be in a checkpoint: its data is not `Clone`; \
+        a generic machine needs that bound in its header";
+    assert_eq!(error.to_string(), expected);
     runtime.roll_back(&checkpoint);
     assert_eq!(census(&runtime), before);
 }
