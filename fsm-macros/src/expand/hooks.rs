@@ -266,9 +266,15 @@ impl Expander<'_> {
     }
 }
 
-/// Without the call, clippy takes a parameter such as `_cx` for a statement that does nothing.
+/// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other
+/// parameters go without one, as it takes time to check.
 fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
-    quote!(let #parameter = ::core::convert::identity(#value);)
+    match &parameter.clone().into_iter().collect::<Vec<_>>()[..] {
+        [TokenTree::Ident(name)] if !name.to_string().starts_with('_') => {
+            quote!(let #name = #value;)
+        }
+        _ => quote!(let #parameter = ::core::convert::identity(#value);),
+    }
 }
 
 /// At the start of a statement, `match … {} && b` would end after its braces.

@@ -24,19 +24,26 @@ pub(super) struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    pub(super) fn block(&self, block: &[Op]) -> TokenStream {
-        // Most entries are these two, and one call is quicker to check than two statements.
-        let runs = block
-            .chunk_by(|first, second| matches!((first, second), (Op::Go { .. }, Op::Stamp { .. })));
-        let print = |run: &[Op]| match *run {
-            [Op::Go { lane, state }, Op::Stamp { clock }] => {
-                let (lane, state, clock) =
-                    (number(lane), self.expander.state_variant(state), number(clock));
-                quote!(self.__enter(#lane, #state, #clock);)
-            }
-            _ => self.op(&run[0]),
-        };
-        runs.map(print).collect()
+    /// The commonest runs of operations become one call, which is quicker to check than several.
+    pub(super) fn block(&self, mut block: &[Op]) -> TokenStream {
+        let mut printed = TokenStream::new();
+        loop {
+            let (statement, len) = match *block {
+                [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..] => {
+                    let (id, state) = (number(id.0), self.expander.state_variant(state));
+                    (quote!(self.__go(#id, #state);), 3)
+                }
+                [Op::Go { lane, state }, Op::Stamp { clock }, ..] => {
+                    let (lane, state, clock) =
+                        (number(lane), self.expander.state_variant(state), number(clock));
+                    (quote!(self.__enter(#lane, #state, #clock);), 2)
+                }
+                [ref op, ..] => (self.op(op), 1),
+                [] => return printed,
+            };
+            printed.extend(statement);
+            block = &block[len..];
+        }
     }
 
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {

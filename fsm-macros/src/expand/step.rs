@@ -105,6 +105,12 @@ impl Expander<'_> {
                 self.run.cells.lanes[__lane] = __state;
                 self.run.stamp(__clock);
             }
+
+            #inline
+            fn __go(&mut self, __transition: ::core::primitive::u32, __state: #state) {
+                self.__take(__transition);
+                self.__enter(0, __state, 0);
+            }
         }
     }
 

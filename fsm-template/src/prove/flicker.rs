@@ -149,7 +149,7 @@ fn next_moves(graph: &Graph, step: usize) -> impl Iterator<Item = usize> + use<>
 fn report(prover: &Prover<'_>, pair: Pair, trace: Trace) -> Diagnostic {
     let [there, back] = pair.map(|it| prover.template.transition(it));
     let states = prover.listing(&[there.source, back.source]);
-    let message = format!("{states} swap on every tick while nothing changes,");
+    let message = format!("{states} swap on every tick while no condition changes,");
     let problem = traced(Rule::Flicker, &there.trigger_span, &message, trace);
     let help = "make the way back need the opposite, or give it a minimum stay with `after`";
     problem.with_related(&back.trigger_span, "this leads back").with_help(help)

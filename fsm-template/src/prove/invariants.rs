@@ -192,7 +192,8 @@ impl<'a> Invariant<'a> {
         }
         (!self.is_settled).then(|| {
             let message = format!("whether this can hold was not decided in {steps} steps");
-            let help = "try `fsm check --budget` with more, and `allow` this rule if that passes";
+            let help = "try a larger budget, with `fsm check --budget` or `validate_within`, and \
+                `allow` this rule if that passes";
             Diagnostic::new(Rule::Unproven, self.span, message).with_help(help)
         })
     }
