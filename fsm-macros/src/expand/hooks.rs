@@ -168,7 +168,7 @@ impl Expander<'_> {
             (generated_at(function.span()), &function.tokens, &bound.argument);
         let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
         let borrow = if hook.kind == HookKind::Predicate { quote!(&) } else { quote!(&mut) };
-        let mut prelude = quote!(let #cx = #borrow self.run.cx(#clock, ()););
+        let mut prelude = quote!(let #cx = #borrow self.__cx(#clock););
         let body = if let Some(closure) = &function.closure {
             // A `let` of its own keeps the argument's temporary alive.
             let held = Ident::new("__argument", Span::mixed_site());
@@ -227,7 +227,11 @@ impl Expander<'_> {
         let (clock, scope, tokens) = (&site.clock, self.scope(site.scope), &expression.tokens);
         let cx = Ident::new("__cx", Span::mixed_site().located_at(expression.span()));
         let borrow = if site.is_mutable { quote!(&mut) } else { quote!(&) };
-        let prelude = quote!(let #cx = #borrow self.run.cx(#clock, #scope););
+        let argument = match scope {
+            Some(scope) => quote!(self.run.cx(#clock, #scope)),
+            None => quote!(self.__cx(#clock)),
+        };
+        let prelude = quote!(let #cx = #borrow #argument;);
         let Some(closure) = &expression.closure else {
             return Some((
                 prelude,

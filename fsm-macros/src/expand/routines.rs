@@ -24,6 +24,14 @@ pub(super) struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    /// The body of a method. It looks up the signal once, which is quicker to check than doing so
+    /// in each state. Nothing that could change the machine comes before the match on it.
+    pub(super) fn routine(&self, block: &[Op]) -> TokenStream {
+        let signal = matches_signal(block).then(|| quote!(let __signal = self.run.signal();));
+        let block = self.block(block);
+        quote!(#signal #block)
+    }
+
     /// The commonest runs of operations become one call, which is quicker to check than several.
     pub(super) fn block(&self, mut block: &[Op]) -> TokenStream {
         let mut printed = TokenStream::new();
@@ -159,7 +167,7 @@ impl Printer<'_> {
         let signals = arms.iter().map(|&(signal, _)| self.expander.signal_variant(signal));
         let (blocks, otherwise) =
             (arms.iter().map(|(_, block)| self.block(block)), self.block(otherwise));
-        quote!(match *self.__signal() { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
+        quote!(match *__signal { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
     }
 
     /// What to match on, and a pattern for each range of states. Rust has no ranges of variants, so
@@ -291,6 +299,13 @@ impl Printer<'_> {
                 &self.cell(CellKind::Word, word),
             ),
         }
+    }
+}
+
+fn matches_signal(block: &[Op]) -> bool {
+    match block.first() {
+        Some(Op::Switch { arms, .. }) => arms.iter().any(|(_, arm)| matches_signal(arm)),
+        first => matches!(first, Some(Op::OnSignal(..))),
     }
 }
 

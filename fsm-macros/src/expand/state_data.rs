@@ -78,13 +78,12 @@ impl Expander<'_> {
         quote!(struct #name<#(#types),*> { #(#fields: #types),* })
     }
 
-    /// The value of `cx.fsm.state` for a hook on `state`.
-    pub(super) fn scope(&self, state: StateId) -> TokenStream {
+    /// The value of `cx.fsm.state` for a hook on `state`, unless it is `()`.
+    pub(super) fn scope(&self, state: StateId) -> Option<TokenStream> {
         let owners = self.owners(state);
-        let Some(&innermost) = owners.first() else { return quote!(()) };
         let (name, fields) =
-            (scope_name(innermost), owners.iter().map(|&state| self.data_field(state)));
-        quote!(#name { #(#fields: __fsm::alive(self.data.#fields.as_mut())),* })
+            (scope_name(*owners.first()?), owners.iter().map(|&state| self.data_field(state)));
+        Some(quote!(#name { #(#fields: __fsm::alive(self.data.#fields.as_mut())),* }))
     }
 
     pub(super) fn fit_data(&self) -> Option<TokenStream> {

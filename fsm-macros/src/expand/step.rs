@@ -31,7 +31,7 @@ impl Expander<'_> {
         let printer =
             Printer { expander: self, cells: quote!(self.run.cells), is_predictable: true };
         let shared = routines.shared.iter().enumerate().map(|(index, block)| {
-            let (name, block) = (routine_name(index), printer.block(block));
+            let (name, block) = (routine_name(index), printer.routine(block));
             quote!(#[inline] fn #name(&mut self) { #block })
         });
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
@@ -88,11 +88,13 @@ impl Expander<'_> {
 
     /// The commonest operations. Calls to these are quicker to check than calls to generic methods.
     fn shorthands(&self) -> TokenStream {
-        let (state, signal, inline) = (&self.state, &self.signal, self.inline());
+        let (runtime, machine, state, inline) =
+            (self.runtime, &self.machine, &self.state, self.inline());
+        let context = &self.analysis.header.context.named;
         quote! {
             #inline
-            fn __signal(&self) -> &#signal {
-                self.run.signal()
+            fn __cx(&mut self, __clock: ::core::primitive::u32) -> #runtime::Cx<'_, #machine, #context> {
+                self.run.cx(__clock, ())
             }
 
             #inline
@@ -128,7 +130,7 @@ impl Expander<'_> {
             let name = format_ident!("{name}");
             (!body.is_empty()).then(|| quote!(#inline fn #name(&mut self, #parameters) { #body }))
         };
-        let plain = |name, block: &[Op]| entry(name, quote!(), printer.block(block));
+        let plain = |name, block: &[Op]| entry(name, quote!(), printer.routine(block));
         let entries = [
             plain("on_start", &routines.start),
             plain("on_placed", &routines.placed),
