@@ -119,7 +119,7 @@ impl Contender for ByHand {
 }
 
 fsm! {
-    Brain for () {
+    pub(crate) Brain for () {
         data: Agent,
         initial: Rest,
         endless: true,

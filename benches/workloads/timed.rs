@@ -97,7 +97,7 @@ impl Contender for Compiled {
 macro_rules! timed {
     ($function:ident, $start:ident, $machine:ident, $state:ident, $delays:ident) => {
         fsm! {
-            $machine for () {
+            pub(crate) $machine for () {
                 initial: Blink,
                 endless: true,
                 states: [

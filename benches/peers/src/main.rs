@@ -1,5 +1,7 @@
 //! Measures `fsm` beside hand-written code and other libraries. `benches/compare` runs this.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 mod builds;
 mod measure;
 mod peers;
@@ -105,12 +107,19 @@ fn copying<P: Contender, S: Contender>(
     vec![both[0].max(both[1])]
 }
 
+fn figures() -> impl Iterator<Item = &'static Figure> {
+    #[cfg(feature = "bevy")]
+    return FIGURES.iter().chain(bevy::FIGURES);
+    #[cfg(not(feature = "bevy"))]
+    FIGURES.iter()
+}
+
 fn main() -> ExitCode {
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument == "--json");
-    if let Some(unknown) = names.iter().find(|name| FIGURES.iter().all(|(known, ..)| known != name))
+    if let Some(unknown) = names.iter().find(|name| figures().all(|(known, ..)| known != name))
     {
-        let known: Vec<_> = FIGURES.iter().map(|(name, ..)| *name).collect();
+        let known: Vec<_> = figures().map(|(name, ..)| *name).collect();
         eprintln!(
             "there is no figure `{unknown}`\nusage: benches/compare [--json] [{}]...",
             known.join(" | ")
@@ -126,8 +135,7 @@ fn main() -> ExitCode {
             PEERS.map(|peer| format!("{peer:>10}")).concat()
         );
     }
-    for &(name, goal, measure) in FIGURES
-        .iter()
+    for &(name, goal, measure) in figures()
         .filter(|(name, ..)| names.is_empty() || names.iter().any(|asked| asked == name))
     {
         let values = measure();

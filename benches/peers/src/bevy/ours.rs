@@ -1,0 +1,47 @@
+//! The crowds in `fsm-bevy`.
+
+use bevy_app::{App, Update};
+use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use fsm_bevy::{MachinePlugin, StateMachine, Takes};
+use fsm_runtime::State;
+
+use crate::peers::contender;
+use crate::workloads::polling::{self, Brain, BrainState};
+use crate::workloads::timed::{self, Churner, ChurnerState, Sleeper, SleeperState};
+use crate::workloads::{Contender, digest};
+
+fn crowd<M: Takes<()>>(
+    machines: impl Iterator<Item = StateMachine<M>>,
+    checksum: fn(&StateMachine<M>) -> u64,
+) -> impl Contender {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, MachinePlugin::<M>::default().in_schedule(Update)))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(super::TICK));
+    let entities: Vec<_> = machines.map(|machine| app.world_mut().spawn(machine).id()).collect();
+    contender(app, App::update, move |app| {
+        digest(entities.iter().filter_map(|&entity| app.world().get(entity)).map(checksum))
+    })
+}
+
+pub(super) fn polling(size: u32) -> impl Contender {
+    let machines = polling::crowd(size).map(|(state, agent)| {
+        let brain = Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]).start(&mut ());
+        StateMachine::resume(brain.expect("one state fits"))
+    });
+    crowd(machines, |brain| brain.data().checksum())
+}
+
+macro_rules! timed {
+    ($function:ident, $machine:ident, $state:ident, $delays:ident) => {
+        pub(super) fn $function(size: u32) -> impl Contender {
+            let machines = timed::crowd(size, timed::$delays).map(|(state, elapsed)| {
+                let machine = $machine::start_in(&[($state::ALL[state], elapsed.into())], &mut ());
+                StateMachine::resume(machine.expect("one state fits"))
+            });
+            crowd(machines, |machine| machine.state().index() as u64)
+        }
+    };
+}
+
+timed!(sleepy, Sleeper, SleeperState, SLEEPY);
+timed!(churn, Churner, ChurnerState, CHURN);
