@@ -31,11 +31,19 @@ use crate::settings::Settings;
 pub struct StateMachine<C: Chart> {
     pub(crate) body: C::Body,
     pub(crate) phase: Phase,
+    /// Whether it has started, and the world has been told all that it is owed about that.
+    pub(crate) is_settled: bool,
+    /// It is dropped once it is empty, which it is in most games.
+    pub(crate) notes: Option<Box<Notes>>,
+}
+
+/// What the world has been told of a machine, and what it has not.
+#[derive(Default)]
+pub(crate) struct Notes {
     /// Which of the plugin's mirrors apply, unless they are yet to be told.
     pub(crate) mirrored: Box<[bool]>,
     /// What starting did, until observers are told. Those of a new entity are added after it starts.
-    #[expect(clippy::box_collection, reason = "it is empty for nearly all of a machine's life")]
-    pub(crate) unannounced: Option<Box<Vec<Crossing>>>,
+    pub(crate) unannounced: Option<Vec<Crossing>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +94,7 @@ impl<C: Chart> Owner<C> for GlobalMachine<C> {
 
 impl<C: Chart> StateMachine<C> {
     pub(crate) fn with_body(body: C::Body, phase: Phase) -> Self {
-        Self { body, phase, mirrored: Box::default(), unannounced: None }
+        Self { body, phase, is_settled: false, notes: None }
     }
 
     pub(crate) fn started(&self) -> Option<&Embedded<C::Guest>> {

@@ -55,7 +55,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
                 &entity,
                 crossings,
             );
-            owner.unannounced = Some(Box::new(self.crossings.list.clone()));
+            owner.is_settled = false;
+            owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
             self.fail(entity, outcome.error);
         }
         self.mirror(entity, owner);
@@ -64,18 +65,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
     /// Counts a tick, and tells whether a transition fired in it.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "for most machines this is a comparison")]
-    pub(crate) fn tick(
-        &mut self,
-        entity: Entity,
-        owner: &mut StateMachine<C>,
-        mirrors: usize,
-    ) -> bool {
-        if owner.unannounced.is_some()
-            || owner.mirrored.len() != mirrors
-            || owner.phase != Phase::Started
-        {
-            self.catch_up(entity, owner);
-        }
+    pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+        self.catch_up(entity, owner);
         C::machine_mut(&mut owner.body).is_some_and(Embedded::advance)
             && self.run(entity, owner, Input::Tick)
     }
@@ -97,25 +88,32 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         if owner.phase == Phase::Started {
             self.call(entity, owner, Input::Cancel);
         }
-        self.settings.mirrors.clear(
-            &std::mem::take(&mut owner.mirrored),
-            &mut self.commands,
-            entity,
-        );
+        owner.is_settled = false;
+        if let Some(notes) = owner.notes.take() {
+            self.settings.mirrors.clear(&notes.mirrored, &mut self.commands, entity);
+        }
     }
 
     /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
-    #[cold]
+    #[inline]
     pub(crate) fn catch_up(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if owner.phase != Phase::Started || owner.mirrored.len() != self.settings.mirrors.len() {
-            self.start(entity, owner);
+        if !owner.is_settled {
+            self.settle(entity, owner);
         }
-        if let Some((crossings, machine)) = owner.unannounced.take().zip(owner.started()) {
+    }
+
+    #[cold]
+    fn settle(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        self.start(entity, owner);
+        let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
+        if let Some((crossings, machine)) = crossings.zip(owner.started()) {
             if self.settings.is_observed() {
                 announce::<C>(&mut self.commands, entity, machine, &crossings);
             }
             self.finish(entity, machine);
         }
+        owner.notes.take_if(|notes| notes.mirrored.is_empty());
+        owner.is_settled = owner.phase == Phase::Started;
     }
 
     #[inline(always)]
@@ -132,7 +130,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         let crossings = is_observed.then_some(&mut *self.crossings);
         let Outcome { acted, error } =
             machine.call::<Params<P>, _, _>(input, &mut self.context, &entity, crossings);
-        let is_shown = is_observed || !owner.mirrored.is_empty();
+        let is_shown = is_observed || owner.notes.is_some();
         if acted && is_shown || error.is_some() || !machine.status().is_running() {
             self.tell(entity, owner, is_observed, error);
         }
@@ -157,10 +155,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
     }
 
     pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if let Some(machine) = C::machine(&owner.body) {
+        if let Some(machine) = C::machine(&owner.body).filter(|_| !self.settings.mirrors.is_empty())
+        {
             let is_active = |state: &str| machine.find_active(state).is_some();
             self.settings.mirrors.update(
-                &mut owner.mirrored,
+                &mut owner.notes.get_or_insert_default().mirrored,
                 is_active,
                 (&mut self.commands, entity),
             );

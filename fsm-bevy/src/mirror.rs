@@ -59,9 +59,8 @@ impl Mirrors {
         self.0.insert(last.map_or(self.0.len(), |last| last + 1), mirror);
     }
 
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Makes the changes from what `shown` says was last done, which may be unknown.
@@ -71,9 +70,9 @@ impl Mirrors {
         is_active: impl Fn(&str) -> bool,
         (commands, entity): (&mut Commands<'_, '_>, Entity),
     ) {
-        let is_known = shown.len() == self.len();
+        let is_known = shown.len() == self.0.len();
         if !is_known {
-            *shown = vec![false; self.len()].into();
+            *shown = vec![false; self.0.len()].into();
         }
         let mut rest = &mut **shown;
         for rivals in self.0.chunk_by(|a, b| a.target == b.target) {

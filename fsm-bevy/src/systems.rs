@@ -61,8 +61,7 @@ fn change<C: Chart>(
 }
 
 pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(mut machines: Machines<'_, '_, C, P>) {
-    let mirrors = machines.driver.settings.mirrors.len();
-    machines.each(|driver, entity, machine| driver.tick(entity, machine, mirrors));
+    machines.each(|driver, entity, machine| driver.tick(entity, machine));
 }
 
 pub(crate) fn read_signals<C: Takes<P>, P: SystemParam + 'static>(

@@ -117,8 +117,7 @@ fn figures() -> impl Iterator<Item = &'static Figure> {
 fn main() -> ExitCode {
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument == "--json");
-    if let Some(unknown) = names.iter().find(|name| figures().all(|(known, ..)| known != name))
-    {
+    if let Some(unknown) = names.iter().find(|name| figures().all(|(known, ..)| known != name)) {
         let known: Vec<_> = figures().map(|(name, ..)| *name).collect();
         eprintln!(
             "there is no figure `{unknown}`\nusage: benches/compare [--json] [{}]...",
@@ -135,8 +134,8 @@ fn main() -> ExitCode {
             PEERS.map(|peer| format!("{peer:>10}")).concat()
         );
     }
-    for &(name, goal, measure) in figures()
-        .filter(|(name, ..)| names.is_empty() || names.iter().any(|asked| asked == name))
+    for &(name, goal, measure) in
+        figures().filter(|(name, ..)| names.is_empty() || names.iter().any(|asked| asked == name))
     {
         let values = measure();
         if flags.is_empty() {

@@ -30,13 +30,13 @@ fsm! {
             { name: Calm, initial: Returning,
               transitions: [{ when: |cx| cx.sees_thief(cx.me()), to: Startled }],
               states: [
-                { name: Returning, on_tick: |cx| { let me = cx.me(); cx.walk(me, cx.post(me), 70.0) },
+                { name: Returning, on_tick: |cx| { let me = cx.me(); cx.go_back(me) },
                   transitions: [{ when: |cx| cx.is_at_post(cx.me()), to: Watching }] },
-                { name: Watching, transitions: [{ every: 64, when: { chance: 0.005 }, to: Dozing }] },
+                { name: Watching, transitions: [{ after: { seconds: 1 }, when: { chance: 0.005 }, to: Dozing }] },
                 { name: Dozing, transitions: [{ after: { seconds: 3 }, to: Watching }] },
               ] },
             { name: Startled, transitions: [{ after: { seconds: 0.5 }, to: Chasing }] },
-            { name: Chasing, on_tick: |cx| { let me = cx.me(); cx.walk(me, cx.thief(), 90.0) },
+            { name: Chasing, on_tick: |cx| { let me = cx.me(); cx.chase(me) },
               transitions: [{ after: { seconds: 1.5 }, to: Winded }] },
             { name: Winded, transitions: [{ after: { seconds: 2 }, to: Calm }] },
         ],
@@ -45,7 +45,7 @@ fsm! {
 
 impl Yard<'_, '_> {
     fn thief(&self) -> Vec2 {
-        self.thieves.single().map_or(Vec2::INFINITY, |thief| thief.translation.xy())
+        self.thieves.single().expect("there is one thief").translation.xy()
     }
 
     fn position(&self, guard: Entity) -> Vec2 {
@@ -62,6 +62,14 @@ impl Yard<'_, '_> {
 
     fn is_at_post(&self, guard: Entity) -> bool {
         self.position(guard) == self.post(guard)
+    }
+
+    fn go_back(&mut self, guard: Entity) {
+        self.walk(guard, self.post(guard), 70.0);
+    }
+
+    fn chase(&mut self, guard: Entity) {
+        self.walk(guard, self.thief(), 90.0);
     }
 
     fn walk(&mut self, guard: Entity, goal: Vec2, speed: f32) {

@@ -32,16 +32,16 @@ fn main() {
 
 fn populate(mut commands: Commands) {
     let square = |color| Sprite::from_color(color, Vec2::splat(26.0));
-    let label = |text| (Text2d::new(text), Transform::from_xyz(0.0, 30.0, 1.0));
+    let label = |text, y| (Text2d::new(text), Transform::from_xyz(0.0, y, 1.0));
     commands.spawn(Camera2d);
-    commands.spawn((Thief, square(Color::WHITE), children![label("thief")]));
+    commands.spawn((Thief, square(Color::WHITE), children![label("thief", -30.0)]));
     for x in [-480.0, -160.0, 160.0, 480.0] {
         for y in [-230.0, 0.0, 230.0] {
             let post = Vec2::new(x, y);
             commands.spawn((
                 (Post(post), Transform::from_translation(post.extend(0.0))),
                 StateMachine::<Guard>::default(),
-                (square(Color::BLACK), children![label("")]),
+                (square(Color::BLACK), children![label("", 30.0)]),
             ));
         }
     }

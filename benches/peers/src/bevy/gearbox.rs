@@ -1,6 +1,7 @@
 //! The crowds in `bevy_gearbox`, where each state and each transition is an entity.
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
+#![allow(unexpected_cfgs, reason = "a derive of Bevy's names a target that Rust 1.95 lacks")]
 
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -96,12 +97,12 @@ pub(super) fn timed(size: u32, delays: [u32; 6]) -> impl Contender {
     let mut app = app();
     let spawn = |(first, elapsed)| {
         let world = app.world_mut();
-        let (_, states) = spawn_machine(world, first);
+        let (machine, states) = spawn_machine(world, first);
         let edges: [_; 6] = std::array::from_fn(|index| {
             let ends = (Source(states[index]), Target(states[(index + 1) % 6]));
             world.spawn((ends, AlwaysEdge, Delay::new(TICK * delays[index]))).id()
         });
-        (states, edges[first], elapsed)
+        (machine, edges[first], elapsed)
     };
     let machines: Vec<_> = timed::crowd(size, delays).map(spawn).collect();
     app.update();
@@ -109,9 +110,18 @@ pub(super) fn timed(size: u32, delays: [u32; 6]) -> impl Contender {
         let mut timer = app.world_mut().get_mut::<EdgeTimer>(edge).expect("its state is active");
         timer.0.set_elapsed(TICK * elapsed);
     }
+    let machines: Vec<_> = machines.iter().map(|&(machine, ..)| machine).collect();
     contender(app, App::update, move |app| {
-        let is_active = |&state: &Entity| app.world().entity(state).contains::<Active>();
-        let states = machines.iter().filter_map(|(states, ..)| states.iter().position(is_active));
-        digest(states.map(|state| state as u64))
+        let world = app.world();
+        let states = machines.iter().filter_map(|&it| world.get::<Substates>(it)).flatten();
+        let active = states.map(|&it| world.entity(it)).filter(EntityRef::contains::<Active>);
+        digest(active.filter_map(|state| Some(state.get::<Index>()?.0 as u64)))
     })
+}
+
+/// The same app, with entities that have nothing.
+pub(super) fn bare(size: u32) -> impl Contender {
+    let mut app = app();
+    let entities: Vec<_> = (0..size).map(|_| app.world_mut().spawn_empty().id()).collect();
+    contender(app, App::update, move |_| entities.len() as u64)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::Figure;
 use crate::measure::{bytes_per_machine, ratios};
+use crate::workloads::Contender;
 use crate::workloads::timed::{CHURN, SLEEPY};
 
 const CROWD: u32 = 10_000;
@@ -24,12 +25,24 @@ pub(crate) const FIGURES: &[Figure] = &[
         ratios(1, &mut [&mut gearbox::timed(CROWD, CHURN), &mut ours::churn(CROWD)])
     }),
     ("bevy-bytes", 0.033, || {
-        let polling = added(ours::polling) / added(gearbox::polling);
-        vec![polling.max(added(ours::sleepy) / added(|size| gearbox::timed(size, SLEEPY)))]
+        let ours = [heap(ours::polling), heap(ours::sleepy), heap(ours::churn)];
+        let theirs = [
+            heap(gearbox::polling),
+            heap(|size| gearbox::timed(size, SLEEPY)),
+            heap(|size| gearbox::timed(size, CHURN)),
+        ];
+        let (our_entity, their_entity) = (heap(ours::bare), heap(gearbox::bare));
+        eprintln!(
+            "bytes for each entity: {ours:.0?} over {our_entity:.0}, and {theirs:.0?} over {their_entity:.0}"
+        );
+        let added = ours
+            .into_iter()
+            .zip(theirs)
+            .map(|(ours, theirs)| (ours - our_entity) / (theirs - their_entity));
+        vec![added.fold(0.0, f64::max)]
     }),
 ];
 
-/// The heap that each machine adds to an app that has none.
-fn added<C: crate::workloads::Contender>(create: fn(u32) -> C) -> f64 {
-    bytes_per_machine(CROWD, 5, create) - bytes_per_machine(1, 5, create) / f64::from(CROWD)
+fn heap<C: Contender>(create: fn(u32) -> C) -> f64 {
+    bytes_per_machine(CROWD, 5, create)
 }

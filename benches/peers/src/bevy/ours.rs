@@ -10,13 +10,18 @@ use crate::workloads::polling::{self, Brain, BrainState};
 use crate::workloads::timed::{self, Churner, ChurnerState, Sleeper, SleeperState};
 use crate::workloads::{Contender, digest};
 
+fn app<M: Takes<()>>() -> App {
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, MachinePlugin::<M>::default().in_schedule(Update)))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(super::TICK));
+    app
+}
+
 fn crowd<M: Takes<()>>(
     machines: impl Iterator<Item = StateMachine<M>>,
     checksum: fn(&StateMachine<M>) -> u64,
 ) -> impl Contender {
-    let mut app = App::new();
-    app.add_plugins((TimePlugin, MachinePlugin::<M>::default().in_schedule(Update)))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(super::TICK));
+    let mut app = app::<M>();
     let entities: Vec<_> = machines.map(|machine| app.world_mut().spawn(machine).id()).collect();
     contender(app, App::update, move |app| {
         digest(entities.iter().filter_map(|&entity| app.world().get(entity)).map(checksum))
@@ -45,3 +50,10 @@ macro_rules! timed {
 
 timed!(sleepy, Sleeper, SleeperState, SLEEPY);
 timed!(churn, Churner, ChurnerState, CHURN);
+
+/// The same app, with entities that have nothing.
+pub(super) fn bare(size: u32) -> impl Contender {
+    let mut app = app::<Sleeper>();
+    let entities: Vec<_> = (0..size).map(|_| app.world_mut().spawn_empty().id()).collect();
+    contender(app, App::update, move |_| entities.len() as u64)
+}

@@ -22,6 +22,10 @@ impl<T, R: Fn(&mut T), C: Fn(&T) -> u64> Contender for Closures<T, R, C> {
     }
 }
 
-pub(crate) fn contender<T>(state: T, round: impl Fn(&mut T), checksum: impl Fn(&T) -> u64) -> impl Contender {
+pub(crate) fn contender<T>(
+    state: T,
+    round: impl Fn(&mut T),
+    checksum: impl Fn(&T) -> u64,
+) -> impl Contender {
     Closures(state, round, checksum)
 }
