@@ -10,6 +10,7 @@ use fsm_runtime::HookError;
 use fsm_runtime::embedded::{Crossing, Crossings, Embedded, Guided};
 
 use crate::component::Phase;
+use crate::mirror::Change;
 use crate::settings::Settings;
 use crate::{Chart, Entered, Exited, Failed, Finished, Params, StateMachine};
 
@@ -34,7 +35,7 @@ impl<P: SystemParam + 'static, C: Chart<Guest: Guided<Params<P>, Entity, C::Sign
 #[derive(SystemParam)]
 pub(crate) struct Driver<'w, 's, C: Chart, P: SystemParam + 'static> {
     context: StaticSystemParam<'w, 's, P>,
-    pub(crate) commands: Commands<'w, 's>,
+    commands: Commands<'w, 's>,
     pub(crate) settings: Res<'w, Settings<C>>,
     crossings: Local<'s, Crossings>,
 }
@@ -90,7 +91,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         }
         owner.is_settled = false;
         if let Some(notes) = owner.notes.take() {
-            self.settings.mirrors.clear(&notes.mirrored, &mut self.commands, entity);
+            let post = poster(&self.settings, &mut self.commands, entity);
+            self.settings.mirrors.clear(&notes.mirrored, post);
         }
     }
 
@@ -108,7 +110,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(owner.started()) {
             if self.settings.is_observed() {
-                announce::<C>(&mut self.commands, entity, machine, &crossings);
+                announce(&self.settings, &mut self.commands, entity, machine, &crossings);
             }
             self.finish(entity, machine);
         }
@@ -148,7 +150,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         self.mirror(entity, owner);
         let Some(machine) = owner.started() else { return };
         if is_observed {
-            announce::<C>(&mut self.commands, entity, machine, &self.crossings.list);
+            announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
         }
         self.fail(entity, error);
         self.finish(entity, machine);
@@ -161,15 +163,19 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
             self.settings.mirrors.update(
                 &mut owner.notes.get_or_insert_default().mirrored,
                 is_active,
-                (&mut self.commands, entity),
+                poster(&self.settings, &mut self.commands, entity),
             );
         }
+    }
+
+    pub(crate) fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.settings.outbox.trigger(&mut self.commands, event);
     }
 
     fn fail(&mut self, entity: Entity, error: Option<HookError>) {
         if let Some(error) = error {
             log::error!("`{}` of {entity}: {error}", type_name::<C>());
-            self.commands.trigger(Failed::<C> { entity, error, chart: PhantomData });
+            self.trigger(Failed::<C> { entity, error, chart: PhantomData });
         }
     }
 
@@ -181,12 +187,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         }
         if !status.is_running() {
             let state = C::state(machine, machine.look(|view| view.first_leaf(StateId::ROOT)));
-            self.commands.trigger(Finished::<C> { entity, status, state });
+            self.trigger(Finished::<C> { entity, status, state });
         }
     }
 }
 
+fn poster<C: Chart>(
+    Settings { outbox, .. }: &Settings<C>,
+    commands: &mut Commands<'_, '_>,
+    entity: Entity,
+) -> impl FnMut(&Change) {
+    move |change| {
+        let change = Change::clone(change);
+        outbox.post(commands, move |world| change(world, entity));
+    }
+}
+
 fn announce<C: Chart>(
+    Settings { outbox, .. }: &Settings<C>,
     commands: &mut Commands<'_, '_>,
     entity: Entity,
     machine: &Embedded<C::Guest>,
@@ -195,10 +213,10 @@ fn announce<C: Chart>(
     for &crossing in crossings {
         match crossing {
             Crossing::Exit(id) => {
-                commands.trigger(Exited::<C> { entity, state: C::state(machine, id) });
+                outbox.trigger(commands, Exited::<C> { entity, state: C::state(machine, id) });
             }
             Crossing::Entry(id) => {
-                commands.trigger(Entered::<C> { entity, state: C::state(machine, id) });
+                outbox.trigger(commands, Entered::<C> { entity, state: C::state(machine, id) });
             }
         }
     }

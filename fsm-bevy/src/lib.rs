@@ -10,6 +10,7 @@ mod events;
 #[cfg(feature = "asset")]
 mod loaded;
 mod mirror;
+mod outbox;
 mod plugin;
 #[cfg(feature = "reflect")]
 mod reflect;

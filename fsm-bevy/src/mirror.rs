@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-type Change = Arc<dyn Fn(&mut Commands<'_, '_>, Entity) + Send + Sync>;
+pub(crate) type Change = Arc<dyn Fn(&mut World, Entity) + Send + Sync>;
 
 /// Something that holds while a state is active, or while it is not.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub(crate) struct Mirror {
     /// What it writes. Of the mirrors with one target, the last that applies wins.
     target: TypeId,
     show: Change,
-    hide: fn(&mut Commands<'_, '_>, Entity),
+    hide: Change,
 }
 
 impl Mirror {
@@ -24,28 +24,24 @@ impl Mirror {
             state: state.to_owned(),
             while_active,
             target: TypeId::of::<B>(),
-            show: Arc::new(move |commands, entity| {
-                _ = commands.entity(entity).try_insert(bundle.clone());
+            show: Arc::new(move |world, entity| {
+                _ = world.get_entity_mut(entity).map(|mut it| _ = it.insert(bundle.clone()));
             }),
-            hide: |commands, entity| _ = commands.entity(entity).try_remove::<B>(),
+            hide: Arc::new(|world, entity| {
+                _ = world.get_entity_mut(entity).map(|mut it| _ = it.remove::<B>());
+            }),
         }
     }
 
     #[cfg(feature = "state")]
     pub(crate) fn state<S: bevy_state::state::FreelyMutableState>(state: &str, next: S) -> Self {
-        let show = move |commands: &mut Commands<'_, '_>, _| {
-            let next = next.clone();
-            commands.queue(move |world: &mut World| {
-                match world.get_resource_mut::<bevy_state::state::NextState<S>>() {
-                    Some(mut pending) => (*pending).set_if_different(next),
-                    None => {
-                        log::error!("a machine cannot drive {next:?}: call `init_state` for it");
-                    }
-                }
-            });
+        use bevy_state::state::NextState;
+        let show = move |world: &mut World, _| match world.get_resource_mut::<NextState<S>>() {
+            Some(mut pending) => (*pending).set_if_different(next.clone()),
+            None => log::error!("a machine cannot drive {next:?}: call `init_state` for it"),
         };
         let (state, target) = (state.to_owned(), TypeId::of::<S>());
-        Self { state, while_active: true, target, show: Arc::new(show), hide: |_, _| () }
+        Self { state, while_active: true, target, show: Arc::new(show), hide: Arc::new(|_, _| ()) }
     }
 }
 
@@ -68,7 +64,7 @@ impl Mirrors {
         &self,
         shown: &mut Box<[bool]>,
         is_active: impl Fn(&str) -> bool,
-        (commands, entity): (&mut Commands<'_, '_>, Entity),
+        mut make: impl FnMut(&Change),
     ) {
         let is_known = shown.len() == self.0.len();
         if !is_known {
@@ -83,17 +79,14 @@ impl Mirrors {
                 continue;
             }
             shown.iter_mut().enumerate().for_each(|(place, it)| *it = Some(place) == winner);
-            match winner {
-                Some(winner) => (rivals[winner].show)(commands, entity),
-                None => (rivals[0].hide)(commands, entity),
-            }
+            make(winner.map_or(&rivals[0].hide, |winner| &rivals[winner].show));
         }
     }
 
     /// Undoes all that is shown, for a machine that is being removed.
-    pub(crate) fn clear(&self, shown: &[bool], commands: &mut Commands<'_, '_>, entity: Entity) {
+    pub(crate) fn clear(&self, shown: &[bool], mut make: impl FnMut(&Change)) {
         for (mirror, _) in self.0.iter().zip(shown).filter(|(_, is_shown)| **is_shown) {
-            (mirror.hide)(commands, entity);
+            make(&mirror.hide);
         }
     }
 }

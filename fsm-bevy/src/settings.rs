@@ -8,12 +8,14 @@ use bevy_time::{Fixed, Time};
 use fsm_runtime::__private::mix;
 
 use crate::mirror::Mirrors;
+use crate::outbox::Outbox;
 use crate::{Chart, Entered, Exited};
 
 /// Its atomics let systems that only read the world keep it up to date.
 #[derive(Resource)]
 pub(crate) struct Settings<C: Chart> {
     pub(crate) mirrors: Mirrors,
+    pub(crate) outbox: Outbox,
     /// Whether its machines tick at the rate of `Time<Fixed>`.
     is_fixed: bool,
     seed: u64,
@@ -24,8 +26,8 @@ pub(crate) struct Settings<C: Chart> {
 
 impl<C: Chart> Settings<C> {
     pub(crate) fn new(mirrors: Mirrors, is_fixed: bool, seed: u64) -> Self {
-        let (seeded, is_observed, chart) = Default::default();
-        Self { mirrors, is_fixed, seed, seeded, is_observed, chart }
+        let (outbox, seeded, is_observed, chart) = Default::default();
+        Self { mirrors, outbox, is_fixed, seed, seeded, is_observed, chart }
     }
 
     pub(crate) fn next_seed(&self) -> u64 {

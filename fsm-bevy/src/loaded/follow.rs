@@ -194,10 +194,10 @@ fn carry_over<V: Vocabulary>(
     driver.mirror(entity, owner);
     if driver.settings.is_observed() {
         for state in before.iter().rev().filter(|state| !after.contains(state)).cloned() {
-            driver.commands.trigger(Exited::<Loaded<V>> { entity, state });
+            driver.trigger(Exited::<Loaded<V>> { entity, state });
         }
         for state in after.into_iter().filter(|state| !before.contains(state)) {
-            driver.commands.trigger(Entered::<Loaded<V>> { entity, state });
+            driver.trigger(Entered::<Loaded<V>> { entity, state });
         }
     }
     driver.call(entity, owner, Input::Placed(&entered));

@@ -4,4 +4,5 @@ mod assets;
 mod events;
 mod game;
 mod life;
+mod order;
 mod scenes;
