@@ -41,6 +41,14 @@ pub(crate) struct Driver<'w, 's, C: Chart, P: SystemParam + 'static> {
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
+    /// Takes on a machine that has been inserted, which may have run on another entity.
+    pub(crate) fn adopt(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if let Some(notes) = &mut owner.notes {
+            notes.mirrored = Box::default();
+        }
+        self.start(entity, owner);
+    }
+
     /// Starts a machine, unless it has started or its template is still loading.
     pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
         let Some(machine) = C::machine_mut(&mut owner.body) else { return };
@@ -90,7 +98,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
             self.call(entity, owner, Input::Cancel);
         }
         owner.is_settled = false;
-        if let Some(notes) = owner.notes.take() {
+        let notes = owner.notes.take().unwrap_or_default();
+        if C::machine(&owner.body).is_some() {
             let post = poster(&self.settings, &mut self.commands, entity);
             self.settings.mirrors.clear(&notes.mirrored, post);
         }

@@ -83,10 +83,12 @@ impl Mirrors {
         }
     }
 
-    /// Undoes all that is shown, for a machine that is being removed.
+    /// Undoes all that may be shown, for a machine that is being removed.
     pub(crate) fn clear(&self, shown: &[bool], mut make: impl FnMut(&Change)) {
-        for (mirror, _) in self.0.iter().zip(shown).filter(|(_, is_shown)| **is_shown) {
-            make(&mirror.hide);
+        for (place, mirror) in self.0.iter().enumerate() {
+            if shown.get(place) != Some(&false) {
+                make(&mirror.hide);
+            }
         }
     }
 }

@@ -93,7 +93,7 @@ pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     mut driver: Driver<'_, '_, C, P>,
 ) {
     if let Ok(mut owner) = owners.get_mut(insert.entity) {
-        driver.start(insert.entity, owner.machine());
+        driver.adopt(insert.entity, owner.machine());
     }
 }
 

@@ -110,6 +110,50 @@ fn a_clone_carries_on_without_hooks() {
 }
 
 #[test]
+fn a_cloned_entity_has_a_reflected_machine() {
+    let mut game = Game::new();
+    let original = game.spawn(worker());
+    game.tick(7);
+    let clone = game.world().entity_mut(original).clone_and_spawn();
+    game.tick(1);
+    assert_eq!(game.machine::<Worker>(clone).next_deadline(), Some(44));
+}
+
+/// Writes a new machine over an entity's, without an insertion, and returns the old one.
+fn overwrite(game: &mut Game, entity: Entity) -> StateMachine<Worker> {
+    std::mem::take(&mut *game.world().get_mut(entity).unwrap())
+}
+
+#[test]
+fn a_machine_written_over_another_starts_at_the_next_tick() {
+    let mut game = Game::new();
+    let entity = game.spawn(worker());
+    game.emit(entity, WorkerSignal::Rest);
+    overwrite(&mut game, entity);
+    game.tick(1);
+    assert_eq!((game.heard(), game.is_busy(entity)), ("working working".into(), true));
+}
+
+#[test]
+fn state_components_go_with_a_machine_that_was_just_written_over() {
+    let mut game = Game::new();
+    let entity = game.spawn(worker());
+    overwrite(&mut game, entity);
+    game.world().entity_mut(entity).remove::<StateMachine<Worker>>();
+    assert!(!game.is_busy(entity));
+}
+
+#[test]
+fn state_components_follow_a_machine_to_another_entity() {
+    let mut game = Game::new();
+    let first = game.spawn(worker());
+    game.tick(1);
+    let machine = overwrite(&mut game, first);
+    let second = game.spawn(machine);
+    assert_eq!((game.heard(), game.is_busy(second)), ("working".into(), true));
+}
+
+#[test]
 fn each_machine_has_a_seed_of_its_own_and_keeps_time_as_one_alone_does() {
     fsm! {
         Coin for () {
