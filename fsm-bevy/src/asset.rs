@@ -2,7 +2,7 @@
 
 use bevy_app::{App, Plugin};
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetApp, AssetLoader, AsyncReadExt, LoadContext};
+use bevy_asset::{Asset, AssetApp, AssetLoader, AssetServer, AsyncReadExt, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use fsm_runtime::template::files::{self, Functions};
@@ -11,7 +11,8 @@ use fsm_runtime::template::{Diagnostic, MAX_INPUT_BYTES, Value};
 /// A template, from a file of any format or from a [`Value`].
 ///
 /// A file that holds several, such as a zipped datapack, has each under its address as a label:
-/// `"castle.zip#castle:ai guard"`.
+/// `"castle.fsm.zip#castle:ai guard"`. With a label Bevy picks the loader by extension alone, so
+/// the name must end in `.snbt` or `.mcfunction`, or have `.fsm` before its extension.
 #[derive(Asset, TypePath, Clone, Debug)]
 pub struct MachineTemplate {
     /// The error says that there are several, or none.
@@ -55,7 +56,8 @@ impl AssetLoader for Loader {
         Ok(template(contents.template(None)))
     }
 
-    /// Other extensions work wherever Bevy knows the type of asset that is asked for.
+    /// Other extensions work wherever Bevy knows the type of asset that is asked for, and there is no
+    /// label.
     fn extensions(&self) -> &[&str] {
         &["snbt", "mcfunction", "fsm.nbt", "fsm.dat", "fsm.json", "fsm.csv", "fsm.tsv", "fsm.zip"]
     }
@@ -66,6 +68,10 @@ pub(crate) struct TemplatePlugin;
 
 impl Plugin for TemplatePlugin {
     fn build(&self, app: &mut App) {
+        assert!(
+            app.world().contains_resource::<AssetServer>(),
+            "add `LoadedPlugin` after Bevy's `AssetPlugin`, which is one of the `DefaultPlugins`"
+        );
         app.init_asset::<MachineTemplate>().register_asset_loader(Loader);
     }
 }

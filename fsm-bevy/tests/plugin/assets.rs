@@ -1,5 +1,6 @@
 //! Templates as assets.
 
+use bevy_app::App;
 use bevy_asset::{Assets, Handle};
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::template::{Diagnostics, Value, nbt, snbt};
@@ -42,6 +43,23 @@ fn every_format_loads() {
         let entity = game.load(path);
         assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("idle"), "{path}");
     }
+}
+
+/// The pack's one function writes two templates, each with one state of the same name.
+#[test]
+fn a_zipped_datapack_loads_by_label() {
+    let mut game = Game::new();
+    game.write("town.fsm.zip", include_bytes!("town.fsm.zip"));
+    for name in ["baker", "smith"] {
+        let entity = game.load(&format!("town.fsm.zip#town:fsm {name}"));
+        assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some(name));
+    }
+}
+
+#[test]
+#[should_panic = "add `LoadedPlugin` after Bevy's `AssetPlugin`"]
+fn the_plugin_says_that_it_needs_assets() {
+    App::new().add_plugins(LoadedPlugin::<Chores>::default());
 }
 
 #[test]
