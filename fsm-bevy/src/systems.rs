@@ -60,6 +60,7 @@ fn change<C: Chart>(
     }
 }
 
+#[expect(clippy::redundant_closure_for_method_calls, reason = "a path names one lifetime")]
 pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(mut machines: Machines<'_, '_, C, P>) {
     machines.each(|driver, entity, machine| driver.tick(entity, machine));
 }
