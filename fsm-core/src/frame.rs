@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::{
-    CellKind, Cells, Chosen, Goal, Queue, Shape, StateId, Status, Trail, TransitionId, View,
+    CellKind, Cells, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId, Status, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -27,8 +27,17 @@ impl fmt::Debug for Taken<'_> {
     }
 }
 
-/// Who is told of each transition, if anyone.
-pub type Observer<'a> = Option<&'a mut dyn FnMut(Taken<'_>)>;
+/// What an observer is told.
+#[derive(Clone, Copy, Debug)]
+pub enum Seen<'a> {
+    /// A transition is about to fire.
+    Taken(Taken<'a>),
+    /// A node of a behavior has begun or ceased to run.
+    Node(NodeId, NodeChange),
+}
+
+/// Who is told of each of those, if anyone.
+pub type Observer<'a> = Option<&'a mut dyn FnMut(Seen<'_>)>;
 
 /// What the owner wants to know of a call.
 #[derive(Default)]
@@ -75,6 +84,8 @@ pub struct Frame<'a, S, B, M> {
     pub marks: M,
     /// Whether any transition has fired.
     pub fired: bool,
+    /// What the node that was last ticked has said.
+    pub progress: Progress,
     pub(crate) is_joint: bool,
     pub(crate) last: Option<TransitionId>,
     pub(crate) witnesses: Witnesses<'a>,
@@ -101,6 +112,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             chosen,
             marks,
             fired: false,
+            progress: Progress::Running,
             is_joint: false,
             last,
             witnesses,
@@ -124,11 +136,29 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             report(*observer, View { shape, cells, now: self.now }, transition, self.is_joint);
         }
     }
+
+    /// Tells whether a node that has just been ticked is running, given whether it was.
+    #[inline]
+    pub fn track(&mut self, node: NodeId, was_running: bool) -> bool {
+        let is_running = self.progress == Progress::Running;
+        if self.witnesses.observer.is_some() && is_running != was_running {
+            self.tell(node, self.progress.into());
+        }
+        is_running
+    }
+
+    /// Tells the observer of a node.
+    #[inline]
+    pub fn tell(&mut self, node: NodeId, change: NodeChange) {
+        if let Some(observer) = &mut self.witnesses.observer {
+            observer(Seen::Node(node, change));
+        }
+    }
 }
 
 #[cold]
 fn report<C: Cells>(
-    observer: &mut dyn FnMut(Taken<'_>),
+    observer: &mut dyn FnMut(Seen<'_>),
     view: View<'_, C>,
     transition: TransitionId,
     is_joint: bool,
@@ -139,13 +169,13 @@ fn report<C: Cells>(
         Goal::State(target) => Some(target),
         Goal::Paused(memo) => Some(view.first_leaf(view.cells.state(CellKind::Memo, memo))),
     };
-    observer(Taken {
+    observer(Seen::Taken(Taken {
         transition,
         from: view.first_leaf(edge.source),
         to,
         is_joint,
         cells: view.cells,
-    });
+    }));
 }
 
 impl<S, B, M> fmt::Debug for Frame<'_, S, B, M> {

@@ -9,6 +9,7 @@
 
 #![no_std]
 
+mod behavior;
 mod cells;
 mod chosen;
 mod clock;
@@ -24,16 +25,19 @@ mod trail;
 mod view;
 mod wake;
 
+pub use behavior::{
+    Curve, Deed, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, Progress, Response, TreeNode,
+};
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};
-pub use frame::{Frame, Observer, Taken, Witnesses};
+pub use frame::{Frame, Observer, Seen, Taken, Witnesses};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};
 pub use queue::{Event, QUEUE_CAPACITY, Queue};
-pub use random::{chance_threshold, draw, mix};
+pub use random::{chance_threshold, draw, mix, roll};
 pub use shape::{
-    Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
+    Cause, Edge, Extra, Goal, Node, NodeId, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
 };
 pub use status::{Fault, STEP_LIMIT, Status};
 pub use table::Row;

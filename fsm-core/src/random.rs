@@ -17,8 +17,14 @@ pub const fn mix(seed: u64, counter: u64) -> u64 {
 /// `state` starts as the seed. The nth draw is the top 53 bits of `mix(seed, n)`.
 #[inline]
 pub const fn draw(state: &mut u64, threshold: u64) -> bool {
+    roll(state) < threshold
+}
+
+/// Makes a machine's next draw, which is below 2^53.
+#[inline]
+pub const fn roll(state: &mut u64) -> u64 {
     *state = state.wrapping_add(GAMMA);
-    mix(*state, 0) >> 11 < threshold
+    mix(*state, 0) >> 11
 }
 
 /// The threshold for a probability from 0 to 1.

@@ -31,7 +31,9 @@ ids! {
     /// A transition of one template.
     TransitionId,
     /// A signal of one template.
-    SignalId
+    SignalId,
+    /// A node of any of one template's behaviors.
+    NodeId
 }
 
 impl StateId {
@@ -97,6 +99,10 @@ pub enum Cause<S> {
     Condition,
     /// The state completed.
     Done,
+    /// The state's behavior succeeded.
+    Success,
+    /// The state's behavior failed.
+    Failure,
 }
 
 impl<S> Cause<S> {
@@ -107,6 +113,8 @@ impl<S> Cause<S> {
             Self::Delay => Cause::Delay,
             Self::Condition => Cause::Condition,
             Self::Done => Cause::Done,
+            Self::Success => Cause::Success,
+            Self::Failure => Cause::Failure,
         }
     }
 }
@@ -118,6 +126,8 @@ impl<S: core::fmt::Display> core::fmt::Display for Cause<S> {
             Self::Delay => f.write_str("delay"),
             Self::Condition => f.write_str("condition"),
             Self::Done => f.write_str("done"),
+            Self::Success => f.write_str("success"),
+            Self::Failure => f.write_str("failure"),
         }
     }
 }
@@ -214,9 +224,14 @@ pub struct Shape<'a> {
     pub defaults: &'a [StateId],
     /// The cells that only some states need, ordered by owner.
     pub extras: &'a [Extra],
+    /// The nodes of every behavior, by [`NodeId`].
+    pub trees: &'a [crate::TreeNode],
 }
 
 impl<'a> Shape<'a> {
+    /// No tables at all.
+    pub const EMPTY: Self = Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: &[] };
+
     /// The description of a state.
     #[inline]
     #[must_use]

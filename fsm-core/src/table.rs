@@ -53,6 +53,8 @@ impl Edge {
             Cause::Delay => (1, 0),
             Cause::Condition => (2, 0),
             Cause::Done => (3, 0),
+            Cause::Success => (4, 0),
+            Cause::Failure => (5, 0),
         };
         let (goal, place) = match self.goal {
             Goal::Stay => (0, 0),
@@ -76,7 +78,9 @@ impl Edge {
                     0 => Cause::Signal(SignalId((low >> 32) as u32)),
                     1 => Cause::Delay,
                     2 => Cause::Condition,
-                    _ => Cause::Done,
+                    3 => Cause::Done,
+                    4 => Cause::Success,
+                    _ => Cause::Failure,
                 },
                 goal: match (low >> 64) as u32 {
                     0 => Goal::Stay,

@@ -96,13 +96,14 @@ impl Analysis {
 
     /// Whether a mistake may have hidden some states or signals from the reader.
     pub(crate) fn may_lack_names(&self) -> bool {
-        use Rule::{InvalidCondition, InvalidField, Syntax, TooLarge, UnknownKey, UnnamedSignal};
+        use Rule::{InvalidCondition, InvalidField, InvalidNode, Syntax, TooLarge, UnknownKey, UnnamedSignal};
         self.states.is_empty()
             || self.parts.diagnostics.iter().any(|found| {
                 matches!(
                     found.rule,
                     InvalidCondition
                         | InvalidField
+                        | InvalidNode
                         | Syntax
                         | TooLarge
                         | UnknownKey
@@ -144,6 +145,7 @@ impl Analysis {
         problems.extend(self.raised_payloads());
         problems.extend(self.surplus_parameters());
         problems.extend(self.data_problems());
+        problems.extend(self.surplus_results());
         problems
     }
 
@@ -167,6 +169,16 @@ impl Analysis {
             let HookBody::Code(id) = hook.body else { return None };
             let expression = &self.parts.fragments.expressions[id];
             (!self.fits(expression, hook.signal)).then(|| self.too_many(&hook.span, hook.signal))
+        })
+    }
+
+    fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {
+        let (rust, hooks) = (&self.parts.fragments.expressions, &self.template().hooks);
+        let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
+        let bound = self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
+        inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
+            let message = "what takes this task's result has too many parameters";
+            Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
         })
     }
 

@@ -1,4 +1,4 @@
-//! Finding the bound function for each quoted command and predicate.
+//! Finding the bound function for each quoted command, predicate, input and task.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,9 +24,6 @@ pub(crate) fn bind(
     bindings: &Bindings,
     diagnostics: &mut Diagnostics,
 ) -> BoundHooks {
-    if !bindings.is_strict {
-        return BoundHooks::new();
-    }
     let is_complete = !template.states.is_empty() && !diagnostics.prevents_start();
     let mut binder = Binder { bindings, suggester: Suggester::default(), meant: HashSet::new() };
     let mut hooks = BoundHooks::new();
@@ -53,6 +50,8 @@ impl Binder<'_> {
         let HookBody::Text(text) = &hook.body else { return None };
         let (names, noun) = match hook.kind {
             HookKind::Predicate => (&self.bindings.predicates, "predicate"),
+            HookKind::Input => (&self.bindings.inputs, "input"),
+            HookKind::Task => (&self.bindings.tasks, "task"),
             _ => (&self.bindings.commands, "command"),
         };
         let problem = |message| Diagnostic::new(Rule::UnboundCommand, &hook.span, message);
@@ -63,13 +62,15 @@ impl Binder<'_> {
                 call.map_err(|why| problem(format!("the {noun} `{name}` cannot run: {why}"))),
             );
         }
-        if self.bindings.has_host {
+        let suits_a_host = !matches!(hook.kind, HookKind::Input | HookKind::Task);
+        if suits_a_host && (self.bindings.has_host || !self.bindings.is_strict) {
             return None;
         }
         let nearest = names.nearest(text, &mut self.suggester);
         self.meant
             .extend(nearest.and_then(|name| names.find(name)).map(|(_, &binding, _)| binding));
-        let help = format!("bind it under `{noun}s`, or add `others: Host`");
+        let or_host = if suits_a_host { ", or add `others: Host`" } else { "" };
+        let help = format!("bind it under `{noun}s`{or_host}");
         let problem = problem(format!("nothing is bound to the {noun} `{text}`"));
         Some(Err(problem.with_help(help).with_suggestion(nearest)))
     }

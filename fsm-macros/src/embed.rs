@@ -48,7 +48,7 @@ impl Embedder<'_> {
                 Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
             }
             Data::Compound(fields) => {
-                let is_kept = |it: &Field| !["data", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
+                let is_kept = |it: &Field| !["data", "then", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
                 let plain = |field: Field| Field::new(field.key, self.plain(field.value));
                 Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
             }
@@ -67,7 +67,9 @@ impl Embedder<'_> {
         template.hooks.iter().find_map(|hook| {
             let HookBody::Code(id) = hook.body else { return None };
             let role = match hook.kind {
-                HookKind::Action => "action",
+                HookKind::Action | HookKind::Leaf => "action",
+                HookKind::Input => "input",
+                HookKind::Task => "task",
                 HookKind::Predicate | HookKind::Command => "condition",
                 HookKind::Constant | HookKind::Delay => "delay",
             };

@@ -17,6 +17,9 @@ pub(crate) trait Labels {
 
     fn signal_name(&self, signal: SignalId) -> &str;
 
+    #[cfg(feature = "behavior")]
+    fn node_label(&self, node: fsm_core::NodeId) -> &str;
+
     /// O(states).
     #[cfg(feature = "registry")]
     fn find_state(&self, name: &str) -> Option<StateId> {

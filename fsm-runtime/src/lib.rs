@@ -5,10 +5,13 @@
 //! - `Checkpoint` rolls a runtime back, and the `save` module saves, restores and replays it.
 //! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
 //!   the `template` module reads and builds those.
+//! - The `behavior` module adds trees, utility scores, planning and tasks to a state.
 //! - `Coverage` tells which transitions your tests never fired.
 
 #![cfg_attr(not(feature = "registry"), no_std)]
 
+#[cfg(feature = "behavior")]
+pub mod behavior;
 mod caller;
 mod compiled;
 #[cfg(feature = "registry")]
@@ -40,7 +43,7 @@ mod standing;
 #[cfg(feature = "watch")]
 mod watcher;
 
-pub use fsm_core::{Cause, Fault, QUEUE_CAPACITY, STEP_LIMIT, Status};
+pub use fsm_core::{Cause, Fault, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status};
 /// ```
 /// use fsm_runtime::fsm;
 ///
@@ -118,6 +121,8 @@ pub mod template {
 pub mod __private {
     pub use fsm_core::*;
 
+    #[cfg(feature = "behavior")]
+    pub use crate::behavior::private::*;
     pub use crate::caller::Link;
     pub use crate::compiled::{
         ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,

@@ -74,6 +74,8 @@ pub trait Compiled: Machine<Signal: Variant> {
     type Cells: CellsMut;
     type Choices: AsMut<[TransitionId]>;
     type Marks: AsMut<[bool]>;
+    /// Room for futures, or `()`.
+    type Tasks: Default;
 
     const SHAPE: Shape<'static>;
     const CELLS: Self::Cells;
@@ -91,16 +93,18 @@ pub trait Compiled: Machine<Signal: Variant> {
     const TICK_RATE: Option<f64> = None;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
+    /// By node.
+    const NODE_LABELS: &'static [&'static str] = &[];
     /// The template as SNBT, in which Rust is a string of its source.
     const SOURCE: &'static str;
     /// Describes the first piece of Rust in the template.
     const FIRST_RUST: Option<&'static str>;
 
-    fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData>) -> Self;
+    fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>) -> Self;
 
-    fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData>;
+    fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
 
-    fn instance_mut(&mut self) -> &mut Instance<Self::Cells, Self::Data, Self::StateData>;
+    fn instance_mut(&mut self) -> &mut Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
 
     fn first_leaf(&self) -> Self::State;
 

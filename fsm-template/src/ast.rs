@@ -3,8 +3,11 @@
 //! A broken template still has one, with its broken parts marked, so that the rules can find its
 //! other problems and `fsm!` can still declare its types.
 
-use fsm_core::{Node, NodeKind, Shape, SignalId, StateId, TransitionId};
+pub mod behavior;
 
+use fsm_core::{Node, NodeId, NodeKind, Progress, Shape, SignalId, StateId, TransitionId};
+
+use self::behavior::Behaviors;
 use crate::{Rule, Span};
 
 /// A template.
@@ -30,6 +33,8 @@ pub struct Template {
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
     pub never: Vec<(Condition, Span)>,
+    /// Its trees, choices and planners.
+    pub behaviors: Behaviors,
     /// What the graph rules have found, whether or not `allow` silences it.
     pub flagged: Flagged,
 }
@@ -91,6 +96,8 @@ pub struct State {
     pub on_pause: Actions,
     /// Runs when a `pop` resumes it.
     pub on_resume: Actions,
+    /// The root of its behavior.
+    pub behavior: Option<NodeId>,
     /// In `fsm!`, the number of its `data` declaration.
     pub data: Option<usize>,
     /// In `fsm!`, the number of the attributes for its variant.
@@ -98,7 +105,7 @@ pub struct State {
 }
 
 /// A transition.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transition {
     /// The state that it is listed on.
     pub source: StateId,
@@ -118,15 +125,29 @@ pub struct Transition {
     pub trigger_span: Span,
     /// Where its target was written.
     pub target_span: Span,
+    /// Which option it is, if it was written with `choose`.
+    pub alternative: Option<Alternative>,
+}
+
+/// An option of a `choose`. Each is a transition of its own, and they follow each other. The first
+/// is tried for all of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Alternative {
+    /// An index into [`Behaviors::choices`].
+    pub choice: usize,
+    /// Its place among the options.
+    pub place: usize,
 }
 
 /// What makes a transition fire.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Trigger {
     /// A signal.
     Signal(SignalId),
     /// Its state completes.
     Done,
+    /// Its state's behavior ends in this way.
+    Outcome(Progress),
     /// Any tick.
     Tick,
     /// A delay from the entry.
@@ -151,7 +172,7 @@ pub enum Delay {
 }
 
 /// What a transition does to the active states.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// Nothing.
     Stay,
@@ -171,7 +192,7 @@ pub enum Effect {
 }
 
 /// A condition.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Condition {
     /// A predicate, a command or Rust code.
     Hook(HookId),
@@ -185,12 +206,14 @@ pub enum Condition {
     In(StateId),
     /// A random draw passes, with this probability.
     Chance(f64),
+    /// This option is picked.
+    Chosen(Alternative),
     /// An error was reported.
     Broken,
 }
 
 /// The value of a hook key or of `action`, with nested lists flattened.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Actions {
     /// What to do, in order.
     pub list: Vec<Action>,
@@ -199,7 +222,7 @@ pub struct Actions {
 }
 
 /// One thing to do.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Action {
     /// Run a command or Rust code.
     Run(HookId),
@@ -226,6 +249,8 @@ pub struct Hook {
     pub signal: Option<SignalId>,
     /// Whether it is a delay that gives seconds.
     pub in_seconds: bool,
+    /// For a task in Rust, the macro's number for what takes its result.
+    pub then: Option<usize>,
 }
 
 /// What is asked of a [`Hook`].
@@ -241,6 +266,12 @@ pub enum HookKind {
     Constant,
     /// A number of ticks, as a function.
     Delay,
+    /// How far it has got, as a command that is a node of a behavior.
+    Leaf,
+    /// A number, for a score.
+    Input,
+    /// A future.
+    Task,
 }
 
 /// What was written for a [`Hook`].
@@ -256,7 +287,7 @@ impl Template {
     /// The tree of states.
     #[must_use]
     pub fn tree(&self) -> Shape<'_> {
-        Shape { nodes: &self.nodes, edges: &[], defaults: &[], extras: &[] }
+        Shape { nodes: &self.nodes, ..Shape::EMPTY }
     }
 
     /// A state.
@@ -298,7 +329,9 @@ impl Template {
         });
         let of_transitions = self.transitions.iter().map(|it| (it.source, &it.action));
         let all = of_states.chain(of_transitions).filter(|(_, actions)| !actions.list.is_empty());
+        let of_nodes = self.behaviors.nodes.iter();
         all.flat_map(|(state, actions)| actions.list.iter().map(move |action| (state, action)))
+            .chain(of_nodes.flat_map(|node| node.actions().map(|action| (node.owner, action))))
     }
 
     /// A state's name.
@@ -344,7 +377,23 @@ impl Template {
         self.kind(id) == NodeKind::Leaf
             && self.parent(id) == StateId::ROOT
             && state.transitions.is_empty()
-            && (state.is_final || self.state(StateId::ROOT).transitions.is_empty())
+            && (state.is_final
+                || state.behavior.is_none() && self.state(StateId::ROOT).transitions.is_empty())
+    }
+
+    /// A transition, and the other options of its `choose` if it is the first.
+    pub fn with_alternatives(&self, id: TransitionId) -> impl Iterator<Item = TransitionId> + use<> {
+        let choice = self.transition(id).alternative.filter(|it| it.place == 0);
+        let count = choice.map_or(1, |it| self.behaviors.choices[it.choice].scores.len());
+        (id.index()..id.index() + count).map(TransitionId::new)
+    }
+}
+
+impl State {
+    /// Whether it has an `on_tick` or a behavior.
+    #[must_use]
+    pub fn works_on_ticks(&self) -> bool {
+        !self.on_tick.list.is_empty() || self.behavior.is_some()
     }
 }
 
@@ -374,6 +423,12 @@ impl Transition {
     pub fn exits_source(&self) -> bool {
         !matches!(self.effect, Effect::Push(_))
             && self.domain().is_some_and(|domain| domain != self.source)
+    }
+
+    /// Whether it is an option of a `choose` that an earlier one is tried for.
+    #[must_use]
+    pub fn is_follower(&self) -> bool {
+        self.alternative.is_some_and(|it| it.place > 0)
     }
 
     /// Whether it is tried on ticks.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fsm_core::{Edge, Extra, Node, Shape, StateId};
+use fsm_core::{Edge, Extra, Node, Shape, StateId, TreeNode};
 
 use crate::ast::{Hook, Template};
 use crate::ir::{Routines, Sizes};
@@ -23,6 +23,7 @@ pub(crate) struct Tables {
     pub(crate) edges: Vec<Edge>,
     pub(crate) defaults: Vec<StateId>,
     pub(crate) extras: Vec<Extra>,
+    pub(crate) trees: Vec<TreeNode>,
 }
 
 impl Chart {
@@ -36,8 +37,8 @@ impl Chart {
     #[inline]
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
-        let Tables { nodes, edges, defaults, extras } = &*self.tables;
-        Shape { nodes, edges, defaults, extras }
+        let Tables { nodes, edges, defaults, extras, trees } = &*self.tables;
+        Shape { nodes, edges, defaults, extras, trees }
     }
 
     /// What a machine needs room for.

@@ -133,6 +133,13 @@ impl Diagnostics {
             (diagnostic.span.source().map(|source| source.name()), diagnostic.span.range().start)
         }
         self.0.sort_by(|a, b| place(a).cmp(&place(b)));
+        // A subtree is read once for each use, and a `choose` is one transition for each option.
+        let mut seen = std::collections::HashSet::new();
+        self.0.retain(|it| {
+            let (source, start) = place(it);
+            let is_placed = source.is_some() || start > 0;
+            !is_placed || seen.insert((source.map(str::to_owned), start, it.rule, it.message.clone()))
+        });
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, NodeId, Progress, SignalId, StateId, TransitionId};
 
 use crate::ast::HookId;
 
@@ -132,6 +132,9 @@ pub enum Op {
     /// Gives cells their initial value.
     Clear(CellKind, Range<u32>),
 
+    /// A part of a behavior.
+    Tree(TreeOp),
+
     /// The machine needs every tick.
     Poll,
     /// The machine needs a tick when this is due.
@@ -168,6 +171,46 @@ pub enum Test {
     Offer(TransitionId),
     /// A chosen transition will exit this state.
     WillExit(StateId),
+    /// A part of a behavior.
+    Tree(TreeTest),
+}
+
+/// An operation that only behaviors need. What a node says is kept in [`fsm_core::Frame::progress`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are named after what they index")]
+pub enum TreeOp {
+    /// Says this.
+    Give(Progress),
+    /// Ticks an action or a task, and says what that does.
+    Act(HookId),
+    /// Drops a task's future.
+    Abort(HookId),
+    /// Stores whether a node has just said that it is running, and tells the observer of a change.
+    Track { node: NodeId, flag: u32 },
+    /// Clears a node's flag, and tells the observer that it was interrupted.
+    Halt { node: NodeId, flag: u32 },
+    /// Adds 1 to a word.
+    Count { word: u32 },
+    /// Reads the facts from the marks that begin at `marks`, and plans if it has to. It then marks
+    /// only the step that is due, or else none and says why. Its memory begins at `word`.
+    Plan { planner: usize, word: u32, marks: u32 },
+    /// Takes note of what a plan's step has said, and says that the plan is running.
+    Review { planner: usize, word: u32 },
+}
+
+/// A test that only behaviors need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are named after what they index")]
+pub enum TreeTest {
+    /// This was the last thing said.
+    Says(Progress),
+    /// A word is at least `count`.
+    Reached { word: u32, count: u64 },
+    /// Scores the options, marks only the one that is picked, and passes if one is. Their marks
+    /// begin at `marks`. If it `resumes`, they say beforehand which is running.
+    Choose { choice: usize, marks: u32, resumes: bool },
+    /// It may go either way. Only programs for the prover have this.
+    Either,
 }
 
 impl Test {
@@ -180,6 +223,12 @@ impl Test {
     pub fn all(tests: impl IntoIterator<Item = Self>) -> Self {
         let mut tests: Vec<_> = tests.into_iter().filter(|test| *test != Self::TRUE).collect();
         if tests.len() == 1 { tests.swap_remove(0) } else { Self::All(tests) }
+    }
+
+    /// Any of these, in the simplest form. None may have effects.
+    pub fn any(tests: impl IntoIterator<Item = Self>) -> Self {
+        let mut tests: Vec<_> = tests.into_iter().filter(|test| *test != Self::FALSE).collect();
+        if tests.len() == 1 { tests.swap_remove(0) } else { Self::Any(tests) }
     }
 }
 

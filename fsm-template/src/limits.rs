@@ -6,3 +6,11 @@ pub const MAX_STATES: usize = 200_000;
 /// The most states that all of a template's transitions and defaults together pass on their way
 /// in and out.
 pub const MAX_PATH_STEPS: usize = 4_000_000;
+
+/// The most nodes in one template's behaviors, counting each use of a subtree.
+#[cfg(feature = "behavior")]
+pub(crate) const MAX_NODES: usize = 20_000;
+
+/// The most levels of one behavior, counting each use of a subtree as one.
+#[cfg(feature = "behavior")]
+pub(crate) const MAX_TREE_DEPTH: usize = 48;

@@ -73,6 +73,18 @@ rules! {
     UnnamedSignal = "unnamed-signal", Error;
     /// States or transitions are combined in a way that has no meaning.
     InvalidStructure = "invalid-structure", Error;
+    /// A node of a behavior, or an option of a choice, is malformed.
+    InvalidNode = "invalid-node", Error;
+    /// A node has no children, or a choice no options.
+    EmptyComposite = "empty-composite", Error;
+    /// `subtree` names none of the template's `subtrees`.
+    UnknownSubtree = "unknown-subtree", Error;
+    /// A subtree uses itself, directly or through others.
+    RecursiveSubtree = "recursive-subtree", Error;
+    /// A curve is unknown, or its numbers give it no shape.
+    InvalidCurve = "invalid-curve", Error;
+    /// A goal, a precondition or an effect names none of its planner's `facts`.
+    UnknownFact = "unknown-fact", Error;
     /// The host has no function for a command or predicate, or refuses its arguments.
     UnboundCommand = "unbound-command", Error;
     /// A `function` command is malformed, or cannot run outside the game.
@@ -89,6 +101,10 @@ rules! {
     NoPathToFinal = "no-path-to-final", Policy;
     /// In an endless template, a state that ends the machine is not marked final.
     DeadEnd = "dead-end", Policy;
+    /// No steps of a planner can bring about one of its goals.
+    UnreachableGoal = "unreachable-goal", Policy;
+    /// A part of a behavior, or an option of a choice, can never run.
+    UnreachableBranch = "unreachable-branch", Warning;
     /// Nothing leads to a state.
     UnreachableState = "unreachable-state", Warning;
     /// Another transition always wins.

@@ -1,7 +1,8 @@
 //! How states and transitions are put into words, in diagrams and in generated docs.
 
-use fsm_core::StateId;
+use fsm_core::{NodeId, Progress, StateId};
 
+use crate::ast::behavior::Kind;
 use crate::ast::{
     Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
     Trigger,
@@ -54,6 +55,40 @@ impl Wording<'_> {
         hooks.into_iter().chain(cancel).filter_map(line).collect()
     }
 
+    /// A node's `name`, or else its kind and what it is about.
+    #[must_use]
+    pub fn node(self, id: NodeId) -> String {
+        let node = self.template.behaviors.node(id);
+        match (&node.name, &node.kind) {
+            (Some(name), _) => visible(name),
+            (_, &Kind::Series { goes_on, is_reactive }) => {
+                let kind = if goes_on == Progress::Success { "sequence" } else { "selector" };
+                if is_reactive { format!("reactive {kind}") } else { kind.into() }
+            }
+            (_, &Kind::Parallel(needs)) => format!("parallel, {needs} of {}", node.children.len()),
+            (_, Kind::Invert) => "invert".into(),
+            (_, Kind::Repeat(None)) => "repeat forever".into(),
+            (_, Kind::Repeat(Some(times))) => format!("repeat {times}"),
+            (_, Kind::UntilFail) => "until fail".into(),
+            (_, &Kind::Timeout(delay)) => format!("timeout {}", self.delay(delay)),
+            (_, &Kind::Cooldown(delay)) => format!("cooldown {}", self.delay(delay)),
+            (_, &Kind::Wait(delay)) => format!("wait {}", self.delay(delay)),
+            (_, Kind::Condition(it)) => format!("[{}]", visible(&self.condition(it))),
+            (_, Kind::Action(action, _)) => self.action(action),
+            (_, Kind::Utility(_)) => "utility".into(),
+            (_, Kind::Plan(_)) => "plan".into(),
+            (_, Kind::Broken) => "?".into(),
+        }
+    }
+
+    fn score(self, choice: usize, place: usize) -> String {
+        let score = &self.template.behaviors.choices[choice].scores[place];
+        let inputs = score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
+        let is_plain = (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
+        let weight = (!is_plain).then(|| format!("weight {}", score.weight));
+        weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ")
+    }
+
     /// The keyword that sets a transition apart from a plain `to`.
     #[must_use]
     pub fn manner(transition: &Transition) -> Option<&'static str> {
@@ -72,6 +107,8 @@ impl Wording<'_> {
         Some(match &transition.trigger {
             Trigger::Signal(signal) => visible(&self.template.signals[signal.index()].text),
             Trigger::Done => "done".into(),
+            Trigger::Outcome(Progress::Success) => "success".into(),
+            Trigger::Outcome(_) => "failure".into(),
             Trigger::After(delay) => format!("after {}", self.delay(*delay)),
             Trigger::Every(delay) => format!("every {}", self.delay(*delay)),
             Trigger::Becomes(it) => format!("becomes {}", visible(&self.condition(it))),
@@ -99,6 +136,7 @@ impl Wording<'_> {
             Condition::Any(parts) => self.joined(parts, " or ", "never"),
             Condition::In(state) => format!("in {}", self.name(*state)),
             Condition::Chance(probability) => format!("chance {probability}"),
+            Condition::Chosen(option) => format!("picked by {}", self.score(option.choice, option.place)),
             Condition::Broken => "?".into(),
         }
     }
@@ -117,14 +155,17 @@ impl Wording<'_> {
     }
 
     fn actions(self, actions: &Actions) -> Option<String> {
-        let word = |action: &Action| match action {
+        let words: Vec<_> = actions.list.iter().take(MAX_CHARS).map(|it| self.action(it)).collect();
+        (!words.is_empty()).then(|| visible(&words.join("; ")))
+    }
+
+    fn action(self, action: &Action) -> String {
+        match action {
             Action::Run(hook) => self.hook(*hook),
             Action::Raise(signal, _) => {
                 format!("raise {}", visible(&self.template.signals[signal.index()].text))
             }
-        };
-        let words: Vec<_> = actions.list.iter().take(MAX_CHARS).map(word).collect();
-        (!words.is_empty()).then(|| visible(&words.join("; ")))
+        }
     }
 
     fn hook(self, hook: HookId) -> String {

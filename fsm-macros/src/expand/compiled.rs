@@ -2,6 +2,7 @@
 
 use fsm_core::{NodeKind, Shape};
 use fsm_template::Chart;
+use fsm_template::ast::HookKind;
 use fsm_template::ir::Sizes;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -25,6 +26,12 @@ impl Expander<'_> {
         quote!(#runtime::__private::Packed<#state, #(#counts),*>)
     }
 
+    fn tasks_type(&self) -> TokenStream {
+        let (runtime, hooks) = (self.runtime, &self.analysis.template().hooks);
+        let has_tasks = hooks.iter().any(|hook| hook.kind == HookKind::Task);
+        if has_tasks { quote!(#runtime::__private::Tasks) } else { quote!(()) }
+    }
+
     pub(super) fn machine_struct(&self) -> TokenStream {
         let (header, common, runtime) = (&self.analysis.header, &self.common, self.runtime);
         let (visibility, name, generics) = (&header.visibility, &header.name, &header.generics);
@@ -33,8 +40,8 @@ impl Expander<'_> {
             &generics.where_clause,
             marker(generics),
         );
-        let (cells, data, state_data) =
-            (self.cells_type(), self.data_type(), self.state_data_type());
+        let (cells, data, state_data, tasks) =
+            (self.cells_type(), self.data_type(), self.state_data_type(), self.tasks_type());
         let docs = format!(
             "A state machine, with the states [`{}`] and the signals [`{}`].\n\n{}",
             self.state,
@@ -46,7 +53,7 @@ impl Expander<'_> {
             #[doc = ""]
             #[doc = #docs]
             #visibility struct #name #generics #bounds {
-                instance: #runtime::__private::Instance<#cells, #data, #state_data>,
+                instance: #runtime::__private::Instance<#cells, #data, #state_data, #tasks>,
                 marker: #marker,
             }
         }
@@ -124,22 +131,23 @@ impl Expander<'_> {
             self.clock_functions(),
             self.results(),
             self.abilities(),
+            self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
         ];
         quote!(impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* })
     }
 
     fn constants(&self) -> TokenStream {
-        let (sizes, cells) = (self.sizes(), self.cells_type());
+        let (sizes, cells, tasks) = (self.sizes(), self.cells_type(), self.tasks_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
-        let empty = Shape { nodes: &[], edges: &[], defaults: &[], extras: &[] };
-        let shape = shape::shape(self.analysis.chart().map_or(empty, Chart::shape), |id| {
+        let shape = shape::shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape), |id| {
             self.constant_of(id)
         });
         let random = sizes.random.map_or_else(|| quote!(None), |word| quote!(Some(#word)));
         quote! {
             type Cells = #cells;
+            type Tasks = #tasks;
             type Choices = [__fsm::TransitionId; #choices];
             type Marks = [::core::primitive::bool; #marks];
 
@@ -170,7 +178,7 @@ impl Expander<'_> {
             } else {
                 quote!(self.instance.cells.lanes[0])
             };
-        let instance = quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData>);
+        let instance = quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>);
         quote! {
             #[inline]
             fn new(__instance: #instance) -> Self {

@@ -8,7 +8,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::{Expander, number};
 use crate::bind::Bound;
-use crate::parse::{Data, Expression};
+use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
 
 pub(super) fn hook_name(HookId(hook): HookId) -> Ident {
@@ -39,6 +39,8 @@ impl Expander<'_> {
                     HookKind::Predicate | HookKind::Command => {
                         quote_spanned!(at=> -> ::core::primitive::bool)
                     }
+                    HookKind::Leaf | HookKind::Task => quote_spanned!(at=> -> __fsm::Progress),
+                    HookKind::Input => quote_spanned!(at=> -> ::core::primitive::f32),
                     HookKind::Delay | HookKind::Constant => {
                         quote_spanned!(at=> -> ::core::primitive::u64)
                     }
@@ -110,40 +112,55 @@ impl Expander<'_> {
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
-        let clock = self.clock(Chart::timed_state(hook));
-        match self.analysis.bound.get(&id) {
-            Some(Some(bound)) => return self.bound_call(hook, &clock, bound),
-            Some(None) => return quote!(::core::unreachable!()),
-            None => {}
-        }
-        let expression = match &hook.body {
-            HookBody::Text(text) => return self.host_call(hook, &clock, text),
-            HookBody::Code(id) => &self.analysis.parts.fragments.expressions[*id],
+        let (parts, clock) = (&self.analysis.parts, self.clock(Chart::timed_state(hook)));
+        let bound = self.analysis.bound.get(&id);
+        let is_mutable = match hook.kind {
+            // As in `Bindings`, a command may change the context even where it is a condition.
+            HookKind::Command => bound.is_some(),
+            kind => matches!(kind, HookKind::Action | HookKind::Leaf | HookKind::Task),
         };
-        let site = Site {
-            clock,
-            scope: hook.state,
-            signal: hook.signal,
-            is_mutable: hook.kind == HookKind::Action,
+        let scope = if bound.is_some() { StateId::ROOT } else { hook.state };
+        let site = Site { clock, scope, signal: hook.signal, is_mutable };
+        let (function, then, call) = match (bound, &hook.body) {
+            (Some(None), _) => return quote!(::core::unreachable!()),
+            (Some(Some(bound)), _) => {
+                let Binding { function, then, .. } = &parts.bindings.all[bound.binding];
+                (function, then.as_ref(), Some(self.bound_call(function, &site, bound)))
+            }
+            (None, HookBody::Text(text)) => return self.host_call(hook, &site.clock, text),
+            (None, &HookBody::Code(code)) => {
+                let rust = &parts.fragments.expressions;
+                (&rust[code], hook.then.map(|then| &rust[then]), self.call(&rust[code], &site))
+            }
         };
-        let Some((prelude, body)) = self.call(expression, &site) else {
-            return quote!(::core::unreachable!());
+        let Some((prelude, body)) = call else { return quote!(::core::unreachable!()) };
+        let at = generated_at(function.span());
+        let command = |result| {
+            let run = quote_spanned!(at=> __fsm::command(|| #body));
+            quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
         };
-        let at = generated_at(expression.span());
-        match hook.kind {
-            HookKind::Action if self.analysis.parts.declarations.error.is_some() => {
+        let value = match hook.kind {
+            HookKind::Leaf => return command(quote!(__outcome.0)),
+            HookKind::Action if bound.is_some() => return command(quote!()),
+            HookKind::Command if bound.is_some() => {
+                return command(quote!(::core::matches!(__outcome.0, __fsm::Progress::Success)));
+            }
+            HookKind::Action if parts.declarations.error.is_some() => {
                 let act = quote_spanned!(at=> __fsm::act(|| #body));
-                quote!(let __error = { #prelude #act }; self.run.report(__error);)
+                return quote!(let __error = { #prelude #act }; self.run.report(__error););
             }
-            HookKind::Delay => {
-                let ticks = self.rate_of(hook).map_or_else(
-                    || quote_spanned!(at=> __fsm::ticks(|| #body)),
-                    |rate| quote_spanned!(at=> __fsm::seconds(|| #body, #rate)),
-                );
-                quote!(#prelude #ticks)
+            HookKind::Task => {
+                let start = quote_spanned!(at=> #prelude (|| #body)());
+                return Self::task(id, &start, then, &self.argument(&site), at);
             }
-            _ => [prelude, as_tail(body)].into_iter().collect(),
-        }
+            HookKind::Input => quote_spanned!(at=> __fsm::read(|| #body)),
+            HookKind::Delay => self.rate_of(hook).map_or_else(
+                || quote_spanned!(at=> __fsm::ticks(|| #body)),
+                |rate| quote_spanned!(at=> __fsm::seconds(|| #body, #rate)),
+            ),
+            _ => as_tail(body),
+        };
+        quote!(#prelude #value)
     }
 
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
@@ -152,7 +169,11 @@ impl Expander<'_> {
         let at = self.place(self.first_host_hook().unwrap_or(hook));
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
-        let end = (hook.kind == HookKind::Action).then(|| quote!(;));
+        let end = match hook.kind {
+            HookKind::Action => quote!(;),
+            HookKind::Leaf => quote!(.into()),
+            _ => quote!(),
+        };
         quote_spanned!(at=> self.run.host(#clock, __fsm::Quoted::#kind(#text)) #end)
     }
 
@@ -161,31 +182,34 @@ impl Expander<'_> {
         unbound.find(|(_, hook)| matches!(hook.body, HookBody::Text(_))).map(|(_, hook)| hook)
     }
 
-    /// As in `Bindings`, a command may change the context even where it is a condition.
-    fn bound_call(&self, hook: &Hook, clock: &Literal, bound: &Bound) -> TokenStream {
-        let function = &self.analysis.parts.bindings.all[bound.binding].function;
-        let (at, tokens, argument) =
-            (generated_at(function.span()), &function.tokens, &bound.argument);
-        let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
-        let borrow = if hook.kind == HookKind::Predicate { quote!(&) } else { quote!(&mut) };
-        let mut prelude = quote!(let #cx = #borrow self.__cx(#clock););
-        let body = if let Some(closure) = &function.closure {
-            // A `let` of its own keeps the argument's temporary alive.
-            let held = Ident::new("__argument", Span::mixed_site());
-            prelude.extend(argument.iter().map(|argument| quote!(let #held = #argument;)));
-            let values = [&cx, &held];
-            prelude
-                .extend(closure.parameters.iter().zip(values).map(|(it, value)| bind(it, value)));
-            closure.body.iter().cloned().collect()
-        } else {
-            quote_spanned!(at=> (#(#tokens)*)(#cx, #argument))
+    /// As [`call`](Self::call), with the arguments of a hook's text.
+    fn bound_call(&self, function: &Expression, site: &Site, bound: &Bound) -> (TokenStream, TokenStream) {
+        let (tokens, argument) = (&function.tokens, &bound.argument);
+        let (cx, mut prelude) = self.first_parameter(function, site);
+        let Some(closure) = &function.closure else {
+            return (prelude, quote_spanned!(generated_at(function.span())=> (#(#tokens)*)(#cx, #argument)));
         };
-        if hook.kind == HookKind::Predicate {
-            return [prelude, as_tail(body)].into_iter().collect();
+        // A `let` of its own keeps the argument's temporary alive.
+        let held = Ident::new("__argument", Span::mixed_site());
+        prelude.extend(argument.iter().map(|argument| quote!(let #held = #argument;)));
+        prelude.extend(closure.parameters.iter().zip([&cx, &held]).map(|(it, value)| bind(it, value)));
+        (prelude, closure.body.iter().cloned().collect())
+    }
+
+    /// The `Cx` of a hook.
+    fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
+        match self.scope(*scope) {
+            Some(scope) => quote!(self.run.cx(#clock, #scope)),
+            None => quote!(self.__cx(#clock)),
         }
-        let run = quote_spanned!(at=> __fsm::command(|| #body));
-        let result = (hook.kind == HookKind::Command).then(|| quote!(__outcome.0));
-        quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
+    }
+
+    /// A name for a reference to that, and the statement which gives it one.
+    fn first_parameter(&self, function: &Expression, site: &Site) -> (Ident, TokenStream) {
+        let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
+        let (borrow, argument) = (if site.is_mutable { quote!(&mut) } else { quote!(&) }, self.argument(site));
+        let statement = quote!(let #cx = #borrow #argument;);
+        (cx, statement)
     }
 
     fn place(&self, hook: &Hook) -> Span {
@@ -224,14 +248,7 @@ impl Expander<'_> {
     /// The statements that bind a closure's parameters, and its return type and body. Binding them
     /// with `let`, instead of calling it, lets a parameter's type be the plain context.
     fn call(&self, expression: &Expression, site: &Site) -> Option<(TokenStream, TokenStream)> {
-        let (clock, scope, tokens) = (&site.clock, self.scope(site.scope), &expression.tokens);
-        let cx = Ident::new("__cx", Span::mixed_site().located_at(expression.span()));
-        let borrow = if site.is_mutable { quote!(&mut) } else { quote!(&) };
-        let argument = match scope {
-            Some(scope) => quote!(self.run.cx(#clock, #scope)),
-            None => quote!(self.__cx(#clock)),
-        };
-        let prelude = quote!(let #cx = #borrow #argument;);
+        let ((cx, prelude), tokens) = (self.first_parameter(expression, site), &expression.tokens);
         let Some(closure) = &expression.closure else {
             return Some((
                 prelude,
@@ -272,7 +289,7 @@ impl Expander<'_> {
 
 /// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other
 /// parameters go without one, as it takes time to check.
-fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
+pub(super) fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
     match &parameter.clone().into_iter().collect::<Vec<_>>()[..] {
         [TokenTree::Ident(name)] if !name.to_string().starts_with('_') => {
             quote!(let #name = #value;)

@@ -4,6 +4,7 @@
 //! its own errors and completion keeps working.
 
 mod api;
+mod behavior;
 mod compiled;
 mod derives;
 mod docs;
@@ -118,6 +119,7 @@ impl<'a> Expander<'a> {
             self.machine_traits(),
             self.compiled_impls(),
             self.methods(),
+            self.domains(),
             self.step_impl(),
             self.persist_impls(),
         ];

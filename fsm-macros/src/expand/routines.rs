@@ -122,6 +122,7 @@ impl Printer<'_> {
             }
             Op::Mark { mark, ref value } => assign(&mark_at(mark), &self.test(value)),
             Op::Clear(kind, ref cells) => self.clear(kind, cells),
+            Op::Tree(op) => self.expander.tree_op(op),
             Op::Poll => quote!(__wake.polls = true;),
             Op::Await(timer) => {
                 let (wait, clock) =
@@ -246,6 +247,7 @@ impl Printer<'_> {
                 let memo = self.cell(CellKind::Memo, memo);
                 quote!(#memo.is_some())
             }
+            Test::Tree(test) => self.expander.tree_test(test),
             Test::Offer(transition) => run("offer", transition.0),
             Test::WillExit(state) => run("will_exit", state.0),
         }

@@ -15,9 +15,10 @@ pub(super) fn shape(
     let edges = table(shape.edges.iter().map(Edge::encode));
     let defaults = shape.defaults.iter().map(|state| number(state.0));
     let extras = shape.extras.iter().map(|each| extra(each, &constant));
+    let trees = shape.trees.iter().map(super::behavior::tree_node);
     quote! {{
         use __fsm::{Edge, Extra, Node, Role, Shape, StateId, TransitionId};
-        Shape { nodes: &Node::#nodes, edges: &Edge::#edges, defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*] }
+        Shape { nodes: &Node::#nodes, edges: &Edge::#edges, defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*], trees: &[#(#trees),*] }
     }}
 }
 

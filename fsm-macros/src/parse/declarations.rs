@@ -21,6 +21,8 @@ pub(crate) const TEMPLATE_KEYS: &[&str] = &[
     "include",
     "commands",
     "predicates",
+    "inputs",
+    "tasks",
     "others",
 ];
 

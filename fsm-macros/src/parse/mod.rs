@@ -15,7 +15,7 @@ mod value;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-pub(crate) use self::bindings::Bindings;
+pub(crate) use self::bindings::{Binding, Bindings};
 pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;

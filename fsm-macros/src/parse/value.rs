@@ -64,7 +64,7 @@ impl Parts {
         for Entry { key, key_token, .. } in entries {
             let (span, message) =
                 (self.spans.add(key_token.span()), format!("`{key}` cannot stand beside {source}"));
-            let help = "only `signals`, `data`, `entity`, `error`, `commands`, `predicates` and `others` can";
+            let help = "only `signals`, `data`, `entity`, `error`, `commands`, `predicates`, `inputs`, `tasks` and `others` can";
             self.diagnostics
                 .push(Diagnostic::new(Rule::InvalidField, &span, message).with_help(help));
         }

@@ -4,10 +4,12 @@
 
 use core::fmt;
 
-use fsm_core::{Input, Observer};
+use fsm_core::{Input, Observer, Seen};
 
 use super::TemplateOf;
 use crate::Transition;
+#[cfg(feature = "behavior")]
+use crate::behavior::NodeEvent;
 use crate::labels::Labels;
 use crate::machine::{Compiled, Outcome, Step, Variant};
 use crate::standalone;
@@ -77,12 +79,23 @@ pub fn cancel<M: Step<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> M::Out
 pub struct Observed<'a, M, F> {
     machine: &'a mut M,
     observer: F,
+    #[cfg(feature = "behavior")]
+    nodes: Option<&'a mut dyn FnMut(NodeEvent<'_>)>,
 }
 
 impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
     #[doc(hidden)]
     pub fn new(machine: &'a mut M, observer: F) -> Self {
-        Self { machine, observer }
+        Self { machine, observer,
+            #[cfg(feature = "behavior")]
+            nodes: None }
+    }
+
+    /// Tells `observer` too, of each node of a behavior that begins or ceases to run.
+    #[cfg(feature = "behavior")]
+    #[must_use]
+    pub fn nodes(self, observer: &'a mut impl FnMut(NodeEvent<'_>)) -> Self {
+        Self { nodes: Some(observer), ..self }
     }
 
     /// Sends a signal, and tells whether a transition took it.
@@ -111,7 +124,15 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
     }
 
     fn with<T>(&mut self, call: impl FnOnce(&mut M, Observer<'_>) -> T) -> T {
-        call(self.machine, Some(&mut |taken| (self.observer)(TemplateOf::<M>::NEW.describe(taken))))
+        let labels = &TemplateOf::<M>::NEW;
+        let observer = &mut |seen: Seen<'_>| match seen {
+            Seen::Taken(taken) => (self.observer)(labels.describe(taken)),
+            #[cfg(feature = "behavior")]
+            Seen::Node(node, change) => self.nodes.iter_mut().for_each(|tell| tell(NodeEvent::new(labels, node, change))),
+            #[cfg(not(feature = "behavior"))]
+            Seen::Node(..) => {}
+        };
+        call(self.machine, Some(observer))
     }
 }
 

@@ -7,22 +7,30 @@ use crate::machine::{State, id_of, state_of};
 /// All that a generated machine remembers between calls.
 #[derive(Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
-pub struct Instance<Cells, Data, StateData> {
+pub struct Instance<Cells, Data, StateData, Tasks> {
     pub cells: Cells,
     pub status: Status,
     pub data: Data,
     pub state_data: StateData,
+    pub tasks: Tasks,
 }
 
-impl<C: Copy, D: Clone, S: Clone> Clone for Instance<C, D, S> {
+impl<C, D, S, T: Default> Instance<C, D, S, T> {
+    #[inline]
+    pub(crate) fn new(cells: C, status: Status, data: D, state_data: S) -> Self {
+        Self { cells, status, data, state_data, tasks: T::default() }
+    }
+}
+
+impl<C: Copy, D: Clone, S: Clone, T: Default> Clone for Instance<C, D, S, T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { data: self.data.clone(), state_data: self.state_data.clone(), ..*self }
+        Self::new(self.cells, self.status, self.data.clone(), self.state_data.clone())
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        (self.cells, self.status) = (source.cells, source.status);
+        (self.cells, self.status, self.tasks) = (source.cells, source.status, T::default());
         self.data.clone_from(&source.data);
         self.state_data.clone_from(&source.state_data);
     }

@@ -63,6 +63,12 @@ impl<'a, M: Compiled> MachineRef<'a, M> {
         self.machine.wake(self.now).deadline.filter(|_| self.status().is_running())
     }
 
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    #[cfg(feature = "behavior")]
+    pub fn running_nodes(self) -> impl Iterator<Item = crate::behavior::Node<'a>> {
+        crate::behavior::running_nodes(&crate::TemplateOf::<M>::NEW, &self.machine.instance().cells)
+    }
+
     /// The template's `data`.
     #[inline]
     #[must_use]

@@ -16,6 +16,8 @@ use crate::{Caller, Host};
 pub struct Run<'a, M: Compiled, C: ?Sized> {
     pub cells: &'a mut M::Cells,
     pub frame: Frame<'a, M::Signal, M::Choices, M::Marks>,
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(crate) tasks: &'a mut M::Tasks,
     data: &'a mut M::Data,
     context: &'a mut C,
     entity: Option<&'a M::Entity>,
@@ -32,10 +34,10 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
         context: &'a mut C,
         link: Link<'l, M::Entity>,
     ) -> (Self, &'a mut M::StateData) {
-        let super::Instance { cells, status, data, state_data } = machine.instance_mut();
+        let super::Instance { cells, status, data, state_data, tasks } = machine.instance_mut();
         let Link { now, entity, post, witnesses } = link;
         let frame = Frame::new(status, now, M::CHOICES, M::MARKS, witnesses.shortened());
-        (Self { cells, frame, data, context, entity, post, error: None }, state_data)
+        (Self { cells, frame, tasks, data, context, entity, post, error: None }, state_data)
     }
 
     #[inline]

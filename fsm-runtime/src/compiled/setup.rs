@@ -49,6 +49,11 @@ impl<M: Compiled> Labels for TemplateOf<M> {
     fn signal_name(&self, signal: SignalId) -> &str {
         M::Signal::NAMES[signal.index()]
     }
+
+    #[cfg(feature = "behavior")]
+    fn node_label(&self, node: fsm_core::NodeId) -> &str {
+        M::NODE_LABELS[node.index()]
+    }
 }
 
 /// A machine's `data` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
@@ -94,7 +99,7 @@ impl<M: Compiled> Setup<M> {
         if let Some(word) = M::RANDOM {
             cells.set(CellKind::Word, word, self.seed.unwrap_or(default_seed));
         }
-        M::new(Instance { cells, status: Status::Running, data: self.data, state_data })
+        M::new(Instance::new(cells, Status::Running, self.data, state_data))
     }
 }
 

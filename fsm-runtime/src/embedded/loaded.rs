@@ -1,10 +1,10 @@
 //! An embedded machine of a loaded template.
 
 use fsm_core::{CellKind, Cells, CellsMut, Input, Shape, StateId, Status, View, Wake};
-use fsm_template::interpret::Configuration;
 
 use super::{Embedded, Guest, Guided, Visit};
 use crate::labels::Labels;
+use crate::loaded::Configuration;
 use crate::machine::Outcome;
 use crate::registry::Planner;
 use crate::{
@@ -16,7 +16,7 @@ impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
     /// A machine that is yet to start.
     #[must_use]
     pub fn of(template: &LoadedTemplate<F, E>) -> Self {
-        Self::new(template.machine(template.interpreter().configuration(0)))
+        Self::new(template.machine(Configuration::new(template.interpreter(), 0)))
     }
 
     /// Moves the machine onto a new version, as a runtime's reload does. It gives the states to send

@@ -5,7 +5,7 @@ mod crossings;
 mod guest;
 mod loaded;
 
-use fsm_core::{Cells, Input, StateId, Status, Taken, View};
+use fsm_core::{Cells, Input, Seen, StateId, Status, View};
 
 pub use self::crossings::{Crossing, Crossings};
 pub use self::guest::{Guest, Guided};
@@ -77,7 +77,7 @@ impl<G: Guest> Embedded<G> {
     {
         crossings.begin(matches!(input, Input::Start));
         let chart = self.guest.chart();
-        let observer = &mut |taken: Taken<'_>| crossings.take(G::shape(&chart), taken);
+        let observer = &mut |seen: Seen<'_>| if let Seen::Taken(taken) = seen { crossings.take(G::shape(&chart), taken); };
         let visit = Visit { now: self.now, entity, observer: Some(observer) };
         let outcome = self.guest.step(input, context, visit);
         self.look(|view| crossings.finish(view));

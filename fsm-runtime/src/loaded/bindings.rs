@@ -10,42 +10,49 @@ use fsm_template::files::Functions;
 use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
 use super::{Args, Call};
-use crate::{Context, Entity, HookError, Host, Lent};
+use crate::{Context, Entity, HookError, Host, Lent, Progress};
 
 /// A function with its arguments, ready to call.
-pub(super) type Bound<F, E> =
-    Box<dyn Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync>;
+pub(crate) type Bound<F, E> =
+    Box<dyn Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> Progress + Send + Sync>;
 
 /// Parses the arguments for a function.
-type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
+pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
 
-/// What a bound command may return: `()`, a `bool` for its success, or a `Result`. An error counts
+/// What a bound command may return: `()`, a `bool` for its success, a [`Progress`], or a `Result`. An error counts
 /// as failing, and also reaches the caller.
 pub trait CommandResult {
-    /// Whether the command succeeded.
+    /// Whether the command succeeded. Outside a behavior, one that is running has not.
     ///
     /// # Errors
     ///
     /// If it returned an error.
-    fn into_result(self) -> Result<bool, HookError>;
+    fn into_result(self) -> Result<Progress, HookError>;
 }
 
 impl CommandResult for () {
     #[inline]
-    fn into_result(self) -> Result<bool, HookError> {
-        Ok(true)
+    fn into_result(self) -> Result<Progress, HookError> {
+        Ok(Progress::Success)
     }
 }
 
 impl CommandResult for bool {
     #[inline]
-    fn into_result(self) -> Result<bool, HookError> {
+    fn into_result(self) -> Result<Progress, HookError> {
+        Ok(self.into())
+    }
+}
+
+impl CommandResult for Progress {
+    #[inline]
+    fn into_result(self) -> Result<Progress, HookError> {
         Ok(self)
     }
 }
 
 impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T, X> {
-    fn into_result(self) -> Result<bool, HookError> {
+    fn into_result(self) -> Result<Progress, HookError> {
         self.map_err(HookError::new)?.into_result()
     }
 }
@@ -72,14 +79,16 @@ impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T,
 pub struct Bindings<F: Context + ?Sized, E = ()> {
     commands: Table<F, E>,
     predicates: Table<F, E>,
+    pub(crate) inputs: Table<F, E>,
+    pub(crate) tasks: Table<F, E>,
     /// The newest comes last.
     pub(super) packs: Vec<Functions>,
 }
 
-struct Table<F: Context + ?Sized, E> {
-    by_name: Names<Binder<F, E>>,
+pub(crate) struct Table<F: Context + ?Sized, E> {
+    pub(crate) by_name: Names<Binder<F, E>>,
     /// Takes the whole text of what has no name here.
-    others: Option<Binder<F, E>>,
+    pub(crate) others: Option<Binder<F, E>>,
 }
 
 impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
@@ -87,7 +96,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     #[must_use]
     pub fn new() -> Self {
         let table = || Table { by_name: Names::default(), others: None };
-        Self { commands: table(), predicates: table(), packs: Vec::new() }
+        Self { commands: table(), predicates: table(), inputs: table(), tasks: table(), packs: Vec::new() }
     }
 
     /// Hands all text to the context's [`Host`], except for names that are bound later.
@@ -184,6 +193,8 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         let problem = |message| Diagnostic::new(Rule::UnboundCommand, span, message);
         let (table, noun) = match kind {
             HookKind::Predicate => (&self.predicates, "predicate"),
+            HookKind::Input => (&self.inputs, "input"),
+            HookKind::Task => (&self.tasks, "task"),
             _ => (&self.commands, "command"),
         };
         let Some((name, binder, args)) = table.find(text) else {
@@ -204,17 +215,15 @@ impl<F: Context + ?Sized, E> Table<F, E> {
     }
 }
 
-fn binder<F: Context + ?Sized, E: Entity, A: Args, R: CommandResult>(
+pub(crate) fn binder<F: Context + ?Sized, E: Entity, A: Args, R: CommandResult>(
     run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
 ) -> Binder<F, E> {
     let run = Arc::new(run);
     Arc::new(move |text| {
         let (run, args) = (Arc::clone(&run), A::parse(text)?);
         Ok(Box::new(move |cx| {
-            run(cx, &args).into_result().unwrap_or_else(|error| {
-                cx.fsm.error.get_or_insert(error);
-                false
-            })
+            let result = run(cx, &args);
+            cx.fsm.settle(result)
         }))
     })
 }
@@ -236,6 +245,8 @@ impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
         Self {
             commands: self.commands.clone(),
             predicates: self.predicates.clone(),
+            inputs: self.inputs.clone(),
+            tasks: self.tasks.clone(),
             packs: self.packs.clone(),
         }
     }

@@ -10,7 +10,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::Bindings;
 use super::bindings::Bound;
-use crate::{Caller, Context, Entity};
+use crate::{Caller, Context, Entity, Progress};
 
 /// The most commands that one call of a function runs, as in the game by default.
 const MAX_COMMANDS: usize = 65_536;
@@ -53,7 +53,7 @@ impl<F: Context + ?Sized, E: Entity> Step<F, E> {
     fn calling(Linked { steps, commands, depth }: &Linked<F, E>) -> Self {
         let steps = Arc::clone(steps);
         let run: Bound<F, E> =
-            Box::new(move |cx| steps.iter().all(|step| (step.run)(cx) || !step.returns));
+            Box::new(move |cx| steps.iter().all(|step| (step.run)(cx) == Progress::Success || !step.returns).into());
         Self { run, commands: commands + 1, depth: depth + 1, returns: false }
     }
 }
@@ -67,7 +67,7 @@ impl<'a, F: Context + ?Sized, E: Entity> Linker<'a, F, E> {
     /// It gives nothing only after an error has been reported.
     pub(super) fn hook(&mut self, hook: &Hook) -> Option<Bound<F, E>> {
         match &hook.body {
-            HookBody::Text(text) if hook.kind == HookKind::Predicate => {
+            HookBody::Text(text) if matches!(hook.kind, HookKind::Predicate | HookKind::Input | HookKind::Task) => {
                 self.host(hook.kind, text, &hook.span)
             }
             HookBody::Text(text) => {
@@ -107,7 +107,7 @@ impl<'a, F: Context + ?Sized, E: Entity> Linker<'a, F, E> {
             Some(host) if !cx.fsm.in_runtime() => host(cx),
             _ => {
                 ask(&call, &mut cx.fsm);
-                true
+                Progress::Success
             }
         }))
     }
@@ -198,7 +198,7 @@ impl<'a, F: Context + ?Sized, E: Entity> Linker<'a, F, E> {
         if !succeeds && word != "fail" {
             return self.refuse(Rule::Syntax, span, "`return` takes a number, `fail` or `run …`");
         }
-        Some(Step { returns: true, ..Step::single(Box::new(move |_| succeeds)) })
+        Some(Step { returns: true, ..Step::single(Box::new(move |_| succeeds.into())) })
     }
 
     fn needs_game<T>(&mut self, span: &Span, message: &str) -> Option<T> {

@@ -8,7 +8,7 @@ use fsm_core::{Event, Queue, SignalId};
 use fsm_template::interpret::Interpreter;
 
 use crate::labels::Labels;
-use crate::{Caller, HookError};
+use crate::{Caller, CommandResult, HookError, Progress};
 
 /// The first argument of a bound function, as [`Cx`](crate::Cx) is of a hook in `fsm!`. It
 /// dereferences to the context, and has everything else in its one field.
@@ -28,9 +28,39 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
     pub(super) interpreter: &'a Interpreter,
     pub(super) payload: Option<&'a dyn Any>,
     pub(super) error: Option<HookError>,
+    /// Those of the machine, which lends them for the call.
+    #[cfg(feature = "behavior")]
+    pub(crate) belongings: crate::behavior::Belongings,
+    /// The hook of the action or the task that is being ticked.
+    #[cfg(feature = "behavior")]
+    pub(crate) leaf: usize,
+    /// What the last input gave.
+    #[cfg(feature = "behavior")]
+    pub(crate) reading: f32,
 }
 
 impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
+    #[inline]
+    pub(super) fn new(context: &'a mut C, caller: Caller<'a, E>, interpreter: &'a Interpreter) -> Self {
+        Self { context, caller, signal: None, raised: Queue::default(), interpreter, payload: None, error: None,
+            #[cfg(feature = "behavior")]
+            belongings: crate::behavior::Belongings::default(),
+            #[cfg(feature = "behavior")]
+            leaf: 0,
+            #[cfg(feature = "behavior")]
+            reading: 0.0,
+        }
+    }
+
+    /// What a command has said. An error counts as failing, and the first is kept.
+    #[inline]
+    pub(crate) fn settle(&mut self, result: impl CommandResult) -> Progress {
+        result.into_result().unwrap_or_else(|error| {
+            self.error.get_or_insert(error);
+            Progress::Failure
+        })
+    }
+
     /// The context and the caller together, for a function that serves compiled machines too.
     #[inline]
     pub fn split(&mut self) -> (&mut C, &mut Caller<'a, E>) {

@@ -2,16 +2,35 @@
 
 use std::fmt;
 
-use fsm_core::{Cause, Fault, Input, Observer, StateId, Status, Taken, View};
-use fsm_template::interpret::{Configuration, Heard, Scratch, Words};
+use fsm_core::{Cause, Fault, Input, Observer, Seen, StateId, Status, View};
+use fsm_template::interpret::{Heard, Scratch, Words};
 
-use super::{LoadedSignal, LoadedTemplate, Sent};
+use super::{Configuration, LoadedSignal, LoadedTemplate, Sent};
+#[cfg(feature = "behavior")]
+use crate::behavior::{Blackboard, Node, NodeEvent, running_nodes};
 use crate::labels::Labels;
 use crate::machine::Outcome;
 use crate::standalone::{self, NOW};
 use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Transition};
 
-type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
+#[derive(Default)]
+struct Observers {
+    transitions: Option<Box<dyn FnMut(Transition<'_>) + Send + Sync>>,
+    #[cfg(feature = "behavior")]
+    nodes: Option<Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>>,
+}
+
+impl Observers {
+    fn tell(&mut self, labels: &dyn Labels, seen: Seen<'_>) {
+        if let (Seen::Taken(taken), Some(tell)) = (seen, &mut self.transitions) {
+            tell(labels.describe(taken));
+        }
+        #[cfg(feature = "behavior")]
+        if let (Seen::Node(node, change), Some(tell)) = (seen, &mut self.nodes) {
+            tell(NodeEvent::new(labels, node, change));
+        }
+    }
+}
 
 /// A loaded machine that runs on its own, with the operations of a compiled one.
 ///
@@ -41,7 +60,7 @@ pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
     /// Kept at hand, because a stream of signals is as fast as those that miss are turned away.
     heard: Heard,
     pub(crate) scratch: Scratch,
-    observer: Option<Callback>,
+    observer: Option<Box<Observers>>,
 }
 
 type Started<F, E> = Result<LoadedMachine<F, E>, StartError<Box<LoadedMachine<F, E>>, HookError>>;
@@ -62,7 +81,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     ///
     /// If a command returned an error.
     pub fn start_seeded(&self, seed: u64, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
-        let mut machine = self.machine(self.interpreter().configuration(seed));
+        let mut machine = self.machine(Configuration::new(self.interpreter(), seed));
         match machine.run(Input::Start, context) {
             Ok(_) => Ok(machine),
             Err(error) => Err(StartError { machine: Box::new(machine), error }),
@@ -81,7 +100,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         seed: u64,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
-        let mut machine = self.machine(self.interpreter().configuration(seed));
+        let mut machine = self.machine(Configuration::new(self.interpreter(), seed));
         let place = &mut |states: &[_]| self.place(&mut machine.configuration, NOW, states);
         self.interpreter().place_by_name(&mut states.into_iter(), place)?;
         // No command runs, so none can fail.
@@ -135,7 +154,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 
     /// Tells `observer` of every transition from now on. A clone of the machine has no observer.
     pub fn set_observer(&mut self, observer: impl FnMut(Transition<'_>) + Send + Sync + 'static) {
-        self.observer = Some(Box::new(observer));
+        self.observer.get_or_insert_default().transitions = Some(Box::new(observer));
     }
 
     /// The first active leaf. After the end, it is where the machine ended.
@@ -232,7 +251,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         }
         let mut describe = observer
             .as_mut()
-            .map(|tell| |taken: Taken<'_>| tell(template.interpreter().describe(taken)));
+            .map(|observers| |seen: Seen<'_>| observers.tell(template.interpreter(), seen));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
         let Outcome { acted, error } = standalone::call(
             configuration,
@@ -256,6 +275,31 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 
     fn name(&self, state: StateId) -> &str {
         self.template.interpreter().state_name(state)
+    }
+}
+
+#[cfg(feature = "behavior")]
+impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    pub fn running_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let interpreter = self.template.interpreter();
+        running_nodes(interpreter, interpreter.cells(&self.configuration))
+    }
+
+    /// Tells `observer` of every node that begins or ceases to run from now on.
+    pub fn set_node_observer(&mut self, observer: impl FnMut(NodeEvent<'_>) + Send + Sync + 'static) {
+        self.observer.get_or_insert_default().nodes = Some(Box::new(observer));
+    }
+
+    /// Its blackboard.
+    #[must_use]
+    pub fn blackboard(&self) -> &Blackboard {
+        &self.configuration.belongings.blackboard
+    }
+
+    /// Its blackboard, for changing it.
+    pub fn blackboard_mut(&mut self) -> &mut Blackboard {
+        &mut self.configuration.belongings.blackboard
     }
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod bindings;
 mod bookshelf;
 mod call;
+mod configuration;
 mod machine;
 mod template;
 
@@ -13,3 +14,6 @@ pub use self::call::{Call, CallFsm};
 pub use self::machine::LoadedMachine;
 pub(crate) use self::template::Sent;
 pub use self::template::{LoadedSignal, LoadedTemplate};
+pub(crate) use self::configuration::Configuration;
+#[cfg(feature = "behavior")]
+pub(crate) use self::{bindings::binder, template::Dispatch};

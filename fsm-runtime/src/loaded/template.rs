@@ -4,14 +4,14 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Input, Queue, Shape, SignalId, StateId, Witnesses, place};
+use fsm_core::{Input, Progress, Queue, Shape, SignalId, StateId, Witnesses, place};
 use fsm_template::ast::HookId;
-use fsm_template::interpret::{Configuration, Hooks, Interpreter, Scratch};
+use fsm_template::interpret::{Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Value, check, lower};
 
 use super::bindings::Bound;
 use super::bookshelf::Linker;
-use super::{Bindings, Call, CallFsm};
+use super::{Bindings, Call, CallFsm, Configuration};
 use crate::caller::Link;
 use crate::labels::Labels;
 use crate::machine::Outcome;
@@ -142,8 +142,8 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         if let Input::Signal(sent) = input {
             (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
         }
-        let (input, witnesses) = (input.map(|sent| &sent.signal), witnesses.shortened());
-        let acted = self.interpreter().step(machine, scratch, input, now, &mut host, witnesses);
+        let input = input.map(|sent| &sent.signal);
+        let acted = host.step(machine, scratch, input, now, witnesses);
         Outcome { acted, error: host.call.fsm.error }
     }
 
@@ -156,11 +156,10 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         Link { now, entity, post, witnesses }: Link<'x, E>,
     ) -> impl FnMut(&mut Configuration, Option<&'x E>) -> Outcome<HookError> {
         let mut host = self.dispatch(context, Caller { entity, ticks: 0, post });
-        let interpreter = self.interpreter();
         move |machine, entity| {
             host.call.fsm.caller.entity = entity;
             let witnesses = Witnesses { observer: None, trail: witnesses.trail };
-            let acted = interpreter.step(machine, scratch, Input::Tick, now, &mut host, witnesses);
+            let acted = host.step(machine, scratch, Input::Tick, now, witnesses);
             Outcome { acted, error: host.call.fsm.error.take() }
         }
     }
@@ -171,24 +170,46 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         context: &'x mut Lent<'r, 'a, 'b, F>,
         caller: Caller<'x, E>,
     ) -> Dispatch<'x, 'r, 'a, 'b, F, E> {
-        let (Parts { interpreter, hooks, .. }, raised) = (&*self.0, Queue::default());
-        let (signal, payload, error) = (None, None, None);
-        let fsm = CallFsm { context, caller, signal, raised, interpreter, payload, error };
-        Dispatch { hooks, call: Call { fsm } }
+        let Parts { interpreter, hooks, .. } = &*self.0;
+        Dispatch { hooks, call: Call { fsm: CallFsm::new(context, caller, interpreter) } }
     }
 }
 
 /// Calls the bound functions, for the length of one call into a machine.
-struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
+pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
     hooks: &'x [Bound<F, E>],
-    call: Call<'x, Lent<'r, 'a, 'b, F>, E>,
+    pub(crate) call: Call<'x, Lent<'r, 'a, 'b, F>, E>,
+}
+
+impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn step(&mut self, machine: &mut Configuration, scratch: &mut Scratch, input: Input<'_, SignalId>, now: u64, witnesses: Witnesses<'_>) -> bool {
+        #[cfg(feature = "behavior")]
+        std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
+        let acted = self.call.fsm.interpreter.step(machine, scratch, input, now, self, witnesses.shortened());
+        #[cfg(feature = "behavior")]
+        std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
+        acted
+    }
+
+    #[inline]
+    pub(crate) fn run(&mut self, hook: HookId, ticks: u64) -> Progress {
+        self.call.fsm.caller.ticks = ticks;
+        self.hooks[hook.0](&mut self.call)
+    }
 }
 
 impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
     #[inline]
     fn call(&mut self, hook: HookId, ticks: u64) -> bool {
-        self.call.fsm.caller.ticks = ticks;
-        self.hooks[hook.0](&mut self.call)
+        self.run(hook, ticks) == Progress::Success
+    }
+
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn trees(&mut self) -> Option<&mut dyn fsm_template::interpret::TreeHooks> {
+        Some(self)
     }
 
     #[inline]
@@ -213,6 +234,11 @@ impl Labels for Interpreter {
 
     fn signal_name(&self, signal: SignalId) -> &str {
         &self.chart().template().signals[signal.index()].text
+    }
+
+    #[cfg(feature = "behavior")]
+    fn node_label(&self, node: fsm_core::NodeId) -> &str {
+        self.node_label(node)
     }
 }
 

@@ -213,6 +213,21 @@ impl<'a, F: Context + ?Sized, E: Entity> MachineView<'a, F, E> {
         self.cells.entry.machines.wake(self.cells.slot, self.view().now).deadline
     }
 
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    #[cfg(feature = "behavior")]
+    pub fn running_nodes(&self) -> impl Iterator<Item = crate::behavior::Node<'a>> + use<'a, F, E> {
+        let Slot { entry, slot } = self.cells;
+        crate::behavior::running_nodes(entry.machines.labels(), Slot { entry, slot })
+    }
+
+    /// Its blackboard, if it is loaded.
+    #[cfg(feature = "behavior")]
+    #[must_use]
+    pub fn blackboard(&self) -> Option<&'a crate::behavior::Blackboard> {
+        let machine = self.cells.entry.loaded()?.machines[self.cells.slot as usize].as_ref()?;
+        Some(&machine.belongings.blackboard)
+    }
+
     fn state_name(&self, state: StateId) -> &'a str {
         self.cells.entry.machines.labels().state_name(state)
     }

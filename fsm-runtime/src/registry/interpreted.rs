@@ -3,13 +3,13 @@
 use std::any::Any;
 
 use fsm_core::{Cells, Input, StateId, Status, Wake};
-use fsm_template::interpret::{Configuration, Scratch};
+use fsm_template::interpret::Scratch;
 
 use super::engine::Engine;
 use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
-use crate::loaded::Sent;
+use crate::loaded::{Configuration, Sent};
 use crate::machine::Outcome;
 use crate::{Context, Entity, HookError, Lent, LoadedTemplate, PlaceError, Signal};
 
@@ -45,7 +45,7 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
     }
 
     fn create(&self, _: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Configuration> {
-        Some(self.interpreter().configuration(seed))
+        Some(Configuration::new(self.interpreter(), seed))
     }
 
     fn place(

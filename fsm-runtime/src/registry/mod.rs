@@ -80,6 +80,8 @@ pub use self::checkpoint::Checkpoint;
 pub use self::error::{Error, Failure, Failures, MachineName};
 pub use self::handle::{AnyMachine, Handle, Target};
 pub use self::inspect::MachineView;
+#[cfg(feature = "behavior")]
+pub use self::observe::NodeObservation;
 pub use self::observe::Observation;
 #[cfg(feature = "load")]
 pub use self::reload::{Orphans, Reload, Reloaded};

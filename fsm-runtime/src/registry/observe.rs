@@ -4,6 +4,8 @@ use std::fmt::{self, Debug};
 
 use super::Handle;
 use crate::Transition;
+#[cfg(feature = "behavior")]
+use crate::behavior::NodeEvent;
 
 /// A transition of a machine in a runtime. It dereferences to the [`Transition`].
 #[derive(Debug)]
@@ -55,11 +57,42 @@ impl<E: Debug> fmt::Display for Observation<'_, E> {
     }
 }
 
+/// A node of a machine in a runtime has begun or ceased to run. It dereferences to the [`NodeEvent`].
+#[cfg(feature = "behavior")]
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NodeObservation<'a, E = ()> {
+    /// The machine.
+    pub machine: Handle,
+    /// Its name.
+    pub name: &'a str,
+    /// Its entity, unless it is global.
+    pub entity: Option<&'a E>,
+    /// The runtime's tick.
+    pub tick: u64,
+    /// Which node, and what has become of it.
+    pub event: NodeEvent<'a>,
+}
+
+#[cfg(feature = "behavior")]
+impl<'a, E> std::ops::Deref for NodeObservation<'a, E> {
+    type Target = NodeEvent<'a>;
+
+    fn deref(&self) -> &NodeEvent<'a> {
+        &self.event
+    }
+}
+
+#[cfg(feature = "behavior")]
+type NodeCallback<E> = Box<dyn FnMut(&NodeObservation<'_, E>) + Send>;
+
 type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
 
 /// The host's observer, a recording, and `tracing`.
 pub(super) struct Observers<E> {
     pub(super) host: Option<Callback<E>>,
+    #[cfg(feature = "behavior")]
+    pub(super) nodes: Option<NodeCallback<E>>,
     #[cfg(feature = "save")]
     pub(super) journal: Option<Box<super::replay::Journal<E>>>,
 }
@@ -68,6 +101,8 @@ impl<E> Default for Observers<E> {
     fn default() -> Self {
         Self {
             host: None,
+            #[cfg(feature = "behavior")]
+            nodes: None,
             #[cfg(feature = "save")]
             journal: None,
         }
@@ -85,6 +120,10 @@ impl<E: Debug> Observers<E> {
         if self.journal.is_some() {
             return true;
         }
+        #[cfg(feature = "behavior")]
+        if self.nodes.is_some() {
+            return true;
+        }
         self.host.is_some()
     }
 
@@ -94,6 +133,24 @@ impl<E: Debug> Observers<E> {
         #[cfg(feature = "save")]
         if let Some(journal) = &mut self.journal {
             journal.trace(entity, name, event);
+        }
+    }
+
+    #[cfg(feature = "behavior")]
+    pub(super) fn tell_of_node(&mut self, seen: &NodeObservation<'_, E>) {
+        #[cfg(feature = "tracing")]
+        tracing::trace!(
+            target: "fsm",
+            machine = seen.name,
+            entity = seen.entity.map(tracing::field::debug),
+            tick = seen.tick,
+            state = seen.node.state,
+            node = seen.node.label,
+            change = %seen.change,
+            "node"
+        );
+        if let Some(observer) = &mut self.nodes {
+            observer(seen);
         }
     }
 

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use fsm_core::{Input, StateId, View};
-use fsm_template::interpret::{Configuration, Interpreter};
+use fsm_template::interpret::Interpreter;
 use fsm_template::{Diagnostics, Value};
 
 use super::handle::Key;
 use super::store::Version;
 use super::{Error, Runtime, TemplateId};
 use crate::labels::Labels;
+use crate::loaded::Configuration;
 use crate::standing::{Standing, Stay};
 use crate::{Context, Entity, Lent, PlaceError};
 
@@ -126,13 +127,14 @@ impl<'a> Planner<'a> {
         now: u64,
         seed: u64,
     ) -> Result<(Option<Moved>, bool), String> {
-        match self.keep(old, machine, now, seed) {
-            Ok(kept) => Ok((Some(kept), false)),
+        let (moved, is_orphan) = match self.keep(old, machine, now, seed) {
+            Ok(kept) => (Some(kept), false),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
-                Err(old.state_name(gone).to_owned())
+                return Err(old.state_name(gone).to_owned());
             }
-            Err((_, rest)) => Ok((self.rehome(&rest, now), true)),
-        }
+            Err((_, rest)) => (self.rehome(&rest, now), true),
+        };
+        Ok((moved.map(|(new, entered)| (new.with_belongings_of(machine), entered)), is_orphan))
     }
 
     /// The machine where it stands, or else the state that is gone and what is left.
@@ -178,7 +180,7 @@ impl<'a> Planner<'a> {
     }
 
     fn import(&self, standing: &Standing, now: u64) -> Option<Moved> {
-        let (shape, mut machine) = (self.new.shape(), self.new.configuration(0));
+        let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
         standing.import(shape, &mut self.new.cells_mut(&mut machine), now).ok()?;
         let is_new = |&state: &StateId| standing.active.iter().all(|stay| stay.state != state);
         let entered =

@@ -131,8 +131,17 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         self.desk.observers.host = Some(Box::new(observer));
     }
 
-    /// Stops observing.
+    /// Tells `observer` of every node of a behavior that begins or ceases to run, in place of any
+    /// earlier one.
+    #[cfg(feature = "behavior")]
+    pub fn set_node_observer(&mut self, observer: impl FnMut(&super::NodeObservation<'_, E>) + Send + 'static) {
+        self.desk.observers.nodes = Some(Box::new(observer));
+    }
+
+    /// Stops observing, transitions and nodes alike.
     pub fn clear_observer(&mut self) {
+        #[cfg(feature = "behavior")]
+        self.desk.observers.nodes.take();
         self.desk.observers.host = None;
     }
 

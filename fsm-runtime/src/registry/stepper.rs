@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use fsm_core::{Cells, Input, Taken};
+use fsm_core::{Cells, Input, Seen};
 
 use super::bitmap::ones;
 use super::block::{Bench, Block, Tray};
@@ -133,15 +133,21 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         };
         let (record, now, is_observed) =
             (slots.record(slot), slots.time(slot, desk.now), desk.observers.are_listening());
-        let mut observe = |taken: Taken<'_>| {
-            let transition = self.engine.labels().describe(taken);
-            desk.observers.tell(&header.observation(
-                slot,
-                record,
-                &desk.names,
-                desk.now,
-                transition,
-            ));
+        let (labels, names, tick) = (self.engine.labels(), &desk.names, desk.now);
+        let mut observe = |seen: Seen<'_>| match seen {
+            Seen::Taken(taken) => {
+                desk.observers.tell(&header.observation(slot, record, names, tick, labels.describe(taken)));
+            }
+            #[cfg(feature = "behavior")]
+            Seen::Node(node, change) => desk.observers.tell_of_node(&super::NodeObservation {
+                machine: header.handle(slot, record),
+                name: names.text(record.name),
+                entity: record.entity.as_ref(),
+                tick,
+                event: crate::behavior::NodeEvent::new(labels, node, change),
+            }),
+            #[cfg(not(feature = "behavior"))]
+            Seen::Node(..) => {}
         };
         let (cursor, records) = (&Cursor::default(), std::slice::from_ref(record));
         let mut sender =

@@ -105,7 +105,7 @@ impl<M: Compiled> Codec<M> {
     }
 
     fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
-        let Instance { cells, status, data, state_data } = machine.instance();
+        let Instance { cells, status, data, state_data, .. } = machine.instance();
         self.add_data(states::save(&TemplateOf::<M>::NEW, cells, *status, now)?, data, state_data)
     }
 
@@ -132,7 +132,7 @@ impl<M: Compiled> Codec<M> {
             stack.iter().flatten().chain(&active).map(|stay| stay.state).collect()
         });
         let (data, state_data) = self.read_data(DataSource::new(saved, arrival.states, alive)?)?;
-        Ok(M::new(Instance { cells, status, data, state_data }))
+        Ok(M::new(Instance::new(cells, status, data, state_data)))
     }
 
     fn read_data(&self, mut input: DataSource<'_>) -> Result<(M::Data, M::StateData), SaveError> {

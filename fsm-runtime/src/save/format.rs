@@ -122,6 +122,7 @@ records! {
         history: Vec<SavedHistory>,
         samples: Vec<SavedSamples>,
         random: Option<i64>,
+        behaviors: Vec<SavedTree>,
         data: Option<Datum>,
         state_data: Vec<SavedData>,
         suspended: bool,
@@ -148,6 +149,19 @@ records! {
     pub(crate) struct SavedSamples {
         values: Vec<bool>;
         state: Option<String>,
+    }
+
+    pub(crate) struct SavedTree {
+        state: String,
+        outline: u32,
+        nodes: Vec<SavedNode>;
+    }
+
+    pub(crate) struct SavedNode {
+        place: u32;
+        running: bool,
+        ticks: Option<u64>,
+        words: Vec<i64>,
     }
 
     pub(crate) struct SavedData {

@@ -1,16 +1,18 @@
 //! Saving loaded machines.
 
-use fsm_template::interpret::{Configuration, Interpreter};
+use fsm_template::interpret::Interpreter;
 
-use super::data::DataSource;
+use super::data::{DataSink, DataSource, Writer};
 use super::format::{SavedMachine, Source, Version};
 use super::{Archivist, Arrival, Checksum, MachineSnapshot, SaveError, StateIndex, states};
+use crate::loaded::Configuration;
 use crate::standalone::NOW;
 use crate::{Context, Entity, LoadedMachine, LoadedTemplate};
 
 impl Archivist<Configuration> for Interpreter {
     fn save(&self, machine: &Configuration, now: u64) -> Result<SavedMachine, SaveError> {
-        states::save(self, &self.cells(machine), machine.status(), now)
+        let mut saved = states::save(self, &self.cells(machine), machine.status(), now)?;
+        write_data(machine, &mut Writer { labels: self, saved: &mut saved }).map(|()| saved)
     }
 
     fn restore(
@@ -18,15 +20,32 @@ impl Archivist<Configuration> for Interpreter {
         saved: &SavedMachine,
         arrival: Arrival<'_>,
     ) -> Result<Configuration, SaveError> {
-        let mut machine = self.configuration(0);
+        let mut machine = Configuration::new(self, 0);
         *machine.status_mut() = arrival.import(saved, &mut self.cells_mut(&mut machine))?;
-        DataSource::new(saved, arrival.states, None)?.finish().map(|()| machine)
+        #[cfg_attr(not(feature = "behavior"), expect(unused_mut))]
+        let mut data = DataSource::new(saved, arrival.states, None)?;
+        #[cfg(feature = "behavior")]
+        {
+            machine.belongings.blackboard = data.take(Some(crate::behavior::Blackboard::default))?;
+        }
+        data.finish().map(|()| machine)
     }
 
     fn hash(&self, machine: &Configuration, checksum: &mut Checksum) -> Result<(), SaveError> {
         checksum.write_cells(&self.cells(machine), self.chart().sizes().cells);
-        Ok(())
+        write_data(machine, checksum)
     }
+}
+
+/// A blackboard stands where a compiled machine has its `data`.
+#[cfg(feature = "behavior")]
+fn write_data(machine: &Configuration, out: &mut impl DataSink) -> Result<(), SaveError> {
+    out.put(Some(&machine.belongings.blackboard).filter(|board| !board.is_empty()))
+}
+
+#[cfg(not(feature = "behavior"))]
+fn write_data(_: &Configuration, out: &mut impl DataSink) -> Result<(), SaveError> {
+    out.put(None::<&()>)
 }
 
 impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
@@ -49,7 +68,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     ///
     /// # Errors
     ///
-    /// If the snapshot's states do not fit this template, or it has data.
+    /// If the snapshot's states do not fit this template, or it has data that is no blackboard.
     pub fn restore(&self, snapshot: &MachineSnapshot) -> Result<LoadedMachine<F, E>, SaveError> {
         let arrival = Arrival { states: &StateIndex::new(self.interpreter()), now: NOW, seed: 0 };
         let machine = self.interpreter().restore(&snapshot.machine, arrival);

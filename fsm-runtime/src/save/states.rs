@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use fsm_core::{Cells, CellsMut, Fault, Stamp, StateId, Status, View};
 
-use super::format::{SavedHistory, SavedMachine, SavedSamples, SavedState, Stop};
+use super::format::{SavedHistory, SavedMachine, SavedNode, SavedSamples, SavedState, SavedTree, Stop};
 use super::{Problem, SaveError};
 use crate::PlaceError;
 use crate::labels::Labels;
-use crate::standing::{Misfit, Standing, Stay};
+use crate::standing::{Branch, Misfit, Standing, Stay, Tree};
 
 const STOPS: [(Status, Stop); 5] = [
     (Status::Ended, Stop::Ended),
@@ -30,7 +30,7 @@ pub(super) fn save(
             "a hook panicked, and left the machine half way through a step",
         ));
     }
-    let Standing { active, stack, history, samples, random } =
+    let Standing { active, stack, history, samples, random, trees } =
         Standing::export(View { shape: labels.shape(), cells, now });
     let name = |state| labels.state_name(state).to_owned();
     let name_or_none = |state| (state != StateId::ROOT).then(|| name(state));
@@ -61,9 +61,17 @@ pub(super) fn save(
         history: history.collect(),
         samples: samples.collect(),
         random: random.map(u64::cast_signed),
+        behaviors: trees.into_iter().map(|tree| save_tree(name(tree.owner), tree)).collect(),
         stopped: STOPS.into_iter().find(|stop| stop.0 == status).map(|(_, stop)| stop),
         ..SavedMachine::default()
     })
+}
+
+fn save_tree(state: String, Tree { outline, nodes, .. }: Tree) -> SavedTree {
+    let node = |Branch { place, is_running, ticks, words }| {
+        SavedNode { place, running: is_running, ticks, words: words.into_iter().map(u64::cast_signed).collect() }
+    };
+    SavedTree { state, outline, nodes: nodes.into_iter().map(node).collect() }
 }
 
 /// A template's states by name.
@@ -110,8 +118,16 @@ impl<'a> StateIndex<'a> {
             history: history.collect::<Result<_, SaveError>>()?,
             samples: samples.collect::<Result<_, SaveError>>()?,
             random: saved.random.map(i64::cast_unsigned),
+            trees: saved.behaviors.iter().map(|tree| self.tree(tree)).collect::<Result<_, _>>()?,
         };
         Ok(standing.resumed_if_empty())
+    }
+
+    fn tree(&self, SavedTree { state, outline, nodes }: &SavedTree) -> Result<Tree, SaveError> {
+        let branch = |&SavedNode { place, running, ticks, ref words }| {
+            Branch { place, is_running: running, ticks, words: words.iter().map(|it| it.cast_unsigned()).collect() }
+        };
+        Ok(Tree { owner: self.find(state)?, outline: *outline, nodes: nodes.iter().map(branch).collect() })
     }
 
     fn layer(&self, saved: &[SavedState]) -> Result<Vec<Stay>, SaveError> {
@@ -145,6 +161,7 @@ impl<'a> StateIndex<'a> {
         SaveError::invalid(match misfit {
             Misfit::Misplaced(misplaced) => PlaceError::new(misplaced).map(name).to_string(),
             Misfit::NeverPaused(state) => format!("`{}` is never paused", name(state)),
+            Misfit::Tree(state) => format!("the behavior of `{}` cannot stand like that", name(state)),
             Misfit::AlreadyPaused(state) => format!("`{}` is on the stack already", name(state)),
         })
     }

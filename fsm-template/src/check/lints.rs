@@ -38,9 +38,11 @@ fn unused_hooks(template: &Template, id: StateId, diagnostics: &mut Diagnostics)
         }
         _ => return,
     };
-    for (key, actions) in unused.iter().filter(|(_, actions)| !actions.list.is_empty()) {
+    let written = unused.iter().filter(|(_, actions)| !actions.list.is_empty());
+    let tree = template.behaviors.of(id).next().map(|(_, root)| ("behavior", &root.span));
+    for (key, span) in written.map(|&(key, actions)| (key, &actions.span)).chain(tree) {
         let message = format!("`{key}` never runs, because `{}` {reason}", state.name.text);
-        diagnostics.push(Diagnostic::new(Rule::UnusedHook, &actions.span, message).with_help(help));
+        diagnostics.push(Diagnostic::new(Rule::UnusedHook, span, message).with_help(help));
     }
 }
 

@@ -1,5 +1,7 @@
 //! The rules that need the whole template. Those about one value are checked while reading it.
 
+#[cfg(feature = "behavior")]
+mod behavior;
 mod endings;
 mod flow;
 mod lints;
@@ -16,6 +18,8 @@ use crate::{Diagnostics, Level, Value};
 pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
     let mut template = read(value, dialect, diagnostics);
     structure::check(&mut template, diagnostics);
+    #[cfg(feature = "behavior")]
+    behavior::check(&mut template.behaviors, diagnostics);
     template.flagged.shadowed = shadowing::check(&template, diagnostics);
     if size::check(&template, diagnostics) {
         template.flagged.trapped = endings::check(&template, diagnostics);

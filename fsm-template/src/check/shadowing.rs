@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::{Progress, StateId, TransitionId};
 
 use crate::ast::{Delay, Effect, State, Template, Transition, Trigger};
 use crate::{Diagnostic, Diagnostics, Rule};
@@ -48,14 +48,16 @@ fn by_signal(template: &Template, state: StateId, found: &mut Found) {
         let (signal, name) = match transition.trigger {
             Trigger::Signal(signal) => (Some(signal), &*template.signals[signal.index()].text),
             Trigger::Done => (None, "done"),
+            Trigger::Outcome(Progress::Success) => (None, "success"),
+            Trigger::Outcome(_) => (None, "failure"),
             _ => continue,
         };
-        if let Some(&winner) = winners.get(&signal) {
+        if let Some(&winner) = winners.get(&(signal, name)) {
             let reason = format!("an earlier one always takes `{name}`");
             let help = "guard the earlier one with `when`, or put this one first";
             found.push((id, shadowed(transition, winner, &reason, help)));
         } else if is_unguarded(transition) {
-            winners.insert(signal, transition);
+            winners.insert((signal, name), transition);
         }
     }
 }

@@ -28,6 +28,9 @@ pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
         return Err(problems);
     }
     let mut rewriter = Rewriter { template: &template, problems };
+    if !template.behaviors.is_empty() {
+        return Err(rewriter.refuse_behaviors());
+    }
     let plain = rewriter.template(value);
     rewriter.problems.sort();
     if rewriter.problems.is_empty() { Ok(plain) } else { Err(rewriter.problems) }
@@ -64,6 +67,18 @@ impl<'a> Rewriter<'a> {
             ("on_cancel", on_cancel.map(Value::from)),
             ("states", Some(states.into())),
         ])
+    }
+
+    fn refuse_behaviors(mut self) -> Diagnostics {
+        let template = self.template;
+        for root in template.behaviors.nodes.iter().filter(|node| node.depth == 0) {
+            self.refuse::<()>(&root.span, "`behavior`");
+        }
+        for first in template.transitions.iter().filter(|it| it.alternative.is_some() && !it.is_follower()) {
+            self.refuse::<()>(&first.target_span, "`choose`");
+        }
+        self.problems.sort();
+        self.problems
     }
 
     /// Whether there is room to copy the template's own transitions into every state.
@@ -202,7 +217,7 @@ impl<'a> Rewriter<'a> {
             },
             Condition::In(_) => "`in` conditions",
             Condition::Chance(_) => "`chance` conditions",
-            Condition::Any(_) | Condition::Broken => "empty `any`",
+            Condition::Any(_) | Condition::Chosen(_) | Condition::Broken => "empty `any`",
         };
         self.refuse(span, feature)
     }

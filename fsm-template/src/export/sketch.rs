@@ -13,13 +13,13 @@ pub fn sketch(name: &str, embedded: &str) -> Value {
 }
 
 fn restore_delays(name: &str, value: &mut Value) {
-    let is_delay = value.get("type").and_then(Value::as_str) == Some("delay");
+    let is_delay = value.get("type").is_none_or(|kind| kind.as_str() == Some("delay"));
     match &mut value.data {
         Data::List(items) => items.iter_mut().for_each(|item| restore_delays(name, item)),
         Data::Compound(fields) => {
             for Field { key, value, .. } in fields.fields_mut() {
                 let is_ticks =
-                    matches!(&**key, "after" | "every" | "seconds") || key == "wait" && is_delay;
+                    matches!(&**key, "after" | "every" | "seconds" | "timeout" | "cooldown") || key == "wait" && is_delay;
                 match value.as_str().filter(|_| is_ticks) {
                     Some(rust) => *value = code(name, rust),
                     None => restore_delays(name, value),

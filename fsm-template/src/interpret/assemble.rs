@@ -151,6 +151,10 @@ impl Assembler<'_> {
                 let value = if kind == CellKind::Lane { StateId::UNUSED.0 } else { 0 };
                 Instruction::Fill { first: bases.at(kind, start), len: end - start, value }
             }
+            Op::Tree(op) => {
+                self.code.tree_ops.push(op);
+                Instruction::TreeOp(narrow(self.code.tree_ops.len() - 1))
+            }
             Op::Poll => Instruction::Poll,
             Op::Await(timer) => {
                 Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer.wait) }
@@ -238,6 +242,10 @@ impl Assembler<'_> {
             Test::Mark(mark) => Instruction::IsMarked { mark },
             Test::Offer(transition) => Instruction::Offer(transition),
             Test::WillExit(state) => Instruction::WillExit(state),
+            Test::Tree(test) => {
+                self.code.tree_tests.push(test);
+                Instruction::TreeTest(narrow(self.code.tree_tests.len() - 1))
+            }
         };
         self.branch(instruction, then, otherwise)
     }

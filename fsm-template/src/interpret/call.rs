@@ -10,7 +10,7 @@ use super::{Hooks, Scratch};
 
 /// How far a call got without a frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Progress {
+pub(super) struct Resume {
     /// Where the step for the signal, or the `on_tick`, goes on.
     pub(super) first: Option<Label>,
     /// Where the step for the automatic transitions goes on.
@@ -26,22 +26,22 @@ pub(super) fn finish<'a, H: Hooks>(
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
     witnesses: Witnesses<'a>,
-    progress: Progress,
+    resume: Resume,
 ) -> bool {
     marks.fill(false);
     let mut frame = Frame::new(status, plain.now, &mut **choices, &mut **marks, witnesses);
-    frame.fired = progress.fired;
-    let mut call = Call { code: &plain.interpreter.code, plain, frame, progress };
+    frame.fired = resume.fired;
+    let mut call = Call { code: &plain.interpreter.code, plain, frame, resume };
     let acted = call.step(input);
     call.plain.hooks.handle_raised(None);
     acted
 }
 
-struct Call<'a, H> {
+pub(super) struct Call<'a, H> {
     code: &'a Code,
-    plain: Plain<'a, H>,
-    frame: Frame<'a, SignalId, &'a mut [TransitionId], &'a mut [bool]>,
-    progress: Progress,
+    pub(super) plain: Plain<'a, H>,
+    pub(super) frame: Frame<'a, SignalId, &'a mut [TransitionId], &'a mut [bool]>,
+    resume: Resume,
 }
 
 impl<H: Hooks> Call<'_, H> {
@@ -102,6 +102,10 @@ impl<H: Hooks> Call<'_, H> {
                 self.plain.words[clock as usize] = self.clock(clock).flipped(self.frame.now).tick();
             }
             Instruction::Mark { mark, value } => self.frame.marks[mark as usize] = value,
+            #[cfg(feature = "behavior")]
+            Instruction::TreeOp(op) => self.tree_op(self.code.tree_ops[op as usize]),
+            #[cfg(feature = "behavior")]
+            Instruction::TreeTest(test) => return self.tree_test(self.code.tree_tests[test as usize]),
             _ => {}
         }
         true
@@ -156,7 +160,7 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
             self.plain.hooks.handle_raised(self.frame.raised);
         }
         if let Some(&signal) = self.frame.signal() {
-            let label = self.progress.first.take();
+            let label = self.resume.first.take();
             self.run(label.unwrap_or_else(|| self.code.signal_entry(self.word(0), signal).label));
         }
     }
@@ -170,15 +174,15 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
     }
 
     fn on_tick(&mut self) {
-        if self.progress.visit.is_none() {
-            let label = self.progress.first.take();
+        if self.resume.visit.is_none() {
+            let label = self.resume.first.take();
             self.run(label.unwrap_or_else(|| self.code.entries(self.word(0)).tick));
         }
     }
 
     fn on_visit(&mut self) {
         self.plain.hooks.handle_raised(None);
-        self.run(self.progress.visit.unwrap_or_else(|| self.code.entries(self.word(0)).visit));
+        self.run(self.resume.visit.unwrap_or_else(|| self.code.entries(self.word(0)).visit));
     }
 
     fn on_cancel(&mut self) {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, SignalId, StateId, TransitionId};
 
+use crate::ir::{TreeOp, TreeTest};
+
 /// The index of a step.
 pub(super) type Label = u32;
 
@@ -50,6 +52,9 @@ pub(super) struct Code {
     pub(super) hops: Vec<Option<(u64, StateId)>>,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; 4]>,
+    /// They stand apart so that steps stay small.
+    pub(super) tree_ops: Vec<TreeOp>,
+    pub(super) tree_tests: Vec<TreeTest>,
 }
 
 /// Where the busy routines begin, once their first switch has been looked up.
@@ -82,6 +87,7 @@ pub(super) struct Step {
 
 /// Cells are given as indexes of words.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "behavior"), expect(dead_code))]
 pub(super) enum Instruction {
     Table {
         lane: u32,
@@ -157,6 +163,11 @@ pub(super) enum Instruction {
         mark: u32,
         value: bool,
     },
+
+    /// One of [`Code::tree_ops`].
+    TreeOp(u32),
+    /// One of [`Code::tree_tests`].
+    TreeTest(u32),
 
     Poll,
     Await {

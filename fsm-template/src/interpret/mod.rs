@@ -11,18 +11,23 @@ mod code;
 #[cfg(feature = "interpret")]
 mod machine;
 mod plain;
+#[cfg(feature = "behavior")]
+mod tree;
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Cells, Input, Queue, SignalId, StateId, Status, TransitionId, Witnesses};
+use fsm_core::{CellKind, Cells, Input, NodeId, Queue, SignalId, StateId, Status, TransitionId, Witnesses};
 
-use self::call::Progress;
+use self::call::Resume;
 use self::code::{Bases, Code, Instruction};
 #[cfg(feature = "interpret")]
 pub use self::machine::{Configuration, Heard};
 use self::plain::Plain;
+#[cfg(feature = "behavior")]
+pub use self::tree::TreeHooks;
 use crate::Chart;
 use crate::ast::HookId;
+use crate::wording::Wording;
 
 /// Who gives commands and predicates their meaning.
 pub trait Hooks {
@@ -46,6 +51,20 @@ pub trait Hooks {
     #[inline]
     fn chance(&mut self, generator: &mut u64, threshold: u64) -> bool {
         fsm_core::draw(generator, threshold)
+    }
+
+    /// Which way an outlined behavior goes. Only the prover is asked.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn either(&mut self) -> bool {
+        false
+    }
+
+    /// Who runs the leaves of behaviors. The prover has no need to.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn trees(&mut self) -> Option<&mut dyn TreeHooks> {
+        None
     }
 }
 
@@ -91,6 +110,7 @@ pub struct Interpreter {
     code: Code,
     /// Every signal, in the order of its name.
     signals_by_name: Vec<SignalId>,
+    node_labels: Vec<String>,
 }
 
 impl Interpreter {
@@ -100,7 +120,16 @@ impl Interpreter {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.sort_unstable_by_key(|signal| &signals[signal.index()].text);
-        Self { code: assemble::assemble(&chart), chart, signals_by_name }
+        let wording = Wording { template: chart.template(), code: &[] };
+        let nodes = (0..chart.shape().trees.len()).map(NodeId::new);
+        let node_labels = nodes.map(|node| wording.node(node)).collect();
+        Self { code: assemble::assemble(&chart), chart, signals_by_name, node_labels }
+    }
+
+    /// What a node of a behavior is called.
+    #[must_use]
+    pub fn node_label(&self, node: NodeId) -> &str {
+        &self.node_labels[node.index()]
     }
 
     /// The chart.
@@ -169,7 +198,7 @@ impl Interpreter {
             }
             _ => (None, None),
         };
-        call::finish(plain, status, scratch, input, witnesses, Progress { first, visit, fired })
+        call::finish(plain, status, scratch, input, witnesses, Resume { first, visit, fired })
     }
 
     /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.

@@ -27,6 +27,10 @@ pub(super) enum Routine {
     ResumeHooks,
     Abandon,
     ReleaseTop,
+    #[cfg(feature = "behavior")]
+    Tree(StateId),
+    #[cfg(feature = "behavior")]
+    Interrupt(fsm_core::NodeId),
 }
 
 /// The order in which a walk over the active states meets them.
@@ -127,6 +131,7 @@ impl Lowerer<'_> {
                 word: self.layout.sizes.random.unwrap_or_default(),
                 threshold: fsm_core::chance_threshold(*probability),
             },
+            Condition::Chosen(option) => self.choose(option.choice, false),
             Condition::Broken => Test::FALSE,
         }
     }

@@ -26,15 +26,16 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn age(&mut self) -> Block {
-        self.each_active(StateId::ROOT, Order::Document, |this, state| {
+        let of_states = self.each_active(StateId::ROOT, Order::Document, |this, state| {
             this.clocks_of(state).map(|clock| Op::Age { clock }).collect()
-        })
+        });
+        join([of_states, self.age_trees()])
     }
 
     pub(super) fn wake(&mut self) -> Block {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
             let template = this.template;
-            let polls = !template.state(state).on_tick.list.is_empty()
+            let polls = template.state(state).works_on_ticks()
                 || template
                     .transitions_of(state)
                     .any(|(_, each)| each.is_automatic() && each.delay().is_none());
@@ -48,7 +49,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn timer(&self, id: TransitionId) -> Option<Timer> {
         let (transition, cells) =
             (self.template.transition(id), self.layout.transitions[id.index()]);
-        let wait = match transition.delay().filter(|_| (self.moves)(transition.source))? {
+        let wait = match transition.delay().filter(|_| self.tries(transition))? {
             Delay::Fixed(ticks) => Wait::Fixed(ticks),
             Delay::Constant(hook) => Wait::Constant(hook),
             Delay::Computed(_) => Wait::Word(cells.computed?),

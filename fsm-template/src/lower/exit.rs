@@ -39,7 +39,7 @@ impl Lowerer<'_> {
         self.share(Routine::Leave(state), |this| {
             let memory = this.layout.of(state).memory.iter();
             let record = memory.map(|&(memo, lane)| Op::Remember { memo, lane }).collect();
-            join([record, actions(&this.template.state(state).on_exit)])
+            join([record, this.interrupt_tree(state), actions(&this.template.state(state).on_exit)])
         })
     }
 

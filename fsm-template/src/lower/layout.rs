@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Node, NodeKind, StateId};
+use fsm_core::{CellKind, Node, NodeKind, StateId, TreeNode};
 
+use super::behavior::{place_cooldowns, place_tree};
+use crate::ast::behavior::{Choice, Kind};
 use crate::ast::{Condition, Delay, Effect, Template, Transition, Trigger};
 use crate::ir::Sizes;
 
@@ -15,12 +17,12 @@ use crate::ir::Sizes;
 pub(super) struct Cursor([u32; 5]);
 
 impl Cursor {
-    fn take(&mut self, kind: CellKind) -> u32 {
+    pub(super) fn take(&mut self, kind: CellKind) -> u32 {
         self.0[kind as usize] += 1;
         self.0[kind as usize] - 1
     }
 
-    fn take_if(&mut self, is_needed: bool, kind: CellKind) -> Option<u32> {
+    pub(super) fn take_if(&mut self, is_needed: bool, kind: CellKind) -> Option<u32> {
         is_needed.then(|| self.take(kind))
     }
 
@@ -60,6 +62,8 @@ pub(super) struct StateCells {
     pub(super) pause: Option<Pause>,
     /// The mark that everything inside it was entered by a signal from `on_tick`.
     pub(super) fresh: Option<u32>,
+    /// The marks that its behavior has just succeeded, and failed, if a transition waits for that.
+    pub(super) endings: [Option<u32>; 2],
     /// Whether it, or any state inside it, is parallel.
     pub(super) has_regions: bool,
 }
@@ -87,6 +91,11 @@ pub(super) struct Layout {
     pub(super) stack: Option<u32>,
     /// The states that have `data`, in document order.
     pub(super) with_data: Vec<StateId>,
+    /// By node.
+    pub(super) trees: Vec<TreeNode>,
+    /// The first of the marks that all behaviors share.
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(super) tree_marks: u32,
     pub(super) sizes: Sizes,
 }
 
@@ -114,15 +123,18 @@ impl Layout {
         &self.states[state.index()]
     }
 
+    pub(super) fn take_marks(&mut self, count: u32) -> u32 {
+        self.sizes.marks += count;
+        self.sizes.marks - count
+    }
+
     fn place_lasting(&mut self, template: &Template, cursor: &mut Cursor) {
-        let mut conditions = template.transitions.iter().flat_map(Transition::conditions);
-        let draws =
-            conditions.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))));
-        self.sizes.random = cursor.take_if(draws, CellKind::Word);
-        for (cells, transition) in self.transitions.iter_mut().zip(&template.transitions) {
-            cells.sample =
-                cursor.take_if(matches!(transition.trigger, Trigger::Becomes(_)), CellKind::Flag);
+        self.sizes.random = cursor.take_if(draws(template), CellKind::Word);
+        for (cells, it) in self.transitions.iter_mut().zip(&template.transitions) {
+            let samples = matches!(it.trigger, Trigger::Becomes(_)) && !it.is_follower();
+            cells.sample = cursor.take_if(samples, CellKind::Flag);
         }
+        place_cooldowns(self, &template.behaviors, cursor);
     }
 
     fn place_stack(&mut self, template: &Template, cursor: &mut Cursor) {
@@ -143,17 +155,16 @@ impl Layout {
         }
     }
 
-    /// Only a signal from `on_tick` can enter a state before a tick visits it.
+    /// Only a signal from `on_tick` or a behavior can enter a state before a tick visits it.
     fn place_fresh_marks(&mut self, template: &Template) {
-        if template.states.iter().all(|state| state.on_tick.list.is_empty()) {
+        if template.states.iter().all(|state| !state.works_on_ticks()) {
             return;
         }
         let signalled = template.transitions.iter().filter(|transition| !transition.is_automatic());
         for domain in signalled.filter_map(Transition::domain) {
-            self.states[domain.index()].fresh.get_or_insert_with(|| {
-                self.sizes.marks += 1;
-                self.sizes.marks - 1
-            });
+            if self.of(domain).fresh.is_none() {
+                self.states[domain.index()].fresh = Some(self.take_marks(1));
+            }
         }
     }
 
@@ -189,8 +200,10 @@ impl Layout {
             (_, true) => clock,
             _ => cursor.take(CellKind::Clock),
         };
-        for (id, transition) in template.transitions_of(id) {
-            let (cells, stays) = (&mut self.transitions[id.index()], !transition.exits_source());
+        place_tree(self, template, id, cursor);
+        for (id, transition) in template.transitions_of(id).filter(|(_, it)| !it.is_follower()) {
+            let stays = template.with_alternatives(id).any(|it| !template.transition(it).exits_source());
+            let cells = &mut self.transitions[id.index()];
             let is_computed = matches!(transition.delay(), Some(Delay::Computed(_)));
             cells.computed = cursor.take_if(is_computed, CellKind::Word);
             match transition.trigger {
@@ -228,6 +241,18 @@ impl Layout {
         let inner = if is_deep { inside.until(*end, CellKind::Lane) } else { 0..0 };
         own.into_iter().chain(inner).map(|lane| (end.take(CellKind::Memo), lane)).collect()
     }
+}
+
+fn draws(template: &Template) -> bool {
+    let behaviors = &template.behaviors;
+    let of_nodes = behaviors.nodes.iter().filter_map(|node| match &node.kind {
+        Kind::Condition(condition) => Some(condition),
+        _ => None,
+    });
+    let facts = behaviors.planners.iter().flat_map(|it| &it.facts).map(|(_, condition)| condition);
+    let mut all = template.transitions.iter().flat_map(Transition::conditions).chain(of_nodes).chain(facts);
+    all.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))))
+        || behaviors.choices.iter().any(Choice::draws)
 }
 
 pub(super) fn listens_to_done(template: &Template, id: StateId) -> bool {

@@ -3,6 +3,8 @@
 //! Sequences are worked out for each state and each transition, never for each configuration, so
 //! the program grows with the template and not with the product of its regions.
 
+#[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
+mod behavior;
 mod blocks;
 mod clocks;
 mod enter;
@@ -20,7 +22,7 @@ use std::sync::Arc;
 
 use fsm_core::{StateId, TransitionId};
 
-use self::blocks::Routine;
+use self::blocks::{Order, Routine};
 use self::layout::Layout;
 use crate::ast::Template;
 use crate::ir::{Block, Routines, Sizes};
@@ -42,14 +44,15 @@ pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box
 }
 
 /// The same chart, in which only the states that `moves` accepts have their transitions, and those
-/// that `mutes` accepts are tried but never fire.
+/// that `mutes` accepts are tried but never fire. Its behaviors are only outlined.
 pub(crate) fn slice(
     chart: &Chart,
     moves: &dyn Fn(StateId) -> bool,
     mutes: &dyn Fn(TransitionId) -> bool,
 ) -> Chart {
     let layout = Layout::new(chart.template());
-    let (routines, sizes) = Lowerer::new(chart.template(), &layout, moves, mutes).program();
+    let lowerer = Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
+    let (routines, sizes) = lowerer.program();
     Chart { sizes, routines, ..chart.clone() }
 }
 
@@ -60,6 +63,9 @@ struct Lowerer<'a> {
     moves: &'a dyn Fn(StateId) -> bool,
     /// Whether a transition does nothing when its turn comes.
     mutes: &'a dyn Fn(TransitionId) -> bool,
+    /// Whether behaviors are lowered to what they might do, for the prover.
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    is_outline: bool,
     shared: Vec<Block>,
     /// How to run each routine that has been built.
     built: HashMap<Routine, Block>,
@@ -77,7 +83,7 @@ impl<'a> Lowerer<'a> {
         mutes: &'a dyn Fn(TransitionId) -> bool,
     ) -> Self {
         let (shared, built, phases) = Default::default();
-        Self { template, layout, moves, mutes, shared, built, phases, marks: layout.sizes.marks }
+        Self { template, layout, moves, mutes, is_outline: false, shared, built, phases, marks: layout.sizes.marks }
     }
 
     fn program(mut self) -> (Arc<Routines>, Sizes) {
@@ -87,7 +93,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn routines(&mut self) -> Routines {
-        let mut cancel = blocks::actions(&self.template.on_cancel);
+        let mut cancel = self.each_active(StateId::ROOT, Order::Reverse, |this, state| this.interrupt_tree(state));
+        cancel.extend(blocks::actions(&self.template.on_cancel));
         cancel.extend(self.drop_data_inside(StateId::ROOT));
         Routines {
             start: self.start(),

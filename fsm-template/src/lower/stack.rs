@@ -22,11 +22,11 @@ impl Lowerer<'_> {
         self.layout.stack.map_or(Test::FALSE, Test::Remembers)
     }
 
-    /// Runs the `on_pause` of the active states, given that `known` is one.
+    /// Interrupts the active states' behaviors and runs their `on_pause`, given that `known` is one.
     pub(super) fn pause_hooks(&mut self, known: StateId) -> Block {
         self.for_active_top(known, Routine::PauseHooks, |this, top, _| {
             this.each_active(top, Order::Reverse, |this, state| {
-                actions(&this.template.state(state).on_pause)
+                join([this.interrupt_tree(state), actions(&this.template.state(state).on_pause)])
             })
         })
     }

@@ -1,6 +1,6 @@
 //! The tables of a chart's [`fsm_core::Shape`].
 
-use fsm_core::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, StateId};
+use fsm_core::{Cause, Edge, Extra, Goal, Node, NodeKind, Progress, Role, StateId};
 
 use super::layout::{Layout, TransitionCells};
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
@@ -27,6 +27,7 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         edges: template.transitions.iter().map(|transition| edge(transition, layout)).collect(),
         extras: template.state_ids().flat_map(|id| extras(template, layout, id)).collect(),
         defaults,
+        trees: layout.trees.clone(),
     }
 }
 
@@ -46,6 +47,8 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
         Trigger::Signal(signal) => Cause::Signal(signal),
         Trigger::After(_) | Trigger::Every(_) => Cause::Delay,
         Trigger::Done => Cause::Done,
+        Trigger::Outcome(Progress::Success) => Cause::Success,
+        Trigger::Outcome(_) => Cause::Failure,
         Trigger::Tick | Trigger::Becomes(_) | Trigger::Broken => Cause::Condition,
     };
     let goal = match (transition.targets().first(), layout.stack) {

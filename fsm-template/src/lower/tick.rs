@@ -1,17 +1,17 @@
-//! A tick: `on_tick`, and then the automatic transitions, a parent's before its children's.
+//! A tick: `on_tick` and behaviors, and then the automatic transitions, a parent's before its children's.
 
-use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::Lowerer;
 use super::blocks::{Order, actions, first, join, when};
 use super::transition::Firing;
-use crate::ast::{Effect, Trigger};
+use crate::ast::{Effect, Transition, Trigger};
 use crate::ir::{Block, Hop, Op, Test, Timer, Wait};
 
 impl Lowerer<'_> {
     pub(super) fn tick(&mut self) -> Block {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            actions(&this.template.state(state).on_tick)
+            join([actions(&this.template.state(state).on_tick), this.tick_tree(state)])
         })
     }
 
@@ -43,7 +43,7 @@ impl Lowerer<'_> {
         let mut automatic = template.transitions_of(state).filter(|(_, each)| each.is_automatic());
         let (id, _) = automatic.next().filter(|_| automatic.next().is_none())?;
         let is_quiet =
-            template.kind(state) == NodeKind::Leaf && template.state(state).on_tick.list.is_empty();
+            template.kind(state) == NodeKind::Leaf && !template.state(state).works_on_ticks();
         let Timer { clock: 0, wait: wait @ (Wait::Fixed(_) | Wait::Constant(_)) } =
             self.timer(id).filter(|_| is_quiet)?
         else {
@@ -92,6 +92,10 @@ impl Lowerer<'_> {
     }
 
     fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
+        if let Transition { source, trigger: Trigger::Outcome(ending), .. } = *self.template.transition(id) {
+            let mark = self.layout.of(source).endings[usize::from(ending == Progress::Failure)];
+            return mark.map_or(Test::FALSE, Test::Mark);
+        }
         let moves = (self.moves)(self.template.transition(id).source);
         let sample = self.layout.transitions[id.index()].sample.filter(|_| moves);
         if let (Trigger::Becomes(condition), Some(flag)) =

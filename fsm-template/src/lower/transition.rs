@@ -4,7 +4,7 @@ use fsm_core::{StateId, TransitionId};
 
 use super::Lowerer;
 use super::blocks::{actions, join};
-use crate::ast::Effect;
+use crate::ast::{Effect, Transition};
 use crate::ir::{Block, Op, Test};
 
 /// How an enabled transition comes to fire.
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
     ) -> (Test, Block) {
         let transition = self.template.transition(id);
         let is_possible = match transition.effect {
-            _ if !(self.moves)(transition.source) => Test::FALSE,
+            _ if !self.tries(transition) => Test::FALSE,
             Effect::Push(target) => self.can_push(target),
             Effect::Pop => self.can_pop(),
             _ => Test::TRUE,
@@ -35,18 +35,34 @@ impl Lowerer<'_> {
             return (is_possible, Vec::new());
         }
         let guard = transition.guard.as_ref().map_or(Test::TRUE, |guard| self.test(guard));
-        let block = match firing {
-            _ if (self.mutes)(id) => Vec::new(),
-            Firing::Alone(known) => {
-                join([vec![Op::Take(id)], self.spend(id), join(self.phases_of(id, known))])
+        let each = self.template.with_alternatives(id).map(|it| self.fire(it, id, firing));
+        let block = match transition.alternative {
+            Some(option) => {
+                let blocks = each.collect();
+                self.chosen_target(option.choice, blocks)
             }
-            Firing::Offered => {
-                let phases = self.phases_of(id, transition.source);
-                self.phases.insert(id, phases);
-                vec![Op::First(vec![(Test::Offer(id), self.spend(id))], Vec::new())]
-            }
+            None => join(each),
         };
         (Test::all([trigger, is_possible, guard]), block)
+    }
+
+    pub(super) fn tries(&self, transition: &Transition) -> bool {
+        (self.moves)(transition.source) && !transition.is_follower()
+    }
+
+    /// `tried` is the transition itself, or the first option of its `choose`.
+    fn fire(&mut self, id: TransitionId, tried: TransitionId, firing: Firing) -> Block {
+        match firing {
+            _ if (self.mutes)(id) => Vec::new(),
+            Firing::Alone(known) => {
+                join([vec![Op::Take(id)], self.spend(tried), join(self.phases_of(id, known))])
+            }
+            Firing::Offered => {
+                let phases = self.phases_of(id, self.template.transition(id).source);
+                self.phases.insert(id, phases);
+                vec![Op::First(vec![(Test::Offer(id), self.spend(tried))], Vec::new())]
+            }
+        }
     }
 
     /// The parts of a transition, in the order of [`fsm_core::Phase`].

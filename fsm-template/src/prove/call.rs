@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{Stamp, Status, Taken, Trail, TransitionId, Witnesses};
+use fsm_core::{Seen, Stamp, Status, Taken, Trail, TransitionId, Witnesses};
 
 use super::Caveat;
 use super::configurations::Configuration;
@@ -84,7 +84,8 @@ impl<'a> Call<'a> {
             has_fired[transition.index()] = false;
         }
         let mut count = 0;
-        let observer = &mut |Taken { transition, .. }: Taken<'_>| {
+        let observer = &mut |seen: Seen<'_>| {
+            let Seen::Taken(Taken { transition, .. }) = seen else { return };
             count += 1;
             if !std::mem::replace(&mut has_fired[transition.index()], true) {
                 fired.push(transition);

@@ -129,6 +129,18 @@ impl<'a> Oracle<'a> {
         self.answers.caveat = self.answers.caveat.max(Some(caveat));
     }
 
+    /// Answers what no script has a say in.
+    fn toss(&mut self, caveat: Caveat) -> bool {
+        self.depends_on(caveat);
+        if self.signals <= LIVELY {
+            return self.choices.next();
+        }
+        // A loop that any draw can break does settle.
+        self.answers.is_partial = true;
+        self.signals += 1;
+        fsm_core::mix(0, self.signals.into()).is_multiple_of(2)
+    }
+
     fn ask(&mut self, condition: usize) -> bool {
         let answer = if let Some((answer, actions)) = self.latest[condition] {
             let changes = actions != self.actions && self.signals <= LIVELY && self.choices.next();
@@ -188,13 +200,12 @@ impl Hooks for Oracle<'_> {
         if threshold == 0 || threshold >= chance_threshold(1.0) {
             return threshold != 0;
         }
-        self.depends_on(Caveat::Chance);
-        if self.signals <= LIVELY {
-            return self.choices.next();
-        }
-        // A loop that any draw can break does settle.
-        self.answers.is_partial = true;
-        self.signals += 1;
-        fsm_core::mix(0, self.signals.into()).is_multiple_of(2)
+        self.toss(Caveat::Chance)
+    }
+
+    #[cfg(feature = "behavior")]
+    fn either(&mut self) -> bool {
+        self.actions += 1;
+        self.toss(Caveat::Behavior)
     }
 }

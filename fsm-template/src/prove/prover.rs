@@ -144,7 +144,9 @@ impl<'a> Prover<'a> {
 
     pub(super) fn whole(&mut self) -> Rc<Interpreter> {
         Rc::clone(self.whole.get_or_insert_with(|| {
-            let interpreter = Interpreter::new(self.chart.clone());
+            let outlined = !self.template.behaviors.is_empty();
+            let outlined = outlined.then(|| Slice::whole(self.template).lower(self.chart));
+            let interpreter = Interpreter::new(outlined.unwrap_or_else(|| self.chart.clone()));
             self.fuel.spend(interpreter.size() * price::ASSEMBLY);
             Rc::new(interpreter)
         }))

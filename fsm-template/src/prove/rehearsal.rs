@@ -1,6 +1,6 @@
 //! Trying a slice's way on the whole chart, where what was left out may loop or leave first.
 
-use fsm_core::{Queue, SignalId, Stamp, Status, Taken, Witnesses};
+use fsm_core::{Queue, Seen, SignalId, Stamp, Status, Witnesses};
 
 use super::Caveat;
 use super::conditions::Conditions;
@@ -97,7 +97,7 @@ impl<'a> Rehearsal<'a> {
         let Self { stage, words, status, scratch, has_fired, .. } = self;
         stage.meter = Meter::new(*self.fuel);
         let observer =
-            &mut |Taken { transition, .. }: Taken<'_>| has_fired[transition.index()] = true;
+            &mut |seen: Seen<'_>| if let Seen::Taken(taken) = seen { has_fired[taken.transition.index()] = true; };
         let witnesses = Witnesses { observer: Some(observer), trail: None };
         self.interpreter.run((words, status), scratch, kind.input(), self.now, stage, witnesses);
         self.fuel.spend(price::CALL + stage.meter.work + words.len())

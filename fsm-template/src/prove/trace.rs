@@ -41,6 +41,8 @@ pub enum Caveat {
     UnknownDelay,
     /// A `chance` has to come out one way.
     Chance,
+    /// A behavior, or a `choose`, has to go one way.
+    Behavior,
     /// A condition has to pass while the machine starts.
     AtStart,
     /// An action has to change a condition before the call returns.
@@ -95,6 +97,7 @@ impl Display for Caveat {
             Self::Unwritable => "a script cannot hold one of these texts",
             Self::UnknownDelay => "this depends on the length of a delay",
             Self::Chance => "this depends on `chance`",
+            Self::Behavior => "this depends on what a `behavior` or a `choose` does",
             Self::AtStart => "this depends on a condition passing as the machine starts",
             Self::ChangingCondition => "this depends on an action changing a condition",
         })

@@ -77,8 +77,8 @@ impl<'a> Reader<'a> {
 
     /// A predicate or a command as a condition.
     pub(super) fn test(&mut self, value: &Value, kind: HookKind, site: Site) -> Condition {
-        if let Some(body) = hook_body(value) {
-            return Condition::Hook(self.hook(kind, body, value, site));
+        if let Some(hook) = self.function(value, kind, site) {
+            return Condition::Hook(hook);
         }
         let subject = if kind == HookKind::Command { "a command" } else { "a predicate" };
         let problem = mismatch(Rule::InvalidCondition, value, subject, "a string");
@@ -98,9 +98,9 @@ impl<'a> Reader<'a> {
         Actions { list, span: field.key_span.clone() }
     }
 
-    fn action(&mut self, value: &'a Value, site: Site, list: &mut Vec<Action>) {
-        if let Some(body) = hook_body(value) {
-            list.push(Action::Run(self.hook(HookKind::Action, body, value, site)));
+    pub(super) fn action(&mut self, value: &'a Value, site: Site, list: &mut Vec<Action>) {
+        if let Some(hook) = self.function(value, HookKind::Action, site) {
+            list.push(Action::Run(hook));
         } else if let Some(items) = value.as_list() {
             for item in items {
                 self.action(item, site, list);
@@ -119,6 +119,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A hook, if the value is text or Rust.
+    pub(super) fn function(&mut self, value: &Value, kind: HookKind, site: Site) -> Option<HookId> {
+        let body = match &value.data {
+            Data::String(text) => HookBody::Text(text.clone()),
+            Data::Code(code) => HookBody::Code(code.id),
+            _ => return None,
+        };
+        Some(self.hook(kind, body, value, site))
+    }
+
     pub(super) fn hook(
         &mut self,
         kind: HookKind,
@@ -134,15 +144,8 @@ impl<'a> Reader<'a> {
             state,
             signal,
             in_seconds: false,
+            then: None,
         });
         HookId(self.template.hooks.len() - 1)
-    }
-}
-
-fn hook_body(value: &Value) -> Option<HookBody> {
-    match &value.data {
-        Data::String(text) => Some(HookBody::Text(text.clone())),
-        Data::Code(code) => Some(HookBody::Code(code.id)),
-        _ => None,
     }
 }

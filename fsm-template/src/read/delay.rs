@@ -2,15 +2,10 @@
 
 use fsm_core::seconds_to_ticks;
 
-use super::values::{as_code, as_whole, mismatch};
+use super::values::{as_code, as_number, as_whole, mismatch};
 use super::{Reader, Site};
 use crate::ast::{Delay, HookBody, HookKind};
 use crate::{Diagnostic, Rule, Value};
-
-fn as_number(value: &Value) -> Option<f64> {
-    let whole = || i32::try_from(as_whole(value)?).ok().map(f64::from);
-    value.as_float().or_else(whole).filter(|number| number.is_finite())
-}
 
 impl Reader<'_> {
     pub(super) fn delay(&mut self, value: &Value, site: Site) -> Option<Delay> {

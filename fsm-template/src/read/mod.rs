@@ -2,6 +2,8 @@
 //!
 //! The tree of states is read first, so that everything else can resolve names as it goes.
 
+#[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
+mod behavior;
 mod condition;
 mod delay;
 mod keys;
@@ -14,6 +16,7 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 
+use self::behavior::Subtrees;
 use self::keys::UnknownKeys;
 use crate::ast::{Name, Template};
 use crate::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
@@ -44,6 +47,7 @@ pub(crate) fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostic
         has_unread_names: false,
         signals_by_name: HashMap::new(),
         unknown_keys: UnknownKeys::default(),
+        subtrees: Subtrees::default(),
     };
     for signal in dialect.signals {
         let id = reader.signal(&signal.text, &signal.span);
@@ -68,6 +72,8 @@ struct Reader<'a> {
     has_unread_names: bool,
     signals_by_name: HashMap<String, SignalId>,
     unknown_keys: UnknownKeys,
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    subtrees: Subtrees<'a>,
 }
 
 /// Where an action or a condition is listed.
@@ -85,6 +91,8 @@ impl<'a> Reader<'a> {
         } else if let Some(fields) = self.compound(value, "a template") {
             self.declare_root(fields, &value.span);
             self.template.state_ids().for_each(|state| self.define(state));
+            #[cfg(feature = "behavior")]
+            self.check_unused_subtrees();
             return;
         }
         self.declare_broken_root(&value.span);

@@ -18,6 +18,7 @@ const TEMPLATE_KEYS: &[&str] = &[
     "endless",
     "never",
     "tick_rate",
+    "subtrees",
     "allow",
     "$schema",
 ];
@@ -35,6 +36,7 @@ const STATE_KEYS: &[&str] = &[
     "history",
     "on_pause",
     "on_resume",
+    "behavior",
     "ident",
 ];
 
@@ -197,12 +199,18 @@ impl<'a> Reader<'a> {
         if id == StateId::ROOT {
             self.template.on_cancel = self.actions(fields, "on_cancel", site);
             self.invariants(fields, site);
+            if let Some(list) = fields.get("subtrees") {
+                self.declare_subtrees(list);
+            }
         } else {
             self.state_mut(id).on_enter = self.actions(fields, "on_enter", site);
             self.state_mut(id).on_tick = self.actions(fields, "on_tick", site);
             self.state_mut(id).on_exit = self.actions(fields, "on_exit", site);
             self.state_mut(id).on_pause = self.actions(fields, "on_pause", site);
             self.state_mut(id).on_resume = self.actions(fields, "on_resume", site);
+            if let Some(root) = fields.get("behavior") {
+                self.behavior(id, root);
+            }
             let code = |key| Some(as_code(fields.get(key)?)?.id);
             self.state_mut(id).data = code("data");
             self.state_mut(id).attributes = code(ATTRIBUTES_KEY);

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::condition::OPERATORS;
 use super::values::{as_name, as_whole};
 use super::{Reader, Site};
-use crate::ast::{Condition, HookKind, Transition, Trigger};
+use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
@@ -24,9 +24,9 @@ impl<'a> Reader<'a> {
         let mut ids = Vec::with_capacity(items.len());
         for item in items {
             if let Some(fields) = self.compound(item, "a transition") {
-                let transition = self.transition(source, fields, &item.span);
-                ids.push(TransitionId::new(self.template.transitions.len()));
-                self.template.transitions.push(transition);
+                let first = self.template.transitions.len();
+                self.transition(source, fields, &item.span);
+                ids.extend((first..self.template.transitions.len()).map(TransitionId::new));
             } else {
                 self.mark_broken(source);
             }
@@ -35,8 +35,10 @@ impl<'a> Reader<'a> {
         self.state_mut(source).transitions = ids;
     }
 
-    fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) -> Transition {
-        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS]);
+    fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
+        let choose = fields.field("choose");
+        let choosing: &[_] = if choose.is_some() { &["choose", "among"] } else { &["choose"] };
+        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS, choosing]);
         let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
         let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
         if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
@@ -48,8 +50,11 @@ impl<'a> Reader<'a> {
             (wait, when) => wait.or(when),
         };
         let written = TRIGGER_KEYS.iter().chain(&["when"]).find_map(|key| fields.get(key));
-        let (effect, target_span) = self.effect(source, fields, span);
-        Transition {
+        let (effect, target_span) = match choose {
+            Some(field) => (Effect::Broken, field.key_span.clone()),
+            None => self.effect(source, fields, span),
+        };
+        let transition = Transition {
             source,
             trigger,
             guard,
@@ -61,6 +66,11 @@ impl<'a> Reader<'a> {
             priority: fields.get("priority").map_or(0, |value| self.priority(source, value)),
             trigger_span: written.map_or(span, |value| &value.span).clone(),
             target_span,
+            alternative: None,
+        };
+        match choose.and_then(|field| self.alternatives(&transition, field, fields, site)) {
+            Some(alternatives) => self.template.transitions.extend(alternatives),
+            None => self.template.transitions.push(transition),
         }
     }
 
@@ -100,6 +110,7 @@ impl<'a> Reader<'a> {
                 None => return self.unnamed(fields, value),
             },
             (_, Some("done")) => self.done(source, value)?,
+            (_, Some(word @ ("success" | "failure"))) => self.outcome(source, word, value)?,
             _ => return self.bookshelf_condition(value, site),
         };
         Some((trigger, None))
@@ -124,12 +135,22 @@ impl<'a> Reader<'a> {
         self.misbuilt(&condition.span, message, "list `done` on the parent of a final state")
     }
 
+    fn outcome(&mut self, source: StateId, word: &str, condition: &Value) -> Option<Trigger> {
+        if self.template.state(source).behavior.is_some() {
+            return Some(Trigger::Outcome(Progress::from(word == "success")));
+        }
+        let message = format!("`{word}` is that of a `behavior`, but there is none here");
+        let problem = Diagnostic::new(Rule::InvalidStructure, &condition.span, message);
+        let problem = problem.with_help("list this transition on the state that has it");
+        self.missing(self.bodies[source.index()], &["behavior"], problem)
+    }
+
     fn bookshelf_condition(&mut self, value: &'a Value, site: Site) -> Option<Triggered> {
         const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
         let Some(fields) = value.as_compound() else {
-            let message = "`condition` must be `manual`, `done` or `{ type: …, wait: … }`";
+            let message = "`condition` must be `manual`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
             let nearest =
-                as_name(value).and_then(|word| self.suggester.nearest(word, ["manual", "done"]));
+                as_name(value).and_then(|word| self.suggester.nearest(word, ["manual", "done", "success", "failure"]));
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
             let problem = problem.with_help("to wait for a predicate, write `when` instead");
             self.report(problem.with_suggestion(nearest));

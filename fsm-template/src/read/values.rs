@@ -25,6 +25,12 @@ pub(super) fn as_whole(value: &Value) -> Option<i64> {
     value.as_integer().or_else(|| whole_float().map(|float| float as i64))
 }
 
+/// A finite number of any type.
+pub(super) fn as_number(value: &Value) -> Option<f64> {
+    let whole = || i32::try_from(as_whole(value)?).ok().map(f64::from);
+    value.as_float().or_else(whole).filter(|number| number.is_finite())
+}
+
 pub(super) fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Diagnostic {
     let message = format!("{subject} must be {expected}, but this is {}", value.type_name());
     Diagnostic::new(rule, &value.span, message)

@@ -1,9 +1,15 @@
 //! A configuration in terms of states rather than cells, so that it can move to another chart.
 
+mod trees;
+
 use fsm_core::{
     CellKind, Cells, CellsMut, Extra, Misplaced, Node, NodeKind, Role, Shape, Stamp, StateId, View,
     place,
 };
+
+#[cfg(feature = "save")]
+pub(crate) use self::trees::Branch;
+pub(crate) use self::trees::Tree;
 
 /// Where a machine stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +23,8 @@ pub(crate) struct Standing {
     /// The last sample of each of a state's `becomes`, unless all are false.
     pub(crate) samples: Vec<(StateId, Vec<bool>)>,
     pub(crate) random: Option<u64>,
+    /// The behaviors that keep anything.
+    pub(crate) trees: Vec<Tree>,
 }
 
 /// A state that is active or paused. Its timers are listed in the order of their transitions.
@@ -40,6 +48,8 @@ pub(crate) enum Misfit {
     Misplaced(Misplaced),
     NeverPaused(StateId),
     AlreadyPaused(StateId),
+    /// The nodes of this state's behavior cannot run like that.
+    Tree(StateId),
 }
 
 fn cells_of(
@@ -138,6 +148,7 @@ impl Standing {
                 .collect(),
             random: cell_of(shape, StateId::ROOT, Role::Random)
                 .map(|word| cells.get(CellKind::Word, word)),
+            trees: trees::export(view),
         }
     }
 
@@ -159,6 +170,7 @@ impl Standing {
         }
         self.stack.retain(|layer| !layer.is_empty());
         self.samples.retain_mut(|(owner, _)| survives(owner));
+        self.trees.retain_mut(|tree| survives(&mut tree.owner));
         self.history.retain_mut(|(owner, states)| {
             let inside = |state| old.path(state).take_while(|ancestor| ancestor != &*owner);
             *states = states.iter().filter_map(|&state| inside(state).find_map(&convert)).collect();
@@ -199,7 +211,7 @@ impl Standing {
             );
         }
         write(cells, CellKind::Word, cell_of(shape, StateId::ROOT, Role::Random), self.random);
-        Ok(())
+        self.trees.iter().try_for_each(|tree| tree.import(shape, cells, now))
     }
 }
 

@@ -1,0 +1,162 @@
+//! Prints the operations and the tables of behaviors.
+
+use fsm_core::{Curve, Deed, Facts, Picking, Progress, Response, TreeNode};
+use fsm_template::ast::HookId;
+use fsm_template::ast::behavior::{Behaviors, Score};
+use fsm_template::ir::{TreeOp, TreeTest};
+use fsm_template::wording::Wording;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use super::Expander;
+use super::hooks::{bind, hook_name};
+use crate::parse::Expression;
+use crate::spans::generated_at;
+
+impl Expander<'_> {
+    pub(super) fn tree_op(&self, op: TreeOp) -> TokenStream {
+        match op {
+            TreeOp::Give(said) => {
+                let said = progress(said);
+                quote!(self.run.frame.progress = #said;)
+            }
+            TreeOp::Act(hook) => {
+                let name = hook_name(hook);
+                quote!(self.run.frame.progress = self.#name();)
+            }
+            TreeOp::Abort(HookId(hook)) => quote!(self.run.abort(#hook);),
+            TreeOp::Track { node: fsm_core::NodeId(node), flag } => quote!(self.run.track(#node, #flag);),
+            TreeOp::Halt { node: fsm_core::NodeId(node), flag } => quote!(self.run.halt(#node, #flag);),
+            TreeOp::Count { word } => quote!(self.run.count(#word);),
+            TreeOp::Plan { planner, word, marks } => {
+                let (domain, marks) = (domain_name(planner), marks as usize);
+                let facts = self.behaviors().planners[planner].facts.len();
+                quote!(self.run.plan(#domain, #word, #marks, #facts);)
+            }
+            TreeOp::Review { planner, word } => {
+                let domain = domain_name(planner);
+                quote!(self.run.review(#domain, #word);)
+            }
+        }
+    }
+
+    pub(super) fn tree_test(&self, test: TreeTest) -> TokenStream {
+        match test {
+            TreeTest::Says(said) => {
+                let said = progress(said);
+                quote!(::core::matches!(self.run.frame.progress, #said))
+            }
+            TreeTest::Reached { word, count } => quote!(self.run.reached(#word, #count)),
+            TreeTest::Choose { choice, marks, resumes } => {
+                let (choice, marks) = (&self.behaviors().choices[choice], marks as usize);
+                let (scores, Picking { among, margin }) = (choice.scores.iter().map(score), choice.picking);
+                quote!(({
+                    let __scores = [#(#scores),*];
+                    self.run.choose(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
+                }))
+            }
+            TreeTest::Either => quote!(false),
+        }
+    }
+
+    /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
+    pub(super) fn task(HookId(hook): HookId, start: &TokenStream, then: Option<&Expression>, argument: &TokenStream, at: Span) -> TokenStream {
+        let (cx, output) = (Ident::new("__cx", Span::mixed_site()), Ident::new("__output", Span::mixed_site()));
+        let finish = then.map_or_else(
+            || quote_spanned!(at=> __fsm::command(|| #output)),
+            |then| {
+                let (at, tokens) = (generated_at(then.span()), &then.tokens);
+                let Some(closure) = &then.closure else {
+                    return quote_spanned!(at=> __fsm::command(|| (#(#tokens)*)(&mut #argument, #output)));
+                };
+                let parameters = closure.parameters.iter().zip([&cx, &output]).map(|(it, value)| bind(it, value));
+                let body = &closure.body;
+                quote_spanned!(at=> let #cx = &mut #argument; #(#parameters)* __fsm::command(|| #(#body)*))
+            },
+        );
+        let poll = quote_spanned!(at=> self.run.poll(#hook, __future));
+        quote! {
+            let __future = if self.run.has_task(#hook) { ::core::option::Option::None } else { ::core::option::Option::Some({ #start }) };
+            let ::core::option::Option::Some(#output) = #poll else { return __fsm::Progress::Running };
+            let __outcome = { #finish };
+            self.run.report(__outcome.1);
+            __outcome.0
+        }
+    }
+
+    /// The constants that planners search.
+    pub(super) fn domains(&self) -> TokenStream {
+        let each = self.behaviors().planners.iter().enumerate().map(|(index, planner)| {
+            let (name, budget, goals) = (domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
+            let deeds = planner.deeds.iter().map(|&Deed { needs, gives, cost }| {
+                let (needs, gives) = (facts(needs), facts(gives));
+                quote!(__fsm::Deed { needs: #needs, gives: #gives, cost: #cost })
+            });
+            quote!(const #name: __fsm::Domain<'static> = __fsm::Domain { goals: &[#(#goals),*], deeds: &[#(#deeds),*], budget: #budget };)
+        });
+        each.collect()
+    }
+
+    /// An item of `Compiled`, if there are nodes.
+    pub(super) fn node_labels(&self) -> Option<TokenStream> {
+        let wording = Wording { template: self.analysis.template(), code: &self.analysis.embedded.code };
+        let count = Some(self.behaviors().nodes.len()).filter(|&count| count > 0)?;
+        let labels = (0..count).map(|index| wording.node(fsm_core::NodeId::new(index)));
+        Some(quote!(const NODE_LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];))
+    }
+
+    /// A public method, if there are nodes.
+    pub(super) fn running_nodes(&self) -> Option<TokenStream> {
+        let runtime = self.runtime;
+        self.behaviors().nodes.first()?;
+        Some(quote! {
+            /// The nodes of the active states' behaviors that are running, a parent before its children.
+            pub fn running_nodes(&self) -> impl ::core::iter::Iterator<Item = #runtime::behavior::Node<'_>> {
+                #runtime::MachineRef::standalone(self).running_nodes()
+            }
+        })
+    }
+
+    fn behaviors(&self) -> &Behaviors {
+        &self.analysis.template().behaviors
+    }
+}
+
+pub(super) fn tree_node(&TreeNode { owner, depth, signature, running, timer, words: (first, end) }: &TreeNode) -> TokenStream {
+    let (owner, running) = (owner.0, option(running));
+    let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
+    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, running: #running, timer: #timer, words: (#first, #end) })
+}
+
+fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(::core::option::Option::None), |it| quote!(::core::option::Option::Some(#it)))
+}
+
+fn domain_name(planner: usize) -> Ident {
+    format_ident!("__DOMAIN{planner}")
+}
+
+fn progress(said: Progress) -> TokenStream {
+    let name = format_ident!("{}", format!("{said:?}"));
+    quote!(__fsm::Progress::#name)
+}
+
+fn facts(Facts { mask, values }: Facts) -> TokenStream {
+    quote!(__fsm::Facts { mask: #mask, values: #values })
+}
+
+fn score(Score { weight, considerations, .. }: &Score) -> TokenStream {
+    let factors = considerations.iter().map(|&(input, Response { range: (from, to), curve })| {
+        let curve = match curve {
+            Curve::Linear => quote!(Linear),
+            Curve::Inverse => quote!(Inverse),
+            Curve::Quadratic => quote!(Quadratic),
+            Curve::Exponential { steepness } => quote!(Exponential { steepness: #steepness }),
+            Curve::Logistic { steepness, at } => quote!(Logistic { steepness: #steepness, at: #at }),
+            Curve::Step { at } => quote!(Step { at: #at }),
+        };
+        let input = hook_name(input);
+        quote!(let __score = __fsm::weigh(__score, __fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve }, || self.#input());)
+    });
+    if considerations.is_empty() { quote!(#weight) } else { quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) }) }
+}

@@ -1,0 +1,61 @@
+//! The nodes of a behavior, as users see them.
+
+use std::fmt;
+
+use fsm_core::{CellKind, Cells, NodeChange, NodeId};
+
+use crate::labels::Labels;
+
+/// A node of a state's behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node<'a> {
+    /// The state.
+    pub state: &'a str,
+    /// Its `name`, or else what it is, such as `sequence` or the text of its action.
+    pub label: &'a str,
+    /// The number of its ancestors.
+    pub depth: usize,
+    /// Its place among all of the template's nodes: state by state, and a parent before its children.
+    pub index: usize,
+}
+
+/// A node has begun or ceased to run. One that ends on its first tick is never told of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeEvent<'a> {
+    /// The node.
+    pub node: Node<'a>,
+    /// What has become of it.
+    pub change: NodeChange,
+}
+
+impl<'a> Node<'a> {
+    fn new(labels: &'a dyn Labels, id: NodeId) -> Self {
+        let node = &labels.shape().trees[id.index()];
+        let (state, label) = (labels.state_name(node.owner), labels.node_label(id));
+        Self { state, label, depth: node.depth as usize, index: id.index() }
+    }
+}
+
+impl<'a> NodeEvent<'a> {
+    pub(crate) fn new(labels: &'a dyn Labels, node: NodeId, change: NodeChange) -> Self {
+        Self { node: Node::new(labels, node), change }
+    }
+}
+
+impl fmt::Display for NodeEvent<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} {}", self.node.state, self.node.label, self.change)
+    }
+}
+
+/// O(nodes). States that exclude each other share their flags, so only those of active states count.
+pub(crate) fn running_nodes(labels: &dyn Labels, cells: impl Cells) -> impl Iterator<Item = Node<'_>> {
+    let shape = labels.shape();
+    let runs = move |&index: &usize| {
+        let (node, view) = (&shape.trees[index], fsm_core::View { shape, cells: &cells, now: 0 });
+        node.running.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0) && view.is_active(node.owner)
+    };
+    (0..shape.trees.len()).filter(runs).map(|index| Node::new(labels, NodeId::new(index)))
+}

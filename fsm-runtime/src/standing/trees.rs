@@ -1,0 +1,101 @@
+//! Where the behaviors of a machine stand.
+
+use fsm_core::{CellKind, Cells, CellsMut, Shape, Stamp, StateId, TreeNode, View, mix};
+
+use super::Misfit;
+
+/// What one state's behavior keeps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tree {
+    pub(crate) owner: StateId,
+    /// A hash of its structure. A tree that has another starts afresh.
+    pub(crate) outline: u32,
+    /// Those that keep anything, in order.
+    pub(crate) nodes: Vec<Branch>,
+}
+
+/// A node that is running, or a cooldown that has begun.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Branch {
+    /// Its place in the tree, in which a parent comes before its children.
+    pub(crate) place: u32,
+    pub(crate) is_running: bool,
+    /// Those of its timer.
+    pub(crate) ticks: Option<u64>,
+    pub(crate) words: Vec<u64>,
+}
+
+fn each_tree(shape: Shape<'_>) -> impl Iterator<Item = &[TreeNode]> {
+    shape.trees.chunk_by(|a, b| a.owner == b.owner)
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "it is a hash")]
+fn outline(nodes: &[TreeNode]) -> u32 {
+    nodes.iter().map(|node| node.signature.into()).fold(0, mix) as u32
+}
+
+/// Only a cooldown has a timer that is not just there while its node runs.
+fn is_lasting(node: &TreeNode) -> bool {
+    node.timer.is_some_and(|(flag, _)| Some(flag) != node.running)
+}
+
+pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
+    let is_set = |flag| view.cells.get(CellKind::Flag, flag) != 0;
+    let trees = each_tree(view.shape).map(|nodes| {
+        let (owner, is_active) = (nodes[0].owner, view.is_active(nodes[0].owner));
+        let branches = (0..).zip(nodes).filter_map(|(place, node)| {
+            let is_running = is_active && node.running.is_some_and(is_set);
+            let timer = node.timer.filter(|&(flag, _)| (is_active || is_lasting(node)) && is_set(flag));
+            let ticks = timer.map(|(_, clock)| view.cells.clock(clock).elapsed(view.now));
+            let words = (node.words.0..node.words.1).map(|word| view.cells.get(CellKind::Word, word));
+            (is_running || ticks.is_some()).then(|| Branch { place, is_running, ticks, words: words.collect() })
+        });
+        Tree { owner, outline: outline(nodes), nodes: branches.collect() }
+    });
+    trees.filter(|tree| !tree.nodes.is_empty()).collect()
+}
+
+impl Tree {
+    /// Writes this to a configuration whose states are in place.
+    pub(super) fn import<C: CellsMut + ?Sized>(&self, shape: Shape<'_>, cells: &mut C, now: u64) -> Result<(), Misfit> {
+        let is_same = |nodes: &&[TreeNode]| nodes[0].owner == self.owner && outline(nodes) == self.outline;
+        let Some(nodes) = each_tree(shape).find(is_same) else { return Ok(()) };
+        if !self.fits(nodes) {
+            return Err(Misfit::Tree(self.owner));
+        }
+        let is_active = View { shape, cells: &*cells, now }.is_active(self.owner);
+        for branch in &self.nodes {
+            let node = &nodes[branch.place as usize];
+            if let Some(flag) = node.running.filter(|_| is_active) {
+                cells.set(CellKind::Flag, flag, branch.is_running.into());
+            }
+            if is_active || is_lasting(node) {
+                if let Some(((flag, clock), ticks)) = node.timer.zip(branch.ticks) {
+                    cells.set(CellKind::Flag, flag, 1);
+                    cells.set(CellKind::Clock, clock, Stamp::at(now).aged(ticks).tick());
+                }
+                super::write(cells, CellKind::Word, node.words.0..node.words.1, branch.words.iter().copied());
+            }
+        }
+        Ok(())
+    }
+
+    fn fits(&self, nodes: &[TreeNode]) -> bool {
+        let runs = |place: usize| {
+            let found = self.nodes.binary_search_by_key(&place, |branch| branch.place as usize);
+            found.is_ok_and(|found| self.nodes[found].is_running)
+        };
+        let fits = |branch: &Branch| {
+            let place = branch.place as usize;
+            let Some(node) = nodes.get(place) else { return false };
+            let parent = nodes[..place].iter().rposition(|outer| outer.depth < node.depth);
+            let may_run = node.running.is_some() && parent.is_none_or(runs);
+            let is_timed = branch.is_running && node.timer.is_some();
+            (may_run || !branch.is_running)
+                && (is_lasting(node) || branch.is_running && is_timed == branch.ticks.is_some())
+                && branch.ticks.is_none_or(|ticks| ticks <= Stamp::MAX_ELAPSED / 2)
+                && branch.words.len() == (node.words.0..node.words.1).len()
+        };
+        self.nodes.is_sorted_by(|a, b| a.place < b.place) && self.nodes.iter().all(fits)
+    }
+}

@@ -1,0 +1,85 @@
+//! The operations of behaviors.
+
+use fsm_core::{CellKind, Cells, CellsMut, Domain, NodeChange, Progress, StateId, View};
+
+use super::call::Call;
+use super::{Hooks, Words};
+use crate::ast::HookId;
+use crate::ast::behavior::Choice;
+use crate::ir::{TreeOp, TreeTest};
+
+/// What behaviors need of an interpreter's owner. `ticks` are those spent in the node's state, and
+/// the rest is as in [`TreeOp`] and [`TreeTest`].
+pub trait TreeHooks {
+    /// Ticks an action or a task.
+    fn act(&mut self, hook: HookId, ticks: u64) -> Progress;
+
+    /// Drops a task's future.
+    fn abort(&mut self, hook: HookId);
+
+    /// [`TreeTest::Choose`]. `random` is the word of the generator.
+    fn choose(&mut self, choice: &Choice, ticks: u64, marks: &mut [bool], resumes: bool, random: (&mut dyn CellsMut, Option<u32>)) -> bool;
+
+    /// [`TreeOp::Plan`].
+    fn plan(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), marks: &mut [bool], facts: usize) -> Progress;
+
+    /// [`TreeOp::Review`].
+    fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress);
+}
+
+impl<H: Hooks> Call<'_, H> {
+    pub(super) fn tree_op(&mut self, op: TreeOp) {
+        let template = self.plain.interpreter.chart.template();
+        let ticks = if let TreeOp::Act(hook) = op { self.ticks_in(template.hooks[hook.0].state) } else { 0 };
+        let (frame, planners) = (&mut self.frame, &template.behaviors.planners);
+        let cells = &mut Words { words: &mut *self.plain.words, bases: self.plain.interpreter.code.bases };
+        match (op, self.plain.hooks.trees()) {
+            (TreeOp::Give(progress), _) => frame.progress = progress,
+            (TreeOp::Track { node, flag }, _) => {
+                let is_running = frame.track(node, cells.get(CellKind::Flag, flag) != 0);
+                cells.set(CellKind::Flag, flag, is_running.into());
+            }
+            (TreeOp::Halt { node, flag }, _) => {
+                cells.set(CellKind::Flag, flag, 0);
+                frame.tell(node, NodeChange::Interrupted);
+            }
+            (TreeOp::Count { word }, _) => {
+                cells.set(CellKind::Word, word, cells.get(CellKind::Word, word).saturating_add(1));
+            }
+            (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
+            (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
+            (TreeOp::Plan { planner, word, marks }, Some(hooks)) => {
+                let (planner, marks) = (&planners[planner], &mut frame.marks[marks as usize..]);
+                frame.progress = hooks.plan(planner.domain(), (cells, word), marks, planner.facts.len());
+            }
+            (TreeOp::Review { planner, word }, Some(hooks)) => {
+                let said = std::mem::replace(&mut frame.progress, Progress::Running);
+                hooks.review(planners[planner].domain(), (cells, word), said);
+            }
+            (_, None) => {}
+        }
+    }
+
+    pub(super) fn tree_test(&mut self, test: TreeTest) -> bool {
+        let interpreter = self.plain.interpreter;
+        match test {
+            TreeTest::Says(progress) => self.frame.progress == progress,
+            TreeTest::Reached { word, count } => self.plain.cells().get(CellKind::Word, word) >= count,
+            TreeTest::Either => self.plain.hooks.either(),
+            TreeTest::Choose { choice, marks, resumes } => {
+                let choice = &interpreter.chart.template().behaviors.choices[choice];
+                let ticks = self.ticks_in(choice.owner);
+                let cells = &mut Words { words: &mut *self.plain.words, bases: interpreter.code.bases };
+                let (marks, random) = (&mut self.frame.marks[marks as usize..], interpreter.chart.sizes().random);
+                let hooks = self.plain.hooks.trees();
+                hooks.is_some_and(|hooks| hooks.choose(choice, ticks, marks, resumes, (cells, random)))
+            }
+        }
+    }
+
+    fn ticks_in(&self, state: StateId) -> u64 {
+        let (shape, cells) = (self.plain.interpreter.chart.shape(), &self.plain.cells());
+        let view = View { shape, cells, now: self.plain.now };
+        if state == StateId::ROOT { view.ticks_in_first_leaf() } else { view.elapsed(state) }
+    }
+}

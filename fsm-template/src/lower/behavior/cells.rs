@@ -1,0 +1,84 @@
+//! The cells and marks of behaviors.
+
+use fsm_core::{CellKind, Domain, Progress, StateId, TreeNode, mix};
+
+use crate::ast::behavior::{Behaviors, Kind, Node};
+use crate::ast::{Delay, Template, Trigger};
+use crate::lower::layout::{Cursor, Layout};
+
+/// Places what outlives a visit to a state, and the marks that all trees share.
+pub(in crate::lower) fn place_cooldowns(layout: &mut Layout, behaviors: &Behaviors, cursor: &mut Cursor) {
+    let options = behaviors.choices.iter().map(|choice| choice.scores.len());
+    let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.deeds.len()));
+    let widest = options.chain(widths).max().and_then(|it| u32::try_from(it).ok()).unwrap_or(0);
+    layout.tree_marks = layout.take_marks(if behaviors.is_empty() { 0 } else { 1 + widest });
+    for node in &behaviors.nodes {
+        let (owner, depth, signature) = (node.owner, node.depth, signature(behaviors, node));
+        let mut cells = TreeNode { owner, depth, signature, ..TreeNode::default() };
+        if matches!(node.kind, Kind::Cooldown(_)) {
+            cells.timer = Some((cursor.take(CellKind::Flag), cursor.take(CellKind::Clock)));
+            cells.words = words(node, cursor);
+        }
+        layout.trees.push(cells);
+    }
+}
+
+/// Places what a state's behavior keeps while that state is active.
+pub(in crate::lower) fn place_tree(layout: &mut Layout, template: &Template, state: StateId, cursor: &mut Cursor) {
+    for (id, node) in template.behaviors.of(state) {
+        let cells = &mut layout.trees[id.index()];
+        cells.running = cursor.take_if(node.can.run, CellKind::Flag);
+        if !matches!(node.kind, Kind::Cooldown(_)) {
+            let timed = cells.running.filter(|_| node.delay().is_some());
+            cells.timer = timed.map(|flag| (flag, cursor.take(CellKind::Clock)));
+            cells.words = words(node, cursor);
+        }
+    }
+    layout.states[state.index()].endings = [Progress::Success, Progress::Failure].map(|ending| {
+        let mut triggers = template.transitions_of(state).map(|(_, transition)| &transition.trigger);
+        triggers.any(|it| matches!(it, &Trigger::Outcome(it) if it == ending)).then(|| layout.take_marks(1))
+    });
+}
+
+fn word_count(node: &Node) -> u32 {
+    match node.kind {
+        Kind::Parallel(_) => 2,
+        Kind::Repeat(Some(_)) => 1,
+        Kind::Plan(_) => Domain::WORDS,
+        _ => matches!(node.delay(), Some(Delay::Computed(_))).into(),
+    }
+}
+
+fn words(node: &Node, cursor: &mut Cursor) -> (u32, u32) {
+    let start = *cursor;
+    (0..word_count(node)).for_each(|_| _ = cursor.take(CellKind::Word));
+    let words = start.until(*cursor, CellKind::Word);
+    (words.start, words.end)
+}
+
+/// Numbers, texts and Rust are left out, so that tuning a tree does not restart it.
+#[expect(clippy::cast_possible_truncation, reason = "it is a hash")]
+fn signature(behaviors: &Behaviors, node: &Node) -> u32 {
+    let kind = match node.kind {
+        Kind::Series { goes_on: Progress::Success, is_reactive } => 1 + u64::from(is_reactive),
+        Kind::Series { is_reactive, .. } => 3 + u64::from(is_reactive),
+        Kind::Parallel(_) => 5,
+        Kind::Invert => 6,
+        Kind::Repeat(_) => 7,
+        Kind::UntilFail => 8,
+        Kind::Timeout(_) => 9,
+        Kind::Cooldown(_) => 10,
+        Kind::Wait(_) => 11,
+        Kind::Condition(_) | Kind::Broken => 12,
+        Kind::Action(..) => 13,
+        Kind::Utility(_) => 14,
+        Kind::Plan(_) => 15,
+    };
+    let mut parts = vec![kind, node.depth.into(), node.can.run.into(), word_count(node).into()];
+    if let Kind::Plan(planner) = node.kind {
+        let Domain { goals, deeds, .. } = behaviors.planners[planner].domain();
+        let facts = deeds.iter().flat_map(|deed| [deed.needs, deed.gives]).chain(goals.iter().copied());
+        parts.extend(facts.flat_map(|facts| [facts.mask, facts.values]));
+    }
+    parts.into_iter().fold(0, mix) as u32
+}

@@ -1,0 +1,106 @@
+//! The nodes that have several children, and the choice between a transition's targets.
+
+use fsm_core::{NodeId, Progress};
+
+use super::{Lowerer, either, first, give, join, says, verdict, when};
+use crate::ast::behavior::Node;
+use crate::ir::{Block, Op, Test, TreeOp, TreeTest};
+
+impl Lowerer<'_> {
+    pub(super) fn reactive(&mut self, node: &Node, goes_on: Progress) -> Block {
+        let later = node.children[1..].iter();
+        let later = join(later.map(|&child| either(says(goes_on), self.tick_node(child), self.interrupt(child))));
+        join([self.tick_node(node.children[0]), later])
+    }
+
+    /// One mark serves all of them, because it is false by the time that any child is ticked.
+    pub(super) fn resuming(&mut self, id: NodeId, goes_on: Progress) -> Block {
+        let (children, mark) = (&self.node(id).children, self.scratch_mark(0));
+        let resumable = children.iter().rposition(|&child| self.node(child).can.run).unwrap_or(0);
+        let mut block = give(goes_on);
+        if resumable > 0 {
+            block.push(Op::Mark { mark, value: self.runs(id) });
+        }
+        for (place, &child) in children.iter().enumerate() {
+            let mut is_turn = vec![if place == 0 { Test::TRUE } else { says(goes_on) }];
+            let mut tick = self.tick_node(child);
+            if place < resumable {
+                is_turn.push(Test::any([!Test::Mark(mark), self.runs(child)]));
+            }
+            if place <= resumable && resumable > 0 {
+                tick.insert(0, Op::Mark { mark, value: Test::FALSE });
+            }
+            block.extend(when(Test::all(is_turn), tick));
+        }
+        block
+    }
+
+    /// All children start on its first tick, so later on those that do not run have ended.
+    pub(super) fn parallel(&mut self, id: NodeId, needs: u64) -> Block {
+        let (children, successes) = (&self.node(id).children, self.cells(id).words.0);
+        let failures = successes + 1;
+        let reached = |word, count| Test::Tree(TreeTest::Reached { word, count });
+        let (has_won, has_lost) = (reached(successes, needs), reached(failures, children.len() as u64 - needs + 1));
+        let count = |progress, word| (says(progress), vec![Op::Tree(TreeOp::Count { word })]);
+        let tally = first(vec![count(Progress::Success, successes), count(Progress::Failure, failures)], Vec::new());
+        let is_decided = Test::any([has_won.clone(), has_lost]);
+        let ticks = join(children.iter().map(|&child| {
+            let is_turn = Test::all([Test::any([!self.runs(id), self.runs(child)]), !is_decided.clone()]);
+            when(is_turn, join([self.tick_node(child), tally.clone()]))
+        }));
+        let end = join([self.interrupt_each(children), verdict(has_won, Progress::Success, Progress::Failure)]);
+        join([ticks, either(is_decided, end, give(Progress::Running))])
+    }
+
+    pub(super) fn utility(&mut self, node: &Node, choice: usize) -> Block {
+        let running: Vec<_> = node.children.iter().map(|&child| self.runs(child)).collect();
+        let declined = when(!self.choose(choice, true), give(Progress::Failure));
+        join([self.mark_options(running), declined, self.tick_chosen(node, &[])])
+    }
+
+    pub(super) fn plan(&mut self, id: NodeId, planner: usize) -> Block {
+        let facts = self.template.behaviors.planners[planner].facts.iter();
+        let facts = facts.map(|(_, condition)| self.test(condition)).collect();
+        let (word, marks) = (self.cells(id).words.0, self.scratch_mark(1));
+        let (plan, review) = (TreeOp::Plan { planner, word, marks }, TreeOp::Review { planner, word });
+        join([self.mark_options(facts), vec![Op::Tree(plan)], self.tick_chosen(self.node(id), &[Op::Tree(review)])])
+    }
+
+    /// Whether an option is picked. Their marks then say which, and before that, if `resumes`, which is running.
+    pub(in crate::lower) fn choose(&self, choice: usize, resumes: bool) -> Test {
+        if self.is_outline {
+            return self.outline_choice(choice);
+        }
+        Test::Tree(TreeTest::Choose { choice, marks: self.scratch_mark(1), resumes })
+    }
+
+    /// The block of the target that [`choose`](Self::choose) has picked.
+    pub(in crate::lower) fn chosen_target(&self, choice: usize, blocks: Vec<Block>) -> Block {
+        if self.is_outline {
+            return self.outline_target(choice, blocks);
+        }
+        self.chosen(blocks)
+    }
+
+    fn mark_options(&self, values: Vec<Test>) -> Block {
+        (self.scratch_mark(1)..).zip(values).map(|(mark, value)| Op::Mark { mark, value }).collect()
+    }
+
+    /// Interrupts the children that are not marked, and then ticks the one that is.
+    fn tick_chosen(&mut self, node: &Node, after: &[Op]) -> Block {
+        let marked = (self.scratch_mark(1)..).zip(&node.children);
+        let others = join(marked.map(|(mark, &child)| when(!Test::Mark(mark), self.interrupt(child))));
+        let ticks = node.children.iter().map(|&child| join([self.tick_node(child), after.to_vec()]));
+        let ticks = ticks.collect();
+        join([others, self.chosen(ticks)])
+    }
+
+    fn chosen(&self, blocks: Vec<Block>) -> Block {
+        first((self.scratch_mark(1)..).map(Test::Mark).zip(blocks).collect(), Vec::new())
+    }
+
+    /// The first is for resuming, and the rest for options. None is needed across a child's tick.
+    fn scratch_mark(&self, place: u32) -> u32 {
+        self.layout.tree_marks + place
+    }
+}

@@ -1,0 +1,193 @@
+//! Behaviors. A node's tick leaves what it says in the frame, where its parent reads it.
+//!
+//! Each node that can run has a flag which says that it does. That is all that most nodes keep: a
+//! sequence resumes at the child whose flag is set.
+
+mod cells;
+mod composites;
+mod outline;
+
+use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
+
+pub(super) use self::cells::{place_cooldowns, place_tree};
+use super::Lowerer;
+use super::blocks::{Routine, actions, first, join, when};
+use crate::ast::behavior::{Kind, Node};
+use crate::ast::{Action, Delay, HookKind};
+use crate::ir::{Block, Op, Test, Timer, TreeOp, TreeTest, Wait};
+
+fn give(progress: Progress) -> Block {
+    vec![Op::Tree(TreeOp::Give(progress))]
+}
+
+fn says(progress: Progress) -> Test {
+    Test::Tree(TreeTest::Says(progress))
+}
+
+fn either(test: Test, then: Block, otherwise: Block) -> Block {
+    first(vec![(test, then)], otherwise)
+}
+
+fn verdict(test: Test, then: Progress, otherwise: Progress) -> Block {
+    either(test, give(then), give(otherwise))
+}
+
+impl<'a> Lowerer<'a> {
+    /// Ticks a state's behavior, and marks how it ended for the transitions that wait for that.
+    pub(super) fn tick_tree(&mut self, state: StateId) -> Block {
+        let Some(root) = self.template.state(state).behavior else { return Vec::new() };
+        if self.is_outline {
+            return self.outline_tick(state, root);
+        }
+        self.share(Routine::Tree(state), |this| {
+            let marks = this.endings(state).map(|(progress, mark)| Op::Mark { mark, value: says(progress) });
+            let marks = marks.collect();
+            join([this.tick_node(root), marks])
+        })
+    }
+
+    pub(super) fn interrupt_tree(&mut self, state: StateId) -> Block {
+        match self.template.state(state).behavior {
+            None => Vec::new(),
+            Some(_) if self.is_outline => self.outline_interrupt(state),
+            Some(root) => self.interrupt(root),
+        }
+    }
+
+    /// A cooldown runs on while its state is not active, so this is for all states at once.
+    pub(super) fn age_trees(&self) -> Block {
+        let timers = self.layout.trees.iter().filter_map(|node| node.timer);
+        join(timers.map(|(flag, clock)| when(Test::Flag(flag), vec![Op::Age { clock }])))
+    }
+
+    /// The mark of each way to end that a transition of the state waits for.
+    fn endings(&self, state: StateId) -> impl Iterator<Item = (Progress, u32)> + use<> {
+        let marks = [Progress::Success, Progress::Failure].into_iter().zip(self.layout.of(state).endings);
+        marks.filter_map(|(progress, mark)| Some((progress, mark?)))
+    }
+
+    fn tick_node(&mut self, id: NodeId) -> Block {
+        let track = self.cells(id).running.map(|flag| Op::Tree(TreeOp::Track { node: id, flag }));
+        join([self.body(id), when(!says(Progress::Running), self.forget_run(id)), Vec::from_iter(track)])
+    }
+
+    fn body(&mut self, id: NodeId) -> Block {
+        use Progress::{Failure, Running, Success};
+        let node = self.node(id);
+        match node.kind {
+            Kind::Series { goes_on, is_reactive: true } => self.reactive(node, goes_on),
+            Kind::Series { goes_on, is_reactive: false } => self.resuming(id, goes_on),
+            Kind::Parallel(needs) => self.parallel(id, needs),
+            Kind::Utility(choice) => self.utility(node, choice),
+            Kind::Plan(planner) => self.plan(id, planner),
+            Kind::Invert => self.decorate(node, give(Failure), give(Success)),
+            Kind::UntilFail => self.decorate(node, give(Running), give(Success)),
+            Kind::Repeat(None) => self.decorate(node, give(Running), Vec::new()),
+            Kind::Repeat(Some(count)) => {
+                let word = self.cells(id).words.0;
+                let more = when(!Test::Tree(TreeTest::Reached { word, count }), give(Running));
+                self.decorate(node, join([vec![Op::Tree(TreeOp::Count { word })], more]), Vec::new())
+            }
+            Kind::Wait(delay) => {
+                let start = join([self.start_timer(id, delay), give(Running)]);
+                either(self.runs(id), verdict(self.is_due(id, delay), Success, Running), start)
+            }
+            Kind::Timeout(delay) => self.timeout(id, delay),
+            Kind::Cooldown(delay) => self.cooldown(id, delay),
+            Kind::Condition(ref condition) => verdict(self.test(condition), Success, Failure),
+            Kind::Action(Action::Run(hook), _) => vec![Op::Tree(TreeOp::Act(hook))],
+            Kind::Action(Action::Raise(signal, _), _) => join([vec![Op::Raise(signal)], give(Success)]),
+            Kind::Broken => give(Failure),
+        }
+    }
+
+    /// Ticks an only child, and then does something if that has ended.
+    fn decorate(&mut self, node: &Node, on_success: Block, on_failure: Block) -> Block {
+        let mut branches = vec![(says(Progress::Success), on_success), (says(Progress::Failure), on_failure)];
+        branches.retain(|(_, block)| !block.is_empty());
+        join([self.tick_node(node.children[0]), first(branches, Vec::new())])
+    }
+
+    fn timeout(&mut self, id: NodeId, delay: Delay) -> Block {
+        let child = self.node(id).children[0];
+        if self.cells(id).timer.is_none() {
+            return self.tick_node(child);
+        }
+        let expired = join([self.interrupt(child), give(Progress::Failure)]);
+        let start = when(!self.runs(id), self.start_timer(id, delay));
+        join([start, either(self.is_due(id, delay), expired, self.tick_node(child))])
+    }
+
+    fn cooldown(&mut self, id: NodeId, delay: Delay) -> Block {
+        let flag = self.cells(id).timer.unwrap_or_default().0;
+        let over = join([vec![Op::Flag { flag, value: Test::FALSE }], self.clear_cells(id)]);
+        let start = join([vec![Op::Flag { flag, value: Test::TRUE }], self.start_timer(id, delay)]);
+        let ready = self.decorate(self.node(id), start, Vec::new());
+        join([
+            when(Test::all([Test::Flag(flag), self.is_due(id, delay)]), over),
+            either(Test::Flag(flag), give(Progress::Failure), ready),
+        ])
+    }
+
+    fn start_timer(&self, id: NodeId, delay: Delay) -> Block {
+        let TreeNode { timer, words: (word, _), .. } = self.cells(id);
+        let mut block = Vec::from_iter(timer.map(|(_, clock)| Op::Stamp { clock }));
+        if let Delay::Computed(hook) = delay {
+            block.push(Op::Measure { word, hook });
+        }
+        block
+    }
+
+    fn is_due(&self, id: NodeId, delay: Delay) -> Test {
+        let TreeNode { timer, words: (word, _), .. } = self.cells(id);
+        let wait = match delay {
+            Delay::Fixed(ticks) => Wait::Fixed(ticks),
+            Delay::Constant(hook) => Wait::Constant(hook),
+            Delay::Computed(_) => Wait::Word(word),
+        };
+        timer.map_or(Test::FALSE, |(_, clock)| Test::Due(Timer { clock, wait }))
+    }
+
+    /// Stops a node if it is running, from the inside out. It leaves alone what was last said.
+    fn interrupt(&mut self, id: NodeId) -> Block {
+        let (node, Some(flag)) = (self.node(id), self.cells(id).running) else { return Vec::new() };
+        let stop = self.share(Routine::Interrupt(id), |this| {
+            let mut block = this.interrupt_each(&node.children);
+            if let Kind::Action(Action::Run(hook), on_interrupt) = &node.kind {
+                let is_task = this.template.hooks[hook.0].kind == HookKind::Task;
+                block.extend(is_task.then_some(Op::Tree(TreeOp::Abort(*hook))));
+                block.extend(actions(on_interrupt));
+            }
+            join([block, this.forget_run(id), vec![Op::Tree(TreeOp::Halt { node: id, flag })]])
+        });
+        when(Test::Flag(flag), stop)
+    }
+
+    fn interrupt_each(&mut self, nodes: &[NodeId]) -> Block {
+        join(nodes.iter().map(|&node| self.interrupt(node)))
+    }
+
+    /// Clears what a node keeps while it runs.
+    fn forget_run(&self, id: NodeId) -> Block {
+        if matches!(self.node(id).kind, Kind::Cooldown(_)) { Vec::new() } else { self.clear_cells(id) }
+    }
+
+    fn clear_cells(&self, id: NodeId) -> Block {
+        let TreeNode { timer, words: (start, end), .. } = self.cells(id);
+        let clock = timer.map(|(_, clock)| Op::Clear(CellKind::Clock, clock..clock + 1));
+        clock.into_iter().chain((start < end).then_some(Op::Clear(CellKind::Word, start..end))).collect()
+    }
+
+    /// Whether a node was left running by its last tick.
+    fn runs(&self, id: NodeId) -> Test {
+        self.cells(id).running.map_or(Test::FALSE, Test::Flag)
+    }
+
+    fn node(&self, id: NodeId) -> &'a Node {
+        self.template.behaviors.node(id)
+    }
+
+    fn cells(&self, id: NodeId) -> TreeNode {
+        self.layout.trees[id.index()]
+    }
+}

@@ -1,0 +1,249 @@
+//! Reading the nodes of a behavior.
+
+mod choice;
+mod plan;
+mod subtrees;
+
+use fsm_core::{NodeId, Progress, StateId};
+
+pub(super) use self::subtrees::Subtrees;
+use super::values::{as_code, as_name, as_whole, mismatch};
+use super::{Reader, Site};
+use crate::ast::behavior::{Kind, Node, Outcomes};
+use crate::ast::{Action, Actions, HookKind};
+use crate::limits::{MAX_NODES, MAX_TREE_DEPTH};
+use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
+
+/// The key of each kind of node, and the keys that go with it.
+const KINDS: [(&str, &[&str]); 15] = [
+    ("sequence", &["reactive"]),
+    ("selector", &["reactive"]),
+    ("parallel", &["needs"]),
+    ("invert", &[]),
+    ("until_fail", &[]),
+    ("repeat", &["do"]),
+    ("timeout", &["do"]),
+    ("cooldown", &["do"]),
+    ("wait", &[]),
+    ("condition", &[]),
+    ("action", &["on_interrupt"]),
+    ("task", &["then", "on_interrupt"]),
+    ("utility", &["among", "margin"]),
+    ("plan", &["facts", "goals", "budget"]),
+    ("subtree", &[]),
+];
+
+/// Where a node is listed.
+#[derive(Clone, Copy)]
+struct Spot {
+    site: Site,
+    parent: Option<NodeId>,
+    depth: u32,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn behavior(&mut self, state: StateId, value: &'a Value) {
+        let root = NodeId::new(self.template.behaviors.nodes.len());
+        self.node(value, Spot { site: Site { state, signal: None }, parent: None, depth: 0 });
+        self.state_mut(state).behavior = Some(root);
+    }
+
+    /// Adds one node, which is broken if an error is reported, and its descendants.
+    fn node(&mut self, value: &'a Value, spot: Spot) -> NodeId {
+        let nodes = &mut self.template.behaviors.nodes;
+        let id = NodeId::new(nodes.len());
+        spot.parent.inspect(|parent| nodes[parent.index()].children.push(id));
+        nodes.push(Node {
+            kind: Kind::Broken,
+            owner: spot.site.state,
+            depth: spot.depth,
+            children: Vec::new(),
+            name: None,
+            span: value.span.clone(),
+            can: Outcomes::ALL,
+        });
+        self.define_node(id, value, spot);
+        id
+    }
+
+    fn define_node(&mut self, id: NodeId, value: &'a Value, spot: Spot) -> Option<()> {
+        self.require_room(&value.span, spot)?;
+        let inside = Spot { parent: Some(id), depth: spot.depth + 1, ..spot };
+        let Some(fields) = value.as_compound() else {
+            let action = self.leaf(value, spot.site, "a node")?;
+            self.node_mut(id).kind = Kind::Action(action, Actions::default());
+            return Some(());
+        };
+        let field = self.kind_field(fields, &value.span)?;
+        self.node_mut(id).span = field.key_span.clone();
+        if field.key == "subtree" {
+            self.use_subtree(&field.value, |this, subtree| this.define_node(id, subtree, spot))?;
+        } else {
+            self.node_mut(id).kind = self.kind(field, fields, inside)?;
+        }
+        if let Some(name) = fields.get("name") {
+            self.node_mut(id).name = Some(self.name(name, "a node's `name`")?.to_owned());
+        }
+        Some(())
+    }
+
+    /// Subtrees that use each other can amount to any size.
+    fn require_room(&mut self, span: &Span, spot: Spot) -> Option<()> {
+        let message = if self.template.behaviors.nodes.len() > MAX_NODES {
+            format!("the behaviors have more than {MAX_NODES} nodes, counting each use of a subtree")
+        } else if spot.depth as usize + self.subtrees.depth() >= MAX_TREE_DEPTH {
+            format!("this behavior is more than {MAX_TREE_DEPTH} levels deep")
+        } else {
+            return Some(());
+        };
+        if !self.diagnostics.iter().rev().take(1).any(|last| last.message == message) {
+            self.report(Diagnostic::new(Rule::TooLarge, span, message));
+        }
+        None
+    }
+
+    /// The one field that says what kind of node this is.
+    fn kind_field(&mut self, fields: &'a Compound, span: &Span) -> Option<&'a Field> {
+        let keys = KINDS.map(|(key, _)| key);
+        let options = |field: &Field| KINDS.iter().find(|(key, _)| *key == field.key);
+        let mut kinds = fields.iter().filter_map(|field| Some((field, options(field)?)));
+        match (kinds.next(), kinds.next()) {
+            (Some((only, &(key, options))), None) => {
+                self.check_keys(fields, &format!("a node with `{key}`"), &[&[key, "name"], options]);
+                Some(only)
+            }
+            (Some((first, _)), Some((second, _))) => {
+                let message = format!("`{}` and `{}` are two kinds of node", first.key, second.key);
+                self.malformed(&second.key_span, message, "put one inside the other")
+            }
+            (None, _) => {
+                let typo = fields.iter().find_map(|field| {
+                    Some((&field.key_span, self.suggester.nearest(&field.key, keys)?))
+                });
+                let span = typo.map_or(span, |(span, _)| span);
+                let problem = Diagnostic::new(Rule::InvalidNode, span, "this is no kind of node");
+                let problem = problem.with_help(format!("use one of `{}`", keys.join("`, `")));
+                self.report(problem.with_suggestion(typo.map(|(_, meant)| meant)));
+                None
+            }
+        }
+    }
+
+    fn kind(&mut self, field: &'a Field, fields: &'a Compound, inside: Spot) -> Option<Kind> {
+        let (Field { key, key_span, value }, site) = (field, inside.site);
+        if matches!(key.as_str(), "repeat" | "timeout" | "cooldown") {
+            self.body(fields, key_span, inside)?;
+        }
+        Some(match key.as_str() {
+            "sequence" | "selector" => {
+                self.children(field, inside)?;
+                let is_reactive = self.flag(fields, "reactive")?;
+                Kind::Series { goes_on: Progress::from(key == "sequence"), is_reactive }
+            }
+            "parallel" => {
+                let all = self.children(field, inside)?;
+                Kind::Parallel(self.count(fields, "needs", all)?.unwrap_or(all).into())
+            }
+            "invert" | "until_fail" => {
+                self.node(value, inside);
+                if key == "invert" { Kind::Invert } else { Kind::UntilFail }
+            }
+            "repeat" if as_name(value) == Some("forever") => Kind::Repeat(None),
+            "repeat" => Kind::Repeat(self.count(fields, "repeat", u32::MAX)?.map(u64::from)),
+            "timeout" => Kind::Timeout(self.delay(value, site)?),
+            "cooldown" => Kind::Cooldown(self.delay(value, site)?),
+            "wait" => Kind::Wait(self.delay(value, site)?),
+            "condition" => Kind::Condition(self.condition(value, site)),
+            "action" | "task" => {
+                let action = match key.as_str() {
+                    "action" => self.leaf(value, site, "a node's `action`"),
+                    _ => self.task(value, fields, site),
+                };
+                Kind::Action(action?, self.actions(fields, "on_interrupt", site))
+            }
+            "utility" => Kind::Utility(self.utility(field, fields, inside)?),
+            _ => Kind::Plan(self.planner(field, fields, inside)?),
+        })
+    }
+
+    /// Tells how many there are.
+    fn children(&mut self, field: &'a Field, inside: Spot) -> Option<u32> {
+        let items = self.members(field)?;
+        for item in items {
+            self.node(item, inside);
+        }
+        u32::try_from(items.len()).ok()
+    }
+
+    /// A list that must not be empty.
+    fn members(&mut self, Field { key, value, .. }: &'a Field) -> Option<&'a [Value]> {
+        let items = self.list(value, &format!("`{key}`"))?;
+        if items.is_empty() {
+            let problem = Diagnostic::new(Rule::EmptyComposite, &value.span, format!("`{key}` is empty"));
+            self.report(problem.with_help("list at least one, or remove it"));
+        }
+        Some(items).filter(|items| !items.is_empty())
+    }
+
+    /// The child under `do`.
+    fn body(&mut self, fields: &'a Compound, span: &Span, inside: Spot) -> Option<NodeId> {
+        let Some(child) = fields.get("do") else {
+            let problem = Diagnostic::new(Rule::EmptyComposite, span, "this has nothing to run");
+            return self.missing(fields, &["do"], problem.with_help("add `do: …` with a node"));
+        };
+        Some(self.node(child, inside))
+    }
+
+    fn leaf(&mut self, value: &'a Value, site: Site, subject: &str) -> Option<Action> {
+        if value.get("raise").is_some() {
+            let mut list = Vec::new();
+            self.action(value, site, &mut list);
+            return list.pop();
+        }
+        let help = "to do several things, write `{ sequence: […] }`";
+        let hook = self.function(value, HookKind::Leaf, site).or_else(|| {
+            let problem = mismatch(Rule::InvalidNode, value, subject, "a command or `{ … }`");
+            self.report(if value.as_list().is_some() { problem.with_help(help) } else { problem });
+            None
+        });
+        hook.map(Action::Run)
+    }
+
+    fn task(&mut self, value: &'a Value, fields: &'a Compound, site: Site) -> Option<Action> {
+        let Some(hook) = self.function(value, HookKind::Task, site) else {
+            self.report(mismatch(Rule::InvalidNode, value, "`task`", "a string"));
+            return None;
+        };
+        if let Some(then) = fields.get("then") {
+            let Some(code) = as_code(value).and(as_code(then)) else {
+                let message = "`then` is only for a task that is written in Rust, and is Rust too";
+                let help = "a task in quotes is bound together with what takes its result";
+                return self.malformed(&then.span, message, help);
+            };
+            self.template.hooks[hook.0].then = Some(code.id);
+        }
+        Some(Action::Run(hook))
+    }
+
+    /// The whole number under `key`, which is from 1 to `most`, if the key is there.
+    #[expect(clippy::option_option, reason = "as everywhere here, the outer is for an error")]
+    fn count(&mut self, fields: &Compound, key: &str, most: u32) -> Option<Option<u32>> {
+        let Some(value) = fields.get(key) else { return Some(None) };
+        let count = as_whole(value).and_then(|count| u32::try_from(count).ok());
+        count.filter(|count| (1..=most).contains(count)).map(Some).or_else(|| {
+            let message = format!("`{key}` must be a whole number from 1 to {most}");
+            let problem = Diagnostic::new(Rule::InvalidNode, &value.span, message);
+            self.report(if key == "repeat" { problem.with_help("or `forever`") } else { problem });
+            None
+        })
+    }
+
+    fn malformed<T>(&mut self, span: &Span, message: impl Into<String>, help: &str) -> Option<T> {
+        self.report(Diagnostic::new(Rule::InvalidNode, span, message).with_help(help));
+        None
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.template.behaviors.nodes[id.index()]
+    }
+}
