@@ -6,3 +6,4 @@
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]
 #![cfg_attr(doctest, doc = include_str!("saves.md"))]
 #![cfg_attr(doctest, doc = include_str!("proofs.md"))]
+#![cfg_attr(doctest, doc = include_str!("behaviors.md"))]

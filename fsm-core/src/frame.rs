@@ -3,7 +3,8 @@
 use core::fmt;
 
 use crate::{
-    CellKind, Cells, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId, Status, Trail, TransitionId, View,
+    CellKind, Cells, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId, Status,
+    Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.

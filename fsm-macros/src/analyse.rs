@@ -96,7 +96,10 @@ impl Analysis {
 
     /// Whether a mistake may have hidden some states or signals from the reader.
     pub(crate) fn may_lack_names(&self) -> bool {
-        use Rule::{InvalidCondition, InvalidField, InvalidNode, Syntax, TooLarge, UnknownKey, UnnamedSignal};
+        use Rule::{
+            InvalidCondition, InvalidField, InvalidNode, Syntax, TooLarge, UnknownKey,
+            UnnamedSignal,
+        };
         self.states.is_empty()
             || self.parts.diagnostics.iter().any(|found| {
                 matches!(
@@ -175,7 +178,8 @@ impl Analysis {
     fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {
         let (rust, hooks) = (&self.parts.fragments.expressions, &self.template().hooks);
         let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
-        let bound = self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
+        let bound =
+            self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
         inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
             let message = "what takes this task's result has too many parameters";
             Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")

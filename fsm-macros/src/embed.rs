@@ -48,7 +48,8 @@ impl Embedder<'_> {
                 Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
             }
             Data::Compound(fields) => {
-                let is_kept = |it: &Field| !["data", "then", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
+                let is_kept =
+                    |it: &Field| !["data", "then", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
                 let plain = |field: Field| Field::new(field.key, self.plain(field.value));
                 Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
             }

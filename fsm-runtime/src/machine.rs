@@ -104,7 +104,9 @@ pub trait Compiled: Machine<Signal: Variant> {
 
     fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
 
-    fn instance_mut(&mut self) -> &mut Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
+    fn instance_mut(
+        &mut self,
+    ) -> &mut Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
 
     fn first_leaf(&self) -> Self::State;
 

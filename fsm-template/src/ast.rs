@@ -382,7 +382,10 @@ impl Template {
     }
 
     /// A transition, and the other options of its `choose` if it is the first.
-    pub fn with_alternatives(&self, id: TransitionId) -> impl Iterator<Item = TransitionId> + use<> {
+    pub fn with_alternatives(
+        &self,
+        id: TransitionId,
+    ) -> impl Iterator<Item = TransitionId> + use<> {
         let choice = self.transition(id).alternative.filter(|it| it.place == 0);
         let count = choice.map_or(1, |it| self.behaviors.choices[it.choice].scores.len());
         (id.index()..id.index() + count).map(TransitionId::new)

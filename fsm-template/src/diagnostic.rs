@@ -138,7 +138,8 @@ impl Diagnostics {
         self.0.retain(|it| {
             let (source, start) = place(it);
             let is_placed = source.is_some() || start > 0;
-            !is_placed || seen.insert((source.map(str::to_owned), start, it.rule, it.message.clone()))
+            !is_placed
+                || seen.insert((source.map(str::to_owned), start, it.rule, it.message.clone()))
         });
     }
 }

@@ -83,8 +83,10 @@ impl Wording<'_> {
 
     fn score(self, choice: usize, place: usize) -> String {
         let score = &self.template.behaviors.choices[choice].scores[place];
-        let inputs = score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
-        let is_plain = (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
+        let inputs =
+            score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
+        let is_plain =
+            (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
         let weight = (!is_plain).then(|| format!("weight {}", score.weight));
         weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ")
     }
@@ -136,7 +138,9 @@ impl Wording<'_> {
             Condition::Any(parts) => self.joined(parts, " or ", "never"),
             Condition::In(state) => format!("in {}", self.name(*state)),
             Condition::Chance(probability) => format!("chance {probability}"),
-            Condition::Chosen(option) => format!("picked by {}", self.score(option.choice, option.place)),
+            Condition::Chosen(option) => {
+                format!("picked by {}", self.score(option.choice, option.place))
+            }
             Condition::Broken => "?".into(),
         }
     }

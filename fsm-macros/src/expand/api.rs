@@ -10,7 +10,13 @@ impl Expander<'_> {
     pub(super) fn methods(&self) -> TokenStream {
         let (machine, (parameters, _, bounds)) =
             (&self.machine, self.analysis.header.generics.split_for_impl());
-        let methods = [self.starting(), self.driving(), self.asking(), self.data_access(), self.running_nodes().unwrap_or_default()];
+        let methods = [
+            self.starting(),
+            self.driving(),
+            self.asking(),
+            self.data_access(),
+            self.running_nodes().unwrap_or_default(),
+        ];
         quote!(impl #parameters #machine #bounds { #(#methods)* })
     }
 

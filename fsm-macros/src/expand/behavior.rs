@@ -25,8 +25,12 @@ impl Expander<'_> {
                 quote!(self.run.frame.progress = self.#name();)
             }
             TreeOp::Abort(HookId(hook)) => quote!(self.run.abort(#hook);),
-            TreeOp::Track { node: fsm_core::NodeId(node), flag } => quote!(self.run.track(#node, #flag);),
-            TreeOp::Halt { node: fsm_core::NodeId(node), flag } => quote!(self.run.halt(#node, #flag);),
+            TreeOp::Track { node: fsm_core::NodeId(node), flag } => {
+                quote!(self.run.track(#node, #flag);)
+            }
+            TreeOp::Halt { node: fsm_core::NodeId(node), flag } => {
+                quote!(self.run.halt(#node, #flag);)
+            }
             TreeOp::Count { word } => quote!(self.run.count(#word);),
             TreeOp::Plan { planner, word, marks } => {
                 let (domain, marks) = (domain_name(planner), marks as usize);
@@ -49,7 +53,8 @@ impl Expander<'_> {
             TreeTest::Reached { word, count } => quote!(self.run.reached(#word, #count)),
             TreeTest::Choose { choice, marks, resumes } => {
                 let (choice, marks) = (&self.behaviors().choices[choice], marks as usize);
-                let (scores, Picking { among, margin }) = (choice.scores.iter().map(score), choice.picking);
+                let (scores, Picking { among, margin }) =
+                    (choice.scores.iter().map(score), choice.picking);
                 quote!(({
                     let __scores = [#(#scores),*];
                     self.run.choose(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
@@ -60,8 +65,15 @@ impl Expander<'_> {
     }
 
     /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
-    pub(super) fn task(HookId(hook): HookId, start: &TokenStream, then: Option<&Expression>, argument: &TokenStream, at: Span) -> TokenStream {
-        let (cx, output) = (Ident::new("__cx", Span::mixed_site()), Ident::new("__output", Span::mixed_site()));
+    pub(super) fn task(
+        HookId(hook): HookId,
+        start: &TokenStream,
+        then: Option<&Expression>,
+        argument: &TokenStream,
+        at: Span,
+    ) -> TokenStream {
+        let (cx, output) =
+            (Ident::new("__cx", Span::mixed_site()), Ident::new("__output", Span::mixed_site()));
         let finish = then.map_or_else(
             || quote_spanned!(at=> __fsm::command(|| #output)),
             |then| {
@@ -99,10 +111,13 @@ impl Expander<'_> {
 
     /// An item of `Compiled`, if there are nodes.
     pub(super) fn node_labels(&self) -> Option<TokenStream> {
-        let wording = Wording { template: self.analysis.template(), code: &self.analysis.embedded.code };
+        let wording =
+            Wording { template: self.analysis.template(), code: &self.analysis.embedded.code };
         let count = Some(self.behaviors().nodes.len()).filter(|&count| count > 0)?;
         let labels = (0..count).map(|index| wording.node(fsm_core::NodeId::new(index)));
-        Some(quote!(const NODE_LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];))
+        Some(
+            quote!(const NODE_LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];),
+        )
     }
 
     /// A public method, if there are nodes.
@@ -122,14 +137,19 @@ impl Expander<'_> {
     }
 }
 
-pub(super) fn tree_node(&TreeNode { owner, depth, signature, running, timer, words: (first, end) }: &TreeNode) -> TokenStream {
+pub(super) fn tree_node(
+    &TreeNode { owner, depth, signature, running, timer, words: (first, end) }: &TreeNode,
+) -> TokenStream {
     let (owner, running) = (owner.0, option(running));
     let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
     quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, running: #running, timer: #timer, words: (#first, #end) })
 }
 
 fn option(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or_else(|| quote!(::core::option::Option::None), |it| quote!(::core::option::Option::Some(#it)))
+    value.map_or_else(
+        || quote!(::core::option::Option::None),
+        |it| quote!(::core::option::Option::Some(#it)),
+    )
 }
 
 fn domain_name(planner: usize) -> Ident {
@@ -158,5 +178,9 @@ fn score(Score { weight, considerations, .. }: &Score) -> TokenStream {
         let input = hook_name(input);
         quote!(let __score = __fsm::weigh(__score, __fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve }, || self.#input());)
     });
-    if considerations.is_empty() { quote!(#weight) } else { quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) }) }
+    if considerations.is_empty() {
+        quote!(#weight)
+    } else {
+        quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) })
+    }
 }

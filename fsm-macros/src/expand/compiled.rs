@@ -178,7 +178,8 @@ impl Expander<'_> {
             } else {
                 quote!(self.instance.cells.lanes[0])
             };
-        let instance = quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>);
+        let instance =
+            quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>);
         quote! {
             #[inline]
             fn new(__instance: #instance) -> Self {

@@ -183,31 +183,39 @@ impl Expander<'_> {
     }
 
     /// As [`call`](Self::call), with the arguments of a hook's text.
-    fn bound_call(&self, function: &Expression, site: &Site, bound: &Bound) -> (TokenStream, TokenStream) {
+    fn bound_call(
+        &self,
+        function: &Expression,
+        site: &Site,
+        bound: &Bound,
+    ) -> (TokenStream, TokenStream) {
         let (tokens, argument) = (&function.tokens, &bound.argument);
         let (cx, mut prelude) = self.first_parameter(function, site);
         let Some(closure) = &function.closure else {
-            return (prelude, quote_spanned!(generated_at(function.span())=> (#(#tokens)*)(#cx, #argument)));
+            return (
+                prelude,
+                quote_spanned!(generated_at(function.span())=> (#(#tokens)*)(#cx, #argument)),
+            );
         };
         // A `let` of its own keeps the argument's temporary alive.
         let held = Ident::new("__argument", Span::mixed_site());
         prelude.extend(argument.iter().map(|argument| quote!(let #held = #argument;)));
-        prelude.extend(closure.parameters.iter().zip([&cx, &held]).map(|(it, value)| bind(it, value)));
+        prelude
+            .extend(closure.parameters.iter().zip([&cx, &held]).map(|(it, value)| bind(it, value)));
         (prelude, closure.body.iter().cloned().collect())
     }
 
     /// The `Cx` of a hook.
     fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        match self.scope(*scope) {
-            Some(scope) => quote!(self.run.cx(#clock, #scope)),
-            None => quote!(self.__cx(#clock)),
-        }
+        let Some(scope) = self.scope(*scope) else { return quote!(self.__cx(#clock)) };
+        quote!(self.run.cx(#clock, #scope))
     }
 
     /// A name for a reference to that, and the statement which gives it one.
     fn first_parameter(&self, function: &Expression, site: &Site) -> (Ident, TokenStream) {
         let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
-        let (borrow, argument) = (if site.is_mutable { quote!(&mut) } else { quote!(&) }, self.argument(site));
+        let (borrow, argument) =
+            (if site.is_mutable { quote!(&mut) } else { quote!(&) }, self.argument(site));
         let statement = quote!(let #cx = #borrow #argument;);
         (cx, statement)
     }

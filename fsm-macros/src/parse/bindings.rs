@@ -37,7 +37,9 @@ pub(crate) struct Binding {
 
 impl Parts {
     pub(super) fn take_bindings(&mut self, entries: &mut Vec<Entry<'_>>) {
-        let is_ours = |it: &mut Entry<'_>| matches!(&*it.key, "commands" | "predicates" | "inputs" | "tasks" | "others");
+        let is_ours = |it: &mut Entry<'_>| {
+            matches!(&*it.key, "commands" | "predicates" | "inputs" | "tasks" | "others")
+        };
         for Entry { key, value, .. } in entries.extract_if(.., is_ours) {
             self.bindings.is_strict |= !matches!(&*key, "inputs" | "tasks");
             match (key.as_str(), &unwrapped(value)[..]) {
@@ -78,9 +80,16 @@ impl Parts {
         }
     }
 
-    fn binding(&mut self, head: &[TokenTree], written: &[TokenTree], is_task: bool) -> Option<Binding> {
-        let arrow = (0..written.len()).find(|&at| is_task && starts_with_pair(&written[at..], '=', '>'));
-        let (function, then) = (&written[..arrow.unwrap_or(written.len())], arrow.map(|at| &written[at + 2..]));
+    fn binding(
+        &mut self,
+        head: &[TokenTree],
+        written: &[TokenTree],
+        is_task: bool,
+    ) -> Option<Binding> {
+        let arrow =
+            (0..written.len()).find(|&at| is_task && starts_with_pair(&written[at..], '=', '>'));
+        let (function, then) =
+            (&written[..arrow.unwrap_or(written.len())], arrow.map(|at| &written[at + 2..]));
         if function.is_empty() || then.is_some_and(<[_]>::is_empty) {
             return self.syntax(written, "expected `start => then`, with a function for each");
         }

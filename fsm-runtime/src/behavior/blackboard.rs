@@ -29,7 +29,11 @@ pub struct Blackboard(Option<Box<BTreeMap<String, Note>>>);
 
 /// A value on a [`Blackboard`].
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "save",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Note {
     /// `true` or `false`.

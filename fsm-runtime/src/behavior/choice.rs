@@ -3,7 +3,9 @@
 use fsm_core::{CellKind, CellsMut, Curve, Picking, Response, roll};
 
 /// What an input may return: a float, an integer, or a `bool` for 0 or 1.
-#[diagnostic::on_unimplemented(message = "an input must be a number or a `bool`, but this is `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "an input must be a number or a `bool`, but this is `{Self}`"
+)]
 pub trait Reading {
     /// The number that goes into the curve.
     fn into_reading(self) -> f32;
@@ -84,7 +86,9 @@ pub(super) fn choose<C: CellsMut + ?Sized>(
 /// The first of the highest, unless all are 0.
 #[inline]
 fn best(scores: &[f32]) -> Option<usize> {
-    let better = |(best, top), (option, &score)| if score > top { (Some(option), score) } else { (best, top) };
+    let better = |(best, top), (option, &score)| {
+        if score > top { (Some(option), score) } else { (best, top) }
+    };
     scores.iter().enumerate().fold((None, 0.0), better).0
 }
 
@@ -92,9 +96,14 @@ fn best(scores: &[f32]) -> Option<usize> {
 fn lottery(scores: &[f32], among: usize, draw: impl FnOnce() -> f64) -> Option<usize> {
     let rank = |option: usize| {
         let (earlier, rest) = scores.split_at(option);
-        earlier.iter().filter(|&&it| it >= rest[0]).chain(rest.iter().filter(|&&it| it > rest[0])).count()
+        earlier
+            .iter()
+            .filter(|&&it| it >= rest[0])
+            .chain(rest.iter().filter(|&&it| it > rest[0]))
+            .count()
     };
-    let entrants = (0..scores.len()).filter(|&it| scores[it] > 0.0 && (among >= scores.len() || rank(it) < among));
+    let entrants = (0..scores.len())
+        .filter(|&it| scores[it] > 0.0 && (among >= scores.len() || rank(it) < among));
     let last = entrants.clone().next_back()?;
     let mut left = draw() * entrants.clone().map(|it| f64::from(scores[it])).sum::<f64>();
     let is_reached = |&option: &usize| {

@@ -24,7 +24,11 @@ impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
 
     #[inline]
     pub fn count(&mut self, word: u32) {
-        self.cells.set(CellKind::Word, word, self.cells.get(CellKind::Word, word).saturating_add(1));
+        self.cells.set(
+            CellKind::Word,
+            word,
+            self.cells.get(CellKind::Word, word).saturating_add(1),
+        );
     }
 
     #[inline]
@@ -33,7 +37,13 @@ impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
     }
 
     #[inline]
-    pub fn choose(&mut self, scores: &[f32], picking: Picking, marks: usize, resumes: bool) -> bool {
+    pub fn choose(
+        &mut self,
+        scores: &[f32],
+        picking: Picking,
+        marks: usize,
+        resumes: bool,
+    ) -> bool {
         let marks = &mut self.frame.marks.as_mut()[marks..];
         choice::choose(scores, picking, (marks, resumes), (self.cells, M::RANDOM))
     }
@@ -57,7 +67,11 @@ impl<M: Compiled<Tasks = Tasks>, C: ?Sized> Run<'_, M, C> {
         self.tasks.has(hook)
     }
 
-    pub fn poll<F: Future + Send + 'static>(&mut self, hook: usize, new: Option<F>) -> Option<F::Output> {
+    pub fn poll<F: Future + Send + 'static>(
+        &mut self,
+        hook: usize,
+        new: Option<F>,
+    ) -> Option<F::Output> {
         self.tasks.poll(hook, new)
     }
 

@@ -48,7 +48,8 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         name: &str,
         read: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        let note = binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
+        let note =
+            binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
         self.inputs.by_name.insert(name, note);
         self
     }
@@ -58,7 +59,9 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         &mut self,
         read: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        let note = binder::<F, E, String, ()>(move |cx, text| cx.fsm.reading = read(cx, text).into_reading());
+        let note = binder::<F, E, String, ()>(move |cx, text| {
+            cx.fsm.reading = read(cx, text).into_reading();
+        });
         self.inputs.others = Some(note);
         self
     }
@@ -84,7 +87,9 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         let tick = binder::<F, E, A, Progress>(move |cx, args| {
             let hook = cx.fsm.leaf;
             let new = (!cx.fsm.belongings.tasks.has(hook)).then(|| start(cx, args));
-            let Some(output) = cx.fsm.belongings.tasks.poll(hook, new) else { return Progress::Running };
+            let Some(output) = cx.fsm.belongings.tasks.poll(hook, new) else {
+                return Progress::Running;
+            };
             let result = then(cx, output);
             cx.fsm.settle(result)
         });
@@ -105,7 +110,11 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// Lets templates use each machine's own blackboard, in commands, predicates and inputs that begin
     /// with `name`. [`Blackboard`] lists them.
     pub fn blackboard(&mut self, name: &str) -> &mut Self {
-        self.shared_blackboard(name, |cx| Some(cx.fsm.blackboard()), |cx| Some(cx.fsm.blackboard_mut()))
+        self.shared_blackboard(
+            name,
+            |cx| Some(cx.fsm.blackboard()),
+            |cx| Some(cx.fsm.blackboard_mut()),
+        )
     }
 
     /// The same for a blackboard in the context, such as that of the entity's squad. Where there is
@@ -113,14 +122,29 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn shared_blackboard(
         &mut self,
         name: &str,
-        find: impl for<'x> Fn(&'x Call<'_, Lent<'_, '_, '_, F>, E>) -> Option<&'x Blackboard> + Send + Sync + 'static,
-        find_mut: impl for<'x> Fn(&'x mut Call<'_, Lent<'_, '_, '_, F>, E>) -> Option<&'x mut Blackboard> + Send + Sync + 'static,
+        find: impl for<'x> Fn(&'x Call<'_, Lent<'_, '_, '_, F>, E>) -> Option<&'x Blackboard>
+        + Send
+        + Sync
+        + 'static,
+        find_mut: impl for<'x> Fn(
+            &'x mut Call<'_, Lent<'_, '_, '_, F>, E>,
+        ) -> Option<&'x mut Blackboard>
+        + Send
+        + Sync
+        + 'static,
     ) -> &mut Self {
         use super::words::{Edit, Key, Question};
-        let (for_tests, for_inputs) = { let find = Arc::new(find); (Arc::clone(&find), find) };
-        self.command_with(name, move |cx, edit: &Edit| find_mut(cx).map_or(Ok(false), |it| edit.apply(it)))
-            .predicate_with(name, move |cx, question: &Question| for_tests(cx).is_some_and(|it| question.holds(it)))
-            .input_with(name, move |cx, key: &Key| for_inputs(cx).map_or(0.0, |it| key.read(it)))
+        let (for_tests, for_inputs) = {
+            let find = Arc::new(find);
+            (Arc::clone(&find), find)
+        };
+        self.command_with(name, move |cx, edit: &Edit| {
+            find_mut(cx).map_or(Ok(false), |it| edit.apply(it))
+        })
+        .predicate_with(name, move |cx, question: &Question| {
+            for_tests(cx).is_some_and(|it| question.holds(it))
+        })
+        .input_with(name, move |cx, key: &Key| for_inputs(cx).map_or(0.0, |it| key.read(it)))
     }
 }
 
@@ -134,20 +158,34 @@ impl<F: Context + ?Sized, E> TreeHooks for Dispatch<'_, '_, '_, '_, F, E> {
         self.call.fsm.belongings.tasks.abort(hook.0);
     }
 
-    fn choose(&mut self, choice: &Choice, ticks: u64, marks: &mut [bool], resumes: bool, random: (&mut dyn CellsMut, Option<u32>)) -> bool {
+    fn choose(
+        &mut self,
+        choice: &Choice,
+        ticks: u64,
+        marks: &mut [bool],
+        resumes: bool,
+        random: (&mut dyn CellsMut, Option<u32>),
+    ) -> bool {
         let mut scores = [0.0; MAX_OPTIONS];
         for (total, score) in scores.iter_mut().zip(&choice.scores) {
-            *total = score.considerations.iter().fold(score.weight, |so_far, &(input, response)| {
-                choice::weigh(so_far, response, || {
-                    self.run(input, ticks);
-                    self.call.fsm.reading
-                })
-            });
+            *total =
+                score.considerations.iter().fold(score.weight, |so_far, &(input, response)| {
+                    choice::weigh(so_far, response, || {
+                        self.run(input, ticks);
+                        self.call.fsm.reading
+                    })
+                });
         }
         choice::choose(&scores[..choice.scores.len()], choice.picking, (marks, resumes), random)
     }
 
-    fn plan(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), marks: &mut [bool], facts: usize) -> Progress {
+    fn plan(
+        &mut self,
+        domain: Domain<'_>,
+        memory: (&mut dyn CellsMut, u32),
+        marks: &mut [bool],
+        facts: usize,
+    ) -> Progress {
         plan::plan(domain, memory, marks, facts)
     }
 

@@ -51,11 +51,15 @@ impl fmt::Display for NodeEvent<'_> {
 }
 
 /// O(nodes). States that exclude each other share their flags, so only those of active states count.
-pub(crate) fn running_nodes(labels: &dyn Labels, cells: impl Cells) -> impl Iterator<Item = Node<'_>> {
+pub(crate) fn running_nodes(
+    labels: &dyn Labels,
+    cells: impl Cells,
+) -> impl Iterator<Item = Node<'_>> {
     let shape = labels.shape();
     let runs = move |&index: &usize| {
         let (node, view) = (&shape.trees[index], fsm_core::View { shape, cells: &cells, now: 0 });
-        node.running.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0) && view.is_active(node.owner)
+        node.running.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0)
+            && view.is_active(node.owner)
     };
     (0..shape.trees.len()).filter(runs).map(|index| Node::new(labels, NodeId::new(index)))
 }

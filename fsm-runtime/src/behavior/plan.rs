@@ -16,11 +16,17 @@ struct Memory {
 
 impl Memory {
     #[inline]
-    fn with<C: CellsMut + ?Sized, T>((cells, word): (&mut C, u32), change: impl FnOnce(&mut Self) -> T) -> T {
-        let [agenda, expected, barred] = [0, 1, 2].map(|place| cells.get(CellKind::Word, word + place));
+    fn with<C: CellsMut + ?Sized, T>(
+        (cells, word): (&mut C, u32),
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let [agenda, expected, barred] =
+            [0, 1, 2].map(|place| cells.get(CellKind::Word, word + place));
         let mut memory = Self { agenda: agenda.to_le_bytes(), expected, barred };
         let result = change(&mut memory);
-        for (word, value) in (word..).zip([u64::from_le_bytes(memory.agenda), memory.expected, memory.barred]) {
+        for (word, value) in
+            (word..).zip([u64::from_le_bytes(memory.agenda), memory.expected, memory.barred])
+        {
             cells.set(CellKind::Word, word, value);
         }
         result
@@ -42,11 +48,16 @@ impl Memory {
         }
         if world != self.expected || self.step(domain).is_none() {
             let mut open = (1..).zip(domain.goals).filter(|(_, goal)| !holds(goal));
-            let found = open.find_map(|(number, &goal)| Some((number, search(domain, goal, world, self.barred)?)));
+            let found = open.find_map(|(number, &goal)| {
+                Some((number, search(domain, goal, world, self.barred)?))
+            });
             let (goal, worlds) = found.ok_or(Progress::Failure)?;
-            let steps = worlds.array_windows().map(|&[from, to]| step_between(domain, from, to, self.barred));
+            let steps = worlds
+                .array_windows()
+                .map(|&[from, to]| step_between(domain, from, to, self.barred));
             let mut entries = std::iter::once(goal).chain(steps);
-            (self.agenda, self.expected) = (std::array::from_fn(|_| entries.next().unwrap_or(0)), world);
+            (self.agenda, self.expected) =
+                (std::array::from_fn(|_| entries.next().unwrap_or(0)), world);
         }
         self.step(domain).ok_or(Progress::Failure)
     }
@@ -54,16 +65,28 @@ impl Memory {
 
 /// Reads `facts` marks, and then marks only the step that is due. If none is, it tells why.
 #[inline]
-pub(super) fn plan<C: CellsMut + ?Sized>(domain: Domain<'_>, memory: (&mut C, u32), marks: &mut [bool], facts: usize) -> Progress {
+pub(super) fn plan<C: CellsMut + ?Sized>(
+    domain: Domain<'_>,
+    memory: (&mut C, u32),
+    marks: &mut [bool],
+    facts: usize,
+) -> Progress {
     let world = marks[..facts].iter().rfold(0, |world, &holds| world << 1 | u64::from(holds));
     let due = Memory::with(memory, |memory| memory.advance(domain, world));
-    marks[..domain.deeds.len()].iter_mut().enumerate().for_each(|(step, mark)| *mark = Ok(step) == due);
+    marks[..domain.deeds.len()]
+        .iter_mut()
+        .enumerate()
+        .for_each(|(step, mark)| *mark = Ok(step) == due);
     due.err().unwrap_or(Progress::Running)
 }
 
 /// Takes note of what the step that was due has said.
 #[inline]
-pub(super) fn review<C: CellsMut + ?Sized>(domain: Domain<'_>, memory: (&mut C, u32), said: Progress) {
+pub(super) fn review<C: CellsMut + ?Sized>(
+    domain: Domain<'_>,
+    memory: (&mut C, u32),
+    said: Progress,
+) {
     Memory::with(memory, |memory| match (memory.step(domain), said) {
         (Some(step), Progress::Success) => {
             memory.expected = domain.deeds[step].gives.applied(memory.expected);
@@ -84,8 +107,12 @@ fn allowed(domain: Domain<'_>, barred: u64) -> impl Iterator<Item = (u8, &Deed)>
 }
 
 fn step_between(domain: Domain<'_>, from: u64, to: u64, barred: u64) -> u8 {
-    let leads = |(_, deed): &(u8, &Deed)| deed.needs.unmet(from) == 0 && deed.gives.applied(from) == to;
-    allowed(domain, barred).filter(leads).min_by_key(|(_, deed)| deed.cost).map_or(0, |(number, _)| number)
+    let leads =
+        |(_, deed): &(u8, &Deed)| deed.needs.unmet(from) == 0 && deed.gives.applied(from) == to;
+    allowed(domain, barred)
+        .filter(leads)
+        .min_by_key(|(_, deed)| deed.cost)
+        .map_or(0, |(number, _)| number)
 }
 
 /// The worlds along a cheapest plan, if the budget finds one.
@@ -95,10 +122,12 @@ fn search(domain: Domain<'_>, goal: Facts, start: u64, barred: u64) -> Option<Ve
         return None;
     }
     let successors = |&world: &u64| {
-        let possible = allowed(domain, barred).filter(move |(_, deed)| deed.needs.unmet(world) == 0);
+        let possible =
+            allowed(domain, barred).filter(move |(_, deed)| deed.needs.unmet(world) == 0);
         possible.map(move |(_, deed)| (deed.gives.applied(world), u64::from(deed.cost)))
     };
-    let estimate = |&world: &u64| bits(goal.unmet(world)).filter_map(|fact| prices[fact]).map(u64::from).sum();
+    let estimate =
+        |&world: &u64| bits(goal.unmet(world)).filter_map(|fact| prices[fact]).map(u64::from).sum();
     let mut budget = 0..domain.budget;
     let is_over = |&world: &u64| goal.unmet(world) == 0 || budget.next().is_none();
     let (worlds, _) = astar(&start, successors, estimate, is_over)?;

@@ -23,12 +23,17 @@ impl Tasks {
 
     /// Polls a hook's future once, which is `new` unless it has one. Every tick polls again, so nothing
     /// has to be woken.
-    pub(super) fn poll<F: Future + Send + 'static>(&mut self, hook: usize, new: Option<F>) -> Option<F::Output> {
+    pub(super) fn poll<F: Future + Send + 'static>(
+        &mut self,
+        hook: usize,
+        new: Option<F>,
+    ) -> Option<F::Output> {
         let all = self.0.get_or_insert_default();
         all.extend(new.map(|future| (hook, Mutex::new(Box::new(Box::pin(future)) as _))));
         let (_, held) = all.iter_mut().find(|(owner, _)| *owner == hook)?;
         let future = held.get_mut().ok()?.downcast_mut::<Pin<Box<F>>>()?;
-        let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) else {
+        let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        else {
             return None;
         };
         self.abort(hook);

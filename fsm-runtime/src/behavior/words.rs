@@ -23,7 +23,12 @@ pub(super) struct Key(String);
 /// `word` is the last of `text`. In quotes it is text, whatever it looks like.
 fn note(word: &str, text: &str) -> Note {
     let number = || word.parse().ok().filter(|it: &f64| it.is_finite()).map(Note::Float);
-    let plain = word.parse().map(Note::Bool).ok().or_else(|| word.parse().map(Note::Int).ok()).or_else(number);
+    let plain = word
+        .parse()
+        .map(Note::Bool)
+        .ok()
+        .or_else(|| word.parse().map(Note::Int).ok())
+        .or_else(number);
     plain.filter(|_| !text.ends_with('"')).unwrap_or_else(|| word.into())
 }
 
@@ -50,10 +55,17 @@ impl Edit {
             Self::Add(key, amount) => {
                 let before = board.get(key).unwrap_or(&Note::Int(0));
                 let sum = match (before, amount) {
-                    (Note::Int(before), Note::Int(amount)) => before.checked_add(*amount).map(Note::Int),
+                    (Note::Int(before), Note::Int(amount)) => {
+                        before.checked_add(*amount).map(Note::Int)
+                    }
                     _ => number(before).zip(number(amount)).map(|(a, b)| Note::Float(a + b)),
                 };
-                board.set(key, sum.ok_or_else(|| format!("cannot add {amount:?} to `{key}`, which is {before:?}"))?);
+                board.set(
+                    key,
+                    sum.ok_or_else(|| {
+                        format!("cannot add {amount:?} to `{key}`, which is {before:?}")
+                    })?,
+                );
             }
         }
         Ok(true)
@@ -75,7 +87,9 @@ impl Args for Question {
             "<=" => &[Less, Equal],
             ">" => &[Greater],
             ">=" => &[Greater, Equal],
-            _ => return Err(format!("`{operator}` is none of `==`, `!=`, `<`, `<=`, `>` and `>=`")),
+            _ => {
+                return Err(format!("`{operator}` is none of `==`, `!=`, `<`, `<=`, `>` and `>=`"));
+            }
         };
         Ok(Self(key.into(), Some((passing, note(value, text)))))
     }

@@ -51,5 +51,7 @@ impl<E> Success<E> for super::run::Never {
 /// Runs a bound command or the action of a node, and gives what it says and its error. An error counts as failing.
 #[inline]
 pub fn command<E, R: Success<E>>(run: impl FnOnce() -> R) -> (Progress, Option<E>) {
-    run().into_result().map_or_else(|error| (Progress::Failure, Some(error)), |success| (success, None))
+    run()
+        .into_result()
+        .map_or_else(|error| (Progress::Failure, Some(error)), |success| (success, None))
 }

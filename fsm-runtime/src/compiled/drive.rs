@@ -86,9 +86,12 @@ pub struct Observed<'a, M, F> {
 impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
     #[doc(hidden)]
     pub fn new(machine: &'a mut M, observer: F) -> Self {
-        Self { machine, observer,
+        Self {
+            machine,
+            observer,
             #[cfg(feature = "behavior")]
-            nodes: None }
+            nodes: None,
+        }
     }
 
     /// Tells `observer` too, of each node of a behavior that begins or ceases to run.
@@ -128,7 +131,9 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
         let observer = &mut |seen: Seen<'_>| match seen {
             Seen::Taken(taken) => (self.observer)(labels.describe(taken)),
             #[cfg(feature = "behavior")]
-            Seen::Node(node, change) => self.nodes.iter_mut().for_each(|tell| tell(NodeEvent::new(labels, node, change))),
+            Seen::Node(node, change) => {
+                self.nodes.iter_mut().for_each(|tell| tell(NodeEvent::new(labels, node, change)));
+            }
             #[cfg(not(feature = "behavior"))]
             Seen::Node(..) => {}
         };

@@ -77,7 +77,11 @@ impl<G: Guest> Embedded<G> {
     {
         crossings.begin(matches!(input, Input::Start));
         let chart = self.guest.chart();
-        let observer = &mut |seen: Seen<'_>| if let Seen::Taken(taken) = seen { crossings.take(G::shape(&chart), taken); };
+        let observer = &mut |seen: Seen<'_>| {
+            if let Seen::Taken(taken) = seen {
+                crossings.take(G::shape(&chart), taken);
+            }
+        };
         let visit = Visit { now: self.now, entity, observer: Some(observer) };
         let outcome = self.guest.step(input, context, visit);
         self.look(|view| crossings.finish(view));

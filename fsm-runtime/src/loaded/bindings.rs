@@ -96,7 +96,13 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     #[must_use]
     pub fn new() -> Self {
         let table = || Table { by_name: Names::default(), others: None };
-        Self { commands: table(), predicates: table(), inputs: table(), tasks: table(), packs: Vec::new() }
+        Self {
+            commands: table(),
+            predicates: table(),
+            inputs: table(),
+            tasks: table(),
+            packs: Vec::new(),
+        }
     }
 
     /// Hands all text to the context's [`Host`], except for names that are bound later.

@@ -52,8 +52,9 @@ impl<F: Context + ?Sized, E: Entity> Step<F, E> {
 
     fn calling(Linked { steps, commands, depth }: &Linked<F, E>) -> Self {
         let steps = Arc::clone(steps);
-        let run: Bound<F, E> =
-            Box::new(move |cx| steps.iter().all(|step| (step.run)(cx) == Progress::Success || !step.returns).into());
+        let run: Bound<F, E> = Box::new(move |cx| {
+            steps.iter().all(|step| (step.run)(cx) == Progress::Success || !step.returns).into()
+        });
         Self { run, commands: commands + 1, depth: depth + 1, returns: false }
     }
 }
@@ -67,7 +68,9 @@ impl<'a, F: Context + ?Sized, E: Entity> Linker<'a, F, E> {
     /// It gives nothing only after an error has been reported.
     pub(super) fn hook(&mut self, hook: &Hook) -> Option<Bound<F, E>> {
         match &hook.body {
-            HookBody::Text(text) if matches!(hook.kind, HookKind::Predicate | HookKind::Input | HookKind::Task) => {
+            HookBody::Text(text)
+                if matches!(hook.kind, HookKind::Predicate | HookKind::Input | HookKind::Task) =>
+            {
                 self.host(hook.kind, text, &hook.span)
             }
             HookBody::Text(text) => {

@@ -41,8 +41,19 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
 
 impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
     #[inline]
-    pub(super) fn new(context: &'a mut C, caller: Caller<'a, E>, interpreter: &'a Interpreter) -> Self {
-        Self { context, caller, signal: None, raised: Queue::default(), interpreter, payload: None, error: None,
+    pub(super) fn new(
+        context: &'a mut C,
+        caller: Caller<'a, E>,
+        interpreter: &'a Interpreter,
+    ) -> Self {
+        Self {
+            context,
+            caller,
+            signal: None,
+            raised: Queue::default(),
+            interpreter,
+            payload: None,
+            error: None,
             #[cfg(feature = "behavior")]
             belongings: crate::behavior::Belongings::default(),
             #[cfg(feature = "behavior")]

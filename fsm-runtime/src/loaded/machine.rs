@@ -13,11 +13,15 @@ use crate::machine::Outcome;
 use crate::standalone::{self, NOW};
 use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Transition};
 
+type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
+#[cfg(feature = "behavior")]
+type NodeCallback = Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>;
+
 #[derive(Default)]
 struct Observers {
-    transitions: Option<Box<dyn FnMut(Transition<'_>) + Send + Sync>>,
+    transitions: Option<Callback>,
     #[cfg(feature = "behavior")]
-    nodes: Option<Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>>,
+    nodes: Option<NodeCallback>,
 }
 
 impl Observers {
@@ -287,7 +291,10 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
     }
 
     /// Tells `observer` of every node that begins or ceases to run from now on.
-    pub fn set_node_observer(&mut self, observer: impl FnMut(NodeEvent<'_>) + Send + Sync + 'static) {
+    pub fn set_node_observer(
+        &mut self,
+        observer: impl FnMut(NodeEvent<'_>) + Send + Sync + 'static,
+    ) {
         self.observer.get_or_insert_default().nodes = Some(Box::new(observer));
     }
 

@@ -11,9 +11,9 @@ mod template;
 pub use self::args::Args;
 pub use self::bindings::{Bindings, CommandResult};
 pub use self::call::{Call, CallFsm};
+pub(crate) use self::configuration::Configuration;
 pub use self::machine::LoadedMachine;
 pub(crate) use self::template::Sent;
 pub use self::template::{LoadedSignal, LoadedTemplate};
-pub(crate) use self::configuration::Configuration;
 #[cfg(feature = "behavior")]
 pub(crate) use self::{bindings::binder, template::Dispatch};

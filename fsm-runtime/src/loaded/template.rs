@@ -184,10 +184,24 @@ pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
 impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
-    fn step(&mut self, machine: &mut Configuration, scratch: &mut Scratch, input: Input<'_, SignalId>, now: u64, witnesses: Witnesses<'_>) -> bool {
+    fn step(
+        &mut self,
+        machine: &mut Configuration,
+        scratch: &mut Scratch,
+        input: Input<'_, SignalId>,
+        now: u64,
+        witnesses: Witnesses<'_>,
+    ) -> bool {
         #[cfg(feature = "behavior")]
         std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
-        let acted = self.call.fsm.interpreter.step(machine, scratch, input, now, self, witnesses.shortened());
+        let acted = self.call.fsm.interpreter.step(
+            machine,
+            scratch,
+            input,
+            now,
+            self,
+            witnesses.shortened(),
+        );
         #[cfg(feature = "behavior")]
         std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
         acted

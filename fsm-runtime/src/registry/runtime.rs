@@ -134,7 +134,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Tells `observer` of every node of a behavior that begins or ceases to run, in place of any
     /// earlier one.
     #[cfg(feature = "behavior")]
-    pub fn set_node_observer(&mut self, observer: impl FnMut(&super::NodeObservation<'_, E>) + Send + 'static) {
+    pub fn set_node_observer(
+        &mut self,
+        observer: impl FnMut(&super::NodeObservation<'_, E>) + Send + 'static,
+    ) {
         self.desk.observers.nodes = Some(Box::new(observer));
     }
 

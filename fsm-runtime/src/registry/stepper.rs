@@ -136,7 +136,13 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         let (labels, names, tick) = (self.engine.labels(), &desk.names, desk.now);
         let mut observe = |seen: Seen<'_>| match seen {
             Seen::Taken(taken) => {
-                desk.observers.tell(&header.observation(slot, record, names, tick, labels.describe(taken)));
+                desk.observers.tell(&header.observation(
+                    slot,
+                    record,
+                    names,
+                    tick,
+                    labels.describe(taken),
+                ));
             }
             #[cfg(feature = "behavior")]
             Seen::Node(node, change) => desk.observers.tell_of_node(&super::NodeObservation {

@@ -26,7 +26,8 @@ impl Archivist<Configuration> for Interpreter {
         let mut data = DataSource::new(saved, arrival.states, None)?;
         #[cfg(feature = "behavior")]
         {
-            machine.belongings.blackboard = data.take(Some(crate::behavior::Blackboard::default))?;
+            machine.belongings.blackboard =
+                data.take(Some(crate::behavior::Blackboard::default))?;
         }
         data.finish().map(|()| machine)
     }

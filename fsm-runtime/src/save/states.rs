@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use fsm_core::{Cells, CellsMut, Fault, Stamp, StateId, Status, View};
 
-use super::format::{SavedHistory, SavedMachine, SavedNode, SavedSamples, SavedState, SavedTree, Stop};
+use super::format::{
+    SavedHistory, SavedMachine, SavedNode, SavedSamples, SavedState, SavedTree, Stop,
+};
 use super::{Problem, SaveError};
 use crate::PlaceError;
 use crate::labels::Labels;
@@ -68,8 +70,11 @@ pub(super) fn save(
 }
 
 fn save_tree(state: String, Tree { outline, nodes, .. }: Tree) -> SavedTree {
-    let node = |Branch { place, is_running, ticks, words }| {
-        SavedNode { place, running: is_running, ticks, words: words.into_iter().map(u64::cast_signed).collect() }
+    let node = |Branch { place, is_running, ticks, words }| SavedNode {
+        place,
+        running: is_running,
+        ticks,
+        words: words.into_iter().map(u64::cast_signed).collect(),
     };
     SavedTree { state, outline, nodes: nodes.into_iter().map(node).collect() }
 }
@@ -124,10 +129,17 @@ impl<'a> StateIndex<'a> {
     }
 
     fn tree(&self, SavedTree { state, outline, nodes }: &SavedTree) -> Result<Tree, SaveError> {
-        let branch = |&SavedNode { place, running, ticks, ref words }| {
-            Branch { place, is_running: running, ticks, words: words.iter().map(|it| it.cast_unsigned()).collect() }
+        let branch = |&SavedNode { place, running, ticks, ref words }| Branch {
+            place,
+            is_running: running,
+            ticks,
+            words: words.iter().map(|it| it.cast_unsigned()).collect(),
         };
-        Ok(Tree { owner: self.find(state)?, outline: *outline, nodes: nodes.iter().map(branch).collect() })
+        Ok(Tree {
+            owner: self.find(state)?,
+            outline: *outline,
+            nodes: nodes.iter().map(branch).collect(),
+        })
     }
 
     fn layer(&self, saved: &[SavedState]) -> Result<Vec<Stay>, SaveError> {
@@ -161,7 +173,9 @@ impl<'a> StateIndex<'a> {
         SaveError::invalid(match misfit {
             Misfit::Misplaced(misplaced) => PlaceError::new(misplaced).map(name).to_string(),
             Misfit::NeverPaused(state) => format!("`{}` is never paused", name(state)),
-            Misfit::Tree(state) => format!("the behavior of `{}` cannot stand like that", name(state)),
+            Misfit::Tree(state) => {
+                format!("the behavior of `{}` cannot stand like that", name(state))
+            }
             Misfit::AlreadyPaused(state) => format!("`{}` is on the stack already", name(state)),
         })
     }

@@ -45,10 +45,17 @@ pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
         let (owner, is_active) = (nodes[0].owner, view.is_active(nodes[0].owner));
         let branches = (0..).zip(nodes).filter_map(|(place, node)| {
             let is_running = is_active && node.running.is_some_and(is_set);
-            let timer = node.timer.filter(|&(flag, _)| (is_active || is_lasting(node)) && is_set(flag));
+            let timer =
+                node.timer.filter(|&(flag, _)| (is_active || is_lasting(node)) && is_set(flag));
             let ticks = timer.map(|(_, clock)| view.cells.clock(clock).elapsed(view.now));
-            let words = (node.words.0..node.words.1).map(|word| view.cells.get(CellKind::Word, word));
-            (is_running || ticks.is_some()).then(|| Branch { place, is_running, ticks, words: words.collect() })
+            let words =
+                (node.words.0..node.words.1).map(|word| view.cells.get(CellKind::Word, word));
+            (is_running || ticks.is_some()).then(|| Branch {
+                place,
+                is_running,
+                ticks,
+                words: words.collect(),
+            })
         });
         Tree { owner, outline: outline(nodes), nodes: branches.collect() }
     });
@@ -57,8 +64,14 @@ pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
 
 impl Tree {
     /// Writes this to a configuration whose states are in place.
-    pub(super) fn import<C: CellsMut + ?Sized>(&self, shape: Shape<'_>, cells: &mut C, now: u64) -> Result<(), Misfit> {
-        let is_same = |nodes: &&[TreeNode]| nodes[0].owner == self.owner && outline(nodes) == self.outline;
+    pub(super) fn import<C: CellsMut + ?Sized>(
+        &self,
+        shape: Shape<'_>,
+        cells: &mut C,
+        now: u64,
+    ) -> Result<(), Misfit> {
+        let is_same =
+            |nodes: &&[TreeNode]| nodes[0].owner == self.owner && outline(nodes) == self.outline;
         let Some(nodes) = each_tree(shape).find(is_same) else { return Ok(()) };
         if !self.fits(nodes) {
             return Err(Misfit::Tree(self.owner));
@@ -74,7 +87,12 @@ impl Tree {
                     cells.set(CellKind::Flag, flag, 1);
                     cells.set(CellKind::Clock, clock, Stamp::at(now).aged(ticks).tick());
                 }
-                super::write(cells, CellKind::Word, node.words.0..node.words.1, branch.words.iter().copied());
+                super::write(
+                    cells,
+                    CellKind::Word,
+                    node.words.0..node.words.1,
+                    branch.words.iter().copied(),
+                );
             }
         }
         Ok(())

@@ -17,7 +17,9 @@ pub(super) fn check(behaviors: &mut Behaviors, diagnostics: &mut Diagnostics) {
                 let message = "`on_interrupt` never runs, because `raise` succeeds at once";
                 diagnostics.push(Diagnostic::new(Rule::UnusedHook, &on_interrupt.span, message));
             }
-            &Kind::Plan(planner) => plan(behaviors, node, &behaviors.planners[planner], diagnostics),
+            &Kind::Plan(planner) => {
+                plan(behaviors, node, &behaviors.planners[planner], diagnostics);
+            }
             _ => {}
         }
     }
@@ -30,13 +32,16 @@ pub(super) fn check(behaviors: &mut Behaviors, diagnostics: &mut Diagnostics) {
 fn outcomes(behaviors: &Behaviors, node: &Node) -> Outcomes {
     let children = || node.children.iter().map(|&child| behaviors.node(child).can);
     let any = |progress| children().any(|can| can.has(progress));
-    let (succeed, fail, run) = (any(Progress::Success), any(Progress::Failure), any(Progress::Running));
+    let (succeed, fail, run) =
+        (any(Progress::Success), any(Progress::Failure), any(Progress::Running));
     let (succeed, fail, run) = match node.kind {
         Kind::Series { goes_on, .. } => {
             let tried = children().position(|can| !can.has(goes_on));
             let may = |progress| match tried {
                 Some(_) if progress == goes_on => false,
-                _ => children().take(tried.map_or(usize::MAX, |last| last + 1)).any(|can| can.has(progress)),
+                _ => children()
+                    .take(tried.map_or(usize::MAX, |last| last + 1))
+                    .any(|can| can.has(progress)),
             };
             (may(Progress::Success), may(Progress::Failure), may(Progress::Running))
         }
@@ -46,12 +51,16 @@ fn outcomes(behaviors: &Behaviors, node: &Node) -> Outcomes {
             (count(Progress::Success) >= needs, count(Progress::Failure) > spare, run)
         }
         Kind::Invert => (fail, succeed, run),
-        Kind::Repeat(times) => (succeed && times.is_some(), fail, run || succeed && times != Some(1)),
+        Kind::Repeat(times) => {
+            (succeed && times.is_some(), fail, run || succeed && times != Some(1))
+        }
         Kind::UntilFail => (fail, false, run || succeed),
         Kind::Timeout(_) => (succeed, fail || run, run),
         Kind::Cooldown(_) => (succeed, fail || succeed, run),
         Kind::Wait(_) => (true, false, true),
-        Kind::Condition(ref condition) => (may_be(condition, true), may_be(condition, false), false),
+        Kind::Condition(ref condition) => {
+            (may_be(condition, true), may_be(condition, false), false)
+        }
         Kind::Action(Action::Raise(..), _) => (true, false, false),
         Kind::Utility(choice) => (succeed, fail || behaviors.choices[choice].may_decline(), run),
         Kind::Action(..) | Kind::Plan(_) | Kind::Broken => return Outcomes::ALL,
@@ -65,8 +74,16 @@ fn may_be(condition: &Condition, answer: bool) -> bool {
         (Condition::All(parts), true) | (Condition::Any(parts), false) => {
             parts.iter().all(|part| may_be(part, answer))
         }
-        (Condition::All(parts) | Condition::Any(parts), _) => parts.iter().any(|part| may_be(part, answer)),
-        (&Condition::Chance(probability), _) => if answer { probability > 0.0 } else { probability < 1.0 },
+        (Condition::All(parts) | Condition::Any(parts), _) => {
+            parts.iter().any(|part| may_be(part, answer))
+        }
+        (&Condition::Chance(probability), _) => {
+            if answer {
+                probability > 0.0
+            } else {
+                probability < 1.0
+            }
+        }
         _ => true,
     }
 }
@@ -81,7 +98,11 @@ fn cut_off(behaviors: &Behaviors, node: &Node, goes_on: Progress) -> Option<Diag
     let [before, after] = node.children.array_windows().find(stops)?.map(|id| behaviors.node(id));
     let verb = if goes_on == Progress::Success { "succeeds" } else { "fails" };
     let problem = unreachable(&after.span, &format!("the node before it never {verb}"));
-    Some(problem.with_related(&before.span, format!("this never {verb}")).with_help("put that one last"))
+    Some(
+        problem
+            .with_related(&before.span, format!("this never {verb}"))
+            .with_help("put that one last"),
+    )
 }
 
 fn plan(behaviors: &Behaviors, node: &Node, planner: &Planner, diagnostics: &mut Diagnostics) {
@@ -112,7 +133,8 @@ fn obstacle(planner: &Planner, goal: Facts) -> Option<String> {
         let after = deed.gives.applied(deed.needs.applied(goal.values));
         changes(deed) != 0 && goal.unmet(after) == 0
     };
-    (!planner.deeds.iter().any(can_be_last)).then(|| "each step towards it rules out a part of it".into())
+    (!planner.deeds.iter().any(can_be_last))
+        .then(|| "each step towards it rules out a part of it".into())
 }
 
 /// For each step, whether it gives what a goal needs, or what a useful step does.

@@ -74,7 +74,9 @@ impl<'a> Rewriter<'a> {
         for root in template.behaviors.nodes.iter().filter(|node| node.depth == 0) {
             self.refuse::<()>(&root.span, "`behavior`");
         }
-        for first in template.transitions.iter().filter(|it| it.alternative.is_some() && !it.is_follower()) {
+        for first in
+            template.transitions.iter().filter(|it| it.alternative.is_some() && !it.is_follower())
+        {
             self.refuse::<()>(&first.target_span, "`choose`");
         }
         self.problems.sort();
@@ -217,7 +219,8 @@ impl<'a> Rewriter<'a> {
             },
             Condition::In(_) => "`in` conditions",
             Condition::Chance(_) => "`chance` conditions",
-            Condition::Any(_) | Condition::Chosen(_) | Condition::Broken => "empty `any`",
+            Condition::Chosen(_) => "`choose`",
+            Condition::Any(_) | Condition::Broken => "empty `any`",
         };
         self.refuse(span, feature)
     }

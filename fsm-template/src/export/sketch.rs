@@ -19,7 +19,8 @@ fn restore_delays(name: &str, value: &mut Value) {
         Data::Compound(fields) => {
             for Field { key, value, .. } in fields.fields_mut() {
                 let is_ticks =
-                    matches!(&**key, "after" | "every" | "seconds" | "timeout" | "cooldown") || key == "wait" && is_delay;
+                    matches!(&**key, "after" | "every" | "seconds" | "timeout" | "cooldown")
+                        || key == "wait" && is_delay;
                 match value.as_str().filter(|_| is_ticks) {
                     Some(rust) => *value = code(name, rust),
                     None => restore_delays(name, value),

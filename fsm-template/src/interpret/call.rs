@@ -105,7 +105,9 @@ impl<H: Hooks> Call<'_, H> {
             #[cfg(feature = "behavior")]
             Instruction::TreeOp(op) => self.tree_op(self.code.tree_ops[op as usize]),
             #[cfg(feature = "behavior")]
-            Instruction::TreeTest(test) => return self.tree_test(self.code.tree_tests[test as usize]),
+            Instruction::TreeTest(test) => {
+                return self.tree_test(self.code.tree_tests[test as usize]);
+            }
             _ => {}
         }
         true

@@ -16,7 +16,9 @@ mod tree;
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Cells, Input, NodeId, Queue, SignalId, StateId, Status, TransitionId, Witnesses};
+use fsm_core::{
+    CellKind, Cells, Input, NodeId, Queue, SignalId, StateId, Status, TransitionId, Witnesses,
+};
 
 use self::call::Resume;
 use self::code::{Bases, Code, Instruction};

@@ -18,10 +18,23 @@ pub trait TreeHooks {
     fn abort(&mut self, hook: HookId);
 
     /// [`TreeTest::Choose`]. `random` is the word of the generator.
-    fn choose(&mut self, choice: &Choice, ticks: u64, marks: &mut [bool], resumes: bool, random: (&mut dyn CellsMut, Option<u32>)) -> bool;
+    fn choose(
+        &mut self,
+        choice: &Choice,
+        ticks: u64,
+        marks: &mut [bool],
+        resumes: bool,
+        random: (&mut dyn CellsMut, Option<u32>),
+    ) -> bool;
 
     /// [`TreeOp::Plan`].
-    fn plan(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), marks: &mut [bool], facts: usize) -> Progress;
+    fn plan(
+        &mut self,
+        domain: Domain<'_>,
+        memory: (&mut dyn CellsMut, u32),
+        marks: &mut [bool],
+        facts: usize,
+    ) -> Progress;
 
     /// [`TreeOp::Review`].
     fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress);
@@ -30,9 +43,14 @@ pub trait TreeHooks {
 impl<H: Hooks> Call<'_, H> {
     pub(super) fn tree_op(&mut self, op: TreeOp) {
         let template = self.plain.interpreter.chart.template();
-        let ticks = if let TreeOp::Act(hook) = op { self.ticks_in(template.hooks[hook.0].state) } else { 0 };
+        let ticks = if let TreeOp::Act(hook) = op {
+            self.ticks_in(template.hooks[hook.0].state)
+        } else {
+            0
+        };
         let (frame, planners) = (&mut self.frame, &template.behaviors.planners);
-        let cells = &mut Words { words: &mut *self.plain.words, bases: self.plain.interpreter.code.bases };
+        let cells =
+            &mut Words { words: &mut *self.plain.words, bases: self.plain.interpreter.code.bases };
         match (op, self.plain.hooks.trees()) {
             (TreeOp::Give(progress), _) => frame.progress = progress,
             (TreeOp::Track { node, flag }, _) => {
@@ -50,7 +68,8 @@ impl<H: Hooks> Call<'_, H> {
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
             (TreeOp::Plan { planner, word, marks }, Some(hooks)) => {
                 let (planner, marks) = (&planners[planner], &mut frame.marks[marks as usize..]);
-                frame.progress = hooks.plan(planner.domain(), (cells, word), marks, planner.facts.len());
+                frame.progress =
+                    hooks.plan(planner.domain(), (cells, word), marks, planner.facts.len());
             }
             (TreeOp::Review { planner, word }, Some(hooks)) => {
                 let said = std::mem::replace(&mut frame.progress, Progress::Running);
@@ -64,15 +83,21 @@ impl<H: Hooks> Call<'_, H> {
         let interpreter = self.plain.interpreter;
         match test {
             TreeTest::Says(progress) => self.frame.progress == progress,
-            TreeTest::Reached { word, count } => self.plain.cells().get(CellKind::Word, word) >= count,
+            TreeTest::Reached { word, count } => {
+                self.plain.cells().get(CellKind::Word, word) >= count
+            }
             TreeTest::Either => self.plain.hooks.either(),
             TreeTest::Choose { choice, marks, resumes } => {
                 let choice = &interpreter.chart.template().behaviors.choices[choice];
                 let ticks = self.ticks_in(choice.owner);
-                let cells = &mut Words { words: &mut *self.plain.words, bases: interpreter.code.bases };
-                let (marks, random) = (&mut self.frame.marks[marks as usize..], interpreter.chart.sizes().random);
+                let cells =
+                    &mut Words { words: &mut *self.plain.words, bases: interpreter.code.bases };
+                let (marks, random) =
+                    (&mut self.frame.marks[marks as usize..], interpreter.chart.sizes().random);
                 let hooks = self.plain.hooks.trees();
-                hooks.is_some_and(|hooks| hooks.choose(choice, ticks, marks, resumes, (cells, random)))
+                hooks.is_some_and(|hooks| {
+                    hooks.choose(choice, ticks, marks, resumes, (cells, random))
+                })
             }
         }
     }

@@ -202,7 +202,8 @@ impl Layout {
         };
         place_tree(self, template, id, cursor);
         for (id, transition) in template.transitions_of(id).filter(|(_, it)| !it.is_follower()) {
-            let stays = template.with_alternatives(id).any(|it| !template.transition(it).exits_source());
+            let stays =
+                template.with_alternatives(id).any(|it| !template.transition(it).exits_source());
             let cells = &mut self.transitions[id.index()];
             let is_computed = matches!(transition.delay(), Some(Delay::Computed(_)));
             cells.computed = cursor.take_if(is_computed, CellKind::Word);
@@ -250,7 +251,8 @@ fn draws(template: &Template) -> bool {
         _ => None,
     });
     let facts = behaviors.planners.iter().flat_map(|it| &it.facts).map(|(_, condition)| condition);
-    let mut all = template.transitions.iter().flat_map(Transition::conditions).chain(of_nodes).chain(facts);
+    let mut all =
+        template.transitions.iter().flat_map(Transition::conditions).chain(of_nodes).chain(facts);
     all.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))))
         || behaviors.choices.iter().any(Choice::draws)
 }

@@ -51,7 +51,8 @@ pub(crate) fn slice(
     mutes: &dyn Fn(TransitionId) -> bool,
 ) -> Chart {
     let layout = Layout::new(chart.template());
-    let lowerer = Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
+    let lowerer =
+        Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
     let (routines, sizes) = lowerer.program();
     Chart { sizes, routines, ..chart.clone() }
 }
@@ -83,7 +84,17 @@ impl<'a> Lowerer<'a> {
         mutes: &'a dyn Fn(TransitionId) -> bool,
     ) -> Self {
         let (shared, built, phases) = Default::default();
-        Self { template, layout, moves, mutes, is_outline: false, shared, built, phases, marks: layout.sizes.marks }
+        Self {
+            template,
+            layout,
+            moves,
+            mutes,
+            is_outline: false,
+            shared,
+            built,
+            phases,
+            marks: layout.sizes.marks,
+        }
     }
 
     fn program(mut self) -> (Arc<Routines>, Sizes) {
@@ -93,7 +104,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn routines(&mut self) -> Routines {
-        let mut cancel = self.each_active(StateId::ROOT, Order::Reverse, |this, state| this.interrupt_tree(state));
+        let mut cancel = self.each_active(StateId::ROOT, Order::Reverse, Self::interrupt_tree);
         cancel.extend(blocks::actions(&self.template.on_cancel));
         cancel.extend(self.drop_data_inside(StateId::ROOT));
         Routines {

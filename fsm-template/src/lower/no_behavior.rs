@@ -15,11 +15,11 @@ pub(super) fn place_cooldowns(_: &mut Layout, _: &Behaviors, _: &mut Cursor) {}
 pub(super) fn place_tree(_: &mut Layout, _: &Template, _: StateId, _: &mut Cursor) {}
 
 impl Lowerer<'_> {
-    pub(super) fn tick_tree(&self, _: StateId) -> Block {
+    pub(super) fn tick_tree(&mut self, _: StateId) -> Block {
         Vec::new()
     }
 
-    pub(super) fn interrupt_tree(&self, _: StateId) -> Block {
+    pub(super) fn interrupt_tree(&mut self, _: StateId) -> Block {
         Vec::new()
     }
 

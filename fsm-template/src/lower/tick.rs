@@ -92,7 +92,9 @@ impl Lowerer<'_> {
     }
 
     fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
-        if let Transition { source, trigger: Trigger::Outcome(ending), .. } = *self.template.transition(id) {
+        if let Transition { source, trigger: Trigger::Outcome(ending), .. } =
+            *self.template.transition(id)
+        {
             let mark = self.layout.of(source).endings[usize::from(ending == Progress::Failure)];
             return mark.map_or(Test::FALSE, Test::Mark);
         }

@@ -85,7 +85,9 @@ fn reason(transition: &Transition) -> &'static str {
             "its condition cannot hold at the right time, or another transition always wins"
         }
         (Trigger::Done, _) => "its state never completes, or is left before `done` is handled",
-        (Trigger::Outcome(_), _) => "the behavior never ends in that way, or another transition always wins",
+        (Trigger::Outcome(_), _) => {
+            "the behavior never ends in that way, or another transition always wins"
+        }
         (_, Effect::Pop) => "nothing is paused at that time, or another transition always wins",
         (_, Effect::Push(_)) => {
             "its target is active or paused then, or another transition always wins"

@@ -22,7 +22,9 @@ impl Explained {
         let is_explained = |it: &Transition| {
             let mut waits_in_vain = false;
             it.for_each_state_asked(&mut |state| waits_in_vain |= is_unreachable[state.index()]);
-            let weight = it.alternative.map(|it| template.behaviors.choices[it.choice].scores[it.place].weight);
+            let weight = it
+                .alternative
+                .map(|it| template.behaviors.choices[it.choice].scores[it.place].weight);
             waits_in_vain
                 || weight == Some(0.0)
                 || it.is_automatic() && is_overridden[it.source.index()]
@@ -47,9 +49,18 @@ impl Explained {
         let tops = template.state(StateId::ROOT).children.iter().copied();
         let finals = tops.filter(|&it| template.state(it).is_final && !template.ends_machine(it));
         // A machine that need not end is not stuck while a behavior is at work.
-        let busy = template.state_ids().filter(|&it| template.endless && template.state(it).behavior.is_some());
-        let states: Vec<_> =
-            template.flagged.trapped.iter().copied().chain(ways_out).chain(finals).chain(busy).collect();
+        let busy = template
+            .state_ids()
+            .filter(|&it| template.endless && template.state(it).behavior.is_some());
+        let states: Vec<_> = template
+            .flagged
+            .trapped
+            .iter()
+            .copied()
+            .chain(ways_out)
+            .chain(finals)
+            .chain(busy)
+            .collect();
         (!states.is_empty()).then(|| marked(template, &states))
     }
 }

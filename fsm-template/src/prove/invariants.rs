@@ -205,6 +205,8 @@ fn holds(condition: &Condition, is_active: &impl Fn(StateId) -> bool) -> bool {
         Condition::Not(inner) => !holds(inner, is_active),
         Condition::All(parts) => parts.iter().all(|part| holds(part, is_active)),
         Condition::Any(parts) => parts.iter().any(|part| holds(part, is_active)),
-        Condition::Hook(_) | Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => false,
+        Condition::Hook(_) | Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => {
+            false
+        }
     }
 }

@@ -96,8 +96,11 @@ impl<'a> Rehearsal<'a> {
     fn call(&mut self, kind: Kind) -> bool {
         let Self { stage, words, status, scratch, has_fired, .. } = self;
         stage.meter = Meter::new(*self.fuel);
-        let observer =
-            &mut |seen: Seen<'_>| if let Seen::Taken(taken) = seen { has_fired[taken.transition.index()] = true; };
+        let observer = &mut |seen: Seen<'_>| {
+            if let Seen::Taken(taken) = seen {
+                has_fired[taken.transition.index()] = true;
+            }
+        };
         let witnesses = Witnesses { observer: Some(observer), trail: None };
         self.interpreter.run((words, status), scratch, kind.input(), self.now, stage, witnesses);
         self.fuel.spend(price::CALL + stage.meter.work + words.len())

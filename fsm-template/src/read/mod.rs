@@ -72,7 +72,6 @@ struct Reader<'a> {
     has_unread_names: bool,
     signals_by_name: HashMap<String, SignalId>,
     unknown_keys: UnknownKeys,
-    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     subtrees: Subtrees<'a>,
 }
 

@@ -20,7 +20,13 @@ impl Reader<'_> {
         self.needs_feature("subtrees", &list.span);
     }
 
-    pub(super) fn alternatives(&mut self, _: &Transition, field: &Field, _: &Compound, _: Site) -> Option<Vec<Transition>> {
+    pub(super) fn alternatives(
+        &mut self,
+        _: &Transition,
+        field: &Field,
+        _: &Compound,
+        _: Site,
+    ) -> Option<Vec<Transition>> {
         self.needs_feature("choose", &field.key_span);
         None
     }

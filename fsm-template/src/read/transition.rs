@@ -149,8 +149,9 @@ impl<'a> Reader<'a> {
         const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
         let Some(fields) = value.as_compound() else {
             let message = "`condition` must be `manual`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
-            let nearest =
-                as_name(value).and_then(|word| self.suggester.nearest(word, ["manual", "done", "success", "failure"]));
+            let nearest = as_name(value).and_then(|word| {
+                self.suggester.nearest(word, ["manual", "done", "success", "failure"])
+            });
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
             let problem = problem.with_help("to wait for a predicate, write `when` instead");
             self.report(problem.with_suggestion(nearest));

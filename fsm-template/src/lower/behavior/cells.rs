@@ -7,7 +7,11 @@ use crate::ast::{Delay, Template, Trigger};
 use crate::lower::layout::{Cursor, Layout};
 
 /// Places what outlives a visit to a state, and the marks that all trees share.
-pub(in crate::lower) fn place_cooldowns(layout: &mut Layout, behaviors: &Behaviors, cursor: &mut Cursor) {
+pub(in crate::lower) fn place_cooldowns(
+    layout: &mut Layout,
+    behaviors: &Behaviors,
+    cursor: &mut Cursor,
+) {
     let options = behaviors.choices.iter().map(|choice| choice.scores.len());
     let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.deeds.len()));
     let widest = options.chain(widths).max().and_then(|it| u32::try_from(it).ok()).unwrap_or(0);
@@ -24,7 +28,12 @@ pub(in crate::lower) fn place_cooldowns(layout: &mut Layout, behaviors: &Behavio
 }
 
 /// Places what a state's behavior keeps while that state is active.
-pub(in crate::lower) fn place_tree(layout: &mut Layout, template: &Template, state: StateId, cursor: &mut Cursor) {
+pub(in crate::lower) fn place_tree(
+    layout: &mut Layout,
+    template: &Template,
+    state: StateId,
+    cursor: &mut Cursor,
+) {
     for (id, node) in template.behaviors.of(state) {
         let cells = &mut layout.trees[id.index()];
         cells.running = cursor.take_if(node.can.run, CellKind::Flag);
@@ -35,8 +44,11 @@ pub(in crate::lower) fn place_tree(layout: &mut Layout, template: &Template, sta
         }
     }
     layout.states[state.index()].endings = [Progress::Success, Progress::Failure].map(|ending| {
-        let mut triggers = template.transitions_of(state).map(|(_, transition)| &transition.trigger);
-        triggers.any(|it| matches!(it, &Trigger::Outcome(it) if it == ending)).then(|| layout.take_marks(1))
+        let mut triggers =
+            template.transitions_of(state).map(|(_, transition)| &transition.trigger);
+        triggers
+            .any(|it| matches!(it, &Trigger::Outcome(it) if it == ending))
+            .then(|| layout.take_marks(1))
     });
 }
 
@@ -77,7 +89,8 @@ fn signature(behaviors: &Behaviors, node: &Node) -> u32 {
     let mut parts = vec![kind, node.depth.into(), node.can.run.into(), word_count(node).into()];
     if let Kind::Plan(planner) = node.kind {
         let Domain { goals, deeds, .. } = behaviors.planners[planner].domain();
-        let facts = deeds.iter().flat_map(|deed| [deed.needs, deed.gives]).chain(goals.iter().copied());
+        let facts =
+            deeds.iter().flat_map(|deed| [deed.needs, deed.gives]).chain(goals.iter().copied());
         parts.extend(facts.flat_map(|facts| [facts.mask, facts.values]));
     }
     parts.into_iter().fold(0, mix) as u32

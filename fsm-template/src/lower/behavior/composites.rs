@@ -9,7 +9,9 @@ use crate::ir::{Block, Op, Test, TreeOp, TreeTest};
 impl Lowerer<'_> {
     pub(super) fn reactive(&mut self, node: &Node, goes_on: Progress) -> Block {
         let later = node.children[1..].iter();
-        let later = join(later.map(|&child| either(says(goes_on), self.tick_node(child), self.interrupt(child))));
+        let later = join(
+            later.map(|&child| either(says(goes_on), self.tick_node(child), self.interrupt(child))),
+        );
         join([self.tick_node(node.children[0]), later])
     }
 
@@ -40,15 +42,23 @@ impl Lowerer<'_> {
         let (children, successes) = (&self.node(id).children, self.cells(id).words.0);
         let failures = successes + 1;
         let reached = |word, count| Test::Tree(TreeTest::Reached { word, count });
-        let (has_won, has_lost) = (reached(successes, needs), reached(failures, children.len() as u64 - needs + 1));
+        let (has_won, has_lost) =
+            (reached(successes, needs), reached(failures, children.len() as u64 - needs + 1));
         let count = |progress, word| (says(progress), vec![Op::Tree(TreeOp::Count { word })]);
-        let tally = first(vec![count(Progress::Success, successes), count(Progress::Failure, failures)], Vec::new());
+        let tally = first(
+            vec![count(Progress::Success, successes), count(Progress::Failure, failures)],
+            Vec::new(),
+        );
         let is_decided = Test::any([has_won.clone(), has_lost]);
         let ticks = join(children.iter().map(|&child| {
-            let is_turn = Test::all([Test::any([!self.runs(id), self.runs(child)]), !is_decided.clone()]);
+            let is_turn =
+                Test::all([Test::any([!self.runs(id), self.runs(child)]), !is_decided.clone()]);
             when(is_turn, join([self.tick_node(child), tally.clone()]))
         }));
-        let end = join([self.interrupt_each(children), verdict(has_won, Progress::Success, Progress::Failure)]);
+        let end = join([
+            self.interrupt_each(children),
+            verdict(has_won, Progress::Success, Progress::Failure),
+        ]);
         join([ticks, either(is_decided, end, give(Progress::Running))])
     }
 
@@ -62,8 +72,13 @@ impl Lowerer<'_> {
         let facts = self.template.behaviors.planners[planner].facts.iter();
         let facts = facts.map(|(_, condition)| self.test(condition)).collect();
         let (word, marks) = (self.cells(id).words.0, self.scratch_mark(1));
-        let (plan, review) = (TreeOp::Plan { planner, word, marks }, TreeOp::Review { planner, word });
-        join([self.mark_options(facts), vec![Op::Tree(plan)], self.tick_chosen(self.node(id), &[Op::Tree(review)])])
+        let (plan, review) =
+            (TreeOp::Plan { planner, word, marks }, TreeOp::Review { planner, word });
+        join([
+            self.mark_options(facts),
+            vec![Op::Tree(plan)],
+            self.tick_chosen(self.node(id), &[Op::Tree(review)]),
+        ])
     }
 
     /// Whether an option is picked. Their marks then say which, and before that, if `resumes`, which is running.
@@ -89,8 +104,10 @@ impl Lowerer<'_> {
     /// Interrupts the children that are not marked, and then ticks the one that is.
     fn tick_chosen(&mut self, node: &Node, after: &[Op]) -> Block {
         let marked = (self.scratch_mark(1)..).zip(&node.children);
-        let others = join(marked.map(|(mark, &child)| when(!Test::Mark(mark), self.interrupt(child))));
-        let ticks = node.children.iter().map(|&child| join([self.tick_node(child), after.to_vec()]));
+        let others =
+            join(marked.map(|(mark, &child)| when(!Test::Mark(mark), self.interrupt(child))));
+        let ticks =
+            node.children.iter().map(|&child| join([self.tick_node(child), after.to_vec()]));
         let ticks = ticks.collect();
         join([others, self.chosen(ticks)])
     }

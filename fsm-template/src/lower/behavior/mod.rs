@@ -40,7 +40,9 @@ impl<'a> Lowerer<'a> {
             return self.outline_tick(state, root);
         }
         self.share(Routine::Tree(state), |this| {
-            let marks = this.endings(state).map(|(progress, mark)| Op::Mark { mark, value: says(progress) });
+            let marks = this
+                .endings(state)
+                .map(|(progress, mark)| Op::Mark { mark, value: says(progress) });
             let marks = marks.collect();
             join([this.tick_node(root), marks])
         })
@@ -62,13 +64,18 @@ impl<'a> Lowerer<'a> {
 
     /// The mark of each way to end that a transition of the state waits for.
     fn endings(&self, state: StateId) -> impl Iterator<Item = (Progress, u32)> + use<> {
-        let marks = [Progress::Success, Progress::Failure].into_iter().zip(self.layout.of(state).endings);
+        let marks =
+            [Progress::Success, Progress::Failure].into_iter().zip(self.layout.of(state).endings);
         marks.filter_map(|(progress, mark)| Some((progress, mark?)))
     }
 
     fn tick_node(&mut self, id: NodeId) -> Block {
         let track = self.cells(id).running.map(|flag| Op::Tree(TreeOp::Track { node: id, flag }));
-        join([self.body(id), when(!says(Progress::Running), self.forget_run(id)), Vec::from_iter(track)])
+        join([
+            self.body(id),
+            when(!says(Progress::Running), self.forget_run(id)),
+            Vec::from_iter(track),
+        ])
     }
 
     fn body(&mut self, id: NodeId) -> Block {
@@ -86,7 +93,11 @@ impl<'a> Lowerer<'a> {
             Kind::Repeat(Some(count)) => {
                 let word = self.cells(id).words.0;
                 let more = when(!Test::Tree(TreeTest::Reached { word, count }), give(Running));
-                self.decorate(node, join([vec![Op::Tree(TreeOp::Count { word })], more]), Vec::new())
+                self.decorate(
+                    node,
+                    join([vec![Op::Tree(TreeOp::Count { word })], more]),
+                    Vec::new(),
+                )
             }
             Kind::Wait(delay) => {
                 let start = join([self.start_timer(id, delay), give(Running)]);
@@ -96,14 +107,17 @@ impl<'a> Lowerer<'a> {
             Kind::Cooldown(delay) => self.cooldown(id, delay),
             Kind::Condition(ref condition) => verdict(self.test(condition), Success, Failure),
             Kind::Action(Action::Run(hook), _) => vec![Op::Tree(TreeOp::Act(hook))],
-            Kind::Action(Action::Raise(signal, _), _) => join([vec![Op::Raise(signal)], give(Success)]),
+            Kind::Action(Action::Raise(signal, _), _) => {
+                join([vec![Op::Raise(signal)], give(Success)])
+            }
             Kind::Broken => give(Failure),
         }
     }
 
     /// Ticks an only child, and then does something if that has ended.
     fn decorate(&mut self, node: &Node, on_success: Block, on_failure: Block) -> Block {
-        let mut branches = vec![(says(Progress::Success), on_success), (says(Progress::Failure), on_failure)];
+        let mut branches =
+            vec![(says(Progress::Success), on_success), (says(Progress::Failure), on_failure)];
         branches.retain(|(_, block)| !block.is_empty());
         join([self.tick_node(node.children[0]), first(branches, Vec::new())])
     }
@@ -169,13 +183,20 @@ impl<'a> Lowerer<'a> {
 
     /// Clears what a node keeps while it runs.
     fn forget_run(&self, id: NodeId) -> Block {
-        if matches!(self.node(id).kind, Kind::Cooldown(_)) { Vec::new() } else { self.clear_cells(id) }
+        if matches!(self.node(id).kind, Kind::Cooldown(_)) {
+            Vec::new()
+        } else {
+            self.clear_cells(id)
+        }
     }
 
     fn clear_cells(&self, id: NodeId) -> Block {
         let TreeNode { timer, words: (start, end), .. } = self.cells(id);
         let clock = timer.map(|(_, clock)| Op::Clear(CellKind::Clock, clock..clock + 1));
-        clock.into_iter().chain((start < end).then_some(Op::Clear(CellKind::Word, start..end))).collect()
+        clock
+            .into_iter()
+            .chain((start < end).then_some(Op::Clear(CellKind::Word, start..end)))
+            .collect()
     }
 
     /// Whether a node was left running by its last tick.

@@ -16,7 +16,8 @@ impl Lowerer<'_> {
         }
         let actions = self.template.behaviors.of(state).flat_map(|(_, node)| node.actions());
         let raises = actions.filter(|action| matches!(action, Action::Raise(..))).map(perhaps);
-        let endings = self.endings(state).filter(|&(progress, _)| self.node(root).can.has(progress));
+        let endings =
+            self.endings(state).filter(|&(progress, _)| self.node(root).can.has(progress));
         let endings = endings.map(|(_, mark)| (EITHER, vec![Op::Mark { mark, value: Test::TRUE }]));
         join([join(raises), first(endings.collect(), Vec::new())])
     }

@@ -27,7 +27,12 @@ fn as_single(value: &Value) -> Option<f32> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn utility(&mut self, field: &'a Field, fields: &'a Compound, inside: Spot) -> Option<usize> {
+    pub(super) fn utility(
+        &mut self,
+        field: &'a Field,
+        fields: &'a Compound,
+        inside: Spot,
+    ) -> Option<usize> {
         let body = |this: &mut Self, option, span: &_| this.body(option, span, inside);
         Some(self.choice(field, fields, inside.site, &["do"], body)?.0)
     }
@@ -41,9 +46,12 @@ impl<'a> Reader<'a> {
         site: Site,
     ) -> Option<Vec<Transition>> {
         let source = shared.source;
-        let effect = |this: &mut Self, option, span: &_| Some(this.option_target(source, option, span));
+        let effect =
+            |this: &mut Self, option, span: &_| Some(this.option_target(source, option, span));
         let (choice, effects) = self.choice(field, fields, site, &["to", "internal"], effect)?;
-        if let Some(other) = ["to", "push", "pop", "internal"].iter().find_map(|key| fields.field(key)) {
+        if let Some(other) =
+            ["to", "push", "pop", "internal"].iter().find_map(|key| fields.field(key))
+        {
             let message = format!("`{}` cannot stand beside `choose`", other.key);
             return self.misbuilt(&other.key_span, message, "each option has a `to` of its own");
         }
@@ -54,12 +62,23 @@ impl<'a> Reader<'a> {
                 Some(guard) => Condition::All(vec![guard, chosen]),
                 None => chosen,
             });
-            Transition { guard, effect, target_span, alternative: Some(alternative), ..shared.clone() }
+            Transition {
+                guard,
+                effect,
+                target_span,
+                alternative: Some(alternative),
+                ..shared.clone()
+            }
         });
         Some(alternatives.collect())
     }
 
-    fn option_target(&mut self, source: StateId, option: &'a Compound, span: &Span) -> (Effect, Span) {
+    fn option_target(
+        &mut self,
+        source: StateId,
+        option: &'a Compound,
+        span: &Span,
+    ) -> (Effect, Span) {
         match self.effect(source, option, span) {
             (Effect::Push(_) | Effect::Pop, span) => {
                 self.misbuilt::<()>(&span, "an option cannot use the stack", "give it a `to`");
@@ -107,7 +126,8 @@ impl<'a> Reader<'a> {
     }
 
     fn score(&mut self, option: &'a Compound, span: &Span, site: Site) -> Option<Score> {
-        let written = option.get("score").map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let written =
+            option.get("score").map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
         let each = written.unwrap_or_default().iter().map(|it| self.consideration(it, site));
         let considerations = each.collect::<Vec<_>>().into_iter().collect::<Option<_>>();
         let weight = self.factor(option, "weight", 1.0)?;
@@ -124,9 +144,13 @@ impl<'a> Reader<'a> {
 
     fn consideration(&mut self, value: &'a Value, site: Site) -> Option<(HookId, Response)> {
         let Some(fields) = value.as_compound() else {
-            return Some((self.input(value, site)?, Response { range: (0.0, 1.0), curve: Curve::Linear }));
+            return Some((
+                self.input(value, site)?,
+                Response { range: (0.0, 1.0), curve: Curve::Linear },
+            ));
         };
-        let (name, shaping) = fields.get("curve").map_or(Some(CURVES[0]), |it| self.curve_name(it))?;
+        let (name, shaping) =
+            fields.get("curve").map_or(Some(CURVES[0]), |it| self.curve_name(it))?;
         let owner = format!("a consideration with a {name} curve");
         self.check_keys(fields, &owner, &[&["input", "curve", "range"], shaping]);
         let Some(input) = fields.get("input") else {

@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
     /// Subtrees that use each other can amount to any size.
     fn require_room(&mut self, span: &Span, spot: Spot) -> Option<()> {
         let message = if self.template.behaviors.nodes.len() > MAX_NODES {
-            format!("the behaviors have more than {MAX_NODES} nodes, counting each use of a subtree")
+            format!(
+                "the behaviors have more than {MAX_NODES} nodes, counting each use of a subtree"
+            )
         } else if spot.depth as usize + self.subtrees.depth() >= MAX_TREE_DEPTH {
             format!("this behavior is more than {MAX_TREE_DEPTH} levels deep")
         } else {
@@ -109,7 +111,11 @@ impl<'a> Reader<'a> {
         let mut kinds = fields.iter().filter_map(|field| Some((field, options(field)?)));
         match (kinds.next(), kinds.next()) {
             (Some((only, &(key, options))), None) => {
-                self.check_keys(fields, &format!("a node with `{key}`"), &[&[key, "name"], options]);
+                self.check_keys(
+                    fields,
+                    &format!("a node with `{key}`"),
+                    &[&[key, "name"], options],
+                );
                 Some(only)
             }
             (Some((first, _)), Some((second, _))) => {
@@ -179,7 +185,8 @@ impl<'a> Reader<'a> {
     fn members(&mut self, Field { key, value, .. }: &'a Field) -> Option<&'a [Value]> {
         let items = self.list(value, &format!("`{key}`"))?;
         if items.is_empty() {
-            let problem = Diagnostic::new(Rule::EmptyComposite, &value.span, format!("`{key}` is empty"));
+            let problem =
+                Diagnostic::new(Rule::EmptyComposite, &value.span, format!("`{key}` is empty"));
             self.report(problem.with_help("list at least one, or remove it"));
         }
         Some(items).filter(|items| !items.is_empty())

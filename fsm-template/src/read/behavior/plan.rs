@@ -14,7 +14,12 @@ const MAX_COST: u32 = 1_000_000;
 type Sensed = Vec<(String, Condition)>;
 
 impl<'a> Reader<'a> {
-    pub(super) fn planner(&mut self, field: &'a Field, fields: &'a Compound, inside: Spot) -> Option<usize> {
+    pub(super) fn planner(
+        &mut self,
+        field: &'a Field,
+        fields: &'a Compound,
+        inside: Spot,
+    ) -> Option<usize> {
         let mut facts = Sensed::new();
         for fact in self.required(fields, "facts", &field.key_span)? {
             let fact = self.fact(fact, &facts, inside)?;
@@ -22,7 +27,8 @@ impl<'a> Reader<'a> {
         }
         let written = self.required(fields, "goals", &field.key_span).unwrap_or_default();
         let goals: Vec<_> = written.iter().map(|goal| self.goal(goal, &facts)).collect();
-        let deeds: Vec<_> = self.options(field)?.iter().map(|it| self.deed(it, &facts, inside)).collect();
+        let deeds: Vec<_> =
+            self.options(field)?.iter().map(|it| self.deed(it, &facts, inside)).collect();
         let planner = Planner {
             budget: self.count(fields, "budget", MAX_BUDGET)?.unwrap_or(DEFAULT_BUDGET),
             goals: goals.into_iter().collect::<Option<_>>().filter(|_| !written.is_empty())?,
@@ -34,7 +40,12 @@ impl<'a> Reader<'a> {
         Some(self.template.behaviors.planners.len() - 1)
     }
 
-    fn required(&mut self, fields: &'a Compound, key: &'static str, span: &Span) -> Option<&'a [Value]> {
+    fn required(
+        &mut self,
+        fields: &'a Compound,
+        key: &'static str,
+        span: &Span,
+    ) -> Option<&'a [Value]> {
         let Some(field) = fields.field(key) else {
             let problem = Diagnostic::new(Rule::InvalidNode, span, format!("this has no `{key}`"));
             return self.missing(fields, &[key], problem.with_help(format!("add `{key}: […]`")));
@@ -42,17 +53,27 @@ impl<'a> Reader<'a> {
         self.options(field)
     }
 
-    fn fact(&mut self, value: &'a Value, earlier: &Sensed, inside: Spot) -> Option<(String, Condition)> {
+    fn fact(
+        &mut self,
+        value: &'a Value,
+        earlier: &Sensed,
+        inside: Spot,
+    ) -> Option<(String, Condition)> {
         let fields = self.compound(value, "a fact")?;
         self.check_keys(fields, "a fact", &[&["name", "when"]]);
         let Some((written, when)) = fields.get("name").zip(fields.get("when")) else {
-            let problem = Diagnostic::new(Rule::InvalidNode, &value.span, "this fact is incomplete");
+            let problem =
+                Diagnostic::new(Rule::InvalidNode, &value.span, "this fact is incomplete");
             let help = "it needs a `name`, and a condition under `when`";
             return self.missing(fields, &["name", "when"], problem.with_help(help));
         };
         let name = self.name(written, "a fact's `name`")?;
         if earlier.iter().any(|(taken, _)| taken == name) {
-            return self.malformed(&written.span, format!("two facts are named `{name}`"), "rename one");
+            return self.malformed(
+                &written.span,
+                format!("two facts are named `{name}`"),
+                "rename one",
+            );
         }
         Some((name.to_owned(), self.condition(when, inside.site)))
     }
@@ -70,10 +91,16 @@ impl<'a> Reader<'a> {
         let fields = self.compound(value, "a step of a plan")?;
         self.check_keys(fields, "a step of a plan", &[&["needs", "gives", "cost", "do"]]);
         let body = self.body(fields, &value.span, inside);
-        let needs = fields.get("needs").map_or(Some(Facts::default()), |it| self.literals(it, facts));
+        let needs =
+            fields.get("needs").map_or(Some(Facts::default()), |it| self.literals(it, facts));
         let Some(gives) = fields.get("gives") else {
-            let problem = Diagnostic::new(Rule::InvalidNode, &value.span, "this step has no effects");
-            return self.missing(fields, &["gives"], problem.with_help("add `gives: …` with a fact"));
+            let problem =
+                Diagnostic::new(Rule::InvalidNode, &value.span, "this step has no effects");
+            return self.missing(
+                fields,
+                &["gives"],
+                problem.with_help("add `gives: …` with a fact"),
+            );
         };
         let gives = self.literals(gives, facts);
         let cost = self.count(fields, "cost", MAX_COST)?.unwrap_or(1);
@@ -84,7 +111,8 @@ impl<'a> Reader<'a> {
     fn literals(&mut self, value: &'a Value, facts: &Sensed) -> Option<Facts> {
         let mut all = Facts::default();
         for item in value.as_list().unwrap_or(std::slice::from_ref(value)) {
-            let negated = item.get("not").filter(|_| item.as_compound().is_some_and(|it| it.len() == 1));
+            let negated =
+                item.get("not").filter(|_| item.as_compound().is_some_and(|it| it.len() == 1));
             let bit = self.fact_bit(negated.unwrap_or(item), facts)?;
             let values = if negated.is_some() { 0 } else { bit };
             if all.unmet(values) & bit != 0 {
@@ -101,7 +129,11 @@ impl<'a> Reader<'a> {
         let names = || facts.iter().map(|(name, _)| name.as_str());
         names().position(|known| known == name).map(|place| 1 << place).or_else(|| {
             let nearest = self.suggester.nearest(name, names());
-            let problem = Diagnostic::new(Rule::UnknownFact, &value.span, format!("no fact is named `{name}`"));
+            let problem = Diagnostic::new(
+                Rule::UnknownFact,
+                &value.span,
+                format!("no fact is named `{name}`"),
+            );
             self.report(problem.with_help("list it under `facts`").with_suggestion(nearest));
             None
         })

@@ -62,12 +62,15 @@ impl<'a> Reader<'a> {
     ) -> Option<()> {
         let name = self.name(written, "`subtree`")?;
         let Subtrees { by_name, open, .. } = &mut self.subtrees;
-        let Some(subtree) = by_name.get_mut(name) else { return self.unknown_subtree(name, written) };
+        let Some(subtree) = by_name.get_mut(name) else {
+            return self.unknown_subtree(name, written);
+        };
         subtree.is_used = true;
         let root = Some(subtree.root).filter(|_| !subtree.is_recursive)?;
         if let Some(first) = open.iter().position(|&outer| outer == name) {
             subtree.is_recursive = true;
-            let message = format!("this would never end: `{}` uses `{name}`", open[first..].join("` uses `"));
+            let message =
+                format!("this would never end: `{}` uses `{name}`", open[first..].join("` uses `"));
             let problem = Diagnostic::new(Rule::RecursiveSubtree, &written.span, message);
             self.report(problem.with_help("to go round, use `repeat`"));
             return None;
@@ -104,7 +107,8 @@ impl<'a> Reader<'a> {
             self.subtrees.open = vec![name];
             self.node(root, Spot { site, parent: None, depth: 0 });
             let message = format!("no state uses the subtree `{name}`");
-            self.diagnostics.extend(is_sure.then(|| Diagnostic::new(Rule::UnreachableBranch, span, message)));
+            self.diagnostics
+                .extend(is_sure.then(|| Diagnostic::new(Rule::UnreachableBranch, span, message)));
         }
         self.template.behaviors = kept;
         self.template.hooks.truncate(hooks);
