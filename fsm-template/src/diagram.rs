@@ -21,6 +21,8 @@ mod mermaid;
 mod svg;
 mod text;
 
+use std::collections::HashSet;
+
 use self::graph::Graph;
 use self::layout::Layout;
 use crate::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
@@ -53,6 +55,15 @@ impl Diagram {
         Ok(Self { graph: Graph::new(&checked), span: template.span.clone() })
     }
 
+    /// Lights these nodes of its behaviors, and no others. Each is the `index` of one of a machine's
+    /// `running_nodes()`. The layout of the SVG stays as it is.
+    pub fn set_running(&mut self, nodes: impl IntoIterator<Item = usize>) {
+        let nodes: HashSet<_> = nodes.into_iter().collect();
+        for branch in self.graph.nodes.iter_mut().flat_map(|node| &mut node.tree) {
+            branch.is_running = branch.index.is_some_and(|index| nodes.contains(&index));
+        }
+    }
+
     /// A Mermaid state diagram, in linear time.
     #[must_use]
     pub fn to_mermaid(&self) -> String {
@@ -68,7 +79,8 @@ impl Diagram {
     /// A finished picture, which follows the viewer's light or dark theme.
     ///
     /// Each state's group has a `data-state` attribute with its place in document order, from 1,
-    /// and each transition's has a `data-transition`, from 0.
+    /// and each transition's has a `data-transition`, from 0. The line of each node of a behavior
+    /// has a `data-node` with its index, and is lit by the class `running`.
     ///
     /// # Errors
     ///

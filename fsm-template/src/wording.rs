@@ -1,8 +1,10 @@
 //! How states and transitions are put into words, in diagrams and in generated docs.
 
-use fsm_core::{NodeId, Progress, StateId};
+mod behavior;
 
-use crate::ast::behavior::Kind;
+use fsm_core::{Progress, StateId};
+
+pub use self::behavior::TreeLine;
 use crate::ast::{
     Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
     Trigger,
@@ -53,42 +55,6 @@ impl Wording<'_> {
         let cancel = (id == StateId::ROOT).then_some(("cancel", &self.template.on_cancel));
         let line = |(key, actions)| Some(format!("{key} / {}", self.actions(actions)?));
         hooks.into_iter().chain(cancel).filter_map(line).collect()
-    }
-
-    /// A node's `name`, or else its kind and what it is about.
-    #[must_use]
-    pub fn node(self, id: NodeId) -> String {
-        let node = self.template.behaviors.node(id);
-        match (&node.name, &node.kind) {
-            (Some(name), _) => visible(name),
-            (_, &Kind::Series { goes_on, is_reactive }) => {
-                let kind = if goes_on == Progress::Success { "sequence" } else { "selector" };
-                if is_reactive { format!("reactive {kind}") } else { kind.into() }
-            }
-            (_, &Kind::Parallel(needs)) => format!("parallel, {needs} of {}", node.children.len()),
-            (_, Kind::Invert) => "invert".into(),
-            (_, Kind::Repeat(None)) => "repeat forever".into(),
-            (_, Kind::Repeat(Some(times))) => format!("repeat {times}"),
-            (_, Kind::UntilFail) => "until fail".into(),
-            (_, &Kind::Timeout(delay)) => format!("timeout {}", self.delay(delay)),
-            (_, &Kind::Cooldown(delay)) => format!("cooldown {}", self.delay(delay)),
-            (_, &Kind::Wait(delay)) => format!("wait {}", self.delay(delay)),
-            (_, Kind::Condition(it)) => format!("[{}]", visible(&self.condition(it))),
-            (_, Kind::Action(action, _)) => self.action(action),
-            (_, Kind::Utility(_)) => "utility".into(),
-            (_, Kind::Plan(_)) => "plan".into(),
-            (_, Kind::Broken) => "?".into(),
-        }
-    }
-
-    fn score(self, choice: usize, place: usize) -> String {
-        let score = &self.template.behaviors.choices[choice].scores[place];
-        let inputs =
-            score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
-        let is_plain =
-            (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
-        let weight = (!is_plain).then(|| format!("weight {}", score.weight));
-        weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ")
     }
 
     /// The keyword that sets a transition apart from a plain `to`.

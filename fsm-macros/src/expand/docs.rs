@@ -2,7 +2,7 @@
 
 use fsm_core::{NodeKind, StateId};
 use fsm_template::ast::{Template, Transition};
-use fsm_template::wording::Wording;
+use fsm_template::wording::{TreeLine, Wording};
 
 use super::code_span;
 use crate::analyse::Analysis;
@@ -18,16 +18,24 @@ pub(super) fn outline(analysis: &Analysis) -> String {
     for id in template.state_ids() {
         let hooks = wording.hooks(id).into_iter().map(|hook| code_span(&hook));
         let transitions = template.transitions_of(id).map(|(_, it)| transition(wording, it));
-        let items: Vec<_> = hooks.chain(transitions).collect();
+        let items = hooks.chain(transitions).map(|item| format!("- {item}"));
+        let items: Vec<_> = items.chain(tree(wording, id)).collect();
         let indent =
             "  ".repeat(template.tree().path(id).filter(|&it| it != StateId::ROOT).skip(1).count());
         if id != StateId::ROOT || !items.is_empty() {
             lines.push(format!("{indent}- {}", heading(wording, id)));
         }
-        lines.extend(items.iter().map(|item| format!("{indent}  - {item}")));
+        lines.extend(items.iter().map(|item| format!("{indent}  {item}")));
     }
     lines.extend(invariants(wording));
     lines.join("\n")
+}
+
+fn tree(wording: Wording<'_>, id: StateId) -> impl Iterator<Item = String> {
+    let lines = wording.tree(id);
+    let heading = (!lines.is_empty()).then(|| "- *Behavior*".to_owned());
+    let item = |it: TreeLine| format!("{}- {}", "  ".repeat(it.depth + 1), code_span(&it.text));
+    heading.into_iter().chain(lines.into_iter().map(item))
 }
 
 fn invariants(wording: Wording<'_>) -> impl Iterator<Item = String> {
@@ -108,5 +116,23 @@ It starts in **`Shut`**.
 - **`` `<b>\n ``** (final)
 - *Never* `in Shut and not in Locked`";
         assert_eq!(super::outline(&analyse(parse(machine).unwrap())), wanted);
+    }
+
+    #[test]
+    #[cfg(feature = "behavior")]
+    fn outlines_a_tree() {
+        let machine = quote!(Cat for () {
+            initial: Up,
+            endless: true,
+            states: [{ name: Up, behavior: { utility: [
+                { score: hunger, do: eat }, { weight: 0.5, do: { wait: 2, name: nap } },
+            ] } }],
+        });
+        let wanted = "- **`Up`**
+  - *Behavior*
+    - `utility`
+      - `eat (hunger)`
+      - `nap: wait 2 (weight 0.5)`";
+        assert!(super::outline(&analyse(parse(machine).unwrap())).ends_with(wanted));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
-use super::graph::{Edge, Graph, Kind, ROOT};
+use super::graph::{Edge, Graph, Kind, Node, ROOT};
 
 const PREAMBLE: &str = r#"digraph {
   graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.4];
@@ -38,7 +38,7 @@ impl Dot<'_> {
             Kind::Leaf if self.0.is_region(id) => ", style=\"rounded,dashed\"",
             Kind::Leaf => "",
         };
-        writeln!(f, "{}s{id} [label={}{shape}];", self.indent(id), quote(node.lines()))
+        writeln!(f, "{}s{id} [label={}{shape}];", self.indent(id), label(node))
     }
 
     /// An edge can only end on a node, so each cluster has one to stand for it. That is hidden,
@@ -47,7 +47,7 @@ impl Dot<'_> {
         let (node, indent) = (&self.0.nodes[id], self.indent(id));
         let style = if self.0.is_region(id) { "dashed" } else { "solid" };
         let width = if node.is_final { 3 } else { 1 };
-        let label = quote(node.lines());
+        let label = label(node);
         writeln!(f, "{indent}subgraph cluster_s{id} {{")?;
         writeln!(
             f,
@@ -78,8 +78,21 @@ impl Dot<'_> {
     }
 }
 
-/// Graphviz expands entities and backslashes even inside quotes.
+/// The lines of a tree are flush left.
+fn label(node: &Node) -> String {
+    if node.tree.is_empty() {
+        return quote(node.lines());
+    }
+    let centred = node.lines().map(|line| escape(line) + r"\n");
+    let tree = node.marked_tree().into_iter().map(|line| escape(&line) + r"\l");
+    format!("\"{}\"", centred.chain(tree).collect::<String>())
+}
+
 fn quote<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
-    let escape = |it: &String| it.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join(r"\n"))
+    format!("\"{}\"", lines.into_iter().map(|it| escape(it)).collect::<Vec<_>>().join(r"\n"))
+}
+
+/// Graphviz expands entities and backslashes even inside quotes.
+fn escape(text: &str) -> String {
+    text.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
 }

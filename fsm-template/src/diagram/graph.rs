@@ -2,11 +2,11 @@
 
 use std::iter;
 
-use fsm_core::{NodeKind, StateId};
+use fsm_core::{NodeId, NodeKind, StateId};
 
-use super::text::wrap;
+use super::text::{clip, wrap};
 use crate::ast::{Effect, Template, Transition};
-use crate::wording::Wording;
+use crate::wording::{TreeLine, Wording};
 
 /// The node of the template itself.
 pub(super) const ROOT: usize = 0;
@@ -14,6 +14,10 @@ pub(super) const ROOT: usize = 0;
 /// The widths, in columns, at which text wraps.
 const LABEL_COLUMNS: usize = 26;
 const BOX_COLUMNS: usize = 34;
+
+/// The width at which the line of a behavior's node is cut, and the most levels that it is indented by.
+const TREE_COLUMNS: usize = 64;
+const TREE_LEVELS: usize = 12;
 
 #[derive(Debug)]
 pub(super) struct Graph {
@@ -32,6 +36,18 @@ pub(super) struct Node {
     pub(super) title: Vec<String>,
     /// The hooks, and the transitions that go nowhere.
     pub(super) details: Vec<String>,
+    /// The state's behavior.
+    pub(super) tree: Vec<Branch>,
+}
+
+/// A line of a behavior.
+#[derive(Debug)]
+pub(super) struct Branch {
+    /// That of its node.
+    pub(super) index: Option<usize>,
+    /// It is indented by dots, since some viewers drop spaces.
+    pub(super) text: String,
+    pub(super) is_running: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +115,8 @@ impl Graph {
             parent.depth + 1
         });
         let (title, children, details) = (wrap([title], BOX_COLUMNS), Vec::new(), Vec::new());
-        self.nodes.push(Node { kind, parent, depth, children, is_final: false, title, details });
+        let (is_final, tree) = (false, Vec::new());
+        self.nodes.push(Node { kind, parent, depth, children, is_final, title, details, tree });
         id
     }
 
@@ -120,6 +137,7 @@ impl Graph {
         };
         let node = self.add(kind, template.parent(id).index(), &title);
         self.nodes[node].is_final = template.state(id).is_final;
+        self.nodes[node].tree = wording.tree(id).iter().map(Branch::new).collect();
         self.add_hooks(node, wording, id);
     }
 
@@ -168,6 +186,19 @@ impl Node {
     /// The title, and then the details.
     pub(super) fn lines(&self) -> impl Iterator<Item = &String> {
         self.title.iter().chain(&self.details)
+    }
+
+    /// Its behavior, for the formats that cannot style one line.
+    pub(super) fn marked_tree(&self) -> Vec<String> {
+        let mark = |it: &Branch| format!("{}{}", it.text, if it.is_running { " ◀" } else { "" });
+        self.tree.iter().map(mark).collect()
+    }
+}
+
+impl Branch {
+    fn new(line: &TreeLine) -> Self {
+        let text = clip("· ".repeat(line.depth.min(TREE_LEVELS)) + &line.text, TREE_COLUMNS);
+        Self { index: line.node.map(NodeId::index), text, is_running: false }
     }
 }
 

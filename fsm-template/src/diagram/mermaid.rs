@@ -54,14 +54,15 @@ impl Mermaid<'_> {
         defaults: &[Vec<usize>],
     ) -> fmt::Result {
         let node = &self.0.nodes[id];
+        let tree = node.marked_tree();
         if node.kind.is_container() {
-            writeln!(f, "{indent}state \"{}\" as s{id} {{", escape(node.lines()))?;
+            writeln!(f, "{indent}state \"{}\" as s{id} {{", escape(node.lines().chain(&tree)))?;
             self.children(f, id, defaults)?;
             writeln!(f, "{indent}}}")?;
         } else if node.kind != Kind::Initial {
             writeln!(f, "{indent}state \"{}\" as s{id}", escape(&node.title))?;
-            if !node.details.is_empty() {
-                writeln!(f, "{indent}s{id} : {}", escape(&node.details))?;
+            if !node.details.is_empty() || !tree.is_empty() {
+                writeln!(f, "{indent}s{id} : {}", escape(node.details.iter().chain(&tree)))?;
             }
         }
         if node.is_final {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::graph::{Edge, Graph, Kind, ROOT};
+use super::graph::{Branch, Edge, Graph, Kind, ROOT};
 use super::layout::measure::{LOOP_REACH, PADDING, SMALL_LINE, TITLE_LINE};
 use super::layout::{Layout, Point, Rect, Route};
 
@@ -32,12 +32,13 @@ impl Svg<'_> {
         let (node, Rect { corner, size }) = (&self.graph.nodes[id], self.layout.boxes[id]);
         group(f, "state", node.kind.is_state().then_some(id))?;
         self.outline(f, id)?;
-        let is_plain = node.details.is_empty() && !node.kind.is_container();
+        let is_plain = node.details.is_empty() && node.tree.is_empty() && !node.kind.is_container();
         let mut at = corner + if is_plain { Point { x: size.x / 2, ..PADDING } } else { PADDING };
         let style = if node.kind.is_state() { r#" class="title""# } else { "" };
         let anchor = if is_plain { r#" text-anchor="middle""# } else { "" };
         lines(f, &node.title, &format!("{style}{anchor}"), &mut at, TITLE_LINE)?;
         lines(f, &node.details, "", &mut at, SMALL_LINE)?;
+        node.tree.iter().try_for_each(|it| branch(f, it, &mut at))?;
         f.write_str("</g>")
     }
 
@@ -58,6 +59,12 @@ impl Svg<'_> {
         }
         Ok(())
     }
+}
+
+fn branch(f: &mut Formatter<'_>, branch: &Branch, at: &mut Point) -> fmt::Result {
+    let index = branch.index.map(|index| format!(r#" data-node="{index}""#)).unwrap_or_default();
+    let class = if branch.is_running { r#" class="running""# } else { "" };
+    lines(f, std::slice::from_ref(&branch.text), &(index + class), at, SMALL_LINE)
 }
 
 fn arrow(f: &mut Formatter<'_>, edge: &Edge, route: &Route) -> fmt::Result {

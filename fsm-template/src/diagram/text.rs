@@ -2,7 +2,7 @@
 
 /// Overestimates where it is unsure: most of what lies beyond the alphabets is twice as wide.
 pub(super) fn columns(text: &str) -> usize {
-    text.chars().map(|c| if c < '\u{1100}' || c == '…' { 1 } else { 2 }).sum()
+    text.chars().map(|c| if c < '\u{1100}' || matches!(c, '…' | '→') { 1 } else { 2 }).sum()
 }
 
 /// Fills lines with phrases. A phrase is broken only if it is longer than a line.
@@ -24,14 +24,27 @@ pub(super) fn wrap(phrases: impl IntoIterator<Item: AsRef<str>>, width: usize) -
     lines
 }
 
+/// Ends a text with `…` where it would overflow.
+pub(super) fn clip(mut text: String, width: usize) -> String {
+    if columns(&text) > width {
+        text.truncate(overflow(&text, width - 1).unwrap_or(text.len()));
+        text.push('…');
+    }
+    text
+}
+
+/// Where the first character that does not fit begins.
+fn overflow(text: &str, width: usize) -> Option<usize> {
+    let mut used = 0;
+    text.char_indices().find_map(|(at, c)| {
+        used += columns(&text[at..at + c.len_utf8()]);
+        (used > width).then_some(at)
+    })
+}
+
 /// Prefers to break after a space, then after punctuation.
 fn line_end(text: &str, width: usize) -> usize {
-    let mut used = 0;
-    let overflow = text.char_indices().find(|&(at, c)| {
-        used += columns(&text[at..at + c.len_utf8()]);
-        used > width
-    });
-    let Some((end, _)) = overflow else { return text.len() };
+    let Some(end) = overflow(text, width) else { return text.len() };
     let after = |marks: &[char]| text[..end].rfind(marks).filter(|&at| at > end / 4);
     after(&[' ']).or_else(|| after(&[':', '/', '.', ',', '_', '('])).map_or(end, |at| at + 1)
 }

@@ -2,6 +2,9 @@
 
 #![cfg(feature = "diagram")]
 
+#[cfg(feature = "behavior")]
+mod trees;
+
 use fsm_template::diagram::Diagram;
 use fsm_template::{Diagnostics, Rule, snbt};
 use roxmltree::Document;

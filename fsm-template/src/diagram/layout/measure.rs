@@ -19,8 +19,9 @@ const SMALL_COLUMN: i64 = 67;
 
 /// A node's text with its padding.
 pub(super) fn text_size(node: &Node) -> Point {
-    let x = width(&node.title, TITLE_COLUMN).max(width(&node.details, SMALL_COLUMN));
-    let y = signed(node.title.len()) * TITLE_LINE + signed(node.details.len()) * SMALL_LINE;
+    let small = || node.details.iter().chain(node.tree.iter().map(|branch| &branch.text));
+    let x = width(&node.title, TITLE_COLUMN).max(width(small(), SMALL_COLUMN));
+    let y = signed(node.title.len()) * TITLE_LINE + signed(small().count()) * SMALL_LINE;
     Point { x, y } + PADDING + PADDING
 }
 
@@ -48,6 +49,6 @@ pub(super) fn loops(graph: &Graph, edges: &[usize]) -> Point {
     })
 }
 
-fn width(lines: &[String], column: i64) -> i64 {
-    signed(lines.iter().map(|line| columns(line)).max().unwrap_or(0)) * column / 10
+fn width<'a>(lines: impl IntoIterator<Item = &'a String>, column: i64) -> i64 {
+    signed(lines.into_iter().map(|line| columns(line)).max().unwrap_or(0)) * column / 10
 }

@@ -1,0 +1,118 @@
+//! How the nodes of a behavior are put into words.
+
+use fsm_core::{Facts, NodeId, Progress, StateId};
+
+use super::{MAX_CHARS, Wording, visible};
+use crate::ast::behavior::{Kind, Node, Planner};
+
+/// The most nodes that are shown of one tree.
+const MAX_LINES: usize = 60;
+
+/// A line of the outline of a behavior.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeLine {
+    /// The last line of a tree that is cut short has none.
+    pub node: Option<NodeId>,
+    /// The number of its ancestors.
+    pub depth: usize,
+    /// What it is, and what its parent picks it by.
+    pub text: String,
+}
+
+impl Wording<'_> {
+    /// A state's behavior, a parent before its children. Of a long one, the deepest nodes are left out.
+    #[must_use]
+    pub fn tree(self, state: StateId) -> Vec<TreeLine> {
+        let mut nodes: Vec<_> = self.template.behaviors.of(state).collect();
+        nodes.sort_by_key(|(_, node)| node.depth);
+        let hidden = nodes.len().saturating_sub(MAX_LINES);
+        nodes.truncate(MAX_LINES);
+        nodes.sort_by_key(|(id, _)| id.index());
+        let line = |&(id, node): &(NodeId, &Node)| {
+            let reason = nodes.iter().find_map(|(_, parent)| self.reason(parent, id));
+            let text = self.line(node) + &reason.map(|it| format!(" ({it})")).unwrap_or_default();
+            TreeLine { node: Some(id), depth: node.depth as usize, text }
+        };
+        let rest = TreeLine { node: None, depth: 0, text: format!("… and {hidden} more") };
+        nodes.iter().map(line).chain((hidden > 0).then_some(rest)).collect()
+    }
+
+    /// A node's `name`, or else its kind and what it is about.
+    #[must_use]
+    pub fn node(self, id: NodeId) -> String {
+        let node = self.template.behaviors.node(id);
+        node.name.as_deref().map_or_else(|| self.kind(node), visible)
+    }
+
+    fn kind(self, node: &Node) -> String {
+        match &node.kind {
+            &Kind::Series { goes_on, is_reactive } => {
+                let kind = if goes_on == Progress::Success { "sequence" } else { "selector" };
+                if is_reactive { format!("reactive {kind}") } else { kind.into() }
+            }
+            &Kind::Parallel(needs) => format!("parallel, {needs} of {}", node.children.len()),
+            Kind::Invert => "invert".into(),
+            Kind::Repeat(None) => "repeat forever".into(),
+            Kind::Repeat(Some(times)) => format!("repeat {times}"),
+            Kind::UntilFail => "until fail".into(),
+            &Kind::Timeout(delay) => format!("timeout {}", self.delay(delay)),
+            &Kind::Cooldown(delay) => format!("cooldown {}", self.delay(delay)),
+            &Kind::Wait(delay) => format!("wait {}", self.delay(delay)),
+            Kind::Condition(it) => format!("[{}]", visible(&self.condition(it))),
+            Kind::Action(action, _) => self.action(action),
+            Kind::Utility(_) => "utility".into(),
+            Kind::Plan(_) => "plan".into(),
+            Kind::Broken => "?".into(),
+        }
+    }
+
+    pub(super) fn score(self, choice: usize, place: usize) -> String {
+        let score = &self.template.behaviors.choices[choice].scores[place];
+        let inputs =
+            score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
+        let is_plain =
+            (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
+        let weight = (!is_plain).then(|| format!("weight {}", score.weight));
+        weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ")
+    }
+
+    fn line(self, node: &Node) -> String {
+        let name = node.name.as_deref().map(|name| format!("{}: ", visible(name)));
+        let goals = match node.kind {
+            Kind::Plan(planner) => goals(&self.template.behaviors.planners[planner]),
+            _ => String::new(),
+        };
+        name.unwrap_or_default() + &self.kind(node) + &goals
+    }
+
+    /// What `parent` picks a node by, if that is one of its options or steps.
+    fn reason(self, parent: &Node, child: NodeId) -> Option<String> {
+        let place = || parent.children.iter().position(|&it| it == child);
+        Some(visible(&match parent.kind {
+            Kind::Utility(choice) => self.score(choice, place()?),
+            Kind::Plan(planner) => step(&self.template.behaviors.planners[planner], place()?),
+            _ => return None,
+        }))
+    }
+}
+
+fn goals(planner: &Planner) -> String {
+    let goals: Vec<_> = planner.goals.iter().map(|&goal| facts(planner, goal)).collect();
+    format!(" for {}", visible(&goals.join("; ")))
+}
+
+/// Such as `at_door, not locked → inside, cost 5`.
+fn step(planner: &Planner, place: usize) -> String {
+    let deed = planner.deeds[place];
+    let cost = if deed.cost == 1 { String::new() } else { format!(", cost {}", deed.cost) };
+    let text = format!("{} → {}{cost}", facts(planner, deed.needs), facts(planner, deed.gives));
+    text.trim_start().into()
+}
+
+fn facts(planner: &Planner, facts: Facts) -> String {
+    let meant = planner.facts.iter().zip(0..).filter(|(_, bit)| facts.mask >> bit & 1 != 0);
+    let literals = meant.map(|((name, _), bit)| {
+        format!("{}{}", if facts.values >> bit & 1 == 0 { "not " } else { "" }, visible(name))
+    });
+    literals.collect::<Vec<_>>().join(", ")
+}
