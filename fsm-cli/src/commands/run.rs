@@ -22,10 +22,11 @@ pub(crate) struct Run {
     /// Play this file instead of prompting; `-` is standard input
     ///
     /// Each line is `tick`, `tick COUNT`, `emit SIGNAL`, `set CONDITION`, `unset CONDITION` or
-    /// `cancel`. Blank lines and lines that start with `#` are skipped.
+    /// `cancel`. For a behavior there are `set ACTION = running` (or `success` or `failure`) and
+    /// `set INPUT = NUMBER`. Blank lines and lines that start with `#` are skipped.
     #[arg(long)]
     script: Option<PathBuf>,
-    /// The seed of the generator that `chance` draws from
+    /// The seed of the generator that `chance` and choices draw from
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// How to print the trace and diagnostics

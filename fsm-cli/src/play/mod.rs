@@ -1,5 +1,7 @@
 //! Driving one machine by hand: from a script, or at a prompt.
 
+mod answers;
+mod journal;
 mod lines;
 mod player;
 mod prompt;

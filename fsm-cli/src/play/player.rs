@@ -1,13 +1,15 @@
 //! One machine, its clock and its stage.
 
 use std::fmt::Display;
-use std::rc::Rc;
 
 use fsm_runtime::{HookError, LoadedMachine, LoadedTemplate};
 use fsm_template::ast::Template;
 use fsm_template::files::Functions;
+use fsm_template::wording::Wording;
 use fsm_template::{Diagnostics, Suggester, Value};
 
+use super::answers::{Answers, split};
+use super::journal::Entry;
 use super::stage::{Stage, commands_to_predicates};
 use super::step::Step;
 use crate::outcome::Error;
@@ -20,6 +22,8 @@ pub(crate) struct Player {
     template: LoadedTemplate<Stage>,
     machine: LoadedMachine<Stage>,
     stage: Stage,
+    /// The state and the label of each node of a behavior, by its index.
+    nodes: Vec<(String, String)>,
     tick: u64,
     /// Whether the last step's signal was taken, if it sent one.
     taken: Option<bool>,
@@ -42,8 +46,13 @@ impl Player {
     ) -> Result<Self, Error> {
         let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
         let mut stage = Stage::new(checked);
-        let machine = template.start_seeded(seed, &mut stage).map_err(|it| refused(&it.error))?;
-        let player = Self { template, machine, stage, tick: 0, taken: None };
+        let mut machine =
+            template.start_seeded(seed, &mut stage).map_err(|it| refused(&it.error))?;
+        let nodes = nodes(checked);
+        if !nodes.is_empty() {
+            machine.set_node_observer(stage.journal.observer());
+        }
+        let player = Self { template, machine, stage, nodes, tick: 0, taken: None };
         player.report_fault();
         Ok(player)
     }
@@ -64,9 +73,17 @@ impl Player {
         self.taken
     }
 
-    /// The commands that the last step ran.
-    pub(super) fn commands(&self) -> &[Rc<str>] {
-        &self.stage.commands
+    /// What the last step did.
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.stage.journal.entries
+    }
+
+    pub(super) fn nodes(&self) -> &[(String, String)] {
+        &self.nodes
+    }
+
+    pub(super) fn answers(&self) -> &Answers {
+        &self.stage.answers
     }
 
     /// The texts of the conditions that pass, or of those that fail.
@@ -77,15 +94,16 @@ impl Player {
 
     pub(super) fn apply(&mut self, step: Step<'_>) -> Result<(), String> {
         let was_running = self.machine.is_running();
-        self.stage.commands.clear();
+        self.stage.journal.entries.clear();
         self.taken = None;
         match step {
             Step::Tick(count) => self.advance(count)?,
             Step::Emit(signal) => self.taken = Some(self.emit(signal).map_err(failed)?),
-            Step::Set(text) => self.answer(text, true),
-            Step::Unset(text) => self.answer(text, false),
+            Step::Set(text) => self.answer(text, true)?,
+            Step::Unset(text) => self.answer(text, false)?,
             Step::Cancel => _ = self.machine.cancel(&mut self.stage).map_err(failed)?,
         }
+        self.stage.journal.catch_up();
         if was_running {
             self.report_fault();
         }
@@ -98,13 +116,14 @@ impl Player {
             start.checked_add(count).ok_or("this is past the last tick that can be counted")?;
         while self.tick < end && self.machine.is_running() {
             let done = self.tick - start;
-            if done >= STEP_BUDGET as u64 || self.stage.commands.len() >= STEP_BUDGET {
+            if done >= STEP_BUDGET as u64 || self.entries().len() >= STEP_BUDGET {
                 return Err(format!(
                     "stopped after {done} ticks: one step covers at most {STEP_BUDGET} ticks or \
                      commands of a running machine"
                 ));
             }
             self.machine.tick(&mut self.stage).map_err(failed)?;
+            self.stage.journal.catch_up();
             self.tick += 1;
         }
         self.tick = end;
@@ -116,16 +135,30 @@ impl Player {
         signal.map_or(Ok(false), |signal| self.machine.emit_loaded(signal, &mut self.stage))
     }
 
-    fn answer(&mut self, text: &str, passes: bool) {
-        let conditions = &mut self.stage.conditions;
-        let text = if conditions.contains_key(text) { text } else { text.trim() };
-        if let Some(answer) = conditions.get_mut(text) {
+    /// A condition comes first, whatever its text looks like.
+    fn answer(&mut self, text: &str, passes: bool) -> Result<(), String> {
+        let Stage { conditions, answers, .. } = &mut self.stage;
+        let name = if conditions.contains_key(text) { text } else { text.trim() };
+        if let Some(answer) = conditions.get_mut(name) {
             *answer = passes;
-            return;
+        } else if let Some(usage) = answers.usage(name) {
+            return Err(usage);
+        } else if !(passes && answers.assign(text)?) {
+            self.warn_of_unknown(name);
         }
-        let nearest = Suggester::default().nearest(text, conditions.keys().map(String::as_str));
+        Ok(())
+    }
+
+    fn warn_of_unknown(&self, line: &str) {
+        let is_assignment = line.contains('=') && self.answers().texts().next().is_some();
+        let (noun, text, known): (_, _, Vec<_>) = if is_assignment {
+            ("action, task or input", split(line).0, self.answers().texts().collect())
+        } else {
+            ("condition", line, self.stage.conditions.keys().map(String::as_str).collect())
+        };
+        let nearest = Suggester::default().nearest(text, known);
         let help = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
-        report::warning(format_args!("the template has no condition `{text}`{help}"));
+        report::warning(format_args!("the template has no {noun} `{text}`{help}"));
     }
 
     fn report_fault(&self) {
@@ -133,6 +166,12 @@ impl Player {
             report::error(format_args!("the machine faulted: {fault}"));
         }
     }
+}
+
+fn nodes(template: &Template) -> Vec<(String, String)> {
+    let wording = Wording { template, code: &[] };
+    let nodes = template.state_ids().flat_map(|state| template.behaviors.of(state));
+    nodes.map(|(id, node)| (template.name(node.owner).into(), wording.node(id))).collect()
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]

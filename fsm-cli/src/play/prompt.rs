@@ -14,6 +14,8 @@ tick [COUNT]     advance time, by one tick or by COUNT
 emit SIGNAL      send a signal
 set CONDITION    make a predicate or a command condition pass
 unset CONDITION  make it fail, as they all do at first
+set ACTION = HOW make an action or a task of a behavior say `running`, `failure` or `success`
+set INPUT = N    give an input of a score a number
 cancel           cancel the machine
 help             show this
 quit             leave, as does the end of the input
@@ -54,6 +56,7 @@ fn show(player: &Player, format: Format) -> Result<(), Error> {
         offer("emit", machine.signals()),
         offer("set", player.conditions(false)),
         offer("unset", player.conditions(true)),
+        offer("set with `=`", player.answers().texts()),
         machine.next_deadline().map(|ticks| format!("  next delay is due after: tick {ticks}\n")),
     ];
     say(&offers.into_iter().flatten().collect::<String>(), format)

@@ -1,19 +1,19 @@
 //! A stand-in for the game: it records commands, and answers conditions as it is told to.
 
-use std::collections::{BTreeMap, HashSet};
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use fsm_runtime::Bindings;
+use fsm_runtime::{Bindings, Progress};
 use fsm_template::ast::{HookBody, HookKind, Template};
 use fsm_template::{Data, Field, Value};
+
+use super::answers::Answers;
+use super::journal::Journal;
 
 pub(crate) struct Stage {
     /// Every predicate and command condition of the template, and whether it passes.
     pub(super) conditions: BTreeMap<String, bool>,
-    /// The commands that ran since this was last emptied.
-    pub(super) commands: Vec<Rc<str>>,
-    /// One copy of each command, however often it runs.
-    texts: HashSet<Rc<str>>,
+    pub(super) answers: Answers,
+    pub(super) journal: Journal,
 }
 
 impl Stage {
@@ -24,21 +24,25 @@ impl Stage {
             }
             _ => None,
         });
-        Self { conditions: conditions.collect(), commands: Vec::new(), texts: HashSet::new() }
+        Self {
+            conditions: conditions.collect(),
+            answers: Answers::new(template),
+            journal: Journal::new(),
+        }
     }
 
     pub(super) fn bindings() -> Bindings<Self> {
         let mut bindings = Bindings::<Self>::new();
-        bindings.other_commands(|stage, text| stage.record(text));
+        bindings.other_commands(|stage, text| stage.run(text));
+        bindings.other_tasks(|stage, text| stage.run(text));
+        bindings.other_inputs(|stage, text| stage.answers.inputs.get(text).map_or(0.0, |&it| it));
         bindings.other_predicates(|stage, text| stage.conditions.get(text) == Some(&true));
         bindings
     }
 
-    fn record(&mut self, command: &str) {
-        if !self.texts.contains(command) {
-            self.texts.insert(command.into());
-        }
-        self.commands.extend(self.texts.get(command).cloned());
+    fn run(&mut self, command: &str) -> Progress {
+        self.journal.record(command);
+        self.answers.actions.get(command).copied().unwrap_or(Progress::Success)
     }
 }
 

@@ -3,8 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use fsm_runtime::Status;
+use serde_json::json;
 
 use super::Player;
+use super::journal::Entry;
 use crate::escape::escape;
 use crate::outcome::Error;
 use crate::report::Format;
@@ -20,8 +22,14 @@ pub(super) fn print(player: &Player, format: Format) -> Result<(), Error> {
 }
 
 fn human(out: &mut impl Write, player: &Player) -> io::Result<()> {
-    for command in player.commands() {
-        writeln!(out, "  ran: {}", escape(command))?;
+    for entry in player.entries() {
+        match entry {
+            Entry::Ran(command) => writeln!(out, "  ran: {}", escape(command)),
+            Entry::Node(index, change) => {
+                let (state, label) = &player.nodes()[*index];
+                writeln!(out, "  {change}: `{}` in `{}`", escape(label), escape(state))
+            }
+        }?;
     }
     if player.taken() == Some(false) {
         writeln!(out, "  not taken")?;
@@ -37,14 +45,27 @@ fn human(out: &mut impl Write, player: &Player) -> io::Result<()> {
 
 fn json(out: &mut impl Write, player: &Player) -> io::Result<()> {
     write!(out, r#"{{"tick":{},"commands":"#, player.tick())?;
-    array(out, player.commands().iter().map(|command| &**command))?;
+    array(out, player.entries().iter().filter_map(Entry::command))?;
     write!(out, r#","active":"#)?;
     array(out, player.machine().leaves())?;
     write!(out, r#","running":{}"#, player.machine().is_running())?;
     if let Some(taken) = player.taken() {
         write!(out, r#","taken":{taken}"#)?;
     }
+    if !player.nodes().is_empty() {
+        nodes(out, player)?;
+    }
     writeln!(out, "}}")
+}
+
+fn nodes(out: &mut impl Write, player: &Player) -> io::Result<()> {
+    write!(out, r#","nodes":["#)?;
+    for (count, (index, change)) in player.entries().iter().filter_map(Entry::node).enumerate() {
+        let ((state, label), change) = (&player.nodes()[index], change.to_string());
+        let event = json!({ "change": change, "index": index, "label": label, "state": state });
+        write!(out, "{}{event}", if count == 0 { "" } else { "," })?;
+    }
+    write!(out, "]")
 }
 
 fn array<'a>(out: &mut impl Write, texts: impl Iterator<Item = &'a str>) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! The program, from outside.
 
+mod behaviors;
 mod check;
 mod convert;
 mod explain;
