@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use criterion::Criterion;
 
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, polling, threads, timed};
+use self::workloads::{Contender, flat, nested, plan, polling, threads, timed, tree};
 
 const CROWD: u32 = 100_000;
 
@@ -104,5 +104,7 @@ fn main() {
         "two-threads",
         &mut [("one", &mut threads::on(1, CROWD)), ("two", &mut threads::on(2, CROWD))],
     );
+    compare(criterion, "tree", &mut [("compiled", &mut tree::compiled())]);
+    compare(criterion, "plan", &mut [("compiled", &mut plan::compiled())]);
     criterion.final_summary();
 }

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use self::measure::{bytes_per_machine, ratios};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, polling, threads, timed};
+use self::workloads::{Contender, flat, nested, plan, polling, threads, timed, tree};
 
 const CROWD: u32 = 100_000;
 const MILLION: u32 = 1_000_000;
@@ -77,6 +77,8 @@ const FIGURES: &[Figure] = &[
     ("two-threads", 0.6, || {
         ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
     }),
+    ("tree", 0.33, || ratios(100, &mut [&mut peers::tree::bonsai(), &mut tree::compiled()])),
+    ("plan", 0.33, || ratios(1, &mut [&mut peers::plan::dogoap(), &mut plan::compiled()])),
     ("clean-build", 1.4, || vec![builds::clean_build()]),
     ("check-200", 1.0, || vec![builds::check_200()]),
 ];
