@@ -109,6 +109,62 @@ const STATES: &[(&str, &[&str])] = &[
         &[],
     ),
     ("parallel: true, states: [{ name: b, transitions: [{ on: x, to: z }] }, { name: c }]", &[]),
+    ("behaviour: a, transitions: [{ condition: success, to: z }]", &["invalid-structure 2:1"]),
+    ("transitions: [{ condition: failure, to: z }]", &["invalid-structure 2:28"]),
+    ("transitions: [{ on: x, choose: [{ to: zz }, { to: a }] }]", &["unknown-target 2:39"]),
+    ("transitions: [{ on: x, chose: [{ to: z }], among: 1 }]", &["missing-target 2:24"]),
+    ("transitions: [{ on: x, choose: [{ push: z }] }]", &["invalid-structure 2:41"]),
+    ("transitions: [{ on: x, choose: [{ to: z }], to: z }]", &["invalid-structure 2:45"]),
+    ("transitions: [{ on: x, to: z, among: 2 }]", &["invalid-structure 2:31"]),
+];
+
+/// The behavior of `a`, which starts line 2 and which [`behaving`] lets succeed.
+const NODES: &[(&str, &[&str])] = &[
+    ("{ raise: x }", &[]),
+    ("[a, b]", &["invalid-node 2:1"]),
+    ("{ sequnce: [a] }", &["invalid-node 2:3"]),
+    ("{ when: p }", &["invalid-node 2:1"]),
+    ("{ wait: 1, action: a }", &["invalid-node 2:12"]),
+    ("{ parallel: [a], needs: 2 }", &["invalid-node 2:25"]),
+    ("{ repeat: { wait: 1 } }", &["invalid-node 2:11"]),
+    ("{ task: a, then: b }", &["invalid-node 2:18"]),
+    ("{ sequence: [] }", &["empty-composite 2:13"]),
+    ("{ repeat: 2, od: a }", &["empty-composite 2:14"]),
+    ("{ subtree: s }", &["unknown-subtree 2:12"]),
+    ("{ utility: [{ score: 0.5, do: a }] }", &["invalid-node 2:22"]),
+    ("{ utility: [{ score: { input: i, curve: stpe, at: 1 }, do: a }] }", &["invalid-curve 2:41"]),
+    ("{ utility: [{ score: { input: i, range: [1, 1] }, do: a }] }", &["invalid-curve 2:41"]),
+    (
+        "{ utility: [{ score: { input: i, rnge: [0, 9], curve: step, at: 5 }, do: a }] }",
+        &["invalid-curve 2:34"],
+    ),
+    (
+        "{ plan: [{ gives: g, do: a }], facts: [{ name: f, when: p }], goals: [f] }",
+        &["unknown-fact 2:19"],
+    ),
+    (
+        "{ plan: [{ gives: f, do: a }], facts: [{ name: f, when: p }], goals: [{ nto: f }] }",
+        &["invalid-node 2:71"],
+    ),
+    (
+        "{ plan: [{ gives: f, do: a }], facts: [{ name: f, when: p }], goals: [{ not: f }] }",
+        &["unreachable-goal 2:71"],
+    ),
+    ("{ selector: [{ wait: 1 }, a] }", &["unreachable-branch 2:27"]),
+    ("{ utility: [{ do: a }, { weight: 0, do: b }] }", &["unreachable-branch 2:24"]),
+];
+
+/// The subtrees, which start line 2, of a template that [`reusing`] has use `s` twice.
+const SUBTREES: &[(&str, &[&str])] = &[
+    ("{ name: s, subtree: u }, { name: u, invert: { subtree: s } }", &["recursive-subtree 2:56"]),
+    ("{ name: s, wait: soon }", &["invalid-condition 2:18"]),
+    ("{ nme: s, wait: 1 }", &["invalid-node 2:3"]),
+    ("{ name: s, wait: 1 }, { name: s, wait: 2 }", &["invalid-node 2:31"]),
+    ("{ name: s, wait: 1 }, { name: u, sequence: [] }", &["empty-composite 2:44"]),
+    (
+        "{ name: s, wait: 1 }, { name: v, subtree: u }, { name: u, wait: 1 }",
+        &["unreachable-branch 2:31"],
+    ),
 ];
 
 /// Whole templates, and what is reported.
@@ -215,6 +271,16 @@ fn around(state: &str) -> String {
     format!("{{ initial: a, states: [{{ name: a,\n{state} }},\n{{ name: z, final: true }}] }}")
 }
 
+fn behaving(node: &str) -> String {
+    let rest = "transitions: [{ condition: success, to: z }] }, { name: z, final: true }] }";
+    format!("{{ initial: a, states: [{{ name: a, behavior:\n{node}, {rest}")
+}
+
+fn reusing(subtrees: &str) -> String {
+    let state = "{ name: a, behavior: { parallel: [{ subtree: s }, { subtree: s }] } }";
+    format!("{{ initial: a, endless: true, states: [{state}], subtrees: [\n{subtrees}] }}")
+}
+
 fn places(diagnostics: &Diagnostics) -> Vec<String> {
     let place = |found: &Diagnostic| match found.location() {
         Some(Location::Text { line, column, .. }) => format!("{} {line}:{column}", found.rule),
@@ -252,8 +318,47 @@ fn mistakes_in_a_template() {
 }
 
 #[test]
+fn mistakes_in_a_behavior() {
+    assert_reports(NODES.iter().map(|&(node, wanted)| (behaving(node), wanted)));
+    assert_reports(SUBTREES.iter().map(|&(subtrees, wanted)| (reusing(subtrees), wanted)));
+    let misspelt = reusing("{ name: s, wait: 1 }").replace(" subtrees", "\nsubtres");
+    assert_eq!(check(&misspelt), ["unknown-subtree 2:1"]);
+}
+
+#[test]
+fn subtrees_that_multiply_are_refused_once() {
+    let doubling = |levels, leaf: &str| {
+        let twice = |level| {
+            format!(
+                "{{ name: t{level}, parallel: [{}] }},",
+                format!("{{ subtree: t{} }},", level + 1).repeat(2)
+            )
+        };
+        let chain: String = (0..levels).map(twice).collect();
+        reusing(&format!("{{ name: s, subtree: t0 }}, {chain} {{ name: t{levels}, {leaf} }}"))
+    };
+    let wide = format!("condition: {{ all: [{}] }}", "p,".repeat(2000));
+    let long = format!("action: {}", "a".repeat(100_000));
+    let deep = behaving(&format!("{}a{}", "{ invert: ".repeat(60), "}".repeat(60)));
+    for text in [
+        doubling(40, "wait: 1"),
+        doubling(20, "wait: 1"),
+        doubling(12, &wide),
+        doubling(12, &long),
+        deep,
+    ] {
+        let found = check(&text);
+        assert!(matches!(&found[..], [only] if only.starts_with("too-large")), "{found:?}");
+    }
+    let unused = doubling(20, "wait: 1").replace("s, subtree: t0", "s, wait: 1");
+    assert_eq!(check(&unused), ["unreachable-branch 2:31"]);
+}
+
+#[test]
 fn the_tables_cover_every_rule() {
-    let reports = || STATES.iter().chain(TEMPLATES).flat_map(|&(_, wanted)| wanted);
+    let reports = || {
+        STATES.iter().chain(TEMPLATES).chain(NODES).chain(SUBTREES).flat_map(|&(_, wanted)| wanted)
+    };
     for rule in Rule::ALL.iter().filter(|rule| !NOT_IN_TABLES.contains(rule)) {
         assert!(reports().any(|it| it.split(' ').next() == Some(rule.id())), "{rule} has no case");
     }

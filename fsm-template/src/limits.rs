@@ -14,3 +14,7 @@ pub(crate) const MAX_NODES: usize = 20_000;
 /// The most levels of one behavior, counting each use of a subtree as one.
 #[cfg(feature = "behavior")]
 pub(crate) const MAX_TREE_DEPTH: usize = 48;
+
+/// The most values that all uses of subtrees together copy. Long texts count as several.
+#[cfg(feature = "behavior")]
+pub(crate) const MAX_COPIED: usize = 1_000_000;

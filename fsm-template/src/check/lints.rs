@@ -39,8 +39,11 @@ fn unused_hooks(template: &Template, id: StateId, diagnostics: &mut Diagnostics)
         _ => return,
     };
     let written = unused.iter().filter(|(_, actions)| !actions.list.is_empty());
-    let tree = template.behaviors.of(id).next().map(|(_, root)| ("behavior", &root.span));
-    for (key, span) in written.map(|&(key, actions)| (key, &actions.span)).chain(tree) {
+    let tree = template.behaviors.of(id).next().map(|(_, root)| &root.span);
+    let tree_help =
+        if template.ends_machine(id) { "give it to a state that is not `final`" } else { help };
+    let tree = tree.map(|span| ("behavior", span, tree_help));
+    for (key, span, help) in written.map(|&(key, actions)| (key, &actions.span, help)).chain(tree) {
         let message = format!("`{key}` never runs, because `{}` {reason}", state.name.text);
         diagnostics.push(Diagnostic::new(Rule::UnusedHook, span, message).with_help(help));
     }

@@ -42,6 +42,12 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether one of the unknown keys of `fields` was probably meant to be `key`.
+    #[cfg(feature = "behavior")]
+    pub(super) fn is_misspelt(&self, fields: &Compound, key: &'static str) -> bool {
+        self.unknown_keys.by_intent.contains_key(&(ptr::from_ref(fields), key))
+    }
+
     /// Reports that `fields` has none of `keys`. If one is there but misspelt, that is the one
     /// mistake: the error points to it, in place of its warning.
     pub(super) fn missing<T>(

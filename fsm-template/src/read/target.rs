@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
                 let problem =
                     Diagnostic::new(Rule::MissingTarget, span, "this transition has no target");
                 let problem = problem.with_help("add `to: …`, or `internal: true` to stay");
-                self.missing(fields, &["to", "push", "pop", "internal"], problem)
+                self.missing(fields, &["to", "push", "pop", "internal", "choose"], problem)
             }
             (None, Some(_), false, true) | (None, None, true, true) => {
                 self.misbuilt(span, "`push` and `pop` cannot be internal", "remove `internal`")

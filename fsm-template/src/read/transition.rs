@@ -37,8 +37,7 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
         let choose = fields.field("choose");
-        let choosing: &[_] = if choose.is_some() { &["choose", "among"] } else { &["choose"] };
-        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS, choosing]);
+        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS, &["choose", "among"]]);
         let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
         let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
         if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
@@ -54,6 +53,9 @@ impl<'a> Reader<'a> {
             Some(field) => (Effect::Broken, field.key_span.clone()),
             None => self.effect(source, fields, span),
         };
+        if let Some(among) = fields.field("among").filter(|_| effect != Effect::Broken) {
+            self.misbuilt::<()>(&among.key_span, "`among` needs `choose`", "remove it");
+        }
         let transition = Transition {
             source,
             trigger,

@@ -26,6 +26,16 @@ fn as_single(value: &Value) -> Option<f32> {
     as_number(value).map(|number| number as f32).filter(|number| number.is_finite())
 }
 
+/// The keys that `option_target` reports for itself.
+fn refused(option: &Compound, keys: &[&str]) -> &'static [&'static str] {
+    const STACK: &[&str] = &["push", "pop"];
+    if keys.contains(&"to") && STACK.iter().any(|key| option.get(key).is_some()) {
+        STACK
+    } else {
+        &[]
+    }
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn utility(
         &mut self,
@@ -99,7 +109,11 @@ impl<'a> Reader<'a> {
     ) -> Option<(usize, Vec<T>)> {
         let options = self.options(field)?.iter().map(|value| {
             let option = self.compound(value, "an option")?;
-            self.check_keys(option, "an option", &[&["score", "weight"], keys]);
+            self.check_keys(
+                option,
+                "an option",
+                &[&["score", "weight"], keys, refused(option, keys)],
+            );
             self.score(option, &value.span, site).zip(read(self, option, &value.span))
         });
         let options: Vec<_> = options.collect();
@@ -220,7 +234,8 @@ impl<'a> Reader<'a> {
         let share = as_single(value).map(|at| (at - from) / (to - from));
         share.filter(|share| (0.0..=1.0).contains(share)).or_else(|| {
             let message = format!("`at` must be a number from {from} to {to}");
-            self.bad_curve(value, &message, "it is an input within `range`")
+            let problem = Diagnostic::new(Rule::InvalidCurve, &value.span, message);
+            self.missing(fields, &["range"], problem.with_help("it is an input within `range`"))
         })
     }
 

@@ -7,11 +7,12 @@ mod subtrees;
 use fsm_core::{NodeId, Progress, StateId};
 
 pub(super) use self::subtrees::Subtrees;
+use super::condition::OPERATORS;
 use super::values::{as_code, as_name, as_whole, mismatch};
 use super::{Reader, Site};
 use crate::ast::behavior::{Kind, Node, Outcomes};
 use crate::ast::{Action, Actions, HookKind};
-use crate::limits::{MAX_NODES, MAX_TREE_DEPTH};
+use crate::limits::{MAX_COPIED, MAX_NODES, MAX_TREE_DEPTH};
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// The key of each kind of node, and the keys that go with it.
@@ -39,6 +40,26 @@ struct Spot {
     site: Site,
     parent: Option<NodeId>,
     depth: u32,
+}
+
+fn is_bare_raise(value: &Value) -> bool {
+    value.get("raise").is_some() && value.as_compound().is_some_and(|fields| fields.len() == 1)
+}
+
+fn is_node(value: &Value) -> bool {
+    KINDS.iter().any(|(key, _)| value.get(key).is_some())
+}
+
+/// For a compound that has the key of no kind.
+fn kinds_help(fields: &Compound) -> String {
+    let has = |key: &&str| fields.get(key).is_some();
+    if OPERATORS.iter().chain(&["when"]).any(has) {
+        "to test something, write `{ condition: … }`".into()
+    } else if ["raise", "do"].iter().any(has) {
+        "to do something, write `{ action: … }`".into()
+    } else {
+        format!("use one of `{}`", KINDS.map(|(key, _)| key).join("`, `"))
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -69,8 +90,8 @@ impl<'a> Reader<'a> {
     fn define_node(&mut self, id: NodeId, value: &'a Value, spot: Spot) -> Option<()> {
         self.require_room(&value.span, spot)?;
         let inside = Spot { parent: Some(id), depth: spot.depth + 1, ..spot };
-        let Some(fields) = value.as_compound() else {
-            let action = self.leaf(value, spot.site, "a node")?;
+        let Some(fields) = value.as_compound().filter(|_| !is_bare_raise(value)) else {
+            let action = self.leaf(value, spot.site, "a node", "a command or `{ … }`")?;
             self.node_mut(id).kind = Kind::Action(action, Actions::default());
             return Some(());
         };
@@ -89,7 +110,11 @@ impl<'a> Reader<'a> {
 
     /// Subtrees that use each other can amount to any size.
     fn require_room(&mut self, span: &Span, spot: Spot) -> Option<()> {
-        let message = if self.template.behaviors.nodes.len() > MAX_NODES {
+        let message = if self.subtrees.has_overflowed {
+            return None;
+        } else if self.subtrees.copied > MAX_COPIED {
+            format!("the uses of subtrees copy more than {MAX_COPIED} values")
+        } else if self.template.behaviors.nodes.len() > MAX_NODES {
             format!(
                 "the behaviors have more than {MAX_NODES} nodes, counting each use of a subtree"
             )
@@ -98,9 +123,8 @@ impl<'a> Reader<'a> {
         } else {
             return Some(());
         };
-        if !self.diagnostics.iter().rev().take(1).any(|last| last.message == message) {
-            self.report(Diagnostic::new(Rule::TooLarge, span, message));
-        }
+        self.subtrees.has_overflowed = true;
+        self.report(Diagnostic::new(Rule::TooLarge, span, message));
         None
     }
 
@@ -128,7 +152,7 @@ impl<'a> Reader<'a> {
                 });
                 let span = typo.map_or(span, |(span, _)| span);
                 let problem = Diagnostic::new(Rule::InvalidNode, span, "this is no kind of node");
-                let problem = problem.with_help(format!("use one of `{}`", keys.join("`, `")));
+                let problem = problem.with_help(kinds_help(fields));
                 self.report(problem.with_suggestion(typo.map(|(_, meant)| meant)));
                 None
             }
@@ -137,7 +161,12 @@ impl<'a> Reader<'a> {
 
     fn kind(&mut self, field: &'a Field, fields: &'a Compound, inside: Spot) -> Option<Kind> {
         let (Field { key, key_span, value }, site) = (field, inside.site);
-        if matches!(key.as_str(), "repeat" | "timeout" | "cooldown") {
+        let takes_body = matches!(key.as_str(), "repeat" | "timeout" | "cooldown");
+        let is_forever = as_name(value) == Some("forever");
+        if takes_body && fields.get("do").is_none() && is_node(value) {
+            let message = format!("`{key}` takes a number, and not a node");
+            return self.malformed(&value.span, message, &format!("write `{key}: 3, do: …`"));
+        } else if takes_body {
             self.body(fields, key_span, inside)?;
         }
         Some(match key.as_str() {
@@ -154,7 +183,7 @@ impl<'a> Reader<'a> {
                 self.node(value, inside);
                 if key == "invert" { Kind::Invert } else { Kind::UntilFail }
             }
-            "repeat" if as_name(value) == Some("forever") => Kind::Repeat(None),
+            "repeat" if is_forever => Kind::Repeat(None),
             "repeat" => Kind::Repeat(self.count(fields, "repeat", u32::MAX)?.map(u64::from)),
             "timeout" => Kind::Timeout(self.delay(value, site)?),
             "cooldown" => Kind::Cooldown(self.delay(value, site)?),
@@ -162,7 +191,9 @@ impl<'a> Reader<'a> {
             "condition" => Kind::Condition(self.condition(value, site)),
             "action" | "task" => {
                 let action = match key.as_str() {
-                    "action" => self.leaf(value, site, "a node's `action`"),
+                    "action" => {
+                        self.leaf(value, site, "a node's `action`", "a command or `{ raise: … }`")
+                    }
                     _ => self.task(value, fields, site),
                 };
                 Kind::Action(action?, self.actions(fields, "on_interrupt", site))
@@ -201,7 +232,13 @@ impl<'a> Reader<'a> {
         Some(self.node(child, inside))
     }
 
-    fn leaf(&mut self, value: &'a Value, site: Site, subject: &str) -> Option<Action> {
+    fn leaf(
+        &mut self,
+        value: &'a Value,
+        site: Site,
+        subject: &str,
+        expected: &str,
+    ) -> Option<Action> {
         if value.get("raise").is_some() {
             let mut list = Vec::new();
             self.action(value, site, &mut list);
@@ -209,7 +246,7 @@ impl<'a> Reader<'a> {
         }
         let help = "to do several things, write `{ sequence: […] }`";
         let hook = self.function(value, HookKind::Leaf, site).or_else(|| {
-            let problem = mismatch(Rule::InvalidNode, value, subject, "a command or `{ … }`");
+            let problem = mismatch(Rule::InvalidNode, value, subject, expected);
             self.report(if value.as_list().is_some() { problem.with_help(help) } else { problem });
             None
         });

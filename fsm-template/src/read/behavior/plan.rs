@@ -125,6 +125,10 @@ impl<'a> Reader<'a> {
     }
 
     fn fact_bit(&mut self, value: &'a Value, facts: &Sensed) -> Option<u64> {
+        if value.as_compound().is_some() {
+            let help = "write its name, or `{ not: name }`; its condition belongs under `facts`";
+            return self.malformed(&value.span, "this is no fact", help);
+        }
         let name = self.name(value, "a fact")?;
         let names = || facts.iter().map(|(name, _)| name.as_str());
         names().position(|known| known == name).map(|place| 1 << place).or_else(|| {

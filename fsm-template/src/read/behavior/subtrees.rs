@@ -14,13 +14,21 @@ pub(in crate::read) struct Subtrees<'a> {
     open: Vec<&'a str>,
     /// Whether an error hides a name, so that an unknown one may well be right.
     has_unread_names: bool,
+    /// Whether the states have been read, and it only remains to find mistakes.
+    is_skimming: bool,
+    /// The sizes of all uses so far.
+    pub(super) copied: usize,
+    /// Whether a limit has been reported. No node is read after that.
+    pub(super) has_overflowed: bool,
 }
 
 struct Subtree<'a> {
     root: &'a Value,
     /// Where its name was written.
     span: &'a Span,
+    size: usize,
     is_used: bool,
+    is_read: bool,
     /// Whether it has been reported to contain itself.
     is_recursive: bool,
 }
@@ -29,6 +37,14 @@ impl Subtrees<'_> {
     pub(super) fn depth(&self) -> usize {
         self.open.len()
     }
+}
+
+/// Its values, with one more for every 16 bytes of text.
+fn size(value: &Value) -> usize {
+    let items = value.as_list().into_iter().flatten().map(size);
+    let fields = value.as_compound().into_iter().flatten();
+    let fields = fields.map(|field| field.key.len() / 16 + size(&field.value));
+    1 + value.as_str().map_or(0, str::len) / 16 + items.chain(fields).sum::<usize>()
 }
 
 impl<'a> Reader<'a> {
@@ -41,15 +57,29 @@ impl<'a> Reader<'a> {
     }
 
     fn declare_subtree(&mut self, root: &'a Value) -> Option<()> {
-        let Some(written) = self.compound(root, "a subtree")?.get("name") else {
-            return self.malformed(&root.span, "this subtree has no `name`", "add `name: …`");
+        let fields = self.compound(root, "a subtree")?;
+        let Some(written) = fields.get("name") else {
+            let typo = fields.iter().find(|it| self.suggester.nearest(&it.key, ["name"]).is_some());
+            let (span, help) = typo.map_or((&root.span, "add `name: …`"), |it| {
+                (&it.key_span, "did you mean `name`?")
+            });
+            return self.malformed(span, "this subtree has no `name`", help);
         };
         let name = self.name(written, "a subtree's `name`")?;
-        let subtree = Subtree { root, span: &written.span, is_used: false, is_recursive: false };
+        let subtree = Subtree {
+            root,
+            span: &written.span,
+            size: size(root),
+            is_used: false,
+            is_read: false,
+            is_recursive: false,
+        };
         if let Some(first) = self.subtrees.by_name.insert(name, subtree) {
             let message = format!("two subtrees are named `{name}`");
             let problem = Diagnostic::new(Rule::InvalidNode, &written.span, message);
-            self.report(problem.with_related(first.span, "first used here"));
+            self.report(
+                problem.with_related(first.span, "first used here").with_help("rename one"),
+            );
         }
         Some(())
     }
@@ -61,7 +91,7 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self, &'a Value) -> Option<()>,
     ) -> Option<()> {
         let name = self.name(written, "`subtree`")?;
-        let Subtrees { by_name, open, .. } = &mut self.subtrees;
+        let Subtrees { by_name, open, is_skimming, copied, .. } = &mut self.subtrees;
         let Some(subtree) = by_name.get_mut(name) else {
             return self.unknown_subtree(name, written);
         };
@@ -75,6 +105,10 @@ impl<'a> Reader<'a> {
             self.report(problem.with_help("to go round, use `repeat`"));
             return None;
         }
+        if std::mem::replace(&mut subtree.is_read, true) && *is_skimming {
+            return None;
+        }
+        *copied += if *is_skimming { 0 } else { subtree.size };
         open.push(name);
         let outcome = read(self, root);
         self.subtrees.open.pop();
@@ -90,28 +124,40 @@ impl<'a> Reader<'a> {
             let message = format!("no subtree is named `{name}`");
             let problem = Diagnostic::new(Rule::UnknownSubtree, &written.span, message);
             let problem = problem.with_help("list it under the template's `subtrees`");
-            self.report(problem.with_suggestion(nearest));
+            let root = self.bodies[StateId::ROOT.index()];
+            self.subtrees.has_unread_names = self.is_misspelt(root, "subtrees");
+            self.missing::<()>(root, &["subtrees"], problem.with_suggestion(nearest));
         }
         None
     }
 
-    /// Reports the subtrees that no state uses, and the mistakes in them.
+    /// Reports the mistakes in the subtrees that no state uses, or else those subtrees.
     pub(in crate::read) fn check_unused_subtrees(&mut self) {
-        let unused = self.subtrees.by_name.iter().filter(|(_, subtree)| !subtree.is_used);
-        let unused: Vec<_> = unused.map(|(&name, it)| (name, it.root, it.span)).collect();
-        let is_sure = !self.diagnostics.prevents_start();
         let kept = std::mem::take(&mut self.template.behaviors);
         let (hooks, signals) = (self.template.hooks.len(), self.template.signals.len());
-        let site = Site { state: StateId::ROOT, signal: None };
-        for (name, root, span) in unused {
-            self.subtrees.open = vec![name];
-            self.node(root, Spot { site, parent: None, depth: 0 });
-            let message = format!("no state uses the subtree `{name}`");
-            self.diagnostics
-                .extend(is_sure.then(|| Diagnostic::new(Rule::UnreachableBranch, span, message)));
+        self.subtrees.is_skimming = true;
+        for name in self.subtrees.by_name.keys().copied().collect::<Vec<_>>() {
+            self.skim(name);
         }
         self.template.behaviors = kept;
         self.template.hooks.truncate(hooks);
         self.template.signals.truncate(signals);
+        let is_sure = !self.diagnostics.prevents_start();
+        let unused = self.subtrees.by_name.iter().filter(|(_, it)| is_sure && !it.is_used);
+        self.diagnostics.extend(unused.map(|(name, subtree)| {
+            let message = format!("no state uses the subtree `{name}`");
+            Diagnostic::new(Rule::UnreachableBranch, subtree.span, message)
+                .with_help(format!("use it as `{{ subtree: {name} }}`, or remove it"))
+        }));
+    }
+
+    fn skim(&mut self, name: &'a str) {
+        let unread = self.subtrees.by_name.get_mut(name).filter(|it| !it.is_read);
+        let Some(subtree) = unread else { return };
+        subtree.is_read = true;
+        let (root, site) = (subtree.root, Site { state: StateId::ROOT, signal: None });
+        self.subtrees.open = vec![name];
+        self.template.behaviors.nodes.clear();
+        self.node(root, Spot { site, parent: None, depth: 0 });
     }
 }
