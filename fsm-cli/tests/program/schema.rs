@@ -39,7 +39,8 @@ fn with_transition(transition: &Value) -> Value {
 #[test]
 fn it_accepts_whole_templates() {
     let accepts = validator();
-    for text in [LAMP, include_str!("../../../fsm-template/tests/diagram/guard.snbt")] {
+    let soldier = include_str!("../../../fsm-template/tests/diagram/soldier.snbt");
+    for text in [LAMP, soldier, include_str!("../../../fsm-template/tests/diagram/guard.snbt")] {
         assert!(accepts(&serde_json::from_str(&export::to_json(&parse(text)).unwrap()).unwrap()));
     }
 }
@@ -56,6 +57,8 @@ fn it_judges_transitions_as_the_reader_does() {
     let invalid = json!([
         { "to": "b" },
         { "on": "go" },
+        { "on": "go", "choose": [] },
+        { "on": "go", "to": "b", "among": 1 },
         { "on": "go", "after": 1, "when": "p", "to": "b" },
         { "condition": "manual", "to": "b" },
         { "condition": "later", "to": "b" },
@@ -93,6 +96,42 @@ fn it_judges_invariants_as_the_reader_does() {
     }
 }
 
+fn with_behavior(node: &Value) -> Value {
+    with_state(
+        &json!({ "name": "a", "behavior": node, "transitions": [{ "on": "go", "to": "b" }] }),
+    )
+}
+
+#[test]
+fn it_judges_nodes_as_the_reader_does() {
+    let valid = json!([
+        "walk",
+        { "raise": "go" },
+        { "parallel": [{ "invert": "a" }, { "cooldown": 3, "do": "b" }], "needs": 1 },
+        { "action": "a", "on_interrupt": ["b", { "raise": "go" }], "name": "c" },
+        { "utility": [{ "score": { "input": "a", "curve": "step", "range": [0, 9], "at": 2 }, "do": "b" }] },
+    ]);
+    let invalid = json!([
+        {},
+        ["a"],
+        { "sequence": [] },
+        { "wait": 1, "action": "a" },
+        { "action": ["a"] },
+        { "repeat": 2 },
+        { "repeat": 0, "do": "a" },
+        { "raise": "go", "name": "a" },
+        { "utility": [{ "score": { "input": "a", "curve": "wavy" }, "do": "b" }] },
+        { "plan": [{ "gives": "a", "do": "b" }], "goals": ["a"] },
+    ]);
+    let accepts = validator();
+    for (nodes, is_valid) in [(valid, true), (invalid, false)] {
+        for template in nodes.as_array().unwrap().iter().map(with_behavior) {
+            let verdicts = (accepts(&template), problems(&template).is_empty());
+            assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+        }
+    }
+}
+
 #[test]
 fn it_refuses_malformed_states() {
     let accepts = validator();
@@ -111,6 +150,9 @@ fn its_keys_are_the_readers_and_have_descriptions() {
         ("", stray.clone()),
         ("/definitions/state", with_state(&stray)),
         ("/definitions/transition", with_transition(&stray)),
+        ("/definitions/target", with_transition(&json!({ "choose": [stray] }))),
+        ("/definitions/option", with_behavior(&json!({ "utility": [stray] }))),
+        ("/definitions/fact", with_behavior(&json!({ "plan": [], "facts": [stray] }))),
         ("/definitions/wait", with_transition(&json!({ "condition": wait }))),
         ("/definitions/condition", with_transition(&json!({ "when": stray }))),
         (
