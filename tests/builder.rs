@@ -1,6 +1,8 @@
 //! The builder gives the values that SNBT gives.
 
-use fsm_runtime::template::build::{Action, Condition, State, Template, Transition};
+use fsm_runtime::template::build::{
+    Action, Choice, Condition, Consideration, Delay, Fact, Node, State, Step, Template, Transition,
+};
 use fsm_runtime::template::{Diagnostics, Rule, Value, snbt};
 use fsm_runtime::{Bindings, Runtime};
 
@@ -84,6 +86,63 @@ fn actions_and_guards_add_up() {
     );
     assert_spells(Action::sequence(["a", "b"]), "[a, b]");
     assert_spells(Transition::when("p").guard("q"), "{ when: { all: [p, q] } }");
+}
+
+#[test]
+fn delays_in_seconds() {
+    assert_spells(
+        Template::new("a").tick_rate(20.0).transition(Transition::after(Delay::seconds(1.5))),
+        "{ initial: a, tick_rate: 20.0, transitions: [{ after: { seconds: 1.5 } }] }",
+    );
+}
+
+#[test]
+fn nodes() {
+    let wait = || Node::wait(2);
+    assert_spells(
+        Node::selector([Node::sequence(["a"]).reactive(), Node::parallel([wait()]).needs(1)]),
+        "{ selector: [{ sequence: [{ action: a }], reactive: true }, { parallel: [{ wait: 2 }], needs: 1 }] }",
+    );
+    assert_spells(
+        Node::invert(Node::until_fail(Node::repeat(3, Node::repeat_forever(Node::condition("p"))))),
+        "{ invert: { until_fail: { repeat: 3, do: { repeat: forever, do: { condition: p } } } } }",
+    );
+    assert_spells(
+        Node::timeout(4, Node::cooldown(5, Node::task("t").on_interrupt("a").name("n"))),
+        "{ timeout: 4, do: { cooldown: 5, do: { task: t, on_interrupt: a, name: n } } }",
+    );
+    assert_spells(
+        Template::new("a").subtree("s", wait()).state(State::new("a").behavior(Node::subtree("s"))),
+        "{ initial: a, subtrees: [{ name: s, wait: 2 }], states: [{ name: a, behavior: { subtree: s } }] }",
+    );
+}
+
+#[test]
+fn choices() {
+    let hunger = Consideration::input("h").range(0.0, 9.0).curve("logistic").steepness(2.0).at(3.0);
+    assert_spells(
+        Node::utility([Choice::run("a").score(hunger).score("i")]).among(1).margin(0.5),
+        "{ among: 1, margin: 0.5, utility: [{ do: { action: a }, score: [
+           { input: h, range: [0.0, 9.0], curve: logistic, steepness: 2.0, at: 3.0 }, { input: i }] }] }",
+    );
+    assert_spells(
+        Transition::success().choose([Choice::to("a").weight(2.0), Choice::stay()]).among(2),
+        "{ condition: success, choose: [{ to: a, weight: 2.0 }, { internal: true }], among: 2 }",
+    );
+    assert_spells(
+        Transition::failure().choose([Choice::to_all(["a", "b"]).internal()]),
+        "{ condition: failure, choose: [{ to: [a, b], internal: true }] }",
+    );
+}
+
+#[test]
+fn planners() {
+    let step = Step::new("a").needs(!Fact::new("f")).gives(!!Fact::new("f")).cost(2);
+    assert_spells(
+        Node::plan([step]).fact("f", "p").goal(["f"]).budget(9),
+        "{ plan: [{ do: { action: a }, needs: { not: f }, gives: f, cost: 2 }],
+           facts: [{ name: f, when: p }], goals: [[f]], budget: 9 }",
+    );
 }
 
 fn counter(target: &str) -> Template {

@@ -3,8 +3,8 @@
 //! Each method sets the key that it is named for, and a [`Template`] converts into the [`Value`]
 //! that the same SNBT parses to. So the same rules check it, when it is validated or loaded.
 //!
-//! Setting a key again replaces it, but children, transitions, actions, guards and allowed rules
-//! add to what is there.
+//! Setting a key again replaces it, but children, transitions, actions, guards, allowed rules,
+//! scores, facts and goals add to what is there.
 //!
 //! ```
 //! use fsm_template::build::{State, Template, Transition};
@@ -25,17 +25,31 @@
 //! ```
 
 mod action;
+#[cfg(feature = "behavior")]
+mod choice;
 mod condition;
+mod delay;
 mod fields;
+#[cfg(feature = "behavior")]
+mod node;
+#[cfg(feature = "behavior")]
+mod plan;
 mod state;
 mod template;
 mod transition;
 
 pub use self::action::Action;
 pub use self::condition::Condition;
+pub use self::delay::Delay;
 pub use self::state::State;
 pub use self::template::Template;
 pub use self::transition::Transition;
+#[cfg(feature = "behavior")]
+pub use self::{
+    choice::{Choice, Consideration},
+    node::Node,
+    plan::{Fact, Step},
+};
 use crate::Value;
 
 macro_rules! into_value {
@@ -48,4 +62,6 @@ macro_rules! into_value {
     )*};
 }
 
-into_value!(Action, Condition, State, Template, Transition);
+into_value!(Action, Condition, Delay, State, Template, Transition);
+#[cfg(feature = "behavior")]
+into_value!(Choice, Consideration, Fact, Node, Step);

@@ -46,7 +46,8 @@ pub(super) fn names(names: impl IntoIterator<Item: Into<String>>) -> Vec<Value> 
 }
 
 /// An `int` where that fits, as in SNBT. NBT has nothing wider than a signed `long`.
-pub(super) fn ticks(ticks: u64) -> Value {
-    let long = || i64::try_from(ticks).unwrap_or(i64::MAX).into();
-    i32::try_from(ticks).map_or_else(|_| long(), Value::from)
+pub(super) fn whole(number: impl Into<u64>) -> Value {
+    let number = number.into();
+    let long = || i64::try_from(number).unwrap_or(i64::MAX).into();
+    i32::try_from(number).map_or_else(|_| long(), Value::from)
 }

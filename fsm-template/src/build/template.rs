@@ -50,6 +50,11 @@ impl Template {
         Self(self.0.set("endless", true))
     }
 
+    /// The ticks in a second, for delays in [seconds](super::Delay::seconds).
+    pub fn tick_rate(self, rate: f64) -> Self {
+        Self(self.0.set("tick_rate", rate))
+    }
+
     /// Adds a condition over active states that must never hold while the machine is at rest.
     pub fn never(self, condition: Condition) -> Self {
         Self(self.0.extend("never", [condition]))

@@ -1,7 +1,7 @@
 //! Building a transition.
 
-use super::fields::{self, Fields, names};
-use super::{Action, Condition};
+use super::fields::{Fields, names};
+use super::{Action, Condition, Delay};
 use crate::Value;
 
 /// A transition. Its constructor is its trigger.
@@ -15,14 +15,14 @@ impl Transition {
         Self(Fields::of("on", signal.into()))
     }
 
-    /// Fires this many ticks after its state was entered.
-    pub fn after(ticks: u64) -> Self {
-        Self(Fields::of("after", fields::ticks(ticks)))
+    /// Fires this long after its state was entered.
+    pub fn after(delay: impl Into<Delay>) -> Self {
+        Self(Fields::of("after", delay.into()))
     }
 
-    /// Fires after this many ticks, and counts again from each firing.
-    pub fn every(ticks: u64) -> Self {
-        Self(Fields::of("every", fields::ticks(ticks)))
+    /// Fires after this delay, and counts again from each firing.
+    pub fn every(delay: impl Into<Delay>) -> Self {
+        Self(Fields::of("every", delay.into()))
     }
 
     /// Fires on any tick when the condition holds. To guard another trigger, use [`Self::guard`].
@@ -46,8 +46,8 @@ impl Transition {
     }
 
     /// [`Self::after`], as Bookshelf spells it.
-    pub fn delay(ticks: u64) -> Self {
-        Self::waiting("delay", fields::ticks(ticks))
+    pub fn delay(delay: impl Into<Delay>) -> Self {
+        Self::waiting("delay", delay.into().0)
     }
 
     /// [`Self::when`] with a predicate, as Bookshelf spells it.
