@@ -6,7 +6,7 @@
 #![forbid(unused_qualifications, unused_results, unused_lifetimes, single_use_lifetimes)]
 #![forbid(trivial_casts, trivial_numeric_casts, unnameable_types, non_camel_case_types)]
 
-use fsm_runtime::fsm;
+use fsm_runtime::{Progress, fsm};
 
 /// A public context.
 #[derive(Debug)]
@@ -73,10 +73,41 @@ fsm! {
     }
 }
 
+fsm! {
+    pub Behaving<T> for World<'_> where T: Clone + Default {
+        initial: A,
+        endless: true,
+        data: T,
+        error: std::fmt::Error,
+        commands: { "add"(u32): |cx, amount| *cx.0 += amount },
+        inputs: { "count": |cx| *cx.0 },
+        tasks: { "ask"(u32): |_, number| std::future::ready(*number) => |cx, answer| *cx.0 = answer },
+        subtrees: [{ name: Rest, cooldown: |cx| *cx.0, do: { wait: WAIT } }],
+        states: [
+            { name: A, data: u8, behavior: { sequence: [
+                { utility: [
+                    { score: [|_| 0.5, { input: "count", curve: logistic, range: [10, -3], at: 1 }], do: { subtree: Rest } },
+                    { weight: 0.123_456_7, do: "add 1" },
+                ], among: 2, margin: 0.1 },
+                { task: |_| async { 1 }, then: |cx, answer| *cx.0 = answer, on_interrupt: "add 2" },
+                { task: "ask 3" },
+                { task: |_| async {} },
+                { parallel: [{ repeat: 2, do: |_| true }, { timeout: 100_000, do: |_| Progress::Running }], needs: 1 },
+                { reactive: true, selector: [{ condition: { in: B } }, |_| Err::<(), _>(std::fmt::Error), { raise: Go }] },
+                { plan: [{ gives: some, cost: 100_000, do: "add 1" }], facts: [{ name: some, when: |cx| *cx.0 > 0 }], goals: [some] },
+            ] }, transitions: [{ condition: success, choose: [{ to: B, weight: 2 }, { to: C }] }] },
+            { name: B, behavior: { condition: |_| true },
+              transitions: [{ on: Go, choose: [{ to: A, score: "count" }, { internal: true, weight: 0.5 }] }] },
+            { name: C, behavior: { until_fail: { invert: { condition: { chance: 0.5 } } } } },
+        ],
+    }
+}
+
 #[test]
 fn the_machines_run() {
     let mut secret = Secret(0);
     assert_eq!((Exposed::start(&mut secret).state(), secret.0), (ExposedState::A, 1));
     assert!(Private::start(&mut ()).is_running());
     assert!(Everything::<u8>::start(&mut World(&mut 0)).is_ok());
+    assert!(Behaving::<u8>::start(&mut World(&mut 0)).is_ok());
 }

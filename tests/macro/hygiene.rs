@@ -13,7 +13,24 @@ mod bare {
     struct bool;
     struct u64;
     struct str;
+    struct f32;
+    struct Progress;
+    struct Future;
     mod core {}
+    mod std {}
+
+    ::fsm_runtime::fsm! {
+        pub(super) Tree for u8 {
+            initial: Running,
+            endless: true,
+            inputs: { "level": |cx| **cx },
+            states: [{ name: Running, behavior: { sequence: [
+                { utility: [{ score: { input: "level", curve: inverse }, do: { timeout: 1 + 1, do: { wait: |_| 1 } } }] },
+                { task: |_| async { 2 }, then: |cx, answer| **cx += answer },
+                { plan: [{ gives: Some, do: |cx| **cx += 1 }], facts: [{ name: Some, when: |cx| **cx > 2 }], goals: [Some] },
+            ] }, transitions: [{ condition: failure, choose: [{ to: Running }, { internal: true }] }] }],
+        }
+    }
 
     ::fsm_runtime::fsm! {
         pub(super) Shadowed for u8 {
@@ -44,6 +61,14 @@ fn nothing_is_taken_from_the_prelude_or_the_users_scope() {
     assert_eq!(machine.emit(ShadowedSignal::Ok(1), &mut count), Ok(true));
     assert_eq!((machine.state(), count), (ShadowedState::Output, 1));
     assert_eq!(ShadowedState::ALL.name(), "ALL");
+}
+
+#[test]
+fn a_behavior_takes_nothing_from_them_either() {
+    let mut count = 0;
+    let mut machine = bare::Tree::start(&mut count);
+    (0..2).for_each(|_| machine.tick(&mut count));
+    assert_eq!(count, 3);
 }
 
 mod engine {

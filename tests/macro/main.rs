@@ -2,6 +2,7 @@
 
 mod actions;
 mod attributes;
+mod behaviors;
 mod contexts;
 mod data;
 mod delays;

@@ -1,0 +1,36 @@
+//! Behaviors in a raw string and in a file.
+
+use fsm_runtime::fsm;
+
+use crate::Log;
+
+fsm! {
+    Included for Log {
+        include: "tests/macro/files/cat.snbt",
+        commands: { "say"(str): |cx, text| cx.push(text.into()) },
+        inputs: { "hunger": |cx| cx.is_empty() },
+        tasks: { "hunt"(u8): |_, mice| std::future::ready(*mice) => |cx, mice| cx.push(format!("{mice} mice")) },
+    }
+}
+
+#[test]
+fn a_file_binds_its_inputs_and_tasks_by_name() {
+    let mut log = Log::new();
+    let mut cat = Included::start(&mut log);
+    (0..2).for_each(|_| cat.tick(&mut log));
+    assert_eq!(log, ["2 mice", "burp", "zzz"]);
+}
+
+#[test]
+fn a_raw_string_may_have_a_tree_and_a_choice() {
+    fsm! {
+        Nap for () r"{ initial: asleep, states: [
+            { name: asleep, behavior: { sequence: [{ wait: 1 }, { raise: wake }] },
+              transitions: [{ on: wake, choose: [{ to: awake }] }] },
+            { name: awake, final: true },
+        ] }"
+    }
+    let mut nap = Nap::start(&mut ());
+    (0..2).for_each(|_| nap.tick(&mut ()));
+    assert_eq!(nap.state(), NapState::Awake);
+}
