@@ -136,3 +136,22 @@ impl<F: Context + ?Sized, E: Entity, S: Signal> Guided<F, E, S> for LoadedMachin
         })
     }
 }
+
+#[cfg(feature = "behavior")]
+impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
+    /// As [`LoadedMachine::running_nodes`].
+    pub fn running_nodes(&self) -> impl Iterator<Item = crate::behavior::Node<'_>> {
+        self.guest.running_nodes()
+    }
+
+    /// Its blackboard.
+    #[must_use]
+    pub fn blackboard(&self) -> &crate::behavior::Blackboard {
+        self.guest.blackboard()
+    }
+
+    /// Its blackboard, for changing it.
+    pub fn blackboard_mut(&mut self) -> &mut crate::behavior::Blackboard {
+        self.guest.blackboard_mut()
+    }
+}
