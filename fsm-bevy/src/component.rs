@@ -168,6 +168,12 @@ impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
         self.body.get().ticks_in(state).filter(|_| self.phase == Phase::Started)
     }
 
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    #[cfg(feature = "behavior")]
+    pub fn running_nodes(&self) -> impl Iterator<Item = fsm_runtime::behavior::Node<'_>> {
+        self.body.get().running_nodes()
+    }
+
     /// The template's `data`.
     #[inline]
     #[must_use]

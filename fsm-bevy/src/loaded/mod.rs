@@ -12,6 +12,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::__private::StateId;
+#[cfg(feature = "behavior")]
+use fsm_runtime::behavior::{Blackboard, Node};
 use fsm_runtime::embedded::Embedded;
 use fsm_runtime::{LoadedMachine, LoadedTemplate, Orphans, Reload};
 
@@ -148,6 +150,25 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
     pub fn ticks_in(&self, state: &str) -> Option<u64> {
         let machine = self.started()?;
         machine.find_active(state).map(|state| machine.look(|view| view.elapsed(state)))
+    }
+}
+
+#[cfg(feature = "behavior")]
+impl<V: Vocabulary> StateMachine<Loaded<V>> {
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    pub fn running_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.started().into_iter().flat_map(Embedded::<Guest<V>>::running_nodes)
+    }
+
+    /// Its blackboard, once its template has loaded.
+    #[must_use]
+    pub fn blackboard(&self) -> Option<&Blackboard> {
+        self.body.machine.as_ref().map(Embedded::blackboard)
+    }
+
+    /// The same, for changing it.
+    pub fn blackboard_mut(&mut self) -> Option<&mut Blackboard> {
+        self.body.machine.as_mut().map(Embedded::blackboard_mut)
     }
 }
 

@@ -62,6 +62,8 @@ impl Vocabulary for Chores {
     type Param = Stage<'static, 'static>;
 
     fn bind(bindings: &mut Bindings<Self>) {
+        #[cfg(feature = "behavior")]
+        bindings.blackboard("my");
         bindings
             .command_with("say", |cx, text: &String| cx.say(text))
             .command("echo", |cx| {

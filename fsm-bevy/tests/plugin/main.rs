@@ -1,6 +1,8 @@
 //! The plugin, as a game uses it.
 
 mod assets;
+#[cfg(feature = "behavior")]
+mod behaviors;
 mod events;
 mod game;
 mod life;
