@@ -70,12 +70,22 @@ pub struct TreeNode {
     pub depth: u32,
     /// A hash of all that gives its cells their meaning. Saves hold it, so it must not change.
     pub signature: u32,
+    /// Whether several of its children can run at once.
+    pub is_parallel: bool,
     /// The flag that it is running, if it ever can be.
     pub running: Option<u32>,
     /// Its clock, after the flag which says that this is in use.
     pub timer: Option<(u32, u32)>,
     /// The range of its words.
     pub words: (u32, u32),
+}
+
+impl TreeNode {
+    /// Whether it has a timer that outlasts its run, as only a cooldown does.
+    #[must_use]
+    pub fn is_lasting(&self) -> bool {
+        self.timer.is_some_and(|(flag, _)| Some(flag) != self.running)
+    }
 }
 
 /// Turns an input into a score from 0 to 1.

@@ -138,11 +138,11 @@ impl Expander<'_> {
 }
 
 pub(super) fn tree_node(
-    &TreeNode { owner, depth, signature, running, timer, words: (first, end) }: &TreeNode,
+    &TreeNode { owner, depth, signature, is_parallel, running, timer, words: (first, end) }: &TreeNode,
 ) -> TokenStream {
     let (owner, running) = (owner.0, option(running));
     let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
-    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, running: #running, timer: #timer, words: (#first, #end) })
+    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, is_parallel: #is_parallel, running: #running, timer: #timer, words: (#first, #end) })
 }
 
 fn option(value: Option<impl ToTokens>) -> TokenStream {

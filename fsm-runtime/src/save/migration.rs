@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::format::{SavedMachine, SavedState, Source};
+use super::format::{SavedMachine, SavedState, SavedTree, Source};
 use super::{EntitySnapshot, MachineSnapshot, Snapshot};
 
 /// What has become of the templates and states that a snapshot names. Both are given here by the
@@ -119,10 +119,18 @@ impl Changes {
         machine
             .samples
             .retain_mut(|samples| samples.state.iter_mut().all(|name| self.rename(name)));
+        self.rename_trees(&mut machine.behaviors);
         machine.data.take_if(|_| self.drops_data);
         machine
             .state_data
             .retain_mut(|it| !self.emptied.contains(&it.state) && self.rename(&mut it.state));
+    }
+
+    /// Where two states become one, a tree that runs is kept before one that only has cooldowns.
+    fn rename_trees(&self, trees: &mut Vec<SavedTree>) {
+        let mut seen = HashSet::new();
+        trees.sort_by_key(|tree| !tree.nodes.iter().any(|node| node.running));
+        trees.retain_mut(|tree| self.rename(&mut tree.state) && seen.insert(tree.state.clone()));
     }
 
     /// Tells whether the state remains.

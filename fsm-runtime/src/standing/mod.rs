@@ -2,6 +2,8 @@
 
 mod trees;
 
+use std::collections::BTreeSet;
+
 use fsm_core::{
     CellKind, Cells, CellsMut, Extra, Misplaced, Node, NodeKind, Role, Shape, Stamp, StateId, View,
     place,
@@ -170,7 +172,9 @@ impl Standing {
         }
         self.stack.retain(|layer| !layer.is_empty());
         self.samples.retain_mut(|(owner, _)| survives(owner));
-        self.trees.retain_mut(|tree| survives(&mut tree.owner));
+        let mut owners = BTreeSet::new();
+        self.trees.sort_by_key(|tree| !tree.is_running());
+        self.trees.retain_mut(|tree| survives(&mut tree.owner) && owners.insert(tree.owner));
         self.history.retain_mut(|(owner, states)| {
             let inside = |state| old.path(state).take_while(|ancestor| ancestor != &*owner);
             *states = states.iter().filter_map(|&state| inside(state).find_map(&convert)).collect();
@@ -211,7 +215,7 @@ impl Standing {
             );
         }
         write(cells, CellKind::Word, cell_of(shape, StateId::ROOT, Role::Random), self.random);
-        self.trees.iter().try_for_each(|tree| tree.import(shape, cells, now))
+        trees::import(&self.trees, shape, cells, now)
     }
 }
 

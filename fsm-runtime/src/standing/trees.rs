@@ -1,5 +1,7 @@
 //! Where the behaviors of a machine stand.
 
+use std::collections::BTreeSet;
+
 use fsm_core::{CellKind, Cells, CellsMut, Shape, Stamp, StateId, TreeNode, View, mix};
 
 use super::Misfit;
@@ -34,11 +36,6 @@ fn outline(nodes: &[TreeNode]) -> u32 {
     nodes.iter().map(|node| node.signature.into()).fold(0, mix) as u32
 }
 
-/// Only a cooldown has a timer that is not just there while its node runs.
-fn is_lasting(node: &TreeNode) -> bool {
-    node.timer.is_some_and(|(flag, _)| Some(flag) != node.running)
-}
-
 pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
     let is_set = |flag| view.cells.get(CellKind::Flag, flag) != 0;
     let trees = each_tree(view.shape).map(|nodes| {
@@ -46,7 +43,7 @@ pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
         let branches = (0..).zip(nodes).filter_map(|(place, node)| {
             let is_running = is_active && node.running.is_some_and(is_set);
             let timer =
-                node.timer.filter(|&(flag, _)| (is_active || is_lasting(node)) && is_set(flag));
+                node.timer.filter(|&(flag, _)| (is_active || node.is_lasting()) && is_set(flag));
             let ticks = timer.map(|(_, clock)| view.cells.clock(clock).elapsed(view.now));
             let words =
                 (node.words.0..node.words.1).map(|word| view.cells.get(CellKind::Word, word));
@@ -62,9 +59,29 @@ pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Tree> {
     trees.filter(|tree| !tree.nodes.is_empty()).collect()
 }
 
+/// Writes trees to a configuration whose states are in place.
+pub(super) fn import<C: CellsMut + ?Sized>(
+    trees: &[Tree],
+    shape: Shape<'_>,
+    cells: &mut C,
+    now: u64,
+) -> Result<(), Misfit> {
+    let mut seen = BTreeSet::new();
+    trees.iter().try_for_each(|tree| {
+        if seen.insert(tree.owner) {
+            tree.import(shape, cells, now)
+        } else {
+            Err(Misfit::Tree(tree.owner))
+        }
+    })
+}
+
 impl Tree {
-    /// Writes this to a configuration whose states are in place.
-    pub(super) fn import<C: CellsMut + ?Sized>(
+    pub(super) fn is_running(&self) -> bool {
+        self.nodes.iter().any(|branch| branch.is_running)
+    }
+
+    fn import<C: CellsMut + ?Sized>(
         &self,
         shape: Shape<'_>,
         cells: &mut C,
@@ -82,7 +99,8 @@ impl Tree {
             if let Some(flag) = node.running.filter(|_| is_active) {
                 cells.set(CellKind::Flag, flag, branch.is_running.into());
             }
-            if is_active || is_lasting(node) {
+            let is_kept = if node.is_lasting() { branch.ticks.is_some() } else { is_active };
+            if is_kept {
                 if let Some(((flag, clock), ticks)) = node.timer.zip(branch.ticks) {
                     cells.set(CellKind::Flag, flag, 1);
                     cells.set(CellKind::Clock, clock, Stamp::at(now).aged(ticks).tick());
@@ -99,21 +117,36 @@ impl Tree {
     }
 
     fn fits(&self, nodes: &[TreeNode]) -> bool {
-        let runs = |place: usize| {
-            let found = self.nodes.binary_search_by_key(&place, |branch| branch.place as usize);
-            found.is_ok_and(|found| self.nodes[found].is_running)
-        };
-        let fits = |branch: &Branch| {
+        let fits = |it: &Branch| nodes.get(it.place as usize).is_some_and(|node| it.fits(node));
+        self.nodes.is_sorted_by(|a, b| a.place < b.place)
+            && self.nodes.iter().all(fits)
+            && self.runs_from_the_root(nodes)
+    }
+
+    /// Whether the parent of each running node runs, and has no other running child unless it is parallel.
+    fn runs_from_the_root(&self, nodes: &[TreeNode]) -> bool {
+        let mut has_room = vec![false; nodes.len()];
+        self.nodes.iter().filter(|branch| branch.is_running).all(|branch| {
             let place = branch.place as usize;
-            let Some(node) = nodes.get(place) else { return false };
-            let parent = nodes[..place].iter().rposition(|outer| outer.depth < node.depth);
-            let may_run = node.running.is_some() && parent.is_none_or(runs);
-            let is_timed = branch.is_running && node.timer.is_some();
-            (may_run || !branch.is_running)
-                && (is_lasting(node) || branch.is_running && is_timed == branch.ticks.is_some())
-                && branch.ticks.is_none_or(|ticks| ticks <= Stamp::MAX_ELAPSED / 2)
-                && branch.words.len() == (node.words.0..node.words.1).len()
+            let parent = nodes[..place].iter().rposition(|outer| outer.depth < nodes[place].depth);
+            has_room[place] = true;
+            parent.is_none_or(|it| {
+                if nodes[it].is_parallel { has_room[it] } else { std::mem::take(&mut has_room[it]) }
+            })
+        })
+    }
+}
+
+impl Branch {
+    fn fits(&self, node: &TreeNode) -> bool {
+        let is_timed_rightly = if node.is_lasting() {
+            self.is_running != self.ticks.is_some()
+        } else {
+            self.is_running && node.timer.is_some() == self.ticks.is_some()
         };
-        self.nodes.is_sorted_by(|a, b| a.place < b.place) && self.nodes.iter().all(fits)
+        is_timed_rightly
+            && (node.running.is_some() || !self.is_running)
+            && self.ticks.is_none_or(|ticks| ticks <= Stamp::MAX_ELAPSED / 2)
+            && self.words.len() == (node.words.0..node.words.1).len()
     }
 }

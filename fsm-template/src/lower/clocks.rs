@@ -27,9 +27,10 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn age(&mut self) -> Block {
         let of_states = self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            this.clocks_of(state).map(|clock| Op::Age { clock }).collect()
+            let own = this.clocks_of(state).map(|clock| Op::Age { clock }).collect();
+            join([own, this.age_tree(state)])
         });
-        join([of_states, self.age_trees()])
+        join([of_states, self.age_cooldowns()])
     }
 
     pub(super) fn wake(&mut self) -> Block {

@@ -23,7 +23,11 @@ impl Lowerer<'_> {
         Vec::new()
     }
 
-    pub(super) fn age_trees(&self) -> Block {
+    pub(super) fn age_tree(&self, _: StateId) -> Block {
+        Vec::new()
+    }
+
+    pub(super) fn age_cooldowns(&self) -> Block {
         Vec::new()
     }
 

@@ -18,7 +18,8 @@ pub(in crate::lower) fn place_cooldowns(
     layout.tree_marks = layout.take_marks(if behaviors.is_empty() { 0 } else { 1 + widest });
     for node in &behaviors.nodes {
         let (owner, depth, signature) = (node.owner, node.depth, signature(behaviors, node));
-        let mut cells = TreeNode { owner, depth, signature, ..TreeNode::default() };
+        let is_parallel = matches!(node.kind, Kind::Parallel(_));
+        let mut cells = TreeNode { owner, depth, signature, is_parallel, ..TreeNode::default() };
         if matches!(node.kind, Kind::Cooldown(_)) {
             cells.timer = Some((cursor.take(CellKind::Flag), cursor.take(CellKind::Clock)));
             cells.words = words(node, cursor);

@@ -32,6 +32,11 @@ fn verdict(test: Test, then: Progress, otherwise: Progress) -> Block {
     either(test, give(then), give(otherwise))
 }
 
+fn age(nodes: impl Iterator<Item = TreeNode>) -> Block {
+    let timers = nodes.filter_map(|node| node.timer);
+    join(timers.map(|(flag, clock)| when(Test::Flag(flag), vec![Op::Age { clock }])))
+}
+
 impl<'a> Lowerer<'a> {
     /// Ticks a state's behavior, and marks how it ended for the transitions that wait for that.
     pub(super) fn tick_tree(&mut self, state: StateId) -> Block {
@@ -51,15 +56,20 @@ impl<'a> Lowerer<'a> {
     pub(super) fn interrupt_tree(&mut self, state: StateId) -> Block {
         match self.template.state(state).behavior {
             None => Vec::new(),
-            Some(_) if self.is_outline => self.outline_interrupt(state),
+            Some(root) if self.is_outline => self.outline_interrupt(state, root),
             Some(root) => self.interrupt(root),
         }
     }
 
+    /// Ages the timers of an active state's running nodes. States that exclude each other share those.
+    pub(super) fn age_tree(&self, state: StateId) -> Block {
+        let nodes = self.template.behaviors.of(state).map(|(id, _)| self.cells(id));
+        age(nodes.filter(|node| !node.is_lasting()))
+    }
+
     /// A cooldown runs on while its state is not active, so this is for all states at once.
-    pub(super) fn age_trees(&self) -> Block {
-        let timers = self.layout.trees.iter().filter_map(|node| node.timer);
-        join(timers.map(|(flag, clock)| when(Test::Flag(flag), vec![Op::Age { clock }])))
+    pub(super) fn age_cooldowns(&self) -> Block {
+        age(self.layout.trees.iter().copied().filter(TreeNode::is_lasting))
     }
 
     /// The mark of each way to end that a transition of the state waits for.

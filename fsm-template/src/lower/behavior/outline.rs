@@ -4,27 +4,53 @@ use fsm_core::{NodeId, StateId};
 
 use super::{Lowerer, first, join, when};
 use crate::ast::Action;
+use crate::ast::behavior::Kind;
 use crate::ir::{Block, Op, Test, TreeTest};
 
 const EITHER: Test = Test::Tree(TreeTest::Either);
 
 impl Lowerer<'_> {
-    /// On any tick a tree may raise any of its signals, and end in any way that it can.
+    /// On any tick a tree may raise any of its signals, in the order that it would, and end in any way that it can.
     pub(super) fn outline_tick(&self, state: StateId, root: NodeId) -> Block {
         if !(self.moves)(state) {
             return Vec::new();
         }
-        let actions = self.template.behaviors.of(state).flat_map(|(_, node)| node.actions());
-        let raises = actions.filter(|action| matches!(action, Action::Raise(..))).map(perhaps);
         let endings =
             self.endings(state).filter(|&(progress, _)| self.node(root).can.has(progress));
         let endings = endings.map(|(_, mark)| (EITHER, vec![Op::Mark { mark, value: Test::TRUE }]));
-        join([join(raises), first(endings.collect(), Vec::new())])
+        join([self.outline_raises(root), first(endings.collect(), Vec::new())])
     }
 
-    pub(super) fn outline_interrupt(&self, state: StateId) -> Block {
-        let nodes = self.template.behaviors.of(state).filter(|_| (self.moves)(state));
-        join(nodes.flat_map(|(_, node)| node.actions().skip(1)).map(perhaps))
+    pub(super) fn outline_interrupt(&self, state: StateId, root: NodeId) -> Block {
+        if (self.moves)(state) { self.outline_stop(root, |_| true) } else { Vec::new() }
+    }
+
+    fn outline_raises(&self, id: NodeId) -> Block {
+        let node = self.node(id);
+        let (ticks, stops) =
+            (|&it: &_| self.outline_raises(it), |&it: &_| self.outline_stop(it, is_raise));
+        let children = || node.children.iter();
+        match node.kind {
+            Kind::Action(ref action, _) if is_raise(action) => perhaps(action),
+            Kind::Series { is_reactive: true, .. } => join(
+                children()
+                    .take(1)
+                    .map(ticks)
+                    .chain(children().skip(1).flat_map(|it| [ticks(it), stops(it)])),
+            ),
+            Kind::Parallel(_) => join(children().map(ticks).chain(children().map(stops))),
+            Kind::Utility(_) | Kind::Plan(_) | Kind::Timeout(_) => {
+                join(children().map(stops).chain(children().map(ticks)))
+            }
+            _ => join(children().map(ticks)),
+        }
+    }
+
+    /// What interrupting a node may do, of the actions that `counts` accepts.
+    fn outline_stop(&self, id: NodeId, counts: fn(&Action) -> bool) -> Block {
+        let node = self.node(id);
+        let own = node.actions().skip(1).filter(|&it| node.can.run && counts(it)).map(perhaps);
+        join(node.children.iter().map(|&child| self.outline_stop(child, counts)).chain(own))
     }
 
     pub(super) fn outline_choice(&self, choice: usize) -> Test {
@@ -43,6 +69,10 @@ impl Lowerer<'_> {
         let last = branches.pop().map(|(_, block)| block).unwrap_or_default();
         first(branches, last)
     }
+}
+
+fn is_raise(action: &Action) -> bool {
+    matches!(action, Action::Raise(..))
 }
 
 /// To the prover a command already may or may not change anything.
