@@ -47,8 +47,12 @@ impl Memory {
             return Err(Progress::Success);
         }
         if world != self.expected || self.step(domain).is_none() {
-            let mut open = (1..).zip(domain.goals).filter(|(_, goal)| !holds(goal));
-            let found = open.find_map(|(number, &goal)| {
+            let pursued = self
+                .goal(domain)
+                .filter(|_| world == self.expected)
+                .map(|goal| (self.agenda[0], goal));
+            let open = (1..).zip(domain.goals.iter().copied()).filter(|(_, goal)| !holds(goal));
+            let found = pursued.into_iter().chain(open).find_map(|(number, goal)| {
                 Some((number, search(domain, goal, world, self.barred)?))
             });
             let (goal, worlds) = found.ok_or(Progress::Failure)?;
@@ -96,6 +100,8 @@ pub(super) fn review<C: CellsMut + ?Sized>(
         (Some(step), Progress::Failure) => {
             memory.barred |= 1 << step;
             memory.agenda[1..].fill(0);
+            // As after a surprise, every goal is considered again.
+            memory.expected = !memory.expected;
         }
         _ => {}
     });
