@@ -65,6 +65,9 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Clone + Send + Sync + 'static {
         false
     }
 
+    /// Drops all of a stopped machine but that memory.
+    fn strip(_: &mut Self::Machine) {}
+
     #[cfg(feature = "save")]
     fn archivist(&self) -> &dyn crate::save::Archivist<Self::Machine>;
 

@@ -35,6 +35,11 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
         self.interpreter().needs_heap()
     }
 
+    #[cfg(feature = "behavior")]
+    fn strip(machine: &mut Configuration) {
+        machine.belongings = crate::behavior::Belongings::default();
+    }
+
     #[cfg(feature = "save")]
     fn archivist(&self) -> &dyn crate::save::Archivist<Configuration> {
         self.interpreter()

@@ -91,7 +91,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
         Self {
             engine,
             machines: Vec::new(),
-            spares: Spares::default(),
+            spares: Spares::new(G::strip),
             scratch,
             #[cfg(feature = "parallel")]
             workers: Vec::new(),
@@ -110,7 +110,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
     /// The machines mean nothing until each has been replaced too.
     pub(super) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);
-        self.spares = Spares::default();
+        self.spares = Spares::new(G::strip);
         #[cfg(feature = "parallel")]
         self.workers.clear();
     }

@@ -1,22 +1,27 @@
 //! Machines that have stopped, and are kept so that a copy of another can have their memory.
 
 /// With those that run, they never outnumber the pool's slots by much.
-pub(super) struct Spares<M>(Vec<M>);
-
-impl<M> Default for Spares<M> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
+pub(super) struct Spares<M> {
+    machines: Vec<M>,
+    strip: fn(&mut M),
 }
 
 impl<M> Spares<M> {
+    /// `strip` drops what must not outlive a machine.
+    pub(super) fn new(strip: fn(&mut M)) -> Self {
+        Self { machines: Vec::new(), strip }
+    }
+
     pub(super) fn keep(&mut self, machines: impl IntoIterator<Item = M>) {
-        self.0.extend(machines);
+        for mut machine in machines {
+            (self.strip)(&mut machine);
+            self.machines.push(machine);
+        }
     }
 
     /// Makes up for a machine that came with memory of its own.
     pub(super) fn discard_one(&mut self) {
-        self.0.pop();
+        self.machines.pop();
     }
 
     /// Fills and empties slots until the same ones are in use as in `model`, if the spares last.
@@ -26,7 +31,7 @@ impl<M> Spares<M> {
         for (machine, model) in machines.iter_mut().zip(model) {
             match (&machine, model) {
                 (Some(_), None) => self.keep(machine.take()),
-                (None, Some(_)) => *machine = self.0.pop(),
+                (None, Some(_)) => *machine = self.machines.pop(),
                 _ => {}
             }
         }
