@@ -111,7 +111,7 @@ impl Expander<'_> {
             #errors
             #[inline]
             pub fn cancel(&mut self, context: &mut #context) -> #boolean {
-                __fsm::cancel(self, context)
+                __fsm::cancel(self, context, #alone)
             }
 
             /// Drives the machine while `observer` is told of each transition.

@@ -70,8 +70,13 @@ pub fn tick<M: Step<C>, C: ?Sized>(
 }
 
 /// Cancels the machine.
-pub fn cancel<M: Step<C>, C: ?Sized>(machine: &mut M, context: &mut C) -> M::Output<bool> {
-    let Outcome { acted, error } = run_alone(machine, Input::Cancel, context, None);
+#[inline]
+pub fn cancel<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    context: &mut C,
+    observer: Observer<'_>,
+) -> M::Output<bool> {
+    let Outcome { acted, error } = run_alone(machine, Input::Cancel, context, observer);
     M::output(acted, error)
 }
 
@@ -124,6 +129,14 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
         M: Step<C>,
     {
         self.with(|machine, observer| tick(machine, context, observer))
+    }
+
+    /// Stops the machine, which interrupts its running nodes. Tells whether it was running.
+    pub fn cancel<C: ?Sized>(&mut self, context: &mut C) -> M::Output<bool>
+    where
+        M: Step<C>,
+    {
+        self.with(|machine, observer| cancel(machine, context, observer))
     }
 
     fn with<T>(&mut self, call: impl FnOnce(&mut M, Observer<'_>) -> T) -> T {
