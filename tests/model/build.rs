@@ -1,8 +1,15 @@
-//! Writes the batch of random charts that `compiled.rs` puts through `fsm!`.
+//! Writes the batches of random charts that `compiled.rs`, here and in `tests/behaviors`, puts through `fsm!`.
 
 mod chart;
 mod generate;
 mod print;
+
+#[path = "../behaviors"]
+mod behaviors {
+    mod chart;
+    pub(crate) mod generate;
+    mod print;
+}
 
 use std::error::Error;
 use std::fmt::Write;
@@ -13,12 +20,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=FSM_BATCH");
     // trybuild compiles its cases as another crate, which cannot reach these by a relative path.
     println!("cargo::rustc-env=FSM_UI_FILES={}/tests/ui/files", env::var("CARGO_MANIFEST_DIR")?);
-    let range = env::var("FSM_BATCH").unwrap_or_else(|_| "0..40".into());
+    write_batch("batch.rs", "0..40", |seed| generate::chart(seed).to_snbt())?;
+    write_batch("trees.rs", "0..6", |seed| behaviors::generate::chart(seed).to_snbt())
+}
+
+fn write_batch(file: &str, seeds: &str, text: fn(u64) -> String) -> Result<(), Box<dyn Error>> {
+    let range = env::var("FSM_BATCH").unwrap_or_else(|_| seeds.into());
     let (start, end) = range.split_once("..").ok_or("FSM_BATCH is a range, such as 0..100")?;
     let mut batch = String::new();
     for seed in start.parse()?..end.parse()? {
-        let text = generate::chart(seed).to_snbt();
-        writeln!(batch, "case!(seed_{seed}, {seed}, r#\"{text}\"#);")?;
+        writeln!(batch, "case!(seed_{seed}, {seed}, r#\"{}\"#);", text(seed))?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("batch.rs"), batch)?)
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(file), batch)?)
 }

@@ -23,7 +23,16 @@ pub(crate) fn template(chart: &Chart) -> LoadedTemplate<Recorder> {
 
 impl<'a> Loaded<'a> {
     pub(crate) fn start(chart: &'a Chart, seed: u64, host: &mut Recorder) -> Self {
-        let mut machine = template(chart).start_seeded(seed, host).unwrap();
+        Self::start_from(&template(chart), chart, seed, host)
+    }
+
+    pub(crate) fn start_from(
+        template: &LoadedTemplate<Recorder>,
+        chart: &'a Chart,
+        seed: u64,
+        host: &mut Recorder,
+    ) -> Self {
+        let mut machine = template.start_seeded(seed, host).unwrap();
         machine.set_observer(host.observer());
         Self { machine, chart }
     }

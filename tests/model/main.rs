@@ -5,6 +5,7 @@
 //! `FSM_BATCH=40..200` does the same for the charts that are compiled.
 
 mod chart;
+mod chosen;
 mod compiled;
 mod crowd;
 mod generate;
