@@ -7,7 +7,7 @@ use std::fs;
 use std::num::NonZeroU32;
 
 use fsm_runtime::save::{Recording, Save};
-use fsm_runtime::{Orphans, Reload, Uses};
+use fsm_runtime::{Bindings, LoadedTemplate, Orphans, Reload, Uses};
 
 use crate::formats::{Format, Saved};
 use crate::game::{
@@ -81,6 +81,26 @@ fn a_machine_opens() {
         assert_eq!(courier.state(), CourierState::Chatting);
         assert_eq!(courier.data(), &Bag { weight: 0.5 + 0.1 + 0.1, parcels: vec![3] });
         assert_eq!(courier.state_data().carrying, Some(8));
+    }
+}
+
+/// Its tree has every kind of node, and so the file pins the hash of an outline.
+#[test]
+fn a_behavior_and_a_blackboard_open() {
+    let (mut bindings, raider) =
+        (Bindings::<()>::new(), parse(include_str!("templates/raider.snbt")));
+    let template = LoadedTemplate::new(&raider, bindings.blackboard("my")).unwrap();
+    let mut today = template.start(&mut ()).unwrap();
+    today.blackboard_mut().set("home", [3.0, 4.5]);
+    (0..3).for_each(|_| today.tick(&mut ()).unwrap());
+    for save in fixtures("behavior", &today.snapshot("game:fsm raider").unwrap()) {
+        let mut raider = template.restore(&save).unwrap();
+        assert!(raider.running_nodes().eq(today.running_nodes()));
+        assert_eq!(raider.blackboard(), today.blackboard());
+        (0..4).for_each(|_| raider.tick(&mut ()).unwrap());
+        assert_eq!((raider.state(), raider.blackboard().get("shouts")), ("Raiding", Some(1)));
+        raider.tick(&mut ()).unwrap();
+        assert_eq!(raider.state(), "Looting");
     }
 }
 
