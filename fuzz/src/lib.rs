@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::hint::black_box;
 
-use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate};
+use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Progress};
 use fsm_template::files::{self, Contents, Functions};
 use fsm_template::{Diagnostic, Diagnostics, Span, Value, bookshelf, export, snbt};
 
@@ -11,7 +11,7 @@ use fsm_template::{Diagnostic, Diagnostics, Span, Value, bookshelf, export, snbt
 const TEMPLATES: usize = 4;
 const TICKS: usize = 8;
 
-/// The number of predicates that were asked, by which their answers vary.
+/// The number of hooks that were called, by which their answers vary.
 type Asked = Cell<usize>;
 
 /// Reads a file as `fsm check` does, and plays its templates. `name` hints at the format.
@@ -65,11 +65,20 @@ fn check_and_play(contents: &Contents) {
 
 fn bindings(functions: &Functions) -> Bindings<Asked> {
     let mut bindings = Bindings::<Asked>::new();
-    bindings.functions(functions).other_commands(|_, _| ()).other_predicates(|asked, _| {
-        asked.update(|count| count + 1);
-        !asked.get().is_multiple_of(3)
-    });
+    bindings.functions(functions).other_commands(|asked, _| progress(asked));
+    bindings.other_predicates(|asked, _| !count(asked).is_multiple_of(3));
+    bindings.other_inputs(|asked, _| [0.0, 0.4, 7.0, f32::NAN][count(asked) % 4]);
+    bindings.other_tasks(|asked, _| progress(asked)).blackboard("my");
     bindings
+}
+
+fn count(asked: &Asked) -> usize {
+    asked.update(|count| count + 1);
+    asked.get()
+}
+
+fn progress(asked: &Asked) -> Progress {
+    [Progress::Running, Progress::Success, Progress::Failure][count(asked) % 3]
 }
 
 /// A hook may fail, as a `#bs.fsm:` call does outside a runtime, and the machine carries on.
@@ -83,7 +92,7 @@ fn play(template: &LoadedTemplate<Asked>) {
             let _ = machine.emit(signal.as_str(), asked);
         }
         assert!(machine.is_in(machine.state()), "{machine:?} is not in its own state");
-        black_box(machine.next_deadline());
+        black_box((machine.next_deadline(), machine.running_nodes().count()));
     }
     let _ = machine.cancel(asked);
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use fsm_runtime::{Bindings, fsm};
+use fsm_runtime::{Bindings, Progress, fsm};
 use fsm_template::{Diagnostics, Value, snbt};
 
 pub(crate) type Runtime = fsm_runtime::Runtime<(), u32>;
@@ -10,6 +10,7 @@ pub(crate) type Runtime = fsm_runtime::Runtime<(), u32>;
 pub(crate) const COMPILED: &str = "demo:ai compiled";
 pub(crate) const LOADED: &str = "demo:ai loaded";
 const LAMP: &str = "demo:ai lamp";
+const TREE: &str = "demo:ai tree";
 
 fsm! {
     Guard for () {
@@ -82,11 +83,14 @@ fn parse(text: &str) -> Value {
 pub(crate) fn empty() -> Runtime {
     let mut bindings = Bindings::<(), u32>::new();
     bindings.other_commands(|_, _| ()).other_predicates(|_, _| true);
+    bindings.other_inputs(|_, _| 0.5).other_tasks(|_, _| Progress::Running);
     let mut runtime = Runtime::with_bindings(bindings);
     runtime.register_as(COMPILED, Guard::TEMPLATE);
     runtime.register_payload::<u8>("damage");
     runtime.set_template(LOADED, parse(GUARD)).expect("the guard loads");
     runtime.set_template(LAMP, lamp(2)).expect("the lamp loads");
+    let tree = parse(include_str!("../../seeds/document/behavior.snbt"));
+    runtime.set_template(TREE, tree).expect("the tree loads");
     runtime
 }
 
