@@ -27,7 +27,7 @@ pub(crate) enum Error {
     Read(PathBuf, io::Error),
     Write(io::Error),
     Save(PathBuf, io::Error),
-    Watch(io::Error),
+    Listen(io::Error),
     Usage(String),
 }
 
@@ -44,7 +44,7 @@ impl fmt::Display for Error {
             Self::Read(path, cause) => write!(f, "cannot read `{}`: {cause}", path.display()),
             Self::Write(cause) => write!(f, "cannot write the output: {cause}"),
             Self::Save(path, cause) => write!(f, "cannot write `{}`: {cause}", path.display()),
-            Self::Watch(cause) => cause.fmt(f),
+            Self::Listen(cause) => cause.fmt(f),
             Self::Usage(message) => f.write_str(message),
         }
     }

@@ -33,6 +33,8 @@ impl fmt::Debug for Taken<'_> {
 pub enum Seen<'a> {
     /// A transition is about to fire.
     Taken(Taken<'a>),
+    /// A transition's guard has given this result. Only builds with the inspector tell of that.
+    Tried(TransitionId, bool),
     /// A node of a behavior has begun or ceased to run.
     Node(NodeId, NodeChange),
 }
@@ -146,6 +148,15 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             self.tell(node, self.progress.into());
         }
         is_running
+    }
+
+    /// Tells the observer of a guard's result, and passes that on.
+    #[inline]
+    pub fn tried(&mut self, transition: TransitionId, passed: bool) -> bool {
+        if let Some(observer) = &mut self.witnesses.observer {
+            observer(Seen::Tried(transition, passed));
+        }
+        passed
     }
 
     /// Tells the observer of a node.

@@ -1,6 +1,6 @@
 //! Questions about a configuration.
 
-use crate::{CellKind, Cells, NodeKind, Shape, StateId};
+use crate::{CellKind, Cells, NodeId, NodeKind, Shape, StateId};
 
 /// A configuration, with what is needed to read it.
 #[derive(Debug)]
@@ -61,6 +61,20 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
     /// The active leaves in document order.
     pub fn leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
         self.active().filter(move |&state| self.shape.node(state).kind == NodeKind::Leaf)
+    }
+
+    /// The nodes of behaviors that are running. States that exclude each other share their flags, so
+    /// only those of active states count. O(nodes).
+    pub fn running_nodes(self) -> impl Iterator<Item = NodeId> + use<'a, C> {
+        (0..self.shape.trees.len()).map(NodeId::new).filter(move |&node| self.is_running(node))
+    }
+
+    /// Whether a node of a behavior is among those.
+    #[must_use]
+    pub fn is_running(self, node: NodeId) -> bool {
+        let node = &self.shape.trees[node.index()];
+        node.running.is_some_and(|flag| self.cells.get(CellKind::Flag, flag) != 0)
+            && self.is_active(node.owner)
     }
 
     /// The ticks since an active state was entered, without those it spent paused.

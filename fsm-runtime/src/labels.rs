@@ -20,6 +20,18 @@ pub(crate) trait Labels {
     #[cfg(feature = "behavior")]
     fn node_label(&self, node: fsm_core::NodeId) -> &str;
 
+    /// The ticks of each delay that is a Rust constant.
+    #[cfg(feature = "inspect")]
+    fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {
+        &[]
+    }
+
+    /// A compiled template, with its Rust as text.
+    #[cfg(feature = "inspect")]
+    fn sketch(&self) -> Option<fsm_template::Value> {
+        None
+    }
+
     /// O(states).
     #[cfg(feature = "registry")]
     fn find_state(&self, name: &str) -> Option<StateId> {

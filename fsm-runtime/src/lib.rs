@@ -97,6 +97,9 @@ pub use self::loaded::{
 #[cfg(feature = "load")]
 pub use self::registry::{Orphans, Reload, Reloaded};
 
+#[cfg(feature = "inspect")]
+pub use fsm_inspector::Inspector;
+
 #[cfg(feature = "watch")]
 pub use self::live::LiveTemplate;
 

@@ -93,6 +93,8 @@ pub trait Compiled: Machine<Signal: Variant> {
     const TICK_RATE: Option<f64> = None;
     /// The word that holds the random generator.
     const RANDOM: Option<u32>;
+    /// The ticks of each delay that is a Rust constant, in builds with the inspector.
+    const CONSTANTS: &'static [(TransitionId, u64)] = &[];
     /// By node.
     const NODE_LABELS: &'static [&'static str] = &[];
     /// The template as SNBT, in which Rust is a string of its source.

@@ -55,6 +55,16 @@ impl Diagram {
         Ok(Self { graph: Graph::new(&checked), span: template.span.clone() })
     }
 
+    /// A template that is being edited, unless its `problems` leave it without a sound tree of states.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_draft(template: &crate::ast::Template, problems: &Diagnostics) -> Option<Self> {
+        let is_sound =
+            !problems.iter().any(|it| matches!(it.rule, Rule::InvalidStructure | Rule::TooLarge));
+        let root = template.states.first().filter(|root| is_sound && !root.children.is_empty())?;
+        Some(Self { graph: Graph::new(template), span: root.name.span.clone() })
+    }
+
     /// Lights these nodes of its behaviors, and no others. Each is the `index` of one of a machine's
     /// `running_nodes()`. The layout of the SVG stays as it is.
     pub fn set_running(&mut self, nodes: impl IntoIterator<Item = usize>) {

@@ -161,6 +161,8 @@ pub enum Test {
     Chance { word: u32, threshold: u64 },
     /// The timer's ticks have passed.
     Due(Timer),
+    /// A transition's guard. An engine may tell its observer of the result.
+    Guard(TransitionId, Box<Test>),
     /// This flag is set.
     Flag(u32),
     /// This mark is set.

@@ -54,7 +54,7 @@ impl Check {
             return Err(Error::Usage("standard input cannot be watched".into()));
         }
         // Watching starts first, so that an edit during a check is not missed.
-        let mut watcher = Watcher::new(&self.files).map_err(Error::Watch)?;
+        let mut watcher = Watcher::new(&self.files).map_err(Error::Listen)?;
         loop {
             let outcome = self.all();
             if writeln!(io::stderr(), "watching for changes; Ctrl-C stops\n").is_err() {

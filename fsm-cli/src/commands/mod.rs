@@ -5,6 +5,7 @@ mod completions;
 mod convert;
 mod explain;
 mod graph;
+mod inspect;
 mod paths;
 mod run;
 mod schema;
@@ -39,6 +40,10 @@ pub(crate) enum Command {
     /// Exits with 1 if the template cannot start or is too large to draw, and with 2 if a file
     /// cannot be read or written.
     Graph(graph::Graph),
+    /// See, step and edit a template in the browser
+    ///
+    /// Prints the address of the page, and serves it until it is interrupted.
+    Inspect(inspect::Inspect),
     /// Explain a rule, with a broken and a fixed example
     Explain(explain::Explain),
     /// Print a JSON Schema of templates, for editors
@@ -55,6 +60,7 @@ impl Command {
             Self::Paths(paths) => paths.execute(),
             Self::Convert(convert) => convert.execute(),
             Self::Graph(graph) => graph.execute(),
+            Self::Inspect(inspect) => inspect.execute(),
             Self::Explain(explain) => explain.execute(),
             Self::Schema(schema) => schema.execute(),
             Self::Completions(completions) => completions.execute(),

@@ -9,7 +9,7 @@ use fsm_template::{Address, Diagnostics, Dialect, Level, check};
 
 use crate::input::{self, is_stdin};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::play::{Player, Script, prompt};
+use crate::play::{Player, Script, Voice, prompt};
 use crate::report::{self, Format};
 
 #[derive(Args)]
@@ -61,7 +61,7 @@ impl Run {
                 problems.retain(|problem| problem.rule.level() == Level::Error);
                 diagnostics.extend(problems);
             });
-            Some(Player::start(loaded.ok()?, &checked, self.seed))
+            Some(Player::start(loaded.ok()?, &checked, self.seed, Voice::Aloud))
         });
         ignore_closed_pipe(self.print(&diagnostics).map_err(Error::Write))?;
         player.transpose()

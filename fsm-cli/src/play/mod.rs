@@ -5,13 +5,15 @@ mod journal;
 mod lines;
 mod player;
 mod prompt;
+mod sandbox;
 mod script;
 mod stage;
 mod step;
 mod trace;
 mod written;
 
-pub(crate) use self::player::Player;
+pub(crate) use self::player::{Player, Voice};
 pub(crate) use self::prompt::prompt;
+pub(crate) use self::sandbox::Sandbox;
 pub(crate) use self::script::Script;
 pub(crate) use self::written::lines_of;

@@ -18,7 +18,15 @@ use crate::report;
 /// The most ticks that one step gives a running machine, and the most commands that it collects.
 pub(super) const STEP_BUDGET: usize = 10_000_000;
 
+/// Whether faults and unknown texts are reported on standard error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Voice {
+    Aloud,
+    Silent,
+}
+
 pub(crate) struct Player {
+    voice: Voice,
     template: LoadedTemplate<Stage>,
     machine: LoadedMachine<Stage>,
     stage: Stage,
@@ -43,6 +51,7 @@ impl Player {
         template: LoadedTemplate<Stage>,
         checked: &Template,
         seed: u64,
+        voice: Voice,
     ) -> Result<Self, Error> {
         let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
         let mut stage = Stage::new(checked);
@@ -52,7 +61,7 @@ impl Player {
         if !nodes.is_empty() {
             machine.set_node_observer(stage.journal.observer());
         }
-        let player = Self { template, machine, stage, nodes, tick: 0, taken: None };
+        let player = Self { voice, template, machine, stage, nodes, tick: 0, taken: None };
         player.report_fault();
         Ok(player)
     }
@@ -63,6 +72,10 @@ impl Player {
 
     pub(super) fn machine(&self) -> &LoadedMachine<Stage> {
         &self.machine
+    }
+
+    pub(super) fn machine_mut(&mut self) -> &mut LoadedMachine<Stage> {
+        &mut self.machine
     }
 
     pub(super) fn tick(&self) -> u64 {
@@ -143,7 +156,7 @@ impl Player {
             *answer = passes;
         } else if let Some(usage) = answers.usage(name) {
             return Err(usage);
-        } else if !(passes && answers.assign(text)?) {
+        } else if !(passes && answers.assign(text)?) && self.voice == Voice::Aloud {
             self.warn_of_unknown(name);
         }
         Ok(())
@@ -162,7 +175,7 @@ impl Player {
     }
 
     fn report_fault(&self) {
-        if let Some(fault) = self.machine.fault() {
+        if let Some(fault) = self.machine.fault().filter(|_| self.voice == Voice::Aloud) {
             report::error(format_args!("the machine faulted: {fault}"));
         }
     }

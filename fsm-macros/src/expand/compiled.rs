@@ -2,7 +2,7 @@
 
 use fsm_core::{NodeKind, Shape};
 use fsm_template::Chart;
-use fsm_template::ast::HookKind;
+use fsm_template::ast::{Delay, HookKind};
 use fsm_template::ir::Sizes;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -131,6 +131,7 @@ impl Expander<'_> {
             self.clock_functions(),
             self.results(),
             self.abilities(),
+            self.constant_list().unwrap_or_default(),
             self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
         ];
@@ -159,6 +160,20 @@ impl Expander<'_> {
             const MARKS: Self::Marks = [false; #marks];
             const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;
         }
+    }
+
+    /// The inspector cannot tell these delays from the template's text.
+    fn constant_list(&self) -> Option<TokenStream> {
+        let template = cfg!(feature = "inspect").then(|| self.analysis.template())?;
+        let is_constant =
+            |&id: &_| matches!(template.transition(id).delay(), Some(Delay::Constant(_)));
+        let each = template.transition_ids().filter(is_constant).map(|id| {
+            let (ticks, id) = (self.constant_of(id), id.0);
+            quote!((__fsm::TransitionId(#id), #ticks))
+        });
+        Some(
+            quote!(const CONSTANTS: &'static [(__fsm::TransitionId, ::core::primitive::u64)] = &[#(#each),*];),
+        )
     }
 
     fn embedded(&self) -> TokenStream {

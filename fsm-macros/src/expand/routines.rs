@@ -231,6 +231,11 @@ impl Printer<'_> {
                     (false, false) => quote!(#(#operands)||*),
                 }
             }
+            Test::Guard(transition, ref guard) if cfg!(feature = "inspect") => {
+                let (transition, guard) = (number(transition.0), self.test(guard));
+                quote!(({ let __passed = #guard; self.run.frame.tried(__fsm::TransitionId(#transition), __passed) }))
+            }
+            Test::Guard(_, ref guard) => self.operand(guard),
             Test::Hook(hook) => method(&hook_name(hook)),
             Test::In { lane, ref states } => {
                 let (subject, patterns) = self.patterns(lane, std::iter::once(states));

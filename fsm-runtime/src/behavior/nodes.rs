@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{CellKind, Cells, NodeChange, NodeId};
+use fsm_core::{Cells, NodeChange, NodeId, View};
 
 use crate::labels::Labels;
 
@@ -50,16 +50,11 @@ impl fmt::Display for NodeEvent<'_> {
     }
 }
 
-/// O(nodes). States that exclude each other share their flags, so only those of active states count.
 pub(crate) fn running_nodes(
     labels: &dyn Labels,
     cells: impl Cells,
 ) -> impl Iterator<Item = Node<'_>> {
     let shape = labels.shape();
-    let runs = move |&index: &usize| {
-        let (node, view) = (&shape.trees[index], fsm_core::View { shape, cells: &cells, now: 0 });
-        node.running.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0)
-            && view.is_active(node.owner)
-    };
-    (0..shape.trees.len()).filter(runs).map(|index| Node::new(labels, NodeId::new(index)))
+    let runs = move |&node: &NodeId| View { shape, cells: &cells, now: 0 }.is_running(node);
+    (0..shape.trees.len()).map(NodeId::new).filter(runs).map(|node| Node::new(labels, node))
 }

@@ -149,6 +149,7 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
             }
             #[cfg(not(feature = "behavior"))]
             Seen::Node(..) => {}
+            Seen::Tried(..) => {}
         };
         call(self.machine, Some(observer))
     }

@@ -54,6 +54,16 @@ impl<M: Compiled> Labels for TemplateOf<M> {
     fn node_label(&self, node: fsm_core::NodeId) -> &str {
         M::NODE_LABELS[node.index()]
     }
+
+    #[cfg(feature = "inspect")]
+    fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {
+        M::CONSTANTS
+    }
+
+    #[cfg(feature = "inspect")]
+    fn sketch(&self) -> Option<fsm_template::Value> {
+        Some(self.to_sketch())
+    }
 }
 
 /// A machine's `data` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to

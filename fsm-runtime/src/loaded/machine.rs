@@ -16,16 +16,24 @@ use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Tr
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 #[cfg(feature = "behavior")]
 type NodeCallback = Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>;
+#[cfg(feature = "inspect")]
+type RawCallback = Box<dyn FnMut(Seen<'_>) + Send + Sync>;
 
 #[derive(Default)]
 struct Observers {
     transitions: Option<Callback>,
     #[cfg(feature = "behavior")]
     nodes: Option<NodeCallback>,
+    #[cfg(feature = "inspect")]
+    everything: Option<RawCallback>,
 }
 
 impl Observers {
     fn tell(&mut self, labels: &dyn Labels, seen: Seen<'_>) {
+        #[cfg(feature = "inspect")]
+        if let Some(tell) = &mut self.everything {
+            tell(seen);
+        }
         if let (Seen::Taken(taken), Some(tell)) = (seen, &mut self.transitions) {
             tell(labels.describe(taken));
         }
@@ -307,6 +315,32 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
     /// Its blackboard, for changing it.
     pub fn blackboard_mut(&mut self) -> &mut Blackboard {
         &mut self.configuration.belongings.blackboard
+    }
+}
+
+/// What `fsm inspect` needs.
+#[cfg(feature = "inspect")]
+#[doc(hidden)]
+impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+    pub fn overhear(&mut self, observer: impl FnMut(Seen<'_>) + Send + Sync + 'static) {
+        self.observer.get_or_insert_default().everything = Some(Box::new(observer));
+    }
+
+    #[must_use]
+    pub fn detail(&self, log: &fsm_inspector::Log) -> fsm_inspector::Detail {
+        self.read(|View { shape, cells, now }| {
+            let (view, status) = (View { shape, cells: cells as _, now }, self.status());
+            let machine = fsm_inspector::Machine {
+                id: 0,
+                name: "",
+                entity: None,
+                view,
+                status,
+                is_suspended: false,
+                constants: &[],
+            };
+            fsm_inspector::Detail::new(&machine, log)
+        })
     }
 }
 

@@ -74,7 +74,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         diagnostics.sort();
         match lower(template, &diagnostics) {
             Ok(chart) => Ok(Self(Arc::new(Parts {
-                interpreter: Interpreter::new(chart),
+                interpreter: Interpreter::telling(chart, cfg!(feature = "inspect")),
                 hooks,
                 diagnostics,
             }))),

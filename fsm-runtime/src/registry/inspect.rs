@@ -125,9 +125,9 @@ pub struct MachineView<'a, F: Context + ?Sized, E: Entity = ()> {
     cells: Slot<'a, F, E>,
 }
 
-struct Slot<'a, F: Context + ?Sized, E> {
-    entry: &'a Entry<F, E>,
-    slot: u32,
+pub(super) struct Slot<'a, F: Context + ?Sized, E> {
+    pub(super) entry: &'a Entry<F, E>,
+    pub(super) slot: u32,
 }
 
 impl<F: Context + ?Sized, E: Entity> Cells for Slot<'_, F, E> {

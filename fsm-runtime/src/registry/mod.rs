@@ -46,6 +46,8 @@ mod groups;
 mod handle;
 mod header;
 mod inspect;
+#[cfg(feature = "inspect")]
+mod inspector;
 #[cfg(feature = "load")]
 mod interpreted;
 mod names;

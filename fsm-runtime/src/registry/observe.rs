@@ -91,6 +91,8 @@ type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
 /// The host's observer, a recording, and `tracing`.
 pub(super) struct Observers<E> {
     pub(super) host: Option<Callback<E>>,
+    #[cfg(feature = "inspect")]
+    pub(super) recorder: Option<fsm_inspector::Recorder>,
     #[cfg(feature = "behavior")]
     pub(super) nodes: Option<NodeCallback<E>>,
     #[cfg(feature = "save")]
@@ -101,6 +103,8 @@ impl<E> Default for Observers<E> {
     fn default() -> Self {
         Self {
             host: None,
+            #[cfg(feature = "inspect")]
+            recorder: None,
             #[cfg(feature = "behavior")]
             nodes: None,
             #[cfg(feature = "save")]
@@ -124,7 +128,16 @@ impl<E: Debug> Observers<E> {
         if self.nodes.is_some() {
             return true;
         }
+        #[cfg(feature = "inspect")]
+        if self.recorder().is_some() {
+            return true;
+        }
         self.host.is_some()
+    }
+
+    #[cfg(feature = "inspect")]
+    pub(super) fn recorder(&self) -> Option<&fsm_inspector::Recorder> {
+        self.recorder.as_ref().filter(|recorder| recorder.is_on())
     }
 
     /// Adds to the trace of a recording or a replay, if there is one.

@@ -60,6 +60,8 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
     pub(super) store: super::store::Store<F, E>,
     #[cfg(feature = "save")]
     pub(super) payloads: super::replay::Payloads,
+    #[cfg(feature = "inspect")]
+    pub(super) inspector: Option<Box<fsm_inspector::Attachment>>,
     pub(super) accepts: Option<EntityFilter<F, E>>,
     pub(super) seed: u64,
     /// How many machines have been started.
@@ -103,6 +105,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             store: super::store::Store::default(),
             #[cfg(feature = "save")]
             payloads: super::replay::Payloads::default(),
+            #[cfg(feature = "inspect")]
+            inspector: None,
             accepts: None,
             seed: 0,
             started: 0,
@@ -284,6 +288,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         context: &mut Lent<'r, 'a, 'b, F>,
         mut step: impl FnMut(&mut dyn Machines<F, E>, Visit<'_, E>, &mut Lent<'r, 'a, 'b, F>),
     ) -> Result<(), Failures<E>> {
+        #[cfg(feature = "inspect")]
+        if !self.serve_inspector(context) {
+            return Ok(());
+        }
         record!(self, tick());
         self.call(context, |this, context| {
             this.desk.now += 1;

@@ -9,10 +9,15 @@ use crate::Chart;
 use crate::ast::HookId;
 use crate::ir::{Block, Hop, Op, Routines, Test, Wait};
 
-pub(super) fn assemble(chart: &Chart) -> Code {
+pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
     let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
-    let mut this = Assembler { chart, code: Code { bases, ..Code::default() }, shared: Vec::new() };
+    let mut this = Assembler {
+        chart,
+        code: Code { bases, ..Code::default() },
+        shared: Vec::new(),
+        tells_of_guards,
+    };
     for block in &routines.shared {
         let label = this.routine(block);
         this.shared.push(label);
@@ -40,6 +45,7 @@ struct Assembler<'a> {
     chart: &'a Chart,
     code: Code,
     shared: Vec<Label>,
+    tells_of_guards: bool,
 }
 
 fn narrow(index: usize) -> u32 {
@@ -223,6 +229,16 @@ impl Assembler<'_> {
             }
             Test::Any(ref parts) => {
                 return parts.iter().rfold(otherwise, |rest, part| self.test(part, then, rest));
+            }
+            Test::Guard(transition, ref guard) => {
+                let [then, otherwise] = [(true, then), (false, otherwise)].map(|(passed, next)| {
+                    if self.tells_of_guards {
+                        self.step(Instruction::Tried(transition, passed), next)
+                    } else {
+                        next
+                    }
+                });
+                return self.test(guard, then, otherwise);
             }
             Test::Hook(hook) => self.hook(hook),
             Test::In { lane, states: Range { start, end } } => Instruction::IsWithin {

@@ -90,6 +90,7 @@ impl<H: Hooks> Call<'_, H> {
             Instruction::Raise(signal) => self.frame.queue.push(Event::Signal(signal)),
             Instruction::Done(state) => self.frame.queue.push(Event::Done(state)),
             Instruction::Take(transition) => self.take(transition),
+            Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
             Instruction::Fire => self.fire(),
             Instruction::End => *self.frame.status = Status::Ended,
             Instruction::Fill { first, len, value } => {

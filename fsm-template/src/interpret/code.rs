@@ -132,6 +132,7 @@ pub(super) enum Instruction {
     Raise(SignalId),
     Done(StateId),
     Take(TransitionId),
+    Tried(TransitionId, bool),
     Fire,
     End,
     /// A [`Self::Store`] of a lane and the [`Self::Stamp`] that follows it.

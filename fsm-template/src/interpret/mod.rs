@@ -119,13 +119,24 @@ impl Interpreter {
     /// Assembles a chart that holds no Rust code.
     #[must_use]
     pub fn new(chart: Chart) -> Self {
+        Self::telling(chart, false)
+    }
+
+    /// The same, and if it `tells_of_guards`, an observer gets the result of each. That is slower.
+    #[must_use]
+    pub fn telling(chart: Chart, tells_of_guards: bool) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.sort_unstable_by_key(|signal| &signals[signal.index()].text);
         let wording = Wording { template: chart.template(), code: &[] };
         let nodes = (0..chart.shape().trees.len()).map(NodeId::new);
         let node_labels = nodes.map(|node| wording.node(node)).collect();
-        Self { code: assemble::assemble(&chart), chart, signals_by_name, node_labels }
+        Self {
+            code: assemble::assemble(&chart, tells_of_guards),
+            chart,
+            signals_by_name,
+            node_labels,
+        }
     }
 
     /// What a node of a behavior is called.

@@ -35,7 +35,7 @@ impl<H: Hooks> Plain<'_, H> {
                 self.stamp(clock);
             } else if let (Instruction::Take(_), Some(fired)) = (step.instruction, &mut fired) {
                 **fired = true;
-            } else {
+            } else if fired.is_none() || !matches!(step.instruction, Instruction::Tried(..)) {
                 break;
             }
             label = step.next;

@@ -35,6 +35,11 @@ impl Lowerer<'_> {
             return (is_possible, Vec::new());
         }
         let guard = transition.guard.as_ref().map_or(Test::TRUE, |guard| self.test(guard));
+        let guard = if [Test::TRUE, Test::FALSE].contains(&guard) {
+            guard
+        } else {
+            Test::Guard(id, Box::new(guard))
+        };
         let each = self.template.with_alternatives(id).map(|it| self.fire(it, id, firing));
         let block = match transition.alternative {
             Some(option) => {

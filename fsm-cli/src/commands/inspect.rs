@@ -1,0 +1,49 @@
+//! `fsm inspect`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use fsm_inspector::Inspector;
+use fsm_template::Address;
+use fsm_template::files::with_table_help;
+
+use crate::outcome::{Error, Outcome};
+use crate::play::Sandbox;
+use crate::{input, report};
+
+#[derive(Args)]
+pub(crate) struct Inspect {
+    /// A template file, a datapack or a world; SNBT and JSON files can be edited
+    file: PathBuf,
+    /// Open the template at this address, such as `my_pack:fsm lamp`
+    #[arg(long, value_name = "ADDRESS")]
+    uses: Option<Address>,
+    /// The port of the loopback address to listen on [default: any that is free]
+    #[arg(long)]
+    port: Option<u16>,
+    /// The seed of the generator that `chance` draws from
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Inspect {
+    pub(super) fn execute(&self) -> Result<Outcome, Error> {
+        let mut input = input::read(&self.file, self.uses.as_ref())?;
+        let functions = input.contents.take().map(|it| it.functions().clone()).unwrap_or_default();
+        let (template, diagnostics) = input.only()?;
+        let sandbox = Box::new(Sandbox { functions, seed: self.seed });
+        let inspector = Inspector::default().port(self.port.unwrap_or(0));
+        let server = inspector.open(&self.file, self.uses.clone(), template, sandbox);
+        let Some(server) = server.map_err(Error::Listen)? else {
+            let printed =
+                report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
+            return printed.map(|()| Outcome::Failed).map_err(Error::Write);
+        };
+        writeln!(io::stdout(), "{}", server.url()).map_err(Error::Write)?;
+        eprintln!("Open that address in a browser. Ctrl+C stops the inspector.");
+        loop {
+            std::thread::park();
+        }
+    }
+}

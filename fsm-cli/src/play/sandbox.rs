@@ -1,0 +1,76 @@
+//! Playing the scripts of the inspector's page.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fsm_inspector::{Log, Rehearsal};
+use fsm_template::files::Functions;
+use fsm_template::{Diagnostics, Dialect, Value, check};
+
+use super::player::{Player, STEP_BUDGET, Voice};
+use super::step::Step;
+
+/// The commands that the page is shown.
+const KEPT: usize = 30;
+
+pub(crate) struct Sandbox {
+    pub(crate) functions: Functions,
+    pub(crate) seed: u64,
+}
+
+impl fsm_inspector::Sandbox for Sandbox {
+    fn play(&self, template: &Value, script: &[String]) -> Result<Rehearsal, String> {
+        let mut player = self.start(template)?;
+        let (log, now) = (Arc::new(Mutex::new(Log::default())), Arc::new(AtomicU64::new(0)));
+        let (notes, clock) = (Arc::clone(&log), Arc::clone(&now));
+        player.machine_mut().overhear(move |seen| {
+            notes.lock().unwrap_or_else(PoisonError::into_inner).note(clock.load(Relaxed), seen);
+        });
+        let mut commands = VecDeque::new();
+        keep_commands(&player, &mut commands);
+        for step in single_steps(script)? {
+            now.store(player.tick() + u64::from(matches!(step, Step::Tick(_))), Relaxed);
+            player.apply(step)?;
+            keep_commands(&player, &mut commands);
+        }
+        let machine = player.machine().detail(&log.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(Rehearsal { tick: player.tick(), machine, commands: commands.into() })
+    }
+}
+
+impl Sandbox {
+    fn start(&self, template: &Value) -> Result<Player, String> {
+        let mut problems = Diagnostics::default();
+        let checked = check(template, Dialect::default(), &mut problems);
+        if problems.prevents_start() {
+            return Err("the template has errors".into());
+        }
+        let loaded =
+            Player::load(template.clone(), &self.functions).map_err(|it| it.to_string())?;
+        Player::start(loaded, &checked, self.seed, Voice::Silent).map_err(|error| error.to_string())
+    }
+}
+
+/// Each tick on its own, so that what happens in it can be dated.
+fn single_steps(script: &[String]) -> Result<impl Iterator<Item = Step<'_>>, String> {
+    let steps = script.iter().filter_map(|line| Step::parse(line).transpose());
+    let steps = steps.map(|step| {
+        Ok(match step? {
+            Step::Tick(count) => (Step::Tick(1), usize::try_from(count).unwrap_or(usize::MAX)),
+            other => (other, 1),
+        })
+    });
+    let steps = steps.collect::<Result<Vec<_>, String>>()?;
+    if steps.iter().fold(0, |all, (_, count)| count.saturating_add(all)) > STEP_BUDGET {
+        return Err(format!("the page plays at most {STEP_BUDGET} ticks"));
+    }
+    Ok(steps.into_iter().flat_map(|(step, count)| std::iter::repeat_n(step, count)))
+}
+
+fn keep_commands(player: &Player, kept: &mut VecDeque<(u64, String)>) {
+    for command in player.entries().iter().filter_map(super::journal::Entry::command) {
+        kept.drain(..(kept.len() + 1).saturating_sub(KEPT));
+        kept.push_back((player.tick(), command.to_owned()));
+    }
+}

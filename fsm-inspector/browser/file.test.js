@@ -1,0 +1,110 @@
+// `fsm inspect` on a file: seeing and stepping.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { lit, open, press, scratch, shows, state, until } from "./harness.js";
+
+const LAMP = `{ initial: off, endless: true, states: [
+  { name: off, transitions: [{ on: flip, when: powered, to: on }] },
+  { name: on, initial: warming, on_enter: "say lit", transitions: [{ on: flip, to: off }], states: [
+    { name: warming, transitions: [{ after: 3, to: bright }] },
+    { name: bright },
+  ] },
+] }`;
+
+test("signals, conditions and time move the machine, and time can be rewound", async (t) => {
+  const page = await open(t, "fsm", "inspect", scratch(t, "lamp.snbt", LAMP).path);
+  await lit(page, "off");
+  await press(page, "flip");
+  await shows(page, ".reason", ["waits for the signal flip; guard was false at tick 0"]);
+  await page.getByLabel("powered").check();
+  await press(page, "flip");
+  await lit(page, "on", "warming");
+  await shows(page, ".commands code", ["say lit"]);
+  await press(page, "Step");
+  await shows(page, ".reason", ["waits for the signal flip", "2 ticks left"]);
+  await press(page, "Play");
+  await lit(page, "on", "bright");
+  await press(page, "Pause");
+  await shows(page, ".history .line", ["3warming → bright after 3", "0off → on flip [powered]"]);
+  await page.getByLabel("Time").fill("4");
+  await lit(page, "on", "warming");
+  await shows(page, "#tick", ["tick 1"]);
+  await press(page, "Rewind");
+  await lit(page, "off");
+  assert.equal(await page.getByLabel("powered").isChecked(), false);
+});
+
+test("the picture pans and zooms", async (t) => {
+  const page = await open(t, "fsm", "inspect", scratch(t, "lamp.snbt", LAMP).path);
+  const box = async () => (await state(page, "off").boundingBox()) ?? assert.fail("it is not drawn");
+  const before = await box();
+  await page.mouse.move(300, 100);
+  await page.mouse.down();
+  await page.mouse.move(340, 130);
+  await page.mouse.up();
+  assert.equal(Math.round((await box()).x - before.x), 40);
+  await page.mouse.wheel(0, -300);
+  await until(async () => (await box()).width > 1.5 * before.width, true);
+  await press(page, "Fit");
+  assert.deepEqual(await box(), before);
+});
+
+test("a counterexample replays, and a problem sits on its state", async (t) => {
+  const text = `{ initial: alive, endless: true, never: [{ all: [{ in: dead }, { in: swinging }] }], states: [
+    { name: alive, parallel: true, states: [
+      { name: body, initial: well, states: [{ name: well, transitions: [{ on: hit, to: dead }] }, { name: dead }] },
+      { name: arms, initial: idle, states: [
+        { name: idle, transitions: [{ after: 5, to: swinging }] },
+        { name: swinging, transitions: [{ after: 2, to: idle }] },
+        { name: lost },
+      ] },
+    ] },
+  ] }`;
+  const page = await open(t, "fsm", "inspect", scratch(t, "knight.snbt", text).path);
+  await shows(page, "#problems strong", ["invariant-violated", "unreachable-state"]);
+  await shows(page, '.badge.warning[data-on="8"] title', /lost/);
+  await press(page, "Replay");
+  await lit(page, "alive", "body", "dead", "arms", "swinging");
+});
+
+test("a behavior is driven by inputs, and its running nodes are lit", async (t) => {
+  const text = `{ initial: living, endless: true, states: [{ name: living, behavior: { utility: [
+    { score: hunger, do: eat }, { weight: 0.5, do: { wait: 9 } },
+  ] } }] }`;
+  const page = await open(t, "fsm", "inspect", scratch(t, "sim.snbt", text).path);
+  await press(page, "Step");
+  await shows(page, ".running-nodes > div", ["living: utility", "wait 9"]);
+  await page.getByLabel("eat").selectOption("running");
+  await page.getByLabel("hunger").fill("0.9");
+  await press(page, "Step");
+  await shows(page, ".running-nodes > div", ["living: utility", "eat"]);
+  await shows(page, "#picture .running", /utility.*eat/);
+});
+
+test("names and commands stay text", async (t) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const one = { name: markup, on_enter: markup, transitions: [{ on: markup, when: markup, to: markup }] };
+  const text = JSON.stringify({ initial: markup, [markup]: 1, states: [one] });
+  const page = await open(t, "fsm", "inspect", scratch(t, "odd.json", text).path);
+  await lit(page, markup);
+  await press(page, markup);
+  await press(page, "Edit");
+  await state(page, markup).click();
+  await until(() => page.getByLabel("on_enter").inputValue(), markup);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a table opens read-only, and still runs", async (t) => {
+  const page = await open(
+    t,
+    "fsm",
+    "inspect",
+    scratch(t, "door.csv", "from,event,to\nshut,push,open\nopen,push,shut\n").path,
+  );
+  await press(page, "push");
+  await lit(page, "open");
+  await press(page, "Edit");
+  await shows(page, "#form p", /only SNBT and JSON/);
+  assert.equal(await page.locator("#save").isVisible(), false);
+});

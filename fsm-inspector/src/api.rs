@@ -1,0 +1,166 @@
+//! What the page can ask. The server keeps nothing for it: each question brings its draft or its script.
+
+use std::collections::BTreeMap;
+
+use fsm_template::{Diagnostics, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::Detail;
+use crate::chart::Chart;
+use crate::document::Document;
+use crate::edit::Edit;
+use crate::live::{Id, Link, Order, Query};
+
+/// Runs a template with no game around it.
+pub trait Sandbox: Send + Sync {
+    /// Starts a machine, and plays the lines of a script as `fsm run` does.
+    ///
+    /// # Errors
+    ///
+    /// If the template cannot start, or a line is bad.
+    fn play(&self, template: &Value, script: &[String]) -> Result<Rehearsal, String>;
+}
+
+/// Where a script has led.
+#[derive(Debug, Serialize)]
+pub struct Rehearsal {
+    /// The ticks so far.
+    pub tick: u64,
+    /// The machine.
+    pub machine: Detail,
+    /// The last commands that ran, each with its tick.
+    pub commands: Vec<(u64, String)>,
+}
+
+pub(crate) enum Subject {
+    /// The error says why it cannot be edited.
+    File {
+        title: String,
+        document: Result<Document, String>,
+        value: Option<Value>,
+        sandbox: Box<dyn Sandbox>,
+    },
+    /// The documents go by the names of their templates.
+    Game { link: Link, documents: BTreeMap<String, Document> },
+}
+
+/// A template: the draft of a document if there is a text, and otherwise the one that is running.
+#[derive(Deserialize)]
+struct Which {
+    #[serde(default)]
+    name: String,
+    template: Option<Id>,
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "call", rename_all = "snake_case")]
+enum Call {
+    Start,
+    Open(Which),
+    Chart(Which),
+    Play { of: Which, script: Vec<String> },
+    Edit { name: String, text: String, edit: Edit },
+    Save { name: String, text: String, version: String },
+    Look(Query),
+    Order(Order),
+}
+
+pub(crate) struct Api(pub(crate) Subject);
+
+impl Api {
+    /// The answer as JSON, or why there is none.
+    pub(crate) fn call(&self, request: &[u8]) -> Result<String, String> {
+        match serde_json::from_slice(request).map_err(|why| format!("this is no request: {why}"))? {
+            Call::Start => print(&match &self.0 {
+                Subject::File { title, .. } => json!({ "mode": "file", "title": title }),
+                Subject::Game { .. } => json!({ "mode": "game", "title": program_name() }),
+            }),
+            Call::Open(which) => print(&self.open(&which)?),
+            Call::Chart(which) => print(&Chart::new(self.read(&which)?)),
+            Call::Play { of, script } => print(&self.play(&of, &script)?),
+            Call::Edit { name, text, edit } => print(&edit.apply(self.document(&name)?, text)?),
+            Call::Save { name, text, version } => print(&self.save(&name, &text, &version)?),
+            Call::Look(query) => {
+                print(&self.link()?.ask(move |session, game| session.look(game, query))?)
+            }
+            Call::Order(order) => {
+                print(&self.link()?.ask(move |session, game| session.obey(game, order))??)
+            }
+        }
+    }
+
+    fn open(&self, which: &Which) -> Result<serde_json::Value, String> {
+        Ok(match self.document(&which.name) {
+            Ok(document) => {
+                let (text, version) = document.read()?;
+                json!({ "text": text, "version": version })
+            }
+            Err(reason) => {
+                json!({ "text": format!("{:#}", self.running(which)?), "locked": reason })
+            }
+        })
+    }
+
+    fn read(&self, which: &Which) -> Result<(Option<Value>, Diagnostics), String> {
+        match &which.text {
+            Some(text) => Ok(self.document(&which.name)?.parse(text)),
+            None => Ok((Some(self.running(which)?), Diagnostics::default())),
+        }
+    }
+
+    fn running(&self, which: &Which) -> Result<Value, String> {
+        let found = match (&self.0, which.template) {
+            (Subject::File { value, .. }, _) => value.clone(),
+            (Subject::Game { link, .. }, Some(Id(id))) => {
+                link.ask(move |_, game| game.source(id))?
+            }
+            (Subject::Game { .. }, None) => None,
+        };
+        found.ok_or_else(|| "that template is no longer there".into())
+    }
+
+    fn play(&self, which: &Which, script: &[String]) -> Result<Rehearsal, String> {
+        let Subject::File { sandbox, .. } = &self.0 else {
+            return Err("a game plays itself".into());
+        };
+        sandbox.play(&self.read(which)?.0.ok_or("the text does not parse")?, script)
+    }
+
+    /// What has been written stays written, whatever the game makes of it.
+    fn save(&self, name: &str, text: &str, version: &str) -> Result<serde_json::Value, String> {
+        let document = self.document(name)?;
+        let version = document.write(text, version)?;
+        let Subject::Game { link, .. } = &self.0 else { return Ok(json!({ "version": version })) };
+        let (name, (value, problems)) = (name.to_owned(), document.parse(text));
+        let reloaded = value.ok_or_else(|| problems.to_string());
+        let reloaded =
+            reloaded.and_then(|value| link.ask(move |_, game| game.reload(&name, value))?);
+        Ok(json!({ "version": version, "refusal": reloaded.err() }))
+    }
+
+    fn document(&self, name: &str) -> Result<&Document, String> {
+        match &self.0 {
+            Subject::File { document, .. } => document.as_ref().map_err(Clone::clone),
+            Subject::Game { documents, .. } => documents
+                .get(name)
+                .ok_or_else(|| "the game has named no file for this template".into()),
+        }
+    }
+
+    fn link(&self) -> Result<&Link, String> {
+        match &self.0 {
+            Subject::Game { link, .. } => Ok(link),
+            Subject::File { .. } => Err("no game is attached".into()),
+        }
+    }
+}
+
+fn print(answer: &impl Serialize) -> Result<String, String> {
+    serde_json::to_string(answer).map_err(|why| why.to_string())
+}
+
+fn program_name() -> Option<String> {
+    Some(std::env::current_exe().ok()?.file_stem()?.to_string_lossy().into_owned())
+}

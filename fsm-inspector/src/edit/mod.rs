@@ -1,0 +1,157 @@
+//! Changes to a template's text, which leave all else in it as it is.
+
+mod draft;
+mod splice;
+mod states;
+
+use std::collections::BTreeMap;
+
+use fsm_template::{Data, Value};
+use serde::Deserialize;
+
+use self::draft::{Draft, Place};
+use crate::document::Document;
+
+/// The keys of a state or a transition, with their values as a form shows them.
+pub(crate) type Fields = BTreeMap<String, String>;
+
+/// States go by their ids, where 0 is the template, and transitions by their places in their lists.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Edit {
+    AddState {
+        parent: usize,
+        name: String,
+    },
+    Rename {
+        state: usize,
+        name: String,
+    },
+    Nest {
+        state: usize,
+        parent: usize,
+    },
+    DeleteState {
+        state: usize,
+    },
+    AddTransition {
+        state: usize,
+        to: usize,
+        signal: String,
+    },
+    MoveTransition {
+        state: usize,
+        item: usize,
+        to: usize,
+    },
+    DeleteTransition {
+        state: usize,
+        item: usize,
+    },
+    /// Gives a key of a state, or of one of its transitions, the value of a form. An empty one removes it.
+    Set {
+        state: usize,
+        item: Option<usize>,
+        key: String,
+        value: String,
+    },
+}
+
+impl Edit {
+    /// The new text.
+    pub(crate) fn apply(self, document: &Document, text: String) -> Result<String, String> {
+        let mut draft = Draft::new(document, text)?;
+        let transitions = |state| Place { state, item: None };
+        match self {
+            Self::AddState { parent, name } => draft.add_state(parent, &name)?,
+            Self::Rename { state, name } => draft.rename(state, &name)?,
+            Self::Nest { state, parent } => draft.nest(state, parent)?,
+            Self::DeleteState { state } => draft.delete_state(state)?,
+            Self::AddTransition { state, to, signal } => {
+                let fields = [("on", draft.name(&signal)), ("to", draft.name(&draft.name_of(to)?))];
+                draft.insert(
+                    transitions(state),
+                    "transitions",
+                    usize::MAX,
+                    &draft.compound(&fields).into(),
+                )?;
+            }
+            Self::MoveTransition { state, item, to } => {
+                let piece = draft.remove(transitions(state), "transitions", item)?;
+                draft.insert(transitions(state), "transitions", to, &piece)?;
+            }
+            Self::DeleteTransition { state, item } => {
+                _ = draft.remove(transitions(state), "transitions", item)?
+            }
+            Self::Set { state, item, key, value } => {
+                let literal = (!value.trim().is_empty()).then(|| literal(&draft, &key, &value));
+                draft.set(Place { state, item }, &key, literal.as_deref())?;
+            }
+        }
+        Ok(draft.into_text())
+    }
+}
+
+/// What a form's value is written as. It is text, unless its key takes none or it has brackets or quotes.
+fn literal(draft: &Draft<'_>, key: &str, value: &str) -> String {
+    let is_flag = matches!(key, "final" | "parallel" | "endless" | "internal" | "pop");
+    match key {
+        _ if is_flag || matches!(key, "after" | "every" | "priority") || is_literal(value) => {
+            value.trim().to_owned()
+        }
+        "initial" | "to" | "on" | "push" | "reset" | "name" | "history" => draft.name(value),
+        _ => draft.quoted(value),
+    }
+}
+
+fn is_literal(value: &str) -> bool {
+    value.trim_start().starts_with(['{', '[', '"'])
+}
+
+/// The reverse of [`literal`].
+pub(crate) fn fields_of(compound: &Value) -> Fields {
+    let shown = |value: &Value| match &value.data {
+        Data::String(text)
+            if !is_literal(text) && !text.trim().is_empty() && !text.contains(char::is_control) =>
+        {
+            text.clone()
+        }
+        _ => {
+            let written = value.span.source().and_then(|it| it.contents()?.get(value.span.range()));
+            written.filter(|it| !it.contains('\n')).map_or_else(|| one_line(value), str::to_owned)
+        }
+    };
+    let fields = compound.as_compound().into_iter().flatten();
+    let own = fields.filter(|field| {
+        !matches!(field.key.as_str(), "states" | "transitions" | "subtrees" | "behavior")
+    });
+    own.map(|field| (field.key.clone(), shown(&field.value))).collect()
+}
+
+/// In the format of its file.
+fn one_line(value: &Value) -> String {
+    let is_json = value.span.source().is_some_and(|source| crate::document::is_json(source.name()));
+    let json = is_json.then(|| fsm_template::export::to_json(value).ok()).flatten();
+    json.map_or_else(
+        || value.to_string(),
+        |json| json.lines().map(str::trim).collect::<Vec<_>>().join(" "),
+    )
+}
+
+/// The template and its states, by id.
+pub(crate) fn states_of(template: &Value) -> Vec<&Value> {
+    let (mut states, mut open) = (Vec::new(), vec![template]);
+    while let Some(state) = open.pop() {
+        states.push(state);
+        open.extend(list_of(state, "states").iter().rev().filter(|it| it.as_compound().is_some()));
+    }
+    states
+}
+
+pub(crate) fn transitions_of(state: &Value) -> &[Value] {
+    list_of(state, "transitions")
+}
+
+fn list_of<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
+    owner.get(key).and_then(Value::as_list).unwrap_or_default()
+}

@@ -1,0 +1,108 @@
+//! What the inspector needs of whoever owns machines.
+
+use std::fmt::{self, Debug};
+
+use fsm_core::{Cells, Status, TransitionId, View};
+use fsm_template::Value;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A runtime, or a Bevy world. No call here runs a hook, but for those that change a machine.
+#[expect(clippy::missing_errors_doc, reason = "an error is a sentence for the page")]
+pub trait Game {
+    /// The ticks so far.
+    fn now(&self) -> u64;
+
+    /// The number of machines. It is asked on every tick.
+    fn count(&mut self) -> usize;
+
+    /// Every version of a template that has machines.
+    fn templates(&mut self) -> Vec<Template>;
+
+    /// A template, with any Rust in it as text.
+    fn source(&mut self, template: u64) -> Option<Value>;
+
+    /// Shows each machine of a template, always in the same order.
+    fn each(&mut self, template: u64, visit: &mut dyn FnMut(Machine<'_>));
+
+    /// Shows one machine, if it is there.
+    fn one(&mut self, key: Key, visit: &mut dyn FnMut(Machine<'_>));
+
+    /// Sends a signal, and tells whether a transition took it.
+    fn emit(&mut self, key: Key, signal: &str) -> Result<bool, String>;
+
+    /// Cancels a machine.
+    fn cancel(&mut self, key: Key) -> Result<(), String>;
+
+    /// Moves the machines of a template onto a version that has just been saved.
+    fn reload(&mut self, name: &str, template: Value) -> Result<(), String>;
+}
+
+/// One version of a template.
+#[derive(Debug)]
+pub struct Template {
+    /// Another version has another.
+    pub id: u64,
+    /// Its address, or the name of its type.
+    pub name: String,
+    /// The number of its machines.
+    pub machines: usize,
+}
+
+/// Which machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// Its [`Template::id`].
+    pub template: u64,
+    /// Its [`Machine::id`].
+    pub machine: u64,
+}
+
+/// A machine, for the length of a look.
+pub struct Machine<'a> {
+    /// It stays the same through a reload, and is not used again.
+    pub id: u64,
+    /// Its name, which may be empty.
+    pub name: &'a str,
+    /// Its entity, unless it is global.
+    pub entity: Option<&'a dyn Debug>,
+    /// Its configuration.
+    pub view: View<'a, dyn Cells + 'a>,
+    /// Whether it runs.
+    pub status: Status,
+    /// Whether its time stands still.
+    pub is_suspended: bool,
+    /// The ticks of each delay that is a Rust constant.
+    pub constants: &'a [(TransitionId, u64)],
+}
+
+impl Machine<'_> {
+    pub(super) fn title(&self) -> String {
+        match self.entity {
+            Some(entity) if self.name.is_empty() => format!("{entity:?}"),
+            Some(entity) => format!("{} of {entity:?}", self.name),
+            None => self.name.to_owned(),
+        }
+    }
+}
+
+impl Debug for Machine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Machine").field(&self.title()).finish()
+    }
+}
+
+/// An id, which goes to the page as text because its numbers have only 53 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Id(pub(crate) u64);
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input)?.parse().map(Self).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,93 @@
+//! The HTTP server, on a thread of its own.
+
+mod guard;
+mod routes;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, io, thread};
+
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::sync::{Semaphore, oneshot};
+
+use self::guard::Guard;
+use self::routes::Site;
+use crate::api::Api;
+
+const MAX_CONNECTIONS: usize = 64;
+const MAX_HEAD_BYTES: usize = 16 << 10;
+/// How long a client may take to send the head of a request, and then its body.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Checking a template recurses as deeply as that is nested.
+const STACK_BYTES: usize = 16 << 20;
+
+/// A running server. Dropping it stops it.
+pub struct Server {
+    url: String,
+    _stop: oneshot::Sender<()>,
+}
+
+impl Server {
+    pub(crate) fn start(port: u16, api: Api) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
+            io::Error::new(
+                cause.kind(),
+                format!("the inspector cannot listen on port {port}: {cause}"),
+            )
+        })?;
+        listener.set_nonblocking(true)?;
+        let guard = Guard::new(listener.local_addr()?.port())?;
+        let (url, (stop, stopped)) = (guard.url(), oneshot::channel());
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(4)
+            .thread_stack_size(STACK_BYTES)
+            .build()?;
+        let listener = {
+            let _inside = runtime.enter();
+            tokio::net::TcpListener::from_std(listener)?
+        };
+        runtime.spawn(accept(listener, Arc::new(Site { guard, api })));
+        thread::Builder::new()
+            .name("fsm-inspector".into())
+            .spawn(move || runtime.block_on(stopped))?;
+        Ok(Self { url, _stop: stop })
+    }
+
+    /// The address of the page, with its token.
+    #[must_use]
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+}
+
+async fn accept(listener: tokio::net::TcpListener, site: Arc<Site>) {
+    let seats = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(seat) = Arc::clone(&seats).acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else {
+            // The process may be out of file descriptors for now.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let site = Arc::clone(&site);
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(PATIENCE)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(
+                TokioIo::new(stream),
+                service_fn(move |it| Arc::clone(&site).respond(it)),
+            );
+        tokio::spawn(async move { drop((connection.await, seat)) });
+    }
+}
+
+/// The token is a secret, and logs are not.
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").finish_non_exhaustive()
+    }
+}

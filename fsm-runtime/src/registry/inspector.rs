@@ -1,0 +1,161 @@
+//! A runtime as the inspector's [`Game`].
+
+use std::io;
+
+use fsm_core::{View, mix};
+use fsm_inspector::{Game, Inspector, Machine};
+use fsm_template::Value;
+
+use super::handle::Key;
+use super::header::Header;
+use super::inspect::Slot;
+use super::pools::Entry;
+use super::slots::Record;
+use super::{Handle, Orphans, Runtime};
+use crate::{Context, Entity, Lent};
+
+impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+    /// Serves a page that shows this runtime's machines, and prints its address to standard error. The
+    /// page is answered at the start of each [`tick`](Self::tick), and can pause those.
+    ///
+    /// # Errors
+    ///
+    /// If no port can be opened.
+    pub fn inspect(&mut self) -> io::Result<()> {
+        self.inspect_with(Inspector::default()).map(|url| eprintln!("fsm inspector: {url}"))
+    }
+
+    /// The same with a port or with files to edit, in place of any earlier one. It gives the address,
+    /// and prints nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the port cannot be opened, or a file cannot be edited.
+    pub fn inspect_with(&mut self, inspector: Inspector) -> io::Result<String> {
+        let attachment = inspector.attach()?;
+        let url = attachment.url().to_owned();
+        self.desk.observers.recorder = Some(attachment.recorder().clone());
+        self.inspector = Some(Box::new(attachment));
+        Ok(url)
+    }
+
+    /// Whether the page has paused the machines, so that the rest of the game can wait too. Keep
+    /// calling [`tick`](Self::tick) meanwhile.
+    #[must_use]
+    pub fn is_paused(&self) -> bool {
+        self.inspector.as_ref().is_some_and(|attachment| attachment.is_paused())
+    }
+
+    /// Tells whether the coming tick is to run.
+    pub(super) fn serve_inspector(&mut self, context: &mut Lent<'_, '_, '_, F>) -> bool {
+        let Some(mut attachment) = self.inspector.take() else { return true };
+        let may_tick = attachment.serve(&mut Inspected { runtime: self, context });
+        self.inspector = Some(attachment);
+        may_tick
+    }
+}
+
+impl Header {
+    fn edition(&self) -> u64 {
+        let source = self.source.as_ref().map_or(0, |source| std::sync::Arc::as_ptr(source).addr());
+        mix(u64::from(self.generation) << 32 | u64::from(self.id.0), source as u64)
+    }
+
+    pub(super) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
+        fsm_inspector::Key {
+            template: self.edition(),
+            machine: u64::from(record.generation) << 32 | u64::from(slot),
+        }
+    }
+}
+
+struct Inspected<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E: Entity> {
+    runtime: &'x mut Runtime<F, E>,
+    context: &'x mut Lent<'r, 'a, 'b, F>,
+}
+
+impl<F: Context + ?Sized, E: Entity> Inspected<'_, '_, '_, '_, F, E> {
+    fn entry(&self, template: u64) -> Option<&Entry<F, E>> {
+        self.runtime.pools.iter().find(|entry| entry.header.edition() == template)
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "the casts take an id apart")]
+    fn handle(&self, key: fsm_inspector::Key) -> Result<Handle, String> {
+        let handle = self.entry(key.template).map(|Entry { header, .. }| {
+            Handle::new(
+                header.key(key.machine as u32),
+                (header.generation, (key.machine >> 32) as u32),
+            )
+        });
+        handle
+            .filter(|&it| self.runtime.pools.is_current(it))
+            .ok_or_else(|| "that machine has stopped".into())
+    }
+
+    fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
+        let (record, labels) = (entry.slots.record(slot), entry.machines.labels());
+        let now = entry.slots.time(slot, self.runtime.now());
+        visit(Machine {
+            id: entry.header.inspected(slot, record).machine,
+            name: self.runtime.desk.names.text(record.name),
+            entity: record.entity.as_ref().map(|entity| entity as _),
+            view: View { shape: labels.shape(), cells: &Slot { entry, slot }, now },
+            status: crate::Status::Running,
+            is_suspended: entry.slots.suspended.contains(slot),
+            constants: labels.constants(),
+        });
+    }
+}
+
+impl<F: Context + ?Sized, E: Entity> Game for Inspected<'_, '_, '_, '_, F, E> {
+    fn now(&self) -> u64 {
+        self.runtime.now()
+    }
+
+    fn count(&mut self) -> usize {
+        self.runtime.len()
+    }
+
+    fn templates(&mut self) -> Vec<fsm_inspector::Template> {
+        let all =
+            self.runtime.pools.iter().map(|Entry { header, slots, .. }| fsm_inspector::Template {
+                id: header.edition(),
+                name: header.template.name().to_owned(),
+                machines: slots.len(),
+            });
+        all.filter(|template| template.machines > 0).collect()
+    }
+
+    fn source(&mut self, template: u64) -> Option<Value> {
+        let entry = self.entry(template)?;
+        entry.header.source.as_deref().cloned().or_else(|| entry.machines.labels().sketch())
+    }
+
+    fn each(&mut self, template: u64, visit: &mut dyn FnMut(Machine<'_>)) {
+        if let Some(entry) = self.entry(template) {
+            entry.slots.occupied().for_each(|slot| self.show(entry, slot, visit));
+        }
+    }
+
+    fn one(&mut self, key: fsm_inspector::Key, visit: &mut dyn FnMut(Machine<'_>)) {
+        if let Ok(Key { pool, slot }) = self.handle(key).map(|handle| handle.key) {
+            self.show(&self.runtime.pools[pool], slot, visit);
+        }
+    }
+
+    fn emit(&mut self, key: fsm_inspector::Key, signal: &str) -> Result<bool, String> {
+        self.runtime
+            .emit(self.handle(key)?, signal, self.context)
+            .map_err(|error| error.to_string())
+    }
+
+    fn cancel(&mut self, key: fsm_inspector::Key) -> Result<(), String> {
+        self.runtime.cancel(self.handle(key)?, self.context).map_err(|error| error.to_string())
+    }
+
+    fn reload(&mut self, name: &str, template: Value) -> Result<(), String> {
+        let reloaded =
+            self.runtime.reload_template(name, template, Orphans::KeepTheRest, self.context);
+        reloaded.map(drop).map_err(|error| error.to_string())
+    }
+}
