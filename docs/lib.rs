@@ -7,3 +7,4 @@
 #![cfg_attr(doctest, doc = include_str!("saves.md"))]
 #![cfg_attr(doctest, doc = include_str!("proofs.md"))]
 #![cfg_attr(doctest, doc = include_str!("behaviors.md"))]
+#![cfg_attr(doctest, doc = include_str!("inspector.md"))]

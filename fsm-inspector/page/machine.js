@@ -113,7 +113,7 @@ function triggerReason({ trigger, signal }, way, wait) {
     delay: way.is_spent ? "has fired since the entry" : left > 0 ? `${counted(left, "tick")} left` : "is due",
     becomes: way.sample ? "its condition has to turn false first" : "waits for its condition to turn true",
     done: "waits for the state to complete",
-    behavior: "waits for the behavior to end so",
+    behavior: "waits for its behavior to end",
     tick: "",
   };
   return reasons[trigger];
