@@ -178,7 +178,7 @@ fn problem(found: &Diagnostic, owners: Option<&Owners>) -> Problem {
 fn place(span: &Span) -> Option<(usize, usize)> {
     match span.location()? {
         Location::Text { line, column, .. } => Some((line, column)),
-        _ => None,
+        Location::Path { .. } => None,
     }
 }
 

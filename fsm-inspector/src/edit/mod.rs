@@ -81,7 +81,7 @@ impl Edit {
                 draft.insert(transitions(state), "transitions", to, &piece)?;
             }
             Self::DeleteTransition { state, item } => {
-                _ = draft.remove(transitions(state), "transitions", item)?
+                _ = draft.remove(transitions(state), "transitions", item)?;
             }
             Self::Set { state, item, key, value } => {
                 let literal = (!value.trim().is_empty()).then(|| literal(&draft, &key, &value));

@@ -134,7 +134,9 @@ impl<'a> Container<'a> {
         let mut cuts: Vec<_> = stray.map(|at| at..at + 1).into_iter().chain([gone]).collect();
         cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
         let mut text = self.text.to_owned();
-        cuts.into_iter().for_each(|cut| text.replace_range(cut, ""));
+        for cut in cuts {
+            text.replace_range(cut, "");
+        }
         (text, piece)
     }
 

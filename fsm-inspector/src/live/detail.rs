@@ -76,14 +76,14 @@ fn way(&Machine { view, constants, .. }: &Machine<'_>, log: &Log, id: Transition
         let get = |kind| view.cells.get(kind, extra.cell);
         match extra.role {
             Role::Spent { transition, .. } if transition == id => {
-                way.is_spent = get(CellKind::Flag) != 0
+                way.is_spent = get(CellKind::Flag) != 0;
             }
             Role::Repeat { transition, .. } if transition == id => {
-                way.elapsed = Some(view.cells.clock(extra.cell).elapsed(view.now))
+                way.elapsed = Some(view.cells.clock(extra.cell).elapsed(view.now));
             }
             Role::Computed(transition) if transition == id => way.wait = Some(get(CellKind::Word)),
             Role::Sample(transition) if transition == id => {
-                way.sample = Some(get(CellKind::Flag) != 0)
+                way.sample = Some(get(CellKind::Flag) != 0);
             }
             _ => {}
         }

@@ -99,7 +99,7 @@ impl Session {
             Order::Pause => self.is_paused = true,
             Order::Resume => (self.is_paused, self.hit) = (false, None),
             Order::Step => {
-                (self.is_paused, self.hit, self.steps) = (true, None, self.steps.saturating_add(1))
+                (self.is_paused, self.hit, self.steps) = (true, None, self.steps.saturating_add(1));
             }
             Order::Emit { template, machine, signal } => {
                 return game.emit(key(template, machine), &signal);
@@ -153,7 +153,7 @@ impl Session {
         let (books, blank, mut detail) = (self.recorder.books(), Log::default(), None);
         self.recorder.focus(key.machine);
         game.one(key, &mut |machine| {
-            detail = Some(Detail::new(&machine, books.logs.get(&key).unwrap_or(&blank)))
+            detail = Some(Detail::new(&machine, books.logs.get(&key).unwrap_or(&blank)));
         });
         detail
     }
