@@ -1,6 +1,7 @@
 //! Makes `cargo test` compile and run the Rust in the README and the manual.
 
 #![cfg_attr(doctest, doc = include_str!("../README.md"))]
+#![cfg_attr(doctest, doc = include_str!("tutorial.md"))]
 #![cfg_attr(doctest, doc = include_str!("macro.md"))]
 #![cfg_attr(doctest, doc = include_str!("runtime.md"))]
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]

@@ -1,4 +1,4 @@
-#![doc = include_str!("../../docs/bevy.md")]
+#![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
 #[cfg(feature = "asset")]
 mod asset;
