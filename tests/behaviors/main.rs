@@ -1,6 +1,7 @@
 //! Behavior trees, utility, planning, tasks and blackboards.
 //!
 //! `FSM_SEEDS=0..20000 cargo test --release --test behaviors random` tries more trees.
+//! `FSM_BATCH=6..40` does the same for those that are compiled.
 
 mod blackboards;
 mod chart;

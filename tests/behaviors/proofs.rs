@@ -27,7 +27,7 @@ fn trip(keys: &str) -> String {
 const WAYS: [&str; 8] = [
     "behavior: work, transitions: [{ condition: success, to: bad }, { condition: failure, to: good }]",
     "behavior: work, transitions: [{ condition: success, to: good }, { condition: failure, to: bad }]",
-    "behavior: { sequence: [work, { action: { raise: x } }] }, transitions: [{ on: x, to: bad }, { after: 9, to: good }]",
+    "behavior: { sequence: [work, { raise: x }] }, transitions: [{ on: x, to: bad }, { after: 9, to: good }]",
     "transitions: [{ after: 3, choose: [{ to: good, weight: 99 }, { to: bad }] }]",
     "transitions: [{ on: x, choose: [{ to: bad, score: fear }, { to: good, score: calm }] }]",
     "transitions: [{ every: 2, when: near, choose: [{ internal: true }, { to: good }, { to: bad }] }]",
@@ -77,22 +77,19 @@ fn race(tree: &str) -> String {
 #[test]
 fn interruptions_raise_their_signals_in_the_order_that_they_happen() {
     for tree in [
-        "{ utility: [{ score: a, do: { action: { raise: y } } }, { score: b, do: { action: work, on_interrupt: { raise: x } } }] }",
-        "{ parallel: [{ action: work, on_interrupt: { raise: y } }, { action: { raise: x } }], needs: 1 }",
+        "{ utility: [{ score: a, do: { raise: y } }, { score: b, do: { action: work, on_interrupt: { raise: x } } }] }",
+        "{ parallel: [{ action: work, on_interrupt: { raise: y } }, { raise: x }], needs: 1 }",
     ] {
         assert!(finds(Rule::InvariantViolated, &race(tree)), "{tree}");
     }
-    assert!(!finds(
-        Rule::InvariantViolated,
-        &race("{ sequence: [{ action: { raise: y } }, { action: { raise: x } }] }")
-    ));
+    assert!(!finds(Rule::InvariantViolated, &race("{ sequence: [{ raise: y }, { raise: x }] }")));
 }
 
 #[test]
 fn a_tree_in_another_region_can_set_off_a_violation() {
     let text = "{ initial: both, endless: true, never: [{ in: bad }], states: [
         { name: both, parallel: true, states: [
-            { name: mind, behavior: { sequence: [work, { action: { raise: x } }] } },
+            { name: mind, behavior: { sequence: [work, { raise: x }] } },
             { name: body, initial: calm, states: [
                 { name: calm, transitions: [{ on: x, to: armed, action: { raise: reset } }] },
                 { name: armed, transitions: [{ on: x, to: bad }, { on: reset, to: calm }] },
@@ -100,7 +97,7 @@ fn a_tree_in_another_region_can_set_off_a_violation() {
             ] },
         ] }] }";
     assert!(!finds(Rule::InvariantViolated, text));
-    assert!(finds(Rule::InvariantViolated, &text.replace("work,", "{ action: { raise: x } },")));
+    assert!(finds(Rule::InvariantViolated, &text.replace("work,", "{ raise: x },")));
 }
 
 #[test]

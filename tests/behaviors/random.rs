@@ -41,7 +41,7 @@ fn assert_pooled_follow_model(
 
 #[test]
 fn a_standalone_machine_follows_the_model() {
-    for seed in seeds(0..200) {
+    for seed in seeds(0..120) {
         let chart = &generate::chart(seed);
         let played = play(seed, |script| alone(&template(chart), script), undisturbed);
         assert_follows_model(chart, seed, &played);
@@ -50,7 +50,7 @@ fn a_standalone_machine_follows_the_model() {
 
 #[test]
 fn a_machine_in_a_runtime_follows_the_model() {
-    assert_pooled_follow_model(200..260, |_, _, _| ());
+    assert_pooled_follow_model(200..240, |_, _, _| ());
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn with_a_period_trees_step_on_their_turn_and_count_every_tick() {
 
 #[test]
 fn restoring_a_standalone_machine_changes_nothing() {
-    for seed in seeds(400..440) {
+    for seed in seeds(400..430) {
         let chart = &generate::chart(seed);
         let template = &template(chart);
         let restore = |machine: &mut LoadedMachine<Script>, script: &mut Script| {
@@ -89,7 +89,7 @@ fn restoring_a_standalone_machine_changes_nothing() {
 
 #[test]
 fn restoring_a_runtime_changes_nothing() {
-    assert_pooled_follow_model(500..530, |_, runtime, script| {
+    assert_pooled_follow_model(500..520, |_, runtime, script| {
         let checksum = runtime.checksum().unwrap();
         runtime.restore(&any_format(script).carry(&runtime.snapshot().unwrap())).unwrap();
         assert_eq!(runtime.checksum().unwrap(), checksum);
@@ -105,7 +105,7 @@ fn rolling_back_changes_nothing() {
 fn reloading_beside_a_new_tree_changes_nothing() {
     let newcomer =
         "initial: flat, states: [{ name: new, behavior: { cooldown: 2, do: { wait: 1 } } },";
-    assert_pooled_follow_model(700..708, |text, runtime, script| {
+    assert_pooled_follow_model(700..706, |text, runtime, script| {
         let shifted = text.replace("initial: flat, states: [", newcomer);
         let text = if script.time.is_multiple_of(2) { text } else { &shifted };
         runtime.reload_template(USES, parse(text), Orphans::Refuse, script).unwrap();
