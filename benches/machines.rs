@@ -1,13 +1,15 @@
 //! Each workload by hand and with `fsm`, under criterion. `benches/compare` gives the ratios.
 
+mod behaviors;
 mod workloads;
 
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 
+use self::behaviors::{plan, tree};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, plan, polling, threads, timed, tree};
+use self::workloads::{Contender, flat, nested, polling, threads, timed};
 
 const CROWD: u32 = 100_000;
 

@@ -1,16 +1,14 @@
 //! The workloads that the criterion benchmarks and `benches/compare` share.
 //!
-//! Each is written with `fsm`, and all but `tree` and `plan` by hand too. After the same number of
-//! rounds, all contenders of a workload have the same checksum.
+//! Each is written with `fsm` and by hand. After the same number of rounds, all contenders of a
+//! workload have the same checksum.
 
 pub(crate) mod flat;
 pub(crate) mod nested;
-pub(crate) mod plan;
 pub(crate) mod polling;
 pub(crate) mod rollback;
 pub(crate) mod threads;
 pub(crate) mod timed;
-pub(crate) mod tree;
 
 use fsm_runtime::template::{Diagnostics, Value, snbt};
 

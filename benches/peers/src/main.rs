@@ -1,5 +1,7 @@
 //! Measures `fsm` beside hand-written code and other libraries. `benches/compare` runs this.
 
+#[cfg(feature = "behavior")]
+mod behavior;
 #[cfg(feature = "bevy")]
 mod bevy;
 mod builds;
@@ -12,7 +14,7 @@ use std::process::ExitCode;
 
 use self::measure::{bytes_per_machine, ratios};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, plan, polling, threads, timed, tree};
+use self::workloads::{Contender, flat, nested, polling, threads, timed};
 
 const CROWD: u32 = 100_000;
 const MILLION: u32 = 1_000_000;
@@ -77,8 +79,6 @@ const FIGURES: &[Figure] = &[
     ("two-threads", 0.6, || {
         ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
     }),
-    ("tree", 0.33, || ratios(100, &mut [&mut peers::tree::bonsai(), &mut tree::compiled()])),
-    ("plan", 0.33, || ratios(1, &mut [&mut peers::plan::dogoap(), &mut plan::compiled()])),
     ("clean-build", 1.4, || vec![builds::clean_build()]),
     ("check-200", 1.0, || vec![builds::check_200()]),
 ];
@@ -110,10 +110,14 @@ fn copying<P: Contender, S: Contender>(
 }
 
 fn figures() -> impl Iterator<Item = &'static Figure> {
-    #[cfg(feature = "bevy")]
-    return FIGURES.iter().chain(bevy::FIGURES);
-    #[cfg(not(feature = "bevy"))]
-    FIGURES.iter()
+    let groups = [
+        FIGURES,
+        #[cfg(feature = "behavior")]
+        behavior::FIGURES,
+        #[cfg(feature = "bevy")]
+        bevy::FIGURES,
+    ];
+    groups.into_iter().flatten()
 }
 
 fn main() -> ExitCode {

@@ -4,10 +4,8 @@
 
 pub(crate) mod flat;
 pub(crate) mod nested;
-pub(crate) mod plan;
 pub(crate) mod polling;
 pub(crate) mod timed;
-pub(crate) mod tree;
 
 use crate::workloads::Contender;
 

@@ -3,7 +3,7 @@
 
 use fsm_runtime::{Progress, Runtime, fsm};
 
-use super::{Contender, digest};
+use crate::workloads::{Contender, digest};
 
 pub(crate) const GUARDS: u32 = 1_000;
 

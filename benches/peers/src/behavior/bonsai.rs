@@ -6,8 +6,8 @@ use bonsai_bt::{
 };
 use fsm_runtime::Progress;
 
-use super::contender;
-use crate::workloads::tree::{Guard, crowd};
+use super::ours::tree::{Guard, crowd};
+use crate::peers::contender;
 use crate::workloads::{Contender, digest};
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ fn act(args: ActionArgs<Event, Leaf>, guard: &mut Guard) -> (Status, Float) {
     }
 }
 
-pub(crate) fn bonsai() -> impl Contender {
+pub(crate) fn tree() -> impl Contender {
     contender(
         crowd().map(|guard| BT::new(tactics(), guard)).collect::<Vec<_>>(),
         |trees| {

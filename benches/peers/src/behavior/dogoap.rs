@@ -2,8 +2,8 @@
 
 use dogoap::prelude::*;
 
-use super::contender;
-use crate::workloads::plan::{Facts, GOAL, STEPS, World, starts};
+use super::ours::plan::{Facts, GOAL, STEPS, World, starts};
+use crate::peers::contender;
 use crate::workloads::{Contender, digest};
 
 /// In the order of `Fact`.
@@ -29,7 +29,7 @@ fn state(world: World) -> LocalState {
 }
 
 /// Only the search is timed: the actions, the goal and the states are built beforehand.
-pub(crate) fn dogoap() -> impl Contender {
+pub(crate) fn plan() -> impl Contender {
     let actions: Vec<_> = STEPS.into_iter().enumerate().map(action).collect();
     let goal = data(GOAL)
         .fold(Goal::new(), |goal, (key, value)| goal.with_req(key, Compare::Equals(value)));

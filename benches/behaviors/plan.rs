@@ -4,7 +4,7 @@
 use fsm_runtime::fsm;
 
 use self::Fact::{Ammo, Covered, Gun, Healthy, Knife, Loaded, Medkit, Near, Spotted, Won};
-use super::{Contender, digest};
+use crate::workloads::{Contender, digest};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Fact {
