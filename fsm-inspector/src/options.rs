@@ -17,6 +17,11 @@ pub struct Inspector {
     files: Vec<(String, PathBuf)>,
 }
 
+/// One spelling for all those of an address. Any other name stays as it is.
+pub(crate) fn canonical(name: &str) -> String {
+    name.parse::<Address>().map_or_else(|_| name.into(), |it| it.to_string())
+}
+
 impl Inspector {
     /// Listens on this port of the loopback address, in place of any that is free.
     pub fn port(self, port: u16) -> Self {
@@ -26,9 +31,7 @@ impl Inspector {
     /// Lets the page edit the SNBT or JSON file that a template was loaded from. Saving it reloads the
     /// template. No other file is ever written.
     pub fn editing(mut self, template: &str, path: impl Into<PathBuf>) -> Self {
-        let name =
-            template.parse::<Address>().map_or_else(|_| template.into(), |it| it.to_string());
-        self.files.push((name, path.into()));
+        self.files.push((canonical(template), path.into()));
         self
     }
 

@@ -59,7 +59,7 @@ pub struct Key {
 
 /// A machine, for the length of a look.
 pub struct Machine<'a> {
-    /// It stays the same through a reload, and is not used again.
+    /// It stays the same through a reload, and is only used again by one that replaces it.
     pub id: u64,
     /// Its name, which may be empty.
     pub name: &'a str,

@@ -103,9 +103,11 @@ impl Recorder {
         }
     }
 
-    /// Takes note that a machine has started.
+    /// Takes note that a machine has started, perhaps in place of another.
     pub fn note_start(&self, key: Key) {
-        self.books().note_move(key);
+        let mut books = self.books();
+        books.logs.remove(&key);
+        books.note_move(key);
     }
 
     pub(super) fn set(&self, is_on: bool, is_sparing: bool) {
