@@ -5,10 +5,12 @@ mod crossings;
 mod guest;
 mod loaded;
 
-use fsm_core::{Cells, Input, Seen, StateId, Status, View};
+use fsm_core::{Cells, Input, Seen, Shape, StateId, Status, View};
 
 pub use self::crossings::{Crossing, Crossings};
 pub use self::guest::{Guest, Guided};
+#[cfg(feature = "inspect")]
+pub use self::loaded::edition;
 use crate::machine::{Compiled, Outcome};
 pub use crate::standalone::Visit;
 use crate::{Context, HookError, Lent, MachineRef, Setup};
@@ -52,15 +54,32 @@ impl<G: Guest> Embedded<G> {
         let (now, entity) = (self.now, Some(entity));
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         let outcome = match crossings {
-            Some(crossings) => self.call_watched(input, context, entity, crossings),
+            Some(crossings) => self.call_watched(input, context, entity, crossings, |_, _, _| {}),
             None if matches!(input, Input::Tick) && self.guest.hop(now) => {
                 Outcome { acted: true, error: None }
             }
             None => self.guest.step(input, context, Visit { now, entity, observer: None }),
         };
-        if outcome.acted || is_new || !self.status().is_running() {
-            self.plan();
-        }
+        self.plan_after(outcome.acted || is_new);
+        outcome
+    }
+
+    /// The same, while `listener` is told all that an observer is, with the machine's own time.
+    #[cfg(feature = "inspect")]
+    pub fn call_overheard<F: Context + ?Sized, E, S>(
+        &mut self,
+        input: Input<'_, S>,
+        context: &mut Lent<'_, '_, '_, F>,
+        entity: &E,
+        crossings: &mut Crossings,
+        listener: impl FnMut(u64, Shape<'_>, Seen<'_>),
+    ) -> Outcome<HookError>
+    where
+        G: Guided<F, E, S>,
+    {
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let outcome = self.call_watched(input, context, Some(entity), crossings, listener);
+        self.plan_after(outcome.acted || is_new);
         outcome
     }
 
@@ -71,21 +90,31 @@ impl<G: Guest> Embedded<G> {
         context: &mut Lent<'_, '_, '_, F>,
         entity: Option<&E>,
         crossings: &mut Crossings,
+        mut listener: impl FnMut(u64, Shape<'_>, Seen<'_>),
     ) -> Outcome<HookError>
     where
         G: Guided<F, E, S>,
     {
         crossings.begin(matches!(input, Input::Start));
-        let chart = self.guest.chart();
+        let (chart, now) = (self.guest.chart(), self.now);
         let observer = &mut |seen: Seen<'_>| {
+            listener(now, G::shape(&chart), seen);
             if let Seen::Taken(taken) = seen {
                 crossings.take(G::shape(&chart), taken);
             }
         };
-        let visit = Visit { now: self.now, entity, observer: Some(observer) };
+        let visit = Visit { now, entity, observer: Some(observer) };
         let outcome = self.guest.step(input, context, visit);
         self.look(|view| crossings.finish(view));
         outcome
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most calls change nothing")]
+    fn plan_after(&mut self, has_moved: bool) {
+        if has_moved || !self.status().is_running() {
+            self.plan();
+        }
     }
 
     #[inline]
