@@ -21,6 +21,9 @@ pub trait Chart: Sized + Send + Sync + 'static {
     /// What the component keeps.
     #[doc(hidden)]
     type Body: Send + Sync;
+    #[cfg(feature = "inspect")]
+    #[doc(hidden)]
+    type Catalog: crate::inspect::Catalog<Self>;
 
     /// The ticks in a second that its delays were written for.
     #[doc(hidden)]
@@ -49,6 +52,8 @@ impl<M: Compiled<Signal: Send + Sync> + Send + Sync + 'static> Chart for M {
     type Signal = M::Signal;
     type Guest = M;
     type Body = Embedded<M>;
+    #[cfg(feature = "inspect")]
+    type Catalog = crate::inspect::Single;
 
     const TICK_RATE: Option<f64> = M::TICK_RATE;
 

@@ -38,6 +38,8 @@ pub(crate) struct Driver<'w, 's, C: Chart, P: SystemParam + 'static> {
     commands: Commands<'w, 's>,
     pub(crate) settings: Res<'w, Settings<C>>,
     crossings: Local<'s, Crossings>,
+    #[cfg(feature = "inspect")]
+    pub(crate) inspection: Option<Res<'w, crate::Inspection>>,
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
@@ -57,13 +59,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
             machine.seed(self.settings.next_seed());
         }
         if phase != Phase::Started {
-            let crossings = Some(&mut *self.crossings);
-            let outcome = machine.call::<Params<P>, _, C::Signal>(
-                Input::Start,
-                &mut self.context,
-                &entity,
-                crossings,
-            );
+            let outcome = self.step(entity, machine, Input::Start, true);
             owner.is_settled = false;
             owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
             self.fail(entity, outcome.error);
@@ -138,14 +134,36 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         let machine = C::machine_mut(&mut owner.body).filter(|it| it.status().is_running());
         let Some(machine) = machine else { return false };
         let is_observed = self.settings.is_observed();
-        let crossings = is_observed.then_some(&mut *self.crossings);
-        let Outcome { acted, error } =
-            machine.call::<Params<P>, _, _>(input, &mut self.context, &entity, crossings);
+        let Outcome { acted, error } = self.step(entity, machine, input, is_observed);
         let is_shown = is_observed || owner.notes.is_some();
         if acted && is_shown || error.is_some() || !machine.status().is_running() {
             self.tell(entity, owner, is_observed, error);
         }
         acted
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn step(
+        &mut self,
+        entity: Entity,
+        machine: &mut Embedded<C::Guest>,
+        input: Input<'_, C::Signal>,
+        needs_crossings: bool,
+    ) -> Outcome<HookError> {
+        let (context, crossings) = (&mut *self.context, &mut *self.crossings);
+        #[cfg(feature = "inspect")]
+        if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
+            let listener = inspection.listener::<C>(entity, machine, &input);
+            return machine
+                .call_overheard::<Params<P>, _, _>(input, context, &entity, crossings, listener);
+        }
+        machine.call::<Params<P>, _, _>(
+            input,
+            context,
+            &entity,
+            needs_crossings.then_some(crossings),
+        )
     }
 
     #[inline(never)]

@@ -7,6 +7,8 @@ mod component;
 mod context;
 mod driver;
 mod events;
+#[cfg(feature = "inspect")]
+mod inspect;
 #[cfg(feature = "asset")]
 mod loaded;
 mod mirror;
@@ -20,7 +22,11 @@ mod systems;
 
 /// All of the library that is not about Bevy.
 pub use fsm_runtime as runtime;
+#[cfg(feature = "inspect")]
+pub use fsm_runtime::Inspector;
 
+#[cfg(feature = "inspect")]
+pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
 #[cfg(feature = "reflect")]
 pub use self::reflect::Reflected;
 #[cfg(feature = "asset")]
@@ -46,6 +52,8 @@ pub mod prelude {
         Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin, MachineSystems,
         Me as _, StateMachine, fsm,
     };
+    #[cfg(feature = "inspect")]
+    pub use crate::{Inspection, Inspector, InspectorPlugin, inspector_is_paused};
 }
 
 /// [`fsm!`](fsm_runtime::fsm), for a crate that depends on this one alone.

@@ -138,6 +138,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             .add_observer(systems::on_discard::<C, P, GlobalMachine<C>>);
         Settings::<C>::look_for_observers(app.world());
         C::install(app, self.schedule);
+        #[cfg(feature = "inspect")]
+        crate::inspect::enlist::<C, P>(app, self.schedule);
         for extra in &self.extras {
             extra(app, self.schedule);
         }

@@ -51,7 +51,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
 }
 
 #[inline]
-fn change<C: Chart>(
+pub(crate) fn change<C: Chart>(
     mut owner: Mut<'_, impl Owner<C>>,
     call: impl FnOnce(&mut StateMachine<C>) -> bool,
 ) {

@@ -13,6 +13,8 @@ use fsm_runtime::embedded::Embedded;
 use fsm_runtime::template::Diagnostics;
 use fsm_runtime::{LoadedTemplate, Reload};
 
+#[cfg(feature = "inspect")]
+use super::editions::Editions;
 use super::{Bindings, Body, Loaded, Source, Vocabulary};
 use crate::component::Phase;
 use crate::driver::Driver;
@@ -20,19 +22,19 @@ use crate::settings::Settings;
 use crate::systems::Machines;
 use crate::{Entered, Exited, MachineTemplate, Params, StateMachine};
 
-type Bound<V> = LoadedTemplate<Params<<V as Vocabulary>::Param>, Entity>;
+pub(super) type Bound<V> = LoadedTemplate<Params<<V as Vocabulary>::Param>, Entity>;
 type Driving<'w, 's, V> = Driver<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
 /// A vocabulary's templates. Each is bound when a machine first needs it, since it may well be
 /// meant for another vocabulary.
 #[derive(Resource)]
 pub(super) struct Library<V: Vocabulary> {
-    bindings: Bindings<V>,
+    pub(super) bindings: Bindings<V>,
     reload: Reload,
     /// The last version that could be bound.
-    bound: HashMap<AssetId<MachineTemplate>, Bound<V>>,
+    pub(super) bound: HashMap<AssetId<MachineTemplate>, Bound<V>>,
     /// The assets that have not changed since binding them was tried.
-    tried: HashSet<AssetId<MachineTemplate>>,
+    pub(super) tried: HashSet<AssetId<MachineTemplate>>,
 }
 
 pub(super) fn install<V: Vocabulary>(app: &mut App) {
@@ -40,6 +42,8 @@ pub(super) fn install<V: Vocabulary>(app: &mut App) {
     V::bind(&mut bindings);
     let (bound, tried) = Default::default();
     app.insert_resource(Library::<V> { bindings, reload: V::reload(), bound, tried });
+    #[cfg(feature = "inspect")]
+    app.init_resource::<Editions<V>>();
     // The machines' own schedule may run too rarely to see every message.
     app.add_systems(Last, notice::<V>);
 }
@@ -99,6 +103,7 @@ pub(super) fn take_up<V: Vocabulary>(
     assets: Res<'_, Assets<MachineTemplate>>,
     server: Res<'_, AssetServer>,
     time: Option<Res<'_, Time<Fixed>>>,
+    #[cfg(feature = "inspect")] mut editions: ResMut<'_, Editions<V>>,
 ) {
     let (reload, mut last) = (library.reload.clone(), None);
     machines.each(|driver, entity, owner| {
@@ -109,6 +114,10 @@ pub(super) fn take_up<V: Vocabulary>(
                 let bound = bind::<V>(assets.get(handle)?, bindings);
                 let rate = bound.as_ref().ok().and_then(LoadedTemplate::tick_rate);
                 Settings::check_rate(&driver.settings, &name(handle), rate, time.as_deref());
+                #[cfg(feature = "inspect")]
+                if let (Ok(bound), Some(_)) = (&bound, &driver.inspection) {
+                    editions.add(bound, name(handle), assets.get(handle)?);
+                }
                 Some(bound)
             });
             last = Some((handle.id(), bound.cloned()));

@@ -1,5 +1,7 @@
 //! Machines whose templates are assets.
 
+#[cfg(feature = "inspect")]
+mod editions;
 mod follow;
 mod named;
 
@@ -87,6 +89,8 @@ impl<V: Vocabulary> Chart for Loaded<V> {
     type Signal = Named;
     type Guest = Guest<V>;
     type Body = Body<V>;
+    #[cfg(feature = "inspect")]
+    type Catalog = editions::Editions<V>;
 
     const TICK_RATE: Option<f64> = None;
 

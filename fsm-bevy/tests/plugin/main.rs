@@ -5,6 +5,10 @@ mod assets;
 mod behaviors;
 mod events;
 mod game;
+#[cfg(feature = "inspect")]
+mod inspector;
 mod life;
 mod order;
+#[cfg(feature = "inspect")]
+mod page;
 mod scenes;

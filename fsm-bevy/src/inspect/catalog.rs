@@ -1,0 +1,72 @@
+//! The templates of one chart.
+
+use std::any::TypeId;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use bevy_ecs::prelude::*;
+use fsm_runtime::__private::{Compiled, TransitionId, Variant};
+use fsm_runtime::embedded::Embedded;
+use fsm_runtime::template::Value;
+use fsm_runtime::{Machine, TemplateOf};
+
+use crate::Chart;
+
+/// What the inspector needs that differs between compiled and loaded charts.
+pub trait Catalog<C: Chart> {
+    /// The ticks of each delay that is a Rust constant.
+    const CONSTANTS: &'static [(TransitionId, u64)] = &[];
+
+    /// That of the version of a template that a machine runs. No other chart has it.
+    fn id(machine: &Embedded<C::Guest>) -> u64;
+
+    /// Nothing, if the template is another chart's.
+    fn name(world: &World, id: u64) -> Option<String>;
+
+    fn source(world: &World, id: u64) -> Option<Value>;
+
+    /// A later version has a greater one. The page follows the last that is listed.
+    fn serial(_: &World, _id: u64) -> usize {
+        0
+    }
+
+    /// The signal with this name, unless it needs a payload.
+    fn signal(name: &str) -> Option<C::Signal>;
+
+    /// Tells whether a new version of a template could be bound, and changes nothing.
+    fn vet(_: &World, _name: &str, _: &Value) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Moves the machines of a template onto a new version.
+    fn reload(_: &mut World, _name: &str, _: &Value) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// That of a compiled chart, which is its only template.
+#[derive(Debug)]
+pub struct Single;
+
+fn id_of<M: 'static>() -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
+}
+
+impl<M: Compiled<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M> for Single {
+    const CONSTANTS: &'static [(TransitionId, u64)] = M::CONSTANTS;
+
+    fn id(_: &Embedded<M>) -> u64 {
+        id_of::<M>()
+    }
+
+    fn name(_: &World, id: u64) -> Option<String> {
+        (id == id_of::<M>()).then(|| M::NAME.to_owned())
+    }
+
+    fn source(_: &World, id: u64) -> Option<Value> {
+        (id == id_of::<M>()).then(|| TemplateOf::<M>::NEW.to_sketch())
+    }
+
+    fn signal(name: &str) -> Option<<M as Machine>::Signal> {
+        Variant::from_name(name)
+    }
+}

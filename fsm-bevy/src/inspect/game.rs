@@ -1,0 +1,70 @@
+//! A world as the inspector's [`Game`].
+
+use bevy_ecs::prelude::*;
+use fsm_inspector::{Game, Key, Machine, Template};
+use fsm_runtime::template::Value;
+
+use super::exhibit::{Exhibit, STOPPED};
+
+pub(super) struct Inspected<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) charts: &'a mut [Box<dyn Exhibit>],
+    pub(super) now: u64,
+}
+
+impl Inspected<'_> {
+    fn with_chart<T>(
+        &mut self,
+        template: u64,
+        ask: impl FnOnce(&mut dyn Exhibit, &mut World) -> T,
+    ) -> Option<T> {
+        let chart = self.charts.iter_mut().find(|chart| chart.has(self.world, template))?;
+        Some(ask(&mut **chart, self.world))
+    }
+
+    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String> {
+        self.with_chart(key.template, |chart, world| chart.send(world, key, signal))
+            .ok_or(STOPPED)?
+    }
+}
+
+impl Game for Inspected<'_> {
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn count(&mut self) -> usize {
+        self.charts.iter_mut().map(|chart| chart.count(self.world)).sum()
+    }
+
+    fn templates(&mut self) -> Vec<Template> {
+        self.charts.iter_mut().flat_map(|chart| chart.templates(self.world)).collect()
+    }
+
+    fn source(&mut self, template: u64) -> Option<Value> {
+        self.with_chart(template, |chart, world| chart.source(world, template))?
+    }
+
+    fn each(&mut self, template: u64, visit: &mut dyn FnMut(Machine<'_>)) {
+        self.with_chart(template, |chart, world| chart.each(world, template, visit));
+    }
+
+    fn one(&mut self, key: Key, visit: &mut dyn FnMut(Machine<'_>)) {
+        self.with_chart(key.template, |chart, world| chart.one(world, key, visit));
+    }
+
+    fn emit(&mut self, key: Key, signal: &str) -> Result<bool, String> {
+        self.send(key, Some(signal))
+    }
+
+    fn cancel(&mut self, key: Key) -> Result<(), String> {
+        self.send(key, None).map(drop)
+    }
+
+    /// Vocabularies share assets, so none takes a version that another cannot bind.
+    fn reload(&mut self, name: &str, template: Value) -> Result<(), String> {
+        self.charts.iter().try_for_each(|chart| chart.vet(self.world, name, &template))?;
+        let results = self.charts.iter().map(|chart| chart.reload(self.world, name, &template));
+        results.collect::<Vec<_>>().into_iter().collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! The versions of a vocabulary's templates, as the inspector sees and replaces them.
+
+use std::collections::HashMap;
+
+use bevy_asset::{AssetId, AssetServer, Assets};
+use bevy_ecs::prelude::*;
+use fsm_runtime::LoadedTemplate;
+use fsm_runtime::embedded::{Embedded, edition};
+use fsm_runtime::template::Value;
+
+use super::follow::{Bound, Library, take_up};
+use super::{Guest, Loaded, Named, Vocabulary};
+use crate::inspect::Catalog;
+use crate::{GlobalMachine, MachineTemplate, StateMachine};
+
+/// Every version that has been bound while there was an inspector.
+#[derive(Resource)]
+pub struct Editions<V: Vocabulary>(HashMap<u64, Edition<V>>);
+
+struct Edition<V: Vocabulary> {
+    name: String,
+    source: Option<Value>,
+    serial: usize,
+    /// Keeping it keeps its id from being used again.
+    _template: Bound<V>,
+}
+
+impl<V: Vocabulary> Default for Editions<V> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<V: Vocabulary> std::fmt::Debug for Editions<V> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Editions").finish_non_exhaustive()
+    }
+}
+
+impl<V: Vocabulary> Editions<V> {
+    pub(super) fn add(&mut self, template: &Bound<V>, name: String, asset: &MachineTemplate) {
+        let (source, serial) = (asset.value.clone().ok(), self.0.len());
+        self.0.insert(
+            edition(template),
+            Edition { name, source, serial, _template: template.clone() },
+        );
+    }
+
+    fn find(world: &World, id: u64) -> Option<&Edition<V>> {
+        world.get_resource::<Self>()?.0.get(&id)
+    }
+}
+
+impl<V: Vocabulary> Catalog<Loaded<V>> for Editions<V> {
+    fn id(machine: &Embedded<Guest<V>>) -> u64 {
+        machine.edition()
+    }
+
+    fn name(world: &World, id: u64) -> Option<String> {
+        Some(Self::find(world, id)?.name.clone())
+    }
+
+    fn source(world: &World, id: u64) -> Option<Value> {
+        Self::find(world, id)?.source.clone()
+    }
+
+    fn serial(world: &World, id: u64) -> usize {
+        Self::find(world, id).map_or(0, |edition| edition.serial)
+    }
+
+    fn signal(name: &str) -> Option<Named> {
+        Some(Named::new(name))
+    }
+
+    fn vet(world: &World, name: &str, template: &Value) -> Result<(), String> {
+        let library = world.resource::<Library<V>>();
+        let used = find_asset(world, name).filter(|(id, _)| library.bound.contains_key(id));
+        let Some((_, asset)) = used else { return Ok(()) };
+        let mut bindings = library.bindings.clone();
+        let bound = LoadedTemplate::new(template, bindings.functions(&asset.functions));
+        bound.map(drop).map_err(|problems| problems.to_string())
+    }
+
+    /// It does not wait for the machines' schedule. An asset event would make them move a second time.
+    fn reload(world: &mut World, name: &str, template: &Value) -> Result<(), String> {
+        let Some((id, _)) = find_asset(world, name) else { return Ok(()) };
+        if let Some(asset) = world.resource_mut::<Assets<MachineTemplate>>().get_mut_untracked(id) {
+            asset.value = Ok(template.clone());
+        }
+        world.resource_mut::<Library<V>>().tried.remove(&id);
+        world.run_system_cached(take_up::<V>).map_err(|error| error.to_string())?;
+        match left_behind::<V>(world, id) {
+            0 => Ok(()),
+            count => Err(format!("{count} of its machines could not move, and the log says why")),
+        }
+    }
+}
+
+fn find_asset<'w>(
+    world: &'w World,
+    name: &str,
+) -> Option<(AssetId<MachineTemplate>, &'w MachineTemplate)> {
+    let (assets, server) = (world.resource::<Assets<_>>(), world.resource::<AssetServer>());
+    assets.iter().find(|&(id, _)| server.get_path(id).is_some_and(|path| path.to_string() == name))
+}
+
+/// The running machines of an asset that the vocabulary's [`Reload`](fsm_runtime::Reload) has refused.
+fn left_behind<V: Vocabulary>(world: &mut World, asset: AssetId<MachineTemplate>) -> usize {
+    let Some(latest) = world.resource::<Library<V>>().bound.get(&asset).cloned() else { return 0 };
+    let is_behind = |owner: &&StateMachine<Loaded<V>>| {
+        owner.is_running()
+            && owner.body.version.as_ref().is_some_and(|offered| offered.is(&latest))
+            && owner.started().is_some_and(|machine| machine.edition() != edition(&latest))
+    };
+    let mut local = world.query::<&StateMachine<Loaded<V>>>();
+    let global = world.get_resource::<GlobalMachine<Loaded<V>>>().map(|global| &global.0);
+    local.iter(world).chain(global).filter(is_behind).count()
+}
