@@ -10,6 +10,7 @@ mod outcome;
 mod output;
 mod play;
 mod report;
+mod written;
 
 use std::process::ExitCode;
 

@@ -1,8 +1,8 @@
-//! What lowering tells both engines about behaviors.
+//! What both engines share of behaviors.
 
 use core::fmt;
 
-use crate::StateId;
+use crate::{CellKind, CellsMut, StateId};
 
 /// The most options of one choice, and the most facts, goals or steps of one planner.
 pub const MAX_OPTIONS: usize = 64;
@@ -175,4 +175,10 @@ pub struct Domain<'a> {
 impl Domain<'_> {
     /// The number of words that a planner keeps.
     pub const WORDS: u32 = 3;
+}
+
+/// Adds one to the `word` in which a node counts.
+#[inline]
+pub fn count(cells: &mut impl CellsMut, word: u32) {
+    cells.set(CellKind::Word, word, cells.get(CellKind::Word, word).saturating_add(1));
 }

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use crate::{
-    CellKind, Cells, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId, Status,
-    Trail, TransitionId, View,
+    CellKind, Cells, CellsMut, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId,
+    Status, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -140,14 +140,22 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         }
     }
 
-    /// Tells whether a node that has just been ticked is running, given whether it was.
+    /// Notes in its `flag` whether a node that has just been ticked is running.
     #[inline]
-    pub fn track(&mut self, node: NodeId, was_running: bool) -> bool {
+    pub fn track(&mut self, node: NodeId, cells: &mut impl CellsMut, flag: u32) {
         let is_running = self.progress == Progress::Running;
-        if self.witnesses.observer.is_some() && is_running != was_running {
+        if self.witnesses.observer.is_some() && is_running != (cells.get(CellKind::Flag, flag) != 0)
+        {
             self.tell(node, self.progress.into());
         }
-        is_running
+        cells.set(CellKind::Flag, flag, is_running.into());
+    }
+
+    /// Notes that a running node is interrupted.
+    #[inline]
+    pub fn halt(&mut self, node: NodeId, cells: &mut impl CellsMut, flag: u32) {
+        cells.set(CellKind::Flag, flag, 0);
+        self.tell(node, NodeChange::Interrupted);
     }
 
     /// Tells the observer of a guard's result, and passes that on.

@@ -27,6 +27,7 @@ mod wake;
 
 pub use behavior::{
     Curve, Deed, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, Progress, Response, TreeNode,
+    count,
 };
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;

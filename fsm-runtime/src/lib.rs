@@ -33,6 +33,8 @@ mod loaded;
 mod machine;
 #[cfg(feature = "registry")]
 mod registry;
+#[cfg(feature = "load")]
+mod reload;
 #[cfg(feature = "save")]
 pub mod save;
 #[cfg(feature = "registry")]
@@ -95,7 +97,10 @@ pub use self::loaded::{
 };
 
 #[cfg(feature = "load")]
-pub use self::registry::{Orphans, Reload, Reloaded};
+pub use self::{
+    registry::Reloaded,
+    reload::{Orphans, Reload},
+};
 
 #[cfg(feature = "inspect")]
 pub use fsm_inspector::Inspector;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::prove::Trace;
 use crate::rule::{Level, Rule};
 use crate::span::{Location, Span};
+use crate::trace::Trace;
 
 /// Whether a [`Diagnostic`] fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -41,6 +41,7 @@ mod span;
 mod storage;
 mod suggest;
 pub mod text;
+mod trace;
 mod value;
 #[doc(hidden)]
 pub mod wording;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fsm_template::prove::{Path, Paths};
 
 use crate::escape::escape;
-use crate::play::lines_of;
+use crate::written::lines_of;
 
 const ESCAPED: &str =
     "# Control characters are spelt out here. `-o` and `--format json` keep them.";

@@ -10,10 +10,8 @@ mod script;
 mod stage;
 mod step;
 mod trace;
-mod written;
 
 pub(crate) use self::player::{Player, Voice};
 pub(crate) use self::prompt::prompt;
 pub(crate) use self::sandbox::Sandbox;
 pub(crate) use self::script::Script;
-pub(crate) use self::written::lines_of;

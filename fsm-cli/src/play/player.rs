@@ -14,9 +14,7 @@ use super::stage::{Stage, commands_to_predicates};
 use super::step::Step;
 use crate::outcome::Error;
 use crate::report;
-
-/// The most ticks that one step gives a running machine, and the most commands that it collects.
-pub(super) const STEP_BUDGET: usize = 10_000_000;
+use crate::written::STEP_BUDGET;
 
 /// Whether faults and unknown texts are reported on standard error.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,8 +8,9 @@ use fsm_inspector::{Log, Rehearsal};
 use fsm_template::files::Functions;
 use fsm_template::{Diagnostics, Dialect, Value, check};
 
-use super::player::{Player, STEP_BUDGET, Voice};
+use super::player::{Player, Voice};
 use super::step::Step;
+use crate::written::STEP_BUDGET;
 
 /// The commands that the page is shown.
 const KEPT: usize = 30;

@@ -6,7 +6,7 @@ use fsm_template::prove::Trace;
 use fsm_template::{Address, Diagnostic, Location};
 use serde_json::{Value, json};
 
-use crate::play::lines_of;
+use crate::written::lines_of;
 
 /// `uses` gives the address of the template that a diagnostic's script is for.
 pub(crate) fn write<'a>(

@@ -4,7 +4,7 @@ use fsm_template::Diagnostic;
 use fsm_template::prove::Trace;
 
 use crate::escape::abridge;
-use crate::play::lines_of;
+use crate::written::lines_of;
 
 /// The most steps that are shown for one problem.
 const MAX_SHOWN: usize = 50;

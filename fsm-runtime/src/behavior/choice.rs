@@ -62,7 +62,7 @@ fn respond(Response { range: (from, to), curve }: Response, input: f32) -> f32 {
 /// Marks the option to run and no other, and tells whether there is one. If it `resumes`, the marks
 /// say beforehand which is running. `random` is the word of the generator.
 #[inline]
-pub(super) fn choose<C: CellsMut + ?Sized>(
+pub(crate) fn choose<C: CellsMut + ?Sized>(
     scores: &[f32],
     Picking { among, margin }: Picking,
     (marks, resumes): (&mut [bool], bool),

@@ -1,19 +1,15 @@
 //! Behavior trees, utility scores, planning and tasks. The manual describes them in `docs/behaviors.md`.
 
 mod blackboard;
-mod choice;
-mod compiled;
-mod loaded;
+pub(crate) mod choice;
 mod nodes;
-mod plan;
-mod tasks;
-mod words;
+pub(crate) mod plan;
+pub(crate) mod tasks;
 
 pub use fsm_core::NodeChange;
 
 pub use self::blackboard::{Blackboard, FromNote, Note};
 pub use self::choice::Reading;
-pub(crate) use self::loaded::Belongings;
 pub(crate) use self::nodes::running_nodes;
 pub use self::nodes::{Node, NodeEvent};
 pub use crate::registry::NodeObservation;

@@ -69,7 +69,7 @@ impl Memory {
 
 /// Reads `facts` marks, and then marks only the step that is due. If none is, it tells why.
 #[inline]
-pub(super) fn plan<C: CellsMut + ?Sized>(
+pub(crate) fn plan<C: CellsMut + ?Sized>(
     domain: Domain<'_>,
     memory: (&mut C, u32),
     marks: &mut [bool],
@@ -86,7 +86,7 @@ pub(super) fn plan<C: CellsMut + ?Sized>(
 
 /// Takes note of what the step that was due has said.
 #[inline]
-pub(super) fn review<C: CellsMut + ?Sized>(
+pub(crate) fn review<C: CellsMut + ?Sized>(
     domain: Domain<'_>,
     memory: (&mut C, u32),
     said: Progress,

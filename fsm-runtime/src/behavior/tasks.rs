@@ -17,13 +17,13 @@ type Held = Mutex<Box<dyn Any + Send>>;
 pub struct Tasks(Option<Box<Vec<(usize, Held)>>>);
 
 impl Tasks {
-    pub(super) fn has(&self, hook: usize) -> bool {
+    pub(crate) fn has(&self, hook: usize) -> bool {
         self.0.as_ref().is_some_and(|all| all.iter().any(|(owner, _)| *owner == hook))
     }
 
     /// Polls a hook's future once, which is `new` unless it has one. Every tick polls again, so nothing
     /// has to be woken.
-    pub(super) fn poll<F: Future + Send + 'static>(
+    pub(crate) fn poll<F: Future + Send + 'static>(
         &mut self,
         hook: usize,
         new: Option<F>,
@@ -40,7 +40,7 @@ impl Tasks {
         Some(output)
     }
 
-    pub(super) fn abort(&mut self, hook: usize) {
+    pub(crate) fn abort(&mut self, hook: usize) {
         if let Some(all) = &mut self.0 {
             all.retain(|(owner, _)| *owner != hook);
         }

@@ -1,5 +1,7 @@
 //! What generated machines are made of. All of it is generic, so that `fsm!` has little to print.
 
+#[cfg(feature = "behavior")]
+mod behavior;
 mod command;
 mod cx;
 mod drive;

@@ -6,7 +6,7 @@ use super::{Embedded, Guest, Guided, Visit};
 use crate::labels::Labels;
 use crate::loaded::Configuration;
 use crate::machine::Outcome;
-use crate::registry::Planner;
+use crate::reload::Mover;
 use crate::{
     Context, Entity, Error, HookError, Lent, LoadedMachine, LoadedTemplate, MachineName, Reload,
     Signal, standalone,
@@ -39,7 +39,7 @@ impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
         (name, entity, seed): (&str, &E, u64),
     ) -> Result<Option<Vec<StateId>>, Error<E>> {
         let LoadedMachine { template, configuration, .. } = &self.guest;
-        let carried = Planner::new(new.interpreter(), reload)?.carry(
+        let carried = Mover::new(new.interpreter(), reload).map_err(Error::Place)?.carry(
             template.interpreter(),
             configuration,
             self.now,

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use fsm_core::{Event, Queue, SignalId};
 use fsm_template::interpret::Interpreter;
 
+use super::Belongings;
 use crate::labels::Labels;
 use crate::{Caller, CommandResult, HookError, Progress};
 
@@ -29,8 +30,7 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
     pub(super) payload: Option<&'a dyn Any>,
     pub(super) error: Option<HookError>,
     /// Those of the machine, which lends them for the call.
-    #[cfg(feature = "behavior")]
-    pub(crate) belongings: crate::behavior::Belongings,
+    pub(crate) belongings: Belongings,
     /// The hook of the action or the task that is being ticked.
     #[cfg(feature = "behavior")]
     pub(crate) leaf: usize,
@@ -54,8 +54,7 @@ impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
             interpreter,
             payload: None,
             error: None,
-            #[cfg(feature = "behavior")]
-            belongings: crate::behavior::Belongings::default(),
+            belongings: Belongings::default(),
             #[cfg(feature = "behavior")]
             leaf: 0,
             #[cfg(feature = "behavior")]

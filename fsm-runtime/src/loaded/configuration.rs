@@ -5,31 +5,30 @@ use std::ops::{Deref, DerefMut};
 use fsm_core::Status;
 use fsm_template::interpret::{self, Interpreter};
 
-/// The interpreter's configuration, which it dereferences to, and what only bound functions touch.
+/// What only bound functions touch. Without behaviors it takes no room.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Belongings {
+    #[cfg(feature = "behavior")]
+    pub(crate) blackboard: crate::behavior::Blackboard,
+    #[cfg(feature = "behavior")]
+    pub(super) tasks: crate::behavior::tasks::Tasks,
+}
+
+/// The interpreter's configuration, which it dereferences to, and the machine's belongings.
 #[derive(Debug)]
 pub(crate) struct Configuration {
     cells: interpret::Configuration,
-    #[cfg(feature = "behavior")]
-    pub(crate) belongings: crate::behavior::Belongings,
+    pub(crate) belongings: Belongings,
 }
 
 impl Configuration {
     /// A machine that has not been started.
     pub(crate) fn new(interpreter: &Interpreter, seed: u64) -> Self {
-        Self {
-            cells: interpreter.configuration(seed),
-            #[cfg(feature = "behavior")]
-            belongings: crate::behavior::Belongings::default(),
-        }
+        Self { cells: interpreter.configuration(seed), belongings: Belongings::default() }
     }
 
-    #[cfg_attr(not(feature = "behavior"), expect(unused_variables))]
     pub(crate) fn with_belongings_of(self, other: &Self) -> Self {
-        Self {
-            cells: self.cells,
-            #[cfg(feature = "behavior")]
-            belongings: other.belongings.clone(),
-        }
+        Self { cells: self.cells, belongings: other.belongings.clone() }
     }
 
     #[inline]
@@ -40,17 +39,12 @@ impl Configuration {
 
 impl Clone for Configuration {
     fn clone(&self) -> Self {
-        Self {
-            cells: self.cells.clone(),
-            #[cfg(feature = "behavior")]
-            belongings: self.belongings.clone(),
-        }
+        Self { cells: self.cells.clone(), belongings: self.belongings.clone() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.cells.clone_from(&source.cells);
-        #[cfg(feature = "behavior")]
         self.belongings.clone_from(&source.belongings);
     }
 }

@@ -192,7 +192,6 @@ impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
         now: u64,
         witnesses: Witnesses<'_>,
     ) -> bool {
-        #[cfg(feature = "behavior")]
         std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
         let acted = self.call.fsm.interpreter.step(
             machine,
@@ -202,7 +201,6 @@ impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
             self,
             witnesses.shortened(),
         );
-        #[cfg(feature = "behavior")]
         std::mem::swap(&mut machine.belongings, &mut self.call.fsm.belongings);
         acted
     }

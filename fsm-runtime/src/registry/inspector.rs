@@ -11,8 +11,8 @@ use super::header::Header;
 use super::inspect::Slot;
 use super::pools::Entry;
 use super::slots::Record;
-use super::{Handle, Orphans, Runtime};
-use crate::{Context, Entity, Lent};
+use super::{Handle, Runtime};
+use crate::{Context, Entity, Lent, Orphans};
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Serves a page that shows this runtime's machines, and prints its address to standard error. The

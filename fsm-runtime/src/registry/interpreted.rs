@@ -9,6 +9,7 @@ use super::engine::Engine;
 use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
+use crate::loaded::Belongings;
 use crate::loaded::{Configuration, Sent};
 use crate::machine::Outcome;
 use crate::{Context, Entity, HookError, Lent, LoadedTemplate, PlaceError, Signal};
@@ -35,9 +36,8 @@ impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
         self.interpreter().needs_heap()
     }
 
-    #[cfg(feature = "behavior")]
     fn strip(machine: &mut Configuration) {
-        machine.belongings = crate::behavior::Belongings::default();
+        machine.belongings = Belongings::default();
     }
 
     #[cfg(feature = "save")]

@@ -86,10 +86,10 @@ pub use self::inspect::MachineView;
 pub use self::observe::NodeObservation;
 pub use self::observe::Observation;
 #[cfg(feature = "load")]
-pub use self::reload::{Orphans, Reload, Reloaded};
+pub use self::reload::Reloaded;
 pub(crate) use self::request::Request;
 pub use self::runtime::Runtime;
 pub use self::serve::CHAIN_LIMIT;
 pub use self::source::{Source, TemplateId, Uses};
 #[cfg(feature = "load")]
-pub(crate) use self::{engine::Fits, native::Runnable, reload::Planner};
+pub(crate) use self::{engine::Fits, native::Runnable};

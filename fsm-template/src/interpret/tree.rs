@@ -1,6 +1,6 @@
 //! The operations of behaviors.
 
-use fsm_core::{CellKind, Cells, CellsMut, Domain, NodeChange, Progress, StateId, View};
+use fsm_core::{CellKind, Cells, CellsMut, Domain, Progress, StateId, View, count};
 
 use super::call::Call;
 use super::{Hooks, Words};
@@ -53,17 +53,9 @@ impl<H: Hooks> Call<'_, H> {
             &mut Words { words: &mut *self.plain.words, bases: self.plain.interpreter.code.bases };
         match (op, self.plain.hooks.trees()) {
             (TreeOp::Give(progress), _) => frame.progress = progress,
-            (TreeOp::Track { node, flag }, _) => {
-                let is_running = frame.track(node, cells.get(CellKind::Flag, flag) != 0);
-                cells.set(CellKind::Flag, flag, is_running.into());
-            }
-            (TreeOp::Halt { node, flag }, _) => {
-                cells.set(CellKind::Flag, flag, 0);
-                frame.tell(node, NodeChange::Interrupted);
-            }
-            (TreeOp::Count { word }, _) => {
-                cells.set(CellKind::Word, word, cells.get(CellKind::Word, word).saturating_add(1));
-            }
+            (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
+            (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
+            (TreeOp::Count { word }, _) => count(cells, word),
             (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
             (TreeOp::Plan { planner, word, marks }, Some(hooks)) => {

@@ -26,7 +26,6 @@ mod plan;
 mod prover;
 mod rehearsal;
 mod slice;
-mod trace;
 mod witness;
 mod zone;
 
@@ -34,8 +33,8 @@ use self::explained::Explained;
 pub use self::paths::{Path, Paths, TransitionInfo, paths};
 use self::plan::Plan;
 use self::prover::Prover;
-pub use self::trace::{Caveat, Step, Trace};
 use crate::ast::Template;
+pub use crate::trace::{Caveat, Step, Trace};
 use crate::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
 
 /// How much exploring may be done, in steps of the machine.

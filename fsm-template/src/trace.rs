@@ -69,7 +69,7 @@ impl Trace {
 }
 
 impl Step {
-    pub(super) fn is_writable(&self) -> bool {
+    pub(crate) fn is_writable(&self) -> bool {
         match self {
             Self::Set(text) | Self::Unset(text) | Self::Emit(text) => {
                 !text.trim().is_empty() && !text.contains(['\n', '\r'])

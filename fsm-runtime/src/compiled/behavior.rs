@@ -1,10 +1,10 @@
 //! The operations that a generated machine's behaviors are printed in terms of.
 
-use fsm_core::{CellKind, Cells, CellsMut, Domain, NodeChange, NodeId, Picking, Progress};
+use fsm_core::{CellKind, Cells, Domain, NodeId, Picking, Progress, count};
 
-use super::tasks::Tasks;
-use super::{choice, plan};
-use crate::compiled::Run;
+use super::Run;
+use crate::behavior::tasks::Tasks;
+use crate::behavior::{choice, plan};
 use crate::machine::Compiled;
 
 /// Each is the `TreeOp` or the `TreeTest` of that name.
@@ -12,23 +12,17 @@ use crate::machine::Compiled;
 impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
     #[inline]
     pub fn track(&mut self, node: u32, flag: u32) {
-        let is_running = self.frame.track(NodeId(node), self.cells.get(CellKind::Flag, flag) != 0);
-        self.cells.set(CellKind::Flag, flag, is_running.into());
+        self.frame.track(NodeId(node), self.cells, flag);
     }
 
     #[inline]
     pub fn halt(&mut self, node: u32, flag: u32) {
-        self.cells.set(CellKind::Flag, flag, 0);
-        self.frame.tell(NodeId(node), NodeChange::Interrupted);
+        self.frame.halt(NodeId(node), self.cells, flag);
     }
 
     #[inline]
     pub fn count(&mut self, word: u32) {
-        self.cells.set(
-            CellKind::Word,
-            word,
-            self.cells.get(CellKind::Word, word).saturating_add(1),
-        );
+        count(self.cells, word);
     }
 
     #[inline]

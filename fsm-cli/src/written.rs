@@ -2,7 +2,8 @@
 
 use fsm_template::prove::{Step, Trace};
 
-use super::player::STEP_BUDGET;
+/// The most ticks that one step gives a running machine, and the most commands that it collects.
+pub(crate) const STEP_BUDGET: usize = 10_000_000;
 
 /// A wait that is longer than the player takes at once becomes several lines.
 pub(crate) fn lines_of(trace: &Trace) -> Vec<String> {

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use fsm_template::binding::{exactly, words};
 
-use super::{Blackboard, Note};
-use crate::Args;
+use super::Args;
+use crate::behavior::{Blackboard, Note};
 
 /// A command.
 pub(super) enum Edit {
@@ -117,7 +117,7 @@ impl Key {
 }
 
 fn number(note: &Note) -> Option<f64> {
-    super::FromNote::from_note(note)
+    crate::behavior::FromNote::from_note(note)
 }
 
 fn compare(found: &Note, value: &Note) -> Option<Ordering> {

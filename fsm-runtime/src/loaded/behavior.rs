@@ -7,17 +7,11 @@ use fsm_template::ast::HookId;
 use fsm_template::ast::behavior::Choice;
 use fsm_template::interpret::TreeHooks;
 
-use super::tasks::Tasks;
-use super::{Blackboard, Reading, choice, plan};
-use crate::loaded::{Dispatch, binder};
+use super::bindings::binder;
+use super::template::Dispatch;
+use super::words::{Edit, Key, Question};
+use crate::behavior::{Blackboard, Reading, choice, plan};
 use crate::{Args, Bindings, Call, CallFsm, CommandResult, Context, Entity, Lent};
-
-/// What a loaded machine has besides its cells.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Belongings {
-    pub(crate) blackboard: Blackboard,
-    tasks: Tasks,
-}
 
 impl<C: ?Sized, E> CallFsm<'_, C, E> {
     /// The machine's own blackboard.
@@ -133,7 +127,6 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
         + Sync
         + 'static,
     ) -> &mut Self {
-        use super::words::{Edit, Key, Question};
         let (for_tests, for_inputs) = {
             let find = Arc::new(find);
             (Arc::clone(&find), find)

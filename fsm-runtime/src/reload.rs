@@ -1,0 +1,177 @@
+//! Where a machine goes when its template is replaced.
+
+use std::collections::{BTreeMap, HashMap};
+
+use fsm_core::{StateId, View};
+use fsm_template::interpret::Interpreter;
+
+use crate::PlaceError;
+use crate::labels::Labels;
+use crate::loaded::Configuration;
+use crate::standing::{Standing, Stay};
+
+/// What a reload does with a machine whose state is gone.
+///
+/// That is one with an active or paused leaf that the new version lacks, or that is now a dead
+/// end, or whose states can no longer be active together, or paused.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Orphans {
+    /// The reload fails with [`Error::Orphaned`](crate::Error::Orphaned), and nothing changes.
+    #[default]
+    Refuse,
+    /// It keeps the states that remain, and enters the rest by default, or resumes the paused
+    /// states if no active one remains. If those do not fit
+    /// together, it restarts.
+    KeepTheRest,
+    /// It enters the initial states, with no history.
+    Restart,
+    /// It enters this state, with no history.
+    MoveTo(String),
+    /// It is cancelled, which runs the old version's `on_cancel`.
+    Cancel,
+}
+
+/// How running machines move to a new version. It converts from [`Orphans`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Reload {
+    pub(crate) orphans: Orphans,
+    pub(crate) renames: BTreeMap<String, String>,
+}
+
+impl Reload {
+    /// Treats a state that is called `new` in the new version as the one that was called `old`.
+    pub fn rename(mut self, old: &str, new: &str) -> Self {
+        self.renames.insert(old.to_owned(), new.to_owned());
+        self
+    }
+}
+
+impl From<Orphans> for Reload {
+    fn from(orphans: Orphans) -> Self {
+        Self { orphans, ..Self::default() }
+    }
+}
+
+/// A machine on the new version, and the states that it has not been in before.
+pub(crate) type Moved = (Configuration, Vec<StateId>);
+
+/// Works out where machines go, and changes nothing.
+pub(crate) struct Mover<'a> {
+    new: &'a Interpreter,
+    by_name: HashMap<&'a str, StateId>,
+    reload: &'a Reload,
+}
+
+impl<'a> Mover<'a> {
+    pub(crate) fn new(
+        new: &'a Interpreter,
+        reload: &'a Reload,
+    ) -> Result<Self, PlaceError<String>> {
+        let states = (1..new.shape().nodes.len()).map(StateId::new);
+        let by_name = states.map(|state| (new.state_name(state), state)).collect();
+        let destination =
+            if let Orphans::MoveTo(state) = &reload.orphans { Some(state) } else { None };
+        let mover = Self { new, by_name, reload };
+        match reload
+            .renames
+            .values()
+            .chain(destination)
+            .filter(|name| mover.find(name).is_none())
+            .min()
+        {
+            Some(unknown) => Err(PlaceError::Unknown(unknown.clone())),
+            None => Ok(mover),
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<StateId> {
+        let can_be_active =
+            |&state: &StateId| self.new.shape().node(state).kind != fsm_core::NodeKind::History;
+        self.by_name.get(name).copied().filter(can_be_active)
+    }
+
+    fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
+        let name = old.state_name(state);
+        let name = self.reload.renames.get(name).map_or(name, String::as_str);
+        // An edit that is half done must not end every machine that happens to be there.
+        let template = self.new.chart().template();
+        let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;
+        if state == StateId::ROOT {
+            Some(state)
+        } else {
+            self.find(name).filter(|&state| !is_dead_end(state))
+        }
+    }
+
+    /// Where a machine goes, unless it is to be cancelled, and whether it is an orphan. The error is
+    /// the state for which the reload is refused.
+    pub(crate) fn carry(
+        &self,
+        old: &Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<(Option<Moved>, bool), String> {
+        let (moved, is_orphan) = match self.keep(old, machine, now, seed) {
+            Ok(kept) => (Some(kept), false),
+            Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
+                return Err(old.state_name(gone).to_owned());
+            }
+            Err((_, rest)) => (self.rehome(&rest, now), true),
+        };
+        Ok((moved.map(|(new, entered)| (new.with_belongings_of(machine), entered)), is_orphan))
+    }
+
+    /// The machine where it stands, or else the state that is gone and what is left.
+    fn keep(
+        &self,
+        old: &Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<Moved, (StateId, Box<Standing>)> {
+        let view = View { shape: old.shape(), cells: &old.cells(machine), now };
+        let mut standing = Standing::export(view);
+        standing.random.get_or_insert(seed);
+        let gone = standing.renumber(old.shape(), |state| self.convert(old, state));
+        let kept = gone.is_none().then(|| self.import(&standing, now)).flatten();
+        kept.ok_or_else(|| {
+            (gone.unwrap_or_else(|| view.first_leaf(StateId::ROOT)), Box::new(standing))
+        })
+    }
+
+    /// Nothing, if the orphan is to be cancelled.
+    fn rehome(&self, rest: &Standing, now: u64) -> Option<Moved> {
+        let fresh = |state: Option<StateId>| {
+            let active = state.map(|state| Stay { state, ..Stay::default() }).into_iter().collect();
+            let (machine, _) =
+                self.import(&Standing { active, random: rest.random, ..Standing::default() }, now)?;
+            let entered = View { shape: self.new.shape(), cells: &self.new.cells(&machine), now }
+                .active()
+                .collect();
+            Some((machine, entered))
+        };
+        match &self.reload.orphans {
+            Orphans::Refuse | Orphans::Cancel => None,
+            Orphans::KeepTheRest => {
+                let rest = &rest.clone().resumed_if_empty();
+                let without_stack =
+                    || self.import(&Standing { stack: Vec::new(), ..rest.clone() }, now);
+                self.import(rest, now).or_else(without_stack).or_else(|| fresh(None))
+            }
+            Orphans::Restart => fresh(None),
+            Orphans::MoveTo(state) => fresh(self.find(state)),
+        }
+    }
+
+    fn import(&self, standing: &Standing, now: u64) -> Option<Moved> {
+        let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
+        standing.import(shape, &mut self.new.cells_mut(&mut machine), now).ok()?;
+        let is_new = |&state: &StateId| standing.active.iter().all(|stay| stay.state != state);
+        let entered =
+            View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
+        Some((machine, entered))
+    }
+}
