@@ -26,7 +26,7 @@ test("signals, conditions and time move the machine, and time can be rewound", a
   await press(page, "Play");
   await lit(page, "on", "bright");
   await press(page, "Pause");
-  await shows(page, ".history .line", ["3warming → bright after 3", "0off → on flip [powered]"]);
+  await shows(page, ".history .entry", ["3warming → bright after 3", "0off → on flip [powered]"]);
   await page.getByLabel("Time").fill("4");
   await lit(page, "on", "warming");
   await shows(page, "#tick", ["tick 1"]);

@@ -56,7 +56,7 @@ test("a breakpoint stops the game, which then steps, and says what each transiti
   await lit(page, "awake", "resting");
   await press(page, "Break on entering resting");
   const tick = Number((await page.locator("#tick").textContent())?.replace("tick ", ""));
-  await shows(page, ".history .line >> nth=0", new RegExp(`^${tick}working → resting success`));
+  await shows(page, ".history .entry >> nth=0", new RegExp(`^${tick}working → resting success`));
   await press(page, "Step");
   await shows(page, ".reason", [
     "waits for the signal alarm",

@@ -39,7 +39,7 @@
  * @property {string} rule
  * @property {string} message
  * @property {string | null} help
- * @property {number | null} state
+ * @property {number[]} states
  * @property {[line: number, column: number] | null} place
  * @property {string[] | null} script
  *
@@ -82,6 +82,7 @@
  *   | { kind: "add_transition", state: number, to: number, signal: string }
  *   | { kind: "move_transition", state: number, item: number, to: number }
  *   | { kind: "delete_transition", state: number, item: number }
+ *   | { kind: "set_trigger", state: number, item: number, key: string, value: string }
  *   | { kind: "set", state: number, item?: number, key: string, value: string }} Edit
  *
  * @typedef {{ order: "pause" | "resume" | "step" }

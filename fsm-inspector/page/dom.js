@@ -48,7 +48,7 @@ export function select(options, chosen, attributes) {
 
 /**
  * A heading and what is under it, or nothing if that is empty.
- * @param {string} title
+ * @param {Child} title
  * @param {Child[]} children
  * @param {string} layout
  */
@@ -60,6 +60,14 @@ export function section(title, children, layout = "") {
     el("h2", {}, title),
     el("div", { class: layout }, body),
   );
+}
+
+/**
+ * A message, with what it has in backticks as code.
+ * @param {string} message
+ */
+export function prose(message) {
+  return message.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
 }
 
 /**
@@ -127,7 +135,8 @@ function present(children) {
  * @param {"error" | "quiet"} tone
  */
 export function notify(message, tone = "error") {
-  Object.assign(byId("notice", HTMLElement), { textContent: message, hidden: !message, className: tone });
+  const notice = Object.assign(byId("notice", HTMLElement), { hidden: !message, className: tone });
+  notice.replaceChildren(...prose(message));
 }
 
 /** @param {unknown} error */

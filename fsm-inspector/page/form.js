@@ -8,17 +8,20 @@ import { button, el, section, select } from "./dom.js";
  * @typedef {object} Editor
  * @property {Chart} chart
  * @property {number} state
+ * @property {boolean} isBlank Whether there is no text yet.
  * @property {(edit: Edit, then?: string) => Promise<void>} edit Makes a change, and selects the state of that name.
  */
 
 const HOOKS = ["on_enter", "on_tick", "on_exit", "on_pause", "on_resume"];
-const TRANSITION_KEYS = ["on", "after", "when", "to", "action"];
+/** `when` is the trigger only where there is no other. */
+const TRIGGERS = ["on", "after", "every", "becomes", "condition", "when"];
+const TRANSITION_KEYS = ["when", "to", "action"];
 
 /** @param {Editor} editor */
 export function form(editor) {
-  const { chart, state, edit } = editor;
+  const { chart, state, edit, isBlank } = editor;
   const own = chart.states[state];
-  if (!own)
+  if (!own && !isBlank)
     return [el("p", { class: "quiet" }, "The text has to parse before the chart can be edited here.")];
   const name = unused(
     "state",
@@ -29,8 +32,11 @@ export function form(editor) {
       edit({ kind: "add_state", parent: state, name }, name),
     ),
     state !== 0 &&
-      button("Delete state", () => edit({ kind: "delete_state", state }, chart.states[own.parent]?.name)),
+      button("Delete state", () =>
+        edit({ kind: "delete_state", state }, chart.states[own?.parent ?? 0]?.name),
+      ),
   ];
+  if (!own) return [section("Template", buttons, "wrap")];
   const hooks = (state === 0 ? ["on_cancel"] : HOOKS).map((key) => textField(editor, own.fields, key));
   return [
     section(
@@ -161,7 +167,8 @@ function transition(editor, fields, item) {
       "aria-label": "Delete transition",
     }),
   ];
-  const keys = [...new Set([...TRANSITION_KEYS, ...Object.keys(fields)])];
+  const trigger = TRIGGERS.find((key) => key in fields) ?? "on";
+  const keys = [...new Set([...TRANSITION_KEYS, ...Object.keys(fields)])].filter((key) => key !== trigger);
   const heading = el("code", { class: "spacer" }, `${item + 1}. ${fields.to ? `→ ${fields.to}` : ""}`);
   return el(
     "div",
@@ -170,9 +177,39 @@ function transition(editor, fields, item) {
     el(
       "div",
       { class: "fields" },
+      triggerField(editor, fields, trigger, item),
       keys.map((key) => textField(editor, fields, key, item)),
     ),
   );
+}
+
+/**
+ * Another kind of trigger takes the place of the old one once it has a value.
+ * @param {Editor} editor
+ * @param {Fields} fields
+ * @param {string} key
+ * @param {number} item
+ */
+function triggerField({ state, edit }, fields, key, item) {
+  const change = (/** @type {string} */ key, /** @type {string} */ value) =>
+    edit({ kind: "set_trigger", state, item, key, value });
+  const onKind = (/** @type {HTMLInputElement} */ list) => {
+    const [field, value] = [/** @type {HTMLInputElement} */ (list.nextSibling), fields[list.value]];
+    field.value = value ?? "";
+    field.focus();
+    return value && change(list.value, value);
+  };
+  const onchange = (/** @type {HTMLInputElement} */ field) =>
+    change(/** @type {HTMLSelectElement} */ (field.previousSibling).value, field.value);
+  const value = fields[key] ?? "";
+  return [
+    select(
+      TRIGGERS.map((it) => [it, it]),
+      key,
+      { "aria-label": "Kind of trigger", onchange: onKind },
+    ),
+    el("input", { type: "text", "aria-label": "Trigger", value, spellcheck: "false", onchange }),
+  ];
 }
 
 /** @param {Editor} editor */

@@ -24,11 +24,15 @@ export function machinePanel(chart, machine, extras = []) {
     return logLine(tick, move, el("code", { class: "quiet" }, chart.transitions[transition]?.label));
   });
   return [
-    section(machine.title || "State", [...states, status], "wrap active-states"),
+    section(
+      machine.title ? el("code", {}, machine.title) : "State",
+      [...states, status],
+      "wrap active-states",
+    ),
     ...extras,
     section("Running nodes", runningNodes(chart, machine), "card running-nodes"),
     section("Why it is not moving", ways(chart, machine), "ways"),
-    section("Recent transitions", fired, "history"),
+    section("Recent transitions", fired, "log history"),
   ];
 }
 
@@ -37,8 +41,8 @@ export function machinePanel(chart, machine, extras = []) {
  * @param {...Child} content
  */
 export function logLine(tick, ...content) {
-  const when = el("span", { class: "quiet figure" }, String(tick));
-  return el("div", { class: "line" }, when, el("span", {}, content));
+  const when = el("span", { class: "quiet figure when" }, String(tick));
+  return el("div", { class: "entry" }, when, el("span", {}, content));
 }
 
 /**

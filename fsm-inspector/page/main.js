@@ -1,7 +1,7 @@
 // Puts the parts of the page together, and draws it whenever anything has changed.
 
 import { call } from "./api.js";
-import { attempt, byId, el, notify, render } from "./dom.js";
+import { attempt, byId, el, notify, prose, render } from "./dom.js";
 import { form, newTransition } from "./form.js";
 import { Game } from "./game.js";
 import { Picture } from "./picture.js";
@@ -110,10 +110,11 @@ function paintText(draft, chart) {
 }
 
 function paintForm() {
-  const { chart, locked } = subject.draft ?? {};
+  const { chart, locked, text } = subject.draft ?? {};
   if (locked)
-    render(part("form"), el("h2", {}, "Read-only"), el("p", {}, `This cannot be edited: ${locked}.`));
-  else if (chart) render(part("form"), form({ chart, state: selectedId(chart), edit }));
+    render(part("form"), el("h2", {}, "Read-only"), el("p", {}, prose(`This cannot be edited: ${locked}.`)));
+  else if (chart)
+    render(part("form"), form({ chart, state: selectedId(chart), edit, isBlank: !text?.trim() }));
 }
 
 /** @param {Chart} chart */
@@ -161,8 +162,8 @@ function draw(from, to) {
 }
 
 /** @param {Problem} problem */
-function showProblem({ state, place }) {
-  pick(state ?? 0);
+function showProblem({ states, place }) {
+  pick(states[0] ?? 0);
   if (!place) return;
   const [line, column] = place;
   const lines = textPane.value.split("\n");
@@ -180,9 +181,16 @@ function showText(isShown) {
   part("toggle-text").ariaPressed = String(isShown);
 }
 
+/** @param {PointerEvent} event */
+function resizeText({ pointerId, clientX }) {
+  if (!part("divider").hasPointerCapture(pointerId)) return;
+  part("source").style.width = `${clientX - part("source").getBoundingClientRect().left}px`;
+}
+
 /** @param {boolean} edits */
 function showTab(edits) {
   isEditing = edits;
+  document.body.classList.toggle("editing", edits && mode === "file");
   [part("form").hidden, part("machine").hidden] = [!edits, edits];
   [part("tab-edit").ariaPressed, part("tab-machine").ariaPressed] = [String(edits), String(!edits)];
   if (edits && !subject.draft?.locked) showText(true);
@@ -225,6 +233,10 @@ function onKey(event) {
 for (const [id, action] of Object.entries(BUTTONS)) part(id).addEventListener("click", () => attempt(action));
 textPane.addEventListener("input", () => attempt(() => subject.draft?.type(textPane.value)));
 textPane.addEventListener("scroll", () => part("gutter").scrollTo(0, textPane.scrollTop));
+part("divider").addEventListener("pointerdown", (event) =>
+  part("divider").setPointerCapture(event.pointerId),
+);
+part("divider").addEventListener("pointermove", resizeText);
 window.addEventListener("keydown", onKey);
 window.addEventListener("focus", () => subject.draft?.follow());
 window.addEventListener("beforeunload", (event) => {

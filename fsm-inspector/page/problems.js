@@ -1,6 +1,6 @@
 // Diagnostics: as a list, as badges on states, and in the margin of the text.
 
-import { button, counted, el } from "./dom.js";
+import { button, counted, el, prose } from "./dom.js";
 
 /**
  * @import { Problem } from "./api.js"
@@ -14,18 +14,18 @@ import { button, counted, el } from "./dom.js";
  */
 export function problemList(problems, show, replay) {
   const cards = problems.map((problem) => {
-    const { severity, rule, message, help, place, script, state } = problem;
+    const { severity, rule, message, help, place, script, states } = problem;
     const head = [
       el("strong", { class: `spacer ${severity}` }, rule),
       script && replay && button("Replay", () => replay(script)),
-      (place || state !== null) && button(place ? `Line ${place[0]}` : "Show", () => show(problem)),
+      (place || states.length > 0) && button(place ? `Line ${place[0]}` : "Show", () => show(problem)),
     ];
     return el(
       "div",
       { class: "card" },
       el("div", { class: "row" }, head),
-      message,
-      help && el("p", { class: "quiet" }, help),
+      prose(message),
+      help && el("p", { class: "quiet" }, prose(help)),
     );
   });
   return problems.length > 0 ? [el("h2", {}, counted(problems.length, "problem")), ...cards] : [];
@@ -36,9 +36,10 @@ export function problemList(problems, show, replay) {
  * @returns {Badge[]}
  */
 export function problemBadges(problems) {
-  const groups = [...Map.groupBy(problems, (problem) => problem.state ?? 0)];
-  return groups.map(([state, group]) => {
-    return { state, text: "!", title: group.map((it) => it.message).join("\n"), tone: worst(group) };
+  const pins = problems.flatMap((problem) => problem.states.map((state) => ({ ...problem, state })));
+  return [...Map.groupBy(pins, (pin) => pin.state)].map(([state, group]) => {
+    const title = group.map((it) => it.message.replaceAll("`", "")).join("\n");
+    return { state, text: "!", title, tone: worst(group) };
   });
 }
 

@@ -2,7 +2,7 @@
 // rewinding is playing less of it.
 
 import { call, coalesced } from "./api.js";
-import { button, el, reasonOf, section, select } from "./dom.js";
+import { button, el, prose, reasonOf, section, select } from "./dom.js";
 import { Draft } from "./draft.js";
 import { heardSignals, logLine, machinePanel } from "./machine.js";
 
@@ -67,8 +67,8 @@ export class Sandbox {
     const commands = result?.commands.map(([tick, command]) => logLine(tick, el("code", {}, command))) ?? [];
     const panel =
       chart && result
-        ? [...machinePanel(chart, result.machine), section("Commands", commands.reverse(), "commands")]
-        : [section("State", [el("p", { class: "quiet" }, refusal)])];
+        ? [...machinePanel(chart, result.machine), section("Commands", commands.reverse(), "log commands")]
+        : [section("State", [el("p", { class: "quiet" }, prose(refusal))])];
     const controls = chart ? this.#controls(chart) : [];
     return {
       running: chart,

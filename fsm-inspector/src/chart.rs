@@ -9,7 +9,7 @@ use fsm_template::wording::Wording;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Location, Span, Value, check, validate};
 use serde::Serialize;
 
-use crate::edit::{Fields, fields_of, states_of, transitions_of};
+use crate::edit::{Fields, fields_of, list_of, states_of, transitions_of};
 
 const MAX_PROBLEMS: usize = 200;
 
@@ -67,7 +67,8 @@ struct Problem {
     rule: &'static str,
     message: String,
     help: Option<String>,
-    state: Option<u32>,
+    /// Those that it is pinned to.
+    states: Vec<u32>,
     /// Its line and column.
     place: Option<(usize, usize)>,
     script: Option<Vec<String>>,
@@ -169,7 +170,7 @@ fn problem(found: &Diagnostic, owners: Option<&Owners>) -> Problem {
         rule: found.rule.id(),
         message: found.message.clone(),
         help: found.help.clone(),
-        state: owners.and_then(|owners| owners.of(&found.span)),
+        states: owners.map(|owners| owners.of(&found.span)).unwrap_or_default(),
         place: place(&found.span),
         script: found.trace.as_ref().and_then(|trace| trace.script()),
     }
@@ -182,32 +183,58 @@ fn place(span: &Span) -> Option<(usize, usize)> {
     }
 }
 
-/// For each key and value, the state that it is written in.
-struct Owners(HashMap<(Option<String>, usize), u32>);
+/// For each key and value, the state that it is written in. A `never` belongs to those that it names.
+#[derive(Default)]
+struct Owners {
+    written: HashMap<Spot, u32>,
+    named: HashMap<Spot, Vec<u32>>,
+}
+
+/// A file and an offset.
+type Spot = (Option<String>, usize);
 
 impl Owners {
     fn new(states: &[&Value]) -> Self {
-        let mut owners = Self(HashMap::new());
+        let mut owners = Self::default();
         (0..).zip(states).for_each(|(id, state)| owners.add(state, id));
+        let ids = (0..).zip(states).filter_map(|(id, it)| Some((it.get("name")?.as_str()?, id)));
+        let ids: HashMap<_, _> = ids.collect();
+        for never in list_of(states[0], "never") {
+            let named = asked_about(never).into_iter().filter_map(|name| ids.get(name).copied());
+            owners.named.insert(Self::key(&never.span), named.collect());
+        }
         owners
     }
 
     fn add(&mut self, value: &Value, state: u32) {
-        self.0.insert(Self::key(&value.span), state);
+        self.written.insert(Self::key(&value.span), state);
         value.as_list().into_iter().flatten().for_each(|item| self.add(item, state));
         for field in value.as_compound().into_iter().flatten() {
-            self.0.insert(Self::key(&field.key_span), state);
+            self.written.insert(Self::key(&field.key_span), state);
             if field.key != "states" {
                 self.add(&field.value, state);
             }
         }
     }
 
-    fn of(&self, span: &Span) -> Option<u32> {
-        span.source().and(self.0.get(&Self::key(span)).copied())
+    fn of(&self, span: &Span) -> Vec<u32> {
+        let Some(spot) = span.source().map(|_| Self::key(span)) else { return Vec::new() };
+        let named = self.named.get(&spot).filter(|named| !named.is_empty());
+        named.cloned().unwrap_or_else(|| Vec::from_iter(self.written.get(&spot).copied()))
     }
 
-    fn key(span: &Span) -> (Option<String>, usize) {
+    fn key(span: &Span) -> Spot {
         (span.source().map(|source| source.name().to_owned()), span.range().start)
     }
+}
+
+/// The states of each `in`.
+fn asked_about(condition: &Value) -> BTreeSet<&str> {
+    let (mut names, mut open) = (BTreeSet::new(), vec![condition]);
+    while let Some(value) = open.pop() {
+        names.extend(value.get("in").and_then(Value::as_str));
+        open.extend(value.as_list().into_iter().flatten());
+        open.extend(value.as_compound().into_iter().flatten().map(|field| &field.value));
+    }
+    names
 }

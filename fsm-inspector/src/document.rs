@@ -1,5 +1,6 @@
 //! A file that the page may edit.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
@@ -63,6 +64,9 @@ impl Document {
         if version_of(&old) != version {
             return Err(format!("`{}` has changed on disk, so it was not saved", self.name));
         }
+        if fs::metadata(&self.path).is_ok_and(|it| it.permissions().readonly()) {
+            return Err(format!("`{}` is read-only, so it was not saved", self.name));
+        }
         let new = in_the_manner_of(&old, text);
         if new.len() > MAX_BYTES {
             return Err(too_large());
@@ -108,24 +112,27 @@ fn version_of(contents: &str) -> String {
     format!("{:x}", hasher.finish())
 }
 
-/// Gives a text the byte order mark and the line endings of the old one. The lines before the first
-/// change and after the last keep their own endings, and the others get that of the first line.
+/// Gives a text the byte order mark and the line endings of the old one. A line keeps its own ending,
+/// and a new one gets that of the first line.
 fn in_the_manner_of(old: &str, text: &str) -> String {
     let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
     let (old, mut new) = (lines(&old[mark.len()..]), lines(text));
     let usual = old.first().map(|&(_, ending)| ending).filter(|it| !it.is_empty()).unwrap_or("\n");
-    for (_, ending) in new.iter_mut().filter(|(_, ending)| !ending.is_empty()) {
-        *ending = usual;
-    }
-    let is_same = |(new, old): &(&mut (&str, &str), &(&str, &str))| {
-        new.0 == old.0 && new.1.is_empty() == old.1.is_empty()
-    };
-    new.iter_mut()
+    let shared_end = new.iter().rev().zip(old.iter().rev()).take_while(|(a, b)| a.0 == b.0).count();
+    let (old_rest, new_rest) = (old.len() - shared_end, new.len() - shared_end);
+    // Lines that read the same are told apart by their order.
+    let mut endings = HashMap::<_, Vec<_>>::new();
+    old[..old_rest]
+        .iter()
         .rev()
-        .zip(old.iter().rev())
-        .take_while(is_same)
-        .for_each(|(new, old)| *new = *old);
-    new.iter_mut().zip(&old).take_while(is_same).for_each(|(new, old)| *new = *old);
+        .for_each(|&(line, end)| endings.entry(line).or_default().push(end));
+    for (index, (line, ending)) in new.iter_mut().enumerate().filter(|(_, it)| !it.1.is_empty()) {
+        let own = match index.checked_sub(new_rest) {
+            Some(offset) => Some(old[old_rest + offset].1),
+            None => endings.get_mut(line).and_then(Vec::pop),
+        };
+        *ending = own.filter(|it| !it.is_empty()).unwrap_or(usual);
+    }
     std::iter::once(mark).chain(new.into_iter().flat_map(<[_; 2]>::from)).collect()
 }
 

@@ -30,11 +30,18 @@ pub(crate) struct Inspect {
 impl Inspect {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
         let mut input = input::read(&self.file, self.uses.as_ref())?;
+        let has_parsed = input.contents.is_some();
         let functions = input.contents.take().map(|it| it.functions().clone()).unwrap_or_default();
         let (template, diagnostics) = input.only()?;
         let sandbox = Box::new(Sandbox { functions, seed: self.seed });
         let inspector = Inspector::default().port(self.port.unwrap_or(0));
-        let server = inspector.open(&self.file, self.uses.clone(), template, sandbox);
+        // Otherwise the page would edit whichever template the file does have.
+        let is_misaddressed = has_parsed && self.uses.is_some() && template.is_none();
+        let server = if is_misaddressed {
+            Ok(None)
+        } else {
+            inspector.open(&self.file, self.uses.clone(), template, sandbox)
+        };
         let Some(server) = server.map_err(Error::Listen)? else {
             let printed =
                 report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));

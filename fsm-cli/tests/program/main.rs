@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod explain;
 mod graph;
+mod inspect;
 mod paths;
 mod proofs;
 mod run;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use fsm_template::Value;
 
+use super::dangling::Member;
 use super::splice::{Container, Piece};
-use super::{list_of, states_of, transitions_of};
+use super::{TRIGGERS, list_of, scan, states_of, transitions_of};
 use crate::document::Document;
 
 const STALE: &str = "the text has changed, and that is no longer there";
@@ -38,6 +39,21 @@ impl<'a> Draft<'a> {
         self.text
     }
 
+    /// Whether a backslash continues each of its lines, as in a function file.
+    pub(super) fn is_continued(&self) -> bool {
+        let lines = scan::lines(&self.text[self.template.span.range()]);
+        lines.len() > 1 && lines.iter().rev().skip(1).all(|line| line.trim_end().ends_with('\\'))
+    }
+
+    pub(super) fn continue_lines(&mut self) -> Result<(), String> {
+        let range = self.template.span.range();
+        let lines = scan::lines(&self.text[range.clone()]);
+        let ending = |line: &str| if line.trim_end().ends_with('\\') { "\n" } else { " \\\n" };
+        let mut parts: Vec<_> = lines.into_iter().flat_map(|line| [line, ending(line)]).collect();
+        parts.pop();
+        self.adopt(replaced(&self.text, [(range, parts.concat().as_str())]))
+    }
+
     pub(super) fn at(&self, Place { state, item }: Place) -> Result<&Value, String> {
         let state = *states_of(&self.template).get(state).ok_or(STALE)?;
         let found = item.map_or(Some(state), |item| transitions_of(state).get(item));
@@ -49,47 +65,40 @@ impl<'a> Draft<'a> {
         Ok(name.ok_or("that has no name")?.to_owned())
     }
 
-    /// Gives a key a value, or removes it.
-    pub(super) fn set(
-        &mut self,
-        place: Place,
-        key: &str,
-        literal: Option<&str>,
-    ) -> Result<(), String> {
+    pub(super) fn set(&mut self, place: Place, key: &str, literal: &str) -> Result<(), String> {
         let owner = self.at(place)?;
-        let fields: Vec<_> = owner.as_compound().into_iter().flatten().collect();
-        let members = fields.iter().map(|it| it.key_span.range().start..it.value.span.range().end);
-        let container = Container::new(&self.text, owner.span.range(), members.collect());
-        let start = owner.span.range().start;
-        let text = match (fields.iter().find(|field| field.key == key), literal) {
-            (Some(field), Some(literal)) => {
-                replaced(&self.text, [(field.value.span.range(), literal)])
-            }
-            (Some(field), None) => {
-                container.without(container.index_at(field.key_span.range().start)).0
-            }
-            (None, Some(literal)) => {
-                // Long lists read best at the end.
-                let is_list = |key: &str| matches!(key, "states" | "transitions");
-                let before = fields.iter().find(|it| is_list(&it.key) && !is_list(key));
-                let index =
-                    before.map_or(usize::MAX, |it| container.index_at(it.key_span.range().start));
-                container.with(index, &self.field(key, literal).into())
-            }
-            (None, None) => return Ok(()),
+        let container = Container::new(&self.text, owner.span.range());
+        let old = owner.get(key).map(|it| it.span.range());
+        let text = if let Some(old) = old.or_else(|| container.null_of(&self.quoted(key))) {
+            replaced(&self.text, [(old, literal)])
+        } else {
+            let next =
+                owner.as_compound().into_iter().flatten().find(|it| rank(&it.key) > rank(key));
+            let index = next.map_or(usize::MAX, |it| container.index_at(it.key_span.range().start));
+            container.with(index, &self.field(key, literal).into())
         };
-        let count =
-            fields.len() + usize::from(owner.get(key).is_none()) - usize::from(literal.is_none());
         self.adopt(text)?;
         // A value such as `1, final: true` parses, and is more than was asked for.
-        let is_whole = |it: &Value| {
-            it.span.range().start == start && it.as_compound().is_some_and(|it| it.len() == count)
-        };
-        if self.at(place).is_ok_and(is_whole) {
-            Ok(())
-        } else {
-            Err("that is not one value".into())
+        let new = self.at(place).ok().and_then(|owner| owner.get(key));
+        let is_whole = new.is_some_and(|it| &self.text[it.span.range()] == literal);
+        if is_whole { Ok(()) } else { Err("that is not one value".into()) }
+    }
+
+    /// A key that is repeated goes each time.
+    pub(super) fn unset(&mut self, place: Place, key: &str) -> Result<(), String> {
+        loop {
+            let owner = self.at(place)?;
+            let Some(field) = owner.as_compound().and_then(|it| it.field(key)) else {
+                return Ok(());
+            };
+            self.cut((owner.span.range(), field.key_span.range().start))?;
         }
+    }
+
+    pub(super) fn cut(&mut self, (container, start): Member) -> Result<Piece, String> {
+        let container = Container::new(&self.text, container);
+        let (text, piece) = container.without(container.index_at(start));
+        self.adopt(text).map(|()| piece)
     }
 
     /// Adds an item to a list, which is made if it is not there. An index past its end appends.
@@ -101,7 +110,7 @@ impl<'a> Draft<'a> {
         piece: &Piece,
     ) -> Result<(), String> {
         if self.at(owner)?.get(key).is_none() {
-            self.set(owner, key, Some("[]"))?;
+            self.set(owner, key, "[]")?;
         }
         self.adopt(self.list(owner, key)?.with(index, piece))
     }
@@ -125,12 +134,8 @@ impl<'a> Draft<'a> {
 
     fn list(&self, owner: Place, key: &str) -> Result<Container<'_>, String> {
         let list = self.at(owner)?.get(key).ok_or(STALE)?;
-        let items = list.as_list().ok_or_else(|| format!("`{key}` is not a list"))?;
-        Ok(Container::new(
-            &self.text,
-            list.span.range(),
-            items.iter().map(|it| it.span.range()).collect(),
-        ))
+        list.as_list().ok_or_else(|| format!("`{key}` is not a list"))?;
+        Ok(Container::new(&self.text, list.span.range()))
     }
 
     fn adopt(&mut self, text: String) -> Result<(), String> {
@@ -142,7 +147,8 @@ impl<'a> Draft<'a> {
     /// In quotes, unless the file does without them for its first state.
     pub(super) fn name(&self, name: &str) -> String {
         let first = list_of(&self.template, "states").first().and_then(|state| state.get("name"));
-        let quotes = first.is_none_or(|it| self.text[it.span.range()].starts_with(['"', '\'']));
+        let quotes = self.document.is_json()
+            || first.is_some_and(|it| self.text[it.span.range()].starts_with(['"', '\'']));
         let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
             && !["true", "false"].iter().any(|word| name.eq_ignore_ascii_case(word));
@@ -170,6 +176,17 @@ impl<'a> Draft<'a> {
         } else {
             format!("{}: {literal}", self.quoted(key))
         }
+    }
+}
+
+/// Where a new key goes: a trigger reads best before its guard, and a long list at the end.
+fn rank(key: &str) -> u8 {
+    match key {
+        "name" => 0,
+        _ if TRIGGERS.contains(&key) => 1,
+        "when" => 2,
+        "states" | "transitions" => 4,
+        _ => 3,
     }
 }
 

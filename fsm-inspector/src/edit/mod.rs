@@ -1,6 +1,8 @@
 //! Changes to a template's text, which leave all else in it as it is.
 
+mod dangling;
 mod draft;
+mod scan;
 mod splice;
 mod states;
 
@@ -11,6 +13,9 @@ use serde::Deserialize;
 
 use self::draft::{Draft, Place};
 use crate::document::Document;
+
+/// A transition has one of these keys, or else it is tried on every tick.
+const TRIGGERS: [&str; 5] = ["on", "after", "every", "becomes", "condition"];
 
 /// The keys of a state or a transition, with their values as a form shows them.
 pub(crate) type Fields = BTreeMap<String, String>;
@@ -55,12 +60,29 @@ pub(crate) enum Edit {
         key: String,
         value: String,
     },
+    /// The same, in place of the trigger that a transition has.
+    SetTrigger {
+        state: usize,
+        item: usize,
+        key: String,
+        value: String,
+    },
 }
 
 impl Edit {
     /// The new text.
     pub(crate) fn apply(self, document: &Document, text: String) -> Result<String, String> {
-        let mut draft = Draft::new(document, text)?;
+        let is_first = text.trim().is_empty() && matches!(self, Self::AddState { .. });
+        let mut draft = Draft::new(document, if is_first { blank(document) } else { text })?;
+        let is_continued = draft.is_continued();
+        self.make(&mut draft)?;
+        if is_continued {
+            draft.continue_lines()?;
+        }
+        Ok(draft.into_text())
+    }
+
+    fn make(self, draft: &mut Draft<'_>) -> Result<(), String> {
         let transitions = |state| Place { state, item: None };
         match self {
             Self::AddState { parent, name } => draft.add_state(parent, &name)?,
@@ -84,22 +106,42 @@ impl Edit {
                 _ = draft.remove(transitions(state), "transitions", item)?;
             }
             Self::Set { state, item, key, value } => {
-                let literal = (!value.trim().is_empty()).then(|| literal(&draft, &key, &value));
-                draft.set(Place { state, item }, &key, literal.as_deref())?;
+                fill(draft, Place { state, item }, &key, &value)?;
+            }
+            Self::SetTrigger { state, item, key, value } => {
+                let place = Place { state, item: Some(item) };
+                fill(draft, place, &key, &value)?;
+                for other in TRIGGERS.into_iter().filter(|&other| other != key) {
+                    draft.unset(place, other)?;
+                }
             }
         }
-        Ok(draft.into_text())
+        Ok(())
     }
+}
+
+/// What an empty file is taken for.
+fn blank(document: &Document) -> String {
+    let key = if document.is_json() { "\"states\"" } else { "states" };
+    format!("{{\n  {key}: [\n  ]\n}}\n")
+}
+
+fn fill(draft: &mut Draft<'_>, place: Place, key: &str, value: &str) -> Result<(), String> {
+    if value.trim().is_empty() {
+        return draft.unset(place, key);
+    }
+    draft.set(place, key, &literal(draft, key, value))
 }
 
 /// What a form's value is written as. It is text, unless its key takes none or it has brackets or quotes.
 fn literal(draft: &Draft<'_>, key: &str, value: &str) -> String {
     let is_flag = matches!(key, "final" | "parallel" | "endless" | "internal" | "pop");
+    let is_number = matches!(key, "after" | "every" | "priority" | "among" | "tick_rate");
     match key {
-        _ if is_flag || matches!(key, "after" | "every" | "priority") || is_literal(value) => {
-            value.trim().to_owned()
+        _ if is_flag || is_number || is_literal(value) => value.trim().to_owned(),
+        "initial" | "to" | "on" | "push" | "reset" | "name" | "history" | "condition" => {
+            draft.name(value)
         }
-        "initial" | "to" | "on" | "push" | "reset" | "name" | "history" => draft.name(value),
         _ => draft.quoted(value),
     }
 }
@@ -152,6 +194,11 @@ pub(crate) fn transitions_of(state: &Value) -> &[Value] {
     list_of(state, "transitions")
 }
 
-fn list_of<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
+/// A name, or each of a list.
+fn names(value: &Value) -> &[Value] {
+    value.as_list().unwrap_or(std::slice::from_ref(value))
+}
+
+pub(crate) fn list_of<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
     owner.get(key).and_then(Value::as_list).unwrap_or_default()
 }

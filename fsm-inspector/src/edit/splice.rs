@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::scan;
+
 const INDENT: &str = "  ";
 
 /// The text of a member, without the indentation of its first line, and its comments.
@@ -29,7 +31,7 @@ impl Piece {
     /// As whole lines.
     fn lines(&self, indent: &str, comma: &str) -> String {
         let text = format!("{}{comma}{}", self.text, self.behind);
-        let lines = self.above.iter().map(String::as_str).chain(text.split('\n'));
+        let lines = self.above.iter().map(String::as_str).chain(scan::lines(&text));
         lines.flat_map(|line| [if line.is_empty() { "" } else { indent }, line, "\n"]).collect()
     }
 }
@@ -42,9 +44,15 @@ pub(super) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn new(text: &'a str, range: Range<usize>, mut members: Vec<Range<usize>>) -> Self {
-        members.sort_by_key(|member| member.start);
-        Self { text, range, members }
+    pub(super) fn new(text: &'a str, range: Range<usize>) -> Self {
+        Self { text, members: scan::members(text, &range), range }
+    }
+
+    /// The `null` that a key of JSON has.
+    pub(super) fn null_of(&self, quoted_key: &str) -> Option<Range<usize>> {
+        let is_it = |text: &str| text.starts_with(quoted_key) && text.ends_with("null");
+        let member = self.members.iter().find(|&it| is_it(&self.text[it.clone()]))?;
+        Some(member.end - "null".len()..member.end)
     }
 
     pub(super) fn index_at(&self, start: usize) -> usize {
@@ -92,17 +100,15 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// JSON may have members here that count as left out.
     fn alone(&self, piece: &Piece) -> (usize, String) {
         let inside = self.range.start + 1;
-        let comma = if self.skip_trivia(inside) + 1 == self.range.end { "" } else { "," };
-        let lines = piece.lines(&self.inner_indent(), comma);
+        let lines = piece.lines(&self.inner_indent(), "");
         match self.line_end(inside) {
             Some(end) => (end, lines),
             None if piece.needs_lines() => {
                 (inside, format!("\n{lines}{}", self.indent(self.range.start)))
             }
-            None => (inside, format!("{}{comma}", piece.text)),
+            None => (inside, piece.text.clone()),
         }
     }
 
@@ -110,8 +116,8 @@ impl<'a> Container<'a> {
     pub(super) fn without(&self, index: usize) -> (String, Piece) {
         let Range { start, end } = self.members[index];
         let (comma, indent) = (self.comma_after(end), self.indent(start));
-        let lines =
-            self.text[start..end].split('\n').map(|line| line.strip_prefix(indent).unwrap_or(line));
+        let lines = scan::lines(&self.text[start..end]).into_iter();
+        let lines = lines.map(|line| line.strip_prefix(indent).unwrap_or(line));
         let mut piece = Piece::from(lines.collect::<Vec<_>>().join("\n"));
         let earlier = index.checked_sub(1).and_then(|it| self.comma_after(self.members[it].end));
         let is_adjacent = comma.is_some_and(|comma| self.text[end..comma].trim().is_empty());
@@ -152,31 +158,17 @@ impl<'a> Container<'a> {
     }
 
     fn comma_after(&self, at: usize) -> Option<usize> {
-        Some(self.skip_trivia(at)).filter(|&next| self.text[next..].starts_with(','))
-    }
-
-    /// Skips white space, comments, and the backslashes that continue a line.
-    fn skip_trivia(&self, at: usize) -> usize {
-        let mut rest = &self.text[at..];
-        loop {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\\');
-            let closer = match rest.as_bytes() {
-                [b'#', ..] | [b'/', b'/', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
-                _ => return self.text.len() - rest.len(),
-            };
-            rest = rest[1..].split_once(closer).map_or("", |(_, after)| after);
-        }
+        Some(scan::skip_trivia(self.text, at)).filter(|&next| self.text[next..].starts_with(','))
     }
 
     fn skip_blanks(&self, at: usize) -> usize {
         self.text.len() - self.text[at..].trim_start_matches([' ', '\t']).len()
     }
 
-    /// Where the next line begins, if no more than a comment is left on this one.
+    /// Where the next line begins, if no more than a comment or a backslash is left on this one.
     fn line_end(&self, at: usize) -> Option<usize> {
         let (rest, _) = self.text[at..].split_once('\n')?;
-        (rest.trim().is_empty() || is_comment(rest)).then_some(at + rest.len() + 1)
+        (matches!(rest.trim(), "" | "\\") || is_comment(rest)).then_some(at + rest.len() + 1)
     }
 
     fn line_start(&self, at: usize) -> usize {
@@ -198,8 +190,12 @@ impl<'a> Container<'a> {
 
     /// The start of the comment lines right above a member that begins its line.
     fn block_start(&self, at: usize) -> usize {
-        let mut start = self.line_start(at);
-        while start > 0 && is_comment(&self.text[self.line_start(start - 1)..start]) {
+        let earlier = self.members[..self.index_at(at)].last();
+        let (floor, mut start) =
+            (earlier.map_or(self.range.start, |it| it.end), self.line_start(at));
+        while self.line_start(start - 1) > floor
+            && is_comment(&self.text[self.line_start(start - 1)..start])
+        {
             start = self.line_start(start - 1);
         }
         start

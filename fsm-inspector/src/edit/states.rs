@@ -1,12 +1,14 @@
 //! The edits that change which states there are, and so have to mend what names them.
 
 use std::collections::HashSet;
+use std::ptr;
 
 use fsm_template::Value;
 
+use super::dangling::{Gone, member};
 use super::draft::{Draft, Place};
 use super::splice::Piece;
-use super::{list_of, states_of, transitions_of};
+use super::{list_of, names, states_of};
 
 /// The keys whose values name states.
 const REFERENCES: [&str; 5] = ["initial", "to", "push", "reset", "in"];
@@ -19,13 +21,12 @@ fn name_in(state: &Value) -> Option<&str> {
     state.get("name")?.as_str()
 }
 
-/// A name, or each of a list.
-fn names(value: &Value) -> &[Value] {
-    value.as_list().unwrap_or(std::slice::from_ref(value))
-}
-
 fn names_inside(state: &Value) -> HashSet<String> {
     states_of(state).into_iter().skip(1).filter_map(name_in).map(str::to_owned).collect()
+}
+
+fn is_parallel(state: &Value) -> bool {
+    state.get("parallel").and_then(Value::as_integer) == Some(1)
 }
 
 impl Draft<'_> {
@@ -61,30 +62,28 @@ impl Draft<'_> {
         if (state..state + size).contains(&parent) {
             return Err("a state cannot go inside itself".into());
         }
-        let piece = self.take_state(state)?;
+        let (gone, piece) = (self.names_from(state)?, self.take_state(state)?);
         self.adopt_child(if parent > state { parent - size } else { parent }, &name, &piece)?;
-        self.mend_defaults()
+        self.mend_defaults(&gone)
     }
 
-    /// The transitions that lead into it go too. A condition that asks about it stays, and is reported.
+    /// The ways into it go too. A condition that asks about it stays, and is reported.
     pub(super) fn delete_state(&mut self, state: usize) -> Result<(), String> {
-        let mut gone = names_inside(self.at(whole(state))?);
-        gone.extend(self.name_of(state));
+        let gone = self.names_from(state)?;
         self.take_state(state)?;
-        let leads_there = |transition: &Value| {
-            let mut targets =
-                ["to", "push"].into_iter().filter_map(|key| transition.get(key)).flat_map(names);
-            targets.any(|target| target.as_str().is_some_and(|name| gone.contains(name)))
-        };
-        let states = states_of(&self.template).into_iter().enumerate();
-        let doomed = states.flat_map(|(state, it)| {
-            let items = transitions_of(it).iter().enumerate().filter(|(_, it)| leads_there(it));
-            items.map(move |(item, _)| (state, item))
-        });
-        for (state, item) in doomed.collect::<Vec<_>>().into_iter().rev() {
-            self.remove(whole(state), "transitions", item)?;
+        // Another state may have had the same name.
+        let gone = Gone(&gone.0 - &names_inside(&self.template));
+        while let Some(mention) = gone.first_mention(&self.template) {
+            self.cut(mention)?;
         }
-        self.mend_defaults()
+        self.mend_defaults(&gone)
+    }
+
+    /// Those of a state and of all that is in it.
+    fn names_from(&self, state: usize) -> Result<Gone, String> {
+        let mut names = names_inside(self.at(whole(state))?);
+        names.extend(self.name_of(state));
+        Ok(Gone(names))
     }
 
     fn require_unused(&self, name: &str) -> Result<(), String> {
@@ -99,10 +98,8 @@ impl Draft<'_> {
 
     fn adopt_child(&mut self, parent: usize, name: &str, piece: &Piece) -> Result<(), String> {
         let owner = self.at(whole(parent))?;
-        if owner.get("initial").is_none()
-            && owner.get("parallel").and_then(Value::as_integer) != Some(1)
-        {
-            self.set(whole(parent), "initial", Some(&self.name(name)))?;
+        if owner.get("initial").is_none() && !is_parallel(owner) {
+            self.set(whole(parent), "initial", &self.name(name))?;
         }
         self.insert(whole(parent), "states", usize::MAX, piece)
     }
@@ -114,7 +111,7 @@ impl Draft<'_> {
             let children = list_of(it, "states");
             Some((
                 parent,
-                children.iter().position(|child| std::ptr::eq(child, wanted))?,
+                children.iter().position(|child| ptr::eq(child, wanted))?,
                 children.len(),
             ))
         });
@@ -126,26 +123,39 @@ impl Draft<'_> {
         if siblings == 1 {
             ["states", "initial", "parallel"]
                 .into_iter()
-                .try_for_each(|key| self.set(whole(parent), key, None))?;
+                .try_for_each(|key| self.unset(whole(parent), key))?;
         }
         Ok(piece)
     }
 
-    /// Points each `initial` that names no descendant any more to the first child.
-    fn mend_defaults(&mut self) -> Result<(), String> {
-        let states = states_of(&self.template).into_iter().enumerate();
-        let lost = states.filter_map(|(id, state)| {
-            let (initial, inside) = (state.get("initial")?, names_inside(state));
-            let first = list_of(state, "states")
-                .iter()
-                .find(|it| it.get("history").is_none())
-                .and_then(name_in)?;
-            let is_lost =
-                names(initial).iter().filter_map(Value::as_str).any(|name| !inside.contains(name));
-            is_lost.then(|| (id, self.name(first)))
-        });
-        lost.collect::<Vec<_>>()
-            .into_iter()
-            .try_for_each(|(id, first)| self.set(whole(id), "initial", Some(&first)))
+    /// Takes out of each `initial` the states that have left its reach.
+    fn mend_defaults(&mut self, gone: &Gone) -> Result<(), String> {
+        while let Some((id, index)) = lost_default(&self.template, gone) {
+            let state = self.at(whole(id))?;
+            let first = list_of(state, "states").iter().find(|it| it.get("history").is_none());
+            match (state.get("initial"), first.and_then(name_in).filter(|_| !is_parallel(state))) {
+                (Some(list), _) if names(list).len() > 1 => {
+                    self.cut(member(list, &names(list)[index]))?;
+                }
+                (_, Some(first)) => self.set(whole(id), "initial", &self.name(first))?,
+                (_, None) => self.unset(whole(id), "initial")?,
+            }
+        }
+        Ok(())
     }
+}
+
+/// A state, and a place in its `initial`. That of a history state names what is in its parent.
+fn lost_default(template: &Value, gone: &Gone) -> Option<(usize, usize)> {
+    let states = states_of(template);
+    states.iter().enumerate().find_map(|(id, &state)| {
+        let initial =
+            state.get("initial").map(names).filter(|it| it.iter().any(|it| gone.has(it)))?;
+        let holds = |outer: &&&Value| list_of(outer, "states").iter().any(|it| ptr::eq(it, state));
+        let parent = state.get("history").and_then(|_| states.iter().find(holds));
+        let inside = names_inside(parent.unwrap_or(&state));
+        let is_lost =
+            |name: &Value| gone.has(name) && name.as_str().is_some_and(|it| !inside.contains(it));
+        Some((id, initial.iter().position(is_lost)?))
+    })
 }

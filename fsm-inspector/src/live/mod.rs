@@ -84,6 +84,7 @@ impl Attachment {
 
     /// Does what the page has asked for, and tells whether the coming tick is to run. It never waits.
     pub fn serve(&mut self, game: &mut dyn Game) -> bool {
+        self.session.notice_rewind(game.now());
         self.session.check_breakpoints(game);
         self.jobs.try_iter().take(MAX_JOBS).for_each(|job| job(&mut self.session, game));
         self.session.admit_tick(game)

@@ -125,6 +125,14 @@ impl Recorder {
 }
 
 impl Books {
+    pub(super) fn forget_after(&mut self, now: u64) {
+        self.earlier_hits.retain(|hit| hit.tick <= now);
+        for log in self.logs.values_mut() {
+            log.fired.retain(|fired| fired.tick <= now);
+            log.guards.retain(|_, &mut (_, tick)| tick <= now);
+        }
+    }
+
     fn note_move(&mut self, key: Key) {
         if self.breakpoints.iter().any(|&(template, _)| template == key.template) {
             self.moved.insert(key);

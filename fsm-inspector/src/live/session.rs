@@ -28,6 +28,8 @@ pub(crate) struct Session {
     /// Why it is paused, unless the page asked for that.
     hit: Option<Hit>,
     last_heard: Option<Instant>,
+    /// What the time will be after the coming tick, unless the game is rolled back or restored.
+    next: u64,
     /// The last one, and until when it will do.
     census: Option<(Filter, Census, Instant)>,
 }
@@ -109,6 +111,13 @@ impl Session {
         Ok(true)
     }
 
+    pub(super) fn notice_rewind(&mut self, now: u64) {
+        if now < self.next {
+            self.recorder.books().forget_after(now);
+            self.census = None;
+        }
+    }
+
     pub(super) fn check_breakpoints(&mut self, game: &mut dyn Game) {
         let (mut books, tick) = (self.recorder.books(), game.now());
         let mut moved: Vec<_> = books.moved.drain().collect();
@@ -132,7 +141,9 @@ impl Session {
         let is_step = self.steps > 0;
         self.steps -= u32::from(is_step);
         self.census.take_if(|_| is_step);
-        is_step || !self.is_paused
+        let may_tick = is_step || !self.is_paused;
+        self.next = game.now() + u64::from(may_tick);
+        may_tick
     }
 
     /// Logs that are not being kept up would mislead.

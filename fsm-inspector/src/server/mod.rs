@@ -24,10 +24,10 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Checking a template recurses as deeply as that is nested.
 const STACK_BYTES: usize = 16 << 20;
 
-/// A running server. Dropping it stops it.
+/// A running server. Dropping it frees its port.
 pub struct Server {
     url: String,
-    _stop: oneshot::Sender<()>,
+    running: Option<(oneshot::Sender<()>, thread::JoinHandle<()>)>,
 }
 
 impl Server {
@@ -51,16 +51,27 @@ impl Server {
             tokio::net::TcpListener::from_std(listener)?
         };
         runtime.spawn(accept(listener, Arc::new(Site { guard, api })));
-        thread::Builder::new()
-            .name("fsm-inspector".into())
-            .spawn(move || runtime.block_on(stopped))?;
-        Ok(Self { url, _stop: stop })
+        let thread = thread::Builder::new().name("fsm-inspector".into()).spawn(move || {
+            _ = runtime.block_on(stopped);
+            // The game must not wait for an answer that is still being worked out.
+            runtime.shutdown_background();
+        })?;
+        Ok(Self { url, running: Some((stop, thread)) })
     }
 
     /// The address of the page, with its token.
     #[must_use]
     pub fn url(&self) -> &str {
         &self.url
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            _ = thread.join();
+        }
     }
 }
 

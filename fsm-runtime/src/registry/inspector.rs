@@ -32,6 +32,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ///
     /// If the port cannot be opened, or a file cannot be edited.
     pub fn inspect_with(&mut self, inspector: Inspector) -> io::Result<String> {
+        // The earlier one may hold the port.
+        (self.inspector, self.desk.observers.recorder) = (None, None);
         let attachment = inspector.attach()?;
         let url = attachment.url().to_owned();
         self.desk.observers.recorder = Some(attachment.recorder().clone());
