@@ -94,3 +94,22 @@ test("saving reloads the game, unless that cannot run the new version", async (t
   await shows(page, "#notice", /goes on with the old version.*juggle/s);
   await until(() => file.read().includes("juggle"), true);
 });
+
+test("machines stay in a state that is renamed, whatever was undone on the way", async (t) => {
+  const { page } = await village(t, 3);
+  await press(page, "alarm");
+  await lit(page, "hiding");
+  await press(page, "Edit");
+  const rename = async (/** @type {string} */ from, /** @type {string} */ to) => {
+    await state(page, from).click();
+    await page.getByLabel("name", { exact: true }).fill(to);
+    await page.keyboard.press("Enter");
+    await state(page, to).waitFor();
+  };
+  await rename("hiding", "cowering");
+  await press(page, "Undo");
+  await rename("hiding", "crouching");
+  await rename("crouching", "sheltering");
+  await press(page, "Save");
+  await shows(page, ".states .line >> nth=-1", ["sheltering1"]);
+});

@@ -96,7 +96,8 @@
  * @property {[Which, Chart]} chart
  * @property {[{ of: Which, script: string[] }, { tick: number, machine: Detail, commands: [number, string][] }]} play
  * @property {[{ name: string, text: string, edit: Edit }, string]} edit
- * @property {[{ name: string, text: string, version: string }, { version: string, refusal?: string | null }]} save
+ * @property {[{ name: string, text: string, version: string, renames: [string, string][] },
+ *   { version: string, refusal?: string | null }]} save
  * @property {[{ filter: Filter | null, machine: string | null, breakpoints: [string, number][] }, Sight]} look
  * @property {[Order, boolean]} order
  */

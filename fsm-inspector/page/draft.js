@@ -23,6 +23,11 @@ export class Draft {
   #source;
   #onChange;
   #saved = { text: "", version: "" };
+  /**
+   * Those that an attached game has yet to hear of, so that its machines keep their states.
+   * @type {[string, string][]}
+   */
+  #renames = [];
   #lastKey = 0;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -71,6 +76,8 @@ export class Draft {
       const before = this.text;
       const text = await call("edit", { name: this.#source.name, text: before, edit });
       if (this.text !== before) throw new Error("the text was changed meanwhile, so that edit was not made");
+      const old = edit.kind === "rename" && this.chart?.states[edit.state]?.name;
+      if (old) this.#renames.push([old, edit.name]);
       this.#remember(text);
       await this.#become(text);
     });
@@ -92,7 +99,9 @@ export class Draft {
         name: this.#source.name,
         text,
         version: this.#saved.version,
+        renames: this.#renames,
       });
+      if (!refusal) this.#renames = [];
       this.#saved = { text, version };
       this.#onChange();
       return refusal;

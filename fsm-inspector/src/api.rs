@@ -6,11 +6,10 @@ use fsm_template::{Diagnostics, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::Detail;
 use crate::chart::Chart;
 use crate::document::Document;
-use crate::edit::Edit;
-use crate::live::{Id, Link, Order, Query};
+use crate::edit::{Edit, net_renames};
+use crate::live::{Detail, Id, Link, Order, Query, Saved};
 
 /// Runs a template with no game around it.
 pub trait Sandbox: Send + Sync {
@@ -55,6 +54,17 @@ struct Which {
 }
 
 #[derive(Deserialize)]
+struct Save {
+    name: String,
+    text: String,
+    /// That of the file which the text was made from.
+    version: String,
+    /// Every renaming since then, in order, whether or not it was undone.
+    #[serde(default)]
+    renames: Vec<(String, String)>,
+}
+
+#[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "snake_case")]
 enum Call {
     Start,
@@ -62,7 +72,7 @@ enum Call {
     Chart(Which),
     Play { of: Which, script: Vec<String> },
     Edit { name: String, text: String, edit: Edit },
-    Save { name: String, text: String, version: String },
+    Save(Save),
     Look(Query),
     Order(Order),
 }
@@ -81,7 +91,7 @@ impl Api {
             Call::Chart(which) => print(&Chart::new(self.read(&which)?)),
             Call::Play { of, script } => print(&self.play(&of, &script)?),
             Call::Edit { name, text, edit } => print(&edit.apply(self.document(&name)?, text)?),
-            Call::Save { name, text, version } => print(&self.save(&name, &text, &version)?),
+            Call::Save(save) => print(&self.save(save)?),
             Call::Look(query) => {
                 print(&self.link()?.ask(move |session, game| session.look(game, query))?)
             }
@@ -129,14 +139,18 @@ impl Api {
     }
 
     /// What has been written stays written, whatever the game makes of it.
-    fn save(&self, name: &str, text: &str, version: &str) -> Result<serde_json::Value, String> {
-        let document = self.document(name)?;
-        let version = document.write(text, version)?;
+    fn save(
+        &self,
+        Save { name, text, version, renames }: Save,
+    ) -> Result<serde_json::Value, String> {
+        let document = self.document(&name)?;
+        let version = document.write(&text, &version)?;
         let Subject::Game { link, .. } = &self.0 else { return Ok(json!({ "version": version })) };
-        let (name, (value, problems)) = (name.to_owned(), document.parse(text));
-        let reloaded = value.ok_or_else(|| problems.to_string());
-        let reloaded =
-            reloaded.and_then(|value| link.ask(move |_, game| game.reload(&name, value))?);
+        let (template, problems) = document.parse(&text);
+        let reloaded = template.ok_or_else(|| problems.to_string()).and_then(|template| {
+            let saved = Saved { name, renames: net_renames(&renames, &template), template };
+            link.ask(move |_, game| game.reload(saved))?
+        });
         Ok(json!({ "version": version, "refusal": reloaded.err() }))
     }
 

@@ -1,17 +1,17 @@
 //! A file that the page may edit.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use fsm_template::{Address, Diagnostics, Value, files, text};
 
-pub(crate) const MAX_BYTES: usize = 2 << 20;
+use crate::line_endings::in_the_manner_of;
+use crate::replace_file;
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(crate) const MAX_BYTES: usize = 2 << 20;
 
 pub(crate) struct Document {
     /// It does not depend on the working directory.
@@ -110,64 +110,4 @@ fn version_of(contents: &str) -> String {
     let mut hasher = DefaultHasher::new();
     contents.hash(&mut hasher);
     format!("{:x}", hasher.finish())
-}
-
-/// Gives a text the byte order mark and the line endings of the old one. A line keeps its own ending,
-/// and a new one gets that of the first line.
-fn in_the_manner_of(old: &str, text: &str) -> String {
-    let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-    let (old, mut new) = (lines(&old[mark.len()..]), lines(text));
-    let usual = old.first().map(|&(_, ending)| ending).filter(|it| !it.is_empty()).unwrap_or("\n");
-    let shared_end = new.iter().rev().zip(old.iter().rev()).take_while(|(a, b)| a.0 == b.0).count();
-    let (old_rest, new_rest) = (old.len() - shared_end, new.len() - shared_end);
-    // Lines that read the same are told apart by their order.
-    let mut endings = HashMap::<_, Vec<_>>::new();
-    old[..old_rest]
-        .iter()
-        .rev()
-        .for_each(|&(line, end)| endings.entry(line).or_default().push(end));
-    for (index, (line, ending)) in new.iter_mut().enumerate().filter(|(_, it)| !it.1.is_empty()) {
-        let own = match index.checked_sub(new_rest) {
-            Some(offset) => Some(old[old_rest + offset].1),
-            None => endings.get_mut(line).and_then(Vec::pop),
-        };
-        *ending = own.filter(|it| !it.is_empty()).unwrap_or(usual);
-    }
-    std::iter::once(mark).chain(new.into_iter().flat_map(<[_; 2]>::from)).collect()
-}
-
-/// Each line and its ending.
-fn lines(mut text: &str) -> Vec<(&str, &str)> {
-    let mut lines = Vec::new();
-    while !text.is_empty() {
-        let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(text.len()));
-        let (ending, rest) =
-            rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
-        lines.push((line, ending));
-        text = rest;
-    }
-    lines
-}
-
-/// Writes a file so that it is either as it was or complete. A link is followed, and permissions are kept.
-///
-/// # Errors
-///
-/// Those of the file system.
-pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let old = fs::metadata(&path).ok();
-    // A device or a pipe must stay one.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, contents);
-    }
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(contents)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

@@ -8,12 +8,14 @@ mod api;
 mod chart;
 mod document;
 mod edit;
+mod line_endings;
 mod live;
 mod options;
+mod replace;
 mod server;
 
 pub use self::api::{Rehearsal, Sandbox};
-pub use self::document::replace_file;
-pub use self::live::{Attachment, Detail, Game, Key, Log, Machine, Recorder, Template};
+pub use self::live::{Attachment, Detail, Game, Key, Log, Machine, Recorder, Saved, Template};
 pub use self::options::Inspector;
+pub use self::replace::replace_file;
 pub use self::server::Server;

@@ -105,7 +105,11 @@ struct Page {
 
 impl Page {
     fn new(breakpoints: &[u32]) -> Self {
-        let mut game = Game::new(WALKER);
+        Self::of(WALKER, breakpoints)
+    }
+
+    fn of(template: &str, breakpoints: &[u32]) -> Self {
+        let mut game = Game::new(template);
         let mut page = Self { client: game.attach(), game, start: 0, breakpoints: Vec::new() };
         page.order("pause");
         page.start = page.game.runtime.now();
@@ -218,6 +222,14 @@ fn a_breakpoint_stops_at_the_initial_state_of_a_new_machine() {
     let sight = page.sight();
     assert_eq!((&sight["tick"], &sight["hit"][2]), (&json!(now), &json!(IDLE)));
     assert_eq!(sight["hit"][1], sight["census"]["rows"][1]["id"]);
+}
+
+#[test]
+fn a_breakpoint_stops_at_the_state_that_a_machine_ends_in() {
+    let ending = "{ initial: a, states: [{ name: a, transitions: [{ after: 4, to: b }] }, { name: b, final: true }] }";
+    let mut page = Page::of(ending, &[2]);
+    assert_eq!(page.run(), (json!(2), 4));
+    assert!(page.game.runtime.is_empty());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use bevy_ecs::prelude::*;
+use fsm_inspector::Saved;
 use fsm_runtime::__private::{Compiled, TransitionId, Variant};
 use fsm_runtime::embedded::Embedded;
 use fsm_runtime::template::Value;
@@ -16,18 +17,14 @@ pub trait Catalog<C: Chart> {
     /// The ticks of each delay that is a Rust constant.
     const CONSTANTS: &'static [(TransitionId, u64)] = &[];
 
-    /// That of the version of a template that a machine runs. No other chart has it.
+    /// That of the version of a template that a machine runs. No other chart has it, and a later
+    /// version has a greater one.
     fn id(machine: &Embedded<C::Guest>) -> u64;
 
     /// Nothing, if the template is another chart's.
     fn name(world: &World, id: u64) -> Option<String>;
 
     fn source(world: &World, id: u64) -> Option<Value>;
-
-    /// A later version has a greater one. The page follows the last that is listed.
-    fn serial(_: &World, _id: u64) -> usize {
-        0
-    }
 
     /// The signal with this name, unless it needs a payload.
     fn signal(name: &str) -> Option<C::Signal>;
@@ -38,7 +35,7 @@ pub trait Catalog<C: Chart> {
     }
 
     /// Moves the machines of a template onto a new version.
-    fn reload(_: &mut World, _name: &str, _: &Value) -> Result<(), String> {
+    fn reload(_: &mut World, _: &Saved) -> Result<(), String> {
         Ok(())
     }
 }

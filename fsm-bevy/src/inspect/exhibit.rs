@@ -7,7 +7,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, ROQueryItem};
 use bevy_ecs::system::SystemParam;
-use fsm_inspector::{Key, Machine, Template};
+use fsm_inspector::{Key, Machine, Saved, Template};
 use fsm_runtime::__private::{Input, View};
 use fsm_runtime::embedded::Embedded;
 use fsm_runtime::template::Value;
@@ -41,7 +41,7 @@ pub(super) trait Exhibit: Send + Sync {
 
     fn vet(&self, world: &World, name: &str, template: &Value) -> Result<(), String>;
 
-    fn reload(&self, world: &mut World, name: &str, template: &Value) -> Result<(), String>;
+    fn reload(&self, world: &mut World, saved: &Saved) -> Result<(), String>;
 }
 
 type Columns<C> = (
@@ -122,7 +122,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Exhibit for Machines<C, P> {
         let template =
             |(id, machines)| Some(Template { id, name: C::Catalog::name(world, id)?, machines });
         let mut templates: Vec<_> = counts.into_iter().filter_map(template).collect();
-        templates.sort_by_cached_key(|it| (it.name.clone(), C::Catalog::serial(world, it.id)));
+        // The page follows the last version that is listed.
+        templates.sort_by(|a, b| a.name.cmp(&b.name));
         templates
     }
 
@@ -167,8 +168,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Exhibit for Machines<C, P> {
         C::Catalog::vet(world, name, template)
     }
 
-    fn reload(&self, world: &mut World, name: &str, template: &Value) -> Result<(), String> {
-        C::Catalog::reload(world, name, template)
+    fn reload(&self, world: &mut World, saved: &Saved) -> Result<(), String> {
+        C::Catalog::reload(world, saved)
     }
 }
 

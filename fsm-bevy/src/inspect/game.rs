@@ -1,7 +1,7 @@
 //! A world as the inspector's [`Game`].
 
 use bevy_ecs::prelude::*;
-use fsm_inspector::{Game, Key, Machine, Template};
+use fsm_inspector::{Game, Key, Machine, Saved, Template};
 use fsm_runtime::template::Value;
 
 use super::exhibit::{Exhibit, STOPPED};
@@ -62,9 +62,11 @@ impl Game for Inspected<'_> {
     }
 
     /// Vocabularies share assets, so none takes a version that another cannot bind.
-    fn reload(&mut self, name: &str, template: Value) -> Result<(), String> {
-        self.charts.iter().try_for_each(|chart| chart.vet(self.world, name, &template))?;
-        let results = self.charts.iter().map(|chart| chart.reload(self.world, name, &template));
+    fn reload(&mut self, saved: Saved) -> Result<(), String> {
+        self.charts
+            .iter()
+            .try_for_each(|chart| chart.vet(self.world, &saved.name, &saved.template))?;
+        let results = self.charts.iter().map(|chart| chart.reload(self.world, &saved));
         results.collect::<Vec<_>>().into_iter().collect()
     }
 }

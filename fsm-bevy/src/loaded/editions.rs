@@ -1,11 +1,13 @@
 //! The versions of a vocabulary's templates, as the inspector sees and replaces them.
 
 use std::collections::HashMap;
+use std::marker::PhantomData;
 
 use bevy_asset::{AssetId, AssetServer, Assets};
 use bevy_ecs::prelude::*;
+use fsm_inspector::Saved;
 use fsm_runtime::LoadedTemplate;
-use fsm_runtime::embedded::{Embedded, edition};
+use fsm_runtime::embedded::Embedded;
 use fsm_runtime::template::Value;
 
 use super::follow::{Bound, Library, take_up};
@@ -15,19 +17,16 @@ use crate::{GlobalMachine, MachineTemplate, StateMachine};
 
 /// Every version that has been bound while there was an inspector.
 #[derive(Resource)]
-pub struct Editions<V: Vocabulary>(HashMap<u64, Edition<V>>);
+pub struct Editions<V: Vocabulary>(HashMap<u64, Edition>, PhantomData<fn() -> V>);
 
-struct Edition<V: Vocabulary> {
+struct Edition {
     name: String,
     source: Option<Value>,
-    serial: usize,
-    /// Keeping it keeps its id from being used again.
-    _template: Bound<V>,
 }
 
 impl<V: Vocabulary> Default for Editions<V> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::new(), PhantomData)
     }
 }
 
@@ -39,14 +38,10 @@ impl<V: Vocabulary> std::fmt::Debug for Editions<V> {
 
 impl<V: Vocabulary> Editions<V> {
     pub(super) fn add(&mut self, template: &Bound<V>, name: String, asset: &MachineTemplate) {
-        let (source, serial) = (asset.value.clone().ok(), self.0.len());
-        self.0.insert(
-            edition(template),
-            Edition { name, source, serial, _template: template.clone() },
-        );
+        self.0.insert(template.edition(), Edition { name, source: asset.value.clone().ok() });
     }
 
-    fn find(world: &World, id: u64) -> Option<&Edition<V>> {
+    fn find(world: &World, id: u64) -> Option<&Edition> {
         world.get_resource::<Self>()?.0.get(&id)
     }
 }
@@ -64,10 +59,6 @@ impl<V: Vocabulary> Catalog<Loaded<V>> for Editions<V> {
         Self::find(world, id)?.source.clone()
     }
 
-    fn serial(world: &World, id: u64) -> usize {
-        Self::find(world, id).map_or(0, |edition| edition.serial)
-    }
-
     fn signal(name: &str) -> Option<Named> {
         Some(Named::new(name))
     }
@@ -82,12 +73,16 @@ impl<V: Vocabulary> Catalog<Loaded<V>> for Editions<V> {
     }
 
     /// It does not wait for the machines' schedule. An asset event would make them move a second time.
-    fn reload(world: &mut World, name: &str, template: &Value) -> Result<(), String> {
+    fn reload(world: &mut World, Saved { name, template, renames }: &Saved) -> Result<(), String> {
         let Some((id, _)) = find_asset(world, name) else { return Ok(()) };
         if let Some(asset) = world.resource_mut::<Assets<MachineTemplate>>().get_mut_untracked(id) {
             asset.value = Ok(template.clone());
         }
-        world.resource_mut::<Library<V>>().tried.remove(&id);
+        let mut library = world.resource_mut::<Library<V>>();
+        library.tried.remove(&id);
+        let renaming =
+            renames.iter().fold(V::reload(), |reload, (old, new)| reload.rename(old, new));
+        library.renaming = Some((id, renaming));
         world.run_system_cached(take_up::<V>).map_err(|error| error.to_string())?;
         match left_behind::<V>(world, id) {
             0 => Ok(()),
@@ -110,7 +105,7 @@ fn left_behind<V: Vocabulary>(world: &mut World, asset: AssetId<MachineTemplate>
     let is_behind = |owner: &&StateMachine<Loaded<V>>| {
         owner.is_running()
             && owner.body.version.as_ref().is_some_and(|offered| offered.is(&latest))
-            && owner.started().is_some_and(|machine| machine.edition() != edition(&latest))
+            && owner.started().is_some_and(|machine| machine.edition() != latest.edition())
     };
     let mut local = world.query::<&StateMachine<Loaded<V>>>();
     let global = world.get_resource::<GlobalMachine<Loaded<V>>>().map(|global| &global.0);

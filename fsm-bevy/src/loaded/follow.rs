@@ -31,6 +31,8 @@ type Driving<'w, 's, V> = Driver<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 pub(super) struct Library<V: Vocabulary> {
     pub(super) bindings: Bindings<V>,
     reload: Reload,
+    /// What stands in for `reload` at one asset's next change.
+    pub(super) renaming: Option<(AssetId<MachineTemplate>, Reload)>,
     /// The last version that could be bound.
     pub(super) bound: HashMap<AssetId<MachineTemplate>, Bound<V>>,
     /// The assets that have not changed since binding them was tried.
@@ -40,8 +42,8 @@ pub(super) struct Library<V: Vocabulary> {
 pub(super) fn install<V: Vocabulary>(app: &mut App) {
     let mut bindings = Bindings::<V>::new();
     V::bind(&mut bindings);
-    let (bound, tried) = Default::default();
-    app.insert_resource(Library::<V> { bindings, reload: V::reload(), bound, tried });
+    let (renaming, bound, tried) = Default::default();
+    app.insert_resource(Library::<V> { bindings, reload: V::reload(), renaming, bound, tried });
     #[cfg(feature = "inspect")]
     app.init_resource::<Editions<V>>();
     // The machines' own schedule may run too rarely to see every message.
@@ -105,7 +107,7 @@ pub(super) fn take_up<V: Vocabulary>(
     time: Option<Res<'_, Time<Fixed>>>,
     #[cfg(feature = "inspect")] mut editions: ResMut<'_, Editions<V>>,
 ) {
-    let (reload, mut last) = (library.reload.clone(), None);
+    let (renaming, mut last) = (library.renaming.take(), None);
     machines.each(|driver, entity, owner| {
         let handle = owner.body.handle(&server);
         // Neighbours mostly share a template, which saves looking it up.
@@ -122,13 +124,15 @@ pub(super) fn take_up<V: Vocabulary>(
             });
             last = Some((handle.id(), bound.cloned()));
         }
-        let Some((_, Some(template))) = &last else { return false };
+        let Some((asset, Some(template))) = &last else { return false };
         let is_new = owner.body.version.as_ref().is_none_or(|version| !version.is(template));
         if is_new {
             owner.body.version = Some(template.clone());
+            let reload = renaming.as_ref().filter(|(id, _)| id == asset);
+            let reload = reload.map_or(&library.reload, |(_, reload)| reload);
             match owner.body.machine {
                 None => begin(driver, entity, owner, template),
-                Some(_) => carry_over(driver, entity, owner, template, &reload),
+                Some(_) => carry_over(driver, entity, owner, template, reload),
             }
         }
         is_new

@@ -238,6 +238,19 @@ fn saving_reloads_unless_the_version_cannot_be_bound() {
 }
 
 #[test]
+fn a_machine_stays_in_a_state_that_is_renamed() {
+    let (mut game, _folder) = editing("chore.snbt");
+    let entity = game.load("chore.snbt");
+    let mut page = Page::open(game);
+    let key = page.find("chore.snbt");
+    page.emit(&key, "go").unwrap();
+    let renames = [["sweeping", "dusting"], ["dusting", "mopping"]];
+    let refusal = page.save_renamed("chore.snbt", &CHORE.replace("sweeping", "mopping"), &renames);
+    assert_eq!(refusal, Value::Null);
+    assert_eq!(page.game.machine::<Loaded<Chores>>(entity).state(), Some("mopping"));
+}
+
+#[test]
 fn the_page_hears_of_machines_that_cannot_move() {
     struct Strict;
     impl Vocabulary for Strict {

@@ -99,9 +99,14 @@ impl Page {
 
     /// Gives the game's refusal, or null.
     pub(crate) fn save(&mut self, name: &str, text: &str) -> Value {
+        self.save_renamed(name, text, &[])
+    }
+
+    pub(crate) fn save_renamed(&mut self, name: &str, text: &str, renames: &[[&str; 2]]) -> Value {
         let opened = self.call(&json!({ "call": "open", "name": name })).unwrap();
-        let save =
-            json!({ "call": "save", "name": name, "text": text, "version": opened["version"] });
+        let save = json!({
+            "call": "save", "name": name, "text": text, "version": opened["version"], "renames": renames,
+        });
         self.call(&save).unwrap()["refusal"].take()
     }
 }

@@ -12,6 +12,7 @@ use fsm_template::{Data, Value};
 use serde::Deserialize;
 
 use self::draft::{Draft, Place};
+pub(crate) use self::states::net_renames;
 use crate::document::Document;
 
 /// A transition has one of these keys, or else it is tried on every tick.

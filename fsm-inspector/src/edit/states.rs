@@ -1,6 +1,6 @@
 //! The edits that change which states there are, and so have to mend what names them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ptr;
 
 use fsm_template::Value;
@@ -23,6 +23,17 @@ fn name_in(state: &Value) -> Option<&str> {
 
 fn names_inside(state: &Value) -> HashSet<String> {
     states_of(state).into_iter().skip(1).filter_map(name_in).map(str::to_owned).collect()
+}
+
+/// For each renamed name that a template no longer has, the one that its state has ended up with.
+pub(crate) fn net_renames(renames: &[(String, String)], template: &Value) -> Vec<(String, String)> {
+    let (present, mut ends) = (names_inside(template), BTreeMap::<&String, &String>::new());
+    for (old, new) in renames.iter().rev().filter(|(old, _)| !present.contains(old)) {
+        if let Some(end) = ends.get(new).copied().or(present.contains(new).then_some(new)) {
+            ends.entry(old).or_insert(end);
+        }
+    }
+    ends.into_iter().map(|(old, new)| (old.clone(), new.clone())).collect()
 }
 
 fn is_parallel(state: &Value) -> bool {

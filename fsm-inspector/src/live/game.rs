@@ -34,7 +34,18 @@ pub trait Game {
     fn cancel(&mut self, key: Key) -> Result<(), String>;
 
     /// Moves the machines of a template onto a version that has just been saved.
-    fn reload(&mut self, name: &str, template: Value) -> Result<(), String>;
+    fn reload(&mut self, saved: Saved) -> Result<(), String>;
+}
+
+/// A template that the page has saved.
+#[derive(Debug)]
+pub struct Saved {
+    /// Its [`Template::name`].
+    pub name: String,
+    /// The new version.
+    pub template: Value,
+    /// The old and the new name of each state that was renamed.
+    pub renames: Vec<(String, String)>,
 }
 
 /// One version of a template.

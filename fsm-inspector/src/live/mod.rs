@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use self::detail::Detail;
 pub(crate) use self::game::Id;
-pub use self::game::{Game, Key, Machine, Template};
+pub use self::game::{Game, Key, Machine, Saved, Template};
 pub use self::recorder::{Log, Recorder};
 use self::session::Session;
 pub(crate) use self::session::{Order, Query};
@@ -84,7 +84,6 @@ impl Attachment {
 
     /// Does what the page has asked for, and tells whether the coming tick is to run. It never waits.
     pub fn serve(&mut self, game: &mut dyn Game) -> bool {
-        self.session.notice_rewind(game.now());
         self.session.check_breakpoints(game);
         self.jobs.try_iter().take(MAX_JOBS).for_each(|job| job(&mut self.session, game));
         self.session.admit_tick(game)

@@ -1,6 +1,6 @@
 //! What machines have done lately. Guards are only ever overheard, and never asked.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -70,8 +70,9 @@ pub(super) struct Books {
     pub(super) logs: HashMap<Key, Log>,
     /// Each a template and a state.
     pub(super) breakpoints: Vec<(u64, StateId)>,
-    /// The machines that may have entered one, and have not been looked at since.
-    pub(super) moved: HashSet<Key>,
+    /// The machines that may have entered one, and have not been looked at since. Each has the
+    /// last one that it made for, since a machine that has ended there can no longer be looked at.
+    pub(super) moved: HashMap<Key, Option<StateId>>,
     pub(super) hit: Option<Hit>,
     /// Those of the latest tick that had any, each of which stops the game only once.
     earlier_hits: Vec<Hit>,
@@ -92,10 +93,10 @@ impl Recorder {
             let mut books = self.books();
             books.logs.entry(key).or_default().note(tick, seen);
             // It may be about to leave a state that it has only passed through.
-            if !taken.is_joint && books.moved.contains(&key) {
+            if !taken.is_joint && books.moved.contains_key(&key) {
                 books.check(key, tick, View { shape, cells: taken.cells, now });
             }
-            books.note_move(key);
+            books.note_move(key, taken.to);
         } else if matches!(seen, Seen::Tried(..))
             && (!is_sparing.load(Relaxed) || focus.load(Relaxed) == key.machine)
         {
@@ -107,7 +108,18 @@ impl Recorder {
     pub fn note_start(&self, key: Key) {
         let mut books = self.books();
         books.logs.remove(&key);
-        books.note_move(key);
+        books.note_move(key, None);
+    }
+
+    /// Forgets what a rollback to a tick has undone, or with none, everything.
+    pub fn forget_after(&self, tick: Option<u64>) {
+        let (mut books, stands) = (self.books(), |noted| Some(noted) <= tick);
+        books.moved.clear();
+        books.earlier_hits.retain(|hit| stands(hit.tick));
+        for log in books.logs.values_mut() {
+            log.fired.retain(|fired| stands(fired.tick));
+            log.guards.retain(|_, &mut (_, tick)| stands(tick));
+        }
     }
 
     pub(super) fn set(&self, is_on: bool, is_sparing: bool) {
@@ -125,17 +137,11 @@ impl Recorder {
 }
 
 impl Books {
-    pub(super) fn forget_after(&mut self, now: u64) {
-        self.earlier_hits.retain(|hit| hit.tick <= now);
-        for log in self.logs.values_mut() {
-            log.fired.retain(|fired| fired.tick <= now);
-            log.guards.retain(|_, &mut (_, tick)| tick <= now);
-        }
-    }
-
-    fn note_move(&mut self, key: Key) {
+    fn note_move(&mut self, key: Key, target: Option<StateId>) {
         if self.breakpoints.iter().any(|&(template, _)| template == key.template) {
-            self.moved.insert(key);
+            let target = target.filter(|&state| self.breakpoints.contains(&(key.template, state)));
+            let noted = self.moved.entry(key).or_default();
+            *noted = target.or(*noted);
         }
     }
 

@@ -28,8 +28,6 @@ pub(crate) struct Session {
     /// Why it is paused, unless the page asked for that.
     hit: Option<Hit>,
     last_heard: Option<Instant>,
-    /// What the time will be after the coming tick, unless the game is rolled back or restored.
-    next: u64,
     /// The last one, and until when it will do.
     census: Option<(Filter, Census, Instant)>,
 }
@@ -111,19 +109,18 @@ impl Session {
         Ok(true)
     }
 
-    pub(super) fn notice_rewind(&mut self, now: u64) {
-        if now < self.next {
-            self.recorder.books().forget_after(now);
-            self.census = None;
-        }
-    }
-
     pub(super) fn check_breakpoints(&mut self, game: &mut dyn Game) {
         let (mut books, tick) = (self.recorder.books(), game.now());
         let mut moved: Vec<_> = books.moved.drain().collect();
-        moved.sort_unstable_by_key(|key| (key.template, key.machine));
-        for key in moved {
-            game.one(key, &mut |machine| books.check(key, tick, machine.view));
+        moved.sort_unstable_by_key(|(key, _)| (key.template, key.machine));
+        for (key, target) in moved {
+            let mut has_ended = true;
+            game.one(key, &mut |machine| {
+                has_ended = !machine.status.is_running();
+                books.check(key, tick, machine.view);
+            });
+            let last = target.filter(|_| has_ended).map(|state| Hit { key, state, tick });
+            books.hit = books.hit.or(last);
         }
         if let Some(hit) = books.hit.take() {
             (self.is_paused, self.steps, self.hit, self.census) = (true, 0, Some(hit), None);
@@ -141,9 +138,7 @@ impl Session {
         let is_step = self.steps > 0;
         self.steps -= u32::from(is_step);
         self.census.take_if(|_| is_step);
-        let may_tick = is_step || !self.is_paused;
-        self.next = game.now() + u64::from(may_tick);
-        may_tick
+        is_step || !self.is_paused
     }
 
     /// Logs that are not being kept up would mislead.

@@ -12,13 +12,6 @@ use crate::{
     Signal, standalone,
 };
 
-/// A number that its clones share, and that no other template has while one of those lives.
-#[cfg(feature = "inspect")]
-#[must_use]
-pub fn edition<F: Context + ?Sized, E: Entity>(template: &LoadedTemplate<F, E>) -> u64 {
-    std::ptr::from_ref(template.interpreter()).addr() as u64
-}
-
 impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
     /// A machine that is yet to start.
     #[must_use]
@@ -53,11 +46,11 @@ impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
         }))
     }
 
-    /// The [`edition`] of the template that it runs.
+    /// The edition of the template that it runs.
     #[cfg(feature = "inspect")]
     #[must_use]
     pub fn edition(&self) -> u64 {
-        edition(&self.guest.template)
+        self.guest.template.edition()
     }
 
     /// As [`LoadedMachine::snapshot`].

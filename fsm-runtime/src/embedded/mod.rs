@@ -9,8 +9,6 @@ use fsm_core::{Cells, Input, Seen, Shape, StateId, Status, View};
 
 pub use self::crossings::{Crossing, Crossings};
 pub use self::guest::{Guest, Guided};
-#[cfg(feature = "inspect")]
-pub use self::loaded::edition;
 use crate::machine::{Compiled, Outcome};
 pub use crate::standalone::Visit;
 use crate::{Context, HookError, Lent, MachineRef, Setup};

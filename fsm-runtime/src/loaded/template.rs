@@ -27,6 +27,15 @@ struct Parts<F: Context + ?Sized, E> {
     /// By [`HookId`].
     hooks: Vec<Bound<F, E>>,
     diagnostics: Diagnostics,
+    #[cfg(feature = "inspect")]
+    edition: u64,
+}
+
+#[cfg(feature = "inspect")]
+fn next_edition() -> u64 {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// A signal of one [`LoadedTemplate`], whose name has been looked up in advance.
@@ -77,6 +86,8 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
                 interpreter: Interpreter::telling(chart, cfg!(feature = "inspect")),
                 hooks,
                 diagnostics,
+                #[cfg(feature = "inspect")]
+                edition: next_edition(),
             }))),
             Err(_) => Err(diagnostics),
         }
@@ -103,6 +114,14 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     #[inline]
     pub(crate) fn interpreter(&self) -> &Interpreter {
         &self.0.interpreter
+    }
+
+    /// What the inspector knows it by. A template that is bound later has a greater one.
+    #[cfg(feature = "inspect")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn edition(&self) -> u64 {
+        self.0.edition
     }
 
     /// Whether both are clones of one template.

@@ -110,6 +110,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             self.directory.insert(key, |key| self.pools.record(key));
         }
         self.spare_keys = arrivals;
+        self.desk.observers.go_back(Some(self.desk.now));
     }
 
     /// This leaves out the directory and the index of names, which a checkpoint has no use for.

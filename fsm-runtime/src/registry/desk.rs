@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::engine::Fits;
 use super::handle::Key;
 use super::names::Names;
-use super::observe::Observers;
+use super::observers::Observers;
 use super::report::Report;
 use super::request::{Request, Scope};
 use super::slots::Record;

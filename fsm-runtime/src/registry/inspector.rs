@@ -3,7 +3,7 @@
 use std::io;
 
 use fsm_core::{View, mix};
-use fsm_inspector::{Game, Inspector, Machine};
+use fsm_inspector::{Game, Inspector, Machine, Saved};
 use fsm_template::Value;
 
 use super::handle::Key;
@@ -12,7 +12,7 @@ use super::inspect::Slot;
 use super::pools::Entry;
 use super::slots::Record;
 use super::{Handle, Runtime};
-use crate::{Context, Entity, Lent, Orphans};
+use crate::{Context, Entity, Lent, Orphans, Reload};
 
 impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Serves a page that shows this runtime's machines, and prints its address to standard error. The
@@ -58,14 +58,14 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 }
 
 impl Header {
-    fn edition(&self) -> u64 {
-        let source = self.source.as_ref().map_or(0, |source| std::sync::Arc::as_ptr(source).addr());
-        mix(u64::from(self.generation) << 32 | u64::from(self.id.0), source as u64)
+    /// What the inspector calls this pool, for as long as it runs one version.
+    fn inspected_template(&self) -> u64 {
+        mix(u64::from(self.generation) << 32 | u64::from(self.id.0), self.edition)
     }
 
     pub(super) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
         fsm_inspector::Key {
-            template: self.edition(),
+            template: self.inspected_template(),
             machine: u64::from(record.generation) << 32 | u64::from(slot),
         }
     }
@@ -78,7 +78,7 @@ struct Inspected<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E: Entity> {
 
 impl<F: Context + ?Sized, E: Entity> Inspected<'_, '_, '_, '_, F, E> {
     fn entry(&self, template: u64) -> Option<&Entry<F, E>> {
-        self.runtime.pools.iter().find(|entry| entry.header.edition() == template)
+        self.runtime.pools.iter().find(|entry| entry.header.inspected_template() == template)
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "the casts take an id apart")]
@@ -121,7 +121,7 @@ impl<F: Context + ?Sized, E: Entity> Game for Inspected<'_, '_, '_, '_, F, E> {
     fn templates(&mut self) -> Vec<fsm_inspector::Template> {
         let all =
             self.runtime.pools.iter().map(|Entry { header, slots, .. }| fsm_inspector::Template {
-                id: header.edition(),
+                id: header.inspected_template(),
                 name: header.template.name().to_owned(),
                 machines: slots.len(),
             });
@@ -155,9 +155,10 @@ impl<F: Context + ?Sized, E: Entity> Game for Inspected<'_, '_, '_, '_, F, E> {
         self.runtime.cancel(self.handle(key)?, self.context).map_err(|error| error.to_string())
     }
 
-    fn reload(&mut self, name: &str, template: Value) -> Result<(), String> {
-        let reloaded =
-            self.runtime.reload_template(name, template, Orphans::KeepTheRest, self.context);
+    fn reload(&mut self, Saved { name, template, renames }: Saved) -> Result<(), String> {
+        let reload = Reload::from(Orphans::KeepTheRest);
+        let reload = renames.iter().fold(reload, |reload, (old, new)| reload.rename(old, new));
+        let reloaded = self.runtime.reload_template(&name, template, reload, self.context);
         reloaded.map(drop).map_err(|error| error.to_string())
     }
 }

@@ -53,6 +53,7 @@ mod interpreted;
 mod names;
 mod native;
 mod observe;
+mod observers;
 #[cfg(feature = "load")]
 mod pack;
 #[cfg(feature = "parallel")]

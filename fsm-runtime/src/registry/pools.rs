@@ -164,14 +164,7 @@ impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
             index.map_or_else(|| PoolId(super::slots::push(&mut self.entries, None)), PoolId::new);
         self.generations = self.generations.wrapping_add(1);
         self.current.extend((!is_retired).then(|| (template.clone(), id)));
-        let header = Header {
-            id,
-            generation: self.generations,
-            template,
-            #[cfg(feature = "load")]
-            source: None,
-            is_retired,
-        };
+        let header = Header::new(id, self.generations, template, is_retired);
         self.entries[id.index()] = Some(Entry { header, slots: Slots::default(), machines });
         self.apply_periods();
         id

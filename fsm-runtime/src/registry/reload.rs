@@ -99,7 +99,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         for (key, (machine, entered)) in
             transfers.into_iter().filter_map(|(key, moved)| Some((key, moved?)))
         {
-            self.pools[key.pool].header.source = Some(new.source.clone());
+            self.pools[key.pool].header.follow(new);
             if let Some(pool) = self.pools[key.pool].loaded_mut() {
                 if !pool.engine.is(&new.template) {
                     pool.replace_engine(new.template.clone());

@@ -10,6 +10,7 @@ use super::desk::{Cursor, Desk, Sender};
 use super::engine::Engine;
 use super::groups::Group;
 use super::header::Header;
+use super::observers::Subject;
 use super::report::{Report, catch};
 use super::schedule::BLOCK;
 use super::slots::Slots;
@@ -134,39 +135,12 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
         let (record, now, is_observed) =
             (slots.record(slot), slots.time(slot, desk.now), desk.observers.are_listening());
         let (labels, names, tick) = (self.engine.labels(), &desk.names, desk.now);
+        let subject = Subject { header, slot, record, names, labels, tick };
         let is_new = matches!(input, Input::Start | Input::Placed(_));
-        #[cfg(feature = "inspect")]
-        if let Some(recorder) = desk.observers.recorder().filter(|_| is_new) {
-            recorder.note_start(header.inspected(slot, record));
+        if is_new {
+            desk.observers.hear_of_start(&subject);
         }
-        let mut observe = |seen: Seen<'_>| {
-            #[cfg(feature = "inspect")]
-            if let Some(recorder) = desk.observers.recorder() {
-                recorder.note(header.inspected(slot, record), (tick, now), labels.shape(), seen);
-            }
-            match seen {
-                Seen::Taken(taken) => {
-                    desk.observers.tell(&header.observation(
-                        slot,
-                        record,
-                        names,
-                        tick,
-                        labels.describe(taken),
-                    ));
-                }
-                #[cfg(feature = "behavior")]
-                Seen::Node(node, change) => desk.observers.tell_of_node(&super::NodeObservation {
-                    machine: header.handle(slot, record),
-                    name: names.text(record.name),
-                    entity: record.entity.as_ref(),
-                    tick,
-                    event: crate::behavior::NodeEvent::new(labels, node, change),
-                }),
-                #[cfg(not(feature = "behavior"))]
-                Seen::Node(..) => {}
-                Seen::Tried(..) => {}
-            }
-        };
+        let mut observe = |seen: Seen<'_>| desk.observers.hear(&subject, now, seen);
         let (cursor, records) = (&Cursor::default(), std::slice::from_ref(record));
         let mut sender =
             Sender { requests: &mut desk.requests, names: &desk.names, records, cursor };

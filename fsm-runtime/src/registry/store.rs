@@ -183,17 +183,18 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         let version = Version { confirmed: edits, ..version? };
         self.store.library.adopt(address.clone(), version.clone());
         let pool = self.pools.current.get(&template).copied();
-        Ok(pool.unwrap_or_else(|| self.add_pool(template, version, false)))
+        Ok(pool.unwrap_or_else(|| self.add_pool(template, &version, false)))
     }
 
     pub(super) fn add_pool(
         &mut self,
         template: Template,
-        version: Version<F, E>,
+        version: &Version<F, E>,
         is_retired: bool,
     ) -> PoolId {
-        let pool = self.pools.add(template, Box::new(Pool::new(version.template)), is_retired);
-        self.pools[pool].header.source = Some(version.source);
+        let pool =
+            self.pools.add(template, Box::new(Pool::new(version.template.clone())), is_retired);
+        self.pools[pool].header.follow(version);
         pool
     }
 

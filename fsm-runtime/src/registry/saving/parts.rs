@@ -163,6 +163,6 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             it.is_retired && it.template == template && it.source.as_ref() == Some(&version.source)
         };
         let same = self.pools.iter().map(|entry| &entry.header).find(is_same).map(|it| it.id);
-        Ok(same.unwrap_or_else(|| self.add_pool(template, version, true)))
+        Ok(same.unwrap_or_else(|| self.add_pool(template, &version, true)))
     }
 }

@@ -35,6 +35,7 @@ impl<F: Context + ?Sized, E: Entity + DeserializeOwned> Runtime<F, E> {
         (self.desk.names, self.desk.now) = (staged.desk.names, snapshot.tick);
         (self.seed, self.started) = (snapshot.seed.cast_unsigned(), snapshot.started);
         self.pools.apply_periods();
+        self.desk.observers.go_back(None);
         Ok(())
     }
 
@@ -66,7 +67,10 @@ impl<F: Context + ?Sized, E: Entity + DeserializeOwned> Runtime<F, E> {
         resolved: Resolved<F, E>,
     ) -> Result<(), SaveError> {
         let (id, Resolved { template, version, machines }) = (PoolId(saved.place), resolved);
-        let source = version.as_ref().map(|version| version.source.clone());
+        let mut header = Header::new(id, saved.generation, template.clone(), saved.retired);
+        if let Some(version) = &version {
+            header.follow(version);
+        }
         if !saved.retired {
             // A migration may have given two pools one template.
             self.pools.retire(&template);
@@ -75,8 +79,6 @@ impl<F: Context + ?Sized, E: Entity + DeserializeOwned> Runtime<F, E> {
                 self.store.library.adopt(template.name().into(), version);
             }
         }
-        let (generation, is_retired) = (saved.generation, saved.retired);
-        let header = Header { id, generation, template, source, is_retired };
         let mut entry = Entry { header, slots: vacant_slots(saved)?, machines };
         (0..entry.slots.records.len()).for_each(|slot| entry.machines.shelf_mut().put(slot, None));
         let template = entry.machines.sibling();

@@ -1,0 +1,190 @@
+//! Telling all who listen of what machines do.
+
+use std::fmt::{self, Debug};
+
+use fsm_core::{Seen, Taken};
+
+use super::Observation;
+use super::header::Header;
+use super::names::Names;
+use super::slots::Record;
+use crate::labels::Labels;
+#[cfg(feature = "behavior")]
+use {super::NodeObservation, crate::behavior::NodeEvent};
+
+/// The machine that is stepping.
+pub(super) struct Subject<'a, E> {
+    pub(super) header: &'a Header,
+    pub(super) slot: u32,
+    pub(super) record: &'a Record<E>,
+    pub(super) names: &'a Names,
+    pub(super) labels: &'a dyn Labels,
+    /// The runtime's.
+    pub(super) tick: u64,
+}
+
+impl<'a, E> Subject<'a, E> {
+    fn observation(&self, taken: Taken<'a>) -> Observation<'a, E> {
+        let Self { header, slot, record, names, labels, tick } = *self;
+        Observation {
+            machine: header.handle(slot, record),
+            name: names.text(record.name),
+            entity: record.entity.as_ref(),
+            template: header.template.name(),
+            tick,
+            transition: labels.describe(taken),
+            #[cfg(feature = "load")]
+            origin: super::observe::Origin {
+                template: &header.template,
+                source: header.source.as_ref(),
+            },
+        }
+    }
+
+    #[cfg(feature = "behavior")]
+    fn node_observation(&self, event: NodeEvent<'a>) -> NodeObservation<'a, E> {
+        let Self { header, slot, record, names, tick, .. } = *self;
+        let (machine, name) = (header.handle(slot, record), names.text(record.name));
+        NodeObservation { machine, name, entity: record.entity.as_ref(), tick, event }
+    }
+}
+
+#[cfg(feature = "behavior")]
+type NodeCallback<E> = Box<dyn FnMut(&NodeObservation<'_, E>) + Send>;
+
+type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
+
+/// The host's observers, the inspector, a recording, and `tracing`.
+pub(super) struct Observers<E> {
+    pub(super) host: Option<Callback<E>>,
+    #[cfg(feature = "inspect")]
+    pub(super) recorder: Option<fsm_inspector::Recorder>,
+    #[cfg(feature = "behavior")]
+    pub(super) nodes: Option<NodeCallback<E>>,
+    #[cfg(feature = "save")]
+    pub(super) journal: Option<Box<super::replay::Journal<E>>>,
+}
+
+impl<E> Default for Observers<E> {
+    fn default() -> Self {
+        Self {
+            host: None,
+            #[cfg(feature = "inspect")]
+            recorder: None,
+            #[cfg(feature = "behavior")]
+            nodes: None,
+            #[cfg(feature = "save")]
+            journal: None,
+        }
+    }
+}
+
+impl<E: Debug> Observers<E> {
+    #[inline]
+    pub(super) fn are_listening(&self) -> bool {
+        #[cfg(feature = "tracing")]
+        if tracing::enabled!(target: "fsm", tracing::Level::DEBUG) {
+            return true;
+        }
+        #[cfg(feature = "save")]
+        if self.journal.is_some() {
+            return true;
+        }
+        #[cfg(feature = "behavior")]
+        if self.nodes.is_some() {
+            return true;
+        }
+        #[cfg(feature = "inspect")]
+        if self.recorder().is_some() {
+            return true;
+        }
+        self.host.is_some()
+    }
+
+    #[cfg(feature = "inspect")]
+    fn recorder(&self) -> Option<&fsm_inspector::Recorder> {
+        self.recorder.as_ref().filter(|recorder| recorder.is_on())
+    }
+
+    #[cfg_attr(not(feature = "inspect"), expect(clippy::unused_self, unused_variables))]
+    pub(super) fn hear_of_start(&self, subject: &Subject<'_, E>) {
+        #[cfg(feature = "inspect")]
+        if let Some(recorder) = self.recorder() {
+            recorder.note_start(subject.header.inspected(subject.slot, subject.record));
+        }
+    }
+
+    /// Passes on what a step has shown. `now` is the machine's own time.
+    #[cfg_attr(not(feature = "inspect"), expect(unused_variables))]
+    pub(super) fn hear(&mut self, subject: &Subject<'_, E>, now: u64, seen: Seen<'_>) {
+        #[cfg(feature = "inspect")]
+        if let Some(recorder) = self.recorder() {
+            let Subject { header, slot, record, labels, tick, .. } = *subject;
+            recorder.note(header.inspected(slot, record), (tick, now), labels.shape(), seen);
+        }
+        match seen {
+            Seen::Taken(taken) => self.tell(&subject.observation(taken)),
+            #[cfg(feature = "behavior")]
+            Seen::Node(node, change) => {
+                let event = NodeEvent::new(subject.labels, node, change);
+                self.tell_of_node(&subject.node_observation(event));
+            }
+            _ => {}
+        }
+    }
+
+    /// The runtime has gone back to a tick of its own past, or else to another past altogether.
+    #[cfg_attr(not(feature = "inspect"), expect(clippy::unused_self, unused_variables))]
+    pub(super) fn go_back(&self, tick: Option<u64>) {
+        #[cfg(feature = "inspect")]
+        if let Some(recorder) = &self.recorder {
+            recorder.forget_after(tick);
+        }
+    }
+
+    /// Adds to the trace of a recording or a replay, if there is one.
+    #[cfg_attr(not(feature = "save"), expect(clippy::unused_self, unused_variables))]
+    pub(super) fn trace(&mut self, entity: Option<&E>, name: &str, event: &dyn fmt::Display) {
+        #[cfg(feature = "save")]
+        if let Some(journal) = &mut self.journal {
+            journal.trace(entity, name, event);
+        }
+    }
+
+    #[cfg(feature = "behavior")]
+    fn tell_of_node(&mut self, seen: &NodeObservation<'_, E>) {
+        #[cfg(feature = "tracing")]
+        tracing::trace!(
+            target: "fsm",
+            machine = seen.name,
+            entity = seen.entity.map(tracing::field::debug),
+            tick = seen.tick,
+            state = seen.node.state,
+            node = seen.node.label,
+            change = %seen.change,
+            "node"
+        );
+        if let Some(observer) = &mut self.nodes {
+            observer(seen);
+        }
+    }
+
+    fn tell(&mut self, seen: &Observation<'_, E>) {
+        #[cfg(feature = "tracing")]
+        tracing::debug!(
+            target: "fsm",
+            machine = seen.name,
+            entity = seen.entity.map(tracing::field::debug),
+            template = seen.template,
+            tick = seen.tick,
+            from = seen.from,
+            to = seen.to,
+            cause = %seen.cause,
+            "transition"
+        );
+        self.trace(seen.entity, seen.name, &seen.transition);
+        if let Some(observer) = &mut self.host {
+            observer(seen);
+        }
+    }
+}
