@@ -37,19 +37,34 @@ fn broken_by(example: &str, lesson: Rule) -> Vec<String> {
     }
 }
 
+/// The broken and the fixed example of a lesson.
+fn examples(rule: Rule) -> [String; 2] {
+    let lesson = Sandbox::with("unused", "").fsm(&["explain", rule.id()], "").stdout;
+    let (_, examples) =
+        lesson.split_once("Broken:").unwrap_or_else(|| panic!("{rule} has no lesson"));
+    let (broken, rest) = examples.split_once("Fixed:").unwrap();
+    [broken, rest.split("To silence").next().unwrap()].map(str::to_owned)
+}
+
+#[test]
+fn the_manual_shows_each_broken_example() {
+    let manual = include_str!("../../../docs/rules.md");
+    for &rule in Rule::ALL {
+        let section = manual.split("### ").find(|it| it.lines().next() == Some(rule.id()));
+        let [broken, _] = examples(rule);
+        assert!(section.is_some_and(|it| it.contains(broken.trim())), "{rule}:{broken}");
+    }
+}
+
 #[test]
 fn each_broken_example_breaks_just_its_rule_and_each_fixed_one_none() {
     for &rule in Rule::ALL {
-        let lesson = Sandbox::with("unused", "").fsm(&["explain", rule.id()], "").stdout;
-        let (_, examples) =
-            lesson.split_once("Broken:").unwrap_or_else(|| panic!("{rule} has no lesson"));
-        let (broken, rest) = examples.split_once("Fixed:").unwrap();
-        let fixed = rest.split("To silence").next().unwrap();
+        let [broken, fixed] = examples(rule);
         // `fsm-macros` tests the rules that are its own.
         if !matches!(rule, Rule::DuplicateIdent | Rule::UnusedBinding) {
-            assert_eq!(broken_by(broken, rule), [rule.id()]);
+            assert_eq!(broken_by(&broken, rule), [rule.id()]);
         }
-        assert_eq!(broken_by(fixed, rule), [""; 0], "{rule}");
+        assert_eq!(broken_by(&fixed, rule), [""; 0], "{rule}");
     }
 }
 
