@@ -100,6 +100,7 @@ struct Page {
     game: Game,
     client: Client,
     start: u64,
+    template: Json,
     breakpoints: Vec<u32>,
 }
 
@@ -110,7 +111,9 @@ impl Page {
 
     fn of(template: &str, breakpoints: &[u32]) -> Self {
         let mut game = Game::new(template);
-        let mut page = Self { client: game.attach(), game, start: 0, breakpoints: Vec::new() };
+        let client = game.attach();
+        let mut page =
+            Self { client, game, start: 0, template: Json::Null, breakpoints: Vec::new() };
         page.order("pause");
         page.start = page.game.runtime.now();
         page.game.spawn(0);
@@ -133,7 +136,11 @@ impl Page {
 
     /// Of the first machine.
     fn sight(&mut self) -> Json {
-        let template = &self.ask(&look(&Json::Null, &Json::Null, &[]))["templates"][0][0];
+        // As on the page, a template stays in view after its last machine has ended.
+        if let Some(first) = self.ask(&look(&Json::Null, &Json::Null, &[]))["templates"].get(0) {
+            self.template = first[0].clone();
+        }
+        let template = &self.template.clone();
         let machine = &self.ask(&look(template, &Json::Null, &[]))["census"]["rows"][0]["id"];
         self.ask(&look(template, machine, &self.breakpoints))
     }
