@@ -81,7 +81,7 @@ test("diagnostics follow the typing", async (t) => {
   await lit(page, "shut");
   await press(page, "Text");
   await page.locator("#text").fill(DOOR.replace("to: open", "to: opne"));
-  await shows(page, '.badge.error[data-on="1"] title', /no state is named `opne`/);
+  await shows(page, '.badge.error[data-on="1"] title', /no state is named opne/);
   await shows(page, "#gutter .error", ["7"]);
   await press(page, "Line 7");
   await page.keyboard.type("{");
