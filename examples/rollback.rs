@@ -5,7 +5,7 @@
 
 use std::error::Error;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, Checkpoint, Runtime, fsm};
 use ggrs::{Frame, GameStateCell, GgrsRequest, InputStatus, PredictRepeatLast, SessionBuilder};
 use serde::{Deserialize, Serialize};
@@ -129,7 +129,7 @@ impl Game {
         runtime.set_seed(2024);
         runtime.register(Fireball::TEMPLATE);
         for (uses, text) in [("duel:fsm burn", BURN), ("duel:fsm weather", WEATHER)] {
-            runtime.set_template(uses, snbt::parse(uses, text, &mut Diagnostics::default())?)?;
+            runtime.set_template(uses, snbt::parse(uses, text)?)?;
         }
         runtime.init("weather", "duel:fsm weather", &mut arena)?;
         for player in PLAYERS {

@@ -1,14 +1,15 @@
 //! The builder gives the values that SNBT gives.
 
 use fsm_runtime::template::build::{
-    Action, Choice, Condition, Consideration, Delay, Fact, Node, State, Step, Template, Transition,
+    Action, Choice, Condition, Consideration, Delay, Fact, Node, PlanStep, State, Template,
+    Transition,
 };
-use fsm_runtime::template::{Diagnostics, Rule, Value, snbt};
+use fsm_runtime::template::{Rule, Value, snbt};
 use fsm_runtime::{Bindings, Runtime};
 
 #[track_caller]
 fn assert_spells(built: impl Into<Value>, text: &str) {
-    let (built, parsed) = (built.into(), snbt::parse("test", text, &mut Diagnostics::default()));
+    let (built, parsed) = (built.into(), snbt::parse("test", text));
     assert!(built == parsed.unwrap(), "built {built}\nwanted {text}");
 }
 
@@ -27,7 +28,7 @@ fn template_keys() {
         "{ initial: a, states: [{ name: a }, { name: b }, { name: c }], on_cancel: bye,
            transitions: [{ on: x, to: a }], endless: true, allow: [dead-end, unused-hook] }",
     );
-    assert_spells(Template::starting_in(["a", "b"]), "{ initial: [a, b] }");
+    assert_spells(Template::new_all(["a", "b"]), "{ initial: [a, b] }");
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn choices() {
 
 #[test]
 fn planners() {
-    let step = Step::new("a").needs(!Fact::new("f")).gives(!!Fact::new("f")).cost(2);
+    let step = PlanStep::new("a").needs(!Fact::new("f")).gives(!!Fact::new("f")).cost(2);
     assert_spells(
         Node::plan([step]).fact("f", "p").goal(["f"]).budget(9),
         "{ plan: [{ do: { action: a }, needs: { not: f }, gives: f, cost: 2 }],

@@ -5,7 +5,7 @@ use std::thread;
 
 use fsm_runtime::template::build::{State, Template, Transition};
 use fsm_runtime::template::prove::{Budget, Step, paths};
-use fsm_runtime::template::{Diagnostics, Rule, Value, snbt};
+use fsm_runtime::template::{Rule, Value, snbt};
 use fsm_runtime::{Bindings, Coverage, LoadedTemplate, Runtime, fsm};
 
 const NAP: u32 = 4;
@@ -53,7 +53,7 @@ const GAME: &str = "{ initial: play, transitions: [{ on: quit, to: over }], stat
     { name: over, final: true }] }";
 
 fn parse(text: &str) -> Value {
-    snbt::parse("a.snbt", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("a.snbt", text).unwrap()
 }
 
 fn counts(coverage: &Coverage) -> Vec<u64> {

@@ -291,7 +291,7 @@ fn places(diagnostics: &Diagnostics) -> Vec<String> {
 
 fn check(text: &str) -> Vec<String> {
     let mut diagnostics = Diagnostics::default();
-    match snbt::parse("test", text, &mut diagnostics) {
+    match snbt::parse_and_lint("test", text, &mut diagnostics) {
         Ok(template) => diagnostics.extend(validate(&template)),
         Err(error) => diagnostics.push(error),
     }
@@ -367,7 +367,7 @@ fn the_tables_cover_every_rule() {
 #[test]
 fn a_command_that_nobody_handles() {
     let text = around("on_enter: jump, transitions: [{ on: x, to: z }]");
-    let template = snbt::parse("test", text, &mut Diagnostics::default()).unwrap();
+    let template = snbt::parse("test", text).unwrap();
     let refusal = LoadedTemplate::new(&template, &Bindings::<u32>::new()).unwrap_err();
     assert_eq!(places(&refusal), ["unbound-command 2:11"]);
 }

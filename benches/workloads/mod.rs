@@ -10,7 +10,7 @@ pub(crate) mod rollback;
 pub(crate) mod threads;
 pub(crate) mod timed;
 
-use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::template::{Value, snbt};
 
 /// The length of a signal workload. A branch predictor learns a much shorter sequence by heart.
 pub(crate) const SIGNALS: usize = 1 << 20;
@@ -38,5 +38,5 @@ pub(crate) fn digest(values: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 fn parse(template: &str) -> Value {
-    snbt::parse("the workload", template, &mut Diagnostics::default()).expect("the workload parses")
+    snbt::parse("the workload", template).expect("the workload parses")
 }

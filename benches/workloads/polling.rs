@@ -1,7 +1,7 @@
 //! `polling`: a crowd with 16 bytes of data each. Each of 6 states has its own `on_tick` and two
 //! predicates, and 2% of the crowd change state on each tick.
 
-use fsm_runtime::{Bindings, Call, Runtime, State, Uses, fsm};
+use fsm_runtime::{Bindings, LoadedCx, Runtime, State, Uses, fsm};
 
 use super::{Contender, digest, parse};
 
@@ -223,10 +223,10 @@ pub(crate) fn start_loaded(
 }
 
 fn bindings() -> Bindings<Vec<Agent>, u32> {
-    fn index(cx: &Call<'_, Vec<Agent>, u32>) -> usize {
+    fn index(cx: &LoadedCx<'_, Vec<Agent>, u32>) -> usize {
         cx.fsm.entity().expect("the machines are local") as usize
     }
-    fn agent<'a>(cx: &'a mut Call<'_, Vec<Agent>, u32>) -> &'a mut Agent {
+    fn agent<'a>(cx: &'a mut LoadedCx<'_, Vec<Agent>, u32>) -> &'a mut Agent {
         let index = index(cx);
         &mut cx[index]
     }

@@ -89,7 +89,7 @@ impl Contender for Compiled {
     fn checksum(&self) -> u64 {
         let index = |name| SleeperState::NAMES.iter().position(|&known| known == name);
         digest(self.runtime.machines().flat_map(|machine| {
-            [index(machine.state()).unwrap_or(0) as u64, machine.next_deadline().unwrap_or(0)]
+            [index(machine.state()).unwrap_or(0) as u64, machine.ticks_until_due().unwrap_or(0)]
         }))
     }
 }

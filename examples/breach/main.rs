@@ -8,7 +8,7 @@ mod house;
 
 use std::error::Error;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, Caller, Runtime, fsm};
 
 use crate::house::{House, Id};
@@ -66,7 +66,7 @@ enum Engine {
 fn play(engine: Engine, mut house: House) -> Result<Vec<String>> {
     let text = include_str!("breach.snbt");
     let mut runtime = Runtime::with_bindings(bindings());
-    runtime.set_template(LOADED, snbt::parse("breach.snbt", text, &mut Diagnostics::default())?)?;
+    runtime.set_template(LOADED, snbt::parse("breach.snbt", text)?)?;
     for member in 0..house.squad.len() {
         match engine {
             Engine::Compiled => {

@@ -8,7 +8,7 @@ use std::future::poll_fn;
 use std::sync::mpsc::{self, Sender};
 use std::task::Poll;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, LoadedTemplate, fsm};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -94,7 +94,7 @@ fn loaded() -> Result<Vec<String>> {
         .command_with("say", |cx, words: &String| cx.say(words))
         .task_with("answer", |cx, question: &String| cx.ask(question), |cx, line| cx.say(line));
     let text = include_str!("dialogue.snbt");
-    let template = snbt::parse("dialogue.snbt", text, &mut Diagnostics::default())?;
+    let template = snbt::parse("dialogue.snbt", text)?;
 
     let mut road = Road::default();
     let mut guide = LoadedTemplate::new(&template, &bindings)?.start(&mut road)?;

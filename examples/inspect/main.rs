@@ -55,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     loop {
         runtime.tick(&mut village)?;
-        village.time += u64::from(!runtime.is_paused());
+        village.time += u64::from(!runtime.inspector_is_paused());
         std::thread::sleep(Duration::from_millis(50));
     }
 }

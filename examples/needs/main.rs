@@ -5,7 +5,7 @@
 
 use std::error::Error;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, LoadedTemplate, Progress, fsm};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -94,10 +94,10 @@ fn loaded() -> Result<Vec<String>> {
         .input("energy", |cx| cx.energy)
         .input("has food", |cx| cx.meals > 0);
     let text = include_str!("needs.snbt");
-    let template = snbt::parse("needs.snbt", text, &mut Diagnostics::default())?;
+    let template = snbt::parse("needs.snbt", text)?;
 
     let mut sim = Sim::new();
-    let mut mind = LoadedTemplate::new(&template, &bindings)?.start_seeded(SEED, &mut sim)?;
+    let mut mind = LoadedTemplate::new(&template, &bindings)?.setup().seed(SEED).start(&mut sim)?;
     for _ in 0..HOURS {
         sim.advance();
         mind.tick(&mut sim)?;

@@ -136,13 +136,13 @@ fn main() -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use fsm_runtime::template::{Diagnostics, snbt};
+    use fsm_runtime::template::snbt;
 
     use super::*;
 
     fn source() -> Result<Value> {
         let text = include_str!("sentinel.snbt");
-        Ok(snbt::parse("sentinel.snbt", text, &mut Diagnostics::default())?)
+        Ok(snbt::parse("sentinel.snbt", text)?)
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod yard;
 
 use std::error::Error;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, LoadedTemplate, fsm};
 
 use crate::yard::Yard;
@@ -60,7 +60,7 @@ fn loaded() -> Result<Vec<String>> {
         .input_with("distance", |cx, place: &String| cx.distance(place))
         .input_with("shelter", |cx, place: &String| cx.shelter(place));
     let text = include_str!("soldier.snbt");
-    let template = snbt::parse("soldier.snbt", text, &mut Diagnostics::default())?;
+    let template = snbt::parse("soldier.snbt", text)?;
 
     let mut yard = Yard::new();
     let mut soldier = LoadedTemplate::new(&template, &bindings)?.start(&mut yard)?;

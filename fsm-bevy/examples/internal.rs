@@ -29,7 +29,7 @@ fn main() {
     let left = [FireSignal::Fan, FireSignal::Fan, FireSignal::Feed].map(|signal| {
         app.update();
         app.world_mut().trigger(Emit::new(fire, signal));
-        app.world().get::<StateMachine<Fire>>(fire).and_then(StateMachine::next_deadline)
+        app.world().get::<StateMachine<Fire>>(fire).and_then(StateMachine::ticks_until_due)
     });
     println!("ticks left: {left:?}");
     assert_eq!((left, app.world().resource::<Sparks>().0), ([99, 98, 100].map(Some), 2));

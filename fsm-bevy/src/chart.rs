@@ -13,7 +13,7 @@ use fsm_runtime::embedded::{Embedded, Guest};
 pub trait Chart: Sized + Send + Sync + 'static {
     /// A state: the generated enum, or a name.
     type State: Clone + Debug + Send + Sync;
-    /// A signal: the generated enum, or `Named`.
+    /// A signal: the generated enum, or `NamedSignal`.
     type Signal: Send + Sync;
 
     #[doc(hidden)]

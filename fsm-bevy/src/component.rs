@@ -130,8 +130,8 @@ impl<C: Chart> StateMachine<C> {
 
     /// The ticks until the next delay is due, if one is pending.
     #[must_use]
-    pub fn next_deadline(&self) -> Option<u64> {
-        self.started()?.next_deadline()
+    pub fn ticks_until_due(&self) -> Option<u64> {
+        self.started()?.ticks_until_due()
     }
 }
 
@@ -144,7 +144,7 @@ impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
     }
 
     /// Takes over a machine that has started on its own: in given states, say, or from a snapshot.
-    pub fn resume(machine: M) -> Self {
+    pub fn from_started(machine: M) -> Self {
         Self::with_body(Embedded::new(machine), Phase::Started)
     }
 
@@ -170,7 +170,7 @@ impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     #[cfg(feature = "behavior")]
-    pub fn running_nodes(&self) -> impl Iterator<Item = fsm_runtime::behavior::Node<'_>> {
+    pub fn running_nodes(&self) -> impl Iterator<Item = fsm_runtime::behavior::NodeInfo<'_>> {
         self.body.get().running_nodes()
     }
 

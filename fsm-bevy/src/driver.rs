@@ -12,7 +12,7 @@ use fsm_runtime::embedded::{Crossing, Crossings, Embedded, Guided};
 use crate::component::Phase;
 use crate::mirror::Change;
 use crate::settings::Settings;
-use crate::{Chart, Entered, Exited, Failed, Finished, Params, StateMachine};
+use crate::{ActionFailed, Chart, Entered, Exited, Finished, Params, StateMachine};
 
 /// A chart whose hooks take the system parameter `P`.
 #[diagnostic::on_unimplemented(
@@ -202,7 +202,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
     fn fail(&mut self, entity: Entity, error: Option<HookError>) {
         if let Some(error) = error {
             log::error!("`{}` of {entity}: {error}", type_name::<C>());
-            self.trigger(Failed::<C> { entity, error, chart: PhantomData });
+            self.trigger(ActionFailed::<C> { entity, error, chart: PhantomData });
         }
     }
 

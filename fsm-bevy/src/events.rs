@@ -43,7 +43,7 @@ pub struct Finished<C: Chart> {
 
 /// An action has returned an error, which is logged too. The machine carries on.
 #[derive(EntityEvent)]
-pub struct Failed<C: Chart> {
+pub struct ActionFailed<C: Chart> {
     /// The machine's entity.
     pub entity: Entity,
     /// The first error of the call.
@@ -65,5 +65,5 @@ debug!(
     Entered { entity, state },
     Exited { entity, state },
     Finished { entity, status, state },
-    Failed { entity, error }
+    ActionFailed { entity, error }
 );

@@ -24,6 +24,8 @@ mod systems;
 pub use fsm_runtime as runtime;
 #[cfg(feature = "inspect")]
 pub use fsm_runtime::Inspector;
+#[cfg(feature = "asset")]
+pub use fsm_runtime::NamedSignal;
 
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
@@ -32,14 +34,14 @@ pub use self::reflect::Reflected;
 #[cfg(feature = "asset")]
 pub use self::{
     asset::MachineTemplate,
-    loaded::{Bindings, Loaded, LoadedPlugin, Named, Vocabulary},
+    loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary},
 };
 pub use self::{
     chart::Chart,
     component::{GlobalMachine, StateMachine},
     context::{Me, Params},
     driver::Takes,
-    events::{Entered, Exited, Failed, Finished},
+    events::{ActionFailed, Entered, Exited, Finished},
     plugin::{MachinePlugin, MachineSystems},
     signal::{Broadcast, Emit},
 };
@@ -47,7 +49,7 @@ pub use self::{
 /// What most users want.
 pub mod prelude {
     #[cfg(feature = "asset")]
-    pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, Named, Vocabulary};
+    pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, NamedSignal, Vocabulary};
     pub use crate::{
         Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin, MachineSystems,
         Me as _, StateMachine, fsm,

@@ -39,13 +39,15 @@ impl<M: Save + Clone + Chart<Body = Embedded<M>>> Reflected for M {
     }
 
     fn restore(saved: MachineSnapshot) -> Result<StateMachine<M>, String> {
-        <M as Save>::restore(&saved).map(StateMachine::resume).map_err(|error| error.to_string())
+        <M as Save>::restore(&saved)
+            .map(StateMachine::from_started)
+            .map_err(|error| error.to_string())
     }
 }
 
 impl<M: Save + Clone + Chart<Body = Embedded<M>>> StateMachine<M> {
     /// All that the machine remembers, once it has started. [`Save::restore`] and
-    /// [`resume`](Self::resume) bring it back.
+    /// [`from_started`](Self::from_started) bring it back.
     #[must_use]
     pub fn snapshot(&self) -> Option<Result<MachineSnapshot, SaveError>> {
         self.status().map(|_| self.body.snapshot())

@@ -6,12 +6,12 @@ use fsm_template::prove::Budget;
 #[derive(Args, Clone, Copy)]
 pub(crate) struct BudgetOption {
     /// The most steps of the machine to explore, for each template
-    #[arg(long, value_name = "STEPS", default_value_t = Budget::default().0)]
+    #[arg(long, value_name = "STEPS", default_value_t = Budget::default().steps())]
     budget: u64,
 }
 
 impl From<BudgetOption> for Budget {
     fn from(option: BudgetOption) -> Self {
-        Self(option.budget)
+        Self::new(option.budget)
     }
 }

@@ -1,9 +1,9 @@
-//! Checks and lowers a template, with the rules that only concern Rust.
+//! Checks, lowers and explores a template.
 
 use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
-use fsm_template::ast::{Action, HookBody, Template};
+use fsm_template::ast::Template;
 use fsm_template::prove::{Budget, prove};
 use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, lower};
 use proc_macro2::Ident;
@@ -18,7 +18,7 @@ use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
 pub(crate) struct Analysis {
     pub(crate) header: Header,
     pub(crate) parts: Parts,
-    lowered: Result<Chart, Box<Template>>,
+    pub(crate) lowered: Result<Chart, Box<Template>>,
     /// A variant for each state but the root, and for each signal.
     pub(crate) states: Vec<Ident>,
     pub(crate) signals: Vec<Ident>,
@@ -141,100 +141,5 @@ impl Analysis {
     /// Whether a closure has no more parameters than there is a payload for.
     pub(crate) fn fits(&self, expression: &Expression, signal: Option<SignalId>) -> bool {
         expression.payloads() <= signal.map_or(0, |signal| self.fields(signal).len())
-    }
-
-    fn rust_problems(&self) -> Diagnostics {
-        let mut problems = Diagnostics::default();
-        problems.extend(self.raised_payloads());
-        problems.extend(self.surplus_parameters());
-        problems.extend(self.data_problems());
-        problems.extend(self.surplus_results());
-        problems
-    }
-
-    fn raised_payloads(&self) -> impl Iterator<Item = Diagnostic> {
-        self.template().actions().filter_map(|action| {
-            let Action::Raise(signal, span) = action else { return None };
-            let name = &self.template().signals[signal.index()].text;
-            (!self.fields(*signal).is_empty()).then(|| {
-                Diagnostic::new(
-                    Rule::InvalidField,
-                    span,
-                    format!("`{name}` has a payload, which `raise` cannot give"),
-                )
-                .with_help("raise it from a closure, with `cx.fsm.raise(…)`")
-            })
-        })
-    }
-
-    fn surplus_parameters(&self) -> impl Iterator<Item = Diagnostic> {
-        self.template().hooks.iter().filter_map(|hook| {
-            let HookBody::Code(id) = hook.body else { return None };
-            let expression = &self.parts.fragments.expressions[id];
-            (!self.fits(expression, hook.signal)).then(|| self.too_many(&hook.span, hook.signal))
-        })
-    }
-
-    fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {
-        let (rust, hooks) = (&self.parts.fragments.expressions, &self.template().hooks);
-        let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
-        let bound =
-            self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
-        inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
-            let message = "what takes this task's result has too many parameters";
-            Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
-        })
-    }
-
-    fn too_many(&self, span: &fsm_template::Span, signal: Option<SignalId>) -> Diagnostic {
-        let (reason, help) = match signal {
-            Some(signal) => {
-                let (name, count) =
-                    (&self.template().signals[signal.index()].text, self.fields(signal).len());
-                (
-                    format!("the payload of `{name}` has {count}"),
-                    "declare its fields under `signals`",
-                )
-            }
-            None => (
-                "no signal gives it a payload".to_owned(),
-                "only a closure on a signal's transition gets one",
-            ),
-        };
-        let message = format!("this closure has too many parameters after its first: {reason}");
-        Diagnostic::new(Rule::InvalidField, span, message).with_help(help)
-    }
-
-    fn data_problems(&self) -> impl Iterator<Item = Diagnostic> {
-        let machine = self
-            .parts
-            .declarations
-            .data
-            .iter()
-            .filter(|data| data.value.as_ref().is_some_and(|value| value.closure.is_some()));
-        let machine = machine.map(|data| {
-            Diagnostic::new(
-                Rule::InvalidField,
-                &data.span,
-                "a template's `data` takes a value, not a closure",
-            )
-            .with_help("to build it from the context, start the machine with `with_data`")
-        });
-        let states =
-            self.states_with_data().filter(|_| self.lowered.is_ok()).filter_map(|(state, data)| {
-                let value = data.value.as_ref().filter(|value| value.payloads() > 0)?;
-                let Some(signal) = self.entering_signal(state) else {
-                    let message = format!(
-                        "this takes a payload, but not every way into `{}` is one signal",
-                        self.template().name(state)
-                    );
-                    return Some(
-                        Diagnostic::new(Rule::InvalidField, &data.span, message)
-                            .with_help("match on `cx.fsm.signal` instead"),
-                    );
-                };
-                (!self.fits(value, Some(signal))).then(|| self.too_many(&data.span, Some(signal)))
-            });
-        machine.chain(states)
     }
 }

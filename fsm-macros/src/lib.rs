@@ -11,6 +11,7 @@ mod parse;
 mod report;
 #[cfg(test)]
 mod robustness;
+mod rust_rules;
 mod spans;
 
 use proc_macro2::TokenStream;

@@ -11,10 +11,10 @@ use fsm_core::Witnesses;
     note = "to use a machine's entity in its hooks, add `entity: YourType` to its template",
     note = "an entity type is `Clone + Debug + Eq + Hash + Send + Sync + 'static`"
 )]
-pub trait Entity: Clone + Debug + Eq + Hash + Send + Sync + 'static {}
+pub trait EntityKey: Clone + Debug + Eq + Hash + Send + Sync + 'static {}
 
 #[diagnostic::do_not_recommend]
-impl<E: Clone + Debug + Eq + Hash + Send + Sync + 'static> Entity for E {}
+impl<E: Clone + Debug + Eq + Hash + Send + Sync + 'static> EntityKey for E {}
 
 /// The entity type of a template that has no `entity` key. Such a machine runs in any runtime,
 /// and its hooks cannot name an entity.
@@ -60,7 +60,7 @@ impl<E> Caller<'_, E> {
     #[must_use]
     pub fn entity(&self) -> Option<E>
     where
-        E: Entity,
+        E: EntityKey,
     {
         self.entity.cloned()
     }

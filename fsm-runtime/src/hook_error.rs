@@ -20,6 +20,12 @@ impl HookError {
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
+
+    /// The error by value, if it is a `T`.
+    #[must_use]
+    pub fn downcast<T: Any>(self) -> Option<T> {
+        (self.0 as Box<dyn Any>).downcast().ok().map(|error| *error)
+    }
 }
 
 impl Debug for HookError {

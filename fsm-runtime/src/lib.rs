@@ -63,13 +63,13 @@ pub use fsm_core::{Cause, Fault, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status};
 /// let mut visitors = 0;
 /// let mut door = Door::start(&mut visitors);
 /// assert!(door.emit(DoorSignal::Push, &mut visitors));
-/// assert_eq!((door.state(), door.next_deadline(), visitors), (DoorState::Open, Some(20), 1));
+/// assert_eq!((door.state(), door.ticks_until_due(), visitors), (DoorState::Open, Some(20), 1));
 /// ```
 ///
 /// The manual describes the language in `docs/language.md`, and this macro in `docs/macro.md`.
 pub use fsm_macros::fsm;
 
-pub use self::caller::{Caller, Entity, UndeclaredEntity};
+pub use self::caller::{Caller, EntityKey, UndeclaredEntity};
 pub use self::compiled::{
     Cx, Fsm, MachineRef, Observed, PlaceError, Placed, Setup, StartError, TemplateOf,
 };
@@ -82,10 +82,11 @@ pub use self::{
     context::{Context, Lend, Lent, Shared},
     hook_error::HookError,
     registry::{
-        AnyMachine, CHAIN_LIMIT, Checkpoint, Error, Failure, Failures, Handle, MachineName,
-        MachineView, Observation, Runtime, Source, Target, TemplateId, Uses,
+        AnyMachine, CHAIN_LIMIT, Checkpoint, Error, Failure, Failures, Handle, IntoMachine,
+        MachineName, MachineView, Observation, Runnable, Runtime, Startable, Target, TemplateId,
+        Uses,
     },
-    signal::{Message, Signal},
+    signal::{NamedSignal, Signal},
 };
 
 #[cfg(feature = "load")]
@@ -93,7 +94,8 @@ pub use self::coverage::Coverage;
 
 #[cfg(feature = "load")]
 pub use self::loaded::{
-    Args, Bindings, Call, CallFsm, CommandResult, LoadedMachine, LoadedSignal, LoadedTemplate,
+    Args, Bindings, CommandResult, LoadedCx, LoadedFsm, LoadedMachine, LoadedSetup, LoadedSignal,
+    LoadedStartError, LoadedTemplate,
 };
 
 #[cfg(feature = "load")]
@@ -119,8 +121,8 @@ pub mod template {
     pub use fsm_template::nbt;
     pub use fsm_template::{
         Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
-        MAX_INPUT_BYTES, NbtPath, Rule, Severity, Source, Span, Storage, StorageError, StorageId,
-        Value, bookshelf, build, export, files, prove, snbt, validate,
+        MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, NbtPath, Rule, Severity, Source, Span, Storage,
+        StorageError, StorageId, Value, bookshelf, build, export, files, prove, snbt, validate,
     };
 }
 
@@ -138,7 +140,9 @@ pub mod __private {
     };
     #[cfg(feature = "registry")]
     pub use crate::compiled::{Copier, probe};
-    pub use crate::machine::{Compiled, DefaultData, HasDefault, Outcome, Step, Variant};
+    pub use crate::machine::{
+        Compiled, DefaultData, Generated, HasDefault, Outcome, Step, Variant,
+    };
     #[cfg(feature = "save")]
     pub use crate::save::private::*;
 }

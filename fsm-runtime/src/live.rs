@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fsm_template::{Diagnostics, Value, files};
 
 use crate::watcher::Watcher;
-use crate::{Context, Entity, Error, Lent, Reload, Reloaded, Runtime};
+use crate::{Context, EntityKey, Error, Lent, Reload, Reloaded, Runtime};
 
 /// Keeps a runtime's template in step with a file or a folder, in any format that can be read.
 ///
@@ -31,11 +31,13 @@ pub struct LiveTemplate {
     path: PathBuf,
     reload: Reload,
     watcher: Watcher,
+    has_read: bool,
 }
 
 impl LiveTemplate {
     /// Begins to watch `path` for the template at `uses`. That is the file's template with that
-    /// address, or else its only one. Nothing is read yet.
+    /// address, or else its only one. It is read by the first [`reload`](Self::reload) or
+    /// [`poll`](Self::poll).
     ///
     /// # Errors
     ///
@@ -51,16 +53,22 @@ impl LiveTemplate {
             watcher: Watcher::new([&path])?,
             path,
             reload: reload.into(),
+            has_read: false,
         })
     }
 
-    /// Reloads if the file has changed since the last poll. It does not block.
-    pub fn poll<F: Context + ?Sized, E: Entity>(
+    /// Sets how machines move from now on.
+    pub fn set_reload(&mut self, reload: impl Into<Reload>) {
+        self.reload = reload.into();
+    }
+
+    /// Reloads if the file has changed since the last poll, or has never been read. It does not block.
+    pub fn poll<F: Context + ?Sized, E: EntityKey>(
         &mut self,
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Option<Result<Reloaded, Error<E>>> {
-        self.watcher.has_changed().then(|| self.reload(runtime, context))
+        (self.watcher.has_changed() || !self.has_read).then(|| self.reload(runtime, context))
     }
 
     /// Reads the file now, and [reloads](Runtime::reload_template) the template from it, with the
@@ -69,11 +77,12 @@ impl LiveTemplate {
     /// # Errors
     ///
     /// If the file cannot be read or the reload fails. Any earlier version then runs on.
-    pub fn reload<F: Context + ?Sized, E: Entity>(
-        &self,
+    pub fn reload<F: Context + ?Sized, E: EntityKey>(
+        &mut self,
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
+        self.has_read = true;
         let (template, functions, warnings) = self.read()?;
         let before = runtime.bindings().clone();
         runtime.bindings_mut().functions(&functions);

@@ -8,8 +8,13 @@ use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
 use crate::caller::Link;
 use crate::compiled::Instance;
 
+/// Keeps [`Machine`] and [`State`] to `fsm!`, so that they can gain items.
+#[doc(hidden)]
+pub trait Generated {}
+
 /// A machine that `fsm!` generated. This names its types; its operations are inherent methods.
-pub trait Machine: Sized {
+/// Nothing else may implement it.
+pub trait Machine: Generated + Sized {
     /// The enum of its states.
     type State: State;
     /// The enum of its signals.
@@ -33,8 +38,8 @@ pub trait Machine: Sized {
     const NAME: &'static str;
 }
 
-/// The enum of a generated machine's states.
-pub trait State: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+/// The enum of a generated machine's states. Nothing else may implement it.
+pub trait State: Generated + Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// Every state, in document order.
     const ALL: &'static [Self];
     /// Every state's name as written in the template, in document order.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use fsm_core::{StateId, View};
 use fsm_template::interpret::Interpreter;
+use fsm_template::{Diagnostics, Level, Rule};
 
 use crate::PlaceError;
 use crate::labels::Labels;
@@ -33,24 +34,56 @@ pub enum Orphans {
 }
 
 /// How running machines move to a new version. It converts from [`Orphans`].
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use fsm_runtime::{Orphans, Reload};
+///
+/// let reload = Reload::new(Orphans::Restart).rename_state("resting", "napping");
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Reload {
     pub(crate) orphans: Orphans,
     pub(crate) renames: BTreeMap<String, String>,
+    pub(crate) is_lenient: bool,
 }
 
 impl Reload {
-    /// Treats a state that is called `new` in the new version as the one that was called `old`.
-    pub fn rename(mut self, old: &str, new: &str) -> Self {
+    /// States map by name, and `orphans` says where the other machines go.
+    pub fn new(orphans: Orphans) -> Self {
+        Self { orphans, ..Self::default() }
+    }
+
+    /// Treats a state that is called `new` in the new version as the one that was called `old`. It
+    /// does nothing while the new version has only `old`, so it can be given ahead of the edit.
+    pub fn rename_state(mut self, old: &str, new: &str) -> Self {
         self.renames.insert(old.to_owned(), new.to_owned());
         self
+    }
+
+    /// Takes any version that can start. Without this, one is refused that has more unknown keys than
+    /// the version before it, or breaks a policy rule more often: a misspelt `transitions` would
+    /// otherwise end every machine that gets to its state.
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// Checks a new version's problems against those of the one that it replaces.
+    #[doc(hidden)]
+    pub fn vet(&self, old: &Diagnostics, new: &Diagnostics) -> Result<(), Diagnostics> {
+        let count = |among: &Diagnostics, rule| among.iter().filter(|it| it.rule == rule).count();
+        let is_mistake = |rule: &Rule| rule.level() == Level::Policy || *rule == Rule::UnknownKey;
+        let mut mistakes = Rule::ALL.iter().copied().filter(is_mistake);
+        if !self.is_lenient && mistakes.any(|rule| count(new, rule) > count(old, rule)) {
+            return Err(new.clone());
+        }
+        Ok(())
     }
 }
 
 impl From<Orphans> for Reload {
     fn from(orphans: Orphans) -> Self {
-        Self { orphans, ..Self::default() }
+        Self::new(orphans)
     }
 }
 
@@ -74,13 +107,9 @@ impl<'a> Mover<'a> {
         let destination =
             if let Orphans::MoveTo(state) = &reload.orphans { Some(state) } else { None };
         let mover = Self { new, by_name, reload };
-        match reload
-            .renames
-            .values()
-            .chain(destination)
-            .filter(|name| mover.find(name).is_none())
-            .min()
-        {
+        let is_unknown = |name: &&String| mover.find(name).is_none();
+        let renamed = reload.renames.iter().filter(|(old, _)| is_unknown(old)).map(|(_, new)| new);
+        match renamed.chain(destination).filter(is_unknown).min() {
             Some(unknown) => Err(PlaceError::Unknown(unknown.clone())),
             None => Ok(mover),
         }
@@ -94,34 +123,34 @@ impl<'a> Mover<'a> {
 
     fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
         let name = old.state_name(state);
-        let name = self.reload.renames.get(name).map_or(name, String::as_str);
+        let renamed = self.reload.renames.get(name).and_then(|new| self.find(new));
         // An edit that is half done must not end every machine that happens to be there.
         let template = self.new.chart().template();
         let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;
         if state == StateId::ROOT {
             Some(state)
         } else {
-            self.find(name).filter(|&state| !is_dead_end(state))
+            renamed.or_else(|| self.find(name)).filter(|&state| !is_dead_end(state))
         }
     }
 
-    /// Where a machine goes, unless it is to be cancelled, and whether it is an orphan. The error is
-    /// the state for which the reload is refused.
-    pub(crate) fn carry(
+    /// Where a machine goes, unless it is to be cancelled, and the state that is gone if it is an
+    /// orphan. The error is the state for which the reload is refused.
+    pub(crate) fn carry<'o>(
         &self,
-        old: &Interpreter,
+        old: &'o Interpreter,
         machine: &Configuration,
         now: u64,
         seed: u64,
-    ) -> Result<(Option<Moved>, bool), String> {
-        let (moved, is_orphan) = match self.keep(old, machine, now, seed) {
-            Ok(kept) => (Some(kept), false),
+    ) -> Result<(Option<Moved>, Option<&'o str>), String> {
+        let (moved, gone) = match self.keep(old, machine, now, seed) {
+            Ok(kept) => (Some(kept), None),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
                 return Err(old.state_name(gone).to_owned());
             }
-            Err((_, rest)) => (self.rehome(&rest, now), true),
+            Err((gone, rest)) => (self.rehome(&rest, now), Some(old.state_name(gone))),
         };
-        Ok((moved.map(|(new, entered)| (new.with_belongings_of(machine), entered)), is_orphan))
+        Ok((moved.map(|(new, entered)| (new.with_belongings_of(machine), entered)), gone))
     }
 
     /// The machine where it stands, or else the state that is gone and what is left.

@@ -1,12 +1,15 @@
 //! Signals, in the forms that a runtime takes.
 
 use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use crate::machine::Variant;
 
-/// Something to send to a machine: a name, a generated signal enum, or a [`Message`].
+/// Something to send to a machine: a name, a generated signal enum, or a [`NamedSignal`]. Nothing
+/// else can implement it.
 ///
 /// Any form reaches any machine. A compiled machine takes its own enum as it is, and everything
 /// else by name. The functions of a loaded machine can read the payload, which for a generated enum
@@ -26,32 +29,27 @@ pub trait Signal {
         self.payload().is_none()
     }
 
-    /// The signal in a form that can wait in the queue of requests.
-    fn into_message(self) -> Message
+    #[doc(hidden)]
+    fn into_queued(self) -> Queued
     where
-        Self: Sized,
-    {
-        Message { name: self.name().into(), payload: None }
-    }
+        Self: Sized;
 }
 
-impl Signal for &str {
-    fn name(&self) -> &str {
-        self
-    }
+macro_rules! text_signals {
+    ($($text:ty),*) => {$(
+        impl Signal for $text {
+            fn name(&self) -> &str {
+                self
+            }
+
+            fn into_queued(self) -> Queued {
+                Queued::new(self.into(), None)
+            }
+        }
+    )*};
 }
 
-impl Signal for String {
-    fn name(&self) -> &str {
-        self
-    }
-}
-
-impl Signal for &String {
-    fn name(&self) -> &str {
-        self
-    }
-}
+text_signals!(&str, String, &String);
 
 impl<S: Variant + Any + Send> Signal for S {
     fn name(&self) -> &str {
@@ -66,27 +64,41 @@ impl<S: Variant + Any + Send> Signal for S {
         !self.has_payload()
     }
 
-    fn into_message(self) -> Message {
+    fn into_queued(self) -> Queued {
         let name = SmolStr::new_static(Variant::name(&self));
-        Message { name, payload: self.has_payload().then(|| Box::new(self) as _) }
+        Queued::new(name, self.has_payload().then(|| Box::new(self) as _))
     }
 }
 
-/// A signal's name with a payload of any type, for the functions of a loaded machine.
-#[derive(Debug)]
-pub struct Message {
+/// A signal's name, and perhaps a payload of any type for the functions of a loaded machine. It
+/// converts from a string.
+#[derive(Clone, Debug)]
+pub struct NamedSignal {
     name: SmolStr,
-    payload: Option<Box<dyn Any + Send>>,
+    payload: Option<Arc<dyn Any + Send + Sync>>,
 }
 
-impl Message {
-    /// The signal `name`, carrying `payload`.
-    pub fn new(name: &str, payload: impl Any + Send) -> Self {
-        Self { name: name.into(), payload: Some(Box::new(payload)) }
+impl NamedSignal {
+    /// The signal with this name.
+    #[must_use]
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), payload: None }
+    }
+
+    /// Adds a payload, which bound functions read with `cx.fsm.payload::<T>()`.
+    #[must_use]
+    pub fn with_payload<T: Any + Send + Sync>(self, payload: T) -> Self {
+        Self { payload: Some(Arc::new(payload)), ..self }
     }
 }
 
-impl Signal for Message {
+impl<S: AsRef<str> + ?Sized> From<&S> for NamedSignal {
+    fn from(name: &S) -> Self {
+        Self::new(name.as_ref())
+    }
+}
+
+impl Signal for NamedSignal {
     fn name(&self) -> &str {
         &self.name
     }
@@ -95,7 +107,47 @@ impl Signal for Message {
         self.payload.as_deref().map(|payload| payload as _)
     }
 
-    fn into_message(self) -> Message {
+    fn into_queued(self) -> Queued {
+        Queued { name: self.name, payload: self.payload.map(Payload::Shared) }
+    }
+}
+
+/// A signal that can wait in the queue of requests. Outside this crate it has no name.
+pub struct Queued {
+    name: SmolStr,
+    payload: Option<Payload>,
+}
+
+enum Payload {
+    Owned(Box<dyn Any + Send>),
+    Shared(Arc<dyn Any + Send + Sync>),
+}
+
+impl Queued {
+    pub(crate) fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
+        Self { name, payload: payload.map(Payload::Owned) }
+    }
+}
+
+impl Signal for Queued {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        self.payload.as_ref().map(|payload| match payload {
+            Payload::Owned(payload) => &**payload as &dyn Any,
+            Payload::Shared(payload) => &**payload,
+        })
+    }
+
+    fn into_queued(self) -> Self {
         self
+    }
+}
+
+impl fmt::Debug for Queued {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
     }
 }

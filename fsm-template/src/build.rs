@@ -19,7 +19,7 @@
 //!     { name: on, on_enter: "say lit", final: true },
 //! ] }"#;
 //! let lamp = Value::from(lamp);
-//! assert_eq!(lamp, snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?);
+//! assert_eq!(lamp, snbt::parse("lamp.snbt", text)?);
 //! assert!(validate(&lamp).is_empty());
 //! # Ok::<(), fsm_template::Diagnostic>(())
 //! ```
@@ -48,7 +48,7 @@ pub use self::transition::Transition;
 pub use self::{
     choice::{Choice, Consideration},
     node::Node,
-    plan::{Fact, Step},
+    plan::{Fact, PlanStep},
 };
 use crate::Value;
 
@@ -64,4 +64,4 @@ macro_rules! into_value {
 
 into_value!(Action, Condition, Delay, State, Template, Transition);
 #[cfg(feature = "behavior")]
-into_value!(Choice, Consideration, Fact, Node, Step);
+into_value!(Choice, Consideration, Fact, Node, PlanStep);

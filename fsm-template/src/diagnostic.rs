@@ -8,6 +8,7 @@ use crate::trace::Trace;
 
 /// Whether a [`Diagnostic`] fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Severity {
     /// The check fails.
     Error,
@@ -36,14 +37,14 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The offending value.
     pub span: Span,
-    /// Another place that explains the problem, with its label.
-    pub related: Option<Box<(Span, String)>>,
+    pub(crate) related: Option<Box<(Span, String)>>,
     /// How a machine gets there, for a problem that exploring found.
     pub trace: Option<Box<Trace>>,
 }
 
 impl Diagnostic {
     /// A problem at `span`.
+    #[doc(hidden)]
     pub fn new(rule: Rule, span: &Span, message: impl Into<String>) -> Self {
         let (message, span) = (message.into(), span.clone());
         Self { rule, message, help: None, span, related: None, trace: None }
@@ -51,6 +52,7 @@ impl Diagnostic {
 
     /// Adds the fix.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -58,6 +60,7 @@ impl Diagnostic {
 
     /// Adds "did you mean …?" as the fix, if there is a suggestion.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_suggestion(self, nearest: Option<&str>) -> Self {
         match nearest {
             Some(name) => self.with_help(format!("did you mean `{name}`?")),
@@ -67,9 +70,15 @@ impl Diagnostic {
 
     /// Points to another place that explains the problem.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_related(mut self, span: &Span, label: impl Into<String>) -> Self {
         self.related = Some(Box::new((span.clone(), label.into())));
         self
+    }
+
+    /// Other places that explain the problem, each with its label.
+    pub fn related(&self) -> impl Iterator<Item = (&Span, &str)> {
+        self.related.as_deref().into_iter().map(|(span, label)| (span, &**label))
     }
 
     /// Whether this fails a check. Policy rules do.

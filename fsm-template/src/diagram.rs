@@ -8,7 +8,7 @@
 //!     { name: off, transitions: [{ on: flip, when: powered, to: on }] },
 //!     { name: on, final: true },
 //! ] }";
-//! let diagram = Diagram::new(&snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?)?;
+//! let diagram = Diagram::new(&snbt::parse("lamp.snbt", text)?)?;
 //! assert!(diagram.to_mermaid().contains("s1 --> s2 : flip [powered]"));
 //! assert!(diagram.to_svg()?.starts_with("<svg"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

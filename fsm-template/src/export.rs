@@ -4,7 +4,7 @@
 //! ```
 //! use fsm_template::{Diagnostics, export, snbt};
 //!
-//! let value = snbt::parse("door", "{ open: true }", &mut Diagnostics::default())?;
+//! let value = snbt::parse("door", "{ open: true }")?;
 //! assert_eq!(export::to_json(&value)?, "{\n  \"open\": 1\n}\n");
 //! # Ok::<(), fsm_template::Diagnostic>(())
 //! ```
@@ -21,7 +21,7 @@ pub use self::plain::to_bookshelf;
 #[doc(hidden)]
 pub use self::sketch::sketch;
 #[cfg(feature = "nbt")]
-pub use crate::nbt::to_bytes as to_nbt;
+pub use crate::nbt::encode::to_nbt;
 use crate::{Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, Rule, Span, Value};
 
 /// Any value as an SNBT file.

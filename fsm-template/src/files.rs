@@ -84,7 +84,7 @@ pub fn parse(name: impl Into<String>, bytes: &[u8]) -> Result<Contents, Diagnost
         Format::Function => return Packs::of_function(name, bytes)?.evaluate(name),
         Format::Zip => return Packs::of_zip(name, bytes)?.evaluate(name),
         Format::Nbt => format::nbt(name, bytes),
-        Format::Snbt => snbt::parse(name, text::decode(name, bytes)?, &mut warnings),
+        Format::Snbt => snbt::parse_and_lint(name, text::decode(name, bytes)?, &mut warnings),
         Format::Json => format::json(name, bytes, &mut warnings),
         Format::JsonOrSnbt => format::json_or_snbt(name, bytes, &mut warnings),
         Format::Table => format::table(name, bytes, &mut warnings),
@@ -97,6 +97,7 @@ pub fn parse(name: impl Into<String>, bytes: &[u8]) -> Result<Contents, Diagnost
 /// # Errors
 ///
 /// Those of `source`.
+#[doc(hidden)]
 pub fn read_capped(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;

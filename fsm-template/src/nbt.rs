@@ -1,8 +1,9 @@
-//! Binary NBT, as Minecraft: Java Edition saves it.
+//! Binary NBT, as Minecraft: Java Edition saves it. `export::to_nbt` writes it.
 
 mod compression;
 mod decode;
-mod encode;
+#[cfg(feature = "export")]
+pub(crate) mod encode;
 mod survey;
 
 use crate::diagnostic::Diagnostic;
@@ -34,21 +35,4 @@ pub fn parse(name: impl Into<String>, bytes: &[u8]) -> Result<Value, Diagnostic>
     })?;
     drop(raw);
     Ok(decode::compound(root).located_by_path(name))
-}
-
-/// Writes a compound as a gzip file, which [`parse`] reads back as an equal value.
-///
-/// # Errors
-///
-/// The value is not a compound, a string or key is longer than the format's 65,535 bytes, or the
-/// file would be past one of [`parse`]'s limits.
-pub fn to_bytes(value: &Value) -> Result<Vec<u8>, Diagnostic> {
-    let cannot_write = |error: &dyn std::error::Error| {
-        Diagnostic::new(Rule::TooLarge, &value.span, format!("cannot write binary NBT: {error}"))
-    };
-    let mut raw = Vec::new();
-    valence_nbt::to_binary(&encode::root(value)?, &mut raw, "").map_err(|it| cannot_write(&it))?;
-    check_size("the output", raw.len())?;
-    survey::check("the output", &raw)?;
-    compression::gzip(&raw).map_err(|error| cannot_write(&error))
 }

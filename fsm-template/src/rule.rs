@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// How serious it is to break a [`Rule`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Level {
     /// The template has no meaning and cannot start.
     Error,
@@ -12,6 +13,16 @@ pub enum Level {
     Policy,
     /// Probably a mistake. `allow` silences it.
     Warning,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Policy => "policy",
+            Self::Warning => "warning",
+        })
+    }
 }
 
 macro_rules! rules {
@@ -113,7 +124,7 @@ rules! {
     UnusedHook = "unused-hook", Warning;
     /// A pack emits a signal that none of its templates listens to.
     UnknownSignal = "unknown-signal", Warning;
-    /// `fsm!` binds a name that the template never uses.
+    /// `fsm!` binds a name or declares a signal that the template never uses.
     UnusedBinding = "unused-binding", Warning;
     /// A condition sends a state into its own descendant on every tick.
     RefiringTransition = "refiring-transition", Warning;
@@ -150,6 +161,7 @@ impl Rule {
 
     /// Whether it takes exploring to find.
     #[must_use]
+    #[doc(hidden)]
     pub fn needs_exploring(self) -> bool {
         use Rule::{DeadTransition, Deadlock, Flicker, InvariantViolated, SignalLoop, Unproven};
         matches!(

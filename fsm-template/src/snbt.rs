@@ -27,12 +27,12 @@ use crate::value::Value;
 /// Parses a file that holds one value. Diagnostics call it `name`.
 ///
 /// Beyond the game's grammar, the file may have `#` and `//` comments, and the backslashes that
-/// continue a line in a function file. Repeated keys and delays such as `20s` go to `warnings`.
+/// continue a line in a function file. As in the game, the last of a repeated key wins.
 ///
 /// ```
-/// use fsm_template::{Diagnostics, snbt};
+/// use fsm_template::snbt;
 ///
-/// let lamp = snbt::parse("lamp.snbt", "{ initial: off }", &mut Diagnostics::default())?;
+/// let lamp = snbt::parse("lamp.snbt", "{ initial: off }")?;
 /// assert_eq!(lamp.to_string(), r#"{initial: "off"}"#);
 /// # Ok::<(), fsm_template::Diagnostic>(())
 /// ```
@@ -41,7 +41,16 @@ use crate::value::Value;
 ///
 /// The first mistake in the text, or that it is past [`MAX_NESTING`](crate::MAX_NESTING),
 /// [`MAX_VALUES`](crate::MAX_VALUES) or [`MAX_INPUT_BYTES`](crate::MAX_INPUT_BYTES).
-pub fn parse(
+pub fn parse(name: impl Into<String>, text: impl Into<String>) -> Result<Value, Diagnostic> {
+    parse_and_lint(name, text, &mut Diagnostics::default())
+}
+
+/// Does what [`parse`] does, and adds repeated keys and delays such as `20s` to `warnings`.
+///
+/// # Errors
+///
+/// As for [`parse`].
+pub fn parse_and_lint(
     name: impl Into<String>,
     text: impl Into<String>,
     warnings: &mut Diagnostics,
@@ -61,6 +70,7 @@ pub fn parse(
 /// # Errors
 ///
 /// The first mistake in the text, or that it has too many values or nests too deeply.
+#[doc(hidden)]
 pub fn parse_with(
     text: &str,
     locate: impl Fn(Range<usize>) -> Span,
@@ -98,6 +108,7 @@ pub fn lint_compound(fields: Vec<crate::Field>, warnings: &mut Diagnostics) -> c
 /// # Errors
 ///
 /// The first mistake in the value, or that it has too many values or nests too deeply.
+#[doc(hidden)]
 pub fn parse_prefix(
     text: &str,
     locate: impl Fn(Range<usize>) -> Span,

@@ -24,6 +24,7 @@ pub(crate) enum PathStep {
 
 impl Source {
     /// A text, with the name that diagnostics give it.
+    #[doc(hidden)]
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         let body = Body::Text { text: text.into(), marks: OnceLock::new() };
         Arc::new(Self { name: name.into(), body })
@@ -50,6 +51,7 @@ impl Source {
 
     /// The span of these bytes of the text.
     #[must_use]
+    #[doc(hidden)]
     pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
         Span { source: Some(Arc::clone(self)), ..Span::detached(bytes) }
     }
@@ -138,6 +140,7 @@ impl Span {
     /// A span with no source, whose range means something only to its maker. `fsm!` numbers its
     /// tokens this way.
     #[must_use]
+    #[doc(hidden)]
     pub fn detached(range: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
         Self { source: None, start: narrow(range.start), end: narrow(range.end) }

@@ -153,6 +153,7 @@ impl Storage {
     /// A number that grows with every successful edit under this id, and is 0 before the first.
     /// While it stays the same, so do the id's contents.
     #[must_use]
+    #[doc(hidden)]
     pub fn revision(&self, id: &StorageId) -> u64 {
         self.revisions.get(id).copied().unwrap_or(0)
     }

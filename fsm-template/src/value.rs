@@ -140,6 +140,7 @@ impl Value {
 
     /// The type as a message names it, such as "a list".
     #[must_use]
+    #[doc(hidden)]
     pub fn type_name(&self) -> &'static str {
         match &self.data {
             Data::Byte(_) | Data::Short(_) | Data::Int(_) | Data::Long(_) => "an integer",
@@ -155,6 +156,7 @@ impl Value {
 
     /// Places every value that has no source yet by its NBT path, in a source called `name`.
     #[must_use]
+    #[doc(hidden)]
     pub fn located_by_path(mut self, name: impl Into<String>) -> Self {
         let mut steps = Vec::new();
         self.list_steps(PathStep::Root, &mut steps);

@@ -6,7 +6,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use fsm_template::{
-    Compound, Diagnostics, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Value, nbt, snbt,
+    Compound, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Value, export, nbt, snbt,
 };
 
 /// `{z: [1b, "hi"], a: 258s}`
@@ -15,7 +15,7 @@ const MIXED: &[u8] = b"\x0a\0\0\
     \x02\0\x01a\x01\x02\0";
 
 fn value(text: &str) -> Value {
-    snbt::parse("t", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("t", text).unwrap()
 }
 
 fn single(key: &str, value: impl Into<Value>) -> Value {
@@ -34,12 +34,12 @@ fn error(bytes: &[u8]) -> String {
 
 #[track_caller]
 fn assert_round_trips(value: &Value) {
-    assert!(nbt::parse("t", &nbt::to_bytes(value).unwrap()).unwrap() == *value);
+    assert!(nbt::parse("t", &export::to_nbt(value).unwrap()).unwrap() == *value);
 }
 
 #[test]
 fn reads_raw_and_compressed_files_in_their_order() {
-    let gzip = nbt::to_bytes(&value("{z: [1b, hi], a: 258s}")).unwrap();
+    let gzip = export::to_nbt(&value("{z: [1b, hi], a: 258s}")).unwrap();
     assert_eq!(gzip[..2], [0x1f, 0x8b]);
     for bytes in [MIXED, &zlib(MIXED), &gzip] {
         assert_eq!(nbt::parse("t", bytes).unwrap().to_string(), r#"{z: [1b, "hi"], a: 258s}"#);
@@ -63,7 +63,7 @@ fn round_trips_every_type() {
 
 #[test]
 fn every_cut_is_reported_as_truncation() {
-    let gzip = nbt::to_bytes(&value("{z: [1b, hi]}")).unwrap();
+    let gzip = export::to_nbt(&value("{z: [1b, hi]}")).unwrap();
     for file in [MIXED, &gzip, &zlib(MIXED)] {
         for length in 2..file.len() {
             assert!(error(&file[..length]).contains("truncated"), "{length} of {file:?}");
@@ -106,7 +106,7 @@ fn nests_to_the_limit_on_an_ordinary_thread() {
         let depth = MAX_NESTING - 1;
         let root = value(&format!("{{a: {}1{}}}", opener.repeat(depth), closer.repeat(depth)));
         assert_round_trips(&root);
-        assert_eq!(nbt::to_bytes(&single("a", root)).unwrap_err().rule, Rule::TooLarge);
+        assert_eq!(export::to_nbt(&single("a", root)).unwrap_err().rule, Rule::TooLarge);
     }
     assert!(error(&b"\x0a\0\0".repeat(MAX_NESTING + 1)).contains("nested more than 512"));
 }
@@ -121,7 +121,7 @@ fn refuses_a_small_file_that_would_fill_memory() {
 
 #[test]
 fn refuses_to_write_what_the_format_cannot_hold() {
-    assert!(nbt::to_bytes(&value("[1]")).unwrap_err().message.contains("not a list"));
-    let long = nbt::to_bytes(&value(&format!("{{a: {}}}", "x".repeat(65_536)))).unwrap_err();
+    assert!(export::to_nbt(&value("[1]")).unwrap_err().message.contains("not a list"));
+    let long = export::to_nbt(&value(&format!("{{a: {}}}", "x".repeat(65_536)))).unwrap_err();
     assert_eq!((long.rule, long.span.range().start), (Rule::TooLarge, 4));
 }

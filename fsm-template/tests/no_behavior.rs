@@ -7,7 +7,7 @@ use fsm_template::{Diagnostics, snbt, validate};
 #[test]
 fn each_key_asks_for_the_feature_and_nothing_else_is_reported() {
     let text = include_str!("diagram/soldier.snbt");
-    let found = validate(&snbt::parse("test", text, &mut Diagnostics::default()).unwrap());
+    let found = validate(&snbt::parse("test", text).unwrap());
     assert_eq!(found.len(), 5, "{found}");
     assert!(found.iter().all(|it| it.message.ends_with("needs the feature `behavior`")), "{found}");
 }

@@ -5,7 +5,7 @@ use fsm_template::{
 };
 
 fn try_parse(text: &str) -> Result<Value, Diagnostic> {
-    snbt::parse("t", text, &mut Diagnostics::default())
+    snbt::parse("t", text)
 }
 
 fn parse(text: &str) -> Value {
@@ -14,7 +14,7 @@ fn parse(text: &str) -> Value {
 
 fn warnings(text: &str) -> Diagnostics {
     let mut warnings = Diagnostics::default();
-    snbt::parse("t", text, &mut warnings).unwrap();
+    snbt::parse_and_lint("t", text, &mut warnings).unwrap();
     warnings
 }
 

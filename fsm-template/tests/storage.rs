@@ -1,9 +1,9 @@
 //! Addresses, and the operations on storage.
 
-use fsm_template::{Address, Diagnostics, MAX_NESTING, Storage, StorageError, Value, snbt};
+use fsm_template::{Address, MAX_NESTING, Storage, StorageError, Value, snbt};
 
 fn value(text: &str) -> Value {
-    snbt::parse("t", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("t", text).unwrap()
 }
 
 fn address(text: &str) -> Address {

@@ -30,7 +30,7 @@ fn run(storage: &mut Storage, line: &str) {
     if storage.get_all(&address).len() > MAX_MATCHES {
         return;
     }
-    let value = snbt::parse("value", value, &mut Diagnostics::default());
+    let value = snbt::parse("value", value);
     let before = storage.clone();
     if let Err(error) = edit(storage, kind, &address, value.unwrap_or(Compound::default().into())) {
         assert!(storage.roots().eq(before.roots()), "a failed edit changed storage: {error}");

@@ -3,7 +3,7 @@
 #![no_main]
 
 use fsm_fuzz::{assert_snbt_round_trip, read_and_play, show};
-use fsm_template::{Rule, Value, nbt};
+use fsm_template::{Rule, Value, export, nbt};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match nbt::parse("input.nbt", bytes) {
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 /// The texts are compared, because NaN does not equal itself.
 fn assert_round_trip(value: &Value) {
-    match nbt::to_bytes(value) {
+    match export::to_nbt(value) {
         Ok(written) => {
             let read = nbt::parse("written.nbt", &written).expect("written NBT parses");
             assert_eq!(read.to_string(), value.to_string());

@@ -26,7 +26,7 @@ pub fn read_and_play(name: &str, bytes: &[u8]) {
 pub fn show(problems: &[Diagnostic]) {
     for problem in problems {
         assert_in_source(&problem.span);
-        problem.related.iter().for_each(|related| assert_in_source(&related.0));
+        problem.related().for_each(|(span, _)| assert_in_source(span));
         black_box(problem.to_string());
     }
 }
@@ -39,7 +39,7 @@ pub fn show(problems: &[Diagnostic]) {
 pub fn assert_snbt_round_trip(value: &Value) {
     let Ok(indented) = export::to_snbt(value) else { return };
     for text in [indented, value.to_string()] {
-        let read = snbt::parse("written.snbt", text, &mut Diagnostics::default());
+        let read = snbt::parse("written.snbt", text);
         assert_eq!(&read.expect("written SNBT parses"), value);
     }
 }
@@ -92,7 +92,7 @@ fn play(template: &LoadedTemplate<Asked>) {
             let _ = machine.emit(signal.as_str(), asked);
         }
         assert!(machine.is_in(machine.state()), "{machine:?} is not in its own state");
-        black_box((machine.next_deadline(), machine.running_nodes().count()));
+        black_box((machine.ticks_until_due(), machine.running_nodes().count()));
     }
     let _ = machine.cancel(asked);
 }

@@ -30,7 +30,7 @@ macro_rules! case {
             impl Player for M {
                 fn play(&mut self, line: Line, script: &mut Script) {
                     let mut observer = script.observer();
-                    let mut machine = self.observed(|_| ()).nodes(&mut observer);
+                    let mut machine = self.observed(|_| ()).with_node_observer(&mut observer);
                     match line {
                         Line::Tick => machine.tick(script),
                         Line::Emit(signal) => _ = machine.emit_named(signal, script),
@@ -51,7 +51,7 @@ macro_rules! case {
 
             #[test]
             fn follows_the_model_in_a_runtime() {
-                in_a_runtime($seed, |runtime| runtime.register_as(USES, M::TEMPLATE));
+                in_a_runtime($seed, |runtime| runtime.register_at(USES, M::TEMPLATE));
             }
         }
     };

@@ -1,7 +1,7 @@
 //! Doing random things to a machine, and comparing what comes of it.
 
 use fastrand::Rng;
-use fsm_runtime::behavior::Node;
+use fsm_runtime::behavior::NodeInfo;
 
 use crate::chart::Chart;
 use crate::naive::Model;
@@ -25,7 +25,7 @@ pub(crate) struct Position {
 impl Position {
     pub(crate) fn new<'a>(
         leaves: impl Iterator<Item = &'a str>,
-        running: impl Iterator<Item = Node<'a>>,
+        running: impl Iterator<Item = NodeInfo<'a>>,
     ) -> Self {
         let running = running.map(|node| format!("{} {} {}", node.state, node.label, node.depth));
         Self { leaves: leaves.map(String::from).collect(), running: running.collect() }

@@ -22,7 +22,7 @@ pub(crate) fn alone(
     template: &LoadedTemplate<Script>,
     script: &mut Script,
 ) -> LoadedMachine<Script> {
-    let mut machine = template.start_seeded(script.seed, script).unwrap();
+    let mut machine = template.setup().seed(script.seed).start(script).unwrap();
     machine.set_node_observer(script.observer());
     machine
 }

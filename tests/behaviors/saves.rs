@@ -89,8 +89,8 @@ fn a_reload_that_renames_a_state_keeps_its_tree() {
     let (mut runtime, script) =
         (Runtime::<Script>::with_bindings(Script::bindings()), &mut Script::default());
     runtime.set_template(USES, parse(TEXT)).unwrap();
-    runtime.restore_machine(None, "it", &save()).unwrap();
-    let reload = Reload::from(Orphans::Refuse).rename("busy", "working");
+    runtime.restore_machine("it", &save()).unwrap();
+    let reload = Reload::from(Orphans::Refuse).rename_state("busy", "working");
     runtime.reload_template(USES, parse(&TEXT.replace("busy", "working")), reload, script).unwrap();
     assert_eq!(runtime.machine("it").unwrap().running_nodes().count(), RUNNING.len());
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use fsm_runtime::behavior::NodeEvent;
-use fsm_runtime::{Bindings, Entity, Progress};
+use fsm_runtime::{Bindings, EntityKey, Progress};
 
 #[derive(Default)]
 pub(crate) struct Script {
@@ -14,7 +14,7 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    pub(crate) fn bindings<E: Entity>() -> Bindings<Self, E> {
+    pub(crate) fn bindings<E: EntityKey>() -> Bindings<Self, E> {
         let mut bindings = Bindings::<Self, E>::new();
         bindings
             .command_with("act", |cx, number: &u32| cx.act(*number))

@@ -101,7 +101,7 @@ fn template() -> LoadedTemplate<World> {
 /// Runs a test on a machine of each engine whose task has begun.
 fn in_both_engines(test: impl Fn(&mut Runtime<World>, &mut World)) {
     let (mut compiled, mut loaded) = (Runtime::<World>::new(), Runtime::with_bindings(bindings()));
-    compiled.register_as(USES, Asker::TEMPLATE);
+    compiled.register_at(USES, Asker::TEMPLATE);
     loaded.set_template(USES, parse(TEXT)).unwrap();
     for mut runtime in [compiled, loaded] {
         let world = &mut World::default();

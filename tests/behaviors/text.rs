@@ -1,12 +1,12 @@
 //! Templates from text.
 
-use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::template::{Value, snbt};
 use fsm_runtime::{Bindings, LoadedTemplate};
 
 pub(crate) const USES: &str = "test:fsm chart";
 
 pub(crate) fn parse(text: &str) -> Value {
-    snbt::parse("chart", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("chart", text).unwrap()
 }
 
 pub(crate) fn load<C: 'static>(text: &str, bindings: &Bindings<C>) -> LoadedTemplate<C> {

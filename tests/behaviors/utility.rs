@@ -29,7 +29,7 @@ fn picks(
     inputs: impl IntoIterator<Item = [f32; 3]>,
 ) -> Vec<usize> {
     let mut world = World::default();
-    let mut machine = template.start_seeded(seed, &mut world).unwrap();
+    let mut machine = template.setup().seed(seed).start(&mut world).unwrap();
     for inputs in inputs {
         world.inputs = inputs;
         machine.tick(&mut world).unwrap();

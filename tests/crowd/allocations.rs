@@ -182,6 +182,6 @@ fn a_delay_of_five_billion_ticks_is_kept_exactly_and_takes_no_room() {
     assert!(start.bytes_max < 16_384, "it took {} bytes", start.bytes_max);
     let mut count = 0;
     (0..5000).for_each(|_| runtime.tick(&mut count).unwrap());
-    let deadlines: Vec<_> = runtime.machines().map(|machine| machine.next_deadline()).collect();
+    let deadlines: Vec<_> = runtime.machines().map(|machine| machine.ticks_until_due()).collect();
     assert_eq!((deadlines, count), (vec![Some(4_999_995_000); 2], 0));
 }

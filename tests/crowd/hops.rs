@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU32;
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, Host, Runtime, fsm};
 
 struct Still;
@@ -44,9 +44,9 @@ const CROWD: u32 = 200;
 
 fn crowd(uses: &str, period: u32) -> Runtime<Still, u32> {
     let mut runtime = Runtime::<Still, u32>::with_bindings(Bindings::for_host());
-    let template = snbt::parse("relay", RELAY, &mut Diagnostics::default()).unwrap();
+    let template = snbt::parse("relay", RELAY).unwrap();
     runtime.set_template("test:relay loaded", template).unwrap();
-    runtime.register_as("test:relay compiled", Relay::TEMPLATE);
+    runtime.register_at("test:relay compiled", Relay::TEMPLATE);
     runtime.set_period(uses, NonZeroU32::new(period).unwrap());
     for entity in 0..CROWD {
         runtime.init_as(entity, "relay", uses, &mut Still).unwrap();

@@ -8,8 +8,8 @@ mod period;
 mod property;
 mod rollback;
 
-use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::template::{Value, snbt};
 
 fn parse(text: &str) -> Value {
-    snbt::parse("test.snbt", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("test.snbt", text).unwrap()
 }

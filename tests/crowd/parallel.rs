@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use fsm_runtime::{Bindings, Caller, Cx, Failures, Handle, Message, Runtime, Shared, fsm};
+use fsm_runtime::{Bindings, Caller, Cx, Failures, Handle, NamedSignal, Runtime, Shared, fsm};
 use rayon::ThreadPoolBuilder;
 
 use crate::parse;
@@ -64,7 +64,7 @@ fn work(cx: &mut Cx<'_, Worker, &World>) -> Result<(), u32> {
 fn meddle(caller: &mut Caller<'_, u32>) {
     let entity = caller.entity().unwrap();
     let other = (entity * 7 + 1024) % CROWD;
-    caller.emit("ledger", Message::new("report", entity));
+    caller.emit("ledger", NamedSignal::new("report").with_payload(entity));
     match entity % 8 {
         0 => caller.init_as(other, "worker", Worker::TEMPLATE),
         1 => caller.cancel((other, "drone")),

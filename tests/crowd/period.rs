@@ -116,7 +116,9 @@ fn a_delay_counts_game_ticks_and_fires_on_the_first_turn_once_it_is_due() {
     let mut game = Game::walkers(12, 6);
     game.0.broadcast(Walker::TEMPLATE, "Rest", &mut Vec::new()).unwrap();
     (0..18).for_each(|_| _ = game.tick());
-    assert!(game.0.machines().all(|it| (it.ticks_in_state(), it.next_deadline()) == (18, Some(2))));
+    assert!(
+        game.0.machines().all(|it| (it.ticks_in_state(), it.ticks_until_due()) == (18, Some(2)))
+    );
     let awake = [19, 20, 21, 22, 23, 24, 25].map(|_| {
         game.tick();
         game.0.machines().filter(|machine| machine.state() == "Walking").count()
@@ -152,7 +154,7 @@ fn the_period_of_an_address_holds_for_earlier_and_later_versions() {
 fn a_period_reaches_a_compiled_template_by_its_address() {
     let mut game = Game::walkers(12, 2);
     game.set_period("test:fsm alias", 3);
-    game.0.register_as("test:fsm alias", Walker::TEMPLATE);
+    game.0.register_at("test:fsm alias", Walker::TEMPLATE);
     game.assert_period(12, 3);
     game.set_period(Walker::TEMPLATE, 4);
     game.assert_period(12, 4);

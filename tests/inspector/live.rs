@@ -149,7 +149,7 @@ impl Page {
     fn run(&mut self) -> (Json, u64) {
         self.order("resume");
         self.game.tick(10);
-        assert!(self.game.runtime.is_paused());
+        assert!(self.game.runtime.inspector_is_paused());
         (self.sight()["hit"][2].clone(), self.game.runtime.now() - self.start)
     }
 }
@@ -213,7 +213,7 @@ fn a_breakpoint_stops_at_a_nested_default_and_at_a_state_that_is_passed_through(
         assert_eq!(page.run(), (json!(state), 3));
         page.order("resume");
         page.game.tick(5);
-        assert!(!page.game.runtime.is_paused());
+        assert!(!page.game.runtime.inspector_is_paused());
     }
 }
 
@@ -222,7 +222,7 @@ fn a_breakpoint_stops_at_the_initial_state_of_a_new_machine() {
     let mut page = Page::new(&[IDLE]);
     page.order("resume");
     page.game.tick(5);
-    assert!(!page.game.runtime.is_paused());
+    assert!(!page.game.runtime.inspector_is_paused());
     page.game.spawn(1);
     let now = page.game.runtime.now();
     page.game.tick(5);

@@ -35,7 +35,7 @@ fn started_in(state: RetryState, mut stat: i32) -> Retry {
 fn a_constant_delay_counts_down() {
     let mut retry = Retry::start(&mut 0);
     (0..39).for_each(|_| retry.tick(&mut 0));
-    assert_eq!((retry.ticks_in_state(), retry.next_deadline()), (39, Some(1)));
+    assert_eq!((retry.ticks_in_state(), retry.ticks_until_due()), (39, Some(1)));
     assert_eq!(retry.ticks_in(RetryState::Wait), None);
     retry.tick(&mut 0);
     assert_eq!((retry.state(), retry.ticks_in_state()), (RetryState::Wait, 0));
@@ -46,7 +46,7 @@ fn a_computed_delay_is_read_on_each_entry() {
     let mut retry = started_in(RetryState::Wait, 0);
     let deadlines = [(); 7].map(|()| {
         retry.tick(&mut 0);
-        retry.next_deadline().unwrap()
+        retry.ticks_until_due().unwrap()
     });
     assert_eq!(deadlines, [2, 1, 4, 3, 2, 1, 8]);
 }
@@ -55,15 +55,15 @@ fn a_computed_delay_is_read_on_each_entry() {
 fn a_computed_delay_is_not_read_again_and_is_at_least_one() {
     let mut retry = started_in(RetryState::Rest, 5);
     retry.tick(&mut 1);
-    assert_eq!(retry.next_deadline(), Some(4));
-    assert_eq!(started_in(RetryState::Rest, -3).next_deadline(), Some(1));
+    assert_eq!(retry.ticks_until_due(), Some(4));
+    assert_eq!(started_in(RetryState::Rest, -3).ticks_until_due(), Some(1));
 }
 
 #[test]
 fn a_hook_knows_its_ticks_in_state() {
     let (mut retry, mut seen) = (started_in(RetryState::Idle, 0), 0);
     (0..3).for_each(|_| retry.tick(&mut seen));
-    assert_eq!((seen, retry.next_deadline()), (3, None));
+    assert_eq!((seen, retry.ticks_until_due()), (3, None));
 }
 
 #[test]
@@ -85,6 +85,6 @@ fn seconds_become_the_nearest_number_of_ticks() {
     let mut pause = std::time::Duration::from_millis(480);
     let deadlines = <BeaconState as fsm_runtime::State>::ALL.iter();
     let deadlines =
-        deadlines.map(|&it| Beacon::start_in(&[(it, 0)], &mut pause).unwrap().next_deadline());
+        deadlines.map(|&it| Beacon::start_in(&[(it, 0)], &mut pause).unwrap().ticks_until_due());
     assert_eq!(deadlines.collect::<Vec<_>>(), [30, 5, 10, 1].map(Some));
 }

@@ -39,9 +39,9 @@ fn a_const_parameter_can_be_a_delay() {
             ],
         }
     }
-    assert_eq!(Timer::start(&mut [0; 5]).next_deadline(), Some(5));
+    assert_eq!(Timer::start(&mut [0; 5]).ticks_until_due(), Some(5));
     assert_eq!(
-        Timer::start_in(&[(TimerState::Cooling, 0)], &mut [0; 3]).unwrap().next_deadline(),
+        Timer::start_in(&[(TimerState::Cooling, 0)], &mut [0; 3]).unwrap().ticks_until_due(),
         Some(6)
     );
 }

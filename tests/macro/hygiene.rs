@@ -108,7 +108,7 @@ fn a_template_can_be_put_together_by_another_macro() {
         };
     }
     ring!(Lights, 1 + 2, true, Option<u8>, Red => Green Vec::clear, Green => Red Vec::clear);
-    assert_eq!(Lights::start(&mut vec![]).next_deadline(), Some(6));
+    assert_eq!(Lights::start(&mut vec![]).ticks_until_due(), Some(6));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn no_hooks_run_and_delays_go_on_from_the_elapsed_ticks() {
     let mut entries = 0;
     let player = Player::start_in(&[(Air, 7)], &mut entries).unwrap();
     assert_eq!(player.leaves().collect::<Vec<_>>(), [Air, Unarmed]);
-    assert_eq!((entries, player.next_deadline(), player.ticks_in(Alive)), (0, Some(3), Some(7)));
+    assert_eq!((entries, player.ticks_until_due(), player.ticks_in(Alive)), (0, Some(3), Some(7)));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_constant_delay_is_placed_as_a_written_one_is() {
     }
     let mut heard = Vec::new();
     let mut clock = Clock::start_in(&[(ClockState::Running, 117)], &mut heard).unwrap();
-    assert_eq!(clock.next_deadline(), Some(3));
+    assert_eq!(clock.ticks_until_due(), Some(3));
     (0..3).for_each(|_| clock.tick(&mut heard));
     assert_eq!(heard, ["chime"]);
 }

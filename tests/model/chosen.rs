@@ -1,6 +1,6 @@
 //! A `choose` cannot be told from a transition to its best option, whatever the trigger.
 
-use fsm_runtime::template::{Diagnostics, snbt};
+use fsm_runtime::template::snbt;
 use fsm_runtime::{Bindings, LoadedTemplate, Uses};
 
 use crate::loaded::Loaded;
@@ -33,7 +33,7 @@ fn a_choice_fires_as_its_best_option_would() {
         let (chart, script) = (generate::chart(seed), script::script(seed));
         let text =
             chart.to_snbt().lines().enumerate().map(with_choice).collect::<Vec<_>>().join("\n");
-        let value = snbt::parse("chart", text.as_str(), &mut Diagnostics::default()).unwrap();
+        let value = snbt::parse("chart", text.as_str()).unwrap();
         let expected = play(&script, |host| Model::start(&chart, seed, host));
 
         let template = LoadedTemplate::new(&value, &Bindings::for_host()).unwrap();

@@ -45,7 +45,7 @@ macro_rules! case {
                 });
                 compare_once(chart, $seed, "saved scheduled", |seed, host| {
                     let player = Scheduled::start(chart, seed, host, |runtime, host| {
-                        runtime.register_as(USES, M::TEMPLATE);
+                        runtime.register_at(USES, M::TEMPLATE);
                         runtime.init(NAME, M::setup().seed(seed), host).unwrap();
                     });
                     mirrored(chart, player)
@@ -83,7 +83,7 @@ macro_rules! player {
                     leaves: self.machine.leaves().map(|leaf| leaf.name().into()).collect(),
                     ticks_in_state: self.machine.ticks_in_state(),
                     active: ages(self.chart, |name| self.machine.ticks_in(find(name)?)),
-                    next_deadline: self.machine.next_deadline(),
+                    ticks_until_due: self.machine.ticks_until_due(),
                 })
             }
         }

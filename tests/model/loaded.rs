@@ -1,6 +1,6 @@
 //! The interpreter as a player.
 
-use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::template::{Value, snbt};
 use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Status};
 
 use crate::chart::Chart;
@@ -13,7 +13,7 @@ pub(crate) struct Loaded<'a> {
 }
 
 pub(crate) fn value(chart: &Chart) -> Value {
-    snbt::parse("chart", chart.to_snbt(), &mut Diagnostics::default()).unwrap()
+    snbt::parse("chart", chart.to_snbt()).unwrap()
 }
 
 pub(crate) fn template(chart: &Chart) -> LoadedTemplate<Recorder> {
@@ -32,7 +32,7 @@ impl<'a> Loaded<'a> {
         seed: u64,
         host: &mut Recorder,
     ) -> Self {
-        let mut machine = template.start_seeded(seed, host).unwrap();
+        let mut machine = template.setup().seed(seed).start(host).unwrap();
         machine.set_observer(host.observer());
         Self { machine, chart }
     }
@@ -60,7 +60,7 @@ impl Player for Loaded<'_> {
             leaves: self.machine.leaves().map(String::from).collect(),
             ticks_in_state: self.machine.ticks_in_state(),
             active: ages(self.chart, |name| self.machine.ticks_in(name)),
-            next_deadline: self.machine.next_deadline(),
+            ticks_until_due: self.machine.ticks_until_due(),
         })
     }
 }

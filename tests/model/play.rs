@@ -27,7 +27,7 @@ pub(crate) struct Position {
     pub(crate) ticks_in_state: u64,
     /// The ticks in each active state.
     pub(crate) active: BTreeMap<String, u64>,
-    pub(crate) next_deadline: Option<u64>,
+    pub(crate) ticks_until_due: Option<u64>,
 }
 
 /// Asks a machine for the ticks in each state, and keeps those that are active.
@@ -90,7 +90,7 @@ pub(crate) fn assert_same(actual: &[Row], expected: &[Row], case: &str) {
 pub(crate) fn assert_no_early_delay(rows: &[Row], case: &str) {
     for (number, [before, after]) in (1..).zip(rows.array_windows()) {
         if after.effects.transitions.iter().any(|fired| fired.ends_with("(delay)")) {
-            let deadline = before.position.as_ref().and_then(|position| position.next_deadline);
+            let deadline = before.position.as_ref().and_then(|position| position.ticks_until_due);
             assert_eq!(deadline, Some(1), "the deadline before line {number} of {case}");
         }
     }

@@ -88,6 +88,6 @@ pub(crate) fn position(chart: &Chart, machine: &MachineView<'_, Recorder>) -> Po
         leaves: machine.leaves().map(String::from).collect(),
         ticks_in_state: machine.ticks_in_state(),
         active: ages(chart, |name| machine.ticks_in(name)),
-        next_deadline: machine.next_deadline(),
+        ticks_until_due: machine.ticks_until_due(),
     }
 }

@@ -4,15 +4,15 @@ use fsm_runtime::template::prove::{Budget, validate_within};
 use fsm_runtime::template::{Diagnostic, Diagnostics, Rule, Value, snbt};
 
 pub(crate) fn parse(text: &str) -> Value {
-    snbt::parse("chart", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("chart", text).unwrap()
 }
 
 pub(crate) fn check(text: &str) -> Diagnostics {
-    check_within(text, Budget::default().0)
+    check_within(text, Budget::default().steps())
 }
 
 pub(crate) fn check_within(text: &str, steps: u64) -> Diagnostics {
-    validate_within(&parse(text), Budget(steps))
+    validate_within(&parse(text), Budget::new(steps))
 }
 
 pub(crate) fn rules(found: &Diagnostics) -> Vec<Rule> {

@@ -11,7 +11,7 @@ use crate::case::Case;
 use crate::game::Game;
 use crate::text::parse;
 
-const PLENTY: Budget = Budget(5_000_000);
+const PLENTY: Budget = Budget::new(5_000_000);
 
 /// Gives the kinds of verdict that were compared.
 pub(crate) fn compare(seed: u64) -> BTreeSet<&'static str> {
@@ -178,7 +178,7 @@ impl Trial<'_> {
     fn check_flicker(&self) {
         let mut reported = BTreeSet::new();
         for flicker in self.reports(Rule::Flicker) {
-            let spans = [&flicker.span, &flicker.related.as_ref().unwrap().0];
+            let spans = [&flicker.span, flicker.related().next().unwrap().0];
             let [there, back] = spans.map(|span| self.transition_at(span));
             reported.extend([[there, back], [back, there]]);
             let is_real = trace(flicker).caveat.is_some()

@@ -1,6 +1,6 @@
 //! Giving meaning to the commands and predicates of loaded templates.
 
-use fsm_runtime::{Bindings, Caller, Error, Host, Message, Runtime};
+use fsm_runtime::{Bindings, Caller, Error, Host, NamedSignal, Runtime};
 
 use crate::game::{Game, parse, reacting};
 
@@ -69,8 +69,9 @@ fn a_payload_reaches_the_functions_of_its_own_signal_only() {
     ] }] }";
     game.store("test:fsm target", text);
     game.init("target", "test:fsm target").unwrap();
-    let mut hit =
-        |damage: u32| game.runtime.emit("target", Message::new("hit", damage), &mut game.world);
+    let mut hit = |damage: u32| {
+        game.runtime.emit("target", NamedSignal::new("hit").with_payload(damage), &mut game.world)
+    };
     assert_eq!([hit(5).unwrap(), hit(6).unwrap()], [false, true]);
     assert_eq!(game.heard(), [r#"Some("hit") Some(6)"#, r#"Some("ouch") None"#]);
 }

@@ -81,7 +81,7 @@ fn what_cannot_run_is_refused_at_its_line() {
         let mut runtime = runtime();
         let problems = runtime.load_pack(&pack(&[("main", main)])).unwrap_err().to_string();
         assert!(problems.contains(expected), "{problems}");
-        assert_eq!(runtime.templates().roots().count(), 0);
+        assert_eq!(runtime.storage().roots().count(), 0);
     }
 }
 

@@ -60,7 +60,7 @@ fn a_payload_passes_from_a_compiled_machine_to_a_loaded_one() {
 #[test]
 fn a_loaded_machine_starts_and_calls_compiled_ones_by_address() {
     let mut game = Game::new();
-    game.runtime.register_as("test:fsm guard", Guard::TEMPLATE);
+    game.runtime.register_at("test:fsm guard", Guard::TEMPLATE);
     game.actor("gate", "['init a guard', 'init b guard', 'broadcast guard Alarm']");
     game.emit("gate", "go").unwrap();
     let guards = game.runtime.machines_of(Guard::TEMPLATE);

@@ -69,7 +69,7 @@ fn bindings() -> Bindings<Field, u32> {
 
 fn crowd(uses: &str, field: &mut Field) -> Runtime<Field, u32> {
     let mut runtime = Runtime::with_bindings(bindings());
-    runtime.register_as(WALKERS[0], Walker::TEMPLATE);
+    runtime.register_at(WALKERS[0], Walker::TEMPLATE);
     runtime.set_template(WALKERS[1], parse(WALKER)).unwrap();
     runtime.init("counter", Counter::TEMPLATE, field).unwrap();
     (0..CROWD).for_each(|entity| _ = runtime.init_as(entity, "ai", uses, field).unwrap());

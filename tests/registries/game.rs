@@ -103,7 +103,7 @@ pub(crate) fn reacting(trigger: &str, action: &str) -> String {
 }
 
 pub(crate) fn parse(text: &str) -> Value {
-    snbt::parse("test.snbt", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("test.snbt", text).unwrap()
 }
 
 pub(crate) fn rules(diagnostics: &Diagnostics) -> Vec<String> {

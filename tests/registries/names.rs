@@ -126,7 +126,7 @@ fn a_cancelled_machine_leaves_no_timer_for_the_next() {
         game.emit("hall", "flip").unwrap();
         game.tick(2);
     }
-    assert_eq!(game.runtime.machine("hall").unwrap().next_deadline(), Some(1));
+    assert_eq!(game.runtime.machine("hall").unwrap().ticks_until_due(), Some(1));
     game.tick(1);
     assert!(game.runtime.is_empty());
 }

@@ -100,11 +100,11 @@ fn the_caller_picks_what_becomes_of_an_orphan() {
 #[test]
 fn a_renamed_state_stays() {
     let mut game = two_lamps();
-    let misspelt = reload(&mut game, RENAMED, Reload::default().rename("on", "lti"));
+    let misspelt = reload(&mut game, RENAMED, Reload::default().rename_state("on", "lti"));
     assert!(matches!(misspelt, Err(Error::Place(PlaceError::Unknown(name))) if name == "lti"));
-    reload(&mut game, RENAMED, Reload::default().rename("on", "lit")).unwrap();
+    reload(&mut game, RENAMED, Reload::default().rename_state("on", "lit")).unwrap();
     assert_eq!(
-        (game.state("a"), game.runtime.machine("a").unwrap().next_deadline()),
+        (game.state("a"), game.runtime.machine("a").unwrap().ticks_until_due()),
         ("lit", Some(1))
     );
     assert!(game.heard().is_empty());
@@ -145,7 +145,7 @@ fn suspended_machines_and_those_of_earlier_versions_move_too() {
     assert_eq!(reload(&mut game, LONGER, Orphans::Refuse).unwrap().moved, 1);
     game.tick(50);
     game.runtime.resume_entity(&1);
-    assert_eq!(game.runtime.machine((1, "lamp")).unwrap().next_deadline(), Some(3));
+    assert_eq!(game.runtime.machine((1, "lamp")).unwrap().ticks_until_due(), Some(3));
 }
 
 #[test]
@@ -179,9 +179,9 @@ fn a_live_template_reports_a_broken_edit_and_takes_the_next_good_one() {
     };
     let error = save(&mut game, &LONGER.replace("off, states", "off states")).unwrap_err();
     assert!(error.to_string().contains("lamp.snbt:1:"), "{error}");
-    assert_eq!(game.runtime.machine("a").unwrap().next_deadline(), Some(1));
+    assert_eq!(game.runtime.machine("a").unwrap().ticks_until_due(), Some(1));
     assert_eq!(save(&mut game, LONGER).unwrap().moved, 2);
-    assert_eq!(game.runtime.machine("a").unwrap().next_deadline(), Some(3));
+    assert_eq!(game.runtime.machine("a").unwrap().ticks_until_due(), Some(3));
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn a_live_pack_brings_its_functions_and_leaves_other_templates_alone() {
     game.runtime.load_pack(&pack).unwrap();
     game.init("lamp", "test:fsm all.lamp").unwrap();
 
-    let live =
+    let mut live =
         LiveTemplate::new("test:fsm all.greeter", folder.path().join("pack"), Orphans::Refuse)
             .unwrap();
     let mut watcher = Watcher::new([folder.path().join("pack")]).unwrap();

@@ -11,7 +11,7 @@ const BROKEN: &str = "{ initial: z, states: [
 ] }";
 
 fn edit(game: &mut Game, uses: &str, value: impl Into<Value>) {
-    game.runtime.templates_mut().set(&uses.parse().unwrap(), value).unwrap();
+    game.runtime.storage_mut().set(&uses.parse().unwrap(), value).unwrap();
 }
 
 #[test]
@@ -91,6 +91,6 @@ fn a_running_machine_outlives_its_template() {
 #[test]
 fn a_template_removed_from_the_storage_cannot_start() {
     let mut game = Game::new();
-    assert_eq!(game.runtime.templates_mut().remove(&LAMP.parse().unwrap()), 1);
+    assert_eq!(game.runtime.storage_mut().remove(&LAMP.parse().unwrap()), 1);
     assert!(matches!(game.init("hall", LAMP), Err(Error::TemplateNotFound { .. })));
 }

@@ -19,7 +19,7 @@ fn old() -> MachineSnapshot {
         "{ name: a, transitions: [{ on: go, to: b }] },
          { name: b, initial: c, states: [{ name: c, transitions: [{ after: 10, to: a }] }] }",
     );
-    template.start_in([("c", 3)], 0, &mut ()).unwrap().snapshot("test:fsm old").unwrap()
+    template.start_in([("c", 3)], &mut ()).unwrap().snapshot("test:fsm old").unwrap()
 }
 
 fn opened(states: &str) -> Result<LoadedMachine<()>, SaveError> {
@@ -42,7 +42,7 @@ fn states_may_be_added_reordered_and_moved() {
         ),
     ] {
         let machine = opened(&states).unwrap();
-        assert_eq!((machine.state(), machine.next_deadline()), ("c", Some(7)), "{states}");
+        assert_eq!((machine.state(), machine.ticks_until_due()), ("c", Some(7)), "{states}");
     }
 }
 
@@ -88,8 +88,8 @@ fn a_save_moves_between_the_engines() {
     let (mut game, mut swapped) = (scene(), bare_game());
     swapped.set_template(ADDRESSES[2], parse(LAMP)).unwrap();
     swapped.set_template(ADDRESSES[3], parse(SENTRY)).unwrap();
-    swapped.register_as(ADDRESSES[0], Lamp::TEMPLATE);
-    swapped.register_as(ADDRESSES[1], Sentry::TEMPLATE);
+    swapped.register_at(ADDRESSES[0], Lamp::TEMPLATE);
+    swapped.register_at(ADDRESSES[1], Sentry::TEMPLATE);
     swapped.register(Courier::TEMPLATE);
     swapped.restore(&game.snapshot().unwrap()).unwrap();
     assert!(swapped.machine((mob(2), "ai")).unwrap().downcast::<Sentry>().is_some());
@@ -125,7 +125,7 @@ fn new_data_is_its_default_and_a_new_computed_delay_is_due() {
     let machine = Richer::restore(&old()).unwrap();
     let states = machine.state_data();
     assert_eq!((*machine.data(), states.b, states.c), (4, Some(0), Some(6)));
-    assert_eq!(machine.next_deadline(), Some(1));
+    assert_eq!(machine.ticks_until_due(), Some(1));
 }
 
 #[test]

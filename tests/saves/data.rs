@@ -130,8 +130,8 @@ fn instances_of_a_generic_machine_need_addresses() {
 
     let mut later = Runtime::<()>::new();
     for runtime in [&mut runtime, &mut later] {
-        runtime.register_as("test:holder small", Holder::<u8>::TEMPLATE);
-        runtime.register_as("test:holder large", Holder::<u64>::TEMPLATE);
+        runtime.register_at("test:holder small", Holder::<u8>::TEMPLATE);
+        runtime.register_at("test:holder large", Holder::<u64>::TEMPLATE);
     }
     later.restore(&runtime.snapshot().unwrap()).unwrap();
     assert_eq!(

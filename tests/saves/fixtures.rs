@@ -39,7 +39,7 @@ fn summary(game: &Game) -> Vec<String> {
             it.name(),
             it.state(),
             it.ticks_in_state(),
-            it.next_deadline()
+            it.ticks_until_due()
         )
     });
     lines.collect()
@@ -109,7 +109,7 @@ fn recording() -> Recording {
     let (mut game, world, lamp) = (new_game(), &mut &World::default(), ADDRESSES[0]);
     game.start_recording().unwrap();
     game.restore(&game.snapshot().unwrap()).unwrap();
-    game.templates_mut().remove(&ADDRESSES[1].parse().unwrap());
+    game.storage_mut().remove(&ADDRESSES[1].parse().unwrap());
     game.set_seed(3);
     game.set_template("game:spare lamp", parse(LAMP)).unwrap();
     game.remove_template("game:spare lamp").unwrap();
@@ -123,7 +123,7 @@ fn recording() -> Recording {
     game.resume_entity(&mob(1));
     game.remove_entity(&mob(1));
     game.set_period(lamp, NonZeroU32::MIN);
-    let reload = Reload::from(Orphans::MoveTo("Off".into())).rename("Resting", "Lit");
+    let reload = Reload::from(Orphans::MoveTo("Off".into())).rename_state("Resting", "Lit");
     game.reload_template(lamp, parse(LAMP), reload, world).unwrap();
     game.broadcast(lamp, "poke", world).unwrap();
     game.cancel("porch", world).unwrap();

@@ -1,7 +1,7 @@
 //! The formats that a save goes through.
 
 use fsm_runtime::save::{EntitySnapshot, MachineSnapshot, Recording, SaveError, Snapshot};
-use fsm_runtime::template::{Diagnostics, Value, nbt, snbt};
+use fsm_runtime::template::{Value, export, nbt, snbt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,11 +15,11 @@ macro_rules! saved {
     ($($save:ty),*) => {$(
         impl Saved for $save {
             fn nbt(&self) -> Value {
-                self.to_nbt().unwrap()
+                self.to_value().unwrap()
             }
 
             fn of_nbt(value: &Value) -> Result<Self, SaveError> {
-                Self::from_nbt(value)
+                Self::from_value(value)
             }
         }
     )*};
@@ -42,7 +42,7 @@ impl Format {
         match self {
             Self::Json => serde_json::to_vec(save).unwrap(),
             Self::Postcard => postcard::to_stdvec(save).unwrap(),
-            Self::Nbt => nbt::to_bytes(&save.nbt()).unwrap(),
+            Self::Nbt => export::to_nbt(&save.nbt()).unwrap(),
             Self::Snbt => save.nbt().to_string().into_bytes(),
         }
     }
@@ -54,7 +54,7 @@ impl Format {
             Self::Nbt => T::of_nbt(&nbt::parse("save", bytes)?)?,
             Self::Snbt => {
                 let text = str::from_utf8(bytes)?;
-                T::of_nbt(&snbt::parse("save", text, &mut Diagnostics::default())?)?
+                T::of_nbt(&snbt::parse("save", text)?)?
             }
         })
     }

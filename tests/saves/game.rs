@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::Mutex;
 
 use fastrand::Rng;
-use fsm_runtime::template::{Diagnostics, Value, snbt};
+use fsm_runtime::template::{Value, snbt};
 use fsm_runtime::{Bindings, Caller, Host, Runtime, Shared, fsm};
 use serde::{Deserialize, Serialize};
 
@@ -138,7 +138,7 @@ pub(crate) fn any_mob(rng: &mut Rng) -> Mob {
 }
 
 pub(crate) fn parse(text: &str) -> Value {
-    snbt::parse("template", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("template", text).unwrap()
 }
 
 pub(crate) fn bare_game() -> Game {
@@ -154,8 +154,8 @@ pub(crate) fn shuffled_game(rng: &mut Rng) -> Game {
     let mut steps: [fn(&mut Game); 6] = [
         |game| _ = game.set_template(LOADED[0].0, parse(LAMP)).unwrap(),
         |game| _ = game.set_template(LOADED[1].0, parse(SENTRY)).unwrap(),
-        |game| game.register_as(ADDRESSES[2], Lamp::TEMPLATE),
-        |game| game.register_as(ADDRESSES[3], Sentry::TEMPLATE),
+        |game| game.register_at(ADDRESSES[2], Lamp::TEMPLATE),
+        |game| game.register_at(ADDRESSES[3], Sentry::TEMPLATE),
         |game| game.register(Courier::TEMPLATE),
         |game| game.register_payload::<CourierSignal>("courier"),
     ];

@@ -20,7 +20,10 @@ fn a_paused_state_keeps_its_data_and_its_computed_delays() {
         assert_eq!(restored, courier);
         assert_eq!(restored.state_data().chatting.as_deref(), Some("hello"));
         restored.emit_named("poke", world);
-        assert_eq!((restored.state_data().carrying, restored.next_deadline()), (Some(20), Some(3)));
+        assert_eq!(
+            (restored.state_data().carrying, restored.ticks_until_due()),
+            (Some(20), Some(3))
+        );
         (0..16).for_each(|_| restored.tick(world));
         assert_eq!(
             (restored.state(), &*restored.data().parcels),
@@ -66,7 +69,7 @@ fn a_stopped_machine_stays_stopped() {
     for (fuse, status) in [(ended, Status::Ended), (cancelled, Status::Cancelled)] {
         let restored: Fuse = serde_json::from_str(&serde_json::to_string(&fuse).unwrap()).unwrap();
         assert_eq!((restored.status(), &restored), (status, &fuse));
-        let error = runtime.restore_machine(None, "fuse", &fuse.snapshot().unwrap()).unwrap_err();
+        let error = runtime.restore_machine("fuse", &fuse.snapshot().unwrap()).unwrap_err();
         assert!(error.to_string().contains("it has stopped"), "{error}");
     }
 }

@@ -85,7 +85,7 @@ fn a_machine_keeps_its_older_version_unless_told_otherwise() {
             .unwrap();
         let game = migrated(game, migration);
         let lamp = game.machine("porch").unwrap();
-        format!("{} {:?}", lamp.state(), lamp.next_deadline())
+        format!("{} {:?}", lamp.state(), lamp.ticks_until_due())
     };
     let migration = Migration::default().rename_state(OLD_LAMP, "Off", "Dark");
     assert_eq!(deadline(&migration), "Off Some(29)");

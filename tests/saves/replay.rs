@@ -1,7 +1,7 @@
 //! Replays that differ, and calls that cannot be recorded.
 
 use fsm_runtime::save::{Divergence, Recording};
-use fsm_runtime::{Bindings, Error, Message};
+use fsm_runtime::{Bindings, Error, NamedSignal};
 
 use crate::formats::edited;
 use crate::game::{
@@ -83,7 +83,7 @@ fn what_the_runtime_lacks_is_named_and_is_no_divergence() {
 
     let recording = record(|game, world| {
         game.register_payload::<u8>("byte");
-        game.broadcast(ADDRESSES[0], Message::new("poke", 1_u8), world).unwrap();
+        game.broadcast(ADDRESSES[0], NamedSignal::new("poke").with_payload(1_u8), world).unwrap();
     });
     let error = play(new_game(), &recording.unwrap()).unwrap_err();
     assert!(error.to_string().contains("the payload of `poke`"), "{error}");
@@ -93,7 +93,7 @@ fn what_the_runtime_lacks_is_named_and_is_no_divergence() {
 fn a_call_that_cannot_be_recorded_is_made_and_then_reported() {
     let error = record(|game, world| {
         game.init("lamp", ADDRESSES[0], world).unwrap();
-        assert!(game.emit("lamp", Message::new("poke", 1_u8), world).unwrap());
+        assert!(game.emit("lamp", NamedSignal::new("poke").with_payload(1_u8), world).unwrap());
     });
     assert_eq!(
         error.unwrap_err().to_string(),

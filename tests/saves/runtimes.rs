@@ -74,8 +74,8 @@ fn an_entity_is_restored_whole_or_not_at_all() {
 fn a_suspended_machine_stays_so_unless_it_becomes_global() {
     let (save, mut game) = (scene().snapshot_machine((mob(2), "ai")).unwrap(), new_game());
     run(&mut game, 3);
-    let bound = game.restore_machine(Some(mob(4)), "ai", &save).unwrap();
-    let global = game.restore_machine(None, "ai", &save).unwrap();
+    let bound = game.restore_machine_as(mob(4), "ai", &save).unwrap();
+    let global = game.restore_machine("ai", &save).unwrap();
     run(&mut game, 2);
     let ticks = [bound, global].map(|handle| game.machine(handle).unwrap().ticks_in("Resting"));
     assert_eq!(ticks, [Some(1), Some(3)]);
@@ -89,7 +89,7 @@ fn a_machine_moves_between_a_runtime_and_its_own() {
     (0..30).for_each(|_| courier.tick(world));
     courier.emit(CourierSignal::Give(2), world);
     let save = courier.snapshot().unwrap();
-    let handle = game.restore_machine(None, "post", &save).unwrap();
+    let handle = game.restore_machine("post", &save).unwrap();
     assert_eq!(game.snapshot_machine(handle).unwrap(), save);
 }
 

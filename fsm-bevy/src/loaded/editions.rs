@@ -6,12 +6,12 @@ use std::marker::PhantomData;
 use bevy_asset::{AssetId, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use fsm_inspector::Saved;
-use fsm_runtime::LoadedTemplate;
+use fsm_runtime::NamedSignal;
 use fsm_runtime::embedded::Embedded;
 use fsm_runtime::template::Value;
 
 use super::follow::{Bound, Library, take_up};
-use super::{Guest, Loaded, Named, Vocabulary};
+use super::{Guest, Loaded, Vocabulary};
 use crate::inspect::Catalog;
 use crate::{GlobalMachine, MachineTemplate, StateMachine};
 
@@ -59,17 +59,15 @@ impl<V: Vocabulary> Catalog<Loaded<V>> for Editions<V> {
         Self::find(world, id)?.source.clone()
     }
 
-    fn signal(name: &str) -> Option<Named> {
-        Some(Named::new(name))
+    fn signal(name: &str) -> Option<NamedSignal> {
+        Some(NamedSignal::new(name))
     }
 
     fn vet(world: &World, name: &str, template: &Value) -> Result<(), String> {
         let library = world.resource::<Library<V>>();
         let used = find_asset(world, name).filter(|(id, _)| library.bound.contains_key(id));
-        let Some((_, asset)) = used else { return Ok(()) };
-        let mut bindings = library.bindings.clone();
-        let bound = LoadedTemplate::new(template, bindings.functions(&asset.functions));
-        bound.map(drop).map_err(|problems| problems.to_string())
+        let Some(asset) = used else { return Ok(()) };
+        library.bind(asset, template).map(drop).map_err(|problems| problems.to_string())
     }
 
     /// It does not wait for the machines' schedule. An asset event would make them move a second time.
@@ -81,7 +79,7 @@ impl<V: Vocabulary> Catalog<Loaded<V>> for Editions<V> {
         let mut library = world.resource_mut::<Library<V>>();
         library.tried.remove(&id);
         let renaming =
-            renames.iter().fold(V::reload(), |reload, (old, new)| reload.rename(old, new));
+            renames.iter().fold(V::reload(), |reload, (old, new)| reload.rename_state(old, new));
         library.renaming = Some((id, renaming));
         world.run_system_cached(take_up::<V>).map_err(|error| error.to_string())?;
         match left_behind::<V>(world, id) {

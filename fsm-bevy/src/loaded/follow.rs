@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::__private::Input;
 use fsm_runtime::embedded::Embedded;
-use fsm_runtime::template::Diagnostics;
+use fsm_runtime::template::{Diagnostics, Value};
 use fsm_runtime::{LoadedTemplate, Reload};
 
 #[cfg(feature = "inspect")]
@@ -29,7 +29,7 @@ type Driving<'w, 's, V> = Driver<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 /// meant for another vocabulary.
 #[derive(Resource)]
 pub(super) struct Library<V: Vocabulary> {
-    pub(super) bindings: Bindings<V>,
+    bindings: Bindings<V>,
     reload: Reload,
     /// What stands in for `reload` at one asset's next change.
     pub(super) renaming: Option<(AssetId<MachineTemplate>, Reload)>,
@@ -68,20 +68,33 @@ impl<V: Vocabulary> Library<V> {
     fn get(
         &mut self,
         handle: &Handle<MachineTemplate>,
-        bind: impl FnOnce(&Bindings<V>) -> Option<Result<Bound<V>, Diagnostics>>,
+        bind: impl FnOnce(&Self) -> Option<Result<Bound<V>, Diagnostics>>,
     ) -> Option<&Bound<V>> {
         if !self.tried.contains(&handle.id())
-            && let Some(result) = bind(&self.bindings)
+            && let Some(result) = bind(self)
         {
             self.tried.insert(handle.id());
             match result {
                 Ok(bound) => _ = self.bound.insert(handle.id(), bound),
                 Err(problems) => {
-                    log::error!("the template `{}` cannot start:\n{problems}", name(handle));
+                    log::error!("the template `{}` is refused:\n{problems}", name(handle));
                 }
             }
         }
         self.bound.get(&handle.id())
+    }
+
+    /// Binds a value as the next version of an asset.
+    pub(super) fn bind(
+        &self,
+        (id, asset): (AssetId<MachineTemplate>, &MachineTemplate),
+        value: &Value,
+    ) -> Result<Bound<V>, Diagnostics> {
+        let new = LoadedTemplate::new(value, self.bindings.clone().functions(&asset.functions))?;
+        if let Some(old) = self.bound.get(&id) {
+            self.reload.vet(old.diagnostics(), new.diagnostics())?;
+        }
+        Ok(new)
     }
 }
 
@@ -90,11 +103,10 @@ fn name(handle: &Handle<MachineTemplate>) -> String {
 }
 
 fn bind<V: Vocabulary>(
-    asset: &MachineTemplate,
-    bindings: &Bindings<V>,
+    library: &Library<V>,
+    (id, asset): (AssetId<MachineTemplate>, &MachineTemplate),
 ) -> Result<Bound<V>, Diagnostics> {
-    let value = asset.value.as_ref().map_err(Clone::clone)?;
-    let bound = LoadedTemplate::new(value, bindings.clone().functions(&asset.functions))?;
+    let bound = library.bind((id, asset), asset.value.as_ref().map_err(Clone::clone)?)?;
     bound.diagnostics().iter().for_each(|problem| log::warn!("{problem}"));
     Ok(bound)
 }
@@ -112,8 +124,8 @@ pub(super) fn take_up<V: Vocabulary>(
         let handle = owner.body.handle(&server);
         // Neighbours mostly share a template, which saves looking it up.
         if last.as_ref().is_none_or(|(id, _)| *id != handle.id()) {
-            let bound = library.get(handle, |bindings| {
-                let bound = bind::<V>(assets.get(handle)?, bindings);
+            let bound = library.get(handle, |library| {
+                let bound = bind(library, (handle.id(), assets.get(handle)?));
                 let rate = bound.as_ref().ok().and_then(LoadedTemplate::tick_rate);
                 Settings::check_rate(&driver.settings, &name(handle), rate, time.as_deref());
                 #[cfg(feature = "inspect")]

@@ -3,7 +3,6 @@
 #[cfg(feature = "inspect")]
 mod editions;
 mod follow;
-mod named;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,11 +14,10 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::__private::StateId;
 #[cfg(feature = "behavior")]
-use fsm_runtime::behavior::{Blackboard, Node};
+use fsm_runtime::behavior::{Blackboard, NodeInfo};
 use fsm_runtime::embedded::Embedded;
-use fsm_runtime::{LoadedMachine, LoadedTemplate, Orphans, Reload};
+use fsm_runtime::{LoadedMachine, LoadedTemplate, NamedSignal, Orphans, Reload};
 
-pub use self::named::Named;
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
 use crate::{Chart, MachinePlugin, MachineSystems, MachineTemplate, Params, StateMachine};
@@ -86,7 +84,7 @@ impl<V: Vocabulary> Body<V> {
 
 impl<V: Vocabulary> Chart for Loaded<V> {
     type State = String;
-    type Signal = Named;
+    type Signal = NamedSignal;
     type Guest = Guest<V>;
     type Body = Body<V>;
     #[cfg(feature = "inspect")]
@@ -160,7 +158,7 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
 #[cfg(feature = "behavior")]
 impl<V: Vocabulary> StateMachine<Loaded<V>> {
     /// The nodes of the active states' behaviors that are running, a parent before its children.
-    pub fn running_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+    pub fn running_nodes(&self) -> impl Iterator<Item = NodeInfo<'_>> {
         self.started().into_iter().flat_map(Embedded::<Guest<V>>::running_nodes)
     }
 

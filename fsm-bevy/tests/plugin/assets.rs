@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_asset::{Assets, Handle};
 use fsm_bevy::prelude::*;
-use fsm_bevy::runtime::template::{Diagnostics, Value, nbt, snbt};
+use fsm_bevy::runtime::template::{Value, export, snbt};
 
 use crate::game::{Chore, Chores, Game, Health};
 
@@ -13,7 +13,7 @@ pub(crate) const CHORE: &str = r#"{ initial: idle, endless: true, states: [
 ] }"#;
 
 fn parse(text: &str) -> Value {
-    snbt::parse("chore", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("chore", text).unwrap()
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn commands_and_predicates_are_bound_by_name() {
     let mut game = Game::new();
     game.write("chore.snbt", CHORE);
     let entity = game.load("chore.snbt");
-    game.emit(entity, Named::new("go").with(3_u32));
+    game.emit(entity, NamedSignal::new("go").with_payload(3_u32));
     game.tick(2);
     assert_eq!((game.heard(), game.is_busy(entity)), ("idle Some(3)".into(), true));
     game.world().entity_mut(entity).insert(Health(4));
@@ -35,7 +35,7 @@ fn every_format_loads() {
     let set = |path| format!("data modify storage town:fsm {path} set value {json}\n");
     let mut game = Game::new();
     game.write("a.json", json);
-    game.write("b.nbt", nbt::to_bytes(&parse(json)).unwrap());
+    game.write("b.nbt", export::to_nbt(&parse(json)).unwrap());
     game.write("c.csv", "from,event,to\nidle,go,idle\n");
     game.write("d.mcfunction", set("only"));
     game.write("e.mcfunction", set("first") + &set("second"));
@@ -67,7 +67,7 @@ fn a_saved_file_reloads_onto_running_machines() {
     let mut game = Game::new();
     game.write("chore.snbt", CHORE);
     let entity = game.load("chore.snbt");
-    game.emit(entity, Named::new("go"));
+    game.emit(entity, NamedSignal::new("go"));
     game.tick(30);
     game.observe::<Loaded<Chores>>();
     game.heard();
@@ -91,7 +91,7 @@ fn a_broken_edit_leaves_the_old_version_and_a_removed_state_falls_back() {
     let handle = game.world().resource_mut::<Assets<MachineTemplate>>().add(parse(CHORE));
     let entity = game.spawn(Chore::load(handle.clone()));
     game.tick(1);
-    game.emit(entity, Named::new("go"));
+    game.emit(entity, NamedSignal::new("go"));
     edit(&mut game, &handle, &CHORE.replace("echo", "unbound"));
     assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("sweeping"));
     edit(&mut game, &handle, &CHORE.replace("sweeping", "mopping"));
@@ -106,7 +106,7 @@ fn a_machine_waits_while_its_template_cannot_start() {
     let handle = game.world().resource_mut::<Assets<MachineTemplate>>().add(broken);
     let entity = game.spawn(Chore::load(handle));
     game.tick(3);
-    game.emit(entity, Named::new("go"));
+    game.emit(entity, NamedSignal::new("go"));
     assert_eq!(game.machine::<Loaded<Chores>>(entity).status(), None);
     game.world().despawn(entity);
     assert_eq!(game.heard(), "");

@@ -2,7 +2,7 @@
 
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
-use fsm_bevy::Failed;
+use fsm_bevy::ActionFailed;
 use fsm_bevy::prelude::*;
 
 use crate::game::{Game, Stage, Worker, WorkerSignal};
@@ -85,7 +85,7 @@ fn a_hook_signals_another_machine_of_its_entity() {
 #[test]
 fn an_error_is_an_event_and_the_machine_carries_on() {
     let (mut game, entity) = duet();
-    game.app.add_observer(|on: On<'_, '_, Failed<Duet>>, mut stage: Stage<'_, '_>| {
+    game.app.add_observer(|on: On<'_, '_, ActionFailed<Duet>>, mut stage: Stage<'_, '_>| {
         stage.say(on.error.to_string());
     });
     game.emit(entity, DuetSignal::Slip);

@@ -67,7 +67,7 @@ fn a_disabled_entity_stands_still_and_can_be_cancelled() {
     let entity = game.spawn((worker(), Disabled));
     game.tick(5);
     game.emit(entity, WorkerSignal::Quit);
-    assert_eq!(game.machine::<Worker>(entity).next_deadline(), Some(2));
+    assert_eq!(game.machine::<Worker>(entity).ticks_until_due(), Some(2));
     game.world().despawn(entity);
     assert_eq!(game.heard(), "working cancelled with None");
 }
@@ -106,7 +106,7 @@ fn a_clone_carries_on_without_hooks() {
     let clone = game.spawn(game.machine::<Worker>(original).clone());
     game.tick(1);
     assert_eq!((game.heard(), game.is_busy(clone)), ("working".into(), true));
-    assert_eq!(game.machine::<Worker>(clone).next_deadline(), Some(44));
+    assert_eq!(game.machine::<Worker>(clone).ticks_until_due(), Some(44));
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_cloned_entity_has_a_reflected_machine() {
     game.tick(7);
     let clone = game.world().entity_mut(original).clone_and_spawn();
     game.tick(1);
-    assert_eq!(game.machine::<Worker>(clone).next_deadline(), Some(44));
+    assert_eq!(game.machine::<Worker>(clone).ticks_until_due(), Some(44));
 }
 
 /// Writes a new machine over an entity's, without an insertion, and returns the old one.

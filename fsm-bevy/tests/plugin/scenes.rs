@@ -65,7 +65,7 @@ fn a_scene_restores_states_timers_history_and_data() {
     spawn(&mut later, &scene, &mut entities);
     later.tick(5);
     let (restored, global) =
-        (entities[&entity], later.world().resource::<GlobalMachine<Worker>>().next_deadline());
+        (entities[&entity], later.world().resource::<GlobalMachine<Worker>>().ticks_until_due());
     assert_eq!((later.heard(), global), (String::new(), Some(38)));
     later.tick(1);
     let machine = later.machine::<Worker>(restored);
@@ -78,7 +78,7 @@ fn a_scene_restores_states_timers_history_and_data() {
     spawn(&mut later, &scene, &mut entities);
     later.tick(1);
     assert_eq!(
-        (later.machine::<Worker>(restored).next_deadline(), later.is_busy(restored)),
+        (later.machine::<Worker>(restored).ticks_until_due(), later.is_busy(restored)),
         (Some(5), false)
     );
 }
@@ -89,7 +89,7 @@ fn a_loaded_machine_comes_back_with_its_asset() {
     game.write("chore.snbt", CHORE);
     later.write("chore.snbt", CHORE);
     let entity = game.load("chore.snbt");
-    game.emit(entity, Named::new("go"));
+    game.emit(entity, NamedSignal::new("go"));
     game.tick(40);
     spawn(&mut later, &save(&mut game), &mut entities);
     let restored = entities[&entity];

@@ -14,7 +14,7 @@ pub(crate) fn lesson(rule: Rule) -> String {
         _ if matches!(rule, Rule::SkippedCommand | Rule::GameDiffers) => String::new(),
         _ => format!("\nTo silence it, add `allow: [\"{rule}\"]` to the template.\n"),
     };
-    format!("{rule} ({})\n\n{}\n{silence}", level(rule), section(rule))
+    format!("{rule} ({})\n\n{}\n{silence}", rule.level(), section(rule))
 }
 
 /// One line for each rule.
@@ -22,7 +22,7 @@ pub(crate) fn index() -> String {
     let width = Rule::ALL.iter().map(|rule| rule.id().len()).max().unwrap_or(0);
     let line = |&rule: &Rule| {
         let summary = section(rule).lines().next().unwrap_or_default();
-        format!("{:width$}  {:7}  {summary}", rule.id(), level(rule))
+        format!("{:width$}  {:7}  {summary}", rule.id(), rule.level())
     };
     Rule::ALL.iter().map(line).collect::<Vec<_>>().join("\n") + "\n"
 }
@@ -30,12 +30,4 @@ pub(crate) fn index() -> String {
 fn section(rule: Rule) -> &'static str {
     let mut sections = LESSONS.split("## ").filter_map(|section| section.split_once('\n'));
     sections.find(|(id, _)| id.trim() == rule.id()).map_or("", |(_, text)| text.trim())
-}
-
-fn level(rule: Rule) -> &'static str {
-    match rule.level() {
-        Level::Error => "error",
-        Level::Policy => "policy",
-        Level::Warning => "warning",
-    }
 }

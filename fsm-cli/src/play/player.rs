@@ -54,7 +54,7 @@ impl Player {
         let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
         let mut stage = Stage::new(checked);
         let mut machine =
-            template.start_seeded(seed, &mut stage).map_err(|it| refused(&it.error))?;
+            template.setup().seed(seed).start(&mut stage).map_err(|it| refused(&it.error))?;
         let nodes = nodes(checked);
         if !nodes.is_empty() {
             machine.set_node_observer(stage.journal.observer());

@@ -57,7 +57,7 @@ fn show(player: &Player, format: Format) -> Result<(), Error> {
         offer("set", player.conditions(false)),
         offer("unset", player.conditions(true)),
         offer("set with `=`", player.answers().texts()),
-        machine.next_deadline().map(|ticks| format!("  next delay is due after: tick {ticks}\n")),
+        machine.ticks_until_due().map(|ticks| format!("  next delay is due after: tick {ticks}\n")),
     ];
     say(&offers.into_iter().flatten().collect::<String>(), format)
 }

@@ -11,7 +11,7 @@ pub(crate) fn write(out: impl Write, diagnostics: &[Diagnostic]) -> io::Result<(
     for diagnostic in diagnostics {
         let (place, path) = properties(diagnostic.span.location());
         let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
-        let related = diagnostic.related.as_deref().and_then(|(span, label)| {
+        let related = diagnostic.related().find_map(|(span, label)| {
             span.location().map(|place| format!("note: {label}: {place}"))
         });
         let lines = [Some(diagnostic.message.clone()), path, help, related].into_iter().flatten();

@@ -58,7 +58,7 @@ fn groups(diagnostic: &Diagnostic) -> Vec<Group<'static>> {
     let steps = steps.map(|steps| Level::NOTE.message(steps));
     let help = diagnostic.help.as_deref().map(|help| Level::HELP.message(abridge(help)));
     let mut groups = placed(title, level, &diagnostic.span, [steps, help]);
-    if let Some((span, label)) = diagnostic.related.as_deref() {
+    for (span, label) in diagnostic.related() {
         let title = Level::NOTE.secondary_title(abridge(label));
         groups.extend(placed(title, Level::NOTE, span, [None, None]));
     }

@@ -32,7 +32,7 @@ fn object(diagnostic: &Diagnostic) -> Value {
     if let Some(help) = &diagnostic.help {
         object["help"] = help.as_str().into();
     }
-    if let Some((span, label)) = diagnostic.related.as_deref() {
+    if let Some((span, label)) = diagnostic.related().next() {
         object["related"] = placed(label, span.location());
     }
     if let Some(trace) = &diagnostic.trace {

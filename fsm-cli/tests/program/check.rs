@@ -1,6 +1,6 @@
 //! `fsm check`.
 
-use fsm_template::{Diagnostics, nbt, snbt};
+use fsm_template::{export, snbt};
 use serde_json::json;
 
 use crate::sandbox::{LAMP, Sandbox};
@@ -8,7 +8,7 @@ use crate::sandbox::{LAMP, Sandbox};
 const TYPO: &str = "{ initial: ned,\n  states: [{ name: end, final: true }] }";
 
 fn binary(text: &str) -> Vec<u8> {
-    nbt::to_bytes(&snbt::parse("test", text, &mut Diagnostics::default()).unwrap()).unwrap()
+    export::to_nbt(&snbt::parse("test", text).unwrap()).unwrap()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use fsm_template::{Diagnostics, Rule, Value, export, snbt};
 use crate::sandbox::Sandbox;
 
 fn parse(text: &str) -> Value {
-    snbt::parse("example", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("example", text).unwrap()
 }
 
 /// The rules that an example breaks, when it is used as its lesson says.

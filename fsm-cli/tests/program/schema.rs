@@ -20,7 +20,7 @@ fn validator() -> impl Fn(&Value) -> bool {
 }
 
 fn parse(text: &str) -> fsm_template::Value {
-    snbt::parse("test", text, &mut Diagnostics::default()).unwrap()
+    snbt::parse("test", text).unwrap()
 }
 
 fn problems(template: &Value) -> Diagnostics {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use fsm_template::{Diagnostics, nbt, snbt};
+use fsm_template::{export, snbt};
 
 use crate::sandbox::{LAMP, Sandbox};
 
@@ -54,8 +54,8 @@ fn annotations_are_escaped() {
 #[test]
 fn an_annotation_of_binary_nbt_gives_the_path() {
     let text = "{ initial: x, states: [{ name: end, final: true }] }";
-    let template = snbt::parse("test", text, &mut Diagnostics::default()).unwrap();
-    let sandbox = Sandbox::with("a.nbt", nbt::to_bytes(&template).unwrap());
+    let template = snbt::parse("test", text).unwrap();
+    let sandbox = Sandbox::with("a.nbt", export::to_nbt(&template).unwrap());
     let wanted = "::error file=a.nbt,title=unknown-initial::no state is named `x`%0Aat initial\n";
     assert_eq!(sandbox.fsm(&["check", "a.nbt", "--format", "github"], "").stdout, wanted);
 }

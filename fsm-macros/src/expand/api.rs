@@ -169,8 +169,8 @@ impl Expander<'_> {
             /// is due but held up by its guard.
             #[inline]
             #[must_use]
-            pub fn next_deadline(&self) -> #option<#ticks> {
-                #this.next_deadline()
+            pub fn ticks_until_due(&self) -> #option<#ticks> {
+                #this.ticks_until_due()
             }
 
             /// Whether the machine answers ticks and signals.

@@ -135,7 +135,10 @@ impl Expander<'_> {
             self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
         ];
-        quote!(impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* })
+        quote! {
+            impl #parameters __fsm::Generated for #machine #bounds {}
+            impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* }
+        }
     }
 
     fn constants(&self) -> TokenStream {

@@ -39,6 +39,8 @@ impl Expander<'_> {
                 }
             }
 
+            impl __fsm::Generated for #name {}
+
             impl #runtime::State for #name {
                 const ALL: &'static [Self] = &[#(Self::#variants),*];
                 const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];

@@ -14,7 +14,7 @@ impl Parts {
         };
         self.text = literal.span();
         let (name, padding) = origin(&literal.token().to_string(), literal.span());
-        let parsed = snbt::parse(name, padding + &literal.value(), &mut self.diagnostics);
+        let parsed = snbt::parse_and_lint(name, padding + &literal.value(), &mut self.diagnostics);
         parsed.map_err(|problem| self.diagnostics.push(problem)).ok()
     }
 }

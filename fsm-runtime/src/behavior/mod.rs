@@ -11,7 +11,7 @@ pub use fsm_core::NodeChange;
 pub use self::blackboard::{Blackboard, FromNote, Note};
 pub use self::choice::Reading;
 pub(crate) use self::nodes::running_nodes;
-pub use self::nodes::{Node, NodeEvent};
+pub use self::nodes::{NodeEvent, NodeInfo};
 pub use crate::registry::NodeObservation;
 
 /// What only generated code calls.

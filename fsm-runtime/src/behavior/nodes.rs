@@ -9,7 +9,7 @@ use crate::labels::Labels;
 /// A node of a state's behavior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Node<'a> {
+pub struct NodeInfo<'a> {
     /// The state.
     pub state: &'a str,
     /// Its `name`, or else what it is, such as `sequence` or the text of its action.
@@ -25,12 +25,12 @@ pub struct Node<'a> {
 #[non_exhaustive]
 pub struct NodeEvent<'a> {
     /// The node.
-    pub node: Node<'a>,
+    pub node: NodeInfo<'a>,
     /// What has become of it.
     pub change: NodeChange,
 }
 
-impl<'a> Node<'a> {
+impl<'a> NodeInfo<'a> {
     fn new(labels: &'a dyn Labels, id: NodeId) -> Self {
         let node = &labels.shape().trees[id.index()];
         let (state, label) = (labels.state_name(node.owner), labels.node_label(id));
@@ -40,7 +40,7 @@ impl<'a> Node<'a> {
 
 impl<'a> NodeEvent<'a> {
     pub(crate) fn new(labels: &'a dyn Labels, node: NodeId, change: NodeChange) -> Self {
-        Self { node: Node::new(labels, node), change }
+        Self { node: NodeInfo::new(labels, node), change }
     }
 }
 
@@ -53,8 +53,8 @@ impl fmt::Display for NodeEvent<'_> {
 pub(crate) fn running_nodes(
     labels: &dyn Labels,
     cells: impl Cells,
-) -> impl Iterator<Item = Node<'_>> {
+) -> impl Iterator<Item = NodeInfo<'_>> {
     let shape = labels.shape();
     let runs = move |&node: &NodeId| View { shape, cells: &cells, now: 0 }.is_running(node);
-    (0..shape.trees.len()).map(NodeId::new).filter(runs).map(|node| Node::new(labels, node))
+    (0..shape.trees.len()).map(NodeId::new).filter(runs).map(|node| NodeInfo::new(labels, node))
 }

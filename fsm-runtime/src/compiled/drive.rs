@@ -102,7 +102,7 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
     /// Tells `observer` too, of each node of a behavior that begins or ceases to run.
     #[cfg(feature = "behavior")]
     #[must_use]
-    pub fn nodes(self, observer: &'a mut impl FnMut(NodeEvent<'_>)) -> Self {
+    pub fn with_node_observer(self, observer: &'a mut impl FnMut(NodeEvent<'_>)) -> Self {
         Self { nodes: Some(observer), ..self }
     }
 

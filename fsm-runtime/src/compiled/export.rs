@@ -1,6 +1,6 @@
 //! A compiled machine's template as a value.
 
-use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Value, export, snbt};
+use fsm_template::{Diagnostic, Rule, Span, Value, export, snbt};
 
 use super::TemplateOf;
 use crate::machine::Compiled;
@@ -26,7 +26,7 @@ impl<M: Compiled> TemplateOf<M> {
             let problem = Diagnostic::new(Rule::CannotExport, &Span::default(), message);
             return Err(problem.with_help("only quoted commands and predicates can leave Rust"));
         }
-        snbt::parse(M::NAME, M::SOURCE, &mut Diagnostics::default())
+        snbt::parse(M::NAME, M::SOURCE)
     }
 
     /// The template with its Rust as source text, for diagrams. It passes the same rules, but is

@@ -59,13 +59,13 @@ impl<'a, M: Compiled> MachineRef<'a, M> {
     /// The ticks until the next delay is due, if one is pending. It is 1 for a delay that is due
     /// but held up by its guard.
     #[must_use]
-    pub fn next_deadline(self) -> Option<u64> {
+    pub fn ticks_until_due(self) -> Option<u64> {
         self.machine.wake(self.now).deadline.filter(|_| self.status().is_running())
     }
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     #[cfg(feature = "behavior")]
-    pub fn running_nodes(self) -> impl Iterator<Item = crate::behavior::Node<'a>> {
+    pub fn running_nodes(self) -> impl Iterator<Item = crate::behavior::NodeInfo<'a>> {
         crate::behavior::running_nodes(&crate::TemplateOf::<M>::NEW, &self.machine.instance().cells)
     }
 

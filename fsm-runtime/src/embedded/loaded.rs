@@ -8,11 +8,11 @@ use crate::loaded::Configuration;
 use crate::machine::Outcome;
 use crate::reload::Mover;
 use crate::{
-    Context, Entity, Error, HookError, Lent, LoadedMachine, LoadedTemplate, MachineName, Reload,
+    Context, EntityKey, Error, HookError, Lent, LoadedMachine, LoadedTemplate, MachineName, Reload,
     Signal, standalone,
 };
 
-impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
+impl<F: Context + ?Sized, E: EntityKey> Embedded<LoadedMachine<F, E>> {
     /// A machine that is yet to start.
     #[must_use]
     pub fn of(template: &LoadedTemplate<F, E>) -> Self {
@@ -65,7 +65,7 @@ impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Guest for LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Guest for LoadedMachine<F, E> {
     type Chart = LoadedTemplate<F, E>;
 
     fn chart(&self) -> Self::Chart {
@@ -118,7 +118,7 @@ impl<F: Context + ?Sized, E: Entity> Guest for LoadedMachine<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity, S: Signal> Guided<F, E, S> for LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey, S: Signal> Guided<F, E, S> for LoadedMachine<F, E> {
     #[inline]
     fn step(
         &mut self,
@@ -145,9 +145,9 @@ impl<F: Context + ?Sized, E: Entity, S: Signal> Guided<F, E, S> for LoadedMachin
 }
 
 #[cfg(feature = "behavior")]
-impl<F: Context + ?Sized, E: Entity> Embedded<LoadedMachine<F, E>> {
+impl<F: Context + ?Sized, E: EntityKey> Embedded<LoadedMachine<F, E>> {
     /// As [`LoadedMachine::running_nodes`].
-    pub fn running_nodes(&self) -> impl Iterator<Item = crate::behavior::Node<'_>> {
+    pub fn running_nodes(&self) -> impl Iterator<Item = crate::behavior::NodeInfo<'_>> {
         self.guest.running_nodes()
     }
 

@@ -149,7 +149,7 @@ impl<G: Guest> Embedded<G> {
     }
 
     /// The ticks until the next delay is due.
-    pub fn next_deadline(&self) -> Option<u64> {
+    pub fn ticks_until_due(&self) -> Option<u64> {
         self.guest.wake(self.now).deadline.filter(|_| self.status().is_running())
     }
 

@@ -10,6 +10,10 @@ use fsm_template::binding::{exactly, parse_word, words};
 /// A `String` takes all of the text. A number or a `bool` takes one word, a tuple takes a word for
 /// each of its [`FromStr`] members, and a `Vec` takes any number. Double quotes keep several words
 /// together.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the arguments of a command",
+    note = "take `&String` for all of the text, or a reference to a number, a `bool`, a tuple or a `Vec`"
+)]
 pub trait Args: Sized + Send + Sync + 'static {
     /// Parses the text after the name, which has been trimmed.
     ///

@@ -11,9 +11,9 @@ use super::bindings::binder;
 use super::template::Dispatch;
 use super::words::{Edit, Key, Question};
 use crate::behavior::{Blackboard, Reading, choice, plan};
-use crate::{Args, Bindings, Call, CallFsm, CommandResult, Context, Entity, Lent};
+use crate::{Args, Bindings, CommandResult, Context, EntityKey, Lent, LoadedCx, LoadedFsm};
 
-impl<C: ?Sized, E> CallFsm<'_, C, E> {
+impl<C: ?Sized, E> LoadedFsm<'_, C, E> {
     /// The machine's own blackboard.
     #[must_use]
     pub fn blackboard(&self) -> &Blackboard {
@@ -26,12 +26,12 @@ impl<C: ?Sized, E> CallFsm<'_, C, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// Binds an input of a score that has no arguments.
     pub fn input<R: Reading>(
         &mut self,
         name: &str,
-        read: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.input_with(name, move |cx, (): &()| read(cx))
     }
@@ -40,7 +40,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn input_with<A: Args, R: Reading>(
         &mut self,
         name: &str,
-        read: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         let note =
             binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
@@ -51,7 +51,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// Takes the raw text of every input that is not bound by name.
     pub fn other_inputs<R: Reading>(
         &mut self,
-        read: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         let note = binder::<F, E, String, ()>(move |cx, text| {
             cx.fsm.reading = read(cx, text).into_reading();
@@ -65,8 +65,8 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn task<T: Future + Send + 'static, R: CommandResult>(
         &mut self,
         name: &str,
-        start: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> T + Send + Sync + 'static,
-        then: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, T::Output) -> R + Send + Sync + 'static,
+        start: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> T + Send + Sync + 'static,
+        then: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, T::Output) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.task_with(name, move |cx, (): &()| start(cx), then)
     }
@@ -75,8 +75,8 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn task_with<A: Args, T: Future + Send + 'static, R: CommandResult>(
         &mut self,
         name: &str,
-        start: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> T + Send + Sync + 'static,
-        then: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, T::Output) -> R + Send + Sync + 'static,
+        start: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> T + Send + Sync + 'static,
+        then: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, T::Output) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         let tick = binder::<F, E, A, Progress>(move |cx, args| {
             let hook = cx.fsm.leaf;
@@ -95,7 +95,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// This is for stand-ins, in tools and tests.
     pub fn other_tasks<R: CommandResult>(
         &mut self,
-        tick: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+        tick: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.tasks.others = Some(binder::<F, E, String, R>(move |cx, text| tick(cx, text)));
         self
@@ -116,12 +116,12 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn shared_blackboard(
         &mut self,
         name: &str,
-        find: impl for<'x> Fn(&'x Call<'_, Lent<'_, '_, '_, F>, E>) -> Option<&'x Blackboard>
+        find: impl for<'x> Fn(&'x LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> Option<&'x Blackboard>
         + Send
         + Sync
         + 'static,
         find_mut: impl for<'x> Fn(
-            &'x mut Call<'_, Lent<'_, '_, '_, F>, E>,
+            &'x mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>,
         ) -> Option<&'x mut Blackboard>
         + Send
         + Sync

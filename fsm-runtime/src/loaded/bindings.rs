@@ -9,24 +9,24 @@ use fsm_template::binding::Names;
 use fsm_template::files::Functions;
 use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
-use super::{Args, Call};
-use crate::{Context, Entity, HookError, Host, Lent, Progress};
+use super::{Args, LoadedCx};
+use crate::{Context, EntityKey, HookError, Host, Lent, Progress};
 
 /// A function with its arguments, ready to call.
 pub(crate) type Bound<F, E> =
-    Box<dyn Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> Progress + Send + Sync>;
+    Box<dyn Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> Progress + Send + Sync>;
 
 /// Parses the arguments for a function.
 pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
 
 /// What a bound command may return: `()`, a `bool` for its success, a [`Progress`], or a `Result`. An error counts
-/// as failing, and also reaches the caller.
+/// as failing, and also reaches the caller. Nothing else may implement it.
+#[diagnostic::on_unimplemented(
+    message = "a command must return `()`, `bool`, `Progress` or a `Result` of one, but this returns `{Self}`"
+)]
 pub trait CommandResult {
     /// Whether the command succeeded. Outside a behavior, one that is running has not.
-    ///
-    /// # Errors
-    ///
-    /// If it returned an error.
+    #[doc(hidden)]
     fn into_result(self) -> Result<Progress, HookError>;
 }
 
@@ -91,7 +91,7 @@ pub(crate) struct Table<F: Context + ?Sized, E> {
     pub(crate) others: Option<Binder<F, E>>,
 }
 
-impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// No functions.
     #[must_use]
     pub fn new() -> Self {
@@ -121,7 +121,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn command<R: CommandResult>(
         &mut self,
         name: &str,
-        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.command_with(name, move |cx, (): &()| run(cx))
     }
@@ -130,7 +130,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn command_with<A: Args, R: CommandResult>(
         &mut self,
         name: &str,
-        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.commands.by_name.insert(name, binder::<F, E, A, R>(run));
         self
@@ -140,7 +140,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn predicate(
         &mut self,
         name: &str,
-        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync + 'static,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
         self.predicate_with(name, move |cx, (): &()| holds(cx))
     }
@@ -149,7 +149,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     pub fn predicate_with<A: Args>(
         &mut self,
         name: &str,
-        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
         self.predicates
             .by_name
@@ -160,7 +160,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// Takes the raw text of every command that is not bound by name.
     pub fn other_commands<R: CommandResult>(
         &mut self,
-        run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         self.commands.others = Some(binder::<F, E, String, R>(move |cx, text| run(cx, text)));
         self
@@ -169,7 +169,7 @@ impl<F: Context + ?Sized, E: Entity> Bindings<F, E> {
     /// Takes the raw text of every predicate that is not bound by name.
     pub fn other_predicates(
         &mut self,
-        holds: impl Fn(&Call<'_, Lent<'_, '_, '_, F>, E>, &str) -> bool + Send + Sync + 'static,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
         self.predicates.others =
             Some(binder::<F, E, String, bool>(move |cx, text| holds(cx, text)));
@@ -221,8 +221,8 @@ impl<F: Context + ?Sized, E> Table<F, E> {
     }
 }
 
-pub(crate) fn binder<F: Context + ?Sized, E: Entity, A: Args, R: CommandResult>(
-    run: impl Fn(&mut Call<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+pub(crate) fn binder<F: Context + ?Sized, E: EntityKey, A: Args, R: CommandResult>(
+    run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
 ) -> Binder<F, E> {
     let run = Arc::new(run);
     Arc::new(move |text| {
@@ -234,7 +234,7 @@ pub(crate) fn binder<F: Context + ?Sized, E: Entity, A: Args, R: CommandResult>(
     })
 }
 
-impl<F: Context + ?Sized, E: Entity> Default for Bindings<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Default for Bindings<F, E> {
     fn default() -> Self {
         Self::new()
     }

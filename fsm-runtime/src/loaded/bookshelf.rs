@@ -10,7 +10,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::Bindings;
 use super::bindings::Bound;
-use crate::{Caller, Context, Entity, Progress};
+use crate::{Caller, Context, EntityKey, Progress};
 
 /// The most commands that one call of a function runs, as in the game by default.
 const MAX_COMMANDS: usize = 65_536;
@@ -45,7 +45,7 @@ struct Step<F: Context + ?Sized, E> {
     returns: bool,
 }
 
-impl<F: Context + ?Sized, E: Entity> Step<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Step<F, E> {
     fn single(run: Bound<F, E>) -> Self {
         Self { run, commands: 1, depth: 0, returns: false }
     }
@@ -59,7 +59,7 @@ impl<F: Context + ?Sized, E: Entity> Step<F, E> {
     }
 }
 
-impl<'a, F: Context + ?Sized, E: Entity> Linker<'a, F, E> {
+impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
     pub(super) fn new(bindings: &'a Bindings<F, E>, diagnostics: &'a mut Diagnostics) -> Self {
         let (suggester, linked, callers) = Default::default();
         Self { bindings, diagnostics, suggester, linked, callers }

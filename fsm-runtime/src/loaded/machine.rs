@@ -7,11 +7,11 @@ use fsm_template::interpret::{Heard, Scratch, Words};
 
 use super::{Configuration, LoadedSignal, LoadedTemplate, Sent};
 #[cfg(feature = "behavior")]
-use crate::behavior::{Blackboard, Node, NodeEvent, running_nodes};
+use crate::behavior::{Blackboard, NodeEvent, NodeInfo, running_nodes};
 use crate::labels::Labels;
 use crate::machine::Outcome;
 use crate::standalone::{self, NOW};
-use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, StartError, Transition};
+use crate::{Context, EntityKey, HookError, Lent, Signal, Transition};
 
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 #[cfg(feature = "behavior")]
@@ -56,7 +56,7 @@ impl Observers {
 ///     { name: off, transitions: [{ on: flip, to: on }] },
 ///     { name: on, on_enter: "shine", final: true },
 /// ] }"#;
-/// let template = snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?;
+/// let template = snbt::parse("lamp.snbt", text)?;
 /// let mut bindings = Bindings::<u32>::new();
 /// bindings.command("shine", |cx| **cx += 15);
 ///
@@ -75,51 +75,7 @@ pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
     observer: Option<Box<Observers>>,
 }
 
-type Started<F, E> = Result<LoadedMachine<F, E>, StartError<Box<LoadedMachine<F, E>>, HookError>>;
-
-impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
-    /// Starts a machine with the seed 0, and runs the `on_enter` of its initial states.
-    ///
-    /// # Errors
-    ///
-    /// If a command returned an error.
-    pub fn start(&self, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
-        self.start_seeded(0, context)
-    }
-
-    /// Starts a machine with a seed for the generator that `chance` draws from.
-    ///
-    /// # Errors
-    ///
-    /// If a command returned an error.
-    pub fn start_seeded(&self, seed: u64, context: &mut Lent<'_, '_, '_, F>) -> Started<F, E> {
-        let mut machine = self.machine(Configuration::new(self.interpreter(), seed));
-        match machine.run(Input::Start, context) {
-            Ok(_) => Ok(machine),
-            Err(error) => Err(StartError { machine: Box::new(machine), error }),
-        }
-    }
-
-    /// Makes a machine that is in these states, each with its elapsed ticks, without running hooks.
-    /// See [`Setup::in_states`](crate::Setup::in_states).
-    ///
-    /// # Errors
-    ///
-    /// If a state is unknown, or the states cannot be active together.
-    pub fn start_in<'s>(
-        &self,
-        states: impl IntoIterator<Item = (&'s str, u64)>,
-        seed: u64,
-        context: &mut Lent<'_, '_, '_, F>,
-    ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
-        let mut machine = self.machine(Configuration::new(self.interpreter(), seed));
-        let place = &mut |states: &[_]| self.place(&mut machine.configuration, NOW, states);
-        self.interpreter().place_by_name(&mut states.into_iter(), place)?;
-        // No command runs, so none can fail.
-        let _ = machine.run(Input::Placed(&[]), context);
-        Ok(machine)
-    }
-
+impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     pub(crate) fn machine(&self, configuration: Configuration) -> LoadedMachine<F, E> {
         let (heard, scratch) =
             (self.interpreter().heard(&configuration), self.interpreter().scratch());
@@ -128,7 +84,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
 }
 
 #[expect(clippy::missing_errors_doc, reason = "the type's documentation covers them all")]
-impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// Sends a signal, and tells whether a transition took it.
     #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit(
@@ -145,10 +101,13 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
     #[inline]
     pub fn emit_loaded(
         &mut self,
-        signal: LoadedSignal,
+        LoadedSignal { signal, edition }: LoadedSignal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, HookError> {
-        self.run(Input::Signal(&Sent { signal: signal.0, payload: None }), context)
+        if !self.heard.admits(signal) || edition != self.template.edition() {
+            return Ok(false);
+        }
+        self.run(Input::Signal(&Sent { signal, payload: None }), context)
     }
 
     /// Advances the machine by one tick.
@@ -202,9 +161,9 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
         })
     }
 
-    /// The ticks until the next delay is due, as for [`MachineRef`](crate::MachineRef::next_deadline).
+    /// The ticks until the next delay is due, as for [`MachineRef`](crate::MachineRef::ticks_until_due).
     #[must_use]
-    pub fn next_deadline(&self) -> Option<u64> {
+    pub fn ticks_until_due(&self) -> Option<u64> {
         self.template
             .interpreter()
             .wake(&self.configuration, NOW)
@@ -252,7 +211,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
-    fn run(
+    pub(super) fn run(
         &mut self,
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
@@ -291,9 +250,9 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 }
 
 #[cfg(feature = "behavior")]
-impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// The nodes of the active states' behaviors that are running, a parent before its children.
-    pub fn running_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+    pub fn running_nodes(&self) -> impl Iterator<Item = NodeInfo<'_>> {
         let interpreter = self.template.interpreter();
         running_nodes(interpreter, interpreter.cells(&self.configuration))
     }
@@ -321,7 +280,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
 /// What `fsm inspect` needs.
 #[cfg(feature = "inspect")]
 #[doc(hidden)]
-impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     pub fn overhear(&mut self, observer: impl FnMut(Seen<'_>) + Send + Sync + 'static) {
         self.observer.get_or_insert_default().everything = Some(Box::new(observer));
     }
@@ -357,7 +316,7 @@ impl<F: Context + ?Sized, E> Clone for LoadedMachine<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> fmt::Debug for LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> fmt::Debug for LoadedMachine<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("LoadedMachine");
         fields.field("leaves", &self.leaves().collect::<Vec<_>>()).field("status", &self.status());

@@ -5,17 +5,19 @@ mod args;
 mod behavior;
 mod bindings;
 mod bookshelf;
-mod call;
 mod configuration;
+mod cx;
 mod machine;
+mod setup;
 mod template;
 #[cfg(feature = "behavior")]
 mod words;
 
 pub use self::args::Args;
 pub use self::bindings::{Bindings, CommandResult};
-pub use self::call::{Call, CallFsm};
 pub(crate) use self::configuration::{Belongings, Configuration};
+pub use self::cx::{LoadedCx, LoadedFsm};
 pub use self::machine::LoadedMachine;
+pub use self::setup::{LoadedSetup, LoadedStartError};
 pub(crate) use self::template::Sent;
 pub use self::template::{LoadedSignal, LoadedTemplate};

@@ -11,11 +11,11 @@ use fsm_template::{Diagnostics, Dialect, Value, check, lower};
 
 use super::bindings::Bound;
 use super::bookshelf::Linker;
-use super::{Bindings, Call, CallFsm, Configuration};
+use super::{Bindings, Configuration, LoadedCx, LoadedFsm};
 use crate::caller::Link;
 use crate::labels::Labels;
 use crate::machine::Outcome;
-use crate::{Caller, Context, Entity, HookError, Lent, PlaceError, Signal};
+use crate::{Caller, Context, EntityKey, HookError, Lent, PlaceError, Signal};
 
 /// A template that has been checked and bound, for running machines on their own. Clones are cheap.
 ///
@@ -27,20 +27,22 @@ struct Parts<F: Context + ?Sized, E> {
     /// By [`HookId`].
     hooks: Vec<Bound<F, E>>,
     diagnostics: Diagnostics,
-    #[cfg(feature = "inspect")]
     edition: u64,
 }
 
-#[cfg(feature = "inspect")]
 fn next_edition() -> u64 {
     use std::sync::atomic::{AtomicU64, Ordering};
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// A signal of one [`LoadedTemplate`], whose name has been looked up in advance.
+/// A signal of one [`LoadedTemplate`], whose name has been looked up in advance. Machines of another
+/// template, or of another version, never take it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LoadedSignal(pub(super) SignalId);
+pub struct LoadedSignal {
+    pub(super) signal: SignalId,
+    pub(super) edition: u64,
+}
 
 /// A signal that the caller sends.
 pub(crate) struct Sent<'a> {
@@ -48,7 +50,7 @@ pub(crate) struct Sent<'a> {
     pub(super) payload: Option<&'a dyn Any>,
 }
 
-impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     /// Checks a template and binds its commands and predicates.
     ///
     /// # Errors
@@ -86,7 +88,6 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
                 interpreter: Interpreter::telling(chart, cfg!(feature = "inspect")),
                 hooks,
                 diagnostics,
-                #[cfg(feature = "inspect")]
                 edition: next_edition(),
             }))),
             Err(_) => Err(diagnostics),
@@ -108,7 +109,9 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
     /// Looks up a signal that the template mentions.
     #[must_use]
     pub fn signal(&self, name: &str) -> Option<LoadedSignal> {
-        self.interpreter().signal(name).map(LoadedSignal)
+        self.interpreter()
+            .signal(name)
+            .map(|signal| LoadedSignal { signal, edition: self.edition() })
     }
 
     #[inline]
@@ -116,8 +119,8 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         &self.0.interpreter
     }
 
-    /// What the inspector knows it by. A template that is bound later has a greater one.
-    #[cfg(feature = "inspect")]
+    /// What tells it from all others. A template that is bound later has a greater one.
+    #[inline]
     #[doc(hidden)]
     #[must_use]
     pub fn edition(&self) -> u64 {
@@ -190,14 +193,14 @@ impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
         caller: Caller<'x, E>,
     ) -> Dispatch<'x, 'r, 'a, 'b, F, E> {
         let Parts { interpreter, hooks, .. } = &*self.0;
-        Dispatch { hooks, call: Call { fsm: CallFsm::new(context, caller, interpreter) } }
+        Dispatch { hooks, call: LoadedCx { fsm: LoadedFsm::new(context, caller, interpreter) } }
     }
 }
 
 /// Calls the bound functions, for the length of one call into a machine.
 pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
     hooks: &'x [Bound<F, E>],
-    pub(crate) call: Call<'x, Lent<'r, 'a, 'b, F>, E>,
+    pub(crate) call: LoadedCx<'x, Lent<'r, 'a, 'b, F>, E>,
 }
 
 impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {

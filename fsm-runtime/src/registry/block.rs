@@ -11,7 +11,7 @@ use super::names::Names;
 use super::report::{Report, catch};
 use super::slots::{Record, Slots};
 use crate::machine::Outcome;
-use crate::{Context, Entity, Lent};
+use crate::{Context, EntityKey, Lent};
 
 /// What ticking a block leaves for the pool to carry out, each list in the order of service.
 pub(super) struct Tray<E> {
@@ -50,7 +50,7 @@ pub(super) struct Block<'a, F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) machines: &'a mut [Option<G::Machine>],
 }
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Block<'_, F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Block<'_, F, E, G> {
     /// Groups the machines that are awake and whose turn it is. With a tray, those that can hop do.
     #[inline]
     pub(super) fn sort(&mut self, groups: &mut Groups, mut tray: Option<&mut Tray<E>>) {

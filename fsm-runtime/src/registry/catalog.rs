@@ -12,7 +12,7 @@ use super::native::{Native, Runnable};
 use super::pool::{Machines, Pool};
 use super::source::Template;
 use crate::machine::DefaultData;
-use crate::{Context, Entity};
+use crate::{Context, EntityKey};
 
 type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 
@@ -34,14 +34,14 @@ impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Catalog<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
     pub(super) fn register<M: Runnable<F, E>>(&mut self) -> Template {
         let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
         self.known.insert(template.clone(), || Box::new(Pool::new(Native::<M>::NEW)));
         template
     }
 
-    pub(super) fn register_as<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
+    pub(super) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
         let template = self.register::<M>();
         let data = || Box::new((M::default_data(), M::StateData::default())) as _;
         self.aliases.insert(address, Alias { template, data });

@@ -6,7 +6,7 @@ use super::handle::Key;
 use super::pools::{Entry, Pools};
 use super::slots::{Record, Slots};
 use super::{Error, Runtime};
-use crate::{Context, Entity};
+use crate::{Context, EntityKey};
 
 /// A copy of a runtime's machines and time, for rolling back to. Taking another in the same one
 /// reuses its buffers.
@@ -33,24 +33,24 @@ use crate::{Context, Entity};
 /// assert_eq!(runtime.get(fuse)?.state(), FuseState::Burning);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Checkpoint<F: Context + ?Sized, E: Entity = ()>(Box<Runtime<F, E>>);
+pub struct Checkpoint<F: Context + ?Sized, E: EntityKey = ()>(Box<Runtime<F, E>>);
 
-impl<F: Context + ?Sized, E: Entity> Checkpoint<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Checkpoint<F, E> {
     /// The tick at which it was taken.
     #[must_use]
-    pub fn tick(&self) -> u64 {
+    pub fn now(&self) -> u64 {
         self.0.now()
     }
 }
 
 /// That of a runtime with no machines.
-impl<F: Context + ?Sized, E: Entity> Default for Checkpoint<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Default for Checkpoint<F, E> {
     fn default() -> Self {
         Self(Box::default())
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Clone for Checkpoint<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Clone for Checkpoint<F, E> {
     fn clone(&self) -> Self {
         let mut clone = Self::default();
         clone.clone_from(self);
@@ -62,13 +62,13 @@ impl<F: Context + ?Sized, E: Entity> Clone for Checkpoint<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> fmt::Debug for Checkpoint<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> fmt::Debug for Checkpoint<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Checkpoint").field(&self.0).finish()
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Copies the machines, the time, the seed, the periods and the stored templates.
     ///
     /// # Errors
@@ -123,7 +123,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     fn copy_from(&mut self, source: &Self) {
         self.entries.resize_with(source.entries.len(), || None);
         for (entry, source) in self.entries.iter_mut().zip(&source.entries) {

@@ -13,7 +13,7 @@ use super::report::Report;
 use super::request::{Request, Scope};
 use super::slots::Record;
 use super::{Error, Failure, Failures, MachineName};
-use crate::Entity;
+use crate::EntityKey;
 use crate::caller::{Link, Post};
 
 /// What pools report to while their machines step.
@@ -49,7 +49,7 @@ pub(super) struct Cursor {
     pub(super) trail: Trail,
 }
 
-impl<'s, E: Entity> Sender<'s, E> {
+impl<'s, E: EntityKey> Sender<'s, E> {
     #[inline]
     fn record(&self) -> &'s Record<E> {
         &self.records[self.cursor.place.get() as usize]
@@ -70,7 +70,7 @@ impl<'s, E: Entity> Sender<'s, E> {
     }
 }
 
-impl<E: Entity, X: Fits<E>> Post<X> for Sender<'_, E> {
+impl<E: EntityKey, X: Fits<E>> Post<X> for Sender<'_, E> {
     fn post(&mut self, Request { scope, verb }: Request<X>) {
         let scope = match scope {
             Scope::Global => Scope::Global,
@@ -94,7 +94,7 @@ impl<E> Default for Desk<E> {
     }
 }
 
-impl<E: Entity> Desk<E> {
+impl<E: EntityKey> Desk<E> {
     pub(super) fn name_of(&self, record: &Record<E>) -> MachineName<E> {
         MachineName {
             entity: record.entity.clone(),

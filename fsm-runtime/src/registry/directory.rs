@@ -7,7 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use super::handle::Key;
 use super::names::NameId;
 use super::slots::Record;
-use crate::Entity;
+use crate::EntityKey;
 
 type ByName = HashMap<NameId, Key>;
 
@@ -33,7 +33,7 @@ impl<E> Default for Directory<E> {
     }
 }
 
-impl<E: Entity> Directory<E> {
+impl<E: EntityKey> Directory<E> {
     pub(super) fn find<'a>(
         &self,
         entity: Option<&E>,

@@ -8,7 +8,7 @@ use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
 use crate::machine::Outcome;
-use crate::{Context, Entity, HookError, Lent, PlaceError, Signal, UndeclaredEntity};
+use crate::{Context, EntityKey, HookError, Lent, PlaceError, Signal, UndeclaredEntity};
 
 /// The entity type of a template that can run in a runtime whose entities are `E`.
 #[diagnostic::on_unimplemented(
@@ -21,7 +21,7 @@ pub trait Fits<E>: Sized + 'static {
     fn into_runtime(self) -> E;
 }
 
-impl<E: Entity> Fits<E> for E {
+impl<E: EntityKey> Fits<E> for E {
     #[inline]
     fn from_runtime(entity: &E) -> Option<&E> {
         Some(entity)

@@ -35,6 +35,8 @@ pub enum Error<E = ()> {
     NoSuchMachine(MachineName<E>),
     /// The machine that this handle was made for has stopped.
     StaleHandle(Handle),
+    /// The machine does not run the compiled template of this name.
+    OtherTemplate(MachineName<E>, &'static str),
     /// The machine's entity has left the world.
     Suspended(MachineName<E>),
     /// The host does not bind machines to this entity.
@@ -42,14 +44,17 @@ pub enum Error<E = ()> {
     /// A global machine made a request about its own entity.
     NoEntity,
     /// A `uses` string is malformed, or names no template.
+    #[non_exhaustive]
     TemplateNotFound {
         /// The string.
         uses: String,
         /// What is wrong with it.
         reason: String,
     },
-    /// A template breaks rules that keep it from starting, or has commands that nobody handles.
+    /// A template breaks rules that keep it from starting, or has commands that nobody handles, or
+    /// a reload would bring in a mistake.
     #[cfg(feature = "load")]
+    #[non_exhaustive]
     InvalidTemplate {
         /// Its address.
         uses: String,
@@ -58,6 +63,7 @@ pub enum Error<E = ()> {
     },
     /// A reload was refused, because the new version has no place for a machine.
     #[cfg(feature = "load")]
+    #[non_exhaustive]
     Orphaned {
         /// The first such machine.
         machine: MachineName<E>,
@@ -80,6 +86,7 @@ pub enum Error<E = ()> {
     /// A machine cannot begin in the given states.
     Place(PlaceError<String>),
     /// Requests kept causing further requests, and those that were left have been dropped.
+    #[non_exhaustive]
     EndlessRequests {
         /// The length of the chain of causes at which it was cut.
         depth: u32,
@@ -87,6 +94,7 @@ pub enum Error<E = ()> {
         cycle: Vec<String>,
     },
     /// The machine was stopped, because its raised signals did not settle.
+    #[non_exhaustive]
     Fault {
         /// The limit that was passed.
         fault: Fault,
@@ -106,6 +114,9 @@ impl<E: Debug> Display for Error<E> {
             Self::NameInUse(machine) => write!(f, "there is already a {machine}"),
             Self::NoSuchMachine(machine) => write!(f, "there is no {machine}"),
             Self::StaleHandle(handle) => write!(f, "the machine of {handle:?} has stopped"),
+            Self::OtherTemplate(machine, expected) => {
+                write!(f, "the {machine} is not a `{expected}`")
+            }
             Self::Suspended(machine) => write!(f, "the {machine} is suspended"),
             Self::EntityRefused(entity) => write!(f, "the host refuses entity {entity:?}"),
             Self::NoEntity => {
@@ -114,11 +125,14 @@ impl<E: Debug> Display for Error<E> {
             Self::TemplateNotFound { uses, reason } => write!(f, "no template `{uses}`: {reason}"),
             #[cfg(feature = "load")]
             Self::InvalidTemplate { uses, diagnostics } => {
-                write!(f, "the template `{uses}` cannot start:\n{diagnostics}")
+                write!(f, "the template `{uses}` is refused:\n{diagnostics}")
             }
             #[cfg(feature = "load")]
             Self::Orphaned { machine, state } => {
-                write!(f, "the {machine} is in `{state}`, for which the new version has no place")
+                write!(
+                    f,
+                    "the {machine} is in `{state}`, for which the new version has no place; use `Reload::rename_state`, or other `Orphans`"
+                )
             }
             #[cfg(feature = "load")]
             Self::Storage(error) => Display::fmt(error, f),
@@ -237,6 +251,15 @@ impl<E> IntoIterator for Failures<E> {
 
     fn into_iter(self) -> Self::IntoIter {
         self.list.into_iter()
+    }
+}
+
+impl<'a, E> IntoIterator for &'a Failures<E> {
+    type Item = &'a Failure<E>;
+    type IntoIter = std::slice::Iter<'a, Failure<E>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.iter()
     }
 }
 

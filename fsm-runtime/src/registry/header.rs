@@ -36,7 +36,7 @@ impl Header {
 
     /// Notes which version of a loaded template the pool runs.
     #[cfg(feature = "load")]
-    pub(super) fn follow<F: crate::Context + ?Sized, E: crate::Entity>(
+    pub(super) fn follow<F: crate::Context + ?Sized, E: crate::EntityKey>(
         &mut self,
         version: &super::store::Version<F, E>,
     ) {

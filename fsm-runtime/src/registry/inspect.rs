@@ -8,9 +8,9 @@ use super::handle::Key;
 use super::native::Runnable;
 use super::pools::Entry;
 use super::{Error, Handle, Runtime, Target, TemplateId};
-use crate::{Context, Entity, MachineRef, TemplateOf};
+use crate::{Context, EntityKey, MachineRef, TemplateOf};
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// The number of ticks so far.
     #[must_use]
     pub fn now(&self) -> u64 {
@@ -69,6 +69,21 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         keys.into_iter().map(|key| self.view(key))
     }
 
+    /// The typed handle of a machine that is known by its name, for [`get`](Self::get) and
+    /// [`data_mut`](Self::data_mut): `runtime.handle::<Guard>((7, "brain"))`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such machine, or it is not an `M`.
+    pub fn handle<'t, M: Runnable<F, E>>(
+        &self,
+        target: impl Into<Target<'t, E>>,
+    ) -> Result<Handle<M>, Error<E>> {
+        let key = self.locate(target.into())?;
+        let other = || Error::OtherTemplate(self.desk.name_of(self.pools.record(key)), M::NAME);
+        self.view(key).downcast().ok_or_else(other)
+    }
+
     /// A compiled machine, with its states as an enum, and its data.
     ///
     /// # Errors
@@ -120,7 +135,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 }
 
 /// A machine in a runtime, compiled or loaded, with its states by name.
-pub struct MachineView<'a, F: Context + ?Sized, E: Entity = ()> {
+pub struct MachineView<'a, F: Context + ?Sized, E: EntityKey = ()> {
     runtime: &'a Runtime<F, E>,
     cells: Slot<'a, F, E>,
 }
@@ -130,13 +145,13 @@ pub(super) struct Slot<'a, F: Context + ?Sized, E> {
     pub(super) slot: u32,
 }
 
-impl<F: Context + ?Sized, E: Entity> Cells for Slot<'_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Cells for Slot<'_, F, E> {
     fn get(&self, kind: CellKind, index: u32) -> u64 {
         self.entry.machines.cell(self.slot, kind, index)
     }
 }
 
-impl<'a, F: Context + ?Sized, E: Entity> MachineView<'a, F, E> {
+impl<'a, F: Context + ?Sized, E: EntityKey> MachineView<'a, F, E> {
     /// Its handle.
     #[must_use]
     pub fn handle(&self) -> Handle {
@@ -207,15 +222,17 @@ impl<'a, F: Context + ?Sized, E: Entity> MachineView<'a, F, E> {
             .map(|state| view.elapsed(state))
     }
 
-    /// The ticks until the next delay is due, as for [`MachineRef::next_deadline`].
+    /// The ticks until the next delay is due, as for [`MachineRef::ticks_until_due`].
     #[must_use]
-    pub fn next_deadline(&self) -> Option<u64> {
+    pub fn ticks_until_due(&self) -> Option<u64> {
         self.cells.entry.machines.wake(self.cells.slot, self.view().now).deadline
     }
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     #[cfg(feature = "behavior")]
-    pub fn running_nodes(&self) -> impl Iterator<Item = crate::behavior::Node<'a>> + use<'a, F, E> {
+    pub fn running_nodes(
+        &self,
+    ) -> impl Iterator<Item = crate::behavior::NodeInfo<'a>> + use<'a, F, E> {
         let Slot { entry, slot } = self.cells;
         crate::behavior::running_nodes(entry.machines.labels(), Slot { entry, slot })
     }
@@ -239,7 +256,7 @@ impl<'a, F: Context + ?Sized, E: Entity> MachineView<'a, F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> fmt::Debug for MachineView<'_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> fmt::Debug for MachineView<'_, F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("MachineView");
         fields.field("name", &self.name()).field("entity", &self.entity());

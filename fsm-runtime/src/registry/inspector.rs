@@ -12,9 +12,9 @@ use super::inspect::Slot;
 use super::pools::Entry;
 use super::slots::Record;
 use super::{Handle, Runtime};
-use crate::{Context, Entity, Lent, Orphans, Reload};
+use crate::{Context, EntityKey, Lent, Orphans, Reload};
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Serves a page that shows this runtime's machines, and prints its address to standard error. The
     /// page is answered at the start of each [`tick`](Self::tick), and can pause those.
     ///
@@ -44,7 +44,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// Whether the page has paused the machines, so that the rest of the game can wait too. Keep
     /// calling [`tick`](Self::tick) meanwhile.
     #[must_use]
-    pub fn is_paused(&self) -> bool {
+    pub fn inspector_is_paused(&self) -> bool {
         self.inspector.as_ref().is_some_and(|attachment| attachment.is_paused())
     }
 
@@ -71,12 +71,12 @@ impl Header {
     }
 }
 
-struct Inspected<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E: Entity> {
+struct Inspected<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E: EntityKey> {
     runtime: &'x mut Runtime<F, E>,
     context: &'x mut Lent<'r, 'a, 'b, F>,
 }
 
-impl<F: Context + ?Sized, E: Entity> Inspected<'_, '_, '_, '_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
     fn entry(&self, template: u64) -> Option<&Entry<F, E>> {
         self.runtime.pools.iter().find(|entry| entry.header.inspected_template() == template)
     }
@@ -109,7 +109,7 @@ impl<F: Context + ?Sized, E: Entity> Inspected<'_, '_, '_, '_, F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Game for Inspected<'_, '_, '_, '_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E> {
     fn now(&self) -> u64 {
         self.runtime.now()
     }
@@ -157,7 +157,8 @@ impl<F: Context + ?Sized, E: Entity> Game for Inspected<'_, '_, '_, '_, F, E> {
 
     fn reload(&mut self, Saved { name, template, renames }: Saved) -> Result<(), String> {
         let reload = Reload::from(Orphans::KeepTheRest);
-        let reload = renames.iter().fold(reload, |reload, (old, new)| reload.rename(old, new));
+        let reload =
+            renames.iter().fold(reload, |reload, (old, new)| reload.rename_state(old, new));
         let reloaded = self.runtime.reload_template(&name, template, reload, self.context);
         reloaded.map(drop).map_err(|error| error.to_string())
     }

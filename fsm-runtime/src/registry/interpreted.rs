@@ -12,9 +12,9 @@ use crate::labels::Labels;
 use crate::loaded::Belongings;
 use crate::loaded::{Configuration, Sent};
 use crate::machine::Outcome;
-use crate::{Context, Entity, HookError, Lent, LoadedTemplate, PlaceError, Signal};
+use crate::{Context, EntityKey, HookError, Lent, LoadedTemplate, PlaceError, Signal};
 
-impl<F: Context + ?Sized, E: Entity> Engine<F, E> for LoadedTemplate<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Engine<F, E> for LoadedTemplate<F, E> {
     type Machine = Configuration;
     type Entity = E;
     type Signal<'a> = Sent<'a>;

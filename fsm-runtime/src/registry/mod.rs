@@ -80,17 +80,18 @@ mod store;
 mod wheel;
 
 pub use self::checkpoint::Checkpoint;
+#[cfg(feature = "load")]
+pub(crate) use self::engine::Fits;
 pub use self::error::{Error, Failure, Failures, MachineName};
 pub use self::handle::{AnyMachine, Handle, Target};
 pub use self::inspect::MachineView;
+pub use self::native::Runnable;
 #[cfg(feature = "behavior")]
 pub use self::observe::NodeObservation;
 pub use self::observe::Observation;
 #[cfg(feature = "load")]
 pub use self::reload::Reloaded;
 pub(crate) use self::request::Request;
-pub use self::runtime::Runtime;
+pub use self::runtime::{Runtime, Startable};
 pub use self::serve::CHAIN_LIMIT;
-pub use self::source::{Source, TemplateId, Uses};
-#[cfg(feature = "load")]
-pub(crate) use self::{engine::Fits, native::Runnable};
+pub use self::source::{IntoMachine, TemplateId, Uses};

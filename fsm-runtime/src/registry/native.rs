@@ -13,7 +13,8 @@ use crate::labels::Labels;
 use crate::machine::{Outcome, Step, Variant};
 use crate::{Context, HookError, Lent, PlaceError, Setup, Signal, TemplateOf};
 
-/// A compiled machine that can run in a `Runtime<F, E>`.
+/// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
+/// and it is `Send`. It is the bound for your own functions that are generic over machines.
 pub trait Runnable<F: Context + ?Sized, E>:
     for<'r, 'a, 'b> Step<
         Lent<'r, 'a, 'b, F>,

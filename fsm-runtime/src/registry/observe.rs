@@ -11,8 +11,8 @@ use crate::behavior::NodeEvent;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Observation<'a, E = ()> {
-    /// The machine.
-    pub machine: Handle,
+    /// The machine's handle.
+    pub handle: Handle,
     /// Its name.
     pub name: &'a str,
     /// Its entity, unless it is global.
@@ -62,8 +62,8 @@ impl<E: Debug> fmt::Display for Observation<'_, E> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct NodeObservation<'a, E = ()> {
-    /// The machine.
-    pub machine: Handle,
+    /// The machine's handle.
+    pub handle: Handle,
     /// Its name.
     pub name: &'a str,
     /// Its entity, unless it is global.

@@ -27,7 +27,7 @@ impl<'a, E> Subject<'a, E> {
     fn observation(&self, taken: Taken<'a>) -> Observation<'a, E> {
         let Self { header, slot, record, names, labels, tick } = *self;
         Observation {
-            machine: header.handle(slot, record),
+            handle: header.handle(slot, record),
             name: names.text(record.name),
             entity: record.entity.as_ref(),
             template: header.template.name(),
@@ -44,8 +44,8 @@ impl<'a, E> Subject<'a, E> {
     #[cfg(feature = "behavior")]
     fn node_observation(&self, event: NodeEvent<'a>) -> NodeObservation<'a, E> {
         let Self { header, slot, record, names, tick, .. } = *self;
-        let (machine, name) = (header.handle(slot, record), names.text(record.name));
-        NodeObservation { machine, name, entity: record.entity.as_ref(), tick, event }
+        let (handle, name) = (header.handle(slot, record), names.text(record.name));
+        NodeObservation { handle, name, entity: record.entity.as_ref(), tick, event }
     }
 }
 

@@ -4,9 +4,9 @@ use fsm_template::files::Contents;
 use fsm_template::{Data, Diagnostic, Diagnostics, Field, Rule, Storage, Value};
 
 use super::Runtime;
-use crate::{Context, Entity, LoadedTemplate};
+use crate::{Context, EntityKey, LoadedTemplate};
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Takes in the storage and the functions of a datapack, or of anything else that
     /// [`files::read`](crate::template::files::read) gives. They replace those of the same name, and
     /// running machines keep the version they started with.
@@ -30,7 +30,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         if diagnostics.prevents_start() {
             return Err(diagnostics);
         }
-        *self.templates_mut() = overlaid(self.templates().clone(), pack.storage())?;
+        *self.storage_mut() = overlaid(self.storage().clone(), pack.storage())?;
         *self.bindings_mut() = bindings;
         Ok(diagnostics)
     }

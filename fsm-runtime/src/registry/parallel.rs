@@ -8,7 +8,7 @@ use super::groups::Groups;
 use super::schedule::BLOCK;
 use super::stepper::Stepper;
 use super::{Failures, Runtime};
-use crate::{Context, Entity, Lent};
+use crate::{Context, EntityKey, Lent};
 
 /// Calls its argument with a context of the calling thread's own.
 pub(super) type Lender<'x, 'r, 'a, 'b, F> =
@@ -17,7 +17,7 @@ pub(super) type Lender<'x, 'r, 'a, 'b, F> =
 /// What each block of a pool keeps from one parallel tick to the next.
 pub(super) type Workers<E, S> = Vec<(Tray<E>, S)>;
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Does what [`tick`](Self::tick) does, with each template's machines spread over rayon's threads
     /// in blocks of 1,024.
     ///
@@ -46,7 +46,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Stepper<'_, F, E, G> {
     pub(super) fn par_tick(
         mut self,
         workers: &mut Workers<E, G::Scratch>,

@@ -15,7 +15,7 @@ use super::source::Order;
 use super::spares::Spares;
 use super::stepper::{Stepper, Visit};
 use crate::labels::Labels;
-use crate::{Context, Entity, Lent, Signal};
+use crate::{Context, EntityKey, Lent, Signal};
 
 /// A pool's machines, as the runtime sees them.
 pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
@@ -85,7 +85,7 @@ pub(super) struct Pool<F: Context + ?Sized, E, G: Engine<F, E>> {
     workers: Workers<E, G::Scratch>,
 }
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Pool<F, E, G> {
     pub(super) fn new(engine: G) -> Self {
         let scratch = engine.scratch();
         Self {
@@ -116,7 +116,7 @@ impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Pool<F, E, G> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Machines<F, E> for Pool<F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Machines<F, E> for Pool<F, E, G> {
     fn labels(&self) -> &dyn Labels {
         self.engine.labels()
     }

@@ -16,7 +16,7 @@ use super::pool::{Machines, Pool};
 use super::slots::{Record, Slots};
 use super::source::Template;
 use super::stepper::Visit;
-use crate::{Context, Entity};
+use crate::{Context, EntityKey};
 
 pub(super) struct Entry<F: Context + ?Sized, E> {
     pub(super) header: Header,
@@ -33,7 +33,7 @@ impl<F: Context + ?Sized, E> Entry<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Entry<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
     pub(super) fn native<M: Runnable<F, E>>(&self) -> Option<&Pool<F, E, Native<M>>> {
         (&*self.machines as &dyn Any).downcast_ref()
     }
@@ -88,7 +88,7 @@ impl<F: Context + ?Sized, E> Default for Pools<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Pools<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     pub(super) fn iter(&self) -> impl Iterator<Item = &Entry<F, E>> {
         self.entries.iter().flatten()
     }

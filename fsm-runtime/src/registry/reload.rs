@@ -1,5 +1,8 @@
 //! Moving running machines onto a new version of their template.
 
+use std::collections::BTreeSet;
+use std::fmt;
+
 use fsm_core::Input;
 use fsm_template::{Diagnostics, Value};
 
@@ -7,21 +10,31 @@ use super::handle::Key;
 use super::store::Version;
 use super::{Error, Runtime, TemplateId};
 use crate::reload::{Moved, Mover};
-use crate::{Context, Entity, Lent, Reload};
+use crate::{Context, EntityKey, Lent, Reload};
 
-/// What a reload did.
-#[derive(Debug, Default)]
+/// What a reload did. It displays as a line for a log, and one more for each diagnostic.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reloaded {
     /// The number of machines that stayed in their states.
     pub moved: usize,
     /// The number of machines whose state was gone.
     pub orphaned: usize,
+    /// The states that those were in.
+    pub gone: BTreeSet<String>,
     /// The new version's warnings, and the policy rules that it breaks.
     pub diagnostics: Diagnostics,
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl fmt::Display for Reloaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "machines moved: {}, orphaned: {}", self.moved, self.orphaned)?;
+        self.gone.iter().try_for_each(|state| write!(f, "; `{state}` is gone"))?;
+        self.diagnostics.iter().try_for_each(|problem| write!(f, "\n{problem}"))
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Replaces a template as [`set_template`](Self::set_template) does, and moves its running
     /// machines onto the new version. They keep their names and handles.
     ///
@@ -31,8 +44,9 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// As for `set_template`, and if a machine's state is gone under [`Orphans::Refuse`](crate::Orphans::Refuse). The old
-    /// version then runs on.
+    /// As for `set_template`, if the edit has [brought in a mistake](Reload::lenient), and if a
+    /// machine's state is gone under [`Orphans::Refuse`](crate::Orphans::Refuse). The old version then
+    /// runs on.
     pub fn reload_template(
         &mut self,
         uses: &str,
@@ -43,6 +57,10 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         let (address, reload) = (super::store::parse(uses)?, reload.into());
         let new = self.bind(&address, template.into())?;
         let diagnostics = new.template.diagnostics().clone();
+        if let Ok(old) = self.latest(&address.to_string()) {
+            let refused = |diagnostics| Error::InvalidTemplate { uses: uses.into(), diagnostics };
+            reload.vet(old.template.diagnostics(), &diagnostics).map_err(refused)?;
+        }
         let mut report = Reloaded { diagnostics, ..Reloaded::default() };
         let mover = Mover::new(new.template.interpreter(), &reload).map_err(Error::Place)?;
         let transfers = self.plan_moves(uses, &mover, &mut report)?;
@@ -73,12 +91,11 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
                     entry.slots.time(slot, self.now()),
                     fsm_core::mix(!self.seed, transfers.len() as u64),
                 );
-                let (arrival, is_orphan) =
-                    mover.carry(old, machine, now, seed).map_err(|state| Error::Orphaned {
-                        machine: self.desk.name_of(entry.slots.record(slot)),
-                        state,
-                    })?;
-                *(if is_orphan { &mut report.orphaned } else { &mut report.moved }) += 1;
+                let (arrival, gone) = mover.carry(old, machine, now, seed).map_err(|state| {
+                    Error::Orphaned { machine: self.desk.name_of(entry.slots.record(slot)), state }
+                })?;
+                *(if gone.is_some() { &mut report.orphaned } else { &mut report.moved }) += 1;
+                report.gone.extend(gone.map(str::to_owned));
                 transfers.push((entry.header.key(slot), arrival));
             }
         }

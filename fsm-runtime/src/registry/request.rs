@@ -5,8 +5,9 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use super::source::Order;
-use super::{Handle, Source, Target, TemplateId};
-use crate::{Caller, Message, Signal};
+use super::{Handle, IntoMachine, Target, TemplateId};
+use crate::signal::Queued;
+use crate::{Caller, Signal};
 
 /// Whose registry a request is about.
 #[derive(Debug)]
@@ -27,9 +28,11 @@ pub(crate) struct Request<E> {
 #[derive(Debug)]
 pub(crate) enum Verb {
     Init(SmolStr, Box<Order>),
-    Emit(Recipient, Message),
+    Emit(Recipient, Queued),
+    /// An `Emit` that does not mind if nobody is there.
+    Offer(Recipient, Queued),
     Cancel(Recipient),
-    Broadcast(TemplateId, Message),
+    Broadcast(TemplateId, Queued),
     SuspendEntity,
     ResumeEntity,
     RemoveEntity,
@@ -45,7 +48,9 @@ impl fmt::Display for Verb {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Init(name, order) => write!(f, "init `{name}` from `{}`", order.template),
-            Self::Emit(recipient, signal) => write!(f, "emit `{}` to {recipient}", signal.name()),
+            Self::Emit(recipient, signal) | Self::Offer(recipient, signal) => {
+                write!(f, "emit `{}` to {recipient}", signal.name())
+            }
             Self::Cancel(recipient) => write!(f, "cancel {recipient}"),
             Self::Broadcast(template, signal) => {
                 write!(f, "broadcast `{}` to `{template}`", signal.name())
@@ -70,34 +75,40 @@ impl fmt::Display for Recipient {
 /// `_local` are about the machine's own entity. One that fails becomes a [`Failure`](crate::Failure).
 impl<E> Caller<'_, E> {
     /// Asks to start a global machine. A compiled template must be known to the runtime.
-    pub fn init(&mut self, name: &str, source: impl Source) {
+    pub fn init(&mut self, name: &str, source: impl IntoMachine) {
         self.ask_init(Scope::Global, name, source);
     }
 
     /// Asks to start a machine on an entity. A compiled template must be known to the runtime.
-    pub fn init_as(&mut self, entity: E, name: &str, source: impl Source) {
+    pub fn init_as(&mut self, entity: E, name: &str, source: impl IntoMachine) {
         self.ask_init(Scope::Entity(entity), name, source);
     }
 
     /// Asks to start another machine on this machine's entity.
-    pub fn init_local(&mut self, name: &str, source: impl Source) {
+    pub fn init_local(&mut self, name: &str, source: impl IntoMachine) {
         self.ask_init(Scope::Own, name, source);
     }
 
     /// Asks to send a signal to a machine.
     pub fn emit<'t>(&mut self, target: impl Into<Target<'t, E>>, signal: impl Signal) {
         let (scope, recipient) = split(target.into());
-        self.ask(scope, Verb::Emit(recipient, signal.into_message()));
+        self.ask(scope, Verb::Emit(recipient, signal.into_queued()));
+    }
+
+    /// As [`emit`](Self::emit), but it is no failure if by then the machine has stopped or is suspended.
+    pub fn emit_if_running<'t>(&mut self, target: impl Into<Target<'t, E>>, signal: impl Signal) {
+        let (scope, recipient) = split(target.into());
+        self.ask(scope, Verb::Offer(recipient, signal.into_queued()));
     }
 
     /// Asks to send a signal to a machine of this machine's entity.
     pub fn emit_local(&mut self, name: &str, signal: impl Signal) {
-        self.ask(Scope::Own, Verb::Emit(Recipient::Name(name.into()), signal.into_message()));
+        self.ask(Scope::Own, Verb::Emit(Recipient::Name(name.into()), signal.into_queued()));
     }
 
     /// Asks to send a signal to every machine of a template.
     pub fn broadcast(&mut self, template: impl Into<TemplateId>, signal: impl Signal) {
-        self.ask(Scope::Global, Verb::Broadcast(template.into(), signal.into_message()));
+        self.ask(Scope::Global, Verb::Broadcast(template.into(), signal.into_queued()));
     }
 
     /// Asks to cancel a machine.
@@ -126,7 +137,7 @@ impl<E> Caller<'_, E> {
         self.ask(Scope::Entity(entity), Verb::RemoveEntity);
     }
 
-    fn ask_init(&mut self, scope: Scope<E>, name: &str, source: impl Source) {
+    fn ask_init(&mut self, scope: Scope<E>, name: &str, source: impl IntoMachine) {
         self.ask(scope, Verb::Init(name.into(), Box::new(source.into_order())));
     }
 

@@ -12,15 +12,16 @@ use super::pool::Machines;
 use super::pools::Pools;
 use super::source::{Order, canonical};
 use super::stepper::Visit;
-use super::{AnyMachine, Error, Failures, Handle, Observation, Source, Target, TemplateId};
+use super::{AnyMachine, Error, Failures, Handle, IntoMachine, Observation, Target, TemplateId};
 use crate::machine::DefaultData;
-use crate::{Context, Entity, Lent, Signal, TemplateOf};
+use crate::{Context, EntityKey, Lent, Signal, TemplateOf};
 
 type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
 
 /// Ticks compiled and loaded machines, and keeps their names: global ones, and each entity's own.
 ///
-/// `F` is the type that hooks are given (see [`Context`]), and `E` is your entity type.
+/// `F` is the type that hooks are given (see [`Context`]), and `E` is your entity type. A runtime is
+/// `Send` and not `Sync`, as its machines, observers and checkpoints are.
 ///
 /// ```
 /// use fsm_runtime::{Runtime, fsm};
@@ -52,7 +53,7 @@ type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
 /// A call returns its own error. What goes wrong besides (a hook's request fails, an action returns
 /// an error, a machine faults) is kept as a [`Failure`](super::Failure), until the next
 /// [`tick`](Self::tick) or [`take_failures`](Self::take_failures) returns it.
-pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
+pub struct Runtime<F: Context + ?Sized, E: EntityKey = ()> {
     pub(super) pools: Pools<F, E>,
     pub(super) directory: Directory<E>,
     pub(super) desk: Desk<E>,
@@ -72,27 +73,28 @@ pub struct Runtime<F: Context + ?Sized, E: Entity = ()> {
     bench: Option<Box<Bench<E>>>,
 }
 
-/// The machine type of a [`Source`] that a `Runtime<F, E>` can start.
+/// The machine type of an [`IntoMachine`] that a `Runtime<F, E>` can start.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run in a `Runtime<{F}, {E}>`",
     note = "spell out the runtime's types, as in `Runtime::<World, Entity>::new()`",
     note = "they must be the machine's context and its `entity`, and its data must be `Send`"
 )]
-pub trait Startable<F: Context + ?Sized, E: Entity> {
+pub trait Startable<F: Context + ?Sized, E: EntityKey> {
+    #[doc(hidden)]
     fn register(runtime: &mut Runtime<F, E>);
 }
 
-impl<F: Context + ?Sized, E: Entity> Startable<F, E> for AnyMachine {
+impl<F: Context + ?Sized, E: EntityKey> Startable<F, E> for AnyMachine {
     fn register(_: &mut Runtime<F, E>) {}
 }
 
-impl<F: Context + ?Sized, E: Entity, M: Runnable<F, E>> Startable<F, E> for M {
+impl<F: Context + ?Sized, E: EntityKey, M: Runnable<F, E>> Startable<F, E> for M {
     fn register(runtime: &mut Runtime<F, E>) {
         runtime.pools.catalog.register::<M>();
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A runtime with no machines, at tick 0. Its types cannot be inferred from its use, so write
     /// `Runtime::<World, Entity>::new()`.
     #[must_use]
@@ -159,8 +161,8 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 
     /// Gives a compiled template a `uses` address, so that loaded machines can start it and
     /// broadcast to it. It hides any loaded template at that address.
-    pub fn register_as<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
-        self.pools.catalog.register_as::<M>(canonical(uses));
+    pub fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
+        self.pools.catalog.register_at::<M>(canonical(uses));
         self.pools.apply_periods();
     }
 
@@ -169,7 +171,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// # Errors
     ///
     /// If the name is in use, or the template is not found or cannot start.
-    pub fn init<S: Source<Machine: Startable<F, E>>>(
+    pub fn init<S: IntoMachine<Machine: Startable<F, E>>>(
         &mut self,
         name: &str,
         source: S,
@@ -184,7 +186,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     /// # Errors
     ///
     /// As for [`init`](Self::init), and if the [filter](Self::set_entity_filter) refuses the entity.
-    pub fn init_as<S: Source<Machine: Startable<F, E>>>(
+    pub fn init_as<S: IntoMachine<Machine: Startable<F, E>>>(
         &mut self,
         entity: E,
         name: &str,
@@ -329,13 +331,13 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Default for Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Default for Runtime<F, E> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> fmt::Debug for Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> fmt::Debug for Runtime<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Runtime")
             .field("now", &self.now())

@@ -10,7 +10,7 @@ use super::report::catch;
 use super::request::{Recipient, Request, Scope, Verb};
 use super::source::{Order, Template};
 use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
-use crate::{Context, Entity, Lent, Signal};
+use crate::{Context, EntityKey, Lent, Signal};
 
 /// The longest chain of requests, each made by a hook that the one before it ran.
 ///
@@ -21,7 +21,7 @@ pub const CHAIN_LIMIT: u32 = 1024;
 /// The most requests that the error for an endless chain names.
 const NAMED: u32 = 8;
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Does what the caller asked, and then what hooks asked.
     #[inline]
     pub(super) fn call<'r, 'a, 'b, T>(
@@ -90,6 +90,11 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         match verb {
             Verb::Init(name, order) => self.start::<()>(entity, &name, *order, context).map(drop),
             Verb::Emit(to, signal) => self.deliver(target(entity, &to), &signal, context).map(drop),
+            Verb::Offer(to, signal) => {
+                // Delivering only fails for want of a running machine.
+                let _ = self.deliver(target(entity, &to), &signal, context);
+                Ok(())
+            }
             Verb::Cancel(machine) => self.stop(target(entity, &machine), context),
             Verb::Broadcast(template, signal) => {
                 self.deliver_to_all(&template, &signal, context).map(drop)

@@ -103,7 +103,7 @@ impl Order {
 
 /// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`]
 /// or [`Placed`].
-pub trait Source {
+pub trait IntoMachine {
     /// The type of the [`Handle`](crate::Handle) that `init` gives.
     type Machine;
 
@@ -111,7 +111,7 @@ pub trait Source {
     fn into_order(self) -> Order;
 }
 
-impl<S: AsRef<str> + ?Sized> Source for &S {
+impl<S: AsRef<str> + ?Sized> IntoMachine for &S {
     type Machine = AnyMachine;
 
     fn into_order(self) -> Order {
@@ -119,7 +119,7 @@ impl<S: AsRef<str> + ?Sized> Source for &S {
     }
 }
 
-impl<M: DefaultData<Data: Send, StateData: Send> + 'static> Source for TemplateOf<M> {
+impl<M: DefaultData<Data: Send, StateData: Send> + 'static> IntoMachine for TemplateOf<M> {
     type Machine = M;
 
     fn into_order(self) -> Order {
@@ -127,7 +127,7 @@ impl<M: DefaultData<Data: Send, StateData: Send> + 'static> Source for TemplateO
     }
 }
 
-impl<M: Compiled<Data: Send, StateData: Send> + 'static> Source for Setup<M> {
+impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M> {
     type Machine = M;
 
     fn into_order(self) -> Order {
@@ -135,7 +135,7 @@ impl<M: Compiled<Data: Send, StateData: Send> + 'static> Source for Setup<M> {
     }
 }
 
-impl<M, S> Source for Placed<M, S>
+impl<M, S> IntoMachine for Placed<M, S>
 where
     M: Compiled<Data: Send, StateData: Send> + 'static,
     S: AsRef<[(M::State, u64)]>,
@@ -177,7 +177,7 @@ impl Uses {
     }
 }
 
-impl Source for Uses {
+impl IntoMachine for Uses {
     type Machine = AnyMachine;
 
     fn into_order(self) -> Order {

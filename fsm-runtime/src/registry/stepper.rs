@@ -15,7 +15,7 @@ use super::report::{Report, catch};
 use super::schedule::BLOCK;
 use super::slots::Slots;
 use crate::machine::Outcome;
-use crate::{Context, Entity, Lent};
+use crate::{Context, EntityKey, Lent};
 
 /// All of a pool but its machines, for the length of one call.
 pub(super) struct Visit<'a, E> {
@@ -24,7 +24,7 @@ pub(super) struct Visit<'a, E> {
     pub(super) desk: &'a mut Desk<E>,
 }
 
-impl<E: Entity> Visit<'_, E> {
+impl<E: EntityKey> Visit<'_, E> {
     /// Carries out what ticking a block has left.
     #[inline]
     pub(super) fn clear_tray(&mut self, Tray { requests, sleepers, reports }: &mut Tray<E>) {
@@ -50,7 +50,7 @@ pub(super) struct Stepper<'a, F: Context + ?Sized, E, G: Engine<F, E>> {
     pub(super) visit: Visit<'a, E>,
 }
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Stepper<'_, F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Stepper<'_, F, E, G> {
     /// Serves the machines that are awake, block by block: by state, and then by slot.
     pub(super) fn tick(
         mut self,

@@ -11,7 +11,7 @@ use super::handle::PoolId;
 use super::pool::Pool;
 use super::source::Template;
 use super::{Error, Runtime};
-use crate::{Bindings, Context, Entity, LoadedTemplate};
+use crate::{Bindings, Context, EntityKey, LoadedTemplate};
 
 pub(super) struct Store<F: Context + ?Sized, E> {
     pub(super) library: Library<F, E>,
@@ -47,7 +47,7 @@ impl<F: Context + ?Sized, E> Clone for Version<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Default for Store<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Default for Store<F, E> {
     fn default() -> Self {
         let library = Library { storage: Arc::default(), versions: Arc::default(), edits: 0 };
         Self { library, bindings: Bindings::new() }
@@ -71,7 +71,7 @@ impl<F: Context + ?Sized, E> Library<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A runtime whose loaded templates use these functions.
     #[must_use]
     pub fn with_bindings(bindings: Bindings<F, E>) -> Self {
@@ -133,13 +133,13 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
 
     /// The stored templates, and any other values beside them.
     #[must_use]
-    pub fn templates(&self) -> &Storage {
+    pub fn storage(&self) -> &Storage {
         &self.store.library.storage
     }
 
     /// The stored templates, for editing them as Minecraft's `data` commands do. A template that
     /// has changed is checked and bound again by the next `init` that uses it.
-    pub fn templates_mut(&mut self) -> &mut Storage {
+    pub fn storage_mut(&mut self) -> &mut Storage {
         touch!(self, Storage);
         self.store.library.storage_mut()
     }
@@ -211,7 +211,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     fn fetch(&self, address: &Address) -> Result<Value, Error<E>> {
-        let value = self.templates().get(address).map_err(|reason| not_found(address, &reason))?;
+        let value = self.storage().get(address).map_err(|reason| not_found(address, &reason))?;
         Ok(value.into_owned())
     }
 

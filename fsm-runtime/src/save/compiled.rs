@@ -36,7 +36,7 @@ use crate::{Machine, TemplateOf};
 ///
 /// let mut fuse = Fuse::start(&mut ());
 /// fuse.tick(&mut ());
-/// assert_eq!(Fuse::restore(&fuse.snapshot()?)?.next_deadline(), Some(29));
+/// assert_eq!(Fuse::restore(&fuse.snapshot()?)?.ticks_until_due(), Some(29));
 /// # Ok::<(), fsm_runtime::save::SaveError>(())
 /// ```
 pub trait Save: Persist {

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 
 /// Why saving or restoring was refused, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct SaveError(Box<Parts>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Parts {
     problem: Problem,
     template: Option<String>,
@@ -84,6 +84,13 @@ impl Display for SaveError {
     }
 }
 
+// `unwrap` and `main` print errors with `Debug`, and the message is what names the fix.
+impl fmt::Debug for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let owner = |state: &Option<String>| {
@@ -91,11 +98,11 @@ impl Display for Problem {
         };
         match self {
             Self::UnknownTemplate => f.write_str(
-                "the runtime does not know it; register or store it first, or rename or drop it \
-                 in a `Migration`",
+                "the runtime does not know it; call `register` or `set_template` first, or rename or \
+                 drop it in a `Migration`",
             ),
             Self::AmbiguousTemplate => f.write_str(
-                "several compiled templates have this name; give them addresses with `register_as`",
+                "several compiled templates have this name; give them addresses with `register_at`",
             ),
             Self::UnknownState(state) => {
                 write!(f, "no state is named `{state}`; rename or drop it in a `Migration`")

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use fsm_template::{Diagnostics, Value, snbt};
+use fsm_template::{Value, snbt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{Datum, SaveError};
@@ -218,8 +218,7 @@ impl Source {
     }
 
     pub(crate) fn parse(&self) -> Result<Value, SaveError> {
-        snbt::parse("the saved template", self.0.concat(), &mut Diagnostics::default())
-            .map_err(SaveError::invalid)
+        snbt::parse("the saved template", self.0.concat()).map_err(SaveError::invalid)
     }
 }
 
@@ -242,7 +241,7 @@ impl EntitySnapshot {
 impl Snapshot {
     /// The tick at which it was taken.
     #[must_use]
-    pub fn tick(&self) -> u64 {
+    pub fn now(&self) -> u64 {
         self.tick
     }
 }

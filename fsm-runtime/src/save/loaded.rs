@@ -7,7 +7,7 @@ use super::format::{SavedMachine, Source, Version};
 use super::{Archivist, Arrival, Checksum, MachineSnapshot, SaveError, StateIndex, states};
 use crate::loaded::Configuration;
 use crate::standalone::NOW;
-use crate::{Context, Entity, LoadedMachine, LoadedTemplate};
+use crate::{Context, EntityKey, LoadedMachine, LoadedTemplate};
 
 impl Archivist<Configuration> for Interpreter {
     fn save(&self, machine: &Configuration, now: u64) -> Result<SavedMachine, SaveError> {
@@ -49,7 +49,7 @@ fn write_data(_: &Configuration, out: &mut impl DataSink) -> Result<(), SaveErro
     out.put(None::<&()>)
 }
 
-impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// All that the machine remembers. A template on its own has no name, so `template` gives the
     /// one that a runtime or a [`Migration`](super::Migration) would know it by.
     ///
@@ -64,7 +64,7 @@ impl<F: Context + ?Sized, E: Entity> LoadedMachine<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> LoadedTemplate<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     /// A machine that carries on from a snapshot, whichever template or engine that was taken of.
     ///
     /// # Errors

@@ -12,7 +12,7 @@ use super::{EntitySnapshot, MachineSnapshot, Snapshot};
 /// use fsm_runtime::save::{Migration, Snapshot};
 ///
 /// fn upgrade(snapshot: &mut Snapshot) {
-///     let migration = Migration::default()
+///     let migration = Migration::new()
 ///         .rename_state("Guard", "Chasing", "Hunting")
 ///         .rename_template("Guard", "castle:ai guard")
 ///         .drop_template("Ghost");
@@ -38,6 +38,11 @@ struct Changes {
 }
 
 impl Migration {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// The template now has this address, or its type this name.
     pub fn rename_template(self, template: &str, new: &str) -> Self {
         self.change(template, |changes| changes.name = Some(new.to_owned()))

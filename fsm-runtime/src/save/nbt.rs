@@ -24,17 +24,17 @@ macro_rules! as_nbt {
             /// # Errors
             ///
             /// If this was read from a binary format, and data in it is damaged.
-            pub fn to_nbt(&self) -> Result<Value, SaveError> {
-                to_nbt(self)
+            pub fn to_value(&self) -> Result<Value, SaveError> {
+                to_value(self)
             }
 
-            /// Reads what [`to_nbt`](Self::to_nbt) gave.
+            /// Reads what [`to_value`](Self::to_value) gave.
             ///
             /// # Errors
             ///
             /// If it is something else. The error has the path of the fault.
-            pub fn from_nbt(value: &Value) -> Result<Self, SaveError> {
-                from_nbt(value)
+            pub fn from_value(value: &Value) -> Result<Self, SaveError> {
+                from_value(value)
             }
         }
     )*};
@@ -42,7 +42,7 @@ macro_rules! as_nbt {
 
 as_nbt!(MachineSnapshot, EntitySnapshot, Snapshot, Recording);
 
-fn to_nbt(save: &impl Serialize) -> Result<Value, SaveError> {
+fn to_value(save: &impl Serialize) -> Result<Value, SaveError> {
     write_frame(Tree::serialized(save).map_err(SaveError::invalid)?)
 }
 
@@ -89,7 +89,7 @@ fn write(tree: Tree, inner: fn(Tree) -> Result<Value, SaveError>) -> Result<Valu
     })
 }
 
-fn from_nbt<T: DeserializeOwned>(value: &Value) -> Result<T, SaveError> {
+fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, SaveError> {
     let mut tree = read(value, true)?;
     // Minecraft keeps no order of keys, and a newer save must be refused for its version.
     if let Tree::Map(entries) = &mut tree {

@@ -1,7 +1,7 @@
 //! Building a behavior.
 
 use super::fields::{Fields, whole};
-use super::{Action, Choice, Condition, Delay, Fact, State, Step, Template, Transition};
+use super::{Action, Choice, Condition, Delay, Fact, PlanStep, State, Template, Transition};
 use crate::Value;
 
 /// A node of a behavior. Its constructor is its kind, and a string converts into an action.
@@ -86,7 +86,7 @@ impl Node {
     }
 
     /// Runs the cheapest series of these steps that reaches a [goal](Self::goal).
-    pub fn plan(steps: impl IntoIterator<Item = Step>) -> Self {
+    pub fn plan(steps: impl IntoIterator<Item = PlanStep>) -> Self {
         Self(Fields::default().extend("plan", steps))
     }
 

@@ -9,9 +9,9 @@ use crate::Value;
 /// A step that [`Node::plan`] can take.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct Step(pub(super) Fields);
+pub struct PlanStep(pub(super) Fields);
 
-impl Step {
+impl PlanStep {
     /// A step that this node carries out.
     pub fn new(node: impl Into<Node>) -> Self {
         Self(Fields::of("do", node.into()))

@@ -16,7 +16,7 @@ impl Template {
     }
 
     /// A template that starts in these states, which are in different regions.
-    pub fn starting_in(initial: impl IntoIterator<Item: Into<String>>) -> Self {
+    pub fn new_all(initial: impl IntoIterator<Item: Into<String>>) -> Self {
         Self(Fields::of("initial", names(initial)))
     }
 

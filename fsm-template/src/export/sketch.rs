@@ -1,12 +1,12 @@
 //! The template that `fsm!` embeds, with its Rust as source text.
 
-use crate::{Code, Compound, Data, Diagnostics, Field, Source, Value, snbt};
+use crate::{Code, Compound, Data, Field, Source, Value, snbt};
 
 /// Reads an embedded template. A delay that is text was Rust, and becomes code again so that the
 /// rules accept it. Its span covers just its source text.
 #[must_use]
 pub fn sketch(name: &str, embedded: &str) -> Value {
-    let parsed = snbt::parse(name, embedded, &mut Diagnostics::default());
+    let parsed = snbt::parse(name, embedded);
     let mut template = parsed.unwrap_or_else(|_| Compound::default().into());
     restore_delays(name, &mut template);
     template

@@ -33,6 +33,7 @@ pub struct Contents {
 
 /// One template in some [`Contents`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Found<'a> {
     /// It has none if it is the whole file.
     pub address: Option<Address>,

@@ -133,7 +133,7 @@ pub(super) fn json_or_snbt(
 ) -> Result<Value, Diagnostic> {
     json(name, bytes, warnings).or_else(|as_json| {
         *warnings = Diagnostics::default();
-        snbt::parse(name, text::decode(name, bytes)?, warnings).map_err(|as_snbt| {
+        snbt::parse_and_lint(name, text::decode(name, bytes)?, warnings).map_err(|as_snbt| {
             let is_json = as_json.span.range().start > as_snbt.span.range().end
                 && sample(bytes).trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with('"');
             if is_json { as_json } else { as_snbt }

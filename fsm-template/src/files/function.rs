@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 pub(super) use self::evaluate::Evaluator;
+#[doc(hidden)]
 pub use self::line::Line;
 pub(super) use self::line::split_lines;
 
@@ -43,6 +44,7 @@ impl Function {
 
     /// The commands, without blank lines and comments.
     #[must_use]
+    #[doc(hidden)]
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
@@ -76,6 +78,7 @@ impl Functions {
 
     /// What `function TARGET` runs, where the target is `ns:id` or `#ns:tag`, as far as it is here.
     #[must_use]
+    #[doc(hidden)]
     pub fn resolve(&self, target: &str) -> Vec<&Function> {
         self.resolve_counting(target).0
     }

@@ -1,11 +1,9 @@
-//! Gzip and zlib.
+//! Reading gzip and zlib.
 
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
-use flate2::Compression;
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
-use flate2::write::GzEncoder;
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::Rule;
@@ -37,10 +35,4 @@ fn inflate(name: &str, decoder: impl Read) -> Result<Vec<u8>, Diagnostic> {
     })?;
     check_size(name, raw.len())?;
     Ok(raw)
-}
-
-pub(super) fn gzip(raw: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(raw)?;
-    encoder.finish()
 }

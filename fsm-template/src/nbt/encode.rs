@@ -1,16 +1,44 @@
-//! A [`Value`] as the encoder's tree.
+//! Writing a [`Value`], by way of the encoder's tree.
 
+use std::io::{self, Write};
 use std::mem::discriminant;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use valence_nbt::binary::ToModifiedUtf8;
 use valence_nbt::{Compound as Tags, List, Value as Tag};
 
+use super::survey;
 use crate::diagnostic::Diagnostic;
 use crate::rule::Rule;
 use crate::span::Span;
+use crate::text::check_size;
 use crate::value::{Compound, Data, MAX_NESTING, Value};
 
-pub(super) fn root(value: &Value) -> Result<Tags, Diagnostic> {
+/// Writes a compound as a gzip file, which [`nbt::parse`](crate::nbt::parse) reads back as an equal value.
+///
+/// # Errors
+///
+/// The value is not a compound, a string or key is longer than the format's 65,535 bytes, or the
+/// file would be past one of the reader's limits.
+pub fn to_nbt(value: &Value) -> Result<Vec<u8>, Diagnostic> {
+    let cannot_write = |error: &dyn std::error::Error| {
+        Diagnostic::new(Rule::TooLarge, &value.span, format!("cannot write binary NBT: {error}"))
+    };
+    let mut raw = Vec::new();
+    valence_nbt::to_binary(&root(value)?, &mut raw, "").map_err(|it| cannot_write(&it))?;
+    check_size("the output", raw.len())?;
+    survey::check("the output", &raw)?;
+    gzip(&raw).map_err(|error| cannot_write(&error))
+}
+
+fn gzip(raw: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(raw)?;
+    encoder.finish()
+}
+
+fn root(value: &Value) -> Result<Tags, Diagnostic> {
     let Some(fields) = value.as_compound() else {
         let message = format!("binary NBT holds a compound, not {}", value.type_name());
         return Err(Diagnostic::new(Rule::InvalidField, &value.span, message));

@@ -42,7 +42,21 @@ use crate::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
 /// The conditions in `never` have all of it between them. The search for warnings, which every
 /// template pays for, has a tenth as much besides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget(pub u64);
+pub struct Budget(u64);
+
+impl Budget {
+    /// A budget of this many steps.
+    #[must_use]
+    pub const fn new(steps: u64) -> Self {
+        Self(steps)
+    }
+
+    /// Its number of steps.
+    #[must_use]
+    pub const fn steps(self) -> u64 {
+        self.0
+    }
+}
 
 impl Default for Budget {
     fn default() -> Self {
@@ -57,7 +71,7 @@ impl Default for Budget {
 /// use fsm_template::{Diagnostics, Rule, snbt, validate};
 ///
 /// let text = "{ initial: on, states: [{ name: off, final: true }] }";
-/// let template = snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?;
+/// let template = snbt::parse("lamp.snbt", text)?;
 /// assert_eq!(validate(&template)[0].rule, Rule::UnknownInitial);
 /// # Ok::<(), fsm_template::Diagnostic>(())
 /// ```

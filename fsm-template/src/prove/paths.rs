@@ -56,6 +56,7 @@ impl TransitionInfo {
     /// # Errors
     ///
     /// The template's problems, if it cannot start.
+    #[doc(hidden)]
     pub fn all(template: &Value) -> Result<Vec<Self>, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let template = check(template, Dialect::default(), &mut diagnostics);
@@ -103,7 +104,7 @@ impl fmt::Display for TransitionInfo {
 ///     { name: on, transitions: [{ after: 20, to: out }] },
 ///     { name: out, final: true },
 /// ] }";
-/// let lamp = snbt::parse("lamp.snbt", text, &mut Diagnostics::default())?;
+/// let lamp = snbt::parse("lamp.snbt", text)?;
 /// let found = paths(&lamp, Budget::default())?;
 /// assert_eq!(found.paths[0].trace.script().unwrap(), ["emit flip", "tick 20"]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -10,6 +10,7 @@ use crate::value::MAX_NESTING;
 #[non_exhaustive]
 pub enum StorageError {
     /// The address matches nothing.
+    #[non_exhaustive]
     NotFound {
         /// The address.
         address: Address,
@@ -17,6 +18,7 @@ pub enum StorageError {
         nearest: Option<Address>,
     },
     /// One value was asked for, and the address matches several.
+    #[non_exhaustive]
     Ambiguous {
         /// The address.
         address: Address,
@@ -24,6 +26,7 @@ pub enum StorageError {
         matches: usize,
     },
     /// The value to write, or one that the address matches, does not suit the edit.
+    #[non_exhaustive]
     WrongType {
         /// The address.
         address: Address,
@@ -33,6 +36,7 @@ pub enum StorageError {
         found: &'static str,
     },
     /// A list is too short for an insertion.
+    #[non_exhaustive]
     IndexOutOfRange {
         /// The address of the list.
         address: Address,
@@ -42,12 +46,14 @@ pub enum StorageError {
         length: usize,
     },
     /// The edit would nest values deeper than [`MAX_NESTING`].
+    #[non_exhaustive]
     TooDeep {
         /// The address.
         address: Address,
     },
     /// The copies for an address with many matches would be past
     /// [`MAX_VALUES`](crate::MAX_VALUES) or [`MAX_INPUT_BYTES`](crate::MAX_INPUT_BYTES).
+    #[non_exhaustive]
     TooLarge {
         /// The address.
         address: Address,

@@ -37,7 +37,7 @@ pub(super) enum Items {
 impl NbtPath {
     /// Whether the path is empty.
     #[must_use]
-    pub fn is_root(&self) -> bool {
+    pub(crate) fn is_root(&self) -> bool {
         self.0.is_empty()
     }
 

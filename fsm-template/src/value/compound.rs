@@ -43,7 +43,7 @@ impl Compound {
     /// A compound of these fields, and the earlier fields that a repeated key replaced.
     /// O(n log n).
     #[must_use]
-    pub fn from_fields(fields: Vec<Field>) -> (Self, Vec<Field>) {
+    pub(crate) fn from_fields(fields: Vec<Field>) -> (Self, Vec<Field>) {
         let mut by_key: Vec<usize> = (0..fields.len()).collect();
         by_key.sort_by_key(|&index| &fields[index].key);
         let mut is_replaced = vec![false; fields.len()];

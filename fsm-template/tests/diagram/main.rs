@@ -22,7 +22,7 @@ const DOOR: &str = r#"{ initial: shut, transitions: [{ on: smash, to: gone }], s
 ] }"#;
 
 fn try_draw(text: &str) -> Result<Diagram, Diagnostics> {
-    Diagram::new(&snbt::parse("test", text, &mut Diagnostics::default()).unwrap())
+    Diagram::new(&snbt::parse("test", text).unwrap())
 }
 
 fn draw(text: &str) -> Diagram {

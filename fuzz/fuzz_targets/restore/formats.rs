@@ -11,7 +11,7 @@ pub(crate) trait Save: DeserializeOwned {
 macro_rules! saves {
     ($($save:ty),*) => {
         $(impl Save for $save {
-            const FROM_NBT: fn(&Value) -> Result<Self, SaveError> = Self::from_nbt;
+            const FROM_NBT: fn(&Value) -> Result<Self, SaveError> = Self::from_value;
         })*
     };
 }

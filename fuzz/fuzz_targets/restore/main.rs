@@ -28,7 +28,7 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for machine in decode::<MachineSnapshot>(bytes) {
-        attempt(|runtime| runtime.restore_machine(Some(1), "new", &machine).map(drop));
+        attempt(|runtime| runtime.restore_machine_as(1, "new", &machine).map(drop));
     }
     for machines in decode::<EntitySnapshot>(bytes) {
         // The second entity has a machine already, whose name may be in the way.
@@ -92,7 +92,7 @@ fn play(runtime: &mut Runtime, signal: &'static str) {
 
 fn assert_sound(runtime: &Runtime, machine: &MachineView<'_, (), u32>) {
     assert!(machine.is_in(machine.state()), "{machine:?} is not in its own state");
-    black_box(machine.next_deadline());
+    black_box(machine.ticks_until_due());
     let found = match machine.entity() {
         Some(&entity) => runtime.machine((entity, machine.name())),
         None => runtime.machine(machine.name()),

@@ -76,7 +76,7 @@ fn lamp(ticks: u32) -> Value {
 }
 
 fn parse(text: &str) -> Value {
-    snbt::parse("world.snbt", text, &mut Diagnostics::default()).expect("the template parses")
+    snbt::parse("world.snbt", text).expect("the template parses")
 }
 
 /// A runtime that is set up, and has no machines.
@@ -85,7 +85,7 @@ pub(crate) fn empty() -> Runtime {
     bindings.other_commands(|_, _| ()).other_predicates(|_, _| true);
     bindings.other_inputs(|_, _| 0.5).other_tasks(|_, _| Progress::Running);
     let mut runtime = Runtime::with_bindings(bindings);
-    runtime.register_as(COMPILED, Guard::TEMPLATE);
+    runtime.register_at(COMPILED, Guard::TEMPLATE);
     runtime.register_payload::<u8>("damage");
     runtime.set_template(LOADED, parse(GUARD)).expect("the guard loads");
     runtime.set_template(LAMP, lamp(2)).expect("the lamp loads");

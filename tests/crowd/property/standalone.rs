@@ -48,8 +48,8 @@ impl Standalone {
 
     pub(super) fn position(&self, is_suspended: bool) -> Position<'_> {
         let (state, ticks_in_state, deadline) = match self {
-            Self::Compiled(it) => (it.state().name(), it.ticks_in_state(), it.next_deadline()),
-            Self::Loaded(it) => (it.state(), it.ticks_in_state(), it.next_deadline()),
+            Self::Compiled(it) => (it.state().name(), it.ticks_in_state(), it.ticks_until_due()),
+            Self::Loaded(it) => (it.state(), it.ticks_in_state(), it.ticks_until_due()),
         };
         Position { state, ticks_in_state, deadline, is_suspended }
     }

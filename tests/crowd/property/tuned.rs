@@ -15,7 +15,7 @@ pub(super) struct Tuned {
 impl Tuned {
     pub(super) fn new(script: Script) -> Self {
         let mut runtime = Runtime::with_bindings(bindings());
-        runtime.register_as(Kind::Compiled.name(), Ring::TEMPLATE);
+        runtime.register_at(Kind::Compiled.name(), Ring::TEMPLATE);
         for kind in [Kind::Loaded, Kind::Other] {
             runtime.set_template(kind.name(), loaded(kind)).unwrap();
         }
@@ -79,7 +79,7 @@ fn position<'a>(machine: &MachineView<'a, World, u32>) -> (Id, Position<'a>) {
     let position = Position {
         state: machine.state(),
         ticks_in_state: machine.ticks_in_state(),
-        deadline: machine.next_deadline(),
+        deadline: machine.ticks_until_due(),
         is_suspended: machine.is_suspended(),
     };
     (Id { entity: machine.entity().copied(), kind: Kind::named(machine.name()) }, position)

@@ -64,8 +64,8 @@ fn flat(delay: u32) -> Value {
 
 fn runtime() -> Runtime {
     let mut runtime = Runtime::new();
-    runtime.register_as(COMPILED_FLAT, Flat::TEMPLATE);
-    runtime.register_as(COMPILED_NESTED, Nested::TEMPLATE);
+    runtime.register_at(COMPILED_FLAT, Flat::TEMPLATE);
+    runtime.register_at(COMPILED_NESTED, Nested::TEMPLATE);
     runtime.set_template(LOADED_FLAT, flat(2)).unwrap();
     runtime.set_template(LOADED_NESTED, parse(NESTED)).unwrap();
     runtime
@@ -99,7 +99,7 @@ fn census(runtime: &Runtime) -> Census {
             machine.handle(),
             machine.entity().copied(),
             machine.name().to_owned(),
-            machine.next_deadline(),
+            machine.ticks_until_due(),
         )
     };
     Census {

@@ -31,7 +31,7 @@ fn it_gives_the_same_future_time_after_time() {
     for seed in 0..3 {
         runtime.set_seed(seed);
         runtime.roll_back(&checkpoint);
-        assert_eq!((runtime.now(), checkpoint.tick()), (4, 4));
+        assert_eq!((runtime.now(), checkpoint.now()), (4, 4));
         assert_eq!(future(&mut runtime), expected);
     }
 }

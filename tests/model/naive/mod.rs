@@ -124,7 +124,7 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn next_deadline(&self) -> Option<u64> {
+    fn ticks_until_due(&self) -> Option<u64> {
         let edges = self.active.iter().flat_map(|&id| self.edges(id));
         let soonest = edges.filter_map(|edge| self.ticks_left(edge)).min();
         soonest.map(|ticks| ticks.max(1)).filter(|_| self.status.is_running())
@@ -175,7 +175,7 @@ impl Player for Model<'_> {
             ticks_in_state: self.ages[leaves[0]],
             leaves: leaves.into_iter().map(name).collect(),
             active: self.active.iter().skip(1).map(|&id| (name(id), self.ages[id])).collect(),
-            next_deadline: self.next_deadline(),
+            ticks_until_due: self.ticks_until_due(),
         })
     }
 }

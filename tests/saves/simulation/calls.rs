@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use fastrand::Rng;
 use fsm_runtime::template::Value;
-use fsm_runtime::{Handle, Orphans, Reload, Source, Target, TemplateId, Uses};
+use fsm_runtime::{Handle, IntoMachine, Orphans, Reload, Target, TemplateId, Uses};
 
 use crate::game::{
     ADDRESSES, Bag, Courier, CourierSignal, CourierState, CourierStateData, Game, LOADED, Lamp,
@@ -112,9 +112,9 @@ impl Player<'_> {
         let (version, address) = (self.version(text), uses.parse().unwrap());
         match self.rng.u8(..12) {
             0 => shown(self.game.remove_template(uses)),
-            1 => shown(self.game.templates_mut().remove(&address)),
-            2 => shown(self.game.templates_mut().set(&address, "broken")),
-            3..6 => shown(self.game.templates_mut().set(&address, version)),
+            1 => shown(self.game.storage_mut().remove(&address)),
+            2 => shown(self.game.storage_mut().set(&address, "broken")),
+            3..6 => shown(self.game.storage_mut().set(&address, version)),
             6..9 => shown(self.game.set_template(uses, version).map(drop)),
             _ => {
                 let reload = self.reload();
@@ -137,7 +137,7 @@ impl Player<'_> {
             2 => Orphans::Cancel.into(),
             3 => Orphans::MoveTo("Sleeping".into()).into(),
             4 => Orphans::KeepTheRest.into(),
-            _ => Reload::default().rename("Resting", "Sleeping"),
+            _ => Reload::default().rename_state("Resting", "Sleeping"),
         }
     }
 
@@ -163,7 +163,7 @@ impl Player<'_> {
     }
 }
 
-fn carrying(bag: Bag, ticks: u64) -> impl Source<Machine = Courier> {
+fn carrying(bag: Bag, ticks: u64) -> impl IntoMachine<Machine = Courier> {
     let parcel = CourierStateData { carrying: Some(7), ..CourierStateData::default() };
     Courier::with_data(bag).in_states([(CourierState::Carrying, ticks)]).state_data(parcel)
 }

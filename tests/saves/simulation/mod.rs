@@ -41,7 +41,7 @@ impl Session {
     fn restart(&mut self, rng: &mut Rng) {
         let save = pick(rng, Format::ALL).carry(&self.game.snapshot().unwrap());
         let mut game = shuffled_game(rng);
-        *game.templates_mut() = self.game.templates().clone();
+        *game.storage_mut() = self.game.storage().clone();
         game.restore(&save).unwrap();
         self.game = game;
     }
@@ -57,9 +57,9 @@ impl Session {
 
     /// Makes calls, and loads a save from before them into the same runtime.
     fn quickload(&mut self, rng: &mut Rng) {
-        let (save, templates) = (self.game.snapshot().unwrap(), self.game.templates().clone());
+        let (save, templates) = (self.game.snapshot().unwrap(), self.game.storage().clone());
         self.stray(rng);
-        *self.game.templates_mut() = templates;
+        *self.game.storage_mut() = templates;
         self.game.restore(&save).unwrap();
     }
 
@@ -126,7 +126,7 @@ fn a_recording_replays_to_the_same_trace() {
         let (mut session, rng) = (Session::new(!seed), &mut Rng::with_seed(seed));
         (0..4).for_each(|_| session.stray(rng));
         let mut replayer = shuffled_game(rng);
-        *replayer.templates_mut() = session.game.templates().clone();
+        *replayer.storage_mut() = session.game.storage().clone();
         session.world = World::unruly(seed);
         session.game.start_recording().unwrap();
         for _ in 0..CALLS {

@@ -31,7 +31,7 @@ fn crowd<M: Takes<()>>(
 pub(super) fn polling(size: u32) -> impl Contender {
     let machines = polling::crowd(size).map(|(state, agent)| {
         let brain = Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]).start(&mut ());
-        StateMachine::resume(brain.expect("one state fits"))
+        StateMachine::from_started(brain.expect("one state fits"))
     });
     crowd(machines, |brain| brain.data().checksum())
 }
@@ -41,7 +41,7 @@ macro_rules! timed {
         pub(super) fn $function(size: u32) -> impl Contender {
             let machines = timed::crowd(size, timed::$delays).map(|(state, elapsed)| {
                 let machine = $machine::start_in(&[($state::ALL[state], elapsed.into())], &mut ());
-                StateMachine::resume(machine.expect("one state fits"))
+                StateMachine::from_started(machine.expect("one state fits"))
             });
             crowd(machines, |machine| machine.state().index() as u64)
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug, Display};
 
-use crate::{Entity, MachineName};
+use crate::{EntityKey, MachineName};
 
 /// A machine, and something that it did.
 pub(super) type Deed<'a, E> = (MachineName<E>, &'a str);
@@ -21,7 +21,7 @@ pub struct Divergence<E = ()> {
     pub replayed: Option<String>,
 }
 
-impl<E: Entity> Divergence<E> {
+impl<E: EntityKey> Divergence<E> {
     pub(super) fn between(
         recorded: &[Deed<'_, E>],
         replayed: &[Deed<'_, E>],

@@ -122,7 +122,7 @@ pub(crate) enum Fate {
 impl Recording {
     /// The runtime as it was when the recording began.
     #[must_use]
-    pub fn start(&self) -> &Snapshot {
+    pub fn snapshot(&self) -> &Snapshot {
         &self.start
     }
 }

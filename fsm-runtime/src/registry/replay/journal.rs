@@ -9,7 +9,7 @@ use super::scribe::Scribe;
 use crate::registry::saving::Encoder;
 use crate::save::format::Version;
 use crate::save::{Datum, Problem, SaveError, Snapshot};
-use crate::{Context, Entity, Error, Handle, Runtime};
+use crate::{Context, EntityKey, Error, Handle, Runtime};
 
 /// Takes down what machines do, and during a recording what the caller does.
 pub(in crate::registry) struct Journal<E> {
@@ -66,7 +66,7 @@ impl<E> Journal<E> {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Takes a snapshot, and from now on records each call and what the machines do in it. Any
     /// earlier recording is dropped. Ticks are slower meanwhile, as they are with an observer.
     ///

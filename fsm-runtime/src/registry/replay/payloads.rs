@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::format::Sent;
 use crate::save::{Datum, Problem, SaveError};
-use crate::{Context, Entity, Message, Runtime, Signal};
+use crate::signal::Queued;
+use crate::{Context, EntityKey, Runtime, Signal};
 
 #[derive(Default)]
 pub(in crate::registry) struct Payloads(Vec<Payload>);
@@ -16,10 +17,10 @@ struct Payload {
     name: String,
     id: TypeId,
     write: fn(&dyn Any) -> Option<Result<Datum, SaveError>>,
-    read: fn(&str, &Datum) -> Result<Message, SaveError>,
+    read: fn(&str, &Datum) -> Result<Queued, SaveError>,
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Lets recordings hold signals that carry a `T`, which they call `name`. For a compiled
     /// machine's signals with fields, `T` is its signal enum.
     pub fn register_payload<T: Serialize + DeserializeOwned + Any + Send>(&mut self, name: &str) {
@@ -28,7 +29,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
             name: name.to_owned(),
             id: TypeId::of::<T>(),
             write: |payload| payload.downcast_ref::<T>().map(Datum::of),
-            read: |signal, data| Ok(Message::new(signal, data.read::<T>()?)),
+            read: |signal, data| Ok(Queued::new(signal.into(), Some(Box::new(data.read::<T>()?)))),
         });
     }
 }
@@ -47,8 +48,8 @@ impl Payloads {
         }
     }
 
-    pub(super) fn read(&self, Sent { name, payload, data }: &Sent) -> Result<Message, SaveError> {
-        let Some(data) = data else { return Ok(name.into_message()) };
+    pub(super) fn read(&self, Sent { name, payload, data }: &Sent) -> Result<Queued, SaveError> {
+        let Some(data) = data else { return Ok(name.into_queued()) };
         let known = self.0.iter().find(|known| Some(&known.name) == payload.as_ref());
         (known.ok_or_else(|| unregistered(name))?.read)(name, data)
     }

@@ -13,21 +13,21 @@ use crate::registry::source::Order;
 use crate::save::format::Source;
 use crate::save::{Datum, SaveError};
 use crate::{
-    AnyMachine, Context, Entity, Error, Lent, MachineName, Orphans, Reload, Runtime, Target,
+    AnyMachine, Context, EntityKey, Error, Lent, MachineName, Orphans, Reload, Runtime, Target,
     TemplateId,
 };
 
 /// A recording that is being played in a runtime. The context is the caller's: hooks must find in
 /// it what they found the first time.
 #[must_use = "this plays nothing by itself"]
-pub struct Replay<'a, F: Context + ?Sized, E: Entity = ()> {
+pub struct Replay<'a, F: Context + ?Sized, E: EntityKey = ()> {
     runtime: &'a mut Runtime<F, E>,
     recording: &'a Recording,
     /// How many calls have been played. The comparison at the end counts as one more.
     played: usize,
 }
 
-impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F, E> {
     /// Restores the start of a recording, for playing it. Set the runtime up as for
     /// [`restore`](Self::restore). If it is recording, it stops.
     ///
@@ -83,11 +83,13 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E
             }
             Call::RemoveTemplate(template) => _ = self.remove_template(template),
             Call::ReloadTemplate { template, source, orphans, renames } => {
-                let reload =
-                    Reload { orphans: orphans.into(), renames: renames.iter().cloned().collect() };
+                let reload = Reload {
+                    renames: renames.iter().cloned().collect(),
+                    ..Reload::new(orphans.into()).lenient()
+                };
                 require_template(self.reload_template(template, source.parse()?, reload, context))?;
             }
-            Call::SetStorage { roots } => *self.templates_mut() = storage(roots)?,
+            Call::SetStorage { roots } => *self.storage_mut() = storage(roots)?,
             Call::Admit(admit) => {
                 self.admit(admit.entity.as_ref().map(Datum::read).transpose()?, &admit.machines)?;
             }
@@ -121,7 +123,7 @@ impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Runtime<F, E
 }
 
 #[expect(clippy::missing_errors_doc, reason = "`step` describes them for all")]
-impl<F: Context + ?Sized, E: Entity + Serialize + DeserializeOwned> Replay<'_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Replay<'_, F, E> {
     /// Plays one call, and tells whether there was one. After the last, it compares every machine's
     /// states and data with those at the end of the recording.
     ///
@@ -221,7 +223,7 @@ impl From<&Fate> for Orphans {
     }
 }
 
-impl<F: Context + ?Sized, E: Entity> Debug for Replay<'_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Debug for Replay<'_, F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replay").field("played", &self.played).finish_non_exhaustive()
     }

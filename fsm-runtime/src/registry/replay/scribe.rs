@@ -16,16 +16,16 @@ use super::{Journal, Touched};
 use crate::registry::source::Order;
 use crate::save::format::{NamedMachine, SavedMachine, Source};
 use crate::save::{Problem, SaveError};
-use crate::{Context, Entity, Handle, Orphans, Reload, Runtime, Signal, Target, TemplateId};
+use crate::{Context, EntityKey, Handle, Orphans, Reload, Runtime, Signal, Target, TemplateId};
 
 type Described = Result<Option<Call>, SaveError>;
 
-pub(in crate::registry) struct Scribe<'a, F: Context + ?Sized, E: Entity> {
+pub(in crate::registry) struct Scribe<'a, F: Context + ?Sized, E: EntityKey> {
     pub(super) runtime: &'a Runtime<F, E>,
     pub(super) journal: &'a Journal<E>,
 }
 
-impl<F: Context + ?Sized, E: Entity> Scribe<'_, F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Scribe<'_, F, E> {
     pub(in crate::registry) fn tick(self) -> Described {
         Ok(Some(Call::Tick))
     }
@@ -136,7 +136,7 @@ impl<F: Context + ?Sized, E: Entity> Scribe<'_, F, E> {
         match touched {
             Touched::Data(handle) => self.set_data(handle),
             Touched::Storage => {
-                let roots = self.runtime.templates().roots();
+                let roots = self.runtime.storage().roots();
                 let roots = roots.map(|(id, root)| (id.to_string(), Source::of(root))).collect();
                 Ok(Some(Call::SetStorage { roots }))
             }

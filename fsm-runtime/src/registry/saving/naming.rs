@@ -7,7 +7,7 @@ use crate::registry::source::{Template, canonical};
 use crate::registry::store::{Version, parse};
 use crate::save::format::Source;
 use crate::save::{Problem, SaveError};
-use crate::{Context, Entity, Error};
+use crate::{Context, EntityKey, Error};
 
 /// What a name in a save stands for.
 pub(in crate::registry) struct Resolved<F: Context + ?Sized, E> {
@@ -18,7 +18,7 @@ pub(in crate::registry) struct Resolved<F: Context + ?Sized, E> {
     pub(in crate::registry) machines: Box<dyn Machines<F, E>>,
 }
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A compiled template goes by its address if it has one, which a loaded one can take over.
     pub(in crate::registry) fn saved_name(&self, template: &Template) -> Result<String, SaveError> {
         let Template::Compiled(_, name) = template else { return Ok(template.name().to_owned()) };

@@ -11,9 +11,9 @@ use crate::registry::header::Header;
 use crate::registry::{MachineName, Runtime};
 use crate::save::format::{NamedMachine, Version};
 use crate::save::{Arrival, EntitySnapshot, MachineSnapshot, SaveError, StateIndex};
-use crate::{Context, Entity, Error, Handle, Target};
+use crate::{Context, EntityKey, Error, Handle, Target};
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Saves one machine.
     ///
     /// # Errors
@@ -42,14 +42,35 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
         Ok(EntitySnapshot { version: Version, machines })
     }
 
-    /// Adds a saved machine under a name, on an entity or as a global one. No hook runs, and its
-    /// delays carry on from where they stood. One that was suspended still is, unless it becomes global,
-    /// since nothing could resume that.
+    /// Adds a saved machine as a global one. No hook runs, and its delays carry on from where they
+    /// stood. It is never suspended, since nothing could resume it.
     ///
     /// # Errors
     ///
     /// If the name is in use, and as for [`restore`](Self::restore). Nothing changes then.
     pub fn restore_machine(
+        &mut self,
+        name: &str,
+        snapshot: &MachineSnapshot,
+    ) -> Result<Handle, Error<E>> {
+        self.restore_one(None, name, snapshot)
+    }
+
+    /// Adds a saved machine to an entity. One that was suspended still is.
+    ///
+    /// # Errors
+    ///
+    /// As for [`restore_machine`](Self::restore_machine).
+    pub fn restore_machine_as(
+        &mut self,
+        entity: E,
+        name: &str,
+        snapshot: &MachineSnapshot,
+    ) -> Result<Handle, Error<E>> {
+        self.restore_one(Some(entity), name, snapshot)
+    }
+
+    fn restore_one(
         &mut self,
         entity: Option<E>,
         name: &str,
@@ -62,7 +83,7 @@ impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
     }
 
     /// Adds an entity's saved machines to this or any other entity, as
-    /// [`restore_machine`](Self::restore_machine) does. The entity filter is not asked.
+    /// [`restore_machine_as`](Self::restore_machine_as) does. The entity filter is not asked.
     ///
     /// # Errors
     ///

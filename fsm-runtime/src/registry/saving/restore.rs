@@ -12,12 +12,12 @@ use crate::registry::slots::{Record, Slots};
 use crate::registry::{MachineName, Runtime};
 use crate::save::format::{FreeSlot, PooledMachine, SavedPool};
 use crate::save::{Arrival, Datum, SaveError, Snapshot, StateIndex};
-use crate::{Context, Entity, Error};
+use crate::{Context, EntityKey, Error};
 
 /// Counters stay below this, so that counting on cannot overflow.
 const MOST: u64 = 1 << 63;
 
-impl<F: Context + ?Sized, E: Entity + DeserializeOwned> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
     /// Replaces the machines, the time, the seed and the periods with those of a snapshot, without
     /// running any hook. Handles and the order of service are as they were.
     ///

@@ -6,7 +6,7 @@ use crate::registry::engine::Engine;
 use crate::registry::pool::Pool;
 use crate::save::format::SavedMachine;
 use crate::save::{Arrival, Checksum, SaveError, StateIndex};
-use crate::{Context, Entity};
+use crate::{Context, EntityKey};
 
 /// A machine, or the data of an order, whose type only its pool knows.
 pub(in crate::registry) type Erased = Box<dyn Any + Send>;
@@ -32,7 +32,7 @@ pub(in crate::registry) trait Shelf {
 
 const IN_USE: &str = "only slots that are in use are asked for";
 
-impl<F: Context + ?Sized, E: Entity, G: Engine<F, E>> Shelf for Pool<F, E, G> {
+impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Shelf for Pool<F, E, G> {
     fn save(&self, slot: u32, now: u64) -> Result<SavedMachine, SaveError> {
         self.engine.archivist().save(self.machines[slot as usize].as_ref().expect(IN_USE), now)
     }

@@ -9,12 +9,12 @@ use crate::registry::handle::Key;
 use crate::registry::pools::Entry;
 use crate::save::format::{FreeSlot, PooledMachine, SavedMachine, SavedPeriod, SavedPool, Version};
 use crate::save::{Checksum, Datum, SaveError, Snapshot};
-use crate::{Context, Entity, Error};
+use crate::{Context, EntityKey, Error};
 
 /// How to save an entity, for code that does not know that it can be.
 pub(in crate::registry) type Encoder<E> = fn(&E) -> Result<Datum, SaveError>;
 
-impl<F: Context + ?Sized, E: Entity> Runtime<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Saves every machine, the time, the seed and the periods. Templates are saved by name, except
     /// for an older version that machines still run.
     ///

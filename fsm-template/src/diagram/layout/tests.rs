@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{Layout, Point, Rect, measure};
 use crate::diagram::Diagram;
 use crate::diagram::graph::Graph;
-use crate::{Diagnostics, snbt};
+use crate::snbt;
 
 const STATES: usize = 24;
 
@@ -82,7 +82,7 @@ fn check(graph: &Graph, Layout { boxes, routes }: &Layout) {
 fn arrows_join_their_states_and_nothing_covers_anything() {
     for seed in 0..60 {
         let text = format!("{{ {} }}", body(&mut Rng::with_seed(seed), 0, STATES));
-        let template = snbt::parse("random", &text, &mut Diagnostics::default()).unwrap();
+        let template = snbt::parse("random", &text).unwrap();
         let graph = Diagram::new(&template).unwrap().graph;
         check(&graph, &Layout::new(&graph).unwrap());
     }

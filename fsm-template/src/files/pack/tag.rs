@@ -1,6 +1,6 @@
 //! Function tags.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::Diagnostic;
 use crate::files::function::full_id;
 use crate::rule::Rule;
 use crate::snbt;
@@ -21,7 +21,7 @@ pub(super) struct Member {
 
 /// But for the escape `\/`, a tag's JSON is also SNBT, so packs need no JSON parser.
 pub(super) fn parse(name: &str, text: &str) -> Result<Tag, Diagnostic> {
-    let tag = snbt::parse(name, text.replace("\\/", "/"), &mut Diagnostics::default())?;
+    let tag = snbt::parse(name, text.replace("\\/", "/"))?;
     let values = tag.get("values").and_then(Value::as_list).ok_or_else(|| {
         Diagnostic::new(Rule::Syntax, &tag.span, "a function tag needs a list called `values`")
     })?;

@@ -13,14 +13,14 @@ use crate::{Caller, CommandResult, HookError, Progress};
 
 /// The first argument of a bound function, as [`Cx`](crate::Cx) is of a hook in `fsm!`. It
 /// dereferences to the context, and has everything else in its one field.
-pub struct Call<'a, C: ?Sized, E = ()> {
+pub struct LoadedCx<'a, C: ?Sized, E = ()> {
     /// The machine's side of the call.
-    pub fsm: CallFsm<'a, C, E>,
+    pub fsm: LoadedFsm<'a, C, E>,
 }
 
 /// What a bound function can reach besides its context. It dereferences to a [`Caller`], which has
 /// the entity, the ticks spent in the state, and the registry requests.
-pub struct CallFsm<'a, C: ?Sized, E = ()> {
+pub struct LoadedFsm<'a, C: ?Sized, E = ()> {
     /// The context, for using it and the payload in one expression.
     pub context: &'a mut C,
     pub(super) caller: Caller<'a, E>,
@@ -39,7 +39,7 @@ pub struct CallFsm<'a, C: ?Sized, E = ()> {
     pub(crate) reading: f32,
 }
 
-impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
+impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
     #[inline]
     pub(super) fn new(
         context: &'a mut C,
@@ -98,7 +98,7 @@ impl<'a, C: ?Sized, E> CallFsm<'a, C, E> {
     }
 }
 
-impl<C: ?Sized, E> Deref for Call<'_, C, E> {
+impl<C: ?Sized, E> Deref for LoadedCx<'_, C, E> {
     type Target = C;
 
     #[inline]
@@ -107,14 +107,14 @@ impl<C: ?Sized, E> Deref for Call<'_, C, E> {
     }
 }
 
-impl<C: ?Sized, E> DerefMut for Call<'_, C, E> {
+impl<C: ?Sized, E> DerefMut for LoadedCx<'_, C, E> {
     #[inline]
     fn deref_mut(&mut self) -> &mut C {
         self.fsm.context
     }
 }
 
-impl<'a, C: ?Sized, E> Deref for CallFsm<'a, C, E> {
+impl<'a, C: ?Sized, E> Deref for LoadedFsm<'a, C, E> {
     type Target = Caller<'a, E>;
 
     #[inline]
@@ -123,21 +123,21 @@ impl<'a, C: ?Sized, E> Deref for CallFsm<'a, C, E> {
     }
 }
 
-impl<C: ?Sized, E> DerefMut for CallFsm<'_, C, E> {
+impl<C: ?Sized, E> DerefMut for LoadedFsm<'_, C, E> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.caller
     }
 }
 
-impl<C: ?Sized, E> fmt::Debug for Call<'_, C, E> {
+impl<C: ?Sized, E> fmt::Debug for LoadedCx<'_, C, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Call").field("fsm", &self.fsm).finish()
+        f.debug_struct("LoadedCx").field("fsm", &self.fsm).finish()
     }
 }
 
-impl<C: ?Sized, E> fmt::Debug for CallFsm<'_, C, E> {
+impl<C: ?Sized, E> fmt::Debug for LoadedFsm<'_, C, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CallFsm").field("signal", &self.signal()).finish_non_exhaustive()
+        f.debug_struct("LoadedFsm").field("signal", &self.signal()).finish_non_exhaustive()
     }
 }

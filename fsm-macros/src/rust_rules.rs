@@ -1,0 +1,164 @@
+//! The rules that only concern Rust.
+
+use std::collections::HashSet;
+
+use fsm_core::SignalId;
+use fsm_template::ast::{Action, HookBody};
+use fsm_template::{Diagnostic, Diagnostics, Rule, Span};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::ext::IdentExt;
+
+use crate::analyse::Analysis;
+use crate::parse::Expression;
+
+impl Analysis {
+    pub(crate) fn rust_problems(&self) -> Diagnostics {
+        let mut problems = Diagnostics::default();
+        problems.extend(self.raised_payloads());
+        problems.extend(self.wrong_parameters());
+        problems.extend(self.unused_signals());
+        problems.extend(self.data_problems());
+        problems.extend(self.surplus_results());
+        problems
+    }
+
+    fn raised_payloads(&self) -> impl Iterator<Item = Diagnostic> {
+        self.template().actions().filter_map(|action| {
+            let Action::Raise(signal, span) = action else { return None };
+            let name = &self.template().signals[signal.index()].text;
+            (!self.fields(*signal).is_empty()).then(|| {
+                Diagnostic::new(
+                    Rule::InvalidField,
+                    span,
+                    format!("`{name}` has a payload, which `raise` cannot give"),
+                )
+                .with_help("raise it from a closure, with `cx.fsm.raise(…)`")
+            })
+        })
+    }
+
+    fn wrong_parameters(&self) -> impl Iterator<Item = Diagnostic> {
+        self.template().hooks.iter().filter_map(|hook| {
+            let HookBody::Code(id) = hook.body else { return None };
+            self.misfit(&self.parts.fragments.expressions[id], &hook.span, hook.signal)
+        })
+    }
+
+    fn misfit(
+        &self,
+        rust: &Expression,
+        span: &Span,
+        signal: Option<SignalId>,
+    ) -> Option<Diagnostic> {
+        if self.fits(rust, signal) {
+            self.misnamed(rust, span, signal?)
+        } else {
+            Some(self.too_many(span, signal))
+        }
+    }
+
+    /// Parameters take fields in order, so one that has another field's name would mislead.
+    fn misnamed(&self, rust: &Expression, span: &Span, signal: SignalId) -> Option<Diagnostic> {
+        let fields = self.fields(signal).iter().filter_map(|field| field.ident.as_ref());
+        let fields: Vec<_> = fields.map(|name| name.unraw().to_string()).collect();
+        let names = rust.closure.as_ref()?.parameters.iter().skip(1).map(name_of);
+        let (name, field) = names.zip(&fields).find_map(|(name, field)| {
+            name.filter(|name| name != field && fields.contains(name)).zip(Some(field))
+        })?;
+        let message = format!("the parameter `{name}` would be given the field `{field}`");
+        let help = format!("fields come in order, so write `|cx, {}|`", fields.join(", "));
+        Some(Diagnostic::new(Rule::InvalidField, span, message).with_help(help))
+    }
+
+    /// A misspelt `on` makes a new signal, and leaves the declared one without a transition.
+    fn unused_signals(&self) -> impl Iterator<Item = Diagnostic> {
+        let is_wanted =
+            !self.may_lack_names() && !self.template().allow.contains(&Rule::UnusedBinding);
+        let shape = self.chart().filter(|_| is_wanted).map(fsm_template::Chart::shape);
+        let heard: Option<HashSet<_>> =
+            shape.map(|shape| shape.edges.iter().map(|edge| edge.cause).collect());
+        let is_unheard = move |index| {
+            heard.as_ref().is_some_and(|heard| {
+                !heard.contains(&fsm_core::Cause::Signal(SignalId::new(index)))
+            })
+        };
+        let declared = self.parts.declarations.signals.iter().enumerate();
+        declared.filter(move |&(index, _)| is_unheard(index)).map(|(_, signal)| {
+            let message = format!("no transition takes the signal `{}`", signal.name.text);
+            Diagnostic::new(Rule::UnusedBinding, &signal.name.span, message)
+        })
+    }
+
+    fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {
+        let (rust, hooks) = (&self.parts.fragments.expressions, &self.template().hooks);
+        let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
+        let bound =
+            self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
+        inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
+            let message = "what takes this task's result has too many parameters";
+            Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
+        })
+    }
+
+    fn too_many(&self, span: &Span, signal: Option<SignalId>) -> Diagnostic {
+        let (reason, help) = match signal {
+            Some(signal) => {
+                let (name, count) =
+                    (&self.template().signals[signal.index()].text, self.fields(signal).len());
+                (
+                    format!("the payload of `{name}` has {count}"),
+                    "declare its fields under `signals`",
+                )
+            }
+            None => (
+                "no signal gives it a payload".to_owned(),
+                "only a closure on a signal's transition gets one",
+            ),
+        };
+        let message = format!("this closure has too many parameters after its first: {reason}");
+        Diagnostic::new(Rule::InvalidField, span, message).with_help(help)
+    }
+
+    fn data_problems(&self) -> impl Iterator<Item = Diagnostic> {
+        let machine = self
+            .parts
+            .declarations
+            .data
+            .iter()
+            .filter(|data| data.value.as_ref().is_some_and(|value| value.closure.is_some()));
+        let machine = machine.map(|data| {
+            Diagnostic::new(
+                Rule::InvalidField,
+                &data.span,
+                "a template's `data` takes a value, not a closure",
+            )
+            .with_help("to build it from the context, start the machine with `with_data`")
+        });
+        let states =
+            self.states_with_data().filter(|_| self.lowered.is_ok()).filter_map(|(state, data)| {
+                let value = data.value.as_ref().filter(|value| value.payloads() > 0)?;
+                let Some(signal) = self.entering_signal(state) else {
+                    let message = format!(
+                        "this takes a payload, but not every way into `{}` is one signal",
+                        self.template().name(state)
+                    );
+                    return Some(
+                        Diagnostic::new(Rule::InvalidField, &data.span, message)
+                            .with_help("match on `cx.fsm.signal` instead"),
+                    );
+                };
+                self.misfit(value, &data.span, Some(signal))
+            });
+        machine.chain(states)
+    }
+}
+
+/// The name that a parameter such as `&damage` or `_damage: &u32` binds, without its underscore.
+fn name_of(parameter: &TokenStream) -> Option<String> {
+    let pattern = parameter
+        .clone()
+        .into_iter()
+        .take_while(|token| !matches!(token, TokenTree::Punct(it) if it.as_char() == ':'));
+    let TokenTree::Ident(name) = pattern.last()? else { return None };
+    Some(name.unraw().to_string().trim_start_matches('_').to_owned())
+}
