@@ -1,6 +1,6 @@
 //! Giving meaning to the commands and predicates of loaded templates.
 
-use fsm_runtime::{Bindings, Caller, Error, Host, NamedSignal, Runtime};
+use fsm_runtime::{Bindings, Caller, Error, Host, LoadedTemplate, NamedSignal, Runtime};
 
 use crate::game::{Game, parse, reacting};
 
@@ -84,7 +84,19 @@ fn a_commands_error_is_reported_and_the_step_completes() {
     assert!(game.emit("a", "go").unwrap());
     let Error::Hook(error) = game.only_failure().error else { panic!("it is not a hook's error") };
     assert_eq!(error.downcast_ref(), Some(&1_u8));
+    assert_eq!(error.downcast(), Some(1_u8));
     assert_eq!(game.heard(), ["done"]);
+}
+
+#[test]
+fn a_signal_that_another_template_looked_up_is_not_taken() {
+    let load = |trigger| {
+        LoadedTemplate::new(&parse(&reacting(trigger, "[]")), &Bindings::<()>::new()).unwrap()
+    };
+    let (bell, door) = (load("on: ring"), load("on: open"));
+    let mut machine = door.start(&mut ()).unwrap();
+    assert!(!machine.emit_loaded(bell.signal("ring").unwrap(), &mut ()).unwrap());
+    assert!(machine.emit_loaded(door.signal("open").unwrap(), &mut ()).unwrap());
 }
 
 struct Server(Vec<String>);

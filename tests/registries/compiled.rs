@@ -102,3 +102,13 @@ fn a_compiled_machine_starts_in_a_state_and_is_suspended_there() {
     game.tick(1);
     assert_eq!(game.state(guard), "Calm");
 }
+
+#[test]
+fn a_name_gives_a_typed_handle() {
+    let mut game = Game::new();
+    let guard = game.runtime.init_as(1, "ai", Guard::TEMPLATE, &mut game.world).unwrap();
+    game.init("hall", LAMP).unwrap();
+    assert_eq!(game.runtime.handle::<Guard>((1, "ai")).unwrap(), guard);
+    let error = game.runtime.handle::<Guard>("hall").unwrap_err();
+    assert!(matches!(error, Error::OtherTemplate(_, "Guard")), "{error}");
+}

@@ -111,6 +111,38 @@ fn a_renamed_state_stays() {
 }
 
 #[test]
+fn a_rename_can_be_given_ahead_of_the_edit() {
+    let (mut game, how) = (two_lamps(), Reload::default().rename_state("on", "lit"));
+    reload(&mut game, LONGER, how.clone()).unwrap();
+    assert_eq!(game.state("a"), "on");
+    reload(&mut game, RENAMED, how).unwrap();
+    assert_eq!(game.state("a"), "lit");
+}
+
+#[test]
+fn the_report_names_the_states_that_are_gone() {
+    let report = reload(&mut two_lamps(), RENAMED, Orphans::Restart).unwrap();
+    assert_eq!(report.to_string(), "machines moved: 1, orphaned: 1; `on` is gone");
+}
+
+#[test]
+fn a_new_mistake_is_refused_unless_the_reload_is_lenient() {
+    let unknown_key = LONGER.replace("on_enter: \"say gone", "on_entre: \"say gone");
+    let dead_end = LONGER.replace(", final: true", "");
+    for (edit, rule) in [(unknown_key, "unknown-key"), (dead_end, "dead-end")] {
+        let mut game = two_lamps();
+        let error = reload(&mut game, &edit, Orphans::Restart).unwrap_err().to_string();
+        assert!(error.contains(rule), "{error}");
+        assert_eq!(game.runtime.machine("a").unwrap().ticks_until_due(), Some(1));
+
+        reload(&mut game, &edit, Reload::default().lenient()).unwrap();
+        // The mistake is no longer new, so other edits go through.
+        reload(&mut game, &edit.replace("after: 5", "after: 9"), Orphans::Refuse).unwrap();
+        assert_eq!(game.runtime.machine("a").unwrap().ticks_until_due(), Some(7));
+    }
+}
+
+#[test]
 fn a_new_child_is_entered_and_its_parent_is_not() {
     let mut game = two_lamps();
     let children =
@@ -185,9 +217,20 @@ fn a_live_template_reports_a_broken_edit_and_takes_the_next_good_one() {
 }
 
 #[test]
+fn the_first_poll_reads_the_file() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), two_lamps());
+    let file = folder.path().join("lamp.snbt");
+    fs::write(&file, RENAMED).unwrap();
+    let mut live = LiveTemplate::new(LAMP, &file, Orphans::Refuse).unwrap();
+    live.set_reload(Orphans::Cancel);
+    assert_eq!(live.poll(&mut game.runtime, &mut game.world).unwrap().unwrap().orphaned, 1);
+    assert_eq!(game.heard(), ["cancelled"]);
+}
+
+#[test]
 fn a_state_that_has_become_a_dead_end_counts_as_gone() {
     let half_done = LONGER.replace(", transitions: [{ after: 5, to: out }]", "");
-    let error = reload(&mut two_lamps(), &half_done, Orphans::Refuse).unwrap_err();
+    let error = reload(&mut two_lamps(), &half_done, Reload::default().lenient()).unwrap_err();
     assert!(matches!(error, Error::Orphaned { state, .. } if state == "on"));
 }
 

@@ -133,3 +133,15 @@ fn the_order_of_service_depends_only_on_the_calls() {
     assert_eq!(story().len(), 2 * 86);
     assert_eq!(story(), story());
 }
+
+#[test]
+fn an_optional_signal_may_find_nobody() {
+    let mut game = Game::new();
+    game.runtime.bindings_mut().command("offer", |cx| cx.fsm.emit_if_running("lamp", "flip"));
+    game.actor("switch", "offer");
+    game.emit("switch", "go").unwrap();
+    assert!(game.runtime.take_failures().is_empty());
+    game.init("lamp", LAMP).unwrap();
+    game.emit("switch", "go").unwrap();
+    assert_eq!(game.state("lamp"), "on");
+}

@@ -92,8 +92,10 @@ fn a_broken_edit_leaves_the_old_version_and_a_removed_state_falls_back() {
     let entity = game.spawn(Chore::load(handle.clone()));
     game.tick(1);
     game.emit(entity, NamedSignal::new("go"));
-    edit(&mut game, &handle, &CHORE.replace("echo", "unbound"));
-    assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("sweeping"));
+    for (right, wrong) in [("echo", "unbound"), ("on_enter", "on_entre")] {
+        edit(&mut game, &handle, &CHORE.replace("sweeping", "mopping").replace(right, wrong));
+        assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("sweeping"));
+    }
     edit(&mut game, &handle, &CHORE.replace("sweeping", "mopping"));
     assert_eq!(game.machine::<Loaded<Chores>>(entity).state(), Some("idle"));
     assert!(!game.is_busy(entity));

@@ -29,4 +29,15 @@ fsm! {
     }
 }
 
+fsm! {
+    Swapped for () {
+        initial: Calm,
+        signals: [Hit { from: u32, damage: u32 }],
+        states: [
+            { name: Calm, transitions: [{ on: Hit, when: |_, damage| *damage > 5, to: Down }] },
+            { name: Down, final: true },
+        ],
+    }
+}
+
 fn main() {}

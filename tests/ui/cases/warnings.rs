@@ -22,6 +22,14 @@ fsm! {
 }
 
 fsm! {
+    Misspelt for () {
+        initial: Calm,
+        signals: [Heal(u32)],
+        states: [{ name: Calm, transitions: [{ on: Hael, to: End }] }, { name: End, final: true }],
+    }
+}
+
+fsm! {
     Allowed for () {
         initial: End,
         allow: [unreachable-state],
