@@ -8,7 +8,7 @@
 //!
 //! ```
 //! use fsm_template::build::{State, Template, Transition};
-//! use fsm_template::{Diagnostics, Value, snbt, validate};
+//! use fsm_template::{Value, snbt, validate};
 //!
 //! let lamp = Template::new("off")
 //!     .state(State::new("off").transition(Transition::on("flip").to("on")))

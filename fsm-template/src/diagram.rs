@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use fsm_template::diagram::Diagram;
-//! use fsm_template::{Diagnostics, snbt};
+//! use fsm_template::snbt;
 //!
 //! let text = "{ initial: off, states: [
 //!     { name: off, transitions: [{ on: flip, when: powered, to: on }] },

@@ -2,7 +2,7 @@
 //! what would not is refused.
 //!
 //! ```
-//! use fsm_template::{Diagnostics, export, snbt};
+//! use fsm_template::{export, snbt};
 //!
 //! let value = snbt::parse("door", "{ open: true }")?;
 //! assert_eq!(export::to_json(&value)?, "{\n  \"open\": 1\n}\n");

@@ -6,8 +6,7 @@ use fsm_fuzz::{assert_snbt_round_trip, read_and_play};
 use fsm_template::{Diagnostics, Value, export, files, snbt};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(value) = snbt::parse("", String::from_utf8_lossy(bytes))
-    {
+    if let Ok(value) = snbt::parse("", String::from_utf8_lossy(bytes)) {
         assert_snbt_round_trip(&value);
     }
     if let Some(value) = json(bytes) {

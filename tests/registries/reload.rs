@@ -75,7 +75,8 @@ fn refusing_names_the_machine_and_changes_nothing() {
     let error = reload(&mut game, RENAMED, Orphans::Refuse).unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the global machine `a` is in `on`, for which the new version has no place"
+        "the global machine `a` is in `on`, for which the new version has no place; \
+         use `Reload::rename_state`, or other `Orphans`"
     );
     game.emit("b", "flip").unwrap();
     assert_eq!(game.heard(), ["leaving", "on"]);
@@ -128,8 +129,8 @@ fn the_report_names_the_states_that_are_gone() {
 #[test]
 fn a_new_mistake_is_refused_unless_the_reload_is_lenient() {
     let unknown_key = LONGER.replace("on_enter: \"say gone", "on_entre: \"say gone");
-    let dead_end = LONGER.replace(", final: true", "");
-    for (edit, rule) in [(unknown_key, "unknown-key"), (dead_end, "dead-end")] {
+    let no_end = LONGER.replace(", final: true", "");
+    for (edit, rule) in [(unknown_key, "unknown-key"), (no_end, "no-final-state")] {
         let mut game = two_lamps();
         let error = reload(&mut game, &edit, Orphans::Restart).unwrap_err().to_string();
         assert!(error.contains(rule), "{error}");

@@ -49,7 +49,7 @@ impl Observers {
 /// Its calls return the first error that a bound command returned. The step is still completed.
 ///
 /// ```
-/// use fsm_runtime::template::{Diagnostics, snbt};
+/// use fsm_runtime::template::snbt;
 /// use fsm_runtime::{Bindings, LoadedTemplate};
 ///
 /// let text = r#"{ initial: off, states: [

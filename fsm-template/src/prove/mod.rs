@@ -68,7 +68,7 @@ impl Default for Budget {
 /// exploring it finds, within the default [`Budget`].
 ///
 /// ```
-/// use fsm_template::{Diagnostics, Rule, snbt, validate};
+/// use fsm_template::{Rule, snbt, validate};
 ///
 /// let text = "{ initial: on, states: [{ name: off, final: true }] }";
 /// let template = snbt::parse("lamp.snbt", text)?;

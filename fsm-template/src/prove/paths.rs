@@ -97,7 +97,7 @@ impl fmt::Display for TransitionInfo {
 ///
 /// ```
 /// use fsm_template::prove::{Budget, paths};
-/// use fsm_template::{Diagnostics, snbt};
+/// use fsm_template::snbt;
 ///
 /// let text = "{ initial: off, states: [
 ///     { name: off, transitions: [{ on: flip, to: on }] },
