@@ -24,6 +24,8 @@ mod idents;
 mod parse;
 #[path = "../../fsm-macros/src/report.rs"]
 mod report;
+#[path = "../../fsm-macros/src/rust_rules.rs"]
+mod rust_rules;
 #[path = "../../fsm-macros/src/spans.rs"]
 mod spans;
 

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Progress};
 use fsm_template::files::{self, Contents, Functions};
-use fsm_template::{Diagnostic, Diagnostics, Span, Value, bookshelf, export, snbt};
+use fsm_template::{Diagnostic, Span, Value, bookshelf, export, snbt};
 
 /// How many of an input's templates are played, and for how many ticks.
 const TEMPLATES: usize = 4;

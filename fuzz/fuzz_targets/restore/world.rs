@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use fsm_runtime::{Bindings, Progress, fsm};
-use fsm_template::{Diagnostics, Value, snbt};
+use fsm_template::{Value, snbt};
 
 pub(crate) type Runtime = fsm_runtime::Runtime<(), u32>;
 
