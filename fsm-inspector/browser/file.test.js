@@ -50,6 +50,30 @@ test("the picture pans and zooms", async (t) => {
   assert.deepEqual(await box(), before);
 });
 
+test("a long chart opens large enough to read, and follows its active state", async (t) => {
+  const states = Array.from(
+    { length: 30 },
+    (_, id) => `{ name: s${id}, transitions: [{ on: next, to: s${(id + 1) % 30} }] }`,
+  );
+  const text = `{ initial: s0, endless: true, states: [${states}] }`;
+  const page = await open(t, "fsm", "inspect", scratch(t, "ring.snbt", text).path);
+  const box = async (/** @type {string} */ name) =>
+    (await state(page, name).boundingBox()) ?? assert.fail("it is not drawn");
+  const isInSight = async (/** @type {string} */ name) => {
+    const [{ y }, frame] = [await box(name), await page.locator("#picture").boundingBox()];
+    return frame !== null && y > frame.y && y < frame.y + frame.height;
+  };
+  assert.ok((await box("s0")).height >= 10);
+  assert.deepEqual([await isInSight("s0"), await isInSight("s20")], [true, false]);
+  for (let id = 1; id <= 20; id++) {
+    await press(page, "next");
+    await lit(page, `s${id}`);
+    assert.ok(await isInSight(`s${id}`), `s${id}`);
+  }
+  await press(page, "Fit");
+  assert.deepEqual([await isInSight("s0"), await isInSight("s29")], [true, true]);
+});
+
 test("a counterexample replays, and a problem sits on its state", async (t) => {
   const text = `{ initial: alive, endless: true, never: [{ all: [{ in: dead }, { in: swinging }] }], states: [
     { name: alive, parallel: true, states: [

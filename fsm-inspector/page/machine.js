@@ -125,5 +125,5 @@ function triggerReason({ trigger, signal }, way, wait) {
 
 /** @param {Way} way */
 function guardReason({ guard }) {
-  return guard ? `guard was ${guard[0]} at tick ${guard[1]}` : "guard has not been seen to be tried";
+  return guard ? `guard was ${guard[0]} at tick ${guard[1]}` : "guard has no result yet";
 }

@@ -55,7 +55,7 @@ function paint() {
   paintPicture(draft, draft.chart, scene);
   if (shown.text !== draft.text || shown.chart !== draft.chart) paintText(draft, draft.chart);
   if (shown.chart !== draft.chart) paintForm();
-  if (shown.draft !== draft) picture.viewport.fit();
+  if (shown.draft !== draft) picture.viewport.reset();
   shown = { draft, chart: draft.chart, text: draft.text };
 }
 

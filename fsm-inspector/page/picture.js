@@ -78,6 +78,8 @@ export class Picture {
     if (this.#pinned !== JSON.stringify(marks.badges))
       this.#badges.replaceChildren(...marks.badges.flatMap((it) => this.#pin(it)));
     this.#pinned = JSON.stringify(marks.badges);
+    const watched = this.#boxOf((marks.canDraw ? marks.selected : marks.active).at(-1));
+    if (watched) this.viewport.watch(watched.getBBox());
   }
 
   /** @param {string} source */
@@ -102,13 +104,19 @@ export class Picture {
     }
   }
 
+  /** @param {number | undefined} state */
+  #boxOf(state) {
+    const box = this.#frame.querySelector(`[data-state="${state}"] > rect`);
+    return box instanceof SVGRectElement ? box : null;
+  }
+
   /**
    * A count goes on the top right corner, and a problem on the top left.
    * @param {Badge} badge
    */
   #pin({ state, text, title, tone }) {
-    const box = this.#frame.querySelector(`[data-state="${state}"] > rect`);
-    if (!(box instanceof SVGRectElement)) return [];
+    const box = this.#boxOf(state);
+    if (!box) return [];
     const [width, y] = [9 + 7 * text.length, box.y.baseVal.value];
     const x = box.x.baseVal.value + (tone === "count" ? box.width.baseVal.value - width / 2 + 6 : 2);
     const plate = shape("rect", { x: x - width / 2, y: y - 9, width, height: 16, rx: 8 });

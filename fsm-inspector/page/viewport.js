@@ -1,13 +1,32 @@
 // Panning and zooming.
 
 const MARGIN = 24;
-const [SMALLEST, LARGEST_FIT, LARGEST] = [0.05, 1.5, 4];
+const [SMALLEST, LEGIBLE, LARGEST_FIT, LARGEST] = [0.05, 0.75, 1.5, 4];
+
+/**
+ * Where the picture starts along one axis. It is centred if it fits, and otherwise only moves to bring a part into sight.
+ * @param {number} offset Where it starts now.
+ * @param {number} room
+ * @param {number} length
+ * @param {number} from Where the part starts in the picture.
+ * @param {number} extent
+ */
+function place(offset, room, length, from, extent) {
+  if (length <= room - MARGIN) return (room - length) / 2;
+  const isInSight = offset + from + extent > 2 * MARGIN && offset + from < room - 2 * MARGIN;
+  const wanted = isInSight ? offset : (room - extent) / 2 - from;
+  return Math.min(MARGIN, Math.max(room - MARGIN - length, wanted));
+}
 
 export class Viewport {
   #frame;
   #view = { x: 0, y: 0, scale: 1 };
-  /** Whether it keeps the whole picture in sight, as it does until it is moved. */
-  #follows = true;
+  /**
+   * How far it zooms out to keep the picture in sight. Once it is moved by hand, it stays where it is.
+   * @type {number | null}
+   */
+  #leastScale = LEGIBLE;
+  #watched = new DOMRect();
 
   /** @param {HTMLElement} frame The element whose `svg` it moves. */
   constructor(frame) {
@@ -16,8 +35,21 @@ export class Viewport {
     new ResizeObserver(() => this.apply()).observe(frame);
   }
 
+  /** Shows as much of the picture as can be read. */
+  reset() {
+    this.#leastScale = LEGIBLE;
+    this.apply();
+  }
+
+  /** Shows all of the picture. */
   fit() {
-    this.#follows = true;
+    this.#leastScale = SMALLEST;
+    this.apply();
+  }
+
+  /** @param {DOMRect} box The part of the picture to keep in sight when not all of it is. */
+  watch(box) {
+    this.#watched = box;
     this.apply();
   }
 
@@ -48,18 +80,21 @@ export class Viewport {
   apply() {
     const svg = this.#frame.querySelector("svg");
     if (!svg) return;
-    if (this.#follows) {
+    if (this.#leastScale !== null) {
       const [{ width, height }, { clientWidth, clientHeight }] = [svg.viewBox.baseVal, this.#frame];
       const room = Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
-      const scale = Math.max(SMALLEST, Math.min(LARGEST_FIT, room));
-      this.#view = { x: (clientWidth - width * scale) / 2, y: (clientHeight - height * scale) / 2, scale };
+      const scale = Math.max(this.#leastScale, Math.min(LARGEST_FIT, room));
+      const [view, box] = [this.#view, this.#watched];
+      const x = place(view.x, clientWidth, width * scale, box.x * scale, box.width * scale);
+      const y = place(view.y, clientHeight, height * scale, box.y * scale, box.height * scale);
+      this.#view = { x, y, scale };
     }
     svg.style.transform = `translate(${this.#view.x}px, ${this.#view.y}px) scale(${this.#view.scale})`;
   }
 
   /** @param {{ x: number, y: number, scale: number }} view */
   #move(view) {
-    [this.#view, this.#follows] = [view, false];
+    [this.#view, this.#leastScale] = [view, null];
     this.apply();
   }
 
