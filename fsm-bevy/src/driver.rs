@@ -67,13 +67,20 @@ impl<C: Takes<P>, P: SystemParam + 'static> Driver<'_, '_, C, P> {
         self.mirror(entity, owner);
     }
 
-    /// Counts a tick, and tells whether a transition fired in it.
+    /// Counts a tick. If the machine must be given it, this is its [group](Embedded::group).
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "for most machines this is a comparison")]
-    pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+    pub(crate) fn advance(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> Option<usize> {
         self.catch_up(entity, owner);
-        C::machine_mut(&mut owner.body).is_some_and(Embedded::advance)
-            && self.run(entity, owner, Input::Tick)
+        let machine = C::machine_mut(&mut owner.body)?;
+        machine.advance().then(|| machine.group())
+    }
+
+    /// Gives a machine the tick that was counted, and tells whether a transition fired in it.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
+    pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+        self.run(entity, owner, Input::Tick)
     }
 
     /// Tells whether a transition fired, or the machine was cancelled.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "asset")]
 mod asset;
+mod batches;
 mod chart;
 mod component;
 mod context;

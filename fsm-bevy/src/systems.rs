@@ -9,6 +9,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::__private::Input;
 
+use crate::batches::Batches;
 use crate::component::Owner;
 use crate::driver::{Driver, Takes};
 use crate::settings::Settings;
@@ -60,9 +61,33 @@ pub(crate) fn change<C: Chart>(
     }
 }
 
-#[expect(clippy::redundant_closure_for_method_calls, reason = "a path names one lifetime")]
-pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(mut machines: Machines<'_, '_, C, P>) {
-    machines.each(|driver, entity, machine| driver.tick(entity, machine));
+/// Ticks the global machine, and then those others that are due, grouped by state.
+pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(machines: Machines<'_, '_, C, P>) {
+    let Machines { mut local, mut global, mut driver } = machines;
+    for (entity, owner) in &mut global {
+        let mut owner = owner.map_unchanged(Owner::machine);
+        if driver.advance(entity, owner.bypass_change_detection()).is_some() {
+            tick_batch(&mut driver, &mut [(entity, owner)]);
+        }
+    }
+    let mut due = Batches::new();
+    local.iter_mut().for_each(|(entity, mut owner)| {
+        if let Some(group) = driver.advance(entity, owner.bypass_change_detection()) {
+            due.push(group, (entity, owner), |batch| tick_batch(&mut driver, batch));
+        }
+    });
+    due.flush(|batch| tick_batch(&mut driver, batch));
+}
+
+/// One copy serves every tick, so that the step has one caller and is inlined.
+#[inline(never)]
+fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
+    driver: &mut Driver<'_, '_, C, P>,
+    batch: &mut [(Entity, Mut<'_, StateMachine<C>>)],
+) {
+    for (entity, owner) in batch {
+        change(owner.reborrow(), |machine| driver.tick(*entity, machine));
+    }
 }
 
 pub(crate) fn read_signals<C: Takes<P>, P: SystemParam + 'static>(

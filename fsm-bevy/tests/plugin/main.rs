@@ -3,6 +3,7 @@
 mod assets;
 #[cfg(feature = "behavior")]
 mod behaviors;
+mod crowds;
 mod events;
 mod game;
 #[cfg(feature = "inspect")]

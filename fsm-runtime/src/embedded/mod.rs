@@ -5,7 +5,7 @@ mod crossings;
 mod guest;
 mod loaded;
 
-use fsm_core::{Cells, Input, Seen, Shape, StateId, Status, View};
+use fsm_core::{CellKind, Cells, Input, Seen, Shape, StateId, Status, View};
 
 pub use self::crossings::{Crossing, Crossings};
 pub use self::guest::{Guest, Guided};
@@ -34,6 +34,12 @@ impl<G: Guest> Embedded<G> {
     pub fn advance(&mut self) -> bool {
         self.now += 1;
         self.now >= self.due
+    }
+
+    /// A small number that machines in the same state share.
+    #[inline]
+    pub fn group(&self) -> usize {
+        self.look(|view| view.cells.get(CellKind::Lane, 0)).to_le_bytes()[0].into()
     }
 
     /// Runs one input. `crossings` gets the states that it exits and enters.
