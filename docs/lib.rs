@@ -8,4 +8,5 @@
 #![cfg_attr(doctest, doc = include_str!("saves.md"))]
 #![cfg_attr(doctest, doc = include_str!("proofs.md"))]
 #![cfg_attr(doctest, doc = include_str!("behaviors.md"))]
+#![cfg_attr(doctest, doc = include_str!("program.md"))]
 #![cfg_attr(doctest, doc = include_str!("inspector.md"))]
