@@ -92,6 +92,10 @@ const STATES: &[(&str, &[&str])] = &[
          transitions: [{ on: x, to: z }]",
         &["resets-sibling-region 3:48"],
     ),
+    ("on_enter: { raise: y }, transitions: [{ on: x, to: z }]", &["unheard-signal 2:20"]),
+    ("on_enter: { raise: y }, transitions: [{ onn: y, to: z }]", &["invalid-condition 2:41"]),
+    ("transitons: [{ on: x, to: z }]", &["unknown-key 2:1"]),
+    ("transitions: [{ every: 2, internal: true }, { after: 9, to: a }, { after: 5, to: z }]", &["shadowed-transition 2:54"]),
     (
         "transitions: [{ on: x, when: { in: z }, to: a }, { on: x, to: z }]",
         &["dead-transition 2:21"],
@@ -385,4 +389,53 @@ fn a_function_file_warns_of_what_the_game_would_refuse() {
     let [warning] = &contents.diagnostics()[..] else { panic!("{:?}", contents.diagnostics()) };
     assert_eq!(warning.rule, Rule::GameDiffers);
     assert!(warning.to_string().starts_with("a.mcfunction:2:1: "), "{warning}");
+}
+
+#[test]
+fn a_near_miss_of_a_key_keeps_a_template_from_loading_unless_it_is_allowed() {
+    let loads = |key: &str, allow: &str| {
+        let text = format!("{{ {allow} initial: z, states: [{{ name: z, final: true, {key}: 1 }}] }}");
+        LoadedTemplate::new(&snbt::parse("test", text).unwrap(), &Bindings::<()>::new()).is_ok()
+    };
+    for key in ["on_entre", "On_Enter", "onenter", "on_ticks", "behaviour"] {
+        assert_eq!((loads(key, ""), loads(key, "allow: [unknown-key],")), (false, true), "{key}");
+    }
+    for key in ["nam", "note", "comment", "on_entered"] {
+        assert!(loads(key, ""), "{key}");
+    }
+}
+
+#[test]
+fn a_reset_of_other_regions_names_the_fix_for_its_place() {
+    let fix = |place: &str, transition: &str| {
+        let at = |here| if here == place { format!("{{ on: hit, {transition} }}") } else { String::new() };
+        let text = format!(
+            "{{ initial: out, endless: true, transitions: [{}], states: [
+               {{ name: out, transitions: [{{ on: go, to: body }}] }},
+               {{ name: body, parallel: true, transitions: [{}], states: [
+                 {{ name: legs, initial: walk, transitions: [{}], states: [
+                   {{ name: walk, transitions: [{}] }}, {{ name: stun }}] }},
+                 {{ name: arms, initial: rest, states: [{{ name: rest, transitions: [{}] }}] }}] }}] }}",
+            at("template"), at("body"), at("legs"), at("walk"), at("rest"),
+        );
+        let found = validate(&snbt::parse("test", text).unwrap());
+        let help = found.into_iter().find(|it| it.rule == Rule::ResetsSiblingRegion)?.help?;
+        Some(help.split_once(';')?.0.to_owned())
+    };
+    let moved = "list it on `legs` with `internal: true` to move only that";
+    for (place, transition, expected) in [
+        ("legs", "to: stun", Some("write `internal: true` to move only `legs`")),
+        ("legs", "to: legs", Some(r#"write `to: "walk"` and `internal: true` to move only `legs`"#)),
+        ("walk", "to: legs", Some(r#"write `to: "walk"` to restart only `legs`"#)),
+        ("rest", "to: stun", Some("`raise` a signal that `legs` listens to")),
+        ("body", "to: stun", Some(moved)),
+        ("template", "to: stun", Some(moved)),
+        ("template", "to: stun, when: { in: out }", None),
+        ("template", "to: stun, when: { not: { in: body } }", None),
+        ("template", "to: [stun, rest]", None),
+        ("legs", "to: stun, internal: true", None),
+        ("walk", "to: body", None),
+    ] {
+        assert_eq!(fix(place, transition).as_deref(), expected, "{transition} on {place}");
+    }
 }

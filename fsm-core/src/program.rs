@@ -5,6 +5,8 @@ use crate::{Event, Fault, Frame, STEP_LIMIT, StateId, Status, TransitionId};
 /// A part of a transition. A step runs each part of all its transitions before the next part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// Run the action of a transition that stays, if another of its state moves in this step.
+    Prelude,
     /// Record history, and run `on_exit` or `on_pause`.
     Exit,
     /// Run the transition's action.
@@ -13,6 +15,11 @@ pub enum Phase {
     Release,
     /// Run `on_enter` or `on_resume`.
     Enter,
+}
+
+impl Phase {
+    /// In order.
+    pub const ALL: [Self; 5] = [Self::Prelude, Self::Exit, Self::Act, Self::Release, Self::Enter];
 }
 
 /// What an owner asks of a machine.
@@ -142,7 +149,7 @@ pub trait Program<'a> {
             self.take(transition);
             self.frame().is_joint = place + 1 < count;
         }
-        for phase in [Phase::Exit, Phase::Act, Phase::Release, Phase::Enter] {
+        for phase in Phase::ALL {
             for turn in 0..count {
                 let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
                 let transition = self.frame().chosen.get(place);

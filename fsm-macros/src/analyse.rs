@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_core::{SignalId, StateId};
 use fsm_template::ast::Template;
 use fsm_template::prove::{Budget, prove};
-use fsm_template::{Chart, Diagnostic, Diagnostics, Dialect, Level, Rule, check, lower};
+use fsm_template::{Chart, Diagnostics, Dialect, Keys, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
 
@@ -35,6 +35,7 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     let dialect = Dialect {
         template_keys: TEMPLATE_KEYS,
         state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
+        keys: Keys::Known,
         signals,
     };
     let checked = template.map(|value| {
@@ -59,23 +60,10 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     // What the rules say about a template that did not parse may only follow from that.
     diagnostics
         .retain(|found| !has_bad_syntax || matches!(found.rule, Rule::Syntax | Rule::TooLarge));
-    if diagnostics.iter().any(misspells_the_graph) {
-        diagnostics.retain(|found| {
-            found.rule.level() != Level::Policy && found.rule != Rule::UnreachableState
-        });
-    }
     let proofs = analysis.proofs();
     analysis.parts.diagnostics.extend(proofs);
     analysis.parts.diagnostics.sort();
     analysis
-}
-
-/// Whether this is a misspelling of a key that the ways through the states depend on.
-fn misspells_the_graph(found: &Diagnostic) -> bool {
-    let suggests =
-        |key: &&str| found.help.as_ref().is_some_and(|help| help.ends_with(&format!("`{key}`?")));
-    found.rule == Rule::UnknownKey
-        && ["transitions", "states", "final", "endless"].iter().any(suggests)
 }
 
 impl Analysis {

@@ -77,16 +77,23 @@ impl Analysis {
         let shape = self.chart().filter(|_| is_wanted).map(fsm_template::Chart::shape);
         let heard: Option<HashSet<_>> =
             shape.map(|shape| shape.edges.iter().map(|edge| edge.cause).collect());
+        // One that is raised has been reported there.
+        let is_raised = |index| {
+            let mut actions = self.template().actions();
+            actions.any(|it| matches!(it, Action::Raise(signal, _) if signal.index() == index))
+        };
         let is_unheard = move |index| {
             heard.as_ref().is_some_and(|heard| {
                 !heard.contains(&fsm_core::Cause::Signal(SignalId::new(index)))
             })
         };
         let declared = self.parts.declarations.signals.iter().enumerate();
-        declared.filter(move |&(index, _)| is_unheard(index)).map(|(_, signal)| {
-            let message = format!("no transition takes the signal `{}`", signal.name.text);
-            Diagnostic::new(Rule::UnusedBinding, &signal.name.span, message)
-        })
+        declared.filter(move |&(index, _)| is_unheard(index) && !is_raised(index)).map(
+            |(_, signal)| {
+                let message = format!("no transition takes the signal `{}`", signal.name.text);
+                Diagnostic::new(Rule::UnusedBinding, &signal.name.span, message)
+            },
+        )
     }
 
     fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {

@@ -29,6 +29,8 @@ pub struct Template {
     pub endless: bool,
     /// The ticks in a second, for delays that are written in seconds.
     pub tick_rate: Option<f64>,
+    /// Whether a key that the ways through the states depend on is misspelt.
+    pub has_misspelt_structure: bool,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
@@ -317,6 +319,11 @@ impl Template {
         self.state(id).transitions.iter().map(|&id| (id, self.transition(id)))
     }
 
+    /// Those of a state's transitions that are tried on ticks, in that order.
+    pub fn automatic_of(&self, id: StateId) -> impl Iterator<Item = (TransitionId, &Transition)> {
+        self.transitions_of(id).filter(|(_, it)| it.is_automatic())
+    }
+
     /// Every action of every state and transition.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.actions_by_state().map(|(_, action)| action).chain(&self.on_cancel.list)
@@ -419,6 +426,12 @@ impl Transition {
             Effect::Push(target) => std::slice::from_ref(target),
             Effect::Stay | Effect::Pop | Effect::Broken => &[],
         }
+    }
+
+    /// Whether it only runs its action, and exits nothing.
+    #[must_use]
+    pub fn stays(&self) -> bool {
+        self.effect == Effect::Stay
     }
 
     /// Whether it exits its own state, and so cannot fire twice for one entry.

@@ -38,6 +38,7 @@ pub struct Diagnostic {
     /// The offending value.
     pub span: Span,
     pub(crate) related: Option<Box<(Span, String)>>,
+    pub(crate) level: Level,
     /// How a machine gets there, for a problem that exploring found.
     pub trace: Option<Box<Trace>>,
 }
@@ -47,7 +48,19 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn new(rule: Rule, span: &Span, message: impl Into<String>) -> Self {
         let (message, span) = (message.into(), span.clone());
-        Self { rule, message, help: None, span, related: None, trace: None }
+        Self { rule, message, help: None, span, related: None, level: rule.level(), trace: None }
+    }
+
+    /// Makes this an error that keeps the template from starting, whatever the level of its rule.
+    #[must_use]
+    pub(crate) fn into_error(self) -> Self {
+        Self { level: Level::Error, ..self }
+    }
+
+    /// How serious it is. That is the level of its rule, except that an unknown key can be an error.
+    #[must_use]
+    pub fn level(&self) -> Level {
+        self.level
     }
 
     /// Adds the fix.
@@ -84,7 +97,7 @@ impl Diagnostic {
     /// Whether this fails a check. Policy rules do.
     #[must_use]
     pub fn severity(&self) -> Severity {
-        match self.rule.level() {
+        match self.level {
             Level::Error | Level::Policy => Severity::Error,
             Level::Warning => Severity::Warning,
         }
@@ -133,7 +146,7 @@ impl Diagnostics {
     /// Whether the template cannot start. Broken policy rules do not prevent that.
     #[must_use]
     pub fn prevents_start(&self) -> bool {
-        self.iter().any(|diagnostic| diagnostic.rule.level() == Level::Error)
+        self.iter().any(|diagnostic| diagnostic.level == Level::Error)
     }
 
     /// Puts the problems in the order of their sources' names, and then of their places.

@@ -5,12 +5,15 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, NodeId, Progress, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, NodeId, Phase, Progress, SignalId, StateId, TransitionId};
 
 use crate::ast::HookId;
 
 /// Operations that run in order.
 pub type Block = Vec<Op>;
+
+/// The parts of one transition, by [`Phase`].
+pub type Phases = [Block; Phase::ALL.len()];
 
 /// A whole program. Its entry points are those of [`fsm_core::Program`].
 #[derive(Debug, Default)]
@@ -37,8 +40,8 @@ pub struct Routines {
     pub age: Block,
     /// The states that only wait, in document order.
     pub hops: Vec<Hop>,
-    /// The parts of each transition that can be offered, by [`fsm_core::Phase`], in order of id.
-    pub phases: Vec<(TransitionId, [Block; 4])>,
+    /// The parts of each transition that can be offered, in order of id.
+    pub phases: Vec<(TransitionId, Phases)>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
     pub shared: Vec<Block>,
 }

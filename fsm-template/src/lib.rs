@@ -55,7 +55,7 @@ pub use limits::{MAX_PATH_STEPS, MAX_STATES};
 pub use lower::lower;
 pub use prove::validate;
 #[doc(hidden)]
-pub use read::{ATTRIBUTES_KEY, Dialect};
+pub use read::{ATTRIBUTES_KEY, Dialect, Keys};
 pub use rule::{Level, Rule};
 pub use span::{Location, Source, Span};
 #[cfg(feature = "load")]

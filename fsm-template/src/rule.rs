@@ -114,6 +114,8 @@ rules! {
     DeadEnd = "dead-end", Policy;
     /// No steps of a planner can bring about one of its goals.
     UnreachableGoal = "unreachable-goal", Policy;
+    /// A transition restarts a whole parallel state, but has a target in only some of its regions.
+    ResetsSiblingRegion = "resets-sibling-region", Policy;
     /// A part of a behavior, or an option of a choice, can never run.
     UnreachableBranch = "unreachable-branch", Warning;
     /// Nothing leads to a state.
@@ -128,8 +130,8 @@ rules! {
     UnusedBinding = "unused-binding", Warning;
     /// A condition sends a state into its own descendant on every tick.
     RefiringTransition = "refiring-transition", Warning;
-    /// A transition between regions re-enters the whole parallel state.
-    ResetsSiblingRegion = "resets-sibling-region", Warning;
+    /// A raised signal is one that no transition takes.
+    UnheardSignal = "unheard-signal", Warning;
     /// The machine can get where nothing moves it on, or from where it cannot end.
     Deadlock = "deadlock", Warning;
     /// A transition cannot fire in any configuration that the machine can get into.
@@ -140,7 +142,7 @@ rules! {
     Flicker = "flicker", Warning;
     /// The budget ran out before a condition in `never` was decided.
     Unproven = "unproven", Warning;
-    /// A key, or a rule id in `allow`, means nothing. An error inside `fsm!`.
+    /// A key, or a rule id in `allow`, means nothing. An error inside `fsm!`, and where it is nearly a known key.
     UnknownKey = "unknown-key", Warning;
     /// A compound has one key twice, and the last wins.
     DuplicateKey = "duplicate-key", Warning;

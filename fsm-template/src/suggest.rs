@@ -37,6 +37,11 @@ impl Suggester {
     }
 }
 
+/// Whether a word is so near a known one that it can only be a misspelling of that.
+pub(crate) fn is_near_miss(word: &str, known: &str) -> bool {
+    word.chars().count() >= 5 && strsim::osa_distance(&word.to_lowercase(), known) <= 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::Suggester;

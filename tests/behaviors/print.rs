@@ -3,7 +3,7 @@
 use super::chart::{Chart, Choice, Effect, FACTS, Id, Kind, Node, Step, Trigger};
 
 const ALLOWED: &str = "[unreachable-branch, unreachable-state, unused-hook, unused-binding, \
-    unknown-signal, deadlock, dead-transition, signal-loop, flicker, unproven]";
+    unheard-signal, deadlock, dead-transition, signal-loop, flicker, unproven]";
 
 impl Chart {
     pub(crate) fn to_snbt(&self) -> String {

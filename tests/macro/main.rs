@@ -15,6 +15,7 @@ mod names;
 mod payloads;
 mod placing;
 mod state_data;
+mod stays;
 mod text;
 
 /// A context that hooks write their story into.

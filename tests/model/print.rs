@@ -4,7 +4,7 @@ use crate::chart::{Action, Chart, Condition, Effect, Id, Kind, ROOT, Transition,
 
 const ALLOWED: &str = "[no-final-state, final-has-transitions, no-path-to-final, \
     unreachable-state, shadowed-transition, unused-hook, refiring-transition, \
-    resets-sibling-region, deadlock, dead-transition, signal-loop, flicker]";
+    resets-sibling-region, unheard-signal, deadlock, dead-transition, signal-loop, flicker]";
 
 /// A key, and its value unless the key is left out.
 type Field = (&'static str, Option<String>);

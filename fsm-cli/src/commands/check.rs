@@ -28,6 +28,9 @@ pub(crate) struct Check {
     format: Format,
     #[command(flatten)]
     budget: BudgetOption,
+    /// Fail on warnings too
+    #[arg(long, short = 'D')]
+    deny_warnings: bool,
     /// Check again whenever a file changes, until interrupted
     #[arg(long)]
     watch: bool,
@@ -81,7 +84,8 @@ impl Check {
         diagnostics.extend(contents.iter().flat_map(|it| bookshelf::check(it, self.uses.as_ref())));
         diagnostics.sort();
         ignore_closed_pipe(self.print(&name, &diagnostics, &owners).map_err(Error::Write))?;
-        Ok(if diagnostics.has_errors() { Outcome::Failed } else { Outcome::Passed })
+        let has_failed = diagnostics.has_errors() || self.deny_warnings && !diagnostics.is_empty();
+        Ok(if has_failed { Outcome::Failed } else { Outcome::Passed })
     }
 
     fn print(&self, name: &str, diagnostics: &Diagnostics, owners: &Owners<'_>) -> io::Result<()> {

@@ -114,7 +114,7 @@ impl Convert {
         if is_template(&value) {
             check(&value, Dialect::default(), &mut errors);
         }
-        errors.retain(|problem| problem.rule.level() == Level::Error);
+        errors.retain(|problem| problem.level() == Level::Error);
         if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 

@@ -58,7 +58,7 @@ impl Run {
             let checked = check(&value, Dialect::default(), &mut diagnostics);
             let value = (!diagnostics.prevents_start()).then_some(value)?;
             let loaded = Player::load(value, &functions).map_err(|mut problems| {
-                problems.retain(|problem| problem.rule.level() == Level::Error);
+                problems.retain(|problem| problem.level() == Level::Error);
                 diagnostics.extend(problems);
             });
             Some(Player::start(loaded.ok()?, &checked, self.seed, Voice::Aloud))

@@ -110,3 +110,11 @@ fn a_closed_pipe_keeps_the_verdict() {
     assert_eq!(sandbox.unheard(&["check", "a"], ""), Some(1));
     assert_eq!(sandbox.unheard(&["check", "a", "--format=json"], ""), Some(1));
 }
+
+#[test]
+fn warnings_fail_only_when_they_are_denied() {
+    let text = "{ initial: a, states: [{ name: a, final: true, on_enter: { raise: x } }] }";
+    let sandbox = Sandbox::with("a", text);
+    assert_eq!(sandbox.unheard(&["check", "a"], ""), Some(0));
+    assert_eq!(sandbox.unheard(&["check", "a", "--deny-warnings"], ""), Some(1));
+}

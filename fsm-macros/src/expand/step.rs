@@ -1,5 +1,6 @@
 //! The type that implements one call into the machine, with the program as its methods.
 
+use fsm_core::Phase;
 use fsm_template::Chart;
 use fsm_template::ir::{Op, Routines};
 use proc_macro2::{Span, TokenStream};
@@ -158,18 +159,15 @@ fn on_done(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
 }
 
 fn on_phase(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-    let phases =
-        ["Exit", "Act", "Release", "Enter"].into_iter().enumerate().map(|(phase, name)| {
-            let parts = routines
-                .phases
-                .iter()
-                .map(|(transition, blocks)| (number(transition.0), &blocks[phase]));
-            let arms = parts
-                .filter(|(_, block)| !block.is_empty())
-                .map(|(id, block)| (quote!(#id), printer.block(block)));
-            let name = format_ident!("{name}");
-            (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition.0), arms))
-        });
+    let phases = Phase::ALL.into_iter().map(|phase| {
+        let parts =
+            routines.phases.iter().map(|(id, blocks)| (number(id.0), &blocks[phase as usize]));
+        let arms = parts
+            .filter(|(_, block)| !block.is_empty())
+            .map(|(id, block)| (quote!(#id), printer.block(block)));
+        let name = format_ident!("{}", format!("{phase:?}"));
+        (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition.0), arms))
+    });
     dispatch(&quote!(__phase), phases.filter(|(_, body)| !body.is_empty()))
 }
 

@@ -2,19 +2,21 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use crate::ast::{Condition, Effect, Template, Transition, Trigger};
-use crate::{Diagnostic, Diagnostics, Rule};
+use crate::ast::{Action, Condition, Effect, Template, Transition, Trigger};
+use crate::{Diagnostic, Diagnostics, Rule, Suggester};
 
 /// Gives the states that have a refiring transition.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     for id in template.state_ids() {
         unused_hooks(template, id, diagnostics);
     }
+    if !template.states.iter().any(|state| state.is_broken) {
+        unheard_signals(template, diagnostics);
+    }
     let mut states = Vec::new();
     for transition in &template.transitions {
         diagnostics
             .extend(refiring(template, transition).inspect(|_| states.push(transition.source)));
-        diagnostics.extend(resets_sibling(template, transition));
     }
     states
 }
@@ -71,15 +73,30 @@ fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> 
     })
 }
 
-fn resets_sibling(template: &Template, transition: &Transition) -> Option<Diagnostic> {
-    let Effect::Go { targets, .. } = &transition.effect else { return None };
-    let (target, parallel) = targets.iter().find_map(|&target| {
-        let common = template.common_ancestor(transition.source, target);
-        let is_in_region = template.is_region(template.tree().child_towards(common, target)?);
-        (is_in_region && common != transition.source).then_some((target, common))
-    })?;
-    let (target, parallel) = (template.name(target), template.name(parallel));
-    let message = format!("`{target}` is in another region, so this re-enters all of `{parallel}`");
-    let problem = Diagnostic::new(Rule::ResetsSiblingRegion, &transition.target_span, message);
-    Some(problem.with_help("`raise` a signal that the other region listens to"))
+/// One warning for each `raise` of a signal that no transition takes.
+fn unheard_signals(template: &Template, diagnostics: &mut Diagnostics) {
+    let mut is_heard = vec![false; template.signals.len()];
+    for transition in &template.transitions {
+        match transition.trigger {
+            Trigger::Signal(signal) => is_heard[signal.index()] = true,
+            // What is broken might have taken any.
+            Trigger::Broken => return,
+            _ => {}
+        }
+    }
+    let heard = template.signals.iter().zip(&is_heard).filter(|&(_, &is_heard)| is_heard);
+    let heard: Vec<_> = heard.map(|(name, _)| name.text.as_str()).collect();
+    let mut suggester = Suggester::default();
+    for action in template.actions() {
+        if let Action::Raise(signal, span) = action
+            && !is_heard[signal.index()]
+        {
+            let name = &template.signals[signal.index()].text;
+            let message = format!("no transition takes `{name}`, so raising it does nothing");
+            let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
+                .with_help("add a transition for it, or remove this");
+            diagnostics
+                .push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
+        }
+    }
 }

@@ -6,6 +6,7 @@ mod endings;
 mod flow;
 mod lints;
 mod reachable;
+mod regions;
 mod shadowing;
 mod size;
 mod structure;
@@ -22,8 +23,11 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
     behavior::check(&mut template.behaviors, diagnostics);
     template.flagged.shadowed = shadowing::check(&template, diagnostics);
     if size::check(&template, diagnostics) {
-        template.flagged.trapped = endings::check(&template, diagnostics);
-        template.flagged.unreachable = reachable::check(&template, diagnostics);
+        regions::check(&template, diagnostics);
+        if !template.has_misspelt_structure {
+            template.flagged.trapped = endings::check(&template, diagnostics);
+            template.flagged.unreachable = reachable::check(&template, diagnostics);
+        }
     }
     template.flagged.refiring = lints::check(&template, diagnostics);
     diagnostics.retain(|found| {

@@ -56,25 +56,25 @@ fn by_signal(template: &Template, state: StateId, found: &mut Found) {
             let reason = format!("an earlier one always takes `{name}`");
             let help = "guard the earlier one with `when`, or put this one first";
             found.push((id, shadowed(transition, winner, &reason, help)));
-        } else if is_unguarded(transition) {
+        } else if is_unguarded(transition) && !(transition.is_automatic() && transition.stays()) {
             winners.insert((signal, name), transition);
         }
     }
 }
 
 fn by_delay(template: &Template, state: StateId, found: &mut Found) {
-    let automatic = template.transitions_of(state).filter(|(_, it)| it.is_automatic());
+    let automatic = template.automatic_of(state);
     let (ids, automatic): (Vec<_>, Vec<_>) = automatic.unzip();
     let certain_exits = automatic.iter().enumerate().filter_map(|(place, transition)| {
         let is_certain = is_unguarded(transition) && transition.exits_source();
         Some((fixed_delay(transition).filter(|_| is_certain)?, place))
     });
     let Some((deadline, winner)) = certain_exits.min() else { return };
-    // One that stays can take the winner's turn, which lets those listed before the winner come due.
-    let stays_in_time = |transition: &&&Transition| {
-        !transition.exits_source() && fixed_delay(transition).is_none_or(|ticks| ticks <= deadline)
+    // A move that keeps the state can take the winner's turn, which lets those before the winner come due.
+    let takes_turn = |it: &&Transition| {
+        !it.stays() && !it.exits_source() && fixed_delay(it).is_none_or(|ticks| ticks <= deadline)
     };
-    let is_on_time = automatic[..winner].iter().find(stays_in_time).is_none();
+    let is_on_time = !automatic[..winner].iter().any(takes_turn);
     for (place, transition) in automatic.iter().enumerate() {
         let earliest = fixed_delay(transition).unwrap_or(1);
         if place > winner && earliest >= deadline || is_on_time && earliest > deadline {

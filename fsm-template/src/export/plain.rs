@@ -23,7 +23,7 @@ const VALUES_PER_TRANSITION: usize = 6;
 pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
     let mut problems = Diagnostics::default();
     let template = check(value, Dialect::default(), &mut problems);
-    problems.retain(|problem| problem.rule.level() == Level::Error);
+    problems.retain(|problem| problem.level() == Level::Error);
     if !problems.is_empty() {
         return Err(problems);
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Node, StateId};
+use fsm_core::{CellKind, Node, Phase, StateId};
 
 use super::code::{Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
@@ -23,7 +23,7 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
         this.shared.push(label);
     }
     let transitions = if routines.phases.is_empty() { 0 } else { chart.shape().edges.len() };
-    let mut phases = vec![[RETURN; 4]; transitions];
+    let mut phases = vec![[RETURN; Phase::ALL.len()]; transitions];
     for (transition, blocks) in &routines.phases {
         phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
     }

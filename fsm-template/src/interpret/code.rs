@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, Phase, SignalId, StateId, TransitionId};
 
 use crate::ir::{TreeOp, TreeTest};
 
@@ -51,7 +51,7 @@ pub(super) struct Code {
     /// The wait and the target of each hop, by state. It ends with the last.
     pub(super) hops: Vec<Option<(u64, StateId)>>,
     /// By transition, and empty if none is offered.
-    pub(super) phases: Vec<[Label; 4]>,
+    pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
     /// They stand apart so that steps stay small.
     pub(super) tree_ops: Vec<TreeOp>,
     pub(super) tree_tests: Vec<TreeTest>,

@@ -62,6 +62,8 @@ pub(super) struct StateCells {
     pub(super) pause: Option<Pause>,
     /// The mark that everything inside it was entered by a signal from `on_tick`.
     pub(super) fresh: Option<u32>,
+    /// The mark that a tick has chosen a move of its own, if it has stays that then go first.
+    pub(super) moving: Option<u32>,
     /// The marks that its behavior has just succeeded, and failed, if a transition waits for that.
     pub(super) endings: [Option<u32>; 2],
     /// Whether it, or any state inside it, is parallel.
@@ -114,6 +116,7 @@ impl Layout {
         layout.place_lasting(template, &mut cursor);
         layout.place_stack(template, &mut cursor);
         layout.place_fresh_marks(template);
+        layout.place_moving_marks(template);
         layout.sizes.cells = layout.place(template, StateId::ROOT, cursor).0;
         layout.sizes.choices = most_choices(template, StateId::ROOT);
         layout
@@ -164,6 +167,16 @@ impl Layout {
         for domain in signalled.filter_map(Transition::domain) {
             if self.of(domain).fresh.is_none() {
                 self.states[domain.index()].fresh = Some(self.take_marks(1));
+            }
+        }
+    }
+
+    fn place_moving_marks(&mut self, template: &Template) {
+        for state in template.state_ids() {
+            let mut from_first_stay =
+                template.automatic_of(state).skip_while(|(_, it)| !it.stays());
+            if from_first_stay.any(|(_, it)| !it.stays()) {
+                self.states[state.index()].moving = Some(self.take_marks(1));
             }
         }
     }
@@ -268,5 +281,6 @@ fn most_choices(template: &Template, id: StateId) -> u32 {
         NodeKind::Parallel => inner.sum(),
         _ => inner.max().unwrap_or(0),
     };
-    inner + u32::from(!state.transitions.is_empty())
+    let stays = template.automatic_of(id).filter(|(_, it)| it.stays());
+    inner + stays.map(|_| 1).sum::<u32>() + u32::from(!state.transitions.is_empty())
 }

@@ -16,6 +16,7 @@ mod stack;
 mod tables;
 mod tick;
 mod transition;
+mod visit;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -25,7 +26,7 @@ use fsm_core::{StateId, TransitionId};
 use self::blocks::{Order, Routine};
 use self::layout::Layout;
 use crate::ast::Template;
-use crate::ir::{Block, Routines, Sizes};
+use crate::ir::{Block, Phases, Routines, Sizes};
 use crate::{Chart, Diagnostics};
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
@@ -71,7 +72,7 @@ struct Lowerer<'a> {
     /// How to run each routine that has been built.
     built: HashMap<Routine, Block>,
     /// The parts of the transitions that are offered rather than fired on the spot.
-    phases: BTreeMap<TransitionId, [Block; 4]>,
+    phases: BTreeMap<TransitionId, Phases>,
     /// The number of marks in use.
     marks: u32,
 }

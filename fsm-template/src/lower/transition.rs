@@ -3,7 +3,7 @@
 use fsm_core::{StateId, TransitionId};
 
 use super::Lowerer;
-use super::blocks::{actions, join};
+use super::blocks::{actions, join, when};
 use crate::ast::{Effect, Transition};
 use crate::ir::{Block, Op, Test};
 
@@ -62,19 +62,37 @@ impl Lowerer<'_> {
             Firing::Alone(known) => {
                 join([vec![Op::Take(id)], self.spend(tried), join(self.phases_of(id, known))])
             }
-            Firing::Offered => {
-                let phases = self.phases_of(id, self.template.transition(id).source);
-                self.phases.insert(id, phases);
-                vec![Op::First(vec![(Test::Offer(id), self.spend(tried))], Vec::new())]
-            }
+            Firing::Offered => self.offer(id, tried),
         }
     }
 
-    /// The parts of a transition, in the order of [`fsm_core::Phase`].
+    fn offer(&mut self, id: TransitionId, tried: TransitionId) -> Block {
+        let transition = self.template.transition(id);
+        let [exit, mut act, release, enter] = self.phases_of(id, transition.source);
+        let (mut prelude, mut chosen) = (Vec::new(), self.spend(tried));
+        match self.layout.of(transition.source).moving.filter(|_| transition.is_automatic()) {
+            Some(mark) if transition.stays() => {
+                prelude = when(Test::Mark(mark), actions(&transition.action));
+                act = join([
+                    self.reset(transition),
+                    when(!Test::Mark(mark), actions(&transition.action)),
+                ]);
+            }
+            Some(mark) => chosen.push(Op::Mark { mark, value: Test::TRUE }),
+            None => {}
+        }
+        self.phases.insert(id, [prelude, exit, act, release, enter]);
+        vec![Op::First(vec![(Test::Offer(id), chosen)], Vec::new())]
+    }
+
+    fn reset(&self, transition: &Transition) -> Block {
+        transition.reset.map(|state| self.forget(state)).unwrap_or_default()
+    }
+
+    /// The parts of a transition, from [`fsm_core::Phase::Exit`] on.
     fn phases_of(&mut self, id: TransitionId, known: StateId) -> [Block; 4] {
         let transition = self.template.transition(id);
-        let forget = transition.reset.map(|state| self.forget(state)).unwrap_or_default();
-        let act = join([forget, actions(&transition.action)]);
+        let act = join([self.reset(transition), actions(&transition.action)]);
         let enter = self.entries(self.template.entries(transition));
         match (&transition.effect, self.layout.stack) {
             (&Effect::Go { domain: root @ StateId::ROOT, .. }, Some(stack)) => {

@@ -4,7 +4,23 @@ use std::collections::HashMap;
 use std::ptr;
 
 use super::Reader;
+use crate::suggest::is_near_miss;
 use crate::{Compound, Diagnostic, Rule};
+
+/// The keys that the ways through the states depend on.
+const STRUCTURE: [&str; 4] = ["transitions", "states", "final", "endless"];
+
+/// Which unknown keys are errors. The others are warnings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keys {
+    /// All, as in `fsm!`.
+    Known,
+    /// Those that are nearly a known one, since a Bookshelf template may have keys of its own.
+    #[default]
+    Open,
+    /// None, as in the templates that a save holds, which have run as they are.
+    Any,
+}
 
 /// The `unknown-key` warnings, held back until it is known whether each explains an error.
 #[derive(Default)]
@@ -35,10 +51,16 @@ impl Reader<'_> {
             let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
             let nearest = self.suggester.nearest(&field.key, known());
             by_intent.extend(nearest.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
-            warnings.push(Some(match nearest {
+            let problem = match nearest {
                 Some(_) => problem.with_suggestion(nearest),
                 None => problem.with_help(format!("its keys are {}", listing(known()))),
-            }));
+            };
+            let is_error = self.keys == Keys::Known
+                || self.keys == Keys::Open
+                    && nearest.is_some_and(|key| is_near_miss(&field.key, key));
+            self.template.has_misspelt_structure |=
+                is_error && nearest.is_some_and(|key| STRUCTURE.contains(&key));
+            warnings.push(Some(if is_error { problem.into_error() } else { problem }));
         }
     }
 

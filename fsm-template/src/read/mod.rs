@@ -17,6 +17,7 @@ use std::collections::HashMap;
 use fsm_core::{SignalId, StateId};
 
 use self::behavior::Subtrees;
+pub use self::keys::Keys;
 use self::keys::UnknownKeys;
 use crate::ast::{Name, Template};
 use crate::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
@@ -28,6 +29,8 @@ pub struct Dialect {
     pub template_keys: &'static [&'static str],
     /// Keys of a state that only the macro has.
     pub state_keys: &'static [&'static str],
+    /// Which unknown keys are errors.
+    pub keys: Keys,
     /// The signals that `signals` declares.
     pub signals: Vec<Name>,
 }
@@ -42,6 +45,7 @@ pub(crate) fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostic
         suggester: Suggester::default(),
         template_keys: dialect.template_keys,
         state_keys: dialect.state_keys,
+        keys: dialect.keys,
         bodies: Vec::new(),
         states_by_name: HashMap::new(),
         has_unread_names: false,
@@ -55,6 +59,7 @@ pub(crate) fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostic
     }
     reader.template(value);
     reader.diagnostics.extend(reader.unknown_keys.into_warnings());
+    reader.template.has_misspelt_structure &= !reader.template.allow.contains(&Rule::UnknownKey);
     reader.template
 }
 
@@ -64,6 +69,7 @@ struct Reader<'a> {
     suggester: Suggester,
     template_keys: &'static [&'static str],
     state_keys: &'static [&'static str],
+    keys: Keys,
     /// The fields of each state, for the second pass.
     bodies: Vec<&'a Compound>,
     /// A name that two states share maps to `None`.

@@ -39,7 +39,7 @@ fsm! {
                 { name: Left, transitions: [{ when: { chance: 0.5 }, to: Right }] },
                 { name: Right, data: u8 = 7, transitions: [{ after: 3, to: Left }] },
             ] },
-            { name: Far, transitions: [{ after: 5000, to: Far }] },
+            { name: Far, transitions: [{ after: 5000, to: Both }] },
         ] }],
     }
 }
@@ -51,7 +51,7 @@ const NESTED: &str =
         { name: Left, transitions: [{ when: { chance: 0.5 }, to: Right }] },
         { name: Right, transitions: [{ after: 3, to: Left }] },
     ] },
-    { name: Far, transitions: [{ after: 5000, to: Far }] },
+    { name: Far, transitions: [{ after: 5000, to: Both }] },
 ] }] }";
 
 fn flat(delay: u32) -> Value {

@@ -52,25 +52,32 @@ impl Model<'_> {
     pub(super) fn select_for_tick(&mut self, host: &Recorder) -> Vec<Edge> {
         let (mut chosen, mut leaving) = (Vec::new(), States::new());
         for id in &self.active - &self.entered_this_tick {
-            if !leaving.contains(&id)
-                && let Some(edge) = self.offer(id, host)
-                && self.leaving(edge).is_disjoint(&leaving)
-            {
-                leaving.extend(self.leaving(edge));
-                chosen.push(edge);
+            let offers = if leaving.contains(&id) { Vec::new() } else { self.offers(id, host) };
+            for edge in offers {
+                if self.leaving(edge).is_disjoint(&leaving) {
+                    leaving.extend(self.leaving(edge));
+                    chosen.push(edge);
+                }
             }
         }
         chosen
     }
 
-    fn offer(&mut self, id: Id, host: &Recorder) -> Option<Edge> {
+    fn offers(&mut self, id: Id, host: &Recorder) -> Vec<Edge> {
         let edges = self.edges(id);
         let risen: Vec<_> = edges.iter().copied().filter(|&edge| self.sample(edge, host)).collect();
-        edges.into_iter().find(|&edge| {
+        let mut offers = Vec::new();
+        for edge in edges {
             let is_polled = matches!(self.transition(edge).trigger, Trigger::When);
             let is_due = is_polled || risen.contains(&edge) || self.ticks_left(edge) == Some(0);
-            is_due && self.is_allowed(edge, host)
-        })
+            if is_due && self.is_allowed(edge, host) {
+                offers.push(edge);
+                if !matches!(self.transition(edge).effect, Effect::Stay) {
+                    break;
+                }
+            }
+        }
+        offers
     }
 
     /// Whether this is a `becomes` whose condition has turned true.

@@ -10,12 +10,21 @@ impl Model<'_> {
             host.observe(self.describe(edge));
             self.fired_at.insert(edge, self.ages[edge.0]);
         }
+        let stays = |edge: &Edge| self.domain(*edge).is_none();
+        let is_early =
+            |edge: &Edge| stays(edge) && chosen.iter().any(|it| it.0 == edge.0 && !stays(it));
+        let early: Vec<_> = chosen.iter().copied().filter(is_early).collect();
+        for &edge in &early {
+            self.run(edge.0, &self.transition(edge).action, host);
+        }
         self.leave(chosen, host);
         for &edge in chosen {
             if let Some(outer) = self.transition(edge).reset {
                 self.memories.retain(|&history, _| !self.chart.is_inside(history, outer));
             }
-            self.run(edge.0, &self.transition(edge).action, host);
+            if !early.contains(&edge) {
+                self.run(edge.0, &self.transition(edge).action, host);
+            }
         }
         self.arrive(chosen, host);
     }

@@ -25,4 +25,16 @@ fsm! {
     }
 }
 
+fsm! {
+    Stunned for () {
+        initial: Body,
+        endless: true,
+        states: [{ name: Body, parallel: true, states: [
+            { name: Legs, initial: Walk, transitions: [{ on: Hit, to: Stun }],
+              states: [{ name: Walk }, { name: Stun }] },
+            { name: Arms },
+        ] }],
+    }
+}
+
 fn main() {}

@@ -12,7 +12,7 @@ fsm! {
                 { after: 20s, to: End },
             ], states: [
                 { name: Left, initial: A, transitions: [{ when: |_| true, internal: true, to: A }],
-                  states: [{ name: A, transitions: [{ on: Cross, to: B }] }] },
+                  states: [{ name: A, on_enter: { raise: Stpo } }] },
                 { name: Right, initial: B, states: [{ name: B }] },
             ] },
             { name: Lost, final: false, final: true },

@@ -255,5 +255,11 @@ fn misspelt(heading: &Cell) -> Option<Diagnostic> {
     let nearest =
         Suggester::default().nearest(first_word, COLUMNS.into_iter().chain(["condition"]))?;
     let message = format!("the column `{}` is passed over", heading.text);
-    Some(Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_suggestion(Some(nearest)))
+    let problem =
+        Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_suggestion(Some(nearest));
+    Some(if crate::suggest::is_near_miss(&heading.text, nearest) {
+        problem.into_error()
+    } else {
+        problem
+    })
 }
