@@ -95,7 +95,10 @@ const STATES: &[(&str, &[&str])] = &[
     ("on_enter: { raise: y }, transitions: [{ on: x, to: z }]", &["unheard-signal 2:20"]),
     ("on_enter: { raise: y }, transitions: [{ onn: y, to: z }]", &["invalid-condition 2:41"]),
     ("transitons: [{ on: x, to: z }]", &["unknown-key 2:1"]),
-    ("transitions: [{ every: 2, internal: true }, { after: 9, to: a }, { after: 5, to: z }]", &["shadowed-transition 2:54"]),
+    (
+        "transitions: [{ every: 2, internal: true }, { after: 9, to: a }, { after: 5, to: z }]",
+        &["shadowed-transition 2:54"],
+    ),
     (
         "transitions: [{ on: x, when: { in: z }, to: a }, { on: x, to: z }]",
         &["dead-transition 2:21"],
@@ -124,7 +127,7 @@ const STATES: &[(&str, &[&str])] = &[
 
 /// The behavior of `a`, which starts line 2 and which [`behaving`] lets succeed.
 const NODES: &[(&str, &[&str])] = &[
-    ("{ raise: x }", &[]),
+    ("{ raise: x }", &["unheard-signal 2:10"]),
     ("[a, b]", &["invalid-node 2:1"]),
     ("{ sequnce: [a] }", &["invalid-node 2:3"]),
     ("{ when: p }", &["invalid-node 2:1"]),
@@ -394,7 +397,8 @@ fn a_function_file_warns_of_what_the_game_would_refuse() {
 #[test]
 fn a_near_miss_of_a_key_keeps_a_template_from_loading_unless_it_is_allowed() {
     let loads = |key: &str, allow: &str| {
-        let text = format!("{{ {allow} initial: z, states: [{{ name: z, final: true, {key}: 1 }}] }}");
+        let text =
+            format!("{{ {allow} initial: z, states: [{{ name: z, final: true, {key}: 1 }}] }}");
         LoadedTemplate::new(&snbt::parse("test", text).unwrap(), &Bindings::<()>::new()).is_ok()
     };
     for key in ["on_entre", "On_Enter", "onenter", "on_ticks", "behaviour"] {
@@ -408,7 +412,9 @@ fn a_near_miss_of_a_key_keeps_a_template_from_loading_unless_it_is_allowed() {
 #[test]
 fn a_reset_of_other_regions_names_the_fix_for_its_place() {
     let fix = |place: &str, transition: &str| {
-        let at = |here| if here == place { format!("{{ on: hit, {transition} }}") } else { String::new() };
+        let at = |here| {
+            if here == place { format!("{{ on: hit, {transition} }}") } else { String::new() }
+        };
         let text = format!(
             "{{ initial: out, endless: true, transitions: [{}], states: [
                {{ name: out, transitions: [{{ on: go, to: body }}] }},
@@ -425,7 +431,11 @@ fn a_reset_of_other_regions_names_the_fix_for_its_place() {
     let moved = "list it on `legs` with `internal: true` to move only that";
     for (place, transition, expected) in [
         ("legs", "to: stun", Some("write `internal: true` to move only `legs`")),
-        ("legs", "to: legs", Some(r#"write `to: "walk"` and `internal: true` to move only `legs`"#)),
+        (
+            "legs",
+            "to: legs",
+            Some(r#"write `to: "walk"` and `internal: true` to move only `legs`"#),
+        ),
         ("walk", "to: legs", Some(r#"write `to: "walk"` to restart only `legs`"#)),
         ("rest", "to: stun", Some("`raise` a signal that `legs` listens to")),
         ("body", "to: stun", Some(moved)),

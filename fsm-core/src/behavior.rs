@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{CellKind, CellsMut, StateId};
+use crate::{CellKind, CellsMut, Identity, StateId};
 
 /// The most options of one choice, and the most facts, goals or steps of one planner.
 pub const MAX_OPTIONS: usize = 64;
@@ -37,6 +37,10 @@ pub enum NodeChange {
     Failed,
     /// It was stopped from outside.
     Interrupted,
+    /// A `push` has paused its state. It keeps its place, until it is resumed or interrupted.
+    Paused,
+    /// A `pop` has resumed its state, and it is running again.
+    Resumed,
 }
 
 impl From<Progress> for NodeChange {
@@ -57,8 +61,32 @@ impl fmt::Display for NodeChange {
             Self::Succeeded => "succeeded",
             Self::Failed => "failed",
             Self::Interrupted => "interrupted",
+            Self::Paused => "paused",
+            Self::Resumed => "resumed",
         })
     }
+}
+
+/// What a [`TreeNode`] does. Saves hold these numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the manual describes each")]
+pub enum TreeKind {
+    #[default]
+    Sequence = 1,
+    ReactiveSequence = 2,
+    Selector = 3,
+    ReactiveSelector = 4,
+    Parallel = 5,
+    Invert = 6,
+    Repeat = 7,
+    UntilFail = 8,
+    Timeout = 9,
+    Cooldown = 10,
+    Wait = 11,
+    Condition = 12,
+    Action = 13,
+    Utility = 14,
+    Plan = 15,
 }
 
 /// A node of a behavior, and the cells that it keeps between ticks.
@@ -70,10 +98,14 @@ pub struct TreeNode {
     pub depth: u32,
     /// A hash of all that gives its cells their meaning. Saves hold it, so it must not change.
     pub signature: u32,
-    /// Whether several of its children can run at once.
-    pub is_parallel: bool,
+    /// What it does.
+    pub kind: TreeKind,
+    /// What it is known by in a save.
+    pub identity: Identity,
     /// The flag that it is running, if it ever can be.
     pub running: Option<u32>,
+    /// For an action with an `on_interrupt`, the flag that this has run since its last tick.
+    pub told: Option<u32>,
     /// Its clock, after the flag which says that this is in use.
     pub timer: Option<(u32, u32)>,
     /// The range of its words.
@@ -176,6 +208,36 @@ impl Domain<'_> {
     /// The number of words that a planner keeps.
     pub const WORDS: u32 = 3;
 }
+
+/// A planner gave up on a goal, because its `budget` ran out before the search was over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BudgetSpent {
+    /// The goal's place in the planner's `goals`, from 0.
+    pub goal: usize,
+    /// The planner's `budget`.
+    pub budget: u32,
+}
+
+impl BudgetSpent {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn new(goal: usize, budget: u32) -> Self {
+        Self { goal, budget }
+    }
+}
+
+impl fmt::Display for BudgetSpent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "a planner spent its budget of {} on `goals[{}]`, which may still have a plan; give it a larger `budget`",
+            self.budget, self.goal
+        )
+    }
+}
+
+impl core::error::Error for BudgetSpent {}
 
 /// Adds one to the `word` in which a node counts.
 #[inline]

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use crate::{
-    CellKind, Cells, CellsMut, Chosen, Goal, NodeChange, NodeId, Progress, Queue, Shape, StateId,
-    Status, Trail, TransitionId, View,
+    CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Progress, Queue, Shape,
+    StateId, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -72,7 +72,9 @@ impl fmt::Debug for Witnesses<'_> {
 /// The state of one call into a machine. `B` and `M` are buffers whose sizes lowering gives.
 pub struct Frame<'a, S, B, M> {
     /// Whether the machine runs.
-    pub status: &'a mut Status,
+    pub life: &'a mut Life,
+    /// Whether the call may go where the proof of the machine's `never` did not.
+    pub is_checked: bool,
     /// The owner's current tick.
     pub now: u64,
     /// The signal that the caller sent, while it is being handled.
@@ -98,7 +100,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// The start of a call.
     #[inline]
     pub fn new(
-        status: &'a mut Status,
+        life: &'a mut Life,
         now: u64,
         choices: B,
         marks: M,
@@ -107,7 +109,8 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         let (queue, chosen) = (Queue::default(), Chosen::new(choices));
         let (sent, raised, last) = (None, None, None);
         Self {
-            status,
+            is_checked: matches!(life, Life::Checked),
+            life,
             now,
             sent,
             raised,
@@ -200,6 +203,6 @@ fn report<C: Cells>(
 
 impl<S, B, M> fmt::Debug for Frame<'_, S, B, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Frame").field("status", &self.status).finish_non_exhaustive()
+        f.debug_struct("Frame").field("life", &self.life).finish_non_exhaustive()
     }
 }

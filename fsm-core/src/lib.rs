@@ -14,6 +14,7 @@ mod cells;
 mod chosen;
 mod clock;
 mod frame;
+mod identity;
 mod place;
 mod program;
 mod queue;
@@ -26,13 +27,14 @@ mod view;
 mod wake;
 
 pub use behavior::{
-    Curve, Deed, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, Progress, Response, TreeNode,
-    count,
+    BudgetSpent, Curve, Deed, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, Progress, Response,
+    TreeKind, TreeNode, count,
 };
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};
 pub use frame::{Frame, Observer, Seen, Taken, Witnesses};
+pub use identity::{Identity, Likeness};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};
 pub use queue::{Event, QUEUE_CAPACITY, Queue};
@@ -40,7 +42,7 @@ pub use random::{chance_threshold, draw, mix, roll};
 pub use shape::{
     Cause, Edge, Extra, Goal, Node, NodeId, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
 };
-pub use status::{Fault, STEP_LIMIT, Status};
+pub use status::{Fault, Life, STEP_LIMIT, Status};
 pub use table::Row;
 pub use trail::Trail;
 pub use view::View;

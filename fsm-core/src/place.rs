@@ -1,6 +1,6 @@
 //! Putting a machine in given states, without running hooks.
 
-use crate::{CellKind, CellsMut, Node, NodeKind, Role, Shape, Stamp, StateId};
+use crate::{CellKind, CellsMut, Node, NodeKind, Role, Shape, Stamp, StateId, View};
 
 /// Why a machine cannot be put in the given states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,8 @@ pub enum Misplaced {
 /// Makes the `wanted` states active in a new configuration, each with its elapsed ticks.
 ///
 /// What they leave open is entered by default, just now. A state that is not named has been active
-/// as long as the oldest state named inside it, and a region as long as its parallel state.
+/// as long as the oldest state named inside it, and a region as long as its parallel state. One that
+/// is complete takes its `done` on the next tick.
 ///
 /// # Errors
 ///
@@ -25,10 +26,18 @@ pub fn place<C: CellsMut + ?Sized>(
     now: u64,
     wanted: impl Iterator<Item = (StateId, u64)> + Clone,
 ) -> Result<(), Misplaced> {
-    match wanted.clone().find(|&(state, _)| shape.node(state).kind == NodeKind::History) {
-        Some((history, _)) => Err(Misplaced::History(history)),
-        None => Placer { shape, cells, now, wanted }.activate(StateId::ROOT, &[]),
+    let is_history = |&(state, _): &(StateId, u64)| shape.node(state).kind == NodeKind::History;
+    if let Some((history, _)) = wanted.clone().find(is_history) {
+        return Err(Misplaced::History(history));
     }
+    Placer { shape, cells, now, wanted }.activate(StateId::ROOT, &[])?;
+    for extra in shape.extras.iter().filter(|it| matches!(it.role, Role::OwesDone { .. })) {
+        let view = View { shape, cells: &*cells, now };
+        if view.is_active(extra.owner) && view.is_complete(extra.owner) {
+            cells.set(CellKind::Flag, extra.cell, 1);
+        }
+    }
+    Ok(())
 }
 
 struct Placer<'a, C: ?Sized, W> {

@@ -1,6 +1,6 @@
 //! A machine's life cycle, over the entry points of its lowered program.
 
-use crate::{Event, Fault, Frame, STEP_LIMIT, StateId, Status, TransitionId};
+use crate::{Event, Fault, Frame, Life, STEP_LIMIT, StateId, TransitionId};
 
 /// A part of a transition. A step runs each part of all its transitions before the next part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ pub trait Program<'a> {
     /// Runs an input to completion. Tells whether a transition fired, or the machine was cancelled.
     #[inline(always)]
     fn step(&mut self, input: Input<'a, Self::Signal>) -> bool {
-        if !self.frame().status.is_running() {
+        if !self.frame().life.is_running() {
             return false;
         }
         match input {
@@ -126,12 +126,12 @@ pub trait Program<'a> {
             Input::Tick => {
                 self.on_tick();
                 self.settle();
-                if self.frame().status.is_running() {
+                if self.frame().life.is_running() {
                     self.on_visit();
                 }
             }
             Input::Cancel => {
-                *self.frame().status = Status::Cancelled;
+                *self.frame().life = Life::Cancelled;
                 self.on_cancel();
                 return true;
             }
@@ -164,7 +164,7 @@ pub trait Program<'a> {
         if self.frame().queue.was_used()
             && let Err(fault) = drain(self)
         {
-            *self.frame().status = Status::Faulted(fault);
+            *self.frame().life = Life::Faulted(fault);
         }
     }
 }
@@ -180,8 +180,12 @@ fn drain<'a, P: Program<'a> + ?Sized>(program: &mut P) -> Result<(), Fault> {
         if let Some((trail, last)) = trail.zip(frame.last.take()) {
             trail.push(last);
         }
-        if !frame.status.is_running() {
+        if !frame.life.is_running() {
             return Ok(());
+        }
+        if frame.queue.was_used_by_hook() {
+            frame.life.leave_proof();
+            frame.is_checked = true;
         }
         match frame.queue.pop()? {
             None => return Ok(()),

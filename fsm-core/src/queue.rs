@@ -26,6 +26,7 @@ struct Ring<S> {
     read: usize,
     written: usize,
     has_overflowed: bool,
+    was_used_by_hook: bool,
 }
 
 impl<S> Default for Queue<S> {
@@ -45,6 +46,16 @@ impl<S> Queue<S> {
         }
         ring.slots[ring.written % QUEUE_CAPACITY] = Some(event);
         ring.written += 1;
+    }
+
+    /// Adds a signal that Rust code raises, and that no proof has therefore seen.
+    pub fn push_from_hook(&mut self, signal: S) {
+        self.ring().was_used_by_hook = true;
+        self.push(Event::Signal(signal));
+    }
+
+    pub(crate) fn was_used_by_hook(&self) -> bool {
+        self.0.as_ref().is_some_and(|ring| ring.was_used_by_hook)
     }
 
     /// Moves the events of `other` to the end of this queue.
@@ -87,6 +98,7 @@ impl<S> Queue<S> {
             read: 0,
             written: 0,
             has_overflowed: false,
+            was_used_by_hook: false,
         })
     }
 }

@@ -173,6 +173,8 @@ pub struct Extra {
     pub role: Role,
     /// Its index among the cells of its kind.
     pub cell: u32,
+    /// What its transition, or its state's `done` transitions, are known by in a save.
+    pub identity: crate::Identity,
 }
 
 /// What an [`Extra`] cell holds. A `wait` is known unless it is computed.
@@ -196,10 +198,18 @@ pub enum Role {
     Computed(TransitionId),
     /// A flag: the last sample of this transition's `becomes`.
     Sample(TransitionId),
+    /// A flag: the owner's behavior has ended in this way, and its transitions for that are yet to be tried.
+    Ending(crate::Progress),
     /// A memo: what this lane held when the owner was last exited.
     Memory(u32),
     /// A flag: the owner, a final state, is active and so completes its parent.
     Completes,
+    /// A flag: the owner was complete when the machine was put in its states, and the next tick
+    /// takes its `done`.
+    OwesDone {
+        /// Whether that always exits the owner, so that it cannot have been taken before.
+        always_leaves: bool,
+    },
     /// A flag: the owner, a top-level state, is paused.
     Paused,
     /// A memo: the top of the stack if the owner is the root, and otherwise what lies under it.

@@ -1,6 +1,7 @@
 //! Whether a machine runs, and why not.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use crate::QUEUE_CAPACITY;
 
@@ -41,6 +42,87 @@ impl Status {
     }
 }
 
+/// A machine's [`Status`] and, in the same byte, whether the proof of its `never` covers it.
+///
+/// That makes no difference to what it does, so it has no say in equality.
+#[derive(Clone, Copy, Debug)]
+pub enum Life {
+    /// It runs, and all that it has done is among what the proof explored.
+    Proved,
+    /// It runs, and its `never` has to be checked after each step.
+    Checked,
+    /// As [`Status::Ended`].
+    Ended,
+    /// As [`Status::Cancelled`].
+    Cancelled,
+    /// As [`Status::Faulted`].
+    Faulted(Fault),
+}
+
+impl Life {
+    /// What users are told.
+    #[inline]
+    #[must_use]
+    pub fn status(self) -> Status {
+        match self {
+            Self::Proved | Self::Checked => Status::Running,
+            Self::Ended => Status::Ended,
+            Self::Cancelled => Status::Cancelled,
+            Self::Faulted(fault) => Status::Faulted(fault),
+        }
+    }
+
+    /// Whether the machine answers ticks and signals.
+    #[inline]
+    #[must_use]
+    pub fn is_running(self) -> bool {
+        matches!(self, Self::Proved | Self::Checked)
+    }
+
+    /// Notes that the machine may do what the proof did not explore.
+    #[inline]
+    pub fn leave_proof(&mut self) {
+        if matches!(self, Self::Proved) {
+            *self = Self::Checked;
+        }
+    }
+
+    /// Stops a machine that has come to rest, or has ended, where its `never` holds.
+    #[cold]
+    pub fn violate(&mut self) {
+        if matches!(self.status(), Status::Running | Status::Ended) {
+            *self = Self::Faulted(Fault::InvariantViolated);
+        }
+    }
+}
+
+/// Nothing is known of how such a machine got where it is.
+impl From<Status> for Life {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Running => Self::Checked,
+            Status::Ended => Self::Ended,
+            Status::Cancelled => Self::Cancelled,
+            Status::Faulted(fault) => Self::Faulted(fault),
+        }
+    }
+}
+
+impl PartialEq for Life {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.status() == other.status()
+    }
+}
+
+impl Eq for Life {}
+
+impl Hash for Life {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.status().hash(hasher);
+    }
+}
+
 /// Why a machine had to be stopped. Unless a hook panicked, the step was still completed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -53,6 +135,30 @@ pub enum Fault {
     NoRuntime,
     /// A hook panicked, and left the step half done.
     Panicked,
+    /// It came to rest where a condition in its `never` holds, and is left there.
+    InvariantViolated,
+}
+
+impl Fault {
+    /// The cause, the condition of `never` if that is what was broken, and the fix.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn explained(self, invariant: Option<&str>) -> impl fmt::Display {
+        let fix = match self {
+            Self::QueueOverflow => "raise fewer in one step",
+            Self::StepLimit => "guard a transition of the loop, or wait a tick with `after: 1`",
+            Self::NoRuntime => {
+                "start the machine in a `Runtime`, or ask `cx.fsm.in_runtime()` first"
+            }
+            Self::Panicked => "see the panic's own message",
+            Self::InvariantViolated => "guard the transitions that lead there with `in`",
+        };
+        fmt::from_fn(move |f| {
+            write!(f, "{self}")?;
+            invariant.iter().try_for_each(|invariant| write!(f, ": `{invariant}`"))?;
+            write!(f, "; {fix}")
+        })
+    }
 }
 
 impl fmt::Display for Fault {
@@ -67,6 +173,9 @@ impl fmt::Display for Fault {
             Self::StepLimit => write!(f, "raised signals did not settle in {STEP_LIMIT} steps"),
             Self::NoRuntime => f.write_str("a hook made a registry request outside a runtime"),
             Self::Panicked => f.write_str("a hook panicked"),
+            Self::InvariantViolated => {
+                f.write_str("[invariant-violated] a condition in `never` holds")
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Questions about a configuration.
 
-use crate::{CellKind, Cells, NodeId, NodeKind, Shape, StateId};
+use crate::{CellKind, Cells, NodeId, NodeKind, Role, Shape, StateId};
 
 /// A configuration, with what is needed to read it.
 #[derive(Debug)]
@@ -61,6 +61,16 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
     /// The active leaves in document order.
     pub fn leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
         self.active().filter(move |&state| self.shape.node(state).kind == NodeKind::Leaf)
+    }
+
+    /// Whether an active state is complete, if any `done` depends on that.
+    #[must_use]
+    pub fn is_complete(self, state: StateId) -> bool {
+        if self.shape.node(state).kind == NodeKind::Parallel {
+            return self.shape.children(state).all(|region| self.is_complete(region));
+        }
+        let extras = self.first_child(state).map_or(&[][..], |child| self.shape.extras_of(child));
+        extras.iter().any(|extra| extra.role == Role::Completes)
     }
 
     /// The nodes of behaviors that are running. States that exclude each other share their flags, so

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 use fsm_template::ast::Template;
-use fsm_template::prove::{Budget, prove};
-use fsm_template::{Chart, Diagnostics, Dialect, Keys, Rule, check, lower};
+use fsm_template::prove::{Budget, Proof, prove};
+use fsm_template::{Chart, Dialect, Keys, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
 
@@ -26,6 +26,8 @@ pub(crate) struct Analysis {
     pub(crate) data_fields: HashMap<StateId, Ident>,
     pub(crate) embedded: Embedded,
     pub(crate) bound: BoundHooks,
+    /// As [`Proof::stands`].
+    pub(crate) is_proved: bool,
 }
 
 pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
@@ -42,7 +44,8 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         let template = check(&value, dialect, &mut parts.diagnostics);
         (embed(value, &template, &parts.fragments), template)
     });
-    let (embedded, template) = checked.unwrap_or_default();
+    let (embedded, mut template) = checked.unwrap_or_default();
+    template.code.clone_from(&embedded.code);
     let names = template.states.iter().skip(1).map(|state| &state.name);
     let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
     let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
@@ -52,16 +55,26 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     let data_fields = idents::fields(with_data);
     let bound = bind(&template, &parts.bindings, &mut parts.diagnostics);
     let lowered = lower(template, &parts.diagnostics);
-    let mut analysis =
-        Analysis { header, parts, lowered, states, signals, data_fields, embedded, bound };
+    let mut analysis = Analysis {
+        header,
+        parts,
+        lowered,
+        states,
+        signals,
+        data_fields,
+        embedded,
+        bound,
+        is_proved: false,
+    };
     let problems = analysis.rust_problems();
     let diagnostics = &mut analysis.parts.diagnostics;
     diagnostics.extend(problems);
     // What the rules say about a template that did not parse may only follow from that.
     diagnostics
         .retain(|found| !has_bad_syntax || matches!(found.rule, Rule::Syntax | Rule::TooLarge));
-    let proofs = analysis.proofs();
-    analysis.parts.diagnostics.extend(proofs);
+    let proof = analysis.proof();
+    analysis.is_proved = proof.stands;
+    analysis.parts.diagnostics.extend(proof.diagnostics);
     analysis.parts.diagnostics.sort();
     analysis
 }
@@ -72,7 +85,7 @@ impl Analysis {
     }
 
     /// What exploring finds, unless the template may not be what was meant.
-    fn proofs(&self) -> Diagnostics {
+    fn proof(&self) -> Proof {
         let chart = self.chart().filter(|_| !self.may_lack_names());
         chart.map(|it| prove(it, &self.embedded.code, Budget::default())).unwrap_or_default()
     }

@@ -21,10 +21,13 @@ impl<E: Clone + Debug + Eq + Hash + Send + Sync + 'static> EntityKey for E {}
 #[derive(Debug)]
 pub enum UndeclaredEntity {}
 
-/// Where a machine's registry requests go.
+/// Where a machine's registry requests go, and the failures that do not stop it.
 pub(crate) trait Post<E> {
     #[cfg(feature = "registry")]
     fn post(&mut self, request: crate::registry::Request<E>);
+
+    #[cfg(feature = "behavior")]
+    fn report(&mut self, spent: fsm_core::BudgetSpent);
 
     fn is_runtime(&self) -> bool;
 }

@@ -1,30 +1,60 @@
-//! The error of an action, whatever its type.
+//! The error of a call into a machine, whatever its type.
 
 use std::any::Any;
-use std::fmt::{self, Debug};
+use std::fmt::{self, Debug, Display};
 
 /// An error that an action returned.
+///
+/// A machine that is in no runtime has no other way to tell of trouble, so there it can also be a
+/// [`Fault`](crate::Fault), an [`Undeliverable`](crate::Undeliverable) signal or a planner's `BudgetSpent`.
 pub struct HookError(Box<dyn AnyError>);
 
 trait AnyError: Any + Debug + Send + Sync {}
 
 impl<T: Any + Debug + Send + Sync> AnyError for T {}
 
+/// An error that is not an action's, with its message.
+struct Explained(Box<dyn AnyError>, String);
+
 impl HookError {
     pub(crate) fn new(error: impl Any + Debug + Send + Sync) -> Self {
         Self(Box::new(error))
     }
 
+    #[cold]
+    #[cfg(feature = "load")]
+    pub(crate) fn explained(error: impl Any + Debug + Send + Sync, message: &dyn Display) -> Self {
+        Self::new(Explained(Box::new(error), message.to_string()))
+    }
+
+    #[cfg(feature = "load")]
+    pub(crate) fn displayed(error: impl Any + Debug + Display + Send + Sync) -> Self {
+        let message = error.to_string();
+        Self::explained(error, &message)
+    }
+
     /// The error, if it is a `T`.
     #[must_use]
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
+        let error = self.explanation().map_or(&*self.0, |Explained(error, _)| &**error);
+        (error as &dyn Any).downcast_ref()
     }
 
     /// The error by value, if it is a `T`.
     #[must_use]
     pub fn downcast<T: Any>(self) -> Option<T> {
-        (self.0 as Box<dyn Any>).downcast().ok().map(|error| *error)
+        let error = (self.0 as Box<dyn Any>).downcast::<Explained>();
+        error.map_or_else(|error| error, |it| it.0 as _).downcast().ok().map(|error| *error)
+    }
+
+    fn explanation(&self) -> Option<&Explained> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+impl Debug for Explained {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.1)
     }
 }
 
@@ -34,9 +64,10 @@ impl Debug for HookError {
     }
 }
 
-impl fmt::Display for HookError {
+impl Display for HookError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "an action failed: {self:?}")
+        let lead = if self.explanation().is_some() { "" } else { "an action failed: " };
+        write!(f, "{lead}{self:?}")
     }
 }
 

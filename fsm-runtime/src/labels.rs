@@ -17,6 +17,9 @@ pub(crate) trait Labels {
 
     fn signal_name(&self, signal: SignalId) -> &str;
 
+    /// A condition in `never`, in words.
+    fn invariant(&self, index: usize) -> &str;
+
     #[cfg(feature = "behavior")]
     fn node_label(&self, node: fsm_core::NodeId) -> &str;
 

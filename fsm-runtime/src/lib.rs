@@ -86,7 +86,7 @@ pub use self::{
         MachineName, MachineView, Observation, Runnable, Runtime, Startable, Target, TemplateId,
         Uses,
     },
-    signal::{NamedSignal, Signal},
+    signal::{NamedSignal, Signal, Undeliverable},
 };
 
 #[cfg(feature = "load")]

@@ -84,10 +84,13 @@ impl LiveTemplate {
     ) -> Result<Reloaded, Error<E>> {
         self.has_read = true;
         let (template, functions, warnings) = self.read()?;
-        let before = runtime.bindings().clone();
-        runtime.bindings_mut().functions(&functions);
-        let reloaded = runtime.reload_template(&self.uses, template, self.reload.clone(), context);
-        let mut reloaded = reloaded.inspect_err(|_| *runtime.bindings_mut() = before)?;
+        let mut reloaded = runtime.reload_with_functions(
+            &self.uses,
+            template,
+            &functions,
+            &self.reload,
+            context,
+        )?;
         reloaded.diagnostics.extend(warnings);
         Ok(reloaded)
     }

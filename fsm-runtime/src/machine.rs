@@ -100,6 +100,12 @@ pub trait Compiled: Machine<Signal: Variant> {
     const RANDOM: Option<u32>;
     /// The ticks of each delay that is a Rust constant, in builds with the inspector.
     const CONSTANTS: &'static [(TransitionId, u64)] = &[];
+    /// The conditions in `never`, in words.
+    const NEVER: &'static [&'static str] = &[];
+    /// Whether the build has proved them.
+    const IS_PROVED: bool = true;
+    /// Whether the crate that holds the `fsm!` is built with them.
+    const HAS_DEBUG_ASSERTIONS: bool;
     /// By node.
     const NODE_LABELS: &'static [&'static str] = &[];
     /// The template as SNBT, in which Rust is a string of its source.
@@ -120,6 +126,20 @@ pub trait Compiled: Machine<Signal: Variant> {
     fn wake(&self, now: u64) -> Wake;
 
     fn age(&mut self, ticks: u64);
+
+    /// The first type of `data` that keeps it from being saved.
+    #[cfg(feature = "save")]
+    #[must_use]
+    fn unsavable_data() -> Option<&'static str> {
+        None
+    }
+
+    /// The first condition in `never` that holds, by its index.
+    #[inline]
+    #[must_use]
+    fn broken_invariant(_: &Self::Cells) -> Option<usize> {
+        None
+    }
 
     /// The ticks that the state waits, if it is such a hop.
     #[inline]

@@ -6,10 +6,10 @@ use fsm_core::{StateId, View};
 use fsm_template::interpret::Interpreter;
 use fsm_template::{Diagnostics, Level, Rule};
 
-use crate::PlaceError;
 use crate::labels::Labels;
 use crate::loaded::Configuration;
 use crate::standing::{Standing, Stay};
+use crate::{Error, MachineName, PlaceError};
 
 /// What a reload does with a machine whose state is gone.
 ///
@@ -23,7 +23,7 @@ pub enum Orphans {
     Refuse,
     /// It keeps the states that remain, and enters the rest by default, or resumes the paused
     /// states if no active one remains. If those do not fit
-    /// together, it restarts.
+    /// together, or break a `never`, it restarts.
     KeepTheRest,
     /// It enters the initial states, with no history.
     Restart,
@@ -90,6 +90,23 @@ impl From<Orphans> for Reload {
 /// A machine on the new version, and the states that it has not been in before.
 pub(crate) type Moved = (Configuration, Vec<StateId>);
 
+/// Why a reload is refused for a machine.
+pub(crate) enum Refusal {
+    /// It is in this state, which is gone.
+    Orphaned(String),
+    /// This condition in the new version's `never` would hold.
+    Invariant(String),
+}
+
+impl Refusal {
+    pub(crate) fn into_error<E>(self, machine: MachineName<E>) -> Error<E> {
+        match self {
+            Self::Orphaned(state) => Error::Orphaned { machine, state },
+            Self::Invariant(invariant) => Error::InvariantViolated { machine, invariant },
+        }
+    }
+}
+
 /// Works out where machines go, and changes nothing.
 pub(crate) struct Mover<'a> {
     new: &'a Interpreter,
@@ -135,21 +152,24 @@ impl<'a> Mover<'a> {
     }
 
     /// Where a machine goes, unless it is to be cancelled, and the state that is gone if it is an
-    /// orphan. The error is the state for which the reload is refused.
+    /// orphan.
     pub(crate) fn carry<'o>(
         &self,
         old: &'o Interpreter,
         machine: &Configuration,
         now: u64,
         seed: u64,
-    ) -> Result<(Option<Moved>, Option<&'o str>), String> {
+    ) -> Result<(Option<Moved>, Option<&'o str>), Refusal> {
         let (moved, gone) = match self.keep(old, machine, now, seed) {
             Ok(kept) => (Some(kept), None),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
-                return Err(old.state_name(gone).to_owned());
+                return Err(Refusal::Orphaned(old.state_name(gone).to_owned()));
             }
             Err((gone, rest)) => (self.rehome(&rest, now), Some(old.state_name(gone))),
         };
+        if let Some(index) = moved.as_ref().and_then(|(new, _)| self.new.broken_invariant(new)) {
+            return Err(Refusal::Invariant(self.new.invariant(index).to_owned()));
+        }
         Ok((moved.map(|(new, entered)| (new.with_belongings_of(machine), entered)), gone))
     }
 
@@ -188,7 +208,12 @@ impl<'a> Mover<'a> {
                 let rest = &rest.clone().resumed_if_empty();
                 let without_stack =
                     || self.import(&Standing { stack: Vec::new(), ..rest.clone() }, now);
-                self.import(rest, now).or_else(without_stack).or_else(|| fresh(None))
+                let is_allowed =
+                    |(machine, _): &Moved| self.new.broken_invariant(machine).is_none();
+                self.import(rest, now)
+                    .or_else(without_stack)
+                    .filter(is_allowed)
+                    .or_else(|| fresh(None))
             }
             Orphans::Restart => fresh(None),
             Orphans::MoveTo(state) => fresh(self.find(state)),

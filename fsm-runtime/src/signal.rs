@@ -11,8 +11,8 @@ use crate::machine::Variant;
 /// Something to send to a machine: a name, a generated signal enum, or a [`NamedSignal`]. Nothing
 /// else can implement it.
 ///
-/// Any form reaches any machine. A compiled machine takes its own enum as it is, and everything
-/// else by name. The functions of a loaded machine can read the payload, which for a generated enum
+/// A compiled machine takes its own enum as it is, and everything else by name. What it can never take
+/// that way is [`Undeliverable`]. The functions of a loaded machine can read the payload, which for a generated enum
 /// is the enum itself.
 pub trait Signal {
     /// The signal's name.
@@ -29,11 +29,35 @@ pub trait Signal {
         self.payload().is_none()
     }
 
+    /// The name of its type, if it is a generated enum.
+    #[doc(hidden)]
+    fn enum_name(&self) -> Option<&'static str> {
+        None
+    }
+
     #[doc(hidden)]
     fn into_queued(self) -> Queued
     where
         Self: Sized;
 }
+
+/// A signal that its machine could not take in any state, because of how it was sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Undeliverable(Box<str>);
+
+impl Undeliverable {
+    pub(crate) fn new(reason: impl Into<Box<str>>) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl fmt::Display for Undeliverable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the signal cannot be delivered: {}", self.0)
+    }
+}
+
+impl std::error::Error for Undeliverable {}
 
 macro_rules! text_signals {
     ($($text:ty),*) => {$(
@@ -64,9 +88,13 @@ impl<S: Variant + Any + Send> Signal for S {
         !self.has_payload()
     }
 
+    fn enum_name(&self) -> Option<&'static str> {
+        Some(std::any::type_name::<S>())
+    }
+
     fn into_queued(self) -> Queued {
-        let name = SmolStr::new_static(Variant::name(&self));
-        Queued::new(name, self.has_payload().then(|| Box::new(self) as _))
+        let (name, enum_name) = (SmolStr::new_static(Variant::name(&self)), self.enum_name());
+        Queued { enum_name, ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _)) }
     }
 }
 
@@ -108,7 +136,7 @@ impl Signal for NamedSignal {
     }
 
     fn into_queued(self) -> Queued {
-        Queued { name: self.name, payload: self.payload.map(Payload::Shared) }
+        Queued { name: self.name, payload: self.payload.map(Payload::Shared), enum_name: None }
     }
 }
 
@@ -116,6 +144,7 @@ impl Signal for NamedSignal {
 pub struct Queued {
     name: SmolStr,
     payload: Option<Payload>,
+    enum_name: Option<&'static str>,
 }
 
 enum Payload {
@@ -125,7 +154,7 @@ enum Payload {
 
 impl Queued {
     pub(crate) fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
-        Self { name, payload: payload.map(Payload::Owned) }
+        Self { name, payload: payload.map(Payload::Owned), enum_name: None }
     }
 }
 
@@ -139,6 +168,10 @@ impl Signal for Queued {
             Payload::Owned(payload) => &**payload as &dyn Any,
             Payload::Shared(payload) => &**payload,
         })
+    }
+
+    fn enum_name(&self) -> Option<&'static str> {
+        self.enum_name
     }
 
     fn into_queued(self) -> Self {

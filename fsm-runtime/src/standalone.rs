@@ -3,14 +3,16 @@
 //! Its time stands at 0, and a tick makes its clocks older instead. So it stores no tick count,
 //! and two machines that will behave alike are equal.
 
-use fsm_core::{Fault, Observer, Status, Witnesses};
+use fsm_core::{BudgetSpent, Fault, Life, Observer, Witnesses};
 
 use crate::caller::{Link, Post};
 
 pub(crate) const NOW: u64 = 0;
 
+#[derive(Default)]
 struct Standalone {
     has_requests: bool,
+    spent: Option<BudgetSpent>,
 }
 
 /// What the owner of a machine that is in no runtime lends it for one call.
@@ -35,39 +37,44 @@ impl<E> core::fmt::Debug for Visit<'_, '_, E> {
 }
 
 /// Stops its machine if a hook unwinds.
-struct Guard<'a, M, S: Fn(&mut M) -> &mut Status>(&'a mut M, S);
+struct Guard<'a, M, S: Fn(&mut M) -> &mut Life>(&'a mut M, S);
 
-impl<M, S: Fn(&mut M) -> &mut Status> Drop for Guard<'_, M, S> {
+impl<M, S: Fn(&mut M) -> &mut Life> Drop for Guard<'_, M, S> {
     #[cold]
     fn drop(&mut self) {
-        *self.1(self.0) = Status::Faulted(Fault::Panicked);
+        *self.1(self.0) = Life::Faulted(Fault::Panicked);
     }
 }
 
 /// Makes one call into a machine. It stops if a hook panics, or makes a request, which nobody could
-/// carry out.
+/// carry out. Also gives the first search that a planner gave up.
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "a step is only a plain `match` once this vanishes")]
 pub(crate) fn call<M, E, T>(
     machine: &mut M,
-    status: impl Fn(&mut M) -> &mut Status + Copy,
+    life: impl Fn(&mut M) -> &mut Life + Copy,
     Visit { now, entity, observer }: Visit<'_, '_, E>,
     step: impl FnOnce(&mut M, Link<'_, E>) -> T,
-) -> T {
-    let (mut owner, guard) = (Standalone { has_requests: false }, Guard(machine, status));
+) -> (T, Option<BudgetSpent>) {
+    let (mut owner, guard) = (Standalone::default(), Guard(machine, life));
     let witnesses = Witnesses { observer, trail: None }.shortened();
     let result = step(guard.0, Link { now, entity, post: &mut owner, witnesses });
     core::mem::forget(guard);
     if owner.has_requests {
-        *status(machine) = Status::Faulted(Fault::NoRuntime);
+        *life(machine) = Life::Faulted(Fault::NoRuntime);
     }
-    result
+    (result, owner.spent)
 }
 
 impl<E> Post<E> for Standalone {
     #[cfg(feature = "registry")]
     fn post(&mut self, _: crate::registry::Request<E>) {
         self.has_requests = true;
+    }
+
+    #[cfg(feature = "behavior")]
+    fn report(&mut self, spent: BudgetSpent) {
+        self.spent.get_or_insert(spent);
     }
 
     #[inline]

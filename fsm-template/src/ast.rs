@@ -23,6 +23,8 @@ pub struct Template {
     pub signals: Vec<Name>,
     /// Everything that the host or Rust code gives meaning to, by [`HookId`].
     pub hooks: Vec<Hook>,
+    /// In `fsm!`, the source of each piece of Rust, by its number.
+    pub code: Vec<String>,
     /// What runs when the machine is cancelled.
     pub on_cancel: Actions,
     /// Whether the machine is meant to run for ever.
@@ -34,11 +36,22 @@ pub struct Template {
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
-    pub never: Vec<(Condition, Span)>,
+    pub never: Vec<Invariant>,
     /// Its trees, choices and planners.
     pub behaviors: Behaviors,
     /// What the graph rules have found, whether or not `allow` silences it.
     pub flagged: Flagged,
+}
+
+/// A condition in `never`.
+#[derive(Debug)]
+pub struct Invariant {
+    /// What must not hold.
+    pub condition: Condition,
+    /// Where it was written.
+    pub span: Span,
+    /// Whether its own `allow` leaves it to be checked at run time, if it cannot be proved.
+    pub may_be_unproven: bool,
 }
 
 /// What the graph rules have found, so that exploring does not report it again.
@@ -111,6 +124,8 @@ pub struct State {
 pub struct Transition {
     /// The state that it is listed on.
     pub source: StateId,
+    /// Its `name`.
+    pub name: Option<String>,
     /// What makes it fire.
     pub trigger: Trigger,
     /// What must hold as well. For [`Trigger::Tick`] this is the whole condition.
@@ -426,6 +441,12 @@ impl Transition {
             Effect::Push(target) => std::slice::from_ref(target),
             Effect::Stay | Effect::Pop | Effect::Broken => &[],
         }
+    }
+
+    /// Whether it is for its state's behavior ending in this way.
+    #[must_use]
+    pub fn waits_for(&self, ending: Progress) -> bool {
+        matches!(self.trigger, Trigger::Outcome(awaited) if awaited == ending)
     }
 
     /// Whether it only runs its action, and exits nothing.

@@ -22,7 +22,7 @@ pub use self::plain::to_bookshelf;
 pub use self::sketch::sketch;
 #[cfg(feature = "nbt")]
 pub use crate::nbt::encode::to_nbt;
-use crate::{Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, Rule, Span, Value};
+use crate::{Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt};
 
 /// Any value as an SNBT file.
 ///
@@ -34,7 +34,14 @@ pub fn to_snbt(value: &Value) -> Result<String, Diagnostic> {
     if let Some(span) = empty_key(value) {
         return Err(unwritable(span, "SNBT cannot hold an empty key"));
     }
-    file(value, &value.span)
+    let text = file(value, &value.span)?;
+    match snbt::parse("the output", &text) {
+        Ok(_) => Ok(text),
+        Err(refusal) => {
+            let message = format!("the output could not be read again: {}", refusal.message);
+            Err(Diagnostic::new(refusal.rule, &value.span, message))
+        }
+    }
 }
 
 /// Any value as a JSON file. Bytes are numbers, arrays are lists, and a 32-bit float is the
@@ -45,6 +52,11 @@ pub fn to_snbt(value: &Value) -> Result<String, Diagnostic> {
 /// The value has NaN or an infinity, or the file would be past a reader's limits.
 pub fn to_json(value: &Value) -> Result<String, Diagnostic> {
     check_writable(value, "JSON", 0)?;
+    if count_in_json(value) > MAX_VALUES {
+        let message =
+            format!("the output could not be read again: there are more than {MAX_VALUES} values");
+        return Err(Diagnostic::new(Rule::TooLarge, &value.span, message));
+    }
     file(&json::Json(value), &value.span)
 }
 
@@ -70,6 +82,18 @@ fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagn
         }
         _ => children(value).try_for_each(|child| check_writable(child, format, depth + 1)),
     }
+}
+
+/// The values as the JSON reader counts them: by brackets and commas, so that nothing inside brackets is one.
+fn count_in_json(value: &Value) -> usize {
+    let inside = match &value.data {
+        Data::ByteArray(numbers) => numbers.len(),
+        Data::IntArray(numbers) => numbers.len(),
+        Data::LongArray(numbers) => numbers.len(),
+        Data::List(_) | Data::Compound(_) => children(value).map(count_in_json).sum(),
+        _ => return 1,
+    };
+    1 + inside.max(1)
 }
 
 fn empty_key(value: &Value) -> Option<&Span> {

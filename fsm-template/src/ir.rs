@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, NodeId, Phase, Progress, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, NodeChange, NodeId, Phase, Progress, SignalId, StateId, TransitionId};
 
 use crate::ast::HookId;
 
@@ -38,6 +38,8 @@ pub struct Routines {
     pub wake: Block,
     /// Makes every running clock older, with [`Op::Age`].
     pub age: Block,
+    /// The conditions in `never`. They only ask about lanes.
+    pub never: Vec<Test>,
     /// The states that only wait, in document order.
     pub hops: Vec<Hop>,
     /// The parts of each transition that can be offered, in order of id.
@@ -168,6 +170,8 @@ pub enum Test {
     Guard(TransitionId, Box<Test>),
     /// This flag is set.
     Flag(u32),
+    /// This word is not 0.
+    Word(u32),
     /// This mark is set.
     Mark(u32),
     /// This memo is not empty.
@@ -194,6 +198,8 @@ pub enum TreeOp {
     Track { node: NodeId, flag: u32 },
     /// Clears a node's flag, and tells the observer that it was interrupted.
     Halt { node: NodeId, flag: u32 },
+    /// Tells the observer that a node was paused or resumed.
+    Tell { node: NodeId, change: NodeChange },
     /// Adds 1 to a word.
     Count { word: u32 },
     /// Reads the facts from the marks that begin at `marks`, and plans if it has to. It then marks

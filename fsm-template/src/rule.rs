@@ -116,6 +116,8 @@ rules! {
     UnreachableGoal = "unreachable-goal", Policy;
     /// A transition restarts a whole parallel state, but has a target in only some of its regions.
     ResetsSiblingRegion = "resets-sibling-region", Policy;
+    /// The budget ran out before a condition in `never` was decided.
+    Unproven = "unproven", Policy;
     /// A part of a behavior, or an option of a choice, can never run.
     UnreachableBranch = "unreachable-branch", Warning;
     /// Nothing leads to a state.
@@ -140,8 +142,6 @@ rules! {
     SignalLoop = "signal-loop", Warning;
     /// Two states swap on every tick while one condition stays as it is.
     Flicker = "flicker", Warning;
-    /// The budget ran out before a condition in `never` was decided.
-    Unproven = "unproven", Warning;
     /// A key, or a rule id in `allow`, means nothing. An error inside `fsm!`, and where it is nearly a known key.
     UnknownKey = "unknown-key", Warning;
     /// A compound has one key twice, and the last wins.

@@ -24,6 +24,10 @@ pub struct Wording<'a> {
 }
 
 impl Wording<'_> {
+    /// Each condition in `never`.
+    pub fn invariants(self) -> impl Iterator<Item = String> {
+        self.template.never.iter().map(move |it| self.condition(&it.condition))
+    }
     /// A state's name.
     #[must_use]
     pub fn name(self, state: StateId) -> String {

@@ -61,7 +61,8 @@ pub(crate) enum Kind {
     UntilFail,
     Timeout(u64),
     Cooldown(u64),
-    Utility(Choice, f32),
+    /// With its margin, and a bit for each option that commits.
+    Utility(Choice, f32, u8),
     Plan(Vec<Step>, Vec<u32>),
 }
 

@@ -103,7 +103,11 @@ impl Generator {
             0..=1 => Kind::Sequence { is_reactive: self.rng.bool() },
             2..=3 => Kind::Selector { is_reactive: self.rng.bool() },
             4 => Kind::Parallel(self.rng.usize(1..=count)),
-            5 => Kind::Utility(self.choice(count), f32::from(self.rng.u8(..3)) / 4.0),
+            5 => Kind::Utility(
+                self.choice(count),
+                f32::from(self.rng.u8(..3)) / 4.0,
+                self.rng.u8(..) & self.rng.u8(..),
+            ),
             _ => self.plan(count),
         }
     }

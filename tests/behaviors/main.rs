@@ -9,6 +9,7 @@ mod compiled;
 #[path = "../saves/formats.rs"]
 mod formats;
 mod generate;
+mod interruptions;
 mod naive;
 mod plans;
 mod play;

@@ -1,6 +1,7 @@
 //! The planner, against brute force and in the cases that the manual lists.
 
 use fastrand::Rng;
+use fsm_runtime::behavior::BudgetSpent;
 use fsm_runtime::{Bindings, LoadedMachine, Progress};
 
 use crate::print::list;
@@ -175,9 +176,33 @@ fn a_plan_can_use_all_64_facts_and_steps() {
 }
 
 #[test]
-fn a_goal_beyond_the_budget_has_no_plan() {
-    let solve = |budget| chain(5).solve(5, &[Facts(1 << 4, 0)], budget);
-    assert_eq!([solve(4), solve(5)], [false, true]);
+fn a_spent_budget_is_a_failure_of_its_own() {
+    let (mut world, goals) = (chain(5), [Facts(1 << 4, 0)]);
+    let error = world.start(5, &goals, 4).tick(&mut world).unwrap_err();
+    assert!(error.downcast_ref::<BudgetSpent>().is_some(), "{error}");
+    assert!(world.solve(5, &goals, 5));
+}
+
+#[test]
+fn sixty_errands_are_planned_within_the_default_budget() {
+    let errands: Vec<_> = (0..60).map(|it| step(0, 1 << it, 1 + it % 7)).collect();
+    let mut world = World::new(errands);
+    assert!(world.solve(60, &[Facts((1 << 60) - 1, 0)], 1_000));
+    assert_eq!(world.ticked.len(), 60);
+}
+
+#[test]
+fn errands_that_each_need_fetching_are_planned_too() {
+    let errand = |it: u32| [step(0, 1 << it, 2), step(1 << it, 1 << (30 + it), 1)];
+    let mut world = World::new((0..30).flat_map(errand).collect::<Vec<_>>());
+    assert!(world.solve(60, &[Facts(((1 << 30) - 1) << 30, 0)], 1_000));
+    assert_eq!(world.ticked.len(), 60);
+}
+
+#[test]
+fn a_goal_that_no_step_gives_spends_no_budget() {
+    let mut world = World::new((0..40).map(|it| step(0, 1 << it, 1)).collect::<Vec<_>>());
+    assert!(!world.solve(41, &[Facts((1 << 41) - 1, 0)], 1));
 }
 
 #[test]
@@ -226,6 +251,8 @@ fn a_long_plan_keeps_its_goal_while_the_facts_are_as_expected() {
     let mut world = chain(10);
     // With this budget the first goal only has a plan once the chain is under way.
     world.steps.extend([step(1 << 9, 1 << 10, 1)]);
-    assert!(world.solve(11, &[Facts(1 << 10, 0), Facts(1 << 8, 0)], 9));
+    let mut machine = world.start(11, &[Facts(1 << 10, 0), Facts(1 << 8, 0)], 9);
+    machine.tick(&mut world).unwrap_err();
+    assert!(world.finish(machine));
     assert_eq!(world.ticked, (0..9).collect::<Vec<_>>());
 }

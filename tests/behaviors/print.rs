@@ -72,7 +72,10 @@ fn definition(Node { number, kind, children, .. }: &Node) -> String {
         Kind::UntilFail => format!("until_fail: {}", only()),
         Kind::Timeout(ticks) => format!("timeout: {ticks}, do: {}", only()),
         Kind::Cooldown(ticks) => format!("cooldown: {ticks}, do: {}", only()),
-        Kind::Utility(it, margin) => format!("margin: {margin:?}, utility: {}", choice(it, bodies)),
+        Kind::Utility(it, margin, commits) => {
+            let option = |(place, body)| format!("{body}, commit: {}", commits >> place & 1 == 1);
+            format!("margin: {margin:?}, utility: {}", choice(it, bodies.enumerate().map(option)))
+        }
         Kind::Plan(steps, goals) => format!(
             "plan: {}, facts: {}, goals: {}",
             list(steps.iter().zip(bodies), step),

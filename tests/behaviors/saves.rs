@@ -49,16 +49,44 @@ fn a_tree_whose_numbers_have_changed_carries_on() {
 }
 
 #[test]
-fn a_tree_whose_structure_has_changed_starts_afresh() {
-    for (old, new) in [
-        ("{ wait: 1 }, ", ""),
-        ("{ wait: 1 }", r#""act 1""#),
-        ("{ sequence", "{ reactive: true, sequence"),
-        ("cooldown", "timeout"),
-        ("{ wait: 5 }", "{ invert: { wait: 5 } }"),
+fn running_nodes_are_found_in_a_tree_whose_structure_has_changed() {
+    for (old, new, expected) in [
+        ("{ wait: 1 }, ", "", &[0, 1, 2, 3, 4, 5][..]),
+        ("{ wait: 1 }", r#""act 1""#, &RUNNING),
+        ("{ wait: 1 }", r#""act 1", { wait: 9 }"#, &[0, 1, 4, 5, 6, 7]),
+        ("{ sequence", "{ reactive: true, sequence", &RUNNING),
+        ("{ wait: 5 }", "{ invert: { wait: 5 } }", &[0, 1, 3, 4, 5, 6, 7]),
+        (
+            "{ wait: 1 }, { wait: 9, name: long }",
+            "{ wait: 9, name: long }, { wait: 1 }",
+            &[0, 1, 2, 4, 5, 6],
+        ),
     ] {
         let machine = template(&TEXT.replace(old, new)).restore(&save()).unwrap();
-        assert_eq!((machine.state(), running(&machine)), ("busy", vec![]), "with {new}");
+        assert_eq!((machine.state(), &*running(&machine)), ("busy", expected), "with {new}");
+    }
+}
+
+#[test]
+fn a_tree_that_has_lost_a_running_node_starts_afresh() {
+    let edit = TEXT.replace("{ wait: 9, name: long }", r#""act 1""#);
+    assert_eq!(running(&template(&edit).restore(&save()).unwrap()), [0; 0]);
+}
+
+#[test]
+fn a_cooldown_follows_its_branch_when_the_branches_are_reordered() {
+    let [fire, ice] = ["fire", "ice"].map(|it| format!(r#"{{ cooldown: 50, do: "note {it}" }}"#));
+    let spells = |first: &str, second: &str| {
+        template(&looping(&format!("{{ selector: [{first}, {second}] }}")))
+    };
+    let script = &mut Script::default();
+    let mut machine = spells(&fire, &ice).start(script).unwrap();
+    machine.tick(script).unwrap();
+    for edited in [spells(&ice, &fire), spells(&fire, &ice)] {
+        let mut machine = edited.restore(&machine.snapshot(USES).unwrap()).unwrap();
+        script.take_log();
+        (0..9).for_each(|_| machine.tick(script).unwrap());
+        assert_eq!(script.take_log(), ["ice"]);
     }
 }
 
@@ -98,7 +126,7 @@ fn a_reload_that_renames_a_state_keeps_its_tree() {
 #[test]
 fn a_migration_renames_a_tree_with_its_state() {
     let mut save = save();
-    save.migrate(&Migration::default().rename_state(USES, "busy", "working"));
+    save.migrate(&Migration::default().rename_state(USES, "busy", "working")).unwrap();
     let machine = template(&TEXT.replace("busy", "working")).restore(&save).unwrap();
     assert_eq!(running(&machine), RUNNING);
 }
@@ -106,7 +134,7 @@ fn a_migration_renames_a_tree_with_its_state() {
 #[test]
 fn a_migration_drops_a_tree_with_its_state() {
     let mut save = save();
-    save.migrate(&Migration::default().drop_state(USES, "busy"));
+    save.migrate(&Migration::default().drop_state(USES, "busy")).unwrap();
     let machine = template(&TEXT.replace("busy", "working")).restore(&save).unwrap();
     assert_eq!((machine.state(), running(&machine)), ("working", vec![]));
 }
@@ -117,7 +145,7 @@ fn a_migration_can_merge_two_states_that_have_trees() {
     machine.emit("go", &mut Script::default()).unwrap();
     machine.tick(&mut Script::default()).unwrap();
     let mut save = machine.snapshot(USES).unwrap();
-    save.migrate(&Migration::default().rename_state(USES, "busy", "idle"));
+    save.migrate(&Migration::default().rename_state(USES, "busy", "idle")).unwrap();
     assert_eq!(running(&template(TEXT).restore(&save).unwrap()), [0]);
 }
 
@@ -159,7 +187,7 @@ fn a_machine_whose_tree_overflowed_the_queue_can_be_restored() {
     let raises = "{ action: { raise: x } }, ".repeat(40);
     let template = template(&looping(&format!("{{ parallel: [{{ wait: 3 }}, {raises}] }}")));
     let mut machine = template.start(&mut Script::default()).unwrap();
-    machine.tick(&mut Script::default()).unwrap();
+    machine.tick(&mut Script::default()).unwrap_err();
     let restored = template.restore(&machine.snapshot(USES).unwrap()).unwrap();
     assert_eq!(restored.fault(), Some(Fault::QueueOverflow));
 }

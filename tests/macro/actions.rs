@@ -2,6 +2,8 @@
 
 use std::num::ParseIntError;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fsm_runtime::{Fault, QUEUE_CAPACITY, STEP_LIMIT, fsm};
 
 use crate::Log;
@@ -82,7 +84,8 @@ fsm! {
 fn echo(signal: EchoSignal) -> (Option<Fault>, Vec<usize>) {
     let mut heard = Vec::new();
     let mut echo = Echo::start(&mut heard);
-    echo.emit(signal, &mut heard);
+    let panic = catch_unwind(AssertUnwindSafe(|| echo.emit(signal, &mut heard))).err();
+    assert_eq!(panic.is_some(), cfg!(debug_assertions) && echo.fault().is_some());
     assert_eq!(echo.is_running(), echo.fault().is_none());
     (echo.fault(), heard)
 }
@@ -96,6 +99,13 @@ fn raised_signals_wait_for_the_step_and_keep_their_order() {
 fn a_full_queue_is_a_fault() {
     assert_eq!(echo(EchoSignal::Burst(QUEUE_CAPACITY)).0, None);
     assert_eq!(echo(EchoSignal::Burst(QUEUE_CAPACITY + 1)), (Some(Fault::QueueOverflow), vec![0]));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "`Echo` was stopped in `Listening`: raised signals did not settle in 4096 steps; guard"]
+fn a_fault_names_its_cause_and_its_fix() {
+    Echo::start(&mut Vec::new()).emit(EchoSignal::Chain(u32::MAX), &mut Vec::new());
 }
 
 #[test]

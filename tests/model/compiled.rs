@@ -1,5 +1,8 @@
 //! A batch of random charts holds `fsm!` to the interpreter.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fsm_runtime::{Status, fsm};
 
 use crate::chart::Chart;
@@ -11,6 +14,7 @@ use crate::scheduled::{NAME, Scheduled, USES};
 use crate::{generate, script};
 
 const SCRIPTS_PER_CHART: u64 = 4;
+const STANDALONE: &str = "standalone";
 
 /// Declares a module with the machine for one chart, and its test.
 macro_rules! case {
@@ -24,7 +28,7 @@ macro_rules! case {
             #[test]
             fn follows_the_interpreter() {
                 let chart = &generate::chart($seed);
-                compare(chart, $seed, "standalone", |seed, host| Standalone {
+                compare(chart, $seed, STANDALONE, |seed, host| Standalone {
                     machine: M::setup().seed(seed).start(host),
                     chart,
                 });
@@ -39,7 +43,7 @@ macro_rules! case {
             fn is_saved_as_the_interpreter_is() {
                 let chart = &generate::chart($seed);
                 let template = &loaded::template(chart);
-                compare_once(chart, $seed, "saved standalone", |seed, host| {
+                compare_once(chart, $seed, STANDALONE, |seed, host| {
                     let player = Standalone { machine: M::setup().seed(seed).start(host), chart };
                     Interrupted(player, |it, _| cross_over(&mut it.machine, template))
                 });
@@ -60,11 +64,12 @@ macro_rules! player {
     () => {
         impl Player for Standalone<'_, M> {
             fn tick(&mut self, host: &mut Recorder) {
-                self.machine.observed(host.observer()).tick(host);
+                unless_faulting(|| self.machine.observed(host.observer()).tick(host));
             }
 
             fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-                self.machine.observed(host.observer()).emit_named(signal, host)
+                unless_faulting(|| self.machine.observed(host.observer()).emit_named(signal, host))
+                    .unwrap_or(true)
             }
 
             fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -88,6 +93,15 @@ macro_rules! player {
             }
         }
     };
+}
+
+/// Nothing, if the call panics as a machine on its own does when it faults.
+fn unless_faulting<T>(call: impl FnOnce() -> T) -> Option<T> {
+    let is_fault = |panic: &dyn Any| {
+        panic.downcast_ref::<String>().is_some_and(|it| it.contains("was stopped"))
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(call));
+    outcome.map_err(|panic| assert!(is_fault(&*panic))).ok()
 }
 
 struct Standalone<'a, M> {
@@ -114,6 +128,13 @@ fn compare_once<P: Player>(
 ) {
     let script = script::script(seed);
     let expected = play(&script, |host| Loaded::start(chart, seed, host));
+    if owner == STANDALONE && cfg!(debug_assertions) {
+        let faults = Loaded::start(chart, seed, &mut Recorder::default()).machine.fault().is_some();
+        assert_eq!(unless_faulting(|| start(seed, &mut Recorder::default())).is_none(), faults);
+        if faults {
+            return;
+        }
+    }
     let case = format!("script {seed} on the {owner} machine of\n{}\n", chart.to_snbt());
     assert_same(&play(&script, |host| start(seed, host)), &expected, &case);
 }

@@ -1,7 +1,7 @@
 //! The interpreter as a player.
 
 use fsm_runtime::template::{Value, snbt};
-use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Status};
+use fsm_runtime::{Bindings, Fault, HookError, LoadedMachine, LoadedTemplate, Status};
 
 use crate::chart::Chart;
 use crate::play::{Player, Position, ages};
@@ -32,19 +32,35 @@ impl<'a> Loaded<'a> {
         seed: u64,
         host: &mut Recorder,
     ) -> Self {
-        let mut machine = template.setup().seed(seed).start(host).unwrap();
+        let started = template.setup().seed(seed).start(host);
+        assert_eq!(started.is_err(), started.as_ref().map_or(true, |it| it.fault().is_some()));
+        let mut machine = started.unwrap_or_else(|failed| *failed.machine);
         machine.set_observer(host.observer());
         Self { machine, chart }
     }
 }
 
+impl Loaded<'_> {
+    /// Makes a call, which must fail just if the machine faults in it.
+    fn call<T>(
+        &mut self,
+        call: impl FnOnce(&mut LoadedMachine<Recorder>) -> Result<T, HookError>,
+    ) -> Option<T> {
+        let before = self.machine.fault();
+        let outcome = call(&mut self.machine);
+        let reported = outcome.as_ref().err().map(|error| *error.downcast_ref::<Fault>().unwrap());
+        assert_eq!(reported, self.machine.fault().filter(|_| before.is_none()));
+        outcome.ok()
+    }
+}
+
 impl Player for Loaded<'_> {
     fn tick(&mut self, host: &mut Recorder) {
-        self.machine.tick(host).unwrap();
+        self.call(|machine| machine.tick(host));
     }
 
     fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-        self.machine.emit(signal, host).unwrap()
+        self.call(|machine| machine.emit(signal, host)).unwrap_or(true)
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {

@@ -33,10 +33,13 @@ pub(crate) struct Game {
 }
 
 impl Game {
+    /// It runs without `never`, which would stop it at the first violation.
     pub(crate) fn start(template: &Value) -> Self {
-        let (template, mut flags) =
-            (LoadedTemplate::new(template, &Bindings::for_host()).unwrap(), Flags::default());
-        Self { machine: template.start(&mut flags).unwrap(), flags }
+        let mut fields = template.as_compound().unwrap().clone();
+        fields.remove("never");
+        let template = LoadedTemplate::new(&fields.into(), &Bindings::for_host()).unwrap();
+        let mut flags = Flags::default();
+        Self { machine: template.start(&mut flags).unwrap_or_else(|it| *it.machine), flags }
     }
 
     /// Gives the transitions that fire.
@@ -56,13 +59,14 @@ impl Game {
         game
     }
 
+    /// A fault is left for the caller to read from the machine.
     fn apply(&mut self, step: &Step) {
         let Self { machine, flags } = self;
         match step {
             Step::Set(text) => _ = flags.passing.insert(text.clone()),
             Step::Unset(text) => _ = flags.passing.remove(text),
-            Step::Emit(signal) => _ = machine.emit(signal.as_str(), flags).unwrap(),
-            Step::Tick(count) => (0..*count).for_each(|_| machine.tick(flags).unwrap()),
+            Step::Emit(signal) => _ = machine.emit(signal.as_str(), flags),
+            Step::Tick(count) => (0..*count).for_each(|_| _ = machine.tick(flags)),
             _ => panic!("unknown step {step}"),
         }
     }

@@ -16,6 +16,7 @@ mod invariants;
 mod print;
 mod random;
 mod regions;
+mod running;
 mod text;
 mod trial;
 mod warnings;

@@ -89,13 +89,14 @@ fn a_commands_error_is_reported_and_the_step_completes() {
 }
 
 #[test]
-fn a_signal_that_another_template_looked_up_is_not_taken() {
+fn a_signal_that_another_template_looked_up_is_an_error() {
     let load = |trigger| {
         LoadedTemplate::new(&parse(&reacting(trigger, "[]")), &Bindings::<()>::new()).unwrap()
     };
     let (bell, door) = (load("on: ring"), load("on: open"));
     let mut machine = door.start(&mut ()).unwrap();
-    assert!(!machine.emit_loaded(bell.signal("ring").unwrap(), &mut ()).unwrap());
+    let error = machine.emit_loaded(bell.signal("ring").unwrap(), &mut ()).unwrap_err();
+    assert!(error.downcast_ref::<fsm_runtime::Undeliverable>().is_some(), "{error}");
     assert!(machine.emit_loaded(door.signal("open").unwrap(), &mut ()).unwrap());
 }
 

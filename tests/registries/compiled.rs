@@ -51,10 +51,41 @@ fn a_payload_passes_from_a_compiled_machine_to_a_loaded_one() {
     game.store("test:fsm medic", &reacting("on: Hit", "treat"));
     game.init("medic", "test:fsm medic").unwrap();
     let guard = game.runtime.init_as(1, "ai", Guard::TEMPLATE, &mut game.world).unwrap();
-    assert!(!game.emit(guard, "Hit").unwrap());
     let mut hit = |damage| game.runtime.emit(guard, GuardSignal::Hit { damage }, &mut game.world);
     assert_eq!([hit(5).unwrap(), hit(8).unwrap()], [false, true]);
     assert_eq!(game.heard(), ["healed 8"]);
+}
+
+fsm! {
+    Crate for World {
+        entity: u32,
+        signals: [Hit { damage: u32 }],
+        initial: Whole,
+        states: [{ name: Whole, transitions: [{ on: Hit, when: |_, &damage| damage > 0, to: Broken }] }, { name: Broken, final: true }],
+    }
+}
+
+#[test]
+fn a_signal_that_can_never_be_delivered_is_an_error() {
+    let Game { runtime, world } = &mut Game::new();
+    let guard = runtime.init_as(1, "ai", Guard::TEMPLATE, world).unwrap();
+    for outcome in [
+        runtime.emit(guard, "Hit", world),
+        runtime.emit(guard, fsm_runtime::NamedSignal::new("Hit").with_payload(9_u32), world),
+        runtime.emit((1, "ai"), CrateSignal::Hit { damage: 9 }, world),
+    ] {
+        assert!(matches!(outcome, Err(fsm_runtime::Error::Undeliverable(_))), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_hook_that_sends_such_a_signal_fails() {
+    let mut game = Game::new();
+    game.runtime.init("box", Crate::TEMPLATE, &mut game.world).unwrap();
+    game.actor("trap", r#""emit box Hit""#);
+    let outcome = game.emit("trap", "go");
+    let failure = game.only_failure().to_string();
+    assert!(failure.contains("`Hit` has a payload in `Crate`"), "{outcome:?}: {failure}");
 }
 
 #[test]

@@ -127,8 +127,16 @@ fn the_report_names_the_states_that_are_gone() {
 }
 
 #[test]
+fn a_near_miss_of_a_key_is_always_refused() {
+    let (mut game, typo) = (two_lamps(), LONGER.replace("on_enter", "on_entre"));
+    reload(&mut game, &typo, Reload::default().lenient()).unwrap_err();
+    let error = game.runtime.set_template("test:fsm other", parse(&typo)).unwrap_err();
+    assert!(error.to_string().contains("did you mean `on_enter`?"), "{error}");
+}
+
+#[test]
 fn a_new_mistake_is_refused_unless_the_reload_is_lenient() {
-    let unknown_key = LONGER.replace("on_enter: \"say gone", "on_entre: \"say gone");
+    let unknown_key = LONGER.replace("on_enter: \"say gone", "colour: \"say gone");
     let no_end = LONGER.replace(", final: true", "");
     for (edit, rule) in [(unknown_key, "unknown-key"), (no_end, "no-final-state")] {
         let mut game = two_lamps();
@@ -226,6 +234,20 @@ fn the_first_poll_reads_the_file() {
     live.set_reload(Orphans::Cancel);
     assert_eq!(live.poll(&mut game.runtime, &mut game.world).unwrap().unwrap().orphaned, 1);
     assert_eq!(game.heard(), ["cancelled"]);
+}
+
+#[test]
+fn a_reload_from_a_file_is_recorded() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), two_lamps());
+    let file = folder.path().join("lamp.snbt");
+    fs::write(&file, LONGER).unwrap();
+    game.runtime.start_recording().unwrap();
+    let mut live = LiveTemplate::new(LAMP, &file, Orphans::Refuse).unwrap();
+    live.poll(&mut game.runtime, &mut game.world).unwrap().unwrap();
+    game.tick(9);
+    let (recording, mut later) = (game.runtime.stop_recording().unwrap(), Game::new());
+    later.runtime.replay(&recording).unwrap().finish(&mut later.world).unwrap();
+    assert_eq!(later.heard(), game.heard());
 }
 
 #[test]

@@ -121,11 +121,12 @@ fsm! {
 }
 
 #[test]
-fn new_data_is_its_default_and_a_new_computed_delay_is_due() {
-    let machine = Richer::restore(&old()).unwrap();
+fn new_data_is_its_default_and_a_new_computed_delay_is_computed() {
+    let mut machine = Richer::restore(&old()).unwrap();
     let states = machine.state_data();
     assert_eq!((*machine.data(), states.b, states.c), (4, Some(0), Some(6)));
-    assert_eq!(machine.ticks_until_due(), Some(1));
+    machine.tick(&mut ());
+    assert_eq!((machine.ticks_in_state(), machine.ticks_until_due()), (4, Some(46)));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::scene::scene;
 
 #[test]
 fn the_checksum_is_the_same_everywhere() {
-    assert_eq!(scene().checksum().unwrap(), 0xb048_daec_dc01_c22c);
+    assert_eq!(scene().checksum().unwrap(), 0x710a_edc2_c426_1b0f);
 }
 
 #[test]

@@ -173,8 +173,8 @@ fn a_contradiction_is_named() {
 fn a_newer_version_and_a_fault_in_nbt_are_named() {
     let error = |text| Snapshot::from_value(&parse(text)).unwrap_err().to_string();
     assert_eq!(
-        error("{ novelty: 1, version: 2 }"),
-        "at `version`: the save has version 2 of the format, and this build reads version 1"
+        error("{ novelty: 1, version: 3 }"),
+        "at `version`: the save has version 3 of the format, and this build reads versions 1 to 2"
     );
     let mistyped = error("{ version: 1, pools: [{ place: first }] }");
     assert!(

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::formats::Format;
 
 fsm! {
-    Holder<T> for () where T: Serialize + DeserializeOwned {
+    pub(crate) Holder<T> for () where T: Serialize + DeserializeOwned {
         data: T,
         initial: Holding,
         states: [{ name: Holding, transitions: [{ on: Drop, to: Done }] }, { name: Done, final: true }],
@@ -51,6 +51,16 @@ fn empty_and_false_things_are_kept() {
     assert_survives(vec![Some(vec![true]), None, Some(vec![])]);
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+struct Shield;
+
+#[test]
+fn something_that_holds_nothing_is_not_nothing() {
+    assert_survives([Some(None::<u8>), Some(Some(0)), None]);
+    assert_survives([Some(Shield), None]);
+    assert_survives([Some(Some(())), Some(None), None]);
+}
+
 #[test]
 fn any_key_is_kept() {
     assert_survives(BTreeMap::from([(1, 'a'), (-2, 'b')]));
@@ -79,13 +89,33 @@ enum Order {
 #[serde(tag = "kind")]
 enum Tagged {
     Server { port: u16, name: Option<String> },
+    Peer { address: Ipv4Addr },
 }
 
 #[test]
 fn enums_and_compact_forms_are_kept() {
     assert_survives([Order::Halt, Order::Wait(1), Order::Walk(0.1, 2.0)]);
     assert_survives(Tagged::Server { port: 1, name: None });
+    assert_survives(Tagged::Peer { address: Ipv4Addr::LOCALHOST });
     assert_survives((Ipv4Addr::LOCALHOST, c"bytes".to_owned(), Ok::<u8, ()>(1)));
+}
+
+/// It does not write all that it reads.
+#[derive(Debug, Serialize, Deserialize)]
+struct Lopsided {
+    #[serde(skip_serializing)]
+    #[expect(dead_code, reason = "it only has to be deserialized")]
+    health: u8,
+}
+
+#[test]
+fn data_that_could_not_be_read_is_not_written() {
+    let error = Holder::with_data(Lopsided { health: 1 }).start(&mut ()).snapshot().unwrap_err();
+    let message = error.to_string();
+    assert!(
+        message.contains("Lopsided") && message.contains("missing field `health`"),
+        "{message}"
+    );
 }
 
 fn chain(length: usize) -> Order {
@@ -155,7 +185,7 @@ fsm! {
 fn data_that_cannot_be_saved_or_copied_is_named_while_a_machine_has_it() {
     let mut runtime = Runtime::<()>::new();
     runtime.init("uplink", Link::TEMPLATE, &mut ()).unwrap();
-    let expected = "template `Link`, global machine `uplink`: its data is not `Serialize`";
+    let expected = "template `Link`, global machine `uplink`: cannot save a `saves::data::Socket`";
     for error in [runtime.snapshot().unwrap_err(), runtime.checksum().unwrap_err()] {
         assert!(error.to_string().starts_with(expected), "{error}");
     }

@@ -1,4 +1,4 @@
-//! Files in version 1 of the format, which every later build must open.
+//! Files in each version of the format, which every later build must open.
 //!
 //! `FSM_ADD_FIXTURES=1` writes those that are missing. Never replace one that has been released.
 
@@ -16,20 +16,34 @@ use crate::game::{
 };
 use crate::scene::scene;
 
-/// What each format's file holds, having checked that today's writer gives the same bytes.
-fn fixtures<T: Saved + Debug>(name: &str, today: &T) -> [T; 3] {
-    let formats = [(Format::Json, "json"), (Format::Snbt, "snbt"), (Format::Postcard, "postcard")];
-    formats.map(|(format, extension)| {
-        let path =
-            format!("{}/tests/saves/fixtures/{name}.v1.{extension}", env!("CARGO_MANIFEST_DIR"));
+/// Today's version is the last.
+const VERSIONS: [u32; 2] = [1, 2];
+
+/// What each file holds, having checked that today's writer gives the bytes of today's version.
+fn fixtures<T: Saved + Debug>(name: &str, today: &T) -> Vec<T> {
+    let mut saves = Vec::new();
+    for (format, extension) in
+        [(Format::Json, "json"), (Format::Snbt, "snbt"), (Format::Postcard, "postcard")]
+    {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saves/fixtures");
+        let paths @ [.., newest] =
+            &VERSIONS.map(|version| format!("{folder}/{name}.v{version}.{extension}"));
         let written = format.write(today);
-        if std::env::var_os("FSM_ADD_FIXTURES").is_some() && !fs::exists(&path).unwrap() {
-            fs::write(&path, &written).unwrap();
+        if std::env::var_os("FSM_ADD_FIXTURES").is_some() && !fs::exists(newest).unwrap() {
+            fs::write(newest, &written).unwrap();
         }
-        let bytes = fs::read(&path).unwrap();
-        assert!(bytes == written, "{path} is now {}", String::from_utf8_lossy(&written));
-        format.read(&bytes).unwrap()
-    })
+        assert!(
+            fs::read(newest).unwrap() == written,
+            "{newest} is now {}",
+            String::from_utf8_lossy(&written)
+        );
+        for path in paths {
+            let save: T = format.read(&fs::read(path).unwrap()).unwrap();
+            saves.extend(Format::ALL.map(|it| it.carry(&save)));
+            saves.push(save);
+        }
+    }
+    saves
 }
 
 fn summary(game: &Game) -> Vec<String> {

@@ -33,10 +33,23 @@ pub(crate) enum Format {
     Postcard,
     Nbt,
     Snbt,
+    Ron,
+    Bincode,
+    MessagePack,
+    NamedMessagePack,
 }
 
 impl Format {
-    pub(crate) const ALL: [Self; 4] = [Self::Json, Self::Postcard, Self::Nbt, Self::Snbt];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Json,
+        Self::Postcard,
+        Self::Nbt,
+        Self::Snbt,
+        Self::Ron,
+        Self::Bincode,
+        Self::MessagePack,
+        Self::NamedMessagePack,
+    ];
 
     pub(crate) fn write(self, save: &impl Saved) -> Vec<u8> {
         match self {
@@ -44,6 +57,12 @@ impl Format {
             Self::Postcard => postcard::to_stdvec(save).unwrap(),
             Self::Nbt => export::to_nbt(&save.nbt()).unwrap(),
             Self::Snbt => save.nbt().to_string().into_bytes(),
+            Self::Ron => ron::to_string(save).unwrap().into_bytes(),
+            Self::Bincode => {
+                bincode::serde::encode_to_vec(save, bincode::config::standard()).unwrap()
+            }
+            Self::MessagePack => rmp_serde::to_vec(save).unwrap(),
+            Self::NamedMessagePack => rmp_serde::to_vec_named(save).unwrap(),
         }
     }
 
@@ -51,6 +70,11 @@ impl Format {
         Ok(match self {
             Self::Json => serde_json::from_slice(bytes)?,
             Self::Postcard => postcard::from_bytes(bytes)?,
+            Self::Ron => ron::de::from_bytes(bytes)?,
+            Self::Bincode => {
+                bincode::serde::decode_from_slice(bytes, bincode::config::standard())?.0
+            }
+            Self::MessagePack | Self::NamedMessagePack => rmp_serde::from_slice(bytes)?,
             Self::Nbt => T::of_nbt(&nbt::parse("save", bytes)?)?,
             Self::Snbt => {
                 let text = str::from_utf8(bytes)?;

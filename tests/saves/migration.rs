@@ -13,7 +13,7 @@ const BUILT: &str = ADDRESSES[3];
 
 fn migrated(mut game: Game, migration: &Migration) -> Game {
     let mut save = scene().snapshot().unwrap();
-    save.migrate(migration);
+    save.migrate(migration).unwrap();
     game.restore(&save).unwrap();
     game
 }
@@ -60,8 +60,22 @@ fn a_dropped_template_leaves_stale_handles() {
     assert!(matches!(game.get(courier), Err(Error::StaleHandle(_))));
 
     let mut entity = scene().snapshot_entity(&mob(1)).unwrap();
-    entity.migrate(&migration);
+    entity.migrate(&migration.lenient()).unwrap();
     assert_eq!(entity.names().collect::<Vec<_>>(), ["ai"]);
+}
+
+#[test]
+fn a_migration_that_names_nothing_is_an_error() {
+    let error =
+        |migration| scene().snapshot().unwrap().migrate(&migration).unwrap_err().to_string();
+    for (migration, nearest) in [
+        (Migration::new().rename_template("Curier", "Postman"), "`Courier`"),
+        (Migration::new().rename_state("Courier", "Wating", "Idle"), "`Waiting`"),
+        (Migration::new().drop_state_data("Courier", "Chating"), "`Chatting`"),
+    ] {
+        let message = error(migration);
+        assert!(message.contains(nearest), "{message}");
+    }
 }
 
 #[test]
@@ -71,7 +85,8 @@ fn dropped_data_is_built_afresh() {
         json["machine"]["state_data"][1]["data"] = 5.into();
     });
     Courier::restore(&save).unwrap_err();
-    save.migrate(&Migration::default().drop_data("Courier").drop_state_data("Courier", "Chatting"));
+    save.migrate(&Migration::default().drop_data("Courier").drop_state_data("Courier", "Chatting"))
+        .unwrap();
     let courier = Courier::restore(&save).unwrap();
     assert_eq!(courier.data(), &Bag::default());
     assert_eq!(courier.state_data().chatting.as_deref(), Some("hello"));

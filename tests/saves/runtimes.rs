@@ -128,7 +128,7 @@ fn time_runs_on_past_2_to_the_32_and_the_48() {
             game.resume_entity(&mob(2));
             game.restore(&format.carry(&game.snapshot().unwrap())).unwrap();
         }
-        assert_eq!(game.now(), tick + 60);
+        assert_eq!(game.now(), tick + 15 * Format::ALL.len() as u64);
         log
     };
     for tick in [(1 << 32) - 20, (1 << 48) - 20, (1 << 48) - 2, 1 << 62] {

@@ -1,8 +1,7 @@
 //! One machine, its clock and its stage.
 
-use std::fmt::Display;
-
-use fsm_runtime::{HookError, LoadedMachine, LoadedTemplate};
+use fsm_runtime::behavior::BudgetSpent;
+use fsm_runtime::{Fault, HookError, LoadedMachine, LoadedTemplate, StartError};
 use fsm_template::ast::Template;
 use fsm_template::files::Functions;
 use fsm_template::wording::Wording;
@@ -51,16 +50,19 @@ impl Player {
         seed: u64,
         voice: Voice,
     ) -> Result<Self, Error> {
-        let refused = |cause: &dyn Display| Error::Usage(format!("cannot start: {cause}"));
         let mut stage = Stage::new(checked);
-        let mut machine =
-            template.setup().seed(seed).start(&mut stage).map_err(|it| refused(&it.error))?;
+        let (mut machine, error) = match template.setup().seed(seed).start(&mut stage) {
+            Ok(machine) => (machine, None),
+            Err(StartError { machine, error }) => (*machine, Some(error)),
+        };
         let nodes = nodes(checked);
         if !nodes.is_empty() {
             machine.set_node_observer(stage.journal.observer());
         }
         let player = Self { voice, template, machine, stage, nodes, tick: 0, taken: None };
-        player.report_fault();
+        error
+            .map_or(Ok(()), |it| player.report(&it))
+            .map_err(|it| Error::Usage(format!("cannot start: {it}")))?;
         Ok(player)
     }
 
@@ -104,20 +106,22 @@ impl Player {
     }
 
     pub(super) fn apply(&mut self, step: Step<'_>) -> Result<(), String> {
-        let was_running = self.machine.is_running();
         self.stage.journal.entries.clear();
         self.taken = None;
         match step {
             Step::Tick(count) => self.advance(count)?,
-            Step::Emit(signal) => self.taken = Some(self.emit(signal).map_err(failed)?),
+            Step::Emit(signal) => {
+                // Only a step can go wrong, so then it was taken.
+                let taken = self.emit(signal).or_else(|it| self.report(&it).map(|()| true));
+                self.taken = Some(taken?);
+            }
             Step::Set(text) => self.answer(text, true)?,
             Step::Unset(text) => self.answer(text, false)?,
-            Step::Cancel => _ = self.machine.cancel(&mut self.stage).map_err(failed)?,
+            Step::Cancel => {
+                self.machine.cancel(&mut self.stage).map(drop).or_else(|it| self.report(&it))?;
+            }
         }
         self.stage.journal.catch_up();
-        if was_running {
-            self.report_fault();
-        }
         Ok(())
     }
 
@@ -133,7 +137,7 @@ impl Player {
                      commands of a running machine"
                 ));
             }
-            self.machine.tick(&mut self.stage).map_err(failed)?;
+            self.machine.tick(&mut self.stage).or_else(|it| self.report(&it))?;
             self.stage.journal.catch_up();
             self.tick += 1;
         }
@@ -172,10 +176,18 @@ impl Player {
         report::warning(format_args!("the template has no {noun} `{text}`{help}"));
     }
 
-    fn report_fault(&self) {
-        if let Some(fault) = self.machine.fault().filter(|_| self.voice == Voice::Aloud) {
-            report::error(format_args!("the machine faulted: {fault}"));
+    /// Tells of a fault or a spent budget, after which the script goes on. A command's error ends it.
+    fn report(&self, error: &HookError) -> Result<(), String> {
+        let is_fault = error.downcast_ref::<Fault>().is_some();
+        match self.voice {
+            _ if !is_fault && error.downcast_ref::<BudgetSpent>().is_none() => {
+                return Err(format!("a command failed: {error}"));
+            }
+            Voice::Aloud if is_fault => report::error(format_args!("{error}")),
+            Voice::Aloud => report::warning(format_args!("{error}")),
+            Voice::Silent => {}
         }
+        Ok(())
     }
 }
 
@@ -183,9 +195,4 @@ fn nodes(template: &Template) -> Vec<(String, String)> {
     let wording = Wording { template, code: &[] };
     let nodes = template.state_ids().flat_map(|state| template.behaviors.of(state));
     nodes.map(|(id, node)| (template.name(node.owner).into(), wording.node(id))).collect()
-}
-
-#[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]
-fn failed(error: HookError) -> String {
-    format!("a command failed: {error}")
 }

@@ -80,6 +80,21 @@ fn nan_is_refused_by_its_path() {
 }
 
 #[test]
+fn what_could_not_be_read_again_is_not_written() {
+    let length = u32::try_from(fsm_template::MAX_VALUES + 1).unwrap();
+    let bytes = vec![0; length as usize + 1];
+    let sandbox = Sandbox::with(
+        "big.nbt",
+        [b"\x0a\0\0\x07\0\x01n", &length.to_be_bytes()[..], &bytes].concat(),
+    );
+    for format in ["json", "snbt"] {
+        let output = sandbox.fsm(&["convert", "big.nbt", "--to", format], "");
+        assert_eq!((output.code, output.stdout.len()), (1, 0), "{format}");
+        assert!(output.stderr.contains("could not be read again"), "{}", output.stderr);
+    }
+}
+
+#[test]
 fn only_a_template_that_cannot_start_is_refused() {
     for (text, code) in [
         ("{ initial: b, states: [{ name: a }] }", 1),

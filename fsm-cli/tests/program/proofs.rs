@@ -126,7 +126,7 @@ fn steps_cannot_restyle_the_terminal() {
 fn the_budget_decides_how_far_it_looks() {
     let sandbox = Sandbox::with("a", KNIGHT);
     assert_eq!(only_problem(&sandbox, &["--budget", "0"])["rule"], "unproven");
-    assert_eq!(sandbox.fsm(&["check", "a", "--budget", "0"], "").code, 0);
+    assert_eq!(sandbox.fsm(&["check", "a", "--budget", "0"], "").code, 1);
     let most = u64::MAX.to_string();
     assert_eq!(only_problem(&sandbox, &["--budget", &most])["rule"], "invariant-violated");
     assert_eq!(sandbox.fsm(&["check", "a", "--budget", "lots"], "").code, 2);

@@ -79,7 +79,7 @@ fn only_errors_prevent_a_start() {
 fn a_fault_fails_the_run() {
     let output = play(&looping("{ on: x, action: { raise: x }, to: a }"), "emit x\ntick");
     assert_eq!((output.code, &output.json()[2]["running"]), (1, &json!(false)));
-    assert_eq!(output.stderr.matches("the machine faulted").count(), 1);
+    assert_eq!(output.stderr.matches("raised signals did not settle").count(), 1);
 }
 
 #[test]

@@ -52,7 +52,8 @@ fn it_judges_transitions_as_the_reader_does() {
         { "condition": { "type": "delay", "wait": 0 }, "when": "p", "to": ["b"] },
         { "condition": { "type": "command", "wait": "say" }, "to": "b", "priority": -1 },
         { "when": { "all": ["p", { "not": { "chance": 0 } }, { "in": "a" }] }, "push": "b" },
-        { "every": 2, "internal": 1, "action": ["say", [{ "raise": "go" }]] },
+        { "on": "go", "to": "b", "action": ["say", [{ "raise": "go" }]] },
+        { "every": 2, "internal": 1, "action": "say" },
     ]);
     let invalid = json!([
         { "to": "b" },

@@ -46,7 +46,7 @@ fn annotations_are_escaped() {
     let sandbox = Sandbox::with("a,b%.snbt", text);
     let output = sandbox.fsm(&["check", "./a,b%.snbt", "--format", "github"], "");
     let wanted = r"::error file=a%2Cb%25.snbt,line=1,col=12,title=unknown-initial::no state is named `100%25\n::stop`
-::warning file=a%2Cb%25.snbt,line=1,col=63,title=unknown-key::a state has no key `on_entre`%0Ahelp: did you mean `on_enter`?
+::error file=a%2Cb%25.snbt,line=1,col=63,title=unknown-key::a state has no key `on_entre`%0Ahelp: did you mean `on_enter`?
 ";
     assert_eq!((output.code, &*output.stdout), (1, wanted));
 }

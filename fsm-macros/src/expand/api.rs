@@ -61,7 +61,7 @@ impl Expander<'_> {
             ///
             /// # Errors
             ///
-            /// If the states cannot be active together.
+            /// If the states cannot be active together, or break the template's `never`.
             #[inline]
             pub fn start_in(
                 states: &[(#state, ::core::primitive::u64)],
@@ -177,21 +177,21 @@ impl Expander<'_> {
             #[inline]
             #[must_use]
             pub fn is_running(&self) -> #boolean {
-                self.instance.status.is_running()
+                self.instance.life.is_running()
             }
 
             /// Whether the machine runs, and why not.
             #[inline]
             #[must_use]
             pub fn status(&self) -> #runtime::Status {
-                self.instance.status
+                self.instance.life.status()
             }
 
             /// The fault that stopped the machine, if one did.
             #[inline]
             #[must_use]
             pub fn fault(&self) -> #option<#runtime::Fault> {
-                self.instance.status.fault()
+                self.status().fault()
             }
         }
     }

@@ -31,6 +31,10 @@ impl Expander<'_> {
             TreeOp::Halt { node: fsm_core::NodeId(node), flag } => {
                 quote!(self.run.halt(#node, #flag);)
             }
+            TreeOp::Tell { node: fsm_core::NodeId(node), change } => {
+                let change = format_ident!("{}", format!("{change:?}"));
+                quote!(self.run.frame.tell(__fsm::NodeId(#node), __fsm::NodeChange::#change);)
+            }
             TreeOp::Count { word } => quote!(self.run.count(#word);),
             TreeOp::Plan { planner, word, marks } => {
                 let (domain, marks) = (domain_name(planner), marks as usize);
@@ -138,11 +142,22 @@ impl Expander<'_> {
 }
 
 pub(super) fn tree_node(
-    &TreeNode { owner, depth, signature, is_parallel, running, timer, words: (first, end) }: &TreeNode,
+    &TreeNode {
+        owner,
+        depth,
+        signature,
+        kind,
+        identity,
+        running,
+        told,
+        timer,
+        words: (first, end),
+    }: &TreeNode,
 ) -> TokenStream {
-    let (owner, running) = (owner.0, option(running));
+    let (owner, running, told) = (owner.0, option(running), option(told));
+    let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), identity.0);
     let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
-    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, is_parallel: #is_parallel, running: #running, timer: #timer, words: (#first, #end) })
+    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: __fsm::Identity(#identity), running: #running, told: #told, timer: #timer, words: (#first, #end) })
 }
 
 fn option(value: Option<impl ToTokens>) -> TokenStream {
@@ -156,7 +171,7 @@ fn domain_name(planner: usize) -> Ident {
     format_ident!("__DOMAIN{planner}")
 }
 
-fn progress(said: Progress) -> TokenStream {
+pub(super) fn progress(said: Progress) -> TokenStream {
     let name = format_ident!("{}", format!("{said:?}"));
     quote!(__fsm::Progress::#name)
 }

@@ -4,6 +4,7 @@ use fsm_core::{NodeKind, Shape};
 use fsm_template::Chart;
 use fsm_template::ast::{Delay, HookKind};
 use fsm_template::ir::Sizes;
+use fsm_template::wording::Wording;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -134,6 +135,7 @@ impl Expander<'_> {
             self.constant_list().unwrap_or_default(),
             self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
+            self.invariants().unwrap_or_default(),
         ];
         quote! {
             impl #parameters __fsm::Generated for #machine #bounds {}
@@ -156,6 +158,7 @@ impl Expander<'_> {
             type Marks = [::core::primitive::bool; #marks];
 
             const SHAPE: __fsm::Shape<'static> = #shape;
+            const HAS_DEBUG_ASSERTIONS: ::core::primitive::bool = ::core::cfg!(debug_assertions);
             const CELLS: Self::Cells = __fsm::Packed::UNUSED;
             const CELL_COUNTS: [::core::primitive::u32; 5] = [#(#counts),*];
             #(const TICK_RATE: ::core::option::Option<::core::primitive::f64> = ::core::option::Option::Some(#rate);)*
@@ -177,6 +180,27 @@ impl Expander<'_> {
         Some(
             quote!(const CONSTANTS: &'static [(__fsm::TransitionId, ::core::primitive::u64)] = &[#(#each),*];),
         )
+    }
+
+    /// The items of `Compiled` that are about `never`, if the template has any.
+    fn invariants(&self) -> Option<TokenStream> {
+        let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
+        let printer = Printer { expander: self, cells: quote!(__cells), is_predictable: false };
+        let tests = chart.routines().never.iter().map(|test| printer.test(test));
+        let wordings = Wording { template: chart.template(), code: &[] }.invariants();
+        let checks = tests
+            .enumerate()
+            .map(|(index, test)| quote!(if #test { return ::core::option::Option::Some(#index); }));
+        let is_proved = self.analysis.is_proved;
+        Some(quote! {
+            const NEVER: &'static [&'static ::core::primitive::str] = &[#(#wordings),*];
+            const IS_PROVED: ::core::primitive::bool = #is_proved;
+
+            fn broken_invariant(__cells: &Self::Cells) -> ::core::option::Option<::core::primitive::usize> {
+                #(#checks)*
+                ::core::option::Option::None
+            }
+        })
     }
 
     fn embedded(&self) -> TokenStream {

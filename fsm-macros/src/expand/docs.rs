@@ -39,8 +39,7 @@ fn tree(wording: Wording<'_>, id: StateId) -> impl Iterator<Item = String> {
 }
 
 fn invariants(wording: Wording<'_>) -> impl Iterator<Item = String> {
-    let never = wording.template.never.iter();
-    never.map(move |(it, _)| format!("- *Never* {}", code_span(&wording.condition(it))))
+    wording.invariants().map(|it| format!("- *Never* {}", code_span(&it)))
 }
 
 fn heading(wording: Wording<'_>, id: StateId) -> String {

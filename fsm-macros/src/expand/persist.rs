@@ -16,21 +16,33 @@ impl Expander<'_> {
     pub(super) fn abilities(&self) -> TokenStream {
         let (runtime, copier, codec) =
             (self.runtime, probe(&quote!(COPIER)), probe(&quote!(CODEC)));
+        let types: Vec<_> = self.all_data().map(|data| &data.ty).collect();
+        let unsavable = (!types.is_empty()).then(|| {
+            quote! {
+                fn unsavable_data() -> ::core::option::Option<&'static ::core::primitive::str> {
+                    use __fsm::probe::*;
+                    ::core::option::Option::None #(.or_else(DataProbe::<#types>::unsavable))*
+                }
+            }
+        });
         quote! {
             #runtime::__if_registry! { const COPIER: ::core::option::Option<__fsm::Copier<Self>> = #copier; }
-            #runtime::__if_save! { const CODEC: ::core::option::Option<__fsm::Codec<Self>> = #codec; }
+            #runtime::__if_save! { const CODEC: ::core::option::Option<__fsm::Codec<Self>> = #codec; #unsavable }
         }
+    }
+
+    fn all_data(&self) -> impl Iterator<Item = &Data> {
+        let own = self.analysis.parts.declarations.data.iter();
+        own.chain(self.analysis.states_with_data().map(|(_, data)| data))
     }
 
     pub(super) fn persist_impls(&self) -> TokenStream {
         let (analysis, runtime, machine) = (self.analysis, self.runtime, &self.machine);
-        let own = analysis.parts.declarations.data.iter();
-        let contents = own.chain(analysis.states_with_data().map(|(_, data)| data));
         let fields = Fields {
             ty: machine.clone(),
             generics: &analysis.header.generics,
             names: Vec::new(),
-            contents: contents.map(|data| data.ty.to_token_stream()).collect(),
+            contents: self.all_data().map(|data| data.ty.to_token_stream()).collect(),
             rest: quote!(),
         };
         let bound = quote!(__fsm::Portable);

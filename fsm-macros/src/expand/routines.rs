@@ -216,7 +216,7 @@ impl Printer<'_> {
         quote!(#column[#first..#end].fill(#initial);)
     }
 
-    fn test(&self, test: &Test) -> TokenStream {
+    pub(super) fn test(&self, test: &Test) -> TokenStream {
         match *test {
             Test::Not(ref inner) => {
                 let inner = self.operand(inner);
@@ -247,6 +247,10 @@ impl Printer<'_> {
                 quote!(self.run.is_due(#clock, #wait))
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),
+            Test::Word(word) => {
+                let word = self.cell(CellKind::Word, word);
+                quote!(#word != [0; 8])
+            }
             Test::Mark(mark) => mark_at(mark),
             Test::Remembers(memo) => {
                 let memo = self.cell(CellKind::Memo, memo);
@@ -260,7 +264,11 @@ impl Printer<'_> {
 
     fn operand(&self, test: &Test) -> TokenStream {
         let printed = self.test(test);
-        if matches!(test, Test::All(_) | Test::Any(_)) { quote!((#printed)) } else { printed }
+        if matches!(test, Test::All(_) | Test::Any(_) | Test::Word(_)) {
+            quote!((#printed))
+        } else {
+            printed
+        }
     }
 
     /// The items of `Compiled` that are about hops, if there are any. They have tables, because the

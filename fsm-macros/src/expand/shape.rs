@@ -1,6 +1,6 @@
 //! The constant tables that describe a chart.
 
-use fsm_core::{Edge, Extra, Node, Role, Row, Shape, TransitionId};
+use fsm_core::{Edge, Extra, Identity, Node, Role, Row, Shape, TransitionId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -29,7 +29,7 @@ fn table(rows: impl Iterator<Item = Row>) -> TokenStream {
 }
 
 fn extra(
-    &Extra { owner, role, cell }: &Extra,
+    &Extra { owner, role, cell, identity: Identity(identity) }: &Extra,
     constant: impl Fn(TransitionId) -> TokenStream,
 ) -> TokenStream {
     let id = |TransitionId(id)| quote!(TransitionId(#id));
@@ -45,14 +45,18 @@ fn extra(
         Role::Repeat { transition, wait } => (quote!(Repeat), timer(transition, wait)),
         Role::Computed(transition) => (quote!(Computed), parenthesised(&id(transition))),
         Role::Sample(transition) => (quote!(Sample), parenthesised(&id(transition))),
+        Role::Ending(said) => (quote!(Ending), parenthesised(&super::behavior::progress(said))),
         Role::Memory(lane) => (quote!(Memory), quote!((#lane))),
         Role::Completes => (quote!(Completes), quote!()),
+        Role::OwesDone { always_leaves } => {
+            (quote!(OwesDone), quote!({ always_leaves: #always_leaves }))
+        }
         Role::Paused => (quote!(Paused), quote!()),
         Role::Stack => (quote!(Stack), quote!()),
         Role::Random => (quote!(Random), quote!()),
     };
     let owner = owner.0;
-    quote!(Extra { owner: StateId(#owner), role: Role::#name #fields, cell: #cell })
+    quote!(Extra { owner: StateId(#owner), role: Role::#name #fields, cell: #cell, identity: __fsm::Identity(#identity) })
 }
 
 fn parenthesised(inner: &TokenStream) -> TokenStream {

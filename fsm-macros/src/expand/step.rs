@@ -54,7 +54,7 @@ impl Expander<'_> {
                     __context: &mut #context,
                     __link: __fsm::Link<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let (__run, __data) = __fsm::Run::new(self, __context, __link);
+                    let (__run, __data) = __fsm::Run::new(self, &__input, __context, __link);
                     let mut __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
                     let __acted = __fsm::Program::step(&mut __call, __input);
                     __call.run.finish(__acted)

@@ -4,9 +4,10 @@ mod blackboard;
 pub(crate) mod choice;
 mod nodes;
 pub(crate) mod plan;
+mod search;
 pub(crate) mod tasks;
 
-pub use fsm_core::NodeChange;
+pub use fsm_core::{BudgetSpent, NodeChange};
 
 pub use self::blackboard::{Blackboard, FromNote, Note};
 pub use self::choice::Reading;

@@ -1,7 +1,8 @@
-//! Finding the cheapest plan, and following it from tick to tick.
+//! Following a plan from tick to tick.
 
-use fsm_core::{CellKind, CellsMut, Deed, Domain, Facts, MAX_OPTIONS, Progress};
-use pathfinding::directed::astar::astar;
+use fsm_core::{BudgetSpent, CellKind, CellsMut, Domain, Facts, Progress};
+
+use super::search::{NoPlan, Search};
 
 /// What a planner keeps between ticks. It is all 0 while its node is not running.
 struct Memory {
@@ -40,8 +41,37 @@ impl Memory {
         usize::from(self.agenda[1]).checked_sub(1).filter(|&step| step < domain.deeds.len())
     }
 
+    /// The agenda for a goal, given with its index plus 1, if a plan is found.
+    fn find(
+        &self,
+        domain: Domain<'_>,
+        (number, goal): (u8, Facts),
+        world: u64,
+        report: &mut dyn FnMut(BudgetSpent),
+    ) -> Option<[u8; 8]> {
+        let all = domain.deeds.iter().fold(0, |all, _| all << 1 | 1);
+        let search = Search { deeds: domain.deeds, allowed: all & !self.barred, goal };
+        match search.run(world, domain.budget) {
+            Ok(steps) => {
+                let numbers = steps.filter_map(|step| u8::try_from(step + 1).ok());
+                let mut entries = std::iter::once(number).chain(numbers);
+                Some(std::array::from_fn(|_| entries.next().unwrap_or(0)))
+            }
+            Err(NoPlan::Impossible) => None,
+            Err(NoPlan::BudgetSpent) => {
+                report(BudgetSpent::new(usize::from(number) - 1, domain.budget));
+                None
+            }
+        }
+    }
+
     /// The step that is due, or else how the node ends.
-    fn advance(&mut self, domain: Domain<'_>, world: u64) -> Result<usize, Progress> {
+    fn advance(
+        &mut self,
+        domain: Domain<'_>,
+        world: u64,
+        report: &mut dyn FnMut(BudgetSpent),
+    ) -> Result<usize, Progress> {
         let holds = |goal: &Facts| goal.unmet(world) == 0;
         if self.goal(domain).as_ref().is_some_and(holds) || domain.goals.iter().all(holds) {
             return Err(Progress::Success);
@@ -52,16 +82,11 @@ impl Memory {
                 .filter(|_| world == self.expected)
                 .map(|goal| (self.agenda[0], goal));
             let open = (1..).zip(domain.goals.iter().copied()).filter(|(_, goal)| !holds(goal));
-            let found = pursued.into_iter().chain(open).find_map(|(number, goal)| {
-                Some((number, search(domain, goal, world, self.barred)?))
-            });
-            let (goal, worlds) = found.ok_or(Progress::Failure)?;
-            let steps = worlds
-                .array_windows()
-                .map(|&[from, to]| step_between(domain, from, to, self.barred));
-            let mut entries = std::iter::once(goal).chain(steps);
-            (self.agenda, self.expected) =
-                (std::array::from_fn(|_| entries.next().unwrap_or(0)), world);
+            let found = pursued
+                .into_iter()
+                .chain(open)
+                .find_map(|goal| self.find(domain, goal, world, report));
+            (self.agenda, self.expected) = (found.ok_or(Progress::Failure)?, world);
         }
         self.step(domain).ok_or(Progress::Failure)
     }
@@ -74,9 +99,10 @@ pub(crate) fn plan<C: CellsMut + ?Sized>(
     memory: (&mut C, u32),
     marks: &mut [bool],
     facts: usize,
+    report: &mut dyn FnMut(BudgetSpent),
 ) -> Progress {
     let world = marks[..facts].iter().rfold(0, |world, &holds| world << 1 | u64::from(holds));
-    let due = Memory::with(memory, |memory| memory.advance(domain, world));
+    let due = Memory::with(memory, |memory| memory.advance(domain, world, report));
     marks[..domain.deeds.len()]
         .iter_mut()
         .enumerate()
@@ -105,59 +131,4 @@ pub(crate) fn review<C: CellsMut + ?Sized>(
         }
         _ => {}
     });
-}
-
-/// The steps that have not failed, each with its index plus 1.
-fn allowed(domain: Domain<'_>, barred: u64) -> impl Iterator<Item = (u8, &Deed)> {
-    (1..).zip(domain.deeds).filter(move |(number, _)| barred >> (number - 1) & 1 == 0)
-}
-
-fn step_between(domain: Domain<'_>, from: u64, to: u64, barred: u64) -> u8 {
-    let leads =
-        |(_, deed): &(u8, &Deed)| deed.needs.unmet(from) == 0 && deed.gives.applied(from) == to;
-    allowed(domain, barred)
-        .filter(leads)
-        .min_by_key(|(_, deed)| deed.cost)
-        .map_or(0, |(number, _)| number)
-}
-
-/// The worlds along a cheapest plan, if the budget finds one.
-fn search(domain: Domain<'_>, goal: Facts, start: u64, barred: u64) -> Option<Vec<u64>> {
-    let prices = prices(domain, goal, barred);
-    if bits(goal.unmet(start)).any(|fact| prices[fact].is_none()) {
-        return None;
-    }
-    let successors = |&world: &u64| {
-        let possible =
-            allowed(domain, barred).filter(move |(_, deed)| deed.needs.unmet(world) == 0);
-        possible.map(move |(_, deed)| (deed.gives.applied(world), u64::from(deed.cost)))
-    };
-    let estimate =
-        |&world: &u64| bits(goal.unmet(world)).filter_map(|fact| prices[fact]).map(u64::from).sum();
-    let mut budget = 0..domain.budget;
-    let is_over = |&world: &u64| goal.unmet(world) == 0 || budget.next().is_none();
-    let (worlds, _) = astar(&start, successors, estimate, is_over)?;
-    Some(worlds).filter(|worlds| worlds.last().is_some_and(|&last| goal.unmet(last) == 0))
-}
-
-/// The least that each fact of a goal can cost, where a step's cost is shared among those that it
-/// gives. Their sum never overestimates, so the plan is a cheapest one.
-fn prices(domain: Domain<'_>, goal: Facts, barred: u64) -> [Option<u32>; MAX_OPTIONS] {
-    let mut prices = [None; MAX_OPTIONS];
-    for (_, deed) in allowed(domain, barred) {
-        let given = deed.gives.shared(goal);
-        for fact in bits(given) {
-            let share = deed.cost / given.count_ones();
-            prices[fact] = Some(prices[fact].map_or(share, |least: u32| least.min(share)));
-        }
-    }
-    prices
-}
-
-fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }

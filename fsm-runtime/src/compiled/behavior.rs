@@ -45,7 +45,8 @@ impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
     #[inline]
     pub fn plan(&mut self, domain: Domain<'_>, word: u32, marks: usize, facts: usize) {
         let marks = &mut self.frame.marks.as_mut()[marks..];
-        self.frame.progress = plan::plan(domain, (self.cells, word), marks, facts);
+        let report = &mut |spent| self.post.report(spent);
+        self.frame.progress = plan::plan(domain, (self.cells, word), marks, facts, report);
     }
 
     #[inline]

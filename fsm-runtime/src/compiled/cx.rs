@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use fsm_core::{Event, Queue};
+use fsm_core::Queue;
 
 use crate::{Caller, Machine};
 
@@ -46,7 +46,7 @@ impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
     /// Queues a signal for this machine, to be handled when the current step is complete.
     #[inline]
     pub fn raise(&mut self, signal: M::Signal) {
-        self.queue.push(Event::Signal(signal));
+        self.queue.push_from_hook(signal);
     }
 }
 

@@ -4,17 +4,22 @@
 
 use core::fmt;
 
-use fsm_core::{Input, Observer, Seen};
+use fsm_core::{BudgetSpent, Fault, Input, Observer, Seen};
 
-use super::TemplateOf;
+use super::{Instance, TemplateOf};
 use crate::Transition;
 #[cfg(feature = "behavior")]
 use crate::behavior::NodeEvent;
 use crate::labels::Labels;
-use crate::machine::{Compiled, Outcome, Step, Variant};
+use crate::machine::{Compiled, Outcome, Step, Variant, id_of};
 use crate::standalone;
 
 /// Runs one input.
+///
+/// # Panics
+///
+/// With debug assertions, if the machine faults or a planner gives up. The call has no result that
+/// could say so.
 #[inline(always)]
 pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     machine: &mut M,
@@ -22,13 +27,31 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> Outcome<M::Error> {
-    standalone::call(
+    let was_running = machine.instance().life.is_running();
+    let (outcome, spent) = standalone::call(
         machine,
-        |machine| &mut machine.instance_mut().status,
+        |machine| &mut machine.instance_mut().life,
         standalone::Visit::alone(observer),
         #[inline(always)]
         |machine, link| machine.step(input, context, link),
-    )
+    );
+    if M::HAS_DEBUG_ASSERTIONS && was_running {
+        assert_sound(machine, spent);
+    }
+    outcome
+}
+
+fn assert_sound<M: Compiled>(machine: &M, spent: Option<BudgetSpent>) {
+    let (Instance { cells, life, .. }, labels) = (machine.instance(), TemplateOf::<M>::NEW);
+    let state = labels.state_name(id_of(machine.first_leaf()));
+    if let Some(fault) = life.status().fault() {
+        let invariant = M::broken_invariant(cells).filter(|_| fault == Fault::InvariantViolated);
+        let invariant = invariant.map(|index| labels.invariant(index));
+        panic!("`{}` was stopped in `{state}`: {}", M::NAME, fault.explained(invariant));
+    }
+    if let Some(spent) = spent {
+        panic!("`{}`, in `{state}`: {spent}", M::NAME);
+    }
 }
 
 /// Sends a signal.
@@ -63,7 +86,7 @@ pub fn tick<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> M::Output<()> {
-    if machine.instance().status.is_running() {
+    if machine.instance().life.is_running() {
         machine.age(1);
     }
     M::output((), run_alone(machine, Input::Tick, context, observer).error)

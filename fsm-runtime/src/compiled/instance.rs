@@ -1,6 +1,6 @@
 //! The fields of a generated machine.
 
-use fsm_core::{CellKind, Cells, CellsMut, Stamp, StateId, Status};
+use fsm_core::{CellKind, Cells, CellsMut, Life, Stamp, StateId};
 
 use crate::machine::{State, id_of, state_of};
 
@@ -9,7 +9,7 @@ use crate::machine::{State, id_of, state_of};
 #[doc(hidden)]
 pub struct Instance<Cells, Data, StateData, Tasks> {
     pub cells: Cells,
-    pub status: Status,
+    pub life: Life,
     pub data: Data,
     pub state_data: StateData,
     pub tasks: Tasks,
@@ -17,20 +17,20 @@ pub struct Instance<Cells, Data, StateData, Tasks> {
 
 impl<C, D, S, T: Default> Instance<C, D, S, T> {
     #[inline]
-    pub(crate) fn new(cells: C, status: Status, data: D, state_data: S) -> Self {
-        Self { cells, status, data, state_data, tasks: T::default() }
+    pub(crate) fn new(cells: C, life: Life, data: D, state_data: S) -> Self {
+        Self { cells, life, data, state_data, tasks: T::default() }
     }
 }
 
 impl<C: Copy, D: Clone, S: Clone, T: Default> Clone for Instance<C, D, S, T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self::new(self.cells, self.status, self.data.clone(), self.state_data.clone())
+        Self::new(self.cells, self.life, self.data.clone(), self.state_data.clone())
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        (self.cells, self.status, self.tasks) = (source.cells, source.status, T::default());
+        (self.cells, self.life, self.tasks) = (source.cells, source.life, T::default());
         self.data.clone_from(&source.data);
         self.state_data.clone_from(&source.state_data);
     }

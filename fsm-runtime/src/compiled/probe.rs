@@ -43,3 +43,30 @@ impl<M: crate::machine::DefaultData> Probe<M> {
     /// The machine has default data.
     pub const DEFAULT_DATA: Option<fn() -> M::Data> = Some(M::default_data);
 }
+
+/// Stands for a type of `data`.
+#[cfg(feature = "save")]
+#[derive(Debug)]
+pub struct DataProbe<T>(PhantomData<T>);
+
+/// What that finds when the type cannot be saved.
+#[cfg(feature = "save")]
+pub trait Unsavable<T> {
+    /// The name of the type.
+    #[must_use]
+    fn unsavable() -> Option<&'static str> {
+        Some(std::any::type_name::<T>())
+    }
+}
+
+#[cfg(feature = "save")]
+impl<T> Unsavable<T> for DataProbe<T> {}
+
+#[cfg(feature = "save")]
+impl<T: crate::save::private::Portable> DataProbe<T> {
+    /// It can be saved.
+    #[must_use]
+    pub fn unsavable() -> Option<&'static str> {
+        None
+    }
+}

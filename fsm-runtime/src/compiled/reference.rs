@@ -90,7 +90,7 @@ impl<'a, M: Compiled> MachineRef<'a, M> {
     }
 
     fn status(self) -> Status {
-        self.machine.instance().status
+        self.machine.instance().life.status()
     }
 
     #[inline]

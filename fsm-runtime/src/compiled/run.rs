@@ -3,7 +3,8 @@
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Frame, Node, Stamp, StateId, Status, TransitionId, View, draw,
+    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Node, Stamp, StateId, TransitionId, View,
+    draw,
 };
 
 use super::{Cx, Fsm};
@@ -21,8 +22,10 @@ pub struct Run<'a, M: Compiled, C: ?Sized> {
     data: &'a mut M::Data,
     context: &'a mut C,
     entity: Option<&'a M::Entity>,
-    post: &'a mut dyn Post<M::Entity>,
+    pub(super) post: &'a mut dyn Post<M::Entity>,
     error: Option<M::Error>,
+    /// Whether the call puts the machine in its first states.
+    is_new: bool,
 }
 
 #[doc(hidden)]
@@ -31,17 +34,23 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     #[inline]
     pub fn new<'l: 'a>(
         machine: &'a mut M,
+        input: &Input<'_, M::Signal>,
         context: &'a mut C,
         link: Link<'l, M::Entity>,
     ) -> (Self, &'a mut M::StateData) {
-        let super::Instance { cells, status, data, state_data, tasks } = machine.instance_mut();
+        let super::Instance { cells, life, data, state_data, tasks } = machine.instance_mut();
         let Link { now, entity, post, witnesses } = link;
-        let frame = Frame::new(status, now, M::CHOICES, M::MARKS, witnesses.shortened());
-        (Self { cells, frame, tasks, data, context, entity, post, error: None }, state_data)
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let frame = Frame::new(life, now, M::CHOICES, M::MARKS, witnesses.shortened());
+        (Self { cells, frame, tasks, data, context, entity, post, error: None, is_new }, state_data)
     }
 
     #[inline]
     pub fn finish(self, acted: bool) -> Outcome<M::Error> {
+        let needs_check = !M::NEVER.is_empty() && (acted || self.is_new) && self.frame.is_checked;
+        if needs_check && M::broken_invariant(self.cells).is_some() {
+            self.frame.life.violate();
+        }
         Outcome { acted, error: self.error }
     }
 
@@ -107,7 +116,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     #[inline]
     pub fn end(&mut self) {
-        *self.frame.status = Status::Ended;
+        *self.frame.life = Life::Ended;
     }
 
     #[inline]

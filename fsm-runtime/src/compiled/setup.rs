@@ -4,9 +4,7 @@ use core::error::Error;
 use core::fmt;
 use core::marker::PhantomData;
 
-use fsm_core::{
-    CellKind, CellsMut, Input, Misplaced, Shape, SignalId, StateId, Status, View, place,
-};
+use fsm_core::{CellKind, CellsMut, Input, Life, Misplaced, Shape, SignalId, StateId, View, place};
 
 use super::Instance;
 use super::drive::run_alone;
@@ -48,6 +46,10 @@ impl<M: Compiled> Labels for TemplateOf<M> {
 
     fn signal_name(&self, signal: SignalId) -> &str {
         M::Signal::NAMES[signal.index()]
+    }
+
+    fn invariant(&self, index: usize) -> &str {
+        M::NEVER[index]
     }
 
     #[cfg(feature = "behavior")]
@@ -109,7 +111,8 @@ impl<M: Compiled> Setup<M> {
         if let Some(word) = M::RANDOM {
             cells.set(CellKind::Word, word, self.seed.unwrap_or(default_seed));
         }
-        M::new(Instance::new(cells, Status::Running, self.data, state_data))
+        let life = if M::IS_PROVED { Life::Proved } else { Life::Checked };
+        M::new(Instance::new(cells, life, self.data, state_data))
     }
 }
 
@@ -137,8 +140,8 @@ impl<M: Compiled, S: AsRef<[(M::State, u64)]>> Placed<M, S> {
     ///
     /// # Errors
     ///
-    /// If the states cannot be active together, or one's `data` is built from a signal and was
-    /// not supplied.
+    /// If the states cannot be active together or break the template's `never`, or one's `data` is
+    /// built from a signal and was not supplied.
     pub fn start<C: ?Sized>(self, context: &mut C) -> Result<M, PlaceError<M::State>>
     where
         M: Step<C>,
@@ -157,8 +160,10 @@ impl<M: Compiled> TemplateOf<M> {
         now: u64,
         states: impl Iterator<Item = (StateId, u64)> + Clone,
     ) -> Result<(), PlaceError<StateId>> {
-        let Instance { cells, state_data, .. } = machine.instance_mut();
+        let Instance { cells, life, state_data, .. } = machine.instance_mut();
         place(M::SHAPE, cells, now, states).map_err(PlaceError::new)?;
+        M::broken_invariant(cells).map(PlaceError::InvariantViolated).map_or(Ok(()), Err)?;
+        life.leave_proof();
         let view = View { shape: M::SHAPE, cells, now };
         M::fit_data(state_data, &|state| view.is_active(state))
             .map(PlaceError::MissingData)
@@ -184,6 +189,8 @@ pub enum PlaceError<S> {
     History(S),
     /// This state's `data` is built from a signal's payload, so it has to be supplied.
     MissingData(S),
+    /// The condition at this index of `never` would hold.
+    InvariantViolated(usize),
 }
 
 impl PlaceError<StateId> {
@@ -202,6 +209,7 @@ impl PlaceError<StateId> {
             }
             Self::History(state) => PlaceError::History(convert(state)),
             Self::MissingData(state) => PlaceError::MissingData(convert(state)),
+            Self::InvariantViolated(index) => PlaceError::InvariantViolated(index),
         }
     }
 }
@@ -213,6 +221,9 @@ impl<S: fmt::Display> fmt::Display for PlaceError<S> {
             Self::Exclusive(a, b) => write!(f, "`{a}` and `{b}` cannot be active together"),
             Self::History(state) => write!(f, "`{state}` is a history state, and is never active"),
             Self::MissingData(state) => write!(f, "the data of `{state}` has to be supplied"),
+            Self::InvariantViolated(index) => {
+                write!(f, "[invariant-violated] `never[{index}]` holds in these states")
+            }
         }
     }
 }

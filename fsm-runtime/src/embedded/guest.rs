@@ -67,7 +67,7 @@ impl<M: Compiled> Guest for M {
 
     #[inline]
     fn status(&self) -> Status {
-        self.instance().status
+        self.instance().life.status()
     }
 
     #[inline]
@@ -102,13 +102,16 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Guided<F, E, M::Signal> for M {
         context: &mut Lent<'_, '_, '_, F>,
         Visit { now, entity, observer }: Visit<'_, '_, E>,
     ) -> Outcome<HookError> {
-        let Outcome { acted, error } = standalone::call(
+        let (Outcome { acted, error }, spent) = standalone::call(
             self,
-            |machine| &mut machine.instance_mut().status,
+            |machine| &mut machine.instance_mut().life,
             Visit { now, entity: entity.and_then(Fits::from_runtime), observer },
             #[inline(always)]
             |machine, link| crate::machine::Step::step(machine, input, context, link),
         );
-        Outcome { acted, error: error.map(HookError::new) }
+        Outcome {
+            acted,
+            error: error.map(HookError::new).or_else(|| spent.map(HookError::displayed)),
+        }
     }
 }

@@ -39,7 +39,7 @@ impl<F: Context + ?Sized, E: EntityKey> Embedded<LoadedMachine<F, E>> {
             seed,
         );
         let machine = || MachineName { entity: Some(entity.clone()), name: name.to_owned() };
-        let (moved, _) = carried.map_err(|state| Error::Orphaned { machine: machine(), state })?;
+        let (moved, _) = carried.map_err(|refusal| refusal.into_error(machine()))?;
         Ok(moved.map(|(configuration, entered)| {
             self.guest = new.machine(configuration);
             entered
@@ -138,9 +138,11 @@ impl<F: Context + ?Sized, E: EntityKey, S: Signal> Guided<F, E, S> for LoadedMac
             (Input::Tick, _) => Input::Tick,
             (Input::Cancel, _) => Input::Cancel,
         };
-        standalone::call(configuration, Configuration::status_mut, visit, |machine, link| {
-            template.step(machine, scratch, input, context, link)
-        })
+        let (Outcome { acted, error }, gave_up) =
+            standalone::call(configuration, Configuration::life_mut, visit, |machine, link| {
+                template.step(machine, scratch, input, context, link)
+            });
+        Outcome { acted, error: error.or_else(|| gave_up.map(HookError::displayed)) }
     }
 }
 

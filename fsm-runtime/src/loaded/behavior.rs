@@ -179,7 +179,9 @@ impl<F: Context + ?Sized, E> TreeHooks for Dispatch<'_, '_, '_, '_, F, E> {
         marks: &mut [bool],
         facts: usize,
     ) -> Progress {
-        plan::plan(domain, memory, marks, facts)
+        plan::plan(domain, memory, marks, facts, &mut |spent| {
+            self.call.fsm.caller.post.report(spent);
+        })
     }
 
     fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress) {

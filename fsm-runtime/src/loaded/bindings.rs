@@ -184,6 +184,12 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         self
     }
 
+    /// Whether [`functions`](Self::functions) would change nothing.
+    #[cfg(feature = "watch")]
+    pub(crate) fn has_functions(&self, pack: &Functions) -> bool {
+        pack.iter().next().is_none() || self.packs.iter().any(|it| it.runs_like(pack))
+    }
+
     /// Whether a `function` command is bound by a name that includes its target.
     pub(super) fn names_function(&self, text: &str) -> bool {
         self.commands.by_name.find(text).is_some_and(|(name, ..)| name != "function")

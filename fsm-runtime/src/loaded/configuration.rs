@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use fsm_core::Status;
+use fsm_core::Life;
 use fsm_template::interpret::{self, Interpreter};
 
 /// What only bound functions touch. Without behaviors it takes no room.
@@ -32,8 +32,8 @@ impl Configuration {
     }
 
     #[inline]
-    pub(crate) fn status_mut(&mut self) -> &mut Status {
-        self.cells.status_mut()
+    pub(crate) fn life_mut(&mut self) -> &mut Life {
+        self.cells.life_mut()
     }
 }
 

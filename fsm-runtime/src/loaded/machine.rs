@@ -11,7 +11,7 @@ use crate::behavior::{Blackboard, NodeEvent, NodeInfo, running_nodes};
 use crate::labels::Labels;
 use crate::machine::Outcome;
 use crate::standalone::{self, NOW};
-use crate::{Context, EntityKey, HookError, Lent, Signal, Transition};
+use crate::{Context, EntityKey, HookError, Lent, Signal, Transition, Undeliverable};
 
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 #[cfg(feature = "behavior")]
@@ -46,7 +46,8 @@ impl Observers {
 
 /// A loaded machine that runs on its own, with the operations of a compiled one.
 ///
-/// Its calls return the first error that a bound command returned. The step is still completed.
+/// Its calls return the first error that a bound command returned, or else the [`Fault`] with which the
+/// call stopped it, or else that a planner spent its budget. The step is still completed.
 ///
 /// ```
 /// use fsm_runtime::template::snbt;
@@ -104,8 +105,8 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         LoadedSignal { signal, edition }: LoadedSignal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, HookError> {
-        if !self.heard.admits(signal) || edition != self.template.edition() {
-            return Ok(false);
+        if edition != self.template.edition() {
+            return Err(foreign_signal());
         }
         self.run(Input::Signal(&Sent { signal, payload: None }), context)
     }
@@ -224,15 +225,29 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
             .as_mut()
             .map(|observers| |seen: Seen<'_>| observers.tell(template.interpreter(), seen));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
-        let Outcome { acted, error } = standalone::call(
+        let was_running = configuration.status().is_running();
+        let (Outcome { acted, error }, spent) = standalone::call(
             configuration,
-            Configuration::status_mut,
+            Configuration::life_mut,
             standalone::Visit::alone(observer),
             #[inline(always)]
             |machine, link| template.step(machine, scratch, input, context, link),
         );
         *heard = template.interpreter().heard(configuration);
-        error.map_or(Ok(acted), Err)
+        let fault = || Some(self.explain(self.fault().filter(|_| was_running)?));
+        error.or_else(fault).or_else(|| spent.map(HookError::displayed)).map_or(Ok(acted), Err)
+    }
+
+    #[cold]
+    fn explain(&self, fault: Fault) -> HookError {
+        let interpreter = self.template.interpreter();
+        let invariant = interpreter.broken_invariant(&self.configuration);
+        let invariant = invariant.filter(|_| fault == Fault::InvariantViolated);
+        let cause = fault.explained(invariant.map(|index| interpreter.invariant(index)));
+        HookError::explained(
+            fault,
+            &format_args!("the machine was stopped in `{}`: {cause}", self.state()),
+        )
     }
 
     fn read<T>(&self, read: impl FnOnce(View<'_, Words<&[u64]>>) -> T) -> T {
@@ -247,6 +262,12 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     fn name(&self, state: StateId) -> &str {
         self.template.interpreter().state_name(state)
     }
+}
+
+#[cold]
+fn foreign_signal() -> HookError {
+    let reason = "it was looked up in another template, or in another version; look it up in the machine's own";
+    HookError::displayed(Undeliverable::new(reason))
 }
 
 #[cfg(feature = "behavior")]

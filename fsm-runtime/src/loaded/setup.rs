@@ -29,7 +29,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     ///
     /// # Errors
     ///
-    /// If a command returned an error.
+    /// If a command returned an error, or the machine faulted.
     pub fn start(
         &self,
         context: &mut Lent<'_, '_, '_, F>,
@@ -42,7 +42,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     ///
     /// # Errors
     ///
-    /// If a state is unknown, or the states cannot be active together.
+    /// If a state is unknown, or the states cannot be active together or break the template's `never`.
     pub fn start_in<'s>(
         &self,
         states: impl IntoIterator<Item = (&'s str, u64)>,

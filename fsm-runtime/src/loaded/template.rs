@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fsm_core::{Input, Progress, Queue, Shape, SignalId, StateId, Witnesses, place};
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Hooks, Interpreter, Scratch};
-use fsm_template::{Diagnostics, Dialect, Value, check, lower};
+use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
 
 use super::bindings::Bound;
 use super::bookshelf::Linker;
@@ -36,8 +36,8 @@ fn next_edition() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// A signal of one [`LoadedTemplate`], whose name has been looked up in advance. Machines of another
-/// template, or of another version, never take it.
+/// A signal of one [`LoadedTemplate`], whose name has been looked up in advance. Sending it to a machine of
+/// another template, or of another version, is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LoadedSignal {
     pub(super) signal: SignalId,
@@ -57,7 +57,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     ///
     /// Every problem, if one of them keeps the template from starting. Broken policy rules do not.
     pub fn new(template: &Value, bindings: &Bindings<F, E>) -> Result<Self, Diagnostics> {
-        Self::named("the template", template, bindings)
+        Self::named("the template", template, bindings, Keys::Open)
     }
 
     /// `name` is for the places of values that were built in Rust.
@@ -65,21 +65,22 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         name: &str,
         value: &Value,
         bindings: &Bindings<F, E>,
+        keys: Keys,
     ) -> Result<Self, Diagnostics> {
-        let loaded = Self::load(value, bindings);
+        let loaded = Self::load(value, bindings, keys);
         let diagnostics = loaded.as_ref().map_or_else(|diagnostics| diagnostics, Self::diagnostics);
         let is_unplaced = |problem: &fsm_template::Diagnostic| {
             problem.span.source().is_none() && problem.rule != fsm_template::Rule::TooLarge
         };
         if diagnostics.iter().any(is_unplaced) {
-            return Self::load(&value.clone().located_by_path(name), bindings);
+            return Self::load(&value.clone().located_by_path(name), bindings, keys);
         }
         loaded
     }
 
-    fn load(value: &Value, bindings: &Bindings<F, E>) -> Result<Self, Diagnostics> {
+    fn load(value: &Value, bindings: &Bindings<F, E>, keys: Keys) -> Result<Self, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
-        let template = check(value, Dialect::default(), &mut diagnostics);
+        let template = check(value, Dialect { keys, ..Dialect::default() }, &mut diagnostics);
         let mut linker = Linker::new(bindings, &mut diagnostics);
         let hooks = template.hooks.iter().filter_map(|hook| linker.hook(hook)).collect();
         diagnostics.sort();
@@ -144,9 +145,15 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         now: u64,
         states: &[(StateId, u64)],
     ) -> Result<(), PlaceError<StateId>> {
-        let cells = &mut self.interpreter().cells_mut(machine);
-        place(self.interpreter().shape(), cells, now, states.iter().copied())
-            .map_err(PlaceError::new)
+        let interpreter = self.interpreter();
+        place(
+            interpreter.shape(),
+            &mut interpreter.cells_mut(machine),
+            now,
+            states.iter().copied(),
+        )
+        .map_err(PlaceError::new)?;
+        interpreter.broken_invariant(machine).map(PlaceError::InvariantViolated).map_or(Ok(()), Err)
     }
 
     #[inline(always)]
@@ -268,6 +275,10 @@ impl Labels for Interpreter {
 
     fn signal_name(&self, signal: SignalId) -> &str {
         &self.chart().template().signals[signal.index()].text
+    }
+
+    fn invariant(&self, index: usize) -> &str {
+        self.invariant(index)
     }
 
     #[cfg(feature = "behavior")]

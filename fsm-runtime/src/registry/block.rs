@@ -134,14 +134,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Block<'_, F, E, G> {
                 cursor.place.set(place);
                 let Outcome { acted, error } =
                     tick(machine, record.entity.as_ref().and_then(Fits::from_runtime));
-                let status = G::status(machine);
                 if acted
                     && let ticks = engine.wake(machine, now).ticks()
                     && ticks != Some(1)
                 {
                     tray.sleepers.push((first + place, ticks));
                 }
-                if let Some(report) = Report::of(status, error, &cursor.trail, engine.labels()) {
+                if let Some(report) = Report::of((engine, machine), error, &cursor.trail) {
                     tray.reports.push((first + place, report));
                 }
             }

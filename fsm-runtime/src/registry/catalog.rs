@@ -51,24 +51,27 @@ impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
         self.aliases.get(address)
     }
 
-    /// Whether the machines of a pool are among those that `name` means.
-    pub(super) fn covers(&self, name: &Template, pool: &Template) -> bool {
-        let alias = |address: &str| self.alias(address).map(|alias| &alias.template);
-        name == pool || matches!(name, Template::Uses(address) if alias(address) == Some(pool))
+    /// The compiled template that `name` stands for, if it is an address of one.
+    pub(super) fn behind(&self, name: &Template) -> Option<&Template> {
+        let Template::Uses(address) = name else { return None };
+        self.alias(address).map(|alias| &alias.template)
+    }
+
+    /// The addresses of a template. Only a compiled one costs a search.
+    pub(super) fn addresses_of(&self, template: &Template) -> impl Iterator<Item = &SmolStr> {
+        let aliases = matches!(template, Template::Compiled(..)).then_some(&self.aliases);
+        aliases
+            .into_iter()
+            .flatten()
+            .filter(move |(_, it)| it.template == *template)
+            .map(|(it, _)| it)
     }
 
     pub(super) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {
         self.known.get(template).map(|new| new())
     }
 
-    /// The first address of a compiled template, in alphabetical order.
-    #[cfg(feature = "save")]
-    pub(super) fn address_of(&self, template: &Template) -> Option<&SmolStr> {
-        self.aliases.iter().filter(|(_, it)| it.template == *template).map(|(it, _)| it).min()
-    }
-
     /// The compiled templates whose type has this name.
-    #[cfg(feature = "save")]
     pub(super) fn named(&self, name: &str) -> impl Iterator<Item = &Template> {
         self.known.keys().filter(move |template| template.name() == name)
     }

@@ -143,8 +143,8 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
             }
         }
         self.generations = source.generations;
-        self.current.clone_from(&source.current);
-        self.periods.clone_from(&source.periods);
+        self.idle_until.clone_from(&source.idle_until);
+        self.index.clone_from(&source.index);
     }
 
     /// Tells of each slot whose records differ, with those of them that are in use.

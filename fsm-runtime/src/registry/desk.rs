@@ -82,6 +82,14 @@ impl<E: EntityKey, X: Fits<E>> Post<X> for Sender<'_, E> {
         self.requests.push(Letter { request: Request { scope, verb }, entity, name });
     }
 
+    #[cfg(feature = "behavior")]
+    fn report(&mut self, spent: fsm_core::BudgetSpent) {
+        Post::<X>::post(
+            self,
+            Request { scope: Scope::Global, verb: super::request::Verb::Report(spent) },
+        );
+    }
+
     fn is_runtime(&self) -> bool {
         true
     }

@@ -8,7 +8,9 @@ use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
 use crate::machine::Outcome;
-use crate::{Context, EntityKey, HookError, Lent, PlaceError, Signal, UndeclaredEntity};
+use crate::{
+    Context, EntityKey, HookError, Lent, PlaceError, Signal, UndeclaredEntity, Undeliverable,
+};
 
 /// The entity type of a template that can run in a runtime whose entities are `E`.
 #[diagnostic::on_unimplemented(
@@ -83,8 +85,11 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Clone + Send + Sync + 'static {
         states: &[(StateId, u64)],
     ) -> Result<(), PlaceError<StateId>>;
 
-    /// Nothing, if no machine of this template could take the signal.
-    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Self::Signal<'a>>;
+    /// Nothing, if the template does not mention the signal.
+    fn resolve<'a>(
+        &self,
+        signal: &'a dyn Signal,
+    ) -> Result<Option<Self::Signal<'a>>, Undeliverable>;
 
     fn step(
         &self,
@@ -110,6 +115,12 @@ pub(crate) trait Engine<F: Context + ?Sized, E>: Clone + Send + Sync + 'static {
     }
 
     fn status(machine: &Self::Machine) -> Status;
+
+    /// Has the machine's `never` checked from now on, whatever was proved.
+    fn leave_proof(_: &mut Self::Machine) {}
+
+    /// The first condition in `never` that holds, by its index.
+    fn broken_invariant(&self, machine: &Self::Machine) -> Option<usize>;
 
     fn cells<'a>(&self, machine: &'a Self::Machine) -> impl Cells + use<'a, Self, F, E>;
 

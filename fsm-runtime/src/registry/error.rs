@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Display};
 use fsm_core::Fault;
 
 use super::Handle;
-use crate::{HookError, PlaceError};
+use crate::{HookError, PlaceError, Undeliverable};
 
 /// A machine's place in the registries.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,8 @@ pub enum Error<E = ()> {
     OtherTemplate(MachineName<E>, &'static str),
     /// The machine's entity has left the world.
     Suspended(MachineName<E>),
+    /// The machine could not take the signal in any state, because of how it was sent.
+    Undeliverable(Undeliverable),
     /// The host does not bind machines to this entity.
     EntityRefused(E),
     /// A global machine made a request about its own entity.
@@ -70,6 +72,15 @@ pub enum Error<E = ()> {
         /// The state that it is in.
         state: String,
     },
+    /// A reload was refused, because a machine would break the new version's `never`.
+    #[cfg(feature = "load")]
+    #[non_exhaustive]
+    InvariantViolated {
+        /// The first such machine.
+        machine: MachineName<E>,
+        /// The condition, in words.
+        invariant: String,
+    },
     /// The template store refused an edit.
     #[cfg(feature = "load")]
     Storage(fsm_template::StorageError),
@@ -93,17 +104,22 @@ pub enum Error<E = ()> {
         /// The requests that went round, each with the machine that made it.
         cycle: Vec<String>,
     },
-    /// The machine was stopped, because its raised signals did not settle.
+    /// The machine was stopped, because its raised signals did not settle or it broke its `never`.
     #[non_exhaustive]
     Fault {
-        /// The limit that was passed.
+        /// Which of those it was.
         fault: Fault,
+        /// The condition in `never` that holds, in words.
+        invariant: Option<String>,
         /// The transitions that went round, each as its cause and its state.
         cycle: Vec<String>,
     },
     /// A hook or the observer panicked with this message. The machine was stopped, and no more of
     /// its hooks ran. If it was the entity filter that panicked, only the request failed.
     Panicked(String),
+    /// A planner gave up on a goal. The machine carries on, as if that had no plan.
+    #[cfg(feature = "behavior")]
+    BudgetSpent(fsm_core::BudgetSpent),
     /// One of the machine's actions returned an error. The machine carries on.
     Hook(HookError),
 }
@@ -118,6 +134,7 @@ impl<E: Debug> Display for Error<E> {
                 write!(f, "the {machine} is not a `{expected}`")
             }
             Self::Suspended(machine) => write!(f, "the {machine} is suspended"),
+            Self::Undeliverable(error) => Display::fmt(error, f),
             Self::EntityRefused(entity) => write!(f, "the host refuses entity {entity:?}"),
             Self::NoEntity => {
                 f.write_str("a global machine has no entity to make a local request for")
@@ -132,6 +149,13 @@ impl<E: Debug> Display for Error<E> {
                 write!(
                     f,
                     "the {machine} is in `{state}`, for which the new version has no place; use `Reload::rename_state`, or other `Orphans`"
+                )
+            }
+            #[cfg(feature = "load")]
+            Self::InvariantViolated { machine, invariant } => {
+                write!(
+                    f,
+                    "[invariant-violated] the {machine} would break the new version's `never`: `{invariant}`"
                 )
             }
             #[cfg(feature = "load")]
@@ -158,11 +182,14 @@ impl<E: Debug> Display for Error<E> {
                 write!(f, "requests kept causing requests, and were cut at depth {depth}")?;
                 write_cycle(f, cycle)
             }
-            Self::Fault { fault, cycle } => {
+            Self::Fault { fault, invariant, cycle } => {
                 Display::fmt(fault, f)?;
+                invariant.iter().try_for_each(|invariant| write!(f, ": `{invariant}`"))?;
                 write_cycle(f, cycle)
             }
             Self::Panicked(message) => write!(f, "{}: {message}", Fault::Panicked),
+            #[cfg(feature = "behavior")]
+            Self::BudgetSpent(error) => Display::fmt(error, f),
             Self::Hook(error) => Display::fmt(error, f),
         }
     }

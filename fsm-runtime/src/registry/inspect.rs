@@ -20,7 +20,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// The number of machines, suspended ones included.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.pools.iter().map(|entry| entry.slots.len()).sum()
+        self.desk.names.users()
     }
 
     /// Whether there are no machines.

@@ -12,7 +12,9 @@ use crate::labels::Labels;
 use crate::loaded::Belongings;
 use crate::loaded::{Configuration, Sent};
 use crate::machine::Outcome;
-use crate::{Context, EntityKey, HookError, Lent, LoadedTemplate, PlaceError, Signal};
+use crate::{
+    Context, EntityKey, HookError, Lent, LoadedTemplate, PlaceError, Signal, Undeliverable,
+};
 
 impl<F: Context + ?Sized, E: EntityKey> Engine<F, E> for LoadedTemplate<F, E> {
     type Machine = Configuration;
@@ -62,8 +64,8 @@ impl<F: Context + ?Sized, E: EntityKey> Engine<F, E> for LoadedTemplate<F, E> {
         self.place(machine, now, states)
     }
 
-    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Sent<'a>> {
-        self.resolve(signal)
+    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Result<Option<Sent<'a>>, Undeliverable> {
+        Ok(self.resolve(signal))
     }
 
     #[inline(always)]
@@ -92,6 +94,10 @@ impl<F: Context + ?Sized, E: EntityKey> Engine<F, E> for LoadedTemplate<F, E> {
     #[inline]
     fn status(machine: &Configuration) -> Status {
         machine.status()
+    }
+
+    fn broken_invariant(&self, machine: &Configuration) -> Option<usize> {
+        self.interpreter().broken_invariant(machine)
     }
 
     #[inline]

@@ -45,6 +45,7 @@ mod error;
 mod groups;
 mod handle;
 mod header;
+mod index;
 mod inspect;
 #[cfg(feature = "inspect")]
 mod inspector;

@@ -12,11 +12,17 @@ pub(super) struct Names {
     /// Each name, and the number of machines that have it.
     entries: Vec<(SmolStr, u32)>,
     free: Vec<NameId>,
+    users: usize,
 }
 
 impl Names {
     pub(super) fn find(&self, name: &str) -> Option<NameId> {
         self.ids.get(name).copied()
+    }
+
+    /// The number of machines that have any name.
+    pub(super) fn users(&self) -> usize {
+        self.users
     }
 
     pub(super) fn text(&self, id: NameId) -> &SmolStr {
@@ -34,12 +40,14 @@ impl Names {
             id
         });
         self.entries[id.0 as usize].1 += 1;
+        self.users += 1;
         id
     }
 
     pub(super) fn release(&mut self, id: NameId) {
         let (name, users) = &mut self.entries[id.0 as usize];
         *users -= 1;
+        self.users -= 1;
         if *users == 0 {
             self.ids.remove(&std::mem::take(name));
             self.free.push(id);
@@ -57,6 +65,7 @@ impl Names {
         }
         self.entries.extend_from_slice(&source.entries[self.entries.len()..]);
         self.free.clone_from(&source.free);
+        self.users = source.users;
     }
 
     /// Makes the index fit the names that are about to be copied from `source`.

@@ -10,8 +10,8 @@ use super::engine::{Engine, Fits};
 use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
-use crate::machine::{Outcome, Step, Variant};
-use crate::{Context, HookError, Lent, PlaceError, Setup, Signal, TemplateOf};
+use crate::machine::{Compiled, Outcome, Step, Variant};
+use crate::{Context, HookError, Lent, PlaceError, Setup, Signal, TemplateOf, Undeliverable};
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
 /// and it is `Send`. It is the bound for your own functions that are generic over machines.
@@ -97,9 +97,13 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
         TemplateOf::place(machine, now, states.iter().copied())
     }
 
-    fn resolve<'a>(&self, signal: &'a dyn Signal) -> Option<Self::Signal<'a>> {
+    fn resolve<'a>(
+        &self,
+        signal: &'a dyn Signal,
+    ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
         let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
-        given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named))
+        let resolved = given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named));
+        resolved.map_or_else(|| refuse::<M>(signal).map_or(Ok(None), Err), |it| Ok(Some(it)))
     }
 
     #[inline(always)]
@@ -122,7 +126,15 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
 
     #[inline]
     fn status(machine: &M) -> Status {
-        machine.instance().status
+        machine.instance().life.status()
+    }
+
+    fn leave_proof(machine: &mut M) {
+        machine.instance_mut().life.leave_proof();
+    }
+
+    fn broken_invariant(&self, machine: &M) -> Option<usize> {
+        M::broken_invariant(&machine.instance().cells)
     }
 
     #[inline]
@@ -153,4 +165,20 @@ impl<F: Context + ?Sized, E, M: Runnable<F, E>> Engine<F, E> for Native<M> {
     fn age(&self, machine: &mut M, ticks: u64) {
         machine.age(ticks);
     }
+}
+
+/// What is wrong with a signal that `M` cannot take. A name that it never mentions is no mistake.
+#[cold]
+fn refuse<M: Compiled>(signal: &dyn Signal) -> Option<Undeliverable> {
+    let (name, machine) = (signal.name(), M::NAME);
+    let has_payload = M::Signal::NAMES.contains(&name);
+    let problem = match signal.enum_name() {
+        Some(other) => format!("`{name}` is a `{other}`, and the machine is a `{machine}`"),
+        None if !has_payload => return None,
+        None if signal.payload().is_some() => {
+            format!("the payload of `{name}` is not that of `{machine}`")
+        }
+        None => format!("`{name}` has a payload in `{machine}`, which a name cannot give"),
+    };
+    Some(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
 }

@@ -15,7 +15,7 @@ use super::source::Order;
 use super::spares::Spares;
 use super::stepper::{Stepper, Visit};
 use crate::labels::Labels;
-use crate::{Context, EntityKey, Lent, Signal};
+use crate::{Context, EntityKey, Lent, Signal, Undeliverable};
 
 /// A pool's machines, as the runtime sees them.
 pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
@@ -57,7 +57,10 @@ pub(super) trait Machines<F: Context + ?Sized, E>: Any + Send {
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
-    ) -> usize;
+    ) -> Result<usize, Undeliverable>;
+
+    /// Has the `never` of every machine checked from now on, whatever was proved.
+    fn leave_proof(&mut self);
 
     fn tick(
         &mut self,
@@ -199,13 +202,17 @@ impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Machines<F, E> for Pool
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
         visit: Visit<'_, E>,
-    ) -> usize {
+    ) -> Result<usize, Undeliverable> {
         let Self { engine, machines, scratch, .. } = self;
-        let Some(signal) = engine.resolve(signal) else { return 0 };
+        let Some(signal) = engine.resolve(signal)? else { return Ok(0) };
         let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
         let mut stepper = Stepper { engine, machines, scratch, visit };
         let slots = slot.map_or(everyone, |slot| slot..slot + 1);
-        slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count()
+        Ok(slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count())
+    }
+
+    fn leave_proof(&mut self) {
+        self.machines.iter_mut().flatten().for_each(G::leave_proof);
     }
 
     fn tick(

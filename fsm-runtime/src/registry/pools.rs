@@ -2,15 +2,15 @@
 
 use std::any::Any;
 use std::num::NonZeroU32;
-use std::ops::{Index, IndexMut};
-
-use hashbrown::HashMap;
+use std::ops;
+use std::sync::Arc;
 
 use super::Handle;
 use super::catalog::Catalog;
 use super::desk::Desk;
 use super::handle::{Key, PoolId};
 use super::header::Header;
+use super::index::Index;
 use super::native::{Native, Runnable};
 use super::pool::{Machines, Pool};
 use super::slots::{Record, Slots};
@@ -52,6 +52,15 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         (&mut *self.machines as &mut dyn Any).downcast_mut()
     }
 
+    /// Makes it the pool of another version. Its machines mean nothing until each has been replaced too.
+    #[cfg(feature = "load")]
+    pub(super) fn follow(&mut self, version: &super::store::Version<F, E>) {
+        self.header.follow(version);
+        if let Some(pool) = self.loaded_mut().filter(|pool| !pool.engine.is(&version.template)) {
+            pool.replace_engine(version.template.clone());
+        }
+    }
+
     /// Rebuilds the timers from the machines themselves, if it is time to, between two ticks.
     #[inline]
     pub(super) fn tidy(&mut self, now: u64) {
@@ -74,17 +83,17 @@ pub(super) struct Pools<F: Context + ?Sized, E> {
     pub(super) entries: Vec<Option<Entry<F, E>>>,
     /// How many pools there have been.
     pub(super) generations: u32,
-    /// The pool that each template's new machines go to.
-    pub(super) current: HashMap<Template, PoolId>,
-    /// The periods that have been set, oldest first.
-    pub(super) periods: Vec<(Template, NonZeroU32)>,
+    /// By pool, a tick before which it has nothing to do. Any change to a pool makes it 0.
+    pub(super) idle_until: Vec<u64>,
+    /// A checkpoint shares it until it changes.
+    pub(super) index: Arc<Index>,
     pub(super) catalog: Catalog<F, E>,
 }
 
 impl<F: Context + ?Sized, E> Default for Pools<F, E> {
     fn default() -> Self {
-        let (entries, current, periods, catalog) = Default::default();
-        Self { entries, generations: 0, current, periods, catalog }
+        let (entries, idle_until, index, catalog) = Default::default();
+        Self { entries, generations: 0, idle_until, index, catalog }
     }
 }
 
@@ -93,8 +102,26 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.entries.iter().flatten()
     }
 
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entry<F, E>> {
-        self.entries.iter_mut().flatten()
+    /// Calls `tick` on each pool that may have something to do, in the order of service.
+    #[inline]
+    pub(super) fn each_due(&mut self, now: u64, mut tick: impl FnMut(&mut Entry<F, E>)) {
+        for (entry, idle_until) in self.entries.iter_mut().zip(&mut self.idle_until) {
+            if *idle_until <= now {
+                *idle_until = entry.as_mut().map_or(u64::MAX, |entry| {
+                    tick(entry);
+                    entry.slots.schedule.idle_until()
+                });
+            }
+        }
+    }
+
+    pub(super) fn edit_index(&mut self) -> &mut Index {
+        Arc::make_mut(&mut self.index)
+    }
+
+    /// The pool that a template's new machines go to, if it has one.
+    pub(super) fn current(&self, template: &Template) -> Option<PoolId> {
+        self.index.current.get(template).copied()
     }
 
     #[inline]
@@ -114,40 +141,55 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         })
     }
 
-    /// The pools that hold machines of a template, in the order of service. O(pools).
+    /// The pools that hold machines of a template, in the order of service.
     pub(super) fn of(&self, template: Template) -> impl Iterator<Item = PoolId> {
-        let is_its = move |header: &&Header| self.catalog.covers(&template, &header.template);
-        self.iter().map(|entry| &entry.header).filter(is_its).map(|header| header.id)
+        let first = self.next_of(&template, None);
+        std::iter::successors(first, move |&last| self.next_of(&template, Some(last)))
     }
 
-    pub(super) fn set_period(&mut self, template: Template, period: NonZeroU32) {
-        self.periods.retain(|(earlier, _)| *earlier != template);
-        self.periods.push((template, period));
-        self.apply_periods();
+    /// The one of those that follows `last`.
+    pub(super) fn next_of(&self, template: &Template, last: Option<PoolId>) -> Option<PoolId> {
+        let (from, names) = (
+            PoolId(last.map_or(0, |it| it.0 + 1)),
+            [Some(template), self.catalog.behind(template)],
+        );
+        names.into_iter().filter_map(|name| self.index.first_from(name?, from)).min()
     }
 
-    pub(super) fn apply_periods(&mut self) {
-        let mut entries = std::mem::take(&mut self.entries);
-        for Entry { header, slots, .. } in entries.iter_mut().flatten() {
-            slots.schedule.set_period(self.period_of(&header.template));
+    pub(super) fn set_period(&mut self, template: &Template, period: NonZeroU32) {
+        self.edit_index().set_period(template.clone(), period);
+        self.apply_period(template);
+    }
+
+    /// Gives the period that they have now to the pools that go by a name.
+    pub(super) fn apply_period(&mut self, name: &Template) {
+        let names = self.catalog.named(name.name()).chain([name]);
+        let pools: Vec<_> = names.flat_map(|name| self.of(name.clone())).collect();
+        for pool in pools {
+            self.pace(pool);
         }
-        self.entries = entries;
+    }
+
+    pub(super) fn pace(&mut self, pool: PoolId) {
+        let period = self.period_of(&self[pool].header.template);
+        let Entry { slots, machines, .. } = &mut self[pool];
+        slots.schedule.set_period(period);
+        if slots.schedule.has_turns() {
+            machines.leave_proof();
+        }
     }
 
     /// The period that was last set for any of a template's names. A save can have one for a type
     /// that is not registered yet, which is then known only by its name.
     pub(super) fn period_of(&self, template: &Template) -> NonZeroU32 {
-        let is_its = |name: &Template| {
-            self.catalog.covers(name, template)
-                || matches!(name, Template::Uses(name) if name == template.name())
-        };
-        let last = self.periods.iter().rfind(|(name, _)| is_its(name));
-        last.map_or(NonZeroU32::MIN, |&(_, period)| period)
+        let addresses =
+            self.catalog.addresses_of(template).cloned().chain([template.name().into()]);
+        self.index.period(addresses.map(Template::Uses).chain([template.clone()]))
     }
 
     /// The pool for new machines of a compiled template, if that is known.
     pub(super) fn of_compiled(&mut self, template: &Template) -> Option<PoolId> {
-        self.current.get(template).copied().or_else(|| {
+        self.current(template).or_else(|| {
             let machines = self.catalog.new_pool(template)?;
             Some(self.add(template.clone(), machines, false))
         })
@@ -159,32 +201,44 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         machines: Box<dyn Machines<F, E>>,
         is_retired: bool,
     ) -> PoolId {
-        let index = self.entries.iter().position(Option::is_none);
-        let id =
-            index.map_or_else(|| PoolId(super::slots::push(&mut self.entries, None)), PoolId::new);
+        let vacant = self.edit_index().vacant.pop_first();
+        let id = vacant.unwrap_or_else(|| PoolId(super::slots::push(&mut self.entries, None)));
         self.generations = self.generations.wrapping_add(1);
-        self.current.extend((!is_retired).then(|| (template.clone(), id)));
         let header = Header::new(id, self.generations, template, is_retired);
-        self.entries[id.index()] = Some(Entry { header, slots: Slots::default(), machines });
-        self.apply_periods();
+        self.put(Entry { header, slots: Slots::default(), machines });
+        self.pace(id);
         id
+    }
+
+    /// Puts a pool in its place, which is vacant. Unless it is retired, it takes its template's new machines.
+    pub(super) fn put(&mut self, entry: Entry<F, E>) {
+        let (&Header { id, ref template, is_retired, .. }, index) =
+            (&entry.header, self.edit_index());
+        index.insert(template, id);
+        index.current.extend((!is_retired).then(|| (template.clone(), id)));
+        self.idle_until.resize(self.entries.len(), 0);
+        self.entries[id.index()] = Some(entry);
     }
 
     /// Makes a template's next machine go to a new pool.
     #[cfg(feature = "load")]
     pub(super) fn retire(&mut self, template: &Template) {
-        if let Some(id) = self.current.remove(template) {
+        if let Some(id) = self.current(template) {
+            self.edit_index().current.remove(template);
             self[id].header.is_retired = true;
             self.drop_if_unused(id);
         }
     }
 
     pub(super) fn drop_if_unused(&mut self, id: PoolId) {
-        self.entries[id.index()].take_if(|entry| entry.header.is_retired && entry.slots.len() == 0);
+        let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;
+        if let Some(entry) = self.entries[id.index()].take_if(is_unused) {
+            self.edit_index().remove(&entry.header.template, id);
+        }
     }
 }
 
-impl<F: Context + ?Sized, E> Index<PoolId> for Pools<F, E> {
+impl<F: Context + ?Sized, E> ops::Index<PoolId> for Pools<F, E> {
     type Output = Entry<F, E>;
 
     #[inline]
@@ -193,9 +247,10 @@ impl<F: Context + ?Sized, E> Index<PoolId> for Pools<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E> IndexMut<PoolId> for Pools<F, E> {
+impl<F: Context + ?Sized, E> ops::IndexMut<PoolId> for Pools<F, E> {
     #[inline]
     fn index_mut(&mut self, id: PoolId) -> &mut Entry<F, E> {
+        self.idle_until[id.index()] = 0;
         self.entries[id.index()].as_mut().expect("a pool outlives its machines")
     }
 }

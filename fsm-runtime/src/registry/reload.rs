@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use fsm_core::Input;
-use fsm_template::{Diagnostics, Value};
+use fsm_template::{Diagnostics, Keys, Value};
+use smol_str::SmolStr;
 
 use super::handle::Key;
-use super::store::Version;
+use super::source::Template;
+use super::store::{Version, parse};
 use super::{Error, Runtime, TemplateId};
 use crate::reload::{Moved, Mover};
 use crate::{Context, EntityKey, Lent, Reload};
@@ -24,12 +26,18 @@ pub struct Reloaded {
     pub gone: BTreeSet<String>,
     /// The new version's warnings, and the policy rules that it breaks.
     pub diagnostics: Diagnostics,
+    /// Whether a recording is in progress that can no longer be played, because a datapack's
+    /// functions changed too.
+    pub spoils_recording: bool,
 }
 
 impl fmt::Display for Reloaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "machines moved: {}, orphaned: {}", self.moved, self.orphaned)?;
         self.gone.iter().try_for_each(|state| write!(f, "; `{state}` is gone"))?;
+        if self.spoils_recording {
+            f.write_str("; the functions have changed, which spoils the recording")?;
+        }
         self.diagnostics.iter().try_for_each(|problem| write!(f, "\n{problem}"))
     }
 }
@@ -44,9 +52,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// As for `set_template`, if the edit has [brought in a mistake](Reload::lenient), and if a
-    /// machine's state is gone under [`Orphans::Refuse`](crate::Orphans::Refuse). The old version then
-    /// runs on.
+    /// As for `set_template`, if the edit has [brought in a mistake](Reload::lenient), if a machine's
+    /// state is gone under [`Orphans::Refuse`](crate::Orphans::Refuse), and if a machine would break the
+    /// new version's `never`. The old version then runs on.
     pub fn reload_template(
         &mut self,
         uses: &str,
@@ -54,21 +62,58 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         reload: impl Into<Reload>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
-        let (address, reload) = (super::store::parse(uses)?, reload.into());
-        let new = self.bind(&address, template.into())?;
+        let new = self.bind(&parse(uses)?, template.into(), Keys::Open)?;
+        self.reload_version(uses, new, &reload.into(), context)
+    }
+
+    /// The same with a datapack's functions, which are bound only if they have changed and all goes well.
+    #[cfg(feature = "watch")]
+    pub(crate) fn reload_with_functions(
+        &mut self,
+        uses: &str,
+        template: Value,
+        functions: &fsm_template::files::Functions,
+        reload: &Reload,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        if self.bindings().has_functions(functions) {
+            return self.reload_template(uses, template, reload.clone(), context);
+        }
+        let (address, mut bindings) = (parse(uses)?, self.bindings().clone());
+        let new = Version::bind(&address, template, bindings.functions(functions), Keys::Open)?;
+        let reloaded = self.reload_version(uses, new, reload, context)?;
+        *self.bindings_for_all_but(Some(&address.to_string())) = bindings;
+        #[cfg(feature = "save")]
+        let reloaded = Reloaded { spoils_recording: self.is_recording(), ..reloaded };
+        Ok(reloaded)
+    }
+
+    pub(super) fn reload_version(
+        &mut self,
+        uses: &str,
+        new: Version<F, E>,
+        reload: &Reload,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        let address = parse(uses)?;
         let diagnostics = new.template.diagnostics().clone();
         if let Ok(old) = self.latest(&address.to_string()) {
             let refused = |diagnostics| Error::InvalidTemplate { uses: uses.into(), diagnostics };
             reload.vet(old.template.diagnostics(), &diagnostics).map_err(refused)?;
         }
         let mut report = Reloaded { diagnostics, ..Reloaded::default() };
-        let mover = Mover::new(new.template.interpreter(), &reload).map_err(Error::Place)?;
+        let mover = Mover::new(new.template.interpreter(), reload).map_err(Error::Place)?;
         let transfers = self.plan_moves(uses, &mover, &mut report)?;
-        record!(self, reload_template(uses, &new.source, &reload));
+        record!(self, reload_template(uses, &new.source, reload));
         self.store_source(&address, &new)?;
         self.call(context, |this, context| {
             this.move_machines(transfers, &new, context);
-            this.install(&address, new);
+            // The pool for new machines carries on, or every reload would leave one behind.
+            let address = SmolStr::from(address.to_string());
+            if let Some(pool) = this.pools.current(&Template::Uses(address.clone())) {
+                this.pools[pool].follow(&new);
+            }
+            this.store.library.adopt(address, new);
         });
         Ok(report)
     }
@@ -91,9 +136,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                     entry.slots.time(slot, self.now()),
                     fsm_core::mix(!self.seed, transfers.len() as u64),
                 );
-                let (arrival, gone) = mover.carry(old, machine, now, seed).map_err(|state| {
-                    Error::Orphaned { machine: self.desk.name_of(entry.slots.record(slot)), state }
-                })?;
+                let (arrival, gone) = mover
+                    .carry(old, machine, now, seed)
+                    .map_err(|it| it.into_error(self.desk.name_of(entry.slots.record(slot))))?;
                 *(if gone.is_some() { &mut report.orphaned } else { &mut report.moved }) += 1;
                 report.gone.extend(gone.map(str::to_owned));
                 transfers.push((entry.header.key(slot), arrival));
@@ -116,11 +161,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         for (key, (machine, entered)) in
             transfers.into_iter().filter_map(|(key, moved)| Some((key, moved?)))
         {
-            self.pools[key.pool].header.follow(new);
+            self.pools[key.pool].follow(new);
             if let Some(pool) = self.pools[key.pool].loaded_mut() {
-                if !pool.engine.is(&new.template) {
-                    pool.replace_engine(new.template.clone());
-                }
                 pool.machines[key.slot as usize] = Some(machine);
                 arrivals.push((key, entered));
             }

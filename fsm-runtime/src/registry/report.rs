@@ -5,8 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fsm_core::{Fault, Status, Trail, TransitionId};
 
 use super::Error;
-use crate::HookError;
+use super::engine::Engine;
 use crate::labels::Labels;
+use crate::{Context, HookError};
 
 /// A machine has stopped, or one of its actions has failed.
 pub(super) struct Report<E> {
@@ -16,17 +17,25 @@ pub(super) struct Report<E> {
 
 impl<E> Report<E> {
     #[inline]
-    pub(super) fn of(
-        status: Status,
+    pub(super) fn of<F: Context + ?Sized, G: Engine<F, E>>(
+        (engine, machine): (&G, &G::Machine),
         error: Option<HookError>,
         trail: &Trail,
-        labels: &dyn Labels,
     ) -> Option<Self> {
-        (error.is_some() || !status.is_running()).then(|| Self::new(status, error, trail, labels))
+        (error.is_some() || !G::status(machine).is_running()).then(|| {
+            let invariant = engine.broken_invariant(machine);
+            Self::new(G::status(machine), error, trail, invariant, engine.labels())
+        })
     }
 
     #[cold]
-    fn new(status: Status, error: Option<HookError>, trail: &Trail, labels: &dyn Labels) -> Self {
+    fn new(
+        status: Status,
+        error: Option<HookError>,
+        trail: &Trail,
+        invariant: Option<usize>,
+        labels: &dyn Labels,
+    ) -> Self {
         let describe = |transition: TransitionId| {
             let edge = labels.shape().edge(transition);
             let cause = edge.cause.map(|signal| format!("`{}`", labels.signal_name(signal)));
@@ -35,8 +44,18 @@ impl<E> Report<E> {
                 None => format!("{cause} in any state"),
             }
         };
-        let fault =
-            |fault: Fault| Error::Fault { fault, cycle: trail.distinct().map(describe).collect() };
+        let fault = |fault| match invariant.filter(|_| fault == Fault::InvariantViolated) {
+            Some(index) => Error::Fault {
+                fault,
+                invariant: Some(labels.invariant(index).into()),
+                cycle: Vec::new(),
+            },
+            None => Error::Fault {
+                fault,
+                invariant: None,
+                cycle: trail.distinct().map(describe).collect(),
+            },
+        };
         let errors = [error.map(Error::Hook), status.fault().map(fault)];
         Self { has_stopped: !status.is_running(), errors }
     }

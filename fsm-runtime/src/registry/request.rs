@@ -36,6 +36,9 @@ pub(crate) enum Verb {
     SuspendEntity,
     ResumeEntity,
     RemoveEntity,
+    /// It asks for nothing but to be a failure, in its turn.
+    #[cfg(feature = "behavior")]
+    Report(fsm_core::BudgetSpent),
 }
 
 #[derive(Debug)]
@@ -58,6 +61,8 @@ impl fmt::Display for Verb {
             Self::SuspendEntity => f.write_str("suspend an entity"),
             Self::ResumeEntity => f.write_str("resume an entity"),
             Self::RemoveEntity => f.write_str("remove an entity"),
+            #[cfg(feature = "behavior")]
+            Self::Report(_) => f.write_str("report a spent budget"),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::handle::Key;
 use super::native::Runnable;
 use super::pool::Machines;
 use super::pools::Pools;
-use super::source::{Order, canonical};
+use super::source::{Order, Template, canonical};
 use super::stepper::Visit;
 use super::{AnyMachine, Error, Failures, Handle, IntoMachine, Observation, Target, TemplateId};
 use crate::machine::DefaultData;
@@ -162,8 +162,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Gives a compiled template a `uses` address, so that loaded machines can start it and
     /// broadcast to it. It hides any loaded template at that address.
     pub fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
-        self.pools.catalog.register_at::<M>(canonical(uses));
-        self.pools.apply_periods();
+        let address = Template::Uses(canonical(uses));
+        let former = self.pools.catalog.behind(&address).cloned();
+        self.pools.catalog.register_at::<M>(address.name().into());
+        former.iter().chain([&address]).for_each(|name| self.pools.apply_period(name));
     }
 
     /// Starts a global machine. The `on_enter` of its initial states runs before this returns.
@@ -212,7 +214,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// If no such machine is running, or it is suspended.
+    /// If no such machine is running, it is suspended, or the signal is [`Undeliverable`](crate::Undeliverable).
     #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit<'t>(
         &mut self,
@@ -230,7 +232,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// If an address has neither a template nor machines.
+    /// If an address has neither a template nor machines, or the signal is
+    /// [`Undeliverable`](crate::Undeliverable).
     #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn broadcast(
         &mut self,
@@ -281,7 +284,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub fn set_period(&mut self, template: impl Into<TemplateId>, period: NonZeroU32) {
         let template = template.into();
         record!(self, set_period(&template, period));
-        self.pools.set_period(template.canonical(), period);
+        self.pools.set_period(&template.canonical(), period);
     }
 
     /// Runs a tick, in which `step` ticks each pool.
@@ -297,11 +300,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         record!(self, tick());
         self.call(context, |this, context| {
             this.desk.now += 1;
-            for entry in this.pools.iter_mut() {
+            this.pools.each_due(this.desk.now, |entry| {
                 entry.tidy(this.desk.now - 1);
                 let (machines, visit) = entry.visit(&mut this.desk);
                 step(machines, visit, context);
-            }
+            });
         });
         if self.desk.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
     }

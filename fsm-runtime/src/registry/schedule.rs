@@ -103,6 +103,12 @@ impl Schedule {
         })
     }
 
+    /// A tick before which there is nothing to do.
+    #[inline]
+    pub(super) fn idle_until(&self) -> u64 {
+        if self.next_block(0).is_some() { 0 } else { self.wheel.idle_until() }
+    }
+
     /// Whether unwanted timers outnumber the slots.
     #[inline]
     pub(super) fn is_cluttered(&self, slots: usize) -> bool {

@@ -90,11 +90,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         match verb {
             Verb::Init(name, order) => self.start::<()>(entity, &name, *order, context).map(drop),
             Verb::Emit(to, signal) => self.deliver(target(entity, &to), &signal, context).map(drop),
-            Verb::Offer(to, signal) => {
-                // Delivering only fails for want of a running machine.
-                let _ = self.deliver(target(entity, &to), &signal, context);
-                Ok(())
-            }
+            Verb::Offer(to, signal) => match self.deliver(target(entity, &to), &signal, context) {
+                Err(error @ Error::Undeliverable(_)) => Err(error),
+                _ => Ok(()),
+            },
+            #[cfg(feature = "behavior")]
+            Verb::Report(spent) => Err(Error::BudgetSpent(spent)),
             Verb::Cancel(machine) => self.stop(target(entity, &machine), context),
             Verb::Broadcast(template, signal) => {
                 self.deliver_to_all(&template, &signal, context).map(drop)
@@ -194,7 +195,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         entry.tidy(self.desk.now);
         let (machines, visit) = entry.visit(&mut self.desk);
-        Ok(machines.emit(Some(slot), signal, context, visit) > 0)
+        Ok(machines.emit(Some(slot), signal, context, visit).map_err(Error::Undeliverable)? > 0)
     }
 
     pub(super) fn deliver_to_all(
@@ -204,14 +205,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<usize, Error<E>> {
         let (template, mut taken, mut served) = (template.canonical(), 0, None);
-        loop {
-            let Some(pool) = self.pools.of(template.clone()).find(|&pool| Some(pool) > served)
-            else {
-                break;
-            };
+        while let Some(pool) = self.pools.next_of(&template, served) {
             self.pools[pool].tidy(self.desk.now);
             let (machines, visit) = self.pools[pool].visit(&mut self.desk);
-            taken += machines.emit(None, signal, context, visit);
+            taken += machines.emit(None, signal, context, visit).map_err(Error::Undeliverable)?;
             served = Some(pool);
         }
         if let (None, Template::Uses(uses)) = (served, &template)

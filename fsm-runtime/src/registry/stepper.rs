@@ -139,6 +139,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Stepper<'_, F, E, G> {
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         if is_new {
             desk.observers.hear_of_start(&subject);
+            if slots.schedule.has_turns() {
+                G::leave_proof(machine);
+            }
         }
         let mut observe = |seen: Seen<'_>| desk.observers.hear(&subject, now, seen);
         let (cursor, records) = (&Cursor::default(), std::slice::from_ref(record));
@@ -148,7 +151,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: Engine<F, E>> Stepper<'_, F, E, G> {
         let outcome = catch(|| self.engine.step(machine, self.scratch, input, context, link));
         let (acted, report) = match outcome {
             Ok(Outcome { acted, error }) => {
-                (acted, Report::of(G::status(machine), error, &cursor.trail, self.engine.labels()))
+                (acted, Report::of((self.engine, machine), error, &cursor.trail))
             }
             Err(error) => (false, Some(Report::fatal(error))),
         };

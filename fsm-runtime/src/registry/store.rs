@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use fsm_template::{Address, Diagnostics, Storage, Value};
+use fsm_template::{Address, Diagnostics, Keys, Storage, Value};
 use smol_str::SmolStr;
 
 use super::handle::PoolId;
@@ -33,6 +33,20 @@ pub(super) struct Version<F: Context + ?Sized, E> {
     pub(super) source: Arc<Value>,
     /// The count of edits at which `source` was last seen in the storage.
     confirmed: Option<u64>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Version<F, E> {
+    pub(super) fn bind(
+        address: &Address,
+        source: Value,
+        bindings: &Bindings<F, E>,
+        keys: Keys,
+    ) -> Result<Self, Error<E>> {
+        let uses = address.to_string();
+        let template = LoadedTemplate::named(&uses, &source, bindings, keys)
+            .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })?;
+        Ok(Self { template, source: Arc::new(source), confirmed: None })
+    }
 }
 
 impl<F: Context + ?Sized, E> Clone for Library<F, E> {
@@ -86,9 +100,16 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     /// The functions that loaded templates use. Running machines keep those they started with.
     pub fn bindings_mut(&mut self) -> &mut Bindings<F, E> {
+        self.bindings_for_all_but(None)
+    }
+
+    /// The bindings, for a change after which every template but one has to be bound again.
+    pub(super) fn bindings_for_all_but(&mut self, kept: Option<&str>) -> &mut Bindings<F, E> {
         touch!(self, Bindings);
-        for address in std::mem::take(&mut self.store.library.versions).keys() {
-            self.pools.retire(&Template::Uses(address.clone()));
+        let versions = self.store.library.versions.keys();
+        let stale: Vec<_> = versions.filter(|&address| Some(&**address) != kept).cloned().collect();
+        for address in stale {
+            self.unload(address);
         }
         &mut self.store.bindings
     }
@@ -108,8 +129,16 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         uses: &str,
         template: impl Into<Value>,
     ) -> Result<Diagnostics, Error<E>> {
+        let version = self.bind(&parse(uses)?, template.into(), Keys::Open)?;
+        self.set_version(uses, version)
+    }
+
+    pub(super) fn set_version(
+        &mut self,
+        uses: &str,
+        version: Version<F, E>,
+    ) -> Result<Diagnostics, Error<E>> {
         let address = parse(uses)?;
-        let version = self.bind(&address, template.into())?;
         record!(self, set_template(uses, &version.source));
         self.store_source(&address, &version)?;
         let diagnostics = version.template.diagnostics().clone();
@@ -156,7 +185,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if source.span.source().is_none() {
             source = source.located_by_path(&name);
         }
-        let loaded = LoadedTemplate::named(&name, &source, &self.store.bindings);
+        let loaded = LoadedTemplate::named(&name, &source, &self.store.bindings, Keys::Open);
         let mut found = loaded.map_or_else(|problems| problems, |it| it.diagnostics().clone());
         found.extend(
             fsm_template::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
@@ -170,7 +199,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let Library { versions, edits, .. } = &self.store.library;
         let (template, edits) = (Template::Uses(address.clone()), Some(*edits));
         let confirmed = versions.get(address).filter(|version| version.confirmed == edits);
-        if let Some(&pool) = confirmed.and_then(|_| self.pools.current.get(&template)) {
+        if let Some(pool) = confirmed.and_then(|_| self.pools.current(&template)) {
             return Ok(pool);
         }
         let version = self.latest(address);
@@ -182,7 +211,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         let version = Version { confirmed: edits, ..version? };
         self.store.library.adopt(address.clone(), version.clone());
-        let pool = self.pools.current.get(&template).copied();
+        let pool = self.pools.current(&template);
         Ok(pool.unwrap_or_else(|| self.add_pool(template, &version, false)))
     }
 
@@ -206,7 +235,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         };
         match library.versions.get(uses).filter(is_stored) {
             Some(version) => Ok(version.clone()),
-            None => self.bind(&address, self.fetch(&address)?),
+            None => self.bind(&address, self.fetch(&address)?, Keys::Open),
         }
     }
 
@@ -215,11 +244,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Ok(value.into_owned())
     }
 
-    pub(super) fn bind(&self, address: &Address, source: Value) -> Result<Version<F, E>, Error<E>> {
-        let uses = address.to_string();
-        let template = LoadedTemplate::named(&uses, &source, &self.store.bindings)
-            .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })?;
-        Ok(Version { template, source: Arc::new(source), confirmed: None })
+    pub(super) fn bind(
+        &self,
+        address: &Address,
+        source: Value,
+        keys: Keys,
+    ) -> Result<Version<F, E>, Error<E>> {
+        Version::bind(address, source, &self.store.bindings, keys)
     }
 
     pub(super) fn store_source(
@@ -231,7 +262,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         storage.set(address, Value::clone(&version.source)).map(drop).map_err(Error::Storage)
     }
 
-    pub(super) fn install(&mut self, address: &Address, version: Version<F, E>) {
+    fn install(&mut self, address: &Address, version: Version<F, E>) {
         let address = SmolStr::from(address.to_string());
         self.unload(address.clone());
         self.store.library.adopt(address, version);

@@ -10,6 +10,8 @@ use std::collections::BinaryHeap;
 const BUCKETS: usize = 4096;
 /// With its two other fields, a chunk fills a cache line.
 const CHUNK: usize = 14;
+/// Up to this many timers all go in the heap, so that a small pool needs no buckets.
+const FEW: usize = 32;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +38,16 @@ impl Wheel {
         self.near + self.far.len()
     }
 
+    /// A tick before which no timer expires.
+    #[inline]
+    pub(super) fn idle_until(&self) -> u64 {
+        match self.far.peek() {
+            _ if self.near > 0 => 0,
+            Some(&Reverse((deadline, _))) => deadline,
+            None => u64::MAX,
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         self.buckets.fill(NONE);
         self.chunks.clear();
@@ -46,7 +58,7 @@ impl Wheel {
     /// Sets a timer for `ticks` after `now`, which has expired already.
     #[inline]
     pub(super) fn insert(&mut self, slot: u32, now: u64, ticks: u64) {
-        if ticks >= BUCKETS as u64 {
+        if ticks >= BUCKETS as u64 || self.buckets.is_empty() && self.far.len() < FEW {
             return self.far.push(Reverse((now.saturating_add(ticks), slot)));
         }
         let bucket = bucket(now + ticks);
@@ -61,7 +73,8 @@ impl Wheel {
         self.near += 1;
     }
 
-    /// Adds the slots whose deadline is `now` to `expired`. It must be called for every tick in turn.
+    /// Adds the slots whose deadline is `now` to `expired`. It must be called for every tick from
+    /// [`Self::idle_until`] on.
     #[inline]
     pub(super) fn expire(&mut self, now: u64, expired: &mut Vec<u32>) {
         let mut index = self

@@ -1,8 +1,8 @@
 //! A hash that is the same on every platform and in every run.
 
 use std::hash::Hasher;
-use std::io;
 
+use ciborium::Value as Tree;
 use fsm_core::{CellKind, Cells, mix};
 
 /// Each number is mixed in as 64 bits, whatever its width and the machine's byte order.
@@ -10,6 +10,28 @@ use fsm_core::{CellKind, Cells, mix};
 pub(crate) struct Checksum(u64);
 
 impl Checksum {
+    /// The order of a map's entries does not count.
+    pub(super) fn write_tree(&mut self, tree: &Tree) {
+        let of_entry = |(key, value): &(Tree, Tree)| {
+            let mut entry = Self::default();
+            entry.write_tree(key);
+            entry.write_tree(value);
+            entry.0
+        };
+        match tree {
+            Tree::Array(items) => {
+                self.write_usize(items.len());
+                for item in items {
+                    self.write_tree(item);
+                }
+            }
+            Tree::Map(entries) => {
+                self.write_u64(entries.iter().map(of_entry).fold(u64::MAX, u64::wrapping_add));
+            }
+            _ => self.write(&super::encode::to_cbor(tree)),
+        }
+    }
+
     pub(crate) fn write_cells(&mut self, cells: &impl Cells, counts: [u32; 5]) {
         use CellKind::{Clock, Flag, Lane, Memo, Word};
         for (kind, count) in [Lane, Memo, Clock, Word, Flag].into_iter().zip(counts) {
@@ -56,17 +78,5 @@ impl Hasher for Checksum {
 
     fn write_isize(&mut self, number: isize) {
         self.write_i64(number as i64);
-    }
-}
-
-impl io::Write for Checksum {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Hasher::write(self, bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

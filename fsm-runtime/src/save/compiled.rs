@@ -48,7 +48,7 @@ pub trait Save: Persist {
     fn snapshot(&self) -> Result<MachineSnapshot, SaveError> {
         let machine = Codec::NEW.save(self, NOW).map_err(|it| it.in_template(Self::NAME))?;
         let (template, source) = (Self::NAME.to_owned(), Source::default());
-        Ok(MachineSnapshot { version: Version, template, machine, source })
+        Ok(MachineSnapshot { version: Version::CURRENT, template, machine, source })
     }
 
     /// A machine that carries on from a snapshot, whichever template or engine that was taken of.
@@ -101,12 +101,16 @@ impl<M: Persist> Codec<M> {
 
 impl<M: Compiled> Codec<M> {
     fn get() -> Result<Self, SaveError> {
-        M::CODEC.ok_or_else(|| Problem::NotPortable.into())
+        M::CODEC.ok_or_else(|| SaveError::not_portable(M::unsavable_data()))
     }
 
     fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
-        let Instance { cells, status, data, state_data, .. } = machine.instance();
-        self.add_data(states::save(&TemplateOf::<M>::NEW, cells, *status, now)?, data, state_data)
+        let Instance { cells, life, data, state_data, .. } = machine.instance();
+        self.add_data(
+            states::save(&TemplateOf::<M>::NEW, cells, life.status(), now)?,
+            data,
+            state_data,
+        )
     }
 
     fn add_data(
@@ -126,13 +130,14 @@ impl<M: Compiled> Codec<M> {
     fn restore(&self, saved: &SavedMachine, arrival: Arrival<'_>) -> Result<M, SaveError> {
         let mut cells = M::CELLS;
         let status = arrival.import(saved, &mut cells)?;
+        arrival.check(status, M::broken_invariant(&cells))?;
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
             let Standing { active, stack, .. } =
                 Standing::export(View { shape: M::SHAPE, cells: &cells, now: arrival.now });
             stack.iter().flatten().chain(&active).map(|stay| stay.state).collect()
         });
         let (data, state_data) = self.read_data(DataSource::new(saved, arrival.states, alive)?)?;
-        Ok(M::new(Instance::new(cells, status, data, state_data)))
+        Ok(M::new(Instance::new(cells, status.into(), data, state_data)))
     }
 
     fn read_data(&self, mut input: DataSource<'_>) -> Result<(M::Data, M::StateData), SaveError> {

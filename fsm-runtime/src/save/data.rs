@@ -26,10 +26,10 @@ impl<T: Serialize + DeserializeOwned> Portable for T {}
 #[expect(clippy::missing_errors_doc, reason = "only generated code calls these")]
 pub trait DataSink {
     /// The machine's own.
-    fn put(&mut self, data: Option<&impl Serialize>) -> Result<(), SaveError>;
+    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError>;
 
     /// That of a state.
-    fn put_state(&mut self, state: u32, data: Option<&impl Serialize>) -> Result<(), SaveError>;
+    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError>;
 }
 
 pub(super) struct Writer<'a> {
@@ -38,27 +38,27 @@ pub(super) struct Writer<'a> {
 }
 
 impl DataSink for Writer<'_> {
-    fn put(&mut self, data: Option<&impl Serialize>) -> Result<(), SaveError> {
-        data.map(Datum::of).transpose().map(|data| self.saved.data = data)
+    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError> {
+        data.map(Datum::checked).transpose().map(|data| self.saved.data = data)
     }
 
-    fn put_state(&mut self, state: u32, data: Option<&impl Serialize>) -> Result<(), SaveError> {
+    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError> {
         let Some(data) = data else { return Ok(()) };
         let state = self.labels.state_name(StateId(state)).to_owned();
-        self.saved.state_data.push(SavedData { state, data: Datum::of(data)? });
+        self.saved.state_data.push(SavedData { state, data: Datum::checked(data)? });
         Ok(())
     }
 }
 
 impl DataSink for Checksum {
-    fn put(&mut self, data: Option<&impl Serialize>) -> Result<(), SaveError> {
+    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError> {
         self.put_state(0, data)
     }
 
-    fn put_state(&mut self, state: u32, data: Option<&impl Serialize>) -> Result<(), SaveError> {
+    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError> {
         let Some(data) = data else { return Ok(()) };
         self.write_u32(state);
-        encode(data, self)
+        encode(data).map(|tree| self.write_tree(&tree))
     }
 }
 

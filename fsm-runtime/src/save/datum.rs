@@ -1,21 +1,21 @@
 //! A value of the user's, whatever its type.
 //!
-//! It is kept as CBOR, which can hold all of serde's model and needs no type to be read. A binary
+//! It is kept as the CBOR of its [tree](super::encode), which needs no type to be read. A binary
 //! format gets those bytes. A readable one gets the value itself, except for the parts that such
 //! formats lose: each of those becomes `{"$cbor": [its bytes]}`.
 
 use std::fmt;
 
 use ciborium::Value as Tree;
-use serde::de::{self, DeserializeOwned, IgnoredAny};
+use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
+use super::decode::Decoder;
+use super::encode::{BINARY, Encoder, Error, MAX_NESTING, to_cbor};
+use super::record::Field;
 use super::{Problem, SaveError};
 
 pub(super) const ESCAPE: &str = "$cbor";
-
-/// The deepest nesting that the decoder takes.
-const MAX_NESTING: usize = 256;
 
 /// Readers of text have lower limits, such as the 128 of `serde_json`, and the save needs some too.
 const MAX_READABLE_NESTING: usize = 48;
@@ -24,53 +24,70 @@ const MAX_READABLE_NESTING: usize = 48;
 pub(crate) struct Datum(pub(super) Vec<u8>);
 
 impl Datum {
+    /// For a type that may have no `Deserialize`.
     pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, SaveError> {
-        let mut datum = Self(Vec::new());
-        encode(value, &mut datum.0)?;
-        // What could not be read back must not be written.
-        if datum.0.len() >= MAX_NESTING {
-            datum.decode::<IgnoredAny>().map_err(|reason| cannot::<T>("write", &reason))?;
-        }
-        Ok(datum)
+        Ok(Self::from_tree(&encode(value)?))
+    }
+
+    /// Writes only what can be read back. Serde buffers some enums in a way that claims to be readable,
+    /// so that form comes first. A type that is written by hand may know only the other.
+    pub(crate) fn checked<T: Serialize + DeserializeOwned>(value: &T) -> Result<Self, SaveError> {
+        let check = |tree: Tree| {
+            let datum = Self::from_tree(&tree);
+            datum.decode::<T>().map(|_| datum)
+        };
+        let checked = value.serialize(Encoder::READABLE).and_then(check).or_else(|error| {
+            let binary =
+                value.serialize(Encoder::BINARY).map(|tree| Tree::Tag(BINARY, Box::new(tree)));
+            binary.and_then(check).map_err(|_| error)
+        });
+        checked.map_err(|error| cannot::<T>("write", &error))
+    }
+
+    pub(super) fn from_tree(tree: &Tree) -> Self {
+        Self(to_cbor(tree))
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, SaveError> {
-        self.decode().map_err(|reason| cannot::<T>("read", &reason))
+        self.decode().map_err(|error| cannot::<T>("read", &error))
     }
 
     /// The value without its type.
     pub(super) fn tree(&self) -> Result<Tree, SaveError> {
-        self.decode().map_err(|reason| SaveError::invalid(format!("cannot read data: {reason}")))
+        self.parse().map_err(|error| SaveError::invalid(format!("cannot read data: {error}")))
     }
 
-    fn decode<T: DeserializeOwned>(&self) -> Result<T, String> {
+    fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        T::deserialize(Decoder::new(&self.parse()?))
+    }
+
+    fn parse(&self) -> Result<Tree, Error> {
         let mut rest = &self.0[..];
         match ciborium::from_reader(&mut rest) {
-            Ok(value) if rest.is_empty() => Ok(value),
-            Err(ciborium::de::Error::Semantic(_, reason)) => Err(reason),
+            Ok(tree) if rest.is_empty() => Ok(tree),
             Err(ciborium::de::Error::RecursionLimitExceeded) => {
-                Err(format!("it is nested more than {MAX_NESTING} deep"))
+                Err(Error(format!("it is nested more than {MAX_NESTING} deep")))
             }
-            _ => Err("its bytes are damaged".to_owned()),
+            _ => Err(Error("its bytes are damaged".to_owned())),
         }
     }
 }
 
-fn cannot<T: ?Sized>(verb: &str, reason: &str) -> SaveError {
+/// Version 1 told every value that its format is not for people.
+impl Field for Datum {
+    fn upgrade(&mut self) {
+        if let Some(tree) = self.parse().ok().filter(|tree| !matches!(tree, Tree::Tag(BINARY, _))) {
+            *self = Self::from_tree(&Tree::Tag(BINARY, Box::new(tree)));
+        }
+    }
+}
+
+fn cannot<T: ?Sized>(verb: &str, reason: &Error) -> SaveError {
     Problem::Value(format!("cannot {verb} a `{}`: {reason}", std::any::type_name::<T>())).into()
 }
 
-pub(super) fn encode<T: Serialize + ?Sized>(
-    value: &T,
-    out: impl std::io::Write,
-) -> Result<(), SaveError> {
-    ciborium::into_writer(value, out).map_err(|error| {
-        let reason = match error {
-            ciborium::ser::Error::Value(reason) => reason,
-            ciborium::ser::Error::Io(error) => error.to_string(),
-        };
-        cannot::<T>("write", &reason)
-    })
+pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Tree, SaveError> {
+    value.serialize(Encoder::READABLE).map_err(|error| cannot::<T>("write", &error))
 }
 
 /// Whether every format that has maps keeps these keys as they are.
@@ -105,7 +122,7 @@ impl Serialize for Readable<'_> {
             Tree::Map(entries) if has_room && has_plain_keys(entries) => {
                 out.collect_map(entries.iter().map(|(key, value)| (key, inner(value))))
             }
-            _ => out.collect_map([(ESCAPE, Datum::of(tree).map_err(ser::Error::custom)?.0)]),
+            _ => out.collect_map([(ESCAPE, to_cbor(tree))]),
         }
     }
 }
@@ -143,7 +160,7 @@ impl<'de> Deserialize<'de> for Datum {
             // What serde buffers, as for a tagged enum, claims to be readable whatever its source.
             Tree::Bytes(bytes) => Ok(Self(bytes)),
             mut tree => {
-                unescape(&mut tree).and_then(|()| Self::of(&tree)).map_err(de::Error::custom)
+                unescape(&mut tree).map(|()| Self::from_tree(&tree)).map_err(de::Error::custom)
             }
         }
     }

@@ -11,6 +11,8 @@ struct Parts {
     problem: Problem,
     template: Option<String>,
     machine: Option<String>,
+    /// The type of the data that it is about.
+    data: Option<&'static str>,
 }
 
 /// What a [`SaveError`] is about.
@@ -23,12 +25,22 @@ pub enum Problem {
     AmbiguousTemplate,
     /// The template has no such state.
     UnknownState(String),
+    /// A migration names a template or a state that the snapshot knows nothing of.
+    #[non_exhaustive]
+    NamesNothing {
+        /// That name.
+        name: String,
+        /// One that the snapshot has, if any is near it.
+        nearest: Option<String>,
+    },
     /// The template's data is not `Serialize` and `DeserializeOwned`.
     NotPortable,
     /// The save has no data for the machine, or for this state, and only a hook could build it.
     MissingData(Option<String>),
     /// The save has data for the machine, or for this state, and the template has none there.
     UnwantedData(Option<String>),
+    /// This condition in the template's `never` holds in the saved states.
+    InvariantViolated(String),
     /// A value of yours could not be written or read, for this reason.
     Value(String),
     /// The save is damaged, contradicts itself or does not fit the template, for this reason.
@@ -54,6 +66,12 @@ impl SaveError {
         Problem::Invalid(reason.to_string()).into()
     }
 
+    pub(crate) fn not_portable(data: Option<&'static str>) -> Self {
+        let mut error = Self::from(Problem::NotPortable);
+        error.0.data = data;
+        error
+    }
+
     pub(crate) fn in_template(mut self, template: &str) -> Self {
         self.0.template = Some(template.to_owned());
         self
@@ -67,19 +85,20 @@ impl SaveError {
 
 impl From<Problem> for SaveError {
     fn from(problem: Problem) -> Self {
-        Self(Box::new(Parts { problem, template: None, machine: None }))
+        Self(Box::new(Parts { problem, template: None, machine: None, data: None }))
     }
 }
 
 impl Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { problem, template, machine } = &*self.0;
+        let Parts { problem, template, machine, data } = &*self.0;
         match (template, machine) {
             (Some(template), Some(machine)) => write!(f, "template `{template}`, {machine}: "),
             (Some(template), None) => write!(f, "template `{template}`: "),
             (None, Some(machine)) => write!(f, "{machine}: "),
             (None, None) => Ok(()),
         }?;
+        data.iter().try_for_each(|data| write!(f, "cannot save a `{data}`: "))?;
         problem.fmt(f)
     }
 }
@@ -107,6 +126,13 @@ impl Display for Problem {
             Self::UnknownState(state) => {
                 write!(f, "no state is named `{state}`; rename or drop it in a `Migration`")
             }
+            Self::NamesNothing { name, nearest } => {
+                write!(f, "the migration names `{name}`, which the save does not have; ")?;
+                match nearest {
+                    Some(nearest) => write!(f, "did you mean `{nearest}`?"),
+                    None => f.write_str("if only some saves do, use `Migration::lenient`"),
+                }
+            }
             Self::NotPortable => f.write_str(
                 "its data is not `Serialize` and `DeserializeOwned`; a generic machine needs those \
                  bounds in its header",
@@ -118,6 +144,11 @@ impl Display for Problem {
                 f,
                 "the save has data for {}, which has no place for it; drop it in a `Migration`",
                 owner(state)
+            ),
+            Self::InvariantViolated(invariant) => write!(
+                f,
+                "[invariant-violated] its states break the template's `never`: `{invariant}`; rename or \
+                 drop one in a `Migration`"
             ),
             Self::Value(reason) | Self::Invalid(reason) | Self::Recording(reason) => {
                 f.write_str(reason)

@@ -2,51 +2,15 @@
 
 use std::num::NonZeroU32;
 
+use fsm_core::Identity;
 use fsm_template::{Value, snbt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::record::{Field, records};
 use super::{Datum, SaveError};
 
 /// The version of the format that is written, and the newest that is read.
-pub const VERSION: u32 = 1;
-
-/// Declares a struct of the format. A readable format leaves out the fields after the `;` while
-/// they are empty. A binary one may have no way to, and so gets them all.
-macro_rules! records {
-    ($(
-        $(#[$meta:meta])*
-        $visibility:vis struct $name:ident {
-            $($(#[$about:meta])* $field:ident: $type:ty),*;
-            $($(#[$about_optional:meta])* $optional:ident: $optional_type:ty),* $(,)?
-        }
-    )*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
-        $visibility struct $name {
-            $($(#[$about])* pub(crate) $field: $type,)*
-            $($(#[$about_optional])* #[serde(default)] pub(crate) $optional: $optional_type,)*
-        }
-
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStruct as _;
-                let _is_terse = out.is_human_readable();
-                $(let $field = true;)*
-                $(let $optional = !_is_terse || self.$optional != <$optional_type>::default();)*
-                let count = [$($field,)* $($optional,)*].into_iter().map(usize::from).sum();
-                let mut fields = out.serialize_struct(stringify!($name), count)?;
-                $(fields.serialize_field(stringify!($field), &self.$field)?;)*
-                $(if $optional {
-                    fields.serialize_field(stringify!($optional), &self.$optional)?;
-                })*
-                fields.end()
-            }
-        }
-    )*};
-}
-
-pub(crate) use records;
+pub const VERSION: u32 = 2;
 
 records! {
     /// One machine, without its name and its entity.
@@ -94,6 +58,8 @@ records! {
         free: Vec<FreeSlot>,
         retired: bool,
         source: Source,
+        /// Every state of its template, so that a migration can be told that it names none.
+        state_names @ 2: Vec<String>,
     }
 
     pub(crate) struct PooledMachine {
@@ -139,6 +105,10 @@ records! {
         spent: Vec<bool>,
         repeats: Vec<u64>,
         delays: Vec<u64>,
+        /// One for each value of those three lists, in turn.
+        ids @ 2: Vec<Id>,
+        done @ 2: Done,
+        ending @ 2: Option<Ending>,
     }
 
     pub(crate) struct SavedHistory {
@@ -149,6 +119,7 @@ records! {
     pub(crate) struct SavedSamples {
         values: Vec<bool>;
         state: Option<String>,
+        ids @ 2: Vec<Id>,
     }
 
     pub(crate) struct SavedTree {
@@ -162,6 +133,10 @@ records! {
         running: bool,
         ticks: Option<u64>,
         words: Vec<i64>,
+        id @ 2: Id,
+        kind @ 2: u32,
+        depth @ 2: u32,
+        told @ 2: bool,
     }
 
     pub(crate) struct SavedData {
@@ -178,25 +153,80 @@ pub(crate) enum Stop {
     QueueOverflow,
     StepLimit,
     NoRuntime,
+    InvariantViolated,
 }
 
-/// It comes first, so that a newer save is refused for being that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "u32")]
-pub(crate) struct Version;
+impl Field for Stop {}
 
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ending {
+    Success,
+    Failure,
+}
+
+impl Field for Ending {}
+
+/// An [`Identity`], in hexadecimal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Id(pub(crate) Identity);
+
+impl Field for Id {}
+
+impl From<Id> for String {
+    fn from(Id(Identity(hashes)): Id) -> Self {
+        format!("{hashes:x}")
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let hashes =
+            u128::from_str_radix(&text, 16).map_err(|_| "an id is at most 32 hexadecimal digits");
+        hashes.map(|hashes| Self(Identity(hashes)))
+    }
+}
+
+/// The `done` transitions that a complete state has already tried.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Done(pub(crate) Option<Id>);
+
+/// Version 1 does not say, so any state may have tried some.
+impl Field for Done {
+    fn upgrade(&mut self) {
+        self.0.get_or_insert_default();
+    }
+}
+
+/// It comes first, so that a newer save is refused for being that, and an older one is read as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Version(u32);
+
+impl Version {
+    pub(crate) const CURRENT: Self = Self(VERSION);
+}
+
+impl Field for Version {
+    fn version(&self) -> Option<u32> {
+        Some(self.0)
+    }
+
+    fn upgrade(&mut self) {
+        *self = Self::CURRENT;
     }
 }
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match u32::deserialize(input)? {
-            VERSION => Ok(Self),
+            version @ 1..=VERSION => Ok(Self(version)),
             other => Err(de::Error::custom(format!(
-                "the save has version {other} of the format, and this build reads version {VERSION}"
+                "the save has version {other} of the format, and this build reads versions 1 to {VERSION}"
             ))),
         }
     }
@@ -206,6 +236,8 @@ impl<'de> Deserialize<'de> for Version {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Source(Vec<String>);
+
+impl Field for Source {}
 
 impl Source {
     pub(crate) fn of(value: &Value) -> Self {

@@ -21,7 +21,9 @@ impl Archivist<Configuration> for Interpreter {
         arrival: Arrival<'_>,
     ) -> Result<Configuration, SaveError> {
         let mut machine = Configuration::new(self, 0);
-        *machine.status_mut() = arrival.import(saved, &mut self.cells_mut(&mut machine))?;
+        let status = arrival.import(saved, &mut self.cells_mut(&mut machine))?;
+        arrival.check(status, self.broken_invariant(&machine))?;
+        *machine.life_mut() = status.into();
         #[cfg_attr(not(feature = "behavior"), expect(unused_mut))]
         let mut data = DataSource::new(saved, arrival.states, None)?;
         #[cfg(feature = "behavior")]
@@ -60,7 +62,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let machine = self.template.interpreter().save(&self.configuration, NOW);
         let machine = machine.map_err(|error| error.in_template(template))?;
         let (template, source) = (template.to_owned(), Source::default());
-        Ok(MachineSnapshot { version: Version, template, machine, source })
+        Ok(MachineSnapshot { version: Version::CURRENT, template, machine, source })
     }
 }
 

@@ -1,29 +1,32 @@
 //! Bringing a snapshot up to date with templates that have changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use fsm_template::Suggester;
 
 use super::format::{SavedMachine, SavedState, SavedTree, Source};
-use super::{EntitySnapshot, MachineSnapshot, Snapshot};
+use super::{EntitySnapshot, MachineSnapshot, Problem, SaveError, Snapshot};
 
 /// What has become of the templates and states that a snapshot names. Both are given here by the
 /// names that they have in the snapshot.
 ///
 /// ```
-/// use fsm_runtime::save::{Migration, Snapshot};
+/// use fsm_runtime::save::{Migration, SaveError, Snapshot};
 ///
-/// fn upgrade(snapshot: &mut Snapshot) {
+/// fn upgrade(snapshot: &mut Snapshot) -> Result<(), SaveError> {
 ///     let migration = Migration::new()
 ///         .rename_state("Guard", "Chasing", "Hunting")
 ///         .rename_template("Guard", "castle:ai guard")
 ///         .drop_template("Ghost");
-///     snapshot.migrate(&migration);
+///     snapshot.migrate(&migration)
 /// }
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Migration {
-    templates: HashMap<String, Changes>,
+    templates: BTreeMap<String, Changes>,
     uses_latest: bool,
+    is_lenient: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,9 +35,9 @@ struct Changes {
     is_dropped: bool,
     drops_data: bool,
     /// The states whose data is left out.
-    emptied: HashSet<String>,
+    emptied: BTreeSet<String>,
     /// Each state's new name, unless it is dropped.
-    states: HashMap<String, Option<String>>,
+    states: BTreeMap<String, Option<String>>,
 }
 
 impl Migration {
@@ -80,6 +83,35 @@ impl Migration {
         Self { uses_latest: true, ..self }
     }
 
+    /// Passes over the templates and states that a snapshot lacks, which are otherwise taken for
+    /// mistakes. It is for a migration that is applied to many different saves.
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// `saved` has each template of a snapshot, with the names of all its states if those are known.
+    fn check<'a>(
+        &self,
+        saved: impl Iterator<Item = (&'a String, &'a [String])>,
+    ) -> Result<(), SaveError> {
+        let mut known = BTreeMap::<&str, BTreeSet<&str>>::new();
+        for (template, states) in saved {
+            known.entry(template).or_default().extend(states.iter().map(String::as_str));
+        }
+        for (template, changes) in self.templates.iter().filter(|_| !self.is_lenient) {
+            let Some(states) = known.get(template.as_str()) else {
+                return Err(names_nothing(template, known.keys().copied()));
+            };
+            let mut named = changes.states.keys().chain(&changes.emptied);
+            if let Some(state) =
+                named.find(|it| !states.is_empty() && !states.contains(it.as_str()))
+            {
+                return Err(names_nothing(state, states.iter().copied()).in_template(template));
+            }
+        }
+        Ok(())
+    }
+
     fn change(mut self, template: &str, change: impl FnOnce(&mut Changes)) -> Self {
         change(self.templates.entry(template.to_owned()).or_default());
         self
@@ -104,6 +136,11 @@ impl Migration {
         }
         changes.name.iter().for_each(|name| template.clone_from(name));
     }
+}
+
+fn names_nothing<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> SaveError {
+    let nearest = Suggester::default().nearest(name, known).map(str::to_owned);
+    Problem::NamesNothing { name: name.to_owned(), nearest }.into()
 }
 
 impl Changes {
@@ -147,27 +184,52 @@ impl Changes {
 
 impl MachineSnapshot {
     /// Changes the names in the snapshot.
-    pub fn migrate(&mut self, migration: &Migration) {
+    ///
+    /// # Errors
+    ///
+    /// If the migration names another template and is not [lenient](Migration::lenient). The rest of it
+    /// is applied all the same.
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let checked = migration.check([(&self.template, &[][..])].into_iter());
         migration.apply(&mut self.template, &mut self.source, [&mut self.machine]);
+        checked
     }
 }
 
 impl EntitySnapshot {
     /// Changes the names in the snapshot.
-    pub fn migrate(&mut self, migration: &Migration) {
+    ///
+    /// # Errors
+    ///
+    /// As for [`MachineSnapshot::migrate`].
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let checked = migration.check(self.machines.iter().map(|it| (&it.template, &[][..])));
         self.machines.retain(|named| migration.keeps(&named.template));
         for named in &mut self.machines {
             migration.apply(&mut named.template, &mut named.source, [&mut named.machine]);
         }
+        checked
     }
 }
 
 impl Snapshot {
     /// Changes the names in the snapshot.
-    pub fn migrate(&mut self, migration: &Migration) {
+    ///
+    /// # Errors
+    ///
+    /// If the migration names a template that the snapshot lacks, or a state that its template did not
+    /// have, and is not [lenient](Migration::lenient). The rest of it is applied all the same.
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let pools = self.pools.iter().map(|it| (&it.template, &it.state_names[..]));
+        let checked =
+            migration.check(pools.chain(self.periods.iter().map(|it| (&it.template, &[][..]))));
         let dropped = self.pools.extract_if(.., |pool| !migration.keeps(&pool.template));
         self.vacant.extend(dropped.map(|pool| pool.place));
         for pool in &mut self.pools {
+            let is_changed = pool.source.is_absent() || migration.uses_latest;
+            if let Some(changes) = migration.templates.get(&pool.template).filter(|_| is_changed) {
+                pool.state_names.retain_mut(|name| changes.rename(name));
+            }
             let machines = pool.machines.iter_mut().map(|pooled| &mut pooled.machine);
             migration.apply(&mut pool.template, &mut pool.source, machines);
         }
@@ -175,5 +237,6 @@ impl Snapshot {
         for period in &mut self.periods {
             migration.apply(&mut period.template, &mut Source::default(), []);
         }
+        checked
     }
 }

@@ -18,11 +18,14 @@ mod checksum;
 mod compiled;
 mod data;
 mod datum;
+mod decode;
+mod encode;
 mod error;
 pub(crate) mod format;
 mod loaded;
 mod migration;
 pub(crate) mod nbt;
+pub(crate) mod record;
 mod states;
 
 pub(crate) use self::archivist::Archivist;

@@ -82,7 +82,7 @@ fn write(tree: Tree, inner: fn(Tree) -> Result<Value, SaveError>) -> Result<Valu
             Data::Compound(entries.into_iter().map(field).collect::<Result<_, SaveError>>()?).into()
         }
         _ => {
-            let bytes = Datum::of(&tree)?.0.into_iter().map(u8::cast_signed).collect();
+            let bytes = Datum::from_tree(&tree).0.into_iter().map(u8::cast_signed).collect();
             let field = Field::new(ESCAPE, Data::ByteArray(bytes));
             Data::Compound([field].into_iter().collect()).into()
         }
@@ -129,7 +129,10 @@ fn read(value: &Value, is_frame: bool) -> Result<Tree, SaveError> {
     let entry = |Field { key, value, .. }: &Field| {
         let is_datum = is_frame && DATA.contains(&key.as_str());
         let tree = read(value, is_frame && !is_datum)?;
-        Ok((key.as_str().into(), if is_datum { Tree::Bytes(Datum::of(&tree)?.0) } else { tree }))
+        Ok((
+            key.as_str().into(),
+            if is_datum { Tree::Bytes(Datum::from_tree(&tree).0) } else { tree },
+        ))
     };
     Ok(match &value.data {
         Data::Byte(flag @ 0..=1) => Tree::Bool(*flag == 1),

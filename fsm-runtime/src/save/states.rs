@@ -2,22 +2,24 @@
 
 use std::collections::HashMap;
 
-use fsm_core::{Cells, CellsMut, Fault, Stamp, StateId, Status, View};
+use fsm_core::{Cells, CellsMut, Fault, Identity, Progress, Stamp, StateId, Status, View};
 
 use super::format::{
-    SavedHistory, SavedMachine, SavedNode, SavedSamples, SavedState, SavedTree, Stop,
+    Done, Ending, Id, SavedHistory, SavedMachine, SavedNode, SavedSamples, SavedState, SavedTree,
+    Stop,
 };
 use super::{Problem, SaveError};
 use crate::PlaceError;
 use crate::labels::Labels;
-use crate::standing::{Branch, Misfit, Standing, Stay, Tree};
+use crate::standing::{Branch, Kept, Misfit, Standing, Stay, Tree};
 
-const STOPS: [(Status, Stop); 5] = [
+const STOPS: [(Status, Stop); 6] = [
     (Status::Ended, Stop::Ended),
     (Status::Cancelled, Stop::Cancelled),
     (Status::Faulted(Fault::QueueOverflow), Stop::QueueOverflow),
     (Status::Faulted(Fault::StepLimit), Stop::StepLimit),
     (Status::Faulted(Fault::NoRuntime), Stop::NoRuntime),
+    (Status::Faulted(Fault::InvariantViolated), Stop::InvariantViolated),
 ];
 
 /// All of a machine but its data.
@@ -37,26 +39,17 @@ pub(super) fn save(
     let name = |state| labels.state_name(state).to_owned();
     let name_or_none = |state| (state != StateId::ROOT).then(|| name(state));
     let layer = |stays: Vec<Stay>| {
-        let saved =
-            stays.into_iter().map(|Stay { state, is_leaf, ticks, spent, repeats, delays }| {
-                SavedState {
-                    name: name_or_none(state),
-                    leaf: is_leaf,
-                    ticks,
-                    spent,
-                    repeats,
-                    delays,
-                }
-            });
+        let saved = stays.into_iter().map(|stay| save_stay(name_or_none(stay.state), stay));
         saved.filter(|state| *state != SavedState::default()).collect()
     };
     let history = history.into_iter().map(|(state, inside)| SavedHistory {
         state: name(state),
         remembers: inside.into_iter().map(name).collect(),
     });
-    let samples = samples
-        .into_iter()
-        .map(|(state, values)| SavedSamples { values, state: name_or_none(state) });
+    let samples = samples.into_iter().map(|(state, samples)| {
+        let mut ids = Vec::new();
+        SavedSamples { values: split(samples, &mut ids), state: name_or_none(state), ids }
+    });
     Ok(SavedMachine {
         states: layer(active),
         stack: stack.into_iter().map(layer).collect(),
@@ -69,13 +62,56 @@ pub(super) fn save(
     })
 }
 
+fn save_stay(name: Option<String>, stay: Stay) -> SavedState {
+    let mut ids = Vec::new();
+    SavedState {
+        name,
+        leaf: stay.is_leaf,
+        ticks: stay.ticks,
+        spent: split(stay.spent, &mut ids),
+        repeats: split(stay.repeats, &mut ids),
+        delays: split(stay.delays, &mut ids),
+        ids,
+        done: Done(stay.done.map(Id)),
+        ending: stay
+            .ending
+            .map(|it| if it == Progress::Success { Ending::Success } else { Ending::Failure }),
+    }
+}
+
+/// Gives the values, and adds what they are known by to `ids`.
+fn split<T>(kept: Vec<Kept<T>>, ids: &mut Vec<Id>) -> Vec<T> {
+    ids.extend(kept.iter().map(|&(identity, _)| Id(identity)));
+    kept.into_iter().map(|(_, value)| value).collect()
+}
+
+/// Gives out the ids of `count` values in turn. A save of version 1 has none.
+fn identities(ids: &[Id], count: usize) -> Result<impl Iterator<Item = Identity>, SaveError> {
+    if !ids.is_empty() && ids.len() != count {
+        return Err(SaveError::invalid(format!(
+            "there are {} `ids` for {count} values",
+            ids.len()
+        )));
+    }
+    Ok(ids.iter().map(|id| id.0).chain(std::iter::repeat(Identity::UNKNOWN)))
+}
+
+fn join<T: Copy>(values: &[T], ids: &mut impl Iterator<Item = Identity>) -> Vec<Kept<T>> {
+    values.iter().zip(ids).map(|(&value, identity)| (identity, value)).collect()
+}
+
 fn save_tree(state: String, Tree { outline, nodes, .. }: Tree) -> SavedTree {
-    let node = |Branch { place, is_running, ticks, words }| SavedNode {
-        place,
-        running: is_running,
-        ticks,
-        words: words.into_iter().map(u64::cast_signed).collect(),
-    };
+    let node =
+        |Branch { place, identity, kind, depth, is_running, is_told, ticks, words }| SavedNode {
+            place,
+            id: Id(identity),
+            kind,
+            depth,
+            told: is_told,
+            running: is_running,
+            ticks,
+            words: words.into_iter().map(u64::cast_signed).collect(),
+        };
     SavedTree { state, outline, nodes: nodes.into_iter().map(node).collect() }
 }
 
@@ -114,8 +150,9 @@ impl<'a> StateIndex<'a> {
             let inside: Result<_, _> = remembers.iter().map(|name| self.find(name)).collect();
             Ok((self.find(state)?, inside?))
         });
-        let samples = saved.samples.iter().map(|SavedSamples { values, state }| {
-            Ok((self.find_or_root(state.as_deref())?, values.clone()))
+        let samples = saved.samples.iter().map(|SavedSamples { values, state, ids }| {
+            let samples = join(values, &mut identities(ids, values.len())?);
+            Ok((self.find_or_root(state.as_deref())?, samples))
         });
         let standing = Standing {
             active: self.layer(&saved.states)?,
@@ -129,12 +166,17 @@ impl<'a> StateIndex<'a> {
     }
 
     fn tree(&self, SavedTree { state, outline, nodes }: &SavedTree) -> Result<Tree, SaveError> {
-        let branch = |&SavedNode { place, running, ticks, ref words }| Branch {
-            place,
-            is_running: running,
-            ticks,
-            words: words.iter().map(|it| it.cast_unsigned()).collect(),
-        };
+        let branch =
+            |&SavedNode { place, running, ticks, ref words, id, kind, depth, told }| Branch {
+                place,
+                identity: id.0,
+                kind,
+                depth,
+                is_told: told,
+                is_running: running,
+                ticks,
+                words: words.iter().map(|it| it.cast_unsigned()).collect(),
+            };
         Ok(Tree {
             owner: self.find(state)?,
             outline: *outline,
@@ -148,7 +190,7 @@ impl<'a> StateIndex<'a> {
         if stays.is_empty() || stays.array_windows().any(|[a, b]| a.state == b.state) {
             return Err(SaveError::invalid("a list of states is empty, or has one twice"));
         }
-        if !Stay::fit(self.labels.shape(), &stays) {
+        if !Standing::fit(self.labels.shape(), &stays) {
             // A leaf may have moved to another parent since the save.
             let leaves: Vec<_> = stays.iter().filter(|it| it.is_leaf).map(|it| it.state).collect();
             let shape = self.labels.shape();
@@ -159,13 +201,22 @@ impl<'a> StateIndex<'a> {
     }
 
     fn stay(&self, saved: &SavedState) -> Result<Stay, SaveError> {
-        let SavedState { name, leaf, ticks, spent, repeats, delays } = saved.clone();
-        if let Some(ticks) = repeats.iter().chain([&ticks]).find(|&&it| it > Stamp::MAX_ELAPSED / 2)
+        let SavedState { name, leaf, ticks, spent, repeats, delays, ids, done, ending } = saved;
+        if let Some(ticks) = repeats.iter().chain([ticks]).find(|&&it| it > Stamp::MAX_ELAPSED / 2)
         {
             return Err(SaveError::invalid(format!("no state can have lasted {ticks} ticks")));
         }
-        let state = self.find_or_root(name.as_deref())?;
-        Ok(Stay { state, is_leaf: leaf, ticks, spent, repeats, delays })
+        let ids = &mut identities(ids, spent.len() + repeats.len() + delays.len())?;
+        Ok(Stay {
+            state: self.find_or_root(name.as_deref())?,
+            is_leaf: *leaf,
+            ticks: *ticks,
+            spent: join(spent, ids),
+            repeats: join(repeats, ids),
+            delays: join(delays, ids),
+            done: done.0.map(|id| id.0),
+            ending: ending.map(|it| (it == Ending::Success).into()),
+        })
     }
 
     fn misfit(&self, misfit: Misfit) -> SaveError {
@@ -182,6 +233,12 @@ impl<'a> StateIndex<'a> {
 }
 
 impl Arrival<'_> {
+    /// Refuses a running machine in which the condition at this index of `never` holds.
+    pub(super) fn check(self, status: Status, broken: Option<usize>) -> Result<(), SaveError> {
+        let broken = broken.filter(|_| status.is_running());
+        let invariant = broken.map(|index| self.states.labels.invariant(index).to_owned());
+        invariant.map_or(Ok(()), |it| Err(Problem::InvariantViolated(it).into()))
+    }
     /// Writes a machine's states to a new configuration, and tells whether it runs.
     pub(super) fn import(
         self,

@@ -1,13 +1,17 @@
 //! A configuration in terms of states rather than cells, so that it can move to another chart.
 
+mod matching;
+mod remap;
+mod stay;
 mod trees;
 
 use std::collections::BTreeSet;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Extra, Misplaced, Node, NodeKind, Role, Shape, Stamp, StateId, View,
-    place,
+    CellKind, Cells, CellsMut, Extra, Misplaced, NodeKind, Role, Shape, StateId, View, place,
 };
+
+pub(crate) use self::stay::{Kept, Stay};
 
 #[cfg(feature = "save")]
 pub(crate) use self::trees::Branch;
@@ -23,24 +27,10 @@ pub(crate) struct Standing {
     /// For each state that remembers anything, the innermost states that it remembers.
     pub(crate) history: Vec<(StateId, Vec<StateId>)>,
     /// The last sample of each of a state's `becomes`, unless all are false.
-    pub(crate) samples: Vec<(StateId, Vec<bool>)>,
+    pub(crate) samples: Vec<(StateId, Vec<Kept<bool>>)>,
     pub(crate) random: Option<u64>,
     /// The behaviors that keep anything.
     pub(crate) trees: Vec<Tree>,
-}
-
-/// A state that is active or paused. Its timers are listed in the order of their transitions.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Stay {
-    pub(crate) state: StateId,
-    pub(crate) is_leaf: bool,
-    pub(crate) ticks: u64,
-    /// Whether each `after` that does not exit the state has fired.
-    pub(crate) spent: Vec<bool>,
-    /// The ticks since each `every` that does not exit the state last fired.
-    pub(crate) repeats: Vec<u64>,
-    /// Each computed delay.
-    pub(crate) delays: Vec<u64>,
 }
 
 /// Why the states do not fit a chart.
@@ -64,22 +54,6 @@ fn cells_of(
 
 fn cell_of(shape: Shape<'_>, owner: StateId, role: Role) -> Option<u32> {
     shape.extras_of(owner).iter().find(|extra| extra.role == role).map(|extra| extra.cell)
-}
-
-fn spent(role: Role) -> bool {
-    matches!(role, Role::Spent { .. })
-}
-
-fn repeat(role: Role) -> bool {
-    matches!(role, Role::Repeat { .. })
-}
-
-fn computed(role: Role) -> bool {
-    matches!(role, Role::Computed(_))
-}
-
-fn sample(role: Role) -> bool {
-    matches!(role, Role::Sample(_))
 }
 
 fn memory(role: Role) -> bool {
@@ -134,10 +108,10 @@ impl Standing {
         };
         let paused =
             std::iter::successors(under(StateId::ROOT), |&newer| under(top_of(shape, newer)));
-        let mut stack: Vec<_> = paused
-            .map(|innermost| stays(View { shape, cells: &Paused { cells, innermost }, now: 0 }))
-            .collect();
+        let layer = |innermost| stays(View { shape, cells: &Paused { cells, innermost }, now: 0 });
+        let mut stack: Vec<_> = paused.map(layer).collect();
         stack.reverse();
+        let paused: Vec<_> = stack.iter().flatten().map(|stay| stay.state).collect();
         let owners =
             || shape.extras.chunk_by(|a, b| a.owner == b.owner).map(|extras| extras[0].owner);
         Self {
@@ -145,12 +119,12 @@ impl Standing {
             stack,
             history: owners().filter_map(|owner| Some((owner, remembered(view, owner)?))).collect(),
             samples: owners()
-                .map(|owner| (owner, flags(view, owner, sample)))
-                .filter(|(_, all)| all.contains(&true))
+                .map(|owner| (owner, stay::export_samples(view, owner)))
+                .filter(|(_, all)| all.iter().any(|&(_, held)| held))
                 .collect(),
             random: cell_of(shape, StateId::ROOT, Role::Random)
                 .map(|word| cells.get(CellKind::Word, word)),
-            trees: trees::export(view),
+            trees: trees::export(view, &paused),
         }
     }
 
@@ -198,8 +172,10 @@ impl Standing {
         cells: &mut C,
         now: u64,
     ) -> Result<(), Misfit> {
+        let mut paused = Vec::new();
         for layer in &self.stack {
             activate(shape, cells, now, layer)?;
+            paused.extend(View { shape, cells: &*cells, now }.active());
             pause(shape, cells, now)?;
         }
         activate(shape, cells, now, &self.active)?;
@@ -207,54 +183,23 @@ impl Standing {
             remember(shape, cells, *owner, states);
         }
         for (owner, samples) in &self.samples {
-            write(
-                cells,
-                CellKind::Flag,
-                cells_of(shape, *owner, sample),
-                samples.iter().map(|&held| held.into()),
-            );
+            stay::import_samples(shape, cells, *owner, samples);
         }
-        write(cells, CellKind::Word, cell_of(shape, StateId::ROOT, Role::Random), self.random);
-        trees::import(&self.trees, shape, cells, now)
+        if let Some((word, random)) = cell_of(shape, StateId::ROOT, Role::Random).zip(self.random) {
+            cells.set(CellKind::Word, word, random);
+        }
+        trees::import(&self.trees, &paused, shape, cells, now)
     }
-}
 
-impl Stay {
     /// Whether these can be active together.
     #[cfg(feature = "save")]
-    pub(crate) fn fit(shape: Shape<'_>, stays: &[Self]) -> bool {
+    pub(crate) fn fit(shape: Shape<'_>, stays: &[Stay]) -> bool {
         place(shape, &mut Lanes::default(), 0, stays.iter().map(|stay| (stay.state, 0))).is_ok()
-    }
-
-    fn export<C: Cells + ?Sized>(view: View<'_, C>, state: StateId) -> Self {
-        let View { shape, cells, now } = view;
-        Self {
-            state,
-            is_leaf: shape.node(state).kind == NodeKind::Leaf,
-            ticks: if shape.node(state).clock == Node::NO_CLOCK { 0 } else { view.elapsed(state) },
-            spent: flags(view, state, spent),
-            repeats: cells_of(shape, state, repeat)
-                .map(|clock| cells.clock(clock).elapsed(now))
-                .collect(),
-            delays: cells_of(shape, state, computed)
-                .map(|word| cells.get(CellKind::Word, word))
-                .collect(),
-        }
     }
 }
 
 fn stays<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<Stay> {
     view.active().map(|state| Stay::export(view, state)).collect()
-}
-
-fn flags<C: Cells + ?Sized>(
-    view: View<'_, C>,
-    owner: StateId,
-    has_role: fn(Role) -> bool,
-) -> Vec<bool> {
-    cells_of(view.shape, owner, has_role)
-        .map(|flag| view.cells.get(CellKind::Flag, flag) != 0)
-        .collect()
 }
 
 fn remembered<C: Cells + ?Sized>(view: View<'_, C>, owner: StateId) -> Option<Vec<StateId>> {
@@ -263,17 +208,6 @@ fn remembered<C: Cells + ?Sized>(view: View<'_, C>, owner: StateId) -> Option<Ve
         .peekable();
     held.peek().filter(|&&first| first != StateId::ROOT)?;
     Some(held.filter(|&state| state != owner && view.shape.covers(owner, state)).collect())
-}
-
-fn write<C: CellsMut + ?Sized>(
-    cells: &mut C,
-    kind: CellKind,
-    indexes: impl IntoIterator<Item = u32>,
-    values: impl IntoIterator<Item = u64>,
-) {
-    for (index, value) in indexes.into_iter().zip(values) {
-        cells.set(kind, index, value);
-    }
 }
 
 fn activate<C: CellsMut + ?Sized>(
@@ -293,20 +227,7 @@ fn activate<C: CellsMut + ?Sized>(
     }
     place(shape, cells, now, wanted).map_err(Misfit::Misplaced)?;
     for stay in stays {
-        let stamps = stay.repeats.iter().map(|&ticks| Stamp::at(now).aged(ticks).tick());
-        write(
-            cells,
-            CellKind::Flag,
-            cells_of(shape, stay.state, spent),
-            stay.spent.iter().map(|&fired| fired.into()),
-        );
-        write(cells, CellKind::Clock, cells_of(shape, stay.state, repeat), stamps);
-        write(
-            cells,
-            CellKind::Word,
-            cells_of(shape, stay.state, computed),
-            stay.delays.iter().copied(),
-        );
+        stay.import(shape, cells, now);
     }
     Ok(())
 }
@@ -319,9 +240,7 @@ fn pause<C: CellsMut + ?Sized>(shape: Shape<'_>, cells: &mut C, now: u64) -> Res
     let (stack, under, flag) =
         (cell(StateId::ROOT, Role::Stack)?, cell(top, Role::Stack)?, cell(top, Role::Paused)?);
     let active = View { shape, cells: &*cells, now }.active();
-    let mut clocks: Vec<_> = active
-        .flat_map(|state| cells_of(shape, state, repeat).chain([shape.node(state).clock]))
-        .collect();
+    let mut clocks: Vec<_> = active.flat_map(|state| stay::clocks(shape, state)).collect();
     clocks.sort_unstable();
     clocks.dedup();
     for clock in clocks {

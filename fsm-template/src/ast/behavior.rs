@@ -1,6 +1,6 @@
 //! The behaviors of a template, after reading. Each use of a subtree has a copy of its nodes.
 
-use fsm_core::{Deed, Domain, Facts, NodeId, Picking, Progress, Response, StateId};
+use fsm_core::{Deed, Domain, Facts, NodeId, Picking, Progress, Response, StateId, TreeKind};
 
 use super::{Action, Actions, Condition, Delay, HookId};
 use crate::Span;
@@ -71,6 +71,30 @@ pub enum Kind {
     Broken,
 }
 
+impl Kind {
+    /// What it is, without its particulars.
+    #[must_use]
+    pub fn tag(&self) -> TreeKind {
+        match *self {
+            Self::Series { goes_on: Progress::Success, is_reactive: false } => TreeKind::Sequence,
+            Self::Series { goes_on: Progress::Success, .. } => TreeKind::ReactiveSequence,
+            Self::Series { is_reactive: false, .. } => TreeKind::Selector,
+            Self::Series { .. } => TreeKind::ReactiveSelector,
+            Self::Parallel(_) => TreeKind::Parallel,
+            Self::Invert => TreeKind::Invert,
+            Self::Repeat(_) => TreeKind::Repeat,
+            Self::UntilFail => TreeKind::UntilFail,
+            Self::Timeout(_) => TreeKind::Timeout,
+            Self::Cooldown(_) => TreeKind::Cooldown,
+            Self::Wait(_) => TreeKind::Wait,
+            Self::Condition(_) | Self::Broken => TreeKind::Condition,
+            Self::Action(..) => TreeKind::Action,
+            Self::Utility(_) => TreeKind::Utility,
+            Self::Plan(_) => TreeKind::Plan,
+        }
+    }
+}
+
 /// What a node may say.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "one for each `Progress`")]
@@ -127,6 +151,8 @@ pub struct Score {
     pub weight: f32,
     /// Each input, and what is made of it.
     pub considerations: Vec<(HookId, Response)>,
+    /// Whether its option, once it is running, is kept until it ends.
+    pub commits: bool,
     /// Where its option was written.
     pub span: Span,
 }

@@ -51,6 +51,18 @@ impl Function {
 }
 
 impl Functions {
+    /// Whether both have the same commands and tags, wherever those are written.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn runs_like(&self, other: &Self) -> bool {
+        fn commands(all: &Functions) -> impl Iterator<Item = (&str, Vec<(bool, &str)>)> {
+            all.iter().map(|it| {
+                (it.id(), it.lines.iter().map(|line| (line.is_macro(), line.text())).collect())
+            })
+        }
+        self.0.tags == other.0.tags && commands(self).eq(commands(other))
+    }
+
     /// The function with this id.
     #[must_use]
     pub fn get(&self, id: &str) -> Option<&Function> {

@@ -35,6 +35,7 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
         cancel: this.routine(&routines.cancel),
         age: this.routine(&routines.age),
+        never: this.never(&routines.never),
         phases,
         hops: hops(routines),
         ..this.code
@@ -80,6 +81,13 @@ impl Assembler<'_> {
             }
         }
         (self.code.entries, self.code.signal_count) = (entries, signals);
+    }
+
+    fn never(&mut self, tests: &[Test]) -> Label {
+        tests.iter().enumerate().rfold(RETURN, |rest, (index, test)| {
+            let broken = self.step(Instruction::Broken(narrow(index)), RETURN);
+            self.test(test, broken, rest)
+        })
     }
 
     fn routine(&mut self, block: &[Op]) -> Label {
@@ -254,6 +262,7 @@ impl Assembler<'_> {
                 wait: ticks(timer.wait),
             },
             Test::Flag(flag) => Instruction::IsSet { cell: bases.at(CellKind::Flag, flag) },
+            Test::Word(word) => Instruction::IsSet { cell: bases.at(CellKind::Word, word) },
             Test::Remembers(memo) => Instruction::IsSet { cell: bases.at(CellKind::Memo, memo) },
             Test::Mark(mark) => Instruction::IsMarked { mark },
             Test::Offer(transition) => Instruction::Offer(transition),

@@ -1,7 +1,7 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    Event, Frame, Input, Phase, Program, SignalId, Stamp, StateId, Status, TransitionId, Witnesses,
+    Event, Frame, Input, Life, Phase, Program, SignalId, Stamp, StateId, TransitionId, Witnesses,
 };
 
 use super::code::{Code, Instruction, Label, Step};
@@ -22,14 +22,14 @@ pub(super) struct Resume {
 #[inline(never)]
 pub(super) fn finish<'a, H: Hooks>(
     plain: Plain<'a, H>,
-    status: &'a mut Status,
+    life: &'a mut Life,
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
     witnesses: Witnesses<'a>,
     resume: Resume,
 ) -> bool {
     marks.fill(false);
-    let mut frame = Frame::new(status, plain.now, &mut **choices, &mut **marks, witnesses);
+    let mut frame = Frame::new(life, plain.now, &mut **choices, &mut **marks, witnesses);
     frame.fired = resume.fired;
     let mut call = Call { code: &plain.interpreter.code, plain, frame, resume };
     let acted = call.step(input);
@@ -92,7 +92,7 @@ impl<H: Hooks> Call<'_, H> {
             Instruction::Take(transition) => self.take(transition),
             Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
             Instruction::Fire => self.fire(),
-            Instruction::End => *self.frame.status = Status::Ended,
+            Instruction::End => *self.frame.life = Life::Ended,
             Instruction::Fill { first, len, value } => {
                 self.plain.words[first as usize..][..len as usize].fill(value.into());
             }

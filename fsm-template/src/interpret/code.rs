@@ -48,6 +48,8 @@ pub(super) struct Code {
     pub(super) dones: Vec<(StateId, Label)>,
     pub(super) cancel: Label,
     pub(super) age: Label,
+    /// It goes on at the [`Instruction::Broken`] of the first condition in `never` that holds.
+    pub(super) never: Label,
     /// The wait and the target of each hop, by state. It ends with the last.
     pub(super) hops: Vec<Option<(u64, StateId)>>,
     /// By transition, and empty if none is offered.
@@ -170,6 +172,8 @@ pub(super) enum Instruction {
     /// One of [`Code::tree_tests`].
     TreeTest(u32),
 
+    /// This condition in `never` holds.
+    Broken(u32),
     Poll,
     Await {
         clock: u32,
@@ -249,6 +253,10 @@ impl Code {
                 }
                 Instruction::Search { lane, start, len } => {
                     self.search(words[lane as usize], start, len)
+                }
+                Instruction::IsWithin { cell, first, len } => {
+                    (words[cell as usize].wrapping_sub(first.into()) >= len.into())
+                        .then_some(step.otherwise)
                 }
                 Instruction::IsSet { cell } => {
                     (words[cell as usize] == 0).then_some(step.otherwise)

@@ -1,9 +1,9 @@
 //! A loaded machine, and what its owner asks about it.
 
-use fsm_core::{CellKind, Input, SignalId, Stamp, Status, Wake, Witnesses};
+use fsm_core::{CellKind, Input, Life, SignalId, Stamp, Status, Wake, Witnesses};
 use smallvec::SmallVec;
 
-use super::code::Instruction;
+use super::code::{Instruction, RETURN};
 use super::{Hooks, Interpreter, Scratch, Words};
 
 const INLINE_WORDS: usize = 2;
@@ -12,17 +12,17 @@ const INLINE_WORDS: usize = 2;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Configuration {
     words: SmallVec<[u64; INLINE_WORDS]>,
-    status: Status,
+    life: Life,
 }
 
 impl Clone for Configuration {
     fn clone(&self) -> Self {
-        Self { words: SmallVec::from_slice(&self.words), status: self.status }
+        Self { words: SmallVec::from_slice(&self.words), life: self.life }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.status = source.status;
+        self.life = source.life;
         if self.is_flat() && source.is_flat() {
             self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
         } else {
@@ -50,13 +50,13 @@ impl Configuration {
     #[inline]
     #[must_use]
     pub fn status(&self) -> Status {
-        self.status
+        self.life.status()
     }
 
     /// Whether the machine runs, for an owner that has to stop it.
     #[inline]
-    pub fn status_mut(&mut self) -> &mut Status {
-        &mut self.status
+    pub fn life_mut(&mut self) -> &mut Life {
+        &mut self.life
     }
 }
 
@@ -77,7 +77,7 @@ impl Interpreter {
     /// A machine that has not been started.
     #[must_use]
     pub fn configuration(&self, seed: u64) -> Configuration {
-        Configuration { words: self.blank(seed).collect(), status: Status::Running }
+        Configuration { words: self.blank(seed).collect(), life: Life::Checked }
     }
 
     /// Whether a machine is too large to be held without a heap allocation.
@@ -106,14 +106,33 @@ impl Interpreter {
     #[expect(clippy::inline_always, reason = "callers know the input")]
     pub fn step<'a>(
         &'a self,
-        Configuration { words, status }: &'a mut Configuration,
+        machine: &mut Configuration,
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
         witnesses: Witnesses<'a>,
     ) -> bool {
-        self.run((words, status), scratch, input, now, hooks, witnesses)
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let cells = (&mut machine.words[..], &mut machine.life);
+        let acted = self.run(cells, scratch, input, now, hooks, witnesses.shortened());
+        // Loading proves nothing, and a bound function can do what no proof would see.
+        if self.code.never != RETURN
+            && (acted || is_new)
+            && self.broken_invariant(machine).is_some()
+        {
+            machine.life.violate();
+        }
+        acted
+    }
+
+    /// The first condition in `never` that holds, by its index.
+    #[must_use]
+    pub fn broken_invariant(&self, machine: &Configuration) -> Option<usize> {
+        match self.code.follow_branches(self.code.never, &machine.words)?.instruction {
+            Instruction::Broken(index) => Some(index as usize),
+            _ => None,
+        }
     }
 
     /// The signals that could make a machine do anything. Asking saves beginning a call.

@@ -17,7 +17,7 @@ mod tree;
 use std::ops::Range;
 
 use fsm_core::{
-    CellKind, Cells, Input, NodeId, Queue, SignalId, StateId, Status, TransitionId, Witnesses,
+    CellKind, Cells, Input, Life, NodeId, Queue, SignalId, StateId, TransitionId, Witnesses,
 };
 
 use self::call::Resume;
@@ -113,6 +113,7 @@ pub struct Interpreter {
     /// Every signal, in the order of its name.
     signals_by_name: Vec<SignalId>,
     node_labels: Vec<String>,
+    invariants: Vec<String>,
 }
 
 impl Interpreter {
@@ -131,7 +132,9 @@ impl Interpreter {
         let wording = Wording { template: chart.template(), code: &[] };
         let nodes = (0..chart.shape().trees.len()).map(NodeId::new);
         let node_labels = nodes.map(|node| wording.node(node)).collect();
+        let invariants = wording.invariants().collect();
         Self {
+            invariants,
             code: assemble::assemble(&chart, tells_of_guards),
             chart,
             signals_by_name,
@@ -143,6 +146,12 @@ impl Interpreter {
     #[must_use]
     pub fn node_label(&self, node: NodeId) -> &str {
         &self.node_labels[node.index()]
+    }
+
+    /// A condition in `never`, in words.
+    #[must_use]
+    pub fn invariant(&self, index: usize) -> &str {
+        &self.invariants[index]
     }
 
     /// The chart.
@@ -177,7 +186,7 @@ impl Interpreter {
     #[expect(clippy::inline_always, reason = "callers know the input")]
     pub(crate) fn run<'a>(
         &'a self,
-        (words, status): (&'a mut [u64], &'a mut Status),
+        (words, life): (&'a mut [u64], &'a mut Life),
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
@@ -186,7 +195,7 @@ impl Interpreter {
     ) -> bool {
         let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
         let (first, visit) = match input {
-            _ if witnesses.observer.is_some() || !status.is_running() => (None, None),
+            _ if witnesses.observer.is_some() || !life.is_running() => (None, None),
             Input::Signal(&signal) => {
                 let entry = self.code.signal_entry(plain.words[0], signal);
                 fired = entry.past_take != entry.label;
@@ -211,7 +220,7 @@ impl Interpreter {
             }
             _ => (None, None),
         };
-        call::finish(plain, status, scratch, input, witnesses, Resume { first, visit, fired })
+        call::finish(plain, life, scratch, input, witnesses, Resume { first, visit, fired })
     }
 
     /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.

@@ -55,6 +55,7 @@ impl<H: Hooks> Call<'_, H> {
             (TreeOp::Give(progress), _) => frame.progress = progress,
             (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
             (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
+            (TreeOp::Tell { node, change }, _) => frame.tell(node, change),
             (TreeOp::Count { word }, _) => count(cells, word),
             (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),

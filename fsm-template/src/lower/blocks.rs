@@ -31,6 +31,8 @@ pub(super) enum Routine {
     Tree(StateId),
     #[cfg(feature = "behavior")]
     Interrupt(fsm_core::NodeId),
+    #[cfg(feature = "behavior")]
+    Takeover(fsm_core::NodeId),
 }
 
 /// The order in which a walk over the active states meets them.

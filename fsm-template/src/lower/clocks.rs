@@ -4,8 +4,13 @@ use fsm_core::{Node, StateId, TransitionId};
 
 use super::Lowerer;
 use super::blocks::{Order, join, when};
-use crate::ast::Delay;
+use crate::ast::{Delay, HookId};
 use crate::ir::{Block, Op, Test, Timer, Wait};
+
+/// Computes a delay that was not there when its state was entered. Any that was is at least 1.
+pub(super) fn measure_if_missing(word: u32, hook: HookId) -> Block {
+    when(!Test::Word(word), vec![Op::Measure { word, hook }])
+}
 
 impl<'a> Lowerer<'a> {
     /// The clocks that run while a state is active. A region reads that of its parallel state.
@@ -43,7 +48,8 @@ impl<'a> Lowerer<'a> {
             let delays = template.state(state).transitions.iter().filter_map(|&id| {
                 Some(when(this.is_unspent(id), vec![Op::Await(this.timer(id)?)]))
             });
-            join([Vec::from_iter(polls.then_some(Op::Poll)), join(delays)])
+            let owes_done = this.layout.of(state).owes_done.map_or(Test::FALSE, Test::Flag);
+            join([when(if polls { Test::TRUE } else { owes_done }, vec![Op::Poll]), join(delays)])
         })
     }
 
@@ -62,10 +68,18 @@ impl<'a> Lowerer<'a> {
         self.layout.transitions[id.index()].spent.map_or(Test::TRUE, |flag| !Test::Flag(flag))
     }
 
-    /// What a delay that does not exit its state must note when it fires.
+    /// What a transition that may not exit its state must note when it fires.
     pub(super) fn spend(&self, id: TransitionId) -> Block {
         let cells = self.layout.transitions[id.index()];
+        let transition = self.template.transition(id);
+        let mut endings = self.layout.of(transition.source).endings();
+        let ending = endings.find(|&(said, _)| transition.waits_for(said));
+        let ending = ending.map(|(_, flag)| Op::Flag { flag, value: Test::FALSE });
         let spent = cells.spent.map(|flag| Op::Flag { flag, value: Test::TRUE });
-        spent.into_iter().chain(cells.repeat.map(|clock| Op::Stamp { clock })).collect()
+        spent
+            .into_iter()
+            .chain(ending)
+            .chain(cells.repeat.map(|clock| Op::Stamp { clock }))
+            .collect()
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Node, NodeKind, StateId, TreeNode};
+use fsm_core::{CellKind, Node, NodeId, NodeKind, Progress, StateId, TreeNode};
 
 use super::behavior::{place_cooldowns, place_tree};
 use crate::ast::behavior::{Choice, Kind};
@@ -56,6 +56,8 @@ pub(super) struct StateCells {
     is_awaited: bool,
     /// The flag that its active child is final, if any `done` depends on that.
     pub(super) complete: Option<u32>,
+    /// The flag of [`Role::OwesDone`](fsm_core::Role::OwesDone), if it has a `done` transition.
+    pub(super) owes_done: Option<u32>,
     /// For each lane that its history restores, its own first, the memo and the lane.
     pub(super) memory: Vec<(u32, u32)>,
     /// For a top-level state that can be paused.
@@ -64,10 +66,18 @@ pub(super) struct StateCells {
     pub(super) fresh: Option<u32>,
     /// The mark that a tick has chosen a move of its own, if it has stays that then go first.
     pub(super) moving: Option<u32>,
-    /// The marks that its behavior has just succeeded, and failed, if a transition waits for that.
+    /// The flags of [`Role::Ending`](fsm_core::Role::Ending), for success and failure, if a transition waits for that.
     pub(super) endings: [Option<u32>; 2],
     /// Whether it, or any state inside it, is parallel.
     pub(super) has_regions: bool,
+}
+
+impl StateCells {
+    /// Each way for its behavior to end that a transition waits for, and its flag.
+    pub(super) fn endings(&self) -> impl Iterator<Item = (Progress, u32)> + use<> {
+        let flags = [Progress::Success, Progress::Failure].into_iter().zip(self.endings);
+        flags.filter_map(|(progress, flag)| Some((progress, flag?)))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +105,10 @@ pub(super) struct Layout {
     pub(super) with_data: Vec<StateId>,
     /// By node.
     pub(super) trees: Vec<TreeNode>,
+    /// By node, the reactive nodes whose running child gives way before it is ticked, each with
+    /// the child that it is in.
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(super) takeovers: Vec<Vec<(NodeId, NodeId)>>,
     /// The first of the marks that all behaviors share.
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(super) tree_marks: u32,
@@ -213,6 +227,7 @@ impl Layout {
             (_, true) => clock,
             _ => cursor.take(CellKind::Clock),
         };
+        cells.owes_done = cursor.take_if(!is_root && listens_to_done(template, id), CellKind::Flag);
         place_tree(self, template, id, cursor);
         for (id, transition) in template.transitions_of(id).filter(|(_, it)| !it.is_follower()) {
             let stays =

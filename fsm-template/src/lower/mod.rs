@@ -9,6 +9,7 @@ mod blocks;
 mod clocks;
 mod enter;
 mod exit;
+mod identity;
 mod layout;
 mod regions;
 mod signal;
@@ -124,6 +125,7 @@ impl<'a> Lowerer<'a> {
             cancel,
             wake: self.wake(),
             age: self.age(),
+            never: self.template.never.iter().map(|it| self.test(&it.condition)).collect(),
             hops: self.hops(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             shared: std::mem::take(&mut self.shared),

@@ -23,6 +23,18 @@ impl Lowerer<'_> {
         Vec::new()
     }
 
+    pub(super) fn pause_tree(&mut self, _: StateId) -> Block {
+        Vec::new()
+    }
+
+    pub(super) fn resume_tree(&self, _: StateId) -> Block {
+        Vec::new()
+    }
+
+    pub(super) fn flip_tree(&self, _: StateId) -> Block {
+        Vec::new()
+    }
+
     pub(super) fn age_tree(&self, _: StateId) -> Block {
         Vec::new()
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use fsm_core::{NodeKind, SignalId, StateId};
 
 use super::Lowerer;
-use super::blocks::{Routine, first, switch, when};
+use super::blocks::{Routine, first, join, switch, when};
 use super::transition::Firing;
 use crate::ast::Trigger;
 use crate::ir::{Block, Op, Test};
@@ -51,7 +51,10 @@ impl Lowerer<'_> {
             if step.is_empty() {
                 return (state, step);
             }
-            (state, when(Test::all([self.is_active(state), self.is_complete(state)]), step))
+            let paid =
+                self.layout.of(state).owes_done.map(|flag| Op::Flag { flag, value: Test::FALSE });
+            let step = join([Vec::from_iter(paid), when(self.is_complete(state), step)]);
+            (state, when(self.is_active(state), step))
         });
         dones.filter(|(_, step)| !step.is_empty()).collect()
     }

@@ -22,11 +22,11 @@ impl Lowerer<'_> {
         self.layout.stack.map_or(Test::FALSE, Test::Remembers)
     }
 
-    /// Interrupts the active states' behaviors and runs their `on_pause`, given that `known` is one.
+    /// Pauses the active states' behaviors and runs their `on_pause`, given that `known` is one.
     pub(super) fn pause_hooks(&mut self, known: StateId) -> Block {
         self.for_active_top(known, Routine::PauseHooks, |this, top, _| {
             this.each_active(top, Order::Reverse, |this, state| {
-                join([this.interrupt_tree(state), actions(&this.template.state(state).on_pause)])
+                join([this.pause_tree(state), actions(&this.template.state(state).on_pause)])
             })
         })
     }
@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         let hooks = self.share(Routine::ResumeHooks, |this| {
             this.each_pausable(|this, top, _| {
                 this.each_active(top, Order::Document, |this, state| {
-                    actions(&this.template.state(state).on_resume)
+                    join([this.resume_tree(state), actions(&this.template.state(state).on_resume)])
                 })
             })
         });
@@ -89,7 +89,10 @@ impl Lowerer<'_> {
 
     fn flip_clocks(&mut self, top: StateId) -> Block {
         self.each_active(top, Order::Document, |this, state| {
-            this.clocks_of(state).map(|clock| Op::Flip { clock }).collect()
+            join([
+                this.clocks_of(state).map(|clock| Op::Flip { clock }).collect(),
+                this.flip_tree(state),
+            ])
         })
     }
 

@@ -1,7 +1,10 @@
 //! The tables of a chart's [`fsm_core::Shape`].
 
-use fsm_core::{Cause, Edge, Extra, Goal, Node, NodeKind, Progress, Role, StateId};
+use fsm_core::{
+    Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode,
+};
 
+use super::identity;
 use super::layout::{Layout, TransitionCells};
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
@@ -27,8 +30,19 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         edges: template.transitions.iter().map(|transition| edge(transition, layout)).collect(),
         extras: template.state_ids().flat_map(|id| extras(template, layout, id)).collect(),
         defaults,
-        trees: layout.trees.clone(),
+        trees: trees(template, layout),
     }
+}
+
+fn trees(template: &Template, layout: &Layout) -> Vec<TreeNode> {
+    let owners = layout.trees.chunk_by(|a, b| a.owner == b.owner).map(|nodes| nodes[0].owner);
+    let identities = owners.flat_map(|owner| identity::of_nodes(template, owner));
+    layout
+        .trees
+        .iter()
+        .zip(identities)
+        .map(|(&node, identity)| TreeNode { identity, ..node })
+        .collect()
 }
 
 fn add_defaults(template: &Template, id: StateId, defaults: &mut Vec<StateId>) {
@@ -78,7 +92,33 @@ fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator
     let completes =
         layout.of(template.parent(owner)).complete.filter(|_| template.state(owner).is_final);
     let memory = cells.memory.iter().map(|&(memo, lane)| (Role::Memory(lane), Some(memo)));
-    let timers = template.transitions_of(owner).flat_map(|(transition, written)| {
+    let endings = cells.endings().map(|(said, flag)| (Role::Ending(said), Some(flag)));
+    let roles = own.into_iter().chain([(Role::Completes, completes)]).chain(endings).chain(memory);
+    let identity = Identity::UNKNOWN;
+    let plain =
+        roles.filter_map(move |(role, cell)| Some(Extra { owner, role, cell: cell?, identity }));
+    plain
+        .chain(cells.owes_done.map(|cell| done(template, owner, cell)))
+        .chain(timers(template, layout, owner))
+}
+
+fn done(template: &Template, owner: StateId, cell: u32) -> Extra {
+    let first = template.transitions_of(owner).find(|(_, it)| matches!(it.trigger, Trigger::Done));
+    let always_leaves = first
+        .is_some_and(|(_, it)| it.guard.is_none() && it.exits_source() && it.effect != Effect::Pop);
+    Extra {
+        owner,
+        role: Role::OwesDone { always_leaves },
+        cell,
+        identity: identity::of_done(template, owner),
+    }
+}
+
+/// The cells of a state's transitions, in the order those are tried.
+fn timers(template: &Template, layout: &Layout, owner: StateId) -> Vec<Extra> {
+    let (mut extras, mut identities) = (Vec::new(), None);
+    let first = template.state(owner).transitions.iter().min().map_or(0, |id| id.index());
+    for (transition, written) in template.transitions_of(owner) {
         let TransitionCells { spent, repeat, computed, sample } =
             layout.transitions[transition.index()];
         let wait = match written.delay() {
@@ -86,13 +126,22 @@ fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator
             Some(Delay::Constant(_)) => Some(Role::CONSTANT),
             _ => None,
         };
-        [
+        for (role, cell) in [
             (Role::Spent { transition, wait: wait.filter(|_| written.guard.is_none()) }, spent),
             (Role::Repeat { transition, wait }, repeat),
             (Role::Computed(transition), computed),
             (Role::Sample(transition), sample),
-        ]
-    });
-    let roles = own.into_iter().chain([(Role::Completes, completes)]).chain(memory).chain(timers);
-    roles.filter_map(move |(role, cell)| Some(Extra { owner, role, cell: cell? }))
+        ] {
+            let Some(cell) = cell else { continue };
+            let identities =
+                identities.get_or_insert_with(|| identity::of_transitions(template, owner));
+            extras.push(Extra {
+                owner,
+                role,
+                cell,
+                identity: identities[transition.index() - first],
+            });
+        }
+    }
+    extras
 }

@@ -3,20 +3,27 @@
 use fsm_core::{NodeKind, StateId};
 
 use super::Lowerer;
-use super::blocks::{Order, actions, join};
+use super::blocks::{Order, actions, join, when};
 use super::transition::Firing;
 use crate::ir::{Block, Hop, Op, Test, Timer, Wait};
 
 impl Lowerer<'_> {
     pub(super) fn tick(&mut self) -> Block {
-        self.each_active(StateId::ROOT, Order::Document, |this, state| {
+        let owed = self.each_active(StateId::ROOT, Order::Reverse, |this, state| {
+            when(
+                this.layout.of(state).owes_done.map_or(Test::FALSE, Test::Flag),
+                vec![Op::Done(state)],
+            )
+        });
+        let work = self.each_active(StateId::ROOT, Order::Document, |this, state| {
             join([actions(&this.template.state(state).on_tick), this.tick_tree(state)])
-        })
+        });
+        join([owed, work])
     }
 
     pub(super) fn hops(&mut self) -> Vec<Hop> {
         let template = self.template;
-        if template.automatic_of(StateId::ROOT).next().is_some() {
+        if template.automatic_of(StateId::ROOT).next().is_some() || !template.never.is_empty() {
             return Vec::new();
         }
         template.state(StateId::ROOT).children.iter().filter_map(|&state| self.hop(state)).collect()

@@ -24,6 +24,17 @@ impl Lowerer<'_> {
         trigger: Test,
         firing: Firing,
     ) -> (Test, Block) {
+        self.attempt_with(id, trigger, firing, &[])
+    }
+
+    /// The same, with something to do first unless it stays. For a `choose`, that depends on the option.
+    pub(super) fn attempt_with(
+        &mut self,
+        id: TransitionId,
+        trigger: Test,
+        firing: Firing,
+        before_move: &[Op],
+    ) -> (Test, Block) {
         let transition = self.template.transition(id);
         let is_possible = match transition.effect {
             _ if !self.tries(transition) => Test::FALSE,
@@ -40,7 +51,10 @@ impl Lowerer<'_> {
         } else {
             Test::Guard(id, Box::new(guard))
         };
-        let each = self.template.with_alternatives(id).map(|it| self.fire(it, id, firing));
+        let each = self.template.with_alternatives(id).map(|it| {
+            let before = if self.template.transition(it).stays() { &[] } else { before_move };
+            join([before.to_vec(), self.fire(it, id, firing)])
+        });
         let block = match transition.alternative {
             Some(option) => {
                 let blocks = each.collect();

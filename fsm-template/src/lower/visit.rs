@@ -4,14 +4,23 @@ use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::Lowerer;
 use super::blocks::{Order, first, join, when};
+use super::clocks::measure_if_missing;
 use super::transition::Firing;
-use crate::ast::{Transition, Trigger};
-use crate::ir::{Block, Op, Test};
+use crate::ast::{Delay, Transition, Trigger};
+use crate::ir::{Block, Op, Test, Wait};
 
 /// An automatic transition: when it is enabled, and how it fires or is offered.
 struct Attempt {
-    stays: bool,
+    may_stay: bool,
     branch: (Test, Block),
+}
+
+/// A way for a state's behavior to end, its flag, and the mark that holds that during the visit.
+#[derive(Clone, Copy)]
+struct Ending {
+    said: Progress,
+    flag: u32,
+    mark: u32,
 }
 
 impl Lowerer<'_> {
@@ -32,38 +41,27 @@ impl Lowerer<'_> {
     }
 
     fn visit_alone(&mut self, state: StateId) -> Block {
-        let (samples, attempts) = self.attempts(state, Firing::Alone(state));
+        let (samples, attempts) = self.attempts(state, Firing::Alone(state), None);
         let children = self.visit_children(state, Self::visit_alone);
         join([samples, first(attempts.into_iter().map(|it| it.branch).collect(), children)])
     }
 
     fn visit_together(&mut self, state: StateId) -> Block {
-        let (samples, attempts) = self.attempts(state, Firing::Offered);
+        let has_moved = self.has_turn_after_move(state).then(|| self.new_mark());
+        let (samples, attempts) = self.attempts(state, Firing::Offered, has_moved);
         let children = self.visit_children(state, Self::visit_together);
         if attempts.is_empty() {
             return children;
         }
         let is_spared = if state == StateId::ROOT { Test::TRUE } else { !Test::WillExit(state) };
-        when(is_spared, join([samples, self.offer_in_turn(attempts), children]))
+        when(is_spared, join([samples, offer_in_turn(attempts, has_moved), children]))
     }
 
-    /// Offers each enabled stay, up to the first enabled move.
-    fn offer_in_turn(&mut self, mut attempts: Vec<Attempt>) -> Block {
-        let (mut block, mut has_moved) = (Vec::new(), None);
-        while let Some(next) = attempts.first() {
-            let moves = attempts.iter().take_while(|it| !it.stays).count();
-            let is_turn = has_moved.map_or(Test::TRUE, |mark| !Test::Mark(mark));
-            let ends_turn = !next.stays && moves < attempts.len();
-            let mut branches: Vec<_> = attempts.drain(..moves.max(1)).map(|it| it.branch).collect();
-            if ends_turn {
-                let mark = *has_moved.get_or_insert_with(|| self.new_mark());
-                for (_, offer) in &mut branches {
-                    offer.push(Op::Mark { mark, value: Test::TRUE });
-                }
-            }
-            block.extend(when(is_turn, first(branches, Vec::new())));
-        }
-        block
+    /// Whether a move has to keep the transitions after it from being tried, by more than an `else`.
+    fn has_turn_after_move(&self, state: StateId) -> bool {
+        let mut from_first_move =
+            self.template.automatic_of(state).skip_while(|(_, it)| it.stays());
+        from_first_move.any(|(_, it)| it.stays() || it.alternative.is_some())
     }
 
     fn visit_children(&mut self, state: StateId, visit: fn(&mut Self, StateId) -> Block) -> Block {
@@ -71,34 +69,74 @@ impl Lowerer<'_> {
         when(is_settled, self.each_child(state, Order::Document, visit))
     }
 
-    /// The sampling of a state's `becomes` conditions, and each of its automatic transitions.
-    fn attempts(&mut self, state: StateId, firing: Firing) -> (Block, Vec<Attempt>) {
+    /// What a state samples before it tries anything, and each of its automatic transitions.
+    fn attempts(
+        &mut self,
+        state: StateId,
+        firing: Firing,
+        has_moved: Option<u32>,
+    ) -> (Block, Vec<Attempt>) {
         let mut samples = Vec::new();
-        let attempts = self.template.automatic_of(state).map(|(id, transition)| {
-            let trigger = self.trigger(id, &mut samples);
-            Attempt { stays: transition.stays(), branch: self.attempt(id, trigger, firing) }
-        });
-        let attempts = attempts.collect();
+        let endings = self.layout.of(state).endings();
+        let endings: Vec<_> = endings.map(|it| self.sample_ending(it, &mut samples)).collect();
+        let (mut attempts, mut untried) = (Vec::new(), endings.clone());
+        let template = self.template;
+        for (id, transition) in template.automatic_of(state).filter(|(_, it)| !it.is_follower()) {
+            let trigger = match endings.iter().find(|it| transition.waits_for(it.said)) {
+                Some(ending) => Test::Mark(ending.mark),
+                None => self.trigger(id, &mut samples),
+            };
+            // The state may outlast a move, and must then still hear how its behavior ended.
+            let keep =
+                untried.iter().map(|it| Op::Flag { flag: it.flag, value: Test::Mark(it.mark) });
+            let end_turn = has_moved.map(|mark| Op::Mark { mark, value: Test::TRUE });
+            let before_move: Block = keep.chain(end_turn).collect();
+            let branch = self.attempt_with(id, trigger, firing, &before_move);
+            let may_stay = template.with_alternatives(id).any(|it| template.transition(it).stays());
+            attempts.push(Attempt { may_stay, branch });
+            untried.retain(|it| !transition.waits_for(it.said));
+        }
         (samples, attempts)
     }
 
+    fn sample_ending(&mut self, (said, flag): (Progress, u32), samples: &mut Block) -> Ending {
+        let mark = self.new_mark();
+        samples.push(Op::Mark { mark, value: Test::Flag(flag) });
+        samples.push(Op::Flag { flag, value: Test::FALSE });
+        Ending { said, flag, mark }
+    }
+
     fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
-        let Transition { source, ref trigger, .. } = *self.template.transition(id);
+        let transition @ &Transition { source, ref trigger, .. } = self.template.transition(id);
         let sample = self.layout.transitions[id.index()].sample.filter(|_| (self.moves)(source));
         match (trigger, sample) {
-            (&Trigger::Outcome(ending), _) => {
-                let mark = self.layout.of(source).endings[usize::from(ending == Progress::Failure)];
-                mark.map_or(Test::FALSE, Test::Mark)
-            }
             (Trigger::Becomes(condition), Some(flag)) => {
                 let before = self.new_mark();
                 samples.push(Op::Mark { mark: before, value: Test::Flag(flag) });
                 samples.push(Op::Flag { flag, value: self.test(condition) });
                 Test::all([Test::Flag(flag), !Test::Mark(before)])
             }
-            _ => self
-                .timer(id)
-                .map_or(Test::TRUE, |timer| Test::all([self.is_unspent(id), Test::Due(timer)])),
+            _ => self.timer(id).map_or(Test::TRUE, |timer| {
+                if let (Wait::Word(word), Some(Delay::Computed(hook))) =
+                    (timer.wait, transition.delay())
+                {
+                    samples.extend(measure_if_missing(word, hook));
+                }
+                Test::all([self.is_unspent(id), Test::Due(timer)])
+            }),
         }
     }
+}
+
+/// Offers each enabled stay, up to the first enabled move.
+fn offer_in_turn(attempts: Vec<Attempt>, has_moved: Option<u32>) -> Block {
+    let is_turn = has_moved.map_or(Test::TRUE, |mark| !Test::Mark(mark));
+    let (mut block, mut moves) = (Vec::new(), Vec::new());
+    for Attempt { may_stay, branch } in attempts {
+        moves.push(branch);
+        if may_stay {
+            block.extend(when(is_turn.clone(), first(std::mem::take(&mut moves), Vec::new())));
+        }
+    }
+    join([block, when(is_turn, first(moves, Vec::new()))])
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{Seen, Stamp, Status, Taken, Trail, TransitionId, Witnesses};
+use fsm_core::{Life, Seen, Stamp, Status, Taken, Trail, TransitionId, Witnesses};
 
 use super::Caveat;
 use super::configurations::Configuration;
@@ -91,9 +91,10 @@ impl<'a> Call<'a> {
                 fired.push(transition);
             }
         };
-        *status = Status::Running;
+        let mut life = Life::Proved;
         let witnesses = Witnesses { observer: Some(observer), trail: Some(trail) };
-        self.interpreter.run((words, status), scratch, kind.input(), NOW, oracle, witnesses);
+        self.interpreter.run((words, &mut life), scratch, kind.input(), NOW, oracle, witnesses);
+        *status = life.status();
         oracle.meter.work += count * price::QUERY;
     }
 

@@ -9,6 +9,8 @@ pub(super) struct Conditions {
     /// By hook. An action has none.
     of_hooks: Box<[Option<usize>]>,
     pub(super) texts: Vec<String>,
+    /// By hook, whether it is a command, which may change the world even as a condition.
+    is_command: Box<[bool]>,
 }
 
 impl Conditions {
@@ -27,7 +29,12 @@ impl Conditions {
                 texts.len() - 1
             }))
         });
-        Self { of_hooks: of_hooks.collect(), texts }
+        let is_command = template.hooks.iter().map(|it| it.kind == HookKind::Command).collect();
+        Self { of_hooks: of_hooks.collect(), texts, is_command }
+    }
+
+    pub(super) fn is_command(&self, HookId(hook): HookId) -> bool {
+        self.is_command[hook]
     }
 
     pub(super) fn of(&self, HookId(hook): HookId) -> Option<usize> {

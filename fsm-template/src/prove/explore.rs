@@ -109,6 +109,7 @@ impl<'a> Search<'a> {
 
     /// Files the outcome of a call. Tells whether the fuel lasted.
     fn arrive(&mut self, from: Option<usize>, mut kind: Kind) -> bool {
+        self.graph.assumes |= self.call.oracle.answers.assumes;
         let (call, before) = (&mut self.call, from.map(|from| self.graph.configuration(from)));
         self.is_partial |= call.oracle.answers.is_partial;
         if matches!(kind, Kind::Signal(_)) && call.fired.is_empty() {

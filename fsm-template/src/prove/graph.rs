@@ -86,6 +86,8 @@ pub(super) struct Graph {
     pub(super) origins: Lists<usize>,
     /// Whether it has every place and move.
     pub(super) is_complete: bool,
+    /// Whether that is only so if two uses of one condition agree.
+    pub(super) assumes: bool,
 }
 
 impl Graph {
@@ -102,6 +104,7 @@ impl Graph {
             fired,
             origins,
             is_complete: false,
+            assumes: false,
         }
     }
 

@@ -12,29 +12,34 @@ use super::prover::{Prover, traced};
 use super::slice::Slice;
 use super::witness::Mirage;
 use super::{Budget, Trace, exits};
-use crate::ast::Condition;
-use crate::{Diagnostic, Diagnostics, Rule, Span};
+use crate::ast::{self, Condition};
+use crate::{Diagnostic, Diagnostics, Rule};
 
 /// One condition of `never`.
 struct Invariant<'a> {
-    condition: &'a Condition,
-    span: &'a Span,
+    written: &'a ast::Invariant,
     /// The states that it asks about.
     states: Vec<StateId>,
     /// The best way to where it holds, and the states there.
     violation: Option<(Trace, String)>,
     /// Whether there is nothing more to find out.
     is_settled: bool,
+    /// Whether the latest search took two uses of one condition to agree.
+    is_assumed: bool,
     /// Whether the latest search seemed to find a way to where it holds.
     is_suspect: bool,
 }
 
-pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) {
+/// Tells whether all were proved, whatever each use of a condition says.
+pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) -> bool {
     let never = &prover.template.never;
-    let mut invariants: Vec<_> = never.iter().map(|(it, span)| Invariant::new(it, span)).collect();
+    let mut invariants: Vec<_> = never.iter().map(Invariant::new).collect();
     let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
     prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
+    let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
+    let are_proved = invariants.iter().all(is_proved);
     found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
+    are_proved
 }
 
 type Group<'a, 'b> = Vec<&'a mut Invariant<'b>>;
@@ -65,7 +70,9 @@ fn by_slice<'a, 'b>(
 fn first_slice(prover: &mut Prover<'_>, alike: &Group<'_, '_>) -> Option<Slice> {
     let states = states(alike);
     let exact = prover.slice(&states, Rc::new([]))?;
-    if !prover.influences.divides() || alike.iter().any(|it| holds(it.condition, &|_| false)) {
+    if !prover.influences.divides()
+        || alike.iter().any(|it| holds(&it.written.condition, &|_| false))
+    {
         return Some(exact);
     }
     let loose = prover.slice(&states, exits::one_way(prover.template, &states));
@@ -141,6 +148,7 @@ fn search(
     for (invariant, place) in open.iter_mut().zip(places) {
         (invariant.is_suspect, invariant.is_settled) =
             (place.is_some(), place.is_none() && is_complete);
+        invariant.is_assumed = graph.as_ref().is_some_and(|graph| graph.assumes);
         if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
             match invariant.note_way(prover, graph, place) {
                 Ok(is_as_short) => invariant.is_settled = is_as_short && is_nearest,
@@ -153,17 +161,25 @@ fn search(
 }
 
 impl<'a> Invariant<'a> {
-    fn new(condition: &'a Condition, span: &'a Span) -> Self {
+    fn new(written: &'a ast::Invariant) -> Self {
         let mut states = Vec::new();
-        condition.for_each_state_asked(&mut |state| states.push(state));
-        Self { condition, span, states, violation: None, is_settled: false, is_suspect: false }
+        written.condition.for_each_state_asked(&mut |state| states.push(state));
+        Self {
+            written,
+            states,
+            violation: None,
+            is_settled: false,
+            is_assumed: false,
+            is_suspect: false,
+        }
     }
 
     /// A machine that has faulted is not at rest.
     fn holds_in(&self, graph: &Graph, place: usize, fuel: &mut Fuel) -> bool {
         fuel.spend(price::INSTRUCTION + price::QUERY * self.states.len());
         graph.configuration(place).status.fault().is_none()
-            && graph.view(place, |view| holds(self.condition, &|state| view.is_active(state)))
+            && graph
+                .view(place, |view| holds(&self.written.condition, &|state| view.is_active(state)))
     }
 
     /// Keeps the way to a place if it is the best yet. Tells whether it is as short as it seemed.
@@ -188,13 +204,13 @@ impl<'a> Invariant<'a> {
     fn report(self, Budget(steps): Budget) -> Option<Diagnostic> {
         if let Some((trace, states)) = self.violation {
             let message = format!("this must never hold, but the machine is in {states}");
-            return Some(traced(Rule::InvariantViolated, self.span, &message, trace));
+            return Some(traced(Rule::InvariantViolated, &self.written.span, &message, trace));
         }
-        (!self.is_settled).then(|| {
+        (!self.is_settled && !self.written.may_be_unproven).then(|| {
             let message = format!("whether this can hold was not decided in {steps} steps");
-            let help = "try a larger budget, with `fsm check --budget` or `validate_within`, and \
-                `allow` this rule if that passes";
-            Diagnostic::new(Rule::Unproven, self.span, message).with_help(help)
+            let help = "add `allow: [unproven]` inside its braces to have it checked at run time, or try a \
+                        larger budget with `fsm check --budget` or `validate_within`";
+            Diagnostic::new(Rule::Unproven, &self.written.span, message).with_help(help)
         })
     }
 }

@@ -33,7 +33,7 @@ use self::explained::Explained;
 pub use self::paths::{Path, Paths, TransitionInfo, paths};
 use self::plan::Plan;
 use self::prover::Prover;
-use crate::ast::Template;
+use crate::ast::{Action, Template};
 pub use crate::trace::{Caveat, Step, Trace};
 use crate::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
 
@@ -88,29 +88,46 @@ pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
     if has_questions(&template, budget)
         && let Ok(chart) = lower(template, &diagnostics)
     {
-        diagnostics.extend(prove(&chart, &[], budget));
+        diagnostics.extend(prove(&chart, &[], budget).diagnostics);
         diagnostics.sort();
     }
     diagnostics
 }
 
-/// What exploring finds. `code` is the source of each piece of Rust.
+/// What exploring finds.
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct Proof {
+    pub diagnostics: Diagnostics,
+    /// Whether no condition in `never` can hold in a machine that begins with its start, is given
+    /// every tick, and whose hooks raise nothing. If not, each step has to be checked.
+    pub stands: bool,
+}
+
+/// `code` is the source of each piece of Rust.
 #[doc(hidden)]
 #[must_use]
-pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Diagnostics {
-    let (template, mut found) = (chart.template(), Diagnostics::default());
+pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Proof {
+    let (template, mut diagnostics) = (chart.template(), Diagnostics::default());
     if !has_questions(template, budget) {
-        return found;
+        return Proof { diagnostics, stands: true };
     }
     let mut prover = Prover::new(chart, code);
     prover.refuel(budget.0);
-    invariants::check(&mut prover, budget, &mut found);
+    let stands = invariants::check(&mut prover, budget, &mut diagnostics)
+        && !raises_when_interrupted(template);
     if seeks_warnings(template, budget) {
         prover.refuel(budget.0 / 10);
-        warnings(&mut prover, &mut found);
+        warnings(&mut prover, &mut diagnostics);
     }
-    found.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
-    found
+    diagnostics.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
+    Proof { diagnostics, stands }
+}
+
+/// The outline of a tree does not have every order in which such signals can come.
+fn raises_when_interrupted(template: &Template) -> bool {
+    let mut actions = template.behaviors.nodes.iter().flat_map(|node| node.actions().skip(1));
+    actions.any(|action| matches!(action, Action::Raise(..)))
 }
 
 fn has_questions(template: &Template, budget: Budget) -> bool {

@@ -52,6 +52,8 @@ pub(super) struct Answers {
     pub(super) caveat: Option<Caveat>,
     /// Whether a way that the machine could have gone was passed over.
     pub(super) is_partial: bool,
+    /// Whether a condition was taken to say what it had said before, which nothing guarantees.
+    pub(super) assumes: bool,
 }
 
 /// Counts the work of a call, and stops one that the fuel does not cover.
@@ -121,7 +123,7 @@ impl<'a> Oracle<'a> {
             self.latest[condition] = None;
         }
         self.answers.bounds.clear();
-        (self.answers.caveat, self.answers.is_partial) = (None, false);
+        (self.answers.caveat, self.answers.is_partial, self.answers.assumes) = (None, false, false);
         (self.meter, self.signals) = (Meter::new(fuel), 0);
     }
 
@@ -143,7 +145,9 @@ impl<'a> Oracle<'a> {
 
     fn ask(&mut self, condition: usize) -> bool {
         let answer = if let Some((answer, actions)) = self.latest[condition] {
-            let changes = actions != self.actions && self.signals <= LIVELY && self.choices.next();
+            let may_change = actions != self.actions && self.signals <= LIVELY;
+            self.answers.assumes |= !may_change;
+            let changes = may_change && self.choices.next();
             if changes {
                 self.depends_on(Caveat::ChangingCondition);
             }
@@ -166,7 +170,9 @@ impl Hooks for Oracle<'_> {
             return true;
         };
         self.meter.work += price::INSTRUCTION;
-        self.ask(condition)
+        let answer = self.ask(condition);
+        self.actions += u64::from(self.conditions.is_command(hook));
+        answer
     }
 
     fn handle_raised(&mut self, _: Option<SignalId>) {

@@ -1,6 +1,6 @@
 //! Trying a slice's way on the whole chart, where what was left out may loop or leave first.
 
-use fsm_core::{Queue, Seen, SignalId, Stamp, Status, Witnesses};
+use fsm_core::{Life, Queue, Seen, SignalId, Stamp, Witnesses};
 
 use super::Caveat;
 use super::conditions::Conditions;
@@ -39,7 +39,7 @@ struct Rehearsal<'a> {
     stage: Stage<'a>,
     fuel: &'a mut Fuel,
     words: Vec<u64>,
-    status: Status,
+    life: Life,
     scratch: Scratch,
     now: u64,
     /// By transition.
@@ -54,7 +54,7 @@ impl<'a> Rehearsal<'a> {
             stage: Stage { conditions, passes, meter: Meter::new(*fuel) },
             fuel,
             words: interpreter.blank(0).collect(),
-            status: Status::Running,
+            life: Life::Proved,
             scratch: interpreter.scratch(),
             now: 0,
             has_fired: vec![false; interpreter.chart().template().transitions.len()],
@@ -68,7 +68,7 @@ impl<'a> Rehearsal<'a> {
                 self.stage.passes[condition] = answer;
             }
             self.repeat(step.kind, count)?;
-            if self.status.fault().is_some() != step.cycle.is_some()
+            if self.life.status().fault().is_some() != step.cycle.is_some()
                 || !graph.fired[step.fired].iter().all(|id| self.has_fired[id.index()])
             {
                 return Some(Err(self.exit(graph).unwrap_or(Mirage::Other)));
@@ -82,7 +82,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     fn repeat(&mut self, kind: Kind, mut count: u64) -> Option<()> {
-        while count > 0 && self.status.is_running() {
+        while count > 0 && self.life.is_running() {
             self.now += u64::from(kind.takes_time());
             let before = self.words.clone();
             self.call(kind).then_some(())?;
@@ -94,7 +94,7 @@ impl<'a> Rehearsal<'a> {
 
     /// Tells whether the fuel lasted.
     fn call(&mut self, kind: Kind) -> bool {
-        let Self { stage, words, status, scratch, has_fired, .. } = self;
+        let Self { stage, words, life, scratch, has_fired, .. } = self;
         stage.meter = Meter::new(*self.fuel);
         let observer = &mut |seen: Seen<'_>| {
             if let Seen::Taken(taken) = seen {
@@ -102,7 +102,7 @@ impl<'a> Rehearsal<'a> {
             }
         };
         let witnesses = Witnesses { observer: Some(observer), trail: None };
-        self.interpreter.run((words, status), scratch, kind.input(), self.now, stage, witnesses);
+        self.interpreter.run((words, life), scratch, kind.input(), self.now, stage, witnesses);
         self.fuel.spend(price::CALL + stage.meter.work + words.len())
     }
 

@@ -2,8 +2,8 @@
 
 use super::values::{as_whole, mismatch};
 use super::{Reader, Site};
-use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
-use crate::{Compound, Data, Diagnostic, Field, Rule, Value};
+use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind, Invariant};
+use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 pub(super) const OPERATORS: [&str; 6] = ["command", "not", "all", "any", "in", "chance"];
 
@@ -14,10 +14,19 @@ impl<'a> Reader<'a> {
         let Some(fields) = value.as_compound() else {
             return self.test(value, HookKind::Predicate, site);
         };
-        let condition = match fields.iter().as_slice() {
-            [field] => self.operator(field, site),
-            [] => self.untriggered(&value.span, "this condition is empty", OPERATORS_HELP),
-            [_, second, ..] => {
+        self.only_operator(fields.iter(), &value.span, site)
+    }
+
+    fn only_operator(
+        &mut self,
+        mut fields: impl Iterator<Item = &'a Field>,
+        span: &Span,
+        site: Site,
+    ) -> Condition {
+        let condition = match (fields.next(), fields.next()) {
+            (Some(field), None) => self.operator(field, site),
+            (None, _) => self.untriggered(span, "this condition is empty", OPERATORS_HELP),
+            (_, Some(second)) => {
                 let help = "combine several conditions with `{ all: […] }` or `{ any: […] }`";
                 self.untriggered(&second.key_span, "a condition has only one key", help)
             }
@@ -29,14 +38,24 @@ impl<'a> Reader<'a> {
         let list = fields.get("never").and_then(|list| self.list(list, "`never`"));
         for value in list.unwrap_or_default() {
             let hooks = self.template.hooks.len();
-            let condition = self.condition(value, site);
+            let condition = match value.as_compound() {
+                Some(fields) => self.only_operator(
+                    fields.iter().filter(|it| it.key != "allow"),
+                    &value.span,
+                    site,
+                ),
+                None => self.condition(value, site),
+            };
             self.template.hooks.truncate(hooks);
+            let allowed = value.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
             if condition.mentions(|it| matches!(it, Condition::Hook(_) | Condition::Chance(_))) {
                 let message = "a condition in `never` can only be about which states are active";
                 let help = "build it from `{ in: State }`, `not`, `all` and `any`";
                 self.untriggered::<()>(&value.span, message, help);
             } else {
-                self.template.never.push((condition, value.span.clone()));
+                let (span, may_be_unproven) =
+                    (value.span.clone(), allowed.contains(&Rule::Unproven));
+                self.template.never.push(Invariant { condition, span, may_be_unproven });
             }
         }
     }

@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         self.add(root, NodeKind::Compound, StateId::ROOT);
     }
 
-    fn allowed(&mut self, list: &'a Value) -> Vec<Rule> {
+    pub(super) fn allowed(&mut self, list: &'a Value) -> Vec<Rule> {
         let ids = self.list(list, "`allow`").unwrap_or_default();
         ids.iter().filter_map(|id| self.rule(id)).collect()
     }

@@ -58,6 +58,7 @@ impl<'a> Reader<'a> {
         }
         let transition = Transition {
             source,
+            name: fields.get("name").and_then(as_name).map(str::to_owned),
             trigger,
             guard,
             effect,

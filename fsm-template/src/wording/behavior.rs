@@ -73,7 +73,8 @@ impl Wording<'_> {
         let is_plain =
             (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
         let weight = (!is_plain).then(|| format!("weight {}", score.weight));
-        weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ")
+        let product = weight.into_iter().chain(inputs).collect::<Vec<_>>().join(" × ");
+        if score.commits { product + ", to its end" } else { product }
     }
 
     fn line(self, node: &Node) -> String {

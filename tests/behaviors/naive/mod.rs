@@ -96,7 +96,10 @@ impl<'a> Model<'a> {
                 self.leave(id, "exit", script);
                 script.note("move");
                 self.active = std::mem::take(&mut self.paused);
-                self.active.iter().for_each(|&id| self.hook("resume", id, script));
+                for id in self.active.clone() {
+                    self.with_tree(id, script, Live::resume);
+                    self.hook("resume", id, script);
+                }
             }
         }
         true
@@ -111,7 +114,7 @@ impl<'a> Model<'a> {
     /// Leaves the active states from `first` on.
     fn leave(&mut self, first: Id, hook: &str, script: &Script) {
         while let Some(id) = self.active.pop_if(|id| *id >= first) {
-            self.with_tree(id, script, Live::interrupt);
+            self.with_tree(id, script, if hook == "pause" { Live::pause } else { Live::interrupt });
             self.hook(hook, id, script);
         }
     }

@@ -14,10 +14,20 @@ pub(super) struct Scene<'a> {
     pub(super) pings: &'a mut usize,
 }
 
+/// A later branch of a reactive node that is running, while an earlier one is ticked.
+struct Rival<'r, 'a> {
+    live: &'r mut Live<'a>,
+    /// What a node here says to let it go on.
+    yields_with: Progress,
+    is_gated: bool,
+}
+
 pub(super) struct Live<'a> {
     node: &'a Node,
     children: Vec<Self>,
     is_running: bool,
+    is_told: bool,
+    paused_at: u64,
     run: Run,
     ready_at: u64,
 }
@@ -42,14 +52,30 @@ impl Run {
 impl<'a> Live<'a> {
     pub(super) fn new(node: &'a Node) -> Self {
         let children = node.children.iter().map(Self::new).collect();
-        Self { node, children, is_running: false, run: Run::default(), ready_at: 0 }
+        Self {
+            node,
+            children,
+            is_running: false,
+            is_told: false,
+            paused_at: 0,
+            run: Run::default(),
+            ready_at: 0,
+        }
     }
 
     pub(super) fn tick(&mut self, scene: &mut Scene<'_>) -> Progress {
+        self.tick_before(&mut [], scene)
+    }
+
+    fn tick_before(&mut self, rivals: &mut [Rival<'_, 'a>], scene: &mut Scene<'_>) -> Progress {
+        if matches!(self.node.kind, Kind::Action | Kind::Alarm | Kind::Raise) {
+            rivals.iter_mut().filter(|it| it.is_gated).for_each(|it| it.live.stop_actions(scene));
+            self.is_told = false;
+        }
         if !self.is_running {
             self.run = Run { since: scene.now, ..Run::default() };
         }
-        let said = self.work(scene);
+        let said = self.work(rivals, scene);
         if said != Running {
             self.interrupt_all_but(None, scene);
         }
@@ -63,14 +89,39 @@ impl<'a> Live<'a> {
     }
 
     pub(super) fn interrupt(&mut self, scene: &mut Scene<'_>) {
-        if std::mem::take(&mut self.is_running) {
+        if self.is_running {
             self.interrupt_all_but(None, scene);
+            self.stop_actions(scene);
+            self.is_running = false;
+            self.tell("interrupted", scene);
+        }
+    }
+
+    pub(super) fn pause(&mut self, scene: &mut Scene<'_>) {
+        if self.is_running {
+            self.children.iter_mut().for_each(|child| child.pause(scene));
+            self.stop_actions(scene);
+            self.paused_at = scene.now;
+            self.tell("paused", scene);
+        }
+    }
+
+    pub(super) fn resume(&mut self, scene: &mut Scene<'_>) {
+        if self.is_running {
+            self.children.iter_mut().for_each(|child| child.resume(scene));
+            self.run.since += scene.now - self.paused_at;
+            self.tell("resumed", scene);
+        }
+    }
+
+    fn stop_actions(&mut self, scene: &mut Scene<'_>) {
+        self.children.iter_mut().for_each(|child| child.stop_actions(scene));
+        if self.is_running && !std::mem::replace(&mut self.is_told, true) {
             match self.node.kind {
                 Kind::Action => scene.script.note(&format!("stop {}", self.node.number)),
                 Kind::Alarm => *scene.pings += 1,
                 _ => {}
             }
-            self.tell("interrupted", scene);
         }
     }
 
@@ -79,7 +130,7 @@ impl<'a> Live<'a> {
         self.children.iter().for_each(|child| child.list_running(state, depth + 1, list));
     }
 
-    fn work(&mut self, scene: &mut Scene<'_>) -> Progress {
+    fn work(&mut self, rivals: &mut [Rival<'_, 'a>], scene: &mut Scene<'_>) -> Progress {
         let age = scene.now - self.run.since;
         match self.node.kind {
             Kind::Action | Kind::Alarm => scene.script.act(self.node.number),
@@ -91,19 +142,21 @@ impl<'a> Live<'a> {
             Kind::Chance => (scene.dice.fraction() < 0.5).into(),
             Kind::Wait(ticks) if age >= ticks => Success,
             Kind::Wait(_) => Running,
-            Kind::Sequence { is_reactive } => self.series(Success, is_reactive, scene),
-            Kind::Selector { is_reactive } => self.series(Failure, is_reactive, scene),
-            Kind::Parallel(needs) => self.parallel(needs, scene),
-            Kind::Utility(ref choice, margin) => self.utility(choice, margin, scene),
-            Kind::Plan(ref steps, ref goals) => self.plan(steps, goals, scene),
+            Kind::Sequence { is_reactive } => self.series(Success, is_reactive, rivals, scene),
+            Kind::Selector { is_reactive } => self.series(Failure, is_reactive, rivals, scene),
+            Kind::Parallel(needs) => self.parallel(needs, rivals, scene),
+            Kind::Utility(ref choice, margin, commits) => {
+                self.utility(choice, (margin, commits), rivals, scene)
+            }
+            Kind::Plan(ref steps, ref goals) => self.plan(steps, goals, rivals, scene),
             Kind::Timeout(ticks) if age >= ticks => Failure,
             Kind::Cooldown(_) if scene.now < self.ready_at => Failure,
-            _ => self.decorate(scene),
+            _ => self.decorate(rivals, scene),
         }
     }
 
-    fn decorate(&mut self, scene: &mut Scene<'_>) -> Progress {
-        match (&self.node.kind, self.tick_child(0, scene)) {
+    fn decorate(&mut self, rivals: &mut [Rival<'_, 'a>], scene: &mut Scene<'_>) -> Progress {
+        match (&self.node.kind, self.tick_child(0, rivals, scene)) {
             (Kind::Invert, Success) => Failure,
             (Kind::Invert | Kind::UntilFail, Failure) => Success,
             (&Kind::Repeat(times), Success) if times == Some(self.run.count(Success)) => Success,
@@ -116,10 +169,16 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn series(&mut self, goes_on: Progress, is_reactive: bool, scene: &mut Scene<'_>) -> Progress {
+    fn series(
+        &mut self,
+        goes_on: Progress,
+        is_reactive: bool,
+        rivals: &mut [Rival<'_, 'a>],
+        scene: &mut Scene<'_>,
+    ) -> Progress {
         let first = self.running_child().filter(|_| !is_reactive).unwrap_or(0);
         for place in first..self.children.len() {
-            let said = self.tick_child(place, scene);
+            let said = self.tick_child(place, rivals, scene);
             if said != goes_on {
                 self.interrupt_all_but(Some(place), scene);
                 return said;
@@ -128,10 +187,15 @@ impl<'a> Live<'a> {
         goes_on
     }
 
-    fn parallel(&mut self, needs: usize, scene: &mut Scene<'_>) -> Progress {
+    fn parallel(
+        &mut self,
+        needs: usize,
+        rivals: &mut [Rival<'_, 'a>],
+        scene: &mut Scene<'_>,
+    ) -> Progress {
         for place in 0..self.children.len() {
             if self.run.ended.iter().all(|ended| ended.0 != place) {
-                self.tick_child(place, scene);
+                self.tick_child(place, rivals, scene);
             }
             if self.run.count(Success) >= needs {
                 return Success;
@@ -142,14 +206,27 @@ impl<'a> Live<'a> {
         Running
     }
 
-    fn utility(&mut self, choice: &Choice, margin: f32, scene: &mut Scene<'_>) -> Progress {
+    fn utility(
+        &mut self,
+        choice: &Choice,
+        (margin, commits): (f32, u8),
+        rivals: &mut [Rival<'_, 'a>],
+        scene: &mut Scene<'_>,
+    ) -> Progress {
         let running = self.running_child().map(|option| (option, margin));
-        let picked = scene.dice.choose(choice, running, scene.script);
+        let kept = self.running_child().filter(|option| commits >> option & 1 == 1);
+        let picked = kept.or_else(|| scene.dice.choose(choice, running, scene.script));
         self.interrupt_all_but(picked, scene);
-        picked.map_or(Failure, |option| self.tick_child(option, scene))
+        picked.map_or(Failure, |option| self.tick_child(option, rivals, scene))
     }
 
-    fn plan(&mut self, steps: &[Step], goals: &[u32], scene: &mut Scene<'_>) -> Progress {
+    fn plan(
+        &mut self,
+        steps: &[Step],
+        goals: &[u32],
+        rivals: &mut [Rival<'_, 'a>],
+        scene: &mut Scene<'_>,
+    ) -> Progress {
         let sense = |fact| u32::from(scene.script.is(self.node.number + fact)) << fact;
         let world: u32 = (0..FACTS).map(sense).sum();
         let holds = |goal: &u32| world >> goal & 1 == 1;
@@ -167,7 +244,7 @@ impl<'a> Live<'a> {
         }
         let step = self.run.plan[0];
         self.interrupt_all_but(Some(step), scene);
-        match self.tick_child(step, scene) {
+        match self.tick_child(step, rivals, scene) {
             Success => self.run.expected |= 1 << steps[self.run.plan.remove(0)].gives,
             Failure => self.run.plan.clear(),
             Running => {}
@@ -175,8 +252,41 @@ impl<'a> Live<'a> {
         Running
     }
 
-    fn tick_child(&mut self, place: usize, scene: &mut Scene<'_>) -> Progress {
-        let said = self.children[place].tick(scene);
+    fn tick_child(
+        &mut self,
+        place: usize,
+        rivals: &mut [Rival<'_, 'a>],
+        scene: &mut Scene<'_>,
+    ) -> Progress {
+        let (node, (earlier, later)) = (self.node, self.children.split_at_mut(place + 1));
+        let goes_on = Progress::from(matches!(node.kind, Kind::Sequence { .. }));
+        let mut inner = Vec::new();
+        for Rival { live, yields_with, is_gated } in rivals {
+            let is_gate = match &node.kind {
+                Kind::Sequence { .. } | Kind::Selector { .. } => {
+                    goes_on != *yields_with && node.children[..place].iter().any(is_test)
+                }
+                Kind::Cooldown(_) | Kind::Plan(..) => *yields_with == Failure,
+                Kind::Utility(choice, ..) => {
+                    *yields_with == Failure
+                        && choice.scores.iter().all(|it| it.0 == 0.0 || !it.1.is_empty())
+                }
+                _ => false,
+            };
+            let inverts = matches!(node.kind, Kind::Invert | Kind::UntilFail);
+            let yields_with = Progress::from((*yields_with == Success) != inverts);
+            inner.push(Rival { live, yields_with, is_gated: *is_gated || is_gate });
+        }
+        if let Kind::Sequence { is_reactive: true } | Kind::Selector { is_reactive: true } =
+            node.kind
+        {
+            inner.extend(later.iter_mut().map(|live| Rival {
+                live,
+                yields_with: goes_on,
+                is_gated: false,
+            }));
+        }
+        let said = earlier[place].tick_before(&mut inner, scene);
         self.run.ended.extend((said != Running).then_some((place, said)));
         said
     }
@@ -193,6 +303,13 @@ impl<'a> Live<'a> {
     fn tell(&self, change: &str, scene: &Scene<'_>) {
         scene.script.note(&format!("{}: n{} {change}", scene.state, self.node.number));
     }
+}
+
+fn is_test(node: &Node) -> bool {
+    let is_logic =
+        matches!(node.kind, Kind::Sequence { .. } | Kind::Selector { .. } | Kind::Invert);
+    matches!(node.kind, Kind::Condition | Kind::Chance)
+        || is_logic && node.children.iter().all(is_test)
 }
 
 fn cheapest(steps: &[Step], allowed: &[usize], world: u32, goal: u32) -> Option<Vec<usize>> {

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroU32;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::save::format::{NamedMachine, SavedMachine, Source, Version, records};
+use crate::save::format::{NamedMachine, SavedMachine, Source, Version};
+use crate::save::record::{Field, records};
 use crate::save::{Datum, Snapshot};
 
 records! {
@@ -13,8 +14,7 @@ records! {
         version: Version,
         start: Snapshot,
         calls: Vec<Entry>;
-        /// Each machine's checksum at the end, as its event.
-        end: Vec<Event>,
+        end: Census,
     }
 
     pub(crate) struct Entry {
@@ -104,8 +104,69 @@ pub(crate) enum Call {
     SetStorage {
         roots: Vec<(String, Source)>,
     },
+    /// What version 1 has in place of [`Self::RestoreMachines`].
+    #[serde(deserialize_with = "admit_of_version_1")]
     Admit(Admit),
     Restore(Box<Snapshot>),
+    RestoreMachines(Admit),
+}
+
+fn admit_of_version_1<'de, D: Deserializer<'de>>(input: D) -> Result<Admit, D::Error> {
+    Admit::read(input, 1)
+}
+
+impl Field for Call {
+    fn upgrade(&mut self) {
+        match self {
+            Self::Init(init) => init.upgrade(),
+            Self::Emit { machine, signal } => {
+                machine.upgrade();
+                signal.upgrade();
+            }
+            Self::Broadcast { signal, .. } => signal.upgrade(),
+            Self::Cancel(machine) => machine.upgrade(),
+            Self::SuspendEntity { entity }
+            | Self::ResumeEntity { entity }
+            | Self::RemoveEntity { entity } => entity.upgrade(),
+            Self::SetData { machine, with } => {
+                machine.upgrade();
+                with.upgrade();
+            }
+            Self::Admit(admit) => {
+                admit.upgrade();
+                *self = Self::RestoreMachines(admit.clone());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// For each machine at the end, an event with its state and then its checksum.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Census(pub(crate) Vec<Event>);
+
+impl Census {
+    /// What stands between the two.
+    pub(crate) const CHECKSUM: &str = " with the checksum ";
+
+    pub(crate) fn has_checksums(&self) -> bool {
+        self.0.iter().all(|it| it.event.contains(Self::CHECKSUM))
+    }
+
+    pub(crate) fn drop_checksums(&mut self) {
+        for Event { event, .. } in &mut self.0 {
+            event.truncate(event.rfind(Self::CHECKSUM).unwrap_or(event.len()));
+        }
+    }
+}
+
+/// The checksums of version 1 depend on the order of maps, and on how that release laid out a machine.
+impl Field for Census {
+    fn upgrade(&mut self) {
+        self.0.upgrade();
+        self.drop_checksums();
+    }
 }
 
 /// [`Orphans`](crate::Orphans), whose own form is free to change.

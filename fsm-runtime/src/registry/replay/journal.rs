@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use super::format::{Call, Entry, Event, Recording, Who};
+use super::format::{Call, Census, Entry, Event, Recording, Who};
 use super::scribe::Scribe;
 use crate::registry::saving::Encoder;
 use crate::save::format::Version;
@@ -101,17 +101,23 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let end = self.census(&journal);
         let Journal { start, calls, problem, .. } = *journal;
         problem.map_or(Ok(()), Err)?;
-        Ok(Recording { version: Version, start: start.ok_or_else(none)?, calls, end: end? })
+        Ok(Recording {
+            version: Version::CURRENT,
+            start: start.ok_or_else(none)?,
+            calls,
+            end: end?,
+        })
     }
 
     /// Every machine's checksum, as an event.
-    pub(super) fn census(&self, journal: &Journal<E>) -> Result<Vec<Event>, SaveError> {
+    pub(super) fn census(&self, journal: &Journal<E>) -> Result<Census, SaveError> {
         let events = self.machines().map(|machine| {
             let checksum = self.checksum_of(machine.handle().key)?;
-            let event = format!("is left in {} with the checksum {checksum:016x}", machine.state());
+            let event =
+                format!("is left in {}{}{checksum:016x}", machine.state(), Census::CHECKSUM);
             Ok(Event { machine: journal.who(machine.entity(), machine.name())?, event })
         });
-        events.collect()
+        events.collect::<Result<_, _>>().map(Census)
     }
 
     /// `describe` gives nothing for a call that is certain to change nothing.

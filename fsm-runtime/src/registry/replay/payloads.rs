@@ -28,7 +28,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.payloads.0.push(Payload {
             name: name.to_owned(),
             id: TypeId::of::<T>(),
-            write: |payload| payload.downcast_ref::<T>().map(Datum::of),
+            write: |payload| payload.downcast_ref::<T>().map(Datum::checked),
             read: |signal, data| Ok(Queued::new(signal.into(), Some(Box::new(data.read::<T>()?)))),
         });
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use fsm_template::{Storage, StorageId};
+use fsm_template::{Keys, Storage, StorageId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -10,6 +10,7 @@ use super::Journal;
 use super::divergence::{Deed, Divergence};
 use super::format::{Call, Entry, Event, Fate, Init, Recording, Who};
 use crate::registry::source::Order;
+use crate::registry::store::parse;
 use crate::save::format::Source;
 use crate::save::{Datum, SaveError};
 use crate::{
@@ -79,7 +80,8 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                 self.pools[key.pool].machines.shelf_mut().set_data(key.slot, with)?;
             }
             Call::SetTemplate { template, source } => {
-                require_template(self.set_template(template, source.parse()?))?;
+                let version = self.bind(&parse(template)?, source.parse()?, Keys::Any)?;
+                _ = self.set_version(template, version);
             }
             Call::RemoveTemplate(template) => _ = self.remove_template(template),
             Call::ReloadTemplate { template, source, orphans, renames } => {
@@ -87,10 +89,11 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                     renames: renames.iter().cloned().collect(),
                     ..Reload::new(orphans.into()).lenient()
                 };
-                require_template(self.reload_template(template, source.parse()?, reload, context))?;
+                let version = self.bind(&parse(template)?, source.parse()?, Keys::Any)?;
+                _ = self.reload_version(template, version, &reload, context);
             }
             Call::SetStorage { roots } => *self.storage_mut() = storage(roots)?,
-            Call::Admit(admit) => {
+            Call::Admit(admit) | Call::RestoreMachines(admit) => {
                 self.admit(admit.entity.as_ref().map(Datum::read).transpose()?, &admit.machines)?;
             }
             Call::Restore(snapshot) => self.restore(snapshot)?,
@@ -134,7 +137,11 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Replay<'_
         self.played += 1;
         let Some(entry) = calls.get(self.played - 1) else {
             if self.played == calls.len() + 1 {
-                self.compare(end, &self.runtime.census(&journal)?)?;
+                let mut census = self.runtime.census(&journal)?;
+                if !end.has_checksums() {
+                    census.drop_checksums();
+                }
+                self.compare(&end.0, &census.0)?;
             }
             return Ok(false);
         };

@@ -129,7 +129,7 @@ impl<F: Context + ?Sized, E: EntityKey> Scribe<'_, F, E> {
         machines: &[NamedMachine],
     ) -> Described {
         let entity = entity.map(self.journal.encode).transpose()?;
-        Ok(Some(Call::Admit(Admit { machines: machines.to_vec(), entity })))
+        Ok(Some(Call::RestoreMachines(Admit { machines: machines.to_vec(), entity })))
     }
 
     pub(super) fn touched(self, touched: Touched) -> Described {

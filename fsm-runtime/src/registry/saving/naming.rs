@@ -22,7 +22,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A compiled template goes by its address if it has one, which a loaded one can take over.
     pub(in crate::registry) fn saved_name(&self, template: &Template) -> Result<String, SaveError> {
         let Template::Compiled(_, name) = template else { return Ok(template.name().to_owned()) };
-        match self.pools.catalog.address_of(template) {
+        match self.pools.catalog.addresses_of(template).min() {
             Some(address) => Ok(address.to_string()),
             None => self.template_named(name).map(|_| (*name).to_owned()),
         }
@@ -69,7 +69,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             self.latest(template.name())
         } else {
             let source = source.parse().map_err(|error| error.in_template(name))?;
-            parse(template.name()).and_then(|address| self.bind(&address, source))
+            parse(template.name())
+                .and_then(|address| self.bind(&address, source, fsm_template::Keys::Any))
         };
         let version = version.map_err(|error| match error {
             Error::TemplateNotFound { .. } => {

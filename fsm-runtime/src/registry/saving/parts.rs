@@ -25,7 +25,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<MachineSnapshot, Error<E>> {
         let NamedMachine { template, machine, source, .. } =
             self.save_named(self.locate(target.into())?)?;
-        Ok(MachineSnapshot { version: Version, template, machine, source })
+        Ok(MachineSnapshot { version: Version::CURRENT, template, machine, source })
     }
 
     /// Saves an entity's machines, which run on. To unload it, follow this with
@@ -39,7 +39,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
         let machines =
             keys.into_iter().map(|key| self.save_named(key)).collect::<Result<_, _>>()?;
-        Ok(EntitySnapshot { version: Version, machines })
+        Ok(EntitySnapshot { version: Version::CURRENT, machines })
     }
 
     /// Adds a saved machine as a global one. No hook runs, and its delays carry on from where they
@@ -180,10 +180,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if saved.source.is_absent() {
             return self.load(&template.name().into());
         }
-        let is_same = |it: &&Header| {
-            it.is_retired && it.template == template && it.source.as_ref() == Some(&version.source)
-        };
-        let same = self.pools.iter().map(|entry| &entry.header).find(is_same).map(|it| it.id);
+        let is_same = |it: &Header| it.is_retired && it.source.as_ref() == Some(&version.source);
+        let same = self.pools.of(template.clone()).find(|&pool| is_same(&self.pools[pool].header));
         Ok(same.unwrap_or_else(|| self.add_pool(template, &version, true)))
     }
 }

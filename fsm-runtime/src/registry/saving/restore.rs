@@ -34,7 +34,10 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         (self.pools.catalog, self.store.library) = (catalog, staged.store.library);
         (self.desk.names, self.desk.now) = (staged.desk.names, snapshot.tick);
         (self.seed, self.started) = (snapshot.seed.cast_unsigned(), snapshot.started);
-        self.pools.apply_periods();
+        let pools: Vec<_> = self.pools.iter().map(|entry| entry.header.id).collect();
+        for pool in pools {
+            self.pools.pace(pool);
+        }
         self.desk.observers.go_back(None);
         Ok(())
     }
@@ -49,6 +52,8 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         (staged.desk.now, staged.seed) = (snapshot.tick, snapshot.seed.cast_unsigned());
         staged.pools.generations = snapshot.generation;
         staged.pools.entries.resize_with(count_each_once(places, "place")?, || None);
+        staged.pools.edit_index().vacant.extend(snapshot.vacant.iter().copied().map(PoolId));
+        staged.pools.idle_until.resize(staged.pools.entries.len(), 0);
         for pool in &snapshot.pools {
             let resolved = self.resolve(&pool.template, &pool.source)?;
             staged
@@ -56,7 +61,10 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
                 .map_err(|error| error.in_template(&pool.template))?;
         }
         for saved in &snapshot.periods {
-            staged.pools.periods.push((self.template_named(&saved.template)?, saved.period));
+            staged
+                .pools
+                .edit_index()
+                .set_period(self.template_named(&saved.template)?, saved.period);
         }
         Ok(staged)
     }
@@ -74,7 +82,6 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         if !saved.retired {
             // A migration may have given two pools one template.
             self.pools.retire(&template);
-            self.pools.current.insert(template.clone(), id);
             if let Some(version) = version {
                 self.store.library.adopt(template.name().into(), version);
             }
@@ -83,7 +90,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         (0..entry.slots.records.len()).for_each(|slot| entry.machines.shelf_mut().put(slot, None));
         let template = entry.machines.sibling();
         let states = StateIndex::new(template.labels());
-        self.pools.entries[id.index()] = Some(entry);
+        self.pools.put(entry);
         for machine in &saved.machines {
             self.restore_pooled(id, machine, &states)?;
         }

@@ -1,5 +1,6 @@
 //! Saving a whole runtime, and its checksum.
 
+use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
 use serde::Serialize;
@@ -31,8 +32,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A hash of the machines, their data, their periods and the time, for spotting a desync. It is the same on
     /// every platform and for both engines.
     ///
-    /// Entities count through `Hash` and data through `Serialize`, so neither may depend on a
-    /// `HashMap`'s order.
+    /// Entities count through `Hash`, and data through `Serialize`. The order of a map or a `HashSet`
+    /// does not count.
     ///
     /// # Errors
     ///
@@ -66,7 +67,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<Snapshot, SaveError> {
         let places = (0..).zip(&self.pools.entries);
         Ok(Snapshot {
-            version: Version,
+            version: Version::CURRENT,
             tick: self.now(),
             seed: self.seed.cast_signed(),
             started: self.started,
@@ -83,12 +84,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     /// A type and its address have one name in a save, and the later period is the one that holds.
     fn save_periods(&self) -> Result<Vec<SavedPeriod>, SaveError> {
-        let mut saved = Vec::<SavedPeriod>::new();
-        for &(ref template, period) in &self.pools.periods {
+        let (mut saved, mut names) = (Vec::new(), HashSet::new());
+        for (template, period) in self.pools.index.periods().rev() {
             let template = self.saved_name(template)?;
-            saved.retain(|earlier| earlier.template != template);
-            saved.push(SavedPeriod { template, period });
+            saved
+                .extend(names.insert(template.clone()).then_some(SavedPeriod { template, period }));
         }
+        saved.reverse();
         Ok(saved)
     }
 
@@ -105,6 +107,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                 entity: entity.map_err(|error| self.placed(error, key))?,
             })
         });
+        let labels = entry.machines.labels();
+        let states = (1..labels.shape().nodes.len()).map(fsm_core::StateId::new);
         let worn_out = (0..).zip(&slots.records).filter(|(_, record)| record.generation == 0);
         let free = worn_out.map(|(slot, _)| slot).chain(slots.free.iter().copied());
         Ok(SavedPool {
@@ -117,6 +121,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                 .collect(),
             retired: header.is_retired,
             source: self.saved_source(header),
+            state_names: states.map(|state| labels.state_name(state).to_owned()).collect(),
         })
     }
 

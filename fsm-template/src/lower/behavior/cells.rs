@@ -3,7 +3,7 @@
 use fsm_core::{CellKind, Domain, Progress, StateId, TreeNode, mix};
 
 use crate::ast::behavior::{Behaviors, Kind, Node};
-use crate::ast::{Delay, Template, Trigger};
+use crate::ast::{Delay, Template};
 use crate::lower::layout::{Cursor, Layout};
 
 /// Places what outlives a visit to a state, and the marks that all trees share.
@@ -16,10 +16,11 @@ pub(in crate::lower) fn place_cooldowns(
     let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.deeds.len()));
     let widest = options.chain(widths).max().and_then(|it| u32::try_from(it).ok()).unwrap_or(0);
     layout.tree_marks = layout.take_marks(if behaviors.is_empty() { 0 } else { 1 + widest });
+    layout.takeovers = super::takeover::find(behaviors);
     for node in &behaviors.nodes {
         let (owner, depth, signature) = (node.owner, node.depth, signature(behaviors, node));
-        let is_parallel = matches!(node.kind, Kind::Parallel(_));
-        let mut cells = TreeNode { owner, depth, signature, is_parallel, ..TreeNode::default() };
+        let mut cells =
+            TreeNode { owner, depth, signature, kind: node.kind.tag(), ..TreeNode::default() };
         if matches!(node.kind, Kind::Cooldown(_)) {
             cells.timer = Some((cursor.take(CellKind::Flag), cursor.take(CellKind::Clock)));
             cells.words = words(node, cursor);
@@ -38,6 +39,9 @@ pub(in crate::lower) fn place_tree(
     for (id, node) in template.behaviors.of(state) {
         let cells = &mut layout.trees[id.index()];
         cells.running = cursor.take_if(node.can.run, CellKind::Flag);
+        let listens =
+            matches!(&node.kind, Kind::Action(_, on_interrupt) if !on_interrupt.list.is_empty());
+        cells.told = cursor.take_if(node.can.run && listens, CellKind::Flag);
         if !matches!(node.kind, Kind::Cooldown(_)) {
             let timed = cells.running.filter(|_| node.delay().is_some());
             cells.timer = timed.map(|flag| (flag, cursor.take(CellKind::Clock)));
@@ -45,11 +49,8 @@ pub(in crate::lower) fn place_tree(
         }
     }
     layout.states[state.index()].endings = [Progress::Success, Progress::Failure].map(|ending| {
-        let mut triggers =
-            template.transitions_of(state).map(|(_, transition)| &transition.trigger);
-        triggers
-            .any(|it| matches!(it, &Trigger::Outcome(it) if it == ending))
-            .then(|| layout.take_marks(1))
+        let is_awaited = template.transitions_of(state).any(|(_, it)| it.waits_for(ending));
+        cursor.take_if(is_awaited, CellKind::Flag)
     });
 }
 
@@ -69,25 +70,15 @@ fn words(node: &Node, cursor: &mut Cursor) -> (u32, u32) {
     (words.start, words.end)
 }
 
-/// Numbers, texts and Rust are left out, so that tuning a tree does not restart it.
+/// Numbers, texts and Rust are left out, so that editing those does not restart a tree.
 #[expect(clippy::cast_possible_truncation, reason = "it is a hash")]
 fn signature(behaviors: &Behaviors, node: &Node) -> u32 {
-    let kind = match node.kind {
-        Kind::Series { goes_on: Progress::Success, is_reactive } => 1 + u64::from(is_reactive),
-        Kind::Series { is_reactive, .. } => 3 + u64::from(is_reactive),
-        Kind::Parallel(_) => 5,
-        Kind::Invert => 6,
-        Kind::Repeat(_) => 7,
-        Kind::UntilFail => 8,
-        Kind::Timeout(_) => 9,
-        Kind::Cooldown(_) => 10,
-        Kind::Wait(_) => 11,
-        Kind::Condition(_) | Kind::Broken => 12,
-        Kind::Action(..) => 13,
-        Kind::Utility(_) => 14,
-        Kind::Plan(_) => 15,
-    };
-    let mut parts = vec![kind, node.depth.into(), node.can.run.into(), word_count(node).into()];
+    let mut parts = vec![
+        node.kind.tag() as u64,
+        node.depth.into(),
+        node.can.run.into(),
+        word_count(node).into(),
+    ];
     if let Kind::Plan(planner) = node.kind {
         let Domain { goals, deeds, .. } = behaviors.planners[planner].domain();
         let facts =

@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         block
     }
 
-    /// All children start on its first tick, so later on those that do not run have ended.
+    /// Until one has ended, all children are ticked. From then on, those that do not run have ended.
     pub(super) fn parallel(&mut self, id: NodeId, needs: u64) -> Block {
         let (children, successes) = (&self.node(id).children, self.cells(id).words.0);
         let failures = successes + 1;
@@ -50,21 +50,31 @@ impl Lowerer<'_> {
             Vec::new(),
         );
         let is_decided = Test::any([has_won.clone(), has_lost]);
+        let none_ended = self.new_mark();
+        let note = Op::Mark {
+            mark: none_ended,
+            value: !Test::any([reached(successes, 1), reached(failures, 1)]),
+        };
         let ticks = join(children.iter().map(|&child| {
-            let is_turn =
-                Test::all([Test::any([!self.runs(id), self.runs(child)]), !is_decided.clone()]);
+            let is_turn = Test::all([
+                Test::any([Test::Mark(none_ended), self.runs(child)]),
+                !is_decided.clone(),
+            ]);
             when(is_turn, join([self.tick_node(child), tally.clone()]))
         }));
         let end = join([
             self.interrupt_each(children),
             verdict(has_won, Progress::Success, Progress::Failure),
         ]);
-        join([ticks, either(is_decided, end, give(Progress::Running))])
+        join([vec![note], ticks, either(is_decided, end, give(Progress::Running))])
     }
 
     pub(super) fn utility(&mut self, node: &Node, choice: usize) -> Block {
         let running: Vec<_> = node.children.iter().map(|&child| self.runs(child)).collect();
-        let declined = when(!self.choose(choice, true), give(Progress::Failure));
+        let options = self.template.behaviors.choices[choice].scores.iter().zip(&running);
+        let is_free = options.filter(|(score, _)| score.commits).map(|(_, runs)| !runs.clone());
+        let has_no_option = Test::all(is_free.chain([!self.choose(choice, true)]));
+        let declined = when(has_no_option, give(Progress::Failure));
         join([self.mark_options(running), declined, self.tick_chosen(node, &[])])
     }
 

@@ -5,15 +5,18 @@
 
 mod cells;
 mod composites;
+mod interrupt;
 mod outline;
+mod takeover;
 
 use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
 
 pub(super) use self::cells::{place_cooldowns, place_tree};
 use super::Lowerer;
 use super::blocks::{Routine, actions, first, join, when};
+use super::clocks::measure_if_missing;
 use crate::ast::behavior::{Kind, Node};
-use crate::ast::{Action, Delay, HookKind};
+use crate::ast::{Action, Delay};
 use crate::ir::{Block, Op, Test, Timer, TreeOp, TreeTest, Wait};
 
 fn give(progress: Progress) -> Block {
@@ -38,27 +41,19 @@ fn age(nodes: impl Iterator<Item = TreeNode>) -> Block {
 }
 
 impl<'a> Lowerer<'a> {
-    /// Ticks a state's behavior, and marks how it ended for the transitions that wait for that.
+    /// Ticks a state's behavior, and notes how it ended for the transitions that wait for that. It
+    /// does not start again until they have had their turn.
     pub(super) fn tick_tree(&mut self, state: StateId) -> Block {
         let Some(root) = self.template.state(state).behavior else { return Vec::new() };
+        let cells = self.layout.of(state);
+        let is_ready = Test::all(cells.endings().map(|(_, flag)| !Test::Flag(flag)));
         if self.is_outline {
-            return self.outline_tick(state, root);
+            return when(is_ready, self.outline_tick(state, root));
         }
         self.share(Routine::Tree(state), |this| {
-            let marks = this
-                .endings(state)
-                .map(|(progress, mark)| Op::Mark { mark, value: says(progress) });
-            let marks = marks.collect();
-            join([this.tick_node(root), marks])
+            let notes = cells.endings().map(|(said, flag)| Op::Flag { flag, value: says(said) });
+            when(is_ready, join([this.tick_node(root), notes.collect()]))
         })
-    }
-
-    pub(super) fn interrupt_tree(&mut self, state: StateId) -> Block {
-        match self.template.state(state).behavior {
-            None => Vec::new(),
-            Some(root) if self.is_outline => self.outline_interrupt(state, root),
-            Some(root) => self.interrupt(root),
-        }
     }
 
     /// Ages the timers of an active state's running nodes. States that exclude each other share those.
@@ -70,13 +65,6 @@ impl<'a> Lowerer<'a> {
     /// A cooldown runs on while its state is not active, so this is for all states at once.
     pub(super) fn age_cooldowns(&self) -> Block {
         age(self.layout.trees.iter().copied().filter(TreeNode::is_lasting))
-    }
-
-    /// The mark of each way to end that a transition of the state waits for.
-    fn endings(&self, state: StateId) -> impl Iterator<Item = (Progress, u32)> + use<> {
-        let marks =
-            [Progress::Success, Progress::Failure].into_iter().zip(self.layout.of(state).endings);
-        marks.filter_map(|(progress, mark)| Some((progress, mark?)))
     }
 
     fn tick_node(&mut self, id: NodeId) -> Block {
@@ -111,14 +99,20 @@ impl<'a> Lowerer<'a> {
             }
             Kind::Wait(delay) => {
                 let start = join([self.start_timer(id, delay), give(Running)]);
-                either(self.runs(id), verdict(self.is_due(id, delay), Success, Running), start)
+                let wait = join([
+                    self.measure(id, delay),
+                    verdict(self.is_due(id, delay), Success, Running),
+                ]);
+                either(self.runs(id), wait, start)
             }
             Kind::Timeout(delay) => self.timeout(id, delay),
             Kind::Cooldown(delay) => self.cooldown(id, delay),
             Kind::Condition(ref condition) => verdict(self.test(condition), Success, Failure),
-            Kind::Action(Action::Run(hook), _) => vec![Op::Tree(TreeOp::Act(hook))],
+            Kind::Action(Action::Run(hook), _) => {
+                join([self.make_way(id), vec![Op::Tree(TreeOp::Act(hook))]])
+            }
             Kind::Action(Action::Raise(signal, _), _) => {
-                join([vec![Op::Raise(signal)], give(Success)])
+                join([self.make_way(id), vec![Op::Raise(signal)], give(Success)])
             }
             Kind::Broken => give(Failure),
         }
@@ -138,7 +132,7 @@ impl<'a> Lowerer<'a> {
             return self.tick_node(child);
         }
         let expired = join([self.interrupt(child), give(Progress::Failure)]);
-        let start = when(!self.runs(id), self.start_timer(id, delay));
+        let start = either(!self.runs(id), self.start_timer(id, delay), self.measure(id, delay));
         join([start, either(self.is_due(id, delay), expired, self.tick_node(child))])
     }
 
@@ -148,7 +142,10 @@ impl<'a> Lowerer<'a> {
         let start = join([vec![Op::Flag { flag, value: Test::TRUE }], self.start_timer(id, delay)]);
         let ready = self.decorate(self.node(id), start, Vec::new());
         join([
-            when(Test::all([Test::Flag(flag), self.is_due(id, delay)]), over),
+            when(
+                Test::Flag(flag),
+                join([self.measure(id, delay), when(self.is_due(id, delay), over)]),
+            ),
             either(Test::Flag(flag), give(Progress::Failure), ready),
         ])
     }
@@ -162,6 +159,11 @@ impl<'a> Lowerer<'a> {
         block
     }
 
+    fn measure(&self, id: NodeId, delay: Delay) -> Block {
+        let Delay::Computed(hook) = delay else { return Vec::new() };
+        measure_if_missing(self.cells(id).words.0, hook)
+    }
+
     fn is_due(&self, id: NodeId, delay: Delay) -> Test {
         let TreeNode { timer, words: (word, _), .. } = self.cells(id);
         let wait = match delay {
@@ -170,25 +172,6 @@ impl<'a> Lowerer<'a> {
             Delay::Computed(_) => Wait::Word(word),
         };
         timer.map_or(Test::FALSE, |(_, clock)| Test::Due(Timer { clock, wait }))
-    }
-
-    /// Stops a node if it is running, from the inside out. It leaves alone what was last said.
-    fn interrupt(&mut self, id: NodeId) -> Block {
-        let (node, Some(flag)) = (self.node(id), self.cells(id).running) else { return Vec::new() };
-        let stop = self.share(Routine::Interrupt(id), |this| {
-            let mut block = this.interrupt_each(&node.children);
-            if let Kind::Action(Action::Run(hook), on_interrupt) = &node.kind {
-                let is_task = this.template.hooks[hook.0].kind == HookKind::Task;
-                block.extend(is_task.then_some(Op::Tree(TreeOp::Abort(*hook))));
-                block.extend(actions(on_interrupt));
-            }
-            join([block, this.forget_run(id), vec![Op::Tree(TreeOp::Halt { node: id, flag })]])
-        });
-        when(Test::Flag(flag), stop)
-    }
-
-    fn interrupt_each(&mut self, nodes: &[NodeId]) -> Block {
-        join(nodes.iter().map(|&node| self.interrupt(node)))
     }
 
     /// Clears what a node keeps while it runs.

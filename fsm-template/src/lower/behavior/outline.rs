@@ -15,9 +15,12 @@ impl Lowerer<'_> {
         if !(self.moves)(state) {
             return Vec::new();
         }
-        let endings =
-            self.endings(state).filter(|&(progress, _)| self.node(root).can.has(progress));
-        let endings = endings.map(|(_, mark)| (EITHER, vec![Op::Mark { mark, value: Test::TRUE }]));
+        let endings = self
+            .layout
+            .of(state)
+            .endings()
+            .filter(|&(progress, _)| self.node(root).can.has(progress));
+        let endings = endings.map(|(_, flag)| (EITHER, vec![Op::Flag { flag, value: Test::TRUE }]));
         join([self.outline_raises(root), first(endings.collect(), Vec::new())])
     }
 
@@ -32,12 +35,12 @@ impl Lowerer<'_> {
         let children = || node.children.iter();
         match node.kind {
             Kind::Action(ref action, _) if is_raise(action) => perhaps(action),
-            Kind::Series { is_reactive: true, .. } => join(
-                children()
-                    .take(1)
-                    .map(ticks)
-                    .chain(children().skip(1).flat_map(|it| [ticks(it), stops(it)])),
-            ),
+            // A branch that is taken over from is told before the new one's first action, or after its tick.
+            Kind::Series { is_reactive: true, .. } => {
+                let later = || children().skip(1);
+                let in_turn = later().flat_map(|it| [ticks(it), stops(it)]);
+                join(later().map(stops).chain(children().take(1).map(ticks)).chain(in_turn))
+            }
             Kind::Parallel(_) => join(children().map(ticks).chain(children().map(stops))),
             Kind::Utility(_) | Kind::Plan(_) | Kind::Timeout(_) => {
                 join(children().map(stops).chain(children().map(ticks)))

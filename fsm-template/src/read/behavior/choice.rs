@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
         inside: Spot,
     ) -> Option<usize> {
         let body = |this: &mut Self, option, span: &_| this.body(option, span, inside);
-        Some(self.choice(field, fields, inside.site, &["do"], body)?.0)
+        Some(self.choice(field, fields, inside.site, &["do", "commit"], body)?.0)
     }
 
     /// One transition for each target, which only differ in that.
@@ -145,7 +145,8 @@ impl<'a> Reader<'a> {
         let each = written.unwrap_or_default().iter().map(|it| self.consideration(it, site));
         let considerations = each.collect::<Vec<_>>().into_iter().collect::<Option<_>>();
         let weight = self.factor(option, "weight", 1.0)?;
-        Some(Score { weight, considerations: considerations?, span: span.clone() })
+        let commits = self.flag(option, "commit")?;
+        Some(Score { weight, considerations: considerations?, commits, span: span.clone() })
     }
 
     fn factor(&mut self, fields: &Compound, key: &str, default: f32) -> Option<f32> {
