@@ -1,7 +1,7 @@
 //! The `--budget` option.
 
 use clap::Args;
-use fsm_template::prove::Budget;
+use fsm_prove::Budget;
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct BudgetOption {

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use fsm_template::files::{self, Contents, ReadError};
-use fsm_template::{Address, Diagnostic, Diagnostics, Value};
+use fsm_formats::files::{Contents, ReadError};
+use fsm_formats::{Address, files};
+use fsm_template::{Diagnostic, Diagnostics, Value};
 
 use crate::outcome::Error;
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
+use fsm_prove::{Budget, Proof, prove};
 use fsm_template::ast::Template;
-use fsm_template::prove::{Budget, Proof, prove};
 use fsm_template::{Chart, Dialect, Keys, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;

@@ -1,6 +1,7 @@
 //! What every hook can see and ask for, in either engine.
 
-use core::fmt::{self, Debug};
+use core::fmt;
+use core::fmt::Debug;
 use core::hash::Hash;
 
 use fsm_core::Witnesses;
@@ -50,7 +51,7 @@ impl<E> Debug for Link<'_, E> {
 ///
 /// Hooks reach these methods through `cx.fsm`. Requests are queued, and carried out in order before
 /// the outer call returns. A machine that makes one outside a runtime stops with
-/// [`Fault::NoRuntime`](crate::Fault::NoRuntime).
+/// [`Fault::NoRuntime`](fsm_core::Fault::NoRuntime).
 pub struct Caller<'a, E = ()> {
     pub(crate) entity: Option<&'a E>,
     pub(crate) ticks: u64,

@@ -1,12 +1,13 @@
 //! The error of a call into a machine, whatever its type.
 
 use std::any::Any;
-use std::fmt::{self, Debug, Display};
+use std::fmt;
+use std::fmt::{Debug, Display};
 
 /// An error that an action returned.
 ///
 /// A machine that is in no runtime has no other way to tell of trouble, so there it can also be a
-/// [`Fault`](crate::Fault), an [`Undeliverable`](crate::Undeliverable) signal or a planner's `BudgetSpent`.
+/// [`Fault`](fsm_core::Fault), an [`Undeliverable`](crate::Undeliverable) signal or a planner's `BudgetSpent`.
 pub struct HookError(Box<dyn AnyError>);
 
 trait AnyError: Any + Debug + Send + Sync {}

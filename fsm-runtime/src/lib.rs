@@ -116,13 +116,19 @@ pub mod template {
     #[cfg(feature = "watch")]
     pub use crate::watcher::Watcher;
     #[cfg(feature = "diagram")]
-    pub use fsm_template::diagram;
+    #[doc(inline)]
+    pub use fsm_diagram as diagram;
     #[cfg(feature = "nbt")]
-    pub use fsm_template::nbt;
+    pub use fsm_formats::nbt;
+    pub use fsm_formats::{
+        Address, AddressError, NbtPath, Storage, StorageError, StorageId, bookshelf, build, export,
+        files,
+    };
+    #[doc(inline)]
+    pub use fsm_prove::{self as prove, validate};
     pub use fsm_template::{
-        Address, AddressError, Compound, Data, Diagnostic, Diagnostics, Field, Level, Location,
-        MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, NbtPath, Rule, Severity, Source, Span, Storage,
-        StorageError, StorageId, Value, bookshelf, build, export, files, prove, snbt, validate,
+        Compound, Data, Diagnostic, Diagnostics, Field, Level, Location, MAX_INPUT_BYTES,
+        MAX_NESTING, MAX_VALUES, Rule, Severity, Source, Span, Value, snbt,
     };
 }
 

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use fsm_template::{Diagnostics, Value, files};
+use fsm_formats::files;
+use fsm_template::{Diagnostics, Value};
 
 use crate::watcher::Watcher;
 use crate::{Context, EntityKey, Error, Lent, Reload, Reloaded, Runtime};

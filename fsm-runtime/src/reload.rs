@@ -8,7 +8,7 @@ use fsm_template::{Diagnostics, Level, Rule};
 
 use crate::labels::Labels;
 use crate::loaded::Configuration;
-use crate::standing::{Standing, Stay};
+use crate::standing::{Misfit, Standing, Stay};
 use crate::{Error, MachineName, PlaceError};
 
 /// What a reload does with a machine whose state is gone.
@@ -185,18 +185,28 @@ impl<'a> Mover<'a> {
         let mut standing = Standing::export(view);
         standing.random.get_or_insert(seed);
         let gone = standing.renumber(old.shape(), |state| self.convert(old, state));
-        let kept = gone.is_none().then(|| self.import(&standing, now)).flatten();
-        kept.ok_or_else(|| {
-            (gone.unwrap_or_else(|| view.first_leaf(StateId::ROOT)), Box::new(standing))
-        })
+        let misfit =
+            match gone.map_or_else(|| self.import(&standing, now).map_err(Some), |_| Err(None)) {
+                Ok(kept) => return Ok(kept),
+                Err(misfit) => misfit,
+            };
+        let unpausable = match misfit {
+            Some(Misfit::NeverPaused(state)) => old.find_state(self.new.state_name(state)),
+            _ => None,
+        };
+        Err((
+            gone.or(unpausable).unwrap_or_else(|| view.first_leaf(StateId::ROOT)),
+            Box::new(standing),
+        ))
     }
 
     /// Nothing, if the orphan is to be cancelled.
     fn rehome(&self, rest: &Standing, now: u64) -> Option<Moved> {
         let fresh = |state: Option<StateId>| {
             let active = state.map(|state| Stay { state, ..Stay::default() }).into_iter().collect();
-            let (machine, _) =
-                self.import(&Standing { active, random: rest.random, ..Standing::default() }, now)?;
+            let (machine, _) = self
+                .import(&Standing { active, random: rest.random, ..Standing::default() }, now)
+                .ok()?;
             let entered = View { shape: self.new.shape(), cells: &self.new.cells(&machine), now }
                 .active()
                 .collect();
@@ -211,7 +221,8 @@ impl<'a> Mover<'a> {
                 let is_allowed =
                     |(machine, _): &Moved| self.new.broken_invariant(machine).is_none();
                 self.import(rest, now)
-                    .or_else(without_stack)
+                    .or_else(|_| without_stack())
+                    .ok()
                     .filter(is_allowed)
                     .or_else(|| fresh(None))
             }
@@ -220,12 +231,12 @@ impl<'a> Mover<'a> {
         }
     }
 
-    fn import(&self, standing: &Standing, now: u64) -> Option<Moved> {
+    fn import(&self, standing: &Standing, now: u64) -> Result<Moved, Misfit> {
         let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
-        standing.import(shape, &mut self.new.cells_mut(&mut machine), now).ok()?;
+        standing.import(shape, &mut self.new.cells_mut(&mut machine), now)?;
         let is_new = |&state: &StateId| standing.active.iter().all(|stay| stay.state != state);
         let entered =
             View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
-        Some((machine, entered))
+        Ok((machine, entered))
     }
 }

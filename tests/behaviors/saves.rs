@@ -68,6 +68,22 @@ fn running_nodes_are_found_in_a_tree_whose_structure_has_changed() {
 }
 
 #[test]
+fn what_has_ended_in_a_parallel_node_does_not_run_again() {
+    let busy = |children| template(&looping(&format!("{{ parallel: [{children}] }}")));
+    let script = &mut Script::default();
+    let mut machine = busy(r#""note pay", "note tip", { wait: 9 }"#).start(script).unwrap();
+    machine.tick(script).unwrap();
+    for edit in
+        [r#""note pay", "note tip", { wait: 9 }, { wait: 3 }"#, r#"{ wait: 9 }, "note pay""#]
+    {
+        let mut machine = busy(edit).restore(&machine.snapshot(USES).unwrap()).unwrap();
+        script.take_log();
+        (0..9).for_each(|_| machine.tick(script).unwrap());
+        assert_eq!((script.take_log(), running(&machine)), (vec![], vec![]), "{edit}");
+    }
+}
+
+#[test]
 fn a_tree_that_has_lost_a_running_node_starts_afresh() {
     let edit = TEXT.replace("{ wait: 9, name: long }", r#""act 1""#);
     assert_eq!(running(&template(&edit).restore(&save()).unwrap()), [0; 0]);

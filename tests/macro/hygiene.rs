@@ -19,6 +19,7 @@ mod bare {
     mod core {}
     mod std {}
 
+    #[cfg(feature = "extras")]
     ::fsm_runtime::fsm! {
         pub(super) Tree for u8 {
             initial: Running,
@@ -64,6 +65,7 @@ fn nothing_is_taken_from_the_prelude_or_the_users_scope() {
 }
 
 #[test]
+#[cfg(feature = "extras")]
 fn a_behavior_takes_nothing_from_them_either() {
     let mut count = 0;
     let mut machine = bare::Tree::start(&mut count);

@@ -2,6 +2,7 @@
 
 mod actions;
 mod attributes;
+#[cfg(feature = "extras")]
 mod behaviors;
 mod contexts;
 mod data;

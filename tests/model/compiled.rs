@@ -6,11 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fsm_runtime::{Status, fsm};
 
 use crate::chart::Chart;
-use crate::loaded::{self, Loaded};
+use crate::loaded::Loaded;
 use crate::play::{Player, Position, ages, assert_same, play};
 use crate::recorder::Recorder;
-use crate::saved::{Interrupted, cross_over, mirrored};
-use crate::scheduled::{NAME, Scheduled, USES};
+use crate::scheduled::{NAME, Scheduled};
 use crate::{generate, script};
 
 const SCRIPTS_PER_CHART: u64 = 4;
@@ -40,9 +39,12 @@ macro_rules! case {
             }
 
             #[test]
+            #[cfg(feature = "extras")]
             fn is_saved_as_the_interpreter_is() {
+                use crate::saved::{Interrupted, cross_over, mirrored};
+                use crate::scheduled::USES;
                 let chart = &generate::chart($seed);
-                let template = &loaded::template(chart);
+                let template = &crate::loaded::template(chart);
                 compare_once(chart, $seed, STANDALONE, |seed, host| {
                     let player = Standalone { machine: M::setup().seed(seed).start(host), chart };
                     Interrupted(player, |it, _| cross_over(&mut it.machine, template))

@@ -5,6 +5,7 @@
 //! `FSM_BATCH=40..200` does the same for the charts that are compiled.
 
 mod chart;
+#[cfg(feature = "extras")]
 mod chosen;
 mod compiled;
 mod crowd;
@@ -15,6 +16,7 @@ mod play;
 mod print;
 mod recorder;
 mod reloaded;
+#[cfg(feature = "extras")]
 mod saved;
 mod scheduled;
 mod script;

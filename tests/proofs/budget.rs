@@ -96,12 +96,17 @@ fn thousands_of_conditions_in_one_transition_get_a_verdict() {
 
 #[test]
 fn thousands_of_transitions_between_two_states_are_not_paired() {
-    let state = |from, to| {
-        let transitions = each(2_400, |n| format!("{{ when: p{n}, to: s{to} }}"));
+    let state = |count, from, to| {
+        let transitions = each(count, |n| format!("{{ when: p{n}, to: s{to} }}"));
         format!("{{ name: s{from}, transitions: [{transitions}] }}")
     };
-    let found = check_within(&endless("", &[state(0, 1), state(1, 0)].join(",")), 10 * MODEST);
-    assert!(rules(&found).iter().all(|&rule| rule == Rule::Flicker));
+    let check = |count| {
+        let states = [state(count, 0, 1), state(count, 1, 0)].join(",");
+        rules(&check_within(&endless("", &states), 10 * MODEST))
+    };
+    assert_eq!(check(3), [Rule::Flicker; 3]);
+    // The budget for warnings runs out before the first pair, rather than after all of them.
+    assert_eq!(check(2_400), []);
 }
 
 #[test]

@@ -258,6 +258,23 @@ fn a_state_that_has_become_a_dead_end_counts_as_gone() {
 }
 
 #[test]
+fn a_state_that_can_no_longer_be_paused_is_the_one_that_is_named() {
+    let chart = |stun: &str, wake: &str| {
+        format!(
+            "{{ initial: up, endless: true, states: [
+                {{ name: up, transitions: [{{ on: stun, {stun}: down }}] }},
+                {{ name: down, transitions: [{{ after: 3, {wake} }}] }}] }}"
+        )
+    };
+    let mut game = Game::new();
+    game.store(LAMP, &chart("push", "pop: true"));
+    game.init("a", LAMP).unwrap();
+    game.emit("a", "stun").unwrap();
+    let error = reload(&mut game, &chart("to", "to: up"), Orphans::Refuse).unwrap_err();
+    assert!(matches!(error, Error::Orphaned { state, .. } if state == "up"));
+}
+
+#[test]
 fn paused_states_and_history_outlive_the_states_around_them() {
     let chart = |swing: &str, menu: &str| {
         format!(

@@ -1,19 +1,21 @@
 //! `fsm check`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use fsm_formats::files::with_table_help;
+use fsm_formats::{Address, bookshelf};
+use fsm_prove::validate_within;
 use fsm_runtime::template::Watcher;
-use fsm_template::files::with_table_help;
-use fsm_template::prove::validate_within;
-use fsm_template::{Address, Diagnostic, Diagnostics, bookshelf};
+use fsm_template::{Diagnostic, Diagnostics};
 
 use crate::budget::BudgetOption;
-use crate::input::{self, Input};
+use crate::input::Input;
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::report;
+use crate::{input, report};
 
 #[derive(Args)]
 pub(crate) struct Check {

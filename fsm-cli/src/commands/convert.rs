@@ -1,11 +1,13 @@
 //! `fsm convert`.
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use fsm_template::files::{Contents, with_table_help};
-use fsm_template::{Address, Compound, Diagnostics, Dialect, Level, Value, check, export};
+use fsm_formats::files::{Contents, with_table_help};
+use fsm_formats::{Address, export};
+use fsm_template::{Compound, Diagnostics, Dialect, Level, Value, check};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::{input, output, report};

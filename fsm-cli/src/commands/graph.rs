@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use fsm_formats::Address;
+use fsm_formats::files::with_table_help;
 use fsm_runtime::template::diagram::Diagram;
-use fsm_template::files::with_table_help;
-use fsm_template::{Address, Diagnostics, Value};
+use fsm_template::{Diagnostics, Value};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::{input, output, report};

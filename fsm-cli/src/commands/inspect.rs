@@ -1,12 +1,13 @@
 //! `fsm inspect`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use fsm_formats::Address;
+use fsm_formats::files::with_table_help;
 use fsm_inspector::Inspector;
-use fsm_template::Address;
-use fsm_template::files::with_table_help;
 
 use crate::outcome::{Error, Outcome};
 use crate::play::Sandbox;

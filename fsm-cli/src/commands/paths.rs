@@ -1,18 +1,19 @@
 //! `fsm paths`.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use clap::Args;
-use fsm_template::files::with_table_help;
-use fsm_template::{Address, Diagnostics, prove};
+use fsm_formats::Address;
+use fsm_formats::files::with_table_help;
+use fsm_template::Diagnostics;
 
 use crate::budget::BudgetOption;
 use crate::listing::{json, text};
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::report::{self, Format};
-use crate::{input, output};
+use crate::report::Format;
+use crate::{input, output, report};
 
 #[derive(Args)]
 pub(crate) struct Paths {
@@ -35,7 +36,7 @@ impl Paths {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
         let (template, diagnostics) = input::read(&self.file, self.uses.as_ref())?.only()?;
         let template = template.filter(|_| !diagnostics.prevents_start());
-        match template.ok_or(diagnostics).and_then(|it| prove::paths(&it, self.budget.into())) {
+        match template.ok_or(diagnostics).and_then(|it| fsm_prove::paths(&it, self.budget.into())) {
             Ok(found) => self.deliver(&found),
             Err(diagnostics) => {
                 let printed = self.refuse(&with_table_help(&diagnostics));
@@ -44,7 +45,7 @@ impl Paths {
         }
     }
 
-    fn deliver(&self, found: &prove::Paths) -> Result<Outcome, Error> {
+    fn deliver(&self, found: &fsm_prove::Paths) -> Result<Outcome, Error> {
         let folder = self.output.as_deref().filter(|folder| !input::is_stdin(folder));
         if let Some(folder) = folder {
             save(found, folder)?;
@@ -70,7 +71,7 @@ impl Paths {
     }
 }
 
-fn save(found: &prove::Paths, folder: &Path) -> Result<(), Error> {
+fn save(found: &fsm_prove::Paths, folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(|cause| Error::Save(folder.into(), cause))?;
     let (scripts, file) = (text::files(found), |number| folder.join(format!("path-{number}.txt")));
     for (script, number) in scripts.iter().zip(1..) {

@@ -4,13 +4,15 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use fsm_template::files::with_table_help;
-use fsm_template::{Address, Diagnostics, Dialect, Level, check};
+use fsm_formats::Address;
+use fsm_formats::files::with_table_help;
+use fsm_template::{Diagnostics, Dialect, Level, check};
 
-use crate::input::{self, is_stdin};
+use crate::input::is_stdin;
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::play::{Player, Script, Voice, prompt};
-use crate::report::{self, Format};
+use crate::report::Format;
+use crate::{input, report};
 
 #[derive(Args)]
 pub(crate) struct Run {

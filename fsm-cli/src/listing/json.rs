@@ -1,6 +1,6 @@
 //! Paths as one JSON object.
 
-use fsm_template::prove::{Path, Paths, TransitionInfo};
+use fsm_prove::{Path, Paths, TransitionInfo};
 use serde_json::{Value, json};
 
 use crate::report::json::{add_trace, place};

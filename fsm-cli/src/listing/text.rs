@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_template::prove::{Path, Paths};
+use fsm_prove::{Path, Paths};
 
 use crate::escape::escape;
 use crate::written::lines_of;

@@ -1,9 +1,9 @@
 //! One machine, its clock and its stage.
 
+use fsm_formats::files::Functions;
 use fsm_runtime::behavior::BudgetSpent;
 use fsm_runtime::{Fault, HookError, LoadedMachine, LoadedTemplate, StartError};
 use fsm_template::ast::Template;
-use fsm_template::files::Functions;
 use fsm_template::wording::Wording;
 use fsm_template::{Diagnostics, Suggester, Value};
 

@@ -1,11 +1,12 @@
 //! Playing the scripts of the inspector's page.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fsm_formats::files::Functions;
 use fsm_inspector::{Log, Rehearsal};
-use fsm_template::files::Functions;
 use fsm_template::{Diagnostics, Dialect, Value, check};
 
 use super::player::{Player, Voice};

@@ -1,9 +1,11 @@
 //! Diagnostics as JSON, one object a line.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, Write};
 
-use fsm_template::prove::Trace;
-use fsm_template::{Address, Diagnostic, Location};
+use fsm_formats::Address;
+use fsm_prove::Trace;
+use fsm_template::{Diagnostic, Location};
 use serde_json::{Value, json};
 
 use crate::written::lines_of;

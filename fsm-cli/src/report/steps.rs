@@ -1,7 +1,7 @@
 //! The way to a problem, one step a line.
 
+use fsm_prove::Trace;
 use fsm_template::Diagnostic;
-use fsm_template::prove::Trace;
 
 use crate::escape::abridge;
 use crate::written::lines_of;
@@ -15,9 +15,7 @@ pub(super) fn set_apart(diagnostic: &Diagnostic) -> (String, Option<String>) {
     let Some(trace) = diagnostic.trace.as_deref().filter(|it| !it.steps.is_empty()) else {
         return (message.clone(), None);
     };
-    let start = message.strip_suffix(&trace.to_string());
-    let short = start.map_or_else(|| message.clone(), |it| format!("{it}after the steps below"));
-    (short, Some(note(trace)))
+    (format!("{} after the steps below", diagnostic.cause()), Some(note(trace)))
 }
 
 fn note(trace: &Trace) -> String {

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::sandbox::{Output, Sandbox};
 
-const SOLDIER: &str = include_str!("../../../fsm-template/tests/diagram/soldier.snbt");
+const SOLDIER: &str = include_str!("../../../crates/fsm-diagram/tests/diagram/soldier.snbt");
 
 const CAT: &str = r#"{ initial: up, states: [
     { name: up, transitions: [{ condition: failure, to: out }], behavior: { utility: [

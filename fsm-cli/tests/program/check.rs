@@ -1,6 +1,7 @@
 //! `fsm check`.
 
-use fsm_template::{export, snbt};
+use fsm_formats::export;
+use fsm_template::snbt;
 use serde_json::json;
 
 use crate::sandbox::{LAMP, Sandbox};

@@ -1,7 +1,8 @@
 //! `fsm explain`.
 
+use fsm_formats::export;
 use fsm_runtime::{Bindings, LoadedTemplate};
-use fsm_template::{Diagnostics, Rule, Value, export, snbt};
+use fsm_template::{Diagnostics, Rule, Value, snbt};
 
 use crate::sandbox::Sandbox;
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use boon::{Compiler, Schemas};
-use fsm_template::{Diagnostics, export, snbt, validate};
+use fsm_formats::export;
+use fsm_prove::validate;
+use fsm_template::{Diagnostics, snbt};
 use serde_json::{Value, json};
 
 use crate::sandbox::{LAMP, Sandbox};
@@ -39,8 +41,10 @@ fn with_transition(transition: &Value) -> Value {
 #[test]
 fn it_accepts_whole_templates() {
     let accepts = validator();
-    let soldier = include_str!("../../../fsm-template/tests/diagram/soldier.snbt");
-    for text in [LAMP, soldier, include_str!("../../../fsm-template/tests/diagram/guard.snbt")] {
+    let soldier = include_str!("../../../crates/fsm-diagram/tests/diagram/soldier.snbt");
+    for text in
+        [LAMP, soldier, include_str!("../../../crates/fsm-diagram/tests/diagram/guard.snbt")]
+    {
         assert!(accepts(&serde_json::from_str(&export::to_json(&parse(text)).unwrap()).unwrap()));
     }
 }

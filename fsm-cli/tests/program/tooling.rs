@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use fsm_template::{export, snbt};
+use fsm_formats::export;
+use fsm_template::snbt;
 
 use crate::sandbox::{LAMP, Sandbox};
 

@@ -3,8 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use fsm_template::files::{self, ReadError};
-use fsm_template::{Address, Diagnostic, Rule, Value};
+use fsm_formats::files::ReadError;
+use fsm_formats::{Address, files};
+use fsm_template::{Diagnostic, Rule, Value};
 use proc_macro2::TokenTree;
 
 use super::Parts;

@@ -7,12 +7,11 @@ use core::fmt;
 use fsm_core::{BudgetSpent, Fault, Input, Observer, Seen};
 
 use super::{Instance, TemplateOf};
-use crate::Transition;
 #[cfg(feature = "behavior")]
 use crate::behavior::NodeEvent;
 use crate::labels::Labels;
 use crate::machine::{Compiled, Outcome, Step, Variant, id_of};
-use crate::standalone;
+use crate::{Transition, standalone};
 
 /// Runs one input.
 ///

@@ -1,6 +1,7 @@
 //! A compiled machine's template as a value.
 
-use fsm_template::{Diagnostic, Rule, Span, Value, export, snbt};
+use fsm_formats::export;
+use fsm_template::{Diagnostic, Rule, Span, Value, snbt};
 
 use super::TemplateOf;
 use crate::machine::Compiled;

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use fsm_template::prove::TransitionInfo;
+use fsm_prove::TransitionInfo;
 use fsm_template::{Diagnostics, Value};
 
 use self::subject::Subject;

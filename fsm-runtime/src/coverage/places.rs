@@ -1,6 +1,6 @@
 //! The transitions of a template, with places that a person can look up.
 
-use fsm_template::prove::TransitionInfo;
+use fsm_prove::TransitionInfo;
 use fsm_template::{Data, Diagnostics, Field, Value};
 
 /// A template that was built in Rust has no lines, so it is placed by paths.

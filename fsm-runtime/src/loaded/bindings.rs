@@ -1,16 +1,18 @@
 //! The Rust functions that a loaded template's commands and predicates stand for.
 
 use std::any::Any;
-use std::fmt::{self, Debug};
+use std::fmt;
+use std::fmt::Debug;
 use std::sync::Arc;
 
+use fsm_core::Progress;
+use fsm_formats::files::Functions;
 use fsm_template::ast::HookKind;
 use fsm_template::binding::Names;
-use fsm_template::files::Functions;
 use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
 use super::{Args, LoadedCx};
-use crate::{Context, EntityKey, HookError, Host, Lent, Progress};
+use crate::{Context, EntityKey, HookError, Host, Lent};
 
 /// A function with its arguments, ready to call.
 pub(crate) type Bound<F, E> =

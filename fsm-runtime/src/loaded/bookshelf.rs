@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use fsm_core::Progress;
+use fsm_formats::bookshelf::{Bind, Call, Text, function_target};
+use fsm_formats::files::{Function, Line};
 use fsm_template::ast::{Hook, HookBody, HookKind};
-use fsm_template::bookshelf::{Bind, Call, Text, function_target};
-use fsm_template::files::{Function, Line};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::Bindings;
 use super::bindings::Bound;
-use crate::{Caller, Context, EntityKey, Progress};
+use crate::{Caller, Context, EntityKey};
 
 /// The most commands that one call of a function runs, as in the game by default.
 const MAX_COMMANDS: usize = 65_536;

@@ -4,12 +4,12 @@ use std::any::Any;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use fsm_core::{Event, Queue, SignalId};
+use fsm_core::{Event, Progress, Queue, SignalId};
 use fsm_template::interpret::Interpreter;
 
 use super::Belongings;
 use crate::labels::Labels;
-use crate::{Caller, CommandResult, HookError, Progress};
+use crate::{Caller, CommandResult, HookError};
 
 /// The first argument of a bound function, as [`Cx`](crate::Cx) is of a hook in `fsm!`. It
 /// dereferences to the context, and has everything else in its one field.

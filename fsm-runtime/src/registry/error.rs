@@ -1,6 +1,7 @@
 //! What can go wrong in a runtime.
 
-use std::fmt::{self, Debug, Display};
+use std::fmt;
+use std::fmt::{Debug, Display};
 
 use fsm_core::Fault;
 
@@ -83,7 +84,7 @@ pub enum Error<E = ()> {
     },
     /// The template store refused an edit.
     #[cfg(feature = "load")]
-    Storage(fsm_template::StorageError),
+    Storage(fsm_formats::StorageError),
     /// A hook asked for a compiled template that the runtime has never been given.
     Unregistered(String),
     /// A checkpoint was refused, because the data of this template is not `Clone`.

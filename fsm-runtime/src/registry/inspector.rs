@@ -102,7 +102,7 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
             name: self.runtime.desk.names.text(record.name),
             entity: record.entity.as_ref().map(|entity| entity as _),
             view: View { shape: labels.shape(), cells: &Slot { entry, slot }, now },
-            status: crate::Status::Running,
+            status: fsm_core::Status::Running,
             is_suspended: entry.slots.suspended.contains(slot),
             constants: labels.constants(),
         });

@@ -9,8 +9,7 @@ use super::engine::Engine;
 use crate::caller::Link;
 use crate::compiled::Copier;
 use crate::labels::Labels;
-use crate::loaded::Belongings;
-use crate::loaded::{Configuration, Sent};
+use crate::loaded::{Belongings, Configuration, Sent};
 use crate::machine::Outcome;
 use crate::{
     Context, EntityKey, HookError, Lent, LoadedTemplate, PlaceError, Signal, Undeliverable,

@@ -1,7 +1,8 @@
 //! Loading a whole datapack.
 
-use fsm_template::files::Contents;
-use fsm_template::{Data, Diagnostic, Diagnostics, Field, Rule, Storage, Value};
+use fsm_formats::Storage;
+use fsm_formats::files::Contents;
+use fsm_template::{Data, Diagnostic, Diagnostics, Field, Rule, Value};
 
 use super::Runtime;
 use crate::{Context, EntityKey, LoadedTemplate};

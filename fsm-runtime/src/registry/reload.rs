@@ -72,7 +72,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         &mut self,
         uses: &str,
         template: Value,
-        functions: &fsm_template::files::Functions,
+        functions: &fsm_formats::files::Functions,
         reload: &Reload,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {

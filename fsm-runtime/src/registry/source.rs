@@ -52,7 +52,7 @@ impl Hash for Template {
 /// An address in the one spelling that the runtime keeps.
 pub(super) fn canonical(uses: &str) -> SmolStr {
     #[cfg(feature = "load")]
-    if let Ok(address) = uses.parse::<fsm_template::Address>() {
+    if let Ok(address) = uses.parse::<fsm_formats::Address>() {
         return address.to_string().into();
     }
     uses.into()

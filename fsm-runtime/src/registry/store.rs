@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use fsm_template::{Address, Diagnostics, Keys, Storage, Value};
+use fsm_formats::{Address, Storage};
+use fsm_template::{Diagnostics, Keys, Value};
 use smol_str::SmolStr;
 
 use super::handle::PoolId;
@@ -188,7 +189,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let loaded = LoadedTemplate::named(&name, &source, &self.store.bindings, Keys::Open);
         let mut found = loaded.map_or_else(|problems| problems, |it| it.diagnostics().clone());
         found.extend(
-            fsm_template::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
+            fsm_prove::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
         );
         found.sort();
         Ok(found)

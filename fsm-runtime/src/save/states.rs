@@ -223,7 +223,10 @@ impl<'a> StateIndex<'a> {
         let name = |state| self.labels.state_name(state);
         SaveError::invalid(match misfit {
             Misfit::Misplaced(misplaced) => PlaceError::new(misplaced).map(name).to_string(),
-            Misfit::NeverPaused(state) => format!("`{}` is never paused", name(state)),
+            Misfit::NeverPaused(state) => format!(
+                "`{}` is paused, and no `push` pauses it now; drop it in a `Migration`",
+                name(state)
+            ),
             Misfit::Tree(state) => {
                 format!("the behavior of `{}` cannot stand like that", name(state))
             }

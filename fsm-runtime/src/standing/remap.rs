@@ -105,7 +105,8 @@ fn carry(former: Option<&Branch>, nodes: &[TreeNode], place: usize) -> Branch {
     }
 }
 
-/// A parallel node whose count of ended children is no longer right starts all that do not run.
+/// Once a child of a parallel node has ended, all that do not run count as ended, so that none runs twice.
+/// A new one so waits for the node's next start.
 fn mend_tallies(branches: &mut [Branch], index: usize, nodes: &[TreeNode]) {
     let place = branches[index].place as usize;
     if nodes[place].kind == TreeKind::Parallel {
@@ -113,10 +114,12 @@ fn mend_tallies(branches: &mut [Branch], index: usize, nodes: &[TreeNode]) {
             (place + 1..nodes.len()).take_while(|&it| nodes[it].depth > nodes[place].depth);
         let children = inside.filter(|&it| nodes[it].depth == nodes[place].depth + 1);
         let ended = children.filter(|&child| branches.iter().all(|it| it.place as usize != child));
-        if ended.count() as u64
-            != branches[index].words.iter().fold(0, |sum, &it| it.saturating_add(sum))
+        let ended = ended.count() as u64;
+        if let [successes, failures] = &mut branches[index].words[..]
+            && (*successes, *failures) != (0, 0)
         {
-            branches[index].words.fill(0);
+            *failures = ended.min(*failures);
+            *successes = ended - *failures;
         }
     }
 }

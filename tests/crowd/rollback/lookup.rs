@@ -3,8 +3,10 @@
 use fastrand::Rng;
 use fsm_runtime::{Error, Orphans};
 
-use super::{Census, Checkpoint, LOADED_FLAT, LOADED_NESTED, NESTED, Runtime, TEMPLATES};
-use super::{census, crowd, flat, runtime, tick};
+use super::{
+    Census, Checkpoint, LOADED_FLAT, LOADED_NESTED, NESTED, Runtime, TEMPLATES, census, crowd,
+    flat, runtime, tick,
+};
 use crate::parse;
 
 /// Goes back over a change, and then forward over it.

@@ -1,8 +1,10 @@
 //! Playing a recording again, and comparing.
 
-use std::fmt::{self, Debug};
+use std::fmt;
+use std::fmt::Debug;
 
-use fsm_template::{Keys, Storage, StorageId};
+use fsm_formats::{Storage, StorageId};
+use fsm_template::Keys;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,0 +1,116 @@
+//! Pictures of a template, as Mermaid, DOT or SVG.
+//!
+//! ```
+//! use fsm_diagram::Diagram;
+//! use fsm_template::snbt;
+//!
+//! let text = "{ initial: off, states: [
+//!     { name: off, transitions: [{ on: flip, when: powered, to: on }] },
+//!     { name: on, final: true },
+//! ] }";
+//! let diagram = Diagram::new(&snbt::parse("lamp.snbt", text)?)?;
+//! assert!(diagram.to_mermaid().contains("s1 --> s2 : flip [powered]"));
+//! assert!(diagram.to_svg()?.starts_with("<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dot;
+mod graph;
+mod layout;
+mod mermaid;
+mod svg;
+mod text;
+
+use std::collections::HashSet;
+
+use fsm_template::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
+
+use self::graph::Graph;
+use self::layout::Layout;
+
+/// The most boxes and arrows together that are laid out for an SVG.
+pub const MAX_SVG_SHAPES: usize = 10_000;
+
+/// The most rows and borders that all of an SVG's arrows together may pass.
+pub const MAX_SVG_BENDS: usize = 200_000;
+
+/// A template's states and transitions, ready to be drawn. One template always gives one output.
+#[derive(Debug)]
+pub struct Diagram {
+    graph: Graph,
+    span: Span,
+}
+
+impl Diagram {
+    /// Reads a template. One that breaks only policy rules can be drawn.
+    ///
+    /// # Errors
+    ///
+    /// All of the template's diagnostics, if it could not start.
+    pub fn new(template: &Value) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let checked = check(template, Dialect::default(), &mut diagnostics);
+        if diagnostics.prevents_start() {
+            return Err(diagnostics);
+        }
+        Ok(Self { graph: Graph::new(&checked), span: template.span.clone() })
+    }
+
+    /// A template that is being edited, unless its `problems` leave it without a sound tree of states.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_draft(
+        template: &fsm_template::ast::Template,
+        problems: &Diagnostics,
+    ) -> Option<Self> {
+        let is_sound =
+            !problems.iter().any(|it| matches!(it.rule, Rule::InvalidStructure | Rule::TooLarge));
+        let root = template.states.first().filter(|root| is_sound && !root.children.is_empty())?;
+        Some(Self { graph: Graph::new(template), span: root.name.span.clone() })
+    }
+
+    /// Lights these nodes of its behaviors, and no others. Each is the `index` of one of a machine's
+    /// `running_nodes()`. The layout of the SVG stays as it is.
+    pub fn set_running(&mut self, nodes: impl IntoIterator<Item = usize>) {
+        let nodes: HashSet<_> = nodes.into_iter().collect();
+        for branch in self.graph.nodes.iter_mut().flat_map(|node| &mut node.tree) {
+            branch.is_running = branch.index.is_some_and(|index| nodes.contains(&index));
+        }
+    }
+
+    /// A Mermaid state diagram, in linear time.
+    #[must_use]
+    pub fn to_mermaid(&self) -> String {
+        mermaid::Mermaid(&self.graph).to_string()
+    }
+
+    /// A Graphviz graph, in linear time.
+    #[must_use]
+    pub fn to_dot(&self) -> String {
+        dot::Dot(&self.graph).to_string()
+    }
+
+    /// A finished picture, which follows the viewer's light or dark theme.
+    ///
+    /// Each state's group has a `data-state` attribute with its place in document order, from 1,
+    /// and each transition's has a `data-transition`, from 0. The line of each node of a behavior
+    /// has a `data-node` with its index, and is lit by the class `running`.
+    ///
+    /// # Errors
+    ///
+    /// `too-large`, past [`MAX_SVG_SHAPES`] or [`MAX_SVG_BENDS`].
+    pub fn to_svg(&self) -> Result<String, Diagnostic> {
+        let graph = &self.graph;
+        if graph.nodes.len() + graph.edges.len() > MAX_SVG_SHAPES {
+            return Err(self.too_large(&format!("{MAX_SVG_SHAPES} boxes and arrows")));
+        }
+        let layout = Layout::new(graph)
+            .ok_or_else(|| self.too_large(&format!("{MAX_SVG_BENDS} bends in its arrows")))?;
+        Ok(svg::Svg { graph, layout: &layout }.to_string())
+    }
+
+    fn too_large(&self, limit: &str) -> Diagnostic {
+        Diagnostic::new(Rule::TooLarge, &self.span, format!("the SVG would have more than {limit}"))
+            .with_help("DOT and Mermaid have no such limit")
+    }
+}

@@ -1,0 +1,130 @@
+//! Checking a pack's calls against its templates.
+
+use std::collections::{BTreeSet, HashSet};
+
+use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
+use fsm_template::{Diagnostic, Diagnostics, Dialect, Level, Rule, Suggester, read};
+
+use super::{Call, Text, Written};
+use crate::files::{Contents, Found, Function};
+use crate::storage::Address;
+
+/// The most addresses with nothing at them for which the skipped lines are searched.
+const MAX_SEARCHES: usize = 1_000;
+
+/// Reports the mistakes in the `#bs.fsm:` calls of a datapack or a function file: those in the
+/// hooks of the template at `uses`, or else in every hook and function. Other formats hold no
+/// whole pack, and pass.
+#[must_use]
+pub fn check(contents: &Contents, uses: Option<&Address>) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    if contents.functions().is_empty() {
+        return diagnostics;
+    }
+    let found = contents.templates();
+    let quietly = |it: &Found<'_>| read(it.value, Dialect::default(), &mut Diagnostics::default());
+    let templates: Vec<_> = found.iter().map(quietly).collect();
+    let mut checker = Checker::new(contents, &found, &templates);
+    for (found, template) in found.iter().zip(&templates) {
+        if uses.is_none() || uses == found.address.as_ref() {
+            diagnostics.extend(checker.hooks(template));
+        }
+    }
+    let lines = contents.functions().iter().flat_map(Function::lines);
+    for line in lines.filter(|line| uses.is_none() && !line.is_macro()) {
+        checker.command(Text::of_line(line), &mut diagnostics);
+    }
+    // The copies of a template share its places.
+    let mut seen = HashSet::new();
+    diagnostics.retain(|it| {
+        let file = it.span.source().map(std::sync::Arc::as_ptr);
+        seen.insert((file, it.span.range(), it.message.clone()))
+    });
+    diagnostics.sort();
+    diagnostics
+}
+
+struct Checker<'a> {
+    contents: &'a Contents,
+    addresses: BTreeSet<String>,
+    /// The signals that some transition listens to.
+    signals: BTreeSet<&'a str>,
+    suggester: Suggester,
+    searches: usize,
+}
+
+impl<'a> Checker<'a> {
+    fn new(contents: &'a Contents, found: &[Found<'_>], templates: &'a [Template]) -> Self {
+        let addresses =
+            found.iter().filter_map(|it| Some(it.address.as_ref()?.to_string())).collect();
+        let signals = templates.iter().flat_map(|template| {
+            template.transitions.iter().filter_map(|transition| match transition.trigger {
+                Trigger::Signal(signal) => Some(template.signals[signal.index()].text.as_str()),
+                _ => None,
+            })
+        });
+        let (signals, suggester) = (signals.collect(), Suggester::default());
+        Self { contents, addresses, signals, suggester, searches: 0 }
+    }
+
+    fn hooks(&mut self, template: &Template) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        for hook in template.hooks.iter().filter(|hook| hook.kind != HookKind::Predicate) {
+            if let HookBody::Text(text) = &hook.body {
+                self.command(Text::of_hook(text, &hook.span), &mut diagnostics);
+            }
+        }
+        diagnostics
+            .retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
+        diagnostics
+    }
+
+    fn command(&mut self, command: Text<'_>, diagnostics: &mut Diagnostics) {
+        let problem = match Call::parse(command.innermost(), diagnostics) {
+            Some(Call::Init { uses, .. } | Call::Validate { uses }) => self.uses(&uses),
+            Some(Call::Emit { signal, .. }) => self.signal(&signal),
+            _ => None,
+        };
+        diagnostics.extend(problem);
+    }
+
+    fn uses(&mut self, Written { value: uses, span }: &Written<Address>) -> Option<Diagnostic> {
+        let text = uses.to_string();
+        if self.addresses.contains(&text) || self.may_be_template(uses) {
+            return None;
+        }
+        let nearest = self.suggester.nearest(&text, self.addresses.iter().map(String::as_str));
+        let problem = Diagnostic::new(
+            Rule::UnknownTemplate,
+            span,
+            format!("there is no template at `{uses}`"),
+        );
+        Some(
+            problem
+                .with_help("a function of this pack must store one there")
+                .with_suggestion(nearest),
+        )
+    }
+
+    /// Whether it names a template in other words, or one that only the game can work out.
+    fn may_be_template(&mut self, uses: &Address) -> bool {
+        if let [only] = &self.contents.storage().get_all(uses)[..] {
+            return only.get("states").is_some();
+        }
+        self.searches += 1;
+        self.searches <= MAX_SEARCHES && self.contents.is_in_doubt(uses)
+    }
+
+    fn signal(&mut self, Written { value: signal, span }: &Written<String>) -> Option<Diagnostic> {
+        if self.signals.contains(signal.as_str()) {
+            return None;
+        }
+        let problem = Diagnostic::new(
+            Rule::UnknownSignal,
+            span,
+            format!("no template listens to `{signal}`"),
+        )
+        .with_help("a signal is the `name` of a manual transition");
+        Some(problem.with_suggestion(self.suggester.nearest(signal, self.signals.iter().copied())))
+    }
+}

@@ -1,0 +1,69 @@
+//! Templates written in Rust at run time.
+//!
+//! Each method sets the key that it is named for, and a [`Template`] converts into the [`Value`]
+//! that the same SNBT parses to. So the same rules check it, when it is validated or loaded.
+//!
+//! Setting a key again replaces it, but children, transitions, actions, guards, allowed rules,
+//! scores, facts and goals add to what is there.
+//!
+//! ```
+//! use fsm_formats::build::{State, Template, Transition};
+//! use fsm_template::{Value, snbt};
+//! use fsm_prove::validate;
+//!
+//! let lamp = Template::new("off")
+//!     .state(State::new("off").transition(Transition::on("flip").to("on")))
+//!     .state(State::new("on").on_enter("say lit").final_state());
+//!
+//! let text = r#"{ initial: off, states: [
+//!     { name: off, transitions: [{ on: flip, to: on }] },
+//!     { name: on, on_enter: "say lit", final: true },
+//! ] }"#;
+//! let lamp = Value::from(lamp);
+//! assert_eq!(lamp, snbt::parse("lamp.snbt", text)?);
+//! assert!(validate(&lamp).is_empty());
+//! # Ok::<(), fsm_template::Diagnostic>(())
+//! ```
+
+mod action;
+#[cfg(feature = "behavior")]
+mod choice;
+mod condition;
+mod delay;
+mod fields;
+#[cfg(feature = "behavior")]
+mod node;
+#[cfg(feature = "behavior")]
+mod plan;
+mod state;
+mod template;
+mod transition;
+
+use fsm_template::Value;
+
+pub use self::action::Action;
+#[cfg(feature = "behavior")]
+pub use self::choice::{Choice, Consideration};
+pub use self::condition::Condition;
+pub use self::delay::Delay;
+#[cfg(feature = "behavior")]
+pub use self::node::Node;
+#[cfg(feature = "behavior")]
+pub use self::plan::{Fact, PlanStep};
+pub use self::state::State;
+pub use self::template::Template;
+pub use self::transition::Transition;
+
+macro_rules! into_value {
+    ($($builder:ty),*) => {$(
+        impl From<$builder> for Value {
+            fn from(builder: $builder) -> Self {
+                builder.0.into()
+            }
+        }
+    )*};
+}
+
+into_value!(Action, Condition, Delay, State, Template, Transition);
+#[cfg(feature = "behavior")]
+into_value!(Choice, Consideration, Fact, Node, PlanStep);

@@ -1,0 +1,322 @@
+//! Rewriting a template in the part of the language that Bookshelf runs.
+
+use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_template::ast::{
+    Action, Actions, Condition, Delay, Effect, HookBody, HookId, HookKind, Template, Transition,
+    Trigger,
+};
+use fsm_template::{
+    Compound, Diagnostic, Diagnostics, Dialect, Field, Level, MAX_VALUES, Rule, Span, Value, check,
+};
+
+use super::unwritable;
+
+/// The most values in one of Bookshelf's transitions.
+const VALUES_PER_TRANSITION: usize = 6;
+
+/// The same template without shorthands, as Bookshelf runs it. It gives the same trace.
+///
+/// # Errors
+///
+/// The template cannot start, or it uses features that Bookshelf has no equal of. Each use is
+/// reported at its place.
+pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
+    let mut problems = Diagnostics::default();
+    let template = check(value, Dialect::default(), &mut problems);
+    problems.retain(|problem| problem.level() == Level::Error);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let mut rewriter = Rewriter { template: &template, problems };
+    if !template.behaviors.is_empty() {
+        return Err(rewriter.refuse_behaviors());
+    }
+    let plain = rewriter.template(value);
+    rewriter.problems.sort();
+    if rewriter.problems.is_empty() { Ok(plain) } else { Err(rewriter.problems) }
+}
+
+struct Rewriter<'a> {
+    template: &'a Template,
+    problems: Diagnostics,
+}
+
+/// One of the template's transitions, rewritten.
+struct Edge<'a> {
+    original: &'a Transition,
+    /// Bookshelf's transitions that together stand for it.
+    plain: Vec<Value>,
+    /// Its action, which has to become a state's hook.
+    action: Option<&'a str>,
+}
+
+impl<'a> Rewriter<'a> {
+    fn template(&mut self, value: &Value) -> Value {
+        let template = self.template;
+        let labels = labels(value);
+        let edges: Vec<_> =
+            template.transition_ids().map(|id| self.edge(id, labels[id.index()])).collect();
+        let initial = template.state(StateId::ROOT).initial.first();
+        let on_cancel = self.command(&template.on_cancel);
+        let states = if self.fits(&edges) { self.states(&edges) } else { Vec::new() };
+        compound([
+            ("initial", initial.map(|&state| template.name(state).into())),
+            ("endless", template.endless.then(|| true.into())),
+            ("never", value.get("never").cloned()),
+            ("allow", value.get("allow").cloned()),
+            ("on_cancel", on_cancel.map(Value::from)),
+            ("states", Some(states.into())),
+        ])
+    }
+
+    fn refuse_behaviors(mut self) -> Diagnostics {
+        let template = self.template;
+        for root in template.behaviors.nodes.iter().filter(|node| node.depth == 0) {
+            self.refuse::<()>(&root.span, "`behavior`");
+        }
+        for first in
+            template.transitions.iter().filter(|it| it.alternative.is_some() && !it.is_follower())
+        {
+            self.refuse::<()>(&first.target_span, "`choose`");
+        }
+        self.problems.sort();
+        self.problems
+    }
+
+    /// Whether there is room to copy the template's own transitions into every state.
+    fn fits(&mut self, edges: &[Edge<'_>]) -> bool {
+        let root = self.template.state(StateId::ROOT);
+        let shared: usize =
+            root.transitions.iter().map(|id| edges[id.index()].plain.len().max(1)).sum();
+        let fits = shared.saturating_mul(root.children.len()) <= MAX_VALUES / VALUES_PER_TRANSITION;
+        if !fits {
+            let message = "the template's own transitions are too many to copy into every state";
+            self.problems.push(Diagnostic::new(Rule::TooLarge, &root.name.span, message));
+        }
+        fits
+    }
+
+    fn states(&mut self, edges: &[Edge<'a>]) -> Vec<Value> {
+        let template = self.template;
+        let mut states: Vec<_> = template.state_ids().map(|id| self.state(id, edges)).collect();
+        let mut is_placed = vec![false; edges.len()];
+        for state in &mut states {
+            state.absorb_leaving(edges, &mut is_placed);
+        }
+        let mut ways_in = vec![Vec::new(); states.len()];
+        for (index, edge) in edges.iter().enumerate() {
+            edge.original.targets().iter().for_each(|to| ways_in[to.index()].push(index));
+        }
+        for (state, ways) in states.iter_mut().zip(&ways_in) {
+            if !template.state(StateId::ROOT).initial.contains(&state.id) {
+                absorb(&mut state.on_enter, ways, edges, &mut is_placed);
+            }
+        }
+        for (edge, _) in edges.iter().zip(is_placed).filter(|(_, is_placed)| !is_placed) {
+            if edge.action.is_some() {
+                self.refuse::<()>(&edge.original.action.span, "`action` on a transition");
+            }
+        }
+        states.iter().skip(1).map(|state| state.to_value(template, edges)).collect()
+    }
+
+    fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> PlainState<'a> {
+        let state = self.template.state(id);
+        match self.template.kind(id) {
+            NodeKind::Parallel => self.refuse(&state.name.span, "`parallel` states"),
+            NodeKind::History => self.refuse(&state.name.span, "`history` states"),
+            NodeKind::Compound if id != StateId::ROOT => {
+                self.refuse(&state.name.span, "nested `states`")
+            }
+            _ => Some(()),
+        };
+        PlainState {
+            id,
+            on_enter: self.command(&state.on_enter),
+            on_tick: self.command(&state.on_tick),
+            on_exit: self.command(&state.on_exit),
+            leaving: self.leaving(id, edges),
+        }
+    }
+
+    /// The template is tried before a state on a tick, and after it for a signal.
+    fn leaving(&self, id: StateId, edges: &[Edge<'_>]) -> Vec<usize> {
+        if self.template.parent(id) != StateId::ROOT
+            || id == StateId::ROOT
+            || self.template.ends_machine(id)
+        {
+            return Vec::new();
+        }
+        let of = |state| self.template.state(state).transitions.iter().map(|id| id.index());
+        let (before, after): (Vec<_>, Vec<_>) =
+            of(StateId::ROOT).partition(|&edge| edges[edge].original.is_automatic());
+        before.into_iter().chain(of(id)).chain(after).collect()
+    }
+
+    fn edge(&mut self, id: TransitionId, label: Option<&str>) -> Edge<'a> {
+        let original = self.template.transition(id);
+        let name = match original.trigger {
+            Trigger::Signal(signal) => Some(self.template.signals[signal.index()].text.as_str()),
+            _ => label,
+        };
+        let to = self.target(original);
+        let plain = self.conditions(original).into_iter().flatten().map(|condition| {
+            let (name, to) = (name.map(Value::from), to.map(Value::from));
+            compound([("name", name), ("condition", Some(condition)), ("to", to)])
+        });
+        Edge { original, plain: plain.collect(), action: self.command(&original.action) }
+    }
+
+    fn target(&mut self, transition: &Transition) -> Option<&'a str> {
+        let feature = match &transition.effect {
+            Effect::Go { targets, .. } => return Some(self.template.name(*targets.first()?)),
+            Effect::Push(_) => "`push`",
+            Effect::Pop => "`pop`",
+            Effect::Stay | Effect::Broken => "`internal` transitions",
+        };
+        self.refuse(&transition.target_span, feature)
+    }
+
+    fn conditions(&mut self, transition: &Transition) -> Option<Vec<Value>> {
+        let (span, is_shared) = (&transition.trigger_span, transition.source == StateId::ROOT);
+        let feature = match (&transition.trigger, transition.delay(), &transition.guard) {
+            (Trigger::Signal(_), _, None) => return Some(vec!["manual".into()]),
+            (Trigger::Signal(_), ..) => "`when` as a guard on a signal",
+            (Trigger::Becomes(_), ..) => "`becomes`",
+            (Trigger::Done, ..) => "`done`",
+            (_, Some(_), _) if is_shared => "delay (`after` or `every`) on the template itself",
+            (_, Some(Delay::Fixed(ticks)), None) => return Some(vec![wait("delay", whole(ticks))]),
+            // A state is first evaluated one tick after its entry anyway.
+            (_, None | Some(Delay::Fixed(1)), Some(guard)) => {
+                return self.alternatives(guard, span);
+            }
+            (_, Some(Delay::Fixed(_)), Some(_)) => "`when` as a guard on a delay",
+            _ => "Rust code",
+        };
+        self.refuse(span, feature)
+    }
+
+    /// Conditions that are tried in turn, as `any` tries its parts.
+    fn alternatives(&mut self, condition: &Condition, span: &Span) -> Option<Vec<Value>> {
+        let feature = match condition {
+            Condition::Hook(id) => {
+                let is_command = self.template.hooks[id.0].kind == HookKind::Command;
+                let kind = if is_command { "command" } else { "predicate" };
+                return Some(vec![wait(kind, self.text(*id)?.into())]);
+            }
+            Condition::Any(parts) if !parts.is_empty() => {
+                let parts = parts.iter().map(|part| self.alternatives(part, span));
+                return Some(parts.flatten().flatten().collect());
+            }
+            Condition::All(parts) => match &parts[..] {
+                [] => return Some(vec![wait("delay", 1.into())]),
+                [only] => return self.alternatives(only, span),
+                _ => "`all` conditions",
+            },
+            Condition::Not(inner) => match &**inner {
+                Condition::Not(twice) => return self.alternatives(twice, span),
+                _ => "`not` conditions",
+            },
+            Condition::In(_) => "`in` conditions",
+            Condition::Chance(_) => "`chance` conditions",
+            Condition::Chosen(_) => "`choose`",
+            Condition::Any(_) | Condition::Broken => "empty `any`",
+        };
+        self.refuse(span, feature)
+    }
+
+    fn command(&mut self, actions: &Actions) -> Option<&'a str> {
+        let mut commands = Vec::new();
+        for action in &actions.list {
+            commands.extend(match action {
+                Action::Run(hook) => self.text(*hook),
+                Action::Raise(_, span) => self.refuse(span, "`raise`"),
+            });
+        }
+        if commands.len() > 1 {
+            return self.refuse(&actions.span, "lists of several commands");
+        }
+        commands.pop()
+    }
+
+    fn text(&mut self, id: HookId) -> Option<&'a str> {
+        let hook = &self.template.hooks[id.0];
+        match &hook.body {
+            HookBody::Text(text) => Some(text),
+            HookBody::Code(_) => self.refuse(&hook.span, "Rust code"),
+        }
+    }
+
+    fn refuse<T>(&mut self, span: &Span, feature: &str) -> Option<T> {
+        self.problems.push(unwritable(span, format!("Bookshelf has no {feature}")));
+        None
+    }
+}
+
+struct PlainState<'a> {
+    id: StateId,
+    on_enter: Option<&'a str>,
+    on_tick: Option<&'a str>,
+    on_exit: Option<&'a str>,
+    /// The edges that it tries, in order.
+    leaving: Vec<usize>,
+}
+
+impl<'a> PlainState<'a> {
+    /// An edge of the template leaves other states too, so its action cannot move here.
+    fn absorb_leaving(&mut self, edges: &[Edge<'a>], is_placed: &mut [bool]) {
+        if self.leaving.iter().all(|&edge| edges[edge].original.source == self.id) {
+            absorb(&mut self.on_exit, &self.leaving, edges, is_placed);
+        }
+    }
+
+    fn to_value(&self, template: &Template, edges: &[Edge<'_>]) -> Value {
+        let transitions: Vec<_> =
+            self.leaving.iter().flat_map(|&edge| &edges[edge].plain).cloned().collect();
+        compound([
+            ("name", Some(template.name(self.id).into())),
+            ("on_enter", self.on_enter.map(Value::from)),
+            ("on_tick", self.on_tick.map(Value::from)),
+            ("on_exit", self.on_exit.map(Value::from)),
+            ("final", template.state(self.id).is_final.then(|| true.into())),
+            ("transitions", (!transitions.is_empty()).then(|| transitions.into())),
+        ])
+    }
+}
+
+/// Makes an empty hook of the action that all the ways through it share, if they do.
+fn absorb<'a>(
+    hook: &mut Option<&'a str>,
+    ways: &[usize],
+    edges: &[Edge<'a>],
+    is_placed: &mut [bool],
+) {
+    let action = ways.first().and_then(|&first| edges[first].action);
+    if hook.is_none() && ways.iter().all(|&way| edges[way].action == action && !is_placed[way]) {
+        *hook = action;
+        for &way in ways {
+            is_placed[way] = action.is_some();
+        }
+    }
+}
+
+/// The `name` of each transition, by [`TransitionId`].
+fn labels(state: &Value) -> Vec<Option<&str>> {
+    let list = |key| state.get(key).and_then(Value::as_list).unwrap_or_default();
+    let own = list("transitions").iter().map(|transition| transition.get("name")?.as_str());
+    own.chain(list("states").iter().flat_map(labels)).collect()
+}
+
+fn wait(kind: &str, wait: Value) -> Value {
+    compound([("type", Some(kind.into())), ("wait", Some(wait))])
+}
+
+fn whole(ticks: u64) -> Value {
+    i32::try_from(ticks)
+        .map_or_else(|_| i64::try_from(ticks).unwrap_or(i64::MAX).into(), Value::from)
+}
+
+fn compound<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
+    let present = fields.into_iter().filter_map(|(key, value)| Some(Field::new(key, value?)));
+    present.collect::<Compound>().into()
+}

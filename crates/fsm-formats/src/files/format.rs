@@ -1,0 +1,140 @@
+//! Telling a file's format, and the readers that a feature may leave out.
+
+use std::path::Path;
+
+use fsm_template::text::whole_input;
+use fsm_template::{Diagnostic, Diagnostics, Rule, Value, snbt, text};
+
+/// How much of a file is looked at to tell its format.
+const SAMPLE_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Snbt,
+    Json,
+    JsonOrSnbt,
+    Nbt,
+    Function,
+    Table,
+    Zip,
+}
+
+impl Format {
+    /// A binary signature decides first, then the extension of a text format, and then the text.
+    pub(super) fn of(name: &str, bytes: &[u8]) -> Self {
+        let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+        match (bytes, extension.to_str().unwrap_or_default()) {
+            ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..], _) => Self::Zip,
+            // Gzip, zlib, or a compound's tag and the high byte of its name's length.
+            ([0x1F, 0x8B, ..] | [0x78, 0x01 | 0x5E | 0x9C | 0xDA, ..] | [0x0A, 0x00, ..], _) => {
+                Self::Nbt
+            }
+            (_, "json" | "jsonc") => Self::Json,
+            (_, "csv" | "tsv") => Self::Table,
+            (_, "mcfunction") => Self::Function,
+            (_, "zip") => Self::Zip,
+            (_, "nbt" | "dat") if text::decode(name, bytes).is_err() => Self::Nbt,
+            (_, extension) => match Self::of_text(&sample(bytes)) {
+                Self::JsonOrSnbt if extension == "snbt" => Self::Snbt,
+                format => format,
+            },
+        }
+    }
+
+    fn of_text(text: &str) -> Self {
+        let is_filler =
+            |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("//");
+        let lines = || text.split(['\n', '\r']).map(str::trim).filter(|line| !is_filler(line));
+        if lines().next().is_some_and(|line| line.starts_with(['{', '['])) {
+            Self::JsonOrSnbt
+        } else if lines().any(is_command) {
+            Self::Function
+        } else if lines().any(is_table_header) {
+            Self::Table
+        } else {
+            Self::Snbt
+        }
+    }
+}
+
+/// The ASCII at the start of a file, whichever encoding it is in.
+fn sample(bytes: &[u8]) -> String {
+    bytes
+        .iter()
+        .take(SAMPLE_BYTES)
+        .filter(|byte| (1..0x80).contains(*byte))
+        .map(|&it| char::from(it))
+        .collect()
+}
+
+fn is_command(line: &str) -> bool {
+    let line = line.trim_start_matches(['/', '$']);
+    ["data modify ", "data merge ", "execute ", "function "].iter().any(|it| line.starts_with(it))
+}
+
+fn is_table_header(line: &str) -> bool {
+    let cells = || line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches([' ', '"']));
+    ["from", "to"].iter().all(|name| cells().any(|cell| cell.eq_ignore_ascii_case(name)))
+}
+
+/// A reader's result if its feature is on, and otherwise an error that names the feature.
+macro_rules! if_enabled {
+    ($feature:literal, $what:literal, $reader:path, $name:ident $(, $argument:ident)*) => {{
+        #[cfg(feature = $feature)]
+        return $reader($name $(, $argument)*);
+        #[cfg(not(feature = $feature))]
+        {
+            let _ = ($($argument,)*);
+            Err($crate::files::format::disabled($name, $what, $feature))
+        }
+    }};
+}
+
+pub(super) use if_enabled;
+
+#[cfg_attr(
+    all(feature = "nbt", feature = "json", feature = "csv", feature = "zip"),
+    expect(dead_code, reason = "no format is off")
+)]
+pub(super) fn disabled(name: &str, what: &str, feature: &str) -> Diagnostic {
+    let message = format!("reading {what} needs the `{feature}` feature");
+    Diagnostic::new(Rule::Syntax, &whole_input(name), message)
+        .with_help(format!("add `features = [\"{feature}\"]` to `fsm-runtime` in Cargo.toml"))
+}
+
+pub(super) fn nbt(name: &str, bytes: &[u8]) -> Result<Value, Diagnostic> {
+    if_enabled!("nbt", "binary NBT", crate::nbt::parse, name, bytes)
+}
+
+pub(super) fn json(
+    name: &str,
+    bytes: &[u8],
+    warnings: &mut Diagnostics,
+) -> Result<Value, Diagnostic> {
+    if_enabled!("json", "JSON", super::json::parse, name, bytes, warnings)
+}
+
+pub(super) fn table(
+    name: &str,
+    bytes: &[u8],
+    warnings: &mut Diagnostics,
+) -> Result<Value, Diagnostic> {
+    if_enabled!("csv", "a transition table", super::table::parse, name, bytes, warnings)
+}
+
+/// JSON goes first, because SNBT would take its `null` for a string. If neither fits, the one that
+/// got further is to blame.
+pub(super) fn json_or_snbt(
+    name: &str,
+    bytes: &[u8],
+    warnings: &mut Diagnostics,
+) -> Result<Value, Diagnostic> {
+    json(name, bytes, warnings).or_else(|as_json| {
+        *warnings = Diagnostics::default();
+        snbt::parse_and_lint(name, text::decode(name, bytes)?, warnings).map_err(|as_snbt| {
+            let is_json = as_json.span.range().start > as_snbt.span.range().end
+                && sample(bytes).trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with('"');
+            if is_json { as_json } else { as_snbt }
+        })
+    })
+}

@@ -1,0 +1,152 @@
+//! The templates of functions that do not run on load.
+//!
+//! Such a function may be an uninstaller or a hard mode, so it runs on a scratch copy of storage.
+//! Only the templates that it writes anew are kept.
+
+use std::collections::{BTreeMap, HashSet};
+use std::mem;
+
+use fsm_template::{Diagnostic, Value};
+
+use super::command::Operation;
+use super::evaluate::{Evaluator, skipped};
+use super::store::{Failure, Store};
+use super::{Function, Line, command};
+use crate::files::limits::Exceeded;
+use crate::files::notes::Skipped;
+use crate::files::region::Region;
+use crate::storage::{Address, Size, Storage};
+
+/// What the functions after load have added.
+#[derive(Default)]
+struct Harvest {
+    /// Where a template was put in storage.
+    adopted: HashSet<Address>,
+    /// Templates whose address was taken.
+    variants: Vec<(Address, Value)>,
+}
+
+/// How one function has touched a template.
+struct Touch<'a> {
+    line: &'a Line,
+    is_whole: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Runs every function that has not run. Gives storage, and the templates that have no place
+    /// in it.
+    pub(in crate::files) fn finish(
+        mut self,
+    ) -> Result<(Storage, Vec<(Address, Value)>), Diagnostic> {
+        self.loaded = Some(mem::take(&mut self.storage));
+        let mut harvest = Harvest::default();
+        for (target, cause) in mem::take(&mut self.maybe_called) {
+            for function in self.resolve(target).map_err(|limit| limit.at(&cause.span))? {
+                self.run_other(function, Some(&cause), &mut harvest)?;
+            }
+        }
+        for function in self.callers_first() {
+            self.run_other(function, None, &mut harvest)?;
+        }
+        Ok((self.loaded.unwrap_or_default(), harvest.variants))
+    }
+
+    /// A function that another calls may hold only a part of a template.
+    fn callers_first(&self) -> Vec<&'a Function> {
+        let lines = self.functions.iter().flat_map(Function::lines);
+        let called: HashSet<_> = lines.filter_map(command::callee).map(super::full_id).collect();
+        let tagged: HashSet<_> = self.functions.0.tags.values().flatten().collect();
+        let mut functions: Vec<_> = self.functions.iter().collect();
+        functions.sort_by_cached_key(|it| called.contains(&it.id) || tagged.contains(&it.id));
+        functions
+    }
+
+    fn run_other(
+        &mut self,
+        function: &'a Function,
+        cause: Option<&Skipped>,
+        harvest: &mut Harvest,
+    ) -> Result<(), Diagnostic> {
+        if self.runs.contains_key(function.id()) {
+            return Ok(());
+        }
+        self.run(function)?;
+        let written = mem::take(&mut self.written);
+        let Some(first) = written.values().next() else { return Ok(()) };
+        self.gather(&written, cause, harvest).map_err(|limit| limit.at(&first.whole_span()))
+    }
+
+    fn gather(
+        &mut self,
+        written: &BTreeMap<Address, &'a Line>,
+        cause: Option<&Skipped>,
+        harvest: &mut Harvest,
+    ) -> Result<(), Exceeded> {
+        let mut loaded = self.loaded.take().unwrap_or_default();
+        let mut scratch = mem::take(&mut self.storage);
+        let known = self.touched(&loaded, written)?;
+        for (address, touch) in self.touched(&scratch, written)? {
+            let Some(new) = self.on(&mut scratch).fetch(&address)?.pop() else { continue };
+            match loaded.get_all(&address).first().filter(|_| known.contains_key(&address)) {
+                None => {
+                    self.put(&mut loaded, &address, new)?;
+                    harvest.adopted.insert(address);
+                }
+                Some(old) if **old == new => {}
+                Some(_) if touch.is_whole => {
+                    self.budget.store(Size::of([&new]))?;
+                    harvest.variants.push((address, new));
+                }
+                Some(_) if cause.is_some() || harvest.adopted.contains(&address) => {
+                    let unordered = || skipped(touch.line, "its function does not run on load");
+                    self.notes.skip(Region::of(&address), cause.cloned().unwrap_or_else(unordered));
+                }
+                Some(_) => {}
+            }
+        }
+        for address in known.keys() {
+            for old in self.on(&mut loaded).fetch(address)? {
+                self.put(&mut scratch, address, old)?;
+            }
+            self.revision += 1;
+        }
+        (self.loaded, self.storage) = (Some(loaded), scratch);
+        Ok(())
+    }
+
+    /// The templates in `storage` that lie at, above or below what was written.
+    fn touched(
+        &mut self,
+        storage: &Storage,
+        written: &BTreeMap<Address, &'a Line>,
+    ) -> Result<BTreeMap<Address, Touch<'a>>, Exceeded> {
+        let mut touched = BTreeMap::new();
+        for (target, &line) in written {
+            let (templates, steps) = storage.templates_near(target);
+            self.budget.work(steps)?;
+            for address in templates {
+                let is_whole =
+                    Region::exactly(target).is_some_and(|it| it.contains(&Region::of(&address)));
+                touched.entry(address).or_insert(Touch { line, is_whole }).is_whole |= is_whole;
+            }
+        }
+        Ok(touched)
+    }
+
+    /// A template in a list that is shorter here has no place, and is left out.
+    fn put(
+        &mut self,
+        storage: &mut Storage,
+        address: &Address,
+        value: Value,
+    ) -> Result<(), Exceeded> {
+        match self.on(storage).write(address, Operation::Set, vec![value]) {
+            Err(Failure::Exceeded(limit)) => Err(limit),
+            Ok(_) | Err(Failure::Refused(_)) => Ok(()),
+        }
+    }
+
+    fn on<'s>(&'s mut self, storage: &'s mut Storage) -> Store<'s> {
+        Store { storage, budget: &mut self.budget }
+    }
+}

@@ -1,0 +1,110 @@
+//! Templates from the files that people have: SNBT, NBT, worlds, function files, datapacks, JSON
+//! and transition tables.
+//!
+//! SNBT, function files and datapack folders are always read. The other formats need the features
+//! `nbt`, `json`, `csv` and `zip`, and `files` turns on them all.
+//!
+//! ```
+//! use ;
+//!
+//! let commands = b"
+//! data modify storage demo:fsm lamp set value {initial: off, states: []}
+//! data modify storage demo:fsm lamp.states append value {name: off, final: true}";
+//! let contents = files::parse("load.mcfunction", commands)?;
+//! let lamp = contents.template(Some(&"demo:fsm lamp".parse()?))?;
+//! assert_eq!(lamp.to_string(), r#"{initial: "off", states: [{name: "off", final: 1b}]}"#);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contents;
+mod document;
+mod error;
+mod folder;
+mod format;
+mod function;
+#[cfg(feature = "json")]
+mod json;
+mod limits;
+mod notes;
+mod pack;
+mod region;
+mod saved;
+#[cfg(feature = "csv")]
+mod table;
+mod table_help;
+
+use std::fs::File;
+use std::io;
+use std::io::Read;
+use std::path::Path;
+
+use fsm_template::text::check_size;
+use fsm_template::{Diagnostic, Diagnostics, MAX_INPUT_BYTES, snbt, text};
+
+use self::format::Format;
+use self::pack::Packs;
+
+pub use self::contents::{Contents, Found};
+pub use self::error::ReadError;
+pub use self::function::{Function, Functions, Line};
+pub use self::limits::{
+    MAX_COMMANDS, MAX_PACK_FILES, MAX_REPEATED_COMMANDS, MAX_STORAGE_STEPS, MAX_STORED_VALUES,
+};
+pub use self::table_help::with_table_help;
+
+/// Reads a file of any format, a datapack folder or a world folder.
+///
+/// # Errors
+///
+/// The path cannot be read at all, or as for [`parse`].
+pub fn read(path: impl AsRef<Path>) -> Result<Contents, ReadError> {
+    let path = path.as_ref();
+    if path.is_dir() {
+        return folder::read(path);
+    }
+    if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(pack::MANIFEST)) {
+        path.metadata().map_err(ReadError::at(path))?;
+        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        return folder::read(parent.unwrap_or(Path::new(".")));
+    }
+    let contents = parse(path.display().to_string(), &read_file(path)?)?;
+    Ok(contents.with_paths(vec![path.to_owned()]))
+}
+
+/// Reads the bytes of a file. Diagnostics call it `name`, whose extension is a hint to the format.
+///
+/// # Errors
+///
+/// Nothing can be made of the bytes, they are past a limit, or their format's feature is off.
+/// Mistakes that leave the rest readable are in [`Contents::diagnostics`] instead.
+pub fn parse(name: impl Into<String>, bytes: &[u8]) -> Result<Contents, Diagnostic> {
+    let name: &str = &name.into();
+    check_size(name, bytes.len())?;
+    let mut warnings = Diagnostics::default();
+    let root = match Format::of(name, bytes) {
+        Format::Function => return Packs::of_function(name, bytes)?.evaluate(name),
+        Format::Zip => return Packs::of_zip(name, bytes)?.evaluate(name),
+        Format::Nbt => format::nbt(name, bytes),
+        Format::Snbt => snbt::parse_and_lint(name, text::decode(name, bytes)?, &mut warnings),
+        Format::Json => format::json(name, bytes, &mut warnings),
+        Format::JsonOrSnbt => format::json_or_snbt(name, bytes, &mut warnings),
+        Format::Table => format::table(name, bytes, &mut warnings),
+    };
+    Contents::of_document(name, root?, warnings)
+}
+
+/// Reads one byte past [`MAX_INPUT_BYTES`] at most, which is enough for [`parse`] to refuse.
+///
+/// # Errors
+///
+/// Those of `source`.
+#[doc(hidden)]
+pub fn read_capped(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    File::open(path).and_then(read_capped).map_err(ReadError::at(path))
+}

@@ -1,0 +1,47 @@
+//! Help in the terms of a transition table.
+
+use fsm_template::{Detail, Diagnostic, Diagnostics, Rule};
+
+use super::format::Format;
+
+/// The diagnostics of one input. If it is a transition table, their help speaks of rows and columns
+/// instead of the language's keys.
+#[must_use]
+pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
+    let source = diagnostics.iter().find_map(|it| it.span.source());
+    let format = source.and_then(|it| Some(Format::of(it.name(), it.contents()?.as_bytes())));
+    let mut reworded = Diagnostics::default();
+    reworded.extend(diagnostics.iter().cloned().map(|problem| {
+        match format.filter(|&it| it == Format::Table).and_then(|_| help(&problem)) {
+            Some(help) => problem.with_help(help),
+            None => problem,
+        }
+    }));
+    reworded
+}
+
+fn help(problem: &Diagnostic) -> Option<String> {
+    let help = match problem.rule {
+        Rule::InvalidCondition if problem.detail() == Some(Detail::NoTrigger) => {
+            "fill in `event`, `guard` or `after`"
+        }
+        Rule::InvalidCondition if problem.detail() == Some(Detail::TwoTriggers) => {
+            "use two rows; only `guard` can go with `event` or `after`"
+        }
+        Rule::MissingTarget => "fill in `to`, or `action` to stay in the state",
+        Rule::DeadEnd => "add a row from it to another state, or to `[*]` to mark it final",
+        Rule::FinalHasTransitions => "remove its row to `[*]`, or its transitions",
+        Rule::NoPathToFinal => "add a row that leads towards a state with a row to `[*]`",
+        Rule::UnknownTarget | Rule::UnknownInitial => {
+            let fact = "a state exists only if it has a row under `from`";
+            return Some(
+                problem
+                    .help
+                    .as_ref()
+                    .map_or_else(|| fact.into(), |guess| format!("{guess} ({fact})")),
+            );
+        }
+        _ => return None,
+    };
+    Some(help.into())
+}

@@ -1,0 +1,14 @@
+//! The ways into and out of a template's [`Value`](fsm_template::Value) besides SNBT: files of every
+//! format, datapacks and command storage, the builder, and export.
+//!
+//! Games depend on `fsm-runtime`, which re-exports this in its `template` module.
+
+pub mod bookshelf;
+pub mod build;
+pub mod export;
+pub mod files;
+#[cfg(feature = "nbt")]
+pub mod nbt;
+mod storage;
+
+pub use self::storage::{Address, AddressError, NbtPath, Storage, StorageError, StorageId};

@@ -1,0 +1,106 @@
+//! Searches for templates, and for what a wrong address was meant to be.
+
+use std::borrow::Cow;
+
+use fsm_template::{Suggester, Value};
+
+use super::address::{Address, StorageId};
+use super::path::{Items, NbtPath, Node};
+use super::{Storage, select};
+
+/// Templates by address, and the number of steps that the search took.
+type Search<'a> = (Vec<(Address, &'a Value)>, usize);
+
+/// The templates at or below `value`, which is at `path`.
+pub(super) fn templates<'a>(id: &StorageId, value: &'a Value, mut path: Vec<Node>) -> Search<'a> {
+    let mut search = Search::default();
+    collect_templates(id, value, &mut path, &mut search);
+    search
+}
+
+/// Follows the plain keys that start an address, until they end or meet a template.
+pub(super) fn templates_near<'a>(address: &Address, root: &'a Value) -> Search<'a> {
+    let (mut value, mut path) = (root, Vec::new());
+    for key in address.path().leading_keys().0 {
+        if looks_like_template(value) {
+            break;
+        }
+        let Some(child) = value.get(&key) else { return Search::default() };
+        value = child;
+        path.push(Node::Key(key));
+    }
+    templates(address.id(), value, path)
+}
+
+fn collect_templates<'a>(
+    id: &StorageId,
+    value: &'a Value,
+    path: &mut Vec<Node>,
+    search: &mut Search<'a>,
+) {
+    search.1 += 1;
+    if looks_like_template(value) {
+        return search.0.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
+    }
+    let items = (0..).zip(value.as_list().unwrap_or_default());
+    let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
+    let fields = value.as_compound().into_iter().flatten();
+    for (node, child) in items.chain(fields.map(|it| (Node::Key(it.key.clone()), &it.value))) {
+        path.push(node);
+        collect_templates(id, child, path, search);
+        path.pop();
+    }
+}
+
+fn looks_like_template(value: &Value) -> bool {
+    value.get("states").is_some_and(|states| {
+        let mut states = states.as_list().into_iter().flatten();
+        value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
+    })
+}
+
+/// An address like `wrong` that matches something.
+pub(super) fn nearest(storage: &Storage, wrong: &Address) -> Option<Address> {
+    respell(storage, wrong).or_else(|| misplaced_template(storage, wrong))
+}
+
+/// Corrects the id, and then each key that is missing.
+fn respell(storage: &Storage, wrong: &Address) -> Option<Address> {
+    let mut suggester = Suggester::default();
+    let (id, root) = storage.roots.get_key_value(wrong.id()).or_else(|| {
+        let ids = storage.roots.keys().map(StorageId::as_str);
+        let nearest = suggester.nearest(wrong.id().as_str(), ids)?;
+        storage.roots().find(|(id, _)| id.as_str() == nearest)
+    })?;
+    let mut nodes = wrong.path().nodes();
+    let mut values = vec![Cow::Borrowed(root)];
+    for node in &mut nodes {
+        if let Node::Key(key) = node
+            && values.iter().all(|value| value.get(key).is_none())
+        {
+            let fields = values.iter().filter_map(|value| value.as_compound()).flatten();
+            *key = suggester.nearest(key, fields.map(|field| field.key.as_str()))?.to_owned();
+        }
+        values = select::step(&values, node);
+    }
+    (!values.is_empty()).then(|| Address::new(id.clone(), NbtPath::from_nodes(&nodes)))
+}
+
+/// A template whose last name is like the last in `wrong`, wherever it is, or else the only one.
+fn misplaced_template(storage: &Storage, wrong: &Address) -> Option<Address> {
+    let templates = storage.templates();
+    if let [only] = templates.as_slice() {
+        return Some(only.clone());
+    }
+    let names: Vec<_> = templates.iter().map(last_name).collect();
+    let name = Suggester::default().nearest(&last_name(wrong), names.iter().map(String::as_str))?;
+    templates.into_iter().zip(&names).find_map(|(address, it)| (it == name).then_some(address))
+}
+
+fn last_name(address: &Address) -> String {
+    let key = address.path().nodes().into_iter().rev().find_map(|node| match node {
+        Node::Key(key) => Some(key),
+        _ => None,
+    });
+    key.unwrap_or_else(|| address.id().name().to_owned())
+}

@@ -1,0 +1,231 @@
+//! Command storage: compounds by id, read and edited by address.
+
+mod address;
+mod edit;
+mod error;
+mod find;
+mod path;
+mod reach;
+mod select;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use fsm_template::{Compound, Value};
+
+pub use self::address::{Address, AddressError, StorageId};
+pub(crate) use self::edit::Edit;
+pub use self::error::StorageError;
+pub use self::path::NbtPath;
+pub(crate) use self::reach::Reach;
+pub(crate) use self::select::Size;
+
+/// Compounds by id, with the operations of Minecraft's `data` command.
+///
+/// An edit applies to every value that its address matches, creates missing parents, and gives
+/// the number of matches. One that fails changes nothing. It takes time in proportion to what it
+/// writes and to the lists and compounds along its path, not to the whole storage.
+///
+/// ```
+/// use fsm_formats::{Address, Storage};
+///
+/// let mut storage = Storage::default();
+/// let initial: Address = "my_pack:fsm lamp.initial".parse()?;
+/// storage.set(&initial, "off")?;
+/// assert_eq!(storage.get(&initial)?.as_str(), Some("off"));
+/// assert_eq!(storage.get(&"my_pack:fsm".parse()?)?.to_string(), r#"{lamp: {initial: "off"}}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Storage {
+    roots: BTreeMap<StorageId, Value>,
+    /// Outlives a removed root, so that a revision is never used twice.
+    revisions: BTreeMap<StorageId, u64>,
+}
+
+impl Storage {
+    /// The one value at an address. It is borrowed, unless it is a number out of an array.
+    ///
+    /// # Errors
+    ///
+    /// The address matches several values, or none. The search for a near address that follows a
+    /// miss may visit the whole storage; [`get_all`](Self::get_all) does not search.
+    pub fn get(&self, address: &Address) -> Result<Cow<'_, Value>, StorageError> {
+        let mut matches = self.get_all(address);
+        match matches.len() {
+            0 | 1 => matches.pop().ok_or_else(|| self.not_found(address)),
+            matches => Err(StorageError::Ambiguous { address: address.clone(), matches }),
+        }
+    }
+
+    /// Every value that an address matches, in order.
+    #[must_use]
+    pub fn get_all(&self, address: &Address) -> Vec<Cow<'_, Value>> {
+        let root = self.roots.get(address.id());
+        root.map_or_else(Vec::new, |root| select::all(root, &address.path().nodes()))
+    }
+
+    /// Writes a value at an address.
+    ///
+    /// # Errors
+    ///
+    /// The address matches nothing that exists or can be created, the result would be past a
+    /// limit, or the value cannot go there: a root is a compound, and an array holds integers.
+    pub fn set(
+        &mut self,
+        address: &Address,
+        value: impl Into<Value>,
+    ) -> Result<usize, StorageError> {
+        self.edit(address, Edit::Set(value.into()))
+    }
+
+    /// Merges a compound into the one at an address. Compounds merge recursively, and all other
+    /// values, lists too, are replaced.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set`](Self::set), or the value or a match is not a compound.
+    pub fn merge(
+        &mut self,
+        address: &Address,
+        value: impl Into<Value>,
+    ) -> Result<usize, StorageError> {
+        self.edit(address, Edit::Merge(value.into()))
+    }
+
+    /// Inserts values into the list at an address, before `index`. A negative index counts from
+    /// the end, where -1 appends. A missing list is created.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set`](Self::set), or a match is not a list, or is too short for the index.
+    pub fn insert(
+        &mut self,
+        address: &Address,
+        index: isize,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<usize, StorageError> {
+        self.edit(address, Edit::Insert(index, values.into_iter().collect()))
+    }
+
+    /// Adds values to the end of the list at an address.
+    ///
+    /// # Errors
+    ///
+    /// As for [`insert`](Self::insert).
+    pub fn append(
+        &mut self,
+        address: &Address,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<usize, StorageError> {
+        self.insert(address, -1, values)
+    }
+
+    /// Adds values to the start of the list at an address.
+    ///
+    /// # Errors
+    ///
+    /// As for [`insert`](Self::insert).
+    pub fn prepend(
+        &mut self,
+        address: &Address,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Result<usize, StorageError> {
+        self.insert(address, 0, values)
+    }
+
+    /// Removes every value that an address matches, and gives their number, which may be 0. An
+    /// address with no path removes its whole storage id.
+    pub fn remove(&mut self, address: &Address) -> usize {
+        let (id, nodes) = (address.id(), address.path().nodes());
+        let Some(root) = self.roots.get_mut(id) else { return 0 };
+        let removed = if select::ends_at(root, &nodes) {
+            self.roots.remove(id);
+            1
+        } else {
+            edit::remove(root, &nodes)
+        };
+        if removed > 0 {
+            self.touch(id);
+        }
+        removed
+    }
+
+    /// A number that grows with every successful edit under this id, and is 0 before the first.
+    /// While it stays the same, so do the id's contents.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn revision(&self, id: &StorageId) -> u64 {
+        self.revisions.get(id).copied().unwrap_or(0)
+    }
+
+    /// Every id and its root compound, in the order of the ids.
+    pub fn roots(&self) -> impl Iterator<Item = (&StorageId, &Value)> {
+        self.roots.iter()
+    }
+
+    /// The address of every compound that looks like a template, by id and then as written.
+    ///
+    /// Such a compound has `states`, and either `initial` or a state with a `name`, so that a
+    /// broken template is found too. Nothing inside one is listed.
+    #[must_use]
+    pub fn templates(&self) -> Vec<Address> {
+        self.template_values().into_iter().map(|(address, _)| address).collect()
+    }
+
+    pub(crate) fn template_values(&self) -> Vec<(Address, &Value)> {
+        self.roots().flat_map(|(id, root)| find::templates(id, root, Vec::new()).0).collect()
+    }
+
+    /// The templates that an edit at `address` may touch, and the steps taken to find them.
+    pub(crate) fn templates_near(&self, address: &Address) -> (Vec<Address>, usize) {
+        let root = self.root(address.id());
+        let (found, steps) =
+            root.map(|root| find::templates_near(address, root)).unwrap_or_default();
+        (found.into_iter().map(|(address, _)| address).collect(), steps)
+    }
+
+    /// What an edit at `address` would touch. The search gives up after `limit` steps.
+    pub(crate) fn reach(&self, address: &Address, limit: usize) -> Reach<'_> {
+        reach::of(self.root(address.id()), &address.path().nodes(), limit)
+    }
+
+    pub(crate) fn root(&self, id: &StorageId) -> Option<&Value> {
+        self.roots.get(id)
+    }
+
+    /// Takes a compound over without copying it.
+    pub(crate) fn set_root(&mut self, id: StorageId, root: Value) {
+        self.touch(&id);
+        self.roots.insert(id, root);
+    }
+
+    fn edit(&mut self, address: &Address, edit: Edit) -> Result<usize, StorageError> {
+        let matches = self.edit_quietly(address, edit)?;
+        if matches == 0 { Err(self.not_found(address)) } else { Ok(matches) }
+    }
+
+    /// Gives 0 if nothing matches, which spares the search for a near address.
+    pub(crate) fn edit_quietly(
+        &mut self,
+        address: &Address,
+        edit: Edit,
+    ) -> Result<usize, StorageError> {
+        let mut new_root = Value::from(Compound::default());
+        let root = self.roots.get_mut(address.id()).unwrap_or(&mut new_root);
+        let matches = edit.apply(root, address)?;
+        if matches > 0 {
+            self.roots.entry(address.id().clone()).or_insert(new_root);
+            self.touch(address.id());
+        }
+        Ok(matches)
+    }
+
+    fn touch(&mut self, id: &StorageId) {
+        *self.revisions.entry(id.clone()).or_default() += 1;
+    }
+
+    fn not_found(&self, address: &Address) -> StorageError {
+        StorageError::NotFound { address: address.clone(), nearest: find::nearest(self, address) }
+    }
+}

@@ -1,0 +1,154 @@
+//! One call into a machine whose clocks are those of a zone.
+
+use std::ops::Range;
+
+use fsm_core::{Life, Seen, Stamp, Status, Taken, Trail, TransitionId, Witnesses};
+use fsm_template::Caveat;
+use fsm_template::interpret::{Interpreter, Scratch};
+
+use crate::configurations::Configuration;
+use crate::fuel::{Fuel, price};
+use crate::graph::Kind;
+use crate::oracle::Oracle;
+use crate::zone::{LENGTH, ZERO, Zone};
+
+/// The tick at which every call is made. A running clock holds this less its place in the zone, and
+/// so a paused one holds that place itself.
+const NOW: u64 = Stamp::MAX_ELAPSED;
+
+/// The outcome of the latest call. Its room is reused, since a search makes so many.
+pub(super) struct Call<'a> {
+    interpreter: &'a Interpreter,
+    pub(super) oracle: Oracle<'a>,
+    pub(super) words: Box<[u64]>,
+    pub(super) status: Status,
+    /// Each transition that fired, once.
+    pub(super) fired: Vec<TransitionId>,
+    /// For each clock of the new zone, the one of the old whose reading it takes.
+    pub(super) origins: Vec<usize>,
+    /// For each of those, whether it runs, and the longest delay that is counted on it.
+    clocks: Vec<(bool, i64)>,
+    /// By transition.
+    has_fired: Box<[bool]>,
+    /// By word, the longest delay that waits for it. It is 0 between calls.
+    longest: Box<[u64]>,
+    clock_words: Range<usize>,
+    scratch: Scratch,
+    trail: Trail,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(interpreter: &'a Interpreter, oracle: Oracle<'a>) -> Self {
+        let words: Box<[_]> = interpreter.blank(0).collect();
+        Self {
+            interpreter,
+            oracle,
+            status: Status::Running,
+            fired: Vec::new(),
+            origins: vec![ZERO, LENGTH],
+            clocks: vec![(false, 0), (true, 0)],
+            has_fired: vec![false; interpreter.chart().template().transitions.len()].into(),
+            longest: vec![0; words.len()].into(),
+            clock_words: interpreter.clocks(),
+            scratch: interpreter.scratch(),
+            trail: Trail::default(),
+            words,
+        }
+    }
+
+    /// Makes the call in the way that the oracle's choices say. Tells whether the fuel lasted.
+    pub(super) fn make(
+        &mut self,
+        from: Option<(&Configuration, &Zone)>,
+        kind: Kind,
+        fuel: &mut Fuel,
+    ) -> bool {
+        self.oracle.begin(*fuel);
+        if let Some((before, zone)) = from {
+            self.words.copy_from_slice(&before.words);
+            self.oracle.zone.advance(zone, kind.takes_time().then_some(&*before.runs));
+        } else {
+            self.words = self.interpreter.blank(0).collect();
+        }
+        self.run(kind);
+        if from.is_none() && self.oracle.answers.conditions.iter().any(|&(_, answer)| answer) {
+            self.oracle.depends_on(Caveat::AtStart);
+        }
+        let sizes = self.oracle.zone.area() + self.words.len() + self.scratch.marks();
+        fuel.spend(price::CALL + self.oracle.meter.work + sizes)
+    }
+
+    fn run(&mut self, kind: Kind) {
+        let Self { oracle, words, status, fired, has_fired, scratch, trail, .. } = self;
+        while let Some(transition) = fired.pop() {
+            has_fired[transition.index()] = false;
+        }
+        let mut count = 0;
+        let observer = &mut |seen: Seen<'_>| {
+            let Seen::Taken(Taken { transition, .. }) = seen else { return };
+            count += 1;
+            if !std::mem::replace(&mut has_fired[transition.index()], true) {
+                fired.push(transition);
+            }
+        };
+        let mut life = Life::Proved;
+        let witnesses = Witnesses { observer: Some(observer), trail: Some(trail) };
+        self.interpreter.run((words, &mut life), scratch, kind.input(), NOW, oracle, witnesses);
+        *status = life.status();
+        oracle.meter.work += count * price::QUERY;
+    }
+
+    /// The transitions that go round, if raised signals did not settle.
+    pub(super) fn cycle(&self) -> Option<Box<[TransitionId]>> {
+        self.status.fault().map(|_| self.trail.distinct().collect())
+    }
+
+    /// Gives a place in the new zone to each clock that a delay still depends on, and makes the
+    /// others read as nothing. Gives the work that it took.
+    pub(super) fn number_clocks(&mut self, before: Option<&Configuration>, unknown: u64) -> usize {
+        let mut waits = 0;
+        self.interpreter.waits(&self.words, |word, wait| {
+            waits += 1;
+            if wait < unknown && wait > self.longest[word] {
+                self.longest[word] = wait;
+            }
+        });
+        self.origins.truncate(LENGTH + 1);
+        self.clocks.truncate(LENGTH + 1);
+        for word in self.clock_words.start..self.clock_words.end {
+            self.number_clock(word, before);
+        }
+        (waits + self.origins.len()) * price::INSTRUCTION + 3 * self.clock_words.len()
+    }
+
+    fn number_clock(&mut self, word: usize, before: Option<&Configuration>) {
+        let (stamp, longest) = (self.words[word], self.longest[word]);
+        let runs = stamp > NOW / 2;
+        if stamp == 0 || runs && longest == 0 {
+            self.words[word] = if runs { NOW } else { 0 };
+            return;
+        }
+        let origin = usize::try_from(if runs { NOW - stamp } else { stamp }).unwrap_or(ZERO);
+        let paused = before.filter(|_| !runs);
+        self.clocks.push((runs, paused.map_or(longest.cast_signed(), |it| it.limits[origin])));
+        let number = self.origins.len() as u64;
+        self.origins.push(origin);
+        (self.words[word], self.longest[word]) = (if runs { NOW - number } else { number }, 0);
+    }
+
+    /// Whether each clock that has been numbered keeps its place.
+    pub(super) fn keeps_clocks(&self) -> bool {
+        self.origins.iter().enumerate().all(|(clock, &origin)| clock == origin)
+    }
+
+    /// Where it ended, once its clocks have been numbered.
+    pub(super) fn configuration(&self) -> Configuration {
+        let (mut runs, mut limits) = (Vec::new(), Vec::new());
+        for &(is_running, limit) in &self.clocks {
+            runs.push(is_running);
+            limits.push(limit);
+        }
+        let (words, runs, limits) = (self.words.clone(), runs.into(), limits.into());
+        Configuration { words, status: self.status, runs, limits, places: Vec::new() }
+    }
+}

@@ -1,0 +1,143 @@
+//! What exploring has found: places that a machine can be, and the moves between them.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use fsm_core::{Input, SignalId, StateId, TransitionId, View};
+use fsm_template::Caveat;
+use fsm_template::interpret::{Interpreter, Words};
+
+use crate::configurations::{Configuration, Configurations};
+use crate::lists::{List, Lists};
+use crate::slice::Slice;
+use crate::zone::{Bound, LENGTH, Zone};
+
+/// The worst caveat and the least length of a way. The lower is the better.
+pub(super) type Rank = (Option<Caveat>, u64);
+
+/// A configuration, and a set of readings of its clocks.
+pub(super) struct Place {
+    pub(super) configuration: usize,
+    pub(super) zone: Zone,
+    /// The move that it was first reached by, and the worst caveat on that way.
+    pub(super) way_in: usize,
+    pub(super) caveat: Option<Caveat>,
+    /// Its moves, unless the budget ran out before all were known.
+    pub(super) moves: Option<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Start,
+    Signal(SignalId),
+    Tick,
+    /// One tick or more, each of which leaves the configuration as it is.
+    Wait,
+}
+
+impl Kind {
+    pub(super) fn input(&self) -> Input<'_, SignalId> {
+        match self {
+            Self::Start => Input::Start,
+            Self::Signal(signal) => Input::Signal(signal),
+            Self::Tick | Self::Wait => Input::Tick,
+        }
+    }
+
+    pub(super) fn takes_time(self) -> bool {
+        matches!(self, Self::Tick | Self::Wait)
+    }
+}
+
+/// One way that one call can go. Its lists are in the [`Graph`], under the same names.
+pub(super) struct Move {
+    /// The start comes from nowhere.
+    pub(super) from: Option<usize>,
+    /// A place that includes where it leads, unless the budget ran out first.
+    pub(super) to: Option<usize>,
+    pub(super) kind: Kind,
+    /// That of the way which ends with it.
+    pub(super) rank: Rank,
+    pub(super) caveat: Option<Caveat>,
+    /// Whether another way that the call could have gone was passed over.
+    pub(super) is_partial: bool,
+    /// The first answer to each condition that was asked.
+    pub(super) conditions: List,
+    /// What the delays were told.
+    pub(super) bounds: List,
+    /// Each transition that fires, once.
+    pub(super) fired: List,
+    /// The transitions that go round, if raised signals do not settle.
+    pub(super) cycle: Option<Box<[TransitionId]>>,
+    /// For each clock after the move, the one whose reading it takes.
+    pub(super) origins: List,
+}
+
+pub(super) struct Graph {
+    pub(super) slice: Slice,
+    pub(super) interpreter: Rc<Interpreter>,
+    pub(super) configurations: Configurations,
+    /// The nearest come first, except that those with a caveat come last.
+    pub(super) places: Vec<Place>,
+    pub(super) moves: Vec<Move>,
+    pub(super) conditions: Lists<(usize, bool)>,
+    pub(super) bounds: Lists<Bound>,
+    pub(super) fired: Lists<TransitionId>,
+    pub(super) origins: Lists<usize>,
+    /// Whether it has every place and move.
+    pub(super) is_complete: bool,
+    /// Whether that is only so if two uses of one condition agree.
+    pub(super) assumes: bool,
+}
+
+impl Graph {
+    pub(super) fn new(slice: Slice, interpreter: Rc<Interpreter>) -> Self {
+        let (places, moves, conditions, bounds, fired, origins) = Default::default();
+        Self {
+            slice,
+            interpreter,
+            configurations: Configurations::new(),
+            places,
+            moves,
+            conditions,
+            bounds,
+            fired,
+            origins,
+            is_complete: false,
+            assumes: false,
+        }
+    }
+
+    pub(super) fn configuration(&self, place: usize) -> &Configuration {
+        &self.configurations[self.places[place].configuration]
+    }
+
+    pub(super) fn view<T>(
+        &self,
+        place: usize,
+        ask: impl FnOnce(View<'_, Words<&[u64]>>) -> T,
+    ) -> T {
+        let cells = &self.interpreter.read(&*self.configuration(place).words);
+        ask(View { shape: self.interpreter.chart().shape(), cells, now: 0 })
+    }
+
+    /// The active states, the template itself first.
+    pub(super) fn active(&self, place: usize) -> Vec<StateId> {
+        let mut states = vec![StateId::ROOT];
+        self.view(place, |view| view.active().for_each(|state| states.push(state)));
+        states
+    }
+
+    /// The moves from the start up to and including this one.
+    pub(super) fn way_to(&self, last: usize) -> Vec<usize> {
+        let before = |&step: &usize| Some(self.places[self.moves[step].from?].way_in);
+        let mut way: Vec<_> = std::iter::successors(Some(last), before).collect();
+        way.reverse();
+        way
+    }
+
+    /// The most clocks of the machine that any place has.
+    pub(super) fn clocks(&self) -> usize {
+        self.configurations.iter().map(|it| it.runs.len() - (LENGTH + 1)).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,159 @@
+//! Which regions can change what others do.
+//!
+//! A part is a region, or the template, without the regions inside it. It goes by its outermost
+//! state. A slice has some parts, and every part that can change what those do.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
+use fsm_template::ast::{Action, Template, Transition, Trigger};
+
+use crate::slice::Slice;
+
+/// What transitions of several parts can be chosen for together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    Signal(SignalId),
+    Tick,
+}
+
+impl Event {
+    fn of(transition: &Transition) -> Option<Self> {
+        match transition.trigger {
+            Trigger::Signal(signal) => Some(Self::Signal(signal)),
+            _ => transition.is_automatic().then_some(Self::Tick),
+        }
+    }
+}
+
+pub(super) struct Influences<'a> {
+    template: &'a Template,
+    /// By state.
+    parts: Vec<StateId>,
+    /// By part, its transitions, and those of others that leave its states or reset its history.
+    own: BTreeMap<StateId, Vec<TransitionId>>,
+    intruders: BTreeMap<StateId, Vec<TransitionId>>,
+    listeners: BTreeSet<(Event, StateId)>,
+    raisers: BTreeSet<(Event, StateId)>,
+}
+
+impl<'a> Influences<'a> {
+    pub(super) fn new(template: &'a Template) -> Self {
+        let mut parts = vec![StateId::ROOT; template.states.len()];
+        let (own, intruders, listeners, raisers) = Default::default();
+        if template.nodes.iter().all(|node| node.kind != NodeKind::Parallel) {
+            return Self { template, parts, own, intruders, listeners, raisers };
+        }
+        for state in template.state_ids().skip(1) {
+            let outer = parts[template.parent(state).index()];
+            parts[state.index()] = if template.is_region(state) { state } else { outer };
+        }
+        let mut influences = Self { template, parts, own, intruders, listeners, raisers };
+        template.transition_ids().for_each(|id| influences.add_transition(id));
+        for (state, action) in template.actions_by_state() {
+            if let &Action::Raise(signal, _) = action {
+                influences.raisers.insert((Event::Signal(signal), influences.part(state)));
+            }
+        }
+        influences
+    }
+
+    fn add_transition(&mut self, id: TransitionId) {
+        let transition = self.template.transition(id);
+        let part = self.part(transition.source);
+        self.own.entry(part).or_default().push(id);
+        self.listeners.extend(Event::of(transition).map(|event| (event, part)));
+        for state in transition.domain().into_iter().chain(transition.reset) {
+            if self.part(state) != part {
+                self.intruders.entry(self.part(state)).or_default().push(id);
+            }
+        }
+    }
+
+    pub(super) fn part(&self, state: StateId) -> StateId {
+        self.parts[state.index()]
+    }
+
+    /// Whether any transition is in a region.
+    pub(super) fn divides(&self) -> bool {
+        self.own.keys().any(|&part| part != StateId::ROOT)
+    }
+
+    /// The least slice in which these states do what they do in the whole, until a transition in
+    /// `muted` fires. O(n log n) in the size of the template.
+    pub(super) fn slice(&self, states: &[StateId], muted: Rc<[TransitionId]>) -> Slice {
+        let mut closure = Closure {
+            influences: self,
+            muted: &muted,
+            open: [states, &[StateId::ROOT]].concat(),
+            listeners: self.listeners.clone(),
+            raisers: self.raisers.clone(),
+            awaited: BTreeSet::new(),
+        };
+        let mut is_kept = vec![false; self.parts.len()];
+        while let Some(part) = closure.open.pop().map(|state| self.part(state)) {
+            if !std::mem::replace(&mut is_kept[part.index()], true) {
+                closure.keep(part);
+            }
+        }
+        Slice::new(self.parts.iter().map(|part| is_kept[part.index()]).collect(), muted)
+    }
+}
+
+/// A slice that is being worked out.
+struct Closure<'a> {
+    influences: &'a Influences<'a>,
+    muted: &'a [TransitionId],
+    /// States whose parts have to be kept.
+    open: Vec<StateId>,
+    /// Those that have not been found to matter yet.
+    listeners: BTreeSet<(Event, StateId)>,
+    raisers: BTreeSet<(Event, StateId)>,
+    /// The states whose completion has been.
+    awaited: BTreeSet<StateId>,
+}
+
+impl Closure<'_> {
+    fn keep(&mut self, part: StateId) {
+        let (Influences { template, own, intruders, .. }, muted) = (self.influences, self.muted);
+        let fires = |id: &TransitionId| muted.binary_search(id).is_err();
+        self.open.push(template.parent(part));
+        let intruders = intruders.get(&part).into_iter().flatten().filter(|id| fires(id));
+        self.open.extend(intruders.map(|&id| template.transition(id).source));
+        for id in own.get(&part).into_iter().flatten() {
+            // One that is muted still keeps those after it from being tried.
+            template.transition(*id).for_each_state_asked(&mut |state| self.open.push(state));
+            if fires(id) {
+                self.keep_causes(template.transition(*id));
+            }
+        }
+    }
+
+    fn keep_causes(&mut self, transition: &Transition) {
+        let Some(event) = Event::of(transition) else {
+            return self.keep_regions(transition.source);
+        };
+        let all = (event, StateId::ROOT)..=(event, StateId(u32::MAX));
+        self.open.extend(self.raisers.extract_if(all, |_| true).map(|(_, part)| part));
+        // A rival may take a signal before that has climbed, or be chosen first and stand in the way.
+        let scope = transition.domain().unwrap_or(transition.source);
+        let end = match event {
+            Event::Signal(_) => self.influences.template.nodes[scope.index()].end,
+            Event::Tick => transition.source,
+        };
+        let rivals = self.listeners.extract_if((event, scope)..(event, end), |_| true);
+        self.open.extend(rivals.map(|(_, part)| part));
+    }
+
+    /// Keeps the regions that help to complete a state.
+    fn keep_regions(&mut self, state: StateId) {
+        let template = self.influences.template;
+        if template.kind(state) == NodeKind::Parallel && self.awaited.insert(state) {
+            for &region in &template.state(state).children {
+                self.open.push(region);
+                self.keep_regions(region);
+            }
+        }
+    }
+}

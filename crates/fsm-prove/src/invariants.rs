@@ -1,0 +1,228 @@
+//! `invariant-violated` and `unproven`.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fsm_core::{StateId, TransitionId};
+use fsm_template::ast::Condition;
+use fsm_template::{Diagnostic, Diagnostics, Rule, Trace, ast};
+
+use crate::fuel::{Fuel, price};
+use crate::graph::Graph;
+use crate::plan::Plan;
+use crate::prover::{Prover, traced};
+use crate::slice::Slice;
+use crate::witness::Mirage;
+use crate::{Budget, exits};
+
+/// One condition of `never`.
+struct Invariant<'a> {
+    written: &'a ast::Invariant,
+    /// The states that it asks about.
+    states: Vec<StateId>,
+    /// The best way to where it holds, and the states there.
+    violation: Option<(Trace, String)>,
+    /// Whether there is nothing more to find out.
+    is_settled: bool,
+    /// Whether the latest search took two uses of one condition to agree.
+    is_assumed: bool,
+    /// Whether the latest search seemed to find a way to where it holds.
+    is_suspect: bool,
+}
+
+/// Tells whether all were proved, whatever each use of a condition says.
+pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) -> bool {
+    let never = &prover.template.never;
+    let mut invariants: Vec<_> = never.iter().map(Invariant::new).collect();
+    let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
+    prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
+    let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
+    let are_proved = invariants.iter().all(is_proved);
+    found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
+    are_proved
+}
+
+type Group<'a, 'b> = Vec<&'a mut Invariant<'b>>;
+
+/// Those that have the same slice share their searches. The smallest come first.
+fn by_slice<'a, 'b>(
+    prover: &mut Prover<'_>,
+    invariants: &'a mut [Invariant<'b>],
+) -> Vec<(Slice, Group<'a, 'b>)> {
+    let mut by_parts: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
+    for invariant in invariants {
+        let mut parts: Vec<_> =
+            invariant.states.iter().map(|&it| prover.influences.part(it)).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        by_parts.entry(parts).or_default().push(invariant);
+    }
+    let mut groups: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
+    for alike in by_parts.into_values() {
+        let Some(slice) = first_slice(prover, &alike) else { break };
+        groups.entry(slice).or_default().extend(alike);
+    }
+    groups.into_iter().collect()
+}
+
+/// What follows a way out cannot matter if it never comes back, and muting those frees the regions
+/// that have one, or compete with one.
+fn first_slice(prover: &mut Prover<'_>, alike: &Group<'_, '_>) -> Option<Slice> {
+    let states = states(alike);
+    let exact = prover.slice(&states, Rc::new([]))?;
+    if !prover.influences.divides()
+        || alike.iter().any(|it| holds(&it.written.condition, &|_| false))
+    {
+        return Some(exact);
+    }
+    let loose = prover.slice(&states, exits::one_way(prover.template, &states));
+    loose.filter(|loose| loose.size() < exact.size()).or(Some(exact))
+}
+
+fn states(alike: &Group<'_, '_>) -> Vec<StateId> {
+    alike.iter().flat_map(|invariant| &invariant.states).copied().collect()
+}
+
+/// Searches a slice, and then larger ones while the ways that it finds are not real.
+fn decide(prover: &mut Prover<'_>, mut slice: Slice, mut open: Group<'_, '_>) {
+    loop {
+        let exits = search_slice(prover, &slice, &mut open);
+        if open.is_empty() || slice.is_whole() {
+            return;
+        }
+        let kept =
+            slice.muted.iter().copied().filter(|it| !exits.is_empty() && !exits.contains(it));
+        let next = if slice.muted.is_empty() {
+            Some(Slice::whole(prover.template))
+        } else {
+            prover.slice(&states(&open), kept.collect())
+        };
+        let Some(next) = next else { return };
+        slice = next;
+    }
+}
+
+/// Searches ever more carefully, and leaves those that are still suspect. Gives the muted
+/// transitions that stood in the way.
+fn search_slice(
+    prover: &mut Prover<'_>,
+    slice: &Slice,
+    open: &mut Group<'_, '_>,
+) -> Vec<TransitionId> {
+    let mut timed = prover.template.transitions.iter().filter(|it| it.delay().is_some());
+    // Most invariants hold whatever the delays are.
+    if timed.any(|it| slice.moves(it.source)) {
+        prover.sparing(2, |prover| search(prover, slice, Plan::Untimed, open));
+        open.retain(|invariant| !invariant.is_settled);
+    }
+    for plan in [Plan::Zones, Plan::Shortest, Plan::Ticks] {
+        let spared = u64::from(plan == Plan::Zones && open.len() > 1);
+        let exits = prover.sparing(spared, |prover| search(prover, slice, plan, open));
+        open.retain(|invariant| !invariant.is_settled && invariant.is_suspect);
+        if !exits.is_empty() {
+            return exits;
+        }
+    }
+    Vec::new()
+}
+
+/// Gives the muted transitions that stood in the way.
+fn search(
+    prover: &mut Prover<'_>,
+    slice: &Slice,
+    plan: Plan,
+    open: &mut Group<'_, '_>,
+) -> Vec<TransitionId> {
+    if open.is_empty() {
+        return Vec::new();
+    }
+    let (mut places, mut sought) = (vec![None; open.len()], (0..open.len()).collect::<Vec<_>>());
+    let graph = prover.explore_until(slice, plan, &mut |graph, place, fuel| {
+        let held = sought.extract_if(.., |&mut it| open[it].holds_in(graph, place, fuel));
+        held.for_each(|it| places[it] = Some(place));
+        sought.is_empty()
+    });
+    let is_complete = graph.as_ref().is_some_and(|graph| graph.is_complete);
+    let is_nearest = plan.finds_shortest() || graph.as_ref().is_some_and(|it| it.clocks() == 0);
+    let mut exits = Vec::new();
+    for (invariant, place) in open.iter_mut().zip(places) {
+        (invariant.is_suspect, invariant.is_settled) =
+            (place.is_some(), place.is_none() && is_complete);
+        invariant.is_assumed = graph.as_ref().is_some_and(|graph| graph.assumes);
+        if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
+            match invariant.note_way(prover, graph, place) {
+                Ok(is_as_short) => invariant.is_settled = is_as_short && is_nearest,
+                Err(Mirage::Exit(transition)) => exits.push(transition),
+                Err(Mirage::Timing | Mirage::Other) => {}
+            }
+        }
+    }
+    exits
+}
+
+impl<'a> Invariant<'a> {
+    fn new(written: &'a ast::Invariant) -> Self {
+        let mut states = Vec::new();
+        written.condition.for_each_state_asked(&mut |state| states.push(state));
+        Self {
+            written,
+            states,
+            violation: None,
+            is_settled: false,
+            is_assumed: false,
+            is_suspect: false,
+        }
+    }
+
+    /// A machine that has faulted is not at rest.
+    fn holds_in(&self, graph: &Graph, place: usize, fuel: &mut Fuel) -> bool {
+        fuel.spend(price::INSTRUCTION + price::QUERY * self.states.len());
+        graph.configuration(place).status.fault().is_none()
+            && graph
+                .view(place, |view| holds(&self.written.condition, &|state| view.is_active(state)))
+    }
+
+    /// Keeps the way to a place if it is the best yet. Tells whether it is as short as it seemed.
+    fn note_way(
+        &mut self,
+        prover: &mut Prover<'_>,
+        graph: &Graph,
+        place: usize,
+    ) -> Result<bool, Mirage> {
+        let way_in = graph.places[place].way_in;
+        let trace = prover.witness_to(graph, way_in)?;
+        let is_as_short = trace.length() == graph.moves[way_in].rank.1;
+        let rank = |trace: &Trace| (trace.caveat, trace.length());
+        if self.violation.as_ref().is_none_or(|(known, _)| rank(&trace) < rank(known)) {
+            let states = prover.innermost(graph, place);
+            prover.reserve.spend(price::QUERY * states.len());
+            self.violation = Some((trace, prover.listing(&states)));
+        }
+        Ok(is_as_short)
+    }
+
+    fn report(self, Budget(steps): Budget) -> Option<Diagnostic> {
+        if let Some((trace, states)) = self.violation {
+            let message = format!("this must never hold, but the machine is in {states}");
+            return Some(traced(Rule::InvariantViolated, &self.written.span, &message, trace));
+        }
+        (!self.is_settled && !self.written.may_be_unproven).then(|| {
+            let message = format!("whether this can hold was not decided in {steps} steps");
+            let help = "add `allow: [unproven]` inside its braces to have it checked at run time, or try a \
+                        larger budget with `fsm check --budget` or `validate_within`";
+            Diagnostic::new(Rule::Unproven, &self.written.span, message).with_help(help)
+        })
+    }
+}
+
+fn holds(condition: &Condition, is_active: &impl Fn(StateId) -> bool) -> bool {
+    match condition {
+        Condition::In(state) => is_active(*state),
+        Condition::Not(inner) => !holds(inner, is_active),
+        Condition::All(parts) => parts.iter().all(|part| holds(part, is_active)),
+        Condition::Any(parts) => parts.iter().any(|part| holds(part, is_active)),
+        Condition::Hook(_) | Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => {
+            false
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Exploring the configurations that a machine can get into.
+//!
+//! The interpreter takes every step, with an oracle in place of the game. The oracle answers each
+//! condition both ways, and each delay for a whole range of times. The manual says what that
+//! promises, in `docs/proofs.md`.
+
+mod call;
+mod conditions;
+mod configurations;
+mod cover;
+mod dead;
+mod deadlock;
+mod exits;
+mod explained;
+mod explore;
+mod flicker;
+mod fuel;
+mod graph;
+mod influences;
+mod invariants;
+mod lists;
+mod loops;
+mod oracle;
+mod paths;
+mod plan;
+mod prover;
+mod rehearsal;
+mod slice;
+mod witness;
+mod zone;
+
+use fsm_template::ast::{Action, Template};
+use fsm_template::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
+
+use self::explained::Explained;
+use self::plan::Plan;
+use self::prover::Prover;
+
+pub use fsm_template::{Caveat, Step, Trace};
+
+pub use self::paths::{Path, Paths, TransitionInfo, paths};
+
+/// How much exploring may be done, in steps of the machine.
+///
+/// The conditions in `never` have all of it between them. The search for warnings, which every
+/// template pays for, has a tenth as much besides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget(u64);
+
+impl Budget {
+    /// A budget of this many steps.
+    #[must_use]
+    pub const fn new(steps: u64) -> Self {
+        Self(steps)
+    }
+
+    /// Its number of steps.
+    #[must_use]
+    pub const fn steps(self) -> u64 {
+        self.0
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(100_000)
+    }
+}
+
+/// Reports every problem of a template, except those that its `allow` silences. That includes what
+/// exploring it finds, within the default [`Budget`].
+///
+/// ```
+/// use fsm_template::{Rule, snbt};
+/// use fsm_prove::validate;
+///
+/// let text = "{ initial: on, states: [{ name: off, final: true }] }";
+/// let template = snbt::parse("lamp.snbt", text)?;
+/// assert_eq!(validate(&template)[0].rule, Rule::UnknownInitial);
+/// # Ok::<(), fsm_template::Diagnostic>(())
+/// ```
+#[must_use]
+pub fn validate(template: &Value) -> Diagnostics {
+    validate_within(template, Budget::default())
+}
+
+/// Does what [`validate`] does, with another budget.
+#[must_use]
+pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    let template = check(template, Dialect::default(), &mut diagnostics);
+    if has_questions(&template, budget)
+        && let Ok(chart) = lower(template, &diagnostics)
+    {
+        diagnostics.extend(prove(&chart, &[], budget).diagnostics);
+        diagnostics.sort();
+    }
+    diagnostics
+}
+
+/// What exploring finds.
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct Proof {
+    pub diagnostics: Diagnostics,
+    /// Whether no condition in `never` can hold in a machine that begins with its start, is given
+    /// every tick, and whose hooks raise nothing. If not, each step has to be checked.
+    pub stands: bool,
+}
+
+/// `code` is the source of each piece of Rust.
+#[doc(hidden)]
+#[must_use]
+pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Proof {
+    let (template, mut diagnostics) = (chart.template(), Diagnostics::default());
+    if !has_questions(template, budget) {
+        return Proof { diagnostics, stands: true };
+    }
+    let mut prover = Prover::new(chart, code);
+    prover.refuel(budget.0);
+    let stands = invariants::check(&mut prover, budget, &mut diagnostics)
+        && !raises_when_interrupted(template);
+    if seeks_warnings(template, budget) {
+        prover.refuel(budget.0 / 10);
+        warnings(&mut prover, &mut diagnostics);
+    }
+    diagnostics.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
+    Proof { diagnostics, stands }
+}
+
+/// The outline of a tree does not have every order in which such signals can come.
+fn raises_when_interrupted(template: &Template) -> bool {
+    let mut actions = template.behaviors.nodes.iter().flat_map(|node| node.actions().skip(1));
+    actions.any(|action| matches!(action, Action::Raise(..)))
+}
+
+fn has_questions(template: &Template, budget: Budget) -> bool {
+    !template.never.is_empty() || seeks_warnings(template, budget)
+}
+
+fn seeks_warnings(template: &Template, budget: Budget) -> bool {
+    let rules = [Rule::Deadlock, Rule::DeadTransition, Rule::SignalLoop, Rule::Flicker];
+    (template.states.len() + template.transitions.len()) as u64 <= budget.0 / 20
+        && !rules.iter().all(|rule| template.allow.contains(rule))
+}
+
+fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
+    let (mut graphs, slices) = (Vec::new(), prover.slices());
+    prover.share(slices, |prover, slice| graphs.extend(prover.explore(&slice, Plan::Zones)));
+    let explained = Explained::new(prover.template);
+    found.extend(deadlock::check(prover, &graphs, &explained));
+    found.extend(loops::check(prover, &graphs));
+    found.extend(dead::check(prover, &graphs, &explained));
+    found.extend(flicker::check(prover, &graphs));
+}

@@ -1,0 +1,181 @@
+//! What every question about one chart shares.
+
+use std::rc::Rc;
+
+use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_template::ast::{Action, Template, Transition, Trigger};
+use fsm_template::interpret::Interpreter;
+use fsm_template::wording::Wording;
+use fsm_template::{Chart, Diagnostic, Rule, Span, Trace};
+
+use crate::call::Call;
+use crate::conditions::Conditions;
+use crate::explore::{IsEnough, Search};
+use crate::fuel::{Fuel, price};
+use crate::graph::Graph;
+use crate::influences::Influences;
+use crate::oracle::Oracle;
+use crate::plan::Plan;
+use crate::slice::Slice;
+
+pub(super) struct Prover<'a> {
+    chart: &'a Chart,
+    pub(super) template: &'a Template,
+    pub(super) wording: Wording<'a>,
+    pub(super) conditions: Conditions,
+    pub(super) influences: Influences<'a>,
+    /// Whether anything is ever queued, without which a machine cannot fault.
+    pub(super) queues: bool,
+    /// What is left for searching.
+    pub(super) fuel: Fuel,
+    /// What is left for making traces and reports of what was found, even by a search that ran dry.
+    pub(super) reserve: Fuel,
+    /// The work of going over the whole template once.
+    pub(super) bulk: usize,
+    whole: Option<Rc<Interpreter>>,
+    latest: Option<(Slice, Rc<Interpreter>)>,
+}
+
+impl<'a> Prover<'a> {
+    /// It has no fuel yet.
+    pub(super) fn new(chart: &'a Chart, code: &'a [String]) -> Self {
+        let template = chart.template();
+        let mut items = template.states.len() + template.transitions.len();
+        for condition in template.transitions.iter().flat_map(Transition::conditions) {
+            condition.for_each_atom(&mut |_| items += 1);
+        }
+        let actions = template.actions_by_state().map(|(_, action)| action);
+        let raises = actions.inspect(|_| items += 1).filter(|it| matches!(it, Action::Raise(..)));
+        Self {
+            chart,
+            template,
+            wording: Wording { template, code },
+            conditions: Conditions::new(template, code),
+            influences: Influences::new(template),
+            queues: raises.count() > 0
+                || template.transitions.iter().any(|it| matches!(it.trigger, Trigger::Done)),
+            fuel: Fuel::new(0),
+            reserve: Fuel::new(0),
+            bulk: items * price::INSTRUCTION,
+            whole: None,
+            latest: None,
+        }
+    }
+
+    pub(super) fn refuel(&mut self, steps: u64) {
+        (self.fuel, self.reserve) = (Fuel::new(steps), Fuel::new(steps.div_ceil(4)));
+    }
+
+    /// Does something while this many quarters of the fuel are kept for later.
+    pub(super) fn sparing<T>(&mut self, quarters: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let spared = self.fuel.split_off(quarters);
+        let result = work(self);
+        self.fuel.add(spared);
+        result
+    }
+
+    /// Does something for each item, so that a hard one leaves some of the fuel to the others.
+    pub(super) fn share<T>(&mut self, items: Vec<T>, mut work: impl FnMut(&mut Self, T)) {
+        for (later, item) in (0..items.len()).rev().zip(items) {
+            self.sparing(if later == 0 { 0 } else { 2 }, |prover| work(prover, item));
+        }
+    }
+
+    /// Nothing, if the fuel has run out.
+    pub(super) fn slice(&mut self, states: &[StateId], muted: Rc<[TransitionId]>) -> Option<Slice> {
+        let price = if self.influences.divides() { 4 * self.bulk } else { self.bulk / 4 };
+        self.fuel.spend(price).then(|| self.influences.slice(states, muted))
+    }
+
+    /// Slices that between them have every transition, as far as a quarter of the fuel goes. The
+    /// smallest come first, and none includes another.
+    pub(super) fn slices(&mut self) -> Vec<Slice> {
+        let (template, mut slices) = (self.template, Vec::<(StateId, Slice)>::new());
+        let mut is_covered = vec![false; template.states.len()];
+        let sources = template.transitions.iter().map(|transition| transition.source);
+        self.sparing(3, |prover| {
+            for seed in [StateId::ROOT].into_iter().chain(sources) {
+                if !is_covered[seed.index()] {
+                    let Some(new) = prover.slice(&[seed], Rc::new([])) else { break };
+                    template.state_ids().for_each(|it| is_covered[it.index()] |= new.moves(it));
+                    slices.retain(|&(earlier, _)| !new.moves(earlier));
+                    slices.push((seed, new));
+                }
+            }
+        });
+        slices.sort_by_key(|(_, slice)| slice.size());
+        slices.into_iter().map(|(_, slice)| slice).collect()
+    }
+
+    /// Nothing, if the fuel has run out.
+    pub(super) fn explore(&mut self, slice: &Slice, plan: Plan) -> Option<Graph> {
+        self.explore_until(slice, plan, &mut |_, _, _| false)
+    }
+
+    pub(super) fn explore_until(
+        &mut self,
+        slice: &Slice,
+        plan: Plan,
+        is_enough: IsEnough<'_>,
+    ) -> Option<Graph> {
+        let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))??;
+        let hides_actions = slice.hides_actions(self.template);
+        let oracle = Oracle::new(&self.conditions, plan.unknown_delay(), hides_actions);
+        let graph = Graph::new(slice.clone(), Rc::clone(&interpreter));
+        Some(
+            Search::new(graph, plan, Call::new(&interpreter, oracle), &mut self.fuel)
+                .run(is_enough),
+        )
+    }
+
+    fn interpreter(&mut self, slice: &Slice) -> Option<Rc<Interpreter>> {
+        if slice.is_whole() {
+            return Some(self.whole());
+        }
+        if self.latest.as_ref().is_none_or(|(latest, _)| latest != slice) {
+            self.fuel.spend(self.bulk / price::INSTRUCTION * price::LOWERING).then_some(())?;
+            let interpreter = Interpreter::new(slice.lower(self.chart));
+            self.fuel.spend(interpreter.size() * price::LOWERING);
+            self.latest = Some((slice.clone(), Rc::new(interpreter)));
+        }
+        self.latest.as_ref().map(|(_, interpreter)| Rc::clone(interpreter))
+    }
+
+    pub(super) fn whole(&mut self) -> Rc<Interpreter> {
+        Rc::clone(self.whole.get_or_insert_with(|| {
+            let outlined = !self.template.behaviors.is_empty();
+            let outlined = outlined.then(|| Slice::whole(self.template).lower(self.chart));
+            let interpreter = Interpreter::new(outlined.unwrap_or_else(|| self.chart.clone()));
+            self.fuel.spend(interpreter.size() * price::ASSEMBLY);
+            Rc::new(interpreter)
+        }))
+    }
+
+    /// The innermost active states of those that move in a graph's slice.
+    pub(super) fn innermost(&self, graph: &Graph, place: usize) -> Vec<StateId> {
+        let mut active = graph.active(place);
+        active.retain(|&state| graph.slice.moves(state));
+        let next = active.iter().skip(1).map(Some).chain([None]);
+        let is_innermost = |&(&state, next): &(&StateId, Option<&StateId>)| {
+            self.template.kind(state) == NodeKind::Leaf
+                || next.is_none_or(|&next| !self.template.is_inside(next, state))
+        };
+        active.iter().zip(next).filter(is_innermost).map(|(&state, _)| state).collect()
+    }
+
+    /// Such as "`a`, `b` and `c`".
+    pub(super) fn listing(&self, states: &[StateId]) -> String {
+        let mut names: Vec<_> =
+            states.iter().take(8).map(|&it| format!("`{}`", self.wording.name(it))).collect();
+        names.extend(
+            (states.len() > names.len()).then(|| format!("{} more", states.len() - names.len())),
+        );
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+}
+
+/// A problem whose message ends with how to get there.
+pub(super) fn traced(rule: Rule, span: &Span, message: &str, trace: Trace) -> Diagnostic {
+    Diagnostic::new(rule, span, message).with_trace(trace)
+}

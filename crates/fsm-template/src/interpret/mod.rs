@@ -1,0 +1,266 @@
+//! Runs a lowered chart as data.
+//!
+//! The interpreter owns no machine, clock or registry. Whoever does passes them to each call,
+//! along with the [`Hooks`] that answer conditions and run actions.
+
+mod assemble;
+mod call;
+mod code;
+mod machine;
+mod plain;
+#[cfg(feature = "behavior")]
+mod tree;
+
+use std::ops::Range;
+
+use fsm_core::{
+    CellKind, Cells, Input, Life, NodeId, Queue, SignalId, StateId, TransitionId, Witnesses,
+};
+
+use self::call::Resume;
+use self::code::{Bases, Code, Instruction};
+pub use self::machine::{Configuration, Heard};
+use self::plain::Plain;
+#[cfg(feature = "behavior")]
+pub use self::tree::TreeHooks;
+use crate::Chart;
+use crate::ast::HookId;
+use crate::wording::Wording;
+
+/// Who gives commands and predicates their meaning.
+pub trait Hooks {
+    /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An
+    /// action's result is ignored.
+    fn call(&mut self, hook: HookId, ticks: u64) -> bool;
+
+    /// Says which raised signal is being handled from now on, if any.
+    fn handle_raised(&mut self, signal: Option<SignalId>);
+
+    /// The signals that hooks have raised. The interpreter empties this.
+    fn raised(&mut self) -> &mut Queue<SignalId>;
+
+    /// Whether a delay is due. The prover answers for whole ranges of time.
+    #[inline]
+    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
+        elapsed >= wait
+    }
+
+    /// Whether a `chance` passes. The prover tries both.
+    #[inline]
+    fn chance(&mut self, generator: &mut u64, threshold: u64) -> bool {
+        fsm_core::draw(generator, threshold)
+    }
+
+    /// Which way an outlined behavior goes. Only the prover is asked.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn either(&mut self) -> bool {
+        false
+    }
+
+    /// Who runs the leaves of behaviors. The prover has no need to.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn trees(&mut self) -> Option<&mut dyn TreeHooks> {
+        None
+    }
+}
+
+/// A machine's cells, read with the layout of its chart.
+#[derive(Debug)]
+pub struct Words<W> {
+    words: W,
+    bases: Bases,
+}
+
+impl<W: AsRef<[u64]>> Cells for Words<W> {
+    #[inline]
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.words.as_ref()[self.bases.at(kind, index) as usize]
+    }
+}
+
+impl fsm_core::CellsMut for Words<&mut [u64]> {
+    #[inline]
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        self.words[self.bases.at(kind, index) as usize] = value;
+    }
+}
+
+/// Working space for calls into the machines of one chart. Reusing it saves allocating.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    choices: Box<[TransitionId]>,
+    marks: Box<[bool]>,
+}
+
+impl Scratch {
+    /// How much of it each call clears.
+    #[must_use]
+    pub fn marks(&self) -> usize {
+        self.marks.len()
+    }
+}
+
+/// A chart, assembled for running.
+#[derive(Debug)]
+pub struct Interpreter {
+    chart: Chart,
+    code: Code,
+    /// Every signal, in the order of its name.
+    signals_by_name: Vec<SignalId>,
+    node_labels: Vec<String>,
+    invariants: Vec<String>,
+}
+
+impl Interpreter {
+    /// Assembles a chart that holds no Rust code.
+    #[must_use]
+    pub fn new(chart: Chart) -> Self {
+        Self::telling(chart, false)
+    }
+
+    /// The same, and if it `tells_of_guards`, an observer gets the result of each. That is slower.
+    #[must_use]
+    pub fn telling(chart: Chart, tells_of_guards: bool) -> Self {
+        let signals = &chart.template().signals;
+        let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
+        signals_by_name.sort_unstable_by_key(|signal| &signals[signal.index()].text);
+        let wording = Wording { template: chart.template(), code: &[] };
+        let nodes = (0..chart.shape().trees.len()).map(NodeId::new);
+        let node_labels = nodes.map(|node| wording.node(node)).collect();
+        let invariants = wording.invariants().collect();
+        Self {
+            invariants,
+            code: assemble::assemble(&chart, tells_of_guards),
+            chart,
+            signals_by_name,
+            node_labels,
+        }
+    }
+
+    /// What a node of a behavior is called.
+    #[must_use]
+    pub fn node_label(&self, node: NodeId) -> &str {
+        &self.node_labels[node.index()]
+    }
+
+    /// A condition in `never`, in words.
+    #[must_use]
+    pub fn invariant(&self, index: usize) -> &str {
+        &self.invariants[index]
+    }
+
+    /// The chart.
+    #[inline]
+    #[must_use]
+    pub fn chart(&self) -> &Chart {
+        &self.chart
+    }
+
+    /// The signal with this name, if the template mentions it. O(log n).
+    #[must_use]
+    pub fn signal(&self, name: &str) -> Option<SignalId> {
+        let name_of =
+            |signal: &SignalId| self.chart.template().signals[signal.index()].text.as_str();
+        let place = self.signals_by_name.binary_search_by_key(&name, name_of).ok()?;
+        Some(self.signals_by_name[place])
+    }
+
+    /// Working space for calls.
+    #[must_use]
+    pub fn scratch(&self) -> Scratch {
+        let sizes = self.chart.sizes();
+        Scratch {
+            choices: vec![TransitionId::default(); sizes.choices as usize].into(),
+            marks: vec![false; sizes.marks as usize].into(),
+        }
+    }
+
+    /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
+    /// machine was cancelled.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub fn run<'a>(
+        &'a self,
+        (words, life): (&'a mut [u64], &'a mut Life),
+        scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
+        now: u64,
+        hooks: &'a mut impl Hooks,
+        witnesses: Witnesses<'a>,
+    ) -> bool {
+        let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
+        let (first, visit) = match input {
+            _ if witnesses.observer.is_some() || !life.is_running() => (None, None),
+            Input::Signal(&signal) => {
+                let entry = self.code.signal_entry(plain.words[0], signal);
+                fired = entry.past_take != entry.label;
+                let label = plain.run(entry.past_take, Some(&mut fired));
+                if plain.is_settled(label) {
+                    return fired;
+                }
+                (Some(label), None)
+            }
+            Input::Tick => {
+                let entries = self.code.entries(plain.words[0]);
+                let label = plain.run(entries.tick, None);
+                if plain.is_settled(label) {
+                    let label = plain.run(entries.visit, Some(&mut fired));
+                    if plain.is_settled(label) {
+                        return fired;
+                    }
+                    (None, Some(label))
+                } else {
+                    (Some(label), None)
+                }
+            }
+            _ => (None, None),
+        };
+        call::finish(plain, life, scratch, input, witnesses, Resume { first, visit, fired })
+    }
+
+    /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.
+    /// Returns whether the machine also needs every tick.
+    #[inline]
+    pub fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {
+        let (mut polls, mut next) = (false, self.code.entries(words[0]).wake);
+        while let Some(step) = self.code.follow_branches(next, words) {
+            match step.instruction {
+                Instruction::Await { clock, wait } => tell(clock as usize, wait),
+                _ => polls = true,
+            }
+            next = step.next;
+        }
+        polls
+    }
+
+    /// The words of a machine that has not been started.
+    pub fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
+        let sizes = self.chart.sizes();
+        let random = sizes.random.map(|word| self.code.bases.at(CellKind::Word, word));
+        (0..sizes.cells.iter().sum()).map(move |word| match word {
+            _ if word < sizes.of(CellKind::Lane) => StateId::UNUSED.0.into(),
+            _ if Some(word) == random => seed,
+            _ => 0,
+        })
+    }
+
+    /// The number of instructions and entry points, which is what assembling it took.
+    #[must_use]
+    pub fn size(&self) -> usize {
+        self.code.steps.len() + self.code.entries.len() + self.code.signal_entries.len() / 4
+    }
+
+    /// The words that hold clocks.
+    #[must_use]
+    pub fn clocks(&self) -> Range<usize> {
+        let first = self.code.bases.at(CellKind::Clock, 0) as usize;
+        first..first + self.chart.sizes().of(CellKind::Clock) as usize
+    }
+
+    #[inline]
+    pub fn read<W>(&self, words: W) -> Words<W> {
+        Words { words, bases: self.code.bases }
+    }
+}

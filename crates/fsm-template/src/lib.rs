@@ -1,0 +1,47 @@
+//! The template language of `fsm`.
+//!
+//! A template flows one way: a reader gives a [`Value`], [`check`] reads it and applies the rules,
+//! [`lower`] works out every sequence, and then `fsm!` prints the [`Chart`] as Rust or the
+//! interpreter runs it.
+//!
+//! Games depend on `fsm-runtime`, which re-exports what they need from here.
+
+#[doc(hidden)]
+pub mod ast;
+#[doc(hidden)]
+pub mod binding;
+mod chart;
+mod check;
+mod diagnostic;
+mod entry;
+#[doc(hidden)]
+pub mod interpret;
+#[doc(hidden)]
+pub mod ir;
+mod limits;
+mod lower;
+mod read;
+mod rule;
+pub mod snbt;
+mod span;
+mod suggest;
+pub mod text;
+mod trace;
+mod value;
+#[doc(hidden)]
+pub mod wording;
+
+pub use chart::Chart;
+pub use check::check;
+pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
+pub use entry::Entry;
+pub use limits::{MAX_PATH_STEPS, MAX_STATES};
+pub use lower::{lower, lower_slice};
+pub use read::{ATTRIBUTES_KEY, Dialect, Keys, read};
+pub use rule::{Level, Rule};
+pub use span::{Location, PathStep, Source, Span};
+pub use suggest::{Suggester, is_near_miss};
+pub use trace::{Caveat, Step, Trace};
+pub use value::{
+    Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Value,
+};

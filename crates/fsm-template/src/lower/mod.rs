@@ -1,0 +1,139 @@
+//! From a checked template to a program. All statechart reasoning is here.
+//!
+//! Sequences are worked out for each state and each transition, never for each configuration, so
+//! the program grows with the template and not with the product of its regions.
+
+#[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
+mod behavior;
+mod blocks;
+mod clocks;
+mod enter;
+mod exit;
+mod identity;
+mod layout;
+mod regions;
+mod signal;
+mod stack;
+mod tables;
+mod tick;
+mod transition;
+mod visit;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use fsm_core::{StateId, TransitionId};
+
+use self::blocks::{Order, Routine};
+use self::layout::Layout;
+use crate::ast::Template;
+use crate::ir::{Block, Phases, Routines, Sizes};
+use crate::{Chart, Diagnostics};
+
+/// Lowers a template, unless the `diagnostics` from checking it prevent that.
+///
+/// # Errors
+///
+/// Gives the template back if it cannot start.
+pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box<Template>> {
+    if diagnostics.prevents_start() {
+        return Err(Box::new(template));
+    }
+    let layout = Layout::new(&template);
+    let (routines, sizes) = Lowerer::new(&template, &layout, &|_| true, &|_| false).program();
+    let tables = Arc::new(tables::build(&template, &layout));
+    Ok(Chart { template: Arc::new(template), tables, sizes, routines })
+}
+
+/// The same chart, in which only the states that `moves` accepts have their transitions, and those
+/// that `mutes` accepts are tried but never fire. Its behaviors are only outlined.
+pub fn lower_slice(
+    chart: &Chart,
+    moves: &dyn Fn(StateId) -> bool,
+    mutes: &dyn Fn(TransitionId) -> bool,
+) -> Chart {
+    let layout = Layout::new(chart.template());
+    let lowerer =
+        Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
+    let (routines, sizes) = lowerer.program();
+    Chart { sizes, routines, ..chart.clone() }
+}
+
+struct Lowerer<'a> {
+    template: &'a Template,
+    layout: &'a Layout,
+    /// Whether a state's transitions are lowered.
+    moves: &'a dyn Fn(StateId) -> bool,
+    /// Whether a transition does nothing when its turn comes.
+    mutes: &'a dyn Fn(TransitionId) -> bool,
+    /// Whether behaviors are lowered to what they might do, for the prover.
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    is_outline: bool,
+    shared: Vec<Block>,
+    /// How to run each routine that has been built.
+    built: HashMap<Routine, Block>,
+    /// The parts of the transitions that are offered rather than fired on the spot.
+    phases: BTreeMap<TransitionId, Phases>,
+    /// The number of marks in use.
+    marks: u32,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(
+        template: &'a Template,
+        layout: &'a Layout,
+        moves: &'a dyn Fn(StateId) -> bool,
+        mutes: &'a dyn Fn(TransitionId) -> bool,
+    ) -> Self {
+        let (shared, built, phases) = Default::default();
+        Self {
+            template,
+            layout,
+            moves,
+            mutes,
+            is_outline: false,
+            shared,
+            built,
+            phases,
+            marks: layout.sizes.marks,
+        }
+    }
+
+    fn program(mut self) -> (Arc<Routines>, Sizes) {
+        let (routines, sizes) = (self.routines(), self.layout.sizes);
+        let choices = if routines.phases.is_empty() { 0 } else { sizes.choices };
+        (Arc::new(routines), Sizes { marks: self.marks, choices, ..sizes })
+    }
+
+    fn routines(&mut self) -> Routines {
+        let mut cancel = self.each_active(StateId::ROOT, Order::Reverse, Self::interrupt_tree);
+        cancel.extend(blocks::actions(&self.template.on_cancel));
+        cancel.extend(self.drop_data_inside(StateId::ROOT));
+        Routines {
+            start: self.start(),
+            placed: self.placed(),
+            greetings: self
+                .template
+                .states
+                .iter()
+                .map(|state| blocks::actions(&state.on_enter))
+                .collect(),
+            signal: self.signal(),
+            dones: self.dones(),
+            tick: self.tick(),
+            visit: self.visit(),
+            cancel,
+            wake: self.wake(),
+            age: self.age(),
+            never: self.template.never.iter().map(|it| self.test(&it.condition)).collect(),
+            hops: self.hops(),
+            phases: std::mem::take(&mut self.phases).into_iter().collect(),
+            shared: std::mem::take(&mut self.shared),
+        }
+    }
+
+    fn new_mark(&mut self) -> u32 {
+        self.marks += 1;
+        self.marks - 1
+    }
+}

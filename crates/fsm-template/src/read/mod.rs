@@ -1,0 +1,123 @@
+//! From a value tree to a [`Template`], reporting what is malformed on the way.
+//!
+//! The tree of states is read first, so that everything else can resolve names as it goes.
+
+#[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
+mod behavior;
+mod condition;
+mod delay;
+mod keys;
+mod state;
+mod target;
+mod transition;
+mod values;
+
+use std::collections::HashMap;
+
+use fsm_core::{SignalId, StateId};
+
+use self::behavior::Subtrees;
+pub use self::keys::Keys;
+use self::keys::UnknownKeys;
+use crate::ast::{Name, Template};
+use crate::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
+
+/// What `fsm!` adds to the language.
+#[derive(Debug, Default)]
+pub struct Dialect {
+    /// Keys of the template that the macro has read for itself.
+    pub template_keys: &'static [&'static str],
+    /// Keys of a state that only the macro has.
+    pub state_keys: &'static [&'static str],
+    /// Which unknown keys are errors.
+    pub keys: Keys,
+    /// The signals that `signals` declares.
+    pub signals: Vec<Name>,
+}
+
+/// The key under which `fsm!` hands over the attributes written on a state.
+pub const ATTRIBUTES_KEY: &str = "#attributes";
+
+#[doc(hidden)]
+pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
+    let mut reader = Reader {
+        template: Template::default(),
+        diagnostics,
+        suggester: Suggester::default(),
+        template_keys: dialect.template_keys,
+        state_keys: dialect.state_keys,
+        keys: dialect.keys,
+        bodies: Vec::new(),
+        states_by_name: HashMap::new(),
+        has_unread_names: false,
+        signals_by_name: HashMap::new(),
+        unknown_keys: UnknownKeys::default(),
+        subtrees: Subtrees::default(),
+    };
+    for signal in dialect.signals {
+        let id = reader.signal(&signal.text, &signal.span);
+        reader.template.signals[id.index()] = signal;
+    }
+    reader.template(value);
+    reader.diagnostics.extend(reader.unknown_keys.into_warnings());
+    reader.template.has_misspelt_structure &= !reader.template.allow.contains(&Rule::UnknownKey);
+    reader.template
+}
+
+struct Reader<'a> {
+    template: Template,
+    diagnostics: &'a mut Diagnostics,
+    suggester: Suggester,
+    template_keys: &'static [&'static str],
+    state_keys: &'static [&'static str],
+    keys: Keys,
+    /// The fields of each state, for the second pass.
+    bodies: Vec<&'a Compound>,
+    /// A name that two states share maps to `None`.
+    states_by_name: HashMap<&'a str, Option<StateId>>,
+    /// Whether an error hides some state's name, so that an unknown name may well be right.
+    has_unread_names: bool,
+    signals_by_name: HashMap<String, SignalId>,
+    unknown_keys: UnknownKeys,
+    subtrees: Subtrees<'a>,
+}
+
+/// Where an action or a condition is listed.
+#[derive(Clone, Copy)]
+struct Site {
+    state: StateId,
+    signal: Option<SignalId>,
+}
+
+impl<'a> Reader<'a> {
+    fn template(&mut self, value: &'a Value) {
+        if is_deeper_than(value, MAX_NESTING) {
+            let message = format!("the template is nested more than {MAX_NESTING} levels deep");
+            self.report(Diagnostic::new(Rule::TooLarge, &value.span, message));
+        } else if let Some(fields) = self.compound(value, "a template") {
+            self.declare_root(fields, &value.span);
+            self.template.state_ids().for_each(|state| self.define(state));
+            #[cfg(feature = "behavior")]
+            self.check_unused_subtrees();
+            return;
+        }
+        self.declare_broken_root(&value.span);
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn signal(&mut self, name: &str, span: &Span) -> SignalId {
+        *self.signals_by_name.entry(name.to_owned()).or_insert_with(|| {
+            self.template.signals.push(Name { text: name.into(), span: span.clone(), ident: None });
+            SignalId::new(self.template.signals.len() - 1)
+        })
+    }
+}
+
+fn is_deeper_than(value: &Value, levels: usize) -> bool {
+    let items = value.as_list().into_iter().flatten();
+    let fields = value.as_compound().into_iter().flatten().map(|field| &field.value);
+    items.chain(fields).any(|inner| levels == 0 || is_deeper_than(inner, levels - 1))
+}

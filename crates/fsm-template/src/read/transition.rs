@@ -1,0 +1,206 @@
+//! Reading transitions and their triggers.
+
+use std::cmp::Reverse;
+
+use fsm_core::{NodeKind, Progress, StateId, TransitionId};
+
+use super::condition::OPERATORS;
+use super::values::{as_name, as_whole};
+use super::{Reader, Site};
+use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
+use crate::diagnostic::Detail;
+use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
+
+const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
+
+const OTHER_KEYS: &[&str] =
+    &["when", "to", "name", "action", "internal", "priority", "push", "pop", "reset", "ident"];
+
+/// A trigger, and the condition that a Bookshelf `wait` puts on it.
+type Triggered = (Trigger, Option<Condition>);
+
+impl<'a> Reader<'a> {
+    pub(super) fn transitions(&mut self, source: StateId, list: &'a Value) {
+        let Some(items) = self.list(list, "`transitions`") else { return self.mark_broken(source) };
+        let mut ids = Vec::with_capacity(items.len());
+        for item in items {
+            if let Some(fields) = self.compound(item, "a transition") {
+                let first = self.template.transitions.len();
+                self.transition(source, fields, &item.span);
+                ids.extend((first..self.template.transitions.len()).map(TransitionId::new));
+            } else {
+                self.mark_broken(source);
+            }
+        }
+        ids.sort_by_key(|&id| Reverse(self.template.transition(id).priority));
+        self.state_mut(source).transitions = ids;
+    }
+
+    fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
+        let choose = fields.field("choose");
+        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS, &["choose", "among"]]);
+        let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
+        let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
+        if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
+            self.template.signals[signal.index()].ident = Some(ident);
+        }
+        let site = Site { state: source, signal };
+        let guard = match (wait, fields.get("when").map(|when| self.condition(when, site))) {
+            (Some(wait), Some(when)) => Some(Condition::All(vec![wait, when])),
+            (wait, when) => wait.or(when),
+        };
+        let written = TRIGGER_KEYS.iter().chain(&["when"]).find_map(|key| fields.get(key));
+        let (effect, target_span) = match choose {
+            Some(field) => (Effect::Broken, field.key_span.clone()),
+            None => self.effect(source, fields, span),
+        };
+        if let Some(among) = fields.field("among").filter(|_| effect != Effect::Broken) {
+            self.misbuilt::<()>(&among.key_span, "`among` needs `choose`", "remove it");
+        }
+        let transition = Transition {
+            source,
+            name: fields.get("name").and_then(as_name).map(str::to_owned),
+            trigger,
+            guard,
+            effect,
+            reset: fields
+                .get("reset")
+                .and_then(|name| self.state(name, "`reset`", Rule::UnknownTarget)),
+            action: self.actions(fields, "action", site),
+            priority: fields.get("priority").map_or(0, |value| self.priority(source, value)),
+            trigger_span: written.map_or(span, |value| &value.span).clone(),
+            target_span,
+            alternative: None,
+        };
+        match choose.and_then(|field| self.alternatives(&transition, field, fields, site)) {
+            Some(alternatives) => self.template.transitions.extend(alternatives),
+            None => self.template.transitions.push(transition),
+        }
+    }
+
+    fn priority(&mut self, source: StateId, value: &Value) -> i64 {
+        as_whole(value).unwrap_or_else(|| {
+            self.expected::<()>(value, "`priority`", "a whole number");
+            self.mark_broken(source);
+            0
+        })
+    }
+
+    fn trigger(&mut self, source: StateId, fields: &'a Compound, span: &Span) -> Option<Triggered> {
+        let label = fields.get("name").map(|name| self.name(name, "a transition's `name`"));
+        let mut triggers = fields.iter().filter(|field| TRIGGER_KEYS.contains(&field.key.as_str()));
+        let site = Site { state: source, signal: None };
+        let Field { key, value, .. } = match (triggers.next(), triggers.next()) {
+            (Some(only), None) => only,
+            (None, _) if fields.get("when").is_some() => return Some((Trigger::Tick, None)),
+            (None, _) => {
+                let help = "add `on`, `after`, `every`, `when`, `becomes` or `condition`";
+                let problem = invalid_condition(span, "this transition has no trigger", help)
+                    .with_detail(Detail::NoTrigger);
+                return self.missing(fields, &[TRIGGER_KEYS, &["when"]].concat(), problem);
+            }
+            (Some(first), Some(second)) => {
+                let message = format!("`{}` and `{}` are two triggers", first.key, second.key);
+                let help = "use two transitions; only `when` can guard another trigger";
+                let problem = invalid_condition(&second.key_span, message, help);
+                self.report(problem.with_detail(Detail::TwoTriggers));
+                return None;
+            }
+        };
+        let trigger = match (key.as_str(), as_name(value)) {
+            ("on", _) => self.name(value, "`on`").map(|name| self.manual(name, value))?,
+            ("after", _) => Trigger::After(self.delay(value, site)?),
+            ("every", _) => Trigger::Every(self.delay(value, site)?),
+            ("becomes", _) => Trigger::Becomes(self.condition(value, site)),
+            (_, Some("manual")) => match label.zip(fields.get("name")) {
+                Some((label, name)) => self.manual(label?, name),
+                None => return self.unnamed(fields, value),
+            },
+            (_, Some("done")) => self.done(source, value)?,
+            (_, Some(word @ ("success" | "failure"))) => self.outcome(source, word, value)?,
+            _ => return self.bookshelf_condition(value, site),
+        };
+        Some((trigger, None))
+    }
+
+    fn manual(&mut self, name: &str, value: &Value) -> Trigger {
+        Trigger::Signal(self.signal(name, &value.span))
+    }
+
+    fn unnamed<T>(&mut self, fields: &Compound, condition: &Value) -> Option<T> {
+        let message = "this manual transition has no name, so no signal can trigger it";
+        let problem = Diagnostic::new(Rule::UnnamedSignal, &condition.span, message);
+        self.missing(fields, &["name"], problem.with_help("add `name: …` with the signal's name"))
+    }
+
+    fn done(&mut self, source: StateId, condition: &Value) -> Option<Trigger> {
+        if self.template.kind(source) != NodeKind::Leaf || self.template.state(source).is_broken {
+            return Some(Trigger::Done);
+        }
+        let message =
+            format!("`{}` has no children, so it is never done", self.template.name(source));
+        self.misbuilt(&condition.span, message, "list `done` on the parent of a final state")
+    }
+
+    fn outcome(&mut self, source: StateId, word: &str, condition: &Value) -> Option<Trigger> {
+        if self.template.state(source).behavior.is_some() {
+            return Some(Trigger::Outcome(Progress::from(word == "success")));
+        }
+        let message = format!("`{word}` is that of a `behavior`, but there is none here");
+        let problem = Diagnostic::new(Rule::InvalidStructure, &condition.span, message);
+        let problem = problem.with_help("list this transition on the state that has it");
+        self.missing(self.bodies[source.index()], &["behavior"], problem)
+    }
+
+    fn bookshelf_condition(&mut self, value: &'a Value, site: Site) -> Option<Triggered> {
+        const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
+        let Some(fields) = value.as_compound() else {
+            let message = "`condition` must be `manual`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
+            let nearest = as_name(value).and_then(|word| {
+                self.suggester.nearest(word, ["manual", "done", "success", "failure"])
+            });
+            let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
+            let problem = problem.with_help("to wait for a predicate, write `when` instead");
+            self.report(problem.with_suggestion(nearest));
+            return None;
+        };
+        if fields.iter().any(|field| OPERATORS.contains(&field.key.as_str())) && fields.len() == 1 {
+            let message = "`condition` takes `{ type: …, wait: … }`";
+            return self.untriggered(&value.span, message, "write `when` in place of `condition`");
+        }
+        self.check_keys(fields, "a condition", &[&["type", "wait"]]);
+        let Some(kind) = fields.get("type") else {
+            let problem = invalid_condition(&value.span, "this condition has no `type`", TYPES);
+            return self.missing(fields, &["type"], problem);
+        };
+        let hook_kind = match as_name(kind) {
+            Some("predicate") => HookKind::Predicate,
+            Some("command") => HookKind::Command,
+            Some("delay") => HookKind::Delay,
+            _ => return self.untriggered(&kind.span, "this is no type of condition", TYPES),
+        };
+        let Some(wait) = fields.get("wait") else {
+            let help = "add `wait: …` with the predicate, the command or the number of ticks";
+            let problem = invalid_condition(&value.span, "this condition has no `wait`", help);
+            return self.missing(fields, &["wait"], problem);
+        };
+        Some(match hook_kind {
+            HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
+            _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),
+        })
+    }
+
+    pub(super) fn untriggered<T>(
+        &mut self,
+        span: &Span,
+        message: impl Into<String>,
+        help: &str,
+    ) -> Option<T> {
+        self.report(invalid_condition(span, message, help));
+        None
+    }
+}
+
+fn invalid_condition(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::new(Rule::InvalidCondition, span, message).with_help(help)
+}

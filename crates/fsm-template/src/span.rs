@@ -1,0 +1,210 @@
+//! Where a value was written.
+
+use std::fmt::{self, Write};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// One input: a file, a string, or a tree that has no text.
+pub struct Source {
+    name: String,
+    body: Body,
+}
+
+enum Body {
+    Text { text: String, marks: OnceLock<Vec<Mark>> },
+    Tree(Vec<PathStep>),
+}
+
+/// The last step of the path to a value in a tree, after the step numbered `parent`.
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum PathStep {
+    Root,
+    Key { parent: usize, key: Box<str> },
+    Index { parent: usize, index: usize },
+}
+
+impl Source {
+    /// A text, with the name that diagnostics give it.
+    #[doc(hidden)]
+    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let body = Body::Text { text: text.into(), marks: OnceLock::new() };
+        Arc::new(Self { name: name.into(), body })
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn tree(name: String, steps: Vec<PathStep>) -> Arc<Self> {
+        Arc::new(Self { name, body: Body::Tree(steps) })
+    }
+
+    /// The name that diagnostics give this input, usually a file's path.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text, unless the input is binary or was built in Rust.
+    #[must_use]
+    pub fn contents(&self) -> Option<&str> {
+        match &self.body {
+            Body::Text { text, .. } => Some(text),
+            Body::Tree(_) => None,
+        }
+    }
+
+    /// The span of these bytes of the text.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
+        Span { source: Some(Arc::clone(self)), ..Span::detached(bytes) }
+    }
+
+    fn locate(&self, offset: usize) -> Location {
+        let file = self.name.clone();
+        match &self.body {
+            Body::Text { text, marks } => {
+                let (marks, offset) =
+                    (marks.get_or_init(|| mark(text)), text.floor_char_boundary(offset));
+                let block = offset / BLOCK;
+                let Mark { line, column } =
+                    marks[block].after(&text.as_bytes()[block * BLOCK..offset]);
+                Location::Text { file, line, column }
+            }
+            Body::Tree(steps) => Location::Path { file, path: spell_path(steps, offset) },
+        }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// A text is marked every this many bytes, so a place is found in constant time on any line.
+const BLOCK: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Mark {
+    line: usize,
+    column: usize,
+}
+
+impl Mark {
+    fn after(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |mark, byte| match byte {
+            b'\n' => Self { line: mark.line + 1, column: 1 },
+            // The rest of a character that has been counted.
+            0x80..0xC0 => mark,
+            _ => Self { column: mark.column + 1, ..mark },
+        })
+    }
+}
+
+fn mark(text: &str) -> Vec<Mark> {
+    let mut marks = vec![Mark { line: 1, column: 1 }];
+    for (index, block) in text.as_bytes().chunks(BLOCK).enumerate() {
+        marks.push(marks[index].after(block));
+    }
+    marks
+}
+
+fn spell_path(steps: &[PathStep], last: usize) -> String {
+    let chain = std::iter::successors(steps.get(last), |step| match step {
+        PathStep::Root => None,
+        PathStep::Key { parent, .. } | PathStep::Index { parent, .. } => steps.get(*parent),
+    });
+    let mut path = String::new();
+    for step in chain.collect::<Vec<_>>().into_iter().rev() {
+        let dot = if path.is_empty() { "" } else { "." };
+        let _ = match step {
+            PathStep::Root => Ok(()),
+            PathStep::Key { key, .. } if needs_quotes(key) => write!(path, "{dot}{key:?}"),
+            PathStep::Key { key, .. } => write!(path, "{dot}{key}"),
+            PathStep::Index { index, .. } => write!(path, "[{index}]"),
+        };
+    }
+    path
+}
+
+fn needs_quotes(key: &str) -> bool {
+    key.is_empty() || key.contains(|c: char| c.is_control() || " \"'[].{}".contains(c))
+}
+
+/// A place in a [`Source`]. It keeps its source alive, so values from many files can be mixed.
+#[derive(Clone, Default)]
+pub struct Span {
+    source: Option<Arc<Source>>,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// A span with no source, whose range means something only to its maker. `fsm!` numbers its
+    /// tokens this way.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn detached(range: Range<usize>) -> Self {
+        let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
+        Self { source: None, start: narrow(range.start), end: narrow(range.end) }
+    }
+
+    /// The input that this span lies in.
+    #[must_use]
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.source.as_ref()
+    }
+
+    /// In a text, the bytes that the span covers.
+    #[must_use]
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The start of the span, as a person would look it up.
+    #[must_use]
+    pub fn location(&self) -> Option<Location> {
+        Some(self.source.as_ref()?.locate(self.range().start))
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.location() {
+            Some(location) => write!(f, "{location}"),
+            None => write!(f, "{:?}", self.range()),
+        }
+    }
+}
+
+/// The start of a [`Span`], as a person would look it up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// A place in a text.
+    Text {
+        /// The name of the source.
+        file: String,
+        /// The line, from 1.
+        line: usize,
+        /// The column in characters, from 1.
+        column: usize,
+    },
+    /// A value in binary NBT, or in a template that was built in Rust.
+    Path {
+        /// The name of the source.
+        file: String,
+        /// An NBT path such as `states[2].transitions[0].to`. It is empty for the root.
+        path: String,
+    },
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text { file, line, column } => write!(f, "{file}:{line}:{column}"),
+            Self::Path { file, path } if path.is_empty() => f.write_str(file),
+            Self::Path { file, path } => write!(f, "{file}, at {path}"),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! How a machine gets somewhere.
+
+use std::fmt::{self, Display};
+
+use crate::wording::visible;
+
+/// The most steps that a message shows.
+const SHOWN: usize = 24;
+
+/// What to do to a machine that has just started, with every condition failing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The steps, in order.
+    pub steps: Vec<Step>,
+    /// What else has to go its way, if the steps alone do not get there.
+    pub caveat: Option<Caveat>,
+}
+
+/// One thing to do to a machine. It displays as a line of a script for `fsm run`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// From now on, the predicate or command with this text passes.
+    Set(String),
+    /// From now on it fails.
+    Unset(String),
+    /// Send this signal.
+    Emit(String),
+    /// Run this many ticks.
+    Tick(u64),
+}
+
+/// Why a [`Trace`] is no script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Caveat {
+    /// A name or a condition is blank or has a line break, which a script cannot hold.
+    Unwritable,
+    /// A delay is given by Rust, or is too long to count, and has to fall due at the right time.
+    UnknownDelay,
+    /// A `chance` has to come out one way.
+    Chance,
+    /// A behavior, or a `choose`, has to go one way.
+    Behavior,
+    /// A condition has to pass while the machine starts.
+    AtStart,
+    /// An action has to change a condition before the call returns.
+    ChangingCondition,
+}
+
+impl Trace {
+    /// These steps.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn new(steps: Vec<Step>, caveat: Option<Caveat>) -> Self {
+        Self { steps, caveat }
+    }
+    /// The lines that make `fsm run` follow it, unless it has a caveat.
+    #[must_use]
+    pub fn script(&self) -> Option<Vec<String>> {
+        self.caveat.is_none().then(|| self.steps.iter().map(Step::to_string).collect())
+    }
+
+    /// The number of signals and ticks.
+    #[must_use]
+    pub fn length(&self) -> u64 {
+        let length = |step: &Step| match step {
+            Step::Set(_) | Step::Unset(_) => 0,
+            Step::Emit(_) => 1,
+            Step::Tick(count) => *count,
+        };
+        self.steps.iter().map(length).sum()
+    }
+}
+
+impl Step {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn is_writable(&self) -> bool {
+        match self {
+            Self::Set(text) | Self::Unset(text) | Self::Emit(text) => {
+                !text.trim().is_empty() && !text.contains(['\n', '\r'])
+            }
+            Self::Tick(_) => true,
+        }
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set(text) => write!(f, "set {text}"),
+            Self::Unset(text) => write!(f, "unset {text}"),
+            Self::Emit(signal) => write!(f, "emit {signal}"),
+            Self::Tick(1) => f.write_str("tick"),
+            Self::Tick(count) => write!(f, "tick {count}"),
+        }
+    }
+}
+
+impl Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unwritable => "a script cannot hold one of these texts",
+            Self::UnknownDelay => "this depends on the length of a delay",
+            Self::Chance => "this depends on `chance`",
+            Self::Behavior => "this depends on what a `behavior` or a `choose` does",
+            Self::AtStart => "this depends on a condition passing as the machine starts",
+            Self::ChangingCondition => "this depends on an action changing a condition",
+        })
+    }
+}
+
+/// The end of a sentence, such as "after `emit Hit`, `tick 20`".
+impl Display for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown =
+            self.steps.iter().take(SHOWN).map(|step| format!("`{}`", visible(&step.to_string())));
+        match self.steps.len() {
+            0 => f.write_str("from the start"),
+            _ => write!(f, "after {}", shown.collect::<Vec<_>>().join(", ")),
+        }?;
+        if self.steps.len() > SHOWN {
+            write!(f, " and {} more steps", self.steps.len() - SHOWN)?;
+        }
+        self.caveat.iter().try_for_each(|caveat| write!(f, " ({caveat})"))
+    }
+}

@@ -1,0 +1,172 @@
+//! How states and transitions are put into words, in diagrams and in generated docs.
+
+mod behavior;
+
+use fsm_core::{Progress, StateId};
+
+pub use self::behavior::TreeLine;
+use crate::ast::{
+    Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
+    Trigger,
+};
+
+/// The most characters that are shown of one name, trigger, guard or list of actions.
+const MAX_CHARS: usize = 100;
+
+/// Describes the parts of a template. Every text is one line of bounded length.
+#[derive(Clone, Copy, Debug)]
+pub struct Wording<'a> {
+    /// What is described.
+    pub template: &'a Template,
+    /// The source of each piece of Rust, by the macro's number for it. Without one, the text
+    /// under its span is shown.
+    pub code: &'a [String],
+}
+
+impl Wording<'_> {
+    /// Each condition in `never`.
+    pub fn invariants(self) -> impl Iterator<Item = String> {
+        self.template.never.iter().map(move |it| self.condition(&it.condition))
+    }
+    /// A state's name.
+    #[must_use]
+    pub fn name(self, state: StateId) -> String {
+        visible(self.template.name(state))
+    }
+
+    /// Those of `trigger`, `[guard]` and `/ action` that a transition has.
+    #[must_use]
+    pub fn label(self, transition: &Transition) -> Vec<String> {
+        let (trigger, guard) = (self.trigger(transition), transition.guard.as_ref());
+        let guard = guard.map(|guard| format!("[{}]", visible(&self.condition(guard))));
+        let reset = transition.reset.map(|state| format!("reset {}", self.name(state)));
+        let effects = reset.into_iter().chain(self.actions(&transition.action));
+        let action = effects.reduce(|reset, action| format!("{reset}; {action}"));
+        [trigger, guard, action.map(|it| format!("/ {it}"))].into_iter().flatten().collect()
+    }
+
+    /// A state's hooks, each as `enter / action`.
+    #[must_use]
+    pub fn hooks(self, id: StateId) -> Vec<String> {
+        let state = self.template.state(id);
+        let hooks = [
+            ("enter", &state.on_enter),
+            ("tick", &state.on_tick),
+            ("exit", &state.on_exit),
+            ("pause", &state.on_pause),
+            ("resume", &state.on_resume),
+        ];
+        let cancel = (id == StateId::ROOT).then_some(("cancel", &self.template.on_cancel));
+        let line = |(key, actions)| Some(format!("{key} / {}", self.actions(actions)?));
+        hooks.into_iter().chain(cancel).filter_map(line).collect()
+    }
+
+    /// The keyword that sets a transition apart from a plain `to`.
+    #[must_use]
+    pub fn manner(transition: &Transition) -> Option<&'static str> {
+        match transition.effect {
+            Effect::Push(_) => Some("push"),
+            Effect::Pop => Some("pop"),
+            Effect::Stay => Some("internal"),
+            Effect::Go { domain, .. } if domain == transition.source && domain != StateId::ROOT => {
+                Some("internal")
+            }
+            Effect::Go { .. } | Effect::Broken => None,
+        }
+    }
+
+    fn trigger(self, transition: &Transition) -> Option<String> {
+        Some(match &transition.trigger {
+            Trigger::Signal(signal) => visible(&self.template.signals[signal.index()].text),
+            Trigger::Done => "done".into(),
+            Trigger::Outcome(Progress::Success) => "success".into(),
+            Trigger::Outcome(_) => "failure".into(),
+            Trigger::After(delay) => format!("after {}", self.delay(*delay)),
+            Trigger::Every(delay) => format!("every {}", self.delay(*delay)),
+            Trigger::Becomes(it) => format!("becomes {}", visible(&self.condition(it))),
+            Trigger::Tick | Trigger::Broken => return None,
+        })
+    }
+
+    fn delay(self, delay: Delay) -> String {
+        match delay {
+            Delay::Fixed(ticks) => ticks.to_string(),
+            Delay::Constant(hook) | Delay::Computed(hook) => {
+                let unit = if self.template.hooks[hook.0].in_seconds { " seconds" } else { "" };
+                self.hook(hook) + unit
+            }
+        }
+    }
+
+    /// Such as `in Dead and not near`.
+    #[must_use]
+    pub fn condition(self, condition: &Condition) -> String {
+        match condition {
+            Condition::Hook(hook) => self.hook(*hook),
+            Condition::Not(inner) => format!("not {}", self.operand(inner)),
+            Condition::All(parts) => self.joined(parts, " and ", "always"),
+            Condition::Any(parts) => self.joined(parts, " or ", "never"),
+            Condition::In(state) => format!("in {}", self.name(*state)),
+            Condition::Chance(probability) => format!("chance {probability}"),
+            Condition::Chosen(option) => {
+                format!("picked by {}", self.score(option.choice, option.place))
+            }
+            Condition::Broken => "?".into(),
+        }
+    }
+
+    fn joined(self, parts: &[Condition], word: &str, if_empty: &str) -> String {
+        let parts: Vec<_> = parts.iter().take(MAX_CHARS).map(|part| self.operand(part)).collect();
+        if parts.is_empty() { if_empty.into() } else { visible(&parts.join(word)) }
+    }
+
+    fn operand(self, condition: &Condition) -> String {
+        let text = self.condition(condition);
+        match condition {
+            Condition::All(parts) | Condition::Any(parts) if parts.len() > 1 => format!("({text})"),
+            _ => text,
+        }
+    }
+
+    fn actions(self, actions: &Actions) -> Option<String> {
+        let words: Vec<_> = actions.list.iter().take(MAX_CHARS).map(|it| self.action(it)).collect();
+        (!words.is_empty()).then(|| visible(&words.join("; ")))
+    }
+
+    fn action(self, action: &Action) -> String {
+        match action {
+            Action::Run(hook) => self.hook(*hook),
+            Action::Raise(signal, _) => {
+                format!("raise {}", visible(&self.template.signals[signal.index()].text))
+            }
+        }
+    }
+
+    fn hook(self, hook: HookId) -> String {
+        let Hook { body, span, .. } = &self.template.hooks[hook.0];
+        let written = || span.source()?.contents()?.get(span.range());
+        visible(match body {
+            HookBody::Text(text) => text,
+            HookBody::Code(id) => {
+                self.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
+            }
+        })
+    }
+}
+
+/// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.
+#[must_use]
+pub fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for (count, c) in text.chars().take(MAX_CHARS + 1).enumerate() {
+        match c {
+            _ if count == MAX_CHARS => shown.push('…'),
+            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+                shown.extend(c.escape_default());
+            }
+            _ if c.is_control() => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    if shown.trim().is_empty() { format!("\"{shown}\"") } else { shown }
+}
