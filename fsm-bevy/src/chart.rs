@@ -4,9 +4,8 @@ use std::fmt::Debug;
 
 use bevy_app::App;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use fsm_runtime::__private::{Compiled, StateId};
-use fsm_runtime::State;
-use fsm_runtime::embedded::{Embedded, Guest};
+use fsm_runtime::drive::{Driver, Engine, Readable};
+use fsm_runtime::{CompiledMachine, Signal, State, TemplateOf};
 
 /// What a [`StateMachine`](crate::StateMachine) runs: a machine from [`fsm!`](crate::fsm) whose data
 /// and signals are `Send` and `Sync`, or `Loaded` for templates that are assets.
@@ -14,10 +13,10 @@ pub trait Chart: Sized + Send + Sync + 'static {
     /// A state: the generated enum, or a name.
     type State: Clone + Debug + Send + Sync;
     /// A signal: the generated enum, or `NamedSignal`.
-    type Signal: Send + Sync;
+    type Signal: Signal + Send + Sync;
 
     #[doc(hidden)]
-    type Guest: Guest;
+    type Engine: Engine + Readable<Machine: 'static> + 'static;
     /// What the component keeps.
     #[doc(hidden)]
     type Body: Send + Sync;
@@ -27,17 +26,20 @@ pub trait Chart: Sized + Send + Sync + 'static {
 
     /// The ticks in a second that its delays were written for.
     #[doc(hidden)]
-    const TICK_RATE: Option<f64>;
+    #[must_use]
+    fn tick_rate() -> Option<f64> {
+        None
+    }
 
     /// Nothing, while the template is still loading.
     #[doc(hidden)]
-    fn machine(body: &Self::Body) -> Option<&Embedded<Self::Guest>>;
+    fn machine(body: &Self::Body) -> Option<&Driver<Self::Engine>>;
 
     #[doc(hidden)]
-    fn machine_mut(body: &mut Self::Body) -> Option<&mut Embedded<Self::Guest>>;
+    fn machine_mut(body: &mut Self::Body) -> Option<&mut Driver<Self::Engine>>;
 
     #[doc(hidden)]
-    fn state(machine: &Embedded<Self::Guest>, state: StateId) -> Self::State;
+    fn owned(state: <Self::Engine as Readable>::State<'_>) -> Self::State;
 
     #[doc(hidden)]
     fn name(state: &Self::State) -> &str;
@@ -47,28 +49,30 @@ pub trait Chart: Sized + Send + Sync + 'static {
     fn install(_: &mut App, _: InternedScheduleLabel) {}
 }
 
-impl<M: Compiled<Signal: Send + Sync> + Send + Sync + 'static> Chart for M {
+impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Chart for M {
     type State = M::State;
     type Signal = M::Signal;
-    type Guest = M;
-    type Body = Embedded<M>;
+    type Engine = TemplateOf<M>;
+    type Body = Driver<TemplateOf<M>>;
     #[cfg(feature = "inspect")]
     type Catalog = crate::inspect::Single;
 
-    const TICK_RATE: Option<f64> = M::TICK_RATE;
+    fn tick_rate() -> Option<f64> {
+        TemplateOf::<M>::default().tick_rate()
+    }
 
     #[inline]
-    fn machine(body: &Embedded<M>) -> Option<&Embedded<M>> {
+    fn machine(body: &Self::Body) -> Option<&Self::Body> {
         Some(body)
     }
 
     #[inline]
-    fn machine_mut(body: &mut Embedded<M>) -> Option<&mut Embedded<M>> {
+    fn machine_mut(body: &mut Self::Body) -> Option<&mut Self::Body> {
         Some(body)
     }
 
-    fn state(_: &Embedded<M>, state: StateId) -> M::State {
-        M::State::ALL[state.index() - 1]
+    fn owned(state: M::State) -> M::State {
+        state
     }
 
     fn name(state: &M::State) -> &str {

@@ -9,9 +9,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "reflect")]
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
-use fsm_runtime::__private::{Compiled, DefaultData};
-use fsm_runtime::embedded::{Crossing, Embedded};
-use fsm_runtime::{Machine, Setup, Status};
+use fsm_runtime::drive::{Crossing, Driver};
+use fsm_runtime::{CompiledMachine, Machine, Setup, Status, TemplateOf};
 
 use crate::Chart;
 use crate::settings::Settings;
@@ -97,14 +96,14 @@ impl<C: Chart> StateMachine<C> {
         Self { body, phase, is_settled: false, notes: None }
     }
 
-    pub(crate) fn started(&self) -> Option<&Embedded<C::Guest>> {
+    pub(crate) fn started(&self) -> Option<&Driver<C::Engine>> {
         C::machine(&self.body).filter(|_| self.phase == Phase::Started)
     }
 
     /// Whether the machine runs, and why not. It has no status until it has started.
     #[must_use]
     pub fn status(&self) -> Option<Status> {
-        self.started().map(Embedded::status)
+        Some(self.started()?.view().status())
     }
 
     /// Whether it has started, and answers ticks and signals.
@@ -116,69 +115,66 @@ impl<C: Chart> StateMachine<C> {
     /// The active leaves, in document order. After the end, they are where the machine ended.
     #[must_use]
     pub fn leaves(&self) -> Vec<C::State> {
-        let leaves =
-            |it: &Embedded<_>| it.look(|view| view.leaves().map(|id| C::state(it, id)).collect());
-        self.started().map(leaves).unwrap_or_default()
+        self.started().into_iter().flat_map(|it| it.view().leaves()).map(C::owned).collect()
     }
 
     /// The ticks spent in the first active leaf.
     #[must_use]
-    #[expect(clippy::redundant_closure_for_method_calls, reason = "a path names one lifetime")]
     pub fn ticks_in_state(&self) -> u64 {
-        self.started().map_or(0, |machine| machine.look(|view| view.ticks_in_first_leaf()))
+        self.started().map_or(0, |machine| machine.view().ticks_in_state())
     }
 
     /// The ticks until the next delay is due, if one is pending.
     #[must_use]
     pub fn ticks_until_due(&self) -> Option<u64> {
-        self.started()?.ticks_until_due()
+        self.started()?.view().ticks_until_due()
     }
 }
 
-impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
+impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
     /// A machine with the data or the seed of a `with_data` or a `setup`. Without a seed it gets one
     /// of its own from the plugin.
     pub fn new(setup: Setup<M>) -> Self {
-        let (body, is_seeded) = Embedded::unstarted(setup);
-        Self::with_body(body, if is_seeded { Phase::Seeded } else { Phase::Unseeded })
+        let phase = if setup.has_seed() { Phase::Seeded } else { Phase::Unseeded };
+        Self::with_body(Driver::compiled(setup), phase)
     }
 
     /// Takes over a machine that has started on its own: in given states, say, or from a snapshot.
     pub fn from_started(machine: M) -> Self {
-        Self::with_body(Embedded::new(machine), Phase::Started)
+        Self::with_body(Driver::from_compiled(machine), Phase::Started)
     }
 
     /// The first active leaf. Until the component is inserted, it is the template's first state.
     #[inline]
     #[must_use]
     pub fn state(&self) -> <M as Machine>::State {
-        self.body.get().state()
+        self.body.view().state()
     }
 
     /// Whether a state is active. A paused one is not.
     #[inline]
     #[must_use]
     pub fn is_in(&self, state: <M as Machine>::State) -> bool {
-        self.phase == Phase::Started && self.body.get().is_in(state)
+        self.phase == Phase::Started && self.body.view().is_in(state)
     }
 
     /// The ticks spent in a state, if it is active.
     #[must_use]
     pub fn ticks_in(&self, state: <M as Machine>::State) -> Option<u64> {
-        self.body.get().ticks_in(state).filter(|_| self.phase == Phase::Started)
+        self.body.view().ticks_in(state).filter(|_| self.phase == Phase::Started)
     }
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     #[cfg(feature = "behavior")]
     pub fn running_nodes(&self) -> impl Iterator<Item = fsm_runtime::behavior::NodeInfo<'_>> {
-        self.body.get().running_nodes()
+        self.body.view().running_nodes()
     }
 
     /// The template's `data`.
     #[inline]
     #[must_use]
     pub fn data(&self) -> &M::Data {
-        self.body.get().data()
+        self.body.view().data()
     }
 
     /// The template's `data`, for changing it.
@@ -189,13 +185,16 @@ impl<M: Compiled + Chart<Body = Embedded<M>>> StateMachine<M> {
     /// The `data` of the states that are active or paused.
     #[must_use]
     pub fn state_data(&self) -> &M::StateData {
-        self.body.get().state_data()
+        self.body.view().state_data()
     }
 }
 
-impl<M: DefaultData + Chart<Body = Embedded<M>>> Default for StateMachine<M> {
+impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> Default for StateMachine<M>
+where
+    Setup<M>: Default,
+{
     fn default() -> Self {
-        Self::new(Setup::new(M::default_data()))
+        Self::new(Setup::default())
     }
 }
 

@@ -6,7 +6,6 @@ mod batches;
 mod chart;
 mod component;
 mod context;
-mod driver;
 mod events;
 #[cfg(feature = "inspect")]
 mod inspect;
@@ -17,6 +16,7 @@ mod outbox;
 mod plugin;
 #[cfg(feature = "reflect")]
 mod reflect;
+mod runner;
 mod settings;
 mod signal;
 mod systems;
@@ -41,9 +41,9 @@ pub use self::{
     chart::Chart,
     component::{GlobalMachine, StateMachine},
     context::{Me, Params},
-    driver::Takes,
     events::{ActionFailed, Entered, Exited, Finished},
     plugin::{MachinePlugin, MachineSystems},
+    runner::Takes,
     signal::{Broadcast, Emit},
 };
 

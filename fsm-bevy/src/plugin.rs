@@ -8,8 +8,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::SystemParam;
 
-use crate::driver::Takes;
 use crate::mirror::{Mirror, Mirrors};
+use crate::runner::Takes;
 use crate::settings::Settings;
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, systems};
 

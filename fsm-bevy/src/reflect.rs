@@ -2,7 +2,8 @@
 
 use bevy_reflect::TypePath;
 use bevy_reflect::utility::GenericTypePathCell;
-use fsm_runtime::embedded::Embedded;
+use fsm_runtime::TemplateOf;
+use fsm_runtime::drive::Driver;
 use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -25,7 +26,7 @@ pub trait Reflected: Chart<Body: Clone> {
     fn restore(saved: Self::Saved) -> Result<StateMachine<Self>, String>;
 }
 
-impl<M: Save + Clone + Chart<Body = Embedded<M>>> Reflected for M {
+impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> Reflected for M {
     type Saved = MachineSnapshot;
 
     fn type_path() -> &'static str {
@@ -45,7 +46,7 @@ impl<M: Save + Clone + Chart<Body = Embedded<M>>> Reflected for M {
     }
 }
 
-impl<M: Save + Clone + Chart<Body = Embedded<M>>> StateMachine<M> {
+impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
     /// All that the machine remembers, once it has started. [`Save::restore`] and
     /// [`from_started`](Self::from_started) bring it back.
     #[must_use]

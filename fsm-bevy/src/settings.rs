@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use fsm_runtime::__private::mix;
+use fsm_runtime::drive::derive_seed;
 
 use crate::mirror::Mirrors;
 use crate::outbox::Outbox;
@@ -31,7 +31,7 @@ impl<C: Chart> Settings<C> {
     }
 
     pub(crate) fn next_seed(&self) -> u64 {
-        mix(self.seed, self.seeded.fetch_add(1, Relaxed) + 1)
+        derive_seed(self.seed, self.seeded.fetch_add(1, Relaxed) + 1)
     }
 
     /// Whether anyone observes entries or exits. Triggering them for nobody would cost many times

@@ -7,11 +7,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
-use fsm_runtime::__private::Input;
+use fsm_runtime::drive::Input;
 
 use crate::batches::Batches;
 use crate::component::Owner;
-use crate::driver::{Driver, Takes};
+use crate::runner::{Runner, Takes};
 use crate::settings::Settings;
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
 
@@ -20,7 +20,7 @@ use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
 pub(crate) struct Machines<'w, 's, C: Chart, P: SystemParam + 'static> {
     pub(crate) local: Query<'w, 's, (Entity, &'static mut StateMachine<C>)>,
     pub(crate) global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
-    pub(crate) driver: Driver<'w, 's, C, P>,
+    pub(crate) runner: Runner<'w, 's, C, P>,
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
@@ -28,17 +28,17 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     #[inline]
     pub(crate) fn each(
         &mut self,
-        mut call: impl FnMut(&mut Driver<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
+        mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
     ) {
-        let Self { local, global, driver } = self;
+        let Self { local, global, runner } = self;
         for (entity, owner) in global {
-            change(owner, |machine| call(driver, entity, machine));
+            change(owner, |machine| call(runner, entity, machine));
         }
-        local.iter_mut().for_each(|(entity, owner)| change(owner, |it| call(driver, entity, it)));
+        local.iter_mut().for_each(|(entity, owner)| change(owner, |it| call(runner, entity, it)));
     }
 
     fn emit(&mut self, &Emit { entity, ref signal }: &Emit<C::Signal>) {
-        let call = |machine: &mut _| self.driver.call(entity, machine, Input::Signal(signal));
+        let call = |machine: &mut _| self.runner.call(entity, machine, Input::Signal(signal));
         if let Ok((_, owner)) = self.local.get_mut(entity) {
             change(owner, call);
         } else if let Ok((_, owner)) = self.global.get_mut(entity) {
@@ -47,7 +47,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     }
 
     fn broadcast(&mut self, Broadcast(signal): &Broadcast<C::Signal>) {
-        self.each(|driver, entity, machine| driver.call(entity, machine, Input::Signal(signal)));
+        self.each(|runner, entity, machine| runner.call(entity, machine, Input::Signal(signal)));
     }
 }
 
@@ -63,30 +63,30 @@ pub(crate) fn change<C: Chart>(
 
 /// Ticks the global machine, and then those others that are due, grouped by state.
 pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(machines: Machines<'_, '_, C, P>) {
-    let Machines { mut local, mut global, mut driver } = machines;
+    let Machines { mut local, mut global, mut runner } = machines;
     for (entity, owner) in &mut global {
         let mut owner = owner.map_unchanged(Owner::machine);
-        if driver.advance(entity, owner.bypass_change_detection()).is_some() {
-            tick_batch(&mut driver, &mut [(entity, owner)]);
+        if runner.advance(entity, owner.bypass_change_detection()).is_some() {
+            tick_batch(&mut runner, &mut [(entity, owner)]);
         }
     }
     let mut due = Batches::new();
     local.iter_mut().for_each(|(entity, mut owner)| {
-        if let Some(group) = driver.advance(entity, owner.bypass_change_detection()) {
-            due.push(group, (entity, owner), |batch| tick_batch(&mut driver, batch));
+        if let Some(group) = runner.advance(entity, owner.bypass_change_detection()) {
+            due.push(group, (entity, owner), |batch| tick_batch(&mut runner, batch));
         }
     });
-    due.flush(|batch| tick_batch(&mut driver, batch));
+    due.flush(|batch| tick_batch(&mut runner, batch));
 }
 
 /// One copy serves every tick, so that the step has one caller and is inlined.
 #[inline(never)]
 fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
-    driver: &mut Driver<'_, '_, C, P>,
+    runner: &mut Runner<'_, '_, C, P>,
     batch: &mut [(Entity, Mut<'_, StateMachine<C>>)],
 ) {
     for (entity, owner) in batch {
-        change(owner.reborrow(), |machine| driver.tick(*entity, machine));
+        change(owner.reborrow(), |machine| runner.tick(*entity, machine));
     }
 }
 
@@ -116,20 +116,20 @@ pub(crate) fn on_broadcast<C: Takes<P>, P: SystemParam + 'static>(
 pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     insert: On<'_, '_, Insert<O>>,
     mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
-    mut driver: Driver<'_, '_, C, P>,
+    mut runner: Runner<'_, '_, C, P>,
 ) {
     if let Ok(mut owner) = owners.get_mut(insert.entity) {
-        driver.adopt(insert.entity, owner.machine());
+        runner.adopt(insert.entity, owner.machine());
     }
 }
 
 pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     discard: On<'_, '_, Discard<O>>,
     mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
-    mut driver: Driver<'_, '_, C, P>,
+    mut runner: Runner<'_, '_, C, P>,
 ) {
     if let Ok(mut owner) = owners.get_mut(discard.entity) {
-        driver.discard(discard.entity, owner.machine());
+        runner.discard(discard.entity, owner.machine());
     }
 }
 
@@ -145,5 +145,5 @@ pub(crate) fn check_rate<C: Chart>(
     settings: Res<'_, Settings<C>>,
     time: Option<Res<'_, Time<Fixed>>>,
 ) {
-    settings.check_rate(std::any::type_name::<C>(), C::TICK_RATE, time.as_deref());
+    settings.check_rate(std::any::type_name::<C>(), C::tick_rate(), time.as_deref());
 }

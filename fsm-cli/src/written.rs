@@ -1,6 +1,6 @@
 //! The steps that exploring found, as the lines of a script.
 
-use fsm_prove::{Step, Trace};
+use fsm_template::{Step, Trace};
 
 /// The most ticks that one step gives a running machine, and the most commands that it collects.
 pub(crate) const STEP_BUDGET: usize = 10_000_000;

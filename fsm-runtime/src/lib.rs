@@ -6,46 +6,51 @@
 //! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
 //!   the `template` module reads and builds those.
 //! - The `behavior` module adds trees, utility scores, planning and tasks to a state.
+//! - The `drive` module runs machines in a scheduler of your own, such as an ECS.
 //! - `Coverage` tells which transitions your tests never fired.
 
 #![cfg_attr(not(feature = "registry"), no_std)]
 
-#[cfg(feature = "behavior")]
-pub mod behavior;
-mod caller;
-mod compiled;
+// The others use its macros.
 #[cfg(feature = "registry")]
-mod context;
+#[macro_use]
+mod registry;
+
 #[cfg(feature = "load")]
 mod coverage;
-#[cfg(feature = "load")]
-#[doc(hidden)]
-pub mod embedded;
-mod gates;
 #[cfg(feature = "registry")]
-mod hook_error;
-mod host;
-mod labels;
-#[cfg(feature = "watch")]
-mod live;
+mod error;
+#[cfg(feature = "inspect")]
+mod inspector;
 #[cfg(feature = "load")]
-mod loaded;
-mod machine;
-#[cfg(feature = "registry")]
-mod registry;
-#[cfg(feature = "load")]
-mod reload;
+mod loading;
 #[cfg(feature = "save")]
-pub mod save;
+mod replay;
+#[cfg(feature = "save")]
+mod saving;
 #[cfg(feature = "registry")]
-mod signal;
-mod standalone;
-#[cfg(feature = "load")]
-mod standing;
-#[cfg(feature = "watch")]
-mod watcher;
+mod scheduler;
 
 pub use fsm_core::{Cause, Fault, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status};
+#[cfg(feature = "inspect")]
+pub use fsm_inspector::Inspector;
+#[doc(hidden)]
+pub use fsm_machine::{__if_registry, __if_save, __private};
+#[cfg(feature = "load")]
+pub use fsm_machine::{
+    Args, Bindings, CommandResult, LoadedCx, LoadedFsm, LoadedMachine, LoadedSetup, LoadedSignal,
+    LoadedStartError, LoadedTemplate, Orphans, Reload,
+};
+pub use fsm_machine::{
+    Caller, CompiledMachine, Cx, EntityKey, Fsm, Host, Machine, MachineRef, Observed, PlaceError,
+    Placed, Setup, StartError, State, TemplateOf, Transition, UndeclaredEntity, drive::StateView,
+};
+#[cfg(feature = "registry")]
+pub use fsm_machine::{
+    Context, HookError, Lend, Lent, NamedSignal, Runnable, Shared, Signal, Startable,
+    Undeliverable, borrowed_context,
+    request::{AnyMachine, Handle, IntoMachine, Target, TemplateId, Uses},
+};
 /// ```
 /// use fsm_runtime::fsm;
 ///
@@ -69,52 +74,77 @@ pub use fsm_core::{Cause, Fault, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status};
 /// The manual describes the language in `docs/language.md`, and this macro in `docs/macro.md`.
 pub use fsm_macros::fsm;
 
-pub use self::caller::{Caller, EntityKey, UndeclaredEntity};
-pub use self::compiled::{
-    Cx, Fsm, MachineRef, Observed, PlaceError, Placed, Setup, StartError, TemplateOf,
-};
-pub use self::host::Host;
-pub use self::labels::Transition;
-pub use self::machine::{Machine, State};
-
+#[cfg(feature = "watch")]
+pub use self::loading::live::LiveTemplate;
+#[cfg(feature = "load")]
+pub use self::{coverage::Coverage, loading::reload::Reloaded};
 #[cfg(feature = "registry")]
 pub use self::{
-    context::{Context, Lend, Lent, Shared},
-    hook_error::HookError,
-    registry::{
-        AnyMachine, CHAIN_LIMIT, Checkpoint, Error, Failure, Failures, Handle, IntoMachine,
-        MachineName, MachineView, Observation, Runnable, Runtime, Startable, Target, TemplateId,
-        Uses,
+    error::{
+        Error,
+        failure::{Failure, Failures},
+        name::MachineName,
     },
-    signal::{NamedSignal, Signal, Undeliverable},
+    registry::{
+        checkpoint::Checkpoint, queries::MachineView, runtime::Runtime, serve::CHAIN_LIMIT,
+    },
+    scheduler::observation::Observation,
 };
 
-#[cfg(feature = "load")]
-pub use self::coverage::Coverage;
+/// Behavior trees, utility scores, planning and tasks. The manual describes them in `docs/behaviors.md`.
+#[cfg(feature = "behavior")]
+pub mod behavior {
+    pub use fsm_core::{BudgetSpent, NodeChange};
+    pub use fsm_machine::behavior::{Blackboard, FromNote, Note, Reading};
+    pub use fsm_machine::{NodeEvent, NodeInfo};
 
-#[cfg(feature = "load")]
-pub use self::loaded::{
-    Args, Bindings, CommandResult, LoadedCx, LoadedFsm, LoadedMachine, LoadedSetup, LoadedSignal,
-    LoadedStartError, LoadedTemplate,
-};
+    pub use crate::scheduler::observation::NodeObservation;
+}
 
-#[cfg(feature = "load")]
-pub use self::{
-    registry::Reloaded,
-    reload::{Orphans, Reload},
-};
+/// Machines in a scheduler of your own, such as an ECS. The manual has an example, in `docs/runtime.md`.
+///
+/// An [`Engine`](drive::Engine) is a template, compiled or loaded. A [`Driver`](drive::Driver) is one of its
+/// machines with its time, and a [`StateView`] answers questions about that.
+#[cfg(feature = "registry")]
+pub mod drive {
+    pub use fsm_core::{Input, StateId, mix as derive_seed};
+    pub use fsm_machine::Outcome;
+    #[cfg(feature = "load")]
+    pub use fsm_machine::Refusal;
+    pub use fsm_machine::drive::{ByName, Crossing, Crossings, Driver, Engine, Readable, RunsWith};
+}
 
-#[cfg(feature = "inspect")]
-pub use fsm_inspector::Inspector;
+/// Saving, restoring and replaying.
+///
+/// A snapshot is plain data that names templates and states by name. It goes through any serde
+/// format, or to NBT. Restoring runs no hooks, and a snapshot that is refused changes nothing.
+///
+/// | Of | Taken by | Restored by |
+/// |---|---|---|
+/// | a compiled machine on its own | [`Save::snapshot`](save::Save::snapshot), or serde | [`Save::restore`](save::Save::restore), or serde |
+/// | a loaded one | [`LoadedMachine::snapshot`](LoadedMachine::snapshot) | [`LoadedTemplate::restore`](LoadedTemplate::restore) |
+/// | one in a runtime | [`snapshot_machine`](Runtime::snapshot_machine) | [`restore_machine`](Runtime::restore_machine) |
+/// | an entity's | [`snapshot_entity`](Runtime::snapshot_entity) | [`restore_entity`](Runtime::restore_entity) |
+/// | a runtime | [`snapshot`](Runtime::snapshot) | [`restore`](Runtime::restore) |
+///
+/// The manual describes the format in `docs/saves.md`.
+#[cfg(feature = "save")]
+pub mod save {
+    pub use fsm_machine::save::Save;
+    pub use fsm_save::{
+        EntitySnapshot, MachineSnapshot, Migration, Problem, Recording, SaveError, Snapshot,
+        VERSION,
+    };
 
-#[cfg(feature = "watch")]
-pub use self::live::LiveTemplate;
+    pub use crate::error::divergence::Divergence;
+    pub use crate::replay::play::Replay;
+}
 
 /// Templates as values: reading, building, checking and storing them.
 #[cfg(feature = "load")]
 pub mod template {
     #[cfg(feature = "watch")]
-    pub use crate::watcher::Watcher;
+    pub use crate::loading::watcher::Watcher;
     #[cfg(feature = "diagram")]
     #[doc(inline)]
     pub use fsm_diagram as diagram;
@@ -130,25 +160,4 @@ pub mod template {
         Compound, Data, Diagnostic, Diagnostics, Field, Level, Location, MAX_INPUT_BYTES,
         MAX_NESTING, MAX_VALUES, Rule, Severity, Source, Span, Value, snbt,
     };
-}
-
-/// What only generated code calls. None of it is stable.
-#[doc(hidden)]
-pub mod __private {
-    pub use fsm_core::*;
-
-    #[cfg(feature = "behavior")]
-    pub use crate::behavior::private::*;
-    pub use crate::caller::Link;
-    pub use crate::compiled::{
-        ActionResult, Instance, Packed, Quoted, Run, Success, Ticks, act, alive, cancel, command,
-        emit, emit_named, integer, seconds, tick, ticks,
-    };
-    #[cfg(feature = "registry")]
-    pub use crate::compiled::{Copier, probe};
-    pub use crate::machine::{
-        Compiled, DefaultData, Generated, HasDefault, Outcome, Step, Variant,
-    };
-    #[cfg(feature = "save")]
-    pub use crate::save::private::*;
 }

@@ -2,7 +2,7 @@
 
 mod allocations;
 mod hashing;
-mod hops;
+mod observed;
 mod parallel;
 mod period;
 mod property;

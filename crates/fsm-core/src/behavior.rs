@@ -184,7 +184,7 @@ impl Facts {
 
 /// An action, as a planner sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct PlannerStep {
     /// Its preconditions.
     pub needs: Facts,
     /// Its effects.
@@ -199,7 +199,7 @@ pub struct Domain<'a> {
     /// The most urgent comes first.
     pub goals: &'a [Facts],
     /// One for each child of its node.
-    pub deeds: &'a [Deed],
+    pub deeds: &'a [PlannerStep],
     /// The most worlds that one search expands.
     pub budget: u32,
 }

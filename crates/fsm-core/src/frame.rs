@@ -44,26 +44,26 @@ pub type Observer<'a> = Option<&'a mut dyn FnMut(Seen<'_>)>;
 
 /// What the owner wants to know of a call.
 #[derive(Default)]
-pub struct Witnesses<'a> {
+pub struct Listeners<'a> {
     /// Who is told of each transition.
     pub observer: Observer<'a>,
     /// Where to note the transitions that queued events cause.
     pub trail: Option<&'a Trail>,
 }
 
-impl<'a> Witnesses<'a> {
+impl<'a> Listeners<'a> {
     /// The same, for a shorter time.
     #[inline]
     #[must_use]
-    pub fn shortened<'b>(self) -> Witnesses<'b>
+    pub fn shortened<'b>(self) -> Listeners<'b>
     where
         'a: 'b,
     {
-        Witnesses { observer: self.observer.map(|observer| observer as _), trail: self.trail }
+        Listeners { observer: self.observer.map(|observer| observer as _), trail: self.trail }
     }
 }
 
-impl fmt::Debug for Witnesses<'_> {
+impl fmt::Debug for Listeners<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Witnesses").field("trail", &self.trail).finish_non_exhaustive()
     }
@@ -93,7 +93,7 @@ pub struct Frame<'a, S, B, M> {
     pub progress: Progress,
     pub(crate) is_joint: bool,
     pub(crate) last: Option<TransitionId>,
-    pub(crate) witnesses: Witnesses<'a>,
+    pub(crate) listeners: Listeners<'a>,
 }
 
 impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
@@ -104,7 +104,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         now: u64,
         choices: B,
         marks: M,
-        witnesses: Witnesses<'a>,
+        listeners: Listeners<'a>,
     ) -> Self {
         let (queue, chosen) = (Queue::default(), Chosen::new(choices));
         let (sent, raised, last) = (None, None, None);
@@ -121,7 +121,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             progress: Progress::Running,
             is_joint: false,
             last,
-            witnesses,
+            listeners,
         }
     }
 
@@ -138,7 +138,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         if let Some(fresh) = self.marks.as_mut().get_mut(shape.edge(transition).fresh as usize) {
             *fresh = true;
         }
-        if let Some(observer) = &mut self.witnesses.observer {
+        if let Some(observer) = &mut self.listeners.observer {
             report(*observer, View { shape, cells, now: self.now }, transition, self.is_joint);
         }
     }
@@ -147,7 +147,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     #[inline]
     pub fn track(&mut self, node: NodeId, cells: &mut impl CellsMut, flag: u32) {
         let is_running = self.progress == Progress::Running;
-        if self.witnesses.observer.is_some() && is_running != (cells.get(CellKind::Flag, flag) != 0)
+        if self.listeners.observer.is_some() && is_running != (cells.get(CellKind::Flag, flag) != 0)
         {
             self.tell(node, self.progress.into());
         }
@@ -164,7 +164,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// Tells the observer of a guard's result, and passes that on.
     #[inline]
     pub fn tried(&mut self, transition: TransitionId, passed: bool) -> bool {
-        if let Some(observer) = &mut self.witnesses.observer {
+        if let Some(observer) = &mut self.listeners.observer {
             observer(Seen::Tried(transition, passed));
         }
         passed
@@ -173,7 +173,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// Tells the observer of a node.
     #[inline]
     pub fn tell(&mut self, node: NodeId, change: NodeChange) {
-        if let Some(observer) = &mut self.witnesses.observer {
+        if let Some(observer) = &mut self.listeners.observer {
             observer(Seen::Node(node, change));
         }
     }

@@ -27,13 +27,13 @@ mod view;
 mod wake;
 
 pub use behavior::{
-    BudgetSpent, Curve, Deed, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, Progress, Response,
-    TreeKind, TreeNode, count,
+    BudgetSpent, Curve, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, PlannerStep, Progress,
+    Response, TreeKind, TreeNode, count,
 };
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};
-pub use frame::{Frame, Observer, Seen, Taken, Witnesses};
+pub use frame::{Frame, Listeners, Observer, Seen, Taken};
 pub use identity::{Identity, Likeness};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};

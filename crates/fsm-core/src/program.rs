@@ -79,7 +79,7 @@ pub trait Program<'a> {
 
     /// Runs a state's `on_enter` and nothing else. Only a reload needs that, so only the interpreter has it.
     #[inline]
-    fn on_greet(&mut self, _state: StateId) {}
+    fn run_entry_hook(&mut self, _state: StateId) {}
 
     /// Takes the step for the frame's signal.
     #[inline]
@@ -116,7 +116,7 @@ pub trait Program<'a> {
             Input::Placed(entered) => {
                 self.on_placed();
                 for &state in entered {
-                    self.on_greet(state);
+                    self.run_entry_hook(state);
                 }
             }
             Input::Signal(signal) => {
@@ -173,7 +173,7 @@ pub trait Program<'a> {
 fn drain<'a, P: Program<'a> + ?Sized>(program: &mut P) -> Result<(), Fault> {
     program.frame().sent = None;
     program.frame().last = None;
-    let trail = program.frame().witnesses.trail.inspect(|trail| trail.clear());
+    let trail = program.frame().listeners.trail.inspect(|trail| trail.clear());
     for step in 0..=STEP_LIMIT {
         let frame = program.frame();
         frame.raised = None;

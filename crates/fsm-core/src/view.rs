@@ -53,9 +53,15 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
 
     /// The active states in document order, without the root.
     pub fn active(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
-        let next =
-            move |&state: &StateId| self.first_child(state).or_else(|| self.next_region(state));
-        core::iter::successors(self.first_child(StateId::ROOT), next)
+        core::iter::successors(self.next_active(StateId::ROOT), move |&state| {
+            self.next_active(state)
+        })
+    }
+
+    /// The active state that follows an active one in document order.
+    #[must_use]
+    pub fn next_active(self, state: StateId) -> Option<StateId> {
+        self.first_child(state).or_else(|| self.next_region(state))
     }
 
     /// The active leaves in document order.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{Life, Seen, Stamp, Status, Taken, Trail, TransitionId, Witnesses};
+use fsm_core::{Life, Listeners, Seen, Stamp, Status, Taken, Trail, TransitionId};
 use fsm_template::Caveat;
 use fsm_template::interpret::{Interpreter, Scratch};
 
@@ -92,8 +92,8 @@ impl<'a> Call<'a> {
             }
         };
         let mut life = Life::Proved;
-        let witnesses = Witnesses { observer: Some(observer), trail: Some(trail) };
-        self.interpreter.run((words, &mut life), scratch, kind.input(), NOW, oracle, witnesses);
+        let listeners = Listeners { observer: Some(observer), trail: Some(trail) };
+        self.interpreter.run((words, &mut life), scratch, kind.input(), NOW, oracle, listeners);
         *status = life.status();
         oracle.meter.work += count * price::QUERY;
     }

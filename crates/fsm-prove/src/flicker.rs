@@ -17,7 +17,8 @@ type Pair = [TransitionId; 2];
 
 pub(super) fn check(prover: &mut Prover<'_>, graphs: &[Graph]) -> Vec<Diagnostic> {
     let reasons: Vec<_> = prover.template.transitions.iter().map(|it| reason(prover, it)).collect();
-    let mut hunt = Hunt { prover, reasons: &reasons, reported: BTreeSet::new(), found: Vec::new() };
+    let mut hunt =
+        FlickerSearch { prover, reasons: &reasons, reported: BTreeSet::new(), found: Vec::new() };
     if reasons.iter().flatten().any(|conditions| !conditions.is_empty()) {
         for graph in graphs {
             (0..graph.moves.len()).for_each(|first| hunt.begin_with(graph, first));
@@ -44,7 +45,7 @@ fn reason(prover: &Prover<'_>, transition: &Transition) -> Option<Vec<usize>> {
     })
 }
 
-struct Hunt<'a, 'p> {
+struct FlickerSearch<'a, 'p> {
     prover: &'a mut Prover<'p>,
     /// By transition.
     reasons: &'a [Option<Vec<usize>>],
@@ -52,7 +53,7 @@ struct Hunt<'a, 'p> {
     found: Vec<Diagnostic>,
 }
 
-impl Hunt<'_, '_> {
+impl FlickerSearch<'_, '_> {
     fn begin_with(&mut self, graph: &Graph, first: usize) {
         let step = &graph.moves[first];
         if !is_plain_tick(step) || !self.prover.reserve.is_left() {

@@ -12,7 +12,7 @@ use crate::graph::Graph;
 use crate::plan::Plan;
 use crate::prover::{Prover, traced};
 use crate::slice::Slice;
-use crate::witness::Mirage;
+use crate::witness::FalseTrace;
 use crate::{Budget, exits};
 
 /// One condition of `never`.
@@ -152,8 +152,8 @@ fn search(
         if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
             match invariant.note_way(prover, graph, place) {
                 Ok(is_as_short) => invariant.is_settled = is_as_short && is_nearest,
-                Err(Mirage::Exit(transition)) => exits.push(transition),
-                Err(Mirage::Timing | Mirage::Other) => {}
+                Err(FalseTrace::Exit(transition)) => exits.push(transition),
+                Err(FalseTrace::Timing | FalseTrace::Other) => {}
             }
         }
     }
@@ -188,7 +188,7 @@ impl<'a> Invariant<'a> {
         prover: &mut Prover<'_>,
         graph: &Graph,
         place: usize,
-    ) -> Result<bool, Mirage> {
+    ) -> Result<bool, FalseTrace> {
         let way_in = graph.places[place].way_in;
         let trace = prover.witness_to(graph, way_in)?;
         let is_as_short = trace.length() == graph.moves[way_in].rank.1;

@@ -1,6 +1,6 @@
 //! Trying a slice's way on the whole chart, where what was left out may loop or leave first.
 
-use fsm_core::{Life, Queue, Seen, SignalId, Stamp, Witnesses};
+use fsm_core::{Life, Listeners, Queue, Seen, SignalId, Stamp};
 use fsm_template::Caveat;
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Hooks, Interpreter, Scratch};
@@ -10,7 +10,7 @@ use crate::fuel::{Fuel, price};
 use crate::graph::{Graph, Kind, Move};
 use crate::oracle::Meter;
 use crate::prover::Prover;
-use crate::witness::Mirage;
+use crate::witness::FalseTrace;
 
 impl Prover<'_> {
     /// Whether the whole chart makes these moves, each so many times. Where only a loop could stop
@@ -20,9 +20,9 @@ impl Prover<'_> {
         graph: &Graph,
         moves: &[(&Move, u64)],
         caveat: Option<Caveat>,
-    ) -> Result<(), Mirage> {
+    ) -> Result<(), FalseTrace> {
         let is_exact = graph.slice.muted.is_empty();
-        let untried = if is_exact { Ok(()) } else { Err(Mirage::Other) };
+        let untried = if is_exact { Ok(()) } else { Err(FalseTrace::Other) };
         if graph.slice.is_whole() || is_exact && !self.queues || caveat.is_some() {
             return untried;
         }
@@ -62,7 +62,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// Nothing, if the fuel runs out.
-    fn play(mut self, graph: &Graph, moves: &[(&Move, u64)]) -> Option<Result<(), Mirage>> {
+    fn play(mut self, graph: &Graph, moves: &[(&Move, u64)]) -> Option<Result<(), FalseTrace>> {
         for &(step, count) in moves {
             for &(condition, answer) in &graph.conditions[step.conditions] {
                 self.stage.passes[condition] = answer;
@@ -71,14 +71,20 @@ impl<'a> Rehearsal<'a> {
             if self.life.status().fault().is_some() != step.cycle.is_some()
                 || !graph.fired[step.fired].iter().all(|id| self.has_fired[id.index()])
             {
-                return Some(Err(self.exit(graph).unwrap_or(Mirage::Other)));
+                return Some(Err(self.exit(graph).unwrap_or(FalseTrace::Other)));
             }
         }
         Some(self.exit(graph).map_or(Ok(()), Err))
     }
 
-    fn exit(&self, graph: &Graph) -> Option<Mirage> {
-        graph.slice.muted.iter().copied().find(|id| self.has_fired[id.index()]).map(Mirage::Exit)
+    fn exit(&self, graph: &Graph) -> Option<FalseTrace> {
+        graph
+            .slice
+            .muted
+            .iter()
+            .copied()
+            .find(|id| self.has_fired[id.index()])
+            .map(FalseTrace::Exit)
     }
 
     fn repeat(&mut self, kind: Kind, mut count: u64) -> Option<()> {
@@ -101,8 +107,8 @@ impl<'a> Rehearsal<'a> {
                 has_fired[taken.transition.index()] = true;
             }
         };
-        let witnesses = Witnesses { observer: Some(observer), trail: None };
-        self.interpreter.run((words, life), scratch, kind.input(), self.now, stage, witnesses);
+        let listeners = Listeners { observer: Some(observer), trail: None };
+        self.interpreter.run((words, life), scratch, kind.input(), self.now, stage, listeners);
         self.fuel.spend(price::CALL + stage.meter.work + words.len())
     }
 

@@ -10,7 +10,7 @@ use crate::zone::{LENGTH, ZERO, Zone};
 
 /// Why moves give no trace.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Mirage {
+pub(super) enum FalseTrace {
     /// No timing fits them all.
     Timing,
     /// In the whole chart, this muted transition fires on the way.
@@ -21,24 +21,24 @@ pub(super) enum Mirage {
 
 impl Prover<'_> {
     /// The way from the start up to and including a move.
-    pub(super) fn witness_to(&mut self, graph: &Graph, last: usize) -> Result<Trace, Mirage> {
+    pub(super) fn witness_to(&mut self, graph: &Graph, last: usize) -> Result<Trace, FalseTrace> {
         if self.reserve.is_left() {
             self.witness(graph, &graph.way_to(last))
         } else {
-            Err(Mirage::Other)
+            Err(FalseTrace::Other)
         }
     }
 
     /// The shortest timing of these moves.
-    pub(super) fn witness(&mut self, graph: &Graph, way: &[usize]) -> Result<Trace, Mirage> {
+    pub(super) fn witness(&mut self, graph: &Graph, way: &[usize]) -> Result<Trace, FalseTrace> {
         let moves: Vec<_> = way.iter().map(|&step| &graph.moves[step]).collect();
         let has_waits = moves.iter().any(|step| !graph.bounds[step.bounds].is_empty());
         self.reserve.spend(moves.iter().map(|step| cost(graph, step, has_waits)).sum());
         let counts = if has_waits { counts(graph, &moves) } else { Some(vec![1; moves.len()]) };
-        let timed: Vec<_> = moves.into_iter().zip(counts.ok_or(Mirage::Timing)?).collect();
+        let timed: Vec<_> = moves.into_iter().zip(counts.ok_or(FalseTrace::Timing)?).collect();
         let caveat = timed.iter().filter_map(|(step, _)| step.caveat).max();
         self.rehearse(graph, &timed, caveat)?;
-        let steps = self.steps(graph, &timed).ok_or(Mirage::Other)?;
+        let steps = self.steps(graph, &timed).ok_or(FalseTrace::Other)?;
         let unwritable = (!steps.iter().all(Step::is_writable)).then_some(Caveat::Unwritable);
         Ok(Trace::new(steps, caveat.max(unwritable)))
     }

@@ -23,7 +23,7 @@ pub struct Routines {
     /// Derives what entering would have, for states that were made active without hooks.
     pub placed: Block,
     /// The `on_enter` of each state, by [`StateId`].
-    pub greetings: Vec<Block>,
+    pub entry_hooks: Vec<Block>,
     /// The step for a signal.
     pub signal: Block,
     /// The step for the completion of each state that listens to its own.
@@ -40,27 +40,10 @@ pub struct Routines {
     pub age: Block,
     /// The conditions in `never`. They only ask about lanes.
     pub never: Vec<Test>,
-    /// The states that only wait, in document order.
-    pub hops: Vec<Hop>,
     /// The parts of each transition that can be offered, in order of id.
     pub phases: Vec<(TransitionId, Phases)>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
     pub shared: Vec<Block>,
-}
-
-/// A top-level leaf whose ticks do nothing but wait and then move on, with no hook on the way.
-///
-/// This repeats a part of [`Routines::visit`]. Nobody can tell when in a tick it happens, so an
-/// owner may do it from a table, which has no branches to mispredict. Both states are in the first
-/// lane, and keep their entry tick in the first clock.
-#[derive(Clone, Copy, Debug)]
-pub struct Hop {
-    /// The state.
-    pub from: StateId,
-    /// The ticks that it waits, which are not computed.
-    pub wait: Wait,
-    /// Where it goes then.
-    pub to: StateId,
 }
 
 /// How many of each thing a machine, or a call into it, needs room for.

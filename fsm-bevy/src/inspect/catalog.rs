@@ -5,21 +5,17 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use bevy_ecs::prelude::*;
 use fsm_inspector::Saved;
-use fsm_runtime::__private::{Compiled, TransitionId, Variant};
-use fsm_runtime::embedded::Embedded;
+use fsm_runtime::drive::Driver;
 use fsm_runtime::template::Value;
-use fsm_runtime::{Machine, TemplateOf};
+use fsm_runtime::{CompiledMachine, Machine, TemplateOf};
 
 use crate::Chart;
 
 /// What the inspector needs that differs between compiled and loaded charts.
 pub trait Catalog<C: Chart> {
-    /// The ticks of each delay that is a Rust constant.
-    const CONSTANTS: &'static [(TransitionId, u64)] = &[];
-
     /// That of the version of a template that a machine runs. No other chart has it, and a later
     /// version has a greater one.
-    fn id(machine: &Embedded<C::Guest>) -> u64;
+    fn id(machine: &Driver<C::Engine>) -> u64;
 
     /// Nothing, if the template is another chart's.
     fn name(world: &World, id: u64) -> Option<String>;
@@ -48,10 +44,8 @@ fn id_of<M: 'static>() -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
 }
 
-impl<M: Compiled<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M> for Single {
-    const CONSTANTS: &'static [(TransitionId, u64)] = M::CONSTANTS;
-
-    fn id(_: &Embedded<M>) -> u64 {
+impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M> for Single {
+    fn id(_: &Driver<TemplateOf<M>>) -> u64 {
         id_of::<M>()
     }
 
@@ -60,10 +54,10 @@ impl<M: Compiled<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M> for Si
     }
 
     fn source(_: &World, id: u64) -> Option<Value> {
-        (id == id_of::<M>()).then(|| TemplateOf::<M>::NEW.to_sketch())
+        (id == id_of::<M>()).then(|| TemplateOf::<M>::default().to_sketch())
     }
 
     fn signal(name: &str) -> Option<<M as Machine>::Signal> {
-        Variant::from_name(name)
+        TemplateOf::<M>::default().signal(name)
     }
 }

@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use fsm_inspector::{Game, Key, Machine, Saved, Template};
 use fsm_runtime::template::Value;
 
-use super::exhibit::{Exhibit, STOPPED};
+use super::machines::{InspectedChart, STOPPED};
 
 pub(super) struct Inspected<'a> {
     pub(super) world: &'a mut World,
-    pub(super) charts: &'a mut [Box<dyn Exhibit>],
+    pub(super) charts: &'a mut [Box<dyn InspectedChart>],
     pub(super) now: u64,
 }
 
@@ -16,7 +16,7 @@ impl Inspected<'_> {
     fn with_chart<T>(
         &mut self,
         template: u64,
-        ask: impl FnOnce(&mut dyn Exhibit, &mut World) -> T,
+        ask: impl FnOnce(&mut dyn InspectedChart, &mut World) -> T,
     ) -> Option<T> {
         let chart = self.charts.iter_mut().find(|chart| chart.has(self.world, template))?;
         Some(ask(&mut **chart, self.world))

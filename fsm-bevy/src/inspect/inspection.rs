@@ -1,13 +1,14 @@
 //! What systems know of the inspector.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::{SystemParam, SystemParamItem};
 use fsm_inspector::{Attachment, Key, Recorder};
-use fsm_runtime::__private::{Input, Seen, Shape};
-use fsm_runtime::embedded::Embedded;
+use fsm_runtime::HookError;
+use fsm_runtime::drive::{Crossings, Driver, Input, Outcome};
 
 use super::Catalog;
 use super::pace::Pace;
-use crate::Chart;
+use crate::{Params, Takes};
 
 /// The resource of an [`InspectorPlugin`](crate::InspectorPlugin) that is listening.
 #[derive(Resource, Debug)]
@@ -40,18 +41,28 @@ impl Inspection {
         self.recorder.is_on()
     }
 
-    /// Takes notes of the call that is about to be made.
-    pub(crate) fn listener<'a, C: Chart>(
-        &'a self,
+    /// Makes a call, and takes notes of it.
+    pub(crate) fn call<C: Takes<P>, P: SystemParam + 'static>(
+        &self,
+        machine: &mut Driver<C::Engine>,
+        input: Input<'_, C::Signal>,
+        context: &mut SystemParamItem<'_, '_, P>,
         entity: Entity,
-        machine: &Embedded<C::Guest>,
-        input: &Input<'_, C::Signal>,
-    ) -> impl FnMut(u64, Shape<'_>, Seen<'_>) + use<'a, C> {
+        crossings: &mut Crossings,
+    ) -> Outcome<HookError> {
         let key = Key { template: C::Catalog::id(machine), machine: entity.to_bits() };
         if matches!(input, Input::Start | Input::Placed(_)) {
             self.recorder.note_start(key);
         }
-        move |now, shape, seen| self.recorder.note(key, (self.pace.now, now), shape, seen)
+        machine.call_observed::<Params<P>, _>(
+            input,
+            context,
+            &entity,
+            crossings,
+            |now, shape, seen| {
+                self.recorder.note(key, (self.pace.now, now), shape, seen);
+            },
+        )
     }
 }
 

@@ -1,9 +1,9 @@
 //! The page that shows, steps and edits machines.
 
 mod catalog;
-mod exhibit;
 mod game;
 mod inspection;
+mod machines;
 mod pace;
 
 use std::sync::{Mutex, PoisonError};
@@ -15,9 +15,9 @@ use bevy_ecs::system::SystemParam;
 use fsm_inspector::{Attachment, Inspector};
 
 pub(crate) use self::catalog::{Catalog, Single};
-use self::exhibit::{Exhibit, Machines};
 use self::game::Inspected;
 pub use self::inspection::{Inspection, inspector_is_paused};
+use self::machines::{InspectedChart, Machines};
 use crate::{MachineSystems, Takes};
 
 /// Serves a page that shows the machines of every [`MachinePlugin`](crate::MachinePlugin), added
@@ -45,9 +45,9 @@ impl Plugin for InspectorPlugin {
         // The machines' own schedules may not run for a long while.
         app.insert_resource(Inspection::new(&attachment))
             .add_systems(First, serve.ambiguous_with_all());
-        let mut desk = app.world_mut().get_resource_or_init::<Desk>();
-        desk.attachment = Some(Mutex::new(attachment));
-        for schedule in desk.schedules.clone() {
+        let mut state = app.world_mut().get_resource_or_init::<InspectorState>();
+        state.attachment = Some(Mutex::new(attachment));
+        for schedule in state.schedules.clone() {
             add_gate(app, schedule);
         }
     }
@@ -55,8 +55,8 @@ impl Plugin for InspectorPlugin {
 
 /// Where the plugins meet, whichever comes first.
 #[derive(Resource, Default)]
-struct Desk {
-    charts: Vec<Box<dyn Exhibit>>,
+struct InspectorState {
+    charts: Vec<Box<dyn InspectedChart>>,
     schedules: Vec<InternedScheduleLabel>,
     /// The lock only makes it `Sync`.
     attachment: Option<Mutex<Attachment>>,
@@ -68,11 +68,11 @@ pub(crate) fn enlist<C: Takes<P>, P: SystemParam + 'static>(
     schedule: InternedScheduleLabel,
 ) {
     let machines = Machines::<C, P>::new(app.world_mut());
-    let mut desk = app.world_mut().get_resource_or_init::<Desk>();
-    desk.charts.push(Box::new(machines));
-    if !desk.schedules.contains(&schedule) {
-        desk.schedules.push(schedule);
-        if desk.attachment.is_some() {
+    let mut state = app.world_mut().get_resource_or_init::<InspectorState>();
+    state.charts.push(Box::new(machines));
+    if !state.schedules.contains(&schedule) {
+        state.schedules.push(schedule);
+        if state.attachment.is_some() {
             add_gate(app, schedule);
         }
     }
@@ -94,8 +94,8 @@ fn add_gate(app: &mut App, schedule: InternedScheduleLabel) {
 }
 
 fn serve(world: &mut World) {
-    world.try_resource_scope(|world, mut desk: Mut<'_, Desk>| {
-        let Desk { charts, attachment, .. } = &mut *desk;
+    world.try_resource_scope(|world, mut state: Mut<'_, InspectorState>| {
+        let InspectorState { charts, attachment, .. } = &mut *state;
         let attachment = attachment.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner);
         let now = world.get_resource::<Inspection>()?.pace.now;
         let may_tick = attachment.serve(&mut Inspected { world, charts, now });

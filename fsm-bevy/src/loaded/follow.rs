@@ -8,22 +8,20 @@ use bevy_app::{App, Last};
 use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use fsm_runtime::__private::Input;
-use fsm_runtime::embedded::Embedded;
+use fsm_runtime::drive::{Driver, Input};
 use fsm_runtime::template::{Diagnostics, Value};
 use fsm_runtime::{LoadedTemplate, Reload};
 
 #[cfg(feature = "inspect")]
-use super::editions::Editions;
-use super::{Bindings, Body, Loaded, Source, Vocabulary};
+use super::versions::TemplateVersions;
+use super::{Bindings, Body, Bound, Loaded, Source, Vocabulary};
 use crate::component::Phase;
-use crate::driver::Driver;
+use crate::runner::Runner;
 use crate::settings::Settings;
 use crate::systems::Machines;
-use crate::{Entered, Exited, MachineTemplate, Params, StateMachine};
+use crate::{Entered, Exited, MachineTemplate, StateMachine};
 
-pub(super) type Bound<V> = LoadedTemplate<Params<<V as Vocabulary>::Param>, Entity>;
-type Driving<'w, 's, V> = Driver<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
+type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
 /// A vocabulary's templates. Each is bound when a machine first needs it, since it may well be
 /// meant for another vocabulary.
@@ -45,7 +43,7 @@ pub(super) fn install<V: Vocabulary>(app: &mut App) {
     let (renaming, bound, tried) = Default::default();
     app.insert_resource(Library::<V> { bindings, reload: V::reload(), renaming, bound, tried });
     #[cfg(feature = "inspect")]
-    app.init_resource::<Editions<V>>();
+    app.init_resource::<TemplateVersions<V>>();
     // The machines' own schedule may run too rarely to see every message.
     app.add_systems(Last, notice::<V>);
 }
@@ -117,34 +115,38 @@ pub(super) fn take_up<V: Vocabulary>(
     assets: Res<'_, Assets<MachineTemplate>>,
     server: Res<'_, AssetServer>,
     time: Option<Res<'_, Time<Fixed>>>,
-    #[cfg(feature = "inspect")] mut editions: ResMut<'_, Editions<V>>,
+    #[cfg(feature = "inspect")] mut versions: ResMut<'_, TemplateVersions<V>>,
 ) {
     let (renaming, mut last) = (library.renaming.take(), None);
-    machines.each(|driver, entity, owner| {
+    machines.each(|runner, entity, owner| {
         let handle = owner.body.handle(&server);
         // Neighbours mostly share a template, which saves looking it up.
         if last.as_ref().is_none_or(|(id, _)| *id != handle.id()) {
             let bound = library.get(handle, |library| {
                 let bound = bind(library, (handle.id(), assets.get(handle)?));
                 let rate = bound.as_ref().ok().and_then(LoadedTemplate::tick_rate);
-                Settings::check_rate(&driver.settings, &name(handle), rate, time.as_deref());
+                Settings::check_rate(&runner.settings, &name(handle), rate, time.as_deref());
                 #[cfg(feature = "inspect")]
-                if let (Ok(bound), Some(_)) = (&bound, &driver.inspection) {
-                    editions.add(bound, name(handle), assets.get(handle)?);
+                if let (Ok(bound), Some(_)) = (&bound, &runner.inspection) {
+                    versions.add(bound, name(handle), assets.get(handle)?);
                 }
                 Some(bound)
             });
             last = Some((handle.id(), bound.cloned()));
         }
         let Some((asset, Some(template))) = &last else { return false };
-        let is_new = owner.body.version.as_ref().is_none_or(|version| !version.is(template));
+        let is_new = owner
+            .body
+            .version
+            .as_ref()
+            .is_none_or(|version| version.version_id() != template.version_id());
         if is_new {
             owner.body.version = Some(template.clone());
             let reload = renaming.as_ref().filter(|(id, _)| id == asset);
             let reload = reload.map_or(&library.reload, |(_, reload)| reload);
             match owner.body.machine {
-                None => begin(driver, entity, owner, template),
-                Some(_) => carry_over(driver, entity, owner, template, reload),
+                None => begin(runner, entity, owner, template),
+                Some(_) => carry_over(runner, entity, owner, template, reload),
             }
         }
         is_new
@@ -167,7 +169,7 @@ impl<V: Vocabulary> Body<V> {
 }
 
 fn begin<V: Vocabulary>(
-    driver: &mut Driving<'_, '_, V>,
+    runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
     owner: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
@@ -176,54 +178,57 @@ fn begin<V: Vocabulary>(
     if let Some(saved) = &owner.body.saved {
         match template.restore(saved) {
             Ok(machine) => {
-                (owner.body.machine, owner.body.saved) = (Some(Embedded::new(machine)), None);
+                (owner.body.machine, owner.body.saved) = (Some(Driver::from_loaded(machine)), None);
             }
             Err(error) => return log::error!("the saved machine of {entity} cannot run: {error}"),
         }
         owner.phase = Phase::Started;
-        return driver.start(entity, owner);
+        return runner.start(entity, owner);
     }
-    let machine = owner.body.machine.insert(Embedded::of(template));
+    let machine = owner.body.machine.insert(Driver::loaded(template));
     if let Some(seed) = owner.body.seed {
         machine.seed(seed);
         owner.phase = Phase::Seeded;
     }
-    driver.start(entity, owner);
+    runner.start(entity, owner);
 }
 
 /// A machine that has stopped stays as it is.
 fn carry_over<V: Vocabulary>(
-    driver: &mut Driving<'_, '_, V>,
+    runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
     owner: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
     reload: &Reload,
 ) {
-    driver.catch_up(entity, owner);
-    let Some(machine) = owner.body.machine.as_mut().filter(|it| it.status().is_running()) else {
+    runner.catch_up(entity, owner);
+    let Some(machine) = owner.body.machine.as_mut().filter(|it| it.view().status().is_running())
+    else {
         return;
     };
-    let names =
-        |it: &Embedded<_>| it.look(|view| view.active().map(|id| it.name(id).to_owned()).collect());
+    let names = |it: &Driver<Bound<V>>| it.view().active().map(str::to_owned).collect();
     let before: Vec<String> = names(machine);
-    let who = (std::any::type_name::<V>(), &entity, driver.settings.next_seed());
-    let entered = match machine.reload(template, reload, who) {
+    let entered = match machine.reload(template, reload, runner.settings.next_seed()) {
         Ok(Some(entered)) => entered,
         Ok(None) => {
-            driver.call(entity, owner, Input::Cancel);
+            runner.call(entity, owner, Input::Cancel);
             return;
         }
-        Err(error) => return log::error!("{error}"),
+        Err(refusal) => {
+            let machine =
+                format_args!("machine `{}` of entity {entity:?}", std::any::type_name::<V>());
+            return log::error!("{}", refusal.about(machine));
+        }
     };
     let after: Vec<String> = names(machine);
-    driver.mirror(entity, owner);
-    if driver.settings.is_observed() {
+    runner.mirror(entity, owner);
+    if runner.settings.is_observed() {
         for state in before.iter().rev().filter(|state| !after.contains(state)).cloned() {
-            driver.trigger(Exited::<Loaded<V>> { entity, state });
+            runner.trigger(Exited::<Loaded<V>> { entity, state });
         }
         for state in after.into_iter().filter(|state| !before.contains(state)) {
-            driver.trigger(Entered::<Loaded<V>> { entity, state });
+            runner.trigger(Entered::<Loaded<V>> { entity, state });
         }
     }
-    driver.call(entity, owner, Input::Placed(&entered));
+    runner.call(entity, owner, Input::Placed(&entered));
 }

@@ -1,8 +1,8 @@
 //! Machines whose templates are assets.
 
-#[cfg(feature = "inspect")]
-mod editions;
 mod follow;
+#[cfg(feature = "inspect")]
+mod versions;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -12,11 +12,10 @@ use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
-use fsm_runtime::__private::StateId;
 #[cfg(feature = "behavior")]
 use fsm_runtime::behavior::{Blackboard, NodeInfo};
-use fsm_runtime::embedded::Embedded;
-use fsm_runtime::{LoadedMachine, LoadedTemplate, NamedSignal, Orphans, Reload};
+use fsm_runtime::drive::Driver;
+use fsm_runtime::{LoadedTemplate, NamedSignal, Orphans, Reload};
 
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
@@ -47,14 +46,14 @@ pub type LoadedPlugin<V> = MachinePlugin<Loaded<V>, <V as Vocabulary>::Param>;
 /// The [`Chart`] of machines whose templates are assets, in the vocabulary `V`.
 pub struct Loaded<V>(PhantomData<V>);
 
-type Guest<V> = LoadedMachine<Params<<V as Vocabulary>::Param>, Entity>;
+type Bound<V> = LoadedTemplate<Params<<V as Vocabulary>::Param>, Entity>;
 
 /// What the component keeps.
 pub struct Body<V: Vocabulary> {
     pub(crate) template: Source,
-    pub(crate) machine: Option<Embedded<Guest<V>>>,
+    pub(crate) machine: Option<Driver<Bound<V>>>,
     /// The last version of the template that it was offered.
-    version: Option<LoadedTemplate<Params<V::Param>, Entity>>,
+    version: Option<Bound<V>>,
     /// What to begin with once the template has loaded.
     pub(crate) seed: Option<u64>,
     #[cfg(feature = "reflect")]
@@ -85,25 +84,23 @@ impl<V: Vocabulary> Body<V> {
 impl<V: Vocabulary> Chart for Loaded<V> {
     type State = String;
     type Signal = NamedSignal;
-    type Guest = Guest<V>;
+    type Engine = Bound<V>;
     type Body = Body<V>;
     #[cfg(feature = "inspect")]
-    type Catalog = editions::Editions<V>;
-
-    const TICK_RATE: Option<f64> = None;
+    type Catalog = versions::TemplateVersions<V>;
 
     #[inline]
-    fn machine(body: &Body<V>) -> Option<&Embedded<Guest<V>>> {
+    fn machine(body: &Body<V>) -> Option<&Driver<Bound<V>>> {
         body.machine.as_ref()
     }
 
     #[inline]
-    fn machine_mut(body: &mut Body<V>) -> Option<&mut Embedded<Guest<V>>> {
+    fn machine_mut(body: &mut Body<V>) -> Option<&mut Driver<Bound<V>>> {
         body.machine.as_mut()
     }
 
-    fn state(machine: &Embedded<Guest<V>>, state: StateId) -> String {
-        machine.name(state).to_owned()
+    fn owned(state: &str) -> String {
+        state.to_owned()
     }
 
     fn name(state: &String) -> &str {
@@ -137,8 +134,7 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
     /// The first active leaf, once the machine has started.
     #[must_use]
     pub fn state(&self) -> Option<&str> {
-        self.started()
-            .map(|machine| machine.name(machine.look(|view| view.first_leaf(StateId::ROOT))))
+        Some(self.started()?.view().state())
     }
 
     /// Whether a state is active. A paused one is not.
@@ -150,8 +146,7 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
     /// The ticks spent in a state, if it is active.
     #[must_use]
     pub fn ticks_in(&self, state: &str) -> Option<u64> {
-        let machine = self.started()?;
-        machine.find_active(state).map(|state| machine.look(|view| view.elapsed(state)))
+        self.started()?.view().ticks_in(state)
     }
 }
 
@@ -159,18 +154,18 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
 impl<V: Vocabulary> StateMachine<Loaded<V>> {
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     pub fn running_nodes(&self) -> impl Iterator<Item = NodeInfo<'_>> {
-        self.started().into_iter().flat_map(Embedded::<Guest<V>>::running_nodes)
+        self.started().into_iter().flat_map(|it| it.view().running_nodes())
     }
 
     /// Its blackboard, once its template has loaded.
     #[must_use]
     pub fn blackboard(&self) -> Option<&Blackboard> {
-        self.body.machine.as_ref().map(Embedded::blackboard)
+        Some(self.body.machine.as_ref()?.view().blackboard())
     }
 
     /// The same, for changing it.
     pub fn blackboard_mut(&mut self) -> Option<&mut Blackboard> {
-        self.body.machine.as_mut().map(Embedded::blackboard_mut)
+        self.body.machine.as_mut().map(Driver::blackboard_mut)
     }
 }
 

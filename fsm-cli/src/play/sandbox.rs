@@ -26,7 +26,7 @@ impl fsm_inspector::Sandbox for Sandbox {
         let mut player = self.start(template)?;
         let (log, now) = (Arc::new(Mutex::new(Log::default())), Arc::new(AtomicU64::new(0)));
         let (notes, clock) = (Arc::clone(&log), Arc::clone(&now));
-        player.machine_mut().overhear(move |seen| {
+        player.machine_mut().set_inspector(move |seen| {
             notes.lock().unwrap_or_else(PoisonError::into_inner).note(clock.load(Relaxed), seen);
         });
         let mut commands = VecDeque::new();
@@ -36,7 +36,11 @@ impl fsm_inspector::Sandbox for Sandbox {
             player.apply(step)?;
             keep_commands(&player, &mut commands);
         }
-        let machine = player.machine().detail(&log.lock().unwrap_or_else(PoisonError::into_inner));
+        let view = player.machine().view().by_name();
+        let machine = fsm_inspector::Detail::new(
+            &fsm_inspector::Machine::new(&view),
+            &log.lock().unwrap_or_else(PoisonError::into_inner),
+        );
         Ok(Rehearsal { tick: player.tick(), machine, commands: commands.into() })
     }
 }

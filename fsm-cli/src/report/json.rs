@@ -4,8 +4,7 @@ use std::io;
 use std::io::{BufWriter, Write};
 
 use fsm_formats::Address;
-use fsm_prove::Trace;
-use fsm_template::{Diagnostic, Location};
+use fsm_template::{Diagnostic, Location, Trace};
 use serde_json::{Value, json};
 
 use crate::written::lines_of;

@@ -1,7 +1,6 @@
 //! The way to a problem, one step a line.
 
-use fsm_prove::Trace;
-use fsm_template::Diagnostic;
+use fsm_template::{Diagnostic, Trace};
 
 use crate::escape::abridge;
 use crate::written::lines_of;

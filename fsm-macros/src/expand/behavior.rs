@@ -1,6 +1,6 @@
 //! Prints the operations and the tables of behaviors.
 
-use fsm_core::{Curve, Deed, Facts, Picking, Progress, Response, TreeNode};
+use fsm_core::{Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode};
 use fsm_template::ast::HookId;
 use fsm_template::ast::behavior::{Behaviors, Score};
 use fsm_template::ir::{TreeOp, TreeTest};
@@ -104,9 +104,9 @@ impl Expander<'_> {
     pub(super) fn domains(&self) -> TokenStream {
         let each = self.behaviors().planners.iter().enumerate().map(|(index, planner)| {
             let (name, budget, goals) = (domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
-            let deeds = planner.deeds.iter().map(|&Deed { needs, gives, cost }| {
+            let deeds = planner.deeds.iter().map(|&PlannerStep { needs, gives, cost }| {
                 let (needs, gives) = (facts(needs), facts(gives));
-                quote!(__fsm::Deed { needs: #needs, gives: #gives, cost: #cost })
+                quote!(__fsm::PlannerStep { needs: #needs, gives: #gives, cost: #cost })
             });
             quote!(const #name: __fsm::Domain<'static> = __fsm::Domain { goals: &[#(#goals),*], deeds: &[#(#deeds),*], budget: #budget };)
         });

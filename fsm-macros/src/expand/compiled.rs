@@ -213,13 +213,16 @@ impl Expander<'_> {
     }
 
     fn accessors(&self) -> TokenStream {
-        let runtime = self.runtime;
-        let first_leaf =
-            if self.analysis.template().nodes.iter().any(|node| node.kind == NodeKind::Parallel) {
-                quote!(#runtime::MachineRef::standalone(self).search_first_leaf())
-            } else {
-                quote!(self.instance.cells.lanes[0])
-            };
+        let has_regions =
+            self.analysis.template().nodes.iter().any(|node| node.kind == NodeKind::Parallel);
+        let only_leaf = (!has_regions).then(|| {
+            quote! {
+                #[inline]
+                fn only_leaf(&self) -> ::core::option::Option<Self::State> {
+                    ::core::option::Option::Some(self.instance.cells.lanes[0])
+                }
+            }
+        });
         let instance =
             quote!(__fsm::Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>);
         quote! {
@@ -238,10 +241,7 @@ impl Expander<'_> {
                 &mut self.instance
             }
 
-            #[inline]
-            fn first_leaf(&self) -> Self::State {
-                #first_leaf
-            }
+            #only_leaf
         }
     }
 
@@ -251,9 +251,7 @@ impl Expander<'_> {
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));
-        let hops = routines.and_then(|routines| printer.hops(&routines.hops));
         quote! {
-            #hops
 
             #[inline]
             fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {

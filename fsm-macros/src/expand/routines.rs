@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_core::{CellKind, NodeKind, SignalId, StateId};
-use fsm_template::ir::{Block, Hop, Op, Test, Wait};
+use fsm_template::ir::{Block, Op, Test, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -269,37 +269,6 @@ impl Printer<'_> {
         } else {
             printed
         }
-    }
-
-    /// The items of `Compiled` that are about hops, if there are any. They have tables, because the
-    /// compiler would make jumps of a `match`.
-    pub(super) fn hops(&self, hops: &[Hop]) -> Option<TokenStream> {
-        hops.first()?;
-        let (lane, clock) = (self.cell(CellKind::Lane, 0), self.cell(CellKind::Clock, 0));
-        let option = quote!(::core::option::Option);
-        let mut waits = vec![quote!(0); self.expander.analysis.states.len()];
-        let mut targets = vec![quote!(#option::None); waits.len()];
-        for &Hop { from, wait, to } in hops {
-            let to = self.expander.state_variant(to);
-            waits[from.index() - 1] = self.wait(wait);
-            targets[from.index() - 1] = quote!(#option::Some(#to));
-        }
-        let state = quote!(#lane as ::core::primitive::usize);
-        Some(quote! {
-            const HAS_HOPS: ::core::primitive::bool = true;
-
-            #[inline]
-            fn hop_wait(&self) -> #option<::core::primitive::u64> {
-                #option::Some(const { &[#(#waits),*] }[#state]).filter(|&__wait| __wait != 0)
-            }
-
-            #[inline]
-            fn hop(&mut self, __now: ::core::primitive::u64) -> ::core::primitive::bool {
-                let #option::Some(__to) = const { &[#(#targets),*] }[#state] else { return false };
-                (#lane, #clock) = (__to, __fsm::Stamp::at(__now));
-                true
-            }
-        })
     }
 
     fn wait(&self, wait: Wait) -> TokenStream {

@@ -52,7 +52,7 @@ impl Expander<'_> {
                     &mut self,
                     __input: __fsm::Input<'_, #signal>,
                     __context: &mut #context,
-                    __link: __fsm::Link<'_, <Self as #runtime::Machine>::Entity>,
+                    __link: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
                     let (__run, __data) = __fsm::Run::new(self, &__input, __context, __link);
                     let mut __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };

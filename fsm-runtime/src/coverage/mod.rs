@@ -7,12 +7,12 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use fsm_machine::{Compiled, TemplateOf, Transition};
 use fsm_prove::TransitionInfo;
 use fsm_template::{Diagnostics, Value};
 
 use self::subject::Subject;
-use crate::machine::Compiled;
-use crate::{Observation, TemplateOf, Transition};
+use crate::scheduler::observation::Observation;
 
 /// Counts how often each transition of one template fires. It displays as a report of those that
 /// never did.
@@ -76,13 +76,13 @@ impl Coverage {
     }
 
     /// An observer for a machine of this template that runs on its own: for a compiled one's
-    /// `observed`, or [`LoadedMachine::set_observer`](crate::LoadedMachine::set_observer).
+    /// `observed`, or [`LoadedMachine::set_observer`](fsm_machine::LoadedMachine::set_observer).
     pub fn observer(&self) -> impl Fn(Transition<'_>) + Clone + Send + Sync + use<> {
         let coverage = self.clone();
         move |transition| coverage.record(transition)
     }
 
-    /// An observer for [`Runtime::set_observer`](crate::Runtime::set_observer), which calls
+    /// An observer for [`Runtime::set_observer`](crate::registry::runtime::Runtime::set_observer), which calls
     /// [`observe`](Self::observe).
     pub fn runtime_observer<E>(
         &self,

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use fsm_machine::request::TemplateId;
 use fsm_template::Value;
 
-use crate::{Observation, TemplateId};
+use crate::scheduler::observation::Observation;
 
 pub(super) enum Subject {
     Compiled(TemplateId),

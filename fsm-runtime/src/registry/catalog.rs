@@ -5,27 +5,25 @@
 
 use std::any::{Any, TypeId};
 
+use fsm_machine::request::Template;
+use fsm_machine::{Context, DefaultData, EntityKey, Runnable, TemplateOf};
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
-use super::native::{Native, Runnable};
-use super::pool::{Machines, Pool};
-use super::source::Template;
-use crate::machine::DefaultData;
-use crate::{Context, EntityKey};
+use crate::scheduler::pool::{Machines, Pool};
 
 type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 
-pub(super) struct Catalog<F: Context + ?Sized, E> {
+pub(crate) struct Catalog<F: Context + ?Sized, E> {
     known: HashMap<Template, NewPool<F, E>>,
     aliases: HashMap<SmolStr, Alias>,
 }
 
 /// What an address stands for.
-pub(super) struct Alias {
-    pub(super) template: Template,
-    /// Makes the `data` of an [`Order`](super::source::Order).
-    pub(super) data: fn() -> Box<dyn Any + Send>,
+pub(crate) struct Alias {
+    pub(crate) template: Template,
+    /// Makes the `data` of an [`StartRequest`](fsm_machine::request::StartRequest).
+    pub(crate) data: fn() -> Box<dyn Any + Send>,
 }
 
 impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
@@ -34,31 +32,37 @@ impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
     }
 }
 
+impl<F: Context + ?Sized, E: EntityKey> fsm_machine::Register<F, E> for Catalog<F, E> {
+    fn register<M: Runnable<F, E>>(&mut self) {
+        self.register::<M>();
+    }
+}
+
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
-    pub(super) fn register<M: Runnable<F, E>>(&mut self) -> Template {
+    pub(crate) fn register<M: Runnable<F, E>>(&mut self) -> Template {
         let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
-        self.known.insert(template.clone(), || Box::new(Pool::new(Native::<M>::NEW)));
+        self.known.insert(template.clone(), || Box::new(Pool::new(TemplateOf::<M>::NEW)));
         template
     }
 
-    pub(super) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
+    pub(crate) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
         let template = self.register::<M>();
         let data = || Box::new((M::default_data(), M::StateData::default())) as _;
         self.aliases.insert(address, Alias { template, data });
     }
 
-    pub(super) fn alias(&self, address: &str) -> Option<&Alias> {
+    pub(crate) fn alias(&self, address: &str) -> Option<&Alias> {
         self.aliases.get(address)
     }
 
     /// The compiled template that `name` stands for, if it is an address of one.
-    pub(super) fn behind(&self, name: &Template) -> Option<&Template> {
+    pub(crate) fn behind(&self, name: &Template) -> Option<&Template> {
         let Template::Uses(address) = name else { return None };
         self.alias(address).map(|alias| &alias.template)
     }
 
     /// The addresses of a template. Only a compiled one costs a search.
-    pub(super) fn addresses_of(&self, template: &Template) -> impl Iterator<Item = &SmolStr> {
+    pub(crate) fn addresses_of(&self, template: &Template) -> impl Iterator<Item = &SmolStr> {
         let aliases = matches!(template, Template::Compiled(..)).then_some(&self.aliases);
         aliases
             .into_iter()
@@ -67,12 +71,12 @@ impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
             .map(|(it, _)| it)
     }
 
-    pub(super) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {
+    pub(crate) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {
         self.known.get(template).map(|new| new())
     }
 
     /// The compiled templates whose type has this name.
-    pub(super) fn named(&self, name: &str) -> impl Iterator<Item = &Template> {
+    pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Template> {
         self.known.keys().filter(move |template| template.name() == name)
     }
 }

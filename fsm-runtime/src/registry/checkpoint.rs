@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::handle::Key;
+use fsm_machine::request::Key;
+use fsm_machine::{Context, EntityKey};
+
 use super::pools::{Entry, Pools};
-use super::slots::{Record, Slots};
-use super::{Error, Runtime};
-use crate::{Context, EntityKey};
+use super::runtime::Runtime;
+use crate::error::Error;
+use crate::scheduler::slots::{Record, Slots};
 
 /// A copy of a runtime's machines and time, for rolling back to. Taking another in the same one
 /// reuses its buffers.
@@ -104,20 +106,21 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             here.inspect(|record| self.directory.remove(key, record));
             arrivals.extend(there.map(|_| key));
         });
-        self.desk.names.mend_index(&source.desk.names);
+        self.tick_state.names.mend_index(&source.tick_state.names);
         self.copy_from(source);
         for key in arrivals.drain(..) {
             self.directory.insert(key, |key| self.pools.record(key));
         }
         self.spare_keys = arrivals;
-        self.desk.observers.go_back(Some(self.desk.now));
+        self.tick_state.observers.go_back(Some(self.tick_state.now));
     }
 
     /// This leaves out the directory and the index of names, which a checkpoint has no use for.
     fn copy_from(&mut self, source: &Self) {
         self.pools.copy_from(&source.pools);
-        self.desk.names.copy_from(&source.desk.names);
-        (self.desk.now, self.seed, self.started) = (source.desk.now, source.seed, source.started);
+        self.tick_state.names.copy_from(&source.tick_state.names);
+        (self.tick_state.now, self.seed, self.started) =
+            (source.tick_state.now, source.seed, source.started);
         #[cfg(feature = "load")]
         self.store.library.clone_from(&source.store.library);
     }

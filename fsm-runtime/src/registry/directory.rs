@@ -2,12 +2,12 @@
 
 use std::hash::BuildHasher;
 
+use fsm_machine::EntityKey;
+use fsm_machine::request::Key;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use super::handle::Key;
-use super::names::NameId;
-use super::slots::Record;
-use crate::EntityKey;
+use crate::scheduler::names::NameId;
+use crate::scheduler::slots::Record;
 
 type ByName = HashMap<NameId, Key>;
 
@@ -17,7 +17,7 @@ const LARGEST_SPARE: usize = 64;
 /// Most entities have one machine. That one costs only its key, because its entity and name are
 /// read from its pool's `records`.
 #[derive(Debug)]
-pub(super) struct Directory<E> {
+pub(crate) struct Directory<E> {
     global: ByName,
     first: HashTable<Key>,
     others: HashMap<E, ByName>,
@@ -34,7 +34,7 @@ impl<E> Default for Directory<E> {
 }
 
 impl<E: EntityKey> Directory<E> {
-    pub(super) fn find<'a>(
+    pub(crate) fn find<'a>(
         &self,
         entity: Option<&E>,
         name: NameId,
@@ -46,7 +46,7 @@ impl<E: EntityKey> Directory<E> {
     }
 
     /// An entity's machines, in the order of their keys.
-    pub(super) fn of_entity<'a>(
+    pub(crate) fn of_entity<'a>(
         &self,
         entity: &E,
         records: impl Fn(Key) -> &'a Record<E>,
@@ -57,7 +57,7 @@ impl<E: EntityKey> Directory<E> {
         keys.sort_unstable();
     }
 
-    pub(super) fn insert<'a>(&mut self, key: Key, records: impl Fn(Key) -> &'a Record<E>) {
+    pub(crate) fn insert<'a>(&mut self, key: Key, records: impl Fn(Key) -> &'a Record<E>) {
         let Record { entity, name, .. } = records(key);
         let Some(entity) = entity else {
             self.global.insert(*name, key);
@@ -72,7 +72,7 @@ impl<E: EntityKey> Directory<E> {
         }
     }
 
-    pub(super) fn remove(&mut self, key: Key, record: &Record<E>) {
+    pub(crate) fn remove(&mut self, key: Key, record: &Record<E>) {
         let Some(entity) = &record.entity else {
             self.global.remove(&record.name);
             return;

@@ -3,29 +3,27 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
+use fsm_machine::request::{PoolId, Template};
 use hashbrown::HashMap;
 
-use super::handle::PoolId;
-use super::source::Template;
-
 #[derive(Clone, Debug, Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     /// The pool that each template's new machines go to.
-    pub(super) current: HashMap<Template, PoolId>,
+    pub(crate) current: HashMap<Template, PoolId>,
     pools: HashMap<Template, BTreeSet<PoolId>>,
     /// The places that no pool has.
-    pub(super) vacant: BTreeSet<PoolId>,
+    pub(crate) vacant: BTreeSet<PoolId>,
     /// Each period, after the number of those that were set before it.
     periods: HashMap<Template, (u64, NonZeroU32)>,
     periods_set: u64,
 }
 
 impl Index {
-    pub(super) fn insert(&mut self, template: &Template, pool: PoolId) {
+    pub(crate) fn insert(&mut self, template: &Template, pool: PoolId) {
         self.pools.entry(template.clone()).or_default().insert(pool);
     }
 
-    pub(super) fn remove(&mut self, template: &Template, pool: PoolId) {
+    pub(crate) fn remove(&mut self, template: &Template, pool: PoolId) {
         if self.pools.get_mut(template).is_some_and(|pools| pools.remove(&pool) && pools.is_empty())
         {
             self.pools.remove(template);
@@ -34,24 +32,24 @@ impl Index {
     }
 
     /// A template's first pool from this place on.
-    pub(super) fn first_from(&self, template: &Template, place: PoolId) -> Option<PoolId> {
+    pub(crate) fn first_from(&self, template: &Template, place: PoolId) -> Option<PoolId> {
         self.pools.get(template)?.range(place..).next().copied()
     }
 
-    pub(super) fn set_period(&mut self, template: Template, period: NonZeroU32) {
+    pub(crate) fn set_period(&mut self, template: Template, period: NonZeroU32) {
         self.periods.insert(template, (self.periods_set, period));
         self.periods_set += 1;
     }
 
     /// The period that was last set for any of these names.
-    pub(super) fn period(&self, names: impl Iterator<Item = Template>) -> NonZeroU32 {
+    pub(crate) fn period(&self, names: impl Iterator<Item = Template>) -> NonZeroU32 {
         let last = names.filter_map(|name| self.periods.get(&name)).max();
         last.map_or(NonZeroU32::MIN, |&(_, period)| period)
     }
 
     /// The periods that have been set, oldest first.
     #[cfg(feature = "save")]
-    pub(super) fn periods(&self) -> impl DoubleEndedIterator<Item = (&Template, NonZeroU32)> {
+    pub(crate) fn periods(&self) -> impl DoubleEndedIterator<Item = (&Template, NonZeroU32)> {
         let mut periods: Vec<_> = self.periods.iter().collect();
         periods.sort_unstable_by_key(|&(_, &(order, _))| order);
         periods.into_iter().map(|(template, &(_, period))| (template, period))

@@ -5,71 +5,76 @@ use std::num::NonZeroU32;
 use std::ops;
 use std::sync::Arc;
 
-use super::Handle;
-use super::catalog::Catalog;
-use super::desk::Desk;
-use super::handle::{Key, PoolId};
-use super::header::Header;
-use super::index::Index;
-use super::native::{Native, Runnable};
-use super::pool::{Machines, Pool};
-use super::slots::{Record, Slots};
-use super::source::Template;
-use super::stepper::Visit;
-use crate::{Context, EntityKey};
+use fsm_machine::request::{Handle, Key, PoolId, Template};
+use fsm_machine::{Context, EntityKey, Runnable, TemplateOf};
 
-pub(super) struct Entry<F: Context + ?Sized, E> {
-    pub(super) header: Header,
-    pub(super) slots: Slots<E>,
-    pub(super) machines: Box<dyn Machines<F, E>>,
+use super::catalog::Catalog;
+use super::index::Index;
+use crate::scheduler::header::Header;
+use crate::scheduler::pool::{Machines, Pool};
+use crate::scheduler::slots::{Record, Slots};
+use crate::scheduler::stepper::PoolCall;
+use crate::scheduler::tick_state::TickState;
+
+pub(crate) struct Entry<F: Context + ?Sized, E> {
+    pub(crate) header: Header,
+    pub(crate) slots: Slots<E>,
+    pub(crate) machines: Box<dyn Machines<F, E>>,
 }
 
 impl<F: Context + ?Sized, E> Entry<F, E> {
-    pub(super) fn visit<'a>(
+    pub(crate) fn call<'a>(
         &'a mut self,
-        desk: &'a mut Desk<E>,
-    ) -> (&'a mut dyn Machines<F, E>, Visit<'a, E>) {
-        (&mut *self.machines, Visit { header: &self.header, slots: &mut self.slots, desk })
+        tick_state: &'a mut TickState<E>,
+    ) -> (&'a mut dyn Machines<F, E>, PoolCall<'a, E>) {
+        (&mut *self.machines, PoolCall { header: &self.header, slots: &mut self.slots, tick_state })
     }
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
-    pub(super) fn native<M: Runnable<F, E>>(&self) -> Option<&Pool<F, E, Native<M>>> {
+    pub(crate) fn compiled<M: Runnable<F, E>>(&self) -> Option<&Pool<F, E, TemplateOf<M>>> {
         (&*self.machines as &dyn Any).downcast_ref()
     }
 
-    pub(super) fn native_mut<M: Runnable<F, E>>(&mut self) -> Option<&mut Pool<F, E, Native<M>>> {
+    pub(crate) fn compiled_mut<M: Runnable<F, E>>(
+        &mut self,
+    ) -> Option<&mut Pool<F, E, TemplateOf<M>>> {
         (&mut *self.machines as &mut dyn Any).downcast_mut()
     }
 
     #[cfg(feature = "load")]
-    pub(super) fn loaded(&self) -> Option<&Pool<F, E, crate::LoadedTemplate<F, E>>> {
+    pub(crate) fn loaded(&self) -> Option<&Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
         (&*self.machines as &dyn Any).downcast_ref()
     }
 
     #[cfg(feature = "load")]
-    pub(super) fn loaded_mut(&mut self) -> Option<&mut Pool<F, E, crate::LoadedTemplate<F, E>>> {
+    pub(crate) fn loaded_mut(
+        &mut self,
+    ) -> Option<&mut Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
         (&mut *self.machines as &mut dyn Any).downcast_mut()
     }
 
     /// Makes it the pool of another version. Its machines mean nothing until each has been replaced too.
     #[cfg(feature = "load")]
-    pub(super) fn follow(&mut self, version: &super::store::Version<F, E>) {
-        self.header.follow(version);
-        if let Some(pool) = self.loaded_mut().filter(|pool| !pool.engine.is(&version.template)) {
+    pub(crate) fn follow(&mut self, version: &super::library::Version<F, E>) {
+        self.header.follow(&version.source, version.template.version_id());
+        if let Some(pool) = self
+            .loaded_mut()
+            .filter(|pool| pool.engine.version_id() != version.template.version_id())
+        {
             pool.replace_engine(version.template.clone());
         }
     }
 
     /// Rebuilds the timers from the machines themselves, if it is time to, between two ticks.
     #[inline]
-    pub(super) fn tidy(&mut self, now: u64) {
+    pub(crate) fn tidy(&mut self, now: u64) {
         if self.slots.schedule.is_cluttered(self.slots.records.len()) {
             self.reschedule(now);
         }
     }
 
-    pub(super) fn reschedule(&mut self, now: u64) {
+    pub(crate) fn reschedule(&mut self, now: u64) {
         let mut schedule = std::mem::take(&mut self.slots.schedule);
         schedule.forget_timers();
         for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
@@ -79,15 +84,15 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
     }
 }
 
-pub(super) struct Pools<F: Context + ?Sized, E> {
-    pub(super) entries: Vec<Option<Entry<F, E>>>,
+pub(crate) struct Pools<F: Context + ?Sized, E> {
+    pub(crate) entries: Vec<Option<Entry<F, E>>>,
     /// How many pools there have been.
-    pub(super) generations: u32,
+    pub(crate) generations: u32,
     /// By pool, a tick before which it has nothing to do. Any change to a pool makes it 0.
-    pub(super) idle_until: Vec<u64>,
+    pub(crate) idle_until: Vec<u64>,
     /// A checkpoint shares it until it changes.
-    pub(super) index: Arc<Index>,
-    pub(super) catalog: Catalog<F, E>,
+    pub(crate) index: Arc<Index>,
+    pub(crate) catalog: Catalog<F, E>,
 }
 
 impl<F: Context + ?Sized, E> Default for Pools<F, E> {
@@ -98,13 +103,13 @@ impl<F: Context + ?Sized, E> Default for Pools<F, E> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Entry<F, E>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<F, E>> {
         self.entries.iter().flatten()
     }
 
     /// Calls `tick` on each pool that may have something to do, in the order of service.
     #[inline]
-    pub(super) fn each_due(&mut self, now: u64, mut tick: impl FnMut(&mut Entry<F, E>)) {
+    pub(crate) fn each_due(&mut self, now: u64, mut tick: impl FnMut(&mut Entry<F, E>)) {
         for (entry, idle_until) in self.entries.iter_mut().zip(&mut self.idle_until) {
             if *idle_until <= now {
                 *idle_until = entry.as_mut().map_or(u64::MAX, |entry| {
@@ -115,22 +120,22 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         }
     }
 
-    pub(super) fn edit_index(&mut self) -> &mut Index {
+    pub(crate) fn edit_index(&mut self) -> &mut Index {
         Arc::make_mut(&mut self.index)
     }
 
     /// The pool that a template's new machines go to, if it has one.
-    pub(super) fn current(&self, template: &Template) -> Option<PoolId> {
+    pub(crate) fn current(&self, template: &Template) -> Option<PoolId> {
         self.index.current.get(template).copied()
     }
 
     #[inline]
-    pub(super) fn record(&self, key: Key) -> &Record<E> {
+    pub(crate) fn record(&self, key: Key) -> &Record<E> {
         self[key.pool].slots.record(key.slot)
     }
 
     #[inline]
-    pub(super) fn is_current(&self, handle: Handle) -> bool {
+    pub(crate) fn is_current(&self, handle: Handle) -> bool {
         let Key { pool, slot } = handle.key;
         self.entries.get(pool.index()).and_then(Option::as_ref).is_some_and(|entry| {
             let record = entry.slots.records.get(slot as usize);
@@ -142,13 +147,13 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     }
 
     /// The pools that hold machines of a template, in the order of service.
-    pub(super) fn of(&self, template: Template) -> impl Iterator<Item = PoolId> {
+    pub(crate) fn of(&self, template: Template) -> impl Iterator<Item = PoolId> {
         let first = self.next_of(&template, None);
         std::iter::successors(first, move |&last| self.next_of(&template, Some(last)))
     }
 
     /// The one of those that follows `last`.
-    pub(super) fn next_of(&self, template: &Template, last: Option<PoolId>) -> Option<PoolId> {
+    pub(crate) fn next_of(&self, template: &Template, last: Option<PoolId>) -> Option<PoolId> {
         let (from, names) = (
             PoolId(last.map_or(0, |it| it.0 + 1)),
             [Some(template), self.catalog.behind(template)],
@@ -156,21 +161,21 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         names.into_iter().filter_map(|name| self.index.first_from(name?, from)).min()
     }
 
-    pub(super) fn set_period(&mut self, template: &Template, period: NonZeroU32) {
+    pub(crate) fn set_period(&mut self, template: &Template, period: NonZeroU32) {
         self.edit_index().set_period(template.clone(), period);
         self.apply_period(template);
     }
 
     /// Gives the period that they have now to the pools that go by a name.
-    pub(super) fn apply_period(&mut self, name: &Template) {
+    pub(crate) fn apply_period(&mut self, name: &Template) {
         let names = self.catalog.named(name.name()).chain([name]);
         let pools: Vec<_> = names.flat_map(|name| self.of(name.clone())).collect();
         for pool in pools {
-            self.pace(pool);
+            self.apply_period_to(pool);
         }
     }
 
-    pub(super) fn pace(&mut self, pool: PoolId) {
+    pub(crate) fn apply_period_to(&mut self, pool: PoolId) {
         let period = self.period_of(&self[pool].header.template);
         let Entry { slots, machines, .. } = &mut self[pool];
         slots.schedule.set_period(period);
@@ -181,37 +186,38 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
 
     /// The period that was last set for any of a template's names. A save can have one for a type
     /// that is not registered yet, which is then known only by its name.
-    pub(super) fn period_of(&self, template: &Template) -> NonZeroU32 {
+    pub(crate) fn period_of(&self, template: &Template) -> NonZeroU32 {
         let addresses =
             self.catalog.addresses_of(template).cloned().chain([template.name().into()]);
         self.index.period(addresses.map(Template::Uses).chain([template.clone()]))
     }
 
     /// The pool for new machines of a compiled template, if that is known.
-    pub(super) fn of_compiled(&mut self, template: &Template) -> Option<PoolId> {
+    pub(crate) fn of_compiled(&mut self, template: &Template) -> Option<PoolId> {
         self.current(template).or_else(|| {
             let machines = self.catalog.new_pool(template)?;
             Some(self.add(template.clone(), machines, false))
         })
     }
 
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         template: Template,
         machines: Box<dyn Machines<F, E>>,
         is_retired: bool,
     ) -> PoolId {
         let vacant = self.edit_index().vacant.pop_first();
-        let id = vacant.unwrap_or_else(|| PoolId(super::slots::push(&mut self.entries, None)));
+        let id = vacant
+            .unwrap_or_else(|| PoolId(crate::scheduler::column::push(&mut self.entries, None)));
         self.generations = self.generations.wrapping_add(1);
         let header = Header::new(id, self.generations, template, is_retired);
         self.put(Entry { header, slots: Slots::default(), machines });
-        self.pace(id);
+        self.apply_period_to(id);
         id
     }
 
     /// Puts a pool in its place, which is vacant. Unless it is retired, it takes its template's new machines.
-    pub(super) fn put(&mut self, entry: Entry<F, E>) {
+    pub(crate) fn put(&mut self, entry: Entry<F, E>) {
         let (&Header { id, ref template, is_retired, .. }, index) =
             (&entry.header, self.edit_index());
         index.insert(template, id);
@@ -222,7 +228,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
 
     /// Makes a template's next machine go to a new pool.
     #[cfg(feature = "load")]
-    pub(super) fn retire(&mut self, template: &Template) {
+    pub(crate) fn retire(&mut self, template: &Template) {
         if let Some(id) = self.current(template) {
             self.edit_index().current.remove(template);
             self[id].header.is_retired = true;
@@ -230,7 +236,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         }
     }
 
-    pub(super) fn drop_if_unused(&mut self, id: PoolId) {
+    pub(crate) fn drop_if_unused(&mut self, id: PoolId) {
         let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;
         if let Some(entry) = self.entries[id.index()].take_if(is_unused) {
             self.edit_index().remove(&entry.header.template, id);

@@ -3,18 +3,20 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use super::block::Bench;
-use super::desk::{Desk, Letter};
+use fsm_machine::request::{
+    Handle, IntoMachine, Key, StartRequest, Target, Template, TemplateId, canonical,
+};
+use fsm_machine::{Context, DefaultData, EntityKey, Lent, Runnable, Signal, Startable, TemplateOf};
+
 use super::directory::Directory;
-use super::handle::Key;
-use super::native::Runnable;
-use super::pool::Machines;
 use super::pools::Pools;
-use super::source::{Order, Template, canonical};
-use super::stepper::Visit;
-use super::{AnyMachine, Error, Failures, Handle, IntoMachine, Observation, Target, TemplateId};
-use crate::machine::DefaultData;
-use crate::{Context, EntityKey, Lent, Signal, TemplateOf};
+use crate::error::Error;
+use crate::error::failure::Failures;
+use crate::scheduler::block::TickScratch;
+use crate::scheduler::observation::Observation;
+use crate::scheduler::pool::Machines;
+use crate::scheduler::stepper::PoolCall;
+use crate::scheduler::tick_state::{QueuedRequest, TickState};
 
 type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
 
@@ -51,47 +53,26 @@ type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
 /// # Failures
 ///
 /// A call returns its own error. What goes wrong besides (a hook's request fails, an action returns
-/// an error, a machine faults) is kept as a [`Failure`](super::Failure), until the next
+/// an error, a machine faults) is kept as a [`Failure`](crate::error::failure::Failure), until the next
 /// [`tick`](Self::tick) or [`take_failures`](Self::take_failures) returns it.
 pub struct Runtime<F: Context + ?Sized, E: EntityKey = ()> {
-    pub(super) pools: Pools<F, E>,
-    pub(super) directory: Directory<E>,
-    pub(super) desk: Desk<E>,
+    pub(crate) pools: Pools<F, E>,
+    pub(crate) directory: Directory<E>,
+    pub(crate) tick_state: TickState<E>,
     #[cfg(feature = "load")]
-    pub(super) store: super::store::Store<F, E>,
+    pub(crate) store: super::library::Store<F, E>,
     #[cfg(feature = "save")]
-    pub(super) payloads: super::replay::Payloads,
+    pub(crate) payloads: super::payloads::Payloads,
     #[cfg(feature = "inspect")]
-    pub(super) inspector: Option<Box<fsm_inspector::Attachment>>,
-    pub(super) accepts: Option<EntityFilter<F, E>>,
-    pub(super) seed: u64,
+    pub(crate) inspector: Option<Box<fsm_inspector::Attachment>>,
+    pub(crate) accepts: Option<EntityFilter<F, E>>,
+    pub(crate) seed: u64,
     /// How many machines have been started.
-    pub(super) started: u64,
+    pub(crate) started: u64,
     /// Buffers that calls reuse.
-    pub(super) spare_letters: Vec<Letter<E>>,
-    pub(super) spare_keys: Vec<Key>,
-    bench: Option<Box<Bench<E>>>,
-}
-
-/// The machine type of an [`IntoMachine`] that a `Runtime<F, E>` can start.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot run in a `Runtime<{F}, {E}>`",
-    note = "spell out the runtime's types, as in `Runtime::<World, Entity>::new()`",
-    note = "they must be the machine's context and its `entity`, and its data must be `Send`"
-)]
-pub trait Startable<F: Context + ?Sized, E: EntityKey> {
-    #[doc(hidden)]
-    fn register(runtime: &mut Runtime<F, E>);
-}
-
-impl<F: Context + ?Sized, E: EntityKey> Startable<F, E> for AnyMachine {
-    fn register(_: &mut Runtime<F, E>) {}
-}
-
-impl<F: Context + ?Sized, E: EntityKey, M: Runnable<F, E>> Startable<F, E> for M {
-    fn register(runtime: &mut Runtime<F, E>) {
-        runtime.pools.catalog.register::<M>();
-    }
+    pub(crate) spare_requests: Vec<QueuedRequest<E>>,
+    pub(crate) spare_keys: Vec<Key>,
+    tick_scratch: Option<Box<TickScratch<E>>>,
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
@@ -102,19 +83,19 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Self {
             pools: Pools::default(),
             directory: Directory::default(),
-            desk: Desk::default(),
+            tick_state: TickState::default(),
             #[cfg(feature = "load")]
-            store: super::store::Store::default(),
+            store: super::library::Store::default(),
             #[cfg(feature = "save")]
-            payloads: super::replay::Payloads::default(),
+            payloads: super::payloads::Payloads::default(),
             #[cfg(feature = "inspect")]
             inspector: None,
             accepts: None,
             seed: 0,
             started: 0,
-            spare_letters: Vec::new(),
+            spare_requests: Vec::new(),
             spare_keys: Vec::new(),
-            bench: None,
+            tick_scratch: None,
         }
     }
 
@@ -134,24 +115,22 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     /// Tells `observer` of every transition, in place of any earlier observer.
     pub fn set_observer(&mut self, observer: impl FnMut(&Observation<'_, E>) + Send + 'static) {
-        self.desk.observers.host = Some(Box::new(observer));
+        self.tick_state.observers.host = Some(Box::new(observer));
     }
 
     /// Tells `observer` of every node of a behavior that begins or ceases to run, in place of any
     /// earlier one.
-    #[cfg(feature = "behavior")]
     pub fn set_node_observer(
         &mut self,
-        observer: impl FnMut(&super::NodeObservation<'_, E>) + Send + 'static,
+        observer: impl FnMut(&crate::scheduler::observation::NodeObservation<'_, E>) + Send + 'static,
     ) {
-        self.desk.observers.nodes = Some(Box::new(observer));
+        self.tick_state.observers.nodes = Some(Box::new(observer));
     }
 
     /// Stops observing, transitions and nodes alike.
     pub fn clear_observer(&mut self) {
-        #[cfg(feature = "behavior")]
-        self.desk.observers.nodes.take();
-        self.desk.observers.host = None;
+        self.tick_state.observers.nodes = None;
+        self.tick_state.observers.host = None;
     }
 
     /// Makes a compiled template known, so that hooks can start it. `init` and `init_as` do this too.
@@ -179,8 +158,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         source: S,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
-        S::Machine::register(self);
-        self.init_order(None, name, source.into_order(), context)
+        S::Machine::register(&mut self.pools.catalog);
+        self.init_request(None, name, source.into_start_request(), context)
     }
 
     /// Starts a machine that is bound to an entity.
@@ -195,15 +174,15 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         source: S,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
-        S::Machine::register(self);
-        self.init_order(Some(entity), name, source.into_order(), context)
+        S::Machine::register(&mut self.pools.catalog);
+        self.init_request(Some(entity), name, source.into_start_request(), context)
     }
 
-    pub(super) fn init_order<M>(
+    pub(crate) fn init_request<M>(
         &mut self,
         entity: Option<E>,
         name: &str,
-        order: Order,
+        order: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<M>, Error<E>> {
         record!(self, init(entity.as_ref(), name, &order));
@@ -214,7 +193,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// If no such machine is running, it is suspended, or the signal is [`Undeliverable`](crate::Undeliverable).
+    /// If no such machine is running, it is suspended, or the signal is [`Undeliverable`](fsm_machine::Undeliverable).
     #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit<'t>(
         &mut self,
@@ -233,7 +212,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// If an address has neither a template nor machines, or the signal is
-    /// [`Undeliverable`](crate::Undeliverable).
+    /// [`Undeliverable`](fsm_machine::Undeliverable).
     #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn broadcast(
         &mut self,
@@ -269,10 +248,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// The tick is always completed. The error holds every failure that has not been returned yet.
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
-        let mut bench = self.bench.take().unwrap_or_default();
-        let result = self
-            .advance(context, |machines, visit, context| machines.tick(&mut bench, context, visit));
-        self.bench = Some(bench);
+        let mut tick_scratch = self.tick_scratch.take().unwrap_or_default();
+        let result = self.advance(context, |machines, call, context| {
+            machines.tick(&mut tick_scratch, context, call);
+        });
+        self.tick_scratch = Some(tick_scratch);
         result
     }
 
@@ -288,10 +268,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// Runs a tick, in which `step` ticks each pool.
-    pub(super) fn advance<'r, 'a, 'b>(
+    pub(crate) fn advance<'r, 'a, 'b>(
         &mut self,
         context: &mut Lent<'r, 'a, 'b, F>,
-        mut step: impl FnMut(&mut dyn Machines<F, E>, Visit<'_, E>, &mut Lent<'r, 'a, 'b, F>),
+        mut step: impl FnMut(&mut dyn Machines<F, E>, PoolCall<'_, E>, &mut Lent<'r, 'a, 'b, F>),
     ) -> Result<(), Failures<E>> {
         #[cfg(feature = "inspect")]
         if !self.serve_inspector(context) {
@@ -299,19 +279,19 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         record!(self, tick());
         self.call(context, |this, context| {
-            this.desk.now += 1;
-            this.pools.each_due(this.desk.now, |entry| {
-                entry.tidy(this.desk.now - 1);
-                let (machines, visit) = entry.visit(&mut this.desk);
-                step(machines, visit, context);
+            this.tick_state.now += 1;
+            this.pools.each_due(this.tick_state.now, |entry| {
+                entry.tidy(this.tick_state.now - 1);
+                let (machines, call) = entry.call(&mut this.tick_state);
+                step(machines, call, context);
             });
         });
-        if self.desk.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
+        if self.tick_state.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
     }
 
     /// Every failure that has not been returned yet.
     pub fn take_failures(&mut self) -> Failures<E> {
-        std::mem::take(&mut self.desk.failures)
+        std::mem::take(&mut self.tick_state.failures)
     }
 
     /// An entity has left the world: its machines stop ticking and hearing signals, and their delays

@@ -3,14 +3,17 @@
 use std::convert::Infallible;
 
 use fsm_core::{Input, mix};
+use fsm_machine::request::{
+    Handle, Key, PoolId, Recipient, Request, RequestKind, Scope, StartRequest, Target, Template,
+    TemplateId,
+};
+use fsm_machine::{Context, EntityKey, Lent, Signal};
 
-use super::desk::Letter;
-use super::handle::{Key, PoolId};
-use super::report::catch;
-use super::request::{Recipient, Request, Scope, Verb};
-use super::source::{Order, Template};
-use super::{Error, Handle, MachineName, Runtime, Target, TemplateId};
-use crate::{Context, EntityKey, Lent, Signal};
+use super::runtime::Runtime;
+use crate::error::Error;
+use crate::error::name::MachineName;
+use crate::scheduler::report::catch;
+use crate::scheduler::tick_state::QueuedRequest;
 
 /// The longest chain of requests, each made by a hook that the one before it ran.
 ///
@@ -24,13 +27,13 @@ const NAMED: u32 = 8;
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Does what the caller asked, and then what hooks asked.
     #[inline]
-    pub(super) fn call<'r, 'a, 'b, T>(
+    pub(crate) fn call<'r, 'a, 'b, T>(
         &mut self,
         context: &mut Lent<'r, 'a, 'b, F>,
         act: impl FnOnce(&mut Self, &mut Lent<'r, 'a, 'b, F>) -> T,
     ) -> T {
         let result = act(self, context);
-        if !self.desk.stopped.is_empty() || !self.desk.requests.is_empty() {
+        if !self.tick_state.stopped.is_empty() || !self.tick_state.requests.is_empty() {
             self.settle(context);
         }
         result
@@ -39,84 +42,91 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Requests are served a generation at a time, which is also the order they were made in.
     fn settle(&mut self, context: &mut Lent<'_, '_, '_, F>) {
         self.unregister_stopped();
-        let mut budget = (1 << 18) + 16 * (self.len() + self.desk.requests.len());
-        let (mut letters, mut depth) = (std::mem::take(&mut self.spare_letters), 0);
+        let mut budget = (1 << 18) + 16 * (self.len() + self.tick_state.requests.len());
+        let (mut batch, mut depth) = (std::mem::take(&mut self.spare_requests), 0);
         let mut cycle = Vec::new();
-        while let Some(first) = self.desk.requests.first() {
+        while let Some(first) = self.tick_state.requests.first() {
             depth += 1;
             // Only a chain that looks endless pays for describing itself.
-            if depth + NAMED > CHAIN_LIMIT || depth >= 4 && self.desk.requests.len() >= 1024 {
+            if depth + NAMED > CHAIN_LIMIT || depth >= 4 && self.tick_state.requests.len() >= 1024 {
                 note(&mut cycle, first);
             }
-            std::mem::swap(&mut letters, &mut self.desk.requests);
-            for letter in letters.drain(..) {
-                if depth > CHAIN_LIMIT || self.desk.requests.len() > budget {
-                    self.cut_chain(letter, depth - 1, std::mem::take(&mut cycle));
+            std::mem::swap(&mut batch, &mut self.tick_state.requests);
+            for queued in batch.drain(..) {
+                if depth > CHAIN_LIMIT || self.tick_state.requests.len() > budget {
+                    self.cut_chain(queued, depth - 1, std::mem::take(&mut cycle));
                     break;
                 }
-                self.serve(letter, context);
+                self.serve(queued, context);
             }
-            budget = budget.saturating_sub(self.desk.requests.len());
+            budget = budget.saturating_sub(self.tick_state.requests.len());
         }
-        self.spare_letters = letters;
+        self.spare_requests = batch;
     }
 
-    fn cut_chain(&mut self, letter: Letter<E>, depth: u32, mut cycle: Vec<String>) {
-        note(&mut cycle, &letter);
-        self.desk.requests = Vec::new();
-        let machine = MachineName { entity: letter.entity, name: letter.name.into() };
-        self.desk.fail(machine, Error::EndlessRequests { depth, cycle });
+    fn cut_chain(&mut self, queued: QueuedRequest<E>, depth: u32, mut cycle: Vec<String>) {
+        note(&mut cycle, &queued);
+        self.tick_state.requests = Vec::new();
+        let machine = MachineName { entity: queued.entity, name: queued.name.into() };
+        self.tick_state.fail(machine, Error::EndlessRequests { depth, cycle });
     }
 
-    fn serve(&mut self, letter: Letter<E>, context: &mut Lent<'_, '_, '_, F>) {
-        let Letter { request: Request { scope, verb }, entity: own, name } = letter;
+    fn serve(&mut self, queued: QueuedRequest<E>, context: &mut Lent<'_, '_, '_, F>) {
+        let QueuedRequest { request: Request { scope, kind }, entity: own, name } = queued;
         let entity = match scope {
             Scope::Global => Ok(None),
             Scope::Own => own.clone().map(Some).ok_or(Error::NoEntity),
             Scope::Entity(entity) => Ok(Some(entity)),
         };
-        if let Err(error) = entity.and_then(|entity| catch(|| self.obey(entity, verb, context))?) {
-            self.desk.fail(MachineName { entity: own, name: name.into() }, error);
+        if let Err(error) =
+            entity.and_then(|entity| catch(|| self.carry_out(entity, kind, context))?)
+        {
+            self.tick_state.fail(MachineName { entity: own, name: name.into() }, error);
         }
         self.unregister_stopped();
     }
 
-    fn obey(
+    fn carry_out(
         &mut self,
         entity: Option<E>,
-        verb: Verb,
+        kind: RequestKind,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        match verb {
-            Verb::Init(name, order) => self.start::<()>(entity, &name, *order, context).map(drop),
-            Verb::Emit(to, signal) => self.deliver(target(entity, &to), &signal, context).map(drop),
-            Verb::Offer(to, signal) => match self.deliver(target(entity, &to), &signal, context) {
-                Err(error @ Error::Undeliverable(_)) => Err(error),
-                _ => Ok(()),
-            },
-            #[cfg(feature = "behavior")]
-            Verb::Report(spent) => Err(Error::BudgetSpent(spent)),
-            Verb::Cancel(machine) => self.stop(target(entity, &machine), context),
-            Verb::Broadcast(template, signal) => {
+        match kind {
+            RequestKind::Init(name, order) => {
+                self.start::<()>(entity, &name, *order, context).map(drop)
+            }
+            RequestKind::Emit(to, signal) => {
+                self.deliver(target(entity, &to), &signal, context).map(drop)
+            }
+            RequestKind::Offer(to, signal) => {
+                match self.deliver(target(entity, &to), &signal, context) {
+                    Err(error @ Error::Undeliverable(_)) => Err(error),
+                    _ => Ok(()),
+                }
+            }
+            RequestKind::Report(spent) => Err(Error::BudgetSpent(spent)),
+            RequestKind::Cancel(machine) => self.stop(target(entity, &machine), context),
+            RequestKind::Broadcast(template, signal) => {
                 self.deliver_to_all(&template, &signal, context).map(drop)
             }
-            Verb::SuspendEntity => entity
+            RequestKind::SuspendEntity => entity
                 .map(|entity| _ = self.set_entity_suspended(&entity, true))
                 .ok_or(Error::NoEntity),
-            Verb::ResumeEntity => entity
+            RequestKind::ResumeEntity => entity
                 .map(|entity| _ = self.set_entity_suspended(&entity, false))
                 .ok_or(Error::NoEntity),
-            Verb::RemoveEntity => {
+            RequestKind::RemoveEntity => {
                 entity.map(|entity| _ = self.drop_entity(&entity)).ok_or(Error::NoEntity)
             }
         }
     }
 
-    pub(super) fn start<M>(
+    pub(crate) fn start<M>(
         &mut self,
         entity: Option<E>,
         name: &str,
-        mut order: Order,
+        mut order: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<M>, Error<E>> {
         if self.find(entity.as_ref(), name).is_some() {
@@ -134,38 +144,43 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             entry.slots.next_free(),
             order,
             mix(self.seed, self.started + 1),
-            self.desk.now,
+            self.tick_state.now,
         )?;
         self.started += 1;
-        entry.tidy(self.desk.now);
-        let handle = self.enrol(pool, entity, name);
+        entry.tidy(self.tick_state.now);
+        let handle = self.name_machine(pool, entity, name);
         self.command(handle.key, input, context);
         Ok(handle)
     }
 
     /// Gives a name to the machine that has been put in a pool's next free slot.
-    pub(super) fn enrol<M>(&mut self, pool: PoolId, entity: Option<E>, name: &str) -> Handle<M> {
+    pub(crate) fn name_machine<M>(
+        &mut self,
+        pool: PoolId,
+        entity: Option<E>,
+        name: &str,
+    ) -> Handle<M> {
         let entry = &mut self.pools[pool];
-        let slot = entry.slots.occupy(entity, self.desk.names.acquire(name));
-        self.desk.trace(entry.slots.record(slot), &"starts");
+        let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
+        self.tick_state.trace(entry.slots.record(slot), &"starts");
         let handle = entry.header.handle(slot, entry.slots.record(slot));
         self.directory.insert(handle.key, |key| self.pools.record(key));
         handle
     }
 
     /// Starts or cancels a machine.
-    pub(super) fn command(
+    pub(crate) fn command(
         &mut self,
         key: Key,
         input: Input<'_, Infallible>,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
-        let (machines, visit) = self.pools[key.pool].visit(&mut self.desk);
-        machines.command(key.slot, input, context, visit);
+        let (machines, call) = self.pools[key.pool].call(&mut self.tick_state);
+        machines.command(key.slot, input, context, call);
     }
 
     /// An order for a compiled template's address gets that template's default data.
-    fn pool_for(&mut self, order: &mut Order) -> Result<PoolId, Error<E>> {
+    fn pool_for(&mut self, order: &mut StartRequest) -> Result<PoolId, Error<E>> {
         let mut template = order.template.canonical();
         if let Template::Uses(address) = &template {
             let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
@@ -182,7 +197,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
     }
 
-    pub(super) fn deliver(
+    pub(crate) fn deliver(
         &mut self,
         target: Target<'_, E>,
         signal: &dyn Signal,
@@ -191,14 +206,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let Key { pool, slot } = self.locate(target)?;
         let entry = &mut self.pools[pool];
         if entry.slots.suspended.contains(slot) {
-            return Err(Error::Suspended(self.desk.name_of(entry.slots.record(slot))));
+            return Err(Error::Suspended(self.tick_state.name_of(entry.slots.record(slot))));
         }
-        entry.tidy(self.desk.now);
-        let (machines, visit) = entry.visit(&mut self.desk);
-        Ok(machines.emit(Some(slot), signal, context, visit).map_err(Error::Undeliverable)? > 0)
+        entry.tidy(self.tick_state.now);
+        let (machines, call) = entry.call(&mut self.tick_state);
+        Ok(machines.emit(Some(slot), signal, context, call).map_err(Error::Undeliverable)? > 0)
     }
 
-    pub(super) fn deliver_to_all(
+    pub(crate) fn deliver_to_all(
         &mut self,
         template: &TemplateId,
         signal: &dyn Signal,
@@ -206,9 +221,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<usize, Error<E>> {
         let (template, mut taken, mut served) = (template.canonical(), 0, None);
         while let Some(pool) = self.pools.next_of(&template, served) {
-            self.pools[pool].tidy(self.desk.now);
-            let (machines, visit) = self.pools[pool].visit(&mut self.desk);
-            taken += machines.emit(None, signal, context, visit).map_err(Error::Undeliverable)?;
+            self.pools[pool].tidy(self.tick_state.now);
+            let (machines, call) = self.pools[pool].call(&mut self.tick_state);
+            taken += machines.emit(None, signal, context, call).map_err(Error::Undeliverable)?;
             served = Some(pool);
         }
         if let (None, Template::Uses(uses)) = (served, &template)
@@ -220,7 +235,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// The name is freed before any request from `on_cancel` is carried out.
-    pub(super) fn stop(
+    pub(crate) fn stop(
         &mut self,
         target: Target<'_, E>,
         context: &mut Lent<'_, '_, '_, F>,
@@ -230,26 +245,25 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     #[inline]
-    pub(super) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
-        let (entity, name) = match target {
-            Target::Handle(handle) if self.pools.is_current(handle) => return Ok(handle.key),
-            Target::Handle(handle) => return Err(Error::StaleHandle(handle)),
-            Target::Global(name) => (None, name),
-            Target::Local(entity, name) => (Some(entity), name),
+    pub(crate) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
+        let (entity, name) = match target.into_name() {
+            Ok(name) => name,
+            Err(handle) if self.pools.is_current(handle) => return Ok(handle.key),
+            Err(handle) => return Err(Error::StaleHandle(handle)),
         };
         self.find(entity.as_ref(), name)
             .ok_or_else(|| Error::NoSuchMachine(MachineName { entity, name: name.into() }))
     }
 
-    pub(super) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
-        self.directory.find(entity, self.desk.names.find(name)?, |key| self.pools.record(key))
+    pub(crate) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
+        self.directory.find(entity, self.tick_state.names.find(name)?, |key| self.pools.record(key))
     }
 
-    pub(super) fn set_entity_suspended(&mut self, entity: &E, is_suspended: bool) -> usize {
+    pub(crate) fn set_entity_suspended(&mut self, entity: &E, is_suspended: bool) -> usize {
         self.each_of(entity, |this, key| this.set_suspended(key, is_suspended))
     }
 
-    pub(super) fn drop_entity(&mut self, entity: &E) -> usize {
+    pub(crate) fn drop_entity(&mut self, entity: &E) -> usize {
         self.each_of(entity, |this, key| {
             this.unregister(key);
             true
@@ -267,7 +281,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     /// Tells whether that changed anything.
     fn set_suspended(&mut self, Key { pool, slot }: Key, is_suspended: bool) -> bool {
-        let (entry, now) = (&mut self.pools[pool], self.desk.now);
+        let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
         if entry.slots.suspended.contains(slot) == is_suspended {
             return false;
         }
@@ -283,18 +297,18 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         true
     }
 
-    pub(super) fn unregister_stopped(&mut self) {
-        while let Some(key) = self.desk.stopped.pop() {
+    pub(crate) fn unregister_stopped(&mut self) {
+        while let Some(key) = self.tick_state.stopped.pop() {
             self.unregister(key);
         }
     }
 
-    pub(super) fn unregister(&mut self, key: Key) {
+    pub(crate) fn unregister(&mut self, key: Key) {
         let entry = &mut self.pools[key.pool];
         let record = entry.slots.record(key.slot);
-        self.desk.trace(record, &"stops");
+        self.tick_state.trace(record, &"stops");
         self.directory.remove(key, record);
-        self.desk.names.release(record.name);
+        self.tick_state.names.release(record.name);
         entry.slots.vacate(key.slot);
         // The panic hook has reported it, and the slot is empty all the same.
         let _ = catch::<(), E>(|| entry.machines.destroy(key.slot));
@@ -303,8 +317,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 }
 
 /// Adds a request to those that go round, unless it is there.
-fn note<E>(cycle: &mut Vec<String>, letter: &Letter<E>) {
-    let text = format!("`{}` asks to {}", letter.name, letter.request.verb);
+fn note<E>(cycle: &mut Vec<String>, queued: &QueuedRequest<E>) {
+    let text = format!("`{}` asks to {}", queued.name, queued.request.kind);
     if cycle.len() < NAMED as usize && !cycle.contains(&text) {
         cycle.push(text);
     }

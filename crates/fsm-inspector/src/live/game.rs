@@ -86,7 +86,17 @@ pub struct Machine<'a> {
     pub constants: &'a [(TransitionId, u64)],
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    /// Any machine of either engine, with no name and no entity.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn new(view: &'a fsm_machine::drive::StateView<'_>) -> Self {
+        use fsm_machine::drive::Readable;
+        let View { shape, cells, now } = view.by_id();
+        let (status, constants) = (view.status(), view.engine().labels().constants());
+        let view = View { shape, cells: cells as _, now };
+        Self { id: 0, name: "", entity: None, view, status, is_suspended: false, constants }
+    }
     pub(super) fn title(&self) -> String {
         match self.entity {
             Some(entity) if self.name.is_empty() => format!("{entity:?}"),

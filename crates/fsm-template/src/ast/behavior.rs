@@ -1,6 +1,8 @@
 //! The behaviors of a template, after reading. Each use of a subtree has a copy of its nodes.
 
-use fsm_core::{Deed, Domain, Facts, NodeId, Picking, Progress, Response, StateId, TreeKind};
+use fsm_core::{
+    Domain, Facts, NodeId, Picking, PlannerStep, Progress, Response, StateId, TreeKind,
+};
 
 use super::{Action, Actions, Condition, Delay, HookId};
 use crate::Span;
@@ -167,7 +169,7 @@ pub struct Planner {
     /// Where each goal was written.
     pub goal_spans: Vec<Span>,
     /// One for each child of its node.
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<PlannerStep>,
     /// The most worlds that one search expands.
     pub budget: u32,
 }

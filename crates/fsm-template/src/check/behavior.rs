@@ -1,6 +1,6 @@
 //! What each node of a behavior can say, and so `unreachable-branch` and `unreachable-goal`.
 
-use fsm_core::{Deed, Facts, NodeId, Progress};
+use fsm_core::{Facts, NodeId, PlannerStep, Progress};
 
 use crate::ast::behavior::{Behaviors, Kind, Node, Outcomes, Planner};
 use crate::ast::{Action, Condition};
@@ -123,13 +123,13 @@ fn plan(behaviors: &Behaviors, node: &Node, planner: &Planner, diagnostics: &mut
 
 /// Why no world has a plan for a goal, or none in which one of its facts is still to be had.
 fn obstacle(planner: &Planner, goal: Facts) -> Option<String> {
-    let changes = |deed: &Deed| deed.gives.shared(goal) & !deed.needs.shared(goal);
+    let changes = |deed: &PlannerStep| deed.gives.shared(goal) & !deed.needs.shared(goal);
     let missing = goal.mask & !planner.deeds.iter().map(changes).fold(0, |all, bits| all | bits);
     if let Some((name, _)) = planner.facts.get(missing.trailing_zeros() as usize) {
         let value = goal.values >> missing.trailing_zeros() & 1 != 0;
         return Some(format!("no step makes `{name}` {value}"));
     }
-    let can_be_last = |deed: &Deed| {
+    let can_be_last = |deed: &PlannerStep| {
         let after = deed.gives.applied(deed.needs.applied(goal.values));
         changes(deed) != 0 && goal.unmet(after) == 0
     };

@@ -7,7 +7,7 @@ use fsm_core::{CellKind, Node, Phase, StateId};
 use super::code::{Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
 use crate::ast::HookId;
-use crate::ir::{Block, Hop, Op, Routines, Test, Wait};
+use crate::ir::{Block, Op, Routines, Test, Wait};
 
 pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
@@ -31,13 +31,12 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     Code {
         start: this.routine(&routines.start),
         placed: this.routine(&routines.placed),
-        greetings: routines.greetings.iter().map(|block| this.routine(block)).collect(),
+        entry_hooks: routines.entry_hooks.iter().map(|block| this.routine(block)).collect(),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
         cancel: this.routine(&routines.cancel),
         age: this.routine(&routines.age),
         never: this.never(&routines.never),
         phases,
-        hops: hops(routines),
         ..this.code
     }
 }
@@ -281,15 +280,6 @@ impl Assembler<'_> {
             |state| self.code.bases.at(CellKind::Clock, self.chart.shape().node(state).clock);
         Instruction::Hook { hook: narrow(hook), clock: state.map_or(Node::NO_CLOCK, clock) }
     }
-}
-
-fn hops(routines: &Routines) -> Vec<Option<(u64, StateId)>> {
-    let mut hops = Vec::new();
-    for &Hop { from, wait, to } in &routines.hops {
-        hops.resize(from.index(), None);
-        hops.push(Some((ticks(wait), to)));
-    }
-    hops
 }
 
 fn ticks(wait: Wait) -> u64 {

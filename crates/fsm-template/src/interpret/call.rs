@@ -1,7 +1,7 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    Event, Frame, Input, Life, Phase, Program, SignalId, Stamp, StateId, TransitionId, Witnesses,
+    Event, Frame, Input, Life, Listeners, Phase, Program, SignalId, Stamp, StateId, TransitionId,
 };
 
 use super::code::{Code, Instruction, Label, Step};
@@ -25,11 +25,11 @@ pub(super) fn finish<'a, H: Hooks>(
     life: &'a mut Life,
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
-    witnesses: Witnesses<'a>,
+    listeners: Listeners<'a>,
     resume: Resume,
 ) -> bool {
     marks.fill(false);
-    let mut frame = Frame::new(life, plain.now, &mut **choices, &mut **marks, witnesses);
+    let mut frame = Frame::new(life, plain.now, &mut **choices, &mut **marks, listeners);
     frame.fired = resume.fired;
     let mut call = Call { code: &plain.interpreter.code, plain, frame, resume };
     let acted = call.step(input);
@@ -154,8 +154,8 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
         self.run(self.code.placed);
     }
 
-    fn on_greet(&mut self, state: StateId) {
-        self.run(self.code.greetings[state.index()]);
+    fn run_entry_hook(&mut self, state: StateId) {
+        self.run(self.code.entry_hooks[state.index()]);
     }
 
     fn on_signal(&mut self) {

@@ -39,7 +39,7 @@ pub(super) struct Code {
     pub(super) arms: Vec<(Range<u32>, Label)>,
     pub(super) start: Label,
     pub(super) placed: Label,
-    pub(super) greetings: Vec<Label>,
+    pub(super) entry_hooks: Vec<Label>,
     /// By the value of the first lane.
     pub(super) entries: Vec<Entries>,
     /// By the value of the first lane and then by signal, or empty if that would be large.
@@ -50,8 +50,6 @@ pub(super) struct Code {
     pub(super) age: Label,
     /// It goes on at the [`Instruction::Broken`] of the first condition in `never` that holds.
     pub(super) never: Label,
-    /// The wait and the target of each hop, by state. It ends with the last.
-    pub(super) hops: Vec<Option<(u64, StateId)>>,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
     /// They stand apart so that steps stay small.
@@ -189,11 +187,6 @@ impl Code {
     #[inline]
     pub(super) fn entries(&self, state: u64) -> &Entries {
         &self.entries[state as usize]
-    }
-
-    #[inline]
-    pub(super) fn hop(&self, state: u64) -> Option<(u64, StateId)> {
-        *self.hops.get(state as usize)?
     }
 
     #[inline]

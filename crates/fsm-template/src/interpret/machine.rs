@@ -1,6 +1,6 @@
 //! A loaded machine, and what its owner asks about it.
 
-use fsm_core::{CellKind, Input, Life, SignalId, Stamp, Status, Wake, Witnesses};
+use fsm_core::{Input, Life, Listeners, SignalId, Stamp, Status, Wake};
 use smallvec::SmallVec;
 
 use super::code::{Instruction, RETURN};
@@ -62,9 +62,9 @@ impl Configuration {
 
 /// A set of signals, in which those that are equal modulo 64 are not told apart.
 #[derive(Clone, Copy, Debug)]
-pub struct Heard(u64);
+pub struct SignalFilter(u64);
 
-impl Heard {
+impl SignalFilter {
     /// Whether a signal may be in it.
     #[inline]
     #[must_use]
@@ -111,11 +111,11 @@ impl Interpreter {
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
-        witnesses: Witnesses<'a>,
+        listeners: Listeners<'a>,
     ) -> bool {
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         let cells = (&mut machine.words[..], &mut machine.life);
-        let acted = self.run(cells, scratch, input, now, hooks, witnesses.shortened());
+        let acted = self.run(cells, scratch, input, now, hooks, listeners.shortened());
         // Loading proves nothing, and a bound function can do what no proof would see.
         if self.code.never != RETURN
             && (acted || is_new)
@@ -138,32 +138,8 @@ impl Interpreter {
     /// The signals that could make a machine do anything. Asking saves beginning a call.
     #[inline]
     #[must_use]
-    pub fn heard(&self, machine: &Configuration) -> Heard {
-        Heard(self.code.entries(machine.words[0]).heard)
-    }
-
-    /// Whether any state is a [`Hop`](crate::ir::Hop).
-    #[inline]
-    #[must_use]
-    pub fn has_hops(&self) -> bool {
-        !self.code.hops.is_empty()
-    }
-
-    /// The ticks that a machine's state waits, if it is a hop.
-    #[inline]
-    #[must_use]
-    pub fn hop_wait(&self, machine: &Configuration) -> Option<u64> {
-        self.code.hop(machine.words[0]).map(|(wait, _)| wait)
-    }
-
-    /// Moves a machine on if its state is a hop, and tells whether it was.
-    #[inline]
-    pub fn hop(&self, machine: &mut Configuration, now: u64) -> bool {
-        let words = &mut machine.words[..];
-        let Some((_, to)) = self.code.hop(words[0]) else { return false };
-        words[0] = to.0.into();
-        words[self.code.bases.at(CellKind::Clock, 0) as usize] = Stamp::at(now).tick();
-        true
+    pub fn heard(&self, machine: &Configuration) -> SignalFilter {
+        SignalFilter(self.code.entries(machine.words[0]).heard)
     }
 
     /// What a machine is waiting for.

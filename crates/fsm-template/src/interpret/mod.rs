@@ -14,12 +14,12 @@ mod tree;
 use std::ops::Range;
 
 use fsm_core::{
-    CellKind, Cells, Input, Life, NodeId, Queue, SignalId, StateId, TransitionId, Witnesses,
+    CellKind, Cells, Input, Life, Listeners, NodeId, Queue, SignalId, StateId, TransitionId,
 };
 
 use self::call::Resume;
 use self::code::{Bases, Code, Instruction};
-pub use self::machine::{Configuration, Heard};
+pub use self::machine::{Configuration, SignalFilter};
 use self::plain::Plain;
 #[cfg(feature = "behavior")]
 pub use self::tree::TreeHooks;
@@ -188,11 +188,11 @@ impl Interpreter {
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
-        witnesses: Witnesses<'a>,
+        listeners: Listeners<'a>,
     ) -> bool {
         let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
         let (first, visit) = match input {
-            _ if witnesses.observer.is_some() || !life.is_running() => (None, None),
+            _ if listeners.observer.is_some() || !life.is_running() => (None, None),
             Input::Signal(&signal) => {
                 let entry = self.code.signal_entry(plain.words[0], signal);
                 fired = entry.past_take != entry.label;
@@ -217,7 +217,7 @@ impl Interpreter {
             }
             _ => (None, None),
         };
-        call::finish(plain, life, scratch, input, witnesses, Resume { first, visit, fired })
+        call::finish(plain, life, scratch, input, listeners, Resume { first, visit, fired })
     }
 
     /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.

@@ -112,7 +112,7 @@ impl<'a> Lowerer<'a> {
         Routines {
             start: self.start(),
             placed: self.placed(),
-            greetings: self
+            entry_hooks: self
                 .template
                 .states
                 .iter()
@@ -126,7 +126,6 @@ impl<'a> Lowerer<'a> {
             wake: self.wake(),
             age: self.age(),
             never: self.template.never.iter().map(|it| self.test(&it.condition)).collect(),
-            hops: self.hops(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             shared: std::mem::take(&mut self.shared),
         }

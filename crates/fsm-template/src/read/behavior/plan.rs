@@ -1,6 +1,6 @@
 //! Reading a planner: its facts, its goals and its steps.
 
-use fsm_core::{Deed, Facts};
+use fsm_core::{Facts, PlannerStep};
 
 use super::{Reader, Spot};
 use crate::ast::Condition;
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         Some(goal).filter(|goal| goal.mask != 0)
     }
 
-    fn deed(&mut self, value: &'a Value, facts: &Sensed, inside: Spot) -> Option<Deed> {
+    fn deed(&mut self, value: &'a Value, facts: &Sensed, inside: Spot) -> Option<PlannerStep> {
         let fields = self.compound(value, "a step of a plan")?;
         self.check_keys(fields, "a step of a plan", &[&["needs", "gives", "cost", "do"]]);
         let body = self.body(fields, &value.span, inside);
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         };
         let gives = self.literals(gives, facts);
         let cost = self.count(fields, "cost", MAX_COST)?.unwrap_or(1);
-        body.and(Some(Deed { needs: needs?, gives: gives?, cost }))
+        body.and(Some(PlannerStep { needs: needs?, gives: gives?, cost }))
     }
 
     /// A fact, `{ not: fact }`, or a list of those.

@@ -1,0 +1,96 @@
+//! The first argument of a compiled machine's hooks.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use fsm_core::Queue;
+
+use crate::caller::Caller;
+use crate::machine::Machine;
+
+/// The first argument of a hook in `fsm!`. It dereferences to the context, and has everything else
+/// in its one field, so that it hides none of the context's methods.
+///
+/// Dereferencing borrows all of it. To use the context and the machine in one call, go through the
+/// field: `cx.fsm.context.hurt(*cx.fsm.data)`.
+///
+/// A function that needs more than the plain context takes `&mut Cx<'_, Door, World>` as an action,
+/// and `&Cx<'_, Door, World>` as a condition. Where states have `data`, make it generic over `S`.
+pub struct Cx<'a, M: Machine, C: ?Sized, S = ()> {
+    /// The machine's side of the call.
+    pub fsm: Fsm<'a, M, C, S>,
+}
+
+/// What a hook can reach besides its context. It dereferences to a [`Caller`], which has the
+/// entity, the ticks spent in the state, and the registry requests.
+pub struct Fsm<'a, M: Machine, C: ?Sized, S = ()> {
+    /// The context, for using it and the machine's data in one expression.
+    pub context: &'a mut C,
+    /// The template's `data`.
+    pub data: &'a mut M::Data,
+    /// The `data` of the hook's state and of its ancestors: a `&mut` field for each, named after
+    /// the state in `snake_case`.
+    pub state: S,
+    /// The signal that is being handled, if one is.
+    pub signal: Option<&'a M::Signal>,
+    pub(super) queue: &'a mut Queue<M::Signal>,
+    pub(super) caller: Caller<'a, M::Entity>,
+}
+
+impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
+    /// The context and the caller together, for a function that serves loaded machines too.
+    #[inline]
+    pub fn split(&mut self) -> (&mut C, &mut Caller<'a, M::Entity>) {
+        (self.context, &mut self.caller)
+    }
+
+    /// Queues a signal for this machine, to be handled when the current step is complete.
+    #[inline]
+    pub fn raise(&mut self, signal: M::Signal) {
+        self.queue.push_from_hook(signal);
+    }
+}
+
+impl<M: Machine, C: ?Sized, S> Deref for Cx<'_, M, C, S> {
+    type Target = C;
+
+    #[inline]
+    fn deref(&self) -> &C {
+        self.fsm.context
+    }
+}
+
+impl<M: Machine, C: ?Sized, S> DerefMut for Cx<'_, M, C, S> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut C {
+        self.fsm.context
+    }
+}
+
+impl<'a, M: Machine, C: ?Sized, S> Deref for Fsm<'a, M, C, S> {
+    type Target = Caller<'a, M::Entity>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.caller
+    }
+}
+
+impl<M: Machine, C: ?Sized, S> DerefMut for Fsm<'_, M, C, S> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.caller
+    }
+}
+
+impl<M: Machine, C: ?Sized, S> fmt::Debug for Cx<'_, M, C, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cx").field("fsm", &self.fsm).finish()
+    }
+}
+
+impl<M: Machine, C: ?Sized, S> fmt::Debug for Fsm<'_, M, C, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fsm").field("caller", &self.caller).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,170 @@
+//! The engine of compiled templates.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use fsm_core::{CellKind, CellsMut, Input, Life, StateId};
+
+use super::setup::Setup;
+use super::template::TemplateOf;
+use super::traits::{Compiled, Step};
+use crate::caller::CallEnv;
+use crate::context::{Context, Lent};
+use crate::drive::copier::Copier;
+use crate::drive::driver::Driver;
+use crate::drive::engine::{Engine, RunsWith};
+use crate::entity::Fits;
+use crate::hook_error::HookError;
+use crate::outcome::Outcome;
+use crate::place_error::PlaceError;
+use crate::signal::{Signal, Undeliverable};
+use crate::variant::Variant;
+
+/// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
+/// and it is `Send`. It is the bound for your own functions that are generic over machines.
+pub trait Runnable<F: Context + ?Sized, E>:
+    for<'r, 'a, 'b> Step<
+        Lent<'r, 'a, 'b, F>,
+        Entity: Fits<E>,
+        Error: Debug + Send + Sync,
+        Data: Send,
+        StateData: Send,
+    > + Send
+    + 'static
+{
+}
+
+impl<F: Context + ?Sized, E, M> Runnable<F, E> for M where
+    M: for<'r, 'a, 'b> Step<
+            Lent<'r, 'a, 'b, F>,
+            Entity: Fits<E>,
+            Error: Debug + Send + Sync,
+            Data: Send,
+            StateData: Send,
+        > + Send
+        + 'static
+{
+}
+
+impl<M: Compiled> Driver<TemplateOf<M>> {
+    /// A compiled machine that is yet to start, from its `setup` or `with_data`.
+    pub fn compiled(setup: Setup<M>) -> Self {
+        Self::unstarted(TemplateOf::NEW, setup.build(M::StateData::default(), 0))
+    }
+
+    /// Takes over a compiled machine that has started on its own: in given states, say, or from a snapshot.
+    pub fn from_compiled(machine: M) -> Self {
+        Self::started(TemplateOf::NEW, machine)
+    }
+
+    /// The template's `data`, for changing it.
+    pub fn data_mut(&mut self) -> &mut M::Data {
+        &mut self.machine.instance_mut().data
+    }
+}
+
+impl<M: Compiled> Engine for TemplateOf<M> {
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    #[inline]
+    fn life_mut(machine: &mut M) -> &mut Life {
+        &mut machine.instance_mut().life
+    }
+
+    fn seed(&self, machine: &mut M, seed: u64) {
+        if let Some(word) = M::RANDOM {
+            machine.instance_mut().cells.set(CellKind::Word, word, seed);
+        }
+    }
+
+    fn age(&self, machine: &mut M, ticks: u64) {
+        machine.age(ticks);
+    }
+
+    fn place(
+        &self,
+        machine: &mut M,
+        now: u64,
+        states: &[(StateId, u64)],
+    ) -> Result<(), PlaceError<StateId>> {
+        Self::place_in(machine, now, states.iter().copied())
+    }
+}
+
+/// The caller's own signal, or one that was made from its name.
+#[derive(Debug)]
+#[doc(hidden)]
+pub enum Resolved<'a, S> {
+    Given(&'a S),
+    Named(S),
+}
+
+#[diagnostic::do_not_recommend]
+impl<F: Context + ?Sized, E, M: Runnable<F, E>> RunsWith<F, E> for TemplateOf<M> {
+    type Entity = M::Entity;
+    type Signal<'a> = Resolved<'a, M::Signal>;
+
+    fn is_same(&self, _: &Self) -> bool {
+        true
+    }
+
+    fn copier(&self) -> Option<Copier<M>> {
+        M::COPIER
+    }
+
+    #[cfg(feature = "save")]
+    fn codec(&self) -> &dyn crate::save::codec::MachineCodec<M> {
+        self
+    }
+
+    fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<M> {
+        let (data, state_data) = *data?.downcast().ok()?;
+        Some(Setup::<M>::new(data).build(state_data, seed))
+    }
+
+    #[inline]
+    fn resolve<'a>(
+        &self,
+        signal: &'a dyn Signal,
+    ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
+        let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
+        let resolved = given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named));
+        resolved.map_or_else(|| refuse::<M>(signal).map_or(Ok(None), Err), |it| Ok(Some(it)))
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the pool's loop knows the input")]
+    fn step(
+        &self,
+        machine: &mut M,
+        (): &mut (),
+        input: Input<'_, Self::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        env: CallEnv<'_, M::Entity>,
+    ) -> Outcome<HookError> {
+        let input = input.map(|signal| match signal {
+            Resolved::Given(signal) => *signal,
+            Resolved::Named(signal) => signal,
+        });
+        let Outcome { acted, error } = machine.step(input, context, env);
+        Outcome { acted, error: error.map(HookError::new) }
+    }
+}
+
+/// What is wrong with a signal that `M` cannot take. A name that it never mentions is no mistake.
+#[cold]
+fn refuse<M: Compiled>(signal: &dyn Signal) -> Option<Undeliverable> {
+    let (name, machine) = (signal.name(), M::NAME);
+    let has_payload = M::Signal::NAMES.contains(&name);
+    let problem = match signal.enum_name() {
+        Some(other) => format!("`{name}` is a `{other}`, and the machine is a `{machine}`"),
+        None if !has_payload => return None,
+        None if signal.payload().is_some() => {
+            format!("the payload of `{name}` is not that of `{machine}`")
+        }
+        None => format!("`{name}` has a payload in `{machine}`, which a name cannot give"),
+    };
+    Some(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
+}

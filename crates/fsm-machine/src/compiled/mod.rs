@@ -1,0 +1,22 @@
+//! What generated machines are made of. All of it is generic, so that `fsm!` has little to print.
+
+pub(crate) mod alone;
+#[cfg(feature = "behavior")]
+mod behavior;
+pub(crate) mod command;
+pub(crate) mod cx;
+#[cfg(feature = "std")]
+pub(crate) mod engine;
+#[cfg(feature = "load")]
+mod export;
+mod gates;
+pub(crate) mod instance;
+#[cfg(feature = "std")]
+pub mod probe;
+#[cfg(feature = "std")]
+pub(crate) mod request;
+pub(crate) mod run;
+pub(crate) mod setup;
+pub(crate) mod template;
+pub(crate) mod traits;
+pub(crate) mod view;

@@ -1,0 +1,72 @@
+//! Finding out what a generated machine can do.
+//!
+//! A runtime erases its machines' types, and so cannot put bounds on them when it is asked for a
+//! checkpoint or a snapshot. Instead `fsm!` looks up the constants of `Probe<Self>`. An inherent one
+//! wins where its bound holds, and otherwise the name falls to [`Lacks`].
+
+use std::marker::PhantomData;
+
+use crate::drive::copier::Copier;
+
+/// Stands for a machine's type.
+#[derive(Debug)]
+pub struct Probe<M>(PhantomData<M>);
+
+/// What a probe finds when a bound does not hold.
+pub trait Lacks<M: crate::machine::Machine> {
+    /// The machine is not `Clone`.
+    const COPIER: Option<Copier<M>> = None;
+    /// Its data is not `Serialize` and `DeserializeOwned`.
+    #[cfg(feature = "save")]
+    const CODEC: Option<crate::save::data_codec::Codec<M>> = None;
+    /// It has no default data.
+    #[cfg(feature = "save")]
+    const DEFAULT_DATA: Option<fn() -> M::Data> = None;
+}
+
+impl<M: crate::machine::Machine> Lacks<M> for Probe<M> {}
+
+impl<M: Clone> Probe<M> {
+    /// The machine is `Clone`.
+    pub const COPIER: Option<Copier<M>> = Some(Vec::clone_from);
+}
+
+#[cfg(feature = "save")]
+impl<M: crate::save::compiled::Persist> Probe<M> {
+    /// The machine can be saved.
+    pub const CODEC: Option<crate::save::data_codec::Codec<M>> =
+        Some(crate::save::data_codec::Codec::NEW);
+}
+
+#[cfg(feature = "save")]
+impl<M: super::traits::DefaultData> Probe<M> {
+    /// The machine has default data.
+    pub const DEFAULT_DATA: Option<fn() -> M::Data> = Some(M::default_data);
+}
+
+/// Stands for a type of `data`.
+#[cfg(feature = "save")]
+#[derive(Debug)]
+pub struct DataProbe<T>(PhantomData<T>);
+
+/// What that finds when the type cannot be saved.
+#[cfg(feature = "save")]
+pub trait Unsavable<T> {
+    /// The name of the type.
+    #[must_use]
+    fn unsavable() -> Option<&'static str> {
+        Some(std::any::type_name::<T>())
+    }
+}
+
+#[cfg(feature = "save")]
+impl<T> Unsavable<T> for DataProbe<T> {}
+
+#[cfg(feature = "save")]
+impl<T: crate::save::private::Portable> DataProbe<T> {
+    /// It can be saved.
+    #[must_use]
+    pub fn unsavable() -> Option<&'static str> {
+        None
+    }
+}

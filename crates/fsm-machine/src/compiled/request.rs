@@ -1,0 +1,79 @@
+//! Naming a compiled template in a request.
+
+use std::any::TypeId;
+
+use super::engine::Runnable;
+use super::setup::{Placed, Setup};
+use super::template::TemplateOf;
+use super::traits::{Compiled, DefaultData};
+use crate::context::Context;
+use crate::machine::{Machine, State};
+use crate::request::handle::AnyMachine;
+use crate::request::start::{IntoMachine, StartRequest, Template, TemplateId};
+
+impl<M: Machine + 'static> From<TemplateOf<M>> for TemplateId {
+    fn from(_: TemplateOf<M>) -> Self {
+        Self(Template::Compiled(TypeId::of::<M>(), M::NAME))
+    }
+}
+
+impl<M: DefaultData<Data: Send, StateData: Send> + 'static> IntoMachine for TemplateOf<M> {
+    type Machine = M;
+
+    fn into_start_request(self) -> StartRequest {
+        Setup::<M>::new(M::default_data()).into_start_request()
+    }
+}
+
+impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M> {
+    type Machine = M;
+
+    fn into_start_request(self) -> StartRequest {
+        StartRequest { states: None, ..self.in_states([]).into_start_request() }
+    }
+}
+
+impl<M, S> IntoMachine for Placed<M, S>
+where
+    M: Compiled<Data: Send, StateData: Send> + 'static,
+    S: AsRef<[(M::State, u64)]>,
+{
+    type Machine = M;
+
+    fn into_start_request(self) -> StartRequest {
+        let by_name =
+            |&(state, ticks): &(M::State, u64)| (M::State::NAMES[state.index()].into(), ticks);
+        StartRequest {
+            seed: self.setup.seed,
+            states: Some(self.states.as_ref().iter().map(by_name).collect()),
+            data: Some(Box::new((self.setup.data, self.state_data))),
+            ..StartRequest::new(TemplateOf::<M>::NEW)
+        }
+    }
+}
+
+/// The machine type of an [`IntoMachine`] that a `Runtime<F, E>` can start.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot run in a `Runtime<{F}, {E}>`",
+    note = "spell out the runtime's types, as in `Runtime::<World, Entity>::new()`",
+    note = "they must be the machine's context and its `entity`, and its data must be `Send`"
+)]
+pub trait Startable<F: Context + ?Sized, E> {
+    /// Makes its template known, if it is compiled.
+    #[doc(hidden)]
+    fn register(_: &mut impl Register<F, E>) {}
+}
+
+/// Where an owner keeps the compiled templates that it knows.
+#[doc(hidden)]
+pub trait Register<F: Context + ?Sized, E> {
+    fn register<M: Runnable<F, E>>(&mut self);
+}
+
+impl<F: Context + ?Sized, E> Startable<F, E> for AnyMachine {}
+
+impl<F: Context + ?Sized, E, M: Runnable<F, E>> Startable<F, E> for M {
+    fn register(catalog: &mut impl Register<F, E>) {
+        catalog.register::<M>();
+    }
+}

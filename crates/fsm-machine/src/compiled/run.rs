@@ -1,0 +1,300 @@
+//! One call into a generated machine: the operations that its code is printed in terms of.
+
+use core::fmt;
+
+use fsm_core::{
+    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Node, Stamp, StateId, TransitionId, View,
+    draw,
+};
+
+use super::cx::{Cx, Fsm};
+use super::traits::Compiled;
+use crate::caller::{CallEnv, Caller, RequestSink};
+use crate::host::Host;
+use crate::outcome::Outcome;
+
+/// One call into a generated machine.
+#[doc(hidden)]
+pub struct Run<'a, M: Compiled, C: ?Sized> {
+    pub cells: &'a mut M::Cells,
+    pub frame: Frame<'a, M::Signal, M::Choices, M::Marks>,
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(crate) tasks: &'a mut M::Tasks,
+    data: &'a mut M::Data,
+    context: &'a mut C,
+    entity: Option<&'a M::Entity>,
+    pub(super) sink: &'a mut dyn RequestSink<M::Entity>,
+    error: Option<M::Error>,
+    /// Whether the call puts the machine in its first states.
+    is_new: bool,
+}
+
+#[doc(hidden)]
+impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
+    /// The states' data comes apart, so that a hook can borrow some of it beside the rest.
+    #[inline]
+    pub fn new<'l: 'a>(
+        machine: &'a mut M,
+        input: &Input<'_, M::Signal>,
+        context: &'a mut C,
+        env: CallEnv<'l, M::Entity>,
+    ) -> (Self, &'a mut M::StateData) {
+        let super::instance::Instance { cells, life, data, state_data, tasks } =
+            machine.instance_mut();
+        let CallEnv { now, entity, sink, listeners } = env;
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let frame = Frame::new(life, now, M::CHOICES, M::MARKS, listeners.shortened());
+        (Self { cells, frame, tasks, data, context, entity, sink, error: None, is_new }, state_data)
+    }
+
+    #[inline]
+    pub fn finish(self, acted: bool) -> Outcome<M::Error> {
+        let needs_check = !M::NEVER.is_empty() && (acted || self.is_new) && self.frame.is_checked;
+        if needs_check && M::broken_invariant(self.cells).is_some() {
+            self.frame.life.violate();
+        }
+        Outcome { acted, error: self.error }
+    }
+
+    /// The argument of a hook whose state has this clock.
+    #[inline]
+    pub fn cx<S>(&mut self, clock: u32, state: S) -> Cx<'_, M, C, S> {
+        let caller = Caller { entity: self.entity, ticks: self.elapsed(clock), sink: self.sink };
+        let Frame { sent, raised, queue, .. } = &mut self.frame;
+        let signal = sent.or(raised.as_ref());
+        Cx { fsm: Fsm { context: self.context, data: self.data, state, signal, queue, caller } }
+    }
+
+    #[inline]
+    pub fn host(&mut self, clock: u32, quoted: Quoted) -> bool
+    where
+        C: Host<M::Entity>,
+    {
+        let Fsm { context, mut caller, .. } = self.cx(clock, ()).fsm;
+        match quoted {
+            Quoted::Command(command) => context.command(command, &mut caller),
+            Quoted::Predicate(id) => context.predicate(id, &caller),
+        }
+    }
+
+    /// The signal of a step that is taken for one.
+    #[inline]
+    pub fn signal(&self) -> &M::Signal {
+        alive(self.frame.signal())
+    }
+
+    /// Keeps the first error.
+    #[inline]
+    pub fn report(&mut self, error: Option<M::Error>) {
+        if self.error.is_none() {
+            self.error = error;
+        }
+    }
+
+    #[inline]
+    pub fn take(&mut self, transition: u32) {
+        self.frame.take(M::SHAPE, self.cells, TransitionId(transition));
+    }
+
+    #[inline]
+    pub fn offer(&mut self, transition: u32) -> bool {
+        self.frame.chosen.offer(M::SHAPE, TransitionId(transition))
+    }
+
+    #[inline]
+    pub fn will_exit(&mut self, state: u32) -> bool {
+        self.frame.chosen.will_exit(M::SHAPE, StateId(state))
+    }
+
+    #[inline]
+    pub fn raise(&mut self, signal: M::Signal) {
+        self.frame.queue.push(Event::Signal(signal));
+    }
+
+    #[inline]
+    pub fn done(&mut self, state: u32) {
+        self.frame.queue.push(Event::Done(StateId(state)));
+    }
+
+    #[inline]
+    pub fn end(&mut self) {
+        *self.frame.life = Life::Ended;
+    }
+
+    #[inline]
+    pub fn stamp(&mut self, clock: u32) {
+        self.cells.set(CellKind::Clock, clock, self.frame.now);
+    }
+
+    #[inline]
+    pub fn flip(&mut self, clock: u32) {
+        let flipped: Stamp = self.cells.clock(clock).flipped(self.frame.now);
+        self.cells.set(CellKind::Clock, clock, flipped.tick());
+    }
+
+    #[inline]
+    pub fn is_due(&self, clock: u32, wait: u64) -> bool {
+        self.cells.clock(clock).elapsed(self.frame.now) >= wait
+    }
+
+    #[inline]
+    pub fn chance(&mut self, word: u32, threshold: u64) -> bool {
+        let mut generator = self.cells.get(CellKind::Word, word);
+        let passes = draw(&mut generator, threshold);
+        self.cells.set(CellKind::Word, word, generator);
+        passes
+    }
+
+    #[inline]
+    fn elapsed(&self, clock: u32) -> u64 {
+        let (cells, now) = (&*self.cells, self.frame.now);
+        match clock {
+            Node::NO_CLOCK => View { shape: M::SHAPE, cells, now }.ticks_in_first_leaf(),
+            _ => cells.clock(clock).elapsed(now),
+        }
+    }
+}
+
+impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+/// Text for the host.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Quoted {
+    Command(&'static str),
+    Predicate(&'static str),
+}
+
+/// Names `!`, the type of a hook that is only `todo!()`, on stable Rust.
+pub(super) type Never = <fn() -> ! as Function>::Output;
+
+#[doc(hidden)]
+pub trait Function {
+    type Output;
+}
+
+impl<T> Function for fn() -> T {
+    type Output = T;
+}
+
+/// What an action may return in a template that has an `error`.
+#[diagnostic::on_unimplemented(
+    message = "an action must return `()` or a `Result` of `()` and the template's `error`, but this returns `{Self}`",
+    note = "end it with `;` to ignore the value, or with `?; Ok(())` to convert the error"
+)]
+#[doc(hidden)]
+pub trait ActionResult<E> {
+    fn into_error(self) -> Option<E>;
+}
+
+impl<E> ActionResult<E> for () {
+    #[inline]
+    fn into_error(self) -> Option<E> {
+        None
+    }
+}
+
+impl<E> ActionResult<E> for Result<(), E> {
+    #[inline]
+    fn into_error(self) -> Option<E> {
+        self.err()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> ActionResult<E> for Never {
+    fn into_error(self) -> Option<E> {
+        self
+    }
+}
+
+/// Runs an action that may fail.
+#[inline]
+pub fn act<E, R: ActionResult<E>>(action: impl FnOnce() -> R) -> Option<E> {
+    action().into_error()
+}
+
+/// A type that a delay can have.
+#[diagnostic::on_unimplemented(message = "a delay must be an integer, but this is `{Self}`")]
+#[doc(hidden)]
+pub trait Ticks {
+    fn into_ticks(self) -> u64;
+}
+
+macro_rules! impl_ticks {
+    ($($integer:ty),*) => {$(
+        impl Ticks for $integer {
+            #[inline]
+            fn into_ticks(self) -> u64 {
+                u64::try_from(self.max(1)).unwrap_or(u64::MAX)
+            }
+        }
+    )*};
+}
+
+impl_ticks!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+#[diagnostic::do_not_recommend]
+impl Ticks for Never {
+    fn into_ticks(self) -> u64 {
+        self
+    }
+}
+
+/// Refuses a constant delay that is not an integer.
+pub const fn integer<T: Ticks>(delay: T) -> T {
+    delay
+}
+
+/// Reads a delay. One of 0 or less acts as 1.
+#[inline]
+pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {
+    delay().into_ticks()
+}
+
+/// A type that a delay in seconds can have.
+#[diagnostic::on_unimplemented(
+    message = "`seconds` must be an `f32`, an `f64` or a `Duration`, but this is `{Self}`"
+)]
+#[doc(hidden)]
+pub trait Seconds {
+    fn into_seconds(self) -> f64;
+}
+
+impl Seconds for f32 {
+    fn into_seconds(self) -> f64 {
+        self.into()
+    }
+}
+
+impl Seconds for f64 {
+    fn into_seconds(self) -> f64 {
+        self
+    }
+}
+
+impl Seconds for core::time::Duration {
+    fn into_seconds(self) -> f64 {
+        self.as_secs_f64()
+    }
+}
+
+/// Reads a delay in seconds.
+#[inline]
+pub fn seconds<T: Seconds>(delay: impl FnOnce() -> T, tick_rate: f64) -> u64 {
+    fsm_core::seconds_to_ticks(delay().into_seconds(), tick_rate)
+}
+
+/// A state's data, or a signal's payload, where lowering has shown that it is there.
+///
+/// # Panics
+///
+/// If lowering is wrong.
+#[inline]
+pub fn alive<T>(data: Option<T>) -> T {
+    data.expect("lowering has shown that it is there")
+}

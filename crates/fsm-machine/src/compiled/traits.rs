@@ -1,0 +1,131 @@
+//! What `fsm!` implements so that generic code can run a machine.
+
+use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
+
+use super::instance::Instance;
+use crate::caller::CallEnv;
+use crate::machine::Machine;
+use crate::outcome::Outcome;
+use crate::variant::Variant;
+
+/// The parts of a generated machine that need no context.
+#[doc(hidden)]
+pub trait Compiled: Machine<Signal: Variant> {
+    type Cells: CellsMut;
+    type Choices: AsMut<[TransitionId]>;
+    type Marks: AsMut<[bool]>;
+    /// Room for futures, or `()`.
+    type Tasks: Default;
+
+    const SHAPE: Shape<'static>;
+    const CELLS: Self::Cells;
+    /// The number of cells of each kind.
+    const CELL_COUNTS: [u32; 5];
+    const CHOICES: Self::Choices;
+    const MARKS: Self::Marks;
+    #[cfg(feature = "std")]
+    const COPIER: Option<crate::drive::copier::Copier<Self>>;
+    #[cfg(feature = "save")]
+    const CODEC: Option<crate::save::data_codec::Codec<Self>>;
+    /// The template's `tick_rate`.
+    const TICK_RATE: Option<f64> = None;
+    /// The word that holds the random generator.
+    const RANDOM: Option<u32>;
+    /// The ticks of each delay that is a Rust constant, in builds with the inspector.
+    const CONSTANTS: &'static [(TransitionId, u64)] = &[];
+    /// The conditions in `never`, in words.
+    const NEVER: &'static [&'static str] = &[];
+    /// Whether the build has proved them.
+    const IS_PROVED: bool = true;
+    /// Whether the crate that holds the `fsm!` is built with them.
+    const HAS_DEBUG_ASSERTIONS: bool;
+    /// By node.
+    const NODE_LABELS: &'static [&'static str] = &[];
+    /// The template as SNBT, in which Rust is a string of its source.
+    const SOURCE: &'static str;
+    /// Describes the first piece of Rust in the template.
+    const FIRST_RUST: Option<&'static str>;
+
+    fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>) -> Self;
+
+    fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
+
+    fn instance_mut(
+        &mut self,
+    ) -> &mut Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
+
+    /// The active leaf, if the template has no regions.
+    #[inline]
+    fn only_leaf(&self) -> Option<Self::State> {
+        None
+    }
+
+    fn wake(&self, now: u64) -> Wake;
+
+    fn age(&mut self, ticks: u64);
+
+    /// The first type of `data` that keeps it from being saved.
+    #[cfg(feature = "save")]
+    #[must_use]
+    fn unsavable_data() -> Option<&'static str> {
+        None
+    }
+
+    /// The first condition in `never` that holds, by its index.
+    #[inline]
+    #[must_use]
+    fn broken_invariant(_: &Self::Cells) -> Option<usize> {
+        None
+    }
+
+    fn output<T>(value: T, error: Option<Self::Error>) -> Self::Output<T>;
+
+    fn started(self, error: Option<Self::Error>) -> Self::Started;
+
+    /// Drops the data of states that are not active, and finds an active one whose data only a
+    /// signal could build.
+    fn fit_data(_: &mut Self::StateData, _is_active: &dyn Fn(StateId) -> bool) -> Option<StateId> {
+        None
+    }
+}
+
+/// A machine that `fsm!` generated, whatever its context. It is the bound for code that is generic over those.
+pub trait CompiledMachine: Compiled {}
+
+impl<M: Compiled> CompiledMachine for M {}
+
+/// A generated machine whose hooks take the context `C`.
+#[diagnostic::on_unimplemented(
+    message = "the hooks of `{Self}` do not take the context `{C}`",
+    note = "a machine runs with the type that follows `for` in its `fsm!`"
+)]
+#[doc(hidden)]
+pub trait Step<C: ?Sized>: Compiled {
+    fn step(
+        &mut self,
+        input: Input<'_, Self::Signal>,
+        context: &mut C,
+        env: CallEnv<'_, Self::Entity>,
+    ) -> Outcome<Self::Error>;
+}
+
+/// A generated machine that can start without being given its `data`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs its `data` to start",
+    note = "use `with_data(…)`, implement `Default` for the data, or write `data: Type = value`"
+)]
+#[doc(hidden)]
+pub trait DefaultData: Compiled {
+    fn default_data() -> Self::Data;
+}
+
+/// `Default`, with an error message that is about a machine's `data`.
+#[diagnostic::on_unimplemented(
+    message = "this machine needs a `{Self}` to start",
+    note = "use `with_data(…)`, implement `Default` for the data, or write `data: Type = value`"
+)]
+#[doc(hidden)]
+pub trait HasDefault: Default {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasDefault for T {}

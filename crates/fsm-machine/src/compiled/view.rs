@@ -1,0 +1,101 @@
+//! Questions about a generated machine.
+
+use core::fmt;
+
+use fsm_core::{CellKind, Cells, Shape, StateId, Status, View, Wake};
+
+use super::template::TemplateOf;
+use super::traits::Compiled;
+use crate::drive::readable::Readable;
+use crate::drive::view::StateView;
+use crate::labels::Labels;
+use crate::machine::{id_of, state_of};
+use crate::standalone::NOW;
+
+/// A compiled machine as its owner sees it at the current tick.
+pub type MachineRef<'a, M> = StateView<'a, TemplateOf<M>>;
+
+impl<M: Compiled> Readable for TemplateOf<M> {
+    type Machine = M;
+    type State<'a> = M::State;
+
+    fn labels(&self) -> &dyn Labels {
+        self
+    }
+
+    #[inline]
+    fn shape(&self) -> Shape<'_> {
+        M::SHAPE
+    }
+
+    #[inline]
+    fn state(&self, id: StateId) -> M::State {
+        state_of(id)
+    }
+
+    #[inline]
+    fn find_active(&self, view: View<'_, impl Cells>, state: M::State) -> Option<StateId> {
+        Some(id_of(state)).filter(|&id| view.is_active(id))
+    }
+
+    #[inline]
+    fn only_leaf(&self, machine: &M) -> Option<M::State> {
+        machine.only_leaf()
+    }
+
+    #[inline]
+    fn cell(&self, machine: &M, kind: CellKind, index: u32) -> u64 {
+        machine.instance().cells.get(kind, index)
+    }
+
+    #[inline]
+    fn status(&self, machine: &M) -> Status {
+        machine.instance().life.status()
+    }
+
+    #[inline]
+    fn wake(&self, machine: &M, now: u64) -> Wake {
+        machine.wake(now)
+    }
+
+    fn broken_invariant(&self, machine: &M) -> Option<usize> {
+        M::broken_invariant(&machine.instance().cells)
+    }
+}
+
+impl<'a, M: Compiled> MachineRef<'a, M> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn standalone(machine: &'a M) -> Self {
+        Self::new(&TemplateOf::NEW, machine, NOW)
+    }
+
+    /// The template's `data`.
+    #[inline]
+    #[must_use]
+    pub fn data(self) -> &'a M::Data {
+        &self.machine.instance().data
+    }
+
+    /// The `data` of the states that are active or paused.
+    #[inline]
+    #[must_use]
+    pub fn state_data(self) -> &'a M::StateData {
+        &self.machine.instance().state_data
+    }
+}
+
+impl<M: Compiled<Data: fmt::Debug, StateData: fmt::Debug>> fmt::Debug for MachineRef<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct(M::NAME);
+        fields.field("leaves", &fmt::from_fn(|f| f.debug_list().entries(self.leaves()).finish()));
+        fields.field("ticks_in_state", &self.ticks_in_state()).field("status", &self.status());
+        if size_of::<M::Data>() > 0 {
+            fields.field("data", self.data());
+        }
+        if size_of::<M::StateData>() > 0 {
+            fields.field("state_data", self.state_data());
+        }
+        fields.finish()
+    }
+}

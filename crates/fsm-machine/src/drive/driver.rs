@@ -1,0 +1,282 @@
+//! A machine with its time and its next wake.
+
+#![expect(clippy::inline_always, reason = "callers know the input")]
+
+use std::fmt;
+
+use fsm_core::{CellKind, Input, Observer, Seen, Shape};
+
+use super::crossings::Crossings;
+use super::engine::{Engine, RunsWith};
+use super::view::StateView;
+use crate::context::{Context, Lent};
+use crate::entity::Fits;
+use crate::hook_error::HookError;
+use crate::outcome::Outcome;
+use crate::signal::Signal;
+use crate::standalone;
+use crate::standalone::{NOW, Owner};
+
+/// The `due` of a machine that has not started. That of any other is after its `now`.
+const UNSTARTED: u64 = 0;
+
+/// A machine for an owner of your own, such as a component of an ECS. It counts its own ticks, and one on
+/// which it has nothing to do costs a comparison.
+///
+/// [`tick`](Self::tick), [`emit`](Self::emit) and [`cancel`](Self::cancel) start the machine first if it is new.
+/// They return the first error of an action, or else the fault with which the call stopped the machine. An owner that
+/// has a borrowed context, or orders the work itself, uses [`advance`](Self::advance) and [`call`](Self::call).
+#[doc(hidden)]
+pub struct Driver<G: Engine> {
+    pub(crate) engine: G,
+    pub(crate) machine: G::Machine,
+    scratch: G::Scratch,
+    pub(crate) now: u64,
+    due: u64,
+}
+
+#[expect(clippy::missing_errors_doc, reason = "the type's documentation covers them all")]
+impl<G: Engine> Driver<G> {
+    /// Enters the initial states, unless the machine has started.
+    pub fn start<C: 'static, E>(&mut self, context: &mut C, entity: &E) -> Result<(), HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        if self.has_started() {
+            Ok(())
+        } else {
+            self.checked(Input::<&str>::Start, context, entity).map(drop)
+        }
+    }
+
+    /// Advances the machine by one tick.
+    #[inline]
+    pub fn tick<C: 'static, E>(&mut self, context: &mut C, entity: &E) -> Result<(), HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        let started = self.start(context, entity);
+        if self.advance() {
+            started.and(self.checked(Input::<&str>::Tick, context, entity).map(drop))
+        } else {
+            started
+        }
+    }
+
+    /// Sends a signal, and tells whether a transition took it.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn emit<C: 'static, E>(
+        &mut self,
+        signal: impl Signal,
+        context: &mut C,
+        entity: &E,
+    ) -> Result<bool, HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        self.start(context, entity).and(self.checked(Input::Signal(&signal), context, entity))
+    }
+
+    /// Stops the machine and runs `on_cancel`. Tells whether it was running.
+    pub fn cancel<C: 'static, E>(&mut self, context: &mut C, entity: &E) -> Result<bool, HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        self.start(context, entity).and(self.checked(Input::<&str>::Cancel, context, entity))
+    }
+
+    #[inline]
+    fn checked<C: 'static, E>(
+        &mut self,
+        input: Input<'_, impl Signal>,
+        context: &mut C,
+        entity: &E,
+    ) -> Result<bool, HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        let was_running = self.view().status().is_running();
+        let Outcome { acted, error } = self.call::<C, E>(input, context, entity);
+        error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
+    }
+}
+
+impl<G: Engine> Driver<G> {
+    pub(crate) fn unstarted(engine: G, machine: G::Machine) -> Self {
+        Self { scratch: engine.scratch(), engine, machine, now: NOW, due: UNSTARTED }
+    }
+
+    /// Takes over a machine that ran on its own.
+    pub(crate) fn started(engine: G, machine: G::Machine) -> Self {
+        let mut driver = Self::unstarted(engine, machine);
+        driver.plan();
+        driver
+    }
+
+    /// Carries on at the same tick with another machine, which has to be given [`Input::Placed`] next.
+    #[cfg(feature = "load")]
+    pub(crate) fn replace(&mut self, engine: G, machine: G::Machine) {
+        (self.scratch, self.engine, self.machine) = (engine.scratch(), engine, machine);
+    }
+
+    /// Answers questions about the machine.
+    #[inline]
+    pub fn view(&self) -> StateView<'_, G> {
+        StateView::new(&self.engine, &self.machine, self.now)
+    }
+
+    /// Whether it has entered its first states.
+    #[inline]
+    pub fn has_started(&self) -> bool {
+        self.due != UNSTARTED
+    }
+
+    /// Seeds the generator that `chance` draws from, in a machine that has not started.
+    pub fn seed(&mut self, seed: u64) {
+        self.engine.seed(&mut self.machine, seed);
+    }
+
+    /// Counts a tick, and tells whether the machine has to be given [`Input::Tick`] for it.
+    #[inline]
+    pub fn advance(&mut self) -> bool {
+        self.now += 1;
+        self.now >= self.due
+    }
+
+    /// A small number that machines in the same state share. Ticking those in a row is faster.
+    #[inline]
+    pub fn group(&self) -> usize {
+        self.engine.cell(&self.machine, CellKind::Lane, 0).to_le_bytes()[0].into()
+    }
+
+    /// Runs one input, of which the first must be [`Input::Start`]. A fault shows in the [view](Self::view).
+    #[inline(always)]
+    pub fn call<F: Context + ?Sized, E>(
+        &mut self,
+        input: Input<'_, impl Signal>,
+        context: &mut Lent<'_, '_, '_, F>,
+        entity: &E,
+    ) -> Outcome<HookError>
+    where
+        G: RunsWith<F, E>,
+    {
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let Self { engine, machine, scratch, now, .. } = self;
+        let outcome =
+            resolve_and_step((engine, machine, scratch), input, context, (*now, entity), None);
+        self.plan_after(outcome.acted || is_new);
+        outcome
+    }
+
+    /// The same, and `crossings` gets the states that it exits and enters. `listener` is for the inspector: it
+    /// is told of all that happens, with the machine's own time.
+    #[inline(never)]
+    pub fn call_observed<F: Context + ?Sized, E>(
+        &mut self,
+        input: Input<'_, impl Signal>,
+        context: &mut Lent<'_, '_, '_, F>,
+        entity: &E,
+        crossings: &mut Crossings,
+        mut listener: impl FnMut(u64, Shape<'_>, Seen<'_>),
+    ) -> Outcome<HookError>
+    where
+        G: RunsWith<F, E>,
+    {
+        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        crossings.begin(matches!(input, Input::Start));
+        let &mut Self { ref engine, ref mut machine, ref mut scratch, now, .. } = self;
+        let observer = &mut |seen: Seen<'_>| {
+            listener(now, engine.shape(), seen);
+            if let Seen::Taken(taken) = seen {
+                crossings.take(engine.shape(), taken);
+            }
+        };
+        let outcome = resolve_and_step(
+            (engine, machine, scratch),
+            input,
+            context,
+            (now, entity),
+            Some(observer),
+        );
+        crossings.finish(self.view().by_id());
+        self.plan_after(outcome.acted || is_new);
+        outcome
+    }
+
+    #[inline(always)]
+    fn plan_after(&mut self, has_moved: bool) {
+        if has_moved || !self.view().status().is_running() {
+            self.plan();
+        }
+    }
+
+    #[inline]
+    fn plan(&mut self) {
+        let ticks = self.engine.wake(&self.machine, self.now).ticks();
+        let ticks = ticks.filter(|_| self.view().status().is_running());
+        self.due = self.now.saturating_add(ticks.unwrap_or(u64::MAX));
+    }
+}
+
+#[inline(always)]
+fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
+    parts: (&G, &mut G::Machine, &mut G::Scratch),
+    input: Input<'_, impl Signal>,
+    context: &mut Lent<'_, '_, '_, F>,
+    (now, entity): (u64, &E),
+    observer: Observer<'_>,
+) -> Outcome<HookError> {
+    let mut resolved = None;
+    if let Input::Signal(signal) = input {
+        match parts.0.resolve(signal) {
+            Ok(Some(signal)) => resolved = Some(signal),
+            unheard => {
+                return Outcome { acted: false, error: unheard.err().map(HookError::displayed) };
+            }
+        }
+    }
+    let input = input.map(|_| resolved.as_ref().expect("a signal has just been resolved"));
+    step(parts, input, context, Owner { now, entity: Fits::from_owner(entity), observer })
+}
+
+/// Runs one input outside a runtime, where a spent budget can only be the call's error.
+#[inline(always)]
+pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
+    (engine, machine, scratch): (&G, &mut G::Machine, &mut G::Scratch),
+    input: Input<'_, G::Signal<'_>>,
+    context: &mut Lent<'_, '_, '_, F>,
+    owner: Owner<'_, '_, G::Entity>,
+) -> Outcome<HookError> {
+    let (Outcome { acted, error }, spent) = standalone::call(
+        machine,
+        G::life_mut,
+        owner,
+        #[inline(always)]
+        |machine, env| engine.step(machine, scratch, input, context, env),
+    );
+    Outcome { acted, error: error.or_else(|| spent.map(HookError::displayed)) }
+}
+
+/// The fault that has stopped a machine, as an error.
+#[inline]
+pub(crate) fn fault_of<G: Engine>(view: StateView<'_, G>) -> Option<HookError> {
+    let (fault, message) = (view.status().fault()?, view.fault_message()?);
+    Some(HookError::explained(fault, &format_args!("the machine {message}")))
+}
+
+impl<G: Engine<Machine: Clone>> Clone for Driver<G> {
+    fn clone(&self) -> Self {
+        let (engine, machine, scratch) =
+            (self.engine.clone(), self.machine.clone(), self.scratch.clone());
+        Self { engine, machine, scratch, ..*self }
+    }
+}
+
+impl<G: Engine> fmt::Debug for Driver<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Driver")
+            .field("now", &self.now)
+            .field("status", &self.view().status())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,21 @@
+//! How any owner runs a machine and asks about it.
+
+#[cfg(feature = "std")]
+pub(crate) mod copier;
+#[cfg(feature = "std")]
+mod crossings;
+#[cfg(feature = "std")]
+pub(crate) mod driver;
+#[cfg(feature = "std")]
+pub(crate) mod engine;
+pub(crate) mod readable;
+pub(crate) mod view;
+
+pub use self::readable::{ByName, Readable};
+pub use self::view::StateView;
+#[cfg(feature = "std")]
+pub use self::{
+    crossings::{Crossing, Crossings},
+    driver::Driver,
+    engine::{Engine, RunsWith},
+};

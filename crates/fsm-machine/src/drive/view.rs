@@ -1,0 +1,161 @@
+//! Questions about a machine, whatever its engine and whoever owns it.
+
+use core::any::Any;
+use core::fmt;
+
+use fsm_core::{CellKind, Cells, Fault, NodeId, NodeKind, StateId, Status, View};
+
+use super::readable::{ByName, Readable};
+use crate::nodes::NodeInfo;
+
+/// A machine as it stands at its owner's current tick. Its states are the generated enum for a compiled
+/// template, and otherwise names.
+pub struct StateView<'a, G: Readable + ?Sized = dyn ByName> {
+    pub(crate) engine: &'a G,
+    pub(crate) machine: &'a G::Machine,
+    now: u64,
+}
+
+impl<'a, G: Readable + ?Sized> StateView<'a, G> {
+    /// A view of a machine whose clocks are read against `now`.
+    #[inline]
+    #[doc(hidden)]
+    pub fn new(engine: &'a G, machine: &'a G::Machine, now: u64) -> Self {
+        Self { engine, machine, now }
+    }
+
+    /// The first active leaf. After the end, it is where the machine ended.
+    #[inline]
+    #[must_use]
+    #[doc(hidden)]
+    pub fn state(self) -> G::State<'a> {
+        let search = || self.state_by_id(self.by_id().first_leaf(StateId::ROOT));
+        self.engine.only_leaf(self.machine).unwrap_or_else(search)
+    }
+
+    /// The active states, in document order.
+    #[doc(hidden)]
+    pub fn active(self) -> impl Iterator<Item = G::State<'a>> + Clone + use<'a, G> {
+        self.active_ids().map(move |id| self.state_by_id(id))
+    }
+
+    /// The active leaves, in document order.
+    pub fn leaves(self) -> impl Iterator<Item = G::State<'a>> + Clone + use<'a, G> {
+        let is_leaf = move |&id: &StateId| self.engine.shape().node(id).kind == NodeKind::Leaf;
+        self.active_ids().filter(is_leaf).map(move |id| self.state_by_id(id))
+    }
+
+    /// Whether a state is active. A paused one is not.
+    #[inline]
+    #[must_use]
+    pub fn is_in(self, state: G::State<'_>) -> bool {
+        self.engine.find_active(self.by_id(), state).is_some()
+    }
+
+    /// The ticks spent in the first active leaf.
+    #[inline]
+    #[must_use]
+    pub fn ticks_in_state(self) -> u64 {
+        self.by_id().ticks_in_first_leaf()
+    }
+
+    /// The ticks spent in a state, if it is active.
+    #[must_use]
+    pub fn ticks_in(self, state: G::State<'_>) -> Option<u64> {
+        self.engine.find_active(self.by_id(), state).map(|id| self.by_id().elapsed(id))
+    }
+
+    /// The ticks until the next delay is due, if one is pending. It is 1 for a delay that is due
+    /// but held up by its guard.
+    #[must_use]
+    pub fn ticks_until_due(self) -> Option<u64> {
+        self.engine.wake(self.machine, self.now).deadline.filter(|_| self.status().is_running())
+    }
+
+    /// The nodes of the active states' behaviors that are running, a parent before its children.
+    #[doc(hidden)]
+    pub fn running_nodes(self) -> impl Iterator<Item = NodeInfo<'a>> + use<'a, G> {
+        let nodes = (0..self.engine.shape().trees.len()).map(NodeId::new);
+        let running = nodes.filter(move |&node| self.by_id().is_running(node));
+        running.map(move |node| NodeInfo::new(self.engine.labels(), node))
+    }
+
+    /// Whether the machine runs, and why not.
+    #[inline]
+    #[must_use]
+    pub fn status(self) -> Status {
+        self.engine.status(self.machine)
+    }
+
+    /// If a fault has stopped the machine, the end of a sentence that gives its place, its cause and its fix.
+    #[must_use]
+    pub fn fault_message(self) -> Option<impl fmt::Display + use<'a, G>> {
+        let (fault, labels) = (self.status().fault()?, self.engine.labels());
+        let invariant = self
+            .engine
+            .broken_invariant(self.machine)
+            .filter(|_| fault == Fault::InvariantViolated);
+        let cause = fault.explained(invariant.map(|index| labels.invariant(index)));
+        let state = labels.state_name(self.by_id().first_leaf(StateId::ROOT));
+        Some(fmt::from_fn(move |f| write!(f, "was stopped in `{state}`: {cause}")))
+    }
+
+    /// The state that an id from this machine's template stands for.
+    #[inline]
+    #[must_use]
+    pub fn state_by_id(self, id: StateId) -> G::State<'a> {
+        self.engine.state(id)
+    }
+
+    /// The same machine, with its states by name and no trace of its type.
+    #[must_use]
+    pub fn by_name(self) -> StateView<'a>
+    where
+        G: Readable<Machine: Any + Sized> + Sized + 'static,
+    {
+        StateView::<dyn ByName>::new(self.engine, self.machine, self.now)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn by_id(&self) -> View<'_, Self> {
+        View { shape: self.engine.shape(), cells: self, now: self.now }
+    }
+
+    /// Its template.
+    #[must_use]
+    pub fn engine(self) -> &'a G {
+        self.engine
+    }
+
+    fn active_ids(self) -> impl Iterator<Item = StateId> + Clone + use<'a, G> {
+        let next = move |&id: &StateId| self.by_id().next_active(id);
+        core::iter::successors(next(&StateId::ROOT), next)
+    }
+}
+
+impl<G: Readable + ?Sized> Cells for StateView<'_, G> {
+    #[inline]
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.engine.cell(self.machine, kind, index)
+    }
+}
+
+impl<G: Readable + ?Sized> Clone for StateView<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Readable + ?Sized> Copy for StateView<'_, G> {}
+
+impl fmt::Debug for StateView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let leaves = fmt::from_fn(|f| f.debug_list().entries(self.leaves()).finish());
+        f.debug_struct("StateView")
+            .field("leaves", &leaves)
+            .field("status", &self.status())
+            .finish()
+    }
+}

@@ -1,0 +1,87 @@
+//! A chart's states and signals by name, for either engine.
+
+use core::fmt;
+
+use fsm_core::{Cause, Shape, SignalId, StateId, Taken};
+
+#[cfg(feature = "std")]
+use crate::place_error::PlaceError;
+
+#[cfg(feature = "std")]
+type Placer<'a> = dyn FnMut(&[(StateId, u64)]) -> Result<(), PlaceError<StateId>> + 'a;
+
+#[doc(hidden)]
+pub trait Labels {
+    fn shape(&self) -> Shape<'_>;
+
+    fn state_name(&self, state: StateId) -> &str;
+
+    fn signal_name(&self, signal: SignalId) -> &str;
+
+    /// A condition in `never`, in words.
+    fn invariant(&self, index: usize) -> &str;
+
+    fn node_label(&self, node: fsm_core::NodeId) -> &str;
+
+    /// The ticks of each delay that is a Rust constant.
+    fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {
+        &[]
+    }
+
+    /// A compiled template, with its Rust as text.
+    #[cfg(feature = "load")]
+    fn sketch(&self) -> Option<fsm_template::Value> {
+        None
+    }
+
+    /// O(states).
+    fn find_state(&self, name: &str) -> Option<StateId> {
+        (1..self.shape().nodes.len()).map(StateId::new).find(|&id| self.state_name(id) == name)
+    }
+
+    /// Resolves the names of the states to begin in, and names those in an error from `place`.
+    #[cfg(feature = "std")]
+    fn place_by_name(
+        &self,
+        states: &mut dyn Iterator<Item = (&str, u64)>,
+        place: &mut Placer<'_>,
+    ) -> Result<(), PlaceError<String>> {
+        let find = |name| self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()));
+        let states: Result<Vec<_>, _> =
+            states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect();
+        place(&states?).map_err(|error| error.map(|state| self.state_name(state).to_owned()))
+    }
+
+    fn describe(&self, taken: Taken<'_>) -> Transition<'_> {
+        Transition {
+            from: self.state_name(taken.from),
+            to: taken.to.map(|state| self.state_name(state)),
+            cause: self.shape().edge(taken.transition).cause.map(|signal| self.signal_name(signal)),
+            index: taken.transition.index(),
+        }
+    }
+}
+
+/// A transition that is firing. Observers see it before any of its hooks run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Transition<'a> {
+    /// The first active leaf at or inside the state that the transition is listed on.
+    pub from: &'a str,
+    /// Its first target in document order, or the first leaf that a `pop` resumes. It is `None` for
+    /// one that stays.
+    pub to: Option<&'a str>,
+    /// What triggered it.
+    pub cause: Cause<&'a str>,
+    /// Its place among all of the template's transitions, state by state in document order.
+    pub index: usize,
+}
+
+impl fmt::Display for Transition<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to {
+            Some(to) => write!(f, "{} -> {to} ({})", self.from, self.cause),
+            None => write!(f, "{} stays ({})", self.from, self.cause),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! One machine of `fsm`, with no scheduler around it.
+//!
+//! - `drive` is how any owner runs a machine and asks about it.
+//! - `compiled` is what generated code calls, and `loaded` binds and runs templates that are data.
+//! - `request` is what hooks ask of an owner that has registries.
+//! - `portable` moves a machine to another template, for a reload or for `save`.
+//!
+//! Games depend on `fsm-runtime`, which re-exports what they need from here.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+#[cfg(feature = "behavior")]
+pub mod behavior;
+mod caller;
+mod compiled;
+#[cfg(feature = "std")]
+mod context;
+pub mod drive;
+mod entity;
+#[cfg(feature = "std")]
+mod hook_error;
+mod host;
+mod labels;
+#[cfg(feature = "load")]
+mod loaded;
+mod machine;
+mod nodes;
+mod outcome;
+mod place_error;
+#[cfg(feature = "load")]
+mod portable;
+#[cfg(feature = "std")]
+pub mod request;
+#[cfg(feature = "save")]
+pub mod save;
+#[cfg(feature = "std")]
+mod signal;
+mod standalone;
+mod variant;
+
+#[cfg(feature = "load")]
+pub use self::loaded::{
+    args::Args,
+    bindings::{Bindings, CommandResult},
+    cx::{LoadedCx, LoadedFsm},
+    machine::LoadedMachine,
+    reload::{Moved, Orphans, Refusal, Reload, ReloadPlanner},
+    setup::{LoadedSetup, LoadedStartError},
+    template::{LoadedSignal, LoadedTemplate},
+};
+pub use self::{
+    caller::{CallEnv, Caller, RequestSink},
+    compiled::alone::Observed,
+    compiled::cx::{Cx, Fsm},
+    compiled::setup::{Placed, Setup, StartError},
+    compiled::template::TemplateOf,
+    compiled::traits::{Compiled, CompiledMachine, DefaultData},
+    compiled::view::MachineRef,
+    entity::{EntityKey, Fits, UndeclaredEntity},
+    host::Host,
+    labels::{Labels, Transition},
+    machine::{Machine, State},
+    nodes::{NodeEvent, NodeInfo},
+    outcome::Outcome,
+    place_error::PlaceError,
+};
+#[cfg(feature = "std")]
+pub use self::{
+    compiled::engine::Runnable,
+    compiled::request::{Register, Startable},
+    context::{Context, Lend, Lent, Shared},
+    hook_error::HookError,
+    signal::{NamedSignal, Queued, Signal, Undeliverable},
+};
+
+/// What only generated code calls. None of it is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use fsm_core::*;
+
+    #[cfg(feature = "behavior")]
+    pub use crate::behavior::{
+        choice::{read, weigh},
+        tasks::Tasks,
+    };
+    pub use crate::compiled::alone::{cancel, emit, emit_named, tick};
+    pub use crate::compiled::command::{Success, command};
+    pub use crate::compiled::instance::{Instance, Packed};
+    pub use crate::compiled::run::{
+        ActionResult, Quoted, Run, Ticks, act, alive, integer, seconds, ticks,
+    };
+    pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
+    #[cfg(feature = "save")]
+    pub use crate::save::private::*;
+    pub use crate::{caller::CallEnv, machine::Generated, outcome::Outcome, variant::Variant};
+    #[cfg(feature = "std")]
+    pub use crate::{compiled::probe, drive::copier::Copier};
+}

@@ -1,0 +1,282 @@
+//! The Rust functions that a loaded template's commands and predicates stand for.
+
+use std::any::Any;
+use std::fmt;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use fsm_core::Progress;
+use fsm_formats::files::Functions;
+use fsm_template::ast::HookKind;
+use fsm_template::binding::Names;
+use fsm_template::{Diagnostic, Rule, Span, Suggester};
+
+use super::args::Args;
+use super::cx::LoadedCx;
+use crate::context::{Context, Lent};
+use crate::entity::EntityKey;
+use crate::hook_error::HookError;
+use crate::host::Host;
+
+/// A function with its arguments, ready to call.
+pub(crate) type Bound<F, E> =
+    Box<dyn Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> Progress + Send + Sync>;
+
+/// Parses the arguments for a function.
+pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
+
+/// What a bound command may return: `()`, a `bool` for its success, a [`Progress`], or a `Result`. An error counts
+/// as failing, and also reaches the caller. Nothing else may implement it.
+#[diagnostic::on_unimplemented(
+    message = "a command must return `()`, `bool`, `Progress` or a `Result` of one, but this returns `{Self}`"
+)]
+pub trait CommandResult {
+    /// Whether the command succeeded. Outside a behavior, one that is running has not.
+    #[doc(hidden)]
+    fn into_result(self) -> Result<Progress, HookError>;
+}
+
+impl CommandResult for () {
+    #[inline]
+    fn into_result(self) -> Result<Progress, HookError> {
+        Ok(Progress::Success)
+    }
+}
+
+impl CommandResult for bool {
+    #[inline]
+    fn into_result(self) -> Result<Progress, HookError> {
+        Ok(self.into())
+    }
+}
+
+impl CommandResult for Progress {
+    #[inline]
+    fn into_result(self) -> Result<Progress, HookError> {
+        Ok(self)
+    }
+}
+
+impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T, X> {
+    fn into_result(self) -> Result<Progress, HookError> {
+        self.map_err(HookError::new)?.into_result()
+    }
+}
+
+/// The Rust functions that a loaded template's commands and predicates stand for.
+///
+/// A command is a name, which may be several words, and then arguments. The longest name wins. Names
+/// are looked up and arguments are parsed once, when a template is loaded, and whatever does not fit
+/// is an error then.
+///
+/// ```
+/// use fsm_runtime::Bindings;
+///
+/// struct World {
+///     health: u32,
+/// }
+///
+/// let mut bindings = Bindings::<World>::new();
+/// bindings
+///     .command("rest", |cx| cx.health += 1)
+///     .command_with("hurt", |cx, amount: &u32| cx.health -= amount)
+///     .predicate_with("health below", |cx, limit: &u32| cx.health < *limit);
+/// ```
+pub struct Bindings<F: Context + ?Sized, E = ()> {
+    commands: Table<F, E>,
+    predicates: Table<F, E>,
+    pub(crate) inputs: Table<F, E>,
+    pub(crate) tasks: Table<F, E>,
+    /// The newest comes last.
+    pub(super) packs: Vec<Functions>,
+}
+
+pub(crate) struct Table<F: Context + ?Sized, E> {
+    pub(crate) by_name: Names<Binder<F, E>>,
+    /// Takes the whole text of what has no name here.
+    pub(crate) others: Option<Binder<F, E>>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
+    /// No functions.
+    #[must_use]
+    pub fn new() -> Self {
+        let table = || Table { by_name: Names::default(), others: None };
+        Self {
+            commands: table(),
+            predicates: table(),
+            inputs: table(),
+            tasks: table(),
+            packs: Vec::new(),
+        }
+    }
+
+    /// Hands all text to the context's [`Host`], except for names that are bound later.
+    #[must_use]
+    pub fn for_host() -> Self
+    where
+        for<'r, 'a, 'b> Lent<'r, 'a, 'b, F>: Host<E>,
+    {
+        let mut bindings = Self::new();
+        bindings.other_commands(|cx, text| cx.fsm.context.command(text, &mut cx.fsm.caller));
+        bindings.other_predicates(|cx, text| cx.fsm.context.predicate(text, &cx.fsm.caller));
+        bindings
+    }
+
+    /// Binds a command that has no arguments.
+    pub fn command<R: CommandResult>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.command_with(name, move |cx, (): &()| run(cx))
+    }
+
+    /// Binds a command that has arguments.
+    pub fn command_with<A: Args, R: CommandResult>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.commands.by_name.insert(name, binder::<F, E, A, R>(run));
+        self
+    }
+
+    /// Binds a predicate that has no arguments.
+    pub fn predicate(
+        &mut self,
+        name: &str,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicate_with(name, move |cx, (): &()| holds(cx))
+    }
+
+    /// Binds a predicate that has arguments.
+    pub fn predicate_with<A: Args>(
+        &mut self,
+        name: &str,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicates
+            .by_name
+            .insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
+        self
+    }
+
+    /// Takes the raw text of every command that is not bound by name.
+    pub fn other_commands<R: CommandResult>(
+        &mut self,
+        run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.commands.others = Some(binder::<F, E, String, R>(move |cx, text| run(cx, text)));
+        self
+    }
+
+    /// Takes the raw text of every predicate that is not bound by name.
+    pub fn other_predicates(
+        &mut self,
+        holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.predicates.others =
+            Some(binder::<F, E, String, bool>(move |cx, text| holds(cx, text)));
+        self
+    }
+
+    /// Lets `function` commands run the functions of a datapack. They replace earlier ones with the
+    /// same ids.
+    pub fn functions(&mut self, pack: &Functions) -> &mut Self {
+        self.packs.retain(|older| older.iter().any(|function| pack.get(function.id()).is_none()));
+        self.packs.extend(pack.iter().next().map(|_| pack.clone()));
+        self
+    }
+
+    /// Whether [`functions`](Self::functions) would change nothing.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn has_functions(&self, pack: &Functions) -> bool {
+        pack.iter().next().is_none() || self.packs.iter().any(|it| it.runs_like(pack))
+    }
+
+    /// Whether a `function` command is bound by a name that includes its target.
+    pub(super) fn names_function(&self, text: &str) -> bool {
+        self.commands.by_name.find(text).is_some_and(|(name, ..)| name != "function")
+    }
+
+    pub(super) fn bind(
+        &self,
+        kind: HookKind,
+        text: &str,
+        span: &Span,
+        suggester: &mut Suggester,
+    ) -> Result<Bound<F, E>, Diagnostic> {
+        let problem = |message| Diagnostic::new(Rule::UnboundCommand, span, message);
+        let (table, noun) = match kind {
+            HookKind::Predicate => (&self.predicates, "predicate"),
+            HookKind::Input => (&self.inputs, "input"),
+            HookKind::Task => (&self.tasks, "task"),
+            _ => (&self.commands, "command"),
+        };
+        let Some((name, binder, args)) = table.find(text) else {
+            let nearest = table.by_name.nearest(text, suggester);
+            let problem = problem(format!("the host has no {noun} `{text}`"));
+            return Err(problem
+                .with_help(format!("bind it with `Bindings::{noun}`"))
+                .with_suggestion(nearest));
+        };
+        binder(args).map_err(|reason| problem(format!("the {noun} `{name}` cannot run: {reason}")))
+    }
+}
+
+impl<F: Context + ?Sized, E> Table<F, E> {
+    /// The name that a text begins with, its binder, and the rest of the text.
+    fn find<'t>(&self, text: &'t str) -> Option<(&'t str, &Binder<F, E>, &'t str)> {
+        self.by_name.find(text).or_else(|| Some((text, self.others.as_ref()?, text)))
+    }
+}
+
+pub(crate) fn binder<F: Context + ?Sized, E: EntityKey, A: Args, R: CommandResult>(
+    run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+) -> Binder<F, E> {
+    let run = Arc::new(run);
+    Arc::new(move |text| {
+        let (run, args) = (Arc::clone(&run), A::parse(text)?);
+        Ok(Box::new(move |cx| {
+            let result = run(cx, &args);
+            cx.fsm.settle(result)
+        }))
+    })
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Default for Bindings<F, E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Table<F, E> {
+    fn clone(&self) -> Self {
+        Self { by_name: self.by_name.clone(), others: self.others.clone() }
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
+    fn clone(&self) -> Self {
+        Self {
+            commands: self.commands.clone(),
+            predicates: self.predicates.clone(),
+            inputs: self.inputs.clone(),
+            tasks: self.tasks.clone(),
+            packs: self.packs.clone(),
+        }
+    }
+}
+
+impl<F: Context + ?Sized, E> Debug for Bindings<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Bindings");
+        fields.field("commands", &self.commands.by_name.names().collect::<Vec<_>>());
+        fields
+            .field("predicates", &self.predicates.by_name.names().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,279 @@
+//! A loaded machine that runs on its own.
+
+use std::fmt;
+
+use fsm_core::{Cause, Fault, Input, Observer, Seen, Status};
+use fsm_template::interpret::{Scratch, SignalFilter};
+
+use super::configuration::Configuration;
+use super::template::{LoadedSignal, LoadedTemplate, Sent};
+use crate::context::{Context, Lent};
+use crate::drive::driver::{Driver, fault_of, step};
+use crate::drive::engine::{Engine, RunsWith};
+use crate::drive::view::StateView;
+use crate::entity::EntityKey;
+use crate::hook_error::HookError;
+use crate::labels::{Labels, Transition};
+use crate::nodes::{NodeEvent, NodeInfo};
+use crate::outcome::Outcome;
+use crate::signal::{Signal, Undeliverable};
+use crate::standalone::{NOW, Owner};
+
+type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
+type NodeCallback = Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>;
+type RawCallback = Box<dyn FnMut(Seen<'_>) + Send + Sync>;
+
+#[derive(Default)]
+struct Observers {
+    transitions: Option<Callback>,
+    nodes: Option<NodeCallback>,
+    everything: Option<RawCallback>,
+}
+
+impl Observers {
+    fn tell(&mut self, labels: &dyn Labels, seen: Seen<'_>) {
+        if let Some(tell) = &mut self.everything {
+            tell(seen);
+        }
+        if let (Seen::Taken(taken), Some(tell)) = (seen, &mut self.transitions) {
+            tell(labels.describe(taken));
+        }
+        if let (Seen::Node(node, change), Some(tell)) = (seen, &mut self.nodes) {
+            tell(NodeEvent::new(labels, node, change));
+        }
+    }
+}
+
+/// A loaded machine that runs on its own, with the operations of a compiled one.
+///
+/// Its calls return the first error that a bound command returned, or else that a planner spent its budget, or
+/// else the [`Fault`] with which the call stopped it. The step is still completed.
+///
+/// ```
+/// use fsm_runtime::template::snbt;
+/// use fsm_runtime::{Bindings, LoadedTemplate};
+///
+/// let text = r#"{ initial: off, states: [
+///     { name: off, transitions: [{ on: flip, to: on }] },
+///     { name: on, on_enter: "shine", final: true },
+/// ] }"#;
+/// let template = snbt::parse("lamp.snbt", text)?;
+/// let mut bindings = Bindings::<u32>::new();
+/// bindings.command("shine", |cx| **cx += 15);
+///
+/// let mut light = 0;
+/// let mut lamp = LoadedTemplate::new(&template, &bindings)?.start(&mut light)?;
+/// assert!(lamp.emit("flip", &mut light)?);
+/// assert_eq!((lamp.state(), light), ("on", 15));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LoadedMachine<F: Context + ?Sized, E = ()> {
+    pub(crate) template: LoadedTemplate<F, E>,
+    pub(crate) configuration: Configuration,
+    /// Kept at hand, because a stream of signals is as fast as those that miss are turned away.
+    heard: SignalFilter,
+    pub(crate) scratch: Scratch,
+    observer: Option<Box<Observers>>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
+    pub(crate) fn machine(&self, configuration: Configuration) -> LoadedMachine<F, E> {
+        let (heard, scratch) =
+            (self.interpreter().heard(&configuration), self.interpreter().scratch());
+        LoadedMachine { template: self.clone(), configuration, heard, scratch, observer: None }
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "the type's documentation covers them all")]
+impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
+    /// Sends a signal, and tells whether a transition took it.
+    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
+    pub fn emit(
+        &mut self,
+        signal: impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        let sent = self.template.resolve(&signal).map_err(HookError::displayed)?;
+        sent.map_or(Ok(false), |sent| self.run(Input::Signal(&sent), context))
+    }
+
+    /// Sends a signal that this machine's template has [looked up](LoadedTemplate::signal).
+    #[inline]
+    pub fn emit_loaded(
+        &mut self,
+        LoadedSignal { signal, version_id }: LoadedSignal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        if version_id != self.template.version_id() {
+            return Err(foreign_signal());
+        }
+        self.run(Input::Signal(&Sent { signal, payload: None }), context)
+    }
+
+    /// Advances the machine by one tick.
+    pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), HookError> {
+        if self.is_running() {
+            self.template.age(&mut self.configuration, 1);
+        }
+        self.run(Input::Tick, context).map(drop)
+    }
+
+    /// Stops the machine and runs `on_cancel`. Tells whether it was running.
+    pub fn cancel(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<bool, HookError> {
+        self.run(Input::Cancel, context)
+    }
+
+    /// Tells `observer` of every transition from now on. A clone of the machine has no observer.
+    pub fn set_observer(&mut self, observer: impl FnMut(Transition<'_>) + Send + Sync + 'static) {
+        self.observer.get_or_insert_default().transitions = Some(Box::new(observer));
+    }
+
+    /// Tells `observer` of every node that begins or ceases to run from now on.
+    pub fn set_node_observer(
+        &mut self,
+        observer: impl FnMut(NodeEvent<'_>) + Send + Sync + 'static,
+    ) {
+        self.observer.get_or_insert_default().nodes = Some(Box::new(observer));
+    }
+
+    /// Tells `observer` of all that the inspector shows.
+    #[doc(hidden)]
+    pub fn set_inspector(&mut self, observer: impl FnMut(Seen<'_>) + Send + Sync + 'static) {
+        self.observer.get_or_insert_default().everything = Some(Box::new(observer));
+    }
+
+    /// Answers questions about the machine. The commonest are methods of its own too.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn view(&self) -> StateView<'_, LoadedTemplate<F, E>> {
+        StateView::new(&self.template, &self.configuration, NOW)
+    }
+
+    /// As [`StateView::state`].
+    #[must_use]
+    pub fn state(&self) -> &str {
+        self.view().state()
+    }
+
+    /// As [`StateView::leaves`].
+    pub fn leaves(&self) -> impl Iterator<Item = &str> {
+        self.view().leaves()
+    }
+
+    /// As [`StateView::is_in`].
+    #[must_use]
+    pub fn is_in(&self, state: &str) -> bool {
+        self.view().is_in(state)
+    }
+
+    /// As [`StateView::ticks_in_state`].
+    #[must_use]
+    pub fn ticks_in_state(&self) -> u64 {
+        self.view().ticks_in_state()
+    }
+
+    /// As [`StateView::ticks_in`].
+    #[must_use]
+    pub fn ticks_in(&self, state: &str) -> Option<u64> {
+        self.view().ticks_in(state)
+    }
+
+    /// As [`StateView::ticks_until_due`].
+    #[must_use]
+    pub fn ticks_until_due(&self) -> Option<u64> {
+        self.view().ticks_until_due()
+    }
+
+    /// As [`StateView::running_nodes`].
+    pub fn running_nodes(&self) -> impl Iterator<Item = NodeInfo<'_>> {
+        self.view().running_nodes()
+    }
+
+    /// The signals that the active states have transitions for, each once.
+    pub fn signals(&self) -> impl Iterator<Item = &str> {
+        let (interpreter, view) = (self.template.interpreter(), self.view());
+        let edges = interpreter.shape().edges.iter();
+        let heard = edges.filter(|edge| self.is_running() && view.by_id().is_active(edge.source));
+        let mut signals: Vec<_> = heard
+            .filter_map(|edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None })
+            .collect();
+        signals.sort_unstable();
+        signals.dedup();
+        signals.into_iter().map(|signal| interpreter.signal_name(signal))
+    }
+
+    /// Whether the machine runs, and why not.
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.configuration.status()
+    }
+
+    /// Whether the machine answers ticks and signals.
+    #[must_use]
+    pub fn is_running(&self) -> bool {
+        self.status().is_running()
+    }
+
+    /// The fault that stopped the machine, if one did.
+    #[must_use]
+    pub fn fault(&self) -> Option<Fault> {
+        self.status().fault()
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub(super) fn run(
+        &mut self,
+        input: Input<'_, Sent<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        let Self { template, configuration, heard, scratch, observer } = self;
+        if matches!(input, Input::Signal(sent) if !heard.admits(sent.signal)) {
+            return Ok(false);
+        }
+        let mut describe = observer
+            .as_mut()
+            .map(|observers| |seen: Seen<'_>| observers.tell(template.interpreter(), seen));
+        let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
+        let was_running = configuration.status().is_running();
+        let parts = (&*template, &mut *configuration, scratch);
+        let Outcome { acted, error } = step(parts, input, context, Owner::alone(observer));
+        *heard = template.interpreter().heard(configuration);
+        error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
+    /// Takes over a loaded machine that has started on its own: in given states, say, or from a snapshot.
+    #[must_use]
+    pub fn from_loaded(machine: LoadedMachine<F, E>) -> Self {
+        Self::started(machine.template, machine.configuration)
+    }
+}
+
+#[cold]
+fn foreign_signal() -> HookError {
+    let reason = "it was looked up in another template, or in another version; look it up in the machine's own";
+    HookError::displayed(Undeliverable::new(reason))
+}
+
+impl<F: Context + ?Sized, E> Clone for LoadedMachine<F, E> {
+    fn clone(&self) -> Self {
+        let Self { template, configuration, heard, scratch, .. } = self;
+        Self {
+            template: template.clone(),
+            configuration: configuration.clone(),
+            heard: *heard,
+            scratch: scratch.clone(),
+            observer: None,
+        }
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> fmt::Debug for LoadedMachine<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("LoadedMachine");
+        fields.field("leaves", &self.leaves().collect::<Vec<_>>()).field("status", &self.status());
+        fields.finish_non_exhaustive()
+    }
+}

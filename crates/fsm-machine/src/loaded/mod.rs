@@ -1,0 +1,16 @@
+//! Templates that are loaded at run time, and the host's functions for them.
+
+pub(crate) mod args;
+#[cfg(feature = "behavior")]
+mod behavior;
+pub(crate) mod bindings;
+mod bookshelf;
+pub(crate) mod configuration;
+pub(crate) mod cx;
+mod engine;
+pub(crate) mod machine;
+pub(crate) mod reload;
+pub(crate) mod setup;
+pub(crate) mod template;
+#[cfg(feature = "behavior")]
+mod words;

@@ -1,0 +1,279 @@
+//! Where a machine goes when its template is replaced.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use fsm_core::{StateId, View};
+use fsm_template::interpret::Interpreter;
+use fsm_template::{Diagnostics, Level, Rule};
+
+use super::configuration::Configuration;
+use crate::labels::Labels;
+use crate::place_error::PlaceError;
+use crate::portable::state::ActiveState;
+use crate::portable::{ImportError, PortableState};
+
+/// What a reload does with a machine whose state is gone.
+///
+/// That is one with an active or paused leaf that the new version lacks, or that is now a dead
+/// end, or whose states can no longer be active together, or paused.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Orphans {
+    /// The reload fails with `Error::Orphaned`, and nothing changes.
+    #[default]
+    Refuse,
+    /// It keeps the states that remain, and enters the rest by default, or resumes the paused
+    /// states if no active one remains. If those do not fit
+    /// together, or break a `never`, it restarts.
+    KeepTheRest,
+    /// It enters the initial states, with no history.
+    Restart,
+    /// It enters this state, with no history.
+    MoveTo(String),
+    /// It is cancelled, which runs the old version's `on_cancel`.
+    Cancel,
+}
+
+/// How running machines move to a new version. It converts from [`Orphans`].
+///
+/// ```
+/// use fsm_runtime::{Orphans, Reload};
+///
+/// let reload = Reload::new(Orphans::Restart).rename_state("resting", "napping");
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Reload {
+    #[doc(hidden)]
+    pub orphans: Orphans,
+    #[doc(hidden)]
+    pub renames: BTreeMap<String, String>,
+    #[doc(hidden)]
+    pub is_lenient: bool,
+}
+
+impl Reload {
+    /// States map by name, and `orphans` says where the other machines go.
+    pub fn new(orphans: Orphans) -> Self {
+        Self { orphans, ..Self::default() }
+    }
+
+    /// Treats a state that is called `new` in the new version as the one that was called `old`. It
+    /// does nothing while the new version has only `old`, so it can be given ahead of the edit.
+    pub fn rename_state(mut self, old: &str, new: &str) -> Self {
+        self.renames.insert(old.to_owned(), new.to_owned());
+        self
+    }
+
+    /// Takes any version that can start. Without this, one is refused that has more unknown keys than
+    /// the version before it, or breaks a policy rule more often: a misspelt `transitions` would
+    /// otherwise end every machine that gets to its state.
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// Checks a new version's problems against those of the one that it replaces.
+    ///
+    /// # Errors
+    ///
+    /// The new ones, if they bring in a mistake and this is not [lenient](Self::lenient).
+    pub fn vet(&self, old: &Diagnostics, new: &Diagnostics) -> Result<(), Diagnostics> {
+        let count = |among: &Diagnostics, rule| among.iter().filter(|it| it.rule == rule).count();
+        let is_mistake = |rule: &Rule| rule.level() == Level::Policy || *rule == Rule::UnknownKey;
+        let mut mistakes = Rule::ALL.iter().copied().filter(is_mistake);
+        if !self.is_lenient && mistakes.any(|rule| count(new, rule) > count(old, rule)) {
+            return Err(new.clone());
+        }
+        Ok(())
+    }
+}
+
+impl From<Orphans> for Reload {
+    fn from(orphans: Orphans) -> Self {
+        Self::new(orphans)
+    }
+}
+
+/// A machine on the new version, and the states that it has not been in before.
+#[doc(hidden)]
+pub type Moved = (Configuration, Vec<StateId>);
+
+/// Why a reload is refused for a machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Refusal {
+    /// The [`Reload`] names a state that the new version lacks.
+    UnknownState(String),
+    /// The machine is in this state, which is gone.
+    Orphaned(String),
+    /// This condition in the new version's `never` would hold.
+    InvariantViolated(String),
+}
+
+impl Refusal {
+    /// A sentence about a machine that goes by this name.
+    pub fn about(&self, machine: impl fmt::Display) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self {
+            Self::UnknownState(state) => write!(f, "{}", PlaceError::Unknown(state)),
+            Self::Orphaned(state) => write!(
+                f,
+                "the {machine} is in `{state}`, for which the new version has no place; use \
+                 `Reload::rename_state`, or other `Orphans`"
+            ),
+            Self::InvariantViolated(invariant) => write!(
+                f,
+                "[invariant-violated] the {machine} would break the new version's `never`: `{invariant}`"
+            ),
+        })
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.about("machine"))
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// Works out where machines go, and changes nothing.
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "users never hold one")]
+pub struct ReloadPlanner<'a> {
+    new: &'a Interpreter,
+    by_name: HashMap<&'a str, StateId>,
+    reload: &'a Reload,
+}
+
+impl<'a> ReloadPlanner<'a> {
+    #[doc(hidden)]
+    pub fn new(new: &'a Interpreter, reload: &'a Reload) -> Result<Self, Refusal> {
+        let states = (1..new.shape().nodes.len()).map(StateId::new);
+        let by_name = states.map(|state| (new.state_name(state), state)).collect();
+        let destination =
+            if let Orphans::MoveTo(state) = &reload.orphans { Some(state) } else { None };
+        let planner = Self { new, by_name, reload };
+        let is_unknown = |name: &&String| planner.find(name).is_none();
+        let renamed = reload.renames.iter().filter(|(old, _)| is_unknown(old)).map(|(_, new)| new);
+        match renamed.chain(destination).filter(is_unknown).min() {
+            Some(unknown) => Err(Refusal::UnknownState(unknown.clone())),
+            None => Ok(planner),
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<StateId> {
+        let can_be_active =
+            |&state: &StateId| self.new.shape().node(state).kind != fsm_core::NodeKind::History;
+        self.by_name.get(name).copied().filter(can_be_active)
+    }
+
+    fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
+        let name = old.state_name(state);
+        let renamed = self.reload.renames.get(name).and_then(|new| self.find(new));
+        // An edit that is half done must not end every machine that happens to be there.
+        let template = self.new.chart().template();
+        let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;
+        if state == StateId::ROOT {
+            Some(state)
+        } else {
+            renamed.or_else(|| self.find(name)).filter(|&state| !is_dead_end(state))
+        }
+    }
+
+    /// Where a machine goes, unless it is to be cancelled, and the state that is gone if it is an
+    /// orphan.
+    #[doc(hidden)]
+    pub fn carry<'o>(
+        &self,
+        old: &'o Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<(Option<Moved>, Option<&'o str>), Refusal> {
+        let (moved, gone) = match self.keep(old, machine, now, seed) {
+            Ok(kept) => (Some(kept), None),
+            Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
+                return Err(Refusal::Orphaned(old.state_name(gone).to_owned()));
+            }
+            Err((gone, rest)) => (self.rehome(&rest, now), Some(old.state_name(gone))),
+        };
+        if let Some(index) = moved.as_ref().and_then(|(new, _)| self.new.broken_invariant(new)) {
+            return Err(Refusal::InvariantViolated(self.new.invariant(index).to_owned()));
+        }
+        Ok((moved.map(|(new, entered)| (new.with_data_of(machine), entered)), gone))
+    }
+
+    /// The machine where it stands, or else the state that is gone and what is left.
+    fn keep(
+        &self,
+        old: &Interpreter,
+        machine: &Configuration,
+        now: u64,
+        seed: u64,
+    ) -> Result<Moved, (StateId, Box<PortableState>)> {
+        let view = View { shape: old.shape(), cells: &old.cells(machine), now };
+        let mut portable = PortableState::export(view);
+        portable.random.get_or_insert(seed);
+        let gone = portable.renumber(old.shape(), |state| self.convert(old, state));
+        let import_error =
+            match gone.map_or_else(|| self.import(&portable, now).map_err(Some), |_| Err(None)) {
+                Ok(kept) => return Ok(kept),
+                Err(import_error) => import_error,
+            };
+        let unpausable = match import_error {
+            Some(ImportError::NeverPaused(state)) => old.find_state(self.new.state_name(state)),
+            _ => None,
+        };
+        Err((
+            gone.or(unpausable).unwrap_or_else(|| view.first_leaf(StateId::ROOT)),
+            Box::new(portable),
+        ))
+    }
+
+    /// Nothing, if the orphan is to be cancelled.
+    fn rehome(&self, rest: &PortableState, now: u64) -> Option<Moved> {
+        let fresh = |state: Option<StateId>| {
+            let active = state
+                .map(|state| ActiveState { state, ..ActiveState::default() })
+                .into_iter()
+                .collect();
+            let (machine, _) = self
+                .import(
+                    &PortableState { active, random: rest.random, ..PortableState::default() },
+                    now,
+                )
+                .ok()?;
+            let entered = View { shape: self.new.shape(), cells: &self.new.cells(&machine), now }
+                .active()
+                .collect();
+            Some((machine, entered))
+        };
+        match &self.reload.orphans {
+            Orphans::Refuse | Orphans::Cancel => None,
+            Orphans::KeepTheRest => {
+                let rest = &rest.clone().resumed_if_empty();
+                let without_stack =
+                    || self.import(&PortableState { stack: Vec::new(), ..rest.clone() }, now);
+                let is_allowed =
+                    |(machine, _): &Moved| self.new.broken_invariant(machine).is_none();
+                self.import(rest, now)
+                    .or_else(|_| without_stack())
+                    .ok()
+                    .filter(is_allowed)
+                    .or_else(|| fresh(None))
+            }
+            Orphans::Restart => fresh(None),
+            Orphans::MoveTo(state) => fresh(self.find(state)),
+        }
+    }
+
+    fn import(&self, portable: &PortableState, now: u64) -> Result<Moved, ImportError> {
+        let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
+        portable.import(shape, &mut self.new.cells_mut(&mut machine), now)?;
+        let is_new = |&state: &StateId| portable.active.iter().all(|stay| stay.state != state);
+        let entered =
+            View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
+        Ok((machine, entered))
+    }
+}

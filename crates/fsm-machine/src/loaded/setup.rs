@@ -1,0 +1,104 @@
+//! The ways to start a loaded machine on its own.
+
+use std::fmt;
+
+use fsm_core::Input;
+
+use super::configuration::Configuration;
+use super::machine::LoadedMachine;
+use super::template::LoadedTemplate;
+use crate::compiled::setup::StartError;
+use crate::context::{Context, Lent};
+use crate::drive::engine::Engine;
+use crate::entity::EntityKey;
+use crate::hook_error::HookError;
+use crate::labels::Labels;
+use crate::place_error::PlaceError;
+use crate::standalone::NOW;
+
+/// A failed start of a loaded machine. The machine is boxed, to keep the `Result` small.
+pub type LoadedStartError<F, E = ()> = StartError<Box<LoadedMachine<F, E>>, HookError>;
+
+/// A loaded machine's seed, from [`LoadedTemplate::setup`].
+#[must_use = "this starts nothing by itself"]
+pub struct LoadedSetup<'a, F: Context + ?Sized, E = ()> {
+    template: &'a LoadedTemplate<F, E>,
+    seed: u64,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
+    /// Prepares a start: `template.setup().seed(7).start(&mut world)`.
+    pub fn setup(&self) -> LoadedSetup<'_, F, E> {
+        LoadedSetup { template: self, seed: 0 }
+    }
+
+    /// Starts a machine with the seed 0, and runs the `on_enter` of its initial states.
+    ///
+    /// # Errors
+    ///
+    /// If a command returned an error, or the machine faulted.
+    pub fn start(
+        &self,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, LoadedStartError<F, E>> {
+        self.setup().start(context)
+    }
+
+    /// Makes a machine that is in these states, each with its elapsed ticks, without running hooks.
+    /// See [`Setup::in_states`](crate::compiled::setup::Setup::in_states).
+    ///
+    /// # Errors
+    ///
+    /// If a state is unknown, or the states cannot be active together or break the template's `never`.
+    pub fn start_in<'s>(
+        &self,
+        states: impl IntoIterator<Item = (&'s str, u64)>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
+        self.setup().start_in(states, context)
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "each refers to the template's method")]
+impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
+    /// Seeds the generator that `chance` draws from.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// As [`LoadedTemplate::start`].
+    pub fn start(
+        self,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, LoadedStartError<F, E>> {
+        let mut machine = self.build();
+        match machine.run(Input::Start, context) {
+            Ok(_) => Ok(machine),
+            Err(error) => Err(StartError { machine: Box::new(machine), error }),
+        }
+    }
+
+    /// As [`LoadedTemplate::start_in`].
+    pub fn start_in<'s>(
+        self,
+        states: impl IntoIterator<Item = (&'s str, u64)>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
+        let (template, mut machine) = (self.template, self.build());
+        let place = &mut |states: &[_]| template.place(&mut machine.configuration, NOW, states);
+        template.interpreter().place_by_name(&mut states.into_iter(), place)?;
+        // No command runs, so none can fail.
+        let _ = machine.run(Input::Placed(&[]), context);
+        Ok(machine)
+    }
+
+    fn build(&self) -> LoadedMachine<F, E> {
+        self.template.machine(Configuration::new(self.template.interpreter(), self.seed))
+    }
+}
+
+impl<F: Context + ?Sized, E> fmt::Debug for LoadedSetup<'_, F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LoadedSetup").field("seed", &self.seed).finish_non_exhaustive()
+    }
+}

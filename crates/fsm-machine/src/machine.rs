@@ -1,0 +1,57 @@
+//! What `fsm!` implements for the types it generates.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use fsm_core::StateId;
+
+/// Keeps [`Machine`] and [`State`] to `fsm!`, so that they can gain items.
+#[doc(hidden)]
+pub trait Generated {}
+
+/// A machine that `fsm!` generated. This names its types; its operations are inherent methods.
+/// Nothing else may implement it.
+pub trait Machine: Generated + Sized {
+    /// The enum of its states.
+    type State: State;
+    /// The enum of its signals.
+    type Signal;
+    /// The type of the template's `data`, or `()`.
+    type Data;
+    /// A struct with an `Option` for each state's `data`, or `()`.
+    type StateData: Default;
+    /// The template's `entity`, or [`UndeclaredEntity`](crate::entity::UndeclaredEntity).
+    type Entity;
+    /// The template's `error`, or [`Infallible`](core::convert::Infallible).
+    type Error;
+    /// What a call that gives a `T` returns: `Result<T, Self::Error>` if the template has an
+    /// `error`, and otherwise `T`.
+    type Output<T>;
+    /// What starting returns: `Result<Self, StartError<…>>` if the template has an `error`, and
+    /// otherwise `Self`.
+    type Started;
+
+    /// The name of the machine's type.
+    const NAME: &'static str;
+}
+
+/// The enum of a generated machine's states. Nothing else may implement it.
+pub trait State: Generated + Copy + Debug + Eq + Hash + Send + Sync + 'static {
+    /// Every state, in document order.
+    const ALL: &'static [Self];
+    /// Every state's name as written in the template, in document order.
+    const NAMES: &'static [&'static str];
+
+    /// The state's place in [`Self::ALL`].
+    fn index(self) -> usize;
+}
+
+#[inline]
+pub(crate) fn id_of<S: State>(state: S) -> StateId {
+    StateId::new(state.index() + 1)
+}
+
+#[inline]
+pub(crate) fn state_of<S: State>(id: StateId) -> S {
+    S::ALL[id.index() - 1]
+}

@@ -1,0 +1,90 @@
+//! The requests that a hook can make.
+
+use super::handle::Target;
+use super::kind::{Recipient, Request, RequestKind, Scope};
+use super::start::{IntoMachine, TemplateId};
+use crate::caller::Caller;
+use crate::signal::Signal;
+
+/// Each request is the `Runtime` method of the same name. Those that end in
+/// `_local` are about the machine's own entity. One that fails becomes a `Failure`.
+impl<E> Caller<'_, E> {
+    /// Asks to start a global machine. A compiled template must be known to the runtime.
+    pub fn init(&mut self, name: &str, source: impl IntoMachine) {
+        self.ask_init(Scope::Global, name, source);
+    }
+
+    /// Asks to start a machine on an entity. A compiled template must be known to the runtime.
+    pub fn init_as(&mut self, entity: E, name: &str, source: impl IntoMachine) {
+        self.ask_init(Scope::Entity(entity), name, source);
+    }
+
+    /// Asks to start another machine on this machine's entity.
+    pub fn init_local(&mut self, name: &str, source: impl IntoMachine) {
+        self.ask_init(Scope::Own, name, source);
+    }
+
+    /// Asks to send a signal to a machine.
+    pub fn emit<'t>(&mut self, target: impl Into<Target<'t, E>>, signal: impl Signal) {
+        let (scope, recipient) = split(target.into());
+        self.ask(scope, RequestKind::Emit(recipient, signal.into_queued()));
+    }
+
+    /// As [`emit`](Self::emit), but it is no failure if by then the machine has stopped or is suspended.
+    pub fn emit_if_running<'t>(&mut self, target: impl Into<Target<'t, E>>, signal: impl Signal) {
+        let (scope, recipient) = split(target.into());
+        self.ask(scope, RequestKind::Offer(recipient, signal.into_queued()));
+    }
+
+    /// Asks to send a signal to a machine of this machine's entity.
+    pub fn emit_local(&mut self, name: &str, signal: impl Signal) {
+        self.ask(Scope::Own, RequestKind::Emit(Recipient::Name(name.into()), signal.into_queued()));
+    }
+
+    /// Asks to send a signal to every machine of a template.
+    pub fn broadcast(&mut self, template: impl Into<TemplateId>, signal: impl Signal) {
+        self.ask(Scope::Global, RequestKind::Broadcast(template.into(), signal.into_queued()));
+    }
+
+    /// Asks to cancel a machine.
+    pub fn cancel<'t>(&mut self, target: impl Into<Target<'t, E>>) {
+        let (scope, recipient) = split(target.into());
+        self.ask(scope, RequestKind::Cancel(recipient));
+    }
+
+    /// Asks to cancel a machine of this machine's entity.
+    pub fn cancel_local(&mut self, name: &str) {
+        self.ask(Scope::Own, RequestKind::Cancel(Recipient::Name(name.into())));
+    }
+
+    /// Asks to suspend the machines of an entity that leaves the world.
+    pub fn suspend_entity(&mut self, entity: E) {
+        self.ask(Scope::Entity(entity), RequestKind::SuspendEntity);
+    }
+
+    /// Asks to resume an entity's suspended machines.
+    pub fn resume_entity(&mut self, entity: E) {
+        self.ask(Scope::Entity(entity), RequestKind::ResumeEntity);
+    }
+
+    /// Asks to drop an entity's machines for good.
+    pub fn remove_entity(&mut self, entity: E) {
+        self.ask(Scope::Entity(entity), RequestKind::RemoveEntity);
+    }
+
+    fn ask_init(&mut self, scope: Scope<E>, name: &str, source: impl IntoMachine) {
+        self.ask(scope, RequestKind::Init(name.into(), Box::new(source.into_start_request())));
+    }
+
+    fn ask(&mut self, scope: Scope<E>, kind: RequestKind) {
+        self.sink.send(Request { scope, kind });
+    }
+}
+
+fn split<E>(target: Target<'_, E>) -> (Scope<E>, Recipient) {
+    match target {
+        Target::Global(name) => (Scope::Global, Recipient::Name(name.into())),
+        Target::Local(entity, name) => (Scope::Entity(entity), Recipient::Name(name.into())),
+        Target::Handle(handle) => (Scope::Global, Recipient::Handle(handle)),
+    }
+}

@@ -1,0 +1,153 @@
+//! The ways to say which template is meant, and how to start it.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use smol_str::SmolStr;
+
+use super::handle::AnyMachine;
+
+/// Which template is meant. It converts from a `uses` string, and from a machine's `TEMPLATE`.
+#[derive(Clone, Debug)]
+pub struct TemplateId(#[doc(hidden)] pub Template);
+
+#[derive(Clone, Debug, Eq)]
+#[doc(hidden)]
+pub enum Template {
+    Compiled(TypeId, &'static str),
+    Uses(SmolStr),
+}
+
+impl Template {
+    /// Its address, or the name of its type.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Compiled(_, name) => name,
+            Self::Uses(uses) => uses,
+        }
+    }
+
+    fn identity(&self) -> Result<TypeId, &str> {
+        match self {
+            Self::Compiled(machine, _) => Ok(*machine),
+            Self::Uses(uses) => Err(uses),
+        }
+    }
+}
+
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Hash for Template {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+/// An address in the one spelling that the runtime keeps.
+#[doc(hidden)]
+#[must_use]
+pub fn canonical(uses: &str) -> SmolStr {
+    #[cfg(feature = "load")]
+    if let Ok(address) = uses.parse::<fsm_formats::Address>() {
+        return address.to_string().into();
+    }
+    uses.into()
+}
+
+impl TemplateId {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn canonical(&self) -> Template {
+        match &self.0 {
+            Template::Uses(uses) => Template::Uses(canonical(uses)),
+            compiled @ Template::Compiled(..) => compiled.clone(),
+        }
+    }
+}
+
+impl<S: AsRef<str> + ?Sized> From<&S> for TemplateId {
+    fn from(uses: &S) -> Self {
+        Self(Template::Uses(uses.as_ref().into()))
+    }
+}
+
+impl fmt::Display for TemplateId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name())
+    }
+}
+
+/// All that is needed to start a machine, whatever its type.
+#[derive(Debug)]
+pub struct StartRequest {
+    #[doc(hidden)]
+    pub template: TemplateId,
+    #[doc(hidden)]
+    pub seed: Option<u64>,
+    #[doc(hidden)]
+    pub states: Option<Vec<(SmolStr, u64)>>,
+    /// A compiled machine's `(Data, StateData)`.
+    #[doc(hidden)]
+    pub data: Option<Box<dyn Any + Send>>,
+}
+
+impl StartRequest {
+    pub(crate) fn new(template: impl Into<TemplateId>) -> Self {
+        Self { template: template.into(), seed: None, states: None, data: None }
+    }
+}
+
+/// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`]
+/// or [`Placed`].
+pub trait IntoMachine {
+    /// The type of the [`Handle`](super::handle::Handle) that `init` gives.
+    type Machine;
+
+    #[doc(hidden)]
+    fn into_start_request(self) -> StartRequest;
+}
+
+impl<S: AsRef<str> + ?Sized> IntoMachine for &S {
+    type Machine = AnyMachine;
+
+    fn into_start_request(self) -> StartRequest {
+        StartRequest::new(self)
+    }
+}
+
+/// A `uses` string, with a seed or the states to begin in.
+#[derive(Debug)]
+#[must_use = "this starts nothing by itself"]
+pub struct Uses(StartRequest);
+
+impl Uses {
+    /// The template at this address.
+    pub fn new(uses: &str) -> Self {
+        Self(StartRequest::new(uses))
+    }
+
+    /// Seeds the generator that `chance` draws from, as [`Setup::seed`] does.
+    pub fn seed(self, seed: u64) -> Self {
+        Self(StartRequest { seed: Some(seed), ..self.0 })
+    }
+
+    /// Begins in these states without running hooks, as [`Setup::in_states`] does.
+    pub fn in_states<'a>(self, states: impl IntoIterator<Item = (&'a str, u64)>) -> Self {
+        let states = states.into_iter().map(|(name, ticks)| (name.into(), ticks));
+        Self(StartRequest { states: Some(states.collect()), ..self.0 })
+    }
+}
+
+impl IntoMachine for Uses {
+    type Machine = AnyMachine;
+
+    fn into_start_request(self) -> StartRequest {
+        self.0
+    }
+}

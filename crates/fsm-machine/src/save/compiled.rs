@@ -1,0 +1,203 @@
+//! Saving compiled machines.
+
+use std::any::Any;
+
+use fsm_core::View;
+use fsm_save::{Checksum, MachineSnapshot, Problem, SaveError, SavedMachine};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::codec::MachineCodec;
+use super::data::{DataSink, DataSource, Writer};
+use super::data_codec::Codec;
+use super::states;
+use super::states::{RestoreTarget, StateIndex};
+use crate::compiled::instance::Instance;
+use crate::compiled::template::TemplateOf;
+use crate::compiled::traits::Compiled;
+use crate::drive::driver::Driver;
+use crate::portable::PortableState;
+use crate::standalone::NOW;
+
+/// Saving a compiled machine that runs on its own. Every machine has this, and `Serialize` and
+/// `Deserialize` too, if all of its data has those two.
+///
+/// ```
+/// use fsm_runtime::fsm;
+/// use fsm_runtime::save::Save;
+///
+/// fsm! {
+///     Fuse for () {
+///         initial: Burning,
+///         states: [
+///             { name: Burning, transitions: [{ after: 30, to: Bang }] },
+///             { name: Bang, final: true },
+///         ],
+///     }
+/// }
+///
+/// let mut fuse = Fuse::start(&mut ());
+/// fuse.tick(&mut ());
+/// assert_eq!(Fuse::restore(&fuse.snapshot()?)?.ticks_until_due(), Some(29));
+/// # Ok::<(), fsm_runtime::save::SaveError>(())
+/// ```
+pub trait Save: Persist {
+    /// All that the machine remembers.
+    ///
+    /// # Errors
+    ///
+    /// If its data refuses to be serialized, or a hook has panicked.
+    fn snapshot(&self) -> Result<MachineSnapshot, SaveError> {
+        snapshot_at(self, NOW)
+    }
+
+    /// A machine that carries on from a snapshot, whichever template or engine that was taken of.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot's states or data do not fit this template.
+    fn restore(snapshot: &MachineSnapshot) -> Result<Self, SaveError> {
+        let labels = TemplateOf::<Self>::NEW;
+        let target = RestoreTarget { states: &StateIndex::new(&labels), now: NOW, seed: 0 };
+        let machine = Codec::NEW.restore(&snapshot.machine, target);
+        machine.map_err(|error| error.in_template(&snapshot.template))
+    }
+}
+
+impl<M: Persist> Save for M {}
+
+impl<M: Save> Driver<TemplateOf<M>> {
+    /// As [`Save::snapshot`].
+    #[expect(clippy::missing_errors_doc, reason = "it refers to them")]
+    pub fn snapshot(&self) -> Result<MachineSnapshot, SaveError> {
+        snapshot_at(&self.machine, self.now)
+    }
+}
+
+fn snapshot_at<M: Persist>(machine: &M, now: u64) -> Result<MachineSnapshot, SaveError> {
+    MachineSnapshot::of(M::NAME, Codec::NEW.save(machine, now))
+}
+
+/// A generated machine whose data can be saved.
+#[expect(clippy::missing_errors_doc, reason = "only generated code implements it")]
+pub trait Persist: Compiled {
+    /// Hands over all the data that is there.
+    fn write_data(
+        data: &Self::Data,
+        states: &Self::StateData,
+        out: &mut impl DataSink,
+    ) -> Result<(), SaveError>;
+
+    /// Fills in the data of the states, and gives the machine's own.
+    fn read_data(
+        states: &mut Self::StateData,
+        input: &mut DataSource<'_>,
+    ) -> Result<Self::Data, SaveError>;
+}
+
+impl<M: Persist> Codec<M> {
+    pub(crate) const NEW: Self = Self {
+        write: |data, states, out| M::write_data(data, states, out),
+        hash: M::write_data,
+        read: M::read_data,
+    };
+}
+
+impl<M: Compiled> Codec<M> {
+    fn get() -> Result<Self, SaveError> {
+        M::CODEC.ok_or_else(|| SaveError::not_portable(M::unsavable_data()))
+    }
+
+    fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
+        let Instance { cells, life, data, state_data, .. } = machine.instance();
+        self.add_data(
+            states::save(&TemplateOf::<M>::NEW, cells, life.status(), now)?,
+            data,
+            state_data,
+        )
+    }
+
+    fn add_data(
+        &self,
+        mut saved: SavedMachine,
+        data: &M::Data,
+        states: &M::StateData,
+    ) -> Result<SavedMachine, SaveError> {
+        (self.write)(
+            data,
+            states,
+            &mut Writer { labels: &TemplateOf::<M>::NEW, saved: &mut saved },
+        )?;
+        Ok(saved)
+    }
+
+    fn restore(&self, saved: &SavedMachine, target: RestoreTarget<'_>) -> Result<M, SaveError> {
+        let mut cells = M::CELLS;
+        let status = target.import(saved, &mut cells)?;
+        target.check(status, M::broken_invariant(&cells))?;
+        let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
+            let PortableState { active, stack, .. } =
+                PortableState::export(View { shape: M::SHAPE, cells: &cells, now: target.now });
+            stack.iter().flatten().chain(&active).map(|stay| stay.state).collect()
+        });
+        let (data, state_data) = self.read_data(DataSource::new(saved, target.states, alive)?)?;
+        Ok(M::new(Instance::new(cells, status.into(), data, state_data)))
+    }
+
+    fn read_data(&self, mut input: DataSource<'_>) -> Result<(M::Data, M::StateData), SaveError> {
+        let mut states = M::StateData::default();
+        let data = (self.read)(&mut states, &mut input)?;
+        input.finish().map(|()| (data, states))
+    }
+}
+
+impl<M: Compiled<Data: Send, StateData: Send> + 'static> MachineCodec<M> for TemplateOf<M> {
+    fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
+        Codec::get()?.save(machine, now)
+    }
+
+    fn restore(&self, saved: &SavedMachine, target: RestoreTarget<'_>) -> Result<M, SaveError> {
+        Codec::get()?.restore(saved, target)
+    }
+
+    fn hash(&self, machine: &M, checksum: &mut Checksum) -> Result<(), SaveError> {
+        let Instance { cells, data, state_data, .. } = machine.instance();
+        checksum.write_cells(cells, M::CELL_COUNTS);
+        (Codec::<M>::get()?.hash)(data, state_data, checksum)
+    }
+
+    fn save_start_data(&self, order: &(dyn Any + Send)) -> Result<SavedMachine, SaveError> {
+        let (data, states) = order.downcast_ref::<(M::Data, _)>().ok_or(Problem::NotPortable)?;
+        Codec::<M>::get()?.add_data(SavedMachine::default(), data, states)
+    }
+
+    fn restore_start_data(
+        &self,
+        saved: &SavedMachine,
+        states: &StateIndex<'_>,
+    ) -> Result<Option<Box<dyn Any + Send>>, SaveError> {
+        Ok(Some(Box::new(Codec::<M>::get()?.read_data(DataSource::new(saved, states, None)?)?)))
+    }
+
+    fn set_data(
+        &self,
+        machine: &mut M,
+        saved: &SavedMachine,
+        states: &StateIndex<'_>,
+    ) -> Result<(), SaveError> {
+        let (data, _) = Codec::<M>::get()?.read_data(DataSource::new(saved, states, None)?)?;
+        machine.instance_mut().data = data;
+        Ok(())
+    }
+}
+
+/// A machine is serialized as its snapshot.
+#[expect(clippy::missing_errors_doc, reason = "only generated code calls it")]
+pub fn serialize<M: Persist, S: Serializer>(machine: &M, out: S) -> Result<S::Ok, S::Error> {
+    machine.snapshot().map_err(ser::Error::custom)?.serialize(out)
+}
+
+/// The reverse of [`serialize`].
+#[expect(clippy::missing_errors_doc, reason = "only generated code calls it")]
+pub fn deserialize<'de, M: Persist, D: Deserializer<'de>>(input: D) -> Result<M, D::Error> {
+    M::restore(&MachineSnapshot::deserialize(input)?).map_err(de::Error::custom)
+}

@@ -1,0 +1,21 @@
+//! Machines of either engine to and from the save format.
+
+pub(crate) mod codec;
+pub(crate) mod compiled;
+pub(crate) mod data;
+pub(crate) mod data_codec;
+mod loaded;
+mod states;
+
+pub use self::codec::MachineCodec;
+pub use self::compiled::Save;
+pub use self::states::{RestoreTarget, StateIndex};
+
+/// What only generated code calls.
+pub(crate) mod private {
+    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub use super::compiled::{Persist, deserialize, serialize};
+    pub use super::data::{DataSink, DataSource, Portable};
+    pub use super::data_codec::Codec;
+}

@@ -1,0 +1,187 @@
+//! Signals, in the forms that a runtime takes.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::variant::Variant;
+
+/// Something to send to a machine: a name, a generated signal enum, or a [`NamedSignal`]. Nothing
+/// else can implement it.
+///
+/// A compiled machine takes its own enum as it is, and everything else by name. What it can never take
+/// that way is [`Undeliverable`]. The functions of a loaded machine can read the payload, which for a generated enum
+/// is the enum itself.
+pub trait Signal {
+    /// The signal's name.
+    fn name(&self) -> &str;
+
+    /// What it carries.
+    fn payload(&self) -> Option<&dyn Any> {
+        None
+    }
+
+    /// Whether its name says all that there is to it.
+    #[doc(hidden)]
+    fn is_bare(&self) -> bool {
+        self.payload().is_none()
+    }
+
+    /// The name of its type, if it is a generated enum.
+    #[doc(hidden)]
+    fn enum_name(&self) -> Option<&'static str> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn into_queued(self) -> Queued
+    where
+        Self: Sized;
+}
+
+/// A signal that its machine could not take in any state, because of how it was sent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Undeliverable(Box<str>);
+
+impl Undeliverable {
+    pub(crate) fn new(reason: impl Into<Box<str>>) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl fmt::Display for Undeliverable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the signal cannot be delivered: {}", self.0)
+    }
+}
+
+impl std::error::Error for Undeliverable {}
+
+macro_rules! text_signals {
+    ($($text:ty),*) => {$(
+        impl Signal for $text {
+            fn name(&self) -> &str {
+                self
+            }
+
+            fn into_queued(self) -> Queued {
+                Queued::new(self.into(), None)
+            }
+        }
+    )*};
+}
+
+text_signals!(&str, String, &String);
+
+impl<S: Variant + Any + Send> Signal for S {
+    fn name(&self) -> &str {
+        Variant::name(self)
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+
+    fn is_bare(&self) -> bool {
+        !self.has_payload()
+    }
+
+    fn enum_name(&self) -> Option<&'static str> {
+        Some(std::any::type_name::<S>())
+    }
+
+    fn into_queued(self) -> Queued {
+        let (name, enum_name) = (SmolStr::new_static(Variant::name(&self)), self.enum_name());
+        Queued { enum_name, ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _)) }
+    }
+}
+
+/// A signal's name, and perhaps a payload of any type for the functions of a loaded machine. It
+/// converts from a string.
+#[derive(Clone, Debug)]
+pub struct NamedSignal {
+    name: SmolStr,
+    payload: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl NamedSignal {
+    /// The signal with this name.
+    #[must_use]
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), payload: None }
+    }
+
+    /// Adds a payload, which bound functions read with `cx.fsm.payload::<T>()`.
+    #[must_use]
+    pub fn with_payload<T: Any + Send + Sync>(self, payload: T) -> Self {
+        Self { payload: Some(Arc::new(payload)), ..self }
+    }
+}
+
+impl<S: AsRef<str> + ?Sized> From<&S> for NamedSignal {
+    fn from(name: &S) -> Self {
+        Self::new(name.as_ref())
+    }
+}
+
+impl Signal for NamedSignal {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        self.payload.as_deref().map(|payload| payload as _)
+    }
+
+    fn into_queued(self) -> Queued {
+        Queued { name: self.name, payload: self.payload.map(Payload::Shared), enum_name: None }
+    }
+}
+
+/// A signal that can wait in the queue of requests. Outside this crate it has no name.
+pub struct Queued {
+    name: SmolStr,
+    payload: Option<Payload>,
+    enum_name: Option<&'static str>,
+}
+
+enum Payload {
+    Owned(Box<dyn Any + Send>),
+    Shared(Arc<dyn Any + Send + Sync>),
+}
+
+impl Queued {
+    #[doc(hidden)]
+    pub fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
+        Self { name, payload: payload.map(Payload::Owned), enum_name: None }
+    }
+}
+
+impl Signal for Queued {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        self.payload.as_ref().map(|payload| match payload {
+            Payload::Owned(payload) => &**payload as &dyn Any,
+            Payload::Shared(payload) => &**payload,
+        })
+    }
+
+    fn enum_name(&self) -> Option<&'static str> {
+        self.enum_name
+    }
+
+    fn into_queued(self) -> Self {
+        self
+    }
+}
+
+impl fmt::Debug for Queued {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

@@ -1,0 +1,155 @@
+//! Reading a value of the user's from the tree that [`encode`](crate::encode) made of it.
+
+use std::fmt::Display;
+
+use ciborium::Value as Tree;
+use serde::de;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
+
+use crate::encode::{BINARY, Error, SOME};
+
+impl de::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Decoder<'de> {
+    tree: &'de Tree,
+    is_readable: bool,
+}
+
+impl<'de> Decoder<'de> {
+    pub(super) fn new(tree: &'de Tree) -> Self {
+        match tree {
+            Tree::Tag(BINARY, tree) => Self { tree, is_readable: false },
+            _ => Self { tree, is_readable: true },
+        }
+    }
+
+    fn inner(self, tree: &'de Tree) -> Self {
+        Self { tree, ..self }
+    }
+
+    /// CBOR has tags of its own for the integers that need more than 64 bits.
+    fn integer<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match (self.tree.deserialized::<u128>(), self.tree.deserialized::<i128>()) {
+            (Ok(number), _) if let Ok(number) = u64::try_from(number) => visitor.visit_u64(number),
+            (Ok(number), _) => visitor.visit_u128(number),
+            (_, Ok(number)) if let Ok(number) = i64::try_from(number) => visitor.visit_i64(number),
+            (_, Ok(number)) => visitor.visit_i128(number),
+            _ => Err(Error("its bytes are damaged".into())),
+        }
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Error> for Decoder<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+/// A visitor that was written by hand may take only the type that it asks for.
+macro_rules! integers {
+    ($($method:ident => $visit:ident),*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            match self.tree.as_integer().map(TryInto::try_into) {
+                Some(Ok(number)) => visitor.$visit(number),
+                _ => self.deserialize_any(visitor),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Decoder<'de> {
+    type Error = Error;
+
+    integers!(deserialize_i8 => visit_i8, deserialize_i16 => visit_i16, deserialize_i32 => visit_i32);
+    integers!(deserialize_u8 => visit_u8, deserialize_u16 => visit_u16, deserialize_u32 => visit_u32);
+    integers!(deserialize_i64 => visit_i64, deserialize_u64 => visit_u64);
+    integers!(deserialize_i128 => visit_i128, deserialize_u128 => visit_u128);
+
+    serde::forward_to_deserialize_any! {
+        bool f64 str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.is_readable
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.tree {
+            Tree::Null => visitor.visit_unit(),
+            Tree::Tag(SOME, tree) => visitor.visit_some(self.inner(tree)),
+            &Tree::Bool(flag) => visitor.visit_bool(flag),
+            &Tree::Float(number) => visitor.visit_f64(number),
+            &Tree::Integer(number) if let Ok(number) = u64::try_from(number) => {
+                visitor.visit_u64(number)
+            }
+            Tree::Text(text) => visitor.visit_borrowed_str(text),
+            Tree::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Tree::Array(items) => {
+                SeqDeserializer::new(items.iter().map(|it| self.inner(it))).deserialize_any(visitor)
+            }
+            Tree::Map(entries) => {
+                let entries =
+                    entries.iter().map(|(key, value)| (self.inner(key), self.inner(value)));
+                MapDeserializer::new(entries).deserialize_any(visitor)
+            }
+            _ => self.integer(visitor),
+        }
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "it was written from an `f32`")]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.tree.as_float() {
+            Some(number) => visitor.visit_f32(number as f32),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.tree.as_text().map(str::parse) {
+            Some(Ok(letter)) => visitor.visit_char(letter),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.tree {
+            Tree::Null => visitor.visit_none(),
+            Tree::Tag(SOME, tree) => visitor.visit_some(self.inner(tree)),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let (variant, contents) = match self.tree.as_map().map(Vec::as_slice) {
+            Some([(variant, contents)]) => (variant, contents),
+            _ => (self.tree, &Tree::Null),
+        };
+        let entry = std::iter::once((self.inner(variant), self.inner(contents)));
+        visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entry)))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+}

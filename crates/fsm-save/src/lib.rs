@@ -1,0 +1,28 @@
+//! The save format of `fsm`: snapshots and recordings as plain data, users' values inside them, and migration.
+//!
+//! It knows no machine. Games depend on `fsm-runtime`, which re-exports this in its `save` module.
+
+mod checksum;
+mod datum;
+mod decode;
+mod encode;
+mod error;
+mod format;
+mod migration;
+mod nbt;
+mod record;
+mod recording;
+
+pub use self::checksum::Checksum;
+pub use self::datum::{Datum, encode};
+pub use self::error::{Problem, SaveError};
+pub use self::format::{
+    Done, Ending, EntitySnapshot, FreeSlot, Id, MachineSnapshot, NamedMachine, PooledMachine,
+    SavedData, SavedHistory, SavedMachine, SavedNode, SavedPeriod, SavedPool, SavedSamples,
+    SavedState, SavedTree, Snapshot, Source, Stop, VERSION, Version,
+};
+pub use self::migration::Migration;
+pub use self::recording::{
+    Admit, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName, SavedOrphans,
+    Sent,
+};

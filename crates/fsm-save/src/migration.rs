@@ -1,0 +1,244 @@
+//! Bringing a snapshot up to date with templates that have changed.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use fsm_template::Suggester;
+
+use crate::error::{Problem, SaveError};
+use crate::format::{
+    EntitySnapshot, MachineSnapshot, SavedMachine, SavedState, SavedTree, Snapshot, Source,
+};
+
+/// What has become of the templates and states that a snapshot names. Both are given here by the
+/// names that they have in the snapshot.
+///
+/// ```
+/// use fsm_runtime::save::{Migration, SaveError, Snapshot};
+///
+/// fn upgrade(snapshot: &mut Snapshot) -> Result<(), SaveError> {
+///     let migration = Migration::new()
+///         .rename_state("Guard", "Chasing", "Hunting")
+///         .rename_template("Guard", "castle:ai guard")
+///         .drop_template("Ghost");
+///     snapshot.migrate(&migration)
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Migration {
+    templates: BTreeMap<String, Changes>,
+    uses_latest: bool,
+    is_lenient: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    name: Option<String>,
+    is_dropped: bool,
+    drops_data: bool,
+    /// The states whose data is left out.
+    emptied: BTreeSet<String>,
+    /// Each state's new name, unless it is dropped.
+    states: BTreeMap<String, Option<String>>,
+}
+
+impl Migration {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The template now has this address, or its type this name.
+    pub fn rename_template(self, template: &str, new: &str) -> Self {
+        self.change(template, |changes| changes.name = Some(new.to_owned()))
+    }
+
+    /// Leaves out the template's machines. It has no effect on the snapshot of one machine.
+    pub fn drop_template(self, template: &str) -> Self {
+        self.change(template, |changes| changes.is_dropped = true)
+    }
+
+    /// Machines that were in `state` are in `new`, with the same elapsed ticks and data.
+    pub fn rename_state(self, template: &str, state: &str, new: &str) -> Self {
+        self.change(template, |changes| _ = changes.states.insert(state.into(), Some(new.into())))
+    }
+
+    /// Machines that were in this state keep their other states, and are in the default ones for
+    /// the rest.
+    pub fn drop_state(self, template: &str, state: &str) -> Self {
+        self.change(template, |changes| _ = changes.states.insert(state.into(), None))
+    }
+
+    /// Leaves out the machines' own `data`, so that they get the default, or have none.
+    pub fn drop_data(self, template: &str) -> Self {
+        self.change(template, |changes| changes.drops_data = true)
+    }
+
+    /// The same for the `data` of a state.
+    pub fn drop_state_data(self, template: &str, state: &str) -> Self {
+        self.change(template, |changes| _ = changes.emptied.insert(state.into()))
+    }
+
+    /// A machine that was running an older version of a loaded template has that version with it in
+    /// the snapshot, and no change to states applies to it. This moves it to the stored version.
+    pub fn use_latest(self) -> Self {
+        Self { uses_latest: true, ..self }
+    }
+
+    /// Passes over the templates and states that a snapshot lacks, which are otherwise taken for
+    /// mistakes. It is for a migration that is applied to many different saves.
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// `saved` has each template of a snapshot, with the names of all its states if those are known.
+    fn check<'a>(
+        &self,
+        saved: impl Iterator<Item = (&'a String, &'a [String])>,
+    ) -> Result<(), SaveError> {
+        let mut known = BTreeMap::<&str, BTreeSet<&str>>::new();
+        for (template, states) in saved {
+            known.entry(template).or_default().extend(states.iter().map(String::as_str));
+        }
+        for (template, changes) in self.templates.iter().filter(|_| !self.is_lenient) {
+            let Some(states) = known.get(template.as_str()) else {
+                return Err(names_nothing(template, known.keys().copied()));
+            };
+            let mut named = changes.states.keys().chain(&changes.emptied);
+            if let Some(state) =
+                named.find(|it| !states.is_empty() && !states.contains(it.as_str()))
+            {
+                return Err(names_nothing(state, states.iter().copied()).in_template(template));
+            }
+        }
+        Ok(())
+    }
+
+    fn change(mut self, template: &str, change: impl FnOnce(&mut Changes)) -> Self {
+        change(self.templates.entry(template.to_owned()).or_default());
+        self
+    }
+
+    fn keeps(&self, template: &str) -> bool {
+        self.templates.get(template).is_none_or(|changes| !changes.is_dropped)
+    }
+
+    fn apply<'a>(
+        &self,
+        template: &mut String,
+        source: &mut Source,
+        machines: impl IntoIterator<Item = &'a mut SavedMachine>,
+    ) {
+        if self.uses_latest {
+            *source = Source::default();
+        }
+        let Some(changes) = self.templates.get(template) else { return };
+        if source.is_absent() {
+            machines.into_iter().for_each(|machine| changes.apply(machine));
+        }
+        changes.name.iter().for_each(|name| template.clone_from(name));
+    }
+}
+
+fn names_nothing<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> SaveError {
+    let nearest = Suggester::default().nearest(name, known).map(str::to_owned);
+    Problem::NamesNothing { name: name.to_owned(), nearest }.into()
+}
+
+impl Changes {
+    fn apply(&self, machine: &mut SavedMachine) {
+        for layer in std::iter::once(&mut machine.states).chain(&mut machine.stack) {
+            let mut seen = HashSet::new();
+            layer.retain_mut(|state| {
+                state.name.iter_mut().all(|name| self.rename(name))
+                    && seen.insert(state.name.clone())
+            });
+        }
+        machine.states.extend(machine.states.is_empty().then(SavedState::default));
+        machine.stack.retain(|layer| !layer.is_empty());
+        machine.history.retain_mut(|history| {
+            history.remembers.retain_mut(|name| self.rename(name));
+            self.rename(&mut history.state)
+        });
+        machine
+            .samples
+            .retain_mut(|samples| samples.state.iter_mut().all(|name| self.rename(name)));
+        self.rename_trees(&mut machine.behaviors);
+        machine.data.take_if(|_| self.drops_data);
+        machine
+            .state_data
+            .retain_mut(|it| !self.emptied.contains(&it.state) && self.rename(&mut it.state));
+    }
+
+    /// Where two states become one, a tree that runs is kept before one that only has cooldowns.
+    fn rename_trees(&self, trees: &mut Vec<SavedTree>) {
+        let mut seen = HashSet::new();
+        trees.sort_by_key(|tree| !tree.nodes.iter().any(|node| node.running));
+        trees.retain_mut(|tree| self.rename(&mut tree.state) && seen.insert(tree.state.clone()));
+    }
+
+    /// Tells whether the state remains.
+    fn rename(&self, state: &mut String) -> bool {
+        let Some(new) = self.states.get(state) else { return true };
+        new.as_ref().map(|new| state.clone_from(new)).is_some()
+    }
+}
+
+impl MachineSnapshot {
+    /// Changes the names in the snapshot.
+    ///
+    /// # Errors
+    ///
+    /// If the migration names another template and is not [lenient](Migration::lenient). The rest of it
+    /// is applied all the same.
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let checked = migration.check([(&self.template, &[][..])].into_iter());
+        migration.apply(&mut self.template, &mut self.source, [&mut self.machine]);
+        checked
+    }
+}
+
+impl EntitySnapshot {
+    /// Changes the names in the snapshot.
+    ///
+    /// # Errors
+    ///
+    /// As for [`MachineSnapshot::migrate`].
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let checked = migration.check(self.machines.iter().map(|it| (&it.template, &[][..])));
+        self.machines.retain(|named| migration.keeps(&named.template));
+        for named in &mut self.machines {
+            migration.apply(&mut named.template, &mut named.source, [&mut named.machine]);
+        }
+        checked
+    }
+}
+
+impl Snapshot {
+    /// Changes the names in the snapshot.
+    ///
+    /// # Errors
+    ///
+    /// If the migration names a template that the snapshot lacks, or a state that its template did not
+    /// have, and is not [lenient](Migration::lenient). The rest of it is applied all the same.
+    pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
+        let pools = self.pools.iter().map(|it| (&it.template, &it.state_names[..]));
+        let checked =
+            migration.check(pools.chain(self.periods.iter().map(|it| (&it.template, &[][..]))));
+        let dropped = self.pools.extract_if(.., |pool| !migration.keeps(&pool.template));
+        self.vacant.extend(dropped.map(|pool| pool.place));
+        for pool in &mut self.pools {
+            let is_changed = pool.source.is_absent() || migration.uses_latest;
+            if let Some(changes) = migration.templates.get(&pool.template).filter(|_| is_changed) {
+                pool.state_names.retain_mut(|name| changes.rename(name));
+            }
+            let machines = pool.machines.iter_mut().map(|pooled| &mut pooled.machine);
+            migration.apply(&mut pool.template, &mut pool.source, machines);
+        }
+        self.periods.retain(|period| migration.keeps(&period.template));
+        for period in &mut self.periods {
+            migration.apply(&mut period.template, &mut Source::default(), []);
+        }
+        checked
+    }
+}

@@ -1,0 +1,200 @@
+//! The format of a recording, which shares its version with that of snapshots.
+
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::datum::Datum;
+use crate::format::{NamedMachine, SavedMachine, Snapshot, Source, Version};
+use crate::record::{Field, records};
+
+records! {
+    /// A snapshot, the calls that were made after it, and what the machines did in each.
+    pub struct Recording {
+        version: Version,
+        start: Snapshot,
+        calls: Vec<Entry>;
+        end: FinalStates,
+    }
+
+    #[doc(hidden)]
+    pub struct Entry {
+        call: Call;
+        trace: Vec<Event>,
+    }
+
+    #[doc(hidden)]
+    pub struct Event {
+        machine: SavedName,
+        event: String;
+    }
+
+    #[doc(hidden)]
+    pub struct SavedName {
+        name: String;
+        entity: Option<Datum>,
+    }
+
+    #[doc(hidden)]
+    pub struct Sent {
+        name: String;
+        /// The name that the payload's type is registered under.
+        payload: Option<String>,
+        data: Option<Datum>,
+    }
+
+    #[doc(hidden)]
+    pub struct Init {
+        machine: SavedName,
+        template: String;
+        seed: Option<i64>,
+        in_states: Option<InStates>,
+        /// Only its data counts.
+        with: Option<SavedMachine>,
+    }
+
+    #[doc(hidden)]
+    pub struct InStates {
+        states: Vec<(String, u64)>;
+    }
+
+    #[doc(hidden)]
+    pub struct Admit {
+        machines: Vec<NamedMachine>;
+        entity: Option<Datum>,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[doc(hidden)]
+pub enum Call {
+    Tick,
+    Init(Box<Init>),
+    Emit {
+        machine: SavedName,
+        signal: Sent,
+    },
+    Broadcast {
+        template: String,
+        signal: Sent,
+    },
+    Cancel(SavedName),
+    SuspendEntity {
+        entity: Datum,
+    },
+    ResumeEntity {
+        entity: Datum,
+    },
+    RemoveEntity {
+        entity: Datum,
+    },
+    SetSeed(i64),
+    SetPeriod {
+        template: String,
+        period: NonZeroU32,
+    },
+    SetData {
+        machine: SavedName,
+        with: Box<SavedMachine>,
+    },
+    SetTemplate {
+        template: String,
+        source: Source,
+    },
+    RemoveTemplate(String),
+    ReloadTemplate {
+        template: String,
+        source: Source,
+        orphans: SavedOrphans,
+        renames: Vec<(String, String)>,
+    },
+    SetStorage {
+        roots: Vec<(String, Source)>,
+    },
+    /// What version 1 has in place of [`Self::RestoreMachines`].
+    #[serde(deserialize_with = "admit_of_version_1")]
+    Admit(Admit),
+    Restore(Box<Snapshot>),
+    RestoreMachines(Admit),
+}
+
+fn admit_of_version_1<'de, D: Deserializer<'de>>(input: D) -> Result<Admit, D::Error> {
+    Admit::read(input, 1)
+}
+
+impl Field for Call {
+    fn upgrade(&mut self) {
+        match self {
+            Self::Init(init) => init.upgrade(),
+            Self::Emit { machine, signal } => {
+                machine.upgrade();
+                signal.upgrade();
+            }
+            Self::Broadcast { signal, .. } => signal.upgrade(),
+            Self::Cancel(machine) => machine.upgrade(),
+            Self::SuspendEntity { entity }
+            | Self::ResumeEntity { entity }
+            | Self::RemoveEntity { entity } => entity.upgrade(),
+            Self::SetData { machine, with } => {
+                machine.upgrade();
+                with.upgrade();
+            }
+            Self::Admit(admit) => {
+                admit.upgrade();
+                *self = Self::RestoreMachines(admit.clone());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// For each machine at the end, an event with its state and then its checksum.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+#[doc(hidden)]
+pub struct FinalStates(pub Vec<Event>);
+
+impl FinalStates {
+    /// What stands between the two.
+    pub const CHECKSUM: &str = " with the checksum ";
+
+    #[must_use]
+    pub fn has_checksums(&self) -> bool {
+        self.0.iter().all(|it| it.event.contains(Self::CHECKSUM))
+    }
+
+    pub fn drop_checksums(&mut self) {
+        for Event { event, .. } in &mut self.0 {
+            event.truncate(event.rfind(Self::CHECKSUM).unwrap_or(event.len()));
+        }
+    }
+}
+
+/// The checksums of version 1 depend on the order of maps, and on how that release laid out a machine.
+impl Field for FinalStates {
+    fn upgrade(&mut self) {
+        self.0.upgrade();
+        self.drop_checksums();
+    }
+}
+
+/// `Orphans`, whose own form is free to change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[doc(hidden)]
+pub enum SavedOrphans {
+    Refuse,
+    KeepTheRest,
+    Restart,
+    MoveTo(String),
+    Cancel,
+}
+
+impl Recording {
+    /// The runtime as it was when the recording began.
+    #[must_use]
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.start
+    }
+}

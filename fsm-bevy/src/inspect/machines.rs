@@ -1,0 +1,185 @@
+//! The machines of one chart, with its type erased.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{Allow, ROQueryItem};
+use bevy_ecs::system::SystemParam;
+use fsm_inspector::{Key, Machine, Saved, Template};
+use fsm_runtime::drive::{Driver, Input};
+use fsm_runtime::template::Value;
+
+use super::Catalog;
+use crate::component::Owner;
+use crate::runner::Runner;
+use crate::systems::change;
+use crate::{Chart, GlobalMachine, StateMachine, Takes};
+
+pub(super) const STOPPED: &str = "that machine has stopped";
+
+type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);
+
+/// One chart's share of the inspector's [`Game`](fsm_inspector::Game).
+pub(super) trait InspectedChart: Send + Sync {
+    fn has(&self, world: &World, template: u64) -> bool;
+
+    fn count(&mut self, world: &World) -> usize;
+
+    fn templates(&mut self, world: &World) -> Vec<Template>;
+
+    fn source(&self, world: &World, template: u64) -> Option<Value>;
+
+    fn each(&mut self, world: &World, template: u64, visit: Visitor<'_>);
+
+    fn one(&mut self, world: &World, key: Key, visit: Visitor<'_>);
+
+    /// Sends a signal, or cancels if there is none.
+    fn send(&mut self, world: &mut World, key: Key, signal: Option<&str>) -> Result<bool, String>;
+
+    fn vet(&self, world: &World, name: &str, template: &Value) -> Result<(), String>;
+
+    fn reload(&self, world: &mut World, saved: &Saved) -> Result<(), String>;
+}
+
+type Columns<C> = (
+    Entity,
+    Option<&'static Name>,
+    Has<Disabled>,
+    AnyOf<(&'static StateMachine<C>, &'static GlobalMachine<C>)>,
+);
+
+pub(super) struct Machines<C: Chart, P> {
+    query: QueryState<Columns<C>, Allow<Disabled>>,
+    param: PhantomData<fn() -> P>,
+}
+
+/// A machine that has started.
+struct Row<'w, C: Chart> {
+    entity: Entity,
+    name: Option<&'w Name>,
+    is_disabled: bool,
+    is_global: bool,
+    machine: &'w Driver<C::Engine>,
+}
+
+impl<'w, C: Chart> Row<'w, C> {
+    fn new(
+        (entity, name, is_disabled, (local, global)): ROQueryItem<'w, '_, Columns<C>>,
+    ) -> Option<Self> {
+        let machine = local.or(global.map(|global| &global.0))?.started()?;
+        Some(Self { entity, name, is_disabled, is_global: local.is_none(), machine })
+    }
+
+    fn template(&self) -> u64 {
+        C::Catalog::id(self.machine)
+    }
+
+    fn show(&self, visit: Visitor<'_>) {
+        let view = self.machine.view().by_name();
+        visit(Machine {
+            id: self.entity.to_bits(),
+            name: self.name.map_or(if self.is_global { "global" } else { "" }, Name::as_str),
+            entity: (!self.is_global).then_some(&self.entity),
+            is_suspended: self.is_disabled,
+            ..Machine::new(&view)
+        });
+    }
+}
+
+impl<C: Chart, P> Machines<C, P> {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self { query: world.query_filtered(), param: PhantomData }
+    }
+
+    fn rows<'w>(&mut self, world: &'w World) -> impl Iterator<Item = Row<'w, C>> {
+        self.query.iter(world).filter_map(Row::new)
+    }
+
+    fn row<'w>(&mut self, world: &'w World, key: Key) -> Option<Row<'w, C>> {
+        let columns = self.query.get(world, Entity::try_from_bits(key.machine)?).ok()?;
+        Row::new(columns).filter(|row| row.template() == key.template)
+    }
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for Machines<C, P> {
+    fn has(&self, world: &World, template: u64) -> bool {
+        C::Catalog::name(world, template).is_some()
+    }
+
+    fn count(&mut self, world: &World) -> usize {
+        self.query.query(world).count()
+    }
+
+    fn templates(&mut self, world: &World) -> Vec<Template> {
+        let mut counts = BTreeMap::new();
+        self.rows(world).for_each(|row| *counts.entry(row.template()).or_default() += 1);
+        let template =
+            |(id, machines)| Some(Template { id, name: C::Catalog::name(world, id)?, machines });
+        let mut templates: Vec<_> = counts.into_iter().filter_map(template).collect();
+        // The page follows the last version that is listed.
+        templates.sort_by(|a, b| a.name.cmp(&b.name));
+        templates
+    }
+
+    fn source(&self, world: &World, template: u64) -> Option<Value> {
+        C::Catalog::source(world, template)
+    }
+
+    /// The query's own order changes whenever a component comes or goes.
+    fn each(&mut self, world: &World, template: u64, visit: Visitor<'_>) {
+        let mut rows: Vec<_> = self.rows(world).filter(|row| row.template() == template).collect();
+        rows.sort_by_key(|row| row.entity.index_u32());
+        for row in rows {
+            row.show(visit);
+        }
+    }
+
+    fn one(&mut self, world: &World, key: Key, visit: Visitor<'_>) {
+        if let Some(row) = self.row(world, key) {
+            row.show(visit);
+        }
+    }
+
+    fn send(&mut self, world: &mut World, key: Key, signal: Option<&str>) -> Result<bool, String> {
+        let row = self.row(world, key).filter(|row| row.machine.view().status().is_running());
+        let Row { entity, is_disabled, is_global, .. } = row.ok_or(STOPPED)?;
+        let resolve = |name| {
+            C::Catalog::signal(name)
+                .ok_or_else(|| format!("`{name}` is no signal without a payload"))
+        };
+        let signal = signal.map(resolve).transpose()?;
+        let acted = if is_disabled && signal.is_some() {
+            Ok(false)
+        } else if is_global {
+            world.run_system_cached_with(send::<C, P, GlobalMachine<C>>, (entity, signal))
+        } else {
+            world.run_system_cached_with(send::<C, P, StateMachine<C>>, (entity, signal))
+        };
+        acted.map_err(|error| error.to_string())
+    }
+
+    fn vet(&self, world: &World, name: &str, template: &Value) -> Result<(), String> {
+        C::Catalog::vet(world, name, template)
+    }
+
+    fn reload(&self, world: &mut World, saved: &Saved) -> Result<(), String> {
+        C::Catalog::reload(world, saved)
+    }
+}
+
+fn send<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+    In((entity, signal)): In<(Entity, Option<C::Signal>)>,
+    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut runner: Runner<'_, '_, C, P>,
+) -> bool {
+    let (input, mut acted) = (signal.as_ref().map_or(Input::Cancel, Input::Signal), false);
+    if let Ok(owner) = owners.get_mut(entity) {
+        change(owner, |machine| {
+            acted = runner.call(entity, machine, input);
+            acted
+        });
+    }
+    acted
+}

@@ -1,0 +1,258 @@
+//! One call into a machine, and telling the world what it did.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use fsm_runtime::HookError;
+use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, RunsWith};
+
+use crate::component::Phase;
+use crate::mirror::Change;
+use crate::settings::Settings;
+use crate::{ActionFailed, Chart, Entered, Exited, Finished, Params, StateMachine};
+
+/// A chart whose hooks take the system parameter `P`.
+#[diagnostic::on_unimplemented(
+    message = "the hooks of `{Self}` do not take the system parameter `{P}`",
+    note = "write `MachinePlugin::<Machine, Param>` for `fsm! {{ Machine for Param<'_, '_> {{ … }} }}`",
+    note = "if the template has an `entity`, it must be Bevy's `Entity`"
+)]
+pub trait Takes<P: SystemParam + 'static>: Chart<Engine: RunsWith<Params<P>, Entity>> {}
+
+#[diagnostic::do_not_recommend]
+impl<P: SystemParam + 'static, C: Chart<Engine: RunsWith<Params<P>, Entity>>> Takes<P> for C {}
+
+/// All that a system needs to call machines. The hooks' commands are applied before its own.
+#[derive(SystemParam)]
+pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
+    context: StaticSystemParam<'w, 's, P>,
+    commands: Commands<'w, 's>,
+    pub(crate) settings: Res<'w, Settings<C>>,
+    crossings: Local<'s, Crossings>,
+    #[cfg(feature = "inspect")]
+    pub(crate) inspection: Option<Res<'w, crate::Inspection>>,
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
+    /// Takes on a machine that has been inserted, which may have run on another entity.
+    pub(crate) fn adopt(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if let Some(notes) = &mut owner.notes {
+            notes.mirrored = Box::default();
+        }
+        self.start(entity, owner);
+    }
+
+    /// Starts a machine, unless it has started or its template is still loading.
+    pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        let Some(machine) = C::machine_mut(&mut owner.body) else { return };
+        let phase = std::mem::replace(&mut owner.phase, Phase::Started);
+        if phase == Phase::Unseeded {
+            machine.seed(self.settings.next_seed());
+        }
+        if phase != Phase::Started {
+            let outcome = self.step(entity, machine, Input::Start, true);
+            owner.is_settled = false;
+            owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
+            self.fail(entity, outcome.error);
+        }
+        self.mirror(entity, owner);
+    }
+
+    /// Counts a tick. If the machine must be given it, this is its [group](Driver::group).
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "for most machines this is a comparison")]
+    pub(crate) fn advance(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> Option<usize> {
+        self.catch_up(entity, owner);
+        let machine = C::machine_mut(&mut owner.body)?;
+        machine.advance().then(|| machine.group())
+    }
+
+    /// Gives a machine the tick that was counted, and tells whether a transition fired in it.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
+    pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+        self.run(entity, owner, Input::Tick)
+    }
+
+    /// Tells whether a transition fired, or the machine was cancelled.
+    #[inline(never)]
+    pub(crate) fn call(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        input: Input<'_, C::Signal>,
+    ) -> bool {
+        self.catch_up(entity, owner);
+        self.run(entity, owner, input)
+    }
+
+    /// Cancels a machine whose component is going.
+    pub(crate) fn discard(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if owner.phase == Phase::Started {
+            self.call(entity, owner, Input::Cancel);
+        }
+        owner.is_settled = false;
+        let notes = owner.notes.take().unwrap_or_default();
+        if C::machine(&owner.body).is_some() {
+            let post = poster(&self.settings, &mut self.commands, entity);
+            self.settings.mirrors.clear(&notes.mirrored, post);
+        }
+    }
+
+    /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
+    #[inline]
+    pub(crate) fn catch_up(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if !owner.is_settled {
+            self.settle(entity, owner);
+        }
+    }
+
+    #[cold]
+    fn settle(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        self.start(entity, owner);
+        let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
+        if let Some((crossings, machine)) = crossings.zip(owner.started()) {
+            if self.settings.is_observed() {
+                announce(&self.settings, &mut self.commands, entity, machine, &crossings);
+            }
+            self.finish(entity, machine);
+        }
+        owner.notes.take_if(|notes| notes.mirrored.is_empty());
+        owner.is_settled = owner.phase == Phase::Started;
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn run(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        input: Input<'_, C::Signal>,
+    ) -> bool {
+        let machine = C::machine_mut(&mut owner.body).filter(|it| it.view().status().is_running());
+        let Some(machine) = machine else { return false };
+        let is_observed = self.settings.is_observed();
+        let Outcome { acted, error } = self.step(entity, machine, input, is_observed);
+        let is_shown = is_observed || owner.notes.is_some();
+        if acted && is_shown || error.is_some() || !machine.view().status().is_running() {
+            self.tell(entity, owner, is_observed, error);
+        }
+        acted
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn step(
+        &mut self,
+        entity: Entity,
+        machine: &mut Driver<C::Engine>,
+        input: Input<'_, C::Signal>,
+        needs_crossings: bool,
+    ) -> Outcome<HookError> {
+        let (context, crossings) = (&mut *self.context, &mut *self.crossings);
+        #[cfg(feature = "inspect")]
+        if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
+            return inspection.call::<C, P>(machine, input, context, entity, crossings);
+        }
+        if needs_crossings {
+            return machine.call_observed::<Params<P>, _>(
+                input,
+                context,
+                &entity,
+                crossings,
+                |_, _, _| {},
+            );
+        }
+        machine.call::<Params<P>, _>(input, context, &entity)
+    }
+
+    #[inline(never)]
+    fn tell(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        is_observed: bool,
+        error: Option<HookError>,
+    ) {
+        self.mirror(entity, owner);
+        let Some(machine) = owner.started() else { return };
+        if is_observed {
+            announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
+        }
+        self.fail(entity, error);
+        self.finish(entity, machine);
+    }
+
+    pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if let Some(machine) = C::machine(&owner.body).filter(|_| !self.settings.mirrors.is_empty())
+        {
+            let is_active = |state: &str| machine.view().by_name().is_in(state);
+            self.settings.mirrors.update(
+                &mut owner.notes.get_or_insert_default().mirrored,
+                is_active,
+                poster(&self.settings, &mut self.commands, entity),
+            );
+        }
+    }
+
+    pub(crate) fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.settings.outbox.trigger(&mut self.commands, event);
+    }
+
+    fn fail(&mut self, entity: Entity, error: Option<HookError>) {
+        if let Some(error) = error {
+            log::error!("`{}` of {entity}: {error}", type_name::<C>());
+            self.trigger(ActionFailed::<C> { entity, error, chart: PhantomData });
+        }
+    }
+
+    /// Says that a machine has stopped, if it has.
+    fn finish(&mut self, entity: Entity, machine: &Driver<C::Engine>) {
+        let status = machine.view().status();
+        if let Some(message) = machine.view().fault_message() {
+            log::error!("`{}` of {entity} {message}", type_name::<C>());
+        }
+        if !status.is_running() {
+            let state = C::owned(machine.view().state());
+            self.trigger(Finished::<C> { entity, status, state });
+        }
+    }
+}
+
+fn poster<C: Chart>(
+    Settings { outbox, .. }: &Settings<C>,
+    commands: &mut Commands<'_, '_>,
+    entity: Entity,
+) -> impl FnMut(&Change) {
+    move |change| {
+        let change = Change::clone(change);
+        outbox.post(commands, move |world| change(world, entity));
+    }
+}
+
+fn announce<C: Chart>(
+    Settings { outbox, .. }: &Settings<C>,
+    commands: &mut Commands<'_, '_>,
+    entity: Entity,
+    machine: &Driver<C::Engine>,
+    crossings: &[Crossing],
+) {
+    for &crossing in crossings {
+        match crossing {
+            Crossing::Exit(id) => {
+                outbox.trigger(
+                    commands,
+                    Exited::<C> { entity, state: C::owned(machine.view().state_by_id(id)) },
+                );
+            }
+            Crossing::Entry(id) => {
+                outbox.trigger(
+                    commands,
+                    Entered::<C> { entity, state: C::owned(machine.view().state_by_id(id)) },
+                );
+            }
+        }
+    }
+}

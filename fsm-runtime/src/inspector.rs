@@ -1,0 +1,145 @@
+//! A runtime as the inspector's [`Game`].
+
+use std::io;
+
+use fsm_inspector::{Game, Inspector, Machine, Saved};
+use fsm_machine::request::{Handle, Key};
+use fsm_machine::{Context, EntityKey, Lent, Orphans, Reload};
+use fsm_template::Value;
+
+use crate::registry::pools::Entry;
+use crate::registry::runtime::Runtime;
+
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
+    /// Serves a page that shows this runtime's machines, and prints its address to standard error. The
+    /// page is answered at the start of each [`tick`](Self::tick), and can pause those.
+    ///
+    /// # Errors
+    ///
+    /// If no port can be opened.
+    pub fn inspect(&mut self) -> io::Result<()> {
+        self.inspect_with(Inspector::default()).map(|url| eprintln!("fsm inspector: {url}"))
+    }
+
+    /// The same with a port or with files to edit, in place of any earlier one. It gives the address,
+    /// and prints nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the port cannot be opened, or a file cannot be edited.
+    pub fn inspect_with(&mut self, inspector: Inspector) -> io::Result<String> {
+        // The earlier one may hold the port.
+        (self.inspector, self.tick_state.observers.recorder) = (None, None);
+        let attachment = inspector.attach()?;
+        let url = attachment.url().to_owned();
+        self.tick_state.observers.recorder = Some(attachment.recorder().clone());
+        self.inspector = Some(Box::new(attachment));
+        Ok(url)
+    }
+
+    /// Whether the page has paused the machines, so that the rest of the game can wait too. Keep
+    /// calling [`tick`](Self::tick) meanwhile.
+    #[must_use]
+    pub fn inspector_is_paused(&self) -> bool {
+        self.inspector.as_ref().is_some_and(|attachment| attachment.is_paused())
+    }
+
+    /// Tells whether the coming tick is to run.
+    pub(crate) fn serve_inspector(&mut self, context: &mut Lent<'_, '_, '_, F>) -> bool {
+        let Some(mut attachment) = self.inspector.take() else { return true };
+        let may_tick = attachment.serve(&mut Inspected { runtime: self, context });
+        self.inspector = Some(attachment);
+        may_tick
+    }
+}
+
+struct Inspected<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E: EntityKey> {
+    runtime: &'x mut Runtime<F, E>,
+    context: &'x mut Lent<'r, 'a, 'b, F>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
+    fn entry(&self, template: u64) -> Option<&Entry<F, E>> {
+        self.runtime.pools.iter().find(|entry| entry.header.inspected_template() == template)
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "the casts take an id apart")]
+    fn handle(&self, key: fsm_inspector::Key) -> Result<Handle, String> {
+        let handle = self.entry(key.template).map(|Entry { header, .. }| {
+            Handle::new(
+                header.key(key.machine as u32),
+                (header.generation, (key.machine >> 32) as u32),
+            )
+        });
+        handle
+            .filter(|&it| self.runtime.pools.is_current(it))
+            .ok_or_else(|| "that machine has stopped".into())
+    }
+
+    fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
+        let record = entry.slots.record(slot);
+        let view = entry.machines.view(slot, entry.slots.time(slot, self.runtime.now()));
+        visit(Machine {
+            id: entry.header.inspected(slot, record).machine,
+            name: self.runtime.tick_state.names.text(record.name),
+            entity: record.entity.as_ref().map(|entity| entity as _),
+            is_suspended: entry.slots.suspended.contains(slot),
+            ..Machine::new(&view)
+        });
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E> {
+    fn now(&self) -> u64 {
+        self.runtime.now()
+    }
+
+    fn count(&mut self) -> usize {
+        self.runtime.len()
+    }
+
+    fn templates(&mut self) -> Vec<fsm_inspector::Template> {
+        let all =
+            self.runtime.pools.iter().map(|Entry { header, slots, .. }| fsm_inspector::Template {
+                id: header.inspected_template(),
+                name: header.template.name().to_owned(),
+                machines: slots.len(),
+            });
+        all.filter(|template| template.machines > 0).collect()
+    }
+
+    fn source(&mut self, template: u64) -> Option<Value> {
+        let entry = self.entry(template)?;
+        entry.header.source.as_deref().cloned().or_else(|| entry.machines.labels().sketch())
+    }
+
+    fn each(&mut self, template: u64, visit: &mut dyn FnMut(Machine<'_>)) {
+        if let Some(entry) = self.entry(template) {
+            entry.slots.occupied().for_each(|slot| self.show(entry, slot, visit));
+        }
+    }
+
+    fn one(&mut self, key: fsm_inspector::Key, visit: &mut dyn FnMut(Machine<'_>)) {
+        if let Ok(Key { pool, slot }) = self.handle(key).map(|handle| handle.key) {
+            self.show(&self.runtime.pools[pool], slot, visit);
+        }
+    }
+
+    fn emit(&mut self, key: fsm_inspector::Key, signal: &str) -> Result<bool, String> {
+        self.runtime
+            .emit(self.handle(key)?, signal, self.context)
+            .map_err(|error| error.to_string())
+    }
+
+    fn cancel(&mut self, key: fsm_inspector::Key) -> Result<(), String> {
+        self.runtime.cancel(self.handle(key)?, self.context).map_err(|error| error.to_string())
+    }
+
+    fn reload(&mut self, Saved { name, template, renames }: Saved) -> Result<(), String> {
+        let reload = Reload::from(Orphans::KeepTheRest);
+        let reload =
+            renames.iter().fold(reload, |reload, (old, new)| reload.rename_state(old, new));
+        let reloaded = self.runtime.reload_template(&name, template, reload, self.context);
+        reloaded.map(drop).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,9 @@
+//! Getting templates into a runtime, and replacing them while their machines run.
+
+#[cfg(feature = "watch")]
+pub(crate) mod live;
+mod pack;
+pub(crate) mod reload;
+pub(crate) mod store;
+#[cfg(feature = "watch")]
+pub(crate) mod watcher;

@@ -1,0 +1,185 @@
+//! Moving running machines onto a new version of their template.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use fsm_core::Input;
+use fsm_machine::request::{Key, Template, TemplateId};
+use fsm_machine::{Context, EntityKey, Lent, Moved, PlaceError, Refusal, Reload, ReloadPlanner};
+use fsm_template::{Diagnostics, Keys, Value};
+use smol_str::SmolStr;
+
+use super::store::parse;
+use crate::error::Error;
+use crate::error::name::MachineName;
+use crate::registry::library::Version;
+use crate::registry::runtime::Runtime;
+
+/// What a reload did. It displays as a line for a log, and one more for each diagnostic.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// The number of machines that stayed in their states.
+    pub moved: usize,
+    /// The number of machines whose state was gone.
+    pub orphaned: usize,
+    /// The states that those were in.
+    pub gone: BTreeSet<String>,
+    /// The new version's warnings, and the policy rules that it breaks.
+    pub diagnostics: Diagnostics,
+    /// Whether a recording is in progress that can no longer be played, because a datapack's
+    /// functions changed too.
+    pub spoils_recording: bool,
+}
+
+impl fmt::Display for Reloaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "machines moved: {}, orphaned: {}", self.moved, self.orphaned)?;
+        self.gone.iter().try_for_each(|state| write!(f, "; `{state}` is gone"))?;
+        if self.spoils_recording {
+            f.write_str("; the functions have changed, which spoils the recording")?;
+        }
+        self.diagnostics.iter().try_for_each(|problem| write!(f, "\n{problem}"))
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
+    /// Replaces a template as [`set_template`](Self::set_template) does, and moves its running
+    /// machines onto the new version. They keep their names and handles.
+    ///
+    /// States map by name. One that stays keeps its elapsed ticks and its history, and none of its
+    /// hooks run. One that a machine is newly in, such as a new child or region, runs its `on_enter`
+    /// unless the machine is suspended. One that is gone runs nothing.
+    ///
+    /// # Errors
+    ///
+    /// As for `set_template`, if the edit has [brought in a mistake](Reload::lenient), if a machine's
+    /// state is gone under [`Orphans::Refuse`](fsm_machine::Orphans::Refuse), and if a machine would break the
+    /// new version's `never`. The old version then runs on.
+    pub fn reload_template(
+        &mut self,
+        uses: &str,
+        template: impl Into<Value>,
+        reload: impl Into<Reload>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        let new = self.bind(&parse(uses)?, template.into(), Keys::Open)?;
+        self.reload_version(uses, new, &reload.into(), context)
+    }
+
+    /// The same with a datapack's functions, which are bound only if they have changed and all goes well.
+    #[cfg(feature = "watch")]
+    pub(crate) fn reload_with_functions(
+        &mut self,
+        uses: &str,
+        template: Value,
+        functions: &fsm_formats::files::Functions,
+        reload: &Reload,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        if self.bindings().has_functions(functions) {
+            return self.reload_template(uses, template, reload.clone(), context);
+        }
+        let (address, mut bindings) = (parse(uses)?, self.bindings().clone());
+        let new = Version::bind(&address, template, bindings.functions(functions), Keys::Open)?;
+        let reloaded = self.reload_version(uses, new, reload, context)?;
+        *self.bindings_for_all_but(Some(&address.to_string())) = bindings;
+        #[cfg(feature = "save")]
+        let reloaded = Reloaded { spoils_recording: self.is_recording(), ..reloaded };
+        Ok(reloaded)
+    }
+
+    pub(crate) fn reload_version(
+        &mut self,
+        uses: &str,
+        new: Version<F, E>,
+        reload: &Reload,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Reloaded, Error<E>> {
+        let address = parse(uses)?;
+        let diagnostics = new.template.diagnostics().clone();
+        if let Ok(old) = self.latest(&address.to_string()) {
+            let invalid = |diagnostics| Error::InvalidTemplate { uses: uses.into(), diagnostics };
+            reload.vet(old.template.diagnostics(), &diagnostics).map_err(invalid)?;
+        }
+        let mut report = Reloaded { diagnostics, ..Reloaded::default() };
+        let planner = ReloadPlanner::new(new.template.interpreter(), reload)
+            .map_err(|it| refused(it, MachineName { entity: None, name: String::new() }))?;
+        let transfers = self.plan_moves(uses, &planner, &mut report)?;
+        record!(self, reload_template(uses, &new.source, reload));
+        self.store_source(&address, &new)?;
+        self.call(context, |this, context| {
+            this.move_machines(transfers, &new, context);
+            // The pool for new machines carries on, or every reload would leave one behind.
+            let address = SmolStr::from(address.to_string());
+            if let Some(pool) = this.pools.current(&Template::Uses(address.clone())) {
+                this.pools[pool].follow(&new);
+            }
+            this.store.library.adopt(address, new);
+        });
+        Ok(report)
+    }
+
+    fn plan_moves(
+        &self,
+        uses: &str,
+        planner: &ReloadPlanner<'_>,
+        report: &mut Reloaded,
+    ) -> Result<Vec<(Key, Option<Moved>)>, Error<E>> {
+        let mut transfers = Vec::new();
+        for entry in self.pools.of(TemplateId::from(uses).canonical()).map(|pool| &self.pools[pool])
+        {
+            let Some(pool) = entry.loaded() else { continue };
+            let (old, machines) = (pool.engine.interpreter(), (0..).zip(&pool.machines));
+            for (slot, machine) in
+                machines.filter_map(|(slot, machine)| Some((slot, machine.as_ref()?)))
+            {
+                let (now, seed) = (
+                    entry.slots.time(slot, self.now()),
+                    fsm_core::mix(!self.seed, transfers.len() as u64),
+                );
+                let (target, gone) = planner
+                    .carry(old, machine, now, seed)
+                    .map_err(|it| refused(it, self.tick_state.name_of(entry.slots.record(slot))))?;
+                *(if gone.is_some() { &mut report.orphaned } else { &mut report.moved }) += 1;
+                report.gone.extend(gone.map(str::to_owned));
+                transfers.push((entry.header.key(slot), target));
+            }
+        }
+        Ok(transfers)
+    }
+
+    fn move_machines(
+        &mut self,
+        mut transfers: Vec<(Key, Option<Moved>)>,
+        new: &Version<F, E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) {
+        for (key, _) in transfers.extract_if(.., |(_, moved)| moved.is_none()) {
+            self.command(key, Input::Cancel, context);
+        }
+        self.unregister_stopped();
+        let mut arrivals = Vec::with_capacity(transfers.len());
+        for (key, (machine, entered)) in
+            transfers.into_iter().filter_map(|(key, moved)| Some((key, moved?)))
+        {
+            self.pools[key.pool].follow(new);
+            if let Some(pool) = self.pools[key.pool].loaded_mut() {
+                pool.machines[key.slot as usize] = Some(machine);
+                arrivals.push((key, entered));
+            }
+        }
+        for (key, entered) in arrivals {
+            let is_suspended = self.pools[key.pool].slots.suspended.contains(key.slot);
+            self.command(key, Input::Placed(if is_suspended { &[] } else { &entered }), context);
+        }
+    }
+}
+
+fn refused<E>(refusal: Refusal, machine: MachineName<E>) -> Error<E> {
+    match refusal {
+        Refusal::UnknownState(state) => Error::Place(PlaceError::Unknown(state)),
+        Refusal::Orphaned(state) => Error::Orphaned { machine, state },
+        Refusal::InvariantViolated(invariant) => Error::InvariantViolated { machine, invariant },
+    }
+}

@@ -1,0 +1,216 @@
+//! The template store: values by address, and the pools that were loaded from them.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use fsm_formats::{Address, Storage};
+use fsm_machine::request::{PoolId, Template};
+use fsm_machine::{Bindings, Context, EntityKey, LoadedTemplate};
+use fsm_template::{Diagnostics, Keys, Value};
+use smol_str::SmolStr;
+
+use crate::error::Error;
+use crate::registry::library::{Library, Version};
+use crate::registry::runtime::Runtime;
+use crate::scheduler::pool::Pool;
+
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
+    /// A runtime whose loaded templates use these functions.
+    #[must_use]
+    pub fn with_bindings(bindings: Bindings<F, E>) -> Self {
+        let mut runtime = Self::new();
+        runtime.store.bindings = bindings;
+        runtime
+    }
+
+    pub(crate) fn bindings(&self) -> &Bindings<F, E> {
+        &self.store.bindings
+    }
+
+    /// The functions that loaded templates use. Running machines keep those they started with.
+    pub fn bindings_mut(&mut self) -> &mut Bindings<F, E> {
+        self.bindings_for_all_but(None)
+    }
+
+    /// The bindings, for a change after which every template but one has to be bound again.
+    pub(crate) fn bindings_for_all_but(&mut self, kept: Option<&str>) -> &mut Bindings<F, E> {
+        touch!(self, Bindings);
+        let versions = self.store.library.versions.keys();
+        let stale: Vec<_> = versions.filter(|&address| Some(&**address) != kept).cloned().collect();
+        for address in stale {
+            self.unload(address);
+        }
+        &mut self.store.bindings
+    }
+
+    /// Checks and binds a template, and stores it at an address such as `"my_pack:fsm lamp"`.
+    /// Running machines keep the version they started with.
+    ///
+    /// It returns the problems that do not keep the template from starting: warnings, and broken
+    /// policy rules.
+    ///
+    /// # Errors
+    ///
+    /// If the address is malformed, the template cannot start, or it has a command or a predicate
+    /// that nobody handles. The store is then unchanged.
+    pub fn set_template(
+        &mut self,
+        uses: &str,
+        template: impl Into<Value>,
+    ) -> Result<Diagnostics, Error<E>> {
+        let version = self.bind(&parse(uses)?, template.into(), Keys::Open)?;
+        self.set_version(uses, version)
+    }
+
+    pub(crate) fn set_version(
+        &mut self,
+        uses: &str,
+        version: Version<F, E>,
+    ) -> Result<Diagnostics, Error<E>> {
+        let address = parse(uses)?;
+        record!(self, set_template(uses, &version.source));
+        self.store_source(&address, &version)?;
+        let diagnostics = version.template.diagnostics().clone();
+        self.install(&address, version);
+        Ok(diagnostics)
+    }
+
+    /// Removes a template. Running machines carry on with it.
+    ///
+    /// # Errors
+    ///
+    /// If the address is malformed or names nothing.
+    pub fn remove_template(&mut self, uses: &str) -> Result<(), Error<E>> {
+        let address = parse(uses)?;
+        self.fetch(&address)?;
+        record!(self, remove_template(uses));
+        self.store.library.storage_mut().remove(&address);
+        self.unload(address.to_string().into());
+        Ok(())
+    }
+
+    /// The stored templates, and any other values beside them.
+    #[must_use]
+    pub fn storage(&self) -> &Storage {
+        &self.store.library.storage
+    }
+
+    /// The stored templates, for editing them as Minecraft's `data` commands do. A template that
+    /// has changed is checked and bound again by the next `init` that uses it.
+    pub fn storage_mut(&mut self) -> &mut Storage {
+        touch!(self, Storage);
+        self.store.library.storage_mut()
+    }
+
+    /// Reports every problem of a stored template. That includes commands that nobody handles, and
+    /// what exploring finds, which loading does not do.
+    ///
+    /// # Errors
+    ///
+    /// If the address is malformed or names nothing.
+    pub fn validate(&self, uses: &str) -> Result<Diagnostics, Error<E>> {
+        let address = parse(uses)?;
+        let (name, mut source) = (address.to_string(), self.fetch(&address)?);
+        if source.span.source().is_none() {
+            source = source.located_by_path(&name);
+        }
+        let loaded = LoadedTemplate::named(&name, &source, &self.store.bindings, Keys::Open);
+        let mut found = loaded.map_or_else(|problems| problems, |it| it.diagnostics().clone());
+        found.extend(
+            fsm_prove::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
+        );
+        found.sort();
+        Ok(found)
+    }
+
+    /// The pool for the template that is at an address now.
+    pub(crate) fn load(&mut self, address: &SmolStr) -> Result<PoolId, Error<E>> {
+        let Library { versions, edits, .. } = &self.store.library;
+        let (template, edits) = (Template::Uses(address.clone()), Some(*edits));
+        let confirmed = versions.get(address).filter(|version| version.confirmed == edits);
+        if let Some(pool) = confirmed.and_then(|_| self.pools.current(&template)) {
+            return Ok(pool);
+        }
+        let version = self.latest(address);
+        let is_known = |new: &Version<F, E>| {
+            versions
+                .get(address)
+                .is_some_and(|old| old.template.version_id() == new.template.version_id())
+        };
+        if !version.as_ref().is_ok_and(is_known) {
+            self.unload(address.clone());
+        }
+        let version = Version { confirmed: edits, ..version? };
+        self.store.library.adopt(address.clone(), version.clone());
+        let pool = self.pools.current(&template);
+        Ok(pool.unwrap_or_else(|| self.add_pool(template, &version, false)))
+    }
+
+    pub(crate) fn add_pool(
+        &mut self,
+        template: Template,
+        version: &Version<F, E>,
+        is_retired: bool,
+    ) -> PoolId {
+        let pool =
+            self.pools.add(template, Box::new(Pool::new(version.template.clone())), is_retired);
+        self.pools[pool].follow(version);
+        pool
+    }
+
+    /// The template that is at an address now. It is bound anew only if it has changed.
+    pub(crate) fn latest(&self, uses: &str) -> Result<Version<F, E>, Error<E>> {
+        let (address, library) = (parse(uses)?, &self.store.library);
+        let is_stored = |version: &&Version<F, E>| {
+            version.confirmed == Some(library.edits) || library.holds(&address, &version.source)
+        };
+        match library.versions.get(uses).filter(is_stored) {
+            Some(version) => Ok(version.clone()),
+            None => self.bind(&address, self.fetch(&address)?, Keys::Open),
+        }
+    }
+
+    fn fetch(&self, address: &Address) -> Result<Value, Error<E>> {
+        let value = self.storage().get(address).map_err(|reason| not_found(address, &reason))?;
+        Ok(value.into_owned())
+    }
+
+    pub(crate) fn bind(
+        &self,
+        address: &Address,
+        source: Value,
+        keys: Keys,
+    ) -> Result<Version<F, E>, Error<E>> {
+        Version::bind(address, source, &self.store.bindings, keys)
+    }
+
+    pub(crate) fn store_source(
+        &mut self,
+        address: &Address,
+        version: &Version<F, E>,
+    ) -> Result<(), Error<E>> {
+        let storage = self.store.library.storage_mut();
+        storage.set(address, Value::clone(&version.source)).map(drop).map_err(Error::Storage)
+    }
+
+    fn install(&mut self, address: &Address, version: Version<F, E>) {
+        let address = SmolStr::from(address.to_string());
+        self.unload(address.clone());
+        self.store.library.adopt(address, version);
+    }
+
+    fn unload(&mut self, address: SmolStr) {
+        if self.store.library.versions.contains_key(&address) {
+            Arc::make_mut(&mut self.store.library.versions).remove(&address);
+        }
+        self.pools.retire(&Template::Uses(address));
+    }
+}
+
+pub(crate) fn parse<E>(uses: &str) -> Result<Address, Error<E>> {
+    uses.parse().map_err(|reason| not_found(&uses, &reason))
+}
+
+fn not_found<E>(uses: &dyn Display, reason: &dyn Display) -> Error<E> {
+    Error::TemplateNotFound { uses: uses.to_string(), reason: reason.to_string() }
+}

@@ -1,0 +1,83 @@
+//! A runtime's stored templates, and the versions that have been bound.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fsm_formats::{Address, Storage};
+use fsm_machine::{Bindings, Context, EntityKey, LoadedTemplate};
+use fsm_template::{Keys, Value};
+use smol_str::SmolStr;
+
+use crate::error::Error;
+
+pub(crate) struct Store<F: Context + ?Sized, E> {
+    pub(crate) library: Library<F, E>,
+    pub(crate) bindings: Bindings<F, E>,
+}
+
+/// The templates. A checkpoint shares them until they change.
+pub(crate) struct Library<F: Context + ?Sized, E> {
+    pub(crate) storage: Arc<Storage>,
+    /// By address, the versions that new machines start from.
+    pub(crate) versions: Arc<BTreeMap<SmolStr, Version<F, E>>>,
+    /// Counts the times that the storage may have changed.
+    pub(crate) edits: u64,
+}
+
+/// A template that has been bound.
+pub(crate) struct Version<F: Context + ?Sized, E> {
+    pub(crate) template: LoadedTemplate<F, E>,
+    pub(crate) source: Arc<Value>,
+    /// The count of edits at which `source` was last seen in the storage.
+    pub(crate) confirmed: Option<u64>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Version<F, E> {
+    pub(crate) fn bind(
+        address: &Address,
+        source: Value,
+        bindings: &Bindings<F, E>,
+        keys: Keys,
+    ) -> Result<Self, Error<E>> {
+        let uses = address.to_string();
+        let template = LoadedTemplate::named(&uses, &source, bindings, keys)
+            .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })?;
+        Ok(Self { template, source: Arc::new(source), confirmed: None })
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Library<F, E> {
+    fn clone(&self) -> Self {
+        Self { storage: Arc::clone(&self.storage), versions: Arc::clone(&self.versions), ..*self }
+    }
+}
+
+impl<F: Context + ?Sized, E> Clone for Version<F, E> {
+    fn clone(&self) -> Self {
+        Self { template: self.template.clone(), source: Arc::clone(&self.source), ..*self }
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Default for Store<F, E> {
+    fn default() -> Self {
+        let library = Library { storage: Arc::default(), versions: Arc::default(), edits: 0 };
+        Self { library, bindings: Bindings::new() }
+    }
+}
+
+impl<F: Context + ?Sized, E> Library<F, E> {
+    pub(crate) fn storage_mut(&mut self) -> &mut Storage {
+        self.edits += 1;
+        Arc::make_mut(&mut self.storage)
+    }
+
+    /// Whether this is what the storage holds at an address.
+    pub(crate) fn holds(&self, address: &Address, source: &Value) -> bool {
+        matches!(&self.storage.get_all(address)[..], [stored] if **stored == *source)
+    }
+
+    /// Makes new machines start from a version, for as long as the storage holds its source.
+    pub(crate) fn adopt(&mut self, address: SmolStr, version: Version<F, E>) {
+        Arc::make_mut(&mut self.versions).insert(address, version);
+    }
+}

@@ -1,0 +1,42 @@
+//! Sets of slots.
+
+/// A set of slots that grows as needed.
+#[derive(Debug, Default)]
+pub(crate) struct Bitmap {
+    words: Vec<u64>,
+}
+
+clone_in_place!(Bitmap { words });
+
+impl Bitmap {
+    #[inline]
+    pub(crate) fn contains(&self, slot: u32) -> bool {
+        self.words.get(slot as usize / 64).is_some_and(|word| word & bit(slot) != 0)
+    }
+
+    pub(crate) fn set(&mut self, slot: u32, is_member: bool) {
+        let index = slot as usize / 64;
+        if is_member {
+            self.words.resize(self.words.len().max(index + 1), 0);
+            self.words[index] |= bit(slot);
+        } else if let Some(word) = self.words.get_mut(index) {
+            *word &= !bit(slot);
+        }
+    }
+}
+
+/// A slot's bit in its word.
+#[inline]
+pub(crate) fn bit(slot: u32) -> u64 {
+    1 << (slot % 64)
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(position)
+    })
+}

@@ -1,0 +1,40 @@
+//! Stepping the machines of one template: their storage, who is due, and what a tick leaves behind.
+
+/// Implements `Clone` with a `clone_from` that reuses the buffers of the fields.
+macro_rules! clone_in_place {
+    ($name:ident { $($field:ident),* }) => {
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+mod bitmap;
+pub(crate) mod block;
+pub(crate) mod column;
+mod dirty_pages;
+mod groups;
+pub(crate) mod header;
+#[cfg(feature = "save")]
+pub(crate) mod journal;
+pub(crate) mod names;
+pub(crate) mod observation;
+mod observers;
+pub(crate) mod pool;
+pub(crate) mod report;
+#[cfg(feature = "save")]
+pub(crate) mod savable;
+mod schedule;
+pub(crate) mod slots;
+mod spares;
+pub(crate) mod stepper;
+#[cfg(feature = "parallel")]
+mod threads;
+pub(crate) mod tick_state;
+mod wheel;

@@ -1,0 +1,266 @@
+//! The machines of one template. The pool's type is erased, and never the machine's.
+
+use std::marker::PhantomData;
+
+use std::any::Any;
+use std::convert::Infallible;
+
+use fsm_core::{Input, Wake};
+use fsm_machine::drive::{RunsWith, StateView};
+use fsm_machine::request::StartRequest;
+use fsm_machine::{Context, EntityKey, Labels, Lent, Signal, Undeliverable};
+
+use super::block::TickScratch;
+use super::column::push;
+use super::spares::Spares;
+use super::stepper::{PoolCall, Stepper};
+#[cfg(feature = "parallel")]
+use super::threads::{Lender, Workers};
+use crate::error::Error;
+
+/// A pool's machines, as the runtime sees them.
+pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
+    fn labels(&self) -> &dyn Labels;
+
+    /// Puts a machine in a free slot, or changes nothing.
+    fn create(
+        &mut self,
+        slot: usize,
+        order: StartRequest,
+        seed: u64,
+        now: u64,
+    ) -> Result<(), Error<E>>;
+
+    fn destroy(&mut self, slot: u32);
+
+    /// An empty pool for the same template.
+    fn sibling(&self) -> Box<dyn Machines<F, E>>;
+
+    fn can_copy(&self) -> bool;
+
+    /// Becomes a copy of a pool of the same type, and tells whether it was that. Machines that
+    /// cannot be copied are left out.
+    fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool;
+
+    #[cfg(feature = "save")]
+    fn savable(&self) -> &dyn super::savable::SavablePool;
+
+    #[cfg(feature = "save")]
+    fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool;
+
+    /// Starts or cancels a machine.
+    fn command(
+        &mut self,
+        slot: u32,
+        input: Input<'_, Infallible>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    );
+
+    /// Sends a signal to one machine, or to all that are not suspended. Tells how many took it.
+    fn emit(
+        &mut self,
+        slot: Option<u32>,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> Result<usize, Undeliverable>;
+
+    /// Has the `never` of every machine checked from now on, whatever was proved.
+    fn leave_proof(&mut self);
+
+    fn tick(
+        &mut self,
+        tick_scratch: &mut TickScratch<E>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    );
+
+    #[cfg(feature = "parallel")]
+    fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>);
+
+    /// The slot must be in use.
+    fn view(&self, slot: u32, now: u64) -> StateView<'_>;
+
+    fn wake(&self, slot: u32, now: u64) -> Wake;
+
+    fn age(&mut self, slot: u32, ticks: u64);
+}
+
+pub(crate) struct Pool<F: Context + ?Sized, E, G: RunsWith<F, E>> {
+    pub(crate) types: PhantomData<fn(&F, E)>,
+    pub(crate) engine: G,
+    pub(crate) machines: Vec<Option<G::Machine>>,
+    spares: Spares<G::Machine>,
+    scratch: G::Scratch,
+    #[cfg(feature = "parallel")]
+    workers: Workers<E, G::Scratch>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
+    pub(crate) fn new(engine: G) -> Self {
+        let scratch = engine.scratch();
+        Self {
+            types: PhantomData,
+            engine,
+            machines: Vec::new(),
+            spares: Spares::new(G::strip),
+            scratch,
+            #[cfg(feature = "parallel")]
+            workers: Vec::new(),
+        }
+    }
+
+    /// `slot` is vacant, or the first that there is no room for yet.
+    pub(crate) fn put(&mut self, slot: usize, machine: Option<G::Machine>) {
+        self.spares.discard_one();
+        match self.machines.get_mut(slot) {
+            Some(vacant) => *vacant = machine,
+            None => _ = push(&mut self.machines, machine),
+        }
+    }
+
+    /// The machines mean nothing until each has been replaced too.
+    pub(crate) fn replace_engine(&mut self, engine: G) {
+        (self.scratch, self.engine) = (engine.scratch(), engine);
+        self.spares = Spares::new(G::strip);
+        #[cfg(feature = "parallel")]
+        self.workers.clear();
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Pool<F, E, G> {
+    fn labels(&self) -> &dyn Labels {
+        self.engine.labels()
+    }
+
+    fn create(
+        &mut self,
+        slot: usize,
+        order: StartRequest,
+        seed: u64,
+        now: u64,
+    ) -> Result<(), Error<E>> {
+        let StartRequest { template, seed: own_seed, states, data } = order;
+        let mut machine = self.engine.create(data, own_seed.unwrap_or(seed)).ok_or_else(|| {
+            Error::TemplateNotFound {
+                uses: template.to_string(),
+                reason: "it needs its data".into(),
+            }
+        })?;
+        if let Some(states) = states {
+            let names = &mut states.iter().map(|(name, ticks)| (name.as_str(), *ticks));
+            let place = &mut |states: &[_]| self.engine.place(&mut machine, now, states);
+            self.engine.labels().place_by_name(names, place).map_err(Error::Place)?;
+        }
+        self.put(slot, Some(machine));
+        Ok(())
+    }
+
+    fn destroy(&mut self, slot: u32) {
+        let machine = self.machines[slot as usize].take();
+        self.spares.keep(machine.filter(|_| self.engine.has_reusable_memory()));
+    }
+
+    fn sibling(&self) -> Box<dyn Machines<F, E>> {
+        Box::new(Self::new(self.engine.clone()))
+    }
+
+    fn can_copy(&self) -> bool {
+        self.engine.copier().is_some()
+    }
+
+    fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool {
+        let Some(source) = (source as &dyn Any).downcast_ref::<Self>() else { return false };
+        if !self.engine.is_same(&source.engine) {
+            self.replace_engine(source.engine.clone());
+        }
+        if self.engine.has_reusable_memory() {
+            self.spares.even_out(&mut self.machines, &source.machines);
+        }
+        if let Some(copy) = self.engine.copier() {
+            copy(&mut self.machines, &source.machines);
+        } else {
+            self.machines.clear();
+            self.machines.resize_with(source.machines.len(), || None);
+        }
+        true
+    }
+
+    #[cfg(feature = "save")]
+    fn savable(&self) -> &dyn super::savable::SavablePool {
+        self
+    }
+
+    #[cfg(feature = "save")]
+    fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool {
+        self
+    }
+
+    fn command(
+        &mut self,
+        slot: u32,
+        input: Input<'_, Infallible>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) {
+        let Self { engine, machines, scratch, .. } = self;
+        Stepper { engine, machines, scratch, call, types: PhantomData }.serve(
+            slot,
+            input.map(|never| match *never {}),
+            context,
+        );
+    }
+
+    fn emit(
+        &mut self,
+        slot: Option<u32>,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> Result<usize, Undeliverable> {
+        let Self { engine, machines, scratch, .. } = self;
+        let Some(signal) = engine.resolve(signal)? else { return Ok(0) };
+        let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
+        let mut stepper = Stepper { engine, machines, scratch, call, types: PhantomData };
+        let slots = slot.map_or(everyone, |slot| slot..slot + 1);
+        Ok(slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count())
+    }
+
+    fn leave_proof(&mut self) {
+        self.machines.iter_mut().flatten().for_each(|machine| G::life_mut(machine).leave_proof());
+    }
+
+    fn tick(
+        &mut self,
+        tick_scratch: &mut TickScratch<E>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) {
+        let Self { engine, machines, scratch, .. } = self;
+        Stepper { engine, machines, scratch, call, types: PhantomData }
+            .tick(tick_scratch, context);
+    }
+
+    #[cfg(feature = "parallel")]
+    fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>) {
+        let Self { engine, machines, scratch, workers, .. } = self;
+        Stepper { engine, machines, scratch, call, types: PhantomData }.par_tick(workers, lend);
+    }
+
+    fn view(&self, slot: u32, now: u64) -> StateView<'_> {
+        let machine = self.machines[slot as usize].as_ref().expect("the slot is in use");
+        StateView::new(&self.engine, machine, now).by_name()
+    }
+
+    fn wake(&self, slot: u32, now: u64) -> Wake {
+        let machine = self.machines[slot as usize].as_ref();
+        machine.map(|machine| self.engine.wake(machine, now)).unwrap_or_default()
+    }
+
+    fn age(&mut self, slot: u32, ticks: u64) {
+        if let Some(machine) = &mut self.machines[slot as usize] {
+            self.engine.age(machine, ticks);
+        }
+    }
+}

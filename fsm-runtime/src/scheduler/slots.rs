@@ -1,0 +1,126 @@
+//! What a pool knows of its machines, whatever their type.
+
+use std::ops::Range;
+
+use super::bitmap::Bitmap;
+use super::column::push;
+use super::dirty_pages::DirtyPages;
+use super::names::NameId;
+use super::schedule::Schedule;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record<E> {
+    pub(crate) entity: Option<E>,
+    pub(crate) name: NameId,
+    /// Odd while the slot is in use.
+    pub(crate) generation: u32,
+}
+
+impl<E> Record<E> {
+    #[inline]
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.generation % 2 == 1
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Slots<E> {
+    /// Once these have been copied or compared, each change must be told to `dirty_pages`.
+    pub(crate) records: Vec<Record<E>>,
+    pub(crate) dirty_pages: DirtyPages,
+    /// The last is used first.
+    pub(crate) free: Vec<u32>,
+    pub(crate) len: usize,
+    /// A suspended machine's clocks are relative to tick 0, so that they stand still.
+    pub(crate) suspended: Bitmap,
+    pub(crate) schedule: Schedule,
+}
+
+impl<E> Default for Slots<E> {
+    fn default() -> Self {
+        let (records, dirty_pages, free, suspended, schedule) = Default::default();
+        Self { records, dirty_pages, free, len: 0, suspended, schedule }
+    }
+}
+
+impl<E> Slots<E> {
+    /// The number of machines.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, slot: u32) -> &Record<E> {
+        &self.records[slot as usize]
+    }
+
+    /// The slots that are in use, in order.
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.records).filter(|(_, record)| record.is_in_use()).map(|(slot, _)| slot)
+    }
+
+    /// The tick that a machine's clocks are read against.
+    pub(crate) fn time(&self, slot: u32, now: u64) -> u64 {
+        if self.suspended.contains(slot) { 0 } else { now }
+    }
+
+    /// The slot that [`Self::occupy`] will give.
+    pub(crate) fn next_free(&self) -> usize {
+        self.free.last().map_or(self.records.len(), |&slot| slot as usize)
+    }
+
+    /// Makes the next few slots that are given out ascend.
+    #[cfg(feature = "save")]
+    pub(crate) fn sort_next_free(&mut self, count: usize) {
+        let first = self.free.len().saturating_sub(count);
+        self.free[first..].sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
+        let vacant = Record { entity: None, name, generation: 0 };
+        let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, vacant));
+        let record = &mut self.records[slot as usize];
+        *record = Record { entity, name, generation: record.generation + 1 };
+        self.dirty_pages.revise(slot);
+        self.schedule.make_room(slot);
+        self.len += 1;
+        slot
+    }
+
+    /// A slot whose generations have run out is not used again.
+    pub(crate) fn vacate(&mut self, slot: u32) {
+        let record = &mut self.records[slot as usize];
+        (record.entity, record.generation) = (None, record.generation.wrapping_add(1));
+        self.free.extend((record.generation != 0).then_some(slot));
+        self.dirty_pages.revise(slot);
+        self.suspended.set(slot, false);
+        self.schedule.remove(slot);
+        self.len -= 1;
+    }
+}
+
+impl<E: Clone + Eq> Slots<E> {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.records.truncate(source.records.len());
+        for page in self.dirty_pages.differing(&source.dirty_pages, self.records.len()) {
+            self.records[page.clone()].clone_from_slice(&source.records[page]);
+        }
+        self.records.extend_from_slice(&source.records[self.records.len()..]);
+        self.dirty_pages.copy_from(&source.dirty_pages);
+        self.free.clone_from(&source.free);
+        self.len = source.len;
+        self.suspended.clone_from(&source.suspended);
+        self.schedule.clone_from(&source.schedule);
+    }
+
+    /// The slots whose records differ, or that only one of the two has.
+    pub(crate) fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let (ours, theirs) = (&self.records[..], &other.records[..]);
+        let (paired, all) = (ours.len().min(theirs.len()), ours.len().max(theirs.len()));
+        let in_page = move |page: Range<usize>| {
+            let pairs = ours[page.clone()].iter().zip(&theirs[page.clone()]);
+            page.zip(pairs).filter(|(_, (a, b))| a != b).map(|(slot, _)| slot)
+        };
+        self.dirty_pages.differing(&other.dirty_pages, paired).flat_map(in_page).chain(paired..all)
+    }
+}

@@ -1,0 +1,129 @@
+//! Where pools leave requests and reports while their machines step.
+
+use std::cell::Cell;
+
+use fsm_core::{Listeners, Observer, Trail};
+use fsm_machine::request::{Key, Request, Scope};
+use fsm_machine::{CallEnv, EntityKey, Fits, RequestSink};
+use smol_str::SmolStr;
+
+use super::names::Names;
+use super::observers::Observers;
+use super::report::Report;
+use super::slots::Record;
+use crate::error::Error;
+use crate::error::failure::{Failure, Failures};
+use crate::error::name::MachineName;
+
+/// What pools report to while their machines step.
+pub(crate) struct TickState<E> {
+    pub(crate) now: u64,
+    pub(crate) names: Names,
+    pub(crate) observers: Observers<E>,
+    pub(crate) requests: Vec<QueuedRequest<E>>,
+    /// Machines that have stopped, and whose names are still to be freed.
+    pub(crate) stopped: Vec<Key>,
+    pub(crate) failures: Failures<E>,
+}
+
+/// A request and its sender, who may be gone when it is carried out.
+pub(crate) struct QueuedRequest<E> {
+    pub(crate) request: Request<E>,
+    pub(crate) entity: Option<E>,
+    pub(crate) name: SmolStr,
+}
+
+pub(crate) struct RequestSender<'a, E> {
+    pub(crate) requests: &'a mut Vec<QueuedRequest<E>>,
+    pub(crate) names: &'a Names,
+    pub(crate) records: &'a [Record<E>],
+    pub(crate) cursor: &'a Cursor,
+}
+
+/// The machine that is stepping. A pool moves this on as it goes from one to the next.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    /// Its index in [`RequestSender::records`].
+    pub(crate) place: Cell<u32>,
+    pub(crate) trail: Trail,
+}
+
+impl<'s, E: EntityKey> RequestSender<'s, E> {
+    #[inline]
+    fn record(&self) -> &'s Record<E> {
+        &self.records[self.cursor.place.get() as usize]
+    }
+
+    #[inline]
+    pub(crate) fn env<'a, X: Fits<E>>(
+        &'a mut self,
+        now: u64,
+        observer: Observer<'a>,
+    ) -> CallEnv<'a, X> {
+        CallEnv {
+            now,
+            entity: self.record().entity.as_ref().and_then(X::from_owner),
+            listeners: Listeners { observer, trail: Some(&self.cursor.trail) },
+            sink: self,
+        }
+    }
+}
+
+impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
+    fn send(&mut self, Request { scope, kind }: Request<X>) {
+        let scope = match scope {
+            Scope::Global => Scope::Global,
+            Scope::Own => Scope::Own,
+            Scope::Entity(entity) => Scope::Entity(entity.into_owner()),
+        };
+        let (entity, name) =
+            (self.record().entity.clone(), self.names.text(self.record().name).clone());
+        self.requests.push(QueuedRequest { request: Request { scope, kind }, entity, name });
+    }
+
+    fn report(&mut self, spent: fsm_core::BudgetSpent) {
+        RequestSink::<X>::send(
+            self,
+            Request {
+                scope: Scope::Global,
+                kind: fsm_machine::request::RequestKind::Report(spent),
+            },
+        );
+    }
+
+    fn is_runtime(&self) -> bool {
+        true
+    }
+}
+
+impl<E> Default for TickState<E> {
+    fn default() -> Self {
+        let (names, requests, stopped, failures) = Default::default();
+        Self { now: 0, names, observers: Observers::default(), requests, stopped, failures }
+    }
+}
+
+impl<E: EntityKey> TickState<E> {
+    pub(crate) fn name_of(&self, record: &Record<E>) -> MachineName<E> {
+        MachineName {
+            entity: record.entity.clone(),
+            name: self.names.text(record.name).to_string(),
+        }
+    }
+
+    pub(crate) fn trace(&mut self, record: &Record<E>, event: &dyn std::fmt::Display) {
+        self.observers.trace(record.entity.as_ref(), self.names.text(record.name), event);
+    }
+
+    pub(crate) fn fail(&mut self, machine: MachineName<E>, error: Error<E>) {
+        self.observers.trace(machine.entity.as_ref(), &machine.name, &"fails");
+        self.failures.push(Failure { machine, tick: self.now, error });
+    }
+
+    pub(crate) fn report(&mut self, key: Key, record: &Record<E>, report: Report<E>) {
+        for error in report.errors.into_iter().flatten() {
+            self.fail(self.name_of(record), error);
+        }
+        self.stopped.extend(report.has_stopped.then_some(key));
+    }
+}
