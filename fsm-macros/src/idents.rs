@@ -69,7 +69,7 @@ pub(crate) fn fields<'a>(
 }
 
 /// The nearest valid identifier.
-fn to_ident(text: &str) -> String {
+pub(crate) fn to_ident(text: &str) -> String {
     let text: String = text.chars().filter(|&c| unicode_ident::is_xid_continue(c)).collect();
     match text.chars().next() {
         None => "Unnamed".to_owned(),

@@ -199,7 +199,7 @@ pub struct Domain<'a> {
     /// The most urgent comes first.
     pub goals: &'a [Facts],
     /// One for each child of its node.
-    pub deeds: &'a [PlannerStep],
+    pub steps: &'a [PlannerStep],
     /// The most worlds that one search expands.
     pub budget: u32,
 }

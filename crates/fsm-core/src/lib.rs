@@ -21,7 +21,6 @@ mod queue;
 mod random;
 mod shape;
 mod status;
-mod table;
 mod trail;
 mod view;
 mod wake;
@@ -43,7 +42,6 @@ pub use shape::{
     Cause, Edge, Extra, Goal, Node, NodeId, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
 };
 pub use status::{Fault, Life, STEP_LIMIT, Status};
-pub use table::Row;
 pub use trail::Trail;
 pub use view::View;
 pub use wake::Wake;

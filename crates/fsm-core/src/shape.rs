@@ -42,6 +42,12 @@ impl StateId {
 
     /// What a lane holds while its region is not in use. It is top-level, so it is in no region.
     pub const UNUSED: Self = Self(1);
+
+    /// The state after this one in document order, or the end of the template.
+    #[must_use]
+    pub const fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
 }
 
 /// How a state's children are active.

@@ -92,7 +92,12 @@ pub mod __private {
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     #[cfg(feature = "save")]
     pub use crate::save::private::*;
-    pub use crate::{caller::CallEnv, machine::Generated, outcome::Outcome, variant::Variant};
+    pub use crate::{
+        caller::CallEnv,
+        machine::{Generated, state_of},
+        outcome::Outcome,
+        variant::Variant,
+    };
     #[cfg(feature = "std")]
     pub use crate::{compiled::probe, drive::copier::Copier};
 }

@@ -51,7 +51,9 @@ pub(crate) fn id_of<S: State>(state: S) -> StateId {
     StateId::new(state.index() + 1)
 }
 
+/// The variant of a state.
 #[inline]
-pub(crate) fn state_of<S: State>(id: StateId) -> S {
+#[must_use]
+pub fn state_of<S: State>(id: StateId) -> S {
     S::ALL[id.index() - 1]
 }

@@ -43,7 +43,31 @@ pub struct Routines {
     /// The parts of each transition that can be offered, in order of id.
     pub phases: Vec<(TransitionId, Phases)>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
-    pub shared: Vec<Block>,
+    pub shared: Vec<(Routine, Block)>,
+}
+
+/// A sequence that many transitions may need, and that is built once. `fsm!` names a method after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Routine {
+    Enter(StateId),
+    Default(StateId),
+    Restore(StateId),
+    Reenter(StateId),
+    Complete(StateId),
+    Leave(StateId),
+    ExitInside(StateId),
+    DropData(StateId),
+    Bubble(StateId),
+    Climb(StateId, SignalId),
+    PauseHooks(StateId),
+    Stack(StateId),
+    Unstack,
+    ResumeHooks,
+    Abandon,
+    ReleaseTop,
+    Tree(StateId),
+    Interrupt(NodeId),
+    Takeover(NodeId),
 }
 
 /// How many of each thing a machine, or a call into it, needs room for.

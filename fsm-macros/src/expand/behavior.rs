@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Expander;
-use super::hooks::{bind, hook_name};
+use super::hooks::bind;
 use crate::parse::Expression;
 use crate::spans::generated_at;
 
@@ -21,7 +21,7 @@ impl Expander<'_> {
                 quote!(self.run.frame.progress = #said;)
             }
             TreeOp::Act(hook) => {
-                let name = hook_name(hook);
+                let name = self.names.hook(hook);
                 quote!(self.run.frame.progress = self.#name();)
             }
             TreeOp::Abort(HookId(hook)) => quote!(self.run.abort(#hook);),
@@ -58,7 +58,7 @@ impl Expander<'_> {
             TreeTest::Choose { choice, marks, resumes } => {
                 let (choice, marks) = (&self.behaviors().choices[choice], marks as usize);
                 let (scores, Picking { among, margin }) =
-                    (choice.scores.iter().map(score), choice.picking);
+                    (choice.scores.iter().map(|it| self.score(it)), choice.picking);
                 quote!(({
                     let __scores = [#(#scores),*];
                     self.run.choose(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
@@ -104,11 +104,11 @@ impl Expander<'_> {
     pub(super) fn domains(&self) -> TokenStream {
         let each = self.behaviors().planners.iter().enumerate().map(|(index, planner)| {
             let (name, budget, goals) = (domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
-            let deeds = planner.deeds.iter().map(|&PlannerStep { needs, gives, cost }| {
+            let steps = planner.steps.iter().map(|&PlannerStep { needs, gives, cost }| {
                 let (needs, gives) = (facts(needs), facts(gives));
                 quote!(__fsm::PlannerStep { needs: #needs, gives: #gives, cost: #cost })
             });
-            quote!(const #name: __fsm::Domain<'static> = __fsm::Domain { goals: &[#(#goals),*], deeds: &[#(#deeds),*], budget: #budget };)
+            quote!(const #name: __fsm::Domain<'static> = __fsm::Domain { goals: &[#(#goals),*], steps: &[#(#steps),*], budget: #budget };)
         });
         each.collect()
     }
@@ -139,25 +139,40 @@ impl Expander<'_> {
     fn behaviors(&self) -> &Behaviors {
         &self.analysis.template().behaviors
     }
-}
 
-pub(super) fn tree_node(
-    &TreeNode {
-        owner,
-        depth,
-        signature,
-        kind,
-        identity,
-        running,
-        told,
-        timer,
-        words: (first, end),
-    }: &TreeNode,
-) -> TokenStream {
-    let (owner, running, told) = (owner.0, option(running), option(told));
-    let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), identity.0);
-    let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
-    quote!(__fsm::TreeNode { owner: StateId(#owner), depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: __fsm::Identity(#identity), running: #running, told: #told, timer: #timer, words: (#first, #end) })
+    pub(super) fn tree_node(&self, node: &TreeNode) -> TokenStream {
+        let &TreeNode {
+            owner,
+            depth,
+            signature,
+            kind,
+            identity,
+            running,
+            told,
+            timer,
+            words: (first, end),
+        } = node;
+        let (owner, running, told) = (self.state_id(owner), option(running), option(told));
+        let (kind, identity) =
+            (format_ident!("{}", format!("{kind:?}")), super::shape::hashes(identity));
+        let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
+        quote!(__fsm::TreeNode { owner: #owner, depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: #identity, running: #running, told: #told, timer: #timer, words: (#first, #end) })
+    }
+
+    fn score(&self, Score { weight, considerations, .. }: &Score) -> TokenStream {
+        let factors =
+            considerations.iter().map(|&(input, Response { range: (from, to), curve: shape })| {
+                let (curve, input) = (curve(shape), self.names.hook(input));
+                let response =
+                    quote!(__fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve });
+                quote!(let __score = __fsm::weigh(__score, #response, || self.#input());)
+            });
+        if considerations.is_empty() {
+            quote!(#weight)
+        } else {
+            quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) })
+        }
+    }
 }
 
 fn option(value: Option<impl ToTokens>) -> TokenStream {
@@ -168,7 +183,7 @@ fn option(value: Option<impl ToTokens>) -> TokenStream {
 }
 
 fn domain_name(planner: usize) -> Ident {
-    format_ident!("__DOMAIN{planner}")
+    format_ident!("__PLANNER_{planner}")
 }
 
 pub(super) fn progress(said: Progress) -> TokenStream {
@@ -180,22 +195,13 @@ fn facts(Facts { mask, values }: Facts) -> TokenStream {
     quote!(__fsm::Facts { mask: #mask, values: #values })
 }
 
-fn score(Score { weight, considerations, .. }: &Score) -> TokenStream {
-    let factors = considerations.iter().map(|&(input, Response { range: (from, to), curve })| {
-        let curve = match curve {
-            Curve::Linear => quote!(Linear),
-            Curve::Inverse => quote!(Inverse),
-            Curve::Quadratic => quote!(Quadratic),
-            Curve::Exponential { steepness } => quote!(Exponential { steepness: #steepness }),
-            Curve::Logistic { steepness, at } => quote!(Logistic { steepness: #steepness, at: #at }),
-            Curve::Step { at } => quote!(Step { at: #at }),
-        };
-        let input = hook_name(input);
-        quote!(let __score = __fsm::weigh(__score, __fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve }, || self.#input());)
-    });
-    if considerations.is_empty() {
-        quote!(#weight)
-    } else {
-        quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) })
+fn curve(curve: Curve) -> TokenStream {
+    match curve {
+        Curve::Linear => quote!(Linear),
+        Curve::Inverse => quote!(Inverse),
+        Curve::Quadratic => quote!(Quadratic),
+        Curve::Exponential { steepness } => quote!(Exponential { steepness: #steepness }),
+        Curve::Logistic { steepness, at } => quote!(Logistic { steepness: #steepness, at: #at }),
+        Curve::Step { at } => quote!(Step { at: #at }),
     }
 }

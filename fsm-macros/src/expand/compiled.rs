@@ -11,12 +11,12 @@ use syn::ext::IdentExt;
 
 use super::routines::Printer;
 use super::traits::Fields;
-use super::{Expander, derives, number, shape};
+use super::{Expander, derives, number};
 use crate::embed::Embedded;
 use crate::generics::marker;
 
 impl Expander<'_> {
-    fn sizes(&self) -> Sizes {
+    pub(super) fn sizes(&self) -> Sizes {
         self.analysis
             .chart()
             .map_or(Sizes { cells: [1, 0, 0, 0, 0], ..Sizes::default() }, |chart| *chart.sizes())
@@ -147,9 +147,7 @@ impl Expander<'_> {
         let (sizes, cells, tasks) = (self.sizes(), self.cells_type(), self.tasks_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
-        let shape = shape::shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape), |id| {
-            self.constant_of(id)
-        });
+        let shape = self.shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape));
         let random = sizes.random.map_or_else(|| quote!(None), |word| quote!(Some(#word)));
         quote! {
             type Cells = #cells;
@@ -170,12 +168,12 @@ impl Expander<'_> {
 
     /// The inspector cannot tell these delays from the template's text.
     fn constant_list(&self) -> Option<TokenStream> {
-        let template = cfg!(feature = "inspect").then(|| self.analysis.template())?;
+        let template = super::IS_INSPECTED.then(|| self.analysis.template())?;
         let is_constant =
             |&id: &_| matches!(template.transition(id).delay(), Some(Delay::Constant(_)));
         let each = template.transition_ids().filter(is_constant).map(|id| {
-            let (ticks, id) = (self.constant_of(id), id.0);
-            quote!((__fsm::TransitionId(#id), #ticks))
+            let (ticks, id) = (self.constant_of(id), self.transition_id(id));
+            quote!((#id, #ticks))
         });
         Some(
             quote!(const CONSTANTS: &'static [(__fsm::TransitionId, ::core::primitive::u64)] = &[#(#each),*];),
@@ -185,7 +183,7 @@ impl Expander<'_> {
     /// The items of `Compiled` that are about `never`, if the template has any.
     fn invariants(&self) -> Option<TokenStream> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
-        let printer = Printer { expander: self, cells: quote!(__cells), is_predictable: false };
+        let printer = Printer::new(self, quote!(__cells));
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
         let wordings = Wording { template: chart.template(), code: &[] }.invariants();
         let checks = tests
@@ -219,7 +217,7 @@ impl Expander<'_> {
             quote! {
                 #[inline]
                 fn only_leaf(&self) -> ::core::option::Option<Self::State> {
-                    ::core::option::Option::Some(self.instance.cells.lanes[0])
+                    ::core::option::Option::Some(self.instance.cells.lanes[__lane::template])
                 }
             }
         });
@@ -246,8 +244,7 @@ impl Expander<'_> {
     }
 
     fn clock_functions(&self) -> TokenStream {
-        let printer =
-            Printer { expander: self, cells: quote!(self.instance.cells), is_predictable: false };
+        let printer = Printer::new(self, quote!(self.instance.cells));
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));

@@ -3,25 +3,17 @@
 use fsm_core::{Node, SignalId, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
-use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{Expander, number};
+use super::Expander;
 use crate::bind::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
 
-pub(super) fn hook_name(HookId(hook): HookId) -> Ident {
-    format_ident!("__hook{hook}")
-}
-
-pub(super) fn builder_name(state: StateId) -> Ident {
-    format_ident!("__build{}", state.0)
-}
-
 /// Where a piece of Rust is called from.
 struct Site {
-    clock: Literal,
+    clock: TokenStream,
     /// The state whose data it sees.
     scope: StateId,
     signal: Option<SignalId>,
@@ -45,7 +37,7 @@ impl Expander<'_> {
                         quote_spanned!(at=> -> ::core::primitive::u64)
                     }
                 };
-                let (name, body) = (hook_name(id), self.hook_body(id, hook));
+                let (name, body) = (self.names.hook(id), self.hook_body(id, hook));
                 quote!(#[inline] fn #name(&mut self) #result { #body })
             });
         hooks
@@ -62,7 +54,7 @@ impl Expander<'_> {
             _ => None,
         });
         let functions = constants.map(|(id, rate, expression)| {
-            let (name, tokens) = (hook_name(id), &expression.tokens);
+            let (name, tokens) = (self.names.constant(id), &expression.tokens);
             if let Some(rate) = rate {
                 let ticks = quote_spanned! {generated_at(expression.span())=>
                     const {
@@ -92,7 +84,7 @@ impl Expander<'_> {
         else {
             return quote!(1);
         };
-        let name = hook_name(hook);
+        let name = self.names.constant(hook);
         quote!(Self::#name())
     }
 
@@ -105,10 +97,10 @@ impl Expander<'_> {
         self.analysis.template().hooks.iter().enumerate().map(|(id, hook)| (HookId(id), hook))
     }
 
-    fn clock(&self, state: Option<StateId>) -> Literal {
+    fn clock(&self, state: Option<StateId>) -> TokenStream {
         let clock =
             self.analysis.chart().zip(state).map(|(chart, state)| chart.shape().node(state).clock);
-        number(clock.unwrap_or(Node::NO_CLOCK))
+        Self::clock_number(clock.unwrap_or(Node::NO_CLOCK))
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
@@ -165,7 +157,7 @@ impl Expander<'_> {
 
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
     /// is no host only once.
-    fn host_call(&self, hook: &Hook, clock: &Literal, text: &str) -> TokenStream {
+    fn host_call(&self, hook: &Hook, clock: &TokenStream, text: &str) -> TokenStream {
         let at = self.place(self.first_host_hook().unwrap_or(hook));
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
@@ -207,7 +199,7 @@ impl Expander<'_> {
 
     /// The `Cx` of a hook.
     fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        let Some(scope) = self.scope(*scope) else { return quote!(self.__cx(#clock)) };
+        let Some(scope) = self.scope(*scope) else { return quote!(self.cx(#clock)) };
         quote!(self.run.cx(#clock, #scope))
     }
 
@@ -241,7 +233,7 @@ impl Expander<'_> {
                 call.unwrap_or_else(|| quote!(::core::unreachable!()))
             }
         };
-        let (name, field) = (builder_name(state), self.data_field(state));
+        let (name, field) = (self.names.builder(state), self.data_field(state));
         quote! {
             #[inline]
             fn #name(&mut self) {

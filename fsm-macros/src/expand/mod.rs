@@ -10,23 +10,30 @@ mod derives;
 mod docs;
 mod enums;
 mod hooks;
+mod names;
 mod persist;
 mod routines;
 mod shape;
+#[cfg(test)]
+mod snapshots;
 mod stand_ins;
 mod state_data;
 mod step;
 mod traits;
 
-use fsm_core::{SignalId, StateId};
+use fsm_core::{SignalId, StateId, TransitionId};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
+use self::names::Names;
 use crate::analyse::Analysis;
 use crate::generics::used_by;
 use crate::report::Reporter;
 use crate::spans::generated_at;
+
+/// Whether generated code has what the inspector needs. The snapshots are of a game without it.
+const IS_INSPECTED: bool = cfg!(all(feature = "inspect", not(test)));
 
 pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
     let reporter = Reporter { spans: &analysis.parts.spans, text: analysis.parts.text };
@@ -55,6 +62,7 @@ struct Expander<'a> {
     signal: Named,
     /// The struct of the states' `data`, if any has some.
     state_data: Option<Named>,
+    names: Names,
 }
 
 /// A generated type that takes only the machine's parameters that it needs.
@@ -99,6 +107,7 @@ impl<'a> Expander<'a> {
             common: quote!(#(#[#everything])*),
             machine: quote!(#use_of_name #arguments),
             state: listing("State"),
+            names: Names::new(analysis),
             signal: named("Signal", quote!(#(#payloads)*)),
             state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
         }
@@ -113,6 +122,7 @@ impl<'a> Expander<'a> {
             self.state_data_struct(),
         ];
         let implementations = [
+            self.ids(),
             self.state_impls(),
             self.signal_impls(),
             self.state_data_impls(),
@@ -136,6 +146,25 @@ impl<'a> Expander<'a> {
     fn state_variant(&self, state: StateId) -> TokenStream {
         let (name, variant) = (&self.state, &self.analysis.states[state.index() - 1]);
         quote!(#name::#variant)
+    }
+
+    /// A state's [`StateId`], which may be the template's.
+    fn state_id(&self, state: StateId) -> TokenStream {
+        if state == StateId::ROOT {
+            return quote!(__fsm::StateId::ROOT);
+        }
+        let variant = self.state_variant(state);
+        quote!(__id(#variant))
+    }
+
+    fn transition_variant(&self, transition: TransitionId) -> TokenStream {
+        let variant = self.names.transition(transition);
+        quote!(__Transition::#variant)
+    }
+
+    fn transition_id(&self, transition: TransitionId) -> TokenStream {
+        let variant = self.transition_variant(transition);
+        quote!(#variant.id())
     }
 
     fn signal_variant(&self, signal: SignalId) -> TokenStream {

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use super::Expander;
 use super::traits::Fields;
-use super::{Expander, number};
 use crate::parse::{Data, Expression};
 
 fn probe(constant: &TokenStream) -> TokenStream {
@@ -71,7 +71,7 @@ impl Expander<'_> {
         let (runtime, has_data) = (self.runtime, self.analysis.parts.declarations.data.is_some());
         let each = || self.analysis.states_with_data();
         let fields: Vec<_> = each().map(|(state, _)| self.data_field(state)).collect();
-        let ids: Vec<_> = each().map(|(state, _)| number(state.0)).collect();
+        let ids: Vec<_> = each().map(|(state, _)| self.state_id(state)).collect();
         let fresh = each().map(|(_, data)| fresh(data));
         let (default, result) = (probe(&quote!(DEFAULT_DATA)), quote!(::core::result::Result));
         let error = quote!(#runtime::save::SaveError);
@@ -81,7 +81,7 @@ impl Expander<'_> {
                 __states: &Self::StateData,
                 __out: &mut impl __fsm::DataSink,
             ) -> #result<(), #error> {
-                #(__out.put_state(#ids, __states.#fields.as_ref())?;)*
+                #(__out.put_state(#ids.0, __states.#fields.as_ref())?;)*
                 __out.put(::core::primitive::bool::then_some(#has_data, __data))
             }
 
@@ -89,7 +89,7 @@ impl Expander<'_> {
                 __states: &mut Self::StateData,
                 __input: &mut __fsm::DataSource<'_>,
             ) -> #result<Self::Data, #error> {
-                #(__states.#fields = __input.take_state(#ids, #fresh)?;)*
+                #(__states.#fields = __input.take_state(#ids.0, #fresh)?;)*
                 __input.take(#default)
             }
         }

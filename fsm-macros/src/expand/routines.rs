@@ -7,23 +7,25 @@ use fsm_template::ir::{Block, Op, Test, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::hooks::{builder_name, hook_name};
 use super::{Expander, number};
 
-pub(super) fn routine_name(index: usize) -> Ident {
-    format_ident!("__routine{index}")
-}
+/// A range of up to this many states is matched by listing them. Longer lists would make the code of a huge
+/// template grow with its square.
+const MOST_LISTED: usize = 64;
 
 pub(super) struct Printer<'a> {
-    pub(super) expander: &'a Expander<'a>,
+    expander: &'a Expander<'a>,
     /// The place where the cells are.
-    pub(super) cells: TokenStream,
-    /// Whether a processor can tell the state from what ran before: a machine's own last step, or
-    /// a pool's last machine.
-    pub(super) is_predictable: bool,
+    cells: TokenStream,
+    /// The constant for each lane.
+    lanes: Vec<Ident>,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    pub(super) fn new(expander: &'a Expander<'a>, cells: TokenStream) -> Self {
+        let lanes = expander.lane_owners().map(|owner| expander.names.lane(owner)).collect();
+        Self { expander, cells, lanes }
+    }
     /// The body of a method. It looks up the signal once, which is quicker to check than doing so
     /// in each state. Nothing that could change the machine comes before the match on it.
     pub(super) fn routine(&self, block: &[Op]) -> TokenStream {
@@ -38,13 +40,17 @@ impl Printer<'_> {
         loop {
             let (statement, len) = match *block {
                 [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..] => {
-                    let (id, state) = (number(id.0), self.expander.state_variant(state));
-                    (quote!(self.__go(#id, #state);), 3)
+                    let (id, state) =
+                        (self.expander.transition_variant(id), self.expander.state_variant(state));
+                    (quote!(self.go(#id, #state);), 3)
                 }
                 [Op::Go { lane, state }, Op::Stamp { clock }, ..] => {
-                    let (lane, state, clock) =
-                        (number(lane), self.expander.state_variant(state), number(clock));
-                    (quote!(self.__enter(#lane, #state, #clock);), 2)
+                    let (lane, state, clock) = (
+                        &self.lanes[lane as usize],
+                        self.expander.state_variant(state),
+                        number(clock),
+                    );
+                    (quote!(self.enter(__lane::#lane, #state, #clock);), 2)
                 }
                 [ref op, ..] => (self.op(op), 1),
                 [] => return printed,
@@ -55,8 +61,9 @@ impl Printer<'_> {
     }
 
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
-        let (column, index) = (self.column(kind), number(index));
-        quote!(#column[#index])
+        let (column, number) = (self.column(kind), number(index));
+        let lane = self.lanes.get(index as usize).filter(|_| kind == CellKind::Lane);
+lane.map_or_else(|| quote!(#column[#number]), |lane| quote!(#column[__lane::#lane]))
     }
 
     fn column(&self, kind: CellKind) -> TokenStream {
@@ -75,28 +82,29 @@ impl Printer<'_> {
             (|lane| self.cell(CellKind::Lane, lane), |memo| self.cell(CellKind::Memo, memo));
         match *op {
             Op::First(ref branches, ref otherwise) => self.first(branches, otherwise),
-            Op::Switch { lane, ref arms } if self.is_predictable => self.decision_tree(lane, arms),
             Op::Switch { lane, ref arms } => self.switch(lane, arms),
             Op::OnSignal(ref arms, ref otherwise) => self.on_signal(arms, otherwise),
             Op::While(ref test, ref body) => {
                 let (test, body) = (self.test(test), self.block(body));
                 quote!(while #test { #body })
             }
-            Op::Call(routine) => statement(&method(&routine_name(routine))),
-            Op::Run(hook) => statement(&method(&hook_name(hook))),
+            Op::Call(routine) => statement(&method(self.expander.names.routine(routine))),
+            Op::Run(hook) => statement(&method(self.expander.names.hook(hook))),
             Op::Raise(signal) => {
                 let signal = self.expander.signal_variant(signal);
                 quote!(self.run.raise(#signal {});)
             }
-            Op::Done(state) => statement(&run("done", state.0)),
-            Op::Build(state) => statement(&method(&builder_name(state))),
+            Op::Done(state) => {
+                statement(&call(&quote!(self.run.done), &self.expander.state_id(state)))
+            }
+            Op::Build(state) => statement(&method(&self.expander.names.builder(state))),
             Op::Drop(state) => {
                 let field = self.expander.data_field(state);
                 quote!(self.data.#field = ::core::option::Option::None;)
             }
             Op::Take(transition) => {
-                let transition = number(transition.0);
-                quote!(self.__take(#transition);)
+                let transition = self.expander.transition_variant(transition);
+                quote!(self.begin(#transition);)
             }
             Op::Fire => quote!(__fsm::Program::fire(self);),
             Op::End => quote!(self.run.end();),
@@ -114,7 +122,7 @@ impl Printer<'_> {
             Op::Stamp { clock } => statement(&run("stamp", clock)),
             Op::Flip { clock } => statement(&run("flip", clock)),
             Op::Measure { word, hook } => {
-                let delay = method(&hook_name(hook));
+                let delay = method(self.expander.names.hook(hook));
                 assign(&self.cell(CellKind::Word, word), &quote!(#delay.to_le_bytes()))
             }
             Op::Flag { flag, ref value } => {
@@ -144,24 +152,10 @@ impl Printer<'_> {
     }
 
     fn switch(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
-        let (subject, patterns) = self.patterns(lane, arms.iter().map(|(states, _)| states));
+        let (subject, patterns) =
+            (self.cell(CellKind::Lane, lane), arms.iter().map(|(states, _)| self.pattern(states)));
         let blocks = arms.iter().map(|(_, block)| self.block(block));
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
-    }
-
-    /// A jump table is slower than a few comparisons that predict well, unless the arms have tables
-    /// of their own. A match of up to three arms does not become one.
-    fn decision_tree(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
-        let has_table = |op: &Op| matches!(op, Op::OnSignal(signals, _) if signals.len() > 3);
-        if !(4..=24).contains(&arms.len())
-            || arms.iter().any(|(_, block)| block.iter().any(has_table))
-        {
-            return self.switch(lane, arms);
-        }
-        let (low, high) = arms.split_at(arms.len() / 2);
-        let (state, middle) = (self.cell(CellKind::Lane, lane), number(high[0].0.start - 1));
-        let (low, high) = (self.decision_tree(lane, low), self.decision_tree(lane, high));
-        quote!(if (#state as ::core::primitive::u32) < #middle { #low } else { #high })
     }
 
     fn on_signal(&self, arms: &[(SignalId, Block)], otherwise: &[Op]) -> TokenStream {
@@ -171,34 +165,19 @@ impl Printer<'_> {
         quote!(match *__signal { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
     }
 
-    /// What to match on, and a pattern for each range of states. Rust has no ranges of variants, so
-    /// where listing them would be long, their numbers stand in.
-    fn patterns<'r>(
-        &self,
-        lane: u32,
-        ranges: impl Iterator<Item = &'r Range<u32>> + Clone,
-    ) -> (TokenStream, Vec<TokenStream>) {
-        const FEW: usize = 6;
-        let (lane, template) = (self.cell(CellKind::Lane, lane), self.expander.analysis.template());
-        let listed = |states: &Range<u32>| {
-            let held = states
-                .clone()
-                .map(StateId)
-                .filter(|&state| states.len() == 1 || template.kind(state) != NodeKind::Compound);
-            let variants = held.map(|state| self.expander.state_variant(state));
-            quote!(#(#variants)|*)
-        };
-        let has_variant = |states: &Range<u32>| {
-            states.len() == 1 || template.kind(StateId(states.end - 1)) != NodeKind::Compound
-        };
-        if ranges.clone().all(|states| states.len() <= FEW && has_variant(states)) {
-            return (lane, ranges.map(listed).collect());
+    /// Matches a range of states. A lane never holds a compound one, so those are left out.
+    fn pattern(&self, states: &Range<u32>) -> TokenStream {
+        let (template, variant) =
+            (self.expander.analysis.template(), |id| self.expander.state_variant(StateId(id)));
+        if states.len() > MOST_LISTED {
+            let (first, last, index) =
+                (variant(states.start), variant(states.end - 1), quote!(::core::primitive::u32));
+            return quote!(__state if (#first as #index..=#last as #index).contains(&(__state as #index)));
         }
-        let numbered = |states: &Range<u32>| {
-            let (first, end) = (number(states.start - 1), number(states.end - 1));
-            quote!(#first..#end)
-        };
-        (quote!(#lane as ::core::primitive::u32), ranges.map(numbered).collect())
+        let is_held =
+            |&id: &u32| id + 1 == states.end || template.kind(StateId(id)) != NodeKind::Compound;
+        let variants = states.clone().filter(is_held).map(variant);
+        quote!(#(#variants)|*)
     }
 
     fn clear(&self, kind: CellKind, cells: &Range<u32>) -> TokenStream {
@@ -231,15 +210,16 @@ impl Printer<'_> {
                     (false, false) => quote!(#(#operands)||*),
                 }
             }
-            Test::Guard(transition, ref guard) if cfg!(feature = "inspect") => {
-                let (transition, guard) = (number(transition.0), self.test(guard));
-                quote!(({ let __passed = #guard; self.run.frame.tried(__fsm::TransitionId(#transition), __passed) }))
+            Test::Guard(transition, ref guard) if super::IS_INSPECTED => {
+                let (transition, guard) =
+                    (self.expander.transition_id(transition), self.test(guard));
+                quote!(({ let __passed = #guard; self.run.frame.tried(#transition, __passed) }))
             }
             Test::Guard(_, ref guard) => self.operand(guard),
-            Test::Hook(hook) => method(&hook_name(hook)),
+            Test::Hook(hook) => method(self.expander.names.hook(hook)),
             Test::In { lane, ref states } => {
-                let (subject, patterns) = self.patterns(lane, std::iter::once(states));
-                quote!(::core::matches!(#subject, #(#patterns)*))
+                let (subject, pattern) = (self.cell(CellKind::Lane, lane), self.pattern(states));
+                quote!(::core::matches!(#subject, #pattern))
             }
             Test::Chance { word, threshold } => quote!(self.run.chance(#word, #threshold)),
             Test::Due(timer) => {
@@ -257,8 +237,12 @@ impl Printer<'_> {
                 quote!(#memo.is_some())
             }
             Test::Tree(test) => self.expander.tree_test(test),
-            Test::Offer(transition) => run("offer", transition.0),
-            Test::WillExit(state) => run("will_exit", state.0),
+            Test::Offer(transition) => {
+                call(&quote!(self.run.offer), &self.expander.transition_id(transition))
+            }
+            Test::WillExit(state) => {
+                call(&quote!(self.run.will_exit), &self.expander.state_id(state))
+            }
         }
     }
 
@@ -273,9 +257,9 @@ impl Printer<'_> {
 
     fn wait(&self, wait: Wait) -> TokenStream {
         match wait {
-            Wait::Fixed(ticks) => quote!(#ticks),
+            Wait::Fixed(ticks) => quote::ToTokens::into_token_stream(number(ticks)),
             Wait::Constant(hook) => {
-                let (machine, name) = (&self.expander.machine, hook_name(hook));
+                let (machine, name) = (&self.expander.machine, self.expander.names.constant(hook));
                 quote!(<#machine>::#name())
             }
             Wait::Word(word) => call(

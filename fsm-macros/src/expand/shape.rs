@@ -1,64 +1,147 @@
-//! The constant tables that describe a chart.
+//! The constant tables that describe a chart, and the names that stand for its numbers.
 
-use fsm_core::{Edge, Extra, Identity, Node, Role, Row, Shape, TransitionId};
+use fsm_core::{Cause, Edge, Extra, Goal, Identity, Node, Role, Shape, StateId, TransitionId};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
-use super::number;
+use super::{Expander, number};
 
-/// `constant` gives the ticks of a delay that is a Rust constant.
-pub(super) fn shape(
-    shape: Shape<'_>,
-    constant: impl Fn(TransitionId) -> TokenStream,
-) -> TokenStream {
-    let nodes = table(shape.nodes.iter().map(Node::encode));
-    let edges = table(shape.edges.iter().map(Edge::encode));
-    let defaults = shape.defaults.iter().map(|state| number(state.0));
-    let extras = shape.extras.iter().map(|each| extra(each, &constant));
-    let trees = shape.trees.iter().map(super::behavior::tree_node);
-    quote! {{
-        use __fsm::{Edge, Extra, Node, Role, Shape, StateId, TransitionId};
-        Shape { nodes: &Node::#nodes, edges: &Edge::#edges, defaults: &[#(StateId(#defaults)),*], extras: &[#(#extras),*], trees: &[#(#trees),*] }
-    }}
-}
+impl Expander<'_> {
+    /// The private items by which generated code names states, transitions and lanes.
+    pub(super) fn ids(&self) -> TokenStream {
+        let (state, transitions) = (&self.state, self.names.transitions());
+        let lanes = self.lane_owners().enumerate().map(|(lane, owner)| {
+            let (name, lane) = (self.names.lane(owner), Literal::usize_unsuffixed(lane));
+            quote!(pub const #name: ::core::primitive::usize = #lane;)
+        });
+        let transitions = transitions.first().map(|_| {
+            quote! {
+                #[derive(::core::clone::Clone, ::core::marker::Copy)]
+                enum __Transition { #(#transitions),* }
 
-fn table(rows: impl Iterator<Item = Row>) -> TokenStream {
-    let (lows, highs): (Vec<_>, Vec<_>) =
-        rows.map(|row| row.map(Literal::u128_suffixed).into()).unzip();
-    quote!(decode(&[#([#lows, #highs]),*]))
-}
+                impl __Transition {
+                    const fn id(self) -> __fsm::TransitionId {
+                        __fsm::TransitionId(self as ::core::primitive::u32)
+                    }
+                }
+            }
+        });
+        quote! {
+            const fn __id(__state: #state) -> __fsm::StateId {
+                __fsm::StateId(__state as ::core::primitive::u32 + 1)
+            }
 
-fn extra(
-    &Extra { owner, role, cell, identity: Identity(identity) }: &Extra,
-    constant: impl Fn(TransitionId) -> TokenStream,
-) -> TokenStream {
-    let id = |TransitionId(id)| quote!(TransitionId(#id));
-    let timer = |transition, wait: Option<u64>| {
-        let ticks =
-            |ticks| if ticks == Role::CONSTANT { constant(transition) } else { quote!(#ticks) };
-        let wait = wait.map(ticks).map_or_else(|| quote!(None), |ticks| quote!(Some(#ticks)));
-        let transition = id(transition);
-        quote!({ transition: #transition, wait: ::core::option::Option::#wait })
-    };
-    let (name, fields) = match role {
-        Role::Spent { transition, wait } => (quote!(Spent), timer(transition, wait)),
-        Role::Repeat { transition, wait } => (quote!(Repeat), timer(transition, wait)),
-        Role::Computed(transition) => (quote!(Computed), parenthesised(&id(transition))),
-        Role::Sample(transition) => (quote!(Sample), parenthesised(&id(transition))),
-        Role::Ending(said) => (quote!(Ending), parenthesised(&super::behavior::progress(said))),
-        Role::Memory(lane) => (quote!(Memory), quote!((#lane))),
-        Role::Completes => (quote!(Completes), quote!()),
-        Role::OwesDone { always_leaves } => {
-            (quote!(OwesDone), quote!({ always_leaves: #always_leaves }))
+            #transitions
+
+            /// Which lane holds the active state of the template, and of each region.
+            mod __lane { #(#lanes)* }
         }
-        Role::Paused => (quote!(Paused), quote!()),
-        Role::Stack => (quote!(Stack), quote!()),
-        Role::Random => (quote!(Random), quote!()),
-    };
-    let owner = owner.0;
-    quote!(Extra { owner: StateId(#owner), role: Role::#name #fields, cell: #cell, identity: __fsm::Identity(#identity) })
+    }
+
+    /// By lane, the first state whose children it holds.
+    pub(super) fn lane_owners(&self) -> impl Iterator<Item = StateId> {
+        let nodes = self.analysis.chart().map_or(&[][..], |chart| chart.shape().nodes);
+        let mut owners = vec![None; self.sizes().cells[0] as usize];
+        for (index, node) in
+            nodes.iter().enumerate().filter(|(_, it)| it.kind == fsm_core::NodeKind::Compound)
+        {
+            owners[node.lane as usize].get_or_insert(StateId::new(index));
+        }
+        owners.into_iter().map(Option::unwrap_or_default)
+    }
+
+    pub(super) fn shape(&self, shape: Shape<'_>) -> TokenStream {
+        let nodes = shape.nodes.iter().map(|it| self.node(it));
+        let edges = shape.edges.iter().map(|it| self.edge(it));
+        let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
+        let extras = shape.extras.iter().map(|it| self.extra(it));
+        let trees = shape.trees.iter().map(|it| self.tree_node(it));
+        quote! {{
+            use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId};
+            Shape {
+                nodes: &[#(#nodes),*],
+                edges: &[#(#edges),*],
+                defaults: &[#(#defaults),*],
+                extras: &[#(#extras),*],
+                trees: &[#(#trees),*],
+            }
+        }}
+    }
+
+    fn node(
+        &self,
+        &Node { kind, parent, end, lane, clock, defaults: (first, last), ends }: &Node,
+    ) -> TokenStream {
+        let (kind, parent) = (format_ident!("{}", format!("{kind:?}")), self.state_id(parent));
+        let (innermost, [lane, first, last]) =
+            (self.state_id(StateId(end.0 - 1)), [lane, first, last].map(number));
+        let clock = Self::clock_number(clock);
+        quote!(Node { kind: NodeKind::#kind, parent: #parent, end: #innermost.next(), lane: #lane, clock: #clock, defaults: (#first, #last), ends: #ends })
+    }
+
+    pub(super) fn clock_number(clock: u32) -> TokenStream {
+        let clock_number = number(clock);
+        if clock == Node::NO_CLOCK { quote!(__fsm::Node::NO_CLOCK) } else { quote!(#clock_number) }
+    }
+
+    fn edge(&self, &Edge { cause, source, goal, domain, fresh }: &Edge) -> TokenStream {
+        let cause = if let Cause::Signal(signal) = cause {
+            let signal = number(signal.0);
+            quote!(Signal(SignalId(#signal)))
+        } else {
+            let name = format_ident!("{}", format!("{cause:?}"));
+            quote!(#name)
+        };
+        let goal = match goal {
+            Goal::Stay => quote!(Stay),
+            Goal::State(state) => call(&quote!(State), &self.state_id(state)),
+            Goal::Paused(memo) => quote!(Paused(#memo)),
+        };
+        let (source, domain) = (self.state_id(source), self.state_id(domain));
+        let fresh =
+            if fresh == u32::MAX { quote!(::core::primitive::u32::MAX) } else { quote!(#fresh) };
+        quote!(Edge { cause: Cause::#cause, source: #source, goal: Goal::#goal, domain: #domain, fresh: #fresh })
+    }
+
+    fn extra(&self, &Extra { owner, role, cell, identity }: &Extra) -> TokenStream {
+        let role = match role {
+            Role::Spent { transition, wait } => self.timer(&quote!(Spent), transition, wait),
+            Role::Repeat { transition, wait } => self.timer(&quote!(Repeat), transition, wait),
+            Role::Computed(transition) => call(&quote!(Computed), &self.transition_id(transition)),
+            Role::Sample(transition) => call(&quote!(Sample), &self.transition_id(transition)),
+            Role::Ending(said) => call(&quote!(Ending), &super::behavior::progress(said)),
+            Role::Memory(lane) => quote!(Memory(#lane)),
+            Role::Completes => quote!(Completes),
+            Role::OwesDone { always_leaves } => quote!(OwesDone { always_leaves: #always_leaves }),
+            Role::Paused => quote!(Paused),
+            Role::Stack => quote!(Stack),
+            Role::Random => quote!(Random),
+        };
+        let (owner, cell, identity) = (self.state_id(owner), number(cell), hashes(identity));
+        quote!(Extra { owner: #owner, role: Role::#role, cell: #cell, identity: #identity })
+    }
+
+    fn timer(
+        &self,
+        role: &TokenStream,
+        transition: TransitionId,
+        wait: Option<u64>,
+    ) -> TokenStream {
+        let ticks = |ticks| {
+            if ticks == Role::CONSTANT { self.constant_of(transition) } else { quote!(#ticks) }
+        };
+        let wait = wait.map(ticks).map_or_else(|| quote!(None), |ticks| quote!(Some(#ticks)));
+        let transition = self.transition_id(transition);
+        quote!(#role { transition: #transition, wait: ::core::option::Option::#wait })
+    }
 }
 
-fn parenthesised(inner: &TokenStream) -> TokenStream {
-    quote!((#inner))
+/// What a save knows something by.
+pub(super) fn hashes(Identity(hashes): Identity) -> TokenStream {
+    let hashes: TokenStream = format!("{hashes:#x}").parse().unwrap_or_default();
+    quote!(__fsm::Identity(#hashes))
+}
+
+fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {
+    quote!(#function(#argument))
 }

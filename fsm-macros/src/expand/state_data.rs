@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::traits::Fields;
-use super::{Expander, Named, code_span, number};
+use super::{Expander, Named, code_span};
 
 impl Expander<'_> {
     pub(super) fn data_field(&self, state: StateId) -> Ident {
@@ -72,7 +72,7 @@ impl Expander<'_> {
         let fields: Vec<_> =
             self.owners(owner).into_iter().map(|state| self.data_field(state)).collect();
         let (name, types) = (
-            scope_name(owner),
+            self.scope_name(owner),
             (0..fields.len()).map(|index| format_ident!("T{index}")).collect::<Vec<_>>(),
         );
         quote!(struct #name<#(#types),*> { #(#fields: #types),* })
@@ -82,20 +82,20 @@ impl Expander<'_> {
     pub(super) fn scope(&self, state: StateId) -> Option<TokenStream> {
         let owners = self.owners(state);
         let (name, fields) =
-            (scope_name(*owners.first()?), owners.iter().map(|&state| self.data_field(state)));
+            (self.scope_name(*owners.first()?), owners.iter().map(|&state| self.data_field(state)));
         Some(quote!(#name { #(#fields: __fsm::alive(self.data.#fields.as_mut())),* }))
     }
 
     pub(super) fn fit_data(&self) -> Option<TokenStream> {
         self.state_data.as_ref()?;
         let checks = self.analysis.states_with_data().map(|(state, data)| {
-            let (field, id) = (self.data_field(state), number(state.0));
+            let (field, id) = (self.data_field(state), self.state_id(state));
             let needs_signal = data.value.as_ref().is_some_and(|value| value.payloads() > 0);
             quote! {
-                if !__is_active(__fsm::StateId(#id)) {
+                if !__is_active(#id) {
                     __data.#field = ::core::option::Option::None;
                 } else if #needs_signal && __data.#field.is_none() {
-                    return ::core::option::Option::Some(__fsm::StateId(#id));
+                    return ::core::option::Option::Some(#id);
                 }
             }
         });
@@ -109,8 +109,8 @@ impl Expander<'_> {
             }
         })
     }
-}
 
-fn scope_name(owner: StateId) -> Ident {
-    format_ident!("__StateData{}", owner.0)
+    fn scope_name(&self, owner: StateId) -> Ident {
+        format_ident!("__{}Data", self.analysis.states[owner.index() - 1].to_string())
+    }
 }

@@ -7,8 +7,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
-use super::routines::{Printer, routine_name};
-use super::{Expander, number};
+use super::Expander;
+use super::routines::Printer;
 use crate::generics::with_lifetimes;
 
 /// Up to this many transitions, a whole step is inlined into its caller, where the frame then
@@ -29,10 +29,9 @@ impl Expander<'_> {
             (self.constant_delays(), self.hook_methods(), self.inline());
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
-        let printer =
-            Printer { expander: self, cells: quote!(self.run.cells), is_predictable: true };
-        let shared = routines.shared.iter().enumerate().map(|(index, block)| {
-            let (name, block) = (routine_name(index), printer.routine(block));
+        let printer = Printer::new(self, quote!(self.run.cells));
+        let shared = routines.shared.iter().enumerate().map(|(index, (_, block))| {
+            let (name, block) = (self.names.routine(index), printer.routine(block));
             quote!(#[inline] fn #name(&mut self) { #block })
         });
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
@@ -73,7 +72,7 @@ impl Expander<'_> {
 
                 #[inline]
                 fn take(&mut self, __transition: __fsm::TransitionId) {
-                    self.run.take(__transition.0);
+                    self.run.take(__transition);
                 }
 
                 #entry_points
@@ -92,28 +91,34 @@ impl Expander<'_> {
         let (runtime, machine, state, inline) =
             (self.runtime, &self.machine, &self.state, self.inline());
         let context = &self.analysis.header.context.named;
+        let transitions = self.names.transitions().first().map(|_| {
+            quote! {
+                /// Notes that a transition fires, before any of its hooks run.
+                #inline
+                fn begin(&mut self, __transition: __Transition) {
+                    self.run.take(__transition.id());
+                }
+
+                #inline
+                fn go(&mut self, __transition: __Transition, __state: #state) {
+                    self.begin(__transition);
+                    self.enter(__lane::template, __state, 0);
+                }
+            }
+        });
         quote! {
             #inline
-            fn __cx(&mut self, __clock: ::core::primitive::u32) -> #runtime::Cx<'_, #machine, #context> {
+            fn cx(&mut self, __clock: ::core::primitive::u32) -> #runtime::Cx<'_, #machine, #context> {
                 self.run.cx(__clock, ())
             }
 
             #inline
-            fn __take(&mut self, __transition: ::core::primitive::u32) {
-                self.run.take(__transition);
-            }
-
-            #inline
-            fn __enter(&mut self, __lane: ::core::primitive::usize, __state: #state, __clock: ::core::primitive::u32) {
-                self.run.cells.lanes[__lane] = __state;
+            fn enter(&mut self, __index: ::core::primitive::usize, __state: #state, __clock: ::core::primitive::u32) {
+                self.run.cells.lanes[__index] = __state;
                 self.run.stamp(__clock);
             }
 
-            #inline
-            fn __go(&mut self, __transition: ::core::primitive::u32, __state: #state) {
-                self.__take(__transition);
-                self.__enter(0, __state, 0);
-            }
+            #transitions
         }
     }
 
@@ -139,36 +144,44 @@ impl Expander<'_> {
             plain("on_visit", &routines.visit),
             plain("on_cancel", &routines.cancel),
             plain("on_signal", &routines.signal),
-            entry("on_done", quote!(__state: __fsm::StateId), on_done(routines, printer)),
+            entry("on_done", quote!(__state: __fsm::StateId), self.on_done(routines, printer)),
             entry(
                 "on_phase",
                 quote!(__transition: __fsm::TransitionId, __phase: __fsm::Phase),
-                on_phase(routines, printer),
+                self.on_phase(routines, printer),
             ),
         ];
         entries.into_iter().flatten().collect()
     }
-}
 
-fn on_done(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-    let arms = routines.dones.iter().map(|(state, block)| {
-        let state = number(state.0);
-        (quote!(#state), printer.block(block))
-    });
-    dispatch(&quote!(__state.0), arms)
-}
+    fn on_done(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+        let arms = routines
+            .dones
+            .iter()
+            .map(|(state, block)| (self.state_variant(*state), printer.block(block)));
+        dispatch(&quote!(__fsm::state_of(__state)), arms)
+    }
 
-fn on_phase(routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-    let phases = Phase::ALL.into_iter().map(|phase| {
-        let parts =
-            routines.phases.iter().map(|(id, blocks)| (number(id.0), &blocks[phase as usize]));
-        let arms = parts
-            .filter(|(_, block)| !block.is_empty())
-            .map(|(id, block)| (quote!(#id), printer.block(block)));
-        let name = format_ident!("{}", format!("{phase:?}"));
-        (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition.0), arms))
-    });
-    dispatch(&quote!(__phase), phases.filter(|(_, body)| !body.is_empty()))
+    fn on_phase(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
+        let phases = Phase::ALL.into_iter().map(|phase| {
+            let parts = routines.phases.iter().map(|(id, blocks)| (*id, &blocks[phase as usize]));
+            let parts = parts.filter(|(_, block)| !block.is_empty());
+            let arms = parts.map(|(id, block)| (self.transition_variant(id), printer.block(block)));
+            let name = format_ident!("{}", format!("{phase:?}"));
+            (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition), arms))
+        });
+        let (phases, all) = (
+            dispatch(&quote!(__phase), phases.filter(|(_, body)| !body.is_empty())),
+            self.names.transitions(),
+        );
+        if phases.is_empty() {
+            return phases;
+        }
+        quote! {
+            let __transition = const { &[#(__Transition::#all),*] }[__transition.index()];
+            #phases
+        }
+    }
 }
 
 /// A `match` that does nothing for other values, and is nothing if it has no arms.

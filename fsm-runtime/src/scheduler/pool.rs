@@ -238,8 +238,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         call: PoolCall<'_, E>,
     ) {
         let Self { engine, machines, scratch, .. } = self;
-        Stepper { engine, machines, scratch, call, types: PhantomData }
-            .tick(tick_scratch, context);
+        Stepper { engine, machines, scratch, call, types: PhantomData }.tick(tick_scratch, context);
     }
 
     #[cfg(feature = "parallel")]

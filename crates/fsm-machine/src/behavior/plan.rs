@@ -38,7 +38,7 @@ impl Memory {
     }
 
     fn step(&self, domain: Domain<'_>) -> Option<usize> {
-        usize::from(self.agenda[1]).checked_sub(1).filter(|&step| step < domain.deeds.len())
+        usize::from(self.agenda[1]).checked_sub(1).filter(|&step| step < domain.steps.len())
     }
 
     /// The agenda for a goal, given with its index plus 1, if a plan is found.
@@ -49,8 +49,8 @@ impl Memory {
         world: u64,
         report: &mut dyn FnMut(BudgetSpent),
     ) -> Option<[u8; 8]> {
-        let all = domain.deeds.iter().fold(0, |all, _| all << 1 | 1);
-        let search = Search { deeds: domain.deeds, allowed: all & !self.barred, goal };
+        let all = domain.steps.iter().fold(0, |all, _| all << 1 | 1);
+        let search = Search { steps: domain.steps, allowed: all & !self.barred, goal };
         match search.run(world, domain.budget) {
             Ok(steps) => {
                 let numbers = steps.filter_map(|step| u8::try_from(step + 1).ok());
@@ -103,7 +103,7 @@ pub(crate) fn plan<C: CellsMut + ?Sized>(
 ) -> Progress {
     let world = marks[..facts].iter().rfold(0, |world, &holds| world << 1 | u64::from(holds));
     let due = Memory::with(memory, |memory| memory.advance(domain, world, report));
-    marks[..domain.deeds.len()]
+    marks[..domain.steps.len()]
         .iter_mut()
         .enumerate()
         .for_each(|(step, mark)| *mark = Ok(step) == due);
@@ -119,7 +119,7 @@ pub(crate) fn review<C: CellsMut + ?Sized>(
 ) {
     Memory::with(memory, |memory| match (memory.step(domain), said) {
         (Some(step), Progress::Success) => {
-            memory.expected = domain.deeds[step].gives.applied(memory.expected);
+            memory.expected = domain.steps[step].gives.applied(memory.expected);
             memory.agenda.copy_within(2.., 1);
             memory.agenda[7] = 0;
         }

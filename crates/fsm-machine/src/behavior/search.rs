@@ -22,7 +22,7 @@ pub(super) enum NoPlan {
 }
 
 pub(super) struct Search<'a> {
-    pub(super) deeds: &'a [PlannerStep],
+    pub(super) steps: &'a [PlannerStep],
     pub(super) allowed: Steps,
     pub(super) goal: Facts,
 }
@@ -36,7 +36,7 @@ impl Search<'_> {
     ) -> Result<impl Iterator<Item = usize>, NoPlan> {
         let successors = |&world: &u64| {
             let next = self.each(self.worth_trying(world));
-            next.map(move |(_, deed)| (deed.gives.applied(world), u64::from(deed.cost)))
+            next.map(move |(_, operator)| (operator.gives.applied(world), u64::from(operator.cost)))
                 .filter(|&(world, _)| self.may_reach_goal(world))
         };
         let mut budget = 0..budget;
@@ -61,16 +61,16 @@ impl Search<'_> {
         let towards = |wanted: Facts| {
             let unmet = wanted.unmet(world);
             let first = Facts { mask: unmet & unmet.wrapping_neg(), ..wanted };
-            self.steps(|deed| deed.gives.shared(first) != 0)
+            self.steps(|operator| operator.gives.shared(first) != 0)
         };
         let (mut set, mut seen, mut possible) = (towards(self.goal), 0, 0);
-        while let Some((step, deed)) = self.each(set & !seen).next() {
+        while let Some((step, operator)) = self.each(set & !seen).next() {
             seen |= 1 << step;
-            if deed.needs.unmet(world) == 0 {
+            if operator.needs.unmet(world) == 0 {
                 possible |= 1 << step;
-                set |= self.steps(|other| interfere(deed, other));
+                set |= self.steps(|other| interfere(operator, other));
             } else {
-                set |= towards(deed.needs);
+                set |= towards(operator.needs);
             }
         }
         possible
@@ -85,9 +85,9 @@ impl Search<'_> {
     fn spread(&self, mut reached: Literals, mut steps: Steps) -> Literals {
         loop {
             let before = steps;
-            for (step, deed) in self.each(before) {
-                if literals(deed.needs) & !reached == 0 {
-                    reached |= literals(deed.gives);
+            for (step, operator) in self.each(before) {
+                if literals(operator.needs) & !reached == 0 {
+                    reached |= literals(operator.gives);
                     steps &= !(1 << step);
                 }
             }
@@ -101,7 +101,7 @@ impl Search<'_> {
     /// cheapest, and takes that much off all of them.
     fn estimate(&self, world: u64) -> u64 {
         let (mut costs, mut total) = ([0; MAX_OPTIONS], 0);
-        self.each(self.allowed).for_each(|(step, deed)| costs[step] = deed.cost);
+        self.each(self.allowed).for_each(|(step, operator)| costs[step] = operator.cost);
         loop {
             let cut = self.cut(holding(world), &costs);
             let Some(least) = bits(cut).map(|step| costs[step]).min() else { return total };
@@ -144,10 +144,10 @@ impl Search<'_> {
         let (mut waiting, mut running, mut last) = (self.allowed, 0, None);
         let (mut reached, mut newest, mut now) = (holding, 0, 0);
         loop {
-            for (step, deed) in
+            for (step, operator) in
                 self.each(waiting).filter(|(_, it)| literals(it.needs) & !reached == 0)
             {
-                dearest[step] = lowest(literals(deed.needs) & newest);
+                dearest[step] = lowest(literals(operator.needs) & newest);
                 ends[step] = now + u64::from(costs[step]);
                 (waiting, running) = (waiting & !(1 << step), running | 1 << step);
             }
@@ -158,8 +158,8 @@ impl Search<'_> {
                 return Some((dearest, self.allowed & !waiting, last?));
             };
             (now, newest) = (next, 0);
-            for (step, deed) in self.each(running).filter(|&(step, _)| ends[step] == now) {
-                newest |= literals(deed.gives) & !reached;
+            for (step, operator) in self.each(running).filter(|&(step, _)| ends[step] == now) {
+                newest |= literals(operator.gives) & !reached;
                 running &= !(1 << step);
             }
             reached |= newest;
@@ -173,7 +173,7 @@ impl Search<'_> {
     }
 
     fn each(&self, steps: Steps) -> impl Iterator<Item = (usize, &PlannerStep)> {
-        bits(steps).map(|step| (step, &self.deeds[step]))
+        bits(steps).map(|step| (step, &self.steps[step]))
     }
 }
 

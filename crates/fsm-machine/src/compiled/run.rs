@@ -92,18 +92,18 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn take(&mut self, transition: u32) {
-        self.frame.take(M::SHAPE, self.cells, TransitionId(transition));
+    pub fn take(&mut self, transition: TransitionId) {
+        self.frame.take(M::SHAPE, self.cells, transition);
     }
 
     #[inline]
-    pub fn offer(&mut self, transition: u32) -> bool {
-        self.frame.chosen.offer(M::SHAPE, TransitionId(transition))
+    pub fn offer(&mut self, transition: TransitionId) -> bool {
+        self.frame.chosen.offer(M::SHAPE, transition)
     }
 
     #[inline]
-    pub fn will_exit(&mut self, state: u32) -> bool {
-        self.frame.chosen.will_exit(M::SHAPE, StateId(state))
+    pub fn will_exit(&mut self, state: StateId) -> bool {
+        self.frame.chosen.will_exit(M::SHAPE, state)
     }
 
     #[inline]
@@ -112,8 +112,8 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn done(&mut self, state: u32) {
-        self.frame.queue.push(Event::Done(StateId(state)));
+    pub fn done(&mut self, state: StateId) {
+        self.frame.queue.push(Event::Done(state));
     }
 
     #[inline]

@@ -169,7 +169,7 @@ pub struct Planner {
     /// Where each goal was written.
     pub goal_spans: Vec<Span>,
     /// One for each child of its node.
-    pub deeds: Vec<PlannerStep>,
+    pub steps: Vec<PlannerStep>,
     /// The most worlds that one search expands.
     pub budget: u32,
 }
@@ -178,7 +178,7 @@ impl Planner {
     /// What it searches.
     #[must_use]
     pub fn domain(&self) -> Domain<'_> {
-        Domain { goals: &self.goals, deeds: &self.deeds, budget: self.budget }
+        Domain { goals: &self.goals, steps: &self.steps, budget: self.budget }
     }
 }
 

@@ -123,27 +123,28 @@ fn plan(behaviors: &Behaviors, node: &Node, planner: &Planner, diagnostics: &mut
 
 /// Why no world has a plan for a goal, or none in which one of its facts is still to be had.
 fn obstacle(planner: &Planner, goal: Facts) -> Option<String> {
-    let changes = |deed: &PlannerStep| deed.gives.shared(goal) & !deed.needs.shared(goal);
-    let missing = goal.mask & !planner.deeds.iter().map(changes).fold(0, |all, bits| all | bits);
+    let changes =
+        |operator: &PlannerStep| operator.gives.shared(goal) & !operator.needs.shared(goal);
+    let missing = goal.mask & !planner.steps.iter().map(changes).fold(0, |all, bits| all | bits);
     if let Some((name, _)) = planner.facts.get(missing.trailing_zeros() as usize) {
         let value = goal.values >> missing.trailing_zeros() & 1 != 0;
         return Some(format!("no step makes `{name}` {value}"));
     }
-    let can_be_last = |deed: &PlannerStep| {
-        let after = deed.gives.applied(deed.needs.applied(goal.values));
-        changes(deed) != 0 && goal.unmet(after) == 0
+    let can_be_last = |operator: &PlannerStep| {
+        let after = operator.gives.applied(operator.needs.applied(goal.values));
+        changes(operator) != 0 && goal.unmet(after) == 0
     };
-    (!planner.deeds.iter().any(can_be_last))
+    (!planner.steps.iter().any(can_be_last))
         .then(|| "each step towards it rules out a part of it".into())
 }
 
 /// For each step, whether it gives what a goal needs, or what a useful step does.
 fn useful(planner: &Planner) -> Vec<bool> {
-    let (mut is_useful, mut wanted) = (vec![false; planner.deeds.len()], planner.goals.clone());
+    let (mut is_useful, mut wanted) = (vec![false; planner.steps.len()], planner.goals.clone());
     while let Some(want) = wanted.pop() {
-        for (deed, is_useful) in planner.deeds.iter().zip(&mut is_useful) {
-            if deed.gives.shared(want) != 0 && !std::mem::replace(is_useful, true) {
-                wanted.push(deed.needs);
+        for (operator, is_useful) in planner.steps.iter().zip(&mut is_useful) {
+            if operator.gives.shared(want) != 0 && !std::mem::replace(is_useful, true) {
+                wanted.push(operator.needs);
             }
         }
     }

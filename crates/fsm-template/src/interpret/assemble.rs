@@ -18,7 +18,7 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
         shared: Vec::new(),
         tells_of_guards,
     };
-    for block in &routines.shared {
+    for (_, block) in &routines.shared {
         let label = this.routine(block);
         this.shared.push(label);
     }

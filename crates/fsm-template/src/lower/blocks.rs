@@ -2,38 +2,12 @@
 
 use std::ops::Range;
 
-use fsm_core::{NodeKind, SignalId, StateId};
+use fsm_core::{NodeKind, StateId};
 
 use super::Lowerer;
 use crate::ast::{Action, Actions, Condition};
+pub(super) use crate::ir::Routine;
 use crate::ir::{Block, Op, Test};
-
-/// A sequence that many transitions may need, and that is built once.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Routine {
-    Enter(StateId),
-    Default(StateId),
-    Restore(StateId),
-    Reenter(StateId),
-    Complete(StateId),
-    Leave(StateId),
-    ExitInside(StateId),
-    DropData(StateId),
-    Bubble(StateId),
-    Climb(StateId, SignalId),
-    PauseHooks(StateId),
-    Stack(StateId),
-    Unstack,
-    ResumeHooks,
-    Abandon,
-    ReleaseTop,
-    #[cfg(feature = "behavior")]
-    Tree(StateId),
-    #[cfg(feature = "behavior")]
-    Interrupt(fsm_core::NodeId),
-    #[cfg(feature = "behavior")]
-    Takeover(fsm_core::NodeId),
-}
 
 /// The order in which a walk over the active states meets them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +28,7 @@ impl Lowerer<'_> {
         }
         let mut block = build(self);
         if block.len() > 4 || block.iter().any(has_branches) {
-            self.shared.push(block);
+            self.shared.push((routine, block));
             block = vec![Op::Call(self.shared.len() - 1)];
         }
         self.built.insert(routine, block.clone());

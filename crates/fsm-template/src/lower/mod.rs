@@ -69,7 +69,7 @@ struct Lowerer<'a> {
     /// Whether behaviors are lowered to what they might do, for the prover.
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     is_outline: bool,
-    shared: Vec<Block>,
+    shared: Vec<(Routine, Block)>,
     /// How to run each routine that has been built.
     built: HashMap<Routine, Block>,
     /// The parts of the transitions that are offered rather than fired on the spot.

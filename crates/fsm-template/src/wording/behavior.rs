@@ -104,9 +104,10 @@ fn goals(planner: &Planner) -> String {
 
 /// Such as `at_door, not locked → inside, cost 5`.
 fn step(planner: &Planner, place: usize) -> String {
-    let deed = planner.deeds[place];
-    let cost = if deed.cost == 1 { String::new() } else { format!(", cost {}", deed.cost) };
-    let text = format!("{} → {}{cost}", facts(planner, deed.needs), facts(planner, deed.gives));
+    let operator = planner.steps[place];
+    let cost = if operator.cost == 1 { String::new() } else { format!(", cost {}", operator.cost) };
+    let text =
+        format!("{} → {}{cost}", facts(planner, operator.needs), facts(planner, operator.gives));
     text.trim_start().into()
 }
 

@@ -13,7 +13,7 @@ pub(in crate::lower) fn place_cooldowns(
     cursor: &mut Cursor,
 ) {
     let options = behaviors.choices.iter().map(|choice| choice.scores.len());
-    let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.deeds.len()));
+    let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.steps.len()));
     let widest = options.chain(widths).max().and_then(|it| u32::try_from(it).ok()).unwrap_or(0);
     layout.tree_marks = layout.take_marks(if behaviors.is_empty() { 0 } else { 1 + widest });
     layout.takeovers = super::takeover::find(behaviors);
@@ -80,9 +80,11 @@ fn signature(behaviors: &Behaviors, node: &Node) -> u32 {
         word_count(node).into(),
     ];
     if let Kind::Plan(planner) = node.kind {
-        let Domain { goals, deeds, .. } = behaviors.planners[planner].domain();
-        let facts =
-            deeds.iter().flat_map(|deed| [deed.needs, deed.gives]).chain(goals.iter().copied());
+        let Domain { goals, steps, .. } = behaviors.planners[planner].domain();
+        let facts = steps
+            .iter()
+            .flat_map(|operator| [operator.needs, operator.gives])
+            .chain(goals.iter().copied());
         parts.extend(facts.flat_map(|facts| [facts.mask, facts.values]));
     }
     parts.into_iter().fold(0, mix) as u32

@@ -27,13 +27,13 @@ impl<'a> Reader<'a> {
         }
         let written = self.required(fields, "goals", &field.key_span).unwrap_or_default();
         let goals: Vec<_> = written.iter().map(|goal| self.goal(goal, &facts)).collect();
-        let deeds: Vec<_> =
-            self.options(field)?.iter().map(|it| self.deed(it, &facts, inside)).collect();
+        let steps: Vec<_> =
+            self.options(field)?.iter().map(|it| self.plan_step(it, &facts, inside)).collect();
         let planner = Planner {
             budget: self.count(fields, "budget", MAX_BUDGET)?.unwrap_or(DEFAULT_BUDGET),
             goals: goals.into_iter().collect::<Option<_>>().filter(|_| !written.is_empty())?,
             goal_spans: written.iter().map(|goal| goal.span.clone()).collect(),
-            deeds: deeds.into_iter().collect::<Option<_>>()?,
+            steps: steps.into_iter().collect::<Option<_>>()?,
             facts,
         };
         self.template.behaviors.planners.push(planner);
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         Some(goal).filter(|goal| goal.mask != 0)
     }
 
-    fn deed(&mut self, value: &'a Value, facts: &Sensed, inside: Spot) -> Option<PlannerStep> {
+    fn plan_step(&mut self, value: &'a Value, facts: &Sensed, inside: Spot) -> Option<PlannerStep> {
         let fields = self.compound(value, "a step of a plan")?;
         self.check_keys(fields, "a step of a plan", &[&["needs", "gives", "cost", "do"]]);
         let body = self.body(fields, &value.span, inside);

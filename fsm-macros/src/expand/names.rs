@@ -1,0 +1,216 @@
+//! The names of generated methods and variants, which say whose they are.
+
+use std::collections::HashMap;
+
+use fsm_core::{NodeId, StateId, TransitionId};
+use fsm_template::ast::behavior::Kind;
+use fsm_template::ast::{
+    Action, Condition, Delay, Effect, HookId, HookKind, Template, Transition, Trigger,
+};
+use fsm_template::ir::Routine;
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use proc_macro2::{Ident, Span};
+
+use crate::analyse::Analysis;
+use crate::idents::to_ident;
+
+pub(super) struct Names {
+    /// Variants such as `IdleToAlert`.
+    transitions: Vec<Ident>,
+    /// Methods such as `idle_on_enter` and `idle_to_alert_guard`.
+    hooks: Vec<Ident>,
+    /// Methods such as `exit_inside_alive`.
+    routines: Vec<Ident>,
+    /// By state, in `snake_case`.
+    states: Vec<String>,
+}
+
+/// Gives out identifiers, with a number after one that has been given before.
+#[derive(Default)]
+struct Unique(HashMap<String, u32>);
+
+impl Unique {
+    fn text(&mut self, text: &str, separator: &str) -> String {
+        let text = to_ident(text);
+        let count = self.0.entry(text.clone()).and_modify(|count| *count += 1).or_insert(1);
+        match *count {
+            1 => text,
+            count => self.text(&format!("{text}{separator}{count}"), separator),
+        }
+    }
+
+    fn ident(&mut self, text: &str, separator: &str) -> Ident {
+        Ident::new(&self.text(text, separator), Span::call_site())
+    }
+}
+
+impl Names {
+    pub(super) fn new(analysis: &Analysis) -> Self {
+        let (template, mut taken) = (analysis.template(), Unique::default());
+        let variants = analysis.states.iter().map(Ident::to_string);
+        let states = std::iter::once("Template".to_owned()).chain(variants);
+        let states: Vec<_> = states.map(|it| taken.text(&it.to_snake_case(), "_")).collect();
+
+        let (mut variants, mut methods) = (Unique::default(), Unique::default());
+        let mut variant =
+            |it| variants.ident(&transition_name(it, &states).to_upper_camel_case(), "");
+        let transitions: Vec<_> = template.transitions.iter().map(&mut variant).collect();
+        let hooks = hook_names(template, &states, &transitions);
+        let hooks = hooks.iter().map(|name| methods.ident(name, "_")).collect();
+        let routines = analysis.chart().into_iter().flat_map(|chart| &chart.routines().shared);
+        let routines = routines
+            .map(|&(it, _)| methods.ident(&routine_name(it, analysis, &states), "_"))
+            .collect();
+        Self { transitions, hooks, routines, states }
+    }
+
+    pub(super) fn transitions(&self) -> &[Ident] {
+        &self.transitions
+    }
+
+    pub(super) fn transition(&self, id: TransitionId) -> &Ident {
+        &self.transitions[id.index()]
+    }
+
+    pub(super) fn hook(&self, HookId(hook): HookId) -> &Ident {
+        &self.hooks[hook]
+    }
+
+    /// A function of the machine's own type, where the user may have any other name.
+    pub(super) fn constant(&self, hook: HookId) -> Ident {
+        Ident::new(&format!("__{}", self.hook(hook)), Span::call_site())
+    }
+
+    pub(super) fn routine(&self, index: usize) -> &Ident {
+        &self.routines[index]
+    }
+
+    /// The method that builds a state's `data`.
+    pub(super) fn builder(&self, state: StateId) -> Ident {
+        Ident::new(&format!("__build_{}_data", self.states[state.index()]), Span::call_site())
+    }
+
+    /// The constant for the lane of the template or of a region.
+    pub(super) fn lane(&self, owner: StateId) -> Ident {
+        Ident::new(&self.states[owner.index()], Span::call_site())
+    }
+}
+
+fn transition_name(transition: &Transition, states: &[String]) -> String {
+    let (source, target) = (&states[transition.source.index()], transition.targets().first());
+    match (&transition.effect, target.map(|it| &states[it.index()])) {
+        (Effect::Push(_), Some(target)) => format!("{source}_push_{target}"),
+        (_, Some(target)) => format!("{source}_to_{target}"),
+        (Effect::Pop, None) => format!("{source}_pop"),
+        (_, None) => format!("{source}_stay"),
+    }
+}
+
+/// By hook. One that has no role of its own, such as an input, goes by its state and its kind.
+fn hook_names(template: &Template, states: &[String], transitions: &[Ident]) -> Vec<String> {
+    let mut roles = Roles(HashMap::new());
+    roles.actions(&template.on_cancel.list, "template_on_cancel");
+    for (state, name) in template.states.iter().zip(states) {
+        let hooks =
+            [&state.on_enter, &state.on_tick, &state.on_exit, &state.on_pause, &state.on_resume];
+        for (actions, key) in hooks.into_iter().zip(["enter", "tick", "exit", "pause", "resume"]) {
+            roles.actions(&actions.list, &format!("{name}_on_{key}"));
+        }
+    }
+    for (transition, variant) in template.transitions.iter().zip(transitions) {
+        roles.transition(transition, &variant.to_string().to_snake_case());
+    }
+    for node in &template.behaviors.nodes {
+        let owner = &states[node.owner.index()];
+        let name = node.name.as_ref().map(|name| format!("{owner}_{}", name.to_snake_case()));
+        if let Kind::Action(action, on_interrupt) = &node.kind {
+            let name = name.unwrap_or_else(|| format!("{owner}_action"));
+            roles.actions(std::slice::from_ref(action), &name);
+            roles.actions(&on_interrupt.list, &format!("{name}_on_interrupt"));
+        }
+    }
+    let name = |(id, hook): (usize, &fsm_template::ast::Hook)| {
+        let by_kind = || format!("{}_{}", states[hook.state.index()], noun(hook.kind));
+        roles.0.remove(&HookId(id)).unwrap_or_else(by_kind)
+    };
+    template.hooks.iter().enumerate().map(name).collect()
+}
+
+fn noun(kind: HookKind) -> &'static str {
+    match kind {
+        HookKind::Action | HookKind::Leaf => "action",
+        HookKind::Predicate | HookKind::Command => "condition",
+        HookKind::Constant | HookKind::Delay => "delay",
+        HookKind::Input => "input",
+        HookKind::Task => "task",
+    }
+}
+
+/// The first place where each hook is used.
+struct Roles(HashMap<HookId, String>);
+
+impl Roles {
+    fn hook(&mut self, hook: HookId, name: &str) {
+        self.0.entry(hook).or_insert_with(|| name.to_owned());
+    }
+
+    fn actions(&mut self, actions: &[Action], name: &str) {
+        for action in actions {
+            if let &Action::Run(hook) = action {
+                self.hook(hook, name);
+            }
+        }
+    }
+
+    fn condition(&mut self, condition: &Condition, name: &str) {
+        condition.for_each_atom(&mut |atom| {
+            if let &Condition::Hook(hook) = atom {
+                self.hook(hook, name);
+            }
+        });
+    }
+
+    fn transition(&mut self, transition: &Transition, name: &str) {
+        if let Trigger::Becomes(condition) = &transition.trigger {
+            self.condition(condition, &format!("{name}_becomes"));
+        }
+        if let Some(Delay::Constant(hook) | Delay::Computed(hook)) = transition.delay() {
+            self.hook(hook, &format!("{name}_delay"));
+        }
+        if let Some(guard) = &transition.guard {
+            self.condition(guard, &format!("{name}_guard"));
+        }
+        self.actions(&transition.action.list, &format!("{name}_action"));
+    }
+}
+
+fn routine_name(routine: Routine, analysis: &Analysis, states: &[String]) -> String {
+    let of = |verb: &str, state: StateId| format!("{verb}_{}", states[state.index()]);
+    let of_node = |verb, node: NodeId| {
+        format!("{}_node_{}", of(verb, analysis.template().behaviors.node(node).owner), node.0)
+    };
+    match routine {
+        Routine::Enter(state) => of("enter", state),
+        Routine::Default(state) => of("enter_default_of", state),
+        Routine::Restore(state) => of("restore_history_of", state),
+        Routine::Reenter(state) => of("reenter", state),
+        Routine::Complete(state) => of("check_done_of", state),
+        Routine::Leave(state) => of("exit", state),
+        Routine::ExitInside(state) => of("exit_inside", state),
+        Routine::DropData(state) => of("drop_data_of", state),
+        Routine::Bubble(state) => of("offer_signal_to", state),
+        Routine::Climb(state, signal) => of(
+            &format!("offer_{}_to", analysis.signals[signal.index()].to_string().to_snake_case()),
+            state,
+        ),
+        Routine::PauseHooks(state) => of("pause", state),
+        Routine::Stack(state) => of("put_on_stack", state),
+        Routine::Unstack => "take_from_stack".into(),
+        Routine::ResumeHooks => "resume_states".into(),
+        Routine::Abandon => "abandon_stack".into(),
+        Routine::ReleaseTop => "release_active_states".into(),
+        Routine::Tree(state) => of("tick_behavior_of", state),
+        Routine::Interrupt(node) => of_node("interrupt", node),
+        Routine::Takeover(node) => of_node("take_over_in", node),
+    }
+}
