@@ -1,5 +1,6 @@
 //! Each workload by hand and with `fsm`, under criterion. `benches/compare` gives the ratios.
 
+#[cfg(feature = "extras")]
 mod behaviors;
 mod workloads;
 
@@ -7,9 +8,8 @@ use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 
-use self::behaviors::{plan, tree};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, polling, threads, timed};
+use self::workloads::{Contender, flat, nested, polling, timed};
 
 const CROWD: u32 = 100_000;
 
@@ -101,6 +101,17 @@ fn main() {
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
     compare_copying(criterion, "checkpoint", Way::Checkpoint);
     compare_copying(criterion, "roll-back", Way::RollBack);
+    #[cfg(feature = "extras")]
+    compare_extras(criterion);
+    criterion.final_summary();
+}
+
+/// The workloads that need more than the default features.
+#[cfg(feature = "extras")]
+fn compare_extras(criterion: &mut Criterion) {
+    use self::behaviors::{plan, tree};
+    use self::workloads::threads;
+
     compare(
         criterion,
         "two-threads",
@@ -108,5 +119,4 @@ fn main() {
     );
     compare(criterion, "tree", &mut [("compiled", &mut tree::compiled())]);
     compare(criterion, "plan", &mut [("compiled", &mut plan::compiled())]);
-    criterion.final_summary();
 }

@@ -7,6 +7,7 @@ pub(crate) mod flat;
 pub(crate) mod nested;
 pub(crate) mod polling;
 pub(crate) mod rollback;
+#[cfg(feature = "extras")]
 pub(crate) mod threads;
 pub(crate) mod timed;
 

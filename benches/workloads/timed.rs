@@ -1,4 +1,4 @@
-//! `sleepy` and `churn`: a crowd that goes round 6 states, each of which only waits.
+//! `sleepy` and `churn`: a crowd that goes round 6 states, each of which counts its entries and waits.
 //! And `idle`: a crowd that only waits for signals.
 
 use fsm_runtime::{Runtime, State, Uses, fsm};
@@ -33,7 +33,8 @@ enum Mode {
 }
 
 struct ByHand<const IS_SLEEPY: bool> {
-    crowd: Vec<(Mode, u32)>,
+    /// With the ticks that are left, and the count of entries.
+    crowd: Vec<(Mode, u32, u32)>,
 }
 
 impl<const IS_SLEEPY: bool> ByHand<IS_SLEEPY> {
@@ -41,7 +42,8 @@ impl<const IS_SLEEPY: bool> ByHand<IS_SLEEPY> {
 
     fn new(size: u32) -> Self {
         let all = [Mode::Blink, Mode::Stretch, Mode::Look, Mode::Stroll, Mode::Eat, Mode::Sleep];
-        let member = |(state, elapsed): (usize, u32)| (all[state], Self::DELAYS[state] - elapsed);
+        let member =
+            |(state, elapsed): (usize, u32)| (all[state], Self::DELAYS[state] - elapsed, 0);
         Self { crowd: crowd(size, Self::DELAYS).map(member).collect() }
     }
 }
@@ -56,7 +58,7 @@ pub(crate) fn churn_by_hand(size: u32) -> impl Contender {
 
 impl<const IS_SLEEPY: bool> Contender for ByHand<IS_SLEEPY> {
     fn round(&mut self) {
-        for (mode, left) in &mut self.crowd {
+        for (mode, left, entries) in &mut self.crowd {
             *left -= 1;
             if *left == 0 {
                 *mode = match mode {
@@ -68,17 +70,23 @@ impl<const IS_SLEEPY: bool> Contender for ByHand<IS_SLEEPY> {
                     Mode::Sleep => Mode::Blink,
                 };
                 *left = Self::DELAYS[*mode as usize];
+                *entries += 1;
             }
         }
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.crowd.iter().flat_map(|&(mode, left)| [mode as u64, left.into()]))
+        digest(
+            self.crowd
+                .iter()
+                .flat_map(|&(mode, left, entries)| [mode as u64, left.into(), entries.into()]),
+        )
     }
 }
 
 struct Compiled {
     runtime: Runtime<(), u32>,
+    checksum: fn(&Runtime<(), u32>) -> u64,
 }
 
 impl Contender for Compiled {
@@ -87,10 +95,7 @@ impl Contender for Compiled {
     }
 
     fn checksum(&self) -> u64 {
-        let index = |name| SleeperState::NAMES.iter().position(|&known| known == name);
-        digest(self.runtime.machines().flat_map(|machine| {
-            [index(machine.state()).unwrap_or(0) as u64, machine.ticks_until_due().unwrap_or(0)]
-        }))
+        (self.checksum)(&self.runtime)
     }
 }
 
@@ -100,13 +105,14 @@ macro_rules! timed {
             pub(crate) $machine for () {
                 initial: Blink,
                 endless: true,
+                data: u32,
                 states: [
-                    { name: Blink, transitions: [{ after: $delays[0], to: Stretch }] },
-                    { name: Stretch, transitions: [{ after: $delays[1], to: Look }] },
-                    { name: Look, transitions: [{ after: $delays[2], to: Stroll }] },
-                    { name: Stroll, transitions: [{ after: $delays[3], to: Eat }] },
-                    { name: Eat, transitions: [{ after: $delays[4], to: Sleep }] },
-                    { name: Sleep, transitions: [{ after: $delays[5], to: Blink }] },
+                    { name: Blink, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[0], to: Stretch }] },
+                    { name: Stretch, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[1], to: Look }] },
+                    { name: Look, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[2], to: Stroll }] },
+                    { name: Stroll, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[3], to: Eat }] },
+                    { name: Eat, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[4], to: Sleep }] },
+                    { name: Sleep, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[5], to: Blink }] },
                 ],
             }
         }
@@ -116,7 +122,13 @@ macro_rules! timed {
             for (entity, member) in (0..).zip(crowd(size, $delays)) {
                 $start(&mut runtime, entity, member, &mut ());
             }
-            Compiled { runtime }
+            let checksum = |runtime: &Runtime<(), u32>| {
+                digest(runtime.get_all($machine::TEMPLATE).flat_map(|(_, it)| {
+                    let left = it.ticks_until_due().unwrap_or(0);
+                    [it.state().index() as u64, left, (*it.data()).into()]
+                }))
+            };
+            Compiled { runtime, checksum }
         }
 
         pub(crate) fn $start(
@@ -175,5 +187,5 @@ pub(crate) fn idle(size: u32) -> impl Contender {
     for entity in 0..size {
         runtime.init_as(entity, "door", Door::TEMPLATE, &mut ()).expect("the name is free");
     }
-    Compiled { runtime }
+    Compiled { runtime, checksum: |runtime| runtime.len() as u64 }
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 use crate::measure::{interleave, seconds};
 
 /// A debug build of a machine of 6 states and all dependencies, from an empty target folder.
-pub(crate) fn clean_build() -> f64 {
-    let crates = crates(6);
+pub(crate) fn clean_build(has_default_features: bool) -> f64 {
+    let crates = crates(6, has_default_features);
     interleave(3, 2, |index| {
         crates[index].cargo("clean");
         seconds(|| crates[index].cargo("build"))
@@ -17,7 +17,7 @@ pub(crate) fn clean_build() -> f64 {
 
 /// `cargo check` of a machine of 200 states, with only the dependencies checked already.
 pub(crate) fn check_200() -> f64 {
-    let crates = crates(200);
+    let crates = crates(200, false);
     for each in &crates {
         each.cargo("check");
     }
@@ -32,9 +32,9 @@ struct Crate {
     source: String,
 }
 
-fn crates(states: usize) -> [Crate; 2] {
+fn crates(states: usize, has_default_features: bool) -> [Crate; 2] {
     let runtime = root().join("fsm-runtime").display().to_string();
-    let ours = format!("fsm-runtime = {{ path = {runtime:?}, default-features = false }}");
+    let ours = format!("fsm-runtime = {{ path = {runtime:?}, default-features = {has_default_features} }}");
     [
         Crate::new("with-statig", r#"statig = "0.4""#, statig(states)),
         Crate::new("with-fsm", &ours, fsm(states)),

@@ -79,7 +79,8 @@ const FIGURES: &[Figure] = &[
     ("two-threads", 0.6, || {
         ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
     }),
-    ("clean-build", 1.4, || vec![builds::clean_build()]),
+    ("clean-build", 2.5, || vec![builds::clean_build(true)]),
+("clean-build-bare", 1.4, || vec![builds::clean_build(false)]),
     ("check-200", 1.0, || vec![builds::check_200()]),
 ];
 

@@ -10,7 +10,8 @@ type Delays = [u32; 6];
 
 struct Routine {
     left: u32,
-    first: u8,
+    entries: u32,
+first: u8,
 }
 
 impl Routine {
@@ -20,6 +21,7 @@ impl Routine {
             return Handled;
         }
         self.left = next_delay;
+self.entries += 1;
         Transition(next)
     }
 }
@@ -70,7 +72,7 @@ pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
     let start = |(state, elapsed): (usize, u32)| {
         let first = u8::try_from(state).expect("there are six states");
         let mut routine =
-            Routine { left: delays[state] - elapsed, first }.uninitialized_state_machine().init();
+            Routine { left: delays[state] - elapsed, entries: 0, first }.uninitialized_state_machine().init();
         routine.handle(&delays);
         routine
     };
@@ -86,7 +88,7 @@ pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
             digest(
                 routines
                     .iter()
-                    .flat_map(|routine| [index(routine.state()), routine.inner().left.into()]),
+                    .flat_map(|routine| [index(routine.state()), routine.inner().left.into(), routine.inner().entries.into()]),
             )
         },
     )
