@@ -4,6 +4,7 @@ mod bindings;
 mod bookshelf;
 mod compiled;
 mod contexts;
+mod driver;
 mod entities;
 mod faults;
 mod game;

@@ -101,8 +101,21 @@ pub enum Resolved<'a, S> {
     Named(S),
 }
 
+/// `M`, once `Self` has been inferred. Asked any earlier whether a machine runs with a context, the compiler
+/// answers no rather than waits, and `driver.tick(&mut world, &id)` would need its types spelt out.
+pub trait OnceInferred<M> {
+    type Same;
+}
+
+impl<F: ?Sized, M> OnceInferred<M> for F {
+    type Same = M;
+}
+
 #[diagnostic::do_not_recommend]
-impl<F: Context + ?Sized, E, M: Runnable<F, E>> RunsWith<F, E> for TemplateOf<M> {
+impl<F: Context + ?Sized, E, M: Compiled> RunsWith<F, E> for TemplateOf<M>
+where
+    <F as OnceInferred<M>>::Same: Runnable<F, E>,
+{
     type Entity = M::Entity;
     type Signal<'a> = Resolved<'a, M::Signal>;
 
