@@ -17,9 +17,11 @@ mod plugin;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod runner;
+mod sets;
 mod settings;
 mod signal;
 mod systems;
+mod takes;
 
 /// All of the library that is not about Bevy.
 pub use fsm_runtime as runtime;
@@ -28,23 +30,22 @@ pub use fsm_runtime::Inspector;
 #[cfg(feature = "asset")]
 pub use fsm_runtime::NamedSignal;
 
+pub use self::chart::Chart;
+pub use self::component::{GlobalMachine, StateMachine};
+pub use self::context::{Me, Params};
+pub use self::events::{ActionFailed, Entered, Exited, Finished};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
+pub use self::plugin::MachinePlugin;
 #[cfg(feature = "reflect")]
 pub use self::reflect::Reflected;
+pub use self::sets::MachineSystems;
+pub use self::signal::{Broadcast, Emit};
+pub use self::takes::Takes;
 #[cfg(feature = "asset")]
 pub use self::{
     asset::MachineTemplate,
     loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary},
-};
-pub use self::{
-    chart::Chart,
-    component::{GlobalMachine, StateMachine},
-    context::{Me, Params},
-    events::{ActionFailed, Entered, Exited, Finished},
-    plugin::{MachinePlugin, MachineSystems},
-    runner::Takes,
-    signal::{Broadcast, Emit},
 };
 
 /// What most users want.

@@ -9,23 +9,10 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::SystemParam;
 
 use crate::mirror::{Mirror, Mirrors};
-use crate::runner::Takes;
+use crate::sets::MachineSystems;
 use crate::settings::Settings;
+use crate::takes::Takes;
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, systems};
-
-/// The systems of every [`MachinePlugin`] in a schedule.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MachineSystems {
-    /// All of the below. Order your systems before or after this.
-    All,
-    /// Templates that have loaded or changed are taken up, and your messages become signals.
-    Prepare,
-    /// Signals that were sent as messages are handled.
-    Signals,
-    /// Machines tick.
-    Tick,
-}
 
 type Extra = Box<dyn Fn(&mut App, InternedScheduleLabel) + Send + Sync>;
 
@@ -115,6 +102,17 @@ impl<C: Chart, P> MachinePlugin<C, P> {
     ) -> Self {
         self.extras.push(Box::new(extra));
         self
+    }
+}
+
+#[cfg(feature = "reflect")]
+impl<C: crate::Reflected, P> MachinePlugin<C, P> {
+    /// Registers the chart's [`StateMachine`] and [`GlobalMachine`] for reflection, so that scenes save
+    /// and restore them.
+    pub fn reflect(self) -> Self {
+        self.with(|app, _| {
+            _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::{Chart, GlobalMachine, MachinePlugin, StateMachine};
+use crate::{Chart, GlobalMachine, StateMachine};
 
 /// A chart whose machines can be in a scene: a loaded one, or one whose data is `Clone`, `Serialize`
 /// and `DeserializeOwned`.
@@ -100,16 +100,6 @@ mod loaded {
             (body.seed, body.saved) = (seed, snapshot.map(Box::new));
             Ok(StateMachine::with_body(body, Phase::Unseeded))
         }
-    }
-}
-
-impl<C: Reflected, P> MachinePlugin<C, P> {
-    /// Registers the chart's [`StateMachine`] and [`GlobalMachine`] for reflection, so that scenes save
-    /// and restore them.
-    pub fn reflect(self) -> Self {
-        self.with(|app, _| {
-            _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
-        })
     }
 }
 

@@ -6,23 +6,13 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use fsm_runtime::HookError;
-use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, RunsWith};
+use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome};
 
 use crate::component::Phase;
 use crate::mirror::Change;
 use crate::settings::Settings;
+use crate::takes::Takes;
 use crate::{ActionFailed, Chart, Entered, Exited, Finished, Params, StateMachine};
-
-/// A chart whose hooks take the system parameter `P`.
-#[diagnostic::on_unimplemented(
-    message = "the hooks of `{Self}` do not take the system parameter `{P}`",
-    note = "write `MachinePlugin::<Machine, Param>` for `fsm! {{ Machine for Param<'_, '_> {{ … }} }}`",
-    note = "if the template has an `entity`, it must be Bevy's `Entity`"
-)]
-pub trait Takes<P: SystemParam + 'static>: Chart<Engine: RunsWith<Params<P>, Entity>> {}
-
-#[diagnostic::do_not_recommend]
-impl<P: SystemParam + 'static, C: Chart<Engine: RunsWith<Params<P>, Entity>>> Takes<P> for C {}
 
 /// All that a system needs to call machines. The hooks' commands are applied before its own.
 #[derive(SystemParam)]

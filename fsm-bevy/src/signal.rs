@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 /// A signal for the machine on one entity whose signals are `S`.
 ///
-/// As a message it is handled in [`MachineSystems::Signals`](crate::MachineSystems::Signals), and as
+/// As a message it is handled in [`MachineSystems::Signals`](crate::sets::MachineSystems::Signals), and as
 /// an event at once. An entity that has no such machine ignores it.
 #[derive(Message, EntityEvent, Clone, Debug)]
 pub struct Emit<S: Send + Sync + 'static> {

@@ -11,8 +11,9 @@ use fsm_runtime::drive::Input;
 
 use crate::batches::Batches;
 use crate::component::Owner;
-use crate::runner::{Runner, Takes};
+use crate::runner::Runner;
 use crate::settings::Settings;
+use crate::takes::Takes;
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
 
 /// Every machine of a chart, and the means to call them.

@@ -15,6 +15,7 @@ mod chosen;
 mod clock;
 mod frame;
 mod identity;
+mod ids;
 mod place;
 mod program;
 mod queue;
@@ -34,14 +35,13 @@ pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};
 pub use frame::{Frame, Listeners, Observer, Seen, Taken};
 pub use identity::{Identity, Likeness};
+pub use ids::{NodeId, SignalId, StateId, TransitionId};
 pub use place::{Misplaced, place};
 pub use program::{Input, Phase, Program};
-pub use queue::{Event, QUEUE_CAPACITY, Queue};
+pub use queue::{Event, Queue};
 pub use random::{chance_threshold, draw, mix, roll};
-pub use shape::{
-    Cause, Edge, Extra, Goal, Node, NodeId, NodeKind, Role, Shape, SignalId, StateId, TransitionId,
-};
-pub use status::{Fault, Life, STEP_LIMIT, Status};
+pub use shape::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape};
+pub use status::{Fault, Life, QUEUE_CAPACITY, STEP_LIMIT, Status};
 pub use trail::Trail;
 pub use view::View;
 pub use wake::Wake;

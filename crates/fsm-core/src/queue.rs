@@ -1,9 +1,6 @@
 //! What a machine still has to handle before the call returns.
 
-use crate::{Fault, StateId};
-
-/// The most raised signals and `done` events that can wait at once.
-pub const QUEUE_CAPACITY: usize = 32;
+use crate::{Fault, QUEUE_CAPACITY, StateId};
 
 /// Something that waits for the current step to complete.
 #[derive(Debug)]

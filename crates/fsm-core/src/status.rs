@@ -3,7 +3,8 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::QUEUE_CAPACITY;
+/// The most raised signals and `done` events that can wait at once.
+pub const QUEUE_CAPACITY: usize = 32;
 
 /// The most raised signals and `done` events that one machine handles in a row.
 pub const STEP_LIMIT: u32 = 4096;

@@ -17,6 +17,7 @@
 mod dot;
 mod graph;
 mod layout;
+mod limits;
 mod mermaid;
 mod svg;
 mod text;
@@ -28,11 +29,7 @@ use fsm_template::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
 use self::graph::Graph;
 use self::layout::Layout;
 
-/// The most boxes and arrows together that are laid out for an SVG.
-pub const MAX_SVG_SHAPES: usize = 10_000;
-
-/// The most rows and borders that all of an SVG's arrows together may pass.
-pub const MAX_SVG_BENDS: usize = 200_000;
+pub use self::limits::{MAX_SVG_BENDS, MAX_SVG_SHAPES};
 
 /// A template's states and transitions, ready to be drawn. One template always gives one output.
 #[derive(Debug)]

@@ -158,7 +158,7 @@ impl Api {
         match &self.0 {
             Subject::File { document, .. } => document.as_ref().map_err(Clone::clone),
             Subject::Game { documents, .. } => documents
-                .get(&crate::options::canonical(name))
+                .get(&crate::names::canonical(name))
                 .ok_or_else(|| "the game has named no file for this template".into()),
         }
     }

@@ -10,6 +10,7 @@ mod document;
 mod edit;
 mod line_endings;
 mod live;
+mod names;
 mod options;
 mod replace;
 mod server;

@@ -8,6 +8,7 @@ use fsm_template::Value;
 
 use crate::api::{Api, Subject};
 use crate::document::Document;
+use crate::names::canonical;
 use crate::{Attachment, Sandbox, Server};
 
 /// Where the inspector listens, and which files it may edit.
@@ -16,11 +17,6 @@ use crate::{Attachment, Sandbox, Server};
 pub struct Inspector {
     port: u16,
     files: Vec<(String, PathBuf)>,
-}
-
-/// One spelling for all those of an address. Any other name stays as it is.
-pub(crate) fn canonical(name: &str) -> String {
-    name.parse::<Address>().map_or_else(|_| name.into(), |it| it.to_string())
 }
 
 impl Inspector {

@@ -41,10 +41,11 @@ mod variant;
 #[cfg(feature = "load")]
 pub use self::loaded::{
     args::Args,
-    bindings::{Bindings, CommandResult},
+    bindings::Bindings,
     cx::{LoadedCx, LoadedFsm},
     machine::LoadedMachine,
     reload::{Moved, Orphans, Refusal, Reload, ReloadPlanner},
+    result::CommandResult,
     setup::{LoadedSetup, LoadedStartError},
     template::{LoadedSignal, LoadedTemplate},
 };

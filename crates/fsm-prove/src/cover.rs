@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fsm_core::TransitionId;
 
 use crate::graph::Graph;
-use crate::paths::{Path, Paths, TransitionInfo};
+use crate::path::{Path, Paths, TransitionInfo};
 use crate::plan::Plan;
 use crate::prover::Prover;
 use crate::slice::Slice;

@@ -21,6 +21,7 @@ mod invariants;
 mod lists;
 mod loops;
 mod oracle;
+mod path;
 mod paths;
 mod plan;
 mod prover;
@@ -38,7 +39,8 @@ use self::prover::Prover;
 
 pub use fsm_template::{Caveat, Step, Trace};
 
-pub use self::paths::{Path, Paths, TransitionInfo, paths};
+pub use self::path::{Path, Paths, TransitionInfo};
+pub use self::paths::paths;
 
 /// How much exploring may be done, in steps of the machine.
 ///

@@ -8,7 +8,8 @@ use fsm_runtime::drive::{Crossings, Driver, Input, Outcome};
 
 use super::Catalog;
 use super::pace::Pace;
-use crate::{Params, Takes};
+use crate::Params;
+use crate::takes::Takes;
 
 /// The resource of an [`InspectorPlugin`](crate::InspectorPlugin) that is listening.
 #[derive(Resource, Debug)]

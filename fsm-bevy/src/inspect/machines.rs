@@ -15,7 +15,8 @@ use super::Catalog;
 use crate::component::Owner;
 use crate::runner::Runner;
 use crate::systems::change;
-use crate::{Chart, GlobalMachine, StateMachine, Takes};
+use crate::takes::Takes;
+use crate::{Chart, GlobalMachine, StateMachine};
 
 pub(super) const STOPPED: &str = "that machine has stopped";
 

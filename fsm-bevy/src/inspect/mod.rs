@@ -14,11 +14,13 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 use fsm_inspector::{Attachment, Inspector};
 
-pub(crate) use self::catalog::{Catalog, Single};
 use self::game::Inspected;
-pub use self::inspection::{Inspection, inspector_is_paused};
 use self::machines::{InspectedChart, Machines};
-use crate::{MachineSystems, Takes};
+use crate::sets::MachineSystems;
+use crate::takes::Takes;
+
+pub(crate) use self::catalog::{Catalog, Single};
+pub use self::inspection::{Inspection, inspector_is_paused};
 
 /// Serves a page that shows the machines of every [`MachinePlugin`](crate::MachinePlugin), added
 /// before or after it, and prints its address to standard error.

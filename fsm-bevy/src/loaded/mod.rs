@@ -19,7 +19,8 @@ use fsm_runtime::{LoadedTemplate, NamedSignal, Orphans, Reload};
 
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
-use crate::{Chart, MachinePlugin, MachineSystems, MachineTemplate, Params, StateMachine};
+use crate::sets::MachineSystems;
+use crate::{Chart, MachinePlugin, MachineTemplate, Params, StateMachine};
 
 /// The commands and predicates that some templates may use. An entity can have one loaded machine
 /// for each vocabulary.

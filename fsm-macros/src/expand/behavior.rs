@@ -153,8 +153,7 @@ impl Expander<'_> {
             words: (first, end),
         } = node;
         let (owner, running, told) = (self.state_id(owner), option(running), option(told));
-        let (kind, identity) =
-            (format_ident!("{}", format!("{kind:?}")), super::shape::hashes(identity));
+        let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), super::hashes(identity));
         let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
         quote!(__fsm::TreeNode { owner: #owner, depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: #identity, running: #running, told: #told, timer: #timer, words: (#first, #end) })
     }

@@ -207,3 +207,9 @@ fn code_span(text: &str) -> String {
         format!("`{text}`")
     }
 }
+
+/// What a save knows something by.
+fn hashes(fsm_core::Identity(hashes): fsm_core::Identity) -> TokenStream {
+    let hashes: TokenStream = format!("{hashes:#x}").parse().unwrap_or_default();
+    quote!(__fsm::Identity(#hashes))
+}

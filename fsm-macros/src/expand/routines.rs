@@ -63,7 +63,7 @@ impl<'a> Printer<'a> {
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
         let (column, number) = (self.column(kind), number(index));
         let lane = self.lanes.get(index as usize).filter(|_| kind == CellKind::Lane);
-lane.map_or_else(|| quote!(#column[#number]), |lane| quote!(#column[__lane::#lane]))
+        lane.map_or_else(|| quote!(#column[#number]), |lane| quote!(#column[__lane::#lane]))
     }
 
     fn column(&self, kind: CellKind) -> TokenStream {

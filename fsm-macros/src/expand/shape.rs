@@ -1,10 +1,10 @@
 //! The constant tables that describe a chart, and the names that stand for its numbers.
 
-use fsm_core::{Cause, Edge, Extra, Goal, Identity, Node, Role, Shape, StateId, TransitionId};
+use fsm_core::{Cause, Edge, Extra, Goal, Node, Role, Shape, StateId, TransitionId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{Expander, number};
+use super::{Expander, hashes, number};
 
 impl Expander<'_> {
     /// The private items by which generated code names states, transitions and lanes.
@@ -134,12 +134,6 @@ impl Expander<'_> {
         let transition = self.transition_id(transition);
         quote!(#role { transition: #transition, wait: ::core::option::Option::#wait })
     }
-}
-
-/// What a save knows something by.
-pub(super) fn hashes(Identity(hashes): Identity) -> TokenStream {
-    let hashes: TokenStream = format!("{hashes:#x}").parse().unwrap_or_default();
-    quote!(__fsm::Identity(#hashes))
 }
 
 fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {

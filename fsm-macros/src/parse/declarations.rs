@@ -7,7 +7,8 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Fields, Type};
 
 use super::attributes::attributes_len;
-use super::scan::{expression_len, is_group, is_punct, type_len, unwrapped};
+use super::scan::{is_group, unwrapped};
+use super::types::{takes_type, written_type_len};
 use super::value::{Entry, text_of, tokens_in};
 use super::{Data, Expression, Parts};
 
@@ -38,23 +39,6 @@ pub(crate) struct SignalDeclaration {
     pub(crate) attributes: TokenStream,
     pub(crate) name: Name,
     pub(crate) fields: Fields,
-}
-
-pub(super) fn takes_type(key: &str) -> bool {
-    matches!(key, "data" | "entity" | "error")
-}
-
-/// The length of `Type` or `Type = value`.
-pub(super) fn typed_len(tokens: &[TokenTree]) -> usize {
-    let len = written_type_len(tokens);
-    match &tokens[len..] {
-        [equals, value @ ..] if is_punct(equals, '=') => len + 1 + expression_len(value),
-        _ => len,
-    }
-}
-
-fn written_type_len(tokens: &[TokenTree]) -> usize {
-    type_len(tokens, |token| is_punct(token, ',') || is_punct(token, '='))
 }
 
 impl Parts {

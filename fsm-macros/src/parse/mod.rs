@@ -10,6 +10,7 @@ mod include;
 mod rust;
 mod scan;
 mod text;
+mod types;
 mod value;
 
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};

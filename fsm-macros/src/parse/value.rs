@@ -96,8 +96,8 @@ impl Parts {
             }
             (None, _) => return self.syntax(&tokens[..1], "expected a key, such as `name`"),
         };
-        let len = if super::declarations::takes_type(&key) {
-            super::declarations::typed_len(rest)
+        let len = if super::types::takes_type(&key) {
+            super::types::typed_len(rest)
         } else {
             value_len(rest)
         };

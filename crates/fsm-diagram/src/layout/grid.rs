@@ -1,6 +1,6 @@
 //! A layered graph, in which links join only neighbouring rows.
 
-use super::Point;
+use super::geometry::Point;
 
 /// The sides of a cell, and the ends of a link.
 pub(super) const TOP: usize = 0;

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::geometry::{Point, Rect, Route, signed};
 use super::grid::{BOTTOM, Grid, Port, TOP};
 use super::measure::PORT_GAP;
 use super::plan::{End, Plan};
-use super::{Point, Rect, Route, measure, order, position, signed};
+use super::{measure, order, position};
 use crate::graph::{Graph, Kind, ROOT};
 
 const MARGIN: i64 = 16;

@@ -1,6 +1,6 @@
 //! The sizes of things, in pixels.
 
-use super::{Point, signed};
+use super::geometry::{Point, signed};
 use crate::graph::{Edge, Graph, Kind, Node};
 use crate::text::columns;
 

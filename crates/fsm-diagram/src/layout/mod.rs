@@ -4,6 +4,7 @@
 //! every border that it crosses, and has room of its own in every row that it passes, as has its
 //! label. It turns only between rows, so it cannot run through a box or a label.
 
+mod geometry;
 mod grid;
 mod interior;
 pub(super) mod measure;
@@ -14,32 +15,12 @@ mod rank;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Add;
-
 use self::interior::Interior;
 use self::measure::{LOOP_REACH, label_size, loop_height};
 use self::plan::Plan;
 use crate::graph::Graph;
 
-/// A place or a size, in pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Point {
-    pub(super) x: i64,
-    pub(super) y: i64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rect {
-    pub(super) corner: Point,
-    pub(super) size: Point,
-}
-
-/// The way of an arrow. Points that are not in line are joined by an S-curve.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Route {
-    pub(super) points: Vec<Point>,
-    pub(super) label: Option<Rect>,
-}
+pub(crate) use self::geometry::{Point, Rect, Route};
 
 #[derive(Debug)]
 pub(super) struct Layout {
@@ -102,16 +83,4 @@ impl Layout {
             top += height;
         }
     }
-}
-
-impl Add for Point {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-fn signed(count: usize) -> i64 {
-    i64::try_from(count).unwrap_or(i64::MAX)
 }

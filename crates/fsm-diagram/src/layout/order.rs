@@ -1,7 +1,7 @@
 //! Ordering each row so that few links cross, by the barycentre heuristic.
 
+use super::geometry::signed;
 use super::grid::{BOTTOM, Grid, Port, TOP};
-use super::signed;
 
 const SWEEPS: usize = 8;
 

@@ -1,8 +1,8 @@
 //! What is settled before any size is known: the rows, and the pieces that arrows are cut into.
 
 use super::rank::ranks;
-use crate::MAX_SVG_BENDS;
 use crate::graph::{Edge, Graph, Kind};
+use crate::limits::MAX_SVG_BENDS;
 
 /// A container's row 0 is its top border, and its last row its bottom border. Between them, states
 /// take the even rows, and labels and the initial dot the odd ones.

@@ -1,8 +1,8 @@
 //! Moving cells sideways, in their order, so that links are short and straight.
 
+use super::geometry::signed;
 use super::grid::{BOTTOM, Grid, Port, TOP};
 use super::measure::PORT_GAP;
-use super::signed;
 
 const ROUNDS: usize = 12;
 

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use fsm_template::snbt;
 
-use super::{Layout, Point, Rect, measure};
+use super::geometry::{Point, Rect};
+use super::{Layout, measure};
 use crate::Diagram;
 use crate::graph::Graph;
 

@@ -203,8 +203,8 @@ fn compound(
 struct Reader<'a> {
     fields: &'a Compound,
     span: &'a Span,
-    keys: &'a [&'a str],
-    diagnostics: &'a mut Diagnostics,
+    pub keys: &'a [&'a str],
+    pub diagnostics: &'a mut Diagnostics,
 }
 
 impl<'a> Reader<'a> {

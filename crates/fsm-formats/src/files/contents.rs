@@ -7,6 +7,7 @@ use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Value};
 
 use super::document::{Shape, is_template};
+use super::found::Found;
 use super::function::Functions;
 use super::notes::{Notes, Skipped};
 use super::region::Region;
@@ -27,22 +28,6 @@ pub struct Contents {
     notes: Notes,
     diagnostics: Diagnostics,
     paths: Vec<PathBuf>,
-}
-
-/// One template in some [`Contents`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Found<'a> {
-    /// It has none if it is the whole file.
-    pub address: Option<Address>,
-    /// The template, not yet checked.
-    pub value: &'a Value,
-}
-
-impl Found<'_> {
-    pub(super) fn region(&self) -> Region {
-        self.address.as_ref().map(Region::of).unwrap_or_default()
-    }
 }
 
 impl Contents {

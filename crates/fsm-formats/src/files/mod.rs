@@ -21,6 +21,7 @@ mod document;
 mod error;
 mod folder;
 mod format;
+mod found;
 mod function;
 #[cfg(feature = "json")]
 mod json;
@@ -44,8 +45,9 @@ use fsm_template::{Diagnostic, Diagnostics, MAX_INPUT_BYTES, snbt, text};
 use self::format::Format;
 use self::pack::Packs;
 
-pub use self::contents::{Contents, Found};
+pub use self::contents::Contents;
 pub use self::error::ReadError;
+pub use self::found::Found;
 pub use self::function::{Function, Functions, Line};
 pub use self::limits::{
     MAX_COMMANDS, MAX_PACK_FILES, MAX_REPEATED_COMMANDS, MAX_STORAGE_STEPS, MAX_STORED_VALUES,

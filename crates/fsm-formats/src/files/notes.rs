@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use fsm_template::{Diagnostic, Diagnostics, Rule, Severity, Span, Value};
 
-use super::contents::Found;
+use super::found::Found;
 use super::region::Region;
 
 /// A diagnostic is far larger than the text that causes it, so only this many of each severity

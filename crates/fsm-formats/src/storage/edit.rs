@@ -6,7 +6,8 @@ use super::address::Address;
 use super::error::StorageError;
 use super::path::{Items, Node};
 use super::select;
-use super::select::{Size, is_match};
+use super::select::is_match;
+use super::size::Size;
 
 /// The number of matches.
 type Outcome = Result<usize, StorageError>;

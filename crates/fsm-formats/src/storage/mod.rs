@@ -1,24 +1,27 @@
 //! Command storage: compounds by id, read and edited by address.
 
 mod address;
+mod address_error;
 mod edit;
 mod error;
 mod find;
 mod path;
 mod reach;
 mod select;
+mod size;
 
+pub use self::address_error::AddressError;
+pub(crate) use self::size::Size;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use fsm_template::{Compound, Value};
 
-pub use self::address::{Address, AddressError, StorageId};
+pub use self::address::{Address, StorageId};
 pub(crate) use self::edit::Edit;
 pub use self::error::StorageError;
 pub use self::path::NbtPath;
 pub(crate) use self::reach::Reach;
-pub(crate) use self::select::Size;
 
 /// Compounds by id, with the operations of Minecraft's `data` command.
 ///

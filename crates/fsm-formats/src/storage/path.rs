@@ -8,8 +8,8 @@ use std::sync::Arc;
 use fsm_template::snbt::Quoted;
 use fsm_template::{Data, Diagnostics, MAX_NESTING, Span, Value, snbt};
 
-use super::address::AddressError;
-use super::select::Size;
+use super::address_error::AddressError;
+use super::size::Size;
 
 /// A path into a compound, such as `states[{name: "off"}].transitions[-1]`. The empty path, which
 /// is the default, is the root.

@@ -6,7 +6,7 @@ use fsm_template::{Data, Value};
 
 use super::path::{Items, Node};
 use super::select;
-use super::select::Size;
+use super::size::Size;
 
 /// A new compound or list sets room aside for about this many values.
 const VALUES_PER_PARENT: usize = 3;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fsm_template::Value;
 
-use super::{list_of, names, states_of};
+use super::parts::{list_of, names, states_of};
 
 /// A list or a compound, and where one of its members starts.
 pub(super) type Member = (Range<usize>, usize);

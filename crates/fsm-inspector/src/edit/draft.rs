@@ -5,8 +5,9 @@ use std::ops::Range;
 use fsm_template::Value;
 
 use super::dangling::Member;
+use super::parts::{TRIGGERS, list_of, states_of, transitions_of};
+use super::scan;
 use super::splice::{Container, Piece};
-use super::{TRIGGERS, list_of, scan, states_of, transitions_of};
 use crate::document::Document;
 
 const STALE: &str = "the text has changed, and that is no longer there";

@@ -2,6 +2,7 @@
 
 mod dangling;
 mod draft;
+mod parts;
 mod scan;
 mod splice;
 mod states;
@@ -12,12 +13,11 @@ use fsm_template::{Data, Value};
 use serde::Deserialize;
 
 use self::draft::{Draft, Place};
+use self::parts::TRIGGERS;
 use crate::document::Document;
 
+pub(crate) use self::parts::{list_of, states_of, transitions_of};
 pub(crate) use self::states::net_renames;
-
-/// A transition has one of these keys, or else it is tried on every tick.
-const TRIGGERS: [&str; 5] = ["on", "after", "every", "becomes", "condition"];
 
 /// The keys of a state or a transition, with their values as a form shows them.
 pub(crate) type Fields = BTreeMap<String, String>;
@@ -180,27 +180,4 @@ fn one_line(value: &Value) -> String {
         || value.to_string(),
         |json| json.lines().map(str::trim).collect::<Vec<_>>().join(" "),
     )
-}
-
-/// The template and its states, by id.
-pub(crate) fn states_of(template: &Value) -> Vec<&Value> {
-    let (mut states, mut open) = (Vec::new(), vec![template]);
-    while let Some(state) = open.pop() {
-        states.push(state);
-        open.extend(list_of(state, "states").iter().rev().filter(|it| it.as_compound().is_some()));
-    }
-    states
-}
-
-pub(crate) fn transitions_of(state: &Value) -> &[Value] {
-    list_of(state, "transitions")
-}
-
-/// A name, or each of a list.
-fn names(value: &Value) -> &[Value] {
-    value.as_list().unwrap_or(std::slice::from_ref(value))
-}
-
-pub(crate) fn list_of<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
-    owner.get(key).and_then(Value::as_list).unwrap_or_default()
 }

@@ -7,8 +7,8 @@ use fsm_template::Value;
 
 use super::dangling::{Gone, member};
 use super::draft::{Draft, Place};
+use super::parts::{list_of, names, states_of};
 use super::splice::Piece;
-use super::{list_of, names, states_of};
 
 /// The keys whose values name states.
 const REFERENCES: [&str; 5] = ["initial", "to", "push", "reset", "in"];

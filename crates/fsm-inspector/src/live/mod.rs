@@ -3,52 +3,24 @@
 mod census;
 mod detail;
 mod game;
+mod link;
 mod recorder;
 mod session;
 
+pub(crate) use self::link::Link;
 use std::io;
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::sync::mpsc::Receiver;
+
+use self::link::{Job, MAX_JOBS};
+use self::session::Session;
+use crate::Server;
 
 pub use self::detail::Detail;
 pub(crate) use self::game::Id;
 pub use self::game::{Game, Key, Machine, Saved, Template};
 pub use self::recorder::{Log, Recorder};
-use self::session::Session;
 pub(crate) use self::session::{Order, Query};
-use crate::Server;
-
-/// The most jobs that wait, and so the most that one tick does.
-const MAX_JOBS: usize = 8;
-
-/// How long the page waits for a tick.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-type Job = Box<dyn FnOnce(&mut Session, &mut dyn Game) + Send>;
-
-/// The server's end.
-pub(crate) struct Link(SyncSender<Job>);
-
-impl Link {
-    pub(crate) fn ask<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Session, &mut dyn Game) -> T + Send + 'static,
-    ) -> Result<T, String> {
-        let ((reply, answer), deadline) = (mpsc::channel(), Instant::now() + PATIENCE);
-        // What the page has given up on must not happen later.
-        let job = move |session: &mut Session, game: &mut dyn Game| {
-            if Instant::now() < deadline {
-                _ = reply.send(work(session, game));
-            }
-        };
-        let answer = self
-            .0
-            .try_send(Box::new(job))
-            .ok()
-            .and_then(|()| answer.recv_timeout(2 * PATIENCE).ok());
-        answer.ok_or_else(|| "the game is not ticking".into())
-    }
-}
 
 /// The game's end. Dropping it stops the server.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! The HTTP server, on a thread of its own.
 
 mod guard;
+mod limits;
 mod routes;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -14,15 +15,9 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::{Semaphore, oneshot};
 
 use self::guard::Guard;
+use self::limits::{MAX_CONNECTIONS, MAX_HEAD_BYTES, PATIENCE, STACK_BYTES};
 use self::routes::Site;
 use crate::api::Api;
-
-const MAX_CONNECTIONS: usize = 64;
-const MAX_HEAD_BYTES: usize = 16 << 10;
-/// How long a client may take to send the head of a request, and then its body.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// Checking a template recurses as deeply as that is nested.
-const STACK_BYTES: usize = 16 << 20;
 
 /// A running server. Dropping it frees its port.
 pub struct Server {

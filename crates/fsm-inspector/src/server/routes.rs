@@ -8,8 +8,8 @@ use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::{Method, Request, Response, StatusCode};
 
-use super::PATIENCE;
 use super::guard::Guard;
+use super::limits::PATIENCE;
 use crate::api::Api;
 
 /// Twice the largest file that can be edited, for the escapes of JSON.

@@ -8,9 +8,10 @@ use fsm_template::ast::behavior::Choice;
 use fsm_template::interpret::TreeHooks;
 
 use super::args::Args;
-use super::bindings::{Bindings, CommandResult, binder};
+use super::bindings::{Bindings, binder};
 use super::cx::{LoadedCx, LoadedFsm};
 use super::machine::LoadedMachine;
+use super::result::CommandResult;
 use super::template::{Dispatch, LoadedTemplate};
 use super::words::{Edit, Key, Question};
 use crate::behavior::blackboard::Blackboard;

@@ -1,6 +1,5 @@
 //! The Rust functions that a loaded template's commands and predicates stand for.
 
-use std::any::Any;
 use std::fmt;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -13,9 +12,9 @@ use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
 use super::args::Args;
 use super::cx::LoadedCx;
+use super::result::CommandResult;
 use crate::context::{Context, Lent};
 use crate::entity::EntityKey;
-use crate::hook_error::HookError;
 use crate::host::Host;
 
 /// A function with its arguments, ready to call.
@@ -24,44 +23,6 @@ pub(crate) type Bound<F, E> =
 
 /// Parses the arguments for a function.
 pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> + Send + Sync>;
-
-/// What a bound command may return: `()`, a `bool` for its success, a [`Progress`], or a `Result`. An error counts
-/// as failing, and also reaches the caller. Nothing else may implement it.
-#[diagnostic::on_unimplemented(
-    message = "a command must return `()`, `bool`, `Progress` or a `Result` of one, but this returns `{Self}`"
-)]
-pub trait CommandResult {
-    /// Whether the command succeeded. Outside a behavior, one that is running has not.
-    #[doc(hidden)]
-    fn into_result(self) -> Result<Progress, HookError>;
-}
-
-impl CommandResult for () {
-    #[inline]
-    fn into_result(self) -> Result<Progress, HookError> {
-        Ok(Progress::Success)
-    }
-}
-
-impl CommandResult for bool {
-    #[inline]
-    fn into_result(self) -> Result<Progress, HookError> {
-        Ok(self.into())
-    }
-}
-
-impl CommandResult for Progress {
-    #[inline]
-    fn into_result(self) -> Result<Progress, HookError> {
-        Ok(self)
-    }
-}
-
-impl<T: CommandResult, X: Any + Debug + Send + Sync> CommandResult for Result<T, X> {
-    fn into_result(self) -> Result<Progress, HookError> {
-        self.map_err(HookError::new)?.into_result()
-    }
-}
 
 /// The Rust functions that a loaded template's commands and predicates stand for.
 ///

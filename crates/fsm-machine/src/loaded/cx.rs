@@ -7,8 +7,8 @@ use std::ops::{Deref, DerefMut};
 use fsm_core::{Event, Progress, Queue, SignalId};
 use fsm_template::interpret::Interpreter;
 
-use super::bindings::CommandResult;
 use super::configuration::LoadedData;
+use super::result::CommandResult;
 use crate::caller::Caller;
 use crate::hook_error::HookError;
 use crate::labels::Labels;

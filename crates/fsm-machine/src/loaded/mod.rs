@@ -10,6 +10,7 @@ pub(crate) mod cx;
 mod engine;
 pub(crate) mod machine;
 pub(crate) mod reload;
+pub(crate) mod result;
 pub(crate) mod setup;
 pub(crate) mod template;
 #[cfg(feature = "behavior")]

@@ -1,15 +1,17 @@
 //! A configuration in terms of states rather than cells, so that it can move to another chart.
 
+mod error;
 mod matching;
+mod node;
 mod remap;
 pub(crate) mod state;
 pub(crate) mod trees;
 
+pub(crate) use self::error::ImportError;
+pub(crate) use self::node::NodeState;
 use std::collections::BTreeSet;
 
-use fsm_core::{
-    CellKind, Cells, CellsMut, Extra, Misplaced, NodeKind, Role, Shape, StateId, View, place,
-};
+use fsm_core::{CellKind, Cells, CellsMut, Extra, NodeKind, Role, Shape, StateId, View, place};
 
 use self::state::{ActiveState, Identified};
 use self::trees::TreeState;
@@ -28,17 +30,6 @@ pub(crate) struct PortableState {
     pub(crate) random: Option<u64>,
     /// The behaviors that keep anything.
     pub(crate) trees: Vec<TreeState>,
-}
-
-/// Why the states do not fit a chart.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "a reload needs no reasons"))]
-pub(crate) enum ImportError {
-    Misplaced(Misplaced),
-    NeverPaused(StateId),
-    AlreadyPaused(StateId),
-    /// The nodes of this state's behavior cannot run like that.
-    TreeState(StateId),
 }
 
 fn cells_of(

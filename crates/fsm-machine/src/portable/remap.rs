@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use fsm_core::{Identity, TreeKind, TreeNode};
 
 use super::matching::pair;
-use super::trees::{NodeState, parent, runs_from_the_root};
+use super::node::{NodeState, parent, runs_from_the_root};
 
 /// The branches as they stand among `nodes`.
 pub(super) fn remap(

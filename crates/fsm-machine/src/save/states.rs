@@ -11,8 +11,8 @@ use fsm_save::{
 use crate::labels::Labels;
 use crate::place_error::PlaceError;
 use crate::portable::state::{ActiveState, Identified};
-use crate::portable::trees::{NodeState, TreeState};
-use crate::portable::{ImportError, PortableState};
+use crate::portable::trees::TreeState;
+use crate::portable::{ImportError, NodeState, PortableState};
 
 const STOPS: [(Status, Stop); 6] = [
     (Status::Ended, Stop::Ended),

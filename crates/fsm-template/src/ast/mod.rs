@@ -4,11 +4,14 @@
 //! other problems and `fsm!` can still declare its types.
 
 pub mod behavior;
+mod hooks;
 
 use fsm_core::{Node, NodeId, NodeKind, Progress, Shape, SignalId, StateId, TransitionId};
 
 use self::behavior::Behaviors;
 use crate::{Rule, Span};
+
+pub use self::hooks::{Action, Actions, Alternative, Condition, Delay, HookId};
 
 /// A template.
 #[derive(Debug, Default)]
@@ -146,16 +149,6 @@ pub struct Transition {
     pub alternative: Option<Alternative>,
 }
 
-/// An option of a `choose`. Each is a transition of its own, and they follow each other. The first
-/// is tried for all of them.
-#[derive(Clone, Copy, Debug)]
-pub struct Alternative {
-    /// An index into [`Behaviors::choices`].
-    pub choice: usize,
-    /// Its place among the options.
-    pub place: usize,
-}
-
 /// What makes a transition fire.
 #[derive(Clone, Debug)]
 pub enum Trigger {
@@ -177,17 +170,6 @@ pub enum Trigger {
     Broken,
 }
 
-/// A number of ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Delay {
-    /// Written as a number. It is at least 1.
-    Fixed(u64),
-    /// A Rust constant.
-    Constant(HookId),
-    /// A Rust function, read on entry.
-    Computed(HookId),
-}
-
 /// What a transition does to the active states.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -207,49 +189,6 @@ pub enum Effect {
     /// An error was reported.
     Broken,
 }
-
-/// A condition.
-#[derive(Clone, Debug)]
-pub enum Condition {
-    /// A predicate, a command or Rust code.
-    Hook(HookId),
-    /// The opposite.
-    Not(Box<Condition>),
-    /// All of these, stopping at the first that fails.
-    All(Vec<Condition>),
-    /// Any of these, stopping at the first that holds.
-    Any(Vec<Condition>),
-    /// This state is active.
-    In(StateId),
-    /// A random draw passes, with this probability.
-    Chance(f64),
-    /// This option is picked.
-    Chosen(Alternative),
-    /// An error was reported.
-    Broken,
-}
-
-/// The value of a hook key or of `action`, with nested lists flattened.
-#[derive(Clone, Debug, Default)]
-pub struct Actions {
-    /// What to do, in order.
-    pub list: Vec<Action>,
-    /// Where the key was written.
-    pub span: Span,
-}
-
-/// One thing to do.
-#[derive(Clone, Debug)]
-pub enum Action {
-    /// Run a command or Rust code.
-    Run(HookId),
-    /// Queue a signal for this machine. The span is that of its name.
-    Raise(SignalId, Span),
-}
-
-/// An index into [`Template::hooks`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HookId(pub usize);
 
 /// A command, a predicate or a piece of Rust, at one place in a template.
 #[derive(Debug)]
@@ -495,38 +434,5 @@ impl Transition {
     /// Tells of each state that those ask about with `in`.
     pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
         self.conditions().for_each(|condition| condition.for_each_state_asked(tell));
-    }
-}
-
-impl Condition {
-    /// Tells of each condition within this one that is not made of others.
-    pub fn for_each_atom<'a>(&'a self, tell: &mut impl FnMut(&'a Self)) {
-        match self {
-            Self::Not(inner) => inner.for_each_atom(tell),
-            Self::All(parts) | Self::Any(parts) => {
-                for part in parts {
-                    part.for_each_atom(tell);
-                }
-            }
-            _ => tell(self),
-        }
-    }
-
-    /// Tells of each state that it asks about with `in`.
-    pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
-        self.for_each_atom(&mut |atom| {
-            if let Self::In(state) = atom {
-                tell(*state);
-            }
-        });
-    }
-
-    /// Whether this, or any condition within it, is one that `test` accepts.
-    pub fn mentions(&self, test: fn(&Self) -> bool) -> bool {
-        match self {
-            Self::Not(inner) => inner.mentions(test),
-            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.mentions(test)),
-            _ => test(self),
-        }
     }
 }

@@ -6,112 +6,32 @@
 mod assemble;
 mod call;
 mod code;
+mod hooks;
+mod interpreter;
 mod machine;
+mod memory;
 mod plain;
 #[cfg(feature = "behavior")]
 mod tree;
+#[cfg(feature = "behavior")]
+mod tree_hooks;
 
 use std::ops::Range;
 
-use fsm_core::{
-    CellKind, Cells, Input, Life, Listeners, NodeId, Queue, SignalId, StateId, TransitionId,
-};
+use fsm_core::{CellKind, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
 
 use self::call::Resume;
-use self::code::{Bases, Code, Instruction};
-pub use self::machine::{Configuration, SignalFilter};
+use self::code::Instruction;
 use self::plain::Plain;
-#[cfg(feature = "behavior")]
-pub use self::tree::TreeHooks;
 use crate::Chart;
-use crate::ast::HookId;
 use crate::wording::Wording;
 
-/// Who gives commands and predicates their meaning.
-pub trait Hooks {
-    /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An
-    /// action's result is ignored.
-    fn call(&mut self, hook: HookId, ticks: u64) -> bool;
-
-    /// Says which raised signal is being handled from now on, if any.
-    fn handle_raised(&mut self, signal: Option<SignalId>);
-
-    /// The signals that hooks have raised. The interpreter empties this.
-    fn raised(&mut self) -> &mut Queue<SignalId>;
-
-    /// Whether a delay is due. The prover answers for whole ranges of time.
-    #[inline]
-    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
-        elapsed >= wait
-    }
-
-    /// Whether a `chance` passes. The prover tries both.
-    #[inline]
-    fn chance(&mut self, generator: &mut u64, threshold: u64) -> bool {
-        fsm_core::draw(generator, threshold)
-    }
-
-    /// Which way an outlined behavior goes. Only the prover is asked.
-    #[cfg(feature = "behavior")]
-    #[inline]
-    fn either(&mut self) -> bool {
-        false
-    }
-
-    /// Who runs the leaves of behaviors. The prover has no need to.
-    #[cfg(feature = "behavior")]
-    #[inline]
-    fn trees(&mut self) -> Option<&mut dyn TreeHooks> {
-        None
-    }
-}
-
-/// A machine's cells, read with the layout of its chart.
-#[derive(Debug)]
-pub struct Words<W> {
-    words: W,
-    bases: Bases,
-}
-
-impl<W: AsRef<[u64]>> Cells for Words<W> {
-    #[inline]
-    fn get(&self, kind: CellKind, index: u32) -> u64 {
-        self.words.as_ref()[self.bases.at(kind, index) as usize]
-    }
-}
-
-impl fsm_core::CellsMut for Words<&mut [u64]> {
-    #[inline]
-    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
-        self.words[self.bases.at(kind, index) as usize] = value;
-    }
-}
-
-/// Working space for calls into the machines of one chart. Reusing it saves allocating.
-#[derive(Clone, Debug)]
-pub struct Scratch {
-    choices: Box<[TransitionId]>,
-    marks: Box<[bool]>,
-}
-
-impl Scratch {
-    /// How much of it each call clears.
-    #[must_use]
-    pub fn marks(&self) -> usize {
-        self.marks.len()
-    }
-}
-
-/// A chart, assembled for running.
-#[derive(Debug)]
-pub struct Interpreter {
-    chart: Chart,
-    code: Code,
-    /// Every signal, in the order of its name.
-    signals_by_name: Vec<SignalId>,
-    node_labels: Vec<String>,
-    invariants: Vec<String>,
-}
+pub use self::hooks::Hooks;
+pub use self::interpreter::Interpreter;
+pub use self::machine::{Configuration, SignalFilter};
+pub use self::memory::{Scratch, Words};
+#[cfg(feature = "behavior")]
+pub use self::tree_hooks::TreeHooks;
 
 impl Interpreter {
     /// Assembles a chart that holds no Rust code.

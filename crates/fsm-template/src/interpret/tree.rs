@@ -1,44 +1,10 @@
 //! The operations of behaviors.
 
-use fsm_core::{CellKind, Cells, CellsMut, Domain, Progress, StateId, View, count};
+use fsm_core::{CellKind, Cells, Progress, StateId, View, count};
 
 use super::call::Call;
 use super::{Hooks, Words};
-use crate::ast::HookId;
-use crate::ast::behavior::Choice;
 use crate::ir::{TreeOp, TreeTest};
-
-/// What behaviors need of an interpreter's owner. `ticks` are those spent in the node's state, and
-/// the rest is as in [`TreeOp`] and [`TreeTest`].
-pub trait TreeHooks {
-    /// Ticks an action or a task.
-    fn act(&mut self, hook: HookId, ticks: u64) -> Progress;
-
-    /// Drops a task's future.
-    fn abort(&mut self, hook: HookId);
-
-    /// [`TreeTest::Choose`]. `random` is the word of the generator.
-    fn choose(
-        &mut self,
-        choice: &Choice,
-        ticks: u64,
-        marks: &mut [bool],
-        resumes: bool,
-        random: (&mut dyn CellsMut, Option<u32>),
-    ) -> bool;
-
-    /// [`TreeOp::Plan`].
-    fn plan(
-        &mut self,
-        domain: Domain<'_>,
-        memory: (&mut dyn CellsMut, u32),
-        marks: &mut [bool],
-        facts: usize,
-    ) -> Progress;
-
-    /// [`TreeOp::Review`].
-    fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress);
-}
 
 impl<H: Hooks> Call<'_, H> {
     pub(super) fn tree_op(&mut self, op: TreeOp) {

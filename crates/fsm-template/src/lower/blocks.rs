@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use fsm_core::{NodeKind, StateId};
 
-use super::Lowerer;
+use super::lowerer::Lowerer;
 use crate::ast::{Action, Actions, Condition};
-pub(super) use crate::ir::Routine;
 use crate::ir::{Block, Op, Test};
+
+pub(super) use crate::ir::Routine;
 
 /// The order in which a walk over the active states meets them.
 #[derive(Clone, Copy, PartialEq, Eq)]

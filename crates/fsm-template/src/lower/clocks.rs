@@ -2,8 +2,8 @@
 
 use fsm_core::{Node, StateId, TransitionId};
 
-use super::Lowerer;
 use super::blocks::{Order, join, when};
+use super::lowerer::Lowerer;
 use crate::ast::{Delay, HookId};
 use crate::ir::{Block, Op, Test, Timer, Wait};
 

@@ -2,9 +2,9 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use super::Lowerer;
 use super::blocks::{Order, Routine, actions, first, join, when};
 use super::layout::listens_to_done;
+use super::lowerer::Lowerer;
 use crate::ast::Delay;
 use crate::entry::Entry;
 use crate::ir::{Block, Op, Test};

@@ -5,9 +5,9 @@
 
 use fsm_core::{CellKind, NodeKind, StateId};
 
-use super::Lowerer;
 use super::blocks::{Order, Routine, actions, join};
-use super::layout::Cursor;
+use super::cells::Cursor;
+use super::lowerer::Lowerer;
 use crate::ir::{Block, Op, Test};
 
 impl Lowerer<'_> {

@@ -6,11 +6,13 @@
 #[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
 mod behavior;
 mod blocks;
+mod cells;
 mod clocks;
 mod enter;
 mod exit;
 mod identity;
 mod layout;
+mod lowerer;
 mod regions;
 mod signal;
 mod stack;
@@ -19,15 +21,15 @@ mod tick;
 mod transition;
 mod visit;
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use fsm_core::{StateId, TransitionId};
 
-use self::blocks::{Order, Routine};
-use self::layout::Layout;
+use self::blocks::Order;
+use self::cells::Layout;
+use self::lowerer::Lowerer;
 use crate::ast::Template;
-use crate::ir::{Block, Phases, Routines, Sizes};
+use crate::ir::{Routines, Sizes};
 use crate::{Chart, Diagnostics};
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
@@ -57,25 +59,6 @@ pub fn lower_slice(
         Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
     let (routines, sizes) = lowerer.program();
     Chart { sizes, routines, ..chart.clone() }
-}
-
-struct Lowerer<'a> {
-    template: &'a Template,
-    layout: &'a Layout,
-    /// Whether a state's transitions are lowered.
-    moves: &'a dyn Fn(StateId) -> bool,
-    /// Whether a transition does nothing when its turn comes.
-    mutes: &'a dyn Fn(TransitionId) -> bool,
-    /// Whether behaviors are lowered to what they might do, for the prover.
-    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
-    is_outline: bool,
-    shared: Vec<(Routine, Block)>,
-    /// How to run each routine that has been built.
-    built: HashMap<Routine, Block>,
-    /// The parts of the transitions that are offered rather than fired on the spot.
-    phases: BTreeMap<TransitionId, Phases>,
-    /// The number of marks in use.
-    marks: u32,
 }
 
 impl<'a> Lowerer<'a> {

@@ -4,8 +4,8 @@
 
 use fsm_core::StateId;
 
-use super::Lowerer;
-use super::layout::{Cursor, Layout};
+use super::cells::{Cursor, Layout};
+use super::lowerer::Lowerer;
 use crate::ast::Template;
 use crate::ast::behavior::Behaviors;
 use crate::ir::{Block, Test};

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
 
-use super::Lowerer;
 use super::blocks::{Routine, first, join, switch, when};
+use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
 use crate::ir::{Block, Op, Test};

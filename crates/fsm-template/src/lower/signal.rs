@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use fsm_core::{NodeKind, SignalId, StateId};
 
-use super::Lowerer;
 use super::blocks::{Routine, first, join, switch, when};
+use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
 use crate::ir::{Block, Op, Test};

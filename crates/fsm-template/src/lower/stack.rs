@@ -5,9 +5,9 @@
 
 use fsm_core::StateId;
 
-use super::Lowerer;
 use super::blocks::{Order, Routine, actions, join};
-use super::layout::Pause;
+use super::cells::Pause;
+use super::lowerer::Lowerer;
 use crate::ir::{Block, Op, Test};
 
 const ROOT: StateId = StateId::ROOT;

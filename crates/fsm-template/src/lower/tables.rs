@@ -4,8 +4,8 @@ use fsm_core::{
     Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode,
 };
 
+use super::cells::{Layout, TransitionCells};
 use super::identity;
-use super::layout::{Layout, TransitionCells};
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
 

@@ -2,8 +2,8 @@
 
 use fsm_core::StateId;
 
-use super::Lowerer;
 use super::blocks::{Order, actions, join, when};
+use super::lowerer::Lowerer;
 use crate::ir::{Block, Op, Test};
 
 impl Lowerer<'_> {

@@ -2,8 +2,8 @@
 
 use fsm_core::{StateId, TransitionId};
 
-use super::Lowerer;
 use super::blocks::{actions, join, when};
+use super::lowerer::Lowerer;
 use crate::ast::{Effect, Transition};
 use crate::ir::{Block, Op, Test};
 

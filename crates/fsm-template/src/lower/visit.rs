@@ -2,9 +2,9 @@
 
 use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
-use super::Lowerer;
 use super::blocks::{Order, first, join, when};
 use super::clocks::measure_if_missing;
+use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::{Delay, Transition, Trigger};
 use crate::ir::{Block, Op, Test, Wait};

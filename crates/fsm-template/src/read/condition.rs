@@ -1,7 +1,7 @@
 //! Reading conditions and actions, and the hooks in them.
 
+use super::reader::{Reader, Site};
 use super::values::{as_whole, mismatch};
-use super::{Reader, Site};
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind, Invariant};
 use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 

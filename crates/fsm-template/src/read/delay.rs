@@ -2,8 +2,8 @@
 
 use fsm_core::seconds_to_ticks;
 
+use super::reader::{Reader, Site};
 use super::values::{as_code, as_number, as_whole, mismatch};
-use super::{Reader, Site};
 use crate::ast::{Delay, HookBody, HookKind};
 use crate::{Diagnostic, Rule, Value};
 

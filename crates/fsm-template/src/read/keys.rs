@@ -1,45 +1,14 @@
 //! Unknown keys, and missing keys that turn out to be misspelt.
 
-use std::collections::HashMap;
 use std::ptr;
 
-use super::Reader;
+use super::reader::Reader;
+pub(super) use super::unknown_keys::{Keys, UnknownKeys};
 use crate::suggest::is_near_miss;
 use crate::{Compound, Diagnostic, Rule};
 
 /// The keys that the ways through the states depend on.
 const STRUCTURE: [&str; 4] = ["transitions", "states", "final", "endless"];
-
-/// Which unknown keys are errors. The others are warnings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Keys {
-    /// All, as in `fsm!`.
-    Known,
-    /// Those that are nearly a known one, since a Bookshelf template may have keys of its own.
-    #[default]
-    Open,
-    /// None, as in the templates that a save holds, which have run as they are.
-    Any,
-}
-
-/// The `unknown-key` warnings, held back until it is known whether each explains an error.
-#[derive(Default)]
-pub(super) struct UnknownKeys {
-    warnings: Vec<Option<Diagnostic>>,
-    /// Indexes `warnings` by a compound's identity and the key that was probably meant in it.
-    by_intent: HashMap<(*const Compound, &'static str), usize>,
-}
-
-impl UnknownKeys {
-    pub(super) fn into_warnings(self) -> impl Iterator<Item = Diagnostic> {
-        self.warnings.into_iter().flatten()
-    }
-
-    fn take(&mut self, fields: &Compound, meant: &'static str) -> Option<Diagnostic> {
-        let index = self.by_intent.remove(&(ptr::from_ref(fields), meant))?;
-        self.warnings[index].take()
-    }
-}
 
 impl Reader<'_> {
     /// Notes the keys that are in none of the `known` lists.

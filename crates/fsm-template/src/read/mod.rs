@@ -7,33 +7,24 @@ mod behavior;
 mod condition;
 mod delay;
 mod keys;
+mod reader;
 mod state;
 mod target;
 mod transition;
+mod unknown_keys;
 mod values;
 
+pub use self::reader::Dialect;
+pub use self::unknown_keys::Keys;
 use std::collections::HashMap;
 
-use fsm_core::{SignalId, StateId};
+use fsm_core::SignalId;
 
-use self::behavior::Subtrees;
-pub use self::keys::Keys;
-use self::keys::UnknownKeys;
+use self::behavior::subtree_table::Subtrees;
+use self::reader::Reader;
+use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
-use crate::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
-
-/// What `fsm!` adds to the language.
-#[derive(Debug, Default)]
-pub struct Dialect {
-    /// Keys of the template that the macro has read for itself.
-    pub template_keys: &'static [&'static str],
-    /// Keys of a state that only the macro has.
-    pub state_keys: &'static [&'static str],
-    /// Which unknown keys are errors.
-    pub keys: Keys,
-    /// The signals that `signals` declares.
-    pub signals: Vec<Name>,
-}
+use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
 /// The key under which `fsm!` hands over the attributes written on a state.
 pub const ATTRIBUTES_KEY: &str = "#attributes";
@@ -62,31 +53,6 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
     reader.diagnostics.extend(reader.unknown_keys.into_warnings());
     reader.template.has_misspelt_structure &= !reader.template.allow.contains(&Rule::UnknownKey);
     reader.template
-}
-
-struct Reader<'a> {
-    template: Template,
-    diagnostics: &'a mut Diagnostics,
-    suggester: Suggester,
-    template_keys: &'static [&'static str],
-    state_keys: &'static [&'static str],
-    keys: Keys,
-    /// The fields of each state, for the second pass.
-    bodies: Vec<&'a Compound>,
-    /// A name that two states share maps to `None`.
-    states_by_name: HashMap<&'a str, Option<StateId>>,
-    /// Whether an error hides some state's name, so that an unknown name may well be right.
-    has_unread_names: bool,
-    signals_by_name: HashMap<String, SignalId>,
-    unknown_keys: UnknownKeys,
-    subtrees: Subtrees<'a>,
-}
-
-/// Where an action or a condition is listed.
-#[derive(Clone, Copy)]
-struct Site {
-    state: StateId,
-    signal: Option<SignalId>,
 }
 
 impl<'a> Reader<'a> {

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use fsm_core::{NodeId, StateId};
 
-use super::{Reader, Site};
+use super::reader::{Reader, Site};
 use crate::ast::Transition;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 

@@ -4,8 +4,9 @@ use std::collections::hash_map::Entry;
 
 use fsm_core::{Node, NodeKind, StateId};
 
+use super::ATTRIBUTES_KEY;
+use super::reader::{Reader, Site};
 use super::values::{as_code, as_name};
-use super::{ATTRIBUTES_KEY, Reader, Site};
 use crate::ast::{Name, State};
 use crate::limits::MAX_STATES;
 use crate::{Compound, Diagnostic, Rule, Span, Value};

@@ -2,7 +2,7 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use super::Reader;
+use super::reader::Reader;
 use crate::ast::Effect;
 use crate::{Compound, Diagnostic, Rule, Span, Value};
 

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::condition::OPERATORS;
+use super::reader::{Reader, Site};
 use super::values::{as_name, as_whole};
-use super::{Reader, Site};
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::diagnostic::Detail;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};

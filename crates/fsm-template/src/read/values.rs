@@ -1,6 +1,6 @@
 //! Reading one value as the type that its key asks for.
 
-use super::Reader;
+use super::reader::Reader;
 use crate::{Code, Compound, Data, Diagnostic, Rule, Span, Value};
 
 /// A string, or a bare word in `fsm!`.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::bracket::Bracket;
 use super::cursor::{Cursor, is_bare};
-use super::parser::Bracket;
 use crate::diagnostic::{Detail, Diagnostic};
 
 /// A cause and its fix, not yet placed in the text.

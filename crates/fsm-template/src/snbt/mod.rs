@@ -3,6 +3,7 @@
 //! Parsing takes O(n) time, but for sorting each compound's keys to find repeats. To write SNBT,
 //! display a [`Value`].
 
+mod bracket;
 mod builtin;
 mod cursor;
 mod lint;

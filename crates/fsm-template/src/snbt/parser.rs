@@ -1,23 +1,16 @@
 //! The grammar.
 
+use super::bracket::Bracket;
 use super::cursor::{Cursor, is_bare};
 use super::lint::Linter;
-use super::mistake::{self, Mistake};
-use super::number::{self, Width};
-use super::{builtin, string};
+use super::mistake::Mistake;
+use super::number::Width;
+use super::{builtin, mistake, number, string};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::rule::Rule;
 use crate::value::{Compound, Data, Field, MAX_NESTING, MAX_VALUES, Value};
 
 type Parsed<T> = Result<T, Diagnostic>;
-
-/// A bracket that is waiting to be closed.
-#[derive(Clone, Copy)]
-pub(super) struct Bracket {
-    pub(super) at: usize,
-    pub(super) opener: char,
-    pub(super) closer: char,
-}
 
 pub(super) struct Parser<'a> {
     cursor: Cursor<'a>,

@@ -4,11 +4,12 @@ mod behavior;
 
 use fsm_core::{Progress, StateId};
 
-pub use self::behavior::TreeLine;
 use crate::ast::{
     Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
     Trigger,
 };
+
+pub use self::behavior::TreeLine;
 
 /// The most characters that are shown of one name, trigger, guard or list of actions.
 const MAX_CHARS: usize = 100;

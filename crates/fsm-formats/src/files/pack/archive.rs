@@ -7,7 +7,8 @@ use fsm_template::text::{check_size, whole_input};
 use fsm_template::{Diagnostic, Rule};
 use zip::ZipArchive;
 
-use super::{Entry, MANIFEST, Packs};
+use super::manifest::MANIFEST;
+use super::{Entry, Packs};
 use crate::files::read_capped;
 
 pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Diagnostic> {

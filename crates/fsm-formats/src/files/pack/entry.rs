@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::MANIFEST;
+use super::manifest::MANIFEST;
 
 pub(in crate::files) struct Entry {
     pub(super) kind: Kind,

@@ -3,8 +3,10 @@
 #[cfg(feature = "zip")]
 mod archive;
 mod entry;
+mod manifest;
 mod tag;
 
+pub(crate) use self::manifest::MANIFEST;
 use std::collections::BTreeMap;
 
 use fsm_template::text::whole_input;
@@ -19,9 +21,6 @@ use super::notes::Notes;
 use crate::storage::Storage;
 
 pub(super) use self::entry::Entry;
-
-/// The file that makes a folder a datapack.
-pub(super) const MANIFEST: &str = "pack.mcmeta";
 
 const LOAD: &str = "#minecraft:load";
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_template::{Compound, Diagnostic, Field, MAX_VALUES, Rule, Span, Value};
 
 use super::sheet::{Cell, Row};
-use super::spells;
+use super::spelling::spells;
 
 const ANY: &str = "*";
 const START_OR_END: &str = "[*]";

@@ -2,6 +2,7 @@
 
 mod machine;
 mod sheet;
+mod spelling;
 
 use encoding_rs::WINDOWS_1252;
 use fsm_template::{Diagnostic, Diagnostics, Source, Value, text};
@@ -31,10 +32,4 @@ fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         }
         text::decode(name, WINDOWS_1252.decode_without_bom_handling(bytes).0.as_bytes())
     })
-}
-
-/// Whether `text` is `key` in any letter case, however its words are joined.
-fn spells(text: &str, key: &str) -> bool {
-    let letters = text.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '_' | '-'));
-    letters.map(|c| c.to_ascii_lowercase()).eq(key.chars().filter(|&c| c != '_'))
 }

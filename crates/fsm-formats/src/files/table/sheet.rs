@@ -7,7 +7,7 @@ use std::sync::Arc;
 use csv::{ReaderBuilder, StringRecord};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Source, Span, Suggester};
 
-use super::spells;
+use super::spelling::spells;
 
 const COLUMNS: [&str; 7] = ["from", "event", "guard", "after", "to", "action", "priority"];
 /// The language's own names for some of the columns.

@@ -4,7 +4,7 @@ use fsm_core::{CellKind, Domain, Progress, StateId, TreeNode, mix};
 
 use crate::ast::behavior::{Behaviors, Kind, Node};
 use crate::ast::{Delay, Template};
-use crate::lower::layout::{Cursor, Layout};
+use crate::lower::cells::{Cursor, Layout};
 
 /// Places what outlives a visit to a state, and the marks that all trees share.
 pub(in crate::lower) fn place_cooldowns(

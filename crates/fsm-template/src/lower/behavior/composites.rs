@@ -2,9 +2,10 @@
 
 use fsm_core::{NodeId, Progress};
 
-use super::{Lowerer, either, first, give, join, says, verdict, when};
+use super::{either, first, give, join, says, verdict, when};
 use crate::ast::behavior::Node;
 use crate::ir::{Block, Op, Test, TreeOp, TreeTest};
+use crate::lower::lowerer::Lowerer;
 
 impl Lowerer<'_> {
     pub(super) fn reactive(&mut self, node: &Node, goes_on: Progress) -> Block {

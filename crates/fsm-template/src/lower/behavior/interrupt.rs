@@ -5,10 +5,11 @@
 
 use fsm_core::{NodeChange, NodeId, StateId};
 
-use super::{Lowerer, Routine, actions, join, when};
+use super::{Routine, actions, join, when};
 use crate::ast::behavior::Kind;
 use crate::ast::{Action, HookKind};
 use crate::ir::{Block, Op, Test, TreeOp};
+use crate::lower::lowerer::Lowerer;
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn interrupt_tree(&mut self, state: StateId) -> Block {

@@ -11,13 +11,14 @@ mod takeover;
 
 use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
 
-pub(super) use self::cells::{place_cooldowns, place_tree};
-use super::Lowerer;
 use super::blocks::{Routine, actions, first, join, when};
 use super::clocks::measure_if_missing;
+use super::lowerer::Lowerer;
 use crate::ast::behavior::{Kind, Node};
 use crate::ast::{Action, Delay};
 use crate::ir::{Block, Op, Test, Timer, TreeOp, TreeTest, Wait};
+
+pub(super) use self::cells::{place_cooldowns, place_tree};
 
 fn give(progress: Progress) -> Block {
     vec![Op::Tree(TreeOp::Give(progress))]

@@ -2,10 +2,11 @@
 
 use fsm_core::{NodeId, StateId};
 
-use super::{Lowerer, first, join, when};
+use super::{first, join, when};
 use crate::ast::Action;
 use crate::ast::behavior::Kind;
 use crate::ir::{Block, Op, Test, TreeTest};
+use crate::lower::lowerer::Lowerer;
 
 const EITHER: Test = Test::Tree(TreeTest::Either);
 

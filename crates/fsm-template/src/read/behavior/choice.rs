@@ -2,9 +2,10 @@
 
 use fsm_core::{Curve, MAX_OPTIONS, Picking, Response, StateId};
 
-use super::{Reader, Site, Spot};
+use super::Spot;
 use crate::ast::behavior::{Choice, Score};
 use crate::ast::{Alternative, Condition, Effect, HookId, HookKind, Transition};
+use crate::read::reader::{Reader, Site};
 use crate::read::values::{as_name, as_number, mismatch};
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 

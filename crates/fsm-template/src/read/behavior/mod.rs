@@ -2,14 +2,14 @@
 
 mod choice;
 mod plan;
+pub(crate) mod subtree_table;
 mod subtrees;
 
 use fsm_core::{NodeId, Progress, StateId};
 
-pub(super) use self::subtrees::Subtrees;
 use super::condition::OPERATORS;
+use super::reader::{Reader, Site};
 use super::values::{as_code, as_name, as_whole, mismatch};
-use super::{Reader, Site};
 use crate::ast::behavior::{Kind, Node, Outcomes};
 use crate::ast::{Action, Actions, HookKind};
 use crate::limits::{MAX_COPIED, MAX_NODES, MAX_TREE_DEPTH};

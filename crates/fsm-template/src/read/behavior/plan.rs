@@ -2,9 +2,10 @@
 
 use fsm_core::{Facts, PlannerStep};
 
-use super::{Reader, Spot};
+use super::Spot;
 use crate::ast::Condition;
 use crate::ast::behavior::Planner;
+use crate::read::reader::Reader;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const DEFAULT_BUDGET: u32 = 1_000;

@@ -1,46 +1,14 @@
 //! The template's `subtrees`, which are read again wherever they are used.
 
-use std::collections::BTreeMap;
-
 use fsm_core::StateId;
 
-use super::{Reader, Site, Spot};
-use crate::{Diagnostic, Rule, Span, Value};
-
-#[derive(Default)]
-pub(in crate::read) struct Subtrees<'a> {
-    by_name: BTreeMap<&'a str, Subtree<'a>>,
-    /// Those that are being read, outermost first.
-    open: Vec<&'a str>,
-    /// Whether an error hides a name, so that an unknown one may well be right.
-    has_unread_names: bool,
-    /// Whether the states have been read, and it only remains to find mistakes.
-    is_skimming: bool,
-    /// The sizes of all uses so far.
-    pub(super) copied: usize,
-    /// Whether a limit has been reported. No node is read after that.
-    pub(super) has_overflowed: bool,
-}
-
-struct Subtree<'a> {
-    root: &'a Value,
-    /// Where its name was written.
-    span: &'a Span,
-    size: usize,
-    is_used: bool,
-    is_read: bool,
-    /// Whether it has been reported to contain itself.
-    is_recursive: bool,
-}
-
-impl Subtrees<'_> {
-    pub(super) fn depth(&self) -> usize {
-        self.open.len()
-    }
-}
+use super::Spot;
+pub(super) use super::subtree_table::{Subtree, Subtrees};
+use crate::read::reader::{Reader, Site};
+use crate::{Diagnostic, Rule, Value};
 
 /// Its values, with one more for every 16 bytes of text.
-fn size(value: &Value) -> usize {
+pub(super) fn size(value: &Value) -> usize {
     let items = value.as_list().into_iter().flatten().map(size);
     let fields = value.as_compound().into_iter().flatten();
     let fields = fields.map(|field| field.key.len() / 16 + size(&field.value));

@@ -1,0 +1,102 @@
+//! Conditions, actions and delays, which transitions and behaviors share.
+
+use fsm_core::{SignalId, StateId};
+
+use crate::span::Span;
+
+/// An option of a `choose`. Each is a transition of its own, and they follow each other. The first
+/// is tried for all of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Alternative {
+    /// An index into [`Behaviors::choices`].
+    pub choice: usize,
+    /// Its place among the options.
+    pub place: usize,
+}
+
+/// A number of ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delay {
+    /// Written as a number. It is at least 1.
+    Fixed(u64),
+    /// A Rust constant.
+    Constant(HookId),
+    /// A Rust function, read on entry.
+    Computed(HookId),
+}
+
+/// A condition.
+#[derive(Clone, Debug)]
+pub enum Condition {
+    /// A predicate, a command or Rust code.
+    Hook(HookId),
+    /// The opposite.
+    Not(Box<Condition>),
+    /// All of these, stopping at the first that fails.
+    All(Vec<Condition>),
+    /// Any of these, stopping at the first that holds.
+    Any(Vec<Condition>),
+    /// This state is active.
+    In(StateId),
+    /// A random draw passes, with this probability.
+    Chance(f64),
+    /// This option is picked.
+    Chosen(Alternative),
+    /// An error was reported.
+    Broken,
+}
+
+/// The value of a hook key or of `action`, with nested lists flattened.
+#[derive(Clone, Debug, Default)]
+pub struct Actions {
+    /// What to do, in order.
+    pub list: Vec<Action>,
+    /// Where the key was written.
+    pub span: Span,
+}
+
+/// One thing to do.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Run a command or Rust code.
+    Run(HookId),
+    /// Queue a signal for this machine. The span is that of its name.
+    Raise(SignalId, Span),
+}
+
+/// An index into [`Template::hooks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HookId(pub usize);
+
+impl Condition {
+    /// Tells of each condition within this one that is not made of others.
+    pub fn for_each_atom<'a>(&'a self, tell: &mut impl FnMut(&'a Self)) {
+        match self {
+            Self::Not(inner) => inner.for_each_atom(tell),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.for_each_atom(tell);
+                }
+            }
+            _ => tell(self),
+        }
+    }
+
+    /// Tells of each state that it asks about with `in`.
+    pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
+        self.for_each_atom(&mut |atom| {
+            if let Self::In(state) = atom {
+                tell(*state);
+            }
+        });
+    }
+
+    /// Whether this, or any condition within it, is one that `test` accepts.
+    pub fn mentions(&self, test: fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Not(inner) => inner.mentions(test),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.mentions(test)),
+            _ => test(self),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What the interpreter asks of its owner.
+
+use fsm_core::{Queue, SignalId};
+
+#[cfg(feature = "behavior")]
+use super::tree_hooks::TreeHooks;
+use crate::ast::HookId;
+
+/// Who gives commands and predicates their meaning.
+pub trait Hooks {
+    /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An
+    /// action's result is ignored.
+    fn call(&mut self, hook: HookId, ticks: u64) -> bool;
+
+    /// Says which raised signal is being handled from now on, if any.
+    fn handle_raised(&mut self, signal: Option<SignalId>);
+
+    /// The signals that hooks have raised. The interpreter empties this.
+    fn raised(&mut self) -> &mut Queue<SignalId>;
+
+    /// Whether a delay is due. The prover answers for whole ranges of time.
+    #[inline]
+    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
+        elapsed >= wait
+    }
+
+    /// Whether a `chance` passes. The prover tries both.
+    #[inline]
+    fn chance(&mut self, generator: &mut u64, threshold: u64) -> bool {
+        fsm_core::draw(generator, threshold)
+    }
+
+    /// Which way an outlined behavior goes. Only the prover is asked.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn either(&mut self) -> bool {
+        false
+    }
+
+    /// Who runs the leaves of behaviors. The prover has no need to.
+    #[cfg(feature = "behavior")]
+    #[inline]
+    fn trees(&mut self) -> Option<&mut dyn TreeHooks> {
+        None
+    }
+}

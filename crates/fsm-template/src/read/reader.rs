@@ -1,0 +1,50 @@
+//! What is kept while a template is read.
+
+use std::collections::HashMap;
+
+use fsm_core::{SignalId, StateId};
+
+use super::behavior::subtree_table::Subtrees;
+use super::unknown_keys::{Keys, UnknownKeys};
+use crate::ast::{Name, Template};
+use crate::diagnostic::Diagnostics;
+use crate::suggest::Suggester;
+use crate::value::Compound;
+
+/// What `fsm!` adds to the language.
+#[derive(Debug, Default)]
+pub struct Dialect {
+    /// Keys of the template that the macro has read for itself.
+    pub template_keys: &'static [&'static str],
+    /// Keys of a state that only the macro has.
+    pub state_keys: &'static [&'static str],
+    /// Which unknown keys are errors.
+    pub keys: Keys,
+    /// The signals that `signals` declares.
+    pub signals: Vec<Name>,
+}
+
+pub(super) struct Reader<'a> {
+    pub(super) template: Template,
+    pub(super) diagnostics: &'a mut Diagnostics,
+    pub(super) suggester: Suggester,
+    pub(super) template_keys: &'static [&'static str],
+    pub(super) state_keys: &'static [&'static str],
+    pub(super) keys: Keys,
+    /// The fields of each state, for the second pass.
+    pub(super) bodies: Vec<&'a Compound>,
+    /// A name that two states share maps to `None`.
+    pub(super) states_by_name: HashMap<&'a str, Option<StateId>>,
+    /// Whether an error hides some state's name, so that an unknown name may well be right.
+    pub(super) has_unread_names: bool,
+    pub(super) signals_by_name: HashMap<String, SignalId>,
+    pub(super) unknown_keys: UnknownKeys,
+    pub(super) subtrees: Subtrees<'a>,
+}
+
+/// Where an action or a condition is listed.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub(super) state: StateId,
+    pub(super) signal: Option<SignalId>,
+}
