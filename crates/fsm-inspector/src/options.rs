@@ -33,7 +33,10 @@ impl Inspector {
     }
 
     /// Serves a game, which has to [`serve`](Attachment::serve) the page's questions on each tick.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    ///
+    /// If the server cannot start.
     pub fn attach(self) -> io::Result<Attachment> {
         let documents = self.files.into_iter().map(|(name, path)| {
             let document = Document::new(&path, name.parse().ok()).map_err(|why| {

@@ -89,7 +89,6 @@ pub struct Machine<'a> {
 impl<'a> Machine<'a> {
     /// Any machine of either engine, with no name and no entity.
     #[must_use]
-    #[doc(hidden)]
     pub fn new(view: &'a fsm_machine::drive::StateView<'_>) -> Self {
         use fsm_machine::drive::Readable;
         let View { shape, cells, now } = view.by_id();

@@ -21,14 +21,12 @@ impl<M> TemplateOf<M> {
 impl<M: Compiled> TemplateOf<M> {
     /// Its `tick_rate`: the ticks in a second that its delays were written for.
     #[must_use]
-    #[doc(hidden)]
     pub fn tick_rate(self) -> Option<f64> {
         M::TICK_RATE
     }
 
     /// The signal with this name, unless it has a payload.
     #[must_use]
-    #[doc(hidden)]
     pub fn signal(self, name: &str) -> Option<M::Signal> {
         M::Signal::from_name(name)
     }

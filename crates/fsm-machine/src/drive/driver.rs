@@ -26,7 +26,6 @@ const UNSTARTED: u64 = 0;
 /// [`tick`](Self::tick), [`emit`](Self::emit) and [`cancel`](Self::cancel) start the machine first if it is new.
 /// They return the first error of an action, or else the fault with which the call stopped the machine. An owner that
 /// has a borrowed context, or orders the work itself, uses [`advance`](Self::advance) and [`call`](Self::call).
-#[doc(hidden)]
 pub struct Driver<G: Engine> {
     pub(crate) engine: G,
     pub(crate) machine: G::Machine,

@@ -16,7 +16,6 @@ use crate::signal::{Signal, Undeliverable};
 
 /// A template that machines run on: a generated machine's `TEMPLATE`, or a `LoadedTemplate`. Nothing else
 /// may implement it.
-#[doc(hidden)]
 pub trait Engine: Readable<Machine: Sized> + Clone {
     /// Working space that calls reuse.
     type Scratch: Clone;

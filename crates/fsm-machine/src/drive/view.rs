@@ -27,14 +27,12 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     /// The first active leaf. After the end, it is where the machine ended.
     #[inline]
     #[must_use]
-    #[doc(hidden)]
     pub fn state(self) -> G::State<'a> {
         let search = || self.state_by_id(self.by_id().first_leaf(StateId::ROOT));
         self.engine.only_leaf(self.machine).unwrap_or_else(search)
     }
 
     /// The active states, in document order.
-    #[doc(hidden)]
     pub fn active(self) -> impl Iterator<Item = G::State<'a>> + Clone + use<'a, G> {
         self.active_ids().map(move |id| self.state_by_id(id))
     }
@@ -73,7 +71,6 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     }
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
-    #[doc(hidden)]
     pub fn running_nodes(self) -> impl Iterator<Item = NodeInfo<'a>> + use<'a, G> {
         let nodes = (0..self.engine.shape().trees.len()).map(NodeId::new);
         let running = nodes.filter(move |&node| self.by_id().is_running(node));

@@ -144,7 +144,6 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
 
     /// Answers questions about the machine. The commonest are methods of its own too.
     #[must_use]
-    #[doc(hidden)]
     pub fn view(&self) -> StateView<'_, LoadedTemplate<F, E>> {
         StateView::new(&self.template, &self.configuration, NOW)
     }

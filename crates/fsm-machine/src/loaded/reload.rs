@@ -101,7 +101,6 @@ pub type Moved = (Configuration, Vec<StateId>);
 
 /// Why a reload is refused for a machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Refusal {
     /// The [`Reload`] names a state that the new version lacks.
     UnknownState(String),

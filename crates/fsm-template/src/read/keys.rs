@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::reader::Reader;
-pub(super) use super::unknown_keys::{Keys, UnknownKeys};
+use super::unknown_keys::{Keys, UnknownKeys};
 use crate::suggest::is_near_miss;
 use crate::{Compound, Diagnostic, Rule};
 
