@@ -2,10 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use crate::chart::Chart;
-use crate::takes::Takes;
-
-/// The systems of every [`MachinePlugin`] in a schedule.
+/// The systems of every [`MachinePlugin`](crate::MachinePlugin) in a schedule.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MachineSystems {

@@ -192,7 +192,7 @@ pub struct Shape<'a> {
     pub defaults: &'a [StateId],
     /// The cells that only some states need, ordered by owner.
     pub extras: &'a [Extra],
-    /// The nodes of every behavior, by [`NodeId`].
+    /// The nodes of every behavior, by [`NodeId`](crate::NodeId).
     pub trees: &'a [crate::TreeNode],
 }
 

@@ -1,5 +1,7 @@
 //! Machines whose templates are assets.
 
+#[cfg(feature = "inspect")]
+mod catalog;
 mod follow;
 #[cfg(feature = "inspect")]
 mod versions;

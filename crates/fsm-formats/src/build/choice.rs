@@ -100,3 +100,10 @@ impl Transition {
         Self(self.0.set("among", whole(count)))
     }
 }
+
+impl Node {
+    /// Ticks the option with the best score. Each is made by [`Choice::run`].
+    pub fn utility(options: impl IntoIterator<Item = Choice>) -> Self {
+        Self(Fields::default().extend("utility", options))
+    }
+}

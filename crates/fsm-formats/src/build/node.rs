@@ -3,7 +3,7 @@
 use fsm_template::Value;
 
 use super::fields::{Fields, whole};
-use super::{Action, Choice, Condition, Delay, Fact, PlanStep, State, Template, Transition};
+use super::{Action, Condition, Delay, State, Template, Transition};
 
 /// A node of a behavior. Its constructor is its kind, and a string converts into an action.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,16 +81,6 @@ impl Node {
         Self(Fields::of("subtree", name.into()))
     }
 
-    /// Ticks the option with the best score. Each is made by [`Choice::run`].
-    pub fn utility(options: impl IntoIterator<Item = Choice>) -> Self {
-        Self(Fields::default().extend("utility", options))
-    }
-
-    /// Runs the cheapest series of these steps that reaches a [goal](Self::goal).
-    pub fn plan(steps: impl IntoIterator<Item = PlanStep>) -> Self {
-        Self(Fields::default().extend("plan", steps))
-    }
-
     /// A label.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self(self.0.set("name", name.into()))
@@ -119,22 +109,6 @@ impl Node {
     /// How far a rival has to be ahead of the option that a utility node runs.
     pub fn margin(self, margin: f64) -> Self {
         Self(self.0.set("margin", margin))
-    }
-
-    /// Adds a fact to a planner.
-    pub fn fact(self, name: impl Into<String>, when: impl Into<Condition>) -> Self {
-        Self(self.0.extend("facts", [Fields::of("name", name.into()).set("when", when.into())]))
-    }
-
-    /// Adds a goal to a planner, which is less urgent than those before it.
-    pub fn goal(self, facts: impl IntoIterator<Item: Into<Fact>>) -> Self {
-        let facts: Vec<_> = facts.into_iter().map(|fact| fact.into().0).collect();
-        Self(self.0.extend("goals", [facts]))
-    }
-
-    /// The most sets of facts that a planner's search expands.
-    pub fn budget(self, count: u32) -> Self {
-        Self(self.0.set("budget", whole(count)))
     }
 
     fn composite(key: &str, children: impl IntoIterator<Item: Into<Self>>) -> Self {

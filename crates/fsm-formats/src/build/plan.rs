@@ -4,8 +4,8 @@ use std::ops::Not;
 
 use fsm_template::Value;
 
-use super::Node;
 use super::fields::{Fields, whole};
+use super::{Condition, Node};
 
 /// A step that [`Node::plan`] can take.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,5 +63,28 @@ impl From<&str> for Fact {
 impl From<String> for Fact {
     fn from(text: String) -> Self {
         Self::new(text)
+    }
+}
+
+impl Node {
+    /// Runs the cheapest series of these steps that reaches a [goal](Self::goal).
+    pub fn plan(steps: impl IntoIterator<Item = PlanStep>) -> Self {
+        Self(Fields::default().extend("plan", steps))
+    }
+
+    /// Adds a fact to a planner.
+    pub fn fact(self, name: impl Into<String>, when: impl Into<Condition>) -> Self {
+        Self(self.0.extend("facts", [Fields::of("name", name.into()).set("when", when.into())]))
+    }
+
+    /// Adds a goal to a planner, which is less urgent than those before it.
+    pub fn goal(self, facts: impl IntoIterator<Item: Into<Fact>>) -> Self {
+        let facts: Vec<_> = facts.into_iter().map(|fact| fact.into().0).collect();
+        Self(self.0.extend("goals", [facts]))
+    }
+
+    /// The most sets of facts that a planner's search expands.
+    pub fn budget(self, count: u32) -> Self {
+        Self(self.0.set("budget", whole(count)))
     }
 }

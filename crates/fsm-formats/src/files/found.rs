@@ -5,7 +5,7 @@ use fsm_template::Value;
 use super::region::Region;
 use crate::storage::Address;
 
-/// One template in some [`Contents`].
+/// One template in some [`Contents`](super::Contents).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Found<'a> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Why a text is not an [`Address`], a [`StorageId`] or an [`NbtPath`].
+/// Why a text is not an [`Address`](crate::Address), a [`StorageId`](crate::StorageId) or an [`NbtPath`](crate::NbtPath).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AddressError {

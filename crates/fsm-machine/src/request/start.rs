@@ -103,8 +103,8 @@ impl StartRequest {
     }
 }
 
-/// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`]
-/// or [`Placed`].
+/// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`](crate::Setup)
+/// or [`Placed`](crate::Placed).
 pub trait IntoMachine {
     /// The type of the [`Handle`](super::handle::Handle) that `init` gives.
     type Machine;
@@ -132,12 +132,12 @@ impl Uses {
         Self(StartRequest::new(uses))
     }
 
-    /// Seeds the generator that `chance` draws from, as [`Setup::seed`] does.
+    /// Seeds the generator that `chance` draws from, as [`Setup::seed`](crate::Setup::seed) does.
     pub fn seed(self, seed: u64) -> Self {
         Self(StartRequest { seed: Some(seed), ..self.0 })
     }
 
-    /// Begins in these states without running hooks, as [`Setup::in_states`] does.
+    /// Begins in these states without running hooks, as [`Setup::in_states`](crate::Setup::in_states) does.
     pub fn in_states<'a>(self, states: impl IntoIterator<Item = (&'a str, u64)>) -> Self {
         let states = states.into_iter().map(|(name, ticks)| (name.into(), ticks));
         Self(StartRequest { states: Some(states.collect()), ..self.0 })

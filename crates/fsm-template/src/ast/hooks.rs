@@ -8,7 +8,7 @@ use crate::span::Span;
 /// is tried for all of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Alternative {
-    /// An index into [`Behaviors::choices`].
+    /// An index into [`Behaviors::choices`](super::Behaviors::choices).
     pub choice: usize,
     /// Its place among the options.
     pub place: usize,
@@ -64,7 +64,7 @@ pub enum Action {
     Raise(SignalId, Span),
 }
 
-/// An index into [`Template::hooks`].
+/// An index into [`Template::hooks`](super::Template::hooks).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HookId(pub usize);
 

@@ -6,7 +6,7 @@ use crate::ast::HookId;
 use crate::ast::behavior::Choice;
 
 /// What behaviors need of an interpreter's owner. `ticks` are those spent in the node's state, and
-/// the rest is as in [`TreeOp`] and [`TreeTest`].
+/// the rest is as in [`TreeOp`](crate::ir::TreeOp) and [`TreeTest`](crate::ir::TreeTest).
 pub trait TreeHooks {
     /// Ticks an action or a task.
     fn act(&mut self, hook: HookId, ticks: u64) -> Progress;
@@ -14,7 +14,7 @@ pub trait TreeHooks {
     /// Drops a task's future.
     fn abort(&mut self, hook: HookId);
 
-    /// [`TreeTest::Choose`]. `random` is the word of the generator.
+    /// [`TreeTest::Choose`](crate::ir::TreeTest::Choose). `random` is the word of the generator.
     fn choose(
         &mut self,
         choice: &Choice,
@@ -24,7 +24,7 @@ pub trait TreeHooks {
         random: (&mut dyn CellsMut, Option<u32>),
     ) -> bool;
 
-    /// [`TreeOp::Plan`].
+    /// [`TreeOp::Plan`](crate::ir::TreeOp::Plan).
     fn plan(
         &mut self,
         domain: Domain<'_>,
@@ -33,6 +33,6 @@ pub trait TreeHooks {
         facts: usize,
     ) -> Progress;
 
-    /// [`TreeOp::Review`].
+    /// [`TreeOp::Review`](crate::ir::TreeOp::Review).
     fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress);
 }

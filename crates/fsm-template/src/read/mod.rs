@@ -9,6 +9,8 @@ mod delay;
 mod keys;
 mod reader;
 mod state;
+#[cfg(feature = "behavior")]
+mod subtree_table;
 mod target;
 mod transition;
 mod unknown_keys;
@@ -20,7 +22,6 @@ use std::collections::HashMap;
 
 use fsm_core::SignalId;
 
-use self::behavior::subtree_table::Subtrees;
 use self::reader::Reader;
 use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
@@ -43,7 +44,8 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
         has_unread_names: false,
         signals_by_name: HashMap::new(),
         unknown_keys: UnknownKeys::default(),
-        subtrees: Subtrees::default(),
+        #[cfg(feature = "behavior")]
+        subtrees: subtree_table::Subtrees::default(),
     };
     for signal in dialect.signals {
         let id = reader.signal(&signal.text, &signal.span);

@@ -1,14 +1,10 @@
 //! What stands in for `behavior` while that feature is off.
 
-use std::marker::PhantomData;
-
 use fsm_core::{NodeId, StateId};
 
 use super::reader::{Reader, Site};
 use crate::ast::Transition;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
-
-pub(super) type Subtrees<'a> = PhantomData<&'a ()>;
 
 impl Reader<'_> {
     pub(super) fn behavior(&mut self, state: StateId, value: &Value) {

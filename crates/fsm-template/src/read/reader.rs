@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 
-use super::behavior::subtree_table::Subtrees;
+#[cfg(feature = "behavior")]
+use super::subtree_table::Subtrees;
 use super::unknown_keys::{Keys, UnknownKeys};
 use crate::ast::{Name, Template};
 use crate::diagnostic::Diagnostics;
@@ -39,6 +40,7 @@ pub(super) struct Reader<'a> {
     pub(super) has_unread_names: bool,
     pub(super) signals_by_name: HashMap<String, SignalId>,
     pub(super) unknown_keys: UnknownKeys,
+    #[cfg(feature = "behavior")]
     pub(super) subtrees: Subtrees<'a>,
 }
 

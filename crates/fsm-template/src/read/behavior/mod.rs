@@ -2,7 +2,6 @@
 
 mod choice;
 mod plan;
-pub(crate) mod subtree_table;
 mod subtrees;
 
 use fsm_core::{NodeId, Progress, StateId};

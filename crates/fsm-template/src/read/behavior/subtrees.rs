@@ -3,8 +3,8 @@
 use fsm_core::StateId;
 
 use super::Spot;
-pub(super) use super::subtree_table::{Subtree, Subtrees};
 use crate::read::reader::{Reader, Site};
+use crate::read::subtree_table::{Subtree, Subtrees};
 use crate::{Diagnostic, Rule, Value};
 
 /// Its values, with one more for every 16 bytes of text.

@@ -6,7 +6,7 @@ use crate::span::Span;
 use crate::value::Value;
 
 #[derive(Default)]
-pub(in crate::read) struct Subtrees<'a> {
+pub(super) struct Subtrees<'a> {
     pub(super) by_name: BTreeMap<&'a str, Subtree<'a>>,
     /// Those that are being read, outermost first.
     pub(super) open: Vec<&'a str>,
