@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use fsm_core::{Input, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::request::StartRequest;
-use fsm_machine::{Context, EntityKey, Labels, Lent, Signal, Undeliverable};
+use fsm_machine::{Context, EntityKey, Lent, Signal, Undeliverable};
 
 use super::block::TickScratch;
 use super::column::push;
@@ -20,7 +20,8 @@ use crate::error::Error;
 
 /// A pool's machines, as the runtime sees them.
 pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
-    fn labels(&self) -> &dyn Labels;
+    #[cfg(any(feature = "save", feature = "inspect"))]
+    fn labels(&self) -> &dyn fsm_machine::Labels;
 
     /// Puts a machine in a free slot, or changes nothing.
     fn create(
@@ -130,7 +131,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Pool<F, E, G> {
-    fn labels(&self) -> &dyn Labels {
+    #[cfg(any(feature = "save", feature = "inspect"))]
+    fn labels(&self) -> &dyn fsm_machine::Labels {
         self.engine.labels()
     }
 

@@ -5,7 +5,7 @@
 //! `nbt`, `json`, `csv` and `zip`, and `files` turns on them all.
 //!
 //! ```
-//! use ;
+//! use fsm_formats::files;
 //!
 //! let commands = b"
 //! data modify storage demo:fsm lamp set value {initial: off, states: []}

@@ -10,18 +10,18 @@ mod reach;
 mod select;
 mod size;
 
-pub use self::address_error::AddressError;
-pub(crate) use self::size::Size;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use fsm_template::{Compound, Value};
 
 pub use self::address::{Address, StorageId};
+pub use self::address_error::AddressError;
 pub(crate) use self::edit::Edit;
 pub use self::error::StorageError;
 pub use self::path::NbtPath;
 pub(crate) use self::reach::Reach;
+pub(crate) use self::size::Size;
 
 /// Compounds by id, with the operations of Minecraft's `data` command.
 ///

@@ -7,7 +7,6 @@ mod link;
 mod recorder;
 mod session;
 
-pub(crate) use self::link::Link;
 use std::io;
 use std::sync::mpsc;
 use std::sync::mpsc::Receiver;
@@ -19,6 +18,7 @@ use crate::Server;
 pub use self::detail::Detail;
 pub(crate) use self::game::Id;
 pub use self::game::{Game, Key, Machine, Saved, Template};
+pub(crate) use self::link::Link;
 pub use self::recorder::{Log, Recorder};
 pub(crate) use self::session::{Order, Query};
 

@@ -2,19 +2,19 @@
 
 mod error;
 mod matching;
-mod node;
+pub(crate) mod node;
 mod remap;
 pub(crate) mod state;
 pub(crate) mod trees;
 
-pub(crate) use self::error::ImportError;
-pub(crate) use self::node::NodeState;
 use std::collections::BTreeSet;
 
 use fsm_core::{CellKind, Cells, CellsMut, Extra, NodeKind, Role, Shape, StateId, View, place};
 
 use self::state::{ActiveState, Identified};
 use self::trees::TreeState;
+
+pub(crate) use self::error::ImportError;
 
 /// Where a machine stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -10,9 +10,10 @@ use fsm_save::{
 
 use crate::labels::Labels;
 use crate::place_error::PlaceError;
+use crate::portable::node::NodeState;
 use crate::portable::state::{ActiveState, Identified};
 use crate::portable::trees::TreeState;
-use crate::portable::{ImportError, NodeState, PortableState};
+use crate::portable::{ImportError, PortableState};
 
 const STOPS: [(Status, Stop); 6] = [
     (Status::Ended, Stop::Ended),

@@ -16,8 +16,6 @@ mod transition;
 mod unknown_keys;
 mod values;
 
-pub use self::reader::Dialect;
-pub use self::unknown_keys::Keys;
 use std::collections::HashMap;
 
 use fsm_core::SignalId;
@@ -26,6 +24,9 @@ use self::reader::Reader;
 use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
 use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
+
+pub use self::reader::Dialect;
+pub use self::unknown_keys::Keys;
 
 /// The key under which `fsm!` hands over the attributes written on a state.
 pub const ATTRIBUTES_KEY: &str = "#attributes";

@@ -6,7 +6,6 @@ mod entry;
 mod manifest;
 mod tag;
 
-pub(crate) use self::manifest::MANIFEST;
 use std::collections::BTreeMap;
 
 use fsm_template::text::whole_input;
@@ -21,6 +20,7 @@ use super::notes::Notes;
 use crate::storage::Storage;
 
 pub(super) use self::entry::Entry;
+pub(crate) use self::manifest::MANIFEST;
 
 const LOAD: &str = "#minecraft:load";
 
