@@ -1,9 +1,9 @@
 //! The policy rules, which are about how a machine ends.
 
 use fsm_core::{NodeKind, StateId};
-use petgraph::graph::NodeIndex;
 
 use super::flow::{Flow, Gap};
+use super::graph::Vertex;
 use crate::ast::{Effect, Template, Transition, Trigger};
 use crate::entry::Entry;
 use crate::{Diagnostic, Diagnostics, Rule};
@@ -79,7 +79,7 @@ const RESUME: usize = 5;
 struct Ways<'a> {
     template: &'a Template,
     flow: Flow,
-    goal: NodeIndex,
+    goal: Vertex,
 }
 
 impl<'a> Ways<'a> {
@@ -160,7 +160,7 @@ impl<'a> Ways<'a> {
         }
     }
 
-    fn add_entries(&mut self, entries: &[Entry], outcome: NodeIndex) {
+    fn add_entries(&mut self, entries: &[Entry], outcome: Vertex) {
         for &entry in entries {
             let from = match entry {
                 Entry::State(state) if self.template.kind(state) != NodeKind::Leaf => continue,

@@ -4,6 +4,7 @@
 mod behavior;
 mod endings;
 mod flow;
+mod graph;
 mod lints;
 mod reachable;
 mod regions;

@@ -1,9 +1,9 @@
 //! `unreachable-state`.
 
 use fsm_core::{NodeKind, StateId, TransitionId};
-use petgraph::graph::NodeIndex;
 
 use super::flow::{Flow, Gap};
+use super::graph::Vertex;
 use crate::ast::{Effect, Template};
 use crate::entry::Entry;
 use crate::{Diagnostic, Diagnostics, Rule};
@@ -65,7 +65,7 @@ fn graph(template: &Template, ignored: &[TransitionId]) -> Flow {
     flow
 }
 
-fn enters(flow: &mut Flow, from: NodeIndex, entries: &[Entry]) {
+fn enters(flow: &mut Flow, from: Vertex, entries: &[Entry]) {
     for &entry in entries {
         let to = match entry {
             Entry::State(state) => flow.node(ACTIVE, state),
