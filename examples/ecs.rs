@@ -57,8 +57,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let template = LoadedTemplate::new(&snbt::parse("lamp.snbt", LAMP)?, &bindings)?;
 
     let (mut world, mut effects) = (World::new(), Effects::default());
-    let compiled = world.spawn((Driver::compiled(Lamp::setup()),));
-    let loaded = world.spawn((Driver::loaded(&template),));
+    // Each has a seed of its own, for any `chance` in its chart.
+    let compiled = world.spawn((Driver::compiled(Lamp::setup(), 1),));
+    let loaded = world.spawn((Driver::loaded(&template, 2),));
     for _ in 0..9 {
         run_lamps::<fsm_runtime::TemplateOf<Lamp>>(&mut world, &mut effects)?;
         run_lamps::<LoadedTemplate<Effects, Entity>>(&mut world, &mut effects)?;

@@ -136,7 +136,7 @@ impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
     /// of its own from the plugin.
     pub fn new(setup: Setup<M>) -> Self {
         let phase = if setup.has_seed() { Phase::Seeded } else { Phase::Unseeded };
-        Self::with_body(Driver::compiled(setup), phase)
+        Self::with_body(Driver::compiled(setup, 0), phase)
     }
 
     /// Takes over a machine that has started on its own: in given states, say, or from a snapshot.

@@ -5,8 +5,8 @@
 
 use std::hint::black_box;
 
-use fsm_fuzz::assert_snbt_round_trip;
 use fsm_formats::{Address, Storage, StorageError};
+use fsm_fuzz::assert_snbt_round_trip;
 use fsm_template::{Compound, Value, snbt};
 
 /// An edit can multiply the size of storage, and only `data` commands have a budget for that.

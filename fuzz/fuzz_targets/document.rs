@@ -2,9 +2,9 @@
 
 #![no_main]
 
+use fsm_formats::{export, files};
 use fsm_fuzz::{assert_snbt_round_trip, read_and_play};
 use fsm_template::{Value, snbt};
-use fsm_formats::{export, files};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(value) = snbt::parse("", String::from_utf8_lossy(bytes)) {

@@ -2,9 +2,9 @@
 
 #![no_main]
 
+use fsm_formats::{export, nbt};
 use fsm_fuzz::{assert_snbt_round_trip, read_and_play, show};
 use fsm_template::{Rule, Value};
-use fsm_formats::{export, nbt};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match nbt::parse("input.nbt", bytes) {

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::hint::black_box;
 
-use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Progress};
-use fsm_formats::{bookshelf, export, files};
 use fsm_formats::files::{Contents, Functions};
+use fsm_formats::{bookshelf, export, files};
+use fsm_runtime::{Bindings, LoadedMachine, LoadedTemplate, Progress};
 use fsm_template::{Diagnostic, Span, Value, snbt};
 
 /// How many of an input's templates are played, and for how many ticks.

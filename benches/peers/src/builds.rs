@@ -34,7 +34,9 @@ struct Crate {
 
 fn crates(states: usize, has_default_features: bool) -> [Crate; 2] {
     let runtime = root().join("fsm-runtime").display().to_string();
-    let ours = format!("fsm-runtime = {{ path = {runtime:?}, default-features = {has_default_features} }}");
+    let ours = format!(
+        "fsm-runtime = {{ path = {runtime:?}, default-features = {has_default_features} }}"
+    );
     [
         Crate::new("with-statig", r#"statig = "0.4""#, statig(states)),
         Crate::new("with-fsm", &ours, fsm(states)),

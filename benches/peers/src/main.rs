@@ -80,7 +80,7 @@ const FIGURES: &[Figure] = &[
         ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
     }),
     ("clean-build", 2.5, || vec![builds::clean_build(true)]),
-("clean-build-bare", 1.4, || vec![builds::clean_build(false)]),
+    ("clean-build-bare", 1.4, || vec![builds::clean_build(false)]),
     ("check-200", 1.0, || vec![builds::check_200()]),
 ];
 

@@ -8,6 +8,5 @@ pub struct Outcome<E> {
     /// Whether a transition fired, or the machine was cancelled.
     pub acted: bool,
     /// The first error that an action returned.
-    #[doc(hidden)]
     pub error: Option<E>,
 }

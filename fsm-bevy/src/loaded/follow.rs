@@ -185,9 +185,8 @@ fn begin<V: Vocabulary>(
         owner.phase = Phase::Started;
         return runner.start(entity, owner);
     }
-    let machine = owner.body.machine.insert(Driver::loaded(template));
-    if let Some(seed) = owner.body.seed {
-        machine.seed(seed);
+    owner.body.machine = Some(Driver::loaded(template, owner.body.seed.unwrap_or_default()));
+    if owner.body.seed.is_some() {
         owner.phase = Phase::Seeded;
     }
     runner.start(entity, owner);

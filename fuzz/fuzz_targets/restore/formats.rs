@@ -1,8 +1,8 @@
 //! The encodings of a save.
 
+use fsm_formats::nbt;
 use fsm_runtime::save::{EntitySnapshot, MachineSnapshot, Recording, SaveError, Snapshot};
 use fsm_template::Value;
-use fsm_formats::nbt;
 use serde::de::DeserializeOwned;
 
 pub(crate) trait Save: DeserializeOwned {

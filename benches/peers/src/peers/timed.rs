@@ -11,7 +11,7 @@ type Delays = [u32; 6];
 struct Routine {
     left: u32,
     entries: u32,
-first: u8,
+    first: u8,
 }
 
 impl Routine {
@@ -21,7 +21,7 @@ impl Routine {
             return Handled;
         }
         self.left = next_delay;
-self.entries += 1;
+        self.entries += 1;
         Transition(next)
     }
 }
@@ -71,8 +71,9 @@ impl Routine {
 pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
     let start = |(state, elapsed): (usize, u32)| {
         let first = u8::try_from(state).expect("there are six states");
-        let mut routine =
-            Routine { left: delays[state] - elapsed, entries: 0, first }.uninitialized_state_machine().init();
+        let mut routine = Routine { left: delays[state] - elapsed, entries: 0, first }
+            .uninitialized_state_machine()
+            .init();
         routine.handle(&delays);
         routine
     };
@@ -85,11 +86,13 @@ pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
             }
         },
         move |routines| {
-            digest(
-                routines
-                    .iter()
-                    .flat_map(|routine| [index(routine.state()), routine.inner().left.into(), routine.inner().entries.into()]),
-            )
+            digest(routines.iter().flat_map(|routine| {
+                [
+                    index(routine.state()),
+                    routine.inner().left.into(),
+                    routine.inner().entries.into(),
+                ]
+            }))
         },
     )
 }

@@ -47,9 +47,10 @@ impl<F: Context + ?Sized, E, M> Runnable<F, E> for M where
 }
 
 impl<M: Compiled> Driver<TemplateOf<M>> {
-    /// A compiled machine that is yet to start, from its `setup` or `with_data`.
-    pub fn compiled(setup: Setup<M>) -> Self {
-        Self::unstarted(TemplateOf::NEW, setup.build(M::StateData::default(), 0))
+    /// A compiled machine that is yet to start, from its `setup` or `with_data`. Unless that has a seed, `chance`
+    /// draws from `seed`, so give each machine its own.
+    pub fn compiled(setup: Setup<M>, seed: u64) -> Self {
+        Self::unstarted(TemplateOf::NEW, setup.build(M::StateData::default(), seed))
     }
 
     /// Takes over a compiled machine that has started on its own: in given states, say, or from a snapshot.
@@ -57,7 +58,7 @@ impl<M: Compiled> Driver<TemplateOf<M>> {
         Self::started(TemplateOf::NEW, machine)
     }
 
-    /// The template's `data`, for changing it.
+    /// The template's `data`, for changing it. The [view](Self::view) reads it.
     pub fn data_mut(&mut self) -> &mut M::Data {
         &mut self.machine.instance_mut().data
     }

@@ -118,7 +118,7 @@ impl<G: Engine> Driver<G> {
         (self.scratch, self.engine, self.machine) = (engine.scratch(), engine, machine);
     }
 
-    /// Answers questions about the machine.
+    /// Answers questions about the machine, which is in no state until it has [started](Self::has_started).
     #[inline]
     pub fn view(&self) -> StateView<'_, G> {
         StateView::new(&self.engine, &self.machine, self.now)
@@ -130,7 +130,7 @@ impl<G: Engine> Driver<G> {
         self.due != UNSTARTED
     }
 
-    /// Seeds the generator that `chance` draws from, in a machine that has not started.
+    /// Replaces the seed of a machine that has not started.
     pub fn seed(&mut self, seed: u64) {
         self.engine.seed(&mut self.machine, seed);
     }
@@ -148,7 +148,8 @@ impl<G: Engine> Driver<G> {
         self.engine.cell(&self.machine, CellKind::Lane, 0).to_le_bytes()[0].into()
     }
 
-    /// Runs one input, of which the first must be [`Input::Start`]. A fault shows in the [view](Self::view).
+    /// Runs one input. [`Input::Start`] comes first and only once, and anything else is refused with an error. A fault
+    /// shows in the [view](Self::view). `F` has to be given, as in `call::<World, _>`.
     #[inline(always)]
     pub fn call<F: Context + ?Sized, E>(
         &mut self,
@@ -159,6 +160,9 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<F, E>,
     {
+        if matches!(input, Input::Start) == self.has_started() {
+            return out_of_turn(self.has_started());
+        }
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         let Self { engine, machine, scratch, now, .. } = self;
         let outcome =
@@ -183,6 +187,9 @@ impl<G: Engine> Driver<G> {
     {
         let is_new = matches!(input, Input::Start | Input::Placed(_));
         crossings.begin(matches!(input, Input::Start));
+        if matches!(input, Input::Start) == self.has_started() {
+            return out_of_turn(self.has_started());
+        }
         let &mut Self { ref engine, ref mut machine, ref mut scratch, now, .. } = self;
         let observer = &mut |seen: Seen<'_>| {
             listener(now, engine.shape(), seen);
@@ -215,6 +222,16 @@ impl<G: Engine> Driver<G> {
         let ticks = ticks.filter(|_| self.view().status().is_running());
         self.due = self.now.saturating_add(ticks.unwrap_or(u64::MAX));
     }
+}
+
+#[cold]
+fn out_of_turn(has_started: bool) -> Outcome<HookError> {
+    let problem = if has_started {
+        "the machine has already started"
+    } else {
+        "the machine has not started; give it `Input::Start` first"
+    };
+    Outcome { acted: false, error: Some(HookError::displayed(problem)) }
 }
 
 #[inline(always)]

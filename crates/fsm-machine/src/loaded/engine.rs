@@ -22,10 +22,10 @@ use crate::place_error::PlaceError;
 use crate::signal::{Signal, Undeliverable};
 
 impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
-    /// A loaded machine that is yet to start.
+    /// A loaded machine that is yet to start. `chance` draws from `seed`, so give each machine its own.
     #[must_use]
-    pub fn loaded(template: &LoadedTemplate<F, E>) -> Self {
-        Self::unstarted(template.clone(), Configuration::new(template.interpreter(), 0))
+    pub fn loaded(template: &LoadedTemplate<F, E>, seed: u64) -> Self {
+        Self::unstarted(template.clone(), Configuration::new(template.interpreter(), seed))
     }
 
     /// Moves the machine onto a new version, as a runtime's reload does. It gives the states to send
