@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 
+use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, polling, timed};
+use self::workloads::{Contender, flat, hero, nested, polling, regions, timed};
 
 const CROWD: u32 = 100_000;
+const HEROES: u32 = 10_000;
 
 type Contenders<'a> = [(&'a str, &'a mut dyn Contender)];
 
@@ -41,7 +43,8 @@ fn compare(criterion: &mut Criterion, workload: &str, contenders: &mut Contender
 
 fn compare_copying(criterion: &mut Criterion, workload: &str, way: Way) {
     let contenders: &mut Contenders<'_> = &mut [
-        ("by hand", &mut rollback::by_hand(way)),
+        ("polling, by hand", &mut rollback::polling_by_hand(way)),
+        ("sleepy, by hand", &mut rollback::sleepy_by_hand(way)),
         ("polling", &mut rollback::polling(way)),
         ("sleepy", &mut rollback::sleepy(way)),
         ("polling, loaded", &mut rollback::polling_loaded(way)),
@@ -57,6 +60,17 @@ fn compare_copying(criterion: &mut Criterion, workload: &str, way: Way) {
 
 fn main() {
     let criterion = &mut Criterion::default().sample_size(30).configure_from_args();
+    compare_signals(criterion);
+    compare_flat_crowds(criterion);
+    compare_regions(criterion);
+    compare_copying(criterion, "checkpoint", Way::Checkpoint);
+    compare_copying(criterion, "roll-back", Way::RollBack);
+    #[cfg(feature = "extras")]
+    compare_extras(criterion);
+    criterion.final_summary();
+}
+
+fn compare_signals(criterion: &mut Criterion) {
     compare(
         criterion,
         "signal-flat",
@@ -71,6 +85,21 @@ fn main() {
         "signal-nested",
         &mut [("by hand", &mut nested::by_hand()), ("compiled", &mut nested::compiled())],
     );
+    for (name, work) in
+        [("emit-by-name", Work::Emit), ("respawn", Work::Respawn), ("broadcast", Work::Broadcast)]
+    {
+        compare(
+            criterion,
+            name,
+            &mut [
+                ("by hand", &mut registry::by_hand(CROWD, work)),
+                ("compiled", &mut registry::compiled(CROWD, work)),
+            ],
+        );
+    }
+}
+
+fn compare_flat_crowds(criterion: &mut Criterion) {
     for (suffix, size) in [("", CROWD), ("-1m", 10 * CROWD)] {
         compare(
             criterion,
@@ -85,25 +114,49 @@ fn main() {
             criterion,
             &format!("sleepy{suffix}"),
             &mut [
-                ("by hand", &mut timed::sleepy_by_hand(size)),
-                ("compiled", &mut timed::sleepy(size)),
+                ("by hand", &mut timed::sleepy::by_hand(size)),
+                ("compiled", &mut timed::sleepy::compiled(size)),
             ],
         );
     }
     compare(
         criterion,
+        "busy",
+        &mut [
+            ("by hand", &mut timed::busy::by_hand(CROWD)),
+            ("compiled", &mut timed::busy::compiled(CROWD)),
+        ],
+    );
+    compare(
+        criterion,
         "churn",
         &mut [
-            ("by hand", &mut timed::churn_by_hand(CROWD)),
-            ("compiled", &mut timed::churn(CROWD)),
+            ("by hand", &mut timed::churn::by_hand(CROWD)),
+            ("compiled", &mut timed::churn::compiled(CROWD)),
         ],
     );
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
-    compare_copying(criterion, "checkpoint", Way::Checkpoint);
-    compare_copying(criterion, "roll-back", Way::RollBack);
-    #[cfg(feature = "extras")]
-    compare_extras(criterion);
-    criterion.final_summary();
+}
+
+fn compare_regions(criterion: &mut Criterion) {
+    compare(
+        criterion,
+        "regions",
+        &mut [
+            ("by hand", &mut regions::by_hand(CROWD)),
+            ("compiled", &mut regions::compiled(CROWD)),
+            ("loaded", &mut regions::loaded(CROWD)),
+        ],
+    );
+    compare(
+        criterion,
+        "hero",
+        &mut [
+            ("by hand", &mut hero::by_hand(HEROES)),
+            ("compiled", &mut hero::compiled(HEROES)),
+            ("loaded", &mut hero::loaded(HEROES)),
+        ],
+    );
 }
 
 /// The workloads that need more than the default features.

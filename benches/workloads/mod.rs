@@ -4,14 +4,18 @@
 //! workload have the same checksum.
 
 pub(crate) mod flat;
+pub(crate) mod hero;
 pub(crate) mod nested;
 pub(crate) mod polling;
+pub(crate) mod regions;
+pub(crate) mod registry;
 pub(crate) mod rollback;
 #[cfg(feature = "extras")]
 pub(crate) mod threads;
 pub(crate) mod timed;
 
 use fsm_runtime::template::{Value, snbt};
+use fsm_runtime::{Handle, IntoMachine, Runtime, Startable};
 
 /// The length of a signal workload. A branch predictor learns a much shorter sequence by heart.
 pub(crate) const SIGNALS: usize = 1 << 20;
@@ -25,6 +29,25 @@ pub(crate) trait Contender {
     fn round(&mut self);
 
     fn checksum(&self) -> u64;
+}
+
+/// A runtime, and the world that its hooks work on.
+pub(crate) struct Game<W: 'static> {
+    runtime: Runtime<W, u32>,
+    world: W,
+}
+
+impl<W> Game<W> {
+    fn start<S>(&mut self, entity: u32, machine: S) -> Handle<S::Machine>
+    where
+        S: IntoMachine<Machine: Startable<W, u32>>,
+    {
+        self.runtime.init_as(entity, "ai", machine, &mut self.world).expect("the name is free")
+    }
+
+    fn tick(&mut self) {
+        self.runtime.tick(&mut self.world).expect("no hook can fail");
+    }
 }
 
 /// The same random choices for every contender.

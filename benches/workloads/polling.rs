@@ -3,7 +3,7 @@
 
 use fsm_runtime::{Bindings, LoadedCx, Runtime, State, Uses, fsm};
 
-use super::{Contender, digest, parse};
+use super::{Contender, Game, digest, parse};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Agent {
@@ -83,15 +83,23 @@ enum Mode {
     Flee,
 }
 
-struct ByHand {
+#[derive(Default)]
+pub(crate) struct ByHand {
     modes: Vec<Mode>,
     agents: Vec<Agent>,
 }
 
-pub(crate) fn by_hand(size: u32) -> impl Contender {
+pub(crate) fn by_hand(size: u32) -> ByHand {
     let all = [Mode::Rest, Mode::Wander, Mode::Patrol, Mode::Chase, Mode::Attack, Mode::Flee];
     let (modes, agents) = crowd(size).map(|(state, agent)| (all[state], agent)).unzip();
     ByHand { modes, agents }
+}
+
+impl ByHand {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.modes.clone_from(&source.modes);
+        self.agents.clone_from(&source.agents);
+    }
 }
 
 impl Contender for ByHand {
@@ -153,33 +161,25 @@ fsm! {
     }
 }
 
-struct Compiled(Runtime<(), u32>);
-
 pub(crate) fn compiled(size: u32) -> impl Contender {
-    let mut runtime = Runtime::<(), u32>::new();
+    let mut game = Game { runtime: Runtime::new(), world: () };
     for (entity, member) in (0..).zip(crowd(size)) {
-        start_compiled(&mut runtime, entity, member, &mut ());
+        start_compiled(&mut game, entity, member);
     }
-    Compiled(runtime)
+    game
 }
 
-pub(crate) fn start_compiled(
-    runtime: &mut Runtime<(), u32>,
-    entity: u32,
-    (state, agent): (usize, Agent),
-    context: &mut (),
-) {
-    let brain = Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]);
-    runtime.init_as(entity, "brain", brain, context).expect("the name is free");
+pub(crate) fn start_compiled(game: &mut Game<()>, entity: u32, (state, agent): (usize, Agent)) {
+    game.start(entity, Brain::with_data(agent).in_states([(BrainState::ALL[state], 0)]));
 }
 
-impl Contender for Compiled {
+impl Contender for Game<()> {
     fn round(&mut self) {
-        self.0.tick(&mut ()).expect("no hook can fail");
+        self.tick();
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.0.get_all(Brain::TEMPLATE).map(|(_, brain)| brain.data().checksum()))
+        digest(self.runtime.get_all(Brain::TEMPLATE).map(|(_, brain)| brain.data().checksum()))
     }
 }
 
@@ -192,34 +192,23 @@ const BRAIN: &str = "{ initial: Rest, endless: true, states: [
     { name: Flee, on_tick: flee, transitions: [{ when: lucky, to: Rest }, { when: unlucky, to: Patrol }] },
 ] }";
 
-struct Loaded {
-    runtime: Runtime<Vec<Agent>, u32>,
-    agents: Vec<Agent>,
-}
-
 pub(crate) fn loaded(size: u32) -> impl Contender {
-    let mut runtime = loaded_runtime();
-    let mut agents = crowd(size).map(|(_, agent)| agent).collect();
+    let mut game = loaded_game(size);
     for (entity, (state, _)) in (0..).zip(crowd(size)) {
-        start_loaded(&mut runtime, entity, state, &mut agents);
+        start_loaded(&mut game, entity, state);
     }
-    Loaded { runtime, agents }
+    game
 }
 
-pub(crate) fn loaded_runtime() -> Runtime<Vec<Agent>, u32> {
+/// A game with the template, the data of that many members, and no machines.
+pub(crate) fn loaded_game(size: u32) -> Game<Vec<Agent>> {
     let mut runtime = Runtime::with_bindings(bindings());
     runtime.set_template("bench:ai brain", parse(BRAIN)).expect("the workload loads");
-    runtime
+    Game { runtime, world: crowd(size).map(|(_, agent)| agent).collect() }
 }
 
-pub(crate) fn start_loaded(
-    runtime: &mut Runtime<Vec<Agent>, u32>,
-    entity: u32,
-    state: usize,
-    agents: &mut Vec<Agent>,
-) {
-    let brain = Uses::new("bench:ai brain").in_states([(BrainState::NAMES[state], 0)]);
-    runtime.init_as(entity, "brain", brain, agents).expect("the name is free");
+pub(crate) fn start_loaded(game: &mut Game<Vec<Agent>>, entity: u32, state: usize) {
+    game.start(entity, Uses::new("bench:ai brain").in_states([(BrainState::NAMES[state], 0)]));
 }
 
 fn bindings() -> Bindings<Vec<Agent>, u32> {
@@ -243,12 +232,12 @@ fn bindings() -> Bindings<Vec<Agent>, u32> {
     bindings
 }
 
-impl Contender for Loaded {
+impl Contender for Game<Vec<Agent>> {
     fn round(&mut self) {
-        self.runtime.tick(&mut self.agents).expect("no hook can fail");
+        self.tick();
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.agents.iter().map(Agent::checksum))
+        digest(self.world.iter().map(Agent::checksum))
     }
 }

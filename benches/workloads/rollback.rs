@@ -5,8 +5,8 @@ use std::hint::black_box;
 
 use fsm_runtime::{Checkpoint, Runtime};
 
-use super::polling::{self, Agent};
-use super::{Contender, digest, timed};
+use super::timed::{Countdown, SLEEPY};
+use super::{Contender, Game, polling, timed};
 
 const CROWD: u32 = 10_000;
 const RING: usize = 8;
@@ -21,7 +21,7 @@ pub(crate) enum Way {
     RollBack,
 }
 
-trait Game {
+trait Rewind {
     type Saved: Default;
 
     fn advance(&mut self);
@@ -30,18 +30,18 @@ trait Game {
 
     fn load(&mut self, saved: &Self::Saved);
 
-    /// The number of members, and of the frames that they have lived through.
-    fn census(&self) -> [u64; 2];
+    /// The number of frames that it has lived through.
+    fn age(&self) -> u64;
 }
 
-struct Session<G: Game> {
+struct Session<G: Rewind> {
     game: G,
     ring: [G::Saved; RING],
     frame: usize,
     way: Way,
 }
 
-impl<G: Game> Session<G> {
+impl<G: Rewind> Session<G> {
     fn new(game: G, way: Way) -> Self {
         let mut session = Self { game, ring: Default::default(), frame: 0, way };
         session.fill_ring();
@@ -70,7 +70,7 @@ impl<G: Game> Session<G> {
     }
 }
 
-impl<G: Game> Contender for Session<G> {
+impl<G: Rewind> Contender for Session<G> {
     fn prepare(&mut self) {
         match self.way {
             Way::Checkpoint => self.advance(),
@@ -86,108 +86,116 @@ impl<G: Game> Contender for Session<G> {
     }
 
     fn checksum(&self) -> u64 {
-        digest(self.game.census())
+        self.game.age()
     }
 }
 
-struct ByHand(Vec<[u64; 8]>);
-
-pub(crate) fn by_hand(way: Way) -> impl Contender {
-    Session::new(ByHand(vec![[0; 8]; CROWD as usize]), way)
+/// A crowd by hand, which is copied as it lies.
+struct ByHand<C> {
+    crowd: C,
+    age: u64,
+    tick: fn(&mut C),
+    copy_from: fn(&mut C, &C),
 }
 
-impl Game for ByHand {
-    type Saved = Vec<[u64; 8]>;
+impl<C: Default> Rewind for ByHand<C> {
+    type Saved = (C, u64);
 
     fn advance(&mut self) {
-        self.0.iter_mut().for_each(|item| item[0] += 1);
+        (self.tick)(&mut self.crowd);
+        self.age += 1;
     }
 
-    fn save(&self, saved: &mut Self::Saved) {
-        saved.clone_from(&self.0);
+    fn save(&self, (crowd, age): &mut (C, u64)) {
+        (self.copy_from)(crowd, &self.crowd);
+        *age = self.age;
     }
 
-    fn load(&mut self, saved: &Self::Saved) {
-        self.0.clone_from(saved);
+    fn load(&mut self, (crowd, age): &(C, u64)) {
+        (self.copy_from)(&mut self.crowd, crowd);
+        self.age = *age;
     }
 
-    fn census(&self) -> [u64; 2] {
-        [self.0.len() as u64, self.0[0][0]]
+    fn age(&self) -> u64 {
+        self.age
     }
+}
+
+pub(crate) fn polling_by_hand(way: Way) -> impl Contender {
+    let (crowd, copy_from) = (polling::by_hand(CROWD), polling::ByHand::copy_from);
+    Session::new(ByHand { crowd, age: 0, tick: Contender::round, copy_from }, way)
+}
+
+pub(crate) fn sleepy_by_hand(way: Way) -> impl Contender {
+    let (crowd, copy_from) = (Countdown::new(CROWD, SLEEPY), Countdown::copy_from);
+    Session::new(ByHand { crowd, age: 0, tick: |crowd| crowd.tick(SLEEPY), copy_from }, way)
 }
 
 /// Starts an entity's machine as some member of the crowd.
-type Start<C, M> = fn(&mut Runtime<C, u32>, u32, M, &mut C);
+type Start<W, M> = fn(&mut Game<W>, u32, M);
 
-struct Crowd<C: 'static, M> {
-    runtime: Runtime<C, u32>,
-    context: C,
+struct Crowd<W: 'static, M> {
+    game: Game<W>,
     members: Vec<M>,
-    start: Start<C, M>,
+    start: Start<W, M>,
 }
 
-impl<C, M: Copy> Crowd<C, M> {
-    fn new(
-        mut runtime: Runtime<C, u32>,
-        mut context: C,
-        members: impl Iterator<Item = M>,
-        start: Start<C, M>,
-    ) -> Self {
+impl<W, M: Copy> Crowd<W, M> {
+    fn new(mut game: Game<W>, members: impl Iterator<Item = M>, start: Start<W, M>) -> Self {
         let members: Vec<_> = members.collect();
         for (entity, &member) in (0..).zip(&members) {
-            start(&mut runtime, entity, member, &mut context);
+            start(&mut game, entity, member);
         }
-        Self { runtime, context, members, start }
+        Self { game, members, start }
     }
 
     /// Each member has two entities, which take turns.
     fn replace(&mut self, member: u32) {
-        let had_first = self.runtime.remove_entity(&member) > 0;
-        self.runtime.remove_entity(&(member + CROWD));
+        let had_first = self.game.runtime.remove_entity(&member) > 0;
+        self.game.runtime.remove_entity(&(member + CROWD));
         let entity = if had_first { member + CROWD } else { member };
-        (self.start)(&mut self.runtime, entity, self.members[member as usize], &mut self.context);
+        (self.start)(&mut self.game, entity, self.members[member as usize]);
     }
 }
 
-impl<C, M: Copy> Game for Crowd<C, M> {
-    type Saved = Checkpoint<C, u32>;
+impl<W, M: Copy> Rewind for Crowd<W, M> {
+    type Saved = Checkpoint<W, u32>;
 
     fn advance(&mut self) {
-        self.runtime.tick(&mut self.context).expect("no hook can fail");
-        let mut random = fastrand::Rng::with_seed(self.runtime.now());
+        self.game.tick();
+        let mut random = fastrand::Rng::with_seed(self.age());
         (0..REPLACED_PER_FRAME).for_each(|_| self.replace(random.u32(..CROWD)));
     }
 
     fn save(&self, saved: &mut Self::Saved) {
-        self.runtime.checkpoint_into(saved).expect("the data is `Clone`");
+        self.game.runtime.checkpoint_into(saved).expect("the data is `Clone`");
     }
 
     fn load(&mut self, saved: &Self::Saved) {
-        self.runtime.roll_back(saved);
+        self.game.runtime.roll_back(saved);
     }
 
-    fn census(&self) -> [u64; 2] {
-        [self.runtime.len() as u64, self.runtime.now()]
+    fn age(&self) -> u64 {
+        self.game.runtime.now()
     }
 }
 
 pub(crate) fn polling(way: Way) -> impl Contender {
-    let members = polling::crowd(CROWD);
-    Session::new(Crowd::new(Runtime::new(), (), members, polling::start_compiled), way)
+    let game = Game { runtime: Runtime::new(), world: () };
+    Session::new(Crowd::new(game, polling::crowd(CROWD), polling::start_compiled), way)
 }
 
 pub(crate) fn polling_loaded(way: Way) -> impl Contender {
-    let agents = polling::crowd(2 * CROWD).map(|(_, agent)| agent).collect::<Vec<Agent>>();
     let states = polling::crowd(CROWD).map(|(state, _)| state);
-    Session::new(Crowd::new(polling::loaded_runtime(), agents, states, polling::start_loaded), way)
+    Session::new(Crowd::new(polling::loaded_game(2 * CROWD), states, polling::start_loaded), way)
 }
 
 pub(crate) fn sleepy(way: Way) -> impl Contender {
-    let members = timed::crowd(CROWD, timed::SLEEPY);
-    Session::new(Crowd::new(Runtime::new(), (), members, timed::start_sleeper), way)
+    let game = Game { runtime: Runtime::new(), world: timed::Entries::default() };
+    Session::new(Crowd::new(game, timed::crowd(CROWD, SLEEPY), timed::sleepy::start), way)
 }
 
 pub(crate) fn sleepy_loaded(way: Way) -> impl Contender {
-    let members = timed::crowd(CROWD, timed::SLEEPY);
-    Session::new(Crowd::new(timed::loaded_runtime(), (), members, timed::start_loaded), way)
+    let members = timed::crowd(CROWD, SLEEPY);
+    Session::new(Crowd::new(timed::loaded_game(), members, timed::start_loaded), way)
 }

@@ -1,14 +1,19 @@
-//! `sleepy` and `churn`: a crowd that goes round 6 states, each of which counts its entries and waits.
+//! `sleepy`, `busy` and `churn`: a crowd that goes round 6 states, each of which counts its entries and waits.
 //! And `idle`: a crowd that only waits for signals.
 
-use fsm_runtime::{Runtime, State, Uses, fsm};
+use fsm_runtime::{Bindings, Runtime, State, Uses, fsm};
 
-use super::{Contender, digest, parse};
+use super::{Contender, Game, digest, parse};
 
 /// The delays of `sleepy`, with which 0.2% of the crowd change state on each tick.
 pub(crate) const SLEEPY: [u32; 6] = [20, 50, 100, 200, 400, 2000];
+/// The delays of `busy`, with which 9% do.
+pub(crate) const BUSY: [u32; 6] = [4, 7, 9, 12, 16, 20];
 /// The delays of `churn`.
 pub(crate) const CHURN: [u32; 6] = [1; 6];
+
+/// How often each state has been entered.
+pub(crate) type Entries = [u64; 6];
 
 /// Each member's state, as an index, and its ticks there: a random moment of the whole round.
 pub(crate) fn crowd(size: u32, delays: [u32; 6]) -> impl Iterator<Item = (usize, u32)> {
@@ -22,6 +27,11 @@ pub(crate) fn crowd(size: u32, delays: [u32; 6]) -> impl Iterator<Item = (usize,
     })
 }
 
+/// Of the entries, and of each member's state and the ticks that it has left.
+pub(crate) fn checksum(entries: Entries, crowd: impl Iterator<Item = [u64; 2]>) -> u64 {
+    digest(entries.into_iter().chain(crowd.flatten()))
+}
+
 #[derive(Clone, Copy)]
 enum Mode {
     Blink,
@@ -32,160 +42,150 @@ enum Mode {
     Sleep,
 }
 
-struct ByHand<const IS_SLEEPY: bool> {
-    /// With the ticks that are left, and the count of entries.
-    crowd: Vec<(Mode, u32, u32)>,
-}
+/// The crowd by hand: each member's mode, and the ticks that it has left.
+#[derive(Default)]
+pub(crate) struct Countdown(Vec<(Mode, u32)>, Entries);
 
-impl<const IS_SLEEPY: bool> ByHand<IS_SLEEPY> {
-    const DELAYS: [u32; 6] = if IS_SLEEPY { SLEEPY } else { CHURN };
-
-    fn new(size: u32) -> Self {
+impl Countdown {
+    pub(crate) fn new(size: u32, delays: [u32; 6]) -> Self {
         let all = [Mode::Blink, Mode::Stretch, Mode::Look, Mode::Stroll, Mode::Eat, Mode::Sleep];
-        let member =
-            |(state, elapsed): (usize, u32)| (all[state], Self::DELAYS[state] - elapsed, 0);
-        Self { crowd: crowd(size, Self::DELAYS).map(member).collect() }
+        let member = |(state, elapsed): (usize, u32)| (all[state], delays[state] - elapsed);
+        Self(crowd(size, delays).map(member).collect(), Entries::default())
     }
-}
 
-pub(crate) fn sleepy_by_hand(size: u32) -> impl Contender {
-    ByHand::<true>::new(size)
-}
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
 
-pub(crate) fn churn_by_hand(size: u32) -> impl Contender {
-    ByHand::<false>::new(size)
-}
-
-impl<const IS_SLEEPY: bool> Contender for ByHand<IS_SLEEPY> {
-    fn round(&mut self) {
-        for (mode, left, entries) in &mut self.crowd {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the delays are constants, as they are in `fsm!`")]
+    pub(crate) fn tick(&mut self, delays: [u32; 6]) {
+        let Self(crowd, entries) = self;
+        let mut enter = |mode: Mode| {
+            entries[mode as usize] += 1;
+            (mode, delays[mode as usize])
+        };
+        for (mode, left) in crowd {
             *left -= 1;
             if *left == 0 {
-                *mode = match mode {
-                    Mode::Blink => Mode::Stretch,
-                    Mode::Stretch => Mode::Look,
-                    Mode::Look => Mode::Stroll,
-                    Mode::Stroll => Mode::Eat,
-                    Mode::Eat => Mode::Sleep,
-                    Mode::Sleep => Mode::Blink,
+                (*mode, *left) = match mode {
+                    Mode::Blink => enter(Mode::Stretch),
+                    Mode::Stretch => enter(Mode::Look),
+                    Mode::Look => enter(Mode::Stroll),
+                    Mode::Stroll => enter(Mode::Eat),
+                    Mode::Eat => enter(Mode::Sleep),
+                    Mode::Sleep => enter(Mode::Blink),
                 };
-                *left = Self::DELAYS[*mode as usize];
-                *entries += 1;
             }
         }
-    }
-
-    fn checksum(&self) -> u64 {
-        digest(
-            self.crowd
-                .iter()
-                .flat_map(|&(mode, left, entries)| [mode as u64, left.into(), entries.into()]),
-        )
-    }
-}
-
-struct Compiled {
-    runtime: Runtime<(), u32>,
-    checksum: fn(&Runtime<(), u32>) -> u64,
-}
-
-impl Contender for Compiled {
-    fn round(&mut self) {
-        self.runtime.tick(&mut ()).expect("no hook can fail");
-    }
-
-    fn checksum(&self) -> u64 {
-        (self.checksum)(&self.runtime)
     }
 }
 
 macro_rules! timed {
-    ($function:ident, $start:ident, $machine:ident, $state:ident, $delays:ident) => {
-        fsm! {
-            pub(crate) $machine for () {
-                initial: Blink,
-                endless: true,
-                data: u32,
-                states: [
-                    { name: Blink, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[0], to: Stretch }] },
-                    { name: Stretch, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[1], to: Look }] },
-                    { name: Look, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[2], to: Stroll }] },
-                    { name: Stroll, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[3], to: Eat }] },
-                    { name: Eat, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[4], to: Sleep }] },
-                    { name: Sleep, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: $delays[5], to: Blink }] },
-                ],
-            }
-        }
+    ($module:ident, $delays:ident) => {
+        pub(crate) mod $module {
+            use super::{Contender, Countdown, Entries, Game, Runtime, State, crowd, fsm, $delays};
 
-        pub(crate) fn $function(size: u32) -> impl Contender {
-            let mut runtime = Runtime::<(), u32>::new();
-            for (entity, member) in (0..).zip(crowd(size, $delays)) {
-                $start(&mut runtime, entity, member, &mut ());
+            fsm! {
+                Routine for Entries {
+                    initial: Blink,
+                    endless: true,
+                    states: [
+                        { name: Blink, on_enter: |cx| cx[0] += 1, transitions: [{ after: $delays[0], to: Stretch }] },
+                        { name: Stretch, on_enter: |cx| cx[1] += 1, transitions: [{ after: $delays[1], to: Look }] },
+                        { name: Look, on_enter: |cx| cx[2] += 1, transitions: [{ after: $delays[2], to: Stroll }] },
+                        { name: Stroll, on_enter: |cx| cx[3] += 1, transitions: [{ after: $delays[3], to: Eat }] },
+                        { name: Eat, on_enter: |cx| cx[4] += 1, transitions: [{ after: $delays[4], to: Sleep }] },
+                        { name: Sleep, on_enter: |cx| cx[5] += 1, transitions: [{ after: $delays[5], to: Blink }] },
+                    ],
+                }
             }
-            let checksum = |runtime: &Runtime<(), u32>| {
-                digest(runtime.get_all($machine::TEMPLATE).flat_map(|(_, it)| {
-                    let left = it.ticks_until_due().unwrap_or(0);
-                    [it.state().index() as u64, left, (*it.data()).into()]
-                }))
-            };
-            Compiled { runtime, checksum }
-        }
 
-        pub(crate) fn $start(
-            runtime: &mut Runtime<(), u32>,
-            entity: u32,
-            (state, elapsed): (usize, u32),
-            context: &mut (),
-        ) {
-            let machine = $machine::setup().in_states([($state::ALL[state], elapsed.into())]);
-            runtime.init_as(entity, "routine", machine, context).expect("the name is free");
+            struct ByHand(Countdown);
+
+            pub(crate) fn by_hand(size: u32) -> impl Contender {
+                ByHand(Countdown::new(size, $delays))
+            }
+
+            impl Contender for ByHand {
+                fn round(&mut self) {
+                    self.0.tick($delays);
+                }
+
+                fn checksum(&self) -> u64 {
+                    let Countdown(crowd, entries) = &self.0;
+                    super::checksum(*entries, crowd.iter().map(|&(mode, left)| [mode as u64, left.into()]))
+                }
+            }
+
+            pub(crate) fn compiled(size: u32) -> impl Contender {
+                let mut game = Game { runtime: Runtime::new(), world: Entries::default() };
+                for (entity, member) in (0..).zip(crowd(size, $delays)) {
+                    start(&mut game, entity, member);
+                }
+                game
+            }
+
+            pub(crate) fn start(game: &mut Game<Entries>, entity: u32, (state, elapsed): (usize, u32)) {
+                game.start(entity, Routine::setup().in_states([(RoutineState::ALL[state], elapsed.into())]));
+            }
         }
     };
 }
 
-timed!(sleepy, start_sleeper, Sleeper, SleeperState, SLEEPY);
-timed!(churn, start_churner, Churner, ChurnerState, CHURN);
+timed!(sleepy, SLEEPY);
+timed!(busy, BUSY);
+timed!(churn, CHURN);
 
-/// A runtime that has the template of `sleepy` in loaded form.
-pub(crate) fn loaded_runtime() -> Runtime<(), u32> {
-    let names = SleeperState::NAMES;
+const NAMES: [&str; 6] = ["Blink", "Stretch", "Look", "Stroll", "Eat", "Sleep"];
+
+impl Contender for Game<Entries> {
+    fn round(&mut self) {
+        self.tick();
+    }
+
+    fn checksum(&self) -> u64 {
+        let crowd = self.runtime.machines().map(|it| {
+            let state = NAMES.iter().position(|&name| name == it.state()).unwrap_or(0);
+            [state as u64, it.ticks_until_due().unwrap_or(0)]
+        });
+        checksum(self.world, crowd)
+    }
+}
+
+/// A game that has the template of `sleepy` in loaded form, and no machines.
+pub(crate) fn loaded_game() -> Game<Entries> {
     let state = |index: usize| {
-        let (name, delay, next) = (names[index], SLEEPY[index], names[(index + 1) % 6]);
-        format!("{{ name: {name}, transitions: [{{ after: {delay}, to: {next} }}] }}")
+        let (name, delay, next) = (NAMES[index], SLEEPY[index], NAMES[(index + 1) % 6]);
+        let transition = format!("{{ after: {delay}, to: {next} }}");
+        format!("{{ name: {name}, on_enter: 'count {index}', transitions: [{transition}] }}")
     };
     let states = [0, 1, 2, 3, 4, 5].map(state).join(", ");
     let template = parse(&format!("{{ initial: Blink, endless: true, states: [{states}] }}"));
-    let mut runtime = Runtime::<(), u32>::new();
+    let mut bindings = Bindings::<Entries, u32>::new();
+    bindings.command_with("count", |cx, &state: &usize| cx[state] += 1);
+    let mut runtime = Runtime::with_bindings(bindings);
     runtime.set_template("bench:ai routine", template).expect("the workload loads");
-    runtime
+    Game { runtime, world: Entries::default() }
 }
 
-pub(crate) fn start_loaded(
-    runtime: &mut Runtime<(), u32>,
-    entity: u32,
-    (state, elapsed): (usize, u32),
-    context: &mut (),
-) {
-    let states = [(SleeperState::NAMES[state], elapsed.into())];
-    let machine = Uses::new("bench:ai routine").in_states(states);
-    runtime.init_as(entity, "routine", machine, context).expect("the name is free");
+pub(crate) fn start_loaded(game: &mut Game<Entries>, entity: u32, (state, elapsed): (usize, u32)) {
+    game.start(entity, Uses::new("bench:ai routine").in_states([(NAMES[state], elapsed.into())]));
 }
 
 fsm! {
-    Door for () {
+    Door for Entries {
         initial: Closed,
         endless: true,
         states: [
-            { name: Closed, transitions: [{ on: Push, to: Open }] },
-            { name: Open, transitions: [{ on: Pull, to: Closed }] },
+            { name: Closed, on_enter: |cx| cx[0] += 1, transitions: [{ on: Push, to: Open }] },
+            { name: Open, on_enter: |cx| cx[1] += 1, transitions: [{ on: Pull, to: Closed }] },
         ],
     }
 }
 
 pub(crate) fn idle(size: u32) -> impl Contender {
-    let mut runtime = Runtime::<(), u32>::new();
-    for entity in 0..size {
-        runtime.init_as(entity, "door", Door::TEMPLATE, &mut ()).expect("the name is free");
-    }
-    Compiled { runtime, checksum: |runtime| runtime.len() as u64 }
+    let mut game = Game { runtime: Runtime::new(), world: Entries::default() };
+    (0..size).for_each(|entity| _ = game.start(entity, Door::TEMPLATE));
+    game
 }

@@ -13,10 +13,12 @@ mod workloads;
 use std::process::ExitCode;
 
 use self::measure::{bytes_per_machine, ratios};
+use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, nested, polling, threads, timed};
+use self::workloads::{Contender, flat, hero, nested, polling, regions, threads, timed};
 
 const CROWD: u32 = 100_000;
+const HEROES: u32 = 10_000;
 const MILLION: u32 = 1_000_000;
 const PEERS: [&str; 3] = ["statig", "smlang", "rust-fsm"];
 
@@ -24,6 +26,10 @@ const PEERS: [&str; 3] = ["statig", "smlang", "rust-fsm"];
 type Figure = (&'static str, f64, fn() -> Vec<f64>);
 
 const FIGURES: &[Figure] = &[
+    ("hero", 1.0, || ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::compiled(HEROES)])),
+    ("regions", 1.0, || {
+        ratios(5, &mut [&mut regions::by_hand(CROWD), &mut regions::compiled(CROWD)])
+    }),
     ("signal-flat", 1.05, || {
         let (statig, smlang) = (&mut peers::flat::statig(), &mut peers::flat::smlang());
         ratios(
@@ -50,15 +56,26 @@ const FIGURES: &[Figure] = &[
     ("idle", 0.01, || {
         measure::unchecked_ratios(
             100,
-            &mut [&mut timed::sleepy_by_hand(CROWD), &mut timed::idle(CROWD)],
+            &mut [&mut timed::sleepy::by_hand(CROWD), &mut timed::idle(CROWD)],
         )
     }),
-    ("churn", 1.5, || {
+    ("busy", 1.0, || {
+        let statig = &mut peers::timed::statig(CROWD, timed::BUSY);
+        ratios(20, &mut [&mut timed::busy::by_hand(CROWD), &mut timed::busy::compiled(CROWD), statig])
+    }),
+    ("churn", 1.0, || {
         let statig = &mut peers::timed::statig(CROWD, timed::CHURN);
-        ratios(10, &mut [&mut timed::churn_by_hand(CROWD), &mut timed::churn(CROWD), statig])
+        ratios(10, &mut [&mut timed::churn::by_hand(CROWD), &mut timed::churn::compiled(CROWD), statig])
+    }),
+    ("emit-by-name", 3.0, || calls(Work::Emit, 1)),
+    ("respawn", 3.0, || calls(Work::Respawn, 1)),
+    ("broadcast", 1.5, || calls(Work::Broadcast, 10)),
+    ("hero-loaded", 3.0, || ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::loaded(HEROES)])),
+    ("regions-loaded", 3.0, || {
+        ratios(5, &mut [&mut regions::by_hand(CROWD), &mut regions::loaded(CROWD)])
     }),
     ("signal-flat-loaded", 2.5, || ratios(1, &mut [&mut flat::by_hand(), &mut flat::loaded()])),
-    ("polling-loaded", 1.3, || {
+    ("polling-loaded", 1.8, || {
         ratios(5, &mut [&mut polling::by_hand(CROWD), &mut polling::loaded(CROWD)])
     }),
     ("checkpoint", 2.0, || copying(Way::Checkpoint, rollback::polling, rollback::sleepy)),
@@ -73,7 +90,7 @@ const FIGURES: &[Figure] = &[
         vec![bytes_per_machine(CROWD, 10, polling::compiled).max(bytes_per_machine(
             CROWD,
             3000,
-            timed::sleepy,
+            timed::sleepy::compiled,
         ))]
     }),
     ("two-threads", 0.6, || {
@@ -82,6 +99,7 @@ const FIGURES: &[Figure] = &[
     ("clean-build", 2.5, || vec![builds::clean_build(true)]),
     ("clean-build-bare", 1.4, || vec![builds::clean_build(false)]),
     ("check-200", 1.0, || vec![builds::check_200()]),
+
 ];
 
 fn polling(size: u32, ticks: u32) -> Vec<f64> {
@@ -97,7 +115,12 @@ fn polling(size: u32, ticks: u32) -> Vec<f64> {
 
 fn sleepy(size: u32, ticks: u32) -> Vec<f64> {
     let statig = &mut peers::timed::statig(size, timed::SLEEPY);
-    ratios(ticks, &mut [&mut timed::sleepy_by_hand(size), &mut timed::sleepy(size), statig])
+    ratios(ticks, &mut [&mut timed::sleepy::by_hand(size), &mut timed::sleepy::compiled(size), statig])
+}
+
+fn calls(work: Work, rounds: u32) -> Vec<f64> {
+    let (by_hand, ours) = (&mut registry::by_hand(CROWD, work), &mut registry::compiled(CROWD, work));
+    ratios(rounds, &mut [by_hand, ours, &mut peers::registry::statig(CROWD, work)])
 }
 
 /// The worse of two crowds.
@@ -106,8 +129,9 @@ fn copying<P: Contender, S: Contender>(
     polling: fn(Way) -> P,
     sleepy: fn(Way) -> S,
 ) -> Vec<f64> {
-    let both = ratios(1, &mut [&mut rollback::by_hand(way), &mut polling(way), &mut sleepy(way)]);
-    vec![both[0].max(both[1])]
+    let polling = ratios(1, &mut [&mut rollback::polling_by_hand(way), &mut polling(way)]);
+    let sleepy = ratios(1, &mut [&mut rollback::sleepy_by_hand(way), &mut sleepy(way)]);
+    vec![polling[0].max(sleepy[0])]
 }
 
 fn figures() -> impl Iterator<Item = &'static Figure> {

@@ -34,14 +34,19 @@ impl<B: AsMut<[TransitionId]>> Chosen<B> {
                 beaten = Some(place);
             }
         }
-        let buffer = self.buffer.as_mut();
         if let Some(place) = beaten {
-            buffer.copy_within(place + 1..self.len, place);
+            self.buffer.as_mut().copy_within(place + 1..self.len, place);
             self.len -= 1;
         }
-        buffer[self.len] = transition;
-        self.len += 1;
+        self.choose(transition);
         true
+    }
+
+    /// Chooses a transition that lowering has shown to conflict with none.
+    #[inline]
+    pub fn choose(&mut self, transition: TransitionId) {
+        self.buffer.as_mut()[self.len] = transition;
+        self.len += 1;
     }
 
     /// Whether a chosen transition will exit `state`, which is being visited.

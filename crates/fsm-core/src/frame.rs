@@ -69,7 +69,29 @@ impl fmt::Debug for Listeners<'_> {
     }
 }
 
-/// The state of one call into a machine. `B` and `M` are buffers whose sizes lowering gives.
+/// What a call into a machine needs addresses for. It stands apart so that the [`Frame`] can stay in registers. `B` and
+/// `M` are buffers whose sizes lowering gives.
+#[derive(Debug)]
+pub struct Room<S, B, M> {
+    /// The raised signal that is being handled.
+    pub raised: Option<S>,
+    /// What waits to be handled.
+    pub queue: Queue<S>,
+    /// The transitions that will fire together.
+    pub chosen: Chosen<B>,
+    /// Booleans that the program keeps for the length of the call.
+    pub marks: M,
+}
+
+impl<S, B: AsMut<[TransitionId]>, M> Room<S, B, M> {
+    /// Room for one call.
+    #[inline]
+    pub fn new(choices: B, marks: M) -> Self {
+        Self { raised: None, queue: Queue::default(), chosen: Chosen::new(choices), marks }
+    }
+}
+
+/// The state of one call into a machine.
 pub struct Frame<'a, S, B, M> {
     /// Whether the machine runs.
     pub life: &'a mut Life,
@@ -79,14 +101,8 @@ pub struct Frame<'a, S, B, M> {
     pub now: u64,
     /// The signal that the caller sent, while it is being handled.
     pub sent: Option<&'a S>,
-    /// The raised signal that is being handled.
-    pub raised: Option<S>,
-    /// What waits to be handled.
-    pub queue: Queue<S>,
-    /// The transitions that will fire together.
-    pub chosen: Chosen<B>,
-    /// Booleans that the program keeps for the length of the call.
-    pub marks: M,
+    /// The rest.
+    pub room: &'a mut Room<S, B, M>,
     /// Whether any transition has fired.
     pub fired: bool,
     /// What the node that was last ticked has said.
@@ -102,25 +118,19 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     pub fn new(
         life: &'a mut Life,
         now: u64,
-        choices: B,
-        marks: M,
+        room: &'a mut Room<S, B, M>,
         listeners: Listeners<'a>,
     ) -> Self {
-        let (queue, chosen) = (Queue::default(), Chosen::new(choices));
-        let (sent, raised, last) = (None, None, None);
         Self {
             is_checked: matches!(life, Life::Checked),
             life,
             now,
-            sent,
-            raised,
-            queue,
-            chosen,
-            marks,
+            sent: None,
+            room,
             fired: false,
             progress: Progress::Running,
             is_joint: false,
-            last,
+            last: None,
             listeners,
         }
     }
@@ -128,14 +138,15 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// The signal that is being handled.
     #[inline]
     pub fn signal(&self) -> Option<&S> {
-        self.sent.or(self.raised.as_ref())
+        self.sent.or(self.room.raised.as_ref())
     }
 
     /// Records that a transition fires, before any of its hooks run.
     #[inline]
     pub fn take<C: Cells>(&mut self, shape: Shape<'_>, cells: &C, transition: TransitionId) {
         (self.fired, self.last) = (true, Some(transition));
-        if let Some(fresh) = self.marks.as_mut().get_mut(shape.edge(transition).fresh as usize) {
+        if let Some(fresh) = self.room.marks.as_mut().get_mut(shape.edge(transition).fresh as usize)
+        {
             *fresh = true;
         }
         if let Some(observer) = &mut self.listeners.observer {

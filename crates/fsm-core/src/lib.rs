@@ -33,11 +33,11 @@ pub use behavior::{
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};
-pub use frame::{Frame, Listeners, Observer, Seen, Taken};
+pub use frame::{Frame, Listeners, Observer, Room, Seen, Taken};
 pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};
 pub use place::{Misplaced, place};
-pub use program::{Input, Phase, Program};
+pub use program::{Input, Phase, Program, fire_chosen};
 pub use queue::{Event, Queue};
 pub use random::{chance_threshold, draw, mix, roll};
 pub use shape::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape};

@@ -38,7 +38,22 @@ pub enum Input<'a, S> {
     Cancel,
 }
 
+impl<S> Clone for Input<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Copy for Input<'_, S> {}
+
 impl<'a, S> Input<'a, S> {
+    /// Whether it puts a machine in its first states.
+    #[inline]
+    #[must_use]
+    pub fn is_beginning(self) -> bool {
+        matches!(self, Self::Start | Self::Placed(_))
+    }
+
     /// The same input, with its signal in another form.
     #[inline]
     pub fn map<T>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
@@ -55,13 +70,13 @@ impl<'a, S> Input<'a, S> {
 /// One call into a machine. An engine supplies the entry points, and the owner calls
 /// [`step`](Self::step).
 #[expect(clippy::inline_always, reason = "the frame only stays in registers if these vanish")]
-pub trait Program<'a> {
+pub trait Program<'a>: Sized {
     /// The form that signals take.
     type Signal: 'a;
     /// Room for the transitions of one step.
-    type Choices: AsMut<[TransitionId]>;
+    type Choices: AsMut<[TransitionId]> + 'a;
     /// Room for the program's marks.
-    type Marks: AsMut<[bool]>;
+    type Marks: AsMut<[bool]> + 'a;
 
     /// The state of this call.
     fn frame(&mut self) -> &mut Frame<'a, Self::Signal, Self::Choices, Self::Marks>;
@@ -81,7 +96,7 @@ pub trait Program<'a> {
     #[inline]
     fn run_entry_hook(&mut self, _state: StateId) {}
 
-    /// Takes the step for the frame's signal.
+    /// Takes the step for the frame's signal, or chooses its transitions.
     #[inline]
     fn on_signal(&mut self) {}
 
@@ -93,7 +108,7 @@ pub trait Program<'a> {
     #[inline]
     fn on_tick(&mut self) {}
 
-    /// Takes the step for the automatic transitions.
+    /// Takes the step for the automatic transitions, or chooses them.
     #[inline]
     fn on_visit(&mut self) {}
 
@@ -101,15 +116,19 @@ pub trait Program<'a> {
     #[inline]
     fn on_cancel(&mut self) {}
 
+    /// Calls [`fire_chosen`], in a program that chooses transitions rather than fire them on the spot.
+    #[inline]
+    fn fire(&mut self) {}
+
     /// Runs a part of a chosen transition.
     #[inline]
     fn on_phase(&mut self, _transition: TransitionId, _phase: Phase) {}
 
     /// Runs an input to completion. Tells whether a transition fired, or the machine was cancelled.
     #[inline(always)]
-    fn step(&mut self, input: Input<'a, Self::Signal>) -> bool {
+    fn step(mut self, input: Input<'a, Self::Signal>) -> (Self, bool) {
         if !self.frame().life.is_running() {
-            return false;
+            return (self, false);
         }
         match input {
             Input::Start => self.on_start(),
@@ -125,7 +144,7 @@ pub trait Program<'a> {
             }
             Input::Tick => {
                 self.on_tick();
-                self.settle();
+                self = self.settle();
                 if self.frame().life.is_running() {
                     self.on_visit();
                 }
@@ -133,67 +152,93 @@ pub trait Program<'a> {
             Input::Cancel => {
                 *self.frame().life = Life::Cancelled;
                 self.on_cancel();
-                return true;
+                return (self, true);
             }
         }
-        self.settle();
-        self.frame().fired
-    }
-
-    /// Fires the chosen transitions as one step.
-    #[inline]
-    fn fire(&mut self) {
-        let count = self.frame().chosen.take_len();
-        for place in 0..count {
-            let transition = self.frame().chosen.get(place);
-            self.take(transition);
-            self.frame().is_joint = place + 1 < count;
-        }
-        for phase in Phase::ALL {
-            for turn in 0..count {
-                let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
-                let transition = self.frame().chosen.get(place);
-                self.on_phase(transition, phase);
-            }
-        }
+        self.fire();
+        self = self.settle();
+        let fired = self.frame().fired;
+        (self, fired)
     }
 
     /// Handles what the last step queued, until nothing is left.
     #[inline(always)]
-    fn settle(&mut self) {
-        if self.frame().queue.was_used()
-            && let Err(fault) = drain(self)
-        {
-            *self.frame().life = Life::Faulted(fault);
+    #[must_use]
+    fn settle(mut self) -> Self {
+        if !self.frame().room.queue.was_used() {
+            return self;
         }
+        // Only this copy needs an address, so a call that queues nothing never leaves its registers.
+        let mut copy = [self];
+        if let Err(fault) = drain(&mut copy[0]) {
+            *copy[0].frame().life = Life::Faulted(fault);
+        }
+        let [settled] = copy;
+        settled
+    }
+}
+
+/// Fires the chosen transitions as one step. `is_used` tells, by [`Phase`], whether any transition has such a part.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "the parts that are not used have to vanish")]
+pub fn fire_chosen<'a>(program: &mut impl Program<'a>, is_used: [bool; Phase::ALL.len()]) {
+    let count = program.frame().room.chosen.take_len();
+    if count == 0 {
+        return;
+    }
+    for place in 0..count {
+        let transition = program.frame().room.chosen.get(place);
+        program.take(transition);
+        program.frame().is_joint = place + 1 < count;
+    }
+    run_phase(program, Phase::Prelude, is_used, count);
+    run_phase(program, Phase::Exit, is_used, count);
+    run_phase(program, Phase::Act, is_used, count);
+    run_phase(program, Phase::Release, is_used, count);
+    run_phase(program, Phase::Enter, is_used, count);
+}
+
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "each phase has to become its own `match`")]
+fn run_phase<'a>(
+    program: &mut impl Program<'a>,
+    phase: Phase,
+    is_used: [bool; Phase::ALL.len()],
+    count: usize,
+) {
+    for turn in 0..if is_used[phase as usize] { count } else { 0 } {
+        let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
+        let transition = program.frame().room.chosen.get(place);
+        program.on_phase(transition, phase);
     }
 }
 
 #[inline(never)]
-fn drain<'a, P: Program<'a> + ?Sized>(program: &mut P) -> Result<(), Fault> {
+fn drain<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
     program.frame().sent = None;
     program.frame().last = None;
     let trail = program.frame().listeners.trail.inspect(|trail| trail.clear());
     for step in 0..=STEP_LIMIT {
         let frame = program.frame();
-        frame.raised = None;
+        frame.room.raised = None;
         if let Some((trail, last)) = trail.zip(frame.last.take()) {
             trail.push(last);
         }
         if !frame.life.is_running() {
             return Ok(());
         }
-        if frame.queue.was_used_by_hook() {
+        if frame.room.queue.was_used_by_hook() {
             frame.life.leave_proof();
             frame.is_checked = true;
         }
-        match frame.queue.pop()? {
+        match frame.room.queue.pop()? {
             None => return Ok(()),
             Some(_) if step == STEP_LIMIT => {}
             Some(Event::Done(state)) => program.on_done(state),
             Some(Event::Signal(signal)) => {
-                frame.raised = Some(signal);
+                frame.room.raised = Some(signal);
                 program.on_signal();
+                program.fire();
             }
         }
     }

@@ -194,11 +194,14 @@ pub struct Shape<'a> {
     pub extras: &'a [Extra],
     /// The nodes of every behavior, by [`NodeId`](crate::NodeId).
     pub trees: &'a [crate::TreeNode],
+    /// The lanes whose states decide which branches most ticks take.
+    pub grouping: &'a [u32],
 }
 
 impl<'a> Shape<'a> {
     /// No tables at all.
-    pub const EMPTY: Self = Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: &[] };
+    pub const EMPTY: Self =
+        Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: &[], grouping: &[] };
 
     /// The description of a state.
     #[inline]

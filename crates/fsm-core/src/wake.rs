@@ -20,6 +20,15 @@ impl Wake {
         self.deadline = Some(self.deadline.map_or(left, |earlier| earlier.min(left)));
     }
 
+    /// The same for an entry of a timetable, in which 0 and `u64::MAX` are no delays. It takes no branch.
+    #[inline]
+    pub fn listed_delay(&mut self, wait: u64, elapsed: u64) {
+        let left = wait.saturating_sub(elapsed).max(1);
+        let left = core::hint::select_unpredictable(wait.wrapping_add(1) > 1, left, u64::MAX);
+        self.deadline =
+            Some(left.min(self.deadline.unwrap_or(u64::MAX))).filter(|&it| it != u64::MAX);
+    }
+
     /// The ticks until a tick can do anything, if one ever can.
     #[inline]
     #[must_use]

@@ -143,9 +143,7 @@ impl<'a> Prover<'a> {
 
     pub(super) fn whole(&mut self) -> Rc<Interpreter> {
         Rc::clone(self.whole.get_or_insert_with(|| {
-            let outlined = !self.template.behaviors.is_empty();
-            let outlined = outlined.then(|| Slice::whole(self.template).lower(self.chart));
-            let interpreter = Interpreter::new(outlined.unwrap_or_else(|| self.chart.clone()));
+            let interpreter = Interpreter::new(Slice::whole(self.template).lower(self.chart));
             self.fuel.spend(interpreter.size() * price::ASSEMBLY);
             Rc::new(interpreter)
         }))

@@ -23,6 +23,6 @@ pub use self::format::{
 };
 pub use self::migration::Migration;
 pub use self::recording::{
-    Admit, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName, SavedOrphans,
-    Sent,
+    Admit, ByFirstLane, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName,
+    SavedOrphans, Sent,
 };

@@ -15,6 +15,7 @@ records! {
         start: Snapshot,
         calls: Vec<Entry>;
         end: FinalStates,
+        by_first_lane @ 2: ByFirstLane,
     }
 
     #[doc(hidden)]
@@ -189,6 +190,20 @@ pub enum SavedOrphans {
     Restart,
     MoveTo(String),
     Cancel,
+}
+
+/// Whether a tick served a block's machines in the order of their first lane, less one and modulo 16. The traces are in
+/// that order then, and hooks that share a world may depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+#[doc(hidden)]
+pub struct ByFirstLane(pub bool);
+
+/// All recordings of version 1 are such.
+impl Field for ByFirstLane {
+    fn upgrade(&mut self) {
+        self.0 = true;
+    }
 }
 
 impl Recording {

@@ -24,6 +24,7 @@ pub(crate) struct Tables {
     pub(crate) defaults: Vec<StateId>,
     pub(crate) extras: Vec<Extra>,
     pub(crate) trees: Vec<TreeNode>,
+    pub(crate) grouping: Vec<u32>,
 }
 
 impl Chart {
@@ -37,8 +38,8 @@ impl Chart {
     #[inline]
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
-        let Tables { nodes, edges, defaults, extras, trees } = &*self.tables;
-        Shape { nodes, edges, defaults, extras, trees }
+        let Tables { nodes, edges, defaults, extras, trees, grouping } = &*self.tables;
+        Shape { nodes, edges, defaults, extras, trees, grouping }
     }
 
     /// What a machine needs room for.

@@ -42,6 +42,8 @@ pub struct Routines {
     pub never: Vec<Test>,
     /// The parts of each transition that can be offered, in order of id.
     pub phases: Vec<(TransitionId, Phases)>,
+    /// What [`Wait::Listed`] reads.
+    pub timetables: Vec<Timetable>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
     pub shared: Vec<(Routine, Block)>,
 }
@@ -118,8 +120,8 @@ pub enum Op {
     Drop(StateId),
     /// Records that a transition fires.
     Take(TransitionId),
-    /// Fires the transitions that [`Test::Offer`] chose.
-    Fire,
+    /// Chooses a transition that can conflict with none. Those that are chosen fire when the routine is over.
+    Choose(TransitionId),
     /// Ends the machine.
     End,
 
@@ -279,4 +281,18 @@ pub enum Wait {
     Constant(HookId),
     /// In this word.
     Word(u32),
+    /// In one of [`Routines::timetables`].
+    Listed(usize),
+}
+
+/// When each child of a state first has something to do. Looking that up takes no branch, where a switch would take one
+/// that predicts badly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timetable {
+    /// The lane that tells which entry counts.
+    pub lane: u32,
+    /// The state of the first entry.
+    pub first: StateId,
+    /// Each is the shortest of its waits, or `u64::MAX` without any. A state that cannot be listed has a wait of 0.
+    pub entries: Vec<Vec<Wait>>,
 }

@@ -52,7 +52,7 @@ impl Inspection {
         crossings: &mut Crossings,
     ) -> Outcome<HookError> {
         let key = Key { template: C::Catalog::id(machine), machine: entity.to_bits() };
-        if matches!(input, Input::Start | Input::Placed(_)) {
+        if input.is_beginning() {
             self.recorder.note_start(key);
         }
         machine.call_observed::<Params<P>, _>(

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use fsm_core::{CellKind, NodeKind, SignalId, StateId};
-use fsm_template::ir::{Block, Op, Test, Wait};
+use fsm_template::Chart;
+use fsm_template::ir::{Block, Op, Test, Timetable, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -106,7 +107,10 @@ impl<'a> Printer<'a> {
                 let transition = self.expander.transition_variant(transition);
                 quote!(self.begin(#transition);)
             }
-            Op::Fire => quote!(__fsm::Program::fire(self);),
+            Op::Choose(transition) => {
+                let transition = self.expander.transition_id(transition);
+                quote!(self.run.frame.room.chosen.choose(#transition);)
+            }
             Op::End => quote!(self.run.end();),
             Op::Go { lane, state } => assign(&lane_at(lane), &self.expander.state_variant(state)),
             Op::Remember { memo, lane } => {
@@ -135,7 +139,9 @@ impl<'a> Printer<'a> {
             Op::Await(timer) => {
                 let (wait, clock) =
                     (self.wait(timer.wait), self.cell(CellKind::Clock, timer.clock));
-                quote!(__wake.delay(#wait, #clock.elapsed(__now));)
+                let is_listed = matches!(timer.wait, Wait::Listed(_));
+                let delay = if is_listed { quote!(listed_delay) } else { quote!(delay) };
+                quote!(__wake.#delay(#wait, #clock.elapsed(__now));)
             }
             Op::Age { clock } => {
                 let clock = self.cell(CellKind::Clock, clock);
@@ -266,7 +272,24 @@ impl<'a> Printer<'a> {
                 &quote!(::core::primitive::u64::from_le_bytes),
                 &self.cell(CellKind::Word, word),
             ),
+            Wait::Listed(table) => {
+                let routines = self.expander.analysis.chart().map(Chart::routines);
+                routines.map(|it| self.listed(&it.timetables[table])).unwrap_or_default()
+            }
         }
+    }
+
+    fn listed(&self, Timetable { lane, first, entries }: &Timetable) -> TokenStream {
+        let entries = entries.iter().map(|waits| match waits[..] {
+            [wait] => self.wait(wait),
+            ref waits => {
+                let waits = waits.iter().map(|&wait| self.wait(wait));
+                quote!(__fsm::shortest(&[#(#waits),*]))
+            }
+        });
+        let (state, first) =
+            (self.cell(CellKind::Lane, *lane), self.expander.state_variant(*first));
+        quote!(__fsm::listed(const { &[#(#entries),*] }, #first, #state))
     }
 }
 
@@ -279,7 +302,7 @@ fn matches_signal(block: &[Op]) -> bool {
 
 fn mark_at(mark: u32) -> TokenStream {
     let mark = number(mark);
-    quote!(self.run.frame.marks[#mark])
+    quote!(self.run.frame.room.marks[#mark])
 }
 
 fn method(name: &Ident) -> TokenStream {

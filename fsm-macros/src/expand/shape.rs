@@ -56,6 +56,7 @@ impl Expander<'_> {
         let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
         let extras = shape.extras.iter().map(|it| self.extra(it));
         let trees = shape.trees.iter().map(|it| self.tree_node(it));
+        let grouping = shape.grouping.iter().copied().map(number);
         quote! {{
             use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId};
             Shape {
@@ -64,6 +65,7 @@ impl Expander<'_> {
                 defaults: &[#(#defaults),*],
                 extras: &[#(#extras),*],
                 trees: &[#(#trees),*],
+                grouping: &[#(#grouping),*],
             }
         }}
     }

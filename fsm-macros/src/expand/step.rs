@@ -53,9 +53,10 @@ impl Expander<'_> {
                     __context: &mut #context,
                     __link: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let (__run, __data) = __fsm::Run::new(self, &__input, __context, __link);
-                    let mut __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
-                    let __acted = __fsm::Program::step(&mut __call, __input);
+                    let __room = &mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS);
+                    let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __link);
+                    let __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
+                    let (__call, __acted) = __fsm::Program::step(__call, __input);
                     __call.run.finish(__acted)
                 }
             }
@@ -145,6 +146,7 @@ impl Expander<'_> {
             plain("on_cancel", &routines.cancel),
             plain("on_signal", &routines.signal),
             entry("on_done", quote!(__state: __fsm::StateId), self.on_done(routines, printer)),
+            entry("fire", quote!(), fire(routines)),
             entry(
                 "on_phase",
                 quote!(__transition: __fsm::TransitionId, __phase: __fsm::Phase),
@@ -182,6 +184,12 @@ impl Expander<'_> {
             #phases
         }
     }
+}
+
+fn fire(Routines { phases, .. }: &Routines) -> TokenStream {
+    let is_used =
+        Phase::ALL.map(|phase| phases.iter().any(|(_, it)| !it[phase as usize].is_empty()));
+    if phases.is_empty() { quote!() } else { quote!(__fsm::fire_chosen(self, [#(#is_used),*]);) }
 }
 
 /// A `match` that does nothing for other values, and is nothing if it has no arms.

@@ -41,7 +41,9 @@ impl<F: Context + ?Sized, E: EntityKey> fsm_machine::Register<F, E> for Catalog<
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
     pub(crate) fn register<M: Runnable<F, E>>(&mut self) -> Template {
         let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
-        self.known.insert(template.clone(), || Box::new(Pool::new(TemplateOf::<M>::NEW)));
+        if !self.known.contains_key(&template) {
+            self.known.insert(template.clone(), || Box::new(Pool::new(TemplateOf::<M>::NEW)));
+        }
         template
     }
 

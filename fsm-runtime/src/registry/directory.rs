@@ -6,7 +6,7 @@ use fsm_machine::EntityKey;
 use fsm_machine::request::Key;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use crate::scheduler::names::NameId;
+use crate::scheduler::names::{NameId, Names};
 use crate::scheduler::slots::Record;
 
 type ByName = HashMap<NameId, Key>;
@@ -14,8 +14,11 @@ type ByName = HashMap<NameId, Key>;
 /// A larger table would slow down the listing of whichever entity got it next.
 const LARGEST_SPARE: usize = 64;
 
-/// Most entities have one machine. That one costs only its key, because its entity and name are
-/// read from its pool's `records`.
+/// The most machines of one entity that are told apart by comparing their names.
+const FEW: usize = 4;
+
+/// Most entities have few machines. Those are filed by their entity alone, so finding one hashes no name. Each costs only
+/// its key, because its entity and name are read from its pool's `records`.
 #[derive(Debug)]
 pub(crate) struct Directory<E> {
     global: ByName,
@@ -34,15 +37,29 @@ impl<E> Default for Directory<E> {
 }
 
 impl<E: EntityKey> Directory<E> {
+    #[inline]
     pub(crate) fn find<'a>(
         &self,
         entity: Option<&E>,
-        name: NameId,
+        name: &str,
+        names: &Names,
         records: impl Fn(Key) -> &'a Record<E>,
     ) -> Option<Key> {
-        let Some(entity) = entity else { return self.global.get(&name).copied() };
-        let first = self.first_of(entity, &records).filter(|&key| records(key).name == name);
-        first.or_else(|| self.others.get(entity)?.get(&name).copied())
+        let first = entity.and_then(|entity| {
+            self.first.find(
+                self.hash(entity),
+                #[inline(always)]
+                |&key| {
+                    let record = records(key);
+                    record.entity.as_ref() == Some(entity) && names.text(record.name) == name
+                },
+            )
+        });
+        first.or_else(|| self.find_by_name(entity, name, names)).copied()
+    }
+
+    fn find_by_name(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<&Key> {
+        entity.map_or(Some(&self.global), |entity| self.others.get(entity))?.get(&names.find(name)?)
     }
 
     /// An entity's machines, in the order of their keys.
@@ -52,7 +69,7 @@ impl<E: EntityKey> Directory<E> {
         records: impl Fn(Key) -> &'a Record<E>,
         keys: &mut Vec<Key>,
     ) {
-        keys.extend(self.first_of(entity, &records));
+        keys.extend(self.first_of(entity, self.hash(entity), &records));
         keys.extend(self.others.get(entity).into_iter().flat_map(ByName::values));
         keys.sort_unstable();
     }
@@ -63,12 +80,14 @@ impl<E: EntityKey> Directory<E> {
             self.global.insert(*name, key);
             return;
         };
-        if self.first_of(entity, &records).is_some() {
+        let hash = self.hash(entity);
+        if self.first_of(entity, hash, &records).count() == FEW {
             let spare = || self.spares.pop().unwrap_or_default();
             self.others.entry(entity.clone()).or_insert_with(spare).insert(*name, key);
         } else {
-            let hash = |&key: &Key| self.hasher.hash_one(records(key).entity.as_ref());
-            self.first.insert_unique(hash(&key), key, hash);
+            let hash_of = |entity| self.hasher.hash_one(entity);
+            let rehash = |&key: &Key| records(key).entity.as_ref().map_or(0, hash_of);
+            self.first.insert_unique(hash, key, rehash);
         }
     }
 
@@ -77,7 +96,7 @@ impl<E: EntityKey> Directory<E> {
             self.global.remove(&record.name);
             return;
         };
-        let hash = self.hasher.hash_one(Some(entity));
+        let hash = self.hash(entity);
         if let Ok(first) = self.first.find_entry(hash, |&other| other == key) {
             first.remove();
         } else if let Some(others) = self.others.get_mut(entity) {
@@ -89,8 +108,18 @@ impl<E: EntityKey> Directory<E> {
         }
     }
 
-    fn first_of<'a>(&self, entity: &E, records: &impl Fn(Key) -> &'a Record<E>) -> Option<Key> {
-        let is_its = |&key: &Key| records(key).entity.as_ref() == Some(entity);
-        self.first.find(self.hasher.hash_one(Some(entity)), is_its).copied()
+    #[inline]
+    fn hash(&self, entity: &E) -> u64 {
+        self.hasher.hash_one(entity)
+    }
+
+    fn first_of<'a>(
+        &self,
+        entity: &E,
+        hash: u64,
+        records: &impl Fn(Key) -> &'a Record<E>,
+    ) -> impl Iterator<Item = Key> {
+        let keys = self.first.iter_hash(hash).copied();
+        keys.filter(move |&key| records(key).entity.as_ref() == Some(entity))
     }
 }

@@ -66,17 +66,10 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         }
     }
 
-    /// Rebuilds the timers from the machines themselves, if it is time to, between two ticks.
-    #[inline]
-    pub(crate) fn tidy(&mut self, now: u64) {
-        if self.slots.schedule.is_cluttered(self.slots.records.len()) {
-            self.reschedule(now);
-        }
-    }
-
+    /// Rebuilds the schedule from the machines themselves, between two ticks.
     pub(crate) fn reschedule(&mut self, now: u64) {
         let mut schedule = std::mem::take(&mut self.slots.schedule);
-        schedule.forget_timers();
+        schedule.restart(now);
         for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
             schedule.plan(slot, now, self.machines.wake(slot, now));
         }
@@ -113,6 +106,9 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         for (entry, idle_until) in self.entries.iter_mut().zip(&mut self.idle_until) {
             if *idle_until <= now {
                 *idle_until = entry.as_mut().map_or(u64::MAX, |entry| {
+                    if entry.slots.schedule.has_run_out(now) {
+                        entry.reschedule(now - 1);
+                    }
                     tick(entry);
                     entry.slots.schedule.idle_until()
                 });

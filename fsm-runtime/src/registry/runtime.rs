@@ -12,8 +12,8 @@ use super::directory::Directory;
 use super::pools::Pools;
 use crate::error::Error;
 use crate::error::failure::Failures;
-use crate::scheduler::block::TickScratch;
 use crate::scheduler::observation::Observation;
+use crate::scheduler::order::Order;
 use crate::scheduler::pool::Machines;
 use crate::scheduler::stepper::PoolCall;
 use crate::scheduler::tick_state::{QueuedRequest, TickState};
@@ -72,7 +72,7 @@ pub struct Runtime<F: Context + ?Sized, E: EntityKey = ()> {
     /// Buffers that calls reuse.
     pub(crate) spare_requests: Vec<QueuedRequest<E>>,
     pub(crate) spare_keys: Vec<Key>,
-    tick_scratch: Option<Box<TickScratch<E>>>,
+    spare_order: Option<Box<Order>>,
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
@@ -95,7 +95,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             started: 0,
             spare_requests: Vec::new(),
             spare_keys: Vec::new(),
-            tick_scratch: None,
+            spare_order: None,
         }
     }
 
@@ -248,11 +248,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// The tick is always completed. The error holds every failure that has not been returned yet.
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
-        let mut tick_scratch = self.tick_scratch.take().unwrap_or_default();
-        let result = self.advance(context, |machines, call, context| {
-            machines.tick(&mut tick_scratch, context, call);
-        });
-        self.tick_scratch = Some(tick_scratch);
+        let mut order = self.spare_order.take().unwrap_or_default();
+        let result = self
+            .advance(context, |machines, call, context| machines.tick(&mut order, context, call));
+        self.spare_order = Some(order);
         result
     }
 
@@ -281,7 +280,6 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.call(context, |this, context| {
             this.tick_state.now += 1;
             this.pools.each_due(this.tick_state.now, |entry| {
-                entry.tidy(this.tick_state.now - 1);
                 let (machines, call) = entry.call(&mut this.tick_state);
                 step(machines, call, context);
             });

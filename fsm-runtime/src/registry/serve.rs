@@ -33,7 +33,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         act: impl FnOnce(&mut Self, &mut Lent<'r, 'a, 'b, F>) -> T,
     ) -> T {
         let result = act(self, context);
-        if !self.tick_state.stopped.is_empty() || !self.tick_state.requests.is_empty() {
+        self.unregister_stopped();
+        if !self.tick_state.output.requests.is_empty() {
             self.settle(context);
         }
         result
@@ -41,32 +42,33 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     /// Requests are served a generation at a time, which is also the order they were made in.
     fn settle(&mut self, context: &mut Lent<'_, '_, '_, F>) {
-        self.unregister_stopped();
-        let mut budget = (1 << 18) + 16 * (self.len() + self.tick_state.requests.len());
+        let mut budget = (1 << 18) + 16 * (self.len() + self.tick_state.output.requests.len());
         let (mut batch, mut depth) = (std::mem::take(&mut self.spare_requests), 0);
         let mut cycle = Vec::new();
-        while let Some(first) = self.tick_state.requests.first() {
+        while let Some(first) = self.tick_state.output.requests.first() {
             depth += 1;
             // Only a chain that looks endless pays for describing itself.
-            if depth + NAMED > CHAIN_LIMIT || depth >= 4 && self.tick_state.requests.len() >= 1024 {
+            if depth + NAMED > CHAIN_LIMIT
+                || depth >= 4 && self.tick_state.output.requests.len() >= 1024
+            {
                 note(&mut cycle, first);
             }
-            std::mem::swap(&mut batch, &mut self.tick_state.requests);
+            std::mem::swap(&mut batch, &mut self.tick_state.output.requests);
             for queued in batch.drain(..) {
-                if depth > CHAIN_LIMIT || self.tick_state.requests.len() > budget {
+                if depth > CHAIN_LIMIT || self.tick_state.output.requests.len() > budget {
                     self.cut_chain(queued, depth - 1, std::mem::take(&mut cycle));
                     break;
                 }
                 self.serve(queued, context);
             }
-            budget = budget.saturating_sub(self.tick_state.requests.len());
+            budget = budget.saturating_sub(self.tick_state.output.requests.len());
         }
         self.spare_requests = batch;
     }
 
     fn cut_chain(&mut self, queued: QueuedRequest<E>, depth: u32, mut cycle: Vec<String>) {
         note(&mut cycle, &queued);
-        self.tick_state.requests = Vec::new();
+        self.tick_state.output.requests = Vec::new();
         let machine = MachineName { entity: queued.entity, name: queued.name.into() };
         self.tick_state.fail(machine, Error::EndlessRequests { depth, cycle });
     }
@@ -147,7 +149,6 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             self.tick_state.now,
         )?;
         self.started += 1;
-        entry.tidy(self.tick_state.now);
         let handle = self.name_machine(pool, entity, name);
         self.command(handle.key, input, context);
         Ok(handle)
@@ -197,6 +198,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
     }
 
+    #[inline]
     pub(crate) fn deliver(
         &mut self,
         target: Target<'_, E>,
@@ -206,11 +208,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let Key { pool, slot } = self.locate(target)?;
         let entry = &mut self.pools[pool];
         if entry.slots.suspended.contains(slot) {
+            std::hint::cold_path();
             return Err(Error::Suspended(self.tick_state.name_of(entry.slots.record(slot))));
         }
-        entry.tidy(self.tick_state.now);
         let (machines, call) = entry.call(&mut self.tick_state);
-        Ok(machines.emit(Some(slot), signal, context, call).map_err(Error::Undeliverable)? > 0)
+        Ok(machines.emit(slot..slot + 1, signal, context, call).map_err(Error::Undeliverable)? > 0)
     }
 
     pub(crate) fn deliver_to_all(
@@ -221,9 +223,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<usize, Error<E>> {
         let (template, mut taken, mut served) = (template.canonical(), 0, None);
         while let Some(pool) = self.pools.next_of(&template, served) {
-            self.pools[pool].tidy(self.tick_state.now);
-            let (machines, call) = self.pools[pool].call(&mut self.tick_state);
-            taken += machines.emit(None, signal, context, call).map_err(Error::Undeliverable)?;
+            let (entry, mut from) = (&mut self.pools[pool], 0);
+            while from as usize <= entry.slots.records.len() {
+                let slots = entry.slots.unsuspended_from(from);
+                from = slots.end + 1;
+                let (machines, call) = entry.call(&mut self.tick_state);
+                taken +=
+                    machines.emit(slots, signal, context, call).map_err(Error::Undeliverable)?;
+            }
             served = Some(pool);
         }
         if let (None, Template::Uses(uses)) = (served, &template)
@@ -251,12 +258,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             Err(handle) if self.pools.is_current(handle) => return Ok(handle.key),
             Err(handle) => return Err(Error::StaleHandle(handle)),
         };
-        self.find(entity.as_ref(), name)
-            .ok_or_else(|| Error::NoSuchMachine(MachineName { entity, name: name.into() }))
+        self.find(entity.as_ref(), name).ok_or_else(|| no_such_machine(entity, name))
     }
 
+    #[inline]
     pub(crate) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
-        self.directory.find(entity, self.tick_state.names.find(name)?, |key| self.pools.record(key))
+        self.directory.find(entity, name, &self.tick_state.names, |key| self.pools.record(key))
     }
 
     pub(crate) fn set_entity_suspended(&mut self, entity: &E, is_suspended: bool) -> usize {
@@ -285,7 +292,6 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if entry.slots.suspended.contains(slot) == is_suspended {
             return false;
         }
-        entry.tidy(now);
         entry.slots.suspended.set(slot, is_suspended);
         if is_suspended {
             entry.machines.age(slot, now);
@@ -297,12 +303,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         true
     }
 
+    #[inline]
     pub(crate) fn unregister_stopped(&mut self) {
         while let Some(key) = self.tick_state.stopped.pop() {
             self.unregister(key);
         }
     }
 
+    #[inline(never)]
     pub(crate) fn unregister(&mut self, key: Key) {
         let entry = &mut self.pools[key.pool];
         let record = entry.slots.record(key.slot);
@@ -314,6 +322,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let _ = catch::<(), E>(|| entry.machines.destroy(key.slot));
         self.pools.drop_if_unused(key.pool);
     }
+}
+
+#[cold]
+fn no_such_machine<E>(entity: Option<E>, name: &str) -> Error<E> {
+    Error::NoSuchMachine(MachineName { entity, name: name.into() })
 }
 
 /// Adds a request to those that go round, unless it is there.

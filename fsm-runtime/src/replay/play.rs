@@ -152,6 +152,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Replay<'_
             return Ok(false);
         };
         journal.add(Ok(Some(Call::Tick)));
+        journal.is_by_first_lane = self.recording.by_first_lane.0;
         self.runtime.tick_state.observers.journal = Some(Box::new(journal));
         let played = self.runtime.play(entry, context);
         let journal = self.runtime.tick_state.observers.journal.take();

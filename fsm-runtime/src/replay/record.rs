@@ -49,6 +49,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             start: start.ok_or_else(none)?,
             calls,
             end: end?,
+            by_first_lane: fsm_save::ByFirstLane(false),
         })
     }
 

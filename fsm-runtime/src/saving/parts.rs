@@ -126,7 +126,6 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         let settle = |(saved, (pool, machine)): (&NamedMachine, (PoolId, Erased))| {
             let entry = &mut self.pools[pool];
-            entry.tidy(self.tick_state.now);
             entry.machines.savable_mut().put(entry.slots.next_free(), Some(machine));
             let handle: Handle = self.name_machine(pool, entity.clone(), &saved.name);
             let (entry, slot, now) = (&mut self.pools[pool], handle.key.slot, self.tick_state.now);

@@ -14,6 +14,15 @@ impl Bitmap {
         self.words.get(slot as usize / 64).is_some_and(|word| word & bit(slot) != 0)
     }
 
+    /// The first member from a slot on.
+    pub(crate) fn first_from(&self, slot: u32) -> Option<u32> {
+        let words = (slot / 64..).zip(self.words.get(slot as usize / 64..)?);
+        let mut members =
+            words.flat_map(|(index, &word)| ones(word).map(move |place| 64 * index + place));
+        members.find(|&member| member >= slot)
+    }
+
+    #[inline]
     pub(crate) fn set(&mut self, slot: u32, is_member: bool) {
         let index = slot as usize / 64;
         if is_member {

@@ -33,9 +33,12 @@ impl Default for DirtyPages {
 
 impl DirtyPages {
     /// Notes that a slot's record has changed.
+    #[inline]
     pub(crate) fn revise(&mut self, slot: u32) {
         let page = slot as usize / PAGE;
-        self.pages.resize(self.pages.len().max(page + 1), self.original);
+        if page >= self.pages.len() {
+            self.pages.resize(page + 1, self.original);
+        }
         self.latest.number += 1;
         self.pages[page] = self.latest;
     }

@@ -16,6 +16,8 @@ pub(crate) struct Journal<E> {
     pub(crate) start: Option<Snapshot>,
     pub(crate) calls: Vec<Entry>,
     pub(crate) touched: Vec<Touched>,
+    /// See [`fsm_save::ByFirstLane`].
+    pub(crate) is_by_first_lane: bool,
     /// The first thing that could not be recorded.
     pub(crate) problem: Option<SaveError>,
 }
@@ -34,7 +36,8 @@ impl<E> Journal<E> {
     where
         E: Serialize,
     {
-        Self { encode: Datum::of, start, calls: Vec::new(), touched: Vec::new(), problem: None }
+        let (calls, touched, is_by_first_lane, problem) = Default::default();
+        Self { encode: Datum::of, start, calls, touched, is_by_first_lane, problem }
     }
 
     pub(crate) fn who(&self, entity: Option<&E>, name: &str) -> Result<SavedName, SaveError> {

@@ -15,17 +15,18 @@ macro_rules! clone_in_place {
     };
 }
 
+mod batch;
 mod bitmap;
-pub(crate) mod block;
+mod block;
 pub(crate) mod column;
 mod dirty_pages;
-mod groups;
 pub(crate) mod header;
 #[cfg(feature = "save")]
 pub(crate) mod journal;
 pub(crate) mod names;
 pub(crate) mod observation;
 mod observers;
+pub(crate) mod order;
 pub(crate) mod pool;
 pub(crate) mod report;
 #[cfg(feature = "save")]
@@ -37,4 +38,3 @@ pub(crate) mod stepper;
 #[cfg(feature = "parallel")]
 mod threads;
 pub(crate) mod tick_state;
-mod wheel;

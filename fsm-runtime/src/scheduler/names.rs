@@ -16,15 +16,18 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    #[inline]
     pub(crate) fn find(&self, name: &str) -> Option<NameId> {
         self.ids.get(name).copied()
     }
 
     /// The number of machines that have any name.
+    #[inline]
     pub(crate) fn users(&self) -> usize {
         self.users
     }
 
+    #[inline]
     pub(crate) fn text(&self, id: NameId) -> &SmolStr {
         &self.entries[id.0 as usize].0
     }
@@ -44,6 +47,7 @@ impl Names {
         id
     }
 
+    #[inline]
     pub(crate) fn release(&mut self, id: NameId) {
         let (name, users) = &mut self.entries[id.0 as usize];
         *users -= 1;

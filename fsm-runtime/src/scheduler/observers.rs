@@ -92,6 +92,15 @@ impl<E: Debug> Observers<E> {
         self.host.is_some() || self.nodes.is_some()
     }
 
+    /// Whether a recording is being played whose machines were served in the order of their first lane.
+    #[cfg_attr(not(feature = "save"), expect(clippy::unused_self))]
+    pub(crate) fn replays_first_lane_order(&self) -> bool {
+        #[cfg(feature = "save")]
+        return self.journal.as_ref().is_some_and(|journal| journal.is_by_first_lane);
+        #[cfg(not(feature = "save"))]
+        false
+    }
+
     #[cfg(feature = "inspect")]
     fn recorder(&self) -> Option<&fsm_inspector::Recorder> {
         self.recorder.as_ref().filter(|recorder| recorder.is_on())

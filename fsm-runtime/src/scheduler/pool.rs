@@ -1,17 +1,17 @@
 //! The machines of one template. The pool's type is erased, and never the machine's.
 
-use std::marker::PhantomData;
-
 use std::any::Any;
 use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::ops::Range;
 
 use fsm_core::{Input, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::request::StartRequest;
 use fsm_machine::{Context, EntityKey, Lent, Signal, Undeliverable};
 
-use super::block::TickScratch;
 use super::column::push;
+use super::order::Order;
 use super::spares::Spares;
 use super::stepper::{PoolCall, Stepper};
 #[cfg(feature = "parallel")]
@@ -58,10 +58,10 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         call: PoolCall<'_, E>,
     );
 
-    /// Sends a signal to one machine, or to all that are not suspended. Tells how many took it.
+    /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.
     fn emit(
         &mut self,
-        slot: Option<u32>,
+        slots: Range<u32>,
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
         call: PoolCall<'_, E>,
@@ -70,12 +70,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     /// Has the `never` of every machine checked from now on, whatever was proved.
     fn leave_proof(&mut self);
 
-    fn tick(
-        &mut self,
-        tick_scratch: &mut TickScratch<E>,
-        context: &mut Lent<'_, '_, '_, F>,
-        call: PoolCall<'_, E>,
-    );
+    fn tick(&mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>, call: PoolCall<'_, E>);
 
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>);
@@ -216,17 +211,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
 
     fn emit(
         &mut self,
-        slot: Option<u32>,
+        slots: Range<u32>,
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable> {
         let Self { engine, machines, scratch, .. } = self;
         let Some(signal) = engine.resolve(signal)? else { return Ok(0) };
-        let everyone = 0..u32::try_from(machines.len()).unwrap_or(u32::MAX);
         let mut stepper = Stepper { engine, machines, scratch, call, types: PhantomData };
-        let slots = slot.map_or(everyone, |slot| slot..slot + 1);
-        Ok(slots.filter(|&slot| stepper.serve(slot, Input::Signal(&signal), context)).count())
+        Ok(stepper.emit(slots, &signal, context))
     }
 
     fn leave_proof(&mut self) {
@@ -235,12 +228,12 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
 
     fn tick(
         &mut self,
-        tick_scratch: &mut TickScratch<E>,
+        order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
         call: PoolCall<'_, E>,
     ) {
         let Self { engine, machines, scratch, .. } = self;
-        Stepper { engine, machines, scratch, call, types: PhantomData }.tick(tick_scratch, context);
+        Stepper { engine, machines, scratch, call, types: PhantomData }.tick(order, context);
     }
 
     #[cfg(feature = "parallel")]

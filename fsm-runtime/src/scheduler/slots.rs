@@ -59,7 +59,14 @@ impl<E> Slots<E> {
         (0..).zip(&self.records).filter(|(_, record)| record.is_in_use()).map(|(slot, _)| slot)
     }
 
+    /// The slots from one on, up to the next whose machine is suspended.
+    pub(crate) fn unsuspended_from(&self, slot: u32) -> Range<u32> {
+        let count = u32::try_from(self.records.len()).unwrap_or(u32::MAX);
+        slot..self.suspended.first_from(slot).unwrap_or(count)
+    }
+
     /// The tick that a machine's clocks are read against.
+    #[inline]
     pub(crate) fn time(&self, slot: u32, now: u64) -> u64 {
         if self.suspended.contains(slot) { 0 } else { now }
     }
@@ -76,6 +83,7 @@ impl<E> Slots<E> {
         self.free[first..].sort_unstable_by(|a, b| b.cmp(a));
     }
 
+    #[inline]
     pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
         let vacant = Record { entity: None, name, generation: 0 };
         let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, vacant));
@@ -88,6 +96,7 @@ impl<E> Slots<E> {
     }
 
     /// A slot whose generations have run out is not used again.
+    #[inline]
     pub(crate) fn vacate(&mut self, slot: u32) {
         let record = &mut self.records[slot as usize];
         (record.entity, record.generation) = (None, record.generation.wrapping_add(1));

@@ -1,22 +1,20 @@
 //! Stepping a pool's machines.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
-use std::hint::black_box;
-
-use fsm_core::{Input, Seen};
+use fsm_core::{CellKind, Input, Seen};
 use fsm_machine::drive::RunsWith;
-use fsm_machine::{Context, EntityKey, Lent, Outcome};
+use fsm_machine::{Context, EntityKey, Lent};
 
-use super::bitmap::ones;
-use super::block::{Block, BlockOutput, TickScratch};
-use super::groups::Group;
+use super::batch::Batch;
+use super::block;
 use super::header::Header;
 use super::observers::Subject;
-use super::report::{Report, catch};
+use super::order::Order;
 use super::schedule::BLOCK;
 use super::slots::Slots;
-use super::tick_state::{Cursor, RequestSender, TickState};
+use super::tick_state::TickState;
 
 /// All of a pool but its machines, for the length of one call.
 pub(crate) struct PoolCall<'a, E> {
@@ -26,29 +24,18 @@ pub(crate) struct PoolCall<'a, E> {
 }
 
 impl<E: EntityKey> PoolCall<'_, E> {
-    /// Carries out what ticking a block has left.
+    /// Acts on what the pool's machines have reported.
     #[inline]
-    pub(crate) fn apply(
-        &mut self,
-        BlockOutput { requests, sleepers, reports }: &mut BlockOutput<E>,
-    ) {
-        let Self { header, slots, tick_state } = self;
-        for &(slot, ticks) in &*sleepers {
-            slots.schedule.sleep(slot, tick_state.now, ticks);
-        }
-        sleepers.clear();
-        if !requests.is_empty() || !reports.is_empty() {
-            tick_state.requests.append(requests);
-            for (slot, report) in reports.drain(..) {
-                tick_state.report(header.key(slot), slots.record(slot), report);
-            }
+    pub(crate) fn take_reports(&mut self) {
+        if !self.tick_state.output.reports.is_empty() {
+            self.tick_state.take_reports(self.header, &self.slots.records);
         }
     }
 }
 
 /// A whole pool, for the length of one call.
 pub(crate) struct Stepper<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
-    pub(crate) types: PhantomData<fn(&F, E)>,
+    pub(crate) types: PhantomData<fn(&F)>,
     pub(crate) engine: &'a G,
     pub(crate) machines: &'a mut [Option<G::Machine>],
     pub(crate) scratch: &'a mut G::Scratch,
@@ -56,63 +43,76 @@ pub(crate) struct Stepper<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> {
-    /// Serves the machines that are awake, block by block: by state, and then by slot.
-    pub(crate) fn tick(
-        mut self,
-        TickScratch { groups, output }: &mut TickScratch<E>,
+    /// Serves the machines that are due, block by block.
+    pub(crate) fn tick(mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>) {
+        let TickState { now, ref observers, .. } = *self.call.tick_state;
+        let (is_observed, mut from) = (observers.are_listening(), 0);
+        while let Some(first) = self.call.slots.schedule.next_block(from, now) {
+            from = first + BLOCK;
+            if is_observed {
+                self.tick_one_by_one(first, order, context);
+                continue;
+            }
+            let (Slots { records, schedule, .. }, TickState { names, output, .. }) =
+                (&mut *self.call.slots, &mut *self.call.tick_state);
+            let slots = first as usize..self.machines.len().min(from as usize);
+            let (machines, records) = (&mut self.machines[slots.clone()], &records[slots]);
+            let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+            let batch =
+                Batch { types, engine, scratch, names, now, first, machines, records, output };
+            block::tick(batch, schedule.block(first, now), order, context);
+            self.call.take_reports();
+        }
+    }
+
+    fn tick_one_by_one(
+        &mut self,
+        first: u32,
+        order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
-        self.wake_sleepers();
-        let (is_observed, mut from) = (self.call.tick_state.observers.are_listening(), 0);
-        while let Some(first) = self.call.slots.schedule.next_block(from) {
-            let PoolCall { slots, tick_state: TickState { names, now, .. }, .. } = &self.call;
-            let machines = &mut self.machines[first as usize..];
-            let mut block = Block {
-                engine: self.engine,
-                slots,
-                names,
-                now: *now,
-                first,
-                machines,
-                types: PhantomData,
-            };
-            if is_observed {
-                block.sort(groups);
-                groups.take(|group| self.serve_group(first, group, context));
-            } else {
-                block.tick(groups, self.scratch, output, context);
-                self.call.apply(output);
-            }
-            from = first + BLOCK;
-        }
+        let TickState { now, ref observers, .. } = *self.call.tick_state;
+        let is_by_first_lane = observers.replays_first_lane_order();
+        let group = |machine: &G::Machine| {
+            let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
+            let by_first_lane = usize::from(lane.wrapping_sub(1) % 16);
+            if is_by_first_lane { by_first_lane } else { self.engine.group(machine) }
+        };
+        let schedule = self.call.slots.schedule.block(first, now);
+        block::sort(&self.machines[first as usize..], &schedule, order, group);
+        order.places().for_each(|place| _ = self.serve(first + place, Input::Tick, context));
+        self.call.slots.schedule.block(first, now).finish();
     }
 
-    /// Wakes the machines whose timers have expired, unless they no longer want them.
-    #[inline(never)]
-    pub(crate) fn wake_sleepers(&mut self) {
-        let PoolCall { slots: Slots { schedule, suspended, .. }, tick_state, .. } = &mut self.call;
-        let (engine, machines, now) = (self.engine, &*self.machines, tick_state.now);
-        let expired = schedule.expire(now);
-        // They lie all over memory. Touching them first, with no branch between, fetches many at once.
-        black_box(expired.iter().filter(|&&slot| machines[slot as usize].is_some()).count());
-        for &slot in expired.iter().filter(|&&slot| !suspended.contains(slot)) {
-            let is_due = |machine| engine.wake(machine, now - 1).ticks() == Some(1);
-            if machines[slot as usize].as_ref().is_some_and(is_due) {
-                schedule.wake(slot);
-            }
+    /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.
+    #[inline]
+    pub(crate) fn emit(
+        &mut self,
+        slots: Range<u32>,
+        signal: &G::Signal<'_>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> usize {
+        let input = Input::Signal(signal);
+        if self.call.tick_state.observers.are_listening() {
+            return slots.filter(|&slot| self.serve(slot, input, context)).count();
         }
-        schedule.recycle(expired);
+        let (
+            Slots { records, schedule, .. },
+            &mut TickState { ref names, ref mut output, now, .. },
+        ) = (&mut *self.call.slots, &mut *self.call.tick_state);
+        let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+        let (machines, mut taken) = (&mut self.machines[..slots.end as usize], 0);
+        let batch =
+            Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
+        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, wake| {
+            schedule.plan(slot, now, wake);
+            taken += 1;
+        });
+        self.call.take_reports();
+        taken
     }
 
-    fn serve_group(&mut self, first: u32, group: &Group, context: &mut Lent<'_, '_, '_, F>) {
-        for (word, places) in group.words() {
-            for place in ones(places) {
-                self.serve(first + 64 * word + place, Input::Tick, context);
-            }
-        }
-    }
-
-    /// Steps one machine, and tells whether it acted. A suspended one hears no tick or signal.
+    /// Gives one machine any input, observed or not. Tells whether it acted or is new.
     #[inline(never)]
     pub(crate) fn serve(
         &mut self,
@@ -121,47 +121,33 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         context: &mut Lent<'_, '_, '_, F>,
     ) -> bool {
         let PoolCall { header, slots, tick_state } = &mut self.call;
-        let is_suspended = slots.suspended.contains(slot);
-        let is_heard = !is_suspended || matches!(input, Input::Cancel | Input::Placed(_));
-        let Some(machine) = self.machines[slot as usize].as_mut().filter(|_| is_heard) else {
-            return false;
-        };
-        let (record, now, is_observed) = (
-            slots.record(slot),
-            slots.time(slot, tick_state.now),
-            tick_state.observers.are_listening(),
-        );
-        let (labels, names, tick) = (self.engine.labels(), &tick_state.names, tick_state.now);
-        let subject = Subject { header, slot, record, names, labels, tick };
-        let is_new = matches!(input, Input::Start | Input::Placed(_));
-        if is_new {
-            tick_state.observers.note_start(&subject);
-            if slots.schedule.has_turns() {
+        let (is_suspended, now) =
+            (slots.suspended.contains(slot), slots.time(slot, tick_state.now));
+        let Slots { records, schedule, .. } = slots;
+        let &mut TickState { ref names, ref mut observers, ref mut output, now: tick, .. } =
+            *tick_state;
+        let (machine, record) = (&mut self.machines[slot as usize], &records[slot as usize]);
+        let subject = Subject { header, slot, record, names, labels: self.engine.labels(), tick };
+        if let Some(machine) = machine.as_mut().filter(|_| input.is_beginning()) {
+            observers.note_start(&subject);
+            if schedule.has_turns() {
                 G::life_mut(machine).leave_proof();
             }
         }
-        let mut observe = |seen: Seen<'_>| tick_state.observers.hear(&subject, now, seen);
-        let (cursor, records) = (&Cursor::default(), std::slice::from_ref(record));
-        let mut sender = RequestSender {
-            requests: &mut tick_state.requests,
-            names: &tick_state.names,
-            records,
-            cursor,
-        };
-        let env = sender.env(now, is_observed.then_some(&mut observe));
-        let outcome = catch(|| self.engine.step(machine, self.scratch, input, context, env));
-        let (acted, report) = match outcome {
-            Ok(Outcome { acted, error }) => {
-                (acted, Report::of((self.engine, machine), error, &cursor.trail))
-            }
-            Err(error) => (false, Some(Report::fatal(error))),
-        };
-        if (acted || is_new) && !is_suspended && !report.as_ref().is_some_and(|it| it.has_stopped) {
-            slots.schedule.plan(slot, now, self.engine.wake(machine, now));
+        let is_observed = observers.are_listening();
+        let mut observe = |seen: Seen<'_>| observers.hear(&subject, now, seen);
+        let (machines, records) = (std::slice::from_mut(machine), std::slice::from_ref(record));
+        let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+        let batch =
+            Batch { types, engine, scratch, names, now, first: slot, machines, records, output };
+        let mut waits_for = None;
+        batch.run(input, context, is_observed.then_some(&mut observe), (0, |_| 1), |_, wake| {
+            waits_for = Some(wake);
+        });
+        if let Some(wake) = waits_for.filter(|_| !is_suspended) {
+            schedule.plan(slot, now, wake);
         }
-        if let Some(report) = report {
-            tick_state.report(header.key(slot), slots.record(slot), report);
-        }
-        acted
+        self.call.take_reports();
+        waits_for.is_some()
     }
 }

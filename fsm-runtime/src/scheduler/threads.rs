@@ -1,22 +1,23 @@
 //! Ticking one pool's blocks on several threads.
 
-use std::marker::PhantomData;
-
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{Context, EntityKey, Lent};
 use rayon::prelude::*;
 
-use super::block::{Block, BlockOutput};
-use super::groups::Groups;
+use super::batch::Batch;
+use super::block;
+use super::order::Order;
 use super::schedule::BLOCK;
+use super::slots::Slots;
 use super::stepper::Stepper;
+use super::tick_state::{Output, TickState};
 
 /// Calls its argument with a context of the calling thread's own.
 pub(crate) type Lender<'x, 'r, 'a, 'b, F> =
     dyn Fn(&mut dyn FnMut(&mut Lent<'r, 'a, 'b, F>)) + Sync + 'x;
 
 /// What each block of a pool keeps from one parallel tick to the next.
-pub(crate) type Workers<E, S> = Vec<(BlockOutput<E>, S)>;
+pub(crate) type Workers<E, S> = Vec<(Output<E>, S)>;
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> {
     pub(crate) fn par_tick(
@@ -24,24 +25,30 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         workers: &mut Workers<E, G::Scratch>,
         lend: &Lender<'_, '_, '_, '_, F>,
     ) {
-        self.wake_sleepers();
-        let (engine, slots) = (self.engine, &*self.call.slots);
-        if slots.schedule.next_block(0).is_none() {
+        let (Slots { records, schedule, .. }, &TickState { ref names, now, .. }) =
+            (&mut *self.call.slots, &*self.call.tick_state);
+        if schedule.next_block(0, now).is_none() {
             return;
         }
-        let (names, now) = (&self.call.tick_state.names, self.call.tick_state.now);
+        let (types, engine) = (self.types, self.engine);
         workers.resize_with(self.machines.len().div_ceil(BLOCK as usize), || {
-            (BlockOutput::default(), engine.scratch())
+            (Output::default(), engine.scratch())
         });
-        let firsts = (0..u32::MAX / BLOCK).into_par_iter().map(|block| block * BLOCK);
-        let blocks = self.machines.par_chunks_mut(BLOCK as usize).zip(&mut *workers).zip(firsts);
-        blocks.for_each_init(Groups::default, |groups, ((machines, (output, scratch)), first)| {
-            let mut block =
-                Block { engine, slots, names, now, first, machines, types: PhantomData };
-            lend(&mut |context| block.tick(groups, scratch, output, context));
+        let blocks = self.machines.par_chunks_mut(BLOCK as usize).zip(&mut *workers);
+        let blocks = blocks.zip(schedule.par_blocks(now));
+        blocks.for_each_init(Order::default, |order, ((machines, (output, scratch)), schedule)| {
+            let (first, records) = (schedule.first, &records[schedule.first as usize..]);
+            let batch =
+                Batch { types, engine, scratch, names, now, first, machines, records, output };
+            let mut block = Some((batch, schedule));
+            lend(&mut |context| {
+                block.take().map_or((), |(batch, it)| block::tick(batch, it, order, context));
+            });
         });
-        for (output, _) in workers {
-            self.call.apply(output);
+        for (Output { requests, reports }, _) in workers {
+            self.call.tick_state.output.requests.append(requests);
+            self.call.tick_state.output.reports.append(reports);
         }
+        self.call.take_reports();
     }
 }

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
-use fsm_core::{Listeners, Observer, Trail};
+use fsm_core::Trail;
 use fsm_machine::request::{Key, Request, Scope};
-use fsm_machine::{CallEnv, EntityKey, Fits, RequestSink};
+use fsm_machine::{EntityKey, Fits, RequestSink};
 use smol_str::SmolStr;
 
+use super::header::Header;
 use super::names::Names;
 use super::observers::Observers;
 use super::report::Report;
@@ -20,10 +21,23 @@ pub(crate) struct TickState<E> {
     pub(crate) now: u64,
     pub(crate) names: Names,
     pub(crate) observers: Observers<E>,
-    pub(crate) requests: Vec<QueuedRequest<E>>,
+    pub(crate) output: Output<E>,
     /// Machines that have stopped, and whose names are still to be freed.
     pub(crate) stopped: Vec<Key>,
     pub(crate) failures: Failures<E>,
+}
+
+/// What steps have left to be carried out, each list in the order of service.
+pub(crate) struct Output<E> {
+    pub(crate) requests: Vec<QueuedRequest<E>>,
+    /// About the machines of the pool that is stepping.
+    pub(crate) reports: Vec<Report<E>>,
+}
+
+impl<E> Default for Output<E> {
+    fn default() -> Self {
+        Self { requests: Vec::new(), reports: Vec::new() }
+    }
 }
 
 /// A request and its sender, who may be gone when it is carried out.
@@ -48,27 +62,6 @@ pub(crate) struct Cursor {
     pub(crate) trail: Trail,
 }
 
-impl<'s, E: EntityKey> RequestSender<'s, E> {
-    #[inline]
-    fn record(&self) -> &'s Record<E> {
-        &self.records[self.cursor.place.get() as usize]
-    }
-
-    #[inline]
-    pub(crate) fn env<'a, X: Fits<E>>(
-        &'a mut self,
-        now: u64,
-        observer: Observer<'a>,
-    ) -> CallEnv<'a, X> {
-        CallEnv {
-            now,
-            entity: self.record().entity.as_ref().and_then(X::from_owner),
-            listeners: Listeners { observer, trail: Some(&self.cursor.trail) },
-            sink: self,
-        }
-    }
-}
-
 impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
     fn send(&mut self, Request { scope, kind }: Request<X>) {
         let scope = match scope {
@@ -76,8 +69,8 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
             Scope::Own => Scope::Own,
             Scope::Entity(entity) => Scope::Entity(entity.into_owner()),
         };
-        let (entity, name) =
-            (self.record().entity.clone(), self.names.text(self.record().name).clone());
+        let record = &self.records[self.cursor.place.get() as usize];
+        let (entity, name) = (record.entity.clone(), self.names.text(record.name).clone());
         self.requests.push(QueuedRequest { request: Request { scope, kind }, entity, name });
     }
 
@@ -98,8 +91,8 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
 
 impl<E> Default for TickState<E> {
     fn default() -> Self {
-        let (names, requests, stopped, failures) = Default::default();
-        Self { now: 0, names, observers: Observers::default(), requests, stopped, failures }
+        let (names, output, stopped, failures) = Default::default();
+        Self { now: 0, names, observers: Observers::default(), output, stopped, failures }
     }
 }
 
@@ -111,6 +104,7 @@ impl<E: EntityKey> TickState<E> {
         }
     }
 
+    #[inline]
     pub(crate) fn trace(&mut self, record: &Record<E>, event: &dyn std::fmt::Display) {
         self.observers.trace(record.entity.as_ref(), self.names.text(record.name), event);
     }
@@ -120,10 +114,16 @@ impl<E: EntityKey> TickState<E> {
         self.failures.push(Failure { machine, tick: self.now, error });
     }
 
-    pub(crate) fn report(&mut self, key: Key, record: &Record<E>, report: Report<E>) {
-        for error in report.errors.into_iter().flatten() {
-            self.fail(self.name_of(record), error);
+    pub(crate) fn take_reports(&mut self, pool: &Header, records: &[Record<E>]) {
+        let mut reports = std::mem::take(&mut self.output.reports);
+        for report in reports.drain(..) {
+            match report {
+                Report::Failed(slot, error) => {
+                    self.fail(self.name_of(&records[slot as usize]), error)
+                }
+                Report::Stopped(slot) => self.stopped.push(pool.key(slot)),
+            }
         }
-        self.stopped.extend(report.has_stopped.then_some(key));
+        self.output.reports = reports;
     }
 }

@@ -7,7 +7,7 @@ use fsm_runtime::State;
 
 use crate::peers::contender;
 use crate::workloads::polling::{self, Brain, BrainState};
-use crate::workloads::timed::{self, Churner, ChurnerState, Sleeper, SleeperState};
+use crate::workloads::timed;
 use crate::workloads::{Contender, digest};
 
 fn app<M: Takes<()>>() -> App {
@@ -38,6 +38,22 @@ pub(super) fn polling(size: u32) -> impl Contender {
 
 macro_rules! timed {
     ($function:ident, $machine:ident, $state:ident, $delays:ident) => {
+        fsm_runtime::fsm! {
+            $machine for () {
+                initial: Blink,
+                endless: true,
+                data: u32,
+                states: [
+                    { name: Blink, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[0], to: Stretch }] },
+                    { name: Stretch, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[1], to: Look }] },
+                    { name: Look, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[2], to: Stroll }] },
+                    { name: Stroll, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[3], to: Eat }] },
+                    { name: Eat, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[4], to: Sleep }] },
+                    { name: Sleep, on_enter: |cx| *cx.fsm.data += 1, transitions: [{ after: timed::$delays[5], to: Blink }] },
+                ],
+            }
+        }
+
         pub(super) fn $function(size: u32) -> impl Contender {
             let machines = timed::crowd(size, timed::$delays).map(|(state, elapsed)| {
                 let machine = $machine::start_in(&[($state::ALL[state], elapsed.into())], &mut ());

@@ -5,6 +5,7 @@
 pub(crate) mod flat;
 pub(crate) mod nested;
 pub(crate) mod polling;
+pub(crate) mod registry;
 pub(crate) mod timed;
 
 use crate::workloads::Contender;

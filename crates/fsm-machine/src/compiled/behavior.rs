@@ -38,13 +38,13 @@ impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
         marks: usize,
         resumes: bool,
     ) -> bool {
-        let marks = &mut self.frame.marks.as_mut()[marks..];
+        let marks = &mut self.frame.room.marks.as_mut()[marks..];
         choice::choose(scores, picking, (marks, resumes), (self.cells, M::RANDOM))
     }
 
     #[inline]
     pub fn plan(&mut self, domain: Domain<'_>, word: u32, marks: usize, facts: usize) {
-        let marks = &mut self.frame.marks.as_mut()[marks..];
+        let marks = &mut self.frame.room.marks.as_mut()[marks..];
         let report = &mut |spent| self.sink.report(spent);
         self.frame.progress = plan::plan(domain, (self.cells, word), marks, facts, report);
     }

@@ -3,14 +3,15 @@
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Node, Stamp, StateId, TransitionId, View,
-    draw,
+    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Node, Room, Stamp, StateId, TransitionId,
+    View, draw,
 };
 
 use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
 use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::host::Host;
+use crate::machine::State;
 use crate::outcome::Outcome;
 
 /// One call into a generated machine.
@@ -35,15 +36,16 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     #[inline]
     pub fn new<'l: 'a>(
         machine: &'a mut M,
-        input: &Input<'_, M::Signal>,
+        room: &'a mut Room<M::Signal, M::Choices, M::Marks>,
+        input: Input<'_, M::Signal>,
         context: &'a mut C,
         env: CallEnv<'l, M::Entity>,
     ) -> (Self, &'a mut M::StateData) {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
         let CallEnv { now, entity, sink, listeners } = env;
-        let is_new = matches!(input, Input::Start | Input::Placed(_));
-        let frame = Frame::new(life, now, M::CHOICES, M::MARKS, listeners.shortened());
+        let is_new = input.is_beginning();
+        let frame = Frame::new(life, now, room, listeners.shortened());
         (Self { cells, frame, tasks, data, context, entity, sink, error: None, is_new }, state_data)
     }
 
@@ -60,7 +62,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     #[inline]
     pub fn cx<S>(&mut self, clock: u32, state: S) -> Cx<'_, M, C, S> {
         let caller = Caller { entity: self.entity, ticks: self.elapsed(clock), sink: self.sink };
-        let Frame { sent, raised, queue, .. } = &mut self.frame;
+        let Frame { sent, room: Room { raised, queue, .. }, .. } = &mut self.frame;
         let signal = sent.or(raised.as_ref());
         Cx { fsm: Fsm { context: self.context, data: self.data, state, signal, queue, caller } }
     }
@@ -98,22 +100,22 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     #[inline]
     pub fn offer(&mut self, transition: TransitionId) -> bool {
-        self.frame.chosen.offer(M::SHAPE, transition)
+        self.frame.room.chosen.offer(M::SHAPE, transition)
     }
 
     #[inline]
     pub fn will_exit(&mut self, state: StateId) -> bool {
-        self.frame.chosen.will_exit(M::SHAPE, state)
+        self.frame.room.chosen.will_exit(M::SHAPE, state)
     }
 
     #[inline]
     pub fn raise(&mut self, signal: M::Signal) {
-        self.frame.queue.push(Event::Signal(signal));
+        self.frame.room.queue.push(Event::Signal(signal));
     }
 
     #[inline]
     pub fn done(&mut self, state: StateId) {
-        self.frame.queue.push(Event::Done(state));
+        self.frame.room.queue.push(Event::Done(state));
     }
 
     #[inline]
@@ -287,6 +289,22 @@ impl Seconds for core::time::Duration {
 #[inline]
 pub fn seconds<T: Seconds>(delay: impl FnOnce() -> T, tick_rate: f64) -> u64 {
     fsm_core::seconds_to_ticks(delay().into_seconds(), tick_rate)
+}
+
+/// An entry of a timetable.
+#[must_use]
+pub const fn shortest(mut waits: &[u64]) -> u64 {
+    let mut shortest = u64::MAX;
+    while let [first, rest @ ..] = waits {
+        (shortest, waits) = (if *first < shortest { *first } else { shortest }, rest);
+    }
+    shortest
+}
+
+/// A state's entry in a timetable that begins with `first`.
+#[inline]
+pub fn listed<S: State>(waits: &[u64], first: S, state: S) -> u64 {
+    waits.get(state.index().wrapping_sub(first.index())).copied().unwrap_or(u64::MAX)
 }
 
 /// A state's data, or a signal's payload, where lowering has shown that it is there.

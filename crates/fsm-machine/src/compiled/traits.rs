@@ -12,8 +12,8 @@ use crate::variant::Variant;
 #[doc(hidden)]
 pub trait Compiled: Machine<Signal: Variant> {
     type Cells: CellsMut;
-    type Choices: AsMut<[TransitionId]>;
-    type Marks: AsMut<[bool]>;
+    type Choices: AsMut<[TransitionId]> + 'static;
+    type Marks: AsMut<[bool]> + 'static;
     /// Room for futures, or `()`.
     type Tasks: Default;
 

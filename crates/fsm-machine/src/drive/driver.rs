@@ -145,7 +145,7 @@ impl<G: Engine> Driver<G> {
     /// A small number that machines in the same state share. Ticking those in a row is faster.
     #[inline]
     pub fn group(&self) -> usize {
-        self.engine.cell(&self.machine, CellKind::Lane, 0).to_le_bytes()[0].into()
+        self.engine.group(&self.machine) % 256
     }
 
     /// Runs one input. [`Input::Start`] comes first and only once, and anything else is refused with an error. A fault
@@ -163,7 +163,7 @@ impl<G: Engine> Driver<G> {
         if matches!(input, Input::Start) == self.has_started() {
             return out_of_turn(self.has_started());
         }
-        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let is_new = input.is_beginning();
         let Self { engine, machine, scratch, now, .. } = self;
         let outcome =
             resolve_and_step((engine, machine, scratch), input, context, (*now, entity), None);
@@ -185,7 +185,7 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<F, E>,
     {
-        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let is_new = input.is_beginning();
         crossings.begin(matches!(input, Input::Start));
         if matches!(input, Input::Start) == self.has_started() {
             return out_of_turn(self.has_started());

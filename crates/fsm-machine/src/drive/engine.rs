@@ -2,11 +2,11 @@
 
 use std::any::Any;
 
-use fsm_core::{Input, Life, Listeners, StateId};
+use fsm_core::{CellKind, Input, Life, Listeners, StateId};
 
 use super::copier::Copier;
 use super::readable::Readable;
-use crate::caller::CallEnv;
+use crate::caller::{CallEnv, RequestSink};
 use crate::context::{Context, Lent};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
@@ -26,6 +26,14 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     /// Whether a machine runs, for an owner that has to stop it.
     fn life_mut(machine: &mut Self::Machine) -> &mut Life;
 
+    /// A number that machines share if a tick takes them through the same branches. Ticking those in a row is faster.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
+    fn group(&self, machine: &Self::Machine) -> usize {
+        let states = self.shape().grouping.iter().map(|&it| self.cell(machine, CellKind::Lane, it));
+        states.fold(0, |group: usize, state| group.wrapping_mul(7).wrapping_add(state as usize))
+    }
+
     /// Seeds the generator of a machine that is yet to start.
     fn seed(&self, machine: &mut Self::Machine, seed: u64);
 
@@ -43,6 +51,17 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
         now: u64,
         states: &[(StateId, u64)],
     ) -> Result<(), PlaceError<StateId>>;
+}
+
+/// What a [`RunsWith::stepper`] is given with each machine. None of it is kept between two, so that the compiler sees
+/// what is constant.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Turn<'x, 'l, S, E> {
+    pub input: Input<'x, S>,
+    pub now: u64,
+    pub entity: Option<&'x E>,
+    pub listeners: Listeners<'l>,
 }
 
 /// An [`Engine`] whose hooks take the context `F` and the entities `E`.
@@ -78,17 +97,19 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         env: CallEnv<'_, Self::Entity>,
     ) -> Outcome<HookError>;
 
-    /// A function that ticks one machine after another, with what they share set up once.
-    fn ticker<'x>(
+    /// A function that steps one machine after another, with what they share set up once.
+    #[inline]
+    fn stepper<'x, 's: 'x>(
         &'x self,
         scratch: &'x mut Self::Scratch,
         context: &'x mut Lent<'_, '_, '_, F>,
-        CallEnv { now, sink, listeners, .. }: CallEnv<'x, Self::Entity>,
-    ) -> impl FnMut(&mut Self::Machine, Option<&'x Self::Entity>) -> Outcome<HookError> {
-        move |machine, entity| {
-            let listeners = Listeners { observer: None, trail: listeners.trail };
-            let env = CallEnv { now, entity, sink, listeners };
-            self.step(machine, scratch, Input::Tick, context, env)
+        sink: &'x mut dyn RequestSink<Self::Entity>,
+    ) -> impl FnMut(&mut Self::Machine, Turn<'x, '_, Self::Signal<'s>, Self::Entity>) -> Outcome<HookError>
+    {
+        #[inline(always)]
+        move |machine, Turn { input, now, entity, listeners }| {
+            let env = CallEnv { now, entity, sink, listeners: listeners.shortened() };
+            self.step(machine, scratch, input, context, env)
         }
     }
 

@@ -8,11 +8,11 @@ use fsm_template::interpret::Scratch;
 use super::configuration::{Configuration, LoadedData};
 use super::reload::{Refusal, Reload, ReloadPlanner};
 use super::template::{LoadedTemplate, Sent};
-use crate::caller::CallEnv;
+use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::context::{Context, Lent};
 use crate::drive::copier::Copier;
 use crate::drive::driver::Driver;
-use crate::drive::engine::{Engine, RunsWith};
+use crate::drive::engine::{Engine, RunsWith, Turn};
 use crate::drive::readable::Readable;
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
@@ -60,7 +60,7 @@ impl<F: Context + ?Sized, E: EntityKey> Readable for LoadedTemplate<F, E> {
 
     #[inline]
     fn shape(&self) -> Shape<'_> {
-        self.interpreter().shape()
+        self.interpreter().chart().shape()
     }
 
     fn state(&self, id: StateId) -> &str {
@@ -145,26 +145,25 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
         context: &mut Lent<'_, '_, '_, F>,
         CallEnv { now, entity, sink, listeners }: CallEnv<'_, E>,
     ) -> Outcome<HookError> {
-        let mut host = self.dispatch(context, crate::caller::Caller { entity, ticks: 0, sink });
-        if let Input::Signal(sent) = input {
-            (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
-        }
-        let acted = host.step(machine, scratch, input.map(|sent| &sent.signal), now, listeners);
-        Outcome { acted, error: host.call.fsm.error }
+        self.stepper(scratch, context, sink)(machine, Turn { input, now, entity, listeners })
     }
 
     #[inline]
-    fn ticker<'x>(
+    fn stepper<'x, 's: 'x>(
         &'x self,
         scratch: &'x mut Scratch,
         context: &'x mut Lent<'_, '_, '_, F>,
-        CallEnv { now, entity, sink, listeners }: CallEnv<'x, E>,
-    ) -> impl FnMut(&mut Configuration, Option<&'x E>) -> Outcome<HookError> {
-        let mut host = self.dispatch(context, crate::caller::Caller { entity, ticks: 0, sink });
-        move |machine, entity| {
+        sink: &'x mut dyn RequestSink<E>,
+    ) -> impl FnMut(&mut Configuration, Turn<'x, '_, Sent<'s>, E>) -> Outcome<HookError> {
+        let mut host = self.dispatch(context, Caller { entity: None, ticks: 0, sink });
+        #[inline(always)]
+        move |machine, Turn { input, now, entity, listeners }| {
             host.call.fsm.caller.entity = entity;
-            let listeners = fsm_core::Listeners { observer: None, trail: listeners.trail };
-            let acted = host.step(machine, scratch, Input::Tick, now, listeners);
+            if let Input::Signal(sent) = input {
+                (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
+            }
+            let input = input.map(|sent| &sent.signal);
+            let acted = host.step(machine, scratch, input, now, listeners);
             Outcome { acted, error: host.call.fsm.error.take() }
         }
     }

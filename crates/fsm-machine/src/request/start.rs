@@ -29,6 +29,7 @@ impl Template {
         }
     }
 
+    #[inline]
     fn identity(&self) -> Result<TypeId, &str> {
         match self {
             Self::Compiled(machine, _) => Ok(*machine),
@@ -38,6 +39,7 @@ impl Template {
 }
 
 impl PartialEq for Template {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }
@@ -63,6 +65,7 @@ pub fn canonical(uses: &str) -> SmolStr {
 impl TemplateId {
     #[doc(hidden)]
     #[must_use]
+    #[inline]
     pub fn canonical(&self) -> Template {
         match &self.0 {
             Template::Uses(uses) => Template::Uses(canonical(uses)),

@@ -240,6 +240,12 @@ pub enum HookBody {
 }
 
 impl Template {
+    /// Whether a state has something to do or to try on every tick.
+    pub(crate) fn polls(&self, state: StateId) -> bool {
+        self.state(state).works_on_ticks()
+            || self.automatic_of(state).any(|(_, transition)| transition.delay().is_none())
+    }
+
     /// The tree of states.
     #[must_use]
     pub fn tree(&self) -> Shape<'_> {

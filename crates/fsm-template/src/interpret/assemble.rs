@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, Node, Phase, StateId};
 
-use super::code::{Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
+use super::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 use crate::Chart;
 use crate::ast::HookId;
-use crate::ir::{Block, Op, Routines, Test, Wait};
+use crate::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
 
 pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
@@ -18,6 +18,12 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
         shared: Vec::new(),
         tells_of_guards,
     };
+    for Timetable { lane, first, entries } in &routines.timetables {
+        let shortest =
+            |waits: &Vec<Wait>| waits.iter().copied().map(ticks).fold(u64::MAX, u64::min);
+        let waits = entries.iter().map(shortest).collect();
+        this.code.timetables.push(code::Timetable { lane: *lane, first: first.0.into(), waits });
+    }
     for (_, block) in &routines.shared {
         let label = this.routine(block);
         this.shared.push(label);
@@ -27,6 +33,8 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     for (transition, blocks) in &routines.phases {
         phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
     }
+    this.code.used_phases =
+        std::array::from_fn(|phase| phases.iter().any(|it| it[phase] != RETURN));
     this.entries();
     Code {
         start: this.routine(&routines.start),
@@ -136,7 +144,7 @@ impl Assembler<'_> {
             Op::Raise(signal) => Instruction::Raise(signal),
             Op::Done(state) => Instruction::Done(state),
             Op::Take(transition) => Instruction::Take(transition),
-            Op::Fire => Instruction::Fire,
+            Op::Choose(transition) => Instruction::Choose(transition),
             Op::End => Instruction::End,
             Op::Go { lane, state } => return self.go(lane_at(lane), state.0, next),
             Op::Remember { memo, lane } => {
@@ -169,6 +177,9 @@ impl Assembler<'_> {
                 Instruction::TreeOp(narrow(self.code.tree_ops.len() - 1))
             }
             Op::Poll => Instruction::Poll,
+            Op::Await(Timer { clock, wait: Wait::Listed(table) }) => {
+                Instruction::AwaitListed { clock: clock_at(clock), table: narrow(table) }
+            }
             Op::Await(timer) => {
                 Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer.wait) }
             }
@@ -256,6 +267,10 @@ impl Assembler<'_> {
             Test::Chance { word, threshold } => {
                 Instruction::Chance { cell: bases.at(CellKind::Word, word), threshold }
             }
+            Test::Due(Timer { clock, wait: Wait::Listed(table) }) => Instruction::IsListedDue {
+                clock: bases.at(CellKind::Clock, clock),
+                table: narrow(table),
+            },
             Test::Due(timer) => Instruction::IsDue {
                 clock: bases.at(CellKind::Clock, timer.clock),
                 wait: ticks(timer.wait),
@@ -285,6 +300,6 @@ impl Assembler<'_> {
 fn ticks(wait: Wait) -> u64 {
     match wait {
         Wait::Fixed(ticks) => ticks,
-        Wait::Constant(_) | Wait::Word(_) => u64::MAX,
+        Wait::Constant(_) | Wait::Word(_) | Wait::Listed(_) => u64::MAX,
     }
 }

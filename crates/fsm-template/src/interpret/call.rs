@@ -1,7 +1,8 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    Event, Frame, Input, Life, Listeners, Phase, Program, SignalId, Stamp, StateId, TransitionId,
+    Event, Frame, Input, Life, Listeners, Phase, Program, Room, SignalId, Stamp, StateId,
+    TransitionId, fire_chosen,
 };
 
 use super::code::{Code, Instruction, Label, Step};
@@ -29,27 +30,28 @@ pub(super) fn finish<'a, H: Hooks>(
     resume: Resume,
 ) -> bool {
     marks.fill(false);
-    let mut frame = Frame::new(life, plain.now, &mut **choices, &mut **marks, listeners);
+    let room = &mut Room::new(&mut **choices, &mut **marks);
+    let mut frame = Frame::new(life, plain.now, room, listeners.shortened());
     frame.fired = resume.fired;
-    let mut call = Call { code: &plain.interpreter.code, plain, frame, resume };
-    let acted = call.step(input);
+    let call = &mut Call { code: &plain.interpreter.code, plain, frame, resume };
+    let (call, acted) = call.step(input);
     call.plain.hooks.handle_raised(None);
     acted
 }
 
-pub(super) struct Call<'a, H> {
+pub(super) struct Call<'a, 's, H> {
     code: &'a Code,
     pub(super) plain: Plain<'a, H>,
-    pub(super) frame: Frame<'a, SignalId, &'a mut [TransitionId], &'a mut [bool]>,
+    pub(super) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
     resume: Resume,
 }
 
-impl<H: Hooks> Call<'_, H> {
+impl<H: Hooks> Call<'_, '_, H> {
     #[inline(never)]
     fn run(&mut self, mut label: Label) {
         loop {
             label = self.plain.run(label, None);
-            self.frame.queue.append(self.plain.hooks.raised());
+            self.frame.room.queue.append(self.plain.hooks.raised());
             let Some(step) = self.code.steps.get(label as usize) else { return };
             label = self.branch(step);
         }
@@ -73,25 +75,20 @@ impl<H: Hooks> Call<'_, H> {
     fn run_other(&mut self, instruction: &Instruction) -> bool {
         let shape = self.plain.interpreter.chart.shape();
         match *instruction {
-            Instruction::IsWithin { cell, first, len } => {
-                return self.word(cell).wrapping_sub(first.into()) < len.into();
-            }
-            Instruction::IsMarked { mark } => return self.frame.marks[mark as usize],
-            Instruction::IsDue { clock, wait } => {
-                return self.plain.hooks.is_due(self.clock(clock).elapsed(self.frame.now), wait);
-            }
-            Instruction::IsSet { cell } => return self.word(cell) != 0,
+            Instruction::IsMarked { mark } => return self.frame.room.marks[mark as usize],
             Instruction::Chance { cell, threshold } => {
                 return self.plain.hooks.chance(&mut self.plain.words[cell as usize], threshold);
             }
-            Instruction::Offer(transition) => return self.frame.chosen.offer(shape, transition),
-            Instruction::WillExit(state) => return self.frame.chosen.will_exit(shape, state),
+            Instruction::Offer(transition) => {
+                return self.frame.room.chosen.offer(shape, transition);
+            }
+            Instruction::WillExit(state) => return self.frame.room.chosen.will_exit(shape, state),
             Instruction::Call(routine) => self.run(routine),
-            Instruction::Raise(signal) => self.frame.queue.push(Event::Signal(signal)),
-            Instruction::Done(state) => self.frame.queue.push(Event::Done(state)),
-            Instruction::Take(transition) => self.take(transition),
+            Instruction::Raise(signal) => self.frame.room.queue.push(Event::Signal(signal)),
+            Instruction::Done(state) => self.frame.room.queue.push(Event::Done(state)),
+            Instruction::Take(transition) => self.begin(transition),
             Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
-            Instruction::Fire => self.fire(),
+            Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
             Instruction::End => *self.frame.life = Life::Ended,
             Instruction::Fill { first, len, value } => {
                 self.plain.words[first as usize..][..len as usize].fill(value.into());
@@ -102,7 +99,7 @@ impl<H: Hooks> Call<'_, H> {
             Instruction::Flip { clock } => {
                 self.plain.words[clock as usize] = self.clock(clock).flipped(self.frame.now).tick();
             }
-            Instruction::Mark { mark, value } => self.frame.marks[mark as usize] = value,
+            Instruction::Mark { mark, value } => self.frame.room.marks[mark as usize] = value,
             #[cfg(feature = "behavior")]
             Instruction::TreeOp(op) => self.tree_op(self.code.tree_ops[op as usize]),
             #[cfg(feature = "behavior")]
@@ -112,6 +109,11 @@ impl<H: Hooks> Call<'_, H> {
             _ => {}
         }
         true
+    }
+
+    #[inline]
+    fn begin(&mut self, transition: TransitionId) {
+        self.frame.take(self.plain.interpreter.chart.shape(), &self.plain.cells(), transition);
     }
 
     #[inline]
@@ -131,10 +133,10 @@ impl<H: Hooks> Call<'_, H> {
     }
 }
 
-impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
+impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     type Signal = SignalId;
-    type Choices = &'a mut [TransitionId];
-    type Marks = &'a mut [bool];
+    type Choices = &'s mut [TransitionId];
+    type Marks = &'s mut [bool];
 
     #[inline]
     fn frame(&mut self) -> &mut Frame<'a, SignalId, Self::Choices, Self::Marks> {
@@ -143,7 +145,7 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
 
     #[inline]
     fn take(&mut self, transition: TransitionId) {
-        self.frame.take(self.plain.interpreter.chart.shape(), &self.plain.cells(), transition);
+        self.begin(transition);
     }
 
     fn on_start(&mut self) {
@@ -160,7 +162,7 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
 
     fn on_signal(&mut self) {
         if self.frame.sent.is_none() {
-            self.plain.hooks.handle_raised(self.frame.raised);
+            self.plain.hooks.handle_raised(self.frame.room.raised);
         }
         if let Some(&signal) = self.frame.signal() {
             let label = self.resume.first.take();
@@ -192,6 +194,12 @@ impl<'a, H: Hooks> Program<'a> for Call<'a, H> {
         self.run(self.code.cancel);
     }
 
+    #[inline]
+    fn fire(&mut self) {
+        fire_chosen(self, self.code.used_phases);
+    }
+
+    #[inline]
     fn on_phase(&mut self, transition: TransitionId, phase: Phase) {
         self.run(self.code.phases[transition.index()][phase as usize]);
     }

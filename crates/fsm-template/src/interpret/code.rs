@@ -52,9 +52,20 @@ pub(super) struct Code {
     pub(super) never: Label,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
+    /// By phase, whether any of those has one.
+    pub(super) used_phases: [bool; Phase::ALL.len()],
+    pub(super) timetables: Vec<Timetable>,
     /// They stand apart so that steps stay small.
     pub(super) tree_ops: Vec<TreeOp>,
     pub(super) tree_tests: Vec<TreeTest>,
+}
+
+/// An [`ir::Timetable`](crate::ir::Timetable), with each entry worked out.
+#[derive(Debug)]
+pub(super) struct Timetable {
+    pub(super) lane: u32,
+    pub(super) first: u64,
+    pub(super) waits: Box<[u64]>,
 }
 
 /// Where the busy routines begin, once their first switch has been looked up.
@@ -122,6 +133,10 @@ pub(super) enum Instruction {
         clock: u32,
         wait: u64,
     },
+    IsListedDue {
+        clock: u32,
+        table: u32,
+    },
     Chance {
         cell: u32,
         threshold: u64,
@@ -133,7 +148,7 @@ pub(super) enum Instruction {
     Done(StateId),
     Take(TransitionId),
     Tried(TransitionId, bool),
-    Fire,
+    Choose(TransitionId),
     End,
     /// A [`Self::Store`] of a lane and the [`Self::Stamp`] that follows it.
     Enter {
@@ -177,6 +192,10 @@ pub(super) enum Instruction {
         clock: u32,
         wait: u64,
     },
+    AwaitListed {
+        clock: u32,
+        table: u32,
+    },
     Age {
         clock: u32,
     },
@@ -197,6 +216,13 @@ impl Code {
             let label = self.entries(state).signal;
             SignalEntry { label, past_take: label }
         })
+    }
+
+    /// The entry of a timetable that counts.
+    #[inline]
+    pub(super) fn listed(&self, table: u32, words: &[u64]) -> u64 {
+        let Timetable { lane, first, waits } = &self.timetables[table as usize];
+        waits.get(words[*lane as usize].wrapping_sub(*first) as usize).copied().unwrap_or(u64::MAX)
     }
 
     pub(super) fn entry_at(&self, label: Label) -> SignalEntry {

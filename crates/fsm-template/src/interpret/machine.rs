@@ -113,7 +113,7 @@ impl Interpreter {
         hooks: &'a mut impl Hooks,
         listeners: Listeners<'a>,
     ) -> bool {
-        let is_new = matches!(input, Input::Start | Input::Placed(_));
+        let is_new = input.is_beginning();
         let cells = (&mut machine.words[..], &mut machine.life);
         let acted = self.run(cells, scratch, input, now, hooks, listeners.shortened());
         // Loading proves nothing, and a bound function can do what no proof would see.
@@ -147,8 +147,18 @@ impl Interpreter {
     #[must_use]
     pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
         let (mut wake, words) = (Wake::default(), &machine.words[..]);
-        wake.polls =
-            self.waits(words, |clock, wait| wake.delay(wait, Stamp::at(words[clock]).elapsed(now)));
+        let elapsed = |clock: u32| Stamp::at(words[clock as usize]).elapsed(now);
+        let mut next = self.code.entries(words[0]).wake;
+        while let Some(step) = self.code.follow_branches(next, words) {
+            match step.instruction {
+                Instruction::Await { clock, wait } => wake.delay(wait, elapsed(clock)),
+                Instruction::AwaitListed { clock, table } => {
+                    wake.listed_delay(self.code.listed(table, words), elapsed(clock));
+                }
+                _ => wake.polls = true,
+            }
+            next = step.next;
+        }
         wake
     }
 

@@ -140,7 +140,8 @@ impl Interpreter {
         call::finish(plain, life, scratch, input, listeners, Resume { first, visit, fired })
     }
 
-    /// Tells of each delay that a machine waits for: the word that holds its clock, and its ticks.
+    /// Tells of each delay that a machine of a [slice](crate::lower_slice) waits for: the word that holds its clock, and
+    /// its ticks.
     /// Returns whether the machine also needs every tick.
     #[inline]
     pub fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {

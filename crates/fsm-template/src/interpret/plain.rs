@@ -15,28 +15,55 @@ pub(super) struct Plain<'a, H> {
 }
 
 impl<H: Hooks> Plain<'_, H> {
-    /// Runs up to an instruction that needs a frame, and tells where that is. Firing a transition
-    /// needs one unless there is `fired` to note it in.
+    /// Runs up to an instruction that needs a frame, and tells where that is. A call that has had no frame so far has no
+    /// marks and has chosen nothing, and if it has `fired` to note a transition in, it can fire that too.
     ///
-    /// Testing for these few in turn predicts better than one jump table for all.
+    /// Testing for the commonest few in turn predicts better than one jump table for all.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
     pub(super) fn run(&mut self, mut label: Label, mut fired: Option<&mut bool>) -> Label {
-        let steps = &self.interpreter.code.steps[..];
+        let code = &self.interpreter.code;
+        let steps = &code.steps[..];
         while let Some(step) = steps.get(label as usize) {
-            if let Instruction::Hook { hook, clock } = step.instruction {
+            let passes = if let Instruction::Hook { hook, clock } = step.instruction {
                 // Where an action goes on is known without waiting for its result.
-                if !self.hook(hook, clock) && step.otherwise != step.next {
-                    label = step.otherwise;
-                    continue;
+                self.hook(hook, clock) || step.otherwise == step.next
+            } else if let Instruction::Table { lane, first, start, len } = step.instruction
+                && let Some(&state) = self.words.get(lane as usize)
+            {
+                label = code.look_up(state, first, start, len).unwrap_or(step.next);
+                continue;
+            } else {
+                match (step.instruction, &mut fired) {
+                    (Instruction::IsDue { clock, wait }, _) => {
+                        self.hooks.is_due(self.elapsed(clock), wait)
+                    }
+                    (Instruction::IsListedDue { clock, table }, _) => {
+                        self.elapsed(clock) >= code.listed(table, self.words)
+                    }
+                    (Instruction::IsWithin { cell, first, len }, _) => {
+                        self.words[cell as usize].wrapping_sub(first.into()) < len.into()
+                    }
+                    (Instruction::IsSet { cell }, _) => self.words[cell as usize] != 0,
+                    (Instruction::Enter { cell, value, clock }, _) => {
+                        self.words[cell as usize] = value.into();
+                        self.stamp(clock);
+                        true
+                    }
+                    (Instruction::Take(_), Some(fired)) => {
+                        **fired = true;
+                        true
+                    }
+                    (Instruction::Tried(..), Some(_)) => true,
+                    (Instruction::IsMarked { .. } | Instruction::WillExit(_), Some(_)) => false,
+                    _ => break,
                 }
-            } else if let Instruction::Enter { cell, value, clock } = step.instruction {
-                self.words[cell as usize] = value.into();
-                self.stamp(clock);
-            } else if let (Instruction::Take(_), Some(fired)) = (step.instruction, &mut fired) {
-                **fired = true;
-            } else if fired.is_none() || !matches!(step.instruction, Instruction::Tried(..)) {
-                break;
+            };
+            if !passes {
+                // A branch lets the processor go on before it knows, where a conditional move would wait.
+                std::hint::black_box(());
+                label = step.otherwise;
+                continue;
             }
             label = step.next;
         }
@@ -52,6 +79,11 @@ impl<H: Hooks> Plain<'_, H> {
     #[inline]
     pub(super) fn stamp(&mut self, clock: u32) {
         self.words[clock as usize] = Stamp::at(self.now).tick();
+    }
+
+    #[inline]
+    fn elapsed(&self, clock: u32) -> u64 {
+        Stamp::at(self.words[clock as usize]).elapsed(self.now)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::call::Call;
 use super::{Hooks, Words};
 use crate::ir::{TreeOp, TreeTest};
 
-impl<H: Hooks> Call<'_, H> {
+impl<H: Hooks> Call<'_, '_, H> {
     pub(super) fn tree_op(&mut self, op: TreeOp) {
         let template = self.plain.interpreter.chart.template();
         let ticks = if let TreeOp::Act(hook) = op {
@@ -26,7 +26,8 @@ impl<H: Hooks> Call<'_, H> {
             (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
             (TreeOp::Plan { planner, word, marks }, Some(hooks)) => {
-                let (planner, marks) = (&planners[planner], &mut frame.marks[marks as usize..]);
+                let (planner, marks) =
+                    (&planners[planner], &mut frame.room.marks[marks as usize..]);
                 frame.progress =
                     hooks.plan(planner.domain(), (cells, word), marks, planner.facts.len());
             }
@@ -51,8 +52,10 @@ impl<H: Hooks> Call<'_, H> {
                 let ticks = self.ticks_in(choice.owner);
                 let cells =
                     &mut Words { words: &mut *self.plain.words, bases: interpreter.code.bases };
-                let (marks, random) =
-                    (&mut self.frame.marks[marks as usize..], interpreter.chart.sizes().random);
+                let (marks, random) = (
+                    &mut self.frame.room.marks[marks as usize..],
+                    interpreter.chart.sizes().random,
+                );
                 let hooks = self.plain.hooks.trees();
                 hooks.is_some_and(|hooks| {
                     hooks.choose(choice, ticks, marks, resumes, (cells, random))

@@ -41,15 +41,18 @@ impl<'a> Lowerer<'a> {
     pub(super) fn wake(&mut self) -> Block {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
             let template = this.template;
-            let polls = template.state(state).works_on_ticks()
-                || template
-                    .transitions_of(state)
-                    .any(|(_, each)| each.is_automatic() && each.delay().is_none());
+            let polls = template.polls(state);
             let delays = template.state(state).transitions.iter().filter_map(|&id| {
                 Some(when(this.is_unspent(id), vec![Op::Await(this.timer(id)?)]))
             });
             let owes_done = this.layout.of(state).owes_done.map_or(Test::FALSE, Test::Flag);
-            join([when(if polls { Test::TRUE } else { owes_done }, vec![Op::Poll]), join(delays)])
+            let delays = if this.is_listed(state) { Vec::new() } else { join(delays) };
+            let of_children = Vec::from_iter(this.timetable(state).map(Op::Await));
+            join([
+                when(if polls { Test::TRUE } else { owes_done }, vec![Op::Poll]),
+                delays,
+                of_children,
+            ])
         })
     }
 

@@ -8,6 +8,7 @@ mod behavior;
 mod blocks;
 mod cells;
 mod clocks;
+mod conflicts;
 mod enter;
 mod exit;
 mod identity;
@@ -18,6 +19,7 @@ mod signal;
 mod stack;
 mod tables;
 mod tick;
+mod timetables;
 mod transition;
 mod visit;
 
@@ -68,7 +70,7 @@ impl<'a> Lowerer<'a> {
         moves: &'a dyn Fn(StateId) -> bool,
         mutes: &'a dyn Fn(TransitionId) -> bool,
     ) -> Self {
-        let (shared, built, phases) = Default::default();
+        let (shared, built, phases, timetables, timetable_ids) = Default::default();
         Self {
             template,
             layout,
@@ -78,6 +80,9 @@ impl<'a> Lowerer<'a> {
             shared,
             built,
             phases,
+            timetables,
+            timetable_ids,
+            is_preempted: conflicts::preempted_states(template),
             marks: layout.sizes.marks,
         }
     }
@@ -110,6 +115,7 @@ impl<'a> Lowerer<'a> {
             age: self.age(),
             never: self.template.never.iter().map(|it| self.test(&it.condition)).collect(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
+            timetables: std::mem::take(&mut self.timetables),
             shared: std::mem::take(&mut self.shared),
         }
     }

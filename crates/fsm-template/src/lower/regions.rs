@@ -1,4 +1,4 @@
-//! A signal that several regions may answer. Their transitions are offered, and fire together.
+//! A signal that several regions may answer. Their transitions are chosen, and fire together.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::ops::Range;
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
 
 use super::blocks::{Routine, first, join, switch, when};
+use super::conflicts::leaves_its_region;
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
@@ -25,6 +26,8 @@ struct Listener {
 pub(super) struct Audience {
     signal: SignalId,
     listeners: Vec<Listener>,
+    /// How those fire who are being lowered, unless each fires alone.
+    firing: Option<Firing>,
 }
 
 impl Audience {
@@ -39,7 +42,7 @@ impl Lowerer<'_> {
     pub(super) fn signal_in_regions(
         &mut self,
         parallel: StateId,
-        audiences: &[Audience],
+        audiences: &mut [Audience],
     ) -> Vec<(SignalId, Block)> {
         let inside =
             self.extent(parallel).flat_map(|state| self.template.transitions_of(StateId(state)));
@@ -50,13 +53,14 @@ impl Lowerer<'_> {
         let heard: BTreeSet<_> = heard.collect();
         heard
             .into_iter()
-            .map(|signal| (signal, self.dispatch(&audiences[signal.index()], parallel)))
+            .map(|signal| (signal, self.dispatch(&mut audiences[signal.index()], parallel)))
             .collect()
     }
 
     pub(super) fn audiences(&mut self) -> Vec<Audience> {
         let template = self.template;
-        let audience = |index| Audience { signal: SignalId::new(index), listeners: Vec::new() };
+        let audience =
+            |index| Audience { signal: SignalId::new(index), listeners: Vec::new(), firing: None };
         let mut audiences: Vec<_> = (0..template.signals.len()).map(audience).collect();
         for (id, transition) in
             template.state_ids().flat_map(|state| template.transitions_of(state))
@@ -79,14 +83,33 @@ impl Lowerer<'_> {
         listeners.push(Listener { state, transitions: vec![id], outer, asked });
     }
 
-    fn dispatch(&mut self, audience: &Audience, parallel: StateId) -> Block {
-        let Audience { listeners, .. } = audience;
+    fn dispatch(&mut self, audience: &mut Audience, parallel: StateId) -> Block {
+        let Audience { listeners, .. } = &*audience;
         let inner = audience.before(0, parallel.0)..audience.before(0, self.extent(parallel).end);
         let outer = listeners[inner.start].outer;
         let enclosing = std::iter::successors(outer, |&at| listeners[at].outer);
-        let asked = inner.clone().chain(enclosing).filter_map(|at| listeners[at].asked);
-        let unmark = asked.map(|mark| Op::Mark { mark, value: Test::FALSE }).collect();
-        join([unmark, self.select(audience, parallel, inner, outer), vec![Op::Fire]])
+        let asked: Vec<_> = inner.clone().chain(enclosing).map(|at| &listeners[at]).collect();
+        let marks = asked.iter().filter_map(|listener| listener.asked);
+        let unmark = marks.map(|mark| Op::Mark { mark, value: Test::FALSE }).collect();
+        audience.firing = self.firing(&asked);
+        join([unmark, self.select(audience, parallel, inner, outer)])
+    }
+
+    /// How the transitions of some listeners fire, unless only one of them can be taken in a step.
+    fn firing(&self, listeners: &[&Listener]) -> Option<Firing> {
+        let template = self.template;
+        let region =
+            |it: &&Listener| template.tree().path(it.state).find(|&it| template.is_region(it));
+        let mut transitions = listeners.iter().flat_map(|listener| &listener.transitions);
+        if listeners.iter().any(|listener| listener.asked.is_some()) {
+            Some(Firing::Offered)
+        } else if listeners.windows(2).all(|pair| region(&pair[0]) == region(&pair[1])) {
+            None
+        } else if transitions.any(|&id| leaves_its_region(template, template.transition(id))) {
+            Some(Firing::Offered)
+        } else {
+            Some(Firing::Chosen)
+        }
     }
 
     fn outermost_parallel(&self, within: StateId, inner: StateId) -> Option<StateId> {
@@ -196,11 +219,9 @@ impl Lowerer<'_> {
     }
 
     fn ask(&mut self, audience: &Audience, listener: &Listener) -> Block {
-        let branches = listener
-            .transitions
-            .iter()
-            .map(|&id| self.attempt(id, Test::TRUE, Firing::Offered))
-            .collect();
+        let firing = audience.firing.unwrap_or(Firing::Alone(listener.state));
+        let branches =
+            listener.transitions.iter().map(|&id| self.attempt(id, Test::TRUE, firing)).collect();
         let block = first(branches, self.climb(audience, listener.outer));
         match listener.asked {
             Some(mark) => {

@@ -19,7 +19,7 @@ const FEW: usize = 8;
 
 impl Lowerer<'_> {
     pub(super) fn signal(&mut self) -> Block {
-        let (template, audiences) = (self.template, self.audiences());
+        let (template, mut audiences) = (self.template, self.audiences());
         let is_held = |&state: &StateId| {
             self.layout.of(state).lane == 0
                 && !template.is_region(state)
@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         let arms = held.into_iter().map(|state| {
             let block = match template.kind(state) {
                 NodeKind::Parallel => {
-                    let heard = self.signal_in_regions(state, &audiences);
+                    let heard = self.signal_in_regions(state, &mut audiences);
                     on_signal(heard, self.bubble(self.outside(state)))
                 }
                 _ => self.answer(state, true),

@@ -1,5 +1,7 @@
 //! The tables of a chart's [`fsm_core::Shape`].
 
+use std::collections::BTreeSet;
+
 use fsm_core::{
     Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode,
 };
@@ -31,7 +33,20 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         extras: template.state_ids().flat_map(|id| extras(template, layout, id)).collect(),
         defaults,
         trees: trees(template, layout),
+        grouping: grouping(template, layout),
     }
+}
+
+/// The lanes in which some state needs every tick. Where none does, only the machines that are about to move are ticked,
+/// and any lane may hold the state that they leave.
+fn grouping(template: &Template, layout: &Layout) -> Vec<u32> {
+    let lanes = |is_wanted: &dyn Fn(StateId) -> bool| {
+        let states = template.state_ids().skip(1).filter(|&it| !template.is_region(it));
+        let lanes = states.filter(|&it| is_wanted(it)).map(|it| layout.of(it).lane);
+        Vec::from_iter(lanes.collect::<BTreeSet<_>>())
+    };
+    let polling = lanes(&|state| template.polls(state));
+    if polling.is_empty() { lanes(&|_| true) } else { polling }
 }
 
 fn trees(template: &Template, layout: &Layout) -> Vec<TreeNode> {

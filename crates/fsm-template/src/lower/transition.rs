@@ -14,6 +14,8 @@ pub(super) enum Firing {
     Alone(StateId),
     /// As part of a step with others, unless it conflicts with them.
     Offered,
+    /// As part of a step with others, with which it cannot conflict.
+    Chosen,
 }
 
 impl Lowerer<'_> {
@@ -76,11 +78,15 @@ impl Lowerer<'_> {
             Firing::Alone(known) => {
                 join([vec![Op::Take(id)], self.spend(tried), join(self.phases_of(id, known))])
             }
-            Firing::Offered => self.offer(id, tried),
+            Firing::Offered => {
+                vec![Op::First(vec![(Test::Offer(id), self.join_step(id, tried))], Vec::new())]
+            }
+            Firing::Chosen => join([vec![Op::Choose(id)], self.join_step(id, tried)]),
         }
     }
 
-    fn offer(&mut self, id: TransitionId, tried: TransitionId) -> Block {
+    /// Lays out the parts of a transition that fires with others, and gives what it does when it is chosen.
+    fn join_step(&mut self, id: TransitionId, tried: TransitionId) -> Block {
         let transition = self.template.transition(id);
         let [exit, mut act, release, enter] = self.phases_of(id, transition.source);
         let (mut prelude, mut chosen) = (Vec::new(), self.spend(tried));
@@ -96,7 +102,7 @@ impl Lowerer<'_> {
             None => {}
         }
         self.phases.insert(id, [prelude, exit, act, release, enter]);
-        vec![Op::First(vec![(Test::Offer(id), chosen)], Vec::new())]
+        chosen
     }
 
     fn reset(&self, transition: &Transition) -> Block {

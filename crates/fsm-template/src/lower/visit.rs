@@ -4,6 +4,7 @@ use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::blocks::{Order, first, join, when};
 use super::clocks::measure_if_missing;
+use super::conflicts::leaves_its_region;
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::{Delay, Transition, Trigger};
@@ -29,8 +30,7 @@ impl Lowerer<'_> {
         if !has_regions && !self.template.state_ids().any(|state| self.shares_steps(state)) {
             return self.visit_alone(StateId::ROOT);
         }
-        let visit = self.visit_together(StateId::ROOT);
-        if visit.is_empty() { visit } else { join([visit, vec![Op::Fire]]) }
+        self.visit_together(StateId::ROOT)
     }
 
     /// Whether a transition that stays can fire together with a later one, or with a child's.
@@ -48,12 +48,17 @@ impl Lowerer<'_> {
 
     fn visit_together(&mut self, state: StateId) -> Block {
         let has_moved = self.has_turn_after_move(state).then(|| self.new_mark());
-        let (samples, attempts) = self.attempts(state, Firing::Offered, has_moved);
+        let template = self.template;
+        let may_conflict =
+            template.automatic_of(state).any(|(_, it)| leaves_its_region(template, it));
+        let firing = if may_conflict { Firing::Offered } else { Firing::Chosen };
+        let (samples, attempts) = self.attempts(state, firing, has_moved);
         let children = self.visit_children(state, Self::visit_together);
         if attempts.is_empty() {
             return children;
         }
-        let is_spared = if state == StateId::ROOT { Test::TRUE } else { !Test::WillExit(state) };
+        let is_spared =
+            if self.is_preempted[state.index()] { !Test::WillExit(state) } else { Test::TRUE };
         when(is_spared, join([samples, offer_in_turn(attempts, has_moved), children]))
     }
 
@@ -66,7 +71,11 @@ impl Lowerer<'_> {
 
     fn visit_children(&mut self, state: StateId, visit: fn(&mut Self, StateId) -> Block) -> Block {
         let is_settled = self.layout.of(state).fresh.map_or(Test::TRUE, |mark| !Test::Mark(mark));
-        when(is_settled, self.each_child(state, Order::Document, visit))
+        let template = self.template;
+        let only_waits = template.state(state).children.iter().all(|&child| !template.polls(child));
+        let timer = only_waits.then(|| self.timetable(state)).flatten();
+        let has_turn = Test::all([is_settled, timer.map_or(Test::TRUE, Test::Due)]);
+        when(has_turn, self.each_child(state, Order::Document, visit))
     }
 
     /// What a state samples before it tries anything, and each of its automatic transitions.

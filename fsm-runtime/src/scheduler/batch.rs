@@ -1,0 +1,79 @@
+//! Giving one input to one machine after another. Every step in a runtime is taken here.
+
+use std::marker::PhantomData;
+
+use fsm_core::{Input, Listeners, Observer, Wake};
+use fsm_machine::drive::{RunsWith, Turn};
+use fsm_machine::{Context, EntityKey, Fits, Lent, Outcome};
+
+use super::names::Names;
+use super::report::{Report, catch, report};
+use super::slots::Record;
+use super::tick_state::{Cursor, Output, RequestSender};
+
+/// Some of a pool's machines. A batch changes nothing but those and its output, so several can run at once.
+pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
+    pub(crate) types: PhantomData<fn(&F)>,
+    pub(crate) engine: &'a G,
+    pub(crate) scratch: &'a mut G::Scratch,
+    pub(crate) names: &'a Names,
+    pub(crate) now: u64,
+    /// The slot of the first of `machines` and of `records`. A place is an index into those.
+    pub(crate) first: u32,
+    pub(crate) machines: &'a mut [Option<G::Machine>],
+    pub(crate) records: &'a [Record<E>],
+    pub(crate) output: &'a mut Output<E>,
+}
+
+impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
+    /// Steps the machine at the place `start`, then the one `after` that, and so on until there is no such place.
+    /// `plan` is told of each that has acted or is new, and of what it waits for.
+    ///
+    /// Panics are caught for all together, which costs nothing until there is one.
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "each caller knows its input, and whether anyone observes"
+    )]
+    pub(crate) fn run(
+        self,
+        input: Input<'_, G::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        mut observer: Observer<'_>,
+        (mut start, after): (u32, impl Fn(u32) -> u32),
+        mut plan: impl FnMut(u32, Wake),
+    ) {
+        let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
+        let (Output { requests, reports }, cursor) = (output, &Cursor::default());
+        let records = &records[..machines.len()];
+        while let Err(error) = catch(
+            #[inline(always)]
+            || {
+                let sink = &mut RequestSender { requests, names, records, cursor };
+                let (mut step, mut place) = (engine.stepper(scratch, context, sink), start);
+                while let Some(slot) = machines.get_mut(place as usize) {
+                    if let Some(machine) = slot {
+                        cursor.place.set(place);
+                        let entity =
+                            records[place as usize].entity.as_ref().and_then(Fits::from_owner);
+                        let observer = observer.as_mut().map(|observer| &mut **observer as _);
+                        let listeners = Listeners { observer, trail: Some(&cursor.trail) };
+                        let Outcome { acted, error } =
+                            step(machine, Turn { input, now, entity, listeners });
+                        if acted || input.is_beginning() {
+                            plan(place, engine.wake(machine, now));
+                        }
+                        if error.is_some() || !engine.status(machine).is_running() {
+                            report(reports, first + place, (engine, machine), error, &cursor.trail);
+                        }
+                    }
+                    place = after(place);
+                }
+            },
+        ) {
+            let slot = first + cursor.place.get();
+            reports.extend([Report::Failed(slot, error), Report::Stopped(slot)]);
+            start = after(cursor.place.get());
+        }
+    }
+}
