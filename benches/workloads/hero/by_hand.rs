@@ -133,7 +133,7 @@ impl Hero {
             Arms::Windup2 => then!(entries, self.arms, Arms::Strike2, 7),
             Arms::Strike2 => then!(entries, self.arms, Arms::Recover2, 35),
             Arms::Recover | Arms::Recover2 | Arms::Casting => {
-                then!(entries, self.arms, Arms::Ready)
+                then!(entries, self.arms, Arms::Ready);
             }
         }
     }
@@ -192,7 +192,7 @@ impl Hero {
             }
             HeroSignal::Block if can_act => enter!(entries, self.arms, Arms::Blocking),
             HeroSignal::Release if arms == Arms::Blocking => {
-                enter!(entries, self.arms, Arms::Ready)
+                enter!(entries, self.arms, Arms::Ready);
             }
             HeroSignal::Cast
                 if can_act && legs == Move::Stand && self.mana.state == Mana::Charged =>

@@ -89,6 +89,27 @@ pub enum TreeKind {
     Plan = 15,
 }
 
+impl TreeKind {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 15] = [
+        Self::Sequence,
+        Self::ReactiveSequence,
+        Self::Selector,
+        Self::ReactiveSelector,
+        Self::Parallel,
+        Self::Invert,
+        Self::Repeat,
+        Self::UntilFail,
+        Self::Timeout,
+        Self::Cooldown,
+        Self::Wait,
+        Self::Condition,
+        Self::Action,
+        Self::Utility,
+        Self::Plan,
+    ];
+}
+
 /// A node of a behavior, and the cells that it keeps between ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TreeNode {

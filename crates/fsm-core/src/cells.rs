@@ -3,7 +3,7 @@
 use crate::{Stamp, StateId};
 
 /// The type of a cell. Each kind is numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CellKind {
     /// The innermost active state of the template, or of one region: a leaf or a parallel state.
     Lane,

@@ -65,7 +65,7 @@ impl<'a> Listeners<'a> {
 
 impl fmt::Debug for Listeners<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Witnesses").field("trail", &self.trail).finish_non_exhaustive()
+        f.debug_struct("Listeners").field("trail", &self.trail).finish_non_exhaustive()
     }
 }
 
@@ -137,13 +137,17 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
 
     /// The signal that is being handled.
     #[inline]
+    #[must_use]
     pub fn signal(&self) -> Option<&S> {
-        self.sent.or(self.room.raised.as_ref())
+        match (self.sent, &self.room.raised) {
+            (Some(signal), _) | (None, Some(signal)) => Some(signal),
+            (None, None) => None,
+        }
     }
 
     /// Records that a transition fires, before any of its hooks run.
     #[inline]
-    pub fn take<C: Cells>(&mut self, shape: Shape<'_>, cells: &C, transition: TransitionId) {
+    pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
         (self.fired, self.last) = (true, Some(transition));
         if let Some(fresh) = self.room.marks.as_mut().get_mut(shape.edge(transition).fresh as usize)
         {
@@ -191,9 +195,9 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
 }
 
 #[cold]
-fn report<C: Cells>(
+fn report(
     observer: &mut dyn FnMut(Seen<'_>),
-    view: View<'_, C>,
+    view: View<'_, dyn Cells + '_>,
     transition: TransitionId,
     is_joint: bool,
 ) {

@@ -217,7 +217,10 @@ fn run_phase<'a>(
 fn drain<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
     program.frame().sent = None;
     program.frame().last = None;
-    let trail = program.frame().listeners.trail.inspect(|trail| trail.clear());
+    let trail = program.frame().listeners.trail;
+    if let Some(trail) = trail {
+        trail.clear();
+    }
     for step in 0..=STEP_LIMIT {
         let frame = program.frame();
         frame.room.raised = None;
@@ -231,7 +234,10 @@ fn drain<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
             frame.life.leave_proof();
             frame.is_checked = true;
         }
-        match frame.room.queue.pop()? {
+        if frame.room.queue.has_overflowed() {
+            return Err(Fault::QueueOverflow);
+        }
+        match frame.room.queue.pop() {
             None => return Ok(()),
             Some(_) if step == STEP_LIMIT => {}
             Some(Event::Done(state)) => program.on_done(state),

@@ -1,6 +1,6 @@
 //! What a machine still has to handle before the call returns.
 
-use crate::{Fault, QUEUE_CAPACITY, StateId};
+use crate::{QUEUE_CAPACITY, StateId};
 
 /// Something that waits for the current step to complete.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl<S> Queue<S> {
     }
 
     pub(crate) fn was_used_by_hook(&self) -> bool {
-        self.0.as_ref().is_some_and(|ring| ring.was_used_by_hook)
+        matches!(self.0, Some(Ring { was_used_by_hook: true, .. }))
     }
 
     /// Moves the events of `other` to the end of this queue.
@@ -66,7 +66,7 @@ impl<S> Queue<S> {
     #[cold]
     fn append_used(&mut self, other: &mut Self) {
         self.ring().has_overflowed |= other.ring().has_overflowed;
-        while let Ok(Some(event)) = other.pop() {
+        while let Some(event) = other.pop() {
             self.push(event);
         }
         other.0 = None;
@@ -79,14 +79,18 @@ impl<S> Queue<S> {
         self.0.is_some()
     }
 
-    pub(crate) fn pop(&mut self) -> Result<Option<Event<S>>, Fault> {
-        let ring = self.ring();
-        if ring.has_overflowed {
-            return Err(Fault::QueueOverflow);
+    pub(crate) fn has_overflowed(&self) -> bool {
+        matches!(self.0, Some(Ring { has_overflowed: true, .. }))
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Event<S>> {
+        match &mut self.0 {
+            Some(ring) if ring.read < ring.written => {
+                ring.read += 1;
+                ring.slots[(ring.read - 1) % QUEUE_CAPACITY].take()
+            }
+            _ => None,
         }
-        let event = ring.slots[ring.read % QUEUE_CAPACITY].take();
-        ring.read += usize::from(event.is_some());
-        Ok(event)
     }
 
     fn ring(&mut self) -> &mut Ring<S> {

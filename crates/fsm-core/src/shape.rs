@@ -1,6 +1,6 @@
 //! The static description of a chart: constant tables for a compiled one, vectors for a loaded one.
 
-use crate::{SignalId, StateId, TransitionId};
+use crate::{SignalId, StateId, TransitionId, TreeNodes};
 
 /// How a state's children are active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,12 @@ impl Node {
     #[must_use]
     pub const fn new(kind: NodeKind, parent: StateId, end: StateId) -> Self {
         Self { kind, parent, end, lane: 0, clock: 0, defaults: (0, 0), ends: false }
+    }
+
+    /// A state that has no children, and does not end the machine.
+    #[must_use]
+    pub const fn leaf(state: StateId, parent: StateId, lane: u32, clock: u32) -> Self {
+        Self { lane, clock, ..Self::new(NodeKind::Leaf, parent, state.next()) }
     }
 }
 
@@ -117,6 +123,16 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// A transition to a state, which has no mark.
+    #[must_use]
+    pub const fn plain(
+        cause: Cause<SignalId>,
+        source: StateId,
+        target: StateId,
+        domain: StateId,
+    ) -> Self {
+        Self { cause, source, goal: Goal::State(target), domain, fresh: u32::MAX }
+    }
     pub(crate) fn exited_domain(&self) -> Option<StateId> {
         (self.goal != Goal::Stay).then_some(self.domain)
     }
@@ -192,8 +208,8 @@ pub struct Shape<'a> {
     pub defaults: &'a [StateId],
     /// The cells that only some states need, ordered by owner.
     pub extras: &'a [Extra],
-    /// The nodes of every behavior, by [`NodeId`](crate::NodeId).
-    pub trees: &'a [crate::TreeNode],
+    /// The nodes of every behavior.
+pub trees: TreeNodes<'a>,
     /// The lanes whose states decide which branches most ticks take.
     pub grouping: &'a [u32],
 }
@@ -201,7 +217,7 @@ pub struct Shape<'a> {
 impl<'a> Shape<'a> {
     /// No tables at all.
     pub const EMPTY: Self =
-        Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: &[], grouping: &[] };
+        Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: TreeNodes::Listed(&[]), grouping: &[] };
 
     /// The description of a state.
     #[inline]

@@ -82,13 +82,13 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
     /// The nodes of behaviors that are running. States that exclude each other share their flags, so
     /// only those of active states count. O(nodes).
     pub fn running_nodes(self) -> impl Iterator<Item = NodeId> + use<'a, C> {
-        (0..self.shape.trees.len()).map(NodeId::new).filter(move |&node| self.is_running(node))
+        self.shape.trees.ids().filter(move |&node| self.is_running(node))
     }
 
     /// Whether a node of a behavior is among those.
     #[must_use]
     pub fn is_running(self, node: NodeId) -> bool {
-        let node = &self.shape.trees[node.index()];
+        let node = self.shape.trees.get(node);
         node.running.is_some_and(|flag| self.cells.get(CellKind::Flag, flag) != 0)
             && self.is_active(node.owner)
     }

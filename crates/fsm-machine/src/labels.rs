@@ -7,9 +7,6 @@ use fsm_core::{Cause, Shape, SignalId, StateId, Taken};
 #[cfg(feature = "std")]
 use crate::place_error::PlaceError;
 
-#[cfg(feature = "std")]
-type Placer<'a> = dyn FnMut(&[(StateId, u64)]) -> Result<(), PlaceError<StateId>> + 'a;
-
 #[doc(hidden)]
 pub trait Labels {
     fn shape(&self) -> Shape<'_>;
@@ -33,26 +30,34 @@ pub trait Labels {
     fn sketch(&self) -> Option<fsm_template::Value> {
         None
     }
+}
 
+#[doc(hidden)]
+impl dyn Labels + '_ {
     /// O(states).
-    fn find_state(&self, name: &str) -> Option<StateId> {
+    #[must_use]
+    pub fn find_state(&self, name: &str) -> Option<StateId> {
         (1..self.shape().nodes.len()).map(StateId::new).find(|&id| self.state_name(id) == name)
     }
 
-    /// Resolves the names of the states to begin in, and names those in an error from `place`.
+    /// Resolves the names of the states to begin in.
     #[cfg(feature = "std")]
-    fn place_by_name(
+    pub fn find_states<'a>(
         &self,
-        states: &mut dyn Iterator<Item = (&str, u64)>,
-        place: &mut Placer<'_>,
-    ) -> Result<(), PlaceError<String>> {
+        states: impl Iterator<Item = (&'a str, u64)>,
+    ) -> Result<Vec<(StateId, u64)>, PlaceError<String>> {
         let find = |name| self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()));
-        let states: Result<Vec<_>, _> =
-            states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect();
-        place(&states?).map_err(|error| error.map(|state| self.state_name(state).to_owned()))
+        states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()
     }
 
-    fn describe(&self, taken: Taken<'_>) -> Transition<'_> {
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn name_states(&self, error: PlaceError<StateId>) -> PlaceError<String> {
+        error.map(|state| self.state_name(state).to_owned())
+    }
+
+    #[must_use]
+    pub fn describe(&self, taken: Taken<'_>) -> Transition<'_> {
         Transition {
             from: self.state_name(taken.from),
             to: taken.to.map(|state| self.state_name(state)),

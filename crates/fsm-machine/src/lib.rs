@@ -88,7 +88,8 @@ pub mod __private {
     pub use crate::compiled::command::{Success, command};
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::run::{
-        ActionResult, Quoted, Run, Ticks, act, alive, integer, listed, seconds, shortest, ticks,
+        ActionResult, Quoted, Run, Ticks, Waiting, act, alive, integer, listed, seconds, shortest,
+        ticks,
     };
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     #[cfg(feature = "save")]

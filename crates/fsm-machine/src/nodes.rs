@@ -32,7 +32,7 @@ pub struct NodeEvent<'a> {
 
 impl<'a> NodeInfo<'a> {
     pub(crate) fn new(labels: &'a dyn Labels, id: NodeId) -> Self {
-        let node = &labels.shape().trees[id.index()];
+        let node = labels.shape().trees.get(id);
         let (state, label) = (labels.state_name(node.owner), labels.node_label(id));
         Self { state, label, depth: node.depth as usize, index: id.index() }
     }

@@ -70,6 +70,23 @@ pub enum Routine {
     Tree(StateId),
     Interrupt(NodeId),
     Takeover(NodeId),
+    /// The tick of a use of a subtree.
+    Subtree(NodeId),
+    /// What is done to the running nodes of such a use.
+    Running(NodeId, Walk),
+}
+
+/// Something that is done to each running node of a behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Walk {
+    /// Stops its action, and tells the observer that it is paused.
+    Pause,
+    /// Tells the observer that it is resumed.
+    Resume,
+    /// Stops its timer, or lets that run on.
+    Flip,
+    /// Runs its `on_interrupt`, because another branch is taking over.
+    Takeover,
 }
 
 /// How many of each thing a machine, or a call into it, needs room for.
@@ -94,7 +111,7 @@ impl Sizes {
 }
 
 /// An operation. Each number is an index among the cells of the kind that it is named after.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are named after what they index")]
 pub enum Op {
     /// Runs the block of the first branch whose test passes, or else the last block.
@@ -158,7 +175,7 @@ pub enum Op {
 }
 
 /// A test. Those within [`Test::All`] and [`Test::Any`] short-circuit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are named after what they index")]
 pub enum Test {
     /// The opposite.
@@ -194,7 +211,7 @@ pub enum Test {
 }
 
 /// An operation that only behaviors need. What a node says is kept in [`fsm_core::Frame::progress`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are named after what they index")]
 pub enum TreeOp {
     /// Says this.
@@ -219,7 +236,7 @@ pub enum TreeOp {
 }
 
 /// A test that only behaviors need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are named after what they index")]
 pub enum TreeTest {
     /// This was the last thing said.
@@ -264,7 +281,7 @@ impl std::ops::Not for Test {
 }
 
 /// A number of ticks, counted on a clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timer {
     /// The clock.
     pub clock: u32,
@@ -273,7 +290,7 @@ pub struct Timer {
 }
 
 /// Where a [`Timer`] finds its number of ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wait {
     /// Here.
     Fixed(u64),
@@ -287,7 +304,7 @@ pub enum Wait {
 
 /// When each child of a state first has something to do. Looking that up takes no branch, where a switch would take one
 /// that predicts badly.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Timetable {
     /// The lane that tells which entry counts.
     pub lane: u32,

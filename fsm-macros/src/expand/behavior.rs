@@ -1,48 +1,65 @@
 //! Prints the operations and the tables of behaviors.
 
-use fsm_core::{Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode};
-use fsm_template::ast::HookId;
+use fsm_core::{CellKind, Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes};
+use fsm_template::ast::HookKind;
 use fsm_template::ast::behavior::{Behaviors, Score};
 use fsm_template::ir::{TreeOp, TreeTest};
 use fsm_template::wording::Wording;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Expander;
+use super::copies::Number;
 use super::hooks::bind;
+use super::routines::Printer;
 use crate::parse::Expression;
 use crate::spans::generated_at;
 
-impl Expander<'_> {
+impl Printer<'_> {
     pub(super) fn tree_op(&self, op: TreeOp) -> TokenStream {
+        let Expander { names, copies, analysis, .. } = self.expander;
+        let node = |node| self.number(Number::Node(node));
+        let [flag, word] = [CellKind::Flag, CellKind::Word]
+            .map(|kind| move |cell| self.number(Number::Cell(kind, cell)));
         match op {
             TreeOp::Give(said) => {
                 let said = progress(said);
                 quote!(self.run.frame.progress = #said;)
             }
             TreeOp::Act(hook) => {
-                let name = self.names.hook(hook);
-                quote!(self.run.frame.progress = self.#name();)
+                let is_task = analysis.template().hooks[hook.0].kind == HookKind::Task;
+                let (name, task) =
+                    (names.hook(hook), is_task.then(|| self.index(Number::Task(hook))));
+                quote!(self.run.frame.progress = self.#name(#task);)
             }
-            TreeOp::Abort(HookId(hook)) => quote!(self.run.abort(#hook);),
-            TreeOp::Track { node: fsm_core::NodeId(node), flag } => {
+            TreeOp::Abort(hook) => {
+                let task = self.index(Number::Task(hook));
+                quote!(self.run.abort(#task);)
+            }
+            TreeOp::Track { node: id, flag: cell } => {
+                let (node, flag) = (node(id), flag(cell));
                 quote!(self.run.track(#node, #flag);)
             }
-            TreeOp::Halt { node: fsm_core::NodeId(node), flag } => {
+            TreeOp::Halt { node: id, flag: cell } => {
+                let (node, flag) = (node(id), flag(cell));
                 quote!(self.run.halt(#node, #flag);)
             }
-            TreeOp::Tell { node: fsm_core::NodeId(node), change } => {
-                let change = format_ident!("{}", format!("{change:?}"));
+            TreeOp::Tell { node: id, change } => {
+                let (node, change) = (node(id), format_ident!("{}", format!("{change:?}")));
                 quote!(self.run.frame.tell(__fsm::NodeId(#node), __fsm::NodeChange::#change);)
             }
-            TreeOp::Count { word } => quote!(self.run.count(#word);),
-            TreeOp::Plan { planner, word, marks } => {
-                let (domain, marks) = (domain_name(planner), marks as usize);
-                let facts = self.behaviors().planners[planner].facts.len();
+            TreeOp::Count { word: cell } => {
+                let word = word(cell);
+                quote!(self.run.count(#word);)
+            }
+            TreeOp::Plan { planner, word: cell, marks } => {
+                let (domain, word, marks) =
+                    (domain_name(copies.planners[planner]), word(cell), marks as usize);
+                let facts = self.expander.behaviors().planners[planner].facts.len();
                 quote!(self.run.plan(#domain, #word, #marks, #facts);)
             }
-            TreeOp::Review { planner, word } => {
-                let domain = domain_name(planner);
+            TreeOp::Review { planner, word: cell } => {
+                let (domain, word) = (domain_name(copies.planners[planner]), word(cell));
                 quote!(self.run.review(#domain, #word);)
             }
         }
@@ -54,11 +71,14 @@ impl Expander<'_> {
                 let said = progress(said);
                 quote!(::core::matches!(self.run.frame.progress, #said))
             }
-            TreeTest::Reached { word, count } => quote!(self.run.reached(#word, #count)),
+            TreeTest::Reached { word, count } => {
+                let word = self.number(Number::Cell(CellKind::Word, word));
+                quote!(self.run.reached(#word, #count))
+            }
             TreeTest::Choose { choice, marks, resumes } => {
-                let (choice, marks) = (&self.behaviors().choices[choice], marks as usize);
+                let (choice, marks) = (&self.expander.behaviors().choices[choice], marks as usize);
                 let (scores, Picking { among, margin }) =
-                    (choice.scores.iter().map(|it| self.score(it)), choice.picking);
+                    (choice.scores.iter().map(|it| self.expander.score(it)), choice.picking);
                 quote!(({
                     let __scores = [#(#scores),*];
                     self.run.choose(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
@@ -67,10 +87,25 @@ impl Expander<'_> {
             TreeTest::Either => quote!(false),
         }
     }
+}
+
+impl Expander<'_> {
+    /// The table of the numbers in which the uses of a subtree differ, if one is used twice.
+    pub(super) fn rows(&self) -> Option<TokenStream> {
+        let bytes: Vec<_> = self.copies.table.iter().flat_map(|it| it.to_le_bytes()).collect();
+        let (table, index) = (Literal::byte_string(&bytes), quote!(::core::primitive::usize));
+        (!bytes.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                const fn __in_row(__row: #index, __column: #index) -> ::core::primitive::u32 {
+                    __fsm::unpack(#table, __row + __column)
+                }
+            }
+        })
+    }
 
     /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
     pub(super) fn task(
-        HookId(hook): HookId,
         start: &TokenStream,
         then: Option<&Expression>,
         argument: &TokenStream,
@@ -90,9 +125,10 @@ impl Expander<'_> {
                 quote_spanned!(at=> let #cx = &mut #argument; #(#parameters)* __fsm::command(|| #(#body)*))
             },
         );
-        let poll = quote_spanned!(at=> self.run.poll(#hook, __future));
+        let task = quote!(__task);
+        let poll = quote_spanned!(at=> self.run.poll(#task, __future));
         quote! {
-            let __future = if self.run.has_task(#hook) { ::core::option::Option::None } else { ::core::option::Option::Some({ #start }) };
+            let __future = if self.run.has_task(#task) { ::core::option::Option::None } else { ::core::option::Option::Some({ #start }) };
             let ::core::option::Option::Some(#output) = #poll else { return __fsm::Progress::Running };
             let __outcome = { #finish };
             self.run.report(__outcome.1);
@@ -102,7 +138,8 @@ impl Expander<'_> {
 
     /// The constants that planners search.
     pub(super) fn domains(&self) -> TokenStream {
-        let each = self.behaviors().planners.iter().enumerate().map(|(index, planner)| {
+        let all = self.behaviors().planners.iter().enumerate();
+        let each = all.filter(|&(index, _)| self.copies.planners[index] == index).map(|(index, planner)| {
             let (name, budget, goals) = (domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
             let steps = planner.steps.iter().map(|&PlannerStep { needs, gives, cost }| {
                 let (needs, gives) = (facts(needs), facts(gives));
@@ -140,7 +177,17 @@ impl Expander<'_> {
         &self.analysis.template().behaviors
     }
 
-    pub(super) fn tree_node(&self, node: &TreeNode) -> TokenStream {
+    /// They are packed if the uses of subtrees may have made them many.
+pub(super) fn tree_nodes(&self, nodes: TreeNodes<'_>) -> TokenStream {
+    if self.copies.table.is_empty() {
+        let nodes = nodes.all().map(|it| self.tree_node(&it));
+        return quote!(__fsm::TreeNodes::Listed(&[#(#nodes),*]));
+    }
+    let table = Literal::byte_string(&nodes.all().flat_map(TreeNode::pack).collect::<Vec<_>>());
+    quote!(__fsm::TreeNodes::Packed(#table))
+}
+
+    fn tree_node(&self, node: &TreeNode) -> TokenStream {
         let &TreeNode {
             owner,
             depth,

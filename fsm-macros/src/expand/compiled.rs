@@ -250,18 +250,19 @@ impl Expander<'_> {
         let age = routines.map(|routines| printer.block(&routines.age));
         quote! {
 
-            #[inline]
-            fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
-                let mut __wake = __fsm::Wake::NEVER;
-                #wake
-                __wake
-            }
+                    #[inline]
+                    fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
+                        let (__clocks, __wake) = (&self.instance.cells.clocks, __fsm::Wake::NEVER);
+        let mut __waiting = __fsm::Waiting { wake: __wake, clocks: __clocks, now: __now };
+        #wake
+        __waiting.wake
+                    }
 
-            #[inline]
-            fn age(&mut self, __ticks: ::core::primitive::u64) {
-                #age
-            }
-        }
+                    #[inline]
+                    fn age(&mut self, __ticks: ::core::primitive::u64) {
+                        #age
+                    }
+                }
     }
 
     fn results(&self) -> TokenStream {

@@ -6,14 +6,15 @@ use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::Expander;
+use super::{Expander, number};
 use crate::bind::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
 
 /// Where a piece of Rust is called from.
 struct Site {
-    clock: TokenStream,
+    /// That of its state, unless it is the template's own.
+    clock: Option<u32>,
     /// The state whose data it sees.
     scope: StateId,
     signal: Option<SignalId>,
@@ -38,7 +39,9 @@ impl Expander<'_> {
                     }
                 };
                 let (name, body) = (self.names.hook(id), self.hook_body(id, hook));
-                quote!(#[inline] fn #name(&mut self) #result { #body })
+                let task = (hook.kind == HookKind::Task)
+                    .then(|| quote!(, __task: ::core::primitive::usize));
+                quote!(#[inline] fn #name(&mut self #task) #result { #body })
             });
         hooks
             .chain(self.analysis.states_with_data().map(|(state, data)| self.builder(state, data)))
@@ -93,14 +96,14 @@ impl Expander<'_> {
         self.analysis.template().tick_rate.filter(|_| hook.in_seconds)
     }
 
+    /// Without those that are copies of another.
     fn hooks(&self) -> impl Iterator<Item = (HookId, &Hook)> {
-        self.analysis.template().hooks.iter().enumerate().map(|(id, hook)| (HookId(id), hook))
+        let all = self.analysis.template().hooks.iter().enumerate();
+        all.filter(|&(id, _)| self.copies.hooks[id] == id).map(|(id, hook)| (HookId(id), hook))
     }
 
-    fn clock(&self, state: Option<StateId>) -> TokenStream {
-        let clock =
-            self.analysis.chart().zip(state).map(|(chart, state)| chart.shape().node(state).clock);
-        Self::clock_number(clock.unwrap_or(Node::NO_CLOCK))
+    fn clock(&self, state: Option<StateId>) -> Option<u32> {
+        Some(self.analysis.chart()?.shape().node(state?).clock).filter(|&it| it != Node::NO_CLOCK)
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
@@ -119,7 +122,7 @@ impl Expander<'_> {
                 let Binding { function, then, .. } = &parts.bindings.all[bound.binding];
                 (function, then.as_ref(), Some(self.bound_call(function, &site, bound)))
             }
-            (None, HookBody::Text(text)) => return self.host_call(hook, &site.clock, text),
+            (None, HookBody::Text(text)) => return self.host_call(hook, clock, text),
             (None, &HookBody::Code(code)) => {
                 let rust = &parts.fragments.expressions;
                 (&rust[code], hook.then.map(|then| &rust[then]), self.call(&rust[code], &site))
@@ -143,7 +146,7 @@ impl Expander<'_> {
             }
             HookKind::Task => {
                 let start = quote_spanned!(at=> #prelude (|| #body)());
-                return Self::task(id, &start, then, &self.argument(&site), at);
+                return Self::task(&start, then, &self.argument(&site), at);
             }
             HookKind::Input => quote_spanned!(at=> __fsm::read(|| #body)),
             HookKind::Delay => self.rate_of(hook).map_or_else(
@@ -157,7 +160,7 @@ impl Expander<'_> {
 
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
     /// is no host only once.
-    fn host_call(&self, hook: &Hook, clock: &TokenStream, text: &str) -> TokenStream {
+    fn host_call(&self, hook: &Hook, clock: Option<u32>, text: &str) -> TokenStream {
         let at = self.place(self.first_host_hook().unwrap_or(hook));
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
@@ -166,7 +169,8 @@ impl Expander<'_> {
             HookKind::Leaf => quote!(.into()),
             _ => quote!(),
         };
-        quote_spanned!(at=> self.run.host(#clock, __fsm::Quoted::#kind(#text)) #end)
+        let ticks = ticks(clock);
+        quote_spanned!(at=> self.run.host(#ticks, __fsm::Quoted::#kind(#text)) #end)
     }
 
     pub(super) fn first_host_hook(&self) -> Option<&Hook> {
@@ -199,8 +203,13 @@ impl Expander<'_> {
 
     /// The `Cx` of a hook.
     fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        let Some(scope) = self.scope(*scope) else { return quote!(self.cx(#clock)) };
-        quote!(self.run.cx(#clock, #scope))
+        match (clock.map(number), self.scope(*scope)) {
+            (Some(clock), None) => quote!(self.cx(#clock)),
+            (_, scope) => {
+                let (ticks, scope) = (ticks(*clock), scope.unwrap_or_else(|| quote!(())));
+                quote!(self.run.cx(#ticks, #scope))
+            }
+        }
     }
 
     /// A name for a reference to that, and the statement which gives it one.
@@ -285,6 +294,12 @@ impl Expander<'_> {
             #(#bindings)*
         }
     }
+}
+
+/// The ticks that a hook is told it has spent in its state.
+fn ticks(clock: Option<u32>) -> TokenStream {
+    let of_state = |clock| quote!(self.elapsed(#clock));
+    clock.map(number).map_or_else(|| quote!(self.run.ticks_in_first_leaf()), of_state)
 }
 
 /// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other

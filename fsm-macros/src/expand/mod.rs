@@ -6,6 +6,7 @@
 mod api;
 mod behavior;
 mod compiled;
+mod copies;
 mod derives;
 mod docs;
 mod enums;
@@ -26,6 +27,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
+use self::copies::Copies;
 use self::names::Names;
 use crate::analyse::Analysis;
 use crate::generics::used_by;
@@ -63,6 +65,7 @@ struct Expander<'a> {
     /// The struct of the states' `data`, if any has some.
     state_data: Option<Named>,
     names: Names,
+    copies: Copies,
 }
 
 /// A generated type that takes only the machine's parameters that it needs.
@@ -100,14 +103,15 @@ impl<'a> Expander<'a> {
         let data: Vec<_> = analysis.states_with_data().map(|(_, data)| &data.ty).collect();
         let (everything, arguments) =
             (&header.attributes.everything, header.generics.split_for_impl().1);
-        let use_of_name = suffixed("");
+        let (use_of_name, copies) = (suffixed(""), Copies::find(analysis));
         Self {
             analysis,
             runtime: &header.attributes.runtime,
             common: quote!(#(#[#everything])*),
             machine: quote!(#use_of_name #arguments),
             state: listing("State"),
-            names: Names::new(analysis),
+            names: Names::new(analysis, &copies),
+            copies,
             signal: named("Signal", quote!(#(#payloads)*)),
             state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
         }
@@ -130,6 +134,7 @@ impl<'a> Expander<'a> {
             self.compiled_impls(),
             self.methods(),
             self.domains(),
+            self.rows().unwrap_or_default(),
             self.step_impl(),
             self.persist_impls(),
         ];

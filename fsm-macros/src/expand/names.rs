@@ -7,10 +7,11 @@ use fsm_template::ast::behavior::Kind;
 use fsm_template::ast::{
     Action, Condition, Delay, Effect, HookId, HookKind, Template, Transition, Trigger,
 };
-use fsm_template::ir::Routine;
+use fsm_template::ir::{Routine, Walk};
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
 
+use super::copies::Copies;
 use crate::analyse::Analysis;
 use crate::idents::to_ident;
 
@@ -45,7 +46,7 @@ impl Unique {
 }
 
 impl Names {
-    pub(super) fn new(analysis: &Analysis) -> Self {
+    pub(super) fn new(analysis: &Analysis, copies: &Copies) -> Self {
         let (template, mut taken) = (analysis.template(), Unique::default());
         let variants = analysis.states.iter().map(Ident::to_string);
         let states = std::iter::once("Template".to_owned()).chain(variants);
@@ -56,11 +57,11 @@ impl Names {
             |it| variants.ident(&transition_name(it, &states).to_upper_camel_case(), "");
         let transitions: Vec<_> = template.transitions.iter().map(&mut variant).collect();
         let hooks = hook_names(template, &states, &transitions);
-        let hooks = hooks.iter().map(|name| methods.ident(name, "_")).collect();
-        let routines = analysis.chart().into_iter().flat_map(|chart| &chart.routines().shared);
-        let routines = routines
-            .map(|&(it, _)| methods.ident(&routine_name(it, analysis, &states), "_"))
-            .collect();
+        let hooks = shared(&copies.hooks, |hook| methods.ident(&hooks[hook], "_"));
+        let routines = analysis.chart().map_or(&[][..], |chart| &chart.routines().shared);
+        let routines = shared(&copies.routines, |index| {
+            methods.ident(&routine_name(routines[index].0, analysis, &states), "_")
+        });
         Self { transitions, hooks, routines, states }
     }
 
@@ -94,6 +95,15 @@ impl Names {
     pub(super) fn lane(&self, owner: StateId) -> Ident {
         Ident::new(&self.states[owner.index()], Span::call_site())
     }
+}
+
+/// A name for each, which copies share with their first.
+fn shared(firsts: &[usize], mut name: impl FnMut(usize) -> Ident) -> Vec<Ident> {
+    let mut names: Vec<Ident> = Vec::new();
+    for (index, &first) in firsts.iter().enumerate() {
+        names.push(names.get(first).cloned().unwrap_or_else(|| name(index)));
+    }
+    names
 }
 
 fn transition_name(transition: &Transition, states: &[String]) -> String {
@@ -212,5 +222,10 @@ fn routine_name(routine: Routine, analysis: &Analysis, states: &[String]) -> Str
         Routine::Tree(state) => of("tick_behavior_of", state),
         Routine::Interrupt(node) => of_node("interrupt", node),
         Routine::Takeover(node) => of_node("take_over_in", node),
+        Routine::Subtree(node) => of_node("tick", node),
+        Routine::Running(node, Walk::Pause) => of_node("pause", node),
+        Routine::Running(node, Walk::Resume) => of_node("resume", node),
+        Routine::Running(node, Walk::Flip) => of_node("flip_timers_of", node),
+        Routine::Running(node, Walk::Takeover) => of_node("take_over_from", node),
     }
 }

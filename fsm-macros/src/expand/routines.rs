@@ -1,31 +1,60 @@
 //! Prints a lowered program as Rust, operation by operation.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use fsm_core::{CellKind, NodeKind, SignalId, StateId};
 use fsm_template::Chart;
 use fsm_template::ir::{Block, Op, Test, Timetable, Wait};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
 
+use super::copies::Number;
 use super::{Expander, number};
 
 /// A range of up to this many states is matched by listing them. Longer lists would make the code of a huge
 /// template grow with its square.
 const MOST_LISTED: usize = 64;
 
+/// Up to this many timers of a behavior's nodes are aged one by one, and more in a loop.
+const MOST_AGED: usize = 8;
+
+#[derive(Clone)]
 pub(super) struct Printer<'a> {
-    expander: &'a Expander<'a>,
+    pub(super) expander: &'a Expander<'a>,
     /// The place where the cells are.
     cells: TokenStream,
     /// The constant for each lane.
     lanes: Vec<Ident>,
+    /// For a method that several routines share, the numbers that are in its row.
+    columns: Option<&'a HashMap<Number, usize>>,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(expander: &'a Expander<'a>, cells: TokenStream) -> Self {
         let lanes = expander.lane_owners().map(|owner| expander.names.lane(owner)).collect();
-        Self { expander, cells, lanes }
+        Self { expander, cells, lanes, columns: None }
+    }
+
+    pub(super) fn with_columns(&self, columns: Option<&'a HashMap<Number, usize>>) -> Self {
+        Self { columns, ..self.clone() }
+    }
+
+    /// A number, as a `u32`.
+    pub(super) fn number(&self, it: Number) -> TokenStream {
+        self.in_row(it)
+            .unwrap_or_else(|| number(self.expander.copies.value(it)).into_token_stream())
+    }
+
+    /// The same, as a `usize`.
+    pub(super) fn index(&self, it: Number) -> TokenStream {
+        self.in_row(it)
+            .map_or_else(|| self.number(it), |it| quote!(#it as ::core::primitive::usize))
+    }
+
+    fn in_row(&self, it: Number) -> Option<TokenStream> {
+        let column = Literal::usize_unsuffixed(*self.columns?.get(&it)?);
+        Some(quote!(__in_row(__row, #column)))
     }
     /// The body of a method. It looks up the signal once, which is quicker to check than doing so
     /// in each state. Nothing that could change the machine comes before the match on it.
@@ -53,7 +82,7 @@ impl<'a> Printer<'a> {
                     );
                     (quote!(self.enter(__lane::#lane, #state, #clock);), 2)
                 }
-                [ref op, ..] => (self.op(op), 1),
+                [ref op, ..] => self.age_in_a_loop(block).unwrap_or_else(|| (self.op(op), 1)),
                 [] => return printed,
             };
             printed.extend(statement);
@@ -61,8 +90,26 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// One statement for the timers that a block begins by ageing, if they are many, and how many they are.
+    fn age_in_a_loop(&self, block: &[Op]) -> Option<(TokenStream, usize)> {
+        let timers: Vec<_> = block.iter().map_while(aged_timer).collect();
+        let (cells, timers) = (&self.cells, Some(timers).filter(|it| it.len() > MOST_AGED)?);
+        let pairs = timers
+            .iter()
+            .map(|timer| timer.map(|cell| cell as usize))
+            .map(|[flag, clock]| quote!((#flag, #clock)));
+        let statement = quote! {
+            for &(__flag, __clock) in &[#(#pairs),*] {
+                if #cells.flags[__flag] {
+                    #cells.clocks[__clock] = #cells.clocks[__clock].aged(__ticks);
+                }
+            }
+        };
+        Some((statement, timers.len()))
+    }
+
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
-        let (column, number) = (self.column(kind), number(index));
+        let (column, number) = (self.column(kind), self.index(Number::Cell(kind, index)));
         let lane = self.lanes.get(index as usize).filter(|_| kind == CellKind::Lane);
         lane.map_or_else(|| quote!(#column[#number]), |lane| quote!(#column[__lane::#lane]))
     }
@@ -89,7 +136,13 @@ impl<'a> Printer<'a> {
                 let (test, body) = (self.test(test), self.block(body));
                 quote!(while #test { #body })
             }
-            Op::Call(routine) => statement(&method(self.expander.names.routine(routine))),
+            Op::Call(routine) => {
+                let Expander { names, copies, .. } = self.expander;
+                let is_shared = copies.columns.contains_key(&copies.routines[routine]);
+                let (name, row) =
+                    (names.routine(routine), is_shared.then(|| self.index(Number::Row(routine))));
+                quote!(self.#name(#row);)
+            }
             Op::Run(hook) => statement(&method(self.expander.names.hook(hook))),
             Op::Raise(signal) => {
                 let signal = self.expander.signal_variant(signal);
@@ -123,8 +176,14 @@ impl<'a> Printer<'a> {
                 let from = memo_at(from);
                 assign(&memo_at(to), &quote!(#from.take()))
             }
-            Op::Stamp { clock } => statement(&run("stamp", clock)),
-            Op::Flip { clock } => statement(&run("flip", clock)),
+            Op::Stamp { clock } => statement(&call(
+                &quote!(self.stamp),
+                &self.index(Number::Cell(CellKind::Clock, clock)),
+            )),
+            Op::Flip { clock } => statement(&call(
+                &quote!(self.run.flip),
+                &self.number(Number::Cell(CellKind::Clock, clock)),
+            )),
             Op::Measure { word, hook } => {
                 let delay = method(self.expander.names.hook(hook));
                 assign(&self.cell(CellKind::Word, word), &quote!(#delay.to_le_bytes()))
@@ -132,16 +191,15 @@ impl<'a> Printer<'a> {
             Op::Flag { flag, ref value } => {
                 assign(&self.cell(CellKind::Flag, flag), &self.test(value))
             }
-            Op::Mark { mark, ref value } => assign(&mark_at(mark), &self.test(value)),
+            Op::Mark { mark, ref value } => assign(&self.mark(mark), &self.test(value)),
             Op::Clear(kind, ref cells) => self.clear(kind, cells),
-            Op::Tree(op) => self.expander.tree_op(op),
-            Op::Poll => quote!(__wake.polls = true;),
+            Op::Tree(op) => self.tree_op(op),
+            Op::Poll => quote!(__waiting.poll();),
             Op::Await(timer) => {
-                let (wait, clock) =
-                    (self.wait(timer.wait), self.cell(CellKind::Clock, timer.clock));
+                let (wait, clock) = (self.wait(timer.wait), number(timer.clock));
                 let is_listed = matches!(timer.wait, Wait::Listed(_));
                 let delay = if is_listed { quote!(listed_delay) } else { quote!(delay) };
-                quote!(__wake.#delay(#wait, #clock.elapsed(__now));)
+                quote!(__waiting.#delay(#clock, #wait);)
             }
             Op::Age { clock } => {
                 let clock = self.cell(CellKind::Clock, clock);
@@ -197,8 +255,14 @@ impl<'a> Printer<'a> {
         if cells.len() == 1 {
             return assign(&self.cell(kind, cells.start), &initial);
         }
-        let (column, first, end) = (self.column(kind), number(cells.start), number(cells.end));
-        quote!(#column[#first..#end].fill(#initial);)
+        let (column, first) = (self.column(kind), self.index(Number::Cell(kind, cells.start)));
+        let len = number(cells.end - cells.start);
+        quote!(#column[#first..][..#len].fill(#initial);)
+    }
+
+    fn mark(&self, mark: u32) -> TokenStream {
+        let mark = self.index(Number::Mark(mark));
+        quote!(self.run.frame.room.marks[#mark])
     }
 
     pub(super) fn test(&self, test: &Test) -> TokenStream {
@@ -229,20 +293,21 @@ impl<'a> Printer<'a> {
             }
             Test::Chance { word, threshold } => quote!(self.run.chance(#word, #threshold)),
             Test::Due(timer) => {
-                let (clock, wait) = (number(timer.clock), self.wait(timer.wait));
-                quote!(self.run.is_due(#clock, #wait))
+                let (clock, wait) =
+                    (self.index(Number::Cell(CellKind::Clock, timer.clock)), self.wait(timer.wait));
+                quote!(self.due(#clock, #wait))
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),
             Test::Word(word) => {
                 let word = self.cell(CellKind::Word, word);
                 quote!(#word != [0; 8])
             }
-            Test::Mark(mark) => mark_at(mark),
+            Test::Mark(mark) => self.mark(mark),
             Test::Remembers(memo) => {
                 let memo = self.cell(CellKind::Memo, memo);
                 quote!(#memo.is_some())
             }
-            Test::Tree(test) => self.expander.tree_test(test),
+            Test::Tree(test) => self.tree_test(test),
             Test::Offer(transition) => {
                 call(&quote!(self.run.offer), &self.expander.transition_id(transition))
             }
@@ -263,7 +328,7 @@ impl<'a> Printer<'a> {
 
     fn wait(&self, wait: Wait) -> TokenStream {
         match wait {
-            Wait::Fixed(ticks) => quote::ToTokens::into_token_stream(number(ticks)),
+            Wait::Fixed(ticks) => number(ticks).into_token_stream(),
             Wait::Constant(hook) => {
                 let (machine, name) = (&self.expander.machine, self.expander.names.constant(hook));
                 quote!(<#machine>::#name())
@@ -300,19 +365,16 @@ fn matches_signal(block: &[Op]) -> bool {
     }
 }
 
-fn mark_at(mark: u32) -> TokenStream {
-    let mark = number(mark);
-    quote!(self.run.frame.room.marks[#mark])
+/// The flag and the clock of an operation that ages a clock if a flag is set.
+fn aged_timer(op: &Op) -> Option<[u32; 2]> {
+    let Op::First(branches, otherwise) = op else { return None };
+    let ([(Test::Flag(flag), block)], []) = (&branches[..], &otherwise[..]) else { return None };
+    let [Op::Age { clock }] = block[..] else { return None };
+    Some([*flag, clock])
 }
 
 fn method(name: &Ident) -> TokenStream {
     quote!(self.#name())
-}
-
-/// A call to a method of `Run`.
-fn run(name: &str, argument: u32) -> TokenStream {
-    let (name, argument) = (format_ident!("{name}"), number(argument));
-    quote!(self.run.#name(#argument))
 }
 
 fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {

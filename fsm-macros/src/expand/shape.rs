@@ -1,8 +1,8 @@
 //! The constant tables that describe a chart, and the names that stand for its numbers.
 
-use fsm_core::{Cause, Edge, Extra, Goal, Node, Role, Shape, StateId, TransitionId};
+use fsm_core::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, StateId, TransitionId};
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::{Expander, hashes, number};
 
@@ -43,7 +43,7 @@ impl Expander<'_> {
         let nodes = self.analysis.chart().map_or(&[][..], |chart| chart.shape().nodes);
         let mut owners = vec![None; self.sizes().cells[0] as usize];
         for (index, node) in
-            nodes.iter().enumerate().filter(|(_, it)| it.kind == fsm_core::NodeKind::Compound)
+            nodes.iter().enumerate().filter(|(_, it)| it.kind == NodeKind::Compound)
         {
             owners[node.lane as usize].get_or_insert(StateId::new(index));
         }
@@ -51,39 +51,55 @@ impl Expander<'_> {
     }
 
     pub(super) fn shape(&self, shape: Shape<'_>) -> TokenStream {
+        let state = &self.state;
         let nodes = shape.nodes.iter().map(|it| self.node(it));
         let edges = shape.edges.iter().map(|it| self.edge(it));
         let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
         let extras = shape.extras.iter().map(|it| self.extra(it));
-        let trees = shape.trees.iter().map(|it| self.tree_node(it));
+        let trees = self.tree_nodes(shape.trees);
         let grouping = shape.grouping.iter().copied().map(number);
         quote! {{
-            use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId};
-            Shape {
-                nodes: &[#(#nodes),*],
-                edges: &[#(#edges),*],
-                defaults: &[#(#defaults),*],
-                extras: &[#(#extras),*],
-                trees: &[#(#trees),*],
-                grouping: &[#(#grouping),*],
-            }
-        }}
+                    use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId};
+        const ROOT: StateId = StateId::ROOT;
+        const fn leaf(__state: #state, __parent: StateId, __lane: ::core::primitive::u32, __clock: ::core::primitive::u32) -> Node {
+            Node::leaf(__id(__state), __parent, __lane, __clock)
+        }
+        const fn edge(__cause: Cause<SignalId>, __source: #state, __target: #state, __domain: StateId) -> Edge {
+            Edge::plain(__cause, __id(__source), __id(__target), __domain)
+        }
+        Shape {
+                        nodes: &[#(#nodes),*],
+                        edges: &[#(#edges),*],
+                        defaults: &[#(#defaults),*],
+                        extras: &[#(#extras),*],
+                        trees: #trees,
+                        grouping: &[#(#grouping),*],
+                    }
+                }}
     }
 
     fn node(
         &self,
         &Node { kind, parent, end, lane, clock, defaults: (first, last), ends }: &Node,
     ) -> TokenStream {
-        let (kind, parent) = (format_ident!("{}", format!("{kind:?}")), self.state_id(parent));
-        let (innermost, [lane, first, last]) =
-            (self.state_id(StateId(end.0 - 1)), [lane, first, last].map(number));
-        let clock = Self::clock_number(clock);
+        let (innermost, parent) = (StateId(end.0 - 1), self.id_in_shape(parent));
+        let [lane, first, last] = [lane, first, last].map(number);
+        let clock = if clock == Node::NO_CLOCK {
+            quote!(Node::NO_CLOCK)
+        } else {
+            number(clock).into_token_stream()
+        };
+        if kind == NodeKind::Leaf && !ends {
+            let state = self.state_variant(innermost);
+            return quote!(leaf(#state, #parent, #lane, #clock));
+        }
+        let (kind, innermost) =
+            (format_ident!("{}", format!("{kind:?}")), self.id_in_shape(innermost));
         quote!(Node { kind: NodeKind::#kind, parent: #parent, end: #innermost.next(), lane: #lane, clock: #clock, defaults: (#first, #last), ends: #ends })
     }
 
-    pub(super) fn clock_number(clock: u32) -> TokenStream {
-        let clock_number = number(clock);
-        if clock == Node::NO_CLOCK { quote!(__fsm::Node::NO_CLOCK) } else { quote!(#clock_number) }
+    fn id_in_shape(&self, state: StateId) -> TokenStream {
+        if state == StateId::ROOT { quote!(ROOT) } else { self.state_id(state) }
     }
 
     fn edge(&self, &Edge { cause, source, goal, domain, fresh }: &Edge) -> TokenStream {
@@ -94,12 +110,20 @@ impl Expander<'_> {
             let name = format_ident!("{}", format!("{cause:?}"));
             quote!(#name)
         };
+        let domain = self.id_in_shape(domain);
+        if let Goal::State(target) = goal
+            && source != StateId::ROOT
+            && fresh == u32::MAX
+        {
+            let (source, target) = (self.state_variant(source), self.state_variant(target));
+            return quote!(edge(Cause::#cause, #source, #target, #domain));
+        }
         let goal = match goal {
             Goal::Stay => quote!(Stay),
             Goal::State(state) => call(&quote!(State), &self.state_id(state)),
             Goal::Paused(memo) => quote!(Paused(#memo)),
         };
-        let (source, domain) = (self.state_id(source), self.state_id(domain));
+        let source = self.id_in_shape(source);
         let fresh =
             if fresh == u32::MAX { quote!(::core::primitive::u32::MAX) } else { quote!(#fresh) };
         quote!(Edge { cause: Cause::#cause, source: #source, goal: Goal::#goal, domain: #domain, fresh: #fresh })

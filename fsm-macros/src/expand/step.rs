@@ -30,9 +30,16 @@ impl Expander<'_> {
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
         let printer = Printer::new(self, quote!(self.run.cells));
-        let shared = routines.shared.iter().enumerate().map(|(index, (_, block))| {
-            let (name, block) = (self.names.routine(index), printer.routine(block));
-            quote!(#[inline] fn #name(&mut self) { #block })
+        let firsts = routines
+            .shared
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| self.copies.routines[index] == index);
+        let shared = firsts.map(|(index, (_, block))| {
+            let (name, columns) = (self.names.routine(index), self.copies.columns.get(&index));
+            let block = printer.with_columns(columns).routine(block);
+            let row = columns.map(|_| quote!(, __row: ::core::primitive::usize));
+            quote!(#[inline] fn #name(&mut self #row) { #block })
         });
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
         let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
@@ -92,6 +99,7 @@ impl Expander<'_> {
         let (runtime, machine, state, inline) =
             (self.runtime, &self.machine, &self.state, self.inline());
         let context = &self.analysis.header.context.named;
+        let (index, ticks) = (quote!(::core::primitive::usize), quote!(::core::primitive::u64));
         let transitions = self.names.transitions().first().map(|_| {
             quote! {
                 /// Notes that a transition fires, before any of its hooks run.
@@ -108,19 +116,34 @@ impl Expander<'_> {
             }
         });
         quote! {
-            #inline
-            fn cx(&mut self, __clock: ::core::primitive::u32) -> #runtime::Cx<'_, #machine, #context> {
-                self.run.cx(__clock, ())
-            }
-
-            #inline
-            fn enter(&mut self, __index: ::core::primitive::usize, __state: #state, __clock: ::core::primitive::u32) {
-                self.run.cells.lanes[__index] = __state;
-                self.run.stamp(__clock);
-            }
-
-            #transitions
+                    #inline
+        fn elapsed(&self, __clock: #index) -> #ticks {
+            self.run.cells.clocks[__clock].elapsed(self.run.frame.now)
         }
+
+        #inline
+        fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
+            self.elapsed(__clock) >= __wait
+        }
+
+        #inline
+        fn stamp(&mut self, __clock: #index) {
+            self.run.cells.clocks[__clock] = __fsm::Stamp::at(self.run.frame.now);
+        }
+
+        #inline
+        fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context> {
+            self.run.cx(self.elapsed(__clock), ())
+        }
+
+        #inline
+        fn enter(&mut self, __lane: #index, __state: #state, __clock: #index) {
+            self.run.cells.lanes[__lane] = __state;
+            self.stamp(__clock);
+        }
+
+                    #transitions
+                }
     }
 
     fn inline(&self) -> TokenStream {

@@ -41,10 +41,15 @@ impl<F: Context + ?Sized, E: EntityKey> fsm_machine::Register<F, E> for Catalog<
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
     pub(crate) fn register<M: Runnable<F, E>>(&mut self) -> Template {
         let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
-        if !self.known.contains_key(&template) {
-            self.known.insert(template.clone(), || Box::new(Pool::new(TemplateOf::<M>::NEW)));
-        }
+        self.add(&template, || Box::new(Pool::new(TemplateOf::<M>::NEW)));
         template
+    }
+
+    #[inline]
+    fn add(&mut self, template: &Template, new_pool: NewPool<F, E>) {
+        if !self.known.contains_key(template) {
+            self.known.insert(template.clone(), new_pool);
+        }
     }
 
     pub(crate) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {

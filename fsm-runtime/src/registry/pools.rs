@@ -5,13 +5,14 @@ use std::num::NonZeroU32;
 use std::ops;
 use std::sync::Arc;
 
-use fsm_machine::request::{Handle, Key, PoolId, Template};
+use fsm_machine::request::{Handle, Key, PoolId, StartRequest, Template};
 use fsm_machine::{Context, EntityKey, Runnable, TemplateOf};
 
 use super::catalog::Catalog;
 use super::index::Index;
+use crate::error::Error;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::{Machines, Pool};
+use crate::scheduler::pool::{Machines, NewMachine, Pool};
 use crate::scheduler::slots::{Record, Slots};
 use crate::scheduler::stepper::PoolCall;
 use crate::scheduler::tick_state::TickState;
@@ -63,6 +64,32 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
             .filter(|pool| pool.engine.version_id() != version.template.version_id())
         {
             pool.replace_engine(version.template.clone());
+        }
+    }
+
+    /// Puts a machine in the next free slot, or leaves that empty.
+    pub(crate) fn create(
+        &mut self,
+        order: StartRequest,
+        seed: u64,
+        now: u64,
+    ) -> Result<(), Error<E>> {
+        let StartRequest { template, seed: own_seed, states, data } = order;
+        let states = states.map(|states| {
+            self.machines
+                .labels()
+                .find_states(states.iter().map(|(name, ticks)| (name.as_str(), *ticks)))
+        });
+        let states = states.transpose().map_err(Error::Place)?;
+        let order =
+            NewMachine { data, seed: own_seed.unwrap_or(seed), states: states.as_deref(), now };
+        match self.machines.create(self.slots.next_free(), order) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Error::TemplateNotFound {
+                uses: template.to_string(),
+                reason: "it needs its data".into(),
+            }),
+            Err(error) => Err(Error::Place(self.machines.labels().name_states(error))),
         }
     }
 
@@ -176,7 +203,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         let Entry { slots, machines, .. } = &mut self[pool];
         slots.schedule.set_period(period);
         if slots.schedule.has_turns() {
-            machines.leave_proof();
+            slots.occupied().for_each(|slot| machines.leave_proof(slot));
         }
     }
 

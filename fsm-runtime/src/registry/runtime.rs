@@ -159,7 +159,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
-        self.init_request(None, name, source.into_start_request(), context)
+        self.init_request(None, name, source.into_start_request(), context).map(Handle::cast)
     }
 
     /// Starts a machine that is bound to an entity.
@@ -176,15 +176,16 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
         self.init_request(Some(entity), name, source.into_start_request(), context)
+            .map(Handle::cast)
     }
 
-    pub(crate) fn init_request<M>(
+    pub(crate) fn init_request(
         &mut self,
         entity: Option<E>,
         name: &str,
         order: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
-    ) -> Result<Handle<M>, Error<E>> {
+    ) -> Result<Handle, Error<E>> {
         record!(self, init(entity.as_ref(), name, &order));
         self.call(context, |this, context| this.start(entity, name, order, context))
     }

@@ -95,9 +95,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
         match kind {
-            RequestKind::Init(name, order) => {
-                self.start::<()>(entity, &name, *order, context).map(drop)
-            }
+            RequestKind::Init(name, order) => self.start(entity, &name, *order, context).map(drop),
             RequestKind::Emit(to, signal) => {
                 self.deliver(target(entity, &to), &signal, context).map(drop)
             }
@@ -124,13 +122,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
     }
 
-    pub(crate) fn start<M>(
+    pub(crate) fn start(
         &mut self,
         entity: Option<E>,
         name: &str,
         mut order: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
-    ) -> Result<Handle<M>, Error<E>> {
+    ) -> Result<Handle, Error<E>> {
         if self.find(entity.as_ref(), name).is_some() {
             return Err(Error::NameInUse(MachineName { entity, name: name.into() }));
         }
@@ -141,13 +139,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         let pool = self.pool_for(&mut order)?;
         let input = if order.states.is_some() { Input::Placed(&[]) } else { Input::Start };
-        let entry = &mut self.pools[pool];
-        entry.machines.create(
-            entry.slots.next_free(),
-            order,
-            mix(self.seed, self.started + 1),
-            self.tick_state.now,
-        )?;
+        self.pools[pool].create(order, mix(self.seed, self.started + 1), self.tick_state.now)?;
         self.started += 1;
         let handle = self.name_machine(pool, entity, name);
         self.command(handle.key, input, context);
@@ -155,12 +147,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// Gives a name to the machine that has been put in a pool's next free slot.
-    pub(crate) fn name_machine<M>(
-        &mut self,
-        pool: PoolId,
-        entity: Option<E>,
-        name: &str,
-    ) -> Handle<M> {
+    pub(crate) fn name_machine(&mut self, pool: PoolId, entity: Option<E>, name: &str) -> Handle {
         let entry = &mut self.pools[pool];
         let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
         self.tick_state.trace(entry.slots.record(slot), &"starts");

@@ -4,7 +4,7 @@ use std::fmt;
 use std::fmt::Debug;
 
 use fsm_formats::{Storage, StorageId};
-use fsm_machine::request::{AnyMachine, StartRequest, Target, TemplateId};
+use fsm_machine::request::{StartRequest, Target, TemplateId};
 use fsm_machine::{Context, EntityKey, Lent, Reload};
 use fsm_save::{Call, Datum, Entry, Event, Init, Recording, SaveError, SavedName, Source};
 use fsm_template::Keys;
@@ -55,7 +55,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
             Call::Init(init) => {
                 let (order, MachineName { entity, name }) =
                     (self.order(init)?, read(&init.machine)?);
-                let started = self.init_request::<AnyMachine>(entity, &name, order, context);
+                let started = self.init_request(entity, &name, order, context);
                 if !trace.is_empty() {
                     require_template(started)?;
                 }

@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use fsm_core::{Input, Listeners, Observer, Wake};
+use fsm_core::{Input, Observer, Wake};
 use fsm_machine::drive::{RunsWith, Turn};
-use fsm_machine::{Context, EntityKey, Fits, Lent, Outcome};
+use fsm_machine::{Context, EntityKey, Lent, Outcome};
 
 use super::names::Names;
-use super::report::{Report, catch, report};
+use super::report::{Report, catch_erased, report};
 use super::slots::Record;
 use super::tick_state::{Cursor, Output, RequestSender};
 
@@ -46,25 +46,25 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
         let (Output { requests, reports }, cursor) = (output, &Cursor::default());
         let records = &records[..machines.len()];
-        while let Err(error) = catch(
+        while let Err(error) = catch_erased(
             #[inline(always)]
             || {
                 let sink = &mut RequestSender { requests, names, records, cursor };
                 let (mut step, mut place) = (engine.stepper(scratch, context, sink), start);
-                while let Some(slot) = machines.get_mut(place as usize) {
-                    if let Some(machine) = slot {
+                while (place as usize) < machines.len() {
+                    if let Some(machine) = &mut machines[place as usize] {
                         cursor.place.set(place);
-                        let entity =
-                            records[place as usize].entity.as_ref().and_then(Fits::from_owner);
-                        let observer = observer.as_mut().map(|observer| &mut **observer as _);
-                        let listeners = Listeners { observer, trail: Some(&cursor.trail) };
+                        let entity = records[place as usize].entity_as();
+                        let listeners = cursor.listeners(&mut observer);
                         let Outcome { acted, error } =
                             step(machine, Turn { input, now, entity, listeners });
                         if acted || input.is_beginning() {
                             plan(place, engine.wake(machine, now));
                         }
-                        if error.is_some() || !engine.status(machine).is_running() {
-                            report(reports, first + place, (engine, machine), error, &cursor.trail);
+                        let status = engine.status(machine);
+                        if error.is_some() || !status.is_running() {
+                            let end = (status, engine.broken_invariant(machine), engine.labels());
+                            report(reports, first + place, end, error, &cursor.trail);
                         }
                     }
                     place = after(place);

@@ -8,20 +8,21 @@ use super::batch::Batch;
 use super::order::Order;
 use super::schedule::BlockSchedule;
 
-/// Puts the machines that are due in order. `machines` begins with those of the block.
+/// Puts the machines that are due in order, given the group of the one at each place.
 #[inline]
-pub(crate) fn sort<M>(
-    machines: &[Option<M>],
+pub(crate) fn sort(
     schedule: &BlockSchedule<'_>,
     order: &mut Order,
-    group: impl Fn(&M) -> usize,
+    group: impl Fn(u32) -> Option<usize>,
 ) {
     let mut sorter = order.sorter();
-    schedule.each_due(|place| {
-        if let Some(machine) = &machines[place as usize] {
-            sorter.add(place, group(machine));
+    for page in schedule.due_pages() {
+        for place in schedule.due_in(page) {
+            if let Some(group) = group(place) {
+                sorter.add(place, group);
+            }
         }
-    });
+    }
     sorter.finish();
 }
 
@@ -33,7 +34,10 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
     order: &mut Order,
     context: &mut Lent<'_, '_, '_, F>,
 ) {
-    sort(batch.machines, &schedule, order, |machine| batch.engine.group(machine));
+    sort(&schedule, order, |place| {
+        let Some(machine) = &batch.machines[place as usize] else { return None };
+        Some(batch.engine.group(machine))
+    });
     let places = (order.first(), |place| order.after(place));
     batch.run(Input::Tick, context, None, places, |place, wake| schedule.plan(place, wake));
     schedule.finish();

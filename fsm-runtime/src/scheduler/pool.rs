@@ -1,14 +1,16 @@
 //! The machines of one template. The pool's type is erased, and never the machine's.
+//!
+//! What is generic over the engine is compiled again for each of a game's machines, and in a debug build so is every
+//! adapter that it hands a closure to. So that code is kept small, and uses plain loops and matches.
 
 use std::any::Any;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{Input, Wake};
+use fsm_core::{Input, StateId, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
-use fsm_machine::request::StartRequest;
-use fsm_machine::{Context, EntityKey, Lent, Signal, Undeliverable};
+use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable};
 
 use super::column::push;
 use super::order::Order;
@@ -16,21 +18,22 @@ use super::spares::Spares;
 use super::stepper::{PoolCall, Stepper};
 #[cfg(feature = "parallel")]
 use super::threads::{Lender, Workers};
-use crate::error::Error;
+
+/// What a machine is made from.
+pub(crate) struct NewMachine<'a> {
+    pub(crate) data: Option<Box<dyn Any + Send>>,
+    pub(crate) seed: u64,
+    /// Those to begin in, each with its elapsed ticks.
+    pub(crate) states: Option<&'a [(StateId, u64)]>,
+    pub(crate) now: u64,
+}
 
 /// A pool's machines, as the runtime sees them.
 pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
-    #[cfg(any(feature = "save", feature = "inspect"))]
     fn labels(&self) -> &dyn fsm_machine::Labels;
 
-    /// Puts a machine in a free slot, or changes nothing.
-    fn create(
-        &mut self,
-        slot: usize,
-        order: StartRequest,
-        seed: u64,
-        now: u64,
-    ) -> Result<(), Error<E>>;
+    /// Puts a machine in a free slot, or changes nothing. Tells whether it had the data that it needs.
+    fn create(&mut self, slot: usize, order: NewMachine<'_>) -> Result<bool, PlaceError<StateId>>;
 
     fn destroy(&mut self, slot: u32);
 
@@ -67,8 +70,8 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable>;
 
-    /// Has the `never` of every machine checked from now on, whatever was proved.
-    fn leave_proof(&mut self);
+    /// Has the `never` of a machine checked from now on, whatever was proved.
+    fn leave_proof(&mut self, slot: u32);
 
     fn tick(&mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>, call: PoolCall<'_, E>);
 
@@ -109,10 +112,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
 
     /// `slot` is vacant, or the first that there is no room for yet.
     pub(crate) fn put(&mut self, slot: usize, machine: Option<G::Machine>) {
-        self.spares.discard_one();
-        match self.machines.get_mut(slot) {
-            Some(vacant) => *vacant = machine,
-            None => _ = push(&mut self.machines, machine),
+        if G::MAY_REUSE_MEMORY {
+            self.spares.discard_one();
+        }
+        if slot < self.machines.len() {
+            self.machines[slot] = machine;
+        } else {
+            push(&mut self.machines, machine);
         }
     }
 
@@ -126,37 +132,25 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Pool<F, E, G> {
-    #[cfg(any(feature = "save", feature = "inspect"))]
     fn labels(&self) -> &dyn fsm_machine::Labels {
         self.engine.labels()
     }
 
-    fn create(
-        &mut self,
-        slot: usize,
-        order: StartRequest,
-        seed: u64,
-        now: u64,
-    ) -> Result<(), Error<E>> {
-        let StartRequest { template, seed: own_seed, states, data } = order;
-        let mut machine = self.engine.create(data, own_seed.unwrap_or(seed)).ok_or_else(|| {
-            Error::TemplateNotFound {
-                uses: template.to_string(),
-                reason: "it needs its data".into(),
-            }
-        })?;
+    fn create(&mut self, slot: usize, order: NewMachine<'_>) -> Result<bool, PlaceError<StateId>> {
+        let NewMachine { data, seed, states, now } = order;
+        let Some(mut machine) = self.engine.create(data, seed) else { return Ok(false) };
         if let Some(states) = states {
-            let names = &mut states.iter().map(|(name, ticks)| (name.as_str(), *ticks));
-            let place = &mut |states: &[_]| self.engine.place(&mut machine, now, states);
-            self.engine.labels().place_by_name(names, place).map_err(Error::Place)?;
+            self.engine.place(&mut machine, now, states)?;
         }
         self.put(slot, Some(machine));
-        Ok(())
+        Ok(true)
     }
 
     fn destroy(&mut self, slot: u32) {
         let machine = self.machines[slot as usize].take();
-        self.spares.keep(machine.filter(|_| self.engine.has_reusable_memory()));
+        if G::MAY_REUSE_MEMORY && self.engine.has_reusable_memory() {
+            self.spares.keep(machine);
+        }
     }
 
     fn sibling(&self) -> Box<dyn Machines<F, E>> {
@@ -172,14 +166,16 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         if !self.engine.is_same(&source.engine) {
             self.replace_engine(source.engine.clone());
         }
-        if self.engine.has_reusable_memory() {
+        if G::MAY_REUSE_MEMORY && self.engine.has_reusable_memory() {
             self.spares.even_out(&mut self.machines, &source.machines);
         }
-        if let Some(copy) = self.engine.copier() {
+        let copier = self.engine.copier();
+        self.machines.truncate(if copier.is_some() { source.machines.len() } else { 0 });
+        while self.machines.len() < source.machines.len() {
+            push(&mut self.machines, None);
+        }
+        if let Some(copy) = copier {
             copy(&mut self.machines, &source.machines);
-        } else {
-            self.machines.clear();
-            self.machines.resize_with(source.machines.len(), || None);
         }
         true
     }
@@ -217,13 +213,18 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable> {
         let Self { engine, machines, scratch, .. } = self;
-        let Some(signal) = engine.resolve(signal)? else { return Ok(0) };
         let mut stepper = Stepper { engine, machines, scratch, call, types: PhantomData };
-        Ok(stepper.emit(slots, &signal, context))
+        match stepper.engine.resolve(signal) {
+            Ok(Some(signal)) => Ok(stepper.emit(slots, &signal, context)),
+            Ok(None) => Ok(0),
+            Err(problem) => Err(problem),
+        }
     }
 
-    fn leave_proof(&mut self) {
-        self.machines.iter_mut().flatten().for_each(|machine| G::life_mut(machine).leave_proof());
+    fn leave_proof(&mut self, slot: u32) {
+        if let Some(machine) = &mut self.machines[slot as usize] {
+            G::life_mut(machine).leave_proof();
+        }
     }
 
     fn tick(
@@ -243,13 +244,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
     }
 
     fn view(&self, slot: u32, now: u64) -> StateView<'_> {
-        let machine = self.machines[slot as usize].as_ref().expect("the slot is in use");
+        let Some(machine) = &self.machines[slot as usize] else {
+            unreachable!("the slot is in use")
+        };
         StateView::new(&self.engine, machine, now).by_name()
     }
 
     fn wake(&self, slot: u32, now: u64) -> Wake {
-        let machine = self.machines[slot as usize].as_ref();
-        machine.map(|machine| self.engine.wake(machine, now)).unwrap_or_default()
+        let Some(machine) = &self.machines[slot as usize] else { return Wake::NEVER };
+        self.engine.wake(machine, now)
     }
 
     fn age(&mut self, slot: u32, ticks: u64) {

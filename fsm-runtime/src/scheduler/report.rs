@@ -3,9 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_core::{Fault, Trail, TransitionId};
-use fsm_machine::drive::RunsWith;
-use fsm_machine::{Context, HookError, Labels};
+use fsm_core::{Fault, Status, Trail, TransitionId};
+use fsm_machine::{HookError, Labels};
 
 use crate::error::Error;
 
@@ -15,21 +14,21 @@ pub(crate) enum Report<E> {
     Stopped(u32),
 }
 
-/// Reports on a machine that has stopped, or one of whose actions has failed.
+/// Reports on a machine that has stopped, or one of whose actions has failed. `invariant` is the first condition in
+/// `never` that holds.
 #[inline(never)]
-pub(crate) fn report<F: Context + ?Sized, E, G: RunsWith<F, E>>(
+pub(crate) fn report<E>(
     reports: &mut Vec<Report<E>>,
     slot: u32,
-    (engine, machine): (&G, &G::Machine),
+    (status, invariant, labels): (Status, Option<usize>, &dyn Labels),
     error: Option<HookError>,
     trail: &Trail,
 ) {
-    let status = engine.status(machine);
     if let Some(error) = error {
         reports.push(Report::Failed(slot, Error::Hook(error)));
     }
     if let Some(fault) = status.fault() {
-        let error = explain(fault, trail, engine.broken_invariant(machine), engine.labels());
+        let error = explain(fault, trail, invariant, labels);
         reports.push(Report::Failed(slot, error));
     }
     if !status.is_running() {
@@ -63,6 +62,12 @@ fn explain<E>(
 #[inline]
 pub(crate) fn catch<T, E>(run: impl FnOnce() -> T) -> Result<T, Error<E>> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|payload| Error::Panicked(message(&*payload)))
+}
+
+/// The same through a trait object, which adds little to a debug build for each machine. An optimized one sees through it.
+#[inline]
+pub(crate) fn catch_erased<E>(mut run: impl FnMut()) -> Result<(), Error<E>> {
+    catch(&mut run as &mut dyn FnMut())
 }
 
 #[cold]

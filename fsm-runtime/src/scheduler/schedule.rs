@@ -174,14 +174,12 @@ pub(crate) struct BlockSchedule<'a> {
 }
 
 impl BlockSchedule<'_> {
-    /// Tells of each place that is due and whose turn it is, in order.
+    /// The places of a page that are due, and whose turn it is.
     #[inline]
-    pub(crate) fn each_due(&self, mut tell: impl FnMut(u32)) {
-        for page in self.due_pages() {
-            let due = up_to(self.time, &self.pages[page as usize]);
-            let turns = self.turns.map(|turns| turns.among(self.first + 64 * page, self.now));
-            ones(due & turns.unwrap_or(u64::MAX)).for_each(|place| tell(64 * page + place));
-        }
+    pub(crate) fn due_in(&self, page: u32) -> impl Iterator<Item = u32> + use<> {
+        let due = up_to(self.time, &self.pages[page as usize]);
+        let turns = self.turns.map(|turns| turns.among(self.first + 64 * page, self.now));
+        ones(due & turns.unwrap_or(u64::MAX)).map(move |place| 64 * page + place)
     }
 
     /// Records what a machine that was due waits for now.
@@ -199,8 +197,9 @@ impl BlockSchedule<'_> {
         self.earliest.block = earliest(&self.earliest.pages);
     }
 
+    /// The pages in which a machine may be due.
     #[inline]
-    fn due_pages(&self) -> impl Iterator<Item = u32> + use<> {
+    pub(crate) fn due_pages(&self) -> impl Iterator<Item = u32> + use<> {
         ones(up_to(self.time, &self.earliest.pages))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fsm_machine::Fits;
+
 use super::bitmap::Bitmap;
 use super::column::push;
 use super::dirty_pages::DirtyPages;
@@ -20,6 +22,12 @@ impl<E> Record<E> {
     #[inline]
     pub(crate) fn is_in_use(&self) -> bool {
         self.generation % 2 == 1
+    }
+
+    /// Its entity, as a machine's hooks are given it.
+    #[inline]
+    pub(crate) fn entity_as<X: Fits<E>>(&self) -> Option<&X> {
+        self.entity.as_ref().and_then(Fits::from_owner)
     }
 }
 

@@ -73,14 +73,16 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
     ) {
         let TickState { now, ref observers, .. } = *self.call.tick_state;
         let is_by_first_lane = observers.replays_first_lane_order();
-        let group = |machine: &G::Machine| {
+        let group: &dyn Fn(u32) -> Option<usize> = &|place| {
+            let Some(machine) = &self.machines[(first + place) as usize] else { return None };
             let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
             let by_first_lane = usize::from(lane.wrapping_sub(1) % 16);
-            if is_by_first_lane { by_first_lane } else { self.engine.group(machine) }
+            Some(if is_by_first_lane { by_first_lane } else { self.engine.group(machine) })
         };
-        let schedule = self.call.slots.schedule.block(first, now);
-        block::sort(&self.machines[first as usize..], &schedule, order, group);
-        order.places().for_each(|place| _ = self.serve(first + place, Input::Tick, context));
+        block::sort(&self.call.slots.schedule.block(first, now), order, group);
+        for place in order.places() {
+            self.serve(first + place, Input::Tick, context);
+        }
         self.call.slots.schedule.block(first, now).finish();
     }
 
@@ -92,16 +94,19 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         signal: &G::Signal<'_>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> usize {
-        let input = Input::Signal(signal);
+        let (input, mut taken) = (Input::Signal(signal), 0);
         if self.call.tick_state.observers.are_listening() {
-            return slots.filter(|&slot| self.serve(slot, input, context)).count();
+            for slot in slots {
+                taken += usize::from(self.serve(slot, input, context));
+            }
+            return taken;
         }
         let (
             Slots { records, schedule, .. },
             &mut TickState { ref names, ref mut output, now, .. },
         ) = (&mut *self.call.slots, &mut *self.call.tick_state);
         let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
-        let (machines, mut taken) = (&mut self.machines[..slots.end as usize], 0);
+        let machines = &mut self.machines[..slots.end as usize];
         let batch =
             Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
         batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, wake| {
@@ -128,7 +133,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             *tick_state;
         let (machine, record) = (&mut self.machines[slot as usize], &records[slot as usize]);
         let subject = Subject { header, slot, record, names, labels: self.engine.labels(), tick };
-        if let Some(machine) = machine.as_mut().filter(|_| input.is_beginning()) {
+        if let Some(machine) = machine
+            && input.is_beginning()
+        {
             observers.note_start(&subject);
             if schedule.has_turns() {
                 G::life_mut(machine).leave_proof();
@@ -141,10 +148,18 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let batch =
             Batch { types, engine, scratch, names, now, first: slot, machines, records, output };
         let mut waits_for = None;
-        batch.run(input, context, is_observed.then_some(&mut observe), (0, |_| 1), |_, wake| {
-            waits_for = Some(wake);
-        });
-        if let Some(wake) = waits_for.filter(|_| !is_suspended) {
+        batch.run(
+            input,
+            context,
+            is_observed.then_some(&mut observe as _),
+            (0, |_| 1),
+            |_, wake| {
+                waits_for = Some(wake);
+            },
+        );
+        if let Some(wake) = waits_for
+            && !is_suspended
+        {
             schedule.plan(slot, now, wake);
         }
         self.call.take_reports();

@@ -42,7 +42,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 Batch { types, engine, scratch, names, now, first, machines, records, output };
             let mut block = Some((batch, schedule));
             lend(&mut |context| {
-                block.take().map_or((), |(batch, it)| block::tick(batch, it, order, context));
+                if let Some((batch, schedule)) = block.take() {
+                    block::tick(batch, schedule, order, context);
+                }
             });
         });
         for (Output { requests, reports }, _) in workers {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use fsm_core::Trail;
+use fsm_core::{Listeners, Observer, Trail};
 use fsm_machine::request::{Key, Request, Scope};
 use fsm_machine::{EntityKey, Fits, RequestSink};
 use smol_str::SmolStr;
@@ -62,6 +62,14 @@ pub(crate) struct Cursor {
     pub(crate) trail: Trail,
 }
 
+impl Cursor {
+    #[inline]
+    pub(crate) fn listeners<'a>(&'a self, observer: &'a mut Observer<'_>) -> Listeners<'a> {
+        let observer = observer.as_mut().map(|observer| &mut **observer as _);
+        Listeners { observer, trail: Some(&self.trail) }
+    }
+}
+
 impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
     fn send(&mut self, Request { scope, kind }: Request<X>) {
         let scope = match scope {
@@ -119,7 +127,7 @@ impl<E: EntityKey> TickState<E> {
         for report in reports.drain(..) {
             match report {
                 Report::Failed(slot, error) => {
-                    self.fail(self.name_of(&records[slot as usize]), error)
+                    self.fail(self.name_of(&records[slot as usize]), error);
                 }
                 Report::Stopped(slot) => self.stopped.push(pool.key(slot)),
             }

@@ -4,13 +4,13 @@
 
 use core::fmt;
 
-use fsm_core::{BudgetSpent, Input, Observer, Seen};
+use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen};
 
+use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
-use super::view::MachineRef;
+use crate::drive::view::{fault_message, first_leaf};
 use crate::labels::{Labels, Transition};
-use crate::machine::State;
 use crate::nodes::NodeEvent;
 use crate::outcome::Outcome;
 use crate::standalone;
@@ -38,18 +38,26 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
         |machine, env| machine.step(input, context, env),
     );
     if M::HAS_DEBUG_ASSERTIONS && was_running {
-        assert_sound(machine, spent);
+        let Instance { cells, life, .. } = machine.instance();
+        let (labels, invariant) = (TemplateOf::<M>::TABLES, M::broken_invariant(cells));
+        assert_sound((M::NAME, labels), cells, *life, invariant, spent);
     }
     outcome
 }
 
-fn assert_sound<M: Compiled>(machine: &M, spent: Option<BudgetSpent>) {
-    let view = MachineRef::standalone(machine);
-    if let Some(message) = view.fault_message() {
-        panic!("`{}` {message}", M::NAME);
+#[inline]
+fn assert_sound(
+    (name, labels): (&str, &dyn Labels),
+    cells: &dyn Cells,
+    life: Life,
+    invariant: Option<usize>,
+    spent: Option<BudgetSpent>,
+) {
+    if let Some(fault) = life.status().fault() {
+        panic!("`{name}` {}", fault_message(fault, invariant, labels, cells));
     }
     if let Some(spent) = spent {
-        panic!("`{}`, in `{}`: {spent}", M::NAME, M::State::NAMES[view.state().index()]);
+        panic!("`{name}`, in `{}`: {spent}", first_leaf(labels, cells));
     }
 }
 
@@ -155,7 +163,7 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
     }
 
     fn with<T>(&mut self, call: impl FnOnce(&mut M, Observer<'_>) -> T) -> T {
-        let labels = &TemplateOf::<M>::NEW;
+        let labels: &dyn Labels = TemplateOf::<M>::TABLES;
         let observer = &mut |seen: Seen<'_>| match seen {
             Seen::Taken(taken) => (self.observer)(labels.describe(taken)),
             Seen::Node(node, change) => {

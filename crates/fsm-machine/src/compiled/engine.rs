@@ -134,7 +134,8 @@ where
     }
 
     fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<M> {
-        let (data, state_data) = *data?.downcast().ok()?;
+        let Ok(data) = data?.downcast() else { return None };
+        let (data, state_data) = *data;
         Some(Setup::<M>::new(data).build(state_data, seed))
     }
 
@@ -143,9 +144,18 @@ where
         &self,
         signal: &'a dyn Signal,
     ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
-        let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
-        let resolved = given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named));
-        resolved.map_or_else(|| refuse::<M>(signal).map_or(Ok(None), Err), |it| Ok(Some(it)))
+        if let Some(payload) = signal.payload()
+            && let Some(given) = payload.downcast_ref()
+        {
+            return Ok(Some(Resolved::Given(given)));
+        }
+        if let Some(named) = M::Signal::from_name(signal.name()) {
+            return Ok(Some(Resolved::Named(named)));
+        }
+        match refuse(signal, M::NAME, M::Signal::NAMES) {
+            Some(problem) => Err(problem),
+            None => Ok(None),
+        }
     }
 
     #[inline(always)]
@@ -167,11 +177,11 @@ where
     }
 }
 
-/// What is wrong with a signal that `M` cannot take. A name that it never mentions is no mistake.
+/// What is wrong with a signal that a machine cannot take. A name that it never mentions is no mistake.
 #[cold]
-fn refuse<M: Compiled>(signal: &dyn Signal) -> Option<Undeliverable> {
-    let (name, machine) = (signal.name(), M::NAME);
-    let has_payload = M::Signal::NAMES.contains(&name);
+fn refuse(signal: &dyn Signal, machine: &str, signals: &[&str]) -> Option<Undeliverable> {
+    let name = signal.name();
+    let has_payload = signals.contains(&name);
     let problem = match signal.enum_name() {
         Some(other) => format!("`{name}` is a `{other}`, and the machine is a `{machine}`"),
         None if !has_payload => return None,

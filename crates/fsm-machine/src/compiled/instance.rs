@@ -69,7 +69,10 @@ impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, c
         let index = index as usize;
         match kind {
             CellKind::Lane => id_of(self.lanes[index]).0.into(),
-            CellKind::Memo => self.memos[index].map_or(0, |state| id_of(state).0.into()),
+            CellKind::Memo => match self.memos[index] {
+                Some(state) => id_of(state).0.into(),
+                None => 0,
+            },
             CellKind::Clock => self.clocks[index].tick(),
             CellKind::Word => u64::from_le_bytes(self.words[index]),
             CellKind::Flag => self.flags[index].into(),
@@ -83,10 +86,11 @@ impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, c
     #[inline]
     fn set(&mut self, kind: CellKind, index: u32, value: u64) {
         let index = index as usize;
-        let state = || state_of(StateId(u32::try_from(value).unwrap_or(u32::MAX)));
+        let id = StateId(u32::try_from(value).unwrap_or(u32::MAX));
         match kind {
-            CellKind::Lane => self.lanes[index] = state(),
-            CellKind::Memo => self.memos[index] = (value != 0).then(state),
+            CellKind::Lane => self.lanes[index] = state_of(id),
+            CellKind::Memo if value == 0 => self.memos[index] = None,
+            CellKind::Memo => self.memos[index] = Some(state_of(id)),
             CellKind::Clock => self.clocks[index] = Stamp::at(value),
             CellKind::Word => self.words[index] = value.to_le_bytes(),
             CellKind::Flag => self.flags[index] = value != 0,

@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use crate::drive::copier::Copier;
+use crate::drive::copier::{Copier, copy};
 
 /// Stands for a machine's type.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ impl<M: crate::machine::Machine> Lacks<M> for Probe<M> {}
 
 impl<M: Clone> Probe<M> {
     /// The machine is `Clone`.
-    pub const COPIER: Option<Copier<M>> = Some(Vec::clone_from);
+    pub const COPIER: Option<Copier<M>> = Some(copy);
 }
 
 #[cfg(feature = "save")]

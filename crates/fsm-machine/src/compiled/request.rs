@@ -29,7 +29,8 @@ impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M
     type Machine = M;
 
     fn into_start_request(self) -> StartRequest {
-        StartRequest { states: None, ..self.in_states([]).into_start_request() }
+        let data = Box::new((self.data, M::StateData::default()));
+        StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data)
     }
 }
 
@@ -43,11 +44,10 @@ where
     fn into_start_request(self) -> StartRequest {
         let by_name =
             |&(state, ticks): &(M::State, u64)| (M::State::NAMES[state.index()].into(), ticks);
+        let data = Box::new((self.setup.data, self.state_data));
         StartRequest {
-            seed: self.setup.seed,
             states: Some(self.states.as_ref().iter().map(by_name).collect()),
-            data: Some(Box::new((self.setup.data, self.state_data))),
-            ..StartRequest::new(TemplateOf::<M>::NEW)
+            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.setup.seed, data)
         }
     }
 }

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Node, Room, Stamp, StateId, TransitionId,
-    View, draw,
+    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Room, Stamp, StateId, TransitionId, View,
+    Wake, draw,
 };
 
 use super::cx::{Cx, Fsm};
@@ -58,21 +58,24 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
         Outcome { acted, error: self.error }
     }
 
-    /// The argument of a hook whose state has this clock.
+    /// The argument of a hook whose state has been active for that many ticks.
     #[inline]
-    pub fn cx<S>(&mut self, clock: u32, state: S) -> Cx<'_, M, C, S> {
-        let caller = Caller { entity: self.entity, ticks: self.elapsed(clock), sink: self.sink };
+    pub fn cx<S>(&mut self, ticks: u64, state: S) -> Cx<'_, M, C, S> {
+        let caller = Caller { entity: self.entity, ticks, sink: self.sink };
         let Frame { sent, room: Room { raised, queue, .. }, .. } = &mut self.frame;
-        let signal = sent.or(raised.as_ref());
+        let signal = match (*sent, &*raised) {
+            (Some(signal), _) | (None, Some(signal)) => Some(signal),
+            (None, None) => None,
+        };
         Cx { fsm: Fsm { context: self.context, data: self.data, state, signal, queue, caller } }
     }
 
     #[inline]
-    pub fn host(&mut self, clock: u32, quoted: Quoted) -> bool
+    pub fn host(&mut self, ticks: u64, quoted: Quoted) -> bool
     where
         C: Host<M::Entity>,
     {
-        let Fsm { context, mut caller, .. } = self.cx(clock, ()).fsm;
+        let Fsm { context, mut caller, .. } = self.cx(ticks, ()).fsm;
         match quoted {
             Quoted::Command(command) => context.command(command, &mut caller),
             Quoted::Predicate(id) => context.predicate(id, &caller),
@@ -82,7 +85,8 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     /// The signal of a step that is taken for one.
     #[inline]
     pub fn signal(&self) -> &M::Signal {
-        alive(self.frame.signal())
+        let Some(signal) = self.frame.signal() else { unreachable!("a signal is being handled") };
+        signal
     }
 
     /// Keeps the first error.
@@ -124,19 +128,9 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn stamp(&mut self, clock: u32) {
-        self.cells.set(CellKind::Clock, clock, self.frame.now);
-    }
-
-    #[inline]
     pub fn flip(&mut self, clock: u32) {
         let flipped: Stamp = self.cells.clock(clock).flipped(self.frame.now);
         self.cells.set(CellKind::Clock, clock, flipped.tick());
-    }
-
-    #[inline]
-    pub fn is_due(&self, clock: u32, wait: u64) -> bool {
-        self.cells.clock(clock).elapsed(self.frame.now) >= wait
     }
 
     #[inline]
@@ -148,18 +142,42 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    fn elapsed(&self, clock: u32) -> u64 {
-        let (cells, now) = (&*self.cells, self.frame.now);
-        match clock {
-            Node::NO_CLOCK => View { shape: M::SHAPE, cells, now }.ticks_in_first_leaf(),
-            _ => cells.clock(clock).elapsed(now),
-        }
+    #[must_use]
+    pub fn ticks_in_first_leaf(&self) -> u64 {
+        View { shape: M::SHAPE, cells: &*self.cells, now: self.frame.now }.ticks_in_first_leaf()
     }
 }
 
 impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Run").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+/// What a generated machine waits for, while that is being worked out.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Waiting<'a> {
+    pub wake: Wake,
+    pub clocks: &'a [Stamp],
+    pub now: u64,
+}
+
+#[doc(hidden)]
+impl Waiting<'_> {
+    #[inline]
+    pub fn poll(&mut self) {
+        self.wake.polls = true;
+    }
+
+    #[inline]
+    pub fn delay(&mut self, clock: usize, wait: u64) {
+        self.wake.delay(wait, self.clocks[clock].elapsed(self.now));
+    }
+
+    #[inline]
+    pub fn listed_delay(&mut self, clock: usize, wait: u64) {
+        self.wake.listed_delay(wait, self.clocks[clock].elapsed(self.now));
     }
 }
 

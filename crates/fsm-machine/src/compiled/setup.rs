@@ -58,7 +58,9 @@ impl<M: Compiled> Setup<M> {
 
     pub(crate) fn build(self, state_data: M::StateData, default_seed: u64) -> M {
         let mut cells = M::CELLS;
-        if let Some(word) = M::RANDOM {
+        if const { M::RANDOM.is_some() }
+            && let Some(word) = M::RANDOM
+        {
             cells.set(CellKind::Word, word, self.seed.unwrap_or(default_seed));
         }
         let life = if M::IS_PROVED { Life::Proved } else { Life::Checked };
@@ -118,13 +120,18 @@ impl<M: Compiled> TemplateOf<M> {
         states: impl Iterator<Item = (StateId, u64)> + Clone,
     ) -> Result<(), PlaceError<StateId>> {
         let Instance { cells, life, state_data, .. } = machine.instance_mut();
-        place(M::SHAPE, cells, now, states).map_err(PlaceError::new)?;
-        M::broken_invariant(cells).map(PlaceError::InvariantViolated).map_or(Ok(()), Err)?;
+        if let Err(misplaced) = place::<dyn CellsMut>(M::SHAPE, cells, now, states) {
+            return Err(PlaceError::new(misplaced));
+        }
+        if let Some(invariant) = M::broken_invariant(cells) {
+            return Err(PlaceError::InvariantViolated(invariant));
+        }
         life.leave_proof();
-        let view = View { shape: M::SHAPE, cells, now };
-        M::fit_data(state_data, &|state| view.is_active(state))
-            .map(PlaceError::MissingData)
-            .map_or(Ok(()), Err)
+        let view = View::<dyn CellsMut> { shape: M::SHAPE, cells, now };
+        match M::fit_data(state_data, &|state| view.is_active(state)) {
+            Some(state) => Err(PlaceError::MissingData(state)),
+            None => Ok(()),
+        }
     }
 }
 

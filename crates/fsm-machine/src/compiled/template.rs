@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use fsm_core::{Shape, SignalId, StateId};
+use fsm_core::{Shape, SignalId, StateId, TransitionId};
 
 use super::traits::Compiled;
 use crate::labels::Labels;
@@ -52,33 +52,59 @@ impl<M: Machine> fmt::Debug for TemplateOf<M> {
     }
 }
 
-impl<M: Compiled> Labels for TemplateOf<M> {
+/// A compiled template's [`Labels`]. As a value rather than a type, it adds no code for each machine.
+pub(crate) struct Tables {
+    #[cfg(feature = "load")]
+    name_and_source: (&'static str, &'static str),
+    shape: Shape<'static>,
+    states: &'static [&'static str],
+    signals: &'static [&'static str],
+    never: &'static [&'static str],
+    nodes: &'static [&'static str],
+    constants: &'static [(TransitionId, u64)],
+}
+
+impl<M: Compiled> TemplateOf<M> {
+    pub(crate) const TABLES: &'static Tables = &Tables {
+        #[cfg(feature = "load")]
+        name_and_source: (M::NAME, M::SOURCE),
+        shape: M::SHAPE,
+        states: M::State::NAMES,
+        signals: M::Signal::NAMES,
+        never: M::NEVER,
+        nodes: M::NODE_LABELS,
+        constants: M::CONSTANTS,
+    };
+}
+
+impl Labels for Tables {
     fn shape(&self) -> Shape<'_> {
-        M::SHAPE
+        self.shape
     }
 
     fn state_name(&self, state: StateId) -> &str {
-        M::State::NAMES[state.index() - 1]
+        self.states[state.index() - 1]
     }
 
     fn signal_name(&self, signal: SignalId) -> &str {
-        M::Signal::NAMES[signal.index()]
+        self.signals[signal.index()]
     }
 
     fn invariant(&self, index: usize) -> &str {
-        M::NEVER[index]
+        self.never[index]
     }
 
     fn node_label(&self, node: fsm_core::NodeId) -> &str {
-        M::NODE_LABELS[node.index()]
+        self.nodes[node.index()]
     }
 
-    fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {
-        M::CONSTANTS
+    fn constants(&self) -> &[(TransitionId, u64)] {
+        self.constants
     }
 
     #[cfg(feature = "load")]
     fn sketch(&self) -> Option<fsm_template::Value> {
-        Some(self.to_sketch())
+        let (name, source) = self.name_and_source;
+        Some(fsm_formats::export::sketch(name, source))
     }
 }

@@ -11,7 +11,7 @@ use crate::variant::Variant;
 /// The parts of a generated machine that need no context.
 #[doc(hidden)]
 pub trait Compiled: Machine<Signal: Variant> {
-    type Cells: CellsMut;
+    type Cells: CellsMut + 'static;
     type Choices: AsMut<[TransitionId]> + 'static;
     type Marks: AsMut<[bool]> + 'static;
     /// Room for futures, or `()`.

@@ -20,7 +20,7 @@ impl<M: Compiled> Readable for TemplateOf<M> {
     type State<'a> = M::State;
 
     fn labels(&self) -> &dyn Labels {
-        self
+        Self::TABLES
     }
 
     #[inline]

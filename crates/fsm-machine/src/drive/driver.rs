@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use fsm_core::{CellKind, Input, Observer, Seen, Shape};
+use fsm_core::{Input, Observer, Seen, Shape};
 
 use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};

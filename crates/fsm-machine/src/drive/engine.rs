@@ -30,8 +30,12 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
     fn group(&self, machine: &Self::Machine) -> usize {
-        let states = self.shape().grouping.iter().map(|&it| self.cell(machine, CellKind::Lane, it));
-        states.fold(0, |group: usize, state| group.wrapping_mul(7).wrapping_add(state as usize))
+        let mut group = 0_usize;
+        for &lane in self.shape().grouping {
+            let state = self.cell(machine, CellKind::Lane, lane) as usize;
+            group = group.wrapping_mul(7).wrapping_add(state);
+        }
+        group
     }
 
     /// Seeds the generator of a machine that is yet to start.
@@ -77,6 +81,9 @@ pub trait RunsWith<F: Context + ?Sized, E>:
     /// A signal, once it is known what it means to this template.
     type Signal<'a>;
 
+    /// Whether [`Self::has_reusable_memory`] is ever true.
+    const MAY_REUSE_MEMORY: bool = false;
+
     /// What a signal means, unless the template does not mention it.
     ///
     /// # Errors
@@ -99,6 +106,7 @@ pub trait RunsWith<F: Context + ?Sized, E>:
 
     /// A function that steps one machine after another, with what they share set up once.
     #[inline]
+    #[expect(clippy::type_complexity, reason = "a closure's type has no shorter name")]
     fn stepper<'x, 's: 'x>(
         &'x self,
         scratch: &'x mut Self::Scratch,

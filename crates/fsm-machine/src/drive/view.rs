@@ -3,9 +3,10 @@
 use core::any::Any;
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, Fault, NodeId, NodeKind, StateId, Status, View};
+use fsm_core::{CellKind, Cells, Fault, NodeKind, StateId, Status, View};
 
 use super::readable::{ByName, Readable};
+use crate::labels::Labels;
 use crate::nodes::NodeInfo;
 
 /// A machine as it stands at its owner's current tick. Its states are the generated enum for a compiled
@@ -72,7 +73,7 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
     pub fn running_nodes(self) -> impl Iterator<Item = NodeInfo<'a>> + use<'a, G> {
-        let nodes = (0..self.engine.shape().trees.len()).map(NodeId::new);
+        let nodes = self.engine.shape().trees.ids();
         let running = nodes.filter(move |&node| self.by_id().is_running(node));
         running.map(move |node| NodeInfo::new(self.engine.labels(), node))
     }
@@ -87,14 +88,8 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     /// If a fault has stopped the machine, the end of a sentence that gives its place, its cause and its fix.
     #[must_use]
     pub fn fault_message(self) -> Option<impl fmt::Display + use<'a, G>> {
-        let (fault, labels) = (self.status().fault()?, self.engine.labels());
-        let invariant = self
-            .engine
-            .broken_invariant(self.machine)
-            .filter(|_| fault == Fault::InvariantViolated);
-        let cause = fault.explained(invariant.map(|index| labels.invariant(index)));
-        let state = labels.state_name(self.by_id().first_leaf(StateId::ROOT));
-        Some(fmt::from_fn(move |f| write!(f, "was stopped in `{state}`: {cause}")))
+        let invariant = self.engine.broken_invariant(self.machine);
+        Some(fault_message(self.status().fault()?, invariant, self.engine.labels(), &self))
     }
 
     /// The state that an id from this machine's template stands for.
@@ -130,6 +125,23 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
         let next = move |&id: &StateId| self.by_id().next_active(id);
         core::iter::successors(next(&StateId::ROOT), next)
     }
+}
+
+/// `invariant` is the first condition in `never` that holds.
+pub(crate) fn fault_message<'a>(
+    fault: Fault,
+    invariant: Option<usize>,
+    labels: &'a dyn Labels,
+    cells: &dyn Cells,
+) -> impl fmt::Display + use<'a> {
+    let invariant = invariant.filter(|_| fault == Fault::InvariantViolated);
+    let cause = fault.explained(invariant.map(|index| labels.invariant(index)));
+    let state = first_leaf(labels, cells);
+    fmt::from_fn(move |f| write!(f, "was stopped in `{state}`: {cause}"))
+}
+
+pub(crate) fn first_leaf<'a>(labels: &'a dyn Labels, cells: &dyn Cells) -> &'a str {
+    labels.state_name(View { shape: labels.shape(), cells, now: 0 }.first_leaf(StateId::ROOT))
 }
 
 impl<G: Readable + ?Sized> Cells for StateView<'_, G> {

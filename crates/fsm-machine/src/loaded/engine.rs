@@ -10,7 +10,7 @@ use super::reload::{Refusal, Reload, ReloadPlanner};
 use super::template::{LoadedTemplate, Sent};
 use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::context::{Context, Lent};
-use crate::drive::copier::Copier;
+use crate::drive::copier::{Copier, copy};
 use crate::drive::driver::Driver;
 use crate::drive::engine::{Engine, RunsWith, Turn};
 use crate::drive::readable::Readable;
@@ -130,6 +130,8 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
     type Entity = E;
     type Signal<'a> = Sent<'a>;
 
+    const MAY_REUSE_MEMORY: bool = true;
+
     fn resolve<'a>(&self, signal: &'a dyn Signal) -> Result<Option<Sent<'a>>, Undeliverable> {
         let payload = signal.payload();
         Ok(self.interpreter().signal(signal.name()).map(|signal| Sent { signal, payload }))
@@ -177,7 +179,7 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
     }
 
     fn copier(&self) -> Option<Copier<Configuration>> {
-        Some(Vec::clone_from)
+        Some(copy)
     }
 
     fn has_reusable_memory(&self) -> bool {

@@ -221,7 +221,9 @@ impl<'a> ReloadPlanner<'a> {
                 Err(import_error) => import_error,
             };
         let unpausable = match import_error {
-            Some(ImportError::NeverPaused(state)) => old.find_state(self.new.state_name(state)),
+            Some(ImportError::NeverPaused(state)) => {
+                <dyn Labels>::find_state(old, self.new.state_name(state))
+            }
             _ => None,
         };
         Err((

@@ -10,9 +10,9 @@ use super::template::LoadedTemplate;
 use crate::compiled::setup::StartError;
 use crate::context::{Context, Lent};
 use crate::drive::engine::Engine;
+use crate::drive::readable::Readable;
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
-use crate::labels::Labels;
 use crate::place_error::PlaceError;
 use crate::standalone::NOW;
 
@@ -85,8 +85,9 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
         let (template, mut machine) = (self.template, self.build());
-        let place = &mut |states: &[_]| template.place(&mut machine.configuration, NOW, states);
-        template.interpreter().place_by_name(&mut states.into_iter(), place)?;
+        let (labels, configuration) = (template.labels(), &mut machine.configuration);
+        let states = labels.find_states(states.into_iter())?;
+        template.place(configuration, NOW, &states).map_err(|error| labels.name_states(error))?;
         // No command runs, so none can fail.
         let _ = machine.run(Input::Placed(&[]), context);
         Ok(machine)

@@ -62,6 +62,12 @@ impl<M> Handle<M> {
     /// The same handle without its machine's type, for keeping it among others.
     #[must_use]
     pub fn untyped(self) -> Handle {
+        self.cast()
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cast<N>(self) -> Handle<N> {
         Handle::new(self.key, self.generations)
     }
 }

@@ -104,6 +104,15 @@ impl StartRequest {
     pub(crate) fn new(template: impl Into<TemplateId>) -> Self {
         Self { template: template.into(), seed: None, states: None, data: None }
     }
+
+    #[inline]
+    pub(crate) fn compiled(
+        template: TemplateId,
+        seed: Option<u64>,
+        data: Box<dyn Any + Send>,
+    ) -> Self {
+        Self { template, seed, states: None, data: Some(data) }
+    }
 }
 
 /// What `init` starts: a `uses` string or a [`Uses`], or a compiled machine's `TEMPLATE`, [`Setup`](crate::Setup)

@@ -56,8 +56,11 @@ pub trait Save: Persist {
     ///
     /// If the snapshot's states or data do not fit this template.
     fn restore(snapshot: &MachineSnapshot) -> Result<Self, SaveError> {
-        let labels = TemplateOf::<Self>::NEW;
-        let target = RestoreTarget { states: &StateIndex::new(&labels), now: NOW, seed: 0 };
+        let target = RestoreTarget {
+            states: &StateIndex::new(TemplateOf::<Self>::TABLES),
+            now: NOW,
+            seed: 0,
+        };
         let machine = Codec::NEW.restore(&snapshot.machine, target);
         machine.map_err(|error| error.in_template(&snapshot.template))
     }
@@ -110,7 +113,7 @@ impl<M: Compiled> Codec<M> {
     fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
         let Instance { cells, life, data, state_data, .. } = machine.instance();
         self.add_data(
-            states::save(&TemplateOf::<M>::NEW, cells, life.status(), now)?,
+            states::save(TemplateOf::<M>::TABLES, cells, life.status(), now)?,
             data,
             state_data,
         )
@@ -125,7 +128,7 @@ impl<M: Compiled> Codec<M> {
         (self.write)(
             data,
             states,
-            &mut Writer { labels: &TemplateOf::<M>::NEW, saved: &mut saved },
+            &mut Writer { labels: TemplateOf::<M>::TABLES, saved: &mut saved },
         )?;
         Ok(saved)
     }

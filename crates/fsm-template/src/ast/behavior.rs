@@ -35,6 +35,8 @@ pub struct Node {
     pub span: Span,
     /// What it may say, which the rules work out.
     pub can: Outcomes,
+    /// Whether it is the root of a use of a subtree.
+    pub is_subtree: bool,
 }
 
 /// What a [`Node`] does. The manual has the details, in `docs/behaviors.md`.

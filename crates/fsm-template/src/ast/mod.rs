@@ -210,7 +210,7 @@ pub struct Hook {
 }
 
 /// What is asked of a [`Hook`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HookKind {
     /// To run, as a command.
     Action,
@@ -231,7 +231,7 @@ pub enum HookKind {
 }
 
 /// What was written for a [`Hook`].
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub enum HookBody {
     /// Text for the host.
     Text(String),

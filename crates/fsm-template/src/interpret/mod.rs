@@ -47,7 +47,7 @@ impl Interpreter {
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.sort_unstable_by_key(|signal| &signals[signal.index()].text);
         let wording = Wording { template: chart.template(), code: &[] };
-        let nodes = (0..chart.shape().trees.len()).map(NodeId::new);
+        let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();
         let invariants = wording.invariants().collect();
         Self {

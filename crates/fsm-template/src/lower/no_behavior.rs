@@ -27,11 +27,11 @@ impl Lowerer<'_> {
         Vec::new()
     }
 
-    pub(super) fn resume_tree(&self, _: StateId) -> Block {
+    pub(super) fn resume_tree(&mut self, _: StateId) -> Block {
         Vec::new()
     }
 
-    pub(super) fn flip_tree(&self, _: StateId) -> Block {
+    pub(super) fn flip_tree(&mut self, _: StateId) -> Block {
         Vec::new()
     }
 

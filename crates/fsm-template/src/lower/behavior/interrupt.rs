@@ -8,7 +8,7 @@ use fsm_core::{NodeChange, NodeId, StateId};
 use super::{Routine, actions, join, when};
 use crate::ast::behavior::Kind;
 use crate::ast::{Action, HookKind};
-use crate::ir::{Block, Op, Test, TreeOp};
+use crate::ir::{Block, Op, Test, TreeOp, Walk};
 use crate::lower::lowerer::Lowerer;
 
 impl Lowerer<'_> {
@@ -24,25 +24,16 @@ impl Lowerer<'_> {
         if self.is_outline {
             return self.interrupt_tree(state);
         }
-        self.each_running_in(state, |this, node| {
-            let paused = Op::Tree(TreeOp::Tell { node, change: NodeChange::Paused });
-            join([this.stop_action(node), vec![paused]])
-        })
+        self.each_running_in(state, Walk::Pause)
     }
 
-    pub(in crate::lower) fn resume_tree(&self, state: StateId) -> Block {
-        self.each_running_in(state, |_, node| {
-            vec![Op::Tree(TreeOp::Tell { node, change: NodeChange::Resumed })]
-        })
+    pub(in crate::lower) fn resume_tree(&mut self, state: StateId) -> Block {
+        self.each_running_in(state, Walk::Resume)
     }
 
     /// Stops the timers of the running nodes, or lets them run on.
-    pub(in crate::lower) fn flip_tree(&self, state: StateId) -> Block {
-        self.each_running_in(state, |this, node| {
-            let timer =
-                Some(this.cells(node)).filter(|it| !it.is_lasting()).and_then(|it| it.timer);
-            Vec::from_iter(timer.map(|(_, clock)| Op::Flip { clock }))
-        })
+    pub(in crate::lower) fn flip_tree(&mut self, state: StateId) -> Block {
+        self.each_running_in(state, Walk::Flip)
     }
 
     /// Stops a node if it is running, from the inside out. It leaves alone what was last said.
@@ -69,10 +60,7 @@ impl Lowerer<'_> {
         let takeovers = self.layout.takeovers[action.index()].iter();
         let tell = takeovers.map(|&(reactive, branch)| {
             let tell = self.share(Routine::Takeover(reactive), |this| {
-                this.each_running(reactive, |this, node| match this.cells(node).told {
-                    Some(_) => this.stop_action(node),
-                    None => Vec::new(),
-                })
+                this.each_running(reactive, Walk::Takeover)
             });
             when(!self.runs(branch), tell)
         });
@@ -95,14 +83,36 @@ impl Lowerer<'_> {
     }
 
     /// The prover's outline of a tree has no running nodes.
-    fn each_running_in(&self, state: StateId, build: fn(&Self, NodeId) -> Block) -> Block {
+    fn each_running_in(&mut self, state: StateId, walk: Walk) -> Block {
         let root = self.template.state(state).behavior.filter(|_| !self.is_outline);
-        root.map(|root| self.each_running(root, build)).unwrap_or_default()
+        root.map(|root| self.each_running(root, walk)).unwrap_or_default()
     }
 
-    /// Runs the block of each running node at or inside `id`, from the inside out.
-    fn each_running(&self, id: NodeId, build: fn(&Self, NodeId) -> Block) -> Block {
-        let inner = self.node(id).children.iter().map(|&child| self.each_running(child, build));
-        when(self.runs(id), join([join(inner), build(self, id)]))
+    /// Does something to each running node at or inside `id`, from the inside out.
+    fn each_running(&mut self, id: NodeId, walk: Walk) -> Block {
+        let build = |this: &mut Self| {
+            let inner =
+                join(this.node(id).children.iter().map(|&child| this.each_running(child, walk)));
+            when(this.runs(id), join([inner, this.at_running(id, walk)]))
+        };
+        if self.node(id).is_subtree {
+            self.share(Routine::Running(id, walk), build)
+        } else {
+            build(self)
+        }
+    }
+
+    fn at_running(&self, node: NodeId, walk: Walk) -> Block {
+        let (cells, tell) =
+            (self.cells(node), |change| vec![Op::Tree(TreeOp::Tell { node, change })]);
+        match walk {
+            Walk::Pause => join([self.stop_action(node), tell(NodeChange::Paused)]),
+            Walk::Resume => tell(NodeChange::Resumed),
+            Walk::Flip if !cells.is_lasting() => {
+                Vec::from_iter(cells.timer.map(|(_, clock)| Op::Flip { clock }))
+            }
+            Walk::Takeover if cells.told.is_some() => self.stop_action(node),
+            Walk::Flip | Walk::Takeover => Vec::new(),
+        }
     }
 }

@@ -68,7 +68,15 @@ impl<'a> Lowerer<'a> {
         age(self.layout.trees.iter().copied().filter(TreeNode::is_lasting))
     }
 
+    /// Each use of a subtree is a routine, so that `fsm!` can print one method for all that are alike.
     fn tick_node(&mut self, id: NodeId) -> Block {
+        if self.node(id).is_subtree {
+            return self.share(Routine::Subtree(id), |this| this.tick_in_place(id));
+        }
+        self.tick_in_place(id)
+    }
+
+    fn tick_in_place(&mut self, id: NodeId) -> Block {
         let track = self.cells(id).running.map(|flag| Op::Tree(TreeOp::Track { node: id, flag }));
         join([
             self.body(id),

@@ -81,6 +81,7 @@ impl<'a> Reader<'a> {
             name: None,
             span: value.span.clone(),
             can: Outcomes::ALL,
+            is_subtree: false,
         });
         self.define_node(id, value, spot);
         id
@@ -97,6 +98,7 @@ impl<'a> Reader<'a> {
         let field = self.kind_field(fields, &value.span)?;
         self.node_mut(id).span = field.key_span.clone();
         if field.key == "subtree" {
+            self.node_mut(id).is_subtree = true;
             self.use_subtree(&field.value, |this, subtree| this.define_node(id, subtree, spot))?;
         } else {
             self.node_mut(id).kind = self.kind(field, fields, inside)?;
