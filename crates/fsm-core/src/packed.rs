@@ -62,23 +62,23 @@ impl TreeNode {
     }
 
     #[inline]
-fn unpack(table: &[u8]) -> Self {
-    let (identity, rest) = (table.as_chunks().0[0], &table[size_of::<Identity>()..]);
-    let numbers: [u32; NUMBERS] = core::array::from_fn(|index| unpack(rest, index));
-    let [owner, depth, signature, kind, running, told, flag, clock, first, end] = numbers;
-    let [running, told, flag] = [running, told, flag].map(|it| (it != NONE).then_some(it));
-    Self {
-        owner: StateId(owner),
-        depth,
-        signature,
-        kind: TreeKind::ALL[kind as usize - 1],
-        identity: Identity(u128::from_le_bytes(identity)),
-        running,
-        told,
-        timer: flag.map(|flag| (flag, clock)),
-        words: (first, end),
+    fn unpack(table: &[u8]) -> Self {
+        let (identity, rest) = (table.as_chunks().0[0], &table[size_of::<Identity>()..]);
+        let numbers: [u32; NUMBERS] = core::array::from_fn(|index| unpack(rest, index));
+        let [owner, depth, signature, kind, running, told, flag, clock, first, end] = numbers;
+        let [running, told, flag] = [running, told, flag].map(|it| (it != NONE).then_some(it));
+        Self {
+            owner: StateId(owner),
+            depth,
+            signature,
+            kind: TreeKind::ALL[kind as usize - 1],
+            identity: Identity(u128::from_le_bytes(identity)),
+            running,
+            told,
+            timer: flag.map(|flag| (flag, clock)),
+            words: (first, end),
+        }
     }
-}
 }
 
 #[cfg(test)]
@@ -108,6 +108,6 @@ mod tests {
         });
         let table: Vec<_> = nodes.into_iter().flat_map(TreeNode::pack).collect();
         let unpacked: Vec<_> = TreeNodes::Packed(&table).all().collect();
-assert_eq!(format!("{unpacked:?}"), format!("{nodes:?}"));
+        assert_eq!(format!("{unpacked:?}"), format!("{nodes:?}"));
     }
 }

@@ -69,7 +69,6 @@ impl<'a, S> Input<'a, S> {
 
 /// One call into a machine. An engine supplies the entry points, and the owner calls
 /// [`step`](Self::step).
-#[expect(clippy::inline_always, reason = "the frame only stays in registers if these vanish")]
 pub trait Program<'a>: Sized {
     /// The form that signals take.
     type Signal: 'a;
@@ -125,7 +124,7 @@ pub trait Program<'a>: Sized {
     fn on_phase(&mut self, _transition: TransitionId, _phase: Phase) {}
 
     /// Runs an input to completion. Tells whether a transition fired, or the machine was cancelled.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(mut self, input: Input<'a, Self::Signal>) -> (Self, bool) {
         if !self.frame().life.is_running() {
             return (self, false);
@@ -162,7 +161,7 @@ pub trait Program<'a>: Sized {
     }
 
     /// Handles what the last step queued, until nothing is left.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     fn settle(mut self) -> Self {
         if !self.frame().room.queue.was_used() {
@@ -179,8 +178,7 @@ pub trait Program<'a>: Sized {
 }
 
 /// Fires the chosen transitions as one step. `is_used` tells, by [`Phase`], whether any transition has such a part.
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "the parts that are not used have to vanish")]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn fire_chosen<'a>(program: &mut impl Program<'a>, is_used: [bool; Phase::ALL.len()]) {
     let count = program.frame().room.chosen.take_len();
     if count == 0 {
@@ -198,8 +196,7 @@ pub fn fire_chosen<'a>(program: &mut impl Program<'a>, is_used: [bool; Phase::AL
     run_phase(program, Phase::Enter, is_used, count);
 }
 
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "each phase has to become its own `match`")]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn run_phase<'a>(
     program: &mut impl Program<'a>,
     phase: Phase,

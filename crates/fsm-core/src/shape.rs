@@ -209,15 +209,21 @@ pub struct Shape<'a> {
     /// The cells that only some states need, ordered by owner.
     pub extras: &'a [Extra],
     /// The nodes of every behavior.
-pub trees: TreeNodes<'a>,
+    pub trees: TreeNodes<'a>,
     /// The lanes whose states decide which branches most ticks take.
     pub grouping: &'a [u32],
 }
 
 impl<'a> Shape<'a> {
     /// No tables at all.
-    pub const EMPTY: Self =
-        Self { nodes: &[], edges: &[], defaults: &[], extras: &[], trees: TreeNodes::Listed(&[]), grouping: &[] };
+    pub const EMPTY: Self = Self {
+        nodes: &[],
+        edges: &[],
+        defaults: &[],
+        extras: &[],
+        trees: TreeNodes::Listed(&[]),
+        grouping: &[],
+    };
 
     /// The description of a state.
     #[inline]

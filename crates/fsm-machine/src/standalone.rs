@@ -41,8 +41,7 @@ impl<M, S: Fn(&mut M) -> &mut Life> Drop for PanicGuard<'_, M, S> {
 
 /// Makes one call into a machine. It stops if a hook panics, or makes a request, which nobody could
 /// carry out. Also gives the first search that a planner gave up.
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "a step is only a plain `match` once this vanishes")]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn call<M, E, T>(
     machine: &mut M,
     life: impl Fn(&mut M) -> &mut Life + Copy,

@@ -39,7 +39,14 @@ impl Chart {
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
         let Tables { nodes, edges, defaults, extras, trees, grouping } = &*self.tables;
-        Shape { nodes, edges, defaults, extras, trees: fsm_core::TreeNodes::Listed(trees), grouping }
+        Shape {
+            nodes,
+            edges,
+            defaults,
+            extras,
+            trees: fsm_core::TreeNodes::Listed(trees),
+            grouping,
+        }
     }
 
     /// What a machine needs room for.

@@ -1,6 +1,8 @@
 //! Prints the operations and the tables of behaviors.
 
-use fsm_core::{CellKind, Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes};
+use fsm_core::{
+    CellKind, Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes,
+};
 use fsm_template::ast::HookKind;
 use fsm_template::ast::behavior::{Behaviors, Score};
 use fsm_template::ir::{TreeOp, TreeTest};
@@ -178,14 +180,14 @@ impl Expander<'_> {
     }
 
     /// They are packed if the uses of subtrees may have made them many.
-pub(super) fn tree_nodes(&self, nodes: TreeNodes<'_>) -> TokenStream {
-    if self.copies.table.is_empty() {
-        let nodes = nodes.all().map(|it| self.tree_node(&it));
-        return quote!(__fsm::TreeNodes::Listed(&[#(#nodes),*]));
+    pub(super) fn tree_nodes(&self, nodes: TreeNodes<'_>) -> TokenStream {
+        if self.copies.table.is_empty() {
+            let nodes = nodes.all().map(|it| self.tree_node(&it));
+            return quote!(__fsm::TreeNodes::Listed(&[#(#nodes),*]));
+        }
+        let table = Literal::byte_string(&nodes.all().flat_map(TreeNode::pack).collect::<Vec<_>>());
+        quote!(__fsm::TreeNodes::Packed(#table))
     }
-    let table = Literal::byte_string(&nodes.all().flat_map(TreeNode::pack).collect::<Vec<_>>());
-    quote!(__fsm::TreeNodes::Packed(#table))
-}
 
     fn tree_node(&self, node: &TreeNode) -> TokenStream {
         let &TreeNode {

@@ -232,7 +232,9 @@ impl Outline<'_> {
         match test {
             Test::Not(inner) => self.test(inner),
             Test::All(parts) | Test::Any(parts) => {
-                for part in parts { self.test(part); }
+                for part in parts {
+                    self.test(part);
+                }
             }
             Test::Hook(hook) => self.hook(hook),
             Test::Due(timer) => {
@@ -244,7 +246,9 @@ impl Outline<'_> {
                 }
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),
-            Test::Word(word) | Test::Tree(TreeTest::Reached { word, .. }) => { self.cell(CellKind::Word, word); }
+            Test::Word(word) | Test::Tree(TreeTest::Reached { word, .. }) => {
+                self.cell(CellKind::Word, word);
+            }
             Test::Mark(mark) => self.mark(mark),
             Test::Tree(TreeTest::Choose { choice, .. }) => *choice = self.copies.choices[*choice],
             _ => {}

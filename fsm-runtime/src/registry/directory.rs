@@ -48,7 +48,7 @@ impl<E: EntityKey> Directory<E> {
         let first = entity.and_then(|entity| {
             self.first.find(
                 self.hash(entity),
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 |&key| {
                     let record = records(key);
                     record.entity.as_ref() == Some(entity) && names.text(record.name) == name

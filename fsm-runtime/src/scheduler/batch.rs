@@ -30,11 +30,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
     /// `plan` is told of each that has acted or is new, and of what it waits for.
     ///
     /// Panics are caught for all together, which costs nothing until there is one.
-    #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "each caller knows its input, and whether anyone observes"
-    )]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn run(
         self,
         input: Input<'_, G::Signal<'_>>,
@@ -47,7 +43,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         let (Output { requests, reports }, cursor) = (output, &Cursor::default());
         let records = &records[..machines.len()];
         while let Err(error) = catch_erased(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             || {
                 let sink = &mut RequestSender { requests, names, records, cursor };
                 let (mut step, mut place) = (engine.stepper(scratch, context, sink), start);

@@ -1,7 +1,5 @@
 //! Driving a generated machine that runs on its own.
 
-#![expect(clippy::inline_always, reason = "a step is only a plain `match` once these vanish")]
-
 use core::fmt;
 
 use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen};
@@ -22,7 +20,7 @@ use crate::variant::Variant;
 ///
 /// With debug assertions, if the machine faults or a planner gives up. The call has no result that
 /// could say so.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     input: Input<'_, M::Signal>,
@@ -34,7 +32,7 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
         machine,
         |machine| &mut machine.instance_mut().life,
         standalone::Owner::alone(observer),
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |machine, env| machine.step(input, context, env),
     );
     if M::HAS_DEBUG_ASSERTIONS && was_running {
@@ -62,7 +60,7 @@ fn assert_sound(
 }
 
 /// Sends a signal.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn emit<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     signal: &M::Signal,
@@ -87,7 +85,7 @@ pub fn emit_named<M: Step<C>, C: ?Sized>(
 }
 
 /// Advances by one tick.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tick<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     context: &mut C,

@@ -158,8 +158,7 @@ where
         }
     }
 
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the pool's loop knows the input")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(
         &self,
         machine: &mut M,

@@ -1,7 +1,5 @@
 //! A machine with its time and its next wake.
 
-#![expect(clippy::inline_always, reason = "callers know the input")]
-
 use std::fmt;
 
 use fsm_core::{Input, Observer, Seen, Shape};
@@ -150,7 +148,7 @@ impl<G: Engine> Driver<G> {
 
     /// Runs one input. [`Input::Start`] comes first and only once, and anything else is refused with an error. A fault
     /// shows in the [view](Self::view). `F` has to be given, as in `call::<World, _>`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call<F: Context + ?Sized, E>(
         &mut self,
         input: Input<'_, impl Signal>,
@@ -209,7 +207,7 @@ impl<G: Engine> Driver<G> {
         outcome
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan_after(&mut self, has_moved: bool) {
         if has_moved || !self.view().status().is_running() {
             self.plan();
@@ -234,7 +232,7 @@ fn out_of_turn(has_started: bool) -> Outcome<HookError> {
     Outcome { acted: false, error: Some(HookError::displayed(problem)) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     parts: (&G, &mut G::Machine, &mut G::Scratch),
     input: Input<'_, impl Signal>,
@@ -256,7 +254,7 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
 }
 
 /// Runs one input outside a runtime, where a spent budget can only be the call's error.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     (engine, machine, scratch): (&G, &mut G::Machine, &mut G::Scratch),
     input: Input<'_, G::Signal<'_>>,
@@ -267,7 +265,7 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
         machine,
         G::life_mut,
         owner,
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |machine, env| engine.step(machine, scratch, input, context, env),
     );
     Outcome { acted, error: error.or_else(|| spent.map(HookError::displayed)) }

@@ -114,7 +114,7 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         sink: &'x mut dyn RequestSink<Self::Entity>,
     ) -> impl FnMut(&mut Self::Machine, Turn<'x, '_, Self::Signal<'s>, Self::Entity>) -> Outcome<HookError>
     {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |machine, Turn { input, now, entity, listeners }| {
             let env = CallEnv { now, entity, sink, listeners: listeners.shortened() };
             self.step(machine, scratch, input, context, env)

@@ -38,7 +38,7 @@ fn outline(nodes: &[TreeNode]) -> u32 {
 pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>, paused: &[StateId]) -> Vec<TreeState> {
     let is_set = |flag| view.cells.get(CellKind::Flag, flag) != 0;
     let all = all_nodes(view.shape);
-let trees = each_tree(&all).map(|nodes| {
+    let trees = each_tree(&all).map(|nodes| {
         let (owner, is_paused) = (nodes[0].owner, paused.contains(&nodes[0].owner));
         let is_alive = is_paused || view.is_active(owner);
         let branches = (0..).zip(nodes).filter_map(|(place, node)| {
@@ -97,7 +97,7 @@ impl TreeState {
         now: u64,
     ) -> Result<(), ImportError> {
         let all = all_nodes(shape);
-let Some(nodes) = each_tree(&all).find(|nodes| nodes[0].owner == self.owner) else {
+        let Some(nodes) = each_tree(&all).find(|nodes| nodes[0].owner == self.owner) else {
             return Ok(());
         };
         let has_same_outline = outline(nodes) == self.outline;
