@@ -77,6 +77,12 @@ pub trait Program<'a>: Sized {
     /// Room for the program's marks.
     type Marks: AsMut<[bool]> + 'a;
 
+    /// What a call comes to.
+    type Output;
+
+    /// Ends the call. It has `acted` if a transition fired, or the machine was cancelled.
+    fn finish(self, acted: bool) -> Self::Output;
+
     /// The state of this call.
     fn frame(&mut self) -> &mut Frame<'a, Self::Signal, Self::Choices, Self::Marks>;
 
@@ -123,11 +129,11 @@ pub trait Program<'a>: Sized {
     #[inline]
     fn on_phase(&mut self, _transition: TransitionId, _phase: Phase) {}
 
-    /// Runs an input to completion. Tells whether a transition fired, or the machine was cancelled.
+    /// Runs an input to completion.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(mut self, input: Input<'a, Self::Signal>) -> (Self, bool) {
+    fn step(mut self, input: Input<'a, Self::Signal>) -> Self::Output {
         if !self.frame().life.is_running() {
-            return (self, false);
+            return self.finish(false);
         }
         match input {
             Input::Start => self.on_start(),
@@ -143,37 +149,40 @@ pub trait Program<'a>: Sized {
             }
             Input::Tick => {
                 self.on_tick();
-                self = self.settle();
-                if self.frame().life.is_running() {
-                    self.on_visit();
+                if self.frame().room.queue.was_used() {
+                    return settle([self], true);
                 }
+                self.on_visit();
             }
             Input::Cancel => {
                 *self.frame().life = Life::Cancelled;
                 self.on_cancel();
-                return (self, true);
+                return self.finish(true);
             }
         }
         self.fire();
-        self = self.settle();
+        if self.frame().room.queue.was_used() {
+            return settle([self], false);
+        }
         let fired = self.frame().fired;
-        (self, fired)
+        self.finish(fired)
     }
+}
 
-    /// Handles what the last step queued, until nothing is left.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[must_use]
-    fn settle(mut self) -> Self {
-        if !self.frame().room.queue.was_used() {
-            return self;
+/// The rest of a call that has queued something. Only this copy of the program needs an address, and it never goes back,
+/// so a call that queues nothing stays in registers.
+#[inline(never)]
+fn settle<'a, P: Program<'a>>([mut program]: [P; 1], mut owes_visit: bool) -> P::Output {
+    loop {
+        if let Err(fault) = drain(&mut program) {
+            *program.frame().life = Life::Faulted(fault);
         }
-        // Only this copy needs an address, so a call that queues nothing never leaves its registers.
-        let mut copy = [self];
-        if let Err(fault) = drain(&mut copy[0]) {
-            *copy[0].frame().life = Life::Faulted(fault);
+        if !core::mem::take(&mut owes_visit) || !program.frame().life.is_running() {
+            let fired = program.frame().fired;
+            return program.finish(fired);
         }
-        let [settled] = copy;
-        settled
+        program.on_visit();
+        program.fire();
     }
 }
 
@@ -210,7 +219,7 @@ fn run_phase<'a>(
     }
 }
 
-#[inline(never)]
+/// Handles what is queued, until nothing is left.
 fn drain<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
     program.frame().sent = None;
     program.frame().last = None;

@@ -63,8 +63,7 @@ impl Expander<'_> {
                     let __room = &mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS);
                     let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __link);
                     let __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
-                    let (__call, __acted) = __fsm::Program::step(__call, __input);
-                    __call.run.finish(__acted)
+                    __fsm::Program::step(__call, __input)
                 }
             }
 
@@ -72,6 +71,12 @@ impl Expander<'_> {
                 type Signal = #signal;
                 type Choices = #compiled::Choices;
                 type Marks = #compiled::Marks;
+                type Output = __fsm::Outcome<<#machine as #runtime::Machine>::Error>;
+
+                #[inline]
+                fn finish(self, __acted: ::core::primitive::bool) -> Self::Output {
+                    self.run.finish(__acted)
+                }
 
                 #[inline]
                 fn frame(&mut self) -> &mut __fsm::Frame<'__call, Self::Signal, Self::Choices, Self::Marks> {

@@ -57,9 +57,12 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                         if acted || input.is_beginning() {
                             plan(place, engine.wake(machine, now));
                         }
-                        let status = engine.status(machine);
-                        if error.is_some() || !status.is_running() {
-                            let end = (status, engine.broken_invariant(machine), engine.labels());
+                        if error.is_some() || !G::life_mut(machine).is_running() {
+                            let end = (
+                                engine.status(machine),
+                                engine.broken_invariant(machine),
+                                engine.labels(),
+                            );
                             report(reports, first + place, end, error, &cursor.trail);
                         }
                     }

@@ -1,5 +1,7 @@
 //! Ticking one block of a pool.
 
+use std::hint::black_box;
+
 use fsm_core::Input;
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{Context, EntityKey, Lent};
@@ -36,6 +38,10 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
 ) {
     sort(&schedule, order, |place| {
         let Some(machine) = &batch.machines[place as usize] else { return None };
+        if size_of::<G::Entity>() > 0 {
+            // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.
+            black_box(batch.records[place as usize].generation);
+        }
         Some(batch.engine.group(machine))
     });
     let places = (order.first(), |place| order.after(place));

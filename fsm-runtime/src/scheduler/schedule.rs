@@ -19,6 +19,14 @@ pub(crate) const BLOCK: u32 = 1024;
 const PAGE: usize = 64;
 const PAGES: usize = BLOCK as usize / PAGE;
 
+/// The blocks that a tick looks ahead by.
+pub(crate) const LOOKAHEAD: u32 = 32;
+/// With more of a block's pages due, the processor fetches them ahead by itself.
+const FEW_PAGES: usize = 4;
+
+/// Room for what [`Schedule::scattered`] finds.
+pub(crate) type Scattered = [u32; LOOKAHEAD as usize * FEW_PAGES];
+
 /// Ticks since the schedule was built. It is signed because more processors can compare many of those at once.
 type Time = i16;
 
@@ -126,6 +134,32 @@ impl Schedule {
         let (blocks, time) = (self.blocks.get((from / BLOCK) as usize..)?, self.time(now));
         let mut firsts = (from / BLOCK..).zip(blocks);
         firsts.find(|(_, earliest)| earliest.block <= time).map(|(block, _)| block * BLOCK)
+    }
+
+    /// Finds a slot that is due in each page of the next [`LOOKAHEAD`] blocks, where such pages are few. No branch depends on
+    /// a page, so memory fetches many at once, as it can then their machines. Serving them would wait for each in turn.
+    #[inline]
+    pub(crate) fn scattered<'a>(
+        &self,
+        first: u32,
+        now: u64,
+        slots: &'a mut Scattered,
+    ) -> &'a [u32] {
+        let (time, mut count) = (self.time(now), 0);
+        let blocks = (first / BLOCK..).zip(&self.blocks[(first / BLOCK) as usize..]);
+        for (block, earliest) in blocks.take(LOOKAHEAD as usize) {
+            let mut pages = up_to(time, &earliest.pages);
+            let due = pages.count_ones() as usize;
+            for slot in &mut slots[count..][..FEW_PAGES] {
+                *slot = block * BLOCK + 64 * pages.trailing_zeros();
+                pages &= pages.wrapping_sub(1);
+            }
+            count += if due <= FEW_PAGES { due } else { 0 };
+        }
+        for slot in &mut slots[..count] {
+            *slot += up_to(time, &self.pages[*slot as usize / PAGE]).trailing_zeros();
+        }
+        &slots[..count]
     }
 
     /// The part for the block that begins at a slot.

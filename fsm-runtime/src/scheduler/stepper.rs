@@ -1,5 +1,6 @@
 //! Stepping a pool's machines.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use super::block;
 use super::header::Header;
 use super::observers::Subject;
 use super::order::Order;
-use super::schedule::BLOCK;
+use super::schedule::{BLOCK, LOOKAHEAD};
 use super::slots::Slots;
 use super::tick_state::TickState;
 
@@ -46,9 +47,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
     /// Serves the machines that are due, block by block.
     pub(crate) fn tick(mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>) {
         let TickState { now, ref observers, .. } = *self.call.tick_state;
-        let (is_observed, mut from) = (observers.are_listening(), 0);
+        let (is_observed, mut from, mut fetched) = (observers.are_listening(), 0, 0);
         while let Some(first) = self.call.slots.schedule.next_block(from, now) {
             from = first + BLOCK;
+            if first >= fetched {
+                fetched = first + LOOKAHEAD * BLOCK;
+                self.fetch_ahead(first, now);
+            }
             if is_observed {
                 self.tick_one_by_one(first, order, context);
                 continue;
@@ -62,6 +67,18 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 Batch { types, engine, scratch, names, now, first, machines, records, output };
             block::tick(batch, schedule.block(first, now), order, context);
             self.call.take_reports();
+        }
+    }
+
+    /// Gets the few machines that are due in the next blocks into the cache.
+    fn fetch_ahead(&self, first: u32, now: u64) {
+        let Slots { schedule, records, .. } = &*self.call.slots;
+        for &slot in schedule.scattered(first, now, &mut [0; _]) {
+            let slot = (slot as usize).min(records.len() - 1);
+            black_box(self.machines[slot].is_some());
+            if size_of::<G::Entity>() > 0 {
+                black_box(records[slot].generation);
+            }
         }
     }
 

@@ -4,5 +4,11 @@
 pub type Copier<M> = fn(&mut [Option<M>], &[Option<M>]);
 
 pub(crate) fn copy<M: Clone>(machines: &mut [Option<M>], source: &[Option<M>]) {
-    machines.clone_from_slice(source);
+    for slot in 0..machines.len().min(source.len()) {
+        if std::mem::needs_drop::<M>() {
+            machines[slot].clone_from(&source[slot]);
+        } else {
+            machines[slot] = source[slot].clone();
+        }
+    }
 }

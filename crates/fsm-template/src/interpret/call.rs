@@ -34,9 +34,7 @@ pub(super) fn finish<'a, H: Hooks>(
     let mut frame = Frame::new(life, plain.now, room, listeners.shortened());
     frame.fired = resume.fired;
     let call = &mut Call { code: &plain.interpreter.code, plain, frame, resume };
-    let (call, acted) = call.step(input);
-    call.plain.hooks.handle_raised(None);
-    acted
+    call.step(input)
 }
 
 pub(super) struct Call<'a, 's, H> {
@@ -137,6 +135,13 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     type Signal = SignalId;
     type Choices = &'s mut [TransitionId];
     type Marks = &'s mut [bool];
+    type Output = bool;
+
+    #[inline]
+    fn finish(self, acted: bool) -> bool {
+        self.plain.hooks.handle_raised(None);
+        acted
+    }
 
     #[inline]
     fn frame(&mut self) -> &mut Frame<'a, SignalId, Self::Choices, Self::Marks> {
