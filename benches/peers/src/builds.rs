@@ -1,4 +1,4 @@
-//! Compile times, ours over statig's, for a crate with the same machine in each.
+//! Compile times. Most are ours over statig's, for a crate with the same machines in each.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,11 @@ use std::process::Command;
 
 use crate::measure::{interleave, seconds};
 
+const BARE: &str = "default-features = false";
+
 /// A debug build of a machine of 6 states and all dependencies, from an empty target folder.
 pub(crate) fn clean_build(has_default_features: bool) -> f64 {
-    let crates = crates(6, has_default_features);
+    let crates = crates(6, if has_default_features { "" } else { BARE });
     interleave(3, 2, |index| {
         crates[index].cargo("clean");
         seconds(|| crates[index].cargo("build"))
@@ -17,13 +19,39 @@ pub(crate) fn clean_build(has_default_features: bool) -> f64 {
 
 /// `cargo check` of a machine of 200 states, with only the dependencies checked already.
 pub(crate) fn check_200() -> f64 {
-    let crates = crates(200, false);
-    for each in &crates {
-        each.cargo("check");
+    again(&crates(200, BARE), "check", 11)
+}
+
+/// A debug build of 50 machines of 20 states, with the dependencies built already.
+pub(crate) fn build_50() -> f64 {
+    let fifty = |machine: String| {
+        let machine = machine.replace("fn main", "pub fn run");
+        let modules: String = (0..50).map(|it| format!("mod m{it} {{ {machine} }}\n")).collect();
+        let calls: String = (0..50).map(|it| format!("m{it}::run();")).collect();
+        format!("{modules} fn main() {{ {calls} }}")
+    };
+    again(
+        &[Crate::statig(fifty(statig(20))), Crate::ours("with-fsm", "", fifty(fsm(20)))],
+        "build",
+        5,
+    )
+}
+
+/// `cargo check` of a tree of 3,657 nodes, in which each of three subtrees is used 8 times by the next. The baseline uses
+/// each once, and has 10 nodes.
+pub(crate) fn check_subtrees() -> f64 {
+    let with = |name, uses| Crate::ours(name, r#"features = ["behavior"]"#, subtrees(uses));
+    again(&[with("one-use", 1), with("eight-uses", 8)], "check", 11)
+}
+
+/// Runs a command of cargo's on crates whose source has just been saved.
+fn again(crates: &[Crate; 2], command: &str, rounds: usize) -> f64 {
+    for each in crates {
+        each.cargo(command);
     }
-    interleave(11, 2, |index| {
+    interleave(rounds, 2, |index| {
         crates[index].write_source();
-        seconds(|| crates[index].cargo("check"))
+        seconds(|| crates[index].cargo(command))
     })[0]
 }
 
@@ -32,15 +60,8 @@ struct Crate {
     source: String,
 }
 
-fn crates(states: usize, has_default_features: bool) -> [Crate; 2] {
-    let runtime = root().join("fsm-runtime").display().to_string();
-    let ours = format!(
-        "fsm-runtime = {{ path = {runtime:?}, default-features = {has_default_features} }}"
-    );
-    [
-        Crate::new("with-statig", r#"statig = "0.4""#, statig(states)),
-        Crate::new("with-fsm", &ours, fsm(states)),
-    ]
+fn crates(states: usize, features: &str) -> [Crate; 2] {
+    [Crate::statig(statig(states)), Crate::ours("with-fsm", features, fsm(states))]
 }
 
 fn root() -> PathBuf {
@@ -48,6 +69,19 @@ fn root() -> PathBuf {
 }
 
 impl Crate {
+    fn statig(source: String) -> Self {
+        Self::new("with-statig", r#"statig = "0.4""#, source)
+    }
+
+    /// `features` is the rest of the dependency's table.
+    fn ours(name: &str, features: &str, source: String) -> Self {
+        let runtime = root().join("fsm-runtime").display().to_string();
+        Self::new(
+            name,
+            &format!("[dependencies.fsm-runtime]\npath = {runtime:?}\n{features}"),
+            source,
+        )
+    }
     fn new(name: &str, dependency: &str, source: String) -> Self {
         let this = Self { folder: root().join("target/compare").join(name), source };
         let manifest = format!(
@@ -125,5 +159,28 @@ fn statig(states: usize) -> String {
             for event in [Event::Next, Event::Back] {{ ring.handle(&event); }}
             assert_eq!(ring.inner().entries, 3);
         }}"#
+    )
+}
+
+fn subtrees(uses: usize) -> String {
+    let level = |(level, kind)| {
+        let children = format!("{{ subtree: T{level} }},").repeat(uses);
+        format!("{{ name: T{}, {kind}: [{children}] }},", level + 1)
+    };
+    let levels: String = (0..).zip(["sequence", "selector", "sequence"]).map(level).collect();
+    format!(
+        "fsm_runtime::fsm! {{ Guard for u64 {{
+            subtrees: [
+                {{ name: T0, selector: [
+                    {{ sequence: [{{ condition: |cx| **cx > 3 }}, {{ action: |cx| **cx += 1 }}, {{ wait: 3 }}] }},
+                    {{ cooldown: 5, do: {{ action: |cx| **cx > 9 }} }},
+                ] }},
+                {levels}
+            ],
+            initial: Alive,
+            endless: true,
+            states: [{{ name: Alive, behavior: {{ subtree: T3 }} }}],
+        }} }}
+        fn main() {{ Guard::start(&mut 0).tick(&mut 0); }}"
     )
 }

@@ -61,16 +61,24 @@ const FIGURES: &[Figure] = &[
     }),
     ("busy", 1.0, || {
         let statig = &mut peers::timed::statig(CROWD, timed::BUSY);
-        ratios(20, &mut [&mut timed::busy::by_hand(CROWD), &mut timed::busy::compiled(CROWD), statig])
+        ratios(
+            20,
+            &mut [&mut timed::busy::by_hand(CROWD), &mut timed::busy::compiled(CROWD), statig],
+        )
     }),
     ("churn", 1.0, || {
         let statig = &mut peers::timed::statig(CROWD, timed::CHURN);
-        ratios(10, &mut [&mut timed::churn::by_hand(CROWD), &mut timed::churn::compiled(CROWD), statig])
+        ratios(
+            10,
+            &mut [&mut timed::churn::by_hand(CROWD), &mut timed::churn::compiled(CROWD), statig],
+        )
     }),
     ("emit-by-name", 3.0, || calls(Work::Emit, 1)),
     ("respawn", 3.0, || calls(Work::Respawn, 1)),
     ("broadcast", 1.5, || calls(Work::Broadcast, 10)),
-    ("hero-loaded", 3.0, || ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::loaded(HEROES)])),
+    ("hero-loaded", 3.0, || {
+        ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::loaded(HEROES)])
+    }),
     ("regions-loaded", 3.0, || {
         ratios(5, &mut [&mut regions::by_hand(CROWD), &mut regions::loaded(CROWD)])
     }),
@@ -99,7 +107,8 @@ const FIGURES: &[Figure] = &[
     ("clean-build", 2.5, || vec![builds::clean_build(true)]),
     ("clean-build-bare", 1.4, || vec![builds::clean_build(false)]),
     ("check-200", 1.0, || vec![builds::check_200()]),
-
+    ("build-50", 1.0, || vec![builds::build_50()]),
+    ("check-subtrees", 4.0, || vec![builds::check_subtrees()]),
 ];
 
 fn polling(size: u32, ticks: u32) -> Vec<f64> {
@@ -115,11 +124,15 @@ fn polling(size: u32, ticks: u32) -> Vec<f64> {
 
 fn sleepy(size: u32, ticks: u32) -> Vec<f64> {
     let statig = &mut peers::timed::statig(size, timed::SLEEPY);
-    ratios(ticks, &mut [&mut timed::sleepy::by_hand(size), &mut timed::sleepy::compiled(size), statig])
+    ratios(
+        ticks,
+        &mut [&mut timed::sleepy::by_hand(size), &mut timed::sleepy::compiled(size), statig],
+    )
 }
 
 fn calls(work: Work, rounds: u32) -> Vec<f64> {
-    let (by_hand, ours) = (&mut registry::by_hand(CROWD, work), &mut registry::compiled(CROWD, work));
+    let (by_hand, ours) =
+        (&mut registry::by_hand(CROWD, work), &mut registry::compiled(CROWD, work));
     ratios(rounds, &mut [by_hand, ours, &mut peers::registry::statig(CROWD, work)])
 }
 

@@ -8,18 +8,14 @@ use fsm_machine::{Context, EntityKey, Lent};
 
 use super::batch::Batch;
 use super::order::Order;
-use super::schedule::BlockSchedule;
+use super::schedule::{BlockSchedule, DuePage};
 
 /// Puts the machines that are due in order, given the group of the one at each place.
 #[inline]
-pub(crate) fn sort(
-    schedule: &BlockSchedule<'_>,
-    order: &mut Order,
-    group: impl Fn(u32) -> Option<usize>,
-) {
+pub(crate) fn sort(due: &[DuePage], order: &mut Order, group: impl Fn(u32) -> Option<usize>) {
     let mut sorter = order.sorter();
-    for page in schedule.due_pages() {
-        for place in schedule.due_in(page) {
+    for page in due {
+        for place in page.places() {
             if let Some(group) = group(place) {
                 sorter.add(place, group);
             }
@@ -32,11 +28,11 @@ pub(crate) fn sort(
 #[inline(never)]
 pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
     batch: Batch<'_, F, E, G>,
-    mut schedule: BlockSchedule<'_>,
+    schedule: &mut BlockSchedule<'_>,
     order: &mut Order,
     context: &mut Lent<'_, '_, '_, F>,
 ) {
-    sort(&schedule, order, |place| {
+    sort(schedule.due, order, |place| {
         let Some(machine) = &batch.machines[place as usize] else { return None };
         if size_of::<G::Entity>() > 0 {
             // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.

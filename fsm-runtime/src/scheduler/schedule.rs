@@ -19,14 +19,6 @@ pub(crate) const BLOCK: u32 = 1024;
 const PAGE: usize = 64;
 const PAGES: usize = BLOCK as usize / PAGE;
 
-/// The blocks that a tick looks ahead by.
-pub(crate) const LOOKAHEAD: u32 = 32;
-/// With more of a block's pages due, the processor fetches them ahead by itself.
-const FEW_PAGES: usize = 4;
-
-/// Room for what [`Schedule::scattered`] finds.
-pub(crate) type Scattered = [u32; LOOKAHEAD as usize * FEW_PAGES];
-
 /// Ticks since the schedule was built. It is signed because more processors can compare many of those at once.
 type Time = i16;
 
@@ -128,66 +120,47 @@ impl Schedule {
         self.epoch.saturating_add_signed(earliest.into())
     }
 
-    /// The first block from the slot `from` on in which a machine may be due, by its first slot.
+    /// Lists the pages in which a machine may be due. No branch depends on what a page holds, so memory fetches many at once.
     #[inline]
-    pub(crate) fn next_block(&self, from: u32, now: u64) -> Option<u32> {
-        let (blocks, time) = (self.blocks.get((from / BLOCK) as usize..)?, self.time(now));
-        let mut firsts = (from / BLOCK..).zip(blocks);
-        firsts.find(|(_, earliest)| earliest.block <= time).map(|(block, _)| block * BLOCK)
-    }
-
-    /// Finds a slot that is due in each page of the next [`LOOKAHEAD`] blocks, where such pages are few. No branch depends on
-    /// a page, so memory fetches many at once, as it can then their machines. Serving them would wait for each in turn.
-    #[inline]
-    pub(crate) fn scattered<'a>(
-        &self,
-        first: u32,
-        now: u64,
-        slots: &'a mut Scattered,
-    ) -> &'a [u32] {
-        let (time, mut count) = (self.time(now), 0);
-        let blocks = (first / BLOCK..).zip(&self.blocks[(first / BLOCK) as usize..]);
-        for (block, earliest) in blocks.take(LOOKAHEAD as usize) {
-            let mut pages = up_to(time, &earliest.pages);
-            let due = pages.count_ones() as usize;
-            for slot in &mut slots[count..][..FEW_PAGES] {
-                *slot = block * BLOCK + 64 * pages.trailing_zeros();
-                pages &= pages.wrapping_sub(1);
+    pub(crate) fn find_due(&self, now: u64, DuePages(due): &mut DuePages) {
+        let time = self.time(now);
+        due.clear();
+        due.reserve_exact(self.pages.len());
+        for (first, earliest) in (0..).step_by(BLOCK as usize).zip(&self.blocks) {
+            if earliest.block <= time {
+                let pages = ones(up_to(time, &earliest.pages));
+                due.extend(pages.map(|page| DuePage { first: first + 64 * page, slots: 0 }));
             }
-            count += if due <= FEW_PAGES { due } else { 0 };
         }
-        for slot in &mut slots[..count] {
-            *slot += up_to(time, &self.pages[*slot as usize / PAGE]).trailing_zeros();
+        for DuePage { first, slots } in due {
+            let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, now));
+            *slots = up_to(time, &self.pages[*first as usize / PAGE]) & turns;
         }
-        &slots[..count]
     }
 
-    /// The part for the block that begins at a slot.
+    /// The part for the block that these pages are in. There is at least one.
     #[inline]
-    pub(crate) fn block(&mut self, first: u32, now: u64) -> BlockSchedule<'_> {
-        let (time, turns) = (self.time(now), self.turns);
+    pub(crate) fn block<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BlockSchedule<'a> {
+        let (block, time) = (due[0].block(), self.time(now));
         let (pages, earliest) =
-            (&mut self.pages[first as usize / PAGE..], &mut self.blocks[(first / BLOCK) as usize]);
-        BlockSchedule { first, now, time, turns, pages, earliest }
+            (&mut self.pages[block as usize * PAGES..], &mut self.blocks[block as usize]);
+        BlockSchedule { first: block * BLOCK, time, due, pages, earliest }
     }
 
     /// The part for each block.
     #[cfg(feature = "parallel")]
-    pub(crate) fn par_blocks(
-        &mut self,
+    pub(crate) fn par_blocks<'a>(
+        &'a mut self,
+        DuePages(all): &'a DuePages,
         now: u64,
-    ) -> impl rayon::iter::IndexedParallelIterator<Item = BlockSchedule<'_>> {
+    ) -> impl rayon::iter::IndexedParallelIterator<Item = BlockSchedule<'a>> {
         use rayon::prelude::*;
 
-        let (time, turns) = (self.time(now), self.turns);
+        let (time, start) = (self.time(now), |block| all.partition_point(|it| it.block() < block));
         let blocks = self.pages.par_chunks_mut(PAGES).zip(&mut self.blocks);
-        blocks.zip(0..u32::MAX / BLOCK).map(move |((pages, earliest), block)| BlockSchedule {
-            first: block * BLOCK,
-            now,
-            time,
-            turns,
-            pages,
-            earliest,
+        blocks.zip(0..u32::MAX / BLOCK).map(move |((pages, earliest), block)| {
+            let due = &all[start(block)..start(block + 1)];
+            BlockSchedule { first: block * BLOCK, time, due, pages, earliest }
         })
     }
 
@@ -197,25 +170,54 @@ impl Schedule {
     }
 }
 
+/// A page in which a machine may be due.
+#[derive(Clone, Copy)]
+pub(crate) struct DuePage {
+    first: u32,
+    /// A bit for each slot that is due, and whose turn it is.
+    slots: u64,
+}
+
+impl DuePage {
+    #[inline]
+    fn block(self) -> u32 {
+        self.first / BLOCK
+    }
+
+    /// The places in its block that are due.
+    #[inline]
+    pub(crate) fn places(self) -> impl Iterator<Item = u32> {
+        ones(self.slots).map(move |slot| self.first % BLOCK + slot)
+    }
+}
+
+/// Those of one pool, in order.
+#[derive(Default)]
+pub(crate) struct DuePages(Vec<DuePage>);
+
+impl DuePages {
+    #[inline]
+    pub(crate) fn by_block(&self) -> impl Iterator<Item = &[DuePage]> {
+        self.0.chunk_by(|a, b| a.block() == b.block())
+    }
+
+    /// A slot of each: the first that is due, if any is.
+    #[inline]
+    pub(crate) fn first_slots(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|page| page.first + page.slots.trailing_zeros() % 64)
+    }
+}
+
 /// One block's part of a schedule, during a tick. A place is a slot's index in its block.
 pub(crate) struct BlockSchedule<'a> {
     pub(crate) first: u32,
-    pub(crate) now: u64,
+    pub(crate) due: &'a [DuePage],
     time: Time,
-    turns: Option<Turns>,
     pages: &'a mut [[Time; PAGE]],
     earliest: &'a mut Earliest,
 }
 
 impl BlockSchedule<'_> {
-    /// The places of a page that are due, and whose turn it is.
-    #[inline]
-    pub(crate) fn due_in(&self, page: u32) -> impl Iterator<Item = u32> + use<> {
-        let due = up_to(self.time, &self.pages[page as usize]);
-        let turns = self.turns.map(|turns| turns.among(self.first + 64 * page, self.now));
-        ones(due & turns.unwrap_or(u64::MAX)).map(move |place| 64 * page + place)
-    }
-
     /// Records what a machine that was due waits for now.
     #[inline]
     pub(crate) fn plan(&mut self, place: u32, wake: Wake) {
@@ -224,17 +226,13 @@ impl BlockSchedule<'_> {
 
     /// Notes when the block is next due, once its machines have been planned.
     #[inline]
-    pub(crate) fn finish(self) {
-        for page in self.due_pages() {
-            self.earliest.pages[page as usize] = earliest(&self.pages[page as usize]);
+    pub(crate) fn finish(&mut self) {
+        let mut pages = self.earliest.pages;
+        for due in self.due {
+            let page = due.first as usize / PAGE % PAGES;
+            pages[page] = earliest(&self.pages[page]);
         }
-        self.earliest.block = earliest(&self.earliest.pages);
-    }
-
-    /// The pages in which a machine may be due.
-    #[inline]
-    pub(crate) fn due_pages(&self) -> impl Iterator<Item = u32> + use<> {
-        ones(up_to(self.time, &self.earliest.pages))
+        *self.earliest = Earliest { block: earliest(&pages), pages };
     }
 }
 

@@ -13,7 +13,7 @@ use super::block;
 use super::header::Header;
 use super::observers::Subject;
 use super::order::Order;
-use super::schedule::{BLOCK, LOOKAHEAD};
+use super::schedule::{BLOCK, DuePage, DuePages};
 use super::slots::Slots;
 use super::tick_state::TickState;
 
@@ -46,61 +46,60 @@ pub(crate) struct Stepper<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> {
     /// Serves the machines that are due, block by block.
     pub(crate) fn tick(mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>) {
-        let TickState { now, ref observers, .. } = *self.call.tick_state;
-        let (is_observed, mut from, mut fetched) = (observers.are_listening(), 0, 0);
-        while let Some(first) = self.call.slots.schedule.next_block(from, now) {
-            from = first + BLOCK;
-            if first >= fetched {
-                fetched = first + LOOKAHEAD * BLOCK;
-                self.fetch_ahead(first, now);
-            }
+        let TickState { now, ref observers, ref mut due_pages, .. } = *self.call.tick_state;
+        let (is_observed, mut due) = (observers.are_listening(), std::mem::take(due_pages));
+        self.call.slots.schedule.find_due(now, &mut due);
+        self.fetch(&due);
+        for pages in due.by_block() {
             if is_observed {
-                self.tick_one_by_one(first, order, context);
+                self.tick_one_by_one(pages, order, context);
                 continue;
             }
             let (Slots { records, schedule, .. }, TickState { names, output, .. }) =
                 (&mut *self.call.slots, &mut *self.call.tick_state);
-            let slots = first as usize..self.machines.len().min(from as usize);
+            let schedule = &mut schedule.block(pages, now);
+            let first = schedule.first;
+            let slots = first as usize..self.machines.len().min((first + BLOCK) as usize);
             let (machines, records) = (&mut self.machines[slots.clone()], &records[slots]);
             let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
             let batch =
                 Batch { types, engine, scratch, names, now, first, machines, records, output };
-            block::tick(batch, schedule.block(first, now), order, context);
+            block::tick(batch, schedule, order, context);
             self.call.take_reports();
         }
+        self.call.tick_state.due_pages = due;
     }
 
-    /// Gets the few machines that are due in the next blocks into the cache.
-    fn fetch_ahead(&self, first: u32, now: u64) {
-        let Slots { schedule, records, .. } = &*self.call.slots;
-        for &slot in schedule.scattered(first, now, &mut [0; _]) {
-            let slot = (slot as usize).min(records.len() - 1);
-            black_box(self.machines[slot].is_some());
+    /// Where few machines are due, serving them would wait for memory at each in turn. This asks for them all at once.
+    fn fetch(&self, due: &DuePages) {
+        for slot in due.first_slots() {
+            black_box(self.machines[slot as usize].is_some());
             if size_of::<G::Entity>() > 0 {
-                black_box(records[slot].generation);
+                black_box(self.call.slots.record(slot).generation);
             }
         }
     }
 
     fn tick_one_by_one(
         &mut self,
-        first: u32,
+        due: &[DuePage],
         order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         let TickState { now, ref observers, .. } = *self.call.tick_state;
         let is_by_first_lane = observers.replays_first_lane_order();
+        let first = self.call.slots.schedule.block(due, now).first;
         let group: &dyn Fn(u32) -> Option<usize> = &|place| {
             let Some(machine) = &self.machines[(first + place) as usize] else { return None };
             let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
             let by_first_lane = usize::from(lane.wrapping_sub(1) % 16);
             Some(if is_by_first_lane { by_first_lane } else { self.engine.group(machine) })
         };
-        block::sort(&self.call.slots.schedule.block(first, now), order, group);
+        block::sort(due, order, group);
         for place in order.places() {
             self.serve(first + place, Input::Tick, context);
         }
-        self.call.slots.schedule.block(first, now).finish();
+        self.call.slots.schedule.block(due, now).finish();
     }
 
     /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.

@@ -25,9 +25,12 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         workers: &mut Workers<E, G::Scratch>,
         lend: &Lender<'_, '_, '_, '_, F>,
     ) {
-        let (Slots { records, schedule, .. }, &TickState { ref names, now, .. }) =
-            (&mut *self.call.slots, &*self.call.tick_state);
-        if schedule.next_block(0, now).is_none() {
+        let (
+            Slots { records, schedule, .. },
+            &mut TickState { ref names, ref mut due_pages, now, .. },
+        ) = (&mut *self.call.slots, &mut *self.call.tick_state);
+        schedule.find_due(now, due_pages);
+        if due_pages.by_block().next().is_none() {
             return;
         }
         let (types, engine) = (self.types, self.engine);
@@ -35,15 +38,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             (Output::default(), engine.scratch())
         });
         let blocks = self.machines.par_chunks_mut(BLOCK as usize).zip(&mut *workers);
-        let blocks = blocks.zip(schedule.par_blocks(now));
+        let blocks = blocks.zip(schedule.par_blocks(due_pages, now));
         blocks.for_each_init(Order::default, |order, ((machines, (output, scratch)), schedule)| {
             let (first, records) = (schedule.first, &records[schedule.first as usize..]);
             let batch =
                 Batch { types, engine, scratch, names, now, first, machines, records, output };
             let mut block = Some((batch, schedule));
             lend(&mut |context| {
-                if let Some((batch, schedule)) = block.take() {
-                    block::tick(batch, schedule, order, context);
+                if let Some((batch, mut schedule)) = block.take() {
+                    block::tick(batch, &mut schedule, order, context);
                 }
             });
         });

@@ -11,6 +11,7 @@ use super::header::Header;
 use super::names::Names;
 use super::observers::Observers;
 use super::report::Report;
+use super::schedule::DuePages;
 use super::slots::Record;
 use crate::error::Error;
 use crate::error::failure::{Failure, Failures};
@@ -25,6 +26,8 @@ pub(crate) struct TickState<E> {
     /// Machines that have stopped, and whose names are still to be freed.
     pub(crate) stopped: Vec<Key>,
     pub(crate) failures: Failures<E>,
+    /// A buffer that pools use in turn.
+    pub(crate) due_pages: DuePages,
 }
 
 /// What steps have left to be carried out, each list in the order of service.
@@ -99,8 +102,16 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
 
 impl<E> Default for TickState<E> {
     fn default() -> Self {
-        let (names, output, stopped, failures) = Default::default();
-        Self { now: 0, names, observers: Observers::default(), output, stopped, failures }
+        let (names, output, stopped, failures, due_pages) = Default::default();
+        Self {
+            now: 0,
+            names,
+            observers: Observers::default(),
+            output,
+            stopped,
+            failures,
+            due_pages,
+        }
     }
 }
 

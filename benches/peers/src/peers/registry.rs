@@ -56,7 +56,8 @@ pub(crate) fn statig(size: u32, work: Work) -> impl Contender {
         temper
     };
     let list: Vec<_> = crowd(size).map(place).collect();
-    let map: HashMap<u32, _, foldhash::fast::RandomState> = (0..).zip(crowd(size).map(place)).collect();
+    let map: HashMap<u32, _, foldhash::fast::RandomState> =
+        (0..).zip(crowd(size).map(place)).collect();
     let targets = targets(size);
     contender(
         (list, map, Entries::default()),

@@ -14,7 +14,12 @@ struct Routine {
 }
 
 impl Routine {
-    fn count_down(&mut self, next: usize, delays: &Delays, entries: &mut Entries) -> Outcome<State> {
+    fn count_down(
+        &mut self,
+        next: usize,
+        delays: &Delays,
+        entries: &mut Entries,
+    ) -> Outcome<State> {
         self.left -= 1;
         if self.left > 0 {
             return Handled;
@@ -69,7 +74,8 @@ impl Routine {
 
 pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
     let start = |(state, elapsed): (usize, u32)| {
-        let (first, unseen) = (u8::try_from(state).expect("there are six"), &mut Entries::default());
+        let (first, unseen) =
+            (u8::try_from(state).expect("there are six"), &mut Entries::default());
         let mut routine = Routine { left: delays[state] - elapsed, first }
             .uninitialized_state_machine()
             .init_with_context(unseen);
@@ -85,7 +91,10 @@ pub(crate) fn statig(size: u32, delays: Delays) -> impl Contender {
             }
         },
         move |(routines, entries)| {
-            checksum(*entries, routines.iter().map(|it| [index(it.state()), it.inner().left.into()]))
+            checksum(
+                *entries,
+                routines.iter().map(|it| [index(it.state()), it.inner().left.into()]),
+            )
         },
     )
 }
