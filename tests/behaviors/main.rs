@@ -20,6 +20,7 @@ mod random;
 mod rust;
 mod saves;
 mod script;
+mod subtrees;
 mod tasks;
 mod text;
 mod utility;

@@ -78,7 +78,7 @@ fn polling_allocates_nothing() {
 }
 
 #[test]
-fn sleeping_allocates_nothing_on_either_side_of_the_wheels_reach() {
+fn sleeping_allocates_nothing() {
     let runtime = crowd(|it, entity| {
         let delay = [100, 1000, 5000, 5000][entity as usize % 4];
         it.init_as(entity, "ai", Sleeper::with_data(delay), &mut 0).unwrap();

@@ -42,12 +42,13 @@ fn init(runtime: &mut Runtime<(), Counted>, entity: u32, name: &str) {
     runtime.init_as(Counted(entity), name, Switch::TEMPLATE, &mut ()).unwrap();
 }
 
-/// Each entity has two machines, because an entity's first is filed apart from its others.
+/// An entity's first four machines are filed apart from its others.
+const NAMES: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+
 fn crowd(size: u32) -> Runtime<(), Counted> {
     let mut runtime = Runtime::new();
     for entity in 0..size {
-        init(&mut runtime, entity, "first");
-        init(&mut runtime, entity, "second");
+        NAMES.iter().for_each(|name| init(&mut runtime, entity, name));
     }
     runtime
 }
@@ -66,7 +67,7 @@ fn emit_by_handle_and_tick_hash_nothing() {
 fn init_hashes_a_bounded_number_of_times_for_each_machine() {
     for size in SIZES {
         let total = hashes(|| crowd(size));
-        assert!(total <= 7 * 2 * size, "{total} hashes for {size} entities");
+        assert!(total <= 7 * 5 * size, "{total} hashes for {size} entities");
     }
 }
 
@@ -75,12 +76,12 @@ fn leaving_and_cancelling_hash_as_often_in_a_crowd_of_any_size() {
     for size in SIZES {
         let mut runtime = crowd(size);
         let counts = [
-            hashes(|| assert_eq!(runtime.suspend_entity(&Counted(1)), 2)),
-            hashes(|| assert_eq!(runtime.resume_entity(&Counted(1)), 2)),
+            hashes(|| assert_eq!(runtime.suspend_entity(&Counted(1)), 5)),
+            hashes(|| assert_eq!(runtime.resume_entity(&Counted(1)), 5)),
             hashes(|| runtime.cancel((Counted(2), "first"), &mut ()).unwrap()),
-            hashes(|| runtime.cancel((Counted(3), "second"), &mut ()).unwrap()),
-            hashes(|| assert_eq!(runtime.remove_entity(&Counted(4)), 2)),
+            hashes(|| runtime.cancel((Counted(3), "fifth"), &mut ()).unwrap()),
+            hashes(|| assert_eq!(runtime.remove_entity(&Counted(4)), 5)),
         ];
-        assert_eq!(counts, [2, 2, 2, 5, 6], "{size} entities");
+        assert_eq!(counts, [2, 2, 2, 5, 9], "{size} entities");
     }
 }

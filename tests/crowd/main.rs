@@ -2,6 +2,7 @@
 
 mod allocations;
 mod hashing;
+mod long_runs;
 mod observed;
 mod parallel;
 mod period;

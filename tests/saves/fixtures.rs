@@ -7,9 +7,9 @@ use std::fs;
 use std::num::NonZeroU32;
 
 use fsm_runtime::save::{Recording, Save};
-use fsm_runtime::{Bindings, LoadedTemplate, Orphans, Reload, Uses};
+use fsm_runtime::{Bindings, Error, LoadedTemplate, Orphans, Reload, Runtime, Uses};
 
-use crate::formats::{Format, Saved};
+use crate::formats::{Format, Saved, edited};
 use crate::game::{
     ADDRESSES, Bag, Courier, CourierSignal, CourierState, Game, LAMP, World, mob, new_game, parse,
     run,
@@ -152,4 +152,21 @@ fn a_recording_plays() {
         assert_eq!(summary(&game), ["post: Carrying for 2, Some(2)"]);
         assert_eq!(world.take_log(), ["hum None @5", "unplug None @1"]);
     }
+}
+
+/// Version 1 served a pool's machines in another order, and its traces are in that one.
+#[test]
+fn a_first_version_recording_of_regions_plays_in_its_own_order() {
+    let recording: Recording =
+        Format::Json.read(include_bytes!("fixtures/regions.v1.json")).unwrap();
+    let play = |recording: &Recording| {
+        let mut game = Runtime::<(), u32>::new();
+        game.set_template("game:fsm walker", parse(include_str!("templates/walker.snbt"))).unwrap();
+        game.replay(recording).unwrap().finish(&mut ())
+    };
+    for format in Format::ALL {
+        play(&format.carry(&recording)).unwrap();
+    }
+    let in_todays_order = edited(&recording, |json| json["by_first_lane"] = false.into());
+    assert!(matches!(play(&in_todays_order), Err(Error::Diverged(_))));
 }

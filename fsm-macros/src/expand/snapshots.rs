@@ -34,3 +34,23 @@ fn regions() {
 fn a_tree() {
     assert_unchanged("tree");
 }
+
+#[test]
+#[cfg(feature = "behavior")]
+fn a_subtree_has_as_many_methods_however_often_it_is_used() {
+    let methods = |uses| {
+        let [leaves, branches] =
+            ["Leaf", "Branch"].map(|it| format!("{{ subtree: {it} }},").repeat(uses));
+        let input = format!(
+            "M for u32 {{ initial: A, endless: true, states: [{{ name: A, behavior: {{ parallel: [{branches}] }} }}],
+                subtrees: [
+                    {{ name: Leaf, sequence: [{{ wait: 2 }}, {{ action: |cx| **cx += 1, on_interrupt: |cx| **cx = 0 }}] }},
+                    {{ name: Branch, selector: [{leaves}] }},
+                ] }}"
+        );
+        let expansion = crate::compile(input.parse().unwrap()).to_string();
+        assert!(!expansion.contains("compile_error"), "{expansion}");
+        expansion.matches(" fn ").count()
+    };
+    assert_eq!(methods(2), methods(20));
+}

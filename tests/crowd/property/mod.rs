@@ -78,7 +78,7 @@ fn a_sparse_crowd_matches_the_naive_scheduler() {
 }
 
 #[test]
-fn long_delays_survive_rebuilds_and_laps_of_the_wheel() {
+fn long_delays_survive_being_set_again_and_again() {
     let plan = Plan::crowd(400, 20).busy(40).storm().quiet(4110).storm().busy(5).quiet(4110);
     assert_eq!(assert_matches_naive(&plan), every_hook());
 }

@@ -43,7 +43,7 @@ impl Plan {
         self
     }
 
-    /// Puts most machines to sleep, and has them set enough timers for the wheel to be rebuilt.
+    /// Puts most machines to sleep, and has them set their timers many times over.
     pub(super) fn storm(mut self) -> Self {
         for signal in std::iter::once("Scatter").chain(["Poke"; 12]) {
             self.calls.extend(Kind::ALL.map(|kind| (Call::Broadcast(kind, signal), 0)));
