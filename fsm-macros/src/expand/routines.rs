@@ -130,6 +130,7 @@ impl<'a> Printer<'a> {
             (|lane| self.cell(CellKind::Lane, lane), |memo| self.cell(CellKind::Memo, memo));
         match *op {
             Op::First(ref branches, ref otherwise) => self.first(branches, otherwise),
+            Op::Switch { lane, ref arms } if is_halved(arms) => self.halves(lane, arms),
             Op::Switch { lane, ref arms } => self.switch(lane, arms),
             Op::OnSignal(ref arms, ref otherwise) => self.on_signal(arms, otherwise),
             Op::While(ref test, ref body) => {
@@ -220,6 +221,19 @@ impl<'a> Printer<'a> {
             (self.cell(CellKind::Lane, lane), arms.iter().map(|(states, _)| self.pattern(states)));
         let blocks = arms.iter().map(|(_, block)| self.block(block));
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+    }
+
+    /// A switch as two, behind a comparison.
+    fn halves(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
+        let (first, second) = arms.split_at(arms.len() / 2);
+        let (subject, middle) = (
+            self.cell(CellKind::Lane, lane),
+            self.expander.state_variant(StateId(second[0].0.start)),
+        );
+        let [first, second] = [first, second].map(|arms| {
+            if is_halved(arms) { self.halves(lane, arms) } else { self.switch(lane, arms) }
+        });
+        quote!(if __id(#subject).0 < __id(#middle).0 { #first } else { #second })
     }
 
     fn on_signal(&self, arms: &[(SignalId, Block)], otherwise: &[Op]) -> TokenStream {
@@ -356,6 +370,14 @@ impl<'a> Printer<'a> {
             (self.cell(CellKind::Lane, *lane), self.expander.state_variant(*first));
         quote!(__fsm::listed(const { &[#(#entries),*] }, #first, #state))
     }
+}
+
+/// Whether a switch is one of a few states that each hear a few signals. From four arms on it would become a jump table,
+/// which takes a tenth longer than comparisons where signals come in no order.
+fn is_halved(arms: &[(Range<u32>, Block)]) -> bool {
+    let hears_few =
+        |block: &[Op]| matches!(block, [Op::OnSignal(signals, _)] if signals.len() <= 3);
+    (4..=12).contains(&arms.len()) && arms.iter().all(|(_, block)| hears_few(block))
 }
 
 fn matches_signal(block: &[Op]) -> bool {

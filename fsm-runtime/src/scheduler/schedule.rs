@@ -29,13 +29,18 @@ const LATER: Time = Time::MAX;
 pub(crate) struct Schedule {
     /// The tick at which it was built.
     epoch: u64,
-    pages: Vec<[Time; PAGE]>,
+    pages: Vec<Page>,
     blocks: Vec<Earliest>,
     /// Set if the machines do not all step on every tick.
     turns: Option<Turns>,
 }
 
 clone_in_place!(Schedule { epoch, pages, blocks, turns });
+
+/// By slot, the tick from which its machine is due. It fills two lines of the cache, and touches no third.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(128))]
+struct Page([Time; PAGE]);
 
 /// When a block, and each of its pages, may first have a slot that is due.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +73,7 @@ impl Schedule {
     #[inline]
     pub(crate) fn make_room(&mut self, slot: u32) {
         while self.pages.len() <= slot as usize / PAGE {
-            if (push(&mut self.pages, [LATER; PAGE]) as usize).is_multiple_of(PAGES) {
+            if (push(&mut self.pages, Page([LATER; PAGE])) as usize).is_multiple_of(PAGES) {
                 self.blocks.push(Earliest::LATER);
             }
         }
@@ -89,7 +94,7 @@ impl Schedule {
     #[inline]
     pub(crate) fn plan(&mut self, slot: u32, now: u64, wake: Wake) {
         let (due, page) = (due(self.time(now), wake), slot as usize / PAGE);
-        self.pages[page][slot as usize % PAGE] = due;
+        self.pages[page].0[slot as usize % PAGE] = due;
         if due != LATER {
             let Earliest { block, pages } = &mut self.blocks[page / PAGES];
             (*block, pages[page % PAGES]) = (due.min(*block), due.min(pages[page % PAGES]));
@@ -134,7 +139,7 @@ impl Schedule {
         }
         for DuePage { first, slots } in due {
             let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, now));
-            *slots = up_to(time, &self.pages[*first as usize / PAGE]) & turns;
+            *slots = up_to(time, &self.pages[*first as usize / PAGE].0) & turns;
         }
     }
 
@@ -213,7 +218,7 @@ pub(crate) struct BlockSchedule<'a> {
     pub(crate) first: u32,
     pub(crate) due: &'a [DuePage],
     time: Time,
-    pages: &'a mut [[Time; PAGE]],
+    pages: &'a mut [Page],
     earliest: &'a mut Earliest,
 }
 
@@ -221,7 +226,7 @@ impl BlockSchedule<'_> {
     /// Records what a machine that was due waits for now.
     #[inline]
     pub(crate) fn plan(&mut self, place: u32, wake: Wake) {
-        self.pages.as_flattened_mut()[place as usize] = due(self.time, wake);
+        self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wake);
     }
 
     /// Notes when the block is next due, once its machines have been planned.
@@ -230,7 +235,7 @@ impl BlockSchedule<'_> {
         let mut pages = self.earliest.pages;
         for due in self.due {
             let page = due.first as usize / PAGE % PAGES;
-            pages[page] = earliest(&self.pages[page]);
+            pages[page] = earliest(&self.pages[page].0);
         }
         *self.earliest = Earliest { block: earliest(&pages), pages };
     }
