@@ -48,7 +48,9 @@ const NAMES: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 fn crowd(size: u32) -> Runtime<(), Counted> {
     let mut runtime = Runtime::new();
     for entity in 0..size {
-        NAMES.iter().for_each(|name| init(&mut runtime, entity, name));
+        for name in NAMES {
+            init(&mut runtime, entity, name);
+        }
     }
     runtime
 }

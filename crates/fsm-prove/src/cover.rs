@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use fsm_core::TransitionId;
+use fsm_template::sort::Arrange;
 
 use crate::graph::Graph;
 use crate::path::{Path, Paths, TransitionInfo};
@@ -96,7 +97,7 @@ impl Cover {
         let having = |fate| (0..self.fates.len()).filter(|&it| self.fates[it] == fate).collect();
         let (impossible, undecided) = (having(Fate::Impossible), having(Fate::Undecided));
         self.drop_needless();
-        self.paths.sort_by_key(|&(id, _)| id);
+        self.paths.arrange_by_key(|&(id, _)| id);
         let paths = self.paths.into_iter().map(|(_, path)| path).collect();
         Paths { paths, transitions, impossible, undecided }
     }
@@ -140,7 +141,7 @@ fn path(prover: &mut Prover<'_>, graph: &Graph, last: usize) -> Option<Path> {
     let fired =
         graph.way_to(last).into_iter().flat_map(|step| &graph.fired[graph.moves[step].fired]);
     let mut covers: Vec<_> = fired.map(|id| id.index()).collect();
-    covers.sort_unstable();
+    covers.arrange();
     covers.dedup();
     Some(Path { trace, covers })
 }

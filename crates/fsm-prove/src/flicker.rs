@@ -1,9 +1,10 @@
 //! `flicker`.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use fsm_core::TransitionId;
 use fsm_template::ast::{Condition, Delay, Effect, Transition, Trigger};
+use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Rule, Trace};
 
 use crate::fuel::price;
@@ -18,7 +19,7 @@ type Pair = [TransitionId; 2];
 pub(super) fn check(prover: &mut Prover<'_>, graphs: &[Graph]) -> Vec<Diagnostic> {
     let reasons: Vec<_> = prover.template.transitions.iter().map(|it| reason(prover, it)).collect();
     let mut hunt =
-        FlickerSearch { prover, reasons: &reasons, reported: BTreeSet::new(), found: Vec::new() };
+        FlickerSearch { prover, reasons: &reasons, reported: HashSet::new(), found: Vec::new() };
     if reasons.iter().flatten().any(|conditions| !conditions.is_empty()) {
         for graph in graphs {
             (0..graph.moves.len()).for_each(|first| hunt.begin_with(graph, first));
@@ -33,7 +34,7 @@ fn reason(prover: &Prover<'_>, transition: &Transition) -> Option<Vec<usize>> {
         matches!(transition.trigger, Trigger::Tick) || transition.delay() == Some(Delay::Fixed(1));
     let leaves = transition.exits_source() || matches!(transition.effect, Effect::Push(_));
     (is_prompt && leaves).then(|| {
-        let mut conditions = BTreeSet::new();
+        let mut conditions = Vec::new();
         for guard in transition.conditions() {
             guard.for_each_atom(&mut |atom| {
                 if let Condition::Hook(hook) = atom {
@@ -41,7 +42,9 @@ fn reason(prover: &Prover<'_>, transition: &Transition) -> Option<Vec<usize>> {
                 }
             });
         }
-        conditions.into_iter().collect()
+        conditions.arrange();
+        conditions.dedup();
+        conditions
     })
 }
 
@@ -49,7 +52,7 @@ struct FlickerSearch<'a, 'p> {
     prover: &'a mut Prover<'p>,
     /// By transition.
     reasons: &'a [Option<Vec<usize>>],
-    reported: BTreeSet<Pair>,
+    reported: HashSet<Pair>,
     found: Vec<Diagnostic>,
 }
 
@@ -83,7 +86,7 @@ impl FlickerSearch<'_, '_> {
             }
             backs.extend(fired.iter().filter(|&&back| self.share_reason([there, back])));
         }
-        backs.sort_unstable();
+        backs.arrange();
         backs.dedup();
         backs
     }

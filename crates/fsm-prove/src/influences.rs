@@ -89,7 +89,7 @@ impl<'a> Influences<'a> {
             open: [states, &[StateId::ROOT]].concat(),
             listeners: self.listeners.clone(),
             raisers: self.raisers.clone(),
-            awaited: BTreeSet::new(),
+            is_awaited: vec![false; self.parts.len()],
         };
         let mut is_kept = vec![false; self.parts.len()];
         while let Some(part) = closure.open.pop().map(|state| self.part(state)) {
@@ -110,8 +110,8 @@ struct Closure<'a> {
     /// Those that have not been found to matter yet.
     listeners: BTreeSet<(Event, StateId)>,
     raisers: BTreeSet<(Event, StateId)>,
-    /// The states whose completion has been.
-    awaited: BTreeSet<StateId>,
+    /// By state, whether its completion has been.
+    is_awaited: Vec<bool>,
 }
 
 impl Closure<'_> {
@@ -149,7 +149,9 @@ impl Closure<'_> {
     /// Keeps the regions that help to complete a state.
     fn keep_regions(&mut self, state: StateId) {
         let template = self.influences.template;
-        if template.kind(state) == NodeKind::Parallel && self.awaited.insert(state) {
+        if template.kind(state) == NodeKind::Parallel
+            && !std::mem::replace(&mut self.is_awaited[state.index()], true)
+        {
             for &region in &template.state(state).children {
                 self.open.push(region);
                 self.keep_regions(region);

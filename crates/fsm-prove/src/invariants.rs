@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use fsm_core::{StateId, TransitionId};
 use fsm_template::ast::Condition;
+use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Trace, ast};
 
 use crate::fuel::{Fuel, price};
@@ -53,7 +54,7 @@ fn by_slice<'a, 'b>(
     for invariant in invariants {
         let mut parts: Vec<_> =
             invariant.states.iter().map(|&it| prover.influences.part(it)).collect();
-        parts.sort_unstable();
+        parts.arrange();
         parts.dedup();
         by_parts.entry(parts).or_default().push(invariant);
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use fsm_core::{StateId, TransitionId};
+use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Rule, Trace};
 
 use crate::graph::Graph;
@@ -14,7 +15,7 @@ pub(super) fn check(prover: &mut Prover<'_>, graphs: &[Graph]) -> Vec<Diagnostic
     for graph in graphs {
         let mut faults: Vec<_> =
             (0..graph.moves.len()).filter(|&step| graph.moves[step].cycle.is_some()).collect();
-        faults.sort_by_key(|&step| graph.moves[step].rank);
+        faults.arrange_by_key(|&step| graph.moves[step].rank);
         for last in faults {
             let step = &graph.moves[last];
             let cycle = step.cycle.as_deref().filter(|cycle| !cycle.is_empty());
@@ -44,7 +45,7 @@ fn report(prover: &Prover<'_>, cycle: &[TransitionId], trace: Trace) -> Diagnost
 fn through(prover: &Prover<'_>, cycle: &[TransitionId]) -> String {
     let mut states: Vec<_> =
         cycle.iter().map(|&it| prover.template.transition(it).source).collect();
-    states.sort_unstable();
+    states.arrange();
     states.dedup();
     states.retain(|&state| state != StateId::ROOT);
     if states.is_empty() { String::new() } else { format!(" in {}", prover.listing(&states)) }

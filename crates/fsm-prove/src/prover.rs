@@ -5,6 +5,7 @@ use std::rc::Rc;
 use fsm_core::{NodeKind, StateId, TransitionId};
 use fsm_template::ast::{Action, Template, Transition, Trigger};
 use fsm_template::interpret::Interpreter;
+use fsm_template::sort::Arrange;
 use fsm_template::wording::Wording;
 use fsm_template::{Chart, Diagnostic, Rule, Span, Trace};
 
@@ -103,7 +104,7 @@ impl<'a> Prover<'a> {
                 }
             }
         });
-        slices.sort_by_key(|(_, slice)| slice.size());
+        slices.arrange_by_key(|(_, slice)| slice.size());
         slices.into_iter().map(|(_, slice)| slice).collect()
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::rule::{Level, Rule};
+use crate::sort::Arrange;
 use crate::span::{Location, Span};
 use crate::trace::Trace;
 
@@ -217,7 +218,7 @@ impl Diagnostics {
         fn place(diagnostic: &Diagnostic) -> (Option<&str>, usize) {
             (diagnostic.span.source().map(|source| source.name()), diagnostic.span.range().start)
         }
-        self.0.sort_by(|a, b| place(a).cmp(&place(b)));
+        self.0.arrange_by(|a, b| place(a).cmp(&place(b)));
         // A subtree is read once for each use, and a `choose` is one transition for each option.
         let mut seen = std::collections::HashSet::new();
         self.0.retain(|it| {

@@ -23,6 +23,8 @@ mod lower;
 mod read;
 mod rule;
 pub mod snbt;
+#[doc(hidden)]
+pub mod sort;
 mod span;
 mod suggest;
 pub mod text;

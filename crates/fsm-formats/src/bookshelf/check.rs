@@ -1,8 +1,9 @@
 //! Checking a pack's calls against its templates.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
+use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Level, Rule, Suggester, read};
 
 use super::{Call, Text, Written};
@@ -46,16 +47,17 @@ pub fn check(contents: &Contents, uses: Option<&Address>) -> Diagnostics {
 
 struct Checker<'a> {
     contents: &'a Contents,
-    addresses: BTreeSet<String>,
+    /// In order, as the next is.
+    addresses: Vec<String>,
     /// The signals that some transition listens to.
-    signals: BTreeSet<&'a str>,
+    signals: Vec<&'a str>,
     suggester: Suggester,
     searches: usize,
 }
 
 impl<'a> Checker<'a> {
     fn new(contents: &'a Contents, found: &[Found<'_>], templates: &'a [Template]) -> Self {
-        let addresses =
+        let mut addresses: Vec<_> =
             found.iter().filter_map(|it| Some(it.address.as_ref()?.to_string())).collect();
         let signals = templates.iter().flat_map(|template| {
             template.transitions.iter().filter_map(|transition| match transition.trigger {
@@ -63,8 +65,11 @@ impl<'a> Checker<'a> {
                 _ => None,
             })
         });
-        let (signals, suggester) = (signals.collect(), Suggester::default());
-        Self { contents, addresses, signals, suggester, searches: 0 }
+        let mut signals: Vec<_> = signals.collect();
+        addresses.arrange();
+        signals.arrange();
+        signals.dedup();
+        Self { contents, addresses, signals, suggester: Suggester::default(), searches: 0 }
     }
 
     fn hooks(&mut self, template: &Template) -> Diagnostics {
@@ -90,7 +95,7 @@ impl<'a> Checker<'a> {
 
     fn uses(&mut self, Written { value: uses, span }: &Written<Address>) -> Option<Diagnostic> {
         let text = uses.to_string();
-        if self.addresses.contains(&text) || self.may_be_template(uses) {
+        if self.addresses.binary_search(&text).is_ok() || self.may_be_template(uses) {
             return None;
         }
         let nearest = self.suggester.nearest(&text, self.addresses.iter().map(String::as_str));
@@ -116,7 +121,7 @@ impl<'a> Checker<'a> {
     }
 
     fn signal(&mut self, Written { value: signal, span }: &Written<String>) -> Option<Diagnostic> {
-        if self.signals.contains(signal.as_str()) {
+        if self.signals.binary_search(&signal.as_str()).is_ok() {
             return None;
         }
         let problem = Diagnostic::new(

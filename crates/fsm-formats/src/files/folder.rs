@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, mem};
 
+use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Rule, Value};
 
@@ -28,7 +29,7 @@ pub(super) fn read(root: &Path) -> Read<Contents> {
             .into());
     }
     let Reader { packs, mut paths } = reader;
-    paths.sort();
+    paths.arrange();
     paths.dedup();
     Ok(packs.evaluate(&name)?.with_paths(paths))
 }
@@ -162,7 +163,7 @@ impl Reader {
             }
             self.paths.push(folder.to_owned());
         }
-        paths.sort();
+        paths.arrange();
         Ok(paths)
     }
 

@@ -94,7 +94,8 @@ impl Notes {
 
     /// Warns of the skipped lines that matter, and applies each template's `allow`.
     pub(super) fn settled(&self, templates: &[Found<'_>]) -> Self {
-        let by_region: BTreeMap<_, _> = templates.iter().map(|it| (it.region(), it)).collect();
+        let mut by_region = BTreeMap::new();
+        by_region.extend(templates.iter().map(|it| (it.region(), it)));
         let mut settled = self.clone();
         let mut seen = HashSet::new();
         for (region, line) in &self.skipped {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use fsm_template::snbt::Quoted;
+use fsm_template::sort::Arrange;
 use fsm_template::{Data, Diagnostics, MAX_NESTING, Span, Value, snbt};
 
 use super::address_error::AddressError;
@@ -221,7 +222,7 @@ fn sort_keys(filter: &mut Value) {
     match &mut filter.data {
         Data::List(items) => items.iter_mut().for_each(sort_keys),
         Data::Compound(compound) => {
-            compound.fields_mut().sort_by(|a, b| a.key.cmp(&b.key));
+            compound.fields_mut().arrange_by(|a, b| a.key.cmp(&b.key));
             compound.fields_mut().iter_mut().for_each(|field| sort_keys(&mut field.value));
         }
         _ => {}

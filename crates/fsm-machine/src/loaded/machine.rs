@@ -4,6 +4,7 @@ use std::fmt;
 
 use fsm_core::{Cause, Fault, Input, Observer, Seen, Status};
 use fsm_template::interpret::{Scratch, SignalFilter};
+use fsm_template::sort::Arrange;
 
 use super::configuration::Configuration;
 use super::template::{LoadedSignal, LoadedTemplate, Sent};
@@ -196,7 +197,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let mut signals: Vec<_> = heard
             .filter_map(|edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None })
             .collect();
-        signals.sort_unstable();
+        signals.arrange();
         signals.dedup();
         signals.into_iter().map(|signal| interpreter.signal_name(signal))
     }

@@ -3,6 +3,7 @@
 use fsm_core::StateId;
 
 use super::graph::{Graph, Vertex};
+use crate::sort::Arrange;
 
 /// A graph with a node for each state in each of several layers, and room for more.
 pub(super) struct Flow {
@@ -64,7 +65,7 @@ impl Flow {
             let explained = self.graph.search(self.node(Self::SUBJECT, cause), &mut seen);
             let explained = explained.into_iter().filter_map(subject);
             let mut others: Vec<_> = explained.filter(|&state| state != cause).collect();
-            others.sort_unstable();
+            others.arrange();
             gaps.push(Gap { cause, others });
         }
         gaps

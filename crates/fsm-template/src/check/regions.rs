@@ -3,6 +3,7 @@
 use fsm_core::{NodeKind, StateId};
 
 use crate::ast::{Condition, Effect, Template, Transition};
+use crate::sort::Arrange;
 use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
@@ -31,7 +32,7 @@ impl<'a> Reset<'a> {
             path.filter(|&state| template.is_region(state)).map(move |region| (region, target))
         });
         let mut entered: Vec<_> = entered.collect();
-        entered.sort_by_key(|&(region, _)| (template.parent(region), region));
+        entered.arrange_by_key(|&(region, _)| (template.parent(region), region));
         let same_parent =
             |a: &(StateId, _), b: &(StateId, _)| template.parent(a.0) == template.parent(b.0);
         entered.chunk_by(same_parent).find_map(|regions| {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use fsm_core::{Progress, StateId, TransitionId};
 
 use crate::ast::{Delay, Effect, State, Template, Transition, Trigger};
+use crate::sort::Arrange;
 use crate::{Diagnostic, Diagnostics, Rule};
 
 type Found = Vec<(TransitionId, Diagnostic)>;
@@ -18,7 +19,7 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<T
         by_delay(template, state, &mut found);
     }
     let (mut shadowed, problems): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    shadowed.sort_unstable();
+    shadowed.arrange();
     diagnostics.extend(problems);
     shadowed
 }

@@ -24,6 +24,7 @@ use self::call::Resume;
 use self::code::Instruction;
 use self::plain::Plain;
 use crate::Chart;
+use crate::sort::Arrange;
 use crate::wording::Wording;
 
 pub use self::hooks::Hooks;
@@ -45,7 +46,7 @@ impl Interpreter {
     pub fn telling(chart: Chart, tells_of_guards: bool) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
-        signals_by_name.sort_unstable_by_key(|signal| &signals[signal.index()].text);
+        signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
         let wording = Wording { template: chart.template(), code: &[] };
         let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();

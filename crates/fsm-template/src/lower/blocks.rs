@@ -50,7 +50,7 @@ impl Lowerer<'_> {
             if order == Order::Reverse {
                 blocks.reverse();
             }
-            return blocks.into_iter().flat_map(|(_, block)| block).collect();
+            return join(blocks.into_iter().map(|(_, block)| block));
         }
         if blocks.windows(2).all(|pair| pair[0].1 == pair[1].1) {
             return blocks.pop().map(|(_, block)| block).unwrap_or_default();
@@ -132,9 +132,10 @@ pub(super) fn actions(actions: &Actions) -> Block {
 }
 
 pub(super) fn join(blocks: impl IntoIterator<Item = Block>) -> Block {
-    let mut blocks = blocks.into_iter();
-    let mut joined = blocks.next().unwrap_or_default();
-    joined.extend(blocks.flatten());
+    let mut joined = Vec::new();
+    for block in blocks {
+        joined.extend(block);
+    }
     joined
 }
 

@@ -8,6 +8,7 @@ use fsm_core::{Identity, StateId, mix};
 
 use crate::ast::behavior::{Kind, Node};
 use crate::ast::{Action, Condition, Delay, HookBody, HookId, Template, Transition, Trigger};
+use crate::sort::Arrange;
 
 /// The hashes of something as it is written, and of the same without its numbers.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +29,7 @@ struct Item<'a> {
 /// Those of a state's transitions, in the order of their ids.
 pub(super) fn of_transitions(template: &Template, state: StateId) -> Vec<Identity> {
     let mut ids = template.state(state).transitions.clone();
-    ids.sort_unstable();
+    ids.arrange();
     let items = ids.into_iter().map(|id| {
         let transition = template.transition(id);
         let trigger = Digest::default().trigger(template, transition);

@@ -1,6 +1,5 @@
 //! A signal that several regions may answer. Their transitions are chosen, and fire together.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
@@ -11,6 +10,7 @@ use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
 use crate::ir::{Block, Op, Test};
+use crate::sort::Arrange;
 
 /// A state that has transitions for one signal.
 struct Listener {
@@ -50,7 +50,9 @@ impl Lowerer<'_> {
             Trigger::Signal(signal) => Some(signal),
             _ => None,
         });
-        let heard: BTreeSet<_> = heard.collect();
+        let mut heard: Vec<_> = heard.collect();
+        heard.arrange();
+        heard.dedup();
         heard
             .into_iter()
             .map(|signal| (signal, self.dispatch(&mut audiences[signal.index()], parallel)))

@@ -1,7 +1,5 @@
 //! The tables of a chart's [`fsm_core::Shape`].
 
-use std::collections::BTreeSet;
-
 use fsm_core::{
     Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode,
 };
@@ -10,6 +8,7 @@ use super::cells::{Layout, TransitionCells};
 use super::identity;
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
+use crate::sort::Arrange;
 
 pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
     let mut defaults = Vec::new();
@@ -42,8 +41,11 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
 fn grouping(template: &Template, layout: &Layout) -> Vec<u32> {
     let lanes = |is_wanted: &dyn Fn(StateId) -> bool| {
         let states = template.state_ids().skip(1).filter(|&it| !template.is_region(it));
-        let lanes = states.filter(|&it| is_wanted(it)).map(|it| layout.of(it).lane);
-        Vec::from_iter(lanes.collect::<BTreeSet<_>>())
+        let mut lanes: Vec<_> =
+            states.filter(|&it| is_wanted(it)).map(|it| layout.of(it).lane).collect();
+        lanes.arrange();
+        lanes.dedup();
+        lanes
     };
     let polling = lanes(&|state| template.polls(state));
     if polling.is_empty() { lanes(&|_| true) } else { polling }

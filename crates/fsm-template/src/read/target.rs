@@ -4,6 +4,7 @@ use fsm_core::{NodeKind, StateId};
 
 use super::reader::Reader;
 use crate::ast::Effect;
+use crate::sort::Arrange;
 use crate::{Compound, Diagnostic, Rule, Span, Value};
 
 impl<'a> Reader<'a> {
@@ -28,7 +29,7 @@ impl<'a> Reader<'a> {
         let names = value.as_list().unwrap_or(std::slice::from_ref(value));
         let resolved: Vec<_> = names.iter().map(|name| self.state(name, key, rule)).collect();
         let mut states = resolved.into_iter().collect::<Option<Vec<_>>>()?;
-        states.sort_unstable();
+        states.arrange();
         Some(states)
     }
 
@@ -39,7 +40,7 @@ impl<'a> Reader<'a> {
             _ => state,
         };
         let mut by_extent = states.to_vec();
-        by_extent.sort_by_key(|&state| whole(state));
+        by_extent.arrange_by_key(|&state| whole(state));
         let clash = by_extent.windows(2).find(|pair| {
             let (first, second) = (whole(pair[0]), whole(pair[1]));
             let common = template.common_ancestor(first, second);

@@ -9,6 +9,7 @@ use super::reader::{Reader, Site};
 use super::values::{as_name, as_whole};
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::diagnostic::Detail;
+use crate::sort::Arrange;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
@@ -32,7 +33,7 @@ impl<'a> Reader<'a> {
                 self.mark_broken(source);
             }
         }
-        ids.sort_by_key(|&id| Reverse(self.template.transition(id).priority));
+        ids.arrange_by_key(|&id| Reverse(self.template.transition(id).priority));
         self.state_mut(source).transitions = ids;
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Value;
+use crate::sort::Arrange;
 use crate::span::Span;
 
 /// Values by key, in the order written. Equality ignores that order.
@@ -46,7 +47,7 @@ impl Compound {
     #[doc(hidden)]
     pub fn from_fields(fields: Vec<Field>) -> (Self, Vec<Field>) {
         let mut by_key: Vec<usize> = (0..fields.len()).collect();
-        by_key.sort_by_key(|&index| &fields[index].key);
+        by_key.arrange_by_key(|&index| &fields[index].key);
         let mut is_replaced = vec![false; fields.len()];
         for pair in by_key.windows(2) {
             is_replaced[pair[0]] = fields[pair[0]].key == fields[pair[1]].key;
@@ -144,7 +145,7 @@ impl Compound {
 
     fn sorted(&self) -> Vec<(&str, &Value)> {
         let mut pairs: Vec<_> = self.iter().map(|field| (&*field.key, &field.value)).collect();
-        pairs.sort_unstable_by_key(|&(key, _)| key);
+        pairs.arrange_by_key(|&(key, _)| key);
         pairs
     }
 }

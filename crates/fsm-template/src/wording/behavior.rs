@@ -4,6 +4,7 @@ use fsm_core::{Facts, NodeId, Progress, StateId};
 
 use super::{MAX_CHARS, Wording, visible};
 use crate::ast::behavior::{Kind, Node, Planner};
+use crate::sort::Arrange;
 
 /// The most nodes that are shown of one tree.
 const MAX_LINES: usize = 60;
@@ -24,10 +25,10 @@ impl Wording<'_> {
     #[must_use]
     pub fn tree(self, state: StateId) -> Vec<TreeLine> {
         let mut nodes: Vec<_> = self.template.behaviors.of(state).collect();
-        nodes.sort_by_key(|(_, node)| node.depth);
+        nodes.arrange_by_key(|(_, node)| node.depth);
         let hidden = nodes.len().saturating_sub(MAX_LINES);
         nodes.truncate(MAX_LINES);
-        nodes.sort_by_key(|(id, _)| id.index());
+        nodes.arrange_by_key(|(id, _)| id.index());
         let line = |&(id, node): &(NodeId, &Node)| {
             let reason = nodes.iter().find_map(|(_, parent)| self.reason(parent, id));
             let text = self.line(node) + &reason.map(|it| format!(" ({it})")).unwrap_or_default();

@@ -6,8 +6,7 @@ mod entry;
 mod manifest;
 mod tag;
 
-use std::collections::BTreeMap;
-
+use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Rule, Source, Span, text};
 
@@ -60,9 +59,10 @@ impl Packs {
         let mut entries: Vec<_> =
             files.into_iter().filter_map(|(path, file)| Some((Entry::at(&path)?, file))).collect();
         // A pack for several versions has both `function` and `functions`, and the newer wins.
-        entries.sort_by_key(|(entry, _)| !entry.is_legacy);
-        let by_id: BTreeMap<_, _> = entries.into_iter().map(|it| (it.0.id.clone(), it)).collect();
-        by_id.into_values().collect()
+        entries.reverse();
+        entries.arrange_by(|(a, _), (b, _)| (&a.id, a.is_legacy).cmp(&(&b.id, b.is_legacy)));
+        entries.dedup_by(|(a, _), (b, _)| a.id == b.id);
+        entries
     }
 
     /// Only a limit is fatal, since the other files are still of use.
