@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use fsm_diagram::Diagram;
 use fsm_formats::Address;
 use fsm_formats::files::with_table_help;
-use fsm_runtime::template::diagram::Diagram;
 use fsm_template::{Diagnostics, Value};
 
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use fsm_diagram::Diagram;
 use fsm_runtime::fsm;
-use fsm_runtime::template::diagram::Diagram;
 
 use crate::sandbox::{LAMP, Sandbox};
 
