@@ -172,6 +172,10 @@ const SUBTREES: &[(&str, &[&str])] = &[
         "{ name: s, wait: 1 }, { name: v, subtree: u }, { name: u, wait: 1 }",
         &["unreachable-branch 2:31"],
     ),
+    (
+        "{ name: s, selector: [{ wait: 1 }, { subtree: u }] }, { name: u, subtree: v }, { name: v, wait: 2 }",
+        &["unreachable-branch 2:38"],
+    ),
 ];
 
 /// Whole templates, and what is reported.

@@ -35,8 +35,16 @@ pub struct Node {
     pub span: Span,
     /// What it may say, which the rules work out.
     pub can: Outcomes,
-    /// Whether it is the root of a use of a subtree.
-    pub is_subtree: bool,
+    /// Where the use was written, if it is the root of a use of a subtree.
+    pub used_at: Option<Span>,
+}
+
+impl Node {
+    /// Where it stands among its siblings. For a subtree that is the use, not the definition.
+    #[must_use]
+    pub fn place(&self) -> &Span {
+        self.used_at.as_ref().unwrap_or(&self.span)
+    }
 }
 
 /// What a [`Node`] does. The manual has the details, in `docs/behaviors.md`.

@@ -97,10 +97,10 @@ fn cut_off(behaviors: &Behaviors, node: &Node, goes_on: Progress) -> Option<Diag
     let stops = |[before, _]: &&[NodeId; 2]| !behaviors.node(*before).can.has(goes_on);
     let [before, after] = node.children.array_windows().find(stops)?.map(|id| behaviors.node(id));
     let verb = if goes_on == Progress::Success { "succeeds" } else { "fails" };
-    let problem = unreachable(&after.span, &format!("the node before it never {verb}"));
+    let problem = unreachable(after.place(), &format!("the node before it never {verb}"));
     Some(
         problem
-            .with_related(&before.span, format!("this never {verb}"))
+            .with_related(before.place(), format!("this never {verb}"))
             .with_help("put that one last"),
     )
 }
@@ -116,7 +116,8 @@ fn plan(behaviors: &Behaviors, node: &Node, planner: &Planner, diagnostics: &mut
     if problems.is_empty() {
         let idle = node.children.iter().zip(useful(planner)).filter(|(_, is_useful)| !is_useful);
         let reason = "no goal, and no step towards one, needs what it gives";
-        diagnostics.extend(idle.map(|(&step, _)| unreachable(&behaviors.node(step).span, reason)));
+        diagnostics
+            .extend(idle.map(|(&step, _)| unreachable(behaviors.node(step).place(), reason)));
     }
     diagnostics.extend(problems);
 }

@@ -95,7 +95,7 @@ impl Lowerer<'_> {
                 join(this.node(id).children.iter().map(|&child| this.each_running(child, walk)));
             when(this.runs(id), join([inner, this.at_running(id, walk)]))
         };
-        if self.node(id).is_subtree {
+        if self.node(id).used_at.is_some() {
             self.share(Routine::Running(id, walk), build)
         } else {
             build(self)

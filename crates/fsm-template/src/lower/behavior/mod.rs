@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
 
     /// Each use of a subtree is a routine, so that `fsm!` can print one method for all that are alike.
     fn tick_node(&mut self, id: NodeId) -> Block {
-        if self.node(id).is_subtree {
+        if self.node(id).used_at.is_some() {
             return self.share(Routine::Subtree(id), |this| this.tick_in_place(id));
         }
         self.tick_in_place(id)

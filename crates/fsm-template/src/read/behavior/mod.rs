@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
             name: None,
             span: value.span.clone(),
             can: Outcomes::ALL,
-            is_subtree: false,
+            used_at: None,
         });
         self.define_node(id, value, spot);
         id
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         let field = self.kind_field(fields, &value.span)?;
         self.node_mut(id).span = field.key_span.clone();
         if field.key == "subtree" {
-            self.node_mut(id).is_subtree = true;
+            self.node_mut(id).used_at.get_or_insert_with(|| field.key_span.clone());
             self.use_subtree(&field.value, |this, subtree| this.define_node(id, subtree, spot))?;
         } else {
             self.node_mut(id).kind = self.kind(field, fields, inside)?;
