@@ -26,8 +26,9 @@ pub(crate) fn check_200() -> f64 {
 pub(crate) fn build_50() -> f64 {
     let fifty = |machine: String| {
         let machine = machine.replace("fn main", "pub fn run");
-        let modules: String = (0..50).map(|it| format!("mod m{it} {{ {machine} }}\n")).collect();
-        let calls: String = (0..50).map(|it| format!("m{it}::run();")).collect();
+        let (modules, calls): (String, String) = (0..50)
+            .map(|it| (format!("mod m{it} {{ {machine} }}\n"), format!("m{it}::run();")))
+            .unzip();
         format!("{modules} fn main() {{ {calls} }}")
     };
     again(
@@ -82,6 +83,7 @@ impl Crate {
             source,
         )
     }
+
     fn new(name: &str, dependency: &str, source: String) -> Self {
         let this = Self { folder: root().join("target/compare").join(name), source };
         let manifest = format!(
