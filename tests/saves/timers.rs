@@ -100,6 +100,20 @@ fn a_sample_follows_its_condition() {
 }
 
 #[test]
+fn a_sample_outlives_the_name_of_a_state_that_it_watches() {
+    let watch = |other: &str| {
+        format!(
+            r#"{{ initial: a, endless: true, states: [
+                {{ name: a, transitions: [
+                    {{ becomes: {{ not: {{ in: {other} }} }}, internal: true, action: "say awake" }},
+                    {{ on: doze, to: {other} }}] }},
+                {{ name: {other}, transitions: [{{ on: wake, to: a }}] }}] }}"#
+        )
+    };
+    assert_eq!(after_change(&watch("dozing"), &watch("asleep")), "");
+}
+
+#[test]
 fn a_state_that_is_left_complete_takes_its_done() {
     let quest = |step: &str| {
         format!(

@@ -10,7 +10,8 @@ use crate::ast::behavior::{Kind, Node};
 use crate::ast::{Action, Condition, Delay, HookBody, HookId, Template, Transition, Trigger};
 use crate::sort::Arrange;
 
-/// The hashes of something as it is written, and of the same without its numbers.
+/// The hashes of something as it is written, and of the same without its numbers and the states
+/// that its conditions name, which a patch may rename.
 #[derive(Clone, Copy, Default)]
 struct Digest {
     exact: u64,
@@ -167,7 +168,9 @@ impl Digest {
             Condition::Not(inner) => self.tag(1).condition(template, inner),
             Condition::All(parts) => each(2, parts),
             Condition::Any(parts) => each(3, parts),
-            &Condition::In(state) => self.tag(4).name(template.name(state)),
+            &Condition::In(state) => {
+                self.tag(4).number(Self::default().name(template.name(state)).exact)
+            }
             Condition::Chance(probability) => self.tag(5).number(probability.to_bits()),
             Condition::Chosen(_) | Condition::Broken => self.tag(6),
         }
