@@ -72,7 +72,7 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
             )
         });
         handle
-            .filter(|&it| self.runtime.pools.is_current(it))
+            .filter(|&it| self.runtime.pools.key_of(it).is_some())
             .ok_or_else(|| "that machine has stopped".into())
     }
 
@@ -120,7 +120,8 @@ impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E>
     }
 
     fn one(&mut self, key: fsm_inspector::Key, visit: &mut dyn FnMut(Machine<'_>)) {
-        if let Ok(Key { pool, slot }) = self.handle(key).map(|handle| handle.key) {
+        let stored = self.handle(key).ok().and_then(|handle| self.runtime.pools.key_of(handle));
+        if let Some(Key { pool, slot }) = stored {
             self.show(&self.runtime.pools[pool], slot, visit);
         }
     }

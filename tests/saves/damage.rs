@@ -145,6 +145,7 @@ fn a_contradiction_is_named() {
         ("", "tick", json!(u64::MAX), "must be less than 2^63"),
         ("/pools/1", "place", json!(0), "the save has place 0 twice"),
         (sentry, "slot", json!(4_000_000_000_u32), "the save lacks slot 1"),
+        ("/pools/1", "dropped", json!(u32::MAX), "must be less than 2^31"),
         (sentry, "generation", json!(2), "even in a used one"),
         (sentry, "entity", json!("bob"), "slot 1: cannot read a `saves::game::Mob`"),
         ("/pools/3/machines/0", "name", json!("ai"), "two machines of this name"),

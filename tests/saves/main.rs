@@ -13,6 +13,7 @@ mod growth;
 mod machines;
 mod maps;
 mod migration;
+mod old_versions;
 mod replay;
 mod runtimes;
 mod scene;

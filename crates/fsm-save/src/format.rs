@@ -59,6 +59,8 @@ records! {
         machines: Vec<PooledMachine>;
         /// The last is used first. One of generation 0 is worn out.
         free: Vec<FreeSlot>,
+        /// How many slots it has given up. The others keep their numbers.
+        dropped @ 2: u32,
         retired: bool,
         source: Source,
         /// Every state of its template, so that a migration can be told that it names none.

@@ -4,6 +4,7 @@
 pub(crate) mod live;
 mod pack;
 pub(crate) mod reload;
+mod shrink;
 pub(crate) mod store;
 #[cfg(feature = "watch")]
 pub(crate) mod watcher;

@@ -203,7 +203,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if self.store.library.versions.contains_key(&address) {
             Arc::make_mut(&mut self.store.library.versions).remove(&address);
         }
-        self.pools.retire(&Template::Uses(address));
+        if let Some(retired) = self.pools.retire(&Template::Uses(address)) {
+            retired.shrink_if_sparse(&mut self.directory, &self.tick_state, self.tick_state.now);
+        }
     }
 }
 

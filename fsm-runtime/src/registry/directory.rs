@@ -108,6 +108,19 @@ impl<E: EntityKey> Directory<E> {
         }
     }
 
+    /// Notes that a machine has moved to a vacant slot.
+    #[cfg(feature = "load")]
+    pub(crate) fn replace(&mut self, from: Key, to: Key, record: &Record<E>) {
+        let filed = match &record.entity {
+            None => self.global.get_mut(&record.name),
+            Some(entity) => {
+                let first = self.first.find_mut(self.hasher.hash_one(entity), |&key| key == from);
+                first.or_else(|| self.others.get_mut(entity)?.get_mut(&record.name))
+            }
+        };
+        *filed.expect("every machine is filed") = to;
+    }
+
     #[inline]
     fn hash(&self, entity: &E) -> u64 {
         self.hasher.hash_one(entity)

@@ -20,7 +20,7 @@ macro_rules! touch {
 
 mod catalog;
 pub(crate) mod checkpoint;
-mod directory;
+pub(crate) mod directory;
 mod index;
 #[cfg(feature = "load")]
 pub(crate) mod library;

@@ -157,16 +157,14 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self[key.pool].slots.record(key.slot)
     }
 
+    /// Where a handle's machine is, unless it has stopped.
     #[inline]
-    pub(crate) fn is_current(&self, handle: Handle) -> bool {
-        let Key { pool, slot } = handle.key;
-        self.entries.get(pool.index()).and_then(Option::as_ref).is_some_and(|entry| {
-            let record = entry.slots.records.get(slot as usize);
-            record.is_some_and(|record| {
-                record.is_in_use()
-                    && handle.generations == (entry.header.generation, record.generation)
-            })
-        })
+    pub(crate) fn key_of(&self, handle: Handle) -> Option<Key> {
+        let Entry { header, slots, .. } = self.entries.get(handle.key.pool.index())?.as_ref()?;
+        let slot = header.numbers.slot(handle.key.slot)?;
+        let record = slots.records.get(slot as usize)?;
+        (record.is_in_use() && handle.generations == (header.generation, record.generation))
+            .then_some(Key { slot, ..handle.key })
     }
 
     /// The pools that hold machines of a template, in the order of service.
@@ -249,14 +247,14 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.entries[id.index()] = Some(entry);
     }
 
-    /// Makes a template's next machine go to a new pool.
+    /// Makes a template's next machine go to a new pool. Gives the old one, if it has machines.
     #[cfg(feature = "load")]
-    pub(crate) fn retire(&mut self, template: &Template) {
-        if let Some(id) = self.current(template) {
-            self.edit_index().current.remove(template);
-            self[id].header.is_retired = true;
-            self.drop_if_unused(id);
-        }
+    pub(crate) fn retire(&mut self, template: &Template) -> Option<&mut Entry<F, E>> {
+        let id = self.current(template)?;
+        self.edit_index().current.remove(template);
+        self[id].header.is_retired = true;
+        self.drop_if_unused(id);
+        self.entries[id.index()].as_mut()
     }
 
     pub(crate) fn drop_if_unused(&mut self, id: PoolId) {

@@ -164,6 +164,11 @@ impl<'a, F: Context + ?Sized, E: EntityKey> MachineView<'a, F, E> {
         entry.header.handle(slot, entry.slots.record(slot))
     }
 
+    #[cfg(feature = "save")]
+    pub(crate) fn key(&self) -> Key {
+        self.entry.header.key(self.slot)
+    }
+
     /// Its typed handle, if it is an `M`.
     #[must_use]
     pub fn downcast<M: Runnable<F, E>>(&self) -> Option<Handle<M>> {

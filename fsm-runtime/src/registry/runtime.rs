@@ -281,6 +281,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.call(context, |this, context| {
             this.tick_state.now += 1;
             this.pools.each_due(this.tick_state.now, |entry| {
+                #[cfg(feature = "load")]
+                entry.shrink_if_sparse(
+                    &mut this.directory,
+                    &this.tick_state,
+                    this.tick_state.now - 1,
+                );
                 let (machines, call) = entry.call(&mut this.tick_state);
                 step(machines, call, context);
             });

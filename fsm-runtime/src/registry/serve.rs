@@ -141,19 +141,25 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let input = if order.states.is_some() { Input::Placed(&[]) } else { Input::Start };
         self.pools[pool].create(order, mix(self.seed, self.started + 1), self.tick_state.now)?;
         self.started += 1;
-        let handle = self.name_machine(pool, entity, name);
-        self.command(handle.key, input, context);
+        let (key, handle) = self.name_machine(pool, entity, name);
+        self.command(key, input, context);
         Ok(handle)
     }
 
     /// Gives a name to the machine that has been put in a pool's next free slot.
-    pub(crate) fn name_machine(&mut self, pool: PoolId, entity: Option<E>, name: &str) -> Handle {
+    pub(crate) fn name_machine(
+        &mut self,
+        pool: PoolId,
+        entity: Option<E>,
+        name: &str,
+    ) -> (Key, Handle) {
         let entry = &mut self.pools[pool];
         let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
         self.tick_state.trace(entry.slots.record(slot), &"starts");
         let handle = entry.header.handle(slot, entry.slots.record(slot));
-        self.directory.insert(handle.key, |key| self.pools.record(key));
-        handle
+        let key = Key { pool, slot };
+        self.directory.insert(key, |key| self.pools.record(key));
+        (key, handle)
     }
 
     /// Starts or cancels a machine.
@@ -242,8 +248,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub(crate) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
         let (entity, name) = match target.into_name() {
             Ok(name) => name,
-            Err(handle) if self.pools.is_current(handle) => return Ok(handle.key),
-            Err(handle) => return Err(Error::StaleHandle(handle)),
+            Err(handle) => {
+                return self.pools.key_of(handle).ok_or_else(|| Error::StaleHandle(handle));
+            }
         };
         self.find(entity.as_ref(), name).ok_or_else(|| no_such_machine(entity, name))
     }

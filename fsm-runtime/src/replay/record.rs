@@ -56,7 +56,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Every machine's checksum, as an event.
     pub(crate) fn final_states(&self, journal: &Journal<E>) -> Result<FinalStates, SaveError> {
         let events = self.machines().map(|machine| {
-            let checksum = self.checksum_of(machine.handle().key)?;
+            let checksum = self.checksum_of(machine.key())?;
             let event =
                 format!("is left in {}{}{checksum:016x}", machine.state(), FinalStates::CHECKSUM);
             Ok(Event { machine: journal.who(machine.entity(), machine.name())?, event })

@@ -121,8 +121,9 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
     }
 
     fn set_data(self, handle: Handle) -> Described {
-        let Some(machine) = self.who(&handle.into())? else { return Ok(None) };
-        let data = self.runtime.save_machine(handle.key)?.data;
+        let found = self.who(&handle.into())?.zip(self.runtime.pools.key_of(handle));
+        let Some((machine, key)) = found else { return Ok(None) };
+        let data = self.runtime.save_machine(key)?.data;
         Ok(Some(Call::SetData {
             machine,
             with: Box::new(SavedMachine { data, ..SavedMachine::default() }),

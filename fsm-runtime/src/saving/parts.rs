@@ -127,8 +127,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let settle = |(saved, (pool, machine)): (&NamedMachine, (PoolId, Erased))| {
             let entry = &mut self.pools[pool];
             entry.machines.savable_mut().put(entry.slots.next_free(), Some(machine));
-            let handle: Handle = self.name_machine(pool, entity.clone(), &saved.name);
-            let (entry, slot, now) = (&mut self.pools[pool], handle.key.slot, self.tick_state.now);
+            let (Key { slot, .. }, handle) = self.name_machine(pool, entity.clone(), &saved.name);
+            let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
             entry.slots.suspended.set(slot, saved.machine.suspended);
             if !saved.machine.suspended {
                 entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));

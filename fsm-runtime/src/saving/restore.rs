@@ -14,10 +14,13 @@ use crate::registry::pools::Entry;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::header::Header;
 use crate::scheduler::names::NameId;
+use crate::scheduler::slot_numbers::SlotNumbers;
 use crate::scheduler::slots::{Record, Slots};
 
 /// Counters stay below this, so that counting on cannot overflow.
 const MOST: u64 = 1 << 63;
+
+const LISTED: &str = "the pool has every slot that the save lists";
 
 impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
     /// Replaces the machines, the time, the seed and the periods with those of a snapshot, without
@@ -53,7 +56,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         staged.store.library = self.store.library.clone();
         (staged.tick_state.now, staged.seed) = (snapshot.tick, snapshot.seed.cast_unsigned());
         staged.pools.generations = snapshot.generation;
-        staged.pools.entries.resize_with(count_each_once(places, "place")?, || None);
+        staged.pools.entries.resize_with(each_once(places, 0, "place")?.len(), || None);
         staged.pools.edit_index().vacant.extend(snapshot.vacant.iter().copied().map(PoolId));
         staged.pools.idle_until.resize(staged.pools.entries.len(), 0);
         for pool in &snapshot.pools {
@@ -88,7 +91,11 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
                 self.store.library.adopt(template.name().into(), version);
             }
         }
-        let mut entry = Entry { header, slots: vacant_slots(saved)?, machines };
+        let used = saved.machines.iter().map(|it| it.slot);
+        let numbers =
+            each_once(used.chain(saved.free.iter().map(|it| it.slot)), saved.dropped, "slot")?;
+        header.numbers = SlotNumbers::new(numbers, saved.dropped);
+        let mut entry = Entry { slots: vacant_slots(saved, &header.numbers)?, header, machines };
         (0..entry.slots.records.len())
             .for_each(|slot| entry.machines.savable_mut().put(slot, None));
         let template = entry.machines.sibling();
@@ -123,6 +130,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         let seed = mix(!self.seed, u64::from(pool.0) << 32 | u64::from(slot));
         let (entry, target) =
             (&mut self.pools[pool], RestoreTarget { states, now: self.tick_state.now, seed });
+        let slot = entry.header.numbers.slot(slot).expect(LISTED);
         let restored = entry.machines.savable().restore(machine, target).map_err(placed)?;
         entry.machines.savable_mut().put(slot as usize, Some(restored));
         let name = self.tick_state.names.acquire(name);
@@ -135,10 +143,9 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
 }
 
 /// A pool's slots, with the records of its machines still to be filled in.
-fn vacant_slots<E: Clone>(saved: &SavedPool) -> Result<Slots<E>, SaveError> {
+fn vacant_slots<E: Clone>(saved: &SavedPool, numbers: &SlotNumbers) -> Result<Slots<E>, SaveError> {
     let (used, free) = (saved.machines.iter(), saved.free.iter());
-    let numbers = used.clone().map(|it| it.slot).chain(free.clone().map(|it| it.slot));
-    let count = count_each_once(numbers, "slot")?;
+    let count = used.len() + free.len();
     if used.map(|it| !it.generation).chain(free.map(|it| it.generation)).any(|it| it % 2 == 1) {
         return Err(SaveError::invalid(
             "a generation is odd in a free slot, or even in a used one",
@@ -148,6 +155,7 @@ fn vacant_slots<E: Clone>(saved: &SavedPool) -> Result<Slots<E>, SaveError> {
     let mut slots =
         Slots { records: vec![vacant; count], len: saved.machines.len(), ..Slots::default() };
     for &FreeSlot { slot, generation } in &saved.free {
+        let slot = numbers.slot(slot).expect(LISTED);
         slots.records[slot as usize].generation = generation;
         slots.free.extend((generation != 0).then_some(slot));
     }
@@ -155,15 +163,22 @@ fn vacant_slots<E: Clone>(saved: &SavedPool) -> Result<Slots<E>, SaveError> {
     Ok(slots)
 }
 
-/// Counts numbers that must be 0 to n in any order, so that no save can ask for more room than its size.
-fn count_each_once(numbers: impl Iterator<Item = u32>, noun: &str) -> Result<usize, SaveError> {
+/// Sorts numbers that must be 0 to n but for some that have been dropped, so that no save can ask for more room than its size.
+fn each_once(
+    numbers: impl Iterator<Item = u32>,
+    dropped: u32,
+    noun: &str,
+) -> Result<Vec<u32>, SaveError> {
+    if dropped >= 1 << 31 {
+        return Err(SaveError::invalid("`dropped` must be less than 2^31"));
+    }
     let mut numbers: Vec<_> = numbers.collect();
     numbers.sort_unstable();
-    match (0..).zip(&numbers).find(|&(expected, &number)| expected != number) {
-        None => Ok(numbers.len()),
-        Some((expected, &number)) if number < expected => {
-            Err(SaveError::invalid(format!("the save has {noun} {number} twice")))
-        }
-        Some((expected, _)) => Err(SaveError::invalid(format!("the save lacks {noun} {expected}"))),
+    if let Some([number, _]) = numbers.array_windows().find(|[a, b]| a == b) {
+        return Err(SaveError::invalid(format!("the save has {noun} {number} twice")));
+    }
+    match (dropped..).zip(&numbers).find(|&(highest, &number)| number > highest) {
+        Some((lacking, _)) => Err(SaveError::invalid(format!("the save lacks {noun} {lacking}"))),
+        None => Ok(numbers),
     }
 }

@@ -45,7 +45,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         for Entry { header, slots, .. } in self.pools.iter() {
             (header.id.0, self.pools.period_of(&header.template).get()).hash(&mut checksum);
             for slot in slots.occupied() {
-                (slot, self.checksum_of(header.key(slot))?).hash(&mut checksum);
+                (header.numbers.of(slot), self.checksum_of(header.key(slot))?).hash(&mut checksum);
             }
         }
         Ok(checksum.finish())
@@ -102,7 +102,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             let entity = record.entity.as_ref().map(encode).transpose();
             Ok(PooledMachine {
                 name: self.tick_state.names.text(record.name).to_string(),
-                slot,
+                slot: header.numbers.of(slot),
                 generation: record.generation,
                 machine: self.save_machine(key)?,
                 entity: entity.map_err(|error| self.placed(error, key))?,
@@ -118,8 +118,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             generation: header.generation,
             machines: machines.collect::<Result<_, SaveError>>()?,
             free: free
-                .map(|slot| FreeSlot { slot, generation: slots.record(slot).generation })
+                .map(|slot| FreeSlot {
+                    slot: header.numbers.of(slot),
+                    generation: slots.record(slot).generation,
+                })
                 .collect(),
+            dropped: header.numbers.dropped(),
             retired: header.is_retired,
             source: self.saved_source(header),
             state_names: states.map(|state| labels.state_name(state).to_owned()).collect(),

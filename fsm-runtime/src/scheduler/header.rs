@@ -2,6 +2,7 @@
 
 use fsm_machine::request::{Handle, Key, PoolId, Template};
 
+use super::slot_numbers::SlotNumbers;
 use super::slots::Record;
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub(crate) struct Header {
     pub(crate) version_id: u64,
     /// Its template has been replaced, so the pool goes when its last machine does.
     pub(crate) is_retired: bool,
+    pub(crate) numbers: SlotNumbers,
 }
 
 impl Header {
@@ -30,6 +32,7 @@ impl Header {
             #[cfg(feature = "load")]
             version_id: 0,
             is_retired,
+            numbers: SlotNumbers::default(),
         }
     }
 
@@ -44,7 +47,7 @@ impl Header {
     }
 
     pub(crate) fn handle<M, E>(&self, slot: u32, record: &Record<E>) -> Handle<M> {
-        Handle::new(self.key(slot), (self.generation, record.generation))
+        Handle::new(self.key(self.numbers.of(slot)), (self.generation, record.generation))
     }
 }
 
@@ -56,7 +59,7 @@ impl Header {
     }
 
     pub(crate) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
-        let machine = u64::from(record.generation) << 32 | u64::from(slot);
+        let machine = u64::from(record.generation) << 32 | u64::from(self.numbers.of(slot));
         fsm_inspector::Key { template: self.inspected_template(), machine }
     }
 }

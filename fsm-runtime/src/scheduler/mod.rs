@@ -32,6 +32,7 @@ pub(crate) mod report;
 #[cfg(feature = "save")]
 pub(crate) mod savable;
 mod schedule;
+pub(crate) mod slot_numbers;
 pub(crate) mod slots;
 mod spares;
 pub(crate) mod stepper;

@@ -122,6 +122,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
         }
     }
 
+    /// The others move up.
+    #[cfg(feature = "load")]
+    pub(crate) fn drop_vacant(&mut self) {
+        let machines = self.machines.drain(..).flatten().map(Some).collect();
+        *self = Self { machines, ..Self::new(self.engine.clone()) };
+    }
+
     /// The machines mean nothing until each has been replaced too.
     pub(crate) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);

@@ -13,6 +13,7 @@ use fsm_core::Wake;
 
 use super::bitmap::{bit, ones};
 use super::column::push;
+use super::slot_numbers::SlotNumbers;
 
 /// The slots that are served together. Their machines fit in the fastest cache.
 pub(crate) const BLOCK: u32 = 1024;
@@ -53,7 +54,7 @@ impl Earliest {
     const LATER: Self = Self { block: LATER, pages: [LATER; PAGES] };
 }
 
-/// A slot has its turn on the ticks that are equal to it modulo the period.
+/// A slot has its turn on the ticks that are equal to its number modulo the period.
 #[derive(Clone, Copy, Debug)]
 struct Turns {
     period: NonZeroU64,
@@ -62,7 +63,12 @@ struct Turns {
 
 impl Turns {
     /// Which of the 64 slots from `first` on have their turn.
-    fn among(self, first: u32, now: u64) -> u64 {
+    fn among(self, first: u32, numbers: &SlotNumbers, now: u64) -> u64 {
+        if numbers.dropped() > 0 {
+            let has_turn =
+                |&slot: &u32| u64::from(numbers.of(slot)) % self.period == now % self.period;
+            return (first..=first + 63).filter(has_turn).fold(0, |word, slot| word | bit(slot));
+        }
         let offset =
             (now % self.period + self.period.get() - u64::from(first) % self.period) % self.period;
         if offset < 64 { self.every_nth << offset } else { 0 }
@@ -77,6 +83,12 @@ impl Schedule {
                 self.blocks.push(Earliest::LATER);
             }
         }
+    }
+
+    /// One with the same period, and no slots.
+    #[cfg(feature = "load")]
+    pub(crate) fn emptied(&self) -> Self {
+        Self { turns: self.turns, ..Self::default() }
     }
 
     pub(crate) fn set_period(&mut self, period: NonZeroU32) {
@@ -127,7 +139,7 @@ impl Schedule {
 
     /// Lists the pages in which a machine may be due. No branch depends on what a page holds, so memory fetches many at once.
     #[inline]
-    pub(crate) fn find_due(&self, now: u64, DuePages(due): &mut DuePages) {
+    pub(crate) fn find_due(&self, numbers: &SlotNumbers, now: u64, DuePages(due): &mut DuePages) {
         let time = self.time(now);
         due.clear();
         due.reserve_exact(self.pages.len());
@@ -138,7 +150,7 @@ impl Schedule {
             }
         }
         for DuePage { first, slots } in due {
-            let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, now));
+            let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, numbers, now));
             *slots = up_to(time, &self.pages[*first as usize / PAGE].0) & turns;
         }
     }

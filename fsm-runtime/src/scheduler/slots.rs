@@ -114,6 +114,18 @@ impl<E> Slots<E> {
         self.schedule.remove(slot);
         self.len -= 1;
     }
+
+    /// The others move up. Every machine has to be planned again.
+    #[cfg(feature = "load")]
+    pub(crate) fn drop_vacant(&mut self) {
+        let mut kept = Self { len: self.len, schedule: self.schedule.emptied(), ..Self::default() };
+        for (to, from) in (0..).zip(self.occupied()) {
+            kept.suspended.set(to, self.suspended.contains(from));
+            kept.schedule.make_room(to);
+        }
+        kept.records = self.records.drain(..).filter(Record::is_in_use).collect();
+        *self = kept;
+    }
 }
 
 impl<E: Clone + Eq> Slots<E> {

@@ -48,7 +48,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
     pub(crate) fn tick(mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>) {
         let TickState { now, ref observers, ref mut due_pages, .. } = *self.call.tick_state;
         let (is_observed, mut due) = (observers.are_listening(), std::mem::take(due_pages));
-        self.call.slots.schedule.find_due(now, &mut due);
+        self.call.slots.schedule.find_due(&self.call.header.numbers, now, &mut due);
         self.fetch(&due);
         for pages in due.by_block() {
             if is_observed {

@@ -29,7 +29,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             Slots { records, schedule, .. },
             &mut TickState { ref names, ref mut due_pages, now, .. },
         ) = (&mut *self.call.slots, &mut *self.call.tick_state);
-        schedule.find_due(now, due_pages);
+        schedule.find_due(&self.call.header.numbers, now, due_pages);
         if due_pages.by_block().next().is_none() {
             return;
         }

@@ -1,0 +1,47 @@
+//! Giving back the room that an old version's machines have left.
+//!
+//! New machines go to the new version's pool, so a retired pool's vacant slots would stay vacant until its last machine stops.
+
+use fsm_machine::{Context, EntityKey};
+
+use crate::registry::directory::Directory;
+use crate::registry::pools::Entry;
+use crate::scheduler::slot_numbers::SlotNumbers;
+use crate::scheduler::tick_state::TickState;
+
+/// A retired pool shrinks when it has this many slots for each machine, so each slot's share of the work is constant.
+const SLOTS_PER_MACHINE: usize = 4;
+
+impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
+    /// Drops a retired pool's vacant slots, if they are most of it. No `Key` to it may be held, except by the directory.
+    #[inline]
+    pub(crate) fn shrink_if_sparse(
+        &mut self,
+        directory: &mut Directory<E>,
+        tick_state: &TickState<E>,
+        last_tick: u64,
+    ) {
+        // Blocks have a say in the order of service, and version 1 recorded with those that a pool began with.
+        if self.header.is_retired
+            && self.slots.records.len() >= SLOTS_PER_MACHINE * self.slots.len()
+            && !tick_state.observers.replays_first_lane_order()
+        {
+            self.shrink(directory, last_tick);
+        }
+    }
+
+    #[cold]
+    fn shrink(&mut self, directory: &mut Directory<E>, last_tick: u64) {
+        let Some(pool) = self.loaded_mut() else { return };
+        pool.drop_vacant();
+        let Self { header, slots, .. } = self;
+        for (to, from) in (0..).zip(slots.occupied()) {
+            directory.replace(header.key(from), header.key(to), slots.record(from));
+        }
+        let kept = slots.occupied().map(|slot| header.numbers.of(slot));
+        let vacant = u32::try_from(slots.records.len() - slots.len()).unwrap_or(u32::MAX);
+        header.numbers = SlotNumbers::new(kept, header.numbers.dropped().saturating_add(vacant));
+        slots.drop_vacant();
+        self.reschedule(last_tick);
+    }
+}
