@@ -22,7 +22,7 @@ pub trait Chart: Sized + Send + Sync + 'static {
     type Body: Send + Sync;
     #[cfg(feature = "inspect")]
     #[doc(hidden)]
-    type Catalog: crate::inspect::Catalog<Self>;
+    type Catalog: crate::catalog::Catalog<Self::Engine, Self::Signal>;
 
     /// The ticks in a second that its delays were written for.
     #[doc(hidden)]
@@ -55,7 +55,7 @@ impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Chart for 
     type Engine = TemplateOf<M>;
     type Body = Driver<TemplateOf<M>>;
     #[cfg(feature = "inspect")]
-    type Catalog = crate::inspect::Single;
+    type Catalog = crate::catalog::Single;
 
     fn tick_rate() -> Option<f64> {
         TemplateOf::<M>::default().tick_rate()

@@ -3,6 +3,8 @@
 #[cfg(feature = "asset")]
 mod asset;
 mod batches;
+#[cfg(feature = "inspect")]
+mod catalog;
 mod chart;
 mod component;
 mod context;
@@ -15,8 +17,10 @@ mod mirror;
 mod outbox;
 mod plugin;
 #[cfg(feature = "reflect")]
-mod reflect;
+mod reflected;
 mod runner;
+#[cfg(feature = "reflect")]
+mod scene;
 mod sets;
 mod settings;
 mod signal;
@@ -38,7 +42,7 @@ pub use self::events::{ActionFailed, Entered, Exited, Finished};
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
 pub use self::plugin::MachinePlugin;
 #[cfg(feature = "reflect")]
-pub use self::reflect::Reflected;
+pub use self::reflected::Reflected;
 pub use self::sets::MachineSystems;
 pub use self::signal::{Broadcast, Emit};
 pub use self::takes::Takes;

@@ -6,9 +6,9 @@ use fsm_inspector::{Attachment, Key, Recorder};
 use fsm_runtime::HookError;
 use fsm_runtime::drive::{Crossings, Driver, Input, Outcome};
 
-use super::Catalog;
 use super::pace::Pace;
 use crate::Params;
+use crate::catalog::Catalog;
 use crate::takes::Takes;
 
 /// The resource of an [`InspectorPlugin`](crate::InspectorPlugin) that is listening.

@@ -11,7 +11,7 @@ use fsm_inspector::{Key, Machine, Saved, Template};
 use fsm_runtime::drive::{Driver, Input};
 use fsm_runtime::template::Value;
 
-use super::Catalog;
+use crate::catalog::Catalog;
 use crate::component::Owner;
 use crate::runner::Runner;
 use crate::systems::change;

@@ -1,6 +1,5 @@
 //! The page that shows, steps and edits machines.
 
-mod catalog;
 mod game;
 mod inspection;
 mod machines;
@@ -19,7 +18,6 @@ use self::machines::{InspectedChart, Machines};
 use crate::sets::MachineSystems;
 use crate::takes::Takes;
 
-pub(crate) use self::catalog::{Catalog, Single};
 pub use self::inspection::{Inspection, inspector_is_paused};
 
 /// Serves a page that shows the machines of every [`MachinePlugin`](crate::MachinePlugin), added

@@ -10,10 +10,10 @@ use fsm_runtime::template::Value;
 use super::follow::{Library, take_up};
 use super::versions::TemplateVersions;
 use super::{Bound, Loaded, Vocabulary};
-use crate::inspect::Catalog;
+use crate::catalog::Catalog;
 use crate::{GlobalMachine, MachineTemplate, StateMachine};
 
-impl<V: Vocabulary> Catalog<Loaded<V>> for TemplateVersions<V> {
+impl<V: Vocabulary> Catalog<Bound<V>, NamedSignal> for TemplateVersions<V> {
     fn id(machine: &Driver<Bound<V>>) -> u64 {
         machine.view().engine().version_id()
     }

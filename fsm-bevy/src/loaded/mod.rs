@@ -3,6 +3,8 @@
 #[cfg(feature = "inspect")]
 mod catalog;
 mod follow;
+#[cfg(feature = "reflect")]
+mod saved;
 #[cfg(feature = "inspect")]
 mod versions;
 

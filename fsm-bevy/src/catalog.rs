@@ -1,21 +1,19 @@
-//! The templates of one chart.
+//! The templates of one chart, for the inspector.
 
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use bevy_ecs::prelude::*;
 use fsm_inspector::Saved;
-use fsm_runtime::drive::Driver;
+use fsm_runtime::drive::{Driver, Engine};
 use fsm_runtime::template::Value;
-use fsm_runtime::{CompiledMachine, Machine, TemplateOf};
+use fsm_runtime::{CompiledMachine, TemplateOf};
 
-use crate::Chart;
-
-/// What the inspector needs that differs between compiled and loaded charts.
-pub trait Catalog<C: Chart> {
+/// What the inspector needs that differs between compiled and loaded charts, by their engine and signal.
+pub trait Catalog<E: Engine, S> {
     /// That of the version of a template that a machine runs. No other chart has it, and a later
     /// version has a greater one.
-    fn id(machine: &Driver<C::Engine>) -> u64;
+    fn id(machine: &Driver<E>) -> u64;
 
     /// Nothing, if the template is another chart's.
     fn name(world: &World, id: u64) -> Option<String>;
@@ -23,7 +21,7 @@ pub trait Catalog<C: Chart> {
     fn source(world: &World, id: u64) -> Option<Value>;
 
     /// The signal with this name, unless it needs a payload.
-    fn signal(name: &str) -> Option<C::Signal>;
+    fn signal(name: &str) -> Option<S>;
 
     /// Tells whether a new version of a template could be bound, and changes nothing.
     fn vet(_: &World, _name: &str, _: &Value) -> Result<(), String> {
@@ -44,7 +42,7 @@ fn id_of<M: 'static>() -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
 }
 
-impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M> for Single {
+impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::Signal> for Single {
     fn id(_: &Driver<TemplateOf<M>>) -> u64 {
         id_of::<M>()
     }
@@ -57,7 +55,7 @@ impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Catalog<M>
         (id == id_of::<M>()).then(|| TemplateOf::<M>::default().to_sketch())
     }
 
-    fn signal(name: &str) -> Option<<M as Machine>::Signal> {
+    fn signal(name: &str) -> Option<M::Signal> {
         TemplateOf::<M>::default().signal(name)
     }
 }

@@ -1,0 +1,42 @@
+//! Loaded machines in scenes.
+
+use bevy_asset::AssetPath;
+use fsm_runtime::save::MachineSnapshot;
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Loaded, Source, Vocabulary};
+use crate::Reflected;
+
+/// A machine that was still waiting for its template has no snapshot.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Saved {
+    asset: AssetPath<'static>,
+    seed: Option<u64>,
+    snapshot: Option<MachineSnapshot>,
+}
+
+impl<V: Vocabulary> Reflected for Loaded<V> {
+    type Saved = Saved;
+
+    fn type_path() -> &'static str {
+        std::any::type_name::<V>()
+    }
+
+    fn save(body: &Body<V>, _: bool) -> Result<Saved, String> {
+        let asset = match &body.template {
+            Source::Handle(handle) => handle.path().ok_or("this machine's template has no path")?,
+            Source::Path(path) => path,
+        };
+        let running = body.machine.as_ref().map(|machine| machine.snapshot(&asset.to_string()));
+        let running = running.transpose().map_err(|error| error.to_string())?;
+        let snapshot = running.or_else(|| body.saved.as_deref().cloned());
+        Ok(Saved { asset: asset.clone(), seed: body.seed, snapshot })
+    }
+
+    fn restore(Saved { asset, seed, snapshot }: Saved) -> Result<Body<V>, String> {
+        let mut body = Body::new(Source::Path(Box::new(asset)));
+        (body.seed, body.saved) = (seed, snapshot.map(Box::new));
+        Ok(body)
+    }
+}
