@@ -64,16 +64,13 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "the casts take an id apart")]
-    fn handle(&self, key: fsm_inspector::Key) -> Result<Handle, String> {
-        let handle = self.entry(key.template).map(|Entry { header, .. }| {
-            Handle::new(
-                header.key(key.machine as u32),
-                (header.generation, (key.machine >> 32) as u32),
-            )
+    fn find(&self, key: fsm_inspector::Key) -> Result<(Key, Handle), String> {
+        let found = self.entry(key.template).and_then(|Entry { header, .. }| {
+            let generations = (header.generation, (key.machine >> 32) as u32);
+            let handle = Handle::new(header.key(key.machine as u32), generations);
+            Some((self.runtime.pools.key_of(handle)?, handle))
         });
-        handle
-            .filter(|&it| self.runtime.pools.key_of(it).is_some())
-            .ok_or_else(|| "that machine has stopped".into())
+        found.ok_or_else(|| "that machine has stopped".into())
     }
 
     fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
@@ -120,20 +117,19 @@ impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E>
     }
 
     fn one(&mut self, key: fsm_inspector::Key, visit: &mut dyn FnMut(Machine<'_>)) {
-        let stored = self.handle(key).ok().and_then(|handle| self.runtime.pools.key_of(handle));
-        if let Some(Key { pool, slot }) = stored {
+        if let Ok((Key { pool, slot }, _)) = self.find(key) {
             self.show(&self.runtime.pools[pool], slot, visit);
         }
     }
 
     fn emit(&mut self, key: fsm_inspector::Key, signal: &str) -> Result<bool, String> {
-        self.runtime
-            .emit(self.handle(key)?, signal, self.context)
-            .map_err(|error| error.to_string())
+        let (_, handle) = self.find(key)?;
+        self.runtime.emit(handle, signal, self.context).map_err(|error| error.to_string())
     }
 
     fn cancel(&mut self, key: fsm_inspector::Key) -> Result<(), String> {
-        self.runtime.cancel(self.handle(key)?, self.context).map_err(|error| error.to_string())
+        let (_, handle) = self.find(key)?;
+        self.runtime.cancel(handle, self.context).map_err(|error| error.to_string())
     }
 
     fn reload(&mut self, Saved { name, template, renames }: Saved) -> Result<(), String> {

@@ -173,3 +173,29 @@ fn unproven_is_an_error_unless_its_invariant_allows_it() {
     assert_eq!(rules(&check_within(&allowed, 0)), []);
     assert_eq!(rules(&check(&allowed.replace("after: 3", "after: 1"))), [Rule::InvariantViolated]);
 }
+
+fsm! {
+    Gate for () {
+        initial: Whole,
+        endless: true,
+        never: [{ all: [{ in: Alarmed }, { in: Open }] }],
+        states: [{ name: Whole, parallel: true, transitions: [{ on: Reset, to: Whole }], states: [
+            { name: Bell, initial: Quiet, states: [
+                { name: Quiet, transitions: [{ on: Spot, when: { in: Shut }, to: Alarmed }] },
+                { name: Alarmed, on_enter: [|cx| cx.fsm.raise(GateSignal::Push), { raise: Bolt }] }] },
+            { name: Door, initial: Shut, states: [
+                { name: Shut, transitions: [{ on: Push, to: Open }, { on: Bolt, when: { in: Alarmed }, to: Bolted }] },
+                { name: Open, transitions: [{ after: 5, to: Shut }] },
+                { name: Bolted }] },
+        ] }],
+    }
+}
+
+/// It is proved for the signals that the template raises, and the one from Rust gets in before those.
+#[test]
+fn a_signal_that_rust_raises_is_checked() {
+    let mut runtime = Runtime::<()>::new();
+    runtime.init("it", Gate::TEMPLATE, &mut ()).unwrap();
+    runtime.emit("it", GateSignal::Spot, &mut ()).unwrap();
+    assert_stopped(&mut runtime, &mut ());
+}

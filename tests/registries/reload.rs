@@ -1,6 +1,7 @@
 //! Moving running machines onto a new version of their template.
 
 use std::fs;
+use std::path::Path;
 
 use fsm_runtime::template::Watcher;
 use fsm_runtime::{Error, LiveTemplate, Orphans, PlaceError, Reload, Reloaded};
@@ -303,20 +304,21 @@ fn paused_states_and_history_outlive_the_states_around_them() {
     assert!(game.heard().is_empty());
 }
 
+fn write_pack(pack: &Path, greeting: &str) {
+    let functions = pack.join("data/test/function");
+    let template =
+        "{ initial: a, states: [{ name: a, on_enter: 'function test:greet', final: true }] }";
+    fs::create_dir_all(&functions).unwrap();
+    fs::write(pack.join("pack.mcmeta"), r#"{"pack":{"pack_format":48}}"#).unwrap();
+    fs::write(functions.join("greet.mcfunction"), format!("say {greeting}")).unwrap();
+    let setup = format!("data modify storage test:fsm all.greeter set value {template}");
+    fs::write(functions.join("setup.mcfunction"), setup).unwrap();
+}
+
 #[test]
 fn a_live_pack_brings_its_functions_and_leaves_other_templates_alone() {
     let (folder, mut game) = (tempfile::tempdir().unwrap(), Game::new());
-    let functions = folder.path().join("pack/data/test/function");
-    let write_pack = |greeting: &str| {
-        let template =
-            "{ initial: a, states: [{ name: a, on_enter: 'function test:greet', final: true }] }";
-        fs::create_dir_all(&functions).unwrap();
-        fs::write(folder.path().join("pack/pack.mcmeta"), r#"{"pack":{"pack_format":48}}"#)
-            .unwrap();
-        fs::write(functions.join("greet.mcfunction"), format!("say {greeting}")).unwrap();
-        let setup = format!("data modify storage test:fsm all.greeter set value {template}");
-        fs::write(functions.join("setup.mcfunction"), setup).unwrap();
-    };
+    let write_pack = |greeting: &str| write_pack(&folder.path().join("pack"), greeting);
     write_pack("hello");
     game.store("test:fsm all.lamp", LONGER);
     let pack = fsm_runtime::template::files::read(folder.path().join("pack")).unwrap();
@@ -335,4 +337,35 @@ fn a_live_pack_brings_its_functions_and_leaves_other_templates_alone() {
     live.reload(&mut game.runtime, &mut game.world).unwrap();
     game.init("greeter", "test:fsm all.greeter").unwrap();
     assert_eq!(game.heard(), ["good day"]);
+}
+
+#[test]
+fn a_live_reload_is_recorded() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), two_lamps());
+    let file = folder.path().join("lamp.snbt");
+    fs::write(&file, LONGER).unwrap();
+    let mut live = LiveTemplate::new(LAMP, &file, Orphans::Refuse).unwrap();
+    game.runtime.start_recording().unwrap();
+    assert!(!live.reload(&mut game.runtime, &mut game.world).unwrap().spoils_recording);
+    game.tick(3);
+    let (recording, mut other) = (game.runtime.stop_recording().unwrap(), Game::new());
+    other.runtime.replay(&recording).unwrap().finish(&mut other.world).unwrap();
+    assert_eq!([game.heard(), other.heard()], [["gone"], ["gone"]]);
+}
+
+#[test]
+fn a_live_pack_says_so_when_its_functions_spoil_a_recording() {
+    for (greeting, spoils) in [("hello", false), ("howdy", true)] {
+        let (folder, mut game) = (tempfile::tempdir().unwrap(), Game::new());
+        let pack = folder.path().join("pack");
+        write_pack(&pack, "hello");
+        game.runtime.load_pack(&fsm_runtime::template::files::read(&pack).unwrap()).unwrap();
+        let mut live = LiveTemplate::new("test:fsm all.greeter", &pack, Orphans::Refuse).unwrap();
+        game.runtime.start_recording().unwrap();
+        write_pack(&pack, greeting);
+        let reloaded = live.reload(&mut game.runtime, &mut game.world).unwrap();
+        assert_eq!(reloaded.spoils_recording, spoils);
+        assert_eq!(reloaded.to_string().contains("spoils the recording"), spoils);
+        assert_eq!(game.runtime.stop_recording().is_err(), spoils);
+    }
 }

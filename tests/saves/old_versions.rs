@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use fastrand::Rng;
 use fsm_runtime::{Error, Handle};
 
-use crate::formats::Format;
+use crate::formats::{Format, edited};
 use crate::game::{Game, LOADED, SENTRY, World, mob, new_game, parse, run};
 
 const USES: &str = LOADED[1].0;
@@ -101,6 +101,22 @@ fn it_can_be_replayed() {
     thin_out(&mut game, &handles, |_| {});
     let recording = game.stop_recording().unwrap();
     new_game().replay(&recording).unwrap().finish(&mut &World::default()).unwrap();
+}
+
+/// Version 1 shrank no pool, and the order of service in its traces depends on that.
+#[test]
+fn it_keeps_its_size_while_a_first_version_recording_plays() {
+    let (mut game, handles) = crowd();
+    game.start_recording().unwrap();
+    (0..MOBS).for_each(|id| _ = game.remove_entity(&mob(id)));
+    replace(&mut game);
+    let recording = game.stop_recording().unwrap();
+    for (is_first_version, expected) in [(true, handles.len()), (false, game.len())] {
+        let recording = edited(&recording, |json| json["by_first_lane"] = is_first_version.into());
+        let mut other = new_game();
+        other.replay(&recording).unwrap().finish(&mut &World::default()).unwrap();
+        assert_eq!(slots(&other), expected);
+    }
 }
 
 #[test]
