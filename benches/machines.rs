@@ -10,7 +10,7 @@ use criterion::Criterion;
 
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, hero, nested, polling, regions, timed};
+use self::workloads::{Contender, flat, hero, nested, polling, regions, templates, timed};
 
 const CROWD: u32 = 100_000;
 const HEROES: u32 = 10_000;
@@ -65,6 +65,14 @@ fn main() {
     compare_regions(criterion);
     compare_copying(criterion, "checkpoint", Way::Checkpoint);
     compare_copying(criterion, "roll-back", Way::RollBack);
+    compare(
+        criterion,
+        "many-templates",
+        &mut [
+            ("ten runtimes", &mut templates::shared_by(10)),
+            ("one", &mut templates::shared_by(1)),
+        ],
+    );
     #[cfg(feature = "extras")]
     compare_extras(criterion);
     criterion.final_summary();

@@ -10,6 +10,7 @@ pub(crate) mod polling;
 pub(crate) mod regions;
 pub(crate) mod registry;
 pub(crate) mod rollback;
+pub(crate) mod templates;
 #[cfg(feature = "extras")]
 pub(crate) mod threads;
 pub(crate) mod timed;

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use self::measure::{bytes_per_machine, ratios};
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, hero, nested, polling, regions, threads, timed};
+use self::workloads::{Contender, flat, hero, nested, polling, regions, templates, threads, timed};
 
 const CROWD: u32 = 100_000;
 const HEROES: u32 = 10_000;
@@ -100,6 +100,9 @@ const FIGURES: &[Figure] = &[
             3000,
             timed::sleepy::compiled,
         ))]
+    }),
+    ("many-templates", 2.0, || {
+        ratios(1, &mut [&mut templates::shared_by(10), &mut templates::shared_by(1)])
     }),
     ("two-threads", 0.6, || {
         ratios(1, &mut [&mut threads::on(1, CROWD), &mut threads::on(2, CROWD)])
