@@ -69,6 +69,12 @@ macro_rules! both_ways {
     ($errand:tt) => {
         machine!(Shared, [$errand], { subtree: errand });
         machine!(WrittenOut, [], $errand);
+        machine!(
+            Nested,
+            [$errand, { name: chores, sequence: [{ subtree: errand }, { wait: 1 }, { subtree: errand }] }],
+            { selector: [{ subtree: chores }, { subtree: errand }] }
+        );
+        machine!(NestedWrittenOut, [], { selector: [{ sequence: [$errand, { wait: 1 }, $errand] }, $errand] });
     };
 }
 
@@ -115,4 +121,10 @@ fn each_use_keeps_its_own_timers_tasks_and_plans() {
     for line in ["walk", "approach", "3 polls", "stop at"] {
         assert!(log.iter().any(|it| it.starts_with(line)), "{line}");
     }
+}
+
+/// These have so many nodes that the table of the shared one is packed.
+#[test]
+fn so_does_each_use_within_another() {
+    assert_eq!(play!(Nested), play!(NestedWrittenOut));
 }

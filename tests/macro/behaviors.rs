@@ -34,3 +34,26 @@ fn a_raw_string_may_have_a_tree_and_a_choice() {
     (0..2).for_each(|_| nap.tick(&mut ()));
     assert_eq!(nap.state(), NapState::Awake);
 }
+
+#[test]
+fn a_subtree_may_be_named_like_anything_in_generated_code() {
+    fsm! {
+        Errands for Log {
+            initial: Busy,
+            endless: true,
+            subtrees: [
+                { name: go, action: |cx| cx.push("go".into()) },
+                { name: Enter, action: |cx| cx.push("enter".into()) },
+                { name: "fn", action: |cx| cx.push("fn".into()) },
+                { name: "?", action: |cx| cx.push("?".into()) },
+                { name: finish, action: |cx| cx.push("finish".into()) },
+            ],
+            states: [{ name: Busy, transitions: [{ after: 9, to: Busy }], behavior: { sequence: [
+                { subtree: go }, { subtree: Enter }, { subtree: "fn" }, { subtree: "?" }, { subtree: finish },
+            ] } }],
+        }
+    }
+    let mut log = Log::new();
+    Errands::start(&mut log).tick(&mut log);
+    assert_eq!(log, ["go", "enter", "fn", "?", "finish"]);
+}

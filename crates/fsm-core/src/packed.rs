@@ -1,4 +1,4 @@
-//! Tables as byte strings, for those that grow with the uses of subtrees. The compiler takes no time over a string.
+//! The table of nodes, as a byte string where the uses of subtrees make it huge. The compiler takes no time over a string.
 
 use crate::{Identity, NodeId, StateId, TreeKind, TreeNode};
 
@@ -7,13 +7,6 @@ const NONE: u32 = u32::MAX;
 /// The numbers that a [`TreeNode`] is packed into, after its identity.
 const NUMBERS: usize = 10;
 const NODE_BYTES: usize = size_of::<Identity>() + 4 * NUMBERS;
-
-/// The number at an index of a table.
-#[inline]
-#[must_use]
-pub const fn unpack(table: &[u8], index: usize) -> u32 {
-    u32::from_le_bytes(table.as_chunks().0[index])
-}
 
 /// The nodes of every behavior of a chart.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +57,8 @@ impl TreeNode {
     #[inline]
     fn unpack(table: &[u8]) -> Self {
         let (identity, rest) = (table.as_chunks().0[0], &table[size_of::<Identity>()..]);
-        let numbers: [u32; NUMBERS] = core::array::from_fn(|index| unpack(rest, index));
+        let numbers: [u32; NUMBERS] =
+            core::array::from_fn(|index| u32::from_le_bytes(rest.as_chunks().0[index]));
         let [owner, depth, signature, kind, running, told, flag, clock, first, end] = numbers;
         let [running, told, flag] = [running, told, flag].map(|it| (it != NONE).then_some(it));
         Self {

@@ -121,7 +121,8 @@ pub trait Program<'a>: Sized {
     #[inline]
     fn on_cancel(&mut self) {}
 
-    /// Calls [`fire_chosen`], in a program that chooses transitions rather than fire them on the spot.
+    /// Calls [`take_chosen`], and [`run_phase`] for each phase that has anything to do, in a program that chooses
+    /// transitions rather than fire them on the spot.
     #[inline]
     fn fire(&mut self) {}
 
@@ -186,33 +187,22 @@ fn settle<'a, P: Program<'a>>([mut program]: [P; 1], mut owes_visit: bool) -> P:
     }
 }
 
-/// Fires the chosen transitions as one step. `is_used` tells, by [`Phase`], whether any transition has such a part.
+/// Notes that the chosen transitions fire as one step, and tells how many they are.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn fire_chosen<'a>(program: &mut impl Program<'a>, is_used: [bool; Phase::ALL.len()]) {
+pub fn take_chosen<'a>(program: &mut impl Program<'a>) -> usize {
     let count = program.frame().room.chosen.take_len();
-    if count == 0 {
-        return;
-    }
     for place in 0..count {
         let transition = program.frame().room.chosen.get(place);
         program.take(transition);
         program.frame().is_joint = place + 1 < count;
     }
-    run_phase(program, Phase::Prelude, is_used, count);
-    run_phase(program, Phase::Exit, is_used, count);
-    run_phase(program, Phase::Act, is_used, count);
-    run_phase(program, Phase::Release, is_used, count);
-    run_phase(program, Phase::Enter, is_used, count);
+    count
 }
 
+/// Runs one part of each of those.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn run_phase<'a>(
-    program: &mut impl Program<'a>,
-    phase: Phase,
-    is_used: [bool; Phase::ALL.len()],
-    count: usize,
-) {
-    for turn in 0..if is_used[phase as usize] { count } else { 0 } {
+pub fn run_phase<'a>(program: &mut impl Program<'a>, phase: Phase, count: usize) {
+    for turn in 0..count {
         let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
         let transition = program.frame().room.chosen.get(place);
         program.on_phase(transition, phase);

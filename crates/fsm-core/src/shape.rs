@@ -1,6 +1,6 @@
 //! The static description of a chart: constant tables for a compiled one, vectors for a loaded one.
 
-use crate::{SignalId, StateId, TransitionId, TreeNodes};
+use crate::{CellKind, SignalId, StateId, TransitionId, TreeNodes};
 
 /// How a state's children are active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +123,9 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// The `fresh` of a transition that has no such mark.
+    pub const NO_MARK: u32 = u32::MAX;
+
     /// A transition to a state, which has no mark.
     #[must_use]
     pub const fn plain(
@@ -131,8 +134,9 @@ impl Edge {
         target: StateId,
         domain: StateId,
     ) -> Self {
-        Self { cause, source, goal: Goal::State(target), domain, fresh: u32::MAX }
+        Self { cause, source, goal: Goal::State(target), domain, fresh: Self::NO_MARK }
     }
+
     pub(crate) fn exited_domain(&self) -> Option<StateId> {
         (self.goal != Goal::Stay).then_some(self.domain)
     }
@@ -195,6 +199,17 @@ pub enum Role {
 impl Role {
     /// The `wait` that lowering gives for a Rust constant, which `fsm!` then puts in its place.
     pub const CONSTANT: u64 = 0;
+
+    /// The kind of its cell.
+    #[must_use]
+    pub const fn kind(self) -> CellKind {
+        match self {
+            Self::Memory(_) | Self::Stack => CellKind::Memo,
+            Self::Repeat { .. } => CellKind::Clock,
+            Self::Computed(_) | Self::Random => CellKind::Word,
+            _ => CellKind::Flag,
+        }
+    }
 }
 
 /// The tables that describe a chart.

@@ -1,5 +1,7 @@
 //! When a machine next needs a tick.
 
+use crate::StateId;
+
 /// What a machine is waiting for, besides signals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wake {
@@ -34,5 +36,32 @@ impl Wake {
     #[must_use]
     pub fn ticks(self) -> Option<u64> {
         if self.polls { Some(1) } else { self.deadline }
+    }
+}
+
+/// The shortest delay of each of `N` states, which takes no branch to look up.
+#[derive(Debug)]
+pub struct Timetable<const N: usize> {
+    first: StateId,
+    waits: [u64; N],
+}
+
+impl<const N: usize> Timetable<N> {
+    /// The table of the states from `first` on. One that has none of the `delays` waits for ever.
+    #[must_use]
+    pub const fn new(first: StateId, mut delays: &[(StateId, u64)]) -> Self {
+        let mut waits = [u64::MAX; N];
+        while let [(state, delay), rest @ ..] = delays {
+            let wait = &mut waits[(state.0 - first.0) as usize];
+            (*wait, delays) = (if *delay < *wait { *delay } else { *wait }, rest);
+        }
+        Self { first, waits }
+    }
+
+    /// A state's entry.
+    #[inline]
+    #[must_use]
+    pub fn of(&self, state: StateId) -> u64 {
+        self.waits.get(state.index().wrapping_sub(self.first.index())).copied().unwrap_or(u64::MAX)
     }
 }

@@ -46,6 +46,40 @@ pub struct Routines {
     pub timetables: Vec<Timetable>,
     /// What [`Op::Call`] calls. A block only calls earlier ones.
     pub shared: Vec<(Routine, Block)>,
+    /// What each mark says.
+    pub marks: Vec<Mark>,
+}
+
+impl Routines {
+    /// The phases in which any of [`Self::phases`] has something to do.
+    pub fn used_phases(&self) -> impl Iterator<Item = Phase> {
+        let is_used =
+            |&phase: &Phase| self.phases.iter().any(|(_, it)| !it[phase as usize].is_empty());
+        Phase::ALL.into_iter().filter(is_used)
+    }
+}
+
+/// What a boolean that lasts for one call says. `fsm!` names a constant after it.
+#[derive(Clone, Copy, Debug)]
+pub enum Mark {
+    /// Everything inside the state was entered by a signal from `on_tick`.
+    Fresh(StateId),
+    /// The tick has chosen a move of the state's own, so its stays go first.
+    Moving(StateId),
+    /// The state has had its move, and tries no more.
+    Moved(StateId),
+    /// The state has been asked about the signal.
+    Asked(StateId),
+    /// The state's behavior has ended in this way.
+    Ended(StateId, Progress),
+    /// The last sample of the transition's `becomes` was true.
+    Sampled(TransitionId),
+    /// A sequence or a selector is on its way to the child that it resumes at.
+    Resuming,
+    /// The option, the fact or the step at this place.
+    Option(usize),
+    /// No child of the `parallel` node had ended before this tick.
+    NoneEnded(NodeId),
 }
 
 /// A sequence that many transitions may need, and that is built once. `fsm!` names a method after it.

@@ -1,28 +1,32 @@
 //! Prints the operations and the tables of behaviors.
 
 use fsm_core::{
-    CellKind, Curve, Facts, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes,
+    CellKind, Curve, Facts, NodeId, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes,
 };
 use fsm_template::ast::HookKind;
-use fsm_template::ast::behavior::{Behaviors, Score};
+use fsm_template::ast::behavior::{Behaviors, Kind as NodeKind, Node, Score};
 use fsm_template::ir::{TreeOp, TreeTest};
 use fsm_template::wording::Wording;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Expander;
-use super::copies::Number;
 use super::hooks::bind;
+use super::numbers::{Kind, Number};
 use super::routines::Printer;
 use crate::parse::Expression;
 use crate::spans::generated_at;
 
+/// Spelling out more nodes than this would make the time of a build grow with the uses of subtrees.
+const MOST_LISTED_NODES: usize = 256;
+
 impl Printer<'_> {
     pub(super) fn tree_op(&self, op: TreeOp) -> TokenStream {
         let Expander { names, copies, analysis, .. } = self.expander;
-        let node = |node| self.number(Number::Node(node));
-        let [flag, word] = [CellKind::Flag, CellKind::Word]
-            .map(|kind| move |cell| self.number(Number::Cell(kind, cell)));
+        let node = |NodeId(node)| self.number(Kind::Node, node);
+        let task = |hook| self.number(Kind::Task, Number::task(hook).1);
+        let [flag, word] =
+            [CellKind::Flag, CellKind::Word].map(|kind| move |cell| self.cell_number(kind, cell));
         match op {
             TreeOp::Give(said) => {
                 let said = progress(said);
@@ -30,12 +34,11 @@ impl Printer<'_> {
             }
             TreeOp::Act(hook) => {
                 let is_task = analysis.template().hooks[hook.0].kind == HookKind::Task;
-                let (name, task) =
-                    (names.hook(hook), is_task.then(|| self.index(Number::Task(hook))));
+                let (name, task) = (names.hook(hook), is_task.then(|| task(hook)));
                 quote!(self.run.frame.progress = self.#name(#task);)
             }
             TreeOp::Abort(hook) => {
-                let task = self.index(Number::Task(hook));
+                let task = task(hook);
                 quote!(self.run.abort(#task);)
             }
             TreeOp::Track { node: id, flag: cell } => {
@@ -48,20 +51,24 @@ impl Printer<'_> {
             }
             TreeOp::Tell { node: id, change } => {
                 let (node, change) = (node(id), format_ident!("{}", format!("{change:?}")));
-                quote!(self.run.frame.tell(__fsm::NodeId(#node), __fsm::NodeChange::#change);)
+                quote!(self.run.tell(#node, __fsm::NodeChange::#change);)
             }
             TreeOp::Count { word: cell } => {
                 let word = word(cell);
                 quote!(self.run.count(#word);)
             }
             TreeOp::Plan { planner, word: cell, marks } => {
-                let (domain, word, marks) =
-                    (domain_name(copies.planners[planner]), word(cell), marks as usize);
+                let (domain, word, marks) = (
+                    self.expander.domain_name(copies.planners[planner]),
+                    word(cell),
+                    self.number(Kind::Mark, marks),
+                );
                 let facts = self.expander.behaviors().planners[planner].facts.len();
                 quote!(self.run.plan(#domain, #word, #marks, #facts);)
             }
             TreeOp::Review { planner, word: cell } => {
-                let (domain, word) = (domain_name(copies.planners[planner]), word(cell));
+                let (domain, word) =
+                    (self.expander.domain_name(copies.planners[planner]), word(cell));
                 quote!(self.run.review(#domain, #word);)
             }
         }
@@ -74,16 +81,17 @@ impl Printer<'_> {
                 quote!(::core::matches!(self.run.frame.progress, #said))
             }
             TreeTest::Reached { word, count } => {
-                let word = self.number(Number::Cell(CellKind::Word, word));
+                let word = self.cell_number(CellKind::Word, word);
                 quote!(self.run.reached(#word, #count))
             }
             TreeTest::Choose { choice, marks, resumes } => {
-                let (choice, marks) = (&self.expander.behaviors().choices[choice], marks as usize);
+                let (choice, marks) =
+                    (&self.expander.behaviors().choices[choice], self.number(Kind::Mark, marks));
                 let (scores, Picking { among, margin }) =
                     (choice.scores.iter().map(|it| self.expander.score(it)), choice.picking);
                 quote!(({
                     let __scores = [#(#scores),*];
-                    self.run.choose(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
+                    self.run.pick(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
                 }))
             }
             TreeTest::Either => quote!(false),
@@ -92,20 +100,6 @@ impl Printer<'_> {
 }
 
 impl Expander<'_> {
-    /// The table of the numbers in which the uses of a subtree differ, if one is used twice.
-    pub(super) fn rows(&self) -> Option<TokenStream> {
-        let bytes: Vec<_> = self.copies.table.iter().flat_map(|it| it.to_le_bytes()).collect();
-        let (table, index) = (Literal::byte_string(&bytes), quote!(::core::primitive::usize));
-        (!bytes.is_empty()).then(|| {
-            quote! {
-                #[inline]
-                const fn __in_row(__row: #index, __column: #index) -> ::core::primitive::u32 {
-                    __fsm::unpack(#table, __row + __column)
-                }
-            }
-        })
-    }
-
     /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
     pub(super) fn task(
         start: &TokenStream,
@@ -142,7 +136,7 @@ impl Expander<'_> {
     pub(super) fn domains(&self) -> TokenStream {
         let all = self.behaviors().planners.iter().enumerate();
         let each = all.filter(|&(index, _)| self.copies.planners[index] == index).map(|(index, planner)| {
-            let (name, budget, goals) = (domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
+            let (name, budget, goals) = (self.domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
             let steps = planner.steps.iter().map(|&PlannerStep { needs, gives, cost }| {
                 let (needs, gives) = (facts(needs), facts(gives));
                 quote!(__fsm::PlannerStep { needs: #needs, gives: #gives, cost: #cost })
@@ -152,12 +146,18 @@ impl Expander<'_> {
         each.collect()
     }
 
+    fn domain_name(&self, planner: usize) -> Ident {
+        let is_its_node = |node: &Node| matches!(node.kind, NodeKind::Plan(it) if it == planner);
+        let node = self.behaviors().nodes.iter().position(is_its_node).unwrap_or_default();
+        format_ident!("__{}_domain", self.names.node(NodeId::new(node)))
+    }
+
     /// An item of `Compiled`, if there are nodes.
     pub(super) fn node_labels(&self) -> Option<TokenStream> {
         let wording =
             Wording { template: self.analysis.template(), code: &self.analysis.embedded.code };
         let count = Some(self.behaviors().nodes.len()).filter(|&count| count > 0)?;
-        let labels = (0..count).map(|index| wording.node(fsm_core::NodeId::new(index)));
+        let labels = (0..count).map(|index| wording.node(NodeId::new(index)));
         Some(
             quote!(const NODE_LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];),
         )
@@ -179,9 +179,9 @@ impl Expander<'_> {
         &self.analysis.template().behaviors
     }
 
-    /// They are packed if the uses of subtrees may have made them many.
+    /// They are packed if the uses of subtrees have made them many.
     pub(super) fn tree_nodes(&self, nodes: TreeNodes<'_>) -> TokenStream {
-        if self.copies.table.is_empty() {
+        if self.copies.parameters.is_empty() || nodes.ids().len() <= MOST_LISTED_NODES {
             let nodes = nodes.all().map(|it| self.tree_node(&it));
             return quote!(__fsm::TreeNodes::Listed(&[#(#nodes),*]));
         }
@@ -201,9 +201,13 @@ impl Expander<'_> {
             timer,
             words: (first, end),
         } = node;
-        let (owner, running, told) = (self.state_id(owner), option(running), option(told));
+        let [flag, clock] = [CellKind::Flag, CellKind::Clock]
+            .map(|kind| move |cell| self.cell_in_shape(kind, cell, owner));
+        let (running, told) = (option(running.map(flag)), option(told.map(flag)));
+        let (timer, owner) =
+            (timer.map(|(running, since)| [flag(running), clock(since)]), self.state_id(owner));
         let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), super::hashes(identity));
-        let timer = option(timer.map(|(flag, clock)| quote!((#flag, #clock))));
+        let timer = option(timer.map(|[flag, clock]| quote!((#flag, #clock))));
         quote!(__fsm::TreeNode { owner: #owner, depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: #identity, running: #running, told: #told, timer: #timer, words: (#first, #end) })
     }
 
@@ -228,10 +232,6 @@ fn option(value: Option<impl ToTokens>) -> TokenStream {
         || quote!(::core::option::Option::None),
         |it| quote!(::core::option::Option::Some(#it)),
     )
-}
-
-fn domain_name(planner: usize) -> Ident {
-    format_ident!("__PLANNER_{planner}")
 }
 
 pub(super) fn progress(said: Progress) -> TokenStream {

@@ -1,6 +1,6 @@
 //! The machine's struct, and the traits that the runtime knows it by.
 
-use fsm_core::{NodeKind, Shape};
+use fsm_core::{CellKind, NodeKind, Shape, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Delay, HookKind};
 use fsm_template::ir::Sizes;
@@ -148,7 +148,8 @@ impl Expander<'_> {
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
         let shape = self.shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape));
-        let random = sizes.random.map_or_else(|| quote!(None), |word| quote!(Some(#word)));
+        let random = sizes.random.map(|word| self.cell_number(CellKind::Word, word, StateId::ROOT));
+        let random = random.map_or_else(|| quote!(None), |word| quote!(Some(__fsm::narrow(#word))));
         quote! {
             type Cells = #cells;
             type Tasks = #tasks;
@@ -183,7 +184,8 @@ impl Expander<'_> {
     /// The items of `Compiled` that are about `never`, if the template has any.
     fn invariants(&self) -> Option<TokenStream> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
-        let printer = Printer::new(self, quote!(__cells));
+        let cells = quote!(__cells);
+        let printer = Printer::new(self, &cells);
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
         let wordings = Wording { template: chart.template(), code: &[] }.invariants();
         let checks = tests
@@ -214,10 +216,11 @@ impl Expander<'_> {
         let has_regions =
             self.analysis.template().nodes.iter().any(|node| node.kind == NodeKind::Parallel);
         let only_leaf = (!has_regions).then(|| {
+            let lane = self.lane(0);
             quote! {
                 #[inline]
                 fn only_leaf(&self) -> ::core::option::Option<Self::State> {
-                    ::core::option::Option::Some(self.instance.cells.lanes[__lane::template])
+                    ::core::option::Option::Some(self.instance.cells.lanes[#lane])
                 }
             }
         });
@@ -244,25 +247,24 @@ impl Expander<'_> {
     }
 
     fn clock_functions(&self) -> TokenStream {
-        let printer = Printer::new(self, quote!(self.instance.cells));
+        let cells = quote!(self.instance.cells);
+        let printer = Printer::new(self, &cells);
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));
         quote! {
+            #[inline]
+            fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
+                let mut __waiting = __fsm::Waiting::new(&self.instance.cells.clocks, __now);
+                #wake
+                __waiting.wake
+            }
 
-                    #[inline]
-                    fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
-                        let (__clocks, __wake) = (&self.instance.cells.clocks, __fsm::Wake::NEVER);
-        let mut __waiting = __fsm::Waiting { wake: __wake, clocks: __clocks, now: __now };
-        #wake
-        __waiting.wake
-                    }
-
-                    #[inline]
-                    fn age(&mut self, __ticks: ::core::primitive::u64) {
-                        #age
-                    }
-                }
+            #[inline]
+            fn age(&mut self, __ticks: ::core::primitive::u64) {
+                #age
+            }
+        }
     }
 
     fn results(&self) -> TokenStream {

@@ -1,7 +1,7 @@
 //! Finds what the uses of a subtree have in common, so that it is printed once.
 //!
 //! Each use has its own nodes, cells and hooks. Hooks that are one piece of the template share a method. So do routines
-//! that differ only in their numbers: that method is given the row of a table which holds those.
+//! that differ only in their numbers: that method is told where the use's nodes and cells begin.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -11,18 +11,18 @@ use fsm_template::Chart;
 use fsm_template::ast::{HookId, HookKind};
 use fsm_template::ir::{Block, Op, Routine, Test, TreeOp, TreeTest, Wait};
 
+use super::numbers::{Kind, Number};
 use crate::analyse::Analysis;
 
-/// A number in a routine that may differ between its copies.
+/// A number in a routine, which may differ between its copies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Number {
-    Node(NodeId),
-    Cell(CellKind, u32),
-    Mark(u32),
-    /// Where a task keeps its future.
-    Task(HookId),
-    /// Where the row of a routine that is called begins.
-    Row(usize),
+pub(super) enum Operand {
+    Own(Number),
+    /// What is passed to a routine that it calls.
+    Argument {
+        routine: usize,
+        place: usize,
+    },
 }
 
 /// Each list gives, for each of its kind, the first that is the same.
@@ -32,11 +32,10 @@ pub(super) struct Copies {
     pub(super) planners: Vec<usize>,
     pub(super) routines: Vec<usize>,
     choices: Vec<usize>,
-    /// By the first of several routines, the place in a row of each of its numbers that differs between them.
-    pub(super) columns: HashMap<usize, HashMap<Number, usize>>,
-    /// By routine, where its row begins in the table.
-    rows: HashMap<usize, u32>,
-    pub(super) table: Vec<u32>,
+    /// By routine, what its method is called with.
+    pub(super) arguments: Vec<Vec<Number>>,
+    /// By the first of several routines, the parameter that each number which differs between them counts from.
+    pub(super) parameters: HashMap<usize, HashMap<Operand, usize>>,
 }
 
 fn firsts(keys: impl Iterator<Item = impl Eq + Hash>) -> Vec<usize> {
@@ -68,60 +67,85 @@ impl Copies {
         this
     }
 
-    /// The value of a number in the routine that it is from.
-    pub(super) fn value(&self, number: Number) -> u32 {
-        match number {
-            Number::Node(NodeId(value)) | Number::Cell(_, value) | Number::Mark(value) => value,
-            Number::Task(HookId(hook)) => u32::try_from(hook).unwrap_or(u32::MAX),
-            Number::Row(routine) => self.rows.get(&routine).copied().unwrap_or(0),
+    /// The value of an operand in the routine that it is from.
+    pub(super) fn value(&self, operand: Operand) -> Number {
+        match operand {
+            Operand::Own(number) => number,
+            Operand::Argument { routine, place } => self.arguments[routine][place],
         }
     }
 
     /// A routine only calls earlier ones, so what it calls has always been dealt with.
     fn find_routines(&mut self, chart: &Chart) {
-        let (mut seen, mut numbers) = (HashMap::new(), Vec::new());
+        let (mut seen, mut mentions) = (HashMap::new(), Vec::new());
         for (index, (routine, block)) in chart.routines().shared.iter().enumerate() {
-            let mut outline = Outline {
-                copies: self,
-                chart,
-                numbers: Vec::new(),
-                places: HashMap::new(),
-                pattern: Vec::new(),
-            };
+            let (places, pattern) = Default::default();
+            let mut outline =
+                Outline { copies: self, chart, mentions: Vec::new(), places, pattern };
             let first = node_of(*routine).map_or(index, |node| {
                 let mut block = block.clone();
                 outline.block(&mut block);
                 let source = chart.template().behaviors.node(node).span.range();
                 *seen.entry((source, block, std::mem::take(&mut outline.pattern))).or_insert(index)
             });
-            numbers.push(outline.numbers);
+            mentions.push(outline.mentions);
             self.routines.push(first);
         }
-        let mut members = vec![Vec::new(); numbers.len()];
+        self.arguments = vec![Vec::new(); mentions.len()];
+        let mut groups = vec![Vec::new(); mentions.len()];
         for (index, &first) in self.routines.iter().enumerate() {
-            members[first].push(index);
+            groups[first].push(index);
         }
-        for (first, members) in members.iter().enumerate().filter(|(_, it)| it.len() > 1) {
-            self.add_rows(first, members, &numbers);
+        for members in groups.iter().filter(|members| members.len() > 1) {
+            let operands: Vec<_> = members.iter().map(|&it| self.operands(&mentions[it])).collect();
+            self.add_parameters(members, &operands);
         }
     }
 
-    fn add_rows(&mut self, first: usize, members: &[usize], numbers: &[Vec<Number>]) {
-        let differs =
-            |&place: &usize| members.iter().any(|&it| numbers[it][place] != numbers[first][place]);
-        let places: Vec<_> = (0..numbers[first].len()).filter(differs).collect();
-        for &member in members {
-            self.rows.insert(member, u32::try_from(self.table.len()).unwrap_or(u32::MAX));
-            let row: Vec<_> =
-                places.iter().map(|&place| self.value(numbers[member][place])).collect();
-            self.table.extend(row);
+    fn operands(&self, mentions: &[Mention]) -> Vec<Operand> {
+        let mut operands = Vec::new();
+        for &mention in mentions {
+            match mention {
+                Mention::Number(number) => operands.push(Operand::Own(number)),
+                Mention::Call(routine) => {
+                    let places = 0..self.arguments[routine].len();
+                    operands.extend(places.map(|place| Operand::Argument { routine, place }));
+                }
+            }
         }
-        self.columns
-            .insert(first, places.iter().map(|&place| numbers[first][place]).zip(0..).collect());
+        operands
+    }
+
+    /// Numbers of a kind that shift together from one use to the next count from one parameter, which is their lowest.
+    fn add_parameters(&mut self, members: &[usize], operands: &[Vec<Operand>]) {
+        let mut places: Vec<_> = (0..operands[0].len()).collect();
+        places.sort_by_key(|&place| self.value(operands[0][place]).1);
+        let (mut by_shifts, mut parameters) = (HashMap::new(), HashMap::new());
+        for place in places {
+            let values: Vec<_> = operands.iter().map(|it| self.value(it[place])).collect();
+            let Number(kind, first) = values[0];
+            let shifts: Vec<_> = values.iter().map(|it| it.1.wrapping_sub(first)).collect();
+            if shifts.iter().all(|&shift| shift == 0) {
+                continue;
+            }
+            let next = by_shifts.len();
+            let parameter = *by_shifts.entry((kind, shifts)).or_insert(next);
+            if parameter == next {
+                members.iter().zip(values).for_each(|(&it, value)| self.arguments[it].push(value));
+            }
+            parameters.insert(operands[0][place], parameter);
+        }
+        self.parameters.insert(members[0], parameters);
     }
 }
 
-fn node_of(routine: Routine) -> Option<NodeId> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mention {
+    Number(Number),
+    Call(usize),
+}
+
+pub(super) fn node_of(routine: Routine) -> Option<NodeId> {
     match routine {
         Routine::Subtree(node)
         | Routine::Running(node, _)
@@ -136,34 +160,30 @@ struct Outline<'a> {
     copies: &'a Copies,
     chart: &'a Chart,
     /// Each one once, and its place in that list.
-    numbers: Vec<Number>,
-    places: HashMap<Number, usize>,
-    /// The place of the number at each occurrence.
+    mentions: Vec<Mention>,
+    places: HashMap<Mention, usize>,
+    /// The place of the mention at each occurrence.
     pattern: Vec<usize>,
 }
 
 impl Outline<'_> {
-    fn note(&mut self, number: Number) {
-        let place = *self.places.entry(number).or_insert(self.numbers.len());
-        self.numbers.extend((place == self.numbers.len()).then_some(number));
+    fn note(&mut self, mention: Mention) {
+        let place = *self.places.entry(mention).or_insert(self.mentions.len());
+        self.mentions.extend((place == self.mentions.len()).then_some(mention));
         self.pattern.push(place);
     }
 
+    fn number(&mut self, kind: Kind, value: &mut u32) {
+        self.note(Mention::Number(Number(kind, std::mem::take(value))));
+    }
+
     fn cell(&mut self, kind: CellKind, cell: &mut u32) {
-        self.note(Number::Cell(kind, std::mem::take(cell)));
-    }
-
-    fn mark(&mut self, mark: &mut u32) {
-        self.note(Number::Mark(std::mem::take(mark)));
-    }
-
-    fn node(&mut self, node: &mut NodeId) {
-        self.note(Number::Node(std::mem::replace(node, NodeId(0))));
+        self.number(Kind::Cell(kind), cell);
     }
 
     fn hook(&mut self, hook: &mut HookId) {
         if self.chart.template().hooks[hook.0].kind == HookKind::Task {
-            self.note(Number::Task(*hook));
+            self.note(Mention::Number(Number::task(*hook)));
         }
         hook.0 = self.copies.hooks[hook.0];
     }
@@ -185,7 +205,7 @@ impl Outline<'_> {
                 self.block(otherwise);
             }
             Op::Call(routine) => {
-                self.note(Number::Row(*routine));
+                self.note(Mention::Call(*routine));
                 *routine = self.copies.routines[*routine];
             }
             Op::Run(hook) => self.hook(hook),
@@ -199,12 +219,13 @@ impl Outline<'_> {
                 self.test(value);
             }
             Op::Mark { mark, value } => {
-                self.mark(mark);
+                self.number(Kind::Mark, mark);
                 self.test(value);
             }
             Op::Clear(kind, cells) => {
-                cells.end -= cells.start;
+                cells.end -= 1;
                 self.cell(*kind, &mut cells.start);
+                self.cell(*kind, &mut cells.end);
             }
             Op::Tree(op) => self.tree_op(op),
             _ => {}
@@ -216,10 +237,10 @@ impl Outline<'_> {
             TreeOp::Give(_) => {}
             TreeOp::Act(hook) | TreeOp::Abort(hook) => self.hook(hook),
             TreeOp::Track { node, flag } | TreeOp::Halt { node, flag } => {
-                self.node(node);
+                self.number(Kind::Node, &mut node.0);
                 self.cell(CellKind::Flag, flag);
             }
-            TreeOp::Tell { node, .. } => self.node(node),
+            TreeOp::Tell { node, .. } => self.number(Kind::Node, &mut node.0),
             TreeOp::Count { word } => self.cell(CellKind::Word, word),
             TreeOp::Plan { planner, word, .. } | TreeOp::Review { planner, word } => {
                 *planner = self.copies.planners[*planner];
@@ -249,7 +270,7 @@ impl Outline<'_> {
             Test::Word(word) | Test::Tree(TreeTest::Reached { word, .. }) => {
                 self.cell(CellKind::Word, word);
             }
-            Test::Mark(mark) => self.mark(mark),
+            Test::Mark(mark) => self.number(Kind::Mark, mark),
             Test::Tree(TreeTest::Choose { choice, .. }) => *choice = self.copies.choices[*choice],
             _ => {}
         }

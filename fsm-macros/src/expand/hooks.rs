@@ -6,7 +6,7 @@ use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{Expander, number};
+use super::Expander;
 use crate::bind::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
@@ -102,12 +102,12 @@ impl Expander<'_> {
         all.filter(|&(id, _)| self.copies.hooks[id] == id).map(|(id, hook)| (HookId(id), hook))
     }
 
-    fn clock(&self, state: Option<StateId>) -> Option<u32> {
+    fn clock_of(&self, state: Option<StateId>) -> Option<u32> {
         Some(self.analysis.chart()?.shape().node(state?).clock).filter(|&it| it != Node::NO_CLOCK)
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
-        let (parts, clock) = (&self.analysis.parts, self.clock(Chart::timed_state(hook)));
+        let (parts, clock) = (&self.analysis.parts, self.clock_of(Chart::timed_state(hook)));
         let bound = self.analysis.bound.get(&id);
         let is_mutable = match hook.kind {
             // As in `Bindings`, a command may change the context even where it is a condition.
@@ -169,7 +169,7 @@ impl Expander<'_> {
             HookKind::Leaf => quote!(.into()),
             _ => quote!(),
         };
-        let ticks = ticks(clock);
+        let ticks = self.ticks(clock);
         quote_spanned!(at=> self.run.host(#ticks, __fsm::Quoted::#kind(#text)) #end)
     }
 
@@ -203,10 +203,10 @@ impl Expander<'_> {
 
     /// The `Cx` of a hook.
     fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        match (clock.map(number), self.scope(*scope)) {
+        match (clock.map(|clock| self.clock(clock)), self.scope(*scope)) {
             (Some(clock), None) => quote!(self.cx(#clock)),
             (_, scope) => {
-                let (ticks, scope) = (ticks(*clock), scope.unwrap_or_else(|| quote!(())));
+                let (ticks, scope) = (self.ticks(*clock), scope.unwrap_or_else(|| quote!(())));
                 quote!(self.run.cx(#ticks, #scope))
             }
         }
@@ -235,7 +235,8 @@ impl Expander<'_> {
                     .then(|| self.analysis.entering_signal(state))
                     .flatten();
                 let scope = self.analysis.template().parent(state);
-                let site = Site { clock: self.clock(Some(state)), scope, signal, is_mutable: true };
+                let site =
+                    Site { clock: self.clock_of(Some(state)), scope, signal, is_mutable: true };
                 let call = self
                     .call(closure, &site)
                     .map(|(prelude, body)| [prelude, as_tail(body)].into_iter().collect());
@@ -294,12 +295,12 @@ impl Expander<'_> {
             #(#bindings)*
         }
     }
-}
 
-/// The ticks that a hook is told it has spent in its state.
-fn ticks(clock: Option<u32>) -> TokenStream {
-    let of_state = |clock| quote!(self.elapsed(#clock));
-    clock.map(number).map_or_else(|| quote!(self.run.ticks_in_first_leaf()), of_state)
+    /// The ticks that a hook is told it has spent in its state.
+    fn ticks(&self, clock: Option<u32>) -> TokenStream {
+        let clock = clock.map(|clock| self.clock(clock));
+        clock.map_or_else(|| quote!(self.run.ticks_in_first_leaf()), |it| quote!(self.elapsed(#it)))
+    }
 }
 
 /// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other

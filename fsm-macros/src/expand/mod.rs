@@ -12,6 +12,7 @@ mod docs;
 mod enums;
 mod hooks;
 mod names;
+mod numbers;
 mod persist;
 mod routines;
 mod shape;
@@ -20,15 +21,17 @@ mod snapshots;
 mod stand_ins;
 mod state_data;
 mod step;
+mod timetables;
 mod traits;
 
-use fsm_core::{SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, SignalId, StateId, TransitionId};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
 use self::copies::Copies;
 use self::names::Names;
+use self::numbers::{Kind, Number, Numbers};
 use crate::analyse::Analysis;
 use crate::generics::used_by;
 use crate::report::Reporter;
@@ -65,6 +68,7 @@ struct Expander<'a> {
     /// The struct of the states' `data`, if any has some.
     state_data: Option<Named>,
     names: Names,
+    numbers: Numbers<'a>,
     copies: Copies,
 }
 
@@ -104,13 +108,15 @@ impl<'a> Expander<'a> {
         let (everything, arguments) =
             (&header.attributes.everything, header.generics.split_for_impl().1);
         let (use_of_name, copies) = (suffixed(""), Copies::find(analysis));
+        let names = Names::new(analysis, &copies);
         Self {
             analysis,
             runtime: &header.attributes.runtime,
             common: quote!(#(#[#everything])*),
             machine: quote!(#use_of_name #arguments),
             state: listing("State"),
-            names: Names::new(analysis, &copies),
+            numbers: Numbers::new(analysis, &names),
+            names,
             copies,
             signal: named("Signal", quote!(#(#payloads)*)),
             state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
@@ -134,18 +140,37 @@ impl<'a> Expander<'a> {
             self.compiled_impls(),
             self.methods(),
             self.domains(),
-            self.rows().unwrap_or_default(),
             self.step_impl(),
             self.persist_impls(),
         ];
+        let numbers = self.numbers.modules();
         quote! {
             #(#types)*
             #common
             const _: () = {
                 use #runtime::__private as __fsm;
+                #numbers
                 #(#implementations)*
             };
         }
+    }
+
+    /// The constant for a number, in code that runs while `active` is.
+    fn constant(&self, number: Number, active: StateId) -> TokenStream {
+        self.numbers.constant(number, self.numbers.name(number, active, &self.names))
+    }
+
+    fn cell_number(&self, kind: CellKind, cell: u32, active: StateId) -> TokenStream {
+        self.constant(Number(Kind::Cell(kind), cell), active)
+    }
+
+    fn lane(&self, lane: u32) -> TokenStream {
+        self.cell_number(CellKind::Lane, lane, StateId::ROOT)
+    }
+
+    /// The clock of a state's own entry.
+    fn clock(&self, clock: u32) -> TokenStream {
+        self.cell_number(CellKind::Clock, clock, StateId::ROOT)
     }
 
     fn state_variant(&self, state: StateId) -> TokenStream {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fsm_core::{NodeId, StateId, TransitionId};
-use fsm_template::ast::behavior::Kind;
+use fsm_template::ast::behavior::{Kind, Node};
 use fsm_template::ast::{
     Action, Condition, Delay, Effect, HookId, HookKind, Template, Transition, Trigger,
 };
@@ -15,6 +15,9 @@ use super::copies::Copies;
 use crate::analyse::Analysis;
 use crate::idents::to_ident;
 
+/// The methods that every machine has beside those of its hooks.
+const SHORTHANDS: [&str; 7] = ["begin", "cx", "due", "elapsed", "enter", "go", "stamp"];
+
 pub(super) struct Names {
     /// Variants such as `IdleToAlert`.
     transitions: Vec<Ident>,
@@ -24,11 +27,13 @@ pub(super) struct Names {
     routines: Vec<Ident>,
     /// By state, in `snake_case`.
     states: Vec<String>,
+    /// By node, such as `hunting_wait`.
+    nodes: Vec<String>,
 }
 
 /// Gives out identifiers, with a number after one that has been given before.
 #[derive(Default)]
-struct Unique(HashMap<String, u32>);
+pub(super) struct Unique(HashMap<String, u32>);
 
 impl Unique {
     fn text(&mut self, text: &str, separator: &str) -> String {
@@ -40,7 +45,7 @@ impl Unique {
         }
     }
 
-    fn ident(&mut self, text: &str, separator: &str) -> Ident {
+    pub(super) fn ident(&mut self, text: &str, separator: &str) -> Ident {
         Ident::new(&self.text(text, separator), Span::call_site())
     }
 }
@@ -53,16 +58,18 @@ impl Names {
         let states: Vec<_> = states.map(|it| taken.text(&it.to_snake_case(), "_")).collect();
 
         let (mut variants, mut methods) = (Unique::default(), Unique::default());
+        methods.0.extend(SHORTHANDS.map(|name| (name.into(), 1)));
         let mut variant =
             |it| variants.ident(&transition_name(it, &states).to_upper_camel_case(), "");
         let transitions: Vec<_> = template.transitions.iter().map(&mut variant).collect();
-        let hooks = hook_names(template, &states, &transitions);
+        let nodes = node_names(template, &states);
+        let hooks = hook_names(template, &states, &transitions, &nodes);
         let hooks = shared(&copies.hooks, |hook| methods.ident(&hooks[hook], "_"));
         let routines = analysis.chart().map_or(&[][..], |chart| &chart.routines().shared);
         let routines = shared(&copies.routines, |index| {
-            methods.ident(&routine_name(routines[index].0, analysis, &states), "_")
+            methods.ident(&routine_name(routines[index].0, analysis, &states, &nodes), "_")
         });
-        Self { transitions, hooks, routines, states }
+        Self { transitions, hooks, routines, states, nodes }
     }
 
     pub(super) fn transitions(&self) -> &[Ident] {
@@ -91,10 +98,33 @@ impl Names {
         Ident::new(&format!("__build_{}_data", self.states[state.index()]), Span::call_site())
     }
 
-    /// The constant for the lane of the template or of a region.
-    pub(super) fn lane(&self, owner: StateId) -> Ident {
-        Ident::new(&self.states[owner.index()], Span::call_site())
+    pub(super) fn state(&self, state: StateId) -> &str {
+        &self.states[state.index()]
     }
+
+    pub(super) fn node(&self, node: NodeId) -> &str {
+        &self.nodes[node.index()]
+    }
+
+    /// Something of a transition's, such as `idle_to_alert_delay`.
+    pub(super) fn of_transition(&self, id: TransitionId, suffix: &str) -> String {
+        format!("{}_{suffix}", self.transition(id).to_string().to_snake_case())
+    }
+}
+
+/// A node goes by its name or its kind, after that of its state or of the subtree that it is in.
+fn node_names(template: &Template, states: &[String]) -> Vec<String> {
+    let (mut taken, mut scopes) = (Unique::default(), Vec::<String>::new());
+    let name = |node: &Node| {
+        scopes.truncate(node.depth as usize);
+        let scope = scopes.last().unwrap_or(&states[node.owner.index()]).clone();
+        let own = node.name.clone().unwrap_or_else(|| format!("{:?}", node.kind.tag()));
+        let own = own.to_snake_case();
+        let name = if node.used_at.is_some() { own.clone() } else { format!("{scope}_{own}") };
+        scopes.push(if node.used_at.is_some() { own } else { scope });
+        taken.text(&name, "_")
+    };
+    template.behaviors.nodes.iter().map(name).collect()
 }
 
 /// A name for each, which copies share with their first.
@@ -117,7 +147,12 @@ fn transition_name(transition: &Transition, states: &[String]) -> String {
 }
 
 /// By hook. One that has no role of its own, such as an input, goes by its state and its kind.
-fn hook_names(template: &Template, states: &[String], transitions: &[Ident]) -> Vec<String> {
+fn hook_names(
+    template: &Template,
+    states: &[String],
+    transitions: &[Ident],
+    nodes: &[String],
+) -> Vec<String> {
     let mut roles = Roles(HashMap::new());
     roles.actions(&template.on_cancel.list, "template_on_cancel");
     for (state, name) in template.states.iter().zip(states) {
@@ -130,13 +165,14 @@ fn hook_names(template: &Template, states: &[String], transitions: &[Ident]) -> 
     for (transition, variant) in template.transitions.iter().zip(transitions) {
         roles.transition(transition, &variant.to_string().to_snake_case());
     }
-    for node in &template.behaviors.nodes {
-        let owner = &states[node.owner.index()];
-        let name = node.name.as_ref().map(|name| format!("{owner}_{}", name.to_snake_case()));
-        if let Kind::Action(action, on_interrupt) = &node.kind {
-            let name = name.unwrap_or_else(|| format!("{owner}_action"));
-            roles.actions(std::slice::from_ref(action), &name);
-            roles.actions(&on_interrupt.list, &format!("{name}_on_interrupt"));
+    for (node, name) in template.behaviors.nodes.iter().zip(nodes) {
+        match &node.kind {
+            Kind::Action(action, on_interrupt) => {
+                roles.actions(std::slice::from_ref(action), name);
+                roles.actions(&on_interrupt.list, &format!("{name}_on_interrupt"));
+            }
+            Kind::Condition(condition) => roles.condition(condition, name),
+            _ => {}
         }
     }
     let name = |(id, hook): (usize, &fsm_template::ast::Hook)| {
@@ -194,11 +230,14 @@ impl Roles {
     }
 }
 
-fn routine_name(routine: Routine, analysis: &Analysis, states: &[String]) -> String {
+fn routine_name(
+    routine: Routine,
+    analysis: &Analysis,
+    states: &[String],
+    nodes: &[String],
+) -> String {
     let of = |verb: &str, state: StateId| format!("{verb}_{}", states[state.index()]);
-    let of_node = |verb, node: NodeId| {
-        format!("{}_node_{}", of(verb, analysis.template().behaviors.node(node).owner), node.0)
-    };
+    let of_node = |verb, node: NodeId| format!("{verb}_{}", nodes[node.index()]);
     match routine {
         Routine::Enter(state) => of("enter", state),
         Routine::Default(state) => of("enter_default_of", state),

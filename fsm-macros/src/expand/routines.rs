@@ -1,15 +1,14 @@
 //! Prints a lowered program as Rust, operation by operation.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use fsm_core::{CellKind, NodeKind, SignalId, StateId};
-use fsm_template::Chart;
-use fsm_template::ir::{Block, Op, Test, Timetable, Wait};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, quote};
+use fsm_template::ir::{Block, Op, Test, Wait};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-use super::copies::Number;
+use super::copies::Operand;
+use super::numbers::{Kind, Number};
 use super::{Expander, number};
 
 /// A range of up to this many states is matched by listing them. Longer lists would make the code of a huge
@@ -19,43 +18,76 @@ const MOST_LISTED: usize = 64;
 /// Up to this many timers of a behavior's nodes are aged one by one, and more in a loop.
 const MOST_AGED: usize = 8;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Printer<'a> {
     pub(super) expander: &'a Expander<'a>,
     /// The place where the cells are.
-    cells: TokenStream,
-    /// The constant for each lane.
-    lanes: Vec<Ident>,
-    /// For a method that several routines share, the numbers that are in its row.
-    columns: Option<&'a HashMap<Number, usize>>,
+    cells: &'a TokenStream,
+    /// A state that is known to be active, after which shared cells are named.
+    active: StateId,
+    /// Whether a transition has fired since, so that only the cells which it clears are still that state's.
+    has_fired: bool,
+    /// The routine whose method is being printed.
+    routine: Option<usize>,
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn new(expander: &'a Expander<'a>, cells: TokenStream) -> Self {
-        let lanes = expander.lane_owners().map(|owner| expander.names.lane(owner)).collect();
-        Self { expander, cells, lanes, columns: None }
+    pub(super) fn new(expander: &'a Expander<'a>, cells: &'a TokenStream) -> Self {
+        Self { expander, cells, active: StateId::ROOT, has_fired: false, routine: None }
     }
 
-    pub(super) fn with_columns(&self, columns: Option<&'a HashMap<Number, usize>>) -> Self {
-        Self { columns, ..self.clone() }
+    pub(super) fn within(self, active: StateId) -> Self {
+        Self { active, has_fired: false, ..self }
     }
 
-    /// A number, as a `u32`.
-    pub(super) fn number(&self, it: Number) -> TokenStream {
-        self.in_row(it)
-            .unwrap_or_else(|| number(self.expander.copies.value(it)).into_token_stream())
+    pub(super) fn fired(self) -> Self {
+        Self { has_fired: true, ..self }
     }
 
-    /// The same, as a `usize`.
-    pub(super) fn index(&self, it: Number) -> TokenStream {
-        self.in_row(it)
-            .map_or_else(|| self.number(it), |it| quote!(#it as ::core::primitive::usize))
+    /// The method of a shared routine. One that serves several uses of a subtree is told where their numbers begin.
+    pub(super) fn method(self, routine: usize, block: &[Op]) -> TokenStream {
+        let (this, Expander { names, copies, .. }) =
+            (Self { routine: Some(routine), ..self }, self.expander);
+        let parameters =
+            (0..copies.arguments[routine].len()).map(|place| this.parameter(routine, place));
+        let (name, body) = (names.routine(routine), this.routine(block));
+        quote!(#[inline] fn #name(&mut self #(, #parameters: ::core::primitive::usize)*) { #body })
     }
 
-    fn in_row(&self, it: Number) -> Option<TokenStream> {
-        let column = Literal::usize_unsuffixed(*self.columns?.get(&it)?);
-        Some(quote!(__in_row(__row, #column)))
+    fn parameter(&self, routine: usize, place: usize) -> Ident {
+        let arguments = &self.expander.copies.arguments[routine];
+        let Number(kind, _) = arguments[place];
+        match arguments[..place].iter().filter(|it| it.0 == kind).count() {
+            0 => format_ident!("__first_{}", kind.noun()),
+            earlier => format_ident!("__first_{}_{}", kind.noun(), earlier + 1),
+        }
     }
+
+    /// A number, as a `usize`.
+    pub(super) fn number(&self, kind: Kind, value: u32) -> TokenStream {
+        self.operand_number(Operand::Own(Number(kind, value)))
+    }
+
+    pub(super) fn cell_number(&self, kind: CellKind, cell: u32) -> TokenStream {
+        self.number(Kind::Cell(kind), cell)
+    }
+
+    fn operand_number(&self, operand: Operand) -> TokenStream {
+        let Expander { copies, numbers, names, .. } = self.expander;
+        let number @ Number(kind, value) = copies.value(operand);
+        let active = if self.has_fired { StateId::ROOT } else { self.active };
+        let relative =
+            self.routine.and_then(|it| Some((it, *copies.parameters.get(&it)?.get(&operand)?)));
+        let Some((routine, place)) = relative else {
+            return self.expander.constant(number, active);
+        };
+        let name = format!("{}_offset", numbers.name(number, active, names));
+        let offset =
+            numbers.constant(Number(kind, value - copies.arguments[routine][place].1), name);
+        let first = self.parameter(routine, place);
+        quote!(#first + #offset)
+    }
+
     /// The body of a method. It looks up the signal once, which is quicker to check than doing so
     /// in each state. Nothing that could change the machine comes before the match on it.
     pub(super) fn routine(&self, block: &[Op]) -> TokenStream {
@@ -66,23 +98,21 @@ impl<'a> Printer<'a> {
 
     /// The commonest runs of operations become one call, which is quicker to check than several.
     pub(super) fn block(&self, mut block: &[Op]) -> TokenStream {
-        let mut printed = TokenStream::new();
+        let (mut this, mut printed, expander) = (*self, TokenStream::new(), self.expander);
         loop {
+            this.has_fired |= matches!(block, [Op::Take(_), ..]);
             let (statement, len) = match *block {
                 [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..] => {
                     let (id, state) =
-                        (self.expander.transition_variant(id), self.expander.state_variant(state));
+                        (expander.transition_variant(id), expander.state_variant(state));
                     (quote!(self.go(#id, #state);), 3)
                 }
                 [Op::Go { lane, state }, Op::Stamp { clock }, ..] => {
-                    let (lane, state, clock) = (
-                        &self.lanes[lane as usize],
-                        self.expander.state_variant(state),
-                        number(clock),
-                    );
-                    (quote!(self.enter(__lane::#lane, #state, #clock);), 2)
+                    let (lane, state, clock) =
+                        (expander.lane(lane), expander.state_variant(state), expander.clock(clock));
+                    (quote!(self.enter(#lane, #state, #clock);), 2)
                 }
-                [ref op, ..] => self.age_in_a_loop(block).unwrap_or_else(|| (self.op(op), 1)),
+                [ref op, ..] => this.age_in_a_loop(block).unwrap_or_else(|| (this.op(op), 1)),
                 [] => return printed,
             };
             printed.extend(statement);
@@ -93,13 +123,13 @@ impl<'a> Printer<'a> {
     /// One statement for the timers that a block begins by ageing, if they are many, and how many they are.
     fn age_in_a_loop(&self, block: &[Op]) -> Option<(TokenStream, usize)> {
         let timers: Vec<_> = block.iter().map_while(aged_timer).collect();
-        let (cells, timers) = (&self.cells, Some(timers).filter(|it| it.len() > MOST_AGED)?);
-        let pairs = timers
-            .iter()
-            .map(|timer| timer.map(|cell| cell as usize))
-            .map(|[flag, clock]| quote!((#flag, #clock)));
+        let (cells, timers) = (self.cells, Some(timers).filter(|it| it.len() > MOST_AGED)?);
+        let flags =
+            timers.iter().map(|&[flag, _]| self.listed_cell(CellKind::Flag, flag, timers.len()));
+        let clocks =
+            timers.iter().map(|&[_, clock]| self.listed_cell(CellKind::Clock, clock, timers.len()));
         let statement = quote! {
-            for &(__flag, __clock) in &[#(#pairs),*] {
+            for &(__flag, __clock) in &[#((#flags, #clocks)),*] {
                 if #cells.flags[__flag] {
                     #cells.clocks[__clock] = #cells.clocks[__clock].aged(__ticks);
                 }
@@ -108,14 +138,22 @@ impl<'a> Printer<'a> {
         Some((statement, timers.len()))
     }
 
+    /// A cell in a list. Only the uses of subtrees make a long one, and each constant takes time to check.
+    fn listed_cell(&self, kind: CellKind, cell: u32, len: usize) -> TokenStream {
+        if len > MOST_LISTED {
+            number(cell).into_token_stream()
+        } else {
+            self.cell_number(kind, cell)
+        }
+    }
+
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
-        let (column, number) = (self.column(kind), self.index(Number::Cell(kind, index)));
-        let lane = self.lanes.get(index as usize).filter(|_| kind == CellKind::Lane);
-        lane.map_or_else(|| quote!(#column[#number]), |lane| quote!(#column[__lane::#lane]))
+        let (column, number) = (self.column(kind), self.cell_number(kind, index));
+        quote!(#column[#number])
     }
 
     fn column(&self, kind: CellKind) -> TokenStream {
-        let cells = &self.cells;
+        let cells = self.cells;
         match kind {
             CellKind::Lane => quote!(#cells.lanes),
             CellKind::Memo => quote!(#cells.memos),
@@ -139,10 +177,10 @@ impl<'a> Printer<'a> {
             }
             Op::Call(routine) => {
                 let Expander { names, copies, .. } = self.expander;
-                let is_shared = copies.columns.contains_key(&copies.routines[routine]);
-                let (name, row) =
-                    (names.routine(routine), is_shared.then(|| self.index(Number::Row(routine))));
-                quote!(self.#name(#row);)
+                let (name, places) = (names.routine(routine), 0..copies.arguments[routine].len());
+                let arguments =
+                    places.map(|place| self.operand_number(Operand::Argument { routine, place }));
+                quote!(self.#name(#(#arguments),*);)
             }
             Op::Run(hook) => statement(&method(self.expander.names.hook(hook))),
             Op::Raise(signal) => {
@@ -163,7 +201,7 @@ impl<'a> Printer<'a> {
             }
             Op::Choose(transition) => {
                 let transition = self.expander.transition_id(transition);
-                quote!(self.run.frame.room.chosen.choose(#transition);)
+                quote!(self.run.choose(#transition);)
             }
             Op::End => quote!(self.run.end();),
             Op::Go { lane, state } => assign(&lane_at(lane), &self.expander.state_variant(state)),
@@ -177,14 +215,12 @@ impl<'a> Printer<'a> {
                 let from = memo_at(from);
                 assign(&memo_at(to), &quote!(#from.take()))
             }
-            Op::Stamp { clock } => statement(&call(
-                &quote!(self.stamp),
-                &self.index(Number::Cell(CellKind::Clock, clock)),
-            )),
-            Op::Flip { clock } => statement(&call(
-                &quote!(self.run.flip),
-                &self.number(Number::Cell(CellKind::Clock, clock)),
-            )),
+            Op::Stamp { clock } => {
+                statement(&call(&quote!(self.stamp), &self.cell_number(CellKind::Clock, clock)))
+            }
+            Op::Flip { clock } => {
+                statement(&call(&quote!(self.run.flip), &self.cell_number(CellKind::Clock, clock)))
+            }
             Op::Measure { word, hook } => {
                 let delay = method(self.expander.names.hook(hook));
                 assign(&self.cell(CellKind::Word, word), &quote!(#delay.to_le_bytes()))
@@ -197,7 +233,8 @@ impl<'a> Printer<'a> {
             Op::Tree(op) => self.tree_op(op),
             Op::Poll => quote!(__waiting.poll();),
             Op::Await(timer) => {
-                let (wait, clock) = (self.wait(timer.wait), number(timer.clock));
+                let (wait, clock) =
+                    (self.wait(timer.wait), self.cell_number(CellKind::Clock, timer.clock));
                 let is_listed = matches!(timer.wait, Wait::Listed(_));
                 let delay = if is_listed { quote!(listed_delay) } else { quote!(delay) };
                 quote!(__waiting.#delay(#clock, #wait);)
@@ -219,8 +256,14 @@ impl<'a> Printer<'a> {
     fn switch(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
         let (subject, patterns) =
             (self.cell(CellKind::Lane, lane), arms.iter().map(|(states, _)| self.pattern(states)));
-        let blocks = arms.iter().map(|(_, block)| self.block(block));
+        let blocks = arms.iter().map(|(states, block)| self.in_arm(states).block(block));
         quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+    }
+
+    /// An arm for several siblings tells nothing new.
+    fn in_arm(&self, states: &Range<u32>) -> Self {
+        let (tree, first) = (self.expander.analysis.template().tree(), StateId(states.start));
+        if tree.covers(first, StateId(states.end - 1)) { self.within(first) } else { *self }
     }
 
     /// A switch as two, behind a comparison.
@@ -266,16 +309,17 @@ impl<'a> Printer<'a> {
             CellKind::Word => quote!([0; 8]),
             CellKind::Flag => quote!(false),
         };
+        let this = self.within(self.active);
         if cells.len() == 1 {
-            return assign(&self.cell(kind, cells.start), &initial);
+            return assign(&this.cell(kind, cells.start), &initial);
         }
-        let (column, first) = (self.column(kind), self.index(Number::Cell(kind, cells.start)));
-        let len = number(cells.end - cells.start);
-        quote!(#column[#first..][..#len].fill(#initial);)
+        let [first, last] = [cells.start, cells.end - 1].map(|cell| this.cell_number(kind, cell));
+        let column = self.column(kind);
+        quote!(#column[#first..=#last].fill(#initial);)
     }
 
     fn mark(&self, mark: u32) -> TokenStream {
-        let mark = self.index(Number::Mark(mark));
+        let mark = self.number(Kind::Mark, mark);
         quote!(self.run.frame.room.marks[#mark])
     }
 
@@ -305,10 +349,13 @@ impl<'a> Printer<'a> {
                 let (subject, pattern) = (self.cell(CellKind::Lane, lane), self.pattern(states));
                 quote!(::core::matches!(#subject, #pattern))
             }
-            Test::Chance { word, threshold } => quote!(self.run.chance(#word, #threshold)),
+            Test::Chance { word, threshold } => {
+                let word = self.cell_number(CellKind::Word, word);
+                quote!(self.run.chance(#word, #threshold))
+            }
             Test::Due(timer) => {
                 let (clock, wait) =
-                    (self.index(Number::Cell(CellKind::Clock, timer.clock)), self.wait(timer.wait));
+                    (self.cell_number(CellKind::Clock, timer.clock), self.wait(timer.wait));
                 quote!(self.due(#clock, #wait))
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),
@@ -340,7 +387,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn wait(&self, wait: Wait) -> TokenStream {
+    pub(super) fn wait(&self, wait: Wait) -> TokenStream {
         match wait {
             Wait::Fixed(ticks) => number(ticks).into_token_stream(),
             Wait::Constant(hook) => {
@@ -352,23 +399,9 @@ impl<'a> Printer<'a> {
                 &self.cell(CellKind::Word, word),
             ),
             Wait::Listed(table) => {
-                let routines = self.expander.analysis.chart().map(Chart::routines);
-                routines.map(|it| self.listed(&it.timetables[table])).unwrap_or_default()
+                self.expander.timetable_entry(table, |lane| self.cell(CellKind::Lane, lane))
             }
         }
-    }
-
-    fn listed(&self, Timetable { lane, first, entries }: &Timetable) -> TokenStream {
-        let entries = entries.iter().map(|waits| match waits[..] {
-            [wait] => self.wait(wait),
-            ref waits => {
-                let waits = waits.iter().map(|&wait| self.wait(wait));
-                quote!(__fsm::shortest(&[#(#waits),*]))
-            }
-        });
-        let (state, first) =
-            (self.cell(CellKind::Lane, *lane), self.expander.state_variant(*first));
-        quote!(__fsm::listed(const { &[#(#entries),*] }, #first, #state))
     }
 }
 

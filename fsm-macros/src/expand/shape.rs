@@ -1,19 +1,18 @@
 //! The constant tables that describe a chart, and the names that stand for its numbers.
 
-use fsm_core::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, StateId, TransitionId};
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use fsm_core::{
+    Cause, CellKind, Edge, Extra, Goal, Node, NodeKind, Role, Shape, StateId, TransitionId,
+};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
 
+use super::numbers::{Kind, Number};
 use super::{Expander, hashes, number};
 
 impl Expander<'_> {
-    /// The private items by which generated code names states, transitions and lanes.
+    /// The private items by which generated code names states and transitions.
     pub(super) fn ids(&self) -> TokenStream {
         let (state, transitions) = (&self.state, self.names.transitions());
-        let lanes = self.lane_owners().enumerate().map(|(lane, owner)| {
-            let (name, lane) = (self.names.lane(owner), Literal::usize_unsuffixed(lane));
-            quote!(pub const #name: ::core::primitive::usize = #lane;)
-        });
         let transitions = transitions.first().map(|_| {
             quote! {
                 #[derive(::core::clone::Clone, ::core::marker::Copy)]
@@ -32,50 +31,42 @@ impl Expander<'_> {
             }
 
             #transitions
-
-            /// Which lane holds the active state of the template, and of each region.
-            mod __lane { #(#lanes)* }
         }
-    }
-
-    /// By lane, the first state whose children it holds.
-    pub(super) fn lane_owners(&self) -> impl Iterator<Item = StateId> {
-        let nodes = self.analysis.chart().map_or(&[][..], |chart| chart.shape().nodes);
-        let mut owners = vec![None; self.sizes().cells[0] as usize];
-        for (index, node) in
-            nodes.iter().enumerate().filter(|(_, it)| it.kind == NodeKind::Compound)
-        {
-            owners[node.lane as usize].get_or_insert(StateId::new(index));
-        }
-        owners.into_iter().map(Option::unwrap_or_default)
     }
 
     pub(super) fn shape(&self, shape: Shape<'_>) -> TokenStream {
-        let state = &self.state;
+        let (state, index) = (&self.state, quote!(::core::primitive::usize));
         let nodes = shape.nodes.iter().map(|it| self.node(it));
         let edges = shape.edges.iter().map(|it| self.edge(it));
         let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
         let extras = shape.extras.iter().map(|it| self.extra(it));
         let trees = self.tree_nodes(shape.trees);
-        let grouping = shape.grouping.iter().copied().map(number);
+        let grouping = shape.grouping.iter().map(|&lane| self.lane(lane));
         quote! {{
-                    use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId};
-        const ROOT: StateId = StateId::ROOT;
-        const fn leaf(__state: #state, __parent: StateId, __lane: ::core::primitive::u32, __clock: ::core::primitive::u32) -> Node {
-            Node::leaf(__id(__state), __parent, __lane, __clock)
-        }
-        const fn edge(__cause: Cause<SignalId>, __source: #state, __target: #state, __domain: StateId) -> Edge {
-            Edge::plain(__cause, __id(__source), __id(__target), __domain)
-        }
-        Shape {
-                        nodes: &[#(#nodes),*],
-                        edges: &[#(#edges),*],
-                        defaults: &[#(#defaults),*],
-                        extras: &[#(#extras),*],
-                        trees: #trees,
-                        grouping: &[#(#grouping),*],
-                    }
-                }}
+            use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, narrow};
+            const ROOT: StateId = StateId::ROOT;
+            const fn leaf(__state: #state, __parent: StateId, __lane: #index, __clock: #index) -> Node {
+                Node::leaf(__id(__state), __parent, narrow(__lane), narrow(__clock))
+            }
+            const fn edge(__cause: Cause<SignalId>, __source: #state, __target: #state, __domain: StateId) -> Edge {
+                Edge::plain(__cause, __id(__source), __id(__target), __domain)
+            }
+            const fn on(__signal: #index) -> Cause<SignalId> {
+                Cause::Signal(SignalId(narrow(__signal)))
+            }
+            Shape {
+                nodes: &[#(#nodes),*],
+                edges: &[#(#edges),*],
+                defaults: &[#(#defaults),*],
+                extras: &[#(#extras),*],
+                trees: #trees,
+                grouping: &[#(narrow(#grouping)),*],
+            }
+        }}
+    }
+
+    pub(super) fn cell_in_shape(&self, kind: CellKind, cell: u32, owner: StateId) -> TokenStream {
+        call(&quote!(narrow), &self.cell_number(kind, cell, owner))
     }
 
     fn node(
@@ -83,16 +74,18 @@ impl Expander<'_> {
         &Node { kind, parent, end, lane, clock, defaults: (first, last), ends }: &Node,
     ) -> TokenStream {
         let (innermost, parent) = (StateId(end.0 - 1), self.id_in_shape(parent));
-        let [lane, first, last] = [lane, first, last].map(number);
+        if kind == NodeKind::Leaf && !ends {
+            let (state, lane, clock) =
+                (self.state_variant(innermost), self.lane(lane), self.clock(clock));
+            return quote!(leaf(#state, #parent, #lane, #clock));
+        }
+        let cell = |kind, cell| self.cell_in_shape(kind, cell, StateId::ROOT);
         let clock = if clock == Node::NO_CLOCK {
             quote!(Node::NO_CLOCK)
         } else {
-            number(clock).into_token_stream()
+            cell(CellKind::Clock, clock)
         };
-        if kind == NodeKind::Leaf && !ends {
-            let state = self.state_variant(innermost);
-            return quote!(leaf(#state, #parent, #lane, #clock));
-        }
+        let (lane, [first, last]) = (cell(CellKind::Lane, lane), [first, last].map(number));
         let (kind, innermost) =
             (format_ident!("{}", format!("{kind:?}")), self.id_in_shape(innermost));
         quote!(Node { kind: NodeKind::#kind, parent: #parent, end: #innermost.next(), lane: #lane, clock: #clock, defaults: (#first, #last), ends: #ends })
@@ -104,46 +97,52 @@ impl Expander<'_> {
 
     fn edge(&self, &Edge { cause, source, goal, domain, fresh }: &Edge) -> TokenStream {
         let cause = if let Cause::Signal(signal) = cause {
-            let signal = number(signal.0);
-            quote!(Signal(SignalId(#signal)))
+            call(&quote!(on), &self.constant(Number(Kind::Signal, signal.0), source))
         } else {
             let name = format_ident!("{}", format!("{cause:?}"));
-            quote!(#name)
+            quote!(Cause::#name)
         };
         let domain = self.id_in_shape(domain);
         if let Goal::State(target) = goal
             && source != StateId::ROOT
-            && fresh == u32::MAX
+            && fresh == Edge::NO_MARK
         {
             let (source, target) = (self.state_variant(source), self.state_variant(target));
-            return quote!(edge(Cause::#cause, #source, #target, #domain));
+            return quote!(edge(#cause, #source, #target, #domain));
         }
         let goal = match goal {
             Goal::Stay => quote!(Stay),
             Goal::State(state) => call(&quote!(State), &self.state_id(state)),
-            Goal::Paused(memo) => quote!(Paused(#memo)),
+            Goal::Paused(memo) => {
+                call(&quote!(Paused), &self.cell_in_shape(CellKind::Memo, memo, source))
+            }
+        };
+        let fresh = match fresh {
+            Edge::NO_MARK => quote!(Edge::NO_MARK),
+            mark => call(&quote!(narrow), &self.constant(Number(Kind::Mark, mark), source)),
         };
         let source = self.id_in_shape(source);
-        let fresh =
-            if fresh == u32::MAX { quote!(::core::primitive::u32::MAX) } else { quote!(#fresh) };
-        quote!(Edge { cause: Cause::#cause, source: #source, goal: Goal::#goal, domain: #domain, fresh: #fresh })
+        quote!(Edge { cause: #cause, source: #source, goal: Goal::#goal, domain: #domain, fresh: #fresh })
     }
 
     fn extra(&self, &Extra { owner, role, cell, identity }: &Extra) -> TokenStream {
+        let cell = self.cell_in_shape(role.kind(), cell, owner);
         let role = match role {
             Role::Spent { transition, wait } => self.timer(&quote!(Spent), transition, wait),
             Role::Repeat { transition, wait } => self.timer(&quote!(Repeat), transition, wait),
             Role::Computed(transition) => call(&quote!(Computed), &self.transition_id(transition)),
             Role::Sample(transition) => call(&quote!(Sample), &self.transition_id(transition)),
             Role::Ending(said) => call(&quote!(Ending), &super::behavior::progress(said)),
-            Role::Memory(lane) => quote!(Memory(#lane)),
+            Role::Memory(lane) => {
+                call(&quote!(Memory), &self.cell_in_shape(CellKind::Lane, lane, owner))
+            }
             Role::Completes => quote!(Completes),
             Role::OwesDone { always_leaves } => quote!(OwesDone { always_leaves: #always_leaves }),
             Role::Paused => quote!(Paused),
             Role::Stack => quote!(Stack),
             Role::Random => quote!(Random),
         };
-        let (owner, cell, identity) = (self.state_id(owner), number(cell), hashes(identity));
+        let (owner, identity) = (self.state_id(owner), hashes(identity));
         quote!(Extra { owner: #owner, role: Role::#role, cell: #cell, identity: #identity })
     }
 

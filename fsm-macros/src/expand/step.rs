@@ -1,13 +1,14 @@
 //! The type that implements one call into the machine, with the program as its methods.
 
-use fsm_core::Phase;
+use fsm_core::{Phase, StateId};
 use fsm_template::Chart;
-use fsm_template::ir::{Op, Routines};
+use fsm_template::ir::{Op, Routine, Routines};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
 use super::Expander;
+use super::copies::node_of;
 use super::routines::Printer;
 use crate::generics::with_lifetimes;
 
@@ -29,22 +30,21 @@ impl Expander<'_> {
             (self.constant_delays(), self.hook_methods(), self.inline());
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
-        let printer = Printer::new(self, quote!(self.run.cells));
+        let cells = quote!(self.run.cells);
+        let printer = Printer::new(self, &cells);
         let firsts = routines
             .shared
             .iter()
             .enumerate()
             .filter(|&(index, _)| self.copies.routines[index] == index);
-        let shared = firsts.map(|(index, (_, block))| {
-            let (name, columns) = (self.names.routine(index), self.copies.columns.get(&index));
-            let block = printer.with_columns(columns).routine(block);
-            let row = columns.map(|_| quote!(, __row: ::core::primitive::usize));
-            quote!(#[inline] fn #name(&mut self #row) { #block })
+        let shared = firsts.map(|(index, (routine, block))| {
+            printer.within(self.state_of(*routine)).method(index, block)
         });
+        let timetables = self.timetables(&printer);
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
         let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
         quote! {
-            impl #machine_parameters #machine #bounds { #constants }
+            impl #machine_parameters #machine #bounds { #constants #timetables }
 
             struct __Call #call_generics #bounds {
                 run: __fsm::Run<'__call, #machine, #context>,
@@ -105,6 +105,7 @@ impl Expander<'_> {
             (self.runtime, &self.machine, &self.state, self.inline());
         let context = &self.analysis.header.context.named;
         let (index, ticks) = (quote!(::core::primitive::usize), quote!(::core::primitive::u64));
+        let (lane, clock) = (self.lane(0), self.clock(0));
         let transitions = self.names.transitions().first().map(|_| {
             quote! {
                 /// Notes that a transition fires, before any of its hooks run.
@@ -116,39 +117,52 @@ impl Expander<'_> {
                 #inline
                 fn go(&mut self, __transition: __Transition, __state: #state) {
                     self.begin(__transition);
-                    self.enter(__lane::template, __state, 0);
+                    self.enter(#lane, __state, #clock);
                 }
             }
         });
         quote! {
-                    #inline
-        fn elapsed(&self, __clock: #index) -> #ticks {
-            self.run.cells.clocks[__clock].elapsed(self.run.frame.now)
-        }
+            #inline
+            fn elapsed(&self, __clock: #index) -> #ticks {
+                self.run.cells.clocks[__clock].elapsed(self.run.frame.now)
+            }
 
-        #inline
-        fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
-            self.elapsed(__clock) >= __wait
-        }
+            #inline
+            fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
+                self.elapsed(__clock) >= __wait
+            }
 
-        #inline
-        fn stamp(&mut self, __clock: #index) {
-            self.run.cells.clocks[__clock] = __fsm::Stamp::at(self.run.frame.now);
-        }
+            #inline
+            fn stamp(&mut self, __clock: #index) {
+                self.run.cells.clocks[__clock] = __fsm::Stamp::at(self.run.frame.now);
+            }
 
-        #inline
-        fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context> {
-            self.run.cx(self.elapsed(__clock), ())
-        }
+            #inline
+            fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context> {
+                self.run.cx(self.elapsed(__clock), ())
+            }
 
-        #inline
-        fn enter(&mut self, __lane: #index, __state: #state, __clock: #index) {
-            self.run.cells.lanes[__lane] = __state;
-            self.stamp(__clock);
-        }
+            #inline
+            fn enter(&mut self, __lane: #index, __state: #state, __clock: #index) {
+                self.run.cells.lanes[__lane] = __state;
+                self.stamp(__clock);
+            }
 
-                    #transitions
-                }
+            #transitions
+        }
+    }
+
+    /// The state that a routine is about.
+    fn state_of(&self, routine: Routine) -> StateId {
+        match routine {
+            Routine::Enter(state)
+            | Routine::Leave(state)
+            | Routine::PauseHooks(state)
+            | Routine::Stack(state)
+            | Routine::Tree(state) => state,
+            _ => node_of(routine)
+                .map_or(StateId::ROOT, |node| self.analysis.template().behaviors.node(node).owner),
+        }
     }
 
     fn inline(&self) -> TokenStream {
@@ -185,25 +199,23 @@ impl Expander<'_> {
     }
 
     fn on_done(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-        let arms = routines
-            .dones
-            .iter()
-            .map(|(state, block)| (self.state_variant(*state), printer.block(block)));
+        let arms = routines.dones.iter().map(|(state, block)| {
+            (self.state_variant(*state), printer.within(*state).block(block))
+        });
         dispatch(&quote!(__fsm::state_of(__state)), arms)
     }
 
     fn on_phase(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
-        let phases = Phase::ALL.into_iter().map(|phase| {
+        let phases = routines.used_phases().map(|phase| {
             let parts = routines.phases.iter().map(|(id, blocks)| (*id, &blocks[phase as usize]));
             let parts = parts.filter(|(_, block)| !block.is_empty());
-            let arms = parts.map(|(id, block)| (self.transition_variant(id), printer.block(block)));
-            let name = format_ident!("{}", format!("{phase:?}"));
-            (quote!(__fsm::Phase::#name), dispatch(&quote!(__transition), arms))
+            let arms = parts.map(|(id, block)| {
+                let source = self.analysis.template().transition(id).source;
+                (self.transition_variant(id), printer.within(source).fired().block(block))
+            });
+            (phase_path(phase), dispatch(&quote!(__transition), arms))
         });
-        let (phases, all) = (
-            dispatch(&quote!(__phase), phases.filter(|(_, body)| !body.is_empty())),
-            self.names.transitions(),
-        );
+        let (phases, all) = (dispatch(&quote!(__phase), phases), self.names.transitions());
         if phases.is_empty() {
             return phases;
         }
@@ -214,10 +226,22 @@ impl Expander<'_> {
     }
 }
 
-fn fire(Routines { phases, .. }: &Routines) -> TokenStream {
-    let is_used =
-        Phase::ALL.map(|phase| phases.iter().any(|(_, it)| !it[phase as usize].is_empty()));
-    if phases.is_empty() { quote!() } else { quote!(__fsm::fire_chosen(self, [#(#is_used),*]);) }
+fn fire(routines: &Routines) -> TokenStream {
+    if routines.phases.is_empty() {
+        return TokenStream::new();
+    }
+    let phases = routines.used_phases().map(phase_path);
+    quote! {
+        let __count = __fsm::take_chosen(self);
+        if __count > 0 {
+            #(__fsm::run_phase(self, #phases, __count);)*
+        }
+    }
+}
+
+fn phase_path(phase: Phase) -> TokenStream {
+    let name = format_ident!("{}", format!("{phase:?}"));
+    quote!(__fsm::Phase::#name)
 }
 
 /// A `match` that does nothing for other values, and is nothing if it has no arms.

@@ -1,58 +1,57 @@
 //! The operations that a generated machine's behaviors are printed in terms of.
 
-use fsm_core::{CellKind, Cells, Domain, NodeId, Picking, Progress, count};
+use fsm_core::{CellKind, Cells, Domain, NodeChange, NodeId, Picking, Progress, count};
 
-use super::run::Run;
+use super::run::{Run, narrow};
 use super::traits::Compiled;
 use crate::behavior::tasks::Tasks;
 use crate::behavior::{choice, plan};
 
-/// Each is the `TreeOp` or the `TreeTest` of that name.
+/// Each is a `TreeOp` or a `TreeTest`.
 #[doc(hidden)]
 impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
     #[inline]
-    pub fn track(&mut self, node: u32, flag: u32) {
-        self.frame.track(NodeId(node), self.cells, flag);
+    pub fn track(&mut self, node: usize, flag: usize) {
+        self.frame.track(NodeId(narrow(node)), self.cells, narrow(flag));
     }
 
     #[inline]
-    pub fn halt(&mut self, node: u32, flag: u32) {
-        self.frame.halt(NodeId(node), self.cells, flag);
+    pub fn halt(&mut self, node: usize, flag: usize) {
+        self.frame.halt(NodeId(narrow(node)), self.cells, narrow(flag));
     }
 
     #[inline]
-    pub fn count(&mut self, word: u32) {
-        count(self.cells, word);
+    pub fn tell(&mut self, node: usize, change: NodeChange) {
+        self.frame.tell(NodeId(narrow(node)), change);
     }
 
     #[inline]
-    pub fn reached(&self, word: u32, count: u64) -> bool {
-        self.cells.get(CellKind::Word, word) >= count
+    pub fn count(&mut self, word: usize) {
+        count(self.cells, narrow(word));
     }
 
     #[inline]
-    pub fn choose(
-        &mut self,
-        scores: &[f32],
-        picking: Picking,
-        marks: usize,
-        resumes: bool,
-    ) -> bool {
+    pub fn reached(&self, word: usize, count: u64) -> bool {
+        self.cells.get(CellKind::Word, narrow(word)) >= count
+    }
+
+    #[inline]
+    pub fn pick(&mut self, scores: &[f32], picking: Picking, marks: usize, resumes: bool) -> bool {
         let marks = &mut self.frame.room.marks.as_mut()[marks..];
         choice::choose(scores, picking, (marks, resumes), (self.cells, M::RANDOM))
     }
 
     #[inline]
-    pub fn plan(&mut self, domain: Domain<'_>, word: u32, marks: usize, facts: usize) {
+    pub fn plan(&mut self, domain: Domain<'_>, word: usize, marks: usize, facts: usize) {
         let marks = &mut self.frame.room.marks.as_mut()[marks..];
         let report = &mut |spent| self.sink.report(spent);
-        self.frame.progress = plan::plan(domain, (self.cells, word), marks, facts, report);
+        self.frame.progress = plan::plan(domain, (self.cells, narrow(word)), marks, facts, report);
     }
 
     #[inline]
-    pub fn review(&mut self, domain: Domain<'_>, word: u32) {
+    pub fn review(&mut self, domain: Domain<'_>, word: usize) {
         let said = std::mem::replace(&mut self.frame.progress, Progress::Running);
-        plan::review(domain, (self.cells, word), said);
+        plan::review(domain, (self.cells, narrow(word)), said);
     }
 }
 

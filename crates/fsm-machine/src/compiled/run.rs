@@ -11,7 +11,6 @@ use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
 use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::host::Host;
-use crate::machine::State;
 use crate::outcome::Outcome;
 
 /// One call into a generated machine.
@@ -103,6 +102,11 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
+    pub fn choose(&mut self, transition: TransitionId) {
+        self.frame.room.chosen.choose(transition);
+    }
+
+    #[inline]
     pub fn offer(&mut self, transition: TransitionId) -> bool {
         self.frame.room.chosen.offer(M::SHAPE, transition)
     }
@@ -128,16 +132,16 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn flip(&mut self, clock: u32) {
-        let flipped: Stamp = self.cells.clock(clock).flipped(self.frame.now);
-        self.cells.set(CellKind::Clock, clock, flipped.tick());
+    pub fn flip(&mut self, clock: usize) {
+        let flipped: Stamp = self.cells.clock(narrow(clock)).flipped(self.frame.now);
+        self.cells.set(CellKind::Clock, narrow(clock), flipped.tick());
     }
 
     #[inline]
-    pub fn chance(&mut self, word: u32, threshold: u64) -> bool {
-        let mut generator = self.cells.get(CellKind::Word, word);
+    pub fn chance(&mut self, word: usize, threshold: u64) -> bool {
+        let mut generator = self.cells.get(CellKind::Word, narrow(word));
         let passes = draw(&mut generator, threshold);
-        self.cells.set(CellKind::Word, word, generator);
+        self.cells.set(CellKind::Word, narrow(word), generator);
         passes
     }
 
@@ -154,17 +158,31 @@ impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
     }
 }
 
+/// Generated code indexes arrays with the numbers that lowering gave as `u32`.
+#[inline]
+#[must_use]
+#[expect(clippy::cast_possible_truncation, reason = "it was a `u32`")]
+pub const fn narrow(number: usize) -> u32 {
+    number as u32
+}
+
 /// What a generated machine waits for, while that is being worked out.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Waiting<'a> {
     pub wake: Wake,
-    pub clocks: &'a [Stamp],
-    pub now: u64,
+    clocks: &'a [Stamp],
+    now: u64,
 }
 
 #[doc(hidden)]
-impl Waiting<'_> {
+impl<'a> Waiting<'a> {
+    #[inline]
+    #[must_use]
+    pub fn new(clocks: &'a [Stamp], now: u64) -> Self {
+        Self { wake: Wake::NEVER, clocks, now }
+    }
+
     #[inline]
     pub fn poll(&mut self) {
         self.wake.polls = true;
@@ -307,22 +325,6 @@ impl Seconds for core::time::Duration {
 #[inline]
 pub fn seconds<T: Seconds>(delay: impl FnOnce() -> T, tick_rate: f64) -> u64 {
     fsm_core::seconds_to_ticks(delay().into_seconds(), tick_rate)
-}
-
-/// An entry of a timetable.
-#[must_use]
-pub const fn shortest(mut waits: &[u64]) -> u64 {
-    let mut shortest = u64::MAX;
-    while let [first, rest @ ..] = waits {
-        (shortest, waits) = (if *first < shortest { *first } else { shortest }, rest);
-    }
-    shortest
-}
-
-/// A state's entry in a timetable that begins with `first`.
-#[inline]
-pub fn listed<S: State>(waits: &[u64], first: S, state: S) -> u64 {
-    waits.get(state.index().wrapping_sub(first.index())).copied().unwrap_or(u64::MAX)
 }
 
 /// A state's data, or a signal's payload, where lowering has shown that it is there.

@@ -33,8 +33,7 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     for (transition, blocks) in &routines.phases {
         phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
     }
-    this.code.used_phases =
-        std::array::from_fn(|phase| phases.iter().any(|it| it[phase] != RETURN));
+    this.code.used_phases = routines.used_phases().collect();
     this.entries();
     Code {
         start: this.routine(&routines.start),

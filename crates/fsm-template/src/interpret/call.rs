@@ -2,7 +2,7 @@
 
 use fsm_core::{
     Event, Frame, Input, Life, Listeners, Phase, Program, Room, SignalId, Stamp, StateId,
-    TransitionId, fire_chosen,
+    TransitionId, run_phase, take_chosen,
 };
 
 use super::code::{Code, Instruction, Label, Step};
@@ -201,7 +201,12 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
 
     #[inline]
     fn fire(&mut self) {
-        fire_chosen(self, self.code.used_phases);
+        let count = take_chosen(self);
+        if count > 0 {
+            for &phase in &self.code.used_phases {
+                run_phase(self, phase, count);
+            }
+        }
     }
 
     #[inline]

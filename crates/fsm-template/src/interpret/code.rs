@@ -52,8 +52,7 @@ pub(super) struct Code {
     pub(super) never: Label,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
-    /// By phase, whether any of those has one.
-    pub(super) used_phases: [bool; Phase::ALL.len()],
+    pub(super) used_phases: Vec<Phase>,
     pub(super) timetables: Vec<Timetable>,
     /// They stand apart so that steps stay small.
     pub(super) tree_ops: Vec<TreeOp>,

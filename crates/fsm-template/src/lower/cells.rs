@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
 
-use crate::ir::Sizes;
+use crate::ir::{Mark, Sizes};
 
 /// The next free cell of each kind, by [`CellKind`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,5 +106,12 @@ pub(super) struct Layout {
     /// The first of the marks that all behaviors share.
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(super) tree_marks: u32,
+    pub(super) marks: Vec<Mark>,
     pub(super) sizes: Sizes,
+}
+
+/// Adds a mark, and gives its number.
+pub(super) fn add_mark(marks: &mut Vec<Mark>, mark: Mark) -> u32 {
+    marks.push(mark);
+    u32::try_from(marks.len() - 1).unwrap_or(u32::MAX)
 }

@@ -6,10 +6,10 @@
 use fsm_core::{CellKind, Node, NodeKind, StateId};
 
 use super::behavior::{place_cooldowns, place_tree};
+use super::cells::{Cursor, Layout, Pause, StateCells, TransitionCells, add_mark};
 use crate::ast::behavior::{Choice, Kind};
 use crate::ast::{Condition, Delay, Effect, Template, Transition, Trigger};
-
-pub(super) use super::cells::{Cursor, Layout, Pause, StateCells, TransitionCells};
+use crate::ir::Mark;
 
 impl Layout {
     pub(super) fn new(template: &Template) -> Self {
@@ -34,11 +34,6 @@ impl Layout {
 
     pub(super) fn of(&self, state: StateId) -> &StateCells {
         &self.states[state.index()]
-    }
-
-    pub(super) fn take_marks(&mut self, count: u32) -> u32 {
-        self.sizes.marks += count;
-        self.sizes.marks - count
     }
 
     fn place_lasting(&mut self, template: &Template, cursor: &mut Cursor) {
@@ -76,7 +71,8 @@ impl Layout {
         let signalled = template.transitions.iter().filter(|transition| !transition.is_automatic());
         for domain in signalled.filter_map(Transition::domain) {
             if self.of(domain).fresh.is_none() {
-                self.states[domain.index()].fresh = Some(self.take_marks(1));
+                self.states[domain.index()].fresh =
+                    Some(add_mark(&mut self.marks, Mark::Fresh(domain)));
             }
         }
     }
@@ -86,7 +82,8 @@ impl Layout {
             let mut from_first_stay =
                 template.automatic_of(state).skip_while(|(_, it)| !it.stays());
             if from_first_stay.any(|(_, it)| !it.stays()) {
-                self.states[state.index()].moving = Some(self.take_marks(1));
+                self.states[state.index()].moving =
+                    Some(add_mark(&mut self.marks, Mark::Moving(state)));
             }
         }
     }

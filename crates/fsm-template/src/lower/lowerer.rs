@@ -6,7 +6,7 @@ use fsm_core::{StateId, TransitionId};
 
 use super::cells::Layout;
 use crate::ast::Template;
-use crate::ir::{Block, Phases, Routine, Timetable};
+use crate::ir::{Block, Mark, Phases, Routine, Timetable};
 
 pub(super) struct Lowerer<'a> {
     pub(super) template: &'a Template,
@@ -27,6 +27,5 @@ pub(super) struct Lowerer<'a> {
     pub(super) timetable_ids: HashMap<StateId, usize>,
     /// By state, whether a tick can choose a transition that exits it before its own turn comes.
     pub(super) is_preempted: Vec<bool>,
-    /// The number of marks in use.
-    pub(super) marks: u32,
+    pub(super) marks: Vec<Mark>,
 }

@@ -31,7 +31,7 @@ use self::blocks::Order;
 use self::cells::Layout;
 use self::lowerer::Lowerer;
 use crate::ast::Template;
-use crate::ir::{Routines, Sizes};
+use crate::ir::{Mark, Routines, Sizes};
 use crate::{Chart, Diagnostics};
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
@@ -83,14 +83,15 @@ impl<'a> Lowerer<'a> {
             timetables,
             timetable_ids,
             is_preempted: conflicts::preempted_states(template),
-            marks: layout.sizes.marks,
+            marks: layout.marks.clone(),
         }
     }
 
     fn program(mut self) -> (Arc<Routines>, Sizes) {
         let (routines, sizes) = (self.routines(), self.layout.sizes);
         let choices = if routines.phases.is_empty() { 0 } else { sizes.choices };
-        (Arc::new(routines), Sizes { marks: self.marks, choices, ..sizes })
+        let marks = u32::try_from(routines.marks.len()).unwrap_or(u32::MAX);
+        (Arc::new(routines), Sizes { marks, choices, ..sizes })
     }
 
     fn routines(&mut self) -> Routines {
@@ -117,11 +118,11 @@ impl<'a> Lowerer<'a> {
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             timetables: std::mem::take(&mut self.timetables),
             shared: std::mem::take(&mut self.shared),
+            marks: std::mem::take(&mut self.marks),
         }
     }
 
-    fn new_mark(&mut self) -> u32 {
-        self.marks += 1;
-        self.marks - 1
+    fn new_mark(&mut self, mark: Mark) -> u32 {
+        cells::add_mark(&mut self.marks, mark)
     }
 }

@@ -9,7 +9,7 @@ use super::conflicts::leaves_its_region;
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Mark, Op, Test};
 use crate::sort::Arrange;
 
 /// A state that has transitions for one signal.
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         let mut earlier =
             std::iter::successors(listeners.len().checked_sub(1), |&at| listeners[at].outer);
         let outer = earlier.find(|&at| self.template.tree().covers(listeners[at].state, state));
-        let asked = self.layout.of(state).has_regions.then(|| self.new_mark());
+        let asked = self.layout.of(state).has_regions.then(|| self.new_mark(Mark::Asked(state)));
         listeners.push(Listener { state, transitions: vec![id], outer, asked });
     }
 

@@ -88,7 +88,7 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
         (None, _) => Goal::Stay,
     };
     let marks = transition.domain().filter(|_| !transition.is_automatic());
-    let fresh = marks.and_then(|domain| layout.of(domain).fresh).unwrap_or(u32::MAX);
+    let fresh = marks.and_then(|domain| layout.of(domain).fresh).unwrap_or(Edge::NO_MARK);
     Edge {
         cause,
         source: transition.source,

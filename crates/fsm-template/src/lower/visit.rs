@@ -8,7 +8,7 @@ use super::conflicts::leaves_its_region;
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::{Delay, Transition, Trigger};
-use crate::ir::{Block, Op, Test, Wait};
+use crate::ir::{Block, Mark, Op, Test, Wait};
 
 /// An automatic transition: when it is enabled, and how it fires or is offered.
 struct Attempt {
@@ -47,7 +47,7 @@ impl Lowerer<'_> {
     }
 
     fn visit_together(&mut self, state: StateId) -> Block {
-        let has_moved = self.has_turn_after_move(state).then(|| self.new_mark());
+        let has_moved = self.has_turn_after_move(state).then(|| self.new_mark(Mark::Moved(state)));
         let template = self.template;
         let may_conflict =
             template.automatic_of(state).any(|(_, it)| leaves_its_region(template, it));
@@ -87,7 +87,8 @@ impl Lowerer<'_> {
     ) -> (Block, Vec<Attempt>) {
         let mut samples = Vec::new();
         let endings = self.layout.of(state).endings();
-        let endings: Vec<_> = endings.map(|it| self.sample_ending(it, &mut samples)).collect();
+        let endings: Vec<_> =
+            endings.map(|it| self.sample_ending(state, it, &mut samples)).collect();
         let (mut attempts, mut untried) = (Vec::new(), endings.clone());
         let template = self.template;
         for (id, transition) in template.automatic_of(state).filter(|(_, it)| !it.is_follower()) {
@@ -108,8 +109,13 @@ impl Lowerer<'_> {
         (samples, attempts)
     }
 
-    fn sample_ending(&mut self, (said, flag): (Progress, u32), samples: &mut Block) -> Ending {
-        let mark = self.new_mark();
+    fn sample_ending(
+        &mut self,
+        state: StateId,
+        (said, flag): (Progress, u32),
+        samples: &mut Block,
+    ) -> Ending {
+        let mark = self.new_mark(Mark::Ended(state, said));
         samples.push(Op::Mark { mark, value: Test::Flag(flag) });
         samples.push(Op::Flag { flag, value: Test::FALSE });
         Ending { said, flag, mark }
@@ -120,7 +126,7 @@ impl Lowerer<'_> {
         let sample = self.layout.transitions[id.index()].sample.filter(|_| (self.moves)(source));
         match (trigger, sample) {
             (Trigger::Becomes(condition), Some(flag)) => {
-                let before = self.new_mark();
+                let before = self.new_mark(Mark::Sampled(id));
                 samples.push(Op::Mark { mark: before, value: Test::Flag(flag) });
                 samples.push(Op::Flag { flag, value: self.test(condition) });
                 Test::all([Test::Flag(flag), !Test::Mark(before)])

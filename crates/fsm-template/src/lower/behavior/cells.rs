@@ -4,7 +4,8 @@ use fsm_core::{CellKind, Domain, Progress, StateId, TreeNode, mix};
 
 use crate::ast::behavior::{Behaviors, Kind, Node};
 use crate::ast::{Delay, Template};
-use crate::lower::cells::{Cursor, Layout};
+use crate::ir::Mark;
+use crate::lower::cells::{Cursor, Layout, add_mark};
 
 /// Places what outlives a visit to a state, and the marks that all trees share.
 pub(in crate::lower) fn place_cooldowns(
@@ -14,8 +15,10 @@ pub(in crate::lower) fn place_cooldowns(
 ) {
     let options = behaviors.choices.iter().map(|choice| choice.scores.len());
     let widths = behaviors.planners.iter().map(|it| it.facts.len().max(it.steps.len()));
-    let widest = options.chain(widths).max().and_then(|it| u32::try_from(it).ok()).unwrap_or(0);
-    layout.tree_marks = layout.take_marks(if behaviors.is_empty() { 0 } else { 1 + widest });
+    if !behaviors.is_empty() {
+        layout.tree_marks = add_mark(&mut layout.marks, Mark::Resuming);
+        layout.marks.extend((0..options.chain(widths).max().unwrap_or(0)).map(Mark::Option));
+    }
     layout.takeovers = super::takeover::find(behaviors);
     for node in &behaviors.nodes {
         let (owner, depth, signature) = (node.owner, node.depth, signature(behaviors, node));

@@ -4,7 +4,7 @@ use fsm_core::{NodeId, Progress};
 
 use super::{either, first, give, join, says, verdict, when};
 use crate::ast::behavior::Node;
-use crate::ir::{Block, Op, Test, TreeOp, TreeTest};
+use crate::ir::{Block, Mark, Op, Test, TreeOp, TreeTest};
 use crate::lower::lowerer::Lowerer;
 
 impl Lowerer<'_> {
@@ -51,7 +51,7 @@ impl Lowerer<'_> {
             Vec::new(),
         );
         let is_decided = Test::any([has_won.clone(), has_lost]);
-        let none_ended = self.new_mark();
+        let none_ended = self.new_mark(Mark::NoneEnded(id));
         let note = Op::Mark {
             mark: none_ended,
             value: !Test::any([reached(successes, 1), reached(failures, 1)]),
