@@ -290,6 +290,16 @@ impl<'a> Shape<'a> {
         self.children_from(parent, StateId(parent.0 + 1))
     }
 
+    /// A number that machines share if a tick takes them through the same branches, given the id in each lane.
+    #[inline]
+    pub fn group(self, state_in: impl Fn(u32) -> u64) -> u8 {
+        let mut group = 0_u8;
+        for &lane in self.grouping {
+            group = group.wrapping_mul(7).wrapping_add(state_in(lane).to_le_bytes()[0]);
+        }
+        group
+    }
+
     /// The cells that belong to a state, besides its clock.
     #[must_use]
     pub fn extras_of(self, owner: StateId) -> &'a [Extra] {

@@ -37,7 +37,7 @@ impl<E> Default for Directory<E> {
 }
 
 impl<E: EntityKey> Directory<E> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find<'a>(
         &self,
         entity: Option<&E>,
@@ -45,17 +45,15 @@ impl<E: EntityKey> Directory<E> {
         names: &Names,
         records: impl Fn(Key) -> &'a Record<E>,
     ) -> Option<Key> {
-        let first = entity.and_then(|entity| {
-            self.first.find(
-                self.hash(entity),
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |&key| {
-                    let record = records(key);
-                    record.entity.as_ref() == Some(entity) && names.text(record.name) == name
-                },
-            )
-        });
-        first.or_else(|| self.find_by_name(entity, name, names)).copied()
+        if let Some(entity) = entity {
+            for &key in self.first.iter_hash(self.hash(entity)) {
+                let record = records(key);
+                if record.entity.as_ref() == Some(entity) && names.text(record.name) == name {
+                    return Some(key);
+                }
+            }
+        }
+        self.find_by_name(entity, name, names).copied()
     }
 
     fn find_by_name(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<&Key> {

@@ -191,7 +191,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn deliver(
         &mut self,
         target: Target<'_, E>,
@@ -244,7 +244,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
         let (entity, name) = match target.into_name() {
             Ok(name) => name,
@@ -255,7 +255,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.find(entity.as_ref(), name).ok_or_else(|| no_such_machine(entity, name))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
         self.directory.find(entity, name, &self.tick_state.names, |key| self.pools.record(key))
     }
@@ -292,7 +292,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             entry.slots.schedule.remove(slot);
         } else {
             entry.machines.age(slot, now.wrapping_neg());
-            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+            entry.slots.schedule.plan(slot, now, entry.machines.ticks_until_work(slot, now));
         }
         true
     }

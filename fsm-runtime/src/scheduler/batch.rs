@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use fsm_core::{Input, Observer, Wake};
+use fsm_core::{Input, Observer};
 use fsm_machine::drive::{RunsWith, Turn};
 use fsm_machine::{Context, EntityKey, Lent, Outcome};
 
@@ -27,7 +27,7 @@ pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
     /// Steps the machine at the place `start`, then the one `after` that, and so on until there is no such place.
-    /// `plan` is told of each that has acted or is new, and of what it waits for.
+    /// `plan` is told of each that has acted or is new, and of the ticks until it has work.
     ///
     /// Panics are caught for all together, which costs nothing until there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -37,7 +37,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         context: &mut Lent<'_, '_, '_, F>,
         mut observer: Observer<'_>,
         (mut start, after): (u32, impl Fn(u32) -> u32),
-        mut plan: impl FnMut(u32, Wake),
+        mut plan: impl FnMut(u32, Option<u64>),
     ) {
         let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
         let (Output { requests, reports }, cursor) = (output, &Cursor::default());
@@ -55,7 +55,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                         let Outcome { acted, error } =
                             step(machine, Turn { input, now, entity, listeners });
                         if acted || input.is_beginning() {
-                            plan(place, engine.wake(machine, now));
+                            plan(place, engine.ticks_until_work(machine, now));
                         }
                         if error.is_some() || !G::life_mut(machine).is_running() {
                             let end = (

@@ -12,7 +12,7 @@ use super::schedule::{BlockSchedule, DuePage};
 
 /// Puts the machines that are due in order, given the group of the one at each place.
 #[inline]
-pub(crate) fn sort(due: &[DuePage], order: &mut Order, group: impl Fn(u32) -> Option<usize>) {
+pub(crate) fn sort(due: &[DuePage], order: &mut Order, group: impl Fn(u32) -> Option<u8>) {
     let mut sorter = order.sorter();
     for page in due {
         for place in page.places() {
@@ -41,6 +41,6 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         Some(batch.engine.group(machine))
     });
     let places = (order.first(), |place| order.after(place));
-    batch.run(Input::Tick, context, None, places, |place, wake| schedule.plan(place, wake));
+    batch.run(Input::Tick, context, None, places, |place, wait| schedule.plan(place, wait));
     schedule.finish();
 }

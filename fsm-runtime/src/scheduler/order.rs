@@ -67,10 +67,11 @@ impl Order {
 impl Sorter<'_> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
-    pub(crate) fn add(&mut self, place: u32, group: usize) {
-        let tail = std::mem::replace(&mut self.order.tails[group % GROUPS], place as u16);
+    pub(crate) fn add(&mut self, place: u32, group: u8) {
+        let group = usize::from(group) % GROUPS;
+        let tail = std::mem::replace(&mut self.order.tails[group], place as u16);
         self.order.next[usize::from(tail)] = place as u16;
-        self.used |= 1 << (group % GROUPS);
+        self.used |= 1 << group;
     }
 
     /// Joins the groups into one list.

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{Input, StateId, Wake};
+use fsm_core::{Input, StateId};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable};
 
@@ -81,7 +81,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     /// The slot must be in use.
     fn view(&self, slot: u32, now: u64) -> StateView<'_>;
 
-    fn wake(&self, slot: u32, now: u64) -> Wake;
+    fn ticks_until_work(&self, slot: u32, now: u64) -> Option<u64>;
 
     fn age(&mut self, slot: u32, ticks: u64);
 }
@@ -257,9 +257,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         StateView::new(&self.engine, machine, now).by_name()
     }
 
-    fn wake(&self, slot: u32, now: u64) -> Wake {
-        let Some(machine) = &self.machines[slot as usize] else { return Wake::NEVER };
-        self.engine.wake(machine, now)
+    fn ticks_until_work(&self, slot: u32, now: u64) -> Option<u64> {
+        self.engine.ticks_until_work(self.machines[slot as usize].as_ref()?, now)
     }
 
     fn age(&mut self, slot: u32, ticks: u64) {

@@ -9,8 +9,6 @@
 
 use std::num::{NonZeroU32, NonZeroU64};
 
-use fsm_core::Wake;
-
 use super::bitmap::{bit, ones};
 use super::column::push;
 use super::slot_numbers::SlotNumbers;
@@ -102,10 +100,10 @@ impl Schedule {
         self.turns.is_some()
     }
 
-    /// Records what a machine waits for, now that it has changed.
+    /// Records the ticks until a machine has work, now that it has changed.
     #[inline]
-    pub(crate) fn plan(&mut self, slot: u32, now: u64, wake: Wake) {
-        let (due, page) = (due(self.time(now), wake), slot as usize / PAGE);
+    pub(crate) fn plan(&mut self, slot: u32, now: u64, wait: Option<u64>) {
+        let (due, page) = (due(self.time(now), wait), slot as usize / PAGE);
         self.pages[page].0[slot as usize % PAGE] = due;
         if due != LATER {
             let Earliest { block, pages } = &mut self.blocks[page / PAGES];
@@ -115,7 +113,7 @@ impl Schedule {
 
     #[inline]
     pub(crate) fn remove(&mut self, slot: u32) {
-        self.plan(slot, self.epoch, Wake::NEVER);
+        self.plan(slot, self.epoch, None);
     }
 
     /// Whether it has to be rebuilt before this tick.
@@ -235,10 +233,10 @@ pub(crate) struct BlockSchedule<'a> {
 }
 
 impl BlockSchedule<'_> {
-    /// Records what a machine that was due waits for now.
+    /// Records the ticks until a machine that was due has work again.
     #[inline]
-    pub(crate) fn plan(&mut self, place: u32, wake: Wake) {
-        self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wake);
+    pub(crate) fn plan(&mut self, place: u32, wait: Option<u64>) {
+        self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wait);
     }
 
     /// Notes when the block is next due, once its machines have been planned.
@@ -254,8 +252,8 @@ impl BlockSchedule<'_> {
 }
 
 #[inline]
-fn due(now: Time, wake: Wake) -> Time {
-    now.saturating_add(wake.ticks().and_then(|ticks| ticks.try_into().ok()).unwrap_or(LATER))
+fn due(now: Time, wait: Option<u64>) -> Time {
+    now.saturating_add(wait.and_then(|ticks| ticks.try_into().ok()).unwrap_or(LATER))
 }
 
 /// A bit for each time that is not after `limit`. In this form the comparisons are vectorized.

@@ -89,10 +89,10 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let TickState { now, ref observers, .. } = *self.call.tick_state;
         let is_by_first_lane = observers.replays_first_lane_order();
         let first = self.call.slots.schedule.block(due, now).first;
-        let group: &dyn Fn(u32) -> Option<usize> = &|place| {
+        let group: &dyn Fn(u32) -> Option<u8> = &|place| {
             let Some(machine) = &self.machines[(first + place) as usize] else { return None };
             let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
-            let by_first_lane = usize::from(lane.wrapping_sub(1) % 16);
+            let by_first_lane = lane.wrapping_sub(1) % 16;
             Some(if is_by_first_lane { by_first_lane } else { self.engine.group(machine) })
         };
         block::sort(due, order, group);
@@ -125,8 +125,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let machines = &mut self.machines[..slots.end as usize];
         let batch =
             Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
-        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, wake| {
-            schedule.plan(slot, now, wake);
+        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, wait| {
+            schedule.plan(slot, now, wait);
             taken += 1;
         });
         self.call.take_reports();
@@ -169,14 +169,14 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             context,
             is_observed.then_some(&mut observe as _),
             (0, |_| 1),
-            |_, wake| {
-                waits_for = Some(wake);
+            |_, wait| {
+                waits_for = Some(wait);
             },
         );
-        if let Some(wake) = waits_for
+        if let Some(wait) = waits_for
             && !is_suspended
         {
-            schedule.plan(slot, now, wake);
+            schedule.plan(slot, now, wait);
         }
         self.call.take_reports();
         waits_for.is_some()

@@ -143,7 +143,7 @@ impl<G: Engine> Driver<G> {
     /// A small number that machines in the same state share. Ticking those in a row is faster.
     #[inline]
     pub fn group(&self) -> usize {
-        self.engine.group(&self.machine) % 256
+        self.engine.group(&self.machine).into()
     }
 
     /// Runs one input. [`Input::Start`] comes first and only once, and anything else is refused with an error. A fault

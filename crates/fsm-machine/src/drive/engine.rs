@@ -28,14 +28,14 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
 
     /// A number that machines share if a tick takes them through the same branches. Ticking those in a row is faster.
     #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
-    fn group(&self, machine: &Self::Machine) -> usize {
-        let mut group = 0_usize;
-        for &lane in self.shape().grouping {
-            let state = self.cell(machine, CellKind::Lane, lane) as usize;
-            group = group.wrapping_mul(7).wrapping_add(state);
-        }
-        group
+    fn group(&self, machine: &Self::Machine) -> u8 {
+        self.shape().group(|lane| self.cell(machine, CellKind::Lane, lane))
+    }
+
+    /// The ticks until a tick may do anything to a machine, if one ever may. Until then its owner need not tick it.
+    #[inline]
+    fn ticks_until_work(&self, machine: &Self::Machine, now: u64) -> Option<u64> {
+        self.wake(machine, now).ticks()
     }
 
     /// Seeds the generator of a machine that is yet to start.

@@ -90,7 +90,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         diagnostics.sort();
         match lower(template, &diagnostics) {
             Ok(chart) => Ok(Self(Arc::new(Parts {
-                interpreter: Interpreter::telling(chart, cfg!(feature = "inspect")),
+                interpreter: Interpreter::for_game(chart, cfg!(feature = "inspect")),
                 hooks,
                 diagnostics,
                 version_id: next_version_id(),

@@ -64,13 +64,15 @@ impl Assembler<'_> {
         const MOST_SIGNAL_ENTRIES: usize = 1 << 16;
         let (Routines { signal, tick, visit, wake, .. }, template) =
             (self.chart.routines(), self.chart.template());
-        let routines = [signal, tick, visit, wake].map(|block| self.routine(block));
+        let [signal, tick, visit, wake] =
+            [signal, tick, visit, wake].map(|block| self.routine(block));
+        (self.code.tick, self.code.visit) = (tick, visit);
         let code = &self.code;
         let entries = template.state_ids().map(|state| {
-            let [signal, tick, visit, wake] =
-                routines.map(|label| code.skip_switch(label, 0, state.0.into()));
+            let [signal, wake] =
+                [signal, wake].map(|label| code.skip_switch(label, 0, state.0.into()));
             let heard = if signal == RETURN { 0 } else { u64::MAX };
-            Entries { signal, tick, visit, wake, heard }
+            Entries { signal, wake, heard }
         });
         let (mut entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
         if entries.len() * signals <= MOST_SIGNAL_ENTRIES {

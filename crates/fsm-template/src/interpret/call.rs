@@ -6,29 +6,22 @@ use fsm_core::{
 };
 
 use super::code::{Code, Instruction, Label, Step};
-use super::plain::Plain;
+use super::plain::{Plain, Resume};
 use super::{Hooks, Scratch};
-
-/// How far a call got without a frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Resume {
-    /// Where the step for the signal, or the `on_tick`, goes on.
-    pub(super) first: Option<Label>,
-    /// Where the step for the automatic transitions goes on.
-    pub(super) visit: Option<Label>,
-    pub(super) fired: bool,
-}
 
 /// Runs the rest of a call.
 #[inline(never)]
 pub(super) fn finish<'a, H: Hooks>(
-    plain: Plain<'a, H>,
+    mut plain: Plain<'a, H>,
     life: &'a mut Life,
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
     listeners: Listeners<'a>,
-    resume: Resume,
+    mut resume: Resume,
 ) -> bool {
+    if matches!(input, Input::Tick) && plain.resume_tick(&mut resume) {
+        return resume.fired;
+    }
     marks.fill(false);
     let room = &mut Room::new(&mut **choices, &mut **marks);
     let mut frame = Frame::new(life, plain.now, room, listeners.shortened());
@@ -186,13 +179,13 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     fn on_tick(&mut self) {
         if self.resume.visit.is_none() {
             let label = self.resume.first.take();
-            self.run(label.unwrap_or_else(|| self.code.entries(self.word(0)).tick));
+            self.run(label.unwrap_or(self.code.tick));
         }
     }
 
     fn on_visit(&mut self) {
         self.plain.hooks.handle_raised(None);
-        self.run(self.resume.visit.unwrap_or_else(|| self.code.entries(self.word(0)).visit));
+        self.run(self.resume.visit.unwrap_or(self.code.visit));
     }
 
     fn on_cancel(&mut self) {

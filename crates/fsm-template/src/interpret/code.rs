@@ -40,6 +40,8 @@ pub(super) struct Code {
     pub(super) start: Label,
     pub(super) placed: Label,
     pub(super) entry_hooks: Vec<Label>,
+    pub(super) tick: Label,
+    pub(super) visit: Label,
     /// By the value of the first lane.
     pub(super) entries: Vec<Entries>,
     /// By the value of the first lane and then by signal, or empty if that would be large.
@@ -71,8 +73,6 @@ pub(super) struct Timetable {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entries {
     pub(super) signal: Label,
-    pub(super) tick: Label,
-    pub(super) visit: Label,
     pub(super) wake: Label,
     /// A bit for each signal that it may take, modulo 64.
     pub(super) heard: u64,

@@ -1,28 +1,53 @@
 //! A loaded machine, and what its owner asks about it.
 
+use std::hash::{Hash, Hasher};
+
 use fsm_core::{Input, Life, Listeners, SignalId, Stamp, Status, Wake};
 use smallvec::SmallVec;
 
 use super::code::{Instruction, RETURN};
+use super::quiet::Combination;
 use super::{Hooks, Interpreter, Scratch, Words};
 
 const INLINE_WORDS: usize = 2;
 
 /// All that a loaded machine remembers between calls.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub struct Configuration {
     words: SmallVec<[u64; INLINE_WORDS]>,
     life: Life,
+    /// What its lanes come to, if that has been worked out since they changed.
+    known: Option<Known>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Known {
+    combination: Combination,
+    group: u8,
+}
+
+impl PartialEq for Configuration {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.words, self.life) == (&other.words, other.life)
+    }
+}
+
+impl Eq for Configuration {}
+
+impl Hash for Configuration {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.words, self.life).hash(hasher);
+    }
 }
 
 impl Clone for Configuration {
     fn clone(&self) -> Self {
-        Self { words: SmallVec::from_slice(&self.words), life: self.life }
+        Self { words: SmallVec::from_slice(&self.words), ..*self }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.life = source.life;
+        (self.life, self.known) = (source.life, source.known);
         if self.is_flat() && source.is_flat() {
             self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
         } else {
@@ -77,7 +102,7 @@ impl Interpreter {
     /// A machine that has not been started.
     #[must_use]
     pub fn configuration(&self, seed: u64) -> Configuration {
-        Configuration { words: self.blank(seed).collect(), life: Life::Checked }
+        Configuration { words: self.blank(seed).collect(), life: Life::Checked, known: None }
     }
 
     /// Whether a machine is too large to be held without a heap allocation.
@@ -97,6 +122,7 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a mut [u64]> {
+        machine.known = None;
         self.read(&mut machine.words)
     }
 
@@ -114,8 +140,21 @@ impl Interpreter {
         listeners: Listeners<'a>,
     ) -> bool {
         let is_new = input.is_beginning();
-        let cells = (&mut machine.words[..], &mut machine.life);
-        let acted = self.run(cells, scratch, input, now, hooks, listeners.shortened());
+        let known = machine.known.take();
+        let known = if matches!(input, Input::Tick) {
+            known.or_else(|| Some(self.work_out(&machine.words)))
+        } else {
+            known
+        };
+        let combination = known.map_or(Combination::UNKNOWN, |it| it.combination);
+        let cells = (&mut machine.words[..], &mut machine.life, combination);
+        let acted = self.run_from(cells, scratch, input, now, hooks, listeners.shortened());
+        machine.known = match input {
+            // More signals may come before the next tick.
+            Input::Signal(_) | Input::Cancel => known.filter(|_| !acted),
+            Input::Tick if !acted => known,
+            _ => Some(self.work_out(&machine.words)),
+        };
         // Loading proves nothing, and a bound function can do what no proof would see.
         if self.code.never != RETURN
             && (acted || is_new)
@@ -124,6 +163,21 @@ impl Interpreter {
             machine.life.violate();
         }
         acted
+    }
+
+    #[inline(never)]
+    fn work_out(&self, words: &[u64]) -> Known {
+        let group = self.chart.shape().group(|lane| words[lane as usize]);
+        Known { combination: self.quiet_ticks.combination(words), group }
+    }
+
+    /// As [`Shape::group`](fsm_core::Shape::group).
+    #[inline]
+    #[must_use]
+    pub fn group(&self, machine: &Configuration) -> u8 {
+        // Owners ask this of their machines in a row, in which order memory delivers the words far sooner.
+        std::hint::black_box(machine.words[0]);
+        machine.known.unwrap_or_else(|| self.work_out(&machine.words)).group
     }
 
     /// The first condition in `never` that holds, by its index.
@@ -160,6 +214,17 @@ impl Interpreter {
             next = step.next;
         }
         wake
+    }
+
+    /// The ticks until a tick may do anything to a machine, if one ever may.
+    #[inline]
+    #[must_use]
+    pub fn ticks_until_work(&self, machine: &Configuration, now: u64) -> Option<u64> {
+        if machine.known.is_some_and(|it| self.quiet_ticks.of(it.combination).polls) {
+            Some(1)
+        } else {
+            self.wake(machine, now).ticks()
+        }
     }
 
     /// Makes a machine's running clocks that many ticks older.

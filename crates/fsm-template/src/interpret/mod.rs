@@ -11,6 +11,7 @@ mod interpreter;
 mod machine;
 mod memory;
 mod plain;
+mod quiet;
 #[cfg(feature = "behavior")]
 mod tree;
 #[cfg(feature = "behavior")]
@@ -20,9 +21,9 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
 
-use self::call::Resume;
 use self::code::Instruction;
-use self::plain::Plain;
+use self::plain::{Plain, Resume};
+use self::quiet::{Combination, QuietTicks};
 use crate::Chart;
 use crate::sort::Arrange;
 use crate::wording::Wording;
@@ -35,15 +36,22 @@ pub use self::memory::{Scratch, Words};
 pub use self::tree_hooks::TreeHooks;
 
 impl Interpreter {
-    /// Assembles a chart that holds no Rust code.
+    /// Assembles a chart that holds no Rust code, for exploring it.
     #[must_use]
     pub fn new(chart: Chart) -> Self {
-        Self::telling(chart, false)
+        Self::assemble(chart, false, &[])
     }
 
-    /// The same, and if it `tells_of_guards`, an observer gets the result of each. That is slower.
+    /// The same for a game, which has the time to prepare for many ticks. If it `tells_of_guards`, an observer gets
+    /// the result of each. That is slower.
     #[must_use]
-    pub fn telling(chart: Chart, tells_of_guards: bool) -> Self {
+    pub fn for_game(chart: Chart, tells_of_guards: bool) -> Self {
+        let polled = chart.shape().grouping.iter().copied().filter(|&lane| lane != 0);
+        let lanes: Vec<_> = std::iter::once(0).chain(polled).collect();
+        Self::assemble(chart, tells_of_guards, &lanes)
+    }
+
+    fn assemble(chart: Chart, tells_of_guards: bool, combined_lanes: &[u32]) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
@@ -51,13 +59,9 @@ impl Interpreter {
         let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();
         let invariants = wording.invariants().collect();
-        Self {
-            invariants,
-            code: assemble::assemble(&chart, tells_of_guards),
-            chart,
-            signals_by_name,
-            node_labels,
-        }
+        let code = assemble::assemble(&chart, tells_of_guards);
+        let quiet_ticks = QuietTicks::new(&code, chart.shape(), combined_lanes);
+        Self { chart, code, quiet_ticks, signals_by_name, node_labels, invariants }
     }
 
     /// What a node of a behavior is called.
@@ -100,11 +104,23 @@ impl Interpreter {
 
     /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
     /// machine was cancelled.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "callers know the input")]
     pub fn run<'a>(
         &'a self,
         (words, life): (&'a mut [u64], &'a mut Life),
+        scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
+        now: u64,
+        hooks: &'a mut impl Hooks,
+        listeners: Listeners<'a>,
+    ) -> bool {
+        self.run_from((words, life, Combination::UNKNOWN), scratch, input, now, hooks, listeners)
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    fn run_from<'a>(
+        &'a self,
+        (words, life, combination): (&'a mut [u64], &'a mut Life, Combination),
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
@@ -124,12 +140,12 @@ impl Interpreter {
                 (Some(label), None)
             }
             Input::Tick => {
-                let entries = self.code.entries(plain.words[0]);
-                let label = plain.run(entries.tick, None);
+                let quiet = self.quiet_ticks.of(combination);
+                let label = plain.follow(&quiet.on_tick);
                 if plain.is_settled(label) {
-                    let label = plain.run(entries.visit, Some(&mut fired));
+                    let label = plain.follow(&quiet.visit);
                     if plain.is_settled(label) {
-                        return fired;
+                        return false;
                     }
                     (None, Some(label))
                 } else {
@@ -138,7 +154,15 @@ impl Interpreter {
             }
             _ => (None, None),
         };
-        call::finish(plain, life, scratch, input, listeners, Resume { first, visit, fired })
+        let Plain { words, hooks, .. } = plain;
+        call::finish(
+            Plain { interpreter: self, words, now, hooks },
+            life,
+            scratch,
+            input,
+            listeners.shortened(),
+            Resume { first, visit, fired },
+        )
     }
 
     /// Tells of each delay that a machine of a [slice](crate::lower_slice) waits for: the word that holds its clock, and

@@ -3,8 +3,19 @@
 use fsm_core::{Stamp, View};
 
 use super::code::{Instruction, Label, RETURN};
+use super::quiet::Way;
 use super::{Hooks, Interpreter, Words};
 use crate::ast::HookId;
+
+/// How far a call got without a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Resume {
+    /// Where the step for the signal, or the `on_tick`, goes on.
+    pub(super) first: Option<Label>,
+    /// Where the step for the automatic transitions goes on.
+    pub(super) visit: Option<Label>,
+    pub(super) fired: bool,
+}
 
 /// A machine, and who runs its hooks.
 pub(super) struct Plain<'a, H> {
@@ -35,16 +46,7 @@ impl<H: Hooks> Plain<'_, H> {
                 continue;
             } else {
                 match (step.instruction, &mut fired) {
-                    (Instruction::IsDue { clock, wait }, _) => {
-                        self.hooks.is_due(self.elapsed(clock), wait)
-                    }
-                    (Instruction::IsListedDue { clock, table }, _) => {
-                        self.elapsed(clock) >= code.listed(table, self.words)
-                    }
-                    (Instruction::IsWithin { cell, first, len }, _) => {
-                        self.words[cell as usize].wrapping_sub(first.into()) < len.into()
-                    }
-                    (Instruction::IsSet { cell }, _) => self.words[cell as usize] != 0,
+                    (ref test, _) if let Some(passes) = self.test(test) => passes,
                     (Instruction::Enter { cell, value, clock }, _) => {
                         self.words[cell as usize] = value.into();
                         self.stamp(clock);
@@ -68,6 +70,54 @@ impl<H: Hooks> Plain<'_, H> {
             label = step.next;
         }
         label
+    }
+
+    /// The result of a test of cells.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
+    fn test(&mut self, instruction: &Instruction) -> Option<bool> {
+        Some(match *instruction {
+            Instruction::IsDue { clock, wait } => self.hooks.is_due(self.elapsed(clock), wait),
+            Instruction::IsListedDue { clock, table } => {
+                self.elapsed(clock) >= self.interpreter.code.listed(table, self.words)
+            }
+            Instruction::IsWithin { cell, first, len } => {
+                self.words[cell as usize].wrapping_sub(first.into()) < len.into()
+            }
+            Instruction::IsSet { cell } => self.words[cell as usize] != 0,
+            _ => return None,
+        })
+    }
+
+    /// Goes along a quiet way, and tells where it leaves that.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "each way predicts its own branches")]
+    pub(super) fn follow(&mut self, way: &Way) -> Label {
+        for probe in &way.probes {
+            let passes = match probe.instruction {
+                Instruction::Hook { hook, clock } => self.hook(hook, clock),
+                ref test => self.test(test) == Some(true),
+            };
+            if u8::from(passes) == probe.leaves_on {
+                return probe.exit;
+            }
+        }
+        way.end
+    }
+
+    /// Takes a tick that has left its quiet way as far as it gets without a frame. Tells whether that is to its end.
+    #[inline]
+    pub(super) fn resume_tick(&mut self, Resume { first, visit, fired }: &mut Resume) -> bool {
+        if let Some(label) = first {
+            *label = self.run(*label, None);
+            if self.is_settled(*label) {
+                (*first, *visit) = (None, Some(self.interpreter.code.visit));
+            }
+        }
+        visit.as_mut().is_some_and(|label| {
+            *label = self.run(*label, Some(fired));
+            self.is_settled(*label)
+        })
     }
 
     /// Whether a routine that has got to `label` is over, and has left nothing to handle.
