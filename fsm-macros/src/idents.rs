@@ -81,6 +81,7 @@ pub(crate) fn to_ident(text: &str) -> String {
 
 fn is_keyword(text: &str) -> bool {
     match text.chars().next() {
+        _ if text.len() > 1 && text.contains('_') => false,
         Some('a'..='z' | '_') => text == "gen" || syn::parse_str::<Ident>(text).is_err(),
         _ => text == "Self",
     }

@@ -125,6 +125,7 @@ impl Expander<'_> {
     fn compiled_impl(&self) -> TokenStream {
         let (machine, (parameters, _, bounds)) =
             (&self.machine, self.analysis.header.generics.split_for_impl());
+        let shape = self.shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape));
         let items = [
             self.constants(),
             self.embedded(),
@@ -138,6 +139,13 @@ impl Expander<'_> {
             self.invariants().unwrap_or_default(),
         ];
         quote! {
+            impl #parameters #machine #bounds {
+                /// It is generic so that only a build works it out, and not every check.
+                const fn __shape<__Any>() -> __fsm::Shape<'static> {
+                    const #shape
+                }
+            }
+
             impl #parameters __fsm::Generated for #machine #bounds {}
             impl #parameters __fsm::Compiled for #machine #bounds { #(#items)* }
         }
@@ -147,7 +155,6 @@ impl Expander<'_> {
         let (sizes, cells, tasks) = (self.sizes(), self.cells_type(), self.tasks_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
-        let shape = self.shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape));
         let random = sizes.random.map(|word| self.cell_number(CellKind::Word, word, StateId::ROOT));
         let random = random.map_or_else(|| quote!(None), |word| quote!(Some(__fsm::narrow(#word))));
         quote! {
@@ -156,7 +163,7 @@ impl Expander<'_> {
             type Choices = [__fsm::TransitionId; #choices];
             type Marks = [::core::primitive::bool; #marks];
 
-            const SHAPE: __fsm::Shape<'static> = #shape;
+            const SHAPE: __fsm::Shape<'static> = Self::__shape::<()>();
             const HAS_DEBUG_ASSERTIONS: ::core::primitive::bool = ::core::cfg!(debug_assertions);
             const CELLS: Self::Cells = __fsm::Packed::UNUSED;
             const CELL_COUNTS: [::core::primitive::u32; 5] = [#(#counts),*];
