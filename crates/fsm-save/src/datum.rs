@@ -8,10 +8,11 @@ use std::fmt;
 
 use ciborium::Value as Tree;
 use serde::de::DeserializeOwned;
+use serde::de::value::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::decode::Decoder;
-use crate::encode::{BINARY, Encoder, Error, MAX_NESTING, to_cbor};
+use crate::encode::{BINARY, Encoder, to_cbor, too_deep};
 use crate::error::{Problem, SaveError};
 use crate::record::Field;
 
@@ -69,10 +70,8 @@ impl Datum {
         let mut rest = &self.0[..];
         match ciborium::from_reader(&mut rest) {
             Ok(tree) if rest.is_empty() => Ok(tree),
-            Err(ciborium::de::Error::RecursionLimitExceeded) => {
-                Err(Error(format!("it is nested more than {MAX_NESTING} deep")))
-            }
-            _ => Err(Error("its bytes are damaged".to_owned())),
+            Err(ciborium::de::Error::RecursionLimitExceeded) => Err(too_deep()),
+            _ => Err(de::Error::custom("its bytes are damaged")),
         }
     }
 }

@@ -1,19 +1,10 @@
 //! Reading a value of the user's from the tree that [`encode`](crate::encode) made of it.
 
-use std::fmt::Display;
-
 use ciborium::Value as Tree;
-use serde::de;
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::{Error, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 
-use crate::encode::{BINARY, Error, SOME};
-
-impl de::Error for Error {
-    fn custom<T: Display>(message: T) -> Self {
-        Self(message.to_string())
-    }
-}
+use crate::encode::{BINARY, SOME};
 
 #[derive(Clone, Copy)]
 pub(super) struct Decoder<'de> {
@@ -40,7 +31,7 @@ impl<'de> Decoder<'de> {
             (Ok(number), _) => visitor.visit_u128(number),
             (_, Ok(number)) if let Ok(number) = i64::try_from(number) => visitor.visit_i64(number),
             (_, Ok(number)) => visitor.visit_i128(number),
-            _ => Err(Error("its bytes are damaged".into())),
+            _ => Err(Error::custom("its bytes are damaged")),
         }
     }
 }

@@ -3,10 +3,9 @@
 //! The tree is what JSON would have, except where that loses something: keys can be any value, and a
 //! `Some` of nothing has a tag.
 
-use std::fmt;
-
 use ciborium::Value as Tree;
-use serde::ser::{self, Serialize};
+use serde::de::value::Error;
+use serde::ser::{self, Error as _, Serialize};
 
 /// The tag of a `Some` whose contents would otherwise read as `None`.
 pub(super) const SOME: u64 = 0x6673_6d00;
@@ -14,24 +13,10 @@ pub(super) const SOME: u64 = 0x6673_6d00;
 pub(super) const BINARY: u64 = 0x6673_6d01;
 
 /// The deepest nesting that is written, and that CBOR's decoder takes.
-pub(super) const MAX_NESTING: usize = 256;
+const MAX_NESTING: usize = 256;
 
-/// Why a value could not be written or read.
-#[derive(Debug)]
-pub(super) struct Error(pub(super) String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl ser::Error for Error {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        Self(message.to_string())
-    }
+pub(super) fn too_deep() -> Error {
+    Error::custom(format_args!("it is nested more than {MAX_NESTING} deep"))
 }
 
 #[derive(Clone, Copy)]
@@ -47,7 +32,7 @@ impl Encoder {
 
     fn inner<T: Serialize + ?Sized>(self, value: &T) -> Result<Tree, Error> {
         if self.depth + 1 >= MAX_NESTING {
-            return Err(Error(format!("it is nested more than {MAX_NESTING} deep")));
+            return Err(too_deep());
         }
         value.serialize(Self { depth: self.depth + 1, ..self })
     }

@@ -280,10 +280,7 @@ impl Source {
 impl MachineSnapshot {
     /// That of a machine on its own, or the error placed in its template.
     #[doc(hidden)]
-    pub fn of(
-        template: &str,
-        machine: Result<SavedMachine, crate::error::SaveError>,
-    ) -> Result<Self, crate::error::SaveError> {
+    pub fn of(template: &str, machine: Result<SavedMachine, SaveError>) -> Result<Self, SaveError> {
         let machine = machine.map_err(|error| error.in_template(template))?;
         Ok(Self {
             version: Version::CURRENT,
@@ -292,6 +289,7 @@ impl MachineSnapshot {
             source: Source::default(),
         })
     }
+
     /// Its template's address, or the name of its type.
     #[must_use]
     pub fn template(&self) -> &str {
