@@ -25,15 +25,3 @@ impl Action {
         Self(actions.into_iter().map(|action| action.into().0).collect::<Vec<_>>().into())
     }
 }
-
-impl From<&str> for Action {
-    fn from(text: &str) -> Self {
-        Self::command(text)
-    }
-}
-
-impl From<String> for Action {
-    fn from(text: String) -> Self {
-        Self::command(text)
-    }
-}

@@ -77,18 +77,6 @@ impl Consideration {
     }
 }
 
-impl From<&str> for Consideration {
-    fn from(text: &str) -> Self {
-        Self::input(text)
-    }
-}
-
-impl From<String> for Consideration {
-    fn from(text: String) -> Self {
-        Self::input(text)
-    }
-}
-
 impl Transition {
     /// Adds targets to pick from, in place of `to`.
     pub fn choose(self, options: impl IntoIterator<Item = Choice>) -> Self {

@@ -58,15 +58,3 @@ impl Not for Condition {
         Self::operator("not", self)
     }
 }
-
-impl From<&str> for Condition {
-    fn from(text: &str) -> Self {
-        Self::predicate(text)
-    }
-}
-
-impl From<String> for Condition {
-    fn from(text: String) -> Self {
-        Self::predicate(text)
-    }
-}

@@ -47,7 +47,5 @@ pub(super) fn names(names: impl IntoIterator<Item: Into<String>>) -> Vec<Value> 
 
 /// An `int` where that fits, as in SNBT. NBT has nothing wider than a signed `long`.
 pub(super) fn whole(number: impl Into<u64>) -> Value {
-    let number = number.into();
-    let long = || i64::try_from(number).unwrap_or(i64::MAX).into();
-    i32::try_from(number).map_or_else(|_| long(), Value::from)
+    Value::of_integer(i64::try_from(number.into()).unwrap_or(i64::MAX))
 }

@@ -67,3 +67,24 @@ macro_rules! into_value {
 into_value!(Action, Condition, Delay, State, Template, Transition);
 #[cfg(feature = "behavior")]
 into_value!(Choice, Consideration, Fact, Node, PlanStep);
+
+/// Converts a string into a builder, with this constructor.
+macro_rules! from_text {
+    ($($builder:ident::$constructor:ident),*) => {$(
+        impl From<&str> for $builder {
+            fn from(text: &str) -> Self {
+                Self::$constructor(text)
+            }
+        }
+
+        impl From<String> for $builder {
+            fn from(text: String) -> Self {
+                Self::$constructor(text)
+            }
+        }
+    )*};
+}
+
+from_text!(Action::command, Condition::predicate);
+#[cfg(feature = "behavior")]
+from_text!(Consideration::input, Fact::new, Node::action);

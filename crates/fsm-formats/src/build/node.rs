@@ -120,18 +120,6 @@ impl Node {
     }
 }
 
-impl From<&str> for Node {
-    fn from(text: &str) -> Self {
-        Self::action(text)
-    }
-}
-
-impl From<String> for Node {
-    fn from(text: String) -> Self {
-        Self::action(text)
-    }
-}
-
 impl Template {
     /// Adds a node that behaviors can use by this name.
     pub fn subtree(self, name: impl Into<String>, node: impl Into<Node>) -> Self {

@@ -54,18 +54,6 @@ impl Not for Fact {
     }
 }
 
-impl From<&str> for Fact {
-    fn from(text: &str) -> Self {
-        Self::new(text)
-    }
-}
-
-impl From<String> for Fact {
-    fn from(text: String) -> Self {
-        Self::new(text)
-    }
-}
-
 impl Node {
     /// Runs the cheapest series of these steps that reaches a [goal](Self::goal).
     pub fn plan(steps: impl IntoIterator<Item = PlanStep>) -> Self {

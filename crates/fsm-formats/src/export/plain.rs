@@ -10,6 +10,7 @@ use fsm_template::{
 };
 
 use super::unwritable;
+use crate::build;
 
 /// The most values in one of Bookshelf's transitions.
 const VALUES_PER_TRANSITION: usize = 6;
@@ -185,7 +186,9 @@ impl<'a> Rewriter<'a> {
             (Trigger::Becomes(_), ..) => "`becomes`",
             (Trigger::Done, ..) => "`done`",
             (_, Some(_), _) if is_shared => "delay (`after` or `every`) on the template itself",
-            (_, Some(Delay::Fixed(ticks)), None) => return Some(vec![wait("delay", whole(ticks))]),
+            (_, Some(Delay::Fixed(ticks)), None) => {
+                return Some(vec![wait("delay", build::Delay::from(ticks).into())]);
+            }
             // A state is first evaluated one tick after its entry anyway.
             (_, None | Some(Delay::Fixed(1)), Some(guard)) => {
                 return self.alternatives(guard, span);
@@ -309,11 +312,6 @@ fn labels(state: &Value) -> Vec<Option<&str>> {
 
 fn wait(kind: &str, wait: Value) -> Value {
     compound([("type", Some(kind.into())), ("wait", Some(wait))])
-}
-
-fn whole(ticks: u64) -> Value {
-    i32::try_from(ticks)
-        .map_or_else(|_| i64::try_from(ticks).unwrap_or(i64::MAX).into(), Value::from)
 }
 
 fn compound<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
