@@ -71,17 +71,12 @@ enum ByteOrder {
     Little,
 }
 
-enum Step {
-    Key(String),
-    Index(usize),
-}
-
 struct Reader<'a> {
     rest: &'a [u8],
     order: ByteOrder,
     values: usize,
     /// After a flaw, the way from it to the root.
-    path: Vec<Step>,
+    path: Vec<PathStep>,
 }
 
 impl<'a> Reader<'a> {
@@ -105,8 +100,8 @@ impl<'a> Reader<'a> {
         match tag {
             _ if self.values > MAX_VALUES => Err(Flaw::TooMany),
             tag::LIST | tag::COMPOUND if depth >= MAX_NESTING => Err(Flaw::TooDeep),
-            tag::LIST => self.list(depth + 1),
-            tag::COMPOUND => self.compound(depth + 1),
+            tag::LIST => self.list(depth),
+            tag::COMPOUND => self.compound(depth),
             _ => self.leaf(tag).map(Value::from),
         }
     }
@@ -127,23 +122,26 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn list(&mut self, depth: usize) -> Result<Value, Flaw> {
+    /// `parent` is the depth of the list itself, and so its place in the path to a flaw.
+    fn list(&mut self, parent: usize) -> Result<Value, Flaw> {
         let (tag, mut items) = (self.tag()?, Vec::new());
         for index in 0..self.length()? {
-            let item =
-                self.value(tag, depth).inspect_err(|_| self.path.push(Step::Index(index)))?;
+            let item = self
+                .value(tag, parent + 1)
+                .inspect_err(|_| self.path.push(PathStep::Index { parent, index }))?;
             items.push(unwrapped(item));
         }
         items.shrink_to_fit();
         Ok(items.into())
     }
 
-    fn compound(&mut self, depth: usize) -> Result<Value, Flaw> {
+    fn compound(&mut self, parent: usize) -> Result<Value, Flaw> {
         let mut fields = Vec::new();
         while let tag @ 1.. = self.tag()? {
             let key = self.string()?;
-            let value =
-                self.value(tag, depth).inspect_err(|_| self.path.push(Step::Key(key.clone())))?;
+            let value = self.value(tag, parent + 1).inspect_err(|_| {
+                self.path.push(PathStep::Key { parent, key: key.as_str().into() });
+            })?;
             fields.push(Field::new(key, value));
         }
         fields.shrink_to_fit();
@@ -200,12 +198,8 @@ fn unwrapped(mut item: Value) -> Value {
 }
 
 /// The span at the end of a path, which is given from there to the root.
-fn place(name: &str, path: Vec<Step>) -> Span {
+fn place(name: &str, path: Vec<PathStep>) -> Span {
     let length = path.len();
-    let steps = path.into_iter().rev().enumerate().map(|(parent, step)| match step {
-        Step::Key(key) => PathStep::Key { parent, key: key.into() },
-        Step::Index(index) => PathStep::Index { parent, index },
-    });
-    let steps = std::iter::once(PathStep::Root).chain(steps).collect();
+    let steps = std::iter::once(PathStep::Root).chain(path.into_iter().rev()).collect();
     Source::tree(name.to_owned(), steps).span(length..length)
 }
