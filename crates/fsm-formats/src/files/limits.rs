@@ -35,13 +35,9 @@ pub(super) struct Budget {
 }
 
 /// A limit that was passed, in words.
-pub(super) struct Exceeded(String);
+pub(super) struct Exceeded(pub(super) String);
 
 impl Exceeded {
-    pub(super) fn new(message: String) -> Self {
-        Self(message)
-    }
-
     pub(super) fn at(self, span: &Span) -> Diagnostic {
         Diagnostic::new(Rule::TooLarge, span, self.0)
     }

@@ -6,6 +6,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Severity, Span, Value};
 
 use super::found::Found;
 use super::region::Region;
+use crate::storage::Address;
 
 /// A diagnostic is far larger than the text that causes it, so only this many of each severity
 /// are kept.
@@ -66,7 +67,8 @@ impl Notes {
     }
 
     /// Forgets the skipped writes that a later one has replaced, whatever they did.
-    pub(super) fn overwrite(&mut self, region: &Region) {
+    pub(super) fn overwrite(&mut self, target: &Address) {
+        let Some(region) = Region::exactly(target) else { return };
         let stale: Vec<_> = region.inside(&self.skipped).map(|(key, _)| key.clone()).collect();
         for region in stale {
             self.skipped.remove(&region);

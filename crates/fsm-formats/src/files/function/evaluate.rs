@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 
 use super::command::{Command, Operand, Operation};
-use super::store::{Failure, Store};
+use super::store::Store;
 use super::{Function, Functions, Line, command};
 use crate::files::limits::{Budget, Exceeded, MAX_REPEATED_COMMANDS};
 use crate::files::notes::{Notes, Skipped};
@@ -174,21 +174,21 @@ impl<'a> Evaluator<'a> {
             Operand::Literal(value) => (vec![value], None),
             Operand::Copy(source) => self.copy(line, &source, &target)?,
         };
-        let outcome = if values.is_empty() {
-            None
-        } else {
-            Some(self.store(&target)?.write(&target, operation, values))
-        };
-        match outcome {
-            Some(Ok(has_changed)) => {
-                self.revision += u64::from(has_changed);
-                if operation == Operation::Set && self.loaded.is_none() {
-                    Region::exactly(&target).inspect(|region| self.notes.overwrite(region));
+        if !values.is_empty() {
+            match self.store(&target)?.write(&target, operation, values)? {
+                Ok(has_changed) => {
+                    self.revision += u64::from(has_changed);
+                    if operation == Operation::Set && self.loaded.is_none() {
+                        self.notes.overwrite(&target);
+                    }
+                }
+                Err(error @ StorageError::TooDeep { .. }) => {
+                    return Err(Exceeded(error.to_string()));
+                }
+                Err(error) => {
+                    self.notes.skip(Region::of(&target), skipped(line, &error.to_string()));
                 }
             }
-            Some(Err(Failure::Exceeded(limit))) => return Err(limit),
-            Some(Err(Failure::Refused(error))) => self.refused(line, &target, &error)?,
-            None => {}
         }
         if let Some(cause) = inherited {
             self.notes.skip(Region::of(&target), cause);
@@ -214,23 +214,10 @@ impl<'a> Evaluator<'a> {
         Ok((values, cause))
     }
 
-    fn refused(
-        &mut self,
-        line: &Line,
-        target: &Address,
-        error: &StorageError,
-    ) -> Result<(), Exceeded> {
-        if let StorageError::TooDeep { .. } = error {
-            return Err(Exceeded::new(error.to_string()));
-        }
-        self.notes.skip(Region::of(target), skipped(line, &error.to_string()));
-        Ok(())
-    }
-
     fn remove(&mut self, line: &'a Line, target: Address) -> Result<(), Exceeded> {
         self.revision += u64::from(self.store(&target)?.remove(&target)?);
         if self.loaded.is_none() {
-            Region::exactly(&target).inspect(|region| self.notes.overwrite(region));
+            self.notes.overwrite(&target);
         }
         self.remember(line, target);
         Ok(())

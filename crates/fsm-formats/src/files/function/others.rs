@@ -10,7 +10,7 @@ use fsm_template::{Diagnostic, Value};
 
 use super::command::Operation;
 use super::evaluate::{Evaluator, skipped};
-use super::store::{Failure, Store};
+use super::store::Store;
 use super::{Function, Line, command};
 use crate::files::limits::Exceeded;
 use crate::files::notes::Skipped;
@@ -19,7 +19,7 @@ use crate::storage::{Address, Size, Storage};
 
 /// What the functions after load have added.
 #[derive(Default)]
-struct Harvest {
+struct Additions {
     /// Where a template was put in storage.
     adopted: HashSet<Address>,
     /// Templates whose address was taken.
@@ -39,16 +39,16 @@ impl<'a> Evaluator<'a> {
         mut self,
     ) -> Result<(Storage, Vec<(Address, Value)>), Diagnostic> {
         self.loaded = Some(mem::take(&mut self.storage));
-        let mut harvest = Harvest::default();
+        let mut additions = Additions::default();
         for (target, cause) in mem::take(&mut self.maybe_called) {
             for function in self.resolve(target).map_err(|limit| limit.at(&cause.span))? {
-                self.run_other(function, Some(&cause), &mut harvest)?;
+                self.run_other(function, Some(&cause), &mut additions)?;
             }
         }
         for function in self.callers_first() {
-            self.run_other(function, None, &mut harvest)?;
+            self.run_other(function, None, &mut additions)?;
         }
-        Ok((self.loaded.unwrap_or_default(), harvest.variants))
+        Ok((self.loaded.unwrap_or_default(), additions.variants))
     }
 
     /// A function that another calls may hold only a part of a template.
@@ -65,7 +65,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         function: &'a Function,
         cause: Option<&Skipped>,
-        harvest: &mut Harvest,
+        additions: &mut Additions,
     ) -> Result<(), Diagnostic> {
         if self.runs.contains_key(function.id()) {
             return Ok(());
@@ -73,14 +73,14 @@ impl<'a> Evaluator<'a> {
         self.run(function)?;
         let written = mem::take(&mut self.written);
         let Some(first) = written.values().next() else { return Ok(()) };
-        self.gather(&written, cause, harvest).map_err(|limit| limit.at(&first.whole_span()))
+        self.gather(&written, cause, additions).map_err(|limit| limit.at(&first.whole_span()))
     }
 
     fn gather(
         &mut self,
         written: &BTreeMap<Address, &'a Line>,
         cause: Option<&Skipped>,
-        harvest: &mut Harvest,
+        additions: &mut Additions,
     ) -> Result<(), Exceeded> {
         let mut loaded = self.loaded.take().unwrap_or_default();
         let mut scratch = mem::take(&mut self.storage);
@@ -90,14 +90,14 @@ impl<'a> Evaluator<'a> {
             match loaded.get_all(&address).first().filter(|_| known.contains_key(&address)) {
                 None => {
                     self.put(&mut loaded, &address, new)?;
-                    harvest.adopted.insert(address);
+                    additions.adopted.insert(address);
                 }
                 Some(old) if **old == new => {}
                 Some(_) if touch.is_whole => {
                     self.budget.store(Size::of([&new]))?;
-                    harvest.variants.push((address, new));
+                    additions.variants.push((address, new));
                 }
-                Some(_) if cause.is_some() || harvest.adopted.contains(&address) => {
+                Some(_) if cause.is_some() || additions.adopted.contains(&address) => {
                     let unordered = || skipped(touch.line, "its function does not run on load");
                     self.notes.skip(Region::of(&address), cause.cloned().unwrap_or_else(unordered));
                 }
@@ -140,10 +140,7 @@ impl<'a> Evaluator<'a> {
         address: &Address,
         value: Value,
     ) -> Result<(), Exceeded> {
-        match self.on(storage).write(address, Operation::Set, vec![value]) {
-            Err(Failure::Exceeded(limit)) => Err(limit),
-            Ok(_) | Err(Failure::Refused(_)) => Ok(()),
-        }
+        self.on(storage).write(address, Operation::Set, vec![value]).map(drop)
     }
 
     fn on<'s>(&'s mut self, storage: &'s mut Storage) -> Store<'s> {

@@ -11,18 +11,6 @@ use crate::storage::{Address, Edit, Size, Storage, StorageError, StorageId};
 /// How many of a list's items are moved aside in the time of one step.
 const SHIFTS_PER_STEP: usize = 16;
 
-pub(super) enum Failure {
-    /// The command fails in the game too, and changes nothing.
-    Refused(StorageError),
-    Exceeded(Exceeded),
-}
-
-impl From<Exceeded> for Failure {
-    fn from(limit: Exceeded) -> Self {
-        Self::Exceeded(limit)
-    }
-}
-
 pub(super) struct Store<'a> {
     pub(super) storage: &'a mut Storage,
     pub(super) budget: &'a mut Budget,
@@ -48,17 +36,18 @@ impl Store<'_> {
         Ok(reach.matches.into_iter().map(Cow::into_owned).collect())
     }
 
-    /// Gives whether storage may have changed.
+    /// Gives whether storage may have changed. The inner error is for a command that fails in the
+    /// game too, and changes nothing.
     pub(super) fn write(
         &mut self,
         target: &Address,
         operation: Operation,
         mut values: Vec<Value>,
-    ) -> Result<bool, Failure> {
+    ) -> Result<Result<bool, StorageError>, Exceeded> {
         if operation == Operation::Set {
             values.drain(..values.len().saturating_sub(1));
         }
-        let Some(size) = self.pay(target, operation, &values)? else { return Ok(false) };
+        let Some(size) = self.pay(target, operation, &values)? else { return Ok(Ok(false)) };
         let edits = match operation {
             Operation::Set => values.into_iter().map(Edit::Set).collect(),
             Operation::Merge => values.into_iter().map(Edit::Merge).collect(),
@@ -70,10 +59,7 @@ impl Store<'_> {
                 _ => Ok(()),
             }
         });
-        written.map(|()| true).map_err(|error| {
-            self.budget.release(size);
-            Failure::Refused(error)
-        })
+        Ok(written.map(|()| true).inspect_err(|_| self.budget.release(size)))
     }
 
     /// Gives whether storage has changed.
