@@ -107,7 +107,7 @@ impl Contents {
         warnings: Diagnostics,
     ) -> Result<Self, Diagnostic> {
         let mut storage = Storage::default();
-        let mut contents = Self::new(name, Shape::of(name, root, &mut storage)?, storage);
+        let contents = Self::new(name, Shape::of(name, root, &mut storage)?, storage);
         let (templates, mut notes) = (contents.all_templates(), Notes::default());
         for warning in warnings {
             let at = warning.span.range().start;
@@ -115,8 +115,7 @@ impl Contents {
                 |it: &&Found<'_>| it.address.is_none() || it.value.span.range().contains(&at);
             notes.say_of(templates.iter().find(holds).map(Found::region), warning);
         }
-        contents.settle(&notes);
-        Ok(contents)
+        Ok(contents.with_notes(notes))
     }
 
     pub(super) fn of_commands(
@@ -124,12 +123,9 @@ impl Contents {
         storage: Storage,
         variants: Vec<(Address, Value)>,
         functions: Functions,
-        notes: &Notes,
+        notes: Notes,
     ) -> Self {
-        let mut contents =
-            Self { variants, functions, ..Self::new(name, Shape::Commands, storage) };
-        contents.settle(notes);
-        contents
+        Self { variants, functions, ..Self::new(name, Shape::Commands, storage) }.with_notes(notes)
     }
 
     /// Whether a line that was skipped, or does not parse, may write at an address.
@@ -155,9 +151,9 @@ impl Contents {
         }
     }
 
-    fn settle(&mut self, notes: &Notes) {
-        self.notes = notes.settled(&self.all_templates());
-        self.diagnostics = self.notes.diagnostics(None);
+    fn with_notes(self, mut notes: Notes) -> Self {
+        notes.settle(&self.all_templates());
+        Self { diagnostics: notes.diagnostics(None), notes, ..self }
     }
 
     fn all_templates(&self) -> Vec<Found<'_>> {

@@ -9,7 +9,7 @@ use fsm_template::{Diagnostic, Rule, Value};
 
 use super::contents::Contents;
 use super::error::ReadError;
-use super::pack::{Entry, MANIFEST, Packs};
+use super::pack::{MANIFEST, Packs};
 use super::{format, read_file, saved};
 use crate::storage::Size;
 
@@ -60,15 +60,11 @@ impl Reader {
             self.packs.warn(&whole_input(&root.display().to_string()), message, "add one");
         }
         let is_pack = !entries.is_empty();
-        entries
-            .into_iter()
-            .try_for_each(|(entry, path)| self.pack_file(entry, &path))
-            .map(|()| is_pack)
-    }
-
-    fn pack_file(&mut self, entry: Entry, path: &Path) -> Read {
-        let bytes = self.bytes(path)?;
-        Ok(self.packs.add(entry, &path.display().to_string(), &bytes)?)
+        for (entry, path) in entries {
+            let bytes = self.bytes(&path)?;
+            self.packs.add(entry, &path.display().to_string(), &bytes)?;
+        }
+        Ok(is_pack)
     }
 
     fn packs_in(&mut self, folder: &Path, disabled: &[String]) -> Read<bool> {

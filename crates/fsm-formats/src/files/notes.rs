@@ -95,12 +95,11 @@ impl Notes {
     }
 
     /// Warns of the skipped lines that matter, and applies each template's `allow`.
-    pub(super) fn settled(&self, templates: &[Found<'_>]) -> Self {
+    pub(super) fn settle(&mut self, templates: &[Found<'_>]) {
         let mut by_region = BTreeMap::new();
         by_region.extend(templates.iter().map(|it| (it.region(), it)));
-        let mut settled = self.clone();
-        let mut seen = HashSet::new();
-        for (region, line) in &self.skipped {
+        let (skipped, mut seen) = (self.skipped.clone(), HashSet::new());
+        for (region, line) in &skipped {
             let touched = region.overlapping(&by_region).next().filter(|_| !region.is_everything());
             let touched = touched.and_then(|(_, found)| found.address.as_ref());
             let message = match touched {
@@ -111,16 +110,15 @@ impl Notes {
             if seen.insert((line.span.source().map(|it| it.name()), line.span.range())) {
                 let message = format!("{message}: {}", line.reason);
                 let warning = Diagnostic::new(Rule::SkippedCommand, &line.span, message);
-                settled.say_of(Some(region.clone()), warning);
+                self.say_of(Some(region.clone()), warning);
             }
         }
-        settled.said.retain(|(diagnostic, region)| {
+        self.said.retain(|(diagnostic, region)| {
             let mut owners = region.iter().flat_map(|it| it.overlapping(&by_region)).peekable();
             diagnostic.severity() == Severity::Error
                 || owners.peek().is_none()
                 || !owners.all(|(_, found)| allows(found.value, diagnostic.rule))
         });
-        settled
     }
 
     /// All that was said, or only what concerns a region.

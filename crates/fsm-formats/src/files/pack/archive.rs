@@ -7,8 +7,7 @@ use fsm_template::text::{check_size, whole_input};
 use fsm_template::{Diagnostic, Rule};
 use zip::ZipArchive;
 
-use super::manifest::MANIFEST;
-use super::{Entry, Packs};
+use super::{Entry, MANIFEST, Packs};
 use crate::files::read_capped;
 
 pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Diagnostic> {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::manifest::MANIFEST;
+/// The file that makes a folder a datapack.
+pub(in crate::files) const MANIFEST: &str = "pack.mcmeta";
 
 pub(in crate::files) struct Entry {
     pub(super) kind: Kind,

@@ -3,7 +3,6 @@
 #[cfg(feature = "zip")]
 mod archive;
 mod entry;
-mod manifest;
 mod tag;
 
 use fsm_template::sort::Arrange;
@@ -18,8 +17,7 @@ use super::limits::Budget;
 use super::notes::Notes;
 use crate::storage::Storage;
 
-pub(super) use self::entry::Entry;
-pub(crate) use self::manifest::MANIFEST;
+pub(super) use self::entry::{Entry, MANIFEST};
 
 const LOAD: &str = "#minecraft:load";
 
@@ -39,7 +37,7 @@ impl Packs {
     /// A lone function file, which is taken to run on load.
     pub(super) fn of_function(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let (mut packs, id) = (Self::default(), entry::id_of_lone_file(name));
-        packs.add_function(id.clone(), name, bytes, text::decode(name, bytes)?)?;
+        packs.add_function(id.clone(), name, bytes)?;
         packs.library.tags.insert(LOAD.into(), vec![id]);
         Ok(packs)
     }
@@ -69,11 +67,8 @@ impl Packs {
     pub(super) fn add(&mut self, entry: Entry, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.budget.read_bytes(bytes.len()).map_err(|limit| limit.at(&whole_input(name)))?;
         let added = match entry.kind {
-            Kind::Function => text::decode(name, bytes)
-                .and_then(|text| self.add_function(entry.id, name, bytes, text)),
-            Kind::Tag => {
-                text::decode(name, bytes).and_then(|text| self.add_tag(entry.id, name, &text))
-            }
+            Kind::Function => self.add_function(entry.id, name, bytes),
+            Kind::Tag => self.add_tag(entry.id, name, bytes),
             Kind::Manifest => {
                 self.check_manifest(name, bytes);
                 Ok(())
@@ -104,17 +99,11 @@ impl Packs {
         let mut evaluator = Evaluator::new(&functions, storage, budget, &mut notes);
         functions.resolve(LOAD).into_iter().try_for_each(|function| evaluator.run(function))?;
         let (storage, variants) = evaluator.finish()?;
-        Ok(Contents::of_commands(name, storage, variants, functions, &notes))
+        Ok(Contents::of_commands(name, storage, variants, functions, notes))
     }
 
-    fn add_function(
-        &mut self,
-        id: String,
-        name: &str,
-        bytes: &[u8],
-        text: String,
-    ) -> Result<(), Diagnostic> {
-        let source = Source::text(name, text);
+    fn add_function(&mut self, id: String, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let source = Source::text(name, text::decode(name, bytes)?);
         if matches!(bytes, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
             let message = "the game refuses a function file with a byte order mark";
             self.warn(&source.span(0..0), message, "save the file as UTF-8 without one");
@@ -124,8 +113,8 @@ impl Packs {
         Ok(())
     }
 
-    fn add_tag(&mut self, id: String, name: &str, text: &str) -> Result<(), Diagnostic> {
-        let tag = tag::parse(name, text)?;
+    fn add_tag(&mut self, id: String, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let tag = tag::parse(name, &text::decode(name, bytes)?)?;
         self.budget
             .read_commands(tag.members.len())
             .map_err(|limit| limit.at(&whole_input(name)))?;
