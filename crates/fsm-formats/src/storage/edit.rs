@@ -118,12 +118,7 @@ impl Walk<'_> {
         rest: &[Node],
         pass: Pass,
     ) -> Outcome {
-        let is_missing = match (items, rest) {
-            (Items::At(_), _) => false,
-            (Items::All, [Node::Filter(filter), ..]) => !list.iter().any(|it| is_match(filter, it)),
-            (Items::All, _) => list.is_empty(),
-        };
-        if is_missing {
+        if items.is_missing(list, rest.first()) {
             return self.create(rest, pass, |item| list.push(item));
         }
         let mut matches = 0;

@@ -5,42 +5,60 @@ use std::borrow::Cow;
 use fsm_template::{Suggester, Value};
 
 use super::address::{Address, StorageId};
+use super::error::StorageError;
 use super::path::{Items, NbtPath, Node};
 use super::{Storage, select};
 
 /// Templates by address, and the number of steps that the search took.
-type Search<'a> = (Vec<(Address, &'a Value)>, usize);
-
-/// The templates at or below `value`, which is at `path`.
-pub(super) fn templates<'a>(id: &StorageId, value: &'a Value, mut path: Vec<Node>) -> Search<'a> {
-    let mut search = Search::default();
-    collect_templates(id, value, &mut path, &mut search);
-    search
+#[derive(Default)]
+pub(crate) struct Search<'a> {
+    pub(crate) found: Vec<(Address, &'a Value)>,
+    pub(crate) steps: usize,
 }
 
-/// Follows the plain keys that start an address, until they end or meet a template.
-pub(super) fn templates_near<'a>(address: &Address, root: &'a Value) -> Search<'a> {
-    let (mut value, mut path) = (root, Vec::new());
-    for key in address.path().leading_keys().0 {
-        if looks_like_template(value) {
-            break;
+impl Storage {
+    pub(crate) fn template_values(&self) -> Vec<(Address, &Value)> {
+        let mut search = Search::default();
+        for (id, root) in self.roots() {
+            collect_templates(id, root, &mut Vec::new(), &mut search);
         }
-        let Some(child) = value.get(&key) else { return Search::default() };
-        value = child;
-        path.push(Node::Key(key));
+        search.found
     }
-    templates(address.id(), value, path)
+
+    /// The templates that an edit at `address` may touch. It follows the plain keys that start the
+    /// address, until they end or meet a template.
+    pub(crate) fn templates_near(&self, address: &Address) -> Search<'_> {
+        let (mut search, mut path) = (Search::default(), Vec::new());
+        let Some(mut value) = self.root(address.id()) else { return search };
+        for key in address.path().leading_keys().0 {
+            if looks_like_template(value) {
+                break;
+            }
+            let Some(child) = value.get(&key) else { return search };
+            value = child;
+            path.push(Node::Key(key));
+        }
+        collect_templates(address.id(), value, &mut path, &mut search);
+        search
+    }
+
+    /// The error suggests an address like `wrong` that matches something.
+    pub(super) fn not_found(&self, wrong: &Address) -> StorageError {
+        let nearest = respell(self, wrong).or_else(|| misplaced_template(self, wrong));
+        StorageError::NotFound { address: wrong.clone(), nearest }
+    }
 }
 
+/// Adds the templates at or below `value`, which is at `path`.
 fn collect_templates<'a>(
     id: &StorageId,
     value: &'a Value,
     path: &mut Vec<Node>,
     search: &mut Search<'a>,
 ) {
-    search.1 += 1;
+    search.steps += 1;
     if looks_like_template(value) {
-        return search.0.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
+        return search.found.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
     }
     let items = (0..).zip(value.as_list().unwrap_or_default());
     let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
@@ -57,11 +75,6 @@ fn looks_like_template(value: &Value) -> bool {
         let mut states = states.as_list().into_iter().flatten();
         value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
     })
-}
-
-/// An address like `wrong` that matches something.
-pub(super) fn nearest(storage: &Storage, wrong: &Address) -> Option<Address> {
-    respell(storage, wrong).or_else(|| misplaced_template(storage, wrong))
 }
 
 /// Corrects the id, and then each key that is missing.

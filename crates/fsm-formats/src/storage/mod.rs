@@ -176,18 +176,6 @@ impl Storage {
         self.template_values().into_iter().map(|(address, _)| address).collect()
     }
 
-    pub(crate) fn template_values(&self) -> Vec<(Address, &Value)> {
-        self.roots().flat_map(|(id, root)| find::templates(id, root, Vec::new()).0).collect()
-    }
-
-    /// The templates that an edit at `address` may touch, and the steps taken to find them.
-    pub(crate) fn templates_near(&self, address: &Address) -> (Vec<Address>, usize) {
-        let root = self.root(address.id());
-        let (found, steps) =
-            root.map(|root| find::templates_near(address, root)).unwrap_or_default();
-        (found.into_iter().map(|(address, _)| address).collect(), steps)
-    }
-
     /// What an edit at `address` would touch. The search gives up after `limit` steps.
     pub(crate) fn reach(&self, address: &Address, limit: usize) -> Reach<'_> {
         reach::of(self.root(address.id()), &address.path().nodes(), limit)
@@ -226,9 +214,5 @@ impl Storage {
 
     fn touch(&mut self, id: &StorageId) {
         *self.revisions.entry(id.clone()).or_default() += 1;
-    }
-
-    fn not_found(&self, address: &Address) -> StorageError {
-        StorageError::NotFound { address: address.clone(), nearest: find::nearest(self, address) }
     }
 }

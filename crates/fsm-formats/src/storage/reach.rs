@@ -50,13 +50,10 @@ pub(super) fn of<'a>(root: Option<&'a Value>, nodes: &[Node], limit: usize) -> R
 }
 
 fn is_lacking(parent: &Value, node: &Node, next: Option<&Node>) -> bool {
-    match (node, next, parent.as_list()) {
-        (Node::Key(key), ..) => parent.get(key).is_none(),
-        (Node::Items(Items::All), Some(Node::Filter(filter)), Some(list)) => {
-            !list.iter().any(|item| select::is_match(filter, item))
-        }
-        (Node::Items(Items::All), _, Some(list)) => list.is_empty(),
-        _ => false,
+    match node {
+        Node::Key(key) => parent.get(key).is_none(),
+        Node::Items(items) => parent.as_list().is_some_and(|list| items.is_missing(list, next)),
+        Node::Filter(_) => false,
     }
 }
 

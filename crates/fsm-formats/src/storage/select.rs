@@ -46,6 +46,15 @@ impl Items {
             Self::At(index) => position(index, length).map_or(0..0, |at| at..at + 1),
         }
     }
+
+    /// Whether an edit has to add an item to `list` for this, and the node after it, to match.
+    pub(super) fn is_missing(self, list: &[Value], next: Option<&Node>) -> bool {
+        match (self, next) {
+            (Self::At(_), _) => false,
+            (Self::All, Some(Node::Filter(filter))) => !list.iter().any(|it| is_match(filter, it)),
+            (Self::All, _) => list.is_empty(),
+        }
+    }
 }
 
 /// Resolves an index, which counts from the end if it is negative.

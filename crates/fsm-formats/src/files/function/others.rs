@@ -122,9 +122,9 @@ impl<'a> Evaluator<'a> {
     ) -> Result<BTreeMap<Address, Touch<'a>>, Exceeded> {
         let mut touched = BTreeMap::new();
         for (target, &line) in written {
-            let (templates, steps) = storage.templates_near(target);
-            self.budget.work(steps)?;
-            for address in templates {
+            let search = storage.templates_near(target);
+            self.budget.work(search.steps)?;
+            for (address, _) in search.found {
                 let is_whole =
                     Region::exactly(target).is_some_and(|it| it.contains(&Region::of(&address)));
                 touched.entry(address).or_insert(Touch { line, is_whole }).is_whole |= is_whole;
