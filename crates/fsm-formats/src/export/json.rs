@@ -6,12 +6,8 @@ use std::fmt::{Display, Formatter, Write};
 use fsm_template::{Data, Value};
 
 /// Displays a value whose numbers are finite: on one line, or indented with `{:#}`.
-pub(super) struct Json<'a>(pub(super) &'a Value);
-
-impl Display for Json<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        value(f, self.0, 0)
-    }
+pub(super) fn display(root: &Value) -> impl Display {
+    fmt::from_fn(|f| value(f, root, 0))
 }
 
 fn value(f: &mut Formatter<'_>, value: &Value, depth: usize) -> fmt::Result {

@@ -62,7 +62,7 @@ pub fn to_json(value: &Value) -> Result<String, Diagnostic> {
             format!("the output could not be read again: there are more than {MAX_VALUES} values");
         return Err(Diagnostic::new(Rule::TooLarge, &value.span, message));
     }
-    file(&json::Json(value), &value.span)
+    file(&json::display(value), &value.span)
 }
 
 fn unwritable(span: &Span, message: impl Into<String>) -> Diagnostic {
