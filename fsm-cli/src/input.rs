@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use fsm_formats::files::{Contents, ReadError};
+use fsm_formats::files::{Contents, Functions, ReadError};
 use fsm_formats::{Address, files};
 use fsm_template::{Diagnostic, Diagnostics, Value};
 
@@ -57,7 +57,7 @@ pub(crate) fn contents(path: &Path) -> Result<Result<Contents, Diagnostic>, Erro
 
 impl Input {
     /// The template at `uses`, or else every template.
-    pub(crate) fn select(name: String, contents: Contents, uses: Option<&Address>) -> Self {
+    fn select(name: String, contents: Contents, uses: Option<&Address>) -> Self {
         let mut diagnostics = contents.diagnostics_for(uses);
         let all = if uses.is_none() { contents.templates() } else { Vec::new() };
         let mut templates: Vec<_> = all
@@ -75,6 +75,11 @@ impl Input {
             }
         }
         Self { name, templates, diagnostics, contents: Some(contents) }
+    }
+
+    /// Those of its datapack, if it is one.
+    pub(crate) fn functions(&self) -> Functions {
+        self.contents.as_ref().map(|it| it.functions().clone()).unwrap_or_default()
     }
 
     /// The template, if there is one, for a command that cannot take several.

@@ -5,12 +5,13 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use fsm_formats::files::{Contents, with_table_help};
+use fsm_formats::files::Contents;
 use fsm_formats::{Address, export};
 use fsm_template::{Compound, Diagnostics, Dialect, Level, Value, check};
 
-use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::{input, output, report};
+use crate::outcome::{Error, Outcome};
+use crate::report::Format;
+use crate::{input, output};
 
 #[derive(Args)]
 pub(crate) struct Convert {
@@ -51,9 +52,7 @@ impl Convert {
             Err(problem) => Err(problem.into()),
         };
         let bytes = converted.map_err(|problems| diagnostics.extend(problems));
-        let printed =
-            report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
-        ignore_closed_pipe(printed.map_err(Error::Write))?;
+        output::diagnostics(&diagnostics, Format::Human)?;
         let Ok(bytes) = bytes else { return Ok(Outcome::Failed) };
         output::write(self.output.as_deref(), &bytes).map(|()| Outcome::Passed)
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use fsm_diagram::Diagram;
 use fsm_formats::Address;
-use fsm_formats::files::with_table_help;
 use fsm_template::{Diagnostics, Value};
 
-use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::{input, output, report};
+use crate::outcome::{Error, Outcome};
+use crate::report::Format;
+use crate::{input, output};
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -47,10 +47,8 @@ impl Graph {
             Ok(text) => {
                 output::write(self.output.as_deref(), text.as_bytes()).map(|()| Outcome::Passed)
             }
-            Err(diagnostics) => {
-                let printed =
-                    report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
-                ignore_closed_pipe(printed.map_err(Error::Write)).map(|()| Outcome::Failed)
+            Err(problems) => {
+                output::diagnostics(&problems, Format::Human).map(|()| Outcome::Failed)
             }
         }
     }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use fsm_formats::Address;
-use fsm_formats::files::with_table_help;
 use fsm_inspector::Inspector;
 
 use crate::outcome::{Error, Outcome};
 use crate::play::Sandbox;
-use crate::{input, report};
+use crate::report::Format;
+use crate::{input, output};
 
 #[derive(Args)]
 pub(crate) struct Inspect {
@@ -30,11 +30,10 @@ pub(crate) struct Inspect {
 
 impl Inspect {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
-        let mut input = input::read(&self.file, self.uses.as_ref())?;
+        let input = input::read(&self.file, self.uses.as_ref())?;
         let has_parsed = input.contents.is_some();
-        let functions = input.contents.take().map(|it| it.functions().clone()).unwrap_or_default();
+        let sandbox = Box::new(Sandbox { functions: input.functions(), seed: self.seed });
         let (template, diagnostics) = input.only()?;
-        let sandbox = Box::new(Sandbox { functions, seed: self.seed });
         let inspector = Inspector::default().port(self.port.unwrap_or(0));
         // Otherwise the page would edit whichever template the file does have.
         let is_misaddressed = has_parsed && self.uses.is_some() && template.is_none();
@@ -44,9 +43,7 @@ impl Inspect {
             inspector.open(&self.file, self.uses.clone(), template, sandbox)
         };
         let Some(server) = server.map_err(Error::Listen)? else {
-            let printed =
-                report::human::write(anstream::stderr().lock(), &with_table_help(&diagnostics));
-            return printed.map(|()| Outcome::Failed).map_err(Error::Write);
+            return output::diagnostics(&diagnostics, Format::Human).map(|()| Outcome::Failed);
         };
         writeln!(io::stdout(), "{}", server.url()).map_err(Error::Write)?;
         eprintln!("Open that address in a browser. Ctrl+C stops the inspector.");

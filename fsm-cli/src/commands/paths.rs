@@ -6,12 +6,10 @@ use std::{fs, io};
 
 use clap::Args;
 use fsm_formats::Address;
-use fsm_formats::files::with_table_help;
-use fsm_template::Diagnostics;
 
 use crate::budget::BudgetOption;
 use crate::listing::{json, text};
-use crate::outcome::{Error, Outcome, ignore_closed_pipe};
+use crate::outcome::{Error, Outcome};
 use crate::report::Format;
 use crate::{input, output, report};
 
@@ -38,10 +36,7 @@ impl Paths {
         let template = template.filter(|_| !diagnostics.prevents_start());
         match template.ok_or(diagnostics).and_then(|it| fsm_prove::paths(&it, self.budget.into())) {
             Ok(found) => self.deliver(&found),
-            Err(diagnostics) => {
-                let printed = self.refuse(&with_table_help(&diagnostics));
-                ignore_closed_pipe(printed.map_err(Error::Write)).map(|()| Outcome::Failed)
-            }
+            Err(problems) => output::diagnostics(&problems, self.format).map(|()| Outcome::Failed),
         }
     }
 
@@ -61,13 +56,6 @@ impl Paths {
             let _ = writeln!(io::stderr(), "{}", text::summary(found));
         }
         Ok(if found.undecided.is_empty() { Outcome::Passed } else { Outcome::Failed })
-    }
-
-    fn refuse(&self, diagnostics: &Diagnostics) -> io::Result<()> {
-        match self.format {
-            Format::Json => report::json::write(io::stderr().lock(), diagnostics, |_| None),
-            Format::Human => report::human::write(anstream::stderr().lock(), diagnostics),
-        }
     }
 }
 

@@ -1,18 +1,16 @@
 //! `fsm run`.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
 use fsm_formats::Address;
-use fsm_formats::files::with_table_help;
-use fsm_template::{Diagnostics, Dialect, Level, check};
+use fsm_template::{Dialect, Level, check};
 
 use crate::input::is_stdin;
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
 use crate::play::{Player, Script, Voice, prompt};
 use crate::report::Format;
-use crate::{input, report};
+use crate::{input, output};
 
 #[derive(Args)]
 pub(crate) struct Run {
@@ -53,8 +51,8 @@ impl Run {
 
     /// Prints the template's diagnostics, and starts its machine unless they prevent that.
     fn start(&self) -> Result<Option<Player>, Error> {
-        let mut input = input::read(&self.file, self.uses.as_ref())?;
-        let functions = input.contents.take().map(|it| it.functions().clone()).unwrap_or_default();
+        let input = input::read(&self.file, self.uses.as_ref())?;
+        let functions = input.functions();
         let (template, mut diagnostics) = input.only()?;
         let player = template.and_then(|value| {
             let checked = check(&value, Dialect::default(), &mut diagnostics);
@@ -65,15 +63,7 @@ impl Run {
             });
             Some(Player::start(loaded.ok()?, &checked, self.seed, Voice::Aloud))
         });
-        ignore_closed_pipe(self.print(&diagnostics).map_err(Error::Write))?;
+        output::diagnostics(&diagnostics, self.format)?;
         player.transpose()
-    }
-
-    fn print(&self, diagnostics: &Diagnostics) -> io::Result<()> {
-        let diagnostics = &with_table_help(diagnostics);
-        match self.format {
-            Format::Json => report::json::write(io::stderr().lock(), diagnostics, |_| None),
-            Format::Human => report::human::write(anstream::stderr().lock(), diagnostics),
-        }
     }
 }

@@ -98,3 +98,8 @@ fn a_broken_file_opens_only_if_it_can_be_mended_there() {
     assert_eq!(sandbox.fsm(&["inspect", "a.nbt"], "").code, 1);
     assert_eq!(sandbox.fsm(&["inspect", "missing.snbt"], "").code, 2);
 }
+
+#[test]
+fn a_refusal_that_nobody_reads_keeps_its_exit_status() {
+    assert_eq!(Sandbox::with("a.nbt", [10, 0]).unheard(&["inspect", "a.nbt"], ""), Some(1));
+}
