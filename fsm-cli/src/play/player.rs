@@ -25,13 +25,13 @@ pub(crate) enum Voice {
 pub(crate) struct Player {
     voice: Voice,
     template: LoadedTemplate<Stage>,
-    machine: LoadedMachine<Stage>,
+    pub(super) machine: LoadedMachine<Stage>,
     stage: Stage,
     /// The state and the label of each node of a behavior, by its index.
-    nodes: Vec<(String, String)>,
-    tick: u64,
+    pub(super) nodes: Vec<(String, String)>,
+    pub(super) tick: u64,
     /// Whether the last step's signal was taken, if it sent one.
-    taken: Option<bool>,
+    pub(super) taken: Option<bool>,
 }
 
 impl Player {
@@ -70,29 +70,9 @@ impl Player {
         self.machine.fault().is_some()
     }
 
-    pub(super) fn machine(&self) -> &LoadedMachine<Stage> {
-        &self.machine
-    }
-
-    pub(super) fn machine_mut(&mut self) -> &mut LoadedMachine<Stage> {
-        &mut self.machine
-    }
-
-    pub(super) fn tick(&self) -> u64 {
-        self.tick
-    }
-
-    pub(super) fn taken(&self) -> Option<bool> {
-        self.taken
-    }
-
     /// What the last step did.
     pub(super) fn entries(&self) -> &[Entry] {
         &self.stage.journal.entries
-    }
-
-    pub(super) fn nodes(&self) -> &[(String, String)] {
-        &self.nodes
     }
 
     pub(super) fn answers(&self) -> &Answers {

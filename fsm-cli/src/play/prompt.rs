@@ -48,7 +48,7 @@ pub(crate) fn prompt(player: &mut Player, format: Format) -> Result<(), Error> {
 
 fn show(player: &Player, format: Format) -> Result<(), Error> {
     trace::print(player, format)?;
-    let machine = player.machine();
+    let machine = &player.machine;
     if !machine.is_running() {
         return Ok(());
     }

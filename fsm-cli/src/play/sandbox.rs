@@ -26,22 +26,22 @@ impl fsm_inspector::Sandbox for Sandbox {
         let mut player = self.start(template)?;
         let (log, now) = (Arc::new(Mutex::new(Log::default())), Arc::new(AtomicU64::new(0)));
         let (notes, clock) = (Arc::clone(&log), Arc::clone(&now));
-        player.machine_mut().set_inspector(move |seen| {
+        player.machine.set_inspector(move |seen| {
             notes.lock().unwrap_or_else(PoisonError::into_inner).note(clock.load(Relaxed), seen);
         });
         let mut commands = VecDeque::new();
         keep_commands(&player, &mut commands);
         for step in single_steps(script)? {
-            now.store(player.tick() + u64::from(matches!(step, Step::Tick(_))), Relaxed);
+            now.store(player.tick + u64::from(matches!(step, Step::Tick(_))), Relaxed);
             player.apply(step)?;
             keep_commands(&player, &mut commands);
         }
-        let view = player.machine().view().by_name();
+        let view = player.machine.view().by_name();
         let machine = fsm_inspector::Detail::new(
             &fsm_inspector::Machine::new(&view),
             &log.lock().unwrap_or_else(PoisonError::into_inner),
         );
-        Ok(Rehearsal { tick: player.tick(), machine, commands: commands.into() })
+        Ok(Rehearsal { tick: player.tick, machine, commands: commands.into() })
     }
 }
 
@@ -77,6 +77,6 @@ fn single_steps(script: &[String]) -> Result<impl Iterator<Item = Step<'_>>, Str
 fn keep_commands(player: &Player, kept: &mut VecDeque<(u64, String)>) {
     for command in player.entries().iter().filter_map(super::journal::Entry::command) {
         kept.drain(..(kept.len() + 1).saturating_sub(KEPT));
-        kept.push_back((player.tick(), command.to_owned()));
+        kept.push_back((player.tick, command.to_owned()));
     }
 }

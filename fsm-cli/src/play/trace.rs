@@ -26,33 +26,33 @@ fn human(out: &mut impl Write, player: &Player) -> io::Result<()> {
         match entry {
             Entry::Ran(command) => writeln!(out, "  ran: {}", escape(command)),
             Entry::Node(index, change) => {
-                let (state, label) = &player.nodes()[*index];
+                let (state, label) = &player.nodes[*index];
                 writeln!(out, "  {change}: `{}` in `{}`", escape(label), escape(state))
             }
         }?;
     }
-    if player.taken() == Some(false) {
+    if player.taken == Some(false) {
         writeln!(out, "  not taken")?;
     }
-    let status = match player.machine().status() {
+    let status = match player.machine.status() {
         Status::Running => "in",
         Status::Cancelled => "cancelled in",
         Status::Faulted(_) => "faulted in",
         _ => "ended in",
     };
-    writeln!(out, "  tick {}, {status} {}", player.tick(), listing(player.machine().leaves()))
+    writeln!(out, "  tick {}, {status} {}", player.tick, listing(player.machine.leaves()))
 }
 
 fn json(out: &mut impl Write, player: &Player) -> io::Result<()> {
-    write!(out, r#"{{"tick":{},"commands":"#, player.tick())?;
+    write!(out, r#"{{"tick":{},"commands":"#, player.tick)?;
     array(out, player.entries().iter().filter_map(Entry::command))?;
     write!(out, r#","active":"#)?;
-    array(out, player.machine().leaves())?;
-    write!(out, r#","running":{}"#, player.machine().is_running())?;
-    if let Some(taken) = player.taken() {
+    array(out, player.machine.leaves())?;
+    write!(out, r#","running":{}"#, player.machine.is_running())?;
+    if let Some(taken) = player.taken {
         write!(out, r#","taken":{taken}"#)?;
     }
-    if !player.nodes().is_empty() {
+    if !player.nodes.is_empty() {
         nodes(out, player)?;
     }
     writeln!(out, "}}")
@@ -61,7 +61,7 @@ fn json(out: &mut impl Write, player: &Player) -> io::Result<()> {
 fn nodes(out: &mut impl Write, player: &Player) -> io::Result<()> {
     write!(out, r#","nodes":["#)?;
     for (count, (index, change)) in player.entries().iter().filter_map(Entry::node).enumerate() {
-        let ((state, label), change) = (&player.nodes()[index], change.to_string());
+        let ((state, label), change) = (&player.nodes[index], change.to_string());
         let event = json!({ "change": change, "index": index, "label": label, "state": state });
         write!(out, "{}{event}", if count == 0 { "" } else { "," })?;
     }
