@@ -10,7 +10,7 @@ mod outcome;
 mod output;
 mod play;
 mod report;
-mod written;
+mod script_lines;
 
 use std::process::ExitCode;
 

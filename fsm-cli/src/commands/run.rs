@@ -8,7 +8,7 @@ use fsm_template::{Dialect, Level, check};
 
 use crate::input::is_stdin;
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
-use crate::play::{Player, Script, Voice, prompt};
+use crate::play::{Player, Script, Verbosity, prompt};
 use crate::report::Format;
 use crate::{input, output};
 
@@ -61,7 +61,7 @@ impl Run {
                 problems.retain(|problem| problem.level() == Level::Error);
                 diagnostics.extend(problems);
             });
-            Some(Player::start(loaded.ok()?, &checked, self.seed, Voice::Aloud))
+            Some(Player::start(loaded.ok()?, &checked, self.seed, Verbosity::Normal))
         });
         output::diagnostics(&diagnostics, self.format)?;
         player.transpose()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fsm_prove::{Path, Paths};
 
 use crate::escape::escape;
-use crate::written::lines_of;
+use crate::script_lines::lines_of;
 
 const ESCAPED: &str =
     "# Control characters are spelt out here. `-o` and `--format json` keep them.";

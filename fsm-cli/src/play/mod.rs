@@ -3,15 +3,15 @@
 mod answers;
 mod journal;
 mod lines;
+mod mock_game;
 mod player;
 mod prompt;
 mod sandbox;
 mod script;
-mod stage;
 mod step;
 mod trace;
 
-pub(crate) use self::player::{Player, Voice};
+pub(crate) use self::player::{Player, Verbosity};
 pub(crate) use self::prompt::prompt;
 pub(crate) use self::sandbox::Sandbox;
 pub(crate) use self::script::Script;

@@ -1,4 +1,4 @@
-//! One machine, its clock and its stage.
+//! One machine, its clock and its mock game.
 
 use fsm_formats::files::Functions;
 use fsm_runtime::behavior::BudgetSpent;
@@ -9,24 +9,24 @@ use fsm_template::{Diagnostics, Suggester, Value};
 
 use super::answers::{Answers, split};
 use super::journal::Entry;
-use super::stage::{Stage, commands_to_predicates};
+use super::mock_game::{MockGame, commands_to_predicates};
 use super::step::Step;
 use crate::outcome::Error;
 use crate::report;
-use crate::written::STEP_BUDGET;
+use crate::script_lines::STEP_BUDGET;
 
 /// Whether faults and unknown texts are reported on standard error.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Voice {
-    Aloud,
-    Silent,
+pub(crate) enum Verbosity {
+    Normal,
+    Quiet,
 }
 
 pub(crate) struct Player {
-    voice: Voice,
-    template: LoadedTemplate<Stage>,
-    pub(super) machine: LoadedMachine<Stage>,
-    stage: Stage,
+    verbosity: Verbosity,
+    template: LoadedTemplate<MockGame>,
+    pub(super) machine: LoadedMachine<MockGame>,
+    game: MockGame,
     /// The state and the label of each node of a behavior, by its index.
     pub(super) nodes: Vec<(String, String)>,
     pub(super) tick: u64,
@@ -35,31 +35,34 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// Binds a valid template to the stage, and to the functions of its pack.
+    /// Binds a valid template to the mock game, and to the functions of its pack.
     pub(crate) fn load(
         value: Value,
         functions: &Functions,
-    ) -> Result<LoadedTemplate<Stage>, Diagnostics> {
-        LoadedTemplate::new(&commands_to_predicates(value), Stage::bindings().functions(functions))
+    ) -> Result<LoadedTemplate<MockGame>, Diagnostics> {
+        LoadedTemplate::new(
+            &commands_to_predicates(value),
+            MockGame::bindings().functions(functions),
+        )
     }
 
     /// `checked` is the template as the rules read it.
     pub(crate) fn start(
-        template: LoadedTemplate<Stage>,
+        template: LoadedTemplate<MockGame>,
         checked: &Template,
         seed: u64,
-        voice: Voice,
+        verbosity: Verbosity,
     ) -> Result<Self, Error> {
-        let mut stage = Stage::new(checked);
-        let (mut machine, error) = match template.setup().seed(seed).start(&mut stage) {
+        let mut game = MockGame::new(checked);
+        let (mut machine, error) = match template.setup().seed(seed).start(&mut game) {
             Ok(machine) => (machine, None),
             Err(StartError { machine, error }) => (*machine, Some(error)),
         };
         let nodes = nodes(checked);
         if !nodes.is_empty() {
-            machine.set_node_observer(stage.journal.observer());
+            machine.set_node_observer(game.journal.observer());
         }
-        let player = Self { voice, template, machine, stage, nodes, tick: 0, taken: None };
+        let player = Self { verbosity, template, machine, game, nodes, tick: 0, taken: None };
         error
             .map_or(Ok(()), |it| player.report(&it))
             .map_err(|it| Error::Usage(format!("cannot start: {it}")))?;
@@ -72,21 +75,21 @@ impl Player {
 
     /// What the last step did.
     pub(super) fn entries(&self) -> &[Entry] {
-        &self.stage.journal.entries
+        &self.game.journal.entries
     }
 
     pub(super) fn answers(&self) -> &Answers {
-        &self.stage.answers
+        &self.game.answers
     }
 
     /// The texts of the conditions that pass, or of those that fail.
     pub(super) fn conditions(&self, passing: bool) -> impl Iterator<Item = &str> {
-        let conditions = self.stage.conditions.iter();
+        let conditions = self.game.conditions.iter();
         conditions.filter(move |&(_, &passes)| passes == passing).map(|(text, _)| text.as_str())
     }
 
     pub(super) fn apply(&mut self, step: Step<'_>) -> Result<(), String> {
-        self.stage.journal.entries.clear();
+        self.game.journal.entries.clear();
         self.taken = None;
         match step {
             Step::Tick(count) => self.advance(count)?,
@@ -98,10 +101,10 @@ impl Player {
             Step::Set(text) => self.answer(text, true)?,
             Step::Unset(text) => self.answer(text, false)?,
             Step::Cancel => {
-                self.machine.cancel(&mut self.stage).map(drop).or_else(|it| self.report(&it))?;
+                self.machine.cancel(&mut self.game).map(drop).or_else(|it| self.report(&it))?;
             }
         }
-        self.stage.journal.catch_up();
+        self.game.journal.catch_up();
         Ok(())
     }
 
@@ -117,8 +120,8 @@ impl Player {
                      commands of a running machine"
                 ));
             }
-            self.machine.tick(&mut self.stage).or_else(|it| self.report(&it))?;
-            self.stage.journal.catch_up();
+            self.machine.tick(&mut self.game).or_else(|it| self.report(&it))?;
+            self.game.journal.catch_up();
             self.tick += 1;
         }
         self.tick = end;
@@ -127,18 +130,18 @@ impl Player {
 
     fn emit(&mut self, name: &str) -> Result<bool, HookError> {
         let signal = self.template.signal(name).or_else(|| self.template.signal(name.trim()));
-        signal.map_or(Ok(false), |signal| self.machine.emit_loaded(signal, &mut self.stage))
+        signal.map_or(Ok(false), |signal| self.machine.emit_loaded(signal, &mut self.game))
     }
 
     /// A condition comes first, whatever its text looks like.
     fn answer(&mut self, text: &str, passes: bool) -> Result<(), String> {
-        let Stage { conditions, answers, .. } = &mut self.stage;
+        let MockGame { conditions, answers, .. } = &mut self.game;
         let name = if conditions.contains_key(text) { text } else { text.trim() };
         if let Some(answer) = conditions.get_mut(name) {
             *answer = passes;
         } else if let Some(usage) = answers.usage(name) {
             return Err(usage);
-        } else if !(passes && answers.assign(text)?) && self.voice == Voice::Aloud {
+        } else if !(passes && answers.assign(text)?) && self.verbosity == Verbosity::Normal {
             self.warn_of_unknown(name);
         }
         Ok(())
@@ -149,7 +152,7 @@ impl Player {
         let (noun, text, known): (_, _, Vec<_>) = if is_assignment {
             ("action, task or input", split(line).0, self.answers().texts().collect())
         } else {
-            ("condition", line, self.stage.conditions.keys().map(String::as_str).collect())
+            ("condition", line, self.game.conditions.keys().map(String::as_str).collect())
         };
         let nearest = Suggester::default().nearest(text, known);
         let help = nearest.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
@@ -159,13 +162,13 @@ impl Player {
     /// Tells of a fault or a spent budget, after which the script goes on. A command's error ends it.
     fn report(&self, error: &HookError) -> Result<(), String> {
         let is_fault = error.downcast_ref::<Fault>().is_some();
-        match self.voice {
+        match self.verbosity {
             _ if !is_fault && error.downcast_ref::<BudgetSpent>().is_none() => {
                 return Err(format!("a command failed: {error}"));
             }
-            Voice::Aloud if is_fault => report::error(format_args!("{error}")),
-            Voice::Aloud => report::warning(format_args!("{error}")),
-            Voice::Silent => {}
+            Verbosity::Normal if is_fault => report::error(format_args!("{error}")),
+            Verbosity::Normal => report::warning(format_args!("{error}")),
+            Verbosity::Quiet => {}
         }
         Ok(())
     }

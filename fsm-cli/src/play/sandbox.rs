@@ -9,9 +9,9 @@ use fsm_formats::files::Functions;
 use fsm_inspector::{Log, Rehearsal};
 use fsm_template::{Diagnostics, Dialect, Value, check};
 
-use super::player::{Player, Voice};
+use super::player::{Player, Verbosity};
 use super::step::Step;
-use crate::written::STEP_BUDGET;
+use crate::script_lines::STEP_BUDGET;
 
 /// The commands that the page is shown.
 const KEPT: usize = 30;
@@ -54,7 +54,8 @@ impl Sandbox {
         }
         let loaded =
             Player::load(template.clone(), &self.functions).map_err(|it| it.to_string())?;
-        Player::start(loaded, &checked, self.seed, Voice::Silent).map_err(|error| error.to_string())
+        Player::start(loaded, &checked, self.seed, Verbosity::Quiet)
+            .map_err(|error| error.to_string())
     }
 }
 

@@ -7,7 +7,7 @@ use fsm_formats::Address;
 use fsm_template::{Diagnostic, Location, Trace};
 use serde_json::{Value, json};
 
-use crate::written::lines_of;
+use crate::script_lines::lines_of;
 
 /// `uses` gives the address of the template that a diagnostic's script is for.
 pub(crate) fn write<'a>(

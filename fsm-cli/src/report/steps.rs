@@ -3,7 +3,7 @@
 use fsm_template::{Diagnostic, Trace};
 
 use crate::escape::abridge;
-use crate::written::lines_of;
+use crate::script_lines::lines_of;
 
 /// The most steps that are shown for one problem.
 const MAX_SHOWN: usize = 50;

@@ -9,14 +9,14 @@ use fsm_template::{Data, Field, Value};
 use super::answers::Answers;
 use super::journal::Journal;
 
-pub(crate) struct Stage {
+pub(crate) struct MockGame {
     /// Every predicate and command condition of the template, and whether it passes.
     pub(super) conditions: BTreeMap<String, bool>,
     pub(super) answers: Answers,
     pub(super) journal: Journal,
 }
 
-impl Stage {
+impl MockGame {
     pub(super) fn new(template: &Template) -> Self {
         let conditions = template.hooks.iter().filter_map(|hook| match (hook.kind, &hook.body) {
             (HookKind::Predicate | HookKind::Command, HookBody::Text(text)) => {
@@ -33,10 +33,10 @@ impl Stage {
 
     pub(super) fn bindings() -> Bindings<Self> {
         let mut bindings = Bindings::<Self>::new();
-        bindings.other_commands(|stage, text| stage.run(text));
-        bindings.other_tasks(|stage, text| stage.run(text));
-        bindings.other_inputs(|stage, text| stage.answers.inputs.get(text).map_or(0.0, |&it| it));
-        bindings.other_predicates(|stage, text| stage.conditions.get(text) == Some(&true));
+        bindings.other_commands(|game, text| game.run(text));
+        bindings.other_tasks(|game, text| game.run(text));
+        bindings.other_inputs(|game, text| game.answers.inputs.get(text).map_or(0.0, |&it| it));
+        bindings.other_predicates(|game, text| game.conditions.get(text) == Some(&true));
         bindings
     }
 
