@@ -6,6 +6,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Severity, Span, Value};
 
 use super::found::Found;
 use super::region::Region;
+use crate::storage::Address;
 
 /// A diagnostic is far larger than the text that causes it, so only this many of each severity
 /// are kept.
@@ -66,7 +67,8 @@ impl Notes {
     }
 
     /// Forgets the skipped writes that a later one has replaced, whatever they did.
-    pub(super) fn overwrite(&mut self, region: &Region) {
+    pub(super) fn overwrite(&mut self, target: &Address) {
+        let Some(region) = Region::exactly(target) else { return };
         let stale: Vec<_> = region.inside(&self.skipped).map(|(key, _)| key.clone()).collect();
         for region in stale {
             self.skipped.remove(&region);
@@ -93,12 +95,11 @@ impl Notes {
     }
 
     /// Warns of the skipped lines that matter, and applies each template's `allow`.
-    pub(super) fn settled(&self, templates: &[Found<'_>]) -> Self {
+    pub(super) fn settle(&mut self, templates: &[Found<'_>]) {
         let mut by_region = BTreeMap::new();
         by_region.extend(templates.iter().map(|it| (it.region(), it)));
-        let mut settled = self.clone();
-        let mut seen = HashSet::new();
-        for (region, line) in &self.skipped {
+        let (skipped, mut seen) = (self.skipped.clone(), HashSet::new());
+        for (region, line) in &skipped {
             let touched = region.overlapping(&by_region).next().filter(|_| !region.is_everything());
             let touched = touched.and_then(|(_, found)| found.address.as_ref());
             let message = match touched {
@@ -109,16 +110,15 @@ impl Notes {
             if seen.insert((line.span.source().map(|it| it.name()), line.span.range())) {
                 let message = format!("{message}: {}", line.reason);
                 let warning = Diagnostic::new(Rule::SkippedCommand, &line.span, message);
-                settled.say_of(Some(region.clone()), warning);
+                self.say_of(Some(region.clone()), warning);
             }
         }
-        settled.said.retain(|(diagnostic, region)| {
+        self.said.retain(|(diagnostic, region)| {
             let mut owners = region.iter().flat_map(|it| it.overlapping(&by_region)).peekable();
             diagnostic.severity() == Severity::Error
                 || owners.peek().is_none()
                 || !owners.all(|(_, found)| allows(found.value, diagnostic.rule))
         });
-        settled
     }
 
     /// All that was said, or only what concerns a region.
