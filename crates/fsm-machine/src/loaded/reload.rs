@@ -214,22 +214,17 @@ impl<'a> ReloadPlanner<'a> {
         let view = View { shape: old.shape(), cells: &old.cells(machine), now };
         let mut portable = PortableState::export(view);
         portable.random.get_or_insert(seed);
-        let gone = portable.renumber(old.shape(), |state| self.convert(old, state));
-        let import_error =
-            match gone.map_or_else(|| self.import(&portable, now).map_err(Some), |_| Err(None)) {
-                Ok(kept) => return Ok(kept),
-                Err(import_error) => import_error,
-            };
-        let unpausable = match import_error {
-            Some(ImportError::NeverPaused(state)) => {
+        if let Some(gone) = portable.renumber(old.shape(), |state| self.convert(old, state)) {
+            return Err((gone, Box::new(portable)));
+        }
+        let unpausable = match self.import(&portable, now) {
+            Ok(kept) => return Ok(kept),
+            Err(ImportError::NeverPaused(state)) => {
                 <dyn Labels>::find_state(old, self.new.state_name(state))
             }
-            _ => None,
+            Err(_) => None,
         };
-        Err((
-            gone.or(unpausable).unwrap_or_else(|| view.first_leaf(StateId::ROOT)),
-            Box::new(portable),
-        ))
+        Err((unpausable.unwrap_or_else(|| view.first_leaf(StateId::ROOT)), Box::new(portable)))
     }
 
     /// Nothing, if the orphan is to be cancelled.
@@ -272,7 +267,7 @@ impl<'a> ReloadPlanner<'a> {
     fn import(&self, portable: &PortableState, now: u64) -> Result<Moved, ImportError> {
         let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
         portable.import(shape, &mut self.new.cells_mut(&mut machine), now)?;
-        let is_new = |&state: &StateId| portable.active.iter().all(|stay| stay.state != state);
+        let is_new = |&state: &StateId| portable.active.iter().all(|kept| kept.state != state);
         let entered =
             View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
         Ok((machine, entered))
