@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use fsm_core::{CellKind, Cells, CellsMut, Extra, NodeKind, Role, Shape, StateId, View, place};
 
-use self::state::{ActiveState, Identified};
+use self::state::{ActiveState, Identified, extras};
 use self::trees::TreeState;
 
 pub(crate) use self::error::ImportError;
@@ -30,14 +30,6 @@ pub(crate) struct PortableState {
     pub(crate) random: Option<u64>,
     /// The behaviors that keep anything.
     pub(crate) trees: Vec<TreeState>,
-}
-
-fn cells_of(
-    shape: Shape<'_>,
-    owner: StateId,
-    has_role: fn(Role) -> bool,
-) -> impl Iterator<Item = u32> {
-    shape.extras_of(owner).iter().filter(move |extra| has_role(extra.role)).map(|extra| extra.cell)
 }
 
 fn cell_of(shape: Shape<'_>, owner: StateId, role: Role) -> Option<u32> {
@@ -96,16 +88,17 @@ impl PortableState {
         };
         let paused =
             std::iter::successors(under(StateId::ROOT), |&newer| under(top_of(shape, newer)));
-        let layer = |innermost| stays(View { shape, cells: &Paused { cells, innermost }, now: 0 });
+        let layer =
+            |innermost| export_active(View { shape, cells: &Paused { cells, innermost }, now: 0 });
         let mut stack: Vec<_> = paused.map(layer).collect();
         stack.reverse();
-        let paused: Vec<_> = stack.iter().flatten().map(|stay| stay.state).collect();
+        let paused: Vec<_> = stack.iter().flatten().map(|active| active.state).collect();
         let owners =
             || shape.extras.chunk_by(|a, b| a.owner == b.owner).map(|extras| extras[0].owner);
         Self {
             active: [ActiveState::export(view, StateId::ROOT)]
                 .into_iter()
-                .chain(stays(view))
+                .chain(export_active(view))
                 .collect(),
             stack,
             history: owners().filter_map(|owner| Some((owner, remembered(view, owner)?))).collect(),
@@ -131,9 +124,9 @@ impl PortableState {
         for layer in std::iter::once(&mut self.active).chain(&mut self.stack) {
             gone = gone.or(layer
                 .iter()
-                .find(|stay| stay.is_leaf && convert(stay.state).is_none())
-                .map(|stay| stay.state));
-            layer.retain_mut(|stay| survives(&mut stay.state));
+                .find(|active| active.is_leaf && convert(active.state).is_none())
+                .map(|active| active.state));
+            layer.retain_mut(|active| survives(&mut active.state));
         }
         self.stack.retain(|layer| !layer.is_empty());
         self.samples.retain_mut(|(owner, _)| survives(owner));
@@ -150,7 +143,7 @@ impl PortableState {
 
     /// If only the root is active, makes the newest paused states active.
     pub(crate) fn resumed_if_empty(mut self) -> Self {
-        if self.active.iter().all(|stay| stay.state == StateId::ROOT) {
+        if self.active.iter().all(|active| active.state == StateId::ROOT) {
             self.active.extend(self.stack.pop().into_iter().flatten());
         }
         self
@@ -184,18 +177,18 @@ impl PortableState {
 
     /// Whether these can be active together.
     #[cfg(feature = "save")]
-    pub(crate) fn fit(shape: Shape<'_>, stays: &[ActiveState]) -> bool {
-        place(shape, &mut Lanes::default(), 0, stays.iter().map(|stay| (stay.state, 0))).is_ok()
+    pub(crate) fn fit(shape: Shape<'_>, layer: &[ActiveState]) -> bool {
+        place(shape, &mut Lanes::default(), 0, layer.iter().map(|active| (active.state, 0))).is_ok()
     }
 }
 
-fn stays<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<ActiveState> {
+fn export_active<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<ActiveState> {
     view.active().map(|state| ActiveState::export(view, state)).collect()
 }
 
 fn remembered<C: Cells + ?Sized>(view: View<'_, C>, owner: StateId) -> Option<Vec<StateId>> {
-    let mut held = cells_of(view.shape, owner, memory)
-        .map(|memo| view.cells.state(CellKind::Memo, memo))
+    let mut held = extras(view.shape, owner, memory)
+        .map(|memo| view.cells.state(CellKind::Memo, memo.cell))
         .peekable();
     held.peek().filter(|&&first| first != StateId::ROOT)?;
     Some(held.filter(|&state| state != owner && view.shape.covers(owner, state)).collect())
@@ -205,10 +198,10 @@ fn activate<C: CellsMut + ?Sized>(
     shape: Shape<'_>,
     cells: &mut C,
     now: u64,
-    stays: &[ActiveState],
+    layer: &[ActiveState],
 ) -> Result<(), ImportError> {
     // Placing a paused state again would overwrite it.
-    let wanted = stays.iter().map(|stay| (stay.state, stay.ticks));
+    let wanted = layer.iter().map(|active| (active.state, active.ticks));
     let mut trial = Lanes::default();
     place(shape, &mut trial, now, wanted.clone()).map_err(ImportError::Misplaced)?;
     let top = top_of(shape, trial.state(CellKind::Lane, 0));
@@ -217,8 +210,8 @@ fn activate<C: CellsMut + ?Sized>(
         return Err(ImportError::AlreadyPaused(top));
     }
     place(shape, cells, now, wanted).map_err(ImportError::Misplaced)?;
-    for stay in stays {
-        stay.import(shape, cells, now);
+    for active in layer {
+        active.import(shape, cells, now);
     }
     Ok(())
 }

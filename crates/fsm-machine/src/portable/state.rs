@@ -28,7 +28,7 @@ pub(crate) struct ActiveState {
     pub(crate) ending: Option<Progress>,
 }
 
-fn extras(
+pub(super) fn extras(
     shape: Shape<'_>,
     owner: StateId,
     has_role: fn(Role) -> bool,

@@ -140,7 +140,7 @@ impl<M: Compiled> Codec<M> {
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
             let PortableState { active, stack, .. } =
                 PortableState::export(View { shape: M::SHAPE, cells: &cells, now: target.now });
-            stack.iter().flatten().chain(&active).map(|stay| stay.state).collect()
+            stack.iter().flatten().chain(&active).map(|it| it.state).collect()
         });
         let (data, state_data) = self.read_data(DataSource::new(saved, target.states, alive)?)?;
         Ok(M::new(Instance::new(cells, status.into(), data, state_data)))

@@ -40,8 +40,8 @@ pub(super) fn save(
         PortableState::export(View { shape: labels.shape(), cells, now });
     let name = |state| labels.state_name(state).to_owned();
     let name_or_none = |state| (state != StateId::ROOT).then(|| name(state));
-    let layer = |stays: Vec<ActiveState>| {
-        let saved = stays.into_iter().map(|stay| save_stay(name_or_none(stay.state), stay));
+    let layer = |states: Vec<ActiveState>| {
+        let saved = states.into_iter().map(|active| save_state(name_or_none(active.state), active));
         saved.filter(|state| *state != SavedState::default()).collect()
     };
     let history = history.into_iter().map(|(state, inside)| SavedHistory {
@@ -64,18 +64,18 @@ pub(super) fn save(
     })
 }
 
-fn save_stay(name: Option<String>, stay: ActiveState) -> SavedState {
+fn save_state(name: Option<String>, active: ActiveState) -> SavedState {
     let mut ids = Vec::new();
     SavedState {
         name,
-        leaf: stay.is_leaf,
-        ticks: stay.ticks,
-        spent: split(stay.spent, &mut ids),
-        repeats: split(stay.repeats, &mut ids),
-        delays: split(stay.delays, &mut ids),
+        leaf: active.is_leaf,
+        ticks: active.ticks,
+        spent: split(active.spent, &mut ids),
+        repeats: split(active.repeats, &mut ids),
+        delays: split(active.delays, &mut ids),
         ids,
-        done: Done(stay.done.map(Id)),
-        ending: stay
+        done: Done(active.done.map(Id)),
+        ending: active
             .ending
             .map(|it| if it == Progress::Success { Ending::Success } else { Ending::Failure }),
     }
@@ -194,23 +194,23 @@ impl<'a> StateIndex<'a> {
     }
 
     fn layer(&self, saved: &[SavedState]) -> Result<Vec<ActiveState>, SaveError> {
-        let mut stays = saved.iter().map(|it| self.stay(it)).collect::<Result<Vec<_>, _>>()?;
-        stays.sort_by_key(|stay| stay.state);
-        if stays.is_empty() || stays.array_windows().any(|[a, b]| a.state == b.state) {
+        let mut states = saved.iter().map(|it| self.state(it)).collect::<Result<Vec<_>, _>>()?;
+        states.sort_by_key(|active| active.state);
+        if states.is_empty() || states.array_windows().any(|[a, b]| a.state == b.state) {
             return Err(SaveError::invalid("a list of states is empty, or has one twice"));
         }
-        if !PortableState::fit(self.labels.shape(), &stays) {
+        if !PortableState::fit(self.labels.shape(), &states) {
             // A leaf may have moved to another parent since the save.
-            let leaves: Vec<_> = stays.iter().filter(|it| it.is_leaf).map(|it| it.state).collect();
+            let leaves: Vec<_> = states.iter().filter(|it| it.is_leaf).map(|it| it.state).collect();
             let shape = self.labels.shape();
             let is_left =
-                |stay: &ActiveState| leaves.iter().any(|&leaf| shape.covers(stay.state, leaf));
-            stays.retain(|stay| leaves.is_empty() || is_left(stay));
+                |active: &ActiveState| leaves.iter().any(|&leaf| shape.covers(active.state, leaf));
+            states.retain(|active| leaves.is_empty() || is_left(active));
         }
-        Ok(stays)
+        Ok(states)
     }
 
-    fn stay(&self, saved: &SavedState) -> Result<ActiveState, SaveError> {
+    fn state(&self, saved: &SavedState) -> Result<ActiveState, SaveError> {
         let SavedState { name, leaf, ticks, spent, repeats, delays, ids, done, ending } = saved;
         if let Some(ticks) = repeats.iter().chain([ticks]).find(|&&it| it > Stamp::MAX_ELAPSED / 2)
         {
