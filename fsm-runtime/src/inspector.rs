@@ -74,13 +74,12 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
     }
 
     fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
-        let record = entry.slots.record(slot);
-        let view = entry.machines.view(slot, entry.slots.time(slot, self.runtime.now()));
+        let view = self.runtime.view(entry.header.key(slot));
         visit(Machine {
-            id: entry.header.inspected(slot, record).machine,
-            name: self.runtime.tick_state.names.text(record.name),
-            entity: record.entity.as_ref().map(|entity| entity as _),
-            is_suspended: entry.slots.suspended.contains(slot),
+            id: entry.header.inspected(slot, entry.slots.record(slot)).machine,
+            name: view.name(),
+            entity: view.entity().map(|entity| entity as _),
+            is_suspended: view.is_suspended(),
             ..Machine::new(&view)
         });
     }

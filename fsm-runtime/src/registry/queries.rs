@@ -129,7 +129,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             .ok_or(Error::StaleHandle(handle.untyped()))
     }
 
-    fn view(&self, Key { pool, slot }: Key) -> MachineView<'_, F, E> {
+    pub(crate) fn view(&self, Key { pool, slot }: Key) -> MachineView<'_, F, E> {
         let entry = &self.pools[pool];
         let states = entry.machines.view(slot, entry.slots.time(slot, self.now()));
         MachineView { runtime: self, entry, slot, states }
@@ -172,8 +172,7 @@ impl<'a, F: Context + ?Sized, E: EntityKey> MachineView<'a, F, E> {
     /// Its typed handle, if it is an `M`.
     #[must_use]
     pub fn downcast<M: Runnable<F, E>>(&self) -> Option<Handle<M>> {
-        let Self { entry, slot, .. } = *self;
-        entry.compiled::<M>().map(|_| entry.header.handle(slot, entry.slots.record(slot)))
+        self.entry.compiled::<M>().map(|_| self.handle().cast())
     }
 
     /// Its name.
