@@ -41,11 +41,10 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         signals,
     };
     let checked = template.map(|value| {
-        let template = check(&value, dialect, &mut parts.diagnostics);
-        (embed(value, &template, &parts.fragments), template)
+        let mut template = check(&value, dialect, &mut parts.diagnostics);
+        (embed(value, &mut template, &parts.fragments), template)
     });
-    let (embedded, mut template) = checked.unwrap_or_default();
-    template.code.clone_from(&embedded.code);
+    let (embedded, template) = checked.unwrap_or_default();
     let names = template.states.iter().skip(1).map(|state| &state.name);
     let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
     let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
@@ -87,7 +86,7 @@ impl Analysis {
     /// What exploring finds, unless the template may not be what was meant.
     fn proof(&self) -> Proof {
         let chart = self.chart().filter(|_| !self.may_lack_names());
-        chart.map(|it| prove(it, &self.embedded.code, Budget::default())).unwrap_or_default()
+        chart.map(|it| prove(it, Budget::default())).unwrap_or_default()
     }
 
     /// The lowered template, unless it is broken.

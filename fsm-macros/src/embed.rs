@@ -15,19 +15,18 @@ pub(crate) struct Embedded {
     pub(crate) text: String,
     /// Describes the first piece of Rust, if there is any.
     pub(crate) rust: Option<String>,
-    /// The source of each expression.
-    pub(crate) code: Vec<String>,
 }
 
-pub(crate) fn embed(value: Value, template: &Template, fragments: &Fragments) -> Embedded {
+/// Also gives the template the source of each expression.
+pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments) -> Embedded {
     let hooks = template.hooks.iter().filter_map(|hook| match hook.body {
         HookBody::Code(id) => Some(id),
         HookBody::Text(_) => None,
     });
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
-    let code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
-    Embedded { text: embedder.plain(value).to_string(), rust, code }
+    template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
+    Embedded { text: embedder.plain(value).to_string(), rust }
 }
 
 struct Embedder<'a> {

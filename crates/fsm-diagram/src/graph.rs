@@ -76,7 +76,7 @@ pub(super) struct Edge {
 
 impl Graph {
     pub(super) fn new(template: &Template) -> Self {
-        let wording = Wording { template, code: &[] };
+        let wording = Wording { template };
         let mut graph = Self { nodes: Vec::new(), edges: Vec::new() };
         template.state_ids().for_each(|id| graph.add_state(wording, id));
         for id in template.state_ids() {

@@ -89,7 +89,7 @@ impl Chart {
         let svg = svg.and_then(|svg| svg.map_err(|too_large| problems.push(too_large)).ok());
         problems.extend(validate(&value));
         problems.sort();
-        let (written, wording) = (states_of(&value), Wording { template: &template, code: &[] });
+        let (written, wording) = (states_of(&value), Wording { template: &template });
         let owners = Owners::new(&written);
         let nodes = template.behaviors.nodes.iter().enumerate().map(|(id, node)| Node {
             state: node.owner.0,

@@ -14,12 +14,14 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
-    pub(super) fn new(template: &Template, code: &[String]) -> Self {
+    pub(super) fn new(template: &Template) -> Self {
         let (mut by_text, mut texts) = (HashMap::new(), Vec::new());
         let of_hooks = template.hooks.iter().map(|hook| {
             let text = match (hook.kind, &hook.body) {
                 (HookKind::Predicate | HookKind::Command, HookBody::Text(text)) => text,
-                (HookKind::Predicate | HookKind::Command, &HookBody::Code(id)) => code.get(id)?,
+                (HookKind::Predicate | HookKind::Command, &HookBody::Code(id)) => {
+                    template.code.get(id)?
+                }
                 _ => return None,
             };
             // Rust that looks at its own state may differ from the same Rust in another.

@@ -94,7 +94,7 @@ pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
     if has_questions(&template, budget)
         && let Ok(chart) = lower(template, &diagnostics)
     {
-        diagnostics.extend(prove(&chart, &[], budget).diagnostics);
+        diagnostics.extend(prove(&chart, budget).diagnostics);
         diagnostics.sort();
     }
     diagnostics
@@ -110,15 +110,15 @@ pub struct Proof {
     pub stands: bool,
 }
 
-/// `code` is the source of each piece of Rust.
+/// Explores a chart that has been checked and lowered.
 #[doc(hidden)]
 #[must_use]
-pub fn prove(chart: &Chart, code: &[String], budget: Budget) -> Proof {
+pub fn prove(chart: &Chart, budget: Budget) -> Proof {
     let (template, mut diagnostics) = (chart.template(), Diagnostics::default());
     if !has_questions(template, budget) {
         return Proof { diagnostics, stands: true };
     }
-    let mut prover = Prover::new(chart, code);
+    let mut prover = Prover::new(chart);
     prover.refuel(budget.0);
     let stands = invariants::check(&mut prover, budget, &mut diagnostics)
         && !raises_when_interrupted(template);

@@ -31,7 +31,7 @@ pub fn paths(template: &Value, budget: Budget) -> Result<Paths, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
     let template = check(template, Dialect::default(), &mut diagnostics);
     let Ok(chart) = lower(template, &diagnostics) else { return Err(diagnostics) };
-    let mut prover = Prover::new(&chart, &[]);
+    let mut prover = Prover::new(&chart);
     prover.refuel(budget.0);
     Ok(Cover::find(&mut prover).into_paths(TransitionInfo::of(chart.template())))
 }

@@ -39,7 +39,7 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     /// It has no fuel yet.
-    pub(super) fn new(chart: &'a Chart, code: &'a [String]) -> Self {
+    pub(super) fn new(chart: &'a Chart) -> Self {
         let template = chart.template();
         let mut items = template.states.len() + template.transitions.len();
         for condition in template.transitions.iter().flat_map(Transition::conditions) {
@@ -50,8 +50,8 @@ impl<'a> Prover<'a> {
         Self {
             chart,
             template,
-            wording: Wording { template, code },
-            conditions: Conditions::new(template, code),
+            wording: Wording { template },
+            conditions: Conditions::new(template),
             influences: Influences::new(template),
             queues: raises.count() > 0
                 || template.transitions.iter().any(|it| matches!(it.trigger, Trigger::Done)),

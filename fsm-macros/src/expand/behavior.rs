@@ -154,8 +154,7 @@ impl Expander<'_> {
 
     /// An item of `Compiled`, if there are nodes.
     pub(super) fn node_labels(&self) -> Option<TokenStream> {
-        let wording =
-            Wording { template: self.analysis.template(), code: &self.analysis.embedded.code };
+        let wording = Wording { template: self.analysis.template() };
         let count = Some(self.behaviors().nodes.len()).filter(|&count| count > 0)?;
         let labels = (0..count).map(|index| wording.node(fsm_core::NodeId::new(index)));
         Some(

@@ -185,7 +185,7 @@ impl Expander<'_> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
         let printer = Printer::new(self, quote!(__cells));
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
-        let wordings = Wording { template: chart.template(), code: &[] }.invariants();
+        let wordings = Wording { template: chart.template() }.invariants();
         let checks = tests
             .enumerate()
             .map(|(index, test)| quote!(if #test { return ::core::option::Option::Some(#index); }));

@@ -47,7 +47,7 @@ impl Interpreter {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
-        let wording = Wording { template: chart.template(), code: &[] };
+        let wording = Wording { template: chart.template() };
         let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();
         let invariants = wording.invariants().collect();

@@ -19,9 +19,6 @@ const MAX_CHARS: usize = 100;
 pub struct Wording<'a> {
     /// What is described.
     pub template: &'a Template,
-    /// The source of each piece of Rust, by the macro's number for it. Without one, the text
-    /// under its span is shown.
-    pub code: &'a [String],
 }
 
 impl Wording<'_> {
@@ -143,13 +140,14 @@ impl Wording<'_> {
         }
     }
 
+    /// Rust whose source the template lacks is shown as the text under its span.
     fn hook(self, hook: HookId) -> String {
         let Hook { body, span, .. } = &self.template.hooks[hook.0];
         let written = || span.source()?.contents()?.get(span.range());
         visible(match body {
             HookBody::Text(text) => text,
             HookBody::Code(id) => {
-                self.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
+                self.template.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
             }
         })
     }
