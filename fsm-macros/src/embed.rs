@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fsm_core::StateId;
 use fsm_template::ast::{HookBody, HookKind, Template};
-use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, Value};
+use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
 use crate::parse::Fragments;
@@ -42,13 +42,13 @@ impl Embedder<'_> {
                 name.into()
             }
             Data::Code(Code { id, .. }) => self.source(id).into(),
-            Data::Long(number) => i32::try_from(number).map_or(number.into(), Value::from),
+            Data::Long(number) => Value::of_integer(number),
             Data::List(items) => {
                 Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
             }
             Data::Compound(fields) => {
                 let is_kept =
-                    |it: &Field| !["data", "then", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
+                    |it: &Field| !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key);
                 let plain = |field: Field| Field::new(field.key, self.plain(field.value));
                 Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
             }

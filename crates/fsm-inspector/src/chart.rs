@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use fsm_core::{NodeId, NodeKind, StateId};
 use fsm_diagram::Diagram;
 use fsm_prove::validate;
-use fsm_template::ast::{Delay, HookBody, HookKind, Template, Trigger};
+use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
 use fsm_template::wording::Wording;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Location, Span, Value, ast, check};
 use serde::Serialize;
@@ -159,7 +159,7 @@ fn transition(wording: Wording<'_>, id: usize, it: &ast::Transition) -> Transiti
         goal: targets.chain(manner).collect::<Vec<_>>().join(" "),
         trigger,
         signal,
-        wait: if let Some(Delay::Fixed(ticks)) = it.delay() { Some(ticks) } else { None },
+        wait: it.fixed_delay(),
         is_guarded: it.guard.is_some(),
         tried_as: id - it.alternative.map_or(0, |option| option.place),
     }

@@ -6,7 +6,7 @@ use fsm_template::{Diagnostic, Rule};
 
 use crate::explained::Explained;
 use crate::graph::Graph;
-use crate::prover::{Prover, traced};
+use crate::prover::Prover;
 
 /// What never fires because its state is never active, or because of a loop, is only a consequence,
 /// and is not reported.
@@ -75,7 +75,8 @@ fn report(
             prover.wording.name(source)
         ),
     };
-    let problem = traced(Rule::DeadTransition, &transition.trigger_span, &message, trace);
+    let problem =
+        Diagnostic::new(Rule::DeadTransition, &transition.trigger_span, message).with_trace(trace);
     Some(problem.with_help(reason(transition)))
 }
 

@@ -7,7 +7,7 @@ use fsm_template::{Diagnostic, Rule};
 use crate::explained::Explained;
 use crate::graph::{Graph, Move};
 use crate::plan::Plan;
-use crate::prover::{Prover, traced};
+use crate::prover::Prover;
 use crate::slice::Slice;
 
 /// The most places that are tried as the example, since a paused delay can make one a mirage.
@@ -80,7 +80,7 @@ impl Question<'_> {
         };
         let message = format!("{lead} once it is in {},", prover.listing(&states));
         let help = "add a way out, or check the `in` conditions of those that there are";
-        Some(traced(Rule::Deadlock, span, &message, trace).with_help(help))
+        Some(Diagnostic::new(Rule::Deadlock, span, message).with_trace(trace).with_help(help))
     }
 
     /// The places that lead to no way out.

@@ -9,7 +9,7 @@ use fsm_template::{Diagnostic, Rule, Trace};
 
 use crate::fuel::price;
 use crate::graph::{Graph, Kind, Move};
-use crate::prover::{Prover, traced};
+use crate::prover::Prover;
 
 /// The swaps in a row that show it.
 const SWAPS: usize = 4;
@@ -153,7 +153,7 @@ fn report(prover: &Prover<'_>, pair: Pair, trace: Trace) -> Diagnostic {
     let [there, back] = pair.map(|it| prover.template.transition(it));
     let states = prover.listing(&[there.source, back.source]);
     let message = format!("{states} swap on every tick while no condition changes,");
-    let problem = traced(Rule::Flicker, &there.trigger_span, &message, trace);
+    let problem = Diagnostic::new(Rule::Flicker, &there.trigger_span, message).with_trace(trace);
     let help = "make the way back need the opposite, or give it a minimum stay with `after`";
     problem.with_related(&back.trigger_span, "this leads back").with_help(help)
 }

@@ -11,7 +11,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Trace, ast};
 use crate::fuel::{Fuel, price};
 use crate::graph::Graph;
 use crate::plan::Plan;
-use crate::prover::{Prover, traced};
+use crate::prover::Prover;
 use crate::slice::Slice;
 use crate::witness::FalseTrace;
 use crate::{Budget, exits};
@@ -205,7 +205,10 @@ impl<'a> Invariant<'a> {
     fn report(self, Budget(steps): Budget) -> Option<Diagnostic> {
         if let Some((trace, states)) = self.violation {
             let message = format!("this must never hold, but the machine is in {states}");
-            return Some(traced(Rule::InvariantViolated, &self.written.span, &message, trace));
+            return Some(
+                Diagnostic::new(Rule::InvariantViolated, &self.written.span, message)
+                    .with_trace(trace),
+            );
         }
         (!self.is_settled && !self.written.may_be_unproven).then(|| {
             let message = format!("whether this can hold was not decided in {steps} steps");

@@ -7,7 +7,7 @@ use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Rule, Trace};
 
 use crate::graph::Graph;
-use crate::prover::{Prover, traced};
+use crate::prover::Prover;
 
 /// One warning for each set of transitions that go round.
 pub(super) fn check(prover: &mut Prover<'_>, graphs: &[Graph]) -> Vec<Diagnostic> {
@@ -38,7 +38,8 @@ fn report(prover: &Prover<'_>, cycle: &[TransitionId], trace: Trace) -> Diagnost
     let root = &template.state(StateId::ROOT).name.span;
     let span = cycle.iter().min().map_or(root, |&first| &template.transition(first).trigger_span);
     let message = format!("raised signals never settle{}", through(prover, cycle));
-    traced(Rule::SignalLoop, span, &message, trace)
+    Diagnostic::new(Rule::SignalLoop, span, message)
+        .with_trace(trace)
         .with_help("guard one of them, or wait a tick with `after: 1`")
 }
 

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_template::Chart;
 use fsm_template::ast::{Action, Template, Transition, Trigger};
 use fsm_template::interpret::Interpreter;
 use fsm_template::sort::Arrange;
 use fsm_template::wording::Wording;
-use fsm_template::{Chart, Diagnostic, Rule, Span, Trace};
 
 use crate::call::Call;
 use crate::conditions::Conditions;
@@ -172,9 +172,4 @@ impl<'a> Prover<'a> {
         let last = names.pop().unwrap_or_default();
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
-}
-
-/// A problem whose message ends with how to get there.
-pub(super) fn traced(rule: Rule, span: &Span, message: &str, trace: Trace) -> Diagnostic {
-    Diagnostic::new(rule, span, message).with_trace(trace)
 }

@@ -428,6 +428,15 @@ impl Transition {
         }
     }
 
+    /// Its delay, if that is written as a number.
+    #[must_use]
+    pub fn fixed_delay(&self) -> Option<u64> {
+        match self.delay()? {
+            Delay::Fixed(ticks) => Some(ticks),
+            Delay::Constant(_) | Delay::Computed(_) => None,
+        }
+    }
+
     /// Its `becomes` condition and its guard.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         let becomes = match &self.trigger {

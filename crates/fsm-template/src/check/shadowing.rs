@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fsm_core::{Progress, StateId, TransitionId};
 
-use crate::ast::{Delay, Effect, State, Template, Transition, Trigger};
+use crate::ast::{Effect, State, Template, Transition, Trigger};
 use crate::sort::Arrange;
 use crate::{Diagnostic, Diagnostics, Rule};
 
@@ -27,13 +27,6 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<T
 /// `push` and `pop` are not always enabled, so they count as guarded.
 fn is_unguarded(transition: &Transition) -> bool {
     transition.guard.is_none() && matches!(transition.effect, Effect::Stay | Effect::Go { .. })
-}
-
-fn fixed_delay(transition: &Transition) -> Option<u64> {
-    match transition.delay()? {
-        Delay::Fixed(ticks) => Some(ticks),
-        Delay::Constant(_) | Delay::Computed(_) => None,
-    }
 }
 
 fn shadowed(loser: &Transition, winner: &Transition, reason: &str, help: &str) -> Diagnostic {
@@ -68,16 +61,16 @@ fn by_delay(template: &Template, state: StateId, found: &mut Found) {
     let (ids, automatic): (Vec<_>, Vec<_>) = automatic.unzip();
     let certain_exits = automatic.iter().enumerate().filter_map(|(place, transition)| {
         let is_certain = is_unguarded(transition) && transition.exits_source();
-        Some((fixed_delay(transition).filter(|_| is_certain)?, place))
+        Some((transition.fixed_delay().filter(|_| is_certain)?, place))
     });
     let Some((deadline, winner)) = certain_exits.min() else { return };
     // A move that keeps the state can take the winner's turn, which lets those before the winner come due.
     let takes_turn = |it: &&Transition| {
-        !it.stays() && !it.exits_source() && fixed_delay(it).is_none_or(|ticks| ticks <= deadline)
+        !it.stays() && !it.exits_source() && it.fixed_delay().is_none_or(|ticks| ticks <= deadline)
     };
     let is_on_time = !automatic[..winner].iter().any(takes_turn);
     for (place, transition) in automatic.iter().enumerate() {
-        let earliest = fixed_delay(transition).unwrap_or(1);
+        let earliest = transition.fixed_delay().unwrap_or(1);
         if place > winner && earliest >= deadline || is_on_time && earliest > deadline {
             let ticks = if deadline == 1 { "tick" } else { "ticks" };
             let reason = format!("another always leaves the state after {deadline} {ticks}");

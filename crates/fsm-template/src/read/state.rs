@@ -9,7 +9,7 @@ use super::reader::{Reader, Site};
 use super::values::{as_code, as_name};
 use crate::ast::{Name, State};
 use crate::limits::MAX_STATES;
-use crate::{Compound, Diagnostic, Rule, Span, Value};
+use crate::{Compound, Diagnostic, Rule, SCHEMA_KEY, Span, Value};
 
 const TEMPLATE_KEYS: &[&str] = &[
     "initial",
@@ -21,7 +21,7 @@ const TEMPLATE_KEYS: &[&str] = &[
     "tick_rate",
     "subtrees",
     "allow",
-    "$schema",
+    SCHEMA_KEY,
 ];
 
 const STATE_KEYS: &[&str] = &[
