@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fsm_core::StateId;
 use fsm_template::ast::{HookBody, HookKind, Template};
-use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, Value};
+use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
 use crate::parse::Fragments;
@@ -15,19 +15,18 @@ pub(crate) struct Embedded {
     pub(crate) text: String,
     /// Describes the first piece of Rust, if there is any.
     pub(crate) rust: Option<String>,
-    /// The source of each expression.
-    pub(crate) code: Vec<String>,
 }
 
-pub(crate) fn embed(value: Value, template: &Template, fragments: &Fragments) -> Embedded {
+/// Also gives the template the source of each expression.
+pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments) -> Embedded {
     let hooks = template.hooks.iter().filter_map(|hook| match hook.body {
         HookBody::Code(id) => Some(id),
         HookBody::Text(_) => None,
     });
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
-    let code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
-    Embedded { text: embedder.plain(value).to_string(), rust, code }
+    template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
+    Embedded { text: embedder.plain(value).to_string(), rust }
 }
 
 struct Embedder<'a> {
@@ -43,13 +42,13 @@ impl Embedder<'_> {
                 name.into()
             }
             Data::Code(Code { id, .. }) => self.source(id).into(),
-            Data::Long(number) => i32::try_from(number).map_or(number.into(), Value::from),
+            Data::Long(number) => Value::of_integer(number),
             Data::List(items) => {
                 Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
             }
             Data::Compound(fields) => {
                 let is_kept =
-                    |it: &Field| !["data", "then", "$schema", ATTRIBUTES_KEY].contains(&&*it.key);
+                    |it: &Field| !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key);
                 let plain = |field: Field| Field::new(field.key, self.plain(field.value));
                 Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use fsm_core::{NodeId, NodeKind, StateId};
 use fsm_diagram::Diagram;
 use fsm_prove::validate;
-use fsm_template::ast::{Delay, HookBody, HookKind, Template, Trigger};
+use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
 use fsm_template::wording::Wording;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Location, Span, Value, ast, check};
 use serde::Serialize;
@@ -89,7 +89,7 @@ impl Chart {
         let svg = svg.and_then(|svg| svg.map_err(|too_large| problems.push(too_large)).ok());
         problems.extend(validate(&value));
         problems.sort();
-        let (written, wording) = (states_of(&value), Wording { template: &template, code: &[] });
+        let (written, wording) = (states_of(&value), Wording { template: &template });
         let owners = Owners::new(&written);
         let nodes = template.behaviors.nodes.iter().enumerate().map(|(id, node)| Node {
             state: node.owner.0,
@@ -159,7 +159,7 @@ fn transition(wording: Wording<'_>, id: usize, it: &ast::Transition) -> Transiti
         goal: targets.chain(manner).collect::<Vec<_>>().join(" "),
         trigger,
         signal,
-        wait: if let Some(Delay::Fixed(ticks)) = it.delay() { Some(ticks) } else { None },
+        wait: it.fixed_delay(),
         is_guarded: it.guard.is_some(),
         tried_as: id - it.alternative.map_or(0, |option| option.place),
     }

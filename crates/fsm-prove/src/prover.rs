@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_template::Chart;
 use fsm_template::ast::{Action, Template, Transition, Trigger};
 use fsm_template::interpret::Interpreter;
 use fsm_template::sort::Arrange;
 use fsm_template::wording::Wording;
-use fsm_template::{Chart, Diagnostic, Rule, Span, Trace};
 
 use crate::call::Call;
 use crate::conditions::Conditions;
@@ -39,7 +39,7 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     /// It has no fuel yet.
-    pub(super) fn new(chart: &'a Chart, code: &'a [String]) -> Self {
+    pub(super) fn new(chart: &'a Chart) -> Self {
         let template = chart.template();
         let mut items = template.states.len() + template.transitions.len();
         for condition in template.transitions.iter().flat_map(Transition::conditions) {
@@ -50,8 +50,8 @@ impl<'a> Prover<'a> {
         Self {
             chart,
             template,
-            wording: Wording { template, code },
-            conditions: Conditions::new(template, code),
+            wording: Wording { template },
+            conditions: Conditions::new(template),
             influences: Influences::new(template),
             queues: raises.count() > 0
                 || template.transitions.iter().any(|it| matches!(it.trigger, Trigger::Done)),
@@ -172,9 +172,4 @@ impl<'a> Prover<'a> {
         let last = names.pop().unwrap_or_default();
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
-}
-
-/// A problem whose message ends with how to get there.
-pub(super) fn traced(rule: Rule, span: &Span, message: &str, trace: Trace) -> Diagnostic {
-    Diagnostic::new(rule, span, message).with_trace(trace)
 }

@@ -194,7 +194,7 @@ impl Expander<'_> {
         let cells = quote!(__cells);
         let printer = Printer::new(self, &cells);
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
-        let wordings = Wording { template: chart.template(), code: &[] }.invariants();
+        let wordings = Wording { template: chart.template() }.invariants();
         let checks = tests
             .enumerate()
             .map(|(index, test)| quote!(if #test { return ::core::option::Option::Some(#index); }));
