@@ -11,8 +11,8 @@ use syn::Fields;
 
 use crate::bind::{BoundHooks, bind};
 use crate::embed::{Embedded, embed};
-use crate::idents;
 use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
+use crate::{idents, payloads};
 
 /// All that is known about one `fsm!`.
 pub(crate) struct Analysis {
@@ -22,6 +22,8 @@ pub(crate) struct Analysis {
     /// A variant for each state but the root, and for each signal.
     pub(crate) states: Vec<Ident>,
     pub(crate) signals: Vec<Ident>,
+    /// By signal, as far as they are declared.
+    fields: Vec<Fields>,
     /// The field for each state that has `data`.
     pub(crate) data_fields: HashMap<StateId, Ident>,
     pub(crate) embedded: Embedded,
@@ -33,7 +35,10 @@ pub(crate) struct Analysis {
 pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
     let has_bad_syntax =
         template.is_some() && parts.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
-    let signals = parts.declarations.signals.iter().map(|signal| signal.name.clone()).collect();
+    let signals = parts.declarations.signals.iter();
+    let signals = signals
+        .map(|it| (it.name.clone(), payloads::to_language(&it.fields, &mut parts.spans)))
+        .collect();
     let dialect = Dialect {
         template_keys: TEMPLATE_KEYS,
         state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
@@ -52,6 +57,10 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
     let with_data =
         with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
     let data_fields = idents::fields(with_data);
+    let in_rust = parts.declarations.signals.iter().map(|signal| signal.fields.clone());
+    let others =
+        template.payloads.iter().skip(in_rust.len()).map(|payload| payloads::to_rust(payload));
+    let fields = in_rust.chain(others).collect();
     let bound = bind(&template, &parts.bindings, &mut parts.diagnostics);
     let lowered = lower(template, &parts.diagnostics);
     let mut analysis = Analysis {
@@ -60,6 +69,7 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         lowered,
         states,
         signals,
+        fields,
         data_fields,
         embedded,
         bound,
@@ -117,11 +127,7 @@ impl Analysis {
 
     /// The payload of a signal. Declared signals come first.
     pub(crate) fn fields(&self, signal: SignalId) -> &Fields {
-        self.parts
-            .declarations
-            .signals
-            .get(signal.index())
-            .map_or(&Fields::Unit, |signal| &signal.fields)
+        self.fields.get(signal.index()).unwrap_or(&Fields::Unit)
     }
 
     pub(crate) fn data_of(&self, state: StateId) -> Option<&Data> {

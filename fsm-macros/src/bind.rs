@@ -32,6 +32,8 @@ pub(crate) fn bind(
             hooks.insert(HookId(id), bound.map_err(|problem| diagnostics.push(problem)).ok());
         }
     }
+    let declared = template.inputs.iter().filter_map(|name| bindings.inputs.find(&name.text));
+    binder.meant.extend(declared.map(|(_, &binding, _)| binding));
     if is_complete && !template.allow.contains(&Rule::UnusedBinding) {
         diagnostics.extend(binder.unused());
     }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use fsm_core::StateId;
-use fsm_template::ast::{HookBody, HookKind, Template};
-use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, SCHEMA_KEY, Value};
+use fsm_template::ast::{HookBody, HookKind, Name, PayloadField, Template};
+use fsm_template::{ATTRIBUTES_KEY, Code, Compound, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
-use crate::parse::Fragments;
+use crate::parse::{Fragments, declares_names};
 
 #[derive(Default)]
 pub(crate) struct Embedded {
@@ -21,12 +21,29 @@ pub(crate) struct Embedded {
 pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments) -> Embedded {
     let hooks = template.hooks.iter().filter_map(|hook| match hook.body {
         HookBody::Code(id) => Some(id),
-        HookBody::Text(_) => None,
+        HookBody::Text(_) | HookBody::Expression(_) => None,
     });
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
     template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
-    Embedded { text: embedder.plain(value).to_string(), rust }
+    Embedded { text: with_payloads(embedder.plain(value, false), template).to_string(), rust }
+}
+
+/// Declares the fields of the signals that only Rust has declared, which expressions may read.
+fn with_payloads(mut value: Value, template: &Template) -> Value {
+    let declared =
+        template.signals.iter().zip(&template.payloads).filter(|(_, fields)| !fields.is_empty());
+    let signal = |(name, fields): (&Name, &Vec<PayloadField>)| {
+        let fields = fields.iter().map(|it| Field::new(&it.name.text, it.ty.name()));
+        Field::new(&name.text, Data::Compound(fields.collect()))
+    };
+    let signals: Compound = declared.map(signal).collect();
+    let is_needed =
+        !signals.is_empty() && (!template.formulas.is_empty() || !template.deferrals.is_empty());
+    if let (Data::Compound(fields), true) = (&mut value.data, is_needed) {
+        fields.insert(Field::new("signals", Data::Compound(signals)));
+    }
+    value
 }
 
 struct Embedder<'a> {
@@ -36,7 +53,8 @@ struct Embedder<'a> {
 }
 
 impl Embedder<'_> {
-    fn plain(&self, value: Value) -> Value {
+    /// `is_in_names` is for the compounds whose keys are the user's own.
+    fn plain(&self, value: Value, is_in_names: bool) -> Value {
         match value.data {
             Data::Code(Code { id, word: Some(name), .. }) if !self.hooks.contains(&id) => {
                 name.into()
@@ -44,12 +62,17 @@ impl Embedder<'_> {
             Data::Code(Code { id, .. }) => self.source(id).into(),
             Data::Long(number) => Value::of_integer(number),
             Data::List(items) => {
-                Data::List(items.into_iter().map(|item| self.plain(item)).collect()).into()
+                Data::List(items.into_iter().map(|item| self.plain(item, is_in_names)).collect())
+                    .into()
             }
             Data::Compound(fields) => {
-                let is_kept =
-                    |it: &Field| !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key);
-                let plain = |field: Field| Field::new(field.key, self.plain(field.value));
+                let is_kept = |it: &Field| {
+                    is_in_names || !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key)
+                };
+                let plain = |Field { key, value, .. }| {
+                    let value = self.plain(value, is_in_names || declares_names(&key));
+                    Field::new(key, value)
+                };
                 Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
             }
             data => data.into(),

@@ -68,6 +68,14 @@ pub(crate) fn fields<'a>(
     variants.map(field).collect()
 }
 
+/// A field for a variable or a payload. A keyword is raw where Rust allows that.
+pub(crate) fn as_written(name: &str) -> Ident {
+    if is_keyword(name) && !["self", "Self", "super", "crate", "_"].contains(&name) {
+        return Ident::new_raw(name, Span::call_site());
+    }
+    Ident::new(&to_ident(name), Span::call_site())
+}
+
 /// The nearest valid identifier.
 pub(crate) fn to_ident(text: &str) -> String {
     let text: String = text.chars().filter(|&c| unicode_ident::is_xid_continue(c)).collect();

@@ -8,6 +8,7 @@ mod expand;
 mod generics;
 mod idents;
 mod parse;
+mod payloads;
 mod report;
 #[cfg(test)]
 mod robustness;

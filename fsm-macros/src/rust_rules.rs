@@ -15,6 +15,7 @@ impl Analysis {
     pub(crate) fn rust_problems(&self) -> Diagnostics {
         let mut problems = Diagnostics::default();
         problems.extend(self.raised_payloads());
+        problems.extend(self.deferred_payloads());
         problems.extend(self.wrong_parameters());
         problems.extend(self.unused_signals());
         problems.extend(self.data_problems());
@@ -34,6 +35,22 @@ impl Analysis {
                 )
                 .with_help("raise it from a closure, with `cx.fsm.raise(…)`")
             })
+        })
+    }
+
+    fn deferred_payloads(&self) -> impl Iterator<Item = Diagnostic> {
+        let template = self.template();
+        let deferrals = template
+            .deferrals
+            .iter()
+            .filter(|(it, _)| self.fields(it.signal).len() > template.payload(it.signal).len());
+        deferrals.map(|(deferral, span)| {
+            let message = format!(
+                "the payload of `{}` cannot be kept",
+                template.signals[deferral.signal.index()].text
+            );
+            Diagnostic::new(Rule::InvalidField, span, message)
+                .with_help("give it only named fields that are numbers or bools")
         })
     }
 
@@ -77,10 +94,11 @@ impl Analysis {
         let shape = self.chart().filter(|_| is_wanted).map(fsm_template::Chart::shape);
         let heard: Option<HashSet<_>> =
             shape.map(|shape| shape.edges.iter().map(|edge| edge.cause).collect());
-        // One that is raised has been reported there.
+        // One that is raised or deferred has been reported there.
         let is_raised = |index| {
             let mut actions = self.template().actions();
             actions.any(|it| matches!(it, Action::Raise(signal, _) if signal.index() == index))
+                || self.template().deferrals.iter().any(|(it, _)| it.signal.index() == index)
         };
         let is_unheard = move |index| {
             heard.as_ref().is_some_and(|heard| {

@@ -21,10 +21,18 @@ impl Spans {
         fsm_template::Span::detached(self.0.len()..self.0.len())
     }
 
+    /// A place for a text that was written as tokens, with a number for each of its bytes.
+    pub(crate) fn add_text(&mut self, bytes: impl IntoIterator<Item = Span>) -> fsm_template::Span {
+        let first = self.0.len() + 1;
+        self.0.extend(bytes.into_iter().map(|span| (span, span)));
+        fsm_template::Span::detached(first..self.0.len() + 1)
+    }
+
     /// The tokens of a place, unless it lies in a string or a file.
     pub(crate) fn get(&self, span: &fsm_template::Span) -> Option<(Span, Span)> {
         let index = span.range().start.checked_sub(1).filter(|_| span.source().is_none())?;
-        self.0.get(index).copied()
+        let last = index + span.range().len().saturating_sub(1);
+        Some((self.0.get(index)?.0, self.0.get(last)?.1))
     }
 }
 

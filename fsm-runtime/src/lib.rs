@@ -31,7 +31,7 @@ mod saving;
 #[cfg(feature = "registry")]
 mod scheduler;
 
-pub use fsm_core::{Cause, Fault, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status};
+pub use fsm_core::{Cause, Fault, Number, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status, Type};
 #[cfg(feature = "inspect")]
 pub use fsm_inspector::Inspector;
 #[doc(hidden)]
@@ -43,7 +43,8 @@ pub use fsm_machine::{
 };
 pub use fsm_machine::{
     Caller, CompiledMachine, Cx, EntityKey, Fsm, Host, Machine, MachineRef, Observed, PlaceError,
-    Placed, Setup, StartError, State, TemplateOf, Transition, UndeclaredEntity, drive::StateView,
+    Placed, Reading, Setup, StartError, State, TemplateOf, Transition, UndeclaredEntity, VarError,
+    drive::StateView,
 };
 #[cfg(feature = "registry")]
 pub use fsm_machine::{
@@ -95,8 +96,8 @@ pub use self::{
 #[cfg(feature = "behavior")]
 pub mod behavior {
     pub use fsm_core::{BudgetSpent, NodeChange};
-    pub use fsm_machine::behavior::{Blackboard, FromNote, Note, Reading};
-    pub use fsm_machine::{NodeEvent, NodeInfo};
+    pub use fsm_machine::behavior::{Blackboard, FromNote, Note};
+    pub use fsm_machine::{NodeEvent, NodeInfo, Reading};
 
     pub use crate::scheduler::observation::NodeObservation;
 }

@@ -105,6 +105,12 @@ pub struct Frame<'a, S, B, M> {
     pub room: &'a mut Room<S, B, M>,
     /// Whether any transition has fired.
     pub fired: bool,
+    /// Whether one has fired in the latest step.
+    pub has_moved: bool,
+    /// As [`Effect::has_changed`](crate::Effect::has_changed).
+    pub has_changed: bool,
+    /// The index of the first [`Deferral`](crate::Deferral) that has stopped a climb in the latest step.
+    pub deferred: Option<usize>,
     /// What the node that was last ticked has said.
     pub progress: Progress,
     pub(crate) is_joint: bool,
@@ -128,6 +134,9 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             sent: None,
             room,
             fired: false,
+            has_moved: false,
+            has_changed: false,
+            deferred: None,
             progress: Progress::Running,
             is_joint: false,
             last: None,
@@ -148,7 +157,8 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// Records that a transition fires, before any of its hooks run.
     #[inline]
     pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
-        (self.fired, self.last) = (true, Some(transition));
+        (self.fired, self.has_moved, self.has_changed) = (true, true, true);
+        self.last = Some(transition);
         if let Some(fresh) = self.room.marks.as_mut().get_mut(shape.edge(transition).fresh as usize)
         {
             *fresh = true;
@@ -156,6 +166,12 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         if let Some(observer) = &mut self.listeners.observer {
             report(*observer, View { shape, cells, now: self.now }, transition, self.is_joint);
         }
+    }
+
+    /// Notes that a climb is stopped by a state that defers its signal.
+    #[inline]
+    pub fn defer(&mut self, deferral: usize) {
+        self.deferred.get_or_insert(deferral);
     }
 
     /// Notes in its `flag` whether a node that has just been ticked is running.

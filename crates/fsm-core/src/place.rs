@@ -52,6 +52,9 @@ impl<'a, C: CellsMut + ?Sized, W: Iterator<Item = (StateId, u64)> + Clone> Place
     fn activate(&mut self, state: StateId, mut defaults: &'a [StateId]) -> Result<(), Misplaced> {
         let (shape, node) = (self.shape, self.shape.node(state));
         self.start_clocks(state);
+        if state != StateId::ROOT {
+            shape.start_variables(state, self.cells);
+        }
         if node.kind != NodeKind::Compound && shape.node(node.parent).kind == NodeKind::Compound {
             self.cells.set(CellKind::Lane, node.lane, state.0.into());
         }

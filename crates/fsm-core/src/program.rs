@@ -1,6 +1,7 @@
 //! A machine's life cycle, over the entry points of its lowered program.
 
-use crate::{Event, Fault, Frame, Life, STEP_LIMIT, StateId, TransitionId};
+use crate::settle::{Rest, catch_up, settle, try_always};
+use crate::{CellKind, Fields, Frame, Kept, Life, Shape, Stamp, StateId, TransitionId};
 
 /// A part of a transition. A step runs each part of all its transitions before the next part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,18 @@ pub enum Input<'a, S> {
     Tick,
     /// Stop, and run `on_cancel`.
     Cancel,
+    /// Tell whether this transition is enabled for the signal, and change nothing.
+    #[doc(hidden)]
+    Guard(&'a S, TransitionId),
+}
+
+/// What a call has come to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effect {
+    /// Whether a transition fired, the signal was kept, or the machine was cancelled.
+    pub acted: bool,
+    /// Whether its states, or what it waits for, may be other than before.
+    pub has_changed: bool,
 }
 
 impl<S> Clone for Input<'_, S> {
@@ -54,6 +67,16 @@ impl<'a, S> Input<'a, S> {
         matches!(self, Self::Start | Self::Placed(_))
     }
 
+    /// Its signal, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn signal(self) -> Option<&'a S> {
+        match self {
+            Self::Signal(signal) | Self::Guard(signal, _) => Some(signal),
+            _ => None,
+        }
+    }
+
     /// The same input, with its signal in another form.
     #[inline]
     pub fn map<T>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
@@ -63,6 +86,7 @@ impl<'a, S> Input<'a, S> {
             Self::Signal(signal) => Input::Signal(convert(signal)),
             Self::Tick => Input::Tick,
             Self::Cancel => Input::Cancel,
+            Self::Guard(signal, transition) => Input::Guard(convert(signal), transition),
         }
     }
 }
@@ -80,7 +104,10 @@ pub trait Program<'a>: Sized {
     /// What a call comes to.
     type Output;
 
-    /// Ends the call. It has `acted` if a transition fired, or the machine was cancelled.
+    /// Whether it may have `always` or `defer`. Only then does it need the methods from [`Self::has_always`] on.
+    const SETTLES: bool = false;
+
+    /// Ends the call, with [`Effect::acted`].
     fn finish(self, acted: bool) -> Self::Output;
 
     /// The state of this call.
@@ -130,12 +157,67 @@ pub trait Program<'a>: Sized {
     #[inline]
     fn on_phase(&mut self, _transition: TransitionId, _phase: Phase) {}
 
+    /// Whether a transition on the frame's signal is enabled, if whatever would draw or run a command lets it be.
+    #[inline]
+    fn is_enabled(&mut self, _transition: TransitionId) -> bool {
+        true
+    }
+
+    /// Whether any transition has `condition: always`.
+    #[inline]
+    fn has_always(&self) -> bool {
+        false
+    }
+
+    /// Takes the step for those, or chooses them.
+    #[inline]
+    fn on_always(&mut self) {}
+
+    /// The tables of the chart.
+    #[inline]
+    fn shape(&self) -> Shape<'a> {
+        Shape::EMPTY
+    }
+
+    /// Reads a cell.
+    #[inline]
+    fn cell(&self, _kind: CellKind, _index: u32) -> u64 {
+        0
+    }
+
+    /// Writes a cell.
+    #[inline]
+    fn set_cell(&mut self, _kind: CellKind, _index: u32, _value: u64) {}
+
+    /// The payload of the frame's signal.
+    fn fields(&mut self) -> Fields {
+        Fields::default()
+    }
+
+    /// A signal that was kept, for handling it.
+    fn revive(&mut self, _kept: &Kept) -> Option<Self::Signal> {
+        None
+    }
+
+    /// Whether that many ticks have passed.
+    #[inline]
+    fn has_passed(&mut self, since: Stamp, ticks: u64) -> bool {
+        since.elapsed(self.frame().now) >= ticks
+    }
+
     /// Runs an input to completion.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(mut self, input: Input<'a, Self::Signal>) -> Self::Output {
+        if Self::SETTLES
+            && matches!(input, Input::Signal(_) | Input::Tick)
+            && self.shape().unsettled.is_some_and(|flag| self.cell(CellKind::Flag, flag) != 0)
+        {
+            self = catch_up([self], matches!(input, Input::Tick));
+        }
         if !self.frame().life.is_running() {
             return self.finish(false);
         }
+        let mut rest = Rest::of(input);
         match input {
             Input::Start => self.on_start(),
             Input::Placed(entered) => {
@@ -151,39 +233,36 @@ pub trait Program<'a>: Sized {
             Input::Tick => {
                 self.on_tick();
                 if self.frame().room.queue.was_used() {
-                    return settle([self], true);
+                    return settle([self], Rest { owes_visit: true, tries_always: false, ..rest });
                 }
                 self.on_visit();
             }
             Input::Cancel => {
-                *self.frame().life = Life::Cancelled;
+                (*self.frame().life, self.frame().has_changed) = (Life::Cancelled, true);
                 self.on_cancel();
                 return self.finish(true);
             }
+            Input::Guard(signal, transition) => {
+                self.frame().sent = Some(signal);
+                let is_enabled = self.is_enabled(transition);
+                return self.finish(is_enabled);
+            }
         }
         self.fire();
-        if self.frame().room.queue.was_used() {
-            return settle([self], false);
+        let mut has_more = false;
+        if Self::SETTLES {
+            rest.tries_always =
+                (rest.tries_always || self.frame().has_moved) && try_always(&mut self);
+            let kept = self.shape().kept;
+            has_more = rest.tries_always
+                || self.frame().deferred.is_some()
+                || kept.places > 0 && self.cell(CellKind::Word, kept.word) != 0;
+        }
+        if has_more || self.frame().room.queue.was_used() {
+            return settle([self], rest);
         }
         let fired = self.frame().fired;
         self.finish(fired)
-    }
-}
-
-/// The rest of a call that has queued something. Only this copy of the program needs an address, and it never goes back,
-/// so a call that queues nothing stays in registers.
-#[inline(never)]
-fn settle<'a, P: Program<'a>>([mut program]: [P; 1], mut owes_visit: bool) -> P::Output {
-    loop {
-        if let Err(fault) = drain(&mut program) {
-            *program.frame().life = Life::Faulted(fault);
-        }
-        if !core::mem::take(&mut owes_visit) || !program.frame().life.is_running() {
-            let fired = program.frame().fired;
-            return program.finish(fired);
-        }
-        program.on_visit();
-        program.fire();
     }
 }
 
@@ -207,42 +286,4 @@ pub fn run_phase<'a>(program: &mut impl Program<'a>, phase: Phase, count: usize)
         let transition = program.frame().room.chosen.get(place);
         program.on_phase(transition, phase);
     }
-}
-
-/// Handles what is queued, until nothing is left.
-fn drain<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
-    program.frame().sent = None;
-    program.frame().last = None;
-    let trail = program.frame().listeners.trail;
-    if let Some(trail) = trail {
-        trail.clear();
-    }
-    for step in 0..=STEP_LIMIT {
-        let frame = program.frame();
-        frame.room.raised = None;
-        if let Some((trail, last)) = trail.zip(frame.last.take()) {
-            trail.push(last);
-        }
-        if !frame.life.is_running() {
-            return Ok(());
-        }
-        if frame.room.queue.was_used_by_hook() {
-            frame.life.leave_proof();
-            frame.is_checked = true;
-        }
-        if frame.room.queue.has_overflowed() {
-            return Err(Fault::QueueOverflow);
-        }
-        match frame.room.queue.pop() {
-            None => return Ok(()),
-            Some(_) if step == STEP_LIMIT => {}
-            Some(Event::Done(state)) => program.on_done(state),
-            Some(Event::Signal(signal)) => {
-                frame.room.raised = Some(signal);
-                program.on_signal();
-                program.fire();
-            }
-        }
-    }
-    Err(Fault::StepLimit)
 }

@@ -27,6 +27,15 @@ pub const fn roll(state: &mut u64) -> u64 {
     mix(*state, 0) >> 11
 }
 
+/// An int from `low` to `high`, both included, from a machine's next draw. It is `low` if `high` is less.
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "the product's high half fits")]
+pub const fn random(state: &mut u64, low: i64, high: i64) -> i64 {
+    *state = state.wrapping_add(GAMMA);
+    let count = if high < low { 1 } else { high.abs_diff(low) as u128 + 1 };
+    low.wrapping_add_unsigned(((mix(*state, 0) as u128 * count) >> 64) as u64)
+}
+
 /// The threshold for a probability from 0 to 1.
 #[must_use]
 #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it is 0 to 2^53")]
@@ -36,11 +45,21 @@ pub const fn chance_threshold(probability: f64) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::{chance_threshold, draw, mix};
+    use super::{chance_threshold, draw, mix, random};
 
     #[test]
     fn the_hash_is_splitmix64() {
         assert_eq!(mix(0, 1), 0xE220_A839_7B1D_CDAF);
+    }
+
+    #[test]
+    fn a_random_int_takes_each_value_of_its_range_and_no_other() {
+        let (mut state, mut counts) = (7, [0; 3]);
+        (0..3000)
+            .for_each(|_| counts[usize::try_from(random(&mut state, -1, 1) + 1).unwrap()] += 1);
+        assert!(counts.iter().all(|count| (900..1100).contains(count)), "{counts:?}");
+        assert_eq!(random(&mut state, 5, 4), 5);
+        assert_ne!(random(&mut state, i64::MIN, i64::MAX), random(&mut state, i64::MIN, i64::MAX));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The static description of a chart: constant tables for a compiled one, vectors for a loaded one.
 
-use crate::{CellKind, SignalId, StateId, TransitionId, TreeNodes};
+use crate::{CellKind, Deferral, KeptCells, SignalId, StateId, TransitionId, TreeNodes, Variable};
 
 /// How a state's children are active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,8 @@ pub enum Cause<S> {
     Condition,
     /// The state completed.
     Done,
+    /// A `condition: always` was enabled.
+    Always,
     /// The state's behavior succeeded.
     Success,
     /// The state's behavior failed.
@@ -77,6 +79,7 @@ impl<S> Cause<S> {
             Self::Delay => Cause::Delay,
             Self::Condition => Cause::Condition,
             Self::Done => Cause::Done,
+            Self::Always => Cause::Always,
             Self::Success => Cause::Success,
             Self::Failure => Cause::Failure,
         }
@@ -90,6 +93,7 @@ impl<S: core::fmt::Display> core::fmt::Display for Cause<S> {
             Self::Delay => f.write_str("delay"),
             Self::Condition => f.write_str("condition"),
             Self::Done => f.write_str("done"),
+            Self::Always => f.write_str("always"),
             Self::Success => f.write_str("success"),
             Self::Failure => f.write_str("failure"),
         }
@@ -227,6 +231,16 @@ pub struct Shape<'a> {
     pub trees: TreeNodes<'a>,
     /// The lanes whose states decide which branches most ticks take.
     pub grouping: &'a [u32],
+    /// The variables, ordered by owner.
+    pub variables: &'a [Variable],
+    /// The flag that the host has set a variable since `always` was last tried, if that can happen.
+    pub unsettled: Option<u32>,
+    /// What each state defers, ordered by state and then by signal.
+    pub deferrals: &'a [Deferral],
+    /// Where those signals are kept.
+    pub kept: KeptCells,
+    /// The signals that only the machine may raise, in order.
+    pub private: &'a [SignalId],
 }
 
 impl<'a> Shape<'a> {
@@ -238,6 +252,11 @@ impl<'a> Shape<'a> {
         extras: &[],
         trees: TreeNodes::Listed(&[]),
         grouping: &[],
+        variables: &[],
+        unsettled: None,
+        deferrals: &[],
+        kept: KeptCells::NONE,
+        private: &[],
     };
 
     /// The description of a state.
@@ -298,6 +317,13 @@ impl<'a> Shape<'a> {
             group = group.wrapping_mul(7).wrapping_add(state_in(lane).to_le_bytes()[0]);
         }
         group
+    }
+
+    /// Whether a signal may only be raised by the machine itself.
+    #[inline]
+    #[must_use]
+    pub fn is_private(self, signal: SignalId) -> bool {
+        !self.private.is_empty() && self.private.binary_search(&signal).is_ok()
     }
 
     /// The cells that belong to a state, besides its clock.

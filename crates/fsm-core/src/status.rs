@@ -130,7 +130,7 @@ impl Hash for Life {
 pub enum Fault {
     /// More than [`QUEUE_CAPACITY`] raised signals were waiting at once.
     QueueOverflow,
-    /// Raised signals did not settle within [`STEP_LIMIT`] steps.
+    /// Raised signals or `always` did not settle within [`STEP_LIMIT`] steps.
     StepLimit,
     /// A hook made a registry request, but the machine runs on its own.
     NoRuntime,
@@ -138,6 +138,8 @@ pub enum Fault {
     Panicked,
     /// It came to rest where a condition in its `never` holds, and is left there.
     InvariantViolated,
+    /// A raised signal was deferred without `for`, and there was no `room` left for it.
+    NoRoom,
 }
 
 impl Fault {
@@ -153,6 +155,7 @@ impl Fault {
             }
             Self::Panicked => "see the panic's own message",
             Self::InvariantViolated => "guard the transitions that lead there with `in`",
+            Self::NoRoom => "give its `defer` more `room`, or a `for`",
         };
         fmt::from_fn(move |f| {
             write!(f, "{self}")?;
@@ -174,6 +177,9 @@ impl fmt::Display for Fault {
             Self::StepLimit => write!(f, "raised signals did not settle in {STEP_LIMIT} steps"),
             Self::NoRuntime => f.write_str("a hook made a registry request outside a runtime"),
             Self::Panicked => f.write_str("a hook panicked"),
+            Self::NoRoom => {
+                f.write_str("a raised signal was deferred, and there was no room to keep it")
+            }
             Self::InvariantViolated => {
                 f.write_str("[invariant-violated] a condition in `never` holds")
             }

@@ -1,6 +1,8 @@
 //! Questions about a configuration.
 
-use crate::{CellKind, Cells, NodeId, NodeKind, Role, Shape, StateId};
+use crate::{
+    Cause, CellKind, Cells, NodeId, NodeKind, Number, Role, Shape, SignalId, StateId, TransitionId,
+};
 
 /// A configuration, with what is needed to read it.
 #[derive(Debug)]
@@ -11,6 +13,23 @@ pub struct View<'a, C: ?Sized> {
     pub cells: &'a C,
     /// The owner's current tick.
     pub now: u64,
+}
+
+/// A paused state's cells as they were, at tick 0.
+#[derive(Debug)]
+pub struct Paused<'a, C: ?Sized> {
+    cells: &'a C,
+    innermost: StateId,
+}
+
+impl<C: Cells + ?Sized> Cells for Paused<'_, C> {
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        match (kind, index) {
+            (CellKind::Lane, 0) => self.innermost.0.into(),
+            (CellKind::Clock, _) => self.cells.clock(index).flipped(0).tick(),
+            _ => self.cells.get(kind, index),
+        }
+    }
 }
 
 impl<C: ?Sized> Clone for View<'_, C> {
@@ -67,6 +86,68 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
     /// The active leaves in document order.
     pub fn leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
         self.active().filter(move |&state| self.shape.node(state).kind == NodeKind::Leaf)
+    }
+
+    /// The child of a compound state that is active, if that state is.
+    #[must_use]
+    pub fn active_child(self, state: StateId) -> Option<StateId> {
+        let is_compound = self.shape.node(state).kind == NodeKind::Compound;
+        (is_compound && self.is_active(state)).then(|| self.first_child(state))?
+    }
+
+    /// The cells of each layer of paused states as they were, newest first.
+    pub fn stack(self) -> impl Iterator<Item = Paused<'a, C>> + Clone + use<'a, C> {
+        let Self { shape, cells, .. } = self;
+        let under = move |owner| {
+            let memo = shape.extras_of(owner).iter().find(|extra| extra.role == Role::Stack)?.cell;
+            Some(cells.state(CellKind::Memo, memo)).filter(|&held| held != StateId::ROOT)
+        };
+        let next = move |&newer: &StateId| under(shape.path(newer).last()?);
+        core::iter::successors(under(StateId::ROOT), next)
+            .map(move |innermost| Paused { cells, innermost })
+    }
+
+    /// Whether a `push` has paused a state.
+    #[must_use]
+    pub fn is_paused(self, state: StateId) -> bool {
+        state != StateId::ROOT
+            && self
+                .stack()
+                .any(|cells| View { shape: self.shape, cells: &cells, now: 0 }.is_active(state))
+    }
+
+    /// The paused leaves, in document order. O(states) if there are any.
+    pub fn paused_leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
+        let states =
+            (0..self.stack().next().map_or(0, |_| self.shape.nodes.len())).map(StateId::new);
+        states.filter(move |&state| {
+            self.shape.node(state).kind == NodeKind::Leaf && self.is_paused(state)
+        })
+    }
+
+    /// The value of the variable that `is_meant` accepts the index of, among those of the template and of the active states.
+    pub fn variable(self, is_meant: impl Fn(usize) -> bool) -> Option<Number> {
+        let mut all = self.shape.variables.iter().enumerate();
+        all.find(|&(index, it)| is_meant(index) && self.is_active(it.owner))
+            .map(|(_, it)| it.get(self.cells))
+    }
+
+    /// The first transition from an id on that a signal would climb to, if none before it were enabled.
+    #[must_use]
+    pub fn listener(self, signal: SignalId, from: TransitionId) -> Option<TransitionId> {
+        let (shape, deferrals) = (self.shape, self.shape.deferrals);
+        let defers = |state| {
+            deferrals.binary_search_by_key(&(state, signal), |it| (it.state, it.signal)).is_ok()
+        };
+        let climbs_to = |source, leaf| {
+            shape.covers(source, leaf)
+                && !shape.path(leaf).take_while(|&it| it != source).any(defers)
+        };
+        (from.index()..shape.edges.len()).map(TransitionId::new).find(|&transition| {
+            let edge = shape.edge(transition);
+            edge.cause == Cause::Signal(signal)
+                && self.leaves().any(|leaf| climbs_to(edge.source, leaf))
+        })
     }
 
     /// Whether an active state is complete, if any `done` depends on that.

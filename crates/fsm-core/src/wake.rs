@@ -9,11 +9,13 @@ pub struct Wake {
     pub polls: bool,
     /// The ticks until the next delay is due. It is 1 for a delay that is held up by its guard.
     pub deadline: Option<u64>,
+    /// The ticks until a guard that reads `ticks` may change.
+    pub threshold: Option<u64>,
 }
 
 impl Wake {
     /// Nothing but signals.
-    pub const NEVER: Self = Self { polls: false, deadline: None };
+    pub const NEVER: Self = Self { polls: false, deadline: None, threshold: None };
 
     /// Takes account of a delay of `wait` ticks, of which `elapsed` have passed.
     #[inline]
@@ -31,11 +33,24 @@ impl Wake {
             Some(left.min(self.deadline.unwrap_or(u64::MAX))).filter(|&it| it != u64::MAX);
     }
 
+    /// Takes account of a guard that compares `elapsed` with a number.
+    #[inline]
+    pub fn threshold(&mut self, number: i64, elapsed: u64) {
+        if let Some(left) = number.checked_sub_unsigned(elapsed).filter(|&left| left >= 0) {
+            let left = left.cast_unsigned().max(1);
+            self.threshold = Some(self.threshold.map_or(left, |earlier| earlier.min(left)));
+        }
+    }
+
     /// The ticks until a tick can do anything, if one ever can.
     #[inline]
     #[must_use]
     pub fn ticks(self) -> Option<u64> {
-        if self.polls { Some(1) } else { self.deadline }
+        match (self.deadline, self.threshold) {
+            _ if self.polls => Some(1),
+            (Some(deadline), Some(threshold)) => Some(deadline.min(threshold)),
+            (only, None) | (None, only) => only,
+        }
     }
 }
 

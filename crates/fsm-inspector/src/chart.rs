@@ -148,6 +148,7 @@ fn transition(wording: Wording<'_>, id: usize, it: &ast::Transition) -> Transiti
         Trigger::After(_) | Trigger::Every(_) => ("delay", None),
         Trigger::Becomes(_) => ("becomes", None),
         Trigger::Done => ("done", None),
+        Trigger::Always => ("always", None),
         Trigger::Outcome(_) => ("behavior", None),
         Trigger::Tick | Trigger::Broken => ("tick", None),
     };

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{Cause, Shape, SignalId, StateId, Taken};
+use fsm_core::{Cause, Shape, SignalId, StateId, Taken, Type};
 
 #[cfg(feature = "std")]
 use crate::place_error::PlaceError;
@@ -19,6 +19,14 @@ pub trait Labels {
     fn invariant(&self, index: usize) -> &str;
 
     fn node_label(&self, node: fsm_core::NodeId) -> &str;
+
+    fn variable_name(&self, index: usize) -> &str;
+
+    /// The states that have a tag.
+    fn tagged(&self, tag: &str) -> &[StateId];
+
+    /// The name and the type of one of a signal's fields, if it has that many.
+    fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)>;
 
     /// The ticks of each delay that is a Rust constant.
     fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {

@@ -29,6 +29,7 @@ mod outcome;
 mod place_error;
 #[cfg(feature = "load")]
 mod portable;
+mod reading;
 #[cfg(feature = "std")]
 pub mod request;
 #[cfg(feature = "save")]
@@ -36,6 +37,7 @@ pub mod save;
 #[cfg(feature = "std")]
 mod signal;
 mod standalone;
+mod variables;
 mod variant;
 
 #[cfg(feature = "load")]
@@ -64,6 +66,8 @@ pub use self::{
     nodes::{NodeEvent, NodeInfo},
     outcome::Outcome,
     place_error::PlaceError,
+    reading::Reading,
+    variables::VarError,
 };
 #[cfg(feature = "std")]
 pub use self::{
@@ -80,11 +84,8 @@ pub mod __private {
     pub use fsm_core::*;
 
     #[cfg(feature = "behavior")]
-    pub use crate::behavior::{
-        choice::{read, weigh},
-        tasks::Tasks,
-    };
-    pub use crate::compiled::alone::{cancel, emit, emit_named, tick};
+    pub use crate::behavior::{choice::weigh, tasks::Tasks};
+    pub use crate::compiled::alone::{can, cancel, emit, emit_named, set_vars, tick};
     pub use crate::compiled::command::{Success, command};
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::run::{
@@ -97,7 +98,9 @@ pub mod __private {
         caller::CallEnv,
         machine::{Generated, state_of},
         outcome::Outcome,
-        variant::Variant,
+        reading::read,
+        variables::Variables,
+        variant::{Primitive, Variant},
     };
     #[cfg(feature = "std")]
     pub use crate::{compiled::probe, drive::copier::Copier};

@@ -5,6 +5,8 @@ use core::hash::Hash;
 
 use fsm_core::StateId;
 
+use crate::variables::Variables;
+
 /// Keeps [`Machine`] and [`State`] to `fsm!`, so that they can gain items.
 #[doc(hidden)]
 pub trait Generated {}
@@ -20,6 +22,8 @@ pub trait Machine: Generated + Sized {
     type Data;
     /// A struct with an `Option` for each state's `data`, or `()`.
     type StateData: Default;
+    /// A struct with a field for each of the template's `vars`, or `()`.
+    type Vars: Variables;
     /// The template's `entity`, or [`UndeclaredEntity`](crate::entity::UndeclaredEntity).
     type Entity;
     /// The template's `error`, or [`Infallible`](core::convert::Infallible).

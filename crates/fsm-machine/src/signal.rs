@@ -4,8 +4,10 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use fsm_core::{Fields, Number, SignalId};
 use smol_str::SmolStr;
 
+use crate::labels::Labels;
 use crate::variant::Variant;
 
 /// Something to send to a machine: a name, a generated signal enum, or a [`NamedSignal`]. Nothing
@@ -22,6 +24,10 @@ pub trait Signal {
     fn payload(&self) -> Option<&dyn Any> {
         None
     }
+
+    /// Tells of each field that an expression could read.
+    #[doc(hidden)]
+    fn each_field(&self, _tell: &mut dyn FnMut(&str, Number)) {}
 
     /// Whether its name says all that there is to it.
     #[doc(hidden)]
@@ -49,6 +55,37 @@ impl Undeliverable {
     pub(crate) fn new(reason: impl Into<Box<str>>) -> Self {
         Self(reason.into())
     }
+}
+
+/// The fields that a template declares for a signal from outside.
+pub(crate) fn admit(
+    signal: &dyn Signal,
+    id: SignalId,
+    labels: &dyn Labels,
+) -> Result<Option<Fields>, Undeliverable> {
+    if labels.shape().is_private(id) {
+        return Err(private(signal.name()));
+    }
+    let mut fields = None;
+    for (place, (name, ty)) in (0..).map_while(|place| labels.field(id, place)).enumerate() {
+        let mut value = None;
+        signal.each_field(&mut |given, number| value = value.or((given == name).then_some(number)));
+        let problem = || {
+            Undeliverable::new(format!(
+                "`{}` needs the field `{name}`, which is {}",
+                signal.name(),
+                ty.with_article()
+            ))
+        };
+        fields.get_or_insert_with(Fields::default)[place] =
+            value.and_then(|it| it.to_type(ty)).ok_or_else(problem)?.bits();
+    }
+    Ok(fields)
+}
+
+#[cold]
+pub(crate) fn private(name: &str) -> Undeliverable {
+    Undeliverable::new(format!("`{name}` is private, so only the machine itself may raise it"))
 }
 
 impl fmt::Display for Undeliverable {
@@ -84,6 +121,12 @@ impl<S: Variant + Any + Send> Signal for S {
         Some(self)
     }
 
+    fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
+        Variant::each_field(self, &mut |place, value, _| {
+            tell(S::FIELDS[self.id().index()][place].0, value)
+        });
+    }
+
     fn is_bare(&self) -> bool {
         !self.has_payload()
     }
@@ -94,15 +137,22 @@ impl<S: Variant + Any + Send> Signal for S {
 
     fn into_queued(self) -> Queued {
         let (name, enum_name) = (SmolStr::new_static(Variant::name(&self)), self.enum_name());
-        Queued { enum_name, ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _)) }
+        let mut fields = Vec::new();
+        Signal::each_field(&self, &mut |name, value| fields.push((name.into(), value)));
+        Queued {
+            enum_name,
+            fields,
+            ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _))
+        }
     }
 }
 
-/// A signal's name, and perhaps a payload of any type for the functions of a loaded machine. It
+/// A signal's name, its fields, and perhaps a payload of any type for the functions of a loaded machine. It
 /// converts from a string.
 #[derive(Clone, Debug)]
 pub struct NamedSignal {
     name: SmolStr,
+    fields: Vec<(SmolStr, Number)>,
     payload: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -110,7 +160,15 @@ impl NamedSignal {
     /// The signal with this name.
     #[must_use]
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), payload: None }
+        Self { name: name.into(), fields: Vec::new(), payload: None }
+    }
+
+    /// Gives a value to one of the fields that the template's `signals` declares, in either engine.
+    #[must_use]
+    pub fn with_field(mut self, name: &str, value: impl Into<Number>) -> Self {
+        self.fields.retain(|(earlier, _)| earlier != name);
+        self.fields.push((name.into(), value.into()));
+        self
     }
 
     /// Adds a payload, which bound functions read with `cx.fsm.payload::<T>()`.
@@ -135,14 +193,24 @@ impl Signal for NamedSignal {
         self.payload.as_deref().map(|payload| payload as _)
     }
 
+    fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
+        self.fields.iter().for_each(|(name, value)| tell(name, *value));
+    }
+
     fn into_queued(self) -> Queued {
-        Queued { name: self.name, payload: self.payload.map(Payload::Shared), enum_name: None }
+        Queued {
+            name: self.name,
+            fields: self.fields,
+            payload: self.payload.map(Payload::Shared),
+            enum_name: None,
+        }
     }
 }
 
 /// A signal that can wait in the queue of requests. Outside this crate it has no name.
 pub struct Queued {
     name: SmolStr,
+    fields: Vec<(SmolStr, Number)>,
     payload: Option<Payload>,
     enum_name: Option<&'static str>,
 }
@@ -155,7 +223,7 @@ enum Payload {
 impl Queued {
     #[doc(hidden)]
     pub fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
-        Self { name, payload: payload.map(Payload::Owned), enum_name: None }
+        Self { name, fields: Vec::new(), payload: payload.map(Payload::Owned), enum_name: None }
     }
 }
 
@@ -169,6 +237,10 @@ impl Signal for Queued {
             Payload::Owned(payload) => &**payload as &dyn Any,
             Payload::Shared(payload) => &**payload,
         })
+    }
+
+    fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
+        self.fields.iter().for_each(|(name, value)| tell(name, *value));
     }
 
     fn enum_name(&self) -> Option<&'static str> {

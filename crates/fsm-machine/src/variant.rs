@@ -1,10 +1,14 @@
 //! What `fsm!` implements for a machine's signals.
 
+use fsm_core::{Fields, Number, SignalId, Type};
+
 /// The enum of a generated machine's signals.
 #[doc(hidden)]
 pub trait Variant: Sized {
     /// Every signal's name, by its id.
     const NAMES: &'static [&'static str];
+    /// By signal, as far as any has some, the fields that expressions can read.
+    const FIELDS: &'static [&'static [(&'static str, Type)]] = &[];
 
     fn name(&self) -> &'static str;
 
@@ -12,4 +16,103 @@ pub trait Variant: Sized {
 
     /// The signal with this name, unless it has a payload.
     fn from_name(name: &str) -> Option<Self>;
+
+    /// `fsm!` writes a quicker one for the machines that need it on every call.
+    fn id(&self) -> SignalId {
+        SignalId::new(Self::NAMES.iter().position(|&name| name == self.name()).unwrap_or_default())
+    }
+
+    /// Tells of each of its [`Self::FIELDS`], with its place, its value and its very bits.
+    #[inline]
+    fn each_field(&self, _tell: &mut impl FnMut(usize, Number, u64)) {}
+
+    /// A signal, unless it has a payload that is more than those.
+    fn from_fields(signal: SignalId, _fields: &Fields) -> Option<Self> {
+        Self::from_name(Self::NAMES[signal.index()])
+    }
+}
+
+/// The type of a field that expressions can read.
+#[doc(hidden)]
+pub trait Primitive: Copy + Into<Number> {
+    /// The type of its value in an expression.
+    type Wide;
+
+    fn widen(self) -> Self::Wide;
+
+    /// As [`Number::bits`], but nothing is lost of a `u64`.
+    fn bits(self) -> u64;
+
+    fn with_bits(bits: u64) -> Self;
+}
+
+macro_rules! impl_ints {
+    ($($int:ty),*) => {$(
+        #[allow(clippy::cast_lossless, clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss)]
+        impl Primitive for $int {
+            type Wide = i64;
+
+            #[inline]
+            fn widen(self) -> i64 {
+                Number::from(self).bits().cast_signed()
+            }
+
+            #[inline]
+            fn bits(self) -> u64 {
+                self as u64
+            }
+
+            #[inline]
+            fn with_bits(bits: u64) -> Self {
+                bits as Self
+            }
+        }
+    )*};
+}
+
+impl_ints!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+
+macro_rules! impl_floats {
+    ($($float:ty),*) => {$(
+        #[allow(clippy::cast_possible_truncation)]
+        impl Primitive for $float {
+            type Wide = f64;
+
+            #[inline]
+            fn widen(self) -> f64 {
+                self.into()
+            }
+
+            #[inline]
+            fn bits(self) -> u64 {
+                self.widen().to_bits()
+            }
+
+            #[inline]
+            fn with_bits(bits: u64) -> Self {
+                f64::from_bits(bits) as Self
+            }
+        }
+    )*};
+}
+
+impl_floats!(f32, f64);
+
+impl Primitive for bool {
+    type Wide = Self;
+
+    #[inline]
+    fn widen(self) -> Self {
+        self
+    }
+
+    #[inline]
+    fn bits(self) -> u64 {
+        self.into()
+    }
+
+    #[inline]
+    fn with_bits(bits: u64) -> Self {
+        bits != 0
+    }
 }

@@ -222,6 +222,7 @@ impl<'a> Invariant<'a> {
 fn holds(condition: &Condition, is_active: &impl Fn(StateId) -> bool) -> bool {
     match condition {
         Condition::In(state) => is_active(*state),
+        Condition::Tag(_, states) => states.iter().any(|&state| is_active(state)),
         Condition::Not(inner) => !holds(inner, is_active),
         Condition::All(parts) => parts.iter().all(|part| holds(part, is_active)),
         Condition::Any(parts) => parts.iter().any(|part| holds(part, is_active)),

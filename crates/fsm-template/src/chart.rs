@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use fsm_core::{Edge, Extra, Node, Shape, StateId, TreeNode};
+use fsm_core::{
+    Deferral, Edge, Extra, KeptCells, Node, Shape, SignalId, StateId, TreeNode, Variable,
+};
 
 use crate::ast::{Hook, Template};
 use crate::ir::{Routines, Sizes};
@@ -25,6 +27,11 @@ pub(crate) struct Tables {
     pub(crate) extras: Vec<Extra>,
     pub(crate) trees: Vec<TreeNode>,
     pub(crate) grouping: Vec<u32>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) unsettled: Option<u32>,
+    pub(crate) deferrals: Vec<Deferral>,
+    pub(crate) kept: KeptCells,
+    pub(crate) private: Vec<SignalId>,
 }
 
 impl Chart {
@@ -38,7 +45,19 @@ impl Chart {
     #[inline]
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
-        let Tables { nodes, edges, defaults, extras, trees, grouping } = &*self.tables;
+        let Tables {
+            nodes,
+            edges,
+            defaults,
+            extras,
+            trees,
+            grouping,
+            variables,
+            unsettled,
+            deferrals,
+            kept,
+            private,
+        } = &*self.tables;
         Shape {
             nodes,
             edges,
@@ -46,6 +65,11 @@ impl Chart {
             extras,
             trees: fsm_core::TreeNodes::Listed(trees),
             grouping,
+            variables,
+            unsettled: *unsettled,
+            deferrals,
+            kept: *kept,
+            private,
         }
     }
 

@@ -32,13 +32,17 @@ pub struct Routines {
     pub tick: Block,
     /// The step for the automatic transitions.
     pub visit: Block,
+    /// The step for `condition: always`.
+    pub always: Block,
+    /// For each transition on a signal that is not always enabled, whether it is or may be. These have no effects.
+    pub guards: Vec<(TransitionId, Test)>,
     /// Runs `on_cancel`.
     pub cancel: Block,
     /// Tells what the machine waits for, with [`Op::Poll`] and [`Op::Await`]. It changes nothing.
     pub wake: Block,
     /// Makes every running clock older, with [`Op::Age`].
     pub age: Block,
-    /// The conditions in `never`. They only ask about lanes.
+    /// The conditions in `never`. They only ask about lanes and variables.
     pub never: Vec<Test>,
     /// The parts of each transition that can be offered, in order of id.
     pub phases: Vec<(TransitionId, Phases)>,
@@ -94,7 +98,8 @@ pub enum Routine {
     ExitInside(StateId),
     DropData(StateId),
     Bubble(StateId),
-    Climb(StateId, SignalId),
+    /// For a signal, or for `always`.
+    Climb(StateId, Option<SignalId>),
     PauseHooks(StateId),
     Stack(StateId),
     Unstack,
@@ -159,8 +164,14 @@ pub enum Op {
     /// Runs one of [`Routines::shared`].
     Call(usize),
 
-    /// Runs a command or Rust code.
+    /// Runs a command, an assignment or Rust code.
     Run(HookId),
+    /// Gives the variable with this index its start value.
+    Start(usize),
+    /// Notes that the [`Deferral`](fsm_core::Deferral) with this index stops the signal's climb.
+    Defer(usize),
+    /// Has the owner ask again what the machine waits for, even if no transition fires.
+    Replan,
     /// Queues a signal.
     Raise(SignalId),
     /// Queues a state's completion.
@@ -204,6 +215,8 @@ pub enum Op {
     Poll,
     /// The machine needs a tick when this is due.
     Await(Timer),
+    /// The machine needs a tick when `ticks` reaches any of this expression's thresholds.
+    Watch(HookId),
     /// Makes a clock older by the number of ticks that the caller gives.
     Age { clock: u32 },
 }
@@ -218,7 +231,7 @@ pub enum Test {
     All(Vec<Test>),
     /// Any of these.
     Any(Vec<Test>),
-    /// A predicate, a command or Rust code.
+    /// A predicate, a command, an expression or Rust code.
     Hook(HookId),
     /// The lane's value is in this range of states.
     In { lane: u32, states: Range<u32> },

@@ -37,7 +37,7 @@ pub use chart::Chart;
 pub use check::check;
 pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
-pub use limits::{MAX_PATH_STEPS, MAX_STATES};
+pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
 pub use lower::{lower, lower_slice};
 pub use read::{ATTRIBUTES_KEY, Dialect, Keys, read};
 pub use rule::{Level, Rule};

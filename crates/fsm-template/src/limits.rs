@@ -7,6 +7,9 @@ pub const MAX_STATES: usize = 200_000;
 /// in and out.
 pub const MAX_PATH_STEPS: usize = 4_000_000;
 
+/// The most signals that one machine can keep, counting the greatest `room` of each.
+pub const MAX_KEPT: u32 = 256;
+
 /// The most nodes in one template's behaviors, counting each use of a subtree.
 #[cfg(feature = "behavior")]
 pub(crate) const MAX_NODES: usize = 20_000;

@@ -84,6 +84,16 @@ rules! {
     UnnamedSignal = "unnamed-signal", Error;
     /// States or transitions are combined in a way that has no meaning.
     InvalidStructure = "invalid-structure", Error;
+    /// An expression does not parse, or sets what is no variable.
+    InvalidExpression = "invalid-expression", Error;
+    /// An expression, a `tag` or `private` names nothing that is declared.
+    UnknownName = "unknown-name", Error;
+    /// One state could see two variables, parameters, inputs or fields with one name.
+    DuplicateName = "duplicate-name", Error;
+    /// A value in an expression has the wrong type.
+    TypeMismatch = "type-mismatch", Error;
+    /// A divisor of ints can be 0.
+    DivisionByZero = "division-by-zero", Error;
     /// A node of a behavior, or an option of a choice, is malformed.
     InvalidNode = "invalid-node", Error;
     /// A node has no children, or a choice no options.
@@ -132,8 +142,12 @@ rules! {
     UnusedBinding = "unused-binding", Warning;
     /// A condition sends a state into its own descendant on every tick.
     RefiringTransition = "refiring-transition", Warning;
-    /// A raised signal is one that no transition takes.
+    /// A raised or deferred signal is one that no transition takes.
     UnheardSignal = "unheard-signal", Warning;
+    /// Another region takes a signal that a state defers, so it is not kept.
+    UnkeptSignal = "unkept-signal", Warning;
+    /// A quotient of ints, which has no fraction, meets a float.
+    IntegerDivision = "integer-division", Warning;
     /// The machine can get where nothing moves it on, or from where it cannot end.
     Deadlock = "deadlock", Warning;
     /// A transition cannot fire in any configuration that the machine can get into.

@@ -150,6 +150,23 @@ impl Span {
         Self { source: None, start: narrow(range.start), end: narrow(range.end) }
     }
 
+    /// The span of some bytes of a string that this is the span of. It is the whole if the string is not there as it is, say
+    /// because it has escapes. Without a source, a range as long as the string has a number for each byte.
+    pub(crate) fn part(&self, string: &str, bytes: Range<usize>) -> Self {
+        let start = match &self.source {
+            Some(source) => source.contents().and_then(|text| text.get(self.range())?.find(string)),
+            None => (self.range().len() == string.len()).then_some(0),
+        };
+        let Some(start) = start.map(|it| it + self.range().start).filter(|_| !bytes.is_empty())
+        else {
+            return self.clone();
+        };
+        Self {
+            source: self.source.clone(),
+            ..Self::detached(start + bytes.start..start + bytes.end)
+        }
+    }
+
     /// The input that this span lies in.
     #[must_use]
     pub fn source(&self) -> Option<&Arc<Source>> {

@@ -1,5 +1,6 @@
 //! The machine's public methods. Each hands over to generic code in `fsm-runtime`.
 
+use fsm_template::ast::Effect;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -15,6 +16,8 @@ impl Expander<'_> {
             self.driving(),
             self.asking(),
             self.data_access(),
+            self.vars_access().unwrap_or_default(),
+            self.occasional_questions(),
             self.running_nodes().unwrap_or_default(),
         ];
         quote!(impl #parameters #machine #bounds { #(#methods)* })
@@ -98,6 +101,13 @@ impl Expander<'_> {
             #[inline]
             pub fn emit_named(&mut self, name: &::core::primitive::str, context: &mut #context) -> #boolean {
                 __fsm::emit_named(self, name, context, #alone)
+            }
+
+            /// Whether a transition would take a signal at once. It changes nothing, so whatever would draw or run a
+            /// command counts as passing. One that would only be kept does not count.
+            #[inline]
+            pub fn can(&mut self, signal: &#signal, context: &mut #context) -> ::core::primitive::bool {
+                __fsm::can(self, signal, context)
             }
 
             /// Advances the machine by one tick.
@@ -194,6 +204,47 @@ impl Expander<'_> {
                 self.status().fault()
             }
         }
+    }
+
+    /// Each is only there if the template has what it asks about.
+    fn occasional_questions(&self) -> TokenStream {
+        let (runtime, state, template) = (self.runtime, &self.state, self.analysis.template());
+        let this = quote!(#runtime::MachineRef::standalone(self));
+        let tags = quote! {
+            /// Whether an active state has a tag.
+            #[must_use]
+            pub fn has_tag(&self, tag: &::core::primitive::str) -> ::core::primitive::bool {
+                #this.has_tag(tag)
+            }
+        };
+        let children = quote! {
+            /// The child of a state that is active, if that state is active and not parallel.
+            #[must_use]
+            pub fn active_child(&self, state: #state) -> ::core::option::Option<#state> {
+                #this.active_child(state)
+            }
+        };
+        let paused = quote! {
+            /// The leaves that a `push` has paused, in document order.
+            pub fn paused(&self) -> impl ::core::iter::Iterator<Item = #state> + ::core::clone::Clone {
+                #this.paused()
+            }
+        };
+        let kept = quote! {
+            /// The names of the signals that `defer` keeps, oldest first.
+            pub fn kept(&self) -> impl ::core::iter::Iterator<Item = &::core::primitive::str> + ::core::clone::Clone {
+                #this.kept()
+            }
+        };
+        let is_nested = template.states.iter().skip(1).any(|it| !it.children.is_empty());
+        let pushes = template.transitions.iter().any(|it| matches!(it.effect, Effect::Push(_)));
+        let all = [
+            (!template.tags.is_empty(), tags),
+            (is_nested, children),
+            (pushes, paused),
+            (!template.deferrals.is_empty(), kept),
+        ];
+        all.into_iter().filter_map(|(is_there, method)| is_there.then_some(method)).collect()
     }
 
     fn data_access(&self) -> TokenStream {

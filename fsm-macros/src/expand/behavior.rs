@@ -74,6 +74,21 @@ impl Printer<'_> {
         }
     }
 
+    fn score(&self, Score { weight, considerations, .. }: &Score) -> TokenStream {
+        let factors =
+            considerations.iter().map(|&(input, Response { range: (from, to), curve: shape })| {
+                let (curve, input) = (curve(shape), self.value(input));
+                let response =
+                    quote!(__fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve });
+                quote!(let __score = __fsm::weigh(__score, #response, || #input);)
+            });
+        if considerations.is_empty() {
+            quote!(#weight)
+        } else {
+            quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) })
+        }
+    }
+
     pub(super) fn tree_test(&self, test: TreeTest) -> TokenStream {
         match test {
             TreeTest::Says(said) => {
@@ -88,7 +103,7 @@ impl Printer<'_> {
                 let (choice, marks) =
                     (&self.expander.behaviors().choices[choice], self.number(Kind::Mark, marks));
                 let (scores, Picking { among, margin }) =
-                    (choice.scores.iter().map(|it| self.expander.score(it)), choice.picking);
+                    (choice.scores.iter().map(|it| self.score(it)), choice.picking);
                 quote!(({
                     let __scores = [#(#scores),*];
                     self.run.pick(&__scores, __fsm::Picking { among: #among, margin: #margin }, #marks, #resumes)
@@ -208,21 +223,6 @@ impl Expander<'_> {
         let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), super::hashes(identity));
         let timer = option(timer.map(|[flag, clock]| quote!((#flag, #clock))));
         quote!(__fsm::TreeNode { owner: #owner, depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: #identity, running: #running, told: #told, timer: #timer, words: (#first, #end) })
-    }
-
-    fn score(&self, Score { weight, considerations, .. }: &Score) -> TokenStream {
-        let factors =
-            considerations.iter().map(|&(input, Response { range: (from, to), curve: shape })| {
-                let (curve, input) = (curve(shape), self.names.hook(input));
-                let response =
-                    quote!(__fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve });
-                quote!(let __score = __fsm::weigh(__score, #response, || self.#input());)
-            });
-        if considerations.is_empty() {
-            quote!(#weight)
-        } else {
-            quote!({ let __score = #weight; #(#factors)* ::core::convert::identity(__score) })
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The machine's struct, and the traits that the runtime knows it by.
 
-use fsm_core::{CellKind, NodeKind, Shape, StateId};
+use fsm_core::{CellKind, NodeKind, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Delay, HookKind};
 use fsm_template::ir::Sizes;
@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::routines::Printer;
+use super::routines::{Access, Printer};
 use super::traits::Fields;
 use super::{Expander, derives, number};
 use crate::embed::Embedded;
@@ -101,7 +101,7 @@ impl Expander<'_> {
         let (parameters, _, bounds) = analysis.header.generics.split_for_impl();
         let (data, state_data, entity) =
             (self.data_type(), self.state_data_type(), self.entity_type());
-        let error = analysis.parts.declarations.error.as_ref();
+        let (vars, error) = (self.vars_type(), analysis.parts.declarations.error.as_ref());
         let error =
             error.map_or_else(|| quote!(::core::convert::Infallible), ToTokens::to_token_stream);
         let (output, started, name) =
@@ -112,6 +112,7 @@ impl Expander<'_> {
                 type Signal = #signal;
                 type Data = #data;
                 type StateData = #state_data;
+                type Vars = #vars;
                 type Entity = #entity;
                 type Error = #error;
                 type Output<__T> = #output;
@@ -125,7 +126,7 @@ impl Expander<'_> {
     fn compiled_impl(&self) -> TokenStream {
         let (machine, (parameters, _, bounds)) =
             (&self.machine, self.analysis.header.generics.split_for_impl());
-        let shape = self.shape(self.analysis.chart().map_or(Shape::EMPTY, Chart::shape));
+        let shape = self.shape(self.shape_tables());
         let items = [
             self.constants(),
             self.embedded(),
@@ -134,6 +135,7 @@ impl Expander<'_> {
             self.results(),
             self.abilities(),
             self.constant_list().unwrap_or_default(),
+            self.variable_and_tag_names(),
             self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
             self.invariants().unwrap_or_default(),
@@ -191,8 +193,7 @@ impl Expander<'_> {
     /// The items of `Compiled` that are about `never`, if the template has any.
     fn invariants(&self) -> Option<TokenStream> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
-        let cells = quote!(__cells);
-        let printer = Printer::new(self, &cells);
+        let printer = Printer::new(self, Access::Invariant);
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
         let wordings = Wording { template: chart.template() }.invariants();
         let checks = tests
@@ -254,8 +255,7 @@ impl Expander<'_> {
     }
 
     fn clock_functions(&self) -> TokenStream {
-        let cells = quote!(self.instance.cells);
-        let printer = Printer::new(self, &cells);
+        let printer = Printer::new(self, Access::Machine);
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
         let age = routines.map(|routines| printer.block(&routines.age));

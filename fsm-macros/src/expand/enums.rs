@@ -74,7 +74,9 @@ impl Expander<'_> {
             quote!(#docs #variant #fields)
         });
         let docs = format!("The signals of [`{}`].", analysis.header.name);
-        let attributes = if self.has_payloads() {
+        let attributes = if self.has_only_numbers() {
+            quote!(#[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)])
+        } else if self.has_payloads() {
             quote!(#(#[#attributes])*)
         } else {
             derives::for_plain_enum(attributes)
@@ -95,7 +97,7 @@ impl Expander<'_> {
         let (plain_names, plain): (Vec<_>, Vec<_>) =
             plain.into_iter().map(|index| (names[index], &variants[index])).unzip();
         let carrying = carrying.into_iter().map(|index| &variants[index]);
-        let debug = self.signal_debug();
+        let (debug, numbers) = (self.signal_debug(), self.signal_numbers());
         quote! {
             impl #parameters #signal #bounds {
                 /// The signal's name, as written in the template.
@@ -116,6 +118,8 @@ impl Expander<'_> {
                     match *self { #(Self::#carrying { .. } => true,)* _ => false }
                 }
 
+                #numbers
+
                 fn from_name(__name: &::core::primitive::str) -> ::core::option::Option<Self> {
                     match __name {
                         #(#plain_names => ::core::option::Option::Some(Self::#plain {}),)*
@@ -135,7 +139,7 @@ impl Expander<'_> {
             (&self.signal, self.signal.generics.split_for_impl());
         let may_be_derived =
             attributes.iter().any(|meta| meta.to_token_stream().to_string().contains("Debug"));
-        (self.has_payloads() && !may_be_derived).then(|| {
+        (self.has_payloads() && !self.has_only_numbers() && !may_be_derived).then(|| {
             quote! {
                 impl #parameters ::core::fmt::Debug for #signal #bounds {
                     fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -147,7 +151,15 @@ impl Expander<'_> {
     }
 
     fn has_payloads(&self) -> bool {
-        self.analysis.parts.declarations.signals.iter().any(|signal| !signal.fields.is_empty())
+        (0..self.analysis.signals.len())
+            .any(|index| !self.analysis.fields(SignalId::new(index)).is_empty())
+    }
+
+    /// Whether it has payloads, and Rust has no say in those or in what the enum derives.
+    fn has_only_numbers(&self) -> bool {
+        let is_in_rust =
+            self.analysis.parts.declarations.signals.iter().any(|signal| !signal.fields.is_empty());
+        self.has_payloads() && !is_in_rust && self.analysis.header.attributes.signal.is_empty()
     }
 }
 

@@ -24,8 +24,12 @@ struct Site {
 impl Expander<'_> {
     /// The methods of the type that implements one call.
     pub(super) fn hook_methods(&self) -> TokenStream {
-        let hooks =
-            self.hooks().filter(|(_, hook)| hook.kind != HookKind::Constant).map(|(id, hook)| {
+        let hooks = self
+            .hooks()
+            .filter(|(_, hook)| {
+                hook.kind != HookKind::Constant && !matches!(hook.body, HookBody::Expression(_))
+            })
+            .map(|(id, hook)| {
                 let at = self.place(hook);
                 let result = match hook.kind {
                     HookKind::Action => quote_spanned!(at=> -> ()),
@@ -33,7 +37,7 @@ impl Expander<'_> {
                         quote_spanned!(at=> -> ::core::primitive::bool)
                     }
                     HookKind::Leaf | HookKind::Task => quote_spanned!(at=> -> __fsm::Progress),
-                    HookKind::Input => quote_spanned!(at=> -> ::core::primitive::f32),
+                    HookKind::Input => quote_spanned!(at=> -> ::core::primitive::f64),
                     HookKind::Delay | HookKind::Constant => {
                         quote_spanned!(at=> -> ::core::primitive::u64)
                     }
@@ -117,7 +121,9 @@ impl Expander<'_> {
         let scope = if bound.is_some() { StateId::ROOT } else { hook.state };
         let site = Site { clock, scope, signal: hook.signal, is_mutable };
         let (function, then, call) = match (bound, &hook.body) {
-            (Some(None), _) => return quote!(::core::unreachable!()),
+            (Some(None), _) | (None, HookBody::Expression(_)) => {
+                return quote!(::core::unreachable!());
+            }
             (Some(Some(bound)), _) => {
                 let Binding { function, then, .. } = &parts.bindings.all[bound.binding];
                 (function, then.as_ref(), Some(self.bound_call(function, &site, bound)))

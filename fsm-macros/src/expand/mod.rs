@@ -10,6 +10,8 @@ mod copies;
 mod derives;
 mod docs;
 mod enums;
+mod fields;
+mod formulas;
 mod hooks;
 mod names;
 mod numbers;
@@ -23,8 +25,10 @@ mod state_data;
 mod step;
 mod timetables;
 mod traits;
+mod variables;
 
-use fsm_core::{CellKind, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, Shape, SignalId, StateId, TransitionId};
+use fsm_template::Chart;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
@@ -130,12 +134,14 @@ impl<'a> Expander<'a> {
             self.state_enum(),
             self.signal_enum(),
             self.state_data_struct(),
+            self.vars_struct().unwrap_or_default(),
         ];
         let implementations = [
             self.ids(),
             self.state_impls(),
             self.signal_impls(),
             self.state_data_impls(),
+            self.vars_impls().unwrap_or_default(),
             self.machine_traits(),
             self.compiled_impls(),
             self.methods(),
@@ -153,6 +159,11 @@ impl<'a> Expander<'a> {
                 #(#implementations)*
             };
         }
+    }
+
+    /// They are empty for a broken template.
+    fn shape_tables(&self) -> Shape<'a> {
+        self.analysis.chart().map_or(Shape::EMPTY, Chart::shape)
     }
 
     /// The constant for a number, in code that runs while `active` is.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_core::{NodeId, StateId, TransitionId};
 use fsm_template::ast::behavior::{Kind, Node};
 use fsm_template::ast::{
-    Action, Condition, Delay, Effect, HookId, HookKind, Template, Transition, Trigger,
+    Action, Condition, Delay, Effect, HookBody, HookId, HookKind, Template, Transition, Trigger,
 };
 use fsm_template::ir::{Routine, Walk};
 use heck::{ToSnakeCase, ToUpperCamelCase};
@@ -176,6 +176,14 @@ fn hook_names(
         }
     }
     let name = |(id, hook): (usize, &fsm_template::ast::Hook)| {
+        match &hook.body {
+            // It is printed where it is used, and has no method.
+            HookBody::Expression(_) => return "expression".into(),
+            HookBody::Text(text) if hook.kind == HookKind::Input => {
+                return format!("read_{}", text.to_snake_case());
+            }
+            _ => {}
+        }
         let by_kind = || format!("{}_{}", states[hook.state.index()], noun(hook.kind));
         roles.0.remove(&HookId(id)).unwrap_or_else(by_kind)
     };
@@ -248,7 +256,8 @@ fn routine_name(
         Routine::ExitInside(state) => of("exit_inside", state),
         Routine::DropData(state) => of("drop_data_of", state),
         Routine::Bubble(state) => of("offer_signal_to", state),
-        Routine::Climb(state, signal) => of(
+        Routine::Climb(state, None) => of("try_always_in", state),
+        Routine::Climb(state, Some(signal)) => of(
             &format!("offer_{}_to", analysis.signals[signal.index()].to_string().to_snake_case()),
             state,
         ),

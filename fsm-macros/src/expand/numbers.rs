@@ -21,6 +21,7 @@ pub(super) enum Kind {
     Mark,
     Node,
     Signal,
+    Deferral,
     /// Where a task keeps its future, which is the number of its hook.
     Task,
 }
@@ -36,6 +37,7 @@ impl Kind {
             Self::Mark => "mark",
             Self::Node => "node",
             Self::Signal => "signal",
+            Self::Deferral => "deferral",
             Self::Task => "task",
         }
     }
@@ -81,6 +83,7 @@ impl<'a> Numbers<'a> {
         for extra in shape.extras {
             this.add_extra(extra, names);
         }
+        this.add_variables_and_kept(shape);
         for node in shape.trees.ids() {
             this.add_node(node, shape, names);
         }
@@ -128,6 +131,25 @@ impl<'a> Numbers<'a> {
         self.add(role.kind(), cell, state, Some(name));
     }
 
+    fn add_variables_and_kept(&mut self, shape: Shape<'_>) {
+        let (root, kept) = (StateId::ROOT, shape.kept);
+        for (cells, written) in shape.variables.iter().zip(&self.analysis.template().variables) {
+            self.add(
+                cells.ty().cell_kind(),
+                cells.cell,
+                cells.owner,
+                Some(written.name.text.clone()),
+            );
+        }
+        shape
+            .unsettled
+            .inspect(|&flag| self.add(CellKind::Flag, flag, root, Some("set_by_host".into())));
+        for place in 0..kept.places {
+            self.add(CellKind::Word, kept.word_at(place), root, Some("kept".into()));
+            self.add(CellKind::Clock, kept.clock + place, root, Some("kept".into()));
+        }
+    }
+
     fn add_node(&mut self, id: NodeId, shape: Shape<'_>, names: &Names) {
         let node = shape.trees.get(id);
         let mut add = |kind, cell, suffix| {
@@ -154,6 +176,14 @@ impl<'a> Numbers<'a> {
             Kind::Mark => self.mark_name(value, names),
             Kind::Node => names.node(NodeId(value)).to_owned(),
             Kind::Signal => self.analysis.signals[value as usize].to_string().to_snake_case(),
+            Kind::Deferral => {
+                let (deferral, _) = self.analysis.template().deferrals[value as usize];
+                format!(
+                    "{}_in_{}",
+                    self.name(Number(Kind::Signal, deferral.signal.0), active, names),
+                    names.state(deferral.state)
+                )
+            }
             Kind::Task => names.hook(HookId(value as usize)).to_string(),
         }
     }

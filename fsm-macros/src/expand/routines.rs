@@ -18,11 +18,21 @@ const MOST_LISTED: usize = 64;
 /// Up to this many timers of a behavior's nodes are aged one by one, and more in a loop.
 const MOST_AGED: usize = 8;
 
+/// How the code that is printed gets at the machine.
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    /// It is a method of a call.
+    Call,
+    /// It is a method of the machine.
+    Machine,
+    /// It is given only the cells.
+    Invariant,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Printer<'a> {
     pub(super) expander: &'a Expander<'a>,
-    /// The place where the cells are.
-    cells: &'a TokenStream,
+    access: Access,
     /// A state that is known to be active, after which shared cells are named.
     active: StateId,
     /// Whether a transition has fired since, so that only the cells which it clears are still that state's.
@@ -32,8 +42,8 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn new(expander: &'a Expander<'a>, cells: &'a TokenStream) -> Self {
-        Self { expander, cells, active: StateId::ROOT, has_fired: false, routine: None }
+    pub(super) fn new(expander: &'a Expander<'a>, access: Access) -> Self {
+        Self { expander, access, active: StateId::ROOT, has_fired: false, routine: None }
     }
 
     pub(super) fn within(self, active: StateId) -> Self {
@@ -123,7 +133,7 @@ impl<'a> Printer<'a> {
     /// One statement for the timers that a block begins by ageing, if they are many, and how many they are.
     fn age_in_a_loop(&self, block: &[Op]) -> Option<(TokenStream, usize)> {
         let timers: Vec<_> = block.iter().map_while(aged_timer).collect();
-        let (cells, timers) = (self.cells, Some(timers).filter(|it| it.len() > MOST_AGED)?);
+        let (cells, timers) = (self.cells(), Some(timers).filter(|it| it.len() > MOST_AGED)?);
         let flags =
             timers.iter().map(|&[flag, _]| self.listed_cell(CellKind::Flag, flag, timers.len()));
         let clocks =
@@ -152,8 +162,20 @@ impl<'a> Printer<'a> {
         quote!(#column[#number])
     }
 
-    fn column(&self, kind: CellKind) -> TokenStream {
-        let cells = self.cells;
+    fn cells(&self) -> TokenStream {
+        match self.access {
+            Access::Call => quote!(self.run.cells),
+            Access::Machine => quote!(self.instance.cells),
+            Access::Invariant => quote!(__cells),
+        }
+    }
+
+    pub(super) fn now(&self) -> TokenStream {
+        if matches!(self.access, Access::Call) { quote!(self.run.frame.now) } else { quote!(__now) }
+    }
+
+    pub(super) fn column(&self, kind: CellKind) -> TokenStream {
+        let cells = self.cells();
         match kind {
             CellKind::Lane => quote!(#cells.lanes),
             CellKind::Memo => quote!(#cells.memos),
@@ -182,7 +204,15 @@ impl<'a> Printer<'a> {
                     places.map(|place| self.operand_number(Operand::Argument { routine, place }));
                 quote!(self.#name(#(#arguments),*);)
             }
-            Op::Run(hook) => statement(&method(self.expander.names.hook(hook))),
+            Op::Run(hook) => self.action(hook),
+            Op::Start(variable) => self.start(variable),
+            Op::Defer(deferral) => {
+                let deferral =
+                    self.number(Kind::Deferral, u32::try_from(deferral).unwrap_or(u32::MAX));
+                quote!(self.run.frame.defer(#deferral);)
+            }
+            Op::Replan => quote!(self.run.frame.has_changed = true;),
+            Op::Watch(hook) => self.watch(hook),
             Op::Raise(signal) => {
                 let signal = self.expander.signal_variant(signal);
                 quote!(self.run.raise(#signal {});)
@@ -222,7 +252,7 @@ impl<'a> Printer<'a> {
                 statement(&call(&quote!(self.run.flip), &self.cell_number(CellKind::Clock, clock)))
             }
             Op::Measure { word, hook } => {
-                let delay = method(self.expander.names.hook(hook));
+                let delay = self.delay(hook);
                 assign(&self.cell(CellKind::Word, word), &quote!(#delay.to_le_bytes()))
             }
             Op::Flag { flag, ref value } => {
@@ -344,7 +374,7 @@ impl<'a> Printer<'a> {
                 quote!(({ let __passed = #guard; self.run.frame.tried(#transition, __passed) }))
             }
             Test::Guard(_, ref guard) => self.operand(guard),
-            Test::Hook(hook) => method(self.expander.names.hook(hook)),
+            Test::Hook(hook) => self.value(hook),
             Test::In { lane, ref states } => {
                 let (subject, pattern) = (self.cell(CellKind::Lane, lane), self.pattern(states));
                 quote!(::core::matches!(#subject, #pattern))
@@ -379,6 +409,9 @@ impl<'a> Printer<'a> {
     }
 
     fn operand(&self, test: &Test) -> TokenStream {
+        if let &Test::Hook(hook) = test {
+            return self.enclosed_value(hook);
+        }
         let printed = self.test(test);
         if matches!(test, Test::All(_) | Test::Any(_) | Test::Word(_)) {
             quote!((#printed))

@@ -41,6 +41,7 @@ impl Expander<'_> {
         let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
         let extras = shape.extras.iter().map(|it| self.extra(it));
         let trees = self.tree_nodes(shape.trees);
+        let optional = self.optional_tables(shape);
         let grouping = shape.grouping.iter().map(|&lane| self.lane(lane));
         quote! {{
             use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, narrow};
@@ -61,6 +62,7 @@ impl Expander<'_> {
                 extras: &[#(#extras),*],
                 trees: #trees,
                 grouping: &[#(narrow(#grouping)),*],
+                #optional
             }
         }}
     }

@@ -9,7 +9,7 @@ use syn::Lifetime;
 
 use super::Expander;
 use super::copies::node_of;
-use super::routines::Printer;
+use super::routines::{Access, Printer};
 use crate::generics::with_lifetimes;
 
 /// Up to this many transitions, a whole step is inlined into its caller, where the frame then
@@ -30,8 +30,7 @@ impl Expander<'_> {
             (self.constant_delays(), self.hook_methods(), self.inline());
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
-        let cells = quote!(self.run.cells);
-        let printer = Printer::new(self, &cells);
+        let printer = Printer::new(self, Access::Call);
         let firsts = routines
             .shared
             .iter()
@@ -187,6 +186,9 @@ impl Expander<'_> {
             plain("on_visit", &routines.visit),
             plain("on_cancel", &routines.cancel),
             plain("on_signal", &routines.signal),
+            plain("on_always", &routines.always),
+            self.is_enabled(routines, printer),
+            self.settling(routines),
             entry("on_done", quote!(__state: __fsm::StateId), self.on_done(routines, printer)),
             entry("fire", quote!(), fire(routines)),
             entry(
@@ -196,6 +198,68 @@ impl Expander<'_> {
             ),
         ];
         entries.into_iter().flatten().collect()
+    }
+
+    fn is_enabled(&self, routines: &Routines, printer: &Printer<'_>) -> Option<TokenStream> {
+        let ids = routines.guards.iter().map(|&(id, _)| self.transition_variant(id));
+        let tests = routines.guards.iter().map(|(_, test)| printer.test(test));
+        let transition = self.transition_by_id();
+        routines.guards.first().map(|_| {
+            quote! {
+                fn is_enabled(&mut self, __transition: __fsm::TransitionId) -> ::core::primitive::bool {
+                    match #transition { #(#ids => #tests,)* _ => true }
+                }
+            }
+        })
+    }
+
+    /// The variant of `__transition`.
+    fn transition_by_id(&self) -> TokenStream {
+        let all = self.names.transitions();
+        quote!((const { &[#(__Transition::#all),*] })[__transition.index()])
+    }
+
+    /// What the life cycle needs of a machine that has `always` or `defer`.
+    fn settling(&self, routines: &Routines) -> Option<TokenStream> {
+        let (machine, has_always) = (&self.machine, !routines.always.is_empty());
+        let (boolean, index, value) = (
+            quote!(::core::primitive::bool),
+            quote!(::core::primitive::u32),
+            quote!(::core::primitive::u64),
+        );
+        (has_always || self.shape_tables().kept.places > 0).then(|| {
+            quote! {
+                const SETTLES: #boolean = true;
+
+                #[inline]
+                fn has_always(&self) -> #boolean {
+                    #has_always
+                }
+
+                #[inline]
+                fn shape(&self) -> __fsm::Shape<'__call> {
+                    <#machine as __fsm::Compiled>::SHAPE
+                }
+
+                #[inline]
+                fn cell(&self, __kind: __fsm::CellKind, __index: #index) -> #value {
+                    __fsm::Cells::get(self.run.cells, __kind, __index)
+                }
+
+                #[inline]
+                fn set_cell(&mut self, __kind: __fsm::CellKind, __index: #index, __value: #value) {
+                    __fsm::CellsMut::set(self.run.cells, __kind, __index, __value);
+                }
+
+                fn fields(&mut self) -> __fsm::Fields {
+                    self.run.fields()
+                }
+
+                fn revive(&mut self, __kept: &__fsm::Kept) -> ::core::option::Option<Self::Signal> {
+                    __fsm::Variant::from_fields(__kept.signal, &__kept.fields)
+                }
+            }
+        })
     }
 
     fn on_done(&self, routines: &Routines, printer: &Printer<'_>) -> TokenStream {
@@ -215,12 +279,12 @@ impl Expander<'_> {
             });
             (phase_path(phase), dispatch(&quote!(__transition), arms))
         });
-        let (phases, all) = (dispatch(&quote!(__phase), phases), self.names.transitions());
+        let (phases, transition) = (dispatch(&quote!(__phase), phases), self.transition_by_id());
         if phases.is_empty() {
             return phases;
         }
         quote! {
-            let __transition = const { &[#(__Transition::#all),*] }[__transition.index()];
+            let __transition = #transition;
             #phases
         }
     }

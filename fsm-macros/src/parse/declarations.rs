@@ -14,7 +14,6 @@ use super::{Data, Expression, Parts};
 
 /// The keys of a template that only `fsm!` has.
 pub(crate) const TEMPLATE_KEYS: &[&str] = &[
-    "signals",
     "data",
     "entity",
     "error",
@@ -26,6 +25,16 @@ pub(crate) const TEMPLATE_KEYS: &[&str] = &[
     "tasks",
     "others",
 ];
+
+/// Whether the keys under this one are names of the user's, which mean nothing to `fsm!`.
+pub(crate) fn declares_names(key: &str) -> bool {
+    matches!(key, "vars" | "params" | "signals")
+}
+
+/// Whether it is the compound that the language has, and not the list of Rust's variants.
+fn is_compound(value: &[TokenTree]) -> bool {
+    matches!(&unwrapped(value)[..], [only] if is_group(only, Delimiter::Brace))
+}
 
 #[derive(Default)]
 pub(crate) struct Declarations {
@@ -44,9 +53,9 @@ pub(crate) struct SignalDeclaration {
 impl Parts {
     pub(super) fn take_declarations(&mut self, entries: &mut Vec<Entry<'_>>) {
         let mut seen = Vec::new();
-        for Entry { key, key_token, value } in
-            entries.extract_if(.., |entry| takes_type(&entry.key) || entry.key == "signals")
-        {
+        for Entry { key, key_token, value } in entries.extract_if(.., |entry| {
+            takes_type(&entry.key) || entry.key == "signals" && !is_compound(entry.value)
+        }) {
             match key.as_str() {
                 _ if seen.contains(&key) => {
                     _ = self.syntax::<()>(
@@ -88,7 +97,7 @@ impl Parts {
             }
             _ => {
                 return self
-                    .syntax(value, "`signals` takes a list, such as `[Hit { damage: u32 }]`")
+                    .syntax(value, "`signals` takes `{ hit: { damage: int } }`, or a list such as `[Hit { damage: u32 }]`")
                     .unwrap_or(());
             }
         };

@@ -4,6 +4,7 @@ mod attributes;
 mod bindings;
 mod declarations;
 mod dependencies;
+mod formula;
 mod header;
 #[cfg(feature = "include")]
 mod include;
@@ -17,7 +18,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Span, TokenStream, TokenTree};
 
 pub(crate) use self::bindings::{Binding, Bindings};
-pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS};
+pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS, declares_names};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
 pub(crate) use self::rust::{Data, Expression, Fragments};
@@ -41,6 +42,8 @@ pub(crate) struct Parts {
     /// The string that holds the template or its path, if one does.
     pub(crate) text: Span,
     pub(crate) diagnostics: Diagnostics,
+    /// Whether the keys that are being read are names of the user's, such as those of `vars`.
+    is_in_names: bool,
 }
 
 /// Only a broken header is an error here, since without one nothing can be declared.
@@ -55,6 +58,7 @@ pub(crate) fn parse(tokens: TokenStream) -> syn::Result<Input> {
         spans,
         text: header.name.span(),
         diagnostics,
+        is_in_names: false,
     };
     let template = parts.template(&body, header.name.span());
     Ok(Input { header, template, parts })

@@ -6,8 +6,9 @@ use syn::Lit;
 use syn::ext::IdentExt;
 
 use super::attributes::{attributes_len, without_docs};
+use super::formula::takes_formula;
 use super::scan::{expression_len, is_group, is_punct, starts_with_key, unwrapped};
-use super::{Expression, Parts};
+use super::{Expression, Parts, declares_names};
 
 /// One `key: value` of a compound.
 pub(super) struct Entry<'a> {
@@ -96,10 +97,13 @@ impl Parts {
             }
             (None, _) => return self.syntax(&tokens[..1], "expected a key, such as `name`"),
         };
-        let len = if super::types::takes_type(&key) {
-            super::types::typed_len(rest)
-        } else {
-            value_len(rest)
+        let len = match () {
+            () if self.is_in_names => value_len(rest),
+            () if super::types::takes_type(&key) => super::types::typed_len(rest),
+            () if takes_formula(&key) => {
+                rest.iter().position(|it| is_punct(it, ',')).unwrap_or(rest.len())
+            }
+            () => value_len(rest),
         };
         if len == 0 {
             return self.syntax(&tokens[..2], format!("`{key}` has no value"));
@@ -127,7 +131,15 @@ impl Parts {
         let field = |Entry { key, key_token, value }: Entry<'_>| {
             let key_span = self.spans.add(key_token.span());
             let value = match key.as_str() {
+                _ if self.is_in_names => self.value(value, depth + 1)?,
                 "data" => self.state_data(key_token, value)?,
+                key if takes_formula(key) => self.formula(value, depth + 1)?,
+                key if declares_names(key) => {
+                    self.is_in_names = true;
+                    let value = self.value(value, depth + 1);
+                    self.is_in_names = false;
+                    value?
+                }
                 _ => self.value(value, depth + 1)?,
             };
             Some(Field { key, key_span, value })

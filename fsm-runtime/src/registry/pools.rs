@@ -74,7 +74,7 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         seed: u64,
         now: u64,
     ) -> Result<(), Error<E>> {
-        let StartRequest { template, seed: own_seed, states, data } = order;
+        let StartRequest { template, seed: own_seed, states, data, vars: _TODO } = order;
         let states = states.map(|states| {
             self.machines
                 .labels()

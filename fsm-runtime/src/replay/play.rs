@@ -126,6 +126,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
             template: TemplateId(self.template_named(name)?),
             seed: seed.map(i64::cast_unsigned),
             states: states.map(Iterator::collect),
+            vars: Vec::new(), // TODO
             data,
         })
     }

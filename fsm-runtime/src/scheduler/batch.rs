@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use fsm_core::{Input, Observer};
-use fsm_machine::drive::{RunsWith, Turn};
-use fsm_machine::{Context, EntityKey, Lent, Outcome};
+use fsm_machine::drive::RunsWith;
+use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 
 use super::names::Names;
 use super::report::{Report, catch_erased, report};
@@ -27,7 +27,7 @@ pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
     /// Steps the machine at the place `start`, then the one `after` that, and so on until there is no such place.
-    /// `plan` is told of each that has acted or is new, and of the ticks until it has work.
+    /// `plan` is told of each that has changed or is new, of whether it has acted, and of the ticks until it has work.
     ///
     /// Panics are caught for all together, which costs nothing until there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -37,7 +37,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         context: &mut Lent<'_, '_, '_, F>,
         mut observer: Observer<'_>,
         (mut start, after): (u32, impl Fn(u32) -> u32),
-        mut plan: impl FnMut(u32, Option<u64>),
+        mut plan: impl FnMut(u32, bool, Option<u64>),
     ) {
         let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
         let (Output { requests, reports }, cursor) = (output, &Cursor::default());
@@ -46,16 +46,17 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
                 let sink = &mut RequestSender { requests, names, records, cursor };
-                let (mut step, mut place) = (engine.stepper(scratch, context, sink), start);
+                let mut place = start;
                 while (place as usize) < machines.len() {
                     if let Some(machine) = &mut machines[place as usize] {
                         cursor.place.set(place);
                         let entity = records[place as usize].entity_as();
                         let listeners = cursor.listeners(&mut observer);
-                        let Outcome { acted, error } =
-                            step(machine, Turn { input, now, entity, listeners });
-                        if acted || input.is_beginning() {
-                            plan(place, engine.ticks_until_work(machine, now));
+                        let env = CallEnv { now, entity, sink, listeners };
+                        let Outcome { acted, has_changed, error } =
+                            engine.step(machine, scratch, input, context, env);
+                        if has_changed || input.is_beginning() {
+                            plan(place, acted, engine.ticks_until_work(machine, now));
                         }
                         if error.is_some() || !G::life_mut(machine).is_running() {
                             let end = (

@@ -41,6 +41,6 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         Some(batch.engine.group(machine))
     });
     let places = (order.first(), |place| order.after(place));
-    batch.run(Input::Tick, context, None, places, |place, wait| schedule.plan(place, wait));
+    batch.run(Input::Tick, context, None, places, |place, _, wait| schedule.plan(place, wait));
     schedule.finish();
 }

@@ -125,15 +125,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let machines = &mut self.machines[..slots.end as usize];
         let batch =
             Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
-        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, wait| {
+        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, acted, wait| {
             schedule.plan(slot, now, wait);
-            taken += 1;
+            taken += usize::from(acted);
         });
         self.call.take_reports();
         taken
     }
 
-    /// Gives one machine any input, observed or not. Tells whether it acted or is new.
+    /// Gives one machine any input, observed or not. Tells whether it acted.
     #[inline(never)]
     pub(crate) fn serve(
         &mut self,
@@ -163,14 +163,14 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
         let batch =
             Batch { types, engine, scratch, names, now, first: slot, machines, records, output };
-        let mut waits_for = None;
+        let (mut waits_for, mut has_acted) = (None, false);
         batch.run(
             input,
             context,
             is_observed.then_some(&mut observe as _),
             (0, |_| 1),
-            |_, wait| {
-                waits_for = Some(wait);
+            |_, acted, wait| {
+                (waits_for, has_acted) = (Some(wait), acted);
             },
         );
         if let Some(wait) = waits_for
@@ -179,6 +179,6 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             schedule.plan(slot, now, wait);
         }
         self.call.take_reports();
-        waits_for.is_some()
+        has_acted
     }
 }

@@ -221,6 +221,7 @@ impl<'a> Rewriter<'a> {
                 _ => "`not` conditions",
             },
             Condition::In(_) => "`in` conditions",
+            Condition::Tag(..) => "`tag` conditions",
             Condition::Chance(_) => "`chance` conditions",
             Condition::Chosen(_) => "`choose`",
             Condition::Any(_) | Condition::Broken => "empty `any`",
@@ -232,7 +233,7 @@ impl<'a> Rewriter<'a> {
         let mut commands = Vec::new();
         for action in &actions.list {
             commands.extend(match action {
-                Action::Run(hook) => self.text(*hook),
+                Action::Run(hook) | Action::Set(hook) => self.text(*hook),
                 Action::Raise(_, span) => self.refuse(span, "`raise`"),
             });
         }
@@ -247,6 +248,7 @@ impl<'a> Rewriter<'a> {
         match &hook.body {
             HookBody::Text(text) => Some(text),
             HookBody::Code(_) => self.refuse(&hook.span, "Rust code"),
+            HookBody::Expression(_) => self.refuse(&hook.span, "expressions"),
         }
     }
 

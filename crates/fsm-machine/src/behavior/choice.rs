@@ -2,52 +2,17 @@
 
 use fsm_core::{CellKind, CellsMut, Curve, Picking, Response, roll};
 
-/// What an input may return: a float, an integer, or a `bool` for 0 or 1.
-#[diagnostic::on_unimplemented(
-    message = "an input must be a number or a `bool`, but this is `{Self}`"
-)]
-pub trait Reading {
-    /// The number that goes into the curve.
-    fn into_reading(self) -> f32;
-}
-
-macro_rules! impl_reading {
-    ($($number:ty),*) => {$(
-        impl Reading for $number {
-            #[inline]
-            #[allow(clippy::cast_lossless, clippy::cast_possible_truncation, clippy::cast_precision_loss)]
-            fn into_reading(self) -> f32 {
-                self as f32
-            }
-        }
-    )*};
-}
-
-impl_reading!(f32, f64, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
-
-impl Reading for bool {
-    #[inline]
-    fn into_reading(self) -> f32 {
-        self.into()
-    }
-}
-
-/// Reads an input.
-#[inline]
-pub fn read<R: Reading>(input: impl FnOnce() -> R) -> f32 {
-    input().into_reading()
-}
-
 /// Multiplies a score by one more consideration. Once it is 0, no input is read.
 #[inline]
-pub fn weigh(score: f32, response: Response, input: impl FnOnce() -> f32) -> f32 {
+pub fn weigh(score: f32, response: Response, input: impl FnOnce() -> f64) -> f32 {
     if score > 0.0 { score * respond(response, input()) } else { 0.0 }
 }
 
 /// `libm` gives the same bits on every platform, which replays need.
 #[inline]
-fn respond(Response { range: (from, to), curve }: Response, input: f32) -> f32 {
-    let x = ((input - from) / (to - from)).clamp(0.0, 1.0);
+#[expect(clippy::cast_possible_truncation, reason = "scores have single precision")]
+pub(crate) fn respond(Response { range: (from, to), curve }: Response, input: f64) -> f32 {
+    let x = ((input as f32 - from) / (to - from)).clamp(0.0, 1.0);
     match curve {
         _ if x.is_nan() => 0.0,
         Curve::Linear => x,

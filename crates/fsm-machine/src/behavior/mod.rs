@@ -7,4 +7,3 @@ mod search;
 pub(crate) mod tasks;
 
 pub use self::blackboard::{Blackboard, FromNote, Note};
-pub use self::choice::Reading;

@@ -2,16 +2,18 @@
 
 use core::fmt;
 
-use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen};
+use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen, TransitionId};
 
 use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
+use super::view::MachineRef;
 use crate::drive::view::{fault_message, first_leaf};
 use crate::labels::{Labels, Transition};
 use crate::nodes::NodeEvent;
 use crate::outcome::Outcome;
 use crate::standalone;
+use crate::variables::{note_write, write_all};
 use crate::variant::Variant;
 
 /// Runs one input.
@@ -36,11 +38,16 @@ pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
         |machine, env| machine.step(input, context, env),
     );
     if M::HAS_DEBUG_ASSERTIONS && was_running {
-        let Instance { cells, life, .. } = machine.instance();
-        let (labels, invariant) = (TemplateOf::<M>::TABLES, M::broken_invariant(cells));
-        assert_sound((M::NAME, labels), cells, *life, invariant, spent);
+        assert_sound_machine(machine, spent);
     }
     outcome
+}
+
+#[inline]
+fn assert_sound_machine<M: Compiled>(machine: &M, spent: Option<BudgetSpent>) {
+    let Instance { cells, life, .. } = machine.instance();
+    let (labels, invariant) = (TemplateOf::<M>::TABLES, M::broken_invariant(cells));
+    assert_sound((M::NAME, labels), cells, *life, invariant, spent);
 }
 
 #[inline]
@@ -59,7 +66,40 @@ fn assert_sound(
     }
 }
 
+/// Sets the template's variables.
+pub fn set_vars<M: Compiled>(machine: &mut M, vars: M::Vars) {
+    let Instance { cells, life, .. } = machine.instance_mut();
+    write_all(M::SHAPE, cells, &vars);
+    life.leave_proof();
+    if note_write(M::SHAPE, cells, *life) && M::broken_invariant(cells).is_some() {
+        life.violate();
+        if M::HAS_DEBUG_ASSERTIONS {
+            assert_sound_machine(machine, None);
+        }
+    }
+}
+
+/// Whether a transition would take a signal at once.
+pub fn can<M: Step<C>, C: ?Sized>(machine: &mut M, signal: &M::Signal, context: &mut C) -> bool {
+    let (id, mut from) = (signal.id(), TransitionId(0));
+    while let Some(transition) = MachineRef::standalone(machine)
+        .by_id()
+        .listener(id, from)
+        .filter(|_| !M::SHAPE.is_private(id))
+    {
+        if run_alone(machine, Input::Guard(signal, transition), context, None).acted {
+            return true;
+        }
+        from = TransitionId(transition.0 + 1);
+    }
+    false
+}
+
 /// Sends a signal.
+///
+/// # Panics
+///
+/// With debug assertions, if it is private.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn emit<M: Step<C>, C: ?Sized>(
     machine: &mut M,
@@ -67,7 +107,16 @@ pub fn emit<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> M::Output<bool> {
-    let Outcome { acted, error } = run_alone(machine, Input::Signal(signal), context, observer);
+    if TemplateOf::<M>::is_private(signal) {
+        assert!(
+            !M::HAS_DEBUG_ASSERTIONS,
+            "`{}` is private, so only `{}` itself may raise it",
+            signal.name(),
+            M::NAME
+        );
+        return M::output(false, None);
+    }
+    let Outcome { acted, error, .. } = run_alone(machine, Input::Signal(signal), context, observer);
     M::output(acted, error)
 }
 
@@ -78,7 +127,7 @@ pub fn emit_named<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> M::Output<bool> {
-    match M::Signal::from_name(name) {
+    match TemplateOf::<M>::NEW.signal(name) {
         Some(signal) => emit(machine, &signal, context, observer),
         None => M::output(false, None),
     }
@@ -104,7 +153,7 @@ pub fn cancel<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> M::Output<bool> {
-    let Outcome { acted, error } = run_alone(machine, Input::Cancel, context, observer);
+    let Outcome { acted, error, .. } = run_alone(machine, Input::Cancel, context, observer);
     M::output(acted, error)
 }
 

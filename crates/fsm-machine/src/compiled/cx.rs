@@ -3,10 +3,14 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use fsm_core::Queue;
+use fsm_core::{Cells, Number, Queue, View};
 
+use super::template::TemplateOf;
+use super::traits::Compiled;
 use crate::caller::Caller;
-use crate::machine::Machine;
+use crate::labels::Labels;
+use crate::machine::{Machine, id_of, state_of};
+use crate::variables::read_all;
 
 /// The first argument of a hook in `fsm!`. It dereferences to the context, and has everything else
 /// in its one field, so that it hides none of the context's methods.
@@ -35,6 +39,55 @@ pub struct Fsm<'a, M: Machine, C: ?Sized, S = ()> {
     pub signal: Option<&'a M::Signal>,
     pub(super) queue: &'a mut Queue<M::Signal>,
     pub(super) caller: Caller<'a, M::Entity>,
+    pub(super) cells: &'a dyn Cells,
+}
+
+/// Questions about the machine as it stands. The states that a step leaves are active until its action is over, and
+/// those that it enters from their own `on_enter` on.
+impl<'a, M: Compiled, C: ?Sized, S> Fsm<'a, M, C, S> {
+    /// The template's `vars`. Only `set` changes them.
+    #[inline]
+    #[must_use]
+    pub fn vars(&self) -> M::Vars {
+        read_all(M::SHAPE, self.cells)
+    }
+
+    /// A variable of the template or of an active state.
+    #[must_use]
+    pub fn var(&self, name: &str) -> Option<Number> {
+        Self::LABELS.read_variable(self.cells, name)
+    }
+
+    /// Whether a state is active.
+    #[inline]
+    #[must_use]
+    pub fn is_in(&self, state: M::State) -> bool {
+        self.view().is_active(id_of(state))
+    }
+
+    /// Whether an active state has a tag.
+    #[must_use]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        Self::LABELS.has_tag(self.cells, tag)
+    }
+
+    /// The child of a state that is active, if that state is active and not parallel.
+    #[must_use]
+    pub fn active_child(&self, state: M::State) -> Option<M::State> {
+        self.view().active_child(id_of(state)).map(state_of)
+    }
+
+    /// The leaves that a `push` has paused, in document order.
+    pub fn paused(&self) -> impl Iterator<Item = M::State> + use<'a, M, C, S> {
+        self.view().paused_leaves().map(state_of)
+    }
+
+    const LABELS: &'static dyn Labels = TemplateOf::<M>::TABLES;
+
+    #[inline]
+    fn view(&self) -> View<'a, dyn Cells + 'a> {
+        View { shape: M::SHAPE, cells: self.cells, now: 0 }
+    }
 }
 
 impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {

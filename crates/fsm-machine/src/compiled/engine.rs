@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use fsm_core::{CellKind, CellsMut, Input, Life, StateId};
+use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
 
 use super::setup::Setup;
 use super::template::TemplateOf;
@@ -17,7 +17,7 @@ use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
-use crate::signal::{Signal, Undeliverable};
+use crate::signal::{Signal, Undeliverable, admit, private};
 use crate::variant::Variant;
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
@@ -80,6 +80,11 @@ impl<M: Compiled> Engine for TemplateOf<M> {
         }
     }
 
+    #[inline]
+    fn set_cell(&self, machine: &mut M, kind: CellKind, index: u32, value: u64) {
+        machine.instance_mut().cells.set(kind, index, value);
+    }
+
     fn age(&self, machine: &mut M, ticks: u64) {
         machine.age(ticks);
     }
@@ -100,6 +105,16 @@ impl<M: Compiled> Engine for TemplateOf<M> {
 pub enum Resolved<'a, S> {
     Given(&'a S),
     Named(S),
+}
+
+impl<S> Resolved<'_, S> {
+    #[inline]
+    fn get(&self) -> &S {
+        match self {
+            Self::Given(signal) => signal,
+            Self::Named(signal) => signal,
+        }
+    }
 }
 
 /// `M`, once `Self` has been inferred. Asked any earlier whether a machine runs with a context, the compiler
@@ -144,18 +159,27 @@ where
         &self,
         signal: &'a dyn Signal,
     ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
-        if let Some(payload) = signal.payload()
-            && let Some(given) = payload.downcast_ref()
-        {
-            return Ok(Some(Resolved::Given(given)));
-        }
-        if let Some(named) = M::Signal::from_name(signal.name()) {
-            return Ok(Some(Resolved::Named(named)));
+        let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
+        match given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named)) {
+            Some(resolved) if Self::is_private(resolved.get()) => {
+                return Err(private(signal.name()));
+            }
+            Some(resolved) => return Ok(Some(resolved)),
+            None if const { !M::Signal::FIELDS.is_empty() }
+                && let Some(built) = from_fields::<M>(signal)? =>
+            {
+                return Ok(Some(Resolved::Named(built)));
+            }
+            None => {}
         }
         match refuse(signal, M::NAME, M::Signal::NAMES) {
             Some(problem) => Err(problem),
             None => Ok(None),
         }
+    }
+
+    fn signal_id(signal: &Self::Signal<'_>) -> SignalId {
+        signal.get().id()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -167,13 +191,34 @@ where
         context: &mut Lent<'_, '_, '_, F>,
         env: CallEnv<'_, M::Entity>,
     ) -> Outcome<HookError> {
-        let input = input.map(|signal| match signal {
-            Resolved::Given(signal) => *signal,
-            Resolved::Named(signal) => signal,
-        });
-        let Outcome { acted, error } = machine.step(input, context, env);
-        Outcome { acted, error: error.map(HookError::new) }
+        let input = input.map(Resolved::get);
+        let Outcome { acted, has_changed, error } = machine.step(input, context, env);
+        Outcome { acted, has_changed, error: error.map(HookError::new) }
     }
+}
+
+/// The signal with a name and these fields, unless its payload is more than fields.
+fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Undeliverable> {
+    let id = M::Signal::NAMES.iter().position(|&name| name == signal.name()).map(SignalId::new);
+    let mut has_fields = false;
+    signal.each_field(&mut |_, _| has_fields = true);
+    let Some(id) = id.filter(|_| has_fields && signal.enum_name().is_none()) else {
+        return Ok(None);
+    };
+    let fields = admit(signal, id, TemplateOf::<M>::TABLES)?.unwrap_or_default();
+    let (built, mut misfit) = (M::Signal::from_fields(id, &fields), None);
+    built.iter().for_each(|built| {
+        built.each_field(&mut |place, value, _| {
+            misfit =
+                misfit.or(value.as_int().filter(|_| value.bits() != fields[place]).map(|_| place));
+        });
+    });
+    let Some(place) = misfit else { return Ok(built) };
+    let (field, value) = (M::Signal::FIELDS[id.index()][place].0, fields[place].cast_signed());
+    Err(Undeliverable::new(format!(
+        "the field `{field}` of `{}` cannot hold {value}",
+        signal.name()
+    )))
 }
 
 /// What is wrong with a signal that a machine cannot take. A name that it never mentions is no mistake.

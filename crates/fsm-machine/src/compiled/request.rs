@@ -2,6 +2,9 @@
 
 use std::any::TypeId;
 
+use fsm_core::Number;
+use smol_str::SmolStr;
+
 use super::engine::Runnable;
 use super::setup::{Placed, Setup};
 use super::template::TemplateOf;
@@ -10,6 +13,7 @@ use crate::context::Context;
 use crate::machine::{Machine, State};
 use crate::request::handle::AnyMachine;
 use crate::request::start::{IntoMachine, StartRequest, Template, TemplateId};
+use crate::variables::Variables;
 
 impl<M: Machine + 'static> From<TemplateOf<M>> for TemplateId {
     fn from(_: TemplateOf<M>) -> Self {
@@ -30,7 +34,10 @@ impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M
 
     fn into_start_request(self) -> StartRequest {
         let data = Box::new((self.data, M::StateData::default()));
-        StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data)
+        StartRequest {
+            vars: named::<M>(self.vars),
+            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data)
+        }
     }
 }
 
@@ -47,9 +54,20 @@ where
         let data = Box::new((self.setup.data, self.state_data));
         StartRequest {
             states: Some(self.states.as_ref().iter().map(by_name).collect()),
+            vars: named::<M>(self.setup.vars),
             ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.setup.seed, data)
         }
     }
+}
+
+#[inline]
+fn named<M: Compiled>(vars: Option<M::Vars>) -> Vec<(SmolStr, Number)> {
+    let Some(vars) = vars.filter(|_| size_of::<M::Vars>() > 0) else { return Vec::new() };
+    M::VARIABLE_NAMES
+        .iter()
+        .enumerate()
+        .map_while(|(index, &name)| Some((name.into(), vars.get(index)?)))
+        .collect()
 }
 
 /// The machine type of an [`IntoMachine`] that a `Runtime<F, E>` can start.

@@ -3,8 +3,8 @@
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Frame, Input, Life, Room, Stamp, StateId, TransitionId, View,
-    Wake, draw,
+    CellKind, Cells, CellsMut, Event, Fields, Frame, Input, Life, Room, Stamp, StateId,
+    TransitionId, View, Wake, draw,
 };
 
 use super::cx::{Cx, Fsm};
@@ -12,6 +12,7 @@ use super::traits::Compiled;
 use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::host::Host;
 use crate::outcome::Outcome;
+use crate::variant::Variant;
 
 /// One call into a generated machine.
 #[doc(hidden)]
@@ -25,8 +26,8 @@ pub struct Run<'a, M: Compiled, C: ?Sized> {
     entity: Option<&'a M::Entity>,
     pub(super) sink: &'a mut dyn RequestSink<M::Entity>,
     error: Option<M::Error>,
-    /// Whether the call puts the machine in its first states.
-    is_new: bool,
+    /// Whether the call can break a `never` without firing a transition.
+    is_always_checked: bool,
 }
 
 #[doc(hidden)]
@@ -43,18 +44,34 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
         let CallEnv { now, entity, sink, listeners } = env;
-        let is_new = input.is_beginning();
+        let is_always_checked =
+            input.is_beginning() || size_of::<M::Vars>() > 0 && matches!(input, Input::Tick);
         let frame = Frame::new(life, now, room, listeners.shortened());
-        (Self { cells, frame, tasks, data, context, entity, sink, error: None, is_new }, state_data)
+        (
+            Self {
+                cells,
+                frame,
+                tasks,
+                data,
+                context,
+                entity,
+                sink,
+                error: None,
+                is_always_checked,
+            },
+            state_data,
+        )
     }
 
     #[inline]
     pub fn finish(self, acted: bool) -> Outcome<M::Error> {
-        let needs_check = !M::NEVER.is_empty() && (acted || self.is_new) && self.frame.is_checked;
+        let Frame { has_changed, is_checked, .. } = self.frame;
+        let needs_check =
+            !M::NEVER.is_empty() && (has_changed || self.is_always_checked) && is_checked;
         if needs_check && M::broken_invariant(self.cells).is_some() {
             self.frame.life.violate();
         }
-        Outcome { acted, error: self.error }
+        Outcome { acted, has_changed, error: self.error }
     }
 
     /// The argument of a hook whose state has been active for that many ticks.
@@ -66,7 +83,17 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
             (Some(signal), _) | (None, Some(signal)) => Some(signal),
             (None, None) => None,
         };
-        Cx { fsm: Fsm { context: self.context, data: self.data, state, signal, queue, caller } }
+        Cx {
+            fsm: Fsm {
+                context: self.context,
+                data: self.data,
+                state,
+                signal,
+                queue,
+                caller,
+                cells: self.cells,
+            },
+        }
     }
 
     #[inline]
@@ -146,6 +173,22 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
+    pub fn random(&mut self, word: usize, low: i64, high: i64) -> i64 {
+        let mut generator = self.cells.get(CellKind::Word, narrow(word));
+        let value = fsm_core::random(&mut generator, low, high);
+        self.cells.set(CellKind::Word, narrow(word), generator);
+        value
+    }
+
+    /// The payload of the signal that is being handled.
+    #[must_use]
+    pub fn fields(&self) -> Fields {
+        let mut fields = Fields::default();
+        self.signal().each_field(&mut |place, _, bits| fields[place] = bits);
+        fields
+    }
+
+    #[inline]
     #[must_use]
     pub fn ticks_in_first_leaf(&self) -> u64 {
         View { shape: M::SHAPE, cells: &*self.cells, now: self.frame.now }.ticks_in_first_leaf()
@@ -191,6 +234,11 @@ impl<'a> Waiting<'a> {
     #[inline]
     pub fn delay(&mut self, clock: usize, wait: u64) {
         self.wake.delay(wait, self.clocks[clock].elapsed(self.now));
+    }
+
+    #[inline]
+    pub fn threshold(&mut self, clock: usize, number: i64) {
+        self.wake.threshold(number, self.clocks[clock].elapsed(self.now));
     }
 
     #[inline]

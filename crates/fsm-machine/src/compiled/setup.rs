@@ -12,25 +12,32 @@ use super::traits::{Compiled, DefaultData, Step};
 use crate::machine::{Machine, id_of, state_of};
 use crate::place_error::PlaceError;
 use crate::standalone::NOW;
+use crate::variables::write_all;
 
-/// A machine's `data` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
+/// A machine's `data`, `vars` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
 /// a runtime's `init`.
 #[must_use = "this starts nothing by itself"]
 pub struct Setup<M: Machine> {
     pub(crate) data: M::Data,
     pub(crate) seed: Option<u64>,
+    pub(crate) vars: Option<M::Vars>,
 }
 
 impl<M: Compiled> Setup<M> {
     #[doc(hidden)]
     pub fn new(data: M::Data) -> Self {
-        Self { data, seed: None }
+        Self { data, seed: None, vars: None }
     }
 
     /// Seeds the generator that `chance` draws from. Without this a standalone machine has the
     /// seed 0, and one in a runtime gets a seed of its own from the runtime's.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// Gives the template's `vars` other start values, within their ranges.
+    pub fn vars(self, vars: M::Vars) -> Self {
+        Self { vars: Some(vars), ..self }
     }
 
     /// Whether it has been given a [seed](Self::seed).
@@ -63,7 +70,11 @@ impl<M: Compiled> Setup<M> {
         {
             cells.set(CellKind::Word, word, self.seed.unwrap_or(default_seed));
         }
-        let life = if M::IS_PROVED { Life::Proved } else { Life::Checked };
+        if const { !M::SHAPE.variables.is_empty() } {
+            M::SHAPE.start_variables(StateId::ROOT, &mut cells);
+            self.vars.inspect(|vars| write_all(M::SHAPE, &mut cells, vars));
+        }
+        let life = if M::IS_PROVED && self.vars.is_none() { Life::Proved } else { Life::Checked };
         M::new(Instance::new(cells, life, self.data, state_data))
     }
 }

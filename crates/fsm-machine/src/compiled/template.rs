@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use fsm_core::{Shape, SignalId, StateId, TransitionId};
+use fsm_core::{Shape, SignalId, StateId, TransitionId, Type};
 
 use super::traits::Compiled;
 use crate::labels::Labels;
@@ -25,10 +25,15 @@ impl<M: Compiled> TemplateOf<M> {
         M::TICK_RATE
     }
 
-    /// The signal with this name, unless it has a payload.
+    /// The signal with this name, unless it has a payload or is private.
     #[must_use]
     pub fn signal(self, name: &str) -> Option<M::Signal> {
-        M::Signal::from_name(name)
+        M::Signal::from_name(name).filter(|signal| !Self::is_private(signal))
+    }
+
+    #[inline]
+    pub(crate) fn is_private(signal: &M::Signal) -> bool {
+        (const { !M::SHAPE.private.is_empty() }) && M::SHAPE.is_private(signal.id())
     }
 }
 
@@ -61,6 +66,9 @@ pub(crate) struct Tables {
     signals: &'static [&'static str],
     never: &'static [&'static str],
     nodes: &'static [&'static str],
+    variables: &'static [&'static str],
+    tags: &'static [(&'static str, &'static [StateId])],
+    fields: &'static [&'static [(&'static str, Type)]],
     constants: &'static [(TransitionId, u64)],
 }
 
@@ -73,6 +81,9 @@ impl<M: Compiled> TemplateOf<M> {
         signals: M::Signal::NAMES,
         never: M::NEVER,
         nodes: M::NODE_LABELS,
+        variables: M::VARIABLE_NAMES,
+        tags: M::TAGS,
+        fields: M::Signal::FIELDS,
         constants: M::CONSTANTS,
     };
 }
@@ -96,6 +107,18 @@ impl Labels for Tables {
 
     fn node_label(&self, node: fsm_core::NodeId) -> &str {
         self.nodes[node.index()]
+    }
+
+    fn variable_name(&self, index: usize) -> &str {
+        self.variables[index]
+    }
+
+    fn tagged(&self, tag: &str) -> &[StateId] {
+        self.tags.iter().find(|(name, _)| *name == tag).map_or(&[], |(_, states)| states)
+    }
+
+    fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)> {
+        self.fields.get(signal.index())?.get(place).copied()
     }
 
     fn constants(&self) -> &[(TransitionId, u64)] {

@@ -39,6 +39,10 @@ pub trait Compiled: Machine<Signal: Variant> {
     const IS_PROVED: bool = true;
     /// Whether the crate that holds the `fsm!` is built with them.
     const HAS_DEBUG_ASSERTIONS: bool;
+    /// By variable.
+    const VARIABLE_NAMES: &'static [&'static str] = &[];
+    /// The states that have each tag.
+    const TAGS: &'static [(&'static str, &'static [StateId])] = &[];
     /// By node.
     const NODE_LABELS: &'static [&'static str] = &[];
     /// The template as SNBT, in which Rust is a string of its source.

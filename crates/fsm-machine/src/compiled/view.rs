@@ -11,6 +11,7 @@ use crate::drive::view::StateView;
 use crate::labels::Labels;
 use crate::machine::{id_of, state_of};
 use crate::standalone::NOW;
+use crate::variables::read_all;
 
 /// A compiled machine as its owner sees it at the current tick.
 pub type MachineRef<'a, M> = StateView<'a, TemplateOf<M>>;
@@ -70,6 +71,13 @@ impl<'a, M: Compiled> MachineRef<'a, M> {
         Self::new(&TemplateOf::NEW, machine, NOW)
     }
 
+    /// The template's `vars`.
+    #[inline]
+    #[must_use]
+    pub fn vars(self) -> M::Vars {
+        read_all(M::SHAPE, &self.machine.instance().cells)
+    }
+
     /// The template's `data`.
     #[inline]
     #[must_use]
@@ -90,6 +98,9 @@ impl<M: Compiled<Data: fmt::Debug, StateData: fmt::Debug>> fmt::Debug for Machin
         let mut fields = f.debug_struct(M::NAME);
         fields.field("leaves", &fmt::from_fn(|f| f.debug_list().entries(self.leaves()).finish()));
         fields.field("ticks_in_state", &self.ticks_in_state()).field("status", &self.status());
+        if size_of::<M::Vars>() > 0 {
+            fields.field("vars", &self.vars());
+        }
         if size_of::<M::Data>() > 0 {
             fields.field("data", self.data());
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{Input, Observer, Seen, Shape};
+use fsm_core::{Input, Number, Observer, Seen, Shape};
 
 use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
@@ -11,9 +11,10 @@ use crate::context::{Context, Lent};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
-use crate::signal::Signal;
+use crate::signal::{Signal, Undeliverable};
 use crate::standalone;
 use crate::standalone::{NOW, Owner};
+use crate::variables::VarError;
 
 /// The `due` of a machine that has not started. That of any other is after its `now`.
 const UNSTARTED: u64 = 0;
@@ -74,6 +75,19 @@ impl<G: Engine> Driver<G> {
         self.start(context, entity).and(self.checked(Input::Signal(&signal), context, entity))
     }
 
+    /// Whether a transition would take a signal at once. It changes nothing, and a machine that has not started takes none.
+    pub fn can<C: 'static, E>(
+        &mut self,
+        signal: &impl Signal,
+        context: &mut C,
+        entity: &E,
+    ) -> Result<bool, HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        self.can_with::<C, E>(signal, context, entity).map_err(HookError::displayed)
+    }
+
     /// Stops the machine and runs `on_cancel`. Tells whether it was running.
     pub fn cancel<C: 'static, E>(&mut self, context: &mut C, entity: &E) -> Result<bool, HookError>
     where
@@ -93,7 +107,7 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<C, E>,
     {
         let was_running = self.view().status().is_running();
-        let Outcome { acted, error } = self.call::<C, E>(input, context, entity);
+        let Outcome { acted, error, .. } = self.call::<C, E>(input, context, entity);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
     }
 }
@@ -133,6 +147,44 @@ impl<G: Engine> Driver<G> {
         self.engine.seed(&mut self.machine, seed);
     }
 
+    /// Sets one of the template's variables, within its range. Before the start, that is its start value. If `never` then
+    /// holds, the fault shows in the [view](Self::view).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or the value has the wrong type.
+    pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), VarError> {
+        if !self.has_started() {
+            return self.engine.start_var(&mut self.machine, name, value.into());
+        }
+        self.engine.set_var(&mut self.machine, name, value.into()).map(|()| self.plan())
+    }
+
+    /// As [`can`](Self::can), for a borrowed context. `F` has to be given.
+    ///
+    /// # Errors
+    ///
+    /// If the machine could not take the signal in any state, because of how it is sent.
+    pub fn can_with<F: Context + ?Sized, E>(
+        &mut self,
+        signal: &impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        entity: &E,
+    ) -> Result<bool, Undeliverable>
+    where
+        G: RunsWith<F, E>,
+    {
+        if !self.has_started() {
+            return Ok(false);
+        }
+        self.engine.can(
+            (&mut self.machine, &mut self.scratch),
+            signal,
+            context,
+            (self.now, Fits::from_owner(entity)),
+        )
+    }
+
     /// Counts a tick, and tells whether the machine has to be given [`Input::Tick`] for it.
     #[inline]
     pub fn advance(&mut self) -> bool {
@@ -165,7 +217,7 @@ impl<G: Engine> Driver<G> {
         let Self { engine, machine, scratch, now, .. } = self;
         let outcome =
             resolve_and_step((engine, machine, scratch), input, context, (*now, entity), None);
-        self.plan_after(outcome.acted || is_new);
+        self.plan_after(outcome.has_changed || is_new);
         outcome
     }
 
@@ -203,7 +255,7 @@ impl<G: Engine> Driver<G> {
             Some(observer),
         );
         crossings.finish(self.view().by_id());
-        self.plan_after(outcome.acted || is_new);
+        self.plan_after(outcome.has_changed || is_new);
         outcome
     }
 
@@ -229,7 +281,7 @@ fn out_of_turn(has_started: bool) -> Outcome<HookError> {
     } else {
         "the machine has not started; give it `Input::Start` first"
     };
-    Outcome { acted: false, error: Some(HookError::displayed(problem)) }
+    Outcome::refused(Some(HookError::displayed(problem)))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -241,11 +293,11 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     observer: Observer<'_>,
 ) -> Outcome<HookError> {
     let mut resolved = None;
-    if let Input::Signal(signal) = input {
+    if let Some(signal) = input.signal() {
         match parts.0.resolve(signal) {
             Ok(Some(signal)) => resolved = Some(signal),
             unheard => {
-                return Outcome { acted: false, error: unheard.err().map(HookError::displayed) };
+                return Outcome::refused(unheard.err().map(HookError::displayed));
             }
         }
     }
@@ -261,14 +313,14 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     context: &mut Lent<'_, '_, '_, F>,
     owner: Owner<'_, '_, G::Entity>,
 ) -> Outcome<HookError> {
-    let (Outcome { acted, error }, spent) = standalone::call(
+    let (outcome, spent) = standalone::call(
         machine,
         G::life_mut,
         owner,
         #[cfg_attr(not(debug_assertions), inline(always))]
         |machine, env| engine.step(machine, scratch, input, context, env),
     );
-    Outcome { acted, error: error.or_else(|| spent.map(HookError::displayed)) }
+    Outcome { error: outcome.error.or_else(|| spent.map(HookError::displayed)), ..outcome }
 }
 
 /// The fault that has stopped a machine, as an error.

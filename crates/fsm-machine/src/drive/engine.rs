@@ -2,17 +2,20 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Input, Life, Listeners, StateId};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId};
 
 use super::copier::Copier;
 use super::readable::Readable;
-use crate::caller::{CallEnv, RequestSink};
+use super::view::StateView;
+use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
 use crate::signal::{Signal, Undeliverable};
+use crate::standalone::{self, Owner};
+use crate::variables::{VarError, note_write};
 
 /// A template that machines run on: a generated machine's `TEMPLATE`, or a `LoadedTemplate`. Nothing else
 /// may implement it.
@@ -41,6 +44,46 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     /// Seeds the generator of a machine that is yet to start.
     fn seed(&self, machine: &mut Self::Machine, seed: u64);
 
+    /// Writes one of a machine's cells.
+    fn set_cell(&self, machine: &mut Self::Machine, kind: CellKind, index: u32, value: u64);
+
+    /// Gives one of the template's variables another start value, in a machine that is yet to start.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or the value has the wrong type.
+    fn start_var(
+        &self,
+        machine: &mut Self::Machine,
+        name: &str,
+        value: Number,
+    ) -> Result<(), VarError> {
+        self.labels().write_variable(&mut CellsOf(self, machine), name, value)?;
+        Self::life_mut(machine).leave_proof();
+        Ok(())
+    }
+
+    /// Sets one in a machine that has started. That may stop the machine, or change what it waits for.
+    ///
+    /// # Errors
+    ///
+    /// The same.
+    fn set_var(
+        &self,
+        machine: &mut Self::Machine,
+        name: &str,
+        value: Number,
+    ) -> Result<(), VarError> {
+        self.start_var(machine, name, value)?;
+        let life = *Self::life_mut(machine);
+        if note_write(self.shape(), &mut CellsOf(self, machine) as &mut dyn CellsMut, life)
+            && self.broken_invariant(machine).is_some()
+        {
+            Self::life_mut(machine).violate();
+        }
+        Ok(())
+    }
+
     /// Makes a machine's running clocks that many ticks older.
     fn age(&self, machine: &mut Self::Machine, ticks: u64);
 
@@ -57,15 +100,19 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     ) -> Result<(), PlaceError<StateId>>;
 }
 
-/// What a [`RunsWith::stepper`] is given with each machine. None of it is kept between two, so that the compiler sees
-/// what is constant.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Turn<'x, 'l, S, E> {
-    pub input: Input<'x, S>,
-    pub now: u64,
-    pub entity: Option<&'x E>,
-    pub listeners: Listeners<'l>,
+/// A machine's cells, through its engine.
+struct CellsOf<'a, G: Engine>(&'a G, &'a mut G::Machine);
+
+impl<G: Engine> Cells for CellsOf<'_, G> {
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.0.cell(self.1, kind, index)
+    }
+}
+
+impl<G: Engine> CellsMut for CellsOf<'_, G> {
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        self.0.set_cell(self.1, kind, index, value);
+    }
 }
 
 /// An [`Engine`] whose hooks take the context `F` and the entities `E`.
@@ -104,21 +151,37 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         env: CallEnv<'_, Self::Entity>,
     ) -> Outcome<HookError>;
 
-    /// A function that steps one machine after another, with what they share set up once.
-    #[inline]
-    #[expect(clippy::type_complexity, reason = "a closure's type has no shorter name")]
-    fn stepper<'x, 's: 'x>(
-        &'x self,
-        scratch: &'x mut Self::Scratch,
-        context: &'x mut Lent<'_, '_, '_, F>,
-        sink: &'x mut dyn RequestSink<Self::Entity>,
-    ) -> impl FnMut(&mut Self::Machine, Turn<'x, '_, Self::Signal<'s>, Self::Entity>) -> Outcome<HookError>
-    {
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        move |machine, Turn { input, now, entity, listeners }| {
-            let env = CallEnv { now, entity, sink, listeners: listeners.shortened() };
-            self.step(machine, scratch, input, context, env)
+    /// Which of the template's signals this is.
+    fn signal_id(signal: &Self::Signal<'_>) -> SignalId;
+
+    /// Whether a transition would take a signal at once, at the tick `now`. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::resolve`].
+    fn can(
+        &self,
+        (machine, scratch): (&mut Self::Machine, &mut Self::Scratch),
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        (now, entity): (u64, Option<&Self::Entity>),
+    ) -> Result<bool, Undeliverable> {
+        let Some(signal) = self.resolve(signal)? else { return Ok(false) };
+        let mut from = TransitionId(0);
+        while let Some(transition) =
+            StateView::new(self, machine, now).by_id().listener(Self::signal_id(&signal), from)
+        {
+            let (input, owner) =
+                (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
+            let step = |machine: &mut _, env: CallEnv<'_, _>| {
+                self.step(machine, scratch, input, context, env)
+            };
+            if standalone::call(machine, Self::life_mut, owner, step).0.acted {
+                return Ok(true);
+            }
+            from = TransitionId(transition.0 + 1);
         }
+        Ok(false)
     }
 
     /// A machine that has not been started, with the `data` of a request to start one.

@@ -17,5 +17,5 @@ pub use self::view::StateView;
 pub use self::{
     crossings::{Crossing, Crossings},
     driver::Driver,
-    engine::{Engine, RunsWith, Turn},
+    engine::{Engine, RunsWith},
 };

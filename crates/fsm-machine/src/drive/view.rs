@@ -3,7 +3,7 @@
 use core::any::Any;
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, Fault, NodeKind, StateId, Status, View};
+use fsm_core::{CellKind, Cells, Fault, NodeKind, Number, StateId, Status, View};
 
 use super::readable::{ByName, Readable};
 use crate::labels::Labels;
@@ -49,6 +49,46 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     #[must_use]
     pub fn is_in(self, state: G::State<'_>) -> bool {
         self.engine.find_active(self.by_id(), state).is_some()
+    }
+
+    /// Whether an active state has a tag.
+    #[must_use]
+    pub fn has_tag(self, tag: &str) -> bool {
+        self.engine.labels().has_tag(&self, tag)
+    }
+
+    /// The child of a state that is active, if that state is active and not parallel.
+    #[must_use]
+    pub fn active_child(self, state: G::State<'_>) -> Option<G::State<'a>> {
+        let child = self.by_id().active_child(self.engine.find_active(self.by_id(), state)?);
+        child.map(|id| self.state_by_id(id))
+    }
+
+    /// The leaves that a `push` has paused, in document order.
+    pub fn paused(self) -> impl Iterator<Item = G::State<'a>> + Clone + use<'a, G> {
+        let next = move |after: StateId| self.by_id().paused_leaves().find(|&id| id > after);
+        core::iter::successors(next(StateId::ROOT), move |&id| next(id))
+            .map(move |id| self.state_by_id(id))
+    }
+
+    /// A variable of the template or of an active state.
+    #[must_use]
+    pub fn var(self, name: &str) -> Option<Number> {
+        self.engine.labels().read_variable(&self, name)
+    }
+
+    /// The name and the value of each of the template's own variables.
+    pub fn variables(self) -> impl Iterator<Item = (&'a str, Number)> + Clone + use<'a, G> {
+        let own = self.engine.shape().variables_of(StateId::ROOT);
+        own.map(move |(index, variable)| {
+            (self.engine.labels().variable_name(index), variable.get(&self))
+        })
+    }
+
+    /// The names of the signals that `defer` keeps, oldest first.
+    pub fn kept(self) -> impl Iterator<Item = &'a str> + Clone + use<'a, G> {
+        let kept = (0..).map_while(move |place| self.engine.shape().kept.get(&self, place));
+        kept.map(move |it| self.engine.labels().signal_name(it.signal))
     }
 
     /// The ticks spent in the first active leaf.

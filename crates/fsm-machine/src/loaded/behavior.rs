@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use fsm_core::{CellsMut, Domain, MAX_OPTIONS, Progress};
+use fsm_core::{CellsMut, Domain, Picking, Progress, Response};
 use fsm_template::ast::HookId;
-use fsm_template::ast::behavior::Choice;
 use fsm_template::interpret::TreeHooks;
 
 use super::args::Args;
@@ -15,7 +14,6 @@ use super::result::CommandResult;
 use super::template::{Dispatch, LoadedTemplate};
 use super::words::{Edit, Key, Question};
 use crate::behavior::blackboard::Blackboard;
-use crate::behavior::choice::Reading;
 use crate::behavior::{choice, plan};
 use crate::context::{Context, Lent};
 use crate::drive::driver::Driver;
@@ -64,39 +62,6 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
-    /// Binds an input of a score that has no arguments.
-    pub fn input<R: Reading>(
-        &mut self,
-        name: &str,
-        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
-    ) -> &mut Self {
-        self.input_with(name, move |cx, (): &()| read(cx))
-    }
-
-    /// Binds an input of a score that has arguments.
-    pub fn input_with<A: Args, R: Reading>(
-        &mut self,
-        name: &str,
-        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
-    ) -> &mut Self {
-        let note =
-            binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
-        self.inputs.by_name.insert(name, note);
-        self
-    }
-
-    /// Takes the raw text of every input that is not bound by name.
-    pub fn other_inputs<R: Reading>(
-        &mut self,
-        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
-    ) -> &mut Self {
-        let note = binder::<F, E, String, ()>(move |cx, text| {
-            cx.fsm.reading = read(cx, text).into_reading();
-        });
-        self.inputs.others = Some(note);
-        self
-    }
-
     /// Binds a task that has no arguments. `start` makes its future, and `then` takes the result and
     /// says whether the node succeeds.
     pub fn task<T: Future + Send + 'static, R: CommandResult>(
@@ -188,25 +153,18 @@ impl<F: Context + ?Sized, E> TreeHooks for Dispatch<'_, '_, '_, '_, F, E> {
         self.call.fsm.data.tasks.abort(hook.0);
     }
 
-    fn choose(
-        &mut self,
-        choice: &Choice,
-        ticks: u64,
-        marks: &mut [bool],
-        resumes: bool,
+    fn respond(&self, response: Response, reading: f64) -> f32 {
+        choice::respond(response, reading)
+    }
+
+    fn pick(
+        &self,
+        scores: &[f32],
+        picking: Picking,
+        marks: (&mut [bool], bool),
         random: (&mut dyn CellsMut, Option<u32>),
     ) -> bool {
-        let mut scores = [0.0; MAX_OPTIONS];
-        for (total, score) in scores.iter_mut().zip(&choice.scores) {
-            *total =
-                score.considerations.iter().fold(score.weight, |so_far, &(input, response)| {
-                    choice::weigh(so_far, response, || {
-                        self.run(input, ticks);
-                        self.call.fsm.reading
-                    })
-                });
-        }
-        choice::choose(&scores[..choice.scores.len()], choice.picking, (marks, resumes), random)
+        choice::choose(scores, picking, marks, random)
     }
 
     fn plan(

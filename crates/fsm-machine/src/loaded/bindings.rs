@@ -16,6 +16,7 @@ use super::result::CommandResult;
 use crate::context::{Context, Lent};
 use crate::entity::EntityKey;
 use crate::host::Host;
+use crate::reading::Reading;
 
 /// A function with its arguments, ready to call.
 pub(crate) type Bound<F, E> =
@@ -121,6 +122,39 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         self.predicates
             .by_name
             .insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
+        self
+    }
+
+    /// Binds an input that has no arguments: a name in `reads`, or the `input` of a score.
+    pub fn input<R: Reading>(
+        &mut self,
+        name: &str,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.input_with(name, move |cx, (): &()| read(cx))
+    }
+
+    /// Binds an input of a score that has arguments.
+    pub fn input_with<A: Args, R: Reading>(
+        &mut self,
+        name: &str,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        let note =
+            binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
+        self.inputs.by_name.insert(name, note);
+        self
+    }
+
+    /// Takes the raw text of every input that is not bound by name.
+    pub fn other_inputs<R: Reading>(
+        &mut self,
+        read: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        let note = binder::<F, E, String, ()>(move |cx, text| {
+            cx.fsm.reading = read(cx, text).into_reading();
+        });
+        self.inputs.others = Some(note);
         self
     }
 

@@ -78,6 +78,8 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
             HookBody::Text(text) => {
                 self.command(Text::of_hook(text, &hook.span), &hook.span).map(|it| it.run)
             }
+            // The interpreter evaluates it, so this only keeps its place.
+            HookBody::Expression(_) => Some(Box::new(|_| Progress::Success)),
             HookBody::Code(_) => {
                 self.refuse(Rule::UnboundCommand, &hook.span, "Rust code only runs inside `fsm!`")
             }

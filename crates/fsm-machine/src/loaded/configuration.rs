@@ -19,7 +19,7 @@ pub(crate) struct LoadedData {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Configuration {
-    cells: interpret::Configuration,
+    pub(super) cells: interpret::Configuration,
     pub(crate) data: LoadedData,
 }
 

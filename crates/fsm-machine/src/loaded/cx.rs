@@ -1,10 +1,11 @@
 //! The first argument of the functions that loaded templates are bound to.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use fsm_core::{Event, Progress, Queue, SignalId};
+use fsm_core::{Cells, Event, Fields, Number, Progress, Queue, SignalId, StateId, View};
 use fsm_template::interpret::Interpreter;
 
 use super::configuration::LoadedData;
@@ -31,14 +32,16 @@ pub struct LoadedFsm<'a, C: ?Sized, E = ()> {
     pub(super) interpreter: &'a Interpreter,
     pub(super) payload: Option<&'a dyn Any>,
     pub(super) error: Option<HookError>,
-    /// Those of the machine, which lends them for the call.
-    pub(crate) data: LoadedData,
+    /// Those of the latest signal that had any.
+    pub(super) fields: Option<Fields>,
+    words: &'a [Cell<u64>],
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(crate) data: &'a mut LoadedData,
     /// The hook of the action or the task that is being ticked.
     #[cfg(feature = "behavior")]
     pub(crate) leaf: usize,
     /// What the last input gave.
-    #[cfg(feature = "behavior")]
-    pub(crate) reading: f32,
+    pub(crate) reading: f64,
 }
 
 impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
@@ -47,6 +50,7 @@ impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
         context: &'a mut C,
         caller: Caller<'a, E>,
         interpreter: &'a Interpreter,
+        (words, data): (&'a [Cell<u64>], &'a mut LoadedData),
     ) -> Self {
         Self {
             context,
@@ -56,10 +60,11 @@ impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
             interpreter,
             payload: None,
             error: None,
-            data: LoadedData::default(),
+            fields: None,
+            words,
+            data,
             #[cfg(feature = "behavior")]
             leaf: 0,
-            #[cfg(feature = "behavior")]
             reading: 0.0,
         }
     }
@@ -91,12 +96,75 @@ impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
         self.payload?.downcast_ref()
     }
 
+    /// One of the fields that `signals` declares for the signal that is being handled.
+    #[must_use]
+    pub fn field(&self, name: &str) -> Option<Number> {
+        let mut declared =
+            self.interpreter.chart().template().payload(self.signal?).iter().zip(self.fields?);
+        declared
+            .find(|(field, _)| field.name.text == name)
+            .map(|(field, bits)| Number::from_bits(field.ty, bits))
+    }
+
     /// Queues a signal for this machine, to be handled when the current step is complete. Nothing
-    /// hears one that the template never mentions.
-    pub fn raise(&mut self, signal: &str) {
-        if let Some(signal) = self.interpreter.signal(signal) {
+    /// hears one that the template never mentions. One that has fields cannot be raised by name, and is the call's error.
+    pub fn raise(&mut self, name: &str) {
+        let Some(signal) = self.interpreter.signal(name) else { return };
+        if self.interpreter.field(signal, 0).is_none() {
             self.raised.push(Event::Signal(signal));
+        } else {
+            self.error.get_or_insert_with(|| {
+                HookError::displayed(format!("`{name}` has fields, which `raise` cannot give"))
+            });
         }
+    }
+}
+
+/// Questions about the machine as it stands. The states that a step leaves are active until its action is over, and
+/// those that it enters from their own `on_enter` on.
+impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
+    /// A variable of the template or of an active state. Only `set` changes one.
+    #[must_use]
+    pub fn var(&self, name: &str) -> Option<Number> {
+        (self.interpreter as &dyn Labels).read_variable(&self.interpreter.read(self.words), name)
+    }
+
+    /// Whether a state is active.
+    #[must_use]
+    pub fn is_in(&self, state: &str) -> bool {
+        self.ask(|view| self.find_active(view, state)).is_some()
+    }
+
+    /// Whether an active state has a tag.
+    #[must_use]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        (self.interpreter as &dyn Labels).has_tag(&self.interpreter.read(self.words), tag)
+    }
+
+    /// The child of a state that is active, if that state is active and not parallel.
+    #[must_use]
+    pub fn active_child(&self, state: &str) -> Option<&'a str> {
+        self.ask(|view| view.active_child(self.find_active(view, state)?))
+            .map(|id| self.interpreter.state_name(id))
+    }
+
+    /// The leaves that a `push` has paused, in document order.
+    pub fn paused(&self) -> impl Iterator<Item = &'a str> {
+        let next = |after: StateId| self.ask(|view| view.paused_leaves().find(|&id| id > after));
+        std::iter::successors(next(StateId::ROOT), move |&id| next(id))
+            .map(|id| self.interpreter.state_name(id))
+    }
+
+    fn ask<T>(&self, question: impl FnOnce(View<'_, dyn Cells + '_>) -> T) -> T {
+        question(View {
+            shape: self.interpreter.shape(),
+            cells: &self.interpreter.read(self.words),
+            now: 0,
+        })
+    }
+
+    fn find_active(&self, view: View<'_, dyn Cells + '_>, name: &str) -> Option<StateId> {
+        view.active().find(|&id| self.interpreter.state_name(id) == name)
     }
 }
 

@@ -2,24 +2,26 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Shape, StateId, Status, View, Wake, place};
+use fsm_core::{
+    CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, Status, View, Wake, place,
+};
 use fsm_template::interpret::Scratch;
 
 use super::configuration::{Configuration, LoadedData};
 use super::reload::{Refusal, Reload, ReloadPlanner};
 use super::template::{LoadedTemplate, Sent};
-use crate::caller::{CallEnv, Caller, RequestSink};
+use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
 use crate::drive::copier::{Copier, copy};
 use crate::drive::driver::Driver;
-use crate::drive::engine::{Engine, RunsWith, Turn};
+use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
 use crate::labels::Labels;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
-use crate::signal::{Signal, Undeliverable};
+use crate::signal::{Signal, Undeliverable, admit};
 
 impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
     /// A loaded machine that is yet to start. `chance` draws from `seed`, so give each machine its own.
@@ -119,6 +121,10 @@ impl<F: Context + ?Sized, E: EntityKey> Engine for LoadedTemplate<F, E> {
         }
     }
 
+    fn set_cell(&self, machine: &mut Configuration, kind: CellKind, index: u32, value: u64) {
+        self.interpreter().cells_mut(machine).set(kind, index, value);
+    }
+
     #[inline]
     fn age(&self, machine: &mut Configuration, ticks: u64) {
         self.interpreter().age(machine, ticks);
@@ -143,8 +149,21 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
     const MAY_REUSE_MEMORY: bool = true;
 
     fn resolve<'a>(&self, signal: &'a dyn Signal) -> Result<Option<Sent<'a>>, Undeliverable> {
-        let payload = signal.payload();
-        Ok(self.interpreter().signal(signal.name()).map(|signal| Sent { signal, payload }))
+        let Some(id) = self.interpreter().signal(signal.name()) else { return Ok(None) };
+        let (fields, payload) = (admit(signal, id, self.interpreter())?, signal.payload());
+        let is_opaque = || {
+            !signal.is_bare()
+                && payload.is_some()
+                && (fields.is_none() || signal.enum_name().is_none())
+        };
+        if self.shape().deferrals.iter().any(|it| it.signal == id) && is_opaque() {
+            let reason = format!(
+                "`{}` is deferred, and only the fields that `signals` declares can be kept of a payload",
+                signal.name()
+            );
+            return Err(Undeliverable::new(reason));
+        }
+        Ok(Some(Sent { signal: id, payload, fields }))
     }
 
     #[inline(always)]
@@ -155,29 +174,13 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
         scratch: &mut Scratch,
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
-        CallEnv { now, entity, sink, listeners }: CallEnv<'_, E>,
+        env: CallEnv<'_, E>,
     ) -> Outcome<HookError> {
-        self.stepper(scratch, context, sink)(machine, Turn { input, now, entity, listeners })
+        self.run(machine, scratch, input, context, env)
     }
 
-    #[inline]
-    fn stepper<'x, 's: 'x>(
-        &'x self,
-        scratch: &'x mut Scratch,
-        context: &'x mut Lent<'_, '_, '_, F>,
-        sink: &'x mut dyn RequestSink<E>,
-    ) -> impl FnMut(&mut Configuration, Turn<'x, '_, Sent<'s>, E>) -> Outcome<HookError> {
-        let mut host = self.dispatch(context, Caller { entity: None, ticks: 0, sink });
-        #[inline(always)]
-        move |machine, Turn { input, now, entity, listeners }| {
-            host.call.fsm.caller.entity = entity;
-            if let Input::Signal(sent) = input {
-                (host.call.fsm.signal, host.call.fsm.payload) = (Some(sent.signal), sent.payload);
-            }
-            let input = input.map(|sent| &sent.signal);
-            let acted = host.step(machine, scratch, input, now, listeners);
-            Outcome { acted, error: host.call.fsm.error.take() }
-        }
+    fn signal_id(sent: &Sent<'_>) -> SignalId {
+        sent.signal
     }
 
     fn create(&self, _: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Configuration> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{Cause, Fault, Input, Observer, Seen, Status};
+use fsm_core::{Cause, Fault, Input, Number, Observer, Seen, Status};
 use fsm_template::interpret::{Scratch, SignalFilter};
 use fsm_template::sort::Arrange;
 
@@ -19,6 +19,7 @@ use crate::nodes::{NodeEvent, NodeInfo};
 use crate::outcome::Outcome;
 use crate::signal::{Signal, Undeliverable};
 use crate::standalone::{NOW, Owner};
+use crate::variables::VarError;
 
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 type NodeCallback = Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>;
@@ -108,7 +109,29 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         if version_id != self.template.version_id() {
             return Err(foreign_signal());
         }
-        self.run(Input::Signal(&Sent { signal, payload: None }), context)
+        self.run(Input::Signal(&Sent { signal, payload: None, fields: None }), context)
+    }
+
+    /// Whether a transition would take a signal at once. It changes nothing, so whatever would draw or run a command counts as
+    /// passing. One that would only be kept does not count.
+    pub fn can(
+        &mut self,
+        signal: &impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        let machine = (&mut self.configuration, &mut self.scratch);
+        self.template.can(machine, signal, context, (NOW, None)).map_err(HookError::displayed)
+    }
+
+    /// Sets one of the template's variables, within its range. The next call begins by trying `always`. It is an error if there
+    /// is no such variable, if the value has the wrong type, or if `never` then holds.
+    pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), HookError> {
+        let was_running = self.is_running();
+        self.template
+            .set_var(&mut self.configuration, name, value.into())
+            .map_err(|problem| unset(name, problem))?;
+        self.heard = self.template.interpreter().heard(&self.configuration);
+        fault_of(self.view()).filter(|_| was_running).map_or(Ok(()), Err)
     }
 
     /// Advances the machine by one tick.
@@ -166,6 +189,29 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         self.view().is_in(state)
     }
 
+    /// As [`StateView::has_tag`].
+    #[must_use]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.view().has_tag(tag)
+    }
+
+    /// As [`StateView::active_child`].
+    #[must_use]
+    pub fn active_child(&self, state: &str) -> Option<&str> {
+        self.view().active_child(state)
+    }
+
+    /// As [`StateView::paused`].
+    pub fn paused(&self) -> impl Iterator<Item = &str> {
+        self.view().paused()
+    }
+
+    /// As [`StateView::var`].
+    #[must_use]
+    pub fn var(&self, name: &str) -> Option<Number> {
+        self.view().var(name)
+    }
+
     /// As [`StateView::ticks_in_state`].
     #[must_use]
     pub fn ticks_in_state(&self) -> u64 {
@@ -189,13 +235,21 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         self.view().running_nodes()
     }
 
-    /// The signals that the active states have transitions for, each once.
+    /// The signals that the active states have transitions for or defer, each once, without the private ones.
     pub fn signals(&self) -> impl Iterator<Item = &str> {
         let (interpreter, view) = (self.template.interpreter(), self.view());
         let edges = interpreter.shape().edges.iter();
         let heard = edges.filter(|edge| self.is_running() && view.by_id().is_active(edge.source));
+        let heard = heard
+            .filter_map(|edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None });
+        let deferrals = interpreter
+            .shape()
+            .deferrals
+            .iter()
+            .filter(|it| self.is_running() && view.by_id().is_active(it.state));
         let mut signals: Vec<_> = heard
-            .filter_map(|edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None })
+            .chain(deferrals.map(|it| it.signal))
+            .filter(|&it| !interpreter.shape().is_private(it))
             .collect();
         signals.arrange();
         signals.dedup();
@@ -237,7 +291,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
         let was_running = configuration.status().is_running();
         let parts = (&*template, &mut *configuration, scratch);
-        let Outcome { acted, error } = step(parts, input, context, Owner::alone(observer));
+        let Outcome { acted, error, .. } = step(parts, input, context, Owner::alone(observer));
         *heard = template.interpreter().heard(configuration);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
     }
@@ -249,6 +303,10 @@ impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
     pub fn from_loaded(machine: LoadedMachine<F, E>) -> Self {
         Self::started(machine.template, machine.configuration)
     }
+}
+
+pub(super) fn unset(name: &str, problem: VarError) -> HookError {
+    HookError::explained(problem, &format_args!("`{name}` cannot be set: {problem}"))
 }
 
 #[cold]

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use fsm_core::Input;
+use fsm_core::{Input, Number};
 
 use super::configuration::Configuration;
-use super::machine::LoadedMachine;
+use super::machine::{LoadedMachine, unset};
 use super::template::LoadedTemplate;
 use crate::compiled::setup::StartError;
 use crate::context::{Context, Lent};
@@ -19,17 +19,17 @@ use crate::standalone::NOW;
 /// A failed start of a loaded machine. The machine is boxed, to keep the `Result` small.
 pub type LoadedStartError<F, E = ()> = StartError<Box<LoadedMachine<F, E>>, HookError>;
 
-/// A loaded machine's seed, from [`LoadedTemplate::setup`].
+/// A loaded machine's seed and start values, from [`LoadedTemplate::setup`].
 #[must_use = "this starts nothing by itself"]
 pub struct LoadedSetup<'a, F: Context + ?Sized, E = ()> {
     template: &'a LoadedTemplate<F, E>,
-    seed: u64,
+    configuration: Configuration,
 }
 
 impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     /// Prepares a start: `template.setup().seed(7).start(&mut world)`.
     pub fn setup(&self) -> LoadedSetup<'_, F, E> {
-        LoadedSetup { template: self, seed: 0 }
+        LoadedSetup { template: self, configuration: Configuration::new(self.interpreter(), 0) }
     }
 
     /// Starts a machine with the seed 0, and runs the `on_enter` of its initial states.
@@ -62,8 +62,18 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
 #[expect(clippy::missing_errors_doc, reason = "each refers to the template's method")]
 impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
     /// Seeds the generator that `chance` draws from.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.template.seed(&mut self.configuration, seed);
+        self
+    }
+
+    /// Gives one of the template's `vars` another start value, within its range. It is an error if there is no such
+    /// variable, or the value has the wrong type.
+    pub fn var(mut self, name: &str, value: impl Into<Number>) -> Result<Self, HookError> {
+        self.template
+            .start_var(&mut self.configuration, name, value.into())
+            .map_err(|problem| unset(name, problem))?;
+        Ok(self)
     }
 
     /// As [`LoadedTemplate::start`].
@@ -93,13 +103,13 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
         Ok(machine)
     }
 
-    fn build(&self) -> LoadedMachine<F, E> {
-        self.template.machine(Configuration::new(self.template.interpreter(), self.seed))
+    fn build(self) -> LoadedMachine<F, E> {
+        self.template.machine(self.configuration)
     }
 }
 
 impl<F: Context + ?Sized, E> fmt::Debug for LoadedSetup<'_, F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LoadedSetup").field("seed", &self.seed).finish_non_exhaustive()
+        f.debug_struct("LoadedSetup").finish_non_exhaustive()
     }
 }

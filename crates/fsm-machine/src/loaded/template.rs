@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Input, Listeners, Progress, Queue, Shape, SignalId, StateId};
+use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, Type};
 use fsm_template::ast::HookId;
 use fsm_template::interpret::{Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
@@ -13,10 +13,12 @@ use super::bindings::{Bindings, Bound};
 use super::bookshelf::Linker;
 use super::configuration::Configuration;
 use super::cx::{LoadedCx, LoadedFsm};
-use crate::caller::Caller;
+use crate::caller::{CallEnv, Caller};
 use crate::context::{Context, Lent};
 use crate::entity::EntityKey;
+use crate::hook_error::HookError;
 use crate::labels::Labels;
+use crate::outcome::Outcome;
 
 /// A template that has been checked and bound, for running machines on their own. Clones are cheap.
 ///
@@ -51,6 +53,7 @@ pub struct LoadedSignal {
 pub struct Sent<'a> {
     pub(super) signal: SignalId,
     pub(super) payload: Option<&'a dyn Any>,
+    pub(super) fields: Option<Fields>,
 }
 
 impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
@@ -111,11 +114,15 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         self.interpreter().chart().template().tick_rate
     }
 
-    /// Looks up a signal that the template mentions.
+    /// Looks up a signal that the template mentions, unless it has fields or is private.
     #[must_use]
     pub fn signal(&self, name: &str) -> Option<LoadedSignal> {
         self.interpreter()
             .signal(name)
+            .filter(|&signal| {
+                !self.interpreter().shape().is_private(signal)
+                    && self.interpreter().field(signal, 0).is_none()
+            })
             .map(|signal| LoadedSignal { signal, version_id: self.version_id() })
     }
 
@@ -133,47 +140,52 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         self.0.version_id
     }
 
-    #[inline]
-    pub(crate) fn dispatch<'x, 'r, 'a, 'b>(
-        &'x self,
-        context: &'x mut Lent<'r, 'a, 'b, F>,
-        caller: Caller<'x, E>,
-    ) -> Dispatch<'x, 'r, 'a, 'b, F, E> {
-        let Parts { interpreter, hooks, .. } = &*self.0;
-        Dispatch { hooks, call: LoadedCx { fsm: LoadedFsm::new(context, caller, interpreter) } }
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub(super) fn run(
+        &self,
+        Configuration { cells, data }: &mut Configuration,
+        scratch: &mut Scratch,
+        input: Input<'_, Sent<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        CallEnv { now, entity, sink, listeners }: CallEnv<'_, E>,
+    ) -> Outcome<HookError> {
+        let (Parts { interpreter, hooks, .. }, machine) = (&*self.0, cells.open());
+        let fsm = LoadedFsm::new(
+            context,
+            Caller { entity, ticks: 0, sink },
+            interpreter,
+            (machine.words, data),
+        );
+        let mut host = Dispatch::<F, E> { hooks, payload: None, call: LoadedCx { fsm } };
+        if let Some(sent) = input.signal() {
+            host.payload = sent.payload;
+            host.handle_sent(sent.signal);
+            if let Some(fields) = &sent.fields {
+                host.call.fsm.fields = Some(*fields);
+            }
+        }
+        let effect = interpreter.step(
+            machine,
+            scratch,
+            input.map(|sent| &sent.signal),
+            now,
+            &mut host,
+            listeners.shortened(),
+        );
+        Outcome { acted: effect.acted, has_changed: effect.has_changed, error: host.call.fsm.error }
     }
 }
 
 /// Calls the bound functions, for the length of one call into a machine.
 pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
     hooks: &'x [Bound<F, E>],
+    /// That of the caller's signal.
+    payload: Option<&'x dyn Any>,
     pub(crate) call: LoadedCx<'x, Lent<'r, 'a, 'b, F>, E>,
 }
 
 impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "callers know the input")]
-    pub(crate) fn step(
-        &mut self,
-        machine: &mut Configuration,
-        scratch: &mut Scratch,
-        input: Input<'_, SignalId>,
-        now: u64,
-        listeners: Listeners<'_>,
-    ) -> bool {
-        std::mem::swap(&mut machine.data, &mut self.call.fsm.data);
-        let acted = self.call.fsm.interpreter.step(
-            machine,
-            scratch,
-            input,
-            now,
-            self,
-            listeners.shortened(),
-        );
-        std::mem::swap(&mut machine.data, &mut self.call.fsm.data);
-        acted
-    }
-
     #[inline]
     pub(crate) fn run(&mut self, hook: HookId, ticks: u64) -> Progress {
         self.call.fsm.caller.ticks = ticks;
@@ -191,6 +203,21 @@ impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
     #[inline]
     fn trees(&mut self) -> Option<&mut dyn fsm_template::interpret::TreeHooks> {
         Some(self)
+    }
+
+    fn input(&mut self, hook: HookId, ticks: u64) -> f64 {
+        self.run(hook, ticks);
+        self.call.fsm.reading
+    }
+
+    #[inline]
+    fn fields(&mut self) -> Option<&mut Fields> {
+        Some(self.call.fsm.fields.get_or_insert_default())
+    }
+
+    #[inline]
+    fn handle_sent(&mut self, signal: SignalId) {
+        (self.call.fsm.signal, self.call.fsm.payload) = (Some(signal), self.payload);
     }
 
     #[inline]
@@ -219,6 +246,22 @@ impl Labels for Interpreter {
 
     fn invariant(&self, index: usize) -> &str {
         self.invariant(index)
+    }
+
+    fn variable_name(&self, index: usize) -> &str {
+        &self.chart().template().variables[index].name.text
+    }
+
+    fn tagged(&self, tag: &str) -> &[StateId] {
+        self.chart().template().tags.get(tag).map_or(&[], |states| states)
+    }
+
+    fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)> {
+        self.chart()
+            .template()
+            .payload(signal)
+            .get(place)
+            .map(|field| (field.name.text.as_str(), field.ty))
     }
 
     fn node_label(&self, node: fsm_core::NodeId) -> &str {

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use fsm_core::Number;
 use smol_str::SmolStr;
 
 use super::handle::AnyMachine;
@@ -95,6 +96,9 @@ pub struct StartRequest {
     pub seed: Option<u64>,
     #[doc(hidden)]
     pub states: Option<Vec<(SmolStr, u64)>>,
+    /// Start values for the template's variables.
+    #[doc(hidden)]
+    pub vars: Vec<(SmolStr, Number)>,
     /// A compiled machine's `(Data, StateData)`.
     #[doc(hidden)]
     pub data: Option<Box<dyn Any + Send>>,
@@ -102,7 +106,7 @@ pub struct StartRequest {
 
 impl StartRequest {
     pub(crate) fn new(template: impl Into<TemplateId>) -> Self {
-        Self { template: template.into(), seed: None, states: None, data: None }
+        Self { template: template.into(), seed: None, states: None, vars: Vec::new(), data: None }
     }
 
     #[inline]
@@ -111,7 +115,7 @@ impl StartRequest {
         seed: Option<u64>,
         data: Box<dyn Any + Send>,
     ) -> Self {
-        Self { template, seed, states: None, data: Some(data) }
+        Self { template, seed, states: None, vars: Vec::new(), data: Some(data) }
     }
 }
 
@@ -133,7 +137,7 @@ impl<S: AsRef<str> + ?Sized> IntoMachine for &S {
     }
 }
 
-/// A `uses` string, with a seed or the states to begin in.
+/// A `uses` string, with a seed, start values or the states to begin in.
 #[derive(Debug)]
 #[must_use = "this starts nothing by itself"]
 pub struct Uses(StartRequest);
@@ -147,6 +151,12 @@ impl Uses {
     /// Seeds the generator that `chance` draws from, as [`Setup::seed`](crate::Setup::seed) does.
     pub fn seed(self, seed: u64) -> Self {
         Self(StartRequest { seed: Some(seed), ..self.0 })
+    }
+
+    /// Gives one of the template's `vars` another start value, within its range.
+    pub fn var(mut self, name: &str, value: impl Into<Number>) -> Self {
+        self.0.vars.push((name.into(), value.into()));
+        self
     }
 
     /// Begins in these states without running hooks, as [`Setup::in_states`](crate::Setup::in_states) does.

@@ -193,6 +193,16 @@ impl Planner {
 }
 
 impl Behaviors {
+    /// Those of its nodes and of its planners' facts.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let of_nodes = self.nodes.iter().filter_map(|node| match &node.kind {
+            Kind::Condition(condition) => Some(condition),
+            _ => None,
+        });
+        of_nodes
+            .chain(self.planners.iter().flat_map(|it| &it.facts).map(|(_, condition)| condition))
+    }
+
     /// Whether the template uses none of this.
     #[must_use]
     pub fn is_empty(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Conditions, actions and delays, which transitions and behaviors share.
 
+use std::sync::Arc;
+
 use fsm_core::{SignalId, StateId};
 
 use crate::span::Span;
@@ -21,14 +23,14 @@ pub enum Delay {
     Fixed(u64),
     /// A Rust constant.
     Constant(HookId),
-    /// A Rust function, read on entry.
+    /// An expression or a Rust function, read on entry.
     Computed(HookId),
 }
 
 /// A condition.
 #[derive(Clone, Debug)]
 pub enum Condition {
-    /// A predicate, a command or Rust code.
+    /// A predicate, a command, an expression or Rust code.
     Hook(HookId),
     /// The opposite.
     Not(Box<Condition>),
@@ -38,6 +40,8 @@ pub enum Condition {
     Any(Vec<Condition>),
     /// This state is active.
     In(StateId),
+    /// Any of the states that have this tag is active.
+    Tag(String, Arc<[StateId]>),
     /// A random draw passes, with this probability.
     Chance(f64),
     /// This option is picked.
@@ -60,6 +64,8 @@ pub struct Actions {
 pub enum Action {
     /// Run a command or Rust code.
     Run(HookId),
+    /// Assign an expression's value to a variable.
+    Set(HookId),
     /// Queue a signal for this machine. The span is that of its name.
     Raise(SignalId, Span),
 }
@@ -82,12 +88,12 @@ impl Condition {
         }
     }
 
-    /// Tells of each state that it asks about with `in`.
+    /// Tells of each state that it asks about with `in` or `tag`.
     pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
-        self.for_each_atom(&mut |atom| {
-            if let Self::In(state) = atom {
-                tell(*state);
-            }
+        self.for_each_atom(&mut |atom| match atom {
+            Self::In(state) => tell(*state),
+            Self::Tag(_, states) => states.iter().for_each(|&state| tell(state)),
+            _ => {}
         });
     }
 

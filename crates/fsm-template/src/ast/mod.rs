@@ -5,13 +5,20 @@
 
 pub mod behavior;
 mod hooks;
+mod numbers;
 
-use fsm_core::{Node, NodeId, NodeKind, Progress, Shape, SignalId, StateId, TransitionId};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fsm_core::{
+    Deferral, Node, NodeId, NodeKind, Progress, Shape, SignalId, StateId, TransitionId,
+};
 
 use self::behavior::Behaviors;
 use crate::{Rule, Span};
 
 pub use self::hooks::{Action, Actions, Alternative, Condition, Delay, HookId};
+pub use self::numbers::{Formula, PayloadField, Variable};
 
 /// A template.
 #[derive(Debug, Default)]
@@ -24,6 +31,20 @@ pub struct Template {
     pub transitions: Vec<Transition>,
     /// The signals by [`SignalId`]: the declared ones, then the others by first mention.
     pub signals: Vec<Name>,
+    /// The fields of the declared signals.
+    pub payloads: Vec<Vec<PayloadField>>,
+    /// The signals that only the machine may raise, in order.
+    pub private: Vec<SignalId>,
+    /// What each state defers and where that was written, by state and then by signal.
+    pub deferrals: Vec<(Deferral, Span)>,
+    /// The states that have each tag, in document order.
+    pub tags: BTreeMap<String, Arc<[StateId]>>,
+    /// The variables, ordered by owner.
+    pub variables: Vec<Variable>,
+    /// The names in `reads`.
+    pub inputs: Vec<Name>,
+    /// What each [`HookBody::Expression`] is.
+    pub formulas: Vec<Formula>,
     /// Everything that the host or Rust code gives meaning to, by [`HookId`].
     pub hooks: Vec<Hook>,
     /// In `fsm!`, the source of each piece of Rust, by its number.
@@ -95,6 +116,8 @@ pub struct State {
     pub initial: Vec<StateId>,
     /// Its transitions, in the order they are tried.
     pub transitions: Vec<TransitionId>,
+    /// Its `tags`.
+    pub tags: Vec<String>,
     /// Whether it is marked `final`.
     pub is_final: bool,
     /// For a history state, whether it restores leaves rather than children.
@@ -156,6 +179,8 @@ pub enum Trigger {
     Signal(SignalId),
     /// Its state completes.
     Done,
+    /// Any step, and any tick.
+    Always,
     /// Its state's behavior ends in this way.
     Outcome(Progress),
     /// Any tick.
@@ -190,7 +215,7 @@ pub enum Effect {
     Broken,
 }
 
-/// A command, a predicate or a piece of Rust, at one place in a template.
+/// A command, a predicate, an expression or a piece of Rust, at one place in a template.
 #[derive(Debug)]
 pub struct Hook {
     /// What is asked of it.
@@ -224,7 +249,7 @@ pub enum HookKind {
     Delay,
     /// How far it has got, as a command that is a node of a behavior.
     Leaf,
-    /// A number, for a score.
+    /// A number, for a score or an expression.
     Input,
     /// A future.
     Task,
@@ -237,6 +262,8 @@ pub enum HookBody {
     Text(String),
     /// The macro's number for a piece of Rust.
     Code(usize),
+    /// An index into [`Template::formulas`].
+    Expression(usize),
 }
 
 impl Template {
@@ -244,6 +271,7 @@ impl Template {
     pub(crate) fn polls(&self, state: StateId) -> bool {
         self.state(state).works_on_ticks()
             || self.automatic_of(state).any(|(_, transition)| transition.delay().is_none())
+            || self.transitions_of(state).any(|(_, transition)| transition.is_always())
     }
 
     /// The tree of states.
@@ -282,6 +310,24 @@ impl Template {
     /// Those of a state's transitions that are tried on ticks, in that order.
     pub fn automatic_of(&self, id: StateId) -> impl Iterator<Item = (TransitionId, &Transition)> {
         self.transitions_of(id).filter(|(_, it)| it.is_automatic())
+    }
+
+    /// What a state defers, each after its index.
+    pub fn deferrals_of(&self, state: StateId) -> impl Iterator<Item = (usize, &Deferral)> {
+        let first = self.deferrals.partition_point(|(it, _)| it.state < state);
+        (first..)
+            .zip(self.deferrals[first..].iter().map(|(it, _)| it))
+            .take_while(move |(_, it)| it.state == state)
+    }
+
+    /// The most signals that a machine can keep: the greatest `room` of each.
+    #[must_use]
+    pub fn kept_places(&self) -> u32 {
+        let mut rooms = vec![0; self.signals.len()];
+        self.deferrals
+            .iter()
+            .for_each(|(it, _)| rooms[it.signal.index()] = it.room.max(rooms[it.signal.index()]));
+        rooms.into_iter().fold(0, u32::saturating_add)
     }
 
     /// Every action of every state and transition.
@@ -416,7 +462,16 @@ impl Transition {
     /// Whether it is tried on ticks.
     #[must_use]
     pub fn is_automatic(&self) -> bool {
-        !matches!(self.trigger, Trigger::Signal(_) | Trigger::Done | Trigger::Broken)
+        !matches!(
+            self.trigger,
+            Trigger::Signal(_) | Trigger::Done | Trigger::Always | Trigger::Broken
+        )
+    }
+
+    /// Whether it has `condition: always`.
+    #[must_use]
+    pub fn is_always(&self) -> bool {
+        matches!(self.trigger, Trigger::Always)
     }
 
     /// Its delay, if it has one.

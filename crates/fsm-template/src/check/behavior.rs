@@ -13,7 +13,9 @@ pub(super) fn check(behaviors: &mut Behaviors, diagnostics: &mut Diagnostics) {
     for node in &behaviors.nodes {
         match &node.kind {
             &Kind::Series { goes_on, .. } => diagnostics.extend(cut_off(behaviors, node, goes_on)),
-            Kind::Action(Action::Raise(..), on_interrupt) if !on_interrupt.list.is_empty() => {
+            Kind::Action(Action::Raise(..) | Action::Set(_), on_interrupt)
+                if !on_interrupt.list.is_empty() =>
+            {
                 let message = "`on_interrupt` never runs, because `raise` succeeds at once";
                 diagnostics.push(Diagnostic::new(Rule::UnusedHook, &on_interrupt.span, message));
             }
@@ -61,7 +63,7 @@ fn outcomes(behaviors: &Behaviors, node: &Node) -> Outcomes {
         Kind::Condition(ref condition) => {
             (may_be(condition, true), may_be(condition, false), false)
         }
-        Kind::Action(Action::Raise(..), _) => (true, false, false),
+        Kind::Action(Action::Raise(..) | Action::Set(_), _) => (true, false, false),
         Kind::Utility(choice) => (succeed, fail || behaviors.choices[choice].may_decline(), run),
         Kind::Action(..) | Kind::Plan(_) | Kind::Broken => return Outcomes::ALL,
     };

@@ -65,7 +65,10 @@ fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> 
         template.is_inside(target, transition.source) && !template.ends_machine(target)
     };
     let target = template.name(*targets.iter().find(keeps_running)?);
-    (!when.mentions(|part| matches!(part, Condition::In(_) | Condition::Broken))).then(|| {
+    (!when
+        .mentions(|part| matches!(part, Condition::In(_) | Condition::Tag(..) | Condition::Broken))
+        && !is_counted(template, when))
+    .then(|| {
         let message =
             format!("this enters `{target}` again on every tick while its condition holds");
         Diagnostic::new(Rule::RefiringTransition, &transition.trigger_span, message)
@@ -73,7 +76,16 @@ fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> 
     })
 }
 
-/// One warning for each `raise` of a signal that no transition takes.
+/// Whether it has an expression, which the transition itself may well make false.
+fn is_counted(template: &Template, condition: &Condition) -> bool {
+    let mut is_counted = false;
+    condition.for_each_atom(&mut |atom| {
+        is_counted |= matches!(atom, &Condition::Hook(hook) if template.formula(hook).is_some())
+    });
+    is_counted
+}
+
+/// One warning for each `raise` or `defer` of a signal that no transition takes.
 fn unheard_signals(template: &Template, diagnostics: &mut Diagnostics) {
     let mut is_heard = vec![false; template.signals.len()];
     for transition in &template.transitions {
@@ -87,16 +99,18 @@ fn unheard_signals(template: &Template, diagnostics: &mut Diagnostics) {
     let heard = template.signals.iter().zip(&is_heard).filter(|&(_, &is_heard)| is_heard);
     let heard: Vec<_> = heard.map(|(name, _)| name.text.as_str()).collect();
     let mut suggester = Suggester::default();
-    for action in template.actions() {
-        if let Action::Raise(signal, span) = action
-            && !is_heard[signal.index()]
-        {
-            let name = &template.signals[signal.index()].text;
-            let message = format!("no transition takes `{name}`, so raising it does nothing");
-            let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
-                .with_help("add a transition for it, or remove this");
-            diagnostics
-                .push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
-        }
+    let raised = template.actions().filter_map(|action| match action {
+        Action::Raise(signal, span) => Some((*signal, span, "raising")),
+        _ => None,
+    });
+    let deferred = template.deferrals.iter().map(|(it, span)| (it.signal, span, "keeping"));
+    for (signal, span, verb) in
+        raised.chain(deferred).filter(|(signal, ..)| !is_heard[signal.index()])
+    {
+        let name = &template.signals[signal.index()].text;
+        let message = format!("no transition takes `{name}`, so {verb} it does nothing");
+        let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
+            .with_help("add a transition for it, or remove this");
+        diagnostics.push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "behavior")]
 mod behavior;
+mod deferrals;
 mod endings;
 mod flow;
 mod graph;
@@ -30,6 +31,7 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
             template.flagged.unreachable = reachable::check(&template, diagnostics);
         }
     }
+    deferrals::check(&template, diagnostics);
     template.flagged.refiring = lints::check(&template, diagnostics);
     diagnostics.retain(|found| {
         found.rule.level() == Level::Error || !template.allow.contains(&found.rule)

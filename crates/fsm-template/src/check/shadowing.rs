@@ -42,6 +42,7 @@ fn by_signal(template: &Template, state: StateId, found: &mut Found) {
         let (signal, name) = match transition.trigger {
             Trigger::Signal(signal) => (Some(signal), &*template.signals[signal.index()].text),
             Trigger::Done => (None, "done"),
+            Trigger::Always => (None, "always"),
             Trigger::Outcome(Progress::Success) => (None, "success"),
             Trigger::Outcome(_) => (None, "failure"),
             _ => continue,

@@ -2,7 +2,7 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use crate::ast::Template;
+use crate::ast::{Condition, Template, Transition};
 use crate::limits::MAX_PATH_STEPS;
 use crate::{Diagnostic, Diagnostics, Rule};
 
@@ -24,7 +24,20 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> bool 
         let memory = state.histories.len() * (template.nodes[id.index()].end.index() - id.index());
         path(template.parent(id), &state.initial) + memory
     });
-    let fits = transitions.chain(defaults).sum::<usize>() <= MAX_PATH_STEPS;
+    let of_nodes = template.behaviors.conditions();
+    let mut tagged = 0;
+    for condition in template
+        .transitions
+        .iter()
+        .flat_map(Transition::conditions)
+        .chain(of_nodes)
+        .chain(template.never.iter().map(|it| &it.condition))
+    {
+        condition.for_each_atom(&mut |atom| {
+            tagged += if let Condition::Tag(_, states) = atom { states.len() } else { 0 }
+        });
+    }
+    let fits = transitions.chain(defaults).sum::<usize>() + tagged <= MAX_PATH_STEPS;
     if !fits {
         let message =
             format!("the template enters and exits more than {MAX_PATH_STEPS} states in all");

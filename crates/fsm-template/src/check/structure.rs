@@ -38,6 +38,15 @@ fn fault(template: &Template, id: StateId) -> Option<Fault> {
             "is a history state, so it cannot have transitions",
             "use `initial` to say where it goes when nothing is remembered",
         ),
+        NodeKind::History
+            if !state.tags.is_empty()
+                || template.variables_of(id).count() + template.deferrals_of(id).count() > 0 =>
+        {
+            (
+                "is a history state, which is never active",
+                "move `vars`, `tags` and `defer` to its parent",
+            )
+        }
         NodeKind::History if state.is_final => {
             ("is a history state, so it cannot be final", "remove `final`")
         }

@@ -9,15 +9,22 @@ use crate::Chart;
 use crate::ast::HookId;
 use crate::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
 
-pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
+/// Who the code is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It treats expressions as it does any hook, and so keeps no variables.
+    Prover,
+    Game {
+        tells_of_guards: bool,
+    },
+}
+
+pub(super) fn assemble(chart: &Chart, purpose: Purpose) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
     let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
-    let mut this = Assembler {
-        chart,
-        code: Code { bases, ..Code::default() },
-        shared: Vec::new(),
-        tells_of_guards,
-    };
+    let mut this =
+        Assembler { chart, code: Code { bases, ..Code::default() }, shared: Vec::new(), purpose };
+    this.link_variables();
     for Timetable { lane, first, entries } in &routines.timetables {
         let shortest =
             |waits: &Vec<Wait>| waits.iter().copied().map(ticks).fold(u64::MAX, u64::min);
@@ -40,6 +47,13 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
         placed: this.routine(&routines.placed),
         entry_hooks: routines.entry_hooks.iter().map(|block| this.routine(block)).collect(),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
+        always: this.routine(&routines.always),
+        guards: routines
+            .guards
+            .iter()
+            .map(|(transition, test)| (*transition, this.guard(test)))
+            .collect(),
+        settles: !routines.always.is_empty() || chart.shape().kept.places > 0,
         cancel: this.routine(&routines.cancel),
         age: this.routine(&routines.age),
         never: this.never(&routines.never),
@@ -48,14 +62,14 @@ pub(super) fn assemble(chart: &Chart, tells_of_guards: bool) -> Code {
     }
 }
 
-struct Assembler<'a> {
-    chart: &'a Chart,
-    code: Code,
+pub(super) struct Assembler<'a> {
+    pub(super) chart: &'a Chart,
+    pub(super) code: Code,
     shared: Vec<Label>,
-    tells_of_guards: bool,
+    pub(super) purpose: Purpose,
 }
 
-fn narrow(index: usize) -> u32 {
+pub(super) fn narrow(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
@@ -98,6 +112,11 @@ impl Assembler<'_> {
         })
     }
 
+    fn guard(&mut self, test: &Test) -> Label {
+        let refuse = self.step(Instruction::Refuse, RETURN);
+        self.test(test, RETURN, refuse)
+    }
+
     fn routine(&mut self, block: &[Op]) -> Label {
         self.block(block, RETURN)
     }
@@ -106,12 +125,17 @@ impl Assembler<'_> {
         block.iter().rfold(next, |next, op| self.op(op, next))
     }
 
-    fn branch(&mut self, instruction: Instruction, next: Label, otherwise: Label) -> Label {
+    pub(super) fn branch(
+        &mut self,
+        instruction: Instruction,
+        next: Label,
+        otherwise: Label,
+    ) -> Label {
         self.code.steps.push(Step { instruction, next, otherwise });
         narrow(self.code.steps.len() - 1)
     }
 
-    fn step(&mut self, instruction: Instruction, next: Label) -> Label {
+    pub(super) fn step(&mut self, instruction: Instruction, next: Label) -> Label {
         self.branch(instruction, next, next)
     }
 
@@ -141,7 +165,18 @@ impl Assembler<'_> {
             }
             Op::Call(routine) if next == RETURN => return self.shared[routine],
             Op::Call(routine) => Instruction::Call(self.shared[routine]),
-            Op::Run(hook) => self.hook(hook),
+            Op::Run(hook) => self.assignment(hook).unwrap_or_else(|| self.hook(hook)),
+            Op::Start(_) if self.purpose == Purpose::Prover => return next,
+            Op::Start(variable) => {
+                let value = self.chart.shape().variables[variable].start.bits();
+                Instruction::Store { cell: self.code.variables[variable].word, value }
+            }
+            Op::Measure { word, hook } => {
+                return self.measure(bases.at(CellKind::Word, word), hook, next);
+            }
+            Op::Defer(deferral) => Instruction::Defer(narrow(deferral)),
+            Op::Replan => Instruction::Replan,
+            Op::Watch(hook) => return self.watch(hook, next),
             Op::Raise(signal) => Instruction::Raise(signal),
             Op::Done(state) => Instruction::Done(state),
             Op::Take(transition) => Instruction::Take(transition),
@@ -181,12 +216,20 @@ impl Assembler<'_> {
             Op::Await(Timer { clock, wait: Wait::Listed(table) }) => {
                 Instruction::AwaitListed { clock: clock_at(clock), table: narrow(table) }
             }
+            Op::Await(Timer { clock, wait: Wait::Word(word) })
+                if self.purpose != Purpose::Prover =>
+            {
+                Instruction::AwaitComputed {
+                    clock: clock_at(clock),
+                    cell: bases.at(CellKind::Word, word),
+                }
+            }
             Op::Await(timer) => {
                 Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer.wait) }
             }
             Op::Age { clock } => Instruction::Age { clock: clock_at(clock) },
             // Only Rust code brings these about.
-            Op::Build(_) | Op::Drop(_) | Op::Measure { .. } => return next,
+            Op::Build(_) | Op::Drop(_) => return next,
         };
         self.step(instruction, next)
     }
@@ -196,7 +239,7 @@ impl Assembler<'_> {
             Some(&Step { instruction: Instruction::Stamp { clock }, next, .. }) => {
                 self.step(Instruction::Enter { cell, value, clock }, next)
             }
-            _ => self.step(Instruction::Store { cell, value }, next),
+            _ => self.step(Instruction::Store { cell, value: value.into() }, next),
         }
     }
 
@@ -251,7 +294,7 @@ impl Assembler<'_> {
             }
             Test::Guard(transition, ref guard) => {
                 let [then, otherwise] = [(true, then), (false, otherwise)].map(|(passed, next)| {
-                    if self.tells_of_guards {
+                    if self.purpose == (Purpose::Game { tells_of_guards: true }) {
                         self.step(Instruction::Tried(transition, passed), next)
                     } else {
                         next
@@ -259,7 +302,12 @@ impl Assembler<'_> {
                 });
                 return self.test(guard, then, otherwise);
             }
-            Test::Hook(hook) => self.hook(hook),
+            Test::Hook(hook) => match self.formula(hook) {
+                Some((formula, clock)) => {
+                    return self.holds(&formula.expression, clock, then, otherwise);
+                }
+                None => self.hook(hook),
+            },
             Test::In { lane, states: Range { start, end } } => Instruction::IsWithin {
                 cell: bases.at(CellKind::Lane, lane),
                 first: start,
@@ -272,6 +320,14 @@ impl Assembler<'_> {
                 clock: bases.at(CellKind::Clock, clock),
                 table: narrow(table),
             },
+            Test::Due(Timer { clock, wait: Wait::Word(word) })
+                if self.purpose != Purpose::Prover =>
+            {
+                Instruction::IsComputedDue {
+                    clock: bases.at(CellKind::Clock, clock),
+                    cell: bases.at(CellKind::Word, word),
+                }
+            }
             Test::Due(timer) => Instruction::IsDue {
                 clock: bases.at(CellKind::Clock, timer.clock),
                 wait: ticks(timer.wait),
@@ -292,8 +348,7 @@ impl Assembler<'_> {
 
     fn hook(&self, HookId(hook): HookId) -> Instruction {
         let state = Chart::timed_state(&self.chart.template().hooks[hook]);
-        let clock =
-            |state| self.code.bases.at(CellKind::Clock, self.chart.shape().node(state).clock);
+        let clock = |state| self.code.clock_of(self.chart.shape(), state);
         Instruction::Hook { hook: narrow(hook), clock: state.map_or(Node::NO_CLOCK, clock) }
     }
 }

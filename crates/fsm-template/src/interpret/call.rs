@@ -1,11 +1,11 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    Event, Frame, Input, Life, Listeners, Phase, Program, Room, SignalId, Stamp, StateId,
-    TransitionId, run_phase, take_chosen,
+    CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, Kept, Life, Listeners, Phase,
+    Program, Room, Shape, SignalId, Stamp, StateId, TransitionId, run_phase, take_chosen,
 };
 
-use super::code::{Code, Instruction, Label, Step};
+use super::code::{Code, Instruction, Label, RETURN, Step};
 use super::plain::{Plain, Resume};
 use super::{Hooks, Scratch};
 
@@ -18,15 +18,15 @@ pub(super) fn finish<'a, H: Hooks>(
     input: Input<'a, SignalId>,
     listeners: Listeners<'a>,
     mut resume: Resume,
-) -> bool {
+) -> Effect {
     if matches!(input, Input::Tick) && plain.resume_tick(&mut resume) {
-        return resume.fired;
+        return Effect { acted: resume.fired, has_changed: resume.fired };
     }
     marks.fill(false);
     let room = &mut Room::new(&mut **choices, &mut **marks);
     let mut frame = Frame::new(life, plain.now, room, listeners.shortened());
-    frame.fired = resume.fired;
-    let call = &mut Call { code: &plain.interpreter.code, plain, frame, resume };
+    (frame.fired, frame.has_moved, frame.has_changed) = (resume.fired, resume.fired, resume.fired);
+    let call = &mut Call { code: &plain.interpreter.code, plain, frame, resume, is_refused: false };
     call.step(input)
 }
 
@@ -35,11 +35,13 @@ pub(super) struct Call<'a, 's, H> {
     pub(super) plain: Plain<'a, H>,
     pub(super) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
     resume: Resume,
+    is_refused: bool,
 }
 
 impl<H: Hooks> Call<'_, '_, H> {
     #[inline(never)]
     fn run(&mut self, mut label: Label) {
+        self.plain.now = self.frame.now;
         loop {
             label = self.plain.run(label, None);
             self.frame.room.queue.append(self.plain.hooks.raised());
@@ -68,7 +70,10 @@ impl<H: Hooks> Call<'_, '_, H> {
         match *instruction {
             Instruction::IsMarked { mark } => return self.frame.room.marks[mark as usize],
             Instruction::Chance { cell, threshold } => {
-                return self.plain.hooks.chance(&mut self.plain.words[cell as usize], threshold);
+                let mut generator = self.word(cell);
+                let passes = self.plain.hooks.chance(&mut generator, threshold);
+                self.set_word(cell, generator);
+                return passes;
             }
             Instruction::Offer(transition) => {
                 return self.frame.room.chosen.offer(shape, transition);
@@ -82,13 +87,19 @@ impl<H: Hooks> Call<'_, '_, H> {
             Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
             Instruction::End => *self.frame.life = Life::Ended,
             Instruction::Fill { first, len, value } => {
-                self.plain.words[first as usize..][..len as usize].fill(value.into());
+                (first..first + len).for_each(|cell| self.set_word(cell, value.into()));
             }
-            Instruction::Store { cell, value } => self.plain.words[cell as usize] = value.into(),
+            Instruction::Store { cell, value } => self.set_word(cell, value),
+            Instruction::Measure { cell, formula, is_in_seconds } => {
+                self.plain.measure(cell, formula, is_in_seconds)
+            }
+            Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
+            Instruction::Replan => self.frame.has_changed = true,
+            Instruction::Refuse => self.is_refused = true,
             Instruction::Stamp { clock } => self.plain.stamp(clock),
-            Instruction::Copy { to, from } => self.plain.words[to as usize] = self.word(from),
+            Instruction::Copy { to, from } => self.set_word(to, self.word(from)),
             Instruction::Flip { clock } => {
-                self.plain.words[clock as usize] = self.clock(clock).flipped(self.frame.now).tick();
+                self.set_word(clock, self.clock(clock).flipped(self.frame.now).tick());
             }
             Instruction::Mark { mark, value } => self.frame.room.marks[mark as usize] = value,
             #[cfg(feature = "behavior")]
@@ -110,12 +121,17 @@ impl<H: Hooks> Call<'_, '_, H> {
     #[inline]
     fn subject(&self, lane: u32) -> u64 {
         let signal = || self.frame.signal().map_or(u64::MAX, |signal| signal.0.into());
-        self.plain.words.get(lane as usize).copied().unwrap_or_else(signal)
+        self.plain.words.get(lane as usize).map_or_else(signal, std::cell::Cell::get)
     }
 
     #[inline]
     fn word(&self, cell: u32) -> u64 {
-        self.plain.words[cell as usize]
+        self.plain.words[cell as usize].get()
+    }
+
+    #[inline]
+    fn set_word(&self, cell: u32, value: u64) {
+        self.plain.words[cell as usize].set(value);
     }
 
     #[inline]
@@ -128,12 +144,14 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     type Signal = SignalId;
     type Choices = &'s mut [TransitionId];
     type Marks = &'s mut [bool];
-    type Output = bool;
+    type Output = Effect;
+
+    const SETTLES: bool = true;
 
     #[inline]
-    fn finish(self, acted: bool) -> bool {
+    fn finish(self, acted: bool) -> Effect {
         self.plain.hooks.handle_raised(None);
-        acted
+        Effect { acted, has_changed: self.frame.has_changed }
     }
 
     #[inline]
@@ -159,8 +177,9 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     }
 
     fn on_signal(&mut self) {
-        if self.frame.sent.is_none() {
-            self.plain.hooks.handle_raised(self.frame.room.raised);
+        match self.frame.sent {
+            Some(&sent) => self.plain.hooks.handle_sent(sent),
+            None => self.plain.hooks.handle_raised(self.frame.room.raised),
         }
         if let Some(&signal) = self.frame.signal() {
             let label = self.resume.first.take();
@@ -186,6 +205,58 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     fn on_visit(&mut self) {
         self.plain.hooks.handle_raised(None);
         self.run(self.resume.visit.unwrap_or(self.code.visit));
+    }
+
+    fn is_enabled(&mut self, transition: TransitionId) -> bool {
+        if let Ok(place) = self.code.guards.binary_search_by_key(&transition, |&(it, _)| it) {
+            self.run(self.code.guards[place].1);
+        }
+        !self.is_refused
+    }
+
+    #[inline]
+    fn has_always(&self) -> bool {
+        self.code.always != RETURN
+    }
+
+    fn on_always(&mut self) {
+        self.plain.hooks.handle_raised(None);
+        let label = self.resume.always.take();
+        self.run(label.unwrap_or(self.code.always));
+    }
+
+    #[inline]
+    fn shape(&self) -> Shape<'a> {
+        self.plain.interpreter.chart.shape()
+    }
+
+    #[inline]
+    fn cell(&self, kind: CellKind, index: u32) -> u64 {
+        self.plain.cells().get(kind, index)
+    }
+
+    fn set_cell(&mut self, kind: CellKind, index: u32, value: u64) {
+        self.plain.cells().set(kind, index, value);
+    }
+
+    fn fields(&mut self) -> Fields {
+        let count = self
+            .frame
+            .signal()
+            .map_or(0, |&it| self.plain.interpreter.chart.template().payload(it).len());
+        let fields = self.plain.hooks.fields().copied().unwrap_or_default();
+        std::array::from_fn(|place| if place < count { fields[place] } else { 0 })
+    }
+
+    fn revive(&mut self, kept: &Kept) -> Option<SignalId> {
+        if let Some(fields) = self.plain.hooks.fields() {
+            *fields = kept.fields;
+        }
+        Some(kept.signal)
+    }
+
+    fn has_passed(&mut self, since: Stamp, ticks: u64) -> bool {
+        self.plain.hooks.is_due(since.elapsed(self.frame.now), ticks)
     }
 
     fn on_cancel(&mut self) {

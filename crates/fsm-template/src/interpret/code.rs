@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Phase, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, Node, Phase, Shape, SignalId, StateId, TransitionId};
+use fsm_expression::Expression;
 
+use super::memory::Word;
 use crate::ir::{TreeOp, TreeTest};
 
 /// The index of a step.
@@ -42,6 +44,11 @@ pub(super) struct Code {
     pub(super) entry_hooks: Vec<Label>,
     pub(super) tick: Label,
     pub(super) visit: Label,
+    pub(super) always: Label,
+    /// Each goes on at an [`Instruction::Refuse`] if its transition is not enabled.
+    pub(super) guards: Vec<(TransitionId, Label)>,
+    /// Whether a call may have more to do after its first step, though nothing is queued.
+    pub(super) settles: bool,
     /// By the value of the first lane.
     pub(super) entries: Vec<Entries>,
     /// By the value of the first lane and then by signal, or empty if that would be large.
@@ -56,9 +63,28 @@ pub(super) struct Code {
     pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
     pub(super) used_phases: Vec<Phase>,
     pub(super) timetables: Vec<Timetable>,
-    /// They stand apart so that steps stay small.
+    pub(super) variables: Vec<Slot>,
+    /// The word of the random generator.
+    pub(super) random: u32,
+    /// These stand apart so that steps stay small.
+    pub(super) formulas: Vec<Linked>,
     pub(super) tree_ops: Vec<TreeOp>,
     pub(super) tree_tests: Vec<TreeTest>,
+}
+
+/// Where a variable is, and the range of an int.
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub(super) word: u32,
+    pub(super) low: i64,
+    pub(super) high: i64,
+}
+
+/// An expression, and the word of its state's clock.
+#[derive(Debug)]
+pub(super) struct Linked {
+    pub(super) expression: Expression,
+    pub(super) clock: u32,
 }
 
 /// An [`ir::Timetable`](crate::ir::Timetable), with each entry worked out.
@@ -136,6 +162,35 @@ pub(super) enum Instruction {
         clock: u32,
         table: u32,
     },
+    IsComputedDue {
+        clock: u32,
+        cell: u32,
+    },
+    /// An int variable is within bounds, which is what most comparisons come to.
+    IsBetween {
+        cell: u32,
+        low: i64,
+        high: i64,
+    },
+    /// One of [`Code::formulas`].
+    Holds(u32),
+    Assign {
+        variable: u32,
+        formula: u32,
+    },
+    /// What most assignments come to.
+    Add {
+        variable: u32,
+        amount: i64,
+    },
+    Measure {
+        cell: u32,
+        formula: u32,
+        is_in_seconds: bool,
+    },
+    Defer(u32),
+    Replan,
+    Refuse,
     Chance {
         cell: u32,
         threshold: u64,
@@ -157,7 +212,7 @@ pub(super) enum Instruction {
     },
     Store {
         cell: u32,
-        value: u32,
+        value: u64,
     },
     Fill {
         first: u32,
@@ -195,6 +250,12 @@ pub(super) enum Instruction {
         clock: u32,
         table: u32,
     },
+    AwaitComputed {
+        clock: u32,
+        cell: u32,
+    },
+    /// A threshold, as one of [`Code::formulas`].
+    Watch(u32),
     Age {
         clock: u32,
     },
@@ -217,11 +278,22 @@ impl Code {
         })
     }
 
+    /// The word of a state's clock, which is out of range if it has none.
+    pub(super) fn clock_of(&self, shape: Shape<'_>, state: StateId) -> u32 {
+        match shape.node(state).clock {
+            Node::NO_CLOCK => Node::NO_CLOCK,
+            clock => self.bases.at(CellKind::Clock, clock),
+        }
+    }
+
     /// The entry of a timetable that counts.
     #[inline]
-    pub(super) fn listed(&self, table: u32, words: &[u64]) -> u64 {
+    pub(super) fn listed(&self, table: u32, words: &[impl Word]) -> u64 {
         let Timetable { lane, first, waits } = &self.timetables[table as usize];
-        waits.get(words[*lane as usize].wrapping_sub(*first) as usize).copied().unwrap_or(u64::MAX)
+        waits
+            .get(words[*lane as usize].get().wrapping_sub(*first) as usize)
+            .copied()
+            .unwrap_or(u64::MAX)
     }
 
     pub(super) fn entry_at(&self, label: Label) -> SignalEntry {
@@ -260,24 +332,35 @@ impl Code {
         (u64::from(states.start) <= value).then_some(*label)
     }
 
-    /// The next step that does more than branch on a cell, in a routine that has no hooks.
+    /// The next step that does more than branch on a cell, in a routine whose only hooks are closed expressions.
     #[inline]
-    pub(super) fn follow_branches(&self, mut label: Label, words: &[u64]) -> Option<&Step> {
+    pub(super) fn follow_branches(
+        &self,
+        mut label: Label,
+        words: &[impl Word],
+        now: u64,
+    ) -> Option<&Step> {
         loop {
             let step = self.steps.get(label as usize)?;
             let branch = match step.instruction {
                 Instruction::Table { lane, first, start, len } => {
-                    self.look_up(words[lane as usize], first, start, len)
+                    self.look_up(words[lane as usize].get(), first, start, len)
                 }
                 Instruction::Search { lane, start, len } => {
-                    self.search(words[lane as usize], start, len)
+                    self.search(words[lane as usize].get(), start, len)
                 }
                 Instruction::IsWithin { cell, first, len } => {
-                    (words[cell as usize].wrapping_sub(first.into()) >= len.into())
+                    (words[cell as usize].get().wrapping_sub(first.into()) >= len.into())
                         .then_some(step.otherwise)
                 }
                 Instruction::IsSet { cell } => {
-                    (words[cell as usize] == 0).then_some(step.otherwise)
+                    (words[cell as usize].get() == 0).then_some(step.otherwise)
+                }
+                Instruction::IsBetween { cell, low, high } => (!(low..=high)
+                    .contains(&words[cell as usize].get().cast_signed()))
+                .then_some(step.otherwise),
+                Instruction::Holds(formula) => {
+                    (self.evaluate(formula, words, now) == 0).then_some(step.otherwise)
                 }
                 _ => return Some(step),
             };

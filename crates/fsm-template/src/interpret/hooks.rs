@@ -1,6 +1,6 @@
 //! What the interpreter asks of its owner.
 
-use fsm_core::{Queue, SignalId};
+use fsm_core::{Fields, Queue, SignalId};
 
 #[cfg(feature = "behavior")]
 use super::tree_hooks::TreeHooks;
@@ -11,6 +11,19 @@ pub trait Hooks {
     /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An
     /// action's result is ignored.
     fn call(&mut self, hook: HookId, ticks: u64) -> bool;
+
+    /// Reads an input.
+    fn input(&mut self, _hook: HookId, _ticks: u64) -> f64 {
+        0.0
+    }
+
+    /// The payload of the signal that is being handled. The prover evaluates no expression, and has none.
+    fn fields(&mut self) -> Option<&mut Fields> {
+        None
+    }
+
+    /// Says that the caller's own signal is being handled from now on.
+    fn handle_sent(&mut self, _signal: SignalId) {}
 
     /// Says which raised signal is being handled from now on, if any.
     fn handle_raised(&mut self, signal: Option<SignalId>);

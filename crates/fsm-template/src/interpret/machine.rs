@@ -1,11 +1,13 @@
 //! A loaded machine, and what its owner asks about it.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use fsm_core::{Input, Life, Listeners, SignalId, Stamp, Status, Wake};
+use fsm_core::{Effect, Input, Life, Listeners, SignalId, Stamp, StateId, Status, Wake};
 use smallvec::SmallVec;
 
 use super::code::{Instruction, RETURN};
+use super::memory::{Word, shared};
 use super::quiet::Combination;
 use super::{Hooks, Interpreter, Scratch, Words};
 
@@ -71,6 +73,12 @@ impl Configuration {
         }
     }
 
+    /// Readies it for a call.
+    #[inline]
+    pub fn open(&mut self) -> Open<'_> {
+        Open { words: shared(&mut self.words), life: &mut self.life, known: &mut self.known }
+    }
+
     /// Whether the machine runs.
     #[inline]
     #[must_use]
@@ -83,6 +91,15 @@ impl Configuration {
     pub fn life_mut(&mut self) -> &mut Life {
         &mut self.life
     }
+}
+
+/// A machine for the length of one call, during which its hooks can read its words.
+#[derive(Debug)]
+pub struct Open<'a> {
+    /// Its words.
+    pub words: &'a [Cell<u64>],
+    life: &'a mut Life,
+    known: &'a mut Option<Known>,
 }
 
 /// A set of signals, in which those that are equal modulo 64 are not told apart.
@@ -102,7 +119,10 @@ impl Interpreter {
     /// A machine that has not been started.
     #[must_use]
     pub fn configuration(&self, seed: u64) -> Configuration {
-        Configuration { words: self.blank(seed).collect(), life: Life::Checked, known: None }
+        let mut machine =
+            Configuration { words: self.blank(seed).collect(), life: Life::Checked, known: None };
+        self.chart.shape().start_variables(StateId::ROOT, &mut self.cells_mut(&mut machine));
+        machine
     }
 
     /// Whether a machine is too large to be held without a heap allocation.
@@ -115,59 +135,57 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn cells<'a>(&self, machine: &'a Configuration) -> Words<&'a [u64]> {
-        self.read(&machine.words)
+        self.read(&machine.words[..])
     }
 
     /// A machine's cells, for putting it in given states.
     #[inline]
     #[must_use]
-    pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a mut [u64]> {
+    pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a [Cell<u64>]> {
         machine.known = None;
-        self.read(&mut machine.words)
+        self.read(shared(&mut machine.words))
     }
 
-    /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
-    /// machine was cancelled.
+    /// Runs an input to completion at the tick `now`.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
     pub fn step<'a>(
         &'a self,
-        machine: &mut Configuration,
+        Open { words, life, known: cache }: Open<'_>,
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
         listeners: Listeners<'a>,
-    ) -> bool {
-        let is_new = input.is_beginning();
-        let known = machine.known.take();
+    ) -> Effect {
+        let known = cache.take();
         let known = if matches!(input, Input::Tick) {
-            known.or_else(|| Some(self.work_out(&machine.words)))
+            known.or_else(|| Some(self.work_out(words)))
         } else {
             known
         };
-        let combination = known.map_or(Combination::UNKNOWN, |it| it.combination);
-        let cells = (&mut machine.words[..], &mut machine.life, combination);
-        let acted = self.run_from(cells, scratch, input, now, hooks, listeners.shortened());
-        machine.known = match input {
+        let cells = (words, &mut *life, known.map_or(Combination::UNKNOWN, |it| it.combination));
+        let effect = self.run_from(cells, scratch, input, now, hooks, listeners.shortened());
+        let has_changed = effect.has_changed || input.is_beginning();
+        *cache = match input {
+            _ if !has_changed => known,
             // More signals may come before the next tick.
-            Input::Signal(_) | Input::Cancel => known.filter(|_| !acted),
-            Input::Tick if !acted => known,
-            _ => Some(self.work_out(&machine.words)),
+            Input::Signal(_) | Input::Cancel => None,
+            _ => Some(self.work_out(words)),
         };
         // Loading proves nothing, and a bound function can do what no proof would see.
         if self.code.never != RETURN
-            && (acted || is_new)
-            && self.broken_invariant(machine).is_some()
+            && (has_changed || !self.code.variables.is_empty() && matches!(input, Input::Tick))
+            && self.first_broken(words).is_some()
         {
-            machine.life.violate();
+            life.violate();
         }
-        acted
+        effect
     }
 
     #[inline(never)]
-    fn work_out(&self, words: &[u64]) -> Known {
-        let group = self.chart.shape().group(|lane| words[lane as usize]);
+    fn work_out(&self, words: &[impl Word]) -> Known {
+        let group = self.chart.shape().group(|lane| words[lane as usize].get());
         Known { combination: self.quiet_ticks.combination(words), group }
     }
 
@@ -183,7 +201,11 @@ impl Interpreter {
     /// The first condition in `never` that holds, by its index.
     #[must_use]
     pub fn broken_invariant(&self, machine: &Configuration) -> Option<usize> {
-        match self.code.follow_branches(self.code.never, &machine.words)?.instruction {
+        self.first_broken(&machine.words)
+    }
+
+    fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
+        match self.code.follow_branches(self.code.never, words, 0)?.instruction {
             Instruction::Broken(index) => Some(index as usize),
             _ => None,
         }
@@ -193,7 +215,13 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn heard(&self, machine: &Configuration) -> SignalFilter {
-        SignalFilter(self.code.entries(machine.words[0]).heard)
+        let is_unsettled =
+            self.code.settles && self.chart.shape().is_unsettled(&self.cells(machine));
+        SignalFilter(if is_unsettled {
+            u64::MAX
+        } else {
+            self.code.entries(machine.words[0]).heard
+        })
     }
 
     /// What a machine is waiting for.
@@ -203,11 +231,21 @@ impl Interpreter {
         let (mut wake, words) = (Wake::default(), &machine.words[..]);
         let elapsed = |clock: u32| Stamp::at(words[clock as usize]).elapsed(now);
         let mut next = self.code.entries(words[0]).wake;
-        while let Some(step) = self.code.follow_branches(next, words) {
+        while let Some(step) = self.code.follow_branches(next, words, now) {
             match step.instruction {
                 Instruction::Await { clock, wait } => wake.delay(wait, elapsed(clock)),
                 Instruction::AwaitListed { clock, table } => {
                     wake.listed_delay(self.code.listed(table, words), elapsed(clock));
+                }
+                Instruction::AwaitComputed { clock, cell } => {
+                    wake.delay(words[cell as usize], elapsed(clock))
+                }
+                Instruction::Watch(formula) => {
+                    let clock = self.code.formulas[formula as usize].clock;
+                    wake.threshold(
+                        self.code.evaluate(formula, words, now).cast_signed(),
+                        elapsed(clock),
+                    );
                 }
                 _ => wake.polls = true,
             }
@@ -231,7 +269,7 @@ impl Interpreter {
     #[inline]
     pub fn age(&self, machine: &mut Configuration, ticks: u64) {
         let (mut next, words) = (self.code.age, &mut machine.words[..]);
-        while let Some(step) = self.code.follow_branches(next, words) {
+        while let Some(step) = self.code.follow_branches(next, words, 0) {
             if let Instruction::Age { clock } = step.instruction {
                 words[clock as usize] = Stamp::at(words[clock as usize]).aged(ticks).tick();
             }

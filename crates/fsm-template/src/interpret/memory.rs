@@ -1,5 +1,7 @@
 //! A machine's cells, and the working space of a call.
 
+use std::cell::Cell;
+
 use fsm_core::{CellKind, Cells, TransitionId};
 
 use super::code::Bases;
@@ -18,18 +20,43 @@ pub struct Scratch {
     pub(super) marks: Box<[bool]>,
 }
 
-impl<W: AsRef<[u64]>> Cells for Words<W> {
+/// One of a machine's words. During a call they are shared, so that its hooks can read them too.
+pub trait Word {
+    /// Its value.
+    fn get(&self) -> u64;
+}
+
+impl Word for u64 {
     #[inline]
-    fn get(&self, kind: CellKind, index: u32) -> u64 {
-        self.words.as_ref()[self.bases.at(kind, index) as usize]
+    fn get(&self) -> u64 {
+        *self
     }
 }
 
-impl fsm_core::CellsMut for Words<&mut [u64]> {
+impl Word for Cell<u64> {
+    #[inline]
+    fn get(&self) -> u64 {
+        self.get()
+    }
+}
+
+impl<W: Word> Cells for Words<&[W]> {
+    #[inline]
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.words[self.bases.at(kind, index) as usize].get()
+    }
+}
+
+impl fsm_core::CellsMut for Words<&[Cell<u64>]> {
     #[inline]
     fn set(&mut self, kind: CellKind, index: u32, value: u64) {
-        self.words[self.bases.at(kind, index) as usize] = value;
+        self.words[self.bases.at(kind, index) as usize].set(value);
     }
+}
+
+#[inline]
+pub(super) fn shared(words: &mut [u64]) -> &[Cell<u64>] {
+    Cell::from_mut(words).as_slice_of_cells()
 }
 
 impl Scratch {

@@ -6,8 +6,10 @@
 mod assemble;
 mod call;
 mod code;
+mod formulas;
 mod hooks;
 mod interpreter;
+mod link;
 mod machine;
 mod memory;
 mod plain;
@@ -17,11 +19,13 @@ mod tree;
 #[cfg(feature = "behavior")]
 mod tree_hooks;
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use fsm_core::{CellKind, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, Effect, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
 
-use self::code::Instruction;
+use self::assemble::Purpose;
+use self::code::{Instruction, RETURN};
 use self::plain::{Plain, Resume};
 use self::quiet::{Combination, QuietTicks};
 use crate::Chart;
@@ -30,8 +34,8 @@ use crate::wording::Wording;
 
 pub use self::hooks::Hooks;
 pub use self::interpreter::Interpreter;
-pub use self::machine::{Configuration, SignalFilter};
-pub use self::memory::{Scratch, Words};
+pub use self::machine::{Configuration, Open, SignalFilter};
+pub use self::memory::{Scratch, Word, Words};
 #[cfg(feature = "behavior")]
 pub use self::tree_hooks::TreeHooks;
 
@@ -39,7 +43,7 @@ impl Interpreter {
     /// Assembles a chart that holds no Rust code, for exploring it.
     #[must_use]
     pub fn new(chart: Chart) -> Self {
-        Self::assemble(chart, false, &[])
+        Self::assemble(chart, Purpose::Prover, &[])
     }
 
     /// The same for a game, which has the time to prepare for many ticks. If it `tells_of_guards`, an observer gets
@@ -48,10 +52,10 @@ impl Interpreter {
     pub fn for_game(chart: Chart, tells_of_guards: bool) -> Self {
         let polled = chart.shape().grouping.iter().copied().filter(|&lane| lane != 0);
         let lanes: Vec<_> = std::iter::once(0).chain(polled).collect();
-        Self::assemble(chart, tells_of_guards, &lanes)
+        Self::assemble(chart, Purpose::Game { tells_of_guards }, &lanes)
     }
 
-    fn assemble(chart: Chart, tells_of_guards: bool, combined_lanes: &[u32]) -> Self {
+    fn assemble(chart: Chart, purpose: Purpose, combined_lanes: &[u32]) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
@@ -59,7 +63,7 @@ impl Interpreter {
         let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();
         let invariants = wording.invariants().collect();
-        let code = assemble::assemble(&chart, tells_of_guards);
+        let code = assemble::assemble(&chart, purpose);
         let quiet_ticks = QuietTicks::new(&code, chart.shape(), combined_lanes);
         Self { chart, code, quiet_ticks, signals_by_name, node_labels, invariants }
     }
@@ -102,8 +106,7 @@ impl Interpreter {
         }
     }
 
-    /// Runs an input to completion at the tick `now`. Tells whether a transition fired, or the
-    /// machine was cancelled.
+    /// Runs an input to completion at the tick `now`.
     pub fn run<'a>(
         &'a self,
         (words, life): (&'a mut [u64], &'a mut Life),
@@ -112,57 +115,65 @@ impl Interpreter {
         now: u64,
         hooks: &'a mut impl Hooks,
         listeners: Listeners<'a>,
-    ) -> bool {
-        self.run_from((words, life, Combination::UNKNOWN), scratch, input, now, hooks, listeners)
+    ) -> Effect {
+        let cells = (memory::shared(words), life, Combination::UNKNOWN);
+        self.run_from(cells, scratch, input, now, hooks, listeners)
     }
 
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
     fn run_from<'a>(
         &'a self,
-        (words, life, combination): (&'a mut [u64], &'a mut Life, Combination),
+        (words, life, combination): (&'a [Cell<u64>], &'a mut Life, Combination),
         scratch: &'a mut Scratch,
         input: Input<'a, SignalId>,
         now: u64,
         hooks: &'a mut impl Hooks,
         listeners: Listeners<'a>,
-    ) -> bool {
-        let (mut plain, mut fired) = (Plain { interpreter: self, words, now, hooks }, false);
-        let (first, visit) = match input {
-            _ if listeners.observer.is_some() || !life.is_running() => (None, None),
+    ) -> Effect {
+        let (mut plain, mut resume) =
+            (Plain { interpreter: self, words, now, hooks }, Resume::default());
+        match input {
+            _ if listeners.observer.is_some()
+                || !life.is_running()
+                || self.code.settles && self.is_waiting(words) => {}
             Input::Signal(&signal) => {
-                let entry = self.code.signal_entry(plain.words[0], signal);
-                fired = entry.past_take != entry.label;
-                let label = plain.run(entry.past_take, Some(&mut fired));
-                if plain.is_settled(label) {
-                    return fired;
+                let entry = self.code.signal_entry(plain.words[0].get(), signal);
+                resume.fired = entry.past_take != entry.label;
+                let label = plain.run(entry.past_take, Some(&mut resume.fired));
+                if plain.is_settled(label) && !self.code.settles {
+                    return Effect { acted: resume.fired, has_changed: resume.fired };
                 }
-                (Some(label), None)
+                resume.first = Some(label);
             }
             Input::Tick => {
                 let quiet = self.quiet_ticks.of(combination);
                 let label = plain.follow(&quiet.on_tick);
                 if plain.is_settled(label) {
                     let label = plain.follow(&quiet.visit);
+                    resume.visit = Some(label);
                     if plain.is_settled(label) {
-                        return false;
+                        let label =
+                            if self.code.settles { plain.follow(&quiet.always) } else { RETURN };
+                        if plain.is_settled(label) {
+                            return Effect::default();
+                        }
+                        resume.always = Some(label);
                     }
-                    (None, Some(label))
                 } else {
-                    (Some(label), None)
+                    resume.first = Some(label);
                 }
             }
-            _ => (None, None),
-        };
-        let Plain { words, hooks, .. } = plain;
-        call::finish(
-            Plain { interpreter: self, words, now, hooks },
-            life,
-            scratch,
-            input,
-            listeners.shortened(),
-            Resume { first, visit, fired },
-        )
+            _ => {}
+        }
+        let plain = Plain { interpreter: self, words, now, hooks: plain.hooks };
+        call::finish(plain, life, scratch, input, listeners.shortened(), resume)
+    }
+
+    /// Whether a machine keeps a signal, or has `always` to try before anything else.
+    fn is_waiting(&self, words: &[impl Word]) -> bool {
+        let (shape, cells) = (self.chart.shape(), &self.read(words));
+        shape.kept.is_used(cells) || shape.is_unsettled(cells)
     }
 
     /// Tells of each delay that a machine of a [slice](crate::lower_slice) waits for: the word that holds its clock, and
@@ -171,17 +182,22 @@ impl Interpreter {
     #[inline]
     pub fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {
         let (mut polls, mut next) = (false, self.code.entries(words[0]).wake);
-        while let Some(step) = self.code.follow_branches(next, words) {
+        while let Some(step) = self.code.follow_branches(next, words, 0) {
             match step.instruction {
                 Instruction::Await { clock, wait } => tell(clock as usize, wait),
                 _ => polls = true,
             }
             next = step.next;
         }
+        let (kept, cells) = (self.chart.shape().kept, self.read(words));
+        for (clock, signal) in (kept.clock..).zip(kept.all(&cells)).filter(|(_, it)| it.expiry > 0)
+        {
+            tell(self.code.bases.at(CellKind::Clock, clock) as usize, signal.expiry.into());
+        }
         polls
     }
 
-    /// The words of a machine that has not been started.
+    /// The words of a machine that has not been started, without its variables' start values.
     pub fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
         let sizes = self.chart.sizes();
         let random = sizes.random.map(|word| self.code.bases.at(CellKind::Word, word));

@@ -1,5 +1,7 @@
 //! The instructions that most steps consist of. They need no frame, and so most calls make none.
 
+use std::cell::Cell;
+
 use fsm_core::{Stamp, View};
 
 use super::code::{Instruction, Label, RETURN};
@@ -14,18 +16,20 @@ pub(super) struct Resume {
     pub(super) first: Option<Label>,
     /// Where the step for the automatic transitions goes on.
     pub(super) visit: Option<Label>,
+    /// Where the first step for `always` goes on.
+    pub(super) always: Option<Label>,
     pub(super) fired: bool,
 }
 
 /// A machine, and who runs its hooks.
 pub(super) struct Plain<'a, H> {
     pub(super) interpreter: &'a Interpreter,
-    pub(super) words: &'a mut [u64],
+    pub(super) words: &'a [Cell<u64>],
     pub(super) now: u64,
     pub(super) hooks: &'a mut H,
 }
 
-impl<H: Hooks> Plain<'_, H> {
+impl<'a, H: Hooks> Plain<'a, H> {
     /// Runs up to an instruction that needs a frame, and tells where that is. A call that has had no frame so far has no
     /// marks and has chosen nothing, and if it has `fired` to note a transition in, it can fire that too.
     ///
@@ -40,15 +44,15 @@ impl<H: Hooks> Plain<'_, H> {
                 // Where an action goes on is known without waiting for its result.
                 self.hook(hook, clock) || step.otherwise == step.next
             } else if let Instruction::Table { lane, first, start, len } = step.instruction
-                && let Some(&state) = self.words.get(lane as usize)
+                && let Some(state) = self.words.get(lane as usize)
             {
-                label = code.look_up(state, first, start, len).unwrap_or(step.next);
+                label = code.look_up(state.get(), first, start, len).unwrap_or(step.next);
                 continue;
             } else {
                 match (step.instruction, &mut fired) {
                     (ref test, _) if let Some(passes) = self.test(test) => passes,
                     (Instruction::Enter { cell, value, clock }, _) => {
-                        self.words[cell as usize] = value.into();
+                        self.words[cell as usize].set(value.into());
                         self.stamp(clock);
                         true
                     }
@@ -72,7 +76,7 @@ impl<H: Hooks> Plain<'_, H> {
         label
     }
 
-    /// The result of a test of cells.
+    /// The result of a test of cells, or of an assignment, which passes.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
     fn test(&mut self, instruction: &Instruction) -> Option<bool> {
@@ -82,9 +86,24 @@ impl<H: Hooks> Plain<'_, H> {
                 self.elapsed(clock) >= self.interpreter.code.listed(table, self.words)
             }
             Instruction::IsWithin { cell, first, len } => {
-                self.words[cell as usize].wrapping_sub(first.into()) < len.into()
+                self.words[cell as usize].get().wrapping_sub(first.into()) < len.into()
             }
-            Instruction::IsSet { cell } => self.words[cell as usize] != 0,
+            Instruction::IsSet { cell } => self.words[cell as usize].get() != 0,
+            Instruction::IsComputedDue { clock, cell } => {
+                self.elapsed(clock) >= self.words[cell as usize].get()
+            }
+            Instruction::IsBetween { cell, low, high } => {
+                (low..=high).contains(&self.words[cell as usize].get().cast_signed())
+            }
+            Instruction::Holds(formula) => self.evaluate(formula) != 0,
+            Instruction::Add { variable, amount } => {
+                self.add(variable, amount);
+                true
+            }
+            Instruction::Assign { variable, formula } => {
+                self.assign(variable, formula);
+                true
+            }
             _ => return None,
         })
     }
@@ -107,7 +126,7 @@ impl<H: Hooks> Plain<'_, H> {
 
     /// Takes a tick that has left its quiet way as far as it gets without a frame. Tells whether that is to its end.
     #[inline]
-    pub(super) fn resume_tick(&mut self, Resume { first, visit, fired }: &mut Resume) -> bool {
+    pub(super) fn resume_tick(&mut self, Resume { first, visit, fired, .. }: &mut Resume) -> bool {
         if let Some(label) = first {
             *label = self.run(*label, None);
             if self.is_settled(*label) {
@@ -116,7 +135,7 @@ impl<H: Hooks> Plain<'_, H> {
         }
         visit.as_mut().is_some_and(|label| {
             *label = self.run(*label, Some(fired));
-            self.is_settled(*label)
+            self.is_settled(*label) && !self.interpreter.code.settles
         })
     }
 
@@ -128,31 +147,36 @@ impl<H: Hooks> Plain<'_, H> {
 
     #[inline]
     pub(super) fn stamp(&mut self, clock: u32) {
-        self.words[clock as usize] = Stamp::at(self.now).tick();
+        self.words[clock as usize].set(Stamp::at(self.now).tick());
     }
 
     #[inline]
     fn elapsed(&self, clock: u32) -> u64 {
-        Stamp::at(self.words[clock as usize]).elapsed(self.now)
+        Stamp::at(self.words[clock as usize].get()).elapsed(self.now)
     }
 
     #[inline]
-    pub(super) fn cells(&self) -> Words<&[u64]> {
+    pub(super) fn cells(&self) -> Words<&'a [Cell<u64>]> {
         Words { words: self.words, bases: self.interpreter.code.bases }
     }
 
     #[inline]
     fn hook(&mut self, hook: u32, clock: u32) -> bool {
-        let ticks = match self.words.get(clock as usize) {
-            Some(&stamp) => Stamp::at(stamp).elapsed(self.now),
+        self.hooks.call(HookId(hook as usize), self.ticks(clock))
+    }
+
+    /// Those that a hook sees. The template's own hooks have a clock that is out of range.
+    #[inline]
+    pub(super) fn ticks(&self, clock: u32) -> u64 {
+        match self.words.get(clock as usize) {
+            Some(stamp) => Stamp::at(stamp.get()).elapsed(self.now),
             None => ticks_in_first_leaf(self.interpreter, self.words, self.now),
-        };
-        self.hooks.call(HookId(hook as usize), ticks)
+        }
     }
 }
 
 #[cold]
-fn ticks_in_first_leaf(interpreter: &Interpreter, words: &[u64], now: u64) -> u64 {
+fn ticks_in_first_leaf(interpreter: &Interpreter, words: &[Cell<u64>], now: u64) -> u64 {
     let cells = &Words { words, bases: interpreter.code.bases };
     View { shape: interpreter.chart.shape(), cells, now }.ticks_in_first_leaf()
 }

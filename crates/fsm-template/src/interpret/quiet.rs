@@ -6,6 +6,7 @@
 use fsm_core::{NodeKind, Shape};
 
 use super::code::{Code, Instruction, Label, Step};
+use super::memory::Word;
 
 /// The most combinations, and the most probes of one way. They bound the time and the memory of a load.
 const MOST_COMBINATIONS: usize = 512;
@@ -31,7 +32,8 @@ pub(super) struct QuietTicks {
 pub(super) struct QuietTick {
     pub(super) on_tick: Way,
     pub(super) visit: Way,
-    /// Whether it is sure to run a hook.
+    pub(super) always: Way,
+    /// Whether it is sure to run a hook or an assignment.
     pub(super) polls: bool,
 }
 
@@ -42,7 +44,7 @@ pub(super) struct Way {
     pub(super) end: Label,
 }
 
-/// A hook or a test that changes no cell.
+/// A hook, a test or an assignment.
 #[derive(Debug)]
 pub(super) struct Probe {
     pub(super) instruction: Instruction,
@@ -91,8 +93,8 @@ impl QuietTicks {
         clippy::cast_possible_truncation,
         reason = "a lane holds a 32-bit id, and combinations are few"
     )]
-    pub(super) fn combination(&self, words: &[u64]) -> Combination {
-        let weights = self.lanes.iter().map(|(lane, weights)| weights[words[*lane] as usize]);
+    pub(super) fn combination(&self, words: &[impl Word]) -> Combination {
+        let weights = self.lanes.iter().map(|(lane, weights)| weights[words[*lane].get() as usize]);
         Combination(weights.sum::<usize>() as u16 + 1)
     }
 
@@ -106,12 +108,13 @@ impl QuietTick {
     fn new(code: &Code, known: &[(u32, u64)]) -> Self {
         let (on_tick, visit) =
             (Way::new(code, code.tick, known, false), Way::new(code, code.visit, known, true));
-        let polls = on_tick
-            .probes
-            .iter()
-            .chain(&visit.probes)
-            .any(|it| matches!(it.instruction, Instruction::Hook { .. }));
-        Self { on_tick, visit, polls }
+        let polls = on_tick.probes.iter().chain(&visit.probes).any(|it| {
+            matches!(
+                it.instruction,
+                Instruction::Hook { .. } | Instruction::Add { .. } | Instruction::Assign { .. }
+            )
+        });
+        Self { on_tick, visit, always: Way::new(code, code.always, known, true), polls }
     }
 }
 
@@ -159,6 +162,11 @@ impl Instruction {
                 | Self::IsListedDue { .. }
                 | Self::IsWithin { .. }
                 | Self::IsSet { .. }
+                | Self::IsComputedDue { .. }
+                | Self::IsBetween { .. }
+                | Self::Holds(_)
+                | Self::Add { .. }
+                | Self::Assign { .. }
         )
     }
 }

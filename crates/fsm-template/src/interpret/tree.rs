@@ -1,9 +1,10 @@
 //! The operations of behaviors.
 
-use fsm_core::{CellKind, Cells, Progress, StateId, View, count};
+use fsm_core::{CellKind, Cells, MAX_OPTIONS, Progress, StateId, View, count};
 
+use super::Hooks;
 use super::call::Call;
-use super::{Hooks, Words};
+use crate::ast::behavior::Score;
 use crate::ir::{TreeOp, TreeTest};
 
 impl<H: Hooks> Call<'_, '_, H> {
@@ -14,9 +15,8 @@ impl<H: Hooks> Call<'_, '_, H> {
         } else {
             0
         };
+        let cells = &mut self.plain.cells();
         let (frame, planners) = (&mut self.frame, &template.behaviors.planners);
-        let cells =
-            &mut Words { words: &mut *self.plain.words, bases: self.plain.interpreter.code.bases };
         match (op, self.plain.hooks.trees()) {
             (TreeOp::Give(progress), _) => frame.progress = progress,
             (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
@@ -49,19 +49,31 @@ impl<H: Hooks> Call<'_, '_, H> {
             TreeTest::Either => self.plain.hooks.either(),
             TreeTest::Choose { choice, marks, resumes } => {
                 let choice = &interpreter.chart.template().behaviors.choices[choice];
-                let ticks = self.ticks_in(choice.owner);
-                let cells =
-                    &mut Words { words: &mut *self.plain.words, bases: interpreter.code.bases };
-                let (marks, random) = (
-                    &mut self.frame.room.marks[marks as usize..],
-                    interpreter.chart.sizes().random,
-                );
-                let hooks = self.plain.hooks.trees();
-                hooks.is_some_and(|hooks| {
-                    hooks.choose(choice, ticks, marks, resumes, (cells, random))
+                let mut scores = [0.0; MAX_OPTIONS];
+                for (total, score) in scores.iter_mut().zip(&choice.scores) {
+                    *total = self.score(score, choice.owner);
+                }
+                let (scores, marks) =
+                    (&scores[..choice.scores.len()], &mut self.frame.room.marks[marks as usize..]);
+                let random = (&mut self.plain.cells() as _, interpreter.chart.sizes().random);
+                self.plain.hooks.trees().is_some_and(|hooks| {
+                    hooks.pick(scores, choice.picking, (marks, resumes), random)
                 })
             }
         }
+    }
+
+    /// Once it is 0, no input is read.
+    fn score(&mut self, score: &Score, owner: StateId) -> f32 {
+        let (template, ticks) = (self.plain.interpreter.chart.template(), self.ticks_in(owner));
+        score.considerations.iter().fold(score.weight, |so_far, &(input, response)| {
+            let reading = match template.formula(input) {
+                _ if so_far <= 0.0 || so_far.is_nan() => return 0.0,
+                Some(formula) => f64::from_bits(self.plain.evaluate_in(&formula.expression, owner)),
+                None => self.plain.hooks.input(input, ticks),
+            };
+            so_far * self.plain.hooks.trees().map_or(0.0, |hooks| hooks.respond(response, reading))
+        })
     }
 
     fn ticks_in(&self, state: StateId) -> u64 {

@@ -1,9 +1,8 @@
 //! What the interpreter asks of its owner for behaviors.
 
-use fsm_core::{CellsMut, Domain, Progress};
+use fsm_core::{CellsMut, Domain, Picking, Progress, Response};
 
 use crate::ast::HookId;
-use crate::ast::behavior::Choice;
 
 /// What behaviors need of an interpreter's owner. `ticks` are those spent in the node's state, and
 /// the rest is as in [`TreeOp`](crate::ir::TreeOp) and [`TreeTest`](crate::ir::TreeTest).
@@ -14,13 +13,15 @@ pub trait TreeHooks {
     /// Drops a task's future.
     fn abort(&mut self, hook: HookId);
 
-    /// [`TreeTest::Choose`](crate::ir::TreeTest::Choose). `random` is the word of the generator.
-    fn choose(
-        &mut self,
-        choice: &Choice,
-        ticks: u64,
-        marks: &mut [bool],
-        resumes: bool,
+    /// What a curve makes of a reading.
+    fn respond(&self, response: Response, reading: f64) -> f32;
+
+    /// [`TreeTest::Choose`](crate::ir::TreeTest::Choose), given the scores. `random` is the word of the generator.
+    fn pick(
+        &self,
+        scores: &[f32],
+        picking: Picking,
+        marks: (&mut [bool], bool),
         random: (&mut dyn CellsMut, Option<u32>),
     ) -> bool;
 

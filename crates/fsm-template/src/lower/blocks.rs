@@ -104,6 +104,9 @@ impl Lowerer<'_> {
             Condition::All(parts) => Test::All(each(parts)),
             Condition::Any(parts) => Test::Any(each(parts)),
             Condition::In(state) => self.is_active(*state),
+            Condition::Tag(_, states) => {
+                Test::any(states.iter().map(|&state| self.is_active(state)))
+            }
             Condition::Chance(probability) => Test::Chance {
                 word: self.layout.sizes.random.unwrap_or_default(),
                 threshold: fsm_core::chance_threshold(*probability),
@@ -125,7 +128,7 @@ fn has_branches(op: &Op) -> bool {
 
 pub(super) fn actions(actions: &Actions) -> Block {
     let op = |action: &Action| match *action {
-        Action::Run(hook) => Op::Run(hook),
+        Action::Run(hook) | Action::Set(hook) => Op::Run(hook),
         Action::Raise(signal, _) => Op::Raise(signal),
     };
     actions.list.iter().map(op).collect()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
+use fsm_core::{CellKind, KeptCells, NodeId, Progress, StateId, TreeNode};
 
 use crate::ir::{Mark, Sizes};
 
@@ -55,8 +55,13 @@ pub(super) struct TransitionCells {
 
 impl Cursor {
     pub(super) fn take(&mut self, kind: CellKind) -> u32 {
-        self.0[kind as usize] += 1;
-        self.0[kind as usize] - 1
+        self.take_many(1, kind)
+    }
+
+    /// Gives the first of them.
+    pub(super) fn take_many(&mut self, count: u32, kind: CellKind) -> u32 {
+        self.0[kind as usize] += count;
+        self.0[kind as usize] - count
     }
 
     pub(super) fn take_if(&mut self, is_needed: bool, kind: CellKind) -> Option<u32> {
@@ -95,6 +100,11 @@ pub(super) struct Layout {
     pub(super) transitions: Vec<TransitionCells>,
     /// The memo for the top of the stack, if the template pushes.
     pub(super) stack: Option<u32>,
+    /// By variable, its word or its flag.
+    pub(super) variables: Vec<u32>,
+    /// As [`Shape::unsettled`](fsm_core::Shape::unsettled).
+    pub(super) unsettled: Option<u32>,
+    pub(super) kept: KeptCells,
     /// The states that have `data`, in document order.
     pub(super) with_data: Vec<StateId>,
     /// By node.

@@ -35,25 +35,11 @@ impl<'a> Lowerer<'a> {
             let own = this.clocks_of(state).map(|clock| Op::Age { clock }).collect();
             join([own, this.age_tree(state)])
         });
-        join([of_states, self.age_cooldowns()])
-    }
-
-    pub(super) fn wake(&mut self) -> Block {
-        self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            let template = this.template;
-            let polls = template.polls(state);
-            let delays = template.state(state).transitions.iter().filter_map(|&id| {
-                Some(when(this.is_unspent(id), vec![Op::Await(this.timer(id)?)]))
-            });
-            let owes_done = this.layout.of(state).owes_done.map_or(Test::FALSE, Test::Flag);
-            let delays = if this.is_listed(state) { Vec::new() } else { join(delays) };
-            let of_children = Vec::from_iter(this.timetable(state).map(Op::Await));
-            join([
-                when(if polls { Test::TRUE } else { owes_done }, vec![Op::Poll]),
-                delays,
-                of_children,
-            ])
-        })
+        let kept = self.layout.kept;
+        let of_kept = (0..kept.places).map(|place| {
+            when(Test::Word(kept.word_at(place)), vec![Op::Age { clock: kept.clock + place }])
+        });
+        join([of_states, self.age_cooldowns(), join(of_kept)])
     }
 
     pub(super) fn timer(&self, id: TransitionId) -> Option<Timer> {

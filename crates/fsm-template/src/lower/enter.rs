@@ -5,7 +5,7 @@ use fsm_core::{NodeKind, StateId};
 use super::blocks::{Order, Routine, actions, first, join, when};
 use super::layout::listens_to_done;
 use super::lowerer::Lowerer;
-use crate::ast::Delay;
+use crate::ast::{Action, Delay};
 use crate::entry::Entry;
 use crate::ir::{Block, Op, Test};
 
@@ -23,10 +23,20 @@ impl Lowerer<'_> {
 
     pub(super) fn entries(&mut self, entries: Vec<Entry>) -> Block {
         join(entries.into_iter().map(|entry| match entry {
-            Entry::State(state) => self.enter(state),
+            Entry::State(state) => join([self.announce(state), self.enter(state)]),
             Entry::Default(state) => self.enter_default(state),
             Entry::History(history) => self.restore(history),
         }))
+    }
+
+    /// A compound state's `on_enter` may ask which states are active, before any child has filled the lane.
+    fn announce(&self, state: StateId) -> Block {
+        let template = self.template;
+        let may_ask =
+            template.state(state).on_enter.list.iter().any(|it| matches!(it, Action::Run(_)));
+        let is_needed =
+            may_ask && template.kind(state) == NodeKind::Compound && !template.is_region(state);
+        Vec::from_iter(is_needed.then(|| Op::Go { lane: self.layout.of(state).lane, state }))
     }
 
     fn enter_default(&mut self, state: StateId) -> Block {
@@ -45,6 +55,7 @@ impl Lowerer<'_> {
             join([
                 Vec::from_iter(go),
                 this.start_clocks(state),
+                template.variables_of(state).map(|(variable, _)| Op::Start(variable)).collect(),
                 this.build_data(state),
                 actions(&template.state(state).on_enter),
                 this.measure_delays(state),

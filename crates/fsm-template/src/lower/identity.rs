@@ -141,6 +141,7 @@ impl Digest {
     fn hook(self, template: &Template, HookId(hook): HookId) -> Self {
         match &template.hooks[hook].body {
             HookBody::Text(text) => self.text(text),
+            &HookBody::Expression(index) => self.text(&template.formulas[index].text),
             &HookBody::Code(id) => self.text(template.code.get(id).map_or("", String::as_str)),
         }
     }
@@ -154,7 +155,7 @@ impl Digest {
 
     fn action(self, template: &Template, action: &Action) -> Self {
         match *action {
-            Action::Run(hook) => self.hook(template, hook),
+            Action::Run(hook) | Action::Set(hook) => self.hook(template, hook),
             Action::Raise(signal, _) => self.tag(1).name(&template.signals[signal.index()].text),
         }
     }
@@ -171,6 +172,7 @@ impl Digest {
             &Condition::In(state) => {
                 self.tag(4).number(Self::default().name(template.name(state)).exact)
             }
+            Condition::Tag(tag, _) => self.tag(7).name(tag),
             Condition::Chance(probability) => self.tag(5).number(probability.to_bits()),
             Condition::Chosen(_) | Condition::Broken => self.tag(6),
         }

@@ -3,12 +3,12 @@
 //! States that exclude each other share their clocks, words and flags, as the variants of an enum
 //! share their bytes. What outlives a visit (history, samples, the stack) has cells of its own.
 
-use fsm_core::{CellKind, Node, NodeKind, StateId};
+use fsm_core::{CellKind, KeptCells, Node, NodeKind, StateId};
 
 use super::behavior::{place_cooldowns, place_tree};
 use super::cells::{Cursor, Layout, Pause, StateCells, TransitionCells, add_mark};
-use crate::ast::behavior::{Choice, Kind};
-use crate::ast::{Condition, Delay, Effect, Template, Transition, Trigger};
+use crate::ast::behavior::Choice;
+use crate::ast::{Condition, Delay, Effect, Hook, Template, Transition, Trigger};
 use crate::ir::Mark;
 
 impl Layout {
@@ -25,6 +25,7 @@ impl Layout {
         let mut cursor = Cursor::default();
         layout.place_lasting(template, &mut cursor);
         layout.place_stack(template, &mut cursor);
+        layout.place_waiting(template, &mut cursor);
         layout.place_fresh_marks(template);
         layout.place_moving_marks(template);
         layout.sizes.cells = layout.place(template, StateId::ROOT, cursor).0;
@@ -43,6 +44,24 @@ impl Layout {
             cells.sample = cursor.take_if(samples, CellKind::Flag);
         }
         place_cooldowns(self, &template.behaviors, cursor);
+    }
+
+    /// What waits for a later call: kept signals, and `always` after the host has set a variable.
+    fn place_waiting(&mut self, template: &Template, cursor: &mut Cursor) {
+        let fields =
+            template.deferrals.iter().map(|(it, _)| template.payload(it.signal).len()).max();
+        let (places, fields) =
+            (template.kept_places(), fields.and_then(|it| it.try_into().ok()).unwrap_or(0));
+        let (word, clock) = (
+            cursor.take_many(places * (1 + fields), CellKind::Word),
+            cursor.take_many(places, CellKind::Clock),
+        );
+        self.kept = KeptCells { places, fields, word, clock };
+        let has_variables = template.variables_of(StateId::ROOT).next().is_some();
+        self.unsettled = cursor.take_if(
+            has_variables && template.transitions.iter().any(Transition::is_always),
+            CellKind::Flag,
+        );
     }
 
     fn place_stack(&mut self, template: &Template, cursor: &mut Cursor) {
@@ -111,12 +130,20 @@ impl Layout {
         let StateCells { lane, clock, .. } = *self.of(template.parent(id));
         let (is_root, is_region) = (id == StateId::ROOT, template.is_region(id));
         let opens_lane = is_root || is_region && template.kind(id) == NodeKind::Compound;
-        let has_delay =
-            template.transitions_of(id).any(|(_, transition)| transition.delay().is_some());
+        let reads_ticks = |hook: &Hook| {
+            hook.state == id
+                && template.formula_of(hook).is_some_and(|it| it.expression.reads_ticks())
+        };
+        let is_timed = !is_root
+            || template.transitions_of(id).any(|(_, transition)| transition.delay().is_some())
+            || template.hooks.iter().any(reads_ticks);
+        self.variables.extend(
+            template.variables_of(id).map(|(_, it)| cursor.take(it.start.ty().cell_kind())),
+        );
         let cells = &mut self.states[id.index()];
         cells.lane = cursor.take_if(opens_lane, CellKind::Lane).unwrap_or(lane);
         cells.clock = match (is_root, is_region) {
-            (true, _) if !has_delay => Node::NO_CLOCK,
+            (true, _) if !is_timed => Node::NO_CLOCK,
             (_, true) => clock,
             _ => cursor.take(CellKind::Clock),
         };
@@ -167,15 +194,11 @@ impl Layout {
 
 fn draws(template: &Template) -> bool {
     let behaviors = &template.behaviors;
-    let of_nodes = behaviors.nodes.iter().filter_map(|node| match &node.kind {
-        Kind::Condition(condition) => Some(condition),
-        _ => None,
-    });
-    let facts = behaviors.planners.iter().flat_map(|it| &it.facts).map(|(_, condition)| condition);
     let mut all =
-        template.transitions.iter().flat_map(Transition::conditions).chain(of_nodes).chain(facts);
+        template.transitions.iter().flat_map(Transition::conditions).chain(behaviors.conditions());
     all.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))))
         || behaviors.choices.iter().any(Choice::draws)
+        || template.formulas.iter().any(|it| it.expression.draws())
 }
 
 pub(super) fn listens_to_done(template: &Template, id: StateId) -> bool {

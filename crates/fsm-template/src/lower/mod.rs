@@ -11,6 +11,7 @@ mod clocks;
 mod conflicts;
 mod enter;
 mod exit;
+mod guards;
 mod identity;
 mod layout;
 mod lowerer;
@@ -22,6 +23,7 @@ mod tick;
 mod timetables;
 mod transition;
 mod visit;
+mod wake;
 
 use std::sync::Arc;
 
@@ -111,6 +113,8 @@ impl<'a> Lowerer<'a> {
             dones: self.dones(),
             tick: self.tick(),
             visit: self.visit(),
+            always: self.always(),
+            guards: self.guards(),
             cancel,
             wake: self.wake(),
             age: self.age(),

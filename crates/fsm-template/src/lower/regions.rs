@@ -12,10 +12,12 @@ use crate::ast::Trigger;
 use crate::ir::{Block, Mark, Op, Test};
 use crate::sort::Arrange;
 
-/// A state that has transitions for one signal.
+/// A state that has transitions for one signal, or defers it.
 struct Listener {
     state: StateId,
     transitions: Vec<TransitionId>,
+    /// The index of its [`Deferral`](fsm_core::Deferral), if it defers the signal.
+    deferral: Option<usize>,
     /// The nearest listener that encloses it.
     outer: Option<usize>,
     /// The mark that it was asked in this step, if several leaves can reach it.
@@ -24,7 +26,8 @@ struct Listener {
 
 /// Everyone who listens to one signal, in document order.
 pub(super) struct Audience {
-    signal: SignalId,
+    /// There is none for `always`.
+    signal: Option<SignalId>,
     listeners: Vec<Listener>,
     /// How those fire who are being lowered, unless each fires alone.
     firing: Option<Firing>,
@@ -50,7 +53,8 @@ impl Lowerer<'_> {
             Trigger::Signal(signal) => Some(signal),
             _ => None,
         });
-        let mut heard: Vec<_> = heard.collect();
+        let deferred = self.extent(parallel).flat_map(|state| self.deferrals_of(StateId(state)));
+        let mut heard: Vec<_> = heard.chain(deferred.map(|(_, it)| it.signal)).collect();
         heard.arrange();
         heard.dedup();
         heard
@@ -61,40 +65,78 @@ impl Lowerer<'_> {
 
     pub(super) fn audiences(&mut self) -> Vec<Audience> {
         let template = self.template;
-        let audience =
-            |index| Audience { signal: SignalId::new(index), listeners: Vec::new(), firing: None };
+        let audience = |index| Audience {
+            signal: Some(SignalId::new(index)),
+            listeners: Vec::new(),
+            firing: None,
+        };
         let mut audiences: Vec<_> = (0..template.signals.len()).map(audience).collect();
-        for (id, transition) in
-            template.state_ids().flat_map(|state| template.transitions_of(state))
-        {
-            if let Trigger::Signal(signal) = transition.trigger {
-                self.add_listener(&mut audiences[signal.index()].listeners, transition.source, id);
+        for state in template.state_ids() {
+            for (id, transition) in template.transitions_of(state) {
+                if let Trigger::Signal(signal) = transition.trigger {
+                    self.listener(&mut audiences[signal.index()].listeners, state)
+                        .transitions
+                        .push(id);
+                }
+            }
+            for (index, deferral) in self.deferrals_of(state) {
+                self.listener(&mut audiences[deferral.signal.index()].listeners, state).deferral =
+                    Some(index);
             }
         }
         audiences
     }
 
-    fn add_listener(&mut self, listeners: &mut Vec<Listener>, state: StateId, id: TransitionId) {
-        if let Some(last) = listeners.last_mut().filter(|last| last.state == state) {
-            return last.transitions.push(id);
+    /// The step for `always`, which is chosen as for a signal.
+    pub(super) fn always(&mut self) -> Block {
+        let (template, mut listeners) = (self.template, Vec::new());
+        for (id, transition) in
+            template.state_ids().flat_map(|state| template.transitions_of(state))
+        {
+            if transition.is_always() {
+                self.listener(&mut listeners, transition.source).transitions.push(id);
+            }
         }
-        let mut earlier =
-            std::iter::successors(listeners.len().checked_sub(1), |&at| listeners[at].outer);
-        let outer = earlier.find(|&at| self.template.tree().covers(listeners[at].state, state));
-        let asked = self.layout.of(state).has_regions.then(|| self.new_mark(Mark::Asked(state)));
-        listeners.push(Listener { state, transitions: vec![id], outer, asked });
+        if listeners.is_empty() {
+            return Vec::new();
+        }
+        self.dispatch(&mut Audience { signal: None, listeners, firing: None }, StateId::ROOT)
     }
 
-    fn dispatch(&mut self, audience: &mut Audience, parallel: StateId) -> Block {
+    /// That of a state, which is added unless it is the last.
+    fn listener<'l>(
+        &mut self,
+        listeners: &'l mut Vec<Listener>,
+        state: StateId,
+    ) -> &'l mut Listener {
+        if listeners.last().is_none_or(|last| last.state != state) {
+            let mut earlier =
+                std::iter::successors(listeners.len().checked_sub(1), |&at| listeners[at].outer);
+            let outer = earlier.find(|&at| self.template.tree().covers(listeners[at].state, state));
+            let asked =
+                self.layout.of(state).has_regions.then(|| self.new_mark(Mark::Asked(state)));
+            listeners.push(Listener {
+                state,
+                transitions: Vec::new(),
+                deferral: None,
+                outer,
+                asked,
+            });
+        }
+        let last = listeners.len() - 1;
+        &mut listeners[last]
+    }
+
+    fn dispatch(&mut self, audience: &mut Audience, state: StateId) -> Block {
         let Audience { listeners, .. } = &*audience;
-        let inner = audience.before(0, parallel.0)..audience.before(0, self.extent(parallel).end);
+        let inner = audience.before(0, state.0)..audience.before(0, self.extent(state).end);
         let outer = listeners[inner.start].outer;
         let enclosing = std::iter::successors(outer, |&at| listeners[at].outer);
         let asked: Vec<_> = inner.clone().chain(enclosing).map(|at| &listeners[at]).collect();
         let marks = asked.iter().filter_map(|listener| listener.asked);
         let unmark = marks.map(|mark| Op::Mark { mark, value: Test::FALSE }).collect();
         audience.firing = self.firing(&asked);
-        join([unmark, self.select(audience, parallel, inner, outer)])
+        join([unmark, self.select(audience, state, inner, outer)])
     }
 
     /// How the transitions of some listeners fire, unless only one of them can be taken in a step.
@@ -224,7 +266,10 @@ impl Lowerer<'_> {
         let firing = audience.firing.unwrap_or(Firing::Alone(listener.state));
         let branches =
             listener.transitions.iter().map(|&id| self.attempt(id, Test::TRUE, firing)).collect();
-        let block = first(branches, self.climb(audience, listener.outer));
+        let otherwise = listener
+            .deferral
+            .map_or_else(|| self.climb(audience, listener.outer), |it| vec![Op::Defer(it)]);
+        let block = first(branches, otherwise);
         match listener.asked {
             Some(mark) => {
                 when(!Test::Mark(mark), join([vec![Op::Mark { mark, value: Test::TRUE }], block]))

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use fsm_core::{NodeKind, SignalId, StateId};
+use fsm_core::{Deferral, NodeKind, SignalId, StateId};
 
 use super::blocks::{Routine, first, join, switch, when};
 use super::lowerer::Lowerer;
@@ -17,7 +17,7 @@ use crate::ir::{Block, Op, Test};
 /// which saves a second switch. A larger one shares them, which bounds the code.
 const FEW: usize = 8;
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn signal(&mut self) -> Block {
         let (template, mut audiences) = (self.template, self.audiences());
         let is_held = |&state: &StateId| {
@@ -59,6 +59,15 @@ impl Lowerer<'_> {
         dones.filter(|(_, step)| !step.is_empty()).collect()
     }
 
+    /// What a state defers, unless it has lost its transitions.
+    pub(super) fn deferrals_of(
+        &self,
+        state: StateId,
+    ) -> impl Iterator<Item = (usize, &'a Deferral)> + use<'a> {
+        let moves = (self.moves)(state);
+        self.template.deferrals_of(state).filter(move |_| moves)
+    }
+
     fn outside(&self, state: StateId) -> Option<StateId> {
         (state != StateId::ROOT).then(|| self.template.parent(state))
     }
@@ -76,15 +85,21 @@ impl Lowerer<'_> {
         let asked: Vec<_> = std::iter::once(known).chain(small).collect();
         let rest = self.bubble(asked.last().and_then(|&outermost| self.outside(outermost)));
         let mut branches: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (id, transition) in
-            asked.into_iter().flat_map(|state| self.template.transitions_of(state))
-        {
-            if let Trigger::Signal(signal) = transition.trigger {
-                branches.entry(signal).or_default().push(self.attempt(
-                    id,
-                    Test::TRUE,
-                    Firing::Alone(known),
-                ));
+        for state in asked {
+            for (id, transition) in self.template.transitions_of(state) {
+                if let Trigger::Signal(signal) = transition.trigger {
+                    branches.entry(signal).or_default().push(self.attempt(
+                        id,
+                        Test::TRUE,
+                        Firing::Alone(known),
+                    ));
+                }
+            }
+            for (index, deferral) in self.deferrals_of(state) {
+                branches
+                    .entry(deferral.signal)
+                    .or_default()
+                    .push((Test::TRUE, vec![Op::Defer(index)]));
             }
         }
         let arms =

@@ -1,7 +1,7 @@
 //! The tables of a chart's [`fsm_core::Shape`].
 
 use fsm_core::{
-    Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode,
+    Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode, Variable,
 };
 
 use super::cells::{Layout, TransitionCells};
@@ -33,6 +33,13 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         defaults,
         trees: trees(template, layout),
         grouping: grouping(template, layout),
+        variables: (template.variables.iter().zip(&layout.variables))
+            .map(|(it, &cell)| Variable { owner: it.owner, cell, start: it.start, range: it.range })
+            .collect(),
+        unsettled: layout.unsettled,
+        deferrals: template.deferrals.iter().map(|&(deferral, _)| deferral).collect(),
+        kept: layout.kept,
+        private: template.private.clone(),
     }
 }
 
@@ -78,6 +85,7 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
         Trigger::Signal(signal) => Cause::Signal(signal),
         Trigger::After(_) | Trigger::Every(_) => Cause::Delay,
         Trigger::Done => Cause::Done,
+        Trigger::Always => Cause::Always,
         Trigger::Outcome(Progress::Success) => Cause::Success,
         Trigger::Outcome(_) => Cause::Failure,
         Trigger::Tick | Trigger::Becomes(_) | Trigger::Broken => Cause::Condition,

@@ -15,7 +15,11 @@ impl Lowerer<'_> {
             )
         });
         let work = self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            join([actions(&this.template.state(state).on_tick), this.tick_tree(state)])
+            join([
+                actions(&this.template.state(state).on_tick),
+                this.tick_tree(state),
+                this.replan(state),
+            ])
         });
         join([owed, work])
     }

@@ -38,12 +38,7 @@ impl Lowerer<'_> {
         before_move: &[Op],
     ) -> (Test, Block) {
         let transition = self.template.transition(id);
-        let is_possible = match transition.effect {
-            _ if !self.tries(transition) => Test::FALSE,
-            Effect::Push(target) => self.can_push(target),
-            Effect::Pop => self.can_pop(),
-            _ => Test::TRUE,
-        };
+        let is_possible = self.is_possible(transition);
         if is_possible == Test::FALSE {
             return (is_possible, Vec::new());
         }
@@ -65,6 +60,16 @@ impl Lowerer<'_> {
             None => join(each),
         };
         (Test::all([trigger, is_possible, guard]), block)
+    }
+
+    /// What has to hold besides its guard.
+    pub(super) fn is_possible(&self, transition: &Transition) -> Test {
+        match transition.effect {
+            _ if !self.tries(transition) => Test::FALSE,
+            Effect::Push(target) => self.can_push(target),
+            Effect::Pop => self.can_pop(),
+            _ => Test::TRUE,
+        }
     }
 
     pub(super) fn tries(&self, transition: &Transition) -> bool {

@@ -1,13 +1,17 @@
 //! Reading conditions and actions, and the hooks in them.
 
+use fsm_core::Type;
+
 use super::reader::{Reader, Site};
 use super::values::{as_whole, mismatch};
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind, Invariant};
 use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
-pub(super) const OPERATORS: [&str; 6] = ["command", "not", "all", "any", "in", "chance"];
+pub(super) const OPERATORS: [&str; 8] =
+    ["if", "command", "not", "all", "any", "in", "tag", "chance"];
 
-const OPERATORS_HELP: &str = "use one of `command`, `not`, `all`, `any`, `in` and `chance`";
+const OPERATORS_HELP: &str =
+    "use one of `if`, `command`, `not`, `all`, `any`, `in`, `tag` and `chance`";
 
 impl<'a> Reader<'a> {
     pub(super) fn condition(&mut self, value: &'a Value, site: Site) -> Condition {
@@ -46,11 +50,17 @@ impl<'a> Reader<'a> {
                 ),
                 None => self.condition(value, site),
             };
-            self.template.hooks.truncate(hooks);
+            let is_of_variables = |hook| {
+                self.template
+                    .formula_of(hook)
+                    .is_some_and(|it| it.expression.is_closed() && !it.expression.reads_ticks())
+            };
+            let is_open = !self.template.hooks[hooks..].iter().all(is_of_variables);
             let allowed = value.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
-            if condition.mentions(|it| matches!(it, Condition::Hook(_) | Condition::Chance(_))) {
-                let message = "a condition in `never` can only be about which states are active";
-                let help = "build it from `{ in: State }`, `not`, `all` and `any`";
+            if is_open || condition.mentions(|it| matches!(it, Condition::Chance(_))) {
+                self.template.hooks.truncate(hooks);
+                let message = "a condition in `never` can only be about which states are active, and the template's variables";
+                let help = "build it from `in`, `tag`, `if`, `not`, `all` and `any`";
                 self.untriggered::<()>(&value.span, message, help);
             } else {
                 let (span, may_be_unproven) =
@@ -63,6 +73,8 @@ impl<'a> Reader<'a> {
     fn operator(&mut self, field: &'a Field, site: Site) -> Option<Condition> {
         let Field { key, key_span, value } = field;
         match key.as_str() {
+            "if" => Some(self.holds(value, site)),
+            "tag" => self.tag(value),
             "command" => Some(self.test(value, HookKind::Command, site)),
             "not" => Some(Condition::Not(Box::new(self.condition(value, site)))),
             "all" => self.conditions(value, "`all`", site).map(Condition::All),
@@ -77,6 +89,32 @@ impl<'a> Reader<'a> {
                 None
             }
         }
+    }
+
+    /// The value of `if`.
+    pub(super) fn holds(&mut self, value: &Value, site: Site) -> Condition {
+        let formula = self.expression(value, Type::Bool, site);
+        formula.map_or(Condition::Broken, |it| {
+            Condition::Hook(self.add_formula(it, HookKind::Predicate, value, site))
+        })
+    }
+
+    fn tag(&mut self, value: &'a Value) -> Option<Condition> {
+        let tag = self.name(value, "`tag`")?;
+        let states = self.template.tags.get(tag).cloned();
+        if states.is_none() && !(self.scopes.has_unread_names && self.diagnostics.prevents_start())
+        {
+            let nearest =
+                self.suggester.nearest(tag, self.template.tags.keys().map(String::as_str));
+            let problem = Diagnostic::new(
+                Rule::UnknownName,
+                &value.span,
+                format!("no state has the tag `{tag}`"),
+            );
+            self.diagnostics
+                .push(problem.with_help("add it to a state's `tags`").with_suggestion(nearest));
+        }
+        Some(Condition::Tag(tag.into(), states?))
     }
 
     fn conditions(&mut self, value: &'a Value, key: &str, site: Site) -> Option<Vec<Condition>> {
@@ -126,16 +164,32 @@ impl<'a> Reader<'a> {
             }
         } else if let Some((fields, signal)) = value.as_compound().zip(value.get("raise")) {
             self.check_keys(fields, "an action", &[&["raise"]]);
-            if let Some(name) = self.name(signal, "`raise`") {
-                list.push(Action::Raise(self.signal(name, &signal.span), signal.span.clone()));
-            }
+            list.extend(self.raise(signal));
+        } else if let Some((fields, assignment)) = value.as_compound().zip(value.get("set")) {
+            self.check_keys(fields, "an action", &[&["set"]]);
+            list.extend(self.assignment(assignment, site).map(Action::Set));
         } else {
             self.expected::<()>(
                 value,
                 "an action",
-                "a command, `{ raise: … }` or a list of actions",
+                "a command, `{ raise: … }`, `{ set: … }` or a list of actions",
             );
         }
+    }
+
+    fn raise(&mut self, value: &'a Value) -> Option<Action> {
+        let name = self.name(value, "`raise`")?;
+        let signal = self.signal(name, &value.span);
+        if !self.template.payload(signal).is_empty() {
+            let problem = Diagnostic::new(
+                Rule::InvalidField,
+                &value.span,
+                format!("`{name}` has a payload, which `raise` cannot give"),
+            );
+            self.report(problem.with_help("raise it from a closure, with `cx.fsm.raise(…)`"));
+            return None;
+        }
+        Some(Action::Raise(signal, value.span.clone()))
     }
 
     /// A hook, if the value is text or Rust.
@@ -145,21 +199,15 @@ impl<'a> Reader<'a> {
             Data::Code(code) => HookBody::Code(code.id),
             _ => return None,
         };
-        Some(self.hook(kind, body, value, site))
+        Some(self.hook(kind, body, &value.span, site))
     }
 
-    pub(super) fn hook(
-        &mut self,
-        kind: HookKind,
-        body: HookBody,
-        at: &Value,
-        site: Site,
-    ) -> HookId {
+    pub(super) fn hook(&mut self, kind: HookKind, body: HookBody, at: &Span, site: Site) -> HookId {
         let Site { state, signal } = site;
         self.template.hooks.push(Hook {
             kind,
             body,
-            span: at.span.clone(),
+            span: at.clone(),
             state,
             signal,
             in_seconds: false,

@@ -1,6 +1,7 @@
 //! Reading delays, in ticks or in seconds.
 
-use fsm_core::seconds_to_ticks;
+use fsm_core::{Number, Type, seconds_to_ticks};
+use fsm_expression::Kind;
 
 use super::reader::{Reader, Site};
 use super::values::{as_code, as_number, as_whole, mismatch};
@@ -14,11 +15,18 @@ impl Reader<'_> {
             return self.seconds(seconds, site);
         }
         if let Some(code) = as_code(value) {
-            let mut hook = |kind| self.hook(kind, HookBody::Code(code.id), value, site);
+            let mut hook = |kind| self.hook(kind, HookBody::Code(code.id), &value.span, site);
             return Some(if code.is_function {
                 Delay::Computed(hook(HookKind::Delay))
             } else {
                 Delay::Constant(hook(HookKind::Constant))
+            });
+        }
+        if value.as_str().is_some() {
+            let formula = self.expression(value, Type::Int, site)?;
+            return Some(match formula.expression.kind {
+                Kind::Constant(Number::Int(ticks)) => Delay::Fixed(ticks.max(1).cast_unsigned()),
+                _ => Delay::Computed(self.add_formula(formula, HookKind::Delay, value, site)),
             });
         }
         let help = "a delay is a whole number of ticks, 0 or more, or `{ seconds: 1.5 }`";
@@ -37,11 +45,25 @@ impl Reader<'_> {
         }
     }
 
+    /// The ticks in a second, for a value that is in seconds.
+    pub(super) fn rate(&mut self, value: &Value) -> Option<f64> {
+        let help = "add `tick_rate` to the template: Minecraft has 20, and Bevy 64 by default";
+        self.template.tick_rate.or_else(|| {
+            self.untriggered(&value.span, "nothing says how many ticks a second has", help)
+        })
+    }
+
     fn seconds(&mut self, value: &Value, site: Site) -> Option<Delay> {
-        let Some(rate) = self.template.tick_rate else {
-            let help = "add `tick_rate` to the template: Minecraft has 20, and Bevy 64 by default";
-            return self.untriggered(&value.span, "nothing says how many ticks a second has", help);
-        };
+        let rate = self.rate(value)?;
+        if value.as_str().is_some() {
+            let formula = self.expression(value, Type::Float, site)?;
+            if let Kind::Constant(Number::Float(seconds)) = formula.expression.kind {
+                return Some(Delay::Fixed(seconds_to_ticks(seconds, rate)));
+            }
+            let hook = self.add_formula(formula, HookKind::Delay, value, site);
+            self.template.hooks[hook.0].in_seconds = true;
+            return Some(Delay::Computed(hook));
+        }
         if as_code(value).is_some() {
             let delay = self.delay(value, site);
             self.template.hooks.last_mut()?.in_seconds = true;

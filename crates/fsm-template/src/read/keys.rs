@@ -34,7 +34,6 @@ impl Reader<'_> {
     }
 
     /// Whether one of the unknown keys of `fields` was probably meant to be `key`.
-    #[cfg(feature = "behavior")]
     pub(super) fn is_misspelt(&self, fields: &Compound, key: &'static str) -> bool {
         self.unknown_keys.by_intent.contains_key(&(ptr::from_ref(fields), key))
     }

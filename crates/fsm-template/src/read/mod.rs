@@ -6,8 +6,11 @@
 mod behavior;
 mod condition;
 mod delay;
+mod expression;
 mod keys;
+mod names;
 mod reader;
+mod signals;
 mod state;
 #[cfg(feature = "behavior")]
 mod subtree_table;
@@ -16,7 +19,7 @@ mod transition;
 mod unknown_keys;
 mod values;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_core::SignalId;
 
@@ -44,13 +47,17 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
         states_by_name: HashMap::new(),
         has_unread_names: false,
         signals_by_name: HashMap::new(),
+        scopes: names::Scopes::default(),
+        hiding_fields: HashSet::new(),
+        tags: BTreeMap::new(),
         unknown_keys: UnknownKeys::default(),
         #[cfg(feature = "behavior")]
         subtrees: subtree_table::Subtrees::default(),
     };
-    for signal in dialect.signals {
+    for (signal, payload) in dialect.signals {
         let id = reader.signal(&signal.text, &signal.span);
         reader.template.signals[id.index()] = signal;
+        reader.template.payloads.push(payload);
     }
     reader.template(value);
     reader.diagnostics.extend(reader.unknown_keys.into_warnings());
@@ -68,9 +75,19 @@ impl<'a> Reader<'a> {
             self.template.state_ids().for_each(|state| self.define(state));
             #[cfg(feature = "behavior")]
             self.check_unused_subtrees();
+            self.private_signals(fields);
             return;
         }
         self.declare_broken_root(&value.span);
+    }
+
+    /// Whether a subtree that no state uses is being read, which may be meant for one that has other names.
+    #[cfg_attr(not(feature = "behavior"), expect(clippy::unused_self))]
+    fn is_skimming(&self) -> bool {
+        #[cfg(feature = "behavior")]
+        return self.subtrees.is_skimming;
+        #[cfg(not(feature = "behavior"))]
+        false
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -1,13 +1,14 @@
 //! What is kept while a template is read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_core::{SignalId, StateId};
 
+use super::names::Scopes;
 #[cfg(feature = "behavior")]
 use super::subtree_table::Subtrees;
 use super::unknown_keys::{Keys, UnknownKeys};
-use crate::ast::{Name, Template};
+use crate::ast::{Name, PayloadField, Template};
 use crate::diagnostic::Diagnostics;
 use crate::suggest::Suggester;
 use crate::value::Compound;
@@ -21,8 +22,8 @@ pub struct Dialect {
     pub state_keys: &'static [&'static str],
     /// Which unknown keys are errors.
     pub keys: Keys,
-    /// The signals that `signals` declares.
-    pub signals: Vec<Name>,
+    /// The signals that `signals` declares in Rust, each with the fields that expressions can read.
+    pub signals: Vec<(Name, Vec<PayloadField>)>,
 }
 
 pub(super) struct Reader<'a> {
@@ -39,6 +40,11 @@ pub(super) struct Reader<'a> {
     /// Whether an error hides some state's name, so that an unknown name may well be right.
     pub(super) has_unread_names: bool,
     pub(super) signals_by_name: HashMap<String, SignalId>,
+    pub(super) scopes: Scopes,
+    /// The fields that have been reported for hiding a name.
+    pub(super) hiding_fields: HashSet<(SignalId, String)>,
+    /// The states that have each tag, until all are declared.
+    pub(super) tags: BTreeMap<String, Vec<StateId>>,
     pub(super) unknown_keys: UnknownKeys,
     #[cfg(feature = "behavior")]
     pub(super) subtrees: Subtrees<'a>,

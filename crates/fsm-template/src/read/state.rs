@@ -20,6 +20,12 @@ const TEMPLATE_KEYS: &[&str] = &[
     "never",
     "tick_rate",
     "subtrees",
+    "params",
+    "vars",
+    "reads",
+    "signals",
+    "private",
+    "defer",
     "allow",
     SCHEMA_KEY,
 ];
@@ -38,6 +44,9 @@ const STATE_KEYS: &[&str] = &[
     "on_pause",
     "on_resume",
     "behavior",
+    "vars",
+    "tags",
+    "defer",
     "ident",
 ];
 
@@ -56,7 +65,14 @@ impl<'a> Reader<'a> {
             );
             self.mark_unread(StateId::ROOT);
         }
+        self.declare_constants_and_inputs(fields);
+        self.declare_variables(StateId::ROOT, fields);
+        self.declare_signals(fields);
         self.declare_children(StateId::ROOT, fields);
+        self.template.tags = std::mem::take(&mut self.tags)
+            .into_iter()
+            .map(|(tag, states)| (tag, states.into()))
+            .collect();
         self.template.allow =
             fields.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
         self.template.tick_rate = fields.get("tick_rate").map(|rate| self.tick_rate(rate));
@@ -124,12 +140,24 @@ impl<'a> Reader<'a> {
             false
         });
         self.state_mut(id).is_final = is_final;
+        self.declare_variables(id, fields);
+        self.declare_tags(id, fields);
         self.declare_children(id, fields);
         let kind = self.kind_of(id, fields);
         self.template.nodes[id.index()].kind = kind;
         match kind {
             NodeKind::History => self.state_mut(parent).histories.push(id),
             _ => self.state_mut(parent).children.push(id),
+        }
+    }
+
+    fn declare_tags(&mut self, id: StateId, fields: &'a Compound) {
+        for (tag, _) in self.name_list(fields, "tags") {
+            let states = self.tags.entry(tag.into()).or_default();
+            if states.last() != Some(&id) {
+                states.push(id);
+                self.state_mut(id).tags.push(tag.into());
+            }
         }
     }
 
@@ -219,6 +247,7 @@ impl<'a> Reader<'a> {
         if let Some(transitions) = fields.get("transitions") {
             self.transitions(id, transitions);
         }
+        self.deferrals(id, fields);
     }
 
     pub(super) fn state_mut(&mut self, id: StateId) -> &mut State {

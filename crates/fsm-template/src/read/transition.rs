@@ -6,7 +6,7 @@ use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
-use super::values::{as_name, as_whole};
+use super::values::{as_name, as_whole, mismatch};
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::diagnostic::Detail;
 use crate::sort::Arrange;
@@ -14,8 +14,9 @@ use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
 
-const OTHER_KEYS: &[&str] =
-    &["when", "to", "name", "action", "internal", "priority", "push", "pop", "reset", "ident"];
+const OTHER_KEYS: &[&str] = &[
+    "if", "when", "to", "name", "action", "internal", "priority", "push", "pop", "reset", "ident",
+];
 
 /// A trigger, and the condition that a Bookshelf `wait` puts on it.
 type Triggered = (Trigger, Option<Condition>);
@@ -46,11 +47,17 @@ impl<'a> Reader<'a> {
             self.template.signals[signal.index()].ident = Some(ident);
         }
         let site = Site { state: source, signal };
-        let guard = match (wait, fields.get("when").map(|when| self.condition(when, site))) {
-            (Some(wait), Some(when)) => Some(Condition::All(vec![wait, when])),
-            (wait, when) => wait.or(when),
-        };
-        let written = TRIGGER_KEYS.iter().chain(&["when"]).find_map(|key| fields.get(key));
+        signal.inspect(|&signal| self.require_unseen_fields(source, signal));
+        // What a broken trigger would have let it see is not known.
+        let written_if = fields.get("if").filter(|_| !matches!(trigger, Trigger::Broken));
+        let guards = [
+            wait,
+            written_if.map(|it| self.holds(it, site)),
+            fields.get("when").map(|it| self.condition(it, site)),
+        ];
+        let mut guards: Vec<_> = guards.into_iter().flatten().collect();
+        let guard = if guards.len() > 1 { Some(Condition::All(guards)) } else { guards.pop() };
+        let written = TRIGGER_KEYS.iter().chain(&["if", "when"]).find_map(|key| fields.get(key));
         let (effect, target_span) = match choose {
             Some(field) => (Effect::Broken, field.key_span.clone()),
             None => self.effect(source, fields, span),
@@ -93,16 +100,18 @@ impl<'a> Reader<'a> {
         let site = Site { state: source, signal: None };
         let Field { key, value, .. } = match (triggers.next(), triggers.next()) {
             (Some(only), None) => only,
-            (None, _) if fields.get("when").is_some() => return Some((Trigger::Tick, None)),
+            (None, _) if fields.get("when").or(fields.get("if")).is_some() => {
+                return Some((Trigger::Tick, None));
+            }
             (None, _) => {
-                let help = "add `on`, `after`, `every`, `when`, `becomes` or `condition`";
+                let help = "add `on`, `after`, `every`, `if`, `when`, `becomes` or `condition`";
                 let problem = invalid_condition(span, "this transition has no trigger", help)
                     .with_detail(Detail::NoTrigger);
                 return self.missing(fields, &[TRIGGER_KEYS, &["when"]].concat(), problem);
             }
             (Some(first), Some(second)) => {
                 let message = format!("`{}` and `{}` are two triggers", first.key, second.key);
-                let help = "use two transitions; only `when` can guard another trigger";
+                let help = "use two transitions; only `if` and `when` can guard another trigger";
                 let problem = invalid_condition(&second.key_span, message, help);
                 self.report(problem.with_detail(Detail::TwoTriggers));
                 return None;
@@ -117,6 +126,7 @@ impl<'a> Reader<'a> {
                 Some((label, name)) => self.manual(label?, name),
                 None => return self.unnamed(fields, value),
             },
+            (_, Some("always")) => Trigger::Always,
             (_, Some("done")) => self.done(source, value)?,
             (_, Some(word @ ("success" | "failure"))) => self.outcome(source, word, value)?,
             _ => return self.bookshelf_condition(value, site),
@@ -156,9 +166,9 @@ impl<'a> Reader<'a> {
     fn bookshelf_condition(&mut self, value: &'a Value, site: Site) -> Option<Triggered> {
         const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
         let Some(fields) = value.as_compound() else {
-            let message = "`condition` must be `manual`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
+            let message = "`condition` must be `manual`, `always`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
             let nearest = as_name(value).and_then(|word| {
-                self.suggester.nearest(word, ["manual", "done", "success", "failure"])
+                self.suggester.nearest(word, ["manual", "always", "done", "success", "failure"])
             });
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
             let problem = problem.with_help("to wait for a predicate, write `when` instead");
@@ -186,6 +196,13 @@ impl<'a> Reader<'a> {
             return self.missing(fields, &["wait"], problem);
         };
         Some(match hook_kind {
+            HookKind::Delay if wait.as_str().is_some() => {
+                let problem = mismatch(Rule::InvalidCondition, wait, "a delay", "a number");
+                self.report(
+                    problem.with_help("for an expression, write `after` in place of `condition`"),
+                );
+                return None;
+            }
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
             _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),
         })

@@ -43,7 +43,7 @@ impl Wording<'_> {
         [trigger, guard, action.map(|it| format!("/ {it}"))].into_iter().flatten().collect()
     }
 
-    /// A state's hooks, each as `enter / action`.
+    /// What a state declares, and its hooks, each as `enter / action`.
     #[must_use]
     pub fn hooks(self, id: StateId) -> Vec<String> {
         let state = self.template.state(id);
@@ -56,7 +56,28 @@ impl Wording<'_> {
         ];
         let cancel = (id == StateId::ROOT).then_some(("cancel", &self.template.on_cancel));
         let line = |(key, actions)| Some(format!("{key} / {}", self.actions(actions)?));
-        hooks.into_iter().chain(cancel).filter_map(line).collect()
+        self.declarations(id).chain(hooks.into_iter().chain(cancel).filter_map(line)).collect()
+    }
+
+    /// A state's tags, variables and deferred signals, a line for each kind that it has.
+    fn declarations(self, id: StateId) -> impl Iterator<Item = String> {
+        let template = self.template;
+        let tags = template.state(id).tags.clone();
+        let variables =
+            template.variables_of(id).map(|(_, it)| format!("{} = {}", it.name.text, it.start));
+        let deferred = template.deferrals_of(id).map(|(_, it)| {
+            let expiry = if it.expiry > 0 { format!(" for {}", it.expiry) } else { String::new() };
+            format!("{}{expiry}", template.signals[it.signal.index()].text)
+        });
+        let lines = [
+            ("tags", tags),
+            ("vars", variables.take(MAX_CHARS).collect()),
+            ("defer", deferred.take(MAX_CHARS).collect()),
+        ];
+        lines
+            .into_iter()
+            .filter(|(_, all)| !all.is_empty())
+            .map(|(key, all)| format!("{key} {}", visible(&all.join(", "))))
     }
 
     /// The keyword that sets a transition apart from a plain `to`.
@@ -77,6 +98,7 @@ impl Wording<'_> {
         Some(match &transition.trigger {
             Trigger::Signal(signal) => visible(&self.template.signals[signal.index()].text),
             Trigger::Done => "done".into(),
+            Trigger::Always => "always".into(),
             Trigger::Outcome(Progress::Success) => "success".into(),
             Trigger::Outcome(_) => "failure".into(),
             Trigger::After(delay) => format!("after {}", self.delay(*delay)),
@@ -105,6 +127,7 @@ impl Wording<'_> {
             Condition::All(parts) => self.joined(parts, " and ", "always"),
             Condition::Any(parts) => self.joined(parts, " or ", "never"),
             Condition::In(state) => format!("in {}", self.name(*state)),
+            Condition::Tag(tag, _) => format!("tag {}", visible(tag)),
             Condition::Chance(probability) => format!("chance {probability}"),
             Condition::Chosen(option) => {
                 format!("picked by {}", self.score(option.choice, option.place))
@@ -122,6 +145,11 @@ impl Wording<'_> {
         let text = self.condition(condition);
         match condition {
             Condition::All(parts) | Condition::Any(parts) if parts.len() > 1 => format!("({text})"),
+            &Condition::Hook(hook)
+                if self.template.formula(hook).is_some() && text.contains(['&', '|']) =>
+            {
+                format!("({text})")
+            }
             _ => text,
         }
     }
@@ -133,7 +161,7 @@ impl Wording<'_> {
 
     fn action(self, action: &Action) -> String {
         match action {
-            Action::Run(hook) => self.hook(*hook),
+            Action::Run(hook) | Action::Set(hook) => self.hook(*hook),
             Action::Raise(signal, _) => {
                 format!("raise {}", visible(&self.template.signals[signal.index()].text))
             }
@@ -146,6 +174,7 @@ impl Wording<'_> {
         let written = || span.source()?.contents()?.get(span.range());
         visible(match body {
             HookBody::Text(text) => text,
+            HookBody::Expression(index) => &self.template.formulas[*index].text,
             HookBody::Code(id) => {
                 self.template.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
             }

@@ -120,6 +120,9 @@ impl<'a> Lowerer<'a> {
             Kind::Action(Action::Run(hook), _) => {
                 join([self.make_way(id), vec![Op::Tree(TreeOp::Act(hook))]])
             }
+            Kind::Action(Action::Set(hook), _) => {
+                join([self.make_way(id), vec![Op::Run(hook)], give(Success)])
+            }
             Kind::Action(Action::Raise(signal, _), _) => {
                 join([self.make_way(id), vec![Op::Raise(signal)], give(Success)])
             }

@@ -82,7 +82,7 @@ fn is_raise(action: &Action) -> bool {
 /// To the prover a command already may or may not change anything.
 fn perhaps(action: &Action) -> Block {
     match *action {
-        Action::Run(hook) => vec![Op::Run(hook)],
+        Action::Run(hook) | Action::Set(hook) => vec![Op::Run(hook)],
         Action::Raise(signal, _) => when(EITHER, vec![Op::Raise(signal)]),
     }
 }

@@ -1,6 +1,6 @@
 //! Reading scores and curves: those of a `utility` node, and those of a transition's `choose`.
 
-use fsm_core::{Curve, MAX_OPTIONS, Picking, Response, StateId};
+use fsm_core::{Curve, MAX_OPTIONS, Picking, Response, StateId, Type};
 
 use super::Spot;
 use crate::ast::behavior::{Choice, Score};
@@ -168,12 +168,26 @@ impl<'a> Reader<'a> {
         let (name, shaping) =
             fields.get("curve").map_or(Some(CURVES[0]), |it| self.curve_name(it))?;
         let owner = format!("a consideration with a {name} curve");
-        self.check_keys(fields, &owner, &[&["input", "curve", "range"], shaping]);
-        let Some(input) = fields.get("input") else {
-            let problem = Diagnostic::new(Rule::InvalidNode, &value.span, "this has no `input`");
-            return self.missing(fields, &["input"], problem.with_help("add `input: …`"));
+        self.check_keys(fields, &owner, &[&["input", "value", "curve", "range"], shaping]);
+        let input = match (fields.get("input"), fields.field("value")) {
+            (Some(input), None) => self.input(input, site),
+            (None, Some(Field { value, .. })) => {
+                let formula = self.expression(value, Type::Float, site);
+                formula.map(|it| self.add_formula(it, HookKind::Input, value, site))
+            }
+            (Some(_), Some(both)) => {
+                self.malformed(&both.key_span, "`value` stands in place of `input`", "keep one")
+            }
+            (None, None) => {
+                let problem =
+                    Diagnostic::new(Rule::InvalidNode, &value.span, "this has no `input`");
+                return self.missing(
+                    fields,
+                    &["input", "value"],
+                    problem.with_help("add `input: …`"),
+                );
+            }
         };
-        let input = self.input(input, site);
         let range = fields.get("range").map_or(Some((0.0, 1.0)), |range| self.range(range))?;
         Some((input?, Response { range, curve: self.curve(name, fields, range)? }))
     }

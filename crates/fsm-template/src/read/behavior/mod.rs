@@ -41,8 +41,9 @@ struct Spot {
     depth: u32,
 }
 
-fn is_bare_raise(value: &Value) -> bool {
-    value.get("raise").is_some() && value.as_compound().is_some_and(|fields| fields.len() == 1)
+fn is_bare_action(value: &Value) -> bool {
+    value.get("raise").or(value.get("set")).is_some()
+        && value.as_compound().is_some_and(|fields| fields.len() == 1)
 }
 
 fn is_node(value: &Value) -> bool {
@@ -54,7 +55,7 @@ fn kinds_help(fields: &Compound) -> String {
     let has = |key: &&str| fields.get(key).is_some();
     if OPERATORS.iter().chain(&["when"]).any(has) {
         "to test something, write `{ condition: … }`".into()
-    } else if ["raise", "do"].iter().any(has) {
+    } else if ["raise", "set", "do"].iter().any(has) {
         "to do something, write `{ action: … }`".into()
     } else {
         format!("use one of `{}`", KINDS.map(|(key, _)| key).join("`, `"))
@@ -90,7 +91,7 @@ impl<'a> Reader<'a> {
     fn define_node(&mut self, id: NodeId, value: &'a Value, spot: Spot) -> Option<()> {
         self.require_room(&value.span, spot)?;
         let inside = Spot { parent: Some(id), depth: spot.depth + 1, ..spot };
-        let Some(fields) = value.as_compound().filter(|_| !is_bare_raise(value)) else {
+        let Some(fields) = value.as_compound().filter(|_| !is_bare_action(value)) else {
             let action = self.leaf(value, spot.site, "a node", "a command or `{ … }`")?;
             self.node_mut(id).kind = Kind::Action(action, Actions::default());
             return Some(());
@@ -240,7 +241,7 @@ impl<'a> Reader<'a> {
         subject: &str,
         expected: &str,
     ) -> Option<Action> {
-        if value.get("raise").is_some() {
+        if value.get("raise").or(value.get("set")).is_some() {
             let mut list = Vec::new();
             self.action(value, site, &mut list);
             return list.pop();

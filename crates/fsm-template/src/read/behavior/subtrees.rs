@@ -103,12 +103,14 @@ impl<'a> Reader<'a> {
     pub(in crate::read) fn check_unused_subtrees(&mut self) {
         let kept = std::mem::take(&mut self.template.behaviors);
         let (hooks, signals) = (self.template.hooks.len(), self.template.signals.len());
+        let formulas = self.template.formulas.len();
         self.subtrees.is_skimming = true;
         for name in self.subtrees.by_name.keys().copied().collect::<Vec<_>>() {
             self.skim(name);
         }
         self.template.behaviors = kept;
         self.template.hooks.truncate(hooks);
+        self.template.formulas.truncate(formulas);
         self.template.signals.truncate(signals);
         let is_sure = !self.diagnostics.prevents_start();
         let unused = self.subtrees.by_name.iter().filter(|(_, it)| is_sure && !it.is_used);

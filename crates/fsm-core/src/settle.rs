@@ -1,0 +1,215 @@
+//! What follows a call's first step: `always`, raised signals and `done`, and then the signals that are kept.
+
+use core::mem::take;
+
+use crate::{
+    CellKind, Cells, CellsMut, Event, Fault, Input, Kept, Life, Program, STEP_LIMIT, Stamp, View,
+};
+
+/// What a call has left to do, besides handling what is queued.
+#[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub(crate) struct Rest {
+    /// The automatic transitions of a tick, which come after what `on_tick` has raised.
+    pub(crate) owes_visit: bool,
+    pub(crate) tries_always: bool,
+    /// Whether kept signals are offered even if no transition has fired.
+    pub(crate) offers: bool,
+    pub(crate) is_tick: bool,
+}
+
+impl Rest {
+    #[inline]
+    pub(crate) fn of<S>(input: Input<'_, S>) -> Self {
+        let is_timed = matches!(input, Input::Start | Input::Tick);
+        Self {
+            owes_visit: false,
+            tries_always: is_timed,
+            offers: is_timed,
+            is_tick: matches!(input, Input::Tick),
+        }
+    }
+}
+
+/// A program's cells.
+struct CellsOf<'p, P>(&'p mut P);
+
+impl<'a, P: Program<'a>> Cells for CellsOf<'_, P> {
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.0.cell(kind, index)
+    }
+}
+
+impl<'a, P: Program<'a>> CellsMut for CellsOf<'_, P> {
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        self.0.set_cell(kind, index, value);
+    }
+}
+
+/// The rest of a call that has more to do. Only this copy of the program needs an address, and it never goes back, so
+/// any other call stays in registers.
+#[inline(never)]
+pub(crate) fn settle<'a, P: Program<'a>>([mut program]: [P; 1], rest: Rest) -> P::Output {
+    let is_kept = P::SETTLES && keep_if_deferred(&mut program) == Some(true);
+    if let Err(fault) = complete(&mut program, rest) {
+        *program.frame().life = Life::Faulted(fault);
+    }
+    let fired = program.frame().fired;
+    program.finish(fired || is_kept)
+}
+
+fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault> {
+    drain(program, rest.tries_always)?;
+    if rest.owes_visit && program.frame().life.is_running() {
+        program.on_visit();
+        program.fire();
+        drain(program, true)?;
+    }
+    if P::SETTLES && (rest.offers || program.frame().fired) {
+        offer_kept(program)?;
+        if rest.is_tick {
+            drop_expired(program);
+        }
+    }
+    Ok(())
+}
+
+/// Tries `always` after the host has set a variable. That comes before the call, and so before its tick is counted.
+#[cold]
+#[inline(never)]
+pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool) -> P {
+    if let Some(flag) = program.shape().unsettled {
+        program.set_cell(CellKind::Flag, flag, 0);
+    }
+    let now = program.frame().now;
+    program.frame().now = now.wrapping_sub(is_tick.into());
+    if let Err(fault) = drain(&mut program, true) {
+        *program.frame().life = Life::Faulted(fault);
+    }
+    let frame = program.frame();
+    (frame.now, frame.fired, frame.has_moved, frame.has_changed) = (now, false, false, true);
+    frame.room.marks.as_mut().fill(false);
+    program
+}
+
+/// Takes one step of `always`, and tells whether a transition fired.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn try_always<'a, P: Program<'a>>(program: &mut P) -> bool {
+    let frame = program.frame();
+    frame.deferred = None;
+    if !frame.life.is_running() || !program.has_always() {
+        return false;
+    }
+    let frame = program.frame();
+    (frame.sent, frame.has_moved) = (None, false);
+    program.on_always();
+    program.fire();
+    program.frame().has_moved
+}
+
+/// Handles `always` and what is queued, until nothing is left.
+fn drain<'a, P: Program<'a>>(program: &mut P, mut tries_always: bool) -> Result<(), Fault> {
+    program.frame().sent = None;
+    program.frame().last = None;
+    let trail = program.frame().listeners.trail;
+    if let Some(trail) = trail {
+        trail.clear();
+    }
+    for step in 0..=STEP_LIMIT {
+        let frame = program.frame();
+        frame.room.raised = None;
+        if let Some((trail, last)) = trail.zip(frame.last.take()) {
+            trail.push(last);
+        }
+        if P::SETTLES && tries_always && !frame.room.queue.has_overflowed() && try_always(program) {
+            continue;
+        }
+        let frame = program.frame();
+        if !frame.life.is_running() {
+            return Ok(());
+        }
+        if frame.room.queue.was_used_by_hook() {
+            frame.life.leave_proof();
+            frame.is_checked = true;
+        }
+        if frame.room.queue.has_overflowed() {
+            return Err(Fault::QueueOverflow);
+        }
+        frame.has_moved = false;
+        match frame.room.queue.pop() {
+            None => return Ok(()),
+            Some(_) if step == STEP_LIMIT => {}
+            Some(Event::Done(state)) => program.on_done(state),
+            Some(Event::Signal(signal)) => {
+                handle(program, Some(signal));
+                if P::SETTLES && keep_if_deferred(program) == Some(false) {
+                    return Err(Fault::NoRoom);
+                }
+            }
+        }
+        tries_always = program.frame().has_moved;
+    }
+    Err(Fault::StepLimit)
+}
+
+fn handle<'a, P: Program<'a>>(program: &mut P, signal: Option<P::Signal>) {
+    let frame = program.frame();
+    (frame.room.raised, frame.has_moved) = (signal, false);
+    program.on_signal();
+    program.fire();
+}
+
+/// If nothing took the frame's signal and a state defers it, tells whether there was room to keep it.
+fn keep_if_deferred<'a, P: Program<'a>>(program: &mut P) -> Option<bool> {
+    let (shape, frame) = (program.shape(), program.frame());
+    let terms = shape.deferrals[frame.deferred.take().filter(|_| !frame.has_moved)?];
+    let since = Stamp::at(frame.now);
+    let kept = Kept { signal: terms.signal, expiry: terms.expiry, since, fields: program.fields() };
+    let is_kept = shape.kept.keep(&mut CellsOf(program) as &mut dyn CellsMut, &kept, terms.room);
+    program.frame().has_changed |= is_kept;
+    Some(is_kept)
+}
+
+/// Offers each, oldest first, and begins again whenever a transition has fired.
+fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
+    let (shape, mut place, mut steps) = (program.shape(), 0, 0..STEP_LIMIT);
+    while program.frame().life.is_running()
+        && let Some(kept) = shape.kept.get(&CellsOf(program) as &dyn Cells, place)
+    {
+        let (had_fired, signal) = (take(&mut program.frame().fired), program.revive(&kept));
+        handle(program, signal);
+        let (is_taken, is_deferred) =
+            (program.frame().has_moved, program.frame().deferred.take().is_some());
+        let cells: &mut dyn CellsMut = &mut CellsOf(program);
+        let view = View { shape, cells: &*cells, now: 0 };
+        let is_held = || {
+            shape.deferrals.iter().any(|it| it.signal == kept.signal && view.is_paused(it.state))
+        };
+        if !is_taken && (is_deferred || is_held()) {
+            place += 1;
+        } else {
+            shape.kept.remove(cells, place);
+            program.frame().has_changed = true;
+        }
+        let drained = drain(program, is_taken);
+        let has_fired = program.frame().fired;
+        program.frame().fired |= had_fired;
+        drained?;
+        if has_fired {
+            place = steps.next().map(|_| 0).ok_or(Fault::StepLimit)?;
+        }
+    }
+    Ok(())
+}
+
+fn drop_expired<'a, P: Program<'a>>(program: &mut P) {
+    let (cells, mut place) = (program.shape().kept, 0);
+    while let Some(kept) = cells.get(&CellsOf(program) as &dyn Cells, place) {
+        if kept.expiry > 0 && program.has_passed(kept.since, kept.expiry.into()) {
+            cells.remove(&mut CellsOf(program) as &mut dyn CellsMut, place);
+            program.frame().has_changed = true;
+        } else {
+            place += 1;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Interval arithmetic, which shows that a divisor is not 0.
+
+use fsm_core::Number;
+
+use crate::tree::{Comparison, Kind, Operator};
+
+/// The least and the greatest value of an int, or of a bool as 0 or 1. They say nothing of a float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds(pub i64, pub i64);
+
+impl Bounds {
+    /// Any int.
+    pub const ANY: Self = Self(i64::MIN, i64::MAX);
+    /// Either bool.
+    pub const BOOL: Self = Self(0, 1);
+
+    pub(crate) fn of(value: Number) -> Self {
+        match value {
+            Number::Bool(value) => Self(value.into(), value.into()),
+            Number::Int(value) => Self(value, value),
+            Number::Float(_) => Self::ANY,
+        }
+    }
+
+    /// Whether a value lies within them.
+    #[must_use]
+    pub fn contains(self, value: i64) -> bool {
+        (self.0..=self.1).contains(&value)
+    }
+
+    pub(crate) fn of_operation(kind: &Kind) -> Self {
+        match kind {
+            Kind::Not(it) => Self(1 - it.bounds.1, 1 - it.bounds.0),
+            Kind::And(both) => both[0].bounds.corners(both[1].bounds, i64::min),
+            Kind::Or(both) => both[0].bounds.corners(both[1].bounds, i64::max),
+            Kind::Compare(_, both) if both[0].ty == fsm_core::Type::Float => Self::BOOL,
+            Kind::Compare(comparison, both) => both[0].bounds.compare(*comparison, both[1].bounds),
+            Kind::Negate(it) => Self(it.bounds.1.saturating_neg(), it.bounds.0.saturating_neg()),
+            Kind::Abs(it) => it.bounds.abs(),
+            Kind::Random(both) => Self(both[0].bounds.0, both[0].bounds.1.max(both[1].bounds.1)),
+            Kind::Arithmetic(Operator::Remainder, both) => both[0].bounds.remainder(both[1].bounds),
+            Kind::Arithmetic(operator, both) => {
+                both[0].bounds.corners(both[1].bounds, |a, b| operator.on_ints(a, b))
+            }
+            _ => Self::ANY,
+        }
+    }
+
+    /// For an operation that only rises or only falls with each operand.
+    fn corners(self, other: Self, operation: impl Fn(i64, i64) -> i64) -> Self {
+        let corners = [(self.0, other.0), (self.0, other.1), (self.1, other.0), (self.1, other.1)];
+        let values = corners.map(|(a, b)| operation(a, b));
+        values
+            .into_iter()
+            .fold(Self(i64::MAX, i64::MIN), |all, it| Self(all.0.min(it), all.1.max(it)))
+    }
+
+    fn abs(self) -> Self {
+        let (a, b) = (self.0.saturating_abs(), self.1.saturating_abs());
+        Self(if self.contains(0) { 0 } else { a.min(b) }, a.max(b))
+    }
+
+    /// It has the sign of the dividend, and is smaller than either.
+    fn remainder(self, divisor: Self) -> Self {
+        let most =
+            divisor.0.unsigned_abs().max(divisor.1.unsigned_abs()).saturating_sub(1).cast_signed();
+        Self(self.0.clamp(-most, 0), self.1.clamp(0, most))
+    }
+
+    fn compare(self, comparison: Comparison, other: Self) -> Self {
+        let holds = |a: i64, b: i64| i64::from(comparison.holds(a, b));
+        let may_be_equal = self.0 <= other.1 && other.0 <= self.1;
+        let Self(least, most) = self.corners(other, holds);
+        if may_be_equal {
+            Self(least.min(holds(0, 0)), most.max(holds(0, 0)))
+        } else {
+            Self(least, most)
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The host's reads and writes of variables, in either engine.
+
+use core::fmt;
+
+use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, StateId, Type, View};
+
+use crate::labels::Labels;
+
+/// Why a variable cannot be set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VarError {
+    /// The template's own `vars` have no such name. Those of its states cannot be set from outside.
+    Unknown,
+    /// The variable has this type, and the value another.
+    WrongType(Type),
+}
+
+impl fmt::Display for VarError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("the template's own `vars` have no such variable"),
+            Self::WrongType(ty) => write!(f, "the variable takes {}", ty.with_article()),
+        }
+    }
+}
+
+impl core::error::Error for VarError {}
+
+/// The struct of a generated machine's variables, or `()`.
+#[doc(hidden)]
+pub trait Variables: Copy + Default + fmt::Debug + Send + Sync + 'static {
+    /// `bits` gives those of the variable with an index.
+    fn from_bits(bits: impl Fn(usize) -> u64) -> Self;
+
+    /// The value of the one with this index.
+    fn get(&self, index: usize) -> Option<Number>;
+}
+
+impl Variables for () {
+    fn from_bits(_: impl Fn(usize) -> u64) {}
+
+    fn get(&self, _: usize) -> Option<Number> {
+        None
+    }
+}
+
+/// The template's variables come first in the table.
+#[inline]
+pub(crate) fn read_all<V: Variables>(shape: Shape<'_>, cells: &(impl Cells + ?Sized)) -> V {
+    V::from_bits(|index| shape.variables[index].get(cells).bits())
+}
+
+#[inline]
+pub(crate) fn write_all(shape: Shape<'_>, cells: &mut impl CellsMut, values: &impl Variables) {
+    for (index, variable) in shape.variables_of(StateId::ROOT) {
+        values.get(index).map(|value| variable.set(cells, value));
+    }
+}
+
+/// Notes that the host has written to a machine that has started. Tells whether that is at rest, so that its `never` has to
+/// hold now. Otherwise the next call begins by trying `always`.
+#[inline]
+pub(crate) fn note_write(
+    shape: Shape<'_>,
+    cells: &mut (impl CellsMut + ?Sized),
+    life: Life,
+) -> bool {
+    match shape.unsettled {
+        Some(flag) if life.is_running() => {
+            cells.set(CellKind::Flag, flag, 1);
+            false
+        }
+        _ => life.is_running(),
+    }
+}
+
+#[doc(hidden)]
+impl dyn Labels + '_ {
+    /// Sets one of the template's own variables.
+    pub fn write_variable(
+        &self,
+        cells: &mut dyn CellsMut,
+        name: &str,
+        value: Number,
+    ) -> Result<(), VarError> {
+        let mut own = self.shape().variables_of(StateId::ROOT);
+        let (_, variable) =
+            own.find(|&(index, _)| self.variable_name(index) == name).ok_or(VarError::Unknown)?;
+        variable.set(cells, value).then_some(()).ok_or(VarError::WrongType(variable.ty()))
+    }
+
+    /// A variable of the template or of an active state.
+    pub fn read_variable(&self, cells: &dyn Cells, name: &str) -> Option<Number> {
+        View { shape: self.shape(), cells, now: 0 }
+            .variable(|index| self.variable_name(index) == name)
+    }
+
+    /// Whether an active state has a tag.
+    pub fn has_tag(&self, cells: &dyn Cells, tag: &str) -> bool {
+        self.tagged(tag)
+            .iter()
+            .any(|&state| View { shape: self.shape(), cells, now: 0 }.is_active(state))
+    }
+}

@@ -1,0 +1,65 @@
+//! Variables, payloads and expressions.
+
+use fsm_core::{Number, StateId, Type};
+use fsm_expression::Expression;
+
+use super::{Hook, HookBody, HookId, Name, Template};
+
+/// A variable of the template or of a state.
+#[derive(Debug)]
+pub struct Variable {
+    /// Its name.
+    pub name: Name,
+    /// The state that declares it.
+    pub owner: StateId,
+    /// Its first value, which also tells its type.
+    pub start: Number,
+    /// Its least and its greatest value.
+    pub range: Option<(Number, Number)>,
+}
+
+/// A field of a signal that expressions can read.
+#[derive(Clone, Debug)]
+pub struct PayloadField {
+    /// Its name.
+    pub name: Name,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// An expression where it was written.
+#[derive(Debug)]
+pub struct Formula {
+    /// As written.
+    pub text: String,
+    /// Its variables are indexes into [`Template::variables`], and its inputs are hooks.
+    pub expression: Expression,
+    /// For a `set`, the variable that gets the value.
+    pub target: Option<usize>,
+}
+
+impl Template {
+    /// The expression that a hook is, if it is one.
+    #[must_use]
+    pub fn formula(&self, HookId(hook): HookId) -> Option<&Formula> {
+        self.formula_of(&self.hooks[hook])
+    }
+
+    /// The same, given the hook itself.
+    #[must_use]
+    pub fn formula_of(&self, hook: &Hook) -> Option<&Formula> {
+        if let HookBody::Expression(index) = hook.body { Some(&self.formulas[index]) } else { None }
+    }
+
+    /// The fields that a signal is declared to have.
+    #[must_use]
+    pub fn payload(&self, signal: fsm_core::SignalId) -> &[PayloadField] {
+        self.payloads.get(signal.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The variables that a state declares, each after its index.
+    pub fn variables_of(&self, owner: StateId) -> impl Iterator<Item = (usize, &Variable)> + Clone {
+        let first = self.variables.partition_point(|it| it.owner < owner);
+        (first..).zip(&self.variables[first..]).take_while(move |(_, it)| it.owner == owner)
+    }
+}
