@@ -61,7 +61,7 @@ impl Run {
                 problems.retain(|problem| problem.level() == Level::Error);
                 diagnostics.extend(problems);
             });
-            Some(Player::start(loaded.ok()?, &checked, self.seed, Verbosity::Normal))
+            Some(Player::start(&loaded.ok()?, &checked, self.seed, Verbosity::Normal))
         });
         output::diagnostics(&diagnostics, self.format)?;
         player.transpose()

@@ -1,4 +1,4 @@
-//! What the actions, tasks and inputs of behaviors say.
+//! What inputs, and the actions and tasks of behaviors, say.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ const WORDS: [(&str, Progress); 3] = [
 #[derive(Default)]
 pub(super) struct Answers {
     pub(super) actions: BTreeMap<String, Progress>,
-    pub(super) inputs: BTreeMap<String, f32>,
+    pub(super) inputs: BTreeMap<String, f64>,
 }
 
 impl Answers {

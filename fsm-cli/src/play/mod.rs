@@ -4,6 +4,7 @@ mod answers;
 mod journal;
 mod lines;
 mod mock_game;
+mod numbers;
 mod player;
 mod prompt;
 mod sandbox;

@@ -2,7 +2,9 @@
 
 use fsm_formats::files::Functions;
 use fsm_runtime::behavior::BudgetSpent;
-use fsm_runtime::{Fault, HookError, LoadedMachine, LoadedTemplate, StartError};
+use fsm_runtime::{
+    Fault, HookError, LoadedMachine, LoadedTemplate, StartError, Undeliverable, VarError,
+};
 use fsm_template::ast::Template;
 use fsm_template::wording::Wording;
 use fsm_template::{Diagnostics, Suggester, Value};
@@ -10,6 +12,7 @@ use fsm_template::{Diagnostics, Suggester, Value};
 use super::answers::{Answers, split};
 use super::journal::Entry;
 use super::mock_game::{MockGame, commands_to_predicates};
+use super::numbers::{Signals, parse_number};
 use super::step::Step;
 use crate::outcome::Error;
 use crate::report;
@@ -24,7 +27,7 @@ pub(crate) enum Verbosity {
 
 pub(crate) struct Player {
     verbosity: Verbosity,
-    template: LoadedTemplate<MockGame>,
+    signals: Signals,
     pub(super) machine: LoadedMachine<MockGame>,
     game: MockGame,
     /// The state and the label of each node of a behavior, by its index.
@@ -48,7 +51,7 @@ impl Player {
 
     /// `checked` is the template as the rules read it.
     pub(crate) fn start(
-        template: LoadedTemplate<MockGame>,
+        template: &LoadedTemplate<MockGame>,
         checked: &Template,
         seed: u64,
         verbosity: Verbosity,
@@ -62,7 +65,15 @@ impl Player {
         if !nodes.is_empty() {
             machine.set_node_observer(game.journal.observer());
         }
-        let player = Self { verbosity, template, machine, game, nodes, tick: 0, taken: None };
+        let player = Self {
+            verbosity,
+            signals: Signals::new(checked),
+            machine,
+            game,
+            nodes,
+            tick: 0,
+            taken: None,
+        };
         error
             .map_or(Ok(()), |it| player.report(&it))
             .map_err(|it| Error::Usage(format!("cannot start: {it}")))?;
@@ -78,7 +89,7 @@ impl Player {
         &self.game.journal.entries
     }
 
-    pub(super) fn answers(&self) -> &Answers {
+    fn answers(&self) -> &Answers {
         &self.game.answers
     }
 
@@ -93,11 +104,7 @@ impl Player {
         self.taken = None;
         match step {
             Step::Tick(count) => self.advance(count)?,
-            Step::Emit(signal) => {
-                // Only a step can go wrong, so then it was taken.
-                let taken = self.emit(signal).or_else(|it| self.report(&it).map(|()| true));
-                self.taken = Some(taken?);
-            }
+            Step::Emit(signal) => self.taken = Some(self.emit(signal)?),
             Step::Set(text) => self.answer(text, true)?,
             Step::Unset(text) => self.answer(text, false)?,
             Step::Cancel => {
@@ -128,9 +135,10 @@ impl Player {
         Ok(())
     }
 
-    fn emit(&mut self, name: &str) -> Result<bool, HookError> {
-        let signal = self.template.signal(name).or_else(|| self.template.signal(name.trim()));
-        signal.map_or(Ok(false), |signal| self.machine.emit_loaded(signal, &mut self.game))
+    fn emit(&mut self, text: &str) -> Result<bool, String> {
+        let taken = self.machine.emit(self.signals.parse(text)?, &mut self.game);
+        // What the script outlives went wrong in a step, so the signal was taken.
+        taken.or_else(|it| self.report(&it).map(|()| true))
     }
 
     /// A condition comes first, whatever its text looks like.
@@ -141,16 +149,28 @@ impl Player {
             *answer = passes;
         } else if let Some(usage) = answers.usage(name) {
             return Err(usage);
+        } else if self.machine.var(split(name).0.trim()).is_some() {
+            self.set_variable(if passes { split(name) } else { (split(name).0, "") })?;
         } else if !(passes && answers.assign(text)?) && self.verbosity == Verbosity::Normal {
             self.warn_of_unknown(name);
         }
         Ok(())
     }
 
+    fn set_variable(&mut self, (name, value): (&str, &str)) -> Result<(), String> {
+        let name = name.trim();
+        self.machine.set_var(name, parse_number(name, value)?).or_else(|it| self.report(&it))
+    }
+
+    /// What `set NAME = VALUE` can name.
+    pub(super) fn assignable(&self) -> impl Iterator<Item = &str> {
+        self.answers().texts().chain(self.machine.view().variables().map(|(name, _)| name))
+    }
+
     fn warn_of_unknown(&self, line: &str) {
-        let is_assignment = line.contains('=') && self.answers().texts().next().is_some();
+        let is_assignment = line.contains('=') && self.assignable().next().is_some();
         let (noun, text, known): (_, _, Vec<_>) = if is_assignment {
-            ("action, task or input", split(line).0, self.answers().texts().collect())
+            ("variable, input, action or task", split(line).0, self.assignable().collect())
         } else {
             ("condition", line, self.game.conditions.keys().map(String::as_str).collect())
         };
@@ -159,10 +179,13 @@ impl Player {
         report::warning(format_args!("the template has no {noun} `{text}`{help}"));
     }
 
-    /// Tells of a fault or a spent budget, after which the script goes on. A command's error ends it.
+    /// Tells of a fault or a spent budget, after which the script goes on. Any other error ends it.
     fn report(&self, error: &HookError) -> Result<(), String> {
         let is_fault = error.downcast_ref::<Fault>().is_some();
+        let is_bad_line = error.downcast_ref::<Undeliverable>().is_some()
+            || error.downcast_ref::<VarError>().is_some();
         match self.verbosity {
+            _ if is_bad_line => return Err(error.to_string()),
             _ if !is_fault && error.downcast_ref::<BudgetSpent>().is_none() => {
                 return Err(format!("a command failed: {error}"));
             }

@@ -11,11 +11,11 @@ use crate::report::{self, Format};
 
 const HELP: &str = "\
 tick [COUNT]     advance time, by one tick or by COUNT
-emit SIGNAL      send a signal
+emit SIGNAL      send a signal, with its fields if it has any: emit hit {damage: 3}
 set CONDITION    make a predicate or a command condition pass
 unset CONDITION  make it fail, as they all do at first
 set ACTION = HOW make an action or a task of a behavior say `running`, `failure` or `success`
-set INPUT = N    give an input of a score a number
+set NAME = VALUE give an input or a variable a value
 cancel           cancel the machine
 help             show this
 quit             leave, as does the end of the input
@@ -56,7 +56,7 @@ fn show(player: &Player, format: Format) -> Result<(), Error> {
         offer("emit", machine.signals()),
         offer("set", player.conditions(false)),
         offer("unset", player.conditions(true)),
-        offer("set with `=`", player.answers().texts()),
+        offer("set with `=`", player.assignable()),
         machine.ticks_until_due().map(|ticks| format!("  next delay is due after: tick {ticks}\n")),
     ];
     say(&offers.into_iter().flatten().collect::<String>(), format)

@@ -54,7 +54,7 @@ impl Sandbox {
         }
         let loaded =
             Player::load(template.clone(), &self.functions).map_err(|it| it.to_string())?;
-        Player::start(loaded, &checked, self.seed, Verbosity::Quiet)
+        Player::start(&loaded, &checked, self.seed, Verbosity::Quiet)
             .map_err(|error| error.to_string())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use fsm_runtime::Status;
-use serde_json::json;
+use fsm_runtime::{Number, Status};
+use serde_json::{Value, json};
 
 use super::Player;
 use super::journal::Entry;
@@ -40,7 +40,15 @@ fn human(out: &mut impl Write, player: &Player) -> io::Result<()> {
         Status::Faulted(_) => "faulted in",
         _ => "ended in",
     };
-    writeln!(out, "  tick {}, {status} {}", player.tick, listing(player.machine.leaves()))
+    write!(out, "  tick {}, {status} {}", player.tick, listing(player.machine.leaves()))?;
+    let view = player.machine.view();
+    for (count, (name, value)) in view.variables().enumerate() {
+        write!(out, "{} {name} = {value}", if count == 0 { ";" } else { "," })?;
+    }
+    if view.kept().next().is_some() {
+        write!(out, "; keeps {}", listing(view.kept()))?;
+    }
+    writeln!(out)
 }
 
 fn json(out: &mut impl Write, player: &Player) -> io::Result<()> {
@@ -52,10 +60,29 @@ fn json(out: &mut impl Write, player: &Player) -> io::Result<()> {
     if let Some(taken) = player.taken {
         write!(out, r#","taken":{taken}"#)?;
     }
+    let view = player.machine.view();
+    if view.variables().next().is_some() {
+        let variables = view.variables().map(|(name, value)| (name.to_owned(), json_number(value)));
+        write!(out, r#","vars":{}"#, Value::Object(variables.collect()))?;
+    }
+    if view.kept().next().is_some() {
+        write!(out, r#","kept":"#)?;
+        array(out, view.kept())?;
+    }
     if !player.nodes.is_empty() {
         nodes(out, player)?;
     }
     writeln!(out, "}}")
+}
+
+/// JSON has no infinities, so they are text.
+fn json_number(number: Number) -> Value {
+    match number {
+        Number::Bool(value) => value.into(),
+        Number::Int(value) => value.into(),
+        Number::Float(value) if value.is_finite() => value.into(),
+        Number::Float(value) => value.to_string().into(),
+    }
 }
 
 fn nodes(out: &mut impl Write, player: &Player) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fsm_core::{Number, Stamp, Type};
 use fsm_expression::{Bounds, Error, Expression, Mistake, Parsed, Scope, Source};
 
-use super::names::{Meaning, as_typed};
+use super::names::Meaning;
 use super::reader::{Reader, Site};
 use super::values::{as_name, mismatch};
 use crate::ast::{Formula, HookBody, HookId, HookKind};
@@ -40,7 +40,7 @@ impl Reader<'_> {
         parse: impl FnOnce(&str, Scope<'_>) -> Result<Parsed, Error>,
     ) -> Option<Formula> {
         let Some(text) =
-            as_name(value).map(str::to_owned).or_else(|| Some(as_typed(value)?.to_string()))
+            as_name(value).map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
         else {
             self.report(mismatch(Rule::InvalidExpression, value, "an expression", "a string"));
             return None;

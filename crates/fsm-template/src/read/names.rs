@@ -7,7 +7,7 @@ use fsm_core::{Number, StateId, Type};
 use super::reader::Reader;
 use super::values::as_name;
 use crate::ast::{Name, Variable};
-use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
+use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// What each name means, in each state that declares any.
 #[derive(Default)]
@@ -24,17 +24,6 @@ pub(super) enum Meaning {
     Input,
     /// An error was reported about its declaration.
     Broken,
-}
-
-/// The bytes `0b` and `1b` are bools, since NBT has no others.
-pub(super) fn as_typed(value: &Value) -> Option<Number> {
-    match value.data {
-        Data::Byte(bit @ (0 | 1)) => Some(Number::Bool(bit == 1)),
-        // A designer's `0.1f` is meant as the 0.1 that it reads as.
-        Data::Float(single) => single.to_string().parse().ok().map(Number::Float),
-        _ => value.as_integer().map(Number::Int).or_else(|| value.as_float().map(Number::Float)),
-    }
-    .filter(|number| number.as_float().is_none_or(f64::is_finite))
 }
 
 impl<'a> Reader<'a> {
@@ -54,7 +43,8 @@ impl<'a> Reader<'a> {
     /// `params` and `reads`.
     pub(super) fn declare_constants_and_inputs(&mut self, fields: &'a Compound) {
         for Field { key, key_span, value } in self.declarations(fields, "params") {
-            let number = as_typed(value)
+            let number = value
+                .as_number()
                 .or_else(|| self.expected(value, "a parameter", "a number or a bool"));
             self.add_name(
                 StateId::ROOT,
@@ -187,7 +177,7 @@ impl<'a> Reader<'a> {
 
     /// A literal, or the name of a parameter.
     pub(super) fn constant(&self, value: &Value) -> Option<Number> {
-        as_typed(value).or_else(|| match self.meaning(StateId::ROOT, as_name(value)?)? {
+        value.as_number().or_else(|| match self.meaning(StateId::ROOT, as_name(value)?)? {
             &(Meaning::Parameter(number), _) => Some(number),
             _ => None,
         })

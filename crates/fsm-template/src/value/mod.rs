@@ -7,6 +7,8 @@ mod serde;
 use std::sync::Arc;
 
 pub use self::compound::{Compound, Field};
+use fsm_core::Number;
+
 use crate::span::{PathStep, Source, Span};
 
 /// The deepest nesting of lists and compounds that any reader accepts, as in Minecraft.
@@ -112,6 +114,18 @@ impl Value {
             Data::Double(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// A finite number as expressions see it. The bytes `0b` and `1b` are bools, since NBT has no others.
+    #[must_use]
+    pub fn as_number(&self) -> Option<Number> {
+        match self.data {
+            Data::Byte(bit @ (0 | 1)) => Some(Number::Bool(bit == 1)),
+            // A designer's `0.1f` is meant as the 0.1 that it reads as.
+            Data::Float(single) => single.to_string().parse().ok().map(Number::Float),
+            _ => self.as_integer().map(Number::Int).or_else(|| self.as_float().map(Number::Float)),
+        }
+        .filter(|number| number.as_float().is_none_or(f64::is_finite))
     }
 
     /// The items of a list.
