@@ -10,7 +10,9 @@ use criterion::Criterion;
 
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, hero, nested, polling, regions, templates, timed};
+use self::workloads::{
+    Contender, counting, flat, hero, nested, polling, regions, templates, timed,
+};
 
 const CROWD: u32 = 100_000;
 const HEROES: u32 = 10_000;
@@ -63,6 +65,7 @@ fn main() {
     compare_signals(criterion);
     compare_flat_crowds(criterion);
     compare_regions(criterion);
+    compare_counting(criterion);
     compare_copying(criterion, "checkpoint", Way::Checkpoint);
     compare_copying(criterion, "roll-back", Way::RollBack);
     compare(
@@ -154,6 +157,27 @@ fn compare_regions(criterion: &mut Criterion) {
             ("by hand", &mut regions::by_hand(CROWD)),
             ("compiled", &mut regions::compiled(CROWD)),
             ("loaded", &mut regions::loaded(CROWD)),
+        ],
+    );
+    compare(
+        criterion,
+        "hero",
+        &mut [
+            ("by hand", &mut hero::by_hand(HEROES)),
+            ("compiled", &mut hero::compiled(HEROES)),
+            ("loaded", &mut hero::loaded(HEROES)),
+        ],
+    );
+}
+
+fn compare_counting(criterion: &mut Criterion) {
+    compare(
+        criterion,
+        "counting",
+        &mut [
+            ("by hand", &mut counting::by_hand(CROWD)),
+            ("compiled", &mut counting::compiled(CROWD)),
+            ("loaded", &mut counting::loaded(CROWD)),
         ],
     );
     compare(

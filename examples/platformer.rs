@@ -1,17 +1,18 @@
 //! How does a character move and act at once, without a state for every combination?
 //!
-//! Locomotion and action are parallel regions. Coyote time, the jump buffer and the dodge cooldown
-//! are each a state with a delay, so there are no timers to keep.
+//! Locomotion and action are parallel regions. Coyote time is a state with a delay, the jump buffer is `defer`, and dodges
+//! cost stamina, which is a variable. So there are no timers to keep, and every number is in the template.
 
 use fsm_runtime::fsm;
 
 use HeroSignal::{Dodge, Jump};
 
-const COYOTE_TICKS: u32 = 3;
-const BUFFER_TICKS: u32 = 2;
-
 fsm! {
     Hero for Body {
+        params: { coyote: 3, buffer: 2, dodge_cost: 10 },
+        vars: { stamina: { start: 10, range: [0, 10] } },
+        reads: [climb],
+        inputs: { "climb": |body| f64::from(body.climb) },
         initial: Alive,
         endless: true,
         states: [{ name: Alive, parallel: true, states: [
@@ -21,25 +22,16 @@ fsm! {
                   states: [
                       { name: Running,
                         transitions: [{ when: { not: Body::is_grounded }, to: Coyote }] },
-                      { name: Coyote, transitions: [{ after: COYOTE_TICKS, to: Falling }] },
+                      { name: Coyote, transitions: [{ after: "coyote", to: Falling }] },
                   ] },
-                { name: Rising, on_enter: Body::jump,
-                  transitions: [{ when: |body| body.climb <= 0, to: Falling }] },
-                { name: Falling, initial: Dropping,
-                  transitions: [
-                      { when: { all: [Body::is_grounded, { in: JumpBuffered }] }, to: Rising },
-                      { when: Body::is_grounded, to: Running },
-                      { on: Jump, internal: true, to: JumpBuffered },
-                  ],
-                  states: [
-                      { name: Dropping },
-                      { name: JumpBuffered, transitions: [{ after: BUFFER_TICKS, to: Dropping }] },
-                  ] },
+                { name: Rising, on_enter: Body::jump, transitions: [{ if: climb <= 0, to: Falling }] },
+                { name: Falling, defer: { signal: Jump, for: buffer },
+                  transitions: [{ when: Body::is_grounded, to: Running }] },
             ] },
             { name: Action, initial: Ready, states: [
-                { name: Ready, transitions: [{ on: Dodge, when: { in: Footing }, to: Dodging }] },
-                { name: Dodging, transitions: [{ after: 2, to: Cooldown }] },
-                { name: Cooldown, transitions: [{ after: 8, to: Ready }] },
+                { name: Ready, on_tick: { set: stamina += 1 },
+                  transitions: [{ on: Dodge, if: stamina >= dodge_cost, when: { in: Footing }, to: Dodging }] },
+                { name: Dodging, on_enter: { set: stamina -= dodge_cost }, transitions: [{ after: 2, to: Ready }] },
             ] },
         ] }],
     }
@@ -121,7 +113,7 @@ fn a_jump_between_the_two_is_lost() {
 }
 
 #[test]
-fn a_dodge_waits_for_its_cooldown() {
-    assert!(play(10, &[(1, Dodge), (10, Dodge)]).0.is_in(HeroState::Cooldown));
-    assert!(play(11, &[(1, Dodge), (11, Dodge)]).0.is_in(HeroState::Dodging));
+fn a_dodge_waits_for_stamina() {
+    assert!(play(12, &[(1, Dodge), (12, Dodge)]).0.is_in(HeroState::Ready));
+    assert!(play(13, &[(1, Dodge), (13, Dodge)]).0.is_in(HeroState::Dodging));
 }

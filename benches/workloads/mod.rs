@@ -3,6 +3,7 @@
 //! Each is written with `fsm` and by hand. After the same number of rounds, all contenders of a
 //! workload have the same checksum.
 
+pub(crate) mod counting;
 pub(crate) mod flat;
 pub(crate) mod hero;
 pub(crate) mod nested;
@@ -49,6 +50,12 @@ impl<W> Game<W> {
     fn tick(&mut self) {
         self.runtime.tick(&mut self.world).expect("no hook can fail");
     }
+}
+
+/// A crowd begins in the same states, and this scatters it.
+fn warmed_up(mut contender: impl Contender) -> impl Contender {
+    (0..50).for_each(|_| contender.round());
+    contender
 }
 
 /// The same random choices for every contender.

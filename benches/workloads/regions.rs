@@ -2,7 +2,7 @@
 
 use fsm_runtime::{Bindings, LoadedCx, Runtime, fsm};
 
-use super::{Contender, Game, digest};
+use super::{Contender, Game, digest, warmed_up};
 
 pub(crate) struct World {
     now: u32,
@@ -69,12 +69,6 @@ pub(crate) fn by_hand(size: u32) -> impl Contender {
     let mut world = World::new(size);
     world.entries = [size.into(), 0, 0, size.into(), 0, 0];
     warmed_up(ByHand { crowd: vec![(Legs::Stand, 0, Arms::Idle, 0); size as usize], world })
-}
-
-/// All begin in the same states, and this scatters them.
-fn warmed_up(mut contender: impl Contender) -> impl Contender {
-    (0..50).for_each(|_| contender.round());
-    contender
 }
 
 fn count_down(left: &mut u8) -> bool {

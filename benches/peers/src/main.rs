@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use self::measure::{bytes_per_machine, ratios};
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, flat, hero, nested, polling, regions, templates, threads, timed};
+use self::workloads::{Contender, counting, flat, hero, nested, polling, regions, templates, threads, timed};
 
 const CROWD: u32 = 100_000;
 const HEROES: u32 = 10_000;
@@ -27,6 +27,9 @@ type Figure = (&'static str, f64, fn() -> Vec<f64>);
 
 const FIGURES: &[Figure] = &[
     ("hero", 1.0, || ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::compiled(HEROES)])),
+    ("counting", 1.0, || {
+        ratios(5, &mut [&mut counting::by_hand(CROWD), &mut counting::compiled(CROWD)])
+    }),
     ("regions", 1.0, || {
         ratios(5, &mut [&mut regions::by_hand(CROWD), &mut regions::compiled(CROWD)])
     }),
@@ -78,6 +81,9 @@ const FIGURES: &[Figure] = &[
     ("broadcast", 1.5, || calls(Work::Broadcast, 10)),
     ("hero-loaded", 3.0, || {
         ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::loaded(HEROES)])
+    }),
+    ("counting-loaded", 3.0, || {
+        ratios(5, &mut [&mut counting::by_hand(CROWD), &mut counting::loaded(CROWD)])
     }),
     ("regions-loaded", 3.0, || {
         ratios(5, &mut [&mut regions::by_hand(CROWD), &mut regions::loaded(CROWD)])

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fsm_core::{Number, Stamp, StateId, random};
-use fsm_expression::{Expression, Source, Sources};
+use fsm_expression::{Source, Sources};
 
 use super::Hooks;
 use super::code::{Code, Linked};
@@ -11,7 +11,7 @@ use super::memory::Word;
 use super::plain::Plain;
 use crate::ast::HookId;
 
-/// What an expression that [is closed](Expression::is_closed) reads.
+/// What an expression that [is closed](fsm_expression::Expression::is_closed) reads.
 struct Closed<'a, W> {
     code: &'a Code,
     words: &'a [W],
@@ -83,7 +83,11 @@ impl<H: Hooks> Plain<'_, H> {
     }
 
     #[cfg(feature = "behavior")]
-    pub(super) fn evaluate_in(&mut self, expression: &Expression, state: StateId) -> u64 {
+    pub(super) fn evaluate_in(
+        &mut self,
+        expression: &fsm_expression::Expression,
+        state: StateId,
+    ) -> u64 {
         let clock = self.interpreter.code.clock_of(self.interpreter.chart.shape(), state);
         expression.evaluate(&mut Open { plain: self, clock })
     }
