@@ -11,7 +11,8 @@ pub(crate) struct World {
 
 /// From 3 to 18, with no pattern.
 fn rate_of(entity: u32) -> i32 {
-    3 + (entity.wrapping_mul(0x9E37_79B9) >> 28).cast_signed()
+    let seed = entity.wrapping_mul(0x9E37_79B9);
+    3 + ((seed ^ seed >> 15).wrapping_mul(0xC2B2_AE35) >> 28).cast_signed()
 }
 
 #[derive(Clone, Copy)]

@@ -18,6 +18,7 @@ mod placing;
 mod state_data;
 mod stays;
 mod text;
+mod variables;
 
 /// A context that hooks write their story into.
 type Log = Vec<String>;

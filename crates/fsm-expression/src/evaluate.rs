@@ -15,7 +15,8 @@ pub trait Sources {
 
 impl Expression {
     /// The bits of its value.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most operands are names or constants, which then cost no call")]
     pub fn evaluate(&self, sources: &mut impl Sources) -> u64 {
         match self.kind {
             Kind::Constant(value) => value.bits(),
@@ -24,6 +25,7 @@ impl Expression {
         }
     }
 
+    #[inline(never)]
     fn operate(&self, sources: &mut impl Sources) -> u64 {
         let (int, float) = (u64::cast_signed, f64::from_bits);
         let is_float = |it: &Self| it.ty == Type::Float;

@@ -120,3 +120,33 @@ fsm> ";
 fn a_closed_pipe_is_no_failure() {
     assert_eq!(Sandbox::with("a", LAMP).unheard(&PLAY, "tick"), Some(0));
 }
+
+const COUNTER: &str = r#"{ initial: a, endless: true, vars: { total: { start: 0, range: [0, 9] }, scale: 1.0 },
+    reads: [luck], signals: { add: { amount: int } }, private: [own],
+    states: [{ name: a, defer: add, transitions: [
+        { on: add, if: "luck > 0.1", internal: true, action: [{ set: "total += amount" }, { raise: own }] },
+        { on: own, internal: true, action: { set: "scale *= 2" } } ] }] }"#;
+
+#[test]
+fn a_script_gives_fields_inputs_and_variables_their_values() {
+    let rows = play(COUNTER, "emit add {amount: 3}\nset luck = 0.5\ntick\nset total = 70").json();
+    assert_eq!((&rows[1]["taken"], &rows[1]["kept"]), (&json!(true), &json!(["add"])));
+    assert_eq!(rows[3]["vars"], json!({ "total": 3, "scale": 2.0 }));
+    assert_eq!(rows[4]["vars"]["total"], 9);
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_a_bad_line() {
+    for (line, cause) in [
+        ("emit add", "`add` needs the field `amount`"),
+        ("emit add {amount: 0.5}", "`amount`, which is an int"),
+        ("emit add {amuont: 1}", "did you mean `amount`?"),
+        ("emit add {amount: ", "in `{amount:`"),
+        ("emit own", "`own` is private"),
+        ("set total = 0.5", "takes an int"),
+        ("set total", "write `set total = VALUE`"),
+    ] {
+        let output = play(COUNTER, line);
+        assert!(output.code == 2 && output.stderr.contains(cause), "{line}: {}", output.stderr);
+    }
+}

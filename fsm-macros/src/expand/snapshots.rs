@@ -1,4 +1,4 @@
-//! What `fsm!` generates for three charts, kept in `snapshots` so that a change to it is read.
+//! What `fsm!` generates for four charts, kept in `snapshots` so that a change to it is read.
 //!
 //! `FSM_OVERWRITE=1 cargo test -p fsm-macros --all-features` writes them anew.
 
@@ -22,6 +22,11 @@ fn a_flat_chart_expands_as_the_manual_shows() {
     let manual = include_str!("../../../docs/macro.md");
     let shown = manual.split_once("```rust,ignore").unwrap().1.split_once("```").unwrap().0;
     assert!(words(&assert_unchanged("flat")).contains(&words(shown)));
+}
+
+#[test]
+fn numbers() {
+    assert_unchanged("numbers");
 }
 
 #[test]

@@ -178,10 +178,11 @@ pub(super) enum Instruction {
         variable: u32,
         formula: u32,
     },
-    /// What most assignments come to.
+    /// What most assignments come to. The amount is a formula.
     Add {
         variable: u32,
-        amount: i64,
+        amount: u32,
+        is_subtracted: bool,
     },
     Measure {
         cell: u32,

@@ -6,7 +6,7 @@ use fsm_core::{Number, Stamp, StateId, random};
 use fsm_expression::{Source, Sources};
 
 use super::Hooks;
-use super::code::{Code, Linked};
+use super::code::{Code, Linked, Slot};
 use super::memory::Word;
 use super::plain::Plain;
 use crate::ast::HookId;
@@ -99,17 +99,13 @@ impl<H: Hooks> Plain<'_, H> {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, variable: u32, amount: i64) {
-        let variable = &self.interpreter.code.variables[variable as usize];
-        let word = &self.words[variable.word as usize];
-        word.set(
-            word.get()
-                .cast_signed()
-                .saturating_add(amount)
-                .max(variable.low)
-                .min(variable.high)
-                .cast_unsigned(),
-        );
+    pub(super) fn add(&mut self, variable: u32, amount: u32, is_subtracted: bool) {
+        let amount = self.evaluate(amount).cast_signed();
+        let Slot { word, low, high } = self.interpreter.code.variables[variable as usize];
+        let word = &self.words[word as usize];
+        let old = word.get().cast_signed();
+        let new = if is_subtracted { old.saturating_sub(amount) } else { old.saturating_add(amount) };
+        word.set(new.max(low).min(high).cast_unsigned());
     }
 
     pub(super) fn measure(&mut self, cell: u32, formula: u32, is_in_seconds: bool) {

@@ -90,24 +90,16 @@ impl<'a> Assembler<'a> {
 
     pub(super) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
         let (Formula { expression, target, .. }, clock) = self.formula(hook)?;
-        let amount = match &expression.kind {
-            Kind::Arithmetic(operator, both) if expression.ty == Type::Int => {
-                match (operator, variable_and_constant(both)) {
-                    (Operator::Add, Some((variable, amount))) if Some(variable) == *target => {
-                        Some(amount)
-                    }
-                    (Operator::Subtract, Some((variable, amount))) if Some(variable) == *target => {
-                        amount.checked_neg()
-                    }
-                    _ => None,
-                }
+        let target = (*target)?;
+        let variable = narrow(target);
+        Some(match &expression.kind {
+            Kind::Arithmetic(operator @ (Operator::Add | Operator::Subtract), both)
+                if expression.ty == Type::Int && both[0].kind == Kind::Read(Source::Variable(target)) =>
+            {
+                let is_subtracted = *operator == Operator::Subtract;
+                Instruction::Add { variable, amount: self.link(&both[1], clock), is_subtracted }
             }
-            _ => None,
-        };
-        let variable = narrow((*target)?);
-        Some(match amount {
-            Some(amount) => Instruction::Add { variable, amount },
-            None => Instruction::Assign { variable, formula: self.link(expression, clock) },
+            _ => Instruction::Assign { variable, formula: self.link(expression, clock) },
         })
     }
 

@@ -96,8 +96,8 @@ impl<'a, H: Hooks> Plain<'a, H> {
                 (low..=high).contains(&self.words[cell as usize].get().cast_signed())
             }
             Instruction::Holds(formula) => self.evaluate(formula) != 0,
-            Instruction::Add { variable, amount } => {
-                self.add(variable, amount);
+            Instruction::Add { variable, amount, is_subtracted } => {
+                self.add(variable, amount, is_subtracted);
                 true
             }
             Instruction::Assign { variable, formula } => {
