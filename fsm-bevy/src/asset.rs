@@ -59,7 +59,17 @@ impl AssetLoader for Loader {
     /// Other extensions work wherever Bevy knows the type of asset that is asked for, and there is no
     /// label.
     fn extensions(&self) -> &[&str] {
-        &["snbt", "mcfunction", "fsm.nbt", "fsm.dat", "fsm.json", "fsm.csv", "fsm.tsv", "fsm.zip"]
+        &[
+            "snbt",
+            "mcfunction",
+            "fsm.nbt",
+            "fsm.dat",
+            "fsm.json",
+            "fsm.jsonc",
+            "fsm.csv",
+            "fsm.tsv",
+            "fsm.zip",
+        ]
     }
 }
 

@@ -4,6 +4,7 @@
 //! `FSM_BATCH=6..40` does the same for those that are compiled.
 
 mod blackboards;
+mod champion;
 mod chart;
 mod compiled;
 #[path = "../saves/formats.rs"]

@@ -112,8 +112,14 @@ fn arithmetic_cannot_fail() {
             ] }],
         }
     }
-    let wanted =
-        EdgesVars { big: i64::MAX, least: i64::MIN, quotient: i64::MAX, half: -3, kept: 1.5, zero: 0.0 };
+    let wanted = EdgesVars {
+        big: i64::MAX,
+        least: i64::MIN,
+        quotient: i64::MAX,
+        half: -3,
+        kept: 1.5,
+        zero: 0.0,
+    };
     assert_eq!(Edges::start(&mut ()).vars(), wanted);
 }
 

@@ -16,7 +16,10 @@ pub trait Sources {
 impl Expression {
     /// The bits of its value.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "most operands are names or constants, which then cost no call")]
+    #[expect(
+        clippy::inline_always,
+        reason = "most operands are names or constants, which then cost no call"
+    )]
     pub fn evaluate(&self, sources: &mut impl Sources) -> u64 {
         match self.kind {
             Kind::Constant(value) => value.bits(),

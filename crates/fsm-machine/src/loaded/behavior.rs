@@ -8,11 +8,11 @@ use fsm_template::interpret::TreeHooks;
 
 use super::args::Args;
 use super::bindings::{Bindings, binder};
+use super::blackboard_text::{Edit, Key, Question};
 use super::cx::{LoadedCx, LoadedFsm};
 use super::machine::LoadedMachine;
 use super::result::CommandResult;
 use super::template::{Dispatch, LoadedTemplate};
-use super::words::{Edit, Key, Question};
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::{choice, plan};
 use crate::context::{Context, Lent};

@@ -4,6 +4,8 @@ pub(crate) mod args;
 #[cfg(feature = "behavior")]
 mod behavior;
 pub(crate) mod bindings;
+#[cfg(feature = "behavior")]
+mod blackboard_text;
 mod bookshelf;
 pub(crate) mod configuration;
 pub(crate) mod cx;
@@ -13,5 +15,3 @@ pub(crate) mod reload;
 pub(crate) mod result;
 pub(crate) mod setup;
 pub(crate) mod template;
-#[cfg(feature = "behavior")]
-mod words;

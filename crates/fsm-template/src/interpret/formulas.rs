@@ -42,7 +42,8 @@ struct Open<'p, 'a, H> {
 }
 
 impl<H: Hooks> Sources for Open<'_, '_, H> {
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "reading a variable is less work than a call")]
     fn read(&mut self, source: Source) -> u64 {
         let Self { plain, clock } = self;
         match source {
@@ -104,7 +105,8 @@ impl<H: Hooks> Plain<'_, H> {
         let Slot { word, low, high } = self.interpreter.code.variables[variable as usize];
         let word = &self.words[word as usize];
         let old = word.get().cast_signed();
-        let new = if is_subtracted { old.saturating_sub(amount) } else { old.saturating_add(amount) };
+        let new =
+            if is_subtracted { old.saturating_sub(amount) } else { old.saturating_add(amount) };
         word.set(new.max(low).min(high).cast_unsigned());
     }
 
@@ -116,6 +118,7 @@ impl<H: Hooks> Plain<'_, H> {
         });
     }
 
+    #[inline(never)]
     fn input(&mut self, hook: HookId) -> f64 {
         let (chart, code) = (&self.interpreter.chart, &self.interpreter.code);
         let state = chart.template().hooks[hook.0].state;

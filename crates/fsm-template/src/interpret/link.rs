@@ -94,7 +94,8 @@ impl<'a> Assembler<'a> {
         let variable = narrow(target);
         Some(match &expression.kind {
             Kind::Arithmetic(operator @ (Operator::Add | Operator::Subtract), both)
-                if expression.ty == Type::Int && both[0].kind == Kind::Read(Source::Variable(target)) =>
+                if expression.ty == Type::Int
+                    && both[0].kind == Kind::Read(Source::Variable(target)) =>
             {
                 let is_subtracted = *operator == Operator::Subtract;
                 Instruction::Add { variable, amount: self.link(&both[1], clock), is_subtracted }

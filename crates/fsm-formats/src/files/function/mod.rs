@@ -3,7 +3,7 @@
 mod command;
 mod evaluate;
 mod line;
-mod others;
+mod not_on_load;
 mod store;
 mod words;
 
