@@ -7,6 +7,7 @@ mod budget;
 mod case;
 #[path = "../model/chart.rs"]
 mod chart;
+mod counted;
 mod game;
 #[path = "../model/generate.rs"]
 mod generate;
@@ -19,4 +20,5 @@ mod regions;
 mod running;
 mod text;
 mod trial;
+mod variables;
 mod warnings;

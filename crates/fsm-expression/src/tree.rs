@@ -115,6 +115,16 @@ impl Expression {
         test(&self.kind) || self.operands().iter().any(|part| part.mentions(test))
     }
 
+    /// Tells of each variable that it reads.
+    pub fn for_each_variable(&self, tell: &mut impl FnMut(usize)) {
+        if let Kind::Read(Source::Variable(variable)) = self.kind {
+            tell(variable);
+        }
+        for part in self.operands() {
+            part.for_each_variable(tell);
+        }
+    }
+
     /// Whether it draws from the machine's generator.
     #[must_use]
     pub fn draws(&self) -> bool {

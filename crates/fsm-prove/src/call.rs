@@ -39,7 +39,7 @@ pub(super) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub(super) fn new(interpreter: &'a Interpreter, oracle: Oracle<'a>) -> Self {
-        let words: Box<[_]> = interpreter.blank(0).collect();
+        let words = interpreter.unstarted();
         Self {
             interpreter,
             oracle,
@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
             self.words.copy_from_slice(&before.words);
             self.oracle.zone.advance(zone, kind.takes_time().then_some(&*before.runs));
         } else {
-            self.words = self.interpreter.blank(0).collect();
+            self.words = self.interpreter.unstarted();
         }
         self.run(kind);
         if from.is_none() && self.oracle.answers.conditions.iter().any(|&(_, answer)| answer) {
@@ -98,7 +98,7 @@ impl<'a> Call<'a> {
         oracle.meter.work += count * price::QUERY;
     }
 
-    /// The transitions that go round, if raised signals did not settle.
+    /// The transitions that go round, if the call did not settle.
     pub(super) fn cycle(&self) -> Option<Box<[TransitionId]>> {
         self.status.fault().map(|_| self.trail.distinct().collect())
     }

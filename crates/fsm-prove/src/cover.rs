@@ -10,6 +10,7 @@ use crate::path::{Path, Paths, TransitionInfo};
 use crate::plan::Plan;
 use crate::prover::Prover;
 use crate::slice::Slice;
+use crate::witness::is_guess;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
@@ -28,14 +29,23 @@ pub(super) struct Cover {
 impl Cover {
     pub(super) fn find(prover: &mut Prover<'_>) -> Self {
         let fates = vec![Fate::Undecided; prover.template.transitions.len()];
-        let (mut cover, slices) = (Self { fates, paths: Vec::new() }, prover.slices());
-        let is_divided = slices.iter().any(|slice| !slice.is_whole());
-        prover.share(slices, |prover, slice| cover.add_slice(prover, &slice));
-        // A loop in one slice can cut short the ways of another.
-        if is_divided && cover.fates.contains(&Fate::Undecided) {
-            cover.add_slice(prover, &Slice::whole(prover.template));
+        let mut cover = Self { fates, paths: Vec::new() };
+        let can_follow = prover.expressions.can_follow();
+        prover.sparing(if can_follow { 2 } else { 0 }, |prover| cover.add_slices(prover));
+        if can_follow && cover.fates.contains(&Fate::Undecided) {
+            cover.add_slice(prover, &Slice::with_variables(prover.template));
         }
         cover
+    }
+
+    fn add_slices(&mut self, prover: &mut Prover<'_>) {
+        let slices = prover.slices();
+        let is_divided = slices.iter().any(|slice| !slice.is_whole());
+        prover.share(slices, |prover, slice| self.add_slice(prover, &slice));
+        // A loop in one slice can cut short the ways of another.
+        if is_divided && self.fates.contains(&Fate::Undecided) {
+            self.add_slice(prover, &Slice::whole(prover.template));
+        }
     }
 
     /// The first search is the likeliest to finish, but with clocks its ways are a last resort.
@@ -61,7 +71,8 @@ impl Cover {
     }
 
     fn rule_out(&mut self, prover: &Prover<'_>, graph: &Graph) {
-        if graph.is_complete {
+        // The host may give a variable a value that the machine never does.
+        if graph.is_complete && !graph.slice.has_variables {
             let firsts = first_moves(graph, self.fates.len());
             let open = self.open(prover, &graph.slice);
             for id in open.filter(|id| firsts[id.index()].is_none()).collect::<Vec<_>>() {
@@ -138,6 +149,9 @@ fn first_moves(graph: &Graph, transitions: usize) -> Vec<Option<usize>> {
 
 fn path(prover: &mut Prover<'_>, graph: &Graph, last: usize) -> Option<Path> {
     let trace = prover.witness_to(graph, last).ok()?;
+    if is_guess(&trace) && prover.expressions.can_follow() && !graph.slice.has_variables {
+        return None;
+    }
     let fired =
         graph.way_to(last).into_iter().flat_map(|step| &graph.fired[graph.moves[step].fired]);
     let mut covers: Vec<_> = fired.map(|id| id.index()).collect();

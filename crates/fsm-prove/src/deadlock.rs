@@ -9,6 +9,7 @@ use crate::graph::{Graph, Move};
 use crate::plan::Plan;
 use crate::prover::Prover;
 use crate::slice::Slice;
+use crate::witness::is_guess;
 
 /// The most places that are tried as the example, since a paused delay can make one a mirage.
 const TRIES: usize = 8;
@@ -69,7 +70,8 @@ impl Question<'_> {
 
     fn report(&self, prover: &mut Prover<'_>, graph: &Graph) -> Option<Diagnostic> {
         let (place, trace) = self.cut_off(graph).into_iter().take(TRIES).find_map(|place| {
-            Some((place, prover.witness_to(graph, graph.places[place].way_in).ok()?))
+            let trace = prover.witness_to(graph, graph.places[place].way_in).ok()?;
+            (!is_guess(&trace)).then_some((place, trace))
         })?;
         let states = prover.innermost(graph, place);
         let span = &self.template.state(*states.first()?).name.span;

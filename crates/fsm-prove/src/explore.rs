@@ -85,7 +85,11 @@ impl<'a> Search<'a> {
                     signals.push(signal);
                 }
             }
+            if graph.slice.moves(state) {
+                signals.extend(template.deferrals_of(state).map(|(_, it)| it.signal));
+            }
         }
+        signals.retain(|signal| template.private.binary_search(signal).is_err());
         signals.sort_unstable();
         signals.dedup();
         let mut has_delay = false;
@@ -113,7 +117,11 @@ impl<'a> Search<'a> {
         self.graph.assumes |= self.call.oracle.answers.assumes;
         let (call, before) = (&mut self.call, from.map(|from| self.graph.configuration(from)));
         self.is_partial |= call.oracle.answers.is_partial;
-        if matches!(kind, Kind::Signal(_)) && call.fired.is_empty() {
+        // A signal that is kept fires nothing, but changes the words.
+        if matches!(kind, Kind::Signal(_))
+            && call.fired.is_empty()
+            && before.is_some_and(|before| before.words == call.words)
+        {
             return true;
         }
         self.fuel.spend(call.number_clocks(before, self.plan.unknown_delay()));
@@ -182,6 +190,7 @@ impl<'a> Search<'a> {
             conditions: graph.conditions.add(&answers.conditions),
             bounds: graph.bounds.add(&answers.bounds),
             fired: graph.fired.add(&call.fired),
+            fault: call.status.fault(),
             cycle: call.cycle(),
             origins: graph.origins.add(&call.origins),
         });

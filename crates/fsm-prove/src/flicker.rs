@@ -10,6 +10,7 @@ use fsm_template::{Diagnostic, Rule, Trace};
 use crate::fuel::price;
 use crate::graph::{Graph, Kind, Move};
 use crate::prover::Prover;
+use crate::witness::is_guess;
 
 /// The swaps in a row that show it.
 const SWAPS: usize = 4;
@@ -106,7 +107,11 @@ impl FlickerSearch<'_, '_> {
             return None;
         }
         if run.len() == SWAPS {
-            return self.prover.witness(graph, &[&graph.way_to(run[0]), &run[1..]].concat()).ok();
+            return self
+                .prover
+                .witness(graph, &[&graph.way_to(run[0]), &run[1..]].concat())
+                .ok()
+                .filter(|it| !is_guess(it));
         }
         next_moves(graph, last).find_map(|next| {
             run.push(next);

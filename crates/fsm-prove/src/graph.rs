@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use fsm_core::{Input, SignalId, StateId, TransitionId, View};
+use fsm_core::{Fault, Input, SignalId, StateId, TransitionId, View};
 use fsm_template::Caveat;
 use fsm_template::interpret::{Interpreter, Words};
 
@@ -67,7 +67,8 @@ pub(super) struct Move {
     pub(super) bounds: List,
     /// Each transition that fires, once.
     pub(super) fired: List,
-    /// The transitions that go round, if raised signals do not settle.
+    pub(super) fault: Option<Fault>,
+    /// The transitions that go round, if it faults.
     pub(super) cycle: Option<Box<[TransitionId]>>,
     /// For each clock after the move, the one whose reading it takes.
     pub(super) origins: List,

@@ -36,26 +36,29 @@ pub(super) struct Influences<'a> {
     intruders: BTreeMap<StateId, Vec<TransitionId>>,
     listeners: BTreeSet<(Event, StateId)>,
     raisers: BTreeSet<(Event, StateId)>,
+    /// The parts that a step anywhere can move, since `always` and kept signals are tried after each.
+    restless: BTreeSet<StateId>,
 }
 
 impl<'a> Influences<'a> {
     pub(super) fn new(template: &'a Template) -> Self {
         let mut parts = vec![StateId::ROOT; template.states.len()];
-        let (own, intruders, listeners, raisers) = Default::default();
+        let (own, intruders, listeners, raisers, restless) = Default::default();
         if template.nodes.iter().all(|node| node.kind != NodeKind::Parallel) {
-            return Self { template, parts, own, intruders, listeners, raisers };
+            return Self { template, parts, own, intruders, listeners, raisers, restless };
         }
         for state in template.state_ids().skip(1) {
             let outer = parts[template.parent(state).index()];
             parts[state.index()] = if template.is_region(state) { state } else { outer };
         }
-        let mut influences = Self { template, parts, own, intruders, listeners, raisers };
+        let mut influences = Self { template, parts, own, intruders, listeners, raisers, restless };
         template.transition_ids().for_each(|id| influences.add_transition(id));
         for (state, action) in template.actions_by_state() {
             if let &Action::Raise(signal, _) = action {
                 influences.raisers.insert((Event::Signal(signal), influences.part(state)));
             }
         }
+        influences.restless = restless_states(template).map(|it| influences.part(it)).collect();
         influences
     }
 
@@ -93,12 +96,25 @@ impl<'a> Influences<'a> {
         };
         let mut is_kept = vec![false; self.parts.len()];
         while let Some(part) = closure.open.pop().map(|state| self.part(state)) {
+            if self.restless.contains(&part) {
+                return Slice::new(vec![true; self.parts.len()].into(), muted);
+            }
             if !std::mem::replace(&mut is_kept[part.index()], true) {
                 closure.keep(part);
             }
         }
         Slice::new(self.parts.iter().map(|part| is_kept[part.index()]).collect(), muted)
     }
+}
+
+/// The states that have `always`, defer a signal, or listen to one that is deferred.
+fn restless_states(template: &Template) -> impl Iterator<Item = StateId> {
+    let deferred: BTreeSet<_> = template.deferrals.iter().map(|(it, _)| it.signal).collect();
+    let transitions = template.transitions.iter().filter(move |it| match it.trigger {
+        Trigger::Signal(signal) => deferred.contains(&signal),
+        _ => it.is_always(),
+    });
+    transitions.map(|it| it.source).chain(template.deferrals.iter().map(|(it, _)| it.state))
 }
 
 /// A slice that is being worked out.

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fsm_core::{StateId, TransitionId};
-use fsm_template::ast::Condition;
+use fsm_expression::Source;
+use fsm_template::ast::{Condition, HookId};
 use fsm_template::sort::Arrange;
-use fsm_template::{Diagnostic, Diagnostics, Rule, Trace, ast};
+use fsm_template::{Caveat, Diagnostic, Diagnostics, Rule, Trace, ast};
 
+use crate::expressions::{self, Expressions, Verdict};
 use crate::fuel::{Fuel, price};
 use crate::graph::Graph;
 use crate::plan::Plan;
 use crate::prover::Prover;
 use crate::slice::Slice;
-use crate::witness::FalseTrace;
+use crate::witness::{FalseTrace, is_guess};
 use crate::{Budget, exits};
 
 /// One condition of `never`.
@@ -23,6 +25,8 @@ struct Invariant<'a> {
     states: Vec<StateId>,
     /// The best way to where it holds, and the states there.
     violation: Option<(Trace, String)>,
+    /// A way to where it may hold, if the latest search found one by guessing.
+    guess: Option<Trace>,
     /// Whether there is nothing more to find out.
     is_settled: bool,
     /// Whether the latest search took two uses of one condition to agree.
@@ -35,8 +39,15 @@ struct Invariant<'a> {
 pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) -> bool {
     let never = &prover.template.never;
     let mut invariants: Vec<_> = never.iter().map(Invariant::new).collect();
-    let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
-    prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
+    let can_follow = prover.expressions.can_follow();
+    prover.sparing(if can_follow { 2 } else { 0 }, |prover| {
+        let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
+        prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
+    });
+    if can_follow {
+        let open = invariants.iter_mut().filter(|it| !it.is_settled && it.violation.is_none());
+        decide(prover, Slice::with_variables(prover.template), open.collect());
+    }
     let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
     let are_proved = invariants.iter().all(is_proved);
     found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
@@ -72,7 +83,7 @@ fn first_slice(prover: &mut Prover<'_>, alike: &Group<'_, '_>) -> Option<Slice> 
     let states = states(alike);
     let exact = prover.slice(&states, Rc::new([]))?;
     if !prover.influences.divides()
-        || alike.iter().any(|it| holds(&it.written.condition, &|_| false))
+        || alike.iter().any(|it| holds(&it.written.condition, &|_| false, &|_| None) != Some(false))
     {
         return Some(exact);
     }
@@ -138,8 +149,11 @@ fn search(
         return Vec::new();
     }
     let (mut places, mut sought) = (vec![None; open.len()], (0..open.len()).collect::<Vec<_>>());
+    let expressions = Rc::clone(&prover.expressions);
     let graph = prover.explore_until(slice, plan, &mut |graph, place, fuel| {
-        let held = sought.extract_if(.., |&mut it| open[it].holds_in(graph, place, fuel));
+        let held = sought.extract_if(.., |&mut it| {
+            open[it].holds_in(&expressions, graph, place, fuel) != Some(false)
+        });
         held.for_each(|it| places[it] = Some(place));
         sought.is_empty()
     });
@@ -149,6 +163,7 @@ fn search(
     for (invariant, place) in open.iter_mut().zip(places) {
         (invariant.is_suspect, invariant.is_settled) =
             (place.is_some(), place.is_none() && is_complete);
+        invariant.guess = None;
         invariant.is_assumed = graph.as_ref().is_some_and(|graph| graph.assumes);
         if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
             match invariant.note_way(prover, graph, place) {
@@ -169,18 +184,39 @@ impl<'a> Invariant<'a> {
             written,
             states,
             violation: None,
+            guess: None,
             is_settled: false,
             is_assumed: false,
             is_suspect: false,
         }
     }
 
-    /// A machine that has faulted is not at rest.
-    fn holds_in(&self, graph: &Graph, place: usize, fuel: &mut Fuel) -> bool {
+    /// Nothing, if that depends on variables that the graph does not have. A machine that has faulted is not at rest.
+    fn holds_in(
+        &self,
+        expressions: &Expressions,
+        graph: &Graph,
+        place: usize,
+        fuel: &mut Fuel,
+    ) -> Option<bool> {
         fuel.spend(price::INSTRUCTION + price::QUERY * self.states.len());
-        graph.configuration(place).status.fault().is_none()
-            && graph
-                .view(place, |view| holds(&self.written.condition, &|state| view.is_active(state)))
+        if graph.configuration(place).status.fault().is_some() {
+            return Some(false);
+        }
+        let template = graph.interpreter.chart().template();
+        graph.view(place, |view| {
+            let read = |source| match source {
+                Source::Variable(index) => view.shape.variables[index].get(view.cells).bits(),
+                _ => 0,
+            };
+            let value = |hook| match expressions.verdict(hook)? {
+                Verdict::Always(answer) => Some(answer),
+                _ => (template.formula(hook))
+                    .filter(|it| graph.slice.has_variables && it.is_exact(&expressions.followed))
+                    .map(|it| expressions::holds(&it.expression, read)),
+            };
+            holds(&self.written.condition, &|state| view.is_active(state), &value)
+        })
     }
 
     /// Keeps the way to a place if it is the best yet. Tells whether it is as short as it seemed.
@@ -191,7 +227,15 @@ impl<'a> Invariant<'a> {
         place: usize,
     ) -> Result<bool, FalseTrace> {
         let way_in = graph.places[place].way_in;
-        let trace = prover.witness_to(graph, way_in)?;
+        let mut trace = prover.witness_to(graph, way_in)?;
+        if is_guess(&trace)
+            || self.holds_in(&prover.expressions, graph, place, &mut prover.reserve).is_none()
+        {
+            trace.caveat = Some(Caveat::Expression);
+            // A more careful search would only guess again.
+            (self.guess, self.is_suspect) = (Some(trace), false);
+            return Err(FalseTrace::Other);
+        }
         let is_as_short = trace.length() == graph.moves[way_in].rank.1;
         let rank = |trace: &Trace| (trace.caveat, trace.length());
         if self.violation.as_ref().is_none_or(|(known, _)| rank(&trace) < rank(known)) {
@@ -211,6 +255,11 @@ impl<'a> Invariant<'a> {
             );
         }
         (!self.is_settled && !self.written.may_be_unproven).then(|| {
+            if let Some(trace) = self.guess {
+                let message = "whether this can hold was not decided, as it may";
+                let help = "add `allow: [unproven]` inside its braces to have it checked at run time";
+                return Diagnostic::new(Rule::Unproven, &self.written.span, message).with_trace(trace).with_help(help);
+            }
             let message = format!("whether this can hold was not decided in {steps} steps");
             let help = "add `allow: [unproven]` inside its braces to have it checked at run time, or try a \
                         larger budget with `fsm check --budget` or `validate_within`";
@@ -219,15 +268,30 @@ impl<'a> Invariant<'a> {
     }
 }
 
-fn holds(condition: &Condition, is_active: &impl Fn(StateId) -> bool) -> bool {
-    match condition {
-        Condition::In(state) => is_active(*state),
-        Condition::Tag(_, states) => states.iter().any(|&state| is_active(state)),
-        Condition::Not(inner) => !holds(inner, is_active),
-        Condition::All(parts) => parts.iter().all(|part| holds(part, is_active)),
-        Condition::Any(parts) => parts.iter().any(|part| holds(part, is_active)),
-        Condition::Hook(_) | Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => {
-            false
+/// Nothing, if that depends on an expression for which `value` has no answer.
+fn holds(
+    condition: &Condition,
+    is_active: &impl Fn(StateId) -> bool,
+    value: &impl Fn(HookId) -> Option<bool>,
+) -> Option<bool> {
+    let joined = |parts: &[Condition], decisive: bool| {
+        let mut result = Some(!decisive);
+        for part in parts {
+            match holds(part, is_active, value) {
+                Some(it) if it == decisive => return Some(decisive),
+                Some(_) => {}
+                None => result = None,
+            }
         }
+        result
+    };
+    match condition {
+        Condition::In(state) => Some(is_active(*state)),
+        Condition::Tag(_, states) => Some(states.iter().any(|&state| is_active(state))),
+        Condition::Hook(hook) => value(*hook),
+        Condition::Not(inner) => holds(inner, is_active, value).map(|it| !it),
+        Condition::All(parts) => joined(parts, false),
+        Condition::Any(parts) => joined(parts, true),
+        Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => Some(false),
     }
 }

@@ -13,6 +13,7 @@ mod deadlock;
 mod exits;
 mod explained;
 mod explore;
+mod expressions;
 mod flicker;
 mod fuel;
 mod graph;
@@ -25,17 +26,21 @@ mod path;
 mod paths;
 mod plan;
 mod prover;
+mod ranges;
 mod rehearsal;
 mod slice;
 mod witness;
 mod zone;
 
-use fsm_template::ast::{Action, Template};
+use std::collections::BTreeSet;
+
+use fsm_template::ast::{Action, HookKind, Template};
 use fsm_template::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
 
 use self::explained::Explained;
 use self::plan::Plan;
 use self::prover::Prover;
+use self::slice::Slice;
 
 pub use fsm_template::{Caveat, Step, Trace};
 
@@ -106,7 +111,7 @@ pub fn validate_within(template: &Value, budget: Budget) -> Diagnostics {
 pub struct Proof {
     pub diagnostics: Diagnostics,
     /// Whether no condition in `never` can hold in a machine that begins with its start, is given
-    /// every tick, and whose hooks raise nothing. If not, each step has to be checked.
+    /// every tick, whose hooks raise nothing and whose host sets no variable. If not, each step has to be checked.
     pub stands: bool,
 }
 
@@ -148,10 +153,35 @@ fn seeks_warnings(template: &Template, budget: Budget) -> bool {
 
 fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
     let (mut graphs, slices) = (Vec::new(), prover.slices());
-    prover.share(slices, |prover, slice| graphs.extend(prover.explore(&slice, Plan::Zones)));
+    let may_count = prover.queues && prover.expressions.can_follow();
+    prover.sparing(u64::from(may_count), |prover| {
+        prover.share(slices, |prover, slice| graphs.extend(prover.explore(&slice, Plan::Zones)));
+    });
+    // Only loops are sought with variables. What seems stuck or dead may be waiting for the host to set one.
+    let counted = (may_count && graphs.iter().any(loops::is_suspect))
+        .then(|| prover.explore(&Slice::with_variables(prover.template), Plan::Zones))
+        .flatten();
     let explained = Explained::new(prover.template);
-    found.extend(deadlock::check(prover, &graphs, &explained));
-    found.extend(loops::check(prover, &graphs));
-    found.extend(dead::check(prover, &graphs, &explained));
+    let has_all_ways = !leaves_signals_to_hooks(prover.template);
+    if has_all_ways {
+        found.extend(deadlock::check(prover, &graphs, &explained));
+    }
+    found.extend(loops::check(prover, counted.iter().chain(&graphs)));
+    if has_all_ways {
+        found.extend(dead::check(prover, &graphs, &explained));
+    }
     found.extend(flicker::check(prover, &graphs));
+}
+
+/// Whether a private signal can only be meant for a hook to raise, which no search sees.
+fn leaves_signals_to_hooks(template: &Template) -> bool {
+    let mut unraised: BTreeSet<_> = template.private.iter().collect();
+    for action in template.actions() {
+        if let Action::Raise(signal, _) = action {
+            unraised.remove(signal);
+        }
+    }
+    let mut hooks = template.hooks.iter().filter(|it| template.formula_of(it).is_none());
+    !unraised.is_empty()
+        && hooks.any(|it| !matches!(it.kind, HookKind::Predicate | HookKind::Input))
 }

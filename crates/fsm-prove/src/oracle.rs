@@ -6,10 +6,11 @@ use fsm_template::ast::HookId;
 use fsm_template::interpret::Hooks;
 
 use crate::conditions::Conditions;
+use crate::expressions::{Expressions, Verdict};
 use crate::fuel::{Fuel, price};
 use crate::zone::{Bound, ZERO, Zone};
 
-/// After this many raised signals in one call, conditions no longer change. A loop would otherwise
+/// After this many raised signals and tries of `always` in one call, conditions no longer change. A loop would otherwise
 /// branch on each of its thousands of turns.
 const LIVELY: u32 = 8;
 
@@ -87,6 +88,7 @@ impl Meter {
 /// which one is meant, through any pauses. One that has just been started reads as [`ZERO`].
 pub(super) struct Oracle<'a> {
     conditions: &'a Conditions,
+    expressions: &'a Expressions,
     /// The shortest delay that is taken to be due at any time.
     unknown: u64,
     /// Whether any step may run actions that the slice leaves out.
@@ -97,14 +99,22 @@ pub(super) struct Oracle<'a> {
     pub(super) meter: Meter,
     /// Each condition's latest answer, and how many actions had run by then.
     latest: Box<[Option<(bool, u64)>]>,
+    /// The expressions that this call has guessed.
+    guessed: Vec<HookId>,
     actions: u64,
     signals: u32,
 }
 
 impl<'a> Oracle<'a> {
-    pub(super) fn new(conditions: &'a Conditions, unknown: u64, hides_actions: bool) -> Self {
+    pub(super) fn new(
+        conditions: &'a Conditions,
+        expressions: &'a Expressions,
+        unknown: u64,
+        hides_actions: bool,
+    ) -> Self {
         Self {
             conditions,
+            expressions,
             unknown,
             hides_actions,
             choices: Choices::default(),
@@ -112,6 +122,7 @@ impl<'a> Oracle<'a> {
             answers: Answers::default(),
             meter: Meter::new(Fuel::new(0)),
             latest: vec![None; conditions.texts.len()].into(),
+            guessed: Vec::new(),
             actions: 0,
             signals: 0,
         }
@@ -123,6 +134,7 @@ impl<'a> Oracle<'a> {
             self.latest[condition] = None;
         }
         self.answers.bounds.clear();
+        self.guessed.clear();
         (self.answers.caveat, self.answers.is_partial, self.answers.assumes) = (None, false, false);
         (self.meter, self.signals) = (Meter::new(fuel), 0);
     }
@@ -141,6 +153,28 @@ impl<'a> Oracle<'a> {
         self.answers.is_partial = true;
         self.signals += 1;
         fsm_core::mix(0, self.signals.into()).is_multiple_of(2)
+    }
+
+    /// Any `set` may have changed an expression, and an input may differ on each reading, so no answer binds the next.
+    fn guess(&mut self, hook: HookId, verdict: Verdict) -> bool {
+        let in_script = match verdict {
+            Verdict::Always(answer) => return answer,
+            Verdict::InScript(answer) => Some(answer),
+            Verdict::Unknown => None,
+        };
+        self.meter.work += self.guessed.len();
+        let is_new = !self.guessed.contains(&hook);
+        self.guessed.extend(is_new.then_some(hook));
+        let answer = if is_new || self.signals <= LIVELY {
+            self.choices.next() != in_script.unwrap_or_default()
+        } else {
+            self.answers.is_partial = true;
+            in_script.unwrap_or_else(|| self.toss(Caveat::Expression))
+        };
+        if in_script != Some(answer) {
+            self.depends_on(Caveat::Expression);
+        }
+        answer
     }
 
     fn ask(&mut self, condition: usize) -> bool {
@@ -165,6 +199,9 @@ impl<'a> Oracle<'a> {
 impl Hooks for Oracle<'_> {
     fn call(&mut self, hook: HookId, _: u64) -> bool {
         self.meter.work += price::INSTRUCTION;
+        if let Some(verdict) = self.expressions.verdict(hook) {
+            return self.guess(hook, verdict);
+        }
         let Some(condition) = self.conditions.of(hook) else {
             self.actions += 1;
             return true;
@@ -187,7 +224,8 @@ impl Hooks for Oracle<'_> {
 
     fn is_due(&mut self, clock: u64, wait: u64) -> bool {
         if wait >= self.unknown {
-            self.depends_on(Caveat::UnknownDelay);
+            let is_computed = self.expressions.may_compute(wait);
+            self.depends_on(if is_computed { Caveat::Expression } else { Caveat::UnknownDelay });
             return self.choices.next();
         }
         let (clock, wait) = (usize::try_from(clock).unwrap_or(ZERO), wait.cast_signed());
@@ -212,6 +250,6 @@ impl Hooks for Oracle<'_> {
     #[cfg(feature = "behavior")]
     fn either(&mut self) -> bool {
         self.actions += 1;
-        self.toss(Caveat::Behavior)
+        self.toss(if self.expressions.has_outlined { Caveat::Expression } else { Caveat::Behavior })
     }
 }

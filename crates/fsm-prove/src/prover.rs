@@ -12,6 +12,7 @@ use fsm_template::wording::Wording;
 use crate::call::Call;
 use crate::conditions::Conditions;
 use crate::explore::{IsEnough, Search};
+use crate::expressions::Expressions;
 use crate::fuel::{Fuel, price};
 use crate::graph::Graph;
 use crate::influences::Influences;
@@ -24,8 +25,9 @@ pub(super) struct Prover<'a> {
     pub(super) template: &'a Template,
     pub(super) wording: Wording<'a>,
     pub(super) conditions: Conditions,
+    pub(super) expressions: Rc<Expressions>,
     pub(super) influences: Influences<'a>,
-    /// Whether anything is ever queued, without which a machine cannot fault.
+    /// Whether anything is ever queued or follows at once, without which a machine cannot fault.
     pub(super) queues: bool,
     /// What is left for searching.
     pub(super) fuel: Fuel,
@@ -33,7 +35,8 @@ pub(super) struct Prover<'a> {
     pub(super) reserve: Fuel,
     /// The work of going over the whole template once.
     pub(super) bulk: usize,
-    whole: Option<Rc<Interpreter>>,
+    /// Without variables, and with them.
+    whole: [Option<Rc<Interpreter>>; 2],
     latest: Option<(Slice, Rc<Interpreter>)>,
 }
 
@@ -52,13 +55,17 @@ impl<'a> Prover<'a> {
             template,
             wording: Wording { template },
             conditions: Conditions::new(template),
+            expressions: Rc::new(Expressions::new(template)),
             influences: Influences::new(template),
             queues: raises.count() > 0
-                || template.transitions.iter().any(|it| matches!(it.trigger, Trigger::Done)),
+                || template
+                    .transitions
+                    .iter()
+                    .any(|it| matches!(it.trigger, Trigger::Done | Trigger::Always)),
             fuel: Fuel::new(0),
             reserve: Fuel::new(0),
             bulk: items * price::INSTRUCTION,
-            whole: None,
+            whole: [None, None],
             latest: None,
         }
     }
@@ -121,7 +128,8 @@ impl<'a> Prover<'a> {
     ) -> Option<Graph> {
         let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))??;
         let hides_actions = slice.hides_actions(self.template);
-        let oracle = Oracle::new(&self.conditions, plan.unknown_delay(), hides_actions);
+        let oracle =
+            Oracle::new(&self.conditions, &self.expressions, plan.unknown_delay(), hides_actions);
         let graph = Graph::new(slice.clone(), Rc::clone(&interpreter));
         Some(
             Search::new(graph, plan, Call::new(&interpreter, oracle), &mut self.fuel)
@@ -131,20 +139,23 @@ impl<'a> Prover<'a> {
 
     fn interpreter(&mut self, slice: &Slice) -> Option<Rc<Interpreter>> {
         if slice.is_whole() {
-            return Some(self.whole());
+            return Some(self.whole(slice.has_variables));
         }
         if self.latest.as_ref().is_none_or(|(latest, _)| latest != slice) {
             self.fuel.spend(self.bulk / price::INSTRUCTION * price::LOWERING).then_some(())?;
-            let interpreter = Interpreter::new(slice.lower(self.chart));
+            let interpreter = Interpreter::new(slice.lower(self.chart), &[]);
             self.fuel.spend(interpreter.size() * price::LOWERING);
             self.latest = Some((slice.clone(), Rc::new(interpreter)));
         }
         self.latest.as_ref().map(|(_, interpreter)| Rc::clone(interpreter))
     }
 
-    pub(super) fn whole(&mut self) -> Rc<Interpreter> {
-        Rc::clone(self.whole.get_or_insert_with(|| {
-            let interpreter = Interpreter::new(Slice::whole(self.template).lower(self.chart));
+    pub(super) fn whole(&mut self, has_variables: bool) -> Rc<Interpreter> {
+        let has_variables = has_variables && self.expressions.can_follow();
+        Rc::clone(self.whole[usize::from(has_variables)].get_or_insert_with(|| {
+            let followed = if has_variables { &*self.expressions.followed } else { &[] };
+            let interpreter =
+                Interpreter::new(Slice::whole(self.template).lower(self.chart), followed);
             self.fuel.spend(interpreter.size() * price::ASSEMBLY);
             Rc::new(interpreter)
         }))

@@ -6,6 +6,7 @@ use fsm_template::ast::HookId;
 use fsm_template::interpret::{Hooks, Interpreter, Scratch};
 
 use crate::conditions::Conditions;
+use crate::expressions::{Expressions, Verdict};
 use crate::fuel::{Fuel, price};
 use crate::graph::{Graph, Kind, Move};
 use crate::oracle::Meter;
@@ -26,9 +27,9 @@ impl Prover<'_> {
         if graph.slice.is_whole() || is_exact && !self.queues || caveat.is_some() {
             return untried;
         }
-        let (whole, mut fuel) = (self.whole(), self.reserve.split_off(2));
+        let (whole, mut fuel) = (self.whole(true), self.reserve.split_off(2));
         fuel.spend(self.bulk / price::INSTRUCTION);
-        let outcome = Rehearsal::new(&whole, &self.conditions, &mut fuel).play(graph, moves);
+        let outcome = Rehearsal::new(&whole, self, &mut fuel).play(graph, moves);
         self.reserve.add(fuel);
         outcome.unwrap_or(untried)
     }
@@ -38,7 +39,7 @@ struct Rehearsal<'a> {
     interpreter: &'a Interpreter,
     stage: Stage<'a>,
     fuel: &'a mut Fuel,
-    words: Vec<u64>,
+    words: Box<[u64]>,
     life: Life,
     scratch: Scratch,
     now: u64,
@@ -47,13 +48,20 @@ struct Rehearsal<'a> {
 }
 
 impl<'a> Rehearsal<'a> {
-    fn new(interpreter: &'a Interpreter, conditions: &'a Conditions, fuel: &'a mut Fuel) -> Self {
+    fn new(interpreter: &'a Interpreter, prover: &'a Prover<'_>, fuel: &'a mut Fuel) -> Self {
+        let Prover { conditions, expressions, .. } = prover;
         let passes = vec![false; conditions.texts.len()];
         Self {
             interpreter,
-            stage: Stage { conditions, passes, meter: Meter::new(*fuel) },
+            stage: Stage {
+                conditions,
+                expressions,
+                passes,
+                has_guessed: false,
+                meter: Meter::new(*fuel),
+            },
             fuel,
-            words: interpreter.blank(0).collect(),
+            words: interpreter.unstarted(),
             life: Life::Proved,
             scratch: interpreter.scratch(),
             now: 0,
@@ -68,7 +76,10 @@ impl<'a> Rehearsal<'a> {
                 self.stage.passes[condition] = answer;
             }
             self.repeat(step.kind, count)?;
-            if self.life.status().fault().is_some() != step.cycle.is_some()
+            if self.stage.has_guessed {
+                return Some(Err(FalseTrace::Other));
+            }
+            if self.life.status().fault().is_some() != step.fault.is_some()
                 || !graph.fired[step.fired].iter().all(|id| self.has_fired[id.index()])
             {
                 return Some(Err(self.exit(graph).unwrap_or(FalseTrace::Other)));
@@ -126,14 +137,29 @@ impl<'a> Rehearsal<'a> {
 /// Answers conditions as a script has set them.
 struct Stage<'a> {
     conditions: &'a Conditions,
+    expressions: &'a Expressions,
     passes: Vec<bool>,
+    /// Whether it was asked for a value that it does not have.
+    has_guessed: bool,
     meter: Meter,
 }
 
 impl Hooks for Stage<'_> {
     fn call(&mut self, hook: HookId, _: u64) -> bool {
         self.meter.work += price::INSTRUCTION;
-        self.conditions.of(hook).is_some_and(|condition| self.passes[condition])
+        match self.expressions.verdict(hook) {
+            Some(Verdict::Always(answer) | Verdict::InScript(answer)) => answer,
+            Some(Verdict::Unknown) => {
+                self.has_guessed = true;
+                false
+            }
+            None => self.conditions.of(hook).is_some_and(|condition| self.passes[condition]),
+        }
+    }
+
+    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
+        self.has_guessed |= self.expressions.may_compute(wait);
+        elapsed >= wait
     }
 
     fn handle_raised(&mut self, _: Option<SignalId>) {

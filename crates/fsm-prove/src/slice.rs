@@ -17,15 +17,26 @@ pub(super) struct Slice {
     /// Transitions that never fire, as if each lost a conflict, in order. The slice then does all that
     /// the whole does until one of them fires, and perhaps more.
     pub(super) muted: Rc<[TransitionId]>,
+    /// Whether it keeps the variables that can be followed. Any region may set those, so only the whole does.
+    pub(super) has_variables: bool,
 }
 
 impl Slice {
     pub(super) fn new(moves: Rc<[bool]>, muted: Rc<[TransitionId]>) -> Self {
-        Self { size: moves.iter().filter(|&&moves| moves).count(), moves, muted }
+        Self {
+            size: moves.iter().filter(|&&moves| moves).count(),
+            moves,
+            muted,
+            has_variables: false,
+        }
     }
 
     pub(super) fn whole(template: &Template) -> Self {
         Self::new(vec![true; template.states.len()].into(), Rc::new([]))
+    }
+
+    pub(super) fn with_variables(template: &Template) -> Self {
+        Self { has_variables: true, ..Self::whole(template) }
     }
 
     pub(super) fn moves(&self, state: StateId) -> bool {
@@ -52,6 +63,6 @@ impl Slice {
     pub(super) fn hides_actions(&self, template: &Template) -> bool {
         !self.is_whole()
             && (template.actions_by_state())
-                .any(|(state, action)| matches!(action, Action::Run(_)) && !self.moves(state))
+                .any(|(state, action)| !matches!(action, Action::Raise(..)) && !self.moves(state))
     }
 }

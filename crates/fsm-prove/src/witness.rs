@@ -40,7 +40,13 @@ impl Prover<'_> {
         self.rehearse(graph, &timed, caveat)?;
         let steps = self.steps(graph, &timed).ok_or(FalseTrace::Other)?;
         let unwritable = (!steps.iter().all(Step::is_writable)).then_some(Caveat::Unwritable);
-        Ok(Trace::new(steps, caveat.max(unwritable)))
+        let mut trace = Trace::new(steps, caveat.max(unwritable));
+        for (step, _) in timed {
+            if let Kind::Signal(id) = step.kind {
+                trace.declare(&self.template.signals[id.index()].text, self.template.payload(id));
+            }
+        }
+        Ok(trace)
     }
 
     /// Nothing, if long texts would make the script too large to read back.
@@ -70,6 +76,11 @@ impl Prover<'_> {
         }
         Some(steps)
     }
+}
+
+/// Whether a trace may be no way that any game can go.
+pub(super) fn is_guess(trace: &Trace) -> bool {
+    trace.caveat == Some(Caveat::Expression)
 }
 
 fn cost(graph: &Graph, step: &Move, has_waits: bool) -> usize {

@@ -1,13 +1,17 @@
 //! How a machine gets somewhere.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use fsm_core::Type;
+
+use crate::ast::PayloadField;
 use crate::wording::visible;
 
 /// The most steps that a message shows.
 const SHOWN: usize = 24;
 
-/// What to do to a machine that has just started, with every condition failing.
+/// What to do to a machine that has just started, with every condition failing and every input 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Trace {
@@ -15,9 +19,12 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// What else has to go its way, if the steps alone do not get there.
     pub caveat: Option<Caveat>,
+    /// By signal, what a script gives for its fields, if it has any.
+    payloads: BTreeMap<String, String>,
 }
 
-/// One thing to do to a machine. It displays as a line of a script for `fsm run`.
+/// One thing to do to a machine. It displays as a line of a script for `fsm run`, without the fields that
+/// [`Trace::line`] adds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
@@ -25,7 +32,7 @@ pub enum Step {
     Set(String),
     /// From now on it fails.
     Unset(String),
-    /// Send this signal.
+    /// Send this signal, with 0 or `false` in each of its fields.
     Emit(String),
     /// Run this many ticks.
     Tick(u64),
@@ -47,6 +54,8 @@ pub enum Caveat {
     AtStart,
     /// An action has to change a condition before the call returns.
     ChangingCondition,
+    /// An expression has to have a value that was not worked out, so there may be no such way at all.
+    Expression,
 }
 
 impl Trace {
@@ -54,12 +63,40 @@ impl Trace {
     #[doc(hidden)]
     #[must_use]
     pub fn new(steps: Vec<Step>, caveat: Option<Caveat>) -> Self {
-        Self { steps, caveat }
+        Self { steps, caveat, payloads: BTreeMap::new() }
     }
+
+    /// Notes the fields of a signal, since a script has to give them all.
+    #[doc(hidden)]
+    pub fn declare(&mut self, signal: &str, fields: &[PayloadField]) {
+        if fields.is_empty() || self.payloads.contains_key(signal) {
+            return;
+        }
+        let zero = |ty| match ty {
+            Type::Bool => "false",
+            Type::Int => "0",
+            Type::Float => "0.0",
+        };
+        let fields: Vec<_> =
+            fields.iter().map(|it| format!("{}: {}", it.name.text, zero(it.ty))).collect();
+        self.payloads.insert(signal.to_owned(), fields.join(", "));
+    }
+
+    /// One of its steps as a line of a script, with the fields of a signal.
+    #[must_use]
+    pub fn line(&self, step: &Step) -> String {
+        match step {
+            Step::Emit(signal) if let Some(fields) = self.payloads.get(signal) => {
+                format!("{step} {{{fields}}}")
+            }
+            _ => step.to_string(),
+        }
+    }
+
     /// The lines that make `fsm run` follow it, unless it has a caveat.
     #[must_use]
     pub fn script(&self) -> Option<Vec<String>> {
-        self.caveat.is_none().then(|| self.steps.iter().map(Step::to_string).collect())
+        self.caveat.is_none().then(|| self.steps.iter().map(|step| self.line(step)).collect())
     }
 
     /// The number of signals and ticks.
@@ -108,6 +145,7 @@ impl Display for Caveat {
             Self::Behavior => "this depends on what a `behavior` or a `choose` does",
             Self::AtStart => "this depends on a condition passing as the machine starts",
             Self::ChangingCondition => "this depends on an action changing a condition",
+            Self::Expression => "this depends on the value of an expression",
         })
     }
 }
@@ -116,7 +154,7 @@ impl Display for Caveat {
 impl Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown =
-            self.steps.iter().take(SHOWN).map(|step| format!("`{}`", visible(&step.to_string())));
+            self.steps.iter().take(SHOWN).map(|step| format!("`{}`", visible(&self.line(step))));
         match self.steps.len() {
             0 => f.write_str("from the start"),
             _ => write!(f, "after {}", shown.collect::<Vec<_>>().join(", ")),

@@ -38,6 +38,17 @@ pub struct Formula {
     pub target: Option<usize>,
 }
 
+impl Formula {
+    /// Whether it reads and sets nothing but variables that are `known`, which goes by their indexes.
+    #[must_use]
+    pub fn is_exact(&self, known: &[bool]) -> bool {
+        let is_known = |variable: usize| known.get(variable) == Some(&true);
+        let mut is_exact = self.expression.is_closed() && !self.expression.reads_ticks();
+        self.expression.for_each_variable(&mut |variable| is_exact &= is_known(variable));
+        is_exact && self.target.is_none_or(is_known)
+    }
+}
+
 impl Template {
     /// The expression that a hook is, if it is one.
     #[must_use]

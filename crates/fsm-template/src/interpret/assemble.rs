@@ -11,15 +11,30 @@ use crate::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
 
 /// Who the code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    /// It treats expressions as it does any hook, and so keeps no variables.
-    Prover,
+pub(super) enum Purpose<'a> {
+    /// It keeps only the variables that are `followed`, and treats other expressions as it does any hook.
+    Prover {
+        followed: &'a [bool],
+    },
     Game {
         tells_of_guards: bool,
     },
 }
 
-pub(super) fn assemble(chart: &Chart, purpose: Purpose) -> Code {
+impl Purpose<'_> {
+    fn is_game(self) -> bool {
+        matches!(self, Self::Game { .. })
+    }
+
+    fn keeps(self, variable: usize) -> bool {
+        match self {
+            Self::Prover { followed } => followed.get(variable) == Some(&true),
+            Self::Game { .. } => true,
+        }
+    }
+}
+
+pub(super) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
     let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
     let mut this =
@@ -66,7 +81,7 @@ pub(super) struct Assembler<'a> {
     pub(super) chart: &'a Chart,
     pub(super) code: Code,
     shared: Vec<Label>,
-    pub(super) purpose: Purpose,
+    pub(super) purpose: Purpose<'a>,
 }
 
 pub(super) fn narrow(index: usize) -> u32 {
@@ -166,7 +181,7 @@ impl Assembler<'_> {
             Op::Call(routine) if next == RETURN => return self.shared[routine],
             Op::Call(routine) => Instruction::Call(self.shared[routine]),
             Op::Run(hook) => self.assignment(hook).unwrap_or_else(|| self.hook(hook)),
-            Op::Start(_) if self.purpose == Purpose::Prover => return next,
+            Op::Start(variable) if !self.purpose.keeps(variable) => return next,
             Op::Start(variable) => {
                 let value = self.chart.shape().variables[variable].start.bits();
                 Instruction::Store { cell: self.code.variables[variable].word, value }
@@ -216,9 +231,7 @@ impl Assembler<'_> {
             Op::Await(Timer { clock, wait: Wait::Listed(table) }) => {
                 Instruction::AwaitListed { clock: clock_at(clock), table: narrow(table) }
             }
-            Op::Await(Timer { clock, wait: Wait::Word(word) })
-                if self.purpose != Purpose::Prover =>
-            {
+            Op::Await(Timer { clock, wait: Wait::Word(word) }) if self.purpose.is_game() => {
                 Instruction::AwaitComputed {
                     clock: clock_at(clock),
                     cell: bases.at(CellKind::Word, word),
@@ -320,9 +333,7 @@ impl Assembler<'_> {
                 clock: bases.at(CellKind::Clock, clock),
                 table: narrow(table),
             },
-            Test::Due(Timer { clock, wait: Wait::Word(word) })
-                if self.purpose != Purpose::Prover =>
-            {
+            Test::Due(Timer { clock, wait: Wait::Word(word) }) if self.purpose.is_game() => {
                 Instruction::IsComputedDue {
                     clock: bases.at(CellKind::Clock, clock),
                     cell: bases.at(CellKind::Word, word),

@@ -17,7 +17,7 @@ pub trait Hooks {
         0.0
     }
 
-    /// The payload of the signal that is being handled. The prover evaluates no expression, and has none.
+    /// The payload of the signal that is being handled. The prover has none.
     fn fields(&mut self) -> Option<&mut Fields> {
         None
     }

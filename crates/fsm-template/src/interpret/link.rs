@@ -5,7 +5,7 @@ use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
 
 use super::assemble::{Assembler, Purpose, narrow};
 use super::code::{Instruction, Label, Linked, Slot};
-use crate::ast::{Formula, HookId};
+use crate::ast::{Formula, HookId, HookKind};
 
 /// An int variable and a constant.
 fn variable_and_constant(both: &[Expression; 2]) -> Option<(usize, i64)> {
@@ -32,7 +32,12 @@ impl<'a> Assembler<'a> {
     /// The expression that a hook is and the word of its state's clock, if the interpreter is to evaluate it.
     pub(super) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
         let template = self.chart.template();
-        let formula = template.formula(hook).filter(|_| self.purpose != Purpose::Prover)?;
+        let formula = template.formula(hook).filter(|formula| match self.purpose {
+            Purpose::Prover { followed } => {
+                template.hooks[hook.0].kind != HookKind::Delay && formula.is_exact(followed)
+            }
+            Purpose::Game { .. } => true,
+        })?;
         Some((formula, self.code.clock_of(self.chart.shape(), template.hooks[hook.0].state)))
     }
 

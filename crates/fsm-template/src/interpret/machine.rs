@@ -125,6 +125,12 @@ impl Interpreter {
         machine
     }
 
+    /// The words of one, with the seed 0.
+    #[must_use]
+    pub fn unstarted(&self) -> Box<[u64]> {
+        self.configuration(0).words.into_boxed_slice()
+    }
+
     /// Whether a machine is too large to be held without a heap allocation.
     #[must_use]
     pub fn needs_heap(&self) -> bool {

@@ -40,10 +40,11 @@ pub use self::memory::{Scratch, Word, Words};
 pub use self::tree_hooks::TreeHooks;
 
 impl Interpreter {
-    /// Assembles a chart that holds no Rust code, for exploring it.
+    /// Assembles a chart that holds no Rust code, for exploring it. It keeps the variables that are `followed`, which
+    /// goes by their indexes, and leaves each expression that needs more to its [`Hooks`].
     #[must_use]
-    pub fn new(chart: Chart) -> Self {
-        Self::assemble(chart, Purpose::Prover, &[])
+    pub fn new(chart: Chart, followed: &[bool]) -> Self {
+        Self::assemble(chart, Purpose::Prover { followed }, &[])
     }
 
     /// The same for a game, which has the time to prepare for many ticks. If it `tells_of_guards`, an observer gets
@@ -55,7 +56,7 @@ impl Interpreter {
         Self::assemble(chart, Purpose::Game { tells_of_guards }, &lanes)
     }
 
-    fn assemble(chart: Chart, purpose: Purpose, combined_lanes: &[u32]) -> Self {
+    fn assemble(chart: Chart, purpose: Purpose<'_>, combined_lanes: &[u32]) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
@@ -198,7 +199,7 @@ impl Interpreter {
     }
 
     /// The words of a machine that has not been started, without its variables' start values.
-    pub fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
+    fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
         let sizes = self.chart.sizes();
         let random = sizes.random.map(|word| self.code.bases.at(CellKind::Word, word));
         (0..sizes.cells.iter().sum()).map(move |word| match word {
