@@ -11,7 +11,7 @@ pub(crate) fn lines_of(trace: &Trace) -> Vec<String> {
     for step in &trace.steps {
         match *step {
             Step::Tick(count) => lines.extend(waits(count).map(|it| Step::Tick(it).to_string())),
-            _ => lines.push(step.to_string()),
+            _ => lines.push(trace.line(step)),
         }
     }
     lines
