@@ -92,8 +92,8 @@ fn only_a_loop_that_nothing_ends_is_reported() {
 
 #[test]
 fn a_variable_that_only_the_host_sets_draws_no_warning() {
-    let text = r#"{ initial: a, vars: { is_won: false }, states: [
-        { name: a, transitions: [{ if: is_won, to: b }] }, { name: b, final: true }] }"#;
+    let text = "{ initial: a, vars: { is_won: false }, states: [
+        { name: a, transitions: [{ if: is_won, to: b }] }, { name: b, final: true }] }";
     assert_clean(text);
     assert_eq!(paths(&parse(text), Budget::default()).unwrap().undecided, [0]);
 }

@@ -5,6 +5,7 @@
 //! fewer guesses to make, and more configurations.
 
 use fsm_expression::{Expression, Kind, Source, Sources};
+use fsm_template::ast::behavior::Node;
 use fsm_template::ast::{
     Action, Condition, Delay, Formula, HookId, HookKind, Template, Transition, Variable,
 };
@@ -118,7 +119,7 @@ fn plain_hooks(template: &Template) -> Vec<bool> {
             is_plain[hook] = true;
         }
     }
-    let of_nodes = template.behaviors.nodes.iter().flat_map(|node| node.actions());
+    let of_nodes = template.behaviors.nodes.iter().flat_map(Node::actions);
     for (action, value) in
         template.actions().map(|it| (it, true)).chain(of_nodes.map(|it| (it, false)))
     {
