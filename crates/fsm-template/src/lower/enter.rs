@@ -3,9 +3,10 @@
 use fsm_core::{NodeKind, StateId};
 
 use super::blocks::{Order, Routine, actions, first, join, when};
+use super::clocks::measure_if_missing;
 use super::layout::listens_to_done;
 use super::lowerer::Lowerer;
-use crate::ast::{Action, Delay};
+use crate::ast::{Action, Delay, HookId};
 use crate::entry::Entry;
 use crate::ir::{Block, Op, Test};
 
@@ -15,10 +16,19 @@ impl Lowerer<'_> {
         join([self.start_clocks(root), self.measure_delays(root), self.enter_default(root)])
     }
 
+    /// A delay that has been carried over a reload runs on.
     pub(super) fn placed(&mut self) -> Block {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
-            join([this.build_data(state), this.measure_delays(state), this.end_at(state)])
+            let delays = this.computed_delays(state);
+            let delays = join(delays.map(|(word, hook)| measure_if_missing(word, hook)));
+            join([this.build_data(state), delays, this.end_at(state)])
         })
+    }
+
+    /// For a state that a reload has newly put a machine in. Its `on_enter` may set what its delays read.
+    pub(super) fn entry_hook(&self, state: StateId) -> Block {
+        let hook = actions(&self.template.state(state).on_enter);
+        if hook.is_empty() { hook } else { join([hook, self.measure_delays(state)]) }
     }
 
     pub(super) fn entries(&mut self, entries: Vec<Entry>) -> Block {
@@ -74,11 +84,15 @@ impl Lowerer<'_> {
     }
 
     fn measure_delays(&self, state: StateId) -> Block {
-        let computed = self.template.transitions_of(state).filter_map(|(id, transition)| {
+        self.computed_delays(state).map(|(word, hook)| Op::Measure { word, hook }).collect()
+    }
+
+    /// Each with the word that holds it.
+    fn computed_delays(&self, state: StateId) -> impl Iterator<Item = (u32, HookId)> {
+        self.template.transitions_of(state).filter_map(|(id, transition)| {
             let Delay::Computed(hook) = transition.delay()? else { return None };
-            Some(Op::Measure { word: self.layout.transitions[id.index()].computed?, hook })
-        });
-        computed.collect()
+            Some((self.layout.transitions[id.index()].computed?, hook))
+        })
     }
 
     /// Records that the state ends the machine or completes its parent, if it does.

@@ -103,12 +103,7 @@ impl<'a> Lowerer<'a> {
         Routines {
             start: self.start(),
             placed: self.placed(),
-            entry_hooks: self
-                .template
-                .states
-                .iter()
-                .map(|state| blocks::actions(&state.on_enter))
-                .collect(),
+            entry_hooks: self.template.state_ids().map(|state| self.entry_hook(state)).collect(),
             signal: self.signal(),
             dones: self.dones(),
             tick: self.tick(),
