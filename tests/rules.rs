@@ -6,6 +6,23 @@ use fsm_runtime::{Bindings, LoadedTemplate};
 /// The rest of a state `a`, which [`around`] puts at the start of line 2, and what is reported.
 const STATES: &[(&str, &[&str])] = &[
     ("transitions: [{ on: x, to: z }]", &[]),
+    ("transitions: [{ if: 'ticks > > 1', to: z }]", &["invalid-expression 2:30"]),
+    ("transitions: [{ on: x, action: { set: 'ticks = 1' }, to: z }]", &["invalid-expression 2:40"]),
+    ("transitions: [{ if: '1 < tiks', to: z }]", &["unknown-name 2:26"]),
+    ("transitions: [{ when: { tag: busy }, to: z }]", &["unknown-name 2:30"]),
+    ("vars: { ticks: 0 }, transitions: [{ on: x, to: z }]", &["duplicate-name 2:9"]),
+    ("transitions: [{ if: 'ticks > 1 && 2', to: z }]", &["type-mismatch 2:35"]),
+    ("transitions: [{ if: '1 < 9 / ticks', to: z }]", &["division-by-zero 2:30"]),
+    ("transitions: [{ if: '0.5 < ticks / 9', to: z }]", &["integer-division 2:28"]),
+    (
+        "vars: { n: { start: 9, range: [0, 6] } }, transitions: [{ on: x, to: z }]",
+        &["invalid-field 2:21"],
+    ),
+    ("vars: { wait: 5s }, transitions: [{ on: x, to: z }]", &[]),
+    (
+        "parallel: true, states: [{ name: b, defer: x }, { name: c, transitions: [{ on: x, to: z }] }]",
+        &["unkept-signal 2:44"],
+    ),
     ("transitions: [{ on: x to: z }]", &["syntax 2:23"]),
     ("on_enter: 4, transitions: [{ on: x, to: z }]", &["invalid-field 2:11"]),
     ("transitions: [z]", &["invalid-field 2:15"]),
@@ -164,7 +181,7 @@ const NODES: &[(&str, &[&str])] = &[
 /// The subtrees, which start line 2, of a template that [`reusing`] has use `s` twice.
 const SUBTREES: &[(&str, &[&str])] = &[
     ("{ name: s, subtree: u }, { name: u, invert: { subtree: s } }", &["recursive-subtree 2:56"]),
-    ("{ name: s, wait: soon }", &["invalid-condition 2:18"]),
+    ("{ name: s, wait: soon }", &["unknown-name 2:18"]),
     ("{ nme: s, wait: 1 }", &["invalid-node 2:3"]),
     ("{ name: s, wait: 1 }, { name: s, wait: 2 }", &["invalid-node 2:31"]),
     ("{ name: s, wait: 1 }, { name: u, sequence: [] }", &["empty-composite 2:44"]),

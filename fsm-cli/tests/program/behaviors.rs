@@ -54,8 +54,7 @@ fn a_wrong_value_is_an_error_and_an_unknown_text_a_warning() {
         let output = play(line, "json");
         assert!(output.code == 2 && output.stderr.contains(" = VALUE`, with "), "{line}");
     }
-    let wanted =
-        "warning: the template has no action, task or input `hnut`; did you mean `hunt`?\n";
+    let wanted = "warning: the template has no variable, input, action or task `hnut`; did you mean `hunt`?\n";
     assert_eq!(play("set hnut = running", "json").stderr, wanted);
 }
 
