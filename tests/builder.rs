@@ -1,11 +1,11 @@
 //! The builder gives the values that SNBT gives.
 
 use fsm_runtime::template::build::{
-    Action, Choice, Condition, Consideration, Delay, Fact, Node, PlanStep, State, Template,
-    Transition,
+    Action, Choice, Condition, Consideration, Deferral, Delay, Fact, Node, PlanStep, State,
+    Template, Transition, Variable,
 };
 use fsm_runtime::template::{Rule, Value, snbt};
-use fsm_runtime::{Bindings, Runtime};
+use fsm_runtime::{Bindings, Runtime, Type};
 
 #[track_caller]
 fn assert_spells(built: impl Into<Value>, text: &str) {
@@ -171,4 +171,39 @@ fn a_runtime_takes_a_builder() {
 fn a_mistake_is_placed_by_its_path() {
     let error = runtime().set_template("demo:fsm counter", counter("ned")).unwrap_err().to_string();
     assert!(error.contains("at states[0].transitions[0].to: error[unknown-target]"), "{error}");
+}
+
+#[test]
+fn declarations() {
+    let template = Template::new("a")
+        .param("full", 6)
+        .param("hard", true)
+        .var("heat", 1.0)
+        .var("ammo", Variable::from_param("full").range(0, 6))
+        .reads("health")
+        .signal("hit", [("damage", Type::Int)])
+        .private("click")
+        .defer("hit");
+    assert_spells(
+        template,
+        "{ initial: a, params: { full: 6, hard: true }, reads: [health], private: [click],
+           vars: { heat: { start: 1.0 }, ammo: { start: full, range: [0, 6] } },
+           signals: { hit: { damage: int } }, defer: [{ signal: hit }] }",
+    );
+    assert_spells(
+        State::new("a").var("n", 0).tag("busy").defer(Deferral::new("fire").lasting(6).room(2)),
+        "{ name: a, vars: { n: { start: 0 } }, tags: [busy], defer: [{ signal: fire, for: 6, room: 2 }] }",
+    );
+}
+
+#[test]
+fn expressions() {
+    assert_spells(
+        Transition::always().guard(Condition::expression("n > 0")).action(Action::set("n -= 1")),
+        "{ condition: always, when: { if: 'n > 0' }, action: { set: 'n -= 1' } }",
+    );
+    assert_spells(Condition::tag("busy"), "{ tag: busy }");
+    assert_spells(Transition::after(Delay::expression("n")), "{ after: n }");
+    assert_spells(Delay::expression_in_seconds("n"), "{ seconds: n }");
+    assert_spells(Consideration::value("n"), "{ value: n }");
 }

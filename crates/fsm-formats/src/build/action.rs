@@ -20,6 +20,11 @@ impl Action {
         Self(Fields::of("raise", signal.into()).into())
     }
 
+    /// Assigns to a variable, as in `ammo -= 1`.
+    pub fn set(assignment: impl Into<String>) -> Self {
+        Self(Fields::of("set", assignment.into()).into())
+    }
+
     /// Runs these in order.
     pub fn sequence(actions: impl IntoIterator<Item: Into<Self>>) -> Self {
         Self(actions.into_iter().map(|action| action.into().0).collect::<Vec<_>>().into())

@@ -56,6 +56,11 @@ impl Consideration {
         Self(Fields::of("input", input.into()))
     }
 
+    /// Takes the value of an expression, in place of an input.
+    pub fn value(expression: impl Into<String>) -> Self {
+        Self(Fields::of("value", expression.into()))
+    }
+
     /// The inputs that count as 0 and as 1.
     pub fn range(self, from: f64, to: f64) -> Self {
         Self(self.0.set("range", vec![from.into(), to.into()]))

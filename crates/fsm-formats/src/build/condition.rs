@@ -37,6 +37,16 @@ impl Condition {
         Self::operator("in", state.into())
     }
 
+    /// Sets `if`: holds when an expression such as `ammo > 0` is true.
+    pub fn expression(expression: impl Into<String>) -> Self {
+        Self::operator("if", expression.into())
+    }
+
+    /// Holds while any active state has this tag.
+    pub fn tag(tag: impl Into<String>) -> Self {
+        Self::operator("tag", tag.into())
+    }
+
     /// Holds with this probability, from 0 to 1.
     pub fn chance(probability: f64) -> Self {
         Self::operator("chance", probability)

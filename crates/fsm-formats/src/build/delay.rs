@@ -14,6 +14,16 @@ impl Delay {
     pub fn seconds(seconds: f64) -> Self {
         Self(Fields::of("seconds", seconds).into())
     }
+
+    /// The ticks that an expression such as `stun * 2` gives when the delay starts.
+    pub fn expression(expression: impl Into<String>) -> Self {
+        Self(expression.into().into())
+    }
+
+    /// The same for an expression that gives [seconds](Self::seconds).
+    pub fn expression_in_seconds(expression: impl Into<String>) -> Self {
+        Self(Fields::of("seconds", expression.into()).into())
+    }
 }
 
 impl From<u64> for Delay {

@@ -1,5 +1,6 @@
 //! The compound that a builder fills in.
 
+use fsm_core::Number;
 use fsm_template::{Compound, Data, Field, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +30,15 @@ impl Fields {
         self.set(key, list)
     }
 
+    /// Sets `name` in the compound under `key`.
+    pub(super) fn declare(mut self, key: &str, name: &str, value: impl Into<Value>) -> Self {
+        let declared = match self.take(key) {
+            Some(Value { data: Data::Compound(declared), .. }) => Self(declared),
+            _ => Self::default(),
+        };
+        self.set(key, declared.set(name, value))
+    }
+
     /// Adds to a key that takes one value or a list of them.
     pub(super) fn add(self, key: &str, value: impl Into<Value>) -> Self {
         if self.0.get(key).is_some() { self.extend(key, [value]) } else { self.set(key, value) }
@@ -48,4 +58,12 @@ pub(super) fn names(names: impl IntoIterator<Item: Into<String>>) -> Vec<Value> 
 /// An `int` where that fits, as in SNBT. NBT has nothing wider than a signed `long`.
 pub(super) fn whole(number: impl Into<u64>) -> Value {
     Value::of_integer(i64::try_from(number.into()).unwrap_or(i64::MAX))
+}
+
+pub(super) fn number(number: impl Into<Number>) -> Value {
+    match number.into() {
+        Number::Bool(flag) => flag.into(),
+        Number::Int(whole) => Value::of_integer(whole),
+        Number::Float(float) => float.into(),
+    }
 }

@@ -4,7 +4,7 @@
 //! that the same SNBT parses to. So the same rules check it, when it is validated or loaded.
 //!
 //! Setting a key again replaces it, but children, transitions, actions, guards, allowed rules,
-//! scores, facts and goals add to what is there.
+//! declarations, tags, deferrals, scores, facts and goals add to what is there.
 //!
 //! ```
 //! use fsm_formats::build::{State, Template, Transition};
@@ -29,6 +29,7 @@ mod action;
 #[cfg(feature = "behavior")]
 mod choice;
 mod condition;
+mod deferral;
 mod delay;
 mod fields;
 #[cfg(feature = "behavior")]
@@ -38,6 +39,7 @@ mod plan;
 mod state;
 mod template;
 mod transition;
+mod variable;
 
 use fsm_template::Value;
 
@@ -45,6 +47,7 @@ pub use self::action::Action;
 #[cfg(feature = "behavior")]
 pub use self::choice::{Choice, Consideration};
 pub use self::condition::Condition;
+pub use self::deferral::Deferral;
 pub use self::delay::Delay;
 #[cfg(feature = "behavior")]
 pub use self::node::Node;
@@ -53,6 +56,7 @@ pub use self::plan::{Fact, PlanStep};
 pub use self::state::State;
 pub use self::template::Template;
 pub use self::transition::Transition;
+pub use self::variable::Variable;
 
 macro_rules! into_value {
     ($($builder:ty),*) => {$(
@@ -64,7 +68,7 @@ macro_rules! into_value {
     )*};
 }
 
-into_value!(Action, Condition, Delay, State, Template, Transition);
+into_value!(Action, Condition, Deferral, Delay, State, Template, Transition, Variable);
 #[cfg(feature = "behavior")]
 into_value!(Choice, Consideration, Fact, Node, PlanStep);
 
@@ -85,6 +89,6 @@ macro_rules! from_text {
     )*};
 }
 
-from_text!(Action::command, Condition::predicate);
+from_text!(Action::command, Condition::predicate, Deferral::new);
 #[cfg(feature = "behavior")]
 from_text!(Consideration::input, Fact::new, Node::action);

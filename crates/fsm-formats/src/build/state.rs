@@ -1,7 +1,7 @@
 //! Building a state.
 
 use super::fields::{Fields, names};
-use super::{Action, Transition};
+use super::{Action, Deferral, Transition, Variable};
 
 /// A state, with its hooks, transitions and children.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +47,21 @@ impl State {
     /// Adds an action that runs when a `pop` resumes the state.
     pub fn on_resume(self, action: impl Into<Action>) -> Self {
         Self(self.0.add("on_resume", action.into()))
+    }
+
+    /// Adds to `vars` a variable that gets its start value on each entry.
+    pub fn var(self, name: impl Into<String>, variable: impl Into<Variable>) -> Self {
+        Self(self.0.declare("vars", &name.into(), variable.into()))
+    }
+
+    /// Adds to `tags`.
+    pub fn tag(self, tag: impl Into<String>) -> Self {
+        Self(self.0.extend("tags", [tag.into()]))
+    }
+
+    /// Adds a signal that is kept while this state has no transition for it.
+    pub fn defer(self, deferral: impl Into<Deferral>) -> Self {
+        Self(self.0.extend("defer", [deferral.into()]))
     }
 
     /// Sets `final`: the state ends the machine or, if it is nested, completes its parent.

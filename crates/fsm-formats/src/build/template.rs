@@ -1,9 +1,10 @@
 //! Building a template.
 
+use fsm_core::{Number, Type};
 use fsm_template::Rule;
 
-use super::fields::{Fields, names};
-use super::{Action, Condition, State, Transition};
+use super::fields::{Fields, names, number};
+use super::{Action, Condition, Deferral, State, Transition, Variable};
 
 /// A whole template.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +47,42 @@ impl Template {
         Self(self.0.add("on_cancel", action.into()))
     }
 
+    /// Adds to `vars` a variable that lasts for the machine's life.
+    pub fn var(self, name: impl Into<String>, variable: impl Into<Variable>) -> Self {
+        Self(self.0.declare("vars", &name.into(), variable.into()))
+    }
+
+    /// Adds a constant to `params`.
+    pub fn param(self, name: impl Into<String>, value: impl Into<Number>) -> Self {
+        Self(self.0.declare("params", &name.into(), number(value)))
+    }
+
+    /// Adds an input of the host's that expressions can read.
+    pub fn reads(self, input: impl Into<String>) -> Self {
+        Self(self.0.extend("reads", [input.into()]))
+    }
+
+    /// Adds to `signals` a signal with these fields.
+    pub fn signal<'a>(
+        self,
+        name: impl Into<String>,
+        fields: impl IntoIterator<Item = (&'a str, Type)>,
+    ) -> Self {
+        let fields =
+            fields.into_iter().fold(Fields::default(), |all, (name, ty)| all.set(name, ty.name()));
+        Self(self.0.declare("signals", &name.into(), fields))
+    }
+
+    /// Adds a signal that only the machine itself may raise.
+    pub fn private(self, signal: impl Into<String>) -> Self {
+        Self(self.0.extend("private", [signal.into()]))
+    }
+
+    /// Adds a signal that is kept whenever no transition takes it.
+    pub fn defer(self, deferral: impl Into<Deferral>) -> Self {
+        Self(self.0.extend("defer", [deferral.into()]))
+    }
+
     /// Says that the machine may loop for ever, and so needs no final state.
     pub fn endless(self) -> Self {
         Self(self.0.set("endless", true))
@@ -56,7 +93,7 @@ impl Template {
         Self(self.0.set("tick_rate", rate))
     }
 
-    /// Adds a condition over active states that must never hold while the machine is at rest.
+    /// Adds a condition over active states and variables that must never hold while the machine is at rest.
     pub fn never(self, condition: Condition) -> Self {
         Self(self.0.extend("never", [condition]))
     }

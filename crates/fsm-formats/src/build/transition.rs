@@ -36,6 +36,11 @@ impl Transition {
         Self(Fields::of("becomes", condition.into()))
     }
 
+    /// Fires as soon as its [guard](Self::guard) holds, without waiting for a tick.
+    pub fn always() -> Self {
+        Self(Fields::of("condition", "always"))
+    }
+
     /// Fires when its state completes.
     pub fn done() -> Self {
         Self(Fields::of("condition", "done"))
