@@ -58,7 +58,7 @@ pub(super) enum Kind {
     History,
     /// The dot that points to a default.
     Initial,
-    /// Where the template's own transitions start.
+    /// Where the template's own transitions start, and its variables and hooks are listed.
     Any,
     /// Where a `pop` leads.
     Resume,
@@ -149,7 +149,7 @@ impl Graph {
     fn add_any(&mut self, wording: Wording<'_>) -> usize {
         let template = wording.template;
         let has_transitions = !template.state(StateId::ROOT).transitions.is_empty();
-        if !has_transitions && template.on_cancel.list.is_empty() {
+        if !has_transitions && wording.hooks(StateId::ROOT).is_empty() {
             return ROOT;
         }
         let node = self.add(Kind::Any, ROOT, "any state");

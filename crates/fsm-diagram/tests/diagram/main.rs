@@ -145,3 +145,33 @@ fn a_template_that_cannot_start_is_not_drawn() {
     let problems = try_draw("{ initial: ned, states: [{ name: end, final: true }] }").unwrap_err();
     assert_eq!(problems[0].rule, Rule::UnknownInitial);
 }
+
+#[test]
+fn expressions_and_declarations_are_shown_and_escaped() {
+    let diagram = draw(
+        r#"{ initial: a, endless: true, vars: { n: 1.0 }, states: [
+        { name: a, tags: '<"b">', defer: { signal: go, for: 3 }, transitions: [
+            { condition: always, if: "n<1&&n>0||n<0", to: b },
+            { after: "ticks+2", action: { set: "n *= 2" }, to: b }] },
+        { name: b, transitions: [{ on: go, to: a }] }] }"#,
+    );
+    let svg = diagram.to_svg().unwrap();
+    let document = Document::parse(&svg).unwrap();
+    let lines: Vec<_> = document.descendants().filter_map(|it| it.text()).collect();
+    let (mermaid, dot) = (diagram.to_mermaid(), diagram.to_dot());
+    for (in_svg, in_mermaid, in_dot) in [
+        ("vars n = 1.0", "vars n #61; 1#46;0", "vars n = 1.0"),
+        (r#"tags <"b">"#, "tags #60;#34;b#34;#62;", r#"tags <\"b\">"#),
+        ("defer go for 3", "defer go for 3", "defer go for 3"),
+        (
+            "always [n<1&&n>0||n<0]",
+            "always [n#60;1#38;#38;n#62;0#124;#124;n#60;0]",
+            "always [n<1&amp;&amp;n>0||n<0]",
+        ),
+        ("after ticks+2 / n *= 2", "after ticks#43;2 / n #42;#61; 2", "after ticks+2 / n *= 2"),
+    ] {
+        assert!(lines.contains(&in_svg), "{in_svg} in {lines:?}");
+        assert!(mermaid.contains(in_mermaid), "{in_mermaid} in {mermaid}");
+        assert!(dot.contains(in_dot), "{in_dot} in {dot}");
+    }
+}
