@@ -56,3 +56,25 @@ fn rust_is_refused_by_name_but_can_be_sketched() {
     assert!(sketch.to_string().contains(r#"on_exit: "Vec::clear", transitions: [{after: "FUSE""#));
     assert_eq!(validate(&sketch).to_string(), "");
 }
+
+fsm! {
+    Mine for () {
+        initial: Armed,
+        params: { pause: 4 },
+        states: [
+            { name: Armed, transitions: [{ after: "pause * 2", to: Lit }] },
+            { name: Lit, transitions: [{ after: FUSE, to: Gone }] },
+            { name: Gone, final: true },
+        ],
+    }
+}
+
+#[test]
+fn a_sketch_tells_expressions_from_rust() {
+    let sketch = Mine::TEMPLATE.to_sketch();
+    let states = sketch.get("states").and_then(|it| it.as_list()).unwrap();
+    let delay =
+        |state: usize| states[state].get("transitions")?.as_list()?[0].get("after")?.as_str();
+    assert_eq!((delay(0), delay(1)), (Some("pause * 2"), None));
+    assert_eq!(validate(&sketch).to_string(), "");
+}

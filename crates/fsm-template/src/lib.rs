@@ -45,5 +45,6 @@ pub use span::{Location, PathStep, Source, Span};
 pub use suggest::{Suggester, is_near_miss};
 pub use trace::{Caveat, Step, Trace};
 pub use value::{
-    Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Value,
+    Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Setting,
+    Value,
 };

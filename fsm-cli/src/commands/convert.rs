@@ -39,6 +39,8 @@ enum Target {
     Nbt,
     /// Bytes become numbers, and arrays lists
     Json,
+    /// A transition table, of a flat template
+    Csv,
     /// A function file with a plain Bookshelf template
     Mcfunction,
 }
@@ -85,6 +87,7 @@ impl Convert {
             Target::Snbt => export::to_snbt(&value).map(String::into_bytes),
             Target::Json => export::to_json(&value).map(String::into_bytes),
             Target::Nbt => export::to_nbt(&value),
+            Target::Csv => return Ok(export::to_table(&value).map(String::into_bytes)),
             Target::Mcfunction => {
                 let function = match self.address(contents) {
                     Ok(address) => export::to_function(&value, &address),
@@ -109,7 +112,8 @@ impl Convert {
         if found.has_errors() {
             return Err(found);
         }
-        let value = if is_function { contents.template(uses) } else { contents.value(uses) }?;
+        let needs_template = is_function || self.to == Target::Csv;
+        let value = if needs_template { contents.template(uses) } else { contents.value(uses) }?;
         warnings.extend(found);
         let mut errors = Diagnostics::default();
         if is_template(&value) {

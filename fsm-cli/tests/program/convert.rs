@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{GUNNER, Sandbox};
 
 const ODD: &str = r#"{ initial: "a \"b\" \\", on_cancel: "say 'é'\n# \\", transitions: [{ on: smash, to: "1" }, { when: wet, to: "1" }],
   states: [
@@ -109,4 +109,91 @@ fn only_a_template_that_cannot_start_is_refused() {
         assert_eq!((output.code, sandbox.path("out").exists()), (code, code == 0), "{text}");
         assert_eq!(output.stderr.starts_with("error["), code == 1, "{}", output.stderr);
     }
+}
+
+#[test]
+fn variables_keep_their_types_and_values_through_every_format() {
+    let sandbox = Sandbox::with("0.snbt", GUNNER);
+    let run = |file: &str| {
+        let script =
+            "set health = 1\nemit fire\nemit fire\ntick 4\nemit hit {damage: 3}\ntick 13\n";
+        let output = sandbox.fsm(&["run", file, "--script", "-", "--format", "json"], script);
+        assert_eq!(output.code, 0, "{file}: {}", output.stderr);
+        output.stdout
+    };
+    let expected = run("0.snbt");
+    for value in [r#""heat":1.0"#, r#""armed":true"#, r#""aim":0.1,"#, r#""luck":1.0"#] {
+        assert!(expected.contains(value), "{value} in {expected}");
+    }
+    for files in ["0.snbt", "1.nbt", "2.json", "3.nbt", "4.snbt"].windows(2) {
+        let output =
+            sandbox.fsm(&["convert", files[0], "--to", &files[1][2..], "-o", files[1]], "");
+        assert_eq!((output.stderr.as_str(), &run(files[1])), ("", &expected), "{}", files[1]);
+    }
+}
+
+#[test]
+fn serde_keeps_types_as_json_does() {
+    let template = fsm_template::snbt::parse("test", GUNNER).unwrap();
+    let written = serde_json::to_value(&template).unwrap();
+    assert_eq!(written["params"], json!({ "coward": 0.3, "hard": true, "pause": 6 }));
+    assert_eq!(written["vars"]["aim"], json!({ "start": 0.1, "range": [0.1, 1] }));
+    let other = fsm_template::snbt::parse("test", "{ vars: { lit: 1b } }").unwrap();
+    assert_eq!(serde_json::to_value(&other).unwrap(), json!({ "vars": { "lit": 1 } }));
+}
+
+fn to_function(head: &str, state: &str) -> crate::sandbox::Output {
+    let text = format!(
+        "{{ initial: a,\n{head}\nstates: [{{ name: a,\n{state} }}, {{ name: b, final: true }}] }}"
+    );
+    let arguments = ["convert", "t.snbt", "--to", "mcfunction", "--store-at", "a:fsm t"];
+    Sandbox::with("t.snbt", text).fsm(&arguments, "")
+}
+
+#[test]
+fn bookshelf_is_refused_each_key_that_it_cannot_run() {
+    let go = "transitions: [{ on: go, to: b }]";
+    for (head, state, refusals) in [
+        ("vars: { n: 0 },", go, &[("`vars`", "2:1")][..]),
+        ("reads: [hp],", go, &[("`reads`", "2:1")]),
+        ("signals: { go: { n: int } },", go, &[("fields in `signals`", "2:18")]),
+        ("private: go,", go, &[("`private`", "2:1")]),
+        ("defer: go,", go, &[("`defer`", "2:1")]),
+        ("never: [{ if: false }],", go, &[("`if`", "2:15")]),
+        ("", "defer: go, transitions: [{ on: go, to: b }]", &[("`defer`", "4:1")]),
+        ("", "transitions: [{ if: 'ticks > 2', to: b }]", &[("`if`", "4:21")]),
+        ("", "transitions: [{ on: go, if: 'ticks > 2', to: b }]", &[("`if`", "4:29")]),
+        ("", "transitions: [{ after: 'random(1, 5)', to: b }]", &[("computed delays", "4:24")]),
+        (
+            "",
+            "transitions: [{ condition: always, when: p, to: b }]",
+            &[("`condition: always`", "4:28")],
+        ),
+        (
+            "",
+            "tags: t, transitions: [{ when: { tag: t }, to: b }]",
+            &[("`tags`", "4:1"), ("`tag`", "4:32")],
+        ),
+        (
+            "",
+            "vars: { n: 0 }, on_exit: { set: 'n = 1' }, transitions: [{ on: go, to: b }]",
+            &[("`vars`", "4:1"), ("`set`", "4:33")],
+        ),
+    ] {
+        let output = to_function(head, state);
+        assert_eq!((output.code, output.stdout.as_str()), (1, ""), "{head}{state}");
+        let errors: Vec<_> = output.stderr.split("error[cannot-export]").skip(1).collect();
+        assert_eq!(errors.len(), refusals.len(), "{}", output.stderr);
+        for (error, (feature, place)) in errors.iter().zip(refusals) {
+            assert!(error.contains(&format!("Bookshelf has no {feature}")), "{error}");
+            assert!(error.contains(&format!("t.snbt:{place}\n")), "{place}{error}");
+        }
+    }
+}
+
+#[test]
+fn bookshelf_gets_the_delay_that_parameters_give() {
+    let output =
+        to_function("params: { fuse: 20 },", "transitions: [{ after: 'fuse * 2', to: b }]");
+    assert!(output.stdout.contains(r#"{type: "delay", wait: 40}"#), "{}", output.stderr);
 }

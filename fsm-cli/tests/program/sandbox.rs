@@ -7,6 +7,9 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// It has variables of each type, and every key that goes with them.
+pub(crate) const GUNNER: &str = include_str!("gunner.snbt");
+
 pub(crate) const LAMP: &str = r#"{ initial: off, on_cancel: "say bye", states: [
     { name: off, transitions: [{ on: flip, to: on }] },
     { name: on, on_enter: "say lit", transitions: [{ after: 3, when: "is dark", to: out }] },

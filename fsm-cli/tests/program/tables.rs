@@ -44,7 +44,7 @@ fn a_hook_is_read_however_its_words_are_joined() {
 #[test]
 fn help_speaks_of_rows_and_columns() {
     for (rows, help) in [
-        ("a,,a", "fill in `event`, `guard` or `after`"),
+        ("a,,a", "fill in `event`, `guard`, `if` or `after`"),
         ("a,go,", "fill in `to`, or `action` to stay"),
         ("a,go,b\nb,,", "or to `[*]` to mark it final"),
         ("open,go,opne", "did you mean `open`? (a state exists only if it has a row under `from`)"),
@@ -55,4 +55,90 @@ fn help_speaks_of_rows_and_columns() {
     }
     let snbt = "{ initial: a, states: [{ name: a, transitions: [{ on: go }] }] }";
     assert!(Sandbox::with("t", snbt).fsm(&["check", "t"], "").stderr.contains("`internal: true`"));
+}
+
+#[test]
+fn variables_are_declared_tested_and_set() {
+    let table = "from,event,If,after,to,action,Set,id\n\
+                 [*],,,,ready,,ammo = 2; heat = 0.0; armed = true,1\n\
+                 ready,fire,ammo > 0 && armed,,,bang,ammo -= 1; heat += 1,2\n\
+                 ready,on_enter,,,,,heat = 0,3\n\
+                 ready,,,2 * ammo,ready,,,4\n";
+    let output = convert(table);
+    assert_eq!(output.stderr, "");
+    let template: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+    assert_eq!(template["vars"], json!({ "ammo": 2, "heat": 0.0, "armed": true }));
+    let action = json!([{ "set": "ammo -= 1" }, { "set": "heat += 1" }, "bang"]);
+    assert_eq!(
+        template["states"][0],
+        json!({ "name": "ready", "on_enter": { "set": "heat = 0" }, "transitions": [
+            { "on": "fire", "if": "ammo > 0 && armed", "action": action, "internal": 1 },
+            { "after": "2 * ammo", "to": "ready" },
+        ] })
+    );
+}
+
+#[test]
+fn a_mistake_with_variables_is_placed_in_its_cell() {
+    for (rows, place, said) in [
+        ("[*],,,ammo = 1\na,1 < amo,a,", "3:7", "did you mean `ammo`?"),
+        ("[*],,,ammo = 1\na,true,a,ammo = 1; ammo = z", "3:27", "declare it in a row from `[*]`"),
+        ("[*],,,ammo += x\na,true,a,", "2:7", "gives no variable a start value"),
+        ("[*],,,n = 1; n = 2\na,true,a,", "2:7", "`n` has two start values"),
+        ("[*],true,a,\na,true,a,", "2:5", "takes only `to` and `set`"),
+        ("a,,[*],n = 1", "2:8", "only marks its state as final"),
+    ] {
+        let stderr = convert(&format!("from,if,to,set\n{rows}\n")).stderr;
+        assert!(stderr.contains(&format!("t.csv:{place}\n")) && stderr.contains(said), "{stderr}");
+    }
+}
+
+fn to_table(name: &str, text: &str) -> Output {
+    Sandbox::with(name, text).fsm(&["convert", name, "--to", "csv"], "")
+}
+
+#[test]
+fn a_table_is_written_as_it_is_read() {
+    let table = "from,event,if,guard,after,to,set,action,priority\n\
+                 [*],,,,,ready,,,\n\
+                 [*],,,,,,ammo = 2,,\n\
+                 [*],,,,,,heat = 1.0,,\n\
+                 [*],,,,,,armed = true,,\n\
+                 ready,on_enter,,,,,heat = 0,,\n\
+                 ready,fire,ammo > 0 || armed,dry,,,ammo -= 1; heat += 1,\"say \"\"a, b\"\"\",2\n\
+                 ready,,,,\"random(1, 5)\",idle,,,\n\
+                 idle,,,,,,,,\n\
+                 gone,,,,,[*],,,\n\
+                 *,,,,20,gone,,,\n";
+    let output = to_table("t.json", &convert(table).stdout);
+    assert_eq!((output.stderr.as_str(), output.stdout.as_str()), ("", table));
+}
+
+#[test]
+fn what_a_table_cannot_hold_is_refused_at_its_place() {
+    for (state, column, said) in [
+        ("name: b, tags: busy", 10, "a table has no `tags`"),
+        ("name: b, on_exit: { raise: go }", 21, "a table has no `raise`"),
+        ("name: b, transitions: [{ when: { not: p }, to: a }]", 32, "no `when` that is a compound"),
+        ("name: b, transitions: [{ on: go, action: [x, y], to: a }]", 46, "no further action"),
+        (
+            "name: b, transitions: [{ on: on_exit, internal: true, action: x }]",
+            30,
+            "named as a hook",
+        ),
+        (
+            "name: b, transitions: [{ on: onExit, internal: true, action: x }]",
+            24,
+            "would not read back",
+        ),
+        ("name: b, transitions: [{ on: ' go', to: a }]", 24, "would not read back"),
+    ] {
+        let output = to_table(
+            "t.snbt",
+            &format!("{{ initial: a, states: [{{ name: a }}, {{\n{state} }}] }}"),
+        );
+        assert_eq!((output.code, output.stdout.as_str()), (1, ""), "{state}");
+        let is_placed = output.stderr.contains(&format!("t.snbt:2:{column}\n"));
+        assert!(is_placed && output.stderr.contains(said), "{}", output.stderr);
+    }
 }

@@ -3,14 +3,17 @@
 use std::fmt;
 use std::fmt::{Display, Formatter, Write};
 
-use fsm_template::{Data, Value};
+use fsm_template::{Data, Setting, Value};
 
 /// Displays a value whose numbers are finite: on one line, or indented with `{:#}`.
 pub(super) fn display(root: &Value) -> impl Display {
-    fmt::from_fn(|f| value(f, root, 0))
+    fmt::from_fn(|f| value(f, root, Setting::Outside, 0))
 }
 
-fn value(f: &mut Formatter<'_>, value: &Value, depth: usize) -> fmt::Result {
+fn value(f: &mut Formatter<'_>, value: &Value, setting: Setting, depth: usize) -> fmt::Result {
+    if let Some(number) = setting.number(value) {
+        return write!(f, "{number}");
+    }
     match &value.data {
         Data::Byte(number) => write!(f, "{number}"),
         Data::Short(number) => write!(f, "{number}"),
@@ -23,9 +26,13 @@ fn value(f: &mut Formatter<'_>, value: &Value, depth: usize) -> fmt::Result {
         Data::ByteArray(numbers) => array(f, numbers),
         Data::IntArray(numbers) => array(f, numbers),
         Data::LongArray(numbers) => array(f, numbers),
-        Data::List(items) => members(f, ['[', ']'], items.iter().map(|item| (None, item)), depth),
+        Data::List(items) => {
+            members(f, ['[', ']'], items.iter().map(|item| (None, item, setting)), depth)
+        }
         Data::Compound(fields) => {
-            members(f, ['{', '}'], fields.iter().map(|it| (Some(&*it.key), &it.value)), depth)
+            let fields =
+                fields.iter().map(|it| (Some(&*it.key), &it.value, setting.of_field(value, it)));
+            members(f, ['{', '}'], fields, depth)
         }
         _ => f.write_str("null"),
     }
@@ -34,18 +41,18 @@ fn value(f: &mut Formatter<'_>, value: &Value, depth: usize) -> fmt::Result {
 fn members<'a>(
     f: &mut Formatter<'_>,
     [opener, closer]: [char; 2],
-    members: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Value)>,
+    members: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Value, Setting)>,
     depth: usize,
 ) -> fmt::Result {
     let count = members.len();
     f.write_char(opener)?;
-    for (index, (key, member)) in members.enumerate() {
+    for (index, (key, member, setting)) in members.enumerate() {
         new_line(f, depth + 1)?;
         if let Some(key) = key {
             string(f, key)?;
             f.write_str(": ")?;
         }
-        value(f, member, depth + 1)?;
+        value(f, member, setting, depth + 1)?;
         if index + 1 < count { f.write_char(',') } else { new_line(f, depth) }?;
     }
     f.write_char(closer)

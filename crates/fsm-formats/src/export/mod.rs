@@ -12,8 +12,11 @@
 
 mod function;
 mod json;
+mod numbers;
 mod plain;
 mod sketch;
+#[cfg(feature = "csv")]
+mod table;
 
 use std::fmt;
 use std::fmt::{Display, Write};
@@ -26,6 +29,8 @@ pub use self::function::to_function;
 pub use self::plain::to_bookshelf;
 #[doc(hidden)]
 pub use self::sketch::sketch;
+#[cfg(feature = "csv")]
+pub use self::table::to_table;
 #[cfg(feature = "nbt")]
 pub use crate::nbt::write::to_nbt;
 
@@ -50,7 +55,7 @@ pub fn to_snbt(value: &Value) -> Result<String, Diagnostic> {
 }
 
 /// Any value as a JSON file. Bytes are numbers, arrays are lists, and a 32-bit float is the
-/// 64-bit one that it equals.
+/// 64-bit one that it equals. A template's variables and parameters keep their types and values.
 ///
 /// # Errors
 ///

@@ -9,7 +9,7 @@ use fsm_template::{
     Compound, Diagnostic, Diagnostics, Dialect, Field, Level, MAX_VALUES, Rule, Span, Value, check,
 };
 
-use super::unwritable;
+use super::{numbers, unwritable};
 use crate::build;
 
 /// The most values in one of Bookshelf's transitions.
@@ -29,6 +29,9 @@ pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
         return Err(problems);
     }
     let mut rewriter = Rewriter { template: &template, problems };
+    for (span, feature) in numbers::uses(value, &template) {
+        rewriter.refuse::<()>(span, feature);
+    }
     if !template.behaviors.is_empty() {
         return Err(rewriter.refuse_behaviors());
     }
@@ -180,7 +183,15 @@ impl<'a> Rewriter<'a> {
 
     fn conditions(&mut self, transition: &Transition) -> Option<Vec<Value>> {
         let (span, is_shared) = (&transition.trigger_span, transition.source == StateId::ROOT);
-        let feature = match (&transition.trigger, transition.delay(), &transition.guard) {
+        // Expressions have been refused under their own keys.
+        let is_expression = |hook| self.template.formula(hook).is_some();
+        let is_if =
+            |guard: &&Condition| matches!(guard, &&Condition::Hook(it) if is_expression(it));
+        let guard = transition.guard.as_ref().filter(|it| !is_if(it));
+        let feature = match (&transition.trigger, transition.delay(), guard) {
+            (Trigger::Always, ..) => "`condition: always`",
+            (Trigger::Tick, _, None) => return None,
+            (_, Some(Delay::Computed(hook)), _) if is_expression(hook) => return None,
             (Trigger::Signal(_), _, None) => return Some(vec!["manual".into()]),
             (Trigger::Signal(_), ..) => "`when` as a guard on a signal",
             (Trigger::Becomes(_), ..) => "`becomes`",
@@ -243,12 +254,13 @@ impl<'a> Rewriter<'a> {
         commands.pop()
     }
 
+    /// An expression has none, and has been refused already.
     fn text(&mut self, id: HookId) -> Option<&'a str> {
         let hook = &self.template.hooks[id.0];
         match &hook.body {
             HookBody::Text(text) => Some(text),
             HookBody::Code(_) => self.refuse(&hook.span, "Rust code"),
-            HookBody::Expression(_) => self.refuse(&hook.span, "expressions"),
+            HookBody::Expression(_) => None,
         }
     }
 

@@ -23,15 +23,18 @@ pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
 fn help(problem: &Diagnostic) -> Option<String> {
     let help = match problem.rule {
         Rule::InvalidCondition if problem.detail() == Some(Detail::NoTrigger) => {
-            "fill in `event`, `guard` or `after`"
+            "fill in `event`, `guard`, `if` or `after`"
         }
         Rule::InvalidCondition if problem.detail() == Some(Detail::TwoTriggers) => {
-            "use two rows; only `guard` can go with `event` or `after`"
+            "use two rows; only `guard` and `if` can go with `event` or `after`"
         }
         Rule::MissingTarget => "fill in `to`, or `action` to stay in the state",
         Rule::DeadEnd => "add a row from it to another state, or to `[*]` to mark it final",
         Rule::FinalHasTransitions => "remove its row to `[*]`, or its transitions",
         Rule::NoPathToFinal => "add a row that leads towards a state with a row to `[*]`",
+        Rule::UnknownName if problem.help.as_ref().is_some_and(|it| it.contains("`vars`")) => {
+            "declare it in a row from `[*]`, with a `set` such as `ammo = 6`"
+        }
         Rule::UnknownTarget | Rule::UnknownInitial => {
             let fact = "a state exists only if it has a row under `from`";
             return Some(

@@ -16,11 +16,13 @@ const TICKS_PER_SECOND: i32 = 20;
 pub struct Linter<'a> {
     warnings: &'a mut Diagnostics,
     given: usize,
+    /// Whether keys are the names of variables or parameters here, and not the language's.
+    pub(super) is_in_names: bool,
 }
 
 impl<'a> Linter<'a> {
     pub fn new(warnings: &'a mut Diagnostics) -> Self {
-        Self { warnings, given: 0 }
+        Self { warnings, given: 0, is_in_names: false }
     }
 
     pub fn repeated_keys(&mut self, compound: &Compound, replaced: &[Field]) {
@@ -39,7 +41,7 @@ impl<'a> Linter<'a> {
     }
 
     pub(super) fn delay_suffix(&mut self, key: &str, value: &Value) {
-        if !matches!(key, "after" | "every" | "wait") {
+        if self.is_in_names || !matches!(key, "after" | "every" | "wait") {
             return;
         }
         for delay in value.as_list().unwrap_or(std::slice::from_ref(value)) {

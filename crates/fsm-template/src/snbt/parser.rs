@@ -77,7 +77,10 @@ impl<'a> Parser<'a> {
         let key = self.key()?;
         let key_span = self.cursor.span_from(start);
         self.colon(start)?;
+        let was_in_names = self.linter.is_in_names;
+        self.linter.is_in_names |= matches!(key.as_str(), "vars" | "params");
         let value = self.value(Width::Int)?;
+        self.linter.is_in_names = was_in_names;
         self.linter.delay_suffix(&key, &value);
         Ok(Field { key, key_span, value })
     }

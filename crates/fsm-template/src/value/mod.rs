@@ -3,13 +3,16 @@
 mod compound;
 #[cfg(feature = "serde")]
 mod serde;
+mod setting;
 
 use std::sync::Arc;
 
-pub use self::compound::{Compound, Field};
 use fsm_core::Number;
 
 use crate::span::{PathStep, Source, Span};
+
+pub use self::compound::{Compound, Field};
+pub use self::setting::Setting;
 
 /// The deepest nesting of lists and compounds that any reader accepts, as in Minecraft.
 pub const MAX_NESTING: usize = 512;

@@ -3,15 +3,30 @@
 use std::cell::Cell;
 use std::fmt;
 
+use fsm_core::Number;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Compound, Data, Field, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Value};
+use super::{Compound, Data, Field, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Setting, Value};
 
-/// Bytes are written as numbers, and arrays as sequences.
+/// Arrays are written as sequences, and bytes as numbers, except where a template means a bool.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match &self.data {
+        InSetting(self, Setting::Outside).serialize(out)
+    }
+}
+
+struct InSetting<'a>(&'a Value, Setting);
+
+impl Serialize for InSetting<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let &Self(value, setting) = self;
+        match setting.number(value) {
+            Some(Number::Bool(flag)) => return flag.serialize(out),
+            Some(Number::Float(number)) => return number.serialize(out),
+            Some(Number::Int(_)) | None => {}
+        }
+        match &value.data {
             Data::Byte(number) => number.serialize(out),
             Data::Short(number) => number.serialize(out),
             Data::Int(number) => number.serialize(out),
@@ -22,8 +37,10 @@ impl Serialize for Value {
             Data::ByteArray(numbers) => numbers.serialize(out),
             Data::IntArray(numbers) => numbers.serialize(out),
             Data::LongArray(numbers) => numbers.serialize(out),
-            Data::List(items) => items.serialize(out),
-            Data::Compound(fields) => out.collect_map(fields.iter().map(|it| (&it.key, &it.value))),
+            Data::List(items) => out.collect_seq(items.iter().map(|it| Self(it, setting))),
+            Data::Compound(fields) => out.collect_map(
+                fields.iter().map(|it| (&it.key, Self(&it.value, setting.of_field(value, it)))),
+            ),
             Data::Code(_) => Err(serde::ser::Error::custom("Rust code cannot be serialized")),
         }
     }

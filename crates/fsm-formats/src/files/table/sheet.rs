@@ -9,7 +9,10 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Source, Span, Suggester};
 
 use super::spelling::spells;
 
-const COLUMNS: [&str; 7] = ["from", "event", "guard", "after", "to", "action", "priority"];
+const COLUMNS: [&str; 9] =
+    ["from", "event", "guard", "after", "to", "action", "priority", "if", "set"];
+/// These are so short that many a heading of notes, such as `id`, is nearly one of them.
+const SHORT_COLUMNS: [&str; 2] = ["if", "set"];
 /// The language's own names for some of the columns.
 const ALIASES: [(&str, &str); 3] = [("on", "event"), ("when", "guard"), ("condition", "guard")];
 /// The language's other keys, which whoever heads a column with one expects to take effect.
@@ -45,6 +48,14 @@ const UNREAD_KEYS: &[&str] = &[
     "endless",
     "never",
     "allow",
+    "vars",
+    "params",
+    "reads",
+    "signals",
+    "private",
+    "defer",
+    "tags",
+    "tag",
 ];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// As many as a spreadsheet has.
@@ -239,6 +250,7 @@ fn unread_key(heading: &Cell) -> Option<Diagnostic> {
     let help = match *key {
         "on_enter" | "on_tick" | "on_exit" => format!("add a row whose `event` is `{key}`"),
         "initial" => "add a row from `[*]` to the initial state".into(),
+        "vars" => "add a row from `[*]` whose `set` is such as `ammo = 6`".into(),
         "final" => "add a row from each final state to `[*]`".into(),
         "internal" => "a row with an `action` and no `to` is internal".into(),
         _ => format!("use SNBT or JSON for `{key}`, or rename the column if it holds notes"),
@@ -249,8 +261,9 @@ fn unread_key(heading: &Cell) -> Option<Diagnostic> {
 /// Other columns are notes, but one whose heading is nearly known is probably a mistake.
 fn misspelt(heading: &Cell) -> Option<Diagnostic> {
     let first_word = heading.text.split(|c: char| !c.is_alphabetic()).next()?;
-    let nearest =
-        Suggester::default().nearest(first_word, COLUMNS.into_iter().chain(["condition"]))?;
+    let known =
+        COLUMNS.into_iter().filter(|it| !SHORT_COLUMNS.contains(it) || spells(first_word, it));
+    let nearest = Suggester::default().nearest(first_word, known.chain(["condition"]))?;
     let message = format!("the column `{}` is passed over", heading.text);
     let problem =
         Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_suggestion(Some(nearest));
