@@ -8,7 +8,7 @@ use fsm_prove::validate;
 use fsm_template::{Diagnostics, snbt};
 use serde_json::{Value, json};
 
-use crate::sandbox::{LAMP, Sandbox};
+use crate::sandbox::{GUNNER, LAMP, Sandbox};
 
 fn schema() -> Value {
     serde_json::from_str(&Sandbox::with("unused", "").fsm(&["schema"], "").stdout).unwrap()
@@ -42,9 +42,12 @@ fn with_transition(transition: &Value) -> Value {
 fn it_accepts_whole_templates() {
     let accepts = validator();
     let soldier = include_str!("../../../crates/fsm-diagram/tests/diagram/soldier.snbt");
-    for text in
-        [LAMP, soldier, include_str!("../../../crates/fsm-diagram/tests/diagram/guard.snbt")]
-    {
+    for text in [
+        LAMP,
+        GUNNER,
+        soldier,
+        include_str!("../../../crates/fsm-diagram/tests/diagram/guard.snbt"),
+    ] {
         assert!(accepts(&serde_json::from_str(&export::to_json(&parse(text)).unwrap()).unwrap()));
     }
 }
@@ -57,6 +60,10 @@ fn it_judges_transitions_as_the_reader_does() {
         { "condition": { "type": "command", "wait": "say" }, "to": "b", "priority": -1 },
         { "when": { "all": ["p", { "not": { "chance": 0 } }, { "in": "a" }] }, "push": "b" },
         { "on": "go", "to": "b", "action": ["say", [{ "raise": "go" }]] },
+        { "if": "ticks > 2", "to": "b" },
+        { "condition": "always", "if": true, "when": "p", "to": "b" },
+        { "after": "random(1, 5)", "to": "b" },
+        { "when": { "if": "ticks > 9" }, "to": "b" },
         { "every": 2, "internal": 1, "action": "say" },
     ]);
     let invalid = json!([
@@ -69,6 +76,8 @@ fn it_judges_transitions_as_the_reader_does() {
         { "condition": "later", "to": "b" },
         { "condition": { "type": "delay", "wait": "20" }, "to": "b" },
         { "condition": { "type": "predicate", "wait": 20 }, "to": "b" },
+        { "if": 1, "to": "b" },
+        { "on": "go", "to": "b", "action": {} },
         { "after": -1, "to": "b" },
         { "after": 1.5, "to": "b" },
         { "when": { "chance": 2 }, "to": "b" },
@@ -91,6 +100,7 @@ fn it_judges_invariants_as_the_reader_does() {
     for (never, is_valid) in [
         (json!([{ "all": [{ "in": "b" }, { "not": { "any": [{ "in": "b" }] } }] }]), true),
         (json!({ "in": "b" }), false),
+        (json!([{ "if": "1 > 2" }]), true),
         (json!(["p"]), false),
         (json!([{ "not": { "chance": 1 } }]), false),
     ] {
@@ -112,6 +122,7 @@ fn it_judges_nodes_as_the_reader_does() {
     let valid = json!([
         "walk",
         { "raise": "go" },
+        { "utility": [{ "score": { "value": "ticks * 0.1" }, "do": "b" }] },
         { "parallel": [{ "invert": "a" }, { "cooldown": 3, "do": "b" }], "needs": 1 },
         { "action": "a", "on_interrupt": ["b", { "raise": "go" }], "name": "c" },
         { "utility": [{ "score": { "input": "a", "curve": "step", "range": [0, 9], "at": 2 }, "do": "b" }] },
@@ -123,6 +134,7 @@ fn it_judges_nodes_as_the_reader_does() {
         { "wait": 1, "action": "a" },
         { "action": ["a"] },
         { "repeat": 2 },
+        { "utility": [{ "score": { "input": "a", "value": "1" }, "do": "b" }] },
         { "repeat": 0, "do": "a" },
         { "raise": "go", "name": "a" },
         { "utility": [{ "score": { "input": "a", "curve": "wavy" }, "do": "b" }] },
@@ -134,6 +146,37 @@ fn it_judges_nodes_as_the_reader_does() {
             let verdicts = (accepts(&template), problems(&template).is_empty());
             assert_eq!(verdicts, (is_valid, is_valid), "{template}");
         }
+    }
+}
+
+#[test]
+fn it_judges_declarations_and_actions_as_the_reader_does() {
+    let accepts = validator();
+    for (key, value, is_valid) in [
+        (
+            "vars",
+            json!({ "n": true, "to": { "start": 1, "range": [0, 2], "type": "float" } }),
+            true,
+        ),
+        ("vars", json!({ "n": { "range": [0, 2] } }), false),
+        ("vars", json!({ "ticks": 0 }), false),
+        ("vars", json!({ "n": { "start": 1, "type": "long" } }), false),
+        ("params", json!({ "n": "x" }), false),
+        ("reads", json!("hp"), true),
+        ("signals", json!({ "go": { "n": "int" } }), true),
+        ("signals", json!({ "go": { "n": 1 } }), false),
+        ("defer", json!([{ "signal": "go", "for": 3, "room": 2 }]), true),
+        ("defer", json!({ "signal": "go", "room": 0 }), false),
+        ("private", json!([1]), false),
+        ("on_cancel", json!([{ "set": "v = 1" }, { "raise": "go" }]), true),
+        ("on_cancel", json!({ "set": "v = 1", "raise": "go" }), false),
+        ("on_cancel", json!({ "zzzzzz": "go" }), false),
+    ] {
+        let mut template = with_transition(&json!({ "on": "go", "to": "b" }));
+        template["vars"] = json!({ "v": 0 });
+        template[key] = value;
+        let verdicts = (accepts(&template), problems(&template).is_empty());
+        assert_eq!(verdicts, (is_valid, is_valid), "{template}");
     }
 }
 
@@ -160,11 +203,16 @@ fn its_keys_are_the_readers_and_have_descriptions() {
         ("/definitions/fact", with_behavior(&json!({ "plan": [], "facts": [stray] }))),
         ("/definitions/wait", with_transition(&json!({ "condition": wait }))),
         ("/definitions/condition", with_transition(&json!({ "when": stray }))),
-        (
-            "/definitions/action",
-            with_transition(&json!({ "action": { "raise": "a", "zzzzzz": 1 } })),
-        ),
+        ("/definitions/variable", with_state(&json!({ "name": "a", "vars": { "n": stray } }))),
+        ("/definitions/deferral", with_state(&json!({ "name": "a", "defer": stray }))),
     ];
+    // The reader tells an action's kind by its key, and so lists only that one.
+    let actions = schema["definitions"]["action"]["properties"].as_object().unwrap();
+    assert_eq!(
+        actions.keys().map(String::as_str).collect::<BTreeSet<_>>(),
+        ["raise", "set"].into()
+    );
+    assert!(actions.values().all(|property| property["description"].is_string()));
     for (pointer, template) in places {
         let problem = problems(&template).into_iter().find(|it| it.message.contains("zzzzzz"));
         let help = problem.unwrap().help.unwrap();
