@@ -132,3 +132,26 @@ test("a table opens read-only, and still runs", async (t) => {
   await shows(page, "#form p", /only SNBT and JSON/);
   assert.equal(await page.locator("#save").isVisible(), false);
 });
+
+const GUN = `{ initial: ready, endless: true, vars: { ammo: 2 }, private: click,
+  signals: { load: { count: int } },
+  transitions: [{ on: load, internal: true, action: { set: "ammo += count" } }], states: [
+  { name: ready, transitions: [
+    { on: fire, action: { set: "ammo -= 1" }, to: firing },
+    { condition: always, if: "ammo < 0", action: { raise: click }, to: firing }] },
+  { name: firing, tags: busy, vars: { heat: 1.0 }, defer: fire, transitions: [{ on: click, to: ready }] },
+] }`;
+
+test("variables, tags and kept signals are shown, and fields can be sent", async (t) => {
+  const page = await open(t, "fsm", "inspect", scratch(t, "gun.snbt", GUN).path);
+  await shows(page, ".signals button", ["load", "fire"]);
+  await shows(page, ".reason", /is tried after every step/);
+  await page.getByLabel("count").fill("5");
+  await press(page, "load");
+  await shows(page, ".variables > div", ["ammo = 7"]);
+  await press(page, "fire");
+  await press(page, "fire");
+  await shows(page, ".variables > div", ["ammo = 6", "firing: heat = 1.0"]);
+  await shows(page, ".tags .pill", ["busy"]);
+  await shows(page, ".kept .pill", ["fire"]);
+});

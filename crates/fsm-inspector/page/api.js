@@ -7,11 +7,16 @@
  * @property {State[]} states
  * @property {Transition[]} transitions
  * @property {{ state: number, depth: number, label: string }[]} nodes
- * @property {string[]} signals
+ * @property {Signal[]} signals
  * @property {string[]} conditions
  * @property {string[]} inputs
  * @property {string[]} actions
  * @property {Problem[]} problems
+ *
+ * @typedef {object} Signal
+ * @property {string} name
+ * @property {boolean} is_private
+ * @property {[name: string, type: "bool" | "int" | "float"][]} fields
  *
  * @typedef {Record<string, string>} Fields
  *
@@ -19,6 +24,7 @@
  * @property {string} name
  * @property {number} parent
  * @property {boolean} is_container
+ * @property {string[]} tags
  * @property {number | null} line
  * @property {Fields} fields
  * @property {Fields[]} transitions As they are listed.
@@ -28,7 +34,7 @@
  * @property {number} source
  * @property {string} label
  * @property {string} goal
- * @property {"signal" | "delay" | "becomes" | "done" | "behavior" | "tick"} trigger
+ * @property {"signal" | "delay" | "becomes" | "done" | "always" | "behavior" | "tick"} trigger
  * @property {string | null} signal
  * @property {number | null} wait
  * @property {boolean} is_guarded
@@ -48,6 +54,8 @@
  * @property {string} status
  * @property {[state: number, ticks: number][]} active
  * @property {number[]} running
+ * @property {{ state: number, name: string, value: string }[]} variables
+ * @property {string[]} kept The oldest comes first.
  * @property {Way[]} ways
  * @property {{ tick: number, transition: number, from: number, to: number | null }[]} fired
  *

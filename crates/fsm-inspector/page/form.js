@@ -13,9 +13,11 @@ import { button, el, section, select } from "./dom.js";
  */
 
 const HOOKS = ["on_enter", "on_tick", "on_exit", "on_pause", "on_resume"];
-/** `when` is the trigger only where there is no other. */
-const TRIGGERS = ["on", "after", "every", "becomes", "condition", "when"];
-const TRANSITION_KEYS = ["when", "to", "action"];
+const TEMPLATE_DECLARATIONS = ["vars", "params", "reads", "signals", "private", "defer"];
+const STATE_DECLARATIONS = ["vars", "tags", "defer"];
+/** `when` or `if` is the trigger only where there is no other. */
+const TRIGGERS = ["on", "after", "every", "becomes", "condition", "when", "if"];
+const TRANSITION_KEYS = ["if", "when", "to", "action"];
 
 /** @param {Editor} editor */
 export function form(editor) {
@@ -38,6 +40,9 @@ export function form(editor) {
   ];
   if (!own) return [section("Template", buttons, "wrap")];
   const hooks = (state === 0 ? ["on_cancel"] : HOOKS).map((key) => textField(editor, own.fields, key));
+  const declarations = (state === 0 ? TEMPLATE_DECLARATIONS : STATE_DECLARATIONS).map((key) =>
+    textField(editor, own.fields, key),
+  );
   return [
     section(
       state === 0 ? "Template" : "State",
@@ -50,6 +55,7 @@ export function form(editor) {
       ...own.transitions.map((fields, item) => transition(editor, fields, item)),
       adder(editor),
     ]),
+    section("Declarations", declarations, "fields"),
   ];
 }
 
@@ -60,7 +66,8 @@ export function form(editor) {
  * @returns {Edit}
  */
 export function newTransition(chart, state, to) {
-  return { kind: "add_transition", state, to, signal: unused("signal", chart.signals) };
+  const names = chart.signals.map((it) => it.name);
+  return { kind: "add_transition", state, to, signal: unused("signal", names) };
 }
 
 /**

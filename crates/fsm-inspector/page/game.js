@@ -3,7 +3,7 @@
 import { call, coalesced } from "./api.js";
 import { button, counted, el, notify, reasonOf, section } from "./dom.js";
 import { Draft } from "./draft.js";
-import { heardSignals, machinePanel } from "./machine.js";
+import { heardSignals, machinePanel, publicSignals } from "./machine.js";
 
 /**
  * @import { Census, Chart, Order, Sight } from "./api.js"
@@ -242,7 +242,7 @@ export class Game {
   #orders(chart) {
     const target = { template: this.#template?.id ?? "", machine: this.#machine ?? "" };
     const heard = heardSignals(chart, this.#sight?.machine ?? null);
-    const signals = chart.signals.map((signal) => {
+    const signals = publicSignals(chart).map(({ name: signal }) => {
       return button(signal, () => this.#order({ order: "emit", ...target, signal }), {
         class: heard.has(signal) ? "heard" : "",
       });

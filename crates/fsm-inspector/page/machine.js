@@ -18,6 +18,7 @@ export function machinePanel(chart, machine, extras = []) {
   const states = leaves.map(([state, ticks]) =>
     el("span", { class: "pill" }, `${name(state)} · ${counted(ticks, "tick")}`),
   );
+  const tags = machine.active.flatMap(([state]) => chart.states[state]?.tags ?? []);
   const status = machine.status !== "running" && el("strong", { class: "warning" }, machine.status);
   const fired = machine.fired.map(({ tick, transition, from, to }) => {
     const move = el("code", {}, to === null ? `${name(from)} stays ` : `${name(from)} → ${name(to)} `);
@@ -29,6 +30,9 @@ export function machinePanel(chart, machine, extras = []) {
       [...states, status],
       "wrap active-states",
     ),
+    section("Tags", pills([...new Set(tags)]), "wrap tags"),
+    section("Variables", variables(chart, machine), "card variables"),
+    section("Kept signals", pills(machine.kept), "wrap kept"),
     ...extras,
     section("Running nodes", runningNodes(chart, machine), "card running-nodes"),
     section("Why it is not moving", ways(chart, machine), "ways"),
@@ -52,6 +56,30 @@ export function logLine(tick, ...content) {
  */
 export function heardSignals(chart, machine) {
   return new Set(machine?.ways.map((way) => chart.transitions[way.transition]?.signal));
+}
+
+/**
+ * The signals that may be sent from outside.
+ * @param {Chart} chart
+ */
+export function publicSignals(chart) {
+  return chart.signals.filter((signal) => !signal.is_private);
+}
+
+/** @param {string[]} texts */
+function pills(texts) {
+  return texts.map((text) => el("span", { class: "pill" }, text));
+}
+
+/**
+ * @param {Chart} chart
+ * @param {Detail} machine
+ */
+function variables(chart, machine) {
+  return machine.variables.map(({ state, name, value }) => {
+    const owner = state !== 0 && el("code", { class: "quiet" }, `${chart.states[state]?.name}: `);
+    return el("div", {}, owner, el("code", {}, `${name} = ${value}`));
+  });
 }
 
 /**
@@ -117,6 +145,7 @@ function triggerReason({ trigger, signal }, way, wait) {
     delay: way.is_spent ? "has fired since the entry" : left > 0 ? `${counted(left, "tick")} left` : "is due",
     becomes: way.sample ? "its condition has to turn false first" : "waits for its condition to turn true",
     done: "waits for the state to complete",
+    always: "is tried after every step",
     behavior: "waits for its behavior to end",
     tick: "",
   };

@@ -4,10 +4,10 @@
 import { call, coalesced } from "./api.js";
 import { button, el, prose, reasonOf, section, select } from "./dom.js";
 import { Draft } from "./draft.js";
-import { heardSignals, logLine, machinePanel } from "./machine.js";
+import { heardSignals, logLine, machinePanel, publicSignals } from "./machine.js";
 
 /**
- * @import { Calls, Chart } from "./api.js"
+ * @import { Calls, Chart, Signal } from "./api.js"
  * @import { Scene } from "./main.js"
  */
 
@@ -38,6 +38,8 @@ export class Sandbox {
   #cursor = 0;
   /** @type {{ chart: Chart | null, result: Calls["play"][1] | null, refusal: string }} */
   #played = { chart: null, result: null, refusal: "" };
+  /** What is filled in for the fields of signals, by signal, field and type. @type {Map<string, string>} */
+  #fields = new Map();
   #speed = 5;
   #timer = 0;
 
@@ -124,13 +126,36 @@ export class Sandbox {
     this.#onChange();
   }
 
+  /**
+   * A button that sends a signal, and a control for each of its fields.
+   * @param {Signal} signal
+   * @param {boolean} isHeard
+   */
+  #sender({ name, fields }, isHeard) {
+    const parts = fields.map(([field, type]) => {
+      const key = JSON.stringify([name, field, type]);
+      const value = () => this.#fields.get(key) || (type === "bool" ? "false" : "0");
+      const oninput = (/** @type {HTMLInputElement} */ target) =>
+        this.#fields.set(key, type === "bool" ? String(target.checked) : String(Number(target.value)));
+      const control =
+        type === "bool"
+          ? el("input", { type: "checkbox", checked: value() === "true", oninput })
+          : el("input", { type: "number", step: type === "int" ? "1" : "any", value: value(), oninput });
+      return {
+        entry: () => `${JSON.stringify(field)}: ${value()}`,
+        row: el("label", { class: "row" }, el("code", { class: "spacer" }, field), control),
+      };
+    });
+    const payload = () => (parts.length > 0 ? ` {${parts.map((it) => it.entry()).join(", ")}}` : "");
+    const send = button(name, () => this.#add(`emit ${name}${payload()}`), { class: isHeard ? "heard" : "" });
+    return parts.length > 0 ? el("div", { class: "card" }, send, ...parts.map((it) => it.row)) : send;
+  }
+
   /** @param {Chart} chart */
   #controls(chart) {
     const answers = this.#script.slice(0, this.#cursor).filter((line) => line !== "tick");
     const heard = heardSignals(chart, this.#played.result?.machine ?? null);
-    const signals = chart.signals.map((name) =>
-      button(name, () => this.#add(`emit ${name}`), { class: heard.has(name) ? "heard" : "" }),
-    );
+    const signals = publicSignals(chart).map((signal) => this.#sender(signal, heard.has(signal.name)));
     const conditions = chart.conditions.map((text) => {
       const checked = answers.lastIndexOf(`set ${text}`) > answers.lastIndexOf(`unset ${text}`);
       const onchange = () => this.#add(`${checked ? "unset" : "set"} ${text}`);

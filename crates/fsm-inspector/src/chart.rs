@@ -1,8 +1,8 @@
 //! A template as the page needs it: its picture, its parts, and its problems with the parts they are about.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use fsm_core::{NodeId, NodeKind, StateId};
+use fsm_core::{NodeId, NodeKind, SignalId, StateId};
 use fsm_diagram::Diagram;
 use fsm_prove::validate;
 use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
@@ -21,7 +21,7 @@ pub(crate) struct Chart {
     states: Vec<State>,
     transitions: Vec<Transition>,
     nodes: Vec<Node>,
-    signals: Vec<String>,
+    signals: Vec<Signal>,
     /// The texts that a script can give an answer for.
     conditions: BTreeSet<String>,
     inputs: BTreeSet<String>,
@@ -34,6 +34,7 @@ struct State {
     name: String,
     parent: u32,
     is_container: bool,
+    tags: Vec<String>,
     line: Option<usize>,
     fields: Fields,
     /// Those of each transition, as they are listed.
@@ -53,6 +54,14 @@ struct Transition {
     is_guarded: bool,
     /// The transition that is tried for it, which is another if it is a later option of a `choose`.
     tried_as: usize,
+}
+
+#[derive(Serialize)]
+struct Signal {
+    name: String,
+    is_private: bool,
+    /// Each a name and a type.
+    fields: Vec<(String, &'static str)>,
 }
 
 #[derive(Serialize)]
@@ -106,7 +115,9 @@ impl Chart {
                 .collect(),
             transitions: transitions.map(|(id, it)| transition(wording, id, it)).collect(),
             nodes: nodes.collect(),
-            signals: template.signals.iter().map(|signal| signal.text.clone()).collect(),
+            signals: (0..template.signals.len())
+                .map(|id| signal(&template, SignalId::new(id)))
+                .collect(),
             conditions: texts(&template, &[HookKind::Predicate, HookKind::Command]),
             inputs: texts(&template, &[HookKind::Input]),
             actions: texts(&template, &[HookKind::Leaf, HookKind::Task]),
@@ -133,10 +144,23 @@ fn state(template: &Template, id: StateId, written: &Value) -> State {
         name: template.name(id).to_owned(),
         parent: template.parent(id).0,
         is_container: matches!(template.kind(id), NodeKind::Compound | NodeKind::Parallel),
+        tags: template.state(id).tags.clone(),
         line: place(&written.span).map(|(line, _)| line),
         fields: fields_of(written),
         transitions: transitions_of(written).iter().map(fields_of).collect(),
         tried: template.state(id).transitions.iter().map(|id| id.0).collect(),
+    }
+}
+
+fn signal(template: &Template, id: SignalId) -> Signal {
+    Signal {
+        name: template.signals[id.index()].text.clone(),
+        is_private: template.private.binary_search(&id).is_ok(),
+        fields: template
+            .payload(id)
+            .iter()
+            .map(|it| (it.name.text.clone(), it.ty.name()))
+            .collect(),
     }
 }
 
@@ -188,7 +212,7 @@ fn place(span: &Span) -> Option<(usize, usize)> {
 /// For each key and value, the state that it is written in. A `never` belongs to those that it names.
 #[derive(Default)]
 struct Owners {
-    written: HashMap<Spot, u32>,
+    written: BTreeMap<Spot, u32>,
     named: HashMap<Spot, Vec<u32>>,
 }
 
@@ -222,7 +246,9 @@ impl Owners {
     fn of(&self, span: &Span) -> Vec<u32> {
         let Some(spot) = span.source().map(|_| Self::key(span)) else { return Vec::new() };
         let named = self.named.get(&spot).filter(|named| !named.is_empty());
-        named.cloned().unwrap_or_else(|| Vec::from_iter(self.written.get(&spot).copied()))
+        // A mistake in an expression starts inside its value.
+        let written = self.written.range(..=&spot).next_back().filter(|(it, _)| it.0 == spot.0);
+        named.cloned().unwrap_or_else(|| Vec::from_iter(written.map(|(_, &state)| state)))
     }
 
     fn key(span: &Span) -> Spot {

@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{LAMP, Sandbox};
+use crate::sandbox::{GUNNER, LAMP, Sandbox};
 
 struct Served {
     program: Child,
@@ -102,4 +102,43 @@ fn a_broken_file_opens_only_if_it_can_be_mended_there() {
 #[test]
 fn a_refusal_that_nobody_reads_keeps_its_exit_status() {
     assert_eq!(Sandbox::with("a.nbt", [10, 0]).unheard(&["inspect", "a.nbt"], ""), Some(1));
+}
+
+#[test]
+fn variables_and_kept_signals_are_shown() {
+    let sandbox = Sandbox::with("gunner.snbt", GUNNER);
+    let served = Served::new(&sandbox, &["gunner.snbt"]);
+    let script = ["emit fire", "emit fire"];
+    let played =
+        served.call(&json!({ "call": "play", "of": { "text": GUNNER }, "script": script }));
+    let variables = played["machine"]["variables"].as_array().unwrap();
+    assert_eq!(variables[0], json!({ "state": 0, "name": "ammo", "value": "5" }));
+    assert_eq!(variables.last().unwrap(), &json!({ "state": 2, "name": "recoil", "value": "2" }));
+    assert_eq!(played["machine"]["kept"], json!(["fire"]));
+}
+
+#[test]
+fn a_mistake_in_an_expression_is_pinned_to_its_state() {
+    let sandbox = Sandbox::with("gunner.snbt", GUNNER);
+    let text = GUNNER.replace("ticks > 9", "tick > 9");
+    let chart =
+        Served::new(&sandbox, &["gunner.snbt"]).call(&json!({ "call": "chart", "text": text }));
+    let problem = &chart["problems"][0];
+    assert_eq!((&problem["rule"], &problem["states"]), (&json!("unknown-name"), &json!([5])));
+}
+
+#[test]
+fn edits_tell_expressions_and_declarations_from_names() {
+    let text = "{ initial: int, signals: { go: { to: int } }, states: [
+                  { name: int, transitions: [{ after: 1, to: int }] }] }";
+    let sandbox = Sandbox::with("t.snbt", text);
+    let served = Served::new(&sandbox, &["t.snbt"]);
+    let edit =
+        |edit| served.call(&json!({ "call": "edit", "name": "", "text": text, "edit": edit }));
+    let renamed = text.replace(": int", ": b").replacen("to: b", "to: int", 1);
+    assert_eq!(edit(json!({ "kind": "rename", "state": 1, "name": "b" })), renamed);
+    for (value, written) in [("2 * n", "after: \"2 * n\""), ("20", "after: 20")] {
+        let set = json!({ "kind": "set", "state": 1, "item": 0, "key": "after", "value": value });
+        assert_eq!(edit(set), text.replace("after: 1", written));
+    }
 }

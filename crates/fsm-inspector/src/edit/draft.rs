@@ -185,7 +185,7 @@ fn rank(key: &str) -> u8 {
     match key {
         "name" => 0,
         _ if TRIGGERS.contains(&key) => 1,
-        "when" => 2,
+        "if" | "when" => 2,
         "states" | "transitions" => 4,
         _ => 3,
     }

@@ -138,7 +138,8 @@ fn fill(draft: &mut Draft<'_>, place: Place, key: &str, value: &str) -> Result<(
 /// What a form's value is written as. It is text, unless its key takes none or it has brackets or quotes.
 fn literal(draft: &Draft<'_>, key: &str, value: &str) -> String {
     let is_flag = matches!(key, "final" | "parallel" | "endless" | "internal" | "pop");
-    let is_number = matches!(key, "after" | "every" | "priority" | "among" | "tick_rate");
+    let is_number = matches!(key, "priority" | "among" | "tick_rate")
+        || matches!(key, "after" | "every") && is_number(value);
     match key {
         _ if is_flag || is_number || is_literal(value) => value.trim().to_owned(),
         "initial" | "to" | "on" | "push" | "reset" | "name" | "history" | "condition" => {
@@ -146,6 +147,11 @@ fn literal(draft: &Draft<'_>, key: &str, value: &str) -> String {
         }
         _ => draft.quoted(value),
     }
+}
+
+/// Any other delay is an expression.
+fn is_number(value: &str) -> bool {
+    fsm_template::snbt::parse("", value).is_ok_and(|it| it.as_number().is_some())
 }
 
 fn is_literal(value: &str) -> bool {

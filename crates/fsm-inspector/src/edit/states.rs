@@ -12,6 +12,8 @@ use super::splice::Piece;
 
 /// The keys whose values name states.
 const REFERENCES: [&str; 5] = ["initial", "to", "push", "reset", "in"];
+/// The keys under these are the user's own names, even one such as `to`.
+const DECLARATIONS: [&str; 3] = ["vars", "params", "signals"];
 
 fn whole(state: usize) -> Place {
     Place { state, item: None }
@@ -60,7 +62,7 @@ impl Draft<'_> {
                 if REFERENCES.contains(&field.key.as_str()) {
                     mentions
                         .extend(names(&field.value).iter().filter(|it| it.as_str() == Some(&old)));
-                } else {
+                } else if !DECLARATIONS.contains(&field.key.as_str()) {
                     open.push(&field.value);
                 }
             }

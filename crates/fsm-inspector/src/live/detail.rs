@@ -14,9 +14,21 @@ pub struct Detail {
     /// Each with its ticks.
     active: Vec<(u32, u64)>,
     running: Vec<usize>,
+    /// Those of the template, and then those of the active states.
+    variables: Vec<Variable>,
+    /// The signals that `defer` holds, oldest first. They go by name, since `fsm!` may number them otherwise.
+    kept: Vec<String>,
     ways: Vec<Way>,
     /// The newest comes first.
     fired: Vec<Fired>,
+}
+
+#[derive(Debug, Serialize)]
+struct Variable {
+    state: u32,
+    name: String,
+    /// As text, since the page's numbers have 53 bits and only one type.
+    value: String,
 }
 
 /// A transition of an active state.
@@ -54,6 +66,11 @@ impl Detail {
             status,
             active: view.active().map(|state| (state.0, view.elapsed(state))).collect(),
             running: view.running_nodes().map(fsm_core::NodeId::index).collect(),
+            variables: variables(machine),
+            kept: (0..)
+                .map_while(|place| shape.kept.get(view.cells, place))
+                .map(|it| machine.labels.signal_name(it.signal).to_owned())
+                .collect(),
             ways: edges
                 .filter(|&id| view.is_active(shape.edge(id).source))
                 .map(|id| way(machine, log, id))
@@ -63,7 +80,20 @@ impl Detail {
     }
 }
 
-fn way(&Machine { view, constants, .. }: &Machine<'_>, log: &Log, id: TransitionId) -> Way {
+fn variables(&Machine { view, labels, .. }: &Machine<'_>) -> Vec<Variable> {
+    let owners = std::iter::once(StateId::ROOT).chain(view.active());
+    let variables = owners.flat_map(|state| view.shape.variables_of(state));
+    variables
+        .map(|(index, it)| Variable {
+            state: it.owner.0,
+            name: labels.variable_name(index).to_owned(),
+            value: it.get(view.cells).to_string(),
+        })
+        .collect()
+}
+
+fn way(&Machine { view, labels, .. }: &Machine<'_>, log: &Log, id: TransitionId) -> Way {
+    let constants = labels.constants();
     let (source, cause): (StateId, _) = (view.shape.edge(id).source, view.shape.edge(id).cause);
     let mut way = Way {
         transition: id.index(),

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Debug};
 
-use fsm_core::{Cells, Status, TransitionId, View};
+use fsm_core::{Cells, Status, View};
+use fsm_machine::Labels;
 use fsm_template::Value;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -82,8 +83,8 @@ pub struct Machine<'a> {
     pub status: Status,
     /// Whether its time stands still.
     pub is_suspended: bool,
-    /// The ticks of each delay that is a Rust constant.
-    pub constants: &'a [(TransitionId, u64)],
+    /// The names of its variables and signals, and the delays that are Rust constants.
+    pub labels: &'a dyn Labels,
 }
 
 impl<'a> Machine<'a> {
@@ -92,10 +93,11 @@ impl<'a> Machine<'a> {
     pub fn new(view: &'a fsm_machine::drive::StateView<'_>) -> Self {
         use fsm_machine::drive::Readable;
         let View { shape, cells, now } = view.by_id();
-        let (status, constants) = (view.status(), view.engine().labels().constants());
+        let (status, labels) = (view.status(), view.engine().labels());
         let view = View { shape, cells: cells as _, now };
-        Self { id: 0, name: "", entity: None, view, status, is_suspended: false, constants }
+        Self { id: 0, name: "", entity: None, view, status, is_suspended: false, labels }
     }
+
     pub(super) fn title(&self) -> String {
         match self.entity {
             Some(entity) if self.name.is_empty() => format!("{entity:?}"),
