@@ -85,7 +85,7 @@ impl Table {
         {
             match value.as_number() {
                 Some(start) => {
-                    self.add(value, [("from", "[*]".into()), ("set", format!("{key} = {start}"))])
+                    self.add(value, [("from", "[*]".into()), ("set", format!("{key} = {start}"))]);
                 }
                 None => self.refuse(&value.span, "variable with more than a start value"),
             }
@@ -96,8 +96,12 @@ impl Table {
         {
             self.refuse(&endless.span, "`endless` beside a final state");
         }
-        states.iter().for_each(|state| self.state(state));
-        list(template, "transitions").iter().for_each(|it| self.transition("*", it));
+        for state in states {
+            self.state(state);
+        }
+        for transition in list(template, "transitions") {
+            self.transition("*", transition);
+        }
     }
 
     fn state(&mut self, state: &Value) {
@@ -120,7 +124,9 @@ impl Table {
                 );
             }
         }
-        list(state, "transitions").iter().for_each(|it| self.transition(&name, it));
+        for transition in list(state, "transitions") {
+            self.transition(&name, transition);
+        }
         if is_set(state, "final") {
             self.add(state, [("from", name), ("to", "[*]".into())]);
         } else if self.rows.len() == rows_before {
