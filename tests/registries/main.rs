@@ -14,3 +14,4 @@ mod placing;
 mod reload;
 mod requests;
 mod store;
+mod variables;

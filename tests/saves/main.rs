@@ -14,6 +14,7 @@ mod machines;
 mod maps;
 mod migration;
 mod old_versions;
+mod recorded_numbers;
 mod replay;
 mod runtimes;
 mod scene;

@@ -221,9 +221,20 @@ enum Payload {
 }
 
 impl Queued {
-    #[doc(hidden)]
-    pub fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
+    fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
         Self { name, fields: Vec::new(), payload: payload.map(Payload::Owned), enum_name: None }
+    }
+
+    /// A signal as a recording holds it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn from_parts(
+        name: &str,
+        fields: Vec<(SmolStr, Number)>,
+        payload: Option<Box<dyn Any + Send>>,
+        enum_name: Option<&'static str>,
+    ) -> Self {
+        Self { fields, enum_name, ..Self::new(name.into(), payload) }
     }
 }
 

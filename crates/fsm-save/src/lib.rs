@@ -10,6 +10,7 @@ mod error;
 mod format;
 mod migration;
 mod nbt;
+mod number;
 mod record;
 mod recording;
 
@@ -22,7 +23,8 @@ pub use self::format::{
     SavedState, SavedTree, Snapshot, Source, Stop, VERSION, Version,
 };
 pub use self::migration::Migration;
+pub use self::number::SavedNumber;
 pub use self::recording::{
-    Admit, ByFirstLane, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName,
-    SavedOrphans, Sent,
+    Admit, ByFirstLane, Call, Entry, Event, FinalStates, InStates, Init, NamedNumber, Recording,
+    SavedName, SavedOrphans, Sent,
 };

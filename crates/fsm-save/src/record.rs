@@ -33,8 +33,21 @@ impl Field for String {}
 impl Field for std::num::NonZeroU32 {}
 impl Field for (String, u64) {}
 
-/// Nothing that differs between versions is optional.
+impl<T: Field> Field for Box<T> {
+    fn read<'de, D: Deserializer<'de>>(input: D, version: u32) -> Result<Self, D::Error> {
+        T::read(input, version).map(Self::new)
+    }
+
+    fn upgrade(&mut self) {
+        T::upgrade(self);
+    }
+}
+
 impl<T: Field> Field for Option<T> {
+    fn read<'de, D: Deserializer<'de>>(input: D, version: u32) -> Result<Self, D::Error> {
+        input.deserialize_option(Reader::<Self>::new(version))
+    }
+
     fn upgrade(&mut self) {
         self.iter_mut().for_each(T::upgrade);
     }
@@ -80,6 +93,26 @@ impl<'de, T: Field> Visitor<'de> for Reader<Vec<T>> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
         std::iter::from_fn(|| items.next_element_seed(Reader::new(self.version)).transpose())
             .collect()
+    }
+}
+
+impl<'de, T: Field> Visitor<'de> for Reader<Option<T>> {
+    type Value = Option<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("option")
+    }
+
+    fn visit_none<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_unit<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<Option<T>, D::Error> {
+        T::read(input, self.version).map(Some)
     }
 }
 

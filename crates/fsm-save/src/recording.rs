@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::datum::Datum;
 use crate::format::{NamedMachine, SavedMachine, Snapshot, Source, Version};
+use crate::number::SavedNumber;
 use crate::record::{Field, records};
 
 records! {
@@ -42,6 +43,16 @@ records! {
         /// The name that the payload's type is registered under.
         payload: Option<String>,
         data: Option<Datum>,
+        fields @ 2: Vec<NamedNumber>,
+        /// Whether the payload is a generated enum that was sent as itself.
+        is_enum @ 2: bool,
+    }
+
+    /// A value that was given to a variable, or to a signal's field.
+    #[doc(hidden)]
+    pub struct NamedNumber {
+        name: String,
+        value: SavedNumber;
     }
 
     #[doc(hidden)]
@@ -52,6 +63,7 @@ records! {
         in_states: Option<InStates>,
         /// Only its data counts.
         with: Option<SavedMachine>,
+        vars @ 2: Vec<NamedNumber>,
     }
 
     #[doc(hidden)]
@@ -114,17 +126,78 @@ pub enum Call {
         roots: Vec<(String, Source)>,
     },
     /// What version 1 has in place of [`Self::RestoreMachines`].
-    #[serde(deserialize_with = "admit_of_version_1")]
     Admit(Admit),
     Restore(Box<Snapshot>),
     RestoreMachines(Admit),
+    SetVar {
+        machine: SavedName,
+        var: NamedNumber,
+    },
 }
 
-fn admit_of_version_1<'de, D: Deserializer<'de>>(input: D) -> Result<Admit, D::Error> {
-    Admit::read(input, 1)
+/// The calls of version 1, for formats without keys. A derived reader cannot hand the version down.
+#[derive(Deserialize)]
+#[serde(remote = "Call", rename = "Call", rename_all = "snake_case", deny_unknown_fields)]
+enum CallOfVersion1 {
+    Tick,
+    Init(#[serde(deserialize_with = "of_version_1")] Box<Init>),
+    Emit {
+        machine: SavedName,
+        #[serde(deserialize_with = "of_version_1")]
+        signal: Sent,
+    },
+    Broadcast {
+        template: String,
+        #[serde(deserialize_with = "of_version_1")]
+        signal: Sent,
+    },
+    Cancel(SavedName),
+    SuspendEntity {
+        entity: Datum,
+    },
+    ResumeEntity {
+        entity: Datum,
+    },
+    RemoveEntity {
+        entity: Datum,
+    },
+    SetSeed(i64),
+    SetPeriod {
+        template: String,
+        period: NonZeroU32,
+    },
+    SetData {
+        machine: SavedName,
+        #[serde(deserialize_with = "of_version_1")]
+        with: Box<SavedMachine>,
+    },
+    SetTemplate {
+        template: String,
+        source: Source,
+    },
+    RemoveTemplate(String),
+    ReloadTemplate {
+        template: String,
+        source: Source,
+        orphans: SavedOrphans,
+        renames: Vec<(String, String)>,
+    },
+    SetStorage {
+        roots: Vec<(String, Source)>,
+    },
+    Admit(#[serde(deserialize_with = "of_version_1")] Admit),
+    Restore(Box<Snapshot>),
+}
+
+fn of_version_1<'de, T: Field, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
+    T::read(input, 1)
 }
 
 impl Field for Call {
+    fn read<'de, D: Deserializer<'de>>(input: D, version: u32) -> Result<Self, D::Error> {
+        if version == 1 { CallOfVersion1::deserialize(input) } else { Self::deserialize(input) }
+    }
+
     fn upgrade(&mut self) {
         match self {
             Self::Init(init) => init.upgrade(),

@@ -10,7 +10,7 @@ use std::fmt::{Debug, Display};
 
 use fsm_core::Fault;
 use fsm_machine::request::Handle;
-use fsm_machine::{HookError, PlaceError, Undeliverable};
+use fsm_machine::{HookError, PlaceError, Undeliverable, VarError};
 
 use self::name::MachineName;
 
@@ -30,6 +30,16 @@ pub enum Error<E = ()> {
     Suspended(MachineName<E>),
     /// The machine could not take the signal in any state, because of how it was sent.
     Undeliverable(Undeliverable),
+    /// A variable cannot be set, or given a start value.
+    #[non_exhaustive]
+    Var {
+        /// The template's address, or the name of its type.
+        template: String,
+        /// The name that was given.
+        name: String,
+        /// What is wrong.
+        problem: VarError,
+    },
     /// The host does not bind machines to this entity.
     EntityRefused(E),
     /// A global machine made a request about its own entity.
@@ -104,7 +114,8 @@ pub enum Error<E = ()> {
         cycle: Vec<String>,
     },
     /// A hook or the observer panicked with this message. The machine was stopped, and no more of
-    /// its hooks ran. If it was the entity filter that panicked, only the request failed.
+    /// its hooks ran. If it was the entity filter that panicked, only the request failed, and
+    /// if it was a guard that `can` tried, only that call.
     Panicked(String),
     /// A planner gave up on a goal. The machine carries on, as if that had no plan.
     BudgetSpent(fsm_core::BudgetSpent),
@@ -123,6 +134,9 @@ impl<E: Debug> Display for Error<E> {
             }
             Self::Suspended(machine) => write!(f, "the {machine} is suspended"),
             Self::Undeliverable(error) => Display::fmt(error, f),
+            Self::Var { template, name, problem } => {
+                write!(f, "cannot set `{name}` in `{template}`: {problem}")
+            }
             Self::EntityRefused(entity) => write!(f, "the host refuses entity {entity:?}"),
             Self::NoEntity => {
                 f.write_str("a global machine has no entity to make a local request for")

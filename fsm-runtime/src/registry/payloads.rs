@@ -2,8 +2,10 @@
 
 use std::any::{Any, TypeId};
 
+use fsm_core::Number;
 use fsm_machine::{Queued, Signal};
-use fsm_save::{Datum, Problem, SaveError, Sent};
+use fsm_save::{Datum, NamedNumber, Problem, SaveError, SavedNumber, Sent};
+use smol_str::SmolStr;
 
 #[derive(Default)]
 pub(crate) struct Payloads(pub(crate) Vec<Payload>);
@@ -11,8 +13,9 @@ pub(crate) struct Payloads(pub(crate) Vec<Payload>);
 pub(crate) struct Payload {
     pub(crate) name: String,
     pub(crate) id: TypeId,
+    pub(crate) type_name: &'static str,
     pub(crate) write: fn(&dyn Any) -> Option<Result<Datum, SaveError>>,
-    pub(crate) read: fn(&str, &Datum) -> Result<Queued, SaveError>,
+    pub(crate) read: fn(&Datum) -> Result<Box<dyn Any + Send>, SaveError>,
 }
 
 impl Payloads {
@@ -22,18 +25,33 @@ impl Payloads {
             let known = self.0.iter().find(|known| known.id == payload.type_id())?;
             Some((known.name.clone(), (known.write)(payload)?))
         });
-        match known {
-            Some((payload, data)) => Ok(Sent { name, payload: Some(payload), data: Some(data?) }),
-            None if signal.is_bare() => Ok(Sent { name, payload: None, data: None }),
-            None => Err(unregistered(&name)),
-        }
+        let (payload, data) = match known {
+            Some((payload, data)) => (Some(payload), Some(data?)),
+            None if signal.is_bare() => (None, None),
+            None => return Err(unregistered(&name)),
+        };
+        let mut fields = Vec::new();
+        signal.each_field(&mut |name, value| fields.push(write_number(name, value)));
+        let is_enum = !signal.is_bare() && signal.enum_name().is_some();
+        Ok(Sent { name, payload, data, fields, is_enum })
     }
 
-    pub(crate) fn read(&self, Sent { name, payload, data }: &Sent) -> Result<Queued, SaveError> {
-        let Some(data) = data else { return Ok(name.into_queued()) };
+    pub(crate) fn read(&self, sent: &Sent) -> Result<Queued, SaveError> {
+        let Sent { name, payload, data, fields, is_enum } = sent;
+        let fields = read_numbers(fields);
+        let Some(data) = data else { return Ok(Queued::from_parts(name, fields, None, None)) };
         let known = self.0.iter().find(|known| Some(&known.name) == payload.as_ref());
-        (known.ok_or_else(|| unregistered(name))?.read)(name, data)
+        let Payload { read, type_name, .. } = known.ok_or_else(|| unregistered(name))?;
+        Ok(Queued::from_parts(name, fields, Some(read(data)?), is_enum.then_some(type_name)))
     }
+}
+
+pub(crate) fn write_number(name: &str, value: Number) -> NamedNumber {
+    NamedNumber { name: name.to_owned(), value: SavedNumber(value) }
+}
+
+pub(crate) fn read_numbers(saved: &[NamedNumber]) -> Vec<(SmolStr, Number)> {
+    saved.iter().map(|it| (it.name.as_str().into(), it.value.0)).collect()
 }
 
 fn unregistered(signal: &str) -> SaveError {

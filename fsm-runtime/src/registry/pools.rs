@@ -6,13 +6,13 @@ use std::ops;
 use std::sync::Arc;
 
 use fsm_machine::request::{Handle, Key, PoolId, StartRequest, Template};
-use fsm_machine::{Context, EntityKey, Runnable, TemplateOf};
+use fsm_machine::{Context, EntityKey, Runnable, TemplateOf, VarError};
 
 use super::catalog::Catalog;
 use super::index::Index;
 use crate::error::Error;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::{Machines, NewMachine, Pool};
+use crate::scheduler::pool::{Machines, NewMachine, NotCreated, Pool};
 use crate::scheduler::slots::{Record, Slots};
 use crate::scheduler::stepper::PoolCall;
 use crate::scheduler::tick_state::TickState;
@@ -74,23 +74,31 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         seed: u64,
         now: u64,
     ) -> Result<(), Error<E>> {
-        let StartRequest { template, seed: own_seed, states, data, vars: _TODO } = order;
+        let StartRequest { template, seed: own_seed, states, data, vars } = order;
         let states = states.map(|states| {
             self.machines
                 .labels()
                 .find_states(states.iter().map(|(name, ticks)| (name.as_str(), *ticks)))
         });
         let states = states.transpose().map_err(Error::Place)?;
-        let order =
-            NewMachine { data, seed: own_seed.unwrap_or(seed), states: states.as_deref(), now };
+        let seed = own_seed.unwrap_or(seed);
+        let order = NewMachine { data, seed, states: states.as_deref(), vars: &vars, now };
         match self.machines.create(self.slots.next_free(), order) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(Error::TemplateNotFound {
+            Ok(()) => Ok(()),
+            Err(NotCreated::NeedsData) => Err(Error::TemplateNotFound {
                 uses: template.to_string(),
                 reason: "it needs its data".into(),
             }),
-            Err(error) => Err(Error::Place(self.machines.labels().name_states(error))),
+            Err(NotCreated::Var(name, problem)) => Err(self.var_error(name, problem)),
+            Err(NotCreated::Place(error)) => {
+                Err(Error::Place(self.machines.labels().name_states(error)))
+            }
         }
+    }
+
+    #[cold]
+    pub(crate) fn var_error(&self, name: &str, problem: VarError) -> Error<E> {
+        Error::Var { template: self.header.template.name().into(), name: name.into(), problem }
     }
 
     /// Rebuilds the schedule from the machines themselves, between two ticks.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use fsm_core::Number;
 use fsm_machine::request::{
     Handle, IntoMachine, Key, StartRequest, Target, Template, TemplateId, canonical,
 };
@@ -151,7 +152,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// # Errors
     ///
-    /// If the name is in use, or the template is not found or cannot start.
+    /// If the name is in use, the template is not found or cannot start, or a start value fits none of its `vars`.
     pub fn init<S: IntoMachine<Machine: Startable<F, E>>>(
         &mut self,
         name: &str,
@@ -190,7 +191,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.call(context, |this, context| this.start(entity, name, order, context))
     }
 
-    /// Sends a signal to a machine, and tells whether a transition took it.
+    /// Sends a signal to a machine, and tells whether a transition took it or `defer` kept it.
     ///
     /// # Errors
     ///
@@ -207,7 +208,45 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.call(context, |this, context| this.deliver(target, &signal, context))
     }
 
-    /// Sends a signal to every running machine of a template, and tells how many took it. For an
+    /// Whether a transition would take a signal at once. One that would only be kept does not count. It changes
+    /// nothing, so a guard that would draw or run a command counts as passing.
+    ///
+    /// # Errors
+    ///
+    /// As for [`emit`](Self::emit), and if a guard panics.
+    pub fn can<'t>(
+        &mut self,
+        target: impl Into<Target<'t, E>>,
+        signal: &impl Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, Error<E>> {
+        let Key { pool, slot } = self.locate(target.into())?;
+        let entry = &mut self.pools[pool];
+        if entry.slots.suspended.contains(slot) {
+            return Err(Error::Suspended(self.tick_state.name_of(entry.slots.record(slot))));
+        }
+        let (machines, call) = entry.call(&mut self.tick_state);
+        machines.can(slot, signal, context, call)
+    }
+
+    /// Sets one of the template's `vars` in a machine, running or suspended, within its range. No hook runs: the next
+    /// tick or signal begins by trying `always`. A machine that breaks its `never` stops, as a [failure](Self#failures).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such machine or variable, or the value has the wrong type.
+    pub fn set_var<'t>(
+        &mut self,
+        target: impl Into<Target<'t, E>>,
+        name: &str,
+        value: impl Into<Number>,
+    ) -> Result<(), Error<E>> {
+        let (target, value) = (target.into(), value.into());
+        record!(self, set_var(&target, name, value));
+        self.write_var(self.locate(target)?, name, value)
+    }
+
+    /// Sends a signal to every running machine of a template, and tells how many took or kept it. For an
     /// address, that includes machines of its earlier versions.
     ///
     /// # Errors

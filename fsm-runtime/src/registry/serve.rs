@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use fsm_core::{Input, mix};
+use fsm_core::{Input, Number, mix};
 use fsm_machine::request::{
     Handle, Key, PoolId, Recipient, Request, RequestKind, Scope, StartRequest, Target, Template,
     TemplateId,
@@ -232,6 +232,25 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             self.load(uses)?;
         }
         Ok(taken)
+    }
+
+    /// A machine that sleeps is planned again, since its guards may now pass.
+    pub(crate) fn write_var(
+        &mut self,
+        Key { pool, slot }: Key,
+        name: &str,
+        value: Number,
+    ) -> Result<(), Error<E>> {
+        let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
+        let (machines, call) = entry.call(&mut self.tick_state);
+        machines
+            .set_var(slot, name, value, call)
+            .map_err(|problem| entry.var_error(name, problem))?;
+        if !entry.slots.suspended.contains(slot) {
+            entry.slots.schedule.plan(slot, now, entry.machines.ticks_until_work(slot, now));
+        }
+        self.unregister_stopped();
+        Ok(())
     }
 
     /// The name is freed before any request from `on_cancel` is carried out.

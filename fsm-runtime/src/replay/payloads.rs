@@ -1,8 +1,8 @@
 //! Telling a runtime of the payloads that it may have to record.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 
-use fsm_machine::{Context, EntityKey, Queued};
+use fsm_machine::{Context, EntityKey};
 use fsm_save::Datum;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,8 +18,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.payloads.0.push(Payload {
             name: name.to_owned(),
             id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
             write: |payload| payload.downcast_ref::<T>().map(Datum::checked),
-            read: |signal, data| Ok(Queued::new(signal.into(), Some(Box::new(data.read::<T>()?)))),
+            read: |data| Ok(Box::new(data.read::<T>()?)),
         });
     }
 }

@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::error::divergence::{Divergence, MachineEvent};
 use crate::error::name::MachineName;
 use crate::loading::store::parse;
+use crate::registry::payloads::read_numbers;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::journal::Journal;
 
@@ -79,6 +80,9 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                 let key = self.locate(target(machine)?)?;
                 self.pools[key.pool].machines.savable_mut().set_data(key.slot, with)?;
             }
+            Call::SetVar { machine, var } => {
+                _ = self.set_var(target(machine)?, &var.name, var.value.0);
+            }
             Call::SetTemplate { template, source } => {
                 let version = self.bind(&parse(template)?, source.parse()?, Keys::Any)?;
                 _ = self.set_version(template, version);
@@ -106,7 +110,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
 
     fn order(
         &self,
-        Init { template: name, seed, in_states, with, .. }: &Init,
+        Init { template: name, seed, in_states, with, vars, .. }: &Init,
     ) -> Result<StartRequest, Error<E>> {
         let data = match with {
             Some(with) => {
@@ -126,7 +130,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
             template: TemplateId(self.template_named(name)?),
             seed: seed.map(i64::cast_unsigned),
             states: states.map(Iterator::collect),
-            vars: Vec::new(), // TODO
+            vars: read_numbers(vars),
             data,
         })
     }

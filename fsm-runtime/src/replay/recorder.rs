@@ -8,6 +8,7 @@
 
 use std::num::NonZeroU32;
 
+use fsm_core::Number;
 use fsm_machine::request::{Handle, StartRequest, Target, TemplateId};
 use fsm_machine::{Context, EntityKey, Reload, Signal};
 use fsm_save::{
@@ -16,6 +17,7 @@ use fsm_save::{
 use fsm_template::Value;
 use smol_str::SmolStr;
 
+use crate::registry::payloads::write_number;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::journal::{Journal, Touched};
 
@@ -40,11 +42,13 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
         let by_name = |states: &Vec<(SmolStr, u64)>| InStates {
             states: states.iter().map(|(name, ticks)| (name.to_string(), *ticks)).collect(),
         };
+        let vars = order.vars.iter().map(|(name, value)| write_number(name, *value));
         Ok(Some(Call::Init(Box::new(Init {
             machine: self.journal.who(entity, name)?,
             seed: order.seed.map(u64::cast_signed),
             in_states: order.states.as_ref().map(by_name),
             with: with.transpose().map_err(|error| error.in_template(&template))?,
+            vars: vars.collect(),
             template,
         }))))
     }
@@ -57,6 +61,11 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
     pub(crate) fn broadcast(self, template: &TemplateId, signal: &dyn Signal) -> Described {
         let signal = self.runtime.payloads.write(signal)?;
         Ok(Some(Call::Broadcast { template: self.name(template)?, signal }))
+    }
+
+    pub(crate) fn set_var(self, target: &Target<'_, E>, name: &str, value: Number) -> Described {
+        let var = write_number(name, value);
+        Ok(self.who(target)?.map(|machine| Call::SetVar { machine, var }))
     }
 
     pub(crate) fn cancel(self, target: &Target<'_, E>) -> Described {

@@ -8,16 +8,19 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{Input, StateId};
+use fsm_core::{Input, Number, StateId, Trail};
 use fsm_machine::drive::{RunsWith, StateView};
-use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable};
+use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable, VarError};
+use smol_str::SmolStr;
 
 use super::column::push;
 use super::order::Order;
+use super::report::{catch, report};
 use super::spares::Spares;
 use super::stepper::{PoolCall, Stepper};
 #[cfg(feature = "parallel")]
 use super::threads::{Lender, Workers};
+use crate::error::Error;
 
 /// What a machine is made from.
 pub(crate) struct NewMachine<'a> {
@@ -25,15 +28,24 @@ pub(crate) struct NewMachine<'a> {
     pub(crate) seed: u64,
     /// Those to begin in, each with its elapsed ticks.
     pub(crate) states: Option<&'a [(StateId, u64)]>,
+    /// Start values for the template's variables.
+    pub(crate) vars: &'a [(SmolStr, Number)],
     pub(crate) now: u64,
+}
+
+/// Why a machine was not made.
+pub(crate) enum NotCreated<'a> {
+    NeedsData,
+    Var(&'a str, VarError),
+    Place(PlaceError<StateId>),
 }
 
 /// A pool's machines, as the runtime sees them.
 pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     fn labels(&self) -> &dyn fsm_machine::Labels;
 
-    /// Puts a machine in a free slot, or changes nothing. Tells whether it had the data that it needs.
-    fn create(&mut self, slot: usize, order: NewMachine<'_>) -> Result<bool, PlaceError<StateId>>;
+    /// Puts a machine in a free slot, or changes nothing.
+    fn create<'a>(&mut self, slot: usize, order: NewMachine<'a>) -> Result<(), NotCreated<'a>>;
 
     fn destroy(&mut self, slot: u32);
 
@@ -69,6 +81,24 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         context: &mut Lent<'_, '_, '_, F>,
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable>;
+
+    /// Whether a transition would take a signal at once. The slot is in use, and not suspended.
+    fn can(
+        &mut self,
+        slot: u32,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> Result<bool, Error<E>>;
+
+    /// Sets a variable, and reports the machine if that stops it. The slot must be in use.
+    fn set_var(
+        &mut self,
+        slot: u32,
+        name: &str,
+        value: Number,
+        call: PoolCall<'_, E>,
+    ) -> Result<(), VarError>;
 
     /// Has the `never` of a machine checked from now on, whatever was proved.
     fn leave_proof(&mut self, slot: u32);
@@ -143,14 +173,22 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         self.engine.labels()
     }
 
-    fn create(&mut self, slot: usize, order: NewMachine<'_>) -> Result<bool, PlaceError<StateId>> {
-        let NewMachine { data, seed, states, now } = order;
-        let Some(mut machine) = self.engine.create(data, seed) else { return Ok(false) };
+    fn create<'a>(&mut self, slot: usize, order: NewMachine<'a>) -> Result<(), NotCreated<'a>> {
+        let NewMachine { data, seed, states, vars, now } = order;
+        let Some(mut machine) = self.engine.create(data, seed) else {
+            return Err(NotCreated::NeedsData);
+        };
+        // Placing checks `never`, which may read these.
+        for (name, value) in vars {
+            if let Err(problem) = self.engine.start_var(&mut machine, name, *value) {
+                return Err(NotCreated::Var(name, problem));
+            }
+        }
         if let Some(states) = states {
-            self.engine.place(&mut machine, now, states)?;
+            self.engine.place(&mut machine, now, states).map_err(NotCreated::Place)?;
         }
         self.put(slot, Some(machine));
-        Ok(true)
+        Ok(())
     }
 
     fn destroy(&mut self, slot: u32) {
@@ -226,6 +264,43 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
             Ok(None) => Ok(0),
             Err(problem) => Err(problem),
         }
+    }
+
+    fn can(
+        &mut self,
+        slot: u32,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> Result<bool, Error<E>> {
+        let Self { engine, machines, scratch, .. } = self;
+        let Some(machine) = &mut machines[slot as usize] else {
+            unreachable!("the slot is in use")
+        };
+        let (life, entity) = (*G::life_mut(machine), call.slots.record(slot).entity_as());
+        let now = call.tick_state.now;
+        let answer = catch(|| engine.can((machine, scratch), signal, context, (now, entity)));
+        // A guard that panics here leaves no step half done, so the machine runs on.
+        *G::life_mut(machine) = life;
+        answer?.map_err(Error::Undeliverable)
+    }
+
+    fn set_var(
+        &mut self,
+        slot: u32,
+        name: &str,
+        value: Number,
+        mut call: PoolCall<'_, E>,
+    ) -> Result<(), VarError> {
+        let Self { engine, machines, .. } = self;
+        let Some(machine) = &mut machines[slot as usize] else {
+            unreachable!("the slot is in use")
+        };
+        engine.set_var(machine, name, value)?;
+        let end = (engine.status(machine), engine.broken_invariant(machine), engine.labels());
+        report(&mut call.tick_state.output.reports, slot, end, None, &Trail::default());
+        call.take_reports();
+        Ok(())
     }
 
     fn leave_proof(&mut self, slot: u32) {

@@ -68,15 +68,21 @@ fn assert_sound(
 
 /// Sets the template's variables.
 pub fn set_vars<M: Compiled>(machine: &mut M, vars: M::Vars) {
-    let Instance { cells, life, .. } = machine.instance_mut();
-    write_all(M::SHAPE, cells, &vars);
-    life.leave_proof();
-    if note_write(M::SHAPE, cells, *life) && M::broken_invariant(cells).is_some() {
-        life.violate();
-        if M::HAS_DEBUG_ASSERTIONS {
-            assert_sound_machine(machine, None);
-        }
+    if write_vars(machine, &vars) && M::HAS_DEBUG_ASSERTIONS {
+        assert_sound_machine(machine, None);
     }
+}
+
+/// Sets them in a machine that has started, and tells whether that has stopped it.
+pub(super) fn write_vars<M: Compiled>(machine: &mut M, vars: &M::Vars) -> bool {
+    let Instance { cells, life, .. } = machine.instance_mut();
+    write_all(M::SHAPE, cells, vars);
+    life.leave_proof();
+    let is_broken = note_write(M::SHAPE, cells, *life) && M::broken_invariant(cells).is_some();
+    if is_broken {
+        life.violate();
+    }
+    is_broken
 }
 
 /// Whether a transition would take a signal at once.

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
 
+use super::alone::write_vars;
 use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
@@ -18,6 +19,7 @@ use crate::hook_error::HookError;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
 use crate::signal::{Signal, Undeliverable, admit, private};
+use crate::variables::write_all;
 use crate::variant::Variant;
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
@@ -56,6 +58,18 @@ impl<M: Compiled> Driver<TemplateOf<M>> {
     /// Takes over a compiled machine that has started on its own: in given states, say, or from a snapshot.
     pub fn from_compiled(machine: M) -> Self {
         Self::started(TemplateOf::NEW, machine)
+    }
+
+    /// As [`set_var`](Self::set_var), for all of the template's `vars` at once, so that `never` sees no mixture of old and new.
+    pub fn set_vars(&mut self, vars: M::Vars) {
+        if self.has_started() {
+            write_vars(&mut self.machine, &vars);
+            self.plan();
+        } else {
+            let instance = self.machine.instance_mut();
+            write_all(M::SHAPE, &mut instance.cells, &vars);
+            instance.life.leave_proof();
+        }
     }
 
     /// The template's `data`, for changing it. The [view](Self::view) reads it.

@@ -267,7 +267,7 @@ impl<G: Engine> Driver<G> {
     }
 
     #[inline]
-    fn plan(&mut self) {
+    pub(crate) fn plan(&mut self) {
         let ticks = self.engine.wake(&self.machine, self.now).ticks();
         let ticks = ticks.filter(|_| self.view().status().is_running());
         self.due = self.now.saturating_add(ticks.unwrap_or(u64::MAX));

@@ -85,6 +85,13 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
         })
     }
 
+    /// The bits of every variable, active or not, for telling whether any has changed.
+    #[doc(hidden)]
+    #[inline]
+    pub fn variable_bits(self) -> impl Iterator<Item = u64> + use<'a, G> {
+        self.engine.shape().variables.iter().map(move |variable| variable.get(&self).bits())
+    }
+
     /// The names of the signals that `defer` keeps, oldest first.
     pub fn kept(self) -> impl Iterator<Item = &'a str> + Clone + use<'a, G> {
         let kept = (0..).map_while(move |place| self.engine.shape().kept.get(&self, place));
