@@ -10,13 +10,13 @@ use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "reflect")]
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::drive::{Crossing, Driver};
-use fsm_runtime::{CompiledMachine, Machine, Setup, Status, TemplateOf};
+use fsm_runtime::{CompiledMachine, Machine, Number, Setup, Status, TemplateOf, VarError};
 
 use crate::Chart;
 use crate::settings::Settings;
 
 /// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
-/// entity, cancels it. It counts as changed when a transition fires.
+/// entity, cancels it. It counts as changed when a transition fires, or its variables or kept signals change.
 ///
 /// A clone carries on from where the original stands, and runs no `on_enter` when it is inserted.
 #[derive(Component)]
@@ -118,6 +118,40 @@ impl<C: Chart> StateMachine<C> {
         self.started().into_iter().flat_map(|it| it.view().leaves()).map(C::owned).collect()
     }
 
+    /// The leaves that a `push` has paused, in document order.
+    #[must_use]
+    pub fn paused(&self) -> Vec<C::State> {
+        self.started().into_iter().flat_map(|it| it.view().paused()).map(C::owned).collect()
+    }
+
+    /// Whether an active state has a tag.
+    #[must_use]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.started().is_some_and(|machine| machine.view().has_tag(tag))
+    }
+
+    /// A variable of the template or of an active state, once the machine has started.
+    #[must_use]
+    pub fn var(&self, name: &str) -> Option<Number> {
+        self.started()?.view().var(name)
+    }
+
+    /// Writes variables, which may break `never`.
+    pub(crate) fn write_vars<T>(&mut self, write: impl FnOnce(&mut C::Body) -> T) -> T {
+        let was_running = self.is_running();
+        let result = write(&mut self.body);
+        if was_running && !self.is_running() {
+            self.owe_end();
+        }
+        result
+    }
+
+    /// Notes that the machine has stopped outside a call, for its next tick or signal to tell of.
+    pub(crate) fn owe_end(&mut self) {
+        self.is_settled = false;
+        self.notes.get_or_insert_default().unannounced.get_or_insert_default();
+    }
+
     /// The ticks spent in the first active leaf.
     #[must_use]
     pub fn ticks_in_state(&self) -> u64 {
@@ -132,7 +166,7 @@ impl<C: Chart> StateMachine<C> {
 }
 
 impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
-    /// A machine with the data or the seed of a `with_data` or a `setup`. Without a seed it gets one
+    /// A machine with the data, the `vars` or the seed of a `with_data` or a `setup`. Without a seed it gets one
     /// of its own from the plugin.
     pub fn new(setup: Setup<M>) -> Self {
         let phase = if setup.has_seed() { Phase::Seeded } else { Phase::Unseeded };
@@ -156,6 +190,33 @@ impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
     #[must_use]
     pub fn is_in(&self, state: <M as Machine>::State) -> bool {
         self.phase == Phase::Started && self.body.view().is_in(state)
+    }
+
+    /// The child of a state that is active, if that state is active and not parallel.
+    #[must_use]
+    pub fn active_child(&self, state: <M as Machine>::State) -> Option<<M as Machine>::State> {
+        self.body.view().active_child(state).filter(|_| self.phase == Phase::Started)
+    }
+
+    /// The template's `vars`.
+    #[inline]
+    #[must_use]
+    pub fn vars(&self) -> M::Vars {
+        self.body.view().vars()
+    }
+
+    /// Sets the template's `vars`, each within its range. The next tick or signal begins by trying `always`.
+    pub fn set_vars(&mut self, vars: M::Vars) {
+        self.write_vars(|machine| machine.set_vars(vars));
+    }
+
+    /// Sets one of them by its name.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or the value has the wrong type.
+    pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), VarError> {
+        self.write_vars(|machine| machine.set_var(name, value))
     }
 
     /// The ticks spent in a state, if it is active.

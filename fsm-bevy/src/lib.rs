@@ -1,5 +1,6 @@
 #![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
+mod ask;
 #[cfg(feature = "asset")]
 mod asset;
 mod batches;
@@ -34,6 +35,7 @@ pub use fsm_runtime::Inspector;
 #[cfg(feature = "asset")]
 pub use fsm_runtime::NamedSignal;
 
+pub use self::ask::Ask;
 pub use self::chart::Chart;
 pub use self::component::{GlobalMachine, StateMachine};
 pub use self::context::{Me, Params};
@@ -54,12 +56,12 @@ pub use self::{
 
 /// What most users want.
 pub mod prelude {
+    pub use crate::{
+        Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin,
+        MachineSystems, Me as _, StateMachine, fsm,
+    };
     #[cfg(feature = "asset")]
     pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, NamedSignal, Vocabulary};
-    pub use crate::{
-        Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin, MachineSystems,
-        Me as _, StateMachine, fsm,
-    };
     #[cfg(feature = "inspect")]
     pub use crate::{Inspection, Inspector, InspectorPlugin, inspector_is_paused};
 }

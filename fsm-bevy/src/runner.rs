@@ -21,8 +21,19 @@ pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
     commands: Commands<'w, 's>,
     pub(crate) settings: Res<'w, Settings<C>>,
     crossings: Local<'s, Crossings>,
+    /// The bits of a machine's variables before its tick.
+    values: Local<'s, Vec<u64>>,
     #[cfg(feature = "inspect")]
     pub(crate) inspection: Option<Res<'w, crate::Inspection>>,
+}
+
+/// What a call has come to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Effect {
+    /// Whether a transition fired, the signal was kept, or the machine was cancelled.
+    #[cfg_attr(not(feature = "inspect"), expect(dead_code, reason = "only the inspector asks"))]
+    pub(crate) acted: bool,
+    pub(crate) has_changed: bool,
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
@@ -59,21 +70,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         machine.advance().then(|| machine.group())
     }
 
-    /// Gives a machine the tick that was counted, and tells whether a transition fired in it.
+    /// Gives a machine the tick that was counted, and tells whether it changed.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
     pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
-        self.run(entity, owner, Input::Tick)
+        // A `set` in `on_tick` or in a behavior needs no transition, so the outcome does not tell of it.
+        self.values.clear();
+        self.values.extend(values_of(owner));
+        self.run(entity, owner, Input::Tick).has_changed
+            || !values_of(owner).eq(self.values.iter().copied())
     }
 
-    /// Tells whether a transition fired, or the machine was cancelled.
     #[inline(never)]
     pub(crate) fn call(
         &mut self,
         entity: Entity,
         owner: &mut StateMachine<C>,
         input: Input<'_, C::Signal>,
-    ) -> bool {
+    ) -> Effect {
         self.catch_up(entity, owner);
         self.run(entity, owner, input)
     }
@@ -120,16 +134,16 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         entity: Entity,
         owner: &mut StateMachine<C>,
         input: Input<'_, C::Signal>,
-    ) -> bool {
+    ) -> Effect {
         let machine = C::machine_mut(&mut owner.body).filter(|it| it.view().status().is_running());
-        let Some(machine) = machine else { return false };
+        let Some(machine) = machine else { return Effect::default() };
         let is_observed = self.settings.is_observed();
-        let Outcome { acted, error } = self.step(entity, machine, input, is_observed);
+        let Outcome { acted, has_changed, error } = self.step(entity, machine, input, is_observed);
         let is_shown = is_observed || owner.notes.is_some();
-        if acted && is_shown || error.is_some() || !machine.view().status().is_running() {
+        if has_changed && is_shown || error.is_some() || !machine.view().status().is_running() {
             self.tell(entity, owner, is_observed, error);
         }
-        acted
+        Effect { acted, has_changed }
     }
 
     #[inline(always)]
@@ -209,6 +223,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             self.trigger(Finished::<C> { entity, status, state });
         }
     }
+}
+
+#[inline]
+fn values_of<C: Chart>(owner: &StateMachine<C>) -> impl Iterator<Item = u64> {
+    C::machine(&owner.body).into_iter().flat_map(|machine| machine.view().variable_bits())
 }
 
 fn poster<C: Chart>(

@@ -39,7 +39,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     }
 
     fn emit(&mut self, &Emit { entity, ref signal }: &Emit<C::Signal>) {
-        let call = |machine: &mut _| self.runner.call(entity, machine, Input::Signal(signal));
+        let call =
+            |machine: &mut _| self.runner.call(entity, machine, Input::Signal(signal)).has_changed;
         if let Ok((_, owner)) = self.local.get_mut(entity) {
             change(owner, call);
         } else if let Ok((_, owner)) = self.global.get_mut(entity) {
@@ -48,7 +49,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     }
 
     fn broadcast(&mut self, Broadcast(signal): &Broadcast<C::Signal>) {
-        self.each(|runner, entity, machine| runner.call(entity, machine, Input::Signal(signal)));
+        self.each(|runner, entity, machine| {
+            runner.call(entity, machine, Input::Signal(signal)).has_changed
+        });
     }
 }
 

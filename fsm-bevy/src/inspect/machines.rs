@@ -178,8 +178,9 @@ fn send<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     let (input, mut acted) = (signal.as_ref().map_or(Input::Cancel, Input::Signal), false);
     if let Ok(owner) = owners.get_mut(entity) {
         change(owner, |machine| {
-            acted = runner.call(entity, machine, input);
-            acted
+            let effect = runner.call(entity, machine, input);
+            acted = effect.acted;
+            effect.has_changed
         });
     }
     acted

@@ -174,22 +174,42 @@ fn begin<V: Vocabulary>(
     owner: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
 ) {
-    #[cfg(feature = "reflect")]
-    if let Some(saved) = &owner.body.saved {
-        match template.restore(saved) {
-            Ok(machine) => {
-                (owner.body.machine, owner.body.saved) = (Some(Driver::from_loaded(machine)), None);
-            }
-            Err(error) => return log::error!("the saved machine of {entity} cannot run: {error}"),
+    let (mut machine, phase) = match new_machine(&owner.body, template) {
+        Ok(made) => made,
+        Err(error) => return log::error!("the saved machine of {entity} cannot run: {error}"),
+    };
+    let was_running = machine.view().status().is_running();
+    for (name, value) in &owner.body.vars {
+        if let Err(problem) = machine.set_var(name, *value) {
+            return log::error!(
+                "the machine of {entity} cannot start: cannot set `{name}`: {problem}"
+            );
         }
-        owner.phase = Phase::Started;
-        return runner.start(entity, owner);
     }
-    owner.body.machine = Some(Driver::loaded(template, owner.body.seed.unwrap_or_default()));
-    if owner.body.seed.is_some() {
-        owner.phase = Phase::Seeded;
+    if was_running && !machine.view().status().is_running() {
+        owner.owe_end();
+    }
+    (owner.body.machine, owner.body.vars, owner.phase) = (Some(machine), Vec::new(), phase);
+    #[cfg(feature = "reflect")]
+    {
+        owner.body.saved = None;
     }
     runner.start(entity, owner);
+}
+
+/// The machine that a scene has saved, or else one that is yet to start.
+#[cfg_attr(not(feature = "reflect"), expect(clippy::unnecessary_wraps))]
+fn new_machine<V: Vocabulary>(
+    body: &Body<V>,
+    template: &Bound<V>,
+) -> Result<(Driver<Bound<V>>, Phase), String> {
+    #[cfg(feature = "reflect")]
+    if let Some(saved) = &body.saved {
+        let machine = template.restore(saved).map_err(|error| error.to_string())?;
+        return Ok((Driver::from_loaded(machine), Phase::Started));
+    }
+    let phase = if body.seed.is_some() { Phase::Seeded } else { Phase::Unseeded };
+    Ok((Driver::loaded(template, body.seed.unwrap_or_default()), phase))
 }
 
 /// A machine that has stopped stays as it is.

@@ -19,7 +19,7 @@ use bevy_ecs::system::SystemParam;
 #[cfg(feature = "behavior")]
 use fsm_runtime::behavior::{Blackboard, NodeInfo};
 use fsm_runtime::drive::Driver;
-use fsm_runtime::{LoadedTemplate, NamedSignal, Orphans, Reload};
+use fsm_runtime::{LoadedTemplate, NamedSignal, Number, Orphans, Reload, VarError};
 
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
@@ -61,6 +61,7 @@ pub struct Body<V: Vocabulary> {
     version: Option<Bound<V>>,
     /// What to begin with once the template has loaded.
     pub(crate) seed: Option<u64>,
+    vars: Vec<(String, Number)>,
     #[cfg(feature = "reflect")]
     pub(crate) saved: Option<Box<fsm_runtime::save::MachineSnapshot>>,
 }
@@ -80,9 +81,15 @@ impl<V: Vocabulary> Body<V> {
             machine: None,
             version: None,
             seed: None,
+            vars: Vec::new(),
             #[cfg(feature = "reflect")]
             saved: None,
         }
+    }
+
+    fn set_start_value(&mut self, name: &str, value: Number) {
+        self.vars.retain(|(earlier, _)| earlier != name);
+        self.vars.push((name.to_owned(), value));
     }
 }
 
@@ -136,6 +143,36 @@ impl<V: Vocabulary> StateMachine<Loaded<V>> {
         self
     }
 
+    /// Gives one of the template's `vars` another start value, in a machine that has not started. If the template has
+    /// no such variable of that type, that is logged, and the machine waits for a version that has.
+    #[must_use]
+    pub fn with_var(mut self, name: &str, value: impl Into<Number>) -> Self {
+        self.body.set_start_value(name, value.into());
+        self
+    }
+
+    /// Sets one of the template's `vars`, within its range. The next tick or signal begins by trying `always`. While the
+    /// template is loading, this does what [`with_var`](Self::with_var) does.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or the value has the wrong type.
+    pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), VarError> {
+        self.write_vars(|body| {
+            if let Some(machine) = &mut body.machine {
+                return machine.set_var(name, value);
+            }
+            body.set_start_value(name, value.into());
+            Ok(())
+        })
+    }
+
+    /// The child of a state that is active, if that state is active and not parallel.
+    #[must_use]
+    pub fn active_child(&self, state: &str) -> Option<&str> {
+        self.started()?.view().active_child(state)
+    }
+
     /// The first active leaf, once the machine has started.
     #[must_use]
     pub fn state(&self) -> Option<&str> {
@@ -181,6 +218,7 @@ impl<V: Vocabulary> Clone for Body<V> {
             machine: self.machine.clone(),
             version: self.version.clone(),
             seed: self.seed,
+            vars: self.vars.clone(),
             #[cfg(feature = "reflect")]
             saved: self.saved.clone(),
         }

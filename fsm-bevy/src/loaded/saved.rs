@@ -24,6 +24,9 @@ impl<V: Vocabulary> Reflected for Loaded<V> {
     }
 
     fn save(body: &Body<V>, _: bool) -> Result<Saved, String> {
+        if !body.vars.is_empty() {
+            return Err("a machine with start values cannot be saved before it has started".into());
+        }
         let asset = match &body.template {
             Source::Handle(handle) => handle.path().ok_or("this machine's template has no path")?,
             Source::Path(path) => path,

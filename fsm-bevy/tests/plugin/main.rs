@@ -13,3 +13,4 @@ mod order;
 #[cfg(feature = "inspect")]
 mod page;
 mod scenes;
+mod variables;

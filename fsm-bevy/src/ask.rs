@@ -1,0 +1,65 @@
+//! Asking whether a machine would take a signal.
+
+use std::fmt;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use fsm_runtime::Undeliverable;
+
+use crate::{Chart, GlobalMachine, Params, StateMachine, Takes};
+
+/// A system parameter that tells whether a machine would take a signal, as for greying out a button.
+///
+/// `P` is the parameter of the chart's hooks, with `'static` for its lifetimes. Guards read it, so this holds it, and the
+/// chart's machines too. Reach those through [`machine`](Self::machine).
+#[derive(SystemParam)]
+pub struct Ask<'w, 's, C: Chart, P: SystemParam + 'static> {
+    local: Query<'w, 's, &'static mut StateMachine<C>>,
+    global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
+    context: StaticSystemParam<'w, 's, P>,
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
+    /// Whether a transition of an entity's machine would take a signal at once. It changes nothing, and is false
+    /// for an entity with no such machine that runs.
+    ///
+    /// # Errors
+    ///
+    /// If the signal is private, or lacks a field.
+    pub fn can(&mut self, entity: Entity, signal: &C::Signal) -> Result<bool, Undeliverable> {
+        let Ok(mut owner) = self.local.get_mut(entity) else { return Ok(false) };
+        can::<C, P>(owner.bypass_change_detection(), signal, &mut self.context, entity)
+    }
+
+    /// The same for the [`GlobalMachine`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`can`](Self::can).
+    pub fn global_can(&mut self, signal: &C::Signal) -> Result<bool, Undeliverable> {
+        let Ok((entity, mut owner)) = self.global.single_mut() else { return Ok(false) };
+        can::<C, P>(&mut owner.bypass_change_detection().0, signal, &mut self.context, entity)
+    }
+
+    /// An entity's machine, for other questions.
+    #[must_use]
+    pub fn machine(&self, entity: Entity) -> Option<&StateMachine<C>> {
+        self.local.get(entity).ok()
+    }
+}
+
+fn can<C: Takes<P>, P: SystemParam + 'static>(
+    owner: &mut StateMachine<C>,
+    signal: &C::Signal,
+    context: &mut StaticSystemParam<'_, '_, P>,
+    entity: Entity,
+) -> Result<bool, Undeliverable> {
+    let Some(machine) = C::machine_mut(&mut owner.body) else { return Ok(false) };
+    machine.can_with::<Params<P>, _>(signal, &mut **context, &entity)
+}
+
+impl<C: Chart, P: SystemParam + 'static> fmt::Debug for Ask<'_, '_, C, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ask").finish_non_exhaustive()
+    }
+}
