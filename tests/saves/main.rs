@@ -20,3 +20,5 @@ mod scene;
 mod shapes;
 mod simulation;
 mod timers;
+mod variable_changes;
+mod variables;

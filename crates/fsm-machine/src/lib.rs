@@ -46,7 +46,7 @@ pub use self::loaded::{
     bindings::Bindings,
     cx::{LoadedCx, LoadedFsm},
     machine::LoadedMachine,
-    reload::{Moved, Orphans, Refusal, Reload, ReloadPlanner},
+    reload::{Carried, Moved, Orphans, Refusal, Reload, ReloadPlanner},
     result::CommandResult,
     setup::{LoadedSetup, LoadedStartError},
     template::{LoadedSignal, LoadedTemplate},

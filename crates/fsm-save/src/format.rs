@@ -8,6 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::datum::Datum;
 use crate::error::SaveError;
+use crate::number::SavedNumber;
+use crate::own_keys;
 use crate::record::{Field, records};
 
 /// The version of the format that is written, and the newest that is read.
@@ -88,6 +90,7 @@ records! {
         period: NonZeroU32;
     }
 
+    /// It has the same fields in every version, because a recorded call reads one without knowing which that is.
     #[derive(Default)]
     #[doc(hidden)]
     pub struct SavedMachine {
@@ -119,6 +122,28 @@ records! {
         ids @ 2: Vec<Id>,
         done @ 2: Done,
         ending @ 2: Option<Ending>,
+        vars @ 2: Vec<SavedValue>,
+        /// Only the template has these: the signals that `defer` keeps, oldest first.
+        kept @ 2: Vec<SavedSignal>,
+        /// Likewise, whether the host has set a variable since `always` was last tried.
+        unsettled @ 2: bool,
+    }
+
+    /// A variable, or a field of a signal.
+    #[doc(hidden)]
+    pub struct SavedValue {
+        name: String,
+        value: SavedNumber;
+    }
+
+    #[doc(hidden)]
+    pub struct SavedSignal {
+        name: String;
+        fields: Vec<SavedValue>,
+        /// The ticks since it was kept.
+        ticks: u64,
+        /// The ticks for which it is kept in all.
+        expiry: Option<NonZeroU32>,
     }
 
     #[doc(hidden)]
@@ -170,6 +195,7 @@ pub enum Stop {
     StepLimit,
     NoRuntime,
     InvariantViolated,
+    NoRoom,
 }
 
 impl Field for Stop {}
@@ -258,7 +284,17 @@ impl<'de> Deserialize<'de> for Version {
 #[doc(hidden)]
 pub struct Source(Vec<String>);
 
-impl Field for Source {}
+/// One that cannot be parsed is left for restoring to refuse.
+impl Field for Source {
+    fn upgrade(&mut self) {
+        let Ok(old) = self.parse() else { return };
+        let mut new = old.clone();
+        own_keys::remove(&mut new);
+        if new != old {
+            *self = Self::of(&new);
+        }
+    }
+}
 
 impl Source {
     pub fn of(value: &Value) -> Self {

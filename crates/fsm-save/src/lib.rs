@@ -10,6 +10,8 @@ mod error;
 mod format;
 mod migration;
 mod nbt;
+mod number;
+mod own_keys;
 mod record;
 mod recording;
 
@@ -19,9 +21,10 @@ pub use self::error::{Problem, SaveError};
 pub use self::format::{
     Done, Ending, EntitySnapshot, FreeSlot, Id, MachineSnapshot, NamedMachine, PooledMachine,
     SavedData, SavedHistory, SavedMachine, SavedNode, SavedPeriod, SavedPool, SavedSamples,
-    SavedState, SavedTree, Snapshot, Source, Stop, VERSION, Version,
+    SavedSignal, SavedState, SavedTree, SavedValue, Snapshot, Source, Stop, VERSION, Version,
 };
 pub use self::migration::Migration;
+pub use self::number::SavedNumber;
 pub use self::recording::{
     Admit, ByFirstLane, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName,
     SavedOrphans, Sent,

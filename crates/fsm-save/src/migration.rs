@@ -9,8 +9,8 @@ use crate::format::{
     EntitySnapshot, MachineSnapshot, SavedMachine, SavedState, SavedTree, Snapshot, Source,
 };
 
-/// What has become of the templates and states that a snapshot names. Both are given here by the
-/// names that they have in the snapshot.
+/// What has become of the templates, states, variables and signals that a snapshot names. All are
+/// given here by the names that they have in the snapshot.
 ///
 /// ```
 /// use fsm_runtime::save::{Migration, SaveError, Snapshot};
@@ -38,8 +38,19 @@ struct Changes {
     drops_data: bool,
     /// The states whose data is left out.
     emptied: BTreeSet<String>,
-    /// Each state's new name, unless it is dropped.
-    states: BTreeMap<String, Option<String>>,
+    states: Renames,
+    /// By the state that declares them, which for the template's own is none.
+    variables: BTreeMap<Option<String>, Renames>,
+    signals: Renames,
+}
+
+/// The new name of each, unless it is dropped.
+type Renames = BTreeMap<String, Option<String>>;
+
+/// Tells whether it remains.
+fn rename(renames: &Renames, name: &mut String) -> bool {
+    let Some(new) = renames.get(name) else { return true };
+    new.as_ref().map(|new| name.clone_from(new)).is_some()
 }
 
 impl Migration {
@@ -79,6 +90,36 @@ impl Migration {
         self.change(template, |changes| _ = changes.emptied.insert(state.into()))
     }
 
+    /// One of the template's own variables is now called `new`.
+    pub fn rename_var(self, template: &str, var: &str, new: &str) -> Self {
+        self.change_var(template, None, var, Some(new))
+    }
+
+    /// Leaves out one of the template's own variables. If it still has that, it gets its start value.
+    pub fn drop_var(self, template: &str, var: &str) -> Self {
+        self.change_var(template, None, var, None)
+    }
+
+    /// As [`rename_var`](Self::rename_var), for a variable of a state.
+    pub fn rename_state_var(self, template: &str, state: &str, var: &str, new: &str) -> Self {
+        self.change_var(template, Some(state), var, Some(new))
+    }
+
+    /// As [`drop_var`](Self::drop_var), for a variable of a state.
+    pub fn drop_state_var(self, template: &str, state: &str, var: &str) -> Self {
+        self.change_var(template, Some(state), var, None)
+    }
+
+    /// Where `defer` has kept `signal`, it has kept `new`.
+    pub fn rename_signal(self, template: &str, signal: &str, new: &str) -> Self {
+        self.change(template, |changes| _ = changes.signals.insert(signal.into(), Some(new.into())))
+    }
+
+    /// Leaves out this signal where `defer` has kept it.
+    pub fn drop_signal(self, template: &str, signal: &str) -> Self {
+        self.change(template, |changes| _ = changes.signals.insert(signal.into(), None))
+    }
+
     /// A machine that was running an older version of a loaded template has that version with it in
     /// the snapshot, and no change to states applies to it. This moves it to the stored version.
     pub fn use_latest(self) -> Self {
@@ -104,7 +145,8 @@ impl Migration {
             let Some(states) = known.get(template.as_str()) else {
                 return Err(names_nothing(template, known.keys().copied()));
             };
-            let mut named = changes.states.keys().chain(&changes.emptied);
+            let owners = changes.variables.keys().flatten();
+            let mut named = changes.states.keys().chain(&changes.emptied).chain(owners);
             if let Some(state) =
                 named.find(|it| !states.is_empty() && !states.contains(it.as_str()))
             {
@@ -117,6 +159,13 @@ impl Migration {
     fn change(mut self, template: &str, change: impl FnOnce(&mut Changes)) -> Self {
         change(self.templates.entry(template.to_owned()).or_default());
         self
+    }
+
+    fn change_var(self, template: &str, state: Option<&str>, var: &str, new: Option<&str>) -> Self {
+        self.change(template, |changes| {
+            let renames = changes.variables.entry(state.map(str::to_owned)).or_default();
+            renames.insert(var.to_owned(), new.map(str::to_owned));
+        })
     }
 
     fn keeps(&self, template: &str) -> bool {
@@ -150,6 +199,10 @@ impl Changes {
         for layer in std::iter::once(&mut machine.states).chain(&mut machine.stack) {
             let mut seen = HashSet::new();
             layer.retain_mut(|state| {
+                state.kept.retain_mut(|it| rename(&self.signals, &mut it.name));
+                if let Some(renames) = self.variables.get(&state.name) {
+                    state.vars.retain_mut(|it| rename(renames, &mut it.name));
+                }
                 state.name.iter_mut().all(|name| self.rename(name))
                     && seen.insert(state.name.clone())
             });
@@ -179,8 +232,7 @@ impl Changes {
 
     /// Tells whether the state remains.
     fn rename(&self, state: &mut String) -> bool {
-        let Some(new) = self.states.get(state) else { return true };
-        new.as_ref().map(|new| state.clone_from(new)).is_some()
+        rename(&self.states, state)
     }
 }
 

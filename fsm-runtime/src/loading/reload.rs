@@ -5,7 +5,9 @@ use std::fmt;
 
 use fsm_core::Input;
 use fsm_machine::request::{Key, Template, TemplateId};
-use fsm_machine::{Context, EntityKey, Lent, Moved, PlaceError, Refusal, Reload, ReloadPlanner};
+use fsm_machine::{
+    Carried, Context, EntityKey, Lent, Moved, PlaceError, Refusal, Reload, ReloadPlanner,
+};
 use fsm_template::{Diagnostics, Keys, Value};
 use smol_str::SmolStr;
 
@@ -25,6 +27,9 @@ pub struct Reloaded {
     pub orphaned: usize,
     /// The states that those were in.
     pub gone: BTreeSet<String>,
+    /// In words, each variable and kept signal that the new version had no place for. A variable
+    /// that only has another type is at its start value.
+    pub lost: BTreeSet<String>,
     /// The new version's warnings, and the policy rules that it breaks.
     pub diagnostics: Diagnostics,
     /// Whether a recording is in progress that can no longer be played, because a datapack's
@@ -36,6 +41,7 @@ impl fmt::Display for Reloaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "machines moved: {}, orphaned: {}", self.moved, self.orphaned)?;
         self.gone.iter().try_for_each(|state| write!(f, "; `{state}` is gone"))?;
+        self.lost.iter().try_for_each(|loss| write!(f, "; {loss}"))?;
         if self.spoils_recording {
             f.write_str("; the functions have changed, which spoils the recording")?;
         }
@@ -49,7 +55,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ///
     /// States map by name. One that stays keeps its elapsed ticks and its history, and none of its
     /// hooks run. One that a machine is newly in, such as a new child or region, runs its `on_enter`
-    /// unless the machine is suspended. One that is gone runs nothing.
+    /// unless the machine is suspended. One that is gone runs nothing. Variables and kept signals map
+    /// by name too, and those that no longer fit are in [`Reloaded::lost`].
     ///
     /// # Errors
     ///
@@ -138,12 +145,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                     entry.slots.time(slot, self.now()),
                     fsm_core::mix(!self.seed, transfers.len() as u64),
                 );
-                let (target, gone) = planner
+                let Carried { moved, gone, lost } = planner
                     .carry(old, machine, now, seed)
                     .map_err(|it| refused(it, self.tick_state.name_of(entry.slots.record(slot))))?;
                 *(if gone.is_some() { &mut report.orphaned } else { &mut report.moved }) += 1;
                 report.gone.extend(gone.map(str::to_owned));
-                transfers.push((entry.header.key(slot), target));
+                report.lost.extend(lost);
+                transfers.push((entry.header.key(slot), moved));
             }
         }
         Ok(transfers)

@@ -44,11 +44,20 @@ impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
         seed: u64,
     ) -> Result<Option<Vec<StateId>>, Refusal> {
         let planner = ReloadPlanner::new(new.interpreter(), reload)?;
-        let (moved, _) = planner.carry(self.engine.interpreter(), &self.machine, self.now, seed)?;
-        Ok(moved.map(|(machine, entered)| {
+        let carried = planner.carry(self.engine.interpreter(), &self.machine, self.now, seed)?;
+        Ok(carried.moved.map(|(machine, entered)| {
             self.replace(new.clone(), machine);
             entered
         }))
+    }
+
+    /// In words, each variable and kept signal that this [`reload`](Self::reload) would have no place for. There are none if it
+    /// would be refused.
+    #[must_use]
+    pub fn lost_by_reload(&self, new: &LoadedTemplate<F, E>, reload: &Reload) -> Vec<String> {
+        let carried = ReloadPlanner::new(new.interpreter(), reload)
+            .and_then(|it| it.carry(self.engine.interpreter(), &self.machine, self.now, 0));
+        carried.map(|it| it.lost).unwrap_or_default()
     }
 }
 

@@ -11,6 +11,7 @@ use super::configuration::Configuration;
 use crate::labels::Labels;
 use crate::place_error::PlaceError;
 use crate::portable::state::ActiveState;
+use crate::portable::values::{Loss, Values};
 use crate::portable::{ImportError, PortableState};
 
 /// What a reload does with a machine whose state is gone.
@@ -99,6 +100,21 @@ impl From<Orphans> for Reload {
 #[doc(hidden)]
 pub type Moved = (Configuration, Vec<StateId>);
 
+/// What a reload would make of a machine.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Carried<'a> {
+    /// Nothing, if it is to be cancelled.
+    pub moved: Option<Moved>,
+    /// The state that is gone, if it is an orphan.
+    pub gone: Option<&'a str>,
+    /// In words, each variable and kept signal that the new version has no place for.
+    pub lost: Vec<String>,
+}
+
+/// A machine on the new version, with what it has lost on the way.
+type Imported<'a> = (Moved, Vec<Loss<'a>>);
+
 /// Why a reload is refused for a machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -180,8 +196,7 @@ impl<'a> ReloadPlanner<'a> {
         }
     }
 
-    /// Where a machine goes, unless it is to be cancelled, and the state that is gone if it is an
-    /// orphan.
+    /// Where a machine goes.
     #[doc(hidden)]
     pub fn carry<'o>(
         &self,
@@ -189,35 +204,49 @@ impl<'a> ReloadPlanner<'a> {
         machine: &Configuration,
         now: u64,
         seed: u64,
-    ) -> Result<(Option<Moved>, Option<&'o str>), Refusal> {
-        let (moved, gone) = match self.keep(old, machine, now, seed) {
+    ) -> Result<Carried<'o>, Refusal> {
+        let mut values = Values::export(old, &old.cells(machine), now);
+        values.renumber(|state| self.convert(old, state));
+        let (imported, gone) = match self.keep(old, machine, &values, now, seed) {
             Ok(kept) => (Some(kept), None),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
                 return Err(Refusal::Orphaned(old.state_name(gone).to_owned()));
             }
-            Err((gone, rest)) => (self.rehome(&rest, now), Some(old.state_name(gone))),
+            Err((gone, rest)) => (self.rehome(&rest, &values, now), Some(old.state_name(gone))),
         };
-        if let Some(index) = moved.as_ref().and_then(|(new, _)| self.new.broken_invariant(new)) {
+        if let Some(index) = imported.as_ref().and_then(|it| self.broken_invariant(it)) {
             return Err(Refusal::InvariantViolated(self.new.invariant(index).to_owned()));
         }
-        Ok((moved.map(|(new, entered)| (new.with_data_of(machine), entered)), gone))
+        let (moved, losses) = imported.unzip();
+        Ok(Carried {
+            moved: moved.map(|(new, entered)| (new.with_data_of(machine), entered)),
+            gone,
+            lost: losses.iter().flatten().map(Loss::to_string).collect(),
+        })
+    }
+
+    /// A machine that has yet to try `always` is not at rest, and is checked once it has.
+    fn broken_invariant(&self, ((machine, _), _): &Imported<'_>) -> Option<usize> {
+        let is_at_rest = !self.new.shape().is_unsettled(&self.new.cells(machine));
+        self.new.broken_invariant(machine).filter(|_| is_at_rest)
     }
 
     /// The machine where it stands, or else the state that is gone and what is left.
-    fn keep(
-        &self,
+    fn keep<'v>(
+        &'v self,
         old: &Interpreter,
         machine: &Configuration,
+        values: &Values<'v>,
         now: u64,
         seed: u64,
-    ) -> Result<Moved, (StateId, Box<PortableState>)> {
+    ) -> Result<Imported<'v>, (StateId, Box<PortableState>)> {
         let view = View { shape: old.shape(), cells: &old.cells(machine), now };
         let mut portable = PortableState::export(view);
         portable.random.get_or_insert(seed);
         if let Some(gone) = portable.renumber(old.shape(), |state| self.convert(old, state)) {
             return Err((gone, Box::new(portable)));
         }
-        let unpausable = match self.import(&portable, now) {
+        let unpausable = match self.import(&portable, values, now) {
             Ok(kept) => return Ok(kept),
             Err(ImportError::NeverPaused(state)) => {
                 <dyn Labels>::find_state(old, self.new.state_name(state))
@@ -228,35 +257,36 @@ impl<'a> ReloadPlanner<'a> {
     }
 
     /// Nothing, if the orphan is to be cancelled.
-    fn rehome(&self, rest: &PortableState, now: u64) -> Option<Moved> {
+    fn rehome<'v>(
+        &'v self,
+        rest: &PortableState,
+        values: &Values<'v>,
+        now: u64,
+    ) -> Option<Imported<'v>> {
         let fresh = |state: Option<StateId>| {
             let active = state
                 .map(|state| ActiveState { state, ..ActiveState::default() })
                 .into_iter()
                 .collect();
-            let (machine, _) = self
-                .import(
-                    &PortableState { active, random: rest.random, ..PortableState::default() },
-                    now,
-                )
-                .ok()?;
+            let states = PortableState { active, random: rest.random, ..PortableState::default() };
+            let ((machine, _), losses) =
+                self.import(&states, &values.clone().without_states(), now).ok()?;
             let entered = View { shape: self.new.shape(), cells: &self.new.cells(&machine), now }
                 .active()
                 .collect();
-            Some((machine, entered))
+            Some(((machine, entered), losses))
         };
         match &self.reload.orphans {
             Orphans::Refuse | Orphans::Cancel => None,
             Orphans::KeepTheRest => {
                 let rest = &rest.clone().resumed_if_empty();
-                let without_stack =
-                    || self.import(&PortableState { stack: Vec::new(), ..rest.clone() }, now);
-                let is_allowed =
-                    |(machine, _): &Moved| self.new.broken_invariant(machine).is_none();
-                self.import(rest, now)
+                let without_stack = || {
+                    self.import(&PortableState { stack: Vec::new(), ..rest.clone() }, values, now)
+                };
+                self.import(rest, values, now)
                     .or_else(|_| without_stack())
                     .ok()
-                    .filter(is_allowed)
+                    .filter(|it| self.broken_invariant(it).is_none())
                     .or_else(|| fresh(None))
             }
             Orphans::Restart => fresh(None),
@@ -264,12 +294,18 @@ impl<'a> ReloadPlanner<'a> {
         }
     }
 
-    fn import(&self, portable: &PortableState, now: u64) -> Result<Moved, ImportError> {
+    fn import<'v>(
+        &'v self,
+        portable: &PortableState,
+        values: &Values<'v>,
+        now: u64,
+    ) -> Result<Imported<'v>, ImportError> {
         let (shape, mut machine) = (self.new.shape(), Configuration::new(self.new, 0));
         portable.import(shape, &mut self.new.cells_mut(&mut machine), now)?;
+        let losses = values.import(self.new, &mut self.new.cells_mut(&mut machine), now);
         let is_new = |&state: &StateId| portable.active.iter().all(|kept| kept.state != state);
         let entered =
             View { shape, cells: &self.new.cells(&machine), now }.active().filter(is_new).collect();
-        Ok((machine, entered))
+        Ok(((machine, entered), losses))
     }
 }

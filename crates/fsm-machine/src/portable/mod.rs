@@ -6,6 +6,7 @@ pub(crate) mod node;
 mod remap;
 pub(crate) mod state;
 pub(crate) mod trees;
+pub(crate) mod values;
 
 use std::collections::BTreeSet;
 
@@ -44,22 +45,6 @@ fn top_of(shape: Shape<'_>, state: StateId) -> StateId {
     shape.path(state).last().unwrap_or(state)
 }
 
-/// A paused state's cells as they were, at tick 0.
-struct Paused<'a, C: ?Sized> {
-    cells: &'a C,
-    innermost: StateId,
-}
-
-impl<C: Cells + ?Sized> Cells for Paused<'_, C> {
-    fn get(&self, kind: CellKind, index: u32) -> u64 {
-        match (kind, index) {
-            (CellKind::Lane, 0) => self.innermost.0.into(),
-            (CellKind::Clock, _) => self.cells.clock(index).flipped(0).tick(),
-            _ => self.cells.get(kind, index),
-        }
-    }
-}
-
 /// Cells that keep only their lanes.
 #[derive(Default)]
 struct Lanes(Vec<u64>);
@@ -82,15 +67,8 @@ impl CellsMut for Lanes {
 impl PortableState {
     pub(crate) fn export<C: Cells + ?Sized>(view: View<'_, C>) -> Self {
         let View { shape, cells, .. } = view;
-        let under = |owner| {
-            Some(cells.state(CellKind::Memo, cell_of(shape, owner, Role::Stack)?))
-                .filter(|&held| held != StateId::ROOT)
-        };
-        let paused =
-            std::iter::successors(under(StateId::ROOT), |&newer| under(top_of(shape, newer)));
-        let layer =
-            |innermost| export_active(View { shape, cells: &Paused { cells, innermost }, now: 0 });
-        let mut stack: Vec<_> = paused.map(layer).collect();
+        let layer = |paused| export_active(View { shape, cells: &paused, now: 0 });
+        let mut stack: Vec<_> = view.stack().map(layer).collect();
         stack.reverse();
         let paused: Vec<_> = stack.iter().flatten().map(|active| active.state).collect();
         let owners =

@@ -2,20 +2,19 @@
 
 use std::any::Any;
 
-use fsm_core::View;
+use fsm_core::{StateId, View};
 use fsm_save::{Checksum, MachineSnapshot, Problem, SaveError, SavedMachine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::codec::MachineCodec;
 use super::data::{DataSink, DataSource, Writer};
 use super::data_codec::Codec;
-use super::states;
 use super::states::{RestoreTarget, StateIndex};
+use super::{states, values};
 use crate::compiled::instance::Instance;
 use crate::compiled::template::TemplateOf;
 use crate::compiled::traits::Compiled;
 use crate::drive::driver::Driver;
-use crate::portable::PortableState;
 use crate::standalone::NOW;
 
 /// Saving a compiled machine that runs on its own. Every machine has this, and `Serialize` and
@@ -136,11 +135,12 @@ impl<M: Compiled> Codec<M> {
     fn restore(&self, saved: &SavedMachine, target: RestoreTarget<'_>) -> Result<M, SaveError> {
         let mut cells = M::CELLS;
         let status = target.import(saved, &mut cells)?;
-        target.check(status, M::broken_invariant(&cells))?;
+        values::check_widths::<M>(&cells)?;
+        target.check(&cells, status, M::broken_invariant(&cells))?;
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
-            let PortableState { active, stack, .. } =
-                PortableState::export(View { shape: M::SHAPE, cells: &cells, now: target.now });
-            stack.iter().flatten().chain(&active).map(|it| it.state).collect()
+            let view = View { shape: M::SHAPE, cells: &cells, now: target.now };
+            let all = (0..M::SHAPE.nodes.len()).map(StateId::new);
+            all.filter(|&state| view.is_active(state) || view.is_paused(state)).collect()
         });
         let (data, state_data) = self.read_data(DataSource::new(saved, target.states, alive)?)?;
         Ok(M::new(Instance::new(cells, status.into(), data, state_data)))

@@ -29,7 +29,7 @@ impl MachineCodec<Configuration> for Interpreter {
     ) -> Result<Configuration, SaveError> {
         let mut machine = Configuration::new(self, 0);
         let status = target.import(saved, &mut self.cells_mut(&mut machine))?;
-        target.check(status, self.broken_invariant(&machine))?;
+        target.check(&self.cells(&machine), status, self.broken_invariant(&machine))?;
         *machine.life_mut() = status.into();
         #[cfg_attr(not(feature = "behavior"), expect(unused_mut))]
         let mut data = DataSource::new(saved, target.states, None)?;

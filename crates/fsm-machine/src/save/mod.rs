@@ -6,6 +6,7 @@ pub(crate) mod data;
 pub(crate) mod data_codec;
 mod loaded;
 mod states;
+mod values;
 
 pub use self::codec::MachineCodec;
 pub use self::compiled::Save;

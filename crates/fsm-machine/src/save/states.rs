@@ -8,20 +8,23 @@ use fsm_save::{
     SavedState, SavedTree, Stop,
 };
 
+use super::values;
 use crate::labels::Labels;
 use crate::place_error::PlaceError;
 use crate::portable::node::NodeState;
 use crate::portable::state::{ActiveState, Identified};
 use crate::portable::trees::TreeState;
+use crate::portable::values::Values;
 use crate::portable::{ImportError, PortableState};
 
-const STOPS: [(Status, Stop); 6] = [
+const STOPS: [(Status, Stop); 7] = [
     (Status::Ended, Stop::Ended),
     (Status::Cancelled, Stop::Cancelled),
     (Status::Faulted(Fault::QueueOverflow), Stop::QueueOverflow),
     (Status::Faulted(Fault::StepLimit), Stop::StepLimit),
     (Status::Faulted(Fault::NoRuntime), Stop::NoRuntime),
     (Status::Faulted(Fault::InvariantViolated), Stop::InvariantViolated),
+    (Status::Faulted(Fault::NoRoom), Stop::NoRoom),
 ];
 
 /// All of a machine but its data.
@@ -38,10 +41,11 @@ pub(super) fn save(
     }
     let PortableState { active, stack, history, samples, random, trees } =
         PortableState::export(View { shape: labels.shape(), cells, now });
+    let values = Values::export(labels, cells, now);
     let name = |state| labels.state_name(state).to_owned();
     let name_or_none = |state| (state != StateId::ROOT).then(|| name(state));
     let layer = |states: Vec<ActiveState>| {
-        let saved = states.into_iter().map(|active| save_state(name_or_none(active.state), active));
+        let saved = states.into_iter().map(|it| save_state(name_or_none(it.state), it, &values));
         saved.filter(|state| *state != SavedState::default()).collect()
     };
     let history = history.into_iter().map(|(state, inside)| SavedHistory {
@@ -64,8 +68,9 @@ pub(super) fn save(
     })
 }
 
-fn save_state(name: Option<String>, active: ActiveState) -> SavedState {
+fn save_state(name: Option<String>, active: ActiveState, values: &Values<'_>) -> SavedState {
     let mut ids = Vec::new();
+    let is_template = active.state == StateId::ROOT;
     SavedState {
         name,
         leaf: active.is_leaf,
@@ -78,6 +83,9 @@ fn save_state(name: Option<String>, active: ActiveState) -> SavedState {
         ending: active
             .ending
             .map(|it| if it == Progress::Success { Ending::Success } else { Ending::Failure }),
+        vars: values::save_variables(values, active.state),
+        kept: values.kept.iter().filter(|_| is_template).map(values::save_signal).collect(),
+        unsettled: is_template && values.is_unsettled,
     }
 }
 
@@ -147,7 +155,7 @@ impl<'a> StateIndex<'a> {
         self.by_name.get(name).copied().ok_or_else(|| Problem::UnknownState(name.into()).into())
     }
 
-    fn find_or_root(&self, name: Option<&str>) -> Result<StateId, SaveError> {
+    pub(super) fn find_or_root(&self, name: Option<&str>) -> Result<StateId, SaveError> {
         name.map_or(Ok(StateId::ROOT), |name| self.find(name))
     }
 
@@ -211,7 +219,7 @@ impl<'a> StateIndex<'a> {
     }
 
     fn state(&self, saved: &SavedState) -> Result<ActiveState, SaveError> {
-        let SavedState { name, leaf, ticks, spent, repeats, delays, ids, done, ending } = saved;
+        let SavedState { name, leaf, ticks, spent, repeats, delays, ids, done, ending, .. } = saved;
         if let Some(ticks) = repeats.iter().chain([ticks]).find(|&&it| it > Stamp::MAX_ELAPSED / 2)
         {
             return Err(SaveError::invalid(format!("no state can have lasted {ticks} ticks")));
@@ -248,13 +256,21 @@ impl<'a> StateIndex<'a> {
 }
 
 impl RestoreTarget<'_> {
-    /// Refuses a running machine in which the condition at this index of `never` holds.
-    pub(super) fn check(self, status: Status, broken: Option<usize>) -> Result<(), SaveError> {
-        let broken = broken.filter(|_| status.is_running());
+    /// Refuses a running machine in which the condition at this index of `never` holds. One that has yet to try `always` is
+    /// not at rest, and is checked once it has.
+    pub(super) fn check(
+        self,
+        cells: &impl Cells,
+        status: Status,
+        broken: Option<usize>,
+    ) -> Result<(), SaveError> {
+        let is_at_rest = !self.states.labels.shape().is_unsettled(cells);
+        let broken = broken.filter(|_| status.is_running() && is_at_rest);
         let invariant = broken.map(|index| self.states.labels.invariant(index).to_owned());
         invariant.map_or(Ok(()), |it| Err(Problem::InvariantViolated(it).into()))
     }
-    /// Writes a machine's states to a new configuration, and tells whether it runs.
+
+    /// Writes a machine's states, variables and kept signals to a new configuration, and tells whether it runs.
     pub(super) fn import(
         self,
         saved: &SavedMachine,
@@ -265,6 +281,10 @@ impl RestoreTarget<'_> {
         portable
             .import(labels.shape(), cells, self.now)
             .map_err(|it| self.states.import_error(it))?;
+        let losses = values::read(saved, self.states)?.import(labels, cells, self.now);
+        if let Some(&loss) = losses.first() {
+            return Err(values::refusal(loss));
+        }
         let stop = STOPS.into_iter().find(|&(_, stop)| Some(stop) == saved.stopped);
         let leaf = View { shape: labels.shape(), cells, now: self.now }.first_leaf(StateId::ROOT);
         if stop.is_none() && labels.shape().node(leaf).ends {
