@@ -5,8 +5,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::datum::Datum;
-use crate::format::{NamedMachine, SavedMachine, Snapshot, Source, Version};
-use crate::number::SavedNumber;
+use crate::format::{NamedMachine, SavedMachine, SavedValue, Snapshot, Source, Version};
 use crate::record::{Field, records};
 
 records! {
@@ -43,16 +42,9 @@ records! {
         /// The name that the payload's type is registered under.
         payload: Option<String>,
         data: Option<Datum>,
-        fields @ 2: Vec<NamedNumber>,
+        fields @ 2: Vec<SavedValue>,
         /// Whether the payload is a generated enum that was sent as itself.
         is_enum @ 2: bool,
-    }
-
-    /// A value that was given to a variable, or to a signal's field.
-    #[doc(hidden)]
-    pub struct NamedNumber {
-        name: String,
-        value: SavedNumber;
     }
 
     #[doc(hidden)]
@@ -63,7 +55,7 @@ records! {
         in_states: Option<InStates>,
         /// Only its data counts.
         with: Option<SavedMachine>,
-        vars @ 2: Vec<NamedNumber>,
+        vars @ 2: Vec<SavedValue>,
     }
 
     #[doc(hidden)]
@@ -131,7 +123,7 @@ pub enum Call {
     RestoreMachines(Admit),
     SetVar {
         machine: SavedName,
-        var: NamedNumber,
+        var: SavedValue,
     },
 }
 
@@ -213,6 +205,9 @@ impl Field for Call {
             Self::SetData { machine, with } => {
                 machine.upgrade();
                 with.upgrade();
+            }
+            Self::SetTemplate { source, .. } | Self::ReloadTemplate { source, .. } => {
+                source.upgrade()
             }
             Self::Admit(admit) => {
                 admit.upgrade();

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use fsm_core::Number;
 use fsm_machine::{Queued, Signal};
-use fsm_save::{Datum, NamedNumber, Problem, SaveError, SavedNumber, Sent};
+use fsm_save::{Datum, Problem, SaveError, SavedNumber, SavedValue, Sent};
 use smol_str::SmolStr;
 
 #[derive(Default)]
@@ -46,11 +46,11 @@ impl Payloads {
     }
 }
 
-pub(crate) fn write_number(name: &str, value: Number) -> NamedNumber {
-    NamedNumber { name: name.to_owned(), value: SavedNumber(value) }
+pub(crate) fn write_number(name: &str, value: Number) -> SavedValue {
+    SavedValue { name: name.to_owned(), value: SavedNumber(value) }
 }
 
-pub(crate) fn read_numbers(saved: &[NamedNumber]) -> Vec<(SmolStr, Number)> {
+pub(crate) fn read_numbers(saved: &[SavedValue]) -> Vec<(SmolStr, Number)> {
     saved.iter().map(|it| (it.name.as_str().into(), it.value.0)).collect()
 }
 
