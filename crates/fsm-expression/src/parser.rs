@@ -55,8 +55,12 @@ pub fn parse(text: &str, ty: Type, scope: Scope<'_>) -> Result<Parsed, Error> {
 /// The first mistake in it.
 pub fn parse_assignment(text: &str, scope: Scope<'_>) -> Result<Parsed, Error> {
     let mut parser = Parser::new(text, scope)?;
+    let first = parser.peek();
     let target = parser.primary()?;
-    let Expression { kind: Kind::Read(Source::Variable(variable)), ty, .. } = target.expression
+    // `floor` of an int is that int, but it is no place.
+    let is_bare = target.range.len() == first.len();
+    let (&Expression { kind: Kind::Read(Source::Variable(variable)), ty, .. }, true) =
+        (&target.expression, is_bare)
     else {
         let message =
             format!("`{}` is no variable, so it cannot be set", &text[target.range.clone()]);
@@ -222,6 +226,7 @@ impl<'a, 's> Parser<'a, 's> {
             self.primary()?
         };
         self.nesting -= 1;
+        require_shallow(operand.depth, &operand.range)?;
         Ok(operand)
     }
 
@@ -257,19 +262,16 @@ impl<'a, 's> Parser<'a, 's> {
     fn number(&mut self, sign: &str) -> Built {
         let (written, range) = (self.peek(), self.advance());
         let digits = format!("{sign}{}", written.replace('_', ""));
+        let invalid =
+            |problem| Error::new(Mistake::Invalid, &range, format!("`{sign}{written}` {problem}"));
+        let float: f64 = digits.parse().map_err(|_| invalid("is no number"))?;
         let value = if digits.contains(['.', 'e', 'E']) {
-            digits.parse().ok().filter(|it: &f64| it.is_finite()).map(Number::Float)
+            float.is_finite().then_some(Number::Float(float))
         } else {
             digits.parse().ok().map(Number::Int)
         };
-        let error = || {
-            Error::new(
-                Mistake::Invalid,
-                &range,
-                format!("`{written}` is no number that fits in 64 bits"),
-            )
-        };
-        Ok(Operand::leaf(Expression::constant(value.ok_or_else(error)?), range))
+        let value = value.ok_or_else(|| invalid("does not fit in 64 bits"))?;
+        Ok(Operand::leaf(Expression::constant(value), range))
     }
 
     fn call(&mut self, name: &str, range: Range<usize>) -> Built {
