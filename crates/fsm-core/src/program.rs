@@ -208,16 +208,17 @@ pub trait Program<'a>: Sized {
     /// Runs an input to completion.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(mut self, input: Input<'a, Self::Signal>) -> Self::Output {
+        let mut rest = Rest::of(input);
         if Self::SETTLES
             && matches!(input, Input::Signal(_) | Input::Tick)
             && self.shape().unsettled.is_some_and(|flag| self.cell(CellKind::Flag, flag) != 0)
         {
-            self = catch_up([self], matches!(input, Input::Tick));
+            let (program, fired) = catch_up([self], rest.is_tick);
+            (self, rest.offers) = (program, rest.offers || fired);
         }
         if !self.frame().life.is_running() {
             return self.finish(false);
         }
-        let mut rest = Rest::of(input);
         match input {
             Input::Start => self.on_start(),
             Input::Placed(entered) => {

@@ -59,7 +59,8 @@ pub(crate) fn settle<'a, P: Program<'a>>([mut program]: [P; 1], rest: Rest) -> P
 }
 
 fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault> {
-    drain(program, rest.tries_always)?;
+    // A call that comes here to try `always` has taken one such step already.
+    drain_from(program, rest.tries_always, u32::from(P::SETTLES && rest.tries_always))?;
     if rest.owes_visit && program.frame().life.is_running() {
         program.on_visit();
         program.fire();
@@ -75,9 +76,10 @@ fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault
 }
 
 /// Tries `always` after the host has set a variable. That comes before the call, and so before its tick is counted.
+/// Also tells whether a transition fired.
 #[cold]
 #[inline(never)]
-pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool) -> P {
+pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool) -> (P, bool) {
     if let Some(flag) = program.shape().unsettled {
         program.set_cell(CellKind::Flag, flag, 0);
     }
@@ -87,9 +89,10 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
         *program.frame().life = Life::Faulted(fault);
     }
     let frame = program.frame();
+    let fired = frame.fired;
     (frame.now, frame.fired, frame.has_moved, frame.has_changed) = (now, false, false, true);
     frame.room.marks.as_mut().fill(false);
-    program
+    (program, fired)
 }
 
 /// Takes one step of `always`, and tells whether a transition fired.
@@ -108,14 +111,23 @@ pub(crate) fn try_always<'a, P: Program<'a>>(program: &mut P) -> bool {
 }
 
 /// Handles `always` and what is queued, until nothing is left.
-fn drain<'a, P: Program<'a>>(program: &mut P, mut tries_always: bool) -> Result<(), Fault> {
+fn drain<'a, P: Program<'a>>(program: &mut P, tries_always: bool) -> Result<(), Fault> {
+    drain_from(program, tries_always, 0)
+}
+
+/// The same, after some steps that count towards the limit.
+fn drain_from<'a, P: Program<'a>>(
+    program: &mut P,
+    mut tries_always: bool,
+    steps: u32,
+) -> Result<(), Fault> {
     program.frame().sent = None;
     program.frame().last = None;
     let trail = program.frame().listeners.trail;
     if let Some(trail) = trail {
         trail.clear();
     }
-    for step in 0..=STEP_LIMIT {
+    for step in steps..=STEP_LIMIT {
         let frame = program.frame();
         frame.room.raised = None;
         if let Some((trail, last)) = trail.zip(frame.last.take()) {
