@@ -66,10 +66,14 @@ fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault
         program.fire();
         drain(program, true)?;
     }
-    if P::SETTLES && (rest.offers || program.frame().fired) {
+    let fired = program.frame().fired;
+    if P::SETTLES && (rest.offers || fired) {
         offer_kept(program)?;
         if rest.is_tick {
             drop_expired(program);
+        } else {
+            // `emit` answers for its own signal.
+            program.frame().fired = fired;
         }
     }
     Ok(())
