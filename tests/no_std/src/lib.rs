@@ -23,6 +23,41 @@ fsm! {
     }
 }
 
+fsm! {
+    /// Shoots until it is empty or hot, and keeps an early order to fire.
+    pub Turret for f32 {
+        params: { limit: 0.8 },
+        vars: { ammo: { start: 6, range: [0, 6] }, wear: 0.0 },
+        reads: [heat],
+        inputs: { "heat": |cx| **cx },
+        signals: { Fire: { rounds: int } },
+        initial: Ready,
+        endless: true,
+        states: [
+            { name: Ready, transitions: [
+                { condition: always, if: ammo == 0, to: Cooling },
+                { on: Fire, if: rounds > 0, action: { set: ammo -= rounds }, to: Firing },
+                { if: heat > limit, to: Cooling },
+            ] },
+            { name: Firing, tags: [busy], defer: { signal: Fire, for: 6, room: 2 },
+              on_tick: { set: wear += abs(heat) % 0.5 },
+              transitions: [{ if: ticks >= 3 + floor(wear), to: Ready }] },
+            { name: Cooling, tags: [busy], defer: Fire, vars: { rest: 10 },
+              transitions: [{ after: "random(rest, rest + round(wear))", action: { set: ammo = 6 }, to: Ready }] },
+        ],
+    }
+}
+
+/// Refills a turret that cannot fire, and tells whether it has taken or kept the order.
+pub fn fire(turret: &mut Turret, heat: &mut f32) -> bool {
+    let order = TurretSignal::Fire { rounds: 2 };
+    if !turret.can(&order, heat) && !turret.has_tag("busy") {
+        turret.set_vars(TurretVars { ammo: 6, ..turret.vars() });
+    }
+    turret.tick(heat);
+    turret.emit(order, heat)
+}
+
 #[panic_handler]
 fn halt(_: &core::panic::PanicInfo<'_>) -> ! {
     loop {
