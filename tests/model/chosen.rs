@@ -1,7 +1,7 @@
 //! A `choose` cannot be told from a transition to its best option, whatever the trigger.
 
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, LoadedTemplate, Uses};
+use fsm_runtime::{LoadedTemplate, Uses};
 
 use crate::loaded::Loaded;
 use crate::naive::Model;
@@ -36,7 +36,7 @@ fn a_choice_fires_as_its_best_option_would() {
         let value = snbt::parse("chart", text.as_str()).unwrap();
         let expected = play(&script, |host| Model::start(&chart, seed, host));
 
-        let template = LoadedTemplate::new(&value, &Bindings::for_host()).unwrap();
+        let template = LoadedTemplate::new(&value, &Recorder::bindings()).unwrap();
         let restore = |Loaded { machine, .. }: &mut Loaded<'_>, host: &Recorder| {
             *machine = template.restore(&machine.snapshot(USES).unwrap()).unwrap();
             machine.set_observer(host.observer());

@@ -3,14 +3,15 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_runtime::{Status, fsm};
+use fsm_runtime::{MachineRef, Status, fsm};
 
-use crate::chart::Chart;
+use crate::chart::{Chart, HURT, Value};
 use crate::loaded::Loaded;
-use crate::play::{Player, Position, ages, assert_same, play};
+use crate::play::{Numbers, Player, Position, ages, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{NAME, Scheduled};
-use crate::{generate, script};
+use crate::script::Sent;
+use crate::{generate, numbers, script};
 
 const SCRIPTS_PER_CHART: u64 = 4;
 const STANDALONE: &str = "standalone";
@@ -22,7 +23,20 @@ macro_rules! case {
             use super::*;
 
             fsm! { M for Recorder $text }
-            player!();
+            player! {
+                fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+                    unless_faulting(|| self.machine.observed(host.observer()).emit_named(signal.name, host))
+                        .unwrap_or(true)
+                }
+
+                fn can(&mut self, _: Sent<'_>, _: &mut Recorder) -> bool {
+                    unreachable!("a plain script does not ask")
+                }
+
+                fn set(&mut self, _: &str, _: Value, _: &mut Recorder) {
+                    unreachable!("a plain chart has no variables")
+                }
+            }
 
             #[test]
             fn follows_the_interpreter() {
@@ -61,17 +75,71 @@ macro_rules! case {
     };
 }
 
-/// A generated machine's operations are inherent methods, so each needs its own implementation.
-macro_rules! player {
-    () => {
-        impl Player for Standalone<'_, M> {
-            fn tick(&mut self, host: &mut Recorder) {
-                unless_faulting(|| self.machine.observed(host.observer()).tick(host));
+/// The same for a chart with variables.
+macro_rules! case_with_numbers {
+    ($module:ident, $seed:literal, $text:tt) => {
+        mod $module {
+            use super::*;
+
+            fsm! { M for Recorder { template: $text, inputs: { "heat": |cx| cx.read() } } }
+            player! {
+                fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+                    unless_faulting(|| self.machine.observed(host.observer()).emit(variant(signal), host))
+                        .unwrap_or(true)
+                }
+
+                fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+                    self.machine.can(&variant(signal), host)
+                }
+
+                fn set(&mut self, name: &str, value: Value, _: &mut Recorder) {
+                    let mut vars = self.machine.vars();
+                    match (name, value) {
+                        ("armed", Value::Bool(it)) => vars.armed = it,
+                        ("count", Value::Int(it)) => vars.count = it,
+                        ("level", Value::Float(it)) => vars.level = it,
+                        _ => unreachable!("`{name}` cannot be {value}"),
+                    }
+                    self.machine.set_vars(vars);
+                }
             }
 
-            fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-                unless_faulting(|| self.machine.observed(host.observer()).emit_named(signal, host))
-                    .unwrap_or(true)
+            fn variant(signal: Sent<'_>) -> MSignal {
+                match signal.name {
+                    "go" => MSignal::Go,
+                    "hit" => MSignal::Hit,
+                    "stop" => MSignal::Stop,
+                    "wake" => MSignal::Wake,
+                    HURT => MSignal::Hurt { damage: signal.damage },
+                    other => unreachable!("there is no signal `{other}`"),
+                }
+            }
+
+            #[test]
+            fn follows_the_interpreter() {
+                let chart = &numbers::chart($seed);
+                compare(chart, $seed, STANDALONE, |seed, host| Standalone {
+                    machine: M::setup().seed(seed).start(host),
+                    chart,
+                });
+                compare(chart, $seed, "scheduled", |seed, host| {
+                    Scheduled::start(chart, seed, host, |runtime, host| {
+                        runtime.init(NAME, M::setup().seed(seed), host).unwrap();
+                    })
+                });
+            }
+        }
+    };
+}
+
+/// A generated machine's operations are inherent methods, so each needs its own implementation.
+macro_rules! player {
+    ($($own:tt)*) => {
+        impl Player for Standalone<'_, M> {
+            $($own)*
+
+            fn tick(&mut self, host: &mut Recorder) {
+                unless_faulting(|| self.machine.observed(host.observer()).tick(host));
             }
 
             fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -91,6 +159,7 @@ macro_rules! player {
                     ticks_in_state: self.machine.ticks_in_state(),
                     active: ages(self.chart, |name| self.machine.ticks_in(find(name)?)),
                     ticks_until_due: self.machine.ticks_until_due(),
+                    numbers: Numbers::of(self.chart, MachineRef::standalone(&self.machine).by_name()),
                 })
             }
         }
@@ -128,7 +197,8 @@ fn compare_once<P: Player>(
     owner: &str,
     start: impl Fn(u64, &mut Recorder) -> P,
 ) {
-    let script = script::script(seed);
+    let script =
+        if chart.has_numbers() { script::with_numbers(seed) } else { script::script(seed) };
     let expected = play(&script, |host| Loaded::start(chart, seed, host));
     if owner == STANDALONE && cfg!(debug_assertions) {
         let faults = Loaded::start(chart, seed, &mut Recorder::default()).machine.fault().is_some();
@@ -142,3 +212,4 @@ fn compare_once<P: Player>(
 }
 
 include!(concat!(env!("OUT_DIR"), "/batch.rs"));
+include!(concat!(env!("OUT_DIR"), "/numbers.rs"));

@@ -1,13 +1,14 @@
 //! Machines that share a pool and its timers each behave as they would alone.
 
 use fastrand::Rng;
-use fsm_runtime::{Bindings, Fault, Runtime, Target, Uses};
+use fsm_runtime::{Fault, Runtime, Target, Uses};
 
 use crate::chart::{Chart, FLAGS, SIGNALS};
 use crate::naive::Model;
 use crate::play::Player;
 use crate::recorder::Recorder;
-use crate::{generate, loaded, scheduled, seeds};
+use crate::script::Sent;
+use crate::{generate, loaded, numbers, scheduled, seeds};
 
 const USES: &str = "test:fsm chart";
 const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
@@ -26,8 +27,17 @@ struct Crowd<'a> {
 
 #[test]
 fn machines_in_one_pool_do_not_disturb_each_other() {
+    compare_with_models(generate::chart);
+}
+
+#[test]
+fn machines_with_numbers_do_not_disturb_each_other() {
+    compare_with_models(numbers::chart);
+}
+
+fn compare_with_models(chart: fn(u64) -> Chart) {
     for seed in seeds(0..20) {
-        let (chart, mut rng) = (generate::chart(seed), Rng::with_seed(seed));
+        let (chart, mut rng) = (chart(seed), Rng::with_seed(seed));
         let mut crowd = Crowd::new(&chart);
         for line in 0..200 {
             crowd.act(&mut rng);
@@ -42,7 +52,7 @@ fn machines_in_one_pool_do_not_disturb_each_other() {
 
 impl<'a> Crowd<'a> {
     fn new(chart: &'a Chart) -> Self {
-        let mut runtime = Runtime::with_bindings(Bindings::for_host());
+        let mut runtime = Runtime::with_bindings(Recorder::bindings());
         runtime.set_template(USES, loaded::value(chart)).unwrap();
         let (host, models, suspended, model_host) = Default::default();
         Self { chart, runtime, host, models, suspended, model_host }
@@ -72,7 +82,7 @@ impl<'a> Crowd<'a> {
     fn emit(&mut self, member: usize, signal: &str) {
         _ = self.runtime.emit(target(member), signal, &mut self.host);
         if let Some(model) = self.models[member].as_mut().filter(|_| !self.suspended[member]) {
-            model.emit(signal, &mut self.model_host);
+            model.emit(Sent::bare(signal), &mut self.model_host);
         }
     }
 

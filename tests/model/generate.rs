@@ -1,4 +1,4 @@
-//! Random charts that use the whole language, and break no rule that cannot be allowed.
+//! Random charts without the keys that `numbers.rs` adds. They break no rule that cannot be allowed.
 
 use fastrand::Rng;
 
@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 4;
 
 pub(crate) fn chart(seed: u64) -> Chart {
     let mut rng = Rng::with_seed(seed);
-    let chart = Chart { states: Vec::new(), on_cancel: Vec::new() };
+    let chart = Chart::default();
     let (style, size) = (Style::new(&mut rng), rng.usize(2..20));
     let mut generator = Generator { rng, style, size, chart, texts: 0 };
     generator.grow(None, Kind::Compound);

@@ -1,11 +1,12 @@
 //! The interpreter as a player.
 
 use fsm_runtime::template::{Value, snbt};
-use fsm_runtime::{Bindings, Fault, HookError, LoadedMachine, LoadedTemplate, Status};
+use fsm_runtime::{Fault, HookError, LoadedMachine, LoadedTemplate, Status};
 
-use crate::chart::Chart;
-use crate::play::{Player, Position, ages};
+use crate::chart::{self, Chart};
+use crate::play::{Numbers, Player, Position, ages};
 use crate::recorder::Recorder;
+use crate::script::Sent;
 
 pub(crate) struct Loaded<'a> {
     pub(crate) machine: LoadedMachine<Recorder>,
@@ -17,7 +18,7 @@ pub(crate) fn value(chart: &Chart) -> Value {
 }
 
 pub(crate) fn template(chart: &Chart) -> LoadedTemplate<Recorder> {
-    LoadedTemplate::new(&value(chart), &Bindings::for_host())
+    LoadedTemplate::new(&value(chart), &Recorder::bindings())
         .unwrap_or_else(|problems| panic!("{problems}\n{}", chart.to_snbt()))
 }
 
@@ -59,8 +60,16 @@ impl Player for Loaded<'_> {
         self.call(|machine| machine.tick(host));
     }
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-        self.call(|machine| machine.emit(signal, host)).unwrap_or(true)
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.call(|machine| machine.emit(signal.named(), host)).unwrap_or(true)
+    }
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.machine.can(&signal.named(), host).unwrap()
+    }
+
+    fn set(&mut self, name: &str, value: chart::Value, _: &mut Recorder) {
+        self.machine.set_var(name, value).unwrap();
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -77,6 +86,7 @@ impl Player for Loaded<'_> {
             ticks_in_state: self.machine.ticks_in_state(),
             active: ages(self.chart, |name| self.machine.ticks_in(name)),
             ticks_until_due: self.machine.ticks_until_due(),
+            numbers: Numbers::of(self.chart, self.machine.view().by_name()),
         })
     }
 }

@@ -12,6 +12,7 @@ mod crowd;
 mod generate;
 mod loaded;
 mod naive;
+mod numbers;
 mod play;
 mod print;
 mod recorder;
@@ -23,10 +24,12 @@ mod script;
 
 use std::ops::Range;
 
+use crate::chart::Chart;
 use crate::loaded::Loaded;
 use crate::naive::Model;
 use crate::play::{assert_no_early_delay, assert_same, play};
 use crate::scheduled::Scheduled;
+use crate::script::Line;
 
 fn seeds(default: Range<u64>) -> Range<u64> {
     let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
@@ -36,8 +39,17 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 
 #[test]
 fn the_interpreter_follows_the_model() {
+    compare_with_model(generate::chart, script::script);
+}
+
+#[test]
+fn the_interpreter_follows_the_model_with_numbers() {
+    compare_with_model(numbers::chart, script::with_numbers);
+}
+
+fn compare_with_model(chart: fn(u64) -> Chart, script: fn(u64) -> Vec<Line>) {
     for seed in seeds(0..200) {
-        let (chart, script) = (generate::chart(seed), script::script(seed));
+        let (chart, script) = (chart(seed), script(seed));
         let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
         let expected = play(&script, |host| Model::start(&chart, seed, host));
 

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use fsm_runtime::Status;
+use fsm_runtime::{Number, StateView, Status};
 
-use crate::chart::{Chart, State};
+use crate::chart::{Chart, State, TAGS, Value};
 use crate::recorder::Recorder;
-use crate::script::Line;
+use crate::script::{Line, Sent};
 
 pub(crate) trait Player {
     fn tick(&mut self, host: &mut Recorder);
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool;
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool;
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool;
+
+    fn set(&mut self, name: &str, value: Value, host: &mut Recorder);
 
     fn cancel(&mut self, host: &mut Recorder) -> bool;
 
@@ -28,6 +32,47 @@ pub(crate) struct Position {
     /// The ticks in each active state.
     pub(crate) active: BTreeMap<String, u64>,
     pub(crate) ticks_until_due: Option<u64>,
+    pub(crate) numbers: Numbers,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Numbers {
+    /// Those of the template and of the active states.
+    pub(crate) variables: BTreeMap<String, Value>,
+    pub(crate) tags: [bool; TAGS.len()],
+    /// Those of a machine that has stopped are left out.
+    pub(crate) kept: Vec<String>,
+}
+
+impl Numbers {
+    pub(crate) fn of(chart: &Chart, view: StateView<'_>) -> Self {
+        let value = |name: &String| Some((name.clone(), view.var(name)?.into()));
+        Self {
+            variables: chart.variables().filter_map(|it| value(&it.name)).collect(),
+            tags: TAGS.map(|tag| view.has_tag(tag)),
+            kept: view.kept().filter(|_| view.status().is_running()).map(String::from).collect(),
+        }
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Bool(it) => Self::Bool(it),
+            Number::Int(it) => Self::Int(it),
+            Number::Float(it) => Self::Float(it),
+        }
+    }
+}
+
+impl From<Value> for Number {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Bool(it) => Self::Bool(it),
+            Value::Int(it) => Self::Int(it),
+            Value::Float(it) => Self::Float(it),
+        }
+    }
 }
 
 /// Asks a machine for the ticks in each state, and keeps those that are active.
@@ -57,14 +102,32 @@ pub(crate) fn play<P: Player>(script: &[Line], start: impl FnOnce(&mut Recorder)
     // A standalone machine cannot be observed until it has started.
     host.take_transitions();
     let mut rows = vec![row(None, false, &player, host)];
+    let mut has_written = false;
     for &line in script {
-        let mut taken = false;
+        let (mut taken, was_running) = (false, player.status().is_running());
         match line {
             Line::Tick => player.tick(host),
             Line::Emit(signal) => taken = player.emit(signal, host),
+            Line::Can(signal) => {
+                taken = player.can(signal, host);
+                // How much is read to find out is the engine's choice.
+                host.forget_readings();
+            }
+            Line::Set(name, value) if was_running => player.set(name, value, host),
+            Line::Set(..) => {}
             Line::Toggle(flag) => host.toggle(flag),
             Line::Cancel => taken = player.cancel(host),
         }
+        // A fault in the `always` that follows a write leaves a machine on its own no way to answer.
+        taken |= has_written
+            && was_running
+            && matches!(line, Line::Emit(_))
+            && player.status().fault().is_some();
+        has_written = match line {
+            Line::Set(..) => true,
+            Line::Tick | Line::Emit(_) => false,
+            _ => has_written,
+        };
         rows.push(row(Some(line), taken, &player, host));
     }
     rows

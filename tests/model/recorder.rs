@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use fsm_runtime::{Caller, Host, Transition};
+use fsm_runtime::{Bindings, Caller, Host, Transition};
+
+use crate::chart::INPUT;
 
 #[derive(Default)]
 pub(crate) struct Recorder {
@@ -14,6 +16,12 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
+    pub(crate) fn bindings() -> Bindings<Self> {
+        let mut bindings = Bindings::<Self>::for_host();
+        bindings.input(INPUT, |cx| cx.read());
+        bindings
+    }
+
     pub(crate) fn toggle(&mut self, flag: &'static str) {
         if !self.flags.remove(flag) {
             self.flags.insert(flag);
@@ -26,6 +34,17 @@ impl Recorder {
         let ticks = if text.contains("/template/") { 0 } else { ticks };
         self.calls.borrow_mut().push(format!("{kind} {text} @{ticks}"));
         text.split('/').next().is_some_and(|flag| self.flags.contains(flag))
+    }
+
+    /// Records a reading of the input, which depends on the flags.
+    pub(crate) fn read(&self) -> f64 {
+        self.calls.borrow_mut().push("input".into());
+        [0.25, 1.5, -2.0, f64::NAN][self.flags.len()]
+    }
+
+    /// Leaves only the calls that change something.
+    pub(crate) fn forget_readings(&self) {
+        self.calls.borrow_mut().retain(|call| call.starts_with("command"));
     }
 
     pub(crate) fn observe(&self, transition: String) {

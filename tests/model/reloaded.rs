@@ -3,11 +3,12 @@
 use fsm_runtime::template::{Compound, Field, Storage, Value};
 use fsm_runtime::{Orphans, Status};
 
-use crate::chart::Chart;
+use crate::chart::{self, Chart};
 use crate::naive::Model;
 use crate::play::{Player, Position, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
+use crate::script::Sent;
 use crate::{generate, loaded, script, seeds};
 
 struct Reloaded<'a> {
@@ -41,8 +42,16 @@ impl Player for Reloaded<'_> {
         self.reloaded(host).tick(host);
     }
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
         self.reloaded(host).emit(signal, host)
+    }
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.reloaded(host).can(signal, host)
+    }
+
+    fn set(&mut self, name: &str, value: chart::Value, host: &mut Recorder) {
+        self.reloaded(host).set(name, value, host);
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {

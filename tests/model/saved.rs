@@ -1,14 +1,15 @@
 //! A machine that is saved and restored before every call cannot be told from one that never is.
 
 use fsm_runtime::save::Save;
-use fsm_runtime::{Bindings, LoadedTemplate, Runtime, Status};
+use fsm_runtime::{LoadedTemplate, Runtime, Status};
 
-use crate::chart::Chart;
+use crate::chart::{self, Chart};
 use crate::loaded::{self, Loaded};
 use crate::naive::Model;
 use crate::play::{Player, Position, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
+use crate::script::Sent;
 use crate::{generate, script, seeds};
 
 /// A player, and what is done to it before each call.
@@ -26,8 +27,16 @@ impl<P: Player, F: FnMut(&mut P, &Recorder)> Player for Interrupted<P, F> {
         self.interrupted(host).tick(host);
     }
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
         self.interrupted(host).emit(signal, host)
+    }
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.interrupted(host).can(signal, host)
+    }
+
+    fn set(&mut self, name: &str, value: chart::Value, host: &mut Recorder) {
+        self.interrupted(host).set(name, value, host);
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -55,7 +64,7 @@ pub(crate) fn cross_over<M: Save + PartialEq>(machine: &mut M, loaded: &LoadedTe
 
 /// Takes the runtime, before each call, to one that has the chart loaded, and back.
 pub(crate) fn mirrored<'a>(chart: &Chart, player: Scheduled<'a>) -> impl Player + use<'a> {
-    let mut mirror = Runtime::<Recorder>::with_bindings(Bindings::for_host());
+    let mut mirror = Runtime::<Recorder>::with_bindings(Recorder::bindings());
     mirror.set_template(USES, loaded::value(chart)).unwrap();
     Interrupted(player, move |Scheduled { runtime, .. }: &mut Scheduled<'_>, _: &Recorder| {
         mirror.restore(&runtime.snapshot().unwrap()).unwrap();

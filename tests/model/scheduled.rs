@@ -1,11 +1,12 @@
 //! A machine in a runtime as a player.
 
-use fsm_runtime::{Bindings, Error, Failures, MachineView, Runtime, Status, Uses};
+use fsm_runtime::{Error, Failures, MachineView, Runtime, Status, Uses};
 
-use crate::chart::Chart;
+use crate::chart::{self, Chart};
 use crate::loaded;
-use crate::play::{Player, Position, ages};
+use crate::play::{Numbers, Player, Position, ages};
 use crate::recorder::Recorder;
+use crate::script::Sent;
 
 pub(crate) const USES: &str = "test:fsm chart";
 pub(crate) const NAME: &str = "player";
@@ -32,7 +33,7 @@ impl<'a> Scheduled<'a> {
         init: impl FnOnce(&mut Runtime<Recorder>, &mut Recorder),
     ) -> Self {
         let (mut runtime, mut observe) =
-            (Runtime::with_bindings(Bindings::for_host()), host.observer());
+            (Runtime::with_bindings(Recorder::bindings()), host.observer());
         runtime.set_observer(move |seen| observe(seen.transition));
         (0..seed % 300).for_each(|_| runtime.tick(host).unwrap());
         init(&mut runtime, host);
@@ -59,11 +60,19 @@ impl Player for Scheduled<'_> {
         self.update_status(failures);
     }
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-        let taken = self.runtime.emit(NAME, signal, host).unwrap_or(false);
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        let taken = self.runtime.emit(NAME, signal.named(), host).unwrap_or(false);
         let failures = self.runtime.take_failures();
         self.update_status(failures);
         taken
+    }
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.runtime.can(NAME, &signal.named(), host).unwrap_or(false)
+    }
+
+    fn set(&mut self, name: &str, value: chart::Value, _: &mut Recorder) {
+        self.runtime.set_var(NAME, name, value).unwrap();
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -89,5 +98,6 @@ pub(crate) fn position(chart: &Chart, machine: &MachineView<'_, Recorder>) -> Po
         ticks_in_state: machine.ticks_in_state(),
         active: ages(chart, |name| machine.ticks_in(name)),
         ticks_until_due: machine.ticks_until_due(),
+        numbers: Numbers::of(chart, **machine),
     }
 }

@@ -60,7 +60,7 @@ impl Case {
     pub(crate) fn raised(&self) -> impl Iterator<Item = &str> {
         self.actions().filter_map(|action| match action {
             Action::Raise(signal) => Some(signal.as_str()),
-            Action::Command(_) => None,
+            Action::Command(_) | Action::Set { .. } => None,
         })
     }
 
@@ -102,7 +102,7 @@ fn tame(condition: &mut Condition) {
         Condition::Chance(probability) => *probability = probability.round(),
         Condition::Not(inner) => tame(inner),
         Condition::All(parts) | Condition::Any(parts) => parts.iter_mut().for_each(tame),
-        Condition::In(_) => {}
+        Condition::In(_) | Condition::If(_) | Condition::Tag(_) => {}
     }
 }
 

@@ -5,6 +5,7 @@
 mod brute;
 mod budget;
 mod case;
+#[expect(dead_code, reason = "these charts have no variables")]
 #[path = "../model/chart.rs"]
 mod chart;
 mod counted;

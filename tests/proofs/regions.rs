@@ -12,7 +12,7 @@ pub(crate) fn chart(rng: &mut Rng) -> Chart {
     let mut rate = |rates: [u8; 3]| rates[rng.usize(..3)];
     let (timed, asks, raises) = (rate([10, 40, 80]), rate([0, 15, 40]), rate([0, 0, 12]));
     let (exits, commands) = (rate([0, 10, 30]), rate([0, 0, 30]));
-    let chart = Chart { states: vec![State::default()], on_cancel: Vec::new() };
+    let chart = Chart { states: vec![State::default()], ..Chart::default() };
     let mut maker = Maker { rng, chart, leaves: Vec::new(), timed, asks, raises, commands };
     maker.chart.states[ROOT].kind = Kind::Compound;
     maker.fill(exits);

@@ -3,7 +3,7 @@
 use fsm_runtime::Status;
 
 use super::{Event, Model, States};
-use crate::chart::{Id, Kind, ROOT, Trigger};
+use crate::chart::{Id, Kind, ROOT, Trigger, Value};
 use crate::recorder::Recorder;
 
 impl Model<'_> {
@@ -51,11 +51,28 @@ impl Model<'_> {
             self.entered_this_tick.insert(id);
             self.ages[id] = 0;
             self.fired_at.retain(|edge, _| edge.0 != id);
+            self.start_variables(id);
             self.run(id, &self.chart[id].hooks.enter, host);
+            self.read_delays(id, host);
             if self.ends_machine(id) {
                 self.status = Status::Ended;
             } else if self.chart[id].is_final {
                 self.queue_done(id);
+            }
+        }
+    }
+
+    pub(super) fn start_variables(&mut self, id: Id) {
+        self.values.extend(self.chart[id].variables.iter().map(|it| (&*it.name, it.start)));
+    }
+
+    pub(super) fn read_delays(&mut self, id: Id, host: &Recorder) {
+        for edge in self.edges(id) {
+            if let Trigger::Computed { ticks, .. } = &self.transition(edge).trigger {
+                let Value::Int(ticks) = self.evaluate(id, ticks, host) else {
+                    panic!("a delay is an int")
+                };
+                self.delays.insert(edge, ticks.max(1).cast_unsigned());
             }
         }
     }

@@ -1,6 +1,8 @@
 //! The language, read literally: it walks sets of states, and works nothing out in advance.
 
 mod enter;
+mod evaluate;
+mod keep;
 mod select;
 mod step;
 
@@ -8,9 +10,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use fsm_runtime::{Fault, QUEUE_CAPACITY, STEP_LIMIT, Status};
 
-use crate::chart::{Action, Chart, Id, Kind, ROOT, Transition};
-use crate::play::{Player, Position};
+use self::keep::Kept;
+use crate::chart::{Action, Chart, Id, Kind, ROOT, TAGS, Transition, Trigger, Value};
+use crate::play::{Numbers, Player, Position};
 use crate::recorder::Recorder;
+use crate::script::Sent;
 
 type States = BTreeSet<Id>;
 
@@ -40,6 +44,17 @@ pub(crate) struct Model<'a> {
     has_overflowed: bool,
     seed: u64,
     draws: u64,
+    values: BTreeMap<&'a str, Value>,
+    /// What each computed delay came to when its state was entered.
+    delays: BTreeMap<Edge, u64>,
+    /// The field of the signal that is being handled.
+    damage: i64,
+    kept: Vec<Kept<'a>>,
+    /// Whether `always` is to be tried before anything else.
+    is_unsettled: bool,
+    /// Whether guards are only asked about, and must change nothing.
+    is_asking: bool,
+    now: u64,
 }
 
 impl<'a> Model<'a> {
@@ -58,41 +73,78 @@ impl<'a> Model<'a> {
             has_overflowed: false,
             seed,
             draws: 0,
+            values: BTreeMap::new(),
+            delays: BTreeMap::new(),
+            damage: 0,
+            kept: Vec::new(),
+            is_unsettled: true,
+            is_asking: false,
+            now: 0,
         };
+        model.start_variables(ROOT);
+        model.read_delays(ROOT, host);
         model.enter(&model.entry_set(ROOT, &chart[ROOT].initial), host);
         model.settle(host);
+        model.offer_kept(host);
         model
     }
 
-    fn settle(&mut self, host: &Recorder) {
-        for steps in 0.. {
-            if self.has_overflowed && self.status.is_running() {
-                self.status = Status::Faulted(Fault::QueueOverflow);
+    /// Tries `always` and handles raised signals until neither is left. Tells whether a transition fired.
+    fn settle(&mut self, host: &Recorder) -> bool {
+        let (mut has_fired, mut steps) = (false, 0);
+        loop {
+            if self.has_overflowed {
+                self.fail(Fault::QueueOverflow);
             }
-            let Some(event) = self.queue.pop_front().filter(|_| self.status.is_running()) else {
-                return;
+            if !self.status.is_running() {
+                return has_fired;
+            }
+            let chosen = if std::mem::take(&mut self.is_unsettled) {
+                let (chosen, _) = self.climb(|it| matches!(it, Trigger::Always), None, host);
+                steps += u32::from(!chosen.is_empty());
+                chosen
+            } else if let Some(event) = self.queue.pop_front() {
+                steps += 1;
+                if steps > STEP_LIMIT { Vec::new() } else { self.select_for_event(&event, host) }
+            } else {
+                return has_fired;
             };
-            if steps == STEP_LIMIT {
-                self.status = Status::Faulted(Fault::StepLimit);
-                return;
+            has_fired |= !chosen.is_empty();
+            self.step(&chosen, host);
+            if steps > STEP_LIMIT {
+                self.fail(Fault::StepLimit);
             }
-            self.handle(&event, host);
         }
     }
 
-    fn handle(&mut self, event: &Event<'_>, host: &Recorder) -> bool {
-        let chosen = match *event {
-            Event::Signal(signal) => self.select_for_signal(signal, host),
-            Event::Done(id) => self.select_for_done(id, host),
+    fn fail(&mut self, fault: Fault) {
+        if self.status.is_running() {
+            self.status = Status::Faulted(fault);
+        }
+    }
+
+    fn select_for_event(&mut self, event: &Event<'_>, host: &Recorder) -> Vec<Edge> {
+        let signal = match *event {
+            Event::Signal(name) => Sent::bare(name),
+            Event::Done(id) => return self.select_for_done(id, host),
         };
-        self.step(&chosen, host);
-        !chosen.is_empty()
+        let (chosen, stop) = self.select_for_signal(signal, host);
+        if let Some(terms) = stop.filter(|_| chosen.is_empty())
+            && !self.keep(signal, terms)
+        {
+            self.fail(Fault::NoRoom);
+        }
+        chosen
     }
 
     fn run(&mut self, id: Id, actions: &'a [Action], host: &Recorder) {
         for action in actions {
             match action {
                 Action::Command(text) => _ = host.call("command", text, self.ages[id]),
+                Action::Set { variable, operator, value } => {
+                    let value = self.evaluate(id, value, host);
+                    self.assign(variable, operator, value);
+                }
                 Action::Raise(signal) => self.enqueue(Event::Signal(signal)),
             }
         }
@@ -124,6 +176,24 @@ impl<'a> Model<'a> {
         }
     }
 
+    fn has_tag(&self, tag: &str) -> bool {
+        self.active.iter().any(|&id| self.chart[id].tags.contains(&tag))
+    }
+
+    fn numbers(&self) -> Numbers {
+        let variables = self.active.iter().flat_map(|&id| &self.chart[id].variables);
+        Numbers {
+            variables: variables.map(|it| (it.name.clone(), self.values[&*it.name])).collect(),
+            tags: TAGS.map(|tag| self.has_tag(tag)),
+            kept: self
+                .kept
+                .iter()
+                .filter(|_| self.status.is_running())
+                .map(|it| it.signal.name.into())
+                .collect(),
+        }
+    }
+
     fn ticks_until_due(&self) -> Option<u64> {
         let edges = self.active.iter().flat_map(|&id| self.edges(id));
         let soonest = edges.filter_map(|edge| self.ticks_left(edge)).min();
@@ -136,6 +206,12 @@ impl Player for Model<'_> {
         if !self.status.is_running() {
             return;
         }
+        self.settle(host);
+        if !self.status.is_running() {
+            // The tick has passed all the same.
+            return self.active.iter().for_each(|&id| self.ages[id] += 1);
+        }
+        self.now += 1;
         self.entered_this_tick.clear();
         for id in self.active.clone() {
             self.ages[id] += 1;
@@ -145,14 +221,38 @@ impl Player for Model<'_> {
         if self.status.is_running() {
             let chosen = self.select_for_tick(host);
             self.step(&chosen, host);
+            self.is_unsettled = true;
             self.settle(host);
         }
+        self.offer_kept(host);
+        self.kept.retain(|it| it.last_tick != Some(self.now));
     }
 
-    fn emit(&mut self, signal: &str, host: &mut Recorder) -> bool {
-        let taken = self.status.is_running() && self.handle(&Event::Signal(signal), host);
+    fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        let has_fired = self.settle(host);
+        if !self.status.is_running() {
+            return false;
+        }
+        let (chosen, stop) = self.select_for_signal(signal, host);
+        let is_accepted = !chosen.is_empty() || stop.is_some_and(|terms| self.keep(signal, terms));
+        self.step(&chosen, host);
         self.settle(host);
-        taken
+        if has_fired || !chosen.is_empty() {
+            self.offer_kept(host);
+        }
+        is_accepted
+    }
+
+    fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
+        self.is_asking = true;
+        let (chosen, _) = self.select_for_signal(signal, host);
+        self.is_asking = false;
+        self.status.is_running() && !chosen.is_empty()
+    }
+
+    fn set(&mut self, name: &str, value: Value, _: &mut Recorder) {
+        self.assign(name, "", value);
+        self.is_unsettled = true;
     }
 
     fn cancel(&mut self, host: &mut Recorder) -> bool {
@@ -176,6 +276,7 @@ impl Player for Model<'_> {
             leaves: leaves.into_iter().map(name).collect(),
             active: self.active.iter().skip(1).map(|&id| (name(id), self.ages[id])).collect(),
             ticks_until_due: self.ticks_until_due(),
+            numbers: self.numbers(),
         })
     }
 }

@@ -4,19 +4,45 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Edge, Model, States};
-use crate::chart::{Condition, Effect, Id, Trigger};
+use crate::chart::{Condition, Deferral, Effect, Expression, Id, Trigger, Value};
 use crate::recorder::Recorder;
+use crate::script::Sent;
 
-impl Model<'_> {
-    pub(super) fn select_for_signal(&mut self, signal: &str, host: &Recorder) -> Vec<Edge> {
-        let hears = |trigger: &Trigger| matches!(trigger, Trigger::On(name) if name == signal);
-        let (chart, mut answers, mut offered) = (self.chart, BTreeMap::new(), Vec::new());
+impl<'a> Model<'a> {
+    /// The transitions, and the terms of the first state that stopped a climb.
+    pub(super) fn select_for_signal(
+        &mut self,
+        signal: Sent<'_>,
+        host: &Recorder,
+    ) -> (Vec<Edge>, Option<&'a Deferral>) {
+        self.damage = signal.damage;
+        let hears = |trigger: &Trigger| matches!(trigger, Trigger::On(name) if name == signal.name);
+        self.climb(hears, Some(signal.name), host)
+    }
+
+    pub(super) fn climb(
+        &mut self,
+        hears: impl Fn(&Trigger) -> bool,
+        signal: Option<&str>,
+        host: &Recorder,
+    ) -> (Vec<Edge>, Option<&'a Deferral>) {
+        let (chart, mut answers, mut offered, mut stop) =
+            (self.chart, BTreeMap::new(), Vec::new(), None);
         for leaf in self.leaves_among(&self.active) {
-            let answer = |id| *answers.entry(id).or_insert_with(|| self.answer(id, hears, host));
-            let edge = chart.lineage(leaf).find_map(answer);
-            offered.extend(edge.filter(|edge| !offered.contains(edge)));
+            for id in chart.lineage(leaf) {
+                if let Some(edge) =
+                    *answers.entry(id).or_insert_with(|| self.answer(id, &hears, host))
+                {
+                    offered.extend(Some(edge).filter(|edge| !offered.contains(edge)));
+                    break;
+                }
+                if let Some(terms) = signal.and_then(|signal| self.deferral(id, signal)) {
+                    stop.get_or_insert(terms);
+                    break;
+                }
+            }
         }
-        self.without_conflicts(offered)
+        (self.without_conflicts(offered), stop)
     }
 
     fn without_conflicts(&self, offered: Vec<Edge>) -> Vec<Edge> {
@@ -94,6 +120,10 @@ impl Model<'_> {
         let due = match (&self.transition(edge).trigger, self.fired_at.get(&edge)) {
             (Trigger::After(wait) | Trigger::Every(wait), None) => *wait.max(&1),
             (Trigger::Every(wait), Some(fired_at)) => fired_at + wait.max(&1),
+            (Trigger::Computed { .. }, None) => self.delays[&edge],
+            (Trigger::Computed { repeats: true, .. }, Some(fired_at)) => {
+                fired_at + self.delays[&edge]
+            }
             _ => return None,
         };
         Some(due.saturating_sub(self.ages[edge.0]))
@@ -114,7 +144,33 @@ impl Model<'_> {
             Effect::Pop => !self.stack.is_empty(),
             _ => true,
         };
-        stack_allows && transition.guard.iter().all(|guard| self.holds(edge.0, guard, host))
+        let passes = |guard| {
+            if self.is_asking {
+                self.foresee(edge.0, guard, host) != Some(false)
+            } else {
+                self.holds(edge.0, guard, host)
+            }
+        };
+        stack_allows && transition.guard.iter().all(passes)
+    }
+
+    /// Whether a condition holds, unless that depends on a part that draws or runs a command.
+    fn foresee(&mut self, id: Id, condition: &Condition, host: &Recorder) -> Option<bool> {
+        match condition {
+            Condition::Command(_) | Condition::Chance(_) => None,
+            Condition::If(test) if draws(test) => None,
+            Condition::Not(inner) => self.foresee(id, inner, host).map(|it| !it),
+            Condition::All(parts) | Condition::Any(parts) => {
+                let decisive = matches!(condition, Condition::Any(_));
+                let answers: Vec<_> =
+                    parts.iter().map(|part| self.foresee(id, part, host)).collect();
+                [Some(decisive), None]
+                    .into_iter()
+                    .find(|it| answers.contains(it))
+                    .unwrap_or(Some(!decisive))
+            }
+            _ => Some(self.holds(id, condition, host)),
+        }
     }
 
     fn holds(&mut self, id: Id, condition: &Condition, host: &Recorder) -> bool {
@@ -125,17 +181,35 @@ impl Model<'_> {
             Condition::All(all) => all.iter().all(|inner| self.holds(id, inner, host)),
             Condition::Any(any) => any.iter().any(|inner| self.holds(id, inner, host)),
             Condition::In(state) => self.active.contains(state),
+            Condition::If(test) => self.evaluate(id, test, host) == Value::Bool(true),
+            Condition::Tag(tag) => self.has_tag(tag),
             Condition::Chance(probability) => self.draw() < *probability,
         }
     }
 
-    /// The next number of `SplitMix64`, as a fraction of 1.
+    /// The next draw, as a fraction of 1.
     #[expect(clippy::cast_precision_loss, reason = "53 bits fit")]
     fn draw(&mut self) -> f64 {
+        (self.next_bits() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// The next number of `SplitMix64`.
+    pub(super) fn next_bits(&mut self) -> u64 {
         self.draws += 1;
         let mut bits = self.seed.wrapping_add(self.draws.wrapping_mul(0x9E37_79B9_7F4A_7C15));
         bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((bits ^ bits >> 31) >> 11) as f64 / (1_u64 << 53) as f64
+        bits ^ bits >> 31
+    }
+}
+
+fn draws(expression: &Expression) -> bool {
+    match expression {
+        Expression::Literal(_) | Expression::Name(_) => false,
+        Expression::Prefix(_, operand) => draws(operand),
+        Expression::Infix(_, both) => both.iter().any(draws),
+        Expression::Call(function, arguments) => {
+            *function == "random" || arguments.iter().any(draws)
+        }
     }
 }

@@ -6,6 +6,7 @@ use crate::recorder::Recorder;
 
 impl Model<'_> {
     pub(super) fn step(&mut self, chosen: &[Edge], host: &Recorder) {
+        self.is_unsettled |= !chosen.is_empty();
         for &edge in chosen {
             host.observe(self.describe(edge));
             self.fired_at.insert(edge, self.ages[edge.0]);
@@ -133,7 +134,8 @@ fn cause(trigger: &Trigger) -> String {
     match trigger {
         Trigger::On(signal) => format!("signal {signal}"),
         Trigger::Done => "done".into(),
-        Trigger::After(_) | Trigger::Every(_) => "delay".into(),
+        Trigger::After(_) | Trigger::Every(_) | Trigger::Computed { .. } => "delay".into(),
+        Trigger::Always => "always".into(),
         Trigger::Becomes(_) | Trigger::When => "condition".into(),
     }
 }
