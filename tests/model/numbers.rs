@@ -26,8 +26,12 @@ pub(crate) fn chart(seed: u64) -> Chart {
         Generator { rng, style, variables: Vec::new(), others: Vec::new(), tags: Vec::new() };
     chart.parameters = vec![("limit", generator.value(INT)), ("ratio", generator.value(FLOAT))];
     let states: Vec<_> = (0..chart.states.len()).filter(|&id| !chart.is_history(id)).collect();
-    states.iter().for_each(|&id| generator.declare(&mut chart, id));
-    states.iter().for_each(|&id| generator.furnish(&mut chart, id));
+    for &id in &states {
+        generator.declare(&mut chart, id);
+    }
+    for id in states {
+        generator.furnish(&mut chart, id);
+    }
     chart
 }
 
@@ -124,7 +128,9 @@ impl Generator {
         let state = &mut chart.states[id];
         if id != ROOT {
             let Hooks { enter, tick, exit, pause, resume } = &mut state.hooks;
-            [enter, exit, pause, resume].into_iter().for_each(|hook| self.add_sets(hook));
+            for hook in [enter, exit, pause, resume] {
+                self.add_sets(hook);
+            }
             if self.roll(20) {
                 self.add_sets(tick);
             }
