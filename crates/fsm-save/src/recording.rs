@@ -207,7 +207,7 @@ impl Field for Call {
                 with.upgrade();
             }
             Self::SetTemplate { source, .. } | Self::ReloadTemplate { source, .. } => {
-                source.upgrade()
+                source.upgrade();
             }
             Self::Admit(admit) => {
                 admit.upgrade();
