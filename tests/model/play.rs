@@ -152,7 +152,10 @@ pub(crate) fn assert_same(actual: &[Row], expected: &[Row], case: &str) {
 
 pub(crate) fn assert_no_early_delay(rows: &[Row], case: &str) {
     for (number, [before, after]) in (1..).zip(rows.array_windows()) {
-        if after.effects.transitions.iter().any(|fired| fired.ends_with("(delay)")) {
+        let transitions = &after.effects.transitions;
+        // The `always` after a write comes before the tick, and may start a delay.
+        let has_caught_up = transitions.first().is_some_and(|fired| fired.ends_with("(always)"));
+        if !has_caught_up && transitions.iter().any(|fired| fired.ends_with("(delay)")) {
             let deadline = before.position.as_ref().and_then(|position| position.ticks_until_due);
             assert_eq!(deadline, Some(1), "the deadline before line {number} of {case}");
         }
