@@ -135,3 +135,23 @@ fn a_variable_may_have_the_name_of_a_key_or_a_keyword() {
     let vars = Odd::start(&mut ()).vars();
     assert_eq!((vars.r#type, vars.to), (1, 7));
 }
+
+#[test]
+#[cfg_attr(debug_assertions, should_panic = "never")]
+fn a_write_that_breaks_a_never_is_a_fault_even_if_the_next_tick_would_undo_it() {
+    fsm! {
+        Oven for () {
+            vars: { heat: 0.0 },
+            never: [{ if: heat == 200, allow: [unproven] }],
+            initial: On,
+            states: [
+                { name: On, on_tick: { set: heat = 0 }, transitions: [{ condition: always, if: heat < 0, to: Off }] },
+                { name: Off, final: true },
+            ],
+        }
+    }
+    let mut oven = Oven::start(&mut ());
+    oven.set_vars(OvenVars { heat: 200.0 });
+    oven.tick(&mut ());
+    assert_eq!(oven.fault(), Some(fsm_runtime::Fault::InvariantViolated));
+}

@@ -78,7 +78,7 @@ macro_rules! case {
 /// The same for a chart with variables.
 macro_rules! case_with_numbers {
     ($module:ident, $seed:literal, $text:tt) => {
-        #[allow(clippy::self_assignment, clippy::float_cmp, reason = "the expressions are random")]
+        #[allow(clippy::self_assignment, reason = "the expressions are random")]
         mod $module {
             use super::*;
 

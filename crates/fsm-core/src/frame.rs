@@ -92,6 +92,7 @@ impl<S, B: AsMut<[TransitionId]>, M> Room<S, B, M> {
 }
 
 /// The state of one call into a machine.
+#[expect(clippy::struct_excessive_bools, reason = "each is set on its own, in every step")]
 pub struct Frame<'a, S, B, M> {
     /// Whether the machine runs.
     pub life: &'a mut Life,

@@ -169,7 +169,12 @@ pub trait Program<'a>: Sized {
         false
     }
 
-    /// Takes the step for those, or chooses them.
+    /// Whether a condition in `never` holds. Only a machine that has `always` is asked.
+    fn is_broken(&self) -> bool {
+        false
+    }
+
+    /// Takes the step for `always`, or chooses its transitions.
     #[inline]
     fn on_always(&mut self) {}
 

@@ -29,7 +29,6 @@ pub const fn roll(state: &mut u64) -> u64 {
 
 /// An int from `low` to `high`, both included, from a machine's next draw. It is `low` if `high` is less.
 #[inline]
-#[expect(clippy::cast_possible_truncation, reason = "the product's high half fits")]
 pub const fn random(state: &mut u64, low: i64, high: i64) -> i64 {
     *state = state.wrapping_add(GAMMA);
     let count = if high < low { 1 } else { high.abs_diff(low) as u128 + 1 };

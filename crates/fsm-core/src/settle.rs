@@ -92,6 +92,10 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
     if let Err(fault) = drain(&mut program, true) {
         *program.frame().life = Life::Faulted(fault);
     }
+    // This is where the write has come to rest, and the call itself may undo it.
+    if program.is_broken() {
+        program.frame().life.violate();
+    }
     let frame = program.frame();
     let fired = frame.fired;
     (frame.now, frame.fired, frame.has_moved, frame.has_changed) = (now, false, false, true);
@@ -208,10 +212,10 @@ fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
             program.frame().has_changed = true;
         }
         let drained = drain(program, is_taken);
-        let has_fired = program.frame().fired;
+        let starts_over = program.frame().fired;
         program.frame().fired |= had_fired;
         drained?;
-        if has_fired {
+        if starts_over {
             place = steps.next().map(|_| 0).ok_or(Fault::StepLimit)?;
         }
     }

@@ -140,8 +140,8 @@ impl<S: Variant + Any + Send> Signal for S {
         let mut fields = Vec::new();
         Signal::each_field(&self, &mut |name, value| fields.push((name.into(), value)));
         Queued {
-            enum_name,
             fields,
+            enum_name,
             ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _))
         }
     }

@@ -27,6 +27,7 @@ pub trait Variant: Sized {
     fn each_field(&self, _tell: &mut impl FnMut(usize, Number, u64)) {}
 
     /// A signal, unless it has a payload that is more than those.
+    #[must_use]
     fn from_fields(signal: SignalId, _fields: &Fields) -> Option<Self> {
         Self::from_name(Self::NAMES[signal.index()])
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::{NodeKind, StateId, TransitionId};
 use fsm_expression::Source;
 use fsm_template::ast::{Condition, HookId};
 use fsm_template::sort::Arrange;
@@ -48,10 +48,34 @@ pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnos
         let open = invariants.iter_mut().filter(|it| !it.is_settled && it.violation.is_none());
         decide(prover, Slice::with_variables(prover.template), open.collect());
     }
+    for open in invariants.iter_mut().filter(|it| !it.is_settled) {
+        if is_ruled_out(prover.template, &open.written.condition) {
+            (open.is_settled, open.is_assumed) = (true, false);
+        }
+    }
     let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
     let are_proved = invariants.iter().all(is_proved);
     found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
     are_proved
+}
+
+/// Whether a condition needs two states at once that the hierarchy keeps apart. That holds however little was searched.
+fn is_ruled_out(template: &ast::Template, condition: &Condition) -> bool {
+    let path = |state| template.tree().path(state).chain([StateId::ROOT]);
+    let are_apart = |a: StateId, b: StateId| {
+        let common = path(a).find(|&outer| path(b).any(|it| it == outer));
+        common.is_some_and(|it| it != a && it != b && template.kind(it) != NodeKind::Parallel)
+    };
+    let Condition::All(parts) = condition else { return false };
+    let needed = parts.iter().filter_map(|part| match part {
+        Condition::In(state) => Some(std::slice::from_ref(state)),
+        Condition::Tag(_, states) => Some(&states[..]),
+        _ => None,
+    });
+    let all_apart = |these: &[StateId], those: &[StateId]| {
+        these.iter().all(|&a| those.iter().all(|&b| are_apart(a, b)))
+    };
+    needed.clone().any(|these| needed.clone().any(|those| all_apart(these, those)))
 }
 
 type Group<'a, 'b> = Vec<&'a mut Invariant<'b>>;

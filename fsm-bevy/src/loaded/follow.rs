@@ -228,7 +228,7 @@ fn carry_over<V: Vocabulary>(
     let names = |it: &Driver<Bound<V>>| it.view().active().map(str::to_owned).collect();
     let before: Vec<String> = names(machine);
     for loss in machine.lost_by_reload(template, reload) {
-        log::warn!("the machine of {entity} loses {loss}");
+        log::warn!("in reloading the machine of {entity}: {loss}");
     }
     let entered = match machine.reload(template, reload, runner.settings.next_seed()) {
         Ok(Some(entered)) => entered,

@@ -143,6 +143,13 @@ impl Site<'_> {
             Kind::ToFloat(_) => call(quote!(__fsm::to_float)),
             Kind::And(_) => infix(quote!(&&)),
             Kind::Or(_) => infix(quote!(||)),
+            // With an operator, clippy would warn in the user's crate.
+            Kind::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), ref both)
+                if both[0].ty == Type::Float =>
+            {
+                let (not, operands) = ((comparison == Comparison::NotEqual).then(|| quote!(!)), operands());
+                quote!(#not ::core::cmp::PartialEq::eq(#(&#operands),*))
+            }
             Kind::Compare(comparison, _) => infix(match comparison {
                 Comparison::Less => quote!(<),
                 Comparison::LessOrEqual => quote!(<=),

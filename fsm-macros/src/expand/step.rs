@@ -236,6 +236,10 @@ impl Expander<'_> {
                     #has_always
                 }
 
+                fn is_broken(&self) -> #boolean {
+                    <#machine as __fsm::Compiled>::broken_invariant(self.run.cells).is_some()
+                }
+
                 #[inline]
                 fn shape(&self) -> __fsm::Shape<'__call> {
                     <#machine as __fsm::Compiled>::SHAPE

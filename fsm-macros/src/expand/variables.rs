@@ -138,8 +138,10 @@ impl Expander<'_> {
     ) -> TokenStream {
         let root = StateId::ROOT;
         let variables = list(&quote!(variables), variables.iter().map(|it| self.variable(it)));
-        let unsettled =
-            unsettled.map(|flag| self.cell_in_shape(CellKind::Flag, flag, root)).into_iter();
+        let unsettled = unsettled.map(|flag| {
+            let flag = self.cell_in_shape(CellKind::Flag, flag, root);
+            quote!(unsettled: ::core::option::Option::Some(#flag),)
+        });
         let deferrals = list(&quote!(deferrals), deferrals.iter().map(|it| self.deferral(it)));
         let kept = (kept.places > 0).then(|| {
             let KeptCells { places, fields, word, clock } = kept;
@@ -148,7 +150,9 @@ impl Expander<'_> {
             quote!(kept: __fsm::KeptCells { places: #places, fields: #fields, word: #word, clock: #clock },)
         });
         let private = list(&quote!(private), private.iter().map(|&it| self.signal_id(it)));
-        quote!(#variables #(unsettled: ::core::option::Option::Some(#unsettled),)* #deferrals #kept #private ..Shape::EMPTY)
+        let fields = [variables, unsettled, deferrals, kept, private];
+        let rest = fields.iter().any(Option::is_none).then(|| quote!(..Shape::EMPTY));
+        quote!(#(#fields)* #rest)
     }
 
     pub(super) fn signal_id(&self, signal: SignalId) -> TokenStream {

@@ -221,12 +221,12 @@ fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Un
     };
     let fields = admit(signal, id, TemplateOf::<M>::TABLES)?.unwrap_or_default();
     let (built, mut misfit) = (M::Signal::from_fields(id, &fields), None);
-    built.iter().for_each(|built| {
+    if let Some(built) = &built {
         built.each_field(&mut |place, value, _| {
             misfit =
                 misfit.or(value.as_int().filter(|_| value.bits() != fields[place]).map(|_| place));
         });
-    });
+    }
     let Some(place) = misfit else { return Ok(built) };
     let (field, value) = (M::Signal::FIELDS[id.index()][place].0, fields[place].cast_signed());
     Err(Undeliverable::new(format!(

@@ -219,6 +219,10 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
         self.code.always != RETURN
     }
 
+    fn is_broken(&self) -> bool {
+        self.plain.interpreter.first_broken(self.plain.words).is_some()
+    }
+
     fn on_always(&mut self) {
         self.plain.hooks.handle_raised(None);
         let label = self.resume.always.take();

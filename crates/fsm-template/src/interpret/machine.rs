@@ -210,7 +210,7 @@ impl Interpreter {
         self.first_broken(&machine.words)
     }
 
-    fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
+    pub(super) fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
         match self.code.follow_branches(self.code.never, words, 0)?.instruction {
             Instruction::Broken(index) => Some(index as usize),
             _ => None,
