@@ -123,7 +123,7 @@ impl<S: Variant + Any + Send> Signal for S {
 
     fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
         Variant::each_field(self, &mut |place, value, _| {
-            tell(S::FIELDS[self.id().index()][place].0, value)
+            tell(S::FIELDS[self.id().index()][place].0, value);
         });
     }
 

@@ -147,7 +147,8 @@ impl Site<'_> {
             Kind::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), ref both)
                 if both[0].ty == Type::Float =>
             {
-                let (not, operands) = ((comparison == Comparison::NotEqual).then(|| quote!(!)), operands());
+                let (not, operands) =
+                    ((comparison == Comparison::NotEqual).then(|| quote!(!)), operands());
                 quote!(#not ::core::cmp::PartialEq::eq(#(&#operands),*))
             }
             Kind::Compare(comparison, _) => infix(match comparison {

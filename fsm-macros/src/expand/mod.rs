@@ -97,7 +97,7 @@ impl<'a> Expander<'a> {
         // An enum that may lack variants leaves its name to a stand-in.
         let incomplete = if analysis.may_lack_names() { "Incomplete" } else { "" };
         let listing = |suffix: &str| suffixed(&format!("{incomplete}{suffix}"));
-        let named = |suffix, types| Named {
+        let generic_item = |suffix, types| Named {
             name: listing(suffix),
             generics: used_by(&header.generics, &types),
         };
@@ -122,8 +122,8 @@ impl<'a> Expander<'a> {
             numbers: Numbers::new(analysis, &names),
             names,
             copies,
-            signal: named("Signal", quote!(#(#payloads)*)),
-            state_data: (!data.is_empty()).then(|| named("StateData", quote!(#(#data)*))),
+            signal: generic_item("Signal", quote!(#(#payloads)*)),
+            state_data: (!data.is_empty()).then(|| generic_item("StateData", quote!(#(#data)*))),
         }
     }
 

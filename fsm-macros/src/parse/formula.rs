@@ -44,7 +44,7 @@ impl Spelling {
             match token {
                 TokenTree::Ident(name) => self.push(&name.unraw().to_string(), name.span(), true),
                 TokenTree::Literal(literal) => {
-                    self.push(&literal.to_string(), literal.span(), true)
+                    self.push(&literal.to_string(), literal.span(), true);
                 }
                 TokenTree::Punct(punct) => {
                     let is_prefix = !self.follows_operand && "-!".contains(punct.as_char());

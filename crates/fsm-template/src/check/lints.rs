@@ -80,7 +80,7 @@ fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> 
 fn is_counted(template: &Template, condition: &Condition) -> bool {
     let mut is_counted = false;
     condition.for_each_atom(&mut |atom| {
-        is_counted |= matches!(atom, &Condition::Hook(hook) if template.formula(hook).is_some())
+        is_counted |= matches!(atom, &Condition::Hook(hook) if template.formula(hook).is_some());
     });
     is_counted
 }

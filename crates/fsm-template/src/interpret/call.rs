@@ -91,7 +91,7 @@ impl<H: Hooks> Call<'_, '_, H> {
             }
             Instruction::Store { cell, value } => self.set_word(cell, value),
             Instruction::Measure { cell, formula, is_in_seconds } => {
-                self.plain.measure(cell, formula, is_in_seconds)
+                self.plain.measure(cell, formula, is_in_seconds);
             }
             Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
             Instruction::Replan => self.frame.has_changed = true,

@@ -244,7 +244,7 @@ impl Interpreter {
                     wake.listed_delay(self.code.listed(table, words), elapsed(clock));
                 }
                 Instruction::AwaitComputed { clock, cell } => {
-                    wake.delay(words[cell as usize], elapsed(clock))
+                    wake.delay(words[cell as usize], elapsed(clock));
                 }
                 Instruction::Watch(formula) => {
                     let clock = self.code.formulas[formula as usize].clock;

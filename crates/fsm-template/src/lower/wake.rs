@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
                         .formula(hook)
                         .is_some_and(|it| it.expression.reads_ticks()) =>
                 {
-                    hooks.push(hook)
+                    hooks.push(hook);
                 }
                 _ => {}
             });
