@@ -82,6 +82,17 @@ fn can_reads_the_payload_and_changes_nothing() {
 }
 
 #[test]
+fn can_says_no_while_a_write_is_about_to_move_the_machine() {
+    let log = &mut Log::new();
+    let mut gun = Gun::start(log);
+    for (ammo, can_fire) in [(1, true), (0, false)] {
+        gun.set_vars(GunVars { ammo, ..gun.vars() });
+        assert_eq!(gun.can(&GunSignal::Fire, log), can_fire);
+    }
+    assert!(!gun.emit(GunSignal::Fire, log));
+}
+
+#[test]
 fn a_paused_state_is_listed_and_has_no_tag() {
     let log = &mut Log::new();
     let mut gun = Gun::start(log);

@@ -33,7 +33,8 @@ fn regions(count: usize, transition: &str) -> String {
 
 #[test]
 fn a_larger_budget_decides_what_a_small_one_leaves_unproven() {
-    let (safe, broken) = ("{ all: [{ in: s0 }, { in: s199 }] }", "{ in: s199 }");
+    let (safe, broken) =
+        ("{ not: { any: [{ not: { in: s0 } }, { not: { in: s199 } }] } }", "{ in: s199 }");
     for (never, verdict) in [(safe, &[][..]), (broken, &[Rule::InvariantViolated])] {
         let text = endless(never, &ring(200, "after: 3"));
         assert_eq!(rules(&check_within(&text, 50)), [Rule::Unproven]);
@@ -41,6 +42,12 @@ fn a_larger_budget_decides_what_a_small_one_leaves_unproven() {
         let allowed = text.replacen('{', "{ allow: [unproven],", 1);
         assert_eq!(rules(&check_within(&allowed, 50)), []);
     }
+}
+
+#[test]
+fn states_that_the_hierarchy_keeps_apart_need_no_budget() {
+    let text = endless("{ all: [{ in: s0 }, { in: s199 }] }", &ring(200, "after: 3"));
+    assert_eq!(rules(&check_within(&text, 50)), []);
 }
 
 #[test]

@@ -15,7 +15,9 @@ use std::process::ExitCode;
 use self::measure::{bytes_per_machine, ratios};
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
-use self::workloads::{Contender, counting, flat, hero, nested, polling, regions, templates, threads, timed};
+use self::workloads::{
+    Contender, counting, flat, hero, nested, polling, regions, templates, threads, timed,
+};
 
 const CROWD: u32 = 100_000;
 const HEROES: u32 = 10_000;

@@ -132,12 +132,16 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
             .map(|(_, it)| it.get(self.cells))
     }
 
-    /// The first transition from an id on that a signal would climb to, if none before it were enabled.
+    /// The first transition from an id on that the next call would try for a signal or for `always`, if none before it were enabled.
     #[must_use]
-    pub fn listener(self, signal: SignalId, from: TransitionId) -> Option<TransitionId> {
+    pub fn listener(self, cause: Cause<SignalId>, from: TransitionId) -> Option<TransitionId> {
         let (shape, deferrals) = (self.shape, self.shape.deferrals);
+        if cause == Cause::Always && !shape.is_unsettled(self.cells) {
+            return None;
+        }
         let defers = |state| {
-            deferrals.binary_search_by_key(&(state, signal), |it| (it.state, it.signal)).is_ok()
+            matches!(cause, Cause::Signal(signal)
+                if deferrals.binary_search_by_key(&(state, signal), |it| (it.state, it.signal)).is_ok())
         };
         let climbs_to = |source, leaf| {
             shape.covers(source, leaf)
@@ -145,8 +149,7 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
         };
         (from.index()..shape.edges.len()).map(TransitionId::new).find(|&transition| {
             let edge = shape.edge(transition);
-            edge.cause == Cause::Signal(signal)
-                && self.leaves().any(|leaf| climbs_to(edge.source, leaf))
+            edge.cause == cause && self.leaves().any(|leaf| climbs_to(edge.source, leaf))
         })
     }
 

@@ -71,8 +71,9 @@ pub(crate) fn admit(
         let mut value = None;
         signal.each_field(&mut |given, number| value = value.or((given == name).then_some(number)));
         let problem = || {
+            let given = value.map(|it| format!(", and not {it}")).unwrap_or_default();
             Undeliverable::new(format!(
-                "`{}` needs the field `{name}`, which is {}",
+                "`{}` needs the field `{name}`, which is {}{given}",
                 signal.name(),
                 ty.with_article()
             ))

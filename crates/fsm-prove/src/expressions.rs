@@ -30,6 +30,7 @@ pub(super) struct Expressions {
     /// Whether any delay is an expression.
     has_delays: bool,
     /// Whether any has a say in a behavior or a `choose`, whose outlines leave it out.
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(super) has_outlined: bool,
 }
 

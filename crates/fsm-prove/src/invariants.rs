@@ -281,7 +281,8 @@ impl<'a> Invariant<'a> {
         (!self.is_settled && !self.written.may_be_unproven).then(|| {
             if let Some(trace) = self.guess {
                 let message = "whether this can hold was not decided, as it may";
-                let help = "add `allow: [unproven]` inside its braces to have it checked at run time";
+                let help = "try these steps with `fsm run`; if no values lead there, add `allow: [unproven]` inside its \
+                            braces to have it checked at run time";
                 return Diagnostic::new(Rule::Unproven, &self.written.span, message).with_trace(trace).with_help(help);
             }
             let message = format!("whether this can hold was not decided in {steps} steps");

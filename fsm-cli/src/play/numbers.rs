@@ -24,7 +24,7 @@ impl Signals {
         let mut cuts = text.rmatch_indices('{').map(|(brace, _)| text.split_at(brace));
         let known = |(name, fields): (&str, _)| Some((self.0.get_key_value(name.trim())?, fields));
         let Some(((name, declared), fields)) = cuts.find_map(known) else {
-            return Ok(NamedSignal::new(text));
+            return self.unknown(text);
         };
         let fields = parse(fields)?;
         let mut signal = NamedSignal::new(name);
@@ -38,6 +38,22 @@ impl Signals {
             signal = signal.with_field(&field.key, number_of(&field.key, &field.value)?);
         }
         Ok(signal)
+    }
+
+    /// A name that the template lacks is merely not taken, but values must not be lost with it.
+    fn unknown(&self, text: &str) -> Result<NamedSignal, String> {
+        let Some((name, rest)) = text.trim().split_once(' ') else {
+            return Ok(NamedSignal::new(text));
+        };
+        if let Some(field) = self.0.get(name).and_then(|fields| fields.first()) {
+            return Err(format!("write `emit {name} {{{}: VALUE}}`", field.name.text));
+        }
+        match Suggester::default().nearest(name, self.0.keys().map(String::as_str)) {
+            Some(nearest) if rest.starts_with('{') => {
+                Err(format!("the template has no signal `{name}`; did you mean `{nearest}`?"))
+            }
+            _ => Ok(NamedSignal::new(text)),
+        }
     }
 }
 

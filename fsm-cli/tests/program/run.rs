@@ -142,11 +142,24 @@ fn a_value_that_does_not_fit_is_a_bad_line() {
         ("emit add {amount: 0.5}", "`amount`, which is an int"),
         ("emit add {amuont: 1}", "did you mean `amount`?"),
         ("emit add {amount: ", "in `{amount:`"),
+        ("emit add 3", "write `emit add {amount: VALUE}`"),
+        ("emit addd {amount: 3}", "did you mean `add`?"),
         ("emit own", "`own` is private"),
         ("set total = 0.5", "takes an int"),
         ("set total", "write `set total = VALUE`"),
     ] {
         let output = play(COUNTER, line);
         assert!(output.code == 2 && output.stderr.contains(cause), "{line}: {}", output.stderr);
+    }
+}
+
+#[test]
+fn an_expression_in_place_of_a_command_or_a_predicate_is_refused() {
+    for (right, wrong, help) in [
+        (r#"if: "luck > 0.1""#, r#"when: "luck > 0.1""#, r#"`{ if: "luck > 0.1" }`"#),
+        (r#"{ set: "scale *= 2" }"#, r#""scale *= 2""#, r#"`{ set: "scale *= 2" }`"#),
+    ] {
+        let output = play(&COUNTER.replace(right, wrong), "");
+        assert!(output.code == 1 && output.stderr.contains(help), "{}", output.stderr);
     }
 }

@@ -245,9 +245,11 @@ impl Player for Model<'_> {
 
     fn can(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
         self.is_asking = true;
-        let (chosen, _) = self.select_for_signal(signal, host);
+        let is_about_to_move = self.is_unsettled
+            && !self.climb(|it| matches!(it, Trigger::Always), None, host).0.is_empty();
+        let is_taken = !is_about_to_move && !self.select_for_signal(signal, host).0.is_empty();
         self.is_asking = false;
-        self.status.is_running() && !chosen.is_empty()
+        self.status.is_running() && is_taken
     }
 
     fn set(&mut self, name: &str, value: Value, _: &mut Recorder) {

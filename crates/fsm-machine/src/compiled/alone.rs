@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen, TransitionId};
+use fsm_core::{BudgetSpent, Cause, Cells, Input, Life, Observer, Seen, TransitionId};
 
 use super::instance::Instance;
 use super::template::TemplateOf;
@@ -87,18 +87,19 @@ pub(super) fn write_vars<M: Compiled>(machine: &mut M, vars: &M::Vars) -> bool {
 
 /// Whether a transition would take a signal at once.
 pub fn can<M: Step<C>, C: ?Sized>(machine: &mut M, signal: &M::Signal, context: &mut C) -> bool {
-    let (id, mut from) = (signal.id(), TransitionId(0));
-    while let Some(transition) = MachineRef::standalone(machine)
-        .by_id()
-        .listener(id, from)
-        .filter(|_| !M::SHAPE.is_private(id))
-    {
-        if run_alone(machine, Input::Guard(signal, transition), context, None).acted {
-            return true;
+    let mut is_any_enabled = |cause| {
+        let mut from = TransitionId(0);
+        while let Some(transition) = MachineRef::standalone(machine).by_id().listener(cause, from) {
+            if run_alone(machine, Input::Guard(signal, transition), context, None).acted {
+                return true;
+            }
+            from = TransitionId(transition.0 + 1);
         }
-        from = TransitionId(transition.0 + 1);
-    }
-    false
+        false
+    };
+    // An `always` that a write has enabled would come first.
+    let id = signal.id();
+    !M::SHAPE.is_private(id) && !is_any_enabled(Cause::Always) && is_any_enabled(Cause::Signal(id))
 }
 
 /// Sends a signal.

@@ -2,7 +2,9 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId};
+use fsm_core::{
+    Cause, CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId,
+};
 
 use super::copier::Copier;
 use super::readable::Readable;
@@ -167,21 +169,26 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         (now, entity): (u64, Option<&Self::Entity>),
     ) -> Result<bool, Undeliverable> {
         let Some(signal) = self.resolve(signal)? else { return Ok(false) };
-        let mut from = TransitionId(0);
-        while let Some(transition) =
-            StateView::new(self, machine, now).by_id().listener(Self::signal_id(&signal), from)
-        {
-            let (input, owner) =
-                (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
-            let step = |machine: &mut _, env: CallEnv<'_, _>| {
-                self.step(machine, scratch, input, context, env)
-            };
-            if standalone::call(machine, Self::life_mut, owner, step).0.acted {
-                return Ok(true);
+        let mut is_any_enabled = |cause| {
+            let mut from = TransitionId(0);
+            while let Some(transition) =
+                StateView::new(self, machine, now).by_id().listener(cause, from)
+            {
+                let (input, owner) =
+                    (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
+                let step = |machine: &mut _, env: CallEnv<'_, _>| {
+                    self.step(machine, scratch, input, context, env)
+                };
+                if standalone::call(machine, Self::life_mut, owner, step).0.acted {
+                    return true;
+                }
+                from = TransitionId(transition.0 + 1);
             }
-            from = TransitionId(transition.0 + 1);
-        }
-        Ok(false)
+            false
+        };
+        // An `always` that a write has enabled would come first.
+        Ok(!is_any_enabled(Cause::Always)
+            && is_any_enabled(Cause::Signal(Self::signal_id(&signal))))
     }
 
     /// A machine that has not been started, with the `data` of a request to start one.

@@ -10,7 +10,8 @@ impl Lowerer<'_> {
     pub(super) fn guards(&self) -> Vec<(TransitionId, Test)> {
         let guards = self.template.transition_ids().filter_map(|id| {
             let transition = self.template.transition(id);
-            let is_asked = matches!(transition.trigger, Trigger::Signal(_)) && !self.is_outline;
+            let is_asked = matches!(transition.trigger, Trigger::Signal(_) | Trigger::Always)
+                && !self.is_outline;
             let guard = transition
                 .guard
                 .as_ref()

@@ -1,6 +1,6 @@
 //! Reading conditions and actions, and the hooks in them.
 
-use fsm_core::Type;
+use fsm_core::{StateId, Type};
 
 use super::reader::{Reader, Site};
 use super::values::{as_whole, mismatch};
@@ -195,11 +195,29 @@ impl<'a> Reader<'a> {
     /// A hook, if the value is text or Rust.
     pub(super) fn function(&mut self, value: &Value, kind: HookKind, site: Site) -> Option<HookId> {
         let body = match &value.data {
-            Data::String(text) => HookBody::Text(text.clone()),
+            Data::String(text) => {
+                self.refuse_expression(text, &value.span, kind, site.state);
+                HookBody::Text(text.clone())
+            }
             Data::Code(code) => HookBody::Code(code.id),
             _ => return None,
         };
         Some(self.hook(kind, body, &value.span, site))
+    }
+
+    /// `when: "hp == 0"` would go to the host as the name of a predicate, and never pass.
+    fn refuse_expression(&mut self, text: &str, at: &Span, kind: HookKind, state: StateId) {
+        let end = text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len());
+        let (name, rest) = (&text[..end], text[end..].trim_start());
+        let has_operator =
+            ["=", "<", ">", "!=", "+=", "-=", "*="].iter().any(|it| rest.starts_with(it));
+        if has_operator && self.meaning(state, name).is_some() {
+            let (noun, key) =
+                if kind == HookKind::Predicate { ("predicate", "if") } else { ("command", "set") };
+            let message = format!("this is an expression about `{name}`, where a {noun} should be");
+            let problem = Diagnostic::new(Rule::InvalidExpression, at, message);
+            self.report(problem.with_help(format!("write `{{ {key}: {text:?} }}`")));
+        }
     }
 
     pub(super) fn hook(&mut self, kind: HookKind, body: HookBody, at: &Span, site: Site) -> HookId {
