@@ -22,6 +22,8 @@ mod generics;
 mod idents;
 #[path = "../../fsm-macros/src/parse/mod.rs"]
 mod parse;
+#[path = "../../fsm-macros/src/payloads.rs"]
+mod payloads;
 #[path = "../../fsm-macros/src/report.rs"]
 mod report;
 #[path = "../../fsm-macros/src/rust_rules.rs"]

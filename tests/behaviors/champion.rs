@@ -169,7 +169,9 @@ fn every_way_to_run_it_gives_one_trace() {
                 );
             }
             heard.extend(a.log.drain(..));
-            [&mut *b, c, d].into_iter().for_each(|arena| arena.log.clear());
+            for arena in [&mut *b, c, d] {
+                arena.log.clear();
+            }
         }
     }
     assert_eq!(heard.len(), 15, "each command has run: {heard:?}");

@@ -126,7 +126,7 @@ rules! {
     UnreachableGoal = "unreachable-goal", Policy;
     /// A transition restarts a whole parallel state, but has a target in only some of its regions.
     ResetsSiblingRegion = "resets-sibling-region", Policy;
-    /// The budget ran out before a condition in `never` was decided.
+    /// The budget ran out before a condition in `never` was decided, or that depends on an unknown value.
     Unproven = "unproven", Policy;
     /// A part of a behavior, or an option of a choice, can never run.
     UnreachableBranch = "unreachable-branch", Warning;

@@ -11,6 +11,9 @@ use super::copies::Operand;
 use super::numbers::{Kind, Number};
 use super::{Expander, number};
 
+/// More go in an array, or clippy would warn in the user's crate.
+const MOST_ARGUMENTS: usize = 6;
+
 /// A range of up to this many states is matched by listing them. Longer lists would make the code of a huge
 /// template grow with its square.
 const MOST_LISTED: usize = 64;
@@ -61,7 +64,12 @@ impl<'a> Printer<'a> {
         let parameters =
             (0..copies.arguments[routine].len()).map(|place| this.parameter(routine, place));
         let (name, body) = (names.routine(routine), this.routine(block));
-        quote!(#[inline] fn #name(&mut self #(, #parameters: ::core::primitive::usize)*) { #body })
+        let (count, index) = (parameters.len(), quote!(::core::primitive::usize));
+        if count > MOST_ARGUMENTS {
+            quote!(#[inline] fn #name(&mut self, [#(#parameters),*]: [#index; #count]) { #body })
+        } else {
+            quote!(#[inline] fn #name(&mut self #(, #parameters: #index)*) { #body })
+        }
     }
 
     fn parameter(&self, routine: usize, place: usize) -> Ident {
@@ -202,7 +210,11 @@ impl<'a> Printer<'a> {
                 let (name, places) = (names.routine(routine), 0..copies.arguments[routine].len());
                 let arguments =
                     places.map(|place| self.operand_number(Operand::Argument { routine, place }));
-                quote!(self.#name(#(#arguments),*);)
+                if arguments.len() > MOST_ARGUMENTS {
+                    quote!(self.#name([#(#arguments),*]);)
+                } else {
+                    quote!(self.#name(#(#arguments),*);)
+                }
             }
             Op::Run(hook) => self.action(hook),
             Op::Start(variable) => self.start(variable),
