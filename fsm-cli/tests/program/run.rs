@@ -156,8 +156,8 @@ fn a_value_that_does_not_fit_is_a_bad_line() {
 #[test]
 fn an_expression_in_place_of_a_command_or_a_predicate_is_refused() {
     for (right, wrong, help) in [
-        (r#"if: "luck > 0.1""#, r#"when: "luck > 0.1""#, r#"`{ if: "luck > 0.1" }`"#),
-        (r#"{ set: "scale *= 2" }"#, r#""scale *= 2""#, r#"`{ set: "scale *= 2" }`"#),
+        (r#"if: "luck > 0.1""#, r#"when: "luck > 0.1""#, "write `{ if: "),
+        (r#"{ set: "scale *= 2" }"#, r#""scale *= 2""#, "write `{ set: "),
     ] {
         let output = play(&COUNTER.replace(right, wrong), "");
         assert!(output.code == 1 && output.stderr.contains(help), "{}", output.stderr);
