@@ -1,4 +1,4 @@
-//! Conditions, actions and delays, which transitions and behaviors share.
+//! Conditions, actions, delays and the hooks in them, which transitions and behaviors share.
 
 use std::sync::Arc;
 
@@ -68,6 +68,57 @@ pub enum Action {
     Set(HookId),
     /// Queue a signal for this machine. The span is that of its name.
     Raise(SignalId, Span),
+}
+
+/// A command, a predicate, an expression or a piece of Rust, at one place in a template.
+#[derive(Debug)]
+pub struct Hook {
+    /// What is asked of it.
+    pub kind: HookKind,
+    /// What was written.
+    pub body: HookBody,
+    /// Where it was written.
+    pub span: Span,
+    /// The state that it, or its transition, is listed on.
+    pub state: StateId,
+    /// The signal of its transition.
+    pub signal: Option<SignalId>,
+    /// Whether it is a delay that gives seconds.
+    pub in_seconds: bool,
+    /// For a task in Rust, the macro's number for what takes its result.
+    pub then: Option<usize>,
+}
+
+/// What is asked of a [`Hook`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HookKind {
+    /// To run, as a command.
+    Action,
+    /// Whether it holds, as a predicate.
+    Predicate,
+    /// Whether it succeeds, as a command.
+    Command,
+    /// A number of ticks, as a constant.
+    Constant,
+    /// A number of ticks, as a function.
+    Delay,
+    /// How far it has got, as a command that is a node of a behavior.
+    Leaf,
+    /// A number, for a score or an expression.
+    Input,
+    /// A future.
+    Task,
+}
+
+/// What was written for a [`Hook`].
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum HookBody {
+    /// Text for the host.
+    Text(String),
+    /// The macro's number for a piece of Rust.
+    Code(usize),
+    /// An index into [`Template::formulas`](super::Template::formulas).
+    Expression(usize),
 }
 
 /// An index into [`Template::hooks`](super::Template::hooks).

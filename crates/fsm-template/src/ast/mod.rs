@@ -6,19 +6,23 @@
 pub mod behavior;
 mod hooks;
 mod numbers;
+mod state;
+mod transition;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fsm_core::{
-    Deferral, Node, NodeId, NodeKind, Progress, Shape, SignalId, StateId, TransitionId,
-};
+use fsm_core::{Deferral, Node, NodeKind, Shape, SignalId, StateId, TransitionId};
 
 use self::behavior::Behaviors;
 use crate::{Rule, Span};
 
-pub use self::hooks::{Action, Actions, Alternative, Condition, Delay, HookId};
+pub use self::hooks::{
+    Action, Actions, Alternative, Condition, Delay, Hook, HookBody, HookId, HookKind,
+};
 pub use self::numbers::{Formula, PayloadField, Variable};
+pub use self::state::State;
+pub use self::transition::{Effect, Transition, Trigger};
 
 /// A template.
 #[derive(Debug, Default)]
@@ -100,170 +104,6 @@ pub struct Name {
     pub span: Span,
     /// The enum variant that an `ident` key asks for.
     pub ident: Option<(String, Span)>,
-}
-
-/// A state, or the template itself.
-#[derive(Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
-pub struct State {
-    /// Its name. The template's is empty.
-    pub name: Name,
-    /// Its children in document order, without history states.
-    pub children: Vec<StateId>,
-    /// Its history states.
-    pub histories: Vec<StateId>,
-    /// The targets of its `initial`, in document order.
-    pub initial: Vec<StateId>,
-    /// Its transitions, in the order they are tried.
-    pub transitions: Vec<TransitionId>,
-    /// Its `tags`.
-    pub tags: Vec<String>,
-    /// Whether it is marked `final`.
-    pub is_final: bool,
-    /// For a history state, whether it restores leaves rather than children.
-    pub is_deep: bool,
-    /// Whether an error was reported about it, so that the graph rules give it the benefit of the
-    /// doubt.
-    pub is_broken: bool,
-    /// Whether an error was reported about its `initial`.
-    pub has_broken_initial: bool,
-    /// Runs on entry.
-    pub on_enter: Actions,
-    /// Runs on every tick while it is active.
-    pub on_tick: Actions,
-    /// Runs on exit.
-    pub on_exit: Actions,
-    /// Runs when a `push` pauses it.
-    pub on_pause: Actions,
-    /// Runs when a `pop` resumes it.
-    pub on_resume: Actions,
-    /// The root of its behavior.
-    pub behavior: Option<NodeId>,
-    /// In `fsm!`, the number of its `data` declaration.
-    pub data: Option<usize>,
-    /// In `fsm!`, the number of the attributes for its variant.
-    pub attributes: Option<usize>,
-}
-
-/// A transition.
-#[derive(Clone, Debug)]
-pub struct Transition {
-    /// The state that it is listed on.
-    pub source: StateId,
-    /// Its `name`.
-    pub name: Option<String>,
-    /// What makes it fire.
-    pub trigger: Trigger,
-    /// What must hold as well. For [`Trigger::Tick`] this is the whole condition.
-    pub guard: Option<Condition>,
-    /// What it does to the active states.
-    pub effect: Effect,
-    /// The state whose history it forgets.
-    pub reset: Option<StateId>,
-    /// Runs between the exits and the entries.
-    pub action: Actions,
-    /// Higher goes first.
-    pub priority: i64,
-    /// Where its trigger was written.
-    pub trigger_span: Span,
-    /// Where its target was written.
-    pub target_span: Span,
-    /// Which option it is, if it was written with `choose`.
-    pub alternative: Option<Alternative>,
-}
-
-/// What makes a transition fire.
-#[derive(Clone, Debug)]
-pub enum Trigger {
-    /// A signal.
-    Signal(SignalId),
-    /// Its state completes.
-    Done,
-    /// Any step, and any tick.
-    Always,
-    /// Its state's behavior ends in this way.
-    Outcome(Progress),
-    /// Any tick.
-    Tick,
-    /// A delay from the entry.
-    After(Delay),
-    /// A delay from the entry or the last firing.
-    Every(Delay),
-    /// A condition turns true.
-    Becomes(Condition),
-    /// An error was reported.
-    Broken,
-}
-
-/// What a transition does to the active states.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Nothing.
-    Stay,
-    /// It exits everything inside `domain`, and enters `targets`, which are in document order.
-    Go {
-        /// The innermost state that is neither exited nor entered.
-        domain: StateId,
-        /// The states that `to` names.
-        targets: Vec<StateId>,
-    },
-    /// It pauses the active states and enters this one.
-    Push(StateId),
-    /// It exits the active states and resumes the paused ones.
-    Pop,
-    /// An error was reported.
-    Broken,
-}
-
-/// A command, a predicate, an expression or a piece of Rust, at one place in a template.
-#[derive(Debug)]
-pub struct Hook {
-    /// What is asked of it.
-    pub kind: HookKind,
-    /// What was written.
-    pub body: HookBody,
-    /// Where it was written.
-    pub span: Span,
-    /// The state that it, or its transition, is listed on.
-    pub state: StateId,
-    /// The signal of its transition.
-    pub signal: Option<SignalId>,
-    /// Whether it is a delay that gives seconds.
-    pub in_seconds: bool,
-    /// For a task in Rust, the macro's number for what takes its result.
-    pub then: Option<usize>,
-}
-
-/// What is asked of a [`Hook`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum HookKind {
-    /// To run, as a command.
-    Action,
-    /// Whether it holds, as a predicate.
-    Predicate,
-    /// Whether it succeeds, as a command.
-    Command,
-    /// A number of ticks, as a constant.
-    Constant,
-    /// A number of ticks, as a function.
-    Delay,
-    /// How far it has got, as a command that is a node of a behavior.
-    Leaf,
-    /// A number, for a score or an expression.
-    Input,
-    /// A future.
-    Task,
-}
-
-/// What was written for a [`Hook`].
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub enum HookBody {
-    /// Text for the host.
-    Text(String),
-    /// The macro's number for a piece of Rust.
-    Code(usize),
-    /// An index into [`Template::formulas`].
-    Expression(usize),
 }
 
 impl Template {
@@ -402,107 +242,5 @@ impl Template {
         let choice = self.transition(id).alternative.filter(|it| it.place == 0);
         let count = choice.map_or(1, |it| self.behaviors.choices[it.choice].scores.len());
         (id.index()..id.index() + count).map(TransitionId::new)
-    }
-}
-
-impl State {
-    /// Whether it has an `on_tick` or a behavior.
-    #[must_use]
-    pub fn works_on_ticks(&self) -> bool {
-        !self.on_tick.list.is_empty() || self.behavior.is_some()
-    }
-}
-
-impl Transition {
-    /// The state inside which it exits or pauses everything, unless it stays.
-    #[must_use]
-    pub fn domain(&self) -> Option<StateId> {
-        match self.effect {
-            Effect::Go { domain, .. } => Some(domain),
-            Effect::Push(_) | Effect::Pop => Some(StateId::ROOT),
-            Effect::Stay | Effect::Broken => None,
-        }
-    }
-
-    /// The states that `to` or `push` names.
-    #[must_use]
-    pub fn targets(&self) -> &[StateId] {
-        match &self.effect {
-            Effect::Go { targets, .. } => targets,
-            Effect::Push(target) => std::slice::from_ref(target),
-            Effect::Stay | Effect::Pop | Effect::Broken => &[],
-        }
-    }
-
-    /// Whether it is for its state's behavior ending in this way.
-    #[must_use]
-    pub fn waits_for(&self, ending: Progress) -> bool {
-        matches!(self.trigger, Trigger::Outcome(awaited) if awaited == ending)
-    }
-
-    /// Whether it only runs its action, and exits nothing.
-    #[must_use]
-    pub fn stays(&self) -> bool {
-        self.effect == Effect::Stay
-    }
-
-    /// Whether it exits its own state, and so cannot fire twice for one entry.
-    #[must_use]
-    pub fn exits_source(&self) -> bool {
-        !matches!(self.effect, Effect::Push(_))
-            && self.domain().is_some_and(|domain| domain != self.source)
-    }
-
-    /// Whether it is an option of a `choose` that an earlier one is tried for.
-    #[must_use]
-    pub fn is_follower(&self) -> bool {
-        self.alternative.is_some_and(|it| it.place > 0)
-    }
-
-    /// Whether it is tried on ticks.
-    #[must_use]
-    pub fn is_automatic(&self) -> bool {
-        !matches!(
-            self.trigger,
-            Trigger::Signal(_) | Trigger::Done | Trigger::Always | Trigger::Broken
-        )
-    }
-
-    /// Whether it has `condition: always`.
-    #[must_use]
-    pub fn is_always(&self) -> bool {
-        matches!(self.trigger, Trigger::Always)
-    }
-
-    /// Its delay, if it has one.
-    #[must_use]
-    pub fn delay(&self) -> Option<Delay> {
-        match self.trigger {
-            Trigger::After(delay) | Trigger::Every(delay) => Some(delay),
-            _ => None,
-        }
-    }
-
-    /// Its delay, if that is written as a number.
-    #[must_use]
-    pub fn fixed_delay(&self) -> Option<u64> {
-        match self.delay()? {
-            Delay::Fixed(ticks) => Some(ticks),
-            Delay::Constant(_) | Delay::Computed(_) => None,
-        }
-    }
-
-    /// Its `becomes` condition and its guard.
-    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        let becomes = match &self.trigger {
-            Trigger::Becomes(condition) => Some(condition),
-            _ => None,
-        };
-        becomes.into_iter().chain(&self.guard)
-    }
-
-    /// Tells of each state that those ask about with `in`.
-    pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
-        self.conditions().for_each(|condition| condition.for_each_state_asked(tell));
     }
 }

@@ -1,0 +1,56 @@
+//! States.
+
+use fsm_core::{NodeId, StateId, TransitionId};
+
+use super::{Actions, Name};
+
+/// A state, or the template itself.
+#[derive(Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub struct State {
+    /// Its name. The template's is empty.
+    pub name: Name,
+    /// Its children in document order, without history states.
+    pub children: Vec<StateId>,
+    /// Its history states.
+    pub histories: Vec<StateId>,
+    /// The targets of its `initial`, in document order.
+    pub initial: Vec<StateId>,
+    /// Its transitions, in the order they are tried.
+    pub transitions: Vec<TransitionId>,
+    /// Its `tags`.
+    pub tags: Vec<String>,
+    /// Whether it is marked `final`.
+    pub is_final: bool,
+    /// For a history state, whether it restores leaves rather than children.
+    pub is_deep: bool,
+    /// Whether an error was reported about it, so that the graph rules give it the benefit of the
+    /// doubt.
+    pub is_broken: bool,
+    /// Whether an error was reported about its `initial`.
+    pub has_broken_initial: bool,
+    /// Runs on entry.
+    pub on_enter: Actions,
+    /// Runs on every tick while it is active.
+    pub on_tick: Actions,
+    /// Runs on exit.
+    pub on_exit: Actions,
+    /// Runs when a `push` pauses it.
+    pub on_pause: Actions,
+    /// Runs when a `pop` resumes it.
+    pub on_resume: Actions,
+    /// The root of its behavior.
+    pub behavior: Option<NodeId>,
+    /// In `fsm!`, the number of its `data` declaration.
+    pub data: Option<usize>,
+    /// In `fsm!`, the number of the attributes for its variant.
+    pub attributes: Option<usize>,
+}
+
+impl State {
+    /// Whether it has an `on_tick` or a behavior.
+    #[must_use]
+    pub fn works_on_ticks(&self) -> bool {
+        !self.on_tick.list.is_empty() || self.behavior.is_some()
+    }
+}
