@@ -114,16 +114,18 @@ fn bindings() -> Bindings<Arena> {
 fn random_signal(random: &mut fastrand::Rng) -> (ChampionSignal, NamedSignal) {
     use ChampionSignal::{Block, Heal, Hit, Move, Pause, Swing};
     let (damage, is_poisoned, share) = (random.i64(0..30), random.u8(..4) == 0, random.f64());
-    let (typed, name) = match random.u8(..12) {
-        0..2 => (Hit { damage, is_poisoned }, "Hit"),
-        2 => (Heal { share }, "Heal"),
-        3..5 => (Move, "Move"),
-        5 => (Block, "Block"),
-        6 => (Pause, "Pause"),
-        _ => (Swing, "Swing"),
-    };
-    let named = NamedSignal::new(name).with_field("damage", damage);
-    (typed, named.with_field("is_poisoned", is_poisoned).with_field("share", share))
+    let named = NamedSignal::new;
+    match random.u8(..12) {
+        0..2 => {
+            let hit = named("Hit").with_field("damage", damage);
+            (Hit { damage, is_poisoned }, hit.with_field("is_poisoned", is_poisoned))
+        }
+        2 => (Heal { share }, named("Heal").with_field("share", share)),
+        3..5 => (Move, named("Move")),
+        5 => (Block, named("Block")),
+        6 => (Pause, named("Pause")),
+        _ => (Swing, named("Swing")),
+    }
 }
 
 #[test]

@@ -130,7 +130,9 @@ impl Run {
             Step::Unset(text) => _ = flags.passing.remove(text),
             Step::Emit(signal) => {
                 assert_ne!(signal, "own");
-                _ = machine.emit(NamedSignal::new(signal).with_field("damage", damage), flags);
+                let (plain, is_hit) = (NamedSignal::new(signal), signal == "hit");
+                _ = machine
+                    .emit(if is_hit { plain.with_field("damage", damage) } else { plain }, flags);
             }
             Step::Tick(count) => (0..*count).for_each(|_| _ = machine.tick(flags)),
             _ => panic!("unknown step {step}"),

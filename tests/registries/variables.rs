@@ -1,6 +1,8 @@
 //! Variables, kept and private signals, and questions, in both engines.
 
-use fsm_runtime::{Error, Fault, NamedSignal, Number, PlaceError, Type, Uses, VarError, fsm};
+use fsm_runtime::{
+    Error, Fault, NamedSignal, Number, PlaceError, Runtime, Type, Uses, VarError, fsm,
+};
 
 use crate::game::{Game, World};
 
@@ -285,4 +287,51 @@ fn rolling_back_restores_variables_and_kept_signals() {
             game.runtime.roll_back(&checkpoint);
         }
     });
+}
+
+fsm! {
+    Scout for () {
+        signals: [Spot { range: i64, name: String }, Hear { range: i64 }],
+        initial: Idle,
+        endless: true,
+        states: [{ name: Idle, transitions: [
+            { on: Spot, when: |_, _, name| name == "wolf", to: Idle },
+            { on: Hear, to: Idle },
+            { on: Rest, to: Idle },
+        ] }],
+    }
+}
+
+/// A compiled scout, and a loaded one that defers what it spots.
+fn scouts() -> Runtime<()> {
+    let text = "{ initial: a, endless: true, signals: { Spot: { range: int }, Hear: { range: int } }, states: [
+        { name: a, defer: Spot, transitions: [{ on: Hear, to: a }, { on: Rest, to: b }] },
+        { name: b, transitions: [{ on: Spot, to: a }] }] }";
+    let (mut game, template) =
+        (Runtime::<()>::new(), fsm_runtime::template::snbt::parse("scout", text));
+    game.set_template("test:fsm scout", template.unwrap()).unwrap();
+    game.init("loaded", "test:fsm scout", &mut ()).unwrap();
+    game.init("compiled", Scout::TEMPLATE, &mut ()).unwrap();
+    game
+}
+
+#[test]
+fn a_field_that_is_not_declared_is_refused() {
+    for machine in ["loaded", "compiled"] {
+        for (name, declared) in [("Hear", "`range`"), ("Rest", "none")] {
+            let signal = NamedSignal::new(name).with_field("pitch", 2).with_field("range", 1);
+            let error = scouts().emit(machine, signal, &mut ()).unwrap_err().to_string();
+            assert!(
+                error.ends_with(&format!("no field `pitch`; `signals` declares {declared}")),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_variant_that_could_not_be_kept_whole_is_refused() {
+    let spot = ScoutSignal::Spot { range: 3, name: "wolf".into() };
+    let error = scouts().emit("loaded", spot, &mut ()).unwrap_err().to_string();
+    assert!(error.contains("`Spot` is deferred, and only the fields"), "{error}");
 }

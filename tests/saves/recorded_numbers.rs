@@ -74,3 +74,29 @@ fn a_value_that_moves_no_machine_is_found_at_the_end() {
         assert!(matches!(played, Err(Error::Diverged(_))), "{uses}: {played:?}");
     }
 }
+
+#[test]
+fn a_plain_variant_that_was_kept_is_kept_in_the_replay() {
+    fsm! {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        Bell for () {
+            initial: Busy,
+            states: [
+                { name: Busy, defer: Ring, transitions: [{ after: 9, to: Idle }] },
+                { name: Idle, transitions: [{ on: Ring, to: Rung }] },
+                { name: Rung, final: true },
+            ],
+        }
+    }
+    let [mut recorded, mut played] = [(); 2].map(|()| {
+        let mut runtime = Runtime::<()>::new();
+        runtime.register_payload::<BellSignal>("bell");
+        runtime.set_template(ADDRESSES[1], Bell::TEMPLATE.to_value().unwrap()).unwrap();
+        runtime
+    });
+    recorded.start_recording().unwrap();
+    recorded.init("bell", ADDRESSES[1], &mut ()).unwrap();
+    assert!(recorded.emit("bell", BellSignal::Ring, &mut ()).unwrap());
+    played.replay(&recorded.stop_recording().unwrap()).unwrap().finish(&mut ()).unwrap();
+    assert!(played.machine("bell").unwrap().kept().eq(["Ring"]));
+}

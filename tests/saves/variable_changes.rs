@@ -1,8 +1,9 @@
 //! Variables and kept signals after an edit, by way of a save and by way of a reload.
 
 use fsm_runtime::save::Migration;
-use fsm_runtime::{NamedSignal, Orphans, Runtime};
+use fsm_runtime::{NamedSignal, Orphans, Reload, Runtime};
 
+use crate::formats::Format;
 use crate::game::parse;
 
 const USES: &str = "test:fsm gunner";
@@ -59,9 +60,9 @@ fn restored(edits: Edits<'_>, migration: &Migration) -> Result<Runtime<()>, Stri
     game.restore(&save).map(|()| game).map_err(|error| error.to_string())
 }
 
-fn reloaded(edits: Edits<'_>, orphans: Orphans) -> (Runtime<()>, Vec<String>) {
+fn reloaded(edits: Edits<'_>, reload: impl Into<Reload>) -> (Runtime<()>, Vec<String>) {
     let mut game = busy();
-    let report = game.reload_template(USES, parse(&edit(edits)), orphans, &mut ()).unwrap();
+    let report = game.reload_template(USES, parse(&edit(edits)), reload, &mut ()).unwrap();
     assert!(report.lost.iter().all(|loss| report.to_string().contains(loss)));
     (game, report.lost.into_iter().collect())
 }
@@ -184,4 +185,80 @@ fn an_orphan_keeps_the_templates_variables_and_reads_its_delay_after_on_enter() 
     let (game, lost) = reloaded(edits, Orphans::Restart);
     assert_eq!((&*summary(&game), lost), ("ammo=5 heat=2.0 taken=0 shots=0 hit hit", vec![]));
     assert_eq!(game.machine("it").unwrap().ticks_until_due(), Some(5));
+}
+
+const RENAMED: Edits<'_> = &[("heat", "warmth"), ("shots", "rounds"), ("hit", "blow")];
+
+fn renaming() -> Reload {
+    let reload = Reload::default().rename_var("heat", "warmth").rename_signal("hit", "blow");
+    reload.rename_state_var("busy", "shots", "rounds")
+}
+
+#[test]
+fn a_reload_renames_variables_and_kept_signals() {
+    let renamed = "ammo=8 warmth=2.0 taken=0 rounds=3 blow blow";
+    let (mut game, lost) = reloaded(RENAMED, renaming());
+    assert_eq!((&*summary(&game), lost), (renamed, vec![]));
+    game.reload_template(USES, parse(&edit(RENAMED)), renaming(), &mut ()).unwrap();
+    assert_eq!(summary(&game), renamed);
+
+    let edits = [RENAMED, &[("busy", "working")]].concat();
+    let (game, lost) = reloaded(&edits, renaming().rename_state("busy", "working"));
+    assert_eq!((&*summary(&game), lost), (renamed, vec![]));
+}
+
+#[test]
+fn a_rename_can_be_given_ahead_of_its_edit() {
+    let (game, lost) = reloaded(&[], renaming());
+    assert_eq!((summary(&game), lost), (summary(&busy()), vec![]));
+}
+
+#[test]
+fn a_rename_to_nothing_refuses_the_reload() {
+    for reload in
+        [renaming().rename_var("heat", "wramth"), renaming().rename_signal("hit", "wramth")]
+    {
+        let mut game = busy();
+        let error = game.reload_template(USES, parse(&edit(RENAMED)), reload, &mut ()).unwrap_err();
+        assert!(error.to_string().contains("`wramth`, which the new version lacks"), "{error}");
+        assert_eq!(summary(&game), summary(&busy()));
+    }
+}
+
+#[test]
+fn a_reloads_renames_are_recorded() {
+    let mut recorded = busy();
+    recorded.start_recording().unwrap();
+    recorded.reload_template(USES, parse(&edit(RENAMED)), renaming(), &mut ()).unwrap();
+    let recording = recorded.stop_recording().unwrap();
+    for format in Format::ALL {
+        let mut game = game(GUNNER);
+        game.replay(&format.carry(&recording)).unwrap().finish(&mut ()).unwrap();
+        assert_eq!(summary(&game), summary(&recorded));
+    }
+}
+
+#[test]
+fn two_variables_cannot_be_given_one_name() {
+    let twice = "renaming leaves two variables that are called `ammo`";
+    assert_eq!(reloaded(&[], Reload::default().rename_var("taken", "ammo")).1, [twice]);
+    let error = restored(&[], &Migration::new().rename_var(USES, "taken", "ammo")).map(drop);
+    assert!(error.unwrap_err().contains(twice));
+}
+
+#[test]
+fn a_migration_names_variables_of_the_save() {
+    let error = |migration: Migration| {
+        assert!(busy().snapshot().unwrap().migrate(&migration.clone().lenient()).is_ok());
+        busy().snapshot().unwrap().migrate(&migration).unwrap_err().to_string()
+    };
+    let new = Migration::new;
+    assert!(error(new().rename_var(USES, "haet", "warmth")).contains("did you mean `heat`?"));
+    assert!(error(new().drop_state_var(USES, "busy", "shot")).contains("did you mean `shots`?"));
+    assert!(error(new().rename_var(USES, "shots", "rounds")).contains("`rename_state_var`"));
+    assert!(error(new().drop_state_var(USES, "busy", "heat")).contains("`drop_var`"));
+    // Only the variables of the states that a machine is in are saved.
+    assert!(restored(&[], &new().drop_state_var(USES, "idle", "aim")).is_ok());
+    let unmigrated = restored(&[("shots", "rounds")], &new()).map(drop).unwrap_err();
+    assert!(unmigrated.contains("one of `busy`, so use `rename_state_var`"), "{unmigrated}");
 }

@@ -1,6 +1,6 @@
 //! Variables, kept signals and computed delays come back as they were, in every format and in either engine.
 
-use fsm_runtime::save::{MachineSnapshot, Save};
+use fsm_runtime::save::{MachineSnapshot, Recording, Save};
 use fsm_runtime::{
     Bindings, Fault, LoadedMachine, LoadedTemplate, NamedSignal, Number, Orphans, Runtime, fsm,
 };
@@ -187,6 +187,46 @@ fn a_kept_int_is_not_cut_short_to_fit_its_field_in_rust() {
 }
 
 #[test]
+fn a_kept_int_never_changes_its_sign() {
+    fsm! {
+        Wide for () {
+            signals: [Hit { id: u64 }],
+            data: u64 = 0,
+            initial: Busy,
+            states: [
+                { name: Busy, defer: Hit, transitions: [{ after: 1, to: Idle }] },
+                { name: Idle, transitions: [{ on: Hit, action: |cx, id| *cx.fsm.data = *id, to: Over }] },
+                { name: Over, final: true },
+            ],
+        }
+    }
+    let template = load(
+        "{ signals: { Hit: { id: int } }, initial: Busy, states: [{ name: Over, final: true },
+            { name: Busy, defer: Hit, transitions: [{ after: 1, to: Idle }] },
+            { name: Idle, transitions: [{ on: Hit, to: Over }] }] }",
+    );
+    let keeping = |id| {
+        let mut wide = Wide::start(&mut ());
+        wide.emit(WideSignal::Hit { id }, &mut ());
+        edited(&wide.snapshot().unwrap(), |json| json["machine"]["data"] = serde_json::Value::Null)
+    };
+    for format in Format::ALL {
+        let mut wide = Wide::restore(&format.carry(&keeping(u64::MAX))).unwrap();
+        wide.tick(&mut ());
+        assert_eq!(*wide.data(), u64::MAX);
+    }
+    let misfit = "no value that fits the field `id`";
+    assert!(template.restore(&keeping(u64::MAX / 2)).unwrap().view().kept().eq(["Hit"]));
+    assert!(template.restore(&keeping(u64::MAX / 2 + 1)).unwrap_err().to_string().contains(misfit));
+
+    let mut loaded = template.setup().start(&mut ()).unwrap();
+    loaded.emit(NamedSignal::new("Hit").with_field("id", -1), &mut ()).unwrap();
+    assert!(
+        Wide::restore(&loaded.snapshot(USES).unwrap()).unwrap_err().to_string().contains(misfit)
+    );
+}
+
+#[test]
 fn damaged_values_are_refused() {
     let save = serde_json::to_string(&keeping_a_hit(7).snapshot(USES).unwrap()).unwrap();
     let error = |from: &str, to: &str| {
@@ -215,6 +255,29 @@ fn a_first_version_template_keeps_running_without_its_own_keys() {
     bindings.input("one", |_| 1.0);
     let mut game = Runtime::<()>::with_bindings(bindings);
     game.restore_machine("it", &serde_json::from_value(save).unwrap()).unwrap();
+    assert!(!game.emit("it", "go", &mut ()).unwrap());
+    (0..2).for_each(|_| game.tick(&mut ()).unwrap());
+    assert_eq!(game.machine("it").unwrap().state(), "b");
+}
+
+#[test]
+fn a_first_version_recording_runs_the_templates_of_its_storage_as_it_did() {
+    let root = r#"{ vars: 1, shelf: { lamp: { initial: a, vars: "mine", signal: 3, states: [
+        { name: a, tags: { team: red }, defer: go, on_entre: "", transitions: [{ after: 2, if: "a note", to: b }] },
+        { name: b, transitions: [{ if: "a note", on: go, choose: [{ score: { input: "one", value: 3 }, to: c }] }],
+          behavior: { utility: [{ commit: "abc123", do: { wait: 9 } }] } }, { name: c, final: true } ] } } }"#;
+    let recording = serde_json::json!({
+        "version": 1,
+        "start": { "version": 1, "tick": 0, "seed": 0, "started": 0, "generation": 0, "pools": [] },
+        "calls": [{ "call": { "set_storage": { "roots": [["test:fsm", [root]]] } } }],
+    });
+    let mut bindings = Bindings::<()>::new();
+    bindings.input("one", |_| 1.0);
+    let mut game = Runtime::<()>::with_bindings(bindings);
+    let recording: Recording = serde_json::from_value(recording).unwrap();
+    game.replay(&recording).unwrap().finish(&mut ()).unwrap();
+    assert!(game.storage().get(&"test:fsm vars".parse().unwrap()).is_ok());
+    game.init("it", "test:fsm shelf.lamp", &mut ()).unwrap();
     assert!(!game.emit("it", "go", &mut ()).unwrap());
     (0..2).for_each(|_| game.tick(&mut ()).unwrap());
     assert_eq!(game.machine("it").unwrap().state(), "b");

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Fields, Number, SignalId};
+use fsm_core::{Fields, Number, SignalId, Type};
 use smol_str::SmolStr;
 
 use crate::labels::Labels;
@@ -29,10 +29,16 @@ pub trait Signal {
     #[doc(hidden)]
     fn each_field(&self, _tell: &mut dyn FnMut(&str, Number)) {}
 
-    /// Whether its name says all that there is to it.
+    /// Its name, if that is all there is to it. For most signals this one dynamic call is all the checking that they need.
     #[doc(hidden)]
-    fn is_bare(&self) -> bool {
-        self.payload().is_none()
+    fn bare_name(&self) -> Option<&str> {
+        Some(self.name())
+    }
+
+    /// Whether it carries more than the fields that an expression could read.
+    #[doc(hidden)]
+    fn is_opaque(&self) -> bool {
+        self.payload().is_some()
     }
 
     /// The name of its type, if it is a generated enum.
@@ -67,7 +73,7 @@ pub(crate) fn admit(
         return Err(private(signal.name()));
     }
     let mut fields = None;
-    for (place, (name, ty)) in (0..).map_while(|place| labels.field(id, place)).enumerate() {
+    for (place, (name, ty)) in declared(id, labels).enumerate() {
         let mut value = None;
         signal.each_field(&mut |given, number| value = value.or((given == name).then_some(number)));
         let problem = || {
@@ -82,6 +88,40 @@ pub(crate) fn admit(
             value.and_then(|it| it.to_type(ty)).ok_or_else(problem)?.bits();
     }
     Ok(fields)
+}
+
+/// Refuses what a signal carries if a template could neither read nor keep it.
+pub(crate) fn refuse_surplus(
+    signal: &dyn Signal,
+    id: SignalId,
+    labels: &dyn Labels,
+) -> Result<(), Undeliverable> {
+    let is_deferred = labels.shape().deferrals.iter().any(|it| it.signal == id);
+    if is_deferred && signal.is_opaque() {
+        return Err(Undeliverable::new(format!(
+            "`{}` is deferred, and only the fields that `signals` declares can be kept of a payload",
+            signal.name()
+        )));
+    }
+    // Bound functions can read all of an enum, unless it has been kept.
+    if !is_deferred && signal.enum_name().is_some() {
+        return Ok(());
+    }
+    let mut surplus = None;
+    signal.each_field(&mut |given, _| {
+        if surplus.is_none() && declared(id, labels).all(|(name, _)| name != given) {
+            surplus = Some(given.to_owned());
+        }
+    });
+    let Some(given) = surplus else { return Ok(()) };
+    let names: Vec<_> = declared(id, labels).map(|(name, _)| format!("`{name}`")).collect();
+    let (name, has) =
+        (signal.name(), if names.is_empty() { "none".into() } else { names.join(", ") });
+    Err(Undeliverable::new(format!("`{name}` has no field `{given}`; `signals` declares {has}")))
+}
+
+fn declared(id: SignalId, labels: &dyn Labels) -> impl Iterator<Item = (&str, Type)> {
+    (0..).map_while(move |place| labels.field(id, place))
 }
 
 #[cold]
@@ -128,8 +168,13 @@ impl<S: Variant + Any + Send> Signal for S {
         });
     }
 
-    fn is_bare(&self) -> bool {
-        !self.has_payload()
+    fn bare_name(&self) -> Option<&str> {
+        (!self.has_payload()).then(|| Variant::name(self))
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.has_payload()
+            && (S::FIELDS.is_empty() || S::from_fields(self.id(), &Fields::default()).is_none())
     }
 
     fn enum_name(&self) -> Option<&'static str> {
@@ -143,6 +188,7 @@ impl<S: Variant + Any + Send> Signal for S {
         Queued {
             fields,
             enum_name,
+            is_opaque: self.is_opaque(),
             ..Queued::new(name, self.has_payload().then(|| Box::new(self) as _))
         }
     }
@@ -198,8 +244,13 @@ impl Signal for NamedSignal {
         self.fields.iter().for_each(|(name, value)| tell(name, *value));
     }
 
+    fn bare_name(&self) -> Option<&str> {
+        (self.fields.is_empty() && self.payload.is_none()).then(|| self.name())
+    }
+
     fn into_queued(self) -> Queued {
         Queued {
+            is_opaque: self.is_opaque(),
             name: self.name,
             fields: self.fields,
             payload: self.payload.map(Payload::Shared),
@@ -214,6 +265,7 @@ pub struct Queued {
     fields: Vec<(SmolStr, Number)>,
     payload: Option<Payload>,
     enum_name: Option<&'static str>,
+    is_opaque: bool,
 }
 
 enum Payload {
@@ -223,7 +275,8 @@ enum Payload {
 
 impl Queued {
     fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
-        Self { name, fields: Vec::new(), payload: payload.map(Payload::Owned), enum_name: None }
+        let payload = payload.map(Payload::Owned);
+        Self { name, fields: Vec::new(), payload, enum_name: None, is_opaque: false }
     }
 
     /// A signal as a recording holds it.
@@ -234,8 +287,9 @@ impl Queued {
         fields: Vec<(SmolStr, Number)>,
         payload: Option<Box<dyn Any + Send>>,
         enum_name: Option<&'static str>,
+        is_opaque: bool,
     ) -> Self {
-        Self { fields, enum_name, ..Self::new(name.into(), payload) }
+        Self { fields, enum_name, is_opaque, ..Self::new(name.into(), payload) }
     }
 }
 
@@ -253,6 +307,14 @@ impl Signal for Queued {
 
     fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
         self.fields.iter().for_each(|(name, value)| tell(name, *value));
+    }
+
+    fn bare_name(&self) -> Option<&str> {
+        (self.fields.is_empty() && self.payload.is_none()).then(|| self.name())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     fn enum_name(&self) -> Option<&'static str> {

@@ -25,7 +25,7 @@ pub enum Problem {
     AmbiguousTemplate,
     /// The template has no such state.
     UnknownState(String),
-    /// A migration names a template or a state that the snapshot knows nothing of.
+    /// A migration names a template, a state or a variable that the snapshot knows nothing of.
     #[non_exhaustive]
     NamesNothing {
         /// That name.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::datum::Datum;
 use crate::error::SaveError;
-use crate::number::SavedNumber;
+use crate::number::{KeptNumber, SavedNumber};
 use crate::own_keys;
 use crate::record::{Field, records};
 
@@ -129,7 +129,7 @@ records! {
         unsettled @ 2: bool,
     }
 
-    /// A variable, or a field of a signal.
+    /// A variable, or a field of a signal that is sent.
     #[doc(hidden)]
     pub struct SavedValue {
         name: String,
@@ -137,9 +137,15 @@ records! {
     }
 
     #[doc(hidden)]
+    pub struct KeptField {
+        name: String,
+        value: KeptNumber;
+    }
+
+    #[doc(hidden)]
     pub struct SavedSignal {
         name: String;
-        fields: Vec<SavedValue>,
+        fields: Vec<KeptField>,
         /// The ticks since it was kept.
         ticks: u64,
         /// The ticks for which it is kept in all.
@@ -289,7 +295,7 @@ impl Field for Source {
     fn upgrade(&mut self) {
         let Ok(old) = self.parse() else { return };
         let mut new = old.clone();
-        own_keys::remove(&mut new);
+        own_keys::disarm(&mut new);
         if new != old {
             *self = Self::of(&new);
         }

@@ -19,12 +19,13 @@ pub use self::checksum::Checksum;
 pub use self::datum::{Datum, encode};
 pub use self::error::{Problem, SaveError};
 pub use self::format::{
-    Done, Ending, EntitySnapshot, FreeSlot, Id, MachineSnapshot, NamedMachine, PooledMachine,
-    SavedData, SavedHistory, SavedMachine, SavedNode, SavedPeriod, SavedPool, SavedSamples,
-    SavedSignal, SavedState, SavedTree, SavedValue, Snapshot, Source, Stop, VERSION, Version,
+    Done, Ending, EntitySnapshot, FreeSlot, Id, KeptField, MachineSnapshot, NamedMachine,
+    PooledMachine, SavedData, SavedHistory, SavedMachine, SavedNode, SavedPeriod, SavedPool,
+    SavedSamples, SavedSignal, SavedState, SavedTree, SavedValue, Snapshot, Source, Stop, VERSION,
+    Version,
 };
 pub use self::migration::Migration;
-pub use self::number::SavedNumber;
+pub use self::number::{KeptNumber, SavedNumber};
 pub use self::recording::{
     Admit, ByFirstLane, Call, Entry, Event, FinalStates, InStates, Init, Recording, SavedName,
     SavedOrphans, Sent,

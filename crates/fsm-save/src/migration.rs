@@ -126,32 +126,29 @@ impl Migration {
         Self { uses_latest: true, ..self }
     }
 
-    /// Passes over the templates and states that a snapshot lacks, which are otherwise taken for
+    /// Passes over the templates, states and variables that a snapshot lacks, which are otherwise taken for
     /// mistakes. It is for a migration that is applied to many different saves.
     pub fn lenient(self) -> Self {
         Self { is_lenient: true, ..self }
     }
 
-    /// `saved` has each template of a snapshot, with the names of all its states if those are known.
+    /// `saved` has each template of a snapshot, with the names of all its states if those are known, and its machines.
     fn check<'a>(
         &self,
-        saved: impl Iterator<Item = (&'a String, &'a [String])>,
+        saved: impl Iterator<Item = (&'a String, &'a [String], Vec<&'a SavedMachine>)>,
     ) -> Result<(), SaveError> {
-        let mut known = BTreeMap::<&str, BTreeSet<&str>>::new();
-        for (template, states) in saved {
-            known.entry(template).or_default().extend(states.iter().map(String::as_str));
+        if self.is_lenient {
+            return Ok(());
         }
-        for (template, changes) in self.templates.iter().filter(|_| !self.is_lenient) {
-            let Some(states) = known.get(template.as_str()) else {
+        let mut known = BTreeMap::<&str, Names<'_>>::new();
+        for (template, states, machines) in saved {
+            known.entry(template).or_default().add(states, &machines);
+        }
+        for (template, changes) in &self.templates {
+            let Some(names) = known.get(template.as_str()) else {
                 return Err(names_nothing(template, known.keys().copied()));
             };
-            let owners = changes.variables.keys().flatten();
-            let mut named = changes.states.keys().chain(&changes.emptied).chain(owners);
-            if let Some(state) =
-                named.find(|it| !states.is_empty() && !states.contains(it.as_str()))
-            {
-                return Err(names_nothing(state, states.iter().copied()).in_template(template));
-            }
+            names.check(changes).map_err(|error| error.in_template(template))?;
         }
         Ok(())
     }
@@ -186,6 +183,53 @@ impl Migration {
             machines.into_iter().for_each(|machine| changes.apply(machine));
         }
         changes.name.iter().for_each(|name| template.clone_from(name));
+    }
+}
+
+/// What a snapshot tells of one template.
+#[derive(Default)]
+struct Names<'a> {
+    /// All, or none if they are not known.
+    states: BTreeSet<&'a str>,
+    /// As in [`Changes`], for the states that some machine is in.
+    variables: BTreeMap<Option<&'a str>, BTreeSet<&'a str>>,
+}
+
+impl<'a> Names<'a> {
+    fn add(&mut self, states: &'a [String], machines: &[&'a SavedMachine]) {
+        self.states.extend(states.iter().map(String::as_str));
+        for machine in machines {
+            self.variables.entry(None).or_default();
+            for state in machine.states.iter().chain(machine.stack.iter().flatten()) {
+                let names = state.vars.iter().map(|it| it.name.as_str());
+                self.variables.entry(state.name.as_deref()).or_default().extend(names);
+            }
+        }
+    }
+
+    fn check(&self, changes: &Changes) -> Result<(), SaveError> {
+        let owners = changes.variables.keys().flatten();
+        let mut named = changes.states.keys().chain(&changes.emptied).chain(owners);
+        let is_unknown =
+            |it: &&String| !self.states.is_empty() && !self.states.contains(it.as_str());
+        if let Some(state) = named.find(is_unknown) {
+            return Err(names_nothing(state, self.states.iter().copied()));
+        }
+        for (owner, renames) in &changes.variables {
+            let Some(own) = self.variables.get(&owner.as_deref()) else { continue };
+            let Some(name) = renames.keys().find(|it| !own.contains(it.as_str())) else { continue };
+            let elsewhere = self.variables.iter().find(|(_, names)| names.contains(name.as_str()));
+            return Err(match elsewhere {
+                Some((Some(state), _)) => SaveError::invalid(format!(
+                    "`{name}` is a variable of `{state}`; name that state in `rename_state_var` or `drop_state_var`"
+                )),
+                Some((None, _)) => SaveError::invalid(format!(
+                    "`{name}` is a variable of the template itself; use `rename_var` or `drop_var`"
+                )),
+                None => names_nothing(name, own.iter().copied()),
+            });
+        }
+        Ok(())
     }
 }
 
@@ -241,10 +285,10 @@ impl MachineSnapshot {
     ///
     /// # Errors
     ///
-    /// If the migration names another template and is not [lenient](Migration::lenient). The rest of it
+    /// If the migration names another template, or a variable that the machine lacks, and is not [lenient](Migration::lenient). The rest of it
     /// is applied all the same.
     pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
-        let checked = migration.check([(&self.template, &[][..])].into_iter());
+        let checked = migration.check([(&self.template, &[][..], vec![&self.machine])].into_iter());
         migration.apply(&mut self.template, &mut self.source, [&mut self.machine]);
         checked
     }
@@ -257,7 +301,8 @@ impl EntitySnapshot {
     ///
     /// As for [`MachineSnapshot::migrate`].
     pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
-        let checked = migration.check(self.machines.iter().map(|it| (&it.template, &[][..])));
+        let machines = self.machines.iter().map(|it| (&it.template, &[][..], vec![&it.machine]));
+        let checked = migration.check(machines);
         self.machines.retain(|named| migration.keeps(&named.template));
         for named in &mut self.machines {
             migration.apply(&mut named.template, &mut named.source, [&mut named.machine]);
@@ -271,12 +316,15 @@ impl Snapshot {
     ///
     /// # Errors
     ///
-    /// If the migration names a template that the snapshot lacks, or a state that its template did not
+    /// If the migration names a template that the snapshot lacks, or a state or a variable that its template did not
     /// have, and is not [lenient](Migration::lenient). The rest of it is applied all the same.
     pub fn migrate(&mut self, migration: &Migration) -> Result<(), SaveError> {
-        let pools = self.pools.iter().map(|it| (&it.template, &it.state_names[..]));
-        let checked =
-            migration.check(pools.chain(self.periods.iter().map(|it| (&it.template, &[][..]))));
+        let pools = self.pools.iter().map(|pool| {
+            let machines = pool.machines.iter().map(|it| &it.machine);
+            (&pool.template, &pool.state_names[..], machines.collect())
+        });
+        let periods = self.periods.iter().map(|it| (&it.template, &[][..], Vec::new()));
+        let checked = migration.check(pools.chain(periods));
         let dropped = self.pools.extract_if(.., |pool| !migration.keeps(&pool.template));
         self.vacant.extend(dropped.map(|pool| pool.place));
         for pool in &mut self.pools {

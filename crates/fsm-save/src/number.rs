@@ -48,3 +48,34 @@ impl TryFrom<String> for SavedNumber {
         number.map(Self).ok_or_else(|| format!("`{text}` is neither a number nor a bool"))
     }
 }
+
+/// A field of a kept signal. In a compiled machine it may be a `u64` that no int can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+#[doc(hidden)]
+pub enum KeptNumber {
+    Plain(SavedNumber),
+    Large(u64),
+}
+
+impl Field for KeptNumber {}
+
+impl From<KeptNumber> for String {
+    fn from(number: KeptNumber) -> Self {
+        match number {
+            KeptNumber::Plain(number) => number.into(),
+            KeptNumber::Large(value) => value.to_string(),
+        }
+    }
+}
+
+impl TryFrom<String> for KeptNumber {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.parse::<u64>() {
+            Ok(value) if i64::try_from(value).is_err() => Ok(Self::Large(value)),
+            _ => text.try_into().map(Self::Plain),
+        }
+    }
+}

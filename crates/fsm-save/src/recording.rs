@@ -45,6 +45,8 @@ records! {
         fields @ 2: Vec<SavedValue>,
         /// Whether the payload is a generated enum that was sent as itself.
         is_enum @ 2: bool,
+        /// Whether the payload is more than `fields`.
+        is_opaque @ 2: bool,
     }
 
     #[doc(hidden)]
@@ -70,115 +72,63 @@ records! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[doc(hidden)]
-pub enum Call {
-    Tick,
-    Init(Box<Init>),
-    Emit {
-        machine: SavedName,
-        signal: Sent,
-    },
-    Broadcast {
-        template: String,
-        signal: Sent,
-    },
-    Cancel(SavedName),
-    SuspendEntity {
-        entity: Datum,
-    },
-    ResumeEntity {
-        entity: Datum,
-    },
-    RemoveEntity {
-        entity: Datum,
-    },
-    SetSeed(i64),
-    SetPeriod {
-        template: String,
-        period: NonZeroU32,
-    },
-    SetData {
-        machine: SavedName,
-        with: Box<SavedMachine>,
-    },
-    SetTemplate {
-        template: String,
-        source: Source,
-    },
-    RemoveTemplate(String),
-    ReloadTemplate {
-        template: String,
-        source: Source,
-        orphans: SavedOrphans,
-        renames: Vec<(String, String)>,
-    },
-    SetStorage {
-        roots: Vec<(String, Source)>,
-    },
-    /// What version 1 has in place of [`Self::RestoreMachines`].
-    Admit(Admit),
-    Restore(Box<Snapshot>),
-    RestoreMachines(Admit),
-    SetVar {
-        machine: SavedName,
-        var: SavedValue,
-    },
+/// Declares the calls as one version has them. A derived reader cannot hand the version down, so formats without keys need
+/// a second one for version 1. `record` marks the records that have grown since, and `later` what it lacks.
+macro_rules! calls {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident; record: #[$record:meta], later: #[$later:meta]) => {
+        $(#[$meta])*
+        #[serde(rename_all = "snake_case", deny_unknown_fields)]
+        $visibility enum $name {
+            Tick,
+            Init(#[$record] Box<Init>),
+            Emit { machine: SavedName, #[$record] signal: Sent },
+            Broadcast { template: String, #[$record] signal: Sent },
+            Cancel(SavedName),
+            SuspendEntity { entity: Datum },
+            ResumeEntity { entity: Datum },
+            RemoveEntity { entity: Datum },
+            SetSeed(i64),
+            SetPeriod { template: String, period: NonZeroU32 },
+            SetData { machine: SavedName, #[$record] with: Box<SavedMachine> },
+            SetTemplate { template: String, source: Source },
+            RemoveTemplate(String),
+            ReloadTemplate {
+                template: String,
+                source: Source,
+                orphans: SavedOrphans,
+                renames: Vec<(String, String)>,
+                /// Each is a state, an old name and a new one.
+                #[$later]
+                #[serde(default)]
+                var_renames: Vec<(String, String, String)>,
+                #[$later]
+                #[serde(default)]
+                signal_renames: Vec<(String, String)>,
+            },
+            SetStorage { roots: Vec<(String, Source)> },
+            /// What version 1 has in place of `RestoreMachines`.
+            Admit(#[$record] Admit),
+            Restore(Box<Snapshot>),
+            #[$later]
+            RestoreMachines(Admit),
+            #[$later]
+            SetVar { machine: SavedName, var: SavedValue },
+        }
+    };
 }
 
-/// The calls of version 1, for formats without keys. A derived reader cannot hand the version down.
-#[derive(Deserialize)]
-#[serde(remote = "Call", rename = "Call", rename_all = "snake_case", deny_unknown_fields)]
-enum CallOfVersion1 {
-    Tick,
-    Init(#[serde(deserialize_with = "of_version_1")] Box<Init>),
-    Emit {
-        machine: SavedName,
-        #[serde(deserialize_with = "of_version_1")]
-        signal: Sent,
-    },
-    Broadcast {
-        template: String,
-        #[serde(deserialize_with = "of_version_1")]
-        signal: Sent,
-    },
-    Cancel(SavedName),
-    SuspendEntity {
-        entity: Datum,
-    },
-    ResumeEntity {
-        entity: Datum,
-    },
-    RemoveEntity {
-        entity: Datum,
-    },
-    SetSeed(i64),
-    SetPeriod {
-        template: String,
-        period: NonZeroU32,
-    },
-    SetData {
-        machine: SavedName,
-        #[serde(deserialize_with = "of_version_1")]
-        with: Box<SavedMachine>,
-    },
-    SetTemplate {
-        template: String,
-        source: Source,
-    },
-    RemoveTemplate(String),
-    ReloadTemplate {
-        template: String,
-        source: Source,
-        orphans: SavedOrphans,
-        renames: Vec<(String, String)>,
-    },
-    SetStorage {
-        roots: Vec<(String, Source)>,
-    },
-    Admit(#[serde(deserialize_with = "of_version_1")] Admit),
-    Restore(Box<Snapshot>),
+calls! {
+    #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[doc(hidden)]
+    pub enum Call;
+    record: #[serde()], later: #[serde()]
+}
+
+calls! {
+    #[derive(Deserialize)]
+    #[serde(remote = "Call", rename = "Call")]
+    enum CallOfVersion1;
+    record: #[serde(deserialize_with = "of_version_1")], later: #[serde(skip)]
 }
 
 fn of_version_1<'de, T: Field, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
@@ -209,6 +159,7 @@ impl Field for Call {
             Self::SetTemplate { source, .. } | Self::ReloadTemplate { source, .. } => {
                 source.upgrade();
             }
+            Self::SetStorage { roots } => roots.iter_mut().for_each(|(_, root)| root.upgrade()),
             Self::Admit(admit) => {
                 admit.upgrade();
                 *self = Self::RestoreMachines(admit.clone());

@@ -80,6 +80,9 @@ pub enum Error<E = ()> {
         /// The condition, in words.
         invariant: String,
     },
+    /// A reload was refused, because it gives a variable or a signal this name, which the new version lacks.
+    #[cfg(feature = "load")]
+    UnknownRename(String),
     /// The template store refused an edit.
     #[cfg(feature = "load")]
     Storage(fsm_formats::StorageError),
@@ -153,6 +156,10 @@ impl<E: Debug> Display for Error<E> {
             #[cfg(feature = "load")]
             Self::InvariantViolated { machine, invariant } => {
                 fsm_machine::Refusal::InvariantViolated(invariant.clone()).about(machine).fmt(f)
+            }
+            #[cfg(feature = "load")]
+            Self::UnknownRename(name) => {
+                Display::fmt(&fsm_machine::Refusal::UnknownName(name.clone()), f)
             }
             #[cfg(feature = "load")]
             Self::Storage(error) => Display::fmt(error, f),

@@ -56,7 +56,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// States map by name. One that stays keeps its elapsed ticks and its history, and none of its
     /// hooks run. One that a machine is newly in, such as a new child or region, runs its `on_enter`
     /// unless the machine is suspended. One that is gone runs nothing. Variables and kept signals map
-    /// by name too, and those that no longer fit are in [`Reloaded::lost`].
+    /// by name too, or as the [`Reload`] renames them, and those that no longer fit are in [`Reloaded::lost`].
     ///
     /// # Errors
     ///
@@ -187,6 +187,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 fn refused<E>(refusal: Refusal, machine: MachineName<E>) -> Error<E> {
     match refusal {
         Refusal::UnknownState(state) => Error::Place(PlaceError::Unknown(state)),
+        Refusal::UnknownName(name) => Error::UnknownRename(name),
         Refusal::Orphaned(state) => Error::Orphaned { machine, state },
         Refusal::InvariantViolated(invariant) => Error::InvariantViolated { machine, invariant },
     }

@@ -20,29 +20,37 @@ pub(crate) struct Payload {
 
 impl Payloads {
     pub(crate) fn write(&self, signal: &dyn Signal) -> Result<Sent, SaveError> {
-        let name = signal.name().to_owned();
+        let (name, is_bare) = (signal.name().to_owned(), signal.bare_name().is_some());
         let known = signal.payload().and_then(|payload| {
             let known = self.0.iter().find(|known| known.id == payload.type_id())?;
             Some((known.name.clone(), (known.write)(payload)?))
         });
         let (payload, data) = match known {
             Some((payload, data)) => (Some(payload), Some(data?)),
-            None if signal.is_bare() => (None, None),
+            None if is_bare || signal.payload().is_none() => (None, None),
             None => return Err(unregistered(&name)),
         };
         let mut fields = Vec::new();
         signal.each_field(&mut |name, value| fields.push(write_number(name, value)));
-        let is_enum = !signal.is_bare() && signal.enum_name().is_some();
-        Ok(Sent { name, payload, data, fields, is_enum })
+        let is_enum = !is_bare && signal.enum_name().is_some();
+        Ok(Sent { name, payload, data, fields, is_enum, is_opaque: signal.is_opaque() })
     }
 
     pub(crate) fn read(&self, sent: &Sent) -> Result<Queued, SaveError> {
-        let Sent { name, payload, data, fields, is_enum } = sent;
+        let Sent { name, payload, data, fields, is_enum, is_opaque } = sent;
         let fields = read_numbers(fields);
-        let Some(data) = data else { return Ok(Queued::from_parts(name, fields, None, None)) };
+        let Some(data) = data else {
+            return Ok(Queued::from_parts(name, fields, None, None, false));
+        };
         let known = self.0.iter().find(|known| Some(&known.name) == payload.as_ref());
         let Payload { read, type_name, .. } = known.ok_or_else(|| unregistered(name))?;
-        Ok(Queued::from_parts(name, fields, Some(read(data)?), is_enum.then_some(type_name)))
+        Ok(Queued::from_parts(
+            name,
+            fields,
+            Some(read(data)?),
+            is_enum.then_some(type_name),
+            *is_opaque,
+        ))
     }
 }
 

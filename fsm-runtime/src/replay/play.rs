@@ -88,9 +88,19 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                 _ = self.set_version(template, version);
             }
             Call::RemoveTemplate(template) => _ = self.remove_template(template),
-            Call::ReloadTemplate { template, source, orphans, renames } => {
+            Call::ReloadTemplate {
+                template,
+                source,
+                orphans,
+                renames,
+                var_renames,
+                signal_renames,
+            } => {
+                let var_renames = var_renames.iter().cloned();
                 let reload = Reload {
                     renames: renames.iter().cloned().collect(),
+                    var_renames: var_renames.map(|(state, old, new)| ((state, old), new)).collect(),
+                    signal_renames: signal_renames.iter().cloned().collect(),
                     ..Reload::new(orphans.into()).lenient()
                 };
                 let version = self.bind(&parse(template)?, source.parse()?, Keys::Any)?;

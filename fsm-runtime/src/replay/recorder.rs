@@ -101,9 +101,16 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
     }
 
     pub(crate) fn reload_template(self, uses: &str, source: &Value, reload: &Reload) -> Described {
-        let orphans = (&reload.orphans).into();
-        let (source, renames) = (Source::of(source), reload.renames.clone().into_iter().collect());
-        Ok(Some(Call::ReloadTemplate { template: uses.to_owned(), source, orphans, renames }))
+        let Reload { orphans, renames, var_renames, signal_renames, .. } = reload.clone();
+        let var_renames = var_renames.into_iter().map(|((state, old), new)| (state, old, new));
+        Ok(Some(Call::ReloadTemplate {
+            template: uses.to_owned(),
+            source: Source::of(source),
+            orphans: (&orphans).into(),
+            renames: renames.into_iter().collect(),
+            var_renames: var_renames.collect(),
+            signal_renames: signal_renames.into_iter().collect(),
+        }))
     }
 
     pub(crate) fn add_machines(self, entity: Option<&E>, machines: &[NamedMachine]) -> Described {

@@ -18,7 +18,7 @@ use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
-use crate::signal::{Signal, Undeliverable, admit, private};
+use crate::signal::{Signal, Undeliverable, admit, private, refuse_surplus};
 use crate::variables::write_all;
 use crate::variant::Variant;
 
@@ -173,22 +173,17 @@ where
         &self,
         signal: &'a dyn Signal,
     ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
-        let given = signal.payload().and_then(<dyn Any>::downcast_ref).map(Resolved::Given);
-        match given.or_else(|| M::Signal::from_name(signal.name()).map(Resolved::Named)) {
-            Some(resolved) if Self::is_private(resolved.get()) => {
-                return Err(private(signal.name()));
-            }
-            Some(resolved) => return Ok(Some(resolved)),
-            None if const { !M::Signal::FIELDS.is_empty() }
-                && let Some(built) = from_fields::<M>(signal)? =>
-            {
-                return Ok(Some(Resolved::Named(built)));
-            }
-            None => {}
-        }
-        match refuse(signal, M::NAME, M::Signal::NAMES) {
-            Some(problem) => Err(problem),
-            None => Ok(None),
+        let resolved = match signal.payload().and_then(<dyn Any>::downcast_ref) {
+            Some(given) => Some(Resolved::Given(given)),
+            None => match signal.bare_name() {
+                Some(name) => M::Signal::from_name(name).map(Resolved::Named),
+                None => from_fields::<M>(signal)?.map(Resolved::Named),
+            },
+        };
+        match resolved {
+            Some(resolved) if Self::is_private(resolved.get()) => Err(private(signal.name())),
+            Some(resolved) => Ok(Some(resolved)),
+            None => refuse(signal, M::NAME, M::Signal::NAMES).map_or(Ok(None), Err),
         }
     }
 
@@ -217,8 +212,9 @@ fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Un
     let mut has_fields = false;
     signal.each_field(&mut |_, _| has_fields = true);
     let Some(id) = id.filter(|_| has_fields && signal.enum_name().is_none()) else {
-        return Ok(None);
+        return Ok(M::Signal::from_name(signal.name()));
     };
+    refuse_surplus(signal, id, TemplateOf::<M>::TABLES)?;
     let fields = admit(signal, id, TemplateOf::<M>::TABLES)?.unwrap_or_default();
     let (built, mut misfit) = (M::Signal::from_fields(id, &fields), None);
     if let Some(built) = &built {

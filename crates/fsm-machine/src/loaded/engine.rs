@@ -21,7 +21,7 @@ use crate::hook_error::HookError;
 use crate::labels::Labels;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
-use crate::signal::{Signal, Undeliverable, admit};
+use crate::signal::{Signal, Undeliverable, admit, refuse_surplus};
 
 impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
     /// A loaded machine that is yet to start. `chance` draws from `seed`, so give each machine its own.
@@ -158,21 +158,14 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
     const MAY_REUSE_MEMORY: bool = true;
 
     fn resolve<'a>(&self, signal: &'a dyn Signal) -> Result<Option<Sent<'a>>, Undeliverable> {
-        let Some(id) = self.interpreter().signal(signal.name()) else { return Ok(None) };
-        let (fields, payload) = (admit(signal, id, self.interpreter())?, signal.payload());
-        let is_opaque = || {
-            !signal.is_bare()
-                && payload.is_some()
-                && (fields.is_none() || signal.enum_name().is_none())
-        };
-        if self.shape().deferrals.iter().any(|it| it.signal == id) && is_opaque() {
-            let reason = format!(
-                "`{}` is deferred, and only the fields that `signals` declares can be kept of a payload",
-                signal.name()
-            );
-            return Err(Undeliverable::new(reason));
+        let (interpreter, bare_name) = (self.interpreter(), signal.bare_name());
+        let name = bare_name.unwrap_or_else(|| signal.name());
+        let Some(id) = interpreter.signal(name) else { return Ok(None) };
+        if bare_name.is_none() {
+            refuse_surplus(signal, id, interpreter)?;
         }
-        Ok(Some(Sent { signal: id, payload, fields }))
+        let fields = admit(signal, id, interpreter)?;
+        Ok(Some(Sent { signal: id, payload: signal.payload(), fields }))
     }
 
     #[inline(always)]

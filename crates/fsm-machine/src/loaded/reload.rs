@@ -11,7 +11,7 @@ use super::configuration::Configuration;
 use crate::labels::Labels;
 use crate::place_error::PlaceError;
 use crate::portable::state::ActiveState;
-use crate::portable::values::{Loss, Values};
+use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
 use crate::portable::{ImportError, PortableState};
 
 /// What a reload does with a machine whose state is gone.
@@ -41,7 +41,7 @@ pub enum Orphans {
 /// ```
 /// use fsm_runtime::{Orphans, Reload};
 ///
-/// let reload = Reload::new(Orphans::Restart).rename_state("resting", "napping");
+/// let reload = Reload::new(Orphans::Restart).rename_state("resting", "napping").rename_var("hp", "health");
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
@@ -50,6 +50,11 @@ pub struct Reload {
     pub orphans: Orphans,
     #[doc(hidden)]
     pub renames: BTreeMap<String, String>,
+    /// By the state that declares each, which for the template's own is the empty name.
+    #[doc(hidden)]
+    pub var_renames: BTreeMap<(String, String), String>,
+    #[doc(hidden)]
+    pub signal_renames: BTreeMap<String, String>,
     #[doc(hidden)]
     pub is_lenient: bool,
 }
@@ -64,6 +69,23 @@ impl Reload {
     /// does nothing while the new version has only `old`, so it can be given ahead of the edit.
     pub fn rename_state(mut self, old: &str, new: &str) -> Self {
         self.renames.insert(old.to_owned(), new.to_owned());
+        self
+    }
+
+    /// The same for one of the template's own variables, which keeps its value.
+    pub fn rename_var(self, old: &str, new: &str) -> Self {
+        self.rename_state_var("", old, new)
+    }
+
+    /// The same for a variable of a state, which is given by its name in the old version.
+    pub fn rename_state_var(mut self, state: &str, old: &str, new: &str) -> Self {
+        self.var_renames.insert((state.to_owned(), old.to_owned()), new.to_owned());
+        self
+    }
+
+    /// The same for a signal that `defer` has kept.
+    pub fn rename_signal(mut self, old: &str, new: &str) -> Self {
+        self.signal_renames.insert(old.to_owned(), new.to_owned());
         self
     }
 
@@ -120,6 +142,8 @@ type Imported<'a> = (Moved, Vec<Loss<'a>>);
 pub enum Refusal {
     /// The [`Reload`] names a state that the new version lacks.
     UnknownState(String),
+    /// The [`Reload`] gives a variable or a signal this name, and the new version has neither that nor its old one.
+    UnknownName(String),
     /// The machine is in this state, which is gone.
     Orphaned(String),
     /// This condition in the new version's `never` would hold.
@@ -131,6 +155,9 @@ impl Refusal {
     pub fn about(&self, machine: impl fmt::Display) -> impl fmt::Display {
         fmt::from_fn(move |f| match self {
             Self::UnknownState(state) => write!(f, "{}", PlaceError::Unknown(state)),
+            Self::UnknownName(name) => {
+                write!(f, "the reload renames something to `{name}`, which the new version lacks")
+            }
             Self::Orphaned(state) => write!(
                 f,
                 "the {machine} is in `{state}`, for which the new version has no place; use \
@@ -171,10 +198,43 @@ impl<'a> ReloadPlanner<'a> {
         let planner = Self { new, by_name, reload };
         let is_unknown = |name: &&String| planner.find(name).is_none();
         let renamed = reload.renames.iter().filter(|(old, _)| is_unknown(old)).map(|(_, new)| new);
-        match renamed.chain(destination).filter(is_unknown).min() {
-            Some(unknown) => Err(Refusal::UnknownState(unknown.clone())),
-            None => Ok(planner),
+        if let Some(unknown) = renamed.chain(destination).filter(is_unknown).min() {
+            return Err(Refusal::UnknownState(unknown.clone()));
         }
+        let has_variable = |name| planner.has_variable(StateId::ROOT, name);
+        let has_signal = |name| new.signal(name).is_some();
+        let variables = reload.var_renames.iter().map(|((_, old), new)| (old, new));
+        let variables = variables.filter(|(old, new)| !has_variable(old) && !has_variable(new));
+        let signals = reload.signal_renames.iter();
+        let signals = signals.filter(|(old, new)| !has_signal(old) && !has_signal(new));
+        let unknown = variables.chain(signals).next();
+        unknown.map_or(Ok(planner), |(_, new)| Err(Refusal::UnknownName(new.clone())))
+    }
+
+    /// Whether the new version declares it on a state, or on one around or inside that.
+    fn has_variable(&self, state: StateId, name: &str) -> bool {
+        let is_nested =
+            |it| self.new.shape().covers(state, it) || self.new.shape().covers(it, state);
+        let mut variables = self.new.chart().template().variables.iter();
+        variables.any(|it| it.name.text == name && is_nested(it.owner))
+    }
+
+    /// A machine's variables and kept signals, with the names and the owners that they have in the new version.
+    fn values<'v>(&'v self, old: &'v Interpreter, machine: &Configuration, now: u64) -> Values<'v> {
+        let mut values = Values::export(old, &old.cells(machine), now);
+        for NamedVariable { owner, name, .. } in &mut values.variables {
+            let state = owner.map_or("", |it| old.state_name(it));
+            *owner = owner.and_then(|it| self.convert(old, it));
+            let mut renames = self.reload.var_renames.iter();
+            let new = renames.find(|(it, _)| it.0 == state && it.1 == *name).map(|(_, new)| new);
+            let new = new.filter(|new| owner.is_some_and(|it| self.has_variable(it, new)));
+            *name = new.map_or(*name, String::as_str);
+        }
+        for KeptSignal { name, .. } in &mut values.kept {
+            let new = self.reload.signal_renames.get(*name);
+            *name = new.filter(|it| self.new.signal(it).is_some()).map_or(*name, String::as_str);
+        }
+        values
     }
 
     fn find(&self, name: &str) -> Option<StateId> {
@@ -205,8 +265,7 @@ impl<'a> ReloadPlanner<'a> {
         now: u64,
         seed: u64,
     ) -> Result<Carried<'o>, Refusal> {
-        let mut values = Values::export(old, &old.cells(machine), now);
-        values.renumber(|state| self.convert(old, state));
+        let values = self.values(old, machine, now);
         let (imported, gone) = match self.keep(old, machine, &values, now, seed) {
             Ok(kept) => (Some(kept), None),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {

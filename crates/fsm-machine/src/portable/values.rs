@@ -39,7 +39,10 @@ pub(crate) struct KeptSignal<'a> {
 /// Something that a chart has no place for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Loss<'a> {
-    Variable(&'a str),
+    /// With the state that declared it, unless that is gone.
+    Variable(&'a str, #[cfg_attr(not(feature = "save"), expect(dead_code))] Option<StateId>),
+    /// Renaming has given two variables of one state this name.
+    Twice(&'a str),
     /// The variable now has a type that its value cannot take.
     Type(&'a str),
     NotDeferred(&'a str),
@@ -53,7 +56,10 @@ pub(crate) enum Loss<'a> {
 impl fmt::Display for Loss<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Variable(name) => write!(f, "the variable `{name}` is gone"),
+            Self::Variable(name, _) => write!(f, "the variable `{name}` is gone"),
+            Self::Twice(name) => {
+                write!(f, "renaming leaves two variables that are called `{name}`")
+            }
             Self::Type(name) => write!(f, "the variable `{name}` has another type now"),
             Self::NotDeferred(name) => write!(f, "the kept signal `{name}` is no longer deferred"),
             Self::NoRoom(name) => write!(f, "there is no `room` for a kept signal `{name}`"),
@@ -89,11 +95,6 @@ impl<'a> Values<'a> {
             kept: kept.collect(),
             is_unsettled: shape.is_unsettled(cells),
         }
-    }
-
-    /// Renumbers the owners for another chart.
-    pub(crate) fn renumber(&mut self, convert: impl Fn(StateId) -> Option<StateId>) {
-        self.variables.iter_mut().for_each(|it| it.owner = it.owner.and_then(&convert));
     }
 
     /// What a machine keeps when it enters its states afresh.
@@ -143,7 +144,11 @@ impl<'a> Values<'a> {
                 false
             });
         }
-        losses.extend(left.iter().map(|it| Loss::Variable(it.name)));
+        losses.extend(left.iter().map(|&NamedVariable { owner, name, .. }| {
+            let alike = self.variables.iter().filter(|it| (it.owner, it.name) == (owner, name));
+            let is_twice = owner.is_some() && alike.count() > 1;
+            if is_twice { Loss::Twice(name) } else { Loss::Variable(name, owner) }
+        }));
         losses
     }
 }

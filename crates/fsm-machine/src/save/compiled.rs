@@ -111,11 +111,9 @@ impl<M: Compiled> Codec<M> {
 
     fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
         let Instance { cells, life, data, state_data, .. } = machine.instance();
-        self.add_data(
-            states::save(TemplateOf::<M>::TABLES, cells, life.status(), now)?,
-            data,
-            state_data,
-        )
+        let mut saved = states::save(TemplateOf::<M>::TABLES, cells, life.status(), now)?;
+        values::save_large_ints::<M>(&mut saved, cells);
+        self.add_data(saved, data, state_data)
     }
 
     fn add_data(
@@ -135,7 +133,7 @@ impl<M: Compiled> Codec<M> {
     fn restore(&self, saved: &SavedMachine, target: RestoreTarget<'_>) -> Result<M, SaveError> {
         let mut cells = M::CELLS;
         let status = target.import(saved, &mut cells)?;
-        values::check_widths::<M>(&cells)?;
+        values::check_ints(saved, TemplateOf::<M>::TABLES, &cells, values::int_in_rust::<M>)?;
         target.check(&cells, status, M::broken_invariant(&cells))?;
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
             let view = View { shape: M::SHAPE, cells: &cells, now: target.now };

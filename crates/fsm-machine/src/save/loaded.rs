@@ -5,8 +5,8 @@ use fsm_template::interpret::Interpreter;
 
 use super::codec::MachineCodec;
 use super::data::{DataSink, DataSource, Writer};
-use super::states;
 use super::states::{RestoreTarget, StateIndex};
+use super::{states, values};
 use crate::context::Context;
 use crate::drive::driver::Driver;
 use crate::entity::EntityKey;
@@ -29,6 +29,7 @@ impl MachineCodec<Configuration> for Interpreter {
     ) -> Result<Configuration, SaveError> {
         let mut machine = Configuration::new(self, 0);
         let status = target.import(saved, &mut self.cells_mut(&mut machine))?;
+        values::check_ints(saved, self, &self.cells(&machine), |_, _| None)?;
         target.check(&self.cells(&machine), status, self.broken_invariant(&machine))?;
         *machine.life_mut() = status.into();
         #[cfg_attr(not(feature = "behavior"), expect(unused_mut))]

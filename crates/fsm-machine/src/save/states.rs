@@ -283,7 +283,7 @@ impl RestoreTarget<'_> {
             .map_err(|it| self.states.import_error(it))?;
         let losses = values::read(saved, self.states)?.import(labels, cells, self.now);
         if let Some(&loss) = losses.first() {
-            return Err(values::refusal(loss));
+            return Err(values::refusal(loss, labels));
         }
         let stop = STOPS.into_iter().find(|&(_, stop)| Some(stop) == saved.stopped);
         let leaf = View { shape: labels.shape(), cells, now: self.now }.first_leaf(StateId::ROOT);

@@ -2,29 +2,42 @@
 
 use std::num::NonZeroU32;
 
-use fsm_core::{Cells, Number, Stamp, StateId};
-use fsm_save::{SaveError, SavedMachine, SavedNumber, SavedSignal, SavedValue};
+use fsm_core::{Cells, Kept, Number, Stamp, StateId, Type};
+use fsm_save::{
+    KeptField, KeptNumber, SaveError, SavedMachine, SavedNumber, SavedSignal, SavedValue,
+};
 
 use super::states::StateIndex;
 use crate::compiled::traits::Compiled;
+use crate::labels::Labels;
 use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
 use crate::variant::Variant;
 
-fn save_value(name: &str, value: Number) -> SavedValue {
-    SavedValue { name: name.to_owned(), value: SavedNumber(value) }
-}
-
 pub(super) fn save_variables(values: &Values<'_>, owner: StateId) -> Vec<SavedValue> {
     let own = values.variables.iter().filter(|it| it.owner == Some(owner));
-    own.map(|it| save_value(it.name, it.value)).collect()
+    own.map(|it| SavedValue { name: it.name.to_owned(), value: SavedNumber(it.value) }).collect()
 }
 
 pub(super) fn save_signal(kept: &KeptSignal<'_>) -> SavedSignal {
+    let field = |&(name, value): &(&str, Number)| KeptField {
+        name: name.to_owned(),
+        value: KeptNumber::Plain(SavedNumber(value)),
+    };
     SavedSignal {
         name: kept.name.to_owned(),
-        fields: kept.fields.iter().map(|&(name, value)| save_value(name, value)).collect(),
+        fields: kept.fields.iter().map(field).collect(),
         ticks: kept.ticks,
         expiry: NonZeroU32::new(kept.expiry),
+    }
+}
+
+/// Corrects the kept ints that were saved as their bits, which for a large `u64` are those of a negative.
+pub(super) fn save_large_ints<M: Compiled>(saved: &mut SavedMachine, cells: &impl Cells) {
+    let signals = saved.states.iter_mut().flat_map(|state| &mut state.kept);
+    for (signal, kept) in signals.zip(M::SHAPE.kept.all(cells)) {
+        for field in &mut signal.fields {
+            field.value = int_in_rust::<M>(&kept, &field.name).unwrap_or(field.value);
+        }
     }
 }
 
@@ -54,34 +67,58 @@ fn read_signal(saved: &SavedSignal) -> Result<KeptSignal<'_>, SaveError> {
     if ticks > Stamp::MAX_ELAPSED / 2 {
         return Err(SaveError::invalid(format!("`{name}` cannot have been kept {ticks} ticks")));
     }
-    let fields = fields.iter().map(|it| (it.name.as_str(), it.value.0)).collect();
+    let number = |value| match value {
+        KeptNumber::Plain(SavedNumber(number)) => number,
+        KeptNumber::Large(bits) => Number::from_bits(Type::Int, bits),
+    };
+    let fields = fields.iter().map(|it| (it.name.as_str(), number(it.value))).collect();
     Ok(KeptSignal { name, fields, ticks, expiry: expiry.map_or(0, NonZeroU32::get) })
 }
 
-pub(super) fn refusal(loss: Loss<'_>) -> SaveError {
+pub(super) fn refusal(loss: Loss<'_>, labels: &dyn Labels) -> SaveError {
     let fix = match loss {
-        Loss::Variable(_) | Loss::NotDeferred(_) => "rename or drop it",
+        Loss::Variable(_, Some(owner)) if owner != StateId::ROOT => &format!(
+            "it is one of `{}`, so use `rename_state_var` or `drop_state_var`",
+            labels.state_name(owner)
+        ),
+        Loss::Variable(..) => "use `rename_var` or `drop_var`",
+        Loss::NotDeferred(_) => "rename or drop it",
+        Loss::Twice(_) => "drop one",
         Loss::Type(_) => "drop it",
         Loss::NoRoom(_) | Loss::MissingField(..) | Loss::SurplusField(..) => "drop the signal",
     };
     SaveError::invalid(format!("{loss}; {fix} in a `Migration`"))
 }
 
-/// Refuses a kept int that is too wide for its field in Rust, which would cut it short.
-pub(super) fn check_widths<M: Compiled>(cells: &impl Cells) -> Result<(), SaveError> {
-    for kept in M::SHAPE.kept.all(cells) {
-        let (mut narrowed, signal) = (None, kept.signal.index());
-        if let Some(revived) = M::Signal::from_fields(kept.signal, &kept.fields) {
-            revived.each_field(&mut |place, value, bits| {
-                if value.as_int().is_some() && bits != kept.fields[place] {
-                    narrowed = Some(place);
-                }
-            });
-        }
-        if let Some(place) = narrowed {
-            let (field, _) = M::Signal::FIELDS[signal][place];
-            return Err(refusal(Loss::MissingField(M::Signal::NAMES[signal], field)));
+/// Refuses a kept int that its field has cut short or given another sign. `int` gives what a restored signal has in a
+/// field, if that is an int with a type in Rust.
+pub(super) fn check_ints(
+    saved: &SavedMachine,
+    labels: &dyn Labels,
+    cells: &impl Cells,
+    int: fn(&Kept, &str) -> Option<KeptNumber>,
+) -> Result<(), SaveError> {
+    let states = saved.states.iter().chain(saved.stack.iter().flatten());
+    for (signal, kept) in states.flat_map(|it| &it.kept).zip(labels.shape().kept.all(cells)) {
+        let is_misread = |field: &&KeptField| match int(&kept, &field.name) {
+            Some(held) => held != field.value,
+            None => matches!(field.value, KeptNumber::Large(_)),
+        };
+        if let Some(field) = signal.fields.iter().find(is_misread) {
+            return Err(refusal(Loss::MissingField(&signal.name, &field.name), labels));
         }
     }
     Ok(())
+}
+
+/// The value that a field of a kept signal has in its variant, if it is an int.
+pub(super) fn int_in_rust<M: Compiled>(kept: &Kept, field: &str) -> Option<KeptNumber> {
+    let mut int = None;
+    M::Signal::from_fields(kept.signal, &kept.fields)?.each_field(&mut |place, value, bits| {
+        if M::Signal::FIELDS[kept.signal.index()][place] == (field, Type::Int) {
+            let plain = KeptNumber::Plain(SavedNumber(value));
+            int = Some(if value.bits() == bits { plain } else { KeptNumber::Large(bits) });
+        }
+    });
+    int
 }
