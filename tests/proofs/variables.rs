@@ -51,6 +51,27 @@ fn what_takes_a_guess_is_unproven() {
     assert_clean(&gunner(r#"{ if: "stun == 3", allow: [unproven] }"#));
 }
 
+/// Nothing can follow `n`, since it gets a value from a field.
+fn guessed(guard: &str) -> String {
+    format!(
+        r#"{{ initial: a, endless: true, vars: {{ n: 0 }}, signals: {{ hit: {{ damage: int }} }}, never: [{{ in: c }}], states: [
+        {{ name: a, transitions: [{{ on: hit, when: is_near, action: {{ set: "n = damage + 2" }}, to: b }}] }},
+        {{ name: b, transitions: [{{ after: 3, if: "{guard}", to: c }}, {{ on: back, to: a }}] }},
+        {{ name: c, transitions: [{{ on: back, to: a }}] }}] }}"#
+    )
+}
+
+#[test]
+fn a_guess_whose_steps_lead_there_is_a_violation() {
+    for guard in ["n == 2", "ticks > n"] {
+        let script = script_of_only(Rule::InvariantViolated, &guessed(guard));
+        assert_eq!(script, ["set is_near", "emit hit {damage: 0}", "tick 3"]);
+    }
+    only(Rule::Unproven, &guessed("n == 1"));
+    let drawn = only(Rule::InvariantViolated, &guessed("random(0, 1) < n"));
+    assert_eq!(drawn.trace.unwrap().caveat, Some(Caveat::Chance));
+}
+
 #[test]
 fn a_computed_delay_is_a_guess() {
     let text = r#"{ initial: a, endless: true, vars: { n: 9 }, never: [{ in: b }], states: [

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_core::{Cells, NodeKind, StateId, TransitionId, View};
 use fsm_expression::Source;
-use fsm_template::ast::{Condition, HookId};
+use fsm_template::ast::{Condition, Formula, HookId};
+use fsm_template::interpret::Interpreter;
 use fsm_template::sort::Arrange;
 use fsm_template::{Caveat, Diagnostic, Diagnostics, Rule, Trace, ast};
 
@@ -15,6 +16,7 @@ use crate::graph::Graph;
 use crate::plan::Plan;
 use crate::prover::Prover;
 use crate::slice::Slice;
+use crate::trial::can_try;
 use crate::witness::{FalseTrace, is_guess};
 use crate::{Budget, exits};
 
@@ -53,10 +55,35 @@ pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnos
             (open.is_settled, open.is_assumed) = (true, false);
         }
     }
+    try_guesses(prover, &mut invariants, budget);
     let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
     let are_proved = invariants.iter().all(is_proved);
     found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
     are_proved
+}
+
+/// A guess whose steps do lead there is a violation.
+fn try_guesses(prover: &Prover<'_>, invariants: &mut [Invariant<'_>], Budget(steps): Budget) {
+    let (Prover { chart, template, .. }, mut interpreter) = (prover, None);
+    let (shape, mut fuel) = (chart.shape(), Fuel::new(steps.div_ceil(4)));
+    for open in invariants.iter_mut().filter(|it| !it.is_settled && it.violation.is_none()) {
+        let Some(guess) = open.guess.as_ref().filter(|_| can_try(template)) else { continue };
+        let game =
+            interpreter.get_or_insert_with(|| Interpreter::for_game((*chart).clone(), false));
+        open.violation = prover.confirm(game, guess, &mut fuel, |cells| {
+            let view = View { shape, cells, now: 0 };
+            let value = |hook| Some(holds_for(template.formula(hook)?, view));
+            holds(&open.written.condition, &|state| view.is_active(state), &value) == Some(true)
+        });
+    }
+}
+
+/// Whether an `if` in `never` holds, which reads nothing but variables.
+fn holds_for<C: Cells + ?Sized>(formula: &Formula, view: View<'_, C>) -> bool {
+    expressions::holds(&formula.expression, |source| match source {
+        Source::Variable(index) => view.shape.variables[index].get(view.cells).bits(),
+        _ => 0,
+    })
 }
 
 /// Whether a condition needs two states at once that the hierarchy keeps apart. That holds however little was searched.
@@ -229,15 +256,11 @@ impl<'a> Invariant<'a> {
         }
         let template = graph.interpreter.chart().template();
         graph.view(place, |view| {
-            let read = |source| match source {
-                Source::Variable(index) => view.shape.variables[index].get(view.cells).bits(),
-                _ => 0,
-            };
             let value = |hook| match expressions.verdict(hook)? {
                 Verdict::Always(answer) => Some(answer),
                 _ => (template.formula(hook))
                     .filter(|it| graph.slice.has_variables && it.is_exact(&expressions.followed))
-                    .map(|it| expressions::holds(&it.expression, read)),
+                    .map(|it| holds_for(it, view)),
             };
             holds(&self.written.condition, &|state| view.is_active(state), &value)
         })
@@ -281,7 +304,7 @@ impl<'a> Invariant<'a> {
         (!self.is_settled && !self.written.may_be_unproven).then(|| {
             if let Some(trace) = self.guess {
                 let message = "whether this can hold was not decided, as it may";
-                let help = "try these steps with `fsm run`; if no values lead there, add `allow: [unproven]` inside its \
+                let help = "try these steps with other values in `fsm run`; if none lead there, add `allow: [unproven]` inside its \
                             braces to have it checked at run time";
                 return Diagnostic::new(Rule::Unproven, &self.written.span, message).with_trace(trace).with_help(help);
             }

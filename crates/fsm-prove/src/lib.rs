@@ -29,6 +29,7 @@ mod prover;
 mod ranges;
 mod rehearsal;
 mod slice;
+mod trial;
 mod witness;
 mod zone;
 

@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::slice::Slice;
 
 pub(super) struct Prover<'a> {
-    chart: &'a Chart,
+    pub(super) chart: &'a Chart,
     pub(super) template: &'a Template,
     pub(super) wording: Wording<'a>,
     pub(super) conditions: Conditions,

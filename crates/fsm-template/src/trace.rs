@@ -46,7 +46,7 @@ pub enum Caveat {
     Unwritable,
     /// A delay is given by Rust, or is too long to count, and has to fall due at the right time.
     UnknownDelay,
-    /// A `chance` has to come out one way.
+    /// A `chance` or a `random` has to come out one way.
     Chance,
     /// A behavior, or a `choose`, has to go one way.
     Behavior,
