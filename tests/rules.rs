@@ -18,6 +18,29 @@ const STATES: &[(&str, &[&str])] = &[
         "vars: { n: { start: 9, range: [0, 6] } }, transitions: [{ on: x, to: z }]",
         &["invalid-field 2:21"],
     ),
+    ("transitions: [{ if: ticks > max(1, 2), to: z }]", &["syntax 2:21"]),
+    ("transitions: [{ always: true, to: z }]", &["invalid-condition 2:17"]),
+    (
+        "transitions: [{ on: x, if: 'ticks >= 18 && ticks <= 12', to: a }, { on: y, to: z }]",
+        &["dead-transition 2:21"],
+    ),
+    (
+        "transitions: [{ on: x, if: '!(ticks < 3 || 2 < ticks)', to: a }, { on: y, to: z }]",
+        &["dead-transition 2:21"],
+    ),
+    ("transitions: [{ on: x, if: 'ticks >= 12 && 12 >= ticks', to: z }]", &[]),
+    ("transitions: [{ on: x, if: 'ticks > 9 && ticks < 3 || ticks != 4', to: z }]", &[]),
+    (
+        "transitions: [{ on: x, if: 'ticks > 9', to: a }, { after: 9, to: z }]",
+        &["shadowed-transition 2:21"],
+    ),
+    ("transitions: [{ if: 'ticks >= 9', to: a }, { after: 9, to: z }]", &[]),
+    ("transitions: [{ after: 9, to: z }, { on: x, if: 'ticks >= 9', to: a }]", &[]),
+    ("transitions: [{ after: 1, to: z }, { on: x, to: a }]", &[]),
+    (
+        "transitions: [{ after: 9, to: z }, { if: 'ticks >= 9', to: a }]",
+        &["shadowed-transition 2:42"],
+    ),
     ("vars: { wait: 5s }, transitions: [{ on: x, to: z }]", &[]),
     (
         "parallel: true, states: [{ name: b, defer: x }, { name: c, transitions: [{ on: x, to: z }] }]",
@@ -198,6 +221,20 @@ const SUBTREES: &[(&str, &[&str])] = &[
 /// Whole templates, and what is reported.
 const TEMPLATES: &[(&str, &[&str])] = &[
     ("[]", &["invalid-field 1:1"]),
+    (
+        "{ initial: a, signals: { hit: { damage: int } }, states: [{ name: z, final: true },\n\
+         { name: a, transitions: [{ on: hti, to: z }, { on: fire, to: z }] }] }",
+        &["unknown-signal 2:32"],
+    ),
+    (
+        "{ initial: a, signals: { lock: {}, attack1: {} }, states: [{ name: z, final: true }, { name: a, transitions: [\n\
+         { on: lokc, to: z }, { on: lock, to: z }, { on: unlock, to: z }, { on: attack1, to: z }, { on: attack2, to: z }] }] }",
+        &["unknown-signal 2:7"],
+    ),
+    (
+        "{ initial: z, signals: { hit: {} }, states: [{ name: z, final: true }] }",
+        &["unused-binding 1:26"],
+    ),
     ("{ states: [{ name: z, final: true }] }", &["missing-initial 1:1"]),
     ("{ inital: z, states: [{ name: z, final: true }] }", &["missing-initial 1:3"]),
     ("{ initial: y, states: [{ name: z, final: true }] }", &["unknown-initial 1:12"]),
@@ -469,4 +506,23 @@ fn a_reset_of_other_regions_names_the_fix_for_its_place() {
     ] {
         assert_eq!(fix(place, transition).as_deref(), expected, "{transition} on {place}");
     }
+}
+
+#[test]
+fn the_help_shows_what_to_write() {
+    let help = |transition: &str| {
+        let text = format!(
+            "{{ initial: a, vars: {{ n: 0 }}, signals: {{ hit: {{ damage: int }} }}, states: [{{ name: z, final: true }},
+            {{ name: a, transitions: [{{ on: hit, to: z }}, {{ {transition}, to: z }}] }}] }}"
+        );
+        let first = snbt::parse("test", text).map_or_else(|it| it, |it| validate(&it)[0].clone());
+        first.help.unwrap()
+    };
+    assert_eq!(help("if: n > 0 && n < min(3, 4)"), r#"write `"n > 0 && n < min(3, 4)"`"#);
+    assert_eq!(help("on: x, action: { set: n -= 1 }"), r#"write `"n -= 1"`"#);
+    assert_eq!(help("after: 3 on: x"), "add the missing comma");
+    assert_eq!(help("on: x, set: 'n = 1'"), "write `action: { set: … }`");
+    assert_eq!(help("always: true"), "write `condition: always`");
+    assert!(help("on: x, action: { set: 'n += 2.5' }").contains("a start such as `0.0`"));
+    assert!(help("on: x, action: { raise: hit }").starts_with("`set` a variable"));
 }

@@ -1,7 +1,5 @@
 //! The rules that only concern Rust.
 
-use std::collections::HashSet;
-
 use fsm_core::SignalId;
 use fsm_template::ast::{Action, HookBody};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span};
@@ -17,7 +15,6 @@ impl Analysis {
         problems.extend(self.raised_payloads());
         problems.extend(self.deferred_payloads());
         problems.extend(self.wrong_parameters());
-        problems.extend(self.unused_signals());
         problems.extend(self.data_problems());
         problems.extend(self.surplus_results());
         problems
@@ -85,33 +82,6 @@ impl Analysis {
         let message = format!("the parameter `{name}` would be given the field `{field}`");
         let help = format!("fields come in order, so write `|cx, {}|`", fields.join(", "));
         Some(Diagnostic::new(Rule::InvalidField, span, message).with_help(help))
-    }
-
-    /// A misspelt `on` makes a new signal, and leaves the declared one without a transition.
-    fn unused_signals(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_wanted =
-            !self.may_lack_names() && !self.template().allow.contains(&Rule::UnusedBinding);
-        let shape = self.chart().filter(|_| is_wanted).map(fsm_template::Chart::shape);
-        let heard: Option<HashSet<_>> =
-            shape.map(|shape| shape.edges.iter().map(|edge| edge.cause).collect());
-        // One that is raised or deferred has been reported there.
-        let is_raised = |index| {
-            let mut actions = self.template().actions();
-            actions.any(|it| matches!(it, Action::Raise(signal, _) if signal.index() == index))
-                || self.template().deferrals.iter().any(|(it, _)| it.signal.index() == index)
-        };
-        let is_unheard = move |index| {
-            heard.as_ref().is_some_and(|heard| {
-                !heard.contains(&fsm_core::Cause::Signal(SignalId::new(index)))
-            })
-        };
-        let declared = self.parts.declarations.signals.iter().enumerate();
-        declared.filter(move |&(index, _)| is_unheard(index) && !is_raised(index)).map(
-            |(_, signal)| {
-                let message = format!("no transition takes the signal `{}`", signal.name.text);
-                Diagnostic::new(Rule::UnusedBinding, &signal.name.span, message)
-            },
-        )
     }
 
     fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {

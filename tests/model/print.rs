@@ -10,7 +10,7 @@ use crate::chart::{
 const ALLOWED: &str = "[no-final-state, final-has-transitions, no-path-to-final, \
     unreachable-state, shadowed-transition, unused-hook, refiring-transition, \
     resets-sibling-region, unheard-signal, deadlock, dead-transition, signal-loop, flicker, \
-    unkept-signal, integer-division]";
+    unkept-signal, integer-division, unused-binding]";
 
 /// A key, and its value unless the key is left out.
 type Field = (&'static str, Option<String>);

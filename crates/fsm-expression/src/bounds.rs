@@ -1,8 +1,8 @@
-//! Interval arithmetic, which shows that a divisor is not 0.
+//! Interval arithmetic, which shows that a divisor is not 0, and when a condition on `ticks` can hold.
 
 use fsm_core::Number;
 
-use crate::tree::{Comparison, Kind, Operator};
+use crate::tree::{Comparison, Expression, Kind, Operator, Source};
 
 /// The least and the greatest value of an int, or of a bool as 0 or 1. They say nothing of a float.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,5 +76,37 @@ impl Bounds {
         } else {
             Self(least, most)
         }
+    }
+}
+
+impl Expression {
+    /// The first and the last value of `ticks` at which a condition may come to `answer`. Nothing, if there is none.
+    #[must_use]
+    pub fn window(&self, answer: bool) -> Option<Bounds> {
+        let is_ticks = |it: &Self| it.kind == Kind::Read(Source::Ticks);
+        let Bounds(first, last) = match (&self.kind, self.operands()) {
+            (Kind::Not(inner), _) => inner.window(!answer)?,
+            (Kind::And(_) | Kind::Or(_), [a, b]) => {
+                let needs_both = matches!(self.kind, Kind::And(_)) == answer;
+                match (a.window(answer), b.window(answer)) {
+                    (Some(a), Some(b)) if needs_both => Bounds(a.0.max(b.0), a.1.min(b.1)),
+                    (Some(a), Some(b)) => Bounds(a.0.min(b.0), a.1.max(b.1)),
+                    (a, b) => a.or(b).filter(|_| !needs_both)?,
+                }
+            }
+            (Kind::Compare(comparison, _), [a, b]) if is_ticks(a) || is_ticks(b) => {
+                let (Bounds(low, high), side) =
+                    if is_ticks(a) { (b.bounds, 1) } else { (a.bounds, -1) };
+                let [below, at, above] =
+                    [-side, 0, side].map(|it| comparison.holds(it, 0) == answer);
+                let first = if below { 0 } else { low.saturating_add((!at).into()) };
+                Bounds(
+                    first.max(0),
+                    if above { i64::MAX } else { high.saturating_sub((!at).into()) },
+                )
+            }
+            _ => Bounds(0, i64::MAX),
+        };
+        (first <= last).then_some(Bounds(first, last))
     }
 }

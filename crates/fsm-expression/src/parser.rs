@@ -75,7 +75,13 @@ pub fn parse_assignment(text: &str, scope: Scope<'_>) -> Result<Parsed, Error> {
         _ => return Err(parser.expected("`=`, `+=`, `-=` or `*=`")),
     };
     parser.advance();
-    let mut value = parser.binary(0)?;
+    let (name, mut value) = (&text[target.range.clone()], parser.binary(0)?);
+    if (ty, value.expression.ty) == (Type::Int, Type::Float) && parser.peek().is_empty() {
+        let message = format!("`{name}` is an int, and this is a float");
+        return Err(Error::new(Mistake::TypeMismatch, &value.range, message).with_help(
+            "give the variable a start such as `0.0`, or assign `round(…)` or `floor(…)` of its new value",
+        ));
+    }
     if let Some(operator) = operator {
         let range = value.range.clone();
         value = Operand { range, ..parser.typer.arithmetic(operator, target, value)? };

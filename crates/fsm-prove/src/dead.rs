@@ -77,11 +77,12 @@ fn report(
     };
     let problem =
         Diagnostic::new(Rule::DeadTransition, &transition.trigger_span, message).with_trace(trace);
-    Some(problem.with_help(reason(transition)))
+    Some(problem.with_help(reason(prover.template, transition)))
 }
 
-fn reason(transition: &Transition) -> &'static str {
+fn reason(template: &Template, transition: &Transition) -> &'static str {
     match (&transition.trigger, &transition.effect) {
+        _ if template.first_tick(transition).is_none() => "no value of `ticks` passes its `if`",
         _ if transition.conditions().next().is_some() => {
             "its condition cannot hold at the right time, or another transition always wins"
         }

@@ -1,4 +1,4 @@
-//! The conditions that the ranges of variables settle.
+//! The conditions that the ranges of variables, or of `ticks`, settle.
 
 use fsm_core::{Number, Type, to_float};
 use fsm_expression::{Bounds, Comparison, Expression, Kind, Source};
@@ -13,6 +13,7 @@ pub(super) fn settled(condition: &Expression, variables: &[Variable]) -> Option<
     };
     match (&condition.kind, condition.bounds) {
         (_, Bounds(least, most)) if least == most => Some(least != 0),
+        _ if condition.window(true).is_none() => Some(false),
         (Kind::Not(inner), _) => settled(inner, variables).map(|it| !it),
         (Kind::And(both), _) => joined(both, false),
         (Kind::Or(both), _) => joined(both, true),

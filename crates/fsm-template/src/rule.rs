@@ -136,9 +136,9 @@ rules! {
     ShadowedTransition = "shadowed-transition", Warning;
     /// A hook can never run.
     UnusedHook = "unused-hook", Warning;
-    /// A pack emits a signal that none of its templates listens to.
+    /// A pack emits a signal that none of its templates listens to, or an `on` is nearly a declared signal.
     UnknownSignal = "unknown-signal", Warning;
-    /// `fsm!` binds a name or declares a signal that the template never uses.
+    /// `fsm!` binds a name that the template never uses, or no transition takes a declared signal.
     UnusedBinding = "unused-binding", Warning;
     /// A condition sends a state into its own descendant on every tick.
     RefiringTransition = "refiring-transition", Warning;

@@ -36,4 +36,19 @@ fsm! {
     }
 }
 
+fsm! {
+    Hasty for () {
+        initial: Jab,
+        vars: { hits: 0 },
+        states: [
+            { name: Jab, transitions: [
+                { on: Land, set: hits += 1, to: End },
+                { on: Graze, action: { set: hits += 0.5 }, to: End },
+                { always: true, to: End },
+            ] },
+            { name: End, final: true },
+        ],
+    }
+}
+
 fn main() {}

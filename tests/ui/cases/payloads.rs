@@ -40,4 +40,16 @@ fsm! {
     }
 }
 
+fsm! {
+    Patient for () {
+        initial: Busy,
+        signals: [Say { volume: u8, text: String }, Heal(u32)],
+        states: [
+            { name: Busy, defer: [Say, Heal], transitions: [{ after: 1, to: Idle }] },
+            { name: Idle, transitions: [{ on: Say, to: Down }, { on: Heal, to: Down }] },
+            { name: Down, final: true },
+        ],
+    }
+}
+
 fn main() {}

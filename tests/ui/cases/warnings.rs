@@ -30,6 +30,21 @@ fsm! {
 }
 
 fsm! {
+    Windows for () {
+        initial: Jab,
+        signals: { Block: { force: int } },
+        states: [
+            { name: Jab, transitions: [
+                { on: Punch, if: ticks >= 18 && ticks <= 12, to: End },
+                { on: Kick, if: ticks >= 30, to: End },
+                { after: 20, to: End },
+            ] },
+            { name: End, final: true },
+        ],
+    }
+}
+
+fsm! {
     Allowed for () {
         initial: End,
         allow: [unreachable-state],

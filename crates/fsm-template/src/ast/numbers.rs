@@ -3,7 +3,7 @@
 use fsm_core::{Number, StateId, Type};
 use fsm_expression::Expression;
 
-use super::{Hook, HookBody, HookId, Name, Template};
+use super::{Condition, Hook, HookBody, HookId, Name, Template, Transition};
 
 /// A variable of the template or of a state.
 #[derive(Debug)]
@@ -60,6 +60,21 @@ impl Template {
     #[must_use]
     pub fn formula_of(&self, hook: &Hook) -> Option<&Formula> {
         if let HookBody::Expression(index) = hook.body { Some(&self.formulas[index]) } else { None }
+    }
+
+    /// The least value of `ticks` that a transition's conditions may let pass. Nothing, if one lets none.
+    #[must_use]
+    pub fn first_tick(&self, transition: &Transition) -> Option<u64> {
+        let mut parts = transition.conditions().flat_map(|condition| match condition {
+            Condition::All(parts) => parts,
+            _ => std::slice::from_ref(condition),
+        });
+        parts.try_fold(0, |first: u64, part| match *part {
+            Condition::Hook(hook) if let Some(formula) = self.formula(hook) => {
+                Some(first.max(formula.expression.window(true)?.0.cast_unsigned()))
+            }
+            _ => Some(first),
+        })
     }
 
     /// The fields that a signal is declared to have.

@@ -2,16 +2,13 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use crate::ast::{Action, Condition, Effect, Template, Transition, Trigger};
-use crate::{Diagnostic, Diagnostics, Rule, Suggester};
+use crate::ast::{Condition, Effect, Template, Transition, Trigger};
+use crate::{Diagnostic, Diagnostics, Rule};
 
 /// Gives the states that have a refiring transition.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {
     for id in template.state_ids() {
         unused_hooks(template, id, diagnostics);
-    }
-    if !template.states.iter().any(|state| state.is_broken) {
-        unheard_signals(template, diagnostics);
     }
     let mut states = Vec::new();
     for transition in &template.transitions {
@@ -83,34 +80,4 @@ fn is_counted(template: &Template, condition: &Condition) -> bool {
         is_counted |= matches!(atom, &Condition::Hook(hook) if template.formula(hook).is_some());
     });
     is_counted
-}
-
-/// One warning for each `raise` or `defer` of a signal that no transition takes.
-fn unheard_signals(template: &Template, diagnostics: &mut Diagnostics) {
-    let mut is_heard = vec![false; template.signals.len()];
-    for transition in &template.transitions {
-        match transition.trigger {
-            Trigger::Signal(signal) => is_heard[signal.index()] = true,
-            // What is broken might have taken any.
-            Trigger::Broken => return,
-            _ => {}
-        }
-    }
-    let heard = template.signals.iter().zip(&is_heard).filter(|&(_, &is_heard)| is_heard);
-    let heard: Vec<_> = heard.map(|(name, _)| name.text.as_str()).collect();
-    let mut suggester = Suggester::default();
-    let raised = template.actions().filter_map(|action| match action {
-        Action::Raise(signal, span) => Some((*signal, span, "raising")),
-        _ => None,
-    });
-    let deferred = template.deferrals.iter().map(|(it, span)| (it.signal, span, "keeping"));
-    for (signal, span, verb) in
-        raised.chain(deferred).filter(|(signal, ..)| !is_heard[signal.index()])
-    {
-        let name = &template.signals[signal.index()].text;
-        let message = format!("no transition takes `{name}`, so {verb} it does nothing");
-        let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
-            .with_help("add a transition for it, or remove this");
-        diagnostics.push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
-    }
 }

@@ -10,6 +10,7 @@ mod lints;
 mod reachable;
 mod regions;
 mod shadowing;
+mod signals;
 mod size;
 mod structure;
 
@@ -32,6 +33,7 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
         }
     }
     deferrals::check(&template, diagnostics);
+    signals::check(&template, diagnostics);
     template.flagged.refiring = lints::check(&template, diagnostics);
     diagnostics.retain(|found| {
         found.rule.level() == Level::Error || !template.allow.contains(&found.rule)

@@ -18,8 +18,9 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<T
         by_signal(template, state, &mut found);
         by_delay(template, state, &mut found);
     }
-    let (mut shadowed, problems): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    shadowed.arrange();
+    found.arrange_by_key(|&(id, _)| id);
+    found.dedup_by_key(|&mut (id, _)| id);
+    let (shadowed, problems): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     diagnostics.extend(problems);
     shadowed
 }
@@ -58,8 +59,7 @@ fn by_signal(template: &Template, state: StateId, found: &mut Found) {
 }
 
 fn by_delay(template: &Template, state: StateId, found: &mut Found) {
-    let automatic = template.automatic_of(state);
-    let (ids, automatic): (Vec<_>, Vec<_>) = automatic.unzip();
+    let automatic: Vec<_> = template.automatic_of(state).map(|(_, it)| it).collect();
     let certain_exits = automatic.iter().enumerate().filter_map(|(place, transition)| {
         let is_certain = is_unguarded(transition) && transition.exits_source();
         Some((transition.fixed_delay().filter(|_| is_certain)?, place))
@@ -70,13 +70,20 @@ fn by_delay(template: &Template, state: StateId, found: &mut Found) {
         !it.stays() && !it.exits_source() && it.fixed_delay().is_none_or(|ticks| ticks <= deadline)
     };
     let is_on_time = !automatic[..winner].iter().any(takes_turn);
-    for (place, transition) in automatic.iter().enumerate() {
-        let earliest = transition.fixed_delay().unwrap_or(1);
-        if place > winner && earliest >= deadline || is_on_time && earliest > deadline {
+    let mut places = 0..;
+    for (id, transition) in template.transitions_of(state) {
+        let is_later = transition.is_automatic() && places.next() > Some(winner);
+        let opens = template.first_tick(transition).unwrap_or(0);
+        let earliest = transition.fixed_delay().unwrap_or(1).max(opens);
+        if is_later && earliest >= deadline || is_on_time && earliest > deadline {
             let ticks = if deadline == 1 { "tick" } else { "ticks" };
             let reason = format!("another always leaves the state after {deadline} {ticks}");
-            let help = "guard the other one with `when`, or make this one come first";
-            found.push((ids[place], shadowed(transition, automatic[winner], &reason, help)));
+            let help = if opens > deadline {
+                "let this one's `if` pass sooner, or lengthen that delay"
+            } else {
+                "guard the other one with `when`, or make this one come first"
+            };
+            found.push((id, shadowed(transition, automatic[winner], &reason, help)));
         }
     }
 }

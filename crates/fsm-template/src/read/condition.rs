@@ -186,7 +186,12 @@ impl<'a> Reader<'a> {
                 &value.span,
                 format!("`{name}` has a payload, which `raise` cannot give"),
             );
-            self.report(problem.with_help("raise it from a closure, with `cx.fsm.raise(…)`"));
+            // Only `fsm!` has keys of its own, and closures.
+            self.report(problem.with_help(if self.template_keys.is_empty() {
+                "`set` a variable to the value, and raise a signal that has no fields"
+            } else {
+                "raise it from a closure, with `cx.fsm.raise(…)`"
+            }));
             return None;
         }
         Some(Action::Raise(signal, value.span.clone()))

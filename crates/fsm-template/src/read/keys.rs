@@ -19,10 +19,13 @@ impl Reader<'_> {
             let message = format!("{owner} has no key `{}`", field.key);
             let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
             let nearest = self.suggester.nearest(&field.key, known());
-            by_intent.extend(nearest.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
-            let problem = match nearest {
-                Some(_) => problem.with_suggestion(nearest),
-                None => problem.with_help(format!("its keys are {}", listing(known()))),
+            let misplaced = misplaced(&field.key).find(|(key, _)| known().any(|it| it == *key));
+            let meant = misplaced.as_ref().map(|&(key, _)| key).or(nearest);
+            by_intent.extend(meant.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
+            let problem = match (misplaced, nearest) {
+                (Some((key, value)), _) => problem.with_help(format!("write `{key}: {value}`")),
+                (None, Some(_)) => problem.with_suggestion(nearest),
+                (None, None) => problem.with_help(format!("its keys are {}", listing(known()))),
             };
             let is_error = self.keys == Keys::Known
                 || self.keys == Keys::Open
@@ -53,6 +56,16 @@ impl Reader<'_> {
         });
         None
     }
+}
+
+/// For a word that belongs in the value of a key, each such key with that value.
+fn misplaced(word: &str) -> impl Iterator<Item = (&'static str, String)> {
+    let (keys, value): (&[_], _) = match word {
+        "set" | "raise" => (&["action", "on_enter"], format!("{{ {word}: … }}")),
+        "always" | "done" | "success" | "failure" => (&["condition"], word.to_owned()),
+        _ => (&[], String::new()),
+    };
+    keys.iter().map(move |&key| (key, value.clone()))
 }
 
 fn listing<'k>(keys: impl Iterator<Item = &'k str>) -> String {

@@ -184,6 +184,29 @@ pub(super) fn needs_quotes(cursor: &Cursor<'_>, start: usize) -> Diagnostic {
     mistake.at(cursor, start..start + written.len())
 }
 
+/// The field at `start` does not parse, because it has an expression as `fsm!` would take it.
+pub(super) fn unquoted_expression(cursor: &Cursor<'_>, start: usize) -> Option<Diagnostic> {
+    const OPERATORS: &str = "<>=!&|+-*/%()";
+    let (key, rest) = cursor.text[start..].split_once(':')?;
+    let (rest, mut depth) = (rest.trim_start(), 0);
+    let end = rest.find(|c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        !(c.is_alphanumeric()
+            || "_. ".contains(c)
+            || OPERATORS.contains(c)
+            || c == ',' && depth > 0)
+    })?;
+    let written = rest[..end].split("//").next()?.trim_end();
+    let is_expression = ["if", "set", "after", "every", "value"].contains(&key.trim_end())
+        && !written.chars().all(is_bare)
+        && written.contains(|c| OPERATORS.contains(c))
+        && rest[end..].starts_with([',', '}', '\r', '\n', '#']);
+    let (from, help) =
+        (cursor.text.len() - rest.len(), format!("write `\"{}\"`", excerpt(written)));
+    let mistake = Mistake::new("an expression in a file needs quotes", help);
+    is_expression.then(|| mistake.at(cursor, from..from + written.len()))
+}
+
 /// A value such as `#minecraft:logs` would otherwise pass for a comment.
 pub(super) fn unquoted_tag(cursor: &Cursor<'_>) -> Option<Diagnostic> {
     if cursor.peek() != Some('#') {

@@ -60,8 +60,12 @@ impl<'a> Parser<'a> {
         let bracket = self.open('{', '}')?;
         let mut fields = Vec::new();
         while !self.close(bracket) {
-            fields.push(self.field()?);
-            self.separator(bracket)?;
+            let start = self.cursor.at;
+            let read =
+                self.field().map(|it| fields.push(it)).and_then(|()| self.separator(bracket));
+            read.map_err(|error| {
+                mistake::unquoted_expression(&self.cursor, start).unwrap_or(error)
+            })?;
         }
         Ok(self.finish_compound(fields))
     }

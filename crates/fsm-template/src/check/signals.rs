@@ -1,0 +1,83 @@
+//! Warnings about signals that nothing takes, or that are misspelt.
+
+use std::collections::BTreeSet;
+
+use crate::ast::{Action, Template, Trigger};
+use crate::{Diagnostic, Diagnostics, Rule, Suggester};
+
+pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
+    let mut is_heard = vec![false; template.signals.len()];
+    for transition in &template.transitions {
+        match transition.trigger {
+            Trigger::Signal(signal) => is_heard[signal.index()] = true,
+            // What is broken might have taken any.
+            Trigger::Broken => return,
+            _ => {}
+        }
+    }
+    if template.states.iter().any(|state| state.is_broken) {
+        return;
+    }
+    let mut is_explained = is_heard.clone();
+    misspelt(template, &is_heard, &mut is_explained, diagnostics);
+    unheard(template, &is_heard, &mut is_explained, diagnostics);
+    if !diagnostics.prevents_start() {
+        let declared = template.signals.iter().zip(is_explained).take(template.payloads.len());
+        diagnostics.extend(declared.filter(|(_, is_explained)| !is_explained).map(|(name, _)| {
+            let message = format!("no transition takes the signal `{}`", name.text);
+            Diagnostic::new(Rule::UnusedBinding, &name.span, message)
+        }));
+    }
+}
+
+/// A signal needs no declaring, so a misspelt `on` makes a new one, which is near one that is declared. But so is `Unlock`
+/// near `Lock`. So that one must lack a transition, or else have the very same letters.
+fn misspelt(
+    template: &Template,
+    is_heard: &[bool],
+    is_explained: &mut [bool],
+    diagnostics: &mut Diagnostics,
+) {
+    let (declared, others) = template.signals.split_at(template.payloads.len());
+    let (names, mut suggester) = (declared.iter().map(|it| it.text.as_str()), Suggester::default());
+    let letters = |name: &str| name.to_lowercase().chars().collect::<BTreeSet<_>>();
+    let heard = others.iter().zip(&is_heard[declared.len()..]);
+    // A short name is near too many others.
+    for (name, _) in heard.filter(|&(name, &is_heard)| is_heard && name.text.chars().count() > 2) {
+        let Some(meant) = suggester.nearest(&name.text, names.clone()) else { continue };
+        let index = names.clone().take_while(|&it| it != meant).count();
+        if is_heard[index] && letters(meant) != letters(&name.text) {
+            continue;
+        }
+        is_explained[index] = true;
+        let message = format!("`signals` does not declare `{}`", name.text);
+        let help = format!("did you mean `{meant}`? If not, declare this too");
+        diagnostics.push(Diagnostic::new(Rule::UnknownSignal, &name.span, message).with_help(help));
+    }
+}
+
+/// One warning for each `raise` or `defer` of a signal that no transition takes.
+fn unheard(
+    template: &Template,
+    is_heard: &[bool],
+    is_explained: &mut [bool],
+    diagnostics: &mut Diagnostics,
+) {
+    let heard = template.signals.iter().zip(is_heard).filter(|&(_, &is_heard)| is_heard);
+    let heard: Vec<_> = heard.map(|(name, _)| name.text.as_str()).collect();
+    let mut suggester = Suggester::default();
+    let raised = template.actions().filter_map(|action| match action {
+        Action::Raise(signal, span) => Some((*signal, span, "raising")),
+        _ => None,
+    });
+    let deferred = template.deferrals.iter().map(|(it, span)| (it.signal, span, "keeping"));
+    let unheard: Vec<_> = raised.chain(deferred).filter(|it| !is_explained[it.0.index()]).collect();
+    for (signal, span, verb) in unheard {
+        is_explained[signal.index()] = true;
+        let name = &template.signals[signal.index()].text;
+        let message = format!("no transition takes `{name}`, so {verb} it does nothing");
+        let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
+            .with_help("add a transition for it, or remove this");
+        diagnostics.push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
+    }
+}
