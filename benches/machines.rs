@@ -64,8 +64,7 @@ fn main() {
     let criterion = &mut Criterion::default().sample_size(30).configure_from_args();
     compare_signals(criterion);
     compare_flat_crowds(criterion);
-    compare_regions(criterion);
-    compare_counting(criterion);
+    compare_both_engines(criterion);
     compare_copying(criterion, "checkpoint", Way::Checkpoint);
     compare_copying(criterion, "roll-back", Way::RollBack);
     compare(
@@ -149,28 +148,7 @@ fn compare_flat_crowds(criterion: &mut Criterion) {
     compare(criterion, "idle", &mut [("compiled", &mut timed::idle(CROWD))]);
 }
 
-fn compare_regions(criterion: &mut Criterion) {
-    compare(
-        criterion,
-        "regions",
-        &mut [
-            ("by hand", &mut regions::by_hand(CROWD)),
-            ("compiled", &mut regions::compiled(CROWD)),
-            ("loaded", &mut regions::loaded(CROWD)),
-        ],
-    );
-    compare(
-        criterion,
-        "hero",
-        &mut [
-            ("by hand", &mut hero::by_hand(HEROES)),
-            ("compiled", &mut hero::compiled(HEROES)),
-            ("loaded", &mut hero::loaded(HEROES)),
-        ],
-    );
-}
-
-fn compare_counting(criterion: &mut Criterion) {
+fn compare_both_engines(criterion: &mut Criterion) {
     compare(
         criterion,
         "counting",
@@ -178,6 +156,15 @@ fn compare_counting(criterion: &mut Criterion) {
             ("by hand", &mut counting::by_hand(CROWD)),
             ("compiled", &mut counting::compiled(CROWD)),
             ("loaded", &mut counting::loaded(CROWD)),
+        ],
+    );
+    compare(
+        criterion,
+        "regions",
+        &mut [
+            ("by hand", &mut regions::by_hand(CROWD)),
+            ("compiled", &mut regions::compiled(CROWD)),
+            ("loaded", &mut regions::loaded(CROWD)),
         ],
     );
     compare(

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use fsm_runtime::{Runtime, fsm};
+use fsm_runtime::{Bindings, Runtime, fsm};
 
 /// For each entity, the ticks at which it woke.
 struct Log {
@@ -95,4 +95,42 @@ fn a_delay_that_waits_for_its_turn_is_kept_by_a_rebuild() {
     runtime.set_period(Alarm::TEMPLATE, NonZeroU32::new(100).unwrap());
     run(&mut runtime, &mut log, 33_000);
     assert_eq!(log.woken[3..6], [[32_803], [32_804], [32_805]]);
+}
+
+fsm! {
+    Sentry for Vec<u64> {
+        commands: { "look": |_| {}, "note": |cx| { let ticks = cx.fsm.ticks_in_state(); cx.push(ticks) } },
+        predicates: { "late": |cx| cx.fsm.ticks_in_state() == 5 },
+        initial: Both,
+        endless: true,
+        states: [{ name: Both, parallel: true, states: [
+            { name: Eyes, on_tick: "look" },
+            { name: Shift, initial: Long, states: [
+                { name: Long, transitions: [{ after: 40_000, action: "note", to: Short }] },
+                { name: Short, transitions: [{ after: 3, when: "late", action: "note", to: Outer }] },
+                { name: Outer, initial: Inner, states: [
+                    { name: Inner, transitions: [{ when: "late", action: "note", to: Long }] },
+                ] },
+            ] },
+        ] }],
+    }
+}
+
+/// The schedule tells such a machine whether to look at its clocks.
+#[test]
+fn a_machine_that_needs_every_tick_misses_no_delay_or_condition() {
+    let mut bindings = Bindings::<Vec<u64>>::new();
+    bindings
+        .command("look", |_| {})
+        .command("note", |cx| {
+            let ticks = cx.fsm.ticks_in_state();
+            cx.push(ticks);
+        })
+        .predicate("late", |cx| cx.fsm.ticks_in_state() == 5);
+    let (mut runtime, mut notes) = (Runtime::with_bindings(bindings), Vec::new());
+    runtime.set_template("test:fsm sentry", Sentry::TEMPLATE.to_value().unwrap()).unwrap();
+    runtime.init("compiled", Sentry::TEMPLATE, &mut notes).unwrap();
+    runtime.init("loaded", "test:fsm sentry", &mut notes).unwrap();
+    (0..80_020).for_each(|_| runtime.tick(&mut notes).unwrap());
+    assert_eq!(notes, [40_000, 40_000, 5, 5, 5, 5].repeat(2));
 }

@@ -1,4 +1,22 @@
-//! Entry ticks.
+//! The time of a call, and entry ticks.
+
+/// The time at which a machine is called.
+#[derive(Clone, Copy, Debug)]
+pub struct Time {
+    /// The owner's current tick.
+    pub now: u64,
+    /// False if the owner knows that the machine's [deadline](crate::Wake::deadline) is yet to come. A tick then looks at no delay.
+    pub may_be_due: bool,
+}
+
+impl Time {
+    /// For an owner that keeps no deadlines.
+    #[inline]
+    #[must_use]
+    pub const fn at(now: u64) -> Self {
+        Self { now, may_be_due: true }
+    }
+}
 
 /// The tick at which something happened, modulo 2^48.
 ///

@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::{
     CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Progress, Queue, Shape,
-    StateId, Trail, TransitionId, View,
+    StateId, Time, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -100,6 +100,8 @@ pub struct Frame<'a, S, B, M> {
     pub is_checked: bool,
     /// The owner's current tick.
     pub now: u64,
+    /// As [`Time::may_be_due`], until a transition fires.
+    pub may_be_due: bool,
     /// The signal that the caller sent, while it is being handled.
     pub sent: Option<&'a S>,
     /// The rest.
@@ -124,7 +126,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     #[inline]
     pub fn new(
         life: &'a mut Life,
-        now: u64,
+        Time { now, may_be_due }: Time,
         room: &'a mut Room<S, B, M>,
         listeners: Listeners<'a>,
     ) -> Self {
@@ -132,6 +134,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             is_checked: matches!(life, Life::Checked),
             life,
             now,
+            may_be_due,
             sent: None,
             room,
             fired: false,
@@ -159,7 +162,7 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     #[inline]
     pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
         (self.fired, self.has_moved, self.has_changed) = (true, true, true);
-        self.last = Some(transition);
+        (self.last, self.may_be_due) = (Some(transition), true);
         if let Some(fresh) = self.room.marks.as_mut().get_mut(shape.edge(transition).fresh as usize)
         {
             *fresh = true;

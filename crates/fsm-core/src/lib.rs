@@ -37,12 +37,14 @@ pub use behavior::{
 };
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
-pub use clock::{Stamp, seconds_to_ticks};
+pub use clock::{Stamp, Time, seconds_to_ticks};
 pub use frame::{Frame, Listeners, Observer, Room, Seen, Taken};
 pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};
 pub use kept::{Deferral, Fields, Kept, KeptCells, MAX_FIELDS};
-pub use number::{Number, Type, divide, floor, max, min, remainder, round, to_float};
+pub use number::{
+    Number, Type, add, divide, floor, max, min, remainder, round, subtract, to_float,
+};
 pub use packed::TreeNodes;
 pub use place::{Misplaced, place};
 pub use program::{Effect, Input, Phase, Program, run_phase, take_chosen};

@@ -180,6 +180,26 @@ pub const fn to_float(value: i64) -> f64 {
     value as f64
 }
 
+/// A sum of ints, which saturates. That is so rare that a branch costs less than `saturating_add`.
+#[inline]
+#[must_use]
+pub const fn add(a: i64, b: i64) -> i64 {
+    if let Some(sum) = a.checked_add(b) { sum } else { limit(b > 0) }
+}
+
+/// A difference of ints, likewise.
+#[inline]
+#[must_use]
+pub const fn subtract(a: i64, b: i64) -> i64 {
+    if let Some(difference) = a.checked_sub(b) { difference } else { limit(b < 0) }
+}
+
+#[inline]
+const fn limit(is_upper: bool) -> i64 {
+    core::hint::cold_path();
+    if is_upper { i64::MAX } else { i64::MIN }
+}
+
 /// A quotient of ints. The rules keep the divisor from being 0 in any machine that has started.
 #[inline]
 #[must_use]

@@ -1,7 +1,7 @@
 //! A machine's life cycle, over the entry points of its lowered program.
 
 use crate::settle::{Rest, catch_up, settle, try_always};
-use crate::{CellKind, Fields, Frame, Kept, Life, Shape, Stamp, StateId, TransitionId};
+use crate::{CellKind, Fields, Frame, Kept, Shape, Stamp, StateId, Status, TransitionId};
 
 /// A part of a transition. A step runs each part of all its transitions before the next part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -244,7 +244,7 @@ pub trait Program<'a>: Sized {
                 self.on_visit();
             }
             Input::Cancel => {
-                (*self.frame().life, self.frame().has_changed) = (Life::Cancelled, true);
+                (*self.frame().life, self.frame().has_changed) = (Status::Cancelled.into(), true);
                 self.on_cancel();
                 return self.finish(true);
             }

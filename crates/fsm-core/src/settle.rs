@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use crate::{
-    CellKind, Cells, CellsMut, Event, Fault, Input, Kept, Life, Program, STEP_LIMIT, Stamp, View,
+    CellKind, Cells, CellsMut, Event, Fault, Input, Kept, Program, STEP_LIMIT, Stamp, View,
 };
 
 /// What a call has left to do, besides handling what is queued.
@@ -52,7 +52,7 @@ impl<'a, P: Program<'a>> CellsMut for CellsOf<'_, P> {
 pub(crate) fn settle<'a, P: Program<'a>>([mut program]: [P; 1], rest: Rest) -> P::Output {
     let is_kept = P::SETTLES && keep_if_deferred(&mut program) == Some(true);
     if let Err(fault) = complete(&mut program, rest) {
-        *program.frame().life = Life::Faulted(fault);
+        program.frame().life.fail(fault);
     }
     let fired = program.frame().fired;
     program.finish(fired || is_kept)
@@ -90,7 +90,7 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
     let now = program.frame().now;
     program.frame().now = now.wrapping_sub(is_tick.into());
     if let Err(fault) = drain(&mut program, true) {
-        *program.frame().life = Life::Faulted(fault);
+        program.frame().life.fail(fault);
     }
     // This is where the write has come to rest, and the call itself may undo it.
     if program.is_broken() {

@@ -52,12 +52,8 @@ pub enum Life {
     Proved,
     /// It runs, and its `never` has to be checked after each step.
     Checked,
-    /// As [`Status::Ended`].
-    Ended,
-    /// As [`Status::Cancelled`].
-    Cancelled,
-    /// As [`Status::Faulted`].
-    Faulted(Fault),
+    /// It does not run, for this reason.
+    Stopped(Status),
 }
 
 impl Life {
@@ -67,9 +63,7 @@ impl Life {
     pub fn status(self) -> Status {
         match self {
             Self::Proved | Self::Checked => Status::Running,
-            Self::Ended => Status::Ended,
-            Self::Cancelled => Status::Cancelled,
-            Self::Faulted(fault) => Status::Faulted(fault),
+            Self::Stopped(status) => status,
         }
     }
 
@@ -77,7 +71,7 @@ impl Life {
     #[inline]
     #[must_use]
     pub fn is_running(self) -> bool {
-        matches!(self, Self::Proved | Self::Checked)
+        !matches!(self, Self::Stopped(_))
     }
 
     /// Notes that the machine may do what the proof did not explore.
@@ -88,24 +82,26 @@ impl Life {
         }
     }
 
+    /// Stops the machine.
+    #[inline]
+    pub fn fail(&mut self, fault: Fault) {
+        *self = Self::Stopped(Status::Faulted(fault));
+    }
+
     /// Stops a machine that has come to rest, or has ended, where its `never` holds.
     #[cold]
     pub fn violate(&mut self) {
         if matches!(self.status(), Status::Running | Status::Ended) {
-            *self = Self::Faulted(Fault::InvariantViolated);
+            self.fail(Fault::InvariantViolated);
         }
     }
 }
 
 /// Nothing is known of how such a machine got where it is.
 impl From<Status> for Life {
+    #[inline]
     fn from(status: Status) -> Self {
-        match status {
-            Status::Running => Self::Checked,
-            Status::Ended => Self::Ended,
-            Status::Cancelled => Self::Cancelled,
-            Status::Faulted(fault) => Self::Faulted(fault),
-        }
+        if status.is_running() { Self::Checked } else { Self::Stopped(status) }
     }
 }
 

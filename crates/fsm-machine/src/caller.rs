@@ -3,7 +3,7 @@
 use core::fmt;
 use core::fmt::Debug;
 
-use fsm_core::Listeners;
+use fsm_core::{Listeners, Time};
 
 use crate::entity::EntityKey;
 
@@ -21,7 +21,7 @@ pub trait RequestSink<E> {
 /// What a machine's owner lends it for one call.
 pub struct CallEnv<'a, E> {
     #[doc(hidden)]
-    pub now: u64,
+    pub time: Time,
     #[doc(hidden)]
     pub entity: Option<&'a E>,
     #[doc(hidden)]
@@ -32,7 +32,7 @@ pub struct CallEnv<'a, E> {
 
 impl<E> Debug for CallEnv<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Link").field("now", &self.now).finish_non_exhaustive()
+        f.debug_struct("CallEnv").field("time", &self.time).finish_non_exhaustive()
     }
 }
 

@@ -3,7 +3,7 @@
 //! Its time stands at 0, and a tick makes its clocks older instead. So it stores no tick count,
 //! and two machines that will behave alike are equal.
 
-use fsm_core::{BudgetSpent, Fault, Life, Listeners, Observer};
+use fsm_core::{BudgetSpent, Fault, Life, Listeners, Observer, Time};
 
 use crate::caller::{CallEnv, RequestSink};
 
@@ -35,7 +35,7 @@ struct PanicGuard<'a, M, S: Fn(&mut M) -> &mut Life>(&'a mut M, S);
 impl<M, S: Fn(&mut M) -> &mut Life> Drop for PanicGuard<'_, M, S> {
     #[cold]
     fn drop(&mut self) {
-        *self.1(self.0) = Life::Faulted(Fault::Panicked);
+        self.1(self.0).fail(Fault::Panicked);
     }
 }
 
@@ -50,10 +50,11 @@ pub(crate) fn call<M, E, T>(
 ) -> (T, Option<BudgetSpent>) {
     let (mut owner, guard) = (NoRuntime::default(), PanicGuard(machine, life));
     let listeners = Listeners { observer, trail: None }.shortened();
-    let result = step(guard.0, CallEnv { now, entity, sink: &mut owner, listeners });
+    let result =
+        step(guard.0, CallEnv { time: Time::at(now), entity, sink: &mut owner, listeners });
     core::mem::forget(guard);
     if owner.has_requests {
-        *life(machine) = Life::Faulted(Fault::NoRuntime);
+        life(machine).fail(Fault::NoRuntime);
     }
     (result, owner.spent)
 }

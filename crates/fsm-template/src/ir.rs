@@ -237,8 +237,10 @@ pub enum Test {
     In { lane: u32, states: Range<u32> },
     /// The next draw from the generator in this word passes the threshold.
     Chance { word: u32, threshold: u64 },
-    /// The timer's ticks have passed.
+    /// The timer's ticks have passed. [`Routines::wake`] awaits it, so an owner [may know](fsm_core::Time::may_be_due) that they have not.
     Due(Timer),
+    /// The same for a behavior's timer, which nothing awaits.
+    Waited(Timer),
     /// A transition's guard. An engine may tell its observer of the result.
     Guard(TransitionId, Box<Test>),
     /// This flag is set.

@@ -261,7 +261,7 @@ impl Outline<'_> {
                 }
             }
             Test::Hook(hook) => self.hook(hook),
-            Test::Due(timer) => {
+            Test::Due(timer) | Test::Waited(timer) => {
                 self.cell(CellKind::Clock, &mut timer.clock);
                 match &mut timer.wait {
                     Wait::Constant(hook) => self.hook(hook),

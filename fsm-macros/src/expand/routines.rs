@@ -395,10 +395,14 @@ impl<'a> Printer<'a> {
                 let word = self.cell_number(CellKind::Word, word);
                 quote!(self.run.chance(#word, #threshold))
             }
-            Test::Due(timer) => {
+            Test::Due(timer) | Test::Waited(timer) => {
                 let (clock, wait) =
                     (self.cell_number(CellKind::Clock, timer.clock), self.wait(timer.wait));
-                quote!(self.due(#clock, #wait))
+                if matches!(test, Test::Due(_)) {
+                    quote!(self.due(#clock, #wait))
+                } else {
+                    quote!((self.elapsed(#clock) >= #wait))
+                }
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),
             Test::Word(word) => {

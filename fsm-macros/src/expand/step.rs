@@ -57,10 +57,10 @@ impl Expander<'_> {
                     &mut self,
                     __input: __fsm::Input<'_, #signal>,
                     __context: &mut #context,
-                    __link: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
+                    __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
                     let __room = &mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS);
-                    let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __link);
+                    let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __env);
                     let __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
                     __fsm::Program::step(__call, __input)
                 }
@@ -128,7 +128,7 @@ impl Expander<'_> {
 
             #inline
             fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
-                self.elapsed(__clock) >= __wait
+                self.run.frame.may_be_due && self.elapsed(__clock) >= __wait
             }
 
             #inline

@@ -115,15 +115,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let transfers = self.plan_moves(uses, &planner, &mut report)?;
         record!(self, reload_template(uses, &new.source, reload));
         self.store_source(&address, &new)?;
-        self.call(context, |this, context| {
-            this.move_machines(transfers, &new, context);
-            // The pool for new machines carries on, or every reload would leave one behind.
-            let address = SmolStr::from(address.to_string());
-            if let Some(pool) = this.pools.current(&Template::Uses(address.clone())) {
-                this.pools[pool].follow(&new);
-            }
-            this.store.library.adopt(address, new);
-        });
+        self.move_machines(transfers, &new, context);
+        // The pool for new machines carries on, or every reload would leave one behind.
+        let address = SmolStr::from(address.to_string());
+        if let Some(pool) = self.pools.current(&Template::Uses(address.clone())) {
+            self.pools[pool].follow(&new);
+        }
+        self.store.library.adopt(address, new);
+        self.end_call(context);
         Ok(report)
     }
 

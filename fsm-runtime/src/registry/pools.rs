@@ -106,7 +106,7 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         let mut schedule = std::mem::take(&mut self.slots.schedule);
         schedule.restart(now);
         for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
-            schedule.plan(slot, now, self.machines.ticks_until_work(slot, now));
+            schedule.plan(slot, now, self.machines.wake(slot, now));
         }
         self.slots.schedule = schedule;
     }

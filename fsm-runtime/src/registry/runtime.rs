@@ -188,7 +188,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle, Error<E>> {
         record!(self, init(entity.as_ref(), name, &order));
-        self.call(context, |this, context| this.start(entity, name, order, context))
+        let handle = self.start(entity, name, order, context)?;
+        self.end_call(context);
+        Ok(handle)
     }
 
     /// Sends a signal to a machine, and tells whether a transition took it or `defer` kept it.
@@ -205,7 +207,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<bool, Error<E>> {
         let target = target.into();
         record!(self, emit(&target, &signal));
-        self.call(context, |this, context| this.deliver(target, &signal, context))
+        let is_taken = self.deliver(target, &signal, context)?;
+        self.end_call(context);
+        Ok(is_taken)
     }
 
     /// Whether a transition would take a signal at once. One that would only be kept does not count. It changes
@@ -262,7 +266,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<usize, Error<E>> {
         let template = template.into();
         record!(self, broadcast(&template, &signal));
-        self.call(context, |this, context| this.deliver_to_all(&template, &signal, context))
+        // The machines of one version may have taken a signal that those of another refuse.
+        let taken = self.deliver_to_all(&template, &signal, context);
+        self.end_call(context);
+        taken
     }
 
     /// Frees a machine's name and runs its `on_cancel`, which may start another under that name.
@@ -278,7 +285,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<(), Error<E>> {
         let target = target.into();
         record!(self, cancel(&target));
-        self.call(context, |this, context| this.stop(target, context))
+        self.stop(target, context)?;
+        self.end_call(context);
+        Ok(())
     }
 
     /// Advances time by one tick. Every machine that is due steps, and then the requests that their
@@ -317,19 +326,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             return Ok(());
         }
         record!(self, tick());
-        self.call(context, |this, context| {
-            this.tick_state.now += 1;
-            this.pools.each_due(this.tick_state.now, |entry| {
-                #[cfg(feature = "load")]
-                entry.shrink_if_sparse(
-                    &mut this.directory,
-                    &this.tick_state,
-                    this.tick_state.now - 1,
-                );
-                let (machines, call) = entry.call(&mut this.tick_state);
-                step(machines, call, context);
-            });
+        self.tick_state.now += 1;
+        self.pools.each_due(self.tick_state.now, |entry| {
+            #[cfg(feature = "load")]
+            entry.shrink_if_sparse(&mut self.directory, &self.tick_state, self.tick_state.now - 1);
+            let (machines, call) = entry.call(&mut self.tick_state);
+            step(machines, call, context);
         });
+        self.end_call(context);
         if self.tick_state.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
     }
 

@@ -25,19 +25,13 @@ pub const CHAIN_LIMIT: u32 = 1024;
 const NAMED: u32 = 8;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
-    /// Does what the caller asked, and then what hooks asked.
+    /// Does what hooks asked during a call. One that fails before any hook has run need not.
     #[inline]
-    pub(crate) fn call<'r, 'a, 'b, T>(
-        &mut self,
-        context: &mut Lent<'r, 'a, 'b, F>,
-        act: impl FnOnce(&mut Self, &mut Lent<'r, 'a, 'b, F>) -> T,
-    ) -> T {
-        let result = act(self, context);
+    pub(crate) fn end_call(&mut self, context: &mut Lent<'_, '_, '_, F>) {
         self.unregister_stopped();
         if !self.tick_state.output.requests.is_empty() {
             self.settle(context);
         }
-        result
     }
 
     /// Requests are served a generation at a time, which is also the order they were made in.
@@ -247,7 +241,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             .set_var(slot, name, value, call)
             .map_err(|problem| entry.var_error(name, problem))?;
         if !entry.slots.suspended.contains(slot) {
-            entry.slots.schedule.plan(slot, now, entry.machines.ticks_until_work(slot, now));
+            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
         }
         self.unregister_stopped();
         Ok(())
@@ -311,7 +305,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             entry.slots.schedule.remove(slot);
         } else {
             entry.machines.age(slot, now.wrapping_neg());
-            entry.slots.schedule.plan(slot, now, entry.machines.ticks_until_work(slot, now));
+            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
         }
         true
     }

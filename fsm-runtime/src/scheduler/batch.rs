@@ -1,15 +1,45 @@
 //! Giving one input to one machine after another. Every step in a runtime is taken here.
 
 use std::marker::PhantomData;
+use std::ops::RangeFrom;
 
-use fsm_core::{Input, Observer};
+use fsm_core::{Input, Observer, Time, Wake};
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 
 use super::names::Names;
 use super::report::{Report, catch_erased, report};
 use super::slots::Record;
-use super::tick_state::{Cursor, Output, RequestSender};
+use super::tick_state::{Output, RequestSender};
+
+/// The order in which a batch goes through its machines.
+pub(crate) trait Sequence {
+    /// The first place, if there is one, and otherwise a number that is no place.
+    fn first(&self) -> u32;
+
+    /// The same, for the place that follows one.
+    fn after(&self, place: u32) -> u32;
+
+    /// As [`Time::may_be_due`], for the machine at a place.
+    fn may_be_due(&self, place: u32) -> bool;
+}
+
+impl Sequence for RangeFrom<u32> {
+    #[inline]
+    fn first(&self) -> u32 {
+        self.start
+    }
+
+    #[inline]
+    fn after(&self, place: u32) -> u32 {
+        place + 1
+    }
+
+    #[inline]
+    fn may_be_due(&self, _: u32) -> bool {
+        true
+    }
+}
 
 /// Some of a pool's machines. A batch changes nothing but those and its output, so several can run at once.
 pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
@@ -26,8 +56,7 @@ pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
-    /// Steps the machine at the place `start`, then the one `after` that, and so on until there is no such place.
-    /// `plan` is told of each that has changed or is new, of whether it has acted, and of the ticks until it has work.
+    /// Steps the machines in turn. `plan` is told of each that has changed or is new, of whether it has acted, and of what it waits for.
     ///
     /// Panics are caught for all together, which costs nothing until there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -36,15 +65,17 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         input: Input<'_, G::Signal<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
         mut observer: Observer<'_>,
-        (mut start, after): (u32, impl Fn(u32) -> u32),
-        mut plan: impl FnMut(u32, bool, Option<u64>),
+        sequence: &impl Sequence,
+        mut plan: impl FnMut(u32, bool, Wake),
     ) {
         let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
-        let (Output { requests, reports }, cursor) = (output, &Cursor::default());
-        let records = &records[..machines.len()];
+        let &mut Output { ref mut requests, ref mut reports, ref cursor } = output;
+        let (count, mut start) = (machines.len(), sequence.first());
         while let Err(error) = catch_erased(
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
+                // With one length, one comparison checks an index into both.
+                let (machines, records) = (&mut machines[..count], &records[..count]);
                 let sink = &mut RequestSender { requests, names, records, cursor };
                 let mut place = start;
                 while (place as usize) < machines.len() {
@@ -52,11 +83,12 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                         cursor.place.set(place);
                         let entity = records[place as usize].entity_as();
                         let listeners = cursor.listeners(&mut observer);
-                        let env = CallEnv { now, entity, sink, listeners };
+                        let time = Time { now, may_be_due: sequence.may_be_due(place) };
+                        let env = CallEnv { time, entity, sink, listeners };
                         let Outcome { acted, has_changed, error } =
                             engine.step(machine, scratch, input, context, env);
                         if has_changed || input.is_beginning() {
-                            plan(place, acted, engine.ticks_until_work(machine, now));
+                            plan(place, acted, engine.wake(machine, now));
                         }
                         if error.is_some() || !G::life_mut(machine).is_running() {
                             let end = (
@@ -67,13 +99,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                             report(reports, first + place, end, error, &cursor.trail);
                         }
                     }
-                    place = after(place);
+                    place = sequence.after(place);
                 }
             },
         ) {
             let slot = first + cursor.place.get();
             reports.extend([Report::Failed(slot, error), Report::Stopped(slot)]);
-            start = after(cursor.place.get());
+            start = sequence.after(cursor.place.get());
         }
     }
 }

@@ -32,15 +32,17 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
     order: &mut Order,
     context: &mut Lent<'_, '_, '_, F>,
 ) {
+    let (engine, machines) = (batch.engine, &*batch.machines);
+    let records = &batch.records[..machines.len()];
     sort(schedule.due, order, |place| {
-        let Some(machine) = &batch.machines[place as usize] else { return None };
+        let Some(machine) = &machines[place as usize] else { return None };
         if size_of::<G::Entity>() > 0 {
             // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.
-            black_box(batch.records[place as usize].generation);
+            black_box(records[place as usize].generation);
         }
-        Some(batch.engine.group(machine))
+        Some(engine.group(machine))
     });
-    let places = (order.first(), |place| order.after(place));
-    batch.run(Input::Tick, context, None, places, |place, _, wait| schedule.plan(place, wait));
+    schedule.find_delays(&mut order.may_be_due);
+    batch.run(Input::Tick, context, None, order, |place, _, wake| schedule.plan(place, wake));
     schedule.finish();
 }

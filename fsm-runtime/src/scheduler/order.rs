@@ -3,6 +3,7 @@
 //! Machines in one group take the same branches, so serving them in a row is what a processor predicts. That is where
 //! a pool gains on a loop over its machines as they lie.
 
+use super::batch::Sequence;
 use super::bitmap::ones;
 use super::schedule::BLOCK;
 
@@ -19,11 +20,17 @@ pub(crate) struct Order {
     next: [u16; START + 1],
     /// By group, where its next member has to be noted.
     tails: [u16; GROUPS],
+    /// By place.
+    pub(crate) may_be_due: [bool; HEADS],
 }
 
 impl Default for Order {
     fn default() -> Self {
-        Self { next: [u16::MAX; START + 1], tails: std::array::from_fn(head) }
+        Self {
+            next: [u16::MAX; START + 1],
+            tails: std::array::from_fn(head),
+            may_be_due: [true; HEADS],
+        }
     }
 }
 
@@ -46,21 +53,26 @@ impl Order {
         Sorter { order: self, used: 0 }
     }
 
-    /// The first place, if there is one, and otherwise a number that is no place.
-    #[inline]
-    pub(crate) fn first(&self) -> u32 {
-        self.next[START].into()
-    }
-
-    /// The same, for the place that follows one.
-    #[inline]
-    pub(crate) fn after(&self, place: u32) -> u32 {
-        self.next[place as usize % HEADS].into()
-    }
-
     pub(crate) fn places(&self) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(self.first()), |&place| Some(self.after(place)))
             .take_while(|&place| place < BLOCK)
+    }
+}
+
+impl Sequence for Order {
+    #[inline]
+    fn first(&self) -> u32 {
+        self.next[START].into()
+    }
+
+    #[inline]
+    fn after(&self, place: u32) -> u32 {
+        self.next[place as usize % HEADS].into()
+    }
+
+    #[inline]
+    fn may_be_due(&self, place: u32) -> bool {
+        self.may_be_due[place as usize % HEADS]
     }
 }
 
@@ -77,7 +89,7 @@ impl Sorter<'_> {
     /// Joins the groups into one list.
     #[inline]
     pub(crate) fn finish(self) {
-        let Order { next, tails } = self.order;
+        let Order { next, tails, .. } = self.order;
         let last = ones(self.used).fold(START, |last, group| {
             let group = group as usize % GROUPS;
             next[last] = next[HEADS + group];

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{Input, Number, StateId, Trail};
+use fsm_core::{Input, Number, StateId, Trail, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable, VarError};
 use smol_str::SmolStr;
@@ -111,7 +111,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     /// The slot must be in use.
     fn view(&self, slot: u32, now: u64) -> StateView<'_>;
 
-    fn ticks_until_work(&self, slot: u32, now: u64) -> Option<u64>;
+    fn wake(&self, slot: u32, now: u64) -> Wake;
 
     fn age(&mut self, slot: u32, ticks: u64);
 }
@@ -332,8 +332,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         StateView::new(&self.engine, machine, now).by_name()
     }
 
-    fn ticks_until_work(&self, slot: u32, now: u64) -> Option<u64> {
-        self.engine.ticks_until_work(self.machines[slot as usize].as_ref()?, now)
+    fn wake(&self, slot: u32, now: u64) -> Wake {
+        let Some(machine) = &self.machines[slot as usize] else { return Wake::NEVER };
+        self.engine.wake(machine, now)
     }
 
     fn age(&mut self, slot: u32, ticks: u64) {

@@ -4,10 +4,15 @@
 //! pages, holds a tick before which none of its slots is due. So setting a timer is one store, and a tick passes over
 //! sleepers a block or a page at a time, and finds the others in the order of their slots.
 //!
+//! A machine that needs every tick has the sign bit set, so it is always due. The other bits still tell when its first
+//! delay is, and until then its step looks at no clock.
+//!
 //! The schedule has no say in the order of service, so it can be rebuilt from the machines at any time. It has to be
 //! once in 32,767 ticks, when its 16 bits run out.
 
 use std::num::{NonZeroU32, NonZeroU64};
+
+use fsm_core::Wake;
 
 use super::bitmap::{bit, ones};
 use super::column::push;
@@ -19,10 +24,13 @@ const PAGE: usize = 64;
 const PAGES: usize = BLOCK as usize / PAGE;
 
 /// Ticks since the schedule was built. It is signed because more processors can compare many of those at once.
-type Time = i16;
+type Tick = i16;
 
 /// Not before the schedule is next rebuilt.
-const LATER: Time = Time::MAX;
+const LATER: Tick = Tick::MAX;
+
+/// The bit that a machine has if it needs every tick.
+const POLLS: Tick = Tick::MIN;
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
@@ -39,13 +47,13 @@ clone_in_place!(Schedule { epoch, pages, blocks, turns });
 /// By slot, the tick from which its machine is due. It fills two lines of the cache, and touches no third.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(128))]
-struct Page([Time; PAGE]);
+struct Page([Tick; PAGE]);
 
 /// When a block, and each of its pages, may first have a slot that is due.
 #[derive(Clone, Copy, Debug)]
 struct Earliest {
-    block: Time,
-    pages: [Time; PAGES],
+    block: Tick,
+    pages: [Tick; PAGES],
 }
 
 impl Earliest {
@@ -100,10 +108,10 @@ impl Schedule {
         self.turns.is_some()
     }
 
-    /// Records the ticks until a machine has work, now that it has changed.
+    /// Records what a machine waits for, now that it has changed.
     #[inline]
-    pub(crate) fn plan(&mut self, slot: u32, now: u64, wait: Option<u64>) {
-        let (due, page) = (due(self.time(now), wait), slot as usize / PAGE);
+    pub(crate) fn plan(&mut self, slot: u32, now: u64, wake: Wake) {
+        let (due, page) = (due(self.time(now), wake), slot as usize / PAGE);
         self.pages[page].0[slot as usize % PAGE] = due;
         if due != LATER {
             let Earliest { block, pages } = &mut self.blocks[page / PAGES];
@@ -113,7 +121,7 @@ impl Schedule {
 
     #[inline]
     pub(crate) fn remove(&mut self, slot: u32) {
-        self.plan(slot, self.epoch, None);
+        self.plan(slot, self.epoch, Wake::NEVER);
     }
 
     /// Whether it has to be rebuilt before this tick.
@@ -180,7 +188,7 @@ impl Schedule {
     }
 
     #[inline]
-    fn time(&self, now: u64) -> Time {
+    fn time(&self, now: u64) -> Tick {
         now.wrapping_sub(self.epoch).try_into().unwrap_or(LATER)
     }
 }
@@ -227,16 +235,31 @@ impl DuePages {
 pub(crate) struct BlockSchedule<'a> {
     pub(crate) first: u32,
     pub(crate) due: &'a [DuePage],
-    time: Time,
+    time: Tick,
     pages: &'a mut [Page],
     earliest: &'a mut Earliest,
 }
 
 impl BlockSchedule<'_> {
-    /// Records the ticks until a machine that was due has work again.
+    /// Notes for each machine that is due whether one of its delays may be.
     #[inline]
-    pub(crate) fn plan(&mut self, place: u32, wait: Option<u64>) {
-        self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wait);
+    pub(crate) fn find_delays(&self, may_be_due: &mut [bool; BLOCK as usize]) {
+        for due in self.due {
+            let page = due.first as usize / PAGE % PAGES;
+            let (flags, polls) =
+                (&mut may_be_due.as_chunks_mut().0[page], self.earliest.pages[page] < 0);
+            *flags = if polls {
+                self.pages[page].0.map(|tick| tick & !POLLS <= self.time)
+            } else {
+                [true; PAGE]
+            };
+        }
+    }
+
+    /// Records what a machine that was due waits for now.
+    #[inline]
+    pub(crate) fn plan(&mut self, place: u32, wake: Wake) {
+        self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wake);
     }
 
     /// Notes when the block is next due, once its machines have been planned.
@@ -252,13 +275,14 @@ impl BlockSchedule<'_> {
 }
 
 #[inline]
-fn due(now: Time, wait: Option<u64>) -> Time {
-    now.saturating_add(wait.and_then(|ticks| ticks.try_into().ok()).unwrap_or(LATER))
+fn due(now: Tick, wake: Wake) -> Tick {
+    let after = |ticks: u64| Tick::try_from(ticks).map_or(LATER, |ticks| now.saturating_add(ticks));
+    Wake { polls: false, ..wake }.ticks().map_or(LATER, after) | if wake.polls { POLLS } else { 0 }
 }
 
 /// A bit for each time that is not after `limit`. In this form the comparisons are vectorized.
 #[inline]
-fn up_to<const N: usize>(limit: Time, times: &[Time; N]) -> u64 {
+fn up_to<const N: usize>(limit: Tick, times: &[Tick; N]) -> u64 {
     /// Multiplying by this gathers the low bit of each byte in the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let flags = times.map(|time| u8::from(time <= limit));
@@ -268,6 +292,6 @@ fn up_to<const N: usize>(limit: Time, times: &[Time; N]) -> u64 {
 }
 
 #[inline]
-fn earliest<const N: usize>(times: &[Time; N]) -> Time {
+fn earliest<const N: usize>(times: &[Tick; N]) -> Tick {
     times.iter().fold(LATER, |earliest, &time| earliest.min(time))
 }

@@ -125,8 +125,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let machines = &mut self.machines[..slots.end as usize];
         let batch =
             Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
-        batch.run(input, context, None, (slots.start, |slot| slot + 1), |slot, acted, wait| {
-            schedule.plan(slot, now, wait);
+        batch.run(input, context, None, &(slots.start..), |slot, acted, wake| {
+            schedule.plan(slot, now, wake);
             taken += usize::from(acted);
         });
         self.call.take_reports();
@@ -168,15 +168,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             input,
             context,
             is_observed.then_some(&mut observe as _),
-            (0, |_| 1),
-            |_, acted, wait| {
-                (waits_for, has_acted) = (Some(wait), acted);
+            &(0..),
+            |_, acted, wake| {
+                (waits_for, has_acted) = (Some(wake), acted);
             },
         );
-        if let Some(wait) = waits_for
+        if let Some(wake) = waits_for
             && !is_suspended
         {
-            schedule.plan(slot, now, wait);
+            schedule.plan(slot, now, wake);
         }
         self.call.take_reports();
         has_acted

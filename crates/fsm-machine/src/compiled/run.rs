@@ -3,7 +3,7 @@
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Fields, Frame, Input, Life, Room, Stamp, StateId,
+    CellKind, Cells, CellsMut, Event, Fields, Frame, Input, Room, Stamp, StateId, Status,
     TransitionId, View, Wake, draw,
 };
 
@@ -43,10 +43,10 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     ) -> (Self, &'a mut M::StateData) {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
-        let CallEnv { now, entity, sink, listeners } = env;
+        let CallEnv { time, entity, sink, listeners } = env;
         let is_always_checked =
             input.is_beginning() || size_of::<M::Vars>() > 0 && matches!(input, Input::Tick);
-        let frame = Frame::new(life, now, room, listeners.shortened());
+        let frame = Frame::new(life, time, room, listeners.shortened());
         (
             Self {
                 cells,
@@ -155,7 +155,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     #[inline]
     pub fn end(&mut self) {
-        *self.frame.life = Life::Ended;
+        *self.frame.life = Status::Ended.into();
     }
 
     #[inline]

@@ -37,12 +37,6 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
         self.shape().group(|lane| self.cell(machine, CellKind::Lane, lane))
     }
 
-    /// The ticks until a tick may do anything to a machine, if one ever may. Until then its owner need not tick it.
-    #[inline]
-    fn ticks_until_work(&self, machine: &Self::Machine, now: u64) -> Option<u64> {
-        self.wake(machine, now).ticks()
-    }
-
     /// Seeds the generator of a machine that is yet to start.
     fn seed(&self, machine: &mut Self::Machine, seed: u64);
 

@@ -119,11 +119,6 @@ impl<F: Context + ?Sized, E: EntityKey> Engine for LoadedTemplate<F, E> {
         self.interpreter().group(machine)
     }
 
-    #[inline]
-    fn ticks_until_work(&self, machine: &Configuration, now: u64) -> Option<u64> {
-        self.interpreter().ticks_until_work(machine, now)
-    }
-
     fn seed(&self, machine: &mut Configuration, seed: u64) {
         if let Some(word) = self.interpreter().chart().sizes().random {
             self.interpreter().cells_mut(machine).set(CellKind::Word, word, seed);

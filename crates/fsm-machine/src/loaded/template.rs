@@ -148,14 +148,17 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         scratch: &mut Scratch,
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
-        CallEnv { now, entity, sink, listeners }: CallEnv<'_, E>,
+        CallEnv { time, entity, sink, listeners }: CallEnv<'_, E>,
     ) -> Outcome<HookError> {
-        let (Parts { interpreter, hooks, .. }, machine) = (&*self.0, cells.open());
+        let (Parts { interpreter, hooks, .. }, by_id) = (&*self.0, input.map(|sent| &sent.signal));
+        let Some(begun) = interpreter.begin(cells, by_id, time, &listeners) else {
+            return Outcome { acted: false, has_changed: false, error: None };
+        };
         let fsm = LoadedFsm::new(
             context,
             Caller { entity, ticks: 0, sink },
             interpreter,
-            (machine.words, data),
+            (begun.words, data),
         );
         let mut host = Dispatch::<F, E> { hooks, payload: None, call: LoadedCx { fsm } };
         if let Some(sent) = input.signal() {
@@ -165,14 +168,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
                 host.call.fsm.fields = Some(*fields);
             }
         }
-        let effect = interpreter.step(
-            machine,
-            scratch,
-            input.map(|sent| &sent.signal),
-            now,
-            &mut host,
-            listeners.shortened(),
-        );
+        let effect = interpreter.finish(begun, scratch, by_id, &mut host, listeners.shortened());
         Outcome { acted: effect.acted, has_changed: effect.has_changed, error: host.call.fsm.error }
     }
 }

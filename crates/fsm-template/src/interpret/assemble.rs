@@ -52,8 +52,13 @@ pub(super) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     }
     let transitions = if routines.phases.is_empty() { 0 } else { chart.shape().edges.len() };
     let mut phases = vec![[RETURN; Phase::ALL.len()]; transitions];
+    this.code.firings = vec![RETURN; if purpose.is_game() { transitions } else { 0 }];
     for (transition, blocks) in &routines.phases {
         phases[transition.index()] = blocks.each_ref().map(|block| this.routine(block));
+        if purpose.is_game() {
+            this.code.firings[transition.index()] =
+                blocks.iter().rfold(RETURN, |next, block| this.block(block, next));
+        }
     }
     this.code.used_phases = routines.used_phases().collect();
     this.entries();
@@ -95,13 +100,12 @@ impl Assembler<'_> {
             (self.chart.routines(), self.chart.template());
         let [signal, tick, visit, wake] =
             [signal, tick, visit, wake].map(|block| self.routine(block));
-        (self.code.tick, self.code.visit) = (tick, visit);
+        (self.code.tick, self.code.visit, self.code.wake) = (tick, visit, wake);
         let code = &self.code;
         let entries = template.state_ids().map(|state| {
-            let [signal, wake] =
-                [signal, wake].map(|label| code.skip_switch(label, 0, state.0.into()));
+            let signal = code.skip_switch(signal, 0, state.0.into());
             let heard = if signal == RETURN { 0 } else { u64::MAX };
-            Entries { signal, wake, heard }
+            Entries { signal, heard }
         });
         let (mut entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
         if entries.len() * signals <= MOST_SIGNAL_ENTRIES {
@@ -184,7 +188,7 @@ impl Assembler<'_> {
             Op::Start(variable) if !self.purpose.keeps(variable) => return next,
             Op::Start(variable) => {
                 let value = self.chart.shape().variables[variable].start.bits();
-                Instruction::Store { cell: self.code.variables[variable].word, value }
+                Instruction::Store { cell: self.code.variables[variable], value }
             }
             Op::Measure { word, hook } => {
                 return self.measure(bases.at(CellKind::Word, word), hook, next);
@@ -333,13 +337,16 @@ impl Assembler<'_> {
                 clock: bases.at(CellKind::Clock, clock),
                 table: narrow(table),
             },
-            Test::Due(Timer { clock, wait: Wait::Word(word) }) if self.purpose.is_game() => {
+            Test::Due(Timer { clock, wait: Wait::Word(word) })
+            | Test::Waited(Timer { clock, wait: Wait::Word(word) })
+                if self.purpose.is_game() =>
+            {
                 Instruction::IsComputedDue {
                     clock: bases.at(CellKind::Clock, clock),
                     cell: bases.at(CellKind::Word, word),
                 }
             }
-            Test::Due(timer) => Instruction::IsDue {
+            Test::Due(timer) | Test::Waited(timer) => Instruction::IsDue {
                 clock: bases.at(CellKind::Clock, timer.clock),
                 wait: ticks(timer.wait),
             },

@@ -2,49 +2,87 @@
 
 use fsm_core::{
     CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, Kept, Life, Listeners, Phase,
-    Program, Room, Shape, SignalId, Stamp, StateId, TransitionId, run_phase, take_chosen,
+    Program, Room, Shape, SignalId, Stamp, StateId, Status, Time, TransitionId, run_phase,
+    take_chosen,
 };
 
 use super::code::{Code, Instruction, Label, RETURN, Step};
-use super::plain::{Plain, Resume};
+use super::frameless::{Frameless, Position, Resume, Stage};
 use super::{Hooks, Scratch};
 
-/// Runs the rest of a call.
+/// Runs what is left of a call, which is all of it without `resume`.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "most calls have nothing left")]
+pub(super) fn run_rest<'a, H: Hooks>(
+    frameless: Frameless<'a, H>,
+    life: &'a mut Life,
+    scratch: &'a mut Scratch,
+    input: Input<'a, SignalId>,
+    listeners: Listeners<'a>,
+    resume: Option<Resume>,
+) -> Effect {
+    match resume {
+        Some(Resume { position: None, fired, .. }) => Effect { acted: fired, has_changed: fired },
+        _ => run_in_frame(
+            Frameless { ..frameless },
+            life,
+            scratch,
+            input,
+            listeners.shortened(),
+            resume.unwrap_or_default(),
+        ),
+    }
+}
+
 #[inline(never)]
-pub(super) fn finish<'a, H: Hooks>(
-    mut plain: Plain<'a, H>,
+fn run_in_frame<'a, H: Hooks>(
+    frameless: Frameless<'a, H>,
     life: &'a mut Life,
     Scratch { choices, marks }: &'a mut Scratch,
     input: Input<'a, SignalId>,
     listeners: Listeners<'a>,
-    mut resume: Resume,
+    resume: Resume,
 ) -> Effect {
-    if matches!(input, Input::Tick) && plain.resume_tick(&mut resume) {
-        return Effect { acted: resume.fired, has_changed: resume.fired };
-    }
     marks.fill(false);
     let room = &mut Room::new(&mut **choices, &mut **marks);
-    let mut frame = Frame::new(life, plain.now, room, listeners.shortened());
+    resume.chosen.into_iter().for_each(|transition| room.chosen.choose(transition));
+    let mut frame = Frame::new(life, Time::at(frameless.now), room, listeners.shortened());
     (frame.fired, frame.has_moved, frame.has_changed) = (resume.fired, resume.fired, resume.fired);
-    let call = &mut Call { code: &plain.interpreter.code, plain, frame, resume, is_refused: false };
+    let call = &mut Call {
+        code: &frameless.interpreter.code,
+        frameless,
+        frame,
+        position: resume.position,
+        is_refused: false,
+    };
     call.step(input)
 }
 
 pub(super) struct Call<'a, 's, H> {
     code: &'a Code,
-    pub(super) plain: Plain<'a, H>,
+    pub(super) frameless: Frameless<'a, H>,
     pub(super) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
-    resume: Resume,
+    /// Where the call got to without a frame, until it is past that.
+    position: Option<Position>,
     is_refused: bool,
 }
 
 impl<H: Hooks> Call<'_, '_, H> {
+    /// Runs what is left of a stage that begins at `start`.
+    #[inline]
+    fn run_stage(&mut self, stage: Stage, start: Label) {
+        if self.position.is_none_or(|it| it.stage <= stage) {
+            let position = self.position.take().filter(|it| it.stage == stage);
+            self.run(position.map_or(start, |it| it.label));
+        }
+    }
+
     #[inline(never)]
     fn run(&mut self, mut label: Label) {
-        self.plain.now = self.frame.now;
+        self.frameless.now = self.frame.now;
         loop {
-            label = self.plain.run(label, None);
-            self.frame.room.queue.append(self.plain.hooks.raised());
+            label = self.frameless.run(label, None);
+            self.frame.room.queue.append(self.frameless.hooks.raised());
             let Some(step) = self.code.steps.get(label as usize) else { return };
             label = self.branch(step);
         }
@@ -66,12 +104,12 @@ impl<H: Hooks> Call<'_, '_, H> {
     /// What is not a test passes.
     #[inline]
     fn run_other(&mut self, instruction: &Instruction) -> bool {
-        let shape = self.plain.interpreter.chart.shape();
+        let shape = self.frameless.interpreter.chart.shape();
         match *instruction {
             Instruction::IsMarked { mark } => return self.frame.room.marks[mark as usize],
             Instruction::Chance { cell, threshold } => {
                 let mut generator = self.word(cell);
-                let passes = self.plain.hooks.chance(&mut generator, threshold);
+                let passes = self.frameless.hooks.chance(&mut generator, threshold);
                 self.set_word(cell, generator);
                 return passes;
             }
@@ -85,18 +123,14 @@ impl<H: Hooks> Call<'_, '_, H> {
             Instruction::Take(transition) => self.begin(transition),
             Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
             Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
-            Instruction::End => *self.frame.life = Life::Ended,
+            Instruction::End => *self.frame.life = Status::Ended.into(),
             Instruction::Fill { first, len, value } => {
                 (first..first + len).for_each(|cell| self.set_word(cell, value.into()));
-            }
-            Instruction::Store { cell, value } => self.set_word(cell, value),
-            Instruction::Measure { cell, formula, is_in_seconds } => {
-                self.plain.measure(cell, formula, is_in_seconds);
             }
             Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
             Instruction::Replan => self.frame.has_changed = true,
             Instruction::Refuse => self.is_refused = true,
-            Instruction::Stamp { clock } => self.plain.stamp(clock),
+            Instruction::Stamp { clock } => self.frameless.stamp(clock),
             Instruction::Copy { to, from } => self.set_word(to, self.word(from)),
             Instruction::Flip { clock } => {
                 self.set_word(clock, self.clock(clock).flipped(self.frame.now).tick());
@@ -115,23 +149,27 @@ impl<H: Hooks> Call<'_, '_, H> {
 
     #[inline]
     fn begin(&mut self, transition: TransitionId) {
-        self.frame.take(self.plain.interpreter.chart.shape(), &self.plain.cells(), transition);
+        self.frame.take(
+            self.frameless.interpreter.chart.shape(),
+            &self.frameless.cells(),
+            transition,
+        );
     }
 
     #[inline]
     fn subject(&self, lane: u32) -> u64 {
         let signal = || self.frame.signal().map_or(u64::MAX, |signal| signal.0.into());
-        self.plain.words.get(lane as usize).map_or_else(signal, std::cell::Cell::get)
+        self.frameless.words.get(lane as usize).map_or_else(signal, std::cell::Cell::get)
     }
 
     #[inline]
     fn word(&self, cell: u32) -> u64 {
-        self.plain.words[cell as usize].get()
+        self.frameless.words[cell as usize].get()
     }
 
     #[inline]
     fn set_word(&self, cell: u32, value: u64) {
-        self.plain.words[cell as usize].set(value);
+        self.frameless.words[cell as usize].set(value);
     }
 
     #[inline]
@@ -150,7 +188,7 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
 
     #[inline]
     fn finish(self, acted: bool) -> Effect {
-        self.plain.hooks.handle_raised(None);
+        self.frameless.hooks.handle_raised(None);
         Effect { acted, has_changed: self.frame.has_changed }
     }
 
@@ -178,17 +216,16 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
 
     fn on_signal(&mut self) {
         match self.frame.sent {
-            Some(&sent) => self.plain.hooks.handle_sent(sent),
-            None => self.plain.hooks.handle_raised(self.frame.room.raised),
+            Some(&sent) => self.frameless.hooks.handle_sent(sent),
+            None => self.frameless.hooks.handle_raised(self.frame.room.raised),
         }
         if let Some(&signal) = self.frame.signal() {
-            let label = self.resume.first.take();
-            self.run(label.unwrap_or_else(|| self.code.signal_entry(self.word(0), signal).label));
+            self.run_stage(Stage::First, self.code.signal_entry(self.word(0), signal).label);
         }
     }
 
     fn on_done(&mut self, state: StateId) {
-        self.plain.hooks.handle_raised(None);
+        self.frameless.hooks.handle_raised(None);
         let dones = &self.code.dones;
         if let Ok(place) = dones.binary_search_by_key(&state, |&(state, _)| state) {
             self.run(dones[place].1);
@@ -196,15 +233,12 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     }
 
     fn on_tick(&mut self) {
-        if self.resume.visit.is_none() {
-            let label = self.resume.first.take();
-            self.run(label.unwrap_or(self.code.tick));
-        }
+        self.run_stage(Stage::First, self.code.tick);
     }
 
     fn on_visit(&mut self) {
-        self.plain.hooks.handle_raised(None);
-        self.run(self.resume.visit.unwrap_or(self.code.visit));
+        self.frameless.hooks.handle_raised(None);
+        self.run_stage(Stage::Visit, self.code.visit);
     }
 
     fn is_enabled(&mut self, transition: TransitionId) -> bool {
@@ -220,47 +254,46 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     }
 
     fn is_broken(&self) -> bool {
-        self.plain.interpreter.first_broken(self.plain.words).is_some()
+        self.frameless.interpreter.first_broken(self.frameless.words).is_some()
     }
 
     fn on_always(&mut self) {
-        self.plain.hooks.handle_raised(None);
-        let label = self.resume.always.take();
-        self.run(label.unwrap_or(self.code.always));
+        self.frameless.hooks.handle_raised(None);
+        self.run_stage(Stage::Always, self.code.always);
     }
 
     #[inline]
     fn shape(&self) -> Shape<'a> {
-        self.plain.interpreter.chart.shape()
+        self.frameless.interpreter.chart.shape()
     }
 
     #[inline]
     fn cell(&self, kind: CellKind, index: u32) -> u64 {
-        self.plain.cells().get(kind, index)
+        self.frameless.cells().get(kind, index)
     }
 
     fn set_cell(&mut self, kind: CellKind, index: u32, value: u64) {
-        self.plain.cells().set(kind, index, value);
+        self.frameless.cells().set(kind, index, value);
     }
 
     fn fields(&mut self) -> Fields {
         let count = self
             .frame
             .signal()
-            .map_or(0, |&it| self.plain.interpreter.chart.template().payload(it).len());
-        let fields = self.plain.hooks.fields().copied().unwrap_or_default();
+            .map_or(0, |&it| self.frameless.interpreter.chart.template().payload(it).len());
+        let fields = self.frameless.hooks.fields().copied().unwrap_or_default();
         std::array::from_fn(|place| if place < count { fields[place] } else { 0 })
     }
 
     fn revive(&mut self, kept: &Kept) -> Option<SignalId> {
-        if let Some(fields) = self.plain.hooks.fields() {
+        if let Some(fields) = self.frameless.hooks.fields() {
             *fields = kept.fields;
         }
         Some(kept.signal)
     }
 
     fn has_passed(&mut self, since: Stamp, ticks: u64) -> bool {
-        self.plain.hooks.is_due(since.elapsed(self.frame.now), ticks)
+        self.frameless.hooks.is_due(since.elapsed(self.frame.now), ticks)
     }
 
     fn on_cancel(&mut self) {
@@ -279,6 +312,9 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
 
     #[inline]
     fn on_phase(&mut self, transition: TransitionId, phase: Phase) {
-        self.run(self.code.phases[transition.index()][phase as usize]);
+        let label = self.code.phases[transition.index()][phase as usize];
+        if label != RETURN {
+            self.run(label);
+        }
     }
 }

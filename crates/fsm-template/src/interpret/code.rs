@@ -45,6 +45,7 @@ pub(super) struct Code {
     pub(super) tick: Label,
     pub(super) visit: Label,
     pub(super) always: Label,
+    pub(super) wake: Label,
     /// Each goes on at an [`Instruction::Refuse`] if its transition is not enabled.
     pub(super) guards: Vec<(TransitionId, Label)>,
     /// Whether a call may have more to do after its first step, though nothing is queued.
@@ -61,23 +62,32 @@ pub(super) struct Code {
     pub(super) never: Label,
     /// By transition, and empty if none is offered.
     pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
+    /// By transition, its phases in a row, for a step in which it is the only one. Only a game has these.
+    pub(super) firings: Vec<Label>,
     pub(super) used_phases: Vec<Phase>,
     pub(super) timetables: Vec<Timetable>,
-    pub(super) variables: Vec<Slot>,
+    /// The word of each variable.
+    pub(super) variables: Vec<u32>,
     /// The word of the random generator.
     pub(super) random: u32,
     /// These stand apart so that steps stay small.
     pub(super) formulas: Vec<Linked>,
+    pub(super) additions: Vec<Addition>,
     pub(super) tree_ops: Vec<TreeOp>,
     pub(super) tree_tests: Vec<TreeTest>,
 }
 
-/// Where a variable is, and the range of an int.
+/// `x += constant ± y` or `x -= constant ± y`, on ints.
 #[derive(Debug)]
-pub(super) struct Slot {
-    pub(super) word: u32,
-    pub(super) low: i64,
-    pub(super) high: i64,
+pub(super) struct Addition {
+    /// The word of `x`, and its range.
+    pub(super) cell: u32,
+    pub(super) range: (i64, i64),
+    pub(super) is_subtracted: bool,
+    pub(super) constant: i64,
+    /// The word of `y`, which is out of range if there is none.
+    pub(super) other: u32,
+    pub(super) is_other_subtracted: bool,
 }
 
 /// An expression, and the word of its state's clock.
@@ -95,11 +105,19 @@ pub(super) struct Timetable {
     pub(super) waits: Box<[u64]>,
 }
 
-/// Where the busy routines begin, once their first switch has been looked up.
+impl Timetable {
+    /// A state's entry.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
+    pub(super) fn of(&self, state: u64) -> u64 {
+        self.waits.get(state.wrapping_sub(self.first) as usize).copied().unwrap_or(u64::MAX)
+    }
+}
+
+/// Where the step for a signal begins, once its first switch has been looked up.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entries {
     pub(super) signal: Label,
-    pub(super) wake: Label,
     /// A bit for each signal that it may take, modulo 64.
     pub(super) heard: u64,
 }
@@ -166,11 +184,11 @@ pub(super) enum Instruction {
         clock: u32,
         cell: u32,
     },
-    /// An int variable is within bounds, which is what most comparisons come to.
+    /// An int variable is at most `span` above `low`, which is what most comparisons come to.
     IsBetween {
         cell: u32,
-        low: i64,
-        high: i64,
+        low: u64,
+        span: u64,
     },
     /// One of [`Code::formulas`].
     Holds(u32),
@@ -178,12 +196,8 @@ pub(super) enum Instruction {
         variable: u32,
         formula: u32,
     },
-    /// What most assignments come to. The amount is a formula.
-    Add {
-        variable: u32,
-        amount: u32,
-        is_subtracted: bool,
-    },
+    /// One of [`Code::additions`], which is what most assignments come to.
+    Add(u32),
     Measure {
         cell: u32,
         formula: u32,
@@ -290,11 +304,8 @@ impl Code {
     /// The entry of a timetable that counts.
     #[inline]
     pub(super) fn listed(&self, table: u32, words: &[impl Word]) -> u64 {
-        let Timetable { lane, first, waits } = &self.timetables[table as usize];
-        waits
-            .get(words[*lane as usize].get().wrapping_sub(*first) as usize)
-            .copied()
-            .unwrap_or(u64::MAX)
+        let timetable = &self.timetables[table as usize];
+        timetable.of(words[timetable.lane as usize].get())
     }
 
     pub(super) fn entry_at(&self, label: Label) -> SignalEntry {
@@ -357,9 +368,9 @@ impl Code {
                 Instruction::IsSet { cell } => {
                     (words[cell as usize].get() == 0).then_some(step.otherwise)
                 }
-                Instruction::IsBetween { cell, low, high } => (!(low..=high)
-                    .contains(&words[cell as usize].get().cast_signed()))
-                .then_some(step.otherwise),
+                Instruction::IsBetween { cell, low, span } => {
+                    (words[cell as usize].get().wrapping_sub(low) > span).then_some(step.otherwise)
+                }
                 Instruction::Holds(formula) => {
                     (self.evaluate(formula, words, now) == 0).then_some(step.otherwise)
                 }

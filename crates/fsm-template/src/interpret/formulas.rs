@@ -6,9 +6,9 @@ use fsm_core::{Number, Stamp, StateId, random};
 use fsm_expression::{Source, Sources};
 
 use super::Hooks;
-use super::code::{Code, Linked, Slot};
+use super::code::{Addition, Code, Linked};
+use super::frameless::Frameless;
 use super::memory::Word;
-use super::plain::Plain;
 use crate::ast::HookId;
 
 /// What an expression that [is closed](fsm_expression::Expression::is_closed) reads.
@@ -23,9 +23,7 @@ impl<W: Word> Sources for Closed<'_, W> {
     #[inline]
     fn read(&mut self, source: Source) -> u64 {
         match source {
-            Source::Variable(variable) => {
-                self.words[self.code.variables[variable].word as usize].get()
-            }
+            Source::Variable(variable) => self.words[self.code.variables[variable] as usize].get(),
             _ => Stamp::at(self.words[self.clock as usize].get()).elapsed(self.now),
         }
     }
@@ -37,7 +35,7 @@ impl<W: Word> Sources for Closed<'_, W> {
 
 /// What any other reads.
 struct Open<'p, 'a, H> {
-    plain: &'p mut Plain<'a, H>,
+    frameless: &'p mut Frameless<'a, H>,
     clock: u32,
 }
 
@@ -45,27 +43,45 @@ impl<H: Hooks> Sources for Open<'_, '_, H> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "reading a variable is less work than a call")]
     fn read(&mut self, source: Source) -> u64 {
-        let Self { plain, clock } = self;
+        let Self { frameless, clock } = self;
         match source {
-            Source::Field(place) => plain.hooks.fields().map_or(0, |fields| fields[place]),
-            Source::Input(hook) => plain.input(HookId(hook)).to_bits(),
-            _ => Closed {
-                code: &plain.interpreter.code,
-                words: plain.words,
-                now: plain.now,
-                clock: *clock,
+            Source::Field(place) => frameless.hooks.fields().map_or(0, |fields| fields[place]),
+            Source::Input(hook) => frameless.input(HookId(hook)).to_bits(),
+            Source::Variable(variable) => {
+                frameless.words[frameless.interpreter.code.variables[variable] as usize].get()
             }
-            .read(source),
+            Source::Ticks => frameless.ticks(*clock),
         }
     }
 
     fn random(&mut self, low: i64, high: i64) -> i64 {
-        let word: &Cell<u64> = &self.plain.words[self.plain.interpreter.code.random as usize];
+        let word: &Cell<u64> =
+            &self.frameless.words[self.frameless.interpreter.code.random as usize];
         let mut generator = word.get();
         let value = random(&mut generator, low, high);
         word.set(generator);
         value
     }
+}
+
+impl Addition {
+    #[inline]
+    pub(super) fn run(&self, words: &[Cell<u64>]) {
+        let (word, (low, high)) = (&words[self.cell as usize], self.range);
+        let other = words.get(self.other as usize).map_or(0, |other| other.get().cast_signed());
+        let amount = add(self.constant, self.is_other_subtracted, other);
+        word.set(
+            add(word.get().cast_signed(), self.is_subtracted, amount)
+                .max(low)
+                .min(high)
+                .cast_unsigned(),
+        );
+    }
+}
+
+#[inline]
+fn add(a: i64, is_subtracted: bool, b: i64) -> i64 {
+    if is_subtracted { fsm_core::subtract(a, b) } else { fsm_core::add(a, b) }
 }
 
 impl Code {
@@ -76,11 +92,11 @@ impl Code {
     }
 }
 
-impl<H: Hooks> Plain<'_, H> {
+impl<H: Hooks> Frameless<'_, H> {
     #[inline]
     pub(super) fn evaluate(&mut self, formula: u32) -> u64 {
         let Linked { expression, clock } = &self.interpreter.code.formulas[formula as usize];
-        expression.evaluate(&mut Open { plain: self, clock: *clock })
+        expression.evaluate(&mut Open { frameless: self, clock: *clock })
     }
 
     #[cfg(feature = "behavior")]
@@ -90,24 +106,13 @@ impl<H: Hooks> Plain<'_, H> {
         state: StateId,
     ) -> u64 {
         let clock = self.interpreter.code.clock_of(self.interpreter.chart.shape(), state);
-        expression.evaluate(&mut Open { plain: self, clock })
+        expression.evaluate(&mut Open { frameless: self, clock })
     }
 
     pub(super) fn assign(&mut self, variable: u32, formula: u32) {
         let variable = &self.interpreter.chart.shape().variables[variable as usize];
         let value = Number::from_bits(variable.ty(), self.evaluate(formula));
         variable.set(&mut self.cells(), value);
-    }
-
-    #[inline]
-    pub(super) fn add(&mut self, variable: u32, amount: u32, is_subtracted: bool) {
-        let amount = self.evaluate(amount).cast_signed();
-        let Slot { word, low, high } = self.interpreter.code.variables[variable as usize];
-        let word = &self.words[word as usize];
-        let old = word.get().cast_signed();
-        let new =
-            if is_subtracted { old.saturating_sub(amount) } else { old.saturating_add(amount) };
-        word.set(new.max(low).min(high).cast_unsigned());
     }
 
     pub(super) fn measure(&mut self, cell: u32, formula: u32, is_in_seconds: bool) {

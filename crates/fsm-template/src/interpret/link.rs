@@ -4,7 +4,7 @@ use fsm_core::{CellKind, Number, Type};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
 
 use super::assemble::{Assembler, Purpose, narrow};
-use super::code::{Instruction, Label, Linked, Slot};
+use super::code::{Addition, Instruction, Label, Linked};
 use crate::ast::{Formula, HookId, HookKind};
 
 /// An int variable and a constant.
@@ -17,15 +17,21 @@ fn variable_and_constant(both: &[Expression; 2]) -> Option<(usize, i64)> {
     }
 }
 
+/// The operands of a `+` or a `-`, and between them whether it is a `-`.
+fn sum(expression: &Expression) -> Option<(&Expression, bool, &Expression)> {
+    match &expression.kind {
+        Kind::Arithmetic(operator @ (Operator::Add | Operator::Subtract), both) => {
+            Some((&both[0], *operator == Operator::Subtract, &both[1]))
+        }
+        _ => None,
+    }
+}
+
 impl<'a> Assembler<'a> {
     pub(super) fn link_variables(&mut self) {
         let bases = self.code.bases;
-        let slots = self.chart.shape().variables.iter().map(|variable| {
-            let range = variable.range.and_then(|(low, high)| low.as_int().zip(high.as_int()));
-            let (low, high) = range.unwrap_or((i64::MIN, i64::MAX));
-            Slot { word: bases.at(variable.ty().cell_kind(), variable.cell), low, high }
-        });
-        self.code.variables = slots.collect();
+        let variables = self.chart.shape().variables.iter();
+        self.code.variables = variables.map(|it| bases.at(it.ty().cell_kind(), it.cell)).collect();
         self.code.random = bases.at(CellKind::Word, self.chart.sizes().random.unwrap_or_default());
     }
 
@@ -64,7 +70,7 @@ impl<'a> Assembler<'a> {
                 return self.holds(&both[0], clock, then, second);
             }
             &Kind::Read(Source::Variable(variable)) => {
-                Instruction::IsSet { cell: self.code.variables[variable].word }
+                Instruction::IsSet { cell: self.code.variables[variable] }
             }
             Kind::Compare(comparison, both)
                 if let Some((variable, constant)) = variable_and_constant(both) =>
@@ -83,7 +89,11 @@ impl<'a> Assembler<'a> {
                 let (inside, outside) =
                     if is_inside { (then, otherwise) } else { (otherwise, then) };
                 return self.branch(
-                    Instruction::IsBetween { cell: self.code.variables[variable].word, low, high },
+                    Instruction::IsBetween {
+                        cell: self.code.variables[variable],
+                        low: low.cast_unsigned(),
+                        span: high.abs_diff(low),
+                    },
                     inside,
                     outside,
                 );
@@ -96,16 +106,49 @@ impl<'a> Assembler<'a> {
     pub(super) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
         let (Formula { expression, target, .. }, clock) = self.formula(hook)?;
         let target = (*target)?;
-        let variable = narrow(target);
-        Some(match &expression.kind {
-            Kind::Arithmetic(operator @ (Operator::Add | Operator::Subtract), both)
-                if expression.ty == Type::Int
-                    && both[0].kind == Kind::Read(Source::Variable(target)) =>
-            {
-                let is_subtracted = *operator == Operator::Subtract;
-                Instruction::Add { variable, amount: self.link(&both[1], clock), is_subtracted }
-            }
-            _ => Instruction::Assign { variable, formula: self.link(expression, clock) },
+        let Some(addition) = self.addition(target, expression) else {
+            return Some(Instruction::Assign {
+                variable: narrow(target),
+                formula: self.link(expression, clock),
+            });
+        };
+        self.code.additions.push(addition);
+        Some(Instruction::Add(narrow(self.code.additions.len() - 1)))
+    }
+
+    fn addition(&self, target: usize, expression: &Expression) -> Option<Addition> {
+        use Kind::{Constant, Read};
+        let (old, is_subtracted, amount) =
+            sum(expression).filter(|_| expression.ty == Type::Int)?;
+        let (constant, other, is_other_subtracted) = match (&amount.kind, sum(amount)) {
+            (&Constant(Number::Int(constant)), _) => (constant, None, false),
+            (&Read(Source::Variable(other)), _) => (0, Some(other), false),
+            (_, Some((left, is_subtracted, right))) => match (&left.kind, &right.kind) {
+                (&Constant(Number::Int(constant)), &Read(Source::Variable(other))) => {
+                    (constant, Some(other), is_subtracted)
+                }
+                (&Read(Source::Variable(other)), &Constant(Number::Int(constant))) => (
+                    if is_subtracted { constant.checked_neg()? } else { constant },
+                    Some(other),
+                    false,
+                ),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let (cell, range) =
+            (self.code.variables[target], self.chart.shape().variables[target].range);
+        let range = range
+            .and_then(|(low, high)| low.as_int().zip(high.as_int()))
+            .unwrap_or((i64::MIN, i64::MAX));
+        let other = other.map_or(u32::MAX, |other| self.code.variables[other]);
+        (old.kind == Read(Source::Variable(target))).then_some(Addition {
+            cell,
+            range,
+            is_subtracted,
+            constant,
+            other,
+            is_other_subtracted,
         })
     }
 

@@ -3,34 +3,35 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use fsm_core::{Effect, Input, Life, Listeners, SignalId, Stamp, StateId, Status, Wake};
-use smallvec::SmallVec;
+use fsm_core::{Life, SignalId, Stamp, StateId, Status, Wake};
 
-use super::code::{Instruction, RETURN};
-use super::memory::{Word, shared};
-use super::quiet::Combination;
-use super::{Hooks, Interpreter, Scratch, Words};
-
-const INLINE_WORDS: usize = 2;
+use super::code::Instruction;
+use super::memory::{Storage, Word, shared};
+use super::quiet::{Combination, Waits};
+use super::{Interpreter, Words};
 
 /// All that a loaded machine remembers between calls.
 #[derive(Debug)]
 pub struct Configuration {
-    words: SmallVec<[u64; INLINE_WORDS]>,
-    life: Life,
-    /// What its lanes come to, if that has been worked out since they changed.
-    known: Option<Known>,
+    pub(super) words: Storage,
+    pub(super) life: Life,
+    pub(super) known: Known,
 }
 
+/// What a machine's lanes come to, if that has been worked out since they changed.
 #[derive(Clone, Copy, Debug)]
-struct Known {
-    combination: Combination,
+pub(super) struct Known {
+    pub(super) combination: Combination,
     group: u8,
+}
+
+impl Known {
+    pub(super) const NOTHING: Self = Self { combination: Combination::UNKNOWN, group: 0 };
 }
 
 impl PartialEq for Configuration {
     fn eq(&self, other: &Self) -> bool {
-        (&self.words, self.life) == (&other.words, other.life)
+        (&self.words[..], self.life) == (&other.words[..], other.life)
     }
 }
 
@@ -38,47 +39,23 @@ impl Eq for Configuration {}
 
 impl Hash for Configuration {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.words, self.life).hash(hasher);
+        (&self.words[..], self.life).hash(hasher);
     }
 }
 
 impl Clone for Configuration {
     fn clone(&self) -> Self {
-        Self { words: SmallVec::from_slice(&self.words), ..*self }
+        Self { words: self.words.clone(), ..*self }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         (self.life, self.known) = (source.life, source.known);
-        if self.is_flat() && source.is_flat() {
-            self.words[..INLINE_WORDS].copy_from_slice(&source.words[..INLINE_WORDS]);
-        } else {
-            self.copy_words(&source.words);
-        }
+        self.words.clone_from(&source.words);
     }
 }
 
 impl Configuration {
-    /// A lane and a clock just fill the inline words, which takes one comparison to see.
-    #[inline]
-    fn is_flat(&self) -> bool {
-        !self.words.spilled() && self.words.len() == INLINE_WORDS
-    }
-
-    fn copy_words(&mut self, words: &[u64]) {
-        if self.words.len() == words.len() {
-            self.words.copy_from_slice(words);
-        } else {
-            self.words = SmallVec::from_slice(words);
-        }
-    }
-
-    /// Readies it for a call.
-    #[inline]
-    pub fn open(&mut self) -> Open<'_> {
-        Open { words: shared(&mut self.words), life: &mut self.life, known: &mut self.known }
-    }
-
     /// Whether the machine runs.
     #[inline]
     #[must_use]
@@ -91,15 +68,6 @@ impl Configuration {
     pub fn life_mut(&mut self) -> &mut Life {
         &mut self.life
     }
-}
-
-/// A machine for the length of one call, during which its hooks can read its words.
-#[derive(Debug)]
-pub struct Open<'a> {
-    /// Its words.
-    pub words: &'a [Cell<u64>],
-    life: &'a mut Life,
-    known: &'a mut Option<Known>,
 }
 
 /// A set of signals, in which those that are equal modulo 64 are not told apart.
@@ -119,8 +87,11 @@ impl Interpreter {
     /// A machine that has not been started.
     #[must_use]
     pub fn configuration(&self, seed: u64) -> Configuration {
-        let mut machine =
-            Configuration { words: self.blank(seed).collect(), life: Life::Checked, known: None };
+        let mut machine = Configuration {
+            words: Storage::new(self.word_count(), self.blank(seed)),
+            life: Life::Checked,
+            known: Known::NOTHING,
+        };
         self.chart.shape().start_variables(StateId::ROOT, &mut self.cells_mut(&mut machine));
         machine
     }
@@ -128,13 +99,17 @@ impl Interpreter {
     /// The words of one, with the seed 0.
     #[must_use]
     pub fn unstarted(&self) -> Box<[u64]> {
-        self.configuration(0).words.into_boxed_slice()
+        self.configuration(0).words[..self.word_count()].into()
     }
 
     /// Whether a machine is too large to be held without a heap allocation.
     #[must_use]
     pub fn needs_heap(&self) -> bool {
-        self.chart.sizes().cells.iter().sum::<u32>() as usize > INLINE_WORDS
+        self.word_count() > Storage::INLINE
+    }
+
+    fn word_count(&self) -> usize {
+        self.chart.sizes().cells.iter().sum::<u32>() as usize
     }
 
     /// A machine's cells.
@@ -148,49 +123,12 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn cells_mut<'a>(&self, machine: &'a mut Configuration) -> Words<&'a [Cell<u64>]> {
-        machine.known = None;
+        machine.known = Known::NOTHING;
         self.read(shared(&mut machine.words))
     }
 
-    /// Runs an input to completion at the tick `now`.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "callers know the input")]
-    pub fn step<'a>(
-        &'a self,
-        Open { words, life, known: cache }: Open<'_>,
-        scratch: &'a mut Scratch,
-        input: Input<'a, SignalId>,
-        now: u64,
-        hooks: &'a mut impl Hooks,
-        listeners: Listeners<'a>,
-    ) -> Effect {
-        let known = cache.take();
-        let known = if matches!(input, Input::Tick) {
-            known.or_else(|| Some(self.work_out(words)))
-        } else {
-            known
-        };
-        let cells = (words, &mut *life, known.map_or(Combination::UNKNOWN, |it| it.combination));
-        let effect = self.run_from(cells, scratch, input, now, hooks, listeners.shortened());
-        let has_changed = effect.has_changed || input.is_beginning();
-        *cache = match input {
-            _ if !has_changed => known,
-            // More signals may come before the next tick.
-            Input::Signal(_) | Input::Cancel => None,
-            _ => Some(self.work_out(words)),
-        };
-        // Loading proves nothing, and a bound function can do what no proof would see.
-        if self.code.never != RETURN
-            && (has_changed || !self.code.variables.is_empty() && matches!(input, Input::Tick))
-            && self.first_broken(words).is_some()
-        {
-            life.violate();
-        }
-        effect
-    }
-
     #[inline(never)]
-    fn work_out(&self, words: &[impl Word]) -> Known {
+    pub(super) fn work_out(&self, words: &[impl Word]) -> Known {
         let group = self.chart.shape().group(|lane| words[lane as usize].get());
         Known { combination: self.quiet_ticks.combination(words), group }
     }
@@ -199,15 +137,18 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn group(&self, machine: &Configuration) -> u8 {
-        // Owners ask this of their machines in a row, in which order memory delivers the words far sooner.
-        std::hint::black_box(machine.words[0]);
-        machine.known.unwrap_or_else(|| self.work_out(&machine.words)).group
+        machine.words.fetch();
+        if machine.known.combination == Combination::UNKNOWN {
+            self.work_out(&machine.words[..]).group
+        } else {
+            machine.known.group
+        }
     }
 
     /// The first condition in `never` that holds, by its index.
     #[must_use]
     pub fn broken_invariant(&self, machine: &Configuration) -> Option<usize> {
-        self.first_broken(&machine.words)
+        self.first_broken(&machine.words[..])
     }
 
     pub(super) fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
@@ -234,9 +175,13 @@ impl Interpreter {
     #[inline]
     #[must_use]
     pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
-        let (mut wake, words) = (Wake::default(), &machine.words[..]);
+        let (words, Waits { polls, delays, end }) =
+            (&machine.words[..], self.quiet_ticks.waits(machine.known.combination));
         let elapsed = |clock: u32| Stamp::at(words[clock as usize]).elapsed(now);
-        let mut next = self.code.entries(words[0]).wake;
+        let (mut wake, mut next) = (Wake { polls: *polls, ..Wake::NEVER }, *end);
+        for &(clock, wait) in delays {
+            wake.delay(wait, elapsed(clock));
+        }
         while let Some(step) = self.code.follow_branches(next, words, now) {
             match step.instruction {
                 Instruction::Await { clock, wait } => wake.delay(wait, elapsed(clock)),
@@ -258,17 +203,6 @@ impl Interpreter {
             next = step.next;
         }
         wake
-    }
-
-    /// The ticks until a tick may do anything to a machine, if one ever may.
-    #[inline]
-    #[must_use]
-    pub fn ticks_until_work(&self, machine: &Configuration, now: u64) -> Option<u64> {
-        if machine.known.is_some_and(|it| self.quiet_ticks.of(it.combination).polls) {
-            Some(1)
-        } else {
-            self.wake(machine, now).ticks()
-        }
     }
 
     /// Makes a machine's running clocks that many ticks older.

@@ -1,10 +1,74 @@
 //! A machine's cells, and the working space of a call.
 
 use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
 
 use fsm_core::{CellKind, Cells, TransitionId};
 
 use super::code::Bases;
+
+/// A machine's words. A flat machine has only a lane and a clock, and needs no allocation.
+#[derive(Debug)]
+pub(super) enum Storage {
+    Inline([u64; Self::INLINE]),
+    Heap(Box<[u64]>),
+}
+
+impl Storage {
+    pub(super) const INLINE: usize = 2;
+
+    pub(super) fn new(count: usize, mut words: impl Iterator<Item = u64>) -> Self {
+        if count > Self::INLINE {
+            return Self::Heap(words.collect());
+        }
+        Self::Inline(std::array::from_fn(|_| words.next().unwrap_or(0)))
+    }
+
+    /// Asks memory for them. It delivers far sooner to an owner that does so for its machines in a row.
+    #[inline]
+    pub(super) fn fetch(&self) {
+        if let Self::Heap(words) = self {
+            std::hint::black_box(words[0]);
+        }
+    }
+}
+
+impl Deref for Storage {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Self::Inline(words) => words,
+            Self::Heap(words) => words,
+        }
+    }
+}
+
+impl DerefMut for Storage {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Self::Inline(words) => words,
+            Self::Heap(words) => words,
+        }
+    }
+}
+
+impl Clone for Storage {
+    fn clone(&self) -> Self {
+        Self::new(self.len(), self.iter().copied())
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Inline(words), Self::Inline(source)) => *words = *source,
+            (Self::Heap(words), Self::Heap(source)) => words.clone_from(source),
+            (this, _) => *this = source.clone(),
+        }
+    }
+}
 
 /// A machine's cells, read with the layout of its chart.
 #[derive(Debug)]

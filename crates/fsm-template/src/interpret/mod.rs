@@ -7,35 +7,36 @@ mod assemble;
 mod call;
 mod code;
 mod formulas;
+mod frameless;
 mod hooks;
 mod interpreter;
 mod link;
 mod machine;
 mod memory;
-mod plain;
 mod quiet;
+mod step;
 #[cfg(feature = "behavior")]
 mod tree;
 #[cfg(feature = "behavior")]
 mod tree_hooks;
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use fsm_core::{CellKind, Effect, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
 
 use self::assemble::Purpose;
-use self::code::{Instruction, RETURN};
-use self::plain::{Plain, Resume};
-use self::quiet::{Combination, QuietTicks};
+use self::code::Instruction;
+use self::frameless::{Frameless, Position, Stage};
+use self::quiet::QuietTicks;
 use crate::Chart;
 use crate::sort::Arrange;
 use crate::wording::Wording;
 
 pub use self::hooks::Hooks;
 pub use self::interpreter::Interpreter;
-pub use self::machine::{Configuration, Open, SignalFilter};
+pub use self::machine::{Configuration, SignalFilter};
 pub use self::memory::{Scratch, Word, Words};
+pub use self::step::Begun;
 #[cfg(feature = "behavior")]
 pub use self::tree_hooks::TreeHooks;
 
@@ -117,58 +118,25 @@ impl Interpreter {
         hooks: &'a mut impl Hooks,
         listeners: Listeners<'a>,
     ) -> Effect {
-        let cells = (memory::shared(words), life, Combination::UNKNOWN);
-        self.run_from(cells, scratch, input, now, hooks, listeners)
+        let mut frameless =
+            Frameless { interpreter: self, words: memory::shared(words), now, hooks };
+        let resume = match input {
+            _ if self.needs_frame(frameless.words, *life, &listeners) => None,
+            Input::Signal(&signal) => Some(frameless.signal(signal)),
+            Input::Tick => Some(
+                frameless.reborrow().tick(Position { stage: Stage::First, label: self.code.tick }),
+            ),
+            _ => None,
+        };
+        call::run_rest(frameless, life, scratch, input, listeners, resume)
     }
 
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "callers know the input")]
-    fn run_from<'a>(
-        &'a self,
-        (words, life, combination): (&'a [Cell<u64>], &'a mut Life, Combination),
-        scratch: &'a mut Scratch,
-        input: Input<'a, SignalId>,
-        now: u64,
-        hooks: &'a mut impl Hooks,
-        listeners: Listeners<'a>,
-    ) -> Effect {
-        let (mut plain, mut resume) =
-            (Plain { interpreter: self, words, now, hooks }, Resume::default());
-        match input {
-            _ if listeners.observer.is_some()
-                || !life.is_running()
-                || self.code.settles && self.is_waiting(words) => {}
-            Input::Signal(&signal) => {
-                let entry = self.code.signal_entry(plain.words[0].get(), signal);
-                resume.fired = entry.past_take != entry.label;
-                let label = plain.run(entry.past_take, Some(&mut resume.fired));
-                if plain.is_settled(label) && !self.code.settles {
-                    return Effect { acted: resume.fired, has_changed: resume.fired };
-                }
-                resume.first = Some(label);
-            }
-            Input::Tick => {
-                let quiet = self.quiet_ticks.of(combination);
-                let label = plain.follow(&quiet.on_tick);
-                if plain.is_settled(label) {
-                    let label = plain.follow(&quiet.visit);
-                    resume.visit = Some(label);
-                    if plain.is_settled(label) {
-                        let label =
-                            if self.code.settles { plain.follow(&quiet.always) } else { RETURN };
-                        if plain.is_settled(label) {
-                            return Effect::default();
-                        }
-                        resume.always = Some(label);
-                    }
-                } else {
-                    resume.first = Some(label);
-                }
-            }
-            _ => {}
-        }
-        let plain = Plain { interpreter: self, words, now, hooks: plain.hooks };
-        call::finish(plain, life, scratch, input, listeners.shortened(), resume)
+    /// Whether a call needs a frame from its beginning.
+    #[inline]
+    fn needs_frame(&self, words: &[impl Word], life: Life, listeners: &Listeners<'_>) -> bool {
+        listeners.observer.is_some()
+            || !life.is_running()
+            || self.code.settles && self.is_waiting(words)
     }
 
     /// Whether a machine keeps a signal, or has `always` to try before anything else.
@@ -182,7 +150,7 @@ impl Interpreter {
     /// Returns whether the machine also needs every tick.
     #[inline]
     pub fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {
-        let (mut polls, mut next) = (false, self.code.entries(words[0]).wake);
+        let (mut polls, mut next) = (false, self.code.wake);
         while let Some(step) = self.code.follow_branches(next, words, 0) {
             match step.instruction {
                 Instruction::Await { clock, wait } => tell(clock as usize, wait),

@@ -5,15 +5,16 @@
 
 use fsm_core::{NodeKind, Shape};
 
-use super::code::{Code, Instruction, Label, Step};
+use super::code::{Code, Instruction, Label, RETURN, Step};
+use super::frameless::{Position, Stage};
 use super::memory::Word;
 
 /// The most combinations, and the most probes of one way. They bound the time and the memory of a load.
 const MOST_COMBINATIONS: usize = 512;
-const MOST_PROBES: usize = 32;
+const MOST_PROBES: usize = 48;
 
 /// The states in the lanes that are combined.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Combination(u16);
 
 impl Combination {
@@ -25,23 +26,19 @@ impl Combination {
 pub(super) struct QuietTicks {
     /// The lanes that are combined, each with what its values add to the number of a combination.
     lanes: Vec<(usize, Box<[usize]>)>,
-    combinations: Vec<QuietTick>,
-}
-
-#[derive(Debug)]
-pub(super) struct QuietTick {
-    pub(super) on_tick: Way,
-    pub(super) visit: Way,
-    pub(super) always: Way,
-    /// Whether it is sure to run a hook or an assignment.
-    pub(super) polls: bool,
+    /// By combination, and then by [`Time::may_be_due`](fsm_core::Time::may_be_due).
+    ways: Vec<[Way; 2]>,
+    /// By combination.
+    waits: Vec<Waits>,
 }
 
 #[derive(Debug)]
 pub(super) struct Way {
-    pub(super) probes: Vec<Probe>,
-    /// Where the routine goes on after those.
-    pub(super) end: Label,
+    pub(super) probes: Box<[Probe]>,
+    /// Where the tick goes on after those, unless it is over.
+    pub(super) end: Option<Position>,
+    /// Whether it needs nothing but the machine's words and the time.
+    pub(super) is_closed: bool,
 }
 
 /// A hook, a test or an assignment.
@@ -50,9 +47,23 @@ pub(super) struct Probe {
     pub(super) instruction: Instruction,
     /// The result that leaves the way, as 0 or 1. For an action it is neither.
     pub(super) leaves_on: u8,
-    /// Where that goes on.
-    pub(super) exit: Label,
+    stage: Stage,
+    /// The step that it is.
+    label: Label,
 }
+
+/// What a machine waits for, as far as the combination tells.
+#[derive(Debug)]
+pub(super) struct Waits {
+    pub(super) polls: bool,
+    /// The clock and the ticks of each.
+    pub(super) delays: Box<[(u32, u64)]>,
+    /// Where the routine goes on after those.
+    pub(super) end: Label,
+}
+
+/// Lanes, each with the state that it holds.
+type States = [(u32, u64)];
 
 impl QuietTicks {
     /// `lanes` are those to combine, as far as there is room.
@@ -84,7 +95,11 @@ impl QuietTicks {
         known.insert(0, Vec::new());
         Self {
             lanes: combined,
-            combinations: known.iter().map(|known| QuietTick::new(code, known)).collect(),
+            ways: known
+                .iter()
+                .map(|states| [false, true].map(|may_be_due| Way::new(code, states, may_be_due)))
+                .collect(),
+            waits: known.iter().map(|states| Waits::new(code, states)).collect(),
         }
     }
 
@@ -99,58 +114,123 @@ impl QuietTicks {
     }
 
     #[inline]
-    pub(super) fn of(&self, Combination(index): Combination) -> &QuietTick {
-        &self.combinations[usize::from(index)]
+    pub(super) fn way(&self, Combination(index): Combination, may_be_due: bool) -> &Way {
+        &self.ways[usize::from(index)][usize::from(may_be_due)]
     }
-}
 
-impl QuietTick {
-    fn new(code: &Code, known: &[(u32, u64)]) -> Self {
-        let (on_tick, visit) =
-            (Way::new(code, code.tick, known, false), Way::new(code, code.visit, known, true));
-        let polls = on_tick.probes.iter().chain(&visit.probes).any(|it| {
-            matches!(
-                it.instruction,
-                Instruction::Hook { .. } | Instruction::Add { .. } | Instruction::Assign { .. }
-            )
-        });
-        Self { on_tick, visit, always: Way::new(code, code.always, known, true), polls }
+    #[inline]
+    pub(super) fn waits(&self, Combination(index): Combination) -> &Waits {
+        &self.waits[usize::from(index)]
     }
 }
 
 impl Way {
-    /// A visit that has got this far has set no mark and chosen no transition.
-    fn new(code: &Code, mut label: Label, known: &[(u32, u64)], is_visit: bool) -> Self {
+    fn new(code: &Code, states: &States, may_be_due: bool) -> Self {
         let mut probes = Vec::new();
-        while let Some(&Step { instruction, next, otherwise }) = code.steps.get(label as usize) {
-            label = match instruction {
-                Instruction::Table { lane, .. } | Instruction::Search { lane, .. } => {
-                    let Some(&(_, state)) = known.iter().find(|it| it.0 == lane) else { break };
-                    code.skip_switch(label, lane, state)
-                }
-                Instruction::IsMarked { .. }
-                | Instruction::WillExit(_)
-                | Instruction::Tried(..)
-                    if is_visit =>
+        let starts =
+            [(Stage::First, code.tick), (Stage::Visit, code.visit), (Stage::Always, code.always)];
+        let mut ends = starts.into_iter().map(|(stage, label)| {
+            let label =
+                add_probes(code, states, Position { stage, label }, may_be_due, &mut probes);
+            Position { stage, label }
+        });
+        let end = ends.find(|position| position.label != RETURN);
+        // An assignment can break a `never`, which is checked once a tick has left its way.
+        let is_checked = code.never != RETURN && probes.iter().any(|it| it.instruction.assigns());
+        let end = end.or(is_checked.then_some(Position { stage: Stage::Always, label: RETURN }));
+        let is_closed = probes.iter().all(|probe| match probe.instruction {
+            Instruction::Holds(formula) | Instruction::Assign { formula, .. } => {
+                code.formulas[formula as usize].expression.is_closed()
+            }
+            other => !matches!(other, Instruction::Hook { .. }),
+        });
+        Self { probes: probes.into(), end, is_closed }
+    }
+}
+
+/// Tells where it had to stop. A step that has got this far has set no mark and chosen no transition.
+fn add_probes(
+    code: &Code,
+    states: &States,
+    Position { stage, mut label }: Position,
+    may_be_due: bool,
+    probes: &mut Vec<Probe>,
+) -> Label {
+    use Instruction::{IsComputedDue, IsDue, IsListedDue, IsMarked, Tried, WillExit};
+    loop {
+        label = skip_switches(code, states, label);
+        let Some(&Step { instruction, next, otherwise }) = code.steps.get(label as usize) else {
+            return label;
+        };
+        label = match instruction {
+            IsMarked { .. } | WillExit(_) | Tried(..) if stage != Stage::First => otherwise,
+            IsDue { .. } | IsListedDue { .. } | IsComputedDue { .. }
+                if stage == Stage::Visit && !may_be_due =>
+            {
+                otherwise
+            }
+            _ if instruction.is_probe() && probes.len() < MOST_PROBES => {
+                let expected = nearness(code, next) < nearness(code, otherwise);
+                let leaves_on = if next == otherwise { u8::MAX } else { u8::from(!expected) };
+                probes.push(Probe { instruction, leaves_on, stage, label });
+                if expected { next } else { otherwise }
+            }
+            _ => return label,
+        };
+    }
+}
+
+/// How near to firing a transition a step is. Steps are assembled from the end, so the one at which a failed guard goes on has
+/// a lower label than the rest of that guard.
+fn nearness(code: &Code, label: Label) -> Option<(bool, Label)> {
+    code.steps.get(label as usize).map(|step| (step.fires(), label))
+}
+
+impl Probe {
+    /// Where a tick goes on that leaves its way here.
+    #[inline]
+    pub(super) fn position(&self, code: &Code, passes: bool) -> Position {
+        let step = &code.steps[self.label as usize];
+        Position { stage: self.stage, label: if passes { step.next } else { step.otherwise } }
+    }
+}
+
+impl Waits {
+    fn new(code: &Code, states: &States) -> Self {
+        let (mut polls, mut delays, mut end) =
+            (false, Vec::new(), skip_switches(code, states, code.wake));
+        while let Some(step) = code.steps.get(end as usize).filter(|_| delays.len() < MOST_PROBES) {
+            match step.instruction {
+                Instruction::Poll => polls = true,
+                Instruction::Await { clock, wait } => delays.push((clock, wait)),
+                Instruction::AwaitListed { clock, table }
+                    if let timetable = &code.timetables[table as usize]
+                        && let Some(state) = state_in(states, timetable.lane) =>
                 {
-                    otherwise
-                }
-                _ if instruction.is_probe() && probes.len() < MOST_PROBES => {
-                    let expected = code.steps.get(otherwise as usize).is_some_and(Step::fires);
-                    let (onward, exit) =
-                        if expected { (next, otherwise) } else { (otherwise, next) };
-                    probes.push(Probe {
-                        instruction,
-                        leaves_on: if exit == onward { u8::MAX } else { u8::from(!expected) },
-                        exit,
-                    });
-                    onward
+                    let wait = timetable.of(state);
+                    delays.extend((wait != 0 && wait != u64::MAX).then_some((clock, wait)));
                 }
                 _ => break,
-            };
+            }
+            end = skip_switches(code, states, step.next);
         }
-        Self { probes, end: label }
+        Self { polls, delays: delays.into(), end }
     }
+}
+
+fn state_in(states: &States, lane: u32) -> Option<u64> {
+    states.iter().find(|it| it.0 == lane).map(|it| it.1)
+}
+
+/// Goes past the switches on lanes whose states are known.
+fn skip_switches(code: &Code, states: &States, mut label: Label) -> Label {
+    while let Some(step) = code.steps.get(label as usize)
+        && let Instruction::Table { lane, .. } | Instruction::Search { lane, .. } = step.instruction
+        && let Some(state) = state_in(states, lane)
+    {
+        label = code.skip_switch(label, lane, state);
+    }
+    label
 }
 
 impl Instruction {
@@ -165,9 +245,11 @@ impl Instruction {
                 | Self::IsComputedDue { .. }
                 | Self::IsBetween { .. }
                 | Self::Holds(_)
-                | Self::Add { .. }
-                | Self::Assign { .. }
-        )
+        ) || self.assigns()
+    }
+
+    fn assigns(self) -> bool {
+        matches!(self, Self::Add(_) | Self::Assign { .. })
     }
 }
 

@@ -9,15 +9,15 @@ use crate::ir::{TreeOp, TreeTest};
 
 impl<H: Hooks> Call<'_, '_, H> {
     pub(super) fn tree_op(&mut self, op: TreeOp) {
-        let template = self.plain.interpreter.chart.template();
+        let template = self.frameless.interpreter.chart.template();
         let ticks = if let TreeOp::Act(hook) = op {
             self.ticks_in(template.hooks[hook.0].state)
         } else {
             0
         };
-        let cells = &mut self.plain.cells();
+        let cells = &mut self.frameless.cells();
         let (frame, planners) = (&mut self.frame, &template.behaviors.planners);
-        match (op, self.plain.hooks.trees()) {
+        match (op, self.frameless.hooks.trees()) {
             (TreeOp::Give(progress), _) => frame.progress = progress,
             (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
             (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
@@ -40,13 +40,13 @@ impl<H: Hooks> Call<'_, '_, H> {
     }
 
     pub(super) fn tree_test(&mut self, test: TreeTest) -> bool {
-        let interpreter = self.plain.interpreter;
+        let interpreter = self.frameless.interpreter;
         match test {
             TreeTest::Says(progress) => self.frame.progress == progress,
             TreeTest::Reached { word, count } => {
-                self.plain.cells().get(CellKind::Word, word) >= count
+                self.frameless.cells().get(CellKind::Word, word) >= count
             }
-            TreeTest::Either => self.plain.hooks.either(),
+            TreeTest::Either => self.frameless.hooks.either(),
             TreeTest::Choose { choice, marks, resumes } => {
                 let choice = &interpreter.chart.template().behaviors.choices[choice];
                 let mut scores = [0.0; MAX_OPTIONS];
@@ -55,8 +55,8 @@ impl<H: Hooks> Call<'_, '_, H> {
                 }
                 let (scores, marks) =
                     (&scores[..choice.scores.len()], &mut self.frame.room.marks[marks as usize..]);
-                let random = (&mut self.plain.cells() as _, interpreter.chart.sizes().random);
-                self.plain.hooks.trees().is_some_and(|hooks| {
+                let random = (&mut self.frameless.cells() as _, interpreter.chart.sizes().random);
+                self.frameless.hooks.trees().is_some_and(|hooks| {
                     hooks.pick(scores, choice.picking, (marks, resumes), random)
                 })
             }
@@ -65,20 +65,23 @@ impl<H: Hooks> Call<'_, '_, H> {
 
     /// Once it is 0, no input is read.
     fn score(&mut self, score: &Score, owner: StateId) -> f32 {
-        let (template, ticks) = (self.plain.interpreter.chart.template(), self.ticks_in(owner));
+        let (template, ticks) = (self.frameless.interpreter.chart.template(), self.ticks_in(owner));
         score.considerations.iter().fold(score.weight, |so_far, &(input, response)| {
             let reading = match template.formula(input) {
                 _ if so_far <= 0.0 || so_far.is_nan() => return 0.0,
-                Some(formula) => f64::from_bits(self.plain.evaluate_in(&formula.expression, owner)),
-                None => self.plain.hooks.input(input, ticks),
+                Some(formula) => {
+                    f64::from_bits(self.frameless.evaluate_in(&formula.expression, owner))
+                }
+                None => self.frameless.hooks.input(input, ticks),
             };
-            so_far * self.plain.hooks.trees().map_or(0.0, |hooks| hooks.respond(response, reading))
+            so_far
+                * self.frameless.hooks.trees().map_or(0.0, |hooks| hooks.respond(response, reading))
         })
     }
 
     fn ticks_in(&self, state: StateId) -> u64 {
-        let (shape, cells) = (self.plain.interpreter.chart.shape(), &self.plain.cells());
-        let view = View { shape, cells, now: self.plain.now };
+        let (shape, cells) = (self.frameless.interpreter.chart.shape(), &self.frameless.cells());
+        let view = View { shape, cells, now: self.frameless.now };
         if state == StateId::ROOT { view.ticks_in_first_leaf() } else { view.elapsed(state) }
     }
 }

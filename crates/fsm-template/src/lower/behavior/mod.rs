@@ -183,7 +183,7 @@ impl<'a> Lowerer<'a> {
             Delay::Constant(hook) => Wait::Constant(hook),
             Delay::Computed(_) => Wait::Word(word),
         };
-        timer.map_or(Test::FALSE, |(_, clock)| Test::Due(Timer { clock, wait }))
+        timer.map_or(Test::FALSE, |(_, clock)| Test::Waited(Timer { clock, wait }))
     }
 
     /// Clears what a node keeps while it runs.

@@ -1,0 +1,107 @@
+//! A game's call into a loaded machine. It has two halves, so that the game only readies its hooks if they are needed.
+
+use std::cell::Cell;
+
+use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time};
+
+use super::code::RETURN;
+use super::frameless::{Frameless, Position};
+use super::hooks::NoHooks;
+use super::machine::{Configuration, Known};
+use super::memory::shared;
+use super::quiet::{Combination, Way};
+use super::{Hooks, Interpreter, Scratch, call};
+
+/// A call that has more to do.
+#[derive(Debug)]
+pub struct Begun<'a> {
+    /// The machine's words, which its hooks can read.
+    pub words: &'a [Cell<u64>],
+    life: &'a mut Life,
+    known: &'a mut Known,
+    now: u64,
+    next: Next<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Next<'a> {
+    /// All of the call, in a frame.
+    Frame,
+    Signal(SignalId),
+    /// All of a tick, which begins along this way.
+    Way(&'a Way),
+    /// The rest of one.
+    Tick(Position),
+}
+
+impl Interpreter {
+    /// Takes a call as far as it gets without hooks. Many ticks are then over, and give nothing.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    #[must_use]
+    pub fn begin<'a>(
+        &'a self,
+        machine: &'a mut Configuration,
+        input: Input<'_, SignalId>,
+        Time { now, may_be_due }: Time,
+        listeners: &Listeners<'_>,
+    ) -> Option<Begun<'a>> {
+        let Configuration { words, life, known } = machine;
+        let words = shared(words);
+        let next = match input {
+            _ if self.needs_frame(words, *life, listeners) => Next::Frame,
+            Input::Signal(&signal) => Next::Signal(signal),
+            Input::Tick => match self.quiet_ticks.way(known.combination, may_be_due) {
+                way if way.is_closed => {
+                    let hooks = &mut NoHooks::default();
+                    Next::Tick(Frameless { interpreter: self, words, now, hooks }.follow(way)?)
+                }
+                way => Next::Way(way),
+            },
+            _ => Next::Frame,
+        };
+        Some(Begun { words, life, known, now, next })
+    }
+
+    /// Runs the rest of it.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the input")]
+    pub fn finish<'a>(
+        &'a self,
+        Begun { words, life, known, now, next }: Begun<'_>,
+        scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
+        hooks: &'a mut impl Hooks,
+        listeners: Listeners<'a>,
+    ) -> Effect {
+        let mut frameless = Frameless { interpreter: self, words, now, hooks };
+        let resume = match next {
+            Next::Frame => None,
+            Next::Signal(signal) => Some(frameless.signal(signal)),
+            Next::Way(way) => {
+                let Some(position) = frameless.follow(way) else { return Effect::default() };
+                Some(frameless.reborrow().tick(position))
+            }
+            Next::Tick(position) => Some(frameless.reborrow().tick(position)),
+        };
+        let effect = call::run_rest(frameless, life, scratch, input, listeners.shortened(), resume);
+        let has_changed = effect.has_changed || input.is_beginning();
+        match input {
+            // More signals may come before the next tick.
+            Input::Signal(_) | Input::Cancel if has_changed => *known = Known::NOTHING,
+            Input::Signal(_) | Input::Cancel | Input::Guard(..) => {}
+            _ if has_changed || known.combination == Combination::UNKNOWN => {
+                *known = self.work_out(words);
+            }
+            _ => {}
+        }
+        // Loading proves nothing, and a bound function can do what no proof would see.
+        if self.code.never != RETURN
+            && (has_changed || !self.code.variables.is_empty() && matches!(input, Input::Tick))
+            && self.first_broken(words).is_some()
+        {
+            life.violate();
+        }
+        effect
+    }
+}
