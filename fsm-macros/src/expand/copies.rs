@@ -10,6 +10,7 @@ use fsm_core::{CellKind, NodeId};
 use fsm_template::Chart;
 use fsm_template::ast::{HookId, HookKind};
 use fsm_template::ir::{Block, Op, Routine, Test, TreeOp, TreeTest, Wait};
+use fsm_template::sort::Arrange;
 
 use super::numbers::{Kind, Number};
 use crate::analyse::Analysis;
@@ -122,7 +123,7 @@ impl Copies {
     /// Numbers of a kind that shift together from one use to the next count from one parameter, which is their lowest.
     fn add_parameters(&mut self, members: &[usize], operands: &[Vec<Operand>]) {
         let mut places: Vec<_> = (0..operands[0].len()).collect();
-        places.sort_by_key(|&place| self.value(operands[0][place]).1);
+        places.arrange_by_key(|&place| self.value(operands[0][place]).1);
         let (mut by_shifts, mut parameters) = (HashMap::new(), HashMap::new());
         for place in places {
             let values: Vec<_> = operands.iter().map(|it| self.value(it[place])).collect();

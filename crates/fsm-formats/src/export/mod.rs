@@ -22,7 +22,7 @@ use std::fmt;
 use std::fmt::{Display, Write};
 
 use fsm_template::{
-    Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
+    Compound, Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
 };
 
 pub use self::function::to_function;
@@ -75,8 +75,8 @@ fn unwritable(span: &Span, message: impl Into<String>) -> Diagnostic {
 }
 
 fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    let fields = value.as_compound().into_iter().flatten();
-    value.as_list().into_iter().flatten().chain(fields.map(|field| &field.value))
+    let fields = value.as_compound().map(Compound::iter).unwrap_or_default();
+    value.as_list().unwrap_or_default().iter().chain(fields.map(|field| &field.value))
 }
 
 fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagnostic> {

@@ -63,7 +63,7 @@ impl<'a> Rewriter<'a> {
         let initial = template.state(StateId::ROOT).initial.first();
         let on_cancel = self.command(&template.on_cancel);
         let states = if self.fits(&edges) { self.states(&edges) } else { Vec::new() };
-        compound([
+        compound(vec![
             ("initial", initial.map(|&state| template.name(state).into())),
             ("endless", template.endless.then(|| true.into())),
             ("never", value.get("never").cloned()),
@@ -166,7 +166,7 @@ impl<'a> Rewriter<'a> {
         let to = self.target(original);
         let plain = self.conditions(original).into_iter().flatten().map(|condition| {
             let (name, to) = (name.map(Value::from), to.map(Value::from));
-            compound([("name", name), ("condition", Some(condition)), ("to", to)])
+            compound(vec![("name", name), ("condition", Some(condition)), ("to", to)])
         });
         Edge { original, plain: plain.collect(), action: self.command(&original.action) }
     }
@@ -290,7 +290,7 @@ impl<'a> PlainState<'a> {
     fn to_value(&self, template: &Template, edges: &[Edge<'_>]) -> Value {
         let transitions: Vec<_> =
             self.leaving.iter().flat_map(|&edge| &edges[edge].plain).cloned().collect();
-        compound([
+        compound(vec![
             ("name", Some(template.name(self.id).into())),
             ("on_enter", self.on_enter.map(Value::from)),
             ("on_tick", self.on_tick.map(Value::from)),
@@ -325,10 +325,10 @@ fn labels(state: &Value) -> Vec<Option<&str>> {
 }
 
 fn wait(kind: &str, wait: Value) -> Value {
-    compound([("type", Some(kind.into())), ("wait", Some(wait))])
+    compound(vec![("type", Some(kind.into())), ("wait", Some(wait))])
 }
 
-fn compound<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
+fn compound(fields: Vec<(&str, Option<Value>)>) -> Value {
     let present = fields.into_iter().filter_map(|(key, value)| Some(Field::new(key, value?)));
     present.collect::<Compound>().into()
 }

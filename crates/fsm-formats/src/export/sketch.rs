@@ -1,5 +1,6 @@
 //! The template that `fsm!` embeds, with its Rust as source text.
 
+use fsm_template::sort::Arrange;
 use fsm_template::{
     Code, Compound, Data, Diagnostics, Dialect, Field, Level, Source, Value, read, snbt,
 };
@@ -25,7 +26,7 @@ fn errors(template: &Value) -> Vec<usize> {
     read(template, Dialect::default(), &mut problems);
     let errors = problems.iter().filter(|it| it.level() == Level::Error);
     let mut starts: Vec<_> = errors.map(|it| it.span.range().start).collect();
-    starts.sort_unstable();
+    starts.arrange();
     starts
 }
 

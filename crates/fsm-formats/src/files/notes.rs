@@ -1,6 +1,7 @@
 //! What a reader has to say, and which templates it concerns.
 
 use std::collections::{BTreeMap, HashSet};
+use std::mem;
 
 use fsm_template::{Diagnostic, Diagnostics, Rule, Severity, Span, Value};
 
@@ -98,7 +99,7 @@ impl Notes {
     pub(super) fn settle(&mut self, templates: &[Found<'_>]) {
         let mut by_region = BTreeMap::new();
         by_region.extend(templates.iter().map(|it| (it.region(), it)));
-        let (skipped, mut seen) = (self.skipped.clone(), HashSet::new());
+        let (skipped, mut seen) = (mem::take(&mut self.skipped), HashSet::new());
         for (region, line) in &skipped {
             let touched = region.overlapping(&by_region).next().filter(|_| !region.is_everything());
             let touched = touched.and_then(|(_, found)| found.address.as_ref());
@@ -113,6 +114,7 @@ impl Notes {
                 self.say_of(Some(region.clone()), warning);
             }
         }
+        self.skipped = skipped;
         self.said.retain(|(diagnostic, region)| {
             let mut owners = region.iter().flat_map(|it| it.overlapping(&by_region)).peekable();
             diagnostic.severity() == Severity::Error

@@ -11,7 +11,7 @@ mod select;
 mod size;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use fsm_template::{Compound, Value};
 
@@ -43,7 +43,7 @@ pub(crate) use self::size::Size;
 pub struct Storage {
     roots: BTreeMap<StorageId, Value>,
     /// Outlives a removed root, so that a revision is never used twice.
-    revisions: BTreeMap<StorageId, u64>,
+    revisions: HashMap<StorageId, u64>,
 }
 
 impl Storage {

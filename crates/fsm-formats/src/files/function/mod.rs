@@ -7,7 +7,7 @@ mod not_on_load;
 mod store;
 mod words;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 pub(super) use self::evaluate::Evaluator;
@@ -25,7 +25,7 @@ pub struct Functions(Arc<Library>);
 pub(super) struct Library {
     pub(super) functions: BTreeMap<String, Function>,
     /// Both a tag's own id and those of the tags among its entries start with `#`.
-    pub(super) tags: BTreeMap<String, Vec<String>>,
+    pub(super) tags: HashMap<String, Vec<String>>,
 }
 
 /// One function file.

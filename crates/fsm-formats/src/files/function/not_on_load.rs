@@ -54,11 +54,14 @@ impl<'a> Evaluator<'a> {
     /// A function that another calls may hold only a part of a template.
     fn callers_first(&self) -> Vec<&'a Function> {
         let lines = self.functions.iter().flat_map(Function::lines);
-        let called: HashSet<_> = lines.filter_map(command::callee).map(super::full_id).collect();
-        let tagged: HashSet<_> = self.functions.0.tags.values().flatten().collect();
-        let mut functions: Vec<_> = self.functions.iter().collect();
-        functions.sort_by_cached_key(|it| called.contains(&it.id) || tagged.contains(&it.id));
-        functions
+        let mut called: HashSet<_> =
+            lines.filter_map(command::callee).map(super::full_id).collect();
+        for tagged in self.functions.0.tags.values() {
+            called.extend(tagged.iter().cloned());
+        }
+        let (callees, callers): (Vec<_>, Vec<_>) =
+            self.functions.iter().partition(|it| called.contains(&it.id));
+        [callers, callees].concat()
     }
 
     fn run_other(

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
+use fsm_template::sort::Arrange;
 use fsm_template::text::{check_size, whole_input};
 use fsm_template::{Diagnostic, Rule};
 use zip::ZipArchive;
@@ -40,7 +41,7 @@ pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Di
 fn root<'a>(name: &str, paths: &'a [String]) -> Result<&'a str, Diagnostic> {
     let depth = |folder: &str| folder.matches('/').count();
     let mut roots: Vec<_> = paths.iter().filter_map(|path| folder_of_manifest(path)).collect();
-    roots.sort_by_key(|root| (depth(root), *root));
+    roots.arrange_by_key(|root| (depth(root), *root));
     roots.dedup();
     let (message, help) = match roots[..] {
         [first, second, ..] if depth(first) == depth(second) => (
