@@ -15,11 +15,8 @@ pub trait Sources {
 
 impl Expression {
     /// The bits of its value.
-    #[inline(always)]
-    #[expect(
-        clippy::inline_always,
-        reason = "most operands are names or constants, which then cost no call"
-    )]
+    // Most operands are names or constants, which then cost no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn evaluate(&self, sources: &mut impl Sources) -> u64 {
         match self.kind {
             Kind::Constant(value) => value.bits(),

@@ -87,7 +87,7 @@ impl Cover {
         let firsts = first_moves(graph, self.fates.len());
         let open = self.open(prover, &graph.slice);
         let mut lasts: Vec<_> = open.filter_map(|id| Some((id, firsts[id.index()]?))).collect();
-        lasts.sort_by_cached_key(|&(_, last)| {
+        lasts.arrange_by_key(|&(_, last)| {
             let step = &graph.moves[last];
             (step.rank.0, Reverse((step.rank.1, graph.fired[step.fired].len())))
         });

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fsm_template::Caveat;
 use fsm_template::ast::Trigger;
+use fsm_template::sort::Arrange;
 
 use crate::call::Call;
 use crate::fuel::{Fuel, price};
@@ -90,7 +91,7 @@ impl<'a> Search<'a> {
             }
         }
         signals.retain(|signal| template.private.binary_search(signal).is_err());
-        signals.sort_unstable();
+        signals.arrange();
         signals.dedup();
         let mut has_delay = false;
         let polls = graph.interpreter.waits(&configuration.words, |_, _| has_delay = true);

@@ -3,7 +3,7 @@
 //! A part is a region, or the template, without the regions inside it. It goes by its outermost
 //! state. A slice has some parts, and every part that can change what those do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
@@ -32,44 +32,53 @@ pub(super) struct Influences<'a> {
     /// By state.
     parts: Vec<StateId>,
     /// By part, its transitions, and those of others that leave its states or reset its history.
-    own: BTreeMap<StateId, Vec<TransitionId>>,
-    intruders: BTreeMap<StateId, Vec<TransitionId>>,
+    own: Vec<Vec<TransitionId>>,
+    intruders: Vec<Vec<TransitionId>>,
     listeners: BTreeSet<(Event, StateId)>,
     raisers: BTreeSet<(Event, StateId)>,
-    /// The parts that a step anywhere can move, since `always` and kept signals are tried after each.
-    restless: BTreeSet<StateId>,
+    /// By part, whether a step anywhere can move it, since `always` and kept signals are tried after each.
+    is_restless: Vec<bool>,
 }
 
 impl<'a> Influences<'a> {
     pub(super) fn new(template: &'a Template) -> Self {
-        let mut parts = vec![StateId::ROOT; template.states.len()];
-        let (own, intruders, listeners, raisers, restless) = Default::default();
+        let count = template.states.len();
+        let mut influences = Self {
+            template,
+            parts: vec![StateId::ROOT; count],
+            own: vec![Vec::new(); count],
+            intruders: vec![Vec::new(); count],
+            listeners: BTreeSet::new(),
+            raisers: BTreeSet::new(),
+            is_restless: vec![false; count],
+        };
         if template.nodes.iter().all(|node| node.kind != NodeKind::Parallel) {
-            return Self { template, parts, own, intruders, listeners, raisers, restless };
+            return influences;
         }
         for state in template.state_ids().skip(1) {
-            let outer = parts[template.parent(state).index()];
-            parts[state.index()] = if template.is_region(state) { state } else { outer };
+            let outer = influences.part(template.parent(state));
+            influences.parts[state.index()] = if template.is_region(state) { state } else { outer };
         }
-        let mut influences = Self { template, parts, own, intruders, listeners, raisers, restless };
         template.transition_ids().for_each(|id| influences.add_transition(id));
         for (state, action) in template.actions_by_state() {
             if let &Action::Raise(signal, _) = action {
                 influences.raisers.insert((Event::Signal(signal), influences.part(state)));
             }
         }
-        influences.restless = restless_states(template).map(|it| influences.part(it)).collect();
+        for state in restless_states(template) {
+            influences.is_restless[influences.parts[state.index()].index()] = true;
+        }
         influences
     }
 
     fn add_transition(&mut self, id: TransitionId) {
         let transition = self.template.transition(id);
         let part = self.part(transition.source);
-        self.own.entry(part).or_default().push(id);
+        self.own[part.index()].push(id);
         self.listeners.extend(Event::of(transition).map(|event| (event, part)));
         for state in transition.domain().into_iter().chain(transition.reset) {
             if self.part(state) != part {
-                self.intruders.entry(self.part(state)).or_default().push(id);
+                self.intruders[self.parts[state.index()].index()].push(id);
             }
         }
     }
@@ -80,7 +89,7 @@ impl<'a> Influences<'a> {
 
     /// Whether any transition is in a region.
     pub(super) fn divides(&self) -> bool {
-        self.own.keys().any(|&part| part != StateId::ROOT)
+        self.own.iter().skip(1).any(|own| !own.is_empty())
     }
 
     /// The least slice in which these states do what they do in the whole, until a transition in
@@ -96,7 +105,7 @@ impl<'a> Influences<'a> {
         };
         let mut is_kept = vec![false; self.parts.len()];
         while let Some(part) = closure.open.pop().map(|state| self.part(state)) {
-            if self.restless.contains(&part) {
+            if self.is_restless[part.index()] {
                 return Slice::new(vec![true; self.parts.len()].into(), muted);
             }
             if !std::mem::replace(&mut is_kept[part.index()], true) {
@@ -109,9 +118,12 @@ impl<'a> Influences<'a> {
 
 /// The states that have `always`, defer a signal, or listen to one that is deferred.
 fn restless_states(template: &Template) -> impl Iterator<Item = StateId> {
-    let deferred: BTreeSet<_> = template.deferrals.iter().map(|(it, _)| it.signal).collect();
+    let mut is_deferred = vec![false; template.signals.len()];
+    for (deferral, _) in &template.deferrals {
+        is_deferred[deferral.signal.index()] = true;
+    }
     let transitions = template.transitions.iter().filter(move |it| match it.trigger {
-        Trigger::Signal(signal) => deferred.contains(&signal),
+        Trigger::Signal(signal) => is_deferred[signal.index()],
         _ => it.is_always(),
     });
     transitions.map(|it| it.source).chain(template.deferrals.iter().map(|(it, _)| it.state))
@@ -135,9 +147,9 @@ impl Closure<'_> {
         let (Influences { template, own, intruders, .. }, muted) = (self.influences, self.muted);
         let fires = |id: &TransitionId| muted.binary_search(id).is_err();
         self.open.push(template.parent(part));
-        let intruders = intruders.get(&part).into_iter().flatten().filter(|id| fires(id));
+        let intruders = intruders[part.index()].iter().filter(|id| fires(id));
         self.open.extend(intruders.map(|&id| template.transition(id).source));
-        for id in own.get(&part).into_iter().flatten() {
+        for id in &own[part.index()] {
             // One that is muted still keeps those after it from being tried.
             template.transition(*id).for_each_state_asked(&mut |state| self.open.push(state));
             if fires(id) {

@@ -1,6 +1,5 @@
 //! `invariant-violated` and `unproven`.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fsm_core::{NodeKind, StateId, TransitionId};
@@ -85,20 +84,33 @@ fn by_slice<'a, 'b>(
     prover: &mut Prover<'_>,
     invariants: &'a mut [Invariant<'b>],
 ) -> Vec<(Slice, Group<'a, 'b>)> {
-    let mut by_parts: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
+    let mut by_parts = Vec::new();
     for invariant in invariants {
         let mut parts: Vec<_> =
             invariant.states.iter().map(|&it| prover.influences.part(it)).collect();
         parts.arrange();
         parts.dedup();
-        by_parts.entry(parts).or_default().push(invariant);
+        by_parts.push((parts, vec![invariant]));
     }
-    let mut groups: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
-    for alike in by_parts.into_values() {
+    let mut groups = Vec::new();
+    for (_, alike) in merged(by_parts) {
         let Some(slice) = first_slice(prover, &alike) else { break };
-        groups.entry(slice).or_default().extend(alike);
+        groups.push((slice, alike));
     }
-    groups.into_iter().collect()
+    merged(groups)
+}
+
+/// One group for each key, in the order of those.
+fn merged<'a, 'b, K: Ord>(mut groups: Vec<(K, Group<'a, 'b>)>) -> Vec<(K, Group<'a, 'b>)> {
+    groups.arrange_by(|a, b| a.0.cmp(&b.0));
+    groups.dedup_by(|(key, group), (earlier_key, earlier)| {
+        let is_same = key == earlier_key;
+        if is_same {
+            earlier.append(group);
+        }
+        is_same
+    });
+    groups
 }
 
 /// What follows a way out cannot matter if it never comes back, and muting those frees the regions

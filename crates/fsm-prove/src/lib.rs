@@ -32,8 +32,6 @@ mod slice;
 mod witness;
 mod zone;
 
-use std::collections::BTreeSet;
-
 use fsm_template::ast::{Action, HookKind, Template};
 use fsm_template::{Chart, Diagnostics, Dialect, Level, Rule, Value, check, lower};
 
@@ -175,13 +173,13 @@ fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
 
 /// Whether a private signal can only be meant for a hook to raise, which no search sees.
 fn leaves_signals_to_hooks(template: &Template) -> bool {
-    let mut unraised: BTreeSet<_> = template.private.iter().collect();
+    let mut is_raised = vec![false; template.signals.len()];
     for action in template.actions() {
         if let Action::Raise(signal, _) = action {
-            unraised.remove(signal);
+            is_raised[signal.index()] = true;
         }
     }
     let mut hooks = template.hooks.iter().filter(|it| template.formula_of(it).is_none());
-    !unraised.is_empty()
+    template.private.iter().any(|signal| !is_raised[signal.index()])
         && hooks.any(|it| !matches!(it.kind, HookKind::Predicate | HookKind::Input))
 }

@@ -48,7 +48,7 @@ impl<'a> Prover<'a> {
         for condition in template.transitions.iter().flat_map(Transition::conditions) {
             condition.for_each_atom(&mut |_| items += 1);
         }
-        let actions = template.actions_by_state().map(|(_, action)| action);
+        let actions = template.actions_by_state().into_iter().map(|(_, action)| action);
         let raises = actions.inspect(|_| items += 1).filter(|it| matches!(it, Action::Raise(..)));
         Self {
             chart,

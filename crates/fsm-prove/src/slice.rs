@@ -62,7 +62,7 @@ impl Slice {
     /// Whether what it leaves out runs actions, which may change what a condition says.
     pub(super) fn hides_actions(&self, template: &Template) -> bool {
         !self.is_whole()
-            && (template.actions_by_state())
+            && (template.actions_by_state().into_iter())
                 .any(|(state, action)| !matches!(action, Action::Raise(..)) && !self.moves(state))
     }
 }

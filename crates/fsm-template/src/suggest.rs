@@ -23,6 +23,14 @@ impl Suggester {
         name: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
+        self.search(name, &mut candidates.into_iter())
+    }
+
+    fn search<'a>(
+        &mut self,
+        name: &str,
+        candidates: &mut dyn Iterator<Item = &'a str>,
+    ) -> Option<&'a str> {
         let name = name.to_lowercase();
         let mut tolerance = name.chars().count().max(3) / 3;
         let mut nearest = None;

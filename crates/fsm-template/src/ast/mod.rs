@@ -332,19 +332,27 @@ impl Template {
 
     /// Every action of every state and transition.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.actions_by_state().map(|(_, action)| action).chain(&self.on_cancel.list)
+        self.actions_by_state().into_iter().map(|(_, action)| action).chain(&self.on_cancel.list)
     }
 
     /// The same without `on_cancel`, each with the state that it is listed on.
-    pub fn actions_by_state(&self) -> impl Iterator<Item = (StateId, &Action)> {
-        let of_states = self.state_ids().zip(&self.states).flat_map(|(id, it)| {
-            [&it.on_enter, &it.on_tick, &it.on_exit, &it.on_pause, &it.on_resume].map(|it| (id, it))
-        });
-        let of_transitions = self.transitions.iter().map(|it| (it.source, &it.action));
-        let all = of_states.chain(of_transitions).filter(|(_, actions)| !actions.list.is_empty());
-        let of_nodes = self.behaviors.nodes.iter();
-        all.flat_map(|(state, actions)| actions.list.iter().map(move |action| (state, action)))
-            .chain(of_nodes.flat_map(|node| node.actions().map(|action| (node.owner, action))))
+    #[must_use]
+    pub fn actions_by_state(&self) -> Vec<(StateId, &Action)> {
+        let mut all = Vec::new();
+        for (id, it) in self.state_ids().zip(&self.states) {
+            for actions in [&it.on_enter, &it.on_tick, &it.on_exit, &it.on_pause, &it.on_resume] {
+                all.extend(actions.list.iter().map(|action| (id, action)));
+            }
+        }
+        for transition in &self.transitions {
+            all.extend(transition.action.list.iter().map(|action| (transition.source, action)));
+        }
+        for node in &self.behaviors.nodes {
+            for action in node.actions() {
+                all.push((node.owner, action));
+            }
+        }
+        all
     }
 
     /// A state's name.

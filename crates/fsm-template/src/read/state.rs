@@ -69,10 +69,9 @@ impl<'a> Reader<'a> {
         self.declare_variables(StateId::ROOT, fields);
         self.declare_signals(fields);
         self.declare_children(StateId::ROOT, fields);
-        self.template.tags = std::mem::take(&mut self.tags)
-            .into_iter()
-            .map(|(tag, states)| (tag, states.into()))
-            .collect();
+        for (tag, states) in std::mem::take(&mut self.tags) {
+            self.template.tags.insert(tag, states.into());
+        }
         self.template.allow =
             fields.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
         self.template.tick_rate = fields.get("tick_rate").map(|rate| self.tick_rate(rate));
