@@ -8,9 +8,10 @@ pub(crate) mod state;
 pub(crate) mod trees;
 pub(crate) mod values;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use fsm_core::{CellKind, Cells, CellsMut, Extra, NodeKind, Role, Shape, StateId, View, place};
+use fsm_template::sort::Arrange;
 
 use self::state::{ActiveState, Identified, extras};
 use self::trees::TreeState;
@@ -108,8 +109,8 @@ impl PortableState {
         }
         self.stack.retain(|layer| !layer.is_empty());
         self.samples.retain_mut(|(owner, _)| survives(owner));
-        let mut owners = BTreeSet::new();
-        self.trees.sort_by_key(|tree| !tree.is_running());
+        let mut owners = HashSet::new();
+        self.trees.arrange_by_key(|tree| !tree.is_running());
         self.trees.retain_mut(|tree| survives(&mut tree.owner) && owners.insert(tree.owner));
         self.history.retain_mut(|(owner, states)| {
             let inside = |state| old.path(state).take_while(|ancestor| ancestor != &*owner);
@@ -207,7 +208,7 @@ fn pause<C: CellsMut + ?Sized>(
         (cell(StateId::ROOT, Role::Stack)?, cell(top, Role::Stack)?, cell(top, Role::Paused)?);
     let active = View { shape, cells: &*cells, now }.active();
     let mut clocks: Vec<_> = active.flat_map(|state| state::clocks(shape, state)).collect();
-    clocks.sort_unstable();
+    clocks.arrange();
     clocks.dedup();
     for clock in clocks {
         cells.set(CellKind::Clock, clock, cells.clock(clock).flipped(now).tick());

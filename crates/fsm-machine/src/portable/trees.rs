@@ -1,7 +1,7 @@
 //! Where the behaviors of a machine stand.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use fsm_core::{CellKind, Cells, CellsMut, Shape, StateId, TreeNode, TreeNodes, View, mix};
 
@@ -74,7 +74,7 @@ pub(super) fn import<C: CellsMut + ?Sized>(
     cells: &mut C,
     now: u64,
 ) -> Result<(), ImportError> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     trees.iter().try_for_each(|tree| {
         if seen.insert(tree.owner) {
             tree.import(paused.contains(&tree.owner), shape, cells, now)

@@ -1,6 +1,5 @@
 //! The variables and the kept signals of a machine, by name.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use fsm_core::{CellKind, Cells, CellsMut, Fields, Kept, Number, SignalId, Stamp, StateId, View};
@@ -123,7 +122,7 @@ impl<'a> Values<'a> {
     fn import_variables(&self, labels: &dyn Labels, cells: &mut dyn CellsMut) -> Vec<Loss<'a>> {
         let (shape, mut losses) = (labels.shape(), Vec::new());
         shape.start_variables(StateId::ROOT, cells);
-        let mut vacant: BTreeSet<_> = living(labels, cells).collect();
+        let mut vacant: Vec<_> = living(labels, cells).collect();
         let mut left = self.variables.clone();
         // One that has moved to an outer or an inner state comes second, so that it takes no other's place.
         for may_have_moved in [false, true] {
@@ -135,8 +134,8 @@ impl<'a> Values<'a> {
                 let is_meant = |&index: &usize| {
                     labels.variable_name(index) == name && is_near(shape.variables[index].owner)
                 };
-                let Some(index) = vacant.iter().copied().find(is_meant) else { return true };
-                vacant.remove(&index);
+                let Some(place) = vacant.iter().position(is_meant) else { return true };
+                let index = vacant.remove(place);
                 if !shape.variables[index].set(cells, value) {
                     losses.push(Loss::Type(name));
                 }
