@@ -7,6 +7,7 @@ use fsm_core::{CellKind, Extra, Node, NodeId, NodeKind, Role, Shape, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::HookId;
 use fsm_template::ir::Mark;
+use fsm_template::sort::Arrange;
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -88,7 +89,7 @@ impl<'a> Numbers<'a> {
             this.add_node(node, shape, names);
         }
         for meanings in this.meanings.values_mut() {
-            meanings.sort_by_key(|meaning| meaning.state);
+            meanings.arrange_by_key(|meaning| meaning.state);
             meanings.dedup_by_key(|meaning| meaning.state);
         }
         this

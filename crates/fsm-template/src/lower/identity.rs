@@ -15,7 +15,7 @@ use crate::sort::Arrange;
 #[derive(Clone, Copy, Default)]
 struct Digest {
     exact: u64,
-    tuned: u64,
+    without_numbers: u64,
 }
 
 /// Something that a state has several of, before it is told apart from its equals.
@@ -68,17 +68,16 @@ pub(super) fn of_nodes(template: &Template, state: StateId) -> Vec<Identity> {
 
 /// Equals are told apart by their order. A name that several have tells nothing.
 fn identities(items: &[Item<'_>]) -> Vec<Identity> {
-    let names =
-        ranks(items.iter().map(|it| it.name.map_or(0, |name| Digest::default().name(name).exact)));
-    let exact = ranks(items.iter().map(|it| it.whole.exact));
-    let tuned = ranks(items.iter().map(|it| it.whole.tuned));
-    let core = ranks(items.iter().map(|it| it.core));
+    let names = ranks(items, |it| it.name.map_or(0, |name| Digest::default().name(name).exact));
+    let exact = ranks(items, |it| it.whole.exact);
+    let without_numbers = ranks(items, |it| it.whole.without_numbers);
+    let core = ranks(items, |it| it.core);
     let identity = |(index, item): (usize, &Item<'_>)| {
         let is_named = item.name.is_some() && names[index].count == 1;
         let core =
             if item.survives_equals { Rank { count: 0, ..core[index] } } else { core[index] };
         let name = if is_named { names[index].key() } else { 0 };
-        Identity::new([name, exact[index].key(), tuned[index].key(), core.key()])
+        Identity::new([name, exact[index].key(), without_numbers[index].key(), core.key()])
     };
     items.iter().enumerate().map(identity).collect()
 }
@@ -98,20 +97,23 @@ impl Rank {
     }
 }
 
-fn ranks(hashes: impl Iterator<Item = u64>) -> Vec<Rank> {
+fn ranks(items: &[Item<'_>], hash_of: fn(&Item<'_>) -> u64) -> Vec<Rank> {
     let mut counts = HashMap::<u64, u64>::new();
     let place = |hash| (hash, *counts.entry(hash).and_modify(|count| *count += 1).or_insert(1));
-    let places: Vec<_> = hashes.map(place).collect();
+    let places: Vec<_> = items.iter().map(hash_of).map(place).collect();
     places.into_iter().map(|(hash, place)| Rank { hash, place, count: counts[&hash] }).collect()
 }
 
 impl Digest {
     fn join(self, other: Self) -> Self {
-        Self { exact: mix(self.exact ^ other.exact, 1), tuned: mix(self.tuned ^ other.tuned, 1) }
+        Self {
+            exact: mix(self.exact ^ other.exact, 1),
+            without_numbers: mix(self.without_numbers ^ other.without_numbers, 1),
+        }
     }
 
     fn tag(self, tag: u64) -> Self {
-        self.join(Self { exact: tag, tuned: tag })
+        self.join(Self { exact: tag, without_numbers: tag })
     }
 
     fn number(self, number: u64) -> Self {
