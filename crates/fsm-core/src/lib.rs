@@ -10,6 +10,7 @@
 #![no_std]
 
 mod behavior;
+mod can;
 mod cells;
 mod chosen;
 mod clock;
@@ -35,6 +36,7 @@ pub use behavior::{
     BudgetSpent, Curve, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, PlannerStep, Progress,
     Response, TreeKind, TreeNode, count,
 };
+pub use can::would_take;
 pub use cells::{CellKind, Cells, CellsMut};
 pub use chosen::Chosen;
 pub use clock::{Stamp, seconds_to_ticks};

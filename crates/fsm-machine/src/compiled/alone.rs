@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{BudgetSpent, Cause, Cells, Input, Life, Observer, Seen, TransitionId};
+use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen, would_take};
 
 use super::instance::Instance;
 use super::template::TemplateOf;
@@ -87,19 +87,15 @@ pub(super) fn write_vars<M: Compiled>(machine: &mut M, vars: &M::Vars) -> bool {
 
 /// Whether a transition would take a signal at once.
 pub fn can<M: Step<C>, C: ?Sized>(machine: &mut M, signal: &M::Signal, context: &mut C) -> bool {
-    let mut is_any_enabled = |cause| {
-        let mut from = TransitionId(0);
-        while let Some(transition) = MachineRef::standalone(machine).by_id().listener(cause, from) {
-            if run_alone(machine, Input::Guard(signal, transition), context, None).acted {
-                return true;
-            }
-            from = TransitionId(transition.0 + 1);
-        }
-        false
-    };
-    // An `always` that a write has enabled would come first.
-    let id = signal.id();
-    !M::SHAPE.is_private(id) && !is_any_enabled(Cause::Always) && is_any_enabled(Cause::Signal(id))
+    !TemplateOf::<M>::is_private(signal)
+        && would_take(
+            machine,
+            signal.id(),
+            |machine, cause, from| MachineRef::standalone(machine).by_id().listener(cause, from),
+            |machine, transition| {
+                run_alone(machine, Input::Guard(signal, transition), context, None).acted
+            },
+        )
 }
 
 /// Sends a signal.

@@ -2,9 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{
-    Cause, CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId,
-};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, would_take};
 
 use super::copier::Copier;
 use super::readable::Readable;
@@ -169,26 +167,19 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         (now, entity): (u64, Option<&Self::Entity>),
     ) -> Result<bool, Undeliverable> {
         let Some(signal) = self.resolve(signal)? else { return Ok(false) };
-        let mut is_any_enabled = |cause| {
-            let mut from = TransitionId(0);
-            while let Some(transition) =
-                StateView::new(self, machine, now).by_id().listener(cause, from)
-            {
+        Ok(would_take(
+            machine,
+            Self::signal_id(&signal),
+            |machine, cause, from| StateView::new(self, machine, now).by_id().listener(cause, from),
+            |machine, transition| {
                 let (input, owner) =
                     (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
                 let step = |machine: &mut _, env: CallEnv<'_, _>| {
                     self.step(machine, scratch, input, context, env)
                 };
-                if standalone::call(machine, Self::life_mut, owner, step).0.acted {
-                    return true;
-                }
-                from = TransitionId(transition.0 + 1);
-            }
-            false
-        };
-        // An `always` that a write has enabled would come first.
-        Ok(!is_any_enabled(Cause::Always)
-            && is_any_enabled(Cause::Signal(Self::signal_id(&signal))))
+                standalone::call(machine, Self::life_mut, owner, step).0.acted
+            },
+        ))
     }
 
     /// A machine that has not been started, with the `data` of a request to start one.
