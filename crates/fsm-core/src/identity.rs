@@ -12,14 +12,14 @@ pub enum Likeness {
     /// They are written alike.
     Exact,
     /// They differ only in their numbers.
-    Tuned,
+    WithoutNumbers,
     /// They wait for the same, or are the same action, whatever else they do.
     Core,
 }
 
 impl Likeness {
     /// In order.
-    pub const ALL: [Self; 4] = [Self::Name, Self::Exact, Self::Tuned, Self::Core];
+    pub const ALL: [Self; 4] = [Self::Name, Self::Exact, Self::WithoutNumbers, Self::Core];
 }
 
 impl Identity {

@@ -5,10 +5,13 @@
 
 pub mod bookshelf;
 pub mod build;
+mod embedded;
 pub mod export;
 pub mod files;
 #[cfg(feature = "nbt")]
 pub mod nbt;
 mod storage;
 
+#[doc(hidden)]
+pub use self::embedded::read_embedded;
 pub use self::storage::{Address, AddressError, NbtPath, Storage, StorageError, StorageId};

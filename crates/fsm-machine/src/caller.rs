@@ -32,7 +32,7 @@ pub struct CallEnv<'a, E> {
 
 impl<E> Debug for CallEnv<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Link").field("now", &self.now).finish_non_exhaustive()
+        f.debug_struct("CallEnv").field("now", &self.now).finish_non_exhaustive()
     }
 }
 

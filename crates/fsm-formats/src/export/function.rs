@@ -15,13 +15,13 @@ const MAX_COMMAND_LENGTH: usize = 2_000_000;
 /// As for [`to_bookshelf`], or one command cannot put a template at that address, or the command
 /// would be longer than the game allows.
 pub fn to_function(template: &Value, address: &Address) -> Result<String, Diagnostics> {
-    let plain = to_bookshelf(template)?;
+    let rewritten = to_bookshelf(template)?;
     if !is_settable(address) {
         let message = format!("`data modify … set` cannot store a template at `{address}`");
         let help = "give a storage id and a path of keys, such as `my_pack:fsm lamp`";
         return Err(unwritable(&template.span, message).with_help(help).into());
     }
-    let command = format!("data modify storage {address} set value {plain:#}");
+    let command = format!("data modify storage {address} set value {rewritten:#}");
     let length: usize = command.lines().map(|line| line.trim().encode_utf16().count() + 1).sum();
     if length > MAX_COMMAND_LENGTH {
         let message = format!("the game reads no command of over {MAX_COMMAND_LENGTH} characters");

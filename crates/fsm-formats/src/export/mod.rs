@@ -10,11 +10,10 @@
 //! # Ok::<(), fsm_template::Diagnostic>(())
 //! ```
 
+mod bookshelf;
 mod function;
 mod json;
 mod numbers;
-mod plain;
-mod sketch;
 #[cfg(feature = "csv")]
 mod table;
 
@@ -25,10 +24,8 @@ use fsm_template::{
     Compound, Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
 };
 
+pub use self::bookshelf::to_bookshelf;
 pub use self::function::to_function;
-pub use self::plain::to_bookshelf;
-#[doc(hidden)]
-pub use self::sketch::sketch;
 #[cfg(feature = "csv")]
 pub use self::table::to_table;
 #[cfg(feature = "nbt")]

@@ -1,6 +1,6 @@
 //! A compiled machine's template as a value.
 
-use fsm_formats::export;
+use fsm_formats::read_embedded;
 use fsm_template::{Diagnostic, Rule, Span, Value, snbt};
 
 use super::template::TemplateOf;
@@ -34,6 +34,6 @@ impl<M: Compiled> TemplateOf<M> {
     /// not for running.
     #[must_use]
     pub fn to_sketch(self) -> Value {
-        export::sketch(M::NAME, M::SOURCE)
+        read_embedded(M::NAME, M::SOURCE)
     }
 }

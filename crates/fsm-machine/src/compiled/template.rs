@@ -128,6 +128,6 @@ impl Labels for Tables {
     #[cfg(feature = "load")]
     fn sketch(&self) -> Option<fsm_template::Value> {
         let (name, source) = self.name_and_source;
-        Some(fsm_formats::export::sketch(name, source))
+        Some(fsm_formats::read_embedded(name, source))
     }
 }

@@ -59,9 +59,9 @@ impl<'a> Evaluator<'a> {
         for tagged in self.functions.0.tags.values() {
             called.extend(tagged.iter().cloned());
         }
-        let (callees, callers): (Vec<_>, Vec<_>) =
+        let (last, first): (Vec<_>, Vec<_>) =
             self.functions.iter().partition(|it| called.contains(&it.id));
-        [callers, callees].concat()
+        [first, last].concat()
     }
 
     fn run_other(

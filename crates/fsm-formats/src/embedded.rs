@@ -8,7 +8,7 @@ use fsm_template::{
 /// Reads an embedded template. A delay that is text but no expression was Rust, and becomes code again so
 /// that the rules accept it. Its span covers just its source text.
 #[must_use]
-pub fn sketch(name: &str, embedded: &str) -> Value {
+pub fn read_embedded(name: &str, embedded: &str) -> Value {
     let parsed = snbt::parse(name, embedded);
     let mut template = parsed.unwrap_or_else(|_| Compound::default().into());
     // One error can hide another, so it takes rounds.

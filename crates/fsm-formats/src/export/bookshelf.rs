@@ -35,9 +35,9 @@ pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
     if !template.behaviors.is_empty() {
         return Err(rewriter.refuse_behaviors());
     }
-    let plain = rewriter.template(value);
+    let rewritten = rewriter.template(value);
     rewriter.problems.sort();
-    if rewriter.problems.is_empty() { Ok(plain) } else { Err(rewriter.problems) }
+    if rewriter.problems.is_empty() { Ok(rewritten) } else { Err(rewriter.problems) }
 }
 
 struct Rewriter<'a> {
@@ -49,7 +49,7 @@ struct Rewriter<'a> {
 struct Edge<'a> {
     original: &'a Transition,
     /// Bookshelf's transitions that together stand for it.
-    plain: Vec<Value>,
+    parts: Vec<Value>,
     /// Its action, which has to become a state's hook.
     action: Option<&'a str>,
 }
@@ -91,7 +91,7 @@ impl<'a> Rewriter<'a> {
     fn fits(&mut self, edges: &[Edge<'_>]) -> bool {
         let root = self.template.state(StateId::ROOT);
         let shared: usize =
-            root.transitions.iter().map(|id| edges[id.index()].plain.len().max(1)).sum();
+            root.transitions.iter().map(|id| edges[id.index()].parts.len().max(1)).sum();
         let fits = shared.saturating_mul(root.children.len()) <= MAX_VALUES / VALUES_PER_TRANSITION;
         if !fits {
             let message = "the template's own transitions are too many to copy into every state";
@@ -124,7 +124,7 @@ impl<'a> Rewriter<'a> {
         states.iter().skip(1).map(|state| state.to_value(template, edges)).collect()
     }
 
-    fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> PlainState<'a> {
+    fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> FlatState<'a> {
         let state = self.template.state(id);
         match self.template.kind(id) {
             NodeKind::Parallel => self.refuse(&state.name.span, "`parallel` states"),
@@ -134,7 +134,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => Some(()),
         };
-        PlainState {
+        FlatState {
             id,
             on_enter: self.command(&state.on_enter),
             on_tick: self.command(&state.on_tick),
@@ -164,11 +164,11 @@ impl<'a> Rewriter<'a> {
             _ => label,
         };
         let to = self.target(original);
-        let plain = self.conditions(original).into_iter().flatten().map(|condition| {
+        let parts = self.conditions(original).into_iter().flatten().map(|condition| {
             let (name, to) = (name.map(Value::from), to.map(Value::from));
             compound(vec![("name", name), ("condition", Some(condition)), ("to", to)])
         });
-        Edge { original, plain: plain.collect(), action: self.command(&original.action) }
+        Edge { original, parts: parts.collect(), action: self.command(&original.action) }
     }
 
     fn target(&mut self, transition: &Transition) -> Option<&'a str> {
@@ -270,7 +270,7 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-struct PlainState<'a> {
+struct FlatState<'a> {
     id: StateId,
     on_enter: Option<&'a str>,
     on_tick: Option<&'a str>,
@@ -279,7 +279,7 @@ struct PlainState<'a> {
     leaving: Vec<usize>,
 }
 
-impl<'a> PlainState<'a> {
+impl<'a> FlatState<'a> {
     /// An edge of the template leaves other states too, so its action cannot move here.
     fn absorb_leaving(&mut self, edges: &[Edge<'a>], is_placed: &mut [bool]) {
         if self.leaving.iter().all(|&edge| edges[edge].original.source == self.id) {
@@ -289,7 +289,7 @@ impl<'a> PlainState<'a> {
 
     fn to_value(&self, template: &Template, edges: &[Edge<'_>]) -> Value {
         let transitions: Vec<_> =
-            self.leaving.iter().flat_map(|&edge| &edges[edge].plain).cloned().collect();
+            self.leaving.iter().flat_map(|&edge| &edges[edge].parts).cloned().collect();
         compound(vec![
             ("name", Some(template.name(self.id).into())),
             ("on_enter", self.on_enter.map(Value::from)),
