@@ -10,7 +10,7 @@ use fsm_template::wording::Wording;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Location, Span, Value, ast, check};
 use serde::Serialize;
 
-use crate::edit::{Fields, fields_of, list_of, states_of, transitions_of};
+use crate::edit::{Fields, fields_of, states_of, transitions_of};
 
 const MAX_PROBLEMS: usize = 200;
 
@@ -225,7 +225,7 @@ impl Owners {
         (0..).zip(states).for_each(|(id, state)| owners.add(state, id));
         let ids = (0..).zip(states).filter_map(|(id, it)| Some((it.get("name")?.as_str()?, id)));
         let ids: HashMap<_, _> = ids.collect();
-        for never in list_of(states[0], "never") {
+        for never in states[0].list("never") {
             let named = asked_about(never).into_iter().filter_map(|name| ids.get(name).copied());
             owners.named.insert(Self::key(&never.span), named.collect());
         }
@@ -234,8 +234,10 @@ impl Owners {
 
     fn add(&mut self, value: &Value, state: u32) {
         self.written.insert(Self::key(&value.span), state);
-        value.as_list().into_iter().flatten().for_each(|item| self.add(item, state));
-        for field in value.as_compound().into_iter().flatten() {
+        for item in value.items() {
+            self.add(item, state);
+        }
+        for field in value.fields() {
             self.written.insert(Self::key(&field.key_span), state);
             if field.key != "states" {
                 self.add(&field.value, state);
@@ -261,8 +263,7 @@ fn asked_about(condition: &Value) -> BTreeSet<&str> {
     let (mut names, mut open) = (BTreeSet::new(), vec![condition]);
     while let Some(value) = open.pop() {
         names.extend(value.get("in").and_then(Value::as_str));
-        open.extend(value.as_list().into_iter().flatten());
-        open.extend(value.as_compound().into_iter().flatten().map(|field| &field.value));
+        open.extend(value.children());
     }
     names
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use fsm_formats::files::Contents;
 use fsm_formats::{Address, export};
-use fsm_template::{Compound, Diagnostics, Dialect, Level, Value, check};
+use fsm_template::{Diagnostics, Dialect, Level, Value, check};
 
 use crate::outcome::{Error, Outcome};
 use crate::report::Format;
@@ -136,9 +136,8 @@ impl Convert {
 
 /// It takes two signs, because other data has an `initial` or `states` too.
 fn is_template(value: &Value) -> bool {
-    let has_names =
-        |list: &Value| list.as_list().into_iter().flatten().any(|it| it.get("name").is_some());
-    let mut fields = value.as_compound().into_iter().flat_map(Compound::iter);
+    let has_names = |list: &Value| list.items().any(|it| it.get("name").is_some());
+    let mut fields = value.fields();
     match (value.get("initial"), value.get("states")) {
         (Some(_), Some(_)) => true,
         (None, Some(states)) => has_names(states),

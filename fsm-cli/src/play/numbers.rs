@@ -28,7 +28,7 @@ impl Signals {
         };
         let fields = parse(fields)?;
         let mut signal = NamedSignal::new(name);
-        for field in fields.as_compound().into_iter().flat_map(|it| it.iter()) {
+        for field in fields.fields() {
             let names = declared.iter().map(|it| it.name.text.as_str());
             if !names.clone().any(|it| it == field.key) {
                 let nearest = Suggester::default().nearest(&field.key, names);

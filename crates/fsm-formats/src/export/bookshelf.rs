@@ -319,9 +319,8 @@ fn absorb<'a>(
 
 /// The `name` of each transition, by [`TransitionId`].
 fn labels(state: &Value) -> Vec<Option<&str>> {
-    let list = |key| state.get(key).and_then(Value::as_list).unwrap_or_default();
-    let own = list("transitions").iter().map(|transition| transition.get("name")?.as_str());
-    own.chain(list("states").iter().flat_map(labels)).collect()
+    let own = state.list("transitions").iter().map(|transition| transition.get("name")?.as_str());
+    own.chain(state.list("states").iter().flat_map(labels)).collect()
 }
 
 fn wait(kind: &str, wait: Value) -> Value {

@@ -21,7 +21,7 @@ use std::fmt;
 use std::fmt::{Display, Write};
 
 use fsm_template::{
-    Compound, Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
+    Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
 };
 
 pub use self::bookshelf::to_bookshelf;
@@ -71,11 +71,6 @@ fn unwritable(span: &Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Rule::CannotExport, span, message)
 }
 
-fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    let fields = value.as_compound().map(Compound::iter).unwrap_or_default();
-    value.as_list().unwrap_or_default().iter().chain(fields.map(|field| &field.value))
-}
-
 fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagnostic> {
     if let Some(number) = value.as_float().filter(|number| !number.is_finite()) {
         let problem = unwritable(&value.span, format!("{format} cannot hold the number {number}"));
@@ -87,7 +82,7 @@ fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagn
             let message = format!("values are nested more than {MAX_NESTING} levels deep");
             Err(Diagnostic::new(Rule::TooLarge, &value.span, message))
         }
-        _ => children(value).try_for_each(|child| check_writable(child, format, depth + 1)),
+        _ => value.children().try_for_each(|child| check_writable(child, format, depth + 1)),
     }
 }
 
@@ -97,7 +92,7 @@ fn count_in_json(value: &Value) -> usize {
         Data::ByteArray(numbers) => numbers.len(),
         Data::IntArray(numbers) => numbers.len(),
         Data::LongArray(numbers) => numbers.len(),
-        Data::List(_) | Data::Compound(_) => children(value).map(count_in_json).sum(),
+        Data::List(_) | Data::Compound(_) => value.children().map(count_in_json).sum(),
         _ => return 1,
     };
     1 + inside.max(1)
@@ -105,7 +100,7 @@ fn count_in_json(value: &Value) -> usize {
 
 fn empty_key(value: &Value) -> Option<&Span> {
     let own = value.as_compound().and_then(|fields| fields.field(""));
-    own.map(|field| &field.key_span).or_else(|| children(value).find_map(empty_key))
+    own.map(|field| &field.key_span).or_else(|| value.children().find_map(empty_key))
 }
 
 /// The indented form, or one line if only that is small enough to be read again.

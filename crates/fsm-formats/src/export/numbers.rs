@@ -36,7 +36,7 @@ fn add_declarations<'a>(state: &'a Value, uses: &mut Vec<(&'a Span, &'static str
         let field = state.as_compound()?.field(key).filter(|it| !is_empty(&it.value))?;
         Some((&field.key_span, feature))
     }));
-    for child in state.get("states").and_then(Value::as_list).unwrap_or_default() {
+    for child in state.list("states") {
         add_declarations(child, uses);
     }
 }

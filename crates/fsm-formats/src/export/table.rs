@@ -1,6 +1,6 @@
 //! Flat templates as transition tables.
 
-use fsm_template::{Compound, Diagnostics, Dialect, Field, Level, SCHEMA_KEY, Span, Value, check};
+use fsm_template::{Diagnostics, Dialect, Field, Level, SCHEMA_KEY, Span, Value, check};
 
 use super::unwritable;
 use crate::files;
@@ -90,7 +90,7 @@ impl Table {
                 None => self.refuse(&value.span, "variable with more than a start value"),
             }
         }
-        let states = list(template, "states");
+        let states = template.list("states");
         if let Some(endless) = template.get("endless").filter(|_| is_set(template, "endless"))
             && states.iter().any(|state| is_set(state, "final"))
         {
@@ -99,7 +99,7 @@ impl Table {
         for state in states {
             self.state(state);
         }
-        for transition in list(template, "transitions") {
+        for transition in template.list("transitions") {
             self.transition("*", transition);
         }
     }
@@ -124,7 +124,7 @@ impl Table {
                 );
             }
         }
-        for transition in list(state, "transitions") {
+        for transition in state.list("transitions") {
             self.transition(&name, transition);
         }
         if is_set(state, "final") {
@@ -209,8 +209,7 @@ impl Table {
     }
 
     fn refuse_other_keys(&mut self, owner: &Value, keys: &[&str]) {
-        let fields = owner.as_compound().into_iter().flat_map(Compound::iter);
-        for field in fields.filter(|it| !keys.contains(&it.key.as_str())) {
+        for field in owner.fields().filter(|it| !keys.contains(&it.key.as_str())) {
             self.refuse(&field.key_span, &format!("`{}` here", field.key));
         }
     }
@@ -218,10 +217,6 @@ impl Table {
     fn refuse(&mut self, span: &Span, feature: &str) {
         self.problems.push(unwritable(span, format!("a table has no {feature}")));
     }
-}
-
-fn list<'a>(owner: &'a Value, key: &str) -> &'a [Value] {
-    owner.get(key).and_then(Value::as_list).unwrap_or_default()
 }
 
 fn is_set(owner: &Value, flag: &str) -> bool {

@@ -136,6 +136,5 @@ impl Notes {
 }
 
 fn allows(template: &Value, rule: Rule) -> bool {
-    let allowed = template.get("allow").and_then(Value::as_list).unwrap_or_default();
-    allowed.iter().any(|id| id.as_str() == Some(rule.id()))
+    template.list("allow").iter().any(|id| id.as_str() == Some(rule.id()))
 }

@@ -60,9 +60,9 @@ fn collect_templates<'a>(
     if looks_like_template(value) {
         return search.found.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
     }
-    let items = (0..).zip(value.as_list().unwrap_or_default());
+    let items = (0..).zip(value.items());
     let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
-    let fields = value.as_compound().into_iter().flatten();
+    let fields = value.fields();
     for (node, child) in items.chain(fields.map(|it| (Node::Key(it.key.clone()), &it.value))) {
         path.push(node);
         collect_templates(id, child, path, search);
@@ -72,7 +72,7 @@ fn collect_templates<'a>(
 
 fn looks_like_template(value: &Value) -> bool {
     value.get("states").is_some_and(|states| {
-        let mut states = states.as_list().into_iter().flatten();
+        let mut states = states.items();
         value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
     })
 }

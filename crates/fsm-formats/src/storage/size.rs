@@ -34,9 +34,7 @@ impl Size {
             if matches!(value.data, Data::List(_) | Data::Compound(_)) {
                 size.depth = size.depth.max(depth);
             }
-            let fields = value.as_compound().into_iter().flatten().map(|field| &field.value);
-            let children = value.as_list().into_iter().flatten().chain(fields);
-            pending.extend(children.map(|child| (child, depth + 1)));
+            pending.extend(value.children().map(|child| (child, depth + 1)));
         }
         size
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fsm_template::Value;
 
-use super::parts::{list_of, names, states_of};
+use super::parts::states_of;
 
 /// A list or a compound, and where one of its members starts.
 pub(super) type Member = (Range<usize>, usize);
@@ -31,20 +31,19 @@ impl Gone {
     fn inside(&self, way: &Value) -> Option<Member> {
         let reset = way.as_compound()?.field("reset").filter(|it| self.has_all(&it.value));
         let reset = reset.map(|field| (way.span.range(), field.key_span.range().start));
-        let listed = |key| {
-            Some(member(way.get(key)?, list_of(way, key).iter().find(|name| self.has(name))?))
-        };
+        let listed =
+            |key| Some(member(way.get(key)?, way.list(key).iter().find(|name| self.has(name))?));
         reset.or_else(|| listed("to")).or_else(|| self.among(way.get("choose")?))
     }
 
     fn is_void(&self, way: &Value) -> bool {
-        let options = list_of(way, "choose");
+        let options = way.list("choose");
         ["to", "push"].into_iter().filter_map(|key| way.get(key)).any(|it| self.has_all(it))
             || !options.is_empty() && options.iter().all(|option| self.is_void(option))
     }
 
     fn has_all(&self, value: &Value) -> bool {
-        !names(value).is_empty() && names(value).iter().all(|name| self.has(name))
+        !value.one_or_many().is_empty() && value.one_or_many().iter().all(|name| self.has(name))
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fsm_template::Value;
 
 use super::dangling::Member;
-use super::parts::{TRIGGERS, list_of, states_of, transitions_of};
+use super::parts::{TRIGGERS, states_of, transitions_of};
 use super::scan;
 use super::splice::{Container, Piece};
 use crate::document::Document;
@@ -73,8 +73,7 @@ impl<'a> Draft<'a> {
         let text = if let Some(old) = old.or_else(|| container.null_of(&self.quoted(key))) {
             replaced(&self.text, [(old, literal)])
         } else {
-            let next =
-                owner.as_compound().into_iter().flatten().find(|it| rank(&it.key) > rank(key));
+            let next = owner.fields().find(|it| rank(&it.key) > rank(key));
             let index = next.map_or(usize::MAX, |it| container.index_at(it.key_span.range().start));
             container.with(index, &self.field(key, literal).into())
         };
@@ -122,7 +121,7 @@ impl<'a> Draft<'a> {
         key: &str,
         index: usize,
     ) -> Result<Piece, String> {
-        list_of(self.at(owner)?, key).get(index).ok_or(STALE)?;
+        self.at(owner)?.list(key).get(index).ok_or(STALE)?;
         let (text, piece) = self.list(owner, key)?.without(index);
         self.adopt(text).map(|()| piece)
     }
@@ -147,7 +146,7 @@ impl<'a> Draft<'a> {
 
     /// In quotes, unless the file does without them for its first state.
     pub(super) fn name(&self, name: &str) -> String {
-        let first = list_of(&self.template, "states").first().and_then(|state| state.get("name"));
+        let first = self.template.list("states").first().and_then(|state| state.get("name"));
         let quotes = self.document.is_json()
             || first.is_some_and(|it| self.text[it.span.range()].starts_with(['"', '\'']));
         let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -16,7 +16,7 @@ use self::draft::{Draft, Place};
 use self::parts::TRIGGERS;
 use crate::document::Document;
 
-pub(crate) use self::parts::{list_of, states_of, transitions_of};
+pub(crate) use self::parts::{states_of, transitions_of};
 pub(crate) use self::states::net_renames;
 
 /// The keys of a state or a transition, with their values as a form shows them.
@@ -171,7 +171,7 @@ pub(crate) fn fields_of(compound: &Value) -> Fields {
             written.filter(|it| !it.contains('\n')).map_or_else(|| one_line(value), str::to_owned)
         }
     };
-    let fields = compound.as_compound().into_iter().flatten();
+    let fields = compound.fields();
     let own = fields.filter(|field| {
         !matches!(field.key.as_str(), "states" | "transitions" | "subtrees" | "behavior")
     });

@@ -7,7 +7,7 @@ use fsm_template::Value;
 
 use super::dangling::{Gone, member};
 use super::draft::{Draft, Place};
-use super::parts::{list_of, names, states_of};
+use super::parts::states_of;
 use super::splice::Piece;
 
 /// The keys whose values name states.
@@ -57,11 +57,12 @@ impl Draft<'_> {
         let (mut mentions, mut open) =
             (Vec::from_iter(self.at(whole(state))?.get("name")), vec![&self.template]);
         while let Some(value) = open.pop() {
-            open.extend(value.as_list().into_iter().flatten());
-            for field in value.as_compound().into_iter().flatten() {
+            open.extend(value.items());
+            for field in value.fields() {
                 if REFERENCES.contains(&field.key.as_str()) {
-                    mentions
-                        .extend(names(&field.value).iter().filter(|it| it.as_str() == Some(&old)));
+                    mentions.extend(
+                        field.value.one_or_many().iter().filter(|it| it.as_str() == Some(&old)),
+                    );
                 } else if !DECLARATIONS.contains(&field.key.as_str()) {
                     open.push(&field.value);
                 }
@@ -121,7 +122,7 @@ impl Draft<'_> {
     fn take_state(&mut self, state: usize) -> Result<Piece, String> {
         let wanted = self.at(whole(state))?;
         let found = states_of(&self.template).into_iter().enumerate().find_map(|(parent, it)| {
-            let children = list_of(it, "states");
+            let children = it.list("states");
             Some((
                 parent,
                 children.iter().position(|child| ptr::eq(child, wanted))?,
@@ -145,10 +146,10 @@ impl Draft<'_> {
     fn mend_defaults(&mut self, gone: &Gone) -> Result<(), String> {
         while let Some((id, index)) = lost_default(&self.template, gone) {
             let state = self.at(whole(id))?;
-            let first = list_of(state, "states").iter().find(|it| it.get("history").is_none());
+            let first = state.list("states").iter().find(|it| it.get("history").is_none());
             match (state.get("initial"), first.and_then(name_in).filter(|_| !is_parallel(state))) {
-                (Some(list), _) if names(list).len() > 1 => {
-                    self.cut(member(list, &names(list)[index]))?;
+                (Some(list), _) if list.one_or_many().len() > 1 => {
+                    self.cut(member(list, &list.one_or_many()[index]))?;
                 }
                 (_, Some(first)) => self.set(whole(id), "initial", &self.name(first))?,
                 (_, None) => self.unset(whole(id), "initial")?,
@@ -162,9 +163,11 @@ impl Draft<'_> {
 fn lost_default(template: &Value, gone: &Gone) -> Option<(usize, usize)> {
     let states = states_of(template);
     states.iter().enumerate().find_map(|(id, &state)| {
-        let initial =
-            state.get("initial").map(names).filter(|it| it.iter().any(|it| gone.has(it)))?;
-        let holds = |outer: &&&Value| list_of(outer, "states").iter().any(|it| ptr::eq(it, state));
+        let initial = state
+            .get("initial")
+            .map(Value::one_or_many)
+            .filter(|it| it.iter().any(|it| gone.has(it)))?;
+        let holds = |outer: &&&Value| outer.list("states").iter().any(|it| ptr::eq(it, state));
         let parent = state.get("history").and_then(|_| states.iter().find(holds));
         let inside = names_inside(parent.unwrap_or(&state));
         let is_lost =

@@ -103,7 +103,5 @@ impl<'a> Reader<'a> {
 }
 
 fn is_deeper_than(value: &Value, levels: usize) -> bool {
-    let items = value.as_list().into_iter().flatten();
-    let fields = value.as_compound().into_iter().flatten().map(|field| &field.value);
-    items.chain(fields).any(|inner| levels == 0 || is_deeper_than(inner, levels - 1))
+    value.children().any(|inner| levels == 0 || is_deeper_than(inner, levels - 1))
 }

@@ -88,8 +88,7 @@ impl<'a> Reader<'a> {
         fields: &'a Compound,
         key: &'static str,
     ) -> Vec<(&'a str, &'a Span)> {
-        let items =
-            fields.get(key).map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let items = fields.get(key).map_or(&[][..], Value::one_or_many);
         let names: Vec<_> = items
             .iter()
             .filter_map(|it| Some((self.name(it, &format!("an entry of `{key}`"))?, &it.span)))

@@ -87,9 +87,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn deferrals(&mut self, state: StateId, fields: &'a Compound) {
-        let items = fields
-            .get("defer")
-            .map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let items = fields.get("defer").map_or(&[][..], Value::one_or_many);
         let mut all: Vec<_> = items
             .iter()
             .filter_map(|it| Some((self.deferral(state, it)?, it.span.clone())))

@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
 
     /// The states that a name or a list of names gives, in document order.
     fn states(&mut self, value: &'a Value, key: &str, rule: Rule) -> Option<Vec<StateId>> {
-        let names = value.as_list().unwrap_or(std::slice::from_ref(value));
+        let names = value.one_or_many();
         let resolved: Vec<_> = names.iter().map(|name| self.state(name, key, rule)).collect();
         let mut states = resolved.into_iter().collect::<Option<Vec<_>>>()?;
         states.arrange();

@@ -44,7 +44,7 @@ impl<'a> Linter<'a> {
         if self.is_in_names || !matches!(key, "after" | "every" | "wait") {
             return;
         }
-        for delay in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+        for delay in value.one_or_many() {
             if let Data::Short(ticks @ 1..) = delay.data {
                 self.warn(|| not_seconds(delay, ticks.into()));
             }

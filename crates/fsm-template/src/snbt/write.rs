@@ -68,9 +68,8 @@ fn brackets(value: &Value) -> Option<(char, char)> {
 }
 
 fn children(value: &Value) -> impl Iterator<Item = (Option<&str>, &Value)> {
-    let items = value.as_list().into_iter().flatten().map(|item| (None, item));
-    let fields = value.as_compound().into_iter().flatten();
-    items.chain(fields.map(|field| (Some(field.key.as_str()), &field.value)))
+    let items = value.items().map(|item| (None, item));
+    items.chain(value.fields().map(|field| (Some(field.key.as_str()), &field.value)))
 }
 
 fn label(out: &mut dyn Write, key: Option<&str>) -> fmt::Result {

@@ -5,6 +5,7 @@ mod compound;
 mod serde;
 mod setting;
 
+use std::slice;
 use std::sync::Arc;
 
 use fsm_core::Number;
@@ -155,6 +156,38 @@ impl Value {
         self.as_compound()?.get(key)
     }
 
+    /// The items of the list under a key, or none if there is no such list.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn list(&self, key: &str) -> &[Value] {
+        self.get(key).and_then(Self::as_list).unwrap_or_default()
+    }
+
+    /// The items of a list. Anything else stands for a list of just itself.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn one_or_many(&self) -> &[Value] {
+        self.as_list().unwrap_or(slice::from_ref(self))
+    }
+
+    /// Its items, which only a list has.
+    #[doc(hidden)]
+    pub fn items(&self) -> slice::Iter<'_, Value> {
+        self.as_list().unwrap_or_default().iter()
+    }
+
+    /// Its fields, which only a compound has.
+    #[doc(hidden)]
+    pub fn fields(&self) -> slice::Iter<'_, Field> {
+        self.as_compound().map(Compound::iter).unwrap_or_default()
+    }
+
+    /// The values right inside it.
+    #[doc(hidden)]
+    pub fn children(&self) -> impl Iterator<Item = &Value> {
+        self.items().chain(self.fields().map(|field| &field.value))
+    }
+
     /// The type as a message names it, such as "a list".
     #[must_use]
     #[doc(hidden)]
@@ -184,10 +217,10 @@ impl Value {
     fn list_steps(&self, step: PathStep, steps: &mut Vec<PathStep>) {
         let parent = steps.len();
         steps.push(step);
-        for (index, item) in self.as_list().into_iter().flatten().enumerate() {
+        for (index, item) in self.items().enumerate() {
             item.list_steps(PathStep::Index { parent, index }, steps);
         }
-        for Field { key, value, .. } in self.as_compound().into_iter().flatten() {
+        for Field { key, value, .. } in self.fields() {
             value.list_steps(PathStep::Key { parent, key: key.as_str().into() }, steps);
         }
     }

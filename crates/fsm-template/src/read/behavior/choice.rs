@@ -141,8 +141,7 @@ impl<'a> Reader<'a> {
     }
 
     fn score(&mut self, option: &'a Compound, span: &Span, site: Site) -> Option<Score> {
-        let written =
-            option.get("score").map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+        let written = option.get("score").map(Value::one_or_many);
         let each = written.unwrap_or_default().iter().map(|it| self.consideration(it, site));
         let considerations = each.collect::<Vec<_>>().into_iter().collect::<Option<_>>();
         let weight = self.factor(option, "weight", 1.0)?;

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     /// A fact, `{ not: fact }`, or a list of those.
     fn literals(&mut self, value: &'a Value, facts: &Sensed) -> Option<Facts> {
         let mut all = Facts::default();
-        for item in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+        for item in value.one_or_many() {
             let negated =
                 item.get("not").filter(|_| item.as_compound().is_some_and(|it| it.len() == 1));
             let bit = self.fact_bit(negated.unwrap_or(item), facts)?;

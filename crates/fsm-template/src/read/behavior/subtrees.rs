@@ -9,9 +9,8 @@ use crate::{Diagnostic, Rule, Value};
 
 /// Its values, with one more for every 16 bytes of text.
 pub(super) fn size(value: &Value) -> usize {
-    let items = value.as_list().into_iter().flatten().map(size);
-    let fields = value.as_compound().into_iter().flatten();
-    let fields = fields.map(|field| field.key.len() / 16 + size(&field.value));
+    let items = value.items().map(size);
+    let fields = value.fields().map(|field| field.key.len() / 16 + size(&field.value));
     1 + value.as_str().map_or(0, str::len) / 16 + items.chain(fields).sum::<usize>()
 }
 
