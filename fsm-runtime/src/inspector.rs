@@ -2,9 +2,9 @@
 
 use std::io;
 
-use fsm_inspector::{Game, Inspector, Machine, Saved};
+use fsm_inspector::{Game, Inspector, Machine, STOPPED, Saved};
 use fsm_machine::request::{Handle, Key};
-use fsm_machine::{Context, EntityKey, Lent, Orphans, Reload};
+use fsm_machine::{Context, EntityKey, Lent, Orphans};
 use fsm_template::Value;
 
 use crate::registry::pools::Entry;
@@ -64,13 +64,11 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "the casts take an id apart")]
-    fn find(&self, key: fsm_inspector::Key) -> Result<(Key, Handle), String> {
-        let found = self.entry(key.template).and_then(|Entry { header, .. }| {
-            let generations = (header.generation, (key.machine >> 32) as u32);
-            let handle = Handle::new(header.key(key.machine as u32), generations);
-            Some((self.runtime.pools.key_of(handle)?, handle))
-        });
-        found.ok_or_else(|| "that machine has stopped".into())
+    fn find(&self, key: fsm_inspector::Key) -> Option<(Key, Handle)> {
+        let Entry { header, .. } = self.entry(key.template)?;
+        let generations = (header.generation, (key.machine >> 32) as u32);
+        let handle = Handle::new(header.key(key.machine as u32), generations);
+        Some((self.runtime.pools.key_of(handle)?, handle))
     }
 
     fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
@@ -116,26 +114,24 @@ impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E>
     }
 
     fn one(&mut self, key: fsm_inspector::Key, visit: &mut dyn FnMut(Machine<'_>)) {
-        if let Ok((Key { pool, slot }, _)) = self.find(key) {
+        if let Some((Key { pool, slot }, _)) = self.find(key) {
             self.show(&self.runtime.pools[pool], slot, visit);
         }
     }
 
-    fn emit(&mut self, key: fsm_inspector::Key, signal: &str) -> Result<bool, String> {
-        let (_, handle) = self.find(key)?;
-        self.runtime.emit(handle, signal, self.context).map_err(|error| error.to_string())
+    fn send(&mut self, key: fsm_inspector::Key, signal: Option<&str>) -> Result<bool, String> {
+        let (_, handle) = self.find(key).ok_or(STOPPED)?;
+        let acted = match signal {
+            Some(signal) => self.runtime.emit(handle, signal, self.context),
+            None => self.runtime.cancel(handle, self.context).map(|()| true),
+        };
+        acted.map_err(|error| error.to_string())
     }
 
-    fn cancel(&mut self, key: fsm_inspector::Key) -> Result<(), String> {
-        let (_, handle) = self.find(key)?;
-        self.runtime.cancel(handle, self.context).map_err(|error| error.to_string())
-    }
-
-    fn reload(&mut self, Saved { name, template, renames }: Saved) -> Result<(), String> {
-        let reload = Reload::from(Orphans::KeepTheRest);
-        let reload =
-            renames.iter().fold(reload, |reload, (old, new)| reload.rename_state(old, new));
-        let reloaded = self.runtime.reload_template(&name, template, reload, self.context);
+    fn reload(&mut self, saved: Saved) -> Result<(), String> {
+        let reload = saved.with_renames(Orphans::KeepTheRest.into());
+        let reloaded =
+            self.runtime.reload_template(&saved.name, saved.template, reload, self.context);
         reloaded.map(drop).map_err(|error| error.to_string())
     }
 }

@@ -16,7 +16,9 @@ mod replace;
 mod server;
 
 pub use self::api::{Rehearsal, Sandbox};
-pub use self::live::{Attachment, Detail, Game, Key, Log, Machine, Recorder, Saved, Template};
+pub use self::live::{
+    Attachment, Detail, Game, Key, Log, Machine, Recorder, STOPPED, Saved, Template,
+};
 pub use self::options::Inspector;
 pub use self::replace::replace_file;
 pub use self::server::Server;

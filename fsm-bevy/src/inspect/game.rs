@@ -1,10 +1,10 @@
 //! A world as the inspector's [`Game`].
 
 use bevy_ecs::prelude::*;
-use fsm_inspector::{Game, Key, Machine, Saved, Template};
+use fsm_inspector::{Game, Key, Machine, STOPPED, Saved, Template};
 use fsm_runtime::template::Value;
 
-use super::machines::{InspectedChart, STOPPED};
+use super::machines::InspectedChart;
 
 pub(super) struct Inspected<'a> {
     pub(super) world: &'a mut World,
@@ -20,11 +20,6 @@ impl Inspected<'_> {
     ) -> Option<T> {
         let chart = self.charts.iter_mut().find(|chart| chart.has(self.world, template))?;
         Some(ask(&mut **chart, self.world))
-    }
-
-    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String> {
-        self.with_chart(key.template, |chart, world| chart.send(world, key, signal))
-            .ok_or(STOPPED)?
     }
 }
 
@@ -53,12 +48,9 @@ impl Game for Inspected<'_> {
         self.with_chart(key.template, |chart, world| chart.one(world, key, visit));
     }
 
-    fn emit(&mut self, key: Key, signal: &str) -> Result<bool, String> {
-        self.send(key, Some(signal))
-    }
-
-    fn cancel(&mut self, key: Key) -> Result<(), String> {
-        self.send(key, None).map(drop)
+    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String> {
+        self.with_chart(key.template, |chart, world| chart.send(world, key, signal))
+            .ok_or(STOPPED)?
     }
 
     /// Vocabularies share assets, so none takes a version that another cannot bind.

@@ -7,7 +7,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, ROQueryItem};
 use bevy_ecs::system::SystemParam;
-use fsm_inspector::{Key, Machine, Saved, Template};
+use fsm_inspector::{Key, Machine, STOPPED, Saved, Template};
 use fsm_runtime::drive::{Driver, Input};
 use fsm_runtime::template::Value;
 
@@ -17,8 +17,6 @@ use crate::runner::Runner;
 use crate::systems::change;
 use crate::takes::Takes;
 use crate::{Chart, GlobalMachine, StateMachine};
-
-pub(super) const STOPPED: &str = "that machine has stopped";
 
 type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);
 

@@ -38,16 +38,14 @@ impl<V: Vocabulary> Catalog<Bound<V>, NamedSignal> for TemplateVersions<V> {
     }
 
     /// It does not wait for the machines' schedule. An asset event would make them move a second time.
-    fn reload(world: &mut World, Saved { name, template, renames }: &Saved) -> Result<(), String> {
-        let Some((id, _)) = find_asset(world, name) else { return Ok(()) };
+    fn reload(world: &mut World, saved: &Saved) -> Result<(), String> {
+        let Some((id, _)) = find_asset(world, &saved.name) else { return Ok(()) };
         if let Some(asset) = world.resource_mut::<Assets<MachineTemplate>>().get_mut_untracked(id) {
-            asset.value = Ok(template.clone());
+            asset.value = Ok(saved.template.clone());
         }
         let mut library = world.resource_mut::<Library<V>>();
         library.tried.remove(&id);
-        let renaming =
-            renames.iter().fold(V::reload(), |reload, (old, new)| reload.rename_state(old, new));
-        library.renaming = Some((id, renaming));
+        library.renaming = Some((id, saved.with_renames(V::reload())));
         world.run_system_cached(take_up::<V>).map_err(|error| error.to_string())?;
         match left_behind::<V>(world, id) {
             0 => Ok(()),

@@ -3,9 +3,12 @@
 use std::fmt::{self, Debug};
 
 use fsm_core::{Cells, Status, View};
-use fsm_machine::Labels;
+use fsm_machine::{Labels, Reload};
 use fsm_template::Value;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// The answer to an order for a machine that no longer runs.
+pub const STOPPED: &str = "that machine has stopped";
 
 /// A runtime, or a Bevy world. No call here runs a hook, but for those that change a machine.
 #[expect(clippy::missing_errors_doc, reason = "an error is a sentence for the page")]
@@ -28,11 +31,8 @@ pub trait Game {
     /// Shows one machine, if it is there.
     fn one(&mut self, key: Key, visit: &mut dyn FnMut(Machine<'_>));
 
-    /// Sends a signal, and tells whether a transition took it.
-    fn emit(&mut self, key: Key, signal: &str) -> Result<bool, String>;
-
-    /// Cancels a machine.
-    fn cancel(&mut self, key: Key) -> Result<(), String>;
+    /// Sends a signal and tells whether a transition took it, or cancels the machine if there is no signal.
+    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String>;
 
     /// Moves the machines of a template onto a version that has just been saved.
     fn reload(&mut self, saved: Saved) -> Result<(), String>;
@@ -46,7 +46,14 @@ pub struct Saved {
     /// The new version.
     pub template: Value,
     /// The old and the new name of each state that was renamed.
-    pub renames: Vec<(String, String)>,
+    pub(crate) renames: Vec<(String, String)>,
+}
+
+impl Saved {
+    /// The game's way to reload, with the states that the page has renamed.
+    pub fn with_renames(&self, reload: Reload) -> Reload {
+        self.renames.iter().fold(reload, |reload, (old, new)| reload.rename_state(old, new))
+    }
 }
 
 /// One version of a template.

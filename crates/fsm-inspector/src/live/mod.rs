@@ -17,7 +17,7 @@ use crate::Server;
 
 pub use self::detail::Detail;
 pub(crate) use self::game::Id;
-pub use self::game::{Game, Key, Machine, Saved, Template};
+pub use self::game::{Game, Key, Machine, STOPPED, Saved, Template};
 pub(crate) use self::link::Link;
 pub use self::recorder::{Log, Recorder};
 pub(crate) use self::session::{Order, Query};

@@ -102,9 +102,9 @@ impl Session {
                 (self.is_paused, self.hit, self.steps) = (true, None, self.steps.saturating_add(1));
             }
             Order::Emit { template, machine, signal } => {
-                return game.emit(key(template, machine), &signal);
+                return game.send(key(template, machine), Some(&signal));
             }
-            Order::Cancel { template, machine } => game.cancel(key(template, machine))?,
+            Order::Cancel { template, machine } => _ = game.send(key(template, machine), None)?,
         }
         Ok(true)
     }
