@@ -26,7 +26,10 @@ pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
     template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
-    Embedded { text: with_payloads(embedder.plain(value, false), template).to_string(), rust }
+    Embedded {
+        text: with_payloads(embedder.without_code(value, false), template).to_string(),
+        rust,
+    }
 }
 
 /// Declares the fields of the signals that only Rust has declared, which expressions may read.
@@ -54,26 +57,26 @@ struct Embedder<'a> {
 
 impl Embedder<'_> {
     /// `is_in_names` is for the compounds whose keys are the user's own.
-    fn plain(&self, value: Value, is_in_names: bool) -> Value {
+    fn without_code(&self, value: Value, is_in_names: bool) -> Value {
         match value.data {
             Data::Code(Code { id, word: Some(name), .. }) if !self.hooks.contains(&id) => {
                 name.into()
             }
             Data::Code(Code { id, .. }) => self.source(id).into(),
             Data::Long(number) => Value::of_integer(number),
-            Data::List(items) => {
-                Data::List(items.into_iter().map(|item| self.plain(item, is_in_names)).collect())
-                    .into()
-            }
+            Data::List(items) => Data::List(
+                items.into_iter().map(|item| self.without_code(item, is_in_names)).collect(),
+            )
+            .into(),
             Data::Compound(fields) => {
                 let is_kept = |it: &Field| {
                     is_in_names || !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key)
                 };
-                let plain = |Field { key, value, .. }| {
-                    let value = self.plain(value, is_in_names || declares_names(&key));
+                let field = |Field { key, value, .. }| {
+                    let value = self.without_code(value, is_in_names || declares_names(&key));
                     Field::new(key, value)
                 };
-                Data::Compound(fields.into_iter().filter(is_kept).map(plain).collect()).into()
+                Data::Compound(fields.into_iter().filter(is_kept).map(field).collect()).into()
             }
             data => data.into(),
         }

@@ -132,7 +132,7 @@ impl Edge {
 
     /// A transition to a state, which has no mark.
     #[must_use]
-    pub const fn plain(
+    pub const fn between(
         cause: Cause<SignalId>,
         source: StateId,
         target: StateId,

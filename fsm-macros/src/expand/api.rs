@@ -212,6 +212,7 @@ impl Expander<'_> {
         let this = quote!(#runtime::MachineRef::standalone(self));
         let tags = quote! {
             /// Whether an active state has a tag.
+            #[inline]
             #[must_use]
             pub fn has_tag(&self, tag: &::core::primitive::str) -> ::core::primitive::bool {
                 #this.has_tag(tag)
@@ -219,6 +220,7 @@ impl Expander<'_> {
         };
         let children = quote! {
             /// The child of a state that is active, if that state is active and not parallel.
+            #[inline]
             #[must_use]
             pub fn active_child(&self, state: #state) -> ::core::option::Option<#state> {
                 #this.active_child(state)
@@ -226,12 +228,14 @@ impl Expander<'_> {
         };
         let paused = quote! {
             /// The leaves that a `push` has paused, in document order.
+            #[inline]
             pub fn paused(&self) -> impl ::core::iter::Iterator<Item = #state> + ::core::clone::Clone {
                 #this.paused()
             }
         };
         let kept = quote! {
             /// The names of the signals that `defer` keeps, oldest first.
+            #[inline]
             pub fn kept(&self) -> impl ::core::iter::Iterator<Item = &::core::primitive::str> + ::core::clone::Clone {
                 #this.kept()
             }

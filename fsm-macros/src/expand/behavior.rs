@@ -183,6 +183,7 @@ impl Expander<'_> {
         self.behaviors().nodes.first()?;
         Some(quote! {
             /// The nodes of the active states' behaviors that are running, a parent before its children.
+            #[inline]
             pub fn running_nodes(&self) -> impl ::core::iter::Iterator<Item = #runtime::behavior::NodeInfo<'_>> {
                 #runtime::MachineRef::standalone(self).running_nodes()
             }

@@ -10,7 +10,7 @@ const MACHINE: [(&str, &str); 5] =
     [("clone", "Clone"), ("fmt", "Debug"), ("cmp", "PartialEq"), ("cmp", "Eq"), ("hash", "Hash")];
 
 /// What an enum without payloads has besides.
-const PLAIN_ENUM: [(&str, &str); 3] = [("marker", "Copy"), ("cmp", "PartialOrd"), ("cmp", "Ord")];
+const BARE_ENUM: [(&str, &str); 3] = [("marker", "Copy"), ("cmp", "PartialOrd"), ("cmp", "Ord")];
 
 /// What the machine has with the feature `save`. No derive could give it these.
 const SAVED: [(&str, &str); 2] = [("ser", "Serialize"), ("de", "Deserialize")];
@@ -24,10 +24,10 @@ pub(super) fn for_machine(attributes: &[Meta]) -> TokenStream {
 
 /// The attributes of an enum without payloads. Where the user always derives a trait, that derive
 /// is the one that stays, since it may not be the standard one.
-pub(super) fn for_plain_enum(attributes: &[Meta]) -> TokenStream {
+pub(super) fn for_bare_enum(attributes: &[Meta]) -> TokenStream {
     let is_derive = |meta: &&Meta| meta.path().is_ident("derive");
     let derived: Vec<_> = attributes.iter().filter(is_derive).flat_map(arguments).collect();
-    let missing = MACHINE.into_iter().chain(PLAIN_ENUM);
+    let missing = MACHINE.into_iter().chain(BARE_ENUM);
     let missing: Vec<_> =
         missing.filter(|(_, name)| !derived.iter().any(|meta| names(meta, name))).collect();
     let modules = missing.iter().map(|(module, _)| format_ident!("{module}"));

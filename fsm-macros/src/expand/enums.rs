@@ -22,7 +22,7 @@ impl Expander<'_> {
                 quote!(#docs #variant)
             });
         let docs = format!("The states of [`{}`], in document order.", analysis.header.name);
-        let attributes = derives::for_plain_enum(attributes);
+        let attributes = derives::for_bare_enum(attributes);
         quote!(#[doc = #docs] #common #attributes #visibility enum #name { #(#variants,)* })
     }
 
@@ -52,6 +52,7 @@ impl Expander<'_> {
             }
 
             impl ::core::fmt::Display for #name {
+                #[inline]
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     __f.pad(self.name())
                 }
@@ -79,7 +80,7 @@ impl Expander<'_> {
         } else if self.has_payloads() {
             quote!(#(#[#attributes])*)
         } else {
-            derives::for_plain_enum(attributes)
+            derives::for_bare_enum(attributes)
         };
         let bounds = &generics.where_clause;
         quote! {
@@ -92,15 +93,16 @@ impl Expander<'_> {
         let (analysis, signal, variants) = (self.analysis, &self.signal, &self.analysis.signals);
         let (parameters, _, bounds) = signal.generics.split_for_impl();
         let names: Vec<_> = analysis.template().signals.iter().map(|signal| &signal.text).collect();
-        let is_plain = |&index: &usize| analysis.fields(SignalId::new(index)).is_empty();
-        let (plain, carrying): (Vec<_>, Vec<_>) = (0..names.len()).partition(is_plain);
-        let (plain_names, plain): (Vec<_>, Vec<_>) =
-            plain.into_iter().map(|index| (names[index], &variants[index])).unzip();
+        let has_no_payload = |&index: &usize| analysis.fields(SignalId::new(index)).is_empty();
+        let (bare, carrying): (Vec<_>, Vec<_>) = (0..names.len()).partition(has_no_payload);
+        let (bare_names, bare): (Vec<_>, Vec<_>) =
+            bare.into_iter().map(|index| (names[index], &variants[index])).unzip();
         let carrying = carrying.into_iter().map(|index| &variants[index]);
         let (debug, numbers) = (self.signal_debug(), self.signal_numbers());
         quote! {
             impl #parameters #signal #bounds {
                 /// The signal's name, as written in the template.
+                #[inline]
                 #[must_use]
                 pub const fn name(&self) -> &'static ::core::primitive::str {
                     match *self { #(Self::#variants { .. } => #names,)* }
@@ -110,19 +112,22 @@ impl Expander<'_> {
             impl #parameters __fsm::Variant for #signal #bounds {
                 const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
 
+                #[inline]
                 fn name(&self) -> &'static ::core::primitive::str {
                     Self::name(self)
                 }
 
+                #[inline]
                 fn has_payload(&self) -> ::core::primitive::bool {
                     match *self { #(Self::#carrying { .. } => true,)* _ => false }
                 }
 
                 #numbers
 
+                #[inline]
                 fn from_name(__name: &::core::primitive::str) -> ::core::option::Option<Self> {
                     match __name {
-                        #(#plain_names => ::core::option::Option::Some(Self::#plain {}),)*
+                        #(#bare_names => ::core::option::Option::Some(Self::#bare {}),)*
                         _ => ::core::option::Option::None,
                     }
                 }
@@ -142,6 +147,7 @@ impl Expander<'_> {
         (self.has_payloads() && !self.has_only_numbers() && !may_be_derived).then(|| {
             quote! {
                 impl #parameters ::core::fmt::Debug for #signal #bounds {
+                    #[inline]
                     fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                         __f.pad(self.name())
                     }

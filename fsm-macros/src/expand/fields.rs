@@ -55,6 +55,7 @@ impl Expander<'_> {
                 match *self { #(#tellers)* _ => {} }
             }
 
+            #[inline]
             fn from_fields(__signal: __fsm::SignalId, __fields: &__fsm::Fields) -> ::core::option::Option<Self> {
                 match <Self as __fsm::Variant>::NAMES[__signal.index()] {
                     #(#builders)*

@@ -50,7 +50,7 @@ impl Expander<'_> {
                 Node::leaf(__id(__state), __parent, narrow(__lane), narrow(__clock))
             }
             const fn edge(__cause: Cause<SignalId>, __source: #state, __target: #state, __domain: StateId) -> Edge {
-                Edge::plain(__cause, __id(__source), __id(__target), __domain)
+                Edge::between(__cause, __id(__source), __id(__target), __domain)
             }
             const fn on(__signal: #index) -> Cause<SignalId> {
                 Cause::Signal(SignalId(narrow(__signal)))

@@ -42,6 +42,7 @@ impl Expander<'_> {
         let (parameters, _, bounds) = ty.generics.split_for_impl();
         let default = quote! {
             impl #parameters ::core::default::Default for #ty #bounds {
+                #[inline]
                 fn default() -> Self {
                     Self { #(#names: ::core::option::Option::None),* }
                 }
@@ -100,6 +101,7 @@ impl Expander<'_> {
             }
         });
         Some(quote! {
+            #[inline]
             fn fit_data(
                 __data: &mut Self::StateData,
                 __is_active: &dyn ::core::ops::Fn(__fsm::StateId) -> ::core::primitive::bool,

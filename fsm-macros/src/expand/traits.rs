@@ -71,7 +71,7 @@ impl Fields<'_> {
     }
 
     pub(super) fn debug(&self, body: &TokenStream) -> TokenStream {
-        let fmt = quote!(fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body });
+        let fmt = quote!(#[inline] fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body });
         self.implement(&quote!(::core::fmt::Debug), &fmt)
     }
 }

@@ -60,6 +60,7 @@ impl Expander<'_> {
         let index = quote!(::core::primitive::usize);
         Some(quote! {
             impl ::core::default::Default for #name {
+                #[inline]
                 fn default() -> Self {
                     Self { #(#fields: #starts),* }
                 }
@@ -106,6 +107,7 @@ impl Expander<'_> {
             #own
 
             /// A variable of the template or of an active state.
+            #[inline]
             #[must_use]
             pub fn var(&self, name: &::core::primitive::str) -> ::core::option::Option<#runtime::Number> {
                 #runtime::MachineRef::standalone(self).var(name)

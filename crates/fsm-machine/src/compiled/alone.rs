@@ -110,7 +110,8 @@ pub fn emit<M: Step<C>, C: ?Sized>(
     context: &mut C,
     observer: Observer<'_>,
 ) -> M::Output<bool> {
-    if TemplateOf::<M>::is_private(signal) {
+    // The constant spares most machines the code of this branch.
+    if const { !M::SHAPE.private.is_empty() } && M::SHAPE.is_private(signal.id()) {
         assert!(
             !M::HAS_DEBUG_ASSERTIONS,
             "`{}` is private, so only `{}` itself may raise it",
