@@ -10,11 +10,10 @@
 //! # Ok::<(), fsm_template::Diagnostic>(())
 //! ```
 
+mod bookshelf;
 mod function;
 mod json;
 mod numbers;
-mod plain;
-mod sketch;
 #[cfg(feature = "csv")]
 mod table;
 
@@ -25,10 +24,8 @@ use fsm_template::{
     Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
 };
 
+pub use self::bookshelf::to_bookshelf;
 pub use self::function::to_function;
-pub use self::plain::to_bookshelf;
-#[doc(hidden)]
-pub use self::sketch::sketch;
 #[cfg(feature = "csv")]
 pub use self::table::to_table;
 #[cfg(feature = "nbt")]
@@ -74,11 +71,6 @@ fn unwritable(span: &Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Rule::CannotExport, span, message)
 }
 
-fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    let fields = value.as_compound().into_iter().flatten();
-    value.as_list().into_iter().flatten().chain(fields.map(|field| &field.value))
-}
-
 fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagnostic> {
     if let Some(number) = value.as_float().filter(|number| !number.is_finite()) {
         let problem = unwritable(&value.span, format!("{format} cannot hold the number {number}"));
@@ -90,7 +82,7 @@ fn check_writable(value: &Value, format: &str, depth: usize) -> Result<(), Diagn
             let message = format!("values are nested more than {MAX_NESTING} levels deep");
             Err(Diagnostic::new(Rule::TooLarge, &value.span, message))
         }
-        _ => children(value).try_for_each(|child| check_writable(child, format, depth + 1)),
+        _ => value.children().try_for_each(|child| check_writable(child, format, depth + 1)),
     }
 }
 
@@ -100,7 +92,7 @@ fn count_in_json(value: &Value) -> usize {
         Data::ByteArray(numbers) => numbers.len(),
         Data::IntArray(numbers) => numbers.len(),
         Data::LongArray(numbers) => numbers.len(),
-        Data::List(_) | Data::Compound(_) => children(value).map(count_in_json).sum(),
+        Data::List(_) | Data::Compound(_) => value.children().map(count_in_json).sum(),
         _ => return 1,
     };
     1 + inside.max(1)
@@ -108,7 +100,7 @@ fn count_in_json(value: &Value) -> usize {
 
 fn empty_key(value: &Value) -> Option<&Span> {
     let own = value.as_compound().and_then(|fields| fields.field(""));
-    own.map(|field| &field.key_span).or_else(|| children(value).find_map(empty_key))
+    own.map(|field| &field.key_span).or_else(|| value.children().find_map(empty_key))
 }
 
 /// The indented form, or one line if only that is small enough to be read again.

@@ -1,5 +1,6 @@
 //! The template that `fsm!` embeds, with its Rust as source text.
 
+use fsm_template::sort::Arrange;
 use fsm_template::{
     Code, Compound, Data, Diagnostics, Dialect, Field, Level, Source, Value, read, snbt,
 };
@@ -7,7 +8,7 @@ use fsm_template::{
 /// Reads an embedded template. A delay that is text but no expression was Rust, and becomes code again so
 /// that the rules accept it. Its span covers just its source text.
 #[must_use]
-pub fn sketch(name: &str, embedded: &str) -> Value {
+pub fn read_embedded(name: &str, embedded: &str) -> Value {
     let parsed = snbt::parse(name, embedded);
     let mut template = parsed.unwrap_or_else(|_| Compound::default().into());
     // One error can hide another, so it takes rounds.
@@ -25,7 +26,7 @@ fn errors(template: &Value) -> Vec<usize> {
     read(template, Dialect::default(), &mut problems);
     let errors = problems.iter().filter(|it| it.level() == Level::Error);
     let mut starts: Vec<_> = errors.map(|it| it.span.range().start).collect();
-    starts.sort_unstable();
+    starts.arrange();
     starts
 }
 
