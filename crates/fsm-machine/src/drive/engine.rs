@@ -2,9 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{
-    Cause, CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId,
-};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, would_take};
 
 use super::copier::Copier;
 use super::readable::Readable;
@@ -35,12 +33,6 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     #[inline]
     fn group(&self, machine: &Self::Machine) -> u8 {
         self.shape().group(|lane| self.cell(machine, CellKind::Lane, lane))
-    }
-
-    /// The ticks until a tick may do anything to a machine, if one ever may. Until then its owner need not tick it.
-    #[inline]
-    fn ticks_until_work(&self, machine: &Self::Machine, now: u64) -> Option<u64> {
-        self.wake(machine, now).ticks()
     }
 
     /// Seeds the generator of a machine that is yet to start.
@@ -169,26 +161,19 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         (now, entity): (u64, Option<&Self::Entity>),
     ) -> Result<bool, Undeliverable> {
         let Some(signal) = self.resolve(signal)? else { return Ok(false) };
-        let mut is_any_enabled = |cause| {
-            let mut from = TransitionId(0);
-            while let Some(transition) =
-                StateView::new(self, machine, now).by_id().listener(cause, from)
-            {
+        Ok(would_take(
+            machine,
+            Self::signal_id(&signal),
+            |machine, cause, from| StateView::new(self, machine, now).by_id().listener(cause, from),
+            |machine, transition| {
                 let (input, owner) =
                     (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
                 let step = |machine: &mut _, env: CallEnv<'_, _>| {
                     self.step(machine, scratch, input, context, env)
                 };
-                if standalone::call(machine, Self::life_mut, owner, step).0.acted {
-                    return true;
-                }
-                from = TransitionId(transition.0 + 1);
-            }
-            false
-        };
-        // An `always` that a write has enabled would come first.
-        Ok(!is_any_enabled(Cause::Always)
-            && is_any_enabled(Cause::Signal(Self::signal_id(&signal))))
+                standalone::call(machine, Self::life_mut, owner, step).0.acted
+            },
+        ))
     }
 
     /// A machine that has not been started, with the `data` of a request to start one.

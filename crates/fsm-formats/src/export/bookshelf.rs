@@ -35,9 +35,9 @@ pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
     if !template.behaviors.is_empty() {
         return Err(rewriter.refuse_behaviors());
     }
-    let plain = rewriter.template(value);
+    let rewritten = rewriter.template(value);
     rewriter.problems.sort();
-    if rewriter.problems.is_empty() { Ok(plain) } else { Err(rewriter.problems) }
+    if rewriter.problems.is_empty() { Ok(rewritten) } else { Err(rewriter.problems) }
 }
 
 struct Rewriter<'a> {
@@ -49,7 +49,7 @@ struct Rewriter<'a> {
 struct Edge<'a> {
     original: &'a Transition,
     /// Bookshelf's transitions that together stand for it.
-    plain: Vec<Value>,
+    parts: Vec<Value>,
     /// Its action, which has to become a state's hook.
     action: Option<&'a str>,
 }
@@ -63,7 +63,7 @@ impl<'a> Rewriter<'a> {
         let initial = template.state(StateId::ROOT).initial.first();
         let on_cancel = self.command(&template.on_cancel);
         let states = if self.fits(&edges) { self.states(&edges) } else { Vec::new() };
-        compound([
+        compound(vec![
             ("initial", initial.map(|&state| template.name(state).into())),
             ("endless", template.endless.then(|| true.into())),
             ("never", value.get("never").cloned()),
@@ -91,7 +91,7 @@ impl<'a> Rewriter<'a> {
     fn fits(&mut self, edges: &[Edge<'_>]) -> bool {
         let root = self.template.state(StateId::ROOT);
         let shared: usize =
-            root.transitions.iter().map(|id| edges[id.index()].plain.len().max(1)).sum();
+            root.transitions.iter().map(|id| edges[id.index()].parts.len().max(1)).sum();
         let fits = shared.saturating_mul(root.children.len()) <= MAX_VALUES / VALUES_PER_TRANSITION;
         if !fits {
             let message = "the template's own transitions are too many to copy into every state";
@@ -124,7 +124,7 @@ impl<'a> Rewriter<'a> {
         states.iter().skip(1).map(|state| state.to_value(template, edges)).collect()
     }
 
-    fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> PlainState<'a> {
+    fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> FlatState<'a> {
         let state = self.template.state(id);
         match self.template.kind(id) {
             NodeKind::Parallel => self.refuse(&state.name.span, "`parallel` states"),
@@ -134,7 +134,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => Some(()),
         };
-        PlainState {
+        FlatState {
             id,
             on_enter: self.command(&state.on_enter),
             on_tick: self.command(&state.on_tick),
@@ -164,11 +164,11 @@ impl<'a> Rewriter<'a> {
             _ => label,
         };
         let to = self.target(original);
-        let plain = self.conditions(original).into_iter().flatten().map(|condition| {
+        let parts = self.conditions(original).into_iter().flatten().map(|condition| {
             let (name, to) = (name.map(Value::from), to.map(Value::from));
-            compound([("name", name), ("condition", Some(condition)), ("to", to)])
+            compound(vec![("name", name), ("condition", Some(condition)), ("to", to)])
         });
-        Edge { original, plain: plain.collect(), action: self.command(&original.action) }
+        Edge { original, parts: parts.collect(), action: self.command(&original.action) }
     }
 
     fn target(&mut self, transition: &Transition) -> Option<&'a str> {
@@ -270,7 +270,7 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-struct PlainState<'a> {
+struct FlatState<'a> {
     id: StateId,
     on_enter: Option<&'a str>,
     on_tick: Option<&'a str>,
@@ -279,7 +279,7 @@ struct PlainState<'a> {
     leaving: Vec<usize>,
 }
 
-impl<'a> PlainState<'a> {
+impl<'a> FlatState<'a> {
     /// An edge of the template leaves other states too, so its action cannot move here.
     fn absorb_leaving(&mut self, edges: &[Edge<'a>], is_placed: &mut [bool]) {
         if self.leaving.iter().all(|&edge| edges[edge].original.source == self.id) {
@@ -289,8 +289,8 @@ impl<'a> PlainState<'a> {
 
     fn to_value(&self, template: &Template, edges: &[Edge<'_>]) -> Value {
         let transitions: Vec<_> =
-            self.leaving.iter().flat_map(|&edge| &edges[edge].plain).cloned().collect();
-        compound([
+            self.leaving.iter().flat_map(|&edge| &edges[edge].parts).cloned().collect();
+        compound(vec![
             ("name", Some(template.name(self.id).into())),
             ("on_enter", self.on_enter.map(Value::from)),
             ("on_tick", self.on_tick.map(Value::from)),
@@ -319,16 +319,15 @@ fn absorb<'a>(
 
 /// The `name` of each transition, by [`TransitionId`].
 fn labels(state: &Value) -> Vec<Option<&str>> {
-    let list = |key| state.get(key).and_then(Value::as_list).unwrap_or_default();
-    let own = list("transitions").iter().map(|transition| transition.get("name")?.as_str());
-    own.chain(list("states").iter().flat_map(labels)).collect()
+    let own = state.list("transitions").iter().map(|transition| transition.get("name")?.as_str());
+    own.chain(state.list("states").iter().flat_map(labels)).collect()
 }
 
 fn wait(kind: &str, wait: Value) -> Value {
-    compound([("type", Some(kind.into())), ("wait", Some(wait))])
+    compound(vec![("type", Some(kind.into())), ("wait", Some(wait))])
 }
 
-fn compound<const N: usize>(fields: [(&str, Option<Value>); N]) -> Value {
+fn compound(fields: Vec<(&str, Option<Value>)>) -> Value {
     let present = fields.into_iter().filter_map(|(key, value)| Some(Field::new(key, value?)));
     present.collect::<Compound>().into()
 }
