@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fsm_core::{Life, Listeners, Seen, Stamp, Status, Taken, Trail, TransitionId};
+use fsm_interpreter::{Interpreter, Scratch};
 use fsm_template::Caveat;
-use fsm_template::interpret::{Interpreter, Scratch};
 
 use crate::configurations::Configuration;
 use crate::fuel::{Fuel, price};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use fsm_core::{Fault, Input, SignalId, StateId, TransitionId, View};
+use fsm_interpreter::{Interpreter, Words};
 use fsm_template::Caveat;
-use fsm_template::interpret::{Interpreter, Words};
 
 use crate::configurations::{Configuration, Configurations};
 use crate::lists::{List, Lists};

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use fsm_core::{Cells, NodeKind, StateId, TransitionId, View};
 use fsm_expression::Source;
+use fsm_interpreter::Interpreter;
 use fsm_template::ast::{Condition, Formula, HookId};
-use fsm_template::interpret::Interpreter;
 use fsm_template::sort::Arrange;
 use fsm_template::{Caveat, Diagnostic, Diagnostics, Rule, Trace, ast};
 

@@ -1,9 +1,9 @@
 //! Stands in for the game, and gives every answer that it could.
 
 use fsm_core::{Event, QUEUE_CAPACITY, Queue, SignalId, StateId, chance_threshold};
+use fsm_interpreter::Hooks;
 use fsm_template::Caveat;
 use fsm_template::ast::HookId;
-use fsm_template::interpret::Hooks;
 
 use crate::conditions::Conditions;
 use crate::expressions::{Expressions, Verdict};

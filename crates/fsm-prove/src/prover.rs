@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_interpreter::Interpreter;
 use fsm_template::Chart;
 use fsm_template::ast::{Action, Template, Transition, Trigger};
-use fsm_template::interpret::Interpreter;
 use fsm_template::sort::Arrange;
 use fsm_template::wording::Wording;
 

@@ -1,9 +1,9 @@
 //! Trying a slice's way on the whole chart, where what was left out may loop or leave first.
 
 use fsm_core::{Life, Listeners, Queue, Seen, SignalId, Stamp};
+use fsm_interpreter::{Hooks, Interpreter, Scratch};
 use fsm_template::Caveat;
 use fsm_template::ast::HookId;
-use fsm_template::interpret::{Hooks, Interpreter, Scratch};
 
 use crate::conditions::Conditions;
 use crate::expressions::{Expressions, Verdict};

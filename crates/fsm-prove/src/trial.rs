@@ -1,8 +1,8 @@
 //! Trying the steps of a guess on the interpreter that a game runs, which works out every expression.
 
 use fsm_core::{CellKind, Cells, Input, Life, Listeners, NodeKind, Queue, SignalId, View};
+use fsm_interpreter::{Hooks, Interpreter};
 use fsm_template::ast::{HookId, HookKind, Template};
-use fsm_template::interpret::{Hooks, Interpreter};
 use fsm_template::{Caveat, Step, Trace};
 
 use crate::conditions::Conditions;

@@ -15,8 +15,6 @@ mod check;
 mod diagnostic;
 mod entry;
 #[doc(hidden)]
-pub mod interpret;
-#[doc(hidden)]
 pub mod ir;
 mod limits;
 mod lower;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fsm_core::{CellsMut, Domain, Picking, Progress, Response};
+use fsm_interpreter::TreeHooks;
 use fsm_template::ast::HookId;
-use fsm_template::interpret::TreeHooks;
 
 use super::args::Args;
 use super::bindings::{Bindings, binder};

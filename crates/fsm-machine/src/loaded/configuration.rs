@@ -3,8 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use fsm_core::Life;
-use fsm_template::interpret;
-use fsm_template::interpret::Interpreter;
+use fsm_interpreter::Interpreter;
 
 /// What only bound functions touch. Without behaviors it takes no room.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +18,7 @@ pub(crate) struct LoadedData {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Configuration {
-    pub(super) cells: interpret::Configuration,
+    pub(super) cells: fsm_interpreter::Configuration,
     pub(crate) data: LoadedData,
 }
 
@@ -52,7 +51,7 @@ impl Clone for Configuration {
 }
 
 impl Deref for Configuration {
-    type Target = interpret::Configuration;
+    type Target = fsm_interpreter::Configuration;
 
     #[inline]
     fn deref(&self) -> &Self::Target {

@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use fsm_core::{Cells, Event, Fields, Number, Progress, Queue, SignalId, StateId, View};
-use fsm_template::interpret::Interpreter;
+use fsm_interpreter::Interpreter;
 
 use super::configuration::LoadedData;
 use super::result::CommandResult;

@@ -5,7 +5,7 @@ use std::any::Any;
 use fsm_core::{
     CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, Status, View, Wake, place,
 };
-use fsm_template::interpret::Scratch;
+use fsm_interpreter::Scratch;
 
 use super::configuration::{Configuration, LoadedData};
 use super::reload::{Refusal, Reload, ReloadPlanner};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fsm_core::{Cause, Fault, Input, Number, Observer, Seen, Status};
-use fsm_template::interpret::{Scratch, SignalFilter};
+use fsm_interpreter::{Scratch, SignalFilter};
 use fsm_template::sort::Arrange;
 
 use super::configuration::Configuration;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use fsm_core::{StateId, View};
-use fsm_template::interpret::Interpreter;
+use fsm_interpreter::Interpreter;
 use fsm_template::{Diagnostics, Level, Rule};
 
 use super::configuration::Configuration;

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, Type};
+use fsm_interpreter::{Hooks, Interpreter, Scratch};
 use fsm_template::ast::HookId;
-use fsm_template::interpret::{Hooks, Interpreter, Scratch};
 use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
 
 use super::bindings::{Bindings, Bound};
@@ -197,7 +197,7 @@ impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
 
     #[cfg(feature = "behavior")]
     #[inline]
-    fn trees(&mut self) -> Option<&mut dyn fsm_template::interpret::TreeHooks> {
+    fn trees(&mut self) -> Option<&mut dyn fsm_interpreter::TreeHooks> {
         Some(self)
     }
 

@@ -1,7 +1,7 @@
 //! Saving loaded machines.
 
+use fsm_interpreter::Interpreter;
 use fsm_save::{Checksum, MachineSnapshot, SaveError, SavedMachine, SavedOrphans};
-use fsm_template::interpret::Interpreter;
 
 use super::codec::MachineCodec;
 use super::data::{DataSink, DataSource, Writer};

@@ -1,14 +1,14 @@
 //! The operations of behaviors.
 
 use fsm_core::{CellKind, Cells, MAX_OPTIONS, Progress, StateId, View, count};
+use fsm_template::ast::behavior::Score;
+use fsm_template::ir::{TreeOp, TreeTest};
 
-use super::Hooks;
-use super::call::Call;
-use crate::ast::behavior::Score;
-use crate::ir::{TreeOp, TreeTest};
+use crate::Hooks;
+use crate::call::Call;
 
 impl<H: Hooks> Call<'_, '_, H> {
-    pub(super) fn tree_op(&mut self, op: TreeOp) {
+    pub(crate) fn tree_op(&mut self, op: TreeOp) {
         let template = self.frameless.interpreter.chart.template();
         let ticks = if let TreeOp::Act(hook) = op {
             self.ticks_in(template.hooks[hook.0].state)
@@ -39,7 +39,7 @@ impl<H: Hooks> Call<'_, '_, H> {
         }
     }
 
-    pub(super) fn tree_test(&mut self, test: TreeTest) -> bool {
+    pub(crate) fn tree_test(&mut self, test: TreeTest) -> bool {
         let interpreter = self.frameless.interpreter;
         match test {
             TreeTest::Says(progress) => self.frame.progress == progress,

@@ -4,13 +4,13 @@ use std::cell::Cell;
 
 use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time};
 
-use super::code::RETURN;
-use super::frameless::{Frameless, Position};
-use super::hooks::NoHooks;
-use super::machine::{Configuration, Known};
-use super::memory::shared;
-use super::quiet::{Combination, Way};
-use super::{Hooks, Interpreter, Scratch, call};
+use crate::code::RETURN;
+use crate::frameless::{Frameless, Position};
+use crate::hooks::NoHooks;
+use crate::machine::{Configuration, Known};
+use crate::memory::shared;
+use crate::quiet::{Combination, Way};
+use crate::{Hooks, Interpreter, Scratch, call};
 
 /// A call that has more to do.
 #[derive(Debug)]

@@ -5,19 +5,19 @@ use std::ops::{Deref, DerefMut};
 
 use fsm_core::{CellKind, Cells, TransitionId};
 
-use super::code::Bases;
+use crate::code::Bases;
 
 /// A machine's words. A flat machine has only a lane and a clock, and needs no allocation.
 #[derive(Debug)]
-pub(super) enum Storage {
+pub(crate) enum Storage {
     Inline([u64; Self::INLINE]),
     Heap(Box<[u64]>),
 }
 
 impl Storage {
-    pub(super) const INLINE: usize = 2;
+    pub(crate) const INLINE: usize = 2;
 
-    pub(super) fn new(count: usize, mut words: impl Iterator<Item = u64>) -> Self {
+    pub(crate) fn new(count: usize, mut words: impl Iterator<Item = u64>) -> Self {
         if count > Self::INLINE {
             return Self::Heap(words.collect());
         }
@@ -26,7 +26,7 @@ impl Storage {
 
     /// Asks memory for them. It delivers far sooner to an owner that does so for its machines in a row.
     #[inline]
-    pub(super) fn fetch(&self) {
+    pub(crate) fn fetch(&self) {
         if let Self::Heap(words) = self {
             std::hint::black_box(words[0]);
         }
@@ -73,15 +73,15 @@ impl Clone for Storage {
 /// A machine's cells, read with the layout of its chart.
 #[derive(Debug)]
 pub struct Words<W> {
-    pub(super) words: W,
-    pub(super) bases: Bases,
+    pub(crate) words: W,
+    pub(crate) bases: Bases,
 }
 
 /// Working space for calls into the machines of one chart. Reusing it saves allocating.
 #[derive(Clone, Debug)]
 pub struct Scratch {
-    pub(super) choices: Box<[TransitionId]>,
-    pub(super) marks: Box<[bool]>,
+    pub(crate) choices: Box<[TransitionId]>,
+    pub(crate) marks: Box<[bool]>,
 }
 
 /// One of a machine's words. During a call they are shared, so that its hooks can read them too.
@@ -119,7 +119,7 @@ impl fsm_core::CellsMut for Words<&[Cell<u64>]> {
 }
 
 #[inline]
-pub(super) fn shared(words: &mut [u64]) -> &[Cell<u64>] {
+pub(crate) fn shared(words: &mut [u64]) -> &[Cell<u64>] {
     Cell::from_mut(words).as_slice_of_cells()
 }
 

@@ -4,26 +4,26 @@ use std::ops::Range;
 
 use fsm_core::{CellKind, Node, Phase, Shape, SignalId, StateId, TransitionId};
 use fsm_expression::Expression;
+use fsm_template::ir::{TreeOp, TreeTest};
 
-use super::memory::Word;
-use crate::ir::{TreeOp, TreeTest};
+use crate::memory::Word;
 
 /// The index of a step.
-pub(super) type Label = u32;
+pub(crate) type Label = u32;
 
 /// The label at which a routine is over.
-pub(super) const RETURN: Label = Label::MAX;
+pub(crate) const RETURN: Label = Label::MAX;
 
 /// What a switch names in place of a lane to switch on the signal.
-pub(super) const SIGNAL: u32 = u32::MAX;
+pub(crate) const SIGNAL: u32 = u32::MAX;
 
 /// Where each kind of cell begins among a machine's words.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bases(pub(super) [u32; 5]);
+pub(crate) struct Bases(pub(crate) [u32; 5]);
 
 impl Bases {
     #[inline]
-    pub(super) fn at(&self, kind: CellKind, index: u32) -> u32 {
+    pub(crate) fn at(&self, kind: CellKind, index: u32) -> u32 {
         match kind {
             CellKind::Lane => index,
             _ => self.0[kind as usize] + index,
@@ -32,117 +32,116 @@ impl Bases {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Code {
-    pub(super) steps: Vec<Step>,
-    pub(super) bases: Bases,
+pub(crate) struct Code {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) bases: Bases,
     /// The labels of every [`Instruction::Table`].
-    pub(super) tables: Vec<Label>,
+    pub(crate) tables: Vec<Label>,
     /// The arms of every [`Instruction::Search`].
-    pub(super) arms: Vec<(Range<u32>, Label)>,
-    pub(super) start: Label,
-    pub(super) placed: Label,
-    pub(super) entry_hooks: Vec<Label>,
-    pub(super) tick: Label,
-    pub(super) visit: Label,
-    pub(super) always: Label,
-    pub(super) wake: Label,
+    pub(crate) arms: Vec<(Range<u32>, Label)>,
+    pub(crate) start: Label,
+    pub(crate) placed: Label,
+    pub(crate) entry_hooks: Vec<Label>,
+    pub(crate) tick: Label,
+    pub(crate) visit: Label,
+    pub(crate) always: Label,
+    pub(crate) wake: Label,
     /// Each goes on at an [`Instruction::Refuse`] if its transition is not enabled.
-    pub(super) guards: Vec<(TransitionId, Label)>,
+    pub(crate) guards: Vec<(TransitionId, Label)>,
     /// Whether a call may have more to do after its first step, though nothing is queued.
-    pub(super) settles: bool,
+    pub(crate) settles: bool,
     /// By the value of the first lane.
-    pub(super) entries: Vec<Entries>,
+    pub(crate) entries: Vec<Entries>,
     /// By the value of the first lane and then by signal, or empty if that would be large.
-    pub(super) signal_entries: Vec<SignalEntry>,
-    pub(super) signal_count: usize,
-    pub(super) dones: Vec<(StateId, Label)>,
-    pub(super) cancel: Label,
-    pub(super) age: Label,
+    pub(crate) signal_entries: Vec<SignalEntry>,
+    pub(crate) signal_count: usize,
+    pub(crate) dones: Vec<(StateId, Label)>,
+    pub(crate) cancel: Label,
+    pub(crate) age: Label,
     /// It goes on at the [`Instruction::Broken`] of the first condition in `never` that holds.
-    pub(super) never: Label,
+    pub(crate) never: Label,
     /// By transition, and empty if none is offered.
-    pub(super) phases: Vec<[Label; Phase::ALL.len()]>,
+    pub(crate) phases: Vec<[Label; Phase::ALL.len()]>,
     /// By transition, its phases in a row, for a step in which it is the only one. Only a game has these.
-    pub(super) firings: Vec<Label>,
-    pub(super) used_phases: Vec<Phase>,
-    pub(super) timetables: Vec<Timetable>,
+    pub(crate) firings: Vec<Label>,
+    pub(crate) used_phases: Vec<Phase>,
+    pub(crate) timetables: Vec<Timetable>,
     /// The word of each variable.
-    pub(super) variables: Vec<u32>,
+    pub(crate) variables: Vec<u32>,
     /// The word of the random generator.
-    pub(super) random: u32,
+    pub(crate) random: u32,
     /// These stand apart so that steps stay small.
-    pub(super) formulas: Vec<Linked>,
-    pub(super) additions: Vec<Addition>,
-    pub(super) tree_ops: Vec<TreeOp>,
-    pub(super) tree_tests: Vec<TreeTest>,
+    pub(crate) formulas: Vec<Linked>,
+    pub(crate) additions: Vec<Addition>,
+    pub(crate) tree_ops: Vec<TreeOp>,
+    pub(crate) tree_tests: Vec<TreeTest>,
 }
 
 /// `x += constant ± y` or `x -= constant ± y`, on ints.
 #[derive(Debug)]
-pub(super) struct Addition {
+pub(crate) struct Addition {
     /// The word of `x`, and its range.
-    pub(super) cell: u32,
-    pub(super) range: (i64, i64),
-    pub(super) is_subtracted: bool,
-    pub(super) constant: i64,
+    pub(crate) cell: u32,
+    pub(crate) range: (i64, i64),
+    pub(crate) is_subtracted: bool,
+    pub(crate) constant: i64,
     /// The word of `y`, which is out of range if there is none.
-    pub(super) other: u32,
-    pub(super) is_other_subtracted: bool,
+    pub(crate) other: u32,
+    pub(crate) is_other_subtracted: bool,
 }
 
 /// An expression, and the word of its state's clock.
 #[derive(Debug)]
-pub(super) struct Linked {
-    pub(super) expression: Expression,
-    pub(super) clock: u32,
+pub(crate) struct Linked {
+    pub(crate) expression: Expression,
+    pub(crate) clock: u32,
 }
 
-/// An [`ir::Timetable`](crate::ir::Timetable), with each entry worked out.
+/// An [`ir::Timetable`](fsm_template::ir::Timetable), with each entry worked out.
 #[derive(Debug)]
-pub(super) struct Timetable {
-    pub(super) lane: u32,
-    pub(super) first: u64,
-    pub(super) waits: Box<[u64]>,
+pub(crate) struct Timetable {
+    pub(crate) lane: u32,
+    pub(crate) first: u64,
+    pub(crate) waits: Box<[u64]>,
 }
 
 impl Timetable {
     /// A state's entry.
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
-    pub(super) fn of(&self, state: u64) -> u64 {
+    pub(crate) fn of(&self, state: u64) -> u64 {
         self.waits.get(state.wrapping_sub(self.first) as usize).copied().unwrap_or(u64::MAX)
     }
 }
 
 /// Where the step for a signal begins, once its first switch has been looked up.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entries {
-    pub(super) signal: Label,
+pub(crate) struct Entries {
+    pub(crate) signal: Label,
     /// A bit for each signal that it may take, modulo 64.
-    pub(super) heard: u64,
+    pub(crate) heard: u64,
 }
 
 /// Where the step for one signal begins in one state.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SignalEntry {
-    pub(super) label: Label,
+pub(crate) struct SignalEntry {
+    pub(crate) label: Label,
     /// Where it goes on if it begins by firing a transition, and otherwise `label` again.
-    pub(super) past_take: Label,
+    pub(crate) past_take: Label,
 }
 
 /// A test goes on at `next` if it passes, and a switch does if no arm matches.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub(super) instruction: Instruction,
-    pub(super) next: Label,
+pub(crate) struct Step {
+    pub(crate) instruction: Instruction,
+    pub(crate) next: Label,
     /// Where a test goes on if it fails.
-    pub(super) otherwise: Label,
+    pub(crate) otherwise: Label,
 }
 
 /// Cells are given as indexes of words.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "behavior"), expect(dead_code))]
-pub(super) enum Instruction {
+pub(crate) enum Instruction {
     Table {
         lane: u32,
         first: u32,
@@ -279,12 +278,12 @@ pub(super) enum Instruction {
 #[expect(clippy::cast_possible_truncation, reason = "a lane holds a 32-bit id")]
 impl Code {
     #[inline]
-    pub(super) fn entries(&self, state: u64) -> &Entries {
+    pub(crate) fn entries(&self, state: u64) -> &Entries {
         &self.entries[state as usize]
     }
 
     #[inline]
-    pub(super) fn signal_entry(&self, state: u64, signal: SignalId) -> SignalEntry {
+    pub(crate) fn signal_entry(&self, state: u64, signal: SignalId) -> SignalEntry {
         let place = state as usize * self.signal_count + signal.index();
         let entry = self.signal_entries.get(place).filter(|_| signal.index() < self.signal_count);
         entry.copied().unwrap_or_else(|| {
@@ -294,7 +293,7 @@ impl Code {
     }
 
     /// The word of a state's clock, which is out of range if it has none.
-    pub(super) fn clock_of(&self, shape: Shape<'_>, state: StateId) -> u32 {
+    pub(crate) fn clock_of(&self, shape: Shape<'_>, state: StateId) -> u32 {
         match shape.node(state).clock {
             Node::NO_CLOCK => Node::NO_CLOCK,
             clock => self.bases.at(CellKind::Clock, clock),
@@ -303,19 +302,19 @@ impl Code {
 
     /// The entry of a timetable that counts.
     #[inline]
-    pub(super) fn listed(&self, table: u32, words: &[impl Word]) -> u64 {
+    pub(crate) fn listed(&self, table: u32, words: &[impl Word]) -> u64 {
         let timetable = &self.timetables[table as usize];
         timetable.of(words[timetable.lane as usize].get())
     }
 
-    pub(super) fn entry_at(&self, label: Label) -> SignalEntry {
+    pub(crate) fn entry_at(&self, label: Label) -> SignalEntry {
         let step = self.steps.get(label as usize);
         let take = step.filter(|step| matches!(step.instruction, Instruction::Take(_)));
         SignalEntry { label, past_take: take.map_or(label, |take| take.next) }
     }
 
     /// Where a routine goes on, if it begins with a switch on `subject` and that holds `value`.
-    pub(super) fn skip_switch(&self, label: Label, subject: u32, value: u64) -> Label {
+    pub(crate) fn skip_switch(&self, label: Label, subject: u32, value: u64) -> Label {
         let Some(&Step { instruction, next, .. }) = self.steps.get(label as usize) else {
             return label;
         };
@@ -331,13 +330,13 @@ impl Code {
     }
 
     #[inline]
-    pub(super) fn look_up(&self, value: u64, first: u32, start: u32, len: u32) -> Option<Label> {
+    pub(crate) fn look_up(&self, value: u64, first: u32, start: u32, len: u32) -> Option<Label> {
         let offset =
             u32::try_from(value.wrapping_sub(first.into())).ok().filter(|&offset| offset < len)?;
         Some(self.tables[(start + offset) as usize])
     }
 
-    pub(super) fn search(&self, value: u64, start: u32, len: u32) -> Option<Label> {
+    pub(crate) fn search(&self, value: u64, start: u32, len: u32) -> Option<Label> {
         let arms = &self.arms[start as usize..][..len as usize];
         let (states, label) =
             arms.get(arms.partition_point(|(states, _)| u64::from(states.end) <= value))?;
@@ -346,7 +345,7 @@ impl Code {
 
     /// The next step that does more than branch on a cell, in a routine whose only hooks are closed expressions.
     #[inline]
-    pub(super) fn follow_branches(
+    pub(crate) fn follow_branches(
         &self,
         mut label: Label,
         words: &[impl Word],

@@ -1,14 +1,13 @@
 //! What the interpreter asks of its owner.
 
 use fsm_core::{Fields, Queue, SignalId};
+use fsm_template::ast::HookId;
 
-#[cfg(feature = "behavior")]
-use super::tree_hooks::TreeHooks;
-use crate::ast::HookId;
+use crate::tree_hooks::TreeHooks;
 
 /// Those of steps that have none.
 #[derive(Default)]
-pub(super) struct NoHooks(Queue<SignalId>);
+pub(crate) struct NoHooks(Queue<SignalId>);
 
 impl Hooks for NoHooks {
     fn call(&mut self, _: HookId, _: u64) -> bool {
@@ -60,14 +59,12 @@ pub trait Hooks {
     }
 
     /// Which way an outlined behavior goes. Only the prover is asked.
-    #[cfg(feature = "behavior")]
     #[inline]
     fn either(&mut self) -> bool {
         false
     }
 
     /// Who runs the leaves of behaviors. The prover has no need to.
-    #[cfg(feature = "behavior")]
     #[inline]
     fn trees(&mut self) -> Option<&mut dyn TreeHooks> {
         None

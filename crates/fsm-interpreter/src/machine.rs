@@ -5,28 +5,28 @@ use std::hash::{Hash, Hasher};
 
 use fsm_core::{Life, SignalId, Stamp, StateId, Status, Wake};
 
-use super::code::Instruction;
-use super::memory::{Storage, Word, shared};
-use super::quiet::{Combination, Waits};
-use super::{Interpreter, Words};
+use crate::code::Instruction;
+use crate::memory::{Storage, Word, shared};
+use crate::quiet::{Combination, Waits};
+use crate::{Interpreter, Words};
 
 /// All that a loaded machine remembers between calls.
 #[derive(Debug)]
 pub struct Configuration {
-    pub(super) words: Storage,
-    pub(super) life: Life,
-    pub(super) known: Known,
+    pub(crate) words: Storage,
+    pub(crate) life: Life,
+    pub(crate) known: Known,
 }
 
 /// What a machine's lanes come to, if that has been worked out since they changed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Known {
-    pub(super) combination: Combination,
+pub(crate) struct Known {
+    pub(crate) combination: Combination,
     group: u8,
 }
 
 impl Known {
-    pub(super) const NOTHING: Self = Self { combination: Combination::UNKNOWN, group: 0 };
+    pub(crate) const NOTHING: Self = Self { combination: Combination::UNKNOWN, group: 0 };
 }
 
 impl PartialEq for Configuration {
@@ -128,7 +128,7 @@ impl Interpreter {
     }
 
     #[inline(never)]
-    pub(super) fn work_out(&self, words: &[impl Word]) -> Known {
+    pub(crate) fn work_out(&self, words: &[impl Word]) -> Known {
         let group = self.chart.shape().group(|lane| words[lane as usize].get());
         Known { combination: self.quiet_ticks.combination(words), group }
     }
@@ -151,7 +151,7 @@ impl Interpreter {
         self.first_broken(&machine.words[..])
     }
 
-    pub(super) fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
+    pub(crate) fn first_broken(&self, words: &[impl Word]) -> Option<usize> {
         match self.code.follow_branches(self.code.never, words, 0)?.instruction {
             Instruction::Broken(index) => Some(index as usize),
             _ => None,

@@ -15,29 +15,26 @@ mod machine;
 mod memory;
 mod quiet;
 mod step;
-#[cfg(feature = "behavior")]
 mod tree;
-#[cfg(feature = "behavior")]
 mod tree_hooks;
 
 use std::ops::Range;
 
 use fsm_core::{CellKind, Effect, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
+use fsm_template::Chart;
+use fsm_template::sort::Arrange;
+use fsm_template::wording::Wording;
 
 use self::assemble::Purpose;
 use self::code::Instruction;
 use self::frameless::{Frameless, Position, Stage};
 use self::quiet::QuietTicks;
-use crate::Chart;
-use crate::sort::Arrange;
-use crate::wording::Wording;
 
 pub use self::hooks::Hooks;
 pub use self::interpreter::Interpreter;
 pub use self::machine::{Configuration, SignalFilter};
 pub use self::memory::{Scratch, Word, Words};
 pub use self::step::Begun;
-#[cfg(feature = "behavior")]
 pub use self::tree_hooks::TreeHooks;
 
 impl Interpreter {
@@ -145,7 +142,7 @@ impl Interpreter {
         shape.kept.is_used(cells) || shape.is_unsettled(cells)
     }
 
-    /// Tells of each delay that a machine of a [slice](crate::lower_slice) waits for: the word that holds its clock, and
+    /// Tells of each delay that a machine of a [slice](fsm_template::lower_slice) waits for: the word that holds its clock, and
     /// its ticks.
     /// Returns whether the machine also needs every tick.
     #[inline]
@@ -190,6 +187,7 @@ impl Interpreter {
         first..first + self.chart.sizes().of(CellKind::Clock) as usize
     }
 
+    /// Some words, as the cells of one of this chart's machines.
     #[inline]
     pub fn read<W>(&self, words: W) -> Words<W> {
         Words { words, bases: self.code.bases }

@@ -5,9 +5,9 @@
 
 use fsm_core::{NodeKind, Shape};
 
-use super::code::{Code, Instruction, Label, RETURN, Step};
-use super::frameless::{Position, Stage};
-use super::memory::Word;
+use crate::code::{Code, Instruction, Label, RETURN, Step};
+use crate::frameless::{Position, Stage};
+use crate::memory::Word;
 
 /// The most combinations, and the most probes of one way. They bound the time and the memory of a load.
 const MOST_COMBINATIONS: usize = 512;
@@ -15,15 +15,15 @@ const MOST_PROBES: usize = 48;
 
 /// The states in the lanes that are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Combination(u16);
+pub(crate) struct Combination(u16);
 
 impl Combination {
     /// Its way is good for any states, and ends at the first switch.
-    pub(super) const UNKNOWN: Self = Self(0);
+    pub(crate) const UNKNOWN: Self = Self(0);
 }
 
 #[derive(Debug)]
-pub(super) struct QuietTicks {
+pub(crate) struct QuietTicks {
     /// The lanes that are combined, each with what its values add to the number of a combination.
     lanes: Vec<(usize, Box<[usize]>)>,
     /// By combination, and then by [`Time::may_be_due`](fsm_core::Time::may_be_due).
@@ -33,20 +33,20 @@ pub(super) struct QuietTicks {
 }
 
 #[derive(Debug)]
-pub(super) struct Way {
-    pub(super) probes: Box<[Probe]>,
+pub(crate) struct Way {
+    pub(crate) probes: Box<[Probe]>,
     /// Where the tick goes on after those, unless it is over.
-    pub(super) end: Option<Position>,
+    pub(crate) end: Option<Position>,
     /// Whether it needs nothing but the machine's words and the time.
-    pub(super) is_closed: bool,
+    pub(crate) is_closed: bool,
 }
 
 /// A hook, a test or an assignment.
 #[derive(Debug)]
-pub(super) struct Probe {
-    pub(super) instruction: Instruction,
+pub(crate) struct Probe {
+    pub(crate) instruction: Instruction,
     /// The result that leaves the way, as 0 or 1. For an action it is neither.
-    pub(super) leaves_on: u8,
+    pub(crate) leaves_on: u8,
     stage: Stage,
     /// The step that it is.
     label: Label,
@@ -54,12 +54,12 @@ pub(super) struct Probe {
 
 /// What a machine waits for, as far as the combination tells.
 #[derive(Debug)]
-pub(super) struct Waits {
-    pub(super) polls: bool,
+pub(crate) struct Waits {
+    pub(crate) polls: bool,
     /// The clock and the ticks of each.
-    pub(super) delays: Box<[(u32, u64)]>,
+    pub(crate) delays: Box<[(u32, u64)]>,
     /// Where the routine goes on after those.
-    pub(super) end: Label,
+    pub(crate) end: Label,
 }
 
 /// Lanes, each with the state that it holds.
@@ -67,7 +67,7 @@ type States = [(u32, u64)];
 
 impl QuietTicks {
     /// `lanes` are those to combine, as far as there is room.
-    pub(super) fn new(code: &Code, shape: Shape<'_>, lanes: &[u32]) -> Self {
+    pub(crate) fn new(code: &Code, shape: Shape<'_>, lanes: &[u32]) -> Self {
         let (mut combined, mut known) = (Vec::new(), vec![Vec::new()]);
         for &lane in lanes {
             let is_held = |node: &fsm_core::Node| {
@@ -108,18 +108,18 @@ impl QuietTicks {
         clippy::cast_possible_truncation,
         reason = "a lane holds a 32-bit id, and combinations are few"
     )]
-    pub(super) fn combination(&self, words: &[impl Word]) -> Combination {
+    pub(crate) fn combination(&self, words: &[impl Word]) -> Combination {
         let weights = self.lanes.iter().map(|(lane, weights)| weights[words[*lane].get() as usize]);
         Combination(weights.sum::<usize>() as u16 + 1)
     }
 
     #[inline]
-    pub(super) fn way(&self, Combination(index): Combination, may_be_due: bool) -> &Way {
+    pub(crate) fn way(&self, Combination(index): Combination, may_be_due: bool) -> &Way {
         &self.ways[usize::from(index)][usize::from(may_be_due)]
     }
 
     #[inline]
-    pub(super) fn waits(&self, Combination(index): Combination) -> &Waits {
+    pub(crate) fn waits(&self, Combination(index): Combination) -> &Waits {
         &self.waits[usize::from(index)]
     }
 }
@@ -189,7 +189,7 @@ fn nearness(code: &Code, label: Label) -> Option<(bool, Label)> {
 impl Probe {
     /// Where a tick goes on that leaves its way here.
     #[inline]
-    pub(super) fn position(&self, code: &Code, passes: bool) -> Position {
+    pub(crate) fn position(&self, code: &Code, passes: bool) -> Position {
         let step = &code.steps[self.label as usize];
         Position { stage: self.stage, label: if passes { step.next } else { step.otherwise } }
     }

@@ -1,11 +1,10 @@
 //! What the interpreter asks of its owner for behaviors.
 
 use fsm_core::{CellsMut, Domain, Picking, Progress, Response};
-
-use crate::ast::HookId;
+use fsm_template::ast::HookId;
 
 /// What behaviors need of an interpreter's owner. `ticks` are those spent in the node's state, and
-/// the rest is as in [`TreeOp`](crate::ir::TreeOp) and [`TreeTest`](crate::ir::TreeTest).
+/// the rest is as in [`TreeOp`](fsm_template::ir::TreeOp) and [`TreeTest`](fsm_template::ir::TreeTest).
 pub trait TreeHooks {
     /// Ticks an action or a task.
     fn act(&mut self, hook: HookId, ticks: u64) -> Progress;
@@ -16,7 +15,7 @@ pub trait TreeHooks {
     /// What a curve makes of a reading.
     fn respond(&self, response: Response, reading: f64) -> f32;
 
-    /// [`TreeTest::Choose`](crate::ir::TreeTest::Choose), given the scores. `random` is the word of the generator.
+    /// [`TreeTest::Choose`](fsm_template::ir::TreeTest::Choose), given the scores. `random` is the word of the generator.
     fn pick(
         &self,
         scores: &[f32],
@@ -25,7 +24,7 @@ pub trait TreeHooks {
         random: (&mut dyn CellsMut, Option<u32>),
     ) -> bool;
 
-    /// [`TreeOp::Plan`](crate::ir::TreeOp::Plan).
+    /// [`TreeOp::Plan`](fsm_template::ir::TreeOp::Plan).
     fn plan(
         &mut self,
         domain: Domain<'_>,
@@ -34,6 +33,6 @@ pub trait TreeHooks {
         facts: usize,
     ) -> Progress;
 
-    /// [`TreeOp::Review`](crate::ir::TreeOp::Review).
+    /// [`TreeOp::Review`](fsm_template::ir::TreeOp::Review).
     fn review(&mut self, domain: Domain<'_>, memory: (&mut dyn CellsMut, u32), said: Progress);
 }

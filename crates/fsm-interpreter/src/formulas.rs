@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use fsm_core::{Number, Stamp, StateId, random};
 use fsm_expression::{Source, Sources};
+use fsm_template::ast::HookId;
 
-use super::Hooks;
-use super::code::{Addition, Code, Linked};
-use super::frameless::Frameless;
-use super::memory::Word;
-use crate::ast::HookId;
+use crate::Hooks;
+use crate::code::{Addition, Code, Linked};
+use crate::frameless::Frameless;
+use crate::memory::Word;
 
 /// What an expression that [is closed](fsm_expression::Expression::is_closed) reads.
 struct Closed<'a, W> {
@@ -66,7 +66,7 @@ impl<H: Hooks> Sources for Open<'_, '_, H> {
 
 impl Addition {
     #[inline]
-    pub(super) fn run(&self, words: &[Cell<u64>]) {
+    pub(crate) fn run(&self, words: &[Cell<u64>]) {
         let (word, (low, high)) = (&words[self.cell as usize], self.range);
         let other = words.get(self.other as usize).map_or(0, |other| other.get().cast_signed());
         let amount = add(self.constant, self.is_other_subtracted, other);
@@ -86,7 +86,7 @@ fn add(a: i64, is_subtracted: bool, b: i64) -> i64 {
 
 impl Code {
     /// The value of one that is closed.
-    pub(super) fn evaluate(&self, formula: u32, words: &[impl Word], now: u64) -> u64 {
+    pub(crate) fn evaluate(&self, formula: u32, words: &[impl Word], now: u64) -> u64 {
         let Linked { expression, clock } = &self.formulas[formula as usize];
         expression.evaluate(&mut Closed { code: self, words, now, clock: *clock })
     }
@@ -94,13 +94,12 @@ impl Code {
 
 impl<H: Hooks> Frameless<'_, H> {
     #[inline]
-    pub(super) fn evaluate(&mut self, formula: u32) -> u64 {
+    pub(crate) fn evaluate(&mut self, formula: u32) -> u64 {
         let Linked { expression, clock } = &self.interpreter.code.formulas[formula as usize];
         expression.evaluate(&mut Open { frameless: self, clock: *clock })
     }
 
-    #[cfg(feature = "behavior")]
-    pub(super) fn evaluate_in(
+    pub(crate) fn evaluate_in(
         &mut self,
         expression: &fsm_expression::Expression,
         state: StateId,
@@ -109,13 +108,13 @@ impl<H: Hooks> Frameless<'_, H> {
         expression.evaluate(&mut Open { frameless: self, clock })
     }
 
-    pub(super) fn assign(&mut self, variable: u32, formula: u32) {
+    pub(crate) fn assign(&mut self, variable: u32, formula: u32) {
         let variable = &self.interpreter.chart.shape().variables[variable as usize];
         let value = Number::from_bits(variable.ty(), self.evaluate(formula));
         variable.set(&mut self.cells(), value);
     }
 
-    pub(super) fn measure(&mut self, cell: u32, formula: u32, is_in_seconds: bool) {
+    pub(crate) fn measure(&mut self, cell: u32, formula: u32, is_in_seconds: bool) {
         let (value, rate) = (self.evaluate(formula), self.interpreter.chart.template().tick_rate);
         self.words[cell as usize].set(match rate.filter(|_| is_in_seconds) {
             Some(rate) => fsm_core::seconds_to_ticks(f64::from_bits(value), rate),

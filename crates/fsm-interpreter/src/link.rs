@@ -2,10 +2,10 @@
 
 use fsm_core::{CellKind, Number, Type};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
+use fsm_template::ast::{Formula, HookId, HookKind};
 
-use super::assemble::{Assembler, Purpose, narrow};
-use super::code::{Addition, Instruction, Label, Linked};
-use crate::ast::{Formula, HookId, HookKind};
+use crate::assemble::{Assembler, Purpose, narrow};
+use crate::code::{Addition, Instruction, Label, Linked};
 
 /// An int variable and a constant.
 fn variable_and_constant(both: &[Expression; 2]) -> Option<(usize, i64)> {
@@ -28,7 +28,7 @@ fn sum(expression: &Expression) -> Option<(&Expression, bool, &Expression)> {
 }
 
 impl<'a> Assembler<'a> {
-    pub(super) fn link_variables(&mut self) {
+    pub(crate) fn link_variables(&mut self) {
         let bases = self.code.bases;
         let variables = self.chart.shape().variables.iter();
         self.code.variables = variables.map(|it| bases.at(it.ty().cell_kind(), it.cell)).collect();
@@ -36,7 +36,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// The expression that a hook is and the word of its state's clock, if the interpreter is to evaluate it.
-    pub(super) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
+    pub(crate) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
         let template = self.chart.template();
         let formula = template.formula(hook).filter(|formula| match self.purpose {
             Purpose::Prover { followed } => {
@@ -52,7 +52,7 @@ impl<'a> Assembler<'a> {
         narrow(self.code.formulas.len() - 1)
     }
 
-    pub(super) fn holds(
+    pub(crate) fn holds(
         &mut self,
         expression: &Expression,
         clock: u32,
@@ -103,7 +103,7 @@ impl<'a> Assembler<'a> {
         self.branch(instruction, then, otherwise)
     }
 
-    pub(super) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
+    pub(crate) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
         let (Formula { expression, target, .. }, clock) = self.formula(hook)?;
         let target = (*target)?;
         let Some(addition) = self.addition(target, expression) else {
@@ -152,14 +152,14 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    pub(super) fn measure(&mut self, cell: u32, hook: HookId, next: Label) -> Label {
+    pub(crate) fn measure(&mut self, cell: u32, hook: HookId, next: Label) -> Label {
         let Some((formula, clock)) = self.formula(hook) else { return next };
         let (formula, is_in_seconds) =
             (self.link(&formula.expression, clock), self.chart.template().hooks[hook.0].in_seconds);
         self.step(Instruction::Measure { cell, formula, is_in_seconds }, next)
     }
 
-    pub(super) fn watch(&mut self, hook: HookId, next: Label) -> Label {
+    pub(crate) fn watch(&mut self, hook: HookId, next: Label) -> Label {
         let Some((formula, clock)) = self.formula(hook) else { return next };
         formula.expression.thresholds().into_iter().flatten().fold(next, |next, threshold| {
             let threshold = self.link(threshold, clock);

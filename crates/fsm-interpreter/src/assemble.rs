@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use fsm_core::{CellKind, Node, Phase, StateId};
+use fsm_template::Chart;
+use fsm_template::ast::HookId;
+use fsm_template::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
 
-use super::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
-use crate::Chart;
-use crate::ast::HookId;
-use crate::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
+use crate::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 
 /// Who the code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose<'a> {
+pub(crate) enum Purpose<'a> {
     /// It keeps only the variables that are `followed`, and treats other expressions as it does any hook.
     Prover {
         followed: &'a [bool],
@@ -34,7 +34,7 @@ impl Purpose<'_> {
     }
 }
 
-pub(super) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
+pub(crate) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
     let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
     let mut this =
@@ -82,14 +82,14 @@ pub(super) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     }
 }
 
-pub(super) struct Assembler<'a> {
-    pub(super) chart: &'a Chart,
-    pub(super) code: Code,
+pub(crate) struct Assembler<'a> {
+    pub(crate) chart: &'a Chart,
+    pub(crate) code: Code,
     shared: Vec<Label>,
-    pub(super) purpose: Purpose<'a>,
+    pub(crate) purpose: Purpose<'a>,
 }
 
-pub(super) fn narrow(index: usize) -> u32 {
+pub(crate) fn narrow(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
@@ -144,7 +144,7 @@ impl Assembler<'_> {
         block.iter().rfold(next, |next, op| self.op(op, next))
     }
 
-    pub(super) fn branch(
+    pub(crate) fn branch(
         &mut self,
         instruction: Instruction,
         next: Label,
@@ -154,7 +154,7 @@ impl Assembler<'_> {
         narrow(self.code.steps.len() - 1)
     }
 
-    pub(super) fn step(&mut self, instruction: Instruction, next: Label) -> Label {
+    pub(crate) fn step(&mut self, instruction: Instruction, next: Label) -> Label {
         self.branch(instruction, next, next)
     }
 

@@ -3,15 +3,15 @@
 use std::cell::Cell;
 
 use fsm_core::{SignalId, Stamp, TransitionId, View};
+use fsm_template::ast::HookId;
 
-use super::code::{Instruction, Label, RETURN};
-use super::quiet::Way;
-use super::{Hooks, Interpreter, Words};
-use crate::ast::HookId;
+use crate::code::{Instruction, Label, RETURN};
+use crate::quiet::Way;
+use crate::{Hooks, Interpreter, Words};
 
 /// The parts of a call that can run without a frame, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
+pub(crate) enum Stage {
     /// The step for the signal, or the `on_tick`.
     First,
     /// The step for the automatic transitions.
@@ -22,26 +22,26 @@ pub(super) enum Stage {
 
 /// Where a call goes on. The stages before that are over.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Position {
-    pub(super) stage: Stage,
-    pub(super) label: Label,
+pub(crate) struct Position {
+    pub(crate) stage: Stage,
+    pub(crate) label: Label,
 }
 
 /// How far a call got without a frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Resume {
-    pub(super) position: Option<Position>,
+pub(crate) struct Resume {
+    pub(crate) position: Option<Position>,
     /// The transition that the step has chosen, and is yet to fire.
-    pub(super) chosen: Option<TransitionId>,
-    pub(super) fired: bool,
+    pub(crate) chosen: Option<TransitionId>,
+    pub(crate) fired: bool,
 }
 
 /// A machine, and who runs its hooks.
-pub(super) struct Frameless<'a, H> {
-    pub(super) interpreter: &'a Interpreter,
-    pub(super) words: &'a [Cell<u64>],
-    pub(super) now: u64,
-    pub(super) hooks: &'a mut H,
+pub(crate) struct Frameless<'a, H> {
+    pub(crate) interpreter: &'a Interpreter,
+    pub(crate) words: &'a [Cell<u64>],
+    pub(crate) now: u64,
+    pub(crate) hooks: &'a mut H,
 }
 
 impl<'a, H: Hooks> Frameless<'a, H> {
@@ -51,7 +51,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Testing for the commonest few in turn predicts better than one jump table for all.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
-    pub(super) fn run(&mut self, mut label: Label, mut resume: Option<&mut Resume>) -> Label {
+    pub(crate) fn run(&mut self, mut label: Label, mut resume: Option<&mut Resume>) -> Label {
         let code = &self.interpreter.code;
         let steps = &code.steps[..];
         while let Some(step) = steps.get(label as usize) {
@@ -142,7 +142,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Goes along a quiet way, and tells where it leaves that, unless the tick is over.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
-    pub(super) fn follow(&mut self, way: &Way) -> Option<Position> {
+    pub(crate) fn follow(&mut self, way: &Way) -> Option<Position> {
         for probe in &way.probes {
             let passes = if let Instruction::Hook { hook, clock } = probe.instruction {
                 let passes = self.hook(hook, clock);
@@ -162,7 +162,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// Takes a tick as far as it gets from a position.
     #[inline(never)]
-    pub(super) fn tick(mut self, Position { mut stage, mut label }: Position) -> Resume {
+    pub(crate) fn tick(mut self, Position { mut stage, mut label }: Position) -> Resume {
         let (code, mut resume) = (&self.interpreter.code, Resume::default());
         if stage == Stage::First {
             label = self.run(label, None);
@@ -187,7 +187,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Takes the step for a signal as far as it gets.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most signals do")]
-    pub(super) fn signal(&mut self, signal: SignalId) -> Resume {
+    pub(crate) fn signal(&mut self, signal: SignalId) -> Resume {
         let code = &self.interpreter.code;
         let entry = code.signal_entry(self.words[0].get(), signal);
         let mut resume = Resume { fired: entry.past_take != entry.label, ..Resume::default() };
@@ -226,7 +226,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// A copy to hand to a function that is not inlined. The original then needs no address, and stays in registers.
     #[inline]
-    pub(super) fn reborrow(&mut self) -> Frameless<'_, H> {
+    pub(crate) fn reborrow(&mut self) -> Frameless<'_, H> {
         Frameless { hooks: self.hooks, ..*self }
     }
 
@@ -237,7 +237,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     #[inline]
-    pub(super) fn stamp(&mut self, clock: u32) {
+    pub(crate) fn stamp(&mut self, clock: u32) {
         self.words[clock as usize].set(Stamp::at(self.now).tick());
     }
 
@@ -247,7 +247,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     #[inline]
-    pub(super) fn cells(&self) -> Words<&'a [Cell<u64>]> {
+    pub(crate) fn cells(&self) -> Words<&'a [Cell<u64>]> {
         Words { words: self.words, bases: self.interpreter.code.bases }
     }
 
@@ -258,7 +258,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// Those that a hook sees. The template's own hooks have a clock that is out of range.
     #[inline]
-    pub(super) fn ticks(&self, clock: u32) -> u64 {
+    pub(crate) fn ticks(&self, clock: u32) -> u64 {
         match self.words.get(clock as usize) {
             Some(stamp) => Stamp::at(stamp.get()).elapsed(self.now),
             None => ticks_in_first_leaf(self.interpreter, self.words, self.now),

@@ -6,14 +6,14 @@ use fsm_core::{
     take_chosen,
 };
 
-use super::code::{Code, Instruction, Label, RETURN, Step};
-use super::frameless::{Frameless, Position, Resume, Stage};
-use super::{Hooks, Scratch};
+use crate::code::{Code, Instruction, Label, RETURN, Step};
+use crate::frameless::{Frameless, Position, Resume, Stage};
+use crate::{Hooks, Scratch};
 
 /// Runs what is left of a call, which is all of it without `resume`.
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "most calls have nothing left")]
-pub(super) fn run_rest<'a, H: Hooks>(
+pub(crate) fn run_rest<'a, H: Hooks>(
     frameless: Frameless<'a, H>,
     life: &'a mut Life,
     scratch: &'a mut Scratch,
@@ -58,10 +58,10 @@ fn run_in_frame<'a, H: Hooks>(
     call.step(input)
 }
 
-pub(super) struct Call<'a, 's, H> {
+pub(crate) struct Call<'a, 's, H> {
     code: &'a Code,
-    pub(super) frameless: Frameless<'a, H>,
-    pub(super) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
+    pub(crate) frameless: Frameless<'a, H>,
+    pub(crate) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
     /// Where the call got to without a frame, until it is past that.
     position: Option<Position>,
     is_refused: bool,
@@ -136,9 +136,7 @@ impl<H: Hooks> Call<'_, '_, H> {
                 self.set_word(clock, self.clock(clock).flipped(self.frame.now).tick());
             }
             Instruction::Mark { mark, value } => self.frame.room.marks[mark as usize] = value,
-            #[cfg(feature = "behavior")]
             Instruction::TreeOp(op) => self.tree_op(self.code.tree_ops[op as usize]),
-            #[cfg(feature = "behavior")]
             Instruction::TreeTest(test) => {
                 return self.tree_test(self.code.tree_tests[test as usize]);
             }
