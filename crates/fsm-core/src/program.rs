@@ -113,6 +113,11 @@ pub trait Program<'a>: Sized {
     /// The state of this call.
     fn frame(&mut self) -> &mut Frame<'a, Self::Signal, Self::Choices, Self::Marks>;
 
+    /// Moves the frame's [`Room`](crate::Room) elsewhere, before a function that is not inlined is given the call. The compiler
+    /// then knows that nothing else can reach the first, and so that most steps leave its queue empty.
+    #[inline]
+    fn move_room(&mut self) {}
+
     /// Calls [`Frame::take`].
     fn take(&mut self, transition: TransitionId);
 
@@ -218,6 +223,7 @@ pub trait Program<'a>: Sized {
             && matches!(input, Input::Signal(_) | Input::Tick)
             && self.shape().unsettled.is_some_and(|flag| self.cell(CellKind::Flag, flag) != 0)
         {
+            self.move_room();
             let (program, fired) = catch_up([self], rest.is_tick);
             (self, rest.offers) = (program, rest.offers || fired);
         }
@@ -239,6 +245,7 @@ pub trait Program<'a>: Sized {
             Input::Tick => {
                 self.on_tick();
                 if self.frame().room.queue.was_used() {
+                    self.move_room();
                     return settle([self], Rest { owes_visit: true, tries_always: false, ..rest });
                 }
                 self.on_visit();
@@ -265,6 +272,7 @@ pub trait Program<'a>: Sized {
                 || kept.places > 0 && self.cell(CellKind::Word, kept.word) != 0;
         }
         if has_more || self.frame().room.queue.was_used() {
+            self.move_room();
             return settle([self], rest);
         }
         let fired = self.frame().fired;

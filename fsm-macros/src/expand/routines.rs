@@ -398,10 +398,13 @@ impl<'a> Printer<'a> {
             Test::Due(timer) | Test::Waited(timer) => {
                 let (clock, wait) =
                     (self.cell_number(CellKind::Clock, timer.clock), self.wait(timer.wait));
-                if matches!(test, Test::Due(_)) {
-                    quote!(self.due(#clock, #wait))
-                } else {
-                    quote!((self.elapsed(#clock) >= #wait))
+                match (test, timer.wait) {
+                    (Test::Waited(_), _) => quote!((self.elapsed(#clock) >= #wait)),
+                    // Otherwise the timetable would be read first.
+                    (_, Wait::Listed(_)) => {
+                        quote!((self.run.frame.may_be_due && self.due(#clock, #wait)))
+                    }
+                    _ => quote!(self.due(#clock, #wait)),
                 }
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),

@@ -59,7 +59,7 @@ impl Expander<'_> {
                     __context: &mut #context,
                     __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let __room = &mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS);
+                    let __room = (&mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS), &mut ::core::option::Option::None);
                     let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __env);
                     let __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
                     __fsm::Program::step(__call, __input)
@@ -80,6 +80,11 @@ impl Expander<'_> {
                 #[inline]
                 fn frame(&mut self) -> &mut __fsm::Frame<'__call, Self::Signal, Self::Choices, Self::Marks> {
                     &mut self.run.frame
+                }
+
+                #[inline]
+                fn move_room(&mut self) {
+                    self.run.move_room();
                 }
 
                 #[inline]

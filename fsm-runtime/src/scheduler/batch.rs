@@ -10,7 +10,7 @@ use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 use super::names::Names;
 use super::report::{Report, catch_erased, report};
 use super::slots::Record;
-use super::tick_state::{Output, RequestSender};
+use super::tick_state::{Cursor, Output, RequestSender};
 
 /// The order in which a batch goes through its machines.
 pub(crate) trait Sequence {
@@ -69,7 +69,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         mut plan: impl FnMut(u32, bool, Wake),
     ) {
         let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
-        let &mut Output { ref mut requests, ref mut reports, ref cursor } = output;
+        let (Output { requests, reports }, cursor) = (output, &Cursor::default());
         let (count, mut start) = (machines.len(), sequence.first());
         while let Err(error) = catch_erased(
             #[cfg_attr(not(debug_assertions), inline(always))]

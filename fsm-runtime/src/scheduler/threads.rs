@@ -50,7 +50,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 }
             });
         });
-        for (Output { requests, reports, .. }, _) in workers {
+        for (Output { requests, reports }, _) in workers {
             self.call.tick_state.output.requests.append(requests);
             self.call.tick_state.output.reports.append(reports);
         }

@@ -35,12 +35,11 @@ pub(crate) struct Output<E> {
     pub(crate) requests: Vec<QueuedRequest<E>>,
     /// About the machines of the pool that is stepping.
     pub(crate) reports: Vec<Report<E>>,
-    pub(crate) cursor: Cursor,
 }
 
 impl<E> Default for Output<E> {
     fn default() -> Self {
-        Self { requests: Vec::new(), reports: Vec::new(), cursor: Cursor::default() }
+        Self { requests: Vec::new(), reports: Vec::new() }
     }
 }
 

@@ -11,8 +11,11 @@ use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
 use crate::caller::{CallEnv, Caller, RequestSink};
 use crate::host::Host;
+use crate::machine::Machine;
 use crate::outcome::Outcome;
 use crate::variant::Variant;
+
+type RoomOf<M> = Room<<M as Machine>::Signal, <M as Compiled>::Choices, <M as Compiled>::Marks>;
 
 /// One call into a generated machine.
 #[doc(hidden)]
@@ -21,6 +24,8 @@ pub struct Run<'a, M: Compiled, C: ?Sized> {
     pub frame: Frame<'a, M::Signal, M::Choices, M::Marks>,
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(crate) tasks: &'a mut M::Tasks,
+    /// Where [`Self::move_room`] puts that, until it has.
+    spare: Option<&'a mut Option<RoomOf<M>>>,
     data: &'a mut M::Data,
     context: &'a mut C,
     entity: Option<&'a M::Entity>,
@@ -36,7 +41,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     #[inline]
     pub fn new<'l: 'a>(
         machine: &'a mut M,
-        room: &'a mut Room<M::Signal, M::Choices, M::Marks>,
+        (room, spare): (&'a mut RoomOf<M>, &'a mut Option<RoomOf<M>>),
         input: Input<'_, M::Signal>,
         context: &'a mut C,
         env: CallEnv<'l, M::Entity>,
@@ -52,6 +57,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
                 cells,
                 frame,
                 tasks,
+                spare: Some(spare),
                 data,
                 context,
                 entity,
@@ -72,6 +78,14 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
             self.frame.life.violate();
         }
         Outcome { acted, has_changed, error: self.error }
+    }
+
+    #[inline]
+    pub fn move_room(&mut self) {
+        if let Some(spare) = self.spare.take() {
+            let room = core::mem::replace(self.frame.room, Room::new(M::CHOICES, M::MARKS));
+            self.frame.room = spare.insert(room);
+        }
     }
 
     /// The argument of a hook whose state has been active for that many ticks.
