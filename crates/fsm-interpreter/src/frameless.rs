@@ -161,8 +161,8 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     /// Takes a tick as far as it gets from a position.
-    #[inline(never)]
-    pub(crate) fn tick(mut self, Position { mut stage, mut label }: Position) -> Resume {
+    #[inline]
+    pub(crate) fn tick(&mut self, Position { mut stage, mut label }: Position) -> Resume {
         let (code, mut resume) = (&self.interpreter.code, Resume::default());
         if stage == Stage::First {
             label = self.run(label, None);

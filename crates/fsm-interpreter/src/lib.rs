@@ -120,9 +120,9 @@ impl Interpreter {
         let resume = match input {
             _ if self.needs_frame(frameless.words, *life, &listeners) => None,
             Input::Signal(&signal) => Some(frameless.signal(signal)),
-            Input::Tick => Some(
-                frameless.reborrow().tick(Position { stage: Stage::First, label: self.code.tick }),
-            ),
+            Input::Tick => {
+                Some(frameless.tick(Position { stage: Stage::First, label: self.code.tick }))
+            }
             _ => None,
         };
         call::run_rest(frameless, life, scratch, input, listeners, resume)

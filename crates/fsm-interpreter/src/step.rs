@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time};
+use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time, Trail};
 
 use crate::code::RETURN;
-use crate::frameless::{Frameless, Position};
+use crate::frameless::{Frameless, Position, Resume};
 use crate::hooks::NoHooks;
 use crate::machine::{Configuration, Known};
 use crate::memory::shared;
@@ -80,28 +80,77 @@ impl Interpreter {
             Next::Signal(signal) => Some(frameless.signal(signal)),
             Next::Way(way) => {
                 let Some(position) = frameless.follow(way) else { return Effect::default() };
-                Some(frameless.reborrow().tick(position))
+                return finish_tick(
+                    frameless.reborrow(),
+                    (life, known),
+                    scratch,
+                    listeners.trail,
+                    position,
+                );
             }
-            Next::Tick(position) => Some(frameless.reborrow().tick(position)),
+            Next::Tick(position) => {
+                return finish_tick(
+                    frameless.reborrow(),
+                    (life, known),
+                    scratch,
+                    listeners.trail,
+                    position,
+                );
+            }
         };
-        let effect = call::run_rest(frameless, life, scratch, input, listeners.shortened(), resume);
-        let has_changed = effect.has_changed || input.is_beginning();
-        match input {
-            // More signals may come before the next tick.
-            Input::Signal(_) | Input::Cancel if has_changed => *known = Known::NOTHING,
-            Input::Signal(_) | Input::Cancel | Input::Guard(..) => {}
-            _ if has_changed || known.combination == Combination::UNKNOWN => {
-                *known = self.work_out(words);
-            }
-            _ => {}
-        }
-        // Loading proves nothing, and a bound function can do what no proof would see.
-        if self.code.never != RETURN
-            && (has_changed || !self.code.variables.is_empty() && matches!(input, Input::Tick))
-            && self.first_broken(words).is_some()
-        {
-            life.violate();
-        }
-        effect
+        finish_call(frameless, (life, known), scratch, input, listeners.shortened(), resume)
     }
+}
+
+/// The rest of a tick that has left its way. It stands apart so that a quiet tick keeps less in its registers.
+#[inline(never)]
+fn finish_tick<'a>(
+    mut frameless: Frameless<'a, impl Hooks>,
+    machine: (&'a mut Life, &mut Known),
+    scratch: &'a mut Scratch,
+    trail: Option<&'a Trail>,
+    position: Position,
+) -> Effect {
+    let resume = frameless.tick(position);
+    finish_call(
+        frameless,
+        machine,
+        scratch,
+        Input::Tick,
+        Listeners { observer: None, trail },
+        Some(resume),
+    )
+}
+
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "callers know the input")]
+fn finish_call<'a>(
+    mut frameless: Frameless<'a, impl Hooks>,
+    (life, known): (&'a mut Life, &mut Known),
+    scratch: &'a mut Scratch,
+    input: Input<'a, SignalId>,
+    listeners: Listeners<'a>,
+    resume: Option<Resume>,
+) -> Effect {
+    let Frameless { interpreter, words, .. } = frameless;
+    let effect =
+        call::run_rest(frameless.reborrow(), life, scratch, input, listeners.shortened(), resume);
+    let has_changed = effect.has_changed || input.is_beginning();
+    match input {
+        // More signals may come before the next tick.
+        Input::Signal(_) | Input::Cancel if has_changed => *known = Known::NOTHING,
+        Input::Signal(_) | Input::Cancel | Input::Guard(..) => {}
+        _ if has_changed || known.combination == Combination::UNKNOWN => {
+            *known = interpreter.work_out(words);
+        }
+        _ => {}
+    }
+    // Loading proves nothing, and a bound function can do what no proof would see.
+    if interpreter.code.never != RETURN
+        && (has_changed || !interpreter.code.variables.is_empty() && matches!(input, Input::Tick))
+        && interpreter.first_broken(words).is_some()
+    {
+        life.violate();
+    }
+    effect
 }
