@@ -419,10 +419,125 @@ fn subtrees_that_multiply_are_refused_once() {
     assert_eq!(check(&unused), ["unreachable-branch 2:31"]);
 }
 
+/// The rest of a template, from line 2 on, whose states `a` and `b` are on line 1 and use the part `p`.
+const PARTS: &[(&str, &[&str])] = &[
+    ("parts: { p: { params: [n] } }", &[]),
+    ("parts: { q: { params: [n] } }", &["unknown-part 1:54", "unknown-part 1:157"]),
+    ("parts: { p: { params: [n, m] } }", &["invalid-argument 1:54", "invalid-argument 1:157"]),
+    ("parts: { p: { params: [m] } }", &["invalid-argument 1:65", "invalid-argument 1:168"]),
+    ("parts: { p: { params: { n: true } } }", &["type-mismatch 1:171"]),
+    ("parts: { p: { params: [n, n] } }", &["duplicate-name 2:27"]),
+    ("vars: { n: 0 }, parts: { p: { params: [n], tags: x } }", &["duplicate-name 2:40"]),
+    ("parts: { p: { params: [n], vars: { n: 0 } } }", &["duplicate-name 2:24"]),
+    ("parts: { p: { params: [n], vars: { v: { start: n, range: [0, n] } }, reads: [heat] } }", &[]),
+    ("parts: { p: { params: [n], name: x } }", &["invalid-field 2:28"]),
+    ("parts: { p: { params: [n], on_enter: 'say $(m)' } }", &["unknown-parameter 2:38"]),
+    ("parts: { p: { params: [n], transitions: [{ on: y, to: a }] } }", &["unknown-target 2:55"]),
+    (
+        "parts: { p: { params: [n], initial: x, states: [{ name: x }, { name: y }] } }",
+        &["unreachable-state 2:70"],
+    ),
+    ("parts: { p: { params: [n], use: q }, q: { use: p } }", &["recursive-part 2:48"]),
+    (
+        "parts: { p: { params: [n], use: q, final: false }, q: { final: false } }",
+        &["invalid-field 2:36"],
+    ),
+    ("import: ['q.snbt'], parts: { p: { params: [n] } }", &["invalid-import 2:10"]),
+    ("import: [{ parts: { p: {} } }], parts: { p: { params: [n] } }", &["invalid-field 2:21"]),
+    // Nothing uses `q`.
+    ("parts: { p: { params: [n] }, q: { on_entre: x } }", &["unknown-key 2:35"]),
+    (
+        "parts: { p: { params: [n] }, q: { transitions: [{ on: y, to: a }] } }",
+        &["unknown-target 2:62"],
+    ),
+    (
+        "parts: { p: { params: [n] }, q: { params: [out, most, all], vars: { v: { start: 0, range: [0, most] } }, \
+         transitions: [{ after: '$(most)', if: 'outer > most', to: '$(out).x' }, '$(all)'] } }",
+        &[],
+    ),
+    (
+        "parts: { p: { params: [n], behavior: { subtree: s } } }, subtrees: [{ name: s, params: [t], wait: t }]",
+        &["invalid-argument 2:49"],
+    ),
+    (
+        "parts: { p: { params: [n], behavior: { subtree: s, with: { t: 1 } } } }, subtrees: [{ name: s, wait: 1 }]",
+        &["invalid-argument 2:60"],
+    ),
+    (
+        "parts: { p: { params: [n], behavior: { subtree: s } } }, subtrees: [{ name: s, params: {}, invert: { subtree: s } }]",
+        &["recursive-subtree 2:111"],
+    ),
+];
+
+fn using(rest: &str) -> String {
+    let a = "{ name: a, use: p, with: { n: 1 }, transitions: [{ on: x, to: b }] },";
+    let b = "{ name: b, transitions: [{ on: x, to: a }], use: p, with: { n: 2 } }";
+    format!("{{ initial: a, endless: 1b, states: [ {a} {b}],\n{rest} }}")
+}
+
+#[test]
+fn mistakes_in_parts() {
+    let wrong: Vec<_> = PARTS
+        .iter()
+        .filter(|(rest, wanted)| check(&using(rest)) != *wanted)
+        .map(|(rest, _)| (rest, check(&using(rest))))
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_problem_in_a_part_names_the_uses_that_lead_there() {
+    let rest = "parts: { p: { params: [n], initial: x, states: [{ name: x, use: q }] }, q: { on_tick: 1 } }";
+    let problems = validate(&snbt::parse("test", using(rest)).unwrap());
+    assert!(
+        problems.to_string().ends_with(" (in `q`, which `a.x` uses) (in `p`, which `a` uses)"),
+        "{problems}"
+    );
+    assert_eq!(
+        problems[0].related().map(|(span, _)| span.range().start).collect::<Vec<_>>(),
+        [using(rest).find("use: q").unwrap(), 48]
+    );
+}
+
+#[test]
+fn parts_that_would_be_huge_written_out_are_refused() {
+    let chain = |link: &str, last: &str| {
+        let link = |level: usize| {
+            format!(
+                "q{level}: {{ params: [n], {} }},",
+                link.replace('#', &format!("q{}", level + 1))
+            )
+        };
+        let links: String = (0..600).map(link).collect();
+        using(&format!(
+            "parts: {{ p: {{ params: [n], use: q0, with: {{ n: x }} }}, {links} q600: {{ params: [n], {last} }} }}"
+        ))
+    };
+    for text in [
+        chain(
+            "parallel: true, states: [{ name: l, use: #, with: { n: 1 } }, { name: r, use: #, with: { n: 1 } }]",
+            "",
+        ),
+        chain("use: #, with: { n: '$(n)$(n)' }", "on_enter: '$(n)'"),
+        chain("use: #, with: { n: ['$(n)', '$(n)'] }", "on_enter: '$(n)'"),
+        chain("use: #, with: { n: [[[['$(n)']]]] }", "on_enter: '$(n)'"),
+        chain("use: #, with: { n: x }", ""),
+    ] {
+        let found = check(&text);
+        assert!(matches!(&found[..], [only] if only.starts_with("too-large")), "{found:?}");
+    }
+}
+
 #[test]
 fn the_tables_cover_every_rule() {
     let reports = || {
-        STATES.iter().chain(TEMPLATES).chain(NODES).chain(SUBTREES).flat_map(|&(_, wanted)| wanted)
+        STATES
+            .iter()
+            .chain(TEMPLATES)
+            .chain(NODES)
+            .chain(SUBTREES)
+            .chain(PARTS)
+            .flat_map(|&(_, wanted)| wanted)
     };
     for rule in Rule::ALL.iter().filter(|rule| !NOT_IN_TABLES.contains(rule)) {
         assert!(reports().any(|it| it.split(' ').next() == Some(rule.id())), "{rule} has no case");

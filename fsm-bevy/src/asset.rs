@@ -1,11 +1,15 @@
 //! Template files as assets.
 
+use std::collections::HashMap;
+use std::io;
+use std::path::PathBuf;
+
 use bevy_app::{App, Plugin};
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetApp, AssetLoader, AssetServer, AsyncReadExt, LoadContext};
+use bevy_asset::{Asset, AssetApp, AssetLoader, AssetPath, AssetServer, AsyncReadExt, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use fsm_runtime::template::files::{self, Functions};
+use fsm_runtime::template::files::{self, Contents, Functions};
 use fsm_runtime::template::{Diagnostic, MAX_INPUT_BYTES, Value};
 
 /// A template, from a file of any format or from a [`Value`].
@@ -42,7 +46,7 @@ impl AssetLoader for Loader {
     ) -> Result<MachineTemplate, BevyError> {
         let mut bytes = Vec::new();
         reader.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        let contents = files::parse(context.path().to_string(), &bytes)?;
+        let contents = parse(&bytes, context).await?;
         if contents.diagnostics().prevents_start() {
             return Err(contents.diagnostics().clone().into());
         }
@@ -70,6 +74,26 @@ impl AssetLoader for Loader {
             "fsm.tsv",
             "fsm.zip",
         ]
+    }
+}
+
+/// Parsing cannot wait for a file, so it starts over with each that it turns out to import. Bevy loads the asset again when one changes.
+async fn parse(bytes: &[u8], context: &mut LoadContext<'_>) -> Result<Contents, Diagnostic> {
+    let (own, mut imports) =
+        (context.path().clone_owned(), HashMap::<PathBuf, Result<Vec<u8>, String>>::new());
+    loop {
+        let mut unread = None;
+        let contents = files::parse_with(&own.path().display().to_string(), bytes, |path| {
+            let read = imports.get(path).ok_or_else(|| {
+                unread = Some(path.to_owned());
+                io::ErrorKind::WouldBlock
+            })?;
+            read.clone().map_err(io::Error::other)
+        });
+        let Some(path) = unread else { return contents };
+        let asset = AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
+        imports
+            .insert(path, context.read_asset_bytes(asset).await.map_err(|cause| cause.to_string()));
     }
 }
 

@@ -4,20 +4,20 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 use fsm_prove::{Budget, Proof, prove};
-use fsm_template::ast::Template;
+use fsm_template::ast::{Name, PayloadField, Template};
 use fsm_template::{Chart, Dialect, Keys, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
 
 use crate::bind::{BoundHooks, bind};
 use crate::embed::{Embedded, embed};
-use crate::parse::{Data, Expression, Header, Input, Parts, TEMPLATE_KEYS};
+use crate::parse::{Data, Expression, Header, Input, Parsed, TEMPLATE_KEYS};
 use crate::{idents, payloads};
 
 /// All that is known about one `fsm!`.
 pub(crate) struct Analysis {
     pub(crate) header: Header,
-    pub(crate) parts: Parts,
+    pub(crate) parsed: Parsed,
     pub(crate) lowered: Result<Chart, Box<Template>>,
     /// A variant for each state but the root, and for each signal.
     pub(crate) states: Vec<Ident>,
@@ -32,40 +32,34 @@ pub(crate) struct Analysis {
     pub(crate) is_proved: bool,
 }
 
-pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis {
+pub(crate) fn analyse(Input { header, template, mut parsed }: Input) -> Analysis {
     let has_bad_syntax =
-        template.is_some() && parts.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
-    let signals = parts.declarations.signals.iter();
+        template.is_some() && parsed.diagnostics.iter().any(|found| found.rule == Rule::Syntax);
+    let signals = parsed.declarations.signals.iter();
     let signals = signals
-        .map(|it| (it.name.clone(), payloads::to_language(&it.fields, &mut parts.spans)))
+        .map(|it| (it.name.clone(), payloads::to_language(&it.fields, &mut parsed.spans)))
         .collect();
-    let dialect = Dialect {
-        template_keys: TEMPLATE_KEYS,
-        state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
-        keys: Keys::Known,
-        signals,
-    };
     let checked = template.map(|value| {
-        let mut template = check(&value, dialect, &mut parts.diagnostics);
-        (embed(value, &mut template, &parts.fragments), template)
+        let mut template = check(&value, dialect(signals), &mut parsed.diagnostics);
+        (embed(value, &mut template, &parsed.fragments), template)
     });
     let (embedded, template) = checked.unwrap_or_default();
     let names = template.states.iter().skip(1).map(|state| &state.name);
-    let states = idents::variants(names, &parts.spans, &mut parts.diagnostics);
-    let signals = idents::variants(&template.signals, &parts.spans, &mut parts.diagnostics);
+    let states = idents::variants(names, &parsed.spans, &mut parsed.diagnostics);
+    let signals = idents::variants(&template.signals, &parsed.spans, &mut parsed.diagnostics);
     let with_data = template.state_ids().zip(&template.states).skip(1).zip(&states);
     let with_data =
         with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
     let data_fields = idents::fields(with_data);
-    let in_rust = parts.declarations.signals.iter().map(|signal| signal.fields.clone());
+    let in_rust = parsed.declarations.signals.iter().map(|signal| signal.fields.clone());
     let others =
         template.payloads.iter().skip(in_rust.len()).map(|payload| payloads::to_rust(payload));
     let fields = in_rust.chain(others).collect();
-    let bound = bind(&template, &parts.bindings, &mut parts.diagnostics);
-    let lowered = lower(template, &parts.diagnostics);
+    let bound = bind(&template, &parsed.bindings, &mut parsed.diagnostics);
+    let lowered = lower(template, &parsed.diagnostics);
     let mut analysis = Analysis {
         header,
-        parts,
+        parsed,
         lowered,
         states,
         signals,
@@ -76,16 +70,26 @@ pub(crate) fn analyse(Input { header, template, mut parts }: Input) -> Analysis 
         is_proved: false,
     };
     let problems = analysis.rust_problems();
-    let diagnostics = &mut analysis.parts.diagnostics;
+    let diagnostics = &mut analysis.parsed.diagnostics;
     diagnostics.extend(problems);
     // What the rules say about a template that did not parse may only follow from that.
     diagnostics
         .retain(|found| !has_bad_syntax || matches!(found.rule, Rule::Syntax | Rule::TooLarge));
     let proof = analysis.proof();
     analysis.is_proved = proof.stands;
-    analysis.parts.diagnostics.extend(proof.diagnostics);
-    analysis.parts.diagnostics.sort();
+    analysis.parsed.diagnostics.extend(proof.diagnostics);
+    analysis.parsed.diagnostics.sort();
     analysis
+}
+
+/// What `fsm!` adds to the language.
+pub(crate) fn dialect(signals: Vec<(Name, Vec<PayloadField>)>) -> Dialect {
+    Dialect {
+        template_keys: TEMPLATE_KEYS,
+        state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
+        keys: Keys::Known,
+        signals,
+    }
 }
 
 impl Analysis {
@@ -101,28 +105,31 @@ impl Analysis {
 
     /// The lowered template, unless it is broken.
     pub(crate) fn chart(&self) -> Option<&Chart> {
-        self.lowered.as_ref().ok().filter(|_| !self.parts.diagnostics.prevents_start())
+        self.lowered.as_ref().ok().filter(|_| !self.parsed.diagnostics.prevents_start())
     }
 
     /// Whether a mistake may have hidden some states or signals from the reader.
     pub(crate) fn may_lack_names(&self) -> bool {
         use Rule::{
-            InvalidCondition, InvalidField, InvalidNode, Syntax, TooLarge, UnknownKey,
-            UnnamedSignal,
+            InvalidArgument, InvalidCondition, InvalidField, InvalidImport, InvalidNode,
+            RecursivePart, Syntax, TooLarge, UnknownKey, UnknownPart, UnnamedSignal,
         };
+        let of_parts = [InvalidArgument, InvalidImport, RecursivePart, UnknownPart];
+        let others = [
+            InvalidCondition,
+            InvalidField,
+            InvalidNode,
+            Syntax,
+            TooLarge,
+            UnknownKey,
+            UnnamedSignal,
+        ];
         self.states.is_empty()
-            || self.parts.diagnostics.iter().any(|found| {
-                matches!(
-                    found.rule,
-                    InvalidCondition
-                        | InvalidField
-                        | InvalidNode
-                        | Syntax
-                        | TooLarge
-                        | UnknownKey
-                        | UnnamedSignal
-                )
-            })
+            || self
+                .parsed
+                .diagnostics
+                .iter()
+                .any(|it| of_parts.contains(&it.rule) || others.contains(&it.rule))
     }
 
     /// The payload of a signal. Declared signals come first.
@@ -131,7 +138,7 @@ impl Analysis {
     }
 
     pub(crate) fn data_of(&self, state: StateId) -> Option<&Data> {
-        self.template().states.get(state.index())?.data.map(|id| &self.parts.fragments.data[id])
+        self.template().states.get(state.index())?.data.map(|id| &self.parsed.fragments.data[id])
     }
 
     /// The states that have `data`, in document order.

@@ -7,7 +7,7 @@ use fsm_template::ast::{HookBody, HookKind, Name, PayloadField, Template};
 use fsm_template::{ATTRIBUTES_KEY, Code, Compound, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
-use crate::parse::{Fragments, declares_names};
+use crate::parse::{Fragments, KeysOf};
 
 #[derive(Default)]
 pub(crate) struct Embedded {
@@ -27,7 +27,7 @@ pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
     template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
     Embedded {
-        text: with_payloads(embedder.without_code(value, false), template).to_string(),
+        text: with_payloads(embedder.without_code(value, KeysOf::Language), template).to_string(),
         rust,
     }
 }
@@ -56,24 +56,24 @@ struct Embedder<'a> {
 }
 
 impl Embedder<'_> {
-    /// `is_in_names` is for the compounds whose keys are the user's own.
-    fn without_code(&self, value: Value, is_in_names: bool) -> Value {
+    fn without_code(&self, value: Value, keys: KeysOf) -> Value {
         match value.data {
             Data::Code(Code { id, word: Some(name), .. }) if !self.hooks.contains(&id) => {
                 name.into()
             }
             Data::Code(Code { id, .. }) => self.source(id).into(),
             Data::Long(number) => Value::of_integer(number),
-            Data::List(items) => Data::List(
-                items.into_iter().map(|item| self.without_code(item, is_in_names)).collect(),
-            )
-            .into(),
+            Data::List(items) => {
+                Data::List(items.into_iter().map(|item| self.without_code(item, keys)).collect())
+                    .into()
+            }
             Data::Compound(fields) => {
                 let is_kept = |it: &Field| {
-                    is_in_names || !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key)
+                    keys != KeysOf::Language
+                        || !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key)
                 };
                 let field = |Field { key, value, .. }| {
-                    let value = self.without_code(value, is_in_names || declares_names(&key));
+                    let value = self.without_code(value, keys.under(&key));
                     Field::new(key, value)
                 };
                 Data::Compound(fields.into_iter().filter(is_kept).map(field).collect()).into()

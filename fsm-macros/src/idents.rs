@@ -16,10 +16,20 @@ pub(crate) fn variants<'a>(
     spans: &Spans,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Ident> {
-    let mut owners: HashMap<String, &Name> = HashMap::new();
+    let (mut owners, mut by_name) =
+        (HashMap::<String, &Name>::new(), HashMap::<&str, String>::new());
     let variant = |(index, name): (usize, &'a Name)| {
-        let mut text = requested(name, diagnostics)
-            .unwrap_or_else(|| to_ident(&name.text.to_upper_camel_case()));
+        // A state in a part is named after the one that uses it.
+        let prefix = name.span.prefix();
+        let user = prefix
+            .strip_suffix('.')
+            .and_then(|user| by_name.get(user).zip(name.text.strip_prefix(prefix)));
+        let (user, own) = user.map_or(("", &*name.text), |(user, own)| (user, own));
+        let mut text = to_ident(&format!(
+            "{user}{}",
+            requested(name, diagnostics).unwrap_or_else(|| own.to_upper_camel_case())
+        ));
+        by_name.insert(&name.text, text.clone());
         if let Some(first) = owners.get(&text) {
             diagnostics.extend((first.text != name.text).then(|| clash(first, name, &text)));
             text = format!("{text}__{index}");
@@ -110,7 +120,7 @@ mod tests {
         let (broken, fixed) = lesson.split_once("Broken:").unwrap().1.split_once("Fixed:").unwrap();
         let rules = |template| {
             let input = parse(format!("Lamp for () {template}").parse().unwrap()).unwrap();
-            analyse(input).parts.diagnostics.iter().map(|found| found.rule).collect::<Vec<_>>()
+            analyse(input).parsed.diagnostics.iter().map(|found| found.rule).collect::<Vec<_>>()
         };
         assert_eq!((rules(broken), rules(fixed)), (vec![Rule::DuplicateIdent], vec![]));
     }

@@ -13,9 +13,12 @@ mod report;
 #[cfg(test)]
 mod robustness;
 mod rust_rules;
+mod shared_parts;
 mod spans;
 
 use proc_macro2::TokenStream;
+
+use self::parse::Unfinished;
 
 /// Compiles a template into an enum-based state machine, and reports its mistakes as build errors.
 #[proc_macro]
@@ -23,10 +26,17 @@ pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     compile(input.into()).into()
 }
 
+/// Names some parts and subtrees, which an `fsm!` in any module or crate can then `import`.
+#[proc_macro]
+pub fn fsm_parts(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    shared_parts::define(input.into()).into()
+}
+
 fn compile(tokens: TokenStream) -> TokenStream {
     match parse::parse(tokens) {
         Ok(input) => expand::expand(&analyse::analyse(input)),
-        Err(error) => report::header_error(&error),
+        Err(Unfinished::BrokenHeader(error)) => report::header_error(&error),
+        Err(Unfinished::NeedsImport(call)) => call,
     }
 }
 

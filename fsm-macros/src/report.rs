@@ -56,7 +56,7 @@ fn compile_error(message: &str, (first, last): (Span, Span)) -> TokenStream {
 }
 
 fn message(diagnostic: &Diagnostic) -> String {
-    let mut message = format!("[{}] {}", diagnostic.rule, diagnostic.message);
+    let mut message = format!("[{}] {}{}", diagnostic.rule, diagnostic.message, diagnostic.uses());
     if let Some(help) = &diagnostic.help {
         let _ = write!(message, "; {help}");
     }

@@ -54,7 +54,7 @@ impl Analysis {
     fn wrong_parameters(&self) -> impl Iterator<Item = Diagnostic> {
         self.template().hooks.iter().filter_map(|hook| {
             let HookBody::Code(id) = hook.body else { return None };
-            self.misfit(&self.parts.fragments.expressions[id], &hook.span, hook.signal)
+            self.misfit(&self.parsed.fragments.expressions[id], &hook.span, hook.signal)
         })
     }
 
@@ -85,10 +85,10 @@ impl Analysis {
     }
 
     fn surplus_results(&self) -> impl Iterator<Item = Diagnostic> {
-        let (rust, hooks) = (&self.parts.fragments.expressions, &self.template().hooks);
+        let (rust, hooks) = (&self.parsed.fragments.expressions, &self.template().hooks);
         let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
         let bound =
-            self.parts.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
+            self.parsed.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
         inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
             let message = "what takes this task's result has too many parameters";
             Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
@@ -116,7 +116,7 @@ impl Analysis {
 
     fn data_problems(&self) -> impl Iterator<Item = Diagnostic> {
         let machine = self
-            .parts
+            .parsed
             .declarations
             .data
             .iter()

@@ -75,6 +75,24 @@ pub use fsm_machine::{
 /// The manual describes the language in `docs/language.md`, and this macro in `docs/macro.md`.
 pub use fsm_macros::fsm;
 
+/// ```
+/// fsm_runtime::fsm_parts! {
+///     blinking {
+///         parts: { blink: { params: { dark: 1 }, initial: Lit, states: [
+///             { name: Lit, on_enter: |cx| **cx += 1, transitions: [{ after: 1, to: Dark }] },
+///             { name: Dark, transitions: [{ after: "dark", to: Lit }] },
+///         ] } },
+///     }
+/// }
+///
+/// fsm_runtime::fsm! {
+///     Beacon for u32 { import: [blinking], endless: true, use: blink, with: { dark: 30 } }
+/// }
+///
+/// assert_eq!(Beacon::start(&mut 0).state(), BeaconState::Lit);
+/// ```
+pub use fsm_macros::fsm_parts;
+
 #[cfg(feature = "watch")]
 pub use self::loading::live::LiveTemplate;
 #[cfg(feature = "load")]

@@ -28,14 +28,18 @@ mod payloads;
 mod report;
 #[path = "../../fsm-macros/src/rust_rules.rs"]
 mod rust_rules;
+#[path = "../../fsm-macros/src/shared_parts.rs"]
+mod shared_parts;
 #[path = "../../fsm-macros/src/spans.rs"]
 mod spans;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let Ok(tokens) = text.parse() else { return };
+    let Ok(tokens) = text.parse::<proc_macro2::TokenStream>() else { return };
+    assert!(!shared_parts::define(tokens.clone()).is_empty());
     let output = match parse::parse(tokens) {
         Ok(input) => expand::expand(&analyse::analyse(input)),
-        Err(error) => report::header_error(&error),
+        Err(parse::Unfinished::BrokenHeader(error)) => report::header_error(&error),
+        Err(parse::Unfinished::NeedsImport(call)) => call,
     };
     assert!(!output.is_empty(), "there are neither items nor errors");
 });

@@ -20,6 +20,13 @@ fn a_flag_is_no_text_in_either_format() {
     assert_eq!(json.unwrap(), r#"{ "states": [{ "name": "a", "final": true }] }"#);
 }
 
+/// The page's state 1 would be another than the text's.
+#[test]
+fn a_template_that_uses_parts_is_not_edited_by_form() {
+    let text = "{ parts: { p: {} }, states: [{ name: a, use: p }] }";
+    assert!(edited("a.snbt", text, &set("final", "true")).unwrap_err().contains("as text"));
+}
+
 #[test]
 fn a_null_is_replaced() {
     let text = r#"{ "states": [{ "name": "a", "on_exit": null }] }"#;

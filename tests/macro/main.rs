@@ -13,6 +13,7 @@ mod generics;
 mod hygiene;
 mod include;
 mod names;
+mod parts;
 mod payloads;
 mod placing;
 mod state_data;

@@ -13,6 +13,7 @@ mod generate;
 mod loaded;
 mod naive;
 mod numbers;
+mod parts;
 mod play;
 mod print;
 mod recorder;

@@ -8,6 +8,7 @@ mod driver;
 mod entities;
 mod faults;
 mod game;
+mod imports;
 mod names;
 mod observer;
 mod placing;

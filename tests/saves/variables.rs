@@ -244,8 +244,8 @@ fn damaged_values_are_refused() {
 
 #[test]
 fn a_first_version_template_keeps_running_without_its_own_keys() {
-    let source = r#"{ initial: a, vars: "mine", params: [1], reads: 2, private: true, signals: 3, defer: go, states: [
-        { name: a, tags: { team: red }, vars: [x], defer: go, transitions: [{ after: 2, if: "a note", to: b }],
+    let source = r#"{ initial: a, vars: "mine", params: [1], reads: 2, private: true, signals: 3, defer: go, parts: 4, import: x, use: y, states: [
+        { name: a, use: sword, with: care, tags: { team: red }, vars: [x], defer: go, transitions: [{ after: 2, if: "a note", to: b }],
           behavior: { utility: [{ score: { input: "one", value: 3 }, do: { wait: 9 } }] } },
         { name: b, transitions: [{ on: go, to: c }] }, { name: c, final: true } ] }"#;
     let save = serde_json::json!({

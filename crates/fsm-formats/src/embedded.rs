@@ -14,7 +14,7 @@ pub fn read_embedded(name: &str, embedded: &str) -> Value {
     // One error can hide another, so it takes rounds.
     loop {
         let errors = errors(&template);
-        if !restore_delays(name, &mut template, &errors) {
+        if !restore_delays(name, &mut template, &errors, false) {
             return template;
         }
     }
@@ -30,24 +30,31 @@ fn errors(template: &Value) -> Vec<usize> {
     starts
 }
 
-/// Tells whether it changed anything.
-fn restore_delays(name: &str, value: &mut Value, errors: &[usize]) -> bool {
+/// Tells whether it changed anything. Any argument may end up as a delay.
+fn restore_delays(name: &str, value: &mut Value, errors: &[usize], has_arguments: bool) -> bool {
     let is_delay = value.get("type").is_none_or(|kind| kind.as_str() == Some("delay"));
     let mut has_changed = false;
     match &mut value.data {
         Data::List(items) => {
             for item in items {
-                has_changed |= restore_delays(name, item, errors);
+                has_changed |= restore_delays(name, item, errors, has_arguments);
             }
         }
         Data::Compound(fields) => {
             for Field { key, value, .. } in fields.fields_mut() {
-                let is_ticks =
-                    matches!(&**key, "after" | "every" | "seconds" | "timeout" | "cooldown")
-                        || key == "wait" && is_delay;
+                let is_ticks = has_arguments
+                    || matches!(&**key, "after" | "every" | "seconds" | "timeout" | "cooldown")
+                    || key == "wait" && is_delay;
                 match value.as_str().filter(|_| is_ticks && has_error(value, errors)) {
                     Some(rust) => (*value, has_changed) = (code(name, rust), true),
-                    None => has_changed |= restore_delays(name, value, errors),
+                    None => {
+                        has_changed |= restore_delays(
+                            name,
+                            value,
+                            errors,
+                            matches!(&**key, "with" | "params"),
+                        );
+                    }
                 }
             }
         }

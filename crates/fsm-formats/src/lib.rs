@@ -8,6 +8,8 @@ pub mod build;
 mod embedded;
 pub mod export;
 pub mod files;
+#[doc(hidden)]
+pub mod import;
 #[cfg(feature = "nbt")]
 pub mod nbt;
 mod storage;

@@ -6,6 +6,7 @@ use fsm_core::{NodeId, NodeKind, SignalId, StateId};
 use fsm_diagram::Diagram;
 use fsm_prove::validate;
 use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
+use fsm_template::parts::write_out;
 use fsm_template::wording::Wording;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Location, Span, Value, ast, check};
 use serde::Serialize;
@@ -98,6 +99,7 @@ impl Chart {
         let svg = svg.and_then(|svg| svg.map_err(|too_large| problems.push(too_large)).ok());
         problems.extend(validate(&value));
         problems.sort();
+        let value = write_out(&value).template;
         let (written, wording) = (states_of(&value), Wording { template: &template });
         let owners = Owners::new(&written);
         let nodes = template.behaviors.nodes.iter().enumerate().map(|(id, node)| Node {

@@ -7,8 +7,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use fsm_formats::files::Contents;
 use fsm_formats::{Address, files};
-use fsm_template::{Diagnostics, Value, text};
+use fsm_template::{Diagnostic, Diagnostics, Value, text};
 
 use crate::line_endings::in_the_manner_of;
 use crate::replace_file;
@@ -50,7 +51,16 @@ impl Document {
 
     /// The template in a draft, if there is one, and what its reader has to say.
     pub(crate) fn parse(&self, text: &str) -> (Option<Value>, Diagnostics) {
-        let contents = match files::parse(&self.name, text.as_bytes()) {
+        self.template(files::parse_at(&self.path, &self.name, text.as_bytes()))
+    }
+
+    /// The same without what it imports, so that each of its values is in the draft.
+    pub(crate) fn parse_as_written(&self, text: &str) -> (Option<Value>, Diagnostics) {
+        self.template(files::parse_as_written(&self.name, text.as_bytes()))
+    }
+
+    fn template(&self, contents: Result<Contents, Diagnostic>) -> (Option<Value>, Diagnostics) {
+        let contents = match contents {
             Ok(contents) => contents,
             Err(problem) => return (None, problem.into()),
         };

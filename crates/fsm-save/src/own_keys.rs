@@ -3,8 +3,9 @@
 
 use fsm_template::{Data, Diagnostics, Dialect, Field, Rule, Severity, Value, check};
 
-const OF_TEMPLATE: &[&str] = &["params", "vars", "reads", "signals", "private", "defer"];
-const OF_STATE: &[&str] = &["vars", "tags", "defer"];
+const OF_TEMPLATE: &[&str] =
+    &["params", "vars", "reads", "signals", "private", "defer", "parts", "import", "use", "with"];
+const OF_STATE: &[&str] = &["vars", "tags", "defer", "use", "with"];
 const OF_TRANSITION: &[&str] = &["if"];
 const OF_OPTION: &[&str] = &["commit"];
 const OF_SCORE: &[&str] = &["value"];
@@ -67,6 +68,12 @@ fn remove_from_state(state: &mut Value, keys: &[&str]) {
 fn remove_from_scores(value: &mut Value) {
     if value.get("input").and_then(Value::as_str).is_some() {
         remove_keys(value, OF_SCORE);
+    }
+    if value.get("subtree").is_some() {
+        remove_keys(value, &["with"]);
+    }
+    if value.get("name").is_some() {
+        remove_keys(value, &["params"]);
     }
     if value.get("do").is_some() {
         remove_keys(value, OF_OPTION);

@@ -6,6 +6,7 @@ use crate::rule::{Level, Rule};
 use crate::sort::Arrange;
 use crate::span::{Location, Span};
 use crate::trace::Trace;
+use crate::value::Value;
 
 /// Whether a [`Diagnostic`] fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +76,15 @@ impl Diagnostic {
             cause_len: u32::MAX,
             trace,
         }
+    }
+
+    /// A value of the wrong type.
+    pub(crate) fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Self {
+        Self::new(
+            rule,
+            &value.span,
+            format!("{subject} must be {expected}, but this is {}", value.type_name()),
+        )
     }
 
     /// The same problem under another rule.
@@ -155,7 +165,18 @@ impl Diagnostic {
 
     /// Other places that explain the problem, each with its label.
     pub fn related(&self) -> impl Iterator<Item = (&Span, &str)> {
-        self.related.as_deref().into_iter().map(|(span, label)| (span, &**label))
+        let own = self.related.as_deref().into_iter().map(|(span, label)| (span, &**label));
+        own.chain(
+            self.span.uses().filter(|it| !it.span.is_unknown()).map(|it| (&it.span, &*it.label)),
+        )
+    }
+
+    /// For a problem in a part, the uses that lead there, as words to follow its message.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn uses(&self) -> impl fmt::Display {
+        let uses = || self.span.uses().filter(|it| !it.span.is_unknown());
+        fmt::from_fn(move |f| uses().try_for_each(|it| write!(f, " ({})", it.label)))
     }
 
     /// Whether this fails a check. Policy rules do.
@@ -179,7 +200,7 @@ impl fmt::Display for Diagnostic {
         if let Some(location) = self.location() {
             write!(f, "{location}: ")?;
         }
-        write!(f, "{}[{}]: {}", self.severity(), self.rule, self.message)?;
+        write!(f, "{}[{}]: {}{}", self.severity(), self.rule, self.message, self.uses())?;
         self.help.iter().try_for_each(|help| write!(f, "; {help}"))
     }
 }
@@ -194,6 +215,10 @@ impl Diagnostics {
     /// Adds a problem.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.0.push(diagnostic);
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
     }
 
     /// Keeps only the problems that `keep` accepts.
@@ -219,13 +244,14 @@ impl Diagnostics {
             (diagnostic.span.source().map(|source| source.name()), diagnostic.span.range().start)
         }
         self.0.arrange_by(|a, b| place(a).cmp(&place(b)));
-        // A subtree is read once for each use, and a `choose` is one transition for each option.
+        // A part or a subtree is read once for each use, and a `choose` is one transition for each option.
         let mut seen = std::collections::HashSet::new();
         self.0.retain(|it| {
             let (source, start) = place(it);
             let is_placed = source.is_some() || start > 0;
-            !is_placed
-                || seen.insert((source.map(str::to_owned), start, it.rule, it.message.clone()))
+            // The uses of a part have other names for its states.
+            let message = it.span.within().is_none().then(|| it.message.clone());
+            !is_placed || seen.insert((source.map(str::to_owned), start, it.rule, message))
         });
     }
 }

@@ -18,6 +18,8 @@ mod entry;
 pub mod ir;
 mod limits;
 mod lower;
+#[doc(hidden)]
+pub mod parts;
 mod read;
 mod rule;
 pub mod snbt;
@@ -37,12 +39,12 @@ pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
 pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
 pub use lower::{lower, lower_slice};
-pub use read::{ATTRIBUTES_KEY, Dialect, Keys, read};
+pub use read::{Dialect, Keys, check_library, read};
 pub use rule::{Level, Rule};
 pub use span::{Location, PathStep, Source, Span};
 pub use suggest::{Suggester, is_near_miss};
 pub use trace::{Caveat, Step, Trace};
 pub use value::{
-    Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, SCHEMA_KEY, Setting,
-    Value,
+    ATTRIBUTES_KEY, Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES,
+    SCHEMA_KEY, Setting, Value,
 };

@@ -10,6 +10,12 @@ pub const MAX_PATH_STEPS: usize = 4_000_000;
 /// The most signals that one machine can keep, counting the greatest `room` of each.
 pub const MAX_KEPT: u32 = 256;
 
+/// The most values that all uses of parts and parameters together copy. Long texts count as several.
+pub(crate) const MAX_WRITTEN_OUT: usize = 250_000;
+
+/// The most parameters of one template, part or subtree.
+pub(crate) const MAX_PARAMETERS: usize = 256;
+
 /// The most nodes in one template's behaviors, counting each use of a subtree.
 #[cfg(feature = "behavior")]
 pub(crate) const MAX_NODES: usize = 20_000;

@@ -106,6 +106,14 @@ rules! {
     InvalidCurve = "invalid-curve", Error;
     /// A goal, a precondition or an effect names none of its planner's `facts`.
     UnknownFact = "unknown-fact", Error;
+    /// `use` names no part.
+    UnknownPart = "unknown-part", Error;
+    /// An argument is missing, or is for no parameter.
+    InvalidArgument = "invalid-argument", Error;
+    /// A part uses itself, directly or through others.
+    RecursivePart = "recursive-part", Error;
+    /// An `import` cannot be read, or leads back to itself.
+    InvalidImport = "invalid-import", Error;
     /// The host has no function for a command or predicate, or refuses its arguments.
     UnboundCommand = "unbound-command", Error;
     /// A `function` command is malformed, or cannot run outside the game.
@@ -146,6 +154,8 @@ rules! {
     UnheardSignal = "unheard-signal", Warning;
     /// Another region takes a signal that a state defers, so it is not kept.
     UnkeptSignal = "unkept-signal", Warning;
+    /// In a part, `$(…)` names no parameter.
+    UnknownParameter = "unknown-parameter", Warning;
     /// A quotient of ints, which has no fraction, meets a float.
     IntegerDivision = "integer-division", Warning;
     /// The machine can get where nothing moves it on, or from where it cannot end.

@@ -1,8 +1,11 @@
 //! Where a value was written.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+
+use fsm_core::Number;
 
 /// One input: a file, a string, or a tree that has no text.
 pub struct Source {
@@ -138,16 +141,83 @@ pub struct Span {
     source: Option<Arc<Source>>,
     start: u32,
     end: u32,
+    within: Option<Arc<Use>>,
+}
+
+/// One use of a part or a subtree: what the names in its copy mean.
+pub(crate) struct Use {
+    /// `use` or `subtree`, and the name under that key.
+    pub(crate) name: (&'static str, String),
+    /// Where that key is.
+    pub(crate) span: Span,
+    /// What a diagnostic says of it.
+    pub(crate) label: String,
+    /// What the names of its states begin with.
+    pub(crate) prefix: String,
+    pub(crate) constants: Vec<Constant>,
+}
+
+/// A parameter that expressions can name.
+pub(crate) struct Constant {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) value: Number,
 }
 
 impl Span {
+    /// That of an argument which is not known, because nothing uses its part.
+    pub(crate) const UNKNOWN: Self =
+        Self { source: None, start: u32::MAX, end: u32::MAX, within: None };
+
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.start == u32::MAX
+    }
+
+    /// The same place, in the copy for a use.
+    pub(crate) fn copied_for(&self, within: Option<Arc<Use>>) -> Self {
+        Self { source: self.source.clone(), within, ..*self }
+    }
+
+    pub(crate) fn within(&self) -> Option<&Use> {
+        self.within.as_deref()
+    }
+
+    /// The uses that lead here, innermost first.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = &Use> {
+        std::iter::successors(self.within(), |inner| inner.span.within())
+    }
+
+    /// What the names of states that are written here begin with: in a part, that of the state which uses it and a dot.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn prefix(&self) -> &str {
+        self.within().map_or("", |it| &it.prefix)
+    }
+
+    /// The full name of a state that is named here.
+    pub(crate) fn qualify<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        match self.prefix() {
+            "" => name.into(),
+            prefix => format!("{prefix}{name}").into(),
+        }
+    }
+
+    /// The parameters of the part that this is in, as far as they are numbers or bools.
+    pub(crate) fn constants(&self) -> &[Constant] {
+        self.within().map_or(&[], |it| &it.constants)
+    }
+
+    pub(crate) fn constant(&self, name: &str) -> Option<&Constant> {
+        self.constants().iter().find(|it| it.name == name)
+    }
+
     /// A span with no source, whose range means something only to its maker. `fsm!` numbers its
     /// tokens this way.
     #[must_use]
     #[doc(hidden)]
     pub fn detached(range: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
-        Self { source: None, start: narrow(range.start), end: narrow(range.end) }
+        Self { source: None, start: narrow(range.start), end: narrow(range.end), within: None }
     }
 
     /// The span of some bytes of a string that this is the span of. It is the whole if the string is not there as it is, say
@@ -163,6 +233,7 @@ impl Span {
         };
         Self {
             source: self.source.clone(),
+            within: self.within.clone(),
             ..Self::detached(start + bytes.start..start + bytes.end)
         }
     }

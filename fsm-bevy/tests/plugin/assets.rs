@@ -81,6 +81,20 @@ fn a_saved_file_reloads_onto_running_machines() {
 }
 
 #[test]
+fn a_template_has_what_it_imports() {
+    let mut game = Game::new();
+    game.write("maid.snbt", r#"{ import: ["./all.snbt"], endless: true, use: chore }"#);
+    game.write("all.snbt", r#"{ import: ["chores.snbt"] }"#);
+    let chores = format!("{{ parts: {{ chore: {} }} }}", CHORE.replace("endless: true,", ""));
+    game.write("chores.snbt", &chores);
+    let entity = game.load("maid.snbt");
+    assert_eq!(game.heard(), "idle");
+    game.write("chores.snbt", chores.replace("idle", "resting"));
+    game.assets().reload("maid.snbt");
+    game.until(|game| game.machine::<Loaded<Chores>>(entity).is_in("resting"));
+}
+
+#[test]
 fn a_broken_edit_leaves_the_old_version_and_a_removed_state_falls_back() {
     fn edit(game: &mut Game, handle: &Handle<MachineTemplate>, text: &str) {
         let mut assets = game.world().resource_mut::<Assets<MachineTemplate>>();

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use fsm_formats::files::with_table_help;
-use fsm_formats::{Address, bookshelf};
+use fsm_formats::{Address, bookshelf, files};
 use fsm_prove::validate_within;
 use fsm_runtime::template::Watcher;
-use fsm_template::{Diagnostic, Diagnostics};
+use fsm_template::parts::is_library;
+use fsm_template::{Diagnostic, Diagnostics, Dialect, check_library};
 
 use crate::budget::BudgetOption;
 use crate::input::Input;
@@ -61,6 +62,10 @@ impl Check {
         // Watching starts first, so that an edit during a check is not missed.
         let mut watcher = Watcher::new(&self.files).map_err(Error::Listen)?;
         loop {
+            // What they import is watched too.
+            let read = self.files.iter().filter_map(|file| files::read(file).ok());
+            let paths: Vec<_> = read.flat_map(|it| it.paths().to_vec()).collect();
+            watcher.follow(paths.iter().chain(&self.files)).map_err(Error::Listen)?;
             let outcome = self.all();
             if writeln!(io::stderr(), "watching for changes; Ctrl-C stops\n").is_err() {
                 return Ok(outcome);
@@ -79,7 +84,11 @@ impl Check {
             input::read(file, self.uses.as_ref())?;
         let mut owners = Owners::default();
         for template in &templates {
-            let found = validate_within(&template.value, self.budget.into());
+            let found = if is_library(&template.value) {
+                check_library(&template.value, &Dialect::default())
+            } else {
+                validate_within(&template.value, self.budget.into())
+            };
             owners.note(&found, template.address.as_ref());
             diagnostics.extend(found);
         }

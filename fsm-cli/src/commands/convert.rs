@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use fsm_formats::files::Contents;
 use fsm_formats::{Address, export};
+use fsm_template::parts::is_variant;
 use fsm_template::{Diagnostics, Dialect, Level, Value, check};
 
 use crate::outcome::{Error, Outcome};
@@ -142,6 +143,6 @@ fn is_template(value: &Value) -> bool {
         (Some(_), Some(_)) => true,
         (None, Some(states)) => has_names(states),
         (Some(_), None) => fields.any(|field| has_names(&field.value)),
-        (None, None) => false,
+        (None, None) => is_variant(value),
     }
 }

@@ -25,6 +25,23 @@ fn the_worst_file_decides_the_exit_status() {
 }
 
 #[test]
+fn a_file_of_parts_is_checked_alone_and_through_its_importers() {
+    let parts =
+        "{ parts: { nap: { params: [next], transitions: [{ after: 9, to: '$(next)' }] } } }";
+    let cat = "{ import: ['parts.snbt'], initial: sofa, endless: true, states: [{ name: sofa, use: nap, with: { next: sofa } }] }";
+    let check = |parts: &str| {
+        Sandbox::with("parts.snbt", parts)
+            .and("cat.snbt", cat)
+            .fsm(&["check", "parts.snbt", "cat.snbt"], "")
+            .stderr
+    };
+    assert_eq!(check(parts), "parts.snbt: ok\ncat.snbt: ok\n");
+    let broken = check(&parts.replace("after: 9", "after: -9"));
+    assert_eq!(broken.matches("--> parts.snbt:1:58").count(), 2, "{broken}");
+    assert!(broken.contains("in `nap`, which `sofa` uses"), "{broken}");
+}
+
+#[test]
 fn a_diagnostic_looks_like_rustcs() {
     let wanted = "\
 error[unknown-initial]: no state is named `ned`

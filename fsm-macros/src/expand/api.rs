@@ -25,7 +25,7 @@ impl Expander<'_> {
 
     /// The section that the docs of a method need if actions can fail.
     fn errors_section(&self) -> Option<TokenStream> {
-        self.analysis.parts.declarations.error.as_ref().map(|_| {
+        self.analysis.parsed.declarations.error.as_ref().map(|_| {
             quote! {
                 ///
                 /// # Errors
@@ -41,7 +41,7 @@ impl Expander<'_> {
         let (started, errors) = (self.started(), self.errors_section());
         let has_default = self
             .analysis
-            .parts
+            .parsed
             .declarations
             .data
             .as_ref()
@@ -255,7 +255,7 @@ impl Expander<'_> {
         let (runtime, ty) = (self.runtime, self.data_type());
         // Clippy objects to references to some types, such as `&Box<T>`, where it can see them.
         let stored = quote!(<Self as #runtime::Machine>::Data);
-        let data = self.analysis.parts.declarations.data.as_ref().map(|_| {
+        let data = self.analysis.parsed.declarations.data.as_ref().map(|_| {
             quote! {
                 /// Prepares a machine with this data.
                 #[inline]

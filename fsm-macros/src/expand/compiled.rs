@@ -62,7 +62,7 @@ impl Expander<'_> {
 
     pub(super) fn machine_traits(&self) -> TokenStream {
         let (analysis, runtime) = (self.analysis, self.runtime);
-        let data = analysis.parts.declarations.data.iter().map(|data| data.ty.to_token_stream());
+        let data = analysis.parsed.declarations.data.iter().map(|data| data.ty.to_token_stream());
         let fields = Fields {
             ty: self.machine.clone(),
             generics: &analysis.header.generics,
@@ -81,7 +81,7 @@ impl Expander<'_> {
 
     /// What a call that gives `value` returns.
     pub(super) fn output(&self, value: &TokenStream) -> TokenStream {
-        match &self.analysis.parts.declarations.error {
+        match &self.analysis.parsed.declarations.error {
             Some(error) => quote!(::core::result::Result<#value, #error>),
             None => value.clone(),
         }
@@ -89,7 +89,7 @@ impl Expander<'_> {
 
     pub(super) fn started(&self) -> TokenStream {
         let runtime = self.runtime;
-        if let Some(error) = &self.analysis.parts.declarations.error {
+        if let Some(error) = &self.analysis.parsed.declarations.error {
             quote!(::core::result::Result<Self, #runtime::StartError<Self, #error>>)
         } else {
             quote!(Self)
@@ -101,7 +101,7 @@ impl Expander<'_> {
         let (parameters, _, bounds) = analysis.header.generics.split_for_impl();
         let (data, state_data, entity) =
             (self.data_type(), self.state_data_type(), self.entity_type());
-        let (vars, error) = (self.vars_type(), analysis.parts.declarations.error.as_ref());
+        let (vars, error) = (self.vars_type(), analysis.parsed.declarations.error.as_ref());
         let error =
             error.map_or_else(|| quote!(::core::convert::Infallible), ToTokens::to_token_stream);
         let (output, started, name) =
@@ -276,7 +276,7 @@ impl Expander<'_> {
 
     fn results(&self) -> TokenStream {
         let runtime = self.runtime;
-        let (output, started) = if self.analysis.parts.declarations.error.is_some() {
+        let (output, started) = if self.analysis.parsed.declarations.error.is_some() {
             let ok = quote!(::core::result::Result::Ok);
             let err = quote!(::core::result::Result::Err);
             let started = quote! {
@@ -308,7 +308,7 @@ impl Expander<'_> {
             (&self.machine, self.analysis.header.generics.split_for_impl());
         let (bounds, data) =
             (bounds.into_iter().flat_map(|clause| &clause.predicates), self.data_type());
-        let declared = self.analysis.parts.declarations.data.as_ref();
+        let declared = self.analysis.parsed.declarations.data.as_ref();
         let (needs, value) = match declared.and_then(|data| data.value.as_ref()) {
             Some(value) if value.closure.is_some() => (None, quote!(::core::unreachable!())),
             Some(value) => (None, value.tokens.iter().cloned().collect()),

@@ -15,7 +15,7 @@ impl Expander<'_> {
         let variants =
             analysis.template().states[1..].iter().zip(&analysis.states).map(|(state, variant)| {
                 let attributes =
-                    state.attributes.map(|id| &analysis.parts.fragments.attributes[id]);
+                    state.attributes.map(|id| &analysis.parsed.fragments.attributes[id]);
                 let docs = documented(attributes, || {
                     format!("The state {}.", code_span(&state.name.text))
                 });
@@ -67,7 +67,7 @@ impl Expander<'_> {
             (&analysis.header.visibility, &analysis.header.attributes.signal);
         let variants = analysis.template().signals.iter().zip(&analysis.signals).enumerate();
         let variants = variants.map(|(index, (signal, variant))| {
-            let declared = analysis.parts.declarations.signals.get(index);
+            let declared = analysis.parsed.declarations.signals.get(index);
             let docs = documented(declared.map(|signal| &signal.attributes), || {
                 format!("The signal {}.", code_span(&signal.text))
             });
@@ -163,8 +163,13 @@ impl Expander<'_> {
 
     /// Whether it has payloads, and Rust has no say in those or in what the enum derives.
     fn has_only_numbers(&self) -> bool {
-        let is_in_rust =
-            self.analysis.parts.declarations.signals.iter().any(|signal| !signal.fields.is_empty());
+        let is_in_rust = self
+            .analysis
+            .parsed
+            .declarations
+            .signals
+            .iter()
+            .any(|signal| !signal.fields.is_empty());
         self.has_payloads() && !is_in_rust && self.analysis.header.attributes.signal.is_empty()
     }
 }

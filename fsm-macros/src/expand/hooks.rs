@@ -56,7 +56,7 @@ impl Expander<'_> {
     pub(super) fn constant_delays(&self) -> TokenStream {
         let constants = self.hooks().filter_map(|(id, hook)| match (hook.kind, &hook.body) {
             (HookKind::Constant, &HookBody::Code(code)) => {
-                Some((id, self.rate_of(hook), &self.analysis.parts.fragments.expressions[code]))
+                Some((id, self.rate_of(hook), &self.analysis.parsed.fragments.expressions[code]))
             }
             _ => None,
         });
@@ -111,7 +111,7 @@ impl Expander<'_> {
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
-        let (parts, clock) = (&self.analysis.parts, self.clock_of(Chart::timed_state(hook)));
+        let (parts, clock) = (&self.analysis.parsed, self.clock_of(Chart::timed_state(hook)));
         let bound = self.analysis.bound.get(&id);
         let is_mutable = match hook.kind {
             // As in `Bindings`, a command may change the context even where it is a condition.
@@ -228,7 +228,7 @@ impl Expander<'_> {
     }
 
     fn place(&self, hook: &Hook) -> Span {
-        let parts = &self.analysis.parts;
+        let parts = &self.analysis.parsed;
         generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first))
     }
 

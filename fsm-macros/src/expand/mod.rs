@@ -45,16 +45,17 @@ use crate::spans::generated_at;
 const IS_INSPECTED: bool = cfg!(all(feature = "inspect", not(test)));
 
 pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
-    let reporter = Reporter { spans: &analysis.parts.spans, text: analysis.parts.text };
+    let reporter = Reporter { spans: &analysis.parsed.spans, text: analysis.parsed.text };
     let expander = Expander::new(analysis);
-    let diagnostics = analysis.parts.diagnostics.iter().map(|diagnostic| reporter.item(diagnostic));
+    let diagnostics =
+        analysis.parsed.diagnostics.iter().map(|diagnostic| reporter.item(diagnostic));
     let (common, has_states) = (&expander.common, !analysis.states.is_empty());
     let mut diagnostics = quote!(#(#common #diagnostics)*);
     if analysis.may_lack_names() {
         diagnostics = expander.stand_ins(&diagnostics, has_states);
     }
     let items = has_states.then(|| expander.items());
-    let dependencies = analysis.parts.dependencies.item();
+    let dependencies = analysis.parsed.dependencies.item();
     quote!(#diagnostics #dependencies #items)
 }
 
@@ -102,7 +103,7 @@ impl<'a> Expander<'a> {
             generics: used_by(&header.generics, &types),
         };
         let payloads = analysis
-            .parts
+            .parsed
             .declarations
             .signals
             .iter()
@@ -214,7 +215,7 @@ impl<'a> Expander<'a> {
     }
 
     fn data_type(&self) -> TokenStream {
-        let data = self.analysis.parts.declarations.data.as_ref();
+        let data = self.analysis.parsed.declarations.data.as_ref();
         data.map_or_else(|| quote!(()), |data| data.ty.to_token_stream())
     }
 
@@ -226,7 +227,7 @@ impl<'a> Expander<'a> {
     /// type open.
     fn entity_type(&self) -> TokenStream {
         let runtime = self.runtime;
-        match &self.analysis.parts.declarations.entity {
+        match &self.analysis.parsed.declarations.entity {
             Some(entity) => entity.to_token_stream(),
             None if self.first_host_hook().is_some() => quote!(()),
             None => quote!(#runtime::UndeclaredEntity),

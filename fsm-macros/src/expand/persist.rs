@@ -32,7 +32,7 @@ impl Expander<'_> {
     }
 
     fn all_data(&self) -> impl Iterator<Item = &Data> {
-        let own = self.analysis.parts.declarations.data.iter();
+        let own = self.analysis.parsed.declarations.data.iter();
         own.chain(self.analysis.states_with_data().map(|(_, data)| data))
     }
 
@@ -68,7 +68,7 @@ impl Expander<'_> {
     }
 
     fn persist_items(&self) -> TokenStream {
-        let (runtime, has_data) = (self.runtime, self.analysis.parts.declarations.data.is_some());
+        let (runtime, has_data) = (self.runtime, self.analysis.parsed.declarations.data.is_some());
         let each = || self.analysis.states_with_data();
         let fields: Vec<_> = each().map(|(state, _)| self.data_field(state)).collect();
         let ids: Vec<_> = each().map(|(state, _)| self.state_id(state)).collect();

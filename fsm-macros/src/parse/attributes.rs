@@ -3,13 +3,13 @@
 use fsm_template::{ATTRIBUTES_KEY, Code, Data, Diagnostic, Field, Rule, Value};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::Parts;
+use super::Parsed;
 use super::scan::{is_group, is_punct, is_word};
 
 /// Keys that tell a transition with a `name` from a state.
 const TRANSITION_KEYS: [&str; 7] = ["to", "condition", "on", "when", "after", "every", "becomes"];
 
-impl Parts {
+impl Parsed {
     /// Attributes and doc comments on a state go on its variant. On anything else they are comments.
     pub(super) fn with_attributes(&mut self, mut item: Value, written: &[TokenTree]) -> Value {
         let attributes = self.attributes(written);

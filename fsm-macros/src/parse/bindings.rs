@@ -8,7 +8,7 @@ use syn::parse::Parse;
 
 use super::scan::{expression_len, is_group, is_punct, starts_with_pair, unwrapped};
 use super::value::{Entry, text_of, tokens_in};
-use super::{Expression, Parts};
+use super::{Expression, Parsed};
 use crate::arguments::Arguments;
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub(crate) struct Binding {
     pub(crate) then: Option<Expression>,
 }
 
-impl Parts {
+impl Parsed {
     pub(super) fn take_bindings(&mut self, entries: &mut Vec<Entry<'_>>) {
         let is_ours = |it: &mut Entry<'_>| {
             matches!(&*it.key, "commands" | "predicates" | "inputs" | "tasks" | "others")

@@ -10,7 +10,7 @@ use super::attributes::attributes_len;
 use super::scan::{is_group, unwrapped};
 use super::types::{takes_type, written_type_len};
 use super::value::{Entry, text_of, tokens_in};
-use super::{Data, Expression, Parts};
+use super::{Data, Expression, Parsed};
 
 /// The keys of a template that only `fsm!` has.
 pub(crate) const TEMPLATE_KEYS: &[&str] = &[
@@ -26,9 +26,25 @@ pub(crate) const TEMPLATE_KEYS: &[&str] = &[
     "others",
 ];
 
-/// Whether the keys under this one are names of the user's, which mean nothing to `fsm!`.
-pub(crate) fn declares_names(key: &str) -> bool {
-    matches!(key, "vars" | "params" | "signals")
+/// Whose the keys of a compound are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeysOf {
+    Language,
+    /// They are names of the user's, which mean nothing to `fsm!`, and so are all the keys inside them.
+    User,
+    /// The same, but their values are in the language again.
+    Arguments,
+}
+
+impl KeysOf {
+    /// Those under one of these keys.
+    pub(crate) fn under(self, key: &str) -> Self {
+        match (self, key) {
+            (Self::User, _) | (Self::Language, "vars" | "signals") => Self::User,
+            (Self::Language, "params" | "with" | "parts") => Self::Arguments,
+            _ => Self::Language,
+        }
+    }
 }
 
 /// Whether it is the compound that the language has, and not the list of Rust's variants.
@@ -50,7 +66,7 @@ pub(crate) struct SignalDeclaration {
     pub(crate) fields: Fields,
 }
 
-impl Parts {
+impl Parsed {
     pub(super) fn take_declarations(&mut self, entries: &mut Vec<Entry<'_>>) {
         let mut seen = Vec::new();
         for Entry { key, key_token, value } in entries.extract_if(.., |entry| {

@@ -7,14 +7,14 @@ use quote::quote;
 #[derive(Default)]
 pub(crate) struct Dependencies {
     pub(super) files: Vec<String>,
-    pub(super) variable: Option<String>,
+    pub(super) variables: Vec<String>,
 }
 
 impl Dependencies {
     /// An item that makes Cargo build again when one of these changes. On stable Rust a macro can
     /// only say so through the built-in macros that read them.
     pub(crate) fn item(&self) -> Option<TokenStream> {
-        let (files, variable) = (&self.files, self.variable.iter());
+        let (files, variable) = (&self.files, &self.variables);
         (!files.is_empty()).then(|| {
             quote! {
                 const _: () = {

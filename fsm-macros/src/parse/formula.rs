@@ -4,7 +4,7 @@ use fsm_template::{Data, MAX_NESTING, Value};
 use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
 use syn::ext::IdentExt;
 
-use super::Parts;
+use super::Parsed;
 use super::scan::unwrapped;
 use super::value::tokens_in;
 
@@ -24,7 +24,7 @@ struct Spelling {
     follows_operand: bool,
 }
 
-impl Parts {
+impl Parsed {
     pub(super) fn formula(&mut self, tokens: &[TokenTree], depth: usize) -> Option<Value> {
         if let [TokenTree::Literal(_)] = &unwrapped(tokens)[..] {
             return self.value(tokens, depth);

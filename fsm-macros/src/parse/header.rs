@@ -28,8 +28,7 @@ pub(crate) struct Attributes {
 }
 
 /// The header, and the token that holds the template.
-pub(super) fn parse(tokens: TokenStream) -> syn::Result<(Header, TokenTree)> {
-    let mut tokens: Vec<_> = tokens.into_iter().collect();
+pub(super) fn parse(mut tokens: Vec<TokenTree>) -> syn::Result<(Header, TokenTree)> {
     tokens.pop_if(|last| super::scan::is_punct(last, ';') || super::scan::is_punct(last, ','));
     let last = tokens.last().map_or_else(proc_macro2::Span::call_site, TokenTree::span);
     let body = tokens.pop_if(|last| match last {

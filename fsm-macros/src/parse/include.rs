@@ -3,16 +3,19 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use fsm_formats::files::ReadError;
-use fsm_formats::{Address, files};
+use fsm_formats::files::{ImportedFiles, ReadError};
+use fsm_formats::{Address, files, import};
 use fsm_template::{Diagnostic, Rule, Value};
 use proc_macro2::TokenTree;
 
-use super::Parts;
+use super::Parsed;
 use super::scan::unwrapped;
 use super::value::text_of;
 
-impl Parts {
+/// What a chain of imports calls a template that is written in `fsm!`.
+const INLINE: &str = "the template";
+
+impl Parsed {
     pub(super) fn include(
         &mut self,
         path: &[TokenTree],
@@ -37,11 +40,29 @@ impl Parts {
         template.map_err(|problem| self.diagnostics.push(problem)).ok()
     }
 
+    /// Brings in the files that a template imports, unless it was included with them. Paths are as for `include`.
+    pub(super) fn with_imports(&mut self, mut template: Value) -> Option<Value> {
+        let mut files = ImportedFiles::default();
+        let outcome = import::resolve(&mut template, (INLINE, ""), &mut |importer, path, span| {
+            if importer == INLINE {
+                let path = self.resolve(path).map_err(|cause| import::unreadable(span, &cause))?;
+                return files.fetch("", &path.to_string_lossy(), span).map(Some);
+            }
+            files.fetch(importer, path, span).map(Some)
+        });
+        self.depend_on(&files.paths);
+        self.diagnostics.extend(files.warnings);
+        outcome.map(|()| template).map_err(|problem| self.diagnostics.push(problem)).ok()
+    }
+
+    fn depend_on(&mut self, paths: &[PathBuf]) {
+        let files = paths.iter().filter(|path| path.is_file());
+        self.dependencies.files.extend(files.filter_map(|path| Some(path.to_str()?.to_owned())));
+    }
+
     fn read(&mut self, path: &Path, uses: Option<&Address>) -> Result<Value, ReadError> {
         let contents = files::read(path)?;
-        let files = contents.paths().iter().filter(|path| path.is_file());
-        self.dependencies.files =
-            files.filter_map(|path| Some(path.to_str()?.to_owned())).collect();
+        self.depend_on(contents.paths());
         let template = contents.template(uses)?;
         self.diagnostics.extend(contents.diagnostics_for(uses));
         Ok(template)
@@ -50,7 +71,7 @@ impl Parts {
     /// A path starts at the crate, or at the folder in a variable, as in `$OUT_DIR/lamp.snbt`.
     fn resolve(&mut self, written: &str) -> Result<PathBuf, String> {
         let named = written.strip_prefix('$').and_then(|rest| rest.split_once('/'));
-        self.dependencies.variable = named.map(|(variable, _)| variable.to_owned());
+        self.dependencies.variables.extend(named.map(|(variable, _)| variable.to_owned()));
         let (variable, rest) = named.unwrap_or(("CARGO_MANIFEST_DIR", written));
         let base = env::var_os(variable).ok_or_else(|| format!("`{variable}` is not set"))?;
         std::path::absolute(Path::new(&base).join(rest)).map_err(|cause| cause.to_string())

@@ -1,4 +1,4 @@
-//! From tokens to the value tree that every other reader gives, with the Rust parts kept aside.
+//! From tokens to the value tree that every other reader gives, with the Rust parsed kept aside.
 
 mod attributes;
 mod bindings;
@@ -6,6 +6,7 @@ mod declarations;
 mod dependencies;
 mod formula;
 mod header;
+mod imports;
 #[cfg(feature = "include")]
 mod include;
 mod rust;
@@ -15,10 +16,11 @@ mod types;
 mod value;
 
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::quote;
 
 pub(crate) use self::bindings::{Binding, Bindings};
-pub(crate) use self::declarations::{Declarations, TEMPLATE_KEYS, declares_names};
+pub(crate) use self::declarations::{Declarations, KeysOf, TEMPLATE_KEYS};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
 pub(crate) use self::rust::{Data, Expression, Fragments};
@@ -29,11 +31,11 @@ pub(crate) struct Input {
     pub(crate) header: Header,
     /// The template, as far as it could be parsed.
     pub(crate) template: Option<Value>,
-    pub(crate) parts: Parts,
+    pub(crate) parsed: Parsed,
 }
 
 /// What is collected on the way through a template.
-pub(crate) struct Parts {
+pub(crate) struct Parsed {
     pub(crate) declarations: Declarations,
     pub(crate) fragments: Fragments,
     pub(crate) bindings: Bindings,
@@ -42,29 +44,57 @@ pub(crate) struct Parts {
     /// The string that holds the template or its path, if one does.
     pub(crate) text: Span,
     pub(crate) diagnostics: Diagnostics,
-    /// Whether the keys that are being read are names of the user's, such as those of `vars`.
-    is_in_names: bool,
+    /// Those that are being read.
+    keys_of: KeysOf,
 }
 
-/// Only a broken header is an error here, since without one nothing can be declared.
-pub(crate) fn parse(tokens: TokenStream) -> syn::Result<Input> {
-    let (header, body) = header::parse(tokens)?;
-    let (declarations, fragments, bindings, dependencies, spans, diagnostics) = Default::default();
-    let mut parts = Parts {
-        declarations,
-        fragments,
-        bindings,
-        dependencies,
-        spans,
-        text: header.name.span(),
-        diagnostics,
-        is_in_names: false,
-    };
-    let template = parts.template(&body, header.name.span());
-    Ok(Input { header, template, parts })
+/// Why there is nothing to declare.
+#[derive(Debug)]
+pub(crate) enum Unfinished {
+    BrokenHeader(syn::Error),
+    /// This call gets the tokens of an import, and calls `fsm!` again.
+    NeedsImport(TokenStream),
 }
 
-impl Parts {
+pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
+    let input: Vec<_> = input.into_iter().collect();
+    let mut tokens = input.clone();
+    let delivered = imports::take_delivered(&mut tokens);
+    let (header, body) = header::parse(tokens).map_err(Unfinished::BrokenHeader)?;
+    let mut parsed = Parsed::new(header.name.span());
+    let mut template = parsed.template(&body, header.name.span());
+    if let Some(template) = &mut template {
+        let runtime = &header.attributes.runtime;
+        let ask = |path| Unfinished::NeedsImport(quote!(#path! { [#runtime::fsm] #(#input)* }));
+        parsed.add_delivered(template, delivered).map_err(ask)?;
+    }
+    #[cfg(feature = "include")]
+    let template = template.and_then(|it| parsed.with_imports(it));
+    Ok(Input { header, template, parsed })
+}
+
+/// The compound inside `fsm_parts!`.
+pub(crate) fn parse_library(body: &Group) -> (Option<Value>, Parsed) {
+    let mut parsed = Parsed::new(body.span());
+    (parsed.library(body.clone().into()), parsed)
+}
+
+impl Parsed {
+    fn new(text: Span) -> Self {
+        let (declarations, fragments, bindings, dependencies, spans, diagnostics) =
+            Default::default();
+        Self {
+            declarations,
+            fragments,
+            bindings,
+            dependencies,
+            spans,
+            text,
+            diagnostics,
+            keys_of: KeysOf::Language,
+        }
+    }
+
     #[cfg(not(feature = "include"))]
     fn include(&mut self, path: &[TokenTree], _uses: Option<&[TokenTree]>) -> Option<Value> {
         self.syntax(path, "this needs the `include` feature of `fsm-runtime`")

@@ -3,10 +3,10 @@
 use fsm_template::{Value, snbt};
 use proc_macro2::{Span, TokenTree};
 
-use super::Parts;
+use super::Parsed;
 use super::scan::unwrapped;
 
-impl Parts {
+impl Parsed {
     pub(super) fn template_text(&mut self, token: &TokenTree) -> Option<Value> {
         let tokens = unwrapped(std::slice::from_ref(token));
         let Ok(literal) = syn::parse2::<syn::LitStr>(tokens.iter().cloned().collect()) else {

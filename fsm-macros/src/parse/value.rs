@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use super::attributes::{attributes_len, without_docs};
 use super::formula::takes_formula;
 use super::scan::{expression_len, is_group, is_punct, starts_with_key, unwrapped};
-use super::{Expression, Parts, declares_names};
+use super::{Expression, KeysOf, Parsed};
 
 /// One `key: value` of a compound.
 pub(super) struct Entry<'a> {
@@ -33,7 +33,7 @@ pub(super) fn text_of(token: &TokenTree) -> Option<String> {
     }
 }
 
-impl Parts {
+impl Parsed {
     /// The root takes the place of the machine's name, for errors about the template as a whole.
     pub(super) fn template(&mut self, body: &TokenTree, name: Span) -> Option<Value> {
         let [TokenTree::Group(group)] = &unwrapped(std::slice::from_ref(body))[..] else {
@@ -47,9 +47,10 @@ impl Parts {
         self.take_declarations(&mut entries);
         self.take_bindings(&mut entries);
         if let Some(path) = take(&mut entries, "include") {
-            let uses = take(&mut entries, "uses");
+            let (uses, with) = (take(&mut entries, "uses"), take(&mut entries, "with"));
             self.refuse_beside(&entries, "`include`");
-            return self.include(path.value, uses.map(|uses| uses.value));
+            let template = self.include(path.value, uses.map(|uses| uses.value))?;
+            return self.with_arguments(template, with);
         }
         if let Some(text) = take(&mut entries, "template") {
             self.refuse_beside(&entries, "`template`");
@@ -59,6 +60,16 @@ impl Parts {
             };
         }
         Some(Value { span: self.spans.add(name), data: self.compound(entries, 0) })
+    }
+
+    fn with_arguments(&mut self, template: Value, with: Option<Entry<'_>>) -> Option<Value> {
+        let Some(with) = with else { return Some(template) };
+        let (tokens, given) = (with.value, Value::from(self.compound(vec![with], 0)));
+        let arguments = given
+            .get("with")?
+            .as_compound()
+            .or_else(|| self.syntax(tokens, "`with` takes `{ name: value }`"))?;
+        Some(template.with_fields(arguments.iter().cloned()))
     }
 
     fn refuse_beside(&mut self, entries: &[Entry<'_>], source: &str) {
@@ -98,7 +109,7 @@ impl Parts {
             (None, _) => return self.syntax(&tokens[..1], "expected a key, such as `name`"),
         };
         let len = match () {
-            () if self.is_in_names => value_len(rest),
+            () if self.keys_of != KeysOf::Language => value_len(rest),
             () if super::types::takes_type(&key) => super::types::typed_len(rest),
             () if takes_formula(&key) => {
                 rest.iter().position(|it| is_punct(it, ',')).unwrap_or(rest.len())
@@ -130,19 +141,15 @@ impl Parts {
     fn compound(&mut self, entries: Vec<Entry<'_>>, depth: usize) -> Data {
         let field = |Entry { key, key_token, value }: Entry<'_>| {
             let key_span = self.spans.add(key_token.span());
-            let value = match key.as_str() {
-                _ if self.is_in_names => self.value(value, depth + 1)?,
-                "data" => self.state_data(key_token, value)?,
-                key if takes_formula(key) => self.formula(value, depth + 1)?,
-                key if declares_names(key) => {
-                    self.is_in_names = true;
-                    let value = self.value(value, depth + 1);
-                    self.is_in_names = false;
-                    value?
-                }
-                _ => self.value(value, depth + 1)?,
+            let outer = self.keys_of;
+            self.keys_of = outer.under(&key);
+            let value = match (outer, key.as_str()) {
+                (KeysOf::Language, "data") => self.state_data(key_token, value),
+                (KeysOf::Language, key) if takes_formula(key) => self.formula(value, depth + 1),
+                _ => self.value(value, depth + 1),
             };
-            Some(Field { key, key_span, value })
+            self.keys_of = outer;
+            Some(Field { key, key_span, value: value? })
         };
         let fields = entries.into_iter().filter_map(field).collect();
         Data::Compound(snbt::lint_compound(fields, &mut self.diagnostics))

@@ -12,7 +12,8 @@ use super::watcher::Watcher;
 use crate::error::Error;
 use crate::registry::runtime::Runtime;
 
-/// Keeps a runtime's template in step with a file or a folder, in any format that can be read.
+/// Keeps a runtime's template in step with a file or a folder, in any format that can be read, and with the
+/// files that it imports.
 ///
 /// ```no_run
 /// use fsm_runtime::{LiveTemplate, Orphans, Runtime};
@@ -99,9 +100,16 @@ impl LiveTemplate {
         Ok(reloaded)
     }
 
-    fn read<E>(&self) -> Result<(Value, files::Functions, Diagnostics), Error<E>> {
+    fn read<E>(&mut self) -> Result<(Value, files::Functions, Diagnostics), Error<E>> {
+        let mut contents = files::read(&self.path);
+        // What it imports is read again once that is watched.
+        if let Ok(read) = &contents
+            && let Ok(true) = self.watcher.follow(read.paths().iter().chain([&self.path]))
+        {
+            contents = files::read(&self.path);
+        }
         let invalid = |diagnostics| Error::InvalidTemplate { uses: self.uses.clone(), diagnostics };
-        let contents = files::read(&self.path).map_err(|error| match error {
+        let contents = contents.map_err(|error| match error {
             files::ReadError::Invalid(problem) => invalid(problem.into()),
             unreadable @ files::ReadError::Io { .. } => {
                 Error::TemplateNotFound { uses: self.uses.clone(), reason: unreadable.to_string() }

@@ -3,6 +3,7 @@
 use fsm_formats::Storage;
 use fsm_formats::files::Contents;
 use fsm_machine::{Context, EntityKey, LoadedTemplate};
+use fsm_template::parts::{is_library, is_variant};
 use fsm_template::{Data, Diagnostic, Diagnostics, Field, Rule, Value};
 
 use crate::registry::runtime::Runtime;
@@ -47,10 +48,12 @@ fn overlaid(mut storage: Storage, newer: &Storage) -> Result<Storage, Diagnostic
     Ok(storage)
 }
 
-/// Compounds merge, except that a template is replaced whole, so that it keeps no key it has lost.
+/// Compounds merge, except that a template or a set of parts is replaced whole, so that it keeps no key it has lost.
 fn overlay(older: Option<&Value>, newer: &Value) -> Value {
     let compounds = older.and_then(Value::as_compound).zip(newer.as_compound());
-    let Some((older, fields)) = compounds.filter(|_| newer.get("states").is_none()) else {
+    let Some((older, fields)) = compounds
+        .filter(|_| newer.get("states").is_none() && !is_variant(newer) && !is_library(newer))
+    else {
         return newer.clone();
     };
     let merged = fields.iter().map(|field| Field {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fsm_formats::{Address, Storage};
 use fsm_machine::request::{PoolId, Template};
 use fsm_machine::{Bindings, Context, EntityKey, LoadedTemplate};
-use fsm_template::{Diagnostics, Keys, Value};
+use fsm_template::{Diagnostic, Diagnostics, Keys, Value};
 use smol_str::SmolStr;
 
 use crate::error::Error;
@@ -111,6 +111,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub fn validate(&self, uses: &str) -> Result<Diagnostics, Error<E>> {
         let address = parse(uses)?;
         let (name, mut source) = (address.to_string(), self.fetch(&address)?);
+        if let Err(problem) = self.storage().resolve_imports(&mut source, &address) {
+            return Ok(problem.into());
+        }
         if source.span.source().is_none() {
             source = source.located_by_path(&name);
         }
@@ -175,13 +178,22 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Ok(value.into_owned())
     }
 
+    fn with_imports(&self, address: &Address, mut source: Value) -> Result<Value, Error<E>> {
+        let invalid = |problem: Diagnostic| Error::InvalidTemplate {
+            uses: address.to_string(),
+            diagnostics: problem.into(),
+        };
+        self.storage().resolve_imports(&mut source, address).map_err(invalid)?;
+        Ok(source)
+    }
+
     pub(crate) fn bind(
         &self,
         address: &Address,
         source: Value,
         keys: Keys,
     ) -> Result<Version<F, E>, Error<E>> {
-        Version::bind(address, source, &self.store.bindings, keys)
+        Version::bind(address, self.with_imports(address, source)?, &self.store.bindings, keys)
     }
 
     pub(crate) fn store_source(

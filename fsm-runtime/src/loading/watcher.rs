@@ -48,6 +48,27 @@ impl Watcher {
         Ok(this)
     }
 
+    /// Watches these in place of the earlier ones, but for those whose folders are not there. Tells whether they are others,
+    /// in which case they may have changed unseen.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses. The earlier ones are then still watched.
+    pub fn follow(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> io::Result<bool> {
+        let has_folder = |path: &PathBuf| path.parent().is_none_or(Path::is_dir);
+        let paths =
+            paths.into_iter().filter_map(|path| std::path::absolute(path).ok()).filter(has_folder);
+        let paths = outermost(paths)?;
+        let are_others = paths != self.paths;
+        if are_others {
+            *self = Self::new(paths)?;
+        }
+        Ok(are_others)
+    }
+
     /// A folder that has been replaced is another folder to the system.
     fn follow_folders(&mut self) -> notify::Result<()> {
         let mut folders = self.paths.iter().filter(|path| path.is_dir());

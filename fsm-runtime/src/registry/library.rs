@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fsm_formats::import::has_imports;
 use fsm_formats::{Address, Storage};
 use fsm_machine::{Bindings, Context, EntityKey, LoadedTemplate};
 use fsm_template::{Keys, Value};
@@ -71,9 +72,11 @@ impl<F: Context + ?Sized, E> Library<F, E> {
         Arc::make_mut(&mut self.storage)
     }
 
-    /// Whether this is what the storage holds at an address.
+    /// Whether this is what the storage holds at an address, with what that imports.
     pub(crate) fn holds(&self, address: &Address, source: &Value) -> bool {
-        matches!(&self.storage.get_all(address)[..], [stored] if **stored == *source)
+        let [stored] = &mut self.storage.get_all(address)[..] else { return false };
+        (!has_imports(stored) || self.storage.resolve_imports(stored.to_mut(), address).is_ok())
+            && **stored == *source
     }
 
     /// Makes new machines start from a version, for as long as the storage holds its source.

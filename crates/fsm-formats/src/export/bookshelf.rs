@@ -5,6 +5,7 @@ use fsm_template::ast::{
     Action, Actions, Condition, Delay, Effect, HookBody, HookId, HookKind, Template, Transition,
     Trigger,
 };
+use fsm_template::parts::write_out;
 use fsm_template::{
     Compound, Diagnostic, Diagnostics, Dialect, Field, Level, MAX_VALUES, Rule, Span, Value, check,
 };
@@ -28,7 +29,8 @@ pub fn to_bookshelf(value: &Value) -> Result<Value, Diagnostics> {
     if !problems.is_empty() {
         return Err(problems);
     }
-    let mut rewriter = Rewriter { template: &template, problems };
+    let written = write_out(value).template;
+    let (value, mut rewriter) = (&*written, Rewriter { template: &template, problems });
     for (span, feature) in numbers::uses(value, &template) {
         rewriter.refuse::<()>(span, feature);
     }

@@ -1,20 +1,25 @@
 //! What was read, and finding the templates in it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use fsm_template::text::whole_input;
-use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Value};
+use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Span, Value};
 
 use super::document::{Shape, is_template};
 use super::found::Found;
 use super::function::Functions;
 use super::notes::{Notes, Skipped};
 use super::region::Region;
+use crate::import::{self, Fetch, as_address, has_imports};
 use crate::storage::{Address, Storage, StorageError};
 
 /// The most addresses that a message lists.
 const MAX_CHOICES: usize = 12;
+
+/// The storage that a file which is one compound is the root of.
+const FILE_ID: &str = "minecraft:file";
 
 /// What a file or folder holds.
 #[derive(Clone, Debug)]
@@ -24,6 +29,8 @@ pub struct Contents {
     storage: Storage,
     /// Templates that a function writes where storage already has another.
     variants: Vec<(Address, Value)>,
+    /// Each template that has imports, with those brought in, by its place among all.
+    resolved: HashMap<usize, Result<Value, Diagnostic>>,
     functions: Functions,
     notes: Notes,
     diagnostics: Diagnostics,
@@ -72,10 +79,10 @@ impl Contents {
     pub fn value(&self, uses: Option<&Address>) -> Result<Value, Diagnostic> {
         match uses {
             Some(uses) => self.at(uses),
-            None => self
-                .shape
-                .whole(&self.storage)
-                .map_or_else(|| self.only(), |it| Ok(it.into_owned())),
+            None => match self.shape.whole(&self.storage).filter(|it| !has_imports(it)) {
+                Some(whole) => Ok(whole.into_owned()),
+                None => self.only(),
+            },
         }
     }
 
@@ -96,9 +103,11 @@ impl Contents {
     /// A file of one value in which nothing looks like a template is taken for a broken one.
     #[must_use]
     pub fn templates(&self) -> Vec<Found<'_>> {
-        let mut found = self.all_templates();
-        found.retain(|found| self.notes.error_in(&found.region()).is_none());
-        found
+        let all = self.all_templates().into_iter().enumerate();
+        let found = all.filter_map(|(place, it)| {
+            Some(Found { value: self.resolved(place, it.value).ok()?, ..it })
+        });
+        found.filter(|found| self.notes.error_in(&found.region()).is_none()).collect()
     }
 
     pub(super) fn of_document(
@@ -134,6 +143,62 @@ impl Contents {
         self.notes.error_in(&region).is_some() || self.notes.suspect(&region).is_some()
     }
 
+    /// Brings in each template's imports. `files` is asked for the paths, unless this is a pack, a function or a world's storage.
+    pub(super) fn with_imports(mut self, file: (&str, &str), files: &mut Fetch<'_>) -> Self {
+        let (mut resolved, mut problems, mut room) = (HashMap::new(), Vec::new(), MAX_VALUES);
+        let mut fetch = |importer: &str, text: &str, span: &Span| {
+            let imported = match as_address(text) {
+                Some(address) => Some(self.storage.imported(&self.shape.locate(&address), span)?),
+                None if self.bare().is_some() => files(
+                    if importer.starts_with(FILE_ID) { file.0 } else { importer },
+                    text,
+                    span,
+                )?,
+                None => None,
+            };
+            let too_large = || {
+                Diagnostic::new(
+                    Rule::TooLarge,
+                    span,
+                    format!("the imports have more than {MAX_VALUES} values in all"),
+                )
+            };
+            room = room
+                .checked_sub(imported.as_ref().map_or(0, |it| count(&it.value)))
+                .ok_or_else(too_large)?;
+            Ok(imported)
+        };
+        for (place, found) in
+            self.all_templates().into_iter().enumerate().filter(|(_, it)| has_imports(it.value))
+        {
+            let (mut value, address) =
+                (found.value.clone(), found.address.as_ref().map(Address::to_string));
+            let importer = address.as_deref().map_or(file, |it| (it, it));
+            let outcome = import::resolve(&mut value, importer, &mut fetch);
+            problems.extend(outcome.clone().err().map(|problem| (found.region(), problem)));
+            resolved.insert(place, outcome.map(|()| value));
+        }
+        for (region, problem) in problems {
+            self.notes.say_of(Some(region), problem);
+        }
+        Self { resolved, diagnostics: self.notes.diagnostics(None), ..self }
+    }
+
+    /// Adds what the readers of imported files have to say.
+    pub(super) fn with_warnings(mut self, warnings: Diagnostics) -> Self {
+        warnings.into_iter().for_each(|warning| self.notes.say(warning));
+        Self { diagnostics: self.notes.diagnostics(None), ..self }
+    }
+
+    /// The file's value, unless it has storage ids.
+    pub(super) fn bare(&self) -> Option<&Value> {
+        self.shape.bare(&self.storage)
+    }
+
+    fn resolved<'a>(&'a self, place: usize, written: &'a Value) -> Result<&'a Value, Diagnostic> {
+        self.resolved.get(&place).map_or(Ok(written), |it| it.as_ref().map_err(Clone::clone))
+    }
+
     pub(super) fn with_paths(self, paths: Vec<PathBuf>) -> Self {
         Self { paths, ..self }
     }
@@ -144,6 +209,7 @@ impl Contents {
             shape,
             storage,
             variants: Vec::new(),
+            resolved: HashMap::new(),
             functions: Functions::default(),
             notes: Notes::default(),
             diagnostics: Diagnostics::default(),
@@ -157,7 +223,7 @@ impl Contents {
     }
 
     fn all_templates(&self) -> Vec<Found<'_>> {
-        let bare = self.shape.bare(&self.storage);
+        let bare = self.bare();
         let mut found = Vec::new();
         if !bare.is_some_and(is_template) {
             let variants = self.variants.iter().map(|(address, value)| (address.clone(), value));
@@ -173,9 +239,10 @@ impl Contents {
     fn only(&self) -> Result<Value, Diagnostic> {
         match self.all_templates().as_slice() {
             [] => Err(self.none()),
-            [first, rest @ ..] if rest.iter().all(|other| other.address == first.address) => {
-                self.notes.error_in(&first.region()).map_or_else(|| Ok(first.value.clone()), Err)
-            }
+            [first, rest @ ..] if rest.iter().all(|other| other.address == first.address) => self
+                .notes
+                .error_in(&first.region())
+                .map_or_else(|| self.resolved(0, first.value).cloned(), Err),
             several => Err(self
                 .unknown(format!("there are {} templates", several.len()))
                 .with_help(format!("pick one by its address: {}", choices(several)))),
@@ -202,6 +269,13 @@ impl Contents {
             Err(StorageError::NotFound { nearest, .. }) => {
                 Err(self.missing(uses, &region, nearest))
             }
+            Ok(value) if has_imports(&value) => {
+                let place = self
+                    .all_templates()
+                    .iter()
+                    .position(|it| std::ptr::eq(it.value, &raw const *value));
+                self.resolved(place.unwrap_or(usize::MAX), &value).cloned()
+            }
             found => found.map(Cow::into_owned).map_err(|error| self.unknown(error.to_string())),
         }
     }
@@ -227,6 +301,10 @@ impl Contents {
     fn unknown(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Rule::UnknownTemplate, &self.origin, message)
     }
+}
+
+fn count(value: &Value) -> usize {
+    1 + value.as_str().map_or(0, str::len) / 16 + value.children().map(count).sum::<usize>()
 }
 
 fn blame(line: &Skipped, problem: &str) -> Diagnostic {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 use std::path::Path;
 
+use fsm_template::parts::is_variant;
 use fsm_template::{Diagnostic, Value};
 
 use super::saved;
@@ -80,5 +81,5 @@ impl Shape {
 
 /// Whether a whole file is meant as one template, however broken.
 pub(super) fn is_template(root: &Value) -> bool {
-    root.get("initial").is_some() || root.get("states").is_some()
+    root.get("initial").or(root.get("states")).is_some() || is_variant(root)
 }

@@ -23,6 +23,7 @@ mod folder;
 mod format;
 mod found;
 mod function;
+mod imports;
 #[cfg(feature = "json")]
 mod json;
 mod limits;
@@ -49,12 +50,14 @@ pub use self::contents::Contents;
 pub use self::error::ReadError;
 pub use self::found::Found;
 pub use self::function::{Function, Functions, Line};
+#[doc(hidden)]
+pub use self::imports::ImportedFiles;
 pub use self::limits::{
     MAX_COMMANDS, MAX_PACK_FILES, MAX_REPEATED_COMMANDS, MAX_STORAGE_STEPS, MAX_STORED_VALUES,
 };
 pub use self::table_help::with_table_help;
 
-/// Reads a file of any format, a datapack folder or a world folder.
+/// Reads a file of any format, a datapack folder or a world folder. Its templates hold what they `import`.
 ///
 /// # Errors
 ///
@@ -62,25 +65,72 @@ pub use self::table_help::with_table_help;
 pub fn read(path: impl AsRef<Path>) -> Result<Contents, ReadError> {
     let path = path.as_ref();
     if path.is_dir() {
-        return folder::read(path);
+        return read_folder(path);
     }
     if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(pack::MANIFEST)) {
         path.metadata().map_err(ReadError::at(path))?;
         let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-        return folder::read(parent.unwrap_or(Path::new(".")));
+        return read_folder(parent.unwrap_or(Path::new(".")));
     }
-    let contents = parse(path.display().to_string(), &read_file(path)?)?;
-    Ok(contents.with_paths(vec![path.to_owned()]))
+    Ok(parse_at(path, &path.display().to_string(), &read_file(path)?)?)
+}
+
+/// As [`read`], of a file whose bytes are at hand.
+///
+/// # Errors
+///
+/// As for [`parse`].
+#[doc(hidden)]
+pub fn parse_at(path: &Path, name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
+    let (contents, mut files) = (parse_as_written(name, bytes)?, ImportedFiles::default());
+    let importer = (&*path.display().to_string(), &*imports::id_of(path));
+    let contents = contents
+        .with_imports(importer, &mut |from, to, span| files.fetch(from, to, span).map(Some));
+    Ok(contents
+        .with_warnings(files.warnings)
+        .with_paths([vec![path.to_owned()], files.paths].concat()))
 }
 
 /// Reads the bytes of a file. Diagnostics call it `name`, whose extension is a hint to the format.
+/// Its templates can only `import` addresses.
 ///
 /// # Errors
 ///
 /// Nothing can be made of the bytes, they are past a limit, or their format's feature is off.
 /// Mistakes that leave the rest readable are in [`Contents::diagnostics`] instead.
 pub fn parse(name: impl Into<String>, bytes: &[u8]) -> Result<Contents, Diagnostic> {
-    let name: &str = &name.into();
+    let name = name.into();
+    Ok(parse_as_written(&name, bytes)?.with_imports((&name, &name), &mut |_, _, _| Ok(None)))
+}
+
+/// The same for a file that may import others, in an asset store, say. `read` is given each one's path, joined to the folder in
+/// `name`.
+///
+/// # Errors
+///
+/// The same.
+pub fn parse_with(
+    name: &str,
+    bytes: &[u8],
+    mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+) -> Result<Contents, Diagnostic> {
+    let (contents, mut files) = (parse_as_written(name, bytes)?, ImportedFiles::default());
+    let id = imports::normalized(Path::new(name)).display().to_string();
+    let contents = contents.with_imports((name, &id), &mut |from, to, span| {
+        files
+            .fetch_with(&imports::normalized(&Path::new(from).with_file_name(to)), span, &mut read)
+            .map(Some)
+    });
+    Ok(contents.with_warnings(files.warnings))
+}
+
+/// The same, without bringing in any import.
+///
+/// # Errors
+///
+/// The same.
+#[doc(hidden)]
+pub fn parse_as_written(name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
     check_size(name, bytes.len())?;
     let mut warnings = Diagnostics::default();
     let root = match Format::of(name, bytes) {
@@ -105,6 +155,10 @@ pub fn read_capped(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+fn read_folder(path: &Path) -> Result<Contents, ReadError> {
+    Ok(folder::read(path)?.with_imports(("", ""), &mut |_, _, _| Ok(None)))
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use fsm_template::parts::{is_library, is_variant};
 use fsm_template::{Suggester, Value};
 
 use super::address::{Address, StorageId};
@@ -60,6 +61,10 @@ fn collect_templates<'a>(
     if looks_like_template(value) {
         return search.found.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
     }
+    // Parts have states too.
+    if is_library(value) {
+        return;
+    }
     let items = (0..).zip(value.items());
     let items = items.map(|(index, item)| (Node::Items(Items::At(index)), item));
     let fields = value.fields();
@@ -71,10 +76,11 @@ fn collect_templates<'a>(
 }
 
 fn looks_like_template(value: &Value) -> bool {
-    value.get("states").is_some_and(|states| {
-        let mut states = states.items();
-        value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
-    })
+    is_variant(value)
+        || value.get("states").is_some_and(|states| {
+            let mut states = states.items();
+            value.get("initial").is_some() || states.any(|state| state.get("name").is_some())
+        })
 }
 
 /// Corrects the id, and then each key that is missing.

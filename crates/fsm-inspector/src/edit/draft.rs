@@ -30,7 +30,7 @@ impl<'a> Draft<'a> {
         if text.contains('\r') || text.starts_with('\u{feff}') {
             return Err("a draft has no byte order mark, and ends its lines with `\\n`".into());
         }
-        match document.parse(&text) {
+        match document.parse_as_written(&text) {
             (Some(template), _) => Ok(Self { document, text, template }),
             (None, problems) => Err(problems.to_string()),
         }

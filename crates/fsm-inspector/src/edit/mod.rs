@@ -76,6 +76,10 @@ impl Edit {
     pub(crate) fn apply(self, document: &Document, text: String) -> Result<String, String> {
         let is_first = text.trim().is_empty() && matches!(self, Self::AddState { .. });
         let mut draft = Draft::new(document, if is_first { blank(document) } else { text })?;
+        // The page numbers the states as they are written out.
+        if states_of(&draft.template).iter().any(|state| state.get("use").is_some()) {
+            return Err("a template that uses parts can only be edited as text".into());
+        }
         let is_continued = draft.is_continued();
         self.make(&mut draft)?;
         if is_continued {

@@ -12,8 +12,8 @@ use super::splice::Piece;
 
 /// The keys whose values name states.
 const REFERENCES: [&str; 5] = ["initial", "to", "push", "reset", "in"];
-/// The keys under these are the user's own names, even one such as `to`.
-const DECLARATIONS: [&str; 3] = ["vars", "params", "signals"];
+/// The keys under these are the user's own names, even one such as `to`. A part's states are its own.
+const DECLARATIONS: [&str; 4] = ["vars", "params", "signals", "parts"];
 
 fn whole(state: usize) -> Place {
     Place { state, item: None }

@@ -61,6 +61,8 @@ pub struct Template {
     pub tick_rate: Option<f64>,
     /// Whether a key that the ways through the states depend on is misspelt.
     pub has_misspelt_structure: bool,
+    /// Whether a part could not be written out, after which no other rule is applied.
+    pub(crate) lacks_parts: bool,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.

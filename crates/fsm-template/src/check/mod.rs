@@ -21,6 +21,7 @@ use crate::{Diagnostics, Level, Value};
 /// Reads a template and applies the rules that need no exploring. `allow` also applies to what is in `diagnostics` already.
 pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
     let mut template = read(value, dialect, diagnostics);
+    let before = template.lacks_parts.then_some(diagnostics.len());
     structure::check(&mut template, diagnostics);
     #[cfg(feature = "behavior")]
     behavior::check(&mut template.behaviors, diagnostics);
@@ -35,6 +36,7 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
     deferrals::check(&template, diagnostics);
     signals::check(&template, diagnostics);
     template.flagged.refiring = lints::check(&template, diagnostics);
+    diagnostics.truncate(before.unwrap_or(usize::MAX));
     diagnostics.retain(|found| {
         found.rule.level() == Level::Error || !template.allow.contains(&found.rule)
     });

@@ -3,7 +3,7 @@
 use fsm_core::{StateId, Type};
 
 use super::reader::{Reader, Site};
-use super::values::{as_whole, mismatch};
+use super::values::as_whole;
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind, Invariant};
 use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
@@ -119,7 +119,12 @@ impl<'a> Reader<'a> {
 
     fn conditions(&mut self, value: &'a Value, key: &str, site: Site) -> Option<Vec<Condition>> {
         let Some(items) = value.as_list() else {
-            self.report(mismatch(Rule::InvalidCondition, value, key, "a list of conditions"));
+            self.report(Diagnostic::mismatch(
+                Rule::InvalidCondition,
+                value,
+                key,
+                "a list of conditions",
+            ));
             return None;
         };
         Some(items.iter().map(|item| self.condition(item, site)).collect())
@@ -138,7 +143,7 @@ impl<'a> Reader<'a> {
             return Condition::Hook(hook);
         }
         let subject = if kind == HookKind::Command { "a command" } else { "a predicate" };
-        let problem = mismatch(Rule::InvalidCondition, value, subject, "a string");
+        let problem = Diagnostic::mismatch(Rule::InvalidCondition, value, subject, "a string");
         self.report(match value.as_list() {
             Some(_) => {
                 problem.with_help("combine conditions with `{ all: […] }` or `{ any: […] }`")

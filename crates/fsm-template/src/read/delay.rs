@@ -4,7 +4,7 @@ use fsm_core::{Number, Type, seconds_to_ticks};
 use fsm_expression::Kind;
 
 use super::reader::{Reader, Site};
-use super::values::{as_code, as_number, as_whole, mismatch};
+use super::values::{as_code, as_number, as_whole};
 use crate::ast::{Delay, HookBody, HookKind};
 use crate::{Diagnostic, Rule, Value};
 
@@ -38,7 +38,8 @@ impl Reader<'_> {
             }
             None => {
                 self.report(
-                    mismatch(Rule::InvalidCondition, value, "a delay", "a number").with_help(help),
+                    Diagnostic::mismatch(Rule::InvalidCondition, value, "a delay", "a number")
+                        .with_help(help),
                 );
                 None
             }

@@ -5,9 +5,8 @@ use std::ops::Range;
 use fsm_core::{Number, Stamp, Type};
 use fsm_expression::{Bounds, Error, Expression, Mistake, Parsed, Scope, Source};
 
-use super::names::Meaning;
+use super::names::{Meaning, two_names};
 use super::reader::{Reader, Site};
-use super::values::{as_name, mismatch};
 use crate::ast::{Formula, HookBody, HookId, HookKind};
 use crate::{Diagnostic, Rule, Span, Value};
 
@@ -40,9 +39,14 @@ impl Reader<'_> {
         parse: impl FnOnce(&str, Scope<'_>) -> Result<Parsed, Error>,
     ) -> Option<Formula> {
         let Some(text) =
-            as_name(value).map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
+            value.as_name().map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
         else {
-            self.report(mismatch(Rule::InvalidExpression, value, "an expression", "a string"));
+            self.report(Diagnostic::mismatch(
+                Rule::InvalidExpression,
+                value,
+                "an expression",
+                "a string",
+            ));
             return None;
         };
         let place = |bytes| value.span.part(&text, bytes);
@@ -69,7 +73,14 @@ impl Reader<'_> {
 
     fn resolve(&mut self, name: &str, span: &Span, site: Site) -> Option<Expression> {
         let payload = site.signal.map_or(&[][..], |signal| self.template.payload(signal));
-        if let Some(place) = payload.iter().position(|field| field.name.text == name) {
+        let field = payload.iter().position(|field| field.name.text == name);
+        if let Some(constant) = span.constant(name) {
+            let hidden = field.map(|place| &payload[place].name.span);
+            let hidden = hidden.or_else(|| Some(&self.meaning(site.state, name)?.1));
+            let problem = hidden.map(|other| two_names(name, &constant.span, other));
+            self.diagnostics.extend(problem);
+            return Some(Expression::constant(constant.value));
+        } else if let Some(place) = field {
             return Some(Expression::read(Source::Field(place), payload[place].ty, Bounds::ANY));
         } else if name == "ticks" {
             return Some(Expression::read(
@@ -131,7 +142,13 @@ impl Reader<'_> {
             .flat_map(|signal| template.payload(signal))
             .map(|it| it.name.text.as_str());
         let declared = self.visible(site.state).flat_map(|names| names.keys().map(String::as_str));
-        let nearest = suggester.nearest(name, fields.chain(declared).chain(["ticks"]));
+        let nearest = suggester.nearest(
+            name,
+            fields
+                .chain(declared)
+                .chain(span.constants().iter().map(|it| it.name.as_str()))
+                .chain(["ticks"]),
+        );
         let help = match template.variables.iter().find(|it| it.name.text == name) {
             Some(variable) => format!(
                 "only `{}` and the states inside it see that variable",
@@ -140,9 +157,10 @@ impl Reader<'_> {
             None if template.payloads.iter().flatten().any(|it| it.name.text == name) => {
                 "only the guard and the action of a transition on its signal see that field".into()
             }
-            None => nearest.map_or("declare it in `vars`, `params` or `reads`".into(), |it| {
-                format!("did you mean `{it}`?")
-            }),
+            None => nearest.map_or(
+                "declare it in `vars` or `reads`, or in `params` as a number".into(),
+                |it| format!("did you mean `{it}`?"),
+            ),
         };
         self.suggester = suggester;
         self.report(Diagnostic::new(Rule::UnknownName, span, message).with_help(help));

@@ -26,16 +26,59 @@ use fsm_core::SignalId;
 use self::reader::Reader;
 use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
-use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
+use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value, parts};
 
 pub use self::reader::Dialect;
 pub use self::unknown_keys::Keys;
 
-/// The key under which `fsm!` hands over the attributes written on a state.
-pub const ATTRIBUTES_KEY: &str = "#attributes";
-
 #[doc(hidden)]
 pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
+    if is_deeper_than(value, MAX_NESTING) {
+        let message = format!("the template is nested more than {MAX_NESTING} levels deep");
+        diagnostics.push(Diagnostic::new(Rule::TooLarge, &value.span, message));
+        return read_written_out(
+            &Value { span: value.span.clone(), ..0.into() },
+            dialect,
+            &mut Diagnostics::default(),
+        );
+    }
+    let written = parts::write_out(value);
+    diagnostics.extend(written.problems.iter().cloned());
+    // Whatever else is wrong may only follow from a part that is missing.
+    if written.problems.prevents_start() {
+        return Template {
+            lacks_parts: true,
+            ..read_written_out(&written.template, dialect, &mut Diagnostics::default())
+        };
+    }
+    try_unused(value, &written.used, &dialect, diagnostics);
+    read_written_out(&written.template, dialect, diagnostics)
+}
+
+/// Checks the parts and subtrees of a value that [only holds those](parts::is_library).
+#[doc(hidden)]
+#[must_use]
+pub fn check_library(value: &Value, dialect: &Dialect) -> Diagnostics {
+    let mut diagnostics = parts::write_out(value).problems;
+    try_unused(value, &[], dialect, &mut diagnostics);
+    diagnostics.sort();
+    diagnostics
+}
+
+fn try_unused(
+    value: &Value,
+    used: &[(&str, String)],
+    dialect: &Dialect,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut found = Diagnostics::default();
+    for trial in parts::trials(value, used, &mut found) {
+        read_written_out(&trial, Dialect { signals: Vec::new(), ..*dialect }, &mut found);
+    }
+    diagnostics.extend(found.into_iter().filter(parts::is_certain));
+}
+
+fn read_written_out(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
     let mut reader = Reader {
         template: Template::default(),
         diagnostics,
@@ -67,10 +110,7 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
 
 impl<'a> Reader<'a> {
     fn template(&mut self, value: &'a Value) {
-        if is_deeper_than(value, MAX_NESTING) {
-            let message = format!("the template is nested more than {MAX_NESTING} levels deep");
-            self.report(Diagnostic::new(Rule::TooLarge, &value.span, message));
-        } else if let Some(fields) = self.compound(value, "a template") {
+        if let Some(fields) = self.compound(value, "a template") {
             self.declare_root(fields, &value.span);
             self.template.state_ids().for_each(|state| self.define(state));
             #[cfg(feature = "behavior")]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use fsm_core::{Number, StateId, Type};
 
 use super::reader::Reader;
-use super::values::as_name;
 use crate::ast::{Name, Variable};
+use crate::span::Constant;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// What each name means, in each state that declares any.
@@ -43,14 +43,11 @@ impl<'a> Reader<'a> {
     /// `params` and `reads`.
     pub(super) fn declare_constants_and_inputs(&mut self, fields: &'a Compound) {
         for Field { key, key_span, value } in self.declarations(fields, "params") {
-            let number = value
-                .as_number()
-                .or_else(|| self.expected(value, "a parameter", "a number or a bool"));
             self.add_name(
                 StateId::ROOT,
                 key,
                 key_span,
-                number.map_or(Meaning::Broken, Meaning::Parameter),
+                value.as_number().map_or(Meaning::Broken, Meaning::Parameter),
             );
         }
         for (name, span) in self.name_list(fields, "reads") {
@@ -124,17 +121,22 @@ impl<'a> Reader<'a> {
 
     pub(super) fn require_unseen(&mut self, state: StateId, name: &str, span: &Span) -> Option<()> {
         let Some((_, other)) = self.meaning(state, name) else { return Some(()) };
-        let problem = Diagnostic::new(
-            Rule::DuplicateName,
-            span,
-            format!("one state would see two things named `{name}`"),
-        );
-        self.report(
-            problem
-                .with_related(other, "the other one")
-                .with_help("rename one: no name hides another"),
-        );
+        self.report(two_names(name, span, other));
         None
+    }
+
+    /// No parameter of a part may hide a name that a state in it sees.
+    pub(super) fn require_unseen_constants(&mut self, state: StateId, fields: &Compound) {
+        let own = fields.get("name").map_or("", |it| it.span.prefix());
+        let mut places: Vec<_> = fields
+            .iter()
+            .filter(|it| it.key == "vars" || it.key_span.prefix() != own || state == StateId::ROOT)
+            .map(|it| &it.key_span)
+            .collect();
+        places.dedup_by_key(|it| it.constants().as_ptr());
+        for Constant { name, span, .. } in places.into_iter().flat_map(Span::constants) {
+            self.require_unseen(state, name, span);
+        }
     }
 
     /// Its start and its range.
@@ -176,18 +178,18 @@ impl<'a> Reader<'a> {
 
     /// A literal, or the name of a parameter.
     pub(super) fn constant(&self, value: &Value) -> Option<Number> {
-        value.as_number().or_else(|| match self.meaning(StateId::ROOT, as_name(value)?)? {
-            &(Meaning::Parameter(number), _) => Some(number),
-            _ => None,
+        let of_part = || Some(value.span.constant(value.as_name()?)?.value);
+        value.as_number().or_else(of_part).or_else(|| {
+            match self.meaning(StateId::ROOT, value.as_name()?)? {
+                &(Meaning::Parameter(number), _) => Some(number),
+                _ => None,
+            }
         })
     }
 
-    /// Once the type is settled, `1b` is as good an int as `1`.
+    /// The same, of a type that is settled.
     pub(super) fn constant_of_type(&self, value: &Value, ty: Type) -> Option<Number> {
-        match (value.as_integer(), ty) {
-            (Some(bit @ (0 | 1)), Type::Bool) => Some(Number::Bool(bit == 1)),
-            (whole, _) => whole.map(Number::Int).or_else(|| self.constant(value))?.to_type(ty),
-        }
+        value.as_number_of(ty).or_else(|| self.constant(value)?.to_type(ty))
     }
 
     fn variable_range(&mut self, value: &Value, ty: Type) -> Option<(Number, Number)> {
@@ -213,7 +215,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn type_name(&mut self, value: &Value) -> Option<Type> {
-        Type::ALL.into_iter().find(|ty| Some(ty.name()) == as_name(value)).or_else(|| {
+        Type::ALL.into_iter().find(|ty| Some(ty.name()) == value.as_name()).or_else(|| {
             self.report(Diagnostic::new(
                 Rule::InvalidField,
                 &value.span,
@@ -222,6 +224,16 @@ impl<'a> Reader<'a> {
             None
         })
     }
+}
+
+pub(super) fn two_names(name: &str, span: &Span, other: &Span) -> Diagnostic {
+    Diagnostic::new(
+        Rule::DuplicateName,
+        span,
+        format!("one state would see two things named `{name}`"),
+    )
+    .with_related(other, "the other one")
+    .with_help("rename one: no name hides another")
 }
 
 fn is_ordered(low: Number, high: Number) -> bool {

@@ -1,5 +1,6 @@
 //! What is kept while a template is read.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_core::{SignalId, StateId};
@@ -36,7 +37,7 @@ pub(super) struct Reader<'a> {
     /// The fields of each state, for the second pass.
     pub(super) bodies: Vec<&'a Compound>,
     /// A name that two states share maps to `None`.
-    pub(super) states_by_name: HashMap<&'a str, Option<StateId>>,
+    pub(super) states_by_name: HashMap<Cow<'a, str>, Option<StateId>>,
     /// Whether an error hides some state's name, so that an unknown name may well be right.
     pub(super) has_unread_names: bool,
     pub(super) signals_by_name: HashMap<String, SignalId>,

@@ -3,7 +3,7 @@
 use fsm_core::{Deferral, MAX_FIELDS, SignalId, StateId, Type};
 
 use super::reader::Reader;
-use super::values::{as_name, as_whole};
+use super::values::as_whole;
 use crate::ast::{Name, PayloadField};
 use crate::limits::MAX_KEPT;
 use crate::sort::Arrange;
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
 
     fn deferral(&mut self, state: StateId, value: &'a Value) -> Option<Deferral> {
         let Some(fields) = value.as_compound() else {
-            let name = as_name(value).or_else(|| {
+            let name = value.as_name().or_else(|| {
                 self.expected(value, "what is deferred", "a signal or `{ signal: … }`")
             })?;
             return Some(Deferral {

@@ -4,12 +4,11 @@ use std::collections::hash_map::Entry;
 
 use fsm_core::{Node, NodeKind, StateId};
 
-use super::ATTRIBUTES_KEY;
 use super::reader::{Reader, Site};
-use super::values::{as_code, as_name};
+use super::values::as_code;
 use crate::ast::{Name, State};
 use crate::limits::MAX_STATES;
-use crate::{Compound, Diagnostic, Rule, SCHEMA_KEY, Span, Value};
+use crate::{ATTRIBUTES_KEY, Compound, Diagnostic, Rule, SCHEMA_KEY, Span, Value};
 
 const TEMPLATE_KEYS: &[&str] = &[
     "initial",
@@ -27,6 +26,10 @@ const TEMPLATE_KEYS: &[&str] = &[
     "private",
     "defer",
     "allow",
+    "parts",
+    "import",
+    "use",
+    "with",
     SCHEMA_KEY,
 ];
 
@@ -48,6 +51,8 @@ const STATE_KEYS: &[&str] = &[
     "tags",
     "defer",
     "ident",
+    "use",
+    "with",
 ];
 
 impl<'a> Reader<'a> {
@@ -92,7 +97,7 @@ impl<'a> Reader<'a> {
     }
 
     fn rule(&mut self, value: &'a Value) -> Option<Rule> {
-        let id = as_name(value).or_else(|| self.expected(value, "a rule id", "in quotes"))?;
+        let id = value.as_name().or_else(|| self.expected(value, "a rule id", "in quotes"))?;
         let rule = Rule::from_id(id);
         if rule.is_none() {
             let nearest = self.suggester.nearest(id, Rule::ALL.iter().map(|rule| rule.id()));
@@ -167,8 +172,8 @@ impl<'a> Reader<'a> {
             self.state_mut(id).name.span = span.clone();
             return self.mark_unread(id);
         };
-        let name = self.name(value, "a state's `name`");
-        let (text, span) = (name.unwrap_or_default().to_owned(), value.span.clone());
+        let name = self.name(value, "a state's `name`").map(|name| value.span.qualify(name));
+        let (text, span) = (name.as_deref().unwrap_or_default().to_owned(), value.span.clone());
         self.state_mut(id).name = Name { text, span, ident: self.ident(fields) };
         let Some(name) = name else { return self.mark_unread(id) };
         match self.states_by_name.entry(name) {
@@ -203,8 +208,8 @@ impl<'a> Reader<'a> {
         let has_children = !state.children.is_empty() || !state.histories.is_empty();
         match fields.get("history") {
             Some(depth) => {
-                self.state_mut(id).is_deep = as_name(depth) == Some("deep");
-                if !matches!(as_name(depth), Some("shallow" | "deep")) {
+                self.state_mut(id).is_deep = depth.as_name() == Some("deep");
+                if !matches!(depth.as_name(), Some("shallow" | "deep")) {
                     let message = "`history` must be `shallow` or `deep`";
                     self.report(Diagnostic::new(Rule::InvalidField, &depth.span, message));
                     self.mark_broken(id);
@@ -223,6 +228,7 @@ impl<'a> Reader<'a> {
     /// The second pass: everything on a state that may mention other states.
     pub(super) fn define(&mut self, id: StateId) {
         let (fields, site) = (self.bodies[id.index()], Site { state: id, signal: None });
+        self.require_unseen_constants(id, fields);
         self.initial(id, fields);
         if id == StateId::ROOT {
             self.template.on_cancel = self.actions(fields, "on_cancel", site);

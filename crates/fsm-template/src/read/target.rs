@@ -7,18 +7,34 @@ use crate::ast::Effect;
 use crate::sort::Arrange;
 use crate::{Compound, Diagnostic, Rule, Span, Value};
 
+/// The most states among which a name is looked for without its prefix.
+const MOST_SEARCHED: usize = 1000;
+
 impl<'a> Reader<'a> {
     /// The state that `value` names. It is `None` once an error is reported, here or elsewhere.
     pub(super) fn state(&mut self, value: &'a Value, key: &str, rule: Rule) -> Option<StateId> {
         let name = self.name(value, key)?;
-        if let Some(&state) = self.states_by_name.get(name) {
+        if let Some(&state) = self.states_by_name.get(&*value.span.qualify(name)) {
             return state;
         }
-        let names = self.template.states[1..].iter().map(|state| state.name.text.as_str());
-        let nearest = self.suggester.nearest(name, names.filter(|name| !name.is_empty()));
+        let all = || self.template.states[1..].iter().map(|state| state.name.text.as_str());
+        let names = || {
+            all().filter_map(|it| it.strip_prefix(value.span.prefix())).filter(|it| !it.is_empty())
+        };
+        let is_in_part =
+            |it: &&str| it.strip_suffix(name).is_some_and(|prefix| prefix.ends_with('.'));
+        let nearest = self
+            .suggester
+            .nearest(name, names())
+            .or_else(|| names().take(MOST_SEARCHED).find(is_in_part));
         // A name of one letter is near every other.
         if !self.has_unread_names || nearest.is_some() && name.chars().count() > 1 {
-            let problem = Diagnostic::new(rule, &value.span, format!("no state is named `{name}`"));
+            let mut problem =
+                Diagnostic::new(rule, &value.span, format!("no state is named `{name}`"));
+            if !value.span.prefix().is_empty() {
+                problem = Diagnostic::new(rule, &value.span, format!("this part has no state named `{name}`"))
+                    .with_help("any other state has to be an argument: add a name to `params`, and write `\"$(name)\"` here");
+            }
             self.diagnostics.push(problem.with_suggestion(nearest));
         }
         None

@@ -6,7 +6,7 @@ use fsm_core::{NodeKind, Progress, StateId, TransitionId};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
-use super::values::{as_name, as_whole, mismatch};
+use super::values::as_whole;
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::diagnostic::Detail;
 use crate::sort::Arrange;
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         }
         let transition = Transition {
             source,
-            name: fields.get("name").and_then(as_name).map(str::to_owned),
+            name: fields.get("name").and_then(Value::as_name).map(str::to_owned),
             trigger,
             guard,
             effect,
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
                 return None;
             }
         };
-        let trigger = match (key.as_str(), as_name(value)) {
+        let trigger = match (key.as_str(), value.as_name()) {
             ("on", _) => self.name(value, "`on`").map(|name| self.manual(name, value))?,
             ("after", _) => Trigger::After(self.delay(value, site)?),
             ("every", _) => Trigger::Every(self.delay(value, site)?),
@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
         let Some(fields) = value.as_compound() else {
             let message = "`condition` must be `manual`, `always`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
-            let nearest = as_name(value).and_then(|word| {
+            let nearest = value.as_name().and_then(|word| {
                 self.suggester.nearest(word, ["manual", "always", "done", "success", "failure"])
             });
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
             let problem = invalid_condition(&value.span, "this condition has no `type`", TYPES);
             return self.missing(fields, &["type"], problem);
         };
-        let hook_kind = match as_name(kind) {
+        let hook_kind = match kind.as_name() {
             Some("predicate") => HookKind::Predicate,
             Some("command") => HookKind::Command,
             Some("delay") => HookKind::Delay,
@@ -197,7 +197,8 @@ impl<'a> Reader<'a> {
         };
         Some(match hook_kind {
             HookKind::Delay if wait.as_str().is_some() => {
-                let problem = mismatch(Rule::InvalidCondition, wait, "a delay", "a number");
+                let problem =
+                    Diagnostic::mismatch(Rule::InvalidCondition, wait, "a delay", "a number");
                 self.report(
                     problem.with_help("for an expression, write `after` in place of `condition`"),
                 );

@@ -3,14 +3,6 @@
 use super::reader::Reader;
 use crate::{Code, Compound, Data, Diagnostic, Rule, Span, Value};
 
-/// A string, or a bare word in `fsm!`.
-pub(super) fn as_name(value: &Value) -> Option<&str> {
-    match &value.data {
-        Data::String(name) | Data::Code(Code { word: Some(name), .. }) => Some(name),
-        _ => None,
-    }
-}
-
 pub(super) fn as_code(value: &Value) -> Option<&Code> {
     match &value.data {
         Data::Code(code) => Some(code),
@@ -31,11 +23,6 @@ pub(super) fn as_number(value: &Value) -> Option<f64> {
     value.as_float().or_else(whole).filter(|number| number.is_finite())
 }
 
-pub(super) fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Diagnostic {
-    let message = format!("{subject} must be {expected}, but this is {}", value.type_name());
-    Diagnostic::new(rule, &value.span, message)
-}
-
 impl<'a> Reader<'a> {
     pub(super) fn expected<T>(
         &mut self,
@@ -43,7 +30,7 @@ impl<'a> Reader<'a> {
         subject: &str,
         expected: &str,
     ) -> Option<T> {
-        self.report(mismatch(Rule::InvalidField, value, subject, expected));
+        self.report(Diagnostic::mismatch(Rule::InvalidField, value, subject, expected));
         None
     }
 
@@ -56,9 +43,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn name(&mut self, value: &'a Value, subject: &str) -> Option<&'a str> {
-        let name = as_name(value);
+        let name = value.as_name();
         if name.is_none() {
-            let problem = mismatch(Rule::InvalidField, value, subject, "a name");
+            let problem = Diagnostic::mismatch(Rule::InvalidField, value, subject, "a name");
             self.report(match value.as_integer() {
                 Some(_) => {
                     problem.with_help("put it in quotes to use a number or a boolean as a name")

@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         let key_span = self.cursor.span_from(start);
         self.colon(start)?;
         let was_in_names = self.linter.is_in_names;
-        self.linter.is_in_names |= matches!(key.as_str(), "vars" | "params");
+        self.linter.is_in_names |= matches!(key.as_str(), "vars" | "params" | "with");
         let value = self.value(Width::Int)?;
         self.linter.is_in_names = was_in_names;
         self.linter.delay_suffix(&key, &value);

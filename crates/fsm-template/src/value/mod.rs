@@ -8,7 +8,7 @@ mod setting;
 use std::slice;
 use std::sync::Arc;
 
-use fsm_core::Number;
+use fsm_core::{Number, Type};
 
 use crate::span::{PathStep, Source, Span};
 
@@ -27,6 +27,10 @@ pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// The key by which editors find a file's schema. It is no part of the value.
 #[doc(hidden)]
 pub const SCHEMA_KEY: &str = "$schema";
+
+/// The key under which `fsm!` hands over the attributes written on a state.
+#[doc(hidden)]
+pub const ATTRIBUTES_KEY: &str = "#attributes";
 
 /// A value and the place where it was written. Equality ignores places.
 #[derive(Clone, Debug)]
@@ -98,6 +102,14 @@ impl Value {
         }
     }
 
+    /// The text of a string, or of a bare word in `fsm!`.
+    pub(crate) fn as_name(&self) -> Option<&str> {
+        match &self.data {
+            Data::String(name) | Data::Code(Code { word: Some(name), .. }) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The value of an integer of any width.
     #[must_use]
     pub fn as_integer(&self) -> Option<i64> {
@@ -130,6 +142,14 @@ impl Value {
             _ => self.as_integer().map(Number::Int).or_else(|| self.as_float().map(Number::Float)),
         }
         .filter(|number| number.as_float().is_none_or(f64::is_finite))
+    }
+
+    /// A number of a type that is settled. Then `1b` is as good an int as `1`, and an int as good as a float.
+    pub(crate) fn as_number_of(&self, ty: Type) -> Option<Number> {
+        match (self.as_integer(), ty) {
+            (Some(bit @ (0 | 1)), Type::Bool) => Some(Number::Bool(bit == 1)),
+            (whole, _) => whole.map(Number::Int).or_else(|| self.as_number())?.to_type(ty),
+        }
     }
 
     /// The items of a list.
@@ -254,6 +274,16 @@ impl PartialEq for Value {
 impl From<Data> for Value {
     fn from(data: Data) -> Self {
         Self { data, span: Span::default() }
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Bool(value) => value.into(),
+            Number::Int(value) => Self::of_integer(value),
+            Number::Float(value) => value.into(),
+        }
     }
 }
 

@@ -21,9 +21,14 @@ impl Setting {
     /// That of a field of `owner`, which has this one.
     #[must_use]
     pub fn of_field(self, owner: &Value, Field { key, value, .. }: &Field) -> Self {
+        let has_parts = owner.get("parts").or(owner.get("import")).is_some();
         match (self, key.as_str()) {
-            (Self::Outside, _) if owner.get("states").and_then(Value::as_list).is_none() => self,
-            (Self::Typed, _) | (_, "vars" | "params" | "if" | "value") => Self::Typed,
+            (Self::Outside, _)
+                if owner.get("states").and_then(Value::as_list).is_none() && !has_parts =>
+            {
+                self
+            }
+            (Self::Typed, _) | (_, "vars" | "params" | "with" | "if" | "value") => Self::Typed,
             (_, "for") if value.as_compound().is_some() => Self::Typed,
             _ => Self::Template,
         }

@@ -6,7 +6,7 @@ use super::Spot;
 use crate::ast::behavior::{Choice, Score};
 use crate::ast::{Alternative, Condition, Effect, HookId, HookKind, Transition};
 use crate::read::reader::{Reader, Site};
-use crate::read::values::{as_name, as_number, mismatch};
+use crate::read::values::as_number;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// The name of each curve, and the keys that shape it.
@@ -193,16 +193,16 @@ impl<'a> Reader<'a> {
 
     fn input(&mut self, value: &Value, site: Site) -> Option<HookId> {
         self.function(value, HookKind::Input, site).or_else(|| {
-            let problem = mismatch(Rule::InvalidNode, value, "an input", "a string");
+            let problem = Diagnostic::mismatch(Rule::InvalidNode, value, "an input", "a string");
             self.report(problem.with_help("a constant factor is the option's `weight`"));
             None
         })
     }
 
     fn curve_name(&mut self, value: &Value) -> Option<(&'static str, &'static [&'static str])> {
-        CURVES.into_iter().find(|(name, _)| Some(*name) == as_name(value)).or_else(|| {
+        CURVES.into_iter().find(|(name, _)| Some(*name) == value.as_name()).or_else(|| {
             let names = CURVES.map(|(name, _)| name);
-            let nearest = as_name(value).and_then(|word| self.suggester.nearest(word, names));
+            let nearest = value.as_name().and_then(|word| self.suggester.nearest(word, names));
             let problem = Diagnostic::new(Rule::InvalidCurve, &value.span, "this is no curve");
             let problem = problem.with_help(format!("use one of `{}`", names.join("`, `")));
             self.report(problem.with_suggestion(nearest));

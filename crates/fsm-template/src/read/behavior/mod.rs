@@ -8,7 +8,7 @@ use fsm_core::{NodeId, Progress, StateId};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
-use super::values::{as_code, as_name, as_whole, mismatch};
+use super::values::{as_code, as_whole};
 use crate::ast::behavior::{Kind, Node, Outcomes};
 use crate::ast::{Action, Actions, HookKind};
 use crate::limits::{MAX_COPIED, MAX_NODES, MAX_TREE_DEPTH};
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
     fn kind(&mut self, field: &'a Field, fields: &'a Compound, inside: Spot) -> Option<Kind> {
         let (Field { key, key_span, value }, site) = (field, inside.site);
         let takes_body = matches!(key.as_str(), "repeat" | "timeout" | "cooldown");
-        let is_forever = as_name(value) == Some("forever");
+        let is_forever = value.as_name() == Some("forever");
         if takes_body && fields.get("do").is_none() && is_node(value) {
             let message = format!("`{key}` takes a number, and not a node");
             return self.malformed(&value.span, message, &format!("write `{key}: 3, do: …`"));
@@ -248,7 +248,7 @@ impl<'a> Reader<'a> {
         }
         let help = "to do several things, write `{ sequence: […] }`";
         let hook = self.function(value, HookKind::Leaf, site).or_else(|| {
-            let problem = mismatch(Rule::InvalidNode, value, subject, expected);
+            let problem = Diagnostic::mismatch(Rule::InvalidNode, value, subject, expected);
             self.report(if value.as_list().is_some() { problem.with_help(help) } else { problem });
             None
         });
@@ -257,7 +257,7 @@ impl<'a> Reader<'a> {
 
     fn task(&mut self, value: &'a Value, fields: &'a Compound, site: Site) -> Option<Action> {
         let Some(hook) = self.function(value, HookKind::Task, site) else {
-            self.report(mismatch(Rule::InvalidNode, value, "`task`", "a string"));
+            self.report(Diagnostic::mismatch(Rule::InvalidNode, value, "`task`", "a string"));
             return None;
         };
         if let Some(then) = fields.get("then") {

@@ -57,6 +57,13 @@ impl<'a> Reader<'a> {
         written: &'a Value,
         read: impl FnOnce(&mut Self, &'a Value) -> Option<()>,
     ) -> Option<()> {
+        // One that has been written out is no name any more.
+        if written.as_compound().is_some() && written.span.within().is_some() {
+            self.subtrees.open.push(written.get("name")?.as_name()?);
+            let outcome = read(self, written);
+            self.subtrees.open.pop();
+            return outcome;
+        }
         let name = self.name(written, "`subtree`")?;
         let Subtrees { by_name, open, is_skimming, copied, .. } = &mut self.subtrees;
         let Some(subtree) = by_name.get_mut(name) else {

@@ -1,0 +1,133 @@
+//! Templates that import parts from files and from storage.
+
+use std::fs;
+use std::path::Path;
+
+use fsm_runtime::template::{Rule, files, snbt, validate};
+use fsm_runtime::{LiveTemplate, Orphans, Runtime};
+
+const LAMP: &str = "test:fsm lamp";
+
+fn lamp(import: &str) -> String {
+    format!("{{ import: ['{import}'], endless: true, use: blink }}")
+}
+
+fn blink(ticks: u32) -> String {
+    format!(
+        "{{ parts: {{ blink: {{ initial: lit, states: [{{ name: lit, transitions: [{{ after: {ticks}, to: lit }}] }}] }} }} }}"
+    )
+}
+
+fn write(folder: &Path, files: &[(&str, &str)]) {
+    for (path, text) in files {
+        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+        fs::write(folder.join(path), text).unwrap();
+    }
+}
+
+fn refusal(files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), files);
+    let problem = files::read(folder.path().join(files[0].0)).unwrap().template(None).unwrap_err();
+    problem.to_string().replace(&format!("{}/", folder.path().display()), "")
+}
+
+#[test]
+fn a_file_that_is_reached_twice_is_brought_in_once() {
+    let folder = tempfile::tempdir().unwrap();
+    write(
+        folder.path(),
+        &[
+            (
+                "lamp.snbt",
+                "{ import: ['lib/a.snbt', 'lib/../blink.snbt'], endless: true, use: blink }",
+            ),
+            ("lib/a.snbt", "{ import: '../blink.snbt' }"),
+            ("blink.snbt", &blink(3)),
+        ],
+    );
+    let template = files::read(folder.path().join("lamp.snbt")).unwrap().template(None).unwrap();
+    assert_eq!(validate(&template).to_string(), "");
+}
+
+#[test]
+fn a_missing_file_and_a_cycle_come_with_the_chain_that_led_there() {
+    let missing = refusal(&[("lamp.snbt", &lamp("a.snbt")), ("a.snbt", "{ import: ['b.snbt'] }")]);
+    assert!(
+        missing
+            .starts_with("a.snbt:1:12: error[invalid-import]: this cannot be imported: `b.snbt`"),
+        "{missing}"
+    );
+    assert!(missing.contains("(`lamp.snbt` imports `a.snbt`)"), "{missing}");
+    let cycle =
+        refusal(&[("lamp.snbt", &lamp("a.snbt")), ("a.snbt", "{ import: ['./lamp.snbt'] }")]);
+    assert!(
+        cycle.contains("would never end: `lamp.snbt` imports `a.snbt` imports `./lamp.snbt`"),
+        "{cycle}"
+    );
+    let empty = refusal(&[("lamp.snbt", &lamp("a.snbt")), ("a.snbt", "{ prats: {} }")]);
+    assert!(empty.contains("`a.snbt` has no `parts`"), "{empty}");
+    assert!(refusal(&[("lamp.snbt", &lamp("."))]).contains("not an ordinary file"));
+}
+
+#[test]
+fn a_function_imports_addresses_and_never_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let function = |import| {
+        let set = "data modify storage test:fsm";
+        format!("{set} common set value {}\n{set} lamp set value {}", blink(3), lamp(import))
+    };
+    write(
+        folder.path(),
+        &[
+            ("near.mcfunction", &function("test:fsm common")),
+            ("far.mcfunction", &function("blink.snbt")),
+            ("blink.snbt", &blink(3)),
+        ],
+    );
+    let check =
+        |name| validate(&files::read(folder.path().join(name)).unwrap().template(None).unwrap());
+    assert_eq!(check("near.mcfunction").to_string(), "");
+    assert_eq!(check("far.mcfunction")[0].rule, Rule::InvalidImport);
+
+    let mut runtime = Runtime::<()>::new();
+    runtime.load_pack(&files::read(folder.path().join("near.mcfunction")).unwrap()).unwrap();
+    runtime.init("old", LAMP, &mut ()).unwrap();
+    let slower = snbt::parse("slower", blink(9)).unwrap();
+    runtime.storage_mut().set(&"test:fsm common".parse().unwrap(), slower).unwrap();
+    runtime.init("new", LAMP, &mut ()).unwrap();
+    assert_eq!(
+        ["old", "new"].map(|name| runtime.machine(name).unwrap().ticks_until_due()),
+        [Some(3), Some(9)]
+    );
+
+    // The machine whose part has been replaced takes its own along.
+    let mut restored = Runtime::<()>::new();
+    *restored.storage_mut() = runtime.storage().clone();
+    restored.restore(&runtime.snapshot().unwrap()).unwrap();
+    assert_eq!(
+        ["old", "new"].map(|name| restored.machine(name).unwrap().ticks_until_due()),
+        [Some(3), Some(9)]
+    );
+}
+
+#[test]
+fn an_edit_to_an_imported_file_reloads_the_template() {
+    let (folder, mut runtime) = (tempfile::tempdir().unwrap(), Runtime::<()>::new());
+    write(folder.path(), &[("lamp.snbt", &lamp("lib/blink.snbt")), ("lib/blink.snbt", &blink(3))]);
+    let mut live =
+        LiveTemplate::new(LAMP, folder.path().join("lamp.snbt"), Orphans::Refuse).unwrap();
+    live.reload(&mut runtime, &mut ()).unwrap();
+    runtime.init("lamp", LAMP, &mut ()).unwrap();
+    let mut save = |text: &str| {
+        write(folder.path(), &[("lib/blink.snbt", text)]);
+        let polls = std::iter::repeat_with(|| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            live.poll(&mut runtime, &mut ())
+        });
+        let outcome = polls.take(6000).flatten().next().expect("the edit is noticed");
+        (outcome.is_ok(), runtime.machine("lamp").unwrap().ticks_until_due())
+    };
+    assert_eq!(save("{ parts: "), (false, Some(3)));
+    assert_eq!(save(&blink(9)), (true, Some(9)));
+}
