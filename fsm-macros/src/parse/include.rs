@@ -15,6 +15,8 @@ use super::value::text_of;
 /// What a chain of imports calls a template that is written in `fsm!`.
 const INLINE: &str = "the template";
 
+const RELATIVE: &str = "the path is relative to the folder of the crate's `Cargo.toml`";
+
 impl Parsed {
     pub(super) fn include(
         &mut self,
@@ -33,8 +35,7 @@ impl Parsed {
         let template = self.resolve(&written).map_err(unreadable).and_then(|path| {
             self.read(&path, uses.as_ref()).map_err(|error| match error {
                 ReadError::Invalid(problem) => problem,
-                ReadError::Io { .. } => unreadable(error.to_string())
-                    .with_help("the path is relative to the folder of the crate's `Cargo.toml`"),
+                ReadError::Io { .. } => unreadable(error.to_string()).with_help(RELATIVE),
             })
         });
         template.map_err(|problem| self.diagnostics.push(problem)).ok()
@@ -46,7 +47,9 @@ impl Parsed {
         let outcome = import::resolve(&mut template, (INLINE, ""), &mut |importer, path, span| {
             if importer == INLINE {
                 let path = self.resolve(path).map_err(|cause| import::unreadable(span, &cause))?;
-                return files.fetch("", &path.to_string_lossy(), span).map(Some);
+                let explain =
+                    |it: Diagnostic| if path.exists() { it } else { it.with_help(RELATIVE) };
+                return files.fetch("", &path.to_string_lossy(), span).map(Some).map_err(explain);
             }
             files.fetch(importer, path, span).map(Some)
         });
