@@ -124,9 +124,6 @@ impl<H: Hooks> Call<'_, '_, H> {
             Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
             Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
             Instruction::End => *self.frame.life = Status::Ended.into(),
-            Instruction::Fill { first, len, value } => {
-                (first..first + len).for_each(|cell| self.set_word(cell, value.into()));
-            }
             Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
             Instruction::Replan => self.frame.has_changed = true,
             Instruction::Refuse => self.is_refused = true,

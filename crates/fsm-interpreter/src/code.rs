@@ -78,7 +78,7 @@ pub(crate) struct Code {
 }
 
 /// `x += constant ± y` or `x -= constant ± y`, on ints.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Addition {
     /// The word of `x`, and its range.
     pub(crate) cell: u32,

@@ -75,6 +75,12 @@ impl<'a, H: Hooks> Frameless<'a, H> {
                         self.words[cell as usize].set(value);
                         true
                     }
+                    (Instruction::Fill { first, len, value }, _) => {
+                        self.words[first as usize..][..len as usize]
+                            .iter()
+                            .for_each(|word| word.set(value.into()));
+                        true
+                    }
                     (Instruction::Measure { cell, formula, is_in_seconds }, _) => {
                         self.reborrow().measure(cell, formula, is_in_seconds);
                         true

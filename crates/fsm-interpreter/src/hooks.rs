@@ -5,22 +5,6 @@ use fsm_template::ast::HookId;
 
 use crate::tree_hooks::TreeHooks;
 
-/// Those of steps that have none.
-#[derive(Default)]
-pub(crate) struct NoHooks(Queue<SignalId>);
-
-impl Hooks for NoHooks {
-    fn call(&mut self, _: HookId, _: u64) -> bool {
-        false
-    }
-
-    fn handle_raised(&mut self, _: Option<SignalId>) {}
-
-    fn raised(&mut self) -> &mut Queue<SignalId> {
-        &mut self.0
-    }
-}
-
 /// Who gives commands and predicates their meaning.
 pub trait Hooks {
     /// Runs an action or evaluates a condition, in a state that has been active for `ticks`. An

@@ -3,9 +3,11 @@
 //! That is most ticks. Such a way has no switches, and its hooks and tests lie in a row. A machine leaves it at the
 //! first test that goes the other way, and carries on in the steps.
 
+use std::cell::Cell;
+
 use fsm_core::{NodeKind, Shape};
 
-use crate::code::{Code, Instruction, Label, RETURN, Step};
+use crate::code::{Addition, Code, Instruction, Label, RETURN, Step};
 use crate::frameless::{Position, Stage};
 use crate::memory::Word;
 
@@ -37,8 +39,24 @@ pub(crate) struct Way {
     pub(crate) probes: Box<[Probe]>,
     /// Where the tick goes on after those, unless it is over.
     pub(crate) end: Option<Position>,
-    /// Whether it needs nothing but the machine's words and the time.
-    pub(crate) is_closed: bool,
+    /// The same probes, if they only count and then compare.
+    pub(crate) count: Option<Box<Count>>,
+}
+
+/// A way that needs no hooks, and no telling one kind of probe from another.
+#[derive(Debug)]
+pub(crate) struct Count {
+    additions: Box<[Addition]>,
+    comparisons: Box<[Comparison]>,
+}
+
+/// A word that is at most `span` above `low` leaves the way.
+#[derive(Debug)]
+struct Comparison {
+    cell: u32,
+    low: u64,
+    span: u64,
+    exit: Position,
 }
 
 /// A hook, a test or an assignment.
@@ -138,13 +156,7 @@ impl Way {
         // An assignment can break a `never`, which is checked once a tick has left its way.
         let is_checked = code.never != RETURN && probes.iter().any(|it| it.instruction.assigns());
         let end = end.or(is_checked.then_some(Position { stage: Stage::Always, label: RETURN }));
-        let is_closed = probes.iter().all(|probe| match probe.instruction {
-            Instruction::Holds(formula) | Instruction::Assign { formula, .. } => {
-                code.formulas[formula as usize].expression.is_closed()
-            }
-            other => !matches!(other, Instruction::Hook { .. }),
-        });
-        Self { probes: probes.into(), end, is_closed }
+        Self { count: Count::new(code, &probes).map(Box::new), probes: probes.into(), end }
     }
 }
 
@@ -184,6 +196,48 @@ fn add_probes(
 /// a lower label than the rest of that guard.
 fn nearness(code: &Code, label: Label) -> Option<(bool, Label)> {
     code.steps.get(label as usize).map(|step| (step.fires(), label))
+}
+
+impl Count {
+    fn new(code: &Code, probes: &[Probe]) -> Option<Self> {
+        let addition = |probe: &Probe| match probe.instruction {
+            Instruction::Add(addition) => Some(code.additions[addition as usize]),
+            _ => None,
+        };
+        let additions: Box<[_]> = probes.iter().map_while(addition).collect();
+        let comparison = |probe: &Probe| {
+            let (cell, low, span) = match probe.instruction {
+                Instruction::IsBetween { cell, low, span } => (cell, low, span),
+                Instruction::IsWithin { cell, first, len } => {
+                    (cell, first.into(), len.checked_sub(1)?.into())
+                }
+                Instruction::IsSet { cell } => (cell, 1, u64::MAX - 1),
+                _ => return None,
+            };
+            // The numbers outside a span are one too, since they wrap.
+            let (low, span) = match probe.leaves_on {
+                1 => (low, span),
+                0 => (low.wrapping_add(span).wrapping_add(1), (!span).checked_sub(1)?),
+                _ => return None,
+            };
+            Some(Comparison { cell, low, span, exit: probe.position(code, probe.leaves_on == 1) })
+        };
+        let comparisons =
+            probes[additions.len()..].iter().map(comparison).collect::<Option<_>>()?;
+        Some(Self { additions, comparisons })
+    }
+
+    /// Tells where a tick leaves the way, if it does before its end.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as the work")]
+    pub(crate) fn follow(&self, words: &[Cell<u64>]) -> Option<Position> {
+        for addition in &self.additions {
+            addition.run(words);
+        }
+        let leaves =
+            |it: &&Comparison| words[it.cell as usize].get().wrapping_sub(it.low) <= it.span;
+        self.comparisons.iter().find(leaves).map(|it| it.exit)
+    }
 }
 
 impl Probe {

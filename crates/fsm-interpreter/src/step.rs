@@ -6,7 +6,6 @@ use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time, Trail};
 
 use crate::code::RETURN;
 use crate::frameless::{Frameless, Position, Resume};
-use crate::hooks::NoHooks;
 use crate::machine::{Configuration, Known};
 use crate::memory::shared;
 use crate::quiet::{Combination, Way};
@@ -52,10 +51,7 @@ impl Interpreter {
             _ if self.needs_frame(words, *life, listeners) => Next::Frame,
             Input::Signal(&signal) => Next::Signal(signal),
             Input::Tick => match self.quiet_ticks.way(known.combination, may_be_due) {
-                way if way.is_closed => {
-                    let hooks = &mut NoHooks::default();
-                    Next::Tick(Frameless { interpreter: self, words, now, hooks }.follow(way)?)
-                }
+                Way { count: Some(count), end, .. } => Next::Tick(count.follow(words).or(*end)?),
                 way => Next::Way(way),
             },
             _ => Next::Frame,
