@@ -8,6 +8,7 @@ use super::number::Width;
 use super::{builtin, mistake, number, string};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::rule::Rule;
+use crate::span::Span;
 use crate::value::{Compound, Data, Field, MAX_NESTING, MAX_VALUES, Value};
 
 type Parsed<T> = Result<T, Diagnostic>;
@@ -44,16 +45,25 @@ impl<'a> Parser<'a> {
         self.cursor.skip_trivia();
         let start = self.cursor.at;
         self.values += 1;
-        let data = match self.cursor.peek() {
-            _ if self.values > MAX_VALUES => Err(self.too_many_values()),
+        // What calls itself does little else, because a debug build gives each temporary its own room on the stack.
+        let data = match self.cursor.peek().filter(|_| self.values <= MAX_VALUES) {
             Some('{') => self.compound(),
             Some('[') => self.list_or_array(),
+            _ => self.leaf(plain),
+        };
+        data.map(|data| {
+            self.value_start = start;
+            Value { data, span: self.cursor.span_from(start) }
+        })
+    }
+
+    fn leaf(&mut self, plain: Width) -> Parsed<Data> {
+        match self.cursor.peek() {
+            _ if self.values > MAX_VALUES => Err(self.too_many_values()),
             Some('"' | '\'') => string::read(&mut self.cursor).map(Data::String),
             Some(next) if is_bare(next) => self.bare(plain),
             _ => Err(self.expected("a value")),
-        }?;
-        self.value_start = start;
-        Ok(Value { data, span: self.cursor.span_from(start) })
+        }
     }
 
     fn compound(&mut self) -> Parsed<Data> {
@@ -61,11 +71,9 @@ impl<'a> Parser<'a> {
         let mut fields = Vec::new();
         while !self.close(bracket) {
             let start = self.cursor.at;
-            let read =
-                self.field().map(|it| fields.push(it)).and_then(|()| self.separator(bracket));
-            read.map_err(|error| {
-                mistake::unquoted_expression(&self.cursor, start).unwrap_or(error)
-            })?;
+            if let Err(error) = self.field(bracket, &mut fields) {
+                return Err(mistake::unquoted_expression(&self.cursor, start).unwrap_or(error));
+            }
         }
         Ok(self.finish_compound(fields))
     }
@@ -76,17 +84,22 @@ impl<'a> Parser<'a> {
         Data::Compound(compound)
     }
 
-    fn field(&mut self) -> Parsed<Field> {
-        let start = self.cursor.at;
-        let key = self.key()?;
-        let key_span = self.cursor.span_from(start);
-        self.colon(start)?;
+    fn field(&mut self, bracket: Bracket, fields: &mut Vec<Field>) -> Parsed<()> {
+        let (key, key_span) = self.key_and_colon()?;
         let was_in_names = self.linter.is_in_names;
         self.linter.is_in_names |= matches!(key.as_str(), "vars" | "params" | "with");
-        let value = self.value(Width::Int)?;
-        self.linter.is_in_names = was_in_names;
-        self.linter.delay_suffix(&key, &value);
-        Ok(Field { key, key_span, value })
+        self.value(Width::Int).and_then(|value| {
+            self.linter.is_in_names = was_in_names;
+            self.linter.delay_suffix(&key, &value);
+            fields.push(Field { key, key_span, value });
+            self.separator(bracket)
+        })
+    }
+
+    fn key_and_colon(&mut self) -> Parsed<(String, Span)> {
+        let start = self.cursor.at;
+        let (key, span) = (self.key()?, self.cursor.span_from(start));
+        self.colon(start).map(|()| (key, span))
     }
 
     fn key(&mut self) -> Parsed<String> {
