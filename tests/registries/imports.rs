@@ -120,7 +120,11 @@ fn an_edit_to_an_imported_file_reloads_the_template() {
     live.reload(&mut runtime, &mut ()).unwrap();
     runtime.init("lamp", LAMP, &mut ()).unwrap();
     let mut save = |text: &str| {
-        write(folder.path(), &[("lib/blink.snbt", text)]);
+        // As a switch of branches does, this replaces the folder.
+        let _ = fs::remove_dir_all(folder.path().join("lib"));
+        if !text.is_empty() {
+            write(folder.path(), &[("lib/blink.snbt", text)]);
+        }
         let polls = std::iter::repeat_with(|| {
             std::thread::sleep(std::time::Duration::from_millis(10));
             live.poll(&mut runtime, &mut ())
@@ -130,4 +134,7 @@ fn an_edit_to_an_imported_file_reloads_the_template() {
     };
     assert_eq!(save("{ parts: "), (false, Some(3)));
     assert_eq!(save(&blink(9)), (true, Some(9)));
+    assert_eq!(save(""), (false, Some(9)));
+    assert_eq!(save(&blink(7)), (true, Some(7)));
+    assert_eq!(save(&blink(5)), (true, Some(5)));
 }

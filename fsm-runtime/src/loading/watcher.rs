@@ -19,8 +19,9 @@ pub struct Watcher {
     changes: Receiver<Instant>,
     /// The time of the last change that has not been reported.
     pending: Option<Instant>,
+    /// As they were given, but absolute.
     paths: Vec<PathBuf>,
-    system: RecommendedWatcher,
+    _system: RecommendedWatcher,
 }
 
 impl Watcher {
@@ -30,25 +31,27 @@ impl Watcher {
     ///
     /// If a file's folder does not exist, or the system refuses to watch it.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Self> {
-        let paths = outermost(paths)?;
+        let paths = absolute(paths)?;
+        let watched = outermost(&paths)?;
         let (sender, changes) = channel();
-        let outers = paths.clone();
+        let outers = watched.clone();
         let notice = move |event: notify::Result<Event>| {
             // After an error, events may have been lost.
             if event.map_or(true, |event| concerns(&event, &outers)) {
                 let _ = sender.send(Instant::now());
             }
         };
-        let system = notify::recommended_watcher(notice).map_err(io::Error::other)?;
-        let mut this = Self { changes, pending: None, paths, system };
-        for parent in this.paths.iter().filter_map(|path| path.parent()) {
-            this.system.watch(parent, RecursiveMode::NonRecursive).map_err(io::Error::other)?;
+        let mut system = notify::recommended_watcher(notice).map_err(io::Error::other)?;
+        for parent in watched.iter().filter_map(|path| path.parent()) {
+            system.watch(parent, RecursiveMode::NonRecursive).map_err(io::Error::other)?;
         }
-        this.follow_folders().map_err(io::Error::other)?;
-        Ok(this)
+        for folder in watched.iter().filter(|path| path.is_dir()) {
+            system.watch(folder, RecursiveMode::Recursive).map_err(io::Error::other)?;
+        }
+        Ok(Self { changes, pending: None, paths, _system: system })
     }
 
-    /// Watches these in place of the earlier ones, but for those whose folders are not there. Tells whether they are others,
+    /// Watches these in place of the earlier ones, even if their folders are not there yet. Tells whether they are others,
     /// in which case they may have changed unseen.
     ///
     /// # Errors
@@ -58,21 +61,26 @@ impl Watcher {
         &mut self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> io::Result<bool> {
-        let has_folder = |path: &PathBuf| path.parent().is_none_or(Path::is_dir);
-        let paths =
-            paths.into_iter().filter_map(|path| std::path::absolute(path).ok()).filter(has_folder);
-        let paths = outermost(paths)?;
+        let paths = absolute(paths)?;
         let are_others = paths != self.paths;
         if are_others {
-            *self = Self::new(paths)?;
+            *self = Self::waiting_for(paths)?;
         }
         Ok(are_others)
     }
 
-    /// A folder that has been replaced is another folder to the system.
-    fn follow_folders(&mut self) -> notify::Result<()> {
-        let mut folders = self.paths.iter().filter(|path| path.is_dir());
-        folders.try_for_each(|folder| self.system.watch(folder, RecursiveMode::Recursive))
+    /// In place of a path whose folder is not there, it watches the first folder that is missing.
+    fn waiting_for(paths: Vec<PathBuf>) -> io::Result<Self> {
+        let has_folder = |path: &&Path| path.parent().is_none_or(Path::is_dir);
+        let watcher = Self::new(paths.iter().filter_map(|it| it.ancestors().find(has_folder)))?;
+        Ok(Self { paths, ..watcher })
+    }
+
+    /// A folder that has been replaced is another folder to the system. If that refuses, the old watches serve on.
+    fn renew(&mut self) {
+        if let Ok(renewed) = Self::waiting_for(self.paths.clone()) {
+            *self = renewed;
+        }
     }
 
     /// Whether something has changed since this last said so. It does not block.
@@ -80,8 +88,7 @@ impl Watcher {
         self.pending = self.changes.try_iter().last().or(self.pending);
         let has_changed = self.pending.take_if(|last| last.elapsed() >= QUIET).is_some();
         if has_changed {
-            // This fails if the folder has gone again, and its parent then tells of its return.
-            let _ = self.follow_folders();
+            self.renew();
         }
         has_changed
     }
@@ -90,17 +97,20 @@ impl Watcher {
     pub fn wait(&mut self) {
         if self.pending.take().is_some() || self.changes.recv().is_ok() {
             while self.changes.recv_timeout(QUIET).is_ok() {}
-            let _ = self.follow_folders();
+            self.renew();
         }
     }
 }
 
+fn absolute(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Vec<PathBuf>> {
+    paths.into_iter().map(std::path::absolute).collect()
+}
+
 /// The paths as the system reports them, without those that lie inside another. For a link, that
 /// is both the link and its target.
-fn outermost(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Vec<PathBuf>> {
+fn outermost(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
     let mut all = Vec::new();
     for path in paths {
-        let path = std::path::absolute(path)?;
         if let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !path.is_dir())
         {
             let explain = |error: io::Error| {
