@@ -432,6 +432,13 @@ const PARTS: &[(&str, &[&str])] = &[
     ("parts: { p: { params: [n], vars: { v: { start: n, range: [0, n] } }, reads: [heat] } }", &[]),
     ("parts: { p: { params: [n], name: x } }", &["invalid-field 2:28"]),
     ("parts: { p: { params: [n], on_enter: 'say $(m)' } }", &["unknown-parameter 2:38"]),
+    ("parts: { p: { params: [n, { m: y }], on_enter: 'say ${m}' } }", &["unused-parameter 2:48"]),
+    ("parts: { p: { params: [n, { m: y }], on_enter: 'say m $(m)' } }", &[]),
+    (
+        "parts: { p: { params: [n], transitions: [{ when: n, internal: true, action: x }] } }",
+        &["unused-parameter 2:50"],
+    ),
+    ("params: { m: y }, parts: { p: { params: [n], on_enter: m } }", &["unused-parameter 2:56"]),
     ("parts: { p: { params: [n], transitions: [{ on: y, to: a }] } }", &["unknown-target 2:55"]),
     (
         "parts: { p: { params: [n], initial: x, states: [{ name: x }, { name: y }] } }",

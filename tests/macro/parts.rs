@@ -56,6 +56,63 @@ fn parts_with_closures_come_from_other_modules() {
 }
 
 #[test]
+fn a_part_knows_its_data_by_one_name_in_every_use() {
+    fsm! {
+        Walker for Vec<(u32, u32)> {
+            parts: { long_walk: { params: [steps], data: u32 = 0, initial: Go, states: [
+                { name: Go, data: u32 = |cx| *cx.fsm.state.long_walk + 10, on_tick: [|cx| {
+                    *cx.fsm.state.long_walk += 1;
+                    *cx.fsm.state.go += 1;
+                    let seen = (*cx.fsm.state.long_walk, *cx.fsm.state.go);
+                    cx.push(seen);
+                }, "$(steps)"] },
+            ] } },
+            initial: Road,
+            endless: true,
+            states: [
+                { name: Road, use: long_walk, with: { steps: |cx| *cx.fsm.state.road_go += 100 },
+                  transitions: [{ on: Turn, to: Field }] },
+                { name: Field, use: long_walk, with: { steps: |_| {} }, transitions: [{ on: Turn, to: Road }] },
+            ],
+        }
+    }
+    let seen = &mut Vec::new();
+    let mut walker = Walker::start(seen);
+    (0..2).for_each(|_| walker.tick(seen));
+    walker.emit(WalkerSignal::Turn, seen);
+    walker.tick(seen);
+    assert_eq!(*seen, [(1, 11), (2, 112), (1, 11)]);
+}
+
+#[test]
+fn an_argument_within_an_expression_means_what_it_does_where_it_is_written() {
+    fsm! {
+        Sums for () {
+            vars: { a: 1, product: 0, outer: 0, twice: 0, pieces: 0, top_speed: 7 },
+            parts: {
+                inner: { params: [sum, name, passed, operator, stem, { m: 1 }], on_enter: [
+                    { set: "product = $(sum) * 10" },
+                    { set: "outer = $(name) + m" },
+                    { set: "twice = 2 * $(passed)" },
+                    { set: "pieces = $(stem)_speed $(operator) 2" },
+                ] },
+                around: { params: [given, { m: 50 }], use: inner,
+                    with: { sum: "a + 1", name: m, passed: "m - $(given)", operator: "-", stem: top } },
+            },
+            initial: Only,
+            endless: true,
+            states: [{ name: Only, use: around, with: { given: "a + 2" }, transitions: [{ on: Again, to: Only }] }],
+        }
+    }
+    let compiled = Sums::start(&mut ());
+    let template = LoadedTemplate::new(&Sums::TEMPLATE.to_value().unwrap(), &Bindings::<()>::new());
+    let loaded = template.unwrap().start(&mut ()).unwrap();
+    for (name, value) in [("product", 20), ("outer", 51), ("twice", 94), ("pieces", 5)] {
+        assert_eq!([compiled.var(name), loaded.var(name)], [Some(value.into()); 2], "{name}");
+    }
+}
+
+#[test]
 fn a_template_in_rust_uses_a_part_from_a_file() {
     fsm! {
         Grunt for Log {

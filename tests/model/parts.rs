@@ -70,13 +70,11 @@ impl Folder {
     /// A state, as the first `depth` of the open parts let it be named.
     fn reference(&mut self, state: &str, depth: usize) -> Value {
         let prefix = depth.checked_sub(1).map_or("", |part| &self.open[part].0);
-        match self.states[state].0.strip_prefix(prefix) {
-            Some(own) => own.into(),
-            None => {
-                let outer = self.reference(state, depth - 1);
-                self.pass(depth - 1, outer)
-            }
+        if let Some(own) = self.states[state].0.strip_prefix(prefix) {
+            return own.into();
         }
+        let outer = self.reference(state, depth - 1);
+        self.pass(depth - 1, outer)
     }
 
     /// Makes a value an argument of an open part, and gives what stands for it there.

@@ -17,4 +17,5 @@ pub use bounds::Bounds;
 pub use error::{Error, Mistake};
 pub use evaluate::Sources;
 pub use parser::{MAX_DEPTH, MAX_TOKENS, Parsed, Scope, is_name, parse, parse_assignment};
+pub use token::is_in_name;
 pub use tree::{Comparison, Expression, Kind, Operator, Source};

@@ -16,7 +16,9 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-pub(crate) fn is_in_name(letter: char) -> bool {
+/// Whether a name can have this character.
+#[must_use]
+pub fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_' || !letter.is_ascii() && letter.is_alphabetic()
 }
 

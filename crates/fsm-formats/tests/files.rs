@@ -167,3 +167,15 @@ fn a_place_in_a_table_covers_whole_characters() {
     assert_eq!(marked("from,to\na,\u{a0}\"b").as_deref(), Some("\u{a0}"));
     assert_eq!(marked("\u{feff}\u{feff}é,from,to,TO").as_deref(), Some("TO"));
 }
+
+#[test]
+fn json_refuses_an_argument_whose_types_are_part_of_a_command() {
+    let to_json = |item: &str| {
+        let text = format!(
+            "{{ params: {{ item: {item} }}, states: [{{ name: a, on_enter: 'give $(item)' }}] }}"
+        );
+        fsm_formats::export::to_json(&fsm_template::snbt::parse("test", text).unwrap())
+    };
+    assert_eq!(to_json("{ count: 3b }").unwrap_err().span.range(), 27..29);
+    assert!(["{ count: 3, id: x }", "'{ count: 3b }'"].map(to_json).iter().all(Result::is_ok));
+}

@@ -156,6 +156,8 @@ rules! {
     UnkeptSignal = "unkept-signal", Warning;
     /// In a part, `$(…)` names no parameter.
     UnknownParameter = "unknown-parameter", Warning;
+    /// A parameter's name is written as plain text, and its argument is never used.
+    UnusedParameter = "unused-parameter", Warning;
     /// A quotient of ints, which has no fraction, meets a float.
     IntegerDivision = "integer-division", Warning;
     /// The machine can get where nothing moves it on, or from where it cannot end.

@@ -141,7 +141,21 @@ pub struct Span {
     source: Option<Arc<Source>>,
     start: u32,
     end: u32,
-    within: Option<Arc<Use>>,
+    origin: Option<Arc<Origin>>,
+}
+
+/// How a value that is a copy came about.
+pub(crate) enum Origin {
+    Use(Use),
+    /// A text at a place, with arguments in it. Each comes before those that were pasted into it in turn.
+    Pasting(Span, Vec<Pasted>),
+}
+
+/// An argument within a longer text.
+pub(crate) struct Pasted {
+    pub(crate) bytes: Range<usize>,
+    /// Where the argument was written.
+    pub(crate) span: Span,
 }
 
 /// One use of a part or a subtree: what the names in its copy mean.
@@ -167,19 +181,37 @@ pub(crate) struct Constant {
 impl Span {
     /// That of an argument which is not known, because nothing uses its part.
     pub(crate) const UNKNOWN: Self =
-        Self { source: None, start: u32::MAX, end: u32::MAX, within: None };
+        Self { source: None, start: u32::MAX, end: u32::MAX, origin: None };
 
     pub(crate) fn is_unknown(&self) -> bool {
         self.start == u32::MAX
     }
 
     /// The same place, in the copy for a use.
-    pub(crate) fn copied_for(&self, within: Option<Arc<Use>>) -> Self {
-        Self { source: self.source.clone(), within, ..*self }
+    pub(crate) fn copied_for(&self, origin: Option<Arc<Origin>>) -> Self {
+        Self { source: self.source.clone(), origin, ..*self }
+    }
+
+    /// The same place, for a text with these arguments in it.
+    pub(crate) fn with_pasted(self, pasted: Vec<Pasted>) -> Self {
+        if pasted.is_empty() {
+            return self;
+        }
+        self.copied_for(Some(Arc::new(Origin::Pasting(self.clone(), pasted))))
+    }
+
+    pub(crate) fn pasted(&self) -> &[Pasted] {
+        match self.origin.as_deref() {
+            Some(Origin::Pasting(_, pasted)) => pasted,
+            _ => &[],
+        }
     }
 
     pub(crate) fn within(&self) -> Option<&Use> {
-        self.within.as_deref()
+        match self.origin.as_deref()? {
+            Origin::Use(within) => Some(within),
+            Origin::Pasting(place, _) => place.within(),
+        }
     }
 
     /// The uses that lead here, innermost first.
@@ -192,6 +224,13 @@ impl Span {
     #[doc(hidden)]
     pub fn prefix(&self) -> &str {
         self.within().map_or("", |it| &it.prefix)
+    }
+
+    /// The name of the part or the subtree that this is in.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn part_name(&self) -> Option<&str> {
+        Some(&self.within()?.name.1)
     }
 
     /// The full name of a state that is named here.
@@ -217,7 +256,7 @@ impl Span {
     #[doc(hidden)]
     pub fn detached(range: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
-        Self { source: None, start: narrow(range.start), end: narrow(range.end), within: None }
+        Self { start: narrow(range.start), end: narrow(range.end), ..Self::default() }
     }
 
     /// The span of some bytes of a string that this is the span of. It is the whole if the string is not there as it is, say
@@ -233,7 +272,7 @@ impl Span {
         };
         Self {
             source: self.source.clone(),
-            within: self.within.clone(),
+            origin: self.origin.clone(),
             ..Self::detached(start + bytes.start..start + bytes.end)
         }
     }

@@ -15,8 +15,8 @@ use crate::spans::generated_at;
 struct Site {
     /// That of its state, unless it is the template's own.
     clock: Option<u32>,
-    /// The state whose data it sees.
-    scope: StateId,
+    /// The value of `cx.fsm.state`, unless it is `()`.
+    scope: Option<TokenStream>,
     signal: Option<SignalId>,
     is_mutable: bool,
 }
@@ -118,7 +118,8 @@ impl Expander<'_> {
             HookKind::Command => bound.is_some(),
             kind => matches!(kind, HookKind::Action | HookKind::Leaf | HookKind::Task),
         };
-        let scope = if bound.is_some() { StateId::ROOT } else { hook.state };
+        let scope =
+            self.scope(if bound.is_some() { StateId::ROOT } else { hook.state }, &hook.span);
         let site = Site { clock, scope, signal: hook.signal, is_mutable };
         let (function, then, call) = match (bound, &hook.body) {
             (Some(None), _) | (None, HookBody::Expression(_)) => {
@@ -209,7 +210,7 @@ impl Expander<'_> {
 
     /// The `Cx` of a hook.
     fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        match (clock.map(|clock| self.clock(clock)), self.scope(*scope)) {
+        match (clock.map(|clock| self.clock(clock)), scope.clone()) {
             (Some(clock), None) => quote!(self.cx(#clock)),
             (_, scope) => {
                 let (ticks, scope) = (self.ticks(*clock), scope.unwrap_or_else(|| quote!(())));
@@ -240,7 +241,9 @@ impl Expander<'_> {
                 let signal = (closure.payloads() > 0)
                     .then(|| self.analysis.entering_signal(state))
                     .flatten();
-                let scope = self.analysis.template().parent(state);
+                let template = self.analysis.template();
+                let scope =
+                    self.scope(template.parent(state), &template.states[state.index()].name.span);
                 let site =
                     Site { clock: self.clock_of(Some(state)), scope, signal, is_mutable: true };
                 let call = self

@@ -1,11 +1,16 @@
 //! The `data` of states: where it is kept, and which of it a hook can see.
 
+use std::collections::HashSet;
+
 use fsm_core::StateId;
+use fsm_template::Span;
+use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::traits::Fields;
 use super::{Expander, Named, code_span};
+use crate::idents::to_ident;
 
 impl Expander<'_> {
     pub(super) fn data_field(&self, state: StateId) -> Ident {
@@ -55,8 +60,7 @@ impl Expander<'_> {
             contents,
             rest: quote!(),
         };
-        let scopes = self.analysis.states_with_data().map(|(state, _)| self.scope_struct(state));
-        [default, fields.structural(), fields.debug(&debug)].into_iter().chain(scopes).collect()
+        [default, fields.structural(), fields.debug(&debug)].into_iter().collect()
     }
 
     /// The states with data among `state` and its ancestors, from the inside out.
@@ -69,22 +73,33 @@ impl Expander<'_> {
             .collect()
     }
 
-    fn scope_struct(&self, owner: StateId) -> TokenStream {
-        let fields: Vec<_> =
-            self.owners(owner).into_iter().map(|state| self.data_field(state)).collect();
-        let (name, types) = (
-            self.scope_name(owner),
-            (0..fields.len()).map(|index| format_ident!("T{index}")).collect::<Vec<_>>(),
-        );
-        quote!(struct #name<#(#types),*> { #(#fields: #types),* })
+    /// The value of `cx.fsm.state` for Rust on `state` that is written at `span`, unless it is `()`.
+    pub(super) fn scope(&self, state: StateId, span: &Span) -> Option<TokenStream> {
+        let owners = self.owners(state);
+        let name = format_ident!("__{}Data", self.variant_text(*owners.first()?));
+        let mut taken = HashSet::new();
+        let fields =
+            owners.into_iter().map(|it| (self.name_in_scope(it, span), self.data_field(it)));
+        let (names, fields): (Vec<_>, Vec<_>) =
+            fields.filter(|it| taken.insert(it.0.clone())).unzip();
+        let types: Vec<_> = (0..names.len()).map(|index| format_ident!("T{index}")).collect();
+        Some(quote!({
+            struct #name<#(#types),*> { #(#names: #types),* }
+            #name { #(#names: __fsm::alive(self.data.#fields.as_mut())),* }
+        }))
     }
 
-    /// The value of `cx.fsm.state` for a hook on `state`, unless it is `()`.
-    pub(super) fn scope(&self, state: StateId) -> Option<TokenStream> {
-        let owners = self.owners(state);
-        let (name, fields) =
-            (self.scope_name(*owners.first()?), owners.iter().map(|&state| self.data_field(state)));
-        Some(quote!(#name { #(#fields: __fsm::alive(self.data.#fields.as_mut())),* }))
+    /// A part knows its states by their own names, and the state that uses it by the part's.
+    fn name_in_scope(&self, owner: StateId, span: &Span) -> Ident {
+        let template = self.analysis.template();
+        let is_user = |&it: &StateId| span.prefix().strip_suffix('.') == Some(template.name(it));
+        let Some((user, part)) = template.tree().path(owner).find(is_user).zip(span.part_name())
+        else {
+            return self.data_field(owner);
+        };
+        let variant = self.variant_text(owner);
+        let own = variant.strip_prefix(&self.variant_text(user)).filter(|_| owner != user);
+        Ident::new(&to_ident(&own.unwrap_or(part).to_snake_case()), self.data_field(owner).span())
     }
 
     pub(super) fn fit_data(&self) -> Option<TokenStream> {
@@ -112,7 +127,7 @@ impl Expander<'_> {
         })
     }
 
-    fn scope_name(&self, owner: StateId) -> Ident {
-        format_ident!("__{}Data", self.analysis.states[owner.index() - 1].to_string())
+    fn variant_text(&self, state: StateId) -> String {
+        self.analysis.states[state.index() - 1].to_string()
     }
 }

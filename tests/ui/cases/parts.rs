@@ -34,7 +34,7 @@ fsm! {
 fsm! {
     Bird for u32 {
         commands: { "sing"(String): |_, _| {} },
-        parts: { perch: { params: { song: trill }, on_enter: "sing $(snog)", transitions: [{ after: 1, to: Nest }] } },
+        parts: { perch: { params: { song: trill, call: chirp }, on_enter: "sing $(snog)", on_exit: "sing call", transitions: [{ after: 1, to: Nest }] } },
         initial: Oak,
         endless: true,
         states: [{ name: Oak, use: perch }, { name: Elm, use: perch }, { name: Nest, final: true }],

@@ -20,6 +20,7 @@ mod table;
 use std::fmt;
 use std::fmt::{Display, Write};
 
+use fsm_template::parts::write_out;
 use fsm_template::{
     Data, Diagnostic, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Span, Value, snbt,
 };
@@ -56,9 +57,14 @@ pub fn to_snbt(value: &Value) -> Result<String, Diagnostic> {
 ///
 /// # Errors
 ///
-/// The value has NaN or an infinity, or the file would be past a reader's limits.
+/// The value has NaN or an infinity, a text spells out an argument with NBT's types, or the file would be past a reader's limits.
 pub fn to_json(value: &Value) -> Result<String, Diagnostic> {
     check_writable(value, "JSON", 0)?;
+    if let Some(span) = write_out(value).pasted_tag {
+        let problem =
+            unwritable(&span, "JSON cannot hold the type of this, which a text spells out");
+        return Err(problem.with_help("put the whole argument in quotes"));
+    }
     if count_in_json(value) > MAX_VALUES {
         let message =
             format!("the output could not be read again: there are more than {MAX_VALUES} values");

@@ -6,7 +6,7 @@ use fsm_core::Number;
 
 use super::writer::{Scope, Writer};
 use crate::limits::MAX_PARAMETERS;
-use crate::span::{Constant, Use};
+use crate::span::{Constant, Origin};
 use crate::{Diagnostic, Field, Rule, Span, Value};
 
 pub(super) struct Parameter<'a> {
@@ -86,7 +86,7 @@ impl Writer<'_> {
         &mut self,
         parameters: &[Parameter<'_>],
         given: &Given<'_>,
-        within: &mut dyn FnMut(Vec<Constant>) -> Option<Arc<Use>>,
+        within: &mut dyn FnMut(Vec<Constant>) -> Option<Arc<Origin>>,
     ) -> Option<Scope> {
         self.require_known(parameters, given)?;
         let (mut values, mut constants) = (Vec::new(), Vec::new());

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod library;
+mod mentions;
 mod substitute;
 mod unused;
 mod uses;
@@ -14,7 +15,7 @@ use std::borrow::Cow;
 
 use self::library::Library;
 use self::writer::Writer;
-use crate::{Compound, Data, Diagnostics, Field, SCHEMA_KEY, Value};
+use crate::{Compound, Data, Diagnostics, Field, SCHEMA_KEY, Span, Value};
 
 pub(crate) use self::unused::{is_certain, trials};
 
@@ -28,6 +29,8 @@ pub struct WrittenOut<'a> {
     pub template: Cow<'a, Value>,
     /// What went wrong.
     pub problems: Diagnostics,
+    /// The first number or array whose NBT type has become part of a text, as the `s` of `3s` does.
+    pub pasted_tag: Option<Span>,
     /// The parts and subtrees that it has used, by their key and name.
     pub(crate) used: Vec<(&'static str, String)>,
 }
@@ -36,16 +39,16 @@ pub struct WrittenOut<'a> {
 #[must_use]
 pub fn write_out(template: &Value) -> WrittenOut<'_> {
     let Some(fields) = template.as_compound().filter(|_| has_work(template)) else {
-        let (problems, used) = Default::default();
-        return WrittenOut { template: Cow::Borrowed(template), problems, used };
+        let (problems, pasted_tag, used) = Default::default();
+        return WrittenOut { template: Cow::Borrowed(template), problems, pasted_tag, used };
     };
     let mut problems = Diagnostics::default();
     let library = Library::new(fields, &mut problems);
     let mut writer = Writer::new(&library, problems);
     let data = Data::Compound(writer.template(fields, &template.span).unwrap_or_default());
-    let (template, Writer { problems, used, .. }) =
+    let (template, Writer { problems, pasted_tag, used, .. }) =
         (Value { data, span: template.span.clone() }, writer);
-    WrittenOut { template: Cow::Owned(template), problems, used }
+    WrittenOut { template: Cow::Owned(template), problems, pasted_tag, used }
 }
 
 fn has_work(template: &Value) -> bool {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::writer::{Arguments, Scope, Writer};
 use crate::sort::Arrange;
+use crate::span::Pasted;
 use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 /// Text counts as one value for this many bytes.
 const BYTES_PER_VALUE: usize = 16;
 
 /// The text before the first `$(name)`, that name, and the rest.
-fn split(text: &str) -> Option<(&str, &str, &str)> {
+pub(super) fn split(text: &str) -> Option<(&str, &str, &str)> {
     text.match_indices("$(").find_map(|(start, _)| {
         let inside = &text[start + 2..];
         let end =
@@ -86,7 +87,7 @@ impl Writer<'_> {
         if let Some(unknown) = argument(text).filter(|it| it.span.is_unknown()) {
             return Some(unknown.clone());
         }
-        let (mut written, mut rest) = (String::new(), text);
+        let (mut written, mut pasted, mut rest) = (String::new(), Vec::new(), text);
         while let Some((before, name, after)) = split(rest) {
             let is_first = rest.len() == text.len() && before.is_empty();
             written.push_str(before);
@@ -96,7 +97,15 @@ impl Writer<'_> {
                 }
                 Some(value) => {
                     let value_text = self.text_of(value, name)?;
-                    self.spend(1 + value_text.len() / BYTES_PER_VALUE, depth, &span)?;
+                    let inner = value.span.pasted();
+                    self.spend(1 + inner.len() + value_text.len() / BYTES_PER_VALUE, depth, &span)?;
+                    let whole = Pasted { bytes: 0..value_text.len(), span: value.span.clone() };
+                    pasted.extend([&whole].into_iter().chain(inner).map(
+                        |Pasted { bytes, span }| Pasted {
+                            bytes: written.len() + bytes.start..written.len() + bytes.end,
+                            span: span.clone(),
+                        },
+                    ));
                     written.push_str(&value_text);
                     // `$(route).look` is a state in the one that the argument names.
                     if is_first && after.starts_with('.') {
@@ -110,7 +119,7 @@ impl Writer<'_> {
             }
             rest = after;
         }
-        Some(Value { data: Data::String(written + rest), span })
+        Some(Value { data: Data::String(written + rest), span: span.with_pasted(pasted) })
     }
 
     fn text_of(&mut self, value: &Value, name: &str) -> Option<String> {
@@ -118,7 +127,10 @@ impl Writer<'_> {
         match (value.as_name(), value.as_number()) {
             (Some(text), _) => Some(text.to_owned()),
             (_, Some(number)) => Some(number.to_string()),
-            _ if !has_rust(value) && !value.children().any(has_rust) => Some(value.to_string()),
+            _ if !has_rust(value) && !value.children().any(has_rust) => {
+                self.pasted_tag = self.pasted_tag.take().or_else(|| first_tag(value).cloned());
+                Some(value.to_string())
+            }
             _ => {
                 let message = format!("`{name}` stands within a longer text, and Rust cannot");
                 self.report(
@@ -140,6 +152,14 @@ impl Writer<'_> {
                 .with_help("add it to `params`");
             self.problems.push(problem.with_suggestion(self.suggester.nearest(name, names)));
         }
+    }
+}
+
+fn first_tag(value: &Value) -> Option<&Span> {
+    match value.data {
+        Data::Int(_) | Data::Double(_) | Data::String(_) => None,
+        Data::List(_) | Data::Compound(_) => value.children().find_map(first_tag),
+        _ => Some(&value.span),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::arguments::Given;
 use super::library::{Definition, has_parameters};
 use super::writer::{Scope, Writer};
-use crate::span::{Constant, Use};
+use crate::span::{Constant, Origin, Use};
 use crate::{ATTRIBUTES_KEY, Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 /// The keys that a state and its part may both have.
@@ -43,6 +43,7 @@ impl Writer<'_> {
                 constants = all;
                 None
             })?;
+        self.warn_of_plain_names(template, &scope);
         self.arguments = Arc::new(scope.arguments);
         let is_kept =
             |it: &&Field| !["parts", "import", "params", "with", "subtrees"].contains(&&*it.key);
@@ -173,11 +174,11 @@ impl Writer<'_> {
         let problem =
             Diagnostic::new(Rule::UnknownPart, span, format!("no part is named `{name}`"));
         let nearest = self.suggester.nearest(name, self.library.parts.names());
-        self.report(
-            problem
-                .with_help("list it under `parts`, or `import` its file")
-                .with_suggestion(nearest),
-        )
+        let help = match self.library.subtrees.get(name) {
+            Some(_) => format!("for the subtree, write `behavior: {{ subtree: {name} }}`"),
+            None => "list it under `parts`, or `import` its file".into(),
+        };
+        self.report(problem.with_help(help).with_suggestion(nearest))
     }
 
     /// Puts a copy in place of the name of each subtree that needs one.
@@ -261,9 +262,15 @@ impl Writer<'_> {
         let scope = self.bind(&parameters, &given, &mut |constants| {
             let (name, span, label, prefix) =
                 ((kind, name.into()), key.key_span.clone(), label.clone(), prefix.clone());
-            Some(Arc::new(Use { name, span, label, prefix, constants }))
+            Some(Arc::new(Origin::Use(Use { name, span, label, prefix, constants })))
         })?;
-        self.copy_fields(&mut fields.iter().filter(|it| it.key != "params"), Some(&scope), depth)
+        let copy = self.copy_fields(
+            &mut fields.iter().filter(|it| it.key != "params"),
+            Some(&scope),
+            depth,
+        )?;
+        self.warn_of_plain_names(fields, &scope);
+        Some(copy)
     }
 
     fn require_no_loop(&mut self, (kind, name): (&str, &str), key: &Field) -> Option<()> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::library::Library;
 use crate::limits::MAX_WRITTEN_OUT;
-use crate::span::Use;
+use crate::span::Origin;
 use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
 /// By parameter.
@@ -16,7 +16,7 @@ pub(super) type Arguments = HashMap<String, Value>;
 pub(super) struct Scope {
     pub(super) arguments: Arguments,
     /// The template's own text has none.
-    pub(super) within: Option<Arc<Use>>,
+    pub(super) within: Option<Arc<Origin>>,
 }
 
 /// Each of its methods that gives nothing has reported why.
@@ -31,6 +31,7 @@ pub(super) struct Writer<'a> {
     pub(super) used: Vec<(&'static str, String)>,
     /// Whether a missing argument is no mistake.
     pub(super) is_trial: bool,
+    pub(super) pasted_tag: Option<Span>,
     /// The values that have been copied for uses.
     pub(super) written: usize,
     pub(super) has_overflowed: bool,
@@ -47,6 +48,7 @@ impl<'a> Writer<'a> {
             reads,
             used,
             is_trial: false,
+            pasted_tag: None,
             written: 0,
             has_overflowed: false,
         }

@@ -6,6 +6,7 @@ use fsm_core::{Number, Stamp, Type};
 use fsm_expression::{Bounds, Error, Expression, Mistake, Parsed, Scope, Source};
 
 use super::names::{Meaning, two_names};
+use super::pasted::Grouped;
 use super::reader::{Reader, Site};
 use crate::ast::{Formula, HookBody, HookId, HookKind};
 use crate::{Diagnostic, Rule, Span, Value};
@@ -49,14 +50,25 @@ impl Reader<'_> {
             ));
             return None;
         };
-        let place = |bytes| value.span.part(&text, bytes);
-        match parse(&text, &mut |name, bytes| self.resolve(name, &place(bytes), site)) {
+        let (grouped, mut constants) = (Grouped::new(&text, &value.span), Vec::new());
+        let (text, place) = (&grouped.text, |bytes| grouped.place(bytes));
+        let parsed = parse(text, &mut |name, bytes| {
+            let span = place(bytes.clone());
+            constants.extend(span.constant(name).map(|it| (bytes, it.value)));
+            self.resolve(name, &span, site)
+        });
+        match parsed {
             Ok(Parsed { expression, target, truncations }) => {
                 self.diagnostics.extend(truncations.into_iter().map(|bytes: Range<usize>| {
                     let message = format!("`{}` divides ints, so it has no fraction", &text[bytes.clone()]);
                     Diagnostic::new(Rule::IntegerDivision, &place(bytes), message)
                         .with_help("multiply by `1.0` before dividing, or put it in `floor(…)` if that is meant")
                 }));
+                // Outside its part, a parameter's name would say nothing.
+                let mut text = text.clone();
+                for (bytes, number) in constants.into_iter().rev() {
+                    text.replace_range(bytes, &number.to_string());
+                }
                 Some(Formula { text, expression, target })
             }
             Err(error) => {

@@ -9,6 +9,7 @@ mod delay;
 mod expression;
 mod keys;
 mod names;
+mod pasted;
 mod reader;
 mod signals;
 mod state;

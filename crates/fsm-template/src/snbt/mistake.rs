@@ -76,7 +76,9 @@ fn hint(cursor: &Cursor<'_>) -> Option<&'static str> {
     Some(match cursor.peek()? {
         '“' | '”' | '‘' | '’' | '`' => "use straight quotes, `\"` or `'`",
         '/' if rest.starts_with("/*") => "there are no block comments; a file may use `//` or `#`",
-        '$' if rest.starts_with("$(") => "only the game can fill in a macro argument",
+        '$' if rest.starts_with("$(") => {
+            "put a parameter in quotes; only the game can fill in a macro argument"
+        }
         '\\' => "a backslash continues a line only when it is the last thing on it",
         ',' => "remove this comma, or fill in what is missing before it",
         ';' => "separate items with commas",

@@ -1,0 +1,57 @@
+//! The text of an expression in a part, which arguments have been pasted into.
+
+use std::ops::Range;
+
+use fsm_expression::is_in_name;
+
+use crate::Span;
+
+/// An expression's text, with each argument that is an expression itself in parentheses.
+pub(super) struct Grouped<'a> {
+    pub(super) text: String,
+    span: &'a Span,
+    /// Where those parentheses are.
+    added: Vec<usize>,
+}
+
+impl<'a> Grouped<'a> {
+    pub(super) fn new(written: &str, span: &'a Span) -> Self {
+        let operands =
+            span.pasted().iter().map(|it| &it.bytes).filter(|it| is_operand(written, it));
+        let mut parentheses: Vec<_> =
+            operands.flat_map(|it| [(it.start, '('), (it.end, ')')]).collect();
+        crate::sort::Arrange::arrange(&mut parentheses[..]);
+        let (mut text, mut added, mut copied) = (String::new(), Vec::new(), 0);
+        for (place, parenthesis) in parentheses {
+            text.push_str(&written[std::mem::replace(&mut copied, place)..place]);
+            added.push(text.len());
+            text.push(parenthesis);
+        }
+        Self { text: text + &written[copied..], span, added }
+    }
+
+    /// Where some bytes were written, which tells what a name there means.
+    pub(super) fn place(&self, bytes: Range<usize>) -> Span {
+        let [start, end] = [bytes.start, bytes.end]
+            .map(|place| place - self.added.partition_point(|&added| added < place));
+        let mut innermost_first = self.span.pasted().iter().rev();
+        match innermost_first.find(|it| it.bytes.start <= start && end <= it.bytes.end) {
+            Some(argument) => argument.span.clone(),
+            None => self.span.part(&self.text, bytes),
+        }
+    }
+}
+
+/// Whether these bytes are more than one name or number, and stand where one could. An argument may also be an operator, or
+/// a piece of a name.
+fn is_operand(text: &str, bytes: &Range<usize>) -> bool {
+    let ends_operand = |text: &str| text.trim_end().ends_with(|it| is_in_name(it) || it == ')');
+    let begins_operand =
+        |text: &str| text.trim_start().starts_with(|it| is_in_name(it) || it == '(');
+    let argument = text[bytes.clone()].trim();
+    argument.contains(|it| !is_in_name(it) && it != '.')
+        && begins_operand(argument.trim_start_matches(['!', '-']))
+        && ends_operand(argument)
+        && !ends_operand(&text[..bytes.start])
+        && !begins_operand(&text[bytes.end..])
+}
