@@ -1,6 +1,6 @@
 //! Writing out parts, and subtrees that have parameters. It comes before every other rule, so nothing later knows of them.
 //!
-//! What is copied keeps its place, and notes the [`Use`](crate::span::Use) that it was copied for. A name is looked up through
+//! What is copied keeps its place, and notes the use that it was copied for. A name is looked up through
 //! that. An argument keeps the one that it had, so its names mean what they meant where it was written.
 
 mod arguments;
