@@ -86,7 +86,7 @@ fn a_template_has_what_it_imports() {
     game.write("maid.snbt", r#"{ import: ["./all.snbt"], endless: true, use: chore }"#);
     game.write("all.snbt", r#"{ import: ["chores.snbt"] }"#);
     let chores = format!("{{ parts: {{ chore: {} }} }}", CHORE.replace("endless: true,", ""));
-    game.write("chores.snbt", &chores);
+    game.write("chores.snbt", chores.as_str());
     let entity = game.load("maid.snbt");
     assert_eq!(game.heard(), "idle");
     game.write("chores.snbt", chores.replace("idle", "resting"));
