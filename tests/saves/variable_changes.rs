@@ -226,6 +226,25 @@ fn a_rename_to_nothing_refuses_the_reload() {
 }
 
 #[test]
+fn a_rename_of_nothing_refuses_a_reload_that_would_lose_a_value() {
+    let new = Reload::default;
+    for (reload, name) in [
+        (new().rename_var("haet", "warmth"), "haet"),
+        (new().rename_var("shots", "rounds"), "shots"),
+        (new().rename_state_var("bsuy", "shots", "rounds"), "shots"),
+        (new().rename_signal("hti", "blow"), "hti"),
+    ] {
+        let mut game = busy();
+        let error = game.reload_template(USES, parse(&edit(RENAMED)), reload, &mut ()).unwrap_err();
+        assert!(
+            error.to_string().contains(&format!("`{name}`, which the old version lacks")),
+            "{error}"
+        );
+        assert_eq!(summary(&game), summary(&busy()));
+    }
+}
+
+#[test]
 fn a_reloads_renames_are_recorded() {
     let mut recorded = busy();
     recorded.start_recording().unwrap();

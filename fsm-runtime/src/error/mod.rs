@@ -80,9 +80,9 @@ pub enum Error<E = ()> {
         /// The condition, in words.
         invariant: String,
     },
-    /// A reload was refused, because it gives a variable or a signal this name, which the new version lacks.
+    /// A reload was refused, because it renames a variable or a signal from or to a name that is not there.
     #[cfg(feature = "load")]
-    UnknownRename(String),
+    UnknownRename(fsm_machine::Refusal),
     /// The template store refused an edit.
     #[cfg(feature = "load")]
     Storage(fsm_formats::StorageError),
@@ -158,9 +158,7 @@ impl<E: Debug> Display for Error<E> {
                 fsm_machine::Refusal::InvariantViolated(invariant.clone()).about(machine).fmt(f)
             }
             #[cfg(feature = "load")]
-            Self::UnknownRename(name) => {
-                Display::fmt(&fsm_machine::Refusal::UnknownName(name.clone()), f)
-            }
+            Self::UnknownRename(refusal) => Display::fmt(refusal, f),
             #[cfg(feature = "load")]
             Self::Storage(error) => Display::fmt(error, f),
             Self::Unregistered(name) => {

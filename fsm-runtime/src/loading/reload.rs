@@ -186,7 +186,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 fn refused<E>(refusal: Refusal, machine: MachineName<E>) -> Error<E> {
     match refusal {
         Refusal::UnknownState(state) => Error::Place(PlaceError::Unknown(state)),
-        Refusal::UnknownName(name) => Error::UnknownRename(name),
+        Refusal::UnknownName(_) | Refusal::UnknownOldName(_) => Error::UnknownRename(refusal),
         Refusal::Orphaned(state) => Error::Orphaned { machine, state },
         Refusal::InvariantViolated(invariant) => Error::InvariantViolated { machine, invariant },
     }

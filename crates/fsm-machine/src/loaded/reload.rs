@@ -144,6 +144,8 @@ pub enum Refusal {
     UnknownState(String),
     /// The [`Reload`] gives a variable or a signal this name, and the new version has neither that nor its old one.
     UnknownName(String),
+    /// The [`Reload`] renames a variable or a signal from this name, which the machine's version lacks, and something would be lost.
+    UnknownOldName(String),
     /// The machine is in this state, which is gone.
     Orphaned(String),
     /// This condition in the new version's `never` would hold.
@@ -158,6 +160,10 @@ impl Refusal {
             Self::UnknownName(name) => {
                 write!(f, "the reload renames something to `{name}`, which the new version lacks")
             }
+            Self::UnknownOldName(name) => write!(
+                f,
+                "the reload renames `{name}`, which the old version lacks; a state's variable takes `rename_state_var`"
+            ),
             Self::Orphaned(state) => write!(
                 f,
                 "the {machine} is in `{state}`, for which the new version has no place; use \
@@ -277,11 +283,30 @@ impl<'a> ReloadPlanner<'a> {
             return Err(Refusal::InvariantViolated(self.new.invariant(index).to_owned()));
         }
         let (moved, losses) = imported.unzip();
+        // Where nothing is lost, the rename may be meant for machines of a later version.
+        if losses.as_ref().is_some_and(|it| !it.is_empty())
+            && let Some(name) = self.renames_nothing(old)
+        {
+            return Err(Refusal::UnknownOldName(name.clone()));
+        }
         Ok(Carried {
             moved: moved.map(|(new, entered)| (new.with_data_of(machine), entered)),
             gone,
             lost: losses.iter().flatten().map(Loss::to_string).collect(),
         })
+    }
+
+    /// The old name in a rename, if a version has neither that nor the new one.
+    fn renames_nothing(&self, old: &Interpreter) -> Option<&'a String> {
+        let declared = &old.chart().template().variables;
+        let mut variables = self.reload.var_renames.iter().filter(|((state, from), to)| {
+            !declared.iter().any(|it| {
+                it.name.text == **to || it.name.text == *from && old.state_name(it.owner) == state
+            })
+        });
+        let mut signals = self.reload.signal_renames.iter();
+        let signal = signals.find(|(from, to)| old.signal(from).or(old.signal(to)).is_none());
+        variables.next().map(|((_, from), _)| from).or(signal.map(|(from, _)| from))
     }
 
     /// A machine that has yet to try `always` is not at rest, and is checked once it has.
