@@ -4,6 +4,7 @@
 #![cfg_attr(doctest, doc = include_str!("tutorial.md"))]
 #![cfg_attr(doctest, doc = include_str!("variables.md"))]
 #![cfg_attr(doctest, doc = include_str!("parts.md"))]
+#![cfg_attr(doctest, doc = include_str!("children.md"))]
 #![cfg_attr(doctest, doc = include_str!("macro.md"))]
 #![cfg_attr(doctest, doc = include_str!("runtime.md"))]
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]

@@ -54,6 +54,7 @@ fn can<C: Takes<P>, P: SystemParam + 'static>(
     context: &mut StaticSystemParam<'_, '_, P>,
     entity: Entity,
 ) -> Result<bool, Undeliverable> {
+    let entity = owner.host(entity);
     let Some(machine) = C::machine_mut(&mut owner.body) else { return Ok(false) };
     machine.can_with::<Params<P>, _>(signal, &mut **context, &entity)
 }

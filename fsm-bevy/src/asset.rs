@@ -1,6 +1,7 @@
 //! Template files as assets.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::path::PathBuf;
 
@@ -22,11 +23,22 @@ pub struct MachineTemplate {
     /// The error says that there are several, or none.
     pub(crate) value: Result<Value, Diagnostic>,
     pub(crate) functions: Functions,
+    /// Its own file, and those that it imports.
+    pub(crate) sources: Vec<SourceFile>,
+}
+
+/// A file, with a hash of what it held when it was read.
+pub(crate) type SourceFile = (AssetPath<'static>, u64);
+
+fn source_file(path: AssetPath<'static>, bytes: &[u8]) -> SourceFile {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    (path, hasher.finish())
 }
 
 impl From<Value> for MachineTemplate {
     fn from(value: Value) -> Self {
-        Self { value: Ok(value), functions: Functions::default() }
+        Self { value: Ok(value), functions: Functions::default(), sources: Vec::new() }
     }
 }
 
@@ -46,12 +58,17 @@ impl AssetLoader for Loader {
     ) -> Result<MachineTemplate, BevyError> {
         let mut bytes = Vec::new();
         reader.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        let contents = parse(&bytes, context).await?;
+        let mut sources = vec![source_file(context.path().clone_owned(), &bytes)];
+        let contents = parse(&bytes, context, &mut sources).await?;
         if contents.diagnostics().prevents_start() {
             return Err(contents.diagnostics().clone().into());
         }
         contents.diagnostics().iter().for_each(|problem| log::warn!("{problem}"));
-        let template = |value| MachineTemplate { value, functions: contents.functions().clone() };
+        let template = |value| MachineTemplate {
+            value,
+            functions: contents.functions().clone(),
+            sources: sources.clone(),
+        };
         for found in contents.templates() {
             if let Some(address) = found.address {
                 context.add_labeled_asset(address.to_string(), template(Ok(found.value.clone())));
@@ -78,7 +95,11 @@ impl AssetLoader for Loader {
 }
 
 /// Parsing cannot wait for a file, so it starts over with each that it turns out to import. Bevy loads the asset again when one changes.
-async fn parse(bytes: &[u8], context: &mut LoadContext<'_>) -> Result<Contents, Diagnostic> {
+async fn parse(
+    bytes: &[u8],
+    context: &mut LoadContext<'_>,
+    sources: &mut Vec<SourceFile>,
+) -> Result<Contents, Diagnostic> {
     let (own, mut imports) =
         (context.path().clone_owned(), HashMap::<PathBuf, Result<Vec<u8>, String>>::new());
     loop {
@@ -92,8 +113,9 @@ async fn parse(bytes: &[u8], context: &mut LoadContext<'_>) -> Result<Contents, 
         });
         let Some(path) = unread else { return contents };
         let asset = AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
-        imports
-            .insert(path, context.read_asset_bytes(asset).await.map_err(|cause| cause.to_string()));
+        let read = context.read_asset_bytes(asset.clone()).await;
+        sources.extend(read.iter().map(|bytes| source_file(asset.clone(), bytes)));
+        imports.insert(path, read.map_err(|cause| cause.to_string()));
     }
 }
 

@@ -5,7 +5,10 @@ use std::fmt::Debug;
 use bevy_app::App;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use fsm_runtime::drive::{Driver, Engine, Readable};
-use fsm_runtime::{CompiledMachine, Signal, State, TemplateOf};
+use fsm_runtime::{CompiledMachine, Signal, State, TemplateId, TemplateOf};
+
+type Compiled<C> =
+    (TemplateId, <C as Chart>::Engine, fn(Driver<<C as Chart>::Engine>) -> <C as Chart>::Body);
 
 /// What a [`StateMachine`](crate::StateMachine) runs: a machine from [`fsm!`](crate::fsm) whose data
 /// and signals are `Send` and `Sync`, or `Loaded` for templates that are assets.
@@ -44,6 +47,13 @@ pub trait Chart: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     fn name(state: &Self::State) -> &str;
 
+    /// For a compiled chart, its template and how to make the component of one of its machines.
+    #[doc(hidden)]
+    #[must_use]
+    fn compiled() -> Option<Compiled<Self>> {
+        None
+    }
+
     /// Adds what only this kind of chart needs.
     #[doc(hidden)]
     fn install(_: &mut App, _: InternedScheduleLabel) {}
@@ -59,6 +69,10 @@ impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Chart for 
 
     fn tick_rate() -> Option<f64> {
         TemplateOf::<M>::default().tick_rate()
+    }
+
+    fn compiled() -> Option<Compiled<Self>> {
+        Some((TemplateOf::<M>::default().into(), TemplateOf::default(), std::convert::identity))
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::component::Mutable;
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
@@ -13,6 +14,7 @@ use fsm_runtime::drive::{Crossing, Driver};
 use fsm_runtime::{CompiledMachine, Machine, Number, Setup, Status, TemplateOf, VarError};
 
 use crate::Chart;
+use crate::family::Family;
 use crate::settings::Settings;
 
 /// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
@@ -26,7 +28,7 @@ use crate::settings::Settings;
     reflect(opaque, Component, Clone, Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
-#[component(on_add = warn_without_plugin::<C>)]
+#[component(on_add = warn_without_plugin::<C>, map_entities)]
 pub struct StateMachine<C: Chart> {
     pub(crate) body: C::Body,
     pub(crate) phase: Phase,
@@ -43,6 +45,8 @@ pub(crate) struct Notes {
     pub(crate) mirrored: Box<[bool]>,
     /// What starting did, until observers are told. Those of a new entity are added after it starts.
     pub(crate) unannounced: Option<Vec<Crossing>>,
+    /// Its owner and its children, if it has had either.
+    pub(crate) family: Option<Family>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +65,7 @@ pub(crate) enum Phase {
     reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
-#[component(on_add = warn_without_plugin::<C>)]
+#[component(on_add = warn_without_plugin::<C>, map_entities)]
 pub struct GlobalMachine<C: Chart>(pub StateMachine<C>);
 
 #[expect(clippy::needless_pass_by_value, reason = "Bevy gives hooks their signature")]
@@ -94,6 +98,37 @@ impl<C: Chart> Owner<C> for GlobalMachine<C> {
 impl<C: Chart> StateMachine<C> {
     pub(crate) fn with_body(body: C::Body, phase: Phase) -> Self {
         Self { body, phase, is_settled: false, notes: None }
+    }
+
+    pub(crate) fn with_family(mut self, family: Option<Family>) -> Self {
+        self.notes = family.map(|it| Box::new(Notes { family: Some(it), ..Notes::default() }));
+        self
+    }
+
+    #[inline]
+    pub(crate) fn family(&self) -> Option<&Family> {
+        self.notes.as_ref()?.family.as_ref()
+    }
+
+    pub(crate) fn family_mut(&mut self) -> &mut Family {
+        self.notes.get_or_insert_default().family.get_or_insert_default()
+    }
+
+    /// The entity that it acts for, given the one that holds it.
+    #[inline]
+    pub(crate) fn host(&self, holder: Entity) -> Entity {
+        self.family().and_then(|family| family.host).unwrap_or(holder)
+    }
+
+    /// The entity that holds the machine which owns this one.
+    #[must_use]
+    pub fn owner(&self) -> Option<Entity> {
+        Some(self.family()?.owner.as_ref()?.entity)
+    }
+
+    /// The entities that hold the machines which its states own.
+    pub fn children(&self) -> impl Iterator<Item = Entity> {
+        self.family().into_iter().flat_map(|it| it.children.running()).map(|child| child.entity)
     }
 
     pub(crate) fn started(&self) -> Option<&Driver<C::Engine>> {
@@ -261,7 +296,22 @@ where
 
 impl<C: Chart<Body: Clone>> Clone for StateMachine<C> {
     fn clone(&self) -> Self {
-        Self::with_body(self.body.clone(), self.phase)
+        Self::with_body(self.body.clone(), self.phase).with_family(self.family().cloned())
+    }
+}
+
+/// Only its owner and its children are mapped.
+impl<C: Chart> MapEntities for StateMachine<C> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Some(notes) = &mut self.notes {
+            notes.family.map_entities(mapper);
+        }
+    }
+}
+
+impl<C: Chart> MapEntities for GlobalMachine<C> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.0.map_entities(mapper);
     }
 }
 

@@ -10,6 +10,7 @@ mod chart;
 mod component;
 mod context;
 mod events;
+mod family;
 #[cfg(feature = "inspect")]
 mod inspect;
 #[cfg(feature = "asset")]
@@ -40,6 +41,7 @@ pub use self::chart::Chart;
 pub use self::component::{GlobalMachine, StateMachine};
 pub use self::context::{Me, Params};
 pub use self::events::{ActionFailed, Entered, Exited, Finished};
+pub use self::family::{GuestOf, Guests};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
 pub use self::plugin::MachinePlugin;

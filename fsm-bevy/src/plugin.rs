@@ -2,17 +2,23 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bevy_app::{App, FixedUpdate, Plugin, PostStartup};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::SystemParam;
+use fsm_runtime::drive::Driver;
+use fsm_runtime::{IntoMachine, TemplateId, TemplateOf};
 
+use crate::component::Phase;
+use crate::family::charts::{Charts, Starter};
+use crate::family::review;
 use crate::mirror::{Mirror, Mirrors};
 use crate::sets::MachineSystems;
 use crate::settings::Settings;
 use crate::takes::Takes;
-use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, systems};
+use crate::{Broadcast, Chart, Emit, GlobalMachine, Params, StateMachine, systems};
 
 type Extra = Box<dyn Fn(&mut App, InternedScheduleLabel) + Send + Sync>;
 
@@ -105,6 +111,24 @@ impl<C: Chart, P> MachinePlugin<C, P> {
     }
 }
 
+impl<M: fsm_runtime::CompiledMachine + Chart<Engine = TemplateOf<M>>, P> MachinePlugin<M, P>
+where
+    TemplateOf<M>: IntoMachine,
+{
+    /// Gives the machine an address, by which `children` and hooks can start it.
+    pub fn register_at(self, uses: &str) -> Self {
+        let address = TemplateId::from(uses);
+        self.with(move |app, _| {
+            let starters = &mut app.world_mut().resource_mut::<Charts>().starters;
+            let by_type = Arc::clone(&starters[&TemplateOf::<M>::default().into()]);
+            let starter: Starter = Arc::new(move |world, request, child| {
+                by_type(world, request.redirected(TemplateOf::<M>::default()), child)
+            });
+            starters.insert(address.clone(), starter);
+        })
+    }
+}
+
 #[cfg(feature = "reflect")]
 impl<C: crate::Reflected, P> MachinePlugin<C, P> {
     /// Registers the chart's [`StateMachine`] and [`GlobalMachine`] for reflection, so that scenes save
@@ -112,6 +136,7 @@ impl<C: crate::Reflected, P> MachinePlugin<C, P> {
     pub fn reflect(self) -> Self {
         self.with(|app, _| {
             _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
+            app.register_type::<crate::GuestOf>().register_type::<crate::Guests>();
         })
     }
 }
@@ -120,15 +145,21 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     fn build(&self, app: &mut App) {
         use MachineSystems::{All, Prepare, Signals, Tick};
         let is_fixed = self.schedule == FixedUpdate.intern();
-        app.insert_resource(Settings::<C>::new(self.mirrors.clone(), is_fixed, self.seed))
+        let mut charts = app.world_mut().get_resource_or_init::<Charts>();
+        charts.add::<C>();
+        charts.starters.extend(compiled_starter::<C, P>());
+        let due = charts.due.clone();
+        app.insert_resource(Settings::<C>::new(self.mirrors.clone(), due, is_fixed, self.seed))
             .add_message::<Emit<C::Signal>>()
             .add_message::<Broadcast<C::Signal>>()
             .configure_sets(self.schedule, (Prepare, Signals, Tick).chain().in_set(All))
             .add_systems(self.schedule, systems::read_signals::<C, P>.in_set(Signals))
             .add_systems(self.schedule, systems::tick::<C, P>.in_set(Tick))
+            .add_systems(self.schedule, review::queue.in_set(All).after_ignore_deferred(Tick))
             .add_systems(PostStartup, systems::check_rate::<C>)
             .add_observer(systems::on_new_observer::<C>)
             .add_observer(systems::on_emit::<C, P>)
+            .add_observer(systems::on_deliver::<C, P>)
             .add_observer(systems::on_broadcast::<C, P>)
             .add_observer(systems::on_insert::<C, P, StateMachine<C>>)
             .add_observer(systems::on_insert::<C, P, GlobalMachine<C>>)
@@ -142,6 +173,17 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             extra(app, self.schedule);
         }
     }
+}
+
+fn compiled_starter<C: Takes<P>, P: SystemParam + 'static>() -> Option<(TemplateId, Starter)> {
+    let (template, engine, body) = C::compiled()?;
+    let starter: Starter = Arc::new(move |world, request, child| {
+        let phase = if request.given_seed().is_some() { Phase::Seeded } else { Phase::Unseeded };
+        let machine = Driver::requested::<Params<P>, Entity>(engine.clone(), request, 0)?;
+        child.place(world, StateMachine::<C>::with_body(body(machine), phase));
+        Ok(())
+    });
+    Some((template, starter))
 }
 
 impl<C, P> fmt::Debug for MachinePlugin<C, P> {

@@ -5,10 +5,12 @@ use std::marker::PhantomData;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
-use fsm_runtime::HookError;
-use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome};
+use fsm_runtime::drive::{Crossing, Crossings, Driver, FamilyCall, FamilyRequest, Input, Outcome};
+use fsm_runtime::{HookError, Signal};
 
 use crate::component::Phase;
+use crate::family::MachineId;
+use crate::family::requests::{job_for, job_for_stop};
 use crate::mirror::Change;
 use crate::settings::Settings;
 use crate::takes::Takes;
@@ -21,6 +23,7 @@ pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
     commands: Commands<'w, 's>,
     pub(crate) settings: Res<'w, Settings<C>>,
     crossings: Local<'s, Crossings>,
+    requests: Local<'s, Vec<FamilyRequest<Entity>>>,
     /// The bits of a machine's variables before its tick.
     values: Local<'s, Vec<u64>>,
     #[cfg(feature = "inspect")]
@@ -47,18 +50,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Starts a machine, unless it has started or its template is still loading.
     pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        let host = owner.host(entity);
         let Some(machine) = C::machine_mut(&mut owner.body) else { return };
         let phase = std::mem::replace(&mut owner.phase, Phase::Started);
         if phase == Phase::Unseeded {
             machine.seed(self.settings.next_seed());
         }
         if phase != Phase::Started {
-            let outcome = self.step(entity, machine, Input::Start, true);
+            let outcome = self.step((entity, host), false, machine, Input::Start, true);
             owner.is_settled = false;
             owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
-            self.fail(entity, outcome.error);
+            self.post_requests(entity, owner);
+            self.fail(host, outcome.error);
         }
         self.mirror(entity, owner);
+        // A child's entity has its observers already, and its owner is waiting.
+        if phase != Phase::Started && owner.owner().is_some() {
+            self.settle(entity, owner);
+        }
     }
 
     /// Counts a tick. If the machine must be given it, this is its [group](Driver::group).
@@ -86,7 +95,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         &mut self,
         entity: Entity,
         owner: &mut StateMachine<C>,
-        input: Input<'_, C::Signal>,
+        input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
         self.catch_up(entity, owner);
         self.run(entity, owner, input)
@@ -98,9 +107,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             self.call(entity, owner, Input::Cancel);
         }
         owner.is_settled = false;
-        let notes = owner.notes.take().unwrap_or_default();
+        let (host, notes) = (owner.host(entity), owner.notes.take().unwrap_or_default());
         if C::machine(&owner.body).is_some() {
-            let post = poster(&self.settings, &mut self.commands, entity);
+            let post = poster(&self.settings, &mut self.commands, host);
             self.settings.mirrors.clear(&notes.mirrored, post);
         }
     }
@@ -119,11 +128,22 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(owner.started()) {
             if self.settings.is_observed() {
-                announce(&self.settings, &mut self.commands, entity, machine, &crossings);
+                announce(
+                    &self.settings,
+                    &mut self.commands,
+                    owner.host(entity),
+                    machine,
+                    &crossings,
+                );
             }
-            self.finish(entity, machine);
+            self.finish(entity, owner);
         }
-        owner.notes.take_if(|notes| notes.mirrored.is_empty());
+        // It comes from a scene or is a clone, so its children may not be there.
+        if owner.family().is_some_and(|it| it.due.is_none() || it.has_children) {
+            owner.family_mut().due = Some(self.settings.due.clone());
+            self.settings.due.doubt_owner(MachineId::of::<C>(entity));
+        }
+        owner.notes.take_if(|notes| notes.mirrored.is_empty() && notes.family.is_none());
         owner.is_settled = owner.phase == Phase::Started;
     }
 
@@ -133,14 +153,21 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         &mut self,
         entity: Entity,
         owner: &mut StateMachine<C>,
-        input: Input<'_, C::Signal>,
+        input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
+        let (host, has_children) =
+            (owner.host(entity), owner.family().is_some_and(|it| it.has_children));
         let machine = C::machine_mut(&mut owner.body).filter(|it| it.view().status().is_running());
         let Some(machine) = machine else { return Effect::default() };
         let is_observed = self.settings.is_observed();
-        let Outcome { acted, has_changed, error } = self.step(entity, machine, input, is_observed);
+        let Outcome { acted, has_changed, error } =
+            self.step((entity, host), has_children, machine, input, is_observed);
         let is_shown = is_observed || owner.notes.is_some();
-        if has_changed && is_shown || error.is_some() || !machine.view().status().is_running() {
+        if has_changed && is_shown
+            || error.is_some()
+            || !self.requests.is_empty()
+            || !machine.view().status().is_running()
+        {
             self.tell(entity, owner, is_observed, error);
         }
         Effect { acted, has_changed }
@@ -150,26 +177,39 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     #[expect(clippy::inline_always, reason = "callers know the input")]
     fn step(
         &mut self,
-        entity: Entity,
+        #[cfg_attr(not(feature = "inspect"), expect(unused_variables))] (holder, entity): (
+            Entity,
+            Entity,
+        ),
+        has_children: bool,
         machine: &mut Driver<C::Engine>,
-        input: Input<'_, C::Signal>,
+        input: Input<'_, dyn Signal + '_>,
         needs_crossings: bool,
     ) -> Outcome<HookError> {
         let (context, crossings) = (&mut *self.context, &mut *self.crossings);
+        let family = Some(FamilyCall { has_children, requests: &mut self.requests });
         #[cfg(feature = "inspect")]
         if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
-            return inspection.call::<C, P>(machine, input, context, entity, crossings);
+            return inspection.call::<C, P>(
+                machine,
+                input,
+                context,
+                (holder, entity),
+                family,
+                crossings,
+            );
         }
         if needs_crossings {
             return machine.call_observed::<Params<P>, _>(
                 input,
                 context,
                 &entity,
+                family,
                 crossings,
                 |_, _, _| {},
             );
         }
-        machine.call::<Params<P>, _>(input, context, &entity)
+        machine.call_in_family::<Params<P>, _>(input, context, &entity, family)
     }
 
     #[inline(never)]
@@ -181,24 +221,48 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         error: Option<HookError>,
     ) {
         self.mirror(entity, owner);
-        let Some(machine) = owner.started() else { return };
+        let (Some(machine), host) = (owner.started(), owner.host(entity)) else { return };
         if is_observed {
-            announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
+            announce(&self.settings, &mut self.commands, host, machine, &self.crossings.list);
         }
-        self.fail(entity, error);
-        self.finish(entity, machine);
+        self.post_requests(entity, owner);
+        self.fail(host, error);
+        self.finish(entity, owner);
+    }
+
+    /// Hands on what the last call has asked about children.
+    fn post_requests(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        let host = owner.host(entity);
+        let Some(machine) = C::machine(&owner.body) else { return };
+        for request in self.requests.drain(..) {
+            let family = owner.notes.get_or_insert_default().family.get_or_insert_default();
+            family.due.get_or_insert_with(|| self.settings.due.clone());
+            let job = job_for(
+                request,
+                (MachineId::of::<C>(entity), host),
+                family,
+                machine.view().by_name(),
+            );
+            self.settings.outbox.post(&mut self.commands, job);
+        }
     }
 
     pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
         if let Some(machine) = C::machine(&owner.body).filter(|_| !self.settings.mirrors.is_empty())
         {
+            let host = owner.host(entity);
             let is_active = |state: &str| machine.view().by_name().is_in(state);
             self.settings.mirrors.update(
                 &mut owner.notes.get_or_insert_default().mirrored,
                 is_active,
-                poster(&self.settings, &mut self.commands, entity),
+                poster(&self.settings, &mut self.commands, host),
             );
         }
+    }
+
+    #[cfg(feature = "asset")]
+    pub(crate) fn post(&mut self, job: impl FnOnce(&mut World) + Send + 'static) {
+        self.settings.outbox.post(&mut self.commands, job);
     }
 
     pub(crate) fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
@@ -213,7 +277,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 
     /// Says that a machine has stopped, if it has.
-    fn finish(&mut self, entity: Entity, machine: &Driver<C::Engine>) {
+    fn finish(&mut self, holder: Entity, owner: &mut StateMachine<C>) {
+        let (Some(machine), entity) = (owner.started(), owner.host(holder)) else { return };
         let status = machine.view().status();
         if let Some(message) = machine.view().fault_message() {
             log::error!("`{}` of {entity} {message}", type_name::<C>());
@@ -221,6 +286,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if !status.is_running() {
             let state = C::owned(machine.view().state());
             self.trigger(Finished::<C> { entity, status, state });
+            if owner.family().is_some() {
+                let job = job_for_stop(MachineId::of::<C>(holder), owner.family_mut());
+                self.settings.outbox.post(&mut self.commands, job);
+            }
         }
     }
 }

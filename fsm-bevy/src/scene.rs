@@ -31,15 +31,16 @@ macro_rules! saved {
     ($($owner:ident: $wrap:expr),*) => {$(
         impl<C: Reflected> Serialize for $owner<C> {
             fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                let saved = C::save(&self.body, self.phase == Phase::Started);
+                let saved = C::save(&self.body, self.phase == Phase::Started, self.family().map(Into::into));
                 saved.map_err(ser::Error::custom)?.serialize(out)
             }
         }
 
         impl<'de, C: Reflected> Deserialize<'de> for $owner<C> {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                let body = C::restore(C::Saved::deserialize(input)?).map_err(de::Error::custom)?;
-                Ok($wrap(StateMachine::restored(body)))
+                let (body, family) = C::restore(C::Saved::deserialize(input)?).map_err(de::Error::custom)?;
+                let family = family.map(TryInto::try_into).transpose().map_err(de::Error::custom)?;
+                Ok($wrap(StateMachine::restored(body).with_family(family)))
             }
         }
 

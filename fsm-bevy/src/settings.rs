@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::drive::derive_seed;
 
+use crate::family::due::Due;
 use crate::mirror::Mirrors;
 use crate::outbox::Outbox;
 use crate::{Chart, Entered, Exited};
@@ -16,6 +17,7 @@ use crate::{Chart, Entered, Exited};
 pub(crate) struct Settings<C: Chart> {
     pub(crate) mirrors: Mirrors,
     pub(crate) outbox: Outbox,
+    pub(crate) due: Due,
     /// Whether its machines tick at the rate of `Time<Fixed>`.
     is_fixed: bool,
     seed: u64,
@@ -25,9 +27,9 @@ pub(crate) struct Settings<C: Chart> {
 }
 
 impl<C: Chart> Settings<C> {
-    pub(crate) fn new(mirrors: Mirrors, is_fixed: bool, seed: u64) -> Self {
+    pub(crate) fn new(mirrors: Mirrors, due: Due, is_fixed: bool, seed: u64) -> Self {
         let (outbox, seeded, is_observed, chart) = Default::default();
-        Self { mirrors, outbox, is_fixed, seed, seeded, is_observed, chart }
+        Self { mirrors, outbox, due, is_fixed, seed, seeded, is_observed, chart }
     }
 
     pub(crate) fn next_seed(&self) -> u64 {

@@ -7,20 +7,23 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
+use fsm_runtime::Signal;
 use fsm_runtime::drive::Input;
 
 use crate::batches::Batches;
 use crate::component::Owner;
+use crate::family::charts::Deliver;
 use crate::runner::Runner;
 use crate::settings::Settings;
 use crate::takes::Takes;
-use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
+use crate::{Broadcast, Chart, Emit, GlobalMachine, Guests, StateMachine};
 
 /// Every machine of a chart, and the means to call them.
 #[derive(SystemParam)]
 pub(crate) struct Machines<'w, 's, C: Chart, P: SystemParam + 'static> {
     pub(crate) local: Query<'w, 's, (Entity, &'static mut StateMachine<C>)>,
     pub(crate) global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
+    guests: Query<'w, 's, &'static Guests>,
     pub(crate) runner: Runner<'w, 's, C, P>,
 }
 
@@ -31,7 +34,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         &mut self,
         mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
     ) {
-        let Self { local, global, runner } = self;
+        let Self { local, global, runner, .. } = self;
         for (entity, owner) in global {
             change(owner, |machine| call(runner, entity, machine));
         }
@@ -39,6 +42,14 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     }
 
     fn emit(&mut self, &Emit { entity, ref signal }: &Emit<C::Signal>) {
+        self.send(entity, signal);
+        let guests = self.guests.get(entity).into_iter().flat_map(Guests::iter);
+        for guest in guests.collect::<Vec<_>>() {
+            self.send(guest, signal);
+        }
+    }
+
+    fn send(&mut self, entity: Entity, signal: &dyn Signal) {
         let call =
             |machine: &mut _| self.runner.call(entity, machine, Input::Signal(signal)).has_changed;
         if let Ok((_, owner)) = self.local.get_mut(entity) {
@@ -67,7 +78,7 @@ pub(crate) fn change<C: Chart>(
 
 /// Ticks the global machine, and then those others that are due, grouped by state.
 pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(machines: Machines<'_, '_, C, P>) {
-    let Machines { mut local, mut global, mut runner } = machines;
+    let Machines { mut local, mut global, mut runner, .. } = machines;
     for (entity, owner) in &mut global {
         let mut owner = owner.map_unchanged(Owner::machine);
         if runner.advance(entity, owner.bypass_change_detection()).is_some() {
@@ -108,6 +119,15 @@ pub(crate) fn on_emit<C: Takes<P>, P: SystemParam + 'static>(
     mut machines: Machines<'_, '_, C, P>,
 ) {
     machines.emit(emit.event());
+}
+
+pub(crate) fn on_deliver<C: Takes<P>, P: SystemParam + 'static>(
+    deliver: On<'_, '_, Deliver<C>>,
+    mut machines: Machines<'_, '_, C, P>,
+) {
+    if let Ok(signal) = deliver.signal.lock() {
+        machines.send(deliver.entity, &*signal);
+    }
 }
 
 pub(crate) fn on_broadcast<C: Takes<P>, P: SystemParam + 'static>(

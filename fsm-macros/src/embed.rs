@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fsm_core::StateId;
-use fsm_template::ast::{HookBody, HookKind, Name, PayloadField, Template};
+use fsm_template::ast::{HookKind, Name, PayloadField, Template};
 use fsm_template::{ATTRIBUTES_KEY, Code, Compound, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
@@ -19,10 +19,7 @@ pub(crate) struct Embedded {
 
 /// Also gives the template the source of each expression.
 pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments) -> Embedded {
-    let hooks = template.hooks.iter().filter_map(|hook| match hook.body {
-        HookBody::Code(id) => Some(id),
-        HookBody::Text(_) | HookBody::Expression(_) => None,
-    });
+    let hooks = template.hooks.iter().filter_map(|hook| hook.body.code());
     let embedder = Embedder { hooks: hooks.collect(), fragments };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
     template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
@@ -91,7 +88,7 @@ impl Embedder<'_> {
 
     fn first_hook(&self, template: &Template) -> Option<String> {
         template.hooks.iter().find_map(|hook| {
-            let HookBody::Code(id) = hook.body else { return None };
+            let id = hook.body.code()?;
             let role = match hook.kind {
                 HookKind::Action | HookKind::Leaf => "action",
                 HookKind::Input => "input",

@@ -127,10 +127,14 @@ pub mod behavior {
 #[cfg(feature = "registry")]
 pub mod drive {
     pub use fsm_core::{Input, StateId, mix as derive_seed};
-    pub use fsm_machine::Outcome;
     #[cfg(feature = "load")]
     pub use fsm_machine::Refusal;
-    pub use fsm_machine::drive::{ByName, Crossing, Crossings, Driver, Engine, Readable, RunsWith};
+    pub use fsm_machine::drive::{
+        ByName, ChildGroup, Children, Crossing, Crossings, Driver, Engine, FamilyCall,
+        FamilyRequest, Readable, RunsWith,
+    };
+    pub use fsm_machine::request::StartRequest;
+    pub use fsm_machine::{Outcome, Queued};
 }
 
 /// Saving, restoring and replaying.

@@ -40,9 +40,10 @@ fn only_the_ticks_that_matter_are_due() {
     assert_eq!([(); 3].map(|()| mob.advance()), [false, false, true]);
     let crossings = &mut Crossings::default();
     mob.call_observed::<Vec<u32>, u32>(
-        Input::<&str>::Tick,
+        Input::Tick,
         &mut Vec::new(),
         &1,
+        None,
         crossings,
         |_, _, _| {},
     );

@@ -138,3 +138,54 @@ fn an_edit_to_an_imported_file_reloads_the_template() {
     assert_eq!(save(&blink(7)), (true, Some(7)));
     assert_eq!(save(&blink(5)), (true, Some(5)));
 }
+
+#[test]
+fn templates_that_share_a_file_are_all_reloaded_or_none() {
+    let (folder, mut runtime) = (tempfile::tempdir().unwrap(), Runtime::<()>::new());
+    let blink = |key, ticks| {
+        let transition = format!("{{ after: '{key} * {ticks}', to: lit }}");
+        format!(
+            "{{ parts: {{ blink: {{ params: {{ {key}: 1 }}, initial: lit, states: [{{ name: lit, transitions: [{transition}] }}] }} }} }}"
+        )
+    };
+    let slow = |key| lamp("../blink.snbt").replace("use:", &format!("with: {{ {key}: 10 }}, use:"));
+    let files = [("fast", "fast.snbt"), ("slow", "sub/slow.snbt")];
+    write(folder.path(), &[(files[0].1, &lamp("blink.snbt")), (files[1].1, &slow("pace"))]);
+    write(folder.path(), &[("blink.snbt", &blink("pace", 2))]);
+    let [mut fast, mut other] = files.map(|(name, path)| {
+        let uses = format!("test:fsm {name}");
+        let mut live = LiveTemplate::new(&uses, folder.path().join(path), Orphans::Refuse).unwrap();
+        live.reload(&mut runtime, &mut ()).unwrap();
+        runtime.init(name, &uses, &mut ()).unwrap();
+        live
+    });
+    let delays = |runtime: &Runtime<()>| {
+        files.map(|(name, _)| runtime.machine(name).unwrap().ticks_until_due().unwrap())
+    };
+    let start = runtime.storage().clone();
+    runtime.start_recording().unwrap();
+
+    write(folder.path(), &[("blink.snbt", &blink("pace", 3))]);
+    fast.reload(&mut runtime, &mut ()).unwrap();
+    assert_eq!(delays(&runtime), [3, 30]);
+    assert_eq!(other.poll(&mut runtime, &mut ()).unwrap().unwrap().moved, 1);
+
+    write(folder.path(), &[("blink.snbt", &blink("rate", 4))]);
+    let error = fast.reload(&mut runtime, &mut ()).unwrap_err().to_string();
+    assert!(error.contains("`test:fsm slow` is refused"), "{error}");
+    assert_eq!(delays(&runtime), [3, 30]);
+
+    write(folder.path(), &[(files[1].1, &slow("rate"))]);
+    other.reload(&mut runtime, &mut ()).unwrap();
+    assert_eq!(delays(&runtime), [4, 40]);
+
+    let (recording, mut again) = (runtime.stop_recording().unwrap(), Runtime::<()>::new());
+    *again.storage_mut() = start;
+    again.replay(&recording).unwrap().finish(&mut ()).unwrap();
+    assert_eq!(delays(&again), [4, 40]);
+
+    drop(other);
+    write(folder.path(), &[("blink.snbt", &blink("pace", 5))]);
+    fast.reload(&mut runtime, &mut ()).unwrap();
+    assert_eq!(delays(&runtime), [5, 40]);
+}

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod bookshelf;
+mod children;
 mod compiled;
 mod contexts;
 mod driver;

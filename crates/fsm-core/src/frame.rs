@@ -224,7 +224,7 @@ fn report(
     let edge = view.shape.edge(transition);
     let to = match edge.goal {
         Goal::Stay => None,
-        Goal::State(target) => Some(target),
+        Goal::State(target) | Goal::Pushed(target) => Some(target),
         Goal::Paused(memo) => Some(view.first_leaf(view.cells.state(CellKind::Memo, memo))),
     };
     observer(Seen::Taken(Taken {

@@ -12,6 +12,7 @@
 mod behavior;
 mod can;
 mod cells;
+mod children;
 mod chosen;
 mod clock;
 mod frame;
@@ -38,6 +39,7 @@ pub use behavior::{
 };
 pub use can::would_take;
 pub use cells::{CellKind, Cells, CellsMut};
+pub use children::ChildEvent;
 pub use chosen::Chosen;
 pub use clock::{Stamp, Time, seconds_to_ticks};
 pub use frame::{Frame, Listeners, Observer, Room, Seen, Taken};

@@ -25,7 +25,7 @@ impl Phase {
 
 /// What an owner asks of a machine.
 #[derive(Debug)]
-pub enum Input<'a, S> {
+pub enum Input<'a, S: ?Sized> {
     /// Enter the initial states.
     Start,
     /// Carry on from the states that [`place`](crate::place) made active, and run the
@@ -51,15 +51,15 @@ pub struct Effect {
     pub has_changed: bool,
 }
 
-impl<S> Clone for Input<'_, S> {
+impl<S: ?Sized> Clone for Input<'_, S> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<S> Copy for Input<'_, S> {}
+impl<S: ?Sized> Copy for Input<'_, S> {}
 
-impl<'a, S> Input<'a, S> {
+impl<'a, S: ?Sized> Input<'a, S> {
     /// Whether it puts a machine in its first states.
     #[inline]
     #[must_use]
@@ -79,7 +79,7 @@ impl<'a, S> Input<'a, S> {
 
     /// The same input, with its signal in another form.
     #[inline]
-    pub fn map<T>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
+    pub fn map<T: ?Sized>(self, convert: impl FnOnce(&'a S) -> &'a T) -> Input<'a, T> {
         match self {
             Self::Start => Input::Start,
             Self::Placed(entered) => Input::Placed(entered),

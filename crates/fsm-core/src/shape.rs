@@ -107,6 +107,8 @@ pub enum Goal {
     Stay,
     /// To this state, the first of its targets.
     State(StateId),
+    /// To this state, and it pauses the active ones.
+    Pushed(StateId),
     /// To the state that this memo holds.
     Paused(u32),
 }

@@ -144,6 +144,7 @@ impl<H: Hooks> Call<'_, '_, H> {
 
     #[inline]
     fn begin(&mut self, transition: TransitionId) {
+        self.frameless.report_exits(transition);
         self.frame.take(
             self.frameless.interpreter.chart.shape(),
             &self.frameless.cells(),

@@ -85,7 +85,8 @@ impl<'a, H: Hooks> Frameless<'a, H> {
                         self.reborrow().measure(cell, formula, is_in_seconds);
                         true
                     }
-                    (Instruction::Take(_), Some(resume)) => {
+                    (Instruction::Take(transition), Some(resume)) => {
+                        self.report_exits(transition);
                         resume.fired = true;
                         true
                     }
@@ -197,7 +198,8 @@ impl<'a, H: Hooks> Frameless<'a, H> {
         let code = &self.interpreter.code;
         let entry = code.signal_entry(self.words[0].get(), signal);
         let mut resume = Resume { fired: entry.past_take != entry.label, ..Resume::default() };
-        let label = self.step(entry.past_take, &mut resume);
+        let first = if self.hooks.has_children() { entry.label } else { entry.past_take };
+        let label = self.step(first, &mut resume);
         if !self.is_settled(label) {
             resume.position = Some(Position { stage: Stage::First, label });
         } else if code.always != RETURN && resume.fired {
@@ -214,7 +216,15 @@ impl<'a, H: Hooks> Frameless<'a, H> {
         loop {
             label = self.run(label, Some(resume));
             let Some(transition) = resume.chosen.take_if(|_| label == RETURN) else { return label };
+            self.report_exits(transition);
             (label, resume.fired) = (self.interpreter.code.firings[transition.index()], true);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn report_exits(&mut self, transition: TransitionId) {
+        if self.hooks.has_children() {
+            self.hooks.report_exits(transition);
         }
     }
 

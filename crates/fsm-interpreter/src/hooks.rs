@@ -1,6 +1,6 @@
 //! What the interpreter asks of its owner.
 
-use fsm_core::{Fields, Queue, SignalId};
+use fsm_core::{Fields, Queue, SignalId, TransitionId};
 use fsm_template::ast::HookId;
 
 use crate::tree_hooks::TreeHooks;
@@ -29,6 +29,15 @@ pub trait Hooks {
 
     /// The signals that hooks have raised. The interpreter empties this.
     fn raised(&mut self) -> &mut Queue<SignalId>;
+
+    /// Whether the machine may own others, and so has to be given [`Self::report_exits`].
+    #[inline]
+    fn has_children(&self) -> bool {
+        false
+    }
+
+    /// Says that a transition is about to fire.
+    fn report_exits(&mut self, _transition: TransitionId) {}
 
     /// Whether a delay is due. The prover answers for whole ranges of time.
     #[inline]

@@ -1,9 +1,11 @@
 //! What every hook can see and ask for, in either engine.
 
+use core::cell::Cell;
 use core::fmt;
 use core::fmt::Debug;
+use core::ops::Range;
 
-use fsm_core::{Listeners, Time};
+use fsm_core::{Cells, Listeners, Shape, StateId, Time, TransitionId, View};
 
 use crate::entity::EntityKey;
 
@@ -13,9 +15,26 @@ pub trait RequestSink<E> {
     #[cfg(feature = "std")]
     fn send(&mut self, request: crate::request::kind::Request<E>);
 
+    /// Those of these states that are active or paused are about to be exited.
+    fn report_exits(&mut self, _states: Range<StateId>) {}
+
     fn report(&mut self, spent: fsm_core::BudgetSpent);
 
     fn is_runtime(&self) -> bool;
+}
+
+/// Tells the sink of a machine that has children what a transition is about to exit.
+#[cold]
+#[inline(never)]
+pub(crate) fn report_exits<E>(
+    &shape: &Shape<'_>,
+    cells: &dyn Cells,
+    transition: TransitionId,
+    sink: &mut dyn RequestSink<E>,
+) {
+    if let Some(states) = (View { shape, cells, now: 0 }).exited_by(transition) {
+        sink.report_exits(states);
+    }
 }
 
 /// What a machine's owner lends it for one call.
@@ -26,6 +45,9 @@ pub struct CallEnv<'a, E> {
     pub entity: Option<&'a E>,
     #[doc(hidden)]
     pub sink: &'a mut dyn RequestSink<E>,
+    /// Whether the sink wants to know of exits. It may come to in the middle of the call.
+    #[doc(hidden)]
+    pub has_children: &'a Cell<bool>,
     #[doc(hidden)]
     pub listeners: Listeners<'a>,
 }
@@ -44,7 +66,35 @@ impl<E> Debug for CallEnv<'_, E> {
 pub struct Caller<'a, E = ()> {
     pub(crate) entity: Option<&'a E>,
     pub(crate) ticks: u64,
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
+    pub(crate) state: HookState<'a>,
     pub(crate) sink: &'a mut dyn RequestSink<E>,
+}
+
+/// The state that a hook is listed on.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "std"), expect(dead_code))]
+pub(crate) enum HookState<'a> {
+    Known(StateId),
+    /// States that exclude each other share their clocks, and in generated code their hooks too.
+    WithClock(u32, &'a Shape<'a>, &'a dyn Cells),
+}
+
+#[cfg(feature = "std")]
+impl HookState<'_> {
+    /// A region has the clock of its parent, which comes first.
+    pub(crate) fn id(self) -> StateId {
+        match self {
+            Self::Known(state) => state,
+            Self::WithClock(clock, &shape, cells) => {
+                let view = View { shape, cells, now: 0 };
+                let mut states = (0..shape.nodes.len()).map(StateId::new);
+                states
+                    .find(|&it| shape.node(it).clock == clock && view.is_active(it))
+                    .unwrap_or_default()
+            }
+        }
+    }
 }
 
 impl<E> Caller<'_, E> {

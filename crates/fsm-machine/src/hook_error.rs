@@ -27,7 +27,8 @@ impl HookError {
         Self::new(Explained(Box::new(error), message.to_string()))
     }
 
-    pub(crate) fn displayed(error: impl Any + Debug + Display + Send + Sync) -> Self {
+    /// An error of an owner of your own, which shows as it displays.
+    pub fn displayed(error: impl Any + Debug + Display + Send + Sync) -> Self {
         let message = error.to_string();
         Self::explained(error, &message)
     }

@@ -89,7 +89,8 @@ pub mod __private {
     pub use crate::compiled::command::{Success, command};
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::run::{
-        ActionResult, Quoted, Run, Ticks, Waiting, act, alive, integer, narrow, seconds, ticks,
+        ActionResult, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer, narrow, seconds,
+        ticks,
     };
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     #[cfg(feature = "save")]

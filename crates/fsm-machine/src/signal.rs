@@ -47,7 +47,7 @@ pub trait Signal {
         None
     }
 
-    #[doc(hidden)]
+    /// The same signal, in a form that can wait in a queue.
     fn into_queued(self) -> Queued
     where
         Self: Sized;
@@ -259,7 +259,7 @@ impl Signal for NamedSignal {
     }
 }
 
-/// A signal that can wait in the queue of requests. Outside this crate it has no name.
+/// A signal that can wait in the queue of requests.
 pub struct Queued {
     name: SmolStr,
     fields: Vec<(SmolStr, Number)>,

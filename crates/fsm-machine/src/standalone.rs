@@ -3,6 +3,8 @@
 //! Its time stands at 0, and a tick makes its clocks older instead. So it stores no tick count,
 //! and two machines that will behave alike are equal.
 
+use core::cell::Cell;
+
 use fsm_core::{BudgetSpent, Fault, Life, Listeners, Observer, Time};
 
 use crate::caller::{CallEnv, RequestSink};
@@ -50,8 +52,8 @@ pub(crate) fn call<M, E, T>(
 ) -> (T, Option<BudgetSpent>) {
     let (mut owner, guard) = (NoRuntime::default(), PanicGuard(machine, life));
     let listeners = Listeners { observer, trail: None }.shortened();
-    let result =
-        step(guard.0, CallEnv { time: Time::at(now), entity, sink: &mut owner, listeners });
+    let (time, has_children) = (Time::at(now), &Cell::new(false));
+    let result = step(guard.0, CallEnv { time, entity, sink: &mut owner, has_children, listeners });
     core::mem::forget(guard);
     if owner.has_requests {
         life(machine).fail(Fault::NoRuntime);
@@ -61,8 +63,8 @@ pub(crate) fn call<M, E, T>(
 
 impl<E> RequestSink<E> for NoRuntime {
     #[cfg(feature = "std")]
-    fn send(&mut self, _: crate::request::kind::Request<E>) {
-        self.has_requests = true;
+    fn send(&mut self, request: crate::request::kind::Request<E>) {
+        self.has_requests |= !matches!(request.kind, crate::request::RequestKind::EmitOwner(_));
     }
 
     fn report(&mut self, spent: BudgetSpent) {

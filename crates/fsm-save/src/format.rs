@@ -22,6 +22,7 @@ records! {
         template: String,
         machine: SavedMachine;
         source: Source,
+        attachment @ 2: Option<Datum>,
     }
 
     /// The machines of one entity, with their names but without the entity.
@@ -51,6 +52,8 @@ records! {
         template: String,
         machine: SavedMachine;
         source: Source,
+        /// Whether it is the child of a machine on the same entity.
+        owned @ 2: bool,
     }
 
     #[doc(hidden)]
@@ -76,6 +79,8 @@ records! {
         generation: u32,
         machine: SavedMachine;
         entity: Option<Datum>,
+        /// Whether it is a child. One that no state lists is cancelled.
+        owned @ 2: bool,
     }
 
     #[doc(hidden)]
@@ -127,6 +132,23 @@ records! {
         kept @ 2: Vec<SavedSignal>,
         /// Likewise, whether the host has set a variable since `always` was last tried.
         unsettled @ 2: bool,
+        children @ 2: Option<SavedChildren>,
+    }
+
+    /// The machines that a state owns. One that the save lacks has ended.
+    #[doc(hidden)]
+    pub struct SavedChildren {
+        ;
+        running: Vec<SavedChild>,
+        /// How many have ended without the state being told.
+        untold: u32,
+    }
+
+    #[doc(hidden)]
+    pub struct SavedChild {
+        name: String;
+        /// Unless it is that of its owner.
+        entity: Option<Datum>,
     }
 
     /// A variable, or a field of a signal that is sent.
@@ -329,7 +351,26 @@ impl MachineSnapshot {
             template: template.to_owned(),
             machine,
             source: Source::default(),
+            attachment: None,
         })
+    }
+
+    /// Adds what an owner of your own keeps about the machine, such as its children. Restoring ignores it.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be serialized.
+    pub fn attach(&mut self, attachment: &impl Serialize) -> Result<(), SaveError> {
+        Datum::of(attachment).map(|datum| self.attachment = Some(datum))
+    }
+
+    /// What has been [attached](Self::attach).
+    ///
+    /// # Errors
+    ///
+    /// If it is no `T`.
+    pub fn attached<T: de::DeserializeOwned>(&self) -> Result<Option<T>, SaveError> {
+        self.attachment.as_ref().map(Datum::read).transpose()
     }
 
     /// Its template's address, or the name of its type.

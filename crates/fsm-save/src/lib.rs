@@ -20,9 +20,9 @@ pub use self::datum::{Datum, encode};
 pub use self::error::{Problem, SaveError};
 pub use self::format::{
     Done, Ending, EntitySnapshot, FreeSlot, Id, KeptField, MachineSnapshot, NamedMachine,
-    PooledMachine, SavedData, SavedHistory, SavedMachine, SavedNode, SavedPeriod, SavedPool,
-    SavedSamples, SavedSignal, SavedState, SavedTree, SavedValue, Snapshot, Source, Stop, VERSION,
-    Version,
+    PooledMachine, SavedChild, SavedChildren, SavedData, SavedHistory, SavedMachine, SavedNode,
+    SavedPeriod, SavedPool, SavedSamples, SavedSignal, SavedState, SavedTree, SavedValue, Snapshot,
+    Source, Stop, VERSION, Version,
 };
 pub use self::migration::Migration;
 pub use self::number::{KeptNumber, SavedNumber};

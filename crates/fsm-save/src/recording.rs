@@ -104,6 +104,10 @@ macro_rules! calls {
                 #[$later]
                 #[serde(default)]
                 signal_renames: Vec<(String, String)>,
+                /// Whether its requests wait for the reload that follows.
+                #[$later]
+                #[serde(default)]
+                has_more: bool,
             },
             SetStorage { roots: Vec<(String, Source)> },
             /// What version 1 has in place of `RestoreMachines`.

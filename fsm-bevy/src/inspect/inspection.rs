@@ -46,12 +46,13 @@ impl Inspection {
     pub(crate) fn call<C: Takes<P>, P: SystemParam + 'static>(
         &self,
         machine: &mut Driver<C::Engine>,
-        input: Input<'_, C::Signal>,
+        input: Input<'_, dyn fsm_runtime::Signal + '_>,
         context: &mut SystemParamItem<'_, '_, P>,
-        entity: Entity,
+        (holder, entity): (Entity, Entity),
+        family: Option<fsm_runtime::drive::FamilyCall<'_, Entity>>,
         crossings: &mut Crossings,
     ) -> Outcome<HookError> {
-        let key = Key { template: C::Catalog::id(machine), machine: entity.to_bits() };
+        let key = Key { template: C::Catalog::id(machine), machine: holder.to_bits() };
         if input.is_beginning() {
             self.recorder.note_start(key);
         }
@@ -59,6 +60,7 @@ impl Inspection {
             input,
             context,
             &entity,
+            family,
             crossings,
             |now, shape, seen| {
                 self.recorder.note(key, (self.pace.now, now), shape, seen);

@@ -176,7 +176,7 @@ fn send<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     let (input, mut acted) = (signal.as_ref().map_or(Input::Cancel, Input::Signal), false);
     if let Ok(owner) = owners.get_mut(entity) {
         change(owner, |machine| {
-            let effect = runner.call(entity, machine, input);
+            let effect = runner.call(entity, machine, input.map(|it| it as _));
             acted = effect.acted;
             effect.has_changed
         });

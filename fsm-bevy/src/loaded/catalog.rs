@@ -7,7 +7,8 @@ use fsm_runtime::NamedSignal;
 use fsm_runtime::drive::Driver;
 use fsm_runtime::template::Value;
 
-use super::follow::{Library, take_up};
+use super::follow::take_up;
+use super::library::Library;
 use super::versions::TemplateVersions;
 use super::{Bound, Loaded, Vocabulary};
 use crate::catalog::Catalog;
@@ -64,7 +65,11 @@ fn find_asset<'w>(
 
 /// The running machines of an asset that the vocabulary's [`Reload`](fsm_runtime::Reload) has refused.
 fn left_behind<V: Vocabulary>(world: &mut World, asset: AssetId<MachineTemplate>) -> usize {
-    let Some(latest) = world.resource::<Library<V>>().bound.get(&asset).cloned() else { return 0 };
+    let Some(latest) =
+        world.resource::<Library<V>>().bound.get(&asset).map(|it| it.template.clone())
+    else {
+        return 0;
+    };
     let is_behind = |owner: &&StateMachine<Loaded<V>>| {
         owner.is_running()
             && owner

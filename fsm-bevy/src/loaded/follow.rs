@@ -2,155 +2,86 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
-use std::collections::{HashMap, HashSet};
+use std::marker::PhantomData;
 
-use bevy_app::{App, Last};
-use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets, Handle};
+use bevy_asset::{AssetServer, Handle};
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time};
+use fsm_runtime::Reload;
 use fsm_runtime::drive::{Driver, Input};
-use fsm_runtime::template::{Diagnostics, Value};
-use fsm_runtime::{LoadedTemplate, Reload};
 
-#[cfg(feature = "inspect")]
-use super::versions::TemplateVersions;
-use super::{Bindings, Body, Bound, Loaded, Source, Vocabulary};
+use super::library::Templates;
+use super::{Body, Bound, Loaded, Source, Vocabulary};
 use crate::component::Phase;
+use crate::family::MachineId;
+use crate::family::requests::edit_children;
 use crate::runner::Runner;
-use crate::settings::Settings;
 use crate::systems::Machines;
 use crate::{Entered, Exited, MachineTemplate, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
-/// A vocabulary's templates. Each is bound when a machine first needs it, since it may well be
-/// meant for another vocabulary.
-#[derive(Resource)]
-pub(super) struct Library<V: Vocabulary> {
-    bindings: Bindings<V>,
-    reload: Reload,
-    /// What stands in for `reload` at one asset's next change.
-    pub(super) renaming: Option<(AssetId<MachineTemplate>, Reload)>,
-    /// The last version that could be bound.
-    pub(super) bound: HashMap<AssetId<MachineTemplate>, Bound<V>>,
-    /// The assets that have not changed since binding them was tried.
-    pub(super) tried: HashSet<AssetId<MachineTemplate>>,
-}
+/// Starts the machine that an entity holds, if its template has loaded.
+#[derive(Event)]
+pub(super) struct StartNow<V: Vocabulary>(pub(super) Entity, pub(super) PhantomData<fn() -> V>);
 
-pub(super) fn install<V: Vocabulary>(app: &mut App) {
-    let mut bindings = Bindings::<V>::new();
-    V::bind(&mut bindings);
-    let (renaming, bound, tried) = Default::default();
-    app.insert_resource(Library::<V> { bindings, reload: V::reload(), renaming, bound, tried });
-    #[cfg(feature = "inspect")]
-    app.init_resource::<TemplateVersions<V>>();
-    // The machines' own schedule may run too rarely to see every message.
-    app.add_systems(Last, notice::<V>);
-}
-
-fn notice<V: Vocabulary>(
-    mut events: MessageReader<'_, '_, AssetEvent<MachineTemplate>>,
-    mut library: ResMut<'_, Library<V>>,
+pub(super) fn start_now<V: Vocabulary>(
+    start: On<'_, '_, StartNow<V>>,
+    mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
+    mut templates: Templates<'_, V>,
 ) {
-    for event in events.read() {
-        if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = event {
-            library.tried.remove(id);
-        }
-        if let AssetEvent::Removed { id } = event {
-            library.bound.remove(id);
-        }
+    if let Ok((entity, mut owner)) = machines.local.get_mut(start.0)
+        && let Some(template) = templates.get(owner.body.handle(&templates.server).id())
+    {
+        follow(&mut machines.runner, entity, &mut owner, &template, &templates.library.reload);
     }
-}
-
-impl<V: Vocabulary> Library<V> {
-    fn get(
-        &mut self,
-        handle: &Handle<MachineTemplate>,
-        bind: impl FnOnce(&Self) -> Option<Result<Bound<V>, Diagnostics>>,
-    ) -> Option<&Bound<V>> {
-        if !self.tried.contains(&handle.id())
-            && let Some(result) = bind(self)
-        {
-            self.tried.insert(handle.id());
-            match result {
-                Ok(bound) => _ = self.bound.insert(handle.id(), bound),
-                Err(problems) => {
-                    log::error!("the template `{}` is refused:\n{problems}", name(handle));
-                }
-            }
-        }
-        self.bound.get(&handle.id())
-    }
-
-    /// Binds a value as the next version of an asset.
-    pub(super) fn bind(
-        &self,
-        (id, asset): (AssetId<MachineTemplate>, &MachineTemplate),
-        value: &Value,
-    ) -> Result<Bound<V>, Diagnostics> {
-        let new = LoadedTemplate::new(value, self.bindings.clone().functions(&asset.functions))?;
-        if let Some(old) = self.bound.get(&id) {
-            self.reload.vet(old.diagnostics(), new.diagnostics())?;
-        }
-        Ok(new)
-    }
-}
-
-fn name(handle: &Handle<MachineTemplate>) -> String {
-    handle.path().map_or_else(|| handle.id().to_string(), ToString::to_string)
-}
-
-fn bind<V: Vocabulary>(
-    library: &Library<V>,
-    (id, asset): (AssetId<MachineTemplate>, &MachineTemplate),
-) -> Result<Bound<V>, Diagnostics> {
-    let bound = library.bind((id, asset), asset.value.as_ref().map_err(Clone::clone)?)?;
-    bound.diagnostics().iter().for_each(|problem| log::warn!("{problem}"));
-    Ok(bound)
 }
 
 pub(super) fn take_up<V: Vocabulary>(
     mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
-    mut library: ResMut<'_, Library<V>>,
-    assets: Res<'_, Assets<MachineTemplate>>,
-    server: Res<'_, AssetServer>,
-    time: Option<Res<'_, Time<Fixed>>>,
-    #[cfg(feature = "inspect")] mut versions: ResMut<'_, TemplateVersions<V>>,
+    mut templates: Templates<'_, V>,
 ) {
-    let (renaming, mut last) = (library.renaming.take(), None);
-    machines.each(|runner, entity, owner| {
-        let handle = owner.body.handle(&server);
-        // Neighbours mostly share a template, which saves looking it up.
-        if last.as_ref().is_none_or(|(id, _)| *id != handle.id()) {
-            let bound = library.get(handle, |library| {
-                let bound = bind(library, (handle.id(), assets.get(handle)?));
-                let rate = bound.as_ref().ok().and_then(LoadedTemplate::tick_rate);
-                Settings::check_rate(&runner.settings, &name(handle), rate, time.as_deref());
-                #[cfg(feature = "inspect")]
-                if let (Ok(bound), Some(_)) = (&bound, &runner.inspection) {
-                    versions.add(bound, name(handle), assets.get(handle)?);
-                }
-                Some(bound)
-            });
-            last = Some((handle.id(), bound.cloned()));
-        }
-        let Some((asset, Some(template))) = &last else { return false };
-        let is_new = owner
-            .body
-            .version
-            .as_ref()
-            .is_none_or(|version| version.version_id() != template.version_id());
-        if is_new {
-            owner.body.version = Some(template.clone());
-            let reload = renaming.as_ref().filter(|(id, _)| id == asset);
-            let reload = reload.map_or(&library.reload, |(_, reload)| reload);
-            match owner.body.machine {
-                None => begin(runner, entity, owner, template),
-                Some(_) => carry_over(runner, entity, owner, template, reload),
-            }
-        }
-        is_new
+    templates.update(|asset, new, reload| {
+        let global = machines.global.iter().map(|(entity, it)| (entity, &it.0));
+        machines.local.iter().chain(global).find_map(|(entity, owner)| {
+            let is_of_asset =
+                matches!(&owner.body.template, Source::Handle(it) if it.id() == asset);
+            let machine = owner.started().filter(|_| is_of_asset && owner.is_running())?;
+            let refusal = machine.clone().reload(new, reload, 0).err()?;
+            Some(refusal.about(format_args!("machine of entity {entity:?}")).to_string())
+        })
     });
+    let (renaming, mut last) = (templates.library.renaming.take(), None);
+    machines.each(|runner, entity, owner| {
+        let asset = owner.body.handle(&templates.server).id();
+        // Neighbours mostly share a template, which saves looking it up.
+        if last.as_ref().is_none_or(|(id, _)| *id != asset) {
+            last = Some((asset, templates.get(asset)));
+        }
+        let Some((_, Some(template))) = &last else { return false };
+        let reload = renaming.as_ref().filter(|(id, _)| *id == asset);
+        let reload = reload.map_or(&templates.library.reload, |(_, reload)| reload);
+        follow(runner, entity, owner, template, reload)
+    });
+}
+
+/// Offers a machine a version of its template, and tells whether that is new to it.
+fn follow<V: Vocabulary>(
+    runner: &mut RunnerOf<'_, '_, V>,
+    entity: Entity,
+    owner: &mut StateMachine<Loaded<V>>,
+    template: &Bound<V>,
+    reload: &Reload,
+) -> bool {
+    let is_new =
+        owner.body.version.as_ref().is_none_or(|it| it.version_id() != template.version_id());
+    if is_new {
+        owner.body.version = Some(template.clone());
+        match owner.body.machine {
+            None => begin(runner, entity, owner, template),
+            Some(_) => carry_over(runner, entity, owner, template, reload),
+        }
+    }
+    is_new
 }
 
 impl<V: Vocabulary> Body<V> {
@@ -244,7 +175,15 @@ fn carry_over<V: Vocabulary>(
     };
     let after: Vec<String> = names(machine);
     runner.mirror(entity, owner);
+    if owner.family().is_some_and(|family| family.has_children) {
+        let (id, reload, entered) =
+            (MachineId::of::<Loaded<V>>(entity), reload.clone(), entered.clone());
+        runner.post(move |world| {
+            edit_children(world, &id, |all, view| all.reload(&reload, &entered, view))
+        });
+    }
     if runner.settings.is_observed() {
+        let entity = owner.host(entity);
         for state in before.iter().rev().filter(|state| !after.contains(state)).cloned() {
             runner.trigger(Exited::<Loaded<V>> { entity, state });
         }

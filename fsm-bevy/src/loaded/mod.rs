@@ -3,26 +3,32 @@
 #[cfg(feature = "inspect")]
 mod catalog;
 mod follow;
+mod library;
 #[cfg(feature = "reflect")]
 mod saved;
+mod shared_edits;
 #[cfg(feature = "inspect")]
 mod versions;
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bevy_app::App;
-use bevy_asset::Handle;
+use bevy_asset::{AssetPath, AssetServer, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 #[cfg(feature = "behavior")]
 use fsm_runtime::behavior::{Blackboard, NodeInfo};
 use fsm_runtime::drive::Driver;
-use fsm_runtime::{LoadedTemplate, NamedSignal, Number, Orphans, Reload, VarError};
+use fsm_runtime::{
+    HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, TemplateId, VarError,
+};
 
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
+use crate::family::charts::{Charts, Starter};
 use crate::sets::MachineSystems;
 use crate::{Chart, MachinePlugin, MachineTemplate, Params, StateMachine};
 
@@ -123,9 +129,36 @@ impl<V: Vocabulary> Chart for Loaded<V> {
         if !app.is_plugin_added::<TemplatePlugin>() {
             app.add_plugins(TemplatePlugin);
         }
-        follow::install::<V>(app);
+        library::install::<V>(app);
+        app.add_observer(follow::start_now::<V>);
         app.add_systems(schedule, follow::take_up::<V>.in_set(MachineSystems::Prepare));
     }
+}
+
+impl<V: Vocabulary> LoadedPlugin<V> {
+    /// Loads an asset, and gives it an address by which `children` and hooks can start its machines.
+    pub fn register_at(self, uses: &str, path: impl Into<AssetPath<'static>>) -> Self {
+        let (address, path) = (TemplateId::from(uses), path.into());
+        self.with(move |app, _| {
+            let starter = starter::<V>(app.world().resource::<AssetServer>().load(&path));
+            app.world_mut().resource_mut::<Charts>().starters.insert(address.clone(), starter);
+        })
+    }
+}
+
+fn starter<V: Vocabulary>(template: Handle<MachineTemplate>) -> Starter {
+    Arc::new(move |world, request, child| {
+        if request.is_placed() {
+            return Err(HookError::displayed("it gives states to begin in"));
+        }
+        let mut machine = StateMachine::<Loaded<V>>::load(template.clone());
+        machine.body.seed = request.given_seed();
+        request.start_values().for_each(|(name, value)| machine.body.set_start_value(name, value));
+        let entity = child.place(world, machine).entity;
+        world.trigger(follow::StartNow::<V>(entity, PhantomData));
+        world.flush();
+        Ok(())
+    })
 }
 
 impl<V: Vocabulary> StateMachine<Loaded<V>> {

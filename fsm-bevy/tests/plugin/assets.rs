@@ -127,3 +127,44 @@ fn a_machine_waits_while_its_template_cannot_start() {
     game.world().despawn(entity);
     assert_eq!(game.heard(), "");
 }
+
+#[test]
+fn templates_that_share_a_file_are_all_reloaded_or_none() {
+    let mut game = Game::new();
+    let common = |parameter: &str, state: &str| {
+        let states = format!(
+            "initial: {state}, states: [{{ name: {state}, transitions: [{{ after: '{parameter}', to: {state} }}] }}]"
+        );
+        format!("{{ parts: {{ job: {{ params: {{ {parameter}: 9 }}, {states} }} }} }}")
+    };
+    let user = |with: &str| {
+        format!("{{ import: ['common.snbt'], endless: true, use: job, with: {{ {with} }} }}")
+    };
+    game.write("common.snbt", common("pace", "first"));
+    game.write("maid.snbt", user(""));
+    game.write("cook.snbt", user("pace: 3"));
+    let entities = ["maid.snbt", "cook.snbt"].map(|path| game.load(path));
+    let count = move |game: &Game, state| {
+        let count =
+            entities.iter().filter(|&&it| game.machine::<Loaded<Chores>>(it).is_in(state)).count();
+        assert_ne!(count, 1);
+        count
+    };
+
+    game.write("common.snbt", common("pace", "second"));
+    game.assets().reload("maid.snbt");
+    game.until(|game| count(game, "second") == 2);
+
+    game.write("common.snbt", common("rate", "third"));
+    game.assets().reload("maid.snbt");
+    game.until(|game| {
+        let assets = game.app.world().resource::<Assets<MachineTemplate>>();
+        assets.iter().all(|(_, asset)| format!("{asset:?}").contains("third"))
+    });
+    game.tick(3);
+    assert_eq!(count(&game, "second"), 2);
+
+    game.write("cook.snbt", user("rate: 3"));
+    game.assets().reload("cook.snbt");
+    game.until(|game| count(game, "third") == 2);
+}

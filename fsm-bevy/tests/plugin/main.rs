@@ -3,6 +3,7 @@
 mod assets;
 #[cfg(feature = "behavior")]
 mod behaviors;
+mod children;
 mod crowds;
 mod events;
 mod game;

@@ -14,7 +14,7 @@ use crate::game::{Chores, Game, Worker, WorkerSignal, WorkerState};
 type Scene = Vec<(Entity, String)>;
 
 /// Every machine, global ones too.
-fn save(game: &mut Game) -> Scene {
+pub(crate) fn save(game: &mut Game) -> Scene {
     let world = &*game.world();
     let registry = world.resource::<AppTypeRegistry>().read();
     let machines = registry
@@ -32,19 +32,22 @@ fn save(game: &mut Game) -> Scene {
     scene
 }
 
-fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap<Entity>) {
+pub(crate) fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap<Entity>) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
+    for (saved, _) in scene {
+        entities.entry(*saved).or_insert_with(|| game.spawn(()));
+    }
     for (saved, text) in scene {
         let input = &mut ron::Deserializer::from_str(text).unwrap();
         let value = ReflectDeserializer::new(&registry).deserialize(input).unwrap();
         let id = value.get_represented_type_info().unwrap().type_id();
-        let entity = *entities.entry(*saved).or_insert_with(|| game.spawn(()));
+        let entity = entities[saved];
         registry.get_type_data::<ReflectComponent>(id).unwrap().apply_or_insert_mapped(
             &mut game.world().entity_mut(entity),
             &*value,
             &registry,
-            &mut (),
+            entities,
             RelationshipHookMode::Skip,
         );
     }

@@ -213,7 +213,7 @@ fn its_keys_are_the_readers_and_have_descriptions() {
     let actions = schema["definitions"]["action"]["properties"].as_object().unwrap();
     assert_eq!(
         actions.keys().map(String::as_str).collect::<BTreeSet<_>>(),
-        ["raise", "set"].into()
+        ["emit_owner", "raise", "set"].into()
     );
     assert!(actions.values().all(|property| property["description"].is_string()));
     for (pointer, template) in places {

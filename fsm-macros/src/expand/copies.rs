@@ -51,10 +51,11 @@ impl Copies {
             let timed = analysis.chart().zip(Chart::timed_state(hook));
             let clock = timed.map(|(chart, state)| chart.shape().node(state).clock);
             let scope = template.tree().path(hook.state).find(|&it| analysis.data_of(it).is_some());
+            let region = Some(hook.state).filter(|&it| template.is_region(it));
             let body = template.formula_of(hook).map_or(Ok(&hook.body), |formula| {
                 Err((format!("{:?}", (&formula.expression, formula.target)), hook.state))
             });
-            (hook.span.range(), body, hook.kind, hook.signal, clock, scope)
+            (hook.span.range(), body, hook.kind, hook.signal, clock, scope, region)
         }));
         let choices = firsts(template.behaviors.choices.iter().map(|choice| {
             let scores = choice.scores.iter().map(|score| {

@@ -4,7 +4,7 @@ use fsm_core::{Node, SignalId, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Expander;
 use crate::bind::Bound;
@@ -13,6 +13,7 @@ use crate::spans::generated_at;
 
 /// Where a piece of Rust is called from.
 struct Site {
+    state: StateId,
     /// That of its state, unless it is the template's own.
     clock: Option<u32>,
     /// The value of `cx.fsm.state`, unless it is `()`.
@@ -120,7 +121,7 @@ impl Expander<'_> {
         };
         let scope =
             self.scope(if bound.is_some() { StateId::ROOT } else { hook.state }, &hook.span);
-        let site = Site { clock, scope, signal: hook.signal, is_mutable };
+        let site = Site { state: hook.state, clock, scope, signal: hook.signal, is_mutable };
         let (function, then, call) = match (bound, &hook.body) {
             (Some(None), _) | (None, HookBody::Expression(_)) => {
                 return quote!(::core::unreachable!());
@@ -129,7 +130,17 @@ impl Expander<'_> {
                 let Binding { function, then, .. } = &parts.bindings.all[bound.binding];
                 (function, then.as_ref(), Some(self.bound_call(function, &site, bound)))
             }
-            (None, HookBody::Text(text)) => return self.host_call(hook, clock, text),
+            (None, HookBody::Text(text)) => return self.host_call(hook, &site, text),
+            (None, HookBody::Child { name, uses }) => {
+                let (cx, uses) = (self.argument(&site), self.child_template(uses));
+                return quote_spanned!(self.place(hook)=> #cx.fsm.init_child(#name, #uses););
+            }
+            (None, HookBody::EmitOwner(signal)) => {
+                let cx = self.argument(&site);
+                let result =
+                    (hook.kind == HookKind::Leaf).then(|| quote!(__fsm::Progress::Success));
+                return quote_spanned!(self.place(hook)=> #cx.fsm.emit_owner(#signal); #result);
+            }
             (None, &HookBody::Code(code)) => {
                 let rust = &parts.fragments.expressions;
                 (&rust[code], hook.then.map(|then| &rust[then]), self.call(&rust[code], &site))
@@ -165,9 +176,27 @@ impl Expander<'_> {
         quote!(#prelude #value)
     }
 
+    /// The name of a machine stands for its template.
+    fn child_template(&self, uses: &HookBody) -> TokenStream {
+        let tokens: TokenStream = match uses {
+            &HookBody::Code(id) => {
+                self.analysis.parsed.fragments.expressions[id].tokens.iter().cloned().collect()
+            }
+            HookBody::Text(address) => return quote!(#address),
+            _ => return quote!(::core::unreachable!()),
+        };
+        let last = syn::parse2::<syn::Path>(tokens.clone())
+            .ok()
+            .and_then(|it| it.segments.into_iter().last());
+        match last.filter(|it| it.ident.to_string().contains(char::is_lowercase)) {
+            Some(machine) => quote_spanned!(generated_at(machine.ident.span())=> #tokens::TEMPLATE),
+            None => tokens,
+        }
+    }
+
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
     /// is no host only once.
-    fn host_call(&self, hook: &Hook, clock: Option<u32>, text: &str) -> TokenStream {
+    fn host_call(&self, hook: &Hook, site: &Site, text: &str) -> TokenStream {
         let at = self.place(self.first_host_hook().unwrap_or(hook));
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
@@ -176,8 +205,8 @@ impl Expander<'_> {
             HookKind::Leaf => quote!(.into()),
             _ => quote!(),
         };
-        let ticks = self.ticks(clock);
-        quote_spanned!(at=> self.run.host(#ticks, __fsm::Quoted::#kind(#text)) #end)
+        let (ticks, listed) = (self.ticks(site.clock), self.listed_on(site));
+        quote_spanned!(at=> self.run.host(#ticks, #listed, __fsm::Quoted::#kind(#text)) #end)
     }
 
     pub(super) fn first_host_hook(&self) -> Option<&Hook> {
@@ -209,14 +238,27 @@ impl Expander<'_> {
     }
 
     /// The `Cx` of a hook.
-    fn argument(&self, Site { clock, scope, .. }: &Site) -> TokenStream {
-        match (clock.map(|clock| self.clock(clock)), scope.clone()) {
-            (Some(clock), None) => quote!(self.cx(#clock)),
-            (_, scope) => {
-                let (ticks, scope) = (self.ticks(*clock), scope.unwrap_or_else(|| quote!(())));
-                quote!(self.run.cx(#ticks, #scope))
-            }
+    fn argument(&self, site: &Site) -> TokenStream {
+        if let (Some(clock), None) = (self.own_clock(site), &site.scope) {
+            return quote!(self.cx(#clock));
         }
+        let (ticks, listed) = (self.ticks(site.clock), self.listed_on(site));
+        let scope = site.scope.clone().unwrap_or_else(|| quote!(()));
+        quote!(self.run.cx(#ticks, #listed, #scope))
+    }
+
+    /// The clock by which the hook's state can be found. A region only has its parent's.
+    fn own_clock(&self, site: &Site) -> Option<TokenStream> {
+        let clock = site.clock.filter(|_| !self.analysis.template().is_region(site.state));
+        clock.map(|clock| self.clock(clock).into_token_stream())
+    }
+
+    fn listed_on(&self, site: &Site) -> TokenStream {
+        let by_id = || {
+            let id = site.state.0;
+            quote!(__fsm::ListedOn::State(__fsm::StateId(#id)))
+        };
+        self.own_clock(site).map_or_else(by_id, |clock| quote!(__fsm::ListedOn::Clock(#clock)))
     }
 
     /// A name for a reference to that, and the statement which gives it one.
@@ -244,8 +286,13 @@ impl Expander<'_> {
                 let template = self.analysis.template();
                 let scope =
                     self.scope(template.parent(state), &template.states[state.index()].name.span);
-                let site =
-                    Site { clock: self.clock_of(Some(state)), scope, signal, is_mutable: true };
+                let site = Site {
+                    state,
+                    clock: self.clock_of(Some(state)),
+                    scope,
+                    signal,
+                    is_mutable: true,
+                };
                 let call = self
                     .call(closure, &site)
                     .map(|(prelude, body)| [prelude, as_tail(body)].into_iter().collect());

@@ -115,6 +115,7 @@ impl Expander<'_> {
         let goal = match goal {
             Goal::Stay => quote!(Stay),
             Goal::State(state) => call(&quote!(State), &self.state_id(state)),
+            Goal::Pushed(state) => call(&quote!(Pushed), &self.state_id(state)),
             Goal::Paused(memo) => {
                 call(&quote!(Paused), &self.cell_in_shape(CellKind::Memo, memo, source))
             }

@@ -143,7 +143,7 @@ impl Expander<'_> {
 
             #inline
             fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context> {
-                self.run.cx(self.elapsed(__clock), ())
+                self.run.cx(self.elapsed(__clock), __fsm::ListedOn::Clock(__clock), ())
             }
 
             #inline

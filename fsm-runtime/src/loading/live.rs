@@ -2,18 +2,19 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use fsm_formats::files;
 use fsm_machine::{Context, EntityKey, Lent, Reload};
-use fsm_template::{Diagnostics, Value};
 
+use super::followed_file::{FollowedFile, lock};
 use super::reload::Reloaded;
 use super::watcher::Watcher;
 use crate::error::Error;
 use crate::registry::runtime::Runtime;
 
 /// Keeps a runtime's template in step with a file or a folder, in any format that can be read, and with the
-/// files that it imports.
+/// files that it imports. An edit to parts that several of a runtime's templates share reloads all of them, or none.
 ///
 /// ```no_run
 /// use fsm_runtime::{LiveTemplate, Orphans, Runtime};
@@ -32,9 +33,7 @@ use crate::registry::runtime::Runtime;
 /// ```
 #[derive(Debug)]
 pub struct LiveTemplate {
-    uses: String,
-    path: PathBuf,
-    reload: Reload,
+    file: Arc<Mutex<FollowedFile>>,
     watcher: Watcher,
     has_read: bool,
 }
@@ -52,28 +51,28 @@ impl LiveTemplate {
         path: impl Into<PathBuf>,
         reload: impl Into<Reload>,
     ) -> io::Result<Self> {
-        let path = path.into();
-        Ok(Self {
-            uses: uses.to_owned(),
-            watcher: Watcher::new([&path])?,
-            path,
-            reload: reload.into(),
-            has_read: false,
-        })
+        let (uses, path, reload) = (uses.to_owned(), path.into(), reload.into());
+        let watcher = Watcher::new([&path])?;
+        let file = FollowedFile { uses, path, reload, sources: [].into(), report: None };
+        Ok(Self { file: Arc::new(Mutex::new(file)), watcher, has_read: false })
     }
 
     /// Sets how machines move from now on.
     pub fn set_reload(&mut self, reload: impl Into<Reload>) {
-        self.reload = reload.into();
+        lock(&self.file).reload = reload.into();
     }
 
-    /// Reloads if the file has changed since the last poll, or has never been read. It does not block.
+    /// Reloads if the file has changed since the last poll, or has never been read. If it has been reloaded together
+    /// with another, this tells of that. It does not block.
     pub fn poll<F: Context + ?Sized, E: EntityKey>(
         &mut self,
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Option<Result<Reloaded, Error<E>>> {
-        (self.watcher.has_changed() || !self.has_read).then(|| self.reload(runtime, context))
+        let report = lock(&self.file).report.take();
+        report.map(Ok).or_else(|| {
+            (self.watcher.has_changed() || !self.has_read).then(|| self.reload(runtime, context))
+        })
     }
 
     /// Reads the file now, and [reloads](Runtime::reload_template) the template from it, with the
@@ -88,45 +87,15 @@ impl LiveTemplate {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
         self.has_read = true;
-        let (template, functions, warnings) = self.read()?;
-        let mut reloaded = runtime.reload_with_functions(
-            &self.uses,
-            template,
-            &functions,
-            &self.reload,
-            context,
-        )?;
-        reloaded.diagnostics.extend(warnings);
-        Ok(reloaded)
-    }
-
-    fn read<E>(&mut self) -> Result<(Value, files::Functions, Diagnostics), Error<E>> {
-        let mut contents = files::read(&self.path);
+        let path = lock(&self.file).path.clone();
+        let mut contents = files::read(&path);
         // What it imports is read again once that is watched.
         if let Ok(read) = &contents
-            && let Ok(true) = self.watcher.follow(read.paths().iter().chain([&self.path]))
+            && let Ok(true) = self.watcher.follow(read.paths().iter().chain([&path]))
         {
-            contents = files::read(&self.path);
+            contents = files::read(&path);
         }
-        let invalid = |diagnostics| Error::InvalidTemplate { uses: self.uses.clone(), diagnostics };
-        let contents = contents.map_err(|error| match error {
-            files::ReadError::Invalid(problem) => invalid(problem.into()),
-            unreadable @ files::ReadError::Io { .. } => {
-                Error::TemplateNotFound { uses: self.uses.clone(), reason: unreadable.to_string() }
-            }
-        })?;
-        let address = self
-            .uses
-            .parse()
-            .ok()
-            .filter(|address| !contents.storage().get_all(address).is_empty());
-        let template =
-            contents.template(address.as_ref()).map_err(|problem| invalid(problem.into()))?;
-        let diagnostics = contents.diagnostics_for(address.as_ref());
-        if diagnostics.prevents_start() {
-            Err(invalid(diagnostics))
-        } else {
-            Ok((template, contents.functions().clone(), diagnostics))
-        }
+        let edit = lock(&self.file).edit(contents)?;
+        runtime.reload_file(&self.file, edit, context)
     }
 }

@@ -17,6 +17,9 @@ use crate::error::name::MachineName;
 use crate::registry::library::Version;
 use crate::registry::runtime::Runtime;
 
+/// A machine, and what it becomes unless it is cancelled.
+type Transfer = (Key, Option<Moved>);
+
 /// What a reload did. It displays as a line for a log, and one more for each diagnostic.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -71,67 +74,49 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
         let new = self.bind(&parse(uses)?, template.into(), Keys::Open)?;
-        self.reload_version(uses, new, &reload.into(), context)
+        self.reload_version(uses, new, &reload.into(), false, context)
     }
 
-    /// The same with a datapack's functions, which are bound only if they have changed and all goes well.
-    #[cfg(feature = "watch")]
-    pub(crate) fn reload_with_functions(
-        &mut self,
-        uses: &str,
-        template: Value,
-        functions: &fsm_formats::files::Functions,
-        reload: &Reload,
-        context: &mut Lent<'_, '_, '_, F>,
-    ) -> Result<Reloaded, Error<E>> {
-        if self.bindings().has_functions(functions) {
-            return self.reload_template(uses, template, reload.clone(), context);
-        }
-        let (address, mut bindings) = (parse(uses)?, self.bindings().clone());
-        let new = Version::bind(&address, template, bindings.functions(functions), Keys::Open)?;
-        let reloaded = self.reload_version(uses, new, reload, context)?;
-        *self.bindings_for_all_but(Some(&address.to_string())) = bindings;
-        #[cfg(feature = "save")]
-        let reloaded = Reloaded { spoils_recording: self.is_recording(), ..reloaded };
-        Ok(reloaded)
-    }
-
+    /// With `has_more`, the requests that hooks make wait for the next reload, so that they move no machine before that.
     pub(crate) fn reload_version(
         &mut self,
         uses: &str,
         new: Version<F, E>,
         reload: &Reload,
+        has_more: bool,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
-        let address = parse(uses)?;
-        let diagnostics = new.template.diagnostics().clone();
-        if let Ok(old) = self.latest(&address.to_string()) {
-            let invalid = |diagnostics| Error::InvalidTemplate { uses: uses.into(), diagnostics };
-            reload.vet(old.template.diagnostics(), &diagnostics).map_err(invalid)?;
-        }
-        let mut report = Reloaded { diagnostics, ..Reloaded::default() };
-        let planner = ReloadPlanner::new(new.template.interpreter(), reload)
-            .map_err(|it| refused(it, MachineName { entity: None, name: String::new() }))?;
-        let transfers = self.plan_moves(uses, &planner, &mut report)?;
-        record!(self, reload_template(uses, &new.source, reload));
+        let (address, (report, transfers)) = (parse(uses)?, self.plan_reload(uses, &new, reload)?);
+        record!(self, reload_template(uses, &new.source, reload, has_more));
         self.store_source(&address, &new)?;
-        self.move_machines(transfers, &new, context);
+        self.move_machines(transfers, &new, reload, context);
         // The pool for new machines carries on, or every reload would leave one behind.
         let address = SmolStr::from(address.to_string());
         if let Some(pool) = self.pools.current(&Template::Uses(address.clone())) {
             self.pools[pool].follow(&new);
         }
         self.store.library.adopt(address, new);
-        self.end_call(context);
+        if !has_more {
+            self.end_call(context);
+        }
         Ok(report)
     }
 
-    fn plan_moves(
+    /// Finds all that could be wrong, and changes nothing.
+    pub(super) fn plan_reload(
         &self,
         uses: &str,
-        planner: &ReloadPlanner<'_>,
-        report: &mut Reloaded,
-    ) -> Result<Vec<(Key, Option<Moved>)>, Error<E>> {
+        new: &Version<F, E>,
+        reload: &Reload,
+    ) -> Result<(Reloaded, Vec<Transfer>), Error<E>> {
+        let diagnostics = new.template.diagnostics().clone();
+        if let Ok(old) = self.latest(&parse(uses)?.to_string()) {
+            let invalid = |diagnostics| Error::InvalidTemplate { uses: uses.into(), diagnostics };
+            reload.vet(old.template.diagnostics(), &diagnostics).map_err(invalid)?;
+        }
+        let mut report = Reloaded { diagnostics, ..Reloaded::default() };
+        let planner = ReloadPlanner::new(new.template.interpreter(), reload)
+            .map_err(|it| refused(it, MachineName { entity: None, name: String::new() }))?;
         let mut transfers = Vec::new();
         for entry in self.pools.of(TemplateId::from(uses).canonical()).map(|pool| &self.pools[pool])
         {
@@ -153,13 +138,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                 transfers.push((entry.header.key(slot), moved));
             }
         }
-        Ok(transfers)
+        Ok((report, transfers))
     }
 
     fn move_machines(
         &mut self,
-        mut transfers: Vec<(Key, Option<Moved>)>,
+        mut transfers: Vec<Transfer>,
         new: &Version<F, E>,
+        reload: &Reload,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         for (key, _) in transfers.extract_if(.., |(_, moved)| moved.is_none()) {
@@ -177,6 +163,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             }
         }
         for (key, entered) in arrivals {
+            let owner = self.view(key).handle();
+            if self.tick_state.families.children.contains_key(&owner) {
+                let lost =
+                    self.edit_children(owner, |all, view| all.reload(reload, &entered, view));
+                self.tick_state.families.dismiss(owner, lost.unwrap_or_default());
+            }
             let is_suspended = self.pools[key.pool].slots.suspended.contains(key.slot);
             self.command(key, Input::Placed(if is_suspended { &[] } else { &entered }), context);
         }

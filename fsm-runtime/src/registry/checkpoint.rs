@@ -119,6 +119,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     fn copy_from(&mut self, source: &Self) {
         self.pools.copy_from(&source.pools);
         self.tick_state.names.copy_from(&source.tick_state.names);
+        self.tick_state.families.clone_from(&source.tick_state.families);
         (self.tick_state.now, self.seed, self.started) =
             (source.tick_state.now, source.seed, source.started);
         #[cfg(feature = "load")]

@@ -14,6 +14,10 @@ use crate::error::Error;
 pub(crate) struct Store<F: Context + ?Sized, E> {
     pub(crate) library: Library<F, E>,
     pub(crate) bindings: Bindings<F, E>,
+    /// The files of the `LiveTemplate`s that have reloaded this runtime.
+    #[cfg(feature = "watch")]
+    pub(crate) followed:
+        Vec<std::sync::Weak<std::sync::Mutex<crate::loading::followed_file::FollowedFile>>>,
 }
 
 /// The templates. A checkpoint shares them until they change.
@@ -62,7 +66,12 @@ impl<F: Context + ?Sized, E> Clone for Version<F, E> {
 impl<F: Context + ?Sized, E: EntityKey> Default for Store<F, E> {
     fn default() -> Self {
         let library = Library { storage: Arc::default(), versions: Arc::default(), edits: 0 };
-        Self { library, bindings: Bindings::new() }
+        Self {
+            library,
+            bindings: Bindings::new(),
+            #[cfg(feature = "watch")]
+            followed: Vec::new(),
+        }
     }
 }
 

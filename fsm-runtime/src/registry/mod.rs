@@ -20,6 +20,7 @@ macro_rules! touch {
 
 mod catalog;
 pub(crate) mod checkpoint;
+mod children;
 pub(crate) mod directory;
 mod index;
 #[cfg(feature = "load")]

@@ -193,6 +193,23 @@ impl<'a, F: Context + ?Sized, E: EntityKey> MachineView<'a, F, E> {
         self.entry.header.template.name()
     }
 
+    /// The machine that owns it.
+    #[must_use]
+    pub fn owner(&self) -> Option<MachineView<'a, F, E>> {
+        let owner = self.runtime.tick_state.families.owners.get(&self.handle())?;
+        self.runtime.machine(*owner).ok()
+    }
+
+    /// The machines that its states own.
+    pub fn children(&self) -> impl Iterator<Item = MachineView<'a, F, E>> + use<'a, F, E> {
+        let runtime = self.runtime;
+        let children = runtime.tick_state.families.children.get(&self.handle());
+        children
+            .into_iter()
+            .flat_map(fsm_machine::drive::Children::running)
+            .filter_map(|&it| runtime.machine(it).ok())
+    }
+
     /// Whether its entity has left the world.
     #[must_use]
     pub fn is_suspended(&self) -> bool {

@@ -188,9 +188,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle, Error<E>> {
         record!(self, init(entity.as_ref(), name, &order));
-        let handle = self.start(entity, name, order, context)?;
+        // One that fails may have cancelled a child that had the name.
+        let handle = self.start(entity, name, order, context);
         self.end_call(context);
-        Ok(handle)
+        handle
     }
 
     /// Sends a signal to a machine, and tells whether a transition took it or `defer` kept it.
@@ -326,6 +327,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             return Ok(());
         }
         record!(self, tick());
+        // A call that has no context may have left children to cancel.
+        self.end_call(context);
         self.tick_state.now += 1;
         self.pools.each_due(self.tick_state.now, |entry| {
             #[cfg(feature = "load")]
@@ -355,7 +358,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.set_entity_suspended(entity, false)
     }
 
-    /// Drops an entity's machines for good, without running any hook. Tells how many there were.
+    /// Drops an entity's machines for good, without running any hook. Tells how many there were. Their children on other
+    /// entities are cancelled, and their owners told, in the next call that has a context.
     pub fn remove_entity(&mut self, entity: &E) -> usize {
         record!(self, remove_entity(entity));
         self.drop_entity(entity)

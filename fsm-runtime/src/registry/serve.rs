@@ -32,11 +32,19 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if !self.tick_state.output.requests.is_empty() {
             self.settle(context);
         }
+        if self.tick_state.families.has_work {
+            self.settle_families(context);
+        }
+    }
+
+    /// How many requests may follow from those that wait.
+    pub(super) fn request_budget(&self) -> usize {
+        (1 << 18) + 16 * (self.len() + self.tick_state.output.requests.len())
     }
 
     /// Requests are served a generation at a time, which is also the order they were made in.
-    fn settle(&mut self, context: &mut Lent<'_, '_, '_, F>) {
-        let mut budget = (1 << 18) + 16 * (self.len() + self.tick_state.output.requests.len());
+    pub(super) fn settle(&mut self, context: &mut Lent<'_, '_, '_, F>) {
+        let mut budget = self.request_budget();
         let (mut batch, mut depth) = (std::mem::take(&mut self.spare_requests), 0);
         let mut cycle = Vec::new();
         while let Some(first) = self.tick_state.output.requests.first() {
@@ -68,14 +76,15 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     fn serve(&mut self, queued: QueuedRequest<E>, context: &mut Lent<'_, '_, '_, F>) {
-        let QueuedRequest { request: Request { scope, kind }, entity: own, name } = queued;
+        let QueuedRequest { request: Request { scope, kind }, entity: own, name, sender } = queued;
         let entity = match scope {
             Scope::Global => Ok(None),
+            Scope::Own if matches!(kind, RequestKind::InitChild(..)) => Ok(own.clone()),
             Scope::Own => own.clone().map(Some).ok_or(Error::NoEntity),
             Scope::Entity(entity) => Ok(Some(entity)),
         };
         if let Err(error) =
-            entity.and_then(|entity| catch(|| self.carry_out(entity, kind, context))?)
+            entity.and_then(|entity| catch(|| self.carry_out(sender, entity, kind, context))?)
         {
             self.tick_state.fail(MachineName { entity: own, name: name.into() }, error);
         }
@@ -84,6 +93,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     fn carry_out(
         &mut self,
+        sender: Handle,
         entity: Option<E>,
         kind: RequestKind,
         context: &mut Lent<'_, '_, '_, F>,
@@ -93,11 +103,20 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             RequestKind::Emit(to, signal) => {
                 self.deliver(target(entity, &to), &signal, context).map(drop)
             }
-            RequestKind::Offer(to, signal) => {
-                match self.deliver(target(entity, &to), &signal, context) {
-                    Err(error @ Error::Undeliverable(_)) => Err(error),
-                    _ => Ok(()),
-                }
+            RequestKind::Offer(to, signal) => self.offer(target(entity, &to), &signal, context),
+            RequestKind::InitChild(state, name, order) => {
+                self.start_child((sender, state), (entity, &name), *order, context)
+            }
+            RequestKind::Exit(states) => {
+                self.exit_states(sender, &states);
+                Ok(())
+            }
+            RequestKind::EmitOwner(signal) => match self.tick_state.families.owners.get(&sender) {
+                Some(&owner) => self.offer(Target::Handle(owner), &signal, context),
+                None => Ok(()),
+            },
+            RequestKind::CancelIfRunning(machine) => {
+                self.stop(target(entity, &machine), context).or(Ok(()))
             }
             RequestKind::Report(spent) => Err(Error::BudgetSpent(spent)),
             RequestKind::Cancel(machine) => self.stop(target(entity, &machine), context),
@@ -116,6 +135,18 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
     }
 
+    fn offer(
+        &mut self,
+        target: Target<'_, E>,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
+        match self.deliver(target, signal, context) {
+            Err(error @ Error::Undeliverable(_)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn start(
         &mut self,
         entity: Option<E>,
@@ -123,7 +154,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         mut order: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle, Error<E>> {
-        if self.find(entity.as_ref(), name).is_some() {
+        if self.find(entity.as_ref(), name).is_some_and(|holder| !self.make_way(holder, context)) {
             return Err(Error::NameInUse(MachineName { entity, name: name.into() }));
         }
         if let Some((entity, accepts)) = entity.as_ref().zip(self.accepts.as_ref())
@@ -306,6 +337,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         } else {
             entry.machines.age(slot, now.wrapping_neg());
             entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+            self.tick_state.families.wake(entry.header.handle(slot, entry.slots.record(slot)));
         }
         true
     }
@@ -322,6 +354,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let entry = &mut self.pools[key.pool];
         let record = entry.slots.record(key.slot);
         self.tick_state.trace(record, &"stops");
+        if !self.tick_state.families.is_empty() {
+            self.tick_state.families.note_stop(entry.header.handle(key.slot, record));
+        }
         self.directory.remove(key, record);
         self.tick_state.names.release(record.name);
         entry.slots.vacate(key.slot);

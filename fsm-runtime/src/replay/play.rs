@@ -95,6 +95,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                 renames,
                 var_renames,
                 signal_renames,
+                has_more,
             } => {
                 let var_renames = var_renames.iter().cloned();
                 let reload = Reload {
@@ -104,7 +105,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                     ..Reload::new(orphans.into()).lenient()
                 };
                 let version = self.bind(&parse(template)?, source.parse()?, Keys::Any)?;
-                _ = self.reload_version(template, version, &reload, context);
+                _ = self.reload_version(template, version, &reload, *has_more, context);
             }
             Call::SetStorage { roots } => *self.storage_mut() = storage(roots)?,
             Call::Admit(add_machines) | Call::RestoreMachines(add_machines) => {

@@ -100,7 +100,13 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
         Ok(Some(Call::RemoveTemplate(uses.to_owned())))
     }
 
-    pub(crate) fn reload_template(self, uses: &str, source: &Value, reload: &Reload) -> Described {
+    pub(crate) fn reload_template(
+        self,
+        uses: &str,
+        source: &Value,
+        reload: &Reload,
+        has_more: bool,
+    ) -> Described {
         let Reload { orphans, renames, var_renames, signal_renames, .. } = reload.clone();
         let var_renames = var_renames.into_iter().map(|((state, old), new)| (state, old, new));
         Ok(Some(Call::ReloadTemplate {
@@ -110,6 +116,7 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
             renames: renames.into_iter().collect(),
             var_renames: var_renames.collect(),
             signal_renames: signal_renames.into_iter().collect(),
+            has_more,
         }))
     }
 
@@ -139,7 +146,7 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
     fn set_data(self, handle: Handle) -> Described {
         let found = self.who(&handle.into())?.zip(self.runtime.pools.key_of(handle));
         let Some((machine, key)) = found else { return Ok(None) };
-        let data = self.runtime.save_machine(key)?.data;
+        let data = self.runtime.save_machine(key, None)?.data;
         Ok(Some(Call::SetData {
             machine,
             with: Box::new(SavedMachine { data, ..SavedMachine::default() }),

@@ -1,5 +1,6 @@
 //! Snapshots of a runtime's machines.
 
+mod children;
 mod naming;
 mod parts;
 mod pool;

@@ -8,6 +8,7 @@ use fsm_machine::save::{RestoreTarget, StateIndex};
 use fsm_machine::{Context, EntityKey};
 use fsm_save::{EntitySnapshot, MachineSnapshot, NamedMachine, SaveError, Version};
 
+use super::children::{Restored, check_children};
 use super::naming::Resolved;
 use crate::error::Error;
 use crate::error::name::MachineName;
@@ -27,7 +28,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<MachineSnapshot, Error<E>> {
         let NamedMachine { template, machine, source, .. } =
             self.save_named(self.locate(target.into())?)?;
-        Ok(MachineSnapshot { version: Version::CURRENT, template, machine, source })
+        Ok(MachineSnapshot {
+            version: Version::CURRENT,
+            template,
+            machine,
+            source,
+            attachment: None,
+        })
     }
 
     /// Saves an entity's machines, which run on. To unload it, follow this with
@@ -80,7 +87,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<Handle, Error<E>> {
         let MachineSnapshot { template, mut machine, source, .. } = snapshot.clone();
         machine.suspended &= entity.is_some();
-        let named = NamedMachine { name: name.to_owned(), template, machine, source };
+        let named = NamedMachine { name: name.to_owned(), template, machine, source, owned: false };
         Ok(self.add_machines(entity, &[named])?[0])
     }
 
@@ -99,11 +106,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     fn save_named(&self, key: Key) -> Result<NamedMachine, SaveError> {
-        let header = &self.pools[key.pool].header;
+        let (header, view) = (&self.pools[key.pool].header, self.view(key));
         Ok(NamedMachine {
             name: self.tick_state.names.text(self.pools.record(key).name).to_string(),
             template: self.saved_name(&header.template)?,
-            machine: self.save_machine(key)?,
+            machine: self.save_machine(key, None)?,
+            owned: view.owner().is_some_and(|owner| owner.entity() == view.entity()),
             source: self.saved_source(header),
         })
     }
@@ -135,7 +143,17 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             }
             handle
         };
-        Ok(machines.iter().zip(placed).map(settle).collect())
+        let handles: Vec<_> = machines.iter().zip(placed).map(settle).collect();
+        let restored = machines.iter().zip(&handles).map(|(named, &handle)| Restored {
+            handle,
+            saved: &named.machine,
+            is_owned: named.owned,
+        });
+        self.restore_children(&restored.collect::<Vec<_>>(), |_, _, child| {
+            let place = machines.iter().position(|it| it.name == child.name);
+            place.filter(|_| child.entity.is_none()).map(|place| handles[place])
+        });
+        Ok(handles)
     }
 
     /// Finds all that could be wrong, and changes nothing.
@@ -146,23 +164,23 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         machines: &[NamedMachine],
     ) -> Result<Vec<(Resolved<F, E>, Erased)>, Error<E>> {
         let mut names = HashSet::new();
-        let stage =
-            |(index, NamedMachine { name, template, machine, source }): (u64, &NamedMachine)| {
-                let who = MachineName { entity: entity.cloned(), name: name.clone() };
-                if self.find(entity, name).is_some() || !names.insert(name.clone()) {
-                    return Err(Error::NameInUse(who));
-                }
-                let resolved = self.resolve(template, source)?;
-                let states = &StateIndex::new(resolved.machines.labels());
-                let seed = mix(!self.seed, (self.len() as u64) << 32 | index);
-                let machine = resolved
-                    .machines
-                    .savable()
-                    .restore(machine, RestoreTarget { states, now: self.now(), seed });
-                let machine =
-                    machine.map_err(|error| error.in_template(template).in_machine(&who))?;
-                Ok((resolved, machine))
-            };
+        let stage = |(index, NamedMachine { name, template, machine, source, .. }): (
+            u64,
+            &NamedMachine,
+        )| {
+            let who = MachineName { entity: entity.cloned(), name: name.clone() };
+            if self.find(entity, name).is_some() || !names.insert(name.clone()) {
+                return Err(Error::NameInUse(who));
+            }
+            let resolved = self.resolve(template, source)?;
+            let states = &StateIndex::new(resolved.machines.labels());
+            let seed = mix(!self.seed, (self.len() as u64) << 32 | index);
+            let target = RestoreTarget { states, now: self.now(), seed };
+            let machine = check_children(machine)
+                .and_then(|()| resolved.machines.savable().restore(machine, target));
+            let machine = machine.map_err(|error| error.in_template(template).in_machine(&who))?;
+            Ok((resolved, machine))
+        };
         (0..).zip(machines).map(stage).collect()
     }
 

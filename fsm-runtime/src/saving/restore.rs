@@ -1,12 +1,13 @@
 //! Restoring a whole runtime. It is built beside the old one, which it replaces only when complete.
 
 use fsm_core::mix;
-use fsm_machine::request::PoolId;
+use fsm_machine::request::{Handle, Key, PoolId};
 use fsm_machine::save::{RestoreTarget, StateIndex};
 use fsm_machine::{Context, EntityKey};
 use fsm_save::{Datum, FreeSlot, PooledMachine, SaveError, SavedPool, Snapshot};
 use serde::de::DeserializeOwned;
 
+use super::children::{Restored, check_children, listed};
 use super::naming::Resolved;
 use crate::error::Error;
 use crate::error::name::MachineName;
@@ -38,6 +39,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         (self.pools, self.directory) = (staged.pools, staged.directory);
         (self.pools.catalog, self.store.library) = (catalog, staged.store.library);
         (self.tick_state.names, self.tick_state.now) = (staged.tick_state.names, snapshot.tick);
+        self.tick_state.families = staged.tick_state.families;
         (self.seed, self.started) = (snapshot.seed.cast_unsigned(), snapshot.started);
         let pools: Vec<_> = self.pools.iter().map(|entry| entry.header.id).collect();
         for pool in pools {
@@ -65,6 +67,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
                 .restore_pool(pool, resolved)
                 .map_err(|error| error.in_template(&pool.template))?;
         }
+        staged.restore_families(snapshot);
         for saved in &snapshot.periods {
             staged
                 .pools
@@ -72,6 +75,21 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
                 .set_period(self.template_named(&saved.template)?, saved.period);
         }
         Ok(staged)
+    }
+
+    fn restore_families(&mut self, snapshot: &Snapshot) {
+        let machines = snapshot.pools.iter().flat_map(|pool| {
+            pool.machines.iter().map(|it| {
+                let key = Key { pool: PoolId(pool.place), slot: it.slot };
+                let handle = Handle::new(key, (pool.generation, it.generation));
+                Restored { handle, saved: &it.machine, is_owned: it.owned }
+            })
+        });
+        self.restore_children(&machines.collect::<Vec<_>>(), |this, owner, child| {
+            let other: Option<E> = child.entity.as_ref().map(Datum::read).transpose().ok()?;
+            let entity = other.as_ref().or(this.machine(owner).ok()?.entity());
+            Some(this.view(this.find(entity, &child.name)?).handle())
+        });
     }
 
     fn restore_pool(
@@ -112,7 +130,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
     fn restore_pooled(
         &mut self,
         pool: PoolId,
-        &PooledMachine { ref name, slot, generation, ref machine, ref entity }: &PooledMachine,
+        &PooledMachine { ref name, slot, generation, ref machine, ref entity, .. }: &PooledMachine,
         states: &StateIndex<'_>,
     ) -> Result<(), SaveError> {
         let entity = entity.as_ref().map(Datum::read).transpose();
@@ -126,6 +144,10 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         }
         if machine.suspended && entity.is_none() {
             return Err(placed(SaveError::invalid("it has no entity, so it cannot be suspended")));
+        }
+        check_children(machine).map_err(placed)?;
+        for child in listed(machine).flat_map(|(_, children)| &children.running) {
+            child.entity.as_ref().map(Datum::read::<E>).transpose().map_err(placed)?;
         }
         let seed = mix(!self.seed, u64::from(pool.0) << 32 | u64::from(slot));
         let (entry, target) =

@@ -58,6 +58,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Hasher::write(&mut checksum, self.tick_state.names.text(record.name).as_bytes());
         record.entity.iter().for_each(|entity| entity.hash(&mut checksum));
         checksum.write_u8(slots.suspended.contains(key.slot).into());
+        for group in self.children_of(key) {
+            Hasher::write(&mut checksum, group.state.as_bytes());
+            group.untold.hash(&mut checksum);
+            group.running.iter().for_each(|child| child.key.hash(&mut checksum));
+        }
         machines
             .savable()
             .hash(key.slot, &mut checksum)
@@ -104,7 +109,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                 name: self.tick_state.names.text(record.name).to_string(),
                 slot: header.numbers.of(slot),
                 generation: record.generation,
-                machine: self.save_machine(key)?,
+                machine: self.save_machine(key, Some(encode))?,
+                owned: self.tick_state.families.owners.contains_key(&self.view(key).handle()),
                 entity: entity.map_err(|error| self.placed(error, key))?,
             })
         });
@@ -130,10 +136,15 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         })
     }
 
-    pub(crate) fn save_machine(&self, key: Key) -> Result<SavedMachine, SaveError> {
+    pub(crate) fn save_machine(
+        &self,
+        key: Key,
+        encode: Option<Encoder<E>>,
+    ) -> Result<SavedMachine, SaveError> {
         let Entry { slots, machines, .. } = &self.pools[key.pool];
         let saved = machines.savable().save(key.slot, slots.time(key.slot, self.now()));
-        let saved = saved.map_err(|error| self.placed(error, key))?;
+        let mut saved = saved.map_err(|error| self.placed(error, key))?;
+        self.save_children(key, &mut saved, encode).map_err(|error| self.placed(error, key))?;
         Ok(SavedMachine { suspended: slots.suspended.contains(key.slot), ..saved })
     }
 

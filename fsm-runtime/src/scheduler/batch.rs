@@ -7,10 +7,9 @@ use fsm_core::{Input, Observer, Time, Wake};
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 
-use super::names::Names;
 use super::report::{Report, catch_erased, report};
 use super::slots::Record;
-use super::tick_state::{Cursor, Output, RequestSender};
+use super::tick_state::{Cursor, Output, RequestSender, Roster};
 
 /// The order in which a batch goes through its machines.
 pub(crate) trait Sequence {
@@ -46,7 +45,7 @@ pub(crate) struct Batch<'a, F: Context + ?Sized, E, G: RunsWith<F, E>> {
     pub(crate) types: PhantomData<fn(&F)>,
     pub(crate) engine: &'a G,
     pub(crate) scratch: &'a mut G::Scratch,
-    pub(crate) names: &'a Names,
+    pub(crate) roster: Roster<'a>,
     pub(crate) now: u64,
     /// The slot of the first of `machines` and of `records`. A place is an index into those.
     pub(crate) first: u32,
@@ -68,15 +67,16 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
         sequence: &impl Sequence,
         mut plan: impl FnMut(u32, bool, Wake),
     ) {
-        let Self { engine, scratch, names, now, first, machines, records, output, .. } = self;
-        let (Output { requests, reports }, cursor) = (output, &Cursor::default());
+        let Self { engine, scratch, roster, now, first, machines, records, output, .. } = self;
+        let cursor = &Cursor::default();
+        cursor.has_children.set(roster.families.has_owner_in(roster.header.id));
         let (count, mut start) = (machines.len(), sequence.first());
         while let Err(error) = catch_erased(
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
                 // With one length, one comparison checks an index into both.
                 let (machines, records) = (&mut machines[..count], &records[..count]);
-                let sink = &mut RequestSender { requests, names, records, cursor };
+                let sink = &mut RequestSender { output, roster, first, records, cursor };
                 let mut place = start;
                 while (place as usize) < machines.len() {
                     if let Some(machine) = &mut machines[place as usize] {
@@ -84,7 +84,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                         let entity = records[place as usize].entity_as();
                         let listeners = cursor.listeners(&mut observer);
                         let time = Time { now, may_be_due: sequence.may_be_due(place) };
-                        let env = CallEnv { time, entity, sink, listeners };
+                        let has_children = &cursor.has_children;
+                        let env = CallEnv { time, entity, sink, has_children, listeners };
                         let Outcome { acted, has_changed, error } =
                             engine.step(machine, scratch, input, context, env);
                         if has_changed || input.is_beginning() {
@@ -96,7 +97,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                                 engine.broken_invariant(machine),
                                 engine.labels(),
                             );
-                            report(reports, first + place, end, error, &cursor.trail);
+                            report(
+                                &mut sink.output.reports,
+                                first + place,
+                                end,
+                                error,
+                                &cursor.trail,
+                            );
                         }
                     }
                     place = sequence.after(place);
@@ -104,7 +111,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
             },
         ) {
             let slot = first + cursor.place.get();
-            reports.extend([Report::Failed(slot, error), Report::Stopped(slot)]);
+            output.reports.extend([Report::Failed(slot, error), Report::Stopped(slot)]);
             start = sequence.after(cursor.place.get());
         }
     }

@@ -20,6 +20,7 @@ mod bitmap;
 mod block;
 pub(crate) mod column;
 mod dirty_pages;
+pub(crate) mod families;
 pub(crate) mod header;
 #[cfg(feature = "save")]
 pub(crate) mod journal;

@@ -12,6 +12,7 @@ use crate::error::Error;
 pub(crate) enum Report<E> {
     Failed(u32, Error<E>),
     Stopped(u32),
+    AsksForChild(u32),
 }
 
 /// Reports on a machine that has stopped, or one of whose actions has failed. `invariant` is the first condition in

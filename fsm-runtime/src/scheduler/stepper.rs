@@ -15,7 +15,7 @@ use super::observers::Subject;
 use super::order::Order;
 use super::schedule::{BLOCK, DuePage, DuePages};
 use super::slots::Slots;
-use super::tick_state::TickState;
+use super::tick_state::{Roster, TickState};
 
 /// All of a pool but its machines, for the length of one call.
 pub(crate) struct PoolCall<'a, E> {
@@ -55,15 +55,16 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 self.tick_one_by_one(pages, order, context);
                 continue;
             }
-            let (Slots { records, schedule, .. }, TickState { names, output, .. }) =
+            let (Slots { records, schedule, .. }, TickState { names, families, output, .. }) =
                 (&mut *self.call.slots, &mut *self.call.tick_state);
             let schedule = &mut schedule.block(pages, now);
             let first = schedule.first;
             let slots = first as usize..self.machines.len().min((first + BLOCK) as usize);
             let (machines, records) = (&mut self.machines[slots.clone()], &records[slots]);
             let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+            let roster = Roster { header: self.call.header, names, families };
             let batch =
-                Batch { types, engine, scratch, names, now, first, machines, records, output };
+                Batch { types, engine, scratch, roster, now, first, machines, records, output };
             block::tick(batch, schedule, order, context);
             self.call.take_reports();
         }
@@ -119,12 +120,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         }
         let (
             Slots { records, schedule, .. },
-            &mut TickState { ref names, ref mut output, now, .. },
+            &mut TickState { ref names, ref families, ref mut output, now, .. },
         ) = (&mut *self.call.slots, &mut *self.call.tick_state);
         let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
         let machines = &mut self.machines[..slots.end as usize];
+        let roster = Roster { header: self.call.header, names, families };
         let batch =
-            Batch { types, engine, scratch, names, now, first: 0, machines, records, output };
+            Batch { types, engine, scratch, roster, now, first: 0, machines, records, output };
         batch.run(input, context, None, &(slots.start..), |slot, acted, wake| {
             schedule.plan(slot, now, wake);
             taken += usize::from(acted);
@@ -145,8 +147,14 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let (is_suspended, now) =
             (slots.suspended.contains(slot), slots.time(slot, tick_state.now));
         let Slots { records, schedule, .. } = slots;
-        let &mut TickState { ref names, ref mut observers, ref mut output, now: tick, .. } =
-            *tick_state;
+        let &mut TickState {
+            ref names,
+            ref families,
+            ref mut observers,
+            ref mut output,
+            now: tick,
+            ..
+        } = *tick_state;
         let (machine, record) = (&mut self.machines[slot as usize], &records[slot as usize]);
         let subject = Subject { header, slot, record, names, labels: self.engine.labels(), tick };
         if let Some(machine) = machine
@@ -161,8 +169,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let mut observe = |seen: Seen<'_>| observers.hear(&subject, now, seen);
         let (machines, records) = (std::slice::from_mut(machine), std::slice::from_ref(record));
         let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+        let roster = Roster { header, names, families };
         let batch =
-            Batch { types, engine, scratch, names, now, first: slot, machines, records, output };
+            Batch { types, engine, scratch, roster, now, first: slot, machines, records, output };
         let (mut waits_for, mut has_acted) = (None, false);
         batch.run(
             input,

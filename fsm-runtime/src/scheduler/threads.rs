@@ -10,7 +10,7 @@ use super::order::Order;
 use super::schedule::BLOCK;
 use super::slots::Slots;
 use super::stepper::Stepper;
-use super::tick_state::{Output, TickState};
+use super::tick_state::{Output, Roster, TickState};
 
 /// Calls its argument with a context of the calling thread's own.
 pub(crate) type Lender<'x, 'r, 'a, 'b, F> =
@@ -27,13 +27,14 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
     ) {
         let (
             Slots { records, schedule, .. },
-            &mut TickState { ref names, ref mut due_pages, now, .. },
+            &mut TickState { ref names, ref families, ref mut due_pages, now, .. },
         ) = (&mut *self.call.slots, &mut *self.call.tick_state);
         schedule.find_due(&self.call.header.numbers, now, due_pages);
         if due_pages.by_block().next().is_none() {
             return;
         }
         let (types, engine) = (self.types, self.engine);
+        let roster = Roster { header: self.call.header, names, families };
         workers.resize_with(self.machines.len().div_ceil(BLOCK as usize), || {
             (Output::default(), engine.scratch())
         });
@@ -42,7 +43,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         blocks.for_each_init(Order::default, |order, ((machines, (output, scratch)), schedule)| {
             let (first, records) = (schedule.first, &records[schedule.first as usize..]);
             let batch =
-                Batch { types, engine, scratch, names, now, first, machines, records, output };
+                Batch { types, engine, scratch, roster, now, first, machines, records, output };
             let mut block = Some((batch, schedule));
             lend(&mut |context| {
                 if let Some((batch, mut schedule)) = block.take() {

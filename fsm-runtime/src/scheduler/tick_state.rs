@@ -1,12 +1,14 @@
 //! Where pools leave requests and reports while their machines step.
 
 use std::cell::Cell;
+use std::ops::Range;
 
-use fsm_core::{Listeners, Observer, Trail};
-use fsm_machine::request::{Key, Request, Scope};
+use fsm_core::{Listeners, Observer, StateId, Trail};
+use fsm_machine::request::{Handle, Key, Request, RequestKind, Scope};
 use fsm_machine::{EntityKey, Fits, RequestSink};
 use smol_str::SmolStr;
 
+use super::families::Families;
 use super::header::Header;
 use super::names::Names;
 use super::observers::Observers;
@@ -21,6 +23,7 @@ use crate::error::name::MachineName;
 pub(crate) struct TickState<E> {
     pub(crate) now: u64,
     pub(crate) names: Names,
+    pub(crate) families: Families,
     pub(crate) observers: Observers<E>,
     pub(crate) output: Output<E>,
     /// Machines that have stopped, and whose names are still to be freed.
@@ -48,11 +51,22 @@ pub(crate) struct QueuedRequest<E> {
     pub(crate) request: Request<E>,
     pub(crate) entity: Option<E>,
     pub(crate) name: SmolStr,
+    pub(crate) sender: Handle,
+}
+
+/// What the senders of one pool's requests are known by.
+#[derive(Clone, Copy)]
+pub(crate) struct Roster<'a> {
+    pub(crate) header: &'a Header,
+    pub(crate) names: &'a Names,
+    pub(crate) families: &'a Families,
 }
 
 pub(crate) struct RequestSender<'a, E> {
-    pub(crate) requests: &'a mut Vec<QueuedRequest<E>>,
-    pub(crate) names: &'a Names,
+    pub(crate) output: &'a mut Output<E>,
+    pub(crate) roster: Roster<'a>,
+    /// The slot of the first of `records`.
+    pub(crate) first: u32,
     pub(crate) records: &'a [Record<E>],
     pub(crate) cursor: &'a Cursor,
 }
@@ -63,6 +77,10 @@ pub(crate) struct Cursor {
     /// Its index in [`RequestSender::records`].
     pub(crate) place: Cell<u32>,
     pub(crate) trail: Trail,
+    /// Whether any machine of the pool may have children.
+    pub(crate) has_children: Cell<bool>,
+    /// The place of the last to ask for one.
+    asker: Cell<Option<u32>>,
 }
 
 impl Cursor {
@@ -73,6 +91,13 @@ impl Cursor {
     }
 }
 
+impl<E> RequestSender<'_, E> {
+    fn sender(&self) -> Handle {
+        let place = self.cursor.place.get();
+        self.roster.header.handle(self.first + place, &self.records[place as usize])
+    }
+}
+
 impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
     fn send(&mut self, Request { scope, kind }: Request<X>) {
         let scope = match scope {
@@ -80,19 +105,28 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
             Scope::Own => Scope::Own,
             Scope::Entity(entity) => Scope::Entity(entity.into_owner()),
         };
-        let record = &self.records[self.cursor.place.get() as usize];
-        let (entity, name) = (record.entity.clone(), self.names.text(record.name).clone());
-        self.requests.push(QueuedRequest { request: Request { scope, kind }, entity, name });
+        let place = self.cursor.place.get();
+        if matches!(kind, RequestKind::InitChild(..)) {
+            self.cursor.has_children.set(true);
+            self.cursor.asker.set(Some(place));
+            self.output.reports.push(Report::AsksForChild(self.first + place));
+        }
+        let (record, sender) = (&self.records[place as usize], self.sender());
+        let (entity, name) = (record.entity.clone(), self.roster.names.text(record.name).clone());
+        let request = Request { scope, kind };
+        self.output.requests.push(QueuedRequest { request, entity, name, sender });
+    }
+
+    fn report_exits(&mut self, states: Range<StateId>) {
+        if self.cursor.asker.get() == Some(self.cursor.place.get())
+            || self.roster.families.children.contains_key(&self.sender())
+        {
+            self.send(Request::<X> { scope: Scope::Global, kind: RequestKind::Exit(states) });
+        }
     }
 
     fn report(&mut self, spent: fsm_core::BudgetSpent) {
-        RequestSink::<X>::send(
-            self,
-            Request {
-                scope: Scope::Global,
-                kind: fsm_machine::request::RequestKind::Report(spent),
-            },
-        );
+        self.send(Request::<X> { scope: Scope::Global, kind: RequestKind::Report(spent) });
     }
 
     fn is_runtime(&self) -> bool {
@@ -102,10 +136,11 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
 
 impl<E> Default for TickState<E> {
     fn default() -> Self {
-        let (names, output, stopped, failures, due_pages) = Default::default();
+        let (names, families, output, stopped, failures, due_pages) = Default::default();
         Self {
             now: 0,
             names,
+            families,
             observers: Observers::default(),
             output,
             stopped,
@@ -139,6 +174,9 @@ impl<E: EntityKey> TickState<E> {
             match report {
                 Report::Failed(slot, error) => {
                     self.fail(self.name_of(&records[slot as usize]), error);
+                }
+                Report::AsksForChild(slot) => {
+                    self.families.edit(pool.handle(slot, &records[slot as usize]));
                 }
                 Report::Stopped(slot) => self.stopped.push(pool.key(slot)),
             }

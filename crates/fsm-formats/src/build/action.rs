@@ -20,6 +20,11 @@ impl Action {
         Self(Fields::of("raise", signal.into()).into())
     }
 
+    /// Sends a signal to the machine that owns this one, if any does.
+    pub fn emit_owner(signal: impl Into<String>) -> Self {
+        Self(Fields::of("emit_owner", signal.into()).into())
+    }
+
     /// Assigns to a variable, as in `ammo -= 1`.
     pub fn set(assignment: impl Into<String>) -> Self {
         Self(Fields::of("set", assignment.into()).into())

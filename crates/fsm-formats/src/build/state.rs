@@ -54,6 +54,11 @@ impl State {
         Self(self.0.declare("vars", &name.into(), variable.into()))
     }
 
+    /// Adds to `children` a machine that runs for as long as this state is active or paused.
+    pub fn child(self, name: impl Into<String>, uses: impl Into<String>) -> Self {
+        Self(self.0.extend("children", [Fields::of("name", name.into()).set("uses", uses.into())]))
+    }
+
     /// Adds to `tags`.
     pub fn tag(self, tag: impl Into<String>) -> Self {
         Self(self.0.extend("tags", [tag.into()]))
@@ -79,12 +84,12 @@ impl State {
         Self(self.0.extend("transitions", transitions))
     }
 
-    /// Adds a child.
+    /// Adds a nested state.
     pub fn state(self, state: Self) -> Self {
         self.states([state])
     }
 
-    /// Adds children.
+    /// Adds nested states.
     pub fn states(self, states: impl IntoIterator<Item = Self>) -> Self {
         Self(self.0.extend("states", states))
     }

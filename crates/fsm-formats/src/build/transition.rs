@@ -46,6 +46,16 @@ impl Transition {
         Self(Fields::of("condition", "done"))
     }
 
+    /// Fires when one of the machines that its state owns has ended.
+    pub fn child_ended() -> Self {
+        Self(Fields::of("condition", "child_ended"))
+    }
+
+    /// Fires when the last of them has.
+    pub fn children_ended() -> Self {
+        Self(Fields::of("condition", "children_ended"))
+    }
+
     /// [`Self::on`], as Bookshelf spells it.
     pub fn manual(signal: impl Into<String>) -> Self {
         Self(Fields::of("condition", "manual")).name(signal)

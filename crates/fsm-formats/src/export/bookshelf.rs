@@ -262,6 +262,8 @@ impl<'a> Rewriter<'a> {
         match &hook.body {
             HookBody::Text(text) => Some(text),
             HookBody::Code(_) => self.refuse(&hook.span, "Rust code"),
+            HookBody::Child { .. } => self.refuse(&hook.span, "`children`"),
+            HookBody::EmitOwner(_) => self.refuse(&hook.span, "`emit_owner`"),
             HookBody::Expression(_) => None,
         }
     }

@@ -1,5 +1,6 @@
 //! One call into a generated machine: the operations that its code is printed in terms of.
 
+use core::cell::Cell;
 use core::fmt;
 
 use fsm_core::{
@@ -9,7 +10,7 @@ use fsm_core::{
 
 use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
-use crate::caller::{CallEnv, Caller, RequestSink};
+use crate::caller::{CallEnv, Caller, HookState, RequestSink, report_exits};
 use crate::host::Host;
 use crate::machine::Machine;
 use crate::outcome::Outcome;
@@ -30,6 +31,7 @@ pub struct Run<'a, M: Compiled, C: ?Sized> {
     context: &'a mut C,
     entity: Option<&'a M::Entity>,
     pub(super) sink: &'a mut dyn RequestSink<M::Entity>,
+    has_children: &'a Cell<bool>,
     error: Option<M::Error>,
     /// Whether the call can break a `never` without firing a transition.
     is_always_checked: bool,
@@ -48,7 +50,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     ) -> (Self, &'a mut M::StateData) {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
-        let CallEnv { time, entity, sink, listeners } = env;
+        let CallEnv { time, entity, sink, has_children, listeners } = env;
         let is_always_checked =
             input.is_beginning() || size_of::<M::Vars>() > 0 && matches!(input, Input::Tick);
         let frame = Frame::new(life, time, room, listeners.shortened());
@@ -62,6 +64,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
                 context,
                 entity,
                 sink,
+                has_children,
                 error: None,
                 is_always_checked,
             },
@@ -90,8 +93,12 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     /// The argument of a hook whose state has been active for that many ticks.
     #[inline]
-    pub fn cx<S>(&mut self, ticks: u64, state: S) -> Cx<'_, M, C, S> {
-        let caller = Caller { entity: self.entity, ticks, sink: self.sink };
+    pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S> {
+        let listed = match listed {
+            ListedOn::State(state) => HookState::Known(state),
+            ListedOn::Clock(clock) => HookState::WithClock(narrow(clock), &M::SHAPE, self.cells),
+        };
+        let caller = Caller { entity: self.entity, ticks, state: listed, sink: self.sink };
         let Frame { sent, room: Room { raised, queue, .. }, .. } = &mut self.frame;
         let signal = match (*sent, &*raised) {
             (Some(signal), _) | (None, Some(signal)) => Some(signal),
@@ -111,11 +118,11 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn host(&mut self, ticks: u64, quoted: Quoted) -> bool
+    pub fn host(&mut self, ticks: u64, listed: ListedOn, quoted: Quoted) -> bool
     where
         C: Host<M::Entity>,
     {
-        let Fsm { context, mut caller, .. } = self.cx(ticks, ()).fsm;
+        let Fsm { context, mut caller, .. } = self.cx(ticks, listed, ()).fsm;
         match quoted {
             Quoted::Command(command) => context.command(command, &mut caller),
             Quoted::Predicate(id) => context.predicate(id, &caller),
@@ -139,6 +146,9 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     #[inline]
     pub fn take(&mut self, transition: TransitionId) {
+        if self.has_children.get() {
+            report_exits(&M::SHAPE, self.cells, transition, self.sink);
+        }
         self.frame.take(M::SHAPE, self.cells, transition);
     }
 
@@ -259,6 +269,16 @@ impl<'a> Waiting<'a> {
     pub fn listed_delay(&mut self, clock: usize, wait: u64) {
         self.wake.listed_delay(wait, self.clocks[clock].elapsed(self.now));
     }
+}
+
+/// How generated code says which state a hook is listed on.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum ListedOn {
+    /// The template, or a region.
+    State(StateId),
+    /// The outermost active state that has this clock.
+    Clock(usize),
 }
 
 /// Text for the host.

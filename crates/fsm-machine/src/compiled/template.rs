@@ -94,7 +94,7 @@ impl Labels for Tables {
     }
 
     fn state_name(&self, state: StateId) -> &str {
-        self.states[state.index() - 1]
+        state.index().checked_sub(1).map_or("", |index| self.states[index])
     }
 
     fn signal_name(&self, signal: SignalId) -> &str {

@@ -1,16 +1,20 @@
 //! A machine with its time and its next wake.
 
+use std::cell::Cell;
 use std::fmt;
 
 use fsm_core::{Input, Number, Observer, Seen, Shape};
 
 use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
+use super::family::{FamilyCall, FamilySink};
 use super::view::StateView;
+use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
+use crate::request::StartRequest;
 use crate::signal::{Signal, Undeliverable};
 use crate::standalone;
 use crate::standalone::{NOW, Owner};
@@ -117,6 +121,31 @@ impl<G: Engine> Driver<G> {
         Self { scratch: engine.scratch(), engine, machine, now: NOW, due: UNSTARTED }
     }
 
+    /// The child that a machine has asked for, which is yet to start. `seed` is for a request that gives none.
+    ///
+    /// # Errors
+    ///
+    /// If the request is for another template, or for given states, or has a start value that fits no variable.
+    pub fn requested<F: Context + ?Sized, E>(
+        engine: G,
+        request: StartRequest,
+        seed: u64,
+    ) -> Result<Self, HookError>
+    where
+        G: RunsWith<F, E>,
+    {
+        let StartRequest { seed: given, states, vars, data, .. } = request;
+        let machine = engine.create(data, given.unwrap_or(seed)).filter(|_| states.is_none());
+        let unfit =
+            || HookError::displayed("it lacks the machine's data, or gives states to begin in");
+        let mut driver = Self::unstarted(engine, machine.ok_or_else(unfit)?);
+        for (name, value) in vars {
+            let refused = |problem| HookError::displayed(format!("cannot set `{name}`: {problem}"));
+            driver.set_var(&name, value).map_err(refused)?;
+        }
+        Ok(driver)
+    }
+
     /// Takes over a machine that ran on its own.
     pub(crate) fn started(engine: G, machine: G::Machine) -> Self {
         let mut driver = Self::unstarted(engine, machine);
@@ -210,13 +239,34 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<F, E>,
     {
+        self.call_in_family::<F, E>(input.map(|it| it as _), context, entity, None)
+    }
+
+    /// The same for an owner that may let it have [children](super::Children). Without a `family`, asking for one stops it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn call_in_family<F: Context + ?Sized, E>(
+        &mut self,
+        input: Input<'_, dyn Signal + '_>,
+        context: &mut Lent<'_, '_, '_, F>,
+        entity: &E,
+        family: Option<FamilyCall<'_, E>>,
+    ) -> Outcome<HookError>
+    where
+        G: RunsWith<F, E>,
+    {
         if matches!(input, Input::Start) == self.has_started() {
             return out_of_turn(self.has_started());
         }
         let is_new = input.is_beginning();
         let Self { engine, machine, scratch, now, .. } = self;
-        let outcome =
-            resolve_and_step((engine, machine, scratch), input, context, (*now, entity), None);
+        let outcome = resolve_and_step(
+            (engine, machine, scratch),
+            input,
+            context,
+            (*now, entity),
+            None,
+            family,
+        );
         self.plan_after(outcome.has_changed || is_new);
         outcome
     }
@@ -226,9 +276,10 @@ impl<G: Engine> Driver<G> {
     #[inline(never)]
     pub fn call_observed<F: Context + ?Sized, E>(
         &mut self,
-        input: Input<'_, impl Signal>,
+        input: Input<'_, dyn Signal + '_>,
         context: &mut Lent<'_, '_, '_, F>,
         entity: &E,
+        family: Option<FamilyCall<'_, E>>,
         crossings: &mut Crossings,
         mut listener: impl FnMut(u64, Shape<'_>, Seen<'_>),
     ) -> Outcome<HookError>
@@ -253,6 +304,7 @@ impl<G: Engine> Driver<G> {
             context,
             (now, entity),
             Some(observer),
+            family,
         );
         crossings.finish(self.view().by_id());
         self.plan_after(outcome.has_changed || is_new);
@@ -287,10 +339,11 @@ fn out_of_turn(has_started: bool) -> Outcome<HookError> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     parts: (&G, &mut G::Machine, &mut G::Scratch),
-    input: Input<'_, impl Signal>,
+    input: Input<'_, dyn Signal + '_>,
     context: &mut Lent<'_, '_, '_, F>,
     (now, entity): (u64, &E),
     observer: Observer<'_>,
+    family: Option<FamilyCall<'_, E>>,
 ) -> Outcome<HookError> {
     let mut resolved = None;
     if let Some(signal) = input.signal() {
@@ -302,7 +355,7 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
         }
     }
     let input = input.map(|_| resolved.as_ref().expect("a signal has just been resolved"));
-    step(parts, input, context, Owner { now, entity: Fits::from_owner(entity), observer })
+    step(parts, input, context, Owner { now, entity: Fits::from_owner(entity), observer }, family)
 }
 
 /// Runs one input outside a runtime, where a spent budget can only be the call's error.
@@ -312,13 +365,27 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     input: Input<'_, G::Signal<'_>>,
     context: &mut Lent<'_, '_, '_, F>,
     owner: Owner<'_, '_, G::Entity>,
+    family: Option<FamilyCall<'_, E>>,
 ) -> Outcome<HookError> {
     let (outcome, spent) = standalone::call(
         machine,
         G::life_mut,
         owner,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |machine, env| engine.step(machine, scratch, input, context, env),
+        |machine, CallEnv { time, entity, sink, has_children, listeners }| {
+            let (own, mut family_sink);
+            let (sink, has_children) = match family {
+                Some(FamilyCall { has_children, requests }) => {
+                    own = Cell::new(has_children);
+                    family_sink = FamilySink { has_children: &own, requests, others: sink };
+                    (&mut family_sink as _, &own)
+                }
+                None => (sink as _, has_children),
+            };
+            let env =
+                CallEnv { time, entity, sink, has_children, listeners: listeners.shortened() };
+            engine.step(machine, scratch, input, context, env)
+        },
     );
     Outcome { error: outcome.error.or_else(|| spent.map(HookError::displayed)), ..outcome }
 }

@@ -1,6 +1,8 @@
 //! How any owner runs a machine and asks about it.
 
 #[cfg(feature = "std")]
+mod children;
+#[cfg(feature = "std")]
 pub(crate) mod copier;
 #[cfg(feature = "std")]
 mod crossings;
@@ -8,6 +10,8 @@ mod crossings;
 pub(crate) mod driver;
 #[cfg(feature = "std")]
 pub(crate) mod engine;
+#[cfg(feature = "std")]
+mod family;
 pub(crate) mod readable;
 pub(crate) mod view;
 
@@ -15,7 +19,9 @@ pub use self::readable::{ByName, Readable};
 pub use self::view::StateView;
 #[cfg(feature = "std")]
 pub use self::{
+    children::{ChildGroup, Children},
     crossings::{Crossing, Crossings},
     driver::Driver,
     engine::{Engine, RunsWith},
+    family::{FamilyCall, FamilyRequest},
 };

@@ -80,10 +80,25 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
             }
             // The interpreter evaluates it, so this only keeps its place.
             HookBody::Expression(_) => Some(Box::new(|_| Progress::Success)),
-            HookBody::Code(_) => {
+            HookBody::Child { name, uses } if let HookBody::Text(uses) = &**uses => {
+                let (name, uses) = (name.clone(), uses.clone());
+                Some(Self::asking(move |caller| caller.init_child(&name, &uses)))
+            }
+            HookBody::EmitOwner(signal) => {
+                let signal = signal.clone();
+                Some(Self::asking(move |caller| caller.emit_owner(&signal)))
+            }
+            HookBody::Code(_) | HookBody::Child { .. } => {
                 self.refuse(Rule::UnboundCommand, &hook.span, "Rust code only runs inside `fsm!`")
             }
         }
+    }
+
+    fn asking(ask: impl Fn(&mut Caller<'_, E>) + Send + Sync + 'static) -> Bound<F, E> {
+        Box::new(move |cx| {
+            ask(&mut cx.fsm);
+            Progress::Success
+        })
     }
 
     fn command(&mut self, command: Text<'_>, span: &Span) -> Option<Step<F, E>> {

@@ -34,7 +34,7 @@ pub struct LoadedFsm<'a, C: ?Sized, E = ()> {
     pub(super) error: Option<HookError>,
     /// Those of the latest signal that had any.
     pub(super) fields: Option<Fields>,
-    words: &'a [Cell<u64>],
+    pub(super) words: &'a [Cell<u64>],
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(crate) data: &'a mut LoadedData,
     /// The hook of the action or the task that is being ticked.

@@ -291,7 +291,8 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
         let was_running = configuration.status().is_running();
         let parts = (&*template, &mut *configuration, scratch);
-        let Outcome { acted, error, .. } = step(parts, input, context, Owner::alone(observer));
+        let Outcome { acted, error, .. } =
+            step(parts, input, context, Owner::alone(observer), None);
         *heard = template.interpreter().heard(configuration);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
     }

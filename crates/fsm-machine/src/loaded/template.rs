@@ -1,10 +1,11 @@
 //! A template that has been checked, lowered and bound.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, Type};
+use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, TransitionId, Type};
 use fsm_interpreter::{Hooks, Interpreter, Scratch};
 use fsm_template::ast::HookId;
 use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
@@ -13,7 +14,7 @@ use super::bindings::{Bindings, Bound};
 use super::bookshelf::Linker;
 use super::configuration::Configuration;
 use super::cx::{LoadedCx, LoadedFsm};
-use crate::caller::{CallEnv, Caller};
+use crate::caller::{CallEnv, Caller, HookState, report_exits};
 use crate::context::{Context, Lent};
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
@@ -27,8 +28,8 @@ pub struct LoadedTemplate<F: Context + ?Sized, E = ()>(Arc<Parts<F, E>>);
 
 struct Parts<F: Context + ?Sized, E> {
     interpreter: Interpreter,
-    /// By [`HookId`].
-    hooks: Vec<Bound<F, E>>,
+    /// By [`HookId`], each with the state that it is listed on.
+    hooks: Vec<(Bound<F, E>, StateId)>,
     diagnostics: Diagnostics,
     version_id: u64,
 }
@@ -89,7 +90,11 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         let mut diagnostics = Diagnostics::default();
         let template = check(value, Dialect { keys, ..Dialect::default() }, &mut diagnostics);
         let mut linker = Linker::new(bindings, &mut diagnostics);
-        let hooks = template.hooks.iter().filter_map(|hook| linker.hook(hook)).collect();
+        let hooks = template
+            .hooks
+            .iter()
+            .filter_map(|hook| Some((linker.hook(hook)?, hook.state)))
+            .collect();
         diagnostics.sort();
         match lower(template, &diagnostics) {
             Ok(chart) => Ok(Self(Arc::new(Parts {
@@ -148,7 +153,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         scratch: &mut Scratch,
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
-        CallEnv { time, entity, sink, listeners }: CallEnv<'_, E>,
+        CallEnv { time, entity, sink, has_children, listeners }: CallEnv<'_, E>,
     ) -> Outcome<HookError> {
         let (Parts { interpreter, hooks, .. }, by_id) = (&*self.0, input.map(|sent| &sent.signal));
         let Some(begun) = interpreter.begin(cells, by_id, time, &listeners) else {
@@ -156,11 +161,12 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         };
         let fsm = LoadedFsm::new(
             context,
-            Caller { entity, ticks: 0, sink },
+            Caller { entity, ticks: 0, state: HookState::Known(StateId::ROOT), sink },
             interpreter,
             (begun.words, data),
         );
-        let mut host = Dispatch::<F, E> { hooks, payload: None, call: LoadedCx { fsm } };
+        let mut host =
+            Dispatch::<F, E> { hooks, has_children, payload: None, call: LoadedCx { fsm } };
         if let Some(sent) = input.signal() {
             host.payload = sent.payload;
             host.handle_sent(sent.signal);
@@ -175,7 +181,8 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
 
 /// Calls the bound functions, for the length of one call into a machine.
 pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
-    hooks: &'x [Bound<F, E>],
+    hooks: &'x [(Bound<F, E>, StateId)],
+    has_children: &'x Cell<bool>,
     /// That of the caller's signal.
     payload: Option<&'x dyn Any>,
     pub(crate) call: LoadedCx<'x, Lent<'r, 'a, 'b, F>, E>,
@@ -184,8 +191,9 @@ pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
 impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
     #[inline]
     pub(crate) fn run(&mut self, hook: HookId, ticks: u64) -> Progress {
-        self.call.fsm.caller.ticks = ticks;
-        self.hooks[hook.0](&mut self.call)
+        let ((run, state), caller) = (&self.hooks[hook.0], &mut self.call.fsm.caller);
+        (caller.ticks, caller.state) = (ticks, HookState::Known(*state));
+        run(&mut self.call)
     }
 }
 
@@ -224,6 +232,17 @@ impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
     #[inline]
     fn raised(&mut self) -> &mut Queue<SignalId> {
         &mut self.call.fsm.raised
+    }
+
+    #[inline]
+    fn has_children(&self) -> bool {
+        self.has_children.get()
+    }
+
+    #[cold]
+    fn report_exits(&mut self, transition: TransitionId) {
+        let LoadedFsm { interpreter, words, caller, .. } = &mut self.call.fsm;
+        report_exits(&interpreter.shape(), &interpreter.read(*words), transition, caller.sink);
     }
 }
 

@@ -6,7 +6,7 @@ use super::start::{IntoMachine, TemplateId};
 use crate::caller::Caller;
 use crate::signal::Signal;
 
-/// Each request is the `Runtime` method of the same name. Those that end in
+/// Most requests are the `Runtime` method of the same name. Those that end in
 /// `_local` are about the machine's own entity. One that fails becomes a `Failure`.
 impl<E> Caller<'_, E> {
     /// Asks to start a global machine. A compiled template must be known to the runtime.
@@ -22,6 +22,24 @@ impl<E> Caller<'_, E> {
     /// Asks to start another machine on this machine's entity.
     pub fn init_local(&mut self, name: &str, source: impl IntoMachine) {
         self.ask_init(Scope::Own, name, source);
+    }
+
+    /// Asks to start a machine on this machine's entity, which the hook's state then owns. That of a global machine is global.
+    ///
+    /// It is cancelled when the state is exited or this machine stops. If the hook is an `on_exit`, or the action of a
+    /// transition that leaves its state, the owner is the innermost state around it that stays.
+    pub fn init_child(&mut self, name: &str, source: impl IntoMachine) {
+        self.ask_init_child(Scope::Own, name, source);
+    }
+
+    /// As [`init_child`](Self::init_child), on any entity.
+    pub fn init_child_as(&mut self, entity: E, name: &str, source: impl IntoMachine) {
+        self.ask_init_child(Scope::Entity(entity), name, source);
+    }
+
+    /// Asks to send a signal to the machine that owns this one. It is no failure if none does, or that one is suspended.
+    pub fn emit_owner(&mut self, signal: impl Signal) {
+        self.ask(Scope::Global, RequestKind::EmitOwner(signal.into_queued()));
     }
 
     /// Asks to send a signal to a machine.
@@ -52,6 +70,12 @@ impl<E> Caller<'_, E> {
         self.ask(scope, RequestKind::Cancel(recipient));
     }
 
+    /// As [`cancel`](Self::cancel), but it is no failure if by then the machine has stopped.
+    pub fn cancel_if_running<'t>(&mut self, target: impl Into<Target<'t, E>>) {
+        let (scope, recipient) = split(target.into());
+        self.ask(scope, RequestKind::CancelIfRunning(recipient));
+    }
+
     /// Asks to cancel a machine of this machine's entity.
     pub fn cancel_local(&mut self, name: &str) {
         self.ask(Scope::Own, RequestKind::Cancel(Recipient::Name(name.into())));
@@ -74,6 +98,11 @@ impl<E> Caller<'_, E> {
 
     fn ask_init(&mut self, scope: Scope<E>, name: &str, source: impl IntoMachine) {
         self.ask(scope, RequestKind::Init(name.into(), Box::new(source.into_start_request())));
+    }
+
+    fn ask_init_child(&mut self, scope: Scope<E>, name: &str, source: impl IntoMachine) {
+        let machine = Box::new(source.into_start_request());
+        self.ask(scope, RequestKind::InitChild(self.state.id(), name.into(), machine));
     }
 
     fn ask(&mut self, scope: Scope<E>, kind: RequestKind) {

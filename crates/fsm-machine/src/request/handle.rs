@@ -1,5 +1,6 @@
 //! The ways to say which machine is meant.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
@@ -87,6 +88,19 @@ impl<M, N> PartialEq<Handle<N>> for Handle<M> {
 }
 
 impl<M> Eq for Handle<M> {}
+
+/// By where the machines are stored.
+impl<M> Ord for Handle<M> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.key, self.generations).cmp(&(other.key, other.generations))
+    }
+}
+
+impl<M> PartialOrd for Handle<M> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl<M> Hash for Handle<M> {
     fn hash<H: Hasher>(&self, state: &mut H) {

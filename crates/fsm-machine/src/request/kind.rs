@@ -1,7 +1,9 @@
 //! What hooks ask of the registries.
 
 use std::fmt;
+use std::ops::Range;
 
+use fsm_core::StateId;
 use smol_str::SmolStr;
 
 use super::handle::Handle;
@@ -34,6 +36,12 @@ pub enum RequestKind {
     /// An `Emit` that does not mind if nobody is there.
     Offer(Recipient, Queued),
     Cancel(Recipient),
+    CancelIfRunning(Recipient),
+    /// An `Init` of a machine that this state of the sender is to own.
+    InitChild(StateId, SmolStr, Box<StartRequest>),
+    /// The sender has exited those of these states that it was in, whose children have to go.
+    Exit(Range<StateId>),
+    EmitOwner(Queued),
     Broadcast(TemplateId, Queued),
     SuspendEntity,
     ResumeEntity,
@@ -52,11 +60,17 @@ pub enum Recipient {
 impl fmt::Display for RequestKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Init(name, order) => write!(f, "init `{name}` from `{}`", order.template),
+            Self::Init(name, order) | Self::InitChild(_, name, order) => {
+                write!(f, "init `{name}` from `{}`", order.template)
+            }
             Self::Emit(recipient, signal) | Self::Offer(recipient, signal) => {
                 write!(f, "emit `{}` to {recipient}", signal.name())
             }
-            Self::Cancel(recipient) => write!(f, "cancel {recipient}"),
+            Self::Cancel(recipient) | Self::CancelIfRunning(recipient) => {
+                write!(f, "cancel {recipient}")
+            }
+            Self::Exit(_) => f.write_str("cancel the children of a state"),
+            Self::EmitOwner(signal) => write!(f, "emit `{}` to its owner", signal.name()),
             Self::Broadcast(template, signal) => {
                 write!(f, "broadcast `{}` to `{template}`", signal.name())
             }

@@ -81,6 +81,21 @@ impl<S: AsRef<str> + ?Sized> From<&S> for TemplateId {
     }
 }
 
+/// Two spellings of one address are equal.
+impl PartialEq for TemplateId {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical() == other.canonical()
+    }
+}
+
+impl Eq for TemplateId {}
+
+impl Hash for TemplateId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.canonical().hash(state);
+    }
+}
+
 impl fmt::Display for TemplateId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.name())
@@ -102,6 +117,39 @@ pub struct StartRequest {
     /// A compiled machine's `(Data, StateData)`.
     #[doc(hidden)]
     pub data: Option<Box<dyn Any + Send>>,
+}
+
+/// For an owner of your own that starts [children](crate::drive::Children).
+impl StartRequest {
+    /// Which template it is for.
+    #[must_use]
+    pub fn template(&self) -> &TemplateId {
+        &self.template
+    }
+
+    /// The seed, if it gives one.
+    #[must_use]
+    pub fn given_seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The start values that it gives to variables.
+    pub fn start_values(&self) -> impl Iterator<Item = (&str, Number)> {
+        self.vars.iter().map(|(name, value)| (name.as_str(), *value))
+    }
+
+    /// Whether it gives the states to begin in.
+    #[must_use]
+    pub fn is_placed(&self) -> bool {
+        self.states.is_some()
+    }
+
+    /// The same for another template, such as the compiled one that stands at its address.
+    #[must_use]
+    pub fn redirected(self, to: impl IntoMachine) -> Self {
+        let Self { template, data, .. } = to.into_start_request();
+        Self { template, data, ..self }
+    }
 }
 
 impl StartRequest {

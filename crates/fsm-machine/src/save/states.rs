@@ -86,6 +86,7 @@ fn save_state(name: Option<String>, active: ActiveState, values: &Values<'_>) ->
         vars: values::save_variables(values, active.state),
         kept: values.kept.iter().filter(|_| is_template).map(values::save_signal).collect(),
         unsettled: is_template && values.is_unsettled,
+        children: None,
     }
 }
 

@@ -119,6 +119,27 @@ pub enum HookBody {
     Code(usize),
     /// An index into [`Template::formulas`](super::Template::formulas).
     Expression(usize),
+    /// An entry of `children`.
+    Child {
+        /// The name that the machine gets.
+        name: String,
+        /// Its template: an address as text, or Rust.
+        uses: Box<HookBody>,
+    },
+    /// The name of a signal for the machine's owner.
+    EmitOwner(String),
+}
+
+impl HookBody {
+    /// The macro's number for the Rust in it.
+    #[must_use]
+    pub fn code(&self) -> Option<usize> {
+        match self {
+            &Self::Code(id) => Some(id),
+            Self::Child { uses, .. } => uses.code(),
+            Self::Text(_) | Self::Expression(_) | Self::EmitOwner(_) => None,
+        }
+    }
 }
 
 /// An index into [`Template::hooks`](super::Template::hooks).

@@ -29,7 +29,7 @@ pub struct State {
     pub is_broken: bool,
     /// Whether an error was reported about its `initial`.
     pub has_broken_initial: bool,
-    /// Runs on entry.
+    /// Runs on entry. It ends by starting the machines in `children`.
     pub on_enter: Actions,
     /// Runs on every tick while it is active.
     pub on_tick: Actions,

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "behavior")]
 mod behavior;
+mod children;
 mod deferrals;
 mod endings;
 mod flow;
@@ -33,6 +34,7 @@ pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> 
             template.flagged.unreachable = reachable::check(&template, diagnostics);
         }
     }
+    children::check(&template, diagnostics);
     deferrals::check(&template, diagnostics);
     signals::check(&template, diagnostics);
     template.flagged.refiring = lints::check(&template, diagnostics);

@@ -141,7 +141,13 @@ impl Digest {
     }
 
     fn hook(self, template: &Template, HookId(hook): HookId) -> Self {
-        match &template.hooks[hook].body {
+        self.body(template, &template.hooks[hook].body)
+    }
+
+    fn body(self, template: &Template, body: &HookBody) -> Self {
+        match body {
+            HookBody::Child { name, uses } => self.name(name).body(template, uses),
+            HookBody::EmitOwner(signal) => self.tag(2).name(signal),
             HookBody::Text(text) => self.text(text),
             &HookBody::Expression(index) => self.text(&template.formulas[index].text),
             &HookBody::Code(id) => self.text(template.code.get(id).map_or("", String::as_str)),

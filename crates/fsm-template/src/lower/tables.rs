@@ -91,6 +91,7 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
         Trigger::Tick | Trigger::Becomes(_) | Trigger::Broken => Cause::Condition,
     };
     let goal = match (transition.targets().first(), layout.stack) {
+        (Some(&target), _) if transition.effect == Effect::Push(target) => Goal::Pushed(target),
         (Some(&target), _) => Goal::State(target),
         (None, Some(top)) if transition.effect == Effect::Pop => Goal::Paused(top),
         (None, _) => Goal::Stay,

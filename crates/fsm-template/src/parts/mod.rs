@@ -93,7 +93,13 @@ impl Value {
         self.with_fields(arguments.into_iter().map(|(name, value)| Field::new(name, value)))
     }
 
-    /// The same, for arguments whose names have places.
+    /// Whether two templates have the same `parts` and `subtrees`, their own and those that they have imported.
+    #[must_use]
+    pub fn has_parts_of(&self, other: &Self) -> bool {
+        ["parts", "subtrees", "import"].iter().all(|key| self.get(key) == other.get(key))
+    }
+
+    /// As [`with_arguments`](Self::with_arguments), for arguments whose names have places.
     #[doc(hidden)]
     #[must_use]
     pub fn with_fields(mut self, arguments: impl Iterator<Item = Field>) -> Self {

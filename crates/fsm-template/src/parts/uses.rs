@@ -10,17 +10,27 @@ use crate::span::{Constant, Origin, Use};
 use crate::{ATTRIBUTES_KEY, Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 /// The keys that a state and its part may both have.
-const ADDED: [&str; 8] =
-    ["transitions", "on_enter", "on_tick", "on_exit", "on_pause", "on_resume", "defer", "tags"];
+const ADDED: [&str; 9] = [
+    "transitions",
+    "on_enter",
+    "on_tick",
+    "on_exit",
+    "on_pause",
+    "on_resume",
+    "defer",
+    "tags",
+    "children",
+];
 
 /// What a state has and a template cannot.
-const OF_STATES: [&str; 11] = [
+const OF_STATES: [&str; 12] = [
     "on_enter",
     "on_tick",
     "on_exit",
     "on_pause",
     "on_resume",
     "behavior",
+    "children",
     "tags",
     "parallel",
     "final",

@@ -173,11 +173,14 @@ impl<'a> Reader<'a> {
         } else if let Some((fields, assignment)) = value.as_compound().zip(value.get("set")) {
             self.check_keys(fields, "an action", &[&["set"]]);
             list.extend(self.assignment(assignment, site).map(Action::Set));
+        } else if let Some((fields, signal)) = value.as_compound().zip(value.get("emit_owner")) {
+            self.check_keys(fields, "an action", &[&["emit_owner"]]);
+            list.extend(self.emit_owner(signal, site));
         } else {
             self.expected::<()>(
                 value,
                 "an action",
-                "a command, `{ raise: … }`, `{ set: … }` or a list of actions",
+                "a command, `{ raise: … }`, `{ set: … }`, `{ emit_owner: … }` or a list of actions",
             );
         }
     }

@@ -61,8 +61,10 @@ impl Reader<'_> {
 /// For a word that belongs in the value of a key, each such key with that value.
 fn misplaced(word: &str) -> impl Iterator<Item = (&'static str, String)> {
     let (keys, value): (&[_], _) = match word {
-        "set" | "raise" => (&["action", "on_enter"], format!("{{ {word}: … }}")),
-        "always" | "done" | "success" | "failure" => (&["condition"], word.to_owned()),
+        "set" | "raise" | "emit_owner" => (&["action", "on_enter"], format!("{{ {word}: … }}")),
+        "always" | "done" | "success" | "failure" | "child_ended" | "children_ended" => {
+            (&["condition"], word.to_owned())
+        }
         _ => (&[], String::new()),
     };
     keys.iter().map(move |&key| (key, value.clone()))

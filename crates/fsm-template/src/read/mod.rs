@@ -4,6 +4,7 @@
 
 #[cfg_attr(not(feature = "behavior"), path = "no_behavior.rs")]
 mod behavior;
+mod children;
 mod condition;
 mod delay;
 mod expression;

@@ -47,6 +47,7 @@ const STATE_KEYS: &[&str] = &[
     "on_pause",
     "on_resume",
     "behavior",
+    "children",
     "vars",
     "tags",
     "defer",
@@ -73,7 +74,7 @@ impl<'a> Reader<'a> {
         self.declare_constants_and_inputs(fields);
         self.declare_variables(StateId::ROOT, fields);
         self.declare_signals(fields);
-        self.declare_children(StateId::ROOT, fields);
+        self.declare_states(StateId::ROOT, fields);
         for (tag, states) in std::mem::take(&mut self.tags) {
             self.template.tags.insert(tag, states.into());
         }
@@ -116,7 +117,7 @@ impl<'a> Reader<'a> {
         id
     }
 
-    fn declare_children(&mut self, parent: StateId, fields: &'a Compound) {
+    fn declare_states(&mut self, parent: StateId, fields: &'a Compound) {
         let Some(states) = fields.get("states") else { return };
         let Some(children) = self.list(states, "`states`") else { return self.mark_unread(parent) };
         if self.template.states.len() + children.len() > MAX_STATES + 1 {
@@ -146,7 +147,7 @@ impl<'a> Reader<'a> {
         self.state_mut(id).is_final = is_final;
         self.declare_variables(id, fields);
         self.declare_tags(id, fields);
-        self.declare_children(id, fields);
+        self.declare_states(id, fields);
         let kind = self.kind_of(id, fields);
         self.template.nodes[id.index()].kind = kind;
         match kind {
@@ -238,6 +239,7 @@ impl<'a> Reader<'a> {
             }
         } else {
             self.state_mut(id).on_enter = self.actions(fields, "on_enter", site);
+            self.child_machines(fields, site);
             self.state_mut(id).on_tick = self.actions(fields, "on_tick", site);
             self.state_mut(id).on_exit = self.actions(fields, "on_exit", site);
             self.state_mut(id).on_pause = self.actions(fields, "on_pause", site);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fsm_core::{NodeKind, Progress, StateId, TransitionId};
+use fsm_core::{ChildEvent, NodeKind, Progress, StateId, TransitionId};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
@@ -129,6 +129,11 @@ impl<'a> Reader<'a> {
             (_, Some("always")) => Trigger::Always,
             (_, Some("done")) => self.done(source, value)?,
             (_, Some(word @ ("success" | "failure"))) => self.outcome(source, word, value)?,
+            (_, Some(word))
+                if let Some(&event) = ChildEvent::ALL.iter().find(|it| it.word() == word) =>
+            {
+                self.child_event(source, event, value)
+            }
             _ => return self.bookshelf_condition(value, site),
         };
         Some((trigger, None))
@@ -166,9 +171,11 @@ impl<'a> Reader<'a> {
     fn bookshelf_condition(&mut self, value: &'a Value, site: Site) -> Option<Triggered> {
         const TYPES: &str = "`type` is `predicate`, `command` or `delay`";
         let Some(fields) = value.as_compound() else {
-            let message = "`condition` must be `manual`, `always`, `done`, `success`, `failure` or `{ type: …, wait: … }`";
+            let message = "`condition` must be `manual`, `always`, `done`, `success`, `failure`, `child_ended`, `children_ended` or `{ type: …, wait: … }`";
             let nearest = value.as_name().and_then(|word| {
-                self.suggester.nearest(word, ["manual", "always", "done", "success", "failure"])
+                let words = ["manual", "always", "done", "success", "failure"];
+                self.suggester
+                    .nearest(word, words.into_iter().chain(ChildEvent::ALL.map(ChildEvent::word)))
             });
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
             let problem = problem.with_help("to wait for a predicate, write `when` instead");

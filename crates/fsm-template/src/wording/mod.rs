@@ -168,9 +168,13 @@ impl Wording<'_> {
         }
     }
 
-    /// Rust whose source the template lacks is shown as the text under its span.
     fn hook(self, hook: HookId) -> String {
         let Hook { body, span, .. } = &self.template.hooks[hook.0];
+        self.body(body, span)
+    }
+
+    /// Rust whose source the template lacks is shown as the text under its span.
+    fn body(self, body: &HookBody, span: &crate::Span) -> String {
         let written = || span.source()?.contents()?.get(span.range());
         visible(match body {
             HookBody::Text(text) => text,
@@ -178,6 +182,10 @@ impl Wording<'_> {
             HookBody::Code(id) => {
                 self.template.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
             }
+            HookBody::Child { name, uses } => {
+                return format!("child {}: {}", visible(name), self.body(uses, span));
+            }
+            HookBody::EmitOwner(signal) => return format!("emit_owner {}", visible(signal)),
         })
     }
 }

@@ -41,9 +41,13 @@ struct Spot {
     depth: u32,
 }
 
+/// Whether it is one of the language's own actions, and no command.
+fn is_built_in(value: &Value) -> bool {
+    ["raise", "set", "emit_owner"].iter().any(|key| value.get(key).is_some())
+}
+
 fn is_bare_action(value: &Value) -> bool {
-    value.get("raise").or(value.get("set")).is_some()
-        && value.as_compound().is_some_and(|fields| fields.len() == 1)
+    is_built_in(value) && value.as_compound().is_some_and(|fields| fields.len() == 1)
 }
 
 fn is_node(value: &Value) -> bool {
@@ -55,7 +59,7 @@ fn kinds_help(fields: &Compound) -> String {
     let has = |key: &&str| fields.get(key).is_some();
     if OPERATORS.iter().chain(&["when"]).any(has) {
         "to test something, write `{ condition: … }`".into()
-    } else if ["raise", "set", "do"].iter().any(has) {
+    } else if ["raise", "set", "emit_owner", "do"].iter().any(has) {
         "to do something, write `{ action: … }`".into()
     } else {
         format!("use one of `{}`", KINDS.map(|(key, _)| key).join("`, `"))
@@ -241,9 +245,12 @@ impl<'a> Reader<'a> {
         subject: &str,
         expected: &str,
     ) -> Option<Action> {
-        if value.get("raise").or(value.get("set")).is_some() {
+        if is_built_in(value) {
             let mut list = Vec::new();
             self.action(value, site, &mut list);
+            if let [Action::Run(hook)] = list[..] {
+                self.template.hooks[hook.0].kind = HookKind::Leaf;
+            }
             return list.pop();
         }
         let help = "to do several things, write `{ sequence: […] }`";

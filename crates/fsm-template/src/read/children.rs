@@ -1,0 +1,68 @@
+//! Reading `children`, the conditions that wait for them, and `emit_owner`.
+
+use std::collections::HashMap;
+
+use fsm_core::{ChildEvent, StateId};
+
+use super::reader::{Reader, Site};
+use crate::ast::{Action, HookBody, HookKind, Trigger};
+use crate::{Compound, Data, Diagnostic, Rule, Value};
+
+impl<'a> Reader<'a> {
+    /// Adds them to the state's `on_enter`.
+    pub(super) fn child_machines(&mut self, fields: &'a Compound, site: Site) {
+        let Some(field) = fields.field("children") else { return };
+        let mut names = HashMap::new();
+        for entry in self.list(&field.value, "`children`").unwrap_or_default() {
+            let Some((name, uses)) = self.child(entry) else { continue };
+            if let Some(first) = names.insert(name, &entry.span) {
+                let message = format!("two children are named `{name}`");
+                let problem = Diagnostic::new(Rule::InvalidField, &entry.span, message);
+                self.report(problem.with_related(first, "the first is here"));
+            }
+            let body = HookBody::Child { name: name.into(), uses: Box::new(uses) };
+            let hook = self.hook(HookKind::Action, body, &entry.span, site);
+            let on_enter = &mut self.state_mut(site.state).on_enter;
+            if on_enter.list.is_empty() {
+                on_enter.span = field.key_span.clone();
+            }
+            on_enter.list.push(Action::Run(hook));
+        }
+    }
+
+    fn child(&mut self, entry: &'a Value) -> Option<(&'a str, HookBody)> {
+        let help =
+            "write `{ name: imp, uses: \"game:fsm imp\" }`, or put nested states in `states`";
+        let fields = self.compound(entry, "an entry of `children`")?;
+        self.check_keys(fields, "an entry of `children`", &[&["name", "uses"]]);
+        let [name, uses] = ["name", "uses"].map(|key| {
+            fields.get(key).or_else(|| {
+                let message = format!("this child has no `{key}`");
+                let problem = Diagnostic::new(Rule::InvalidField, &entry.span, message);
+                self.missing(fields, &[key], problem.with_help(help))
+            })
+        });
+        let uses = match &uses?.data {
+            Data::String(address) => HookBody::Text(address.clone()),
+            Data::Code(code) => HookBody::Code(code.id),
+            _ => return self.expected(uses?, "`uses`", "the address of a template"),
+        };
+        Some((self.name(name?, "a child's `name`")?, uses))
+    }
+
+    pub(super) fn emit_owner(&mut self, signal: &'a Value, site: Site) -> Option<Action> {
+        let body = HookBody::EmitOwner(self.name(signal, "`emit_owner`")?.into());
+        Some(Action::Run(self.hook(HookKind::Action, body, &signal.span, site)))
+    }
+
+    /// The trigger for `condition: child_ended` or `children_ended`.
+    pub(super) fn child_event(
+        &mut self,
+        source: StateId,
+        event: ChildEvent,
+        at: &Value,
+    ) -> Trigger {
+        let name = event.signal(self.template.name(source)).to_string();
+        Trigger::Signal(self.signal(&name, &at.span))
+    }
+}

@@ -1,0 +1,42 @@
+//! What waits for the end of the tick.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use fsm_runtime::drive::Queued;
+
+use super::MachineId;
+
+/// All charts share one.
+#[derive(Clone, Default)]
+pub(crate) struct Due(Arc<Mutex<Lists>>);
+
+#[derive(Default)]
+pub(super) struct Lists {
+    /// The owners that may be owed a signal, each with those that its children have sent.
+    pub(super) owners: BTreeMap<MachineId, VecDeque<Queued>>,
+    /// The owners whose children may be gone.
+    pub(super) doubted_owners: BTreeSet<MachineId>,
+    /// The children whose owner may be gone.
+    pub(super) doubted_children: BTreeSet<MachineId>,
+    /// How many children have been started since the last tick.
+    pub(super) starts: u32,
+}
+
+impl Due {
+    pub(super) fn lists(&self) -> MutexGuard<'_, Lists> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn owe(&self, owner: MachineId, signals: impl IntoIterator<Item = Queued>) {
+        self.lists().owners.entry(owner).or_default().extend(signals);
+    }
+
+    pub(crate) fn doubt_owner(&self, owner: MachineId) {
+        self.lists().doubted_owners.insert(owner);
+    }
+
+    pub(super) fn doubt_children(&self, children: impl Iterator<Item = MachineId>) {
+        self.lists().doubted_children.extend(children);
+    }
+}

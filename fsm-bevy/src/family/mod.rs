@@ -1,0 +1,99 @@
+//! Machines that own others.
+//!
+//! Each machine keeps its own [`Family`], so clones and scenes have that too. Its requests are carried out in order, after
+//! the commands of its hooks. The signals that it is owed wait for the end of the tick.
+
+pub(crate) mod charts;
+pub(crate) mod due;
+pub(crate) mod requests;
+pub(crate) mod review;
+#[cfg(feature = "reflect")]
+pub(crate) mod saved;
+
+use std::any::type_name;
+use std::borrow::Cow;
+
+use bevy_ecs::entity::MapEntities;
+use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::Reflect;
+use fsm_runtime::drive::{ChildGroup, Children};
+
+use self::due::Due;
+
+/// The machine of one chart that an entity holds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MachineId {
+    pub(crate) entity: Entity,
+    /// The name of its type.
+    pub(crate) chart: Cow<'static, str>,
+}
+
+impl MachineId {
+    pub(crate) fn of<C>(entity: Entity) -> Self {
+        Self { entity, chart: type_name::<C>().into() }
+    }
+}
+
+/// A machine's owner and its children.
+#[derive(Default)]
+pub(crate) struct Family {
+    /// Its name, if it was started as a child.
+    pub(crate) name: Option<String>,
+    pub(crate) owner: Option<MachineId>,
+    /// The entity that it acts for, if that is not the one that holds it.
+    pub(crate) host: Option<Entity>,
+    /// Whether the entity that holds it was spawned for that.
+    pub(crate) is_guest: bool,
+    pub(crate) children: Children<MachineId>,
+    /// Whether it has ever asked for one.
+    pub(crate) has_children: bool,
+    /// Who is told if it is dropped without stopping, as when another is assigned over it.
+    pub(crate) due: Option<Due>,
+}
+
+impl Clone for Family {
+    fn clone(&self) -> Self {
+        let (name, owner, children) =
+            (self.name.clone(), self.owner.clone(), self.children.clone());
+        Self { name, owner, children, due: None, ..*self }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        if let Some(due) = &self.due {
+            due.doubt_children(self.children.running().cloned());
+            self.owner.iter().for_each(|owner| due.doubt_owner(owner.clone()));
+        }
+    }
+}
+
+impl MapEntities for Family {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let mut map =
+            |id: &MachineId| MachineId { entity: mapper.get_mapped(id.entity), ..id.clone() };
+        let groups = self.children.groups().iter();
+        self.children = groups
+            .map(|it| ChildGroup {
+                running: it.running.iter().map(&mut map).collect(),
+                ..it.clone()
+            })
+            .collect();
+        self.owner = self.owner.as_ref().map(map);
+        self.host.map_entities(mapper);
+    }
+}
+
+/// Marks an entity that holds a child machine for another entity, which already has a machine of that type. It is
+/// despawned when the machine stops, or with that entity.
+#[derive(Component, Clone, Debug)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
+#[relationship(relationship_target = Guests)]
+pub struct GuestOf(#[entities] pub Entity);
+
+/// The entities that are each a [`GuestOf`] this one.
+#[derive(Component, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
+#[relationship_target(relationship = GuestOf, linked_spawn)]
+pub struct Guests(Vec<Entity>);

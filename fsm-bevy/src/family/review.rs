@@ -1,0 +1,85 @@
+//! The end of a tick: checking who still owns whom, and sending owners their signals.
+
+use std::collections::VecDeque;
+use std::mem::take;
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use fsm_runtime::drive::Queued;
+use fsm_runtime::{CHAIN_LIMIT, HookError, Signal};
+
+use super::MachineId;
+use super::charts::Charts;
+use super::due::Due;
+use super::requests::{cancel_if_unclaimed, is_claimed};
+
+/// As a command it runs after those of the tick, and needs no sync point of its own.
+pub(crate) fn queue(mut commands: Commands<'_, '_>) {
+    commands.queue(review);
+}
+
+fn review(world: &mut World) {
+    let due = world.resource::<Charts>().due.clone();
+    let (owners, children) = {
+        let mut lists = due.lists();
+        lists.starts = 0;
+        (take(&mut lists.doubted_owners), take(&mut lists.doubted_children))
+    };
+    for owner in owners {
+        check_children(world, &owner);
+        due.owe(owner, None);
+    }
+    for child in children {
+        cancel_if_unclaimed(world, &child);
+    }
+    let mut disabled = Vec::new();
+    // What is left after that many rounds waits for the next tick.
+    for _ in 0..CHAIN_LIMIT {
+        let owners = take(&mut due.lists().owners);
+        if owners.is_empty() {
+            break;
+        }
+        for (owner, signals) in owners {
+            if world.get::<Disabled>(owner.entity).is_some() {
+                disabled.push(owner);
+            } else {
+                tell(world, &due, &owner, signals);
+            }
+        }
+    }
+    for owner in disabled {
+        due.owe(owner, None);
+    }
+}
+
+/// A child that is gone, or is another's, counts as ended. One that nobody else claims is this owner's, wherever a scene has put that.
+fn check_children(world: &mut World, owner: &MachineId) {
+    let children = owner.with(world, |it, _| it.children.running().cloned().collect::<Vec<_>>());
+    for child in children.unwrap_or_default() {
+        let named = child.with(world, |family, _| family.owner.clone()).flatten();
+        if named.is_some_and(|it| it == *owner || !is_claimed(world, &child, &it)) {
+            child.with(world, |family, _| family.owner = Some(owner.clone()));
+        } else {
+            owner.with(world, |family, _| family.children.end(&child));
+        }
+    }
+}
+
+/// Sends what its children have sent, and then what has become of them.
+fn tell(world: &mut World, due: &Due, owner: &MachineId, mut signals: VecDeque<Queued>) {
+    let Some(chart) = owner.erased(world) else { return };
+    let untold = owner.with(world, |family, _| {
+        family.children.groups().iter().map(|it| it.untold as usize).sum::<usize>()
+    });
+    for _ in 0..CHAIN_LIMIT as usize + 2 * (signals.len() + untold.unwrap_or(0)) {
+        signals.extend(due.lists().owners.remove(owner).into_iter().flatten());
+        let signal = signals.pop_front().or_else(|| {
+            owner.with(world, |it, view| it.children.next_signal(view?))?.map(Signal::into_queued)
+        });
+        let Some(signal) = signal else { return };
+        (chart.send)(world, owner.entity, signal);
+    }
+    due.lists().owners.remove(owner);
+    let error = HookError::displayed("it keeps starting children that end or signal it at once");
+    (chart.fail)(world, owner.entity, error);
+}

@@ -1,0 +1,246 @@
+//! Machines that a state owns. Each case runs compiled and loaded.
+
+use bevy_app::Update;
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use fsm_bevy::prelude::*;
+use fsm_bevy::runtime::{Caller, Host, Reload};
+use fsm_bevy::{ActionFailed, Chart, GuestOf};
+
+use crate::game::{Game, Health, Stage};
+use crate::scenes;
+
+const BOSS: &str = include_str!("boss.snbt");
+const IMP: &str = "test:fsm imp";
+
+fsm! { Boss for Stage<'_, '_> { entity: Entity, others: Host, include: "tests/plugin/boss.snbt" } }
+fsm! { Imp for Stage<'_, '_> { entity: Entity, others: Host, include: "tests/plugin/imp.snbt" } }
+
+impl Host<Entity> for Stage<'_, '_> {
+    fn command(&mut self, command: &str, caller: &mut Caller<'_, Entity>) -> bool {
+        match command {
+            "summon" => caller.init_child_as(self.commands.spawn(Health(1)).id(), "imp", IMP),
+            "report" => self.say(format!("health {}", self.health.get(caller.me()).unwrap().0)),
+            text => self.say(text.trim_start_matches("say ")),
+        }
+        true
+    }
+
+    fn predicate(&self, _: &str, _: &Caller<'_, Entity>) -> bool {
+        false
+    }
+}
+
+struct Demons;
+
+impl Vocabulary for Demons {
+    type Param = Stage<'static, 'static>;
+
+    fn bind(bindings: &mut Bindings<Self>) {
+        *bindings = Bindings::<Self>::for_host();
+    }
+
+    fn reload() -> Reload {
+        Reload::new(fsm_bevy::runtime::Orphans::Restart).rename_state("brood", "swarm")
+    }
+}
+
+type Demon = StateMachine<Loaded<Demons>>;
+
+struct Arena {
+    game: Game,
+    boss: Entity,
+    is_compiled: bool,
+}
+
+impl Arena {
+    fn empty(is_compiled: bool) -> Game {
+        let mut game = Game::new();
+        game.write("boss.snbt", BOSS);
+        game.write("imp.snbt", include_str!("imp.snbt"));
+        if is_compiled {
+            let boss = MachinePlugin::<Boss, Stage<'_, '_>>::default().in_schedule(Update);
+            let imp = MachinePlugin::<Imp, Stage<'_, '_>>::default().in_schedule(Update);
+            game.app.add_plugins((boss.reflect(), imp.register_at(IMP).reflect()));
+        } else {
+            let demons = LoadedPlugin::<Demons>::default().in_schedule(Update);
+            game.app.add_plugins(demons.register_at(IMP, "imp.snbt").reflect());
+            let imp = game.assets().load::<MachineTemplate>("imp.snbt");
+            game.until(|game| game.assets().is_loaded(&imp));
+        }
+        game
+    }
+
+    /// The boss has 9 health, and three children: two with 1, and one on its own entity.
+    fn new(is_compiled: bool) -> Self {
+        let mut game = Self::empty(is_compiled);
+        let boss = game.spawn(Health(9));
+        if is_compiled {
+            game.world().entity_mut(boss).insert(StateMachine::<Boss>::default());
+        } else {
+            let machine = Demon::load(game.assets().load("boss.snbt"));
+            game.world().entity_mut(boss).insert(machine);
+            game.until(|game| game.machine::<Loaded<Demons>>(boss).is_running());
+        }
+        let mut arena = Self { game, boss, is_compiled };
+        assert_eq!(arena.tell("wake"), "brood imp imp imp");
+        arena
+    }
+
+    fn tell(&mut self, signal: &str) -> String {
+        match signal {
+            _ if !self.is_compiled => self.game.emit(self.boss, NamedSignal::new(signal)),
+            "wake" => self.game.emit(self.boss, BossSignal::Wake),
+            "again" => self.game.emit(self.boss, BossSignal::Again),
+            "calm" => self.game.emit(self.boss, BossSignal::Calm),
+            "fall" => self.game.emit(self.boss, BossSignal::Fall),
+            "stun" => self.game.emit(self.boss, BossSignal::Stun),
+            _ => self.game.emit(self.boss, BossSignal::Recover),
+        }
+        self.game.heard()
+    }
+
+    fn scare(&mut self, imp: Entity) -> String {
+        if self.is_compiled {
+            self.game.emit(imp, ImpSignal::Flee);
+        } else {
+            self.game.emit(imp, NamedSignal::new("flee"));
+        }
+        self.tick()
+    }
+
+    fn tick(&mut self) -> String {
+        self.game.tick(1);
+        self.game.heard()
+    }
+
+    /// Those that are not the boss's own.
+    fn minions(&mut self) -> Vec<Entity> {
+        let all = [holders::<Imp>(&mut self.game), holders::<Loaded<Demons>>(&mut self.game)];
+        let is_own =
+            |it: &Entity| *it == self.boss || self.game.app.world().get::<GuestOf>(*it).is_some();
+        all.concat().into_iter().filter(|it| !is_own(it)).collect()
+    }
+}
+
+fn holders<C: Chart>(game: &mut Game) -> Vec<Entity> {
+    let mut machines = game.world().query::<(Entity, &StateMachine<C>)>();
+    machines.iter(game.world()).filter(|it| it.1.is_running()).map(|it| it.0).collect()
+}
+
+fn in_both_engines(case: impl Fn(Arena)) {
+    case(Arena::new(true));
+    case(Arena::new(false));
+}
+
+const CANCELLED: &str = "cancelled cancelled cancelled";
+
+#[test]
+fn children_end_with_their_state_and_with_their_owner() {
+    in_both_engines(|mut arena| {
+        assert_eq!(arena.tell("again"), format!("brood {CANCELLED} imp imp imp"));
+        assert_eq!(arena.tell("calm"), CANCELLED);
+        arena.tell("wake");
+        assert_eq!(arena.tell("fall"), CANCELLED);
+        assert_eq!((arena.tick(), arena.minions()), (String::new(), vec![]));
+        assert_eq!(arena.game.world().query::<&GuestOf>().iter(arena.game.world()).count(), 0);
+    });
+    in_both_engines(|mut arena| {
+        arena.game.world().despawn(arena.boss);
+        assert_eq!((arena.game.heard(), arena.minions()), (CANCELLED.into(), vec![]));
+    });
+}
+
+#[test]
+fn children_end_when_another_machine_is_assigned_over_their_owner() {
+    let mut arena = Arena::new(true);
+    *arena.game.world().get_mut::<StateMachine<Boss>>(arena.boss).unwrap() =
+        StateMachine::default();
+    assert_eq!(arena.tick(), CANCELLED);
+}
+
+#[test]
+fn an_owner_hears_its_children_and_a_paused_state_hears_later() {
+    in_both_engines(|mut arena| {
+        let [first, second] = arena.minions()[..] else { panic!() };
+        assert_eq!(arena.scare(first), "health 1 coming less");
+        assert_eq!(arena.scare(arena.boss), "health 9 coming less");
+        arena.tell("stun");
+        arena.game.world().despawn(second);
+        assert_eq!(arena.tick(), "cancelled");
+        arena.tell("recover");
+        assert_eq!(arena.tick(), "less alone");
+    });
+}
+
+#[test]
+fn a_scene_keeps_who_owns_whom_and_counts_a_child_that_it_lacks_as_ended() {
+    in_both_engines(|mut arena| {
+        let (mut scene, lost) = (scenes::save(&mut arena.game), arena.minions()[0]);
+        scene.retain(|(entity, _)| *entity != lost);
+        let (mut game, mut entities) = (Arena::empty(arena.is_compiled), EntityHashMap::new());
+        entities.insert(lost, Entity::PLACEHOLDER);
+        game.world().spawn_batch((0..20).map(|_| ())).count();
+        scenes::spawn(&mut game, &scene, &mut entities);
+        let mut later = Arena { game, boss: entities[&arena.boss], ..arena };
+        let (boss, is_compiled) = (later.boss, later.is_compiled);
+        later.game.until(|game| is_compiled || game.machine::<Loaded<Demons>>(boss).is_running());
+        assert_eq!(later.tick(), "less");
+        assert_eq!(later.tell("calm"), "cancelled cancelled");
+    });
+}
+
+#[test]
+fn putting_back_a_clone_of_an_owner_keeps_its_children_and_a_second_owner_has_none() {
+    let mut arena = Arena::new(true);
+    let clone = arena.game.machine::<Boss>(arena.boss).clone();
+    *arena.game.world().get_mut::<StateMachine<Boss>>(arena.boss).unwrap() = clone.clone();
+    assert_eq!(arena.tick(), "");
+    arena.game.spawn(clone);
+    assert_eq!(arena.tick(), "less less less alone");
+    assert_eq!(arena.tell("calm"), CANCELLED);
+}
+
+#[test]
+fn a_reload_keeps_the_children_of_a_renamed_state_and_cancels_those_of_one_that_is_gone() {
+    let mut arena = Arena::new(false);
+    let (boss, swarm) = (arena.boss, BOSS.replace(": brood", ": swarm"));
+    let mut reload = |text: &str, state: &'static str| {
+        arena.game.write("boss.snbt", text);
+        arena.game.assets().reload("boss.snbt");
+        arena.game.until(|game| game.machine::<Loaded<Demons>>(boss).is_in(state));
+        (arena.game.heard(), arena.game.machine::<Loaded<Demons>>(boss).children().count())
+    };
+    assert_eq!(reload(&swarm, "swarm"), (String::new(), 3));
+    assert_eq!(reload(BOSS, "asleep"), (CANCELLED.into(), 0));
+}
+
+fsm! {
+    Sky for Stage<'_, '_> {
+        initial: Storm,
+        endless: true,
+        states: [
+            { name: Storm, children: [{ name: imp, uses: Imp }, { name: lost, uses: "test:fsm lost" }],
+              transitions: [{ on: Clear, to: Blue }] },
+            { name: Blue, transitions: [{ on: Darken, to: Storm }] },
+        ],
+    }
+}
+
+#[test]
+fn a_global_machine_has_children_and_hears_of_one_that_cannot_start() {
+    let mut game = Arena::empty(true);
+    game.app.add_plugins(MachinePlugin::<Sky, Stage<'_, '_>>::default().in_schedule(Update));
+    game.app.add_observer(|failed: On<'_, '_, ActionFailed<Sky>>, mut stage: Stage<'_, '_>| {
+        stage.say(failed.error.to_string());
+    });
+    game.app.init_resource::<GlobalMachine<Sky>>();
+    game.world().flush();
+    assert!(
+        game.heard()
+            .starts_with("imp the child `lost` cannot start: no plugin has `test:fsm lost`")
+    );
+    game.world().trigger(Broadcast(SkySignal::Clear));
+    game.world().flush();
+    assert_eq!((game.heard(), holders::<Imp>(&mut game)), ("cancelled".into(), vec![]));
+}
