@@ -6,6 +6,7 @@
 #![cfg_attr(doctest, doc = include_str!("parts.md"))]
 #![cfg_attr(doctest, doc = include_str!("children.md"))]
 #![cfg_attr(doctest, doc = include_str!("macro.md"))]
+#![cfg_attr(doctest, doc = include_str!("vocabulary.md"))]
 #![cfg_attr(doctest, doc = include_str!("runtime.md"))]
 #![cfg_attr(doctest, doc = include_str!("bookshelf.md"))]
 #![cfg_attr(doctest, doc = include_str!("saves.md"))]

@@ -111,3 +111,35 @@ fn the_machines_run() {
     assert!(Everything::<u8>::start(&mut World(&mut 0)).is_ok());
     assert!(Behaving::<u8>::start(&mut World(&mut 0)).is_ok());
 }
+
+/// A private type of arguments.
+#[derive(Clone, Copy)]
+enum Size {
+    /// The only one.
+    Small = 1,
+}
+
+fsm_runtime::fsm_vocabulary! {
+    /// A public vocabulary.
+    pub Counting for World<'_> {
+        entity: u32,
+        error: std::fmt::Error,
+        types: { Size: { "small": Size::Small }, Secret(u32): Secret },
+        commands: {
+            "grow"(Size, Secret): |cx, (size, by)| *cx.0 += *size as u32 * by.0,
+            "fail"(Vec<String>): |_, _| Err::<(), _>(std::fmt::Error),
+        },
+        predicates: { "big": |cx| *cx.0 > 9 },
+        inputs: { "count": |cx| *cx.0 },
+    }
+}
+
+fsm_runtime::fsm_vocabulary! { Unused for Secret { commands: { "rest": |_| {} } } }
+
+fsm! {
+    pub Counter for World<'_> {
+        vocabulary: Counting,
+        initial: A,
+        states: [{ name: A, on_enter: "grow small 2", transitions: [{ when: "big", to: B }] }, { name: B, final: true }],
+    }
+}

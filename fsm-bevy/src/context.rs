@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bevy_ecs::entity::Entity;
 use bevy_ecs::system::{SystemParam, SystemParamItem};
-use fsm_runtime::{Caller, Cx, Lend, LoadedCx, Machine};
+use fsm_runtime::{Caller, Cx, Lend, LoadedCx, Machine, VocabularyCx};
 
 /// Stands for the system parameter `P`, whatever its lifetimes, as the context of hooks.
 #[expect(dead_code, reason = "the field only makes the type unsized, as a marker must be")]
@@ -44,6 +44,13 @@ impl<M: Machine<Entity = Entity>, C: ?Sized, S> Me for Cx<'_, M, C, S> {
 }
 
 impl<C: ?Sized> Me for LoadedCx<'_, C, Entity> {
+    #[inline]
+    fn me(&self) -> Entity {
+        self.fsm.me()
+    }
+}
+
+impl<C: ?Sized> Me for VocabularyCx<'_, C, Entity> {
     #[inline]
     fn me(&self) -> Entity {
         self.fsm.me()

@@ -60,7 +60,7 @@ pub use self::{
 pub mod prelude {
     pub use crate::{
         Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin,
-        MachineSystems, Me as _, StateMachine, fsm,
+        MachineSystems, Me as _, StateMachine, fsm, fsm_vocabulary,
     };
     #[cfg(feature = "asset")]
     pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, NamedSignal, Vocabulary};
@@ -73,5 +73,13 @@ pub mod prelude {
 macro_rules! fsm {
     ($($machine:tt)*) => {
         $crate::runtime::fsm! { #[fsm(crate = $crate::runtime)] $($machine)* }
+    };
+}
+
+/// [`fsm_vocabulary!`](fsm_runtime::fsm_vocabulary), for a crate that depends on this one alone.
+#[macro_export]
+macro_rules! fsm_vocabulary {
+    ($($vocabulary:tt)*) => {
+        $crate::runtime::fsm_vocabulary! { #[fsm(crate = $crate::runtime)] $($vocabulary)* }
     };
 }

@@ -1,8 +1,12 @@
-//! A bound command's arguments, read at build time as the runtime's `Args` reads them at load.
+//! The type after a bound name, and Rust for the arguments that a text gives it.
 
-use fsm_template::binding::{exactly, parse_word, words};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fsm_core::Argument;
+use fsm_template::vocabulary::{Parameter, Parameters, Primitive, Words};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, PathArguments, Type};
 
 /// The type of a function's arguments.
@@ -11,29 +15,44 @@ pub(crate) enum Arguments {
     Str,
     /// `String`: all of the text.
     String,
-    One(Word),
-    Tuple(Vec<Word>),
-    List(Word),
+    One(Member),
+    Tuple(Vec<Member>),
+    List(Member),
 }
 
-/// The type of one word.
-pub(crate) struct Word {
-    ty: TokenStream,
-    /// Gives an expression for the word's value.
-    read: fn(&str) -> Result<TokenStream, String>,
-    allocates: bool,
+/// The type of one value among the arguments.
+#[derive(Clone)]
+pub(crate) enum Member {
+    Primitive(Primitive),
+    Own(Rc<OwnType>),
+}
+
+/// One of a vocabulary's `types`.
+pub(crate) struct OwnType {
+    pub(crate) name: Ident,
+    pub(crate) source: Source,
+}
+
+/// Where the values of an [`OwnType`] come from.
+pub(crate) enum Source {
+    /// An expression for each word.
+    Words(Arc<Words>, Vec<TokenStream>),
+    /// A function of other arguments.
+    Function(Vec<Member>, TokenStream),
 }
 
 impl Arguments {
     pub(crate) const EXPECTED: &str = "`fsm!` reads arguments at build time, so their type is \
-        `str`, `String`, a number, `bool` or `char`, or a tuple or a `Vec` of those but `str`";
+        `str`, `String`, a number, `bool` or `char`, or a tuple or a `Vec` of those but `str`; \
+        declare one of your own under `types` in `fsm_vocabulary!`";
 
-    pub(crate) fn of(ty: &Type) -> Option<Self> {
+    pub(crate) fn of(ty: &Type, own: &[Rc<OwnType>]) -> Option<Self> {
+        let member = |ty| Member::of(ty, own);
         match ty {
-            Type::Paren(inner) => Self::of(&inner.elem),
-            Type::Group(inner) => Self::of(&inner.elem),
+            Type::Paren(inner) => Self::of(&inner.elem, own),
+            Type::Group(inner) => Self::of(&inner.elem, own),
             Type::Tuple(tuple) => {
-                tuple.elems.iter().map(Word::of).collect::<Option<_>>().map(Self::Tuple)
+                tuple.elems.iter().map(member).collect::<Option<_>>().map(Self::Tuple)
             }
             Type::Path(path) => {
                 let segment = path.path.segments.last()?;
@@ -41,80 +60,107 @@ impl Arguments {
                     ("str", _) => Some(Self::Str),
                     ("String", _) => Some(Self::String),
                     ("Vec", PathArguments::AngleBracketed(list)) => match list.args.first()? {
-                        GenericArgument::Type(item) => Word::of(item).map(Self::List),
+                        GenericArgument::Type(item) => member(item).map(Self::List),
                         _ => None,
                     },
-                    _ => Word::of(ty).map(Self::One),
+                    _ => member(ty).map(Self::One),
                 }
             }
             _ => None,
         }
     }
 
-    /// An expression for a reference to the value of a text.
+    pub(crate) fn parameters(&self) -> Parameters {
+        match self {
+            Self::Str | Self::String => Parameters::Text,
+            Self::One(member) => Parameters::Once(member.parameters()),
+            Self::Tuple(all) => Parameters::Once(all.iter().flat_map(Member::parameters).collect()),
+            Self::List(member) => Parameters::Repeated(member.parameters()),
+        }
+    }
+
+    /// The type that owns the value.
+    pub(crate) fn owned_type(&self) -> TokenStream {
+        match self {
+            Self::Str | Self::String => quote!(::std::string::String),
+            Self::One(member) => member.to_token_stream(),
+            Self::Tuple(members) => quote!((#(#members,)*)),
+            Self::List(member) => quote!(::std::vec::Vec<#member>),
+        }
+    }
+
+    /// An expression for a reference to the value of a text. The members have to be primitives.
     pub(crate) fn read(&self, text: &str) -> Result<TokenStream, String> {
-        Ok(match self {
-            Self::Str => quote!(#text),
-            Self::String => made_once(&quote!(::std::string::String), &string(text)),
-            Self::One(word) => {
-                let value = (word.read)(exactly(1, text)?[0])?;
-                quote!(&#value)
-            }
-            Self::Tuple(members) => {
-                let pairs = members.iter().zip(exactly(members.len(), text)?);
-                let values =
-                    pairs.map(|(it, word)| (it.read)(word)).collect::<Result<Vec<_>, _>>()?;
-                let (types, value) = (members.iter().map(|it| &it.ty), quote!((#(#values,)*)));
-                if members.iter().any(|member| member.allocates) {
-                    made_once(&quote!((#(#types,)*)), &value)
-                } else {
-                    quote!(&#value)
-                }
-            }
-            Self::List(Word { ty, read, .. }) => {
-                let values = words(text)?.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
-                made_once(&quote!(::std::vec::Vec<#ty>), &quote!(::std::vec![#(#values),*]))
-            }
-        })
+        let arguments = self.parameters().read(text)?;
+        let has_text = arguments.iter().any(|it| matches!(it, Argument::Text(_)));
+        let values = arguments.into_iter().map(|argument| match argument {
+            Argument::Text(text) => quote!(::std::string::String::from(#text)),
+            _ => literal(argument).1,
+        });
+        let (value, allocates) = match self {
+            Self::Str => return Ok(quote!(#text)),
+            Self::String | Self::One(_) => (quote!(#(#values)*), has_text),
+            Self::Tuple(_) => (quote!((#(#values,)*)), has_text),
+            Self::List(_) => (quote!(::std::vec![#(#values),*]), true),
+        };
+        Ok(if allocates { made_once(&self.owned_type(), &value) } else { quote!(&#value) })
     }
 }
 
-impl Word {
-    fn of(ty: &Type) -> Option<Self> {
-        macro_rules! primitive {
-            ($ty:ident, $read:expr) => {
-                Self { ty: quote!(::core::primitive::$ty), read: $read, allocates: false }
-            };
-        }
-        macro_rules! by_name {
-            ($name:expr; $($exact:ident)*; $($float:ident)*) => {
-                match $name {
-                    $(stringify!($exact) => primitive!($exact, |word| {
-                        parse_word::<$exact>(word).map(ToTokens::into_token_stream)
-                    }),)*
-                    // A float may be infinite, which no literal is.
-                    $(stringify!($float) => primitive!($float, |word| {
-                        let bits = parse_word::<$float>(word)?.to_bits();
-                        Ok(quote!(::core::primitive::$float::from_bits(#bits)))
-                    }),)*
-                    "String" => Self {
-                        ty: quote!(::std::string::String),
-                        read: |word| Ok(string(word)),
-                        allocates: true,
-                    },
-                    _ => return None,
-                }
-            };
-        }
+impl Member {
+    pub(crate) fn of(ty: &Type, own: &[Rc<OwnType>]) -> Option<Self> {
         let name = ty.to_token_stream().to_string();
-        Some(
-            by_name!(&*name; bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize; f32 f64),
-        )
+        let declared = || own.iter().find(|it| it.name == name).cloned().map(Self::Own);
+        Primitive::named(&name).map(Self::Primitive).or_else(declared)
+    }
+
+    /// The words that it takes.
+    fn parameters(&self) -> Vec<Parameter> {
+        match self {
+            &Self::Primitive(primitive) => vec![Parameter::Primitive(primitive)],
+            Self::Own(own) => match &own.source {
+                Source::Words(words, _) => vec![Parameter::Words(Arc::clone(words))],
+                Source::Function(members, _) => members.iter().flat_map(Self::parameters).collect(),
+            },
+        }
     }
 }
 
-fn string(text: &str) -> TokenStream {
-    quote!(::std::string::String::from(#text))
+impl ToTokens for Member {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Primitive(it) if it.name() == "String" => quote!(::std::string::String),
+            Self::Primitive(it) => {
+                let name = format_ident!("{}", it.name());
+                quote!(::core::primitive::#name)
+            }
+            Self::Own(own) => own.name.to_token_stream(),
+        });
+    }
+}
+
+/// A constant slice of arguments, for a vocabulary.
+pub(crate) fn constants(arguments: Vec<Argument<'_>>) -> TokenStream {
+    let (variants, values): (Vec<_>, Vec<_>) = arguments.into_iter().map(literal).unzip();
+    let variants = variants.into_iter().map(|it| format_ident!("{it}"));
+    quote!(const { &[#(__fsm::Argument::#variants(#values)),*] })
+}
+
+/// The name of an argument's variant, and an expression for what that holds.
+fn literal(argument: Argument<'_>) -> (&'static str, TokenStream) {
+    macro_rules! by_variant {
+        ($($exact:ident)*; $($float:ident($type:ident))*) => {
+            match argument {
+                $(Argument::$exact(value) => (stringify!($exact), value.into_token_stream()),)*
+                // A float may be infinite, which no literal is.
+                $(Argument::$float(value) => {
+                    let bits = value.to_bits();
+                    (stringify!($float), quote!(::core::primitive::$type::from_bits(#bits)))
+                })*
+            }
+        };
+    }
+    by_variant!(Text Word Bool Char U8 U16 U32 U64 U128 Usize I8 I16 I32 I64 I128 Isize; F32(f32) F64(f64))
 }
 
 fn made_once(ty: &TokenStream, value: &TokenStream) -> TokenStream {

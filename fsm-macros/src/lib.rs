@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod bind;
+mod carrier;
 mod embed;
 mod expand;
 mod generics;
@@ -15,6 +16,7 @@ mod robustness;
 mod rust_rules;
 mod shared_parts;
 mod spans;
+mod vocabulary;
 
 use proc_macro2::TokenStream;
 
@@ -29,7 +31,13 @@ pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// Names some parts and subtrees, which an `fsm!` in any module or crate can then `import`.
 #[proc_macro]
 pub fn fsm_parts(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    shared_parts::define(input.into()).into()
+    shared_parts::define(&input.into()).into()
+}
+
+/// Declares a game's commands, predicates, inputs and tasks once, for loaded templates and for any `fsm!`.
+#[proc_macro]
+pub fn fsm_vocabulary(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    vocabulary::define(&input.into()).into()
 }
 
 fn compile(tokens: TokenStream) -> TokenStream {

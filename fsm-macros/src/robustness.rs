@@ -25,6 +25,15 @@ const TEMPLATE: &str = r#"
         ],
     }"#;
 
+const VOCABULARY: &str = r#"
+    #[doc = "x"] pub V for Ctx<'_> {
+        entity: u32, error: E,
+        types: { A: { "a": A::A, "b c": A::B }, P(i32, A): P::new },
+        commands: { #[doc = "y"] "go"(Vec<P>): f, "say"(str): |cx, text| cx.say(text), rest: |_| {} },
+        predicates: { "near"(P, String): |_, (p, s)| true }, inputs: { "heat": heat },
+        tasks: { "ask"(A): |cx, a| ask(a) => |cx, answer| {} },
+    }"#;
+
 const SPARE: &str = r#", : ; | || = - < > # a _ r#fn self Self true data signals template name
     states ident {} [] () "" "é" "²" "{" 'c' b"x" 0 1.5 1e999 0xffu8 99999999999999999999 1z move"#;
 
@@ -52,14 +61,23 @@ fn mutate(mut tokens: Vec<TokenTree>, spare: &[TokenTree], rng: &mut Rng) -> Vec
 
 #[test]
 fn mutated_templates_never_panic() {
-    let (template, spare) = (tokens(TEMPLATE), tokens(SPARE));
+    survives_mutations(TEMPLATE, super::compile);
+}
+
+#[test]
+fn mutated_vocabularies_never_panic() {
+    survives_mutations(VOCABULARY, |input| super::vocabulary::define(&input));
+}
+
+fn survives_mutations(text: &str, expand: fn(TokenStream) -> TokenStream) {
+    let (template, spare) = (tokens(text), tokens(SPARE));
     for seed in 0..1500 {
         let mut rng = Rng::with_seed(seed);
         let mutated =
             (0..=seed % 3).fold(template.clone(), |tokens, _| mutate(tokens, &spare, &mut rng));
         let input: TokenStream = mutated.into_iter().collect();
         let text = input.to_string();
-        let output = catch_unwind(AssertUnwindSafe(|| super::compile(input).is_empty()));
+        let output = catch_unwind(AssertUnwindSafe(|| expand(input).is_empty()));
         assert_eq!(output.ok(), Some(false), "seed {seed}: {text}");
     }
 }

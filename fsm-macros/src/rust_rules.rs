@@ -89,10 +89,7 @@ impl Analysis {
         let inline = hooks.iter().filter_map(|hook| Some((&rust[hook.then?], &hook.span)));
         let bound =
             self.parsed.bindings.all.iter().filter_map(|it| Some((it.then.as_ref()?, &it.span)));
-        inline.chain(bound).filter(|(then, _)| then.payloads() > 1).map(|(_, span)| {
-            let message = "what takes this task's result has too many parameters";
-            Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
-        })
+        inline.chain(bound).filter_map(|(then, span)| surplus_result(then, span))
     }
 
     fn too_many(&self, span: &Span, signal: Option<SignalId>) -> Diagnostic {
@@ -156,4 +153,12 @@ fn name_of(parameter: &TokenStream) -> Option<String> {
         .take_while(|token| !matches!(token, TokenTree::Punct(it) if it.as_char() == ':'));
     let TokenTree::Ident(name) = pattern.last()? else { return None };
     Some(name.unraw().to_string().trim_start_matches('_').to_owned())
+}
+
+/// The error for a closure that takes more than a task's result.
+pub(crate) fn surplus_result(then: &Expression, span: &Span) -> Option<Diagnostic> {
+    let message = "what takes this task's result has too many parameters";
+    (then.payloads() > 1).then(|| {
+        Diagnostic::new(Rule::InvalidField, span, message).with_help("write `|cx, result| …`")
+    })
 }

@@ -1,24 +1,18 @@
 //! `fsm_parts!`, whose parts any `fsm!` can import.
-//!
-//! One macro cannot read what another was given. So this defines a macro that holds the tokens, and an `fsm!` that imports
-//! it expands to a call of that. It calls `fsm!` again, with the tokens in front.
-
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fsm_template::check_library;
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Visibility};
 
 use crate::analyse::dialect;
+use crate::carrier::{Cargo, Carrier};
 use crate::parse::parse_library;
 use crate::report::Reporter;
 
-pub(crate) fn define(tokens: TokenStream) -> TokenStream {
-    let mut hasher = DefaultHasher::new();
-    tokens.to_string().hash(&mut hasher);
-    let (attributes, visibility, name, body) = match header.parse2(tokens) {
+pub(crate) fn define(input: &TokenStream) -> TokenStream {
+    let (attributes, visibility, name, body) = match header.parse2(input.clone()) {
         Ok(header) => header,
         Err(error) => {
             let message = format!("[syntax] {error}; write `pub name {{ parts: {{ … }} }}`");
@@ -34,18 +28,12 @@ pub(crate) fn define(tokens: TokenStream) -> TokenStream {
     }
     let reporter = Reporter { spans: &parsed.spans, text: name.span() };
     let problems = parsed.diagnostics.iter().map(|it| reporter.item(it));
-    let (id, body) = (
-        format_ident!("__fsm_parts_{:x}", hasher.finish()),
-        Group::new(Delimiter::Brace, from_own_crate(body.stream())),
-    );
-    let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let body = Group::new(Delimiter::Brace, from_own_crate(body.stream()));
+    let carrier = Carrier::new(Cargo::Parts, input, body);
+    let (id, definition) = (&carrier.id, carrier.definition(&visibility));
     quote! {
         #(#problems)*
-        #[doc(hidden)]
-        #export
-        macro_rules! #id {
-            ([$($fsm:tt)*] $($rest:tt)*) => { $($fsm)*! { @ #id #body $($rest)* } };
-        }
+        #definition
         #(#attributes)*
         #visibility use #id as #name;
     }

@@ -5,6 +5,7 @@
 //! - `Checkpoint` rolls a runtime back, and the `save` module saves, restores and replays it.
 //! - `Bindings` give meaning to the commands of templates that are loaded while the game runs, and
 //!   the `template` module reads and builds those.
+//! - [`fsm_vocabulary!`] declares those commands once, for loaded templates and for compiled ones.
 //! - The `behavior` module adds trees, utility scores, planning and tasks to a state.
 //! - The `drive` module runs machines in a scheduler of your own, such as an ECS.
 //! - `Coverage` tells which transitions your tests never fired.
@@ -35,7 +36,7 @@ pub use fsm_core::{Cause, Fault, Number, Progress, QUEUE_CAPACITY, STEP_LIMIT, S
 #[cfg(feature = "inspect")]
 pub use fsm_inspector::Inspector;
 #[doc(hidden)]
-pub use fsm_machine::{__if_registry, __if_save, __private};
+pub use fsm_machine::{__if_load, __if_registry, __if_save, __private};
 #[cfg(feature = "load")]
 pub use fsm_machine::{
     Args, Bindings, CommandResult, LoadedCx, LoadedFsm, LoadedMachine, LoadedSetup, LoadedSignal,
@@ -44,7 +45,7 @@ pub use fsm_machine::{
 pub use fsm_machine::{
     Caller, CompiledMachine, Cx, EntityKey, Fsm, Host, Machine, MachineRef, Observed, PlaceError,
     Placed, Reading, Setup, StartError, State, TemplateOf, Transition, UndeclaredEntity, VarError,
-    drive::StateView,
+    VocabularyCx, VocabularyFsm, drive::StateView,
 };
 #[cfg(feature = "registry")]
 pub use fsm_machine::{
@@ -92,6 +93,28 @@ pub use fsm_macros::fsm;
 /// assert_eq!(Beacon::start(&mut 0).state(), BeaconState::Lit);
 /// ```
 pub use fsm_macros::fsm_parts;
+
+/// ```
+/// fsm_runtime::fsm_vocabulary! {
+///     Counting for u32 { commands: { "add"(u32): |cx, amount| **cx += amount } }
+/// }
+///
+/// fsm_runtime::fsm! {
+///     Coin for u32 {
+///         vocabulary: Counting,
+///         initial: Taken,
+///         states: [{ name: Taken, on_enter: "add 5", final: true }],
+///     }
+/// }
+///
+/// let mut score = 0;
+/// Coin::start(&mut score);
+/// assert_eq!(score, 5);
+/// ```
+///
+/// The type that it declares has `bindings()`, for loaded templates, and `SNBT`, which is the vocabulary as a file for
+/// `fsm check` and `fsm schema`. The manual describes it in `docs/vocabulary.md`.
+pub use fsm_macros::fsm_vocabulary;
 
 #[cfg(feature = "watch")]
 pub use self::loading::live::LiveTemplate;

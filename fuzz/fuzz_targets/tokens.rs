@@ -12,6 +12,8 @@ mod analyse;
 mod arguments;
 #[path = "../../fsm-macros/src/bind.rs"]
 mod bind;
+#[path = "../../fsm-macros/src/carrier.rs"]
+mod carrier;
 #[path = "../../fsm-macros/src/embed.rs"]
 mod embed;
 #[path = "../../fsm-macros/src/expand/mod.rs"]
@@ -32,10 +34,13 @@ mod rust_rules;
 mod shared_parts;
 #[path = "../../fsm-macros/src/spans.rs"]
 mod spans;
+#[path = "../../fsm-macros/src/vocabulary.rs"]
+mod vocabulary;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(tokens) = text.parse::<proc_macro2::TokenStream>() else { return };
-    assert!(!shared_parts::define(tokens.clone()).is_empty());
+    assert!(!shared_parts::define(&tokens).is_empty());
+    assert!(!vocabulary::define(&tokens).is_empty());
     let output = match parse::parse(tokens) {
         Ok(input) => expand::expand(&analyse::analyse(input)),
         Err(parse::Unfinished::BrokenHeader(error)) => report::header_error(&error),

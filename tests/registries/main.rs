@@ -17,3 +17,4 @@ mod reload;
 mod requests;
 mod store;
 mod variables;
+mod vocabulary;

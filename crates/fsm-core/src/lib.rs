@@ -9,6 +9,7 @@
 
 #![no_std]
 
+mod argument;
 mod behavior;
 mod can;
 mod cells;
@@ -33,6 +34,7 @@ mod variable;
 mod view;
 mod wake;
 
+pub use argument::{Argument, FromArgument};
 pub use behavior::{
     BudgetSpent, Curve, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, PlannerStep, Progress,
     Response, TreeKind, TreeNode, count,

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{Cause, Shape, SignalId, StateId, Taken, Type};
+use fsm_core::{Cause, Cells, Shape, SignalId, StateId, Taken, Type, View};
 
 #[cfg(feature = "std")]
 use crate::place_error::PlaceError;
@@ -46,6 +46,20 @@ impl dyn Labels + '_ {
     #[must_use]
     pub fn find_state(&self, name: &str) -> Option<StateId> {
         (1..self.shape().nodes.len()).map(StateId::new).find(|&id| self.state_name(id) == name)
+    }
+
+    /// The configuration that some cells hold, for questions that are not about time.
+    pub(crate) fn view<'a>(&'a self, cells: &'a dyn Cells) -> View<'a, dyn Cells + 'a> {
+        View { shape: self.shape(), cells, now: 0 }
+    }
+
+    pub(crate) fn find_active(&self, cells: &dyn Cells, name: &str) -> Option<StateId> {
+        self.view(cells).active().find(|&id| self.state_name(id) == name)
+    }
+
+    pub(crate) fn active_child(&self, cells: &dyn Cells, parent: &str) -> Option<&str> {
+        let child = self.view(cells).active_child(self.find_active(cells, parent)?);
+        child.map(|id| self.state_name(id))
     }
 
     /// Resolves the names of the states to begin in.

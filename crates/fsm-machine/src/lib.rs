@@ -2,6 +2,7 @@
 //!
 //! - `drive` is how any owner runs a machine and asks about it.
 //! - `compiled` is what generated code calls, and `loaded` binds and runs templates that are data.
+//! - `vocabulary` runs one set of a game's functions in both.
 //! - `request` is what hooks ask of an owner that has registries.
 //! - `portable` moves a machine to another template, for a reload or for `save`.
 //!
@@ -39,6 +40,7 @@ mod signal;
 mod standalone;
 mod variables;
 mod variant;
+mod vocabulary;
 
 #[cfg(feature = "load")]
 pub use self::loaded::{
@@ -68,6 +70,7 @@ pub use self::{
     place_error::PlaceError,
     reading::Reading,
     variables::VarError,
+    vocabulary::cx::{VocabularyCx, VocabularyFsm},
 };
 #[cfg(feature = "std")]
 pub use self::{
@@ -86,7 +89,7 @@ pub mod __private {
     #[cfg(feature = "behavior")]
     pub use crate::behavior::{choice::weigh, tasks::Tasks};
     pub use crate::compiled::alone::{can, cancel, emit, emit_named, set_vars, tick};
-    pub use crate::compiled::command::{Success, command};
+    pub use crate::compiled::command::{Success, attempt, command, infallible};
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::run::{
         ActionResult, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer, narrow, seconds,
@@ -95,6 +98,13 @@ pub mod __private {
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     #[cfg(feature = "save")]
     pub use crate::save::private::*;
+    #[cfg(feature = "load")]
+    pub use crate::vocabulary::loaded::{bind_command, bind_input, bindings};
+    #[cfg(feature = "behavior")]
+    pub use crate::vocabulary::{
+        loaded::bind_task,
+        task::{Task, TaskSlot},
+    };
     pub use crate::{
         caller::CallEnv,
         machine::{Generated, state_of},
@@ -102,6 +112,9 @@ pub mod __private {
         reading::read,
         variables::Variables,
         variant::{Primitive, Variant},
+        vocabulary::arguments::Arguments,
+        vocabulary::compiled::TermUse,
+        vocabulary::traits::{Declared, Function, Term},
     };
     #[cfg(feature = "std")]
     pub use crate::{compiled::probe, drive::copier::Copier};

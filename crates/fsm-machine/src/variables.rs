@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, StateId, Type, View};
+use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, StateId, Type};
 
 use crate::labels::Labels;
 
@@ -92,14 +92,11 @@ impl dyn Labels + '_ {
 
     /// A variable of the template or of an active state.
     pub fn read_variable(&self, cells: &dyn Cells, name: &str) -> Option<Number> {
-        View { shape: self.shape(), cells, now: 0 }
-            .variable(|index| self.variable_name(index) == name)
+        self.view(cells).variable(|index| self.variable_name(index) == name)
     }
 
     /// Whether an active state has a tag.
     pub fn has_tag(&self, cells: &dyn Cells, tag: &str) -> bool {
-        self.tagged(tag)
-            .iter()
-            .any(|&state| View { shape: self.shape(), cells, now: 0 }.is_active(state))
+        self.tagged(tag).iter().any(|&state| self.view(cells).is_active(state))
     }
 }

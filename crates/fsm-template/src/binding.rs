@@ -1,10 +1,83 @@
-//! Splitting a command into a name and arguments, the same way for `Bindings` and for `fsm!`.
+//! Splitting a command into a name and arguments, the same way for `Bindings`, `fsm!` and `fsm check`.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use crate::Suggester;
+use crate::ast::HookKind;
+use crate::{Diagnostic, Rule, Span, Suggester};
+
+/// What a name can stand for. Each kind has names of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// An action, or a condition that runs one.
+    Command,
+    /// A condition or a fact.
+    Predicate,
+    /// A number for an expression or a score.
+    Input,
+    /// A future that a behavior polls.
+    Task,
+}
+
+impl Kind {
+    /// Every kind, in order.
+    pub const ALL: [Self; 4] = [Self::Command, Self::Predicate, Self::Input, Self::Task];
+
+    /// What the text of a hook names.
+    #[must_use]
+    pub fn of(hook: HookKind) -> Self {
+        match hook {
+            HookKind::Predicate => Self::Predicate,
+            HookKind::Input => Self::Input,
+            HookKind::Task => Self::Task,
+            _ => Self::Command,
+        }
+    }
+
+    /// The key that they are listed under.
+    #[must_use]
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Command => "commands",
+            Self::Predicate => "predicates",
+            Self::Input => "inputs",
+            Self::Task => "tasks",
+        }
+    }
+
+    /// The error for arguments that do not fit a name.
+    #[must_use]
+    pub fn misfit(self, name: &str, reason: &str, span: &Span) -> Diagnostic {
+        let message = format!("the {self} `{name}` cannot run: {reason}");
+        Diagnostic::new(Rule::UnboundCommand, span, message)
+    }
+}
+
+impl Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.key().trim_end_matches('s'))
+    }
+}
+
+/// One thing for each [`Kind`].
+#[derive(Clone, Debug, Default)]
+pub struct ByKind<T>([T; Kind::ALL.len()]);
+
+impl<T> Index<Kind> for ByKind<T> {
+    type Output = T;
+
+    fn index(&self, kind: Kind) -> &T {
+        &self.0[kind as usize]
+    }
+}
+
+impl<T> IndexMut<Kind> for ByKind<T> {
+    fn index_mut(&mut self, kind: Kind) -> &mut T {
+        &mut self.0[kind as usize]
+    }
+}
 
 /// Things by the names that commands begin with. A name may be several words.
 #[derive(Clone, Debug)]
@@ -30,9 +103,7 @@ impl<T> Names<T> {
     #[must_use]
     pub fn find<'t>(&self, text: &'t str) -> Option<(&'t str, &T, &'t str)> {
         let text = text.trim();
-        let word_ends =
-            text.match_indices(char::is_whitespace).map(|(at, _)| at).chain([text.len()]);
-        let named = word_ends.take_while(|&end| end <= self.longest).filter_map(|end| {
+        let named = word_ends(text).take_while(|&end| end <= self.longest).filter_map(|end| {
             let (name, args) = text.split_at(end);
             Some((name, self.by_name.get(name)?, args.trim_start()))
         });
@@ -41,14 +112,20 @@ impl<T> Names<T> {
 
     /// The name that a text was probably meant to begin with.
     pub fn nearest(&self, text: &str, suggester: &mut Suggester) -> Option<&str> {
-        let word = text.split_whitespace().next().unwrap_or_default();
-        suggester.nearest(text, self.names()).or_else(|| suggester.nearest(word, self.names()))
+        let text = text.trim();
+        // A name is near only if it has two thirds of the letters.
+        let ends: Vec<_> = word_ends(text).take_while(|&end| end <= 2 * self.longest).collect();
+        ends.into_iter().rev().find_map(|end| suggester.nearest(&text[..end], self.names()))
     }
 
     /// The names, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.by_name.keys().map(String::as_str)
     }
+}
+
+fn word_ends(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(char::is_whitespace).map(|(at, _)| at).chain([text.len()])
 }
 
 /// Parses one argument.

@@ -31,6 +31,8 @@ pub mod text;
 mod trace;
 mod value;
 #[doc(hidden)]
+pub mod vocabulary;
+#[doc(hidden)]
 pub mod wording;
 
 pub use chart::Chart;

@@ -34,11 +34,13 @@ use crate::{Chart, MachinePlugin, MachineTemplate, Params, StateMachine};
 
 /// The commands and predicates that some templates may use. An entity can have one loaded machine
 /// for each vocabulary.
+///
+/// Implement it for a type from [`fsm_vocabulary!`](crate::fsm_vocabulary), and compiled machines can use the same functions.
 pub trait Vocabulary: Sized + Send + Sync + 'static {
     /// The system parameter that its functions take, with `'static` for its lifetimes.
     type Param: SystemParam + 'static;
 
-    /// Binds the functions by name.
+    /// Binds the functions by name. For a type from `fsm_vocabulary!`, write `*bindings = Self::bindings()`.
     fn bind(bindings: &mut Bindings<Self>);
 
     /// What a hot reload does with a machine whose state is gone. By default it keeps the states

@@ -126,9 +126,14 @@ impl Expander<'_> {
             (Some(None), _) | (None, HookBody::Expression(_)) => {
                 return quote!(::core::unreachable!());
             }
-            (Some(Some(bound)), _) => {
-                let Binding { function, then, .. } = &parts.bindings.all[bound.binding];
-                (function, then.as_ref(), Some(self.bound_call(function, &site, bound)))
+            (Some(Some(Bound::Own { binding, argument })), _) => {
+                let Binding { function, then, .. } = &parts.bindings.all[*binding];
+                let (cx, first) = self.first_parameter(function, &site);
+                let (prelude, body) = applied(function, &cx, argument.as_ref());
+                (function, then.as_ref(), Some((quote!(#first #prelude), body)))
+            }
+            (Some(Some(Bound::Term { term, arguments })), _) => {
+                return self.term_call(hook, clock, *term, arguments);
             }
             (None, HookBody::Text(text)) => return self.host_call(hook, &site, text),
             (None, HookBody::Child { name, uses }) => {
@@ -148,15 +153,11 @@ impl Expander<'_> {
         };
         let Some((prelude, body)) = call else { return quote!(::core::unreachable!()) };
         let at = generated_at(function.span());
-        let command = |result| {
-            let run = quote_spanned!(at=> __fsm::command(|| #body));
-            quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
-        };
         let value = match hook.kind {
-            HookKind::Leaf => return command(quote!(__outcome.0)),
-            HookKind::Action if bound.is_some() => return command(quote!()),
-            HookKind::Command if bound.is_some() => {
-                return command(quote!(::core::matches!(__outcome.0, __fsm::Progress::Success)));
+            kind if kind == HookKind::Leaf
+                || bound.is_some() && matches!(kind, HookKind::Action | HookKind::Command) =>
+            {
+                return reported(kind, &prelude, &body, at);
             }
             HookKind::Action if parts.declarations.error.is_some() => {
                 let act = quote_spanned!(at=> __fsm::act(|| #body));
@@ -214,27 +215,28 @@ impl Expander<'_> {
         unbound.find(|(_, hook)| matches!(hook.body, HookBody::Text(_))).map(|(_, hook)| hook)
     }
 
-    /// As [`call`](Self::call), with the arguments of a hook's text.
-    fn bound_call(
+    /// Every call is placed at the vocabulary's path, so that the compiler reports a wrong context only once.
+    fn term_call(
         &self,
-        function: &Expression,
-        site: &Site,
-        bound: &Bound,
-    ) -> (TokenStream, TokenStream) {
-        let (tokens, argument) = (&function.tokens, &bound.argument);
-        let (cx, mut prelude) = self.first_parameter(function, site);
-        let Some(closure) = &function.closure else {
-            return (
-                prelude,
-                quote_spanned!(generated_at(function.span())=> (#(#tokens)*)(#cx, #argument)),
-            );
+        hook: &Hook,
+        clock: Option<u32>,
+        term: usize,
+        arguments: &TokenStream,
+    ) -> TokenStream {
+        let path = self.analysis.parsed.bindings.vocabulary.as_ref().map(|it| &it.path);
+        let (at, ticks) = (generated_at(syn::spanned::Spanned::span(&path)), self.ticks(clock));
+        let context = &self.analysis.header.context.named;
+        let call = match hook.kind {
+            HookKind::Task => {
+                quote_spanned!(at=> __USE.tick::<_, #context>(#arguments, #ticks, &mut self.run, __task))
+            }
+            _ => quote_spanned!(at=> __USE.call::<_, #context>(#arguments, #ticks, &mut self.run)),
         };
-        // A `let` of its own keeps the argument's temporary alive.
-        let held = Ident::new("__argument", Span::mixed_site());
-        prelude.extend(argument.iter().map(|argument| quote!(let #held = #argument;)));
-        prelude
-            .extend(closure.parameters.iter().zip([&cx, &held]).map(|(it, value)| bind(it, value)));
-        (prelude, closure.body.iter().cloned().collect())
+        let body = match hook.kind {
+            HookKind::Predicate | HookKind::Input => call,
+            kind => reported(kind, &TokenStream::new(), &call, at),
+        };
+        quote!(static __USE: __fsm::TermUse<#path, #term> = __fsm::TermUse::new(); #body)
     }
 
     /// The `Cx` of a hook.
@@ -359,6 +361,34 @@ impl Expander<'_> {
     }
 }
 
+/// The statements that run a command, report its error, and give what a hook of this kind returns.
+fn reported(kind: HookKind, prelude: &TokenStream, call: &TokenStream, at: Span) -> TokenStream {
+    let run = quote_spanned!(at=> __fsm::command(|| #call));
+    let result = match kind {
+        HookKind::Action => quote!(),
+        HookKind::Command => quote!(::core::matches!(__outcome.0, __fsm::Progress::Success)),
+        _ => quote!(__outcome.0),
+    };
+    quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
+}
+
+/// The statements that bind the parameters of a named function's closure, and the expression that runs it.
+pub(crate) fn applied(
+    function: &Expression,
+    cx: &Ident,
+    argument: Option<&TokenStream>,
+) -> (TokenStream, TokenStream) {
+    let Some(closure) = &function.closure else {
+        let (at, tokens) = (generated_at(function.span()), &function.tokens);
+        return (TokenStream::new(), quote_spanned!(at=> (#(#tokens)*)(#cx, #argument)));
+    };
+    // A `let` of its own keeps the argument's temporary alive.
+    let held = Ident::new("__argument", Span::mixed_site());
+    let mut prelude: TokenStream = argument.map(|it| quote!(let #held = #it;)).unwrap_or_default();
+    prelude.extend(closure.parameters.iter().zip([cx, &held]).map(|(it, value)| bind(it, value)));
+    (prelude, closure.body.iter().cloned().collect())
+}
+
 /// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other
 /// parameters go without one, as it takes time to check.
 pub(super) fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
@@ -382,7 +412,7 @@ fn would_begin_a_statement(token: &TokenTree) -> bool {
 }
 
 /// A closure's body as the end of a function's. Its own braces would draw a warning there.
-pub(super) fn as_tail(body: TokenStream) -> TokenStream {
+pub(crate) fn as_tail(body: TokenStream) -> TokenStream {
     match &body.clone().into_iter().collect::<Vec<_>>()[..] {
         [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => block.stream(),
         [TokenTree::Punct(minus), TokenTree::Punct(arrow), ..]

@@ -34,6 +34,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
 use self::copies::Copies;
+pub(crate) use self::hooks::{applied, as_tail};
 use self::names::Names;
 use self::numbers::{Kind, Number, Numbers};
 use crate::analyse::Analysis;

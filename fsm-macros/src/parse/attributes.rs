@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::Parsed;
 use super::scan::{is_group, is_punct, is_word};
+use super::value::text_of;
 
 /// Keys that tell a transition with a `name` from a state.
 const TRANSITION_KEYS: [&str; 7] = ["to", "condition", "on", "when", "after", "every", "becomes"];
@@ -55,6 +56,16 @@ pub(super) fn attributes_len(tokens: &[TokenTree]) -> usize {
 pub(super) fn without_docs(tokens: &[TokenTree]) -> &[TokenTree] {
     let attributes = tokens[..attributes_len(tokens)].chunks(2);
     &tokens[2 * attributes.take_while(|attribute| is_named(attribute, "doc")).count()..]
+}
+
+/// The text of the doc comments that the tokens begin with.
+pub(super) fn doc_text(tokens: &[TokenTree]) -> String {
+    let docs = &tokens[..tokens.len() - without_docs(tokens).len()];
+    let lines = docs.iter().filter_map(|token| match token {
+        TokenTree::Group(inside) => text_of(&inside.stream().into_iter().nth(2)?),
+        _ => None,
+    });
+    lines.map(|line| line.trim().to_owned()).collect::<Vec<_>>().join("\n")
 }
 
 fn is_named(attribute: &[TokenTree], name: &str) -> bool {

@@ -1,24 +1,28 @@
-//! The keys that bind a template's text to Rust: `commands`, `predicates`, `inputs`, `tasks` and `others`.
+//! The keys that bind a template's text to Rust: `vocabulary`, `commands`, `predicates`, `inputs`, `tasks` and `others`.
 
-use fsm_template::binding::Names;
+use std::rc::Rc;
+
+use fsm_template::binding::Kind;
 use fsm_template::{Diagnostic, Rule};
 use proc_macro2::{Delimiter, TokenTree};
-use syn::Type;
-use syn::parse::Parse;
+use syn::parse::{Parse, Parser};
+use syn::{Path, Type};
 
+use super::attributes::{doc_text, without_docs};
 use super::scan::{expression_len, is_group, is_punct, starts_with_pair, unwrapped};
-use super::value::{Entry, text_of, tokens_in};
+use super::value::{Entry, text_of};
+use super::vocabulary::UsedVocabulary;
 use super::{Expression, Parsed};
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, OwnType};
 
 #[derive(Default)]
 pub(crate) struct Bindings {
     pub(crate) all: Vec<Binding>,
-    /// Indexes into `all`.
-    pub(crate) commands: Names<usize>,
-    pub(crate) predicates: Names<usize>,
-    pub(crate) inputs: Names<usize>,
-    pub(crate) tasks: Names<usize>,
+    /// The `types` of a vocabulary that is being declared.
+    pub(crate) types: Vec<Rc<OwnType>>,
+    /// The value of the key `vocabulary`, until that has been delivered.
+    pub(super) vocabulary_path: Option<Path>,
+    pub(crate) vocabulary: Option<UsedVocabulary>,
     /// Whether a file is included or a name is bound, so that other text is not simply the host's.
     pub(crate) is_strict: bool,
     /// Whether `others: Host` asks for it to be all the same.
@@ -27,7 +31,9 @@ pub(crate) struct Bindings {
 
 /// `"name": function`, or `"name"(Type): function`.
 pub(crate) struct Binding {
+    pub(crate) kind: Kind,
     pub(crate) name: String,
+    pub(crate) doc: String,
     pub(crate) span: fsm_template::Span,
     pub(crate) arguments: Option<Arguments>,
     pub(crate) function: Expression,
@@ -35,57 +41,77 @@ pub(crate) struct Binding {
     pub(crate) then: Option<Expression>,
 }
 
+/// `name: value` or `name(Type): value`, in a list of those.
+pub(super) struct Row<'a> {
+    doc: String,
+    /// What stands before the colon.
+    pub(super) head: &'a [TokenTree],
+    pub(super) value: &'a [TokenTree],
+}
+
 impl Parsed {
     pub(super) fn take_bindings(&mut self, entries: &mut Vec<Entry<'_>>) {
+        let kind_of = |key: &str| Kind::ALL.into_iter().find(|kind| kind.key() == key);
         let is_ours = |it: &mut Entry<'_>| {
-            matches!(&*it.key, "commands" | "predicates" | "inputs" | "tasks" | "others")
+            kind_of(&it.key).is_some() || matches!(&*it.key, "vocabulary" | "others")
         };
         for Entry { key, value, .. } in entries.extract_if(.., is_ours) {
             self.bindings.is_strict |= !matches!(&*key, "inputs" | "tasks");
-            match (key.as_str(), &unwrapped(value)[..]) {
-                ("others", [TokenTree::Ident(word)]) if word == "Host" => {
+            match (kind_of(&key), key.as_str(), &unwrapped(value)[..]) {
+                (Some(kind), ..) => self.binding_list(value, kind),
+                (_, "others", [TokenTree::Ident(word)]) if word == "Host" => {
                     self.bindings.has_host = true;
                 }
-                ("others", _) => _ = self.syntax::<()>(value, "`others` can only be `Host`"),
-                (_, [TokenTree::Group(group)]) if group.delimiter() == Delimiter::Brace => {
-                    self.binding_list(&tokens_in(group), &key);
+                (_, "others", _) => _ = self.syntax::<()>(value, "`others` can only be `Host`"),
+                _ if self.bindings.vocabulary_path.is_some() => {
+                    self.syntax::<()>(value, "a machine has only one vocabulary");
                 }
-                _ => {
-                    let message = format!("`{key}` takes `{{ \"name\": function, … }}`");
-                    self.syntax::<()>(value, message);
+                (.., path) => {
+                    let parsed = Path::parse_mod_style.parse2(path.iter().cloned().collect()).ok();
+                    let expected = "`vocabulary` takes the path of a type from `fsm_vocabulary!`";
+                    self.bindings.vocabulary_path = parsed.or_else(|| self.syntax(value, expected));
                 }
             }
         }
     }
 
-    fn binding_list(&mut self, mut tokens: &[TokenTree], key: &str) {
-        while !tokens.is_empty() {
-            let has_type = tokens.get(1).is_some_and(|it| is_group(it, Delimiter::Parenthesis));
-            let (head, rest) = tokens.split_at(1 + usize::from(has_type));
-            let function = match rest {
+    /// Splits a list. It ends at a row that is not as `expected`.
+    pub(super) fn rows<'a>(&mut self, mut tokens: &'a [TokenTree], expected: &str) -> Vec<Row<'a>> {
+        let mut rows = Vec::new();
+        while let row @ [_, ..] = without_docs(tokens) {
+            let has_type = row.get(1).is_some_and(|it| is_group(it, Delimiter::Parenthesis));
+            let (head, rest) = row.split_at(1 + usize::from(has_type));
+            let value = match rest {
                 [colon, rest @ ..] if is_punct(colon, ':') => &rest[..expression_len(rest)],
                 _ => &[],
             };
-            if function.is_empty() {
-                self.syntax::<()>(
-                    head,
-                    "expected `\"name\": function` or `\"name\"(Type): function`",
-                );
-                return;
+            if value.is_empty() {
+                self.syntax::<()>(head, expected);
+                break;
             }
-            if let Some(binding) = self.binding(head, function, key == "tasks") {
-                self.add_binding(binding, key);
+            rows.push(Row { doc: doc_text(tokens), head, value });
+            tokens = self.after_comma(row, head.len() + 1 + value.len());
+        }
+        rows
+    }
+
+    fn binding_list(&mut self, value: &[TokenTree], kind: Kind) {
+        let tokens =
+            self.braced(value, &format!("`{}` takes `{{ \"name\": function, … }}`", kind.key()));
+        for row in self.rows(&tokens, "expected `\"name\": function` or `\"name\"(Type): function`")
+        {
+            if let Some(binding) = self.binding(row, kind) {
+                self.add_binding(binding);
             }
-            tokens = self.after_comma(tokens, head.len() + 1 + function.len());
         }
     }
 
     fn binding(
         &mut self,
-        head: &[TokenTree],
-        written: &[TokenTree],
-        is_task: bool,
+        Row { doc, head, value: written }: Row<'_>,
+        kind: Kind,
     ) -> Option<Binding> {
+        let is_task = kind == Kind::Task;
         let arrow =
             (0..written.len()).find(|&at| is_task && starts_with_pair(&written[at..], '=', '>'));
         let (function, then) =
@@ -94,12 +120,14 @@ impl Parsed {
             return self.syntax(written, "expected `start => then`, with a function for each");
         }
         let name =
-            text_of(&head[0]).or_else(|| self.syntax(&head[..1], "expected a name in quotes"))?;
+            text_of(&head[0]).map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
+        let name = name.or_else(|| self.syntax(&head[..1], "expected a name in quotes"))?;
         let arguments = match &head[1..] {
             [] => None,
             written => {
                 let ty = self.rust(&head[0], written, Type::parse)?;
-                Some(Arguments::of(&ty).or_else(|| self.syntax(written, Arguments::EXPECTED))?)
+                let arguments = Arguments::of(&ty, &self.bindings.types);
+                Some(arguments.or_else(|| self.syntax(written, Arguments::EXPECTED))?)
             }
         };
         let expression = Expression::new(unwrapped(function));
@@ -109,7 +137,9 @@ impl Parsed {
             return self.syntax(function, message);
         }
         Some(Binding {
+            kind,
             name,
+            doc,
             span: self.spans.add(head[0].span()),
             arguments,
             function: expression,
@@ -117,17 +147,13 @@ impl Parsed {
         })
     }
 
-    fn add_binding(&mut self, binding: Binding, key: &str) {
-        let Bindings { all, commands, predicates, inputs, tasks, .. } = &mut self.bindings;
-        let names = match key {
-            "commands" => commands,
-            "predicates" => predicates,
-            "inputs" => inputs,
-            _ => tasks,
-        };
-        if let Some(earlier) = names.insert(&binding.name, all.len()) {
+    fn add_binding(&mut self, binding: Binding) {
+        let all = &mut self.bindings.all;
+        if let Some(earlier) =
+            all.iter().rfind(|it| it.kind == binding.kind && it.name == binding.name)
+        {
             let message = format!("`{}` is bound twice", binding.name);
-            self.diagnostics.push(Diagnostic::new(Rule::Syntax, &all[earlier].span, message));
+            self.diagnostics.push(Diagnostic::new(Rule::Syntax, &earlier.span, message));
         }
         all.push(binding);
     }

@@ -19,6 +19,7 @@ pub(crate) const TEMPLATE_KEYS: &[&str] = &[
     "error",
     "template",
     "include",
+    "vocabulary",
     "commands",
     "predicates",
     "inputs",

@@ -1,37 +1,25 @@
-//! The imports that are paths of Rust's. `shared_parts.rs` tells how their tokens get here.
+//! The imports that are paths of Rust's. `carrier.rs` tells how their tokens get here.
 
 use std::collections::{HashSet, VecDeque};
 
 use fsm_template::{Data, Diagnostic, Rule, Value};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 
 use super::Parsed;
-use super::scan::is_punct;
-
-/// Takes what has been put in front of the input, in the order that it was asked for: each an id and a compound.
-pub(super) fn take_delivered(tokens: &mut Vec<TokenTree>) -> Vec<(Ident, TokenTree)> {
-    let mut delivered = Vec::new();
-    while let [at, TokenTree::Ident(id), body, ..] = &tokens[..]
-        && is_punct(at, '@')
-    {
-        delivered.insert(0, (id.clone(), body.clone()));
-        tokens.drain(..3);
-    }
-    delivered
-}
+use crate::carrier::{Cargo, Carrier};
 
 impl Parsed {
     /// Puts what was delivered in place of each path. The error is the first path that has yet to be asked.
     pub(super) fn add_delivered(
         &mut self,
         template: &mut Value,
-        delivered: Vec<(Ident, TokenTree)>,
+        mut delivered: impl Iterator<Item = Carrier>,
     ) -> Result<(), TokenStream> {
         let Data::Compound(fields) = &mut template.data else { return Ok(()) };
         let Some(imports) = fields.get_mut("import") else { return Ok(()) };
         let (mut open, mut all) =
             (imports.one_or_many().iter().cloned().collect::<VecDeque<_>>(), Vec::new());
-        let (mut delivered, mut seen) = (delivered.into_iter(), HashSet::new());
+        let mut seen = HashSet::new();
         while let Some(import) = open.pop_front() {
             let Data::Code(code) = &import.data else {
                 all.push(import);
@@ -45,8 +33,16 @@ impl Parsed {
                 self.diagnostics.push(problem.with_help("a file's path needs quotes"));
                 continue;
             }
-            let (id, body) = delivered.next().ok_or(path)?;
-            if let Some(mut library) = seen.insert(id).then(|| self.value(&[body], 0)).flatten()
+            let carrier = delivered.next().ok_or(path)?;
+            if !carrier.holds(Cargo::Parts) {
+                let problem =
+                    Diagnostic::new(Rule::InvalidImport, &import.span, "this holds no parts");
+                self.diagnostics.push(problem.with_help("a vocabulary goes under `vocabulary`"));
+                continue;
+            }
+            let Carrier { id, body } = carrier;
+            if let Some(mut library) =
+                seen.insert(id).then(|| self.value(&[body.into()], 0)).flatten()
                 && let Data::Compound(fields) = &mut library.data
             {
                 open.extend(

@@ -9,21 +9,24 @@ mod header;
 mod imports;
 #[cfg(feature = "include")]
 mod include;
+mod own_types;
 mod rust;
 mod scan;
 mod text;
 mod types;
 mod value;
+mod vocabulary;
 
+use fsm_template::vocabulary::Vocabulary;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::quote;
 
 pub(crate) use self::bindings::{Binding, Bindings};
 pub(crate) use self::declarations::{Declarations, KeysOf, TEMPLATE_KEYS};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
 pub(crate) use self::rust::{Data, Expression, Fragments};
+use crate::carrier::Carrier;
 use crate::spans::Spans;
 
 /// All that was written inside `fsm!`.
@@ -52,20 +55,21 @@ pub(crate) struct Parsed {
 #[derive(Debug)]
 pub(crate) enum Unfinished {
     BrokenHeader(syn::Error),
-    /// This call gets the tokens of an import, and calls `fsm!` again.
+    /// This call gets the tokens of an import or a vocabulary, and calls `fsm!` again.
     NeedsImport(TokenStream),
 }
 
 pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
     let input: Vec<_> = input.into_iter().collect();
     let mut tokens = input.clone();
-    let delivered = imports::take_delivered(&mut tokens);
+    let mut delivered = Carrier::take_delivered(&mut tokens).into_iter();
     let (header, body) = header::parse(tokens).map_err(Unfinished::BrokenHeader)?;
     let mut parsed = Parsed::new(header.name.span());
     let mut template = parsed.template(&body, header.name.span());
+    let runtime = &header.attributes.runtime;
+    let ask = |path| Unfinished::NeedsImport(Carrier::call(&path, runtime, &input));
+    parsed.use_vocabulary(&mut delivered, runtime).map_err(ask)?;
     if let Some(template) = &mut template {
-        let runtime = &header.attributes.runtime;
-        let ask = |path| Unfinished::NeedsImport(quote!(#path! { [#runtime::fsm] #(#input)* }));
         parsed.add_delivered(template, delivered).map_err(ask)?;
     }
     #[cfg(feature = "include")]
@@ -77,6 +81,19 @@ pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
 pub(crate) fn parse_library(body: &Group) -> (Option<Value>, Parsed) {
     let mut parsed = Parsed::new(body.span());
     (parsed.library(body.clone().into()), parsed)
+}
+
+/// All that was written inside `fsm_vocabulary!`.
+pub(crate) fn parse_vocabulary(input: TokenStream) -> syn::Result<(Header, Vocabulary, Parsed)> {
+    let (header, body) = header::parse(input.into_iter().collect())?;
+    if let Some(parameter) = header.generics.params.first() {
+        return Err(syn::Error::new_spanned(
+            parameter,
+            "write `'_` for a lifetime, and no other generics",
+        ));
+    }
+    let mut parsed = Parsed::new(header.name.span());
+    Ok((header, parsed.declare_vocabulary(&body), parsed))
 }
 
 impl Parsed {

@@ -76,7 +76,7 @@ impl Parsed {
         for Entry { key, key_token, .. } in entries {
             let (span, message) =
                 (self.spans.add(key_token.span()), format!("`{key}` cannot stand beside {source}"));
-            let help = "only `signals`, `data`, `entity`, `error`, `commands`, `predicates`, `inputs`, `tasks` and `others` can";
+            let help = "only `signals`, `data`, `entity`, `error`, `vocabulary`, `commands`, `predicates`, `inputs`, `tasks` and `others` can";
             self.diagnostics
                 .push(Diagnostic::new(Rule::InvalidField, &span, message).with_help(help));
         }

@@ -1,5 +1,7 @@
 //! The results of the functions that `fsm!` binds to commands.
 
+use core::convert::Infallible;
+
 use fsm_core::Progress;
 
 /// What a bound command may return: the same as in `Bindings`, with the template's error type.
@@ -46,6 +48,19 @@ impl<E> Success<E> for super::run::Never {
     fn into_result(self) -> Result<Progress, E> {
         self
     }
+}
+
+/// Runs a command of a vocabulary.
+#[inline]
+pub fn attempt<E, R: Success<E>>(run: impl FnOnce() -> R) -> Result<Progress, E> {
+    run().into_result()
+}
+
+/// What a command says in a vocabulary that has no `error`.
+#[inline]
+#[must_use]
+pub fn infallible(Ok(progress): Result<Progress, Infallible>) -> Progress {
+    progress
 }
 
 /// Runs a bound command or the action of a node, and gives what it says and its error. An error counts as failing.

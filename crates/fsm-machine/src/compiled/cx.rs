@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use fsm_core::{Cells, Number, Queue, View};
+use fsm_core::{Cells, Number, Queue, SignalId, View};
 
 use super::template::TemplateOf;
 use super::traits::Compiled;
@@ -11,6 +11,8 @@ use crate::caller::Caller;
 use crate::labels::Labels;
 use crate::machine::{Machine, id_of, state_of};
 use crate::variables::read_all;
+use crate::variant::Variant;
+use crate::vocabulary::cx::{Signals, VocabularyCx};
 
 /// The first argument of a hook in `fsm!`. It dereferences to the context, and has everything else
 /// in its one field, so that it hides none of the context's methods.
@@ -101,6 +103,38 @@ impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
     #[inline]
     pub fn raise(&mut self, signal: M::Signal) {
         self.queue.push_from_hook(signal);
+    }
+}
+
+impl<M: Compiled, C: ?Sized> Cx<'_, M, C> {
+    /// Runs a function of a vocabulary.
+    #[inline]
+    pub(crate) fn lend<R>(self, run: impl FnOnce(&mut VocabularyCx<'_, C, M::Entity>) -> R) -> R {
+        let Fsm { context, signal, queue, mut caller, cells, .. } = self.fsm;
+        let signals = &mut CompiledSignals { handled: signal, queue };
+        run(&mut VocabularyCx::new(context, &mut caller, (Fsm::<M, C>::LABELS, cells), signals))
+    }
+}
+
+struct CompiledSignals<'a, S> {
+    handled: Option<&'a S>,
+    queue: &'a mut Queue<S>,
+}
+
+impl<S: Variant> Signals for CompiledSignals<'_, S> {
+    fn handled(&self) -> Option<SignalId> {
+        self.handled.map(S::id)
+    }
+
+    fn field(&self, place: usize) -> Option<Number> {
+        let mut found = None;
+        self.handled?
+            .each_field(&mut |at, value, _| found = found.or((at == place).then_some(value)));
+        found
+    }
+
+    fn raise(&mut self, name: &str) -> bool {
+        S::from_name(name).map(|signal| self.queue.push_from_hook(signal)).is_some()
     }
 }
 

@@ -19,4 +19,5 @@ macro_rules! gate {
 }
 
 gate!(__if_registry, "std", $);
+gate!(__if_load, "load", $);
 gate!(__if_save, "save", $);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fsm_core::{CellsMut, Domain, Picking, Progress, Response};
 use fsm_interpreter::TreeHooks;
 use fsm_template::ast::HookId;
+use fsm_template::binding::Kind;
 
 use super::args::Args;
 use super::bindings::{Bindings, binder};
@@ -89,7 +90,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
             let result = then(cx, output);
             cx.fsm.settle(result)
         });
-        self.tasks.by_name.insert(name, tick);
+        self.tables[Kind::Task].by_name.insert(name, tick);
         self
     }
 
@@ -99,7 +100,8 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         &mut self,
         tick: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        self.tasks.others = Some(binder::<F, E, String, R>(move |cx, text| tick(cx, text)));
+        self.tables[Kind::Task].others =
+            Some(binder::<F, E, String, R>(move |cx, text| tick(cx, text)));
         self
     }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use fsm_core::Progress;
 use fsm_formats::files::Functions;
 use fsm_template::ast::HookKind;
-use fsm_template::binding::Names;
+use fsm_template::binding::{ByKind, Kind, Names};
+use fsm_template::vocabulary::undeclared;
 use fsm_template::{Diagnostic, Rule, Span, Suggester};
 
 use super::args::Args;
@@ -29,7 +30,7 @@ pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> +
 ///
 /// A command is a name, which may be several words, and then arguments. The longest name wins. Names
 /// are looked up and arguments are parsed once, when a template is loaded, and whatever does not fit
-/// is an error then.
+/// is an error then. For functions that compiled machines share, declare a vocabulary with `fsm_vocabulary!`.
 ///
 /// ```
 /// use fsm_runtime::Bindings;
@@ -45,10 +46,9 @@ pub(crate) type Binder<F, E> = Arc<dyn Fn(&str) -> Result<Bound<F, E>, String> +
 ///     .predicate_with("health below", |cx, limit: &u32| cx.health < *limit);
 /// ```
 pub struct Bindings<F: Context + ?Sized, E = ()> {
-    commands: Table<F, E>,
-    predicates: Table<F, E>,
-    pub(crate) inputs: Table<F, E>,
-    pub(crate) tasks: Table<F, E>,
+    pub(crate) tables: ByKind<Table<F, E>>,
+    /// Whether they began as a vocabulary's, and so take only what a compiled machine would.
+    pub(crate) has_vocabulary: bool,
     /// The newest comes last.
     pub(super) packs: Vec<Functions>,
 }
@@ -63,14 +63,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// No functions.
     #[must_use]
     pub fn new() -> Self {
-        let table = || Table { by_name: Names::default(), others: None };
-        Self {
-            commands: table(),
-            predicates: table(),
-            inputs: table(),
-            tasks: table(),
-            packs: Vec::new(),
-        }
+        Self { tables: ByKind::default(), has_vocabulary: false, packs: Vec::new() }
     }
 
     /// Hands all text to the context's [`Host`], except for names that are bound later.
@@ -100,7 +93,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         name: &str,
         run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        self.commands.by_name.insert(name, binder::<F, E, A, R>(run));
+        self.tables[Kind::Command].by_name.insert(name, binder::<F, E, A, R>(run));
         self
     }
 
@@ -119,7 +112,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         name: &str,
         holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &A) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        self.predicates
+        self.tables[Kind::Predicate]
             .by_name
             .insert(name, binder::<F, E, A, bool>(move |cx, args| holds(cx, args)));
         self
@@ -142,7 +135,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     ) -> &mut Self {
         let note =
             binder::<F, E, A, ()>(move |cx, args| cx.fsm.reading = read(cx, args).into_reading());
-        self.inputs.by_name.insert(name, note);
+        self.tables[Kind::Input].by_name.insert(name, note);
         self
     }
 
@@ -154,7 +147,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         let note = binder::<F, E, String, ()>(move |cx, text| {
             cx.fsm.reading = read(cx, text).into_reading();
         });
-        self.inputs.others = Some(note);
+        self.tables[Kind::Input].others = Some(note);
         self
     }
 
@@ -163,7 +156,8 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         &mut self,
         run: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        self.commands.others = Some(binder::<F, E, String, R>(move |cx, text| run(cx, text)));
+        self.tables[Kind::Command].others =
+            Some(binder::<F, E, String, R>(move |cx, text| run(cx, text)));
         self
     }
 
@@ -172,7 +166,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         &mut self,
         holds: impl Fn(&LoadedCx<'_, Lent<'_, '_, '_, F>, E>, &str) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        self.predicates.others =
+        self.tables[Kind::Predicate].others =
             Some(binder::<F, E, String, bool>(move |cx, text| holds(cx, text)));
         self
     }
@@ -192,9 +186,10 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         pack.iter().next().is_none() || self.packs.iter().any(|it| it.runs_like(pack))
     }
 
-    /// Whether a `function` command is bound by a name that includes its target.
+    /// Whether a `function` command is one like any other: there is a vocabulary, or a name includes its target.
     pub(super) fn names_function(&self, text: &str) -> bool {
-        self.commands.by_name.find(text).is_some_and(|(name, ..)| name != "function")
+        let named = self.tables[Kind::Command].by_name.find(text);
+        self.has_vocabulary || named.is_some_and(|(name, ..)| name != "function")
     }
 
     pub(super) fn bind(
@@ -204,21 +199,21 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         span: &Span,
         suggester: &mut Suggester,
     ) -> Result<Bound<F, E>, Diagnostic> {
-        let problem = |message| Diagnostic::new(Rule::UnboundCommand, span, message);
-        let (table, noun) = match kind {
-            HookKind::Predicate => (&self.predicates, "predicate"),
-            HookKind::Input => (&self.inputs, "input"),
-            HookKind::Task => (&self.tasks, "task"),
-            _ => (&self.commands, "command"),
-        };
+        let kind = Kind::of(kind);
+        let table = &self.tables[kind];
         let Some((name, binder, args)) = table.find(text) else {
             let nearest = table.by_name.nearest(text, suggester);
-            let problem = problem(format!("the host has no {noun} `{text}`"));
-            return Err(problem
-                .with_help(format!("bind it with `Bindings::{noun}`"))
-                .with_suggestion(nearest));
+            return Err(self.unbound(kind, text, span).with_suggestion(nearest));
         };
-        binder(args).map_err(|reason| problem(format!("the {noun} `{name}` cannot run: {reason}")))
+        binder(args).map_err(|reason| kind.misfit(name, &reason, span))
+    }
+
+    fn unbound(&self, kind: Kind, text: &str, span: &Span) -> Diagnostic {
+        if self.has_vocabulary {
+            return undeclared(kind, text, span);
+        }
+        Diagnostic::new(Rule::UnboundCommand, span, format!("the host has no {kind} `{text}`"))
+            .with_help(format!("bind it with `Bindings::{kind}`"))
     }
 }
 
@@ -248,6 +243,12 @@ impl<F: Context + ?Sized, E: EntityKey> Default for Bindings<F, E> {
     }
 }
 
+impl<F: Context + ?Sized, E> Default for Table<F, E> {
+    fn default() -> Self {
+        Self { by_name: Names::default(), others: None }
+    }
+}
+
 impl<F: Context + ?Sized, E> Clone for Table<F, E> {
     fn clone(&self) -> Self {
         Self { by_name: self.by_name.clone(), others: self.others.clone() }
@@ -257,10 +258,8 @@ impl<F: Context + ?Sized, E> Clone for Table<F, E> {
 impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
     fn clone(&self) -> Self {
         Self {
-            commands: self.commands.clone(),
-            predicates: self.predicates.clone(),
-            inputs: self.inputs.clone(),
-            tasks: self.tasks.clone(),
+            tables: self.tables.clone(),
+            has_vocabulary: self.has_vocabulary,
             packs: self.packs.clone(),
         }
     }
@@ -268,10 +267,10 @@ impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
 
 impl<F: Context + ?Sized, E> Debug for Bindings<F, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Bindings");
-        fields.field("commands", &self.commands.by_name.names().collect::<Vec<_>>());
-        fields
-            .field("predicates", &self.predicates.by_name.names().collect::<Vec<_>>())
+        let names = |kind| self.tables[kind].by_name.names().collect::<Vec<_>>();
+        f.debug_struct("Bindings")
+            .field("commands", &names(Kind::Command))
+            .field("predicates", &names(Kind::Predicate))
             .finish_non_exhaustive()
     }
 }

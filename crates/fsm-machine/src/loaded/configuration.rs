@@ -11,7 +11,7 @@ pub(crate) struct LoadedData {
     #[cfg(feature = "behavior")]
     pub(crate) blackboard: crate::behavior::blackboard::Blackboard,
     #[cfg(feature = "behavior")]
-    pub(super) tasks: crate::behavior::tasks::Tasks,
+    pub(crate) tasks: crate::behavior::tasks::Tasks,
 }
 
 /// The interpreter's configuration, which it dereferences to, and the machine's data.

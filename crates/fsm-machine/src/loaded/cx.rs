@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use fsm_core::{Cells, Event, Fields, Number, Progress, Queue, SignalId, StateId, View};
+use fsm_core::{Event, Fields, Number, Progress, Queue, SignalId, StateId};
 use fsm_interpreter::Interpreter;
 
 use super::configuration::LoadedData;
@@ -13,6 +13,7 @@ use super::result::CommandResult;
 use crate::caller::Caller;
 use crate::hook_error::HookError;
 use crate::labels::Labels;
+use crate::vocabulary::cx::{Signals, VocabularyCx};
 
 /// The first argument of a bound function, as [`Cx`](crate::compiled::cx::Cx) is of a hook in `fsm!`. It
 /// dereferences to the context, and has everything else in its one field.
@@ -126,45 +127,75 @@ impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
     /// A variable of the template or of an active state. Only `set` changes one.
     #[must_use]
     pub fn var(&self, name: &str) -> Option<Number> {
-        (self.interpreter as &dyn Labels).read_variable(&self.interpreter.read(self.words), name)
+        self.labels().read_variable(&self.interpreter.read(self.words), name)
     }
 
     /// Whether a state is active.
     #[must_use]
     pub fn is_in(&self, state: &str) -> bool {
-        self.ask(|view| self.find_active(view, state)).is_some()
+        self.labels().find_active(&self.interpreter.read(self.words), state).is_some()
     }
 
     /// Whether an active state has a tag.
     #[must_use]
     pub fn has_tag(&self, tag: &str) -> bool {
-        (self.interpreter as &dyn Labels).has_tag(&self.interpreter.read(self.words), tag)
+        self.labels().has_tag(&self.interpreter.read(self.words), tag)
     }
 
     /// The child of a state that is active, if that state is active and not parallel.
     #[must_use]
     pub fn active_child(&self, state: &str) -> Option<&'a str> {
-        self.ask(|view| view.active_child(self.find_active(view, state)?))
-            .map(|id| self.interpreter.state_name(id))
+        self.labels().active_child(&self.interpreter.read(self.words), state)
     }
 
     /// The leaves that a `push` has paused, in document order.
     pub fn paused(&self) -> impl Iterator<Item = &'a str> {
-        let next = |after: StateId| self.ask(|view| view.paused_leaves().find(|&id| id > after));
+        let next = |after: StateId| {
+            let cells = self.interpreter.read(self.words);
+            self.labels().view(&cells).paused_leaves().find(|&id| id > after)
+        };
         std::iter::successors(next(StateId::ROOT), move |&id| next(id))
             .map(|id| self.interpreter.state_name(id))
     }
 
-    fn ask<T>(&self, question: impl FnOnce(View<'_, dyn Cells + '_>) -> T) -> T {
-        question(View {
-            shape: self.interpreter.shape(),
-            cells: &self.interpreter.read(self.words),
-            now: 0,
-        })
+    fn labels(&self) -> &'a dyn Labels {
+        self.interpreter
+    }
+}
+
+impl<C: ?Sized, E> LoadedCx<'_, C, E> {
+    /// Runs a function of a vocabulary.
+    #[inline]
+    pub(crate) fn lend<R>(&mut self, run: impl FnOnce(&mut VocabularyCx<'_, C, E>) -> R) -> R {
+        let LoadedFsm { context, caller, signal, raised, interpreter, fields, words, .. } =
+            &mut self.fsm;
+        let cells = interpreter.read(*words);
+        let signals = &mut LoadedSignals { interpreter, handled: *signal, fields, raised };
+        run(&mut VocabularyCx::new(context, caller, (*interpreter, &cells), signals))
+    }
+}
+
+struct LoadedSignals<'a> {
+    interpreter: &'a Interpreter,
+    handled: Option<SignalId>,
+    fields: &'a Option<Fields>,
+    raised: &'a mut Queue<SignalId>,
+}
+
+impl Signals for LoadedSignals<'_> {
+    fn handled(&self) -> Option<SignalId> {
+        self.handled
     }
 
-    fn find_active(&self, view: View<'_, dyn Cells + '_>, name: &str) -> Option<StateId> {
-        view.active().find(|&id| self.interpreter.state_name(id) == name)
+    fn field(&self, place: usize) -> Option<Number> {
+        let (_, ty) = self.interpreter.field(self.handled?, place)?;
+        Some(Number::from_bits(ty, self.fields.as_ref()?[place]))
+    }
+
+    fn raise(&mut self, name: &str) -> bool {
+        let signal = self.interpreter.signal(name);
+        let bare = signal.filter(|&signal| self.interpreter.field(signal, 0).is_none());
+        bare.map(|signal| self.raised.push(Event::Signal(signal))).is_some()
     }
 }
 

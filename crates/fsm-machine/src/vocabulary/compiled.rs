@@ -1,0 +1,80 @@
+//! A vocabulary in a compiled machine.
+
+use core::marker::PhantomData;
+
+use fsm_core::Argument;
+
+use super::arguments::Arguments;
+#[cfg(feature = "behavior")]
+use super::task::{Task, TaskSlot};
+use super::traits::{Function, Term};
+use crate::compiled::run::Run;
+use crate::compiled::traits::Compiled;
+
+/// One use of a term, with the arguments that `fsm!` has read. Generated code keeps it in a `static`.
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "users never hold one")]
+pub struct TermUse<V: Term<N>, const N: usize> {
+    #[cfg(feature = "std")]
+    values: std::sync::OnceLock<V::Values>,
+    vocabulary: PhantomData<fn() -> V>,
+}
+
+impl<V: Term<N>, const N: usize> TermUse<V, N> {
+    #[must_use]
+    #[expect(clippy::new_without_default, reason = "it is only for a `static`")]
+    pub const fn new() -> Self {
+        Self {
+            #[cfg(feature = "std")]
+            values: std::sync::OnceLock::new(),
+            vocabulary: PhantomData,
+        }
+    }
+
+    /// Values that own something are made once. The others are made here, where the optimiser sees constants.
+    #[inline]
+    #[cfg_attr(not(feature = "std"), expect(clippy::unused_self))]
+    fn with_values<R>(&self, arguments: &[Argument<'_>], run: impl FnOnce(&V::Values) -> R) -> R {
+        let make = || V::values(&mut Arguments::new(arguments));
+        #[cfg(feature = "std")]
+        if core::mem::needs_drop::<V::Values>() {
+            return run(self.values.get_or_init(make));
+        }
+        run(&make())
+    }
+
+    /// Runs a command, a predicate or an input whose state has been active for that many ticks.
+    #[inline]
+    pub fn call<M: Compiled<Entity = V::Entity>, C: ?Sized>(
+        &self,
+        arguments: &[Argument<'_>],
+        ticks: u64,
+        run: &mut Run<'_, M, C>,
+    ) -> V::Output
+    where
+        V: Function<C, N>,
+    {
+        self.with_values(arguments, |values| run.cx(ticks, ()).lend(|cx| V::call(cx, values)))
+    }
+
+    /// The same for a task, whose future is kept under `hook`.
+    #[cfg(feature = "behavior")]
+    pub fn tick<M: Compiled<Entity = V::Entity, Tasks = crate::behavior::tasks::Tasks>, C: ?Sized>(
+        &self,
+        arguments: &[Argument<'_>],
+        ticks: u64,
+        run: &mut Run<'_, M, C>,
+        hook: usize,
+    ) -> V::Output
+    where
+        V: Task<C, N>,
+    {
+        let mut tasks = core::mem::take(run.tasks);
+        let slot = TaskSlot { tasks: &mut tasks, hook };
+        let output = self.with_values(arguments, |values| {
+            run.cx(ticks, ()).lend(|cx| V::tick(cx, values, slot))
+        });
+        *run.tasks = tasks;
+        output
+    }
+}
