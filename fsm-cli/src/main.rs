@@ -11,6 +11,7 @@ mod output;
 mod play;
 mod report;
 mod script_lines;
+mod vocabulary;
 
 use std::process::ExitCode;
 

@@ -11,11 +11,13 @@ use fsm_formats::{Address, bookshelf, files};
 use fsm_prove::validate_within;
 use fsm_runtime::template::Watcher;
 use fsm_template::parts::is_library;
-use fsm_template::{Diagnostic, Diagnostics, Dialect, check_library};
+use fsm_template::vocabulary::Vocabulary;
+use fsm_template::{Diagnostic, Diagnostics, Dialect, Value, check_library, read};
 
 use crate::budget::BudgetOption;
 use crate::input::Input;
 use crate::outcome::{Error, Outcome, ignore_closed_pipe};
+use crate::vocabulary::VocabularyOption;
 use crate::{input, report};
 
 #[derive(Args)]
@@ -26,6 +28,8 @@ pub(crate) struct Check {
     /// Check only the template at this address, such as `my_pack:fsm lamp`
     #[arg(long, value_name = "ADDRESS")]
     uses: Option<Address>,
+    #[command(flatten)]
+    vocabulary: VocabularyOption,
     /// How to print diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -52,21 +56,22 @@ enum Format {
 
 impl Check {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
-        if self.watch { self.keep_checking() } else { Ok(self.all()) }
+        if self.watch { self.keep_checking() } else { self.all() }
     }
 
     fn keep_checking(&self) -> Result<Outcome, Error> {
-        if self.files.iter().any(|file| input::is_stdin(file)) {
+        let given = || self.files.iter().chain(&self.vocabulary.path);
+        if given().any(|file| input::is_stdin(file)) {
             return Err(Error::Usage("standard input cannot be watched".into()));
         }
         // Watching starts first, so that an edit during a check is not missed.
-        let mut watcher = Watcher::new(&self.files).map_err(Error::Listen)?;
+        let mut watcher = Watcher::new(given()).map_err(Error::Listen)?;
         loop {
             // What they import is watched too.
             let read = self.files.iter().filter_map(|file| files::read(file).ok());
             let paths: Vec<_> = read.flat_map(|it| it.paths().to_vec()).collect();
-            watcher.follow(paths.iter().chain(&self.files)).map_err(Error::Listen)?;
-            let outcome = self.all();
+            watcher.follow(paths.iter().chain(given())).map_err(Error::Listen)?;
+            let outcome = self.all().unwrap_or_else(|error| error.report());
             if writeln!(io::stderr(), "watching for changes; Ctrl-C stops\n").is_err() {
                 return Ok(outcome);
             }
@@ -74,12 +79,15 @@ impl Check {
         }
     }
 
-    fn all(&self) -> Outcome {
-        let outcomes = self.files.iter().map(|file| self.file(file).unwrap_or_else(|e| e.report()));
-        outcomes.fold(Outcome::Passed, Outcome::max)
+    fn all(&self) -> Result<Outcome, Error> {
+        let vocabulary = self.vocabulary.read()?;
+        let outcomes = self.files.iter().map(|file| self.file(file, vocabulary.as_ref()));
+        Ok(outcomes
+            .map(|it| it.unwrap_or_else(|error| error.report()))
+            .fold(Outcome::Passed, Outcome::max))
     }
 
-    fn file(&self, file: &Path) -> Result<Outcome, Error> {
+    fn file(&self, file: &Path, vocabulary: Option<&Vocabulary>) -> Result<Outcome, Error> {
         let Input { name, templates, mut diagnostics, contents } =
             input::read(file, self.uses.as_ref())?;
         let mut owners = Owners::default();
@@ -87,6 +95,8 @@ impl Check {
             let found = if is_library(&template.value) {
                 check_library(&template.value, &Dialect::default())
             } else {
+                diagnostics
+                    .extend(vocabulary.into_iter().flat_map(|it| unbound(&template.value, it)));
                 validate_within(&template.value, self.budget.into())
             };
             owners.note(&found, template.address.as_ref());
@@ -112,6 +122,11 @@ impl Check {
             }
         }
     }
+}
+
+/// What else is wrong with the template is left to `validate_within`.
+fn unbound(template: &Value, vocabulary: &Vocabulary) -> Diagnostics {
+    vocabulary.check(&read(template, Dialect::default(), &mut Diagnostics::default()))
 }
 
 /// The template that each trace is of, which `fsm run` has to be told if a file has several.

@@ -13,3 +13,4 @@ mod sandbox;
 mod schema;
 mod tables;
 mod tooling;
+mod vocabulary;
