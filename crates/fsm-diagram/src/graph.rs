@@ -21,7 +21,7 @@ const TREE_LEVELS: usize = 12;
 
 #[derive(Debug)]
 pub(super) struct Graph {
-    /// The states by their ids, and then the markers. A parent comes before its children.
+    /// The states, by their ids until some are folded, and then the markers. A parent comes before its children.
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
 }
@@ -29,6 +29,10 @@ pub(super) struct Graph {
 #[derive(Debug)]
 pub(super) struct Node {
     pub(super) kind: Kind,
+    /// The id of its state. The template and the markers have none.
+    pub(super) state: Option<usize>,
+    /// The number of states that are folded into it.
+    pub(super) folded: usize,
     pub(super) parent: usize,
     pub(super) depth: usize,
     pub(super) children: Vec<usize>,
@@ -108,16 +112,32 @@ impl Graph {
         a
     }
 
-    fn add(&mut self, kind: Kind, parent: usize, title: &str) -> usize {
+    /// Adds a node as the last child of its parent, with no children yet.
+    pub(super) fn push(&mut self, node: Node) -> usize {
         let id = self.nodes.len();
-        let depth = self.nodes.get_mut(parent).map_or(0, |parent| {
+        let depth = self.nodes.get_mut(node.parent).map_or(0, |parent| {
             parent.children.push(id);
             parent.depth + 1
         });
-        let (title, children, details) = (wrap([title], BOX_COLUMNS), Vec::new(), Vec::new());
-        let (is_final, tree) = (false, Vec::new());
-        self.nodes.push(Node { kind, parent, depth, children, is_final, title, details, tree });
+        self.nodes.push(Node { depth, children: Vec::new(), ..node });
         id
+    }
+
+    fn add(&mut self, kind: Kind, parent: usize, title: &str) -> usize {
+        let (state, folded, depth, children, is_final, details, tree) = Default::default();
+        let title = wrap([title], BOX_COLUMNS);
+        self.push(Node {
+            kind,
+            state,
+            folded,
+            parent,
+            depth,
+            children,
+            is_final,
+            title,
+            details,
+            tree,
+        })
     }
 
     fn add_state(&mut self, wording: Wording<'_>, id: StateId) {
@@ -136,6 +156,7 @@ impl Graph {
             NodeKind::History => (Kind::History, format!("H {name}")),
         };
         let node = self.add(kind, template.parent(id).index(), &title);
+        self.nodes[node].state = Some(id.index());
         self.nodes[node].is_final = template.state(id).is_final;
         self.nodes[node].tree = wording.tree(id).iter().map(Branch::new).collect();
         self.add_hooks(node, wording, id);

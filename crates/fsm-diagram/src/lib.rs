@@ -15,6 +15,7 @@
 //! ```
 
 mod dot;
+mod fold;
 mod graph;
 mod layout;
 mod limits;
@@ -24,17 +25,21 @@ mod text;
 
 use std::collections::HashSet;
 
+use fsm_template::ast::Template;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
 
+use self::fold::Foldable;
 use self::graph::Graph;
 use self::layout::Layout;
 
+pub use self::fold::FoldError;
 pub use self::limits::{MAX_SVG_BENDS, MAX_SVG_SHAPES};
 
 /// A template's states and transitions, ready to be drawn. One template always gives one output.
 #[derive(Debug)]
 pub struct Diagram {
     graph: Graph,
+    foldable: Foldable,
     span: Span,
 }
 
@@ -50,20 +55,37 @@ impl Diagram {
         if diagnostics.prevents_start() {
             return Err(diagnostics);
         }
-        Ok(Self { graph: Graph::new(&checked), span: template.span.clone() })
+        Ok(Self::of(&checked, &template.span))
     }
 
     /// A template that is being edited, unless its `problems` leave it without a sound tree of states.
     #[doc(hidden)]
     #[must_use]
-    pub fn of_draft(
-        template: &fsm_template::ast::Template,
-        problems: &Diagnostics,
-    ) -> Option<Self> {
+    pub fn of_draft(template: &Template, problems: &Diagnostics) -> Option<Self> {
         let is_sound =
             !problems.iter().any(|it| matches!(it.rule, Rule::InvalidStructure | Rule::TooLarge));
         let root = template.states.first().filter(|root| is_sound && !root.children.is_empty())?;
-        Some(Self { graph: Graph::new(template), span: root.name.span.clone() })
+        Some(Self::of(template, &root.name.span))
+    }
+
+    fn of(template: &Template, span: &Span) -> Self {
+        Self { graph: Graph::new(template), foldable: Foldable::new(template), span: span.clone() }
+    }
+
+    /// Draws some states as one box each, without their hooks, their behavior or the states inside. A name is that of
+    /// a state, or that of a part, which stands for each state that uses it. Transitions into and out of the inside
+    /// attach to the box.
+    ///
+    /// # Errors
+    ///
+    /// A name is neither. Nothing is folded then.
+    pub fn fold(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<(), FoldError> {
+        let mut states = HashSet::new();
+        for name in names {
+            states.extend(self.foldable.states(name.as_ref())?);
+        }
+        self.graph.fold(&states);
+        Ok(())
     }
 
     /// Lights these nodes of its behaviors, and no others. Each is the `index` of one of a machine's

@@ -31,7 +31,7 @@ impl Display for Svg<'_> {
 impl Svg<'_> {
     fn node(&self, f: &mut Formatter<'_>, id: usize) -> fmt::Result {
         let (node, Rect { corner, size }) = (&self.graph.nodes[id], self.layout.boxes[id]);
-        group(f, "state", node.kind.is_state().then_some(id))?;
+        group(f, "state", node.state)?;
         self.outline(f, id)?;
         let is_plain = node.details.is_empty() && node.tree.is_empty() && !node.kind.is_container();
         let mut at = corner + if is_plain { Point { x: size.x / 2, ..PADDING } } else { PADDING };

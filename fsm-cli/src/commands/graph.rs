@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use fsm_diagram::Diagram;
 use fsm_formats::Address;
-use fsm_template::{Diagnostics, Value};
+use fsm_template::Diagnostics;
 
 use crate::outcome::{Error, Outcome};
 use crate::report::Format;
@@ -21,6 +21,9 @@ pub(crate) struct Graph {
     /// What to write [default: by the output's extension, or mermaid if there is none]
     #[arg(long, visible_alias = "format", value_enum, value_name = "FORMAT")]
     to: Option<Picture>,
+    /// Draw this state, or each state that uses this part, as one box; may be given several times
+    #[arg(long, value_name = "NAME")]
+    fold: Vec<String>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -43,7 +46,11 @@ impl Graph {
         let picture = self.picture()?;
         let (template, diagnostics) = input::read(&self.file, self.uses.as_ref())?.only()?;
         let template = template.filter(|_| !diagnostics.prevents_start());
-        match template.ok_or(diagnostics).and_then(|template| picture.draw(&template)) {
+        let mut diagram = template.ok_or(diagnostics).and_then(|template| Diagram::new(&template));
+        if let Ok(diagram) = &mut diagram {
+            diagram.fold(&self.fold).map_err(|unknown| Error::Usage(unknown.to_string()))?;
+        }
+        match diagram.and_then(|diagram| picture.draw(&diagram)) {
             Ok(text) => {
                 output::write(self.output.as_deref(), text.as_bytes()).map(|()| Outcome::Passed)
             }
@@ -67,8 +74,7 @@ impl Graph {
 }
 
 impl Picture {
-    fn draw(self, template: &Value) -> Result<String, Diagnostics> {
-        let diagram = Diagram::new(template)?;
+    fn draw(self, diagram: &Diagram) -> Result<String, Diagnostics> {
         Ok(match self {
             Self::Mermaid => diagram.to_mermaid(),
             Self::Dot => diagram.to_dot(),

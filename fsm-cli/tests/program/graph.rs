@@ -19,6 +19,21 @@ fn the_format_comes_from_a_flag_or_the_extension() {
 }
 
 #[test]
+fn fold_takes_states_and_parts() {
+    let text = "{ initial: a, endless: true, parts: { pair: { initial: x, states: [{ name: x }, { name: y }] } },
+        states: [{ name: a, use: pair }, { name: b, initial: c, states: [{ name: c }] }] }";
+    let sandbox = Sandbox::with("chart", text);
+    let drawn = sandbox.fsm(&["graph", "chart", "--fold", "pair", "--fold", "b"], "").stdout;
+    assert!(
+        drawn.contains("s1 : 2 states folded") && drawn.contains("s2 : 1 state folded"),
+        "{drawn}"
+    );
+    let unknown = sandbox.fsm(&["graph", "chart", "--fold", "pier"], "");
+    assert_eq!((unknown.code, &*unknown.stdout), (2, ""));
+    assert!(unknown.stderr.starts_with("error: cannot fold `pier`"), "{}", unknown.stderr);
+}
+
+#[test]
 fn uses_picks_one_of_several() {
     let sandbox =
         Sandbox::with("both", format!("{{ a: {LAMP}, b: {} }}", LAMP.replace("flip", "poke")));

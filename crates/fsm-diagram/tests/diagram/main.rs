@@ -1,5 +1,6 @@
 //! Mermaid, DOT and SVG.
 
+mod folding;
 mod trees;
 
 use fsm_diagram::Diagram;

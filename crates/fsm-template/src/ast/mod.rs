@@ -63,6 +63,8 @@ pub struct Template {
     pub has_misspelt_structure: bool,
     /// Whether a part could not be written out, after which no other rule is applied.
     pub(crate) lacks_parts: bool,
+    /// The parts that each state uses, by its name.
+    pub(crate) parts: BTreeMap<String, Vec<String>>,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
@@ -109,6 +111,12 @@ pub struct Name {
 }
 
 impl Template {
+    /// The part that a state uses, and those that the part itself does in turn.
+    #[must_use]
+    pub fn parts_of(&self, state: &State) -> &[String] {
+        self.parts.get(&state.name.text).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether a state has something to do or to try on every tick.
     pub(crate) fn polls(&self, state: StateId) -> bool {
         self.state(state).works_on_ticks()

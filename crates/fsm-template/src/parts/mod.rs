@@ -12,6 +12,7 @@ mod uses;
 mod writer;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use self::library::Library;
 use self::writer::Writer;
@@ -33,22 +34,24 @@ pub struct WrittenOut<'a> {
     pub pasted_tag: Option<Span>,
     /// The parts and subtrees that it has used, by their key and name.
     pub(crate) used: Vec<(&'static str, String)>,
+    /// The parts that each state uses, by its name.
+    pub(crate) parts: BTreeMap<String, Vec<String>>,
 }
 
 /// Replaces each use of a part, and of a subtree that has parameters, by a copy.
 #[must_use]
 pub fn write_out(template: &Value) -> WrittenOut<'_> {
     let Some(fields) = template.as_compound().filter(|_| has_work(template)) else {
-        let (problems, pasted_tag, used) = Default::default();
-        return WrittenOut { template: Cow::Borrowed(template), problems, pasted_tag, used };
+        let (problems, pasted_tag, used, parts) = Default::default();
+        return WrittenOut { template: Cow::Borrowed(template), problems, pasted_tag, used, parts };
     };
     let mut problems = Diagnostics::default();
     let library = Library::new(fields, &mut problems);
     let mut writer = Writer::new(&library, problems);
     let data = Data::Compound(writer.template(fields, &template.span).unwrap_or_default());
-    let (template, Writer { problems, pasted_tag, used, .. }) =
+    let (written, Writer { problems, pasted_tag, used, parts, .. }) =
         (Value { data, span: template.span.clone() }, writer);
-    WrittenOut { template: Cow::Owned(template), problems, pasted_tag, used }
+    WrittenOut { template: Cow::Owned(written), problems, pasted_tag, used, parts }
 }
 
 fn has_work(template: &Value) -> bool {

@@ -160,6 +160,9 @@ impl Writer<'_> {
         let part =
             self.library.parts.get(name).or_else(|| self.unknown_part(name, &key.value.span))?;
         let mut copy = self.copy_for(part, (&key, with.as_ref()), state, depth)?;
+        if let Some(state) = state {
+            self.parts.entry(state.into()).or_default().push(name.into());
+        }
         if let Some(Field { key_span, .. }) = copy.remove("name") {
             let problem = Diagnostic::new(Rule::InvalidField, &key_span, "a part has no `name`");
             self.problems

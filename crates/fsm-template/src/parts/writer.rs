@@ -1,6 +1,6 @@
 //! What is kept while a template is written out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::library::Library;
@@ -29,6 +29,8 @@ pub(super) struct Writer<'a> {
     /// The inputs that parts read.
     pub(super) reads: Vec<Value>,
     pub(super) used: Vec<(&'static str, String)>,
+    /// The parts that each state uses, by its name.
+    pub(super) parts: BTreeMap<String, Vec<String>>,
     /// Whether a missing argument is no mistake.
     pub(super) is_trial: bool,
     pub(super) pasted_tag: Option<Span>,
@@ -39,7 +41,7 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(library: &'a Library<'a>, problems: Diagnostics) -> Self {
-        let (suggester, arguments, reads, used) = Default::default();
+        let (suggester, arguments, reads, used, parts) = Default::default();
         Self {
             library,
             problems,
@@ -47,6 +49,7 @@ impl<'a> Writer<'a> {
             arguments,
             reads,
             used,
+            parts,
             is_trial: false,
             pasted_tag: None,
             written: 0,

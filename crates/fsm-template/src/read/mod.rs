@@ -54,7 +54,7 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
         };
     }
     try_unused(value, &written.used, &dialect, diagnostics);
-    read_written_out(&written.template, dialect, diagnostics)
+    Template { parts: written.parts, ..read_written_out(&written.template, dialect, diagnostics) }
 }
 
 /// Checks the parts and subtrees of a value that [only holds those](parts::is_library).
