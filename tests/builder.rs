@@ -1,7 +1,7 @@
 //! The builder gives the values that SNBT gives.
 
 use fsm_runtime::template::build::{
-    Action, Choice, Condition, Consideration, Deferral, Delay, Fact, Node, PlanStep, State,
+    Action, Choice, Condition, Consideration, Deferral, Delay, Fact, Node, Part, PlanStep, State,
     Template, Transition, Variable,
 };
 use fsm_runtime::template::{Rule, Value, snbt};
@@ -206,4 +206,30 @@ fn expressions() {
     assert_spells(Transition::after(Delay::expression("n")), "{ after: n }");
     assert_spells(Delay::expression_in_seconds("n"), "{ seconds: n }");
     assert_spells(Consideration::value("n"), "{ value: n }");
+}
+
+#[test]
+fn parts_and_their_arguments() {
+    let adding = State::new("adding").on_enter("add $(amount)").final_state();
+    let part = Part::new(adding).required_param("amount").param("pause", 3);
+    let template = Template::new("a")
+        .part(part.clone())
+        .state(State::new("a").uses("adding").with("amount", 4));
+    let (mut runtime, mut total) = (runtime(), 0);
+    runtime.set_template("demo:fsm adder", template).unwrap();
+    runtime.init("adder", "demo:fsm adder", &mut total).unwrap();
+    assert_eq!(total, 4);
+    assert_spells(
+        Template::variant_of("enemy").import("demo:fsm common").part(part.reads("heat")).with("hard", true),
+        "{ use: enemy, import: ['demo:fsm common'], with: { hard: true }, parts: { adding: {
+           on_enter: 'add $(amount)', final: true, params: [amount, { pause: 3 }], reads: [heat] } } }",
+    );
+    assert_spells(
+        Node::action("play $(move)").required_param("move").param("windup", 10),
+        "{ action: 'play $(move)', params: [move, { windup: 10 }] }",
+    );
+    assert_spells(
+        Node::subtree("strike").with("move", "slash"),
+        "{ subtree: strike, with: { move: slash } }",
+    );
 }

@@ -4,7 +4,7 @@
 //! that the same SNBT parses to. So the same rules check it, when it is validated or loaded.
 //!
 //! Setting a key again replaces it, but children, transitions, actions, guards, allowed rules,
-//! declarations, tags, deferrals, scores, facts and goals add to what is there.
+//! declarations, tags, deferrals, scores, facts, goals, parts and arguments add to what is there.
 //!
 //! ```
 //! use fsm_formats::build::{State, Template, Transition};
@@ -34,6 +34,7 @@ mod delay;
 mod fields;
 #[cfg(feature = "behavior")]
 mod node;
+mod part;
 #[cfg(feature = "behavior")]
 mod plan;
 mod state;
@@ -51,6 +52,7 @@ pub use self::deferral::Deferral;
 pub use self::delay::Delay;
 #[cfg(feature = "behavior")]
 pub use self::node::Node;
+pub use self::part::Part;
 #[cfg(feature = "behavior")]
 pub use self::plan::{Fact, PlanStep};
 pub use self::state::State;

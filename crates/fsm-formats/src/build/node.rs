@@ -81,6 +81,21 @@ impl Node {
         Self(Fields::of("subtree", name.into()))
     }
 
+    /// Adds an argument for the `params` of that subtree.
+    pub fn with(self, name: &str, argument: impl Into<Value>) -> Self {
+        Self(self.0.declare("with", name, argument))
+    }
+
+    /// Adds to the `params` of a subtree one that has a default.
+    pub fn param(self, name: &str, default: impl Into<Value>) -> Self {
+        Self(self.0.extend("params", [Fields::of(name, default)]))
+    }
+
+    /// Adds to the `params` of a subtree one that each use has to give.
+    pub fn required_param(self, name: &str) -> Self {
+        Self(self.0.extend("params", [name]))
+    }
+
     /// A label.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self(self.0.set("name", name.into()))
