@@ -71,6 +71,35 @@ fn a_missing_file_and_a_cycle_come_with_the_chain_that_led_there() {
 }
 
 #[test]
+fn a_key_that_an_import_would_lose_is_an_error() {
+    let beside = |keys: &str| blink(3).replacen('{', &format!("{{ {keys},"), 1);
+    for (keys, expected) in [
+        ("vars: { n: 0 }", "so `vars` would have no effect"),
+        ("never: [{ in: lit }]", "so `never` would have no effect"),
+        ("imports: ['b.snbt']", "there is no key `imports`"),
+    ] {
+        let problem = refusal(&[("lamp.snbt", &lamp("a.snbt")), ("a.snbt", &beside(keys))]);
+        assert!(
+            problem.starts_with("a.snbt:1:3: error") && problem.contains(expected),
+            "{problem}"
+        );
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let template = beside("vars: { n: 0 }, use: blink");
+    write(folder.path(), &[("lamp.snbt", &lamp("a.snbt")), ("a.snbt", &template)]);
+    assert!(files::read(folder.path().join("lamp.snbt")).unwrap().template(None).is_ok());
+}
+
+#[test]
+fn a_misspelt_import_is_named_beside_the_part_that_it_hides() {
+    let problems =
+        validate(&snbt::parse("test", lamp("a.snbt").replace("import", "imports")).unwrap());
+    let rules: Vec<_> = problems.iter().map(|it| it.rule).collect();
+    assert_eq!(rules, [Rule::UnknownKey, Rule::UnknownPart]);
+    assert!(problems.to_string().contains("did you mean `import`?"), "{problems}");
+}
+
+#[test]
 fn a_function_imports_addresses_and_never_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let function = |import| {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use fsm_template::parts::lost_on_import;
 use fsm_template::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 use crate::storage::{Address, Storage};
@@ -147,6 +148,9 @@ impl Resolver<'_, '_> {
                 span,
                 &format_args!("`{name}` has no `parts` and no `subtrees`"),
             )));
+        }
+        if let Some(problem) = lost_on_import(&value) {
+            return Err(self.with_chain(problem));
         }
         self.all.push(Value { data: Data::Compound(shared), span: span.clone() });
         self.chain.push((name, id));

@@ -4,6 +4,7 @@
 //! that. An argument keeps the one that it had, so its names mean what they meant where it was written.
 
 mod arguments;
+mod keys;
 mod library;
 mod mentions;
 mod substitute;
@@ -18,6 +19,7 @@ use self::library::Library;
 use self::writer::Writer;
 use crate::{Compound, Data, Diagnostics, Field, SCHEMA_KEY, Span, Value};
 
+pub use self::keys::lost_on_import;
 pub(crate) use self::unused::{is_certain, trials};
 
 /// The keys of a file that only holds what others import.
@@ -49,8 +51,12 @@ pub fn write_out(template: &Value) -> WrittenOut<'_> {
     let library = Library::new(fields, &mut problems);
     let mut writer = Writer::new(&library, problems);
     let data = Data::Compound(writer.template(fields, &template.span).unwrap_or_default());
-    let (written, Writer { problems, pasted_tag, used, parts, .. }) =
+    let (written, Writer { mut problems, pasted_tag, used, parts, .. }) =
         (Value { data, span: template.span.clone() }, writer);
+    // The reader, which finds unknown keys, says nothing of a template that lacks a part.
+    if problems.prevents_start() {
+        problems.extend(keys::misspelt(template));
+    }
     WrittenOut { template: Cow::Owned(written), problems, pasted_tag, used, parts }
 }
 
