@@ -161,10 +161,8 @@ impl<'a> Expander<'a> {
     /// The statements of a term's function.
     fn body(&self, Binding { kind, arguments, function, then, .. }: &Binding) -> TokenStream {
         let [cx, given, slot, output] = ["__cx", "__values", "__slot", "__output"].map(local);
-        let argument = arguments.as_ref().map(|arguments| match arguments {
-            Arguments::Str => quote!(#given.as_str()),
-            _ => quote!(#given),
-        });
+        let as_str = matches!(arguments, Some(Arguments::Str)).then(|| quote!(.as_str()));
+        let argument = arguments.as_ref().map(|_| quote!(#given #as_str));
         let (at, error) = (generated_at(function.span()), &self.error);
         let (prelude, call) = applied(function, &cx, argument.as_ref());
         let reading = |value| quote!(let #cx = &*#cx; #prelude #value);

@@ -226,12 +226,12 @@ impl Expander<'_> {
         let path = self.analysis.parsed.bindings.vocabulary.as_ref().map(|it| &it.path);
         let (at, ticks) = (generated_at(syn::spanned::Spanned::span(&path)), self.ticks(clock));
         let context = &self.analysis.header.context.named;
-        let call = match hook.kind {
-            HookKind::Task => {
-                quote_spanned!(at=> __USE.tick::<_, #context>(#arguments, #ticks, &mut self.run, __task))
-            }
-            _ => quote_spanned!(at=> __USE.call::<_, #context>(#arguments, #ticks, &mut self.run)),
+        let (method, task) = if hook.kind == HookKind::Task {
+            (Ident::new("tick", at), quote!(__task))
+        } else {
+            (Ident::new("call", at), quote!())
         };
+        let call = quote_spanned!(at=> __USE.#method::<_, #context>(#arguments, #ticks, &mut self.run, #task));
         let body = match hook.kind {
             HookKind::Predicate | HookKind::Input => call,
             kind => reported(kind, &TokenStream::new(), &call, at),

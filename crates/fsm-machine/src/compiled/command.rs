@@ -51,6 +51,10 @@ impl<E> Success<E> for super::run::Never {
 }
 
 /// Runs a command of a vocabulary.
+///
+/// # Errors
+///
+/// The command's own.
 #[inline]
 pub fn attempt<E, R: Success<E>>(run: impl FnOnce() -> R) -> Result<Progress, E> {
     run().into_result()

@@ -11,6 +11,7 @@ const FITTED: &str = "the arguments were read by the term's own parameters";
 #[doc(hidden)]
 pub struct Arguments<'a>(slice::Iter<'a, Argument<'a>>);
 
+#[doc(hidden)]
 impl<'a> Arguments<'a> {
     #[inline]
     pub(super) fn new(all: &'a [Argument<'a>]) -> Self {

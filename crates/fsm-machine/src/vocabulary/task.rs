@@ -30,6 +30,7 @@ pub struct TaskSlot<'a> {
     pub(crate) hook: usize,
 }
 
+#[doc(hidden)]
 impl TaskSlot<'_> {
     /// Polls the future, which `start` makes if there is none, and hands its result to `then`.
     pub fn tick<X, F: Future + Send + 'static, E>(
