@@ -15,3 +15,4 @@ mod order;
 mod page;
 mod scenes;
 mod variables;
+mod vocabulary;

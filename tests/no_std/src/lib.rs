@@ -58,17 +58,10 @@ pub fn fire(turret: &mut Turret, heat: &mut f32) -> bool {
     turret.emit(order, heat)
 }
 
-fsm_runtime::fsm_vocabulary! {
-    /// What a heater can do.
-    pub Heating for f32 {
-        commands: { "heat to"(f32): |cx, degrees| **cx = *degrees },
-    }
-}
-
 fsm! {
     /// Heats once.
     pub Heater for f32 {
-        vocabulary: Heating,
+        vocabulary: heating::Heating,
         initial: Hot,
         states: [{ name: Hot, on_enter: "heat to 21.5", final: true }],
     }

@@ -44,7 +44,7 @@ fn included_and_loaded_files_give_one_trace() {
     for (entity, name) in [(1, "mage"), (2, "squire")] {
         let file = files::read(format!("tests/registries/vocabulary/{name}.snbt")).unwrap();
         let uses = format!("test:fsm {name}");
-        loaded.set_template(&*uses, file.template(None).unwrap()).unwrap();
+        loaded.set_template(&uses, file.template(None).unwrap()).unwrap();
         loaded.init_as(entity, "brain", &*uses, &mut development).unwrap();
     }
     fight(&mut loaded, &mut development);
@@ -123,6 +123,34 @@ fn later_names_replace_a_vocabularys_in_a_context_that_borrows() {
     let template = LoadedTemplate::new(&snbt::parse("test", TEXT).unwrap(), &bindings).unwrap();
     template.start(&mut Frame(&mut loaded)).unwrap();
     assert_eq!((compiled, loaded), (112, 112));
+}
+
+#[test]
+fn names_and_words_that_look_like_other_values_stay_text() {
+    type Digit = u8;
+    fsm_vocabulary! {
+        Odd for Vec<u8> {
+            types: { Digit: { "1b": 1, "true": 2 } },
+            commands: {
+                "$schema": |cx| cx.push(0),
+                /// \ "é" \n
+                "null"(Digit): |cx, digit| cx.push(*digit),
+                "a\"}\\": |cx| cx.push(3),
+            },
+        }
+    }
+    fsm! {
+        Oddity for Vec<u8> {
+            vocabulary: Odd,
+            initial: A,
+            states: [{ name: A, final: true, on_enter: ["$schema", "null 1b", "null true", "a\"}\\"] }],
+        }
+    }
+    let (mut compiled, mut loaded) = (Vec::new(), Vec::new());
+    Oddity::start(&mut compiled);
+    let value = Oddity::TEMPLATE.to_value().unwrap();
+    LoadedTemplate::<Vec<u8>>::new(&value, &Odd::bindings()).unwrap().start(&mut loaded).unwrap();
+    assert_eq!([compiled, loaded], [[0, 1, 2, 3]; 2]);
 }
 
 #[test]
