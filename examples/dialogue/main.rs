@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Sender};
 use std::task::Poll;
 
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, LoadedTemplate, fsm};
+use fsm_runtime::{LoadedTemplate, fsm, fsm_vocabulary};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -68,13 +68,14 @@ impl Road {
     }
 }
 
-fsm! {
-    Guide for Road {
-        include: "examples/dialogue/dialogue.snbt",
+fsm_vocabulary! {
+    Talk for Road {
         commands: { "walk": Road::walk, "say"(str): Road::say },
         tasks: { "answer"(str): Road::ask => Road::say },
     }
 }
+
+fsm! { Guide for Road { include: "examples/dialogue/dialogue.snbt", vocabulary: Talk } }
 
 fn compiled() -> Vec<String> {
     let mut road = Road::default();
@@ -88,16 +89,11 @@ fn compiled() -> Vec<String> {
 
 /// The same file and the same functions, put together at run time.
 fn loaded() -> Result<Vec<String>> {
-    let mut bindings = Bindings::<Road>::new();
-    bindings
-        .command("walk", |cx| cx.walk())
-        .command_with("say", |cx, words: &String| cx.say(words))
-        .task_with("answer", |cx, question: &String| cx.ask(question), |cx, line| cx.say(line));
     let text = include_str!("dialogue.snbt");
     let template = snbt::parse("dialogue.snbt", text)?;
 
     let mut road = Road::default();
-    let mut guide = LoadedTemplate::new(&template, &bindings)?.start(&mut road)?;
+    let mut guide = LoadedTemplate::<Road>::new(&template, &Talk::bindings())?.start(&mut road)?;
     for _ in 0..TICKS {
         road.advance();
         guide.tick(&mut road)?;

@@ -6,7 +6,7 @@
 use std::error::Error;
 
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, LoadedTemplate, Progress, fsm};
+use fsm_runtime::{LoadedTemplate, Progress, fsm, fsm_vocabulary};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -64,13 +64,14 @@ impl Sim {
     }
 }
 
-fsm! {
-    Mind for Sim {
-        include: "examples/needs/needs.snbt",
+fsm_vocabulary! {
+    Needs for Sim {
         commands: { "eat": Sim::eat, "shop": Sim::shop, "sleep": Sim::sleep, "enjoy"(str): Sim::spend },
         inputs: { "hunger": |cx| cx.hunger, "energy": |cx| cx.energy, "has food": |cx| cx.meals > 0 },
     }
 }
+
+fsm! { Mind for Sim { include: "examples/needs/needs.snbt", vocabulary: Needs } }
 
 fn compiled() -> Vec<String> {
     let mut sim = Sim::new();
@@ -84,20 +85,14 @@ fn compiled() -> Vec<String> {
 
 /// The same file and the same functions, put together at run time.
 fn loaded() -> Result<Vec<String>> {
-    let mut bindings = Bindings::<Sim>::new();
-    bindings
-        .command("eat", |cx| cx.eat())
-        .command("shop", |cx| cx.shop())
-        .command("sleep", |cx| cx.sleep())
-        .command_with("enjoy", |cx, pastime: &String| cx.spend(pastime))
-        .input("hunger", |cx| cx.hunger)
-        .input("energy", |cx| cx.energy)
-        .input("has food", |cx| cx.meals > 0);
     let text = include_str!("needs.snbt");
     let template = snbt::parse("needs.snbt", text)?;
 
     let mut sim = Sim::new();
-    let mut mind = LoadedTemplate::new(&template, &bindings)?.setup().seed(SEED).start(&mut sim)?;
+    let mut mind = LoadedTemplate::<Sim>::new(&template, &Needs::bindings())?
+        .setup()
+        .seed(SEED)
+        .start(&mut sim)?;
     for _ in 0..HOURS {
         sim.advance();
         mind.tick(&mut sim)?;

@@ -8,7 +8,7 @@ mod yard;
 use std::error::Error;
 
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, LoadedTemplate, fsm};
+use fsm_runtime::{LoadedTemplate, fsm, fsm_vocabulary};
 
 use crate::yard::Yard;
 
@@ -16,9 +16,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TICKS: u32 = 30;
 
-fsm! {
-    Soldier for Yard {
-        include: "examples/soldier/soldier.snbt",
+fsm_vocabulary! {
+    Drill for Yard {
         commands: {
             "say"(str): Yard::say,
             "go"(str): Yard::go,
@@ -35,6 +34,8 @@ fsm! {
     }
 }
 
+fsm! { Soldier for Yard { include: "examples/soldier/soldier.snbt", vocabulary: Drill } }
+
 fn compiled() -> Vec<String> {
     let mut yard = Yard::new();
     let mut soldier = Soldier::start(&mut yard);
@@ -47,23 +48,12 @@ fn compiled() -> Vec<String> {
 
 /// The same file and the same functions, put together at run time.
 fn loaded() -> Result<Vec<String>> {
-    let mut bindings = Bindings::<Yard>::new();
-    bindings
-        .command_with("say", |cx, words: &String| cx.say(words))
-        .command_with("go", |cx, place: &String| cx.go(place))
-        .command("fire", |cx| cx.fire())
-        .command("reload", |cx| cx.reload())
-        .predicate("sees raider", |cx| cx.sees_raider())
-        .predicate("in cover", |cx| cx.is_in_cover())
-        .predicate("loaded", |cx| cx.is_loaded())
-        .predicate("wounded", |cx| cx.is_wounded)
-        .input_with("distance", |cx, place: &String| cx.distance(place))
-        .input_with("shelter", |cx, place: &String| cx.shelter(place));
     let text = include_str!("soldier.snbt");
     let template = snbt::parse("soldier.snbt", text)?;
 
     let mut yard = Yard::new();
-    let mut soldier = LoadedTemplate::new(&template, &bindings)?.start(&mut yard)?;
+    let mut soldier =
+        LoadedTemplate::<Yard>::new(&template, &Drill::bindings())?.start(&mut yard)?;
     for _ in 0..TICKS {
         yard.advance();
         soldier.tick(&mut yard)?;

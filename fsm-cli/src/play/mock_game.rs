@@ -33,7 +33,7 @@ impl MockGame {
 
     pub(super) fn bindings() -> Bindings<Self> {
         let mut bindings = Bindings::<Self>::new();
-        bindings.other_commands(|game, text| game.run(text));
+        bindings.mock_family().other_commands(|game, text| game.run(text));
         bindings.other_tasks(|game, text| game.run(text));
         bindings.other_inputs(|game, text| game.answers.inputs.get(text).map_or(0.0, |&it| it));
         bindings.other_predicates(|game, text| game.conditions.get(text) == Some(&true));

@@ -49,6 +49,15 @@ fn a_command_is_listed_as_an_action_but_not_as_a_condition() {
 }
 
 #[test]
+fn children_are_shown_and_not_started() {
+    let template = "{ initial: a, states: [{ name: z, on_enter: { emit_owner: bye }, final: true },
+        { name: a, children: [{ name: imp, uses: 'a:b c' }], transitions: [{ condition: children_ended, to: z }] }] }";
+    let output = play(template, "emit a.children_ended");
+    assert!(output.stdout.contains(r#"["child imp: a:b c"]"#), "{}", output.stdout);
+    assert!(output.stdout.contains(r#"["emit_owner bye"],"active":["z"]"#), "{}", output.stdout);
+}
+
+#[test]
 fn a_bad_line_is_named_by_its_number() {
     let output = play(LAMP, "tick\n\ntikc 3\ntick");
     assert_eq!((output.code, output.json().len()), (2, 2));

@@ -133,7 +133,7 @@ impl Expander<'_> {
                 (function, then.as_ref(), Some((quote!(#first #prelude), body)))
             }
             (Some(Some(Bound::Term { term, arguments })), _) => {
-                return self.term_call(hook, clock, *term, arguments);
+                return self.term_call(hook, &site, *term, arguments);
             }
             (None, HookBody::Text(text)) => return self.host_call(hook, &site, text),
             (None, HookBody::Child { name, uses }) => {
@@ -219,19 +219,21 @@ impl Expander<'_> {
     fn term_call(
         &self,
         hook: &Hook,
-        clock: Option<u32>,
+        site: &Site,
         term: usize,
         arguments: &TokenStream,
     ) -> TokenStream {
         let path = self.analysis.parsed.bindings.vocabulary.as_ref().map(|it| &it.path);
-        let (at, ticks) = (generated_at(syn::spanned::Spanned::span(&path)), self.ticks(clock));
+        let (at, ticks) =
+            (generated_at(syn::spanned::Spanned::span(&path)), self.ticks(site.clock));
+        let listed = self.listed_on(site);
         let context = &self.analysis.header.context.named;
         let (method, task) = if hook.kind == HookKind::Task {
             (Ident::new("tick", at), quote!(__task))
         } else {
             (Ident::new("call", at), quote!())
         };
-        let call = quote_spanned!(at=> __USE.#method::<_, #context>(#arguments, #ticks, &mut self.run, #task));
+        let call = quote_spanned!(at=> __USE.#method::<_, #context>(#arguments, (#ticks, #listed), &mut self.run, #task));
         let body = match hook.kind {
             HookKind::Predicate | HookKind::Input => call,
             kind => reported(kind, &TokenStream::new(), &call, at),

@@ -49,6 +49,8 @@ pub struct Bindings<F: Context + ?Sized, E = ()> {
     pub(crate) tables: ByKind<Table<F, E>>,
     /// Whether they began as a vocabulary's, and so take only what a compiled machine would.
     pub(crate) has_vocabulary: bool,
+    /// Whether `children` and `emit_owner` are run as commands.
+    pub(super) has_no_family: bool,
     /// The newest comes last.
     pub(super) packs: Vec<Functions>,
 }
@@ -63,7 +65,19 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// No functions.
     #[must_use]
     pub fn new() -> Self {
-        Self { tables: ByKind::default(), has_vocabulary: false, packs: Vec::new() }
+        Self {
+            tables: ByKind::default(),
+            has_vocabulary: false,
+            has_no_family: false,
+            packs: Vec::new(),
+        }
+    }
+
+    /// For playing a machine alone: `children` and `emit_owner` become commands that say what they would do.
+    #[doc(hidden)]
+    pub fn mock_family(&mut self) -> &mut Self {
+        self.has_no_family = true;
+        self
     }
 
     /// Hands all text to the context's [`Host`], except for names that are bound later.
@@ -260,6 +274,7 @@ impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
         Self {
             tables: self.tables.clone(),
             has_vocabulary: self.has_vocabulary,
+            has_no_family: self.has_no_family,
             packs: self.packs.clone(),
         }
     }

@@ -82,11 +82,12 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
             HookBody::Expression(_) => Some(Box::new(|_| Progress::Success)),
             HookBody::Child { name, uses } if let HookBody::Text(uses) = &**uses => {
                 let (name, uses) = (name.clone(), uses.clone());
-                Some(Self::asking(move |caller| caller.init_child(&name, &uses)))
+                let text = format!("child {name}: {uses}");
+                self.asking(&text, hook, move |caller| caller.init_child(&name, &uses))
             }
             HookBody::EmitOwner(signal) => {
-                let signal = signal.clone();
-                Some(Self::asking(move |caller| caller.emit_owner(&signal)))
+                let (text, signal) = (format!("emit_owner {signal}"), signal.clone());
+                self.asking(&text, hook, move |caller| caller.emit_owner(&signal))
             }
             HookBody::Code(_) | HookBody::Child { .. } => {
                 self.refuse(Rule::UnboundCommand, &hook.span, "Rust code only runs inside `fsm!`")
@@ -94,11 +95,20 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
         }
     }
 
-    fn asking(ask: impl Fn(&mut Caller<'_, E>) + Send + Sync + 'static) -> Bound<F, E> {
-        Box::new(move |cx| {
+    /// `text` is the command that a mock gets in place of the request.
+    fn asking(
+        &mut self,
+        text: &str,
+        hook: &Hook,
+        ask: impl Fn(&mut Caller<'_, E>) + Send + Sync + 'static,
+    ) -> Option<Bound<F, E>> {
+        if self.bindings.has_no_family {
+            return self.host(HookKind::Action, text, &hook.span);
+        }
+        Some(Box::new(move |cx| {
             ask(&mut cx.fsm);
             Progress::Success
-        })
+        }))
     }
 
     fn command(&mut self, command: Text<'_>, span: &Span) -> Option<Step<F, E>> {

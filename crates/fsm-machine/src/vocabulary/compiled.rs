@@ -8,7 +8,7 @@ use super::arguments::Arguments;
 #[cfg(feature = "behavior")]
 use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
-use crate::compiled::run::Run;
+use crate::compiled::run::{ListedOn, Run};
 use crate::compiled::traits::Compiled;
 
 /// One use of a term, with the arguments that `fsm!` has read. Generated code keeps it in a `static`.
@@ -48,13 +48,15 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
     pub fn call<M: Compiled<Entity = V::Entity>, C: ?Sized>(
         &self,
         arguments: &[Argument<'_>],
-        ticks: u64,
+        (ticks, listed): (u64, ListedOn),
         run: &mut Run<'_, M, C>,
     ) -> V::Output
     where
         V: Function<C, N>,
     {
-        self.with_values(arguments, |values| run.cx(ticks, ()).lend(|cx| V::call(cx, values)))
+        self.with_values(arguments, |values| {
+            run.cx(ticks, listed, ()).lend(|cx| V::call(cx, values))
+        })
     }
 
     /// The same for a task, whose future is kept under `hook`.
@@ -62,7 +64,7 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
     pub fn tick<M: Compiled<Entity = V::Entity, Tasks = crate::behavior::tasks::Tasks>, C: ?Sized>(
         &self,
         arguments: &[Argument<'_>],
-        ticks: u64,
+        (ticks, listed): (u64, ListedOn),
         run: &mut Run<'_, M, C>,
         hook: usize,
     ) -> V::Output
@@ -72,7 +74,7 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
         let mut tasks = core::mem::take(run.tasks);
         let slot = TaskSlot { tasks: &mut tasks, hook };
         let output = self.with_values(arguments, |values| {
-            run.cx(ticks, ()).lend(|cx| V::tick(cx, values, slot))
+            run.cx(ticks, listed, ()).lend(|cx| V::tick(cx, values, slot))
         });
         *run.tasks = tasks;
         output
