@@ -1,8 +1,8 @@
 //! The builder gives the values that SNBT gives.
 
 use fsm_runtime::template::build::{
-    Action, Choice, Condition, Consideration, Deferral, Delay, Fact, Node, Part, PlanStep, State,
-    Template, Transition, Variable,
+    Action, Choice, Condition, Consideration, Deferral, Delay, Fact, Invariant, Node, Part,
+    PlanStep, State, Template, Transition, Variable,
 };
 use fsm_runtime::template::{Rule, Value, snbt};
 use fsm_runtime::{Bindings, Runtime, Type};
@@ -232,4 +232,13 @@ fn parts_and_their_arguments() {
         Node::subtree("strike").with("move", "slash"),
         "{ subtree: strike, with: { move: slash } }",
     );
+}
+
+#[test]
+fn an_invariant_takes_a_name_and_a_bound() {
+    let brief =
+        Invariant::new(Condition::in_state("a")).name("brief").longer_than(90).allow_unproven();
+    let built = Template::new("a").never(brief).never(Condition::tag("t")).budget(500_000);
+    let text = "{ initial: a, never: [{ in: a, name: brief, longer_than: 90, allow: [unproven] }, { tag: t }], budget: 500000 }";
+    assert_spells(built, text);
 }

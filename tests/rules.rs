@@ -34,8 +34,14 @@ const STATES: &[(&str, &[&str])] = &[
         "transitions: [{ on: x, if: 'ticks > 9', to: a }, { after: 9, to: z }]",
         &["shadowed-transition 2:21"],
     ),
-    ("transitions: [{ if: 'ticks >= 9', to: a }, { after: 9, to: z }]", &[]),
-    ("transitions: [{ after: 9, to: z }, { on: x, if: 'ticks >= 9', to: a }]", &[]),
+    (
+        "transitions: [{ if: 'ticks >= 9', to: a }, { after: 9, to: z }]",
+        &["deadlock 1:32", "dead-transition 2:53"],
+    ),
+    (
+        "transitions: [{ after: 9, to: z }, { on: x, if: 'ticks >= 9', to: a }]",
+        &["dead-transition 2:42"],
+    ),
     ("transitions: [{ after: 1, to: z }, { on: x, to: a }]", &[]),
     (
         "transitions: [{ after: 9, to: z }, { if: 'ticks >= 9', to: a }]",

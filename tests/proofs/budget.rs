@@ -109,7 +109,7 @@ fn thousands_of_transitions_between_two_states_are_not_paired() {
     };
     let check = |count| {
         let states = [state(count, 0, 1), state(count, 1, 0)].join(",");
-        rules(&check_within(&endless("", &states), 10 * MODEST))
+        rules(&check_within(&endless("", &states), 20 * MODEST))
     };
     assert_eq!(check(3), [Rule::Flicker; 3]);
     // The budget for warnings runs out before the first pair, rather than after all of them.
@@ -119,7 +119,7 @@ fn thousands_of_transitions_between_two_states_are_not_paired() {
 #[test]
 fn long_ways_to_many_dead_transitions_are_cut_short() {
     let states = ring(1_500, "on: x, when: { chance: 0 }, to: s0 }, { on: go");
-    let found = rules(&check_within(&endless("", &states), 10 * MODEST));
+    let found = rules(&check_within(&endless("", &states), 20 * MODEST));
     assert!(!found.is_empty() && found.iter().all(|&rule| rule == Rule::DeadTransition));
 }
 

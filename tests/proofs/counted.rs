@@ -1,223 +1,213 @@
-//! What exploring says of random charts with variables, against random runs of them.
+//! What exploring says of random charts with variables, against brute force and against random runs of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use fastrand::Rng;
-use fsm_runtime::template::Rule;
-use fsm_runtime::template::prove::{Budget, Step, Trace, paths};
-use fsm_runtime::{Bindings, Fault, LoadedMachine, LoadedTemplate, NamedSignal};
+use fsm_runtime::Fault;
+use fsm_runtime::template::prove::{Budget, Given, Step, Trace, paths};
+use fsm_runtime::template::{Diagnostics, Rule};
+use serde_json::Value as Json;
 
-use crate::game::Flags;
+use crate::counters::{SIGNALS, charts, pick};
+use crate::game::{Game, load};
 use crate::random::seeds;
-use crate::text::{check_within, each, parse};
+use crate::text::{check, check_within, parse};
 
-const BUDGET: u64 = 4_000;
-const STATES: usize = 3;
+const SMALL_BUDGET: u64 = 4_000;
+const MOST_NODES: usize = 300;
+/// No delay of these charts is as long.
+const PATIENCE: u64 = 5;
 
-/// `own` is private.
-const SIGNALS: [&str; 4] = ["x", "y", "hit", "own"];
-const TESTS: [&str; 9] =
-    ["n == 0", "n > 1", "n == 3", "n > 3", "on", "!on && n < 2", "wild > 1", "wild == n", "n <= 3"];
-const OPEN_TESTS: [&str; 4] = ["level > 0.5", "level < 0.5", "ticks > 1", "random(0, 2) == 0"];
-const SETS: [&str; 7] =
-    ["n += 1", "n += 1", "n -= 1", "n = 0", "on = !on", "on = n > 1", "wild = random(0, 3)"];
-
-fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
-    items[rng.usize(..items.len())]
+/// Every call that these charts can tell apart.
+fn calls() -> Vec<Step> {
+    let hit =
+        |it: i64| Step::EmitWith(SIGNALS[2].into(), vec![("damage".into(), Given(it.into()))]);
+    let plain = SIGNALS[..2].iter().map(|&it| Step::Emit(it.into()));
+    plain.chain([0, 2, 3, 4].map(hit)).chain([Step::Tick(1)]).collect()
 }
 
-fn condition(rng: &mut Rng, regions: usize) -> String {
-    match rng.u8(..10) {
-        0 => "ready".into(),
-        1 | 2 => format!("{{ in: s{}{} }}", rng.usize(..regions), rng.usize(..STATES)),
-        3 => "{ tag: marked }".into(),
-        4 => format!(r#"{{ if: "{}" }}"#, pick(rng, &OPEN_TESTS)),
-        _ => format!(r#"{{ if: "{}" }}"#, pick(rng, &TESTS)),
-    }
-}
-
-fn action(rng: &mut Rng) -> String {
-    match rng.u8(..4) {
-        0 => format!("{{ raise: {} }}", pick(rng, &["x", "own"])),
-        _ => format!(r#"{{ set: "{}" }}"#, pick(rng, &SETS)),
-    }
-}
-
-fn transition(rng: &mut Rng, region: usize, regions: usize) -> String {
-    let guard = format!("when: {}", condition(rng, regions));
-    let mut keys = match rng.u8(..16) {
-        0 => vec![guard],
-        1 | 2 => vec!["condition: always".into(), guard],
-        3 => vec![r#"on: hit, if: "damage > 1", action: { set: "wild = damage" }"#.into()],
-        4 => vec![r#"after: "n + 1""#.into()],
-        5..=7 => vec![format!("after: {}", rng.u8(1..5))],
-        8..=10 => vec![format!("on: {}", pick(rng, &SIGNALS)), guard],
-        _ => vec![format!("on: {}", pick(rng, &SIGNALS))],
+/// The same for what the host can say.
+fn worlds() -> Vec<[Step; 2]> {
+    let levels = |ready: Step| {
+        [0.0, 0.5, 1.0]
+            .map(|it: f64| [ready.clone(), Step::Input("level".into(), Given(it.into()))])
     };
-    if !keys[0].contains("action") && rng.bool() {
-        keys.push(format!("action: {}", action(rng)));
-    }
-    keys.push(match rng.u8(..20) {
-        0 => "to: over".into(),
-        1 => "push: aside".into(),
-        _ => format!("to: s{region}{}", rng.usize(..STATES)),
-    });
-    format!("{{ {} }}", keys.join(", "))
+    [Step::Unset("ready".into()), Step::Set("ready".into())].map(levels).concat()
 }
 
-fn state(seed: u64, region: usize, index: usize, regions: usize) -> String {
-    let rng = &mut Rng::with_seed(seed);
-    let transitions: Vec<_> = (0..rng.u8(1..4)).map(|_| transition(rng, region, regions)).collect();
-    let extra = match rng.u8(..10) {
-        0 => format!("defer: {},", pick(rng, &SIGNALS)),
-        1 => {
-            format!("defer: {{ signal: {}, for: {}, room: 2 }},", pick(rng, &SIGNALS), rng.u8(1..4))
-        }
-        2 => format!("on_enter: {},", action(rng)),
-        3 => format!("on_tick: {},", action(rng)),
-        _ => String::new(),
+fn wander(game: &mut Game, rng: &mut Rng) -> Vec<usize> {
+    let (calls, worlds) = (calls(), worlds());
+    let turn = |_| {
+        let call = if rng.u8(..3) == 0 {
+            Step::Tick(1)
+        } else {
+            pick(rng, &calls.iter().collect::<Vec<_>>()).clone()
+        };
+        worlds[rng.usize(..worlds.len())].clone().into_iter().chain([call])
     };
-    let tags = if index == STATES - 1 { "marked" } else { "" };
-    format!(
-        "{{ name: s{region}{index}, tags: [{tags}], {extra} transitions: [{}] }}",
-        transitions.join(", ")
-    )
+    game.play(&(0..30).flat_map(turn).collect::<Vec<_>>()).into_iter().collect()
 }
 
-/// The chart without a `never`, and with one.
-fn charts(seed: u64) -> [String; 2] {
-    let rng = &mut Rng::with_seed(seed);
-    let (regions, base) = (rng.usize(1..4), rng.u64(..u64::MAX / 2));
-    let states = each(regions, |region| {
-        let states =
-            each(STATES, |it| state(base + (region * STATES + it) as u64, region, it, regions));
-        format!("{{ name: r{region}, initial: s{region}0, states: [\n{states}] }}")
-    });
-    let other = match rng.u8(..3) {
-        0 => format!("{{ in: s{}1 }}", regions - 1),
-        _ => format!(r#"{{ if: "{}" }}"#, pick(rng, &TESTS)),
+/// The verdict on the one `never`, and its script.
+fn verdict(found: &Diagnostics) -> (&'static str, Option<&Trace>) {
+    let Some(found) =
+        found.iter().find(|it| matches!(it.rule, Rule::InvariantViolated | Rule::Unproven))
+    else {
+        return ("proved", None);
     };
-    [String::new(), format!("{{ all: [{{ in: s0{} }}, {other}] }}", rng.usize(1..STATES))].map(|never| {
-        format!(
-            "{{ initial: all, endless: true, never: [{never}], private: [own], reads: [level],
-            vars: {{ n: {{ start: 0, range: [0, 3] }}, on: false, wild: 0 }},
-            signals: {{ hit: {{ damage: int }}, x: {{}}, y: {{}}, own: {{}} }},
-            states: [{{ name: all, parallel: true, states: [{states}] }}, {{ name: over, final: true }},
-                {{ name: aside, transitions: [{{ after: 2, pop: true }}] }}] }}"
-        )
-    })
-}
-
-struct Run {
-    machine: LoadedMachine<Flags>,
-    flags: Flags,
-}
-
-impl Run {
-    fn start(template: &LoadedTemplate<Flags>, seed: u64) -> Self {
-        let mut flags = Flags::default();
-        let machine =
-            template.setup().seed(seed).start(&mut flags).unwrap_or_else(|it| *it.machine);
-        Self { machine, flags }
-    }
-
-    /// A fault is left for the caller to read from the machine.
-    fn apply(&mut self, step: &Step, damage: i64) {
-        let Self { machine, flags } = self;
-        match step {
-            Step::Set(text) => _ = flags.passing.insert(text.clone()),
-            Step::Unset(text) => _ = flags.passing.remove(text),
-            Step::Emit(signal) => {
-                assert_ne!(signal, "own");
-                let (plain, is_hit) = (NamedSignal::new(signal), signal == "hit");
-                _ = machine
-                    .emit(if is_hit { plain.with_field("damage", damage) } else { plain }, flags);
-            }
-            Step::Tick(count) => (0..*count).for_each(|_| _ = machine.tick(flags)),
-            _ => panic!("unknown step {step}"),
-        }
-    }
-
-    fn follow(&mut self, trace: &Trace) -> Option<Fault> {
-        trace.steps.iter().for_each(|step| self.apply(step, 0));
-        self.machine.fault()
-    }
-
-    fn wander(&mut self, rng: &mut Rng) -> Option<Fault> {
-        for _ in 0..40 {
-            let step = match rng.u8(..10) {
-                0 => Step::Set(pick(rng, &["ready", "high"]).into()),
-                1 => Step::Unset(pick(rng, &["ready", "high"]).into()),
-                2..=4 => Step::Tick(1),
-                _ => Step::Emit(pick(rng, &SIGNALS[..3]).into()),
-            };
-            self.apply(&step, rng.i64(0..4));
-        }
-        self.machine.fault()
-    }
-
-    fn record(&mut self) -> Arc<Mutex<BTreeSet<usize>>> {
-        let fired = Arc::new(Mutex::new(BTreeSet::new()));
-        let shared = Arc::clone(&fired);
-        self.machine.set_observer(move |it| _ = shared.lock().unwrap().insert(it.index));
-        fired
+    match found.trace.as_deref().filter(|it| it.caveat.is_none()) {
+        Some(script) => ("violated", Some(script)),
+        None if found.rule == Rule::Unproven => ("unproven", None),
+        None => ("violated with a caveat", None),
     }
 }
 
-fn load(text: &str) -> LoadedTemplate<Flags> {
-    let mut bindings = Bindings::<Flags>::for_host();
-    bindings.input("level", |cx| f64::from(cx.passing.contains("high")));
-    LoadedTemplate::new(&parse(text), &bindings).unwrap_or_else(|found| panic!("{found}\n{text}"))
-}
-
-/// Gives the verdict on its `never`.
-fn compare(seed: u64) -> &'static str {
+fn compare_with_runs(seed: u64) -> &'static str {
     let ([free, bound], rng) = (charts(seed), &mut Rng::with_seed(seed));
-    let (unchecked, checked) = (load(&free), load(&bound));
-    let mut verdict = "proved";
-    for found in &check_within(&bound, BUDGET) {
-        let script = found.trace.as_deref().filter(|trace| trace.caveat.is_none());
-        match (found.rule, script) {
-            (Rule::InvariantViolated, Some(trace)) => {
-                let fault = Run::start(&checked, seed).follow(trace);
-                assert_eq!(fault, Some(Fault::InvariantViolated), "seed {seed}: {found}\n{bound}");
-                verdict = "violated";
-            }
-            (Rule::SignalLoop, Some(trace)) => {
-                assert!(
-                    Run::start(&unchecked, seed).follow(trace).is_some(),
-                    "seed {seed}: {found}\n{bound}"
-                );
-            }
-            (Rule::InvariantViolated | Rule::Unproven, _) => verdict = "open",
-            _ => {}
-        }
+    let (unchecked, checked) = (load(&parse(&free)), load(&parse(&bound)));
+    let found = check_within(&bound, SMALL_BUDGET);
+    let ((verdict, script), about) = (verdict(&found), format!("seed {seed}: {found}\n{bound}"));
+    if let Some(script) = script {
+        let fault = Game::seeded(&checked, seed).after(script).machine.fault();
+        assert_eq!(fault, Some(Fault::InvariantViolated), "{about}");
     }
-    let ways = paths(&parse(&free), Budget::new(BUDGET)).unwrap();
+    for trace in
+        found.iter().filter(|it| it.rule == Rule::SignalLoop).filter_map(|it| it.trace.as_deref())
+    {
+        let settles = Game::seeded(&unchecked, seed).after(trace).machine.fault().is_none();
+        assert!(trace.caveat.is_some() || !settles, "{about}");
+    }
+    let ways = paths(&parse(&free), Budget::new(SMALL_BUDGET)).unwrap();
     for _ in 0..20 {
-        let fault = Run::start(&checked, rng.u64(..)).wander(rng);
+        let mut game = Game::seeded(&checked, rng.u64(..));
+        wander(&mut game, rng);
         assert!(
-            verdict != "proved" || fault != Some(Fault::InvariantViolated),
-            "seed {seed}\n{bound}"
+            verdict != "proved" || game.machine.fault() != Some(Fault::InvariantViolated),
+            "{about}"
         );
-        let mut run = Run::start(&unchecked, rng.u64(..));
-        let fired = run.record();
-        run.wander(rng);
-        let fired = fired.lock().unwrap();
-        assert!(
-            !ways.impossible.iter().any(|it| fired.contains(it)),
-            "seed {seed}: {fired:?}\n{free}"
-        );
+        let fired = wander(&mut Game::seeded(&unchecked, rng.u64(..)), rng);
+        assert!(!ways.impossible.iter().any(|it| fired.contains(it)), "{fired:?}, {about}");
     }
     verdict
 }
 
+/// A machine, and for how many ticks it has had the tag.
+#[derive(Clone)]
+struct Watched {
+    game: Game,
+    marked: Option<u64>,
+}
+
+impl Watched {
+    fn start(text: &str) -> Self {
+        Self { game: Game::seeded(&load(&parse(text)), 0), marked: None }.noting(0)
+    }
+
+    fn noting(mut self, ticks: u64) -> Self {
+        let is_marked =
+            self.game.machine.status().is_running() && self.game.machine.has_tag("marked");
+        self.marked = is_marked.then(|| self.marked.map_or(0, |it| it + ticks));
+        self
+    }
+
+    fn after(mut self, step: &Step) -> Self {
+        let &Step::Tick(count) = step else {
+            self.game.apply(step);
+            return self.noting(0);
+        };
+        (0..count).fold(self, |mut this, _| {
+            this.game.apply(&Step::Tick(1));
+            this.noting(1)
+        })
+    }
+
+    fn key(&self, minds_tag: bool) -> String {
+        let mut json = serde_json::to_value(self.game.machine.snapshot("case").unwrap()).unwrap();
+        cap(&mut json["machine"]);
+        format!("{} {:?}", json["machine"], self.marked.filter(|_| minds_tag))
+    }
+}
+
+fn cap(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(cap),
+        Json::Object(fields) => {
+            fields.values_mut().for_each(cap);
+            if let Some(ticks) = fields.get_mut("ticks").filter(|it| it.as_u64() > Some(PATIENCE)) {
+                *ticks = PATIENCE.into();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether any run gets there. Nothing, if there are too many to try.
+fn can_reach(start: &Watched, minds_tag: bool, is_goal: impl Fn(&Watched) -> bool) -> Option<bool> {
+    let (mut open, mut seen) = (VecDeque::from([start.clone()]), HashSet::new());
+    let (calls, worlds) = (calls(), worlds());
+    while let Some(from) = open.pop_front() {
+        if is_goal(&from) {
+            return Some(true);
+        }
+        for call in calls.iter().filter(|_| from.game.machine.status().is_running()) {
+            for world in &worlds {
+                let next = world.iter().chain([call]).fold(from.clone(), Watched::after);
+                let (asks, loops) =
+                    (next.game.flags.were_asked.take(), next.game.machine.fault().is_some());
+                if is_goal(&next) {
+                    return Some(true);
+                }
+                open.extend((!loops && seen.insert(next.key(minds_tag))).then_some(next));
+                if !asks {
+                    break;
+                }
+            }
+        }
+        (seen.len() <= MOST_NODES).then_some(())?;
+    }
+    Some(false)
+}
+
+/// Every other chart has a bound in time in place of its own `never`.
+fn compare_with_brute_force(seed: u64) -> Option<&'static str> {
+    let without_draws =
+        |it: String| it.replace("random(0, 2) == 0", "ticks == 2").replace("random(0, 3)", "n");
+    let ([free, mut text], limit) =
+        (charts(seed).map(without_draws), (seed % 2 == 1).then_some(1 + seed % 7));
+    if let Some(limit) = limit {
+        text =
+            free.replace("never: []", &format!("never: [{{ tag: marked, longer_than: {limit} }}]"));
+    }
+    let is_broken = |it: &Watched| match limit {
+        Some(_) => it.marked >= limit,
+        None => it.game.machine.fault() == Some(Fault::InvariantViolated),
+    };
+    let start = Watched::start(&text);
+    let (breaks, found) = (can_reach(&start, limit.is_some(), is_broken)?, check(&text));
+    let ((verdict, script), about) = (verdict(&found), format!("seed {seed}: {found}\n{text}"));
+    assert_ne!(verdict, if breaks { "proved" } else { "violated" }, "{about}");
+    assert!(
+        script.is_none_or(|it| is_broken(&it.steps.iter().fold(start, Watched::after))),
+        "{about}"
+    );
+    Some(verdict)
+}
+
+fn tally(verdict: impl Fn(u64) -> Option<&'static str>) -> impl Fn(&str) -> usize {
+    let mut tally = BTreeMap::<_, usize>::new();
+    seeds(0..150).filter_map(verdict).for_each(|it| *tally.entry(it).or_default() += 1);
+    println!("{tally:?}");
+    move |verdict| 100 * tally.get(verdict).unwrap_or(&0) / tally.values().sum::<usize>()
+}
+
 #[test]
 fn no_run_breaks_a_proof_and_every_script_replays() {
-    let (seeds, mut tally) = (seeds(0..150), BTreeMap::<_, usize>::new());
-    seeds.clone().for_each(|seed| *tally.entry(compare(seed)).or_default() += 1);
-    println!("{tally:?}");
-    let least = seeds.count() / 20;
-    assert!(tally["proved"] >= least && tally["violated"] >= least, "{tally:?}");
+    let percent = tally(|seed| Some(compare_with_runs(seed)));
+    assert!(percent("proved") >= 10 && percent("violated") >= 10);
+}
+
+#[test]
+fn proofs_and_bounds_in_time_agree_with_brute_force() {
+    let percent = tally(compare_with_brute_force);
+    assert!(percent("proved") >= 20 && percent("violated") >= 20 && percent("unproven") <= 3);
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use fsm_runtime::template::Value;
-use fsm_runtime::template::prove::{Step, Trace};
-use fsm_runtime::{Bindings, Caller, Host, LoadedMachine, LoadedTemplate};
+use fsm_runtime::template::prove::{Given, Step, Trace};
+use fsm_runtime::{Bindings, Caller, Host, LoadedMachine, LoadedTemplate, NamedSignal};
 
 #[derive(Clone, Default)]
 pub(crate) struct Flags {
     pub(crate) passing: BTreeSet<String>,
+    pub(crate) level: f64,
     pub(crate) were_asked: Cell<bool>,
 }
 
@@ -26,6 +27,16 @@ impl Host for Flags {
     }
 }
 
+/// Its only input is `level`.
+pub(crate) fn load(template: &Value) -> LoadedTemplate<Flags> {
+    let mut bindings = Bindings::<Flags>::for_host();
+    bindings.input("level", |cx| {
+        cx.were_asked.set(true);
+        cx.level
+    });
+    LoadedTemplate::new(template, &bindings).unwrap_or_else(|found| panic!("{found}"))
+}
+
 #[derive(Clone)]
 pub(crate) struct Game {
     pub(crate) machine: LoadedMachine<Flags>,
@@ -37,9 +48,14 @@ impl Game {
     pub(crate) fn start(template: &Value) -> Self {
         let mut fields = template.as_compound().unwrap().clone();
         fields.remove("never");
-        let template = LoadedTemplate::new(&fields.into(), &Bindings::for_host()).unwrap();
+        Self::seeded(&load(&fields.into()), 0)
+    }
+
+    pub(crate) fn seeded(template: &LoadedTemplate<Flags>, seed: u64) -> Self {
         let mut flags = Flags::default();
-        Self { machine: template.start(&mut flags).unwrap_or_else(|it| *it.machine), flags }
+        let machine =
+            template.setup().seed(seed).start(&mut flags).unwrap_or_else(|it| *it.machine);
+        Self { machine, flags }
     }
 
     /// Gives the transitions that fire.
@@ -60,12 +76,22 @@ impl Game {
     }
 
     /// A fault is left for the caller to read from the machine.
-    fn apply(&mut self, step: &Step) {
+    pub(crate) fn apply(&mut self, step: &Step) {
         let Self { machine, flags } = self;
         match step {
             Step::Set(text) => _ = flags.passing.insert(text.clone()),
             Step::Unset(text) => _ = flags.passing.remove(text),
+            Step::Emit(signal) if signal == "blow" => {
+                _ = machine.emit(NamedSignal::new(signal).with_field("damage", 0), flags)
+            }
             Step::Emit(signal) => _ = machine.emit(signal.as_str(), flags),
+            Step::EmitWith(signal, fields) => {
+                let add = |signal: NamedSignal, (name, Given(value)): &(String, _)| {
+                    signal.with_field(name, *value)
+                };
+                _ = machine.emit(fields.iter().fold(NamedSignal::new(signal), add), flags);
+            }
+            Step::Input(_, Given(value)) => flags.level = value.as_float().unwrap(),
             Step::Tick(count) => (0..*count).for_each(|_| _ = machine.tick(flags)),
             _ => panic!("unknown step {step}"),
         }

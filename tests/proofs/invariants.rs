@@ -14,11 +14,13 @@ fn trip(transition: &str) -> String {
 }
 
 #[test]
-fn the_manuals_example_gives_the_manuals_error() {
+fn the_manuals_examples_give_the_manuals_errors() {
     let manual = include_str!("../../docs/proofs.md");
-    let block = |kind| manual.split_once(kind).unwrap().1.split_once("```").unwrap().0.trim();
-    let found = only(Rule::InvariantViolated, block("```snbt"));
-    assert_eq!(format!("error[invariant-violated]: {}", found.message), block("```text"));
+    let blocks = |kind| manual.split(kind).skip(1).map(|it| it.split_once("```").unwrap().0.trim());
+    for (text, error) in blocks("```snbt").zip(blocks("```text")) {
+        let found = only(Rule::InvariantViolated, text);
+        assert_eq!(format!("error[invariant-violated]: {}", found.message), error);
+    }
 }
 
 #[test]

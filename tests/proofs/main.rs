@@ -2,13 +2,16 @@
 //!
 //! `FSM_SEEDS=0..20000 cargo test --release --test proofs random -- --nocapture` tries more charts.
 
+mod bounds;
 mod brute;
 mod budget;
 mod case;
+mod characters;
 #[expect(dead_code, reason = "these charts have no variables")]
 #[path = "../model/chart.rs"]
 mod chart;
 mod counted;
+mod counters;
 mod game;
 #[path = "../model/generate.rs"]
 mod generate;

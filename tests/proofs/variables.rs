@@ -4,7 +4,7 @@ use fsm_runtime::fsm;
 use fsm_runtime::template::Rule;
 use fsm_runtime::template::prove::{Budget, Caveat, paths};
 
-use crate::text::{assert_clean, check, only, parse, rules, script_of_only};
+use crate::text::{assert_clean, check, check_within, only, parse, rules, script_of_only};
 
 const GUNNER: &str = r#"{ initial: ready, endless: true, NEVER
   params: { coward: 0.3 },
@@ -40,14 +40,16 @@ fn a_violation_counts_exactly() {
     let script = script_of_only(Rule::InvariantViolated, &gunner(r#"{ if: "ammo == 4" }"#));
     assert_eq!(script.iter().filter(|&line| line == "emit fire").count(), 2, "{script:?}");
     assert_eq!(script_of_only(Rule::InvariantViolated, &gunner("{ tag: busy }")), ["emit fire"]);
+    assert_eq!(
+        script_of_only(Rule::InvariantViolated, &gunner("{ in: reeling }")),
+        ["emit hit {damage: 3}"]
+    );
 }
 
 #[test]
 fn what_takes_a_guess_is_unproven() {
-    for never in ["{ in: reeling }", r#"{ if: "stun == 3" }"#] {
-        let found = only(Rule::Unproven, &gunner(never));
-        assert_eq!(found.trace.unwrap().caveat, Some(Caveat::Expression));
-    }
+    let found = only(Rule::Unproven, &gunner(r#"{ if: "stun == 3" }"#));
+    assert_eq!(found.trace.unwrap().caveat, Some(Caveat::Expression));
     assert_clean(&gunner(r#"{ if: "stun == 3", allow: [unproven] }"#));
 }
 
@@ -67,17 +69,22 @@ fn a_guess_whose_steps_lead_there_is_a_violation() {
         let script = script_of_only(Rule::InvariantViolated, &guessed(guard));
         assert_eq!(script, ["set is_near", "emit hit {damage: 0}", "tick 3"]);
     }
-    only(Rule::Unproven, &guessed("n == 1"));
+    assert_eq!(
+        script_of_only(Rule::InvariantViolated, &guessed("n == 1"))[1],
+        "emit hit {damage: -1}"
+    );
+    only(Rule::Unproven, &guessed("n * n == 2"));
     let drawn = only(Rule::InvariantViolated, &guessed("random(0, 1) < n"));
     assert_eq!(drawn.trace.unwrap().caveat, Some(Caveat::Chance));
 }
 
 #[test]
-fn a_computed_delay_is_a_guess() {
+fn a_computed_delay_is_worked_out_from_variables_that_are_followed() {
     let text = r#"{ initial: a, endless: true, vars: { n: 9 }, never: [{ in: b }], states: [
         { name: a, transitions: [{ after: "n", to: b }, { after: 2, to: a }] },
         { name: b, transitions: [{ on: go, to: a }] }] }"#;
-    only(Rule::Unproven, text);
+    assert_clean(text);
+    assert_eq!(script_of_only(Rule::InvariantViolated, &text.replace("n: 9", "n: 1")), ["tick"]);
 }
 
 #[test]
@@ -182,7 +189,7 @@ fn the_range_of_a_float_proves() {
     };
     assert_clean(&text("heat > 1 || !(heat >= 0) || heat == 2"));
     for never in ["heat >= 1", "heat <= 0", "heat != 0.5"] {
-        only(Rule::Unproven, &text(never));
+        assert!(script_of_only(Rule::InvariantViolated, &text(never))[0].starts_with("set sun = "));
     }
 }
 
@@ -227,4 +234,79 @@ fn a_machine_that_the_host_wrote_to_is_checked() {
     let mut purse = Purse::start(&mut ());
     purse.set_vars(PurseVars { coins: 9 });
     purse.emit(PurseSignal::Count, &mut ());
+}
+
+#[test]
+fn it_never_fires_with_no_ammo_unless_the_guard_is_wrong() {
+    let gun = |guard| {
+        format!(
+            r#"{{ initial: ready, endless: true, vars: {{ ammo: {{ start: 30, range: [0, 30] }} }},
+            never: [{{ all: [{{ in: firing }}, {{ if: "ammo == 0" }}] }}], states: [
+            {{ name: ready, transitions: [{{ on: fire, if: "{guard}", to: firing }},
+                {{ on: load, internal: true, action: {{ set: "ammo += 10" }} }}] }},
+            {{ name: firing, on_exit: {{ set: "ammo -= 1" }}, transitions: [{{ after: 5, to: ready }}] }}] }}"#
+        )
+    };
+    assert_clean(&gun("ammo > 0"));
+    let script = script_of_only(Rule::InvariantViolated, &gun("ammo >= 0"));
+    assert_eq!(script.iter().filter(|&it| it == "emit fire").count(), 31);
+}
+
+#[test]
+fn comparisons_of_one_input_agree() {
+    let coward = |least| {
+        format!(
+            r#"{{ initial: all, reads: [health], endless: true, allow: [dead-transition, deadlock],
+            never: [{{ all: [{{ in: fleeing }}, {{ in: taunting }}] }}],
+            states: [{{ name: all, parallel: true, transitions: [{{ after: 2, to: all }}], states: [
+            {{ name: legs, initial: still, states: [{{ name: fleeing }},
+                {{ name: still, transitions: [{{ after: 1, if: "ticks == 1 && health < 0.3", to: fleeing }}] }}] }},
+            {{ name: mouth, initial: shut, states: [{{ name: taunting }},
+                {{ name: shut, transitions: [{{ after: 1, if: "ticks == 1 && health > {least}", to: taunting }}] }}] }}] }}] }}"#
+        )
+    };
+    assert_clean(&coward("0.5"));
+    let script = script_of_only(Rule::InvariantViolated, &coward("0.1"));
+    let health: f64 = script[0].strip_prefix("set health = ").unwrap().parse().unwrap();
+    assert!(0.1 < health && health < 0.3, "{script:?}");
+}
+
+#[test]
+fn a_quest_whose_counter_cannot_be_reached_is_found() {
+    let quest = |wolves, action| {
+        format!(
+            r#"{{ initial: hunting, params: {{ needed: 5 }}, vars: {{ kills: 0, wolves: {wolves} }}, states: [
+            {{ name: hunting, transitions: [{{ if: "kills >= needed", to: done }},
+                {{ on: kill, if: "wolves > 0", internal: true, action: [{action}] }}] }},
+            {{ name: done, final: true }}] }}"#
+        )
+    };
+    let counts = r#"{ set: "kills += 1" }, { set: "wolves -= 1" }"#;
+    assert_clean(&quest(5, counts));
+    assert_eq!(
+        only(Rule::DeadTransition, &quest(4, counts)).location().unwrap().to_string(),
+        "chart:2:50"
+    );
+    // A counter that the machine only resets is the host's to raise.
+    assert_clean(&quest(4, r#"{ set: "kills = 0" }"#));
+}
+
+#[test]
+fn what_is_too_large_says_why_and_takes_a_budget_of_its_own() {
+    let dial = |budget| {
+        format!(
+            r#"{{ initial: a, endless: true, {budget} vars: {{ x: {{ start: 0, range: [0, 60] }}, y: {{ start: 0, range: [0, 60] }} }},
+            never: [{{ name: odd, if: "(x + y) % 2 == 1" }}], states: [{{ name: a, transitions: [
+                {{ on: left, internal: true, action: {{ set: "x += 2" }} }},
+                {{ on: right, internal: true, action: {{ set: "y += 2" }} }}] }}] }}"#
+        )
+    };
+    let found = check_within(&dial(""), 1_000);
+    assert_eq!(
+        found[0].message,
+        "whether `odd` can hold was not decided in 1000 steps: it depends on each value of `x` and `y`"
+    );
+    assert!(found[0].to_string().contains("`budget: 10000`"), "{found}");
+    assert!(check_within(&dial("budget: 50000,"), 1_000).is_empty());
+    assert_eq!(rules(&check(&dial("budget: 0,"))), [Rule::InvalidField]);
 }

@@ -125,3 +125,17 @@ fn what_a_graph_rule_found_is_not_repeated_even_if_allowed() {
         assert_clean(&allowing(rule, &text));
     }
 }
+
+#[test]
+fn a_patrol_that_advances_its_waypoint_does_not_flicker() {
+    let patrol = |on_enter: &str, action: &str| {
+        format!(
+            "{{ initial: walking, endless: true, states: [
+            {{ name: walking, transitions: [{{ when: arrived, {action} to: turning }}] }},
+            {{ name: turning, {on_enter} transitions: [{{ after: 1, to: walking }}] }}] }}"
+        )
+    };
+    only(Rule::Flicker, &patrol("", ""));
+    assert_clean(&patrol("on_enter: next_waypoint,", ""));
+    assert_clean(&patrol("", "action: next_waypoint,"));
+}

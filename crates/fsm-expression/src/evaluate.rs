@@ -25,6 +25,23 @@ impl Expression {
         }
     }
 
+    /// Whether a condition that draws nothing holds, given the bits of what it reads.
+    pub fn holds_for(&self, read: impl Fn(Source) -> u64) -> bool {
+        struct Given<F>(F);
+
+        impl<F: Fn(Source) -> u64> Sources for Given<F> {
+            fn read(&mut self, source: Source) -> u64 {
+                self.0(source)
+            }
+
+            fn random(&mut self, low: i64, _: i64) -> i64 {
+                low
+            }
+        }
+
+        self.evaluate(&mut Given(read)) != 0
+    }
+
     #[inline(never)]
     fn operate(&self, sources: &mut impl Sources) -> u64 {
         let (int, float) = (u64::cast_signed, f64::from_bits);

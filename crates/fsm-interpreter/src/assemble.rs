@@ -5,20 +5,16 @@ use std::ops::Range;
 use fsm_core::{CellKind, Node, Phase, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::HookId;
-use fsm_template::ir::{Block, Op, Routines, Test, Timer, Timetable, Wait};
+use fsm_template::ir::{Block, Op, Routines, Test, Timer, Timetable, TreeTest, Wait};
 
+use crate::abstraction::{Abstraction, Question, Tracking};
 use crate::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
 
 /// Who the code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose<'a> {
-    /// It keeps only the variables that are `followed`, and treats other expressions as it does any hook.
-    Prover {
-        followed: &'a [bool],
-    },
-    Game {
-        tells_of_guards: bool,
-    },
+    Prover(Abstraction<'a>),
+    Game { tells_of_guards: bool },
 }
 
 impl Purpose<'_> {
@@ -28,7 +24,7 @@ impl Purpose<'_> {
 
     fn keeps(self, variable: usize) -> bool {
         match self {
-            Self::Prover { followed } => followed.get(variable) == Some(&true),
+            Self::Prover(abstraction) => abstraction.variables[variable] > Tracking::Free,
             Self::Game { .. } => true,
         }
     }
@@ -37,8 +33,14 @@ impl Purpose<'_> {
 pub(crate) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     let (routines, cells) = (chart.routines(), chart.sizes().cells);
     let bases = Bases(std::array::from_fn(|kind| cells[..kind].iter().sum()));
-    let mut this =
-        Assembler { chart, code: Code { bases, ..Code::default() }, shared: Vec::new(), purpose };
+    let mut this = Assembler {
+        chart,
+        code: Code { bases, ..Code::default() },
+        shared: Vec::new(),
+        purpose,
+        is_hidden_lane: Vec::new(),
+    };
+    this.is_hidden_lane = this.hidden_lanes();
     this.link_variables();
     for Timetable { lane, first, entries } in &routines.timetables {
         let shortest =
@@ -87,6 +89,7 @@ pub(crate) struct Assembler<'a> {
     pub(crate) code: Code,
     shared: Vec<Label>,
     pub(crate) purpose: Purpose<'a>,
+    is_hidden_lane: Vec<bool>,
 }
 
 pub(crate) fn narrow(index: usize) -> u32 {
@@ -166,6 +169,20 @@ impl Assembler<'_> {
         let instruction = match *op {
             Op::First(ref branches, ref otherwise) => return self.first(branches, otherwise, next),
             Op::While(ref test, ref body) => return self.repeat(test, body, next),
+            Op::Switch { lane, ref arms } if self.is_hidden_lane[lane as usize] => {
+                return arms.iter().fold(next, |rest, (_, block)| {
+                    let arm = self.block(block, next);
+                    if arm == next { rest } else { self.ask(Question::Hidden, arm, rest) }
+                });
+            }
+            Op::Go { lane, .. } | Op::Recall { lane, .. } if self.is_hidden_lane[lane as usize] => {
+                return next;
+            }
+            Op::Raise(signal)
+                if self.abstraction().is_some_and(|it| !it.is_heard[signal.index()]) =>
+            {
+                return next;
+            }
             Op::Switch { lane, ref arms } => {
                 let arms = arms
                     .iter()
@@ -183,7 +200,9 @@ impl Assembler<'_> {
                 return self.step(switch, otherwise);
             }
             Op::Call(routine) if next == RETURN => return self.shared[routine],
+            Op::Call(routine) if self.shared[routine] == RETURN => return next,
             Op::Call(routine) => Instruction::Call(self.shared[routine]),
+            Op::Run(hook) if let Some(label) = self.abstract_action(hook, next) => return label,
             Op::Run(hook) => self.assignment(hook).unwrap_or_else(|| self.hook(hook)),
             Op::Start(variable) if !self.purpose.keeps(variable) => return next,
             Op::Start(variable) => {
@@ -235,12 +254,10 @@ impl Assembler<'_> {
             Op::Await(Timer { clock, wait: Wait::Listed(table) }) => {
                 Instruction::AwaitListed { clock: clock_at(clock), table: narrow(table) }
             }
-            Op::Await(Timer { clock, wait: Wait::Word(word) }) if self.purpose.is_game() => {
-                Instruction::AwaitComputed {
-                    clock: clock_at(clock),
-                    cell: bases.at(CellKind::Word, word),
-                }
-            }
+            Op::Await(Timer { clock, wait: Wait::Word(word) }) => Instruction::AwaitComputed {
+                clock: clock_at(clock),
+                cell: bases.at(CellKind::Word, word),
+            },
             Op::Await(timer) => {
                 Instruction::Await { clock: clock_at(timer.clock), wait: ticks(timer.wait) }
             }
@@ -321,10 +338,16 @@ impl Assembler<'_> {
             }
             Test::Hook(hook) => match self.formula(hook) {
                 Some((formula, clock)) => {
-                    return self.holds(&formula.expression, clock, then, otherwise);
+                    let state = self.chart.template().hooks[hook.0].state;
+                    return self.holds((&formula.expression, state), clock, then, otherwise);
                 }
                 None => self.hook(hook),
             },
+            Test::Unknown => return self.ask(Question::Hidden, then, otherwise),
+            Test::In { lane, ref states } if self.is_hidden_lane[lane as usize] => {
+                return self.ask(Question::In(lane, states.clone()), then, otherwise);
+            }
+            Test::Tree(TreeTest::Either) if then == otherwise => return then,
             Test::In { lane, states: Range { start, end } } => Instruction::IsWithin {
                 cell: bases.at(CellKind::Lane, lane),
                 first: start,
@@ -338,14 +361,10 @@ impl Assembler<'_> {
                 table: narrow(table),
             },
             Test::Due(Timer { clock, wait: Wait::Word(word) })
-            | Test::Waited(Timer { clock, wait: Wait::Word(word) })
-                if self.purpose.is_game() =>
-            {
-                Instruction::IsComputedDue {
-                    clock: bases.at(CellKind::Clock, clock),
-                    cell: bases.at(CellKind::Word, word),
-                }
-            }
+            | Test::Waited(Timer { clock, wait: Wait::Word(word) }) => Instruction::IsComputedDue {
+                clock: bases.at(CellKind::Clock, clock),
+                cell: bases.at(CellKind::Word, word),
+            },
             Test::Due(timer) | Test::Waited(timer) => Instruction::IsDue {
                 clock: bases.at(CellKind::Clock, timer.clock),
                 wait: ticks(timer.wait),
@@ -364,7 +383,7 @@ impl Assembler<'_> {
         self.branch(instruction, then, otherwise)
     }
 
-    fn hook(&self, HookId(hook): HookId) -> Instruction {
+    pub(crate) fn hook(&self, HookId(hook): HookId) -> Instruction {
         let state = Chart::timed_state(&self.chart.template().hooks[hook]);
         let clock = |state| self.code.clock_of(self.chart.shape(), state);
         Instruction::Hook { hook: narrow(hook), clock: state.map_or(Node::NO_CLOCK, clock) }

@@ -117,6 +117,12 @@ impl<H: Hooks> Call<'_, '_, H> {
                 return self.frame.room.chosen.offer(shape, transition);
             }
             Instruction::WillExit(state) => return self.frame.room.chosen.will_exit(shape, state),
+            Instruction::Ask(index) => {
+                return self
+                    .frameless
+                    .hooks
+                    .ask(index as usize, &self.code.questions[index as usize]);
+            }
             Instruction::Call(routine) => self.run(routine),
             Instruction::Raise(signal) => self.frame.room.queue.push(Event::Signal(signal)),
             Instruction::Done(state) => self.frame.room.queue.push(Event::Done(state)),

@@ -73,6 +73,7 @@ pub(crate) struct Code {
     /// These stand apart so that steps stay small.
     pub(crate) formulas: Vec<Linked>,
     pub(crate) additions: Vec<Addition>,
+    pub(crate) questions: Vec<crate::Question>,
     pub(crate) tree_ops: Vec<TreeOp>,
     pub(crate) tree_tests: Vec<TreeTest>,
 }
@@ -203,6 +204,8 @@ pub(crate) enum Instruction {
         is_in_seconds: bool,
     },
     Defer(u32),
+    /// Asks the prover one of [`Code::questions`].
+    Ask(u32),
     Replan,
     Refuse,
     Chance {

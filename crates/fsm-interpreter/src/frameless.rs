@@ -128,7 +128,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
             }
             Instruction::IsSet { cell } => self.words[cell as usize].get() != 0,
             Instruction::IsComputedDue { clock, cell } => {
-                self.elapsed(clock) >= self.words[cell as usize].get()
+                self.hooks.is_due(self.elapsed(clock), self.words[cell as usize].get())
             }
             Instruction::IsBetween { cell, low, span } => {
                 self.words[cell as usize].get().wrapping_sub(low) <= span

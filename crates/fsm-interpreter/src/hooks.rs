@@ -51,6 +51,11 @@ pub trait Hooks {
         fsm_core::draw(generator, threshold)
     }
 
+    /// Something that the code does not keep, with a number that tells it from all others. Only the prover is asked.
+    fn ask(&mut self, _number: usize, _question: &crate::Question) -> bool {
+        false
+    }
+
     /// Which way an outlined behavior goes. Only the prover is asked.
     #[inline]
     fn either(&mut self) -> bool {

@@ -3,6 +3,7 @@
 //! The interpreter owns no machine, clock or registry. Whoever does passes them to each call,
 //! along with the [`Hooks`] that answer conditions and run actions.
 
+mod abstraction;
 mod assemble;
 mod call;
 mod code;
@@ -14,6 +15,7 @@ mod link;
 mod machine;
 mod memory;
 mod quiet;
+mod ranges;
 mod step;
 mod tree;
 mod tree_hooks;
@@ -30,19 +32,20 @@ use self::code::Instruction;
 use self::frameless::{Frameless, Position, Stage};
 use self::quiet::QuietTicks;
 
+pub use self::abstraction::{Abstraction, Question, Tracking};
 pub use self::hooks::Hooks;
 pub use self::interpreter::Interpreter;
 pub use self::machine::{Configuration, SignalFilter};
 pub use self::memory::{Scratch, Word, Words};
+pub use self::ranges::settled;
 pub use self::step::Begun;
 pub use self::tree_hooks::TreeHooks;
 
 impl Interpreter {
-    /// Assembles a chart that holds no Rust code, for exploring it. It keeps the variables that are `followed`, which
-    /// goes by their indexes, and leaves each expression that needs more to its [`Hooks`].
+    /// Assembles an outline, for exploring it.
     #[must_use]
-    pub fn new(chart: Chart, followed: &[bool]) -> Self {
-        Self::assemble(chart, Purpose::Prover { followed }, &[])
+    pub fn new(chart: Chart, abstraction: Abstraction<'_>) -> Self {
+        Self::assemble(chart, Purpose::Prover(abstraction), &[])
     }
 
     /// The same for a game, which has the time to prepare for many ticks. If it `tells_of_guards`, an observer gets
@@ -142,7 +145,7 @@ impl Interpreter {
         shape.kept.is_used(cells) || shape.is_unsettled(cells)
     }
 
-    /// Tells of each delay that a machine of a [slice](fsm_template::lower_slice) waits for: the word that holds its clock, and
+    /// Tells of each delay that a machine of an [outline](fsm_template::lower_outline) waits for: the word that holds its clock, and
     /// its ticks.
     /// Returns whether the machine also needs every tick.
     #[inline]
@@ -151,6 +154,9 @@ impl Interpreter {
         while let Some(step) = self.code.follow_branches(next, words, 0) {
             match step.instruction {
                 Instruction::Await { clock, wait } => tell(clock as usize, wait),
+                Instruction::AwaitComputed { clock, cell } => {
+                    tell(clock as usize, words[cell as usize])
+                }
                 _ => polls = true,
             }
             next = step.next;
@@ -185,6 +191,12 @@ impl Interpreter {
     pub fn clocks(&self) -> Range<usize> {
         let first = self.code.bases.at(CellKind::Clock, 0) as usize;
         first..first + self.chart.sizes().of(CellKind::Clock) as usize
+    }
+
+    /// The word that holds a cell.
+    #[must_use]
+    pub fn word_of(&self, kind: CellKind, index: u32) -> usize {
+        self.code.bases.at(kind, index) as usize
     }
 
     /// Some words, as the cells of one of this chart's machines.

@@ -1,10 +1,11 @@
 //! Assembling expressions. The commonest forms get instructions of their own.
 
-use fsm_core::{CellKind, Number, Type};
+use fsm_core::{CellKind, Number, StateId, Type};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
-use fsm_template::ast::{Formula, HookId, HookKind};
+use fsm_template::ast::{Formula, HookId};
 
-use crate::assemble::{Assembler, Purpose, narrow};
+use crate::abstraction::Tracking;
+use crate::assemble::{Assembler, narrow};
 use crate::code::{Addition, Instruction, Label, Linked};
 
 /// An int variable and a constant.
@@ -35,16 +36,11 @@ impl<'a> Assembler<'a> {
         self.code.random = bases.at(CellKind::Word, self.chart.sizes().random.unwrap_or_default());
     }
 
-    /// The expression that a hook is and the word of its state's clock, if the interpreter is to evaluate it.
+    /// The expression that a hook is, and the word of its state's clock.
     pub(crate) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
         let template = self.chart.template();
-        let formula = template.formula(hook).filter(|formula| match self.purpose {
-            Purpose::Prover { followed } => {
-                template.hooks[hook.0].kind != HookKind::Delay && formula.is_exact(followed)
-            }
-            Purpose::Game { .. } => true,
-        })?;
-        Some((formula, self.code.clock_of(self.chart.shape(), template.hooks[hook.0].state)))
+        let clock = self.code.clock_of(self.chart.shape(), template.hooks[hook.0].state);
+        Some((template.formula(hook)?, clock))
     }
 
     fn link(&mut self, expression: &Expression, clock: u32) -> u32 {
@@ -54,20 +50,23 @@ impl<'a> Assembler<'a> {
 
     pub(crate) fn holds(
         &mut self,
-        expression: &Expression,
+        (expression, state): (&Expression, StateId),
         clock: u32,
         then: Label,
         otherwise: Label,
     ) -> Label {
+        if let Some(label) = self.abstract_atom((expression, state), clock, then, otherwise) {
+            return label;
+        }
         let instruction = match &expression.kind {
-            Kind::Not(inner) => return self.holds(inner, clock, otherwise, then),
+            Kind::Not(inner) => return self.holds((inner, state), clock, otherwise, then),
             Kind::And(both) => {
-                let second = self.holds(&both[1], clock, then, otherwise);
-                return self.holds(&both[0], clock, second, otherwise);
+                let second = self.holds((&both[1], state), clock, then, otherwise);
+                return self.holds((&both[0], state), clock, second, otherwise);
             }
             Kind::Or(both) => {
-                let second = self.holds(&both[1], clock, then, otherwise);
-                return self.holds(&both[0], clock, then, second);
+                let second = self.holds((&both[1], state), clock, then, otherwise);
+                return self.holds((&both[0], state), clock, then, second);
             }
             &Kind::Read(Source::Variable(variable)) => {
                 Instruction::IsSet { cell: self.code.variables[variable] }
@@ -153,7 +152,14 @@ impl<'a> Assembler<'a> {
     }
 
     pub(crate) fn measure(&mut self, cell: u32, hook: HookId, next: Label) -> Label {
-        let Some((formula, clock)) = self.formula(hook) else { return next };
+        let is_known = |(formula, _): &(&Formula, u32)| {
+            self.abstraction().is_none_or(|it| {
+                it.is_concrete || Tracking::knows(it.variables, &formula.expression)
+            })
+        };
+        let Some((formula, clock)) = self.formula(hook).filter(is_known) else {
+            return self.step(Instruction::Store { cell, value: u64::MAX }, next);
+        };
         let (formula, is_in_seconds) =
             (self.link(&formula.expression, clock), self.chart.template().hooks[hook.0].in_seconds);
         self.step(Instruction::Measure { cell, formula, is_in_seconds }, next)
@@ -161,6 +167,9 @@ impl<'a> Assembler<'a> {
 
     pub(crate) fn watch(&mut self, hook: HookId, next: Label) -> Label {
         let Some((formula, clock)) = self.formula(hook) else { return next };
+        if let Some(label) = self.abstract_watch(hook, clock, next) {
+            return label;
+        }
         formula.expression.thresholds().into_iter().flatten().fold(next, |next, threshold| {
             let threshold = self.link(threshold, clock);
             self.step(Instruction::Watch(threshold), next)

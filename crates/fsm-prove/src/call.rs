@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use fsm_core::{Life, Listeners, Seen, Stamp, Status, Taken, Trail, TransitionId};
-use fsm_interpreter::{Interpreter, Scratch};
-use fsm_template::Caveat;
+use fsm_core::{Life, Listeners, Seen, Stamp, Status, Taken, Trail, TransitionId, View};
+use fsm_interpreter::{Hooks, Interpreter, Scratch};
+use fsm_template::{Caveat, UNCOUNTED};
 
 use crate::configurations::Configuration;
 use crate::fuel::{Fuel, price};
 use crate::graph::Kind;
+use crate::invariant::holds_in;
 use crate::oracle::Oracle;
+use crate::slice::Slice;
 use crate::zone::{LENGTH, ZERO, Zone};
 
 /// The tick at which every call is made. A running clock holds this less its place in the zone, and
@@ -19,6 +21,7 @@ const NOW: u64 = Stamp::MAX_ELAPSED;
 /// The outcome of the latest call. Its room is reused, since a search makes so many.
 pub(super) struct Call<'a> {
     interpreter: &'a Interpreter,
+    slice: &'a Slice,
     pub(super) oracle: Oracle<'a>,
     pub(super) words: Box<[u64]>,
     pub(super) status: Status,
@@ -38,10 +41,11 @@ pub(super) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(interpreter: &'a Interpreter, oracle: Oracle<'a>) -> Self {
-        let words = interpreter.unstarted();
+    pub(super) fn new(interpreter: &'a Interpreter, slice: &'a Slice, oracle: Oracle<'a>) -> Self {
+        let words = unstarted(interpreter, slice);
         Self {
             interpreter,
+            slice,
             oracle,
             status: Status::Running,
             fired: Vec::new(),
@@ -68,9 +72,12 @@ impl<'a> Call<'a> {
             self.words.copy_from_slice(&before.words);
             self.oracle.zone.advance(zone, kind.takes_time().then_some(&*before.runs));
         } else {
-            self.words = self.interpreter.unstarted();
+            self.words = unstarted(self.interpreter, self.slice);
         }
         self.run(kind);
+        if let Some(bound) = self.slice.bound {
+            self.time_bound(bound);
+        }
         if from.is_none() && self.oracle.answers.conditions.iter().any(|&(_, answer)| answer) {
             self.oracle.depends_on(Caveat::AtStart);
         }
@@ -98,6 +105,22 @@ impl<'a> Call<'a> {
         oracle.meter.work += count * price::QUERY;
     }
 
+    /// Keeps the clock of a bound in time running while its condition may hold, and notes if that is for too long.
+    fn time_bound(&mut self, bound: usize) {
+        let (chart, cells) = (self.interpreter.chart(), &self.interpreter.read(&*self.words));
+        let (template, view) = (chart.template(), View { shape: chart.shape(), cells, now: 0 });
+        let (invariant, meter) = (&template.never[bound], &mut self.oracle.meter);
+        invariant.condition.for_each_state_asked(&mut |_| meter.work += price::QUERY);
+        let may_hold = self.status.is_running()
+            && holds_in(template, &invariant.condition, (view, &self.slice.variables), |it| {
+                view.is_active(it)
+            }) != Some(false);
+        let [.., clock, is_broken] = &mut *self.words else { return };
+        *clock = if may_hold { Some(*clock).filter(|&it| it != 0).unwrap_or(NOW) } else { 0 };
+        let most = invariant.longer_than.unwrap_or_default();
+        *is_broken = u64::from(may_hold && self.oracle.is_due(NOW - *clock, most));
+    }
+
     /// The transitions that go round, if the call did not settle.
     pub(super) fn cycle(&self) -> Option<Box<[TransitionId]>> {
         self.status.fault().map(|_| self.trail.distinct().collect())
@@ -105,17 +128,22 @@ impl<'a> Call<'a> {
 
     /// Gives a place in the new zone to each clock that a delay still depends on, and makes the
     /// others read as nothing. Gives the work that it took.
-    pub(super) fn number_clocks(&mut self, before: Option<&Configuration>, unknown: u64) -> usize {
+    pub(super) fn number_clocks(&mut self, before: Option<&Configuration>) -> usize {
         let mut waits = 0;
         self.interpreter.waits(&self.words, |word, wait| {
             waits += 1;
-            if wait < unknown && wait > self.longest[word] {
+            if wait < UNCOUNTED && wait > self.longest[word] {
                 self.longest[word] = wait;
             }
         });
         self.origins.truncate(LENGTH + 1);
         self.clocks.truncate(LENGTH + 1);
         for word in self.clock_words.start..self.clock_words.end {
+            self.number_clock(word, before);
+        }
+        if let Some(bound) = self.slice.bound.filter(|_| is_timing(&self.words)) {
+            let (word, never) = (self.words.len() - 2, &self.interpreter.chart().template().never);
+            self.longest[word] = never[bound].longer_than.unwrap_or_default();
             self.number_clock(word, before);
         }
         (waits + self.origins.len()) * price::INSTRUCTION + 3 * self.clock_words.len()
@@ -151,4 +179,19 @@ impl<'a> Call<'a> {
         let (words, runs, limits) = (self.words.clone(), runs.into(), limits.into());
         Configuration { words, status: self.status, runs, limits, places: Vec::new() }
     }
+}
+
+/// A bound in time has two more words: its clock, and whether it is broken.
+fn unstarted(interpreter: &Interpreter, slice: &Slice) -> Box<[u64]> {
+    [&*interpreter.unstarted(), if slice.bound.is_some() { &[0, 0] } else { &[] }].concat().into()
+}
+
+/// Whether the clock of a bound in time runs, in the words of a slice that has one.
+pub(super) fn is_timing(words: &[u64]) -> bool {
+    matches!(words, [.., clock, _] if *clock != 0)
+}
+
+/// The same, for whether that bound is broken.
+pub(super) fn has_overrun(words: &[u64]) -> bool {
+    matches!(words, [.., 1])
 }

@@ -6,11 +6,18 @@ use fsm_core::TransitionId;
 use fsm_template::sort::Arrange;
 
 use crate::graph::Graph;
+use crate::hunt::Hunt;
+use crate::novelty::Novelty;
 use crate::path::{Path, Paths, TransitionInfo};
 use crate::plan::Plan;
+use crate::player::Goal;
 use crate::prover::Prover;
+use crate::script::Action;
 use crate::slice::Slice;
 use crate::witness::is_guess;
+
+/// The most random walks.
+const WALKS: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
@@ -24,18 +31,53 @@ pub(super) struct Cover {
     fates: Vec<Fate>,
     /// Each with the transition that it is the way to.
     paths: Vec<(TransitionId, Path)>,
+    /// Ways that may not be real, for where nothing better is found.
+    guesses: Vec<(TransitionId, Path)>,
 }
 
 impl Cover {
     pub(super) fn find(prover: &mut Prover<'_>) -> Self {
         let fates = vec![Fate::Undecided; prover.template.transitions.len()];
-        let mut cover = Self { fates, paths: Vec::new() };
-        let can_follow = prover.expressions.can_follow();
-        prover.sparing(if can_follow { 2 } else { 0 }, |prover| cover.add_slices(prover));
-        if can_follow && cover.fates.contains(&Fate::Undecided) {
-            cover.add_slice(prover, &Slice::with_variables(prover.template));
+        let mut cover = Self { fates, paths: Vec::new(), guesses: Vec::new() };
+        prover.sparing(2, |prover| cover.add_slices(prover));
+        cover.hunt(prover);
+        for (id, path) in std::mem::take(&mut cover.guesses) {
+            if cover.fates[id.index()] == Fate::Undecided {
+                cover.add(id, path);
+            }
         }
         cover
+    }
+
+    fn add(&mut self, id: TransitionId, path: Path) {
+        path.covers.iter().for_each(|&id| self.fates[id] = Fate::Covered);
+        self.paths.push((id, path));
+    }
+
+    /// Plays the machine, for what the searches have left.
+    fn hunt(&mut self, prover: &mut Prover<'_>) {
+        let open = self.open(prover, &Slice::whole(prover.template)).collect::<Vec<_>>();
+        let firsts = open.into_iter().map(Goal::Fired).collect::<Vec<_>>();
+        if firsts.is_empty() {
+            return;
+        }
+        let found = prover.play(|player| {
+            let mut hunt = Hunt::new(player, firsts)?;
+            let spared = player.fuel.split_off(2);
+            hunt.spread(player, Novelty::Detail);
+            player.fuel.add(spared);
+            hunt.wander(player, WALKS);
+            Some(hunt.found)
+        });
+        // The longest cover others on their way.
+        for (goal, script) in found.unwrap_or_default().into_iter().rev() {
+            if let Goal::Fired(id) = goal
+                && self.fates[id.index()] == Fate::Undecided
+                && let Some(path) = played(prover, &script, goal)
+            {
+                self.add(id, path);
+            }
+        }
     }
 
     fn add_slices(&mut self, prover: &mut Prover<'_>) {
@@ -71,8 +113,7 @@ impl Cover {
     }
 
     fn rule_out(&mut self, prover: &Prover<'_>, graph: &Graph) {
-        // The host may give a variable a value that the machine never does.
-        if graph.is_complete && !graph.slice.has_variables {
+        if graph.is_complete {
             let firsts = first_moves(graph, self.fates.len());
             let open = self.open(prover, &graph.slice);
             for id in open.filter(|id| firsts[id.index()].is_none()).collect::<Vec<_>>() {
@@ -98,8 +139,11 @@ impl Cover {
             if self.fates[id.index()] == Fate::Undecided
                 && let Some(path) = path(prover, graph, last).filter(|it| !only_best || is_best(it))
             {
-                path.covers.iter().for_each(|&id| self.fates[id] = Fate::Covered);
-                self.paths.push((id, path));
+                if !is_guess(&path.trace) {
+                    self.add(id, path);
+                } else if prover.expressions.leaves_out_behaviors() {
+                    self.guesses.push((id, path));
+                }
             }
         }
     }
@@ -148,14 +192,32 @@ fn first_moves(graph: &Graph, transitions: usize) -> Vec<Option<usize>> {
 }
 
 fn path(prover: &mut Prover<'_>, graph: &Graph, last: usize) -> Option<Path> {
-    let trace = prover.witness_to(graph, last).ok()?;
-    if is_guess(&trace) && prover.expressions.can_follow() && !graph.slice.has_variables {
-        return None;
-    }
+    let trace = prover.witness_to(graph, last)?;
     let fired =
         graph.way_to(last).into_iter().flat_map(|step| &graph.fired[graph.moves[step].fired]);
     let mut covers: Vec<_> = fired.map(|id| id.index()).collect();
     covers.arrange();
     covers.dedup();
     Some(Path { trace, covers })
+}
+
+fn played(prover: &mut Prover<'_>, script: &[Action], goal: Goal) -> Option<Path> {
+    let (script, caveat, mut covers) = prover.play_from_reserve(|player| {
+        let reached = player.reach(script, goal)?;
+        let spared = player.fuel.split_off(2);
+        let (script, _) = player.shrink(reached, goal);
+        player.fuel.add(spared);
+        let mut game = player.start()?;
+        let mut covers = player.fired.clone();
+        for &action in &script {
+            covers.extend(player.fired_by(&mut game, action)?);
+        }
+        Some((script, game.caveat, covers))
+    })?;
+    covers.arrange();
+    covers.dedup();
+    Some(Path {
+        trace: prover.trace(&script, caveat)?,
+        covers: covers.into_iter().map(TransitionId::index).collect(),
+    })
 }

@@ -1,22 +1,51 @@
 //! `dead-transition`.
 
 use fsm_core::{StateId, TransitionId};
+use fsm_interpreter::Tracking;
 use fsm_template::ast::{Effect, Template, Transition, Trigger};
 use fsm_template::{Diagnostic, Rule};
 
 use crate::explained::Explained;
 use crate::graph::Graph;
 use crate::prover::Prover;
+use crate::refine::for_each_hook;
 
 /// What never fires because its state is never active, or because of a loop, is only a consequence,
 /// and is not reported.
 pub(super) fn check(
     prover: &mut Prover<'_>,
     graphs: &[Graph],
+    counted: Option<&Graph>,
     explained: &Explained,
 ) -> Vec<Diagnostic> {
+    let template = prover.template;
+    let is_settled = template.transition_ids().map(|id| explained.has(id)).collect();
+    let mut found = find(prover, graphs, is_settled);
+    // What else seems dead with variables may only follow from those whose own guard counts.
+    let is_settled = |id| {
+        let mut counts = false;
+        for_each_hook(template.transition(id), &mut |hook| {
+            let variables = &prover.expressions.counted;
+            let Some(formula) = template.formula(hook) else { return };
+            formula
+                .expression
+                .for_each_variable(&mut |it| counts |= variables[it] == Tracking::Exact);
+        });
+        !counts || explained.has(id) || found.iter().any(|&(it, _)| it == id)
+    };
+    if let Some(counted) = counted {
+        let is_settled = template.transition_ids().map(is_settled).collect();
+        found.extend(find(prover, std::slice::from_ref(counted), is_settled));
+    }
+    found.into_iter().map(|(_, it)| it).collect()
+}
+
+fn find(
+    prover: &mut Prover<'_>,
+    graphs: &[Graph],
+    mut is_settled: Vec<bool>,
+) -> Vec<(TransitionId, Diagnostic)> {
     let (template, mut found) = (prover.template, Vec::new());
-    let mut is_settled: Vec<_> = template.transition_ids().map(|id| explained.has(id)).collect();
     let settles =
         |graph: &&Graph| graph.is_complete && graph.moves.iter().all(|it| it.cycle.is_none());
     for graph in graphs.iter().filter(settles) {
@@ -31,7 +60,7 @@ pub(super) fn check(
         for id in dead {
             is_settled[id.index()] = true;
             let way_in = entries[template.transition(id).source.index()];
-            found.extend(way_in.and_then(|way_in| report(prover, graph, way_in, id)));
+            found.extend(way_in.and_then(|way_in| Some((id, report(prover, graph, way_in, id)?))));
         }
     }
     found
@@ -67,7 +96,7 @@ fn report(
     id: TransitionId,
 ) -> Option<Diagnostic> {
     let transition = prover.template.transition(id);
-    let trace = prover.witness_to(graph, way_in).ok()?;
+    let trace = prover.witness_to(graph, way_in)?;
     let message = match transition.source {
         StateId::ROOT => "this transition can never fire, although it is tried".to_owned(),
         source => format!(

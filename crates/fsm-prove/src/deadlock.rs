@@ -70,7 +70,7 @@ impl Question<'_> {
 
     fn report(&self, prover: &mut Prover<'_>, graph: &Graph) -> Option<Diagnostic> {
         let (place, trace) = self.cut_off(graph).into_iter().take(TRIES).find_map(|place| {
-            let trace = prover.witness_to(graph, graph.places[place].way_in).ok()?;
+            let trace = prover.witness_to(graph, graph.places[place].way_in)?;
             (!is_guess(&trace)).then_some((place, trace))
         })?;
         let states = prover.innermost(graph, place);

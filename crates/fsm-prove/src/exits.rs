@@ -1,13 +1,11 @@
 //! Transitions after which some states are never active again.
 
-use std::rc::Rc;
-
 use fsm_core::{StateId, TransitionId};
 use fsm_template::ast::{Effect, Template};
 
 /// The transitions that abandon everything for a top-level state from which nothing leads back to
 /// one of `states`. O(n) in the size of the template.
-pub(super) fn one_way(template: &Template, states: &[StateId]) -> Rc<[TransitionId]> {
+pub(super) fn one_way(template: &Template, states: &[StateId]) -> Vec<TransitionId> {
     let tops = tops(template);
     let leads_back = leading_to(template, &tops, states);
     let is_one_way = |&id: &TransitionId| match &template.transition(id).effect {

@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use fsm_template::Caveat;
+use fsm_core::SignalId;
 use fsm_template::ast::Trigger;
-use fsm_template::sort::Arrange;
+use fsm_template::{Caveat, Fidelity};
 
-use crate::call::Call;
+use crate::call::{Call, is_timing};
 use crate::fuel::{Fuel, price};
 use crate::graph::{Graph, Kind, Move, Place, Rank};
 use crate::plan::Plan;
+use crate::signals::heard;
 use crate::zone::{LENGTH, Zone};
+
+/// With more ways through one call than this, it is cheaper to keep what is being guessed.
+const MOST_GUESSED_WAYS: usize = 256;
 
 /// Is told of the first place of each configuration, and may end the search.
 pub(super) type IsEnough<'a> = &'a mut dyn FnMut(&Graph, usize, &mut Fuel) -> bool;
@@ -24,13 +28,36 @@ pub(super) struct Search<'a> {
     zone: Zone,
     /// The places that moves have led to. A move always leads to a later rank.
     waiting: BTreeMap<Rank, Vec<Place>>,
+    /// The signals that hidden states may take.
+    hidden_signals: Vec<SignalId>,
+    has_hidden: bool,
     is_partial: bool,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(graph: Graph, plan: Plan, call: Call<'a>, fuel: &'a mut Fuel) -> Self {
         let (zone, waiting) = (Zone::start(), BTreeMap::new());
-        Self { graph, plan, call, fuel, zone, waiting, is_partial: false }
+        let transitions = graph.interpreter.chart().template().transitions.iter();
+        let hidden = transitions
+            .zip(&graph.slice.links.tried)
+            .filter(|&(it, &is_tried)| is_tried && !graph.slice.moves(it.source));
+        let hidden_signals = hidden
+            .filter_map(
+                |(it, _)| if let Trigger::Signal(it) = it.trigger { Some(it) } else { None },
+            )
+            .collect();
+        let has_hidden = graph.slice.states.contains(&Fidelity::Hidden);
+        Self {
+            graph,
+            plan,
+            call,
+            fuel,
+            zone,
+            waiting,
+            hidden_signals,
+            has_hidden,
+            is_partial: false,
+        }
     }
 
     pub(super) fn run(mut self, is_enough: IsEnough<'_>) -> Graph {
@@ -77,31 +104,19 @@ impl<'a> Search<'a> {
         if !configuration.status.is_running() {
             return Vec::new();
         }
-        let (template, mut signals) = (graph.interpreter.chart().template(), Vec::new());
-        for state in graph.active(place) {
-            let ids = &template.state(state).transitions[..];
-            self.fuel.spend(price::QUERY + ids.len() * price::INSTRUCTION);
-            for &id in if graph.slice.moves(state) { ids } else { &[] } {
-                if let Trigger::Signal(signal) = template.transition(id).trigger {
-                    signals.push(signal);
-                }
-            }
-            if graph.slice.moves(state) {
-                signals.extend(template.deferrals_of(state).map(|(_, it)| it.signal));
-            }
-        }
-        signals.retain(|signal| template.private.binary_search(signal).is_err());
-        signals.arrange();
-        signals.dedup();
-        let mut has_delay = false;
+        let (template, active) = (graph.interpreter.chart().template(), graph.active(place));
+        let moving = active.into_iter().filter(|&state| graph.slice.moves(state));
+        let signals = heard(template, moving, self.hidden_signals.clone(), self.fuel);
+        let mut has_delay = graph.slice.bound.is_some() && is_timing(&configuration.words);
         let polls = graph.interpreter.waits(&configuration.words, |_, _| has_delay = true);
-        let tick = (polls || has_delay).then_some(Kind::Tick);
+        // Nothing is known of what a hidden region waits for.
+        let tick = (polls || has_delay || self.has_hidden).then_some(Kind::Tick);
         signals.into_iter().map(Kind::Signal).chain(tick).collect()
     }
 
-    /// Makes a call in every way that it can go. Tells whether the fuel lasted.
+    /// Makes a call in every way that it can go. Tells whether that was finished.
     fn try_all(&mut self, from: Option<usize>, kind: Kind) -> bool {
-        loop {
+        for _ in 0..if self.graph.slice.is_tentative { MOST_GUESSED_WAYS } else { usize::MAX } {
             let graph = &self.graph;
             let before = from.map(|from| (graph.configuration(from), &graph.places[from].zone));
             if !self.call.make(before, kind, self.fuel) || !self.arrive(from, kind) {
@@ -111,6 +126,7 @@ impl<'a> Search<'a> {
                 return true;
             }
         }
+        false
     }
 
     /// Files the outcome of a call. Tells whether the fuel lasted.
@@ -125,7 +141,7 @@ impl<'a> Search<'a> {
         {
             return true;
         }
-        self.fuel.spend(call.number_clocks(before, self.plan.unknown_delay()));
+        self.fuel.spend(call.number_clocks(before));
         // One tick can take this much, with a delay on each clock.
         if !self.fuel.covers(call.origins.len().saturating_pow(3)) {
             return false;

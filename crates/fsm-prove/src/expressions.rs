@@ -1,107 +1,125 @@
-//! What can be known of a template's expressions.
-//!
-//! Most searches keep no variables, and guess each expression that its ranges do not settle. That finds all that can
-//! happen and more, so it can prove, but what it finds by a guess may not be real. A search that follows variables has
-//! fewer guesses to make, and more configurations.
+//! How much can be known of each variable.
 
-use fsm_expression::{Expression, Kind, Source, Sources};
+use std::rc::Rc;
+
+use fsm_expression::Kind;
+use fsm_interpreter::{Tracking, settled};
+use fsm_template::Caveat;
 use fsm_template::ast::behavior::Node;
 use fsm_template::ast::{
-    Action, Condition, Delay, Formula, HookId, HookKind, Template, Transition, Variable,
+    Action, Condition, Delay, Formula, HookId, HookKind, Template, Transition,
 };
 
-use crate::ranges::settled;
-
-/// What a condition with `if` says, to a search that does not have its variables.
-#[derive(Clone, Copy)]
-pub(super) enum Verdict {
-    /// Its ranges settle it.
-    Always(bool),
-    /// It reads only inputs and fields, and says this in a script, where those are 0.
-    InScript(bool),
-    Unknown,
-}
-
 pub(super) struct Expressions {
-    /// By hook.
-    verdicts: Box<[Option<Verdict>]>,
-    /// By variable, whether a condition depends on it and every value that it gets can be worked out.
-    pub(super) followed: Box<[bool]>,
+    /// By variable, the most that a search can keep of it.
+    pub(super) most: Vec<Tracking>,
+    /// By variable, those that its assignments read.
+    pub(super) sources: Vec<Vec<usize>>,
+    /// What a real machine needs: each variable that a condition or a delay depends on. A score that only goes up would
+    /// otherwise make every tick a new one.
+    pub(super) needed: Rc<[Tracking]>,
+    /// Those of them that can be followed exactly, and that the machine sets itself.
+    pub(super) counted: Rc<[Tracking]>,
+    /// Whether no behavior sets one that is needed. An outline leaves that out.
+    pub(super) is_faithful: bool,
     /// Whether any delay is an expression.
     has_delays: bool,
     /// Whether any has a say in a behavior or a `choose`, whose outlines leave it out.
-    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
-    pub(super) has_outlined: bool,
+    has_outlined: bool,
 }
 
 impl Expressions {
     pub(super) fn new(template: &Template) -> Self {
-        let verdicts = template.hooks.iter().map(|hook| {
-            let formula = template.formula_of(hook).filter(|_| hook.kind == HookKind::Predicate)?;
-            Some(Verdict::of(&formula.expression, &template.variables))
-        });
+        let count = template.variables.len();
         let (mut has_delays, mut has_outlined) = (false, false);
-        let (mut tests, mut sets, mut is_hidden) =
-            (Vec::new(), Vec::new(), vec![false; template.variables.len()]);
+        let (mut tests, mut sets, mut is_hidden) = (Vec::new(), Vec::new(), vec![false; count]);
         for (hook, is_plain) in template.hooks.iter().zip(plain_hooks(template)) {
             let Some(formula) = template.formula_of(hook) else { continue };
+            has_delays |= is_plain && hook.kind == HookKind::Delay;
             match formula.target {
                 Some(_) if is_plain => sets.push(formula),
                 Some(variable) => is_hidden[variable] = true,
                 None if !is_plain => has_outlined = true,
-                None if hook.kind != HookKind::Predicate => has_delays = true,
-                None if settled(&formula.expression, &template.variables).is_some() => {}
+                None if hook.kind == HookKind::Predicate
+                    && settled(&formula.expression, &template.variables).is_some() => {}
                 None => tests.push(formula),
             }
         }
-        let followed = needed(&tests, &sets, &knowable(&sets, &is_hidden));
-        Self { verdicts: verdicts.collect(), followed, has_delays, has_outlined }
+        let (mut sources, mut is_foreign) = (vec![Vec::new(); count], vec![true; count]);
+        for (set, target) in sets.iter().filter_map(|it| Some((it, it.target?))) {
+            set.expression.for_each_variable(&mut |read| sources[target].push(read));
+            // One that the machine only puts back to its start is moved by the host.
+            let start = template.variables[target].start;
+            let resets = matches!(set.expression.kind, Kind::Constant(it) if it.to_type(start.ty()) == Some(start));
+            is_foreign[target] &= is_hidden[target] || resets;
+        }
+        let (is_knowable, is_own) = (knowable(&sets, &is_hidden), knowable(&sets, &is_foreign));
+        let most = is_knowable.iter().zip(&is_hidden).map(|it| match it {
+            (true, _) => Tracking::Exact,
+            (_, true) => Tracking::Free,
+            _ => Tracking::Classes,
+        });
+        let (mut read, mut read_exactly) = (Vec::new(), Vec::new());
+        for test in tests {
+            test.expression.for_each_variable(&mut |variable| read.push(variable));
+            test.expression.for_each_atom(&mut |atom| {
+                let mut variables = Vec::new();
+                atom.for_each_variable(&mut |variable| variables.push(variable));
+                if atom.is_closed() && !atom.reads_ticks() && variables.iter().all(|&it| is_own[it])
+                {
+                    read_exactly.append(&mut variables);
+                }
+            });
+        }
+        let [needed, counted] = [read, read_exactly].map(|roots| {
+            let mut tracking = vec![Tracking::Free; count];
+            follow(&sources, roots, &mut tracking);
+            Rc::<[_]>::from(tracking)
+        });
+        let is_faithful = needed
+            .iter()
+            .zip(&is_hidden)
+            .all(|(&it, &is_hidden)| it == Tracking::Free || !is_hidden);
+        Self {
+            most: most.collect(),
+            sources,
+            needed,
+            counted,
+            is_faithful,
+            has_delays,
+            has_outlined,
+        }
     }
 
-    /// Nothing, unless the hook is a condition with `if`.
-    pub(super) fn verdict(&self, HookId(hook): HookId) -> Option<Verdict> {
-        self.verdicts[hook]
+    /// Whether counting would spare any guess.
+    pub(super) fn can_count(&self) -> bool {
+        self.counted.contains(&Tracking::Exact)
     }
 
-    /// Whether following variables would spare any guess.
-    pub(super) fn can_follow(&self) -> bool {
-        self.followed.contains(&true)
+    /// Whether playing the machine cannot work out every expression.
+    pub(super) fn leaves_out_behaviors(&self) -> bool {
+        self.has_outlined || !self.is_faithful
     }
 
-    /// Whether a delay of this length stands for one that may be an expression.
-    pub(super) fn may_compute(&self, wait: u64) -> bool {
-        self.has_delays && wait == u64::MAX
+    /// Why a delay of this length can be due at any time.
+    pub(super) fn caveat_of_delay(&self, wait: u64) -> Caveat {
+        if self.has_delays && wait == u64::MAX { Caveat::Expression } else { Caveat::UnknownDelay }
+    }
+
+    /// Why a behavior can go either way.
+    #[cfg(feature = "behavior")]
+    pub(super) fn caveat_of_behavior(&self) -> Caveat {
+        if self.has_outlined { Caveat::Expression } else { Caveat::Behavior }
     }
 }
 
-impl Verdict {
-    fn of(expression: &Expression, variables: &[Variable]) -> Self {
-        let is_inner = |kind: &Kind| {
-            matches!(kind, Kind::Random(_) | Kind::Read(Source::Variable(_) | Source::Ticks))
-        };
-        match settled(expression, variables) {
-            Some(answer) => Self::Always(answer),
-            None if expression.mentions(is_inner) => Self::Unknown,
-            None => Self::InScript(holds(expression, |_| 0)),
+/// Makes some variables exact, and all that they get their values from.
+pub(super) fn follow(sources: &[Vec<usize>], mut open: Vec<usize>, tracking: &mut [Tracking]) {
+    while let Some(variable) = open.pop() {
+        if std::mem::replace(&mut tracking[variable], Tracking::Exact) != Tracking::Exact {
+            open.extend(&sources[variable]);
         }
     }
-}
-
-/// Whether a condition that draws nothing holds, given the bits of what it reads.
-pub(super) fn holds(expression: &Expression, read: impl Fn(Source) -> u64) -> bool {
-    struct Given<F>(F);
-
-    impl<F: Fn(Source) -> u64> Sources for Given<F> {
-        fn read(&mut self, source: Source) -> u64 {
-            self.0(source)
-        }
-
-        fn random(&mut self, low: i64, _: i64) -> i64 {
-            low
-        }
-    }
-
-    expression.evaluate(&mut Given(read)) != 0
 }
 
 /// By hook, whether it belongs to a state, a transition or `never`, rather than to a behavior or a score.
@@ -145,24 +163,4 @@ fn knowable(sets: &[&Formula], is_hidden: &[bool]) -> Vec<bool> {
         open.append(&mut readers[variable]);
     }
     is_known
-}
-
-/// By variable, whether a test that can be worked out depends on it. A score that only goes up would otherwise make
-/// the configurations endless.
-fn needed(tests: &[&Formula], sets: &[&Formula], is_known: &[bool]) -> Box<[bool]> {
-    let (mut sources, mut open) = (vec![Vec::new(); is_known.len()], Vec::new());
-    for set in sets {
-        if let Some(target) = set.target {
-            set.expression.for_each_variable(&mut |read| sources[target].push(read));
-        }
-    }
-    for test in tests.iter().filter(|it| it.is_exact(is_known)) {
-        test.expression.for_each_variable(&mut |read| open.push(read));
-    }
-    let mut is_needed = vec![false; is_known.len()];
-    while let Some(variable) = open.pop() {
-        is_needed[variable] = true;
-        open.append(&mut sources[variable]);
-    }
-    is_needed.into()
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use fsm_core::TransitionId;
-use fsm_template::ast::{Condition, Delay, Effect, Transition, Trigger};
+use fsm_template::ast::{Action, Actions, Condition, Delay, Effect, Template, Transition, Trigger};
 use fsm_template::sort::Arrange;
-use fsm_template::{Diagnostic, Rule, Trace};
+use fsm_template::{Diagnostic, Entry, Rule, Trace};
 
 use crate::fuel::price;
 use crate::graph::{Graph, Kind, Move};
@@ -34,7 +34,7 @@ fn reason(prover: &Prover<'_>, transition: &Transition) -> Option<Vec<usize>> {
     let is_prompt =
         matches!(transition.trigger, Trigger::Tick) || transition.delay() == Some(Delay::Fixed(1));
     let leaves = transition.exits_source() || matches!(transition.effect, Effect::Push(_));
-    (is_prompt && leaves).then(|| {
+    (is_prompt && leaves && !may_change_world(prover.template, transition)).then(|| {
         let mut conditions = Vec::new();
         for guard in transition.conditions() {
             guard.for_each_atom(&mut |atom| {
@@ -47,6 +47,24 @@ fn reason(prover: &Prover<'_>, transition: &Transition) -> Option<Vec<usize>> {
         conditions.dedup();
         conditions
     })
+}
+
+/// Whether a transition, or the state that it leaves, runs anything that could change what a condition says.
+fn may_change_world(template: &Template, transition: &Transition) -> bool {
+    let acts = |actions: &Actions| actions.list.iter().any(|it| !matches!(it, Action::Raise(..)));
+    let domain = transition.domain().unwrap_or_default();
+    let mut left = template
+        .tree()
+        .path(transition.source)
+        .take_while(|&it| it != domain)
+        .map(|it| template.state(it));
+    let enters = |entry| matches!(entry, Entry::State(it) if acts(&template.state(it).on_enter));
+    acts(&transition.action)
+        || left.any(|it| {
+            it.behavior.is_some()
+                || [&it.on_tick, &it.on_exit, &it.on_pause, &it.on_resume].into_iter().any(acts)
+        })
+        || template.entries(transition).into_iter().any(enters)
 }
 
 struct FlickerSearch<'a, 'p> {
@@ -110,7 +128,6 @@ impl FlickerSearch<'_, '_> {
             return self
                 .prover
                 .witness(graph, &[&graph.way_to(run[0]), &run[1..]].concat())
-                .ok()
                 .filter(|it| !is_guess(it));
         }
         next_moves(graph, last).find_map(|next| {

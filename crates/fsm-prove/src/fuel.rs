@@ -10,6 +10,8 @@ const STEP: u64 = 512;
 pub(super) mod price {
     /// Beginning a call and filing its outcome.
     pub(crate) const CALL: usize = 150;
+    /// Beginning a call of a real machine.
+    pub(crate) const PLAY: usize = 110;
     /// One instruction of the interpreter, or one turn of a simple loop.
     pub(crate) const INSTRUCTION: usize = 8;
     /// Finding whether a state is active, or listing one that is.
@@ -22,7 +24,7 @@ pub(super) mod price {
     pub(crate) const LOWERING: usize = 300;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fuel(u64);
 
 impl Fuel {

@@ -129,6 +129,13 @@ impl Graph {
         states
     }
 
+    /// The same by state.
+    pub(super) fn is_active(&self, place: usize) -> Vec<bool> {
+        let mut is_active = vec![false; self.slice.states.len()];
+        self.active(place).into_iter().for_each(|state| is_active[state.index()] = true);
+        is_active
+    }
+
     /// The moves from the start up to and including this one.
     pub(super) fn way_to(&self, last: usize) -> Vec<usize> {
         let before = |&step: &usize| Some(self.places[self.moves[step].from?].way_in);

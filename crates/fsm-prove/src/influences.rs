@@ -4,7 +4,6 @@
 //! state. A slice has some parts, and every part that can change what those do.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
 use fsm_template::ast::{Action, Template, Transition, Trigger};
@@ -13,13 +12,13 @@ use crate::slice::Slice;
 
 /// What transitions of several parts can be chosen for together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Event {
+pub(super) enum Event {
     Signal(SignalId),
     Tick,
 }
 
 impl Event {
-    fn of(transition: &Transition) -> Option<Self> {
+    pub(super) fn of(transition: &Transition) -> Option<Self> {
         match transition.trigger {
             Trigger::Signal(signal) => Some(Self::Signal(signal)),
             _ => transition.is_automatic().then_some(Self::Tick),
@@ -28,7 +27,7 @@ impl Event {
 }
 
 pub(super) struct Influences<'a> {
-    template: &'a Template,
+    pub(super) template: &'a Template,
     /// By state.
     parts: Vec<StateId>,
     /// By part, its transitions, and those of others that leave its states or reset its history.
@@ -92,12 +91,10 @@ impl<'a> Influences<'a> {
         self.own.iter().skip(1).any(|own| !own.is_empty())
     }
 
-    /// The least slice in which these states do what they do in the whole, until a transition in
-    /// `muted` fires. O(n log n) in the size of the template.
-    pub(super) fn slice(&self, states: &[StateId], muted: Rc<[TransitionId]>) -> Slice {
+    /// The least slice in which these states do what they do in the whole. O(n log n) in the size of the template.
+    pub(super) fn slice(&self, states: &[StateId]) -> Slice {
         let mut closure = Closure {
             influences: self,
-            muted: &muted,
             open: [states, &[StateId::ROOT]].concat(),
             listeners: self.listeners.clone(),
             raisers: self.raisers.clone(),
@@ -106,13 +103,13 @@ impl<'a> Influences<'a> {
         let mut is_kept = vec![false; self.parts.len()];
         while let Some(part) = closure.open.pop().map(|state| self.part(state)) {
             if self.is_restless[part.index()] {
-                return Slice::new(vec![true; self.parts.len()].into(), muted);
+                return Slice::whole(self.template);
             }
             if !std::mem::replace(&mut is_kept[part.index()], true) {
                 closure.keep(part);
             }
         }
-        Slice::new(self.parts.iter().map(|part| is_kept[part.index()]).collect(), muted)
+        Slice::exact(self.template, |state| is_kept[self.part(state).index()])
     }
 }
 
@@ -132,7 +129,6 @@ fn restless_states(template: &Template) -> impl Iterator<Item = StateId> {
 /// A slice that is being worked out.
 struct Closure<'a> {
     influences: &'a Influences<'a>,
-    muted: &'a [TransitionId],
     /// States whose parts have to be kept.
     open: Vec<StateId>,
     /// Those that have not been found to matter yet.
@@ -144,17 +140,12 @@ struct Closure<'a> {
 
 impl Closure<'_> {
     fn keep(&mut self, part: StateId) {
-        let (Influences { template, own, intruders, .. }, muted) = (self.influences, self.muted);
-        let fires = |id: &TransitionId| muted.binary_search(id).is_err();
+        let Influences { template, own, intruders, .. } = self.influences;
         self.open.push(template.parent(part));
-        let intruders = intruders[part.index()].iter().filter(|id| fires(id));
-        self.open.extend(intruders.map(|&id| template.transition(id).source));
-        for id in &own[part.index()] {
-            // One that is muted still keeps those after it from being tried.
-            template.transition(*id).for_each_state_asked(&mut |state| self.open.push(state));
-            if fires(id) {
-                self.keep_causes(template.transition(*id));
-            }
+        self.open.extend(intruders[part.index()].iter().map(|&id| template.transition(id).source));
+        for &id in &own[part.index()] {
+            template.transition(id).for_each_state_asked(&mut |state| self.open.push(state));
+            self.keep_causes(template.transition(id));
         }
     }
 

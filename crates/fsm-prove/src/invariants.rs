@@ -1,357 +1,356 @@
 //! `invariant-violated` and `unproven`.
+//!
+//! Each condition is first sought among its own regions, with all others hidden. If it cannot hold there, it is proved. If
+//! it can, the way there is played on the whole machine, and where that goes astray the slice gets what it lacked. Between
+//! those searches a hunt looks for violations, which is far cheaper than covering everything.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
-use fsm_core::{Cells, NodeKind, StateId, TransitionId, View};
-use fsm_expression::Source;
-use fsm_interpreter::Interpreter;
-use fsm_template::ast::{Condition, Formula, HookId};
-use fsm_template::sort::Arrange;
-use fsm_template::{Caveat, Diagnostic, Diagnostics, Rule, Trace, ast};
+use fsm_core::{NodeKind, TransitionId};
+use fsm_template::{Caveat, Diagnostics, Fidelity};
 
-use crate::expressions::{self, Expressions, Verdict};
+use crate::call::has_overrun;
 use crate::fuel::{Fuel, price};
 use crate::graph::Graph;
+use crate::hiding::Wanted;
+use crate::hunt::Hunt;
+use crate::inquiry::{Inquiry, Status};
+use crate::invariant::{holds, holds_in, is_ruled_out};
+use crate::novelty::Novelty;
 use crate::plan::Plan;
+use crate::player::{Game, Goal};
 use crate::prover::Prover;
+use crate::refine::Refinement;
+use crate::script::Action;
 use crate::slice::Slice;
-use crate::trial::can_try;
-use crate::witness::{FalseTrace, is_guess};
+use crate::witness::script;
 use crate::{Budget, exits};
 
-/// One condition of `never`.
-struct Invariant<'a> {
-    written: &'a ast::Invariant,
-    /// The states that it asks about.
-    states: Vec<StateId>,
-    /// The best way to where it holds, and the states there.
-    violation: Option<(Trace, String)>,
-    /// A way to where it may hold, if the latest search found one by guessing.
-    guess: Option<Trace>,
-    /// Whether there is nothing more to find out.
-    is_settled: bool,
-    /// Whether the latest search took two uses of one condition to agree.
-    is_assumed: bool,
-    /// Whether the latest search seemed to find a way to where it holds.
-    is_suspect: bool,
-}
+/// The random walks that come before the larger searches, and after them.
+const FIRST_WALKS: usize = 150;
+const LAST_WALKS: usize = 20_000;
 
 /// Tells whether all were proved, whatever each use of a condition says.
 pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnostics) -> bool {
-    let never = &prover.template.never;
-    let mut invariants: Vec<_> = never.iter().map(Invariant::new).collect();
-    let can_follow = prover.expressions.can_follow();
-    prover.sparing(if can_follow { 2 } else { 0 }, |prover| {
-        let groups = prover.sparing(2, |prover| by_slice(prover, &mut invariants));
-        prover.share(groups, |prover, (slice, alike)| decide(prover, slice, alike));
-    });
-    if can_follow {
-        let open = invariants.iter_mut().filter(|it| !it.is_settled && it.violation.is_none());
-        decide(prover, Slice::with_variables(prover.template), open.collect());
+    if prover.template.never.is_empty() {
+        return true;
     }
-    for open in invariants.iter_mut().filter(|it| !it.is_settled) {
-        if is_ruled_out(prover.template, &open.written.condition) {
-            (open.is_settled, open.is_assumed) = (true, false);
-        }
-    }
-    try_guesses(prover, &mut invariants, budget);
-    let is_proved = |it: &Invariant<'_>| it.is_settled && it.violation.is_none() && !it.is_assumed;
-    let are_proved = invariants.iter().all(is_proved);
-    found.extend(invariants.into_iter().filter_map(|invariant| invariant.report(budget)));
-    are_proved
-}
-
-/// A guess whose steps do lead there is a violation.
-fn try_guesses(prover: &Prover<'_>, invariants: &mut [Invariant<'_>], Budget(steps): Budget) {
-    let (Prover { chart, template, .. }, mut interpreter) = (prover, None);
-    let (shape, mut fuel) = (chart.shape(), Fuel::new(steps.div_ceil(4)));
-    for open in invariants.iter_mut().filter(|it| !it.is_settled && it.violation.is_none()) {
-        let Some(guess) = open.guess.as_ref().filter(|_| can_try(template)) else { continue };
-        let game =
-            interpreter.get_or_insert_with(|| Interpreter::for_game((*chart).clone(), false));
-        open.violation = prover.confirm(game, guess, &mut fuel, |cells| {
-            let view = View { shape, cells, now: 0 };
-            let value = |hook| Some(holds_for(template.formula(hook)?, view));
-            holds(&open.written.condition, &|state| view.is_active(state), &value) == Some(true)
-        });
-    }
-}
-
-/// Whether an `if` in `never` holds, which reads nothing but variables.
-fn holds_for<C: Cells + ?Sized>(formula: &Formula, view: View<'_, C>) -> bool {
-    expressions::holds(&formula.expression, |source| match source {
-        Source::Variable(index) => view.shape.variables[index].get(view.cells).bits(),
-        _ => 0,
-    })
-}
-
-/// Whether a condition needs two states at once that the hierarchy keeps apart. That holds however little was searched.
-fn is_ruled_out(template: &ast::Template, condition: &Condition) -> bool {
-    let path = |state| template.tree().path(state).chain([StateId::ROOT]);
-    let are_apart = |a: StateId, b: StateId| {
-        let common = path(a).find(|&outer| path(b).any(|it| it == outer));
-        common.is_some_and(|it| it != a && it != b && template.kind(it) != NodeKind::Parallel)
+    let least = Wanted::least(&prover.influences);
+    let all = (0..prover.template.never.len()).map(|place| begin(prover, place, &least)).collect();
+    let mut trial = Trial { prover, all, hunt: None };
+    trial.decide();
+    trial.prover.fuel = trial.prover.fuel.min(Fuel::new(budget.0 / 16));
+    trial.shorten();
+    let Trial { prover, all, .. } = trial;
+    let stands = |it: &Inquiry<'_>| {
+        it.status == Status::Proved { assumes: false } || it.written.longer_than.is_some()
     };
-    let Condition::All(parts) = condition else { return false };
-    let needed = parts.iter().filter_map(|part| match part {
-        Condition::In(state) => Some(std::slice::from_ref(state)),
-        Condition::Tag(_, states) => Some(&states[..]),
-        _ => None,
-    });
-    let all_apart = |these: &[StateId], those: &[StateId]| {
-        these.iter().all(|&a| those.iter().all(|&b| are_apart(a, b)))
-    };
-    needed.clone().any(|these| needed.clone().any(|those| all_apart(these, those)))
+    let all_stand = all.iter().all(stands);
+    found.extend(all.into_iter().filter_map(|inquiry| inquiry.report(prover, budget)));
+    all_stand
 }
 
-type Group<'a, 'b> = Vec<&'a mut Invariant<'b>>;
-
-/// Those that have the same slice share their searches. The smallest come first.
-fn by_slice<'a, 'b>(
-    prover: &mut Prover<'_>,
-    invariants: &'a mut [Invariant<'b>],
-) -> Vec<(Slice, Group<'a, 'b>)> {
-    let mut by_parts = Vec::new();
-    for invariant in invariants {
-        let mut parts: Vec<_> =
-            invariant.states.iter().map(|&it| prover.influences.part(it)).collect();
-        parts.arrange();
-        parts.dedup();
-        by_parts.push((parts, vec![invariant]));
+fn begin<'p>(prover: &mut Prover<'p>, place: usize, least: &Wanted) -> Inquiry<'p> {
+    let (written, mut states, mut wanted) =
+        (&prover.template.never[place], Vec::new(), least.clone());
+    written.condition.for_each_state_asked(&mut |state| states.push(state));
+    let fidelity = if written.longer_than.is_some() { Fidelity::Timed } else { Fidelity::Untimed };
+    for &state in &states {
+        wanted.raise(&prover.influences, state, fidelity);
     }
-    let mut groups = Vec::new();
-    for (_, alike) in merged(by_parts) {
-        let Some(slice) = first_slice(prover, &alike) else { break };
-        groups.push((slice, alike));
+    let is_ruled_out = is_ruled_out(prover.template, &written.condition);
+    let status = if is_ruled_out { Status::Proved { assumes: false } } else { Status::Near };
+    Inquiry {
+        place,
+        written,
+        states,
+        wanted,
+        plan: Plan::Zones,
+        status,
+        violation: None,
+        guess: None,
+        meets_loop: false,
     }
-    merged(groups)
 }
 
-/// One group for each key, in the order of those.
-fn merged<'a, 'b, K: Ord>(mut groups: Vec<(K, Group<'a, 'b>)>) -> Vec<(K, Group<'a, 'b>)> {
-    groups.arrange_by(|a, b| a.0.cmp(&b.0));
-    groups.dedup_by(|(key, group), (earlier_key, earlier)| {
-        let is_same = key == earlier_key;
-        if is_same {
-            earlier.append(group);
+struct Trial<'a, 'p> {
+    prover: &'a mut Prover<'p>,
+    all: Vec<Inquiry<'p>>,
+    hunt: Option<Hunt>,
+}
+
+/// The places in `never` that wait for each search. The smallest comes first.
+type Agenda = BTreeMap<(Slice, Plan), Vec<usize>>;
+
+impl Trial<'_, '_> {
+    fn decide(&mut self) {
+        self.sparing(2, |it| it.search_all(|it| it.status == Status::Near && it.is_undecided()));
+        self.sparing(3, |it| it.hunt(Novelty::Pair, FIRST_WALKS));
+        self.sparing(3, |it| it.hunt(Novelty::Detail, FIRST_WALKS));
+        for inquiry in
+            self.all.iter_mut().filter(|it| it.status == Status::Stuck && it.guess.is_none())
+        {
+            inquiry.status = Status::Far;
         }
-        is_same
-    });
-    groups
-}
-
-/// What follows a way out cannot matter if it never comes back, and muting those frees the regions
-/// that have one, or compete with one.
-fn first_slice(prover: &mut Prover<'_>, alike: &Group<'_, '_>) -> Option<Slice> {
-    let states = states(alike);
-    let exact = prover.slice(&states, Rc::new([]))?;
-    if !prover.influences.divides()
-        || alike.iter().any(|it| holds(&it.written.condition, &|_| false, &|_| None) != Some(false))
-    {
-        return Some(exact);
+        self.sparing(1, |it| it.search_all(|it| it.status != Status::Stuck && it.is_undecided()));
+        self.hunt(Novelty::Pair, LAST_WALKS);
     }
-    let loose = prover.slice(&states, exits::one_way(prover.template, &states));
-    loose.filter(|loose| loose.size() < exact.size()).or(Some(exact))
-}
 
-fn states(alike: &Group<'_, '_>) -> Vec<StateId> {
-    alike.iter().flat_map(|invariant| &invariant.states).copied().collect()
-}
-
-/// Searches a slice, and then larger ones while the ways that it finds are not real.
-fn decide(prover: &mut Prover<'_>, mut slice: Slice, mut open: Group<'_, '_>) {
-    loop {
-        let exits = search_slice(prover, &slice, &mut open);
-        if open.is_empty() || slice.is_whole() {
-            return;
+    /// The same searches, by the shortest ways, for as long as they are cheap.
+    fn shorten(&mut self) {
+        for inquiry in
+            self.all.iter_mut().filter(|it| it.violation.is_some() && it.status != Status::Broken)
+        {
+            (inquiry.status, inquiry.plan) = (Status::Far, inquiry.plan.max(Plan::Shortest));
         }
-        let kept =
-            slice.muted.iter().copied().filter(|it| !exits.is_empty() && !exits.contains(it));
-        let next = if slice.muted.is_empty() {
-            Some(Slice::whole(prover.template))
-        } else {
-            prover.slice(&states(&open), kept.collect())
-        };
-        let Some(next) = next else { return };
-        slice = next;
+        self.search_all(|it| it.violation.is_some() && it.status == Status::Far);
     }
-}
 
-/// Searches ever more carefully, and leaves those that are still suspect. Gives the muted
-/// transitions that stood in the way.
-fn search_slice(
-    prover: &mut Prover<'_>,
-    slice: &Slice,
-    open: &mut Group<'_, '_>,
-) -> Vec<TransitionId> {
-    let mut timed = prover.template.transitions.iter().filter(|it| it.delay().is_some());
-    // Most invariants hold whatever the delays are.
-    if timed.any(|it| slice.moves(it.source)) {
-        prover.sparing(2, |prover| search(prover, slice, Plan::Untimed, open));
-        open.retain(|invariant| !invariant.is_settled);
+    fn sparing(&mut self, quarters: u64, work: impl FnOnce(&mut Self)) {
+        let spared = self.prover.fuel.split_off(quarters);
+        work(self);
+        self.prover.fuel.add(spared);
     }
-    for plan in [Plan::Zones, Plan::Shortest, Plan::Ticks] {
-        let spared = u64::from(plan == Plan::Zones && open.len() > 1);
-        let exits = prover.sparing(spared, |prover| search(prover, slice, plan, open));
-        open.retain(|invariant| !invariant.is_settled && invariant.is_suspect);
-        if !exits.is_empty() {
-            return exits;
+
+    /// Searches for as long as any is open. Those that want the same slice share a search.
+    fn search_all(&mut self, is_open: impl Fn(&Inquiry<'_>) -> bool) {
+        let (mut agenda, mut places) = (Agenda::new(), (0..self.all.len()).collect::<Vec<_>>());
+        loop {
+            places.retain(|&place| is_open(&self.all[place]));
+            self.sparing(2, |it| it.enter(&places, &mut agenda));
+            let Some(((slice, plan), alike)) = agenda.pop_first() else { return };
+            self.sparing(if agenda.is_empty() { 0 } else { 2 }, |it| {
+                it.search(&slice, plan, &alike)
+            });
+            places = alike;
         }
     }
-    Vec::new()
-}
 
-/// Gives the muted transitions that stood in the way.
-fn search(
-    prover: &mut Prover<'_>,
-    slice: &Slice,
-    plan: Plan,
-    open: &mut Group<'_, '_>,
-) -> Vec<TransitionId> {
-    if open.is_empty() {
-        return Vec::new();
-    }
-    let (mut places, mut sought) = (vec![None; open.len()], (0..open.len()).collect::<Vec<_>>());
-    let expressions = Rc::clone(&prover.expressions);
-    let graph = prover.explore_until(slice, plan, &mut |graph, place, fuel| {
-        let held = sought.extract_if(.., |&mut it| {
-            open[it].holds_in(&expressions, graph, place, fuel) != Some(false)
-        });
-        held.for_each(|it| places[it] = Some(place));
-        sought.is_empty()
-    });
-    let is_complete = graph.as_ref().is_some_and(|graph| graph.is_complete);
-    let is_nearest = plan.finds_shortest() || graph.as_ref().is_some_and(|it| it.clocks() == 0);
-    let mut exits = Vec::new();
-    for (invariant, place) in open.iter_mut().zip(places) {
-        (invariant.is_suspect, invariant.is_settled) =
-            (place.is_some(), place.is_none() && is_complete);
-        invariant.guess = None;
-        invariant.is_assumed = graph.as_ref().is_some_and(|graph| graph.assumes);
-        if let Some((graph, place)) = graph.as_ref().zip(place).filter(|_| plan != Plan::Untimed) {
-            match invariant.note_way(prover, graph, place) {
-                Ok(is_as_short) => invariant.is_settled = is_as_short && is_nearest,
-                Err(FalseTrace::Exit(transition)) => exits.push(transition),
-                Err(FalseTrace::Timing | FalseTrace::Other) => {}
+    fn enter(&mut self, places: &[usize], agenda: &mut Agenda) {
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        for &place in places {
+            let Inquiry { wanted, plan, written, .. } = &self.all[place];
+            self.prover.fuel.spend(wanted.states.len() / 8);
+            alike
+                .entry((wanted, *plan, written.longer_than.map(|_| place)))
+                .or_default()
+                .push(place);
+        }
+        let mut alike: Vec<_> = alike
+            .into_iter()
+            .map(|((wanted, plan, bound), it)| (wanted.clone(), plan, bound, it))
+            .collect();
+        alike.reverse();
+        for (wanted, plan, bound, places) in alike {
+            let (ignored, Prover { influences, fuel, bulk, .. }) =
+                (self.ignored(&places), &mut *self.prover);
+            match wanted.slice(influences, &ignored, || fuel.spend(2 * *bulk)) {
+                Some(mut slice) => {
+                    let refinement = Refinement::new(
+                        self.prover,
+                        &slice,
+                        &self.all[places[0]].written.condition,
+                    );
+                    (slice.is_tentative, slice.bound) =
+                        (refinement.with_fewer_guesses().is_some(), bound);
+                    agenda.entry((slice, plan)).or_default().extend(places);
+                }
+                None => places.into_iter().for_each(|place| self.all[place].status = Status::Stuck),
             }
         }
     }
-    exits
-}
 
-impl<'a> Invariant<'a> {
-    fn new(written: &'a ast::Invariant) -> Self {
-        let mut states = Vec::new();
-        written.condition.for_each_state_asked(&mut |state| states.push(state));
-        Self {
-            written,
-            states,
-            violation: None,
-            guess: None,
-            is_settled: false,
-            is_assumed: false,
-            is_suspect: false,
-        }
-    }
-
-    /// Nothing, if that depends on variables that the graph does not have. A machine that has faulted is not at rest.
-    fn holds_in(
-        &self,
-        expressions: &Expressions,
-        graph: &Graph,
-        place: usize,
-        fuel: &mut Fuel,
-    ) -> Option<bool> {
-        fuel.spend(price::INSTRUCTION + price::QUERY * self.states.len());
-        if graph.configuration(place).status.fault().is_some() {
-            return Some(false);
-        }
-        let template = graph.interpreter.chart().template();
-        graph.view(place, |view| {
-            let value = |hook| match expressions.verdict(hook)? {
-                Verdict::Always(answer) => Some(answer),
-                _ => (template.formula(hook))
-                    .filter(|it| graph.slice.has_variables && it.is_exact(&expressions.followed))
-                    .map(|it| holds_for(it, view)),
-            };
-            holds(&self.written.condition, &|state| view.is_active(state), &value)
-        })
-    }
-
-    /// Keeps the way to a place if it is the best yet. Tells whether it is as short as it seemed.
-    fn note_way(
-        &mut self,
-        prover: &mut Prover<'_>,
-        graph: &Graph,
-        place: usize,
-    ) -> Result<bool, FalseTrace> {
-        let way_in = graph.places[place].way_in;
-        let mut trace = prover.witness_to(graph, way_in)?;
-        if is_guess(&trace)
-            || self.holds_in(&prover.expressions, graph, place, &mut prover.reserve).is_none()
+    /// What follows a way out cannot matter if it never comes back, and the conditions need states that it has left.
+    fn ignored(&self, places: &[usize]) -> Vec<TransitionId> {
+        let alike = || places.iter().map(|&place| &self.all[place]);
+        let needs_states = |it: &Inquiry<'_>| {
+            holds(&it.written.condition, &|_| Some(false), &|_| None) == Some(false)
+        };
+        if !self.prover.fuel.is_left()
+            || !self.prover.influences.divides()
+            || !alike().all(needs_states)
         {
-            trace.caveat = Some(Caveat::Expression);
-            // A more careful search would only guess again.
-            (self.guess, self.is_suspect) = (Some(trace), false);
-            return Err(FalseTrace::Other);
+            return Vec::new();
         }
-        let is_as_short = trace.length() == graph.moves[way_in].rank.1;
-        let rank = |trace: &Trace| (trace.caveat, trace.length());
-        if self.violation.as_ref().is_none_or(|(known, _)| rank(&trace) < rank(known)) {
-            let states = prover.innermost(graph, place);
-            prover.reserve.spend(price::QUERY * states.len());
-            self.violation = Some((trace, prover.listing(&states)));
-        }
-        Ok(is_as_short)
+        exits::one_way(
+            self.prover.template,
+            &alike().flat_map(|it| &it.states).copied().collect::<Vec<_>>(),
+        )
     }
 
-    fn report(self, Budget(steps): Budget) -> Option<Diagnostic> {
-        if let Some((trace, states)) = self.violation {
-            let message = format!("this must never hold, but the machine is in {states}");
-            return Some(
-                Diagnostic::new(Rule::InvariantViolated, &self.written.span, message)
-                    .with_trace(trace),
+    fn search(&mut self, slice: &Slice, plan: Plan, places: &[usize]) {
+        let (all, mut sought, mut hits) = (&self.all, places.to_vec(), BTreeMap::new());
+        let graph = self.prover.explore_until(slice, plan, &mut |graph, at, fuel| {
+            let active = graph.is_active(at);
+            fuel.spend(8 * price::QUERY + sought.len() * 3 * price::INSTRUCTION);
+            let held = sought
+                .extract_if(.., |&mut it| holds_at(&all[it], graph, at, &active) != Some(false));
+            hits.extend(held.map(|place| (place, at)));
+            sought.is_empty()
+        });
+        for &place in places {
+            let inquiry = &mut self.all[place];
+            (inquiry.guess, inquiry.wanted.states) = (None, slice.states.to_vec());
+            inquiry.meets_loop = graph.iter().flat_map(|it| &it.moves).any(|it| it.cycle.is_some());
+            match (&graph, hits.get(&place)) {
+                (Some(graph), Some(&at)) => self.examine(place, graph, at),
+                (Some(graph), None) if graph.is_complete => {
+                    let proved = Status::Proved { assumes: graph.assumes };
+                    inquiry.status =
+                        if inquiry.violation.is_some() { Status::Broken } else { proved };
+                }
+                // A call went on for too long to try every way, which less guessing may cure.
+                (Some(_), None) if self.prover.fuel.is_left() => self.refine(place, slice, |it| {
+                    if slice.is_tentative { it.with_fewer_guesses() } else { it.after(None) }
+                }),
+                _ => inquiry.status = Status::Stuck,
+            }
+        }
+    }
+
+    /// Finds out whether the way to a place where a condition seems to hold is real.
+    fn examine(&mut self, place: usize, graph: &Graph, at: usize) {
+        let (way_in, slice) = (graph.places[at].way_in, &graph.slice);
+        let ((caveat, length), plan) = (graph.moves[way_in].rank, self.all[place].plan);
+        let is_nearest = plan.finds_shortest() || graph.clocks() == 0;
+        let timed = self
+            .prover
+            .reserve
+            .is_left()
+            .then(|| self.prover.time(graph, &graph.way_to(way_in)))
+            .flatten();
+        let is_real =
+            timed.as_ref().is_some_and(|it| self.confirm(place, &script(it), !is_nearest));
+        let condition = &self.all[place].written.condition;
+        let is_exact = Refinement::new(self.prover, slice, condition).is_exact();
+        self.prover.reserve.spend(self.prover.bulk);
+        let is_sure =
+            is_exact && holds_at(&self.all[place], graph, at, &graph.is_active(at)) == Some(true);
+        let trace = timed
+            .as_ref()
+            .filter(|_| !is_real)
+            .and_then(|it| self.prover.trace(&script(it), caveat));
+        // What no script can bring about is taken on the slice's word.
+        let is_lucky = is_sure && caveat.is_some_and(|it| it != Caveat::Expression);
+        if let Some(trace) = trace.clone().filter(|_| is_lucky) {
+            let states = self.prover.listing(&self.prover.innermost(graph, at));
+            self.all[place].note(trace, states);
+        }
+        let inquiry = &mut self.all[place];
+        if let Some((best, _)) = &inquiry.violation {
+            let is_best = is_nearest
+                && (best.caveat.filter(|&it| it != Caveat::Unwritable), best.length())
+                    <= (caveat, length);
+            if is_best || (is_real || is_lucky) && plan != Plan::Shortest {
+                inquiry.status =
+                    if is_best || plan == Plan::Ticks { Status::Broken } else { Status::Far };
+                return;
+            }
+        }
+        let is_expected = |it: TransitionId| {
+            let transition = graph.interpreter.chart().template().transition(it);
+            slice.links.tried[it.index()] || transition.domain().is_some_and(|it| slice.moves(it))
+        };
+        let divergence =
+            timed.as_ref().and_then(|it| self.prover.divergence(graph, it, is_expected));
+        self.refine(place, slice, |it| it.after(divergence.as_ref()));
+        let inquiry = &mut self.all[place];
+        if inquiry.status == Status::Stuck && (caveat == Some(Caveat::Expression) || !is_sure) {
+            inquiry.guess = trace.map(|mut trace| {
+                trace.caveat = Some(Caveat::Expression);
+                trace
+            });
+        } else if inquiry.status == Status::Stuck && plan != Plan::Ticks {
+            // A paused delay can make a zone too wide.
+            (inquiry.status, inquiry.plan) = (Status::Far, Plan::Ticks);
+        }
+    }
+
+    fn refine(
+        &mut self,
+        place: usize,
+        slice: &Slice,
+        how: impl FnOnce(Refinement<'_, '_>) -> Option<Wanted>,
+    ) {
+        let inquiry = &mut self.all[place];
+        self.prover.fuel.spend(self.prover.bulk);
+        let Some(wanted) = how(Refinement::new(self.prover, slice, &inquiry.written.condition))
+        else {
+            inquiry.status = Status::Stuck;
+            return;
+        };
+        let hidden = |it: &Wanted| it.states.iter().filter(|&&it| it == Fidelity::Hidden).count();
+        if hidden(&wanted) < hidden(&inquiry.wanted) {
+            inquiry.status = Status::Far;
+        }
+        inquiry.wanted = wanted;
+    }
+
+    /// Plays a script, and notes the violation if it leads to one.
+    fn confirm(&mut self, place: usize, script: &[Action], may_shrink: bool) -> bool {
+        let (template, goal) = (self.prover.template, Goal::Broken(place));
+        let outcome = self.prover.play_from_reserve(|player| {
+            let reached = player.reach(script, goal)?;
+            let (script, game) = if may_shrink { player.shrink(reached, goal) } else { reached };
+            Some((script, player.active(&game), game))
+        });
+        let Some((script, active, Game { caveat, .. })) = outcome else { return false };
+        let Some(trace) = self.prover.trace(&script, caveat) else { return false };
+        let is_shown = |it: &fsm_core::StateId| {
+            active[it.index()]
+                && template.kind(*it) == NodeKind::Leaf
+                && !self.all[place].wanted.is_hidden(*it)
+        };
+        let mut leaves: Vec<_> = template.state_ids().filter(is_shown).collect();
+        if leaves.is_empty() {
+            leaves.extend(
+                template
+                    .state_ids()
+                    .filter(|&it| active[it.index()] && template.kind(it) == NodeKind::Leaf),
             );
         }
-        (!self.is_settled && !self.written.may_be_unproven).then(|| {
-            if let Some(trace) = self.guess {
-                let message = "whether this can hold was not decided, as it may";
-                let help = "try these steps with other values in `fsm run`; if none lead there, add `allow: [unproven]` inside its \
-                            braces to have it checked at run time";
-                return Diagnostic::new(Rule::Unproven, &self.written.span, message).with_trace(trace).with_help(help);
+        self.prover.reserve.spend(template.states.len());
+        self.all[place].note(trace, self.prover.listing(&leaves));
+        true
+    }
+
+    fn hunt(&mut self, least: Novelty, walks: usize) {
+        let goals: Vec<_> = self
+            .all
+            .iter()
+            .filter(|it| it.is_undecided())
+            .map(|it| Goal::Broken(it.place))
+            .collect();
+        if goals.is_empty() {
+            return;
+        }
+        let hunt = &mut self.hunt;
+        self.prover.play(|player| {
+            match hunt {
+                Some(hunt) => hunt.goals.retain(|it| goals.contains(it)),
+                None => *hunt = Hunt::new(player, goals),
             }
-            let message = format!("whether this can hold was not decided in {steps} steps");
-            let help = "add `allow: [unproven]` inside its braces to have it checked at run time, or try a \
-                        larger budget with `fsm check --budget` or `validate_within`";
-            Diagnostic::new(Rule::Unproven, &self.written.span, message).with_help(help)
-        })
+            let hunt = hunt.as_mut()?;
+            hunt.spread(player, least).and_then(|()| hunt.wander(player, walks))
+        });
+        for (goal, script) in
+            self.hunt.as_mut().map(|it| std::mem::take(&mut it.found)).unwrap_or_default()
+        {
+            if let Goal::Broken(place) = goal {
+                self.confirm(place, &script, true);
+            }
+        }
     }
 }
 
-/// Nothing, if that depends on an expression for which `value` has no answer.
-fn holds(
-    condition: &Condition,
-    is_active: &impl Fn(StateId) -> bool,
-    value: &impl Fn(HookId) -> Option<bool>,
-) -> Option<bool> {
-    let joined = |parts: &[Condition], decisive: bool| {
-        let mut result = Some(!decisive);
-        for part in parts {
-            match holds(part, is_active, value) {
-                Some(it) if it == decisive => return Some(decisive),
-                Some(_) => {}
-                None => result = None,
-            }
-        }
-        result
-    };
-    match condition {
-        Condition::In(state) => Some(is_active(*state)),
-        Condition::Tag(_, states) => Some(states.iter().any(|&state| is_active(state))),
-        Condition::Hook(hook) => value(*hook),
-        Condition::Not(inner) => holds(inner, is_active, value).map(|it| !it),
-        Condition::All(parts) => joined(parts, false),
-        Condition::Any(parts) => joined(parts, true),
-        Condition::Chance(_) | Condition::Chosen(_) | Condition::Broken => Some(false),
+/// Nothing, if that depends on a variable that the graph does not have. A machine that has faulted is not at rest.
+fn holds_at(inquiry: &Inquiry<'_>, graph: &Graph, at: usize, active: &[bool]) -> Option<bool> {
+    let (configuration, template) = (graph.configuration(at), graph.interpreter.chart().template());
+    if configuration.status.fault().is_some()
+        || graph.slice.bound.is_some() && !has_overrun(&configuration.words)
+    {
+        return Some(false);
     }
+    let (condition, variables) = (&inquiry.written.condition, &graph.slice.variables);
+    graph.view(at, |view| holds_in(template, condition, (view, variables), |it| active[it.index()]))
 }

@@ -17,20 +17,28 @@ mod expressions;
 mod flicker;
 mod fuel;
 mod graph;
+mod hiding;
+mod hunt;
 mod influences;
+mod inquiry;
+mod invariant;
 mod invariants;
 mod lists;
 mod loops;
+mod novelty;
 mod oracle;
 mod path;
 mod paths;
 mod plan;
+mod player;
 mod prover;
-mod ranges;
-mod rehearsal;
+mod refine;
+mod samples;
+mod script;
+mod signals;
 mod slice;
-mod trial;
 mod witness;
+mod world;
 mod zone;
 
 use fsm_template::ast::{Action, HookKind, Template};
@@ -41,15 +49,18 @@ use self::plan::Plan;
 use self::prover::Prover;
 use self::slice::Slice;
 
-pub use fsm_template::{Caveat, Step, Trace};
+pub use fsm_template::{Caveat, Given, Step, Trace};
 
 pub use self::path::{Path, Paths, TransitionInfo};
 pub use self::paths::paths;
 
+/// The most places of a chart in which the search for warnings also counts.
+const FEW_PLACES: usize = 64;
+
 /// How much exploring may be done, in steps of the machine.
 ///
 /// The conditions in `never` have all of it between them. The search for warnings, which every
-/// template pays for, has a tenth as much besides.
+/// template pays for, has a twentieth as much besides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget(u64);
 
@@ -65,11 +76,16 @@ impl Budget {
     pub const fn steps(self) -> u64 {
         self.0
     }
+
+    /// A template's own `budget` counts if it is the larger.
+    fn raised_by(self, template: &Template) -> Self {
+        Self(self.0.max(template.budget.unwrap_or(0)))
+    }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(100_000)
+        Self(200_000)
     }
 }
 
@@ -123,11 +139,12 @@ pub fn prove(chart: &Chart, budget: Budget) -> Proof {
         return Proof { diagnostics, stands: true };
     }
     let mut prover = Prover::new(chart);
-    prover.refuel(budget.0);
-    let stands = invariants::check(&mut prover, budget, &mut diagnostics)
+    let raised = budget.raised_by(template);
+    prover.refuel(raised.0);
+    let stands = invariants::check(&mut prover, raised, &mut diagnostics)
         && !raises_when_interrupted(template);
     if seeks_warnings(template, budget) {
-        prover.refuel(budget.0 / 10);
+        prover.refuel(budget.0 / 20);
         warnings(&mut prover, &mut diagnostics);
     }
     diagnostics.retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
@@ -146,20 +163,24 @@ fn has_questions(template: &Template, budget: Budget) -> bool {
 
 fn seeks_warnings(template: &Template, budget: Budget) -> bool {
     let rules = [Rule::Deadlock, Rule::DeadTransition, Rule::SignalLoop, Rule::Flicker];
-    (template.states.len() + template.transitions.len()) as u64 <= budget.0 / 20
+    (template.states.len() + template.transitions.len()) as u64 <= budget.0 / 40
         && !rules.iter().all(|rule| template.allow.contains(rule))
 }
 
 fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
     let (mut graphs, slices) = (Vec::new(), prover.slices());
-    let may_count = prover.queues && prover.expressions.can_follow();
-    prover.sparing(u64::from(may_count), |prover| {
+    let may_count = prover.expressions.can_count();
+    prover.sparing(u64::from(may_count && prover.queues), |prover| {
         prover.share(slices, |prover, slice| graphs.extend(prover.explore(&slice, Plan::Zones)));
     });
-    // Only loops are sought with variables. What seems stuck or dead may be waiting for the host to set one.
-    let counted = (may_count && graphs.iter().any(loops::is_suspect))
-        .then(|| prover.explore(&Slice::with_variables(prover.template), Plan::Zones))
-        .flatten();
+    // Variables multiply the configurations, so they are only counted where those are few, or may end a loop.
+    let is_small = graphs.iter().all(|it| it.is_complete && it.places.len() <= FEW_PLACES);
+    let counted = (may_count && (is_small || graphs.iter().any(loops::is_suspect))).then(|| {
+        let slice = Slice::with_variables(prover.template, &prover.expressions.counted);
+        let spared = if graphs.iter().any(loops::is_suspect) { 0 } else { 3 };
+        prover.sparing(spared, |prover| prover.explore(&slice, Plan::Zones))
+    });
+    let counted = counted.flatten();
     let explained = Explained::new(prover.template);
     let has_all_ways = !leaves_signals_to_hooks(prover.template);
     if has_all_ways {
@@ -167,7 +188,7 @@ fn warnings(prover: &mut Prover<'_>, found: &mut Diagnostics) {
     }
     found.extend(loops::check(prover, counted.iter().chain(&graphs)));
     if has_all_ways {
-        found.extend(dead::check(prover, &graphs, &explained));
+        found.extend(dead::check(prover, &graphs, counted.as_ref(), &explained));
     }
     found.extend(flicker::check(prover, &graphs));
 }

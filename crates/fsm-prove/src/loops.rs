@@ -33,7 +33,7 @@ pub(super) fn check<'a>(
             let first = cycle.iter().min().copied();
             let marks = || cycle.iter().copied().map(Some).chain([first]);
             if !marks().any(|mark| reported.contains(&mark))
-                && let Ok(trace) = prover.witness_to(graph, last)
+                && let Some(trace) = prover.witness_to(graph, last)
                 && (!is_guess(&trace)
                     || step.fault == Some(Fault::StepLimit)
                         && !has_expressions(prover.template, cycle))

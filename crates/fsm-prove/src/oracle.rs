@@ -1,18 +1,24 @@
 //! Stands in for the game, and gives every answer that it could.
 
-use fsm_core::{Event, QUEUE_CAPACITY, Queue, SignalId, StateId, chance_threshold};
-use fsm_interpreter::Hooks;
-use fsm_template::Caveat;
+use std::ops::Range;
+
+use fsm_core::{Event, Number, QUEUE_CAPACITY, Queue, SignalId, StateId, chance_threshold};
+use fsm_expression::{Probe, Source};
+use fsm_interpreter::{Hooks, Question};
 use fsm_template::ast::HookId;
+use fsm_template::{Caveat, UNCOUNTED};
 
 use crate::conditions::Conditions;
-use crate::expressions::{Expressions, Verdict};
+use crate::expressions::Expressions;
 use crate::fuel::{Fuel, price};
 use crate::zone::{Bound, ZERO, Zone};
 
 /// After this many raised signals and tries of `always` in one call, conditions no longer change. A loop would otherwise
 /// branch on each of its thousands of turns.
 const LIVELY: u32 = 8;
+
+/// Only the latest comparisons of one name have to agree.
+const MOST_PROBES: usize = 8;
 
 /// A way through the questions of one call. Running the call again after each
 /// [`advance`](Self::advance) goes every way.
@@ -89,8 +95,6 @@ impl Meter {
 pub(super) struct Oracle<'a> {
     conditions: &'a Conditions,
     expressions: &'a Expressions,
-    /// The shortest delay that is taken to be due at any time.
-    unknown: u64,
     /// Whether any step may run actions that the slice leaves out.
     hides_actions: bool,
     pub(super) choices: Choices,
@@ -99,8 +103,12 @@ pub(super) struct Oracle<'a> {
     pub(super) meter: Meter,
     /// Each condition's latest answer, and how many actions had run by then.
     latest: Box<[Option<(bool, u64)>]>,
-    /// The expressions that this call has guessed.
-    guessed: Vec<HookId>,
+    /// The numbers of the questions that this call has guessed.
+    guessed: Vec<usize>,
+    /// What this step has been told of hidden lanes.
+    lanes: Vec<(u32, Range<u32>, bool)>,
+    /// What has been said of inputs and fields, and how many actions had run by then.
+    probes: Vec<(Probe, bool, u64)>,
     actions: u64,
     signals: u32,
 }
@@ -109,13 +117,11 @@ impl<'a> Oracle<'a> {
     pub(super) fn new(
         conditions: &'a Conditions,
         expressions: &'a Expressions,
-        unknown: u64,
         hides_actions: bool,
     ) -> Self {
         Self {
             conditions,
             expressions,
-            unknown,
             hides_actions,
             choices: Choices::default(),
             zone: Zone::start(),
@@ -123,6 +129,8 @@ impl<'a> Oracle<'a> {
             meter: Meter::new(Fuel::new(0)),
             latest: vec![None; conditions.texts.len()].into(),
             guessed: Vec::new(),
+            lanes: Vec::new(),
+            probes: Vec::new(),
             actions: 0,
             signals: 0,
         }
@@ -135,6 +143,8 @@ impl<'a> Oracle<'a> {
         }
         self.answers.bounds.clear();
         self.guessed.clear();
+        self.lanes.clear();
+        self.probes.clear();
         (self.answers.caveat, self.answers.is_partial, self.answers.assumes) = (None, false, false);
         (self.meter, self.signals) = (Meter::new(fuel), 0);
     }
@@ -155,29 +165,65 @@ impl<'a> Oracle<'a> {
         fsm_core::mix(0, self.signals.into()).is_multiple_of(2)
     }
 
-    /// Any `set` may have changed an expression, and an input may differ on each reading, so no answer binds the next.
-    fn guess(&mut self, hook: HookId, verdict: Verdict) -> bool {
-        let in_script = match verdict {
-            Verdict::Always(answer) => return answer,
-            Verdict::InScript(answer) => Some(answer),
-            Verdict::Unknown => None,
-        };
+    /// Gives `usual` first. No answer binds the next.
+    fn guess(&mut self, number: usize, usual: Option<bool>) -> bool {
         self.meter.work += self.guessed.len();
-        let is_new = !self.guessed.contains(&hook);
-        self.guessed.extend(is_new.then_some(hook));
-        let answer = if is_new || self.signals <= LIVELY {
-            self.choices.next() != in_script.unwrap_or_default()
-        } else {
-            self.answers.is_partial = true;
-            in_script.unwrap_or_else(|| self.toss(Caveat::Expression))
-        };
+        let is_new = !self.guessed.contains(&number);
+        self.guessed.extend(is_new.then_some(number));
+        if is_new || self.signals <= LIVELY {
+            return self.choices.next() != usual.unwrap_or_default();
+        }
+        self.answers.is_partial = true;
+        usual.unwrap_or_else(|| self.toss(Caveat::Expression))
+    }
+
+    /// An answer that a script would not give is a guess.
+    fn note_script(&mut self, in_script: Option<bool>, answer: bool) -> bool {
         if in_script != Some(answer) {
             self.depends_on(Caveat::Expression);
         }
         answer
     }
 
-    fn ask(&mut self, condition: usize) -> bool {
+    /// The guards of one step all see a hidden region in one state.
+    fn is_in(&mut self, number: usize, lane: u32, states: &Range<u32>) -> bool {
+        let includes = |a: &Range<u32>, b: &Range<u32>| a.start <= b.start && b.end <= a.end;
+        for (_, told, answer) in self.lanes.iter().filter(|it| it.0 == lane) {
+            if *answer && includes(states, told) {
+                return true;
+            }
+            if includes(told, states) && !answer || *answer && !includes(told, states) {
+                return false;
+            }
+        }
+        let answer = self.guess(number, None);
+        self.lanes.push((lane, states.clone(), answer));
+        answer
+    }
+
+    /// The answer that earlier comparisons leave, if only one fits. An input keeps its value until an action has run.
+    fn implied(&mut self, probe: Probe) -> Option<bool> {
+        let is_input = matches!(probe.source, Source::Input(_));
+        let is_lively = self.signals <= LIVELY;
+        let is_binding = |&&(told, _, actions): &&(Probe, bool, u64)| {
+            told.source == probe.source && (!is_input || !is_lively || actions == self.actions)
+        };
+        let mut told: Vec<_> =
+            self.probes.iter().filter(is_binding).map(|it| (it.0, it.1)).collect();
+        told.drain(..told.len().saturating_sub(MOST_PROBES));
+        self.meter.work += price::INSTRUCTION * (self.probes.len() + 3 * told.len().pow(2));
+        let values = told.iter().map(|it| it.0).chain([probe]).flat_map(Probe::neighbours);
+        let fitting =
+            values.filter(|&value| told.iter().all(|&(it, answer)| it.holds(value) == answer));
+        let mut answers = fitting.map(|value| probe.holds(value));
+        let first = answers.next().filter(|_| !told.is_empty())?;
+        let is_implied = answers.all(|answer| answer == first);
+        // A float may be NaN, and an input may be read anew.
+        self.answers.assumes |= is_implied && (is_input || probe.ty == fsm_core::Type::Float);
+        is_implied.then_some(first)
+    }
+
+    fn answer(&mut self, condition: usize) -> bool {
         let answer = if let Some((answer, actions)) = self.latest[condition] {
             let may_change = actions != self.actions && self.signals <= LIVELY;
             self.answers.assumes |= !may_change;
@@ -199,21 +245,20 @@ impl<'a> Oracle<'a> {
 impl Hooks for Oracle<'_> {
     fn call(&mut self, hook: HookId, _: u64) -> bool {
         self.meter.work += price::INSTRUCTION;
-        if let Some(verdict) = self.expressions.verdict(hook) {
-            return self.guess(hook, verdict);
-        }
         let Some(condition) = self.conditions.of(hook) else {
             self.actions += 1;
             return true;
         };
         self.meter.work += price::INSTRUCTION;
-        let answer = self.ask(condition);
+        let answer = self.answer(condition);
         self.actions += u64::from(self.conditions.is_command(hook));
         answer
     }
 
     fn handle_raised(&mut self, _: Option<SignalId>) {
         self.signals += 1;
+        self.lanes.clear();
+        self.probes.retain(|(probe, ..)| matches!(probe.source, Source::Input(_)));
         self.actions += u64::from(self.hides_actions);
         self.meter.stop_if_spent();
     }
@@ -223,9 +268,8 @@ impl Hooks for Oracle<'_> {
     }
 
     fn is_due(&mut self, clock: u64, wait: u64) -> bool {
-        if wait >= self.unknown {
-            let is_computed = self.expressions.may_compute(wait);
-            self.depends_on(if is_computed { Caveat::Expression } else { Caveat::UnknownDelay });
+        if wait >= UNCOUNTED {
+            self.depends_on(self.expressions.caveat_of_delay(wait));
             return self.choices.next();
         }
         let (clock, wait) = (usize::try_from(clock).unwrap_or(ZERO), wait.cast_signed());
@@ -240,6 +284,25 @@ impl Hooks for Oracle<'_> {
         is_due
     }
 
+    fn ask(&mut self, number: usize, question: &Question) -> bool {
+        self.meter.work += price::INSTRUCTION;
+        match *question {
+            Question::Hidden => self.guess(number, Some(false)),
+            Question::In(lane, ref states) => self.is_in(number, lane, states),
+            Question::Probe(probe) => {
+                let in_script = probe.holds(Number::from_bits(probe.ty, 0));
+                let answer =
+                    self.implied(probe).unwrap_or_else(|| self.guess(number, Some(in_script)));
+                self.probes.push((probe, answer, self.actions));
+                self.note_script(Some(in_script), answer)
+            }
+            Question::Expression(in_script) => {
+                let answer = self.guess(number, in_script);
+                self.note_script(in_script, answer)
+            }
+        }
+    }
+
     fn chance(&mut self, _: &mut u64, threshold: u64) -> bool {
         if threshold == 0 || threshold >= chance_threshold(1.0) {
             return threshold != 0;
@@ -250,6 +313,6 @@ impl Hooks for Oracle<'_> {
     #[cfg(feature = "behavior")]
     fn either(&mut self) -> bool {
         self.actions += 1;
-        self.toss(if self.expressions.has_outlined { Caveat::Expression } else { Caveat::Behavior })
+        self.toss(self.expressions.caveat_of_behavior())
     }
 }

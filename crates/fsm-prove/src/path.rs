@@ -11,7 +11,7 @@ use fsm_template::{Diagnostics, Dialect, Span, Trace, Value, check};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Paths {
-    /// Each is the shortest way to fire some transition, and the others do not fire all that it does.
+    /// Each is a way to fire some transition, and the others do not fire all that it does.
     pub paths: Vec<Path>,
     /// Every transition. The numbers here are places in this list, as an observer's `index` is.
     pub transitions: Vec<TransitionInfo>,

@@ -1,4 +1,4 @@
-//! The shortest scripts that between them fire every transition.
+//! Scripts that between them fire every transition.
 
 use fsm_template::{Diagnostics, Dialect, Value, check, lower};
 
@@ -7,7 +7,7 @@ use crate::cover::Cover;
 use crate::path::{Paths, TransitionInfo};
 use crate::prover::Prover;
 
-/// Finds the shortest way to fire each transition, and keeps those that are not part of another.
+/// Finds a way to fire each transition, the shortest where that is cheap, and keeps those that are not part of another.
 ///
 /// ```
 /// use fsm_prove::{Budget, paths};
@@ -32,6 +32,6 @@ pub fn paths(template: &Value, budget: Budget) -> Result<Paths, Diagnostics> {
     let template = check(template, Dialect::default(), &mut diagnostics);
     let Ok(chart) = lower(template, &diagnostics) else { return Err(diagnostics) };
     let mut prover = Prover::new(&chart);
-    prover.refuel(budget.0);
+    prover.refuel(budget.raised_by(chart.template()).0);
     Ok(Cover::find(&mut prover).into_paths(TransitionInfo::of(chart.template())))
 }

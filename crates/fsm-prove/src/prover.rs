@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_core::{NodeKind, StateId};
 use fsm_interpreter::Interpreter;
 use fsm_template::Chart;
 use fsm_template::ast::{Action, Template, Transition, Trigger};
 use fsm_template::sort::Arrange;
-use fsm_template::wording::Wording;
+use fsm_template::wording::{Wording, visible};
 
 use crate::call::Call;
 use crate::conditions::Conditions;
@@ -18,13 +18,14 @@ use crate::graph::Graph;
 use crate::influences::Influences;
 use crate::oracle::Oracle;
 use crate::plan::Plan;
+use crate::player::Player;
 use crate::slice::Slice;
 
 pub(super) struct Prover<'a> {
     pub(super) chart: &'a Chart,
     pub(super) template: &'a Template,
     pub(super) wording: Wording<'a>,
-    pub(super) conditions: Conditions,
+    pub(super) conditions: Rc<Conditions>,
     pub(super) expressions: Rc<Expressions>,
     pub(super) influences: Influences<'a>,
     /// Whether anything is ever queued or follows at once, without which a machine cannot fault.
@@ -35,8 +36,7 @@ pub(super) struct Prover<'a> {
     pub(super) reserve: Fuel,
     /// The work of going over the whole template once.
     pub(super) bulk: usize,
-    /// Without variables, and with them.
-    whole: [Option<Rc<Interpreter>>; 2],
+    player: Option<Player<'a>>,
     latest: Option<(Slice, Rc<Interpreter>)>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Prover<'a> {
             chart,
             template,
             wording: Wording { template },
-            conditions: Conditions::new(template),
+            conditions: Rc::new(Conditions::new(template)),
             expressions: Rc::new(Expressions::new(template)),
             influences: Influences::new(template),
             queues: raises.count() > 0
@@ -65,7 +65,7 @@ impl<'a> Prover<'a> {
             fuel: Fuel::new(0),
             reserve: Fuel::new(0),
             bulk: items * price::INSTRUCTION,
-            whole: [None, None],
+            player: None,
             latest: None,
         }
     }
@@ -90,9 +90,9 @@ impl<'a> Prover<'a> {
     }
 
     /// Nothing, if the fuel has run out.
-    pub(super) fn slice(&mut self, states: &[StateId], muted: Rc<[TransitionId]>) -> Option<Slice> {
+    pub(super) fn slice(&mut self, states: &[StateId]) -> Option<Slice> {
         let price = if self.influences.divides() { 4 * self.bulk } else { self.bulk / 4 };
-        self.fuel.spend(price).then(|| self.influences.slice(states, muted))
+        self.fuel.spend(price).then(|| self.influences.slice(states))
     }
 
     /// Slices that between them have every transition, as far as a quarter of the fuel goes. The
@@ -104,7 +104,7 @@ impl<'a> Prover<'a> {
         self.sparing(3, |prover| {
             for seed in [StateId::ROOT].into_iter().chain(sources) {
                 if !is_covered[seed.index()] {
-                    let Some(new) = prover.slice(&[seed], Rc::new([])) else { break };
+                    let Some(new) = prover.slice(&[seed]) else { break };
                     template.state_ids().for_each(|it| is_covered[it.index()] |= new.moves(it));
                     slices.retain(|&(earlier, _)| !new.moves(earlier));
                     slices.push((seed, new));
@@ -128,37 +128,57 @@ impl<'a> Prover<'a> {
     ) -> Option<Graph> {
         let interpreter = self.fuel.spend(self.bulk).then(|| self.interpreter(slice))??;
         let hides_actions = slice.hides_actions(self.template);
-        let oracle =
-            Oracle::new(&self.conditions, &self.expressions, plan.unknown_delay(), hides_actions);
+        let oracle = Oracle::new(&self.conditions, &self.expressions, hides_actions);
         let graph = Graph::new(slice.clone(), Rc::clone(&interpreter));
         Some(
-            Search::new(graph, plan, Call::new(&interpreter, oracle), &mut self.fuel)
+            Search::new(graph, plan, Call::new(&interpreter, slice, oracle), &mut self.fuel)
                 .run(is_enough),
         )
     }
 
     fn interpreter(&mut self, slice: &Slice) -> Option<Rc<Interpreter>> {
-        if slice.is_whole() {
-            return Some(self.whole(slice.has_variables));
-        }
         if self.latest.as_ref().is_none_or(|(latest, _)| latest != slice) {
-            self.fuel.spend(self.bulk / price::INSTRUCTION * price::LOWERING).then_some(())?;
-            let interpreter = Interpreter::new(slice.lower(self.chart), &[]);
-            self.fuel.spend(interpreter.size() * price::LOWERING);
+            // The whole has been lowered once already, so that is paid for.
+            let is_whole = slice.states.iter().all(|&it| it == fsm_template::Fidelity::Timed);
+            let price = if is_whole { price::ASSEMBLY } else { price::LOWERING };
+            self.fuel
+                .spend(usize::from(!is_whole) * self.bulk / price::INSTRUCTION * price)
+                .then_some(())?;
+            let interpreter = slice.assemble(self.chart, false);
+            self.fuel.spend(interpreter.size() * price);
             self.latest = Some((slice.clone(), Rc::new(interpreter)));
         }
         self.latest.as_ref().map(|(_, interpreter)| Rc::clone(interpreter))
     }
 
-    pub(super) fn whole(&mut self, has_variables: bool) -> Rc<Interpreter> {
-        let has_variables = has_variables && self.expressions.can_follow();
-        Rc::clone(self.whole[usize::from(has_variables)].get_or_insert_with(|| {
-            let followed = if has_variables { &*self.expressions.followed } else { &[] };
-            let interpreter =
-                Interpreter::new(Slice::whole(self.template).lower(self.chart), followed);
+    /// Lends the fuel to the real machine.
+    pub(super) fn play<T>(&mut self, play: impl FnOnce(&mut Player<'a>) -> Option<T>) -> Option<T> {
+        self.fuel.is_left().then_some(())?;
+        let player = self.player.get_or_insert_with(|| {
+            let interpreter = Slice::with_variables(self.template, &self.expressions.needed)
+                .assemble(self.chart, true);
             self.fuel.spend(interpreter.size() * price::ASSEMBLY);
-            Rc::new(interpreter)
-        }))
+            Player::new(
+                self.template,
+                interpreter,
+                (Rc::clone(&self.conditions), Rc::clone(&self.expressions)),
+            )
+        });
+        player.fuel = self.fuel;
+        let outcome = play(player);
+        self.fuel = player.fuel;
+        outcome
+    }
+
+    /// The same with half of the reserve.
+    pub(super) fn play_from_reserve<T>(
+        &mut self,
+        play: impl FnOnce(&mut Player<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let fuel = std::mem::replace(&mut self.fuel, self.reserve.split_off(2));
+        let outcome = self.play(play);
+        self.reserve.add(std::mem::replace(&mut self.fuel, fuel));
+        outcome
     }
 
     /// The innermost active states of those that move in a graph's slice.
@@ -173,14 +193,16 @@ impl<'a> Prover<'a> {
         active.iter().zip(next).filter(is_innermost).map(|(&state, _)| state).collect()
     }
 
-    /// Such as "`a`, `b` and `c`".
     pub(super) fn listing(&self, states: &[StateId]) -> String {
-        let mut names: Vec<_> =
-            states.iter().take(8).map(|&it| format!("`{}`", self.wording.name(it))).collect();
-        names.extend(
-            (states.len() > names.len()).then(|| format!("{} more", states.len() - names.len())),
-        );
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+        listing(states.iter().map(|&it| self.template.name(it)))
     }
+}
+
+/// Such as "`a`, `b` and `c`".
+pub(super) fn listing<'n>(all: impl ExactSizeIterator<Item = &'n str>) -> String {
+    let count = all.len();
+    let mut names: Vec<_> = all.take(8).map(|it| format!("`{}`", visible(it))).collect();
+    names.extend((count > names.len()).then(|| format!("{} more", count - names.len())));
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }

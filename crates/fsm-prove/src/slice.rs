@@ -1,50 +1,72 @@
-//! A chart without the regions that have no say in a question.
+//! As much of a chart as one search sees.
 
 use std::rc::Rc;
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::StateId;
+use fsm_interpreter::{Abstraction, Interpreter, Tracking};
 use fsm_template::ast::{Action, Template};
-use fsm_template::{Chart, lower_slice};
+use fsm_template::{Chart, Fidelity, Outline, lower_outline};
 
-/// The states that are left out stay in the chart and lose their transitions, so the rest do exactly
-/// what they do in the whole, in far fewer configurations.
+/// A slice with frozen states has every region that has a say in the rest, which so does exactly what it does in the
+/// whole. One with hidden states guesses what those do, so it does all that the whole does, and more.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Slice {
-    /// The number of states that have their transitions, so that small slices sort first.
+    /// A measure of its work, so that small slices sort first.
     size: usize,
     /// By state.
-    moves: Rc<[bool]>,
-    /// Transitions that never fire, as if each lost a conflict, in order. The slice then does all that
-    /// the whole does until one of them fires, and perhaps more.
-    pub(super) muted: Rc<[TransitionId]>,
-    /// Whether it keeps the variables that can be followed. Any region may set those, so only the whole does.
-    pub(super) has_variables: bool,
+    pub(super) states: Rc<[Fidelity]>,
+    /// By variable.
+    pub(super) variables: Rc<[Tracking]>,
+    pub(super) links: Rc<Links>,
+    /// The place in `never` of a bound in time, which gets a clock of its own.
+    pub(super) bound: Option<usize>,
+    /// Whether to give it up for one that guesses less, if a call has too many ways.
+    pub(super) is_tentative: bool,
+}
+
+/// What a slice keeps of how its states act on each other.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Links {
+    /// By transition, as in an [`Outline`].
+    pub(super) tried: Vec<bool>,
+    pub(super) contested: Vec<bool>,
+    /// By signal.
+    pub(super) is_heard: Vec<bool>,
 }
 
 impl Slice {
-    pub(super) fn new(moves: Rc<[bool]>, muted: Rc<[TransitionId]>) -> Self {
-        Self {
-            size: moves.iter().filter(|&&moves| moves).count(),
-            moves,
-            muted,
-            has_variables: false,
-        }
+    pub(super) fn new(states: Rc<[Fidelity]>, variables: Rc<[Tracking]>, links: Links) -> Self {
+        let weigh = |&it: &Fidelity| {
+            usize::from(it >= Fidelity::Untimed) + usize::from(it == Fidelity::Timed)
+        };
+        let size = states.iter().map(weigh).sum::<usize>()
+            + variables.iter().map(|&it| 4 * it as usize).sum::<usize>();
+        Self { size, states, variables, links: Rc::new(links), bound: None, is_tentative: false }
+    }
+
+    /// One with no variables, in which the states that do not move are frozen.
+    pub(super) fn exact(template: &Template, moves: impl Fn(StateId) -> bool) -> Self {
+        let states = template
+            .state_ids()
+            .map(|it| if moves(it) { Fidelity::Timed } else { Fidelity::Frozen });
+        let links = Links {
+            tried: template.transitions.iter().map(|it| moves(it.source)).collect(),
+            contested: vec![false; template.transitions.len()],
+            is_heard: vec![true; template.signals.len()],
+        };
+        Self::new(states.collect(), vec![Tracking::Free; template.variables.len()].into(), links)
     }
 
     pub(super) fn whole(template: &Template) -> Self {
-        Self::new(vec![true; template.states.len()].into(), Rc::new([]))
+        Self::exact(template, |_| true)
     }
 
-    pub(super) fn with_variables(template: &Template) -> Self {
-        Self { has_variables: true, ..Self::whole(template) }
+    pub(super) fn with_variables(template: &Template, variables: &Rc<[Tracking]>) -> Self {
+        Self { variables: Rc::clone(variables), ..Self::whole(template) }
     }
 
     pub(super) fn moves(&self, state: StateId) -> bool {
-        self.moves[state.index()]
-    }
-
-    pub(super) fn mutes(&self, transition: TransitionId) -> bool {
-        self.muted.binary_search(&transition).is_ok()
+        self.states[state.index()] >= Fidelity::Untimed
     }
 
     pub(super) fn size(&self) -> usize {
@@ -52,11 +74,14 @@ impl Slice {
     }
 
     pub(super) fn is_whole(&self) -> bool {
-        self.size == self.moves.len() && self.muted.is_empty()
+        self.states.iter().all(|&it| it >= Fidelity::Untimed)
     }
 
-    pub(super) fn lower(&self, chart: &Chart) -> Chart {
-        lower_slice(chart, &|state| self.moves(state), &|transition| self.mutes(transition))
+    pub(super) fn assemble(&self, chart: &Chart, is_concrete: bool) -> Interpreter {
+        let (Self { states, variables, .. }, Links { tried, contested, is_heard }) =
+            (self, &*self.links);
+        let outline = lower_outline(chart, Outline { states, tried, contested });
+        Interpreter::new(outline, Abstraction { states, variables, is_heard, is_concrete })
     }
 
     /// Whether what it leaves out runs actions, which may change what a condition says.

@@ -1,81 +1,106 @@
 //! From moves, which stand for many lengths of waiting, to one script.
 
-use fsm_core::TransitionId;
-use fsm_template::{Caveat, MAX_INPUT_BYTES, Step, Trace};
+use fsm_core::{Fields, TransitionId};
+use fsm_template::{Caveat, Trace};
 
 use crate::fuel::price;
 use crate::graph::{Graph, Kind, Move};
 use crate::prover::Prover;
+use crate::script::Action;
 use crate::zone::{LENGTH, ZERO, Zone};
 
-/// Why moves give no trace.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum FalseTrace {
-    /// No timing fits them all.
-    Timing,
-    /// In the whole chart, this muted transition fires on the way.
-    Exit(TransitionId),
-    /// The whole chart goes another way, or the fuel did not last to show that it does not.
-    Other,
+/// Some moves, each with what a script does to make it.
+pub(super) type Timed<'g> = Vec<(&'g Move, Vec<Action>)>;
+
+/// The first move that the whole machine does not make as a slice did.
+pub(super) struct Divergence {
+    /// The transitions that fire only in the slice, and those that fire only in the whole.
+    pub(super) imagined: Vec<TransitionId>,
+    pub(super) overlooked: Vec<TransitionId>,
+    /// By state, whether it was really active before that move.
+    pub(super) active: Vec<bool>,
 }
 
 impl Prover<'_> {
     /// The way from the start up to and including a move.
-    pub(super) fn witness_to(&mut self, graph: &Graph, last: usize) -> Result<Trace, FalseTrace> {
-        if self.reserve.is_left() {
-            self.witness(graph, &graph.way_to(last))
-        } else {
-            Err(FalseTrace::Other)
-        }
+    pub(super) fn witness_to(&mut self, graph: &Graph, last: usize) -> Option<Trace> {
+        self.reserve.is_left().then(|| self.witness(graph, &graph.way_to(last)))?
     }
 
-    /// The shortest timing of these moves.
-    pub(super) fn witness(&mut self, graph: &Graph, way: &[usize]) -> Result<Trace, FalseTrace> {
+    /// The shortest timing of these moves. Nothing, if none fits, or if a loop in a frozen region would cut them short.
+    pub(super) fn witness(&mut self, graph: &Graph, way: &[usize]) -> Option<Trace> {
+        let timed = self.time(graph, way)?;
+        let caveat = timed.iter().filter_map(|(step, _)| step.caveat).max();
+        let may_loop = self.queues && !graph.slice.is_whole() && caveat.is_none();
+        if may_loop && self.divergence(graph, &timed, |_| false).is_some() {
+            return None;
+        }
+        self.trace(&script(&timed), caveat)
+    }
+
+    /// Nothing, if no timing fits them all.
+    pub(super) fn time<'g>(&mut self, graph: &'g Graph, way: &[usize]) -> Option<Timed<'g>> {
         let moves: Vec<_> = way.iter().map(|&step| &graph.moves[step]).collect();
         let has_waits = moves.iter().any(|step| !graph.bounds[step.bounds].is_empty());
         self.reserve.spend(moves.iter().map(|step| cost(graph, step, has_waits)).sum());
-        let counts = if has_waits { counts(graph, &moves) } else { Some(vec![1; moves.len()]) };
-        let timed: Vec<_> = moves.into_iter().zip(counts.ok_or(FalseTrace::Timing)?).collect();
-        let caveat = timed.iter().filter_map(|(step, _)| step.caveat).max();
-        self.rehearse(graph, &timed, caveat)?;
-        let steps = self.steps(graph, &timed).ok_or(FalseTrace::Other)?;
-        let unwritable = (!steps.iter().all(Step::is_writable)).then_some(Caveat::Unwritable);
-        let mut trace = Trace::new(steps, caveat.max(unwritable));
-        for (step, _) in timed {
-            if let Kind::Signal(id) = step.kind {
-                trace.declare(&self.template.signals[id.index()].text, self.template.payload(id));
-            }
-        }
-        Ok(trace)
+        let counts = if has_waits { counts(graph, &moves)? } else { vec![1; moves.len()] };
+        let mut passes = vec![false; self.conditions.texts.len()];
+        let actions = |(step, count): (&'g Move, u64)| {
+            let told = graph.conditions[step.conditions].iter();
+            let changes =
+                told.filter(|&&(it, answer)| std::mem::replace(&mut passes[it], answer) != answer);
+            let call = match step.kind {
+                Kind::Start => None,
+                Kind::Signal(signal) => Some(Action::Emit(signal, Fields::default())),
+                Kind::Tick | Kind::Wait => Some(Action::Tick(count)),
+            };
+            (step, changes.map(|&(it, answer)| Action::Set(it, answer)).chain(call).collect())
+        };
+        Some(moves.into_iter().zip(counts).map(actions).collect())
     }
 
-    /// Nothing, if long texts would make the script too large to read back.
-    fn steps(&mut self, graph: &Graph, moves: &[(&Move, u64)]) -> Option<Vec<Step>> {
-        let (mut steps, mut passes) = (Vec::new(), vec![false; self.conditions.texts.len()]);
-        let mut bytes = 0;
-        let mut copy = |text: &String| {
-            self.reserve.spend(text.len() / 4);
-            bytes += text.len();
-            (bytes <= MAX_INPUT_BYTES).then(|| text.clone())
-        };
-        for &(step, count) in moves {
-            for &(condition, answer) in &graph.conditions[step.conditions] {
-                if std::mem::replace(&mut passes[condition], answer) != answer {
-                    let text = copy(&self.conditions.texts[condition])?;
-                    steps.push(if answer { Step::Set(text) } else { Step::Unset(text) });
+    /// Plays moves on the whole machine, in which more may fire, but for what `is_expected` accepts. A way that cannot be
+    /// played to its end gets the benefit of the doubt.
+    pub(super) fn divergence(
+        &mut self,
+        graph: &Graph,
+        timed: &Timed<'_>,
+        is_expected: impl Fn(TransitionId) -> bool,
+    ) -> Option<Divergence> {
+        self.play_from_reserve(|player| {
+            player.notes_fired = true;
+            let mut game = player.start()?;
+            let mut fired = player.fired.clone();
+            for (step, actions) in timed {
+                let before = player.copy(&game);
+                for &action in actions.iter().filter(|_| step.kind != Kind::Start) {
+                    fired = player.fired_by(&mut game, action)?;
+                }
+                let planned = &graph.fired[step.fired];
+                let imagined: Vec<_> =
+                    planned.iter().copied().filter(|it| !fired.contains(it)).collect();
+                let overlooked: Vec<_> = fired
+                    .iter()
+                    .copied()
+                    .filter(|&it| is_expected(it) && !planned.contains(&it))
+                    .collect();
+                let faults_alike = game.life.status().fault().is_some() == step.fault.is_some();
+                if !imagined.is_empty() || !overlooked.is_empty() || !faults_alike {
+                    let overlooked = if faults_alike { overlooked } else { fired };
+                    return Some(Divergence {
+                        imagined,
+                        overlooked,
+                        active: player.active(&before),
+                    });
                 }
             }
-            match (step.kind, steps.last_mut()) {
-                (Kind::Start, _) => {}
-                (Kind::Signal(id), _) => {
-                    steps.push(Step::Emit(copy(&self.template.signals[id.index()].text)?));
-                }
-                (_, Some(Step::Tick(earlier))) => *earlier += count,
-                _ => steps.push(Step::Tick(count)),
-            }
-        }
-        Some(steps)
+            None
+        })
     }
+}
+
+pub(super) fn script(timed: &Timed<'_>) -> Vec<Action> {
+    timed.iter().flat_map(|(_, actions)| actions).copied().collect()
 }
 
 /// Whether a trace may be no way that any game can go.

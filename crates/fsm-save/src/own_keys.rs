@@ -3,8 +3,10 @@
 
 use fsm_template::{Data, Diagnostics, Dialect, Field, Rule, Severity, Value, check};
 
-const OF_TEMPLATE: &[&str] =
-    &["params", "vars", "reads", "signals", "private", "defer", "parts", "import", "use", "with"];
+const OF_TEMPLATE: &[&str] = &[
+    "params", "vars", "reads", "signals", "private", "defer", "parts", "import", "use", "with",
+    "budget",
+];
 const OF_STATE: &[&str] = &["vars", "tags", "defer", "use", "with", "children"];
 const OF_TRANSITION: &[&str] = &["if"];
 const OF_OPTION: &[&str] = &["commit"];

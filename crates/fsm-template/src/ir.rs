@@ -257,6 +257,8 @@ pub enum Test {
     WillExit(StateId),
     /// A part of a behavior.
     Tree(TreeTest),
+    /// Something that an [outline](crate::Outline) has left out, and so may go either way.
+    Unknown,
 }
 
 /// An operation that only behaviors need. What a node says is kept in [`fsm_core::Frame::progress`].

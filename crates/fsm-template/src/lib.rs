@@ -40,12 +40,12 @@ pub use check::check;
 pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
 pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
-pub use lower::{lower, lower_slice};
+pub use lower::{Fidelity, Outline, UNCOUNTED, lower, lower_outline};
 pub use read::{Dialect, Keys, check_library, read};
 pub use rule::{Level, Rule};
 pub use span::{Location, PathStep, Source, Span};
 pub use suggest::{Suggester, is_near_miss};
-pub use trace::{Caveat, Step, Trace};
+pub use trace::{Caveat, Given, Step, Trace};
 pub use value::{
     ATTRIBUTES_KEY, Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES,
     SCHEMA_KEY, Setting, Value,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use fsm_core::Type;
+use fsm_core::{Number, Type};
 
 use crate::ast::PayloadField;
 use crate::wording::visible;
@@ -36,7 +36,17 @@ pub enum Step {
     Emit(String),
     /// Run this many ticks.
     Tick(u64),
+    /// Send this signal, with these values in its fields.
+    EmitWith(String, Vec<(String, Given)>),
+    /// From now on, the input with this name has this value.
+    Input(String, Given),
 }
+
+/// A value in a [`Step`]. It is never NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Given(pub Number);
+
+impl Eq for Given {}
 
 /// Why a [`Trace`] is no script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,8 +113,8 @@ impl Trace {
     #[must_use]
     pub fn length(&self) -> u64 {
         let length = |step: &Step| match step {
-            Step::Set(_) | Step::Unset(_) => 0,
-            Step::Emit(_) => 1,
+            Step::Set(_) | Step::Unset(_) | Step::Input(..) => 0,
+            Step::Emit(_) | Step::EmitWith(..) => 1,
             Step::Tick(count) => *count,
         };
         self.steps.iter().map(length).sum()
@@ -116,9 +126,11 @@ impl Step {
     #[must_use]
     pub fn is_writable(&self) -> bool {
         match self {
-            Self::Set(text) | Self::Unset(text) | Self::Emit(text) => {
-                !text.trim().is_empty() && !text.contains(['\n', '\r'])
-            }
+            Self::Set(text)
+            | Self::Unset(text)
+            | Self::Emit(text)
+            | Self::EmitWith(text, _)
+            | Self::Input(text, _) => !text.trim().is_empty() && !text.contains(['\n', '\r']),
             Self::Tick(_) => true,
         }
     }
@@ -130,6 +142,12 @@ impl Display for Step {
             Self::Set(text) => write!(f, "set {text}"),
             Self::Unset(text) => write!(f, "unset {text}"),
             Self::Emit(signal) => write!(f, "emit {signal}"),
+            Self::EmitWith(signal, fields) => {
+                let fields: Vec<_> =
+                    fields.iter().map(|(name, Given(value))| format!("{name}: {value}")).collect();
+                write!(f, "emit {signal} {{{}}}", fields.join(", "))
+            }
+            Self::Input(name, Given(value)) => write!(f, "set {name} = {value}"),
             Self::Tick(1) => f.write_str("tick"),
             Self::Tick(count) => write!(f, "tick {count}"),
         }

@@ -25,7 +25,7 @@ pub(crate) enum Command {
     /// Exits with 1 if the template cannot start or the machine faults, and with 2 if a file cannot
     /// be read or the script has a bad line.
     Run(run::Run),
-    /// Find the shortest scripts that between them fire every transition
+    /// Find short scripts that between them fire every transition
     ///
     /// Exits with 1 if the template cannot start or the budget leaves a transition undecided, and
     /// with 2 if a file cannot be read or written.

@@ -101,6 +101,9 @@ fn it_judges_invariants_as_the_reader_does() {
         (json!([{ "all": [{ "in": "b" }, { "not": { "any": [{ "in": "b" }] } }] }]), true),
         (json!({ "in": "b" }), false),
         (json!([{ "if": "1 > 2" }]), true),
+        (json!([{ "name": "brief", "in": "b", "longer_than": 2, "allow": ["unproven"] }]), true),
+        (json!([{ "name": "empty", "longer_than": 3 }]), false),
+        (json!([{ "in": "a", "not": { "in": "b" } }]), false),
         (json!(["p"]), false),
         (json!([{ "not": { "chance": 1 } }]), false),
     ] {

@@ -146,6 +146,7 @@ impl Parsed {
             let value = match (outer, key.as_str()) {
                 (KeysOf::Language, "data") => self.state_data(key_token, value),
                 (KeysOf::Language, key) if takes_formula(key) => self.formula(value, depth + 1),
+                (KeysOf::Language, "never") => self.invariants(value, depth + 1),
                 _ => self.value(value, depth + 1),
             };
             self.keys_of = outer;
@@ -153,6 +154,22 @@ impl Parsed {
         };
         let fields = entries.into_iter().filter_map(field).collect();
         Data::Compound(snbt::lint_compound(fields, &mut self.diagnostics))
+    }
+
+    /// Other compounds are placed at their opening brace, but what is said of an invariant is about all of it.
+    fn invariants(&mut self, written: &[TokenTree], depth: usize) -> Option<Value> {
+        let mut list = self.value(written, depth)?;
+        if let ([TokenTree::Group(group)], Data::List(items)) =
+            (&unwrapped(written)[..], &mut list.data)
+        {
+            let tokens = tokens_in(group);
+            for (item, tokens) in items.iter_mut().zip(tokens.split(|it| is_punct(it, ','))) {
+                if let [only] = without_docs(tokens) {
+                    item.span = self.spans.add(only.span());
+                }
+            }
+        }
+        Some(list)
     }
 
     fn list(&mut self, mut tokens: &[TokenTree], depth: usize) -> Data {

@@ -30,7 +30,7 @@ fsm! {
     Hunter for World {
         initial: Hiding,
         endless: true,
-        never: [{ in: Chasing }, { in: Tired }],
+        never: [{ in: Chasing }, { name: "never tires", in: Tired }, { in: Hiding, longer_than: 90 }],
         states: [
             { name: Hiding, transitions: [{ when: |cx| cx.player_is_near, to: Chasing }] },
             { name: Chasing, transitions: [{ after: SWING, to: Tired }] },

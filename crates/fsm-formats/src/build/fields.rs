@@ -45,6 +45,12 @@ impl Fields {
     }
 }
 
+impl From<Compound> for Fields {
+    fn from(compound: Compound) -> Self {
+        Self(compound)
+    }
+}
+
 impl From<Fields> for Value {
     fn from(fields: Fields) -> Self {
         fields.0.into()

@@ -32,6 +32,7 @@ mod condition;
 mod deferral;
 mod delay;
 mod fields;
+mod invariant;
 #[cfg(feature = "behavior")]
 mod node;
 mod part;
@@ -50,6 +51,7 @@ pub use self::choice::{Choice, Consideration};
 pub use self::condition::Condition;
 pub use self::deferral::Deferral;
 pub use self::delay::Delay;
+pub use self::invariant::Invariant;
 #[cfg(feature = "behavior")]
 pub use self::node::Node;
 pub use self::part::Part;
@@ -70,7 +72,7 @@ macro_rules! into_value {
     )*};
 }
 
-into_value!(Action, Condition, Deferral, Delay, State, Template, Transition, Variable);
+into_value!(Action, Condition, Deferral, Delay, Invariant, State, Template, Transition, Variable);
 #[cfg(feature = "behavior")]
 into_value!(Choice, Consideration, Fact, Node, PlanStep);
 

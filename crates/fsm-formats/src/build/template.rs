@@ -4,7 +4,7 @@ use fsm_core::{Number, Type};
 use fsm_template::Rule;
 
 use super::fields::{Fields, names, number};
-use super::{Action, Condition, Deferral, State, Transition, Variable};
+use super::{Action, Deferral, Invariant, State, Transition, Variable};
 
 /// A whole template.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,8 +94,13 @@ impl Template {
     }
 
     /// Adds a condition over active states and variables that must never hold while the machine is at rest.
-    pub fn never(self, condition: Condition) -> Self {
-        Self(self.0.extend("never", [condition]))
+    pub fn never(self, invariant: impl Into<Invariant>) -> Self {
+        Self(self.0.extend("never", [invariant.into()]))
+    }
+
+    /// The steps that proving `never` may take, if the default is too few.
+    pub fn budget(self, steps: u64) -> Self {
+        Self(self.0.set("budget", super::fields::whole(steps)))
     }
 
     /// Silences a policy rule or a warning.

@@ -69,6 +69,7 @@ impl<'a> Rewriter<'a> {
             ("initial", initial.map(|&state| template.name(state).into())),
             ("endless", template.endless.then(|| true.into())),
             ("never", value.get("never").cloned()),
+            ("budget", value.get("budget").cloned()),
             ("allow", value.get("allow").cloned()),
             ("on_cancel", on_cancel.map(Value::from)),
             ("states", Some(states.into())),

@@ -69,6 +69,8 @@ pub struct Template {
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
     pub never: Vec<Invariant>,
+    /// The steps that proving those may take, if it asks for more than usual.
+    pub budget: Option<u64>,
     /// Its trees, choices and planners.
     pub behaviors: Behaviors,
     /// What the graph rules have found, whether or not `allow` silences it.
@@ -80,6 +82,10 @@ pub struct Template {
 pub struct Invariant {
     /// What must not hold.
     pub condition: Condition,
+    /// Its `name`.
+    pub name: Option<String>,
+    /// The ticks for which it may hold, if it is a bound in time.
+    pub longer_than: Option<u64>,
     /// Where it was written.
     pub span: Span,
     /// Whether its own `allow` leaves it to be checked at run time, if it cannot be proved.

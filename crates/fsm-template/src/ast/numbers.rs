@@ -62,6 +62,14 @@ impl Template {
         if let HookBody::Expression(index) = hook.body { Some(&self.formulas[index]) } else { None }
     }
 
+    /// The place in `reads` of the input that a hook reads for an expression.
+    #[must_use]
+    pub fn input_of(&self, HookId(hook): HookId) -> usize {
+        let is_meant =
+            |it: &Name| matches!(&self.hooks[hook].body, HookBody::Text(text) if *text == it.text);
+        self.inputs.iter().position(is_meant).unwrap_or_default()
+    }
+
     /// The least value of `ticks` that a transition's conditions may let pass. Nothing, if one lets none.
     #[must_use]
     pub fn first_tick(&self, transition: &Transition) -> Option<u64> {

@@ -85,6 +85,18 @@ impl Lowerer<'_> {
         if template.kind(state) == NodeKind::History {
             return Test::FALSE;
         }
+        // The lanes of a hidden region do not say whether it is active itself.
+        if let Some(region) = template.tree().path(state).filter(|&it| self.is_hidden(it)).last() {
+            let inside = Test::In { lane: self.layout.of(state).lane, states: self.extent(state) };
+            let is_plain =
+                state == region || template.is_region(state) && template.parent(state) == region;
+            let inside = if template.is_region(state) { Test::Unknown } else { inside };
+            return Test::all(
+                [self.is_active(template.parent(region))]
+                    .into_iter()
+                    .chain((!is_plain).then_some(inside)),
+            );
+        }
         let holds =
             |state| Test::In { lane: self.layout.of(state).lane, states: self.extent(state) };
         let chosen = template.tree().path(state).find(|&state| !template.is_region(state));

@@ -23,7 +23,8 @@ impl<'a> Lowerer<'a> {
             .transitions
             .iter()
             .filter_map(|id| layout.transitions[id.index()].repeat);
-        own.into_iter().chain(repeats)
+        let is_kept = !self.is_hidden(state);
+        own.into_iter().chain(repeats).filter(move |_| is_kept)
     }
 
     pub(super) fn start_clocks(&self, state: StateId) -> Block {
@@ -45,11 +46,12 @@ impl<'a> Lowerer<'a> {
     pub(super) fn timer(&self, id: TransitionId) -> Option<Timer> {
         let (transition, cells) =
             (self.template.transition(id), self.layout.transitions[id.index()]);
-        let wait = match transition.delay().filter(|_| self.tries(transition))? {
-            Delay::Fixed(ticks) => Wait::Fixed(ticks),
-            Delay::Constant(hook) => Wait::Constant(hook),
-            Delay::Computed(_) => Wait::Word(cells.computed?),
-        };
+        let wait =
+            match transition.delay().filter(|_| self.tries(id) && self.moves(transition.source))? {
+                Delay::Fixed(ticks) => Wait::Fixed(ticks),
+                Delay::Constant(hook) => Wait::Constant(hook),
+                Delay::Computed(_) => Wait::Word(cells.computed?),
+            };
         Some(Timer { clock: cells.repeat.unwrap_or(self.layout.of(transition.source).clock), wait })
     }
 
@@ -61,6 +63,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn spend(&self, id: TransitionId) -> Block {
         let cells = self.layout.transitions[id.index()];
         let transition = self.template.transition(id);
+        if self.is_hidden(transition.source) {
+            return Vec::new();
+        }
         let mut endings = self.layout.of(transition.source).endings();
         let ending = endings.find(|&(said, _)| transition.waits_for(said));
         let ending = ending.map(|(_, flag)| Op::Flag { flag, value: Test::FALSE });

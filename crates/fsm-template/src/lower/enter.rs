@@ -89,7 +89,9 @@ impl Lowerer<'_> {
 
     /// Each with the word that holds it.
     fn computed_delays(&self, state: StateId) -> impl Iterator<Item = (u32, HookId)> {
-        self.template.transitions_of(state).filter_map(|(id, transition)| {
+        let transitions =
+            self.template.transitions_of(state).filter(move |_| !self.is_hidden(state));
+        transitions.filter_map(|(id, transition)| {
             let Delay::Computed(hook) = transition.delay()? else { return None };
             Some((self.layout.transitions[id.index()].computed?, hook))
         })
@@ -98,7 +100,7 @@ impl Lowerer<'_> {
     /// Records that the state ends the machine or completes its parent, if it does.
     fn arrive(&self, state: StateId) -> Block {
         let flag = self.layout.of(self.template.parent(state)).complete;
-        match flag.filter(|_| self.template.state(state).is_final) {
+        match flag.filter(|_| self.template.state(state).is_final && !self.is_hidden(state)) {
             Some(flag) => vec![Op::Flag { flag, value: Test::TRUE }],
             None => self.end_at(state),
         }
@@ -126,7 +128,8 @@ impl Lowerer<'_> {
     /// Flags, not lanes, tell this: in the middle of a step, some lanes are still to be entered.
     pub(super) fn is_complete(&self, state: StateId) -> Test {
         if self.template.kind(state) != NodeKind::Parallel {
-            return self.layout.of(state).complete.map_or(Test::FALSE, Test::Flag);
+            let test = |flag| if self.is_hidden(state) { Test::Unknown } else { Test::Flag(flag) };
+            return self.layout.of(state).complete.map_or(Test::FALSE, test);
         }
         Test::all(
             self.template.state(state).children.iter().map(|&region| self.is_complete(region)),
@@ -152,7 +155,9 @@ impl Lowerer<'_> {
             ]);
             let last = std::iter::successors(Some(history), next).last().unwrap_or(history);
             let default = this.entries(template.default_entries(last));
-            first(vec![(Test::Remembers(memory[0].0), remembered)], default)
+            let remembers =
+                if this.is_hidden(parent) { Test::Unknown } else { Test::Remembers(memory[0].0) };
+            first(vec![(remembers, remembered)], default)
         })
     }
 

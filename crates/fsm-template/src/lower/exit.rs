@@ -37,7 +37,7 @@ impl Lowerer<'_> {
     /// Exits a state itself, and none of its children.
     fn leave(&mut self, state: StateId) -> Block {
         self.share(Routine::Leave(state), |this| {
-            let memory = this.layout.of(state).memory.iter();
+            let memory = this.layout.of(state).memory.iter().filter(|_| !this.is_hidden(state));
             let record = memory.map(|&(memo, lane)| Op::Remember { memo, lane }).collect();
             join([record, this.interrupt_tree(state), actions(&this.template.state(state).on_exit)])
         })

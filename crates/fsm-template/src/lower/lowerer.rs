@@ -5,18 +5,17 @@ use std::collections::{BTreeMap, HashMap};
 use fsm_core::{StateId, TransitionId};
 
 use super::cells::Layout;
-use crate::ast::Template;
+use super::outline::Outline;
+use crate::ast::{HookId, Template};
 use crate::ir::{Block, Mark, Phases, Routine, Timetable};
 
 pub(super) struct Lowerer<'a> {
     pub(super) template: &'a Template,
     pub(super) layout: &'a Layout,
-    /// Whether a state's transitions are lowered.
-    pub(super) moves: &'a dyn Fn(StateId) -> bool,
-    /// Whether a transition does nothing when its turn comes.
-    pub(super) mutes: &'a dyn Fn(TransitionId) -> bool,
-    /// Whether it is for the prover, to whom behaviors are lowered to what they might do.
-    pub(super) is_outline: bool,
+    /// Set if it is for the prover.
+    pub(super) outline: Option<Outline<'a>>,
+    /// For the prover, the expressions that read `ticks`.
+    pub(super) tick_readers: Vec<HookId>,
     pub(super) shared: Vec<(Routine, Block)>,
     /// How to run each routine that has been built.
     pub(super) built: HashMap<Routine, Block>,

@@ -15,6 +15,7 @@ mod guards;
 mod identity;
 mod layout;
 mod lowerer;
+mod outline;
 mod regions;
 mod signal;
 mod stack;
@@ -27,14 +28,16 @@ mod wake;
 
 use std::sync::Arc;
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::StateId;
 
 use self::blocks::Order;
 use self::cells::Layout;
 use self::lowerer::Lowerer;
-use crate::ast::Template;
-use crate::ir::{Mark, Routines, Sizes};
+use crate::ast::{HookId, Template};
+use crate::ir::{Mark, Routines, Sizes, Test};
 use crate::{Chart, Diagnostics};
+
+pub use self::outline::{Fidelity, Outline, UNCOUNTED};
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
 ///
@@ -46,39 +49,30 @@ pub fn lower(template: Template, diagnostics: &Diagnostics) -> Result<Chart, Box
         return Err(Box::new(template));
     }
     let layout = Layout::new(&template);
-    let (routines, sizes) = Lowerer::new(&template, &layout, &|_| true, &|_| false).program();
+    let (routines, sizes) = Lowerer::new(&template, &layout, None).program();
     let tables = Arc::new(tables::build(&template, &layout));
     Ok(Chart { template: Arc::new(template), tables, sizes, routines })
 }
 
-/// The same chart, in which only the states that `moves` accepts have their transitions, and those
-/// that `mutes` accepts are tried but never fire. Its behaviors are only outlined.
-pub fn lower_slice(
-    chart: &Chart,
-    moves: &dyn Fn(StateId) -> bool,
-    mutes: &dyn Fn(TransitionId) -> bool,
-) -> Chart {
+/// The same chart, as the prover wants it.
+#[must_use]
+pub fn lower_outline(chart: &Chart, outline: Outline<'_>) -> Chart {
     let layout = Layout::new(chart.template());
-    let lowerer =
-        Lowerer { is_outline: true, ..Lowerer::new(chart.template(), &layout, moves, mutes) };
-    let (routines, sizes) = lowerer.program();
+    let (routines, sizes) = Lowerer::new(chart.template(), &layout, Some(outline)).program();
     Chart { sizes, routines, ..chart.clone() }
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(
-        template: &'a Template,
-        layout: &'a Layout,
-        moves: &'a dyn Fn(StateId) -> bool,
-        mutes: &'a dyn Fn(TransitionId) -> bool,
-    ) -> Self {
+    fn new(template: &'a Template, layout: &'a Layout, outline: Option<Outline<'a>>) -> Self {
         let (shared, built, phases, timetables, timetable_ids) = Default::default();
+        let hooks = (0..outline.map_or(0, |_| template.hooks.len())).map(HookId);
+        let reads_ticks =
+            |&it: &HookId| template.formula(it).is_some_and(|it| it.expression.reads_ticks());
         Self {
             template,
             layout,
-            moves,
-            mutes,
-            is_outline: false,
+            outline,
+            tick_readers: hooks.filter(reads_ticks).collect(),
             shared,
             built,
             phases,
@@ -113,7 +107,20 @@ impl<'a> Lowerer<'a> {
             cancel,
             wake: self.wake(),
             age: self.age(),
-            never: self.template.never.iter().map(|it| self.test(&it.condition)).collect(),
+            never: self
+                .template
+                .never
+                .iter()
+                .map(
+                    |it| {
+                        if it.longer_than.is_some() {
+                            Test::FALSE
+                        } else {
+                            self.test(&it.condition)
+                        }
+                    },
+                )
+                .collect(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             timetables: std::mem::take(&mut self.timetables),
             shared: std::mem::take(&mut self.shared),

@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a> {
         &self,
         state: StateId,
     ) -> impl Iterator<Item = (usize, &'a Deferral)> + use<'a> {
-        let moves = (self.moves)(state);
+        let moves = self.moves(state);
         self.template.deferrals_of(state).filter(move |_| moves)
     }
 

@@ -10,7 +10,11 @@ impl Lowerer<'_> {
     pub(super) fn tick(&mut self) -> Block {
         let owed = self.each_active(StateId::ROOT, Order::Reverse, |this, state| {
             when(
-                this.layout.of(state).owes_done.map_or(Test::FALSE, Test::Flag),
+                this.layout
+                    .of(state)
+                    .owes_done
+                    .filter(|_| !this.is_hidden(state))
+                    .map_or(Test::FALSE, Test::Flag),
                 vec![Op::Done(state)],
             )
         });

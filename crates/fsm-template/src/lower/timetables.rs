@@ -36,7 +36,7 @@ impl Lowerer<'_> {
     fn listed_clock(&self, state: StateId) -> Option<u32> {
         let (template, cells) = (self.template, self.layout.of(state));
         let is_wanted =
-            !self.is_outline && cells.lane != 0 && template.kind(state) == NodeKind::Compound;
+            self.outline.is_none() && cells.lane != 0 && template.kind(state) == NodeKind::Compound;
         let child = template.state(state).children.first().filter(|_| is_wanted)?;
         Some(self.layout.of(*child).clock)
     }

@@ -38,7 +38,7 @@ impl Lowerer<'_> {
         before_move: &[Op],
     ) -> (Test, Block) {
         let transition = self.template.transition(id);
-        let is_possible = self.is_possible(transition);
+        let is_possible = self.is_possible(id);
         if is_possible == Test::FALSE {
             return (is_possible, Vec::new());
         }
@@ -50,7 +50,8 @@ impl Lowerer<'_> {
         };
         let each = self.template.with_alternatives(id).map(|it| {
             let before = if self.template.transition(it).stays() { &[] } else { before_move };
-            join([before.to_vec(), self.fire(it, id, firing)])
+            let fire = self.fire(it, id, firing);
+            join([before.to_vec(), self.unless_beaten(it, fire)])
         });
         let block = match transition.alternative {
             Some(option) => {
@@ -59,27 +60,24 @@ impl Lowerer<'_> {
             }
             None => join(each),
         };
+        // A transition that has been left out may come before it.
+        let trigger = if self.is_hidden(transition.source) { Test::Unknown } else { trigger };
         (Test::all([trigger, is_possible, guard]), block)
     }
 
     /// What has to hold besides its guard.
-    pub(super) fn is_possible(&self, transition: &Transition) -> Test {
-        match transition.effect {
-            _ if !self.tries(transition) => Test::FALSE,
+    pub(super) fn is_possible(&self, id: TransitionId) -> Test {
+        match self.template.transition(id).effect {
+            _ if !self.tries(id) => Test::FALSE,
             Effect::Push(target) => self.can_push(target),
             Effect::Pop => self.can_pop(),
             _ => Test::TRUE,
         }
     }
 
-    pub(super) fn tries(&self, transition: &Transition) -> bool {
-        (self.moves)(transition.source) && !transition.is_follower()
-    }
-
     /// `tried` is the transition itself, or the first option of its `choose`.
     fn fire(&mut self, id: TransitionId, tried: TransitionId, firing: Firing) -> Block {
         match firing {
-            _ if (self.mutes)(id) => Vec::new(),
             Firing::Alone(known) => {
                 join([vec![Op::Take(id)], self.spend(tried), join(self.phases_of(id, known))])
             }

@@ -85,7 +85,8 @@ impl Lowerer<'_> {
         has_moved: Option<u32>,
     ) -> (Block, Vec<Attempt>) {
         let mut samples = Vec::new();
-        let endings = self.layout.of(state).endings();
+        let is_kept = !self.is_hidden(state);
+        let endings = self.layout.of(state).endings().filter(|_| is_kept);
         let endings: Vec<_> =
             endings.map(|it| self.sample_ending(state, it, &mut samples)).collect();
         let (mut attempts, mut untried) = (Vec::new(), endings.clone());
@@ -122,7 +123,7 @@ impl Lowerer<'_> {
 
     fn trigger(&mut self, id: TransitionId, samples: &mut Block) -> Test {
         let transition @ &Transition { source, ref trigger, .. } = self.template.transition(id);
-        let sample = self.layout.transitions[id.index()].sample.filter(|_| (self.moves)(source));
+        let sample = self.layout.transitions[id.index()].sample.filter(|_| self.moves(source));
         match (trigger, sample) {
             (Trigger::Becomes(condition), Some(flag)) => {
                 let before = self.new_mark(Mark::Sampled(id));
@@ -136,7 +137,7 @@ impl Lowerer<'_> {
                 {
                     samples.extend(measure_if_missing(word, hook));
                 }
-                Test::all([self.is_unspent(id), Test::Due(timer)])
+                Test::all([self.is_unspent(id), self.delay_is_due(id, timer)])
             }),
         }
     }

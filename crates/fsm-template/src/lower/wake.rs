@@ -4,6 +4,7 @@ use fsm_core::StateId;
 
 use super::blocks::{Order, join, when};
 use super::lowerer::Lowerer;
+use super::outline::Fidelity;
 use crate::ast::{Condition, HookId, Transition, Trigger};
 use crate::ir::{Block, Op, Test};
 
@@ -17,11 +18,21 @@ impl<'a> Lowerer<'a> {
                 .chain(self.layout.unsettled.map(Test::Flag)),
         );
         let of_states = self.each_active(StateId::ROOT, Order::Document, |this, state| {
+            if this.is_hidden(state) {
+                return Vec::new();
+            }
             let delays = this.template.state(state).transitions.iter().filter_map(|&id| {
-                Some(when(this.is_unspent(id), vec![Op::Await(this.timer(id)?)]))
+                let timer = this.timer(id)?;
+                let timers = this.extremes(id, timer).into_iter().flatten().chain([timer]);
+                let is_timed = this.fidelity(state) == Fidelity::Timed;
+                Some(when(
+                    this.is_unspent(id),
+                    if is_timed { timers.map(Op::Await).collect() } else { vec![Op::Poll] },
+                ))
             });
             let delays = if this.is_listed(state) { Vec::new() } else { join(delays) };
-            let watches = this.watched(state).into_iter().map(Op::Watch).collect();
+            let watched = this.watched(state).into_iter().chain(this.outline_watched(state));
+            let watches = watched.map(Op::Watch).collect();
             let of_children = Vec::from_iter(this.timetable(state).map(Op::Await));
             join([when(this.needs_next_tick(state), vec![Op::Poll]), watches, delays, of_children])
         });
@@ -76,7 +87,7 @@ impl<'a> Lowerer<'a> {
     /// fails, trying the transition does nothing that anyone could see.
     fn gate(&self, transition: &'a Transition) -> Option<Vec<&'a Condition>> {
         let is_tried =
-            !self.is_outline && matches!(transition.trigger, Trigger::Tick | Trigger::Always);
+            self.outline.is_none() && matches!(transition.trigger, Trigger::Tick | Trigger::Always);
         let parts = match transition.guard.as_ref().filter(|_| is_tried)? {
             Condition::All(parts) => &parts[..],
             only => std::slice::from_ref(only),

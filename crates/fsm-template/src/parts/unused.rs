@@ -8,8 +8,8 @@ use super::writer::Writer;
 use crate::{Compound, Data, Diagnostic, Diagnostics, Field, Level, Rule, Span, Value};
 
 /// What a part may have if a template is a variant of it.
-const OF_TEMPLATES: [&str; 7] =
-    ["endless", "never", "on_cancel", "tick_rate", "signals", "private", "allow"];
+const OF_TEMPLATES: [&str; 8] =
+    ["endless", "never", "budget", "on_cancel", "tick_rate", "signals", "private", "allow"];
 
 /// For each that a template has and does not use, a template that does.
 pub(crate) fn trials(

@@ -4,7 +4,7 @@ use fsm_core::{StateId, Type};
 
 use super::reader::{Reader, Site};
 use super::values::as_whole;
-use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind, Invariant};
+use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
 use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 pub(super) const OPERATORS: [&str; 8] =
@@ -21,7 +21,7 @@ impl<'a> Reader<'a> {
         self.only_operator(fields.iter(), &value.span, site)
     }
 
-    fn only_operator(
+    pub(super) fn only_operator(
         &mut self,
         mut fields: impl Iterator<Item = &'a Field>,
         span: &Span,
@@ -36,38 +36,6 @@ impl<'a> Reader<'a> {
             }
         };
         condition.unwrap_or(Condition::Broken)
-    }
-
-    pub(super) fn invariants(&mut self, fields: &'a Compound, site: Site) {
-        let list = fields.get("never").and_then(|list| self.list(list, "`never`"));
-        for value in list.unwrap_or_default() {
-            let hooks = self.template.hooks.len();
-            let condition = match value.as_compound() {
-                Some(fields) => self.only_operator(
-                    fields.iter().filter(|it| it.key != "allow"),
-                    &value.span,
-                    site,
-                ),
-                None => self.condition(value, site),
-            };
-            let is_of_variables = |hook| {
-                self.template
-                    .formula_of(hook)
-                    .is_some_and(|it| it.expression.is_closed() && !it.expression.reads_ticks())
-            };
-            let is_open = !self.template.hooks[hooks..].iter().all(is_of_variables);
-            let allowed = value.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
-            if is_open || condition.mentions(|it| matches!(it, Condition::Chance(_))) {
-                self.template.hooks.truncate(hooks);
-                let message = "a condition in `never` can only be about which states are active, and the template's variables";
-                let help = "build it from `in`, `tag`, `if`, `not`, `all` and `any`";
-                self.untriggered::<()>(&value.span, message, help);
-            } else {
-                let (span, may_be_unproven) =
-                    (value.span.clone(), allowed.contains(&Rule::Unproven));
-                self.template.never.push(Invariant { condition, span, may_be_unproven });
-            }
-        }
     }
 
     fn operator(&mut self, field: &'a Field, site: Site) -> Option<Condition> {

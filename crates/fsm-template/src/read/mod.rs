@@ -8,6 +8,7 @@ mod children;
 mod condition;
 mod delay;
 mod expression;
+mod invariants;
 mod keys;
 mod names;
 mod pasted;

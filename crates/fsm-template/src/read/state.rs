@@ -17,6 +17,7 @@ const TEMPLATE_KEYS: &[&str] = &[
     "on_cancel",
     "endless",
     "never",
+    "budget",
     "tick_rate",
     "subtrees",
     "params",

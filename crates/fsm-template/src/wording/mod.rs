@@ -24,7 +24,9 @@ pub struct Wording<'a> {
 impl Wording<'_> {
     /// Each condition in `never`.
     pub fn invariants(self) -> impl Iterator<Item = String> {
-        self.template.never.iter().map(move |it| self.condition(&it.condition))
+        self.template.never.iter().map(move |it| {
+            it.name.as_deref().map_or_else(|| self.condition(&it.condition), visible)
+        })
     }
     /// A state's name.
     #[must_use]

@@ -47,6 +47,7 @@ const UNREAD_KEYS: &[&str] = &[
     "history",
     "endless",
     "never",
+    "budget",
     "allow",
     "vars",
     "params",

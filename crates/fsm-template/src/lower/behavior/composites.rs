@@ -94,7 +94,7 @@ impl Lowerer<'_> {
 
     /// Whether an option is picked. Their marks then say which, and before that, if `resumes`, which is running.
     pub(in crate::lower) fn choose(&self, choice: usize, resumes: bool) -> Test {
-        if self.is_outline {
+        if self.outline.is_some() {
             return self.outline_choice(choice);
         }
         Test::Tree(TreeTest::Choose { choice, marks: self.scratch_mark(1), resumes })
@@ -102,7 +102,7 @@ impl Lowerer<'_> {
 
     /// The block of the target that [`choose`](Self::choose) has picked.
     pub(in crate::lower) fn chosen_target(&self, choice: usize, blocks: Vec<Block>) -> Block {
-        if self.is_outline {
+        if self.outline.is_some() {
             return self.outline_target(choice, blocks);
         }
         self.chosen(blocks)

@@ -15,13 +15,13 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn interrupt_tree(&mut self, state: StateId) -> Block {
         match self.template.state(state).behavior {
             None => Vec::new(),
-            Some(root) if self.is_outline => self.outline_interrupt(state, root),
+            Some(root) if self.outline.is_some() => self.outline_interrupt(state, root),
             Some(root) => self.interrupt(root),
         }
     }
 
     pub(in crate::lower) fn pause_tree(&mut self, state: StateId) -> Block {
-        if self.is_outline {
+        if self.outline.is_some() {
             return self.interrupt_tree(state);
         }
         self.each_running_in(state, Walk::Pause)
@@ -84,7 +84,7 @@ impl Lowerer<'_> {
 
     /// The prover's outline of a tree has no running nodes.
     fn each_running_in(&mut self, state: StateId, walk: Walk) -> Block {
-        let root = self.template.state(state).behavior.filter(|_| !self.is_outline);
+        let root = self.template.state(state).behavior.filter(|_| self.outline.is_none());
         root.map(|root| self.each_running(root, walk)).unwrap_or_default()
     }
 

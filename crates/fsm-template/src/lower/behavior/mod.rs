@@ -48,7 +48,7 @@ impl<'a> Lowerer<'a> {
         let Some(root) = self.template.state(state).behavior else { return Vec::new() };
         let cells = self.layout.of(state);
         let is_ready = Test::all(cells.endings().map(|(_, flag)| !Test::Flag(flag)));
-        if self.is_outline {
+        if self.outline.is_some() {
             return when(is_ready, self.outline_tick(state, root));
         }
         self.share(Routine::Tree(state), |this| {

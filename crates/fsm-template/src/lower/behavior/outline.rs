@@ -7,26 +7,30 @@ use crate::ast::Action;
 use crate::ast::behavior::Kind;
 use crate::ir::{Block, Op, Test, TreeTest};
 use crate::lower::lowerer::Lowerer;
+use crate::lower::outline::Fidelity;
 
 const EITHER: Test = Test::Tree(TreeTest::Either);
 
 impl Lowerer<'_> {
     /// On any tick a tree may raise any of its signals, in the order that it would, and end in any way that it can.
     pub(super) fn outline_tick(&self, state: StateId, root: NodeId) -> Block {
-        if !(self.moves)(state) {
+        if self.fidelity(state) == Fidelity::Frozen {
             return Vec::new();
         }
-        let endings = self
-            .layout
-            .of(state)
-            .endings()
-            .filter(|&(progress, _)| self.node(root).can.has(progress));
+        let endings =
+            self.layout.of(state).endings().filter(|&(progress, _)| {
+                self.node(root).can.has(progress) && !self.is_hidden(state)
+            });
         let endings = endings.map(|(_, flag)| (EITHER, vec![Op::Flag { flag, value: Test::TRUE }]));
         join([self.outline_raises(root), first(endings.collect(), Vec::new())])
     }
 
     pub(super) fn outline_interrupt(&self, state: StateId, root: NodeId) -> Block {
-        if (self.moves)(state) { self.outline_stop(root, |_| true) } else { Vec::new() }
+        if self.fidelity(state) == Fidelity::Frozen {
+            Vec::new()
+        } else {
+            self.outline_stop(root, |_| true)
+        }
     }
 
     fn outline_raises(&self, id: NodeId) -> Block {

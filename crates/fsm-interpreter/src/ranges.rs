@@ -5,7 +5,8 @@ use fsm_expression::{Bounds, Comparison, Expression, Kind, Source};
 use fsm_template::ast::Variable;
 
 /// What a condition says whatever it reads, if it has only one answer.
-pub(super) fn settled(condition: &Expression, variables: &[Variable]) -> Option<bool> {
+#[must_use]
+pub fn settled(condition: &Expression, variables: &[Variable]) -> Option<bool> {
     let each = |both: &[Expression; 2]| both.each_ref().map(|it| settled(it, variables));
     let joined = |both, decisive: bool| match each(both) {
         answers if answers.contains(&Some(decisive)) => Some(decisive),

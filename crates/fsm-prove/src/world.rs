@@ -1,0 +1,103 @@
+//! Stands in for the game, and gives the answers that a script has set.
+
+use fsm_core::{Fields, Queue, SignalId, chance_threshold, mix};
+use fsm_interpreter::Hooks;
+use fsm_template::ast::{HookId, Template};
+use fsm_template::{Caveat, UNCOUNTED};
+
+use crate::conditions::Conditions;
+use crate::expressions::Expressions;
+use crate::fuel::price;
+use crate::oracle::Meter;
+
+/// Something that a call has depended on, and that a script could change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lever {
+    Condition(usize),
+    Input(usize),
+    Field(usize),
+    Luck,
+}
+
+/// The hooks of one call.
+pub(super) struct World<'a> {
+    pub(super) template: &'a Template,
+    pub(super) conditions: &'a Conditions,
+    #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
+    pub(super) expressions: &'a Expressions,
+    pub(super) passes: &'a [bool],
+    pub(super) inputs: &'a [f64],
+    pub(super) fields: Fields,
+    /// How many of those the caller's signal has.
+    pub(super) payload: usize,
+    pub(super) luck: &'a mut u64,
+    pub(super) caveat: &'a mut Option<Caveat>,
+    pub(super) levers: &'a mut Vec<Lever>,
+    pub(super) meter: Meter,
+}
+
+impl World<'_> {
+    fn note(&mut self, lever: Lever) {
+        self.meter.work += price::INSTRUCTION + self.levers.len();
+        if !self.levers.contains(&lever) {
+            self.levers.push(lever);
+        }
+    }
+
+    pub(super) fn toss(&mut self, caveat: Caveat) -> bool {
+        self.note(Lever::Luck);
+        *self.caveat = (*self.caveat).max(Some(caveat));
+        if *self.luck != 0 {
+            *self.luck = mix(*self.luck, 1) | 2;
+        }
+        *self.luck % 2 == 1
+    }
+}
+
+impl Hooks for World<'_> {
+    fn call(&mut self, hook: HookId, _: u64) -> bool {
+        self.meter.work += price::INSTRUCTION;
+        self.conditions.of(hook).is_none_or(|condition| {
+            self.note(Lever::Condition(condition));
+            self.passes[condition]
+        })
+    }
+
+    fn input(&mut self, hook: HookId, _: u64) -> f64 {
+        let input = self.template.input_of(hook);
+        self.meter.work += input;
+        self.note(Lever::Input(input));
+        self.inputs[input]
+    }
+
+    fn fields(&mut self) -> Option<&mut Fields> {
+        (0..self.payload).for_each(|place| self.note(Lever::Field(place)));
+        Some(&mut self.fields)
+    }
+
+    fn handle_raised(&mut self, _: Option<SignalId>) {
+        self.meter.stop_if_spent();
+    }
+
+    fn raised(&mut self) -> &mut Queue<SignalId> {
+        self.meter.raised()
+    }
+
+    /// Every expression is worked out here, so a delay that is not is Rust's.
+    fn is_due(&mut self, elapsed: u64, wait: u64) -> bool {
+        self.meter.work += price::INSTRUCTION;
+        if wait >= UNCOUNTED { self.toss(Caveat::UnknownDelay) } else { elapsed >= wait }
+    }
+
+    fn chance(&mut self, _: &mut u64, threshold: u64) -> bool {
+        if threshold == 0 || threshold >= chance_threshold(1.0) {
+            return threshold != 0;
+        }
+        self.toss(Caveat::Chance)
+    }
+
+    #[cfg(feature = "behavior")]
+    fn either(&mut self) -> bool {
+        self.toss(self.expressions.caveat_of_behavior())
+    }
+}

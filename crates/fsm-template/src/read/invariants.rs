@@ -1,0 +1,78 @@
+//! Reading `never` and `budget`.
+
+use super::reader::{Reader, Site};
+use super::values::as_whole;
+use crate::ast::{Condition, Delay, Invariant};
+use crate::lower::UNCOUNTED;
+use crate::{Compound, Rule, Value};
+
+/// What may stand beside the condition.
+const KEYS: [&str; 3] = ["name", "longer_than", "allow"];
+
+/// A build should end within minutes.
+const MOST_STEPS: i64 = 10_000_000;
+
+impl<'a> Reader<'a> {
+    pub(super) fn invariants(&mut self, fields: &'a Compound, site: Site) {
+        let list = fields.get("never").and_then(|list| self.list(list, "`never`"));
+        for value in list.unwrap_or_default() {
+            let invariant = self.invariant(value, site);
+            self.template.never.extend(invariant);
+        }
+        self.template.budget = fields.get("budget").and_then(|value| {
+            let steps = as_whole(value).filter(|it| (1..=MOST_STEPS).contains(it));
+            let expected = format!("a number of steps, from 1 to {MOST_STEPS}");
+            steps.map(i64::cast_unsigned).or_else(|| self.expected(value, "`budget`", &expected))
+        });
+    }
+
+    fn invariant(&mut self, value: &'a Value, site: Site) -> Option<Invariant> {
+        let condition = self.closed_condition(value, site);
+        let allowed = value.get("allow").map(|list| self.allowed(list)).unwrap_or_default();
+        let name = value.get("name").and_then(|name| self.name(name, "an invariant's `name`"));
+        let longer_than = match value.get("longer_than") {
+            Some(ticks) => Some(self.bound(ticks, site)?),
+            None => None,
+        };
+        Some(Invariant {
+            condition: condition?,
+            name: name.map(str::to_owned),
+            longer_than,
+            span: value.span.clone(),
+            may_be_unproven: allowed.contains(&Rule::Unproven),
+        })
+    }
+
+    fn closed_condition(&mut self, value: &'a Value, site: Site) -> Option<Condition> {
+        let hooks = self.template.hooks.len();
+        let condition = match value.as_compound() {
+            Some(fields) => {
+                let operators = fields.iter().filter(|it| !KEYS.contains(&it.key.as_str()));
+                self.only_operator(operators, &value.span, site)
+            }
+            None => self.condition(value, site),
+        };
+        let is_of_variables = |hook| {
+            let formula = self.template.formula_of(hook);
+            formula.is_some_and(|it| it.expression.is_closed() && !it.expression.reads_ticks())
+        };
+        let is_closed = self.template.hooks[hooks..].iter().all(is_of_variables);
+        if is_closed && !condition.mentions(|it| matches!(it, Condition::Chance(_))) {
+            return Some(condition);
+        }
+        self.template.hooks.truncate(hooks);
+        let message = "a condition in `never` can only be about which states are active, and the template's variables";
+        let help = "build it from `in`, `tag`, `if`, `not`, `all` and `any`";
+        self.untriggered(&value.span, message, help)
+    }
+
+    fn bound(&mut self, value: &Value, site: Site) -> Option<u64> {
+        let hooks = self.template.hooks.len();
+        if let Delay::Fixed(ticks @ ..UNCOUNTED) = self.delay(value, site)? {
+            return Some(ticks);
+        }
+        self.template.hooks.truncate(hooks);
+        let message = "`longer_than` must be a fixed time of less than 2^32 ticks";
+        self.untriggered(&value.span, message, "write a number, a parameter or `{ seconds: 1.5 }`")
+    }
+}
