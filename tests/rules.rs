@@ -83,6 +83,33 @@ const STATES: &[(&str, &[&str])] = &[
         "children: [{ name: b, uses: c }, { name: b, uses: d }], transitions: [{ on: x, to: z }]",
         &["invalid-field 2:34"],
     ),
+    (
+        "children: [{ name: b, uses: 'imp.snbt' }], transitions: [{ on: x, to: z }]",
+        &["invalid-field 2:29"],
+    ),
+    ("children: [{ name: b, uses: 'a:b imp.json' }], transitions: [{ on: x, to: z }]", &[]),
+    (
+        "children: [{ name: b, uses: c }], transitions: [{ on: children_ended, to: z }]",
+        &["invalid-condition 2:55"],
+    ),
+    ("transitions: [{ on: children_ended, to: z }]", &[]),
+    (
+        "children: [{ name: k, uses: c }], transitions: [{ on: x, to: z }], initial: b,\n\
+         states: [{ name: b, children: [{ name: k, uses: c }] }]",
+        &["invalid-field 3:32"],
+    ),
+    (
+        "parallel: true, transitions: [{ on: x, to: z }], states: [\n\
+         { name: b, children: [{ name: k, uses: c }] },\n\
+         { name: d, children: [{ name: k, uses: c }] }]",
+        &["invalid-field 4:23"],
+    ),
+    (
+        "initial: b, transitions: [{ on: x, to: z }], states: [\n\
+         { name: b, children: [{ name: k, uses: c }], transitions: [{ on: y, to: d }] },\n\
+         { name: d, children: [{ name: k, uses: c }] }]",
+        &[],
+    ),
     ("transitions: [{ on: x, to: [a, z] }]", &["invalid-structure 2:28"]),
     ("transitions: [{ on: x, to: z, internal: true }]", &["invalid-structure 2:28"]),
     ("transitions: [{ on: x, to: z, pop: true }]", &["invalid-structure 2:28"]),
@@ -661,4 +688,60 @@ fn the_help_shows_what_to_write() {
     assert_eq!(help("always: true"), "write `condition: always`");
     assert!(help("on: x, action: { set: 'n += 2.5' }").contains("a start such as `0.0`"));
     assert!(help("on: x, action: { raise: hit }").starts_with("`set` a variable"));
+}
+
+/// The one problem of a template, for a host with the command `cast <u32>` and the predicate `near <u32>`.
+fn only_problem(text: &str) -> Diagnostic {
+    let mut bindings = Bindings::<()>::new();
+    bindings.command_with("cast", |_, _: &u32| ()).predicate_with("near", |_, _: &u32| true);
+    let template = snbt::parse("boss.snbt", text).unwrap();
+    let problems = LoadedTemplate::new(&template, &bindings).unwrap_err();
+    assert_eq!(problems.len(), 1, "{problems}");
+    problems.iter().next().unwrap().clone()
+}
+
+fn with_part(part: &str, with: &str) -> String {
+    format!(
+        "{{ initial: a, endless: true, parts: {{ p: {{ {part} }} }},
+           states: [{{ name: a, use: p, with: {{ {with} }}, transitions: [{{ on: x, to: a }}] }}] }}"
+    )
+}
+
+#[test]
+fn an_argument_that_does_not_fit_a_command_is_shown_with_the_type() {
+    let text = with_part("params: [power], on_enter: 'cast $(power)'", "power: -3");
+    let problem = only_problem(&text);
+    assert!(problem.message.contains("`-3` does not fit `u32`"), "{problem}");
+    let (argument, _) = problem.related().next().unwrap();
+    assert_eq!(&text[argument.range()], "-3");
+}
+
+#[test]
+fn a_predicate_in_the_place_of_a_command_is_called_one() {
+    let help = only_problem(&with_part("on_enter: 'near 5'", "")).help.unwrap();
+    assert_eq!(help, "`near` is no command but a predicate, which goes in a `when`");
+}
+
+#[test]
+fn the_help_for_an_expression_in_place_of_a_number_works() {
+    let part = |default, wait| {
+        let part = format!(
+            "params: [back, {{ pause: {default} }}], transitions: [{{ after: '{wait}', to: '$(back)' }}]"
+        );
+        with_part(&part, "back: a, pause: '4 + 1'")
+    };
+    let help = only_problem(&part("40", "pause")).help.unwrap();
+    assert!(help.contains("rules out an expression"), "{help}");
+    let template = snbt::parse("boss.snbt", &part("'40'", "$(pause)")).unwrap();
+    LoadedTemplate::new(&template, &Bindings::<()>::new()).unwrap();
+}
+
+#[test]
+fn a_part_with_a_child_cannot_be_used_in_two_regions() {
+    let problem = only_problem(
+        "{ initial: a, endless: true, parts: { p: { children: [{ name: k, uses: 'a:b c' }] } },
+           states: [{ name: a, parallel: true, transitions: [{ on: x, to: a }],
+                      states: [{ name: b, use: p }, { name: c, use: p }] }] }",
+    );
+    assert_eq!(problem.message, "`b` and `c` are active together, and each has a child `k`");
 }

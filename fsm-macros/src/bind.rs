@@ -78,7 +78,8 @@ impl Binder<'_> {
         if let Some((name, &function, rest)) = self.names[kind].find(text) {
             self.note(kind, name);
             return Some(
-                self.call(function, rest).map_err(|why| kind.misfit(name, &why, &hook.span)),
+                self.call(function, rest)
+                    .map_err(|why| kind.misfit(name, &why, (text, &hook.span))),
             );
         }
         if suits_a_host(kind) && (self.bindings.has_host || !self.bindings.is_strict) {
@@ -88,7 +89,8 @@ impl Binder<'_> {
         if let Some(name) = nearest {
             self.note(kind, name);
         }
-        Some(Err(self.unbound(kind, text, &hook.span).with_suggestion(nearest)))
+        let find = |other| Some(self.names[other].find(text)?.0);
+        Some(Err(kind.advise(self.unbound(kind, text, &hook.span), nearest, find)))
     }
 
     /// Counts a name as used.

@@ -32,7 +32,7 @@ fn a_command_does_not_serve_as_a_predicate() {
 fn arguments_that_do_not_fit_are_errors_at_load() {
     for (command, reason) in [
         ("remove 1 2", "it takes 1 argument, but has 2"),
-        ("remove one", "`one` does not fit: invalid digit found in string"),
+        ("remove one", "`one` does not fit `u32`: invalid digit found in string"),
         ("remove \"1", "a quote is not closed"),
     ] {
         let expected = format!(

@@ -47,11 +47,40 @@ impl Kind {
         }
     }
 
-    /// The error for arguments that do not fit a name.
+    /// The error for a text whose arguments do not fit the name that it begins with.
     #[must_use]
-    pub fn misfit(self, name: &str, reason: &str, span: &Span) -> Diagnostic {
+    pub fn misfit(self, name: &str, reason: &str, (text, span): (&str, &Span)) -> Diagnostic {
         let message = format!("the {self} `{name}` cannot run: {reason}");
-        Diagnostic::new(Rule::UnboundCommand, span, message)
+        let problem = Diagnostic::new(Rule::UnboundCommand, span, message);
+        let is_blamed = |pasted: &str| {
+            pasted.split_whitespace().any(|word| reason.starts_with(&format!("`{word}`")))
+        };
+        let mut innermost_first = span.pasted().iter().rev();
+        match innermost_first.find(|it| text.get(it.bytes.clone()).is_some_and(is_blamed)) {
+            Some(argument) => problem.with_related(&argument.span, "it is given here"),
+            None => problem,
+        }
+    }
+
+    /// Adds the fix for a text that names nothing of this kind: that it names something of another, as `find` tells, or else
+    /// the `nearest` name.
+    #[must_use]
+    pub fn advise<'t>(
+        self,
+        problem: Diagnostic,
+        nearest: Option<&str>,
+        find: impl Fn(Self) -> Option<&'t str>,
+    ) -> Diagnostic {
+        let Some((kind, name)) = Self::ALL.into_iter().find_map(|it| Some((it, find(it)?))) else {
+            return problem.with_suggestion(nearest);
+        };
+        let place = match kind {
+            Self::Command => "a command, which goes in a hook or an `action`",
+            Self::Predicate => "a predicate, which goes in a `when`",
+            Self::Input => "an input, which goes in `reads` or a score",
+            Self::Task => "a task, which goes in a behavior's `task`",
+        };
+        problem.with_help(format!("`{name}` is no {self} but {place}"))
     }
 }
 
@@ -134,7 +163,11 @@ fn word_ends(text: &str) -> impl Iterator<Item = usize> {
 ///
 /// Says why it does not fit the type.
 pub fn parse_word<T: FromStr<Err: Display>>(word: &str) -> Result<T, String> {
-    word.parse().map_err(|reason| format!("`{word}` does not fit: {reason}"))
+    word.parse().map_err(|reason| {
+        let path = std::any::type_name::<T>();
+        let name = path.rsplit("::").next().filter(|_| !path.contains('<')).unwrap_or(path);
+        format!("`{word}` does not fit `{name}`: {reason}")
+    })
 }
 
 /// The [`words`] of a text that must have `count` of them.

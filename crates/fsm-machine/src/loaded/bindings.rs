@@ -217,9 +217,10 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         let table = &self.tables[kind];
         let Some((name, binder, args)) = table.find(text) else {
             let nearest = table.by_name.nearest(text, suggester);
-            return Err(self.unbound(kind, text, span).with_suggestion(nearest));
+            let find = |other| Some(self.tables[other].by_name.find(text)?.0);
+            return Err(kind.advise(self.unbound(kind, text, span), nearest, find));
         };
-        binder(args).map_err(|reason| kind.misfit(name, &reason, span))
+        binder(args).map_err(|reason| kind.misfit(name, &reason, (text, span)))
     }
 
     fn unbound(&self, kind: Kind, text: &str, span: &Span) -> Diagnostic {

@@ -182,12 +182,14 @@ impl Writer<'_> {
             .or_else(|| named(value.as_name()?)?.to_type(default.ty()))
         else {
             let expected = format!("{}, as its default is", default.ty().with_article());
-            return self.report(Diagnostic::mismatch(
-                Rule::TypeMismatch,
-                value,
-                &format!("`{name}`"),
-                &expected,
-            ));
+            let mut problem =
+                Diagnostic::mismatch(Rule::TypeMismatch, value, &format!("`{name}`"), &expected);
+            if value.as_str().is_some() {
+                problem = problem.with_help(format!(
+                    "such a default rules out an expression; to take one, put the default in quotes and write `$({name})` where it is used"
+                ));
+            }
+            return self.report(problem);
         };
         Some(Value { span: value.span.clone(), ..number.into() })
     }

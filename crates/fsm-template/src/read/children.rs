@@ -1,7 +1,5 @@
 //! Reading `children`, the conditions that wait for them, and `emit_owner`.
 
-use std::collections::HashMap;
-
 use fsm_core::{ChildEvent, StateId};
 
 use super::reader::{Reader, Site};
@@ -12,14 +10,8 @@ impl<'a> Reader<'a> {
     /// Adds them to the state's `on_enter`.
     pub(super) fn child_machines(&mut self, fields: &'a Compound, site: Site) {
         let Some(field) = fields.field("children") else { return };
-        let mut names = HashMap::new();
         for entry in self.list(&field.value, "`children`").unwrap_or_default() {
             let Some((name, uses)) = self.child(entry) else { continue };
-            if let Some(first) = names.insert(name, &entry.span) {
-                let message = format!("two children are named `{name}`");
-                let problem = Diagnostic::new(Rule::InvalidField, &entry.span, message);
-                self.report(problem.with_related(first, "the first is here"));
-            }
             let body = HookBody::Child { name: name.into(), uses: Box::new(uses) };
             let hook = self.hook(HookKind::Action, body, &entry.span, site);
             let on_enter = &mut self.state_mut(site.state).on_enter;
@@ -43,6 +35,13 @@ impl<'a> Reader<'a> {
             })
         });
         let uses = match &uses?.data {
+            Data::String(path) if is_file_name(path) => {
+                let message = format!("`uses` takes an address, but `{path}` names a file");
+                let help = "give that file's template an address, such as \"game:fsm imp\", and write that";
+                let problem = Diagnostic::new(Rule::InvalidField, &uses?.span, message);
+                self.report(problem.with_help(help));
+                return None;
+            }
             Data::String(address) => HookBody::Text(address.clone()),
             Data::Code(code) => HookBody::Code(code.id),
             _ => return self.expected(uses?, "`uses`", "the address of a template"),
@@ -65,4 +64,12 @@ impl<'a> Reader<'a> {
         let name = event.signal(self.template.name(source)).to_string();
         Trigger::Signal(self.signal(&name, &at.span))
     }
+}
+
+/// The path in an address may end like a file's, but comes after a space.
+fn is_file_name(uses: &str) -> bool {
+    const EXTENSIONS: [&str; 7] = ["snbt", "nbt", "json", "csv", "tsv", "mcfunction", "zip"];
+    let file = uses.split_once('#').map_or(uses, |(file, _label)| file);
+    let is_address = file.contains(':') && file.contains(' ');
+    !is_address && file.rsplit_once('.').is_some_and(|(_, it)| EXTENSIONS.contains(&it))
 }

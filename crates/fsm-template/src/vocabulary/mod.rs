@@ -57,13 +57,16 @@ impl Vocabulary {
         for hook in &template.hooks {
             let (HookBody::Text(text), kind) = (&hook.body, Kind::of(hook.kind)) else { continue };
             diagnostics.extend(match tables[kind].find(text) {
-                Some((name, term, rest)) => {
-                    term.parameters.read(rest).err().map(|why| kind.misfit(name, &why, &hook.span))
-                }
-                None => Some(
-                    undeclared(kind, text, &hook.span)
-                        .with_suggestion(tables[kind].nearest(text, &mut suggester)),
-                ),
+                Some((name, term, rest)) => term
+                    .parameters
+                    .read(rest)
+                    .err()
+                    .map(|why| kind.misfit(name, &why, (text, &hook.span))),
+                None => Some(kind.advise(
+                    undeclared(kind, text, &hook.span),
+                    tables[kind].nearest(text, &mut suggester),
+                    |other| Some(tables[other].find(text)?.0),
+                )),
             });
         }
         diagnostics
