@@ -218,3 +218,47 @@ fn templates_that_share_a_file_are_all_reloaded_or_none() {
     fast.reload(&mut runtime, &mut ()).unwrap();
     assert_eq!(delays(&runtime), [5, 40]);
 }
+
+/// Three live templates that import `blink.snbt`. Only the last has a machine.
+fn sharers(folder: &std::path::Path, runtime: &mut Runtime<()>) -> [LiveTemplate; 3] {
+    write(folder, &[("blink.snbt", &blink(3))]);
+    let all = ["a", "b", "c"].map(|name| {
+        let (uses, path) = (format!("test:fsm {name}"), format!("{name}.snbt"));
+        write(folder, &[(&path, &lamp("blink.snbt"))]);
+        let mut live = LiveTemplate::new(&uses, folder.join(path), Orphans::Refuse).unwrap();
+        live.reload(runtime, &mut ()).unwrap();
+        live
+    });
+    runtime.init("lamp", "test:fsm c", &mut ()).unwrap();
+    all
+}
+
+#[test]
+fn one_save_of_a_shared_file_reloads_each_template_once() {
+    let (folder, mut runtime) = (tempfile::tempdir().unwrap(), Runtime::<()>::new());
+    let mut all = sharers(folder.path(), &mut runtime);
+    for ticks in [9, 5] {
+        write(folder.path(), &[("blink.snbt", &blink(ticks))]);
+        let (mut reloads, mut quiet_polls) = ([0; 3], 0);
+        while quiet_polls < if reloads.contains(&0) { 6000 } else { 30 } {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            quiet_polls += 1;
+            for (live, count) in all.iter_mut().zip(&mut reloads) {
+                if live.poll(&mut runtime, &mut ()).transpose().unwrap().is_some() {
+                    (*count, quiet_polls) = (*count + 1, 0);
+                }
+            }
+        }
+        assert_eq!(reloads, [1; 3]);
+    }
+}
+
+#[test]
+fn a_shared_edit_that_an_orphan_refuses_names_its_template() {
+    let (folder, mut runtime) = (tempfile::tempdir().unwrap(), Runtime::<()>::new());
+    let mut all = sharers(folder.path(), &mut runtime);
+    let state = runtime.machine("lamp").unwrap().state().rsplit('.').next().unwrap().to_owned();
+    write(folder.path(), &[("blink.snbt", &blink(3).replace(&format!(": {state}"), ": other"))]);
+    let error = all[0].reload(&mut runtime, &mut ()).unwrap_err().to_string();
+    assert!(error.starts_with("`test:fsm c` shares the edit, and cannot take it: the "), "{error}");
+}

@@ -83,6 +83,15 @@ pub enum Error<E = ()> {
     /// A reload was refused, because it renames a variable or a signal from or to a name that is not there.
     #[cfg(feature = "load")]
     UnknownRename(fsm_machine::Refusal),
+    /// A reload was refused, because another template that shares the edited file cannot take the edit.
+    #[cfg(feature = "load")]
+    #[non_exhaustive]
+    SharedEdit {
+        /// The other template's address.
+        uses: String,
+        /// Why it cannot.
+        error: Box<Self>,
+    },
     /// The template store refused an edit.
     #[cfg(feature = "load")]
     Storage(fsm_formats::StorageError),
@@ -159,6 +168,10 @@ impl<E: Debug> Display for Error<E> {
             }
             #[cfg(feature = "load")]
             Self::UnknownRename(refusal) => Display::fmt(refusal, f),
+            #[cfg(feature = "load")]
+            Self::SharedEdit { uses, error } => {
+                write!(f, "`{uses}` shares the edit, and cannot take it: {error}")
+            }
             #[cfg(feature = "load")]
             Self::Storage(error) => Display::fmt(error, f),
             Self::Unregistered(name) => {

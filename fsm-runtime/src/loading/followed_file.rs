@@ -24,6 +24,8 @@ pub(crate) struct FollowedFile {
     pub(super) sources: BTreeSet<PathBuf>,
     /// What a reload together with another did, until that has been told.
     pub(super) report: Option<Reloaded>,
+    /// The template that such a reload gave it, until its own watcher has noticed that edit.
+    pub(super) taken: Option<Value>,
 }
 
 /// A template as its file has it now.
@@ -37,6 +39,14 @@ pub(super) struct Edit {
 
 pub(super) fn lock(file: &Mutex<FollowedFile>) -> MutexGuard<'_, FollowedFile> {
     file.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes an error name the template that it is about, unless it does.
+fn blame<E>(uses: &str, error: Error<E>) -> Error<E> {
+    match error {
+        Error::InvalidTemplate { .. } => error,
+        _ => Error::SharedEdit { uses: uses.into(), error: Box::new(error) },
+    }
 }
 
 impl FollowedFile {
@@ -77,15 +87,24 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         let others = if self.changes_parts(&edit) { self.edits_beside(file)? } else { Vec::new() };
         if !others.is_empty() {
-            for edit in [&edit].into_iter().chain(others.iter().map(|(_, edit)| edit)) {
-                self.plan_reload(&edit.uses, &self.bind_edit(edit)?.0, &edit.reload)?;
+            self.plan_reload(&edit.uses, &self.bind_edit(&edit)?.0, &edit.reload)?;
+            for (_, other) in &others {
+                self.plan_reload(&other.uses, &self.bind_edit(other)?.0, &other.reload)
+                    .map_err(|error| blame(&other.uses, error))?;
             }
         }
         for (other, edit) in others {
+            let template = edit.template.clone();
             let report = self.apply_edit(edit, true, context)?;
-            lock(&other).report = Some(report);
+            let mut other = lock(&other);
+            (other.report, other.taken) = (Some(report), Some(template));
         }
         self.apply_edit(edit, false, context)
+    }
+
+    /// Whether an edit is the one that the file was given together with another.
+    pub(super) fn has_taken(&self, taken: Option<&Value>, edit: &Edit) -> bool {
+        taken == Some(&edit.template) && self.bindings().has_functions(&edit.functions)
     }
 
     fn changes_parts(&self, edit: &Edit) -> bool {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use fsm_formats::files;
 use fsm_machine::{Context, EntityKey, Lent, Reload};
 
-use super::followed_file::{FollowedFile, lock};
+use super::followed_file::{Edit, FollowedFile, lock};
 use super::reload::Reloaded;
 use super::watcher::Watcher;
 use crate::error::Error;
@@ -53,7 +53,8 @@ impl LiveTemplate {
     ) -> io::Result<Self> {
         let (uses, path, reload) = (uses.to_owned(), path.into(), reload.into());
         let watcher = Watcher::new([&path])?;
-        let file = FollowedFile { uses, path, reload, sources: [].into(), report: None };
+        let file =
+            FollowedFile { uses, path, reload, sources: [].into(), report: None, taken: None };
         Ok(Self { file: Arc::new(Mutex::new(file)), watcher, has_read: false })
     }
 
@@ -70,9 +71,14 @@ impl LiveTemplate {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Option<Result<Reloaded, Error<E>>> {
         let report = lock(&self.file).report.take();
-        report.map(Ok).or_else(|| {
-            (self.watcher.has_changed() || !self.has_read).then(|| self.reload(runtime, context))
-        })
+        if report.is_some() || !self.watcher.has_changed() && self.has_read {
+            return report.map(Ok);
+        }
+        let taken = lock(&self.file).taken.take();
+        match self.read() {
+            Ok(edit) if runtime.has_taken(taken.as_ref(), &edit) => None,
+            edit => Some(edit.and_then(|edit| runtime.reload_file(&self.file, edit, context))),
+        }
     }
 
     /// Reads the file now, and [reloads](Runtime::reload_template) the template from it, with the
@@ -86,6 +92,12 @@ impl LiveTemplate {
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Reloaded, Error<E>> {
+        lock(&self.file).taken = None;
+        let edit = self.read()?;
+        runtime.reload_file(&self.file, edit, context)
+    }
+
+    fn read<E>(&mut self) -> Result<Edit, Error<E>> {
         self.has_read = true;
         let path = lock(&self.file).path.clone();
         let mut contents = files::read(&path);
@@ -95,7 +107,6 @@ impl LiveTemplate {
         {
             contents = files::read(&path);
         }
-        let edit = lock(&self.file).edit(contents)?;
-        runtime.reload_file(&self.file, edit, context)
+        lock(&self.file).edit(contents)
     }
 }

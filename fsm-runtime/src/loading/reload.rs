@@ -28,7 +28,7 @@ pub struct Reloaded {
     pub moved: usize,
     /// The number of machines whose state was gone.
     pub orphaned: usize,
-    /// The states that those were in.
+    /// The states that machines were in, and that are gone. That may be one around a leaf that has stayed.
     pub gone: BTreeSet<String>,
     /// In words, each variable and kept signal that the new version had no place for. A variable
     /// that only has another type is at its start value.
@@ -129,11 +129,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                     entry.slots.time(slot, self.now()),
                     fsm_core::mix(!self.seed, transfers.len() as u64),
                 );
-                let Carried { moved, gone, lost } = planner
+                let Carried { moved, is_orphan, gone, lost } = planner
                     .carry(old, machine, now, seed)
                     .map_err(|it| refused(it, self.tick_state.name_of(entry.slots.record(slot))))?;
-                *(if gone.is_some() { &mut report.orphaned } else { &mut report.moved }) += 1;
-                report.gone.extend(gone.map(str::to_owned));
+                *(if is_orphan { &mut report.orphaned } else { &mut report.moved }) += 1;
+                report.gone.extend(gone.into_iter().map(str::to_owned));
                 report.lost.extend(lost);
                 transfers.push((entry.header.key(slot), moved));
             }

@@ -109,3 +109,15 @@ fn a_reload_cancels_the_children_of_a_state_that_is_gone_and_starts_those_of_a_n
         assert_eq!(arena.runtime.len(), count);
     }
 }
+
+#[test]
+fn a_reload_names_a_state_that_is_gone_from_around_a_leaf_that_stays() {
+    let text = "{ initial: shield, endless: true, states: [{ name: shield, on_enter: 'summon 2', initial: a,
+        states: [{ name: a, transitions: [{ on: go, to: a }] }] }] }";
+    let Arena { mut runtime, mut world } = Arena::new(false);
+    runtime.set_template(BOSS, parse(text)).unwrap();
+    runtime.init_as(1, "boss", BOSS, &mut world).unwrap();
+    let new = parse(&text.replace("shield", "ward"));
+    let reloaded = runtime.reload_template(BOSS, new, Orphans::Refuse, &mut world).unwrap();
+    assert_eq!(reloaded.to_string(), "machines moved: 1, orphaned: 0; `shield` is gone");
+}

@@ -51,13 +51,14 @@ impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
         }))
     }
 
-    /// In words, each variable and kept signal that this [`reload`](Self::reload) would have no place for. There are none if it
+    /// In words, each state, variable and kept signal that this [`reload`](Self::reload) would have no place for. There are none if it
     /// would be refused.
     #[must_use]
     pub fn lost_by_reload(&self, new: &LoadedTemplate<F, E>, reload: &Reload) -> Vec<String> {
         let carried = ReloadPlanner::new(new.interpreter(), reload)
             .and_then(|it| it.carry(self.engine.interpreter(), &self.machine, self.now, 0));
-        carried.map(|it| it.lost).unwrap_or_default()
+        let Ok(carried) = carried else { return Vec::new() };
+        carried.gone.iter().map(|state| format!("`{state}` is gone")).chain(carried.lost).collect()
     }
 }
 

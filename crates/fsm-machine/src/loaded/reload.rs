@@ -1,6 +1,6 @@
 //! Where a machine goes when its template is replaced.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 
 use fsm_core::{StateId, View};
@@ -128,8 +128,9 @@ pub type Moved = (Configuration, Vec<StateId>);
 pub struct Carried<'a> {
     /// Nothing, if it is to be cancelled.
     pub moved: Option<Moved>,
-    /// The state that is gone, if it is an orphan.
-    pub gone: Option<&'a str>,
+    pub is_orphan: bool,
+    /// Those of its active and paused states that are gone. One around its leaves makes no orphan.
+    pub gone: Vec<&'a str>,
     /// In words, each variable and kept signal that the new version has no place for.
     pub lost: Vec<String>,
 }
@@ -272,12 +273,12 @@ impl<'a> ReloadPlanner<'a> {
         seed: u64,
     ) -> Result<Carried<'o>, Refusal> {
         let values = self.values(old, machine, now);
-        let (imported, gone) = match self.keep(old, machine, &values, now, seed) {
+        let (imported, cause) = match self.keep(old, machine, &values, now, seed) {
             Ok(kept) => (Some(kept), None),
             Err((gone, _)) if self.reload.orphans == Orphans::Refuse => {
                 return Err(Refusal::Orphaned(old.state_name(gone).to_owned()));
             }
-            Err((gone, rest)) => (self.rehome(&rest, &values, now), Some(old.state_name(gone))),
+            Err((gone, rest)) => (self.rehome(&rest, &values, now), Some(gone)),
         };
         if let Some(index) = imported.as_ref().and_then(|it| self.broken_invariant(it)) {
             return Err(Refusal::InvariantViolated(self.new.invariant(index).to_owned()));
@@ -289,9 +290,14 @@ impl<'a> ReloadPlanner<'a> {
         {
             return Err(Refusal::UnknownOldName(name.clone()));
         }
+        let view = View { shape: old.shape(), cells: &old.cells(machine), now };
+        let paused = view.paused_leaves().flat_map(|leaf| view.shape.path(leaf));
+        let gone = view.active().chain(paused).filter(|&it| self.convert(old, it).is_none());
+        let gone: BTreeSet<_> = gone.chain(cause).collect();
         Ok(Carried {
             moved: moved.map(|(new, entered)| (new.with_data_of(machine), entered)),
-            gone,
+            is_orphan: cause.is_some(),
+            gone: gone.into_iter().map(|state| old.state_name(state)).collect(),
             lost: losses.iter().flatten().map(Loss::to_string).collect(),
         })
     }
