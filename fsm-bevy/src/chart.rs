@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use bevy_app::App;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use fsm_runtime::drive::{Driver, Engine, Readable};
+use fsm_runtime::drive::{Driver, Engine, Queued, Readable};
 use fsm_runtime::{CompiledMachine, Signal, State, TemplateId, TemplateOf};
 
 type Compiled<C> =
@@ -51,6 +51,13 @@ pub trait Chart: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     #[must_use]
     fn compiled() -> Option<Compiled<Self>> {
+        None
+    }
+
+    /// A copy of a signal, if the machine is still waiting for its template.
+    #[doc(hidden)]
+    #[inline]
+    fn copy_if_waiting(_: &Self::Body, _: &Self::Signal) -> Option<Queued> {
         None
     }
 

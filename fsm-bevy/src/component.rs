@@ -120,6 +120,12 @@ impl<C: Chart> StateMachine<C> {
         self.family().and_then(|family| family.host).unwrap_or(holder)
     }
 
+    /// The name that it was given, if it was started as a child.
+    #[must_use]
+    pub fn name(&self) -> Option<&str> {
+        self.family()?.name.as_deref()
+    }
+
     /// The entity that holds the machine which owns this one.
     #[must_use]
     pub fn owner(&self) -> Option<Entity> {

@@ -13,7 +13,7 @@ use crate::Chart;
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Entered<C: Chart> {
-    /// The machine's entity.
+    /// The entity that holds the machine.
     pub entity: Entity,
     /// The state.
     pub state: C::State,
@@ -23,7 +23,7 @@ pub struct Entered<C: Chart> {
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Exited<C: Chart> {
-    /// The machine's entity.
+    /// The entity that holds the machine.
     pub entity: Entity,
     /// The state.
     pub state: C::State,
@@ -33,7 +33,7 @@ pub struct Exited<C: Chart> {
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Finished<C: Chart> {
-    /// The machine's entity.
+    /// The entity that holds the machine.
     pub entity: Entity,
     /// Why it stopped.
     pub status: Status,
@@ -44,7 +44,7 @@ pub struct Finished<C: Chart> {
 /// An action has returned an error, which is logged too. The machine carries on.
 #[derive(EntityEvent)]
 pub struct ActionFailed<C: Chart> {
-    /// The machine's entity.
+    /// The entity that holds the machine.
     pub entity: Entity,
     /// The first error of the call.
     pub error: HookError,

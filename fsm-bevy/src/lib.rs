@@ -28,6 +28,7 @@ mod settings;
 mod signal;
 mod systems;
 mod takes;
+mod waiting;
 
 /// All of the library that is not about Bevy.
 pub use fsm_runtime as runtime;
@@ -41,7 +42,7 @@ pub use self::chart::Chart;
 pub use self::component::{GlobalMachine, StateMachine};
 pub use self::context::{Me, Params};
 pub use self::events::{ActionFailed, Entered, Exited, Finished};
-pub use self::family::{GuestOf, Guests};
+pub use self::family::guests::{GuestOf, Guests};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
 pub use self::plugin::MachinePlugin;

@@ -12,8 +12,9 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::{IntoMachine, TemplateId, TemplateOf};
 
 use crate::component::Phase;
-use crate::family::charts::{Charts, Starter};
-use crate::family::review;
+use crate::family::charts::Charts;
+use crate::family::start::Starter;
+use crate::family::{guests, review};
 use crate::mirror::{Mirror, Mirrors};
 use crate::sets::MachineSystems;
 use crate::settings::Settings;
@@ -145,8 +146,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     fn build(&self, app: &mut App) {
         use MachineSystems::{All, Prepare, Signals, Tick};
         let is_fixed = self.schedule == FixedUpdate.intern();
+        if !app.world().contains_resource::<Charts>() {
+            app.add_observer(guests::on_disable).add_observer(guests::on_enable);
+        }
+        let component = app.world_mut().register_component::<StateMachine<C>>();
         let mut charts = app.world_mut().get_resource_or_init::<Charts>();
-        charts.add::<C>();
+        charts.add::<C>(component);
         charts.starters.extend(compiled_starter::<C, P>());
         let due = charts.due.clone();
         app.insert_resource(Settings::<C>::new(self.mirrors.clone(), due, is_fixed, self.seed))

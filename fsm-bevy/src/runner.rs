@@ -14,6 +14,7 @@ use crate::family::requests::{job_for, job_for_stop};
 use crate::mirror::Change;
 use crate::settings::Settings;
 use crate::takes::Takes;
+use crate::waiting::start_and_send;
 use crate::{ActionFailed, Chart, Entered, Exited, Finished, Params, StateMachine};
 
 /// All that a system needs to call machines. The hooks' commands are applied before its own.
@@ -61,7 +62,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             owner.is_settled = false;
             owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
             self.post_requests(entity, owner);
-            self.fail(host, outcome.error);
+            if let Some(family) = owner.notes.as_mut().and_then(|notes| notes.family.as_mut()) {
+                family.chain = None;
+            }
+            self.fail(entity, outcome.error);
         }
         self.mirror(entity, owner);
         // A child's entity has its observers already, and its owner is waiting.
@@ -101,15 +105,33 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.run(entity, owner, input)
     }
 
+    /// Gives a machine a signal of the game's, and tells whether it changed.
+    #[inline]
+    pub(crate) fn send(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        signal: &C::Signal,
+        is_broadcast: bool,
+    ) -> bool {
+        if let Some(signal) = C::copy_if_waiting(&owner.body, signal) {
+            self.post(move |world| start_and_send::<C>(world, entity, signal, is_broadcast));
+            return false;
+        }
+        self.call(entity, owner, Input::Signal(signal)).has_changed
+    }
+
     /// Cancels a machine whose component is going.
     pub(crate) fn discard(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
         if owner.phase == Phase::Started {
             self.call(entity, owner, Input::Cancel);
+        } else {
+            self.leave_family(entity, owner);
         }
         owner.is_settled = false;
-        let (host, notes) = (owner.host(entity), owner.notes.take().unwrap_or_default());
+        let notes = owner.notes.take().unwrap_or_default();
         if C::machine(&owner.body).is_some() {
-            let post = poster(&self.settings, &mut self.commands, host);
+            let post = poster(&self.settings, &mut self.commands, entity);
             self.settings.mirrors.clear(&notes.mirrored, post);
         }
     }
@@ -128,13 +150,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(owner.started()) {
             if self.settings.is_observed() {
-                announce(
-                    &self.settings,
-                    &mut self.commands,
-                    owner.host(entity),
-                    machine,
-                    &crossings,
-                );
+                announce(&self.settings, &mut self.commands, entity, machine, &crossings);
             }
             self.finish(entity, owner);
         }
@@ -221,12 +237,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         error: Option<HookError>,
     ) {
         self.mirror(entity, owner);
-        let (Some(machine), host) = (owner.started(), owner.host(entity)) else { return };
+        let Some(machine) = owner.started() else { return };
         if is_observed {
-            announce(&self.settings, &mut self.commands, host, machine, &self.crossings.list);
+            announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
         }
         self.post_requests(entity, owner);
-        self.fail(host, error);
+        self.fail(entity, error);
         self.finish(entity, owner);
     }
 
@@ -250,17 +266,15 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
         if let Some(machine) = C::machine(&owner.body).filter(|_| !self.settings.mirrors.is_empty())
         {
-            let host = owner.host(entity);
             let is_active = |state: &str| machine.view().by_name().is_in(state);
             self.settings.mirrors.update(
                 &mut owner.notes.get_or_insert_default().mirrored,
                 is_active,
-                poster(&self.settings, &mut self.commands, host),
+                poster(&self.settings, &mut self.commands, entity),
             );
         }
     }
 
-    #[cfg(feature = "asset")]
     pub(crate) fn post(&mut self, job: impl FnOnce(&mut World) + Send + 'static) {
         self.settings.outbox.post(&mut self.commands, job);
     }
@@ -277,8 +291,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 
     /// Says that a machine has stopped, if it has.
-    fn finish(&mut self, holder: Entity, owner: &mut StateMachine<C>) {
-        let (Some(machine), entity) = (owner.started(), owner.host(holder)) else { return };
+    fn finish(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        let Some(machine) = owner.started() else { return };
         let status = machine.view().status();
         if let Some(message) = machine.view().fault_message() {
             log::error!("`{}` of {entity} {message}", type_name::<C>());
@@ -286,10 +300,13 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if !status.is_running() {
             let state = C::owned(machine.view().state());
             self.trigger(Finished::<C> { entity, status, state });
-            if owner.family().is_some() {
-                let job = job_for_stop(MachineId::of::<C>(holder), owner.family_mut());
-                self.settings.outbox.post(&mut self.commands, job);
-            }
+            self.leave_family(entity, owner);
+        }
+    }
+
+    fn leave_family(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        if owner.family().is_some() {
+            self.post(job_for_stop(MachineId::of::<C>(entity), owner.family_mut()));
         }
     }
 }

@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 /// A signal for the machine on one entity whose signals are `S`.
 ///
 /// As a message it is handled in [`MachineSystems::Signals`](crate::sets::MachineSystems::Signals), and as
-/// an event at once. An entity that has no such machine ignores it.
+/// an event at once. If the entity has no such machine, it goes to the first of its [`Guests`](crate::Guests) that has, or
+/// is ignored.
 #[derive(Message, EntityEvent, Clone, Debug)]
 pub struct Emit<S: Send + Sync + 'static> {
     /// The entity.

@@ -7,23 +7,23 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
-use fsm_runtime::Signal;
 use fsm_runtime::drive::Input;
 
 use crate::batches::Batches;
 use crate::component::Owner;
 use crate::family::charts::Deliver;
+use crate::family::guests::Recipients;
 use crate::runner::Runner;
 use crate::settings::Settings;
 use crate::takes::Takes;
-use crate::{Broadcast, Chart, Emit, GlobalMachine, Guests, StateMachine};
+use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine};
 
 /// Every machine of a chart, and the means to call them.
 #[derive(SystemParam)]
 pub(crate) struct Machines<'w, 's, C: Chart, P: SystemParam + 'static> {
     pub(crate) local: Query<'w, 's, (Entity, &'static mut StateMachine<C>)>,
     pub(crate) global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
-    guests: Query<'w, 's, &'static Guests>,
+    recipients: Recipients<'w, 's>,
     pub(crate) runner: Runner<'w, 's, C, P>,
 }
 
@@ -41,17 +41,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         local.iter_mut().for_each(|(entity, owner)| change(owner, |it| call(runner, entity, it)));
     }
 
-    fn emit(&mut self, &Emit { entity, ref signal }: &Emit<C::Signal>) {
-        self.send(entity, signal);
-        let guests = self.guests.get(entity).into_iter().flat_map(Guests::iter);
-        for guest in guests.collect::<Vec<_>>() {
-            self.send(guest, signal);
-        }
-    }
-
-    fn send(&mut self, entity: Entity, signal: &dyn Signal) {
-        let call =
-            |machine: &mut _| self.runner.call(entity, machine, Input::Signal(signal)).has_changed;
+    fn one(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut Runner<'_, '_, C, P>, &mut StateMachine<C>) -> bool,
+    ) {
+        let call = |machine: &mut _| call(&mut self.runner, machine);
         if let Ok((_, owner)) = self.local.get_mut(entity) {
             change(owner, call);
         } else if let Ok((_, owner)) = self.global.get_mut(entity) {
@@ -59,10 +54,13 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         }
     }
 
+    fn emit(&mut self, Emit { entity, signal }: &Emit<C::Signal>) {
+        let entity = self.recipients.of::<C::Signal>(*entity);
+        self.one(entity, |runner, machine| runner.send(entity, machine, signal, false));
+    }
+
     fn broadcast(&mut self, Broadcast(signal): &Broadcast<C::Signal>) {
-        self.each(|runner, entity, machine| {
-            runner.call(entity, machine, Input::Signal(signal)).has_changed
-        });
+        self.each(|runner, entity, machine| runner.send(entity, machine, signal, true));
     }
 }
 
@@ -126,7 +124,9 @@ pub(crate) fn on_deliver<C: Takes<P>, P: SystemParam + 'static>(
     mut machines: Machines<'_, '_, C, P>,
 ) {
     if let Ok(signal) = deliver.signal.lock() {
-        machines.send(deliver.entity, &*signal);
+        machines.one(deliver.entity, |runner, machine| {
+            runner.call(deliver.entity, machine, Input::Signal(&*signal)).has_changed
+        });
     }
 }
 

@@ -156,7 +156,7 @@ pub mod drive {
         ByName, ChildGroup, Children, Crossing, Crossings, Driver, Engine, FamilyCall,
         FamilyRequest, Readable, RunsWith,
     };
-    pub use fsm_machine::request::StartRequest;
+    pub use fsm_machine::request::{Exits, StartRequest};
     pub use fsm_machine::{Outcome, Queued};
 }
 

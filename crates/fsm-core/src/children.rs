@@ -36,12 +36,14 @@ impl ChildEvent {
 }
 
 impl<C: Cells + ?Sized> View<'_, C> {
-    /// The states that a transition is about to exit, as far as they are active or paused.
+    /// The states that a transition is about to exit, as far as they are active or paused. A `push` enters a state and
+    /// exits none, so its range is empty. One that enters none has no range.
     #[must_use]
     pub fn exited_by(self, transition: TransitionId) -> Option<Range<StateId>> {
         let (shape, edge) = (self.shape, self.shape.edge(transition));
         match edge.goal {
-            Goal::Stay | Goal::Pushed(_) => None,
+            Goal::Stay => None,
+            Goal::Pushed(state) => Some(state..state),
             Goal::State(_) => Some(StateId(edge.domain.0 + 1)..shape.node(edge.domain).end),
             Goal::Paused(_) => self.next_active(StateId::ROOT).map(|top| top..shape.node(top).end),
         }

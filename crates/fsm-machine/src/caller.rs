@@ -15,8 +15,8 @@ pub trait RequestSink<E> {
     #[cfg(feature = "std")]
     fn send(&mut self, request: crate::request::kind::Request<E>);
 
-    /// Those of these states that are active or paused are about to be exited.
-    fn report_exits(&mut self, _states: Range<StateId>) {}
+    /// Those of these states that are active or paused in the view are about to be exited.
+    fn report_exits(&mut self, _states: Range<StateId>, _before: View<'_, dyn Cells + '_>) {}
 
     fn report(&mut self, spent: fsm_core::BudgetSpent);
 
@@ -32,8 +32,9 @@ pub(crate) fn report_exits<E>(
     transition: TransitionId,
     sink: &mut dyn RequestSink<E>,
 ) {
-    if let Some(states) = (View { shape, cells, now: 0 }).exited_by(transition) {
-        sink.report_exits(states);
+    let before = View { shape, cells, now: 0 };
+    if let Some(states) = before.exited_by(transition) {
+        sink.report_exits(states, before);
     }
 }
 

@@ -3,22 +3,24 @@
 //! Each machine keeps its own [`Family`], so clones and scenes have that too. Its requests are carried out in order, after
 //! the commands of its hooks. The signals that it is owed wait for the end of the tick.
 
+mod chain;
 pub(crate) mod charts;
 pub(crate) mod due;
+pub(crate) mod guests;
 pub(crate) mod requests;
 pub(crate) mod review;
 #[cfg(feature = "reflect")]
 pub(crate) mod saved;
+pub(crate) mod start;
 
 use std::any::type_name;
 use std::borrow::Cow;
 
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
-#[cfg(feature = "reflect")]
-use bevy_reflect::Reflect;
 use fsm_runtime::drive::{ChildGroup, Children};
 
+use self::chain::Chain;
 use self::due::Due;
 
 /// The machine of one chart that an entity holds.
@@ -48,6 +50,8 @@ pub(crate) struct Family {
     pub(crate) children: Children<MachineId>,
     /// Whether it has ever asked for one.
     pub(crate) has_children: bool,
+    /// What has led to it, until it has started.
+    pub(crate) chain: Option<Chain>,
     /// Who is told if it is dropped without stopping, as when another is assigned over it.
     pub(crate) due: Option<Due>,
 }
@@ -56,7 +60,7 @@ impl Clone for Family {
     fn clone(&self) -> Self {
         let (name, owner, children) =
             (self.name.clone(), self.owner.clone(), self.children.clone());
-        Self { name, owner, children, due: None, ..*self }
+        Self { name, owner, children, chain: None, due: None, ..*self }
     }
 }
 
@@ -84,16 +88,3 @@ impl MapEntities for Family {
         self.host.map_entities(mapper);
     }
 }
-
-/// Marks an entity that holds a child machine for another entity, which already has a machine of that type. It is
-/// despawned when the machine stops, or with that entity.
-#[derive(Component, Clone, Debug)]
-#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
-#[relationship(relationship_target = Guests)]
-pub struct GuestOf(#[entities] pub Entity);
-
-/// The entities that are each a [`GuestOf`] this one.
-#[derive(Component, Debug, Default)]
-#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
-#[relationship_target(relationship = GuestOf, linked_spawn)]
-pub struct Guests(Vec<Entity>);

@@ -1,17 +1,12 @@
 //! Carrying out what machines ask about their children, and what follows when they stop.
 
-use std::ops::Range;
-
 use bevy_ecs::prelude::*;
-use fsm_runtime::HookError;
 use fsm_runtime::StateView;
-use fsm_runtime::drive::{Children, FamilyRequest, StartRequest, StateId};
+use fsm_runtime::drive::{Children, FamilyRequest};
 
-use super::charts::{Charts, NewChild};
-use super::{Family, Guests, MachineId};
-
-/// The most children that start between two ticks. More can only be a loop.
-const MOST_STARTS: u32 = 1 << 18;
+use super::charts::Charts;
+use super::start::{NewChild, start};
+use super::{Family, MachineId};
 
 /// Something to do to the world, once the commands of a call's hooks have been applied.
 pub(crate) type Job = Box<dyn FnOnce(&mut World) + Send>;
@@ -26,11 +21,19 @@ pub(crate) fn job_for(
     match request {
         FamilyRequest::Start { state, entity, name, machine } => {
             family.has_children = true;
-            let (state, own) = (view.state_by_id(state).to_owned(), host);
-            let child = NewChild { host: entity.unwrap_or(own), name, owner: id, state };
-            Box::new(move |world| start(world, *machine, child, own))
+            let child = NewChild {
+                host: entity.unwrap_or(host),
+                shares_host: entity.is_none_or(|it| it == host),
+                name,
+                owner: id,
+                state: view.state_by_id(state).to_owned(),
+                chain: family.chain.clone().unwrap_or_default(),
+            };
+            Box::new(move |world| start(world, *machine, child))
         }
-        FamilyRequest::Exit(states) => Box::new(move |world| exit(world, &id, &states)),
+        FamilyRequest::Exit(exits) => Box::new(move |world| {
+            edit_children(world, &id, |children, view| children.exit(&exits, view));
+        }),
         FamilyRequest::EmitOwner(signal) => {
             let owner = family.owner.clone();
             Box::new(move |world| {
@@ -48,7 +51,9 @@ pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {
     let children = std::mem::take(&mut family.children);
     Box::new(move |world| {
         children.running().for_each(|child| cancel(world, child, &id));
-        if let Some(owner) = owner {
+        // The owner may have put a new child in its place by now.
+        let is_replaced = id.with(world, |family, _| family.owner == owner) == Some(true);
+        if let Some(owner) = owner.filter(|_| !is_replaced) {
             owner.with(world, |family, _| family.children.end(&id));
             world.resource::<Charts>().due.owe(owner, None);
         }
@@ -56,51 +61,6 @@ pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {
             _ = world.try_despawn(id.entity);
         }
     })
-}
-
-/// `own` is the entity that the owner acts for.
-fn start(world: &mut World, request: StartRequest, child: NewChild, own: Entity) {
-    let (owner, name) = (child.owner.clone(), child.name.clone());
-    if let Err(error) = try_start(world, request, child)
-        && let Some(chart) = owner.erased(world)
-    {
-        let error = HookError::displayed(format!("the child `{name}` cannot start: {error}"));
-        (chart.fail)(world, own, error);
-    }
-}
-
-fn try_start(world: &mut World, request: StartRequest, child: NewChild) -> Result<(), HookError> {
-    let (charts, template) = (world.resource::<Charts>(), request.template());
-    let starts = {
-        let mut lists = charts.due.lists();
-        lists.starts = lists.starts.saturating_add(1);
-        lists.starts
-    };
-    let problem = match charts.starters.get(template).cloned() {
-        None => {
-            format!("no plugin has `{template}`; add that of its machine, or use `register_at`")
-        }
-        Some(_) if starts > MOST_STARTS => "children keep starting children".into(),
-        Some(_) if world.get_entity(child.host).is_err() => format!("{} is not there", child.host),
-        Some(_) if is_in_use(world, &child) => format!("{} has a child of that name", child.host),
-        Some(starter) => return starter(world, request, child),
-    };
-    Err(HookError::displayed(problem))
-}
-
-/// A child whose owner no longer claims it gives up its name.
-fn is_in_use(world: &mut World, child: &NewChild) -> bool {
-    let guests = world.get::<Guests>(child.host).into_iter().flat_map(Guests::iter);
-    let charts = world.resource::<Charts>();
-    let ids: Vec<_> = guests.chain([child.host]).flat_map(|it| charts.ids(it)).collect();
-    ids.iter().any(|id| {
-        id.with(world, |family, _| family.name.as_ref() == Some(&child.name)) == Some(true)
-            && !cancel_if_unclaimed(world, id)
-    })
-}
-
-fn exit(world: &mut World, owner: &MachineId, states: &Range<StateId>) {
-    edit_children(world, owner, |children, view| children.exit(states, view));
 }
 
 /// Cancels the children that `edit` gives back. The owner may then be owed a signal.
@@ -126,12 +86,9 @@ pub(super) fn cancel_if_unclaimed(world: &mut World, child: &MachineId) -> bool 
 }
 
 /// The clone of an owner lists children that are not its own, and leaves those alone.
-fn cancel(world: &mut World, child: &MachineId, owner: &MachineId) {
-    let is_guest =
-        child.with(world, |it, _| (it.owner.as_ref() == Some(owner)).then_some(it.is_guest));
-    match is_guest.flatten().zip(child.erased(world)) {
-        Some((true, _)) => _ = world.despawn(child.entity),
-        Some((false, chart)) => (chart.remove)(&mut world.entity_mut(child.entity)),
-        None => {}
+pub(super) fn cancel(world: &mut World, child: &MachineId, owner: &MachineId) {
+    let is_own = child.with(world, |it, _| it.owner.as_ref() == Some(owner)) == Some(true);
+    if let Some(chart) = child.erased(world).filter(|_| is_own) {
+        (chart.remove)(&mut world.entity_mut(child.entity));
     }
 }

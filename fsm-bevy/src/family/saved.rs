@@ -73,6 +73,7 @@ impl TryFrom<SavedFamily> for Family {
             is_guest: saved.is_guest,
             has_children: !saved.children.is_empty(),
             children: saved.children.into_iter().map(group).collect::<Result<_, _>>()?,
+            chain: None,
             due: None,
         })
     }

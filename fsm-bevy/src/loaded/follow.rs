@@ -2,38 +2,55 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
-use std::marker::PhantomData;
-
 use bevy_asset::{AssetServer, Handle};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use fsm_runtime::Reload;
 use fsm_runtime::drive::{Driver, Input};
 
 use super::library::Templates;
 use super::{Body, Bound, Loaded, Source, Vocabulary};
-use crate::component::Phase;
+use crate::component::{Owner, Phase};
 use crate::family::MachineId;
 use crate::family::requests::edit_children;
+use crate::family::start::abandon;
 use crate::runner::Runner;
-use crate::systems::Machines;
-use crate::{Entered, Exited, MachineTemplate, StateMachine};
+use crate::systems::{Machines, change};
+use crate::waiting::StartNow;
+use crate::{Entered, Exited, GlobalMachine, MachineTemplate, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
-/// Starts the machine that an entity holds, if its template has loaded.
-#[derive(Event)]
-pub(super) struct StartNow<V: Vocabulary>(pub(super) Entity, pub(super) PhantomData<fn() -> V>);
+/// It waits for the chart's other observers of the insertion, whose order is not known.
+pub(super) fn on_insert<V: Vocabulary, O: Owner<Loaded<V>>>(
+    insert: On<'_, '_, Insert<O>>,
+    mut commands: Commands<'_, '_>,
+) {
+    commands.trigger(StartNow::<Loaded<V>>::new(insert.entity));
+}
 
 pub(super) fn start_now<V: Vocabulary>(
-    start: On<'_, '_, StartNow<V>>,
-    mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
+    start: On<'_, '_, StartNow<Loaded<V>>>,
+    mut local: Query<'_, '_, &mut StateMachine<Loaded<V>>, Allow<Disabled>>,
+    mut global: Query<'_, '_, &mut GlobalMachine<Loaded<V>>>,
+    mut runner: RunnerOf<'_, '_, V>,
     mut templates: Templates<'_, V>,
 ) {
-    if let Ok((entity, mut owner)) = machines.local.get_mut(start.0)
-        && let Some(template) = templates.get(owner.body.handle(&templates.server).id())
-    {
-        follow(&mut machines.runner, entity, &mut owner, &template, &templates.library.reload);
-    }
+    let entity = start.0;
+    let global = global.get_mut(entity).map(|it| it.map_unchanged(Owner::machine));
+    let Some(owner) = local.get_mut(entity).or(global).ok().filter(|it| it.body.machine.is_none())
+    else {
+        return;
+    };
+    change(owner, |owner| {
+        let asset = owner.body.handle(&templates.server).id();
+        let Some(template) = templates.get(asset) else {
+            abandon_if_child(&mut runner, entity, owner, || templates.failure(asset));
+            return false;
+        };
+        follow(&mut runner, entity, owner, &template, &templates.library.reload)
+    });
 }
 
 pub(super) fn take_up<V: Vocabulary>(
@@ -57,11 +74,29 @@ pub(super) fn take_up<V: Vocabulary>(
         if last.as_ref().is_none_or(|(id, _)| *id != asset) {
             last = Some((asset, templates.get(asset)));
         }
-        let Some((_, Some(template))) = &last else { return false };
+        let Some((_, Some(template))) = &last else {
+            abandon_if_child(runner, entity, owner, || templates.failure(asset));
+            return false;
+        };
         let reload = renaming.as_ref().filter(|(id, _)| *id == asset);
         let reload = reload.map_or(&templates.library.reload, |(_, reload)| reload);
         follow(runner, entity, owner, template, reload)
     });
+}
+
+/// Any other machine waits for a version that it can start on. A child does not, since its owner may be waiting for it.
+fn abandon_if_child<V: Vocabulary>(
+    runner: &mut RunnerOf<'_, '_, V>,
+    entity: Entity,
+    owner: &StateMachine<Loaded<V>>,
+    problem: impl FnOnce() -> Option<String>,
+) {
+    if owner.owner().is_some()
+        && owner.body.machine.is_none()
+        && let Some(problem) = problem()
+    {
+        runner.post(move |world| abandon(world, &MachineId::of::<Loaded<V>>(entity), &problem));
+    }
 }
 
 /// Offers a machine a version of its template, and tells whether that is new to it.
@@ -77,7 +112,12 @@ fn follow<V: Vocabulary>(
     if is_new {
         owner.body.version = Some(template.clone());
         match owner.body.machine {
-            None => begin(runner, entity, owner, template),
+            None => {
+                if let Err(problem) = begin(runner, entity, owner, template) {
+                    log::error!("the machine of {entity} cannot start: {problem}");
+                    abandon_if_child(runner, entity, owner, || Some(problem));
+                }
+            }
             Some(_) => carry_over(runner, entity, owner, template, reload),
         }
     }
@@ -104,18 +144,11 @@ fn begin<V: Vocabulary>(
     entity: Entity,
     owner: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
-) {
-    let (mut machine, phase) = match new_machine(&owner.body, template) {
-        Ok(made) => made,
-        Err(error) => return log::error!("the saved machine of {entity} cannot run: {error}"),
-    };
+) -> Result<(), String> {
+    let (mut machine, phase) = new_machine(&owner.body, template)?;
     let was_running = machine.view().status().is_running();
     for (name, value) in &owner.body.vars {
-        if let Err(problem) = machine.set_var(name, *value) {
-            return log::error!(
-                "the machine of {entity} cannot start: cannot set `{name}`: {problem}"
-            );
-        }
+        machine.set_var(name, *value).map_err(|it| format!("cannot set `{name}`: {it}"))?;
     }
     if was_running && !machine.view().status().is_running() {
         owner.owe_end();
@@ -126,6 +159,7 @@ fn begin<V: Vocabulary>(
         owner.body.saved = None;
     }
     runner.start(entity, owner);
+    Ok(())
 }
 
 /// The machine that a scene has saved, or else one that is yet to start.
@@ -136,7 +170,8 @@ fn new_machine<V: Vocabulary>(
 ) -> Result<(Driver<Bound<V>>, Phase), String> {
     #[cfg(feature = "reflect")]
     if let Some(saved) = &body.saved {
-        let machine = template.restore(saved).map_err(|error| error.to_string())?;
+        let machine =
+            template.restore(saved).map_err(|it| format!("its save does not fit: {it}"))?;
         return Ok((Driver::from_loaded(machine), Phase::Started));
     }
     let phase = if body.seed.is_some() { Phase::Seeded } else { Phase::Unseeded };
@@ -156,6 +191,9 @@ fn carry_over<V: Vocabulary>(
     else {
         return;
     };
+    if let Some(family) = owner.notes.as_mut().and_then(|notes| notes.family.as_mut()) {
+        family.children.hand_up(machine.view().by_name());
+    }
     let names = |it: &Driver<Bound<V>>| it.view().active().map(str::to_owned).collect();
     let before: Vec<String> = names(machine);
     for loss in machine.lost_by_reload(template, reload) {
@@ -183,7 +221,6 @@ fn carry_over<V: Vocabulary>(
         });
     }
     if runner.settings.is_observed() {
-        let entity = owner.host(entity);
         for state in before.iter().rev().filter(|state| !after.contains(state)).cloned() {
             runner.trigger(Exited::<Loaded<V>> { entity, state });
         }

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
 use bevy_app::{App, Last};
-use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets};
+use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
@@ -116,6 +116,16 @@ impl<V: Vocabulary> Templates<'_, V> {
             self.adopt(id, version);
         }
         self.library.bound.get(&id).map(|version| version.template.clone())
+    }
+
+    /// Why [`get`](Self::get) has no version of an asset, unless that is still loading.
+    pub(super) fn failure(&self, id: Id) -> Option<String> {
+        match self.server.load_state(id) {
+            LoadState::Failed(error) => Some(error.to_string()),
+            LoadState::Loading => None,
+            _ => (self.library.tried.contains(&id))
+                .then(|| format!("the template `{}` is refused", self.name(id))),
+        }
     }
 
     /// Takes up the assets that have changed. `refusal` says why a machine of one could not move to a version.

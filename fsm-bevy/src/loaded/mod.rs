@@ -21,16 +21,17 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 #[cfg(feature = "behavior")]
 use fsm_runtime::behavior::{Blackboard, NodeInfo};
-use fsm_runtime::drive::Driver;
+use fsm_runtime::drive::{Driver, Queued};
 use fsm_runtime::{
-    HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, TemplateId, VarError,
+    HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, Signal, TemplateId, VarError,
 };
 
 use crate::asset::TemplatePlugin;
 use crate::component::Phase;
-use crate::family::charts::{Charts, Starter};
+use crate::family::charts::Charts;
+use crate::family::start::Starter;
 use crate::sets::MachineSystems;
-use crate::{Chart, MachinePlugin, MachineTemplate, Params, StateMachine};
+use crate::{Chart, GlobalMachine, MachinePlugin, MachineTemplate, Params, StateMachine};
 
 /// The commands and predicates that some templates may use. An entity can have one loaded machine
 /// for each vocabulary.
@@ -127,12 +128,19 @@ impl<V: Vocabulary> Chart for Loaded<V> {
         state
     }
 
+    #[inline]
+    fn copy_if_waiting(body: &Body<V>, signal: &NamedSignal) -> Option<Queued> {
+        body.machine.is_none().then(|| signal.clone().into_queued())
+    }
+
     fn install(app: &mut App, schedule: InternedScheduleLabel) {
         if !app.is_plugin_added::<TemplatePlugin>() {
             app.add_plugins(TemplatePlugin);
         }
         library::install::<V>(app);
-        app.add_observer(follow::start_now::<V>);
+        app.add_observer(follow::on_insert::<V, StateMachine<Self>>)
+            .add_observer(follow::on_insert::<V, GlobalMachine<Self>>)
+            .add_observer(follow::start_now::<V>);
         app.add_systems(schedule, follow::take_up::<V>.in_set(MachineSystems::Prepare));
     }
 }
@@ -156,16 +164,15 @@ fn starter<V: Vocabulary>(template: Handle<MachineTemplate>) -> Starter {
         let mut machine = StateMachine::<Loaded<V>>::load(template.clone());
         machine.body.seed = request.given_seed();
         request.start_values().for_each(|(name, value)| machine.body.set_start_value(name, value));
-        let entity = child.place(world, machine).entity;
-        world.trigger(follow::StartNow::<V>(entity, PhantomData));
+        child.place(world, machine);
         world.flush();
         Ok(())
     })
 }
 
 impl<V: Vocabulary> StateMachine<Loaded<V>> {
-    /// A machine that starts as soon as its template has loaded, and follows changes to it. Signals
-    /// that come before then are not heard.
+    /// A machine that follows changes to its template. It starts when it is inserted, or if the template is still loading,
+    /// with the first tick or signal after that. Signals that come before then are not heard.
     #[must_use]
     pub fn load(template: Handle<MachineTemplate>) -> Self {
         Self::with_body(Body::new(Source::Handle(template)), Phase::Unseeded)

@@ -168,3 +168,27 @@ fn templates_that_share_a_file_are_all_reloaded_or_none() {
     game.assets().reload("cook.snbt");
     game.until(|game| count(game, "third") == 2);
 }
+
+#[test]
+fn a_machine_whose_template_has_loaded_starts_when_it_is_inserted() {
+    let mut game = Game::new();
+    game.write("chore.snbt", CHORE);
+    let template = game.assets().load("chore.snbt");
+    game.until(|game| game.assets().is_loaded(&template));
+    let entity = game.spawn((Health(9), Chore::load(template)));
+    assert_eq!(game.heard(), "idle");
+    game.emit(entity, NamedSignal::new("go"));
+    assert!(game.is_busy(entity));
+}
+
+#[test]
+fn a_signal_starts_a_machine_whose_template_has_loaded_since_the_last_tick() {
+    let mut game = Game::new();
+    let template = game.world().resource::<Assets<MachineTemplate>>().reserve_handle();
+    let entity = game.spawn((Health(9), Chore::load(template.clone())));
+    game.tick(1);
+    let mut assets = game.world().resource_mut::<Assets<MachineTemplate>>();
+    assets.insert(&template, parse(CHORE).into()).unwrap();
+    game.emit(entity, NamedSignal::new("go").with_payload(3_u32));
+    assert_eq!(game.heard(), "idle Some(3)");
+}

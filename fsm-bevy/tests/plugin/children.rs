@@ -2,12 +2,13 @@
 
 use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::{Caller, Host, Reload};
-use fsm_bevy::{ActionFailed, Chart, GuestOf};
+use fsm_bevy::{ActionFailed, Chart, GuestOf, Guests};
 
-use crate::game::{Game, Health, Stage};
+use crate::game::{Busy, Game, Health, Stage};
 use crate::scenes;
 
 const BOSS: &str = include_str!("boss.snbt");
@@ -20,6 +21,10 @@ impl Host<Entity> for Stage<'_, '_> {
     fn command(&mut self, command: &str, caller: &mut Caller<'_, Entity>) -> bool {
         match command {
             "summon" => caller.init_child_as(self.commands.spawn(Health(1)).id(), "imp", IMP),
+            "possess" => {
+                let health = self.health.get(caller.me()).unwrap().0;
+                caller.init_child_as(Entity::from_raw_u32(health).unwrap(), "imp", IMP);
+            }
             "report" => self.say(format!("health {}", self.health.get(caller.me()).unwrap().0)),
             text => self.say(text.trim_start_matches("say ")),
         }
@@ -114,6 +119,10 @@ impl Arena {
         self.game.heard()
     }
 
+    fn familiar(&mut self) -> Entity {
+        self.game.world().get::<Guests>(self.boss).unwrap().iter().next().unwrap()
+    }
+
     /// Those that are not the boss's own.
     fn minions(&mut self) -> Vec<Entity> {
         let all = [holders::<Imp>(&mut self.game), holders::<Loaded<Demons>>(&mut self.game)];
@@ -164,7 +173,8 @@ fn an_owner_hears_its_children_and_a_paused_state_hears_later() {
     in_both_engines(|mut arena| {
         let [first, second] = arena.minions()[..] else { panic!() };
         assert_eq!(arena.scare(first), "health 1 coming less");
-        assert_eq!(arena.scare(arena.boss), "health 9 coming less");
+        let familiar = arena.familiar();
+        assert_eq!(arena.scare(familiar), "health 9 coming less");
         arena.tell("stun");
         arena.game.world().despawn(second);
         assert_eq!(arena.tick(), "cancelled");
@@ -243,4 +253,170 @@ fn a_global_machine_has_children_and_hears_of_one_that_cannot_start() {
     game.world().trigger(Broadcast(SkySignal::Clear));
     game.world().flush();
     assert_eq!((game.heard(), holders::<Imp>(&mut game)), ("cancelled".into(), vec![]));
+}
+
+/// A game in which imps are assets or compiled, and `text` has started as an asset on the entity that is given back.
+fn demon(text: &str, imp: Option<&str>) -> (Game, Entity) {
+    let mut game = Game::new();
+    game.write("boss.snbt", text);
+    let demons = LoadedPlugin::<Demons>::default().in_schedule(Update).while_in("a", Busy);
+    if let Some(imp) = imp {
+        game.write("imp.snbt", imp);
+        let demons = demons.register_at("test:fsm lost", "ipm.snbt");
+        game.app.add_plugins(demons.register_at(IMP, "imp.snbt"));
+        let imp = game.assets().load::<MachineTemplate>("imp.snbt");
+        game.until(|game| game.assets().is_loaded(&imp));
+    } else {
+        let imps = MachinePlugin::<Imp, Stage<'_, '_>>::default().in_schedule(Update);
+        game.app.add_plugins((imps.register_at(IMP), demons));
+    }
+    game.app.add_observer(
+        |failed: On<'_, '_, ActionFailed<Loaded<Demons>>>, mut stage: Stage<'_, '_>| {
+            stage.say(failed.error.to_string());
+        },
+    );
+    let boss = game.spawn((Health(9), Demon::load(game.assets().load("boss.snbt"))));
+    game.until(|game| game.machine::<Loaded<Demons>>(boss).is_running());
+    (game, boss)
+}
+
+const IMP_TEXT: &str = include_str!("imp.snbt");
+
+/// It has a familiar in `a`, and answers to the imp's signal too.
+const WITCH: &str = r#"{ initial: a, endless: true, on_cancel: "say witch", states: [
+    { name: a, children: [{ name: k, uses: "test:fsm imp" }], transitions: [
+        { on: go, to: b }, { on: flee, internal: true, action: "say never" }] },
+    { name: b, transitions: [{ on: go, to: a }] }] }"#;
+
+#[test]
+fn a_child_that_a_leaving_action_starts_outlives_the_next_move_however_soon() {
+    let text = "{ initial: a, endless: true, states: [
+        { name: a, transitions: [{ on: go, action: summon, to: b }] },
+        { name: b, transitions: [{ on: go, to: a }] }] }";
+    for imp in [None, Some(IMP_TEXT)] {
+        let (mut game, boss) = demon(text, imp);
+        (0..2).for_each(|_| game.emit(boss, NamedSignal::new("go")));
+        game.world().write_message_batch([(); 4].map(|()| Emit::new(boss, NamedSignal::new("go"))));
+        game.tick(2);
+        assert_eq!(game.heard(), "imp imp imp");
+    }
+}
+
+#[test]
+fn a_state_that_is_entered_again_owns_the_new_child_on_the_same_entity() {
+    let text = r#"{ initial: a, endless: true, states: [
+        { name: a, transitions: [{ on: go, to: b }] },
+        { name: b, on_enter: possess, transitions: [{ on: go, to: b }, { on: calm, to: a },
+            { condition: child_ended, internal: true, action: "say less" }] }] }"#;
+    let (mut game, boss) = demon(text, Some(IMP_TEXT));
+    let victim = game.spawn(());
+    game.world().entity_mut(boss).insert(Health(victim.index_u32()));
+    for signal in ["go", "go", "calm"] {
+        game.emit(boss, NamedSignal::new(signal));
+        game.tick(1);
+    }
+    assert_eq!(game.heard(), "imp cancelled imp cancelled");
+}
+
+fn summon_own_kind(on_enter: &str) -> (String, usize) {
+    let text = format!(
+        "{{ initial: b, endless: true, states: [{{ name: b, on_enter: {on_enter}, transitions: [{{ on: go, to: b }}] }}] }}"
+    );
+    let (mut game, _) = demon(&text, Some(&text));
+    game.tick(1);
+    (game.heard(), holders::<Loaded<Demons>>(&mut game).len())
+}
+
+#[test]
+fn a_chain_of_children_is_cut_and_reported_once() {
+    let cut =
+        "the child `imp` cannot start: children kept starting children, and were cut at depth";
+    assert_eq!(summon_own_kind("summon"), (format!("{cut} 1024"), 1 + 1024));
+}
+
+#[test]
+fn a_chain_of_children_that_branches_is_cut_sooner() {
+    let (heard, machines) = summon_own_kind("[summon, summon]");
+    // Each of the boss's two children begins a chain.
+    assert_eq!(heard.matches("children kept starting children").count(), 2);
+    assert_eq!(machines, 1 + 2 * (1 + 8192));
+}
+
+#[test]
+fn despawning_the_entity_of_a_finished_child_spares_its_owner() {
+    fn clean_up<C: Chart>(finished: On<'_, '_, Finished<C>>, mut commands: Commands<'_, '_>) {
+        commands.entity(finished.entity).remove::<StateMachine<C>>().despawn();
+    }
+    in_both_engines(|mut arena| {
+        arena.game.app.add_observer(clean_up::<Imp>).add_observer(clean_up::<Loaded<Demons>>);
+        let (familiar, minions) = (arena.familiar(), arena.minions());
+        assert_eq!(arena.scare(familiar), "health 9 coming less");
+        assert_eq!(arena.tell("again"), "brood cancelled cancelled imp imp imp");
+        assert_eq!(arena.tell("calm"), CANCELLED);
+        assert_eq!(arena.tell("wake"), "brood imp imp imp");
+        assert!(minions.iter().all(|&it| arena.game.world().get_entity(it).is_err()));
+    });
+}
+
+#[test]
+fn a_familiar_leaves_the_state_components_of_its_owner_alone() {
+    let (game, boss) = demon(WITCH, Some(IMP_TEXT));
+    assert!(game.is_busy(boss));
+}
+
+#[test]
+fn a_familiar_stands_still_while_its_entity_is_disabled() {
+    let imp = "{ initial: x, states: [{ name: x, transitions: [{ after: 5, to: y }] },
+        { name: y, on_enter: 'say late', final: true }] }";
+    let (mut game, boss) = demon(WITCH, Some(imp));
+    game.world().entity_mut(boss).insert(Disabled);
+    game.tick(20);
+    assert_eq!(game.heard(), "");
+    game.world().entity_mut(boss).remove::<Disabled>();
+    game.tick(5);
+    assert_eq!(game.heard(), "late");
+}
+
+#[test]
+fn a_child_whose_asset_is_missing_or_refused_is_reported_and_counts_as_ended() {
+    for (uses, problem) in [("lost", "ipm.snbt"), ("imp", "is refused"), ("none", "no plugin has")]
+    {
+        let text = format!(
+            "{{ initial: a, endless: true, states: [
+                {{ name: a, children: [{{ name: k, uses: 'test:fsm {uses}' }}],
+                   transitions: [{{ condition: children_ended, to: b }}] }},
+                {{ name: b, transitions: [{{ on: go, to: a }}] }}] }}"
+        );
+        let (mut game, boss) = demon(&text, Some("{ initial: nowhere, states: [] }"));
+        for _ in 0..2 {
+            game.until(|game| game.machine::<Loaded<Demons>>(boss).is_in("b"));
+            let heard = game.heard();
+            assert_eq!(heard.matches("the child `k` cannot start").count(), 1, "{heard}");
+            assert!(heard.contains(problem), "{heard}");
+            assert!(game.world().get::<Guests>(boss).is_none());
+            game.emit(boss, NamedSignal::new("go"));
+        }
+    }
+}
+
+#[test]
+fn a_despawn_cancels_an_owner_before_its_familiar() {
+    for imp in [None, Some(IMP_TEXT)] {
+        let (mut game, boss) = demon(WITCH, imp);
+        game.world().despawn(boss);
+        assert_eq!(game.heard(), "imp witch cancelled");
+    }
+}
+
+#[test]
+fn a_signal_reaches_one_machine_and_a_familiar_only_if_its_owner_has_other_signals() {
+    let (mut game, boss) = demon(WITCH, Some(IMP_TEXT));
+    game.emit(boss, NamedSignal::new("flee"));
+    assert_eq!(game.heard(), "imp never");
+    let familiar = game.machine::<Loaded<Demons>>(boss).children().next().unwrap();
+    assert_eq!(game.machine::<Loaded<Demons>>(familiar).name(), Some("k"));
+
+    let (mut game, boss) = demon(WITCH, None);
+    game.emit(boss, ImpSignal::Flee);
+    assert_eq!(game.heard(), "imp health 9");
 }

@@ -1,10 +1,8 @@
 //! Starting and cancelling children, and telling their owners what has become of them.
 
-use std::ops::Range;
-
 use fsm_core::{Input, StateId};
 use fsm_machine::drive::{Children, StateView};
-use fsm_machine::request::{Handle, Key, StartRequest, Target};
+use fsm_machine::request::{Exits, Handle, Key, StartRequest, Target};
 use fsm_machine::{Context, EntityKey, Lent};
 
 use super::runtime::Runtime;
@@ -22,7 +20,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<(), Error<E>> {
         let earlier = self.tick_state.families.dismissed.remove(&owner);
         earlier.into_iter().flatten().for_each(|child| self.cancel_child(child, context));
-        let child = self.start(entity, name, order, context)?;
+        let child = self.start(entity, name, order, context).inspect_err(|_| {
+            self.edit_children(owner, |all, view| all.add_failed(view.state_by_id(state)));
+        })?;
         self.tick_state.families.owners.insert(child, owner);
         let added = self.edit_children(owner, |all, view| all.add(view.state_by_id(state), child));
         if added.is_none() {
@@ -31,8 +31,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Ok(())
     }
 
-    pub(super) fn exit_states(&mut self, owner: Handle, states: &Range<StateId>) {
-        let exited = self.edit_children(owner, |children, view| children.exit(states, view));
+    pub(super) fn exit_states(&mut self, owner: Handle, exits: &Exits) {
+        let exited = self.edit_children(owner, |children, view| children.exit(exits, view));
         self.tick_state.families.dismiss(owner, exited.unwrap_or_default());
     }
 

@@ -107,8 +107,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             RequestKind::InitChild(state, name, order) => {
                 self.start_child((sender, state), (entity, &name), *order, context)
             }
-            RequestKind::Exit(states) => {
-                self.exit_states(sender, &states);
+            RequestKind::Exit(exits) => {
+                self.exit_states(sender, &exits);
                 Ok(())
             }
             RequestKind::EmitOwner(signal) => match self.tick_state.families.owners.get(&sender) {

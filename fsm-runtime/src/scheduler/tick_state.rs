@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fsm_core::{Listeners, Observer, StateId, Trail};
-use fsm_machine::request::{Handle, Key, Request, RequestKind, Scope};
+use fsm_core::{Cells, Listeners, Observer, StateId, Trail, View};
+use fsm_machine::request::{Exits, Handle, Key, Request, RequestKind, Scope};
 use fsm_machine::{EntityKey, Fits, RequestSink};
 use smol_str::SmolStr;
 
@@ -117,11 +117,12 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
         self.output.requests.push(QueuedRequest { request, entity, name, sender });
     }
 
-    fn report_exits(&mut self, states: Range<StateId>) {
+    fn report_exits(&mut self, states: Range<StateId>, before: View<'_, dyn Cells + '_>) {
         if self.cursor.asker.get() == Some(self.cursor.place.get())
             || self.roster.families.children.contains_key(&self.sender())
         {
-            self.send(Request::<X> { scope: Scope::Global, kind: RequestKind::Exit(states) });
+            let kind = RequestKind::Exit(Exits::new(states, before));
+            self.send(Request::<X> { scope: Scope::Global, kind });
         }
     }
 

@@ -205,3 +205,33 @@ fn cancel_if_running_does_not_mind_if_nobody_is_there() {
     assert_eq!(game.heard(), ["off", "cancelled"]);
     game.tick(1);
 }
+
+#[test]
+fn a_child_that_a_leaving_action_starts_outlives_further_moves_in_the_same_call() {
+    for leaves in ["{ on: go, action: 'summon 8', to: b }", "{ on: go, push: c }"] {
+        let mut arena = Arena::new(false);
+        let text = format!(
+            "{{ initial: a, endless: true, allow: [unreachable-state], states: [
+                {{ name: a, transitions: [{leaves}, {{ on: again, push: d }}] }},
+                {{ name: b, transitions: [{{ condition: always, to: a }}] }},
+                {{ name: c, transitions: [{{ condition: always, pop: true, action: ['summon 8', {{ raise: again }}] }}] }},
+                {{ name: d, transitions: [{{ condition: always, pop: true }}] }}] }}"
+        );
+        arena.runtime.set_template(BOSS, parse(&text)).unwrap();
+        arena.runtime.init_as(1, "boss", BOSS, &mut arena.world).unwrap();
+        assert_eq!(arena.boss("go"), ["8 imp"]);
+        assert_eq!(arena.names(), ["1 boss", "8 imp", "8 pet"]);
+    }
+}
+
+#[test]
+fn a_child_that_cannot_start_counts_as_ended() {
+    let mut game = Game::new();
+    let text = r#"{ initial: a, endless: true, states: [
+        { name: a, children: [{ name: k, uses: "test:fsm ipm" }], transitions: [{ condition: children_ended, to: b }] },
+        { name: b, transitions: [{ on: go, to: a }] }] }"#;
+    game.store(BOSS, text);
+    game.init("boss", BOSS).unwrap();
+    assert!(matches!(game.only_failure().error, Error::TemplateNotFound { .. }));
+    assert_eq!(game.runtime.machine("boss").unwrap().state(), "b");
+}

@@ -1,12 +1,12 @@
 //! The machines that one machine's states own.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use fsm_core::{ChildEvent, StateId};
 
 use super::readable::Readable;
 use super::view::StateView;
+use crate::request::Exits;
 
 /// The machines that one machine's states own, each known by a `K`.
 ///
@@ -52,6 +52,11 @@ impl<K: Ord> Children<K> {
         self.merge(ChildGroup { state: state.to_owned(), running: [child].into(), untold: 0 });
     }
 
+    /// Notes that a child of the state with this name could not start. It counts as ended.
+    pub fn add_failed(&mut self, state: &str) {
+        self.merge(ChildGroup { state: state.to_owned(), running: [].into(), untold: 1 });
+    }
+
     /// Notes that a machine has stopped, and tells whether it was one of these.
     pub fn end(&mut self, child: &K) -> bool {
         let group = self.groups.iter_mut().find_map(|it| it.running.remove(child).then_some(it));
@@ -59,8 +64,9 @@ impl<K: Ord> Children<K> {
     }
 
     /// Gives back the children of states that have been exited.
-    pub fn exit(&mut self, states: &Range<StateId>, owner: StateView<'_>) -> Vec<K> {
-        let exited = self.groups.extract_if(.., |it| states.contains(&id_of(&it.state, owner)));
+    pub fn exit(&mut self, exits: &Exits, owner: StateView<'_>) -> Vec<K> {
+        self.hand_up_to(|state| exits.was_alive(state), owner);
+        let exited = self.groups.extract_if(.., |it| exits.contains(id_of(&it.state, owner)));
         exited.flat_map(|group| group.running).collect()
     }
 
@@ -104,9 +110,14 @@ impl<K: Ord> Children<K> {
         Some(ChildEvent::OneEnded.signal(&group.state).to_string())
     }
 
-    /// A child that a state started as it was being exited goes to the innermost state around it that has stayed.
-    fn hand_up(&mut self, owner: StateView<'_>) {
-        let is_stray = |it: &ChildGroup<K>| !is_alive(id_of(&it.state, owner), owner);
+    /// A child that a state started as it was being exited goes to the innermost state around it that has stayed. Call
+    /// this before the owner is reloaded, when all of its requests have been carried out.
+    pub fn hand_up(&mut self, owner: StateView<'_>) {
+        self.hand_up_to(|state| is_alive(state, owner), owner);
+    }
+
+    fn hand_up_to(&mut self, is_alive: impl Fn(StateId) -> bool, owner: StateView<'_>) {
+        let is_stray = |it: &ChildGroup<K>| !is_alive(id_of(&it.state, owner));
         while let Some(place) = self.groups.iter().position(is_stray) {
             let group = self.groups.remove(place);
             let parent = owner.by_id().shape.node(id_of(&group.state, owner)).parent;

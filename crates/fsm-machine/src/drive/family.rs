@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fsm_core::{BudgetSpent, StateId};
+use fsm_core::{BudgetSpent, Cells, StateId, View};
 
 use crate::caller::RequestSink;
 use crate::entity::Fits;
-use crate::request::{Request, RequestKind, Scope, StartRequest};
+use crate::request::{Exits, Request, RequestKind, Scope, StartRequest};
 use crate::signal::Queued;
 
 /// Something that a machine has asked about its [`Children`](super::Children), or of its owner.
@@ -25,7 +25,7 @@ pub enum FamilyRequest<E> {
         machine: Box<StartRequest>,
     },
     /// To cancel the children of these states.
-    Exit(Range<StateId>),
+    Exit(Exits),
     /// To send its owner this signal, if it has one.
     EmitOwner(Queued),
 }
@@ -65,8 +65,8 @@ impl<E, X: Fits<E>> RequestSink<X> for FamilySink<'_, E, X> {
         }
     }
 
-    fn report_exits(&mut self, states: Range<StateId>) {
-        self.requests.push(FamilyRequest::Exit(states));
+    fn report_exits(&mut self, states: Range<StateId>, before: View<'_, dyn Cells + '_>) {
+        self.requests.push(FamilyRequest::Exit(Exits::new(states, before)));
     }
 
     fn report(&mut self, spent: BudgetSpent) {

@@ -1,11 +1,11 @@
 //! What hooks ask of the registries.
 
 use std::fmt;
-use std::ops::Range;
 
 use fsm_core::StateId;
 use smol_str::SmolStr;
 
+use super::exits::Exits;
 use super::handle::Handle;
 use super::start::{StartRequest, TemplateId};
 use crate::signal::{Queued, Signal};
@@ -40,7 +40,7 @@ pub enum RequestKind {
     /// An `Init` of a machine that this state of the sender is to own.
     InitChild(StateId, SmolStr, Box<StartRequest>),
     /// The sender has exited those of these states that it was in, whose children have to go.
-    Exit(Range<StateId>),
+    Exit(Exits),
     EmitOwner(Queued),
     Broadcast(TemplateId, Queued),
     SuspendEntity,
