@@ -732,7 +732,7 @@ fn the_help_for_an_expression_in_place_of_a_number_works() {
     };
     let help = only_problem(&part("40", "pause")).help.unwrap();
     assert!(help.contains("rules out an expression"), "{help}");
-    let template = snbt::parse("boss.snbt", &part("'40'", "$(pause)")).unwrap();
+    let template = snbt::parse("boss.snbt", part("'40'", "$(pause)")).unwrap();
     LoadedTemplate::new(&template, &Bindings::<()>::new()).unwrap();
 }
 

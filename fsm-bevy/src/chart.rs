@@ -57,6 +57,7 @@ pub trait Chart: Sized + Send + Sync + 'static {
     /// A copy of a signal, if the machine is still waiting for its template.
     #[doc(hidden)]
     #[inline]
+    #[must_use]
     fn copy_if_waiting(_: &Self::Body, _: &Self::Signal) -> Option<Queued> {
         None
     }

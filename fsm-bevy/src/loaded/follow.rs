@@ -217,7 +217,7 @@ fn carry_over<V: Vocabulary>(
         let (id, reload, entered) =
             (MachineId::of::<Loaded<V>>(entity), reload.clone(), entered.clone());
         runner.post(move |world| {
-            edit_children(world, &id, |all, view| all.reload(&reload, &entered, view))
+            edit_children(world, &id, |all, view| all.reload(&reload, &entered, view));
         });
     }
     if runner.settings.is_observed() {

@@ -344,6 +344,7 @@ fn a_chain_of_children_that_branches_is_cut_sooner() {
 
 #[test]
 fn despawning_the_entity_of_a_finished_child_spares_its_owner() {
+    #[expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
     fn clean_up<C: Chart>(finished: On<'_, '_, Finished<C>>, mut commands: Commands<'_, '_>) {
         commands.entity(finished.entity).remove::<StateMachine<C>>().despawn();
     }

@@ -235,3 +235,24 @@ fn a_child_that_cannot_start_counts_as_ended() {
     assert!(matches!(game.only_failure().error, Error::TemplateNotFound { .. }));
     assert_eq!(game.runtime.machine("boss").unwrap().state(), "b");
 }
+
+#[test]
+fn the_manual_shows_how_to_wait_with_no_children_or_with_a_guard() {
+    let (_, text) = include_str!("../../../docs/children.md").split_once("```snbt").unwrap();
+    for minions in [0, 1] {
+        let text = text.split_once("```").unwrap().0;
+        let text = text.replace("minions: 0", &format!("minions: {minions}"));
+        let mut game = Game::new();
+        game.runtime.bindings_mut().command("summon", move |cx| {
+            (0..minions).for_each(|_| cx.fsm.init_child("imp", IMP));
+        });
+        game.store(IMP, "{ initial: out, states: [{ name: out, final: true }] }");
+        game.store(BOSS, &text);
+        game.init("boss", BOSS).unwrap();
+        game.tick(1);
+        assert_eq!(game.runtime.machine("boss").unwrap().state(), "shielded");
+        game.runtime.set_var("boss", "hp", 10).unwrap();
+        game.tick(1);
+        assert_eq!(game.runtime.machine("boss").unwrap().state(), "exposed");
+    }
+}
