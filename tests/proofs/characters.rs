@@ -73,7 +73,7 @@ fn region(rng: &mut Rng, region: usize) -> String {
             }
             match rng.u8(..10) {
                 0..=2 if begins[index] => {
-                    actions.push(format!("{{ raise: stop{} }}", other_region(rng, region)))
+                    actions.push(format!("{{ raise: stop{} }}", other_region(rng, region)));
                 }
                 3 => actions.push(r#"{ set: "energy -= 1" }"#.into()),
                 4 => actions.push(r#"{ set: "energy += 2" }"#.into()),

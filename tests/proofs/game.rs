@@ -82,7 +82,7 @@ impl Game {
             Step::Set(text) => _ = flags.passing.insert(text.clone()),
             Step::Unset(text) => _ = flags.passing.remove(text),
             Step::Emit(signal) if signal == "blow" => {
-                _ = machine.emit(NamedSignal::new(signal).with_field("damage", 0), flags)
+                _ = machine.emit(NamedSignal::new(signal).with_field("damage", 0), flags);
             }
             Step::Emit(signal) => _ = machine.emit(signal.as_str(), flags),
             Step::EmitWith(signal, fields) => {

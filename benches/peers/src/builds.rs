@@ -4,9 +4,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::measure::{interleave, seconds};
+use crate::measure::{interleave, medians, seconds};
 
 const BARE: &str = "default-features = false";
+
+/// Pairs of states that never meet, from six different pairs of regions. Some are only kept apart by their delays.
+const HERO_INVARIANTS: [[&str; 2]; 10] = [
+    ["Flinch", "Rolling"],
+    ["Dead", "Run"],
+    ["Stunned", "Strike"],
+    ["Spawning", "Casting"],
+    ["Rolling", "Blocking"],
+    ["Rolling", "Fresh"],
+    ["Strike", "Fresh"],
+    ["Recover2", "Fresh"],
+    ["Casting", "Charged"],
+    ["Casting", "Charging"],
+];
 
 /// A debug build of a machine of 6 states and all dependencies, from an empty target folder.
 pub(crate) fn clean_build(has_default_features: bool) -> f64 {
@@ -19,7 +33,7 @@ pub(crate) fn clean_build(has_default_features: bool) -> f64 {
 
 /// `cargo check` of a machine of 200 states, with only the dependencies checked already.
 pub(crate) fn check_200() -> f64 {
-    again(&crates(200, BARE), "check", 11)
+    ratio(again(&crates(200, BARE), "check", 11))
 }
 
 /// A debug build of 50 machines of 20 states, with the dependencies built already.
@@ -31,29 +45,51 @@ pub(crate) fn build_50() -> f64 {
             .unzip();
         format!("{modules} fn main() {{ {calls} }}")
     };
-    again(
-        &[Crate::statig(fifty(statig(20))), Crate::ours("with-fsm", "", fifty(fsm(20)))],
-        "build",
-        5,
-    )
+    let crates = [Crate::statig(fifty(statig(20))), Crate::ours("with-fsm", "", fifty(fsm(20)))];
+    ratio(again(&crates, "build", 5))
 }
 
 /// `cargo check` of a tree of 3,657 nodes, in which each of three subtrees is used 8 times by the next. The baseline uses
 /// each once, and has 10 nodes.
 pub(crate) fn check_subtrees() -> f64 {
     let with = |name, uses| Crate::ours(name, r#"features = ["behavior"]"#, subtrees(uses));
-    again(&[with("one-use", 1), with("eight-uses", 8)], "check", 11)
+    ratio(again(&[with("one-use", 1), with("eight-uses", 8)], "check", 11))
 }
 
-/// Runs a command of cargo's on crates whose source has just been saved.
-fn again(crates: &[Crate; 2], command: &str, rounds: usize) -> f64 {
+/// The seconds that ten invariants add to `cargo check` of the hero.
+pub(crate) fn prove_hero() -> f64 {
+    let never = HERO_INVARIANTS
+        .map(|[a, b]| format!("{{ all: [{{ in: {a} }}, {{ in: {b} }}] }},"))
+        .concat();
+    added_to_hero("", &format!("never: [{never}],"))
+}
+
+/// The same for the search for warnings, which is all that a chart with no `never` pays.
+pub(crate) fn warn_hero() -> f64 {
+    added_to_hero("allow: [deadlock, dead-transition, signal-loop, flicker],", "")
+}
+
+fn added_to_hero(before: &str, after: &str) -> f64 {
+    let crates = [("hero-before", before), ("hero-after", after)]
+        .map(|(name, keys)| Crate::ours(name, BARE, hero(keys)));
+    let [before, after] = again(&crates, "check", 11);
+    after - before
+}
+
+fn ratio([baseline, ours]: [f64; 2]) -> f64 {
+    ours / baseline
+}
+
+/// Runs a command of cargo's on crates whose source has just been saved, and gives the seconds of each.
+fn again(crates: &[Crate; 2], command: &str, rounds: usize) -> [f64; 2] {
     for each in crates {
         each.cargo(command);
     }
-    interleave(rounds, 2, |index| {
+    let medians = medians(rounds, 2, |index| {
         crates[index].write_source();
         seconds(|| crates[index].cargo(command))
-    })[0]
+    });
+    [medians[0], medians[1]]
 }
 
 struct Crate {
@@ -161,6 +197,19 @@ fn statig(states: usize) -> String {
             for event in [Event::Next, Event::Back] {{ ring.handle(&event); }}
             assert_eq!(ring.inner().entries, 3);
         }}"#
+    )
+}
+
+/// The hero of the workloads, with more keys.
+fn hero(keys: &str) -> String {
+    let chart = include_str!("../../workloads/hero/chart.rs")
+        .replace("endless: true,", &format!("endless: true, {keys}"));
+    format!(
+        "#![allow(dead_code)] mod chart {{ {chart} }}
+        struct Controls {{ stick: bool, ground: bool }}
+        struct World {{ entries: [u64; 35] }}
+        impl World {{ fn controls(&self, entity: u32) -> Controls {{ Controls {{ stick: entity > 0, ground: true }} }} }}
+        fn main() {{}}"
     )
 }
 

@@ -120,6 +120,8 @@ const FIGURES: &[Figure] = &[
     ("check-200", 1.0, || vec![builds::check_200()]),
     ("build-50", 1.0, || vec![builds::build_50()]),
     ("check-subtrees", 4.0, || vec![builds::check_subtrees()]),
+    ("prove-hero", 2.0, || vec![builds::prove_hero()]),
+    ("warn-hero", 0.1, || vec![builds::warn_hero()]),
 ];
 
 fn polling(size: u32, ticks: u32) -> Vec<f64> {

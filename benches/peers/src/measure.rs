@@ -30,6 +30,16 @@ pub(crate) fn unchecked_ratios(repeats: u32, contenders: &mut [&mut dyn Contende
 pub(crate) fn interleave(
     rounds: usize,
     count: usize,
+    sample: impl FnMut(usize) -> f64,
+) -> Vec<f64> {
+    let medians = medians(rounds, count, sample);
+    medians[1..].iter().map(|median| median / medians[0]).collect()
+}
+
+/// The median of each sampler, as they take turns.
+pub(crate) fn medians(
+    rounds: usize,
+    count: usize,
     mut sample: impl FnMut(usize) -> f64,
 ) -> Vec<f64> {
     let mut samples = vec![Vec::new(); count];
@@ -38,8 +48,7 @@ pub(crate) fn interleave(
     }
     let median =
         |mut samples: Vec<f64>| *samples.select_nth_unstable_by(rounds / 2, f64::total_cmp).1;
-    let medians: Vec<_> = samples.into_iter().map(median).collect();
-    medians[1..].iter().map(|median| median / medians[0]).collect()
+    samples.into_iter().map(median).collect()
 }
 
 pub(crate) fn seconds(work: impl FnOnce()) -> f64 {

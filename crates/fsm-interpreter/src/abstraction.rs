@@ -5,6 +5,7 @@ use std::ops::Range;
 use fsm_core::{CellKind, NodeKind, Number, StateId, Type};
 use fsm_expression::{Comparison, Expression, Kind, Probe, Source};
 use fsm_template::ast::{Formula, HookId, HookKind, Template};
+use fsm_template::ir::Op;
 use fsm_template::{Fidelity, UNCOUNTED};
 
 use crate::assemble::{Assembler, Purpose, narrow};
@@ -130,8 +131,27 @@ impl<'a> Assembler<'a> {
         Some(self.ask(question, then, otherwise))
     }
 
-    /// An assignment or a command, unless it is to be run as it is.
-    pub(crate) fn abstract_action(&mut self, hook: HookId, next: Label) -> Option<Label> {
+    /// An operation, unless it is to be run as it is.
+    pub(crate) fn abstract_op(&mut self, op: &Op, next: Label) -> Option<Label> {
+        let Abstraction { is_heard, .. } = self.abstraction()?;
+        match *op {
+            Op::Switch { lane, ref arms } if self.is_hidden_lane[lane as usize] => {
+                Some(arms.iter().fold(next, |rest, (_, block)| {
+                    let arm = self.block(block, next);
+                    if arm == next { rest } else { self.ask(Question::Hidden, arm, rest) }
+                }))
+            }
+            Op::Go { lane, .. } | Op::Recall { lane, .. } => {
+                self.is_hidden_lane[lane as usize].then_some(next)
+            }
+            Op::Raise(signal) => (!is_heard[signal.index()]).then_some(next),
+            Op::Run(hook) => self.abstract_action(hook, next),
+            _ => None,
+        }
+    }
+
+    /// The same for an assignment or a command.
+    fn abstract_action(&mut self, hook: HookId, next: Label) -> Option<Label> {
         let (Abstraction { variables, is_concrete, .. }, template) =
             (self.abstraction()?, self.chart.template());
         let kept = template.formula(hook).and_then(|it| Some((it, it.target?)));

@@ -89,7 +89,7 @@ pub(crate) struct Assembler<'a> {
     pub(crate) code: Code,
     shared: Vec<Label>,
     pub(crate) purpose: Purpose<'a>,
-    is_hidden_lane: Vec<bool>,
+    pub(crate) is_hidden_lane: Vec<bool>,
 }
 
 pub(crate) fn narrow(index: usize) -> u32 {
@@ -143,7 +143,7 @@ impl Assembler<'_> {
         self.block(block, RETURN)
     }
 
-    fn block(&mut self, block: &[Op], next: Label) -> Label {
+    pub(crate) fn block(&mut self, block: &[Op], next: Label) -> Label {
         block.iter().rfold(next, |next, op| self.op(op, next))
     }
 
@@ -167,22 +167,9 @@ impl Assembler<'_> {
         let memo_at = |memo| bases.at(CellKind::Memo, memo);
         let clock_at = |clock| bases.at(CellKind::Clock, clock);
         let instruction = match *op {
+            _ if let Some(label) = self.abstract_op(op, next) => return label,
             Op::First(ref branches, ref otherwise) => return self.first(branches, otherwise, next),
             Op::While(ref test, ref body) => return self.repeat(test, body, next),
-            Op::Switch { lane, ref arms } if self.is_hidden_lane[lane as usize] => {
-                return arms.iter().fold(next, |rest, (_, block)| {
-                    let arm = self.block(block, next);
-                    if arm == next { rest } else { self.ask(Question::Hidden, arm, rest) }
-                });
-            }
-            Op::Go { lane, .. } | Op::Recall { lane, .. } if self.is_hidden_lane[lane as usize] => {
-                return next;
-            }
-            Op::Raise(signal)
-                if self.abstraction().is_some_and(|it| !it.is_heard[signal.index()]) =>
-            {
-                return next;
-            }
             Op::Switch { lane, ref arms } => {
                 let arms = arms
                     .iter()
@@ -202,7 +189,6 @@ impl Assembler<'_> {
             Op::Call(routine) if next == RETURN => return self.shared[routine],
             Op::Call(routine) if self.shared[routine] == RETURN => return next,
             Op::Call(routine) => Instruction::Call(self.shared[routine]),
-            Op::Run(hook) if let Some(label) = self.abstract_action(hook, next) => return label,
             Op::Run(hook) => self.assignment(hook).unwrap_or_else(|| self.hook(hook)),
             Op::Start(variable) if !self.purpose.keeps(variable) => return next,
             Op::Start(variable) => {

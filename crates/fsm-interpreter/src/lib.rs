@@ -155,7 +155,7 @@ impl Interpreter {
             match step.instruction {
                 Instruction::Await { clock, wait } => tell(clock as usize, wait),
                 Instruction::AwaitComputed { clock, cell } => {
-                    tell(clock as usize, words[cell as usize])
+                    tell(clock as usize, words[cell as usize]);
                 }
                 _ => polls = true,
             }

@@ -169,7 +169,7 @@ impl Hunt {
     ) -> Option<()> {
         let mut horizon = game.now + 1;
         player.timers(&game, |_, elapsed, wait| {
-            horizon = horizon.max(game.now + wait.saturating_sub(elapsed))
+            horizon = horizon.max(game.now + wait.saturating_sub(elapsed));
         });
         for _ in 0..WAIT {
             // Something that changes on every tick may be counting.
@@ -266,7 +266,7 @@ impl Hunt {
             (player.template, self.draw(self.goals.len()), Vec::new());
         match self.goals[goal] {
             Goal::Broken(it) => {
-                template.never[it].condition.for_each_state_asked(&mut |it| states.push(it))
+                template.never[it].condition.for_each_state_asked(&mut |it| states.push(it));
             }
             Goal::Fired(it) => {
                 states.push(template.transition(it).source);
@@ -312,7 +312,7 @@ impl Hunt {
             _ => {
                 let mut waits = vec![1];
                 player.timers(game, |_, elapsed, wait| {
-                    waits.push(wait.saturating_sub(elapsed).min(UNCOUNTED))
+                    waits.push(wait.saturating_sub(elapsed).min(UNCOUNTED));
                 });
                 let wait = waits[self.draw(waits.len())];
                 Action::Tick([wait, wait, wait.saturating_sub(1), wait / 2][self.draw(4)].max(1))

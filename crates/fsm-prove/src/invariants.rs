@@ -37,15 +37,15 @@ pub(super) fn check(prover: &mut Prover<'_>, budget: Budget, found: &mut Diagnos
     }
     let least = Wanted::least(&prover.influences);
     let all = (0..prover.template.never.len()).map(|place| begin(prover, place, &least)).collect();
-    let mut trial = Trial { prover, all, hunt: None };
-    trial.decide();
-    trial.prover.fuel = trial.prover.fuel.min(Fuel::new(budget.0 / 16));
-    trial.shorten();
-    let Trial { prover, all, .. } = trial;
-    let stands = |it: &Inquiry<'_>| {
+    let mut inquiries = Inquiries { prover, all, hunt: None };
+    inquiries.decide();
+    inquiries.prover.fuel = inquiries.prover.fuel.min(Fuel::new(budget.0 / 16));
+    inquiries.shorten();
+    let Inquiries { prover, all, .. } = inquiries;
+    let needs_no_check = |it: &Inquiry<'_>| {
         it.status == Status::Proved { assumes: false } || it.written.longer_than.is_some()
     };
-    let all_stand = all.iter().all(stands);
+    let all_stand = all.iter().all(needs_no_check);
     found.extend(all.into_iter().filter_map(|inquiry| inquiry.report(prover, budget)));
     all_stand
 }
@@ -59,21 +59,20 @@ fn begin<'p>(prover: &mut Prover<'p>, place: usize, least: &Wanted) -> Inquiry<'
         wanted.raise(&prover.influences, state, fidelity);
     }
     let is_ruled_out = is_ruled_out(prover.template, &written.condition);
-    let status = if is_ruled_out { Status::Proved { assumes: false } } else { Status::Near };
     Inquiry {
         place,
         written,
         states,
         wanted,
         plan: Plan::Zones,
-        status,
+        status: if is_ruled_out { Status::Proved { assumes: false } } else { Status::Near },
         violation: None,
         guess: None,
         meets_loop: false,
     }
 }
 
-struct Trial<'a, 'p> {
+struct Inquiries<'a, 'p> {
     prover: &'a mut Prover<'p>,
     all: Vec<Inquiry<'p>>,
     hunt: Option<Hunt>,
@@ -82,7 +81,7 @@ struct Trial<'a, 'p> {
 /// The places in `never` that wait for each search. The smallest comes first.
 type Agenda = BTreeMap<(Slice, Plan), Vec<usize>>;
 
-impl Trial<'_, '_> {
+impl Inquiries<'_, '_> {
     fn decide(&mut self) {
         self.sparing(2, |it| it.search_all(|it| it.status == Status::Near && it.is_undecided()));
         self.sparing(3, |it| it.hunt(Novelty::Pair, FIRST_WALKS));
@@ -120,7 +119,7 @@ impl Trial<'_, '_> {
             self.sparing(2, |it| it.enter(&places, &mut agenda));
             let Some(((slice, plan), alike)) = agenda.pop_first() else { return };
             self.sparing(if agenda.is_empty() { 0 } else { 2 }, |it| {
-                it.search(&slice, plan, &alike)
+                it.search(&slice, plan, &alike);
             });
             places = alike;
         }
@@ -222,7 +221,7 @@ impl Trial<'_, '_> {
         let is_real =
             timed.as_ref().is_some_and(|it| self.confirm(place, &script(it), !is_nearest));
         let condition = &self.all[place].written.condition;
-        let is_exact = Refinement::new(self.prover, slice, condition).is_exact();
+        let is_exact = Refinement::new(self.prover, slice, condition).lacks_nothing();
         self.prover.reserve.spend(self.prover.bulk);
         let is_sure =
             is_exact && holds_at(&self.all[place], graph, at, &graph.is_active(at)) == Some(true);

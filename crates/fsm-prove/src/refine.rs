@@ -79,7 +79,7 @@ impl<'a, 'p> Refinement<'a, 'p> {
     }
 
     /// Whether each way through the slice is one that the states of the whole can go.
-    pub(super) fn is_exact(mut self) -> bool {
+    pub(super) fn lacks_nothing(mut self) -> bool {
         self.add_clocks();
         self.add_neighbours();
         !self.has_more
@@ -147,7 +147,7 @@ impl<'a, 'p> Refinement<'a, 'p> {
         if is_timed && self.wanted.raise(influences, transition.source, Fidelity::Timed) {
             self.has_more = true;
             self.condition.for_each_state_asked(&mut |it| {
-                _ = self.wanted.raise(influences, it, Fidelity::Timed)
+                _ = self.wanted.raise(influences, it, Fidelity::Timed);
             });
         }
     }
@@ -194,7 +194,9 @@ impl<'a, 'p> Refinement<'a, 'p> {
     fn add_own_variables(&mut self) {
         let mut hooks = Vec::new();
         self.condition.for_each_atom(&mut |atom| hooks.extend(hook_of(atom)));
-        hooks.into_iter().for_each(|hook| self.add_variables_in(hook));
+        for hook in hooks {
+            self.add_variables_in(hook);
+        }
     }
 
     fn add_variables_of(&mut self, transition: &Transition) {

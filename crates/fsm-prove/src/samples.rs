@@ -26,7 +26,7 @@ impl Samples {
                 for source in sources {
                     match source {
                         Source::Input(hook) => {
-                            of_inputs[template.input_of(HookId(hook))].extend(&numbers)
+                            of_inputs[template.input_of(HookId(hook))].extend(&numbers);
                         }
                         Source::Field(_) => of_fields.extend(&numbers),
                         Source::Variable(_) | Source::Ticks => others.extend(&numbers),

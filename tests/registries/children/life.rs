@@ -208,10 +208,13 @@ fn cancel_if_running_does_not_mind_if_nobody_is_there() {
 
 #[test]
 fn a_child_that_a_leaving_action_starts_outlives_further_moves_in_the_same_call() {
-    for leaves in ["{ on: go, action: 'summon 8', to: b }", "{ on: go, push: c }"] {
+    let leavers = ["{ on: go, action: 'summon 8', to: b }", "{ on: go, push: c }"];
+    for (leaves, earlier) in leavers.into_iter().flat_map(|it| [(it, 0), (it, 200)]) {
         let mut arena = Arena::new(false);
+        let spare = |it| format!("{{ name: spare{it}, transitions: [{{ on: go, to: a }}] }},");
+        let earlier: String = (0..earlier).map(spare).collect();
         let text = format!(
-            "{{ initial: a, endless: true, allow: [unreachable-state], states: [
+            "{{ initial: a, endless: true, allow: [unreachable-state], states: [{earlier}
                 {{ name: a, transitions: [{leaves}, {{ on: again, push: d }}] }},
                 {{ name: b, transitions: [{{ condition: always, to: a }}] }},
                 {{ name: c, transitions: [{{ condition: always, pop: true, action: ['summon 8', {{ raise: again }}] }}] }},

@@ -9,8 +9,10 @@ use fsm_core::{Cells, StateId, View};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exits {
     states: Range<StateId>,
-    /// The states that were active or paused before it.
-    alive: Box<[StateId]>,
+    /// The states that were active or paused before it: a bit for each of the first, so that most charts allocate nothing,
+    /// and a list of the later ones.
+    first_alive: [u64; 2],
+    later_alive: Box<[StateId]>,
 }
 
 impl Exits {
@@ -18,7 +20,14 @@ impl Exits {
     #[must_use]
     pub fn new(states: Range<StateId>, before: View<'_, dyn Cells + '_>) -> Self {
         let paused = before.paused_leaves().flat_map(|leaf| before.shape.path(leaf));
-        Self { states, alive: before.active().chain(paused).collect() }
+        let (mut first_alive, mut later_alive) = ([0; 2], Vec::new());
+        for state in before.active().chain(paused) {
+            match first_alive.get_mut(state.index() / 64) {
+                Some(bits) => *bits |= 1 << (state.index() % 64),
+                None => later_alive.push(state),
+            }
+        }
+        Self { states, first_alive, later_alive: later_alive.into() }
     }
 
     pub(crate) fn contains(&self, state: StateId) -> bool {
@@ -26,6 +35,9 @@ impl Exits {
     }
 
     pub(crate) fn was_alive(&self, state: StateId) -> bool {
-        state == StateId::ROOT || self.alive.contains(&state)
+        match self.first_alive.get(state.index() / 64) {
+            Some(bits) => state == StateId::ROOT || bits >> (state.index() % 64) & 1 == 1,
+            None => self.later_alive.contains(&state),
+        }
     }
 }

@@ -31,8 +31,8 @@ impl<'a> Lowerer<'a> {
                 ))
             });
             let delays = if this.is_listed(state) { Vec::new() } else { join(delays) };
-            let watched = this.watched(state).into_iter().chain(this.outline_watched(state));
-            let watches = watched.map(Op::Watch).collect();
+            let hooks = this.watched(state).into_iter().chain(this.outline_watched(state));
+            let watches = hooks.map(Op::Watch).collect();
             let of_children = Vec::from_iter(this.timetable(state).map(Op::Await));
             join([when(this.needs_next_tick(state), vec![Op::Poll]), watches, delays, of_children])
         });
