@@ -66,7 +66,7 @@ fn a_computed_delay_is_bounded_by_its_range() {
 
 #[test]
 fn a_bound_is_a_fixed_time() {
-    for bound in [r#""random(1, 9)""#, "4294967296L", "-1"] {
+    for bound in [r#""random(1, 9)""#, "4294967296L", "-1", "0"] {
         let found = check(&brawler(bound, "", "well"));
         assert!(
             found.has_errors() && !rules(&found).contains(&Rule::InvariantViolated),

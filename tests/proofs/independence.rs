@@ -3,7 +3,7 @@
 use fsm_runtime::template::Rule;
 
 use crate::game::Game;
-use crate::text::{assert_clean, each, only, parse};
+use crate::text::{assert_clean, check, each, only, parse};
 
 /// What is added to twelve rings of four states. `#` stands for the number of a region.
 #[derive(Clone, Copy, Default)]
@@ -137,4 +137,26 @@ fn a_way_out_that_always_comes_first_keeps_an_invariant() {
                     { name: late }] }] },
             { name: end, final: true }] }",
     );
+}
+
+#[test]
+fn with_always_and_kept_signals_in_every_region() {
+    assert_decided(Extras {
+        every: "{ condition: always, when: q#, to: k# }",
+        inner: "{ name: k#, defer: { signal: go#, for: 3 }, transitions: [{ after: 4, to: a# }] }",
+        ..Extras::default()
+    });
+}
+
+#[test]
+fn a_step_of_another_region_lets_always_fire_with_no_time_passing() {
+    let text = "{ initial: all, endless: true, never: [{ in: late }], states: [{ name: all, parallel: true, states: [
+        { name: switch, initial: off, states: [{ name: off, transitions: [{ on: flip, to: on }] }, { name: on }] },
+        { name: lamp, initial: dark, states: [
+            { name: dark, transitions: [{ on: arm, when: { in: off }, to: armed }] },
+            { name: armed, transitions: [{ after: 1, to: dark }, { condition: always, when: { in: on }, to: late }] },
+            { name: late, transitions: [{ after: 1, to: dark }] }] }] }] }";
+    let found = check(text);
+    let violation = found.iter().find(|it| it.rule == Rule::InvariantViolated).unwrap();
+    assert_eq!(violation.trace.as_ref().unwrap().script().unwrap(), ["emit arm", "emit flip"]);
 }

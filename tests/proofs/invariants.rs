@@ -87,3 +87,10 @@ fn a_malformed_never_is_one_error() {
         only(rule, &trip("on: go").replace("[{ in: b }]", never));
     }
 }
+
+#[test]
+fn a_stray_key_is_named() {
+    let text = trip("on: go").replace("{ in: b }", "{ in: b, longer_then: 5 }");
+    let found = only(Rule::InvalidCondition, &text).to_string();
+    assert!(found.contains("no key `longer_then`; did you mean `longer_than`?"), "{found}");
+}

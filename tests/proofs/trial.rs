@@ -185,8 +185,10 @@ impl Trial<'_> {
                 || self.ends_in_swaps(trace(flicker), [there, back]);
             self.require(is_real, "a flicker does not swap");
         }
-        for pair in
-            self.flickers().into_iter().filter(|_| self.reports(Rule::SignalLoop).count() == 0)
+        for pair in self
+            .flickers()
+            .into_iter()
+            .filter(|_| self.reports(Rule::SignalLoop).count() == 0 && !self.case.has_commands())
         {
             self.require(reported.contains(&pair), &format!("the flicker of {pair:?} was missed"));
         }

@@ -206,13 +206,17 @@ fn a_raised_signal_without_room_is_reported() {
 #[test]
 fn a_step_in_another_region_tries_always() {
     let text = "{ initial: both, endless: true, never: [{ in: late }], states: [{ name: both, parallel: true, states: [
-        { name: left, initial: a, states: [
-            { name: a, transitions: [{ condition: always, when: is_ready, to: late }] },
+        { name: left, initial: off, states: [
+            { name: off, transitions: [{ on: arm, when: { not: is_ready }, to: a }] },
+            { name: a, transitions: [{ after: 1, to: off }, { condition: always, when: is_ready, to: late }] },
             { name: late, transitions: [{ after: 1, to: a }] }] },
         { name: right, transitions: [{ on: poke, internal: true, action: note }] }] }] }";
     let found = check(text);
     assert_eq!(rules(&found), [Rule::InvariantViolated], "{found}");
-    assert_eq!(found[0].trace.as_ref().unwrap().script().unwrap(), ["set is_ready", "emit poke"]);
+    assert_eq!(
+        found[0].trace.as_ref().unwrap().script().unwrap(),
+        ["emit arm", "set is_ready", "emit poke"]
+    );
 }
 
 fsm! {
@@ -309,4 +313,22 @@ fn what_is_too_large_says_why_and_takes_a_budget_of_its_own() {
     assert!(found[0].to_string().contains("`budget: 10000`"), "{found}");
     assert!(check_within(&dial("budget: 50000,"), 1_000).is_empty());
     assert_eq!(rules(&check(&dial("budget: 0,"))), [Rule::InvalidField]);
+}
+
+#[test]
+fn a_violation_that_takes_a_counter_and_a_long_delay_is_found() {
+    let text = r#"{ initial: all, endless: true, signals: { hit: { damage: int } }, private: [died],
+        vars: { hp: { start: 5, range: [0, 5] }, stun: { start: 10, range: [10, 40] } },
+        never: [{ all: [{ in: dead }, { in: tired }] }], states: [{ name: all, parallel: true, states: [
+        { name: body, initial: well, states: [
+            { name: well, transitions: [{ on: hit, if: "damage > 2", action: [{ set: "hp -= 1" }, { set: "stun = damage * 5" }], to: stunned }] },
+            { name: stunned, transitions: [{ condition: always, if: "hp == 0", action: { raise: died }, to: dead }, { after: "stun", to: rising }] },
+            { name: rising, transitions: [{ after: 50, to: well }] },
+            { name: dead, transitions: [{ after: 300, action: { set: "hp = 5" }, to: well }] }] },
+        { name: buff, initial: plain, states: [
+            { name: plain, transitions: [{ on: potion, when: { in: well }, to: rage }] },
+            { name: rage, transitions: [{ after: 600, to: tired }, { on: died, to: plain }] },
+            { name: tired, transitions: [{ after: 20, to: plain }] }] }] }] }"#;
+    let script = script_of_only(Rule::InvariantViolated, text);
+    assert_eq!(script.iter().filter(|it| it.starts_with("emit hit")).count(), 5, "{script:?}");
 }

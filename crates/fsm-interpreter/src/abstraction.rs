@@ -41,6 +41,8 @@ pub struct Abstraction<'a> {
 pub enum Question {
     /// Something about a hidden state, or an untimed one's delay.
     Hidden,
+    /// Whether this signal stands for any that only moves hidden states.
+    IsStandIn,
     /// Whether a hidden lane holds one of these states.
     In(u32, Range<u32>),
     /// A comparison of a field, or of an input, which here goes by its place in `reads`.

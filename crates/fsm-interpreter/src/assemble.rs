@@ -329,6 +329,7 @@ impl Assembler<'_> {
                 }
                 None => self.hook(hook),
             },
+            Test::IsStandIn => return self.ask(Question::IsStandIn, then, otherwise),
             Test::Unknown => return self.ask(Question::Hidden, then, otherwise),
             Test::In { lane, ref states } if self.is_hidden_lane[lane as usize] => {
                 return self.ask(Question::In(lane, states.clone()), then, otherwise);

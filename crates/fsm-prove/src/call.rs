@@ -74,6 +74,7 @@ impl<'a> Call<'a> {
         } else {
             self.words = unstarted(self.interpreter, self.slice);
         }
+        self.oracle.is_stand_in = kind == Kind::StandIn;
         self.run(kind);
         if let Some(bound) = self.slice.bound {
             self.time_bound(bound);

@@ -15,6 +15,8 @@ use crate::zone::{LENGTH, Zone};
 
 /// With more ways through one call than this, it is cheaper to keep what is being guessed.
 const MOST_GUESSED_WAYS: usize = 256;
+/// One that does not settle takes far longer, and counts as this many.
+const WAYS_IN_A_LOOP: usize = 64;
 
 /// Is told of the first place of each configuration, and may end the search.
 pub(super) type IsEnough<'a> = &'a mut dyn FnMut(&Graph, usize, &mut Fuel) -> bool;
@@ -111,12 +113,14 @@ impl<'a> Search<'a> {
         let polls = graph.interpreter.waits(&configuration.words, |_, _| has_delay = true);
         // Nothing is known of what a hidden region waits for.
         let tick = (polls || has_delay || self.has_hidden).then_some(Kind::Tick);
-        signals.into_iter().map(Kind::Signal).chain(tick).collect()
+        let stand_in = graph.slice.links.stand_in.map(|_| Kind::StandIn);
+        signals.into_iter().map(Kind::Signal).chain(tick).chain(stand_in).collect()
     }
 
     /// Makes a call in every way that it can go. Tells whether that was finished.
     fn try_all(&mut self, from: Option<usize>, kind: Kind) -> bool {
-        for _ in 0..if self.graph.slice.is_tentative { MOST_GUESSED_WAYS } else { usize::MAX } {
+        let mut ways = 0;
+        while !(self.graph.slice.is_tentative && (self.is_partial || ways >= MOST_GUESSED_WAYS)) {
             let graph = &self.graph;
             let before = from.map(|from| (graph.configuration(from), &graph.places[from].zone));
             if !self.call.make(before, kind, self.fuel) || !self.arrive(from, kind) {
@@ -125,6 +129,7 @@ impl<'a> Search<'a> {
             if !self.call.oracle.choices.advance() {
                 return true;
             }
+            ways += if self.call.status.fault().is_some() { WAYS_IN_A_LOOP } else { 1 };
         }
         false
     }
@@ -205,6 +210,7 @@ impl<'a> Search<'a> {
             caveat: answers.caveat,
             is_partial: answers.is_partial,
             conditions: graph.conditions.add(&answers.conditions),
+            probes: graph.probes.add(&answers.probes),
             bounds: graph.bounds.add(&answers.bounds),
             fired: graph.fired.add(&call.fired),
             fault: call.status.fault(),

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use fsm_core::{Fault, Input, SignalId, StateId, TransitionId, View};
+use fsm_expression::Probe;
 use fsm_interpreter::{Interpreter, Words};
 use fsm_template::Caveat;
 
@@ -30,6 +31,8 @@ pub(super) struct Place {
 pub(super) enum Kind {
     Start,
     Signal(SignalId),
+    /// Any signal that only moves hidden states.
+    StandIn,
     Tick,
     /// One tick or more, each of which leaves the configuration as it is.
     Wait,
@@ -40,6 +43,7 @@ impl Kind {
         match self {
             Self::Start => Input::Start,
             Self::Signal(signal) => Input::Signal(signal),
+            Self::StandIn => Input::Signal(&SignalId(0)),
             Self::Tick | Self::Wait => Input::Tick,
         }
     }
@@ -63,6 +67,8 @@ pub(super) struct Move {
     pub(super) is_partial: bool,
     /// The first answer to each condition that was asked.
     pub(super) conditions: List,
+    /// The answers about inputs and fields.
+    pub(super) probes: List,
     /// What the delays were told.
     pub(super) bounds: List,
     /// Each transition that fires, once.
@@ -82,6 +88,7 @@ pub(super) struct Graph {
     pub(super) places: Vec<Place>,
     pub(super) moves: Vec<Move>,
     pub(super) conditions: Lists<(usize, bool)>,
+    pub(super) probes: Lists<(Probe, bool)>,
     pub(super) bounds: Lists<Bound>,
     pub(super) fired: Lists<TransitionId>,
     pub(super) origins: Lists<usize>,
@@ -93,7 +100,7 @@ pub(super) struct Graph {
 
 impl Graph {
     pub(super) fn new(slice: Slice, interpreter: Rc<Interpreter>) -> Self {
-        let (places, moves, conditions, bounds, fired, origins) = Default::default();
+        let (places, moves, conditions, probes, bounds, fired, origins) = Default::default();
         Self {
             slice,
             interpreter,
@@ -101,6 +108,7 @@ impl Graph {
             places,
             moves,
             conditions,
+            probes,
             bounds,
             fired,
             origins,

@@ -76,6 +76,7 @@ impl Wanted {
             if now == tried && needed.is_empty() {
                 let links = Links {
                     contested: pass.contested(&tried, influences),
+                    stand_in: pass.stand_in(&tried),
                     is_heard: pass.is_heard,
                     tried,
                 };
@@ -216,9 +217,8 @@ impl<'a> Pass<'a> {
     fn matters(&self, transition: &Transition, influences: &Influences<'_>) -> bool {
         let template = self.template;
         let is_noticed = match transition.trigger {
-            Trigger::Signal(signal) => self.is_restless || self.is_claimed[signal.index()],
-            Trigger::Done => self.is_restless,
-            Trigger::Always => self.is_restless || self.has_wide_always,
+            Trigger::Signal(signal) => self.is_claimed[signal.index()],
+            Trigger::Always => self.has_wide_always,
             _ => false,
         };
         let mut reach = transition.domain().into_iter().chain(transition.reset);
@@ -257,6 +257,17 @@ impl<'a> Pass<'a> {
         let keepers =
             deferrals.filter(|(it, _)| self.is_heard[it.signal.index()]).map(|(it, _)| it.state);
         always.chain(keepers).filter(|&state| self.wanted.is_hidden(state)).collect()
+    }
+
+    /// One to stand for the signals that are left out, if it matters that they are steps. Within a call it does not, since a
+    /// guard that a later try would pass can be guessed to pass at once.
+    fn stand_in(&self, tried: &[bool]) -> Option<TransitionId> {
+        let is_signal =
+            |&id: &TransitionId| matches!(self.template.transition(id).trigger, Trigger::Signal(_));
+        self.template
+            .transition_ids()
+            .filter(|id| self.is_restless && !tried[id.index()])
+            .find(is_signal)
     }
 
     /// By transition, whether one that is left out could be chosen in its place, or ahead of it.

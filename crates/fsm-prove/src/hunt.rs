@@ -1,8 +1,9 @@
 //! Looking for ways to some goals by playing the machine. It proves nothing, and finds most of what there is.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
-use fsm_core::{Fields, SignalId, mix};
+use fsm_core::{Fields, SignalId, StateId, mix};
+use fsm_template::ast::Template;
 use fsm_template::{Caveat, UNCOUNTED};
 
 use crate::fuel::price;
@@ -37,8 +38,10 @@ pub(super) struct Hunt {
     pub(super) found: Vec<(Goal, Vec<Action>)>,
     nodes: Vec<Node>,
     /// The nodes to go on from, by their novelty.
-    waiting: [VecDeque<usize>; 3],
+    waiting: [VecDeque<usize>; 4],
     seen: Seen,
+    /// Each set of lanes that a goal asks about.
+    groups: Vec<Vec<usize>>,
     samples: Samples,
     draws: u64,
 }
@@ -48,7 +51,10 @@ impl Hunt {
     pub(super) fn new(player: &mut Player<'_>, goals: Vec<Goal>) -> Option<Self> {
         let (found, nodes, waiting) = Default::default();
         let (seen, samples) = (Seen::new(), Samples::new(player.template));
-        let mut hunt = Self { goals, found, nodes, waiting, seen, samples, draws: 0 };
+        let groups: BTreeSet<_> =
+            goals.iter().map(|&it| lanes_of(player, it)).filter(|it| it.len() > 1).collect();
+        let groups = groups.into_iter().collect();
+        let mut hunt = Self { goals, found, nodes, waiting, seen, groups, samples, draws: 0 };
         hunt.prepare(player);
         let game = player.start()?;
         hunt.visit(player, None, &[], &game, Novelty::Pair);
@@ -225,7 +231,7 @@ impl Hunt {
         {
             return None;
         }
-        let (facts, none) = (Facts::of(player, game), Facts::default());
+        let (facts, none) = (Facts::of(player, game, &self.groups), Facts::default());
         let before = from.map_or(&none, |it| &self.nodes[it].facts);
         let (novelty, work) = self.seen.note(&facts, before);
         let novelty =
@@ -262,17 +268,8 @@ impl Hunt {
 
     /// Of a few nodes, the one that has the most of the states that some goal asks about.
     fn pick_start(&mut self, player: &mut Player<'_>) -> usize {
-        let (template, goal, mut states) =
-            (player.template, self.draw(self.goals.len()), Vec::new());
-        match self.goals[goal] {
-            Goal::Broken(it) => {
-                template.never[it].condition.for_each_state_asked(&mut |it| states.push(it));
-            }
-            Goal::Fired(it) => {
-                states.push(template.transition(it).source);
-                template.transition(it).for_each_state_asked(&mut |it| states.push(it));
-            }
-        }
+        let goal = self.draw(self.goals.len());
+        let mut states = states_of(player.template, self.goals[goal]);
         // Each of the states gets its turn to come first.
         let favourite = self.draw(states.len().max(1));
         states.extend(states.get(favourite).copied());
@@ -319,6 +316,29 @@ impl Hunt {
             }
         }
     }
+}
+
+fn states_of(template: &Template, goal: Goal) -> Vec<StateId> {
+    let mut states = Vec::new();
+    match goal {
+        Goal::Broken(it) => {
+            template.never[it].condition.for_each_state_asked(&mut |it| states.push(it));
+        }
+        Goal::Fired(it) => {
+            states.push(template.transition(it).source);
+            template.transition(it).for_each_state_asked(&mut |it| states.push(it));
+        }
+    }
+    states
+}
+
+fn lanes_of(player: &Player<'_>, goal: Goal) -> Vec<usize> {
+    let shape = player.interpreter.chart().shape();
+    let lanes: BTreeSet<_> = states_of(player.template, goal)
+        .into_iter()
+        .map(|it| shape.node(it).lane as usize)
+        .collect();
+    lanes.into_iter().collect()
 }
 
 /// The way from the start to a node, and on from there.

@@ -74,6 +74,7 @@ impl Inquiry<'_> {
         let lead = format!("whether {subject} can hold{how_long} was not decided");
         let checked = if longer_than.is_some() { "" } else { " to have it checked at run time" };
         let allow = format!("add `allow: [unproven]` inside its braces{checked}");
+        let share = if prover.template.never.len() > 1 { "its share of " } else { "" };
         let problem = |message| Diagnostic::new(Rule::Unproven, span, message);
         Some(match self.guess.clone() {
             Some(trace) => {
@@ -81,12 +82,11 @@ impl Inquiry<'_> {
                     "try these steps with other values in `fsm run`; if none lead there, {allow}"
                 ))
             }
-            None => problem(format!("{lead} in {steps} steps{}", self.burden(prover))).with_help(
-                format!(
+            None => problem(format!("{lead} in {share}{steps} steps{}", self.burden(prover)))
+                .with_help(format!(
                     "give the template `budget: {}`, or {allow}",
                     steps.saturating_mul(10).min(10_000_000)
-                ),
-            ),
+                )),
         })
     }
 

@@ -84,12 +84,16 @@ type Agenda = BTreeMap<(Slice, Plan), Vec<usize>>;
 impl Inquiries<'_, '_> {
     fn decide(&mut self) {
         self.sparing(2, |it| it.search_all(|it| it.status == Status::Near && it.is_undecided()));
-        self.sparing(3, |it| it.hunt(Novelty::Pair, FIRST_WALKS));
+        self.sparing(3, |it| it.hunt(Novelty::Value, FIRST_WALKS));
         self.sparing(3, |it| it.hunt(Novelty::Detail, FIRST_WALKS));
         for inquiry in
             self.all.iter_mut().filter(|it| it.status == Status::Stuck && it.guess.is_none())
         {
             inquiry.status = Status::Far;
+            // Guesses multiply the turns of a loop, so there the whole is cheaper.
+            if inquiry.meets_loop {
+                inquiry.wanted.states.fill(Fidelity::Timed);
+            }
         }
         self.sparing(1, |it| it.search_all(|it| it.status != Status::Stuck && it.is_undecided()));
         self.hunt(Novelty::Pair, LAST_WALKS);

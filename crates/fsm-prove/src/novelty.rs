@@ -16,7 +16,9 @@ const BITS: u64 = 1 << 22;
 pub(super) enum Novelty {
     /// Two states meet for the first time, or a variable has a new value.
     Pair,
-    /// A state meets a value, or a delay that is new, nearly due or overdue.
+    /// A state meets a value, or the states that a goal asks about do together. Going on from there is what runs a counter down.
+    Value,
+    /// A state meets a delay that is new, nearly due or overdue.
     Detail,
     /// Its states have not all been active together.
     Whole,
@@ -26,12 +28,14 @@ pub(super) enum Novelty {
 #[derive(Clone, Default)]
 pub(super) struct Facts {
     states: Vec<u64>,
+    /// For each group of lanes that a goal asks about, all of their states together.
+    groups: Vec<u64>,
     values: Vec<u64>,
     timers: Vec<u64>,
 }
 
 impl Facts {
-    pub(super) fn of(player: &mut Player<'_>, game: &Game) -> Self {
+    pub(super) fn of(player: &mut Player<'_>, game: &Game, groups: &[Vec<usize>]) -> Self {
         let (interpreter, generator, mut facts) =
             (&player.interpreter, player.generator(), Self::default());
         let (lanes, clocks) =
@@ -46,7 +50,11 @@ impl Facts {
                 facts.values.push(join(word as u64, value));
             }
         }
-        player.fuel.spend(price::QUERY + 3 * game.words.len());
+        let together = |lanes: &Vec<usize>| {
+            lanes.iter().fold(3, |all, &it| join(all, join(it as u64, game.words[it])))
+        };
+        facts.groups.extend(groups.iter().map(together));
+        player.fuel.spend(price::QUERY + 3 * game.words.len() + price::INSTRUCTION * groups.len());
         player.timers(game, |clock, elapsed, wait| {
             let phase = match wait.saturating_sub(elapsed) {
                 _ if clock >= game.words.len() => {
@@ -103,15 +111,21 @@ impl Seen {
                 .states
                 .iter()
                 .for_each(|&other| note(join(state.min(other), state.max(other)), Novelty::Pair));
-            facts
-                .values
-                .iter()
-                .chain(&facts.timers)
-                .for_each(|&it| note(join(state, it), Novelty::Detail));
+            facts.values.iter().for_each(|&it| note(join(state, it), Novelty::Value));
+            facts.timers.iter().for_each(|&it| note(join(state, it), Novelty::Detail));
         }
         for &value in facts.values.iter().filter(|it| !before.values.contains(it)) {
             note(value, Novelty::Pair);
-            facts.states.iter().for_each(|&state| note(join(state, value), Novelty::Detail));
+            facts
+                .states
+                .iter()
+                .chain(&facts.groups)
+                .for_each(|&state| note(join(state, value), Novelty::Value));
+        }
+        for (place, &group) in facts.groups.iter().enumerate() {
+            if before.groups.get(place) != Some(&group) {
+                facts.values.iter().for_each(|&it| note(join(group, it), Novelty::Value));
+            }
         }
         for &timer in facts.timers.iter().filter(|it| !before.timers.contains(it)) {
             facts.states.iter().for_each(|&state| note(join(state, timer), Novelty::Detail));

@@ -18,7 +18,7 @@ use crate::zone::{Bound, ZERO, Zone};
 const LIVELY: u32 = 8;
 
 /// Only the latest comparisons of one name have to agree.
-const MOST_PROBES: usize = 8;
+pub(super) const MOST_PROBES: usize = 8;
 
 /// A way through the questions of one call. Running the call again after each
 /// [`advance`](Self::advance) goes every way.
@@ -55,6 +55,8 @@ impl Choices {
 pub(super) struct Answers {
     /// The first answer to each condition that was asked.
     pub(super) conditions: Vec<(usize, bool)>,
+    /// The answers about inputs, and about the fields of the caller's signal.
+    pub(super) probes: Vec<(Probe, bool)>,
     pub(super) bounds: Vec<Bound>,
     pub(super) caveat: Option<Caveat>,
     /// Whether a way that the machine could have gone was passed over.
@@ -101,6 +103,8 @@ pub(super) struct Oracle<'a> {
     pub(super) zone: Zone,
     pub(super) answers: Answers,
     pub(super) meter: Meter,
+    /// Whether the next signal stands for one that only moves hidden states.
+    pub(super) is_stand_in: bool,
     /// Each condition's latest answer, and how many actions had run by then.
     latest: Box<[Option<(bool, u64)>]>,
     /// The numbers of the questions that this call has guessed.
@@ -128,6 +132,7 @@ impl<'a> Oracle<'a> {
             answers: Answers::default(),
             meter: Meter::new(Fuel::new(0)),
             latest: vec![None; conditions.texts.len()].into(),
+            is_stand_in: false,
             guessed: Vec::new(),
             lanes: Vec::new(),
             probes: Vec::new(),
@@ -142,6 +147,7 @@ impl<'a> Oracle<'a> {
             self.latest[condition] = None;
         }
         self.answers.bounds.clear();
+        self.answers.probes.clear();
         self.guessed.clear();
         self.lanes.clear();
         self.probes.clear();
@@ -287,6 +293,7 @@ impl Hooks for Oracle<'_> {
     fn ask(&mut self, number: usize, question: &Question) -> bool {
         self.meter.work += price::INSTRUCTION;
         match *question {
+            Question::IsStandIn => std::mem::take(&mut self.is_stand_in),
             Question::Hidden => self.guess(number, Some(false)),
             Question::In(lane, ref states) => self.is_in(number, lane, states),
             Question::Probe(probe) => {
@@ -294,6 +301,9 @@ impl Hooks for Oracle<'_> {
                 let answer =
                     self.implied(probe).unwrap_or_else(|| self.guess(number, Some(in_script)));
                 self.probes.push((probe, answer, self.actions));
+                let is_scripted = self.signals == 0
+                    || matches!(probe.source, Source::Input(_)) && self.signals <= LIVELY;
+                self.answers.probes.extend(is_scripted.then_some((probe, answer)));
                 self.note_script(Some(in_script), answer)
             }
             Question::Expression(in_script) => {

@@ -186,7 +186,9 @@ impl<'a, 'p> Refinement<'a, 'p> {
             .iter()
             .filter(|it| it.domain().is_some_and(|it| self.slice.moves(it)));
         leavers.map(|it| it.source).collect::<Vec<_>>().into_iter().for_each(|it| self.show(it));
-        if !self.has_more && (awaits_done || links.contested.contains(&true)) {
+        if !self.has_more
+            && (awaits_done || links.stand_in.is_some() || links.contested.contains(&true))
+        {
             template.state_ids().for_each(|state| self.show(state));
         }
     }

@@ -61,7 +61,7 @@ impl Samples {
     }
 }
 
-fn float(number: Number) -> Option<f64> {
+pub(super) fn float(number: Number) -> Option<f64> {
     number.as_int().map(to_float).or(number.as_float()).filter(|it| it.is_finite())
 }
 
@@ -74,7 +74,7 @@ fn collect(expression: &Expression, numbers: &mut Vec<f64>, sources: &mut Vec<So
 }
 
 /// The first few numbers, with one between each two and one beyond each end.
-fn spread(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(super) fn spread(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut points = vec![0.0];
     for number in numbers {
         if points.len() <= MOST && !points.contains(&number) {

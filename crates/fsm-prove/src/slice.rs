@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fsm_core::StateId;
+use fsm_core::{StateId, TransitionId};
 use fsm_interpreter::{Abstraction, Interpreter, Tracking};
 use fsm_template::ast::{Action, Template};
 use fsm_template::{Chart, Fidelity, Outline, lower_outline};
@@ -30,6 +30,7 @@ pub(super) struct Links {
     /// By transition, as in an [`Outline`].
     pub(super) tried: Vec<bool>,
     pub(super) contested: Vec<bool>,
+    pub(super) stand_in: Option<TransitionId>,
     /// By signal.
     pub(super) is_heard: Vec<bool>,
 }
@@ -52,6 +53,7 @@ impl Slice {
         let links = Links {
             tried: template.transitions.iter().map(|it| moves(it.source)).collect(),
             contested: vec![false; template.transitions.len()],
+            stand_in: None,
             is_heard: vec![true; template.signals.len()],
         };
         Self::new(states.collect(), vec![Tracking::Free; template.variables.len()].into(), links)
@@ -78,9 +80,10 @@ impl Slice {
     }
 
     pub(super) fn assemble(&self, chart: &Chart, is_concrete: bool) -> Interpreter {
-        let (Self { states, variables, .. }, Links { tried, contested, is_heard }) =
+        let (Self { states, variables, .. }, Links { tried, contested, stand_in, is_heard }) =
             (self, &*self.links);
-        let outline = lower_outline(chart, Outline { states, tried, contested });
+        let outline =
+            lower_outline(chart, Outline { states, tried, contested, stand_in: *stand_in });
         Interpreter::new(outline, Abstraction { states, variables, is_heard, is_concrete })
     }
 

@@ -1,11 +1,16 @@
 //! From moves, which stand for many lengths of waiting, to one script.
 
-use fsm_core::{Fields, TransitionId};
+use std::cmp::Reverse;
+
+use fsm_core::{Fields, Number, TransitionId, Type};
+use fsm_expression::{Probe, Source};
 use fsm_template::{Caveat, Trace};
 
 use crate::fuel::price;
 use crate::graph::{Graph, Kind, Move};
+use crate::oracle::MOST_PROBES;
 use crate::prover::Prover;
+use crate::samples::{float, spread};
 use crate::script::Action;
 use crate::zone::{LENGTH, ZERO, Zone};
 
@@ -45,16 +50,44 @@ impl Prover<'_> {
         self.reserve.spend(moves.iter().map(|step| cost(graph, step, has_waits)).sum());
         let counts = if has_waits { counts(graph, &moves)? } else { vec![1; moves.len()] };
         let mut passes = vec![false; self.conditions.texts.len()];
+        let mut inputs = vec![0.0; self.template.inputs.len()];
         let actions = |(step, count): (&'g Move, u64)| {
             let told = graph.conditions[step.conditions].iter();
             let changes =
                 told.filter(|&&(it, answer)| std::mem::replace(&mut passes[it], answer) != answer);
+            let (probes, mut fields, mut readings) =
+                (&graph.probes[step.probes], Fields::default(), Vec::new());
+            for &(Probe { source, ty, .. }, _) in probes {
+                match source {
+                    Source::Field(place) => {
+                        fields[place] =
+                            fitting(probes, source, Number::from_bits(ty, fields[place])).bits();
+                    }
+                    Source::Input(input) => {
+                        let value = fitting(probes, source, inputs[input].into());
+                        if let Number::Float(new) = value
+                            && value != inputs[input].into()
+                        {
+                            inputs[input] = new;
+                            readings.push(Action::Input(input, new));
+                        }
+                    }
+                    Source::Variable(_) | Source::Ticks => {}
+                }
+            }
             let call = match step.kind {
-                Kind::Start => None,
-                Kind::Signal(signal) => Some(Action::Emit(signal, Fields::default())),
+                Kind::Start | Kind::StandIn => None,
+                Kind::Signal(signal) => Some(Action::Emit(signal, fields)),
                 Kind::Tick | Kind::Wait => Some(Action::Tick(count)),
             };
-            (step, changes.map(|&(it, answer)| Action::Set(it, answer)).chain(call).collect())
+            (
+                step,
+                changes
+                    .map(|&(it, answer)| Action::Set(it, answer))
+                    .chain(readings)
+                    .chain(call)
+                    .collect(),
+            )
         };
         Some(moves.into_iter().zip(counts).map(actions).collect())
     }
@@ -73,6 +106,9 @@ impl Prover<'_> {
             let mut fired = player.fired.clone();
             for (step, actions) in timed {
                 let before = player.copy(&game);
+                if step.kind == Kind::StandIn {
+                    fired.clear();
+                }
                 for &action in actions.iter().filter(|_| step.kind != Kind::Start) {
                     fired = player.fired_by(&mut game, action)?;
                 }
@@ -97,6 +133,20 @@ impl Prover<'_> {
             None
         })
     }
+}
+
+/// A value that gives as many as it can of the first answers about a name. `usual` is preferred.
+fn fitting(probes: &[(Probe, bool)], source: Source, usual: Number) -> Number {
+    let told = || probes.iter().filter(|it| it.0.source == source).take(MOST_PROBES);
+    let round = spread(told().filter_map(|it| float(it.0.constant))).into_iter().map(Number::Float);
+    let round = round.filter(|_| usual.ty() == Type::Float);
+    let values = round
+        .chain(told().flat_map(|it| it.0.neighbours()))
+        .filter_map(|it| it.to_type(usual.ty()));
+    let fits = |&value: &Number| {
+        Reverse(told().take_while(|(it, answer)| it.holds(value) == *answer).count())
+    };
+    [usual].into_iter().chain(values).min_by_key(fits).unwrap_or(usual)
 }
 
 pub(super) fn script(timed: &Timed<'_>) -> Vec<Action> {

@@ -259,6 +259,8 @@ pub enum Test {
     Tree(TreeTest),
     /// Something that an [outline](crate::Outline) has left out, and so may go either way.
     Unknown,
+    /// Whether, in an outline, this signal stands for any that only moves what has been left out.
+    IsStandIn,
 }
 
 /// An operation that only behaviors need. What a node says is kept in [`fsm_core::Frame::progress`].

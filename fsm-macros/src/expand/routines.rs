@@ -421,7 +421,7 @@ impl<'a> Printer<'a> {
             Test::Offer(transition) => {
                 call(&quote!(self.run.offer), &self.expander.transition_id(transition))
             }
-            Test::Unknown => unreachable!("only an outline has this"),
+            Test::Unknown | Test::IsStandIn => unreachable!("only an outline has these"),
             Test::WillExit(state) => {
                 call(&quote!(self.run.will_exit), &self.expander.state_id(state))
             }

@@ -2,10 +2,10 @@
 
 use fsm_core::{StateId, TransitionId};
 
-use super::blocks::when;
+use super::blocks::{first, when};
 use super::lowerer::Lowerer;
 use crate::ast::{Delay, HookId};
-use crate::ir::{Block, Test, Timer, Wait};
+use crate::ir::{Block, Op, Test, Timer, Wait};
 
 /// A delay of this many ticks or more is too long to count, and can be due at any time.
 pub const UNCOUNTED: u64 = 1 << 32;
@@ -32,6 +32,8 @@ pub struct Outline<'a> {
     pub tried: &'a [bool],
     /// By transition, whether one that is not there may win over it.
     pub contested: &'a [bool],
+    /// One that is not there, and stands for all such. They matter only as `always` and kept signals are tried after them.
+    pub stand_in: Option<TransitionId>,
 }
 
 impl Lowerer<'_> {
@@ -57,6 +59,14 @@ impl Lowerer<'_> {
     pub(super) fn unless_beaten(&self, id: TransitionId, block: Block) -> Block {
         let is_contested = self.outline.is_some_and(|it| it.contested[id.index()]);
         if is_contested { when(!Test::Unknown, block) } else { block }
+    }
+
+    /// What handles a signal, unless that stands for a step of what has been left out.
+    pub(super) fn unless_stand_in(&self, block: Block) -> Block {
+        match self.outline.and_then(|it| it.stand_in) {
+            Some(id) => first(vec![(Test::IsStandIn, vec![Op::Take(id)])], block),
+            None => block,
+        }
     }
 
     /// The least and the greatest that a transition's delay can be, if it is an expression, as far as those say anything.

@@ -36,7 +36,8 @@ impl<'a> Lowerer<'a> {
             };
             (state.0..state.0 + 1, block)
         });
-        switch(0, arms)
+        let block = switch(0, arms);
+        self.unless_stand_in(block)
     }
 
     pub(super) fn dones(&mut self) -> Vec<(StateId, Block)> {

@@ -1,13 +1,16 @@
 //! Reading `never` and `budget`.
 
+use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Condition, Delay, Invariant};
 use crate::lower::UNCOUNTED;
-use crate::{Compound, Rule, Value};
+use crate::{Compound, Diagnostic, Rule, Value};
 
 /// What may stand beside the condition.
 const KEYS: [&str; 3] = ["name", "longer_than", "allow"];
+
+const HELP: &str = "it has one of `in`, `tag`, `if`, `not`, `all` and `any`, and may have `name`, `longer_than` and `allow`";
 
 /// A build should end within minutes.
 const MOST_STEPS: i64 = 10_000_000;
@@ -21,8 +24,12 @@ impl<'a> Reader<'a> {
         }
         self.template.budget = fields.get("budget").and_then(|value| {
             let steps = as_whole(value).filter(|it| (1..=MOST_STEPS).contains(it));
-            let expected = format!("a number of steps, from 1 to {MOST_STEPS}");
-            steps.map(i64::cast_unsigned).or_else(|| self.expected(value, "`budget`", &expected))
+            if steps.is_none() {
+                let message =
+                    format!("`budget` must be a whole number of steps, from 1 to {MOST_STEPS}");
+                self.report(Diagnostic::new(Rule::InvalidField, &value.span, message));
+            }
+            steps.map(i64::cast_unsigned)
         });
     }
 
@@ -48,6 +55,23 @@ impl<'a> Reader<'a> {
         let condition = match value.as_compound() {
             Some(fields) => {
                 let operators = fields.iter().filter(|it| !KEYS.contains(&it.key.as_str()));
+                if let Some(stray) = operators
+                    .clone()
+                    .find(|it| !OPERATORS.contains(&it.key.as_str()) && fields.iter().count() > 1)
+                {
+                    let nearest =
+                        self.suggester.nearest(&stray.key, KEYS.into_iter().chain(OPERATORS));
+                    let problem = Diagnostic::new(
+                        Rule::InvalidCondition,
+                        &stray.key_span,
+                        format!("an invariant has no key `{}`", stray.key),
+                    );
+                    self.report(problem.with_help(HELP).with_suggestion(nearest));
+                    return None;
+                }
+                if operators.clone().next().is_none() {
+                    return self.untriggered(&value.span, "this invariant has no condition", HELP);
+                }
                 self.only_operator(operators, &value.span, site)
             }
             None => self.condition(value, site),
@@ -62,17 +86,20 @@ impl<'a> Reader<'a> {
         }
         self.template.hooks.truncate(hooks);
         let message = "a condition in `never` can only be about which states are active, and the template's variables";
-        let help = "build it from `in`, `tag`, `if`, `not`, `all` and `any`";
+        let help = "build it from `in`, `tag`, `not`, `all`, `any`, and an `if` that reads only variables and parameters";
         self.untriggered(&value.span, message, help)
     }
 
     fn bound(&mut self, value: &Value, site: Site) -> Option<u64> {
         let hooks = self.template.hooks.len();
-        if let Delay::Fixed(ticks @ ..UNCOUNTED) = self.delay(value, site)? {
+        // A delay of 0 is read as 1.
+        if let Delay::Fixed(ticks @ ..UNCOUNTED) = self.delay(value, site)?
+            && as_whole(value) != Some(0)
+        {
             return Some(ticks);
         }
         self.template.hooks.truncate(hooks);
-        let message = "`longer_than` must be a fixed time of less than 2^32 ticks";
+        let message = "`longer_than` must be a fixed time, of at least 1 tick and less than 2^32";
         self.untriggered(&value.span, message, "write a number, a parameter or `{ seconds: 1.5 }`")
     }
 }
