@@ -331,4 +331,5 @@ fn a_violation_that_takes_a_counter_and_a_long_delay_is_found() {
             { name: tired, transitions: [{ after: 20, to: plain }] }] }] }] }"#;
     let script = script_of_only(Rule::InvariantViolated, text);
     assert_eq!(script.iter().filter(|it| it.starts_with("emit hit")).count(), 5, "{script:?}");
+    assert_eq!(paths(&parse(text), Budget::default()).unwrap().undecided, [0; 0]);
 }

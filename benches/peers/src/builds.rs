@@ -71,7 +71,7 @@ pub(crate) fn warn_hero() -> f64 {
 
 fn added_to_hero(before: &str, after: &str) -> f64 {
     let crates = [("hero-before", before), ("hero-after", after)]
-        .map(|(name, keys)| Crate::ours(name, BARE, hero(keys)));
+        .map(|(name, keys)| Crate::ours(name, "", hero(keys)));
     let [before, after] = again(&crates, "check", 11);
     after - before
 }
@@ -208,7 +208,7 @@ fn hero(keys: &str) -> String {
         "#![allow(dead_code)] mod chart {{ {chart} }}
         struct Controls {{ stick: bool, ground: bool }}
         struct World {{ entries: [u64; 35] }}
-        impl World {{ fn controls(&self, entity: u32) -> Controls {{ Controls {{ stick: entity > 0, ground: true }} }} }}
+        impl World {{ fn controls(&self, entity: Option<u32>) -> Controls {{ Controls {{ stick: entity.is_some(), ground: true }} }} }}
         fn main() {{}}"
     )
 }

@@ -39,7 +39,9 @@ impl Cover {
     pub(super) fn find(prover: &mut Prover<'_>) -> Self {
         let fates = vec![Fate::Undecided; prover.template.transitions.len()];
         let mut cover = Self { fates, paths: Vec::new(), guesses: Vec::new() };
+        let spared = prover.reserve.split_off(2);
         prover.sparing(2, |prover| cover.add_slices(prover));
+        prover.reserve.add(spared);
         cover.hunt(prover);
         for (id, path) in std::mem::take(&mut cover.guesses) {
             if cover.fates[id.index()] == Fate::Undecided {

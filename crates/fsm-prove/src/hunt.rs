@@ -65,7 +65,7 @@ impl Hunt {
         player.notes_fired = matches!(self.goals.first(), Some(Goal::Fired(_)));
     }
 
-    /// Goes on from each node that is at least this new, the nearest first.
+    /// Goes on from each node that is at least this new, the newest first.
     pub(super) fn spread(&mut self, player: &mut Player<'_>, least: Novelty) -> Option<()> {
         self.prepare(player);
         while !self.goals.is_empty()
@@ -249,7 +249,9 @@ impl Hunt {
         }
         let (novelty, active) = novelty.zip(active).filter(|_| game.life.is_running())?;
         player.fuel.spend(price::PLACE + active.len() / 8);
-        self.waiting[novelty as usize].push_back(self.nodes.len());
+        // The latest value is the furthest that a counter has got.
+        let queue = &mut self.waiting[novelty as usize];
+        queue.insert(if novelty == Novelty::Value { 0 } else { queue.len() }, self.nodes.len());
         self.nodes.push(Node {
             game: game.clone(),
             facts,

@@ -90,10 +90,6 @@ impl Inquiries<'_, '_> {
             self.all.iter_mut().filter(|it| it.status == Status::Stuck && it.guess.is_none())
         {
             inquiry.status = Status::Far;
-            // Guesses multiply the turns of a loop, so there the whole is cheaper.
-            if inquiry.meets_loop {
-                inquiry.wanted.states.fill(Fidelity::Timed);
-            }
         }
         self.sparing(1, |it| it.search_all(|it| it.status != Status::Stuck && it.is_undecided()));
         self.hunt(Novelty::Pair, LAST_WALKS);
