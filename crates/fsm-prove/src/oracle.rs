@@ -20,6 +20,11 @@ const LIVELY: u32 = 8;
 /// Only the latest comparisons of one name have to agree.
 pub(super) const MOST_PROBES: usize = 8;
 
+/// The outcome of a chance of 0 or 1.
+pub(super) fn certain(threshold: u64) -> Option<bool> {
+    (threshold == 0 || threshold >= chance_threshold(1.0)).then_some(threshold != 0)
+}
+
 /// A way through the questions of one call. Running the call again after each
 /// [`advance`](Self::advance) goes every way.
 #[derive(Default)]
@@ -314,10 +319,7 @@ impl Hooks for Oracle<'_> {
     }
 
     fn chance(&mut self, _: &mut u64, threshold: u64) -> bool {
-        if threshold == 0 || threshold >= chance_threshold(1.0) {
-            return threshold != 0;
-        }
-        self.toss(Caveat::Chance)
+        certain(threshold).unwrap_or_else(|| self.toss(Caveat::Chance))
     }
 
     #[cfg(feature = "behavior")]

@@ -1,6 +1,6 @@
 //! Stands in for the game, and gives the answers that a script has set.
 
-use fsm_core::{Fields, Queue, SignalId, chance_threshold, mix};
+use fsm_core::{Fields, Queue, SignalId, mix};
 use fsm_interpreter::Hooks;
 use fsm_template::ast::{HookId, Template};
 use fsm_template::{Caveat, UNCOUNTED};
@@ -8,7 +8,7 @@ use fsm_template::{Caveat, UNCOUNTED};
 use crate::conditions::Conditions;
 use crate::expressions::Expressions;
 use crate::fuel::price;
-use crate::oracle::Meter;
+use crate::oracle::{Meter, certain};
 
 /// Something that a call has depended on, and that a script could change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,10 +90,7 @@ impl Hooks for World<'_> {
     }
 
     fn chance(&mut self, _: &mut u64, threshold: u64) -> bool {
-        if threshold == 0 || threshold >= chance_threshold(1.0) {
-            return threshold != 0;
-        }
-        self.toss(Caveat::Chance)
+        certain(threshold).unwrap_or_else(|| self.toss(Caveat::Chance))
     }
 
     #[cfg(feature = "behavior")]
