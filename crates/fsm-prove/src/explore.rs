@@ -17,6 +17,8 @@ use crate::zone::{LENGTH, Zone};
 const MOST_GUESSED_WAYS: usize = 256;
 /// One that does not settle takes far longer, and counts as this many.
 const WAYS_IN_A_LOOP: usize = 64;
+/// So many of those are not worth trying, even if whole regions have to be added instead.
+const MOST_GUESSED_LOOPS: usize = 32;
 
 /// Is told of the first place of each configuration, and may end the search.
 pub(super) type IsEnough<'a> = &'a mut dyn FnMut(&Graph, usize, &mut Fuel) -> bool;
@@ -119,8 +121,8 @@ impl<'a> Search<'a> {
 
     /// Makes a call in every way that it can go. Tells whether that was finished.
     fn try_all(&mut self, from: Option<usize>, kind: Kind) -> bool {
-        let mut ways = 0;
-        while !(self.graph.slice.is_tentative && (self.is_partial || ways >= MOST_GUESSED_WAYS)) {
+        let (mut ways, mut loops) = (0, 0);
+        while !self.guesses_too_much(ways, loops) {
             let graph = &self.graph;
             let before = from.map(|from| (graph.configuration(from), &graph.places[from].zone));
             if !self.call.make(before, kind, self.fuel) || !self.arrive(from, kind) {
@@ -129,9 +131,19 @@ impl<'a> Search<'a> {
             if !self.call.oracle.choices.advance() {
                 return true;
             }
-            ways += if self.call.status.fault().is_some() { WAYS_IN_A_LOOP } else { 1 };
+            ways += 1;
+            loops += usize::from(self.call.status.fault().is_some());
         }
         false
+    }
+
+    /// Whether a slice that keeps more would be cheaper, going by the ways of one call and those of them that do not settle.
+    fn guesses_too_much(&self, ways: usize, loops: usize) -> bool {
+        if self.graph.slice.is_tentative {
+            self.is_partial || ways + loops * WAYS_IN_A_LOOP >= MOST_GUESSED_WAYS
+        } else {
+            self.has_hidden && loops >= MOST_GUESSED_LOOPS
+        }
     }
 
     /// Files the outcome of a call. Tells whether the fuel lasted.
