@@ -112,10 +112,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         entity: Entity,
         owner: &mut StateMachine<C>,
         signal: &C::Signal,
-        is_broadcast: bool,
     ) -> bool {
         if let Some(signal) = C::copy_if_waiting(&owner.body, signal) {
-            self.post(move |world| start_and_send::<C>(world, entity, signal, is_broadcast));
+            self.post(move |world| start_and_send::<C>(world, entity, signal));
             return false;
         }
         self.call(entity, owner, Input::Signal(signal)).has_changed

@@ -56,11 +56,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
 
     fn emit(&mut self, Emit { entity, signal }: &Emit<C::Signal>) {
         let entity = self.recipients.of::<C::Signal>(*entity);
-        self.one(entity, |runner, machine| runner.send(entity, machine, signal, false));
+        self.one(entity, |runner, machine| runner.send(entity, machine, signal));
     }
 
     fn broadcast(&mut self, Broadcast(signal): &Broadcast<C::Signal>) {
-        self.each(|runner, entity, machine| runner.send(entity, machine, signal, true));
+        self.each(|runner, entity, machine| runner.send(entity, machine, signal));
     }
 }
 

@@ -2,12 +2,20 @@
 
 use std::any::type_name;
 use std::marker::PhantomData;
+use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
 use fsm_runtime::drive::Queued;
 
 use crate::family::MachineId;
 use crate::{Chart, GlobalMachine, StateMachine};
+
+/// A template that never loads must not take ever more memory.
+const MOST_EARLY: usize = 1024;
+
+/// The signals that have come before the entity's machine could start, oldest first. They need not be `Sync`.
+#[derive(Component)]
+pub(crate) struct Early<C: Chart>(Vec<Mutex<Queued>>, PhantomData<fn() -> C>);
 
 /// Starts the machine that an entity holds, if its template has loaded.
 #[derive(Event)]
@@ -20,23 +28,39 @@ impl<C: Chart> StartNow<C> {
     }
 }
 
-/// The template may have loaded since the last tick. Otherwise the signal is lost, which is logged if it was for this
-/// machine alone.
-pub(crate) fn start_and_send<C: Chart>(
-    world: &mut World,
-    entity: Entity,
-    signal: Queued,
-    is_broadcast: bool,
-) {
+/// The template may have loaded since the last tick. Otherwise the signal waits for it too.
+pub(crate) fn start_and_send<C: Chart>(world: &mut World, entity: Entity, signal: Queued) {
     world.trigger(StartNow::<C>::new(entity));
     world.flush();
     let global = || world.get::<GlobalMachine<C>>(entity).map(|it| &it.0);
     let machine = world.get::<StateMachine<C>>(entity).or_else(global);
-    if machine.is_some_and(|it| it.status().is_none()) {
-        if !is_broadcast {
-            log::warn!("`{}` of {entity} has not started, and misses a signal", type_name::<C>());
-        }
-    } else if let Some(chart) = MachineId::of::<C>(entity).erased(world) {
+    if machine.is_none_or(|it| it.status().is_some()) {
+        return send::<C>(world, entity, signal);
+    }
+    let mut holder = world.entity_mut(entity);
+    let mut early =
+        holder.entry().or_insert_with(|| Early::<C>(Vec::new(), PhantomData)).into_mut();
+    if early.0.len() < MOST_EARLY {
+        early.0.push(Mutex::new(signal));
+    } else {
+        let chart = type_name::<C>();
+        log::error!(
+            "`{chart}` of {entity} has not started after {MOST_EARLY} signals, and misses another"
+        );
+    }
+}
+
+/// Gives a machine that has just started the signals that have waited for it.
+#[cfg(feature = "asset")]
+pub(crate) fn send_early<C: Chart>(world: &mut World, entity: Entity) {
+    let early = world.get_entity_mut(entity).ok().and_then(|mut it| it.take::<Early<C>>());
+    for signal in early.into_iter().flat_map(|it| it.0).flat_map(Mutex::into_inner) {
+        send::<C>(world, entity, signal);
+    }
+}
+
+fn send<C: Chart>(world: &mut World, entity: Entity, signal: Queued) {
+    if let Some(chart) = MachineId::of::<C>(entity).erased(world) {
         (chart.send)(world, entity, signal);
     }
 }

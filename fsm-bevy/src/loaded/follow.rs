@@ -17,7 +17,7 @@ use crate::family::requests::edit_children;
 use crate::family::start::abandon;
 use crate::runner::Runner;
 use crate::systems::{Machines, change};
-use crate::waiting::StartNow;
+use crate::waiting::{Early, StartNow, send_early};
 use crate::{Entered, Exited, GlobalMachine, MachineTemplate, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
@@ -27,6 +27,8 @@ pub(super) fn on_insert<V: Vocabulary, O: Owner<Loaded<V>>>(
     insert: On<'_, '_, Insert<O>>,
     mut commands: Commands<'_, '_>,
 ) {
+    // Those were for the machine that it replaces.
+    commands.entity(insert.entity).try_remove::<Early<Loaded<V>>>();
     commands.trigger(StartNow::<Loaded<V>>::new(insert.entity));
 }
 
@@ -159,6 +161,7 @@ fn begin<V: Vocabulary>(
         owner.body.saved = None;
     }
     runner.start(entity, owner);
+    runner.post(move |world| send_early::<Loaded<V>>(world, entity));
     Ok(())
 }
 

@@ -192,3 +192,20 @@ fn a_signal_starts_a_machine_whose_template_has_loaded_since_the_last_tick() {
     game.emit(entity, NamedSignal::new("go").with_payload(3_u32));
     assert_eq!(game.heard(), "idle Some(3)");
 }
+
+#[test]
+fn a_signal_waits_for_a_template_that_is_still_loading_unless_the_machine_is_replaced() {
+    let mut game = Game::new();
+    let template = game.world().resource::<Assets<MachineTemplate>>().reserve_handle();
+    let [kept, replaced] = [(); 2].map(|()| game.spawn((Health(9), Chore::load(template.clone()))));
+    game.emit(kept, NamedSignal::new("go").with_payload(3_u32));
+    game.emit(replaced, NamedSignal::new("go").with_payload(4_u32));
+    game.world().entity_mut(replaced).insert(Chore::load(template.clone()));
+    game.tick(1);
+    assert_eq!(game.heard(), "");
+    let mut assets = game.world().resource_mut::<Assets<MachineTemplate>>();
+    assets.insert(&template, parse(CHORE).into()).unwrap();
+    game.tick(1);
+    let heard = game.heard();
+    assert!(heard.contains("Some(3)") && !heard.contains("Some(4)"), "{heard}");
+}
