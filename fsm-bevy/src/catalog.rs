@@ -42,7 +42,7 @@ fn id_of<M: 'static>() -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
 }
 
-impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::Signal> for Single {
+impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::OwnSignal> for Single {
     fn id(_: &Driver<TemplateOf<M>>) -> u64 {
         id_of::<M>()
     }
@@ -55,7 +55,7 @@ impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::Signal> for Single 
         (id == id_of::<M>()).then(|| TemplateOf::<M>::default().to_sketch())
     }
 
-    fn signal(name: &str) -> Option<M::Signal> {
-        TemplateOf::<M>::default().signal(name)
+    fn signal(name: &str) -> Option<M::OwnSignal> {
+        TemplateOf::<M>::default().signal(name).map(Into::into)
     }
 }

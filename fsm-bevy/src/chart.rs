@@ -67,9 +67,9 @@ pub trait Chart: Sized + Send + Sync + 'static {
     fn install(_: &mut App, _: InternedScheduleLabel) {}
 }
 
-impl<M: CompiledMachine<Signal: Send + Sync> + Send + Sync + 'static> Chart for M {
+impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static> Chart for M {
     type State = M::State;
-    type Signal = M::Signal;
+    type Signal = M::OwnSignal;
     type Engine = TemplateOf<M>;
     type Body = Driver<TemplateOf<M>>;
     #[cfg(feature = "inspect")]

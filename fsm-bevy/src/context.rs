@@ -36,7 +36,7 @@ impl Me for Caller<'_, Entity> {
     }
 }
 
-impl<M: Machine<Entity = Entity>, C: ?Sized, S> Me for Cx<'_, M, C, S> {
+impl<M: Machine<Entity = Entity>, C: ?Sized, S, G> Me for Cx<'_, M, C, S, G> {
     #[inline]
     fn me(&self) -> Entity {
         self.fsm.me()

@@ -80,7 +80,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn advance(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> Option<usize> {
         self.catch_up(entity, owner);
         let machine = C::machine_mut(&mut owner.body)?;
-        machine.advance().then(|| machine.group())
+        machine.count_tick().then(|| machine.group())
     }
 
     /// Gives a machine the tick that was counted, and tells whether it changed.

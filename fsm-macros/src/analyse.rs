@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
 use fsm_prove::{Budget, Proof, prove};
-use fsm_template::ast::{Name, PayloadField, Template};
+use fsm_template::ast::{HookBody, HookId, Name, PayloadField, StateFuture, Template};
 use fsm_template::{Chart, Dialect, Keys, Rule, check, lower};
 use proc_macro2::Ident;
 use syn::Fields;
@@ -24,7 +24,7 @@ pub(crate) struct Analysis {
     pub(crate) signals: Vec<Ident>,
     /// By signal, as far as they are declared.
     fields: Vec<Fields>,
-    /// The field for each state that has `data`.
+    /// The field for each state that has `data` or a `future`.
     pub(crate) data_fields: HashMap<StateId, Ident>,
     pub(crate) embedded: Embedded,
     pub(crate) bound: BoundHooks,
@@ -45,11 +45,13 @@ pub(crate) fn analyse(Input { header, template, mut parsed }: Input) -> Analysis
     });
     let (embedded, template) = checked.unwrap_or_default();
     let names = template.states.iter().skip(1).map(|state| &state.name);
-    let states = idents::variants(names, &parsed.spans, &mut parsed.diagnostics);
-    let signals = idents::variants(&template.signals, &parsed.spans, &mut parsed.diagnostics);
+    let states = idents::variants(names, false, &parsed.spans, &mut parsed.diagnostics);
+    let exist = parsed.declarations.signal_enum.is_some();
+    let signals =
+        idents::variants(&template.signals, exist, &parsed.spans, &mut parsed.diagnostics);
     let with_data = template.state_ids().zip(&template.states).skip(1).zip(&states);
     let with_data =
-        with_data.filter_map(|((id, state), variant)| state.data.map(|_| (id, variant)));
+        with_data.filter_map(|((id, state), variant)| state.holds_rust().then_some((id, variant)));
     let data_fields = idents::fields(with_data);
     let in_rust = parsed.declarations.signals.iter().map(|signal| signal.fields.clone());
     let others =
@@ -86,7 +88,8 @@ pub(crate) fn analyse(Input { header, template, mut parsed }: Input) -> Analysis
 pub(crate) fn dialect(signals: Vec<(Name, Vec<PayloadField>)>) -> Dialect {
     Dialect {
         template_keys: TEMPLATE_KEYS,
-        state_keys: &["data", fsm_template::ATTRIBUTES_KEY],
+        state_keys: &["data", "future", fsm_template::ATTRIBUTES_KEY],
+        transition_keys: &["data"],
         keys: Keys::Known,
         signals,
     }
@@ -146,9 +149,18 @@ impl Analysis {
         self.template().state_ids().filter_map(|state| Some((state, self.data_of(state)?)))
     }
 
-    /// The signal whose payload builds a state's `data`, if it is the only way into that state.
-    pub(crate) fn entering_signal(&self, state: StateId) -> Option<SignalId> {
-        self.lowered.as_ref().ok()?.template().only_signal_into(state)
+    /// The states that have a `future`, in document order.
+    pub(crate) fn futures(&self) -> impl Iterator<Item = (StateId, &StateFuture)> {
+        let template = self.template();
+        template
+            .state_ids()
+            .filter_map(|state| Some((state, template.state(state).future.as_ref()?)))
+    }
+
+    /// The Rust that a hook is.
+    pub(crate) fn rust_of(&self, HookId(hook): HookId) -> Option<&Expression> {
+        let HookBody::Code(id) = self.template().hooks[hook].body else { return None };
+        Some(&self.parsed.fragments.expressions[id])
     }
 
     /// Whether a closure has no more parameters than there is a payload for.

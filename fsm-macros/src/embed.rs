@@ -67,7 +67,8 @@ impl Embedder<'_> {
             Data::Compound(fields) => {
                 let is_kept = |it: &Field| {
                     keys != KeysOf::Language
-                        || !["data", "then", SCHEMA_KEY, ATTRIBUTES_KEY].contains(&&*it.key)
+                        || !["data", "future", "then", SCHEMA_KEY, ATTRIBUTES_KEY]
+                            .contains(&&*it.key)
                 };
                 let field = |Field { key, value, .. }| {
                     let value = self.without_code(value, keys.under(&key));

@@ -108,6 +108,8 @@ pub(crate) struct ContextType {
     /// With a name for each lifetime that was left out.
     pub(crate) named: TokenStream,
     pub(crate) lifetimes: Vec<Lifetime>,
+    /// Whether its spelling does not rule out that it is `Sized`.
+    pub(crate) may_be_sized: bool,
 }
 
 impl ContextType {
@@ -121,11 +123,59 @@ impl ContextType {
             _ => written.to_token_stream(),
         };
         let mut lifetimes = Vec::new();
-        Self { named: name_lifetimes(elided.clone(), &mut lifetimes), elided, lifetimes }
+        let named = name_lifetimes(elided.clone(), &mut || {
+            lifetimes
+                .push(Lifetime::new(&format!("'__context{}", lifetimes.len()), Span::call_site()));
+            lifetimes[lifetimes.len() - 1].clone()
+        });
+        let may_be_sized = !matches!(written, Type::TraitObject(_) | Type::Slice(_))
+            && elided.to_string() != "str";
+        Self { elided, named, lifetimes, may_be_sized }
     }
 }
 
-fn name_lifetimes(tokens: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
+/// The lifetime of a payload that is borrowed for one call.
+pub(crate) fn payload_lifetime() -> Lifetime {
+    Lifetime::new("'__payload", Span::call_site())
+}
+
+/// The tokens with that for each lifetime that was left out.
+pub(crate) fn with_payload_lifetime(tokens: &[TokenTree]) -> Vec<TokenTree> {
+    name_lifetimes(tokens.iter().cloned().collect(), &mut payload_lifetime).into_iter().collect()
+}
+
+pub(crate) fn has_payload_lifetime(tokens: &TokenStream) -> bool {
+    mentions(tokens.clone(), &payload_lifetime().ident)
+}
+
+/// The tokens with `'static` or `'_` in its place.
+pub(crate) fn replace_payload_lifetime(tokens: TokenStream, name: &str) -> TokenStream {
+    let mut follows_quote = false;
+    let replace = |token: TokenTree| {
+        let is_lifetime = std::mem::replace(&mut follows_quote, token.to_string() == "'");
+        match token {
+            TokenTree::Ident(word) if is_lifetime && word == payload_lifetime().ident => {
+                Ident::new(name, word.span()).into()
+            }
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), replace_payload_lifetime(group.stream(), name)).into()
+            }
+            token => token,
+        }
+    };
+    tokens.into_iter().map(replace).collect()
+}
+
+/// Whether a type is written with a lifetime, or is a reference.
+pub(crate) fn has_lifetime(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Punct(punct) => matches!(punct.as_char(), '\'' | '&'),
+        TokenTree::Group(group) => has_lifetime(group.stream()),
+        _ => false,
+    })
+}
+
+fn name_lifetimes(tokens: TokenStream, new: &mut dyn FnMut() -> Lifetime) -> TokenStream {
     let is = |token: Option<&TokenTree>, text: &str| {
         token.is_some_and(|token| token.to_string() == text)
     };
@@ -136,8 +186,7 @@ fn name_lifetimes(tokens: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenSt
                 tokens.next().is_some()
             }
             TokenTree::Group(group) => {
-                let mut inner =
-                    Group::new(group.delimiter(), name_lifetimes(group.stream(), lifetimes));
+                let mut inner = Group::new(group.delimiter(), name_lifetimes(group.stream(), new));
                 inner.set_span(group.span());
                 named.extend([inner]);
                 false
@@ -155,10 +204,7 @@ fn name_lifetimes(tokens: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenSt
             }
         };
         if needs_name {
-            let lifetime =
-                Lifetime::new(&format!("'__context{}", lifetimes.len()), Span::call_site());
-            lifetime.to_tokens(&mut named);
-            lifetimes.push(lifetime);
+            new().to_tokens(&mut named);
         }
     }
     named

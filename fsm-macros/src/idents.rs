@@ -10,9 +10,11 @@ use proc_macro2::{Ident, Span};
 
 use crate::spans::{Spans, generated_at};
 
-/// A variant for each name. They all differ, even where that had to be reported.
+/// A variant for each name. They all differ, even where that had to be reported. If they `exist` in an enum of the user's, a
+/// name that begins with a capital is taken as it is.
 pub(crate) fn variants<'a>(
     names: impl IntoIterator<Item = &'a Name>,
+    exist: bool,
     spans: &Spans,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Ident> {
@@ -25,10 +27,10 @@ pub(crate) fn variants<'a>(
             .strip_suffix('.')
             .and_then(|user| by_name.get(user).zip(name.text.strip_prefix(prefix)));
         let (user, own) = user.map_or(("", &*name.text), |(user, own)| (user, own));
-        let mut text = to_ident(&format!(
-            "{user}{}",
-            requested(name, diagnostics).unwrap_or_else(|| own.to_upper_camel_case())
-        ));
+        let is_variant = exist && own.starts_with(char::is_uppercase);
+        let usual = || if is_variant { own.to_owned() } else { own.to_upper_camel_case() };
+        let mut text =
+            to_ident(&format!("{user}{}", requested(name, diagnostics).unwrap_or_else(usual)));
         by_name.insert(&name.text, text.clone());
         if let Some(first) = owners.get(&text) {
             diagnostics.extend((first.text != name.text).then(|| clash(first, name, &text)));

@@ -8,6 +8,7 @@ mod embed;
 mod expand;
 mod generics;
 mod idents;
+mod ownership;
 mod parse;
 mod payloads;
 mod report;
@@ -44,7 +45,7 @@ fn compile(tokens: TokenStream) -> TokenStream {
     match parse::parse(tokens) {
         Ok(input) => expand::expand(&analyse::analyse(input)),
         Err(Unfinished::BrokenHeader(error)) => report::header_error(&error),
-        Err(Unfinished::NeedsImport(call)) => call,
+        Err(Unfinished::CallsAgain(call)) => call,
     }
 }
 

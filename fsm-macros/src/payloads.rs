@@ -13,6 +13,10 @@ pub(crate) fn readable(fields: &Fields) -> impl Iterator<Item = (&syn::Ident, Ty
     fields.iter().filter_map(|field| field.ident.as_ref().zip(type_of(&field.ty))).take(MAX_FIELDS)
 }
 
+pub(crate) fn is_primitive(ty: &syn::Type) -> bool {
+    type_of(ty).is_some()
+}
+
 fn type_of(ty: &syn::Type) -> Option<Type> {
     let name = match ty {
         syn::Type::Group(group) => return type_of(&group.elem),

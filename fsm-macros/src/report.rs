@@ -32,13 +32,16 @@ impl Reporter<'_> {
             let error = compile_error(&message(diagnostic), self.place(diagnostic));
             return quote!(#error;);
         }
-        // Using something deprecated is the only way for a macro to warn on stable Rust.
-        let (note, name) = (message(diagnostic), Ident::new("FSM", self.place(diagnostic).0));
+        // Using something deprecated is the only way for a macro to warn on stable Rust. The compiler names that thing
+        // before the note, and only a macro without its path.
+        let (note, at) = (message(diagnostic), self.place(diagnostic).0);
+        let name = Ident::new("fsm_warning", at);
+        let call = quote_spanned!(at=> #name!(););
         quote! {
             const _: () = {
                 #[deprecated(note = #note)]
-                const FSM: () = ();
-                #name
+                macro_rules! #name { () => {}; }
+                #call
             };
         }
     }

@@ -9,7 +9,7 @@ const TEMPLATE: &str = r#"
     #[derive(Clone)] #[fsm(crate = a::b, state(repr(u8)))]
     pub M<'a, T: Copy, const N: usize> for Ctx<'_, &T> where T: Eq {
         initial: A, endless: true, allow: [unreachable-state],
-        signals: [#[doc = "x"] Hit { by: T }, Heal(u8), "go on"],
+        signals: [#[doc = "x"] Hit { by: T }, Heal(&u8), "go on"],
         data: Vec<T> = Vec::new(), entity: u32, error: E,
         transitions: [{ on: Pause, push: Menu }],
         states: [
@@ -21,6 +21,8 @@ const TEMPLATE: &str = r#"
                 { name: L, initial: X, states: [{ name: X, final: true }, { name: H, history: deep }] },
                 { name: "1" },
             ], transitions: [{ condition: "done", to: A, reset: L }] },
+            { name: F, future: { start: |cx, by: T| async { cx.fsm.emit(by) }, ok: Hit, err: Heal },
+              transitions: [#[cfg(true)] { on: Hit, action: |cx, by: &mut T| cx.fsm.entity(), data: |_, by: T| by, to: P }] },
             { name: Menu, data: u8, transitions: [{ becomes: "a:b", pop: true, priority: -1 }] },
         ],
     }"#;

@@ -1,7 +1,7 @@
 //! The rules that only concern Rust.
 
-use fsm_core::SignalId;
-use fsm_template::ast::{Action, HookBody};
+use fsm_core::{SignalId, StateId};
+use fsm_template::ast::{Action, HookBody, HookId, HookKind};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
@@ -17,6 +17,9 @@ impl Analysis {
         problems.extend(self.wrong_parameters());
         problems.extend(self.data_problems());
         problems.extend(self.surplus_results());
+        problems.extend(self.uses_after_move());
+        problems.extend(self.private_results());
+        problems.extend((0..self.template().hooks.len()).filter_map(|id| self.refusal(HookId(id))));
         problems
     }
 
@@ -52,10 +55,68 @@ impl Analysis {
     }
 
     fn wrong_parameters(&self) -> impl Iterator<Item = Diagnostic> {
-        self.template().hooks.iter().filter_map(|hook| {
-            let HookBody::Code(id) = hook.body else { return None };
-            self.misfit(&self.parsed.fragments.expressions[id], &hook.span, hook.signal)
+        self.template().hooks.iter().enumerate().filter_map(|(id, hook)| {
+            let (rust, signal) = (self.rust_of(HookId(id))?, self.signal_for(HookId(id)));
+            if signal.is_none() && rust.payloads() > 0 && self.is_future(HookId(id)) {
+                let help = "keep it in the state's `data`, which a future can read, or which a transition's `data` can fill";
+                return self.lowered.is_ok().then(|| self.ambiguous(hook.state, &hook.span).with_help(help));
+            }
+            self.misfit(rust, &hook.span, signal)
         })
+    }
+
+    fn is_future(&self, hook: HookId) -> bool {
+        self.futures().any(|(_, future)| future.start == hook)
+    }
+
+    fn ambiguous(&self, state: StateId, span: &Span) -> Diagnostic {
+        let name = self.template().name(state);
+        Diagnostic::new(
+            Rule::InvalidField,
+            span,
+            format!("this takes a payload, but not every way into `{name}` is one signal"),
+        )
+    }
+
+    /// The prover never sends a private signal, and would take the state for a dead end.
+    fn private_results(&self) -> impl Iterator<Item = Diagnostic> {
+        let results = self.futures().flat_map(|(_, future)| &future.signals);
+        results.filter(|(signal, _)| self.template().private.contains(signal)).map(|(_, span)| {
+            Diagnostic::new(
+                Rule::InvalidField,
+                span,
+                "a future's result comes from outside the chart, so its signal cannot be private",
+            )
+            .with_help("take it out of `private`")
+        })
+    }
+
+    /// A mistake in a hook that the compiler would describe without naming the fix. Such a hook is not compiled.
+    pub(crate) fn refusal(&self, id: HookId) -> Option<Diagnostic> {
+        let (hook, rust) = (&self.template().hooks[id.0], self.rust_of(id)?);
+        let makes_future = hook.kind == HookKind::Task || self.is_future(id);
+        let (message, help) = if makes_future && let Some(cx) = rust.borrowed_context() {
+            (
+                format!("this future outlives the call that makes it, so it cannot use `{cx}`"),
+                format!(
+                    "copy what it needs first: `|{cx}| {{ let goal = {cx}.goal; async move {{ … }} }}`"
+                ),
+            )
+        } else {
+            let call =
+                self.parsed.declarations.entity.is_none().then(|| rust.call_with_entity())??;
+            // A template with commands has the entity `()`.
+            self.template()
+                .hooks
+                .iter()
+                .all(|it| !matches!(it.body, HookBody::Text(_)))
+                .then_some(())?;
+            (
+                format!("`{call}` names an entity, but the template has no type for those"),
+                "add `entity: YourType` to it".to_owned(),
+            )
+        };
+        Some(Diagnostic::new(Rule::InvalidField, &hook.span, message).with_help(help))
     }
 
     fn misfit(
@@ -129,15 +190,10 @@ impl Analysis {
         let states =
             self.states_with_data().filter(|_| self.lowered.is_ok()).filter_map(|(state, data)| {
                 let value = data.value.as_ref().filter(|value| value.payloads() > 0)?;
-                let Some(signal) = self.entering_signal(state) else {
-                    let message = format!(
-                        "this takes a payload, but not every way into `{}` is one signal",
-                        self.template().name(state)
-                    );
-                    return Some(
-                        Diagnostic::new(Rule::InvalidField, &data.span, message)
-                            .with_help("match on `cx.fsm.signal` instead"),
-                    );
+                let Some(signal) = self.signal_for_data(state) else {
+                    let help =
+                        "match on `cx.fsm.signal` instead, or build it in each transition's `data`";
+                    return Some(self.ambiguous(state, &data.span).with_help(help));
                 };
                 self.misfit(value, &data.span, Some(signal))
             });

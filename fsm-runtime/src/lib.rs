@@ -8,6 +8,7 @@
 //! - [`fsm_vocabulary!`] declares those commands once, for loaded templates and for compiled ones.
 //! - The `behavior` module adds trees, utility scores, planning and tasks to a state.
 //! - The `drive` module runs machines in a scheduler of your own, such as an ECS.
+//! - A `Ticker` runs a machine as an async task, and a `StandIn` takes the place of a runtime in a test.
 //! - `Coverage` tells which transitions your tests never fired.
 
 #![cfg_attr(not(feature = "registry"), no_std)]
@@ -35,8 +36,12 @@ mod scheduler;
 pub use fsm_core::{Cause, Fault, Number, Progress, QUEUE_CAPACITY, STEP_LIMIT, Status, Type};
 #[cfg(feature = "inspect")]
 pub use fsm_inspector::Inspector;
+#[cfg(feature = "async")]
+pub use fsm_machine::Ticker;
 #[doc(hidden)]
-pub use fsm_machine::{__if_load, __if_registry, __if_save, __private};
+pub use fsm_machine::{
+    __if_load, __if_registry, __if_save, __private, __unless_registry, __unless_save,
+};
 #[cfg(feature = "load")]
 pub use fsm_machine::{
     Args, Bindings, CommandResult, LoadedCx, LoadedFsm, LoadedMachine, LoadedSetup, LoadedSignal,
@@ -44,13 +49,13 @@ pub use fsm_machine::{
 };
 pub use fsm_machine::{
     Caller, CompiledMachine, Cx, EntityKey, Fsm, Host, Machine, MachineRef, Observed, PlaceError,
-    Placed, Reading, Setup, StartError, State, TemplateOf, Transition, UndeclaredEntity, VarError,
-    VocabularyCx, VocabularyFsm, drive::StateView,
+    Placed, Reading, Receives, Setup, Standalone, StartError, State, StateName, TemplateOf,
+    Transition, UndeclaredEntity, VarError, VocabularyCx, VocabularyFsm, drive::StateView,
 };
 #[cfg(feature = "registry")]
 pub use fsm_machine::{
-    Context, HookError, Lend, Lent, NamedSignal, Runnable, Shared, Signal, Startable,
-    Undeliverable, borrowed_context,
+    Context, HookError, HookRequest, Lend, Lent, NamedSignal, Runnable, Shared, Signal, StandIn,
+    Startable, Undeliverable, borrowed_context,
     request::{AnyMachine, Handle, IntoMachine, Target, TemplateId, Uses},
 };
 /// ```

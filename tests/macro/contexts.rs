@@ -18,6 +18,26 @@ macro_rules! on_entry {
     };
 }
 
+/// `'w` and `'s` cannot be shortened.
+struct Wide<'a, 'w, 'b, 's>(&'a mut Vec<&'w str>, &'b mut Vec<&'s str>);
+
+fsm_runtime::borrowed_context!(AnyWide = <'a, 'b, 'w, 's> Wide<'a, 'w, 'b, 's>);
+
+fsm! {
+    Swapper for Wide<'_, '_, '_, '_> {
+        initial: Done,
+        states: [{ name: Done, on_enter: |cx| { cx.0.pop(); cx.1.push("new") }, final: true }],
+    }
+}
+
+#[test]
+fn a_context_in_a_runtime_has_any_number_of_lifetimes() {
+    let (old, mut runtime) = (String::from("old"), fsm_runtime::Runtime::<AnyWide>::new());
+    let (mut first, mut second) = (vec![&*old], Vec::<&'static str>::new());
+    runtime.init("swapper", Swapper::TEMPLATE, &mut Wide(&mut first, &mut second)).unwrap();
+    assert_eq!((first, second), (vec![], vec!["new"]));
+}
+
 #[test]
 fn a_trait_object() {
     on_entry!(Writer for dyn Write, |cx| cx.write_char('x').unwrap());

@@ -7,7 +7,7 @@ use fsm_runtime::{MachineRef, Status, fsm};
 
 use crate::chart::{Chart, HURT, Value};
 use crate::loaded::Loaded;
-use crate::play::{Numbers, Player, Position, ages, assert_same, play};
+use crate::play::{Numbers, Player, Position, ages, assert_same, nth_state, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{NAME, Scheduled};
 use crate::script::Sent;
@@ -141,6 +141,15 @@ macro_rules! player {
 
             fn tick(&mut self, host: &mut Recorder) {
                 unless_faulting(|| self.machine.observed(host.observer()).tick(host));
+            }
+
+            fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+                unless_faulting(|| self.machine.observed(host.observer()).advance(ticks, host));
+            }
+
+            fn go_to(&mut self, state: usize, host: &mut Recorder) {
+                let state = <MState as fsm_runtime::State>::ALL[nth_state(self.chart, state) - 1];
+                unless_faulting(|| self.machine.go_to(state, host).unwrap());
             }
 
             fn cancel(&mut self, host: &mut Recorder) -> bool {

@@ -4,7 +4,7 @@ use fsm_runtime::template::{Value, snbt};
 use fsm_runtime::{Fault, HookError, LoadedMachine, LoadedTemplate, Status};
 
 use crate::chart::{self, Chart};
-use crate::play::{Numbers, Player, Position, ages};
+use crate::play::{Numbers, Player, Position, ages, nth_state};
 use crate::recorder::Recorder;
 use crate::script::Sent;
 
@@ -58,6 +58,15 @@ impl Loaded<'_> {
 impl Player for Loaded<'_> {
     fn tick(&mut self, host: &mut Recorder) {
         self.call(|machine| machine.tick(host));
+    }
+
+    fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+        self.call(|machine| machine.advance(ticks, host));
+    }
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder) {
+        let name = &self.chart[nth_state(self.chart, state)].name;
+        self.call(|machine| machine.go_to(name, host));
     }
 
     fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use fsm_runtime::{Number, StateView, Status};
 
-use crate::chart::{Chart, State, TAGS, Value};
+use crate::chart::{Chart, Id, State, TAGS, Value};
 use crate::recorder::Recorder;
 use crate::script::{Line, Sent};
 
 pub(crate) trait Player {
     fn tick(&mut self, host: &mut Recorder);
+
+    fn advance(&mut self, ticks: u64, host: &mut Recorder);
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder);
 
     fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool;
 
@@ -75,6 +79,11 @@ impl From<Value> for Number {
     }
 }
 
+/// The state that a [`Line::GoTo`] means.
+pub(crate) fn nth_state(chart: &Chart, count: usize) -> Id {
+    1 + count % (chart.states.len() - 1)
+}
+
 /// Asks a machine for the ticks in each state, and keeps those that are active.
 pub(crate) fn ages(chart: &Chart, ticks_in: impl Fn(&str) -> Option<u64>) -> BTreeMap<String, u64> {
     let age = |state: &State| ticks_in(&state.name).map(|ticks| (state.name.clone(), ticks));
@@ -107,6 +116,12 @@ pub(crate) fn play<P: Player>(script: &[Line], start: impl FnOnce(&mut Recorder)
         let (mut taken, was_running) = (false, player.status().is_running());
         match line {
             Line::Tick => player.tick(host),
+            Line::Advance(ticks) => player.advance(ticks, host),
+            Line::GoTo(state) => {
+                player.go_to(state, host);
+                // A compiled machine on its own is not observed in this call.
+                host.take_transitions();
+            }
             Line::Emit(signal) => taken = player.emit(signal, host),
             Line::Can(signal) => {
                 taken = player.can(signal, host);
@@ -125,7 +140,7 @@ pub(crate) fn play<P: Player>(script: &[Line], start: impl FnOnce(&mut Recorder)
             && player.status().fault().is_some();
         has_written = match line {
             Line::Set(..) => true,
-            Line::Tick | Line::Emit(_) => false,
+            Line::Tick | Line::Advance(1..) | Line::GoTo(_) | Line::Emit(_) => false,
             _ => has_written,
         };
         rows.push(row(Some(line), taken, &player, host));
@@ -155,7 +170,10 @@ pub(crate) fn assert_no_early_delay(rows: &[Row], case: &str) {
         let transitions = &after.effects.transitions;
         // The `always` after a write comes before the tick, and may start a delay.
         let has_caught_up = transitions.first().is_some_and(|fired| fired.ends_with("(always)"));
-        if !has_caught_up && transitions.iter().any(|fired| fired.ends_with("(delay)")) {
+        if matches!(after.line, Some(Line::Tick))
+            && !has_caught_up
+            && transitions.iter().any(|fired| fired.ends_with("(delay)"))
+        {
             let deadline = before.position.as_ref().and_then(|position| position.ticks_until_due);
             assert_eq!(deadline, Some(1), "the deadline before line {number} of {case}");
         }

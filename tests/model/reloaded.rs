@@ -42,6 +42,14 @@ impl Player for Reloaded<'_> {
         self.reloaded(host).tick(host);
     }
 
+    fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+        self.reloaded(host).advance(ticks, host);
+    }
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder) {
+        self.reloaded(host).go_to(state, host);
+    }
+
     fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
         self.reloaded(host).emit(signal, host)
     }

@@ -27,6 +27,14 @@ impl<P: Player, F: FnMut(&mut P, &Recorder)> Player for Interrupted<P, F> {
         self.interrupted(host).tick(host);
     }
 
+    fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+        self.interrupted(host).advance(ticks, host);
+    }
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder) {
+        self.interrupted(host).go_to(state, host);
+    }
+
     fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {
         self.interrupted(host).emit(signal, host)
     }

@@ -4,7 +4,7 @@ use fsm_runtime::{Error, Failures, MachineView, Runtime, Status, Uses};
 
 use crate::chart::{self, Chart};
 use crate::loaded;
-use crate::play::{Numbers, Player, Position, ages};
+use crate::play::{Numbers, Player, Position, ages, nth_state};
 use crate::recorder::Recorder;
 use crate::script::Sent;
 
@@ -57,6 +57,18 @@ impl<'a> Scheduled<'a> {
 impl Player for Scheduled<'_> {
     fn tick(&mut self, host: &mut Recorder) {
         let failures = self.runtime.tick(host).err().unwrap_or_default();
+        self.update_status(failures);
+    }
+
+    fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+        let failures = self.runtime.advance(ticks, host).err().unwrap_or_default();
+        self.update_status(failures);
+    }
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder) {
+        let sent = self.runtime.go_to(NAME, &*self.chart[nth_state(self.chart, state)].name, host);
+        assert_eq!(sent.is_ok(), self.status.is_running());
+        let failures = self.runtime.take_failures();
         self.update_status(failures);
     }
 

@@ -26,6 +26,9 @@ impl<'a> Sent<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Line {
     Tick,
+    Advance(u64),
+    /// To a state, counted round the chart's.
+    GoTo(usize),
     Emit(Sent<'static>),
     Can(Sent<'static>),
     Set(&'static str, Value),
@@ -41,9 +44,11 @@ pub(crate) fn script(seed: u64) -> Vec<Line> {
         let (line, times) = match rng.u16(..600) {
             // Long enough to outlast a one-byte clock.
             0 => (Line::Tick, 300),
-            1..30 => (Line::Tick, 8),
+            1..15 => (Line::Tick, 8),
+            15..30 => (Line::Advance(rng.u64(..40)), 1),
             30..230 => (Line::Tick, 1),
             230..500 => (Line::Emit(Sent::bare(SIGNALS[rng.usize(..SIGNALS.len())])), 1),
+            500..515 => (Line::GoTo(rng.usize(..100)), 1),
             _ => (Line::Toggle(FLAGS[rng.usize(..FLAGS.len())]), 1),
         };
         lines.extend(std::iter::repeat_n(line, times));

@@ -37,7 +37,7 @@ fn the_first_call_starts_it_with_its_entity() {
 fn only_the_ticks_that_matter_are_due() {
     let mut mob =
         Driver::from_compiled(Mob::start_in(&[(MobState::Down, 0)], &mut Vec::new()).unwrap());
-    assert_eq!([(); 3].map(|()| mob.advance()), [false, false, true]);
+    assert_eq!([(); 3].map(|()| mob.count_tick()), [false, false, true]);
     let crossings = &mut Crossings::default();
     mob.call_observed::<Vec<u32>, u32>(
         Input::Tick,
@@ -52,7 +52,7 @@ fn only_the_ticks_that_matter_are_due() {
         [left, entered].map(|id| mob.view().state_by_id(id)),
         [MobState::Down, MobState::Up]
     );
-    assert!(!mob.advance());
+    assert!(!mob.count_tick());
 }
 
 #[test]

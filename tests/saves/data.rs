@@ -30,6 +30,27 @@ fn assert_survives<T: Serialize + DeserializeOwned + Debug>(data: T) {
     }
 }
 
+type Label = &'static str;
+
+fsm_runtime::fsm! { Named for () { initial: A, endless: true, data: Label, states: [{ name: A, transitions: [{ on: Go, to: A }] }] } }
+
+fsm_runtime::fsm! {
+    Titled for () {
+        initial: A,
+        endless: true,
+        data: std::borrow::Cow<'static, str>,
+        states: [{ name: A, transitions: [{ on: Go, to: A }] }],
+    }
+}
+
+#[test]
+fn data_that_could_not_be_restored_without_borrowing_is_refused() {
+    let refusal = Named::with_data("x").start(&mut ()).snapshot().unwrap_err().to_string();
+    assert!(refusal.contains("use an owned type or a `Cow`"), "{refusal}");
+    let titled = Titled::with_data("x".into()).start(&mut ());
+    assert_eq!(Titled::restore(&titled.snapshot().unwrap()).unwrap(), titled);
+}
+
 #[test]
 fn numbers_are_exact() {
     assert_survives([f64::NAN, f64::INFINITY, -0.0, 0.1, 1.0, 5e-324, f64::MAX]);

@@ -2,5 +2,6 @@
 
 #[test]
 fn mistakes_are_reported_once_and_where_they_are() {
-    trybuild::TestCases::new().compile_fail("tests/ui/cases/*.rs");
+    let folder = if cfg!(feature = "extras") { "cases" } else { "default_features" };
+    trybuild::TestCases::new().compile_fail(format!("tests/ui/{folder}/*.rs"));
 }

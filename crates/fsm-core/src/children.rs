@@ -44,7 +44,7 @@ impl<C: Cells + ?Sized> View<'_, C> {
         match edge.goal {
             Goal::Stay => None,
             Goal::Pushed(state) => Some(state..state),
-            Goal::State(_) => Some(StateId(edge.domain.0 + 1)..shape.node(edge.domain).end),
+            Goal::State(_) => Some(shape.inside(edge.domain)),
             Goal::Paused(_) => self.next_active(StateId::ROOT).map(|top| top..shape.node(top).end),
         }
     }

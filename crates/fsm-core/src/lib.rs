@@ -19,6 +19,7 @@ mod clock;
 mod frame;
 mod identity;
 mod ids;
+mod jump;
 mod kept;
 mod number;
 mod packed;
@@ -47,6 +48,7 @@ pub use clock::{Stamp, Time, seconds_to_ticks};
 pub use frame::{Frame, Listeners, Observer, Room, Seen, Taken};
 pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};
+pub use jump::JumpPart;
 pub use kept::{Deferral, Fields, Kept, KeptCells, MAX_FIELDS};
 pub use number::{
     Number, Type, add, divide, floor, max, min, remainder, round, subtract, to_float,

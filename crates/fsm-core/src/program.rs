@@ -1,5 +1,6 @@
 //! A machine's life cycle, over the entry points of its lowered program.
 
+use crate::jump::{JumpPart, jump};
 use crate::settle::{Rest, catch_up, settle, try_always};
 use crate::{CellKind, Fields, Frame, Kept, Shape, Stamp, StateId, Status, TransitionId};
 
@@ -37,6 +38,9 @@ pub enum Input<'a, S: ?Sized> {
     Tick,
     /// Stop, and run `on_cancel`.
     Cancel,
+    /// Go to this state, with the exits and the entries on the way. The owner has to ask the engine first whether it can.
+    #[doc(hidden)]
+    GoTo(StateId),
     /// Tell whether this transition is enabled for the signal, and change nothing.
     #[doc(hidden)]
     Guard(&'a S, TransitionId),
@@ -86,6 +90,7 @@ impl<'a, S: ?Sized> Input<'a, S> {
             Self::Signal(signal) => Input::Signal(convert(signal)),
             Self::Tick => Input::Tick,
             Self::Cancel => Input::Cancel,
+            Self::GoTo(target) => Input::GoTo(target),
             Self::Guard(signal, transition) => Input::Guard(convert(signal), transition),
         }
     }
@@ -132,6 +137,16 @@ pub trait Program<'a>: Sized {
     /// Runs a state's `on_enter` and nothing else. Only a reload needs that, so only the interpreter has it.
     #[inline]
     fn run_entry_hook(&mut self, _state: StateId) {}
+
+    /// Tells the owner what a jump to `target` is about to exit, and gives its [domain](crate::View::jump_domain).
+    fn begin_jump(&mut self, target: StateId) -> StateId;
+
+    /// Runs a part of a jump.
+    #[inline]
+    fn on_jump(&mut self, _part: JumpPart, _state: StateId) {}
+
+    /// The tables of the chart.
+    fn shape(&self) -> Shape<'a>;
 
     /// Takes the step for the frame's signal, or chooses its transitions.
     #[inline]
@@ -183,12 +198,6 @@ pub trait Program<'a>: Sized {
     #[inline]
     fn on_always(&mut self) {}
 
-    /// The tables of the chart.
-    #[inline]
-    fn shape(&self) -> Shape<'a> {
-        Shape::EMPTY
-    }
-
     /// Reads a cell.
     #[inline]
     fn cell(&self, _kind: CellKind, _index: u32) -> u64 {
@@ -219,13 +228,8 @@ pub trait Program<'a>: Sized {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(mut self, input: Input<'a, Self::Signal>) -> Self::Output {
         let mut rest = Rest::of(input);
-        if Self::SETTLES
-            && matches!(input, Input::Signal(_) | Input::Tick)
-            && self.shape().unsettled.is_some_and(|flag| self.cell(CellKind::Flag, flag) != 0)
-        {
-            self.move_room();
-            let (program, fired) = catch_up([self], rest.is_tick);
-            (self, rest.offers) = (program, rest.offers || fired);
+        if Self::SETTLES && matches!(input, Input::Signal(_) | Input::Tick) {
+            (self, rest) = catch_up_if_written(self, rest);
         }
         if !self.frame().life.is_running() {
             return self.finish(false);
@@ -255,29 +259,64 @@ pub trait Program<'a>: Sized {
                 self.on_cancel();
                 return self.finish(true);
             }
+            Input::GoTo(target) => {
+                self.move_room();
+                self = jump([self], target);
+            }
             Input::Guard(signal, transition) => {
                 self.frame().sent = Some(signal);
                 let is_enabled = self.is_enabled(transition);
                 return self.finish(is_enabled);
             }
         }
-        self.fire();
-        let mut has_more = false;
-        if Self::SETTLES {
-            rest.tries_always =
-                (rest.tries_always || self.frame().has_moved) && try_always(&mut self);
-            let kept = self.shape().kept;
-            has_more = rest.tries_always
-                || self.frame().deferred.is_some()
-                || kept.places > 0 && self.cell(CellKind::Word, kept.word) != 0;
-        }
-        if has_more || self.frame().room.queue.was_used() {
-            self.move_room();
-            return settle([self], rest);
-        }
-        let fired = self.frame().fired;
-        self.finish(fired)
+        conclude(self, rest)
     }
+
+    /// Runs a signal to completion, whose payload hooks may take.
+    #[inline]
+    fn step_owned(mut self, signal: Self::Signal) -> Self::Output {
+        let mut rest = Rest::of(Input::Signal(&signal));
+        if Self::SETTLES {
+            (self, rest) = catch_up_if_written(self, rest);
+        }
+        if !self.frame().life.is_running() {
+            return self.finish(false);
+        }
+        self.frame().room.raised = Some(signal);
+        self.on_signal();
+        conclude(self, rest)
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn catch_up_if_written<'a, P: Program<'a>>(mut program: P, rest: Rest) -> (P, Rest) {
+    if program.shape().unsettled.is_none_or(|flag| program.cell(CellKind::Flag, flag) == 0) {
+        return (program, rest);
+    }
+    program.move_room();
+    let (program, fired) = catch_up([program], rest.is_tick);
+    (program, Rest { offers: rest.offers || fired, ..rest })
+}
+
+/// Fires what a call's first step has chosen, and does all that follows.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn conclude<'a, P: Program<'a>>(mut program: P, mut rest: Rest) -> P::Output {
+    program.fire();
+    let mut has_more = false;
+    if P::SETTLES {
+        rest.tries_always =
+            (rest.tries_always || program.frame().has_moved) && try_always(&mut program);
+        let kept = program.shape().kept;
+        has_more = rest.tries_always
+            || program.frame().deferred.is_some()
+            || kept.places > 0 && program.cell(CellKind::Word, kept.word) != 0;
+    }
+    if has_more || program.frame().room.queue.was_used() {
+        program.move_room();
+        return settle([program], rest);
+    }
+    let fired = program.frame().fired;
+    program.finish(fired)
 }
 
 /// Notes that the chosen transitions fire as one step, and tells how many they are.

@@ -112,7 +112,7 @@ pub(crate) fn try_always<'a, P: Program<'a>>(program: &mut P) -> bool {
         return false;
     }
     let frame = program.frame();
-    (frame.sent, frame.has_moved) = (None, false);
+    (frame.sent, frame.room.raised, frame.has_moved) = (None, None, false);
     program.on_always();
     program.fire();
     program.frame().has_moved

@@ -289,6 +289,13 @@ impl<'a> Shape<'a> {
             .take_while(|&state| state != StateId::ROOT)
     }
 
+    /// The descendants of a state.
+    #[inline]
+    #[must_use]
+    pub fn inside(self, state: StateId) -> core::ops::Range<StateId> {
+        StateId(state.0 + 1)..self.node(state).end
+    }
+
     /// The child of `outer` that covers `inner`.
     #[must_use]
     pub fn child_towards(self, outer: StateId, inner: StateId) -> Option<StateId> {

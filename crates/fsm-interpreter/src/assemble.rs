@@ -68,6 +68,11 @@ pub(crate) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
         start: this.routine(&routines.start),
         placed: this.routine(&routines.placed),
         entry_hooks: routines.entry_hooks.iter().map(|block| this.routine(block)).collect(),
+        jumps: routines
+            .jumps
+            .iter()
+            .map(|parts| parts.each_ref().map(|it| this.routine(it)))
+            .collect(),
         dones: routines.dones.iter().map(|(state, block)| (*state, this.routine(block))).collect(),
         always: this.routine(&routines.always),
         guards: routines

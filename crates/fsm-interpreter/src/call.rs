@@ -1,9 +1,9 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, Kept, Life, Listeners, Phase,
-    Program, Room, Shape, SignalId, Stamp, StateId, Status, Time, TransitionId, run_phase,
-    take_chosen,
+    CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, JumpPart, Kept, Life,
+    Listeners, Phase, Program, Room, Shape, SignalId, Stamp, StateId, Status, Time, TransitionId,
+    View, run_phase, take_chosen,
 };
 
 use crate::code::{Code, Instruction, Label, RETURN, Step};
@@ -214,6 +214,19 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
 
     fn run_entry_hook(&mut self, state: StateId) {
         self.run(self.code.entry_hooks[state.index()]);
+    }
+
+    fn begin_jump(&mut self, target: StateId) -> StateId {
+        let (shape, cells) = (self.shape(), &self.frameless.cells());
+        let domain = View { shape, cells, now: 0 }.jump_domain(target);
+        if self.frameless.hooks.has_children() {
+            self.frameless.hooks.report_exits(shape.inside(domain));
+        }
+        domain
+    }
+
+    fn on_jump(&mut self, part: JumpPart, state: StateId) {
+        self.run(self.code.jumps[state.index()][part as usize]);
     }
 
     fn on_signal(&mut self) {

@@ -42,6 +42,8 @@ pub(crate) struct Code {
     pub(crate) start: Label,
     pub(crate) placed: Label,
     pub(crate) entry_hooks: Vec<Label>,
+    /// By state.
+    pub(crate) jumps: Vec<[Label; fsm_core::JumpPart::ALL.len()]>,
     pub(crate) tick: Label,
     pub(crate) visit: Label,
     pub(crate) always: Label,

@@ -224,7 +224,16 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     #[inline]
     pub(crate) fn report_exits(&mut self, transition: TransitionId) {
         if self.hooks.has_children() {
-            self.hooks.report_exits(transition);
+            self.reborrow().report_exits_apart(transition);
+        }
+    }
+
+    #[cold]
+    fn report_exits_apart(self, transition: TransitionId) {
+        let before =
+            fsm_core::View { shape: self.interpreter.chart.shape(), cells: &self.cells(), now: 0 };
+        if let Some(states) = before.exited_by(transition) {
+            self.hooks.report_exits(states);
         }
     }
 

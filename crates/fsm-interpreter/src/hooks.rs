@@ -1,6 +1,6 @@
 //! What the interpreter asks of its owner.
 
-use fsm_core::{Fields, Queue, SignalId, TransitionId};
+use fsm_core::{Fields, Queue, SignalId, StateId};
 use fsm_template::ast::HookId;
 
 use crate::tree_hooks::TreeHooks;
@@ -36,8 +36,8 @@ pub trait Hooks {
         false
     }
 
-    /// Says that a transition is about to fire.
-    fn report_exits(&mut self, _transition: TransitionId) {}
+    /// Says that those of these states that are active or paused are about to be exited.
+    fn report_exits(&mut self, _states: std::ops::Range<StateId>) {}
 
     /// Whether a delay is due. The prover answers for whole ranges of time.
     #[inline]

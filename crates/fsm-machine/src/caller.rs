@@ -38,6 +38,21 @@ pub(crate) fn report_exits<E>(
     }
 }
 
+/// The domain of a jump. The sink of a machine that has children is told what that is about to exit.
+pub(crate) fn begin_jump<E>(
+    &shape: &Shape<'_>,
+    cells: &dyn Cells,
+    target: StateId,
+    sink: Option<&mut (dyn RequestSink<E> + '_)>,
+) -> StateId {
+    let before = View { shape, cells, now: 0 };
+    let domain = before.jump_domain(target);
+    if let Some(sink) = sink {
+        sink.report_exits(shape.inside(domain), before);
+    }
+    domain
+}
+
 /// What a machine's owner lends it for one call.
 pub struct CallEnv<'a, E> {
     #[doc(hidden)]

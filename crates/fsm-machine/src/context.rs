@@ -34,7 +34,11 @@ impl<'r, W: ?Sized + 'static> Lend<'r, '_, '_> for Shared<W> {
 }
 
 /// Declares a marker for a context that has lifetimes, so that a `Runtime` can
-/// name it. The lifetimes are `<'a>`, `<'a, 'b>` or `<'a, 'b: 'a>`.
+/// name it.
+///
+/// There can be any number of lifetimes. The last two are kept apart, and the others are shortened to one that those
+/// outlive. So list last those that cannot be shortened, such as `'w` and `'s` in `&'a mut Commands<'w, 's>`. Where there
+/// are only two and one must outlive the other, write `<'a, 'w: 'a>`.
 ///
 /// ```
 /// use fsm_runtime::{Runtime, borrowed_context, fsm};
@@ -60,22 +64,31 @@ impl<'r, W: ?Sized + 'static> Lend<'r, '_, '_> for Shared<W> {
 /// ```
 #[macro_export]
 macro_rules! borrowed_context {
-    ($(#[$meta:meta])* $vis:vis $name:ident = <$a:lifetime> $context:ty) => {
-        $crate::borrowed_context!(@ $(#[$meta])* $vis $name, <$a, '__a, '__b> $context);
-    };
-    ($(#[$meta:meta])* $vis:vis $name:ident = <$a:lifetime, $b:lifetime> $context:ty) => {
-        $crate::borrowed_context!(@ $(#[$meta])* $vis $name, <'__r, $a, $b> $context);
-    };
-    ($(#[$meta:meta])* $vis:vis $name:ident = <$a:lifetime, $b:lifetime: $_:lifetime> $context:ty) => {
-        $crate::borrowed_context!(@ $(#[$meta])* $vis $name, <$a, $b, '__b> $context);
-    };
-    (@ $(#[$meta:meta])* $vis:vis $name:ident, <$r:lifetime, $a:lifetime, $b:lifetime> $context:ty) => {
+    ($(#[$meta:meta])* $vis:vis $name:ident = <$($lifetime:lifetime $(: $outlived:lifetime)?),+> $context:ty) => {
         $(#[$meta])*
         #[doc = ""]
         #[doc = ::core::concat!("Stands for `", ::core::stringify!($context), "` in a runtime's type.")]
         #[derive(Debug)]
         $vis struct $name([()]);
 
+        const _: () = {
+            type Written<$($lifetime),+> = $context;
+            $crate::borrowed_context!(@ $name, '__r, [] $($lifetime $(: $outlived)?),+);
+        };
+    };
+    (@ $name:ident, $r:lifetime, [] $_a:lifetime) => {
+        $crate::borrowed_context!(@ $name, <$r, '__a, '__b> Written<$r>);
+    };
+    (@ $name:ident, $r:lifetime, [] $_a:lifetime, $_b:lifetime: $_outlived:lifetime) => {
+        $crate::borrowed_context!(@ $name, <$r, '__a, '__b> Written<$r, '__a>);
+    };
+    (@ $name:ident, $r:lifetime, [$($short:lifetime)*] $_a:lifetime $(: $_x:lifetime)?, $_b:lifetime $(: $_y:lifetime)?) => {
+        $crate::borrowed_context!(@ $name, <$r, '__a, '__b> Written<$($short,)* '__a, '__b>);
+    };
+    (@ $name:ident, $r:lifetime, [$($short:lifetime)*] $_first:lifetime $(: $_outlived:lifetime)?, $($rest:tt)+) => {
+        $crate::borrowed_context!(@ $name, $r, [$($short)* $r] $($rest)+);
+    };
+    (@ $name:ident, <$r:lifetime, $a:lifetime, $b:lifetime> $context:ty) => {
         impl<$r, $a, $b> $crate::Lend<$r, $a, $b> for $name {
             type Context = $context;
         }

@@ -72,6 +72,21 @@ impl dyn Labels + '_ {
         states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()
     }
 
+    /// The target of a jump, once `check` has let it through.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such state, or from `check`.
+    #[cfg(feature = "std")]
+    pub fn jump_target(
+        &self,
+        name: &str,
+        check: &dyn Fn(StateId) -> Result<(), PlaceError<StateId>>,
+    ) -> Result<StateId, PlaceError<String>> {
+        let target = self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()))?;
+        check(target).map(|()| target).map_err(|error| self.name_states(error))
+    }
+
     #[cfg(feature = "std")]
     #[must_use]
     pub fn name_states(&self, error: PlaceError<StateId>) -> PlaceError<String> {

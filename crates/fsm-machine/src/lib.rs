@@ -2,6 +2,7 @@
 //!
 //! - `drive` is how any owner runs a machine and asks about it.
 //! - `compiled` is what generated code calls, and `loaded` binds and runs templates that are data.
+//! - `standalone` runs a machine that has no owner: in a test, or as an async task.
 //! - `vocabulary` runs one set of a game's functions in both.
 //! - `request` is what hooks ask of an owner that has registries.
 //! - `portable` moves a machine to another template, for a reload or for `save`.
@@ -53,10 +54,12 @@ pub use self::loaded::{
     setup::{LoadedSetup, LoadedStartError},
     template::{LoadedSignal, LoadedTemplate},
 };
+#[cfg(feature = "async")]
+pub use self::standalone::ticker::Ticker;
 pub use self::{
     caller::{CallEnv, Caller, RequestSink},
-    compiled::alone::Observed,
     compiled::cx::{Cx, Fsm},
+    compiled::observed::Observed,
     compiled::setup::{Placed, Setup, StartError},
     compiled::template::TemplateOf,
     compiled::traits::{Compiled, CompiledMachine, DefaultData},
@@ -64,11 +67,12 @@ pub use self::{
     entity::{EntityKey, Fits, UndeclaredEntity},
     host::Host,
     labels::{Labels, Transition},
-    machine::{Machine, State},
+    machine::{Machine, State, StateName},
     nodes::{NodeEvent, NodeInfo},
     outcome::Outcome,
     place_error::PlaceError,
     reading::Reading,
+    standalone::traits::{Receives, Standalone},
     variables::VarError,
     vocabulary::cx::{VocabularyCx, VocabularyFsm},
 };
@@ -78,7 +82,8 @@ pub use self::{
     compiled::request::{Register, Startable},
     context::{Context, Lend, Lent, Shared},
     hook_error::HookError,
-    signal::{NamedSignal, Queued, Signal, Undeliverable},
+    signal::{NamedSignal, PayloadPlace, Queued, Signal, Undeliverable, hand_over},
+    standalone::stand_in::{HookRequest, StandIn},
 };
 
 /// What only generated code calls. None of it is stable.
@@ -88,14 +93,26 @@ pub mod __private {
 
     #[cfg(feature = "behavior")]
     pub use crate::behavior::{choice::weigh, tasks::Tasks};
-    pub use crate::compiled::alone::{can, cancel, emit, emit_named, set_vars, tick};
+    pub use crate::compiled::alone::{
+        advance, can, cancel, emit, emit_named, go_to, set_vars, tick,
+    };
     pub use crate::compiled::command::{Success, attempt, command, infallible};
+    pub use crate::compiled::futures::{
+        Awaited, CopyWhatTheFutureNeedsOutOfCx, make_future, next_result,
+    };
+    pub use crate::compiled::gates::SaveFeature;
     pub use crate::compiled::instance::{Instance, Packed};
+    pub use crate::compiled::payload;
     pub use crate::compiled::run::{
         ActionResult, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer, narrow, seconds,
         ticks,
     };
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
+    #[cfg(feature = "std")]
+    pub use crate::compiled::{
+        engine::WrittenFor,
+        state_future::{LocalFuture, SentFuture},
+    };
     #[cfg(feature = "save")]
     pub use crate::save::private::*;
     #[cfg(feature = "load")]
@@ -110,6 +127,7 @@ pub mod __private {
         machine::{Generated, state_of},
         outcome::Outcome,
         reading::read,
+        standalone::Owner,
         variables::Variables,
         variant::{Primitive, Variant},
         vocabulary::arguments::Arguments,

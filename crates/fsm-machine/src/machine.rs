@@ -6,6 +6,7 @@ use core::hash::Hash;
 use fsm_core::StateId;
 
 use crate::variables::Variables;
+use crate::variant::Variant;
 
 /// Keeps [`Machine`] and [`State`] to `fsm!`, so that they can gain items.
 #[doc(hidden)]
@@ -16,8 +17,10 @@ pub trait Generated {}
 pub trait Machine: Generated + Sized {
     /// The enum of its states.
     type State: State;
-    /// The enum of its signals.
+    /// The enum of its signals. Where payloads borrow for one call, it is that enum with `'static`.
     type Signal;
+    /// What an owner of machines is sent for it. That is the same enum, or if `signals` names one of yours, a wrapper of that.
+    type OwnSignal: Variant<Enum = Self::Signal>;
     /// The type of the template's `data`, or `()`.
     type Data;
     /// A struct with an `Option` for each state's `data`, or `()`.
@@ -60,4 +63,22 @@ pub(crate) fn id_of<S: State>(state: S) -> StateId {
 #[must_use]
 pub fn state_of<S: State>(id: StateId) -> S {
     S::ALL[id.index() - 1]
+}
+
+/// A state, for a call that takes any machine: its name, or a variant of a generated enum.
+pub trait StateName {
+    /// The name, as written in the template.
+    fn state_name(&self) -> &str;
+}
+
+impl<S: State> StateName for S {
+    fn state_name(&self) -> &str {
+        S::NAMES[self.index()]
+    }
+}
+
+impl StateName for &str {
+    fn state_name(&self) -> &str {
+        self
+    }
 }

@@ -15,8 +15,12 @@ pub struct Outcome<E> {
 
 impl<E> Outcome<E> {
     /// That of a call that was not made.
-    #[cfg(feature = "std")]
     pub(crate) fn refused(error: Option<E>) -> Self {
         Self { acted: false, has_changed: false, error }
+    }
+
+    #[inline]
+    pub(crate) fn into_result(self) -> Result<bool, E> {
+        self.error.map_or(Ok(self.acted), Err)
     }
 }

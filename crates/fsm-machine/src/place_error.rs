@@ -5,7 +5,7 @@ use core::fmt;
 
 use fsm_core::{Misplaced, StateId};
 
-/// Why a machine cannot begin in the given states. `S` is a state, or its name.
+/// Why a machine cannot begin in the given states, or be sent to one. `S` is a state, or its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PlaceError<S> {
@@ -15,7 +15,7 @@ pub enum PlaceError<S> {
     Exclusive(S, S),
     /// This is a history state, which is never active.
     History(S),
-    /// This state's `data` is built from a signal's payload, so it has to be supplied.
+    /// This state's `data` or `future` is made of what a transition brings. For a start, its `data` can be supplied.
     MissingData(S),
     /// The condition at this index of `never` would hold.
     InvariantViolated(usize),
@@ -48,7 +48,9 @@ impl<S: fmt::Display> fmt::Display for PlaceError<S> {
             Self::Unknown(state) => write!(f, "no state is named `{state}`"),
             Self::Exclusive(a, b) => write!(f, "`{a}` and `{b}` cannot be active together"),
             Self::History(state) => write!(f, "`{state}` is a history state, and is never active"),
-            Self::MissingData(state) => write!(f, "the data of `{state}` has to be supplied"),
+            Self::MissingData(state) => {
+                write!(f, "`{state}` needs what only a transition brings it")
+            }
             Self::InvariantViolated(index) => {
                 write!(f, "[invariant-violated] `never[{index}]` holds in these states")
             }

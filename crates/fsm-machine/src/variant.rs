@@ -1,35 +1,56 @@
 //! What `fsm!` implements for a machine's signals.
 
+use core::borrow::Borrow;
+
 use fsm_core::{Fields, Number, SignalId, Type};
 
-/// The enum of a generated machine's signals.
+/// A machine's `…Signal` type: the enum of its signals, or a wrapper where that enum is the user's.
 #[doc(hidden)]
-pub trait Variant: Sized {
+pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::Enum> {
+    type Enum;
+
     /// Every signal's name, by its id.
     const NAMES: &'static [&'static str];
     /// By signal, as far as any has some, the fields that expressions can read.
     const FIELDS: &'static [&'static [(&'static str, Type)]] = &[];
+    /// Whether any signal [is owned](Self::is_owned).
+    const HAS_OWNED: bool = false;
 
-    fn name(&self) -> &'static str;
+    fn name(signal: &Self::Enum) -> &'static str;
 
-    fn has_payload(&self) -> bool;
+    fn has_payload(signal: &Self::Enum) -> bool;
 
     /// The signal with this name, unless it has a payload.
-    fn from_name(name: &str) -> Option<Self>;
+    fn from_name(name: &str) -> Option<Self::Enum>;
 
-    /// `fsm!` writes a quicker one for the machines that need it on every call.
-    fn id(&self) -> SignalId {
-        SignalId::new(Self::NAMES.iter().position(|&name| name == self.name()).unwrap_or_default())
+    /// Whether a hook takes its payload by value or by `&mut`, so that the machine cannot just borrow it.
+    #[inline]
+    #[must_use]
+    fn is_owned(_: &Self::Enum) -> bool {
+        false
+    }
+
+    /// A copy of such a signal, if all its fields are `Clone`.
+    #[must_use]
+    fn copy(_: &Self::Enum) -> Option<Self::Enum> {
+        None
+    }
+
+    /// `fsm!` writes a quicker one for the machines that need it on every call. A variant that the template does not name
+    /// has the id after the last.
+    fn id(signal: &Self::Enum) -> SignalId {
+        let name = Self::name(signal);
+        SignalId::new(Self::NAMES.iter().take_while(|&&it| it != name).count())
     }
 
     /// Tells of each of its [`Self::FIELDS`], with its place, its value and its very bits.
     #[inline]
-    fn each_field(&self, _tell: &mut impl FnMut(usize, Number, u64)) {}
+    fn each_field(_: &Self::Enum, _tell: &mut impl FnMut(usize, Number, u64)) {}
 
     /// A signal, unless it has a payload that is more than those.
     #[must_use]
-    fn from_fields(signal: SignalId, _fields: &Fields) -> Option<Self> {
-        Self::from_name(Self::NAMES[signal.index()])
+    fn from_fields(signal: SignalId, _fields: &Fields) -> Option<Self::Enum> {
+        Self::from_name(Self::NAMES.get(signal.index())?)
     }
 }
 

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::decode::Decoder;
+use crate::decode::{Decoder, Lend, Show};
 use crate::encode::{BINARY, Encoder, to_cbor, too_deep};
 use crate::error::{Problem, SaveError};
 use crate::record::Field;
@@ -25,6 +25,25 @@ const MAX_READABLE_NESTING: usize = 48;
 #[doc(hidden)]
 pub struct Datum(pub(super) Vec<u8>);
 
+/// A type that can be read from a [`Datum`]. `BORROWS` is for one that is written with a lifetime. The compiler cannot be
+/// asked whether such a type is `DeserializeOwned`: for `&'static str` it says yes, and then fails the build.
+#[doc(hidden)]
+pub trait FromDatum<const BORROWS: bool>: Sized {
+    fn decode(datum: &Datum) -> Result<Self, Error>;
+}
+
+impl<T: DeserializeOwned> FromDatum<false> for T {
+    fn decode(datum: &Datum) -> Result<T, Error> {
+        T::deserialize(Decoder::new(&datum.parse()?, Lend))
+    }
+}
+
+impl<T: Deserialize<'static>> FromDatum<true> for T {
+    fn decode(datum: &Datum) -> Result<T, Error> {
+        T::deserialize(Decoder::new(&datum.parse()?, Show))
+    }
+}
+
 impl Datum {
     /// For a type that may have no `Deserialize`.
     #[doc(hidden)]
@@ -35,10 +54,12 @@ impl Datum {
     /// Writes only what can be read back. Serde buffers some enums in a way that claims to be readable,
     /// so that form comes first. A type that is written by hand may know only the other.
     #[doc(hidden)]
-    pub fn checked<T: Serialize + DeserializeOwned>(value: &T) -> Result<Self, SaveError> {
+    pub fn checked<T: Serialize + FromDatum<BORROWS>, const BORROWS: bool>(
+        value: &T,
+    ) -> Result<Self, SaveError> {
         let check = |tree: Tree| {
             let datum = Self::from_tree(&tree);
-            datum.decode::<T>().map(|_| datum)
+            T::decode(&datum).map(|_| datum)
         };
         let checked = value.serialize(Encoder::READABLE).and_then(check).or_else(|error| {
             let binary =
@@ -54,16 +75,17 @@ impl Datum {
 
     #[doc(hidden)]
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, SaveError> {
-        self.decode().map_err(|error| cannot::<T>("read", &error))
+        self.read_as::<T, false>()
+    }
+
+    #[doc(hidden)]
+    pub fn read_as<T: FromDatum<BORROWS>, const BORROWS: bool>(&self) -> Result<T, SaveError> {
+        T::decode(self).map_err(|error| cannot::<T>("read", &error))
     }
 
     /// The value without its type.
     pub(super) fn tree(&self) -> Result<Tree, SaveError> {
         self.parse().map_err(|error| SaveError::invalid(format!("cannot read data: {error}")))
-    }
-
-    fn decode<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        T::deserialize(Decoder::new(&self.parse()?))
     }
 
     fn parse(&self) -> Result<Tree, Error> {

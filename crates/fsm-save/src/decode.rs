@@ -6,26 +6,69 @@ use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 
 use crate::encode::{BINARY, SOME};
 
+/// How a visitor of `'de` gets text and bytes that last for `'t`.
+pub(super) trait Lending<'t, 'de>: Copy {
+    fn text<V: Visitor<'de>>(self, text: &'t str, visitor: V) -> Result<V::Value, Error>;
+
+    fn bytes<V: Visitor<'de>>(self, bytes: &'t [u8], visitor: V) -> Result<V::Value, Error>;
+}
+
+/// A type that keeps nothing may still borrow while it reads.
 #[derive(Clone, Copy)]
-pub(super) struct Decoder<'de> {
-    tree: &'de Tree,
+pub(super) struct Lend;
+
+impl<'t> Lending<'t, 't> for Lend {
+    fn text<V: Visitor<'t>>(self, text: &'t str, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_borrowed_str(text)
+    }
+
+    fn bytes<V: Visitor<'t>>(self, bytes: &'t [u8], visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_borrowed_bytes(bytes)
+    }
+}
+
+/// For a type that could keep what it is lent.
+#[derive(Clone, Copy)]
+pub(super) struct Show;
+
+impl<'t> Lending<'t, 'static> for Show {
+    fn text<V: Visitor<'static>>(self, text: &'t str, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_str(text).map_err(unlent)
+    }
+
+    fn bytes<V: Visitor<'static>>(self, bytes: &'t [u8], visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_bytes(bytes).map_err(unlent)
+    }
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]
+fn unlent(error: Error) -> Error {
+    Error::custom(format!(
+        "{error}; what is restored cannot borrow, so use an owned type or a `Cow`"
+    ))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Decoder<'t, L> {
+    tree: &'t Tree,
+    lending: L,
     is_readable: bool,
 }
 
-impl<'de> Decoder<'de> {
-    pub(super) fn new(tree: &'de Tree) -> Self {
+impl<'t, L> Decoder<'t, L> {
+    pub(super) fn new(tree: &'t Tree, lending: L) -> Self {
         match tree {
-            Tree::Tag(BINARY, tree) => Self { tree, is_readable: false },
-            _ => Self { tree, is_readable: true },
+            Tree::Tag(BINARY, tree) => Self { tree, lending, is_readable: false },
+            _ => Self { tree, lending, is_readable: true },
         }
     }
 
-    fn inner(self, tree: &'de Tree) -> Self {
+    fn inner(self, tree: &'t Tree) -> Self {
         Self { tree, ..self }
     }
 
     /// CBOR has tags of its own for the integers that need more than 64 bits.
-    fn integer<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match (self.tree.deserialized::<u128>(), self.tree.deserialized::<i128>()) {
             (Ok(number), _) if let Ok(number) = u64::try_from(number) => visitor.visit_u64(number),
             (Ok(number), _) => visitor.visit_u128(number),
@@ -36,7 +79,7 @@ impl<'de> Decoder<'de> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Error> for Decoder<'de> {
+impl<'t, 'de, L: Lending<'t, 'de>> IntoDeserializer<'de, Error> for Decoder<'t, L> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -56,7 +99,7 @@ macro_rules! integers {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Decoder<'de> {
+impl<'t, 'de, L: Lending<'t, 'de>> Deserializer<'de> for Decoder<'t, L> {
     type Error = Error;
 
     integers!(deserialize_i8 => visit_i8, deserialize_i16 => visit_i16, deserialize_i32 => visit_i32);
@@ -81,8 +124,8 @@ impl<'de> Deserializer<'de> for Decoder<'de> {
             &Tree::Integer(number) if let Ok(number) = u64::try_from(number) => {
                 visitor.visit_u64(number)
             }
-            Tree::Text(text) => visitor.visit_borrowed_str(text),
-            Tree::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Tree::Text(text) => self.lending.text(text, visitor),
+            Tree::Bytes(bytes) => self.lending.bytes(bytes, visitor),
             Tree::Array(items) => {
                 SeqDeserializer::new(items.iter().map(|it| self.inner(it))).deserialize_any(visitor)
             }

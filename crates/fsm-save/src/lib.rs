@@ -16,7 +16,7 @@ mod record;
 mod recording;
 
 pub use self::checksum::Checksum;
-pub use self::datum::{Datum, encode};
+pub use self::datum::{Datum, FromDatum, encode};
 pub use self::error::{Problem, SaveError};
 pub use self::format::{
     Done, Ending, EntitySnapshot, FreeSlot, Id, KeptField, MachineSnapshot, NamedMachine,

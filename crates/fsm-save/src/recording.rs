@@ -117,6 +117,8 @@ macro_rules! calls {
             RestoreMachines(Admit),
             #[$later]
             SetVar { machine: SavedName, var: SavedValue },
+            #[$later]
+            GoTo { machine: SavedName, state: String },
         }
     };
 }

@@ -1,8 +1,8 @@
 //! Which states a transition enters, and in what order.
 
-use fsm_core::{NodeKind, SignalId, StateId};
+use fsm_core::{NodeKind, StateId};
 
-use crate::ast::{Template, Transition, Trigger};
+use crate::ast::{Template, Transition};
 
 /// One part of entering a set of targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,22 +38,26 @@ impl Template {
         }
     }
 
-    /// The signal of all the transitions that can enter a state, if they have one, and the machine
-    /// does not start there. The template's defaults must not form a cycle.
-    #[must_use]
-    pub fn only_signal_into(&self, state: StateId) -> Option<SignalId> {
-        let ways_in =
-            self.transitions.iter().filter(|way| self.may_enter(&self.entries(way), state));
-        let mut signals = ways_in.map(|way| match way.trigger {
-            Trigger::Signal(signal) => Some(signal),
-            _ => None,
-        });
-        let first = signals.next()?;
-        let starts_there = self.may_enter(&[Entry::Default(StateId::ROOT)], state);
-        first.filter(|_| !starts_there && signals.all(|signal| signal == first))
+    /// The transitions that can enter a state. The template's defaults must not form a cycle, here and below.
+    pub fn ways_into(&self, state: StateId) -> impl Iterator<Item = &Transition> {
+        self.transitions.iter().filter(move |way| self.may_enter(&self.entries(way), state))
     }
 
-    fn may_enter(&self, entries: &[Entry], state: StateId) -> bool {
+    /// Whether the machine can start in a state.
+    #[must_use]
+    pub fn may_start_in(&self, state: StateId) -> bool {
+        self.may_enter(&[Entry::Default(StateId::ROOT)], state)
+    }
+
+    /// Whether going to `target` from outside all its ancestors can enter a state.
+    #[must_use]
+    pub fn may_enter_towards(&self, target: StateId, state: StateId) -> bool {
+        self.may_enter(&self.plan(StateId::ROOT, &[target]), state)
+    }
+
+    /// Whether these can enter a state.
+    #[must_use]
+    pub fn may_enter(&self, entries: &[Entry], state: StateId) -> bool {
         entries.iter().any(|&entry| match entry {
             Entry::State(entered) => entered == state,
             Entry::Default(outer) => {

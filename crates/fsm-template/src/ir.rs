@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, NodeChange, NodeId, Phase, Progress, SignalId, StateId, TransitionId};
+use fsm_core::{
+    CellKind, JumpPart, NodeChange, NodeId, Phase, Progress, SignalId, StateId, TransitionId,
+};
 
 use crate::ast::HookId;
 
@@ -24,6 +26,8 @@ pub struct Routines {
     pub placed: Block,
     /// The `on_enter` of each state, by [`StateId`].
     pub entry_hooks: Vec<Block>,
+    /// What a jump needs, by [`StateId`] and then by [`JumpPart`]. An outline has none.
+    pub jumps: Vec<[Block; JumpPart::ALL.len()]>,
     /// The step for a signal.
     pub signal: Block,
     /// The step for the completion of each state that listens to its own.
@@ -178,7 +182,7 @@ pub enum Op {
     Done(StateId),
     /// Builds a state's `data`, unless it is there.
     Build(StateId),
-    /// Drops a state's `data`, if it is there.
+    /// Drops a state's `data` and its future, if they are there.
     Drop(StateId),
     /// Records that a transition fires.
     Take(TransitionId),

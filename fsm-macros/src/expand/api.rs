@@ -83,16 +83,18 @@ impl Expander<'_> {
 
     fn driving(&self) -> TokenStream {
         let (runtime, signal, context) =
-            (self.runtime, &self.signal, &self.analysis.header.context.elided);
+            (self.runtime, self.enum_type_for("_"), &self.analysis.header.context.elided);
+        let state = &self.state;
         let (boolean, errors) =
             (self.output(&quote!(::core::primitive::bool)), self.errors_section());
-        let (nothing, alone) = (self.output(&quote!(())), quote!(::core::option::Option::None));
+        let (nothing, alone) =
+            (self.output(&quote!(())), quote!(__fsm::Owner::alone(::core::option::Option::None)));
         quote! {
             /// Sends a signal, and tells whether a transition took it.
             #errors
             #[inline]
             pub fn emit(&mut self, signal: #signal, context: &mut #context) -> #boolean {
-                __fsm::emit(self, &signal, context, #alone)
+                __fsm::emit(self, signal, context, #alone)
             }
 
             /// Sends a signal by its name in the template, and tells whether a transition took it.
@@ -115,6 +117,27 @@ impl Expander<'_> {
             #[inline]
             pub fn tick(&mut self, context: &mut #context) -> #nothing {
                 __fsm::tick(self, context, #alone)
+            }
+
+            /// Advances the machine by that many ticks. Those on which it only waits take no time.
+            #errors
+            #[inline]
+            pub fn advance(&mut self, ticks: ::core::primitive::u64, context: &mut #context) -> #nothing {
+                __fsm::advance(self, ticks, context, #alone)
+            }
+
+            /// Sends the machine to a state, with the exits and the entries on the way. Tells whether it was running.
+            ///
+            /// # Errors
+            ///
+            /// If that would enter a state that needs what only a transition can give it. Nothing has changed then.
+            #[inline]
+            pub fn go_to(
+                &mut self,
+                state: #state,
+                context: &mut #context,
+            ) -> ::core::result::Result<#boolean, #runtime::PlaceError<#state>> {
+                __fsm::go_to(self, state, context)
             }
 
             /// Stops the machine and runs `on_cancel`, but no `on_exit`. Tells whether it was running.

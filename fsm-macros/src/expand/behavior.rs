@@ -11,8 +11,8 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Expander;
-use super::hooks::bind;
 use super::numbers::{Kind, Number};
+use super::parameters::bind;
 use super::routines::Printer;
 use crate::parse::Expression;
 use crate::spans::generated_at;

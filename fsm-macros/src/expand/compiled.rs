@@ -13,7 +13,8 @@ use super::routines::{Access, Printer};
 use super::traits::Fields;
 use super::{Expander, derives, number};
 use crate::embed::Embedded;
-use crate::generics::marker;
+use crate::generics::{marker, replace_payload_lifetime, used_by};
+use crate::parse::Header;
 
 impl Expander<'_> {
     pub(super) fn sizes(&self) -> Sizes {
@@ -76,7 +77,25 @@ impl Expander<'_> {
     }
 
     pub(super) fn compiled_impls(&self) -> TokenStream {
-        [self.machine_impl(), self.compiled_impl(), self.default_data_impl()].into_iter().collect()
+        [self.machine_impl(), self.default_data_impl(), self.compiled_impl(), self.written_for()]
+            .into_iter()
+            .collect()
+    }
+
+    /// Only a plain context is its own marker in a runtime's type. Any other can have several.
+    fn written_for(&self) -> TokenStream {
+        let (runtime, machine, Header { generics, context, .. }) =
+            (self.runtime, &self.machine, &self.analysis.header);
+        let is_plain = context.may_be_sized
+            && context.lifetimes.is_empty()
+            && used_by(generics, &context.named).params.is_empty();
+        let (mut generics, mut marker) = (generics.clone(), context.named.clone());
+        if !is_plain {
+            generics.params.push(syn::parse_quote!(__F: ?::core::marker::Sized));
+            marker = quote!(__F);
+        }
+        let (parameters, _, bounds) = generics.split_for_impl();
+        quote!(#runtime::__if_registry! { impl #parameters __fsm::WrittenFor<#marker> for #machine #bounds {} })
     }
 
     /// What a call that gives `value` returns.
@@ -97,7 +116,11 @@ impl Expander<'_> {
     }
 
     fn machine_impl(&self) -> TokenStream {
-        let Self { analysis, runtime, machine, state, signal, .. } = self;
+        let Self { analysis, runtime, machine, state, .. } = self;
+        let (signal, own_signal) = (
+            self.enum_type_for("static"),
+            replace_payload_lifetime(self.signal.to_token_stream(), "static"),
+        );
         let (parameters, _, bounds) = analysis.header.generics.split_for_impl();
         let (data, state_data, entity) =
             (self.data_type(), self.state_data_type(), self.entity_type());
@@ -110,6 +133,7 @@ impl Expander<'_> {
             impl #parameters #runtime::Machine for #machine #bounds {
                 type State = #state;
                 type Signal = #signal;
+                type OwnSignal = #own_signal;
                 type Data = #data;
                 type StateData = #state_data;
                 type Vars = #vars;
@@ -138,6 +162,8 @@ impl Expander<'_> {
             self.variable_and_tag_names(),
             self.node_labels().unwrap_or_default(),
             self.fit_data().unwrap_or_default(),
+            self.future_items().unwrap_or_default(),
+            self.needy_jumps().unwrap_or_default(),
             self.invariants().unwrap_or_default(),
         ];
         quote! {

@@ -22,6 +22,13 @@ pub(super) fn for_machine(attributes: &[Meta]) -> TokenStream {
     quote!(#(#[#attributes])*)
 }
 
+/// Where the machine is to derive one of those, whatever the features.
+pub(super) fn saving(attributes: &[Meta]) -> Option<proc_macro2::Span> {
+    let derived = attributes.iter().filter(|it| it.path().is_ident("derive")).flat_map(arguments);
+    let mut saving = derived.filter(|it| SAVED.iter().any(|(_, name)| names(it, name)));
+    Some(saving.next()?.path().segments.last()?.ident.span())
+}
+
 /// The attributes of an enum without payloads. Where the user always derives a trait, that derive
 /// is the one that stays, since it may not be the standard one.
 pub(super) fn for_bare_enum(attributes: &[Meta]) -> TokenStream {

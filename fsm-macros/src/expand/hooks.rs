@@ -1,26 +1,16 @@
 //! A method for each command, predicate and piece of Rust, so that each is compiled once.
 
-use fsm_core::{Node, SignalId, StateId};
+use fsm_core::{Node, StateId};
 use fsm_template::Chart;
-use fsm_template::ast::{Hook, HookBody, HookId, HookKind};
+use fsm_template::ast::{Effect, Hook, HookBody, HookId, HookKind};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::Expander;
+use super::parameters::{Access, Call, Site, applied};
 use crate::bind::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
-
-/// Where a piece of Rust is called from.
-struct Site {
-    state: StateId,
-    /// That of its state, unless it is the template's own.
-    clock: Option<u32>,
-    /// The value of `cx.fsm.state`, unless it is `()`.
-    scope: Option<TokenStream>,
-    signal: Option<SignalId>,
-    is_mutable: bool,
-}
 
 impl Expander<'_> {
     /// The methods of the type that implements one call.
@@ -44,6 +34,8 @@ impl Expander<'_> {
                     }
                 };
                 let (name, body) = (self.names.hook(id), self.hook_body(id, hook));
+                let rust = self.analysis.rust_of(id).filter(|_| hook.kind == HookKind::Action);
+                let body = self.lending_payload(rust, self.analysis.signal_for(id), body);
                 let task = (hook.kind == HookKind::Task)
                     .then(|| quote!(, __task: ::core::primitive::usize));
                 quote!(#[inline] fn #name(&mut self #task) #result { #body })
@@ -112,16 +104,24 @@ impl Expander<'_> {
     }
 
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
+        if self.analysis.refusal(id).is_some() {
+            return quote!(::core::unreachable!());
+        }
         let (parts, clock) = (&self.analysis.parsed, self.clock_of(Chart::timed_state(hook)));
         let bound = self.analysis.bound.get(&id);
-        let is_mutable = match hook.kind {
+        let access = match hook.kind {
+            HookKind::Action | HookKind::Leaf | HookKind::Task => Access::Action,
             // As in `Bindings`, a command may change the context even where it is a condition.
-            HookKind::Command => bound.is_some(),
-            kind => matches!(kind, HookKind::Action | HookKind::Leaf | HookKind::Task),
+            HookKind::Command if bound.is_some() => Access::Action,
+            _ => Access::Condition,
         };
         let scope =
-            self.scope(if bound.is_some() { StateId::ROOT } else { hook.state }, &hook.span);
-        let site = Site { state: hook.state, clock, scope, signal: hook.signal, is_mutable };
+            self.scope(if bound.is_some() { StateId::ROOT } else { hook.state }, &hook.span, None);
+        let site =
+            Site { state: hook.state, clock, scope, signal: self.analysis.signal_for(id), access };
+        if let Some(body) = self.holder_body(id, hook, &site) {
+            return body;
+        }
         let (function, then, call) = match (bound, &hook.body) {
             (Some(None), _) | (None, HookBody::Expression(_)) => {
                 return quote!(::core::unreachable!());
@@ -130,7 +130,11 @@ impl Expander<'_> {
                 let Binding { function, then, .. } = &parts.bindings.all[*binding];
                 let (cx, first) = self.first_parameter(function, &site);
                 let (prelude, body) = applied(function, &cx, argument.as_ref());
-                (function, then.as_ref(), Some((quote!(#first #prelude), body)))
+                (
+                    function,
+                    then.as_ref(),
+                    Some(Call { cx, context: first, parameters: prelude, body }),
+                )
             }
             (Some(Some(Bound::Term { term, arguments })), _) => {
                 return self.term_call(hook, &site, *term, arguments);
@@ -151,8 +155,12 @@ impl Expander<'_> {
                 (&rust[code], hook.then.map(|then| &rust[then]), self.call(&rust[code], &site))
             }
         };
-        let Some((prelude, body)) = call else { return quote!(::core::unreachable!()) };
+        let Some(call) = call else { return quote!(::core::unreachable!()) };
         let at = generated_at(function.span());
+        if hook.kind == HookKind::Task {
+            return Self::task(&call.into_future(at), then, &self.argument(&site), at);
+        }
+        let (prelude, body) = ([call.context, call.parameters].into_iter().collect(), call.body);
         let value = match hook.kind {
             kind if kind == HookKind::Leaf
                 || bound.is_some() && matches!(kind, HookKind::Action | HookKind::Command) =>
@@ -162,10 +170,6 @@ impl Expander<'_> {
             HookKind::Action if parts.declarations.error.is_some() => {
                 let act = quote_spanned!(at=> __fsm::act(|| #body));
                 return quote!(let __error = { #prelude #act }; self.run.report(__error););
-            }
-            HookKind::Task => {
-                let start = quote_spanned!(at=> #prelude (|| #body)());
-                return Self::task(&start, then, &self.argument(&site), at);
             }
             HookKind::Input => quote_spanned!(at=> __fsm::read(|| #body)),
             HookKind::Delay => self.rate_of(hook).map_or_else(
@@ -227,13 +231,13 @@ impl Expander<'_> {
         let (at, ticks) =
             (generated_at(syn::spanned::Spanned::span(&path)), self.ticks(site.clock));
         let listed = self.listed_on(site);
-        let context = &self.analysis.header.context.named;
+        let (context, variants) = (&self.analysis.header.context.named, &self.signal);
         let (method, task) = if hook.kind == HookKind::Task {
             (Ident::new("tick", at), quote!(__task))
         } else {
             (Ident::new("call", at), quote!())
         };
-        let call = quote_spanned!(at=> __USE.#method::<_, #context>(#arguments, (#ticks, #listed), &mut self.run, #task));
+        let call = quote_spanned!(at=> __USE.#method::<_, #context, #variants>(#arguments, (#ticks, #listed), &mut self.run, #task));
         let body = match hook.kind {
             HookKind::Predicate | HookKind::Input => call,
             kind => reported(kind, &TokenStream::new(), &call, at),
@@ -242,7 +246,7 @@ impl Expander<'_> {
     }
 
     /// The `Cx` of a hook.
-    fn argument(&self, site: &Site) -> TokenStream {
+    pub(super) fn argument(&self, site: &Site) -> TokenStream {
         if let (Some(clock), None) = (self.own_clock(site), &site.scope) {
             return quote!(self.cx(#clock));
         }
@@ -265,95 +269,77 @@ impl Expander<'_> {
         self.own_clock(site).map_or_else(by_id, |clock| quote!(__fsm::ListedOn::Clock(#clock)))
     }
 
-    /// A name for a reference to that, and the statement which gives it one.
-    fn first_parameter(&self, function: &Expression, site: &Site) -> (Ident, TokenStream) {
-        let cx = Ident::new("__cx", Span::mixed_site().located_at(function.span()));
-        let (borrow, argument) =
-            (if site.is_mutable { quote!(&mut) } else { quote!(&) }, self.argument(site));
-        let statement = quote!(let #cx = #borrow #argument;);
-        (cx, statement)
-    }
-
-    fn place(&self, hook: &Hook) -> Span {
+    pub(super) fn place(&self, hook: &Hook) -> Span {
         let parts = &self.analysis.parsed;
         generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first))
     }
 
     fn builder(&self, state: StateId, Data { ty, value, .. }: &Data) -> TokenStream {
+        let template = self.analysis.template();
+        let signal = self.analysis.signal_for_data(state);
         let body = match value {
+            None if self.analysis.is_only_handed_data(state) => quote!(::core::unreachable!()),
             None => default_of(ty),
             Some(Expression { closure: None, tokens }) => as_tail(tokens.iter().cloned().collect()),
             Some(closure) => {
-                let signal = (closure.payloads() > 0)
-                    .then(|| self.analysis.entering_signal(state))
-                    .flatten();
-                let template = self.analysis.template();
-                let scope =
-                    self.scope(template.parent(state), &template.states[state.index()].name.span);
+                let scope = self.scope(
+                    template.parent(state),
+                    &template.states[state.index()].name.span,
+                    None,
+                );
                 let site = Site {
                     state,
                     clock: self.clock_of(Some(state)),
                     scope,
                     signal,
-                    is_mutable: true,
+                    access: Access::Action,
                 };
-                let call = self
-                    .call(closure, &site)
-                    .map(|(prelude, body)| [prelude, as_tail(body)].into_iter().collect());
-                call.unwrap_or_else(|| quote!(::core::unreachable!()))
+                self.call(closure, &site)
+                    .map_or_else(|| quote!(::core::unreachable!()), Call::into_block)
             }
         };
         let (name, field) = (self.names.builder(state), self.data_field(state));
+        let build = quote! {
+            let __data = (|| -> #ty { #body })();
+            self.data.#field = ::core::option::Option::Some(__data);
+        };
+        let build = self.lending_payload(value.as_ref(), signal, build);
+        let handed = self.analysis.is_handed_data(state).then(
+            || quote!(self.data.#field = self.handed.#field.take().or(self.data.#field.take());),
+        );
         quote! {
             #[inline]
             fn #name(&mut self) {
-                if self.data.#field.is_none() {
-                    let __data = (|| -> #ty { #body })();
-                    self.data.#field = ::core::option::Option::Some(__data);
-                }
+                #handed
+                if self.data.#field.is_none() { #build }
             }
         }
     }
 
-    /// The statements that bind a closure's parameters, and its return type and body. Binding them
-    /// with `let`, instead of calling it, lets a parameter's type be the plain context.
-    fn call(&self, expression: &Expression, site: &Site) -> Option<(TokenStream, TokenStream)> {
-        let ((cx, prelude), tokens) = (self.first_parameter(expression, site), &expression.tokens);
-        let Some(closure) = &expression.closure else {
-            return Some((
-                prelude,
-                quote_spanned!(generated_at(expression.span())=> (#(#tokens)*)(#cx)),
-            ));
-        };
-        let (first, payloads) = closure.parameters.split_at(closure.parameters.len().min(1));
-        let first = first.iter().map(|parameter| bind(parameter, &cx));
-        let payloads = match site.signal.filter(|_| !payloads.is_empty()) {
-            _ if !self.analysis.fits(expression, site.signal) => return None,
-            Some(signal) => self.bind_payload(signal, &cx, payloads),
-            None => TokenStream::new(),
-        };
-        Some((quote!(#prelude #payloads #(#first)*), closure.body.iter().cloned().collect()))
-    }
-
-    fn bind_payload(
-        &self,
-        signal: SignalId,
-        cx: &Ident,
-        parameters: &[TokenStream],
-    ) -> TokenStream {
-        let (variant, members) =
-            (self.signal_variant(signal), self.analysis.fields(signal).members());
-        let values: Vec<_> = (0..parameters.len())
-            .map(|index| format_ident!("__payload{index}", span = Span::mixed_site()))
-            .collect();
-        let bindings =
-            parameters.iter().zip(&values).map(|(parameter, value)| bind(parameter, value));
-        quote! {
-            let ::core::option::Option::Some(#variant { #(#members: #values,)* .. }) = #cx.fsm.signal else {
-                ::core::unreachable!()
-            };
-            #(#bindings)*
+    /// The body of a hook that makes a state's future, or that is a transition's `data`.
+    fn holder_body(&self, id: HookId, hook: &Hook, site: &Site) -> Option<TokenStream> {
+        let (template, rust) = (self.analysis.template(), self.analysis.rust_of(id)?);
+        if let Some(future) = template.state(hook.state).future.as_ref().filter(|it| it.start == id)
+        {
+            let make = self.call(rust, site)?.into_future(self.place(hook));
+            return Some(self.start_future(hook.state, future, &make, self.place(hook)));
         }
+        let (transition, handover) = template
+            .transitions_of(hook.state)
+            .find_map(|(_, it)| Some((it, it.handover.filter(|it| it.hook == id)?)))?;
+        let emptied =
+            transition.domain().filter(|_| matches!(transition.effect, Effect::Go { .. }));
+        let site = Site {
+            scope: self.scope(hook.state, &hook.span, emptied),
+            access: Access::Owner,
+            ..*site
+        };
+        let (ty, field) = (&self.analysis.data_of(handover.to)?.ty, self.data_field(handover.to));
+        let body = self.call(rust, &site)?.into_block();
+        Some(quote! {
+            let __data = (|| -> #ty { #body })();
+            self.handed.#field = ::core::option::Option::Some(__data);
+        })
     }
 
     /// The ticks that a hook is told it has spent in its state.
@@ -372,34 +358,6 @@ fn reported(kind: HookKind, prelude: &TokenStream, call: &TokenStream, at: Span)
         _ => quote!(__outcome.0),
     };
     quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
-}
-
-/// The statements that bind the parameters of a named function's closure, and the expression that runs it.
-pub(crate) fn applied(
-    function: &Expression,
-    cx: &Ident,
-    argument: Option<&TokenStream>,
-) -> (TokenStream, TokenStream) {
-    let Some(closure) = &function.closure else {
-        let (at, tokens) = (generated_at(function.span()), &function.tokens);
-        return (TokenStream::new(), quote_spanned!(at=> (#(#tokens)*)(#cx, #argument)));
-    };
-    // A `let` of its own keeps the argument's temporary alive.
-    let held = Ident::new("__argument", Span::mixed_site());
-    let mut prelude: TokenStream = argument.map(|it| quote!(let #held = #it;)).unwrap_or_default();
-    prelude.extend(closure.parameters.iter().zip([cx, &held]).map(|(it, value)| bind(it, value)));
-    (prelude, closure.body.iter().cloned().collect())
-}
-
-/// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other
-/// parameters go without one, as it takes time to check.
-pub(super) fn bind(parameter: &TokenStream, value: &Ident) -> TokenStream {
-    match &parameter.clone().into_iter().collect::<Vec<_>>()[..] {
-        [TokenTree::Ident(name)] if !name.to_string().starts_with('_') => {
-            quote!(let #name = #value;)
-        }
-        _ => quote!(let #parameter = ::core::convert::identity(#value);),
-    }
 }
 
 /// At the start of a statement, `match … {} && b` would end after its braces.

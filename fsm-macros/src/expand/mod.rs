@@ -9,15 +9,20 @@ mod compiled;
 mod copies;
 mod derives;
 mod docs;
+mod editor;
 mod enums;
 mod fields;
 mod formulas;
+mod futures;
 mod hooks;
+mod jumps;
 mod names;
 mod numbers;
+mod parameters;
 mod persist;
 mod routines;
 mod shape;
+mod signals;
 #[cfg(test)]
 mod snapshots;
 mod stand_ins;
@@ -34,11 +39,12 @@ use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
 use self::copies::Copies;
-pub(crate) use self::hooks::{applied, as_tail};
+pub(crate) use self::hooks::as_tail;
 use self::names::Names;
 use self::numbers::{Kind, Number, Numbers};
+pub(crate) use self::parameters::applied;
 use crate::analyse::Analysis;
-use crate::generics::used_by;
+use crate::generics::{has_payload_lifetime, payload_lifetime, used_by, with_lifetimes};
 use crate::report::Reporter;
 use crate::spans::generated_at;
 
@@ -57,7 +63,7 @@ pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
     }
     let items = has_states.then(|| expander.items());
     let dependencies = analysis.parsed.dependencies.item();
-    quote!(#diagnostics #dependencies #items)
+    quote!(#items #diagnostics #dependencies)
 }
 
 /// The names and types that the generated items share.
@@ -70,7 +76,10 @@ struct Expander<'a> {
     /// The machine's type, with its arguments.
     machine: TokenStream,
     state: Ident,
+    /// The `…Signal` type. It has the payload lifetime first, if payloads borrow for one call.
     signal: Named,
+    /// As [`Analysis::owned_signals`].
+    owned_signals: Vec<SignalId>,
     /// The struct of the states' `data`, if any has some.
     state_data: Option<Named>,
     names: Names,
@@ -110,7 +119,15 @@ impl<'a> Expander<'a> {
             .iter()
             .flat_map(|signal| &signal.fields)
             .map(|field| &field.ty);
-        let data: Vec<_> = analysis.states_with_data().map(|(_, data)| &data.ty).collect();
+        let existing = &analysis.parsed.declarations.signal_enum;
+        let payloads =
+            existing.as_ref().map_or_else(|| quote!(#(#payloads)*), ToTokens::to_token_stream);
+        let mut signal = generic_item("Signal", payloads.clone());
+        if has_payload_lifetime(&payloads) {
+            signal.generics = with_lifetimes(&signal.generics, [&payload_lifetime()]);
+        }
+        let data = analysis.states_with_data().map(|(_, data)| data.ty.to_token_stream());
+        let held: Vec<_> = data.chain(analysis.futures().map(|_| payloads.clone())).collect();
         let (everything, arguments) =
             (&header.attributes.everything, header.generics.split_for_impl().1);
         let (use_of_name, copies) = (suffixed(""), Copies::find(analysis));
@@ -124,22 +141,25 @@ impl<'a> Expander<'a> {
             numbers: Numbers::new(analysis, &names),
             names,
             copies,
-            signal: generic_item("Signal", quote!(#(#payloads)*)),
-            state_data: (!data.is_empty()).then(|| generic_item("StateData", quote!(#(#data)*))),
+            signal,
+            owned_signals: analysis.owned_signals(),
+            state_data: (!held.is_empty()).then(|| generic_item("StateData", quote!(#(#held)*))),
         }
     }
 
     fn items(&self) -> TokenStream {
         let (runtime, common) = (self.runtime, &self.common);
+        let (links, machine) = (self.links(), self.machine_struct());
         let types = [
-            self.machine_struct(),
             self.state_enum(),
             self.signal_enum(),
             self.state_data_struct(),
             self.vars_struct().unwrap_or_default(),
         ];
+        // The [`editor`] needs the user's Rust to come before any text of it.
         let implementations = [
             self.ids(),
+            self.step_impl(),
             self.state_impls(),
             self.signal_impls(),
             self.state_data_impls(),
@@ -148,11 +168,12 @@ impl<'a> Expander<'a> {
             self.compiled_impls(),
             self.methods(),
             self.domains(),
-            self.step_impl(),
             self.persist_impls(),
+            self.feature_checks(),
         ];
         let numbers = self.numbers.modules();
         quote! {
+            #links
             #(#types)*
             #common
             const _: () = {
@@ -160,6 +181,7 @@ impl<'a> Expander<'a> {
                 #numbers
                 #(#implementations)*
             };
+            #machine
         }
     }
 
@@ -211,8 +233,8 @@ impl<'a> Expander<'a> {
     }
 
     fn signal_variant(&self, signal: SignalId) -> TokenStream {
-        let (name, variant) = (&self.signal.name, &self.analysis.signals[signal.index()]);
-        quote!(#name::#variant)
+        let (path, variant) = (self.enum_path(), &self.analysis.signals[signal.index()]);
+        quote!(#path::#variant)
     }
 
     fn data_type(&self) -> TokenStream {

@@ -161,9 +161,12 @@ fn hook_names(
         for (actions, key) in hooks.into_iter().zip(["enter", "tick", "exit", "pause", "resume"]) {
             roles.actions(&actions.list, &format!("{name}_on_{key}"));
         }
+        roles.0.extend(state.future.as_ref().map(|it| (it.start, format!("start_{name}_future"))));
     }
     for (transition, variant) in template.transitions.iter().zip(transitions) {
-        roles.transition(transition, &variant.to_string().to_snake_case());
+        let name = variant.to_string().to_snake_case();
+        roles.transition(transition, &name);
+        roles.0.extend(transition.handover.map(|it| (it.hook, format!("{name}_data"))));
     }
     for (node, name) in template.behaviors.nodes.iter().zip(nodes) {
         match &node.kind {

@@ -234,8 +234,8 @@ impl<'a> Printer<'a> {
             }
             Op::Build(state) => statement(&method(&self.expander.names.builder(state))),
             Op::Drop(state) => {
-                let field = self.expander.data_field(state);
-                quote!(self.data.#field = ::core::option::Option::None;)
+                let fields = self.expander.held_fields(state);
+                quote!(#(self.data.#fields = ::core::option::Option::None;)*)
             }
             Op::Take(transition) => {
                 let transition = self.expander.transition_variant(transition);

@@ -17,6 +17,20 @@ impl Expander<'_> {
         self.analysis.data_fields[&state].clone()
     }
 
+    /// The fields for a state's future and for its `data`, as far as it has those.
+    pub(super) fn held_fields(&self, state: StateId) -> impl Iterator<Item = Ident> {
+        let future =
+            self.analysis.template().state(state).future.as_ref().map(|_| self.future_field(state));
+        future.into_iter().chain(self.analysis.data_of(state).map(|_| self.data_field(state)))
+    }
+
+    /// The field for each future, with its type.
+    pub(super) fn future_fields(&self) -> impl Iterator<Item = (Ident, TokenStream)> {
+        self.analysis
+            .futures()
+            .map(|(state, future)| (self.future_field(state), self.future_type(future)))
+    }
+
     pub(super) fn state_data_struct(&self) -> TokenStream {
         let Some(Named { name, generics }) = &self.state_data else { return TokenStream::new() };
         let (analysis, common, bounds) = (self.analysis, &self.common, &generics.where_clause);
@@ -32,7 +46,10 @@ impl Expander<'_> {
             format!("The data of the states of [`{}`].", analysis.header.name),
             &analysis.header.visibility,
         );
-        quote!(#[doc = #docs] #common #visibility struct #name #generics #bounds { #(#fields,)* })
+        let futures = self
+            .future_fields()
+            .map(|(field, ty)| quote!(#[doc(hidden)] pub #field: ::core::option::Option<#ty>));
+        quote!(#[doc = #docs] #common #visibility struct #name #generics #bounds { #(#futures,)* #(#fields,)* })
     }
 
     pub(super) fn state_data_impls(&self) -> TokenStream {
@@ -41,7 +58,7 @@ impl Expander<'_> {
             .analysis
             .states_with_data()
             .map(|(state, data)| (self.data_field(state), data.ty.to_token_stream()));
-        let (names, contents): (Vec<_>, Vec<_>) = each.unzip();
+        let (names, contents): (Vec<_>, Vec<_>) = each.chain(self.future_fields()).unzip();
         let (label, labels) = (ty.name.to_string(), names.iter().map(Ident::to_string));
         let debug = quote!(__f.debug_struct(#label)#(.field(#labels, &self.#names))*.finish());
         let (parameters, _, bounds) = ty.generics.split_for_impl();
@@ -73,19 +90,33 @@ impl Expander<'_> {
             .collect()
     }
 
-    /// The value of `cx.fsm.state` for Rust on `state` that is written at `span`, unless it is `()`.
-    pub(super) fn scope(&self, state: StateId, span: &Span) -> Option<TokenStream> {
+    /// The value of `cx.fsm.state` for Rust on `state` that is written at `span`, unless it is `()`. It owns the data of the
+    /// states inside `emptied`.
+    pub(super) fn scope(
+        &self,
+        state: StateId,
+        span: &Span,
+        emptied: Option<StateId>,
+    ) -> Option<TokenStream> {
         let owners = self.owners(state);
         let name = format_ident!("__{}Data", self.variant_text(*owners.first()?));
         let mut taken = HashSet::new();
-        let fields =
-            owners.into_iter().map(|it| (self.name_in_scope(it, span), self.data_field(it)));
+        let fields = owners.into_iter().map(|owner| {
+            let (field, is_left) = (
+                self.data_field(owner),
+                emptied.is_some_and(|it| self.analysis.template().is_inside(owner, it)),
+            );
+            (
+                self.name_in_scope(owner, span),
+                if is_left { quote!(#field.take()) } else { quote!(#field.as_mut()) },
+            )
+        });
         let (names, fields): (Vec<_>, Vec<_>) =
             fields.filter(|it| taken.insert(it.0.clone())).unzip();
         let types: Vec<_> = (0..names.len()).map(|index| format_ident!("T{index}")).collect();
         Some(quote!({
             struct #name<#(#types),*> { #(#names: #types),* }
-            #name { #(#names: __fsm::alive(self.data.#fields.as_mut())),* }
+            #name { #(#names: __fsm::alive(self.data.#fields)),* }
         }))
     }
 
@@ -104,9 +135,9 @@ impl Expander<'_> {
 
     pub(super) fn fit_data(&self) -> Option<TokenStream> {
         self.state_data.as_ref()?;
-        let checks = self.analysis.states_with_data().map(|(state, data)| {
+        let checks = self.analysis.states_with_data().map(|(state, _)| {
             let (field, id) = (self.data_field(state), self.state_id(state));
-            let needs_signal = data.value.as_ref().is_some_and(|value| value.payloads() > 0);
+            let needs_signal = self.analysis.data_needs_transition(state);
             quote! {
                 if !__is_active(#id) {
                     __data.#field = ::core::option::Option::None;
@@ -115,6 +146,11 @@ impl Expander<'_> {
                 }
             }
         });
+        let needy = self
+            .analysis
+            .futures()
+            .filter(|&(state, _)| self.analysis.future_needs_transition(state));
+        let needy = needy.map(|(state, _)| self.state_id(state));
         Some(quote! {
             #[inline]
             fn fit_data(
@@ -122,6 +158,7 @@ impl Expander<'_> {
                 __is_active: &dyn ::core::ops::Fn(__fsm::StateId) -> ::core::primitive::bool,
             ) -> ::core::option::Option<__fsm::StateId> {
                 #(#checks)*
+                #(if __is_active(#needy) { return ::core::option::Option::Some(#needy); })*
                 ::core::option::Option::None
             }
         })

@@ -10,7 +10,7 @@ use syn::Lifetime;
 use super::Expander;
 use super::copies::node_of;
 use super::routines::{Access, Printer};
-use crate::generics::with_lifetimes;
+use crate::generics::{payload_lifetime, with_lifetimes};
 
 /// Up to this many transitions, a whole step is inlined into its caller, where the frame then
 /// dissolves into registers. Beyond it, that would cost more compile time than it gains.
@@ -20,14 +20,19 @@ impl Expander<'_> {
     pub(super) fn step_impl(&self) -> TokenStream {
         let (header, machine, signal) = (&self.analysis.header, &self.machine, &self.signal);
         let (context, state_data) = (&header.context.named, self.state_data_type());
-        let generics = with_lifetimes(&header.generics, &header.context.lifetimes);
+        let (variants, signal, payload) =
+            (signal, self.enum_type(), self.payloads_borrow().then(payload_lifetime));
+        let generics =
+            with_lifetimes(&header.generics, header.context.lifetimes.iter().chain(&payload));
+        let has_handover =
+            self.analysis.template().transitions.iter().any(|it| it.handover.is_some());
+        let handed = has_handover.then_some(&state_data).into_iter();
         let call_generics =
             with_lifetimes(&generics, [&Lifetime::new("'__call", Span::call_site())]);
         let (parameters, arguments, bounds) = call_generics.split_for_impl();
         let (machine_parameters, step_parameters) =
             (header.generics.split_for_impl().0, generics.split_for_impl().0);
-        let (constants, hooks, inline) =
-            (self.constant_delays(), self.hook_methods(), self.inline());
+        let (constants, hooks) = (self.constant_delays(), self.hook_methods());
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
         let printer = Printer::new(self, Access::Call);
@@ -41,29 +46,22 @@ impl Expander<'_> {
         });
         let timetables = self.timetables(&printer);
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
+        let steps = self.steps(has_handover);
         let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
         quote! {
             impl #machine_parameters #machine #bounds { #constants #timetables }
 
             struct __Call #call_generics #bounds {
-                run: __fsm::Run<'__call, #machine, #context>,
+                run: __fsm::Run<'__call, #machine, #context, #signal>,
                 data: &'__call mut #state_data,
-                signal: ::core::marker::PhantomData<&'__call #signal>,
+                #(handed: #handed,)*
+                lifetimes: ::core::marker::PhantomData<&'__call (#machine, #signal)>,
             }
 
-            impl #step_parameters __fsm::Step<#context> for #machine #bounds {
-                #inline
-                fn step(
-                    &mut self,
-                    __input: __fsm::Input<'_, #signal>,
-                    __context: &mut #context,
-                    __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
-                ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let __room = (&mut __fsm::Room::new(#compiled::CHOICES, #compiled::MARKS), &mut ::core::option::Option::None);
-                    let (__run, __data) = __fsm::Run::new(self, __room, __input, __context, __env);
-                    let __call = __Call { run: __run, data: __data, signal: ::core::marker::PhantomData };
-                    __fsm::Program::step(__call, __input)
-                }
+            impl #step_parameters __fsm::Step<#context, #signal> for #machine #bounds {
+                type Variants = #variants;
+
+                #steps
             }
 
             impl #parameters __fsm::Program<'__call> for __Call #arguments #bounds {
@@ -92,6 +90,16 @@ impl Expander<'_> {
                     self.run.take(__transition);
                 }
 
+                #[inline]
+                fn begin_jump(&mut self, __target: __fsm::StateId) -> __fsm::StateId {
+                    self.run.begin_jump(__target)
+                }
+
+                #[inline]
+                fn shape(&self) -> __fsm::Shape<'__call> {
+                    #compiled::SHAPE
+                }
+
                 #entry_points
             }
 
@@ -103,11 +111,42 @@ impl Expander<'_> {
         }
     }
 
+    /// The methods of `Step`, which set up a call.
+    fn steps(&self, has_handover: bool) -> TokenStream {
+        let (runtime, context, signal) =
+            (self.runtime, &self.analysis.header.context.named, self.enum_type());
+        let handed = has_handover.then(|| quote!(handed: ::core::default::Default::default(),));
+        let method = |name: TokenStream, input: TokenStream, known: TokenStream| {
+            quote! {
+                fn #name(
+                    &mut self,
+                    __input: #input,
+                    __context: &mut #context,
+                    __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
+                ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
+                    let __room = (&mut __fsm::Room::new(<Self as __fsm::Compiled>::CHOICES, <Self as __fsm::Compiled>::MARKS), &mut ::core::option::Option::None);
+                    let (__run, __data) = __fsm::Run::new(self, __room, ::core::option::Option::#known, __context, __env);
+                    let __call = __Call { run: __run, data: __data, #handed lifetimes: ::core::marker::PhantomData };
+                    __fsm::Program::#name(__call, __input)
+                }
+            }
+        };
+        let (inline, step) = (
+            self.inline(),
+            method(quote!(step), quote!(__fsm::Input<'_, #signal>), quote!(Some(__input))),
+        );
+        let owned = self
+            .owned_signals
+            .first()
+            .map(|_| method(quote!(step_owned), signal.clone(), quote!(None)));
+        quote!(#inline #step #owned)
+    }
+
     /// The commonest operations. Calls to these are quicker to check than calls to generic methods.
     fn shorthands(&self) -> TokenStream {
         let (runtime, machine, state, inline) =
             (self.runtime, &self.machine, &self.state, self.inline());
-        let context = &self.analysis.header.context.named;
+        let (context, signal) = (&self.analysis.header.context.named, self.enum_type());
         let (index, ticks) = (quote!(::core::primitive::usize), quote!(::core::primitive::u64));
         let (lane, clock) = (self.lane(0), self.clock(0));
         let transitions = self.names.transitions().first().map(|_| {
@@ -142,7 +181,7 @@ impl Expander<'_> {
             }
 
             #inline
-            fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context> {
+            fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context, (), #signal> {
                 self.run.cx(self.elapsed(__clock), __fsm::ListedOn::Clock(__clock), ())
             }
 
@@ -187,13 +226,18 @@ impl Expander<'_> {
         let entries = [
             plain("on_start", &routines.start),
             plain("on_placed", &routines.placed),
-            plain("on_tick", &routines.tick),
+            entry(
+                "on_tick",
+                quote!(),
+                self.poll_futures().into_iter().chain([printer.routine(&routines.tick)]).collect(),
+            ),
             plain("on_visit", &routines.visit),
             plain("on_cancel", &routines.cancel),
             plain("on_signal", &routines.signal),
             plain("on_always", &routines.always),
             self.is_enabled(routines, printer),
             self.settling(routines),
+            self.on_jump(routines, printer),
             entry("on_done", quote!(__state: __fsm::StateId), self.on_done(routines, printer)),
             entry("fire", quote!(), fire(routines)),
             entry(
@@ -226,7 +270,8 @@ impl Expander<'_> {
 
     /// What the life cycle needs of a machine that has `always` or `defer`.
     fn settling(&self, routines: &Routines) -> Option<TokenStream> {
-        let (machine, has_always) = (&self.machine, !routines.always.is_empty());
+        let (machine, variants, has_always) =
+            (&self.machine, &self.signal, !routines.always.is_empty());
         let (boolean, index, value) = (
             quote!(::core::primitive::bool),
             quote!(::core::primitive::u32),
@@ -246,11 +291,6 @@ impl Expander<'_> {
                 }
 
                 #[inline]
-                fn shape(&self) -> __fsm::Shape<'__call> {
-                    <#machine as __fsm::Compiled>::SHAPE
-                }
-
-                #[inline]
                 fn cell(&self, __kind: __fsm::CellKind, __index: #index) -> #value {
                     __fsm::Cells::get(self.run.cells, __kind, __index)
                 }
@@ -261,11 +301,11 @@ impl Expander<'_> {
                 }
 
                 fn fields(&mut self) -> __fsm::Fields {
-                    self.run.fields()
+                    self.run.fields::<#variants>()
                 }
 
                 fn revive(&mut self, __kept: &__fsm::Kept) -> ::core::option::Option<Self::Signal> {
-                    __fsm::Variant::from_fields(__kept.signal, &__kept.fields)
+                    <#variants as __fsm::Variant>::from_fields(__kept.signal, &__kept.fields)
                 }
             }
         })
@@ -318,7 +358,7 @@ fn phase_path(phase: Phase) -> TokenStream {
 }
 
 /// A `match` that does nothing for other values, and is nothing if it has no arms.
-fn dispatch(
+pub(super) fn dispatch(
     subject: &TokenStream,
     arms: impl Iterator<Item = (TokenStream, TokenStream)>,
 ) -> TokenStream {

@@ -19,14 +19,14 @@ impl Fields<'_> {
     /// Implements a trait where the contents have it. The binder defers that question: without it,
     /// a bound that names no parameter and does not hold is an error.
     pub(super) fn implement(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {
-        self.implement_given(name, name, body)
+        self.implement_given(name, &vec![name.clone(); self.contents.len()], body)
     }
 
-    /// The same, where the contents have another trait.
+    /// The same, where each of the contents has another trait.
     pub(super) fn implement_given(
         &self,
         name: &TokenStream,
-        bound: &TokenStream,
+        bound: &[TokenStream],
         body: &TokenStream,
     ) -> TokenStream {
         let Self { ty, contents, .. } = self;

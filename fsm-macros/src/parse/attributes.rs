@@ -1,9 +1,10 @@
 //! Attributes and doc comments inside a template.
 
-use fsm_template::{ATTRIBUTES_KEY, Code, Data, Diagnostic, Field, Rule, Value};
+use fsm_template::{ATTRIBUTES_KEY, Code, Data, Field, Value};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::Parsed;
+use super::cfg::is_cfg;
 use super::scan::{is_group, is_punct, is_word};
 use super::value::text_of;
 
@@ -13,7 +14,7 @@ const TRANSITION_KEYS: [&str; 7] = ["to", "condition", "on", "when", "after", "e
 impl Parsed {
     /// Attributes and doc comments on a state go on its variant. On anything else they are comments.
     pub(super) fn with_attributes(&mut self, mut item: Value, written: &[TokenTree]) -> Value {
-        let attributes = self.attributes(written);
+        let attributes = without_cfg(written);
         let is_state =
             item.get("name").is_some() && TRANSITION_KEYS.iter().all(|key| item.get(key).is_none());
         if let Data::Compound(fields) = &mut item.data
@@ -26,24 +27,17 @@ impl Parsed {
         }
         item
     }
+}
 
-    /// Refuses `cfg`: a macro cannot evaluate it, and so could not check what is left.
-    pub(super) fn attributes(&mut self, written: &[TokenTree]) -> TokenStream {
-        let (refused, kept): (Vec<_>, Vec<_>) =
-            written.chunks(2).partition(|attribute| is_named(attribute, "cfg"));
-        for attribute in refused {
-            let span = self.spans.add_tokens(attribute);
-            let problem = Diagnostic::new(
-                Rule::InvalidField,
-                &span,
-                "`cfg` cannot remove part of a template",
-            );
-            self.diagnostics.push(
-                problem.with_help("put it on the whole machine, or use `cfg!(…)` in a condition"),
-            );
-        }
-        kept.into_iter().flatten().cloned().collect()
-    }
+/// Those that go on a variant.
+pub(super) fn without_cfg(attributes: &[TokenTree]) -> TokenStream {
+    attributes.chunks(2).filter(|it| !is_cfg(it)).flatten().cloned().collect()
+}
+
+/// The length of the doc comments and `cfg`s that the tokens begin with, which are all that a key can have.
+pub(super) fn key_attributes_len(tokens: &[TokenTree]) -> usize {
+    let attributes = tokens[..attributes_len(tokens)].chunks(2);
+    2 * attributes.take_while(|it| is_named(it, "doc") || is_cfg(it)).count()
 }
 
 pub(super) fn attributes_len(tokens: &[TokenTree]) -> usize {

@@ -6,11 +6,12 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::{Fields, Type};
 
-use super::attributes::attributes_len;
+use super::attributes::{attributes_len, without_cfg};
 use super::scan::{is_group, unwrapped};
 use super::types::{takes_type, written_type_len};
 use super::value::{Entry, text_of, tokens_in};
-use super::{Data, Expression, Parsed};
+use super::{Data, Parsed};
+use crate::generics::with_payload_lifetime;
 
 /// The keys of a template that only `fsm!` has.
 pub(crate) const TEMPLATE_KEYS: &[&str] = &[
@@ -56,6 +57,8 @@ fn is_compound(value: &[TokenTree]) -> bool {
 #[derive(Default)]
 pub(crate) struct Declarations {
     pub(crate) signals: Vec<SignalDeclaration>,
+    /// The user's enum, if `signals` names one.
+    pub(crate) signal_enum: Option<syn::TypePath>,
     pub(crate) data: Option<Data>,
     pub(crate) entity: Option<Type>,
     pub(crate) error: Option<Type>,
@@ -80,7 +83,7 @@ impl Parsed {
                         format!("`{key}` is declared twice"),
                     );
                 }
-                "signals" => self.signals(value),
+                "signals" => self.signals(key_token, value),
                 "data" => self.declarations.data = self.data(key_token, value),
                 "entity" => self.declarations.entity = self.rust(key_token, value, Type::parse),
                 _ => self.declarations.error = self.rust(key_token, value, Type::parse),
@@ -102,22 +105,25 @@ impl Parsed {
         let value = match value {
             [] => None,
             [_] => return self.syntax(value, "expected a value or a closure after `=`"),
-            [_, value @ ..] => Some(Expression::new(unwrapped(value))),
+            [_, value @ ..] => Some(self.expression(unwrapped(value))),
         };
         Some(Data { ty: self.rust(key, ty, Type::parse)?, value, span: self.spans.add(key.span()) })
     }
 
-    fn signals(&mut self, value: &[TokenTree]) {
-        let list = match &unwrapped(value)[..] {
-            [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
-                tokens_in(group)
-            }
-            _ => {
-                return self
-                    .syntax(value, "`signals` takes `{ hit: { damage: int } }`, or a list such as `[Hit { damage: u32 }]`")
-                    .unwrap_or(());
-            }
+    fn signals(&mut self, key: &TokenTree, value: &[TokenTree]) {
+        const FORMS: &str = "`signals` takes `{ hit: { damage: int } }`, a list such as `[Hit { damage: u32 }]`, or the path of an enum";
+        let mut written = unwrapped(value);
+        let list = match written.pop_if(|last| is_group(last, Delimiter::Bracket)) {
+            Some(TokenTree::Group(group)) => tokens_in(&group),
+            _ => Vec::new(),
         };
+        if !written.is_empty() {
+            let path = |input: ParseStream<'_>| {
+                input.parse().map_err(|it| syn::Error::new(it.span(), FORMS))
+            };
+            self.declarations.signal_enum =
+                self.rust(key, &with_payload_lifetime(&unwrapped(&written)), path);
+        }
         let mut tokens = &list[..];
         while !tokens.is_empty() {
             let start = attributes_len(tokens).min(tokens.len() - 1);
@@ -125,7 +131,9 @@ impl Parsed {
                 is_group(next, Delimiter::Brace) || is_group(next, Delimiter::Parenthesis)
             });
             let end = start + 1 + usize::from(has_fields);
-            self.signal(&tokens[..start], &tokens[start], &tokens[start + 1..end]);
+            if self.is_configured(&tokens[..start]) {
+                self.signal(&tokens[..start], &tokens[start], &tokens[start + 1..end]);
+            }
             tokens = self.after_comma(tokens, end);
         }
     }
@@ -138,6 +146,7 @@ impl Parsed {
     ) -> Option<()> {
         let text = text_of(name)
             .or_else(|| self.syntax(std::slice::from_ref(name), "expected a signal's name"))?;
+        let payload = &with_payload_lifetime(payload);
         let (fields, span) = (self.rust(name, payload, fields)?, self.spans.add(name.span()));
         if self.declarations.signals.iter().any(|earlier| earlier.name.text == text) {
             let problem =
@@ -145,7 +154,7 @@ impl Parsed {
             self.diagnostics.push(problem.with_help("remove one of them"));
             return None;
         }
-        let (attributes, name) = (self.attributes(attributes), Name { text, span, ident: None });
+        let (attributes, name) = (without_cfg(attributes), Name { text, span, ident: None });
         self.declarations.signals.push(SignalDeclaration { attributes, name, fields });
         Some(())
     }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod bindings;
+mod cfg;
 mod declarations;
 mod dependencies;
 mod formula;
@@ -9,6 +10,8 @@ mod header;
 mod imports;
 #[cfg(feature = "include")]
 mod include;
+mod mentions;
+mod mistakes;
 mod own_types;
 mod rust;
 mod scan;
@@ -25,7 +28,8 @@ pub(crate) use self::bindings::{Binding, Bindings};
 pub(crate) use self::declarations::{Declarations, KeysOf, TEMPLATE_KEYS};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
-pub(crate) use self::rust::{Data, Expression, Fragments};
+pub(crate) use self::mentions::Mention;
+pub(crate) use self::rust::{Closure, Data, Expression, Fragments, Passing};
 use crate::carrier::Carrier;
 use crate::spans::Spans;
 
@@ -47,16 +51,19 @@ pub(crate) struct Parsed {
     /// The string that holds the template or its path, if one does.
     pub(crate) text: Span,
     pub(crate) diagnostics: Diagnostics,
+    pub(crate) mentions: Vec<Mention>,
     /// Those that are being read.
     keys_of: KeysOf,
+    /// The first condition of a `cfg` that is neither `true` nor `false`.
+    undecided: Option<Group>,
 }
 
 /// Why there is nothing to declare.
 #[derive(Debug)]
 pub(crate) enum Unfinished {
     BrokenHeader(syn::Error),
-    /// This call gets the tokens of an import or a vocabulary, and calls `fsm!` again.
-    NeedsImport(TokenStream),
+    /// These tokens call `fsm!` again, with an import or a vocabulary, or with a `cfg` decided.
+    CallsAgain(TokenStream),
 }
 
 pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
@@ -67,7 +74,11 @@ pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
     let mut parsed = Parsed::new(header.name.span());
     let mut template = parsed.template(&body, header.name.span());
     let runtime = &header.attributes.runtime;
-    let ask = |path| Unfinished::NeedsImport(Carrier::call(&path, runtime, &input));
+    if let Some(condition) = &parsed.undecided {
+        let input = input.into_iter().collect();
+        return Err(Unfinished::CallsAgain(cfg::both_ways(condition, runtime, &input)));
+    }
+    let ask = |path| Unfinished::CallsAgain(Carrier::call(&path, runtime, &input));
     parsed.use_vocabulary(&mut delivered, runtime).map_err(ask)?;
     if let Some(template) = &mut template {
         parsed.add_delivered(template, delivered).map_err(ask)?;
@@ -80,7 +91,9 @@ pub(crate) fn parse(input: TokenStream) -> Result<Input, Unfinished> {
 /// The compound inside `fsm_parts!`.
 pub(crate) fn parse_library(body: &Group) -> (Option<Value>, Parsed) {
     let mut parsed = Parsed::new(body.span());
-    (parsed.library(body.clone().into()), parsed)
+    let library = parsed.library(body.clone().into());
+    parsed.refuse_undecided();
+    (library, parsed)
 }
 
 /// All that was written inside `fsm_vocabulary!`.
@@ -93,7 +106,9 @@ pub(crate) fn parse_vocabulary(input: TokenStream) -> syn::Result<(Header, Vocab
         ));
     }
     let mut parsed = Parsed::new(header.name.span());
-    Ok((header, parsed.declare_vocabulary(&body), parsed))
+    let vocabulary = parsed.declare_vocabulary(&body);
+    parsed.refuse_undecided();
+    Ok((header, vocabulary, parsed))
 }
 
 impl Parsed {
@@ -109,6 +124,8 @@ impl Parsed {
             text,
             diagnostics,
             keys_of: KeysOf::Language,
+            undecided: None,
+            mentions: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::{Expr, Type};
 
-use super::scan::{is_punct, is_word, parameters_len, type_len};
+use super::scan::{is_punct, is_word, parameters_len, starts_with_pair, type_len, unwrapped};
 use crate::spans::generated_at;
 
 /// The pieces of Rust that values refer to by number.
@@ -24,6 +24,14 @@ pub(crate) struct Closure {
     pub(crate) parameters: Vec<TokenStream>,
     /// The return type, if there is one, and the body.
     pub(crate) body: Vec<TokenTree>,
+}
+
+/// How a parameter takes a field of a payload.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Passing {
+    Shared,
+    Mutable,
+    Value,
 }
 
 /// `data: Type`, or `data: Type = value`.
@@ -80,6 +88,23 @@ fn parenthesised(token: TokenTree) -> TokenTree {
 }
 
 impl Closure {
+    /// For each parameter after the first, what its type says. One that has none is a reference.
+    pub(crate) fn passings(&self) -> impl Iterator<Item = Passing> {
+        self.parameters.iter().skip(1).map(|parameter| {
+            let tokens: Vec<_> = parameter.clone().into_iter().collect();
+            let is_colon = |&at: &usize| {
+                let is_path = |at| starts_with_pair(&tokens[at..], ':', ':');
+                is_punct(&tokens[at], ':') && !is_path(at) && !is_path(at.saturating_sub(1))
+            };
+            let ty = (0..tokens.len()).find(is_colon).map(|colon| unwrapped(&tokens[colon + 1..]));
+            match ty.map(|it| syn::parse2(it.into_iter().collect())) {
+                Some(Ok(Type::Reference(it))) if it.mutability.is_some() => Passing::Mutable,
+                None | Some(Ok(Type::Reference(_) | Type::Infer(_)) | Err(_)) => Passing::Shared,
+                Some(Ok(_)) => Passing::Value,
+            }
+        })
+    }
+
     fn new(tokens: &[TokenTree]) -> Self {
         let (head, body) = tokens.split_at(parameters_len(tokens));
         let (mut rest, mut parameters) =

@@ -24,6 +24,10 @@ pub(super) fn starts_with_pair(tokens: &[TokenTree], first: char, second: char) 
         if one.as_char() == first && one.spacing() == Spacing::Joint && is_punct(two, second))
 }
 
+pub(super) fn is_closure(tokens: &[TokenTree]) -> bool {
+    tokens.first().is_some_and(|first| is_punct(first, '|') || is_word(first, "move"))
+}
+
 /// Whether the tokens begin with `key:`.
 pub(super) fn starts_with_key(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [TokenTree::Ident(_) | TokenTree::Literal(_), colon, ..]

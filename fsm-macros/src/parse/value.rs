@@ -5,10 +5,12 @@ use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::Lit;
 use syn::ext::IdentExt;
 
-use super::attributes::{attributes_len, without_docs};
+use super::attributes::{attributes_len, key_attributes_len, without_docs};
 use super::formula::takes_formula;
-use super::scan::{expression_len, is_group, is_punct, starts_with_key, unwrapped};
-use super::{Expression, KeysOf, Parsed};
+use super::scan::{
+    expression_len, is_closure, is_group, is_punct, starts_with_key, type_len, unwrapped,
+};
+use super::{KeysOf, Parsed};
 
 /// One `key: value` of a compound.
 pub(super) struct Entry<'a> {
@@ -86,7 +88,8 @@ impl Parsed {
     pub(super) fn entries<'a>(&mut self, mut tokens: &'a [TokenTree]) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
         loop {
-            tokens = without_docs(tokens);
+            let attributes;
+            (attributes, tokens) = tokens.split_at(key_attributes_len(tokens));
             if tokens.is_empty() {
                 return entries;
             }
@@ -95,7 +98,7 @@ impl Parsed {
                 || tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len());
             let len = entry.as_ref().map_or_else(skipped, |entry| 2 + entry.value.len());
             tokens = self.after_comma(tokens, len);
-            entries.extend(entry);
+            entries.extend(entry.filter(|_| self.is_configured(attributes)));
         }
     }
 
@@ -110,6 +113,8 @@ impl Parsed {
         };
         let len = match () {
             () if self.keys_of != KeysOf::Language => value_len(rest),
+            () if key == "data" && is_closure(rest) => value_len(rest),
+            () if key == "signals" => signals_len(rest),
             () if super::types::takes_type(&key) => super::types::typed_len(rest),
             () if takes_formula(&key) => {
                 rest.iter().position(|it| is_punct(it, ',')).unwrap_or(rest.len())
@@ -143,8 +148,13 @@ impl Parsed {
             let key_span = self.spans.add(key_token.span());
             let outer = self.keys_of;
             self.keys_of = outer.under(&key);
+            if outer == KeysOf::Language {
+                self.note_mentions(&key, value);
+            }
             let value = match (outer, key.as_str()) {
-                (KeysOf::Language, "data") => self.state_data(key_token, value),
+                (KeysOf::Language, "data") if !is_closure(value) => {
+                    self.state_data(key_token, value)
+                }
                 (KeysOf::Language, key) if takes_formula(key) => self.formula(value, depth + 1),
                 (KeysOf::Language, "never") => self.invariants(value, depth + 1),
                 _ => self.value(value, depth + 1),
@@ -179,6 +189,7 @@ impl Parsed {
             let end = start + value_len(&tokens[start..]);
             let item = match &tokens[start..end] {
                 [] => self.syntax(&tokens[..1], "expected a value here"),
+                _ if !self.is_configured(&tokens[..start]) => None,
                 item => self.value(item, depth + 1),
             };
             items.extend(item.map(|item| self.with_attributes(item, &tokens[..start])));
@@ -230,7 +241,7 @@ impl Parsed {
 
     fn code(&mut self, tokens: Vec<TokenTree>) -> Data {
         let (id, word) = (self.fragments.expressions.len(), bare_word(&tokens));
-        let expression = Expression::new(tokens);
+        let expression = self.expression(tokens);
         let code = Code { id, word, is_function: expression.is_function() };
         self.fragments.expressions.push(expression);
         Data::Code(code)
@@ -294,6 +305,14 @@ fn bare_word(tokens: &[TokenTree]) -> Option<String> {
         .map(part)
         .collect::<Option<String>>()
         .filter(|_| tokens.len() % 2 == 1)
+}
+
+/// A compound, a list, or a type and then perhaps a list.
+fn signals_len(tokens: &[TokenTree]) -> usize {
+    let is_list =
+        |it: &TokenTree| is_group(it, Delimiter::Brace) || is_group(it, Delimiter::Bracket);
+    let len = type_len(tokens, |it| is_punct(it, ',') || is_list(it));
+    len + usize::from(tokens.get(len).is_some_and(is_list))
 }
 
 fn value_len(tokens: &[TokenTree]) -> usize {

@@ -28,7 +28,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if self.tick_state.observers.are_listening() {
             return self.tick(context);
         }
-        self.advance(context, |machines, call, context| {
+        self.run_tick(context, |machines, call, context| {
             machines.par_tick(&|step| step(&mut context.clone()), call);
         })
     }

@@ -3,11 +3,14 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use fsm_core::Number;
+use fsm_core::{Input, Number};
 use fsm_machine::request::{
     Handle, IntoMachine, Key, StartRequest, Target, Template, TemplateId, canonical,
 };
-use fsm_machine::{Context, DefaultData, EntityKey, Lent, Runnable, Signal, Startable, TemplateOf};
+use fsm_machine::{
+    Context, DefaultData, EntityKey, Lent, Runnable, Signal, Startable, StateName, TemplateOf,
+    hand_over,
+};
 
 use super::directory::Directory;
 use super::pools::Pools;
@@ -77,8 +80,8 @@ pub struct Runtime<F: Context + ?Sized, E: EntityKey = ()> {
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
-    /// A runtime with no machines, at tick 0. Its types cannot be inferred from its use, so write
-    /// `Runtime::<World, Entity>::new()`.
+    /// A runtime with no machines, at tick 0. Its types are inferred from the first compiled machine that it starts,
+    /// and from `init_as`. Where that leaves them open, write `Runtime::<World>::new()` or `Runtime::<World, Entity>::new()`.
     #[must_use]
     pub fn new() -> Self {
         Self {
@@ -199,7 +202,6 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// If no such machine is running, it is suspended, or the signal is [`Undeliverable`](fsm_machine::Undeliverable).
-    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit<'t>(
         &mut self,
         target: impl Into<Target<'t, E>>,
@@ -208,7 +210,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> Result<bool, Error<E>> {
         let target = target.into();
         record!(self, emit(&target, &signal));
-        let is_taken = self.deliver(target, &signal, context)?;
+        let is_taken = hand_over(
+            signal,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |signal| self.deliver(target, signal, context),
+        )?;
         self.end_call(context);
         Ok(is_taken)
     }
@@ -225,13 +231,42 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         signal: &impl Signal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, Error<E>> {
-        let Key { pool, slot } = self.locate(target.into())?;
-        let entry = &mut self.pools[pool];
-        if entry.slots.suspended.contains(slot) {
-            return Err(Error::Suspended(self.tick_state.name_of(entry.slots.record(slot))));
-        }
-        let (machines, call) = entry.call(&mut self.tick_state);
+        let Key { pool, slot } = self.locate_unsuspended(target.into())?;
+        let (machines, call) = self.pools[pool].call(&mut self.tick_state);
         machines.can(slot, signal, context, call)
+    }
+
+    /// Sends a machine to a state, with the exits and the entries on the way. It keeps its name and its handle, and the
+    /// states that it need not leave.
+    ///
+    /// # Errors
+    ///
+    /// If no such machine is running or it is suspended, if it has no such state, or if that would enter a state that needs
+    /// what only a transition can give it.
+    #[expect(clippy::needless_pass_by_value, reason = "states are given by value everywhere")]
+    pub fn go_to<'t>(
+        &mut self,
+        target: impl Into<Target<'t, E>>,
+        state: impl StateName,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Error<E>> {
+        let (target, state) = (target.into(), state.state_name());
+        record!(self, go_to(&target, state));
+        let key = self.locate_unsuspended(target)?;
+        let machines = &self.pools[key.pool].machines;
+        let state =
+            machines.labels().jump_target(state, &|state| machines.check_jump(key.slot, state));
+        self.command(key, Input::GoTo(state.map_err(Error::Place)?), context);
+        self.end_call(context);
+        Ok(())
+    }
+
+    fn locate_unsuspended(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
+        let key = self.locate(target)?;
+        if self.pools[key.pool].slots.suspended.contains(key.slot) {
+            return Err(Error::Suspended(self.tick_state.name_of(self.pools.record(key))));
+        }
+        Ok(key)
     }
 
     /// Sets one of the template's `vars` in a machine, running or suspended, within its range. No hook runs: the next
@@ -300,9 +335,46 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
         let mut order = self.spare_order.take().unwrap_or_default();
         let result = self
-            .advance(context, |machines, call, context| machines.tick(&mut order, context, call));
+            .run_tick(context, |machines, call, context| machines.tick(&mut order, context, call));
         self.spare_order = Some(order);
         result
+    }
+
+    /// Advances time by that many ticks. Those on which every machine only waits take no time.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tick`](Self::tick), once all of them are over.
+    pub fn advance(
+        &mut self,
+        mut ticks: u64,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), Failures<E>> {
+        while ticks > 0 {
+            let idle = self.idle_ticks().min(ticks - 1);
+            self.tick_state.now += idle;
+            if let Err(failures) = self.tick(context) {
+                self.tick_state.failures = failures;
+            }
+            ticks -= idle + 1;
+        }
+        self.failures_as_result()
+    }
+
+    /// How many of the next ticks would do nothing. A recording and the inspector see every tick.
+    fn idle_ticks(&self) -> u64 {
+        #[cfg(feature = "save")]
+        if self.is_recording() {
+            return 0;
+        }
+        #[cfg(feature = "inspect")]
+        if self.inspector.is_some() {
+            return 0;
+        }
+        let is_busy =
+            self.tick_state.families.has_work || !self.tick_state.output.requests.is_empty();
+        let first_due = self.pools.idle_until.iter().copied().min().unwrap_or(u64::MAX);
+        if is_busy { 0 } else { first_due.saturating_sub(self.tick_state.now + 1) }
     }
 
     /// Makes a template's machines step only on every `period`th tick, a share of them on each: 6
@@ -317,7 +389,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// Runs a tick, in which `step` ticks each pool.
-    pub(crate) fn advance<'r, 'a, 'b>(
+    pub(crate) fn run_tick<'r, 'a, 'b>(
         &mut self,
         context: &mut Lent<'r, 'a, 'b, F>,
         mut step: impl FnMut(&mut dyn Machines<F, E>, PoolCall<'_, E>, &mut Lent<'r, 'a, 'b, F>),
@@ -337,6 +409,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             step(machines, call, context);
         });
         self.end_call(context);
+        self.failures_as_result()
+    }
+
+    #[inline]
+    fn failures_as_result(&mut self) -> Result<(), Failures<E>> {
         if self.tick_state.failures.is_empty() { Ok(()) } else { Err(self.take_failures()) }
     }
 
@@ -363,6 +440,18 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub fn remove_entity(&mut self, entity: &E) -> usize {
         record!(self, remove_entity(entity));
         self.drop_entity(entity)
+    }
+}
+
+#[cfg(not(feature = "save"))]
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
+    /// It is only there to say which feature it needs.
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Result<(), Error<E>>
+    where
+        Self: fsm_machine::__private::SaveFeature,
+    {
+        unreachable!("nothing has that trait")
     }
 }
 

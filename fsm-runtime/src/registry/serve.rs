@@ -7,7 +7,7 @@ use fsm_machine::request::{
     Handle, Key, PoolId, Recipient, Request, RequestKind, Scope, StartRequest, Target, Template,
     TemplateId,
 };
-use fsm_machine::{Context, EntityKey, Lent, Signal};
+use fsm_machine::{Context, EntityKey, Lent, Queued, Signal, hand_over};
 
 use super::runtime::Runtime;
 use crate::error::Error;
@@ -101,9 +101,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         match kind {
             RequestKind::Init(name, order) => self.start(entity, &name, *order, context).map(drop),
             RequestKind::Emit(to, signal) => {
-                self.deliver(target(entity, &to), &signal, context).map(drop)
+                hand_over(signal, |it| self.deliver(target(entity, &to), it, context)).map(drop)
             }
-            RequestKind::Offer(to, signal) => self.offer(target(entity, &to), &signal, context),
+            RequestKind::Offer(to, signal) => self.offer(target(entity, &to), signal, context),
             RequestKind::InitChild(state, name, order) => {
                 self.start_child((sender, state), (entity, &name), *order, context)
             }
@@ -112,7 +112,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
                 Ok(())
             }
             RequestKind::EmitOwner(signal) => match self.tick_state.families.owners.get(&sender) {
-                Some(&owner) => self.offer(Target::Handle(owner), &signal, context),
+                Some(&owner) => self.offer(Target::Handle(owner), signal, context),
                 None => Ok(()),
             },
             RequestKind::CancelIfRunning(machine) => {
@@ -138,10 +138,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     fn offer(
         &mut self,
         target: Target<'_, E>,
-        signal: &dyn Signal,
+        signal: Queued,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        match self.deliver(target, signal, context) {
+        match hand_over(signal, |it| self.deliver(target, it, context)) {
             Err(error @ Error::Undeliverable(_)) => Err(error),
             _ => Ok(()),
         }
@@ -187,7 +187,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         (key, handle)
     }
 
-    /// Starts or cancels a machine.
+    /// Starts a machine, cancels it or sends it to a state.
     pub(crate) fn command(
         &mut self,
         key: Key,

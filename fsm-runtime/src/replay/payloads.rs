@@ -19,7 +19,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             name: name.to_owned(),
             id: TypeId::of::<T>(),
             type_name: type_name::<T>(),
-            write: |payload| payload.downcast_ref::<T>().map(Datum::checked),
+            write: |payload| payload.downcast_ref::<T>().map(Datum::checked::<T, false>),
             read: |data| Ok(Box::new(data.read::<T>()?)),
         });
     }

@@ -69,6 +69,9 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
                 _ = self.broadcast(template, self.payloads.read(signal)?, context);
             }
             Call::Cancel(machine) => _ = self.cancel(target(machine)?, context),
+            Call::GoTo { machine, state } => {
+                _ = self.go_to(target(machine)?, state.as_str(), context);
+            }
             Call::SuspendEntity { entity } => _ = self.suspend_entity(&entity.read()?),
             Call::ResumeEntity { entity } => _ = self.resume_entity(&entity.read()?),
             Call::RemoveEntity { entity } => _ = self.remove_entity(&entity.read()?),

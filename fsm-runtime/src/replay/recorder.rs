@@ -68,6 +68,10 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
         Ok(self.who(target)?.map(|machine| Call::SetVar { machine, var }))
     }
 
+    pub(crate) fn go_to(self, target: &Target<'_, E>, state: &str) -> Described {
+        Ok(self.who(target)?.map(|machine| Call::GoTo { machine, state: state.to_owned() }))
+    }
+
     pub(crate) fn cancel(self, target: &Target<'_, E>) -> Described {
         Ok(self.who(target)?.map(Call::Cancel))
     }

@@ -64,7 +64,10 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     #[cfg(feature = "save")]
     fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool;
 
-    /// Starts or cancels a machine.
+    /// Whether the machine in a slot that is in use can be sent to a state.
+    fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>>;
+
+    /// Starts a machine, cancels it or sends it to a state.
     fn command(
         &mut self,
         slot: u32,
@@ -233,6 +236,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
     #[cfg(feature = "save")]
     fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool {
         self
+    }
+
+    fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>> {
+        let Some(machine) = &self.machines[slot as usize] else {
+            unreachable!("the slot is in use")
+        };
+        self.engine.check_jump(machine, target)
     }
 
     fn command(

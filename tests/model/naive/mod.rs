@@ -12,7 +12,7 @@ use fsm_runtime::{Fault, QUEUE_CAPACITY, STEP_LIMIT, Status};
 
 use self::keep::Kept;
 use crate::chart::{Action, Chart, Id, Kind, ROOT, TAGS, Transition, Trigger, Value};
-use crate::play::{Numbers, Player, Position};
+use crate::play::{Numbers, Player, Position, nth_state};
 use crate::recorder::Recorder;
 use crate::script::Sent;
 
@@ -226,6 +226,18 @@ impl Player for Model<'_> {
         }
         self.offer_kept(host);
         self.kept.retain(|it| it.last_tick != Some(self.now));
+    }
+
+    fn advance(&mut self, ticks: u64, host: &mut Recorder) {
+        (0..ticks).for_each(|_| self.tick(host));
+    }
+
+    fn go_to(&mut self, state: usize, host: &mut Recorder) {
+        if self.status.is_running() {
+            self.jump(nth_state(self.chart, state), host);
+            self.settle(host);
+            self.offer_kept(host);
+        }
     }
 
     fn emit(&mut self, signal: Sent<'_>, host: &mut Recorder) -> bool {

@@ -30,6 +30,19 @@ impl Model<'_> {
         self.arrive(chosen, host);
     }
 
+    pub(super) fn jump(&mut self, target: Id, host: &Recorder) {
+        let stays = |id: &Id| self.active.contains(id) && self.chart[*id].kind != Kind::Parallel;
+        let domain = self.chart.lineage(target).skip(1).find(stays).unwrap_or(ROOT);
+        let leaving = self.active_inside(domain);
+        self.active = &self.active - &leaving;
+        self.exit(&leaving, host);
+        while let Some(paused) = self.stack.pop_if(|_| domain == ROOT) {
+            self.exit(&paused, host);
+        }
+        self.enter(&self.entry_set(domain, &[target]), host);
+        self.is_unsettled = true;
+    }
+
     fn domain(&self, edge: Edge) -> Option<Id> {
         match &self.transition(edge).effect {
             Effect::Stay => None,

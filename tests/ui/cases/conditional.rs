@@ -1,15 +1,19 @@
-//! `cfg` inside a template is refused, and never ignored.
+//! What `cfg` leaves out is not there for the rest of the template. A shared part cannot have one.
 
 fsm_runtime::fsm! {
     Game for () {
         initial: Play,
-        signals: [#[cfg(false)] Cheat],
         states: [
-            { name: Play, transitions: [#[cfg(false)] { on: Cheat, to: Won }] },
-            #[cfg(false)]
+            { name: Play, transitions: [{ on: Win, to: Won }, { on: Cheat, to: Editor }] },
+            #[cfg(windows)] #[cfg(unix)]
+            { name: Editor, final: true },
             { name: Won, final: true },
         ],
     }
+}
+
+fsm_runtime::fsm_parts! {
+    shared { parts: { idle: { transitions: [#[cfg(unix)] { after: 1, internal: true }] } } }
 }
 
 fn main() {}

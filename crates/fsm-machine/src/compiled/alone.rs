@@ -1,42 +1,54 @@
 //! Driving a generated machine that runs on its own.
 
-use core::fmt;
+use core::task::{Poll, Waker};
 
-use fsm_core::{BudgetSpent, Cells, Input, Life, Observer, Seen, would_take};
+use fsm_core::{BudgetSpent, Cells, Input, Life, would_take};
 
+use super::futures::{Awaited, next_result, pending};
 use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
 use super::view::MachineRef;
+use crate::caller::CallEnv;
 use crate::drive::view::{fault_message, first_leaf};
-use crate::labels::{Labels, Transition};
-use crate::nodes::NodeEvent;
+use crate::labels::Labels;
+use crate::machine::{id_of, state_of};
 use crate::outcome::Outcome;
-use crate::standalone;
+use crate::place_error::PlaceError;
+use crate::standalone::traits::{Receives, Standalone};
+use crate::standalone::{self, NOW, Owner};
 use crate::variables::{note_write, write_all};
 use crate::variant::Variant;
 
 /// Runs one input.
-///
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn run_alone<M: Step<C, G>, C: ?Sized, G>(
+    machine: &mut M,
+    input: Input<'_, G>,
+    context: &mut C,
+    owner: Owner<'_, '_, M::Entity>,
+) -> Outcome<M::Error> {
+    call(
+        machine,
+        owner,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |machine, env| machine.step(input, context, env),
+    )
+}
+
 /// # Panics
 ///
 /// With debug assertions, if the machine faults or a planner gives up. The call has no result that
 /// could say so.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn run_alone<M: Step<C>, C: ?Sized>(
+fn call<M: Compiled, T>(
     machine: &mut M,
-    input: Input<'_, M::Signal>,
-    context: &mut C,
-    observer: Observer<'_>,
-) -> Outcome<M::Error> {
+    owner: Owner<'_, '_, M::Entity>,
+    step: impl FnOnce(&mut M, CallEnv<'_, M::Entity>) -> T,
+) -> T {
     let was_running = machine.instance().life.is_running();
-    let (outcome, spent) = standalone::call(
-        machine,
-        |machine| &mut machine.instance_mut().life,
-        standalone::Owner::alone(observer),
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |machine, env| machine.step(input, context, env),
-    );
+    let (outcome, spent) =
+        standalone::call(machine, |machine| &mut machine.instance_mut().life, owner, step);
     if M::HAS_DEBUG_ASSERTIONS && was_running {
         assert_sound_machine(machine, spent);
     }
@@ -86,42 +98,55 @@ pub(super) fn write_vars<M: Compiled>(machine: &mut M, vars: &M::Vars) -> bool {
 }
 
 /// Whether a transition would take a signal at once.
-pub fn can<M: Step<C>, C: ?Sized>(machine: &mut M, signal: &M::Signal, context: &mut C) -> bool {
-    !TemplateOf::<M>::is_private(signal)
+pub fn can<M: Step<C, G>, C: ?Sized, G>(machine: &mut M, signal: &G, context: &mut C) -> bool {
+    !TemplateOf::<M>::is_private::<M::Variants>(signal)
         && would_take(
             machine,
-            signal.id(),
+            M::Variants::id(signal),
             |machine, cause, from| MachineRef::standalone(machine).by_id().listener(cause, from),
             |machine, transition| {
-                run_alone(machine, Input::Guard(signal, transition), context, None).acted
+                run_alone(machine, Input::Guard(signal, transition), context, Owner::alone(None))
+                    .acted
             },
         )
 }
 
 /// Sends a signal.
-///
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn emit<M: Step<C, G>, C: ?Sized, G>(
+    machine: &mut M,
+    signal: G,
+    context: &mut C,
+    owner: Owner<'_, '_, M::Entity>,
+) -> M::Output<bool> {
+    let Outcome { acted, error, .. } = send(machine, signal, context, owner);
+    M::output(acted, error)
+}
+
 /// # Panics
 ///
-/// With debug assertions, if it is private.
+/// With debug assertions, if the signal is private.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn emit<M: Step<C>, C: ?Sized>(
+fn send<M: Step<C, G>, C: ?Sized, G>(
     machine: &mut M,
-    signal: &M::Signal,
+    signal: G,
     context: &mut C,
-    observer: Observer<'_>,
-) -> M::Output<bool> {
-    // The constant spares most machines the code of this branch.
-    if const { !M::SHAPE.private.is_empty() } && M::SHAPE.is_private(signal.id()) {
+    owner: Owner<'_, '_, M::Entity>,
+) -> Outcome<M::Error> {
+    // The constants spare most machines the code of these branches.
+    if const { !M::SHAPE.private.is_empty() } && M::SHAPE.is_private(M::Variants::id(&signal)) {
         assert!(
             !M::HAS_DEBUG_ASSERTIONS,
             "`{}` is private, so only `{}` itself may raise it",
-            signal.name(),
+            M::Variants::name(&signal),
             M::NAME
         );
-        return M::output(false, None);
+        return Outcome::refused(None);
     }
-    let Outcome { acted, error, .. } = run_alone(machine, Input::Signal(signal), context, observer);
-    M::output(acted, error)
+    if const { M::Variants::HAS_OWNED } {
+        return call(machine, owner, |machine, env| machine.step_owned(signal, context, env));
+    }
+    run_alone(machine, Input::Signal(&signal), context, owner)
 }
 
 /// Sends a signal by its name.
@@ -129,10 +154,10 @@ pub fn emit_named<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     name: &str,
     context: &mut C,
-    observer: Observer<'_>,
+    owner: Owner<'_, '_, M::Entity>,
 ) -> M::Output<bool> {
     match TemplateOf::<M>::NEW.signal(name) {
-        Some(signal) => emit(machine, &signal, context, observer),
+        Some(signal) => emit(machine, signal, context, owner),
         None => M::output(false, None),
     }
 }
@@ -142,12 +167,19 @@ pub fn emit_named<M: Step<C>, C: ?Sized>(
 pub fn tick<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     context: &mut C,
-    observer: Observer<'_>,
+    owner: Owner<'_, '_, M::Entity>,
 ) -> M::Output<()> {
-    if machine.instance().life.is_running() {
-        machine.age(1);
-    }
-    M::output((), run_alone(machine, Input::Tick, context, observer).error)
+    M::output((), machine.tick_for(context, owner).err())
+}
+
+/// Advances by that many ticks.
+pub fn advance<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    ticks: u64,
+    context: &mut C,
+    owner: Owner<'_, '_, M::Entity>,
+) -> M::Output<()> {
+    M::output((), machine.advance_for(ticks, context, owner).err())
 }
 
 /// Cancels the machine.
@@ -155,79 +187,107 @@ pub fn tick<M: Step<C>, C: ?Sized>(
 pub fn cancel<M: Step<C>, C: ?Sized>(
     machine: &mut M,
     context: &mut C,
-    observer: Observer<'_>,
+    owner: Owner<'_, '_, M::Entity>,
 ) -> M::Output<bool> {
-    let Outcome { acted, error, .. } = run_alone(machine, Input::Cancel, context, observer);
+    let Outcome { acted, error, .. } = run_alone(machine, Input::Cancel, context, owner);
     M::output(acted, error)
 }
 
-/// A standalone machine with an observer, from its `observed` method.
-pub struct Observed<'a, M, F> {
-    machine: &'a mut M,
-    observer: F,
-    nodes: Option<&'a mut dyn FnMut(NodeEvent<'_>)>,
+/// Sends the machine to a state.
+///
+/// # Errors
+///
+/// If that would enter a state that needs what only a transition can give it.
+pub fn go_to<M: Step<C>, C: ?Sized>(
+    machine: &mut M,
+    state: M::State,
+    context: &mut C,
+) -> Result<M::Output<bool>, PlaceError<M::State>> {
+    TemplateOf::check_jump_of(machine, id_of(state)).map_err(|error| error.map(state_of))?;
+    let Outcome { acted, error, .. } =
+        run_alone(machine, Input::GoTo(id_of(state)), context, Owner::alone(None));
+    Ok(M::output(acted, error))
 }
 
-impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
-    #[doc(hidden)]
-    pub fn new(machine: &'a mut M, observer: F) -> Self {
-        Self { machine, observer, nodes: None }
+impl<M: Compiled + Step<C>, C: ?Sized> Standalone<C> for M {
+    type Entity = M::Entity;
+    type Error = M::Error;
+    type Output<T> = M::Output<T>;
+
+    fn output<T: Default>(result: Result<T, M::Error>) -> M::Output<T> {
+        match result {
+            Ok(value) => <M as Compiled>::output(value, None),
+            Err(error) => <M as Compiled>::output(T::default(), Some(error)),
+        }
     }
 
-    /// Tells `observer` too, of each node of a behavior that begins or ceases to run.
-    #[must_use]
-    pub fn with_node_observer(self, observer: &'a mut impl FnMut(NodeEvent<'_>)) -> Self {
-        Self { nodes: Some(observer), ..self }
+    #[inline]
+    fn runs(&self) -> bool {
+        self.instance().life.is_running()
     }
 
-    /// Sends a signal, and tells whether a transition took it.
-    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
-    pub fn emit<C: ?Sized>(&mut self, signal: M::Signal, context: &mut C) -> M::Output<bool>
-    where
-        M: Step<C>,
-    {
-        self.with(|machine, observer| emit(machine, &signal, context, observer))
+    fn is_woken(&self) -> bool {
+        let Instance { cells, state_data, .. } = self.instance();
+        pending::<M>(cells, state_data).any(Awaited::is_woken)
     }
 
-    /// Sends a signal by its name, and tells whether a transition took it.
-    pub fn emit_named<C: ?Sized>(&mut self, name: &str, context: &mut C) -> M::Output<bool>
-    where
-        M: Step<C>,
-    {
-        self.with(|machine, observer| emit_named(machine, name, context, observer))
+    fn ticks_until_needed(&self) -> Option<u64> {
+        self.wake(NOW).ticks()
     }
 
-    /// Advances the machine by one tick.
-    pub fn tick<C: ?Sized>(&mut self, context: &mut C) -> M::Output<()>
-    where
-        M: Step<C>,
-    {
-        self.with(|machine, observer| tick(machine, context, observer))
+    fn skip(&mut self, ticks: u64) {
+        self.age(ticks);
     }
 
-    /// Stops the machine, which interrupts its running nodes. Tells whether it was running.
-    pub fn cancel<C: ?Sized>(&mut self, context: &mut C) -> M::Output<bool>
-    where
-        M: Step<C>,
-    {
-        self.with(|machine, observer| cancel(machine, context, observer))
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn tick_for(
+        &mut self,
+        context: &mut C,
+        owner: Owner<'_, '_, M::Entity>,
+    ) -> Result<(), M::Error> {
+        if self.instance().life.is_running() {
+            self.age(1);
+        }
+        run_alone(self, Input::Tick, context, owner).error.map_or(Ok(()), Err)
     }
 
-    fn with<T>(&mut self, call: impl FnOnce(&mut M, Observer<'_>) -> T) -> T {
-        let labels: &dyn Labels = TemplateOf::<M>::TABLES;
-        let observer = &mut |seen: Seen<'_>| match seen {
-            Seen::Taken(taken) => (self.observer)(labels.describe(taken)),
-            Seen::Node(node, change) => {
-                self.nodes.iter_mut().for_each(|tell| tell(NodeEvent::new(labels, node, change)));
-            }
-            Seen::Tried(..) => {}
-        };
-        call(self.machine, Some(observer))
+    fn cancel_for(
+        &mut self,
+        context: &mut C,
+        owner: Owner<'_, '_, M::Entity>,
+    ) -> Result<bool, M::Error> {
+        run_alone(self, Input::Cancel, context, owner).into_result()
+    }
+
+    fn poll_futures(
+        &mut self,
+        waker: &Waker,
+        context: &mut C,
+    ) -> Poll<Option<Result<(), M::Error>>> {
+        let Instance { cells, state_data, life, .. } = self.instance();
+        let pending = pending::<M>(cells, state_data).filter(|_| life.is_running());
+        if pending.inspect(|it| it.notify(waker)).count() == 0 {
+            return Poll::Ready(None);
+        }
+        // A future that panics stops the machine, as a hook does.
+        let result = call(self, Owner::alone(None), |machine, _| {
+            next_result::<M>(&machine.instance().cells, &machine.instance().state_data)
+        });
+        let Some(signal) = result else { return Poll::Pending };
+        Poll::Ready(Some(send(self, signal, context, Owner::alone(None)).into_result().map(drop)))
     }
 }
 
-impl<M: fmt::Debug, F> fmt::Debug for Observed<'_, M, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Observed").field("machine", &self.machine).finish_non_exhaustive()
+impl<M: Compiled + Step<C, G> + Standalone<C>, C: ?Sized, G> Receives<C, G> for M
+where
+    M: Standalone<C, Entity = <M as crate::Machine>::Entity, Error = <M as crate::Machine>::Error>,
+{
+    fn emit_for(
+        &mut self,
+        signal: G,
+        context: &mut C,
+        owner: Owner<'_, '_, <M as crate::Machine>::Entity>,
+    ) -> Result<bool, <M as crate::Machine>::Error> {
+        send(self, signal, context, owner).into_result()
     }
 }

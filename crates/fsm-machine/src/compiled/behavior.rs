@@ -9,7 +9,7 @@ use crate::behavior::{choice, plan};
 
 /// Each is a `TreeOp` or a `TreeTest`.
 #[doc(hidden)]
-impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
+impl<M: Compiled, C: ?Sized, G> Run<'_, M, C, G> {
     #[inline]
     pub fn track(&mut self, node: usize, flag: usize) {
         self.frame.track(NodeId(narrow(node)), self.cells, narrow(flag));
@@ -56,7 +56,7 @@ impl<M: Compiled, C: ?Sized> Run<'_, M, C> {
 }
 
 #[doc(hidden)]
-impl<M: Compiled<Tasks = Tasks>, C: ?Sized> Run<'_, M, C> {
+impl<M: Compiled<Tasks = Tasks>, C: ?Sized, G> Run<'_, M, C, G> {
     pub fn has_task(&self, hook: usize) -> bool {
         self.tasks.has(hook)
     }

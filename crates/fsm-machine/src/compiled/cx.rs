@@ -22,14 +22,15 @@ use crate::vocabulary::cx::{Signals, VocabularyCx};
 ///
 /// A function that needs more than the plain context takes `&mut Cx<'_, Door, World>` as an action,
 /// and `&Cx<'_, Door, World>` as a condition. Where states have `data`, make it generic over `S`.
-pub struct Cx<'a, M: Machine, C: ?Sized, S = ()> {
+/// Where payloads borrow for one call, give `G` too, as in `ParserSignal<'_>`.
+pub struct Cx<'a, M: Machine, C: ?Sized, S = (), G = <M as Machine>::Signal> {
     /// The machine's side of the call.
-    pub fsm: Fsm<'a, M, C, S>,
+    pub fsm: Fsm<'a, M, C, S, G>,
 }
 
 /// What a hook can reach besides its context. It dereferences to a [`Caller`], which has the
 /// entity, the ticks spent in the state, and the registry requests.
-pub struct Fsm<'a, M: Machine, C: ?Sized, S = ()> {
+pub struct Fsm<'a, M: Machine, C: ?Sized, S = (), G = <M as Machine>::Signal> {
     /// The context, for using it and the machine's data in one expression.
     pub context: &'a mut C,
     /// The template's `data`.
@@ -37,16 +38,16 @@ pub struct Fsm<'a, M: Machine, C: ?Sized, S = ()> {
     /// The `data` of the hook's state and of its ancestors: a `&mut` field for each, named after
     /// the state in `snake_case`.
     pub state: S,
-    /// The signal that is being handled, if one is.
-    pub signal: Option<&'a M::Signal>,
-    pub(super) queue: &'a mut Queue<M::Signal>,
+    /// The signal that is being handled, if one is. A hook that owns its payload does not see it here, nor do any after a move.
+    pub signal: Option<&'a G>,
+    pub(super) queue: &'a mut Queue<G>,
     pub(super) caller: Caller<'a, M::Entity>,
     pub(super) cells: &'a dyn Cells,
 }
 
 /// Questions about the machine as it stands. The states that a step leaves are active until its action is over, and
 /// those that it enters from their own `on_enter` on.
-impl<'a, M: Compiled, C: ?Sized, S> Fsm<'a, M, C, S> {
+impl<'a, M: Compiled, C: ?Sized, S, G> Fsm<'a, M, C, S, G> {
     /// The template's `vars`. Only `set` changes them.
     #[inline]
     #[must_use]
@@ -80,7 +81,7 @@ impl<'a, M: Compiled, C: ?Sized, S> Fsm<'a, M, C, S> {
     }
 
     /// The leaves that a `push` has paused, in document order.
-    pub fn paused(&self) -> impl Iterator<Item = M::State> + use<'a, M, C, S> {
+    pub fn paused(&self) -> impl Iterator<Item = M::State> + use<'a, M, C, S, G> {
         self.view().paused_leaves().map(state_of)
     }
 
@@ -92,7 +93,7 @@ impl<'a, M: Compiled, C: ?Sized, S> Fsm<'a, M, C, S> {
     }
 }
 
-impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
+impl<'a, M: Machine, C: ?Sized, S, G> Fsm<'a, M, C, S, G> {
     /// The context and the caller together, for a function that serves loaded machines too.
     #[inline]
     pub fn split(&mut self) -> (&mut C, &mut Caller<'a, M::Entity>) {
@@ -101,44 +102,48 @@ impl<'a, M: Machine, C: ?Sized, S> Fsm<'a, M, C, S> {
 
     /// Queues a signal for this machine, to be handled when the current step is complete.
     #[inline]
-    pub fn raise(&mut self, signal: M::Signal) {
+    pub fn raise(&mut self, signal: G) {
         self.queue.push_from_hook(signal);
     }
 }
 
-impl<M: Compiled, C: ?Sized> Cx<'_, M, C> {
+impl<M: Compiled, C: ?Sized, G> Cx<'_, M, C, (), G> {
     /// Runs a function of a vocabulary.
     #[inline]
-    pub(crate) fn lend<R>(self, run: impl FnOnce(&mut VocabularyCx<'_, C, M::Entity>) -> R) -> R {
+    pub(crate) fn lend<V: Variant<Enum = G>, R>(
+        self,
+        run: impl FnOnce(&mut VocabularyCx<'_, C, M::Entity>) -> R,
+    ) -> R {
         let Fsm { context, signal, queue, mut caller, cells, .. } = self.fsm;
-        let signals = &mut CompiledSignals { handled: signal, queue };
+        let signals = &mut CompiledSignals::<V> { handled: signal, queue };
         run(&mut VocabularyCx::new(context, &mut caller, (Fsm::<M, C>::LABELS, cells), signals))
     }
 }
 
-struct CompiledSignals<'a, S> {
-    handled: Option<&'a S>,
-    queue: &'a mut Queue<S>,
+struct CompiledSignals<'a, V: Variant> {
+    handled: Option<&'a V::Enum>,
+    queue: &'a mut Queue<V::Enum>,
 }
 
-impl<S: Variant> Signals for CompiledSignals<'_, S> {
+impl<V: Variant> Signals for CompiledSignals<'_, V> {
     fn handled(&self) -> Option<SignalId> {
-        self.handled.map(S::id)
+        self.handled.map(V::id)
     }
 
     fn field(&self, place: usize) -> Option<Number> {
         let mut found = None;
-        self.handled?
-            .each_field(&mut |at, value, _| found = found.or((at == place).then_some(value)));
+        V::each_field(self.handled?, &mut |at, value, _| {
+            found = found.or((at == place).then_some(value));
+        });
         found
     }
 
     fn raise(&mut self, name: &str) -> bool {
-        S::from_name(name).map(|signal| self.queue.push_from_hook(signal)).is_some()
+        V::from_name(name).map(|signal| self.queue.push_from_hook(signal)).is_some()
     }
 }
 
-impl<M: Machine, C: ?Sized, S> Deref for Cx<'_, M, C, S> {
+impl<M: Machine, C: ?Sized, S, G> Deref for Cx<'_, M, C, S, G> {
     type Target = C;
 
     #[inline]
@@ -147,14 +152,14 @@ impl<M: Machine, C: ?Sized, S> Deref for Cx<'_, M, C, S> {
     }
 }
 
-impl<M: Machine, C: ?Sized, S> DerefMut for Cx<'_, M, C, S> {
+impl<M: Machine, C: ?Sized, S, G> DerefMut for Cx<'_, M, C, S, G> {
     #[inline]
     fn deref_mut(&mut self) -> &mut C {
         self.fsm.context
     }
 }
 
-impl<'a, M: Machine, C: ?Sized, S> Deref for Fsm<'a, M, C, S> {
+impl<'a, M: Machine, C: ?Sized, S, G> Deref for Fsm<'a, M, C, S, G> {
     type Target = Caller<'a, M::Entity>;
 
     #[inline]
@@ -163,20 +168,20 @@ impl<'a, M: Machine, C: ?Sized, S> Deref for Fsm<'a, M, C, S> {
     }
 }
 
-impl<M: Machine, C: ?Sized, S> DerefMut for Fsm<'_, M, C, S> {
+impl<M: Machine, C: ?Sized, S, G> DerefMut for Fsm<'_, M, C, S, G> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.caller
     }
 }
 
-impl<M: Machine, C: ?Sized, S> fmt::Debug for Cx<'_, M, C, S> {
+impl<M: Machine, C: ?Sized, S, G> fmt::Debug for Cx<'_, M, C, S, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cx").field("fsm", &self.fsm).finish()
     }
 }
 
-impl<M: Machine, C: ?Sized, S> fmt::Debug for Fsm<'_, M, C, S> {
+impl<M: Machine, C: ?Sized, S, G> fmt::Debug for Fsm<'_, M, C, S, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fsm").field("caller", &self.caller).finish_non_exhaustive()
     }

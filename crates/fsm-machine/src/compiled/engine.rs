@@ -1,6 +1,7 @@
 //! The engine of compiled templates.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt::Debug;
 
 use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
@@ -24,7 +25,22 @@ use crate::variant::Variant;
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
 /// and it is `Send`. It is the bound for your own functions that are generic over machines.
-pub trait Runnable<F: Context + ?Sized, E>:
+pub trait Runnable<F: Context + ?Sized, E>: Steps<F, E> + WrittenFor<F> {}
+
+impl<F: Context + ?Sized, E, M: Steps<F, E> + WrittenFor<F>> Runnable<F, E> for M {}
+
+/// `fsm!` implements this once, for the one `F` that stands for the context if there is only one. The compiler infers a
+/// runtime's `F` from that.
+#[diagnostic::on_unimplemented(
+    message = "the hooks of `{Self}` do not take the context `{F}`",
+    note = "a machine runs with the type that follows `for` in its `fsm!`"
+)]
+#[doc(hidden)]
+pub trait WrittenFor<F: ?Sized> {}
+
+/// What any owner needs of a compiled machine.
+#[doc(hidden)]
+pub trait Steps<F: Context + ?Sized, E>:
     for<'r, 'a, 'b> Step<
         Lent<'r, 'a, 'b, F>,
         Entity: Fits<E>,
@@ -36,7 +52,7 @@ pub trait Runnable<F: Context + ?Sized, E>:
 {
 }
 
-impl<F: Context + ?Sized, E, M> Runnable<F, E> for M where
+impl<F: Context + ?Sized, E, M> Steps<F, E> for M where
     M: for<'r, 'a, 'b> Step<
             Lent<'r, 'a, 'b, F>,
             Entity: Fits<E>,
@@ -111,14 +127,20 @@ impl<M: Compiled> Engine for TemplateOf<M> {
     ) -> Result<(), PlaceError<StateId>> {
         Self::place_in(machine, now, states.iter().copied())
     }
+
+    fn check_jump(&self, machine: &M, target: StateId) -> Result<(), PlaceError<StateId>> {
+        Self::check_jump_of(machine, target)
+    }
 }
 
 /// The caller's own signal, or one that was made from its name.
-#[derive(Debug)]
 #[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "users never hold one")]
 pub enum Resolved<'a, S> {
     Given(&'a S),
     Named(S),
+    /// One that was handed over, until the machine has it.
+    Owned(Cell<Option<S>>),
 }
 
 impl<S> Resolved<'_, S> {
@@ -127,6 +149,7 @@ impl<S> Resolved<'_, S> {
         match self {
             Self::Given(signal) => signal,
             Self::Named(signal) => signal,
+            Self::Owned(_) => unreachable!("it is only handed over to be stepped"),
         }
     }
 }
@@ -144,7 +167,7 @@ impl<F: ?Sized, M> OnceInferred<M> for F {
 #[diagnostic::do_not_recommend]
 impl<F: Context + ?Sized, E, M: Compiled> RunsWith<F, E> for TemplateOf<M>
 where
-    <F as OnceInferred<M>>::Same: Runnable<F, E>,
+    <F as OnceInferred<M>>::Same: Steps<F, E>,
 {
     type Entity = M::Entity;
     type Signal<'a> = Resolved<'a, M::Signal>;
@@ -173,22 +196,35 @@ where
         &self,
         signal: &'a dyn Signal,
     ) -> Result<Option<Self::Signal<'a>>, Undeliverable> {
+        if const { M::OwnSignal::HAS_OWNED } {
+            let mut owned: Option<M::Signal> = None;
+            signal.give_payload(&mut owned);
+            match owned {
+                Some(it) if Self::is_private::<M::OwnSignal>(&it) => {
+                    return Err(private(M::OwnSignal::name(&it)));
+                }
+                Some(it) => return Ok(Some(Resolved::Owned(Some(it).into()))),
+                None => {}
+            }
+        }
         let resolved = match signal.payload().and_then(<dyn Any>::downcast_ref) {
             Some(given) => Some(Resolved::Given(given)),
             None => match signal.bare_name() {
-                Some(name) => M::Signal::from_name(name).map(Resolved::Named),
+                Some(name) => M::OwnSignal::from_name(name).map(Resolved::Named),
                 None => from_fields::<M>(signal)?.map(Resolved::Named),
             },
         };
         match resolved {
-            Some(resolved) if Self::is_private(resolved.get()) => Err(private(signal.name())),
+            Some(resolved) if Self::is_private::<M::OwnSignal>(resolved.get()) => {
+                Err(private(signal.name()))
+            }
             Some(resolved) => Ok(Some(resolved)),
-            None => refuse(signal, M::NAME, M::Signal::NAMES).map_or(Ok(None), Err),
+            None => refuse(signal, M::NAME, M::OwnSignal::NAMES).map_or(Ok(None), Err),
         }
     }
 
     fn signal_id(signal: &Self::Signal<'_>) -> SignalId {
-        signal.get().id()
+        M::OwnSignal::id(signal.get())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -200,31 +236,52 @@ where
         context: &mut Lent<'_, '_, '_, F>,
         env: CallEnv<'_, M::Entity>,
     ) -> Outcome<HookError> {
-        let input = input.map(Resolved::get);
-        let Outcome { acted, has_changed, error } = machine.step(input, context, env);
+        let Outcome { acted, has_changed, error } = match input {
+            Input::Signal(signal) if const { M::OwnSignal::HAS_OWNED } => match own::<M>(signal) {
+                Ok(Some(signal)) => machine.step_owned(signal, context, env),
+                Ok(None) => machine.step(input.map(Resolved::get), context, env),
+                Err(problem) => return Outcome::refused(Some(HookError::displayed(problem))),
+            },
+            _ => machine.step(input.map(Resolved::get), context, env),
+        };
         Outcome { acted, has_changed, error: error.map(HookError::new) }
     }
 }
 
+/// The signal, or else a copy, unless the machine can make do with borrowing it.
+fn own<M: Compiled>(signal: &Resolved<'_, M::Signal>) -> Result<Option<M::Signal>, Undeliverable> {
+    let shared = match signal {
+        Resolved::Owned(signal) => return Ok(signal.take()),
+        shared if M::OwnSignal::is_owned(shared.get()) => shared.get(),
+        _ => return Ok(None),
+    };
+    M::OwnSignal::copy(shared).map(Some).ok_or_else(|| {
+        let (machine, name) = (M::NAME, M::OwnSignal::name(shared));
+        Undeliverable::new(format!(
+            "`{machine}` takes the payload of `{name}`, but this one is shared and is not `Clone`; `emit` it to one machine"
+        ))
+    })
+}
+
 /// The signal with a name and these fields, unless its payload is more than fields.
 fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Undeliverable> {
-    let id = M::Signal::NAMES.iter().position(|&name| name == signal.name()).map(SignalId::new);
+    let id = M::OwnSignal::NAMES.iter().position(|&name| name == signal.name()).map(SignalId::new);
     let mut has_fields = false;
     signal.each_field(&mut |_, _| has_fields = true);
     let Some(id) = id.filter(|_| has_fields && signal.enum_name().is_none()) else {
-        return Ok(M::Signal::from_name(signal.name()));
+        return Ok(M::OwnSignal::from_name(signal.name()));
     };
     refuse_surplus(signal, id, TemplateOf::<M>::TABLES)?;
     let fields = admit(signal, id, TemplateOf::<M>::TABLES)?.unwrap_or_default();
-    let (built, mut misfit) = (M::Signal::from_fields(id, &fields), None);
+    let (built, mut misfit) = (M::OwnSignal::from_fields(id, &fields), None);
     if let Some(built) = &built {
-        built.each_field(&mut |place, value, _| {
+        M::OwnSignal::each_field(built, &mut |place, value, _| {
             misfit =
                 misfit.or(value.as_int().filter(|_| value.bits() != fields[place]).map(|_| place));
         });
     }
     let Some(place) = misfit else { return Ok(built) };
-    let (field, value) = (M::Signal::FIELDS[id.index()][place].0, fields[place].cast_signed());
+    let (field, value) = (M::OwnSignal::FIELDS[id.index()][place].0, fields[place].cast_signed());
     Err(Undeliverable::new(format!(
         "the field `{field}` of `{}` cannot hold {value}",
         signal.name()

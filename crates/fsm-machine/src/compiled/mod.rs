@@ -9,14 +9,19 @@ pub(crate) mod cx;
 pub(crate) mod engine;
 #[cfg(feature = "load")]
 mod export;
-mod gates;
+pub(crate) mod futures;
+pub(crate) mod gates;
 pub(crate) mod instance;
+pub(crate) mod observed;
+pub mod payload;
 #[cfg(feature = "std")]
 pub mod probe;
 #[cfg(feature = "std")]
 pub(crate) mod request;
 pub(crate) mod run;
 pub(crate) mod setup;
+#[cfg(feature = "std")]
+pub(crate) mod state_future;
 pub(crate) mod template;
 pub(crate) mod traits;
 pub(crate) mod view;

@@ -47,7 +47,7 @@ impl<M: super::traits::DefaultData> Probe<M> {
 /// Stands for a type of `data`.
 #[cfg(feature = "save")]
 #[derive(Debug)]
-pub struct DataProbe<T>(PhantomData<T>);
+pub struct DataProbe<T, const BORROWS: bool>(PhantomData<T>);
 
 /// What that finds when the type cannot be saved.
 #[cfg(feature = "save")]
@@ -60,13 +60,43 @@ pub trait Unsavable<T> {
 }
 
 #[cfg(feature = "save")]
-impl<T> Unsavable<T> for DataProbe<T> {}
+impl<T, const BORROWS: bool> Unsavable<T> for DataProbe<T, BORROWS> {}
 
 #[cfg(feature = "save")]
-impl<T: crate::save::private::Portable> DataProbe<T> {
+impl<T: crate::save::private::Portable<BORROWS>, const BORROWS: bool> DataProbe<T, BORROWS> {
     /// It can be saved.
     #[must_use]
     pub fn unsavable() -> Option<&'static str> {
         None
     }
 }
+
+/// Stands for a type of `data` that is written without a lifetime, and may be an alias of one that has one.
+#[derive(Debug)]
+pub struct AliasProbe<T>(PhantomData<T>);
+
+/// A reference, or a standard container of references.
+pub trait Reference {}
+
+impl<T: ?Sized> Reference for &T {}
+impl<T: Reference> Reference for Option<T> {}
+impl<T: Reference> Reference for Vec<T> {}
+impl<T: Reference> Reference for std::collections::VecDeque<T> {}
+impl<T: Reference, S> Reference for std::collections::HashSet<T, S> {}
+impl<K: Reference, V, S> Reference for std::collections::HashMap<K, V, S> {}
+impl<K: Reference, V> Reference for std::collections::BTreeMap<K, V> {}
+impl<T: Reference, const N: usize> Reference for [T; N] {}
+impl<A: Reference, B> Reference for (A, B) {}
+
+impl<T: Reference> AliasProbe<T> {
+    /// It is such a type.
+    pub const BORROWS: bool = true;
+}
+
+/// What that finds for any other type.
+pub trait Owns {
+    /// It is not.
+    const BORROWS: bool = false;
+}
+
+impl<T> Owns for AliasProbe<T> {}

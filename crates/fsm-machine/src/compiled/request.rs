@@ -5,7 +5,7 @@ use std::any::TypeId;
 use fsm_core::Number;
 use smol_str::SmolStr;
 
-use super::engine::Runnable;
+use super::engine::{OnceInferred, Runnable, WrittenFor};
 use super::setup::{Placed, Setup};
 use super::template::TemplateOf;
 use super::traits::{Compiled, DefaultData};
@@ -73,8 +73,7 @@ fn named<M: Compiled>(vars: Option<M::Vars>) -> Vec<(SmolStr, Number)> {
 /// The machine type of an [`IntoMachine`] that a `Runtime<F, E>` can start.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot run in a `Runtime<{F}, {E}>`",
-    note = "spell out the runtime's types, as in `Runtime::<World, Entity>::new()`",
-    note = "they must be the machine's context and its `entity`, and its data must be `Send`"
+    note = "a runtime's types must be the machine's context and its `entity`, and its data must be `Send`"
 )]
 pub trait Startable<F: Context + ?Sized, E> {
     /// Makes its template known, if it is compiled.
@@ -90,7 +89,10 @@ pub trait Register<F: Context + ?Sized, E> {
 
 impl<F: Context + ?Sized, E> Startable<F, E> for AnyMachine {}
 
-impl<F: Context + ?Sized, E, M: Runnable<F, E>> Startable<F, E> for M {
+impl<F: Context + ?Sized, E, M: Compiled + WrittenFor<F>> Startable<F, E> for M
+where
+    <F as OnceInferred<M>>::Same: Runnable<F, E>,
+{
     fn register(catalog: &mut impl Register<F, E>) {
         catalog.register::<M>();
     }

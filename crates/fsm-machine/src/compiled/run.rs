@@ -10,23 +10,22 @@ use fsm_core::{
 
 use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
-use crate::caller::{CallEnv, Caller, HookState, RequestSink, report_exits};
+use crate::caller::{CallEnv, Caller, HookState, RequestSink, begin_jump, report_exits};
 use crate::host::Host;
-use crate::machine::Machine;
 use crate::outcome::Outcome;
 use crate::variant::Variant;
 
-type RoomOf<M> = Room<<M as Machine>::Signal, <M as Compiled>::Choices, <M as Compiled>::Marks>;
+type RoomOf<M, G> = Room<G, <M as Compiled>::Choices, <M as Compiled>::Marks>;
 
 /// One call into a generated machine.
 #[doc(hidden)]
-pub struct Run<'a, M: Compiled, C: ?Sized> {
+pub struct Run<'a, M: Compiled, C: ?Sized, G> {
     pub cells: &'a mut M::Cells,
-    pub frame: Frame<'a, M::Signal, M::Choices, M::Marks>,
+    pub frame: Frame<'a, G, M::Choices, M::Marks>,
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(crate) tasks: &'a mut M::Tasks,
     /// Where [`Self::move_room`] puts that, until it has.
-    spare: Option<&'a mut Option<RoomOf<M>>>,
+    spare: Option<&'a mut Option<RoomOf<M, G>>>,
     data: &'a mut M::Data,
     context: &'a mut C,
     entity: Option<&'a M::Entity>,
@@ -38,21 +37,21 @@ pub struct Run<'a, M: Compiled, C: ?Sized> {
 }
 
 #[doc(hidden)]
-impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
+impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     /// The states' data comes apart, so that a hook can borrow some of it beside the rest.
     #[inline]
     pub fn new<'l: 'a>(
         machine: &'a mut M,
-        (room, spare): (&'a mut RoomOf<M>, &'a mut Option<RoomOf<M>>),
-        input: Input<'_, M::Signal>,
+        (room, spare): (&'a mut RoomOf<M, G>, &'a mut Option<RoomOf<M, G>>),
+        input: Option<Input<'_, G>>,
         context: &'a mut C,
         env: CallEnv<'l, M::Entity>,
     ) -> (Self, &'a mut M::StateData) {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
         let CallEnv { time, entity, sink, has_children, listeners } = env;
-        let is_always_checked =
-            input.is_beginning() || size_of::<M::Vars>() > 0 && matches!(input, Input::Tick);
+        let is_always_checked = matches!(input, Some(Input::Start | Input::Placed(_)))
+            || size_of::<M::Vars>() > 0 && matches!(input, Some(Input::Tick));
         let frame = Frame::new(life, time, room, listeners.shortened());
         (
             Self {
@@ -93,7 +92,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     /// The argument of a hook whose state has been active for that many ticks.
     #[inline]
-    pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S> {
+    pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S, G> {
         let listed = match listed {
             ListedOn::State(state) => HookState::Known(state),
             ListedOn::Clock(clock) => HookState::WithClock(narrow(clock), &M::SHAPE, self.cells),
@@ -131,9 +130,25 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     /// The signal of a step that is taken for one.
     #[inline]
-    pub fn signal(&self) -> &M::Signal {
+    pub fn signal(&self) -> &G {
         let Some(signal) = self.frame.signal() else { unreachable!("a signal is being handled") };
         signal
+    }
+
+    /// That signal, for a hook that owns its payload.
+    #[inline]
+    pub fn take_signal(&mut self) -> Option<G> {
+        self.frame.room.raised.take()
+    }
+
+    /// Gives it back, after a hook that has only changed it.
+    #[inline]
+    pub fn return_signal(&mut self, signal: Option<G>) {
+        self.frame.room.raised = signal;
+    }
+
+    pub fn begin_jump(&mut self, target: StateId) -> StateId {
+        begin_jump(&M::SHAPE, self.cells, target, self.has_children.get().then_some(self.sink))
     }
 
     /// Keeps the first error.
@@ -168,7 +183,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 
     #[inline]
-    pub fn raise(&mut self, signal: M::Signal) {
+    pub fn raise(&mut self, signal: G) {
         self.frame.room.queue.push(Event::Signal(signal));
     }
 
@@ -206,9 +221,9 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
 
     /// The payload of the signal that is being handled.
     #[must_use]
-    pub fn fields(&self) -> Fields {
+    pub fn fields<V: Variant<Enum = G>>(&self) -> Fields {
         let mut fields = Fields::default();
-        self.signal().each_field(&mut |place, _, bits| fields[place] = bits);
+        V::each_field(self.signal(), &mut |place, _, bits| fields[place] = bits);
         fields
     }
 
@@ -219,7 +234,7 @@ impl<'a, M: Compiled, C: ?Sized> Run<'a, M, C> {
     }
 }
 
-impl<M: Compiled, C: ?Sized> fmt::Debug for Run<'_, M, C> {
+impl<M: Compiled, C: ?Sized, G> fmt::Debug for Run<'_, M, C, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Run").field("frame", &self.frame).finish_non_exhaustive()
     }

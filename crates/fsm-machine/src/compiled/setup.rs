@@ -3,7 +3,7 @@
 use core::error::Error;
 use core::fmt;
 
-use fsm_core::{CellKind, CellsMut, Input, Life, StateId, View, place};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, StateId, View, place};
 
 use super::alone::run_alone;
 use super::instance::Instance;
@@ -11,7 +11,7 @@ use super::template::TemplateOf;
 use super::traits::{Compiled, DefaultData, Step};
 use crate::machine::{Machine, id_of, state_of};
 use crate::place_error::PlaceError;
-use crate::standalone::NOW;
+use crate::standalone::{NOW, Owner};
 use crate::variables::write_all;
 
 /// A machine's `data`, `vars` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
@@ -58,8 +58,29 @@ impl<M: Compiled> Setup<M> {
     where
         M: Step<C>,
     {
+        self.start_for(context, Owner::alone(None))
+    }
+
+    /// The same, with the entity of a stand-in for a runtime, which keeps the requests of those hooks.
+    #[cfg(feature = "std")]
+    pub fn start_with<C: ?Sized, E>(
+        self,
+        stand_in: &mut crate::StandIn<E>,
+        context: &mut C,
+    ) -> M::Started
+    where
+        M: Step<C, Entity: crate::Fits<E>>,
+    {
+        self.start_for(context, stand_in.owner())
+    }
+
+    #[inline]
+    fn start_for<C: ?Sized>(self, context: &mut C, owner: Owner<'_, '_, M::Entity>) -> M::Started
+    where
+        M: Step<C>,
+    {
         let mut machine = self.build(M::StateData::default(), 0);
-        let outcome = run_alone(&mut machine, Input::Start, context, None);
+        let outcome = run_alone(&mut machine, Input::Start, context, owner);
         machine.started(outcome.error)
     }
 
@@ -119,12 +140,20 @@ impl<M: Compiled, S: AsRef<[(M::State, u64)]>> Placed<M, S> {
         let states = self.states.as_ref().iter().map(|&(state, ticks)| (id_of(state), ticks));
         TemplateOf::<M>::place_in(&mut machine, NOW, states)
             .map_err(|error| error.map(state_of))?;
-        run_alone(&mut machine, Input::Placed(&[]), context, None);
+        run_alone(&mut machine, Input::Placed(&[]), context, Owner::alone(None));
         Ok(machine)
     }
 }
 
 impl<M: Compiled> TemplateOf<M> {
+    pub(crate) fn check_jump_of(machine: &M, target: StateId) -> Result<(), PlaceError<StateId>> {
+        check_jump(
+            View { shape: M::SHAPE, cells: &machine.instance().cells, now: 0 },
+            M::NEEDY_JUMPS,
+            target,
+        )
+    }
+
     pub(crate) fn place_in(
         machine: &mut M,
         now: u64,
@@ -144,6 +173,16 @@ impl<M: Compiled> TemplateOf<M> {
             None => Ok(()),
         }
     }
+}
+
+fn check_jump(
+    view: View<'_, dyn Cells + '_>,
+    needy: &[(StateId, StateId)],
+    target: StateId,
+) -> Result<(), PlaceError<StateId>> {
+    let entered = view.shape.inside(view.jump_domain(target));
+    let lacking = needy.iter().find(|(to, state)| *to == target && entered.contains(state));
+    lacking.map_or(Ok(()), |&(_, state)| Err(PlaceError::MissingData(state)))
 }
 
 impl<M: Machine, S: fmt::Debug> fmt::Debug for Placed<M, S> {

@@ -28,12 +28,12 @@ impl<M: Compiled> TemplateOf<M> {
     /// The signal with this name, unless it has a payload or is private.
     #[must_use]
     pub fn signal(self, name: &str) -> Option<M::Signal> {
-        M::Signal::from_name(name).filter(|signal| !Self::is_private(signal))
+        M::OwnSignal::from_name(name).filter(|signal| !Self::is_private::<M::OwnSignal>(signal))
     }
 
     #[inline]
-    pub(crate) fn is_private(signal: &M::Signal) -> bool {
-        (const { !M::SHAPE.private.is_empty() }) && M::SHAPE.is_private(signal.id())
+    pub(crate) fn is_private<V: Variant>(signal: &V::Enum) -> bool {
+        (const { !M::SHAPE.private.is_empty() }) && M::SHAPE.is_private(V::id(signal))
     }
 }
 
@@ -78,12 +78,12 @@ impl<M: Compiled> TemplateOf<M> {
         name_and_source: (M::NAME, M::SOURCE),
         shape: M::SHAPE,
         states: M::State::NAMES,
-        signals: M::Signal::NAMES,
+        signals: M::OwnSignal::NAMES,
         never: M::NEVER,
         nodes: M::NODE_LABELS,
         variables: M::VARIABLE_NAMES,
         tags: M::TAGS,
-        fields: M::Signal::FIELDS,
+        fields: M::OwnSignal::FIELDS,
         constants: M::CONSTANTS,
     };
 }

@@ -2,6 +2,7 @@
 
 use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
 
+use super::futures::Awaited;
 use super::instance::Instance;
 use crate::caller::CallEnv;
 use crate::machine::Machine;
@@ -10,7 +11,7 @@ use crate::variant::Variant;
 
 /// The parts of a generated machine that need no context.
 #[doc(hidden)]
-pub trait Compiled: Machine<Signal: Variant> {
+pub trait Compiled: Machine {
     type Cells: CellsMut + 'static;
     type Choices: AsMut<[TransitionId]> + 'static;
     type Marks: AsMut<[bool]> + 'static;
@@ -50,6 +51,11 @@ pub trait Compiled: Machine<Signal: Variant> {
     /// Describes the first piece of Rust in the template.
     const FIRST_RUST: Option<&'static str>;
 
+    /// The states that have a `future`.
+    const FUTURES: &'static [StateId] = &[];
+    /// Each target of a jump, with a state that it may enter and that needs what only a transition can give it.
+    const NEEDY_JUMPS: &'static [(StateId, StateId)] = &[];
+
     fn new(instance: Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>) -> Self;
 
     fn instance(&self) -> &Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
@@ -58,12 +64,19 @@ pub trait Compiled: Machine<Signal: Variant> {
         &mut self,
     ) -> &mut Instance<Self::Cells, Self::Data, Self::StateData, Self::Tasks>;
 
+    /// That of one of [`Self::FUTURES`].
+    #[must_use]
+    fn future(_: &Self::StateData, _place: usize) -> Option<&dyn Awaited<Self::Signal>> {
+        None
+    }
+
     /// The active leaf, if the template has no regions.
     #[inline]
     fn only_leaf(&self) -> Option<Self::State> {
         None
     }
 
+    /// What it waits for, besides its futures.
     fn wake(&self, now: u64) -> Wake;
 
     fn age(&mut self, ticks: u64);
@@ -98,19 +111,32 @@ pub trait CompiledMachine: Compiled {}
 
 impl<M: Compiled> CompiledMachine for M {}
 
-/// A generated machine whose hooks take the context `C`.
+/// A generated machine whose hooks take the context `C`, and whose signals are `G`.
 #[diagnostic::on_unimplemented(
     message = "the hooks of `{Self}` do not take the context `{C}`",
     note = "a machine runs with the type that follows `for` in its `fsm!`"
 )]
 #[doc(hidden)]
-pub trait Step<C: ?Sized>: Compiled {
+pub trait Step<C: ?Sized, G = <Self as Machine>::Signal>: Compiled {
+    type Variants: Variant<Enum = G>;
+
     fn step(
         &mut self,
-        input: Input<'_, Self::Signal>,
+        input: Input<'_, G>,
         context: &mut C,
         env: CallEnv<'_, Self::Entity>,
     ) -> Outcome<Self::Error>;
+
+    /// The way in for a signal that [is owned](Variant::is_owned).
+    #[inline]
+    fn step_owned(
+        &mut self,
+        signal: G,
+        context: &mut C,
+        env: CallEnv<'_, Self::Entity>,
+    ) -> Outcome<Self::Error> {
+        self.step(Input::Signal(&signal), context, env)
+    }
 }
 
 /// A generated machine that can start without being given its `data`.

@@ -4,6 +4,8 @@ use core::fmt;
 
 use fsm_core::{CellKind, Cells, Shape, StateId, Status, View, Wake};
 
+use super::futures::pending;
+use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::Compiled;
 use crate::drive::readable::Readable;
@@ -56,7 +58,13 @@ impl<M: Compiled> Readable for TemplateOf<M> {
 
     #[inline]
     fn wake(&self, machine: &M, now: u64) -> Wake {
-        machine.wake(now)
+        let mut wake = machine.wake(now);
+        if const { !M::FUTURES.is_empty() } {
+            // An owner that counts ticks has no other way to learn that a future has been woken.
+            let Instance { cells, state_data, .. } = machine.instance();
+            wake.polls |= pending::<M>(cells, state_data).next().is_some();
+        }
+        wake
     }
 
     fn broken_invariant(&self, machine: &M) -> Option<usize> {

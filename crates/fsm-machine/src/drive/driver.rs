@@ -13,9 +13,10 @@ use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
+use crate::machine::StateName;
 use crate::outcome::Outcome;
 use crate::request::StartRequest;
-use crate::signal::{Signal, Undeliverable};
+use crate::signal::{Signal, Undeliverable, hand_over};
 use crate::standalone;
 use crate::standalone::{NOW, Owner};
 use crate::variables::VarError;
@@ -28,7 +29,7 @@ const UNSTARTED: u64 = 0;
 ///
 /// [`tick`](Self::tick), [`emit`](Self::emit) and [`cancel`](Self::cancel) start the machine first if it is new.
 /// They return the first error of an action, or else the fault with which the call stopped the machine. An owner that
-/// has a borrowed context, or orders the work itself, uses [`advance`](Self::advance) and [`call`](Self::call).
+/// has a borrowed context, or orders the work itself, uses [`count_tick`](Self::count_tick) and [`call`](Self::call).
 pub struct Driver<G: Engine> {
     pub(crate) engine: G,
     pub(crate) machine: G::Machine,
@@ -47,7 +48,7 @@ impl<G: Engine> Driver<G> {
         if self.has_started() {
             Ok(())
         } else {
-            self.checked(Input::<&str>::Start, context, entity).map(drop)
+            self.checked(Input::Start, context, entity).map(drop)
         }
     }
 
@@ -58,15 +59,51 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<C, E>,
     {
         let started = self.start(context, entity);
-        if self.advance() {
-            started.and(self.checked(Input::<&str>::Tick, context, entity).map(drop))
+        if self.count_tick() {
+            started.and(self.checked(Input::Tick, context, entity).map(drop))
         } else {
             started
         }
     }
 
+    /// Advances the machine by that many ticks. Those on which it only waits take no time.
+    pub fn advance<C: 'static, E>(
+        &mut self,
+        ticks: u64,
+        context: &mut C,
+        entity: &E,
+    ) -> Result<(), HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        let (mut result, end) =
+            (self.start(context, entity), self.now.saturating_add(ticks).min(u64::MAX - 1));
+        while self.due <= end && self.now < end {
+            self.now = self.now.max(self.due - 1);
+            result = result.and(self.tick(context, entity));
+        }
+        self.now = end;
+        result
+    }
+
+    /// Sends the machine to a state, with the exits and the entries on the way. Tells whether it was running.
+    #[expect(clippy::needless_pass_by_value, reason = "states are given by value everywhere")]
+    pub fn go_to<C: 'static, E>(
+        &mut self,
+        state: impl StateName,
+        context: &mut C,
+        entity: &E,
+    ) -> Result<bool, HookError>
+    where
+        G: RunsWith<C, E>,
+    {
+        self.start(context, entity)?;
+        let check = |target| self.engine.check_jump(&self.machine, target);
+        let target = self.engine.labels().jump_target(state.state_name(), &check);
+        self.checked(Input::GoTo(target.map_err(HookError::displayed)?), context, entity)
+    }
+
     /// Sends a signal, and tells whether a transition took it.
-    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit<C: 'static, E>(
         &mut self,
         signal: impl Signal,
@@ -76,7 +113,8 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<C, E>,
     {
-        self.start(context, entity).and(self.checked(Input::Signal(&signal), context, entity))
+        self.start(context, entity)
+            .and(hand_over(signal, |it| self.checked(Input::Signal(it), context, entity)))
     }
 
     /// Whether a transition would take a signal at once. It changes nothing, and a machine that has not started takes none.
@@ -97,13 +135,13 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<C, E>,
     {
-        self.start(context, entity).and(self.checked(Input::<&str>::Cancel, context, entity))
+        self.start(context, entity).and(self.checked(Input::Cancel, context, entity))
     }
 
     #[inline]
     fn checked<C: 'static, E>(
         &mut self,
-        input: Input<'_, impl Signal>,
+        input: Input<'_, dyn Signal + '_>,
         context: &mut C,
         entity: &E,
     ) -> Result<bool, HookError>
@@ -111,7 +149,8 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<C, E>,
     {
         let was_running = self.view().status().is_running();
-        let Outcome { acted, error, .. } = self.call::<C, E>(input, context, entity);
+        let Outcome { acted, error, .. } =
+            self.call_in_family::<C, E>(input, context, entity, None);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
     }
 }
@@ -216,7 +255,7 @@ impl<G: Engine> Driver<G> {
 
     /// Counts a tick, and tells whether the machine has to be given [`Input::Tick`] for it.
     #[inline]
-    pub fn advance(&mut self) -> bool {
+    pub fn count_tick(&mut self) -> bool {
         self.now += 1;
         self.now >= self.due
     }
@@ -355,7 +394,7 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
         }
     }
     let input = input.map(|_| resolved.as_ref().expect("a signal has just been resolved"));
-    step(parts, input, context, Owner { now, entity: Fits::from_owner(entity), observer }, family)
+    step(parts, input, context, Owner::at(now, Fits::from_owner(entity), observer), family)
 }
 
 /// Runs one input outside a runtime, where a spent budget can only be the call's error.

@@ -92,6 +92,15 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
         now: u64,
         states: &[(StateId, u64)],
     ) -> Result<(), PlaceError<StateId>>;
+
+    /// Whether a machine can be sent to a state.
+    ///
+    /// # Errors
+    ///
+    /// If that would enter a state that needs what only a transition can give it.
+    fn check_jump(&self, _: &Self::Machine, _target: StateId) -> Result<(), PlaceError<StateId>> {
+        Ok(())
+    }
 }
 
 /// A machine's cells, through its engine.
@@ -167,7 +176,7 @@ pub trait RunsWith<F: Context + ?Sized, E>:
             |machine, cause, from| StateView::new(self, machine, now).by_id().listener(cause, from),
             |machine, transition| {
                 let (input, owner) =
-                    (Input::Guard(&signal, transition), Owner { now, entity, observer: None });
+                    (Input::Guard(&signal, transition), Owner::at(now, entity, None));
                 let step = |machine: &mut _, env: CallEnv<'_, _>| {
                     self.step(machine, scratch, input, context, env)
                 };

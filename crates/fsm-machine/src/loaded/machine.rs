@@ -11,6 +11,7 @@ use super::template::{LoadedSignal, LoadedTemplate, Sent};
 use crate::context::{Context, Lent};
 use crate::drive::driver::{Driver, fault_of, step};
 use crate::drive::engine::{Engine, RunsWith};
+use crate::drive::readable::Readable;
 use crate::drive::view::StateView;
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
@@ -18,6 +19,7 @@ use crate::labels::{Labels, Transition};
 use crate::nodes::{NodeEvent, NodeInfo};
 use crate::outcome::Outcome;
 use crate::signal::{Signal, Undeliverable};
+use crate::standalone::traits::{Receives, Standalone};
 use crate::standalone::{NOW, Owner};
 use crate::variables::VarError;
 
@@ -89,14 +91,12 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
 #[expect(clippy::missing_errors_doc, reason = "the type's documentation covers them all")]
 impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// Sends a signal, and tells whether a transition took it.
-    #[expect(clippy::needless_pass_by_value, reason = "signals are sent by value everywhere")]
     pub fn emit(
         &mut self,
         signal: impl Signal,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, HookError> {
-        let sent = self.template.resolve(&signal).map_err(HookError::displayed)?;
-        sent.map_or(Ok(false), |sent| self.run(Input::Signal(&sent), context))
+        self.emit_for(signal, context, Owner::alone(None))
     }
 
     /// Sends a signal that this machine's template has [looked up](LoadedTemplate::signal).
@@ -109,7 +109,11 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         if version_id != self.template.version_id() {
             return Err(foreign_signal());
         }
-        self.run(Input::Signal(&Sent { signal, payload: None, fields: None }), context)
+        self.run(
+            Input::Signal(&Sent { signal, payload: None, fields: None }),
+            context,
+            Owner::alone(None),
+        )
     }
 
     /// Whether a transition would take a signal at once. It changes nothing, so whatever would draw or run a command counts as
@@ -136,15 +140,31 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
 
     /// Advances the machine by one tick.
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), HookError> {
-        if self.is_running() {
-            self.template.age(&mut self.configuration, 1);
-        }
-        self.run(Input::Tick, context).map(drop)
+        self.tick_for(context, Owner::alone(None))
+    }
+
+    /// Advances the machine by that many ticks. Those on which it only waits take no time.
+    pub fn advance(
+        &mut self,
+        ticks: u64,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<(), HookError> {
+        self.advance_for(ticks, context, Owner::alone(None))
+    }
+
+    /// Sends the machine to a state, with the exits and the entries on the way. Tells whether it was running.
+    pub fn go_to(
+        &mut self,
+        state: &str,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<bool, HookError> {
+        let target = self.template.labels().jump_target(state, &|_| Ok(()));
+        self.run(Input::GoTo(target.map_err(HookError::displayed)?), context, Owner::alone(None))
     }
 
     /// Stops the machine and runs `on_cancel`. Tells whether it was running.
     pub fn cancel(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<bool, HookError> {
-        self.run(Input::Cancel, context)
+        self.cancel_for(context, Owner::alone(None))
     }
 
     /// Tells `observer` of every transition from now on. A clone of the machine has no observer.
@@ -280,6 +300,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         &mut self,
         input: Input<'_, Sent<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
+        Owner { entity, stand_in, .. }: Owner<'_, '_, E>,
     ) -> Result<bool, HookError> {
         let Self { template, configuration, heard, scratch, observer } = self;
         if matches!(input, Input::Signal(sent) if !heard.admits(sent.signal)) {
@@ -291,10 +312,76 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
         let was_running = configuration.status().is_running();
         let parts = (&*template, &mut *configuration, scratch);
-        let Outcome { acted, error, .. } =
-            step(parts, input, context, Owner::alone(observer), None);
+        let Outcome { acted, error, .. } = step(
+            parts,
+            input,
+            context,
+            Owner { entity, stand_in: stand_in.map(|it| it as _), ..Owner::alone(observer) },
+            None,
+        );
         *heard = template.interpreter().heard(configuration);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
+    }
+}
+
+impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey> Standalone<Lent<'r, 'a, 'b, F>>
+    for LoadedMachine<F, E>
+{
+    type Entity = E;
+    type Error = HookError;
+    type Output<T> = Result<T, HookError>;
+
+    fn output<T: Default>(result: Result<T, HookError>) -> Result<T, HookError> {
+        result
+    }
+
+    fn runs(&self) -> bool {
+        self.is_running()
+    }
+
+    fn ticks_until_needed(&self) -> Option<u64> {
+        self.template.wake(&self.configuration, NOW).ticks()
+    }
+
+    fn skip(&mut self, ticks: u64) {
+        self.template.age(&mut self.configuration, ticks);
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the owner")]
+    fn tick_for(
+        &mut self,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        owner: Owner<'_, '_, E>,
+    ) -> Result<(), HookError> {
+        if self.is_running() {
+            self.template.age(&mut self.configuration, 1);
+        }
+        self.run(Input::Tick, context, owner).map(drop)
+    }
+
+    fn cancel_for(
+        &mut self,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        owner: Owner<'_, '_, E>,
+    ) -> Result<bool, HookError> {
+        self.run(Input::Cancel, context, owner)
+    }
+}
+
+impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey, S: Signal> Receives<Lent<'r, 'a, 'b, F>, S>
+    for LoadedMachine<F, E>
+{
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "callers know the owner")]
+    fn emit_for(
+        &mut self,
+        signal: S,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        owner: Owner<'_, '_, E>,
+    ) -> Result<bool, HookError> {
+        let sent = self.template.resolve(&signal).map_err(HookError::displayed)?;
+        sent.map_or(Ok(false), |sent| self.run(Input::Signal(&sent), context, owner))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::drive::readable::Readable;
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
 use crate::place_error::PlaceError;
-use crate::standalone::NOW;
+use crate::standalone::{NOW, Owner};
 
 /// A failed start of a loaded machine. The machine is boxed, to keep the `Result` small.
 pub type LoadedStartError<F, E = ()> = StartError<Box<LoadedMachine<F, E>>, HookError>;
@@ -81,8 +81,25 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
         self,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<LoadedMachine<F, E>, LoadedStartError<F, E>> {
+        self.start_for(context, Owner::alone(None))
+    }
+
+    /// The same, with the entity of a stand-in for a runtime, which keeps the requests of those hooks.
+    pub fn start_with(
+        self,
+        stand_in: &mut crate::StandIn<E>,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<LoadedMachine<F, E>, LoadedStartError<F, E>> {
+        self.start_for(context, stand_in.owner())
+    }
+
+    fn start_for(
+        self,
+        context: &mut Lent<'_, '_, '_, F>,
+        owner: Owner<'_, '_, E>,
+    ) -> Result<LoadedMachine<F, E>, LoadedStartError<F, E>> {
         let mut machine = self.build();
-        match machine.run(Input::Start, context) {
+        match machine.run(Input::Start, context, owner) {
             Ok(_) => Ok(machine),
             Err(error) => Err(StartError { machine: Box::new(machine), error }),
         }
@@ -99,7 +116,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
         let states = labels.find_states(states.into_iter())?;
         template.place(configuration, NOW, &states).map_err(|error| labels.name_states(error))?;
         // No command runs, so none can fail.
-        let _ = machine.run(Input::Placed(&[]), context);
+        let _ = machine.run(Input::Placed(&[]), context, Owner::alone(None));
         Ok(machine)
     }
 

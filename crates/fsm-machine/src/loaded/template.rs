@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, TransitionId, Type};
+use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, Type};
 use fsm_interpreter::{Hooks, Interpreter, Scratch};
 use fsm_template::ast::HookId;
 use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
@@ -14,7 +14,7 @@ use super::bindings::{Bindings, Bound};
 use super::bookshelf::Linker;
 use super::configuration::Configuration;
 use super::cx::{LoadedCx, LoadedFsm};
-use crate::caller::{CallEnv, Caller, HookState, report_exits};
+use crate::caller::{CallEnv, Caller, HookState};
 use crate::context::{Context, Lent};
 use crate::entity::EntityKey;
 use crate::hook_error::HookError;
@@ -240,9 +240,12 @@ impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
     }
 
     #[cold]
-    fn report_exits(&mut self, transition: TransitionId) {
+    fn report_exits(&mut self, states: std::ops::Range<StateId>) {
         let LoadedFsm { interpreter, words, caller, .. } = &mut self.call.fsm;
-        report_exits(&interpreter.shape(), &interpreter.read(*words), transition, caller.sink);
+        let cells = &interpreter.read(*words);
+        caller
+            .sink
+            .report_exits(states, fsm_core::View { shape: interpreter.shape(), cells, now: 0 });
     }
 }
 

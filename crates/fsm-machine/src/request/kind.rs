@@ -28,6 +28,18 @@ pub struct Request<E> {
     pub kind: RequestKind,
 }
 
+impl<E> Request<E> {
+    /// The same, with its entity in another form.
+    pub(crate) fn map<T>(self, convert: impl FnOnce(E) -> T) -> Request<T> {
+        let scope = match self.scope {
+            Scope::Global => Scope::Global,
+            Scope::Own => Scope::Own,
+            Scope::Entity(entity) => Scope::Entity(convert(entity)),
+        };
+        Request { scope, kind: self.kind }
+    }
+}
+
 #[derive(Debug)]
 #[doc(hidden)]
 pub enum RequestKind {

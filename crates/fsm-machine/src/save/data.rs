@@ -4,9 +4,8 @@ use std::fmt;
 use std::hash::Hasher;
 
 use fsm_core::StateId;
-use fsm_save::{Checksum, Datum, Problem, SaveError, SavedData, SavedMachine, encode};
+use fsm_save::{Checksum, Datum, FromDatum, Problem, SaveError, SavedData, SavedMachine, encode};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::states::StateIndex;
 use crate::labels::Labels;
@@ -16,19 +15,23 @@ use crate::labels::Labels;
     message = "a machine with the data `{Self}` cannot be saved",
     note = "derive `Serialize` and `Deserialize` for it"
 )]
-pub trait Portable: Serialize + DeserializeOwned {}
+pub trait Portable<const BORROWS: bool>: Serialize + FromDatum<BORROWS> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Serialize + DeserializeOwned> Portable for T {}
+impl<T: Serialize + FromDatum<BORROWS>, const BORROWS: bool> Portable<BORROWS> for T {}
 
 /// Takes the data that a machine has.
 #[expect(clippy::missing_errors_doc, reason = "only generated code calls these")]
 pub trait DataSink {
     /// The machine's own.
-    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError>;
+    fn put<const B: bool>(&mut self, data: Option<&impl Portable<B>>) -> Result<(), SaveError>;
 
     /// That of a state.
-    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError>;
+    fn put_state<const B: bool>(
+        &mut self,
+        state: u32,
+        data: Option<&impl Portable<B>>,
+    ) -> Result<(), SaveError>;
 }
 
 pub(super) struct Writer<'a> {
@@ -37,11 +40,15 @@ pub(super) struct Writer<'a> {
 }
 
 impl DataSink for Writer<'_> {
-    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError> {
+    fn put<const B: bool>(&mut self, data: Option<&impl Portable<B>>) -> Result<(), SaveError> {
         data.map(Datum::checked).transpose().map(|data| self.saved.data = data)
     }
 
-    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError> {
+    fn put_state<const B: bool>(
+        &mut self,
+        state: u32,
+        data: Option<&impl Portable<B>>,
+    ) -> Result<(), SaveError> {
         let Some(data) = data else { return Ok(()) };
         let state = self.labels.state_name(StateId(state)).to_owned();
         self.saved.state_data.push(SavedData { state, data: Datum::checked(data)? });
@@ -50,11 +57,15 @@ impl DataSink for Writer<'_> {
 }
 
 impl DataSink for Checksum {
-    fn put(&mut self, data: Option<&impl Portable>) -> Result<(), SaveError> {
+    fn put<const B: bool>(&mut self, data: Option<&impl Portable<B>>) -> Result<(), SaveError> {
         self.put_state(0, data)
     }
 
-    fn put_state(&mut self, state: u32, data: Option<&impl Portable>) -> Result<(), SaveError> {
+    fn put_state<const B: bool>(
+        &mut self,
+        state: u32,
+        data: Option<&impl Portable<B>>,
+    ) -> Result<(), SaveError> {
         let Some(data) = data else { return Ok(()) };
         self.write_u32(state);
         encode(data).map(|tree| self.write_tree(&tree))
@@ -83,20 +94,20 @@ impl<'a> DataSource<'a> {
     }
 
     /// The machine's own data, or else its default.
-    pub fn take<T: DeserializeOwned>(
+    pub fn take<const B: bool, T: FromDatum<B>>(
         &mut self,
         default: Option<fn() -> T>,
     ) -> Result<T, SaveError> {
         match (self.own.take(), default) {
-            (Some(data), _) if size_of::<T>() > 0 => data.read(),
-            (Some(data), _) => data.read().map_err(|_| Problem::UnwantedData(None).into()),
+            (Some(data), _) if size_of::<T>() > 0 => data.read_as(),
+            (Some(data), _) => data.read_as().map_err(|_| Problem::UnwantedData(None).into()),
             (None, Some(default)) => Ok(default()),
             (None, None) => Err(Problem::MissingData(None).into()),
         }
     }
 
     /// The data of a state, or else a fresh one if it needs any.
-    pub fn take_state<T: DeserializeOwned>(
+    pub fn take_state<const B: bool, T: FromDatum<B>>(
         &mut self,
         state: u32,
         fresh: Option<fn() -> T>,
@@ -105,7 +116,7 @@ impl<'a> DataSource<'a> {
         let place = self.of_states.iter().position(|(owner, _)| owner.0 == state);
         match (place, is_alive) {
             (Some(place), None | Some(true)) => {
-                self.of_states.swap_remove(place).1.read().map(Some)
+                self.of_states.swap_remove(place).1.read_as().map(Some)
             }
             (None, Some(true)) => match fresh {
                 Some(fresh) => Ok(Some(fresh())),

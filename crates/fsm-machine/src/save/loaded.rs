@@ -37,7 +37,7 @@ impl MachineCodec<Configuration> for Interpreter {
         #[cfg(feature = "behavior")]
         {
             machine.data.blackboard =
-                data.take(Some(crate::behavior::blackboard::Blackboard::default))?;
+                data.take::<false, _>(Some(crate::behavior::blackboard::Blackboard::default))?;
         }
         data.finish().map(|()| machine)
     }
@@ -51,7 +51,7 @@ impl MachineCodec<Configuration> for Interpreter {
 /// A blackboard stands where a compiled machine has its `data`.
 #[cfg(feature = "behavior")]
 fn write_data(machine: &Configuration, out: &mut impl DataSink) -> Result<(), SaveError> {
-    out.put(Some(&machine.data.blackboard).filter(|board| !board.is_empty()))
+    out.put::<false>(Some(&machine.data.blackboard).filter(|board| !board.is_empty()))
 }
 
 #[cfg(not(feature = "behavior"))]

@@ -114,8 +114,9 @@ pub(super) fn check_ints(
 /// The value that a field of a kept signal has in its variant, if it is an int.
 pub(super) fn int_in_rust<M: Compiled>(kept: &Kept, field: &str) -> Option<KeptNumber> {
     let mut int = None;
-    M::Signal::from_fields(kept.signal, &kept.fields)?.each_field(&mut |place, value, bits| {
-        if M::Signal::FIELDS[kept.signal.index()][place] == (field, Type::Int) {
+    let signal = M::OwnSignal::from_fields(kept.signal, &kept.fields)?;
+    M::OwnSignal::each_field(&signal, &mut |place, value, bits| {
+        if M::OwnSignal::FIELDS[kept.signal.index()][place] == (field, Type::Int) {
             let plain = KeptNumber::Plain(SavedNumber(value));
             int = Some(if value.bits() == bits { plain } else { KeptNumber::Large(bits) });
         }

@@ -10,6 +10,7 @@ use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
 use crate::compiled::run::{ListedOn, Run};
 use crate::compiled::traits::Compiled;
+use crate::variant::Variant;
 
 /// One use of a term, with the arguments that `fsm!` has read. Generated code keeps it in a `static`.
 #[doc(hidden)]
@@ -45,27 +46,31 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
 
     /// Runs a command, a predicate or an input whose state has been active for that many ticks.
     #[inline]
-    pub fn call<M: Compiled<Entity = V::Entity>, C: ?Sized>(
+    pub fn call<M: Compiled<Entity = V::Entity>, C: ?Sized, S: Variant>(
         &self,
         arguments: &[Argument<'_>],
         (ticks, listed): (u64, ListedOn),
-        run: &mut Run<'_, M, C>,
+        run: &mut Run<'_, M, C, S::Enum>,
     ) -> V::Output
     where
         V: Function<C, N>,
     {
         self.with_values(arguments, |values| {
-            run.cx(ticks, listed, ()).lend(|cx| V::call(cx, values))
+            run.cx(ticks, listed, ()).lend::<S, _>(|cx| V::call(cx, values))
         })
     }
 
     /// The same for a task, whose future is kept under `hook`.
     #[cfg(feature = "behavior")]
-    pub fn tick<M: Compiled<Entity = V::Entity, Tasks = crate::behavior::tasks::Tasks>, C: ?Sized>(
+    pub fn tick<
+        M: Compiled<Entity = V::Entity, Tasks = crate::behavior::tasks::Tasks>,
+        C: ?Sized,
+        S: Variant,
+    >(
         &self,
         arguments: &[Argument<'_>],
         (ticks, listed): (u64, ListedOn),
-        run: &mut Run<'_, M, C>,
+        run: &mut Run<'_, M, C, S::Enum>,
         hook: usize,
     ) -> V::Output
     where
@@ -74,7 +79,7 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
         let mut tasks = core::mem::take(run.tasks);
         let slot = TaskSlot { tasks: &mut tasks, hook };
         let output = self.with_values(arguments, |values| {
-            run.cx(ticks, listed, ()).lend(|cx| V::tick(cx, values, slot))
+            run.cx(ticks, listed, ()).lend::<S, _>(|cx| V::tick(cx, values, slot))
         });
         *run.tasks = tasks;
         output

@@ -21,8 +21,8 @@ pub use self::hooks::{
     Action, Actions, Alternative, Condition, Delay, Hook, HookBody, HookId, HookKind,
 };
 pub use self::numbers::{Formula, PayloadField, Variable};
-pub use self::state::State;
-pub use self::transition::{Effect, Transition, Trigger};
+pub use self::state::{State, StateFuture};
+pub use self::transition::{Effect, Handover, Transition, Trigger};
 
 /// A template.
 #[derive(Debug, Default)]

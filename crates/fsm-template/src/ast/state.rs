@@ -1,8 +1,9 @@
 //! States.
 
-use fsm_core::{NodeId, StateId, TransitionId};
+use fsm_core::{NodeId, SignalId, StateId, TransitionId};
 
-use super::{Actions, Name};
+use super::{Actions, HookId, Name};
+use crate::Span;
 
 /// A state, or the template itself.
 #[derive(Debug, Default)]
@@ -43,11 +44,30 @@ pub struct State {
     pub behavior: Option<NodeId>,
     /// In `fsm!`, the number of its `data` declaration.
     pub data: Option<usize>,
+    /// In `fsm!`, its `future`.
+    pub future: Option<StateFuture>,
     /// In `fsm!`, the number of the attributes for its variant.
     pub attributes: Option<usize>,
 }
 
+/// A future that runs while its state is active, and whose output arrives as a signal.
+#[derive(Debug)]
+pub struct StateFuture {
+    /// Makes it, unless the state has one.
+    pub start: HookId,
+    /// The signal for its output, or else one for `Ok` and one for `Err`, each with where it was written.
+    pub signals: Vec<(SignalId, Span)>,
+    /// Whether it need not be `Send`.
+    pub is_local: bool,
+}
+
 impl State {
+    /// Whether it has `data` or a `future`, which are dropped when it is left.
+    #[must_use]
+    pub fn holds_rust(&self) -> bool {
+        self.data.is_some() || self.future.is_some()
+    }
+
     /// Whether it has an `on_tick` or a behavior.
     #[must_use]
     pub fn works_on_ticks(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use fsm_core::{Progress, SignalId, StateId};
 
-use super::{Actions, Alternative, Condition, Delay};
+use super::{Actions, Alternative, Condition, Delay, HookId};
 use crate::Span;
 
 /// A transition.
@@ -22,6 +22,8 @@ pub struct Transition {
     pub reset: Option<StateId>,
     /// Runs between the exits and the entries.
     pub action: Actions,
+    /// In `fsm!`, its `data`.
+    pub handover: Option<Handover>,
     /// Higher goes first.
     pub priority: i64,
     /// Where its trigger was written.
@@ -30,6 +32,15 @@ pub struct Transition {
     pub target_span: Span,
     /// Which option it is, if it was written with `choose`.
     pub alternative: Option<Alternative>,
+}
+
+/// Rust that builds the `data` of a state which a transition enters, and may take that of the states which it leaves.
+#[derive(Clone, Copy, Debug)]
+pub struct Handover {
+    /// Runs once the actions of the step are over.
+    pub hook: HookId,
+    /// The state whose `data` it builds.
+    pub to: StateId,
 }
 
 /// What makes a transition fire.

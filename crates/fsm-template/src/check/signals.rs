@@ -56,7 +56,7 @@ fn misspelt(
     }
 }
 
-/// One warning for each `raise` or `defer` of a signal that no transition takes.
+/// One warning for each `raise`, `defer` or future with a signal that no transition takes.
 fn unheard(
     template: &Template,
     is_heard: &[bool],
@@ -71,7 +71,11 @@ fn unheard(
         _ => None,
     });
     let deferred = template.deferrals.iter().map(|(it, span)| (it.signal, span, "keeping"));
-    let unheard: Vec<_> = raised.chain(deferred).filter(|it| !is_explained[it.0.index()]).collect();
+    let futures = template.states.iter().filter_map(|it| it.future.as_ref());
+    let results =
+        futures.flat_map(|it| &it.signals).map(|(signal, span)| (*signal, span, "sending"));
+    let unheard: Vec<_> =
+        raised.chain(deferred).chain(results).filter(|it| !is_explained[it.0.index()]).collect();
     for (signal, span, verb) in unheard {
         is_explained[signal.index()] = true;
         let name = &template.signals[signal.index()].text;

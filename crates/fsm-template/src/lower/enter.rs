@@ -6,7 +6,7 @@ use super::blocks::{Order, Routine, actions, first, join, when};
 use super::clocks::measure_if_missing;
 use super::layout::listens_to_done;
 use super::lowerer::Lowerer;
-use crate::ast::{Action, Delay, HookId};
+use crate::ast::{Action, Delay, HookId, State};
 use crate::entry::Entry;
 use crate::ir::{Block, Op, Test};
 
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         self.each_active(StateId::ROOT, Order::Document, |this, state| {
             let delays = this.computed_delays(state);
             let delays = join(delays.map(|(word, hook)| measure_if_missing(word, hook)));
-            join([this.build_data(state), delays, this.end_at(state)])
+            join([this.build_data(state), this.start_future(state), delays, this.end_at(state)])
         })
     }
 
@@ -42,8 +42,9 @@ impl Lowerer<'_> {
     /// A compound state's `on_enter` may ask which states are active, before any child has filled the lane.
     fn announce(&self, state: StateId) -> Block {
         let template = self.template;
+        let State { on_enter, future, .. } = template.state(state);
         let may_ask =
-            template.state(state).on_enter.list.iter().any(|it| matches!(it, Action::Run(_)));
+            future.is_some() || on_enter.list.iter().any(|it| matches!(it, Action::Run(_)));
         let is_needed =
             may_ask && template.kind(state) == NodeKind::Compound && !template.is_region(state);
         Vec::from_iter(is_needed.then(|| Op::Go { lane: self.layout.of(state).lane, state }))
@@ -68,6 +69,7 @@ impl Lowerer<'_> {
                 template.variables_of(state).map(|(variable, _)| Op::Start(variable)).collect(),
                 this.build_data(state),
                 actions(&template.state(state).on_enter),
+                this.start_future(state),
                 this.measure_delays(state),
                 this.arrive(state),
                 if template.state(state).is_final {
@@ -81,6 +83,10 @@ impl Lowerer<'_> {
 
     fn build_data(&self, state: StateId) -> Block {
         Vec::from_iter(self.template.state(state).data.map(|_| Op::Build(state)))
+    }
+
+    fn start_future(&self, state: StateId) -> Block {
+        Vec::from_iter(self.template.state(state).future.as_ref().map(|it| Op::Run(it.start)))
     }
 
     fn measure_delays(&self, state: StateId) -> Block {

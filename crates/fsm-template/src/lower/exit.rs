@@ -62,7 +62,7 @@ impl Lowerer<'_> {
     /// Releases a state and everything inside it.
     pub(super) fn release(&mut self, state: StateId) -> Block {
         let cells = self.layout.of(state);
-        let own = self.template.state(state).data.map(|_| Op::Drop(state));
+        let own = self.template.state(state).holds_rust().then_some(Op::Drop(state));
         join([self.drop_data_inside(state), Vec::from_iter(own), clear(cells.start, cells.end)])
     }
 

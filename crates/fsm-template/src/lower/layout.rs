@@ -16,10 +16,7 @@ impl Layout {
         let mut layout = Self {
             states: vec![StateCells::default(); template.states.len()],
             transitions: vec![TransitionCells::default(); template.transitions.len()],
-            with_data: template
-                .state_ids()
-                .filter(|&id| template.state(id).data.is_some())
-                .collect(),
+            with_data: template.state_ids().filter(|&id| template.state(id).holds_rust()).collect(),
             ..Self::default()
         };
         let mut cursor = Cursor::default();
@@ -82,9 +79,9 @@ impl Layout {
         }
     }
 
-    /// Only a signal from `on_tick` or a behavior can enter a state before a tick visits it.
+    /// Only a signal from `on_tick`, a behavior or a future can enter a state before a tick visits it.
     fn place_fresh_marks(&mut self, template: &Template) {
-        if template.states.iter().all(|state| !state.works_on_ticks()) {
+        if template.states.iter().all(|state| !state.works_on_ticks() && state.future.is_none()) {
             return;
         }
         let signalled = template.transitions.iter().filter(|transition| !transition.is_automatic());

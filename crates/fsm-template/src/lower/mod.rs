@@ -13,6 +13,7 @@ mod enter;
 mod exit;
 mod guards;
 mod identity;
+mod jump;
 mod layout;
 mod lowerer;
 mod outline;
@@ -107,6 +108,7 @@ impl<'a> Lowerer<'a> {
             cancel,
             wake: self.wake(),
             age: self.age(),
+            jumps: self.jumps(),
             never: self
                 .template
                 .never

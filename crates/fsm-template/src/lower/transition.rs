@@ -112,21 +112,28 @@ impl Lowerer<'_> {
         transition.reset.map(|state| self.forget(state)).unwrap_or_default()
     }
 
+    /// What exits everything inside `domain`, and what then releases it, given that `known` is active.
+    pub(super) fn departure(&mut self, domain: StateId, known: StateId) -> [Block; 2] {
+        let exit = self.exits(domain, known);
+        match self.layout.stack.filter(|_| domain == StateId::ROOT) {
+            Some(stack) => [join([exit, self.abandon(stack)]), self.release_inside(domain, domain)],
+            None => [exit, self.release_inside(domain, known)],
+        }
+    }
+
     /// The parts of a transition, from [`fsm_core::Phase::Exit`] on.
     fn phases_of(&mut self, id: TransitionId, known: StateId) -> [Block; 4] {
         let transition = self.template.transition(id);
         let act = join([self.reset(transition), actions(&transition.action)]);
         let enter = self.entries(self.template.entries(transition));
+        let hand_over = Vec::from_iter(transition.handover.map(|it| Op::Run(it.hook)));
         match (&transition.effect, self.layout.stack) {
-            (&Effect::Go { domain: root @ StateId::ROOT, .. }, Some(stack)) => {
-                let exit = join([self.exits(root, known), self.abandon(stack)]);
-                [exit, act, self.release_inside(root, root), enter]
-            }
             (&Effect::Go { domain, .. }, _) => {
-                [self.exits(domain, known), act, self.release_inside(domain, known), enter]
+                let [exit, release] = self.departure(domain, known);
+                [exit, act, join([hand_over, release]), enter]
             }
             (Effect::Push(_), Some(stack)) => {
-                [self.pause_hooks(known), act, self.stack(known, stack), enter]
+                [self.pause_hooks(known), act, join([hand_over, self.stack(known, stack)]), enter]
             }
             (Effect::Pop, Some(stack)) => [
                 self.exits(StateId::ROOT, known),

@@ -23,7 +23,7 @@ const ADDED: [&str; 9] = [
 ];
 
 /// What a state has and a template cannot.
-const OF_STATES: [&str; 12] = [
+const OF_STATES: [&str; 13] = [
     "on_enter",
     "on_tick",
     "on_exit",
@@ -36,6 +36,7 @@ const OF_STATES: [&str; 12] = [
     "final",
     "history",
     "data",
+    "future",
 ];
 
 impl Writer<'_> {

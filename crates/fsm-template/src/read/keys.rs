@@ -18,7 +18,9 @@ impl Reader<'_> {
         for field in fields.iter().filter(|field| !known().any(|key| key == field.key)) {
             let message = format!("{owner} has no key `{}`", field.key);
             let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
-            let nearest = self.suggester.nearest(&field.key, known());
+            let translated =
+                translations(&field.key).iter().copied().find(|&key| known().any(|it| it == key));
+            let nearest = translated.or_else(|| self.suggester.nearest(&field.key, known()));
             let misplaced = misplaced(&field.key).find(|(key, _)| known().any(|it| it == *key));
             let meant = misplaced.as_ref().map(|&(key, _)| key).or(nearest);
             by_intent.extend(meant.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
@@ -55,6 +57,25 @@ impl Reader<'_> {
             None => problem,
         });
         None
+    }
+}
+
+/// The keys that stand here for one that other libraries have.
+fn translations(word: &str) -> &'static [&'static str] {
+    match word.to_lowercase().replace('_', "").as_str() {
+        "guard" | "guards" | "cond" | "conditions" => &["when"],
+        "target" | "dest" | "destination" | "next" | "goto" => &["to"],
+        "entry" | "enter" | "onentry" | "entryaction" => &["on_enter"],
+        "exit" | "leave" | "exitaction" => &["on_exit"],
+        "update" | "onupdate" | "tick" => &["on_tick"],
+        "event" | "trigger" | "input" | "signal" => &["on"],
+        "events" => &["signals"],
+        "effect" | "output" => &["action"],
+        "delay" | "timeout" => &["after"],
+        "substates" | "regions" => &["states"],
+        "id" => &["name"],
+        "invoke" => &["future", "behavior"],
+        _ => &[],
     }
 }
 

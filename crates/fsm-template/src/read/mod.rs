@@ -13,6 +13,7 @@ mod keys;
 mod names;
 mod pasted;
 mod reader;
+mod rust;
 mod signals;
 mod state;
 #[cfg(feature = "behavior")]
@@ -88,6 +89,7 @@ fn read_written_out(value: &Value, dialect: Dialect, diagnostics: &mut Diagnosti
         suggester: Suggester::default(),
         template_keys: dialect.template_keys,
         state_keys: dialect.state_keys,
+        transition_keys: dialect.transition_keys,
         keys: dialect.keys,
         bodies: Vec::new(),
         states_by_name: HashMap::new(),

@@ -21,6 +21,8 @@ pub struct Dialect {
     pub template_keys: &'static [&'static str],
     /// Keys of a state that only the macro has.
     pub state_keys: &'static [&'static str],
+    /// The same for a transition.
+    pub transition_keys: &'static [&'static str],
     /// Which unknown keys are errors.
     pub keys: Keys,
     /// The signals that `signals` declares in Rust, each with the fields that expressions can read.
@@ -33,6 +35,7 @@ pub(super) struct Reader<'a> {
     pub(super) suggester: Suggester,
     pub(super) template_keys: &'static [&'static str],
     pub(super) state_keys: &'static [&'static str],
+    pub(super) transition_keys: &'static [&'static str],
     pub(super) keys: Keys,
     /// The fields of each state, for the second pass.
     pub(super) bodies: Vec<&'a Compound>,

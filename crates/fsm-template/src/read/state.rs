@@ -248,6 +248,7 @@ impl<'a> Reader<'a> {
             if let Some(root) = fields.get("behavior") {
                 self.behavior(id, root);
             }
+            self.state_mut(id).future = self.future(fields, site);
             let code = |key| Some(as_code(fields.get(key)?)?.id);
             self.state_mut(id).data = code("data");
             self.state_mut(id).attributes = code(ATTRIBUTES_KEY);

@@ -40,7 +40,11 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
         let choose = fields.field("choose");
-        self.check_keys(fields, "a transition", &[TRIGGER_KEYS, OTHER_KEYS, &["choose", "among"]]);
+        self.check_keys(
+            fields,
+            "a transition",
+            &[TRIGGER_KEYS, OTHER_KEYS, &["choose", "among"], self.transition_keys],
+        );
         let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
         let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
         if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
@@ -65,7 +69,7 @@ impl<'a> Reader<'a> {
         if let Some(among) = fields.field("among").filter(|_| effect != Effect::Broken) {
             self.misbuilt::<()>(&among.key_span, "`among` needs `choose`", "remove it");
         }
-        let transition = Transition {
+        let mut transition = Transition {
             source,
             name: fields.get("name").and_then(Value::as_name).map(str::to_owned),
             trigger,
@@ -75,11 +79,13 @@ impl<'a> Reader<'a> {
                 .get("reset")
                 .and_then(|name| self.state(name, "`reset`", Rule::UnknownTarget)),
             action: self.actions(fields, "action", site),
+            handover: None,
             priority: fields.get("priority").map_or(0, |value| self.priority(source, value)),
             trigger_span: written.map_or(span, |value| &value.span).clone(),
             target_span,
             alternative: None,
         };
+        transition.handover = self.handover(fields, &transition, site);
         match choose.and_then(|field| self.alternatives(&transition, field, fields, site)) {
             Some(alternatives) => self.template.transitions.extend(alternatives),
             None => self.template.transitions.push(transition),

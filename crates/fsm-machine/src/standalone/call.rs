@@ -11,23 +11,42 @@ use crate::caller::{CallEnv, RequestSink};
 
 pub(crate) const NOW: u64 = 0;
 
-#[derive(Default)]
-struct NoRuntime {
+struct NoRuntime<'a, E> {
+    /// What takes its requests all the same.
+    stand_in: Option<&'a mut dyn RequestSink<E>>,
     has_requests: bool,
     spent: Option<BudgetSpent>,
 }
 
 /// What the owner of a machine that is in no runtime lends it for one call.
-pub(crate) struct Owner<'a, 'o, E> {
+#[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "users never hold one")]
+pub struct Owner<'a, 'o, E> {
     pub(crate) now: u64,
     pub(crate) entity: Option<&'a E>,
     pub(crate) observer: Observer<'o>,
+    pub(crate) stand_in: Option<&'a mut dyn RequestSink<E>>,
 }
 
-impl<'o, E> Owner<'_, 'o, E> {
+impl<'a, 'o, E> Owner<'a, 'o, E> {
     #[inline]
-    pub(crate) fn alone(observer: Observer<'o>) -> Self {
-        Self { now: NOW, entity: None, observer }
+    #[must_use]
+    pub fn alone(observer: Observer<'o>) -> Self {
+        Self::at(NOW, None, observer)
+    }
+
+    #[inline]
+    pub(crate) fn at(now: u64, entity: Option<&'a E>, observer: Observer<'o>) -> Self {
+        Self { now, entity, observer, stand_in: None }
+    }
+
+    /// The same, for one of several calls.
+    pub(crate) fn reborrow(&mut self) -> Owner<'_, '_, E> {
+        let observer = self.observer.as_mut().map(|it| &mut **it as _);
+        Owner {
+            stand_in: self.stand_in.as_mut().map(|it| &mut **it as _),
+            ..Owner::at(self.now, self.entity, observer)
+        }
     }
 }
 
@@ -47,10 +66,11 @@ impl<M, S: Fn(&mut M) -> &mut Life> Drop for PanicGuard<'_, M, S> {
 pub(crate) fn call<M, E, T>(
     machine: &mut M,
     life: impl Fn(&mut M) -> &mut Life + Copy,
-    Owner { now, entity, observer }: Owner<'_, '_, E>,
+    Owner { now, entity, observer, stand_in }: Owner<'_, '_, E>,
     step: impl FnOnce(&mut M, CallEnv<'_, E>) -> T,
 ) -> (T, Option<BudgetSpent>) {
-    let (mut owner, guard) = (NoRuntime::default(), PanicGuard(machine, life));
+    let mut owner = NoRuntime { stand_in, has_requests: false, spent: None };
+    let guard = PanicGuard(machine, life);
     let listeners = Listeners { observer, trail: None }.shortened();
     let (time, has_children) = (Time::at(now), &Cell::new(false));
     let result = step(guard.0, CallEnv { time, entity, sink: &mut owner, has_children, listeners });
@@ -61,10 +81,16 @@ pub(crate) fn call<M, E, T>(
     (result, owner.spent)
 }
 
-impl<E> RequestSink<E> for NoRuntime {
+impl<E> RequestSink<E> for NoRuntime<'_, E> {
     #[cfg(feature = "std")]
     fn send(&mut self, request: crate::request::kind::Request<E>) {
-        self.has_requests |= !matches!(request.kind, crate::request::RequestKind::EmitOwner(_));
+        match &mut self.stand_in {
+            Some(stand_in) => stand_in.send(request),
+            None => {
+                self.has_requests |=
+                    !matches!(request.kind, crate::request::RequestKind::EmitOwner(_));
+            }
+        }
     }
 
     fn report(&mut self, spent: BudgetSpent) {
@@ -73,6 +99,6 @@ impl<E> RequestSink<E> for NoRuntime {
 
     #[inline]
     fn is_runtime(&self) -> bool {
-        false
+        self.stand_in.is_some()
     }
 }

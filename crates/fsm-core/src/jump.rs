@@ -1,0 +1,65 @@
+//! Sending a machine to a state that no transition leads to.
+
+use crate::{CellKind, Cells, NodeKind, Program, Shape, StateId, View};
+
+/// What lowering has prepared for each state, so that a machine can be sent anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JumpPart {
+    /// Exit all that is inside it, and drop what that kept.
+    Empty,
+    /// Enter it, and none of its children.
+    Enter,
+    /// Enter its inside by default. For a history state, that is what its parent remembers.
+    Fill,
+}
+
+impl JumpPart {
+    /// In order.
+    pub const ALL: [Self; 3] = [Self::Empty, Self::Enter, Self::Fill];
+}
+
+impl<C: Cells + ?Sized> View<'_, C> {
+    /// The innermost state that a jump to `target` neither exits nor enters.
+    #[must_use]
+    pub fn jump_domain(self, target: StateId) -> StateId {
+        let stays =
+            |&it: &StateId| self.shape.node(it).kind == NodeKind::Compound && self.is_active(it);
+        self.shape.path(target).skip(1).find(stays).unwrap_or(StateId::ROOT)
+    }
+}
+
+/// Takes the step to `target`, as a transition that is listed on its domain would.
+#[cold]
+#[inline(never)]
+pub(crate) fn jump<'a, P: Program<'a>>([mut program]: [P; 1], target: StateId) -> P {
+    let (domain, shape) = (program.begin_jump(target), program.shape());
+    // The `always` that a write still owes is tried after the jump.
+    if let Some(flag) = shape.unsettled {
+        program.set_cell(CellKind::Flag, flag, 0);
+    }
+    let frame = program.frame();
+    frame.life.leave_proof();
+    (frame.fired, frame.has_moved, frame.has_changed, frame.is_checked) = (true, true, true, true);
+    program.on_jump(JumpPart::Empty, domain);
+    descend(shape, domain, target, &mut |part, state| program.on_jump(part, state));
+    program
+}
+
+fn descend(
+    shape: Shape<'_>,
+    outer: StateId,
+    target: StateId,
+    run: &mut dyn FnMut(JumpPart, StateId),
+) {
+    let goal = shape.node(target);
+    if outer == target || goal.kind == NodeKind::History && goal.parent == outer {
+        return run(JumpPart::Fill, target);
+    }
+    for child in shape.children(outer) {
+        let is_on_the_way = shape.covers(child, target);
+        if is_on_the_way || shape.node(outer).kind == NodeKind::Parallel {
+            run(JumpPart::Enter, child);
+            descend(shape, child, if is_on_the_way { target } else { child }, run);
+        }
+    }
+}

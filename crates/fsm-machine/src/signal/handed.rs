@@ -1,0 +1,83 @@
+//! Letting the one machine that gets a signal take its payload.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
+
+use fsm_core::Number;
+
+use super::{Queued, Signal};
+
+/// Where a machine wants a payload put: an `Option` of its enum.
+#[doc(hidden)]
+pub trait PayloadPlace: Any {
+    /// Gives the payload back if it has another type.
+    fn fill(&mut self, payload: Box<dyn Any + Send>) -> Option<Box<dyn Any + Send>>;
+}
+
+impl<S: Any> PayloadPlace for Option<S> {
+    fn fill(&mut self, payload: Box<dyn Any + Send>) -> Option<Box<dyn Any + Send>> {
+        payload.downcast().map(|payload| *self = Some(*payload)).err()
+    }
+}
+
+/// Lends a signal to a call that delivers it to one machine, which may then take its payload.
+#[doc(hidden)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn hand_over<T>(signal: impl Signal, deliver: impl FnOnce(&dyn Signal) -> T) -> T {
+    let (lent, handed);
+    deliver(if signal.is_movable() {
+        handed = Handed { untouched: Cell::new(Some(signal)), lent: OnceCell::new() };
+        &handed
+    } else {
+        lent = signal;
+        &lent
+    })
+}
+
+/// A signal whose payload can be taken until anything else has been asked of it.
+struct Handed<S> {
+    untouched: Cell<Option<S>>,
+    lent: OnceCell<S>,
+}
+
+impl<S> Handed<S> {
+    fn lend(&self) -> &S {
+        self.lent.get_or_init(|| {
+            self.untouched.take().expect("nothing asks after a payload that it took")
+        })
+    }
+}
+
+impl<S: Signal> Signal for Handed<S> {
+    fn name(&self) -> &str {
+        self.lend().name()
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        self.lend().payload()
+    }
+
+    fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
+        self.lend().each_field(tell);
+    }
+
+    fn bare_name(&self) -> Option<&str> {
+        self.lend().bare_name()
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.lend().is_opaque()
+    }
+
+    fn enum_name(&self) -> Option<&'static str> {
+        self.lend().enum_name()
+    }
+
+    fn give_payload(&self, place: &mut dyn PayloadPlace) {
+        self.untouched.set(self.untouched.take().and_then(|it| it.move_payload(place)));
+    }
+
+    fn into_queued(self) -> Queued {
+        unreachable!("it is only ever lent")
+    }
+}

@@ -1,0 +1,95 @@
+//! A signal that waits to be delivered.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use fsm_core::Number;
+use smol_str::SmolStr;
+
+use super::{PayloadPlace, Signal};
+
+/// A signal that can wait in the queue of requests.
+pub struct Queued {
+    pub(super) name: SmolStr,
+    pub(super) fields: Vec<(SmolStr, Number)>,
+    pub(super) payload: Option<Payload>,
+    pub(super) enum_name: Option<&'static str>,
+    pub(super) is_opaque: bool,
+}
+
+pub(super) enum Payload {
+    Owned(Box<dyn Any + Send>),
+    Shared(Arc<dyn Any + Send + Sync>),
+}
+
+impl Queued {
+    pub(super) fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
+        let payload = payload.map(Payload::Owned);
+        Self { name, fields: Vec::new(), payload, enum_name: None, is_opaque: false }
+    }
+
+    /// A signal as a recording holds it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn from_parts(
+        name: &str,
+        fields: Vec<(SmolStr, Number)>,
+        payload: Option<Box<dyn Any + Send>>,
+        enum_name: Option<&'static str>,
+        is_opaque: bool,
+    ) -> Self {
+        Self { fields, enum_name, is_opaque, ..Self::new(name.into(), payload) }
+    }
+}
+
+impl Signal for Queued {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn payload(&self) -> Option<&dyn Any> {
+        self.payload.as_ref().map(|payload| match payload {
+            Payload::Owned(payload) => &**payload as &dyn Any,
+            Payload::Shared(payload) => &**payload,
+        })
+    }
+
+    fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
+        self.fields.iter().for_each(|(name, value)| tell(name, *value));
+    }
+
+    fn bare_name(&self) -> Option<&str> {
+        (self.fields.is_empty() && self.payload.is_none()).then(|| self.name())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.is_opaque
+    }
+
+    fn enum_name(&self) -> Option<&'static str> {
+        self.enum_name
+    }
+
+    fn is_movable(&self) -> bool {
+        matches!(self.payload, Some(Payload::Owned(_)))
+    }
+
+    fn move_payload(mut self, place: &mut dyn PayloadPlace) -> Option<Self> {
+        self.payload = match self.payload.take() {
+            Some(Payload::Owned(payload)) => Some(Payload::Owned(place.fill(payload)?)),
+            other => other,
+        };
+        Some(self)
+    }
+
+    fn into_queued(self) -> Self {
+        self
+    }
+}
+
+impl fmt::Debug for Queued {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

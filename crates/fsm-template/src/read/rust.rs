@@ -1,0 +1,83 @@
+//! Reading what only `fsm!` has: a state's `future`, and a transition's `data`.
+
+use fsm_core::StateId;
+
+use super::reader::{Reader, Site};
+use super::values::as_code;
+use crate::ast::{Handover, HookBody, HookId, HookKind, StateFuture, Transition};
+use crate::{Compound, Diagnostic, Field, Rule, Value};
+
+impl<'a> Reader<'a> {
+    pub(super) fn future(&mut self, fields: &'a Compound, site: Site) -> Option<StateFuture> {
+        const FORM: &str = "write `future: { start: |cx| …, ok: Signal, err: Signal }`, or `done: Signal` if it gives no `Result`";
+        let Field { key_span, value, .. } =
+            fields.field("future").filter(|_| self.state_keys.contains(&"future"))?;
+        let malformed =
+            |message| Diagnostic::new(Rule::InvalidField, key_span, message).with_help(FORM);
+        let Some(fields) = value.as_compound() else {
+            self.report(malformed("this future names no signal for its result"));
+            return None;
+        };
+        self.check_keys(fields, "a future", &[&["start", "ok", "err", "done", "local"]]);
+        let Some(start) = fields.get("start") else {
+            return self.missing(fields, &["start"], malformed("this future has no `start`"));
+        };
+        let names = match ["done", "ok", "err"].map(|key| fields.get(key)) {
+            [Some(done), None, None] => vec![done],
+            [None, Some(ok), Some(err)] => vec![ok, err],
+            _ => {
+                let problem = malformed("a future takes both `ok` and `err`, or only `done`");
+                return self.missing(fields, &["done", "ok", "err"], problem);
+            }
+        };
+        let signal = |value: &'a Value| {
+            let name = self.name(value, "the signal for a future's result")?;
+            Some((self.signal(name, &value.span), value.span.clone()))
+        };
+        let signals = names.into_iter().map(signal).collect::<Option<_>>()?;
+        let is_local = self.flag(fields, "local")?;
+        Some(StateFuture { start: self.closure(start, "`start`", site)?, signals, is_local })
+    }
+
+    pub(super) fn handover(
+        &mut self,
+        fields: &'a Compound,
+        transition: &Transition,
+        site: Site,
+    ) -> Option<Handover> {
+        let Field { key_span, value, .. } =
+            fields.field("data").filter(|_| self.transition_keys.contains(&"data"))?;
+        let domain = transition.domain().unwrap_or(transition.source);
+        let has_data = |state: &StateId| self.bodies[state.index()].get("data").is_some();
+        let entered = |&target| {
+            self.template.tree().path(target).take_while(|&it| it != domain).find(has_data)
+        };
+        let mut owners: Vec<_> = transition.targets().iter().filter_map(entered).collect();
+        owners.dedup();
+        let (message, help) = match owners[..] {
+            [to] => {
+                return Some(Handover {
+                    hook: self.closure(value, "a transition's `data`", site)?,
+                    to,
+                });
+            }
+            [] if self.diagnostics.prevents_start() => return None,
+            [] => (
+                "this builds the `data` of the state in `to`, but there is none",
+                "give that state `data: Type`",
+            ),
+            _ => (
+                "several of the states in `to` have `data`",
+                "keep it in a state around them, or give each its own closure",
+            ),
+        };
+        self.report(Diagnostic::new(Rule::InvalidField, key_span, message).with_help(help));
+        None
+    }
+
+    fn closure(&mut self, value: &Value, subject: &str, site: Site) -> Option<HookId> {
+        let code =
+            as_code(value).or_else(|| self.expected(value, subject, "a closure or a function"))?;
+        Some(self.hook(HookKind::Action, HookBody::Code(code.id), &value.span, site))
+    }
+}
