@@ -13,6 +13,15 @@ use crate::payloads::is_primitive;
 struct Use<'a> {
     span: &'a Span,
     passing: Passing,
+    stage: Stage,
+}
+
+/// In a step, each stage is over for all regions before the next begins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Actions,
+    Handover,
+    Entries,
 }
 
 impl Analysis {
@@ -71,7 +80,7 @@ impl Analysis {
             .state(state)
             .future
             .as_ref()
-            .is_some_and(|it| self.hook_use(it.start).is_some())
+            .is_some_and(|it| self.hook_use(it.start, Stage::Entries).is_some())
     }
 
     /// How each parameter after a closure's first gets its field. A number or a bool is copied, and so is anything that a
@@ -98,7 +107,7 @@ impl Analysis {
         most.or(rust.closure.is_none().then_some(Passing::Shared))
     }
 
-    fn hook_use(&self, id: HookId) -> Option<Use<'_>> {
+    fn hook_use(&self, id: HookId, stage: Stage) -> Option<Use<'_>> {
         let (template, hook) = (self.template(), &self.template().hooks[id.0]);
         let is_field = |it: &Kind| matches!(it, Kind::Read(Source::Field(_)));
         let passing = match template.formula(id) {
@@ -108,7 +117,7 @@ impl Analysis {
                 self.signal_for(id),
             ),
         };
-        Some(Use { span: &hook.span, passing: passing? })
+        Some(Use { span: &hook.span, passing: passing?, stage })
     }
 
     /// What needs the payload once a transition fires, in order.
@@ -118,8 +127,8 @@ impl Analysis {
             Action::Run(hook) | Action::Set(hook) => Some(hook),
             Action::Raise(..) => None,
         });
-        let own =
-            actions.chain(transition.handover.map(|it| it.hook)).filter_map(|it| self.hook_use(it));
+        let handover = transition.handover.and_then(|it| self.hook_use(it.hook, Stage::Handover));
+        let own = actions.filter_map(|it| self.hook_use(it, Stage::Actions)).chain(handover);
         let holders = template
             .state_ids()
             .filter(|&it| self.lowered.is_ok() && template.state(it).holds_rust());
@@ -132,10 +141,18 @@ impl Analysis {
                         Some(Use {
                             span: &data.span,
                             passing: self.passing(closure, signal_of(transition))?,
+                            stage: Stage::Entries,
                         })
                     },
                 );
-                [data, template.state(state).future.as_ref().and_then(|it| self.hook_use(it.start))]
+                [
+                    data,
+                    template
+                        .state(state)
+                        .future
+                        .as_ref()
+                        .and_then(|it| self.hook_use(it.start, Stage::Entries)),
+                ]
             });
         own.chain(entered.flatten()).collect()
     }
@@ -171,25 +188,26 @@ impl Analysis {
                 };
                 let beside =
                     taking.iter().filter(|(other, _)| self.may_fire_together(transition, other));
-                let (span, message) = match (
+                let (span, message, help) = match (
                     uses.get(moved + 1),
-                    beside.flat_map(|it| &it.1).next(),
+                    beside.flat_map(|it| &it.1).find(|it| it.stage >= uses[moved].stage),
                 ) {
                     (Some(later), _) => (
                         later.span,
                         format!(
                             "this needs the payload of `{name}`, which an earlier hook has moved"
                         ),
+                        "only the last hook of a step to use a payload can take it by value; give the others `&` or `&mut`",
                     ),
                     (None, Some(_)) => (
                         uses[moved].span,
                         format!(
                             "this moves the payload of `{name}`, which another region needs too"
                         ),
+                        "move it in a transition's `data`, which comes after every region's actions, and borrow it in those",
                     ),
                     (None, None) => continue,
                 };
-                let help = "only the last hook of a step to use a payload can take it by value; give the others `&` or `&mut`";
                 problems.push(Diagnostic::new(Rule::InvalidField, span, message).with_help(help));
             }
         }

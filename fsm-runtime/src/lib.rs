@@ -48,7 +48,7 @@ pub use fsm_machine::{
     LoadedStartError, LoadedTemplate, Orphans, Reload,
 };
 pub use fsm_machine::{
-    Caller, CompiledMachine, Cx, EntityKey, Fsm, Host, Machine, MachineRef, Observed, PlaceError,
+    Caller, CompiledMachine, Cx, EntityKey, Fsm, GoesTo, Host, Machine, MachineRef, Observed, PlaceError,
     Placed, Reading, Receives, Setup, Standalone, StartError, State, StateName, TemplateOf,
     Transition, UndeclaredEntity, VarError, VocabularyCx, VocabularyFsm, drive::StateView,
 };

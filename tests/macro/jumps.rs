@@ -45,7 +45,7 @@ fn a_machine_keeps_its_handle_and_the_regions_that_it_need_not_leave() {
         (Some(0), Some(5))
     );
     runtime.go_to((7, "hero"), "Legs", log).unwrap();
-    assert_eq!(*log, ["+arms", "-still", "+running", "-alive", "+arms", "no dust"]);
+    assert_eq!(*log, ["+arms", "-still", "+running", "no dust"]);
 
     let unknown = runtime.go_to(hero, "Flying", log);
     assert!(matches!(unknown, Err(Error::Place(PlaceError::Unknown(_)))), "{unknown:?}");
@@ -80,4 +80,12 @@ fn it_serves_a_loaded_machine_too() {
     let mut machine = template.setup().start_with(&mut stand_in, &mut ()).unwrap();
     stand_in.tick(&mut machine, &mut ()).unwrap();
     assert_eq!(stand_in.take_requests(), ["emit `hello` to `ai` on 8"; 2]);
+}
+
+#[test]
+fn a_stand_in_sends_a_machine_to_a_state_whose_hook_makes_a_request() {
+    let (log, mut stand_in) = (&mut Log::new(), StandIn::on(7));
+    let mut hero = Hero::setup().start_with(&mut stand_in, log);
+    assert_eq!(stand_in.go_to(&mut hero, HeroState::Dead, log), Ok(true));
+    assert_eq!(stand_in.take_requests(), ["emit `Settle` to `score`"]);
 }

@@ -142,3 +142,46 @@ fn data_moves_after_every_action_of_the_step_and_a_raised_payload_moves_too() {
     Relay::start(log).emit(RelaySignal::Go, log);
     assert_eq!(*log, ["shared", "shared!"]);
 }
+
+fn spare(_: &mut Log) -> Socket {
+    Socket(3)
+}
+
+fsm! {
+    Hub for Log {
+        initial: On,
+        endless: true,
+        signals: [Plug(Socket)],
+        parts: { port: { initial: Empty, states: [
+            { name: Empty, transitions: [{ on: Fill, to: Full, data: |_| Socket(7) }, { on: Borrow, to: Full, data: spare }] },
+            { name: Full, data: Socket, transitions: [{ on: Clear, to: Empty }] },
+        ] } },
+        states: [{ name: On, parallel: true, states: [
+            { name: Left, use: port },
+            { name: Right, use: port },
+            { name: Main, initial: Free, states: [
+                { name: Free, transitions: [{ on: Plug, to: Taken, data: |_, socket: Socket| socket }] },
+                { name: Taken, data: Socket, transitions: [{ on: Clear, to: Free }] },
+            ] },
+            { name: Meter, transitions: [{ on: Plug, internal: true, action: |cx, socket| cx.push(format!("{socket:?}")) }] },
+        ] }],
+    }
+}
+
+#[test]
+fn each_use_of_a_part_is_handed_its_own_data_by_a_closure_or_a_function() {
+    for (signal, number) in [(HubSignal::Fill, 7), (HubSignal::Borrow, 3)] {
+        let mut hub = Hub::start(&mut Log::new());
+        hub.emit(signal, &mut Log::new());
+        let data = hub.state_data();
+        assert_eq!([&data.left_full, &data.right_full], [&Some(Socket(number)); 2]);
+    }
+}
+
+#[test]
+fn a_transitions_data_moves_what_the_actions_of_other_regions_have_borrowed() {
+    let log = &mut Log::new();
+    let mut hub = Hub::start(log);
+    hub.emit(HubSignal::Plug(Socket(5)), log);
+    assert_eq!((&hub.state_data().taken, &*log[0]), (&Some(Socket(5)), "Socket(5)"));
+}

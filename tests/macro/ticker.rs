@@ -98,3 +98,16 @@ async fn it_runs_a_loaded_machine() {
     });
     assert_eq!((task.await.unwrap().state(), began.elapsed()), ("c", TICK * 30));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_machine_is_not_charged_for_the_time_before_it() {
+    let mut ticker = Ticker::new(TICK, Instant::now, sleep_until);
+    for _ in 0..2 {
+        sleep(Duration::from_mins(1)).await;
+        let (began, times) = (Instant::now(), &mut Vec::new());
+        let mut oven = Oven::start(times).unwrap();
+        oven.go_to(OvenState::Cooling, times).unwrap().unwrap();
+        ticker.run(&mut oven, times, stream::empty::<OvenSignal>()).await.unwrap();
+        assert_eq!(times[1] - began, TICK * 100_000_000);
+    }
+}

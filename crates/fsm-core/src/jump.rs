@@ -19,12 +19,14 @@ impl JumpPart {
 }
 
 impl<C: Cells + ?Sized> View<'_, C> {
-    /// The innermost state that a jump to `target` neither exits nor enters.
+    /// The innermost state that a jump to `target` neither exits nor enters. A region cannot be exited alone, so it only
+    /// starts over inside.
     #[must_use]
     pub fn jump_domain(self, target: StateId) -> StateId {
         let stays =
             |&it: &StateId| self.shape.node(it).kind == NodeKind::Compound && self.is_active(it);
-        self.shape.path(target).skip(1).find(stays).unwrap_or(StateId::ROOT)
+        let is_region = self.shape.node(self.shape.node(target).parent).kind == NodeKind::Parallel;
+        self.shape.path(target).skip(usize::from(!is_region)).find(stays).unwrap_or(StateId::ROOT)
     }
 }
 

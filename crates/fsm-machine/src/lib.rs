@@ -72,7 +72,7 @@ pub use self::{
     outcome::Outcome,
     place_error::PlaceError,
     reading::Reading,
-    standalone::traits::{Receives, Standalone},
+    standalone::traits::{GoesTo, Receives, Standalone},
     variables::VarError,
     vocabulary::cx::{VocabularyCx, VocabularyFsm},
 };
@@ -104,8 +104,8 @@ pub mod __private {
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::payload;
     pub use crate::compiled::run::{
-        ActionResult, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer, narrow, seconds,
-        ticks,
+        ActionResult, DefaultValue, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer,
+        narrow, seconds, ticks,
     };
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     #[cfg(feature = "std")]

@@ -47,7 +47,11 @@ fn firsts(keys: impl Iterator<Item = impl Eq + Hash>) -> Vec<usize> {
 impl Copies {
     pub(super) fn find(analysis: &Analysis) -> Self {
         let template = analysis.template();
-        let hooks = firsts(template.hooks.iter().map(|hook| {
+        // These fill a field of one state.
+        let handovers = template.transitions.iter().filter_map(|it| Some(it.handover?.hook));
+        let fillers: Vec<_> = handovers.chain(analysis.futures().map(|it| it.1.start)).collect();
+        let hooks = firsts(template.hooks.iter().enumerate().map(|(id, hook)| {
+            let own = fillers.contains(&HookId(id)).then_some(id);
             let timed = analysis.chart().zip(Chart::timed_state(hook));
             let clock = timed.map(|(chart, state)| chart.shape().node(state).clock);
             let scope = template.tree().path(hook.state).find(|&it| analysis.data_of(it).is_some());
@@ -55,7 +59,7 @@ impl Copies {
             let body = template.formula_of(hook).map_or(Ok(&hook.body), |formula| {
                 Err((format!("{:?}", (&formula.expression, formula.target)), hook.state))
             });
-            (hook.span.range(), body, hook.kind, hook.signal, clock, scope, region)
+            (hook.span.range(), body, hook.kind, hook.signal, clock, scope, region, own)
         }));
         let choices = firsts(template.behaviors.choices.iter().map(|choice| {
             let scores = choice.scores.iter().map(|score| {

@@ -387,5 +387,5 @@ pub(crate) fn as_tail(body: TokenStream) -> TokenStream {
 
 /// Every use has the type's place, so the compiler reports a missing `Default` only once.
 pub(super) fn default_of(ty: &impl syn::spanned::Spanned) -> TokenStream {
-    quote_spanned!(generated_at(ty.span())=> ::core::default::Default::default())
+    quote_spanned!(generated_at(ty.span())=> __fsm::DefaultValue::default_value())
 }

@@ -101,6 +101,9 @@ impl Parsed {
     }
 
     fn data(&mut self, key: &TokenTree, tokens: &[TokenTree]) -> Option<Data> {
+        if super::scan::is_closure(tokens) {
+            return self.syntax(tokens, "this needs its type first: `data: Type = |cx| …`");
+        }
         let (ty, value) = tokens.split_at(written_type_len(tokens));
         let value = match value {
             [] => None,

@@ -66,6 +66,12 @@ impl Expression {
         call_with_entity(&self.tokens, &self.context_name()?)
     }
 
+    /// Whether this is an `async` closure, or one whose body is an `async` block.
+    pub(crate) fn is_async(&self) -> bool {
+        let start = self.closure.as_ref().map_or(&self.tokens, |it| &it.body);
+        start.first().is_some_and(|it| is_word(it, "async"))
+    }
+
     /// The name of the first parameter, if this closure gives an `async` block that uses it.
     pub(crate) fn borrowed_context(&self) -> Option<Ident> {
         let (cx, mut body) = (self.context_name()?, self.closure.as_ref()?.body.clone());

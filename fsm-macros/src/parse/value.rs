@@ -12,6 +12,9 @@ use super::scan::{
 };
 use super::{KeysOf, Parsed};
 
+/// Beside one of these, `data` is a function. Elsewhere it is a type.
+const TRANSITION_KEYS: [&str; 7] = ["to", "push", "pop", "choose", "on", "after", "condition"];
+
 /// One `key: value` of a compound.
 pub(super) struct Entry<'a> {
     pub(super) key: String,
@@ -144,6 +147,7 @@ impl Parsed {
     }
 
     fn compound(&mut self, entries: Vec<Entry<'_>>, depth: usize) -> Data {
+        let is_transition = entries.iter().any(|it| TRANSITION_KEYS.contains(&&*it.key));
         let field = |Entry { key, key_token, value }: Entry<'_>| {
             let key_span = self.spans.add(key_token.span());
             let outer = self.keys_of;
@@ -152,9 +156,7 @@ impl Parsed {
                 self.note_mentions(&key, value);
             }
             let value = match (outer, key.as_str()) {
-                (KeysOf::Language, "data") if !is_closure(value) => {
-                    self.state_data(key_token, value)
-                }
+                (KeysOf::Language, "data") if !is_transition => self.state_data(key_token, value),
                 (KeysOf::Language, key) if takes_formula(key) => self.formula(value, depth + 1),
                 (KeysOf::Language, "never") => self.invariants(value, depth + 1),
                 _ => self.value(value, depth + 1),

@@ -32,14 +32,21 @@ impl Model<'_> {
 
     pub(super) fn jump(&mut self, target: Id, host: &Recorder) {
         let stays = |id: &Id| self.active.contains(id) && self.chart[*id].kind != Kind::Parallel;
-        let domain = self.chart.lineage(target).skip(1).find(stays).unwrap_or(ROOT);
+        let outer = self.chart.lineage(target).nth(1);
+        let is_region = outer.is_some_and(|it| self.chart[it].kind == Kind::Parallel);
+        let restarts = is_region && self.chart[target].kind == Kind::Compound && stays(&target);
+        let around = self.chart.lineage(target).skip(1).find(stays).unwrap_or(ROOT);
+        let domain = if restarts { target } else { around };
         let leaving = self.active_inside(domain);
         self.active = &self.active - &leaving;
         self.exit(&leaving, host);
         while let Some(paused) = self.stack.pop_if(|_| domain == ROOT) {
             self.exit(&paused, host);
         }
-        self.enter(&self.entry_set(domain, &[target]), host);
+        self.enter(
+            &(&self.entry_set(around, &[target]) & &self.chart.descendants(domain).collect()),
+            host,
+        );
         self.is_unsettled = true;
     }
 

@@ -36,4 +36,18 @@ fsm! {
     }
 }
 
+fsm! {
+    Eager for () {
+        initial: Done,
+        states: [{ name: Done, final: true, on_enter: [async |_| {}, |_| async {}] }],
+    }
+}
+
+fsm! {
+    Matched for () {
+        initial: Shut,
+        states: [{ name: Shut, data: |_| 7, transitions: [{ on: Key, to: Open }] }, { name: Open, final: true }],
+    }
+}
+
 fn main() {}

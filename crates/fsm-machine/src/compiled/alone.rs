@@ -15,7 +15,7 @@ use crate::labels::Labels;
 use crate::machine::{id_of, state_of};
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
-use crate::standalone::traits::{Receives, Standalone};
+use crate::standalone::traits::{GoesTo, Receives, Standalone};
 use crate::standalone::{self, NOW, Owner};
 use crate::variables::{note_write, write_all};
 use crate::variant::Variant;
@@ -203,10 +203,23 @@ pub fn go_to<M: Step<C>, C: ?Sized>(
     state: M::State,
     context: &mut C,
 ) -> Result<M::Output<bool>, PlaceError<M::State>> {
-    TemplateOf::check_jump_of(machine, id_of(state)).map_err(|error| error.map(state_of))?;
-    let Outcome { acted, error, .. } =
-        run_alone(machine, Input::GoTo(id_of(state)), context, Owner::alone(None));
-    Ok(M::output(acted, error))
+    machine.go_to_for(state, context, Owner::alone(None))
+}
+
+impl<M: Compiled + Step<C>, C: ?Sized> GoesTo<C, M::State> for M {
+    type Result = Result<<M as crate::Machine>::Output<bool>, PlaceError<M::State>>;
+
+    fn go_to_for(
+        &mut self,
+        state: M::State,
+        context: &mut C,
+        owner: Owner<'_, '_, <M as crate::Machine>::Entity>,
+    ) -> Self::Result {
+        TemplateOf::check_jump_of(self, id_of(state)).map_err(|error| error.map(state_of))?;
+        let Outcome { acted, error, .. } =
+            run_alone(self, Input::GoTo(id_of(state)), context, owner);
+        Ok(<M as Compiled>::output(acted, error))
+    }
 }
 
 impl<M: Compiled + Step<C>, C: ?Sized> Standalone<C> for M {

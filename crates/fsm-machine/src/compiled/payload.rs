@@ -59,6 +59,14 @@ impl<'a, T: Copy> Parameter<'a, T, By<1>> for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<'a, T: ?Sized> Parameter<'a, &mut T, By<2>> for &'a T {
+    #[inline]
+    fn from_field(field: &'a &mut T) -> Self {
+        field
+    }
+}
+
 /// `Deref` would do for all of these, but it would make a field that is a reference ambiguous.
 #[cfg(feature = "std")]
 macro_rules! dereferenced {

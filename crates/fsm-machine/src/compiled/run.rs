@@ -353,6 +353,25 @@ pub fn act<E, R: ActionResult<E>>(action: impl FnOnce() -> R) -> Option<E> {
     action().into_error()
 }
 
+/// `data` that needs no value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `Default`, and this data can be needed without a value",
+    note = "give it one: `data: {Self} = …`",
+    note = "or give `data: |cx| …` to every transition into its state; a start, a history or a delay is a way in too"
+)]
+pub trait DefaultValue {
+    /// Its default.
+    fn default_value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultValue for T {
+    #[inline]
+    fn default_value() -> Self {
+        Self::default()
+    }
+}
+
 /// A type that a delay can have.
 #[diagnostic::on_unimplemented(message = "a delay must be an integer, but this is `{Self}`")]
 #[doc(hidden)]

@@ -19,7 +19,7 @@ use crate::labels::{Labels, Transition};
 use crate::nodes::{NodeEvent, NodeInfo};
 use crate::outcome::Outcome;
 use crate::signal::{Signal, Undeliverable};
-use crate::standalone::traits::{Receives, Standalone};
+use crate::standalone::traits::{GoesTo, Receives, Standalone};
 use crate::standalone::{NOW, Owner};
 use crate::variables::VarError;
 
@@ -158,8 +158,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         state: &str,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, HookError> {
-        let target = self.template.labels().jump_target(state, &|_| Ok(()));
-        self.run(Input::GoTo(target.map_err(HookError::displayed)?), context, Owner::alone(None))
+        self.go_to_for(state, context, Owner::alone(None))
     }
 
     /// Stops the machine and runs `on_cancel`. Tells whether it was running.
@@ -366,6 +365,22 @@ impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey> Standalone<Lent<'r, 'a, 'b, 
         owner: Owner<'_, '_, E>,
     ) -> Result<bool, HookError> {
         self.run(Input::Cancel, context, owner)
+    }
+}
+
+impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey> GoesTo<Lent<'r, 'a, 'b, F>, &str>
+    for LoadedMachine<F, E>
+{
+    type Result = Result<bool, HookError>;
+
+    fn go_to_for(
+        &mut self,
+        state: &str,
+        context: &mut Lent<'r, 'a, 'b, F>,
+        owner: Owner<'_, '_, E>,
+    ) -> Self::Result {
+        let target = self.template.labels().jump_target(state, &|_| Ok(()));
+        self.run(Input::GoTo(target.map_err(HookError::displayed)?), context, owner)
     }
 }
 

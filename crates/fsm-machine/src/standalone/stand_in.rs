@@ -5,7 +5,7 @@ use std::fmt;
 use fsm_core::BudgetSpent;
 
 use super::call::Owner;
-use super::traits::{Receives, Standalone};
+use super::traits::{GoesTo, Receives, Standalone};
 use crate::caller::RequestSink;
 use crate::entity::Fits;
 use crate::request::{Request, RequestKind, Scope};
@@ -81,6 +81,16 @@ impl<E> StandIn<E> {
         context: &mut C,
     ) -> M::Output<()> {
         M::output(machine.advance_for(ticks, context, self.owner()))
+    }
+
+    /// Sends a machine to a state, as its own `go_to` does.
+    pub fn go_to<M: GoesTo<C, S, Entity: Fits<E>>, C: ?Sized, S>(
+        &mut self,
+        machine: &mut M,
+        state: S,
+        context: &mut C,
+    ) -> M::Result {
+        machine.go_to_for(state, context, self.owner())
     }
 
     /// Stops a machine and runs `on_cancel`. Tells whether it was running.

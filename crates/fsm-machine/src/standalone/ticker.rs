@@ -45,8 +45,8 @@ const LONGEST_SLEEP: Duration = Duration::from_hours(24);
 /// ```
 pub struct Ticker<I, N, S> {
     tick: Duration,
-    /// When the last tick that it has counted was.
-    last_tick: I,
+    /// When the last tick that it has counted was, once it has a machine.
+    last_tick: Option<I>,
     now: N,
     sleep_until: S,
 }
@@ -58,14 +58,14 @@ where
     S: FnMut(I) -> Sleep,
     Sleep: Future,
 {
-    /// Counts ticks of this length from now on. `now` and `sleep_until` are your executor's.
+    /// Counts ticks of this length, from when it is first given a machine. `now` and `sleep_until` are your executor's.
     ///
     /// # Panics
     ///
     /// If `tick` is zero.
-    pub fn new(tick: Duration, mut now: N, sleep_until: S) -> Self {
+    pub fn new(tick: Duration, now: N, sleep_until: S) -> Self {
         assert!(!tick.is_zero(), "a tick must take some time");
-        Self { tick, last_tick: now(), now, sleep_until }
+        Self { tick, last_tick: None, now, sleep_until }
     }
 
     /// Gives a machine its signals, its ticks and the results of its futures, and sleeps while there are none.
@@ -86,6 +86,7 @@ where
                 run_ticks(machine, self.count(), context, Owner::alone(None), |_| false)?;
                 let result = machine.poll_futures(task.waker(), context)?;
                 if !machine.runs() {
+                    self.last_tick = None;
                     return Poll::Ready(Ok(()));
                 }
                 match is_open.then(|| signals.as_mut().poll_next(task)) {
@@ -99,7 +100,7 @@ where
                 if result == Poll::Ready(Some(())) {
                     continue;
                 }
-                let due = machine.ticks_until_needed().map(|ticks| self.time_after(ticks));
+                let due = machine.ticks_until_needed().and_then(|ticks| self.time_after(ticks));
                 if due != alarm {
                     sleep.set(due.map(&mut self.sleep_until));
                     alarm = due;
@@ -121,14 +122,17 @@ where
 
     /// The ticks that have passed since this was last asked.
     fn count(&mut self) -> u64 {
-        let ticks = ((self.now)() - self.last_tick).as_nanos() / self.tick.as_nanos();
-        self.last_tick = self.last_tick + Duration::from_nanos_u128(ticks * self.tick.as_nanos());
+        let now = (self.now)();
+        let last = self.last_tick.unwrap_or(now);
+        let ticks = (now - last).as_nanos() / self.tick.as_nanos();
+        self.last_tick = Some(last + Duration::from_nanos_u128(ticks * self.tick.as_nanos()));
         ticks.try_into().unwrap_or(u64::MAX)
     }
 
-    fn time_after(&self, ticks: u64) -> I {
+    fn time_after(&self, ticks: u64) -> Option<I> {
         let most = LONGEST_SLEEP.as_nanos().div_ceil(self.tick.as_nanos());
-        self.last_tick + Duration::from_nanos_u128(most.min(ticks.into()) * self.tick.as_nanos())
+        let delay = Duration::from_nanos_u128(most.min(ticks.into()) * self.tick.as_nanos());
+        Some(self.last_tick? + delay)
     }
 }
 

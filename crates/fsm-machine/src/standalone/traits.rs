@@ -103,3 +103,20 @@ pub trait Receives<C: ?Sized, S>: Standalone<C> {
         owner: Owner<'_, '_, Self::Entity>,
     ) -> Result<bool, Self::Error>;
 }
+
+/// A [`Standalone`] machine that can be sent to a state that an `S` names. Nothing else may implement it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a machine with the states `{S}` and the context `{C}`"
+)]
+pub trait GoesTo<C: ?Sized, S>: Standalone<C> {
+    /// What its own `go_to` returns.
+    type Result;
+
+    #[doc(hidden)]
+    fn go_to_for(
+        &mut self,
+        state: S,
+        context: &mut C,
+        owner: Owner<'_, '_, Self::Entity>,
+    ) -> Self::Result;
+}

@@ -62,6 +62,10 @@ impl<'a> Reader<'a> {
                 });
             }
             [] if self.diagnostics.prevents_start() => return None,
+            [] if transition.alternative.is_some() || fields.get("choose").is_some() => (
+                "a `choose` cannot build `data`",
+                "give the state a closure: `data: Type = |cx| …`",
+            ),
             [] => (
                 "this builds the `data` of the state in `to`, but there is none",
                 "give that state `data: Type`",

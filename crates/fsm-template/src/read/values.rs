@@ -50,6 +50,9 @@ impl<'a> Reader<'a> {
                 Some(_) => {
                     problem.with_help("put it in quotes to use a number or a boolean as a name")
                 }
+                None if as_code(value).is_some() => problem.with_help(
+                    "write the bare name, with no path; a signal's fields are its closures' parameters",
+                ),
                 None => problem,
             });
         }
