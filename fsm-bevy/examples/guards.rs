@@ -61,13 +61,16 @@ fn main() {
     }));
     let body = Body { health: 10, armour: 2, recovery: 0.3 };
     let target = app.world_mut().spawn((body, StateMachine::<Fighter>::default())).id();
-    let states = [1, 6, 0, 0, 6].map(|damage| {
+    let states = [1, 6, 0, 0, 0, 6].map(|damage| {
         app.world_mut().write_message(Attacked { target, damage });
         app.update();
         app.world().get::<StateMachine<Fighter>>(target).map(|it| it.state().name())
     });
     println!("{states:?}");
-    assert_eq!(states, [Some("Well"), Some("Hurt"), Some("Hurt"), Some("Well"), None]);
+    assert_eq!(
+        states,
+        [Some("Well"), Some("Hurt"), Some("Hurt"), Some("Hurt"), Some("Well"), None]
+    );
 }
 
 #[test]

@@ -34,13 +34,14 @@ fn main() {
     app.update();
 
     app.world_mut().write_message(Emit::new(door, DoorSignal::Push));
-    let frames = [(); 4].map(|()| {
+    let frames = [(); 5].map(|()| {
         app.update();
         app.world().get::<StateMachine<Door>>(door).map(StateMachine::<Door>::state)
     });
     assert_eq!(
         frames,
-        [DoorState::Open, DoorState::Open, DoorState::Open, DoorState::Closed].map(Some)
+        [DoorState::Open, DoorState::Open, DoorState::Open, DoorState::Open, DoorState::Closed]
+            .map(Some)
     );
 }
 

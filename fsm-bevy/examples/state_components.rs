@@ -43,13 +43,13 @@ fn main() {
     app.add_plugins(plugin).add_systems(Update, travel.after(MachineSystems::All));
     let walker = app.world_mut().spawn((Position(0), StateMachine::<Walker>::default())).id();
     app.world_mut().write_message(Emit::new(walker, WalkerSignal::Go));
-    let frames = [(); 4].map(|()| {
+    let frames = [(); 5].map(|()| {
         app.update();
         let walker = app.world().entity(walker);
         (walker.get::<Position>().map_or(0, |it| it.0), walker.contains::<Approachable>())
     });
     println!("{frames:?}");
-    assert_eq!(frames, [(1, true), (11, false), (21, false), (21, true)]);
+    assert_eq!(frames, [(1, true), (2, true), (12, false), (22, false), (22, true)]);
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_ecs::system::SystemParam;
 use fsm_runtime::Undeliverable;
 
+use crate::shared_param::SharedParam;
 use crate::{Chart, GlobalMachine, Params, StateMachine, Takes};
 
 /// A system parameter that tells whether a machine would take a signal, as for greying out a button.
@@ -16,7 +17,7 @@ use crate::{Chart, GlobalMachine, Params, StateMachine, Takes};
 pub struct Ask<'w, 's, C: Chart, P: SystemParam + 'static> {
     local: Query<'w, 's, &'static mut StateMachine<C>>,
     global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
-    context: StaticSystemParam<'w, 's, P>,
+    context: SharedParam<'w, 's, C, P>,
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
@@ -51,12 +52,14 @@ impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
 fn can<C: Takes<P>, P: SystemParam + 'static>(
     owner: &mut StateMachine<C>,
     signal: &C::Signal,
-    context: &mut StaticSystemParam<'_, '_, P>,
+    context: &mut SharedParam<'_, '_, C, P>,
     entity: Entity,
 ) -> Result<bool, Undeliverable> {
     let entity = owner.host(entity);
-    let Some(machine) = C::machine_mut(&mut owner.body) else { return Ok(false) };
-    machine.can_with::<Params<P>, _>(signal, &mut **context, &entity)
+    let (Some(machine), Ok(context)) = (C::machine_mut(&mut owner.body), &mut context.item) else {
+        return Ok(false);
+    };
+    machine.can_with::<Params<P>, _>(signal, context, &entity)
 }
 
 impl<C: Chart, P: SystemParam + 'static> fmt::Debug for Ask<'_, '_, C, P> {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use bevy_app::App;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use fsm_runtime::drive::{Driver, Engine, Queued, Readable};
+use fsm_runtime::drive::{Driver, Engine, Readable};
 use fsm_runtime::{CompiledMachine, Signal, State, TemplateId, TemplateOf};
 
 type Compiled<C> =
@@ -54,12 +54,25 @@ pub trait Chart: Sized + Send + Sync + 'static {
         None
     }
 
-    /// A copy of a signal, if the machine is still waiting for its template.
+    /// The name that a machine answers to if it was given none.
     #[doc(hidden)]
-    #[inline]
+    fn default_name(body: &Self::Body) -> Option<&str>;
+
+    #[doc(hidden)]
+    const CAN_CLONE: bool;
+
+    #[doc(hidden)]
+    fn try_clone(body: &Self::Body) -> Option<Self::Body>;
+
+    /// Replaces the bits of each entity in its data.
+    #[doc(hidden)]
+    fn map_entities(_: &mut Self::Body, _map: &mut dyn FnMut(u64) -> u64) {}
+
+    /// Whether it comes from a scene, and is waiting for its template.
+    #[doc(hidden)]
     #[must_use]
-    fn copy_if_waiting(_: &Self::Body, _: &Self::Signal) -> Option<Queued> {
-        None
+    fn is_being_restored(_: &Self::Body) -> bool {
+        false
     }
 
     /// Adds what only this kind of chart needs.
@@ -91,6 +104,20 @@ impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static
     #[inline]
     fn machine_mut(body: &mut Self::Body) -> Option<&mut Self::Body> {
         Some(body)
+    }
+
+    fn default_name(_: &Self::Body) -> Option<&str> {
+        Some(M::NAME)
+    }
+
+    const CAN_CLONE: bool = Driver::<TemplateOf<M>>::CAN_CLONE;
+
+    fn try_clone(body: &Self::Body) -> Option<Self::Body> {
+        body.try_clone()
+    }
+
+    fn map_entities(body: &mut Self::Body, map: &mut dyn FnMut(u64) -> u64) {
+        body.map_entities(map);
     }
 
     fn owned(state: M::State) -> M::State {

@@ -3,18 +3,21 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use bevy_ecs::component::Mutable;
-use bevy_ecs::entity::MapEntities;
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::component::{ComponentCloneBehavior, Mutable};
+use bevy_ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "reflect")]
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::drive::{Crossing, Driver};
-use fsm_runtime::{CompiledMachine, Machine, Number, Setup, Status, TemplateOf, VarError};
+use fsm_runtime::{Number, Status};
 
 use crate::Chart;
 use crate::family::Family;
+use crate::mirror::{Applying, Mirrors};
+use crate::removal::{Removal, Takeable};
 use crate::settings::Settings;
 
 /// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
@@ -28,25 +31,55 @@ use crate::settings::Settings;
     reflect(opaque, Component, Clone, Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
-#[component(on_add = warn_without_plugin::<C>, map_entities)]
+#[component(on_add = warn_without_plugin::<C>, map_entities, clone_behavior = Default.unless_clone::<C>())]
 pub struct StateMachine<C: Chart> {
-    pub(crate) body: C::Body,
+    pub(crate) body: Takeable<C::Body>,
     pub(crate) phase: Phase,
     /// Whether it has started, and the world has been told all that it is owed about that.
     pub(crate) is_settled: bool,
+    /// From [`MachineCounts`](crate::MachineCounts), or 0 until it has been inserted.
+    pub(crate) number: u32,
     /// It is dropped once it is empty, which it is in most games.
-    pub(crate) notes: Option<Box<Notes>>,
+    pub(crate) notes: Option<Box<Notes<C>>>,
 }
 
 /// What the world has been told of a machine, and what it has not.
-#[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct Notes<C: Chart> {
     /// Which of the plugin's mirrors apply, unless they are yet to be told.
-    pub(crate) mirrored: Box<[bool]>,
+    pub(crate) mirrored: Option<Applying>,
+    /// When it was put on its entity, until they have been.
+    pub(crate) written_at: Option<Tick>,
     /// What starting did, until observers are told. Those of a new entity are added after it starts.
     pub(crate) unannounced: Option<Vec<Crossing>>,
-    /// Its owner and its children, if it has had either.
+    /// Its name, its owner and its children, if it has had any.
     pub(crate) family: Option<Family>,
+    /// What is to become of it, from when it leaves its entity.
+    pub(crate) removal: Option<Removal<C>>,
+}
+
+impl<C: Chart> Default for Notes<C> {
+    fn default() -> Self {
+        Self { mirrored: None, written_at: None, unannounced: None, family: None, removal: None }
+    }
+}
+
+/// Lets the derive, which can only name a variant, choose one by the chart.
+trait UnlessClone {
+    fn unless_clone<C: Chart>(self) -> Self;
+}
+
+impl UnlessClone for ComponentCloneBehavior {
+    fn unless_clone<C: Chart>(self) -> Self {
+        fn clone<C: Chart>(source: &SourceComponent<'_>, target: &mut ComponentCloneCtx<'_, '_>) {
+            let clone = source
+                .read::<StateMachine<C>>()
+                .and_then(|it| Some(it.with_copy(C::try_clone(&it.body)?)));
+            if let Some(clone) = clone {
+                target.write_target_component(clone);
+            }
+        }
+        if C::CAN_CLONE { Self::Custom(clone::<C>) } else { self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,12 +109,21 @@ fn warn_without_plugin<C: Chart>(world: DeferredWorld<'_>, _: HookContext) {
     }
 }
 
+/// The machine of a chart that an entity holds, as a component or as a resource.
+pub(crate) fn held_by<C: Chart>(world: &World, entity: Entity) -> Option<&StateMachine<C>> {
+    world.get(entity).or_else(|| world.get::<GlobalMachine<C>>(entity).map(|it| &it.0))
+}
+
 /// Either of the two.
 pub(crate) trait Owner<C: Chart>: Component<Mutability = Mutable> {
+    const IS_GLOBAL: bool;
+
     fn machine(&mut self) -> &mut StateMachine<C>;
 }
 
 impl<C: Chart> Owner<C> for StateMachine<C> {
+    const IS_GLOBAL: bool = false;
+
     #[inline]
     fn machine(&mut self) -> &mut Self {
         self
@@ -89,6 +131,8 @@ impl<C: Chart> Owner<C> for StateMachine<C> {
 }
 
 impl<C: Chart> Owner<C> for GlobalMachine<C> {
+    const IS_GLOBAL: bool = true;
+
     #[inline]
     fn machine(&mut self) -> &mut StateMachine<C> {
         &mut self.0
@@ -97,12 +141,49 @@ impl<C: Chart> Owner<C> for GlobalMachine<C> {
 
 impl<C: Chart> StateMachine<C> {
     pub(crate) fn with_body(body: C::Body, phase: Phase) -> Self {
-        Self { body, phase, is_settled: false, notes: None }
+        Self { body: body.into(), phase, is_settled: false, number: 0, notes: None }
     }
 
     pub(crate) fn with_family(mut self, family: Option<Family>) -> Self {
-        self.notes = family.map(|it| Box::new(Notes { family: Some(it), ..Notes::default() }));
+        if family.is_some() {
+            self.notes_mut().family = family;
+        }
         self
+    }
+
+    /// A clone, given one of its body. It owes what this one does, since a rollback may put it in this one's place.
+    fn with_copy(&self, body: C::Body) -> Self {
+        let mut copy = Self::with_body(body, self.phase).with_family(self.family().cloned());
+        copy.number = self.number;
+        if let Some(crossings) = self.notes.as_ref().and_then(|it| it.unannounced.clone()) {
+            copy.notes_mut().unannounced = Some(crossings);
+        }
+        copy
+    }
+
+    pub(crate) fn notes_mut(&mut self) -> &mut Notes<C> {
+        self.notes.get_or_insert_default()
+    }
+
+    /// Which mirrors apply, if it has started and that is not what they were last told. None does once it is cancelled.
+    pub(crate) fn mirror_news(&mut self, mirrors: &Mirrors) -> Option<Applying> {
+        let view = self.started().filter(|_| !mirrors.is_empty())?.view().by_name();
+        let is_active =
+            (view.status() != Status::Cancelled).then_some(|state: &str| view.is_in(state));
+        let news = mirrors.applying(
+            self.notes.as_ref().and_then(|it| it.mirrored.as_ref()),
+            is_active.as_ref(),
+        )?;
+        Some(self.notes_mut().mirrored.insert(news).clone())
+    }
+
+    /// Whether it has left its entity, and the world has heard the last of it.
+    pub(crate) fn is_told(&self) -> bool {
+        self.notes.as_ref().and_then(|it| it.removal.as_ref()).is_some_and(|it| it.is_told)
+    }
+
+    pub(crate) fn forget_mirrored(&mut self) {
+        self.notes.iter_mut().for_each(|notes| notes.mirrored = None);
     }
 
     #[inline]
@@ -111,7 +192,7 @@ impl<C: Chart> StateMachine<C> {
     }
 
     pub(crate) fn family_mut(&mut self) -> &mut Family {
-        self.notes.get_or_insert_default().family.get_or_insert_default()
+        self.notes_mut().family.get_or_insert_default()
     }
 
     /// The entity that it acts for, given the one that holds it.
@@ -120,7 +201,15 @@ impl<C: Chart> StateMachine<C> {
         self.family().and_then(|family| family.host).unwrap_or(holder)
     }
 
-    /// The name that it was given, if it was started as a child.
+    /// Gives it the name by which hooks mean it, as in `cx.fsm.emit((entity, "ai"), signal)`. Without one, it answers to the
+    /// name of its type or of its file.
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Self {
+        self.family_mut().name = Some(name.to_owned());
+        self
+    }
+
+    /// The name that it was given, here or by the hook that started it.
     #[must_use]
     pub fn name(&self) -> Option<&str> {
         self.family()?.name.as_deref()
@@ -190,7 +279,7 @@ impl<C: Chart> StateMachine<C> {
     /// Notes that the machine has stopped outside a call, for its next tick or signal to tell of.
     pub(crate) fn owe_end(&mut self) {
         self.is_settled = false;
-        self.notes.get_or_insert_default().unannounced.get_or_insert_default();
+        self.notes_mut().unannounced.get_or_insert_default();
     }
 
     /// The ticks spent in the first active leaf.
@@ -206,109 +295,18 @@ impl<C: Chart> StateMachine<C> {
     }
 }
 
-impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
-    /// A machine with the data, the `vars` or the seed of a `with_data` or a `setup`. Without a seed it gets one
-    /// of its own from the plugin.
-    pub fn new(setup: Setup<M>) -> Self {
-        let phase = if setup.has_seed() { Phase::Seeded } else { Phase::Unseeded };
-        Self::with_body(Driver::compiled(setup, 0), phase)
-    }
-
-    /// Takes over a machine that has started on its own: in given states, say, or from a snapshot.
-    pub fn from_started(machine: M) -> Self {
-        Self::with_body(Driver::from_compiled(machine), Phase::Started)
-    }
-
-    /// The first active leaf. Until the component is inserted, it is the template's first state.
-    #[inline]
-    #[must_use]
-    pub fn state(&self) -> <M as Machine>::State {
-        self.body.view().state()
-    }
-
-    /// Whether a state is active. A paused one is not.
-    #[inline]
-    #[must_use]
-    pub fn is_in(&self, state: <M as Machine>::State) -> bool {
-        self.phase == Phase::Started && self.body.view().is_in(state)
-    }
-
-    /// The child of a state that is active, if that state is active and not parallel.
-    #[must_use]
-    pub fn active_child(&self, state: <M as Machine>::State) -> Option<<M as Machine>::State> {
-        self.body.view().active_child(state).filter(|_| self.phase == Phase::Started)
-    }
-
-    /// The template's `vars`.
-    #[inline]
-    #[must_use]
-    pub fn vars(&self) -> M::Vars {
-        self.body.view().vars()
-    }
-
-    /// Sets the template's `vars`, each within its range. The next tick or signal begins by trying `always`.
-    pub fn set_vars(&mut self, vars: M::Vars) {
-        self.write_vars(|machine| machine.set_vars(vars));
-    }
-
-    /// Sets one of them by its name.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such variable, or the value has the wrong type.
-    pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), VarError> {
-        self.write_vars(|machine| machine.set_var(name, value))
-    }
-
-    /// The ticks spent in a state, if it is active.
-    #[must_use]
-    pub fn ticks_in(&self, state: <M as Machine>::State) -> Option<u64> {
-        self.body.view().ticks_in(state).filter(|_| self.phase == Phase::Started)
-    }
-
-    /// The nodes of the active states' behaviors that are running, a parent before its children.
-    #[cfg(feature = "behavior")]
-    pub fn running_nodes(&self) -> impl Iterator<Item = fsm_runtime::behavior::NodeInfo<'_>> {
-        self.body.view().running_nodes()
-    }
-
-    /// The template's `data`.
-    #[inline]
-    #[must_use]
-    pub fn data(&self) -> &M::Data {
-        self.body.view().data()
-    }
-
-    /// The template's `data`, for changing it.
-    pub fn data_mut(&mut self) -> &mut M::Data {
-        self.body.data_mut()
-    }
-
-    /// The `data` of the states that are active or paused.
-    #[must_use]
-    pub fn state_data(&self) -> &M::StateData {
-        self.body.view().state_data()
-    }
-}
-
-impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> Default for StateMachine<M>
-where
-    Setup<M>: Default,
-{
-    fn default() -> Self {
-        Self::new(Setup::default())
-    }
-}
-
 impl<C: Chart<Body: Clone>> Clone for StateMachine<C> {
     fn clone(&self) -> Self {
-        Self::with_body(self.body.clone(), self.phase).with_family(self.family().cloned())
+        self.with_copy(self.body.clone())
     }
 }
 
-/// Only its owner and its children are mapped.
+/// It maps its owner, its children, and each `data` whose type is `MapEntities`.
 impl<C: Chart> MapEntities for StateMachine<C> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        C::map_entities(&mut self.body, &mut |bits| {
+            mapper.get_mapped(Entity::from_bits(bits)).to_bits()
+        });
         if let Some(notes) = &mut self.notes {
             notes.family.map_entities(mapper);
         }

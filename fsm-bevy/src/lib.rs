@@ -1,5 +1,8 @@
-#![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+#![doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
 
+#[doc(hidden)]
+#[path = "data.rs"]
+pub mod __data;
 mod ask;
 #[cfg(feature = "asset")]
 mod asset;
@@ -7,28 +10,42 @@ mod batches;
 #[cfg(feature = "inspect")]
 mod catalog;
 mod chart;
+mod charts;
+mod compat;
+mod compiled;
 mod component;
 mod context;
+mod delivery;
 mod events;
 mod family;
 #[cfg(feature = "inspect")]
 mod inspect;
 #[cfg(feature = "asset")]
 mod loaded;
+mod messages;
 mod mirror;
+mod names;
 mod outbox;
+mod pause;
 mod plugin;
 #[cfg(feature = "reflect")]
 mod reflected;
+mod removal;
+mod requests;
+mod rollback;
 mod runner;
 #[cfg(feature = "reflect")]
 mod scene;
 mod sets;
 mod settings;
+mod shared_param;
 mod signal;
 mod systems;
 mod takes;
+mod upkeep;
 mod waiting;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// All of the library that is not about Bevy.
 pub use fsm_runtime as runtime;
@@ -45,9 +62,12 @@ pub use self::events::{ActionFailed, Entered, Exited, Finished};
 pub use self::family::guests::{GuestOf, Guests};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
+pub use self::names::GlobalHolder;
+pub use self::pause::MachinePause;
 pub use self::plugin::MachinePlugin;
 #[cfg(feature = "reflect")]
 pub use self::reflected::Reflected;
+pub use self::rollback::{MachineCounts, begin_rollback, end_rollback};
 pub use self::sets::MachineSystems;
 pub use self::signal::{Broadcast, Emit};
 pub use self::takes::Takes;
@@ -57,11 +77,16 @@ pub use self::{
     loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary},
 };
 
+/// A panic under one of this crate's locks leaves nothing half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// What most users want.
 pub mod prelude {
     pub use crate::{
-        Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePlugin,
-        MachineSystems, Me as _, StateMachine, fsm, fsm_vocabulary,
+        Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePause,
+        MachinePlugin, MachineSystems, Me as _, StateMachine, fsm, fsm_vocabulary,
     };
     #[cfg(feature = "asset")]
     pub use crate::{Bindings, Loaded, LoadedPlugin, MachineTemplate, NamedSignal, Vocabulary};
@@ -73,7 +98,7 @@ pub mod prelude {
 #[macro_export]
 macro_rules! fsm {
     ($($machine:tt)*) => {
-        $crate::runtime::fsm! { #[fsm(crate = $crate::runtime)] $($machine)* }
+        $crate::runtime::fsm! { #[fsm(crate = $crate::runtime, map_entities = $crate::__map_entities)] $($machine)* }
     };
 }
 

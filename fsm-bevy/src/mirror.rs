@@ -1,94 +1,223 @@
 //! Showing a machine's states in the ECS: as components, and as Bevy's `States`.
 
 use std::any::TypeId;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
+use bevy_ecs::bundle::InsertMode;
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 
-pub(crate) type Change = Arc<dyn Fn(&mut World, Entity) + Send + Sync>;
+use crate::Chart;
+use crate::component::held_by;
+use crate::settings::Settings;
 
 /// Something that holds while a state is active, or while it is not.
 #[derive(Clone)]
 pub(crate) struct Mirror {
-    state: String,
+    pub(crate) state: String,
     while_active: bool,
-    /// What it writes. Of the mirrors with one target, the last that applies wins.
-    target: TypeId,
-    show: Change,
-    hide: Change,
+    /// What it writes. Of the mirrors that have a target, the last that applies wins it.
+    targets: Vec<Target>,
+    write: Write,
+}
+
+type Write = Arc<dyn Fn(&mut World, Entity, InsertMode) + Send + Sync>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Component(ComponentId),
+    #[cfg_attr(not(feature = "state"), expect(dead_code))]
+    State(TypeId),
 }
 
 impl Mirror {
-    pub(crate) fn component<B: Bundle + Clone>(state: &str, while_active: bool, bundle: B) -> Self {
-        Self {
-            state: state.to_owned(),
-            while_active,
-            target: TypeId::of::<B>(),
-            show: Arc::new(move |world, entity| {
-                _ = world.get_entity_mut(entity).map(|mut it| _ = it.insert(bundle.clone()));
-            }),
-            hide: Arc::new(|world, entity| {
-                _ = world.get_entity_mut(entity).map(|mut it| _ = it.remove::<B>());
-            }),
-        }
+    pub(crate) fn components<B: Bundle + Clone>(
+        world: &mut World,
+        state: &str,
+        while_active: bool,
+        bundle: B,
+    ) -> Self {
+        let write = move |world: &mut World, entity: Entity, mode| {
+            let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+            match mode {
+                InsertMode::Replace => entity.insert(bundle.clone()),
+                InsertMode::Keep => entity.insert_if_new(bundle.clone()),
+            };
+        };
+        let targets = world
+            .register_bundle::<B>()
+            .iter_explicit_components()
+            .map(Target::Component)
+            .collect();
+        Self { state: state.to_owned(), while_active, targets, write: Arc::new(write) }
     }
 
     #[cfg(feature = "state")]
     pub(crate) fn state<S: bevy_state::state::FreelyMutableState>(state: &str, next: S) -> Self {
-        use bevy_state::state::NextState;
-        let show = move |world: &mut World, _| match world.get_resource_mut::<NextState<S>>() {
-            Some(mut pending) => (*pending).set_if_different(next.clone()),
+        let write = move |world: &mut World, _, _| match world.get_resource_mut() {
+            Some(mut pending) => crate::compat::set_if_different(&mut pending, next.clone()),
             None => log::error!("a machine cannot drive {next:?}: call `init_state` for it"),
         };
-        let (state, target) = (state.to_owned(), TypeId::of::<S>());
-        Self { state, while_active: true, target, show: Arc::new(show), hide: Arc::new(|_, _| ()) }
+        let targets = vec![Target::State(TypeId::of::<S>())];
+        Self { state: state.to_owned(), while_active: true, targets, write: Arc::new(write) }
     }
 }
 
-/// A plugin's mirrors, with those of one target together.
-#[derive(Clone, Default)]
-pub(crate) struct Mirrors(Vec<Mirror>);
+/// For each of a plugin's mirrors, whether it applies.
+pub(crate) type Applying = Arc<[bool]>;
+
+/// What has come of a machine, which decides the values that are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    /// It has started, so all are.
+    Start,
+    /// It has moved, so those are that another state now gives.
+    Move,
+    /// It was put there at this tick, having run elsewhere. Values stay, but for those that are left from another state and
+    /// were not put there with it.
+    Restore(Tick),
+}
+
+/// What an entity was last given for a chart. It outlasts a machine that is written over.
+#[derive(Component)]
+#[component(on_add = clear_if_cloned::<C>, clone_behavior = clone::<Self>())]
+pub(crate) struct Shown<C: Chart>(pub(crate) Applying, PhantomData<fn() -> C>);
+
+impl<C: Chart> Clone for Shown<C> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+/// A clone of an entity lacks a machine that is not `Clone`.
+fn clear_if_cloned<C: Chart>(
+    mut world: DeferredWorld<'_>,
+    HookContext { entity, .. }: HookContext,
+) {
+    if held_by::<C>(&world, entity).is_none() {
+        world.commands().queue(move |world: &mut World| clear::<C>(world, entity));
+    }
+}
+
+/// A plugin's mirrors, in the order they were listed.
+#[derive(Clone)]
+pub(crate) struct Mirrors(pub(crate) Arc<[Mirror]>);
 
 impl Mirrors {
-    pub(crate) fn add(&mut self, mirror: Mirror) {
-        let last = self.0.iter().rposition(|other| other.target == mirror.target);
-        self.0.insert(last.map_or(self.0.len(), |last| last + 1), mirror);
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Makes the changes from what `shown` says was last done, which may be unknown.
-    pub(crate) fn update(
+    /// Which apply, unless that is `known` already. None does without `is_active`.
+    pub(crate) fn applying(
         &self,
-        shown: &mut Box<[bool]>,
-        is_active: impl Fn(&str) -> bool,
-        mut make: impl FnMut(&Change),
-    ) {
-        let is_known = shown.len() == self.0.len();
-        if !is_known {
-            *shown = vec![false; self.0.len()].into();
-        }
-        let mut rest = &mut **shown;
-        for rivals in self.0.chunk_by(|a, b| a.target == b.target) {
-            let shown;
-            (shown, rest) = rest.split_at_mut(rivals.len());
-            let winner = rivals.iter().rposition(|it| is_active(&it.state) == it.while_active);
-            if is_known && winner == shown.iter().position(|&it| it) {
-                continue;
-            }
-            shown.iter_mut().enumerate().for_each(|(place, it)| *it = Some(place) == winner);
-            make(winner.map_or(&rivals[0].hide, |winner| &rivals[winner].show));
-        }
+        known: Option<&Applying>,
+        is_active: Option<&impl Fn(&str) -> bool>,
+    ) -> Option<Applying> {
+        let each = || {
+            self.0.iter().map(|it| {
+                is_active.is_some_and(|is_active| is_active(&it.state) == it.while_active)
+            })
+        };
+        known.is_none_or(|known| !each().eq(known.iter().copied())).then(|| each().collect())
     }
 
-    /// Undoes all that may be shown, for a machine that is being removed.
-    pub(crate) fn clear(&self, shown: &[bool], mut make: impl FnMut(&Change)) {
-        for (place, mirror) in self.0.iter().enumerate() {
-            if shown.get(place) != Some(&false) {
-                make(&mirror.hide);
+    fn winner(&self, applying: &[bool], target: Target) -> Option<usize> {
+        self.0
+            .iter()
+            .zip(applying)
+            .rposition(|(mirror, &applies)| applies && mirror.targets.contains(&target))
+    }
+
+    fn write(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        (before, after): (&[bool], &[bool]),
+        occasion: Occasion,
+    ) {
+        for &target in self.0.iter().flat_map(|it| &it.targets) {
+            if self.winner(after, target).is_none()
+                && (occasion != Occasion::Move || self.winner(before, target).is_some())
+            {
+                remove(world, entity, target);
             }
         }
+        // The later ones go first, so that an earlier bundle can fill in just what they have left.
+        for (place, mirror) in self.0.iter().enumerate().rev().filter(|&(place, _)| after[place]) {
+            let is_stale = |&target: &Target| {
+                let former = self.winner(before, target);
+                self.winner(after, target) == Some(place)
+                    && match (occasion, target) {
+                        (Occasion::Start, _) | (Occasion::Restore(_), Target::State(_)) => true,
+                        (Occasion::Move, _) => former != Some(place),
+                        (Occasion::Restore(tick), Target::Component(id)) => {
+                            former.is_some_and(|it| it != place)
+                                && !is_written_since(world, entity, id, tick)
+                        }
+                    }
+            };
+            let stale: Vec<_> = mirror.targets.iter().copied().filter(is_stale).collect();
+            if stale.len() == mirror.targets.len() {
+                (mirror.write)(world, entity, InsertMode::Replace);
+            } else if matches!(mirror.targets[0], Target::Component(_))
+                && (occasion != Occasion::Move || !stale.is_empty())
+            {
+                for target in stale {
+                    remove(world, entity, target);
+                }
+                (mirror.write)(world, entity, InsertMode::Keep);
+            }
+        }
+    }
+}
+
+fn remove(world: &mut World, entity: Entity, target: Target) {
+    if let (Ok(mut entity), Target::Component(id)) = (world.get_entity_mut(entity), target) {
+        entity.remove_by_id(id);
+    }
+}
+
+fn is_written_since(world: &World, entity: Entity, id: ComponentId, tick: Tick) -> bool {
+    let ticks = world.get_entity(entity).ok().and_then(|it| it.get_change_ticks_by_id(id));
+    ticks.is_some_and(|it| !tick.is_newer_than(it.changed, world.read_change_tick()))
+}
+
+/// Gives an entity what applies.
+pub(crate) fn show<C: Chart>(
+    world: &mut World,
+    entity: Entity,
+    applying: &Applying,
+    occasion: Occasion,
+) {
+    let mirrors = world.resource::<Settings<C>>().mirrors.clone();
+    let before = world.get::<Shown<C>>(entity).map(|it| it.0.clone());
+    mirrors.write(world, entity, (before.as_deref().unwrap_or_default(), applying), occasion);
+    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+    match entity.get_mut::<Shown<C>>() {
+        Some(mut shown) => shown.0 = applying.clone(),
+        None => _ = entity.insert(Shown::<C>(applying.clone(), PhantomData)),
+    }
+}
+
+/// Takes all of it away, unless another machine has come that is in some state.
+pub(crate) fn clear<C: Chart>(world: &mut World, entity: Entity) {
+    if held_by::<C>(world, entity)
+        .is_some_and(|it| it.status().is_some() || C::is_being_restored(&it.body))
+    {
+        return;
+    }
+    let shown = world.get_entity_mut(entity).ok().and_then(|mut it| it.take::<Shown<C>>());
+    if shown.is_some() {
+        let mirrors = world.resource::<Settings<C>>().mirrors.clone();
+        mirrors
+            .0
+            .iter()
+            .flat_map(|it| &it.targets)
+            .for_each(|&target| remove(world, entity, target));
     }
 }

@@ -1,29 +1,54 @@
 //! Keeping what the world is told in the order in which it happened.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
+use fsm_runtime::CHAIN_LIMIT;
 
-/// A chart's events and changes of state components, until they are applied.
+use crate::lock;
+
+/// The events, requests and changes of state components of all charts, until they are applied.
 ///
 /// Bevy applies commands depth first. If these were plain commands, then a call that a hook or an
 /// observer sets off would be reported before the rest of the call that led to it.
+#[derive(Clone, Default)]
+pub(crate) struct Outbox(Arc<Mutex<Contents>>);
+
 #[derive(Default)]
-pub(crate) struct Outbox(Arc<Mutex<CommandQueue>>);
+struct Contents {
+    jobs: CommandQueue,
+    /// The one that is queued or under way. A flag would outlive one that panics or is dropped.
+    delivery: Weak<Delivery>,
+}
+
+#[derive(Default)]
+struct Delivery {
+    /// How many generations of jobs have been run, each posted during the one before.
+    depth: AtomicUsize,
+    first_requests: AtomicUsize,
+    later_requests: AtomicUsize,
+}
+
+/// A chain of requests has been cut.
+pub(crate) struct Cut {
+    /// Whether this is the first request that is dropped.
+    pub(crate) is_first: bool,
+}
 
 impl Outbox {
     pub(crate) fn post(
         &self,
         commands: &mut Commands<'_, '_>,
-        news: impl FnOnce(&mut World) + Send + 'static,
+        job: impl FnOnce(&mut World) + Send + 'static,
     ) {
-        self.queue().push(news);
-        // The other owner is a delivery that is queued or under way. A flag would outlive one that
-        // panics or is dropped.
-        if Arc::strong_count(&self.0) == 1 {
-            let outbox = Self(Arc::clone(&self.0));
-            commands.queue(move |world: &mut World| outbox.deliver(world));
+        let mut contents = lock(&self.0);
+        contents.jobs.push(job);
+        if contents.delivery.strong_count() == 0 {
+            let (outbox, delivery) = (self.clone(), Arc::default());
+            contents.delivery = Arc::downgrade(&delivery);
+            commands.queue(move |world: &mut World| outbox.deliver(&delivery, world));
         }
     }
 
@@ -35,17 +60,31 @@ impl Outbox {
         self.post(commands, move |world| world.trigger(event));
     }
 
-    fn deliver(&self, world: &mut World) {
-        while let Some(mut batch) = self.take() {
-            batch.apply(world);
+    /// Counts a request that is about to be carried out. The limits are those of a `Runtime`.
+    pub(crate) fn admit_request(&self) -> Result<(), Cut> {
+        const CUT: usize = usize::MAX / 2;
+        let Some(delivery) = lock(&self.0).delivery.upgrade() else { return Ok(()) };
+        let Delivery { depth, first_requests, later_requests } = &*delivery;
+        if depth.load(Relaxed) == 0 {
+            first_requests.fetch_add(1, Relaxed);
+            return Ok(());
         }
+        let is_within_budget =
+            later_requests.fetch_add(1, Relaxed) < (1 << 18) + 16 * first_requests.load(Relaxed);
+        if is_within_budget && depth.load(Relaxed) <= CHAIN_LIMIT as usize {
+            return Ok(());
+        }
+        Err(Cut { is_first: later_requests.swap(CUT, Relaxed) < CUT })
     }
 
-    fn take(&self) -> Option<CommandQueue> {
-        Some(std::mem::take(&mut *self.queue())).filter(|batch| !batch.is_empty())
-    }
-
-    fn queue(&self) -> MutexGuard<'_, CommandQueue> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn deliver(&self, delivery: &Delivery, world: &mut World) {
+        loop {
+            let mut batch = std::mem::take(&mut lock(&self.0).jobs);
+            if batch.is_empty() {
+                return;
+            }
+            batch.apply(world);
+            delivery.depth.fetch_add(1, Relaxed);
+        }
     }
 }

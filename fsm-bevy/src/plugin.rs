@@ -4,22 +4,27 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bevy_app::{App, FixedUpdate, Plugin, PostStartup};
+use bevy_app::{App, FixedUpdate, Last, Plugin, PostStartup};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::SystemParam;
-use fsm_runtime::drive::Driver;
+use fsm_runtime::drive::{Driver, StartRequest};
 use fsm_runtime::{IntoMachine, TemplateId, TemplateOf};
 
+use crate::charts::{Charts, Erased, Registered};
 use crate::component::Phase;
-use crate::family::charts::Charts;
-use crate::family::start::Starter;
+use crate::delivery::{Audience, deliver};
 use crate::family::{guests, review};
 use crate::mirror::{Mirror, Mirrors};
-use crate::sets::MachineSystems;
+use crate::sets::{InPluginOrder, MachineSystems, Preparing};
 use crate::settings::Settings;
 use crate::takes::Takes;
-use crate::{Broadcast, Chart, Emit, GlobalMachine, Params, StateMachine, systems};
+use crate::upkeep::show_written;
+use crate::{
+    Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine, messages, removal, systems,
+};
+
+type NewMirror = Box<dyn Fn(&mut World) -> Mirror + Send + Sync>;
 
 type Extra = Box<dyn Fn(&mut App, InternedScheduleLabel) + Send + Sync>;
 
@@ -30,7 +35,7 @@ type Extra = Box<dyn Fn(&mut App, InternedScheduleLabel) + Send + Sync>;
 pub struct MachinePlugin<C, P = ()> {
     schedule: InternedScheduleLabel,
     seed: u64,
-    mirrors: Mirrors,
+    mirrors: Vec<NewMirror>,
     extras: Vec<Extra>,
     types: PhantomData<fn() -> (C, P)>,
 }
@@ -49,20 +54,24 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// Sets the seed from which each machine that has none gets its own, in the order they start.
+    /// Sets the seed from which each machine that has none gets its own, by its [number](MachineCounts).
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Keeps a clone of a component on the entity while a state is active. Where several states give
+    /// Keeps a clone of a component, or of a bundle, on the entity while a state is active. Where several states give
     /// one type of component, the last of them that is listed wins.
     pub fn while_in(self, state: impl Into<C::State>, component: impl Bundle + Clone) -> Self {
-        self.mirror(Mirror::component(C::name(&state.into()), true, component))
+        self.mirror(state, move |world, state| {
+            Mirror::components(world, state, true, component.clone())
+        })
     }
 
     /// The same, while the state is not active.
     pub fn while_not_in(self, state: impl Into<C::State>, component: impl Bundle + Clone) -> Self {
-        self.mirror(Mirror::component(C::name(&state.into()), false, component))
+        self.mirror(state, move |world, state| {
+            Mirror::components(world, state, false, component.clone())
+        })
     }
 
     /// Makes one of Bevy's `States` follow the chart: it goes to `next` when `state` becomes active.
@@ -73,17 +82,20 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         state: impl Into<C::State>,
         next: S,
     ) -> Self {
-        self.mirror(Mirror::state(C::name(&state.into()), next))
+        self.mirror(state, move |_, state| Mirror::state(state, next.clone()))
     }
 
     /// Turns a message of yours into a signal.
     pub fn on_message<M: Message>(self, convert: fn(&M) -> Option<Emit<C::Signal>>) -> Self {
         self.with(move |app, schedule| {
-            let forward = move |mut yours: MessageReader<'_, '_, M>,
-                                mut ours: MessageWriter<'_, _>| {
-                ours.write_batch(yours.read().filter_map(convert));
-            };
-            app.add_message::<M>().add_systems(schedule, forward.in_set(MachineSystems::Prepare));
+            let forward = messages::forwarder(convert);
+            // Bevy drops the game's messages after two frames, and the machines' schedule may not run for longer.
+            app.add_message::<M>()
+                .add_systems(
+                    schedule,
+                    forward.clone().in_set(MachineSystems::of::<C>()).in_set(Preparing::of::<C>()),
+                )
+                .add_systems(Last, forward.ambiguous_with_all());
         })
     }
 
@@ -98,8 +110,13 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         })
     }
 
-    fn mirror(mut self, mirror: Mirror) -> Self {
-        self.mirrors.add(mirror);
+    fn mirror(
+        mut self,
+        state: impl Into<C::State>,
+        new: impl Fn(&mut World, &str) -> Mirror + Send + Sync + 'static,
+    ) -> Self {
+        let state = C::name(&state.into()).to_owned();
+        self.mirrors.push(Box::new(move |world| new(world, &state)));
         self
     }
 
@@ -120,12 +137,13 @@ where
     pub fn register_at(self, uses: &str) -> Self {
         let address = TemplateId::from(uses);
         self.with(move |app, _| {
-            let starters = &mut app.world_mut().resource_mut::<Charts>().starters;
-            let by_type = Arc::clone(&starters[&TemplateOf::<M>::default().into()]);
-            let starter: Starter = Arc::new(move |world, request, child| {
-                by_type(world, request.redirected(TemplateOf::<M>::default()), child)
+            let templates = &mut app.world_mut().resource_mut::<Charts>().templates;
+            let Registered { start, broadcast } =
+                templates[&TemplateOf::<M>::default().into()].clone();
+            let start = Arc::new(move |world: &mut World, request: StartRequest, new| {
+                start(world, request.redirected(TemplateOf::<M>::default()), new)
             });
-            starters.insert(address.clone(), starter);
+            templates.insert(address.clone(), Registered { start, broadcast });
         })
     }
 }
@@ -138,29 +156,25 @@ impl<C: crate::Reflected, P> MachinePlugin<C, P> {
         self.with(|app, _| {
             _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
             app.register_type::<crate::GuestOf>().register_type::<crate::Guests>();
+            app.register_type::<crate::GlobalHolder>().register_type::<MachineCounts>();
         })
     }
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     fn build(&self, app: &mut App) {
-        use MachineSystems::{All, Prepare, Signals, Tick};
-        let is_fixed = self.schedule == FixedUpdate.intern();
-        if !app.world().contains_resource::<Charts>() {
-            app.add_observer(guests::on_disable).add_observer(guests::on_enable);
-        }
-        let component = app.world_mut().register_component::<StateMachine<C>>();
-        let mut charts = app.world_mut().get_resource_or_init::<Charts>();
-        charts.add::<C>(component);
-        charts.starters.extend(compiled_starter::<C, P>());
-        let due = charts.due.clone();
-        app.insert_resource(Settings::<C>::new(self.mirrors.clone(), due, is_fixed, self.seed))
-            .add_message::<Emit<C::Signal>>()
-            .add_message::<Broadcast<C::Signal>>()
-            .configure_sets(self.schedule, (Prepare, Signals, Tick).chain().in_set(All))
-            .add_systems(self.schedule, systems::read_signals::<C, P>.in_set(Signals))
-            .add_systems(self.schedule, systems::tick::<C, P>.in_set(Tick))
-            .add_systems(self.schedule, review::queue.in_set(All).after_ignore_deferred(Tick))
+        self.add_resources(app);
+        let (signals, tick) = (systems::read_signals::<C, P>, systems::tick::<C, P>);
+        let steps =
+            (tick.in_set(MachineSystems::Tick), signals.in_set(MachineSystems::Signals)).chain();
+        let steps = (steps, review::queue).chain_ignore_deferred();
+        app.configure_sets(self.schedule, MachineSystems::of::<C>().in_set(MachineSystems::All))
+            .configure_sets(self.schedule, Preparing::of::<C>().in_set(MachineSystems::Prepare))
+            .add_systems(
+                self.schedule,
+                steps.after(Preparing::of::<C>()).in_set(MachineSystems::of::<C>()),
+            )
+            .edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(InPluginOrder))
             .add_systems(PostStartup, systems::check_rate::<C>)
             .add_observer(systems::on_new_observer::<C>)
             .add_observer(systems::on_emit::<C, P>)
@@ -168,8 +182,13 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             .add_observer(systems::on_broadcast::<C, P>)
             .add_observer(systems::on_insert::<C, P, StateMachine<C>>)
             .add_observer(systems::on_insert::<C, P, GlobalMachine<C>>)
-            .add_observer(systems::on_discard::<C, P, StateMachine<C>>)
-            .add_observer(systems::on_discard::<C, P, GlobalMachine<C>>);
+            .add_observer(removal::on_discard::<C, P, StateMachine<C>>)
+            .add_observer(removal::on_discard::<C, P, GlobalMachine<C>>)
+            .add_observer(removal::on_removed::<C, P>);
+        if !self.mirrors.is_empty() {
+            let upkeep = (show_written::<C, StateMachine<C>>, show_written::<C, GlobalMachine<C>>);
+            app.add_systems(Last, upkeep.after(MachineSystems::All).ambiguous_with_all());
+        }
         Settings::<C>::look_for_observers(app.world());
         C::install(app, self.schedule);
         #[cfg(feature = "inspect")]
@@ -180,15 +199,42 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     }
 }
 
-fn compiled_starter<C: Takes<P>, P: SystemParam + 'static>() -> Option<(TemplateId, Starter)> {
-    let (template, engine, body) = C::compiled()?;
-    let starter: Starter = Arc::new(move |world, request, child| {
-        let phase = if request.given_seed().is_some() { Phase::Seeded } else { Phase::Unseeded };
-        let machine = Driver::requested::<Params<P>, Entity>(engine.clone(), request, 0)?;
-        child.place(world, StateMachine::<C>::with_body(body(machine), phase));
-        Ok(())
-    });
-    Some((template, starter))
+impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
+    fn add_resources(&self, app: &mut App) {
+        if !app.world().contains_resource::<Charts>() {
+            app.init_resource::<Charts>().init_resource::<MachineCounts>();
+            app.add_observer(guests::on_disable).add_observer(guests::on_enable);
+        }
+        let (has_read, world) = (messages::add_reader::<C::Signal>(app), app.world_mut());
+        let (erased, mirrors) =
+            (Erased::of::<C>(world), Mirrors(self.mirrors.iter().map(|new| new(world)).collect()));
+        let mut charts = world.resource_mut::<Charts>();
+        charts.add(erased);
+        charts.templates.extend(Self::compiled_template());
+        let settings = Settings::<C>::new(
+            &charts,
+            mirrors,
+            has_read,
+            self.schedule == FixedUpdate.intern(),
+            self.seed,
+        );
+        world.insert_resource(settings);
+    }
+
+    fn compiled_template() -> Option<(TemplateId, Registered)> {
+        let (template, engine, body) = C::compiled()?;
+        let registered = Registered {
+            start: Arc::new(move |world, request, new| {
+                let phase =
+                    if request.given_seed().is_some() { Phase::Seeded } else { Phase::Unseeded };
+                let machine = Driver::requested::<Params<P>, Entity>(engine.clone(), request, 0)?;
+                new.place(world, StateMachine::<C>::with_body(body(machine), phase));
+                Ok(())
+            }),
+            broadcast: Arc::new(|world, signal| deliver(world, Audience::<C>::All(None), signal)),
+        };
+        Some((template, registered))
+    }
 }
 
 impl<C, P> fmt::Debug for MachinePlugin<C, P> {

@@ -1,30 +1,45 @@
 //! One call into a machine, and telling the world what it did.
 
-use std::any::type_name;
+use std::any::{Any, type_name};
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
+use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{StaticSystemParam, SystemParam};
-use fsm_runtime::drive::{Crossing, Crossings, Driver, FamilyCall, FamilyRequest, Input, Outcome};
-use fsm_runtime::{HookError, Signal};
+use bevy_ecs::system::SystemParam;
+use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, Queued, Request, Requests};
+use fsm_runtime::{HookError, Signal, Status};
 
 use crate::component::Phase;
 use crate::family::MachineId;
-use crate::family::requests::{job_for, job_for_stop};
-use crate::mirror::Change;
+use crate::family::endings::job_for_stop;
+use crate::mirror::{Occasion, show};
+use crate::requests::job_for;
+use crate::rollback::RollingBack;
 use crate::settings::Settings;
+use crate::shared_param::SharedParam;
 use crate::takes::Takes;
 use crate::waiting::start_and_send;
-use crate::{ActionFailed, Chart, Entered, Exited, Finished, Params, StateMachine};
+use crate::{
+    ActionFailed, Chart, Entered, Exited, Finished, MachineCounts, MachinePause, Params,
+    StateMachine,
+};
 
 /// All that a system needs to call machines. The hooks' commands are applied before its own.
 #[derive(SystemParam)]
 pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
-    context: StaticSystemParam<'w, 's, P>,
-    commands: Commands<'w, 's>,
+    context: SharedParam<'w, 's, C, P>,
+    pub(crate) commands: Commands<'w, 's>,
     pub(crate) settings: Res<'w, Settings<C>>,
+    pub(crate) entities: &'w Entities,
+    /// Those that the queries of hooks can see.
+    enabled: Query<'w, 's, ()>,
+    counts: ResMut<'w, MachineCounts>,
+    pause: Option<Res<'w, MachinePause>>,
+    rollback: Option<Res<'w, RollingBack>>,
     crossings: Local<'s, Crossings>,
-    requests: Local<'s, Vec<FamilyRequest<Entity>>>,
+    requests: Local<'s, Vec<Request<Entity>>>,
     /// The bits of a machine's variables before its tick.
     values: Local<'s, Vec<u64>>,
     #[cfg(feature = "inspect")]
@@ -41,46 +56,80 @@ pub(crate) struct Effect {
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
+    pub(crate) fn is_rolling_back(&self) -> bool {
+        self.rollback.is_some()
+    }
+
+    pub(crate) fn is_disabled(&self, entity: Entity) -> bool {
+        self.entities.contains_spawned(entity) && !self.enabled.contains(entity)
+    }
+
+    /// Whether hooks can run for an entity, which may be gone.
+    pub(crate) fn can_call(&self, entity: Entity) -> bool {
+        self.has_context() && !self.is_rolling_back() && !self.is_disabled(entity)
+    }
+
+    /// Whether ticks and signals have to wait.
+    pub(crate) fn is_held(&self) -> bool {
+        self.pause.as_ref().is_some_and(|it| it.holds::<C>()) || !self.has_context()
+    }
+
+    /// A `Single` is meant to fail at times, but a resource that is missing may be a mistake.
+    fn has_context(&self) -> bool {
+        let problem = self.context.item.as_ref().err();
+        if let Some(problem) =
+            problem.filter(|it| !it.skipped && !self.settings.has_warned.swap(true, Relaxed))
+        {
+            log::warn!(
+                "the machines of `{}` wait for their parameter: {problem}",
+                type_name::<C>()
+            );
+        }
+        problem.is_none()
+    }
+
     /// Takes on a machine that has been inserted, which may have run on another entity.
     pub(crate) fn adopt(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+        self.cancel_dropped();
         if let Some(notes) = &mut owner.notes {
-            notes.mirrored = Box::default();
+            (notes.mirrored, notes.removal) = (None, None);
         }
+        (owner.number, owner.is_settled) = (0, false);
         self.start(entity, owner);
     }
 
-    /// Starts a machine, unless it has started or its template is still loading.
+    /// Starts a machine, unless it has started, its template is still loading or its hooks cannot run.
     pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        let host = owner.host(entity);
-        let Some(machine) = C::machine_mut(&mut owner.body) else { return };
-        let phase = std::mem::replace(&mut owner.phase, Phase::Started);
-        if phase == Phase::Unseeded {
-            machine.seed(self.settings.next_seed());
+        if owner.number == 0 {
+            owner.number = self.counts.next(type_name::<C>());
         }
-        if phase != Phase::Started {
-            let outcome = self.step((entity, host), false, machine, Input::Start, true);
-            owner.is_settled = false;
-            owner.notes.get_or_insert_default().unannounced = Some(self.crossings.list.clone());
-            self.post_requests(entity, owner);
-            if let Some(family) = owner.notes.as_mut().and_then(|notes| notes.family.as_mut()) {
-                family.chain = None;
-            }
-            self.fail(entity, outcome.error);
+        if owner.family().is_some() {
+            owner.family_mut().holder = Some(entity);
         }
-        self.mirror(entity, owner);
+        let (host, seed) = (owner.host(entity), self.settings.seed_of(owner));
+        if owner.phase == Phase::Started {
+            return self.mirror(entity, owner, None);
+        }
+        let Some(machine) = C::machine_mut(&mut owner.body).filter(|_| self.can_call(entity))
+        else {
+            return;
+        };
+        if std::mem::replace(&mut owner.phase, Phase::Started) == Phase::Unseeded {
+            machine.seed(seed);
+        }
+        let outcome = self.step((entity, host), false, machine, Input::Start, true);
+        owner.is_settled = false;
+        owner.notes_mut().unannounced = Some(self.crossings.list.clone());
+        self.mirror(entity, owner, Some(Occasion::Start));
+        self.post_requests(entity, owner);
+        if let Some(family) = &mut owner.notes_mut().family {
+            family.chain = None;
+        }
+        self.fail(entity, outcome.error);
         // A child's entity has its observers already, and its owner is waiting.
-        if phase != Phase::Started && owner.owner().is_some() {
+        if owner.owner().is_some() {
             self.settle(entity, owner);
         }
-    }
-
-    /// Counts a tick. If the machine must be given it, this is its [group](Driver::group).
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "for most machines this is a comparison")]
-    pub(crate) fn advance(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> Option<usize> {
-        self.catch_up(entity, owner);
-        let machine = C::machine_mut(&mut owner.body)?;
-        machine.count_tick().then(|| machine.group())
     }
 
     /// Gives a machine the tick that was counted, and tells whether it changed.
@@ -105,34 +154,34 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.run(entity, owner, input)
     }
 
-    /// Gives a machine a signal of the game's, and tells whether it changed.
+    /// Gives a machine a signal, or has that wait for its template. Tells whether it changed.
     #[inline]
     pub(crate) fn send(
         &mut self,
         entity: Entity,
         owner: &mut StateMachine<C>,
-        signal: &C::Signal,
+        signal: &dyn Signal,
     ) -> bool {
-        if let Some(signal) = C::copy_if_waiting(&owner.body, signal) {
-            self.post(move |world| start_and_send::<C>(world, entity, signal));
-            return false;
+        if C::machine(&owner.body).is_some() {
+            return self.call(entity, owner, Input::Signal(signal)).has_changed;
         }
-        self.call(entity, owner, Input::Signal(signal)).has_changed
+        if let Some(signal) = self.copy_of(entity, signal) {
+            self.post(move |world| start_and_send::<C>(world, entity, signal));
+        }
+        false
     }
 
-    /// Cancels a machine whose component is going.
-    pub(crate) fn discard(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if owner.phase == Phase::Started {
-            self.call(entity, owner, Input::Cancel);
-        } else {
-            self.leave_family(entity, owner);
-        }
-        owner.is_settled = false;
-        let notes = owner.notes.take().unwrap_or_default();
-        if C::machine(&owner.body).is_some() {
-            let post = poster(&self.settings, &mut self.commands, entity);
-            self.settings.mirrors.clear(&notes.mirrored, post);
-        }
+    /// A copy of a signal that has to wait. If there can be none, that is the entity's failure.
+    pub(crate) fn copy_of(&mut self, entity: Entity, signal: &dyn Signal) -> Option<Queued> {
+        let copy = signal.try_clone();
+        let problem = || {
+            format!(
+                "`{}` cannot wait, as its payload is not `Clone`; write it as a message",
+                signal.name()
+            )
+        };
+        self.fail(entity, copy.is_none().then(|| HookError::displayed(problem())));
+        copy
     }
 
     /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
@@ -148,7 +197,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.start(entity, owner);
         let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(owner.started()) {
-            if self.settings.is_observed() {
+            if self.settings.is_observed() && !owner.is_told() {
                 announce(&self.settings, &mut self.commands, entity, machine, &crossings);
             }
             self.finish(entity, owner);
@@ -158,8 +207,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             owner.family_mut().due = Some(self.settings.due.clone());
             self.settings.due.doubt_owner(MachineId::of::<C>(entity));
         }
-        owner.notes.take_if(|notes| notes.mirrored.is_empty() && notes.family.is_none());
         owner.is_settled = owner.phase == Phase::Started;
+        if owner.is_settled {
+            owner
+                .notes
+                .take_if(|it| it.mirrored.is_none() && it.family.is_none() && it.removal.is_none());
+        }
     }
 
     #[inline(always)]
@@ -192,39 +245,62 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     #[expect(clippy::inline_always, reason = "callers know the input")]
     fn step(
         &mut self,
-        #[cfg_attr(not(feature = "inspect"), expect(unused_variables))] (holder, entity): (
-            Entity,
-            Entity,
-        ),
+        (holder, entity): (Entity, Entity),
         has_children: bool,
         machine: &mut Driver<C::Engine>,
         input: Input<'_, dyn Signal + '_>,
         needs_crossings: bool,
     ) -> Outcome<HookError> {
-        let (context, crossings) = (&mut *self.context, &mut *self.crossings);
-        let family = Some(FamilyCall { has_children, requests: &mut self.requests });
-        #[cfg(feature = "inspect")]
-        if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
-            return inspection.call::<C, P>(
-                machine,
-                input,
-                context,
-                (holder, entity),
-                family,
-                crossings,
-            );
-        }
-        if needs_crossings {
-            return machine.call_observed::<Params<P>, _>(
-                input,
-                context,
-                &entity,
-                family,
-                crossings,
-                |_, _, _| {},
-            );
-        }
-        machine.call_in_family::<Params<P>, _>(input, context, &entity, family)
+        let Ok(context) = &mut self.context.item else {
+            return Outcome { acted: false, has_changed: false, error: None };
+        };
+        let (crossings, requests) =
+            (&mut *self.crossings, Some(Requests { has_children, list: &mut self.requests }));
+        let outcome = catch_unwind(AssertUnwindSafe(
+            #[inline(always)]
+            || {
+                #[cfg(feature = "inspect")]
+                if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
+                    return inspection.call::<C, P>(
+                        machine,
+                        input,
+                        context,
+                        (holder, entity),
+                        requests,
+                        crossings,
+                    );
+                }
+                if needs_crossings {
+                    return machine.call_observed::<Params<P>, _>(
+                        input,
+                        context,
+                        &entity,
+                        requests,
+                        crossings,
+                        |_, _, _| {},
+                    );
+                }
+                machine.call_with_requests::<Params<P>, _>(input, context, &entity, requests)
+            },
+        ));
+        outcome.unwrap_or_else(|panic| self.report_panic(holder, &*panic))
+    }
+
+    /// The machine has stopped, and the others go on. Bevy's error handler decides whether the game does.
+    #[cold]
+    fn report_panic(&mut self, entity: Entity, panic: &(dyn Any + Send)) -> Outcome<HookError> {
+        let text = panic
+            .downcast_ref::<&str>()
+            .copied()
+            .or_else(|| panic.downcast_ref::<String>().map(|it| &**it));
+        let message = format!(
+            "a hook of `{}` panicked on {entity}: {}",
+            type_name::<C>(),
+            text.unwrap_or("(no message)")
+        );
+        self.commands.queue(move |_: &mut World| -> Result { Err(message.into()) });
+        self.crossings.list.clear();
+        Outcome { acted: false, has_changed: true, error: None }
     }
 
     #[inline(never)]
@@ -235,7 +311,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         is_observed: bool,
         error: Option<HookError>,
     ) {
-        self.mirror(entity, owner);
+        self.mirror(entity, owner, Some(Occasion::Move));
         let Some(machine) = owner.started() else { return };
         if is_observed {
             announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
@@ -245,32 +321,27 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.finish(entity, owner);
     }
 
-    /// Hands on what the last call has asked about children.
+    /// Hands on what the hooks of the last call have asked.
     fn post_requests(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        let host = owner.host(entity);
-        let Some(machine) = C::machine(&owner.body) else { return };
         for request in self.requests.drain(..) {
-            let family = owner.notes.get_or_insert_default().family.get_or_insert_default();
-            family.due.get_or_insert_with(|| self.settings.due.clone());
-            let job = job_for(
-                request,
-                (MachineId::of::<C>(entity), host),
-                family,
-                machine.view().by_name(),
-            );
+            let job = job_for(request, entity, owner, &self.settings.due);
             self.settings.outbox.post(&mut self.commands, job);
         }
     }
 
-    pub(crate) fn mirror(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if let Some(machine) = C::machine(&owner.body).filter(|_| !self.settings.mirrors.is_empty())
+    /// Without an occasion, it is for a machine that has been put where it is. One that has left its entity shows nothing.
+    pub(crate) fn mirror(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        occasion: Option<Occasion>,
+    ) {
+        if owner.notes.as_ref().is_none_or(|it| it.removal.is_none())
+            && let Some(applying) = owner.mirror_news(&self.settings.mirrors)
         {
-            let is_active = |state: &str| machine.view().by_name().is_in(state);
-            self.settings.mirrors.update(
-                &mut owner.notes.get_or_insert_default().mirrored,
-                is_active,
-                poster(&self.settings, &mut self.commands, entity),
-            );
+            let restore = owner.notes_mut().written_at.take().map(Occasion::Restore);
+            let occasion = occasion.or(restore).unwrap_or(Occasion::Move);
+            self.post(move |world| show::<C>(world, entity, &applying, occasion));
         }
     }
 
@@ -291,19 +362,33 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Says that a machine has stopped, if it has.
     fn finish(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        let Some(machine) = owner.started() else { return };
-        let status = machine.view().status();
-        if let Some(message) = machine.view().fault_message() {
+        let Some(view) = owner.started().map(Driver::view) else { return };
+        if let Some(message) = view.fault_message() {
             log::error!("`{}` of {entity} {message}", type_name::<C>());
         }
+        let status = view.status();
         if !status.is_running() {
-            let state = C::owned(machine.view().state());
-            self.trigger(Finished::<C> { entity, status, state });
-            self.leave_family(entity, owner);
+            self.announce_end(entity, owner, status);
         }
     }
 
-    fn leave_family(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+    /// It says so once.
+    pub(crate) fn announce_end(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        status: Status,
+    ) {
+        let Some(machine) = owner.started().filter(|_| !owner.is_told()) else { return };
+        let state = C::owned(machine.view().state());
+        self.trigger(Finished::<C> { entity, status, state });
+        self.leave_family(entity, owner);
+        if let Some(removal) = owner.notes.as_mut().and_then(|it| it.removal.as_mut()) {
+            removal.is_told = true;
+        }
+    }
+
+    pub(crate) fn leave_family(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
         if owner.family().is_some() {
             self.post(job_for_stop(MachineId::of::<C>(entity), owner.family_mut()));
         }
@@ -315,17 +400,6 @@ fn values_of<C: Chart>(owner: &StateMachine<C>) -> impl Iterator<Item = u64> {
     C::machine(&owner.body).into_iter().flat_map(|machine| machine.view().variable_bits())
 }
 
-fn poster<C: Chart>(
-    Settings { outbox, .. }: &Settings<C>,
-    commands: &mut Commands<'_, '_>,
-    entity: Entity,
-) -> impl FnMut(&Change) {
-    move |change| {
-        let change = Change::clone(change);
-        outbox.post(commands, move |world| change(world, entity));
-    }
-}
-
 fn announce<C: Chart>(
     Settings { outbox, .. }: &Settings<C>,
     commands: &mut Commands<'_, '_>,
@@ -333,19 +407,14 @@ fn announce<C: Chart>(
     machine: &Driver<C::Engine>,
     crossings: &[Crossing],
 ) {
+    let state = |id| C::owned(machine.view().state_by_id(id));
     for &crossing in crossings {
         match crossing {
             Crossing::Exit(id) => {
-                outbox.trigger(
-                    commands,
-                    Exited::<C> { entity, state: C::owned(machine.view().state_by_id(id)) },
-                );
+                outbox.trigger(commands, Exited::<C> { entity, state: state(id) });
             }
             Crossing::Entry(id) => {
-                outbox.trigger(
-                    commands,
-                    Entered::<C> { entity, state: C::owned(machine.view().state_by_id(id)) },
-                );
+                outbox.trigger(commands, Entered::<C> { entity, state: state(id) });
             }
         }
     }

@@ -1,39 +1,66 @@
 //! What all machines of one chart share.
 
-use std::marker::PhantomData;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::drive::derive_seed;
 
+use crate::charts::Charts;
+use crate::delivery::Delivery;
 use crate::family::due::Due;
 use crate::mirror::Mirrors;
 use crate::outbox::Outbox;
-use crate::{Chart, Entered, Exited};
+use crate::{Chart, Entered, Exited, StateMachine};
 
-/// Its atomics let systems that only read the world keep it up to date.
+/// Its atomics and locks let systems that only read the world keep it up to date.
 #[derive(Resource)]
 pub(crate) struct Settings<C: Chart> {
     pub(crate) mirrors: Mirrors,
     pub(crate) outbox: Outbox,
     pub(crate) due: Due,
+    /// The signals that have come while its machines could not run, oldest first.
+    pub(crate) held: Mutex<VecDeque<Delivery<C>>>,
+    /// The machines that were removed and then dropped, until they have been cancelled.
+    pub(crate) dropped: Arc<Mutex<Vec<StateMachine<C>>>>,
+    /// For [`messages`](crate::messages).
+    pub(crate) has_read: Arc<AtomicBool>,
+    /// Whether the game has been told that its parameter is not to be had.
+    pub(crate) has_warned: AtomicBool,
     /// Whether its machines tick at the rate of `Time<Fixed>`.
     is_fixed: bool,
     seed: u64,
-    seeded: AtomicU64,
     is_observed: AtomicBool,
-    chart: PhantomData<fn() -> C>,
 }
 
 impl<C: Chart> Settings<C> {
-    pub(crate) fn new(mirrors: Mirrors, due: Due, is_fixed: bool, seed: u64) -> Self {
-        let (outbox, seeded, is_observed, chart) = Default::default();
-        Self { mirrors, outbox, due, is_fixed, seed, seeded, is_observed, chart }
+    pub(crate) fn new(
+        charts: &Charts,
+        mirrors: Mirrors,
+        has_read: Arc<AtomicBool>,
+        is_fixed: bool,
+        seed: u64,
+    ) -> Self {
+        let (outbox, due) = (charts.outbox.clone(), charts.due.clone());
+        let (held, dropped, has_warned, is_observed) = Default::default();
+        Self {
+            mirrors,
+            outbox,
+            due,
+            held,
+            dropped,
+            has_read,
+            has_warned,
+            is_fixed,
+            seed,
+            is_observed,
+        }
     }
 
-    pub(crate) fn next_seed(&self) -> u64 {
-        derive_seed(self.seed, self.seeded.fetch_add(1, Relaxed) + 1)
+    pub(crate) fn seed_of(&self, machine: &StateMachine<C>) -> u64 {
+        derive_seed(self.seed, machine.number.into())
     }
 
     /// Whether anyone observes entries or exits. Triggering them for nobody would cost many times

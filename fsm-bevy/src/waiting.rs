@@ -7,8 +7,9 @@ use std::sync::Mutex;
 use bevy_ecs::prelude::*;
 use fsm_runtime::drive::Queued;
 
-use crate::family::MachineId;
-use crate::{Chart, GlobalMachine, StateMachine};
+use crate::Chart;
+use crate::component::held_by;
+use crate::delivery::{Audience, deliver};
 
 /// A template that never loads must not take ever more memory.
 const MOST_EARLY: usize = 1024;
@@ -32,10 +33,8 @@ impl<C: Chart> StartNow<C> {
 pub(crate) fn start_and_send<C: Chart>(world: &mut World, entity: Entity, signal: Queued) {
     world.trigger(StartNow::<C>::new(entity));
     world.flush();
-    let global = || world.get::<GlobalMachine<C>>(entity).map(|it| &it.0);
-    let machine = world.get::<StateMachine<C>>(entity).or_else(global);
-    if machine.is_none_or(|it| it.status().is_some()) {
-        return send::<C>(world, entity, signal);
+    if held_by::<C>(world, entity).is_none_or(|it| C::machine(&it.body).is_some()) {
+        return deliver(world, Audience::<C>::One(entity), signal);
     }
     let mut holder = world.entity_mut(entity);
     let mut early =
@@ -55,12 +54,6 @@ pub(crate) fn start_and_send<C: Chart>(world: &mut World, entity: Entity, signal
 pub(crate) fn send_early<C: Chart>(world: &mut World, entity: Entity) {
     let early = world.get_entity_mut(entity).ok().and_then(|mut it| it.take::<Early<C>>());
     for signal in early.into_iter().flat_map(|it| it.0).flat_map(Mutex::into_inner) {
-        send::<C>(world, entity, signal);
-    }
-}
-
-fn send<C: Chart>(world: &mut World, entity: Entity, signal: Queued) {
-    if let Some(chart) = MachineId::of::<C>(entity).erased(world) {
-        (chart.send)(world, entity, signal);
+        deliver(world, Audience::<C>::One(entity), signal);
     }
 }

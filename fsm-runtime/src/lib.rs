@@ -48,9 +48,10 @@ pub use fsm_machine::{
     LoadedStartError, LoadedTemplate, Orphans, Reload,
 };
 pub use fsm_machine::{
-    Caller, CompiledMachine, Cx, EntityKey, Fsm, GoesTo, Host, Machine, MachineRef, Observed, PlaceError,
-    Placed, Reading, Receives, Setup, Standalone, StartError, State, StateName, TemplateOf,
-    Transition, UndeclaredEntity, VarError, VocabularyCx, VocabularyFsm, drive::StateView,
+    Caller, CompiledMachine, Cx, EntityKey, Fsm, GoesTo, Host, Machine, MachineRef, Observed,
+    PlaceError, Placed, Reading, Receives, Setup, Standalone, StartError, State, StateName,
+    TemplateOf, Transition, UndeclaredEntity, VarError, VocabularyCx, VocabularyFsm,
+    drive::StateView,
 };
 #[cfg(feature = "registry")]
 pub use fsm_machine::{
@@ -158,11 +159,11 @@ pub mod drive {
     #[cfg(feature = "load")]
     pub use fsm_machine::Refusal;
     pub use fsm_machine::drive::{
-        ByName, ChildGroup, Children, Crossing, Crossings, Driver, Engine, FamilyCall,
-        FamilyRequest, Readable, RunsWith,
+        Addressee, ByName, ChildGroup, Children, Crossing, Crossings, Driver, Engine, Readable,
+        Request, Requests, RunsWith,
     };
-    pub use fsm_machine::request::{Exits, StartRequest};
-    pub use fsm_machine::{Outcome, Queued};
+    pub use fsm_machine::request::{Exits, Scope, StartRequest};
+    pub use fsm_machine::{Outcome, Queued, hand_over};
 }
 
 /// Saving, restoring and replaying.

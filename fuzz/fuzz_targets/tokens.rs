@@ -22,6 +22,8 @@ mod expand;
 mod generics;
 #[path = "../../fsm-macros/src/idents.rs"]
 mod idents;
+#[path = "../../fsm-macros/src/ownership.rs"]
+mod ownership;
 #[path = "../../fsm-macros/src/parse/mod.rs"]
 mod parse;
 #[path = "../../fsm-macros/src/payloads.rs"]

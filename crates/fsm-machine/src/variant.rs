@@ -30,10 +30,18 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
         false
     }
 
-    /// A copy of such a signal, if all its fields are `Clone`.
+    /// A copy, if all its fields are `Clone`.
     #[must_use]
-    fn copy(_: &Self::Enum) -> Option<Self::Enum> {
-        None
+    fn copy(signal: &Self::Enum) -> Option<Self::Enum> {
+        Self::copy_numbers(signal)
+    }
+
+    /// A copy, if its payload is no more than its [`Self::FIELDS`].
+    #[must_use]
+    fn copy_numbers(signal: &Self::Enum) -> Option<Self::Enum> {
+        let mut fields = Fields::default();
+        Self::each_field(signal, &mut |place, _, bits| fields[place] = bits);
+        Self::from_fields(Self::id(signal), &fields)
     }
 
     /// `fsm!` writes a quicker one for the machines that need it on every call. A variant that the template does not name

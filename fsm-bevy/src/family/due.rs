@@ -1,7 +1,7 @@
 //! What waits for the end of the tick.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use fsm_runtime::drive::Queued;
 
@@ -25,11 +25,15 @@ pub(super) struct Lists {
 
 impl Due {
     pub(super) fn lists(&self) -> MutexGuard<'_, Lists> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.0)
     }
 
-    pub(super) fn owe(&self, owner: MachineId, signals: impl IntoIterator<Item = Queued>) {
+    pub(crate) fn owe(&self, owner: MachineId, signals: impl IntoIterator<Item = Queued>) {
         self.lists().owners.entry(owner).or_default().extend(signals);
+    }
+
+    pub(crate) fn forget_signals(&self) {
+        self.lists().owners.clear();
     }
 
     pub(crate) fn doubt_owner(&self, owner: MachineId) {

@@ -12,7 +12,8 @@ use bevy_ecs::system::SystemParam;
 #[cfg(feature = "reflect")]
 use bevy_reflect::Reflect;
 
-use super::charts::Charts;
+use crate::charts::Charts;
+use crate::compat::{OnInsert, OnRemove};
 
 /// Marks an entity that holds a child machine for another entity: that of its owner, or one that already has a machine of
 /// its type. It is despawned when the machine stops, and is disabled and despawned with that entity.
@@ -36,7 +37,7 @@ pub(super) fn spawn_guest(world: &mut World, host: Entity) -> Entity {
 }
 
 pub(crate) fn on_disable(
-    disable: On<'_, '_, Insert<Disabled>>,
+    disable: OnInsert<'_, '_, Disabled>,
     hosts: Query<'_, '_, &Guests, Allow<Disabled>>,
     mut commands: Commands<'_, '_>,
 ) {
@@ -46,7 +47,7 @@ pub(crate) fn on_disable(
 }
 
 pub(crate) fn on_enable(
-    enable: On<'_, '_, Remove<Disabled>>,
+    enable: OnRemove<'_, '_, Disabled>,
     hosts: Query<'_, '_, &Guests, Allow<Disabled>>,
     mut commands: Commands<'_, '_>,
 ) {
@@ -67,10 +68,11 @@ impl Recipients<'_, '_> {
     /// The entity itself, or if it has no machine whose signals are `S`, the first of its guests that has.
     pub(crate) fn of<S: 'static>(&self, entity: Entity) -> Entity {
         let Ok(guests) = self.hosts.get(entity) else { return entity };
-        let machines = self.charts.components.iter().filter(|it| it.0 == TypeId::of::<S>());
+        let machines = self.charts.all().filter(|it| it.signal == TypeId::of::<S>());
         let takes = |holder: &Entity| {
             let archetype = self.archetypes.get(*holder);
-            archetype.is_ok_and(|it| machines.clone().any(|machine| it.contains(machine.1)))
+            archetype
+                .is_ok_and(|it| machines.clone().any(|machine| it.contains(machine.components[0])))
         };
         std::iter::once(entity).chain(guests.iter()).find(takes).unwrap_or(entity)
     }

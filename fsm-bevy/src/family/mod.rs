@@ -4,10 +4,10 @@
 //! the commands of its hooks. The signals that it is owed wait for the end of the tick.
 
 mod chain;
-pub(crate) mod charts;
 pub(crate) mod due;
+pub(crate) mod endings;
 pub(crate) mod guests;
-pub(crate) mod requests;
+pub(crate) mod relink;
 pub(crate) mod review;
 #[cfg(feature = "reflect")]
 pub(crate) mod saved;
@@ -40,11 +40,13 @@ impl MachineId {
 /// A machine's owner and its children.
 #[derive(Default)]
 pub(crate) struct Family {
-    /// Its name, if it was started as a child.
+    /// The name that it was given.
     pub(crate) name: Option<String>,
     pub(crate) owner: Option<MachineId>,
     /// The entity that it acts for, if that is not the one that holds it.
     pub(crate) host: Option<Entity>,
+    /// The entity by which the others know it. A rollback may put it on a new one.
+    pub(crate) holder: Option<Entity>,
     /// Whether the entity that holds it was spawned for that.
     pub(crate) is_guest: bool,
     pub(crate) children: Children<MachineId>,

@@ -9,9 +9,9 @@ use fsm_runtime::drive::Queued;
 use fsm_runtime::{CHAIN_LIMIT, HookError, Signal};
 
 use super::MachineId;
-use super::charts::Charts;
 use super::due::Due;
-use super::requests::{cancel_if_unclaimed, is_claimed};
+use super::endings::{cancel_if_unclaimed, is_claimed};
+use crate::charts::Charts;
 
 /// As a command it runs after those of the tick, and needs no sync point of its own.
 pub(crate) fn queue(mut commands: Commands<'_, '_>) {
@@ -29,13 +29,16 @@ fn review(world: &mut World) {
         check_children(world, &owner);
         due.owe(owner, None);
     }
+    let mut children = Vec::from_iter(children);
+    children.sort_by_cached_key(|child| child.rank(world));
     for child in children {
         cancel_if_unclaimed(world, &child);
     }
     let mut disabled = Vec::new();
     // What is left after that many rounds waits for the next tick.
     for _ in 0..CHAIN_LIMIT {
-        let owners = take(&mut due.lists().owners);
+        let mut owners = Vec::from_iter(take(&mut due.lists().owners));
+        owners.sort_by_cached_key(|(owner, _)| owner.rank(world));
         if owners.is_empty() {
             break;
         }

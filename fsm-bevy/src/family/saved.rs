@@ -67,6 +67,7 @@ impl TryFrom<SavedFamily> for Family {
             })
         };
         Ok(Self {
+            holder: None,
             name: saved.name,
             owner: saved.owner.map(id).transpose()?,
             host: saved.host.map(entity).transpose()?,

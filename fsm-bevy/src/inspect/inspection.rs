@@ -49,7 +49,7 @@ impl Inspection {
         input: Input<'_, dyn fsm_runtime::Signal + '_>,
         context: &mut SystemParamItem<'_, '_, P>,
         (holder, entity): (Entity, Entity),
-        family: Option<fsm_runtime::drive::FamilyCall<'_, Entity>>,
+        requests: Option<fsm_runtime::drive::Requests<'_, Entity>>,
         crossings: &mut Crossings,
     ) -> Outcome<HookError> {
         let key = Key { template: C::Catalog::id(machine), machine: holder.to_bits() };
@@ -60,7 +60,7 @@ impl Inspection {
             input,
             context,
             &entity,
-            family,
+            requests,
             crossings,
             |now, shape, seen| {
                 self.recorder.note(key, (self.pace.now, now), shape, seen);

@@ -78,9 +78,8 @@ pub(crate) fn enlist<C: Takes<P>, P: SystemParam + 'static>(
     }
 }
 
-/// The gate follows the signals, so that a state which one of them enters can stop the tick.
 fn add_gate(app: &mut App, schedule: InternedScheduleLabel) {
-    use MachineSystems::{All, Signals, Tick};
+    use MachineSystems::{All, Tick};
     let lane = app.world_mut().resource_mut::<Inspection>().pace.add_lane();
     let gate = move |world: &mut World| {
         serve(world);
@@ -89,7 +88,7 @@ fn add_gate(app: &mut App, schedule: InternedScheduleLabel) {
         }
     };
     let is_open = move |it: Option<Res<'_, Inspection>>| it.is_none_or(|it| it.pace.is_open(lane));
-    app.add_systems(schedule, gate.after(Signals).before(Tick).in_set(All).ambiguous_with_all())
+    app.add_systems(schedule, gate.before(Tick).in_set(All).ambiguous_with_all())
         .configure_sets(schedule, Tick.run_if(is_open));
 }
 

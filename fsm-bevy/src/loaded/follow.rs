@@ -2,6 +2,8 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
+use std::cell::RefCell;
+
 use bevy_asset::{AssetServer, Handle};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -11,10 +13,12 @@ use fsm_runtime::drive::{Driver, Input};
 
 use super::library::Templates;
 use super::{Body, Bound, Loaded, Source, Vocabulary};
+use crate::compat::OnInsert;
 use crate::component::{Owner, Phase};
 use crate::family::MachineId;
-use crate::family::requests::edit_children;
+use crate::family::endings::edit_children;
 use crate::family::start::abandon;
+use crate::mirror::Occasion;
 use crate::runner::Runner;
 use crate::systems::{Machines, change};
 use crate::waiting::{Early, StartNow, send_early};
@@ -24,7 +28,7 @@ type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
 /// It waits for the chart's other observers of the insertion, whose order is not known.
 pub(super) fn on_insert<V: Vocabulary, O: Owner<Loaded<V>>>(
-    insert: On<'_, '_, Insert<O>>,
+    insert: OnInsert<'_, '_, O>,
     mut commands: Commands<'_, '_>,
 ) {
     // Those were for the machine that it replaces.
@@ -55,28 +59,53 @@ pub(super) fn start_now<V: Vocabulary>(
     });
 }
 
+#[cfg(feature = "reflect")]
+type Either<V> = AnyOf<(&'static StateMachine<Loaded<V>>, &'static GlobalMachine<Loaded<V>>)>;
+
+/// A save is restored as soon as its template is there, even while the machines' schedule stands still.
+#[cfg(feature = "reflect")]
+pub(super) fn restore_saved<V: Vocabulary>(
+    machines: Query<'_, '_, (Entity, Either<V>), Allow<Disabled>>,
+    mut commands: Commands<'_, '_>,
+) {
+    for (entity, (local, global)) in machines {
+        if local.or(global.map(|it| &it.0)).is_some_and(|it| it.body.saved.is_some()) {
+            commands.trigger(StartNow::<Loaded<V>>::new(entity));
+        }
+    }
+}
+
 pub(super) fn take_up<V: Vocabulary>(
     mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
     mut templates: Templates<'_, V>,
 ) {
+    if machines.runner.is_held() {
+        return;
+    }
     templates.update(|asset, new, reload| {
         let global = machines.global.iter().map(|(entity, it)| (entity, &it.0));
         machines.local.iter().chain(global).find_map(|(entity, owner)| {
-            let is_of_asset =
-                matches!(&owner.body.template, Source::Handle(it) if it.id() == asset);
-            let machine = owner.started().filter(|_| is_of_asset && owner.is_running())?;
+            let machine =
+                owner.started().filter(|_| owner.body.template.is(asset) && owner.is_running())?;
             let refusal = machine.clone().reload(new, reload, 0).err()?;
             Some(refusal.about(format_args!("machine of entity {entity:?}")).to_string())
         })
     });
     let (renaming, mut last) = (templates.library.renaming.take(), None);
-    machines.each(|runner, entity, owner| {
+    let templates = RefCell::new(templates);
+    let is_behind = |owner: &mut StateMachine<Loaded<V>>| {
+        let mut templates = templates.borrow_mut();
         let asset = owner.body.handle(&templates.server).id();
         // Neighbours mostly share a template, which saves looking it up.
-        if last.as_ref().is_none_or(|(id, _)| *id != asset) {
-            last = Some((asset, templates.get(asset)));
+        if last.is_none_or(|(id, _)| id != asset) {
+            last = Some((asset, templates.get(asset).map(|it| it.version_id())));
         }
-        let Some((_, Some(template))) = &last else {
+        owner.body.version.as_ref().is_none_or(|it| last != Some((asset, Some(it.version_id()))))
+    };
+    machines.each(is_behind, |runner, entity, owner| {
+        let mut templates = templates.borrow_mut();
+        let asset = owner.body.handle(&templates.server).id();
+        let Some(template) = &templates.get(asset) else {
             abandon_if_child(runner, entity, owner, || templates.failure(asset));
             return false;
         };
@@ -190,6 +219,7 @@ fn carry_over<V: Vocabulary>(
     reload: &Reload,
 ) {
     runner.catch_up(entity, owner);
+    let seed = runner.settings.seed_of(owner);
     let Some(machine) = owner.body.machine.as_mut().filter(|it| it.view().status().is_running())
     else {
         return;
@@ -202,7 +232,7 @@ fn carry_over<V: Vocabulary>(
     for loss in machine.lost_by_reload(template, reload) {
         log::warn!("in reloading the machine of {entity}: {loss}");
     }
-    let entered = match machine.reload(template, reload, runner.settings.next_seed()) {
+    let entered = match machine.reload(template, reload, seed) {
         Ok(Some(entered)) => entered,
         Ok(None) => {
             runner.call(entity, owner, Input::Cancel);
@@ -215,7 +245,7 @@ fn carry_over<V: Vocabulary>(
         }
     };
     let after: Vec<String> = names(machine);
-    runner.mirror(entity, owner);
+    runner.mirror(entity, owner, Some(Occasion::Move));
     if owner.family().is_some_and(|family| family.has_children) {
         let (id, reload, entered) =
             (MachineId::of::<Loaded<V>>(entity), reload.clone(), entered.clone());

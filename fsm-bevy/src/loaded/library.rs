@@ -16,6 +16,7 @@ use super::shared_edits::SharedEdits;
 use super::versions::TemplateVersions;
 use super::{Bindings, Bound, Loaded, Vocabulary};
 use crate::MachineTemplate;
+use crate::mirror::Mirror;
 use crate::settings::Settings;
 
 type Id = AssetId<MachineTemplate>;
@@ -195,6 +196,17 @@ impl<V: Vocabulary> Templates<'_, V> {
     fn adopt(&mut self, id: Id, version: Version<V>) {
         let (Version { template, asset }, name) = (&version, self.name(id));
         template.diagnostics().iter().for_each(|problem| log::warn!("{problem}"));
+        for Mirror { state, .. } in self.settings.mirrors.0.iter() {
+            let others = self
+                .library
+                .bound
+                .iter()
+                .filter(|(other, _)| **other != id)
+                .map(|(_, it)| &it.template);
+            if others.chain([template]).all(|it| !it.has_state(state)) {
+                log::warn!("the plugin names the state `{state}`, which `{name}` does not have");
+            }
+        }
         self.settings.check_rate(&name, template.tick_rate(), self.time.as_deref());
         #[cfg(feature = "inspect")]
         if self.inspection.is_some() {

@@ -15,22 +15,22 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_app::App;
-use bevy_asset::{AssetPath, AssetServer, Handle};
+use bevy_asset::{AssetId, AssetPath, AssetServer, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
 #[cfg(feature = "behavior")]
 use fsm_runtime::behavior::{Blackboard, NodeInfo};
-use fsm_runtime::drive::{Driver, Queued};
+use fsm_runtime::drive::Driver;
 use fsm_runtime::{
-    HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, Signal, TemplateId, VarError,
+    HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, TemplateId, VarError,
 };
 
 use crate::asset::TemplatePlugin;
+use crate::charts::{Charts, Registered};
 use crate::component::Phase;
-use crate::family::charts::Charts;
-use crate::family::start::Starter;
-use crate::sets::MachineSystems;
+use crate::delivery::{Audience, Filter, deliver};
+use crate::sets::{MachineSystems, Preparing};
 use crate::{Chart, GlobalMachine, MachinePlugin, MachineTemplate, Params, StateMachine};
 
 /// The commands and predicates that some templates may use. An entity can have one loaded machine
@@ -83,6 +83,20 @@ pub(crate) enum Source {
     Path(Box<bevy_asset::AssetPath<'static>>),
 }
 
+impl Source {
+    pub(crate) fn path(&self) -> Option<&AssetPath<'static>> {
+        match self {
+            Self::Handle(handle) => handle.path(),
+            #[cfg(feature = "reflect")]
+            Self::Path(path) => Some(path),
+        }
+    }
+
+    fn is(&self, asset: AssetId<MachineTemplate>) -> bool {
+        matches!(self, Self::Handle(handle) if handle.id() == asset)
+    }
+}
+
 impl<V: Vocabulary> Body<V> {
     pub(crate) fn new(template: Source) -> Self {
         Self {
@@ -128,9 +142,24 @@ impl<V: Vocabulary> Chart for Loaded<V> {
         state
     }
 
-    #[inline]
-    fn copy_if_waiting(body: &Body<V>, signal: &NamedSignal) -> Option<Queued> {
-        body.machine.is_none().then(|| signal.clone().into_queued())
+    /// That of its file, or in a pack the last word of its address.
+    fn default_name(body: &Body<V>) -> Option<&str> {
+        let path = body.template.path()?;
+        path.label().map_or_else(
+            || path.path().file_prefix()?.to_str(),
+            |label| label.rsplit([' ', '.']).next(),
+        )
+    }
+
+    const CAN_CLONE: bool = true;
+
+    fn try_clone(body: &Body<V>) -> Option<Body<V>> {
+        Some(body.clone())
+    }
+
+    #[cfg(feature = "reflect")]
+    fn is_being_restored(body: &Body<V>) -> bool {
+        body.saved.is_some()
     }
 
     fn install(app: &mut App, schedule: InternedScheduleLabel) {
@@ -141,7 +170,14 @@ impl<V: Vocabulary> Chart for Loaded<V> {
         app.add_observer(follow::on_insert::<V, StateMachine<Self>>)
             .add_observer(follow::on_insert::<V, GlobalMachine<Self>>)
             .add_observer(follow::start_now::<V>);
-        app.add_systems(schedule, follow::take_up::<V>.in_set(MachineSystems::Prepare));
+        app.add_systems(
+            schedule,
+            follow::take_up::<V>
+                .in_set(MachineSystems::of::<Self>())
+                .in_set(Preparing::of::<Self>()),
+        );
+        #[cfg(feature = "reflect")]
+        app.add_systems(bevy_app::Last, follow::restore_saved::<V>.ambiguous_with_all());
     }
 }
 
@@ -150,29 +186,38 @@ impl<V: Vocabulary> LoadedPlugin<V> {
     pub fn register_at(self, uses: &str, path: impl Into<AssetPath<'static>>) -> Self {
         let (address, path) = (TemplateId::from(uses), path.into());
         self.with(move |app, _| {
-            let starter = starter::<V>(app.world().resource::<AssetServer>().load(&path));
-            app.world_mut().resource_mut::<Charts>().starters.insert(address.clone(), starter);
+            let registered = registered::<V>(app.world().resource::<AssetServer>().load(&path));
+            app.world_mut().resource_mut::<Charts>().templates.insert(address.clone(), registered);
         })
     }
 }
 
-fn starter<V: Vocabulary>(template: Handle<MachineTemplate>) -> Starter {
-    Arc::new(move |world, request, child| {
-        if request.is_placed() {
-            return Err(HookError::displayed("it gives states to begin in"));
-        }
-        let mut machine = StateMachine::<Loaded<V>>::load(template.clone());
-        machine.body.seed = request.given_seed();
-        request.start_values().for_each(|(name, value)| machine.body.set_start_value(name, value));
-        child.place(world, machine);
-        world.flush();
-        Ok(())
-    })
+fn registered<V: Vocabulary>(template: Handle<MachineTemplate>) -> Registered {
+    let asset = template.id();
+    let is_of_it: Filter<Loaded<V>> = Arc::new(move |it| it.body.template.is(asset));
+    Registered {
+        start: Arc::new(move |world, request, new| {
+            if request.is_placed() {
+                return Err(HookError::displayed("it gives states to begin in"));
+            }
+            let mut machine = StateMachine::<Loaded<V>>::load(template.clone());
+            machine.body.seed = request.given_seed();
+            request
+                .start_values()
+                .for_each(|(name, value)| machine.body.set_start_value(name, value));
+            new.place(world, machine);
+            world.flush();
+            Ok(())
+        }),
+        broadcast: Arc::new(move |world, signal| {
+            deliver(world, Audience::All(Some(is_of_it.clone())), signal);
+        }),
+    }
 }
 
 impl<V: Vocabulary> StateMachine<Loaded<V>> {
     /// A machine that follows changes to its template. It starts when it is inserted, or if the template is still loading,
-    /// with the first tick or signal after that. Signals that come before then are not heard.
+    /// with the first tick or signal after that. Signals that come before then wait for it.
     #[must_use]
     pub fn load(template: Handle<MachineTemplate>) -> Self {
         Self::with_body(Body::new(Source::Handle(template)), Phase::Unseeded)

@@ -28,10 +28,7 @@ impl<V: Vocabulary> Reflected for Loaded<V> {
         if !body.vars.is_empty() {
             return Err("a machine with start values cannot be saved before it has started".into());
         }
-        let asset = match &body.template {
-            Source::Handle(handle) => handle.path().ok_or("this machine's template has no path")?,
-            Source::Path(path) => path,
-        };
+        let asset = body.template.path().ok_or("this machine's template has no path")?;
         let running = body.machine.as_ref().map(|machine| machine.snapshot(&asset.to_string()));
         let running = running.transpose().map_err(|error| error.to_string())?;
         let mut snapshot = running.or_else(|| body.saved.as_deref().cloned());

@@ -69,7 +69,8 @@ fn every_kind_of_machine_is_listed_by_name() {
     game.write("chore.snbt", CHORE);
     game.load("chore.snbt");
     let named = game.spawn((Name::new("Ada"), StateMachine::<Worker>::default()));
-    let plain = game.spawn((Disabled, StateMachine::<Worker>::default()));
+    let plain = game.spawn(StateMachine::<Worker>::default());
+    game.world().entity_mut(plain).insert(Disabled);
     game.world().init_resource::<GlobalMachine<Clock>>();
     let mut page = Page::open(game);
     assert_eq!(page.templates(), json!([["Worker", 2], ["chore.snbt", 1], ["Clock", 1]]));

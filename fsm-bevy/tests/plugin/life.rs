@@ -1,12 +1,12 @@
 //! Starting and cancelling.
 
-use bevy_app::Update;
+use bevy_app::{App, Update};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::Status;
 
-use crate::game::{Game, Health, Stage, Worker, WorkerSignal, WorkerState};
+use crate::game::{Busy, Game, Health, Log, Stage, Worker, WorkerSignal, WorkerState};
 
 fn worker() -> StateMachine<Worker> {
     StateMachine::default()
@@ -62,14 +62,69 @@ fn a_machine_that_has_ended_stays_and_is_not_cancelled() {
 }
 
 #[test]
-fn a_disabled_entity_stands_still_and_can_be_cancelled() {
+fn no_hook_runs_for_an_entity_until_it_is_enabled() {
     let mut game = Game::new();
-    let entity = game.spawn((worker(), Disabled));
+    let entity = game.spawn((worker(), Health(7), Disabled));
+    game.tick(5);
+    assert_eq!(game.heard(), "");
+    game.world().entity_mut(entity).remove::<Disabled>();
+    game.tick(1);
+    assert_eq!(game.heard(), "working");
+
+    game.world().entity_mut(entity).insert(Disabled);
     game.tick(5);
     game.emit(entity, WorkerSignal::Quit);
-    assert_eq!(game.machine::<Worker>(entity).ticks_until_due(), Some(2));
-    game.world().despawn(entity);
-    assert_eq!(game.heard(), "working cancelled with None");
+    assert_eq!(game.machine::<Worker>(entity).ticks_until_due(), Some(1));
+    game.world().entity_mut(entity).remove::<StateMachine<Worker>>();
+    game.tick(1);
+    assert_eq!((game.heard(), game.is_busy(entity)), (String::new(), false));
+    game.world().entity_mut(entity).remove::<Disabled>();
+    game.tick(1);
+    assert_eq!(game.heard(), "cancelled with Some(7)");
+}
+
+#[test]
+fn a_machine_that_is_taken_and_inserted_carries_on() {
+    let mut game = Game::new();
+    game.observe::<Worker>();
+    let (from, to) = (game.spawn(worker()), game.spawn(Health(3)));
+    game.tick(3);
+    game.heard();
+    let machine = game.world().entity_mut(from).take::<StateMachine<Worker>>().unwrap();
+    game.world().entity_mut(to).insert(machine);
+    game.tick(1);
+    assert_eq!((game.is_busy(from), game.is_busy(to), game.heard()), (false, true, String::new()));
+    assert_eq!(game.machine::<Worker>(to).ticks_until_due(), Some(48));
+    game.world().entity_mut(to).remove::<StateMachine<Worker>>();
+    assert_eq!((&*game.heard(), game.is_busy(to)), ("cancelled with Some(3) Cancelled", false));
+}
+
+#[test]
+fn a_clone_of_an_entity_has_its_own_machine() {
+    let mut app = App::new();
+    let plugin = MachinePlugin::<Worker, Stage<'_, '_>>::default();
+    app.add_plugins(plugin.while_in(WorkerState::Working, Busy)).init_resource::<Log>();
+    let world = app.world_mut();
+    let original = world.spawn(worker()).id();
+    let clone = world.entity_mut(original).clone_and_spawn();
+    assert!(world.entity(clone).contains::<Busy>());
+    world.trigger(Emit::new(clone, WorkerSignal::Rest));
+    world.flush();
+    assert_eq!([original, clone].map(|it| world.entity(it).contains::<Busy>()), [true, false]);
+}
+
+#[test]
+fn a_clone_that_cannot_have_the_machine_has_no_state_components() {
+    #[derive(Default)]
+    struct Unique;
+    fsm! { Statue for () { data: Unique, initial: Still, states: [{ name: Still, final: true }] } }
+    let mut app = App::new();
+    app.add_plugins(MachinePlugin::<Statue>::default().while_in(StatueState::Still, Busy));
+    let world = app.world_mut();
+    let original = world.spawn(StateMachine::<Statue>::default()).id();
+    let clone = world.entity_mut(original).clone_and_spawn();
+    world.flush();
+    assert_eq!([original, clone].map(|it| world.entity(it).contains::<Busy>()), [true, false]);
 }
 
 #[test]

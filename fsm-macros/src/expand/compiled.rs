@@ -164,6 +164,7 @@ impl Expander<'_> {
             self.fit_data().unwrap_or_default(),
             self.future_items().unwrap_or_default(),
             self.needy_jumps().unwrap_or_default(),
+            self.map_entities().unwrap_or_default(),
             self.invariants().unwrap_or_default(),
         ];
         quote! {
@@ -219,7 +220,7 @@ impl Expander<'_> {
     /// The items of `Compiled` that are about `never`, if the template has any.
     fn invariants(&self) -> Option<TokenStream> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
-        let printer = Printer::new(self, Access::Invariant);
+        let printer = Printer::new(self, Access::Cells);
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
         let wordings = Wording { template: chart.template() }.invariants();
         let checks = tests
@@ -284,7 +285,7 @@ impl Expander<'_> {
         let printer = Printer::new(self, Access::Machine);
         let routines = self.analysis.chart().map(Chart::routines);
         let wake = routines.map(|routines| printer.block(&routines.wake));
-        let age = routines.map(|routines| printer.block(&routines.age));
+        let age = routines.map(|routines| Printer::new(self, Access::Cells).block(&routines.age));
         quote! {
             #[inline]
             fn wake(&self, __now: ::core::primitive::u64) -> __fsm::Wake {
@@ -294,7 +295,7 @@ impl Expander<'_> {
             }
 
             #[inline]
-            fn age(&mut self, __ticks: ::core::primitive::u64) {
+            fn age_cells(__cells: &mut Self::Cells, __ticks: ::core::primitive::u64) {
                 #age
             }
         }

@@ -17,6 +17,7 @@ impl Expander<'_> {
     pub(super) fn abilities(&self) -> TokenStream {
         let (runtime, copier, codec) =
             (self.runtime, probe(&quote!(COPIER)), probe(&quote!(CODEC)));
+        let cloner = probe(&quote!(CLONER));
         let (types, borrows): (Vec<_>, Vec<_>) = self.held_types().into_iter().unzip();
         let unsavable = (!types.is_empty()).then(|| {
             quote! {
@@ -27,7 +28,7 @@ impl Expander<'_> {
             }
         });
         quote! {
-            #runtime::__if_registry! { const COPIER: ::core::option::Option<__fsm::Copier<Self>> = #copier; }
+            #runtime::__if_registry! { const COPIER: ::core::option::Option<__fsm::Copier<Self>> = #copier; const CLONER: ::core::option::Option<fn(&Self) -> Self> = #cloner; }
             #runtime::__if_save! { const CODEC: ::core::option::Option<__fsm::Codec<Self>> = #codec; #unsavable }
         }
     }

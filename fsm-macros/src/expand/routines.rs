@@ -29,7 +29,7 @@ pub(super) enum Access {
     /// It is a method of the machine.
     Machine,
     /// It is given only the cells.
-    Invariant,
+    Cells,
 }
 
 #[derive(Clone, Copy)]
@@ -174,7 +174,7 @@ impl<'a> Printer<'a> {
         match self.access {
             Access::Call => quote!(self.run.cells),
             Access::Machine => quote!(self.instance.cells),
-            Access::Invariant => quote!(__cells),
+            Access::Cells => quote!(__cells),
         }
     }
 

@@ -126,7 +126,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         let (bare_names, bare): (Vec<_>, Vec<_>) =
             bare.map(|id| (names[id.index()], self.signal_variant(id))).unzip();
         let (debug, numbers, owned) = (self.signal_debug(), self.signal_numbers(), self.owned());
-        let existing = analysis.parsed.declarations.signal_enum.as_ref();
+        let (copy, existing) = (self.copy(), analysis.parsed.declarations.signal_enum.as_ref());
         let (wrapper, others) = (
             existing.map(|it| self.wrapper_impls(it)),
             existing.map(|_| quote!(_ => "(unlisted)")),
@@ -164,6 +164,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
 
                 #numbers
                 #owned
+                #copy
 
                 #[inline]
                 fn from_name(__name: &::core::primitive::str) -> ::core::option::Option<#ty> {
@@ -183,15 +184,6 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
     fn owned(&self) -> Option<TokenStream> {
         let variants: Vec<_> =
             self.owned_signals.iter().map(|&it| self.signal_variant(it)).collect();
-        let copies = self.owned_signals.iter().zip(&variants).map(|(&signal, variant)| {
-            let members: Vec<_> = self.analysis.fields(signal).members().collect();
-            let values: Vec<_> = (0..members.len()).map(|place| format_ident!("__field{place}")).collect();
-            quote! {
-                #variant { #(#members: #values),* } => {
-                    ::core::option::Option::Some(#variant { #(#members: __fsm::payload::Field(#values).copy()?),* })
-                }
-            }
-        });
         variants.first().map(|_| {
             quote! {
                 const HAS_OWNED: ::core::primitive::bool = true;
@@ -200,10 +192,31 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
                 fn is_owned(__signal: &Self::Enum) -> ::core::primitive::bool {
                     ::core::matches!(__signal, #(#variants { .. })|*)
                 }
+            }
+        })
+    }
 
+    /// `Variant::copy`, if any payload is more than numbers.
+    fn copy(&self) -> Option<TokenStream> {
+        let is_opaque = |&it: &SignalId| {
+            self.analysis.fields(it).len() > self.analysis.template().payload(it).len()
+        };
+        let copies = (0..self.analysis.signals.len()).map(SignalId::new).filter(is_opaque).map(|signal| {
+            let (variant, members) = (self.signal_variant(signal), self.analysis.fields(signal).members());
+            let (members, values): (Vec<_>, Vec<_>) = members.enumerate().map(|(place, it)| (it, format_ident!("__field{place}"))).unzip();
+            quote! {
+                #variant { #(#members: #values),* } => {
+                    ::core::option::Option::Some(#variant { #(#members: __fsm::payload::Field(#values).copy()?),* })
+                }
+            }
+        });
+        let copies: Vec<_> = copies.collect();
+        copies.first().map(|_| {
+            quote! {
+                #[inline]
                 fn copy(__signal: &Self::Enum) -> ::core::option::Option<Self::Enum> {
                     use __fsm::payload::NotClone as _;
-                    match __signal { #(#copies)* _ => ::core::option::Option::None }
+                    match __signal { #(#copies)* _ => <Self as __fsm::Variant>::copy_numbers(__signal) }
                 }
             }
         })

@@ -164,6 +164,19 @@ impl Expander<'_> {
         })
     }
 
+    /// Gives each piece of `data` to the macro that an owner such as Bevy has named.
+    pub(super) fn map_entities(&self) -> Option<TokenStream> {
+        let map = self.analysis.header.attributes.map_entities.as_ref()?;
+        let fields = self.analysis.states_with_data().map(|(state, _)| self.data_field(state));
+        Some(quote! {
+            #[inline]
+            fn map_entities(&mut self, __map: &mut dyn ::core::ops::FnMut(::core::primitive::u64) -> ::core::primitive::u64) {
+                #map!(&mut self.instance.data, __map);
+                #(if let ::core::option::Option::Some(__data) = &mut self.instance.state_data.#fields { #map!(__data, __map); })*
+            }
+        })
+    }
+
     fn variant_text(&self, state: StateId) -> String {
         self.analysis.states[state.index() - 1].to_string()
     }

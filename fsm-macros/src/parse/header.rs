@@ -20,6 +20,8 @@ pub(crate) struct Header {
 pub(crate) struct Attributes {
     /// The path to `fsm-runtime`.
     pub(crate) runtime: TokenStream,
+    /// The path of a macro that maps the entities in a piece of `data`. `fsm-bevy` gives it.
+    pub(crate) map_entities: Option<Path>,
     /// `cfg` and lint levels.
     pub(crate) everything: Vec<Meta>,
     pub(crate) machine: Vec<Meta>,
@@ -54,8 +56,14 @@ fn header(input: ParseStream<'_>) -> syn::Result<Header> {
 impl Attributes {
     fn sort(attributes: Vec<Attribute>) -> syn::Result<Self> {
         let (everything, machine, state, signal) = Default::default();
-        let mut sorted =
-            Self { runtime: quote!(::fsm_runtime), everything, machine, state, signal };
+        let mut sorted = Self {
+            runtime: quote!(::fsm_runtime),
+            map_entities: None,
+            everything,
+            machine,
+            state,
+            signal,
+        };
         for attribute in attributes {
             match attribute.path().get_ident().map(Ident::to_string).as_deref() {
                 Some("fsm") => sorted.configure(&attribute)?,
@@ -80,6 +88,10 @@ impl Attributes {
                 Some("crate") => {
                     let path: Path = option.value()?.call(Path::parse_mod_style)?;
                     self.runtime = quote!(#path);
+                    return Ok(());
+                }
+                Some("map_entities") => {
+                    self.map_entities = Some(option.value()?.call(Path::parse_mod_style)?);
                     return Ok(());
                 }
                 Some("machine") => &mut self.machine,

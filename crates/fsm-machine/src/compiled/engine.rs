@@ -6,21 +6,18 @@ use std::fmt::Debug;
 
 use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
 
-use super::alone::write_vars;
 use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
 use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
 use crate::drive::copier::Copier;
-use crate::drive::driver::Driver;
 use crate::drive::engine::{Engine, RunsWith};
 use crate::entity::Fits;
 use crate::hook_error::HookError;
 use crate::outcome::Outcome;
 use crate::place_error::PlaceError;
 use crate::signal::{Signal, Undeliverable, admit, private, refuse_surplus};
-use crate::variables::write_all;
 use crate::variant::Variant;
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
@@ -62,36 +59,6 @@ impl<F: Context + ?Sized, E, M> Steps<F, E> for M where
         > + Send
         + 'static
 {
-}
-
-impl<M: Compiled> Driver<TemplateOf<M>> {
-    /// A compiled machine that is yet to start, from its `setup` or `with_data`. Unless that has a seed, `chance`
-    /// draws from `seed`, so give each machine its own.
-    pub fn compiled(setup: Setup<M>, seed: u64) -> Self {
-        Self::unstarted(TemplateOf::NEW, setup.build(M::StateData::default(), seed))
-    }
-
-    /// Takes over a compiled machine that has started on its own: in given states, say, or from a snapshot.
-    pub fn from_compiled(machine: M) -> Self {
-        Self::started(TemplateOf::NEW, machine)
-    }
-
-    /// As [`set_var`](Self::set_var), for all of the template's `vars` at once, so that `never` sees no mixture of old and new.
-    pub fn set_vars(&mut self, vars: M::Vars) {
-        if self.has_started() {
-            write_vars(&mut self.machine, &vars);
-            self.plan();
-        } else {
-            let instance = self.machine.instance_mut();
-            write_all(M::SHAPE, &mut instance.cells, &vars);
-            instance.life.leave_proof();
-        }
-    }
-
-    /// The template's `data`, for changing it. The [view](Self::view) reads it.
-    pub fn data_mut(&mut self) -> &mut M::Data {
-        &mut self.machine.instance_mut().data
-    }
 }
 
 impl<M: Compiled> Engine for TemplateOf<M> {

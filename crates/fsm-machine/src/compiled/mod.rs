@@ -6,6 +6,8 @@ mod behavior;
 pub(crate) mod command;
 pub(crate) mod cx;
 #[cfg(feature = "std")]
+mod driver;
+#[cfg(feature = "std")]
 pub(crate) mod engine;
 #[cfg(feature = "load")]
 mod export;

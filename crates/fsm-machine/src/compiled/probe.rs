@@ -16,6 +16,8 @@ pub struct Probe<M>(PhantomData<M>);
 pub trait Lacks<M: crate::machine::Machine> {
     /// The machine is not `Clone`.
     const COPIER: Option<Copier<M>> = None;
+    /// The same, for one machine.
+    const CLONER: Option<fn(&M) -> M> = None;
     /// Its data is not `Serialize` and `DeserializeOwned`.
     #[cfg(feature = "save")]
     const CODEC: Option<crate::save::data_codec::Codec<M>> = None;
@@ -29,6 +31,8 @@ impl<M: crate::machine::Machine> Lacks<M> for Probe<M> {}
 impl<M: Clone> Probe<M> {
     /// The machine is `Clone`.
     pub const COPIER: Option<Copier<M>> = Some(copy);
+    /// The same, for one machine.
+    pub const CLONER: Option<fn(&M) -> M> = Some(M::clone);
 }
 
 #[cfg(feature = "save")]

@@ -12,7 +12,7 @@ use crate::variant::Variant;
 /// The parts of a generated machine that need no context.
 #[doc(hidden)]
 pub trait Compiled: Machine {
-    type Cells: CellsMut + 'static;
+    type Cells: CellsMut + Copy + Eq + core::hash::Hash + 'static;
     type Choices: AsMut<[TransitionId]> + 'static;
     type Marks: AsMut<[bool]> + 'static;
     /// Room for futures, or `()`.
@@ -26,6 +26,8 @@ pub trait Compiled: Machine {
     const MARKS: Self::Marks;
     #[cfg(feature = "std")]
     const COPIER: Option<crate::drive::copier::Copier<Self>>;
+    #[cfg(feature = "std")]
+    const CLONER: Option<fn(&Self) -> Self>;
     #[cfg(feature = "save")]
     const CODEC: Option<crate::save::data_codec::Codec<Self>>;
     /// The template's `tick_rate`.
@@ -79,7 +81,16 @@ pub trait Compiled: Machine {
     /// What it waits for, besides its futures.
     fn wake(&self, now: u64) -> Wake;
 
-    fn age(&mut self, ticks: u64);
+    fn age_cells(cells: &mut Self::Cells, ticks: u64);
+
+    #[inline]
+    fn age(&mut self, ticks: u64) {
+        Self::age_cells(&mut self.instance_mut().cells, ticks);
+    }
+
+    /// Replaces the bits of each entity in its data, as far as `#[fsm(map_entities = …)]` finds those.
+    #[inline]
+    fn map_entities(&mut self, _map: &mut dyn FnMut(u64) -> u64) {}
 
     /// The first type of `data` that keeps it from being saved.
     #[cfg(feature = "save")]

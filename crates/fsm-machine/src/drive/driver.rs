@@ -7,7 +7,7 @@ use fsm_core::{Input, Number, Observer, Seen, Shape};
 
 use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
-use super::family::{FamilyCall, FamilySink};
+use super::requests::{Collector, Requests};
 use super::view::StateView;
 use crate::caller::CallEnv;
 use crate::context::{Context, Lent};
@@ -150,7 +150,7 @@ impl<G: Engine> Driver<G> {
     {
         let was_running = self.view().status().is_running();
         let Outcome { acted, error, .. } =
-            self.call_in_family::<C, E>(input, context, entity, None);
+            self.call_with_requests::<C, E>(input, context, entity, None);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
     }
 }
@@ -183,6 +183,11 @@ impl<G: Engine> Driver<G> {
             driver.set_var(&name, value).map_err(refused)?;
         }
         Ok(driver)
+    }
+
+    /// A clone, given one of its machine.
+    pub(crate) fn with_machine(&self, machine: G::Machine) -> Self {
+        Self { engine: self.engine.clone(), machine, scratch: self.scratch.clone(), ..*self }
     }
 
     /// Takes over a machine that ran on its own.
@@ -278,17 +283,17 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<F, E>,
     {
-        self.call_in_family::<F, E>(input.map(|it| it as _), context, entity, None)
+        self.call_with_requests::<F, E>(input.map(|it| it as _), context, entity, None)
     }
 
-    /// The same for an owner that may let it have [children](super::Children). Without a `family`, asking for one stops it.
+    /// The same for an owner that carries out what hooks ask. Without `requests`, asking for anything stops the machine.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn call_in_family<F: Context + ?Sized, E>(
+    pub fn call_with_requests<F: Context + ?Sized, E>(
         &mut self,
         input: Input<'_, dyn Signal + '_>,
         context: &mut Lent<'_, '_, '_, F>,
         entity: &E,
-        family: Option<FamilyCall<'_, E>>,
+        requests: Option<Requests<'_, E>>,
     ) -> Outcome<HookError>
     where
         G: RunsWith<F, E>,
@@ -304,7 +309,7 @@ impl<G: Engine> Driver<G> {
             context,
             (*now, entity),
             None,
-            family,
+            requests,
         );
         self.plan_after(outcome.has_changed || is_new);
         outcome
@@ -318,7 +323,7 @@ impl<G: Engine> Driver<G> {
         input: Input<'_, dyn Signal + '_>,
         context: &mut Lent<'_, '_, '_, F>,
         entity: &E,
-        family: Option<FamilyCall<'_, E>>,
+        requests: Option<Requests<'_, E>>,
         crossings: &mut Crossings,
         mut listener: impl FnMut(u64, Shape<'_>, Seen<'_>),
     ) -> Outcome<HookError>
@@ -343,7 +348,7 @@ impl<G: Engine> Driver<G> {
             context,
             (now, entity),
             Some(observer),
-            family,
+            requests,
         );
         crossings.finish(self.view().by_id());
         self.plan_after(outcome.has_changed || is_new);
@@ -382,7 +387,7 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     context: &mut Lent<'_, '_, '_, F>,
     (now, entity): (u64, &E),
     observer: Observer<'_>,
-    family: Option<FamilyCall<'_, E>>,
+    requests: Option<Requests<'_, E>>,
 ) -> Outcome<HookError> {
     let mut resolved = None;
     if let Some(signal) = input.signal() {
@@ -394,7 +399,7 @@ fn resolve_and_step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
         }
     }
     let input = input.map(|_| resolved.as_ref().expect("a signal has just been resolved"));
-    step(parts, input, context, Owner::at(now, Fits::from_owner(entity), observer), family)
+    step(parts, input, context, Owner::at(now, Fits::from_owner(entity), observer), requests)
 }
 
 /// Runs one input outside a runtime, where a spent budget can only be the call's error.
@@ -404,7 +409,7 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     input: Input<'_, G::Signal<'_>>,
     context: &mut Lent<'_, '_, '_, F>,
     owner: Owner<'_, '_, G::Entity>,
-    family: Option<FamilyCall<'_, E>>,
+    requests: Option<Requests<'_, E>>,
 ) -> Outcome<HookError> {
     let (outcome, spent) = standalone::call(
         machine,
@@ -412,12 +417,12 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
         owner,
         #[cfg_attr(not(debug_assertions), inline(always))]
         |machine, CallEnv { time, entity, sink, has_children, listeners }| {
-            let (own, mut family_sink);
-            let (sink, has_children) = match family {
-                Some(FamilyCall { has_children, requests }) => {
+            let (own, mut collector);
+            let (sink, has_children) = match requests {
+                Some(Requests { has_children, list }) => {
                     own = Cell::new(has_children);
-                    family_sink = FamilySink { has_children: &own, requests, others: sink };
-                    (&mut family_sink as _, &own)
+                    collector = Collector { has_children: &own, list, failures: sink };
+                    (&mut collector as _, &own)
                 }
                 None => (sink as _, has_children),
             };
@@ -438,9 +443,7 @@ pub(crate) fn fault_of<G: Engine>(view: StateView<'_, G>) -> Option<HookError> {
 
 impl<G: Engine<Machine: Clone>> Clone for Driver<G> {
     fn clone(&self) -> Self {
-        let (engine, machine, scratch) =
-            (self.engine.clone(), self.machine.clone(), self.scratch.clone());
-        Self { engine, machine, scratch, ..*self }
+        self.with_machine(self.machine.clone())
     }
 }
 

@@ -10,9 +10,9 @@ mod crossings;
 pub(crate) mod driver;
 #[cfg(feature = "std")]
 pub(crate) mod engine;
-#[cfg(feature = "std")]
-mod family;
 pub(crate) mod readable;
+#[cfg(feature = "std")]
+mod requests;
 pub(crate) mod view;
 
 pub use self::readable::{ByName, Readable};
@@ -23,5 +23,5 @@ pub use self::{
     crossings::{Crossing, Crossings},
     driver::Driver,
     engine::{Engine, RunsWith},
-    family::{FamilyCall, FamilyRequest},
+    requests::{Addressee, Request, Requests},
 };

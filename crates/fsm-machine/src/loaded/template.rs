@@ -113,6 +113,12 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
         &self.0.diagnostics
     }
 
+    /// Whether it has a state of this name.
+    #[must_use]
+    pub fn has_state(&self, name: &str) -> bool {
+        (self.interpreter() as &dyn Labels).find_state(name).is_some()
+    }
+
     /// Its `tick_rate`: the ticks in a second that its delays were written for.
     #[must_use]
     pub fn tick_rate(&self) -> Option<f64> {

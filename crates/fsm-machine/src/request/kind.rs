@@ -12,11 +12,12 @@ use crate::signal::{Queued, Signal};
 
 /// Whose registry a request is about.
 #[derive(Debug)]
-#[doc(hidden)]
 pub enum Scope<E> {
+    /// That of the machines which have no entity.
     Global,
     /// The entity of the machine that asks.
     Own,
+    /// This entity.
     Entity(E),
 }
 

@@ -21,7 +21,6 @@ impl<S: Any> PayloadPlace for Option<S> {
 }
 
 /// Lends a signal to a call that delivers it to one machine, which may then take its payload.
-#[doc(hidden)]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn hand_over<T>(signal: impl Signal, deliver: impl FnOnce(&dyn Signal) -> T) -> T {
     let (lent, handed);
@@ -71,6 +70,10 @@ impl<S: Signal> Signal for Handed<S> {
 
     fn enum_name(&self) -> Option<&'static str> {
         self.lend().enum_name()
+    }
+
+    fn try_clone(&self) -> Option<Queued> {
+        self.lend().try_clone()
     }
 
     fn give_payload(&self, place: &mut dyn PayloadPlace) {

@@ -55,6 +55,9 @@ pub trait Signal {
         None
     }
 
+    /// A copy that can wait in a queue, unless its payload is not `Clone`.
+    fn try_clone(&self) -> Option<Queued>;
+
     /// Whether a machine may want to own its payload.
     #[doc(hidden)]
     fn is_movable(&self) -> bool {
@@ -85,6 +88,10 @@ macro_rules! text_signals {
         impl Signal for $text {
             fn name(&self) -> &str {
                 self
+            }
+
+            fn try_clone(&self) -> Option<Queued> {
+                Some(Queued::new(self.name().into(), None))
             }
 
             fn into_queued(self) -> Queued {
@@ -123,6 +130,15 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
 
     fn enum_name(&self) -> Option<&'static str> {
         Some(std::any::type_name::<S::Enum>())
+    }
+
+    fn try_clone(&self) -> Option<Queued> {
+        let is_named = S::NAMES.contains(&Signal::name(self));
+        if is_named {
+            Some(S::from(S::copy(self.borrow())?).into_queued())
+        } else {
+            Signal::name(self).try_clone()
+        }
     }
 
     #[inline]
@@ -200,6 +216,10 @@ impl Signal for NamedSignal {
 
     fn bare_name(&self) -> Option<&str> {
         (self.fields.is_empty() && self.payload.is_none()).then(|| self.name())
+    }
+
+    fn try_clone(&self) -> Option<Queued> {
+        Some(self.clone().into_queued())
     }
 
     fn into_queued(self) -> Queued {

@@ -71,6 +71,22 @@ impl Signal for Queued {
         self.enum_name
     }
 
+    /// An enum that holds only numbers goes on as its fields.
+    fn try_clone(&self) -> Option<Self> {
+        let payload = match &self.payload {
+            Some(Payload::Shared(payload)) => Some(Payload::Shared(Arc::clone(payload))),
+            Some(Payload::Owned(_)) if self.is_opaque => return None,
+            Some(Payload::Owned(_)) | None => None,
+        };
+        Some(Self {
+            name: self.name.clone(),
+            fields: self.fields.clone(),
+            payload,
+            enum_name: None,
+            ..*self
+        })
+    }
+
     fn is_movable(&self) -> bool {
         matches!(self.payload, Some(Payload::Owned(_)))
     }

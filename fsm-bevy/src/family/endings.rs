@@ -1,49 +1,12 @@
-//! Carrying out what machines ask about their children, and what follows when they stop.
+//! Cancelling children, and what follows when a machine stops.
 
 use bevy_ecs::prelude::*;
 use fsm_runtime::StateView;
-use fsm_runtime::drive::{Children, FamilyRequest};
+use fsm_runtime::drive::Children;
 
-use super::charts::Charts;
-use super::start::{NewChild, start};
 use super::{Family, MachineId};
-
-/// Something to do to the world, once the commands of a call's hooks have been applied.
-pub(crate) type Job = Box<dyn FnOnce(&mut World) + Send>;
-
-/// `host` is the entity that the machine acts for.
-pub(crate) fn job_for(
-    request: FamilyRequest<Entity>,
-    (id, host): (MachineId, Entity),
-    family: &mut Family,
-    view: StateView<'_>,
-) -> Job {
-    match request {
-        FamilyRequest::Start { state, entity, name, machine } => {
-            family.has_children = true;
-            let child = NewChild {
-                host: entity.unwrap_or(host),
-                shares_host: entity.is_none_or(|it| it == host),
-                name,
-                owner: id,
-                state: view.state_by_id(state).to_owned(),
-                chain: family.chain.clone().unwrap_or_default(),
-            };
-            Box::new(move |world| start(world, *machine, child))
-        }
-        FamilyRequest::Exit(exits) => Box::new(move |world| {
-            edit_children(world, &id, |children, view| children.exit(&exits, view));
-        }),
-        FamilyRequest::EmitOwner(signal) => {
-            let owner = family.owner.clone();
-            Box::new(move |world| {
-                if let Some(owner) = owner {
-                    world.resource::<Charts>().due.owe(owner, [signal]);
-                }
-            })
-        }
-    }
-}
+use crate::charts::Charts;
+use crate::requests::Job;
 
 /// Its children are cancelled, and its owner is told.
 pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {
@@ -89,6 +52,6 @@ pub(super) fn cancel_if_unclaimed(world: &mut World, child: &MachineId) -> bool 
 pub(super) fn cancel(world: &mut World, child: &MachineId, owner: &MachineId) {
     let is_own = child.with(world, |it, _| it.owner.as_ref() == Some(owner)) == Some(true);
     if let Some(chart) = child.erased(world).filter(|_| is_own) {
-        (chart.remove)(&mut world.entity_mut(child.entity));
+        chart.remove(world, child.entity);
     }
 }

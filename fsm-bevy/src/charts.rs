@@ -1,0 +1,189 @@
+//! Reaching a machine of any chart.
+
+use std::any::{TypeId, type_name};
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::prelude::*;
+use fsm_runtime::drive::{Queued, StartRequest};
+use fsm_runtime::{HookError, StateView, TemplateId};
+
+use crate::component::held_by;
+use crate::delivery::{Audience, deliver};
+use crate::family::due::Due;
+use crate::family::relink::in_families;
+use crate::family::start::NewMachine;
+use crate::family::{Family, MachineId};
+use crate::outbox::Outbox;
+use crate::removal::Removal;
+use crate::{ActionFailed, Chart, GlobalMachine, StateMachine, upkeep};
+
+/// Is given a machine's family, and a view of it if it has started.
+type Visit<'a> = &'a mut dyn FnMut(&mut Family, Option<StateView<'_>>);
+
+type Start =
+    Arc<dyn Fn(&mut World, StartRequest, NewMachine) -> Result<(), HookError> + Send + Sync>;
+
+type Broadcast = Arc<dyn Fn(&mut World, Queued) + Send + Sync>;
+
+#[derive(Resource, Default)]
+pub(crate) struct Charts {
+    /// In the order that their plugins were added.
+    all: Vec<Erased>,
+    pub(crate) templates: HashMap<TemplateId, Registered>,
+    pub(crate) outbox: Outbox,
+    pub(crate) due: Due,
+}
+
+/// What hooks can do with a template.
+#[derive(Clone)]
+pub(crate) struct Registered {
+    pub(crate) start: Start,
+    pub(crate) broadcast: Broadcast,
+}
+
+/// What can be done with a chart's machine, without knowing the chart.
+#[derive(Clone, Copy)]
+pub(crate) struct Erased {
+    /// The name of its type.
+    pub(crate) name: &'static str,
+    pub(crate) signal: TypeId,
+    /// Its `StateMachine` and its `GlobalMachine`.
+    pub(crate) components: [ComponentId; 2],
+    pub(crate) look: fn(&World, Entity) -> Option<Look<'_>>,
+    visit: fn(&mut World, Entity, Visit<'_>),
+    /// Has it run no hook and trigger no event when it is removed.
+    pub(crate) silence: fn(&mut World, Entity),
+    pub(crate) send: fn(&mut World, Entity, Queued),
+    pub(crate) fail: fn(&mut World, Entity, HookError),
+    pub(crate) in_families: fn(&mut World) -> Vec<Entity>,
+    pub(crate) end_rollback: fn(&mut World),
+}
+
+/// What tells a machine that has not stopped from others.
+pub(crate) struct Look<'a> {
+    pub(crate) number: u32,
+    pub(crate) name: Option<&'a str>,
+    pub(crate) default_name: Option<&'a str>,
+}
+
+impl Erased {
+    pub(crate) fn of<C: Chart>(world: &mut World) -> Self {
+        Self {
+            name: type_name::<C>(),
+            signal: TypeId::of::<C::Signal>(),
+            components: [
+                world.register_component::<StateMachine<C>>(),
+                world.register_component::<GlobalMachine<C>>(),
+            ],
+            look: |world, entity| {
+                let machine = held_by::<C>(world, entity).filter(|it| is_alive(it))?;
+                Some(Look {
+                    number: machine.number,
+                    name: machine.name(),
+                    default_name: C::default_name(&machine.body),
+                })
+            },
+            visit: visit::<C>,
+            silence: |world, entity| {
+                if let Some(mut machine) = held_mut::<C>(world, entity) {
+                    machine.notes_mut().removal = Some(Removal::silent(entity));
+                }
+            },
+            send: |world, entity, signal| deliver(world, Audience::<C>::One(entity), signal),
+            fail: |world, entity, error| {
+                log::error!("`{}` of {entity}: {error}", type_name::<C>());
+                world.trigger(ActionFailed::<C> { entity, error, chart: PhantomData });
+                world.flush();
+            },
+            in_families: in_families::<C>,
+            end_rollback: upkeep::end_rollback::<C>,
+        }
+    }
+
+    pub(crate) fn on(self, entity: Entity) -> MachineId {
+        MachineId { entity, chart: self.name.into() }
+    }
+
+    /// Removes an entity's machine, which cancels it.
+    pub(crate) fn remove(self, world: &mut World, entity: Entity) {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.remove_by_ids(&self.components);
+        }
+    }
+}
+
+impl Charts {
+    pub(crate) fn add(&mut self, chart: Erased) {
+        self.all.push(chart);
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = Erased> + Clone {
+        self.all.iter().copied()
+    }
+
+    pub(crate) fn find(&self, template: &TemplateId) -> Result<Registered, String> {
+        let missing =
+            || format!("no plugin has `{template}`; add that of its machine, or use `register_at`");
+        self.templates.get(template).cloned().ok_or_else(missing)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.all.iter().map(|it| it.name)
+    }
+}
+
+impl MachineId {
+    pub(crate) fn erased(&self, world: &World) -> Option<Erased> {
+        world.resource::<Charts>().all().find(|it| it.name == self.chart)
+    }
+
+    /// Its place among all machines, which does not depend on its entity.
+    pub(crate) fn rank(&self, world: &World) -> Option<(&'static str, u32)> {
+        let chart = self.erased(world)?;
+        Some((chart.name, (chart.look)(world, self.entity)?.number))
+    }
+
+    /// Reports a problem as its `ActionFailed`.
+    pub(crate) fn fail(&self, world: &mut World, problem: String) {
+        if let Some(chart) = self.erased(world) {
+            (chart.fail)(world, self.entity, HookError::displayed(problem));
+        }
+    }
+
+    /// Nothing, if the machine is gone, has stopped or has no family. One that waits for its template has no view.
+    pub(crate) fn with<T>(
+        &self,
+        world: &mut World,
+        act: impl FnOnce(&mut Family, Option<StateView<'_>>) -> T,
+    ) -> Option<T> {
+        let (mut act, mut result) = (Some(act), None);
+        (self.erased(world)?.visit)(world, self.entity, &mut |family, view| {
+            result = act.take().map(|act| act(family, view));
+        });
+        result
+    }
+}
+
+fn is_alive<C: Chart>(machine: &StateMachine<C>) -> bool {
+    machine.status().is_none() || machine.is_running()
+}
+
+fn held_mut<C: Chart>(world: &mut World, entity: Entity) -> Option<Mut<'_, StateMachine<C>>> {
+    let entity = world.get_entity_mut(entity).ok()?;
+    if entity.contains::<GlobalMachine<C>>() {
+        return entity.into_mut::<GlobalMachine<C>>().map(|it| it.map_unchanged(|it| &mut it.0));
+    }
+    entity.into_mut()
+}
+
+fn visit<C: Chart>(world: &mut World, entity: Entity, act: Visit<'_>) {
+    let Some(mut machine) = held_mut::<C>(world, entity).filter(|it| is_alive(it)) else { return };
+    let has_started = machine.status().is_some();
+    let StateMachine { body, notes, .. } = machine.bypass_change_detection();
+    if let Some(family) = notes.as_mut().and_then(|notes| notes.family.as_mut()) {
+        act(family, C::machine(body).filter(|_| has_started).map(|it| it.view().by_name()));
+    }
+}

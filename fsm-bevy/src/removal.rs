@@ -1,0 +1,152 @@
+//! What becomes of a machine that leaves its entity.
+//!
+//! Bevy does not tell a `take` from a `remove`. So a machine that goes on its own is only cancelled once it is dropped, which
+//! after a `remove` is at once. That also lets `on_cancel` wait while hooks cannot run.
+
+#![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, Mutex, Weak};
+
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use bevy_ecs::system::SystemParam;
+use fsm_runtime::Status;
+use fsm_runtime::drive::Input;
+
+use crate::compat::OnDiscard;
+use crate::component::Owner;
+use crate::mirror::clear;
+use crate::runner::Runner;
+use crate::{Chart, StateMachine, Takes, lock};
+
+/// A value that `Drop` can take.
+pub(crate) struct Takeable<T>(Option<T>);
+
+impl<T> From<T> for Takeable<T> {
+    fn from(value: T) -> Self {
+        Self(Some(value))
+    }
+}
+
+impl<T> Deref for Takeable<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("it is only taken from what is being dropped")
+    }
+}
+
+impl<T> DerefMut for Takeable<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.as_mut().expect("it is only taken from what is being dropped")
+    }
+}
+
+/// What is known of a machine that has left its entity.
+pub(crate) struct Removal<C: Chart> {
+    holder: Entity,
+    was_disabled: bool,
+    /// Where it goes when it is dropped, if it is yet to be cancelled.
+    list: Weak<Mutex<Vec<StateMachine<C>>>>,
+    /// Whether the world has been told that it has stopped.
+    pub(crate) is_told: bool,
+}
+
+impl<C: Chart> Removal<C> {
+    /// For a machine that is to run no hook and trigger no event.
+    pub(crate) fn silent(holder: Entity) -> Self {
+        Self { holder, was_disabled: false, list: Weak::new(), is_told: true }
+    }
+}
+
+impl<C: Chart> Drop for StateMachine<C> {
+    fn drop(&mut self) {
+        let removal = self.notes.as_mut().and_then(|notes| notes.removal.as_mut());
+        if let Some(list) = removal.and_then(|it| std::mem::take(&mut it.list).upgrade()) {
+            lock(&list).push(Self {
+                body: Takeable(self.body.0.take()),
+                notes: self.notes.take(),
+                ..*self
+            });
+        }
+    }
+}
+
+/// An entity's machine has gone, and may have been dropped.
+#[derive(Event)]
+pub(crate) struct Removed<C: Chart>(Entity, PhantomData<fn() -> C>);
+
+pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+    discard: OnDiscard<'_, '_, O>,
+    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut runner: Runner<'_, '_, C, P>,
+) {
+    let holder = discard.entity;
+    let Some(mut owner) = owners.get_mut(holder).ok().filter(|_| !runner.is_rolling_back()) else {
+        return;
+    };
+    let machine = owner.machine();
+    let sizes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
+    let may_be_taken = !O::IS_GLOBAL
+        && sizes.is_some_and(|(old, new)| old.component_count() == new.component_count() + 1);
+    if machine.notes.as_ref().is_some_and(|it| it.removal.is_some()) {
+        runner.leave_family(holder, machine);
+    } else if machine.is_running() && (may_be_taken || !runner.can_call(holder)) {
+        let (list, was_disabled) =
+            (Arc::downgrade(&runner.settings.dropped), runner.is_disabled(holder));
+        machine.notes_mut().removal = Some(Removal { holder, was_disabled, list, is_told: false });
+    } else {
+        machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
+        runner.cancel(holder, machine);
+    }
+    runner.commands.trigger(Removed::<C>(holder, PhantomData));
+}
+
+pub(crate) fn on_removed<C: Takes<P>, P: SystemParam + 'static>(
+    removed: On<'_, '_, Removed<C>>,
+    mut runner: Runner<'_, '_, C, P>,
+) {
+    let holder = removed.0;
+    runner.cancel_dropped();
+    if !runner.settings.mirrors.is_empty() {
+        runner.post(move |world| clear::<C>(world, holder));
+    }
+}
+
+impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
+    fn cancel(&mut self, holder: Entity, machine: &mut StateMachine<C>) {
+        if machine.status().is_some() {
+            self.call(holder, machine, Input::Cancel);
+        } else {
+            self.leave_family(holder, machine);
+        }
+    }
+
+    /// One whose hooks cannot run yet is said to have stopped all the same. If its entity is despawned while it is
+    /// disabled, they never do.
+    pub(crate) fn cancel_dropped(&mut self) {
+        let dropped = std::mem::take(&mut *lock(&self.settings.dropped));
+        for mut machine in dropped {
+            let Some(&mut Removal { holder, was_disabled, .. }) =
+                machine.notes_mut().removal.as_mut()
+            else {
+                continue;
+            };
+            let host = machine.host(holder);
+            let is_abandoned = was_disabled && !self.entities.contains_spawned(host);
+            if self.can_call(host) && !is_abandoned {
+                self.cancel(holder, &mut machine);
+                continue;
+            }
+            self.announce_end(holder, &mut machine, Status::Cancelled);
+            if !is_abandoned {
+                lock(&self.settings.dropped).push(machine);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Going back to an earlier frame.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::prelude::*;
+
+use crate::charts::Charts;
+use crate::family::relink::relink;
+
+/// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
+/// service, so a rollback has to restore this resource too.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Resource))]
+pub struct MachineCounts(BTreeMap<String, u32>);
+
+impl MachineCounts {
+    /// The number for another machine. It is never 0.
+    pub(crate) fn next(&mut self, chart: &str) -> u32 {
+        if let Some(count) = self.0.get_mut(chart) {
+            *count = count.checked_add(1).unwrap_or(1);
+            return *count;
+        }
+        self.0.insert(chart.to_owned(), 1);
+        1
+    }
+}
+
+/// It is there from [`begin_rollback`] to [`end_rollback`].
+#[derive(Resource)]
+pub(crate) struct RollingBack {
+    pub(crate) since: Tick,
+}
+
+/// The system to run before a rollback restores anything. Until [`end_rollback`], inserting, removing and despawning
+/// machines runs no hooks and triggers no events.
+pub fn begin_rollback(world: &mut World) {
+    world.insert_resource(RollingBack { since: world.read_change_tick() });
+}
+
+/// The system to run once a rollback has restored everything. It puts state components and the links to children right, and forgets the signals that
+/// were still waiting.
+pub fn end_rollback(world: &mut World) {
+    if let Some(charts) = world.get_resource::<Charts>() {
+        charts.due.forget_signals();
+        charts.all().collect::<Vec<_>>().into_iter().for_each(|chart| (chart.end_rollback)(world));
+        relink(world);
+    }
+    world.remove_resource::<RollingBack>();
+}

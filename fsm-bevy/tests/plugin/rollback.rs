@@ -1,0 +1,98 @@
+//! What a rollback needs. The package for Bevy 0.19 is also tested under `bevy_ggrs`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use fsm_bevy::prelude::*;
+use fsm_bevy::{MachineCounts, begin_rollback, end_rollback};
+
+use crate::game::{Game, Health, Stage, Worker, WorkerSignal};
+
+fsm! {
+    Die for Stage<'_, '_> {
+        entity: Entity,
+        data: u32,
+        initial: Rolling,
+        endless: true,
+        states: [{ name: Rolling, on_tick: |cx| cx.fsm.context.say(cx.fsm.data.to_string()), transitions: [
+            { when: { chance: 0.5 }, internal: true, action: |cx| cx.say("!") },
+        ] }],
+    }
+}
+
+fn die(number: u32) -> StateMachine<Die> {
+    StateMachine::new(Die::with_data(number))
+}
+
+fn table() -> Game {
+    let mut game = Game::new();
+    game.app.add_plugins(MachinePlugin::<Die, Stage<'_, '_>>::default().in_schedule(Update));
+    game
+}
+
+#[test]
+fn machines_that_would_do_the_same_are_equal_and_hash_alike() {
+    let (mut game, hasher) = (Game::new(), RandomState::new());
+    let entity = game.spawn(StateMachine::<Worker>::default());
+    let copy = game.machine::<Worker>(entity).clone();
+    assert_eq!(&copy, game.machine(entity));
+    assert_eq!(hasher.hash_one(&copy), hasher.hash_one(game.machine::<Worker>(entity)));
+    game.tick(1);
+    assert_ne!(&copy, game.machine(entity));
+    assert_ne!(hasher.hash_one(&copy), hasher.hash_one(game.machine::<Worker>(entity)));
+}
+
+#[test]
+fn a_rollback_runs_no_hooks_and_leaves_the_state_components_right() {
+    let mut game = Game::new();
+    let [written, inserted, removed, despawned] =
+        [(); 4].map(|()| game.spawn(StateMachine::<Worker>::default()));
+    game.tick(1);
+    let working = game.machine::<Worker>(written).clone();
+    game.emit(written, WorkerSignal::Rest);
+    game.emit(inserted, WorkerSignal::Rest);
+    game.observe::<Worker>();
+    game.heard();
+
+    let world = game.world();
+    begin_rollback(world);
+    *world.get_mut(written).unwrap() = working.clone();
+    world.entity_mut(inserted).insert(working.clone());
+    world.entity_mut(removed).remove::<StateMachine<Worker>>();
+    world.despawn(despawned);
+    let respawned = world.spawn(working).id();
+    end_rollback(world);
+    assert_eq!(
+        [written, inserted, removed, respawned].map(|it| game.is_busy(it)),
+        [true, true, false, true]
+    );
+    game.tick(1);
+    assert_eq!(game.heard(), "-Digging +Carrying ".repeat(3).trim_end());
+}
+
+#[test]
+fn a_machine_that_is_spawned_again_after_a_rollback_has_the_same_seed() {
+    let mut game = table();
+    let counts = game.world().resource::<MachineCounts>().clone();
+    let mut play = |rolls_back| {
+        let entity = game.spawn(die(1));
+        game.tick(64);
+        game.world().despawn(entity);
+        if rolls_back {
+            game.world().insert_resource(counts.clone());
+        }
+        game.heard()
+    };
+    let [first, again, next] = [true, false, false].map(&mut play);
+    assert_eq!((first == again, again == next), (true, false));
+}
+
+#[test]
+fn the_order_of_service_is_not_that_of_the_archetypes() {
+    let mut game = table();
+    let dice = [1, 2, 3, 4].map(|number| game.spawn(die(number)));
+    game.world().entity_mut(dice[0]).insert(Health(1));
+    game.tick(1);
+    assert_eq!(game.heard().replace([' ', '!'], ""), "1234");
+}
