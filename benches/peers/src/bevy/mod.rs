@@ -1,5 +1,5 @@
-//! A whole `App::update` with `fsm-bevy`, over one with `bevy_gearbox`. Each has the Bevy that it is
-//! made for, and a clock that advances by one tick on each update.
+//! A whole `App::update` with `fsm-bevy`, over one with `bevy_gearbox`. Both have Bevy 0.19,
+//! and a clock that advances by one tick on each update.
 
 mod gearbox;
 mod ours;

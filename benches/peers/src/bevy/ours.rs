@@ -1,7 +1,7 @@
 //! The crowds in `fsm-bevy`.
 
-use bevy_app::{App, Update};
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bevy::app::{App, Update};
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use fsm_bevy::{MachinePlugin, StateMachine, Takes};
 use fsm_runtime::State;
 

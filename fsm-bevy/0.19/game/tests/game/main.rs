@@ -1,0 +1,4 @@
+//! What a game does with the plugin.
+
+mod assets;
+mod rollback;
