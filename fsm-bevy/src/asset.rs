@@ -89,6 +89,8 @@ impl AssetLoader for Loader {
             "fsm.jsonc",
             "fsm.csv",
             "fsm.tsv",
+            "fsm.mmd",
+            "fsm.md",
             "fsm.zip",
         ]
     }

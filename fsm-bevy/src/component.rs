@@ -19,6 +19,7 @@ use crate::family::Family;
 use crate::mirror::{Applying, Mirrors};
 use crate::removal::{Removal, Takeable};
 use crate::settings::Settings;
+use crate::waiting::Inbox;
 
 /// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
 /// entity, cancels it. It counts as changed when a transition fires, or its variables or kept signals change.
@@ -35,7 +36,7 @@ use crate::settings::Settings;
 pub struct StateMachine<C: Chart> {
     pub(crate) body: Takeable<C::Body>,
     pub(crate) phase: Phase,
-    /// Whether it has started, and the world has been told all that it is owed about that.
+    /// Whether it has started, and the world has been told all that it is owed about that, and no signal waits for it.
     pub(crate) is_settled: bool,
     /// From [`MachineCounts`](crate::MachineCounts), or 0 until it has been inserted.
     pub(crate) number: u32,
@@ -51,6 +52,8 @@ pub(crate) struct Notes<C: Chart> {
     pub(crate) written_at: Option<Tick>,
     /// What starting did, until observers are told. Those of a new entity are added after it starts.
     pub(crate) unannounced: Option<Vec<Crossing>>,
+    /// The signals that wait for it.
+    pub(crate) inbox: Inbox,
     /// Its name, its owner and its children, if it has had any.
     pub(crate) family: Option<Family>,
     /// What is to become of it, from when it leaves its entity.
@@ -59,7 +62,8 @@ pub(crate) struct Notes<C: Chart> {
 
 impl<C: Chart> Default for Notes<C> {
     fn default() -> Self {
-        Self { mirrored: None, written_at: None, unannounced: None, family: None, removal: None }
+        let (mirrored, written_at, unannounced, inbox, family, removal) = Default::default();
+        Self { mirrored, written_at, unannounced, inbox, family, removal }
     }
 }
 
@@ -155,10 +159,17 @@ impl<C: Chart> StateMachine<C> {
     fn with_copy(&self, body: C::Body) -> Self {
         let mut copy = Self::with_body(body, self.phase).with_family(self.family().cloned());
         copy.number = self.number;
-        if let Some(crossings) = self.notes.as_ref().and_then(|it| it.unannounced.clone()) {
-            copy.notes_mut().unannounced = Some(crossings);
+        if let Some(notes) =
+            self.notes.as_ref().filter(|it| it.unannounced.is_some() || self.has_waiting())
+        {
+            let owed = copy.notes_mut();
+            (owed.unannounced, owed.inbox) = (notes.unannounced.clone(), notes.inbox.clone());
         }
         copy
+    }
+
+    pub(crate) fn has_waiting(&self) -> bool {
+        self.notes.as_ref().is_some_and(|it| !it.inbox.is_empty())
     }
 
     pub(crate) fn notes_mut(&mut self) -> &mut Notes<C> {

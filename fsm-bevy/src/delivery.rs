@@ -1,4 +1,4 @@
-//! Signals that the plugin owns: those from hooks, and those that have had to wait.
+//! Signals from hooks, which the plugin owns.
 
 use std::sync::{Arc, Mutex};
 

@@ -85,7 +85,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// What most users want.
 pub mod prelude {
     pub use crate::{
-        Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePause,
+        ActionFailed, Ask, Broadcast, Emit, Entered, Exited, Finished, GlobalMachine, MachinePause,
         MachinePlugin, MachineSystems, Me as _, StateMachine, fsm, fsm_vocabulary,
     };
     #[cfg(feature = "asset")]

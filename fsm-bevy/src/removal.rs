@@ -49,7 +49,7 @@ impl<T> DerefMut for Takeable<T> {
 
 /// What is known of a machine that has left its entity.
 pub(crate) struct Removal<C: Chart> {
-    holder: Entity,
+    pub(crate) holder: Entity,
     was_disabled: bool,
     /// Where it goes when it is dropped, if it is yet to be cancelled.
     list: Weak<Mutex<Vec<StateMachine<C>>>>,

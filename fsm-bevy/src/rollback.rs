@@ -38,8 +38,7 @@ pub fn begin_rollback(world: &mut World) {
     world.insert_resource(RollingBack { since: world.read_change_tick() });
 }
 
-/// The system to run once a rollback has restored everything. It puts state components and the links to children right, and forgets the signals that
-/// were still waiting.
+/// The system to run once a rollback has restored everything. It puts state components and the links to children right.
 pub fn end_rollback(world: &mut World) {
     if let Some(charts) = world.get_resource::<Charts>() {
         charts.due.forget_signals();

@@ -8,19 +8,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, Queued, Request, Requests};
+use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, Request, Requests};
 use fsm_runtime::{HookError, Signal, Status};
 
 use crate::component::Phase;
 use crate::family::MachineId;
 use crate::family::endings::job_for_stop;
+use crate::family::relink::job_for_move;
 use crate::mirror::{Occasion, show};
 use crate::requests::job_for;
 use crate::rollback::RollingBack;
 use crate::settings::Settings;
 use crate::shared_param::SharedParam;
 use crate::takes::Takes;
-use crate::waiting::start_and_send;
 use crate::{
     ActionFailed, Chart, Entered, Exited, Finished, MachineCounts, MachinePause, Params,
     StateMachine,
@@ -90,9 +90,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Takes on a machine that has been inserted, which may have run on another entity.
     pub(crate) fn adopt(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        self.cancel_dropped();
         if let Some(notes) = &mut owner.notes {
-            (notes.mirrored, notes.removal) = (None, None);
+            notes.mirrored = None;
+            let former = notes.removal.take().map(|it| it.holder).filter(|&it| it != entity);
+            if let Some((former, family)) = former.zip(notes.family.as_mut()) {
+                self.post(job_for_move([former, entity].map(MachineId::of::<C>), family));
+            }
         }
         (owner.number, owner.is_settled) = (0, false);
         self.start(entity, owner);
@@ -110,6 +113,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if owner.phase == Phase::Started {
             return self.mirror(entity, owner, None);
         }
+        // The machine that it replaces may have had to wait too.
+        self.cancel_dropped();
         let Some(machine) = C::machine_mut(&mut owner.body).filter(|_| self.can_call(entity))
         else {
             return;
@@ -154,36 +159,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.run(entity, owner, input)
     }
 
-    /// Gives a machine a signal, or has that wait for its template. Tells whether it changed.
-    #[inline]
-    pub(crate) fn send(
-        &mut self,
-        entity: Entity,
-        owner: &mut StateMachine<C>,
-        signal: &dyn Signal,
-    ) -> bool {
-        if C::machine(&owner.body).is_some() {
-            return self.call(entity, owner, Input::Signal(signal)).has_changed;
-        }
-        if let Some(signal) = self.copy_of(entity, signal) {
-            self.post(move |world| start_and_send::<C>(world, entity, signal));
-        }
-        false
-    }
-
-    /// A copy of a signal that has to wait. If there can be none, that is the entity's failure.
-    pub(crate) fn copy_of(&mut self, entity: Entity, signal: &dyn Signal) -> Option<Queued> {
-        let copy = signal.try_clone();
-        let problem = || {
-            format!(
-                "`{}` cannot wait, as its payload is not `Clone`; write it as a message",
-                signal.name()
-            )
-        };
-        self.fail(entity, copy.is_none().then(|| HookError::displayed(problem())));
-        copy
-    }
-
     /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
     #[inline]
     pub(crate) fn catch_up(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
@@ -207,7 +182,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             owner.family_mut().due = Some(self.settings.due.clone());
             self.settings.due.doubt_owner(MachineId::of::<C>(entity));
         }
-        owner.is_settled = owner.phase == Phase::Started;
+        let has_waiting = owner.has_waiting();
+        self.settings.has_waiting.fetch_or(has_waiting, Relaxed);
+        owner.is_settled = owner.phase == Phase::Started && !has_waiting;
         if owner.is_settled {
             owner
                 .notes
@@ -353,7 +330,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.settings.outbox.trigger(&mut self.commands, event);
     }
 
-    fn fail(&mut self, entity: Entity, error: Option<HookError>) {
+    pub(crate) fn fail(&mut self, entity: Entity, error: Option<HookError>) {
         if let Some(error) = error {
             log::error!("`{}` of {entity}: {error}", type_name::<C>());
             self.trigger(ActionFailed::<C> { entity, error, chart: PhantomData });

@@ -1,6 +1,5 @@
 //! What all machines of one chart share.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -9,7 +8,6 @@ use bevy_time::{Fixed, Time};
 use fsm_runtime::drive::derive_seed;
 
 use crate::charts::Charts;
-use crate::delivery::Delivery;
 use crate::family::due::Due;
 use crate::mirror::Mirrors;
 use crate::outbox::Outbox;
@@ -21,8 +19,8 @@ pub(crate) struct Settings<C: Chart> {
     pub(crate) mirrors: Mirrors,
     pub(crate) outbox: Outbox,
     pub(crate) due: Due,
-    /// The signals that have come while its machines could not run, oldest first.
-    pub(crate) held: Mutex<VecDeque<Delivery<C>>>,
+    /// Whether the last tick has met a machine for which signals wait.
+    pub(crate) has_waiting: AtomicBool,
     /// The machines that were removed and then dropped, until they have been cancelled.
     pub(crate) dropped: Arc<Mutex<Vec<StateMachine<C>>>>,
     /// For [`messages`](crate::messages).
@@ -44,12 +42,12 @@ impl<C: Chart> Settings<C> {
         seed: u64,
     ) -> Self {
         let (outbox, due) = (charts.outbox.clone(), charts.due.clone());
-        let (held, dropped, has_warned, is_observed) = Default::default();
+        let (has_waiting, dropped, has_warned, is_observed) = Default::default();
         Self {
             mirrors,
             outbox,
             due,
-            held,
+            has_waiting,
             dropped,
             has_read,
             has_warned,

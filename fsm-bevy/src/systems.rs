@@ -5,16 +5,17 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::Signal;
-use fsm_runtime::drive::{Driver, hand_over};
+use fsm_runtime::drive::Driver;
 
 use crate::batches::Batches;
 use crate::compat::OnInsert;
-use crate::component::Owner;
+use crate::component::{Owner, Phase};
 use crate::delivery::{Audience, Deliver, Delivery};
 use crate::family::guests::Recipients;
 use crate::runner::Runner;
@@ -50,67 +51,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         }
     }
 
-    /// An entity that holds one of the machines which a signal is for.
-    fn first_of(&self, audience: &Audience<C>) -> Option<Entity> {
-        match *audience {
-            Audience::One(entity) => {
-                Some(entity).filter(|&it| self.local.contains(it) || self.global.contains(it))
-            }
-            Audience::All(_) => {
-                self.global.iter().map(|it| it.0).chain(self.local.iter().map(|it| it.0)).next()
-            }
+    fn one(
+        &mut self,
+        entity: Entity,
+        call: impl FnOnce(&mut Runner<'_, '_, C, P>, &mut StateMachine<C>) -> bool,
+    ) {
+        let global = self.global.get_mut(entity).map(|(_, it)| it.map_unchanged(Owner::machine));
+        if let Ok(owner) = self.local.get_mut(entity).map(|it| it.1).or(global) {
+            change(owner, |machine| call(&mut self.runner, machine));
         }
     }
 
-    fn send(&mut self, audience: &Audience<C>, signal: &dyn Signal) {
-        match *audience {
-            Audience::One(entity) => {
-                let global =
-                    self.global.get_mut(entity).map(|(_, it)| it.map_unchanged(Owner::machine));
-                if let Ok(owner) = self.local.get_mut(entity).map(|it| it.1).or(global) {
-                    change(owner, |machine| self.runner.send(entity, machine, signal));
-                }
-            }
-            Audience::All(ref filter) => {
-                self.each(
-                    |it| filter.as_ref().is_none_or(|filter| filter(it)),
-                    |runner, entity, it| runner.send(entity, it, signal),
-                );
-            }
-        }
+    fn emit(&mut self, Emit { entity, signal }: &Emit<C::Signal>) {
+        let entity = self.recipients.of::<C::Signal>(*entity);
+        self.one(entity, |runner, machine| runner.send(entity, machine, signal));
     }
 
-    fn deliver(&mut self, Delivery { audience, signal }: Delivery<C>) {
-        match audience {
-            Audience::One(_) => hand_over(signal, |it| self.send(&audience, it)),
-            Audience::All(_) => self.send(&audience, &signal),
-        }
-    }
-
-    /// Delivers the signals that have waited, unless they have to go on waiting. Tells whether machines can run.
-    fn release(&mut self) -> bool {
-        if self.runner.is_held() {
-            return false;
-        }
-        let held = std::mem::take(&mut *lock(&self.runner.settings.held));
-        for delivery in held {
-            self.deliver(delivery);
-        }
-        true
-    }
-
-    /// Handles a signal that the game has triggered, or keeps a copy for later.
-    fn hear(&mut self, audience: Audience<C>, signal: &dyn Signal) {
-        let Some(entity) = self.first_of(&audience) else { return };
-        if self.release() {
-            self.send(&audience, signal);
-        } else if let Some(signal) = self.runner.copy_of(entity, signal) {
-            lock(&self.runner.settings.held).push_back(Delivery { audience, signal });
-        }
-    }
-
-    fn addressee(&self, entity: Entity) -> Audience<C> {
-        Audience::One(self.recipients.of::<C::Signal>(entity))
+    fn broadcast(&mut self, is_meant: impl Fn(&StateMachine<C>) -> bool, signal: &dyn Signal) {
+        self.each(|it| is_meant(it), |runner, entity, it| runner.send(entity, it, signal));
     }
 }
 
@@ -186,7 +144,7 @@ fn tick_all<'a, C: Takes<P>, P: SystemParam + 'static>(
                 runner.catch_up(entity, machine);
                 false
             });
-            if !(held.1.is_settled && count_tick(held.1.bypass_change_detection())) {
+            if !(held.1.phase == Phase::Started && count_tick(held.1.bypass_change_detection())) {
                 continue;
             }
         }
@@ -209,16 +167,42 @@ fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
     }
 }
 
+/// A place among the messages of one type.
+#[derive(SystemParam)]
+pub(crate) struct Unread<'w, 's, M: Message> {
+    cursor: Local<'s, MessageCursor<M>>,
+    messages: Res<'w, Messages<M>>,
+}
+
+impl<M: Message> Unread<'_, '_, M> {
+    fn all(&self, test: impl Fn(&M) -> bool) -> bool {
+        MessageCursor::clone(&self.cursor).read(&self.messages).all(test)
+    }
+
+    fn read(&mut self) -> impl Iterator<Item = &M> {
+        self.cursor.read(&self.messages)
+    }
+}
+
 pub(crate) fn read_signals<C: Takes<P>, P: SystemParam + 'static>(
-    mut emits: MessageReader<'_, '_, Emit<C::Signal>>,
-    mut broadcasts: MessageReader<'_, '_, Broadcast<C::Signal>>,
+    mut emits: Unread<'_, '_, Emit<C::Signal>>,
+    mut broadcasts: Unread<'_, '_, Broadcast<C::Signal>>,
     mut machines: Machines<'_, '_, C, P>,
 ) {
-    if machines.first_of(&Audience::All(None)).is_none() || machines.release() {
-        emits.read().for_each(|Emit { entity, signal }| {
-            machines.send(&machines.addressee(*entity), signal);
-        });
-        broadcasts.read().for_each(|Broadcast(signal)| machines.send(&Audience::All(None), signal));
+    if machines.runner.settings.has_waiting.swap(false, Relaxed) {
+        #[expect(
+            clippy::redundant_closure_for_method_calls,
+            reason = "the method fixes the lifetimes"
+        )]
+        machines.each(|it| it.has_waiting(), |runner, entity, it| runner.send_waiting(entity, it));
+    }
+    // Those that cannot be copied for a paused machine wait where they are.
+    let can_read = !machines.runner.is_held()
+        || emits.all(|it| it.signal.try_clone().is_some())
+            && broadcasts.all(|it| it.0.try_clone().is_some());
+    if can_read {
+        emits.read().for_each(|it| machines.emit(it));
+        broadcasts.read().for_each(|it| machines.broadcast(|_| true, &it.0));
         machines.runner.settings.has_read.store(true, Relaxed);
     }
 }
@@ -227,25 +211,28 @@ pub(crate) fn on_emit<C: Takes<P>, P: SystemParam + 'static>(
     emit: On<'_, '_, Emit<C::Signal>>,
     mut machines: Machines<'_, '_, C, P>,
 ) {
-    machines.hear(machines.addressee(emit.entity), &emit.signal);
+    machines.emit(&emit);
 }
 
 pub(crate) fn on_broadcast<C: Takes<P>, P: SystemParam + 'static>(
     broadcast: On<'_, '_, Broadcast<C::Signal>>,
     mut machines: Machines<'_, '_, C, P>,
 ) {
-    machines.hear(Audience::All(None), &broadcast.0);
+    machines.broadcast(|_| true, &broadcast.0);
 }
 
 pub(crate) fn on_deliver<C: Takes<P>, P: SystemParam + 'static>(
     deliver: On<'_, '_, Deliver<C>>,
     mut machines: Machines<'_, '_, C, P>,
 ) {
-    let Some(delivery) = lock(&deliver.0).take() else { return };
-    if machines.release() {
-        machines.deliver(delivery);
-    } else {
-        lock(&machines.runner.settings.held).push_back(delivery);
+    match lock(&deliver.0).take() {
+        Some(Delivery { audience: Audience::One(entity), signal }) => {
+            machines.one(entity, |runner, machine| runner.send_owned(entity, machine, signal));
+        }
+        Some(Delivery { audience: Audience::All(filter), signal }) => {
+            machines.broadcast(|it| filter.as_ref().is_none_or(|filter| filter(it)), &signal);
+        }
+        None => {}
     }
 }
 

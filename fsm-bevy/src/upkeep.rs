@@ -55,9 +55,7 @@ fn clear_emptied<C: Chart>(
 }
 
 pub(crate) fn end_rollback<C: Chart>(world: &mut World) {
-    let settings = world.resource::<Settings<C>>();
-    crate::lock(&settings.held).clear();
-    if !settings.mirrors.is_empty() {
+    if !world.resource::<Settings<C>>().mirrors.is_empty() {
         let results = [
             world.run_system_cached(show_written::<C, StateMachine<C>>),
             world.run_system_cached(show_written::<C, GlobalMachine<C>>),

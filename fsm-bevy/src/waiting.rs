@@ -1,22 +1,39 @@
-//! Machines that wait for their templates.
+//! Signals for a machine that is paused, or whose template is still loading.
+//!
+//! The machine keeps them itself, so a rollback or a move takes them along.
 
 use std::any::type_name;
+use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
-use fsm_runtime::drive::Queued;
+use bevy_ecs::system::SystemParam;
+use fsm_runtime::drive::{Input, Queued, hand_over};
+use fsm_runtime::{HookError, Signal};
 
-use crate::Chart;
-use crate::component::held_by;
-use crate::delivery::{Audience, deliver};
+use crate::runner::Runner;
+use crate::{Chart, StateMachine, Takes, lock};
 
 /// A template that never loads must not take ever more memory.
 const MOST_EARLY: usize = 1024;
 
-/// The signals that have come before the entity's machine could start, oldest first. They need not be `Sync`.
-#[derive(Component)]
-pub(crate) struct Early<C: Chart>(Vec<Mutex<Queued>>, PhantomData<fn() -> C>);
+/// Oldest first. The lock is for a payload that is not `Sync`.
+#[derive(Default)]
+pub(crate) struct Inbox(Mutex<VecDeque<Queued>>);
+
+impl Inbox {
+    pub(crate) fn is_empty(&self) -> bool {
+        lock(&self.0).is_empty()
+    }
+}
+
+/// It leaves out the signals whose payload is not `Clone`.
+impl Clone for Inbox {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(lock(&self.0).iter().filter_map(Signal::try_clone).collect()))
+    }
+}
 
 /// Starts the machine that an entity holds, if its template has loaded.
 #[derive(Event)]
@@ -29,31 +46,74 @@ impl<C: Chart> StartNow<C> {
     }
 }
 
-/// The template may have loaded since the last tick. Otherwise the signal waits for it too.
-pub(crate) fn start_and_send<C: Chart>(world: &mut World, entity: Entity, signal: Queued) {
-    world.trigger(StartNow::<C>::new(entity));
-    world.flush();
-    if held_by::<C>(world, entity).is_none_or(|it| C::machine(&it.body).is_some()) {
-        return deliver(world, Audience::<C>::One(entity), signal);
+/// Each of these tells whether the machine has changed.
+impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
+    /// Gives a machine a signal, after those that have waited, or has a copy wait too.
+    #[inline]
+    pub(crate) fn send(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        signal: &dyn Signal,
+    ) -> bool {
+        if self.can_hear(owner) {
+            let has_changed = !owner.is_settled && self.send_waiting(entity, owner);
+            return self.call(entity, owner, Input::Signal(signal)).has_changed || has_changed;
+        }
+        let copy = signal.try_clone();
+        let problem = || format!("`{}` cannot wait, as its payload is not `Clone`", signal.name());
+        self.fail(entity, copy.is_none().then(|| HookError::displayed(problem())));
+        copy.is_some_and(|copy| self.keep(entity, owner, copy))
     }
-    let mut holder = world.entity_mut(entity);
-    let mut early =
-        holder.entry().or_insert_with(|| Early::<C>(Vec::new(), PhantomData)).into_mut();
-    if early.0.len() < MOST_EARLY {
-        early.0.push(Mutex::new(signal));
-    } else {
-        let chart = type_name::<C>();
-        log::error!(
-            "`{chart}` of {entity} has not started after {MOST_EARLY} signals, and misses another"
-        );
-    }
-}
 
-/// Gives a machine that has just started the signals that have waited for it.
-#[cfg(feature = "asset")]
-pub(crate) fn send_early<C: Chart>(world: &mut World, entity: Entity) {
-    let early = world.get_entity_mut(entity).ok().and_then(|mut it| it.take::<Early<C>>());
-    for signal in early.into_iter().flat_map(|it| it.0).flat_map(Mutex::into_inner) {
-        deliver(world, Audience::<C>::One(entity), signal);
+    /// The same for a signal that it can have.
+    pub(crate) fn send_owned(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        signal: Queued,
+    ) -> bool {
+        if self.can_hear(owner) {
+            hand_over(signal, |it| self.send(entity, owner, it))
+        } else {
+            self.keep(entity, owner, signal)
+        }
+    }
+
+    /// Gives a machine the signals that have waited, unless they have to go on waiting.
+    #[cold]
+    pub(crate) fn send_waiting(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+        let can_hear = self.can_hear(owner) && !self.is_disabled(entity);
+        let notes = owner.notes.as_mut().filter(|_| can_hear);
+        let waiting = notes.map(|it| std::mem::take(&mut *lock(&it.inbox.0))).unwrap_or_default();
+        let has_changed = !waiting.is_empty();
+        for signal in waiting {
+            hand_over(signal, |it| self.call(entity, owner, Input::Signal(it)));
+        }
+        has_changed
+    }
+
+    #[inline]
+    fn can_hear(&self, owner: &StateMachine<C>) -> bool {
+        !self.is_held() && C::machine(&owner.body).is_some()
+    }
+
+    fn keep(&mut self, entity: Entity, owner: &mut StateMachine<C>, signal: Queued) -> bool {
+        let is_loading = C::machine(&owner.body).is_none();
+        owner.is_settled = false;
+        let mut waiting = lock(&owner.notes_mut().inbox.0);
+        if is_loading && waiting.len() >= MOST_EARLY {
+            let chart = type_name::<C>();
+            log::error!(
+                "`{chart}` of {entity} has not started after {MOST_EARLY} signals, and misses another"
+            );
+            return false;
+        }
+        waiting.push_back(signal);
+        // The template may have loaded since the last tick.
+        if is_loading {
+            self.trigger(StartNow::<C>::new(entity));
+        }
+        true
     }
 }

@@ -77,8 +77,13 @@ impl Drop for Family {
 
 impl MapEntities for Family {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let mut map =
-            |id: &MachineId| MachineId { entity: mapper.get_mapped(id.entity), ..id.clone() };
+        self.map_relatives(|id| MachineId { entity: mapper.get_mapped(id.entity), ..id.clone() });
+        self.host.map_entities(mapper);
+    }
+}
+
+impl Family {
+    fn map_relatives(&mut self, mut map: impl FnMut(&MachineId) -> MachineId) {
         let groups = self.children.groups().iter();
         self.children = groups
             .map(|it| ChildGroup {
@@ -87,6 +92,5 @@ impl MapEntities for Family {
             })
             .collect();
         self.owner = self.owner.as_ref().map(map);
-        self.host.map_entities(mapper);
     }
 }

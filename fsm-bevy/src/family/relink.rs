@@ -1,12 +1,38 @@
-//! Joining families again, after a rollback has respawned some of their entities.
+//! Joining families again, after a machine has moved or a rollback has respawned some of their entities.
 
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
+use super::{Family, MachineId};
 use crate::charts::Charts;
+use crate::requests::Job;
 use crate::{Chart, GlobalHolder, GlobalMachine, GuestOf, StateMachine};
+
+/// For a machine that was taken from one entity and put on another. It acts for that now, and its guests follow it.
+pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> Job {
+    let (old_host, was_guest) =
+        (family.host.take().unwrap_or(old.entity), std::mem::take(&mut family.is_guest));
+    let (owner, children) =
+        (family.owner.clone(), family.children.running().cloned().collect::<Vec<_>>());
+    Box::new(move |world| {
+        for relative in owner.iter().chain(&children) {
+            let follows = relative.with(world, |family, _| {
+                family.map_relatives(|it| if *it == old { &new } else { it }.clone());
+                let follows = family.owner.as_ref() == Some(&new) && family.host == Some(old_host);
+                family.host = if follows { Some(new.entity) } else { family.host };
+                follows
+            });
+            if follows == Some(true) {
+                world.entity_mut(relative.entity).insert(GuestOf(new.entity));
+            }
+        }
+        if was_guest {
+            _ = world.try_despawn(old.entity);
+        }
+    })
+}
 
 pub(crate) fn relink(world: &mut World) {
     let mut members = Vec::new();
@@ -19,6 +45,8 @@ pub(crate) fn relink(world: &mut World) {
         let former = member.with(world, |family, _| family.holder.replace(member.entity));
         holders.extend(former.flatten().map(|former| (former, member.entity)));
     }
+    // The frame may have been saved between an owner's being written over and the review of its children.
+    world.resource::<Charts>().due.doubt_children(members.iter().cloned());
     for member in members {
         let place = member.with(world, |family, _| {
             family.map_entities(&mut holders);

@@ -21,7 +21,7 @@ use crate::family::start::abandon;
 use crate::mirror::Occasion;
 use crate::runner::Runner;
 use crate::systems::{Machines, change};
-use crate::waiting::{Early, StartNow, send_early};
+use crate::waiting::StartNow;
 use crate::{Entered, Exited, GlobalMachine, MachineTemplate, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
@@ -31,8 +31,6 @@ pub(super) fn on_insert<V: Vocabulary, O: Owner<Loaded<V>>>(
     insert: OnInsert<'_, '_, O>,
     mut commands: Commands<'_, '_>,
 ) {
-    // Those were for the machine that it replaces.
-    commands.entity(insert.entity).try_remove::<Early<Loaded<V>>>();
     commands.trigger(StartNow::<Loaded<V>>::new(insert.entity));
 }
 
@@ -55,7 +53,8 @@ pub(super) fn start_now<V: Vocabulary>(
             abandon_if_child(&mut runner, entity, owner, || templates.failure(asset));
             return false;
         };
-        follow(&mut runner, entity, owner, &template, &templates.library.reload)
+        let has_started = follow(&mut runner, entity, owner, &template, &templates.library.reload);
+        runner.send_waiting(entity, owner) || has_started
     });
 }
 
@@ -190,7 +189,6 @@ fn begin<V: Vocabulary>(
         owner.body.saved = None;
     }
     runner.start(entity, owner);
-    runner.post(move |world| send_early::<Loaded<V>>(world, entity));
     Ok(())
 }
 

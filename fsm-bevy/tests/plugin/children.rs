@@ -6,7 +6,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::{Caller, Host, Reload};
-use fsm_bevy::{ActionFailed, Chart, GuestOf, Guests};
+use fsm_bevy::{Chart, GuestOf, Guests};
 
 use crate::game::{Busy, Game, Health, Stage};
 use crate::scenes;
@@ -420,4 +420,22 @@ fn a_signal_reaches_one_machine_and_a_familiar_only_if_its_owner_has_other_signa
     let (mut game, boss) = demon(WITCH, None);
     game.emit(boss, ImpSignal::Flee);
     assert_eq!(game.heard(), "imp health 9");
+}
+
+#[test]
+fn a_family_stays_one_when_its_machines_are_moved() {
+    fn move_away<C: Chart>(game: &mut Game, from: Entity) -> Entity {
+        let machine = game.world().entity_mut(from).take::<StateMachine<C>>().unwrap();
+        let to = game.spawn((Health(5), machine));
+        game.world().despawn(from);
+        to
+    }
+    let mut arena = Arena::new(true);
+    let minion = arena.minions()[0];
+    let minion = move_away::<Imp>(&mut arena.game, minion);
+    arena.boss = move_away::<Boss>(&mut arena.game, arena.boss);
+    assert_eq!(arena.scare(minion), "health 5 coming less");
+    let familiar = arena.familiar();
+    assert_eq!(arena.scare(familiar), "health 5 coming less");
+    assert_eq!(arena.tell("calm"), "cancelled");
 }

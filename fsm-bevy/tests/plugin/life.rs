@@ -84,6 +84,15 @@ fn no_hook_runs_for_an_entity_until_it_is_enabled() {
 }
 
 #[test]
+fn a_machine_that_was_replaced_while_disabled_is_cancelled_before_the_new_one_starts() {
+    let mut game = Game::new();
+    let entity = game.spawn(worker());
+    game.world().entity_mut(entity).insert(Disabled).insert(worker()).remove::<Disabled>();
+    game.emit(entity, WorkerSignal::Rest);
+    assert_eq!(game.heard(), "working cancelled with None working");
+}
+
+#[test]
 fn a_machine_that_is_taken_and_inserted_carries_on() {
     let mut game = Game::new();
     game.observe::<Worker>();

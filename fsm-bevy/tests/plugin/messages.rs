@@ -1,6 +1,7 @@
 //! Each signal arrives exactly once, however long its machine has to wait.
 
 use bevy_app::prelude::*;
+use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use fsm_bevy::prelude::*;
@@ -88,10 +89,11 @@ fn a_pause_holds_ticks_messages_and_triggers() {
     game.world().insert_resource(MachinePause::all());
     game.emit(sword, SwordSignal::Note(0));
     write_notes(&mut game, sword);
+    game.emit(sword, SwordSignal::Note(4));
     assert!(game.is_busy(sword));
     game.world().insert_resource(MachinePause::all().except::<Sword>());
     game.tick(5);
-    assert_eq!((&*game.heard(), game.is_busy(sword)), ("0 1 2 3", false));
+    assert_eq!((&*game.heard(), game.is_busy(sword)), ("0 1 2 3 4", false));
 }
 
 #[test]
@@ -103,6 +105,39 @@ fn a_state_of_one_tick_that_a_message_enters_lasts_one_step() {
         game.is_busy(sword)
     });
     assert_eq!(frames, [true, false, false]);
+}
+
+#[test]
+fn signals_that_wait_go_with_a_clone_of_their_machine() {
+    let (mut game, sword) = with_sword(Update);
+    game.world().insert_resource(MachinePause::all());
+    game.emit(sword, SwordSignal::Note(7));
+    let clone = game.machine::<Sword>(sword).clone();
+    game.spawn(clone);
+    game.world().remove_resource::<MachinePause>();
+    game.tick(2);
+    assert_eq!(game.heard(), "7 7");
+}
+
+#[test]
+fn a_state_of_one_tick_is_seen_when_its_message_has_waited_for_the_template() {
+    let mut game = Game::new();
+    let file = "{ initial: a, states: [{ name: a, transitions: [{ on: go, to: sweeping }] },
+        { name: sweeping, transitions: [{ after: 1, to: b }] }, { name: b, final: true }] }";
+    let handle = game.world().resource::<Assets<MachineTemplate>>().reserve_handle();
+    let chore = game.spawn(Chore::load(handle.clone()));
+    game.world().write_message(Emit::new(chore, NamedSignal::new("go")));
+    game.write("quick.snbt", file);
+    let loaded: Handle<MachineTemplate> = game.assets().load("quick.snbt");
+    game.until(|game| game.assets().is_loaded(&loaded));
+    let mut assets = game.world().resource_mut::<Assets<MachineTemplate>>();
+    let template = assets.remove(&loaded).unwrap();
+    assets.insert(&handle, template).unwrap();
+    let frames = [(); 4].map(|()| {
+        game.tick(1);
+        game.is_busy(chore)
+    });
+    assert_eq!(frames.iter().filter(|&&is_seen| is_seen).count(), 1);
 }
 
 const BELL: &str = r#"{ initial: still, endless: true, vars: { rings: 0 }, states: [

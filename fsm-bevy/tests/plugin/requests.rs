@@ -3,9 +3,9 @@
 use bevy_app::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use fsm_bevy::GlobalHolder;
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::Runtime;
-use fsm_bevy::{ActionFailed, GlobalHolder};
 
 use crate::game::{Busy, Game, Stage};
 

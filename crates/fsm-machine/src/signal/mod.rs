@@ -160,7 +160,8 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
         Signal::each_field(&self, &mut |name, value| fields.push((name.into(), value)));
         let (is_opaque, has_payload) = (self.is_opaque(), S::has_payload(self.borrow()));
         let payload = has_payload.then(|| Box::<S::Enum>::new(self.into()) as _);
-        Queued { fields, enum_name, is_opaque, ..Queued::new(name, payload) }
+        let copy = |payload: &dyn Any| Some(Box::new(S::copy(payload.downcast_ref()?)?) as _);
+        Queued { fields, enum_name, is_opaque, copy, ..Queued::new(name, payload) }
     }
 }
 
@@ -229,6 +230,7 @@ impl Signal for NamedSignal {
             fields: self.fields,
             payload: self.payload.map(Payload::Shared),
             enum_name: None,
+            copy: |_| None,
         }
     }
 }

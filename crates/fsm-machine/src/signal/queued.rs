@@ -16,6 +16,8 @@ pub struct Queued {
     pub(super) payload: Option<Payload>,
     pub(super) enum_name: Option<&'static str>,
     pub(super) is_opaque: bool,
+    /// Clones a payload that is one of a compiled machine's signals, if that is `Clone`.
+    pub(super) copy: fn(&dyn Any) -> Option<Box<dyn Any + Send>>,
 }
 
 pub(super) enum Payload {
@@ -26,7 +28,14 @@ pub(super) enum Payload {
 impl Queued {
     pub(super) fn new(name: SmolStr, payload: Option<Box<dyn Any + Send>>) -> Self {
         let payload = payload.map(Payload::Owned);
-        Self { name, fields: Vec::new(), payload, enum_name: None, is_opaque: false }
+        Self {
+            name,
+            fields: Vec::new(),
+            payload,
+            enum_name: None,
+            is_opaque: false,
+            copy: |_| None,
+        }
     }
 
     /// A signal as a recording holds it.
@@ -71,20 +80,13 @@ impl Signal for Queued {
         self.enum_name
     }
 
-    /// An enum that holds only numbers goes on as its fields.
     fn try_clone(&self) -> Option<Self> {
         let payload = match &self.payload {
             Some(Payload::Shared(payload)) => Some(Payload::Shared(Arc::clone(payload))),
-            Some(Payload::Owned(_)) if self.is_opaque => return None,
-            Some(Payload::Owned(_)) | None => None,
+            Some(Payload::Owned(payload)) => Some(Payload::Owned((self.copy)(&**payload)?)),
+            None => None,
         };
-        Some(Self {
-            name: self.name.clone(),
-            fields: self.fields.clone(),
-            payload,
-            enum_name: None,
-            ..*self
-        })
+        Some(Self { name: self.name.clone(), fields: self.fields.clone(), payload, ..*self })
     }
 
     fn is_movable(&self) -> bool {

@@ -109,6 +109,15 @@ fn climb(heights: Query<&mut Height>, mut meadow: Meadow) {
     meadow.note(climbed.sum());
 }
 
+/// A hit-stop, in which the bees miss no alarm and no news of their children.
+fn pause_bees(frame: Res<RollbackFrameCount>, mut commands: Commands) {
+    match frame.0 % 25 {
+        10 => commands.insert_resource(MachinePause::of::<Bee>()),
+        14 => commands.remove_resource::<MachinePause>(),
+        _ => {}
+    }
+}
+
 fn play(check_distance: usize) -> BTreeMap<i32, Vec<Honey>> {
     let session = SessionBuilder::<Config>::new().with_num_players(1).unwrap();
     let session = session.with_check_distance(check_distance).start_synctest_session().unwrap();
@@ -125,6 +134,7 @@ fn play(check_distance: usize) -> BTreeMap<i32, Vec<Honey>> {
         .add_systems(LoadWorld, begin_rollback.before(LoadWorldSystems::EntityResurrect))
         .add_systems(LoadWorld, end_rollback.after(LoadWorldSystems::Mapping))
         .rollback_resource_with_clone::<MachineCounts>()
+        .rollback_resource_with_clone::<MachinePause>()
         .rollback_resource_with_clone::<GlobalMachine<Hive>>()
         .rollback_component_with_clone::<StateMachine<Bee>>()
         .update_component_with_map_entities::<StateMachine<Bee>>()
@@ -137,7 +147,7 @@ fn play(check_distance: usize) -> BTreeMap<i32, Vec<Honey>> {
         .checksum_component_with_hash::<Height>()
         .rollback_resource_with_clone::<Honey>()
         .checksum_resource_with_hash::<Honey>()
-        .add_systems(GgrsSchedule, check_markers.before(MachineSystems::All))
+        .add_systems(GgrsSchedule, (check_markers, pause_bees).before(MachineSystems::All))
         .add_systems(GgrsSchedule, (climb, keep_frame).chain().after(MachineSystems::All))
         .add_systems(ReadInputs, |mut commands: Commands| {
             commands.insert_resource(LocalInputs::<Config>([(0, 0)].into()));
