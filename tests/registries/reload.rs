@@ -206,6 +206,42 @@ fn the_watcher_follows_a_file_through_saves_by_rename() {
     assert!(missing.to_string().contains("nowhere"), "{missing}");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_watcher_goes_on_when_a_folder_is_replaced_or_a_link_is_pointed_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |path: &str| folder.path().join(path);
+    let release = |name: &str| {
+        fs::create_dir_all(at(name).join("ai")).unwrap();
+        fs::write(at(name).join("ai/lamp.snbt"), LONGER).unwrap();
+    };
+    let swap = |target: &str| {
+        fs::rename(at(target), at(&format!("{target}.old").replace('/', "."))).unwrap();
+        release("new");
+        fs::rename(at(&target.replace("one", "new")), at(target)).unwrap();
+    };
+    let point = |target: &str| {
+        std::os::unix::fs::symlink(target, at("link")).unwrap();
+        fs::rename(at("link"), at("current")).unwrap();
+    };
+    release("one");
+    release("two");
+    point("one");
+    let mut watcher = Watcher::new([at("current/ai/lamp.snbt")]).unwrap();
+    let changes: [&dyn Fn(); 3] = [&|| swap("one/ai"), &|| swap("one"), &|| point("two")];
+    for change in changes {
+        let edit = || fs::write(at("current/ai/lamp.snbt"), RENAMED).unwrap();
+        for step in [change, &edit] {
+            step();
+            let is_noticed = (0..3000).any(|_| {
+                std::thread::sleep(std::time::Duration::from_millis(10));
+                watcher.has_changed()
+            });
+            assert!(is_noticed);
+        }
+    }
+}
+
 #[test]
 fn a_live_template_reports_a_broken_edit_and_takes_the_next_good_one() {
     let (folder, mut game) = (tempfile::tempdir().unwrap(), two_lamps());

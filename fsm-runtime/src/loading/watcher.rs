@@ -2,18 +2,23 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
+use file_id::{FileId, get_file_id};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 /// How long files must be left alone before a change counts, since saving takes several steps.
 const QUIET: Duration = Duration::from_millis(60);
 
+/// How often it looks whether the paths still lead where they did. The system does not tell of that.
+const LOOK_AGAIN: Duration = Duration::from_millis(250);
+
 /// Notices changes to some files and folders.
 ///
 /// It watches a file through its folder, so it copes with editors that save by writing another file
-/// and renaming it, and with files that do not exist yet.
+/// and renaming it, and with files that do not exist yet. It goes on when a folder on the way
+/// is replaced, or a link is pointed elsewhere.
 #[derive(Debug)]
 pub struct Watcher {
     changes: Receiver<Instant>,
@@ -21,8 +26,13 @@ pub struct Watcher {
     pending: Option<Instant>,
     /// As they were given, but absolute.
     paths: Vec<PathBuf>,
+    /// Where those led when they were last looked at, and when that was.
+    places: (Vec<Place>, Instant),
     _system: RecommendedWatcher,
 }
+
+/// Where a path really leads, and which folder is watched for it.
+type Place = Option<(PathBuf, Option<FileId>)>;
 
 impl Watcher {
     /// Watches these files, and everything in these folders.
@@ -32,7 +42,7 @@ impl Watcher {
     /// If a file's folder does not exist, or the system refuses to watch it.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Self> {
         let paths = absolute(paths)?;
-        let watched = outermost(&paths)?;
+        let (places, watched) = ((places_of(&paths), Instant::now()), outermost(&paths)?);
         let (sender, changes) = channel();
         let outers = watched.clone();
         let notice = move |event: notify::Result<Event>| {
@@ -48,7 +58,7 @@ impl Watcher {
         for folder in watched.iter().filter(|path| path.is_dir()) {
             system.watch(folder, RecursiveMode::Recursive).map_err(io::Error::other)?;
         }
-        Ok(Self { changes, pending: None, paths, _system: system })
+        Ok(Self { changes, pending: None, paths, places, _system: system })
     }
 
     /// Watches these in place of the earlier ones, even if their folders are not there yet. Tells whether they are others,
@@ -72,8 +82,9 @@ impl Watcher {
     /// In place of a path whose folder is not there, it watches the first folder that is missing.
     fn waiting_for(paths: Vec<PathBuf>) -> io::Result<Self> {
         let has_folder = |path: &&Path| path.parent().is_none_or(Path::is_dir);
+        let places = (places_of(&paths), Instant::now());
         let watcher = Self::new(paths.iter().filter_map(|it| it.ancestors().find(has_folder)))?;
-        Ok(Self { paths, ..watcher })
+        Ok(Self { paths, places, ..watcher })
     }
 
     /// A folder that has been replaced is another folder to the system. If that refuses, the old watches serve on.
@@ -86,6 +97,7 @@ impl Watcher {
     /// Whether something has changed since this last said so. It does not block.
     pub fn has_changed(&mut self) -> bool {
         self.pending = self.changes.try_iter().last().or(self.pending);
+        self.look_again();
         let has_changed = self.pending.take_if(|last| last.elapsed() >= QUIET).is_some();
         if has_changed {
             self.renew();
@@ -95,11 +107,39 @@ impl Watcher {
 
     /// Blocks until something has changed.
     pub fn wait(&mut self) {
-        if self.pending.take().is_some() || self.changes.recv().is_ok() {
-            while self.changes.recv_timeout(QUIET).is_ok() {}
-            self.renew();
+        while !self.has_changed() {
+            let patience = if self.pending.is_some() { QUIET } else { LOOK_AGAIN };
+            match self.changes.recv_timeout(patience) {
+                Ok(time) => self.pending = Some(time),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => std::thread::sleep(patience),
+            }
         }
     }
+
+    fn look_again(&mut self) {
+        if self.places.1.elapsed() >= LOOK_AGAIN {
+            let (places, now) = (places_of(&self.paths), Instant::now());
+            if places != self.places.0 {
+                self.pending = Some(now);
+            }
+            self.places = (places, now);
+        }
+    }
+}
+
+/// Those inside another are left out, since the system does tell of them.
+fn places_of(paths: &[PathBuf]) -> Vec<Place> {
+    let mut paths = Vec::from_iter(paths);
+    paths.sort();
+    paths.dedup_by(|inner, outer| inner.starts_with(outer));
+    let place = |path: &PathBuf| {
+        let real = path.canonicalize().ok()?;
+        let folder = if real.is_dir() { &real } else { real.parent()? };
+        let id = get_file_id(folder).ok();
+        Some((real, id))
+    };
+    paths.into_iter().map(place).collect()
 }
 
 fn absolute(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Vec<PathBuf>> {
