@@ -1,4 +1,4 @@
-//! Transition tables, with any of their delimiters and encodings.
+//! Transition tables, with any of their delimiters, or in Markdown.
 
 #![no_main]
 

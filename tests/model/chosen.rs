@@ -12,7 +12,7 @@ use crate::scheduled::{NAME, Scheduled, USES};
 use crate::{generate, script, seeds};
 
 /// Gives the transition on a line, if there is one, a rival that always loses.
-fn with_choice((number, line): (usize, &str)) -> String {
+pub(crate) fn with_choice((number, line): (usize, &str)) -> String {
     let Some((before, rest)) = line.split_once(" to: ") else { return line.into() };
     let end =
         if rest.starts_with('[') { rest.find(']').map(|it| it + 1) } else { rest.find([',', ' ']) };

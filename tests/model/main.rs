@@ -9,6 +9,8 @@ mod chart;
 mod chosen;
 mod compiled;
 mod crowd;
+#[cfg(feature = "extras")]
+mod drawn;
 mod generate;
 mod loaded;
 mod naive;

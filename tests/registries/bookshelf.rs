@@ -129,3 +129,38 @@ $function #bs.fsm:emit $(all)"#;
 "
     );
 }
+
+#[test]
+fn a_condition_runs_as_the_game_runs_it_behind_return() {
+    for (command, main, passes, lines) in [
+        ("t:main", "say a", false, 1),
+        ("t:main", "say a\nreturn 1", true, 1),
+        ("t:main", "return run function t:quiet", false, 1),
+        ("t:main", "function t:quiet\nreturn run say b", true, 2),
+        ("#t:both", "return fail", false, 0),
+        ("#t:both", "say a", true, 2),
+    ] {
+        let template = format!(
+            "data modify storage t:fsm gate set value {{initial: a, states: [{{name: b, final: true}}, \
+             {{name: a, transitions: [{{condition: {{type: command, wait: 'function {command}'}}, to: b}}]}}]}}"
+        );
+        let (mut runtime, mut chat) = (runtime(), Chat::new());
+        runtime
+            .load_pack(&pack(&[("main", main), ("quiet", "say q"), ("gate", &template)]))
+            .unwrap();
+        runtime.init("gate", "t:fsm gate", &mut chat).unwrap();
+        runtime.tick(&mut chat).unwrap();
+        assert_eq!((runtime.machine("gate").is_err(), chat.len()), (passes, lines), "{main}");
+    }
+}
+
+#[test]
+fn a_tag_in_a_function_runs_on_past_a_member_that_returns() {
+    let hook = "data modify storage t:fsm go set value {initial: a, states: [{name: a, on_enter: 'function t:all', final: true}]}";
+    let (mut runtime, mut chat) = (runtime(), Chat::new());
+    runtime
+        .load_pack(&pack(&[("main", "return 1"), ("all", "function #t:both"), ("go", hook)]))
+        .unwrap();
+    runtime.init("go", "t:fsm go", &mut chat).unwrap();
+    assert_eq!(chat, ["function other:f as None"]);
+}

@@ -7,7 +7,7 @@ use std::fmt::{Display, Formatter};
 use crate::graph::{Edge, Graph, Kind, Node, ROOT};
 
 const PREAMBLE: &str = r#"digraph {
-  graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, nodesep=0.4];
+  graph [compound=true, fontname="Helvetica", fontsize=12, labeljust=l, newrank=true, nodesep=0.4];
   node [shape=box, style=rounded, fontname="Helvetica", fontsize=12];
   edge [fontname="Helvetica", fontsize=10];
 "#;

@@ -94,6 +94,7 @@ impl Node {
         if self.kind.is_container() {
             self.kind = Kind::Leaf;
         }
+        self.is_folded = true;
         self.tree.clear();
         self.details = vec![match self.folded {
             0 => "folded".into(),

@@ -33,6 +33,7 @@ pub(super) struct Node {
     pub(super) state: Option<usize>,
     /// The number of states that are folded into it.
     pub(super) folded: usize,
+    pub(super) is_folded: bool,
     pub(super) parent: usize,
     pub(super) depth: usize,
     pub(super) children: Vec<usize>,
@@ -130,6 +131,7 @@ impl Graph {
             kind,
             state,
             folded,
+            is_folded: false,
             parent,
             depth,
             children,

@@ -26,6 +26,7 @@ mod text;
 use std::collections::HashSet;
 
 use fsm_template::ast::Template;
+use fsm_template::parts::write_out;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Rule, Span, Value, check};
 
 use self::fold::Foldable;
@@ -40,7 +41,9 @@ pub use self::limits::{MAX_SVG_BENDS, MAX_SVG_SHAPES};
 pub struct Diagram {
     graph: Graph,
     foldable: Foldable,
-    span: Span,
+    template: Template,
+    /// Its value, with its parts written out.
+    written: Value,
 }
 
 impl Diagram {
@@ -55,21 +58,27 @@ impl Diagram {
         if diagnostics.prevents_start() {
             return Err(diagnostics);
         }
-        Ok(Self::of(&checked, &template.span))
+        let written =
+            Value { span: template.span.clone(), ..write_out(template).template.into_owned() };
+        Ok(Self {
+            graph: Graph::new(&checked),
+            foldable: Foldable::new(&checked),
+            template: checked,
+            written,
+        })
     }
 
-    /// A template that is being edited, unless its `problems` leave it without a sound tree of states.
+    /// The SVG of a template that is being edited, unless its `problems` leave it without a sound tree of states.
     #[doc(hidden)]
     #[must_use]
-    pub fn of_draft(template: &Template, problems: &Diagnostics) -> Option<Self> {
+    pub fn svg_of_draft(
+        template: &Template,
+        problems: &Diagnostics,
+    ) -> Option<Result<String, Diagnostic>> {
         let is_sound =
             !problems.iter().any(|it| matches!(it.rule, Rule::InvalidStructure | Rule::TooLarge));
         let root = template.states.first().filter(|root| is_sound && !root.children.is_empty())?;
-        Some(Self::of(template, &root.name.span))
-    }
-
-    fn of(template: &Template, span: &Span) -> Self {
-        Self { graph: Graph::new(template), foldable: Foldable::new(template), span: span.clone() }
+        Some(to_svg(&Graph::new(template), &root.name.span))
     }
 
     /// Draws some states as one box each, without their hooks, their behavior or the states inside. A name is that of
@@ -97,10 +106,10 @@ impl Diagram {
         }
     }
 
-    /// A Mermaid state diagram, in linear time.
+    /// A Mermaid state diagram, which `files::read` reads back as the template.
     #[must_use]
     pub fn to_mermaid(&self) -> String {
-        mermaid::Mermaid(&self.graph).to_string()
+        mermaid::Mermaid::new(&self.graph, &self.template, &self.written).to_string()
     }
 
     /// A Graphviz graph, in linear time.
@@ -119,17 +128,19 @@ impl Diagram {
     ///
     /// `too-large`, past [`MAX_SVG_SHAPES`] or [`MAX_SVG_BENDS`].
     pub fn to_svg(&self) -> Result<String, Diagnostic> {
-        let graph = &self.graph;
-        if graph.nodes.len() + graph.edges.len() > MAX_SVG_SHAPES {
-            return Err(self.too_large(&format!("{MAX_SVG_SHAPES} boxes and arrows")));
-        }
-        let layout = Layout::new(graph)
-            .ok_or_else(|| self.too_large(&format!("{MAX_SVG_BENDS} bends in its arrows")))?;
-        Ok(svg::Svg { graph, layout: &layout }.to_string())
+        to_svg(&self.graph, &self.written.span)
     }
+}
 
-    fn too_large(&self, limit: &str) -> Diagnostic {
-        Diagnostic::new(Rule::TooLarge, &self.span, format!("the SVG would have more than {limit}"))
+fn to_svg(graph: &Graph, span: &Span) -> Result<String, Diagnostic> {
+    let too_large = |limit: String| {
+        Diagnostic::new(Rule::TooLarge, span, format!("the SVG would have more than {limit}"))
             .with_help("DOT and Mermaid have no such limit")
+    };
+    if graph.nodes.len() + graph.edges.len() > MAX_SVG_SHAPES {
+        return Err(too_large(format!("{MAX_SVG_SHAPES} boxes and arrows")));
     }
+    let layout = Layout::new(graph)
+        .ok_or_else(|| too_large(format!("{MAX_SVG_BENDS} bends in its arrows")))?;
+    Ok(svg::Svg { graph, layout: &layout }.to_string())
 }

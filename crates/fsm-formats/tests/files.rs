@@ -141,7 +141,7 @@ fn any_serde_format_gives_a_value() {
 #[cfg(feature = "csv")]
 #[test]
 fn a_table_is_read_as_excel_saves_it() {
-    let sheet = b"\"Lamp, v2\";;\r\n;;\r\nTo;FROM;Event;Action;Notes\r\n; a ;on_enter;\"say \"\"\xE9\"\"\";x\r\n[*];a\r\n";
+    let sheet = b"\xEF\xBB\xBF\"Lamp, v2\";;\r\n;;\r\nTo;FROM;Event;Action;Notes\r\n; a ;on_enter;\"say \"\"\xC3\xA9\"\"\";x\r\n[*];a\r\n";
     let lamp = files::parse("a", sheet).unwrap().template(None).unwrap();
     let wanted = r#"{initial: "a", states: [{name: "a", on_enter: 'say "é"', final: 1b}]}"#;
     assert_eq!(lamp.to_string(), wanted);
@@ -178,4 +178,13 @@ fn json_refuses_an_argument_whose_types_are_part_of_a_command() {
     };
     assert_eq!(to_json("{ count: 3b }").unwrap_err().span.range(), 27..29);
     assert!(["{ count: 3, id: x }", "'{ count: 3b }'"].map(to_json).iter().all(Result::is_ok));
+}
+
+#[test]
+fn a_code_fence_around_a_file_is_passed_over() {
+    let json = r#"{"initial": "off", "states": [{"name": "off", "final": true}]}"#;
+    for name in ["a.snbt", "a.txt"].into_iter().chain(cfg!(feature = "json").then_some("a.json")) {
+        let contents = files::parse(name, format!("\n```json\n{json}\n```\n").as_bytes()).unwrap();
+        assert_eq!(contents.template(None).unwrap().to_string(), LAMP);
+    }
 }

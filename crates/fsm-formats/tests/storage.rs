@@ -50,7 +50,7 @@ fn a_bad_address_says_where_and_why() {
         ("a:b:c", 3, "':' cannot"),
         ("p:s a b", 5, "unexpected space"),
         ("p:s a..b", 6, "expected a key"),
-        ("p:s a.", 6, "expected a key"),
+        ("p:s a..", 6, "expected a key"),
         ("p:s a[x]", 6, "expected an index"),
         ("p:s a[1", 7, "expected `]`"),
         ("p:s a[0]{k:1}", 8, "expected `.` or `[`"),

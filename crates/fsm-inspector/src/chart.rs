@@ -95,7 +95,7 @@ impl Chart {
         };
         let mut found = Diagnostics::default();
         let template = check(&value, Dialect::default(), &mut found);
-        let svg = Diagram::of_draft(&template, &found).map(|diagram| diagram.to_svg());
+        let svg = Diagram::svg_of_draft(&template, &found);
         let svg = svg.and_then(|svg| svg.map_err(|too_large| problems.push(too_large)).ok());
         problems.extend(validate(&value));
         problems.sort();

@@ -94,7 +94,9 @@ impl Diagnostic {
         Self { rule, level: rule.level(), ..self }
     }
 
-    pub(crate) fn with_detail(self, detail: Detail) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_detail(self, detail: Detail) -> Self {
         Self { detail: Some(detail), ..self }
     }
 

@@ -246,6 +246,14 @@ impl Span {
         self.within().map_or(&[], |it| &it.constants)
     }
 
+    /// The value of such a parameter, by a name in a text that is here or has been pasted in.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn parameter(&self, name: &str) -> Option<Number> {
+        let mut places = std::iter::once(self).chain(self.pasted().iter().map(|it| &it.span));
+        places.find_map(|it| Some(it.constant(name)?.value))
+    }
+
     pub(crate) fn constant(&self, name: &str) -> Option<&Constant> {
         self.constants().iter().find(|it| it.name == name)
     }

@@ -58,7 +58,7 @@ fn not_text(name: String, before: &str, cause: &str) -> Diagnostic {
     let shown = format!("{before}{}", char::REPLACEMENT_CHARACTER);
     let bytes = before.len()..shown.len();
     Diagnostic::new(Rule::Syntax, &Source::text(name, shown).span(bytes), cause)
-        .with_help("save the file as UTF-8")
+        .with_help("save the file as UTF-8; in Excel, that is \"CSV UTF-8\"")
 }
 
 /// A span that names an input and no place in it.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use fsm_formats::files::Contents;
-use fsm_formats::{Address, export};
-use fsm_template::parts::is_variant;
+use fsm_formats::{Address, bookshelf, export};
+use fsm_template::parts::{is_variant, write_out};
 use fsm_template::{Diagnostics, Dialect, Level, Value, check};
 
 use crate::outcome::{Error, Outcome};
@@ -90,6 +90,7 @@ impl Convert {
             Target::Nbt => export::to_nbt(&value),
             Target::Csv => return Ok(export::to_table(&value).map(String::into_bytes)),
             Target::Mcfunction => {
+                warnings.extend(bookshelf::missing_final_state(&write_out(&value).template));
                 let function = match self.address(contents) {
                     Ok(address) => export::to_function(&value, &address),
                     Err(usage) => Err(export::to_bookshelf(&value).err().ok_or(usage)?),

@@ -72,8 +72,8 @@ fn a_converted_template_draws_the_same_and_bookshelf_refuses_it() {
     for file in ["b.json", "b.nbt", "b.snbt"] {
         assert_eq!(sandbox.fsm(&["convert", "a", "--to", &file[2..], "-o", file], "").code, 0);
         assert_eq!(
-            sandbox.fsm(&["graph", file], "").stdout,
-            sandbox.fsm(&["graph", "a"], "").stdout
+            sandbox.fsm(&["graph", file, "--to", "dot"], "").stdout,
+            sandbox.fsm(&["graph", "a", "--to", "dot"], "").stdout
         );
     }
     let output = sandbox.fsm(&["convert", "a", "--to=mcfunction", "--store-at", "a:b c"], "");

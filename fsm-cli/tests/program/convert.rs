@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{GUNNER, Sandbox};
+use crate::sandbox::{GUNNER, LAMP, Sandbox};
 
 const ODD: &str = r#"{ initial: "a \"b\" \\", on_cancel: "say 'é'\n# \\", transitions: [{ on: smash, to: "1" }, { when: wet, to: "1" }],
   states: [
@@ -23,8 +23,11 @@ fn trace(sandbox: &Sandbox, file: &str) -> String {
 
 #[test]
 fn every_format_gives_the_same_trace() {
-    let sandbox = Sandbox::with("odd.snbt", ODD.replace(r#", action: "leave""#, ""));
     for format in ["snbt", "nbt", "json", "mcfunction"] {
+        // Bookshelf takes no name with a quote.
+        let name = if format == "mcfunction" { "a b" } else { r#"a \"b\" \\"# };
+        let odd = ODD.replace(r#", action: "leave""#, "").replace(r#"a \"b\" \\"#, name);
+        let sandbox = Sandbox::with("odd.snbt", odd);
         let file = format!("out.{format}");
         let mut arguments = vec!["convert", "odd.snbt", "--to", format, "-o", &file];
         arguments.extend(if format == "mcfunction" { &["--uses", "a:fsm odd"][..] } else { &[] });
@@ -196,4 +199,22 @@ fn bookshelf_gets_the_delay_that_parameters_give() {
     let output =
         to_function("params: { fuse: 20 },", "transitions: [{ after: 'fuse * 2', to: b }]");
     assert!(output.stdout.contains(r#"{type: "delay", wait: 40}"#), "{}", output.stderr);
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let sandbox = Sandbox::with("lamp.snbt", LAMP).and("out.json", "kept");
+    let mut permissions = std::fs::metadata(sandbox.path("out.json")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("out.json"), permissions).unwrap();
+    let output = sandbox.fsm(&["convert", "lamp.snbt", "--to", "json", "-o", "out.json"], "");
+    assert!(output.code == 2 && output.stderr.contains("read-only"), "{}", output.stderr);
+    assert_eq!(std::fs::read_to_string(sandbox.path("out.json")).unwrap(), "kept");
+}
+
+#[test]
+fn exporting_an_endless_template_says_that_bookshelf_would_not_validate_it() {
+    let sandbox = Sandbox::with("a.mmd", "stateDiagram-v2\nA --> A : after 3");
+    let output = sandbox.fsm(&["convert", "a.mmd", "--to", "mcfunction", "--uses", "p:fsm a"], "");
+    assert!(output.code == 0 && output.stderr.contains("no final state"), "{}", output.stderr);
 }

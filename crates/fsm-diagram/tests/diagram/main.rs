@@ -64,7 +64,7 @@ fn mermaid_shows_every_part() {
   state "resume" as s9
   s7 --> s5 : smash
   s1 --> s4 : open [not stuck] (push)
-  s4 --> s9 : after 20<br>/ say bang#59; raise smash<br>(pop)
+  s4 --> s9 : after 20 / say bang#59; raise smash (pop)
 "#;
     assert_eq!(draw(DOOR).to_mermaid(), wanted);
 }
@@ -111,7 +111,7 @@ fn names_stay_text_in_dot_and_mermaid() {
     assert!(dot.contains(r#"[label="a \"b\" \\N\nenter"#));
     assert!(dot.contains(r#"[label="<script>&amp;amp;""#));
     assert!(mermaid.contains(r##"state "#60;script#62;#38;amp#59;" as s2 {"##));
-    assert!(mermaid.contains("s1 --> s2 : #45;#45;#62; #59; #58; #125;\n"));
+    assert!(mermaid.contains("s1 --> s2 : #34;#45;#45;#62; #59; #58; #125;#34;\n"));
     assert!(mermaid.contains("s2 --> s7 : #100;irection LR\n"));
 }
 
@@ -129,7 +129,7 @@ fn the_deepest_nesting_is_drawn() {
     let diagram = draw(&format!("{{ initial: leaf, states: [{states}] }}"));
     assert_eq!(texts(&diagram.to_svg().unwrap(), "data-state").len(), 251);
     assert_eq!(diagram.to_dot().matches("subgraph").count(), 250);
-    assert_eq!(diagram.to_mermaid().matches('{').count(), 250);
+    assert_eq!(diagram.to_mermaid().matches(" {\n").count(), 250);
 }
 
 #[test]
@@ -169,10 +169,46 @@ fn expressions_and_declarations_are_shown_and_escaped() {
             "always [n#60;1#38;#38;n#62;0#124;#124;n#60;0]",
             "always [n<1&amp;&amp;n>0||n<0]",
         ),
-        ("after ticks+2 / n *= 2", "after ticks#43;2 / n #42;#61; 2", "after ticks+2 / n *= 2"),
+        (
+            "after ticks+2 / n *= 2",
+            "after (ticks#43;2#41; / n #42;#61; 2",
+            "after ticks+2 / n *= 2",
+        ),
     ] {
         assert!(lines.contains(&in_svg), "{in_svg} in {lines:?}");
         assert!(mermaid.contains(in_mermaid), "{in_mermaid} in {mermaid}");
         assert!(dot.contains(in_dot), "{in_dot} in {dot}");
+    }
+}
+
+#[test]
+fn a_subtree_with_parameters_reads_back_written_out() {
+    let text = r#"{ initial: a, endless: true, subtrees: [{ name: hit, params: [power], sequence: [{ wait: "power * 2" }, "fire $(power)"] }],
+        states: [{ name: a, behavior: { subtree: hit, with: { power: 3 } } }] }"#;
+    let read = fsm_formats::files::parse("a.mmd", draw(text).to_mermaid().as_bytes()).unwrap();
+    let again = Diagram::new(&read.template(None).unwrap()).unwrap();
+    assert!(again.to_dot().contains("fire 3") && again.to_dot().contains("wait 6"));
+}
+
+#[test]
+fn mermaid_reads_back_as_what_was_drawn() {
+    let tricky = r#"{ initial: H, vars: { armed: true }, states: [
+        { name: H, on_enter: ['say "a; b"', "x = 1", "raise hell", "f(x)", "a ] b ["], transitions: [
+            { on: done, when: { all: ["a and b", armed, { if: armed }, { command: "a > b" }] }, to: "any state" },
+            { on: exit, internal: true, action: a }, { on: "after 5", internal: true }, { on: "a/b", to: " H x" }] },
+        { name: "any state", transitions: [{ becomes: { if: "4 / 2 > 1" }, to: resume }] },
+        { name: " H x", parallel: true, states: [{ name: only }] }, { name: resume, final: true }] }"#;
+    for text in [NAMES, DOOR, include_str!("guard.snbt"), tricky] {
+        let mermaid = draw(text).to_mermaid();
+        let read =
+            fsm_formats::files::parse("a.mmd", mermaid.as_bytes()).and_then(|it| it.template(None));
+        let again = Diagram::new(&read.unwrap()).unwrap();
+        let shown = |diagram: &Diagram| {
+            let svg = diagram.to_svg().unwrap();
+            let mut arrows = texts(&svg, "data-transition");
+            arrows.sort();
+            (diagram.to_mermaid(), texts(&svg, "data-state"), arrows)
+        };
+        assert_eq!(shown(&again), shown(&draw(text)));
     }
 }

@@ -37,7 +37,7 @@ fn running_nodes_are_lit_in_every_format() {
     assert!(svg.contains(r#"data-node="1" class="running""#));
     assert_eq!(svg.replacen(r#" class="running""#, "", 1), draw(SOLDIER).to_svg().unwrap());
     assert!(diagram.to_dot().contains(r"holster\nrepeat forever\l· find <path> ◀\l"));
-    assert!(diagram.to_mermaid().contains("forever<br>#183; find #60;path#62; #9664;\n"));
+    assert!(diagram.to_mermaid().contains("forever<br>#183; #183; find #60;path#62; #9664;\n"));
 }
 
 #[test]

@@ -161,6 +161,9 @@ impl Call {
         let value = compound(arguments, &span, keys, diagnostics)
             .map_err(|it| diagnostics.push(it))
             .ok()?;
+        let mut bare = Vec::new();
+        super::differences::bare_digits(&value, &mut bare);
+        diagnostics.extend(bare);
         let mut reader =
             Reader { fields: value.as_compound()?, span: &value.span, keys, diagnostics };
         reader.unknown_keys();

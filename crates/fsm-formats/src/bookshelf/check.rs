@@ -1,11 +1,12 @@
 //! Checking a pack's calls against its templates.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
 use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Level, Rule, Suggester, read};
 
+use super::differences::{bare_digits, missing_final_state, repeated_signals, shorthands};
 use super::{Call, Text, Written};
 use crate::files::{Contents, Found, Function};
 use crate::storage::Address;
@@ -14,8 +15,8 @@ use crate::storage::Address;
 const MAX_SEARCHES: usize = 1_000;
 
 /// Reports the mistakes in the `#bs.fsm:` calls of a datapack or a function file: those in the
-/// hooks of the template at `uses`, or else in every hook and function. Other formats hold no
-/// whole pack, and pass.
+/// hooks of the template at `uses`, or else in every hook and function. It also warns of what the game would
+/// not run as it runs here. Other formats hold no whole pack, and pass.
 #[must_use]
 pub fn check(contents: &Contents, uses: Option<&Address>) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
@@ -26,14 +27,20 @@ pub fn check(contents: &Contents, uses: Option<&Address>) -> Diagnostics {
     let quietly = |it: &Found<'_>| read(it.value, Dialect::default(), &mut Diagnostics::default());
     let templates: Vec<_> = found.iter().map(quietly).collect();
     let mut checker = Checker::new(contents, &found, &templates);
+    let is_meant = |it: &Found<'_>| uses.is_none() || uses == it.address.as_ref();
     for (found, template) in found.iter().zip(&templates) {
-        if uses.is_none() || uses == found.address.as_ref() {
-            diagnostics.extend(checker.hooks(template));
-        }
+        diagnostics.extend(checker.hooks(template).into_iter().filter(|_| is_meant(found)));
     }
     let lines = contents.functions().iter().flat_map(Function::lines);
-    for line in lines.filter(|line| uses.is_none() && !line.is_macro()) {
-        checker.command(Text::of_line(line), &mut diagnostics);
+    let mut of_lines = Diagnostics::default();
+    for line in lines.filter(|line| !line.is_macro()) {
+        checker.command(Text::of_line(line), &mut of_lines);
+    }
+    diagnostics.extend(of_lines.into_iter().filter(|_| uses.is_none()));
+    for (found, template) in found.iter().zip(&templates) {
+        if is_meant(found) && !template.allow.contains(&Rule::GameDiffers) {
+            diagnostics.extend(checker.differences(found));
+        }
     }
     // The copies of a template share its places.
     let mut seen = HashSet::new();
@@ -53,6 +60,8 @@ struct Checker<'a> {
     signals: Vec<&'a str>,
     suggester: Suggester,
     searches: usize,
+    /// The addresses that calls give to Bookshelf, each with whether one validates it.
+    handed: HashMap<String, bool>,
 }
 
 impl<'a> Checker<'a> {
@@ -69,7 +78,14 @@ impl<'a> Checker<'a> {
         addresses.arrange();
         signals.arrange();
         signals.dedup();
-        Self { contents, addresses, signals, suggester: Suggester::default(), searches: 0 }
+        Self {
+            contents,
+            addresses,
+            signals,
+            suggester: Suggester::default(),
+            searches: 0,
+            handed: HashMap::new(),
+        }
     }
 
     fn hooks(&mut self, template: &Template) -> Diagnostics {
@@ -86,15 +102,37 @@ impl<'a> Checker<'a> {
 
     fn command(&mut self, command: Text<'_>, diagnostics: &mut Diagnostics) {
         let problem = match Call::parse(command.innermost(), diagnostics) {
-            Some(Call::Init { uses, .. } | Call::Validate { uses }) => self.uses(&uses),
+            Some(Call::Init { uses, .. }) => self.uses(&uses, false),
+            Some(Call::Validate { uses }) => self.uses(&uses, true),
             Some(Call::Emit { signal, .. }) => self.signal(&signal),
             _ => None,
         };
         diagnostics.extend(problem);
     }
 
-    fn uses(&mut self, Written { value: uses, span }: &Written<Address>) -> Option<Diagnostic> {
-        let text = uses.to_string();
+    fn differences(&self, found: &Found<'_>) -> Vec<Diagnostic> {
+        let mut problems = repeated_signals(found.value);
+        bare_digits(found.value, &mut problems);
+        if let Some(&is_validated) =
+            found.address.as_ref().and_then(|it| self.handed.get(&it.to_string()))
+        {
+            problems.extend(shorthands(found.value));
+            problems.extend(missing_final_state(found.value).filter(|_| is_validated));
+        }
+        problems
+    }
+
+    fn uses(&mut self, written: &Written<Address>, validates: bool) -> Option<Diagnostic> {
+        let (Written { value: uses, span }, text) = (written, written.value.to_string());
+        *self.handed.entry(text.clone()).or_default() |= validates;
+        if let Some(error) = self.contents.error_at(uses) {
+            let is_said = self
+                .contents
+                .diagnostics()
+                .iter()
+                .any(|it| it.location() == error.location() && it.rule == error.rule);
+            return (!is_said).then_some(error);
+        }
         if self.addresses.binary_search(&text).is_ok() || self.may_be_template(uses) {
             return None;
         }

@@ -3,7 +3,10 @@
 #[doc(hidden)]
 mod call;
 mod check;
+mod differences;
 
 #[doc(hidden)]
 pub use self::call::{Bind, Call, Text, Written, function_target};
 pub use self::check::check;
+#[doc(hidden)]
+pub use self::differences::missing_final_state;

@@ -1,5 +1,7 @@
 //! Rewriting a template in the part of the language that Bookshelf runs.
 
+use std::collections::HashSet;
+
 use fsm_core::{NodeKind, StateId, TransitionId};
 use fsm_template::ast::{
     Action, Actions, Condition, Delay, Effect, HookBody, HookId, HookKind, Template, Transition,
@@ -129,6 +131,7 @@ impl<'a> Rewriter<'a> {
 
     fn state(&mut self, id: StateId, edges: &[Edge<'_>]) -> FlatState<'a> {
         let state = self.template.state(id);
+        self.check_name(&state.name.text, &state.name.span);
         match self.template.kind(id) {
             NodeKind::Parallel => self.refuse(&state.name.span, "`parallel` states"),
             NodeKind::History => self.refuse(&state.name.span, "`history` states"),
@@ -146,7 +149,16 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// The template is tried before a state on a tick, and after it for a signal.
+    /// Bookshelf pastes names into quoted arguments as they are.
+    fn check_name(&mut self, name: &str, span: &Span) {
+        if name.contains(['"', '\'', '\\']) {
+            let message = "Bookshelf cannot take a name that has a quote or a backslash";
+            self.problems.push(unwritable(span, message).with_help("rename it"));
+        }
+    }
+
+    /// The template is tried before a state on a tick, and after it for a signal. Bookshelf takes the last transition for a
+    /// signal, so only the one that wins here is kept.
     fn leaving(&self, id: StateId, edges: &[Edge<'_>]) -> Vec<usize> {
         if self.template.parent(id) != StateId::ROOT
             || id == StateId::ROOT
@@ -157,7 +169,12 @@ impl<'a> Rewriter<'a> {
         let of = |state| self.template.state(state).transitions.iter().map(|id| id.index());
         let (before, after): (Vec<_>, Vec<_>) =
             of(StateId::ROOT).partition(|&edge| edges[edge].original.is_automatic());
-        before.into_iter().chain(of(id)).chain(after).collect()
+        let mut signals = HashSet::new();
+        let can_fire = |&edge: &usize| match edges[edge].original.trigger {
+            Trigger::Signal(signal) => signals.insert(signal),
+            _ => true,
+        };
+        before.into_iter().chain(of(id)).chain(after).filter(can_fire).collect()
     }
 
     fn edge(&mut self, id: TransitionId, label: Option<&str>) -> Edge<'a> {
@@ -166,6 +183,7 @@ impl<'a> Rewriter<'a> {
             Trigger::Signal(signal) => Some(self.template.signals[signal.index()].text.as_str()),
             _ => label,
         };
+        self.check_name(name.unwrap_or_default(), &original.trigger_span);
         let to = self.target(original);
         let parts = self.conditions(original).into_iter().flatten().map(|condition| {
             let (name, to) = (name.map(Value::from), to.map(Value::from));

@@ -137,10 +137,14 @@ impl Contents {
         Self { variants, functions, ..Self::new(name, Shape::Commands, storage) }.with_notes(notes)
     }
 
-    /// Whether a line that was skipped, or does not parse, may write at an address.
+    /// Whether a line that was skipped may write at an address.
     pub(crate) fn is_in_doubt(&self, uses: &Address) -> bool {
-        let region = Region::of(uses);
-        self.notes.error_in(&region).is_some() || self.notes.suspect(&region).is_some()
+        self.notes.suspect(&Region::of(uses)).is_some()
+    }
+
+    /// What is wrong with a line that was to write at an address, and does not parse.
+    pub(crate) fn error_at(&self, uses: &Address) -> Option<Diagnostic> {
+        self.notes.error_in(&Region::of(uses))
     }
 
     /// Brings in each template's imports. `files` is asked for the paths, unless this is a pack, a function or a world's storage.

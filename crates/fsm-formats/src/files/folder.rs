@@ -9,7 +9,7 @@ use fsm_template::{Diagnostic, Rule, Value};
 
 use super::contents::Contents;
 use super::error::ReadError;
-use super::pack::{MANIFEST, Packs};
+use super::pack::{MANIFEST, Manifest, Packs};
 use super::{format, read_file, saved};
 use crate::storage::Size;
 
@@ -17,11 +17,14 @@ type Read<T = ()> = Result<T, ReadError>;
 
 const FUNCTION_FOLDERS: [&str; 4] = ["function", "functions", "tags/function", "tags/functions"];
 
-/// Reads a datapack, a world, or a folder of datapacks.
+/// Where tools keep more files than are worth searching.
+const BUILD_FOLDERS: [&str; 3] = ["node_modules", "target", "venv"];
+
+/// Reads a datapack, a world, or a folder that holds datapacks.
 pub(super) fn read(root: &Path) -> Read<Contents> {
     let name = root.display().to_string();
     let mut reader = Reader::default();
-    if !(reader.pack(root)? || reader.world(root)? || reader.packs_in(root, &[])?) {
+    if !(reader.pack(root)? || reader.world(root)? || reader.repository(root)?) {
         let message = "this folder is neither a datapack nor a world";
         let help = "a datapack has `pack.mcmeta`, and a world has `level.dat` or command storage";
         return Err(Diagnostic::new(Rule::Syntax, &whole_input(&name), message)
@@ -43,46 +46,72 @@ struct Reader {
 
 impl Reader {
     fn pack(&mut self, root: &Path) -> Read<bool> {
-        let mut files = self.list(root)?;
-        files.retain(|path| is_named(path, MANIFEST));
-        let has_manifest = !files.is_empty();
-        for namespace in self.list(&root.join("data"))? {
-            self.paths.extend(
-                [namespace.join("tags"), namespace.clone()].into_iter().filter(|it| it.is_dir()),
-            );
-            for folder in FUNCTION_FOLDERS {
-                self.walk(&namespace.join(folder), &mut Vec::new(), &mut files)?;
+        let name_of = |path: &PathBuf| path.display().to_string();
+        let path = self.list(root)?.into_iter().find(|path| is_named(path, MANIFEST));
+        let manifest = match &path {
+            Some(path) => {
+                let bytes = self.bytes(path)?;
+                self.packs.manifest(&name_of(path), &bytes)?
+            }
+            None => Manifest::default(),
+        };
+        let (mut files, overlays) = (Vec::new(), manifest.overlays.iter().map(|it| root.join(it)));
+        for layer in [root.to_owned()].into_iter().chain(overlays) {
+            for namespace in self.list(&layer.join("data"))? {
+                self.paths.extend(
+                    [namespace.join("tags"), namespace.clone()]
+                        .into_iter()
+                        .filter(|it| it.is_dir()),
+                );
+                for folder in FUNCTION_FOLDERS {
+                    self.walk(&namespace.join(folder), &mut Vec::new(), &mut files)?;
+                }
             }
         }
-        let entries = Packs::select(files.into_iter().map(|path| (path_within(root, &path), path)));
-        if !has_manifest && !entries.is_empty() {
+        let files = files.into_iter().map(|path| (path_within(root, &path), path));
+        let entries = self.packs.select(&manifest, files, name_of);
+        if path.is_none() && !entries.is_empty() {
             let message = "the game ignores a datapack with no `pack.mcmeta`";
             self.packs.warn(&whole_input(&root.display().to_string()), message, "add one");
         }
-        let is_pack = !entries.is_empty();
+        let is_pack = path.is_some() || !entries.is_empty();
         for (entry, path) in entries {
             let bytes = self.bytes(&path)?;
-            self.packs.add(entry, &path.display().to_string(), &bytes)?;
+            self.packs.add(entry, &name_of(&path), &bytes)?;
         }
         Ok(is_pack)
     }
 
-    fn packs_in(&mut self, folder: &Path, disabled: &[String]) -> Read<bool> {
+    /// Reads those of these that are datapacks, as folders or as zips.
+    fn packs_among(&mut self, paths: &[PathBuf]) -> Read<bool> {
         let mut found = false;
-        for path in self.list(folder)? {
-            if disabled.iter().any(|name| is_named(&path, name)) {
-                continue;
-            }
+        for path in paths {
             if path.join(MANIFEST).is_file() {
-                found |= self.pack(&path)?;
-            } else if has_extension(&path, "zip") && path.is_file() {
-                let bytes = self.bytes(&path)?;
+                found |= self.pack(path)?;
+            } else if has_extension(path, "zip") && path.is_file() {
+                let bytes = self.bytes(path)?;
                 let added = self.packs.add_zip(&path.display().to_string(), &bytes);
                 self.packs.tolerate(added)?;
                 found = true;
             }
         }
         Ok(found)
+    }
+
+    /// Reads the datapacks at any depth below a folder. A zip is only taken for one there, or in a folder `datapacks`.
+    fn repository(&mut self, root: &Path) -> Read<bool> {
+        let mut open = self.list(root)?;
+        let mut packs = Vec::new();
+        while let Some(path) = open.pop() {
+            let is_listed = path.parent().is_some_and(|it| it == root || is_named(it, "datapacks"));
+            if path.join(MANIFEST).is_file() || is_listed && path.is_file() {
+                packs.push(path);
+            } else if !path.is_symlink() && !BUILD_FOLDERS.iter().any(|it| is_named(&path, it)) {
+                open.extend(self.list(&path)?);
+            }
+        }
+        packs.arrange();
+        self.packs_among(&packs)
     }
 
     fn world(&mut self, root: &Path) -> Read<bool> {
@@ -100,8 +129,16 @@ impl Reader {
                 found = true;
             }
         }
-        let disabled = self.disabled_packs(&root.join("level.dat")).unwrap_or_default();
-        Ok(self.packs_in(&root.join("datapacks"), &disabled)? || found)
+        if !found {
+            return Ok(false);
+        }
+        let [enabled, disabled] = self.listed_packs(&root.join("level.dat"))?;
+        let place_in =
+            |names: &[String], path: &Path| names.iter().position(|it| path.ends_with(it));
+        let mut packs = self.list(&root.join("datapacks"))?;
+        packs.retain(|it| place_in(&enabled, it).is_some() || place_in(&disabled, it).is_none());
+        packs.arrange_by_key(|it| place_in(&enabled, it).unwrap_or(usize::MAX));
+        self.packs_among(&packs).map(|_| true)
     }
 
     fn storage_file(&mut self, path: &Path, namespace: &str) -> Read {
@@ -116,11 +153,26 @@ impl Reader {
         Ok(self.packs.tolerate(added)?)
     }
 
-    fn disabled_packs(&mut self, level: &Path) -> Option<Vec<String>> {
-        let level = format::nbt("level.dat", &self.bytes(level).ok()?).ok()?;
-        let ids = level.get("Data")?.get("DataPacks")?.get("Disabled")?.as_list()?;
-        let names = ids.iter().filter_map(Value::as_str).filter_map(|id| id.strip_prefix("file/"));
-        Some(names.map(str::to_owned).collect())
+    /// The packs that a world has enabled, in the order that they load, and those that it has disabled.
+    fn listed_packs(&mut self, path: &Path) -> Read<[Vec<String>; 2]> {
+        let name = path.display().to_string();
+        let level =
+            if path.is_file() { Some(format::nbt(&name, &self.bytes(path)?)) } else { None };
+        let level = level.transpose().unwrap_or_else(|problem| {
+            let message =
+                format!("the order of the world's packs is not known: {}", problem.message);
+            self.packs.warn(
+                &whole_input(&name),
+                &message,
+                "all of them are read, in the order of their names",
+            );
+            None
+        });
+        let lists = level.as_ref().and_then(|it| it.get("Data")?.get("DataPacks"));
+        Ok(["Enabled", "Disabled"].map(|key| {
+            let ids = lists.into_iter().flat_map(|it| it.list(key)).filter_map(Value::as_str);
+            ids.filter_map(|id| Some(id.strip_prefix("file/")?.to_owned())).collect()
+        }))
     }
 
     /// Collects the files below a folder. `trail` has the real paths of the folders around it, so

@@ -5,6 +5,9 @@ use std::path::Path;
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value, snbt, text};
 
+use super::markdown::{is_fence, unfenced};
+use super::mermaid::starts_diagram;
+
 /// How much of a file is looked at to tell its format.
 const SAMPLE_BYTES: usize = 1 << 16;
 
@@ -15,6 +18,7 @@ pub(super) enum Format {
     JsonOrSnbt,
     Nbt,
     Function,
+    Mermaid,
     Table,
     Zip,
 }
@@ -31,6 +35,15 @@ impl Format {
             }
             (_, "json" | "jsonc") => Self::Json,
             (_, "csv" | "tsv") => Self::Table,
+            (_, "mmd" | "mermaid") => Self::Mermaid,
+            (_, "md" | "markdown") => match text::decode(name, bytes) {
+                Ok(page)
+                    if !page.lines().any(starts_diagram) && page.lines().any(is_table_header) =>
+                {
+                    Self::Table
+                }
+                _ => Self::Mermaid,
+            },
             (_, "mcfunction") => Self::Function,
             (_, "zip") => Self::Zip,
             (_, "nbt" | "dat") if text::decode(name, bytes).is_err() => Self::Nbt,
@@ -42,11 +55,14 @@ impl Format {
     }
 
     fn of_text(text: &str) -> Self {
-        let is_filler =
-            |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("//");
+        let is_filler = |line: &str| {
+            line.is_empty() || line.starts_with('#') || line.starts_with("//") || is_fence(line)
+        };
         let lines = || text.split(['\n', '\r']).map(str::trim).filter(|line| !is_filler(line));
         if lines().next().is_some_and(|line| line.starts_with(['{', '['])) {
             Self::JsonOrSnbt
+        } else if lines().any(starts_diagram) {
+            Self::Mermaid
         } else if lines().any(is_command) {
             Self::Function
         } else if lines().any(is_table_header) {
@@ -73,7 +89,9 @@ fn is_command(line: &str) -> bool {
 }
 
 fn is_table_header(line: &str) -> bool {
-    let cells = || line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches([' ', '"']));
+    let cells = || {
+        line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches([' ', '"', '*', '`']))
+    };
     ["from", "to"].iter().all(|name| cells().any(|cell| cell.eq_ignore_ascii_case(name)))
 }
 
@@ -106,6 +124,14 @@ pub(super) fn nbt(name: &str, bytes: &[u8]) -> Result<Value, Diagnostic> {
     if_enabled!("nbt", "binary NBT", crate::nbt::parse, name, bytes)
 }
 
+pub(super) fn snbt(
+    name: &str,
+    bytes: &[u8],
+    warnings: &mut Diagnostics,
+) -> Result<Value, Diagnostic> {
+    snbt::parse_and_lint(name, unfenced(text::decode(name, bytes)?), warnings)
+}
+
 pub(super) fn json(
     name: &str,
     bytes: &[u8],
@@ -131,7 +157,7 @@ pub(super) fn json_or_snbt(
 ) -> Result<Value, Diagnostic> {
     json(name, bytes, warnings).or_else(|as_json| {
         *warnings = Diagnostics::default();
-        snbt::parse_and_lint(name, text::decode(name, bytes)?, warnings).map_err(|as_snbt| {
+        snbt(name, bytes, warnings).map_err(|as_snbt| {
             let is_json = as_json.span.range().start > as_snbt.span.range().end
                 && sample(bytes).trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with('"');
             if is_json { as_json } else { as_snbt }

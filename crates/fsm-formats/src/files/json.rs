@@ -31,7 +31,7 @@ pub(super) fn parse(
     bytes: &[u8],
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
-    let source = Source::text(name, text::decode(name, bytes)?);
+    let source = Source::text(name, super::markdown::unfenced(text::decode(name, bytes)?));
     let text = source.contents().unwrap_or_default();
     check_limits(&source, text)?;
     let parsed = parse_to_ast(text, &CollectOptions::default(), &OPTIONS);

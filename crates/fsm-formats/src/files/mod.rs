@@ -1,7 +1,7 @@
-//! Templates from the files that people have: SNBT, NBT, worlds, function files, datapacks, JSON
-//! and transition tables.
+//! Templates from the files that people have: SNBT, NBT, worlds, function files, datapacks, JSON,
+//! transition tables and Mermaid's state diagrams.
 //!
-//! SNBT, function files and datapack folders are always read. The other formats need the features
+//! SNBT, Mermaid, function files and datapack folders are always read. The other formats need the features
 //! `nbt`, `json`, `csv` and `zip`, and `files` turns on them all.
 //!
 //! ```
@@ -27,8 +27,11 @@ mod imports;
 #[cfg(feature = "json")]
 mod json;
 mod limits;
+mod markdown;
+mod mermaid;
 mod notes;
 mod pack;
+mod placed;
 mod region;
 mod saved;
 #[cfg(feature = "csv")]
@@ -41,7 +44,7 @@ use std::io::Read;
 use std::path::Path;
 
 use fsm_template::text::check_size;
-use fsm_template::{Diagnostic, Diagnostics, MAX_INPUT_BYTES, snbt, text};
+use fsm_template::{Diagnostic, Diagnostics, MAX_INPUT_BYTES};
 
 use self::format::Format;
 use self::pack::Packs;
@@ -137,9 +140,10 @@ pub fn parse_as_written(name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic
         Format::Function => return Packs::of_function(name, bytes)?.evaluate(name),
         Format::Zip => return Packs::of_zip(name, bytes)?.evaluate(name),
         Format::Nbt => format::nbt(name, bytes),
-        Format::Snbt => snbt::parse_and_lint(name, text::decode(name, bytes)?, &mut warnings),
+        Format::Snbt => format::snbt(name, bytes, &mut warnings),
         Format::Json => format::json(name, bytes, &mut warnings),
         Format::JsonOrSnbt => format::json_or_snbt(name, bytes, &mut warnings),
+        Format::Mermaid => mermaid::parse(name, bytes, &mut warnings),
         Format::Table => format::table(name, bytes, &mut warnings),
     };
     Contents::of_document(name, root?, warnings)

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem;
+use std::sync::Arc;
 
-use fsm_template::{Diagnostic, Diagnostics, Rule, Severity, Span, Value};
+use fsm_template::{Detail, Diagnostic, Diagnostics, Rule, Severity, Span, Value};
 
 use super::found::Found;
+use super::function::Line;
 use super::region::Region;
 use crate::storage::Address;
 
@@ -28,6 +30,8 @@ pub(super) struct Notes {
     /// A diagnostic with no region concerns no template.
     said: Vec<(Diagnostic, Option<Region>)>,
     errors: usize,
+    /// The lines that did not parse, until it is known which of them matter.
+    unparsed: Vec<(Region, Diagnostic, Line)>,
     /// The first line that did not parse, for each region that one was to write.
     broken: BTreeMap<Region, Diagnostic>,
     skipped: BTreeMap<Region, Skipped>,
@@ -47,12 +51,53 @@ impl Notes {
         }
     }
 
-    /// Reports a line that does not parse, and that was to write in `region`.
-    pub(super) fn broke(&mut self, region: Region, error: Diagnostic) {
+    /// Notes a line that does not parse, and that was to write in `region`.
+    pub(super) fn broke(&mut self, region: Region, error: Diagnostic, line: &Line) {
+        let is_first = !region.is_everything() && !self.broken.contains_key(&region);
+        self.inherit_unless_everything(&region, &error);
+        if is_first || self.unparsed.len() < MAX_NOTES {
+            self.unparsed.push((region, error, line.clone()));
+        }
+    }
+
+    /// A line that touches no template may only be in a newer syntax, so it is no error.
+    fn judge_unparsed(&mut self, templates: &BTreeMap<Region, &Found<'_>>) {
+        let place = |it: &Diagnostic| (it.span.source().map(Arc::as_ptr), it.span.range());
+        let direct: HashSet<_> =
+            self.unparsed.iter().map(|it| (it.0.clone(), place(&it.1))).collect();
+        let inherited = self.broken.iter().filter(|&(region, error)| {
+            !direct.contains(&(region.clone(), place(error)))
+                && region.overlapping(templates).next().is_some()
+        });
+        let copied: HashSet<_> = inherited.map(|(_, error)| place(error)).collect();
+        for (region, error, line) in mem::take(&mut self.unparsed) {
+            let (text, is_cut) = (line.text(), error.detail() == Some(Detail::Unclosed));
+            let keys = ["states", "initial"].iter().filter(|key| text.contains(*key)).count();
+            let touches = |(template, _): (&Region, _)| {
+                region.step_towards(template).is_none_or(|key| is_cut || text.contains(key))
+            };
+            if keys + usize::from(is_cut) >= 2
+                || copied.contains(&place(&error))
+                || region.overlapping(templates).take(MAX_NOTES).any(touches)
+            {
+                self.inherit_unless_everything(&region, &error);
+                self.say_of(Some(region), error);
+                continue;
+            }
+            let is_around = region.inside(templates).next().is_some();
+            if is_around && self.broken.get(&region).is_some_and(|it| place(it) == place(&error)) {
+                self.broken.remove(&region);
+            }
+            if is_cut {
+                self.say_of(Some(region), error.with_rule(Rule::GameDiffers));
+            }
+        }
+    }
+
+    fn inherit_unless_everything(&mut self, region: &Region, error: &Diagnostic) {
         if !region.is_everything() {
             self.inherit(region.clone(), error.clone());
         }
-        self.say_of(Some(region), error);
     }
 
     /// Marks `region` as spoilt by an error that is reported elsewhere.
@@ -99,6 +144,7 @@ impl Notes {
     pub(super) fn settle(&mut self, templates: &[Found<'_>]) {
         let mut by_region = BTreeMap::new();
         by_region.extend(templates.iter().map(|it| (it.region(), it)));
+        self.judge_unparsed(&by_region);
         let (skipped, mut seen) = (mem::take(&mut self.skipped), HashSet::new());
         for (region, line) in &skipped {
             let touched = region.overlapping(&by_region).next().filter(|_| !region.is_everything());

@@ -7,7 +7,7 @@ use crate::storage::Address;
 
 /// A storage id and the plain keys that start a path: all that lies at or below them. The empty
 /// region is the whole of storage.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Region(Vec<String>);
 
 /// Keys past this many are dropped, which only widens a region.
@@ -44,6 +44,11 @@ impl Region {
 
     pub(super) fn contains(&self, inner: &Self) -> bool {
         inner.0.starts_with(&self.0)
+    }
+
+    /// The key, or else the storage id, by which this leads on towards a region inside it.
+    pub(super) fn step_towards<'a>(&self, inner: &'a Self) -> Option<&'a str> {
+        inner.0.get(self.0.len()).map(String::as_str)
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

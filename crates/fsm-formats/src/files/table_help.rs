@@ -1,21 +1,23 @@
-//! Help in the terms of a transition table.
+//! Help in the terms of a transition table or of a drawing.
 
 use fsm_template::{Detail, Diagnostic, Diagnostics, Rule};
 
 use super::format::Format;
 
 /// The diagnostics of one input. If it is a transition table, their help speaks of rows and columns
-/// instead of the language's keys.
+/// instead of the language's keys, and if it is a Mermaid diagram, of arrows.
 #[must_use]
 pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
     let source = diagnostics.iter().find_map(|it| it.span.source());
     let format = source.and_then(|it| Some(Format::of(it.name(), it.contents()?.as_bytes())));
     let mut reworded = Diagnostics::default();
     reworded.extend(diagnostics.iter().cloned().map(|problem| {
-        match format.filter(|&it| it == Format::Table).and_then(|_| help(&problem)) {
-            Some(help) => problem.with_help(help),
-            None => problem,
-        }
+        let help = match format {
+            Some(Format::Table) => help(&problem),
+            Some(Format::Mermaid) => drawing_help(&problem).map(String::from),
+            _ => None,
+        };
+        help.into_iter().fold(problem, Diagnostic::with_help)
     }));
     reworded
 }
@@ -47,4 +49,18 @@ fn help(problem: &Diagnostic) -> Option<String> {
         _ => return None,
     };
     Some(help.into())
+}
+
+fn drawing_help(problem: &Diagnostic) -> Option<&'static str> {
+    Some(match problem.rule {
+        Rule::DeadEnd => "draw an arrow from it to another state, or to `[*]` to mark it final",
+        Rule::FinalHasTransitions => {
+            "label its arrow to `[*]` with what ends the machine, or remove its other arrows"
+        }
+        Rule::NoPathToFinal => "draw an arrow towards a state that has one to `[*]`",
+        Rule::UnknownName if problem.help.as_ref().is_some_and(|it| it.contains("`vars`")) => {
+            "declare it in a comment, such as `%% fsm: { vars: { ammo: 6 }, reads: [health] }`"
+        }
+        _ => return None,
+    })
 }

@@ -58,6 +58,10 @@ fn collect_templates<'a>(
     search: &mut Search<'a>,
 ) {
     search.steps += 1;
+    // Bookshelf keeps its running machines here.
+    if id.as_str() == "bs:data" && matches!(&path[..], [Node::Key(key), ..] if key == "fsm") {
+        return;
+    }
     if looks_like_template(value) {
         return search.found.push((Address::new(id.clone(), NbtPath::from_nodes(path)), value));
     }

@@ -124,6 +124,9 @@ impl<'a> Reader<'a> {
         let is_separated = self.nodes.is_empty() || self.eat('.');
         if self.eat('[') {
             self.items()
+        } else if self.rest.is_empty() {
+            // The game lets a path end in a dot.
+            Ok(())
         } else if is_separated {
             self.key()
         } else if self.rest.starts_with(char::is_whitespace) {

@@ -43,8 +43,20 @@ struct Step<F: Context + ?Sized, E> {
     commands: usize,
     /// The levels of functions below it.
     depth: usize,
-    /// Whether it ends its function, with its own success.
+    /// Whether it ends its function, with its own success. For a tag's member, whether that has such a step.
     returns: bool,
+}
+
+/// What becomes of a command's result.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    /// Nothing, so a tag runs all its members.
+    Ignored,
+    /// It stands behind `return run`, as a condition does. A tag stops at its first member that returns, and a function that
+    /// never returns fails.
+    Returned,
+    /// The same, but such a function has done its work, and succeeds.
+    Action,
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Step<F, E> {
@@ -52,10 +64,16 @@ impl<F: Context + ?Sized, E: EntityKey> Step<F, E> {
         Self { run, commands: 1, depth: 0, returns: false }
     }
 
-    fn calling(Linked { steps, commands, depth }: &Linked<F, E>) -> Self {
+    fn calling(Linked { steps, commands, depth }: &Linked<F, E>, usage: Use) -> Self {
         let steps = Arc::clone(steps);
         let run: Bound<F, E> = Box::new(move |cx| {
-            steps.iter().all(|step| (step.run)(cx) == Progress::Success || !step.returns).into()
+            for step in &*steps {
+                let succeeds = (step.run)(cx) == Progress::Success;
+                if step.returns && usage != Use::Ignored {
+                    return succeeds.into();
+                }
+            }
+            (usage != Use::Returned).into()
         });
         Self { run, commands: commands + 1, depth: depth + 1, returns: false }
     }
@@ -76,7 +94,9 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
                 self.host(hook.kind, text, &hook.span)
             }
             HookBody::Text(text) => {
-                self.command(Text::of_hook(text, &hook.span), &hook.span).map(|it| it.run)
+                let usage =
+                    if hook.kind == HookKind::Command { Use::Returned } else { Use::Action };
+                self.command(Text::of_hook(text, &hook.span), usage, &hook.span).map(|it| it.run)
             }
             // The interpreter evaluates it, so this only keeps its place.
             HookBody::Expression(_) => Some(Box::new(|_| Progress::Success)),
@@ -111,11 +131,11 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
         }))
     }
 
-    fn command(&mut self, command: Text<'_>, span: &Span) -> Option<Step<F, E>> {
+    fn command(&mut self, command: Text<'_>, usage: Use, span: &Span) -> Option<Step<F, E>> {
         let text = command.as_str();
         match function_target(command).filter(|_| !self.bindings.names_function(text)) {
             Some(_) if Call::is_meant(command) => self.request(command, span).map(Step::single),
-            Some((target, _)) if self.is_in_pack(target) => self.call(target, span),
+            Some((target, _)) if self.is_in_pack(target) => self.call(target, usage, span),
             _ => self.host(HookKind::Action, text, span).map(Step::single),
         }
     }
@@ -155,7 +175,7 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
         self.bindings.packs.iter().rev().find_map(|pack| pack.get(id))
     }
 
-    fn call(&mut self, target: &str, span: &Span) -> Option<Step<F, E>> {
+    fn call(&mut self, target: &str, usage: Use, span: &Span) -> Option<Step<F, E>> {
         if let Some(first) = self.callers.iter().position(|caller| caller == target) {
             let cycle = self.callers[first..].join("` calls `");
             let message = format!("this would never end: `{cycle}` calls `{target}`");
@@ -165,7 +185,7 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
             let linked = self.link(target, span);
             self.linked.insert(target.to_owned(), linked);
         }
-        self.linked.get(target)?.as_ref().map(Step::calling)
+        self.linked.get(target)?.as_ref().map(|linked| Step::calling(linked, usage))
     }
 
     fn link(&mut self, target: &str, span: &Span) -> Option<Linked<F, E>> {
@@ -203,8 +223,18 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
     fn members(&mut self, tag: &str, span: &Span) -> Vec<Option<Step<F, E>>> {
         let (bindings, mut seen) = (self.bindings, HashSet::new());
         let ids = bindings.packs.iter().filter_map(|pack| pack.tag(tag)).flatten();
-        let commands = ids.filter(|id| seen.insert(*id)).map(|id| format!("function {id}"));
-        commands.map(|command| self.command(Text::of_hook(&command, span), span)).collect()
+        let ids: Vec<_> = ids.filter(|id| seen.insert(*id)).collect();
+        let member = |(place, id): (usize, &&str)| {
+            let command = format!("function {id}");
+            let step = self.command(Text::of_hook(&command, span), Use::Action, span)?;
+            // Nobody knows whether one of the host's returns, so it only decides if it is the last.
+            let returns = match self.linked.get(*id) {
+                Some(Some(linked)) => linked.steps.last().is_some_and(|it| it.returns),
+                _ => place + 1 == ids.len(),
+            };
+            Some(Step { returns, ..step })
+        };
+        ids.iter().enumerate().map(member).collect()
     }
 
     fn line(&mut self, line: &Line) -> Option<Step<F, E>> {
@@ -222,7 +252,8 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
         if !returns && may_return(command) {
             return self.needs_game(&span, "only the game can decide a `return` behind `execute`");
         }
-        Some(Step { returns, ..self.command(command, &span)? })
+        let usage = if returns { Use::Returned } else { Use::Ignored };
+        Some(Step { returns, ..self.command(command, usage, &span)? })
     }
 
     fn return_value(&mut self, word: &str, span: &Span) -> Option<Step<F, E>> {

@@ -68,7 +68,8 @@ impl<'a> Reader<'a> {
 
 /// The path in an address may end like a file's, but comes after a space.
 fn is_file_name(uses: &str) -> bool {
-    const EXTENSIONS: [&str; 7] = ["snbt", "nbt", "json", "csv", "tsv", "mcfunction", "zip"];
+    const EXTENSIONS: [&str; 9] =
+        ["snbt", "nbt", "json", "csv", "tsv", "mmd", "md", "mcfunction", "zip"];
     let file = uses.split_once('#').map_or(uses, |(file, _label)| file);
     let is_address = file.contains(':') && file.contains(' ');
     !is_address && file.rsplit_once('.').is_some_and(|(_, it)| EXTENSIONS.contains(&it))

@@ -218,6 +218,15 @@ impl<'a> Reader<'a> {
                 return None;
             }
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
+            HookKind::Predicate if is_inline_predicate(wait) => {
+                let hook = self.hook(
+                    hook_kind,
+                    crate::ast::HookBody::Text(wait.to_string()),
+                    &wait.span,
+                    site,
+                );
+                (Trigger::Tick, Some(Condition::Hook(hook)))
+            }
             _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),
         })
     }
@@ -235,4 +244,13 @@ impl<'a> Reader<'a> {
 
 fn invalid_condition(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
     Diagnostic::new(Rule::InvalidCondition, span, message).with_help(help)
+}
+
+/// The game takes a predicate, or a list of them, in place of an id.
+fn is_inline_predicate(wait: &Value) -> bool {
+    fn has_code(value: &Value) -> bool {
+        matches!(value.data, crate::Data::Code(_)) || value.children().any(has_code)
+    }
+    let parts = wait.one_or_many();
+    !parts.is_empty() && parts.iter().all(|it| it.as_compound().is_some()) && !has_code(wait)
 }

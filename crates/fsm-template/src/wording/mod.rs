@@ -62,7 +62,7 @@ impl Wording<'_> {
     }
 
     /// A state's tags, variables and deferred signals, a line for each kind that it has.
-    fn declarations(self, id: StateId) -> impl Iterator<Item = String> {
+    pub fn declarations(self, id: StateId) -> impl Iterator<Item = String> {
         let template = self.template;
         let tags = template.state(id).tags.clone();
         let variables =

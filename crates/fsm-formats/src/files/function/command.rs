@@ -101,7 +101,7 @@ fn operand(
     words: &mut Words<'_>,
     warnings: &mut Diagnostics,
 ) -> Result<Option<Operand>, Diagnostic> {
-    Ok(match words.one_of(&["value", "from", "string"])? {
+    Ok(match words.one_of(&["value", "from", "string", "compute"])? {
         "value" => Some(Operand::Literal(words.value(warnings)?)),
         "from" if words.one_of(HOLDERS)? == "storage" => {
             let root = words.root()?;
@@ -143,7 +143,8 @@ pub(super) fn callee(line: &Line) -> Option<&str> {
 pub(super) fn written_regions(line: &Line) -> Vec<Region> {
     let (mut words, mut regions, mut before) = (Words::new(line), Vec::new(), ["", ""]);
     while let Some(word) = words.next() {
-        if let (["data", "modify" | "merge" | "remove"] | ["store", _], "storage") = (before, word)
+        if let (["data" | "store", verb], "storage") = (before, word)
+            && verb != "get"
         {
             let id = words.next().unwrap_or_default();
             let path = words.next().unwrap_or_default();

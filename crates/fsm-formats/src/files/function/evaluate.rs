@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
             match error.rule {
                 Rule::TooLarge => return Err(error),
                 _ if is_repeat => {}
-                _ => self.notes.broke(region(), error),
+                _ => self.notes.broke(region(), error, line),
             }
             Ok(Command::Other)
         })

@@ -70,7 +70,8 @@ pub(in crate::files) fn split_lines(
     budget: &mut Budget,
     notes: &mut Notes,
 ) -> Result<Vec<Line>, Diagnostic> {
-    let mut rows = trimmed_rows(source.contents().unwrap_or_default());
+    let text = source.contents().unwrap_or_default();
+    let mut rows = crate::files::markdown::lines(text, 0..text.len());
     let mut lines = Vec::new();
     while let Some(mut line) = join(source, &mut rows, notes) {
         if line.text.starts_with('#') {
@@ -89,14 +90,6 @@ pub(in crate::files) fn split_lines(
         lines.push(line);
     }
     Ok(lines)
-}
-
-fn trimmed_rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_terminator('\n').scan(0, |next, row| {
-        let start = *next + row.len() - row.trim_start().len();
-        *next += row.len() + 1;
-        Some((start, row.trim()))
-    })
 }
 
 fn join<'a>(

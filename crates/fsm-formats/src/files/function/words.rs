@@ -95,6 +95,7 @@ impl<'a> Words<'a> {
         let last = text.floor_char_boundary(text.len().saturating_sub(1))..text.len();
         let message = "the command ends here, before its value is complete";
         Diagnostic::new(Rule::Syntax, &self.line.span(last), message)
+            .with_detail(fsm_template::Detail::Unclosed)
             .with_help(format!("{CONTINUE}, or close what is still open"))
     }
 }

@@ -8,7 +8,7 @@ use fsm_template::text::{check_size, whole_input};
 use fsm_template::{Diagnostic, Rule};
 use zip::ZipArchive;
 
-use super::{Entry, MANIFEST, Packs};
+use super::{Entry, MANIFEST, Manifest, Packs};
 use crate::files::read_capped;
 
 pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Diagnostic> {
@@ -18,38 +18,45 @@ pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Di
     // Some Windows tools separate folders with backslashes.
     let paths: Vec<_> =
         archive.file_names_raw().map(|it| String::from_utf8_lossy(it).replace('\\', "/")).collect();
-    let root = root(name, &paths)?;
-    if !root.is_empty() {
+    let roots = roots(name, &paths)?;
+    if let [root] = roots[..]
+        && !root.is_empty()
+    {
         let message = format!("the game ignores this zip, because the pack is inside `{root}`");
         packs.warn(&whole_input(name), &message, "zip what is in that folder, not the folder");
     }
-    let inside = paths
-        .iter()
-        .enumerate()
-        .filter_map(|(index, path)| Some((path.strip_prefix(root)?.to_owned(), index)));
-    for (entry, index) in Packs::select(inside) {
-        let name = format!("{name}/{}", paths[index]);
-        let file = archive.by_index(index).map_err(|it| damaged(&name, &it))?;
+    let name_of = |&index: &usize| format!("{name}/{}", paths[index]);
+    let mut bytes_of = |index| {
+        let file = archive.by_index(index).map_err(|it| damaged(&name_of(&index), &it))?;
         // The sizes that a zip declares may be false, so what comes out is capped instead.
-        let bytes = read_capped(file).map_err(|it| damaged(&name, &it))?;
-        packs.add(entry, &name, &bytes)?;
+        read_capped(file).map_err(|it| damaged(&name_of(&index), &it))
+    };
+    let mut order: Vec<_> = (0..paths.len()).rev().collect();
+    order.arrange_by(|&a, &b| paths[a].cmp(&paths[b]));
+    for root in roots {
+        let from_root = &order[order.partition_point(|&index| paths[index].as_str() < root)..];
+        let inside = from_root
+            .iter()
+            .map_while(|&index| Some((paths[index].strip_prefix(root)?.to_owned(), index)));
+        let manifest = match inside.clone().find(|(path, _)| path.eq_ignore_ascii_case(MANIFEST)) {
+            Some((_, index)) => packs.manifest(&name_of(&index), &bytes_of(index)?)?,
+            None => Manifest::default(),
+        };
+        for (entry, index) in packs.select(&manifest, inside, name_of) {
+            packs.add(entry, &name_of(&index), &bytes_of(index)?)?;
+        }
     }
     Ok(())
 }
 
-/// The pack's folder in the zip: empty, or ending in `/`.
-fn root<'a>(name: &str, paths: &'a [String]) -> Result<&'a str, Diagnostic> {
-    let depth = |folder: &str| folder.matches('/').count();
+/// The folder of each pack in the zip: empty, or ending in `/`.
+fn roots<'a>(name: &str, paths: &'a [String]) -> Result<Vec<&'a str>, Diagnostic> {
     let mut roots: Vec<_> = paths.iter().filter_map(|path| folder_of_manifest(path)).collect();
-    roots.arrange_by_key(|root| (depth(root), *root));
-    roots.dedup();
+    roots.arrange();
+    roots.dedup_by(|inner, outer| inner.starts_with(*outer));
     let (message, help) = match roots[..] {
-        [first, second, ..] if depth(first) == depth(second) => (
-            format!("this zip holds several datapacks, such as `{first}` and `{second}`"),
-            "unpack it, and name the folder",
-        ),
-        [root, ..] => return Ok(root),
-        [] if paths.iter().any(|path| Entry::at(path).is_some()) => return Ok(""),
+        [_, ..] => return Ok(roots),
+        [] if paths.iter().any(|path| Entry::at(path).is_some()) => return Ok(vec![""]),
         [] if paths.iter().any(|path| path == "xl/workbook.xml" || path == "content.xml") => {
             ("this is a spreadsheet's own file".into(), "save the sheet as CSV")
         }

@@ -10,21 +10,21 @@ pub(in crate::files) struct Entry {
     pub(super) id: String,
     /// Whether it is in a folder called `functions`, as before 1.21.
     pub(super) is_legacy: bool,
+    /// Whether the game allows all the characters in its path.
+    pub(super) is_well_named: bool,
 }
 
 pub(super) enum Kind {
     Function,
     Tag,
-    Manifest,
 }
 
 impl Entry {
     /// The entry at a path from the pack's root, whose parts are joined by `/`.
     pub(in crate::files) fn at(path: &str) -> Option<Self> {
+        let is_well_named =
+            path.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-' | '.' | '/'));
         let path = path.to_ascii_lowercase();
-        if path == MANIFEST {
-            return Some(Self { kind: Kind::Manifest, id: String::new(), is_legacy: false });
-        }
         // Editors and macOS leave hidden files beside the real ones.
         let rest = path.strip_prefix("data/").filter(|_| !path.contains("/."))?;
         let (namespace, rest) = rest.split_once('/')?;
@@ -34,7 +34,7 @@ impl Entry {
         };
         let (folder, name) = rest.split_once('/')?;
         let (id, is_legacy) = (format!("{hash}{namespace}:{name}"), folder == "functions");
-        (is_legacy || folder == "function").then_some(Self { kind, id, is_legacy })
+        (is_legacy || folder == "function").then_some(Self { kind, id, is_legacy, is_well_named })
     }
 }
 

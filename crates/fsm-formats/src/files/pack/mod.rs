@@ -3,7 +3,10 @@
 #[cfg(feature = "zip")]
 mod archive;
 mod entry;
+mod manifest;
 mod tag;
+
+use std::cmp::Reverse;
 
 use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
@@ -18,6 +21,7 @@ use super::notes::Notes;
 use crate::storage::Storage;
 
 pub(super) use self::entry::{Entry, MANIFEST};
+pub(super) use self::manifest::Manifest;
 
 const LOAD: &str = "#minecraft:load";
 
@@ -52,15 +56,56 @@ impl Packs {
         if_enabled!("zip", "a zip file", archive::read, name, bytes, packs)
     }
 
-    /// Picks the files that matter out of one pack's, which are given by their paths in it.
-    pub(super) fn select<T>(files: impl IntoIterator<Item = (String, T)>) -> Vec<(Entry, T)> {
-        let mut entries: Vec<_> =
-            files.into_iter().filter_map(|(path, file)| Some((Entry::at(&path)?, file))).collect();
-        // A pack for several versions has both `function` and `functions`, and the newer wins.
-        entries.reverse();
-        entries.arrange_by(|(a, _), (b, _)| (&a.id, a.is_legacy).cmp(&(&b.id, b.is_legacy)));
-        entries.dedup_by(|(a, _), (b, _)| a.id == b.id);
-        entries
+    pub(super) fn manifest(&mut self, name: &str, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
+        self.budget.read_bytes(bytes.len()).map_err(|limit| limit.at(&whole_input(name)))?;
+        Ok(Manifest::parse(name, bytes))
+    }
+
+    /// Picks the files that matter out of one pack's, which are given by their paths in it, and warns of those that the game
+    /// would not load. `name` gives what diagnostics call one.
+    pub(super) fn select<T>(
+        &mut self,
+        manifest: &Manifest,
+        files: impl IntoIterator<Item = (String, T)>,
+        name: impl Fn(&T) -> String,
+    ) -> Vec<(Entry, T)> {
+        let layered = |(path, file): (String, T)| {
+            let (folder, rest) = path.split_once('/')?;
+            let layer = manifest.overlays.iter().rposition(|it| it == folder);
+            Some((layer, Entry::at(if layer.is_some() { rest } else { &path })?, file))
+        };
+        let mut entries: Vec<_> = files.into_iter().filter_map(layered).collect();
+        // A pack for several versions has both `function` and `functions`.
+        let is_plural = manifest.has_plural_folders();
+        let is_misplaced = |it: &Entry| it.is_legacy != is_plural.unwrap_or(false);
+        let rank = |layer, it: &Entry| (is_misplaced(it), !it.is_well_named, Reverse(layer));
+        entries.arrange_by(|a, b| (&a.1.id, rank(a.0, &a.1)).cmp(&(&b.1.id, rank(b.0, &b.1))));
+        entries.dedup_by(|a, b| a.1.id == b.1.id);
+        let misplaced = entries.iter().find(|it| is_misplaced(&it.1));
+        if let Some((format, (_, entry, file))) = manifest.format.zip(misplaced) {
+            let (has, needs) =
+                if entry.is_legacy { ("functions", "function") } else { ("function", "functions") };
+            let message =
+                format!("in pack format {format}, the game does not load a folder `{has}`");
+            self.warn(
+                &whole_input(&name(file)),
+                &message,
+                &format!("rename the folder to `{needs}`"),
+            );
+        }
+        for (_, _, file) in entries.iter().filter(|it| !it.1.is_well_named) {
+            let help = "use only lower-case letters, digits, `_`, `-` and `.` in its path";
+            self.warn(
+                &whole_input(&name(file)),
+                "the game does not load a file with this name",
+                help,
+            );
+        }
+        for span in &manifest.unused {
+            let message = "this overlay is for none of the pack's formats, so it is not read";
+            self.warn(span, message, "correct its formats, or the pack's");
+        }
+        entries.into_iter().map(|(_, entry, file)| (entry, file)).collect()
     }
 
     /// Only a limit is fatal, since the other files are still of use.
@@ -69,10 +114,6 @@ impl Packs {
         let added = match entry.kind {
             Kind::Function => self.add_function(entry.id, name, bytes),
             Kind::Tag => self.add_tag(entry.id, name, bytes),
-            Kind::Manifest => {
-                self.check_manifest(name, bytes);
-                Ok(())
-            }
         };
         self.tolerate(added)
     }
@@ -127,13 +168,6 @@ impl Packs {
             self.required.extend(member.is_required.then_some((member.id, member.span)));
         }
         Ok(())
-    }
-
-    fn check_manifest(&mut self, name: &str, bytes: &[u8]) {
-        if text::decode(name, bytes).is_ok_and(|text| text.contains("\"overlays\"")) {
-            let help = "only the functions under `data` are evaluated";
-            self.warn(&whole_input(name), "this pack has overlays, which are not read", help);
-        }
     }
 
     /// Another pack may supply an entry, so only this input's own namespaces are checked.

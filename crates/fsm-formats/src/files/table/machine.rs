@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use fsm_template::{Compound, Diagnostic, Field, MAX_VALUES, Rule, Span, Value, snbt};
 
-use super::sheet::{Cell, Row};
+use super::columns::{Cell, Row};
 use super::spelling::spells;
+use crate::files::placed::{list, one_or_list, placed};
 
 const ANY: &str = "*";
 const START_OR_END: &str = "[*]";
@@ -181,21 +182,8 @@ impl State {
     }
 }
 
-fn placed(value: impl Into<Value>, span: &Span) -> Value {
-    Value { span: span.clone(), ..value.into() }
-}
-
 fn text(cell: Cell) -> Value {
     placed(cell.text, &cell.span)
-}
-
-fn list(key: &str, items: Vec<Value>) -> Option<Field> {
-    let span = items.first()?.span.clone();
-    Some(Field::new(key, placed(items, &span)))
-}
-
-fn one_or_list(key: &str, mut items: Vec<Value>) -> Option<Field> {
-    if items.len() == 1 { items.pop().map(|only| Field::new(key, only)) } else { list(key, items) }
 }
 
 /// The parts of a `set` cell, between its semicolons.

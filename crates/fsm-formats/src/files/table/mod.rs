@@ -1,35 +1,67 @@
-//! Transition tables: a flat machine as the rows of a spreadsheet.
+//! Transition tables: a flat machine as the rows of a spreadsheet, or of a table in Markdown.
 
+mod columns;
+mod delimited;
 mod machine;
-mod sheet;
+mod piped;
 mod spelling;
 
-use encoding_rs::WINDOWS_1252;
-use fsm_template::{Diagnostic, Diagnostics, Source, Value, text};
+use fsm_template::{Diagnostic, Diagnostics, Rule, Source, Value, text};
 
+use self::columns::{Cells, Columns, is_header, is_rule};
 use self::machine::Machine;
-use self::sheet::Sheet;
+use super::markdown::sections;
 
 pub(super) fn parse(
     name: &str,
     bytes: &[u8],
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
-    let source = Source::text(name, decode(name, bytes)?);
-    let mut sheet = Sheet::open(&source, warnings)?;
-    let mut machine = Machine::new(sheet.header_span());
-    while let Some(row) = sheet.next_row()? {
-        machine.add(row)?;
+    let source = Source::text(name, text::decode(name, bytes)?);
+    let mut table = Table { columns: Columns::default(), machine: None, warnings };
+    for section in sections(source.contents().unwrap_or_default()) {
+        let mut piped = piped::rows(&source, &section).peekable();
+        if piped.peek().is_some() {
+            piped.try_for_each(|cells| table.add(cells?))?;
+        } else {
+            delimited::rows(&source, &section).try_for_each(|cells| table.add(cells?))?;
+        }
     }
-    machine.finish()
+    let machine = table.machine.ok_or_else(|| {
+        Diagnostic::new(Rule::Syntax, &source.span(0..0), "no row has the headings `from` and `to`")
+            .with_help("start the table with a row such as `from,event,guard,after,to,action`")
+    });
+    machine?.finish()
 }
 
-/// Excel saves in the system's code page. A file that is partly UTF-8 is damaged instead.
-fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
-    text::decode(name, bytes).or_else(|error| {
-        if bytes.contains(&0) || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-            return Err(error);
+struct Table<'a> {
+    /// Those of the latest header.
+    columns: Columns,
+    /// It is there from the first header on.
+    machine: Option<Machine>,
+    warnings: &'a mut Diagnostics,
+}
+
+impl Table<'_> {
+    fn add(&mut self, cells: Cells) -> Result<(), Diagnostic> {
+        let filled = cells.iter().flatten();
+        let Some(first) = filled.clone().next() else { return Ok(()) };
+        if is_header(filled.clone().map(|it| &it.text)) {
+            self.machine.get_or_insert_with(|| Machine::new(first.span.clone()));
+            let mut warnings = Diagnostics::default();
+            let columns = Columns::read(cells, &mut warnings)?;
+            self.warnings.extend(warnings.into_iter().filter(|_| columns != self.columns));
+            self.columns = columns;
+            return Ok(());
         }
-        text::decode(name, WINDOWS_1252.decode_without_bom_handling(bytes).0.as_bytes())
-    })
+        let is_comment = cells[0].as_ref().is_some_and(|it| it.text.starts_with("# "));
+        if is_comment || filled.clone().all(|it| is_rule(&it.text)) {
+            return Ok(());
+        }
+        let row = self.columns.row(cells)?;
+        match &mut self.machine {
+            Some(machine) if row.iter().any(Option::is_some) => machine.add(row),
+            _ => Ok(()),
+        }
+    }
 }

@@ -1,0 +1,121 @@
+//! What a template means here, and Bookshelf or the game would refuse or run differently.
+
+use std::collections::HashMap;
+
+use fsm_template::{Data, Diagnostic, Field, Rule, Span, Value};
+
+/// The keys of this language that Bookshelf passes over, and without which a template does something else.
+const TEMPLATE_KEYS: &[&str] = &[
+    "transitions",
+    "params",
+    "vars",
+    "reads",
+    "signals",
+    "private",
+    "defer",
+    "subtrees",
+    "parts",
+    "import",
+    "use",
+];
+const STATE_KEYS: &[&str] = &[
+    "states",
+    "history",
+    "on_pause",
+    "on_resume",
+    "behavior",
+    "children",
+    "vars",
+    "tags",
+    "defer",
+    "use",
+];
+const TRANSITION_KEYS: &[&str] = &[
+    "on", "after", "every", "becomes", "if", "when", "action", "internal", "priority", "push",
+    "pop", "reset", "choose",
+];
+const HOOKS: [&str; 4] = ["on_enter", "on_tick", "on_exit", "on_cancel"];
+
+fn differs(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::new(Rule::GameDiffers, span, message).with_help(help)
+}
+
+/// The first use of each thing that Bookshelf does not have.
+pub(super) fn shorthands(template: &Value) -> Vec<Diagnostic> {
+    let states = template.list("states");
+    let transitions = states.iter().flat_map(|it| it.list("transitions"));
+    let owners = std::iter::once((template, TEMPLATE_KEYS))
+        .chain(states.iter().map(|it| (it, STATE_KEYS)))
+        .chain(transitions.map(|it| (it, TRANSITION_KEYS)));
+    let mut seen = Vec::new();
+    let fields = owners.flat_map(|(owner, keys)| owner.fields().map(move |it| (it, keys)));
+    let warning = |(Field { key, key_span, value }, keys): (&Field, &[&str])| {
+        let feature = match (key.as_str(), &value.data) {
+            (key, _) if keys.contains(&key) => format!("`{key}` here"),
+            (key, Data::List(_) | Data::Compound(_)) if HOOKS.contains(&key) => {
+                "hooks other than one command".to_owned()
+            }
+            ("condition", Data::String(word)) if word != "manual" => format!("`condition: {word}`"),
+            _ => return None,
+        };
+        let message = format!("this template is handed to Bookshelf, which has no {feature}");
+        let help = "`fsm convert --to mcfunction` writes it as Bookshelf needs it, or says what prevents that";
+        (!seen.contains(&feature)).then(|| {
+            seen.push(feature);
+            differs(key_span, message, help)
+        })
+    };
+    fields.filter_map(warning).collect()
+}
+
+/// The warning for a template that `#bs.fsm:validate` would refuse because it never ends.
+#[must_use]
+pub fn missing_final_state(template: &Value) -> Option<Diagnostic> {
+    let is_set = |it: &Value| it.as_integer() == Some(1);
+    let has_final = template.list("states").iter().filter_map(|it| it.get("final")).any(is_set);
+    let endless = template.get("endless").filter(|it| is_set(it) && !has_final)?;
+    let message = "`#bs.fsm:validate` refuses a template with no final state";
+    Some(differs(
+        &endless.span,
+        message,
+        "it runs all the same; add a final state if you validate it in the game",
+    ))
+}
+
+/// Of a state's manual transitions with one name, the first fires here and the last in the game.
+pub(super) fn repeated_signals(template: &Value) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    for state in template.list("states") {
+        let mut firsts = HashMap::new();
+        let is_manual = |it: &&Value| it.get("condition").and_then(Value::as_str) == Some("manual");
+        for name in
+            state.list("transitions").iter().filter(is_manual).filter_map(|it| it.get("name"))
+        {
+            let Some(text) = name.as_str() else { continue };
+            let first: &Value = firsts.entry(text).or_insert(name);
+            if !std::ptr::eq(first, name) {
+                let message = format!(
+                    "in the game `{text}` takes this transition, and here the first of that name"
+                );
+                problems.push(
+                    differs(&name.span, message, "remove one")
+                        .with_related(&first.span, "the first"),
+                );
+            }
+        }
+    }
+    problems
+}
+
+/// Since 1.21.5, a string that begins as a number does needs quotes.
+pub(super) fn bare_digits(value: &Value, problems: &mut Vec<Diagnostic>) {
+    let written = || value.span.source()?.contents()?.get(value.span.range());
+    let starts_badly =
+        |it: &&str| it.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    if let Some(text) = value.as_str().filter(starts_badly).filter(|&it| written() == Some(it)) {
+        let message =
+            format!("the game refuses `{text}` without quotes, since it begins as a number does");
+        problems.push(differs(&value.span, message, &format!("write `\"{text}\"`")));
+    }
+    value.children().for_each(|child| bare_digits(child, problems));
+}

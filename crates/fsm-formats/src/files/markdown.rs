@@ -1,0 +1,38 @@
+//! Finding the parts of a page of Markdown. A file that is none is one section.
+
+use std::ops::Range;
+
+/// The lines in a range of a text, each without its padding and with where that begins.
+pub(super) fn lines(
+    text: &str,
+    range: Range<usize>,
+) -> impl Iterator<Item = (usize, &str)> + Clone {
+    text[range.clone()].split_terminator('\n').scan(range.start, |next, line| {
+        let start = *next + line.len() - line.trim_start().len();
+        *next += line.len() + 1;
+        Some((start, line.trim()))
+    })
+}
+
+/// What lies between code fences, inside them or outside.
+pub(super) fn sections(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let fences = lines(text, 0..text.len()).filter(|(_, line)| is_fence(line));
+    let fences =
+        fences.map(|(at, line)| at..at + line.len()).chain(std::iter::once(text.len()..text.len()));
+    fences.scan(0, |start, fence| Some(std::mem::replace(start, fence.end)..fence.start))
+}
+
+/// A text without the code fence around all of it, as when it was copied from a page. All else stays in its place.
+pub(super) fn unfenced(mut text: String) -> String {
+    let mut filled = lines(&text, 0..text.len()).filter(|(_, line)| !line.is_empty());
+    let ends = [filled.next(), filled.last()]
+        .map(|end| end.filter(|it| is_fence(it.1)).map(|(at, line)| at..at + line.len()));
+    for fence in ends.into_iter().flatten() {
+        text.replace_range(fence.clone(), &" ".repeat(fence.len()));
+    }
+    text
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
+    ["```", "~~~", ":::"].iter().any(|it| line.starts_with(it))
+}

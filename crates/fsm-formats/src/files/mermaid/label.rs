@@ -1,0 +1,284 @@
+//! Labels, which read `trigger [guard] / action`, as the keys of a transition.
+
+use std::collections::{BTreeSet, HashSet};
+
+use fsm_template::{Compound, Diagnostic, Field, Rule, Span, Value};
+
+use super::error;
+use super::text::{after_word, bracketed, split, unquoted, unquoted_chars};
+use crate::files::placed::{one_or_list, placed};
+
+/// The deepest that conditions nest.
+const MAX_DEPTH: usize = 100;
+
+/// The parts of a label, without their marks.
+#[derive(Default)]
+pub(super) struct Label<'a> {
+    pub(super) trigger: &'a str,
+    pub(super) guard: &'a str,
+    pub(super) action: &'a str,
+    /// `push`, `pop` or `internal`.
+    pub(super) manner: Option<&'static str>,
+}
+
+impl<'a> Label<'a> {
+    /// The error is what is wrong with it.
+    pub(super) fn parse(text: &'a str) -> Result<Self, &'static str> {
+        let ends_in = |word| {
+            Some((text.strip_suffix(')')?.strip_suffix(word)?.strip_suffix('(')?, Some(word)))
+        };
+        let (text, manner) =
+            ["push", "pop", "internal"].into_iter().find_map(ends_in).unwrap_or((text, None));
+        let end = unquoted_chars(text).find(|&(_, c, depth)| depth == 0 && "[/".contains(c));
+        let (trigger, rest) = text.split_at(end.map_or(text.len(), |it| it.0));
+        let (guard, rest) = if rest.starts_with('[') {
+            bracketed(rest, ['[', ']']).ok_or("this guard's `[` is never closed")?
+        } else {
+            ("", rest)
+        };
+        let action = rest.strip_prefix('/').or(rest.is_empty().then_some(""));
+        let action = action.ok_or("only `/` and an action can follow a guard")?;
+        Ok(Self { trigger: trigger.trim(), guard, action: action.trim(), manner })
+    }
+}
+
+/// What the words of a label can mean on the state that it leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) is_choice: bool,
+    /// The conditions, such as `done`, that it can have. On any other state those are signals.
+    pub(super) conditions: &'a [&'a str],
+}
+
+/// Reads the labels of one diagram.
+#[derive(Default)]
+pub(super) struct Labels {
+    /// The variables, parameters, inputs and fields that comments declare.
+    pub(super) declared: HashSet<String>,
+    /// The other names that comparisons read.
+    pub(super) undeclared: BTreeSet<String>,
+    pub(super) has_seconds: bool,
+    /// That of the label that is being read.
+    pub(super) span: Span,
+}
+
+impl Labels {
+    /// All the keys but those for its target. It has no trigger if the label names none.
+    pub(super) fn transition(
+        &mut self,
+        label: &Label<'_>,
+        source: Source<'_>,
+    ) -> Result<Compound, Diagnostic> {
+        let (mut fields, mut guards) = (Compound::default(), vec![label.guard]);
+        let (text, word) = (label.trigger, label.trigger.to_lowercase());
+        let trigger = if source.is_choice {
+            guards.insert(0, text);
+            Some(("condition", self.text("always")))
+        } else if let Some(signal) = unquoted(text) {
+            Some(("on", self.text(signal)))
+        } else if word == "always" || source.conditions.contains(&word.as_str()) {
+            Some(("condition", self.text(word)))
+        } else if text == "condition done" {
+            Some(("condition", self.text("done")))
+        } else if let Some(delay) = self.timer(text)? {
+            Some(delay)
+        } else if let Some(condition) = after_word(text, "becomes") {
+            Some(("becomes", self.condition(condition, 0)?))
+        } else if text.is_empty() || without_if(text) != text || is_comparison(text) {
+            guards.insert(0, text);
+            None
+        } else {
+            Some(("on", self.text(text)))
+        };
+        if let Some((key, value)) = trigger {
+            fields.insert(Field::new(key, value));
+        }
+        guards.retain(|it| !it.is_empty() && !is_else(it));
+        let mut guards = guards
+            .into_iter()
+            .map(|it| self.condition(without_if(it), 0))
+            .collect::<Result<Vec<_>, _>>()?;
+        let guard = if guards.len() > 1 { Some(self.one("all", guards)) } else { guards.pop() };
+        let (resets, actions): (Vec<_>, Vec<_>) =
+            self.actions(label.action).into_iter().partition(|it| it.get("reset").is_some());
+        let reset = resets.iter().flat_map(Value::fields).cloned();
+        let others = guard.map(|it| Field::new("when", it)).into_iter().chain(reset);
+        others.chain(one_or_list("action", actions)).for_each(|it| fields.insert(it));
+        Ok(fields)
+    }
+
+    /// Commands, assignments and raises, with `;` between them.
+    pub(super) fn actions(&self, text: &str) -> Vec<Value> {
+        let action = |text: &str| {
+            let keyed = |key| Some(self.one(key, literal(after_word(text, key)?)));
+            match ["raise", "emit_owner", "reset"].into_iter().find_map(keyed) {
+                Some(action) if text.starts_with(char::is_lowercase) => action,
+                _ if is_assignment(text) => self.one("set", text),
+                _ => self.text(literal(text)),
+            }
+        };
+        split(text, &[";"]).into_iter().filter(|it| !it.is_empty()).map(action).collect()
+    }
+
+    /// `after …`, `every …`, or a bare time such as `30s`.
+    fn timer(&mut self, text: &str) -> Result<Option<(&'static str, Value)>, Diagnostic> {
+        let keyed = |key| Some((key, after_word(text, key)?));
+        let Some((key, written)) = ["after", "every"].into_iter().find_map(keyed) else {
+            let has_unit = text.ends_with(char::is_alphabetic);
+            return Ok(has_unit.then(|| self.time(text)).flatten().map(|it| ("after", it)));
+        };
+        let (amount, unit) = bracketed(written, ['(', ')']).unwrap_or((written, ""));
+        let is_computed =
+            is_expression(amount) && names(amount).all(|it| self.declared.contains(it));
+        let delay = match (self.time(&format!("{amount}{unit}")), unit) {
+            (Some(time), _) => time,
+            (None, "") if is_computed => self.text(amount),
+            (None, "seconds") if is_computed => {
+                self.has_seconds = true;
+                self.one("seconds", amount)
+            }
+            _ if written.starts_with(char::is_alphabetic)
+                && !written.contains(|c: char| c.is_ascii_digit()) =>
+            {
+                return Ok(None);
+            }
+            _ => {
+                let help = "write such as `after 20`, for ticks, or `after 1.5 seconds`; put the name of a signal in quotes";
+                return Err(error(&self.span, format!("`{written}` is no delay"), help));
+            }
+        };
+        Ok(Some((key, delay)))
+    }
+
+    fn time(&mut self, text: &str) -> Option<Value> {
+        let (number, unit) = text
+            .split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+        let seconds = match unit.trim().to_lowercase().as_str() {
+            "" | "t" | "tick" | "ticks" => {
+                return Some(placed(Value::of_integer(number.parse().ok()?), &self.span));
+            }
+            "ms" | "millisecond" | "milliseconds" => number.parse::<f64>().ok()? / 1000.0,
+            "s" | "sec" | "secs" | "second" | "seconds" => number.parse().ok()?,
+            "min" | "minute" | "minutes" => number.parse::<f64>().ok()? * 60.0,
+            _ => return None,
+        };
+        self.has_seconds = true;
+        Some(self.one("seconds", seconds))
+    }
+
+    fn condition(&mut self, text: &str, depth: usize) -> Result<Value, Diagnostic> {
+        if depth > MAX_DEPTH {
+            return Err(Diagnostic::new(
+                Rule::TooLarge,
+                &self.span,
+                "this condition is nested too deeply",
+            ));
+        }
+        if let Some((inner, "")) = bracketed(text, ['(', ')']) {
+            return self.condition(inner, depth + 1);
+        }
+        if is_expression(text) && names(text).all(|it| self.declared.contains(it)) {
+            return Ok(self.one("if", text));
+        }
+        for (key, separators) in [("any", [" or ", "||"]), ("all", [" and ", "&&"])] {
+            let parts = split(text, &separators);
+            if parts.len() > 1 {
+                let parts = parts.into_iter().map(|it| self.condition(it, depth + 1));
+                return parts.collect::<Result<Vec<_>, _>>().map(|parts| self.one(key, parts));
+            }
+        }
+        if let Some(inner) = after_word(text, "not").or_else(|| text.strip_prefix('!')) {
+            return self.condition(inner.trim(), depth + 1).map(|it| self.one("not", it));
+        }
+        if is_comparison(text) {
+            self.undeclared.extend(names(text).map(str::to_owned));
+            return Ok(self.one("if", text));
+        }
+        self.test(text)
+    }
+
+    fn test(&self, text: &str) -> Result<Value, Diagnostic> {
+        let keyed = |key: &str| {
+            Some(self.one(key, literal(text.strip_prefix(key)?.strip_prefix(' ')?.trim())))
+        };
+        let chance = || Some(self.one("chance", after_word(text, "chance")?.parse::<f64>().ok()?));
+        Ok(match text {
+            "" => {
+                return Err(error(
+                    &self.span,
+                    "a part of this condition is missing",
+                    "write such as `[near and not hurt]`",
+                ));
+            }
+            "always" => self.one("all", Vec::<Value>::new()),
+            "never" => self.one("any", Vec::<Value>::new()),
+            _ => ["in", "tag", "command"]
+                .into_iter()
+                .find_map(keyed)
+                .or_else(chance)
+                .unwrap_or_else(|| self.text(literal(text))),
+        })
+    }
+
+    fn text(&self, text: impl Into<String>) -> Value {
+        placed(text.into(), &self.span)
+    }
+
+    /// A compound with one key.
+    fn one(&self, key: &str, value: impl Into<Value>) -> Value {
+        placed(Compound::from_iter([Field::new(key, placed(value, &self.span))]), &self.span)
+    }
+}
+
+pub(super) fn is_else(text: &str) -> bool {
+    ["else", "otherwise"].iter().any(|it| text.eq_ignore_ascii_case(it))
+}
+
+fn without_if(text: &str) -> &str {
+    after_word(text, "if").or_else(|| after_word(text, "when")).unwrap_or(text)
+}
+
+fn literal(text: &str) -> String {
+    unquoted(text).unwrap_or_else(|| text.to_owned())
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || "_.".contains(c)
+}
+
+/// Whether it has only what an expression has, and never two words in a row.
+fn is_expression(text: &str) -> bool {
+    let words = text.split_whitespace();
+    !text.is_empty()
+        && !words.clone().any(|it| ["and", "or", "not"].contains(&it))
+        && text.chars().all(|c| is_in_word(c) || c.is_whitespace() || "+-*/%<>=!&|(),".contains(c))
+        && !words
+            .clone()
+            .zip(words.skip(1))
+            .any(|(a, b)| a.ends_with(is_in_word) && b.starts_with(is_in_word))
+}
+
+fn is_comparison(text: &str) -> bool {
+    is_expression(text) && text.contains(['<', '>', '='])
+}
+
+fn is_assignment(text: &str) -> bool {
+    let operator = text
+        .trim_start_matches(is_in_word)
+        .trim_start()
+        .trim_start_matches(['+', '-', '*', '/', '%']);
+    text.starts_with(is_in_word) && operator.starts_with('=') && !operator.starts_with("==")
+}
+
+/// The names that an expression reads and that need declaring. One that is called with no arguments is no function of ours.
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    let starts = text
+        .char_indices()
+        .filter(|&(at, c)| (c.is_alphabetic() || c == '_') && !text[..at].ends_with(is_in_word));
+    starts.filter_map(|(at, _)| {
+        let rest = text[at..].trim_start_matches(is_in_word);
+        let (name, rest) = (&text[at..text.len() - rest.len()], rest.trim_start());
+        let is_function = rest.starts_with('(') && !rest.starts_with("()");
+        (!is_function && !["true", "false", "ticks"].contains(&name)).then_some(name)
+    })
+}

@@ -1,0 +1,17 @@
+//! Building values for the formats that are no tree of their own.
+
+use fsm_template::{Field, Span, Value};
+
+pub(super) fn placed(value: impl Into<Value>, span: &Span) -> Value {
+    Value { span: span.clone(), ..value.into() }
+}
+
+/// Nothing, if there are no items.
+pub(super) fn list(key: &str, items: Vec<Value>) -> Option<Field> {
+    let span = items.first()?.span.clone();
+    Some(Field::new(key, placed(items, &span)))
+}
+
+pub(super) fn one_or_list(key: &str, mut items: Vec<Value>) -> Option<Field> {
+    if items.len() == 1 { items.pop().map(|only| Field::new(key, only)) } else { list(key, items) }
+}

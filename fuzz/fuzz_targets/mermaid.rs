@@ -1,0 +1,5 @@
+//! Mermaid's state diagrams, on their own or in Markdown.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fsm_fuzz::read_and_play("input.mmd", bytes));
