@@ -122,7 +122,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if std::mem::replace(&mut owner.phase, Phase::Started) == Phase::Unseeded {
             machine.seed(seed);
         }
-        let outcome = self.step((entity, host), false, machine, Input::Start, true);
+        let start = || self.step((entity, host), false, machine, Input::Start, true).error;
+        let error = catch_unwind(AssertUnwindSafe(start)).unwrap_or_else(|panic| {
+            self.report_panic(entity, &*panic);
+            None
+        });
         owner.is_settled = false;
         owner.notes_mut().unannounced = Some(self.crossings.list.clone());
         self.mirror(entity, owner, Some(Occasion::Start));
@@ -130,14 +134,14 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if let Some(family) = &mut owner.notes_mut().family {
             family.chain = None;
         }
-        self.fail(entity, outcome.error);
+        self.fail(entity, error);
         // A child's entity has its observers already, and its owner is waiting.
         if owner.owner().is_some() {
             self.settle(entity, owner);
         }
     }
 
-    /// Gives a machine the tick that was counted, and tells whether it changed.
+    /// Gives a machine the tick that was counted, and tells whether it changed. A panic is for the caller to [`recover`](Self::recover) from.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
     pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
@@ -156,7 +160,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
         self.catch_up(entity, owner);
-        self.run(entity, owner, input)
+        catch_unwind(AssertUnwindSafe(|| self.run(entity, owner, input)))
+            .unwrap_or_else(|panic| self.recover(entity, owner, &*panic))
     }
 
     /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
@@ -222,6 +227,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     #[expect(clippy::inline_always, reason = "callers know the input")]
     fn step(
         &mut self,
+        #[cfg_attr(
+            not(feature = "inspect"),
+            expect(unused_variables, reason = "only the inspector asks")
+        )]
         (holder, entity): (Entity, Entity),
         has_children: bool,
         machine: &mut Driver<C::Engine>,
@@ -233,39 +242,46 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         };
         let (crossings, requests) =
             (&mut *self.crossings, Some(Requests { has_children, list: &mut self.requests }));
-        let outcome = catch_unwind(AssertUnwindSafe(
-            #[inline(always)]
-            || {
-                #[cfg(feature = "inspect")]
-                if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
-                    return inspection.call::<C, P>(
-                        machine,
-                        input,
-                        context,
-                        (holder, entity),
-                        requests,
-                        crossings,
-                    );
-                }
-                if needs_crossings {
-                    return machine.call_observed::<Params<P>, _>(
-                        input,
-                        context,
-                        &entity,
-                        requests,
-                        crossings,
-                        |_, _, _| {},
-                    );
-                }
-                machine.call_with_requests::<Params<P>, _>(input, context, &entity, requests)
-            },
-        ));
-        outcome.unwrap_or_else(|panic| self.report_panic(holder, &*panic))
+        #[cfg(feature = "inspect")]
+        if let Some(inspection) = self.inspection.as_ref().filter(|it| it.is_recording()) {
+            return inspection.call::<C, P>(
+                machine,
+                input,
+                context,
+                (holder, entity),
+                requests,
+                crossings,
+            );
+        }
+        if needs_crossings {
+            return machine.call_observed::<Params<P>, _>(
+                input,
+                context,
+                &entity,
+                requests,
+                crossings,
+                |_, _, _| {},
+            );
+        }
+        machine.call_with_requests::<Params<P>, _>(input, context, &entity, requests)
+    }
+
+    /// Tells the world of a call that a panic has cut short.
+    #[cold]
+    pub(crate) fn recover(
+        &mut self,
+        entity: Entity,
+        owner: &mut StateMachine<C>,
+        panic: &(dyn Any + Send),
+    ) -> Effect {
+        self.report_panic(entity, panic);
+        self.tell(entity, owner, false, None);
+        Effect { acted: false, has_changed: true }
     }
 
     /// The machine has stopped, and the others go on. Bevy's error handler decides whether the game does.
     #[cold]
-    fn report_panic(&mut self, entity: Entity, panic: &(dyn Any + Send)) -> Outcome<HookError> {
+    fn report_panic(&mut self, entity: Entity, panic: &(dyn Any + Send)) {
         let text = panic
             .downcast_ref::<&str>()
             .copied()
@@ -277,7 +293,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         );
         self.commands.queue(move |_: &mut World| -> Result { Err(message.into()) });
         self.crossings.list.clear();
-        Outcome { acted: false, has_changed: true, error: None }
     }
 
     #[inline(never)]

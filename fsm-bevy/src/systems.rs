@@ -2,6 +2,7 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity_disabling::Disabled;
@@ -44,9 +45,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     ) {
         let global =
             self.global.iter_mut().map(|(entity, it)| (entity, it.map_unchanged(Owner::machine)));
-        let mut machines = pick(global, &mut is_meant);
-        machines.append(&mut pick(self.local.iter_mut(), &mut is_meant));
-        for (entity, owner) in machines {
+        let (global, local) =
+            (pick(global, &mut is_meant), pick(self.local.iter_mut(), &mut is_meant));
+        for (entity, owner) in global.into_iter().chain(local) {
             change(owner, |machine| call(&mut self.runner, entity, machine));
         }
     }
@@ -73,19 +74,16 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
 }
 
 /// Those that `is_meant` picks, in the order of their numbers. That of a query depends on what else has happened to the entities.
-#[inline]
+#[inline(never)]
 fn pick<'a, C: Chart>(
     machines: impl Iterator<Item = Held<'a, C>>,
     mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
 ) -> Vec<Held<'a, C>> {
-    let (mut picked, mut last, mut is_in_order) = (Vec::new(), 0, true);
-    let most = machines.size_hint().0;
+    let (mut picked, mut last, mut is_in_order) =
+        (Vec::with_capacity(machines.size_hint().0), 0, true);
     machines.for_each(|(entity, mut owner)| {
         if is_meant(owner.bypass_change_detection()) {
             is_in_order &= std::mem::replace(&mut last, owner.number) < owner.number;
-            if picked.is_empty() {
-                picked.reserve(most);
-            }
             picked.push((entity, owner));
         }
     });
@@ -129,7 +127,7 @@ pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(machines: Machines<'_,
     }
 }
 
-#[inline]
+#[inline(never)]
 fn tick_all<'a, C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
     machines: impl Iterator<Item = Held<'a, C>>,
@@ -138,6 +136,7 @@ fn tick_all<'a, C: Takes<P>, P: SystemParam + 'static>(
         |it: &mut StateMachine<C>| C::machine_mut(&mut it.body).is_some_and(Driver::count_tick);
     let (mut picked, mut due) =
         (pick(machines, |it| !it.is_settled || count_tick(it)), Batches::new());
+    // Reading the groups here, in the order of memory, brings each machine back into the cache for its batch.
     for held @ &mut (entity, _) in &mut picked {
         if !held.1.is_settled {
             change(held.1.reborrow(), |machine| {
@@ -160,10 +159,18 @@ fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
     batch: &mut [&mut Held<'_, C>],
 ) {
-    for (entity, owner) in batch {
-        if runner.tick(*entity, owner.bypass_change_detection()) {
-            owner.set_changed();
+    // Catching a panic for each machine would keep its step's values on the stack.
+    let mut served = 0;
+    while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
+        for (entity, owner) in &mut batch[served..] {
+            served += 1;
+            if runner.tick(*entity, owner.bypass_change_detection()) {
+                owner.set_changed();
+            }
         }
+    })) {
+        let (entity, owner) = &mut *batch[served - 1];
+        runner.recover(*entity, owner, &*panic);
     }
 }
 

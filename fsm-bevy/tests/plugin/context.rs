@@ -83,6 +83,28 @@ fn a_panic_that_the_error_handler_lets_pass_finishes_one_machine() {
 }
 
 #[test]
+fn the_others_still_tick_after_one_has_panicked_in_its_tick() {
+    fsm! {
+        Juggler for Stage<'_, '_> {
+            data: u32,
+            initial: Juggling,
+            endless: true,
+            states: [{ name: Juggling, transitions: [{ after: 9, to: Juggling }],
+                on_tick: |cx| cx.fsm.context.say((6 / *cx.fsm.data).to_string()) }],
+        }
+    }
+    let mut game = Game::new();
+    game.app.add_plugins(MachinePlugin::<Juggler, Stage<'_, '_>>::default().in_schedule(Update));
+    game.world().insert_resource(FallbackErrorHandler(ignore));
+    for balls in [1, 0, 2] {
+        game.spawn(StateMachine::<Juggler>::new(Juggler::with_data(balls)));
+    }
+    game.observe::<Juggler>();
+    game.tick(2);
+    assert_eq!(game.heard(), "6 3 +Juggling +Juggling +Juggling Faulted(Panicked) 6 3");
+}
+
+#[test]
 #[should_panic(expected = "tripped")]
 fn under_bevys_own_error_handler_a_panic_stays_one() {
     let (mut game, _, watcher) = watched();
