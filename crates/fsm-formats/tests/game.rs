@@ -121,11 +121,13 @@ fn an_export_has_only_the_winner_of_each_signal_and_no_name_that_would_break_a_m
 fn a_pack_is_read_with_the_overlays_of_its_newest_format() {
     let entries = r#"{"directory": "old", "formats": [48, 56]}, {"directory": "../x", "formats": 61},
         {"directory": "new", "formats": {"min_inclusive": 57, "max_inclusive": 99}},
-        {"directory": "next", "min_format": [88, 0], "max_format": 2147483647}"#;
+        {"directory": "next", "min_format": [88, 0], "max_format": 2147483647},
+        {"directory": "old", "min_format": [94, 0], "max_format": [94, 0]}"#;
     for (formats, wanted) in [
         (r#""pack_format": 48"#, "old"),
         (r#""pack_format": 48, "supported_formats": [48, 61]"#, "new"),
         (r#""min_format": 48, "max_format": [1000, 0]"#, "next"),
+        (r#""min_format": [94, 0], "max_format": [94, 1]"#, "next"),
         (r#""pack_format": 46"#, "base"),
     ] {
         let manifest =
@@ -171,6 +173,22 @@ fn the_packs_of_a_repository_are_found_at_any_depth() {
         ("art/logo.zip", b"no zip"),
     ]);
     assert_eq!((contents.templates().len(), said(&contents)), (2, vec![]));
+}
+
+#[test]
+fn what_keeps_a_template_from_being_read_is_reported() {
+    let broken = folder(&[
+        ("pack.mcmeta", b"{\"overlays\": {"),
+        ("data/p/function/f.mcfunction", LAMP.as_bytes()),
+    ]);
+    assert!(said(&broken)[0].contains("manifest does not parse"));
+    let twins = folder(&[
+        ("backup/pack.mcmeta", b"{}"),
+        ("backup/data/p/function/f.mcfunction", &lamp("old")),
+        ("src/pack.mcmeta", b"{}"),
+        ("src/data/p/function/f.mcfunction", &lamp("new")),
+    ]);
+    assert!(said(&twins)[0].contains("replaces its function"));
 }
 
 #[cfg(feature = "nbt")]

@@ -37,6 +37,8 @@ fn a_label_is_a_trigger_a_guard_and_actions() {
         ("if player is near", "{when: 'player is near'}"),
         ("[in B and canSee()] / say \"a; b\"", "{when: {all: [{in: B}, 'canSee()']}, action: 'say \"a; b\"'}"),
         ("go %% a comment", "{on: go}"),
+        ("hit if armed / hp--; say 100%% done", "{on: hit, when: armed, action: [{set: 'hp -= 1'}, 'say 100%% done']}"),
+        ("hp/top < 0.5", "{when: {if: 'hp/top < 0.5'}}"),
     ] {
         assert_eq!(label(text), parsed(wanted), "{text}");
     }
@@ -63,7 +65,7 @@ fn a_drawing_has_nesting_regions_choices_and_ends() {
         check --> Alive : else
         check --> Dead : if hp < 1
         Dead : Reads input/output
-        Dead : entry / say bye
+        Dead : onEntry / say bye
         Dead --> [*]"#,
     );
     let wanted = "{initial: 'Up and about', states: [
@@ -87,12 +89,17 @@ fn what_cannot_be_understood_is_an_error_at_its_line() {
         ("A --> B", "nothing says when"),
         ("A --> B : go [near", "never closed"),
         ("A --> B : after 3 turns", "is no delay"),
+        ("A --> B : timeout 10s", "does not read as"),
+        ("A --> B : else", "nothing says when"),
+        ("A --> B : go; B --> A : back", "cannot be understood"),
+        ("A --> B[H] : go", "is no id"),
+        ("state P { [*] --> C }\nstate Q { C }", "moves it there"),
         ("state A {", "never closed"),
         ("}", "closes nothing"),
         ("--", "need a state around them"),
         ("state j <<join>>", "join"),
         ("note left of A", "never ended"),
-        ("%% fsm Z: { tags: busy }", "no state has the id `Z`"),
+        ("%% FSM Z { tags: busy }", "no state has the id `Z`"),
     ] {
         let text = format!("stateDiagram-v2\n[*] --> A\n{body}\nB --> A : back");
         let problem = files::parse("a.mmd", text.as_bytes()).unwrap_err();

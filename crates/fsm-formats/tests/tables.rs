@@ -13,8 +13,10 @@ fn read(name: &str, text: &str) -> String {
 #[test]
 fn a_table_in_markdown_gives_what_its_csv_does() {
     let (head, rule) = ("| from | event | if | to |", "|:--|---|:-:|--:|");
-    let (start, rows) =
-        ("| `[*]` | | | on |", "| off | flip | 1 < 2 \\|\\| 2 < 1 | on |\n| on | flip | | off |");
+    let (start, rows) = (
+        "| `[*]` | — | - | [on](#on) |",
+        "| off | flip | 1 < 2 \\|\\| 2 < 1 | on |\n| on | flip | | off |",
+    );
     for text in [
         format!("{head}\n{rule}\n{start}\n{rows}\n"),
         format!(
@@ -22,6 +24,9 @@ fn a_table_in_markdown_gives_what_its_csv_does() {
         ),
         format!(
             "**to** | **from**\n--- | ---\non | \\[\\*\\]\n\n## More\n\n{head}\n{rule}\n{rows}\nThe end.\n"
+        ),
+        format!(
+            "{head}\n{rule}\n{start}\n{rows}\n<!--\n{head}\n{rule}\n| on | kick | | off |\n-->\n"
         ),
         format!("```csv\n{CSV}```\n"),
         format!("Some words, here.\n\n~~~\n{CSV}~~~\nMore words\n"),

@@ -66,7 +66,13 @@ impl Check {
         }
         // Watching starts first, so that an edit during a check is not missed.
         let mut watcher = Watcher::new(given()).map_err(Error::Listen)?;
+        let here = std::env::current_dir().map_err(Error::Listen)?;
         loop {
+            // The program's own folder may be the one that has been replaced.
+            if std::env::set_current_dir(&here).is_err() {
+                watcher.wait();
+                continue;
+            }
             // What they import is watched too.
             let read = self.files.iter().filter_map(|file| files::read(file).ok());
             let paths: Vec<_> = read.flat_map(|it| it.paths().to_vec()).collect();

@@ -90,7 +90,11 @@ impl Convert {
             Target::Nbt => export::to_nbt(&value),
             Target::Csv => return Ok(export::to_table(&value).map(String::into_bytes)),
             Target::Mcfunction => {
-                warnings.extend(bookshelf::missing_final_state(&write_out(&value).template));
+                let written = write_out(&value).template;
+                warnings.extend(
+                    bookshelf::leading_slashes(&written)
+                        .chain(bookshelf::missing_final_state(&written)),
+                );
                 let function = match self.address(contents) {
                     Ok(address) => export::to_function(&value, &address),
                     Err(usage) => Err(export::to_bookshelf(&value).err().ok_or(usage)?),

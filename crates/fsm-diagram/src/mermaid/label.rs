@@ -23,9 +23,8 @@ const TRIGGER_WORDS: &[&str] = &[
     "else",
     "otherwise",
 ];
-/// What a line in a box can begin with besides.
-const HOOK_WORDS: &[&str] =
-    &["enter", "entry", "tick", "do", "exit", "pause", "resume", "cancel", "on"];
+/// What makes a line in a box a hook.
+const HOOK_WORDS: &[&str] = &["enter", "entry", "tick", "do", "exit", "pause", "resume", "cancel"];
 const CONDITION_WORDS: &[&str] = &[
     "not",
     "in",
@@ -104,9 +103,7 @@ impl Labels<'_> {
                     if transition.source == StateId::ROOT { Some(name.as_str()) } else { own };
                 match own.filter(|it| ["child_ended", "children_ended"].contains(it)) {
                     Some(event) => event.to_owned(),
-                    None if is_in_box && begins_with(&name.replace('_', " "), HOOK_WORDS) => {
-                        quoted(name)
-                    }
+                    None if is_in_box && is_hook(name) => quoted(name),
                     None => word(name, TRIGGER_WORDS),
                 }
             }
@@ -224,11 +221,19 @@ fn begins_with(text: &str, words: &[&str]) -> bool {
     words.iter().any(|it| first.eq_ignore_ascii_case(it))
 }
 
+fn is_hook(name: &str) -> bool {
+    let word = name.to_lowercase().replace([' ', '_', '-'], "");
+    HOOK_WORDS.contains(&word.strip_prefix("on").unwrap_or(&word))
+}
+
 /// A name or a predicate, in a place where these words mean something.
 fn word(text: &str, keywords: &[&str]) -> String {
+    let is_time = |word: &str| {
+        keywords == TRIGGER_WORDS && word.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+    };
     let is_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_alphanumeric() || " _-.:,#@'".contains(c))
-        && !text.split(' ').any(|it| ["and", "or"].contains(&it));
+        && !text.split(' ').any(|it| ["and", "or", "if", "when"].contains(&it) || is_time(it));
     quoted_if(!is_plain || begins_with(text, keywords), text)
 }
 
@@ -236,7 +241,8 @@ fn command(text: &str) -> String {
     let count = |marks: [char; 2]| text.matches(marks).count();
     let first_two = text.split_whitespace().take(2);
     let is_ambiguous = text.contains([';', '"'])
-        || text.ends_with(')')
+        || text.ends_with([')', '+', '-'])
+        || text.contains(['<', '>', '=']) && !text.contains(['@', '{', '[', ':'])
         || count(['(', '[']) != count([')', ']'])
         || text.find([')', ']']) < text.find(['(', '['])
         || first_two.filter_map(|it| it.split('[').next()).any(|it| it.contains('='))

@@ -6,7 +6,9 @@ use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
 use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Diagnostics, Dialect, Level, Rule, Suggester, read};
 
-use super::differences::{bare_digits, missing_final_state, repeated_signals, shorthands};
+use super::differences::{
+    bare_digits, leading_slashes, missing_final_state, repeated_signals, shorthands,
+};
 use super::{Call, Text, Written};
 use crate::files::{Contents, Found, Function};
 use crate::storage::Address;
@@ -112,6 +114,7 @@ impl<'a> Checker<'a> {
 
     fn differences(&self, found: &Found<'_>) -> Vec<Diagnostic> {
         let mut problems = repeated_signals(found.value);
+        problems.extend(leading_slashes(found.value));
         bare_digits(found.value, &mut problems);
         if let Some(&is_validated) =
             found.address.as_ref().and_then(|it| self.handed.get(&it.to_string()))

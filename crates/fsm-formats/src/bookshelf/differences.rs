@@ -119,3 +119,16 @@ pub(super) fn bare_digits(value: &Value, problems: &mut Vec<Diagnostic>) {
     }
     value.children().for_each(|child| bare_digits(child, problems));
 }
+
+/// The warnings for hooks that begin with `/`, which only the chat takes.
+pub fn leading_slashes(template: &Value) -> impl Iterator<Item = Diagnostic> {
+    let owners = std::iter::once(template).chain(template.list("states"));
+    let transitions = owners.clone().flat_map(|it| it.list("transitions"));
+    let hooks = owners.flat_map(|owner| HOOKS.iter().filter_map(|key| owner.get(key)));
+    let commands =
+        hooks.chain(transitions.filter_map(|it| it.get("action"))).flat_map(Value::one_or_many);
+    let slashed = commands.filter(|it| it.as_str().is_some_and(|it| it.starts_with('/')));
+    slashed.map(|it| {
+        differs(&it.span, "the game refuses a `/` before a command in a hook", "remove it")
+    })
+}

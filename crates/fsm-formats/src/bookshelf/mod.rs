@@ -9,4 +9,4 @@ mod differences;
 pub use self::call::{Bind, Call, Text, Written, function_target};
 pub use self::check::check;
 #[doc(hidden)]
-pub use self::differences::missing_final_state;
+pub use self::differences::{leading_slashes, missing_final_state};

@@ -57,6 +57,13 @@ impl Reader {
         };
         let (mut files, overlays) = (Vec::new(), manifest.overlays.iter().map(|it| root.join(it)));
         for layer in [root.to_owned()].into_iter().chain(overlays) {
+            if !layer.is_dir() {
+                let (message, help) = (
+                    "there is no folder for this overlay",
+                    "correct its `directory` in `pack.mcmeta`",
+                );
+                self.packs.warn(&whole_input(&name_of(&layer)), message, help);
+            }
             for namespace in self.list(&layer.join("data"))? {
                 self.paths.extend(
                     [namespace.join("tags"), namespace.clone()]
@@ -111,6 +118,7 @@ impl Reader {
             }
         }
         packs.arrange();
+        self.packs.are_unrelated = true;
         self.packs_among(&packs)
     }
 

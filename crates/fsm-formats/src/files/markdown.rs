@@ -14,12 +14,18 @@ pub(super) fn lines(
     })
 }
 
-/// What lies between code fences, inside them or outside.
+/// What lies between code fences, inside them or outside, and not in HTML's comments.
 pub(super) fn sections(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let fences = lines(text, 0..text.len()).filter(|(_, line)| is_fence(line));
-    let fences =
-        fences.map(|(at, line)| at..at + line.len()).chain(std::iter::once(text.len()..text.len()));
-    fences.scan(0, |start, fence| Some(std::mem::replace(start, fence.end)..fence.start))
+    let mut lines = lines(text, 0..text.len());
+    let breaks = std::iter::from_fn(move || {
+        let (start, first) = lines.find(|(_, line)| is_fence(line) || line.starts_with("<!--"))?;
+        let is_open = first.starts_with("<!--") && !first.contains("-->");
+        let last =
+            if is_open { lines.find(|it| it.1.ends_with("-->")) } else { Some((start, first)) };
+        Some(start..last.map_or(text.len(), |(at, line)| at + line.len()))
+    });
+    let breaks = breaks.chain(std::iter::once(text.len()..text.len()));
+    breaks.scan(0, |start, gap| Some(std::mem::replace(start, gap.end)..gap.start))
 }
 
 /// A text without the code fence around all of it, as when it was copied from a page. All else stays in its place.
@@ -34,5 +40,5 @@ pub(super) fn unfenced(mut text: String) -> String {
 }
 
 pub(super) fn is_fence(line: &str) -> bool {
-    ["```", "~~~", ":::"].iter().any(|it| line.starts_with(it))
+    ["```", "~~~", ":::", "<pre", "</pre", "<div", "</div"].iter().any(|it| line.starts_with(it))
 }

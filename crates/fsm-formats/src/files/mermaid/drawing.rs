@@ -200,6 +200,11 @@ impl<'a> Drawing<'a> {
         if id == START_OR_END {
             return Err(error(span, "`[*]` is no state", "use it only at an end of an arrow"));
         }
+        if id.contains(['[', ']']) {
+            let help =
+                "for a history state, write `state \"H\" as h` inside the state that it remembers";
+            return Err(error(span, format!("`{id}` is no id"), help));
+        }
         let node = *self.by_id.entry(id).or_insert(self.nodes.len());
         if node == self.nodes.len() {
             self.nodes.push(Node { id, span: span.clone(), ..Node::default() });
@@ -260,7 +265,11 @@ pub(super) fn too_deep(span: &Span) -> Diagnostic {
 
 /// The id, which may be empty, and the SNBT of `%% fsm id: { … }`.
 fn comment_with_keys(line: &str) -> Option<(&str, &str)> {
-    let (id, keys) = line.strip_prefix("%%")?.trim_start().strip_prefix("fsm")?.split_once(':')?;
-    let is_ours = (id.is_empty() || id.starts_with(' ')) && keys.trim_start().starts_with('{');
-    is_ours.then(|| (id.trim(), keys))
+    let (head, keys) = line.split_at(line.find('{')?);
+    let mut words = head
+        .strip_prefix("%%")?
+        .split(|c: char| c.is_whitespace() || c == ':')
+        .filter(|it| !it.is_empty());
+    let (word, id) = (words.next()?, words.next().unwrap_or_default());
+    (word.eq_ignore_ascii_case("fsm") && words.next().is_none()).then_some((id, keys))
 }

@@ -38,6 +38,14 @@ impl<'a> Label<'a> {
         };
         let action = rest.strip_prefix('/').or(rest.is_empty().then_some(""));
         let action = action.ok_or("only `/` and an action can follow a guard")?;
+        // In `hp / max < 0.5`, the slash divides.
+        if guard.is_empty()
+            && is_comparison(without_if(text.trim()))
+            && is_comparison(action)
+            && !is_assignment(action.trim())
+        {
+            return Ok(Self { guard: text.trim(), manner, ..Self::default() });
+        }
         Ok(Self { trigger: trigger.trim(), guard, action: action.trim(), manner })
     }
 }
@@ -87,8 +95,12 @@ impl Labels {
         } else if text.is_empty() || without_if(text) != text || is_comparison(text) {
             guards.insert(0, text);
             None
+        } else if is_else(text) {
+            None
         } else {
-            Some(("on", self.text(text)))
+            let parts = split(text, &[" if ", " when "]);
+            guards.splice(0..0, parts[1..].iter().copied());
+            Some(("on", self.signal(parts[0])?))
         };
         if let Some((key, value)) = trigger {
             fields.insert(Field::new(key, value));
@@ -111,13 +123,35 @@ impl Labels {
     pub(super) fn actions(&self, text: &str) -> Vec<Value> {
         let action = |text: &str| {
             let keyed = |key| Some(self.one(key, literal(after_word(text, key)?)));
+            let counted = |sign| {
+                text.strip_suffix(sign)
+                    .filter(|it: &&str| !it.is_empty() && it.chars().all(is_in_word))
+            };
             match ["raise", "emit_owner", "reset"].into_iter().find_map(keyed) {
                 Some(action) if text.starts_with(char::is_lowercase) => action,
                 _ if is_assignment(text) => self.one("set", text),
+                _ if let Some(name) = counted("++") => self.one("set", format!("{name} += 1")),
+                _ if let Some(name) = counted("--") => self.one("set", format!("{name} -= 1")),
                 _ => self.text(literal(text)),
             }
         };
         split(text, &[";"]).into_iter().filter(|it| !it.is_empty()).map(action).collect()
+    }
+
+    fn signal(&mut self, name: &str) -> Result<Value, Diagnostic> {
+        let last = name.rfind(|c: char| c.is_ascii_digit()).and_then(|at| name[..at].rfind(' '));
+        let has_unit = name.ends_with(char::is_alphabetic);
+        if has_unit && last.is_some_and(|at| self.time(name[at..].trim()).is_some())
+            || name.contains(['≤', '≥', '≠'])
+        {
+            let help = "write such as `after 5s` or `[health <= 0]`, or put the name of a signal in quotes";
+            return Err(error(
+                &self.span,
+                format!("`{name}` does not read as the name of a signal"),
+                help,
+            ));
+        }
+        Ok(self.text(name))
     }
 
     /// `after …`, `every …`, or a bare time such as `30s`.
@@ -143,7 +177,7 @@ impl Labels {
                 return Ok(None);
             }
             _ => {
-                let help = "write such as `after 20`, for ticks, or `after 1.5 seconds`; put the name of a signal in quotes";
+                let help = "write such as `after 20`, for ticks, or add `ms`, `s` or `min`; put the name of a signal in quotes";
                 return Err(error(&self.span, format!("`{written}` is no delay"), help));
             }
         };

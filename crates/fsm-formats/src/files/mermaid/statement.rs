@@ -59,7 +59,8 @@ pub(super) fn parse(line: &str) -> Result<Statement<'_>, &'static str> {
             (to, "") => Statement::Arrow { from: first, to, label: "" },
             (to, rest) => {
                 let help = "write one arrow on a line, as `A --> B : label`; a name has no spaces";
-                Statement::Arrow { from: first, to, label: rest.strip_prefix(':').ok_or(help)? }
+                let label = rest.strip_prefix(':').filter(|it| !it.contains("-->"));
+                Statement::Arrow { from: first, to, label: label.ok_or(help)? }
             }
         },
         (_, _, text) if text.is_some() || rest.is_empty() => {
@@ -115,7 +116,9 @@ fn id(text: &str) -> (&str, &str) {
 
 /// Without a comment, and without a last `;` that ends no entity.
 fn without_end(line: &str) -> &str {
-    let line = line.split("%%").next().unwrap_or_default().trim_end();
+    let comment =
+        line.match_indices("%%").find(|&(at, _)| !line[..at].ends_with(char::is_alphanumeric));
+    let line = line[..comment.map_or(line.len(), |it| it.0)].trim_end();
     let is_entity =
         |it: &&str| it.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).ends_with(['#', '&']);
     line.strip_suffix(';').filter(|it| !is_entity(it)).map_or(line, str::trim_end)

@@ -15,14 +15,14 @@ const FORM: &str = "a label reads `signal [guard] / action`";
 /// As in Minecraft, unless a comment gives another.
 const TICK_RATE: i32 = 20;
 
-/// The words before a `/` that make a line in a box a hook.
+/// The words before a `/` that make a line in a box a hook. `on` may come first, however it is joined.
 const HOOKS: [(&str, &[&str]); 6] = [
-    ("on_enter", &["enter", "entry", "on_enter", "on enter", "on entry"]),
-    ("on_tick", &["tick", "do", "on_tick", "on tick"]),
-    ("on_exit", &["exit", "on_exit", "on exit"]),
-    ("on_pause", &["pause", "on_pause"]),
-    ("on_resume", &["resume", "on_resume"]),
-    ("on_cancel", &["cancel", "on_cancel"]),
+    ("on_enter", &["enter", "entry"]),
+    ("on_tick", &["tick", "do"]),
+    ("on_exit", &["exit"]),
+    ("on_pause", &["pause"]),
+    ("on_resume", &["resume"]),
+    ("on_cancel", &["cancel"]),
 ];
 
 /// What a box stands for.
@@ -85,7 +85,10 @@ impl<'a> Builder<'a> {
         for arrow in &drawing.arrows {
             match arrow.from {
                 Some(from) => leaving[from].push(arrow),
-                None => starts.entry(arrow.place).or_default().push(arrow),
+                None => {
+                    starts.entry(arrow.place).or_default().push(arrow);
+                    has_states[arrow.place.node] = true;
+                }
             }
             match arrow.to {
                 Some(to)
@@ -213,6 +216,22 @@ impl<'a> Builder<'a> {
                     help,
                 ));
             }
+            let around = std::iter::successors(arrow.to, |&it| {
+                (it != ROOT).then(|| self.nodes[it].place.node)
+            });
+            if let Some(to) = arrow.to.filter(|&it| {
+                self.roles[it] != Role::Marker && !around.skip(1).any(|it| it == place.node)
+            }) {
+                let message = format!(
+                    "`{}` is mentioned in other braces later, which moves it there",
+                    self.nodes[to].id
+                );
+                return Err(error(
+                    &arrow.span,
+                    message,
+                    "give each of the two states an id of its own",
+                ));
+            }
             initial.extend(self.targets(arrow)?);
         }
         let first = self
@@ -289,9 +308,12 @@ impl<'a> Builder<'a> {
                     Err(problem) if line.contains(" / ") => return Err(error(span, problem, FORM)),
                     _ => continue,
                 };
-                let word = label.trigger.to_lowercase();
+                let word = label.trigger.to_lowercase().replace([' ', '_', '-'], "");
                 self.labels.span = span.clone();
-                match HOOKS.iter().position(|it| it.1.contains(&word.as_str())) {
+                match HOOKS
+                    .iter()
+                    .position(|it| it.1.contains(&word.strip_prefix("on").unwrap_or(&word)))
+                {
                     Some(_) if !label.guard.is_empty() => {
                         return Err(error(
                             span,

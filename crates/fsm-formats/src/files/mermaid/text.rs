@@ -7,7 +7,8 @@ pub(super) fn decoded_lines(text: &str) -> Vec<String> {
     let breaks = ["<br/>", "<br />", "<BR>", "</br>"];
     // A page's no-break spaces come along when a diagram is copied from it.
     let text = breaks.iter().fold(text.replace('\u{a0}', " "), |text, it| text.replace(it, "<br>"));
-    let mut lines: Vec<_> = text.split("<br>").map(|line| decoded(line.trim())).collect();
+    let lines = text.split("<br>").flat_map(|line| split(line, &["\\n"]));
+    let mut lines: Vec<_> = lines.map(decoded).collect();
     lines.retain(|line| !line.is_empty());
     lines
 }

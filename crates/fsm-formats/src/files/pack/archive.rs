@@ -25,6 +25,7 @@ pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Di
         let message = format!("the game ignores this zip, because the pack is inside `{root}`");
         packs.warn(&whole_input(name), &message, "zip what is in that folder, not the folder");
     }
+    packs.are_unrelated |= roots.len() > 1;
     let name_of = |&index: &usize| format!("{name}/{}", paths[index]);
     let mut bytes_of = |index| {
         let file = archive.by_index(index).map_err(|it| damaged(&name_of(&index), &it))?;

@@ -32,6 +32,8 @@ pub(super) struct Packs {
     pub(super) notes: Notes,
     /// What a world has saved.
     pub(super) storage: Storage,
+    /// Whether they only happen to lie together, as in a repository, so that none is meant to override another.
+    pub(super) are_unrelated: bool,
     library: Library,
     /// The tag entries without which their tag does not load.
     required: Vec<(String, Span)>,
@@ -58,7 +60,14 @@ impl Packs {
 
     pub(super) fn manifest(&mut self, name: &str, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
         self.budget.read_bytes(bytes.len()).map_err(|limit| limit.at(&whole_input(name)))?;
-        Ok(Manifest::parse(name, bytes))
+        Ok(Manifest::parse(name, bytes).unwrap_or_else(|problem| {
+            let message = format!(
+                "the game refuses a pack whose manifest does not parse: {}",
+                problem.message
+            );
+            self.warn(&problem.span, &message, "correct it; until then no overlay is read");
+            Manifest::default()
+        }))
     }
 
     /// Picks the files that matter out of one pack's, which are given by their paths in it, and warns of those that the game
@@ -150,7 +159,13 @@ impl Packs {
             self.warn(&source.span(0..0), message, "save the file as UTF-8 without one");
         }
         let lines = split_lines(&source, &mut self.budget, &mut self.notes)?;
-        self.library.functions.insert(id.clone(), Function { id, lines });
+        let replaced = self.library.functions.insert(id.clone(), Function { id, lines });
+        let mut lost = replaced.iter().filter(|_| self.are_unrelated).flat_map(Function::lines);
+        if let Some(line) = lost.find(|it| it.text().contains("states")) {
+            let message = format!("this is not read, because `{name}` replaces its function");
+            let warning = Diagnostic::new(Rule::SkippedCommand, &line.whole_span(), message);
+            self.notes.say(warning.with_help("check each of the two packs on its own"));
+        }
         Ok(())
     }
 

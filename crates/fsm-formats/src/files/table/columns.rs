@@ -127,7 +127,8 @@ fn column_of(heading: &Cell, warnings: &mut Diagnostics) -> Option<usize> {
     let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(&*name, |(_, name)| name);
     let column = COLUMNS.iter().position(|known| *known == name);
     if column.is_none() {
-        warnings.extend(unread_key(heading).or_else(|| misspelt(heading)));
+        warnings
+            .extend(unread_key(heading).or_else(|| synonym(heading)).or_else(|| misspelt(heading)));
     }
     column
 }
@@ -147,6 +148,19 @@ fn unread_key(heading: &Cell) -> Option<Diagnostic> {
         _ => format!("use SNBT or JSON for `{key}`, or rename the column if it holds notes"),
     };
     Some(Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_help(help))
+}
+
+fn synonym(heading: &Cell) -> Option<Diagnostic> {
+    let words = [
+        ("delay", "after"),
+        ("timeout", "after"),
+        ("effect", "action"),
+        ("trigger", "event"),
+        ("signal", "event"),
+    ];
+    let (_, column) = words.iter().find(|it| spells(&heading.text, it.0))?;
+    let message = format!("the column `{}` is passed over", heading.text);
+    Some(Diagnostic::new(Rule::UnknownKey, &heading.span, message).with_suggestion(Some(column)))
 }
 
 /// Other columns are notes, but one whose heading is nearly known is probably a mistake.

@@ -12,6 +12,9 @@ use self::columns::{Cells, Columns, is_header, is_rule};
 use self::machine::Machine;
 use super::markdown::sections;
 
+/// What people put in a cell to show that it is meant to be empty.
+const PLACEHOLDERS: [&str; 4] = ["-", "–", "—", "n/a"];
+
 pub(super) fn parse(
     name: &str,
     bytes: &[u8],
@@ -43,7 +46,10 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn add(&mut self, cells: Cells) -> Result<(), Diagnostic> {
+    fn add(&mut self, mut cells: Cells) -> Result<(), Diagnostic> {
+        for cell in &mut cells {
+            cell.take_if(|it| PLACEHOLDERS.iter().any(|blank| it.text.eq_ignore_ascii_case(blank)));
+        }
         let filled = cells.iter().flatten();
         let Some(first) = filled.clone().next() else { return Ok(()) };
         if is_header(filled.clone().map(|it| &it.text)) {

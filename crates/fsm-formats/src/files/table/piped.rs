@@ -73,13 +73,15 @@ fn split(line: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     cells.filter(move |&(start, cell)| !cell.is_empty() || start > 0 && start < line.len())
 }
 
-/// A cell's text without Markdown's escapes, and without code or bold marks around all of it.
+/// A cell's text without Markdown's escapes, and without a link or the marks for code, bold or italics around all of it.
 fn plain(cell: &str) -> String {
     let cell = cell.trim();
     let inside = |mark| cell.strip_prefix(mark)?.strip_suffix(mark).filter(|it| !it.contains(mark));
     if let Some(code) = inside("`") {
         return code.trim().replace("\\|", "|");
     }
-    let text = inside("**").unwrap_or(cell).to_owned();
+    let link = || Some(cell.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?.0);
+    let text = inside("**").or_else(|| inside("_")).or_else(link).unwrap_or(cell);
+    let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     "|*_[]<>#".chars().fold(text, |text, c| text.replace(&format!("\\{c}"), &c.to_string()))
 }
