@@ -4,9 +4,11 @@
 
 mod drawing;
 mod label;
+mod names;
 mod statement;
 mod template;
 mod text;
+mod transitions;
 
 use fsm_template::text::decode;
 use fsm_template::{
