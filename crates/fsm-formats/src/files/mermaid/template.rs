@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
         let (mut has_states, mut can_end) = (vec![false; nodes.len()], vec![false; nodes.len()]);
         for arrow in &drawing.arrows {
             if let Some(from) = arrow.from {
-                leaving[from].push(arrow)
+                leaving[from].push(arrow);
             } else {
                 starts.entry(arrow.place).or_default().push(arrow);
                 has_states[arrow.place.node] = true;
