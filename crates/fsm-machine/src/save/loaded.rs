@@ -56,7 +56,7 @@ fn write_data(machine: &Configuration, out: &mut impl DataSink) -> Result<(), Sa
 
 #[cfg(not(feature = "behavior"))]
 fn write_data(_: &Configuration, out: &mut impl DataSink) -> Result<(), SaveError> {
-    out.put(None::<&()>)
+    out.put::<false>(None::<&()>)
 }
 
 impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
