@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let output = match parse::parse(tokens) {
         Ok(input) => expand::expand(&analyse::analyse(input)),
         Err(parse::Unfinished::BrokenHeader(error)) => report::header_error(&error),
-        Err(parse::Unfinished::NeedsImport(call)) => call,
+        Err(parse::Unfinished::CallsAgain(call)) => call,
     };
     assert!(!output.is_empty(), "there are neither items nor errors");
 });

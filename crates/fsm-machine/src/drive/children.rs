@@ -10,7 +10,7 @@ use crate::request::Exits;
 
 /// The machines that one machine's states own, each known by a `K`.
 ///
-/// This only keeps the books. Whoever runs the machines carries out each [`FamilyRequest`](super::FamilyRequest), cancels
+/// This only keeps the books. Whoever runs the machines carries out each [`Request`](super::Request), cancels
 /// the children that are given back here, and sends the [signals](Self::next_signal). Each `owner` is a view of the
 /// machine that has these children.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
