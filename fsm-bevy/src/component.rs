@@ -312,13 +312,13 @@ impl<C: Chart<Body: Clone>> Clone for StateMachine<C> {
     }
 }
 
-/// It maps its owner, its children, and each `data` whose type is `MapEntities`.
+/// It maps its owner, its children, and each `data` and field of a waiting signal whose type is `MapEntities`.
 impl<C: Chart> MapEntities for StateMachine<C> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        C::map_entities(&mut self.body, &mut |bits| {
-            mapper.get_mapped(Entity::from_bits(bits)).to_bits()
-        });
+        let map = &mut |bits| mapper.get_mapped(Entity::from_bits(bits)).to_bits();
+        C::map_entities(&mut self.body, map);
         if let Some(notes) = &mut self.notes {
+            notes.inbox.signals().iter_mut().for_each(|signal| signal.map_entities(map));
             notes.family.map_entities(mapper);
         }
     }

@@ -1,10 +1,10 @@
 //! What scenes need of a chart.
 
-use fsm_runtime::TemplateOf;
-use fsm_runtime::drive::Driver;
-use fsm_runtime::save::{MachineSnapshot, Save};
-use serde::Serialize;
+use fsm_runtime::drive::{Driver, Queued};
+use fsm_runtime::save::{MachineSnapshot, Save, SaveError, SignalSnapshot};
+use fsm_runtime::{CompiledMachine, Machine, Signal, TemplateOf};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::Chart;
 use crate::family::saved::SavedFamily;
@@ -23,14 +23,36 @@ pub trait Reflected: Chart<Body: Clone> {
     fn save(
         body: &Self::Body,
         has_started: bool,
-        family: Option<SavedFamily>,
-    ) -> Result<Self::Saved, String>;
+        notes: Option<SavedNotes>,
+    ) -> Result<Self::Saved, SaveError>;
 
     #[doc(hidden)]
-    fn restore(saved: Self::Saved) -> Result<(Self::Body, Option<SavedFamily>), String>;
+    fn restore(saved: Self::Saved) -> Result<(Self::Body, Option<SavedNotes>), SaveError>;
+
+    #[doc(hidden)]
+    fn save_signal(signal: &Queued) -> Result<SignalSnapshot, SaveError> {
+        SignalSnapshot::of(signal)
+    }
+
+    #[doc(hidden)]
+    fn restore_signal(saved: &SignalSnapshot) -> Result<Queued, SaveError> {
+        Ok(saved.restore())
+    }
 }
 
-impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> Reflected for M {
+/// What the component attaches to its machine's snapshot.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedNotes {
+    pub(crate) family: Option<SavedFamily>,
+    pub(crate) waiting: Vec<SignalSnapshot>,
+}
+
+impl<M> Reflected for M
+where
+    M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>,
+    M: CompiledMachine<OwnSignal: Signal> + Machine<Signal: 'static>,
+{
     type Saved = MachineSnapshot;
 
     fn type_path() -> &'static str {
@@ -40,18 +62,25 @@ impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> Reflected for M {
     fn save(
         machine: &M::Body,
         has_started: bool,
-        family: Option<SavedFamily>,
-    ) -> Result<MachineSnapshot, String> {
+        notes: Option<SavedNotes>,
+    ) -> Result<MachineSnapshot, SaveError> {
         if !has_started {
-            return Err("a machine cannot be saved before it is inserted".into());
+            return Err(SaveError::invalid("a machine cannot be saved before it is inserted"));
         }
-        let mut snapshot = machine.snapshot().map_err(|error| error.to_string())?;
-        family.iter().try_for_each(|it| snapshot.attach(it)).map_err(|error| error.to_string())?;
+        let mut snapshot = machine.snapshot()?;
+        notes.iter().try_for_each(|it| snapshot.attach(it))?;
         Ok(snapshot)
     }
 
-    fn restore(saved: MachineSnapshot) -> Result<(M::Body, Option<SavedFamily>), String> {
-        let machine = <M as Save>::restore(&saved).map_err(|error| error.to_string())?;
-        Ok((Driver::from_compiled(machine), saved.attached().map_err(|error| error.to_string())?))
+    fn restore(saved: MachineSnapshot) -> Result<(M::Body, Option<SavedNotes>), SaveError> {
+        Ok((Driver::from_compiled(<M as Save>::restore(&saved)?), saved.attached()?))
+    }
+
+    fn save_signal(signal: &Queued) -> Result<SignalSnapshot, SaveError> {
+        SignalSnapshot::with_payload_of::<M>(signal)
+    }
+
+    fn restore_signal(saved: &SignalSnapshot) -> Result<Queued, SaveError> {
+        saved.restore_for::<M>()
     }
 }

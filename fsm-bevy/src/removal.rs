@@ -50,7 +50,6 @@ impl<T> DerefMut for Takeable<T> {
 /// What is known of a machine that has left its entity.
 pub(crate) struct Removal<C: Chart> {
     pub(crate) holder: Entity,
-    was_disabled: bool,
     /// Where it goes when it is dropped, if it is yet to be cancelled.
     list: Weak<Mutex<Vec<StateMachine<C>>>>,
     /// Whether the world has been told that it has stopped.
@@ -60,7 +59,7 @@ pub(crate) struct Removal<C: Chart> {
 impl<C: Chart> Removal<C> {
     /// For a machine that is to run no hook and trigger no event.
     pub(crate) fn silent(holder: Entity) -> Self {
-        Self { holder, was_disabled: false, list: Weak::new(), is_told: true }
+        Self { holder, list: Weak::new(), is_told: true }
     }
 }
 
@@ -97,9 +96,8 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     if machine.notes.as_ref().is_some_and(|it| it.removal.is_some()) {
         runner.leave_family(holder, machine);
     } else if machine.is_running() && (may_be_taken || !runner.can_call(holder)) {
-        let (list, was_disabled) =
-            (Arc::downgrade(&runner.settings.dropped), runner.is_disabled(holder));
-        machine.notes_mut().removal = Some(Removal { holder, was_disabled, list, is_told: false });
+        let list = Arc::downgrade(&runner.settings.dropped);
+        machine.notes_mut().removal = Some(Removal { holder, list, is_told: false });
     } else {
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);
@@ -127,24 +125,17 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         }
     }
 
-    /// One whose hooks cannot run yet is said to have stopped all the same. If its entity is despawned while it is
-    /// disabled, they never do.
+    /// One whose hooks cannot run yet is said to have stopped all the same.
     pub(crate) fn cancel_dropped(&mut self) {
         let dropped = std::mem::take(&mut *lock(&self.settings.dropped));
         for mut machine in dropped {
-            let Some(&mut Removal { holder, was_disabled, .. }) =
-                machine.notes_mut().removal.as_mut()
-            else {
+            let Some(&mut Removal { holder, .. }) = machine.notes_mut().removal.as_mut() else {
                 continue;
             };
-            let host = machine.host(holder);
-            let is_abandoned = was_disabled && !self.entities.contains_spawned(host);
-            if self.can_call(host) && !is_abandoned {
+            if self.can_call(machine.host(holder)) {
                 self.cancel(holder, &mut machine);
-                continue;
-            }
-            self.announce_end(holder, &mut machine, Status::Cancelled);
-            if !is_abandoned {
+            } else {
+                self.announce_end(holder, &mut machine, Status::Cancelled);
                 lock(&self.settings.dropped).push(machine);
             }
         }

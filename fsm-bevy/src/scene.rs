@@ -8,6 +8,7 @@ use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::component::Phase;
+use crate::reflected::SavedNotes;
 use crate::{Chart, GlobalMachine, Reflected, StateMachine};
 
 impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
@@ -20,10 +21,27 @@ impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
 }
 
 impl<C: Reflected> StateMachine<C> {
+    fn saved(&self) -> Result<C::Saved, SaveError> {
+        let family = self.family().map(Into::into);
+        let inbox = self.notes.as_ref().map(|it| it.inbox.signals());
+        let waiting = inbox.iter().flat_map(|it| it.iter()).map(C::save_signal);
+        let notes = SavedNotes { family, waiting: waiting.collect::<Result<_, _>>()? };
+        let is_needed = notes.family.is_some() || !notes.waiting.is_empty();
+        C::save(&self.body, self.phase == Phase::Started, is_needed.then_some(notes))
+    }
+
     /// A loaded machine starts once its template is there.
-    fn restored(body: C::Body) -> Self {
+    fn restored(saved: C::Saved) -> Result<Self, SaveError> {
+        let (body, notes) = C::restore(saved)?;
         let phase = if C::machine(&body).is_some() { Phase::Started } else { Phase::Unseeded };
-        Self::with_body(body, phase)
+        let mut machine = Self::with_body(body, phase);
+        if let Some(SavedNotes { family, waiting }) = notes {
+            let notes = machine.notes_mut();
+            notes.family = family.map(TryInto::try_into).transpose().map_err(SaveError::invalid)?;
+            *notes.inbox.signals() =
+                waiting.iter().map(C::restore_signal).collect::<Result<_, _>>()?;
+        }
+        Ok(machine)
     }
 }
 
@@ -31,16 +49,13 @@ macro_rules! saved {
     ($($owner:ident: $wrap:expr),*) => {$(
         impl<C: Reflected> Serialize for $owner<C> {
             fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-                let saved = C::save(&self.body, self.phase == Phase::Started, self.family().map(Into::into));
-                saved.map_err(ser::Error::custom)?.serialize(out)
+                self.saved().map_err(ser::Error::custom)?.serialize(out)
             }
         }
 
         impl<'de, C: Reflected> Deserialize<'de> for $owner<C> {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                let (body, family) = C::restore(C::Saved::deserialize(input)?).map_err(de::Error::custom)?;
-                let family = family.map(TryInto::try_into).transpose().map_err(de::Error::custom)?;
-                Ok($wrap(StateMachine::restored(body).with_family(family)))
+                StateMachine::restored(C::Saved::deserialize(input)?).map($wrap).map_err(de::Error::custom)
             }
         }
 

@@ -88,7 +88,7 @@ fn pick<'a, C: Chart>(
         }
     });
     if !is_in_order {
-        picked.sort_by_cached_key(|(entity, owner)| {
+        radsort::sort_by_cached_key(&mut picked, |(entity, owner)| {
             u64::from(owner.number) << 32 | u64::from(entity.index_u32())
         });
     }

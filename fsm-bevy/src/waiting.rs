@@ -5,7 +5,7 @@
 use std::any::type_name;
 use std::collections::VecDeque;
 use std::marker::PhantomData;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -24,14 +24,18 @@ pub(crate) struct Inbox(Mutex<VecDeque<Queued>>);
 
 impl Inbox {
     pub(crate) fn is_empty(&self) -> bool {
-        lock(&self.0).is_empty()
+        self.signals().is_empty()
+    }
+
+    pub(crate) fn signals(&self) -> MutexGuard<'_, VecDeque<Queued>> {
+        lock(&self.0)
     }
 }
 
 /// It leaves out the signals whose payload is not `Clone`.
 impl Clone for Inbox {
     fn clone(&self) -> Self {
-        Self(Mutex::new(lock(&self.0).iter().filter_map(Signal::try_clone).collect()))
+        Self(Mutex::new(self.signals().iter().filter_map(Signal::try_clone).collect()))
     }
 }
 
@@ -61,7 +65,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             return self.call(entity, owner, Input::Signal(signal)).has_changed || has_changed;
         }
         let copy = signal.try_clone();
-        let problem = || format!("`{}` cannot wait, as its payload is not `Clone`", signal.name());
+        let problem = || {
+            let name = signal.name();
+            format!("`{name}` cannot wait, as its payload is not `Clone`; write it as a message")
+        };
         self.fail(entity, copy.is_none().then(|| HookError::displayed(problem())));
         copy.is_some_and(|copy| self.keep(entity, owner, copy))
     }
@@ -85,7 +92,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn send_waiting(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
         let can_hear = self.can_hear(owner) && !self.is_disabled(entity);
         let notes = owner.notes.as_mut().filter(|_| can_hear);
-        let waiting = notes.map(|it| std::mem::take(&mut *lock(&it.inbox.0))).unwrap_or_default();
+        let waiting = notes.map(|it| std::mem::take(&mut *it.inbox.signals())).unwrap_or_default();
         let has_changed = !waiting.is_empty();
         for signal in waiting {
             hand_over(signal, |it| self.call(entity, owner, Input::Signal(it)));
@@ -101,7 +108,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     fn keep(&mut self, entity: Entity, owner: &mut StateMachine<C>, signal: Queued) -> bool {
         let is_loading = C::machine(&owner.body).is_none();
         owner.is_settled = false;
-        let mut waiting = lock(&owner.notes_mut().inbox.0);
+        let mut waiting = owner.notes_mut().inbox.signals();
         if is_loading && waiting.len() >= MOST_EARLY {
             let chart = type_name::<C>();
             log::error!(

@@ -182,7 +182,7 @@ pub mod drive {
 /// The manual describes the format in `docs/saves.md`.
 #[cfg(feature = "save")]
 pub mod save {
-    pub use fsm_machine::save::Save;
+    pub use fsm_machine::save::{Save, SignalSnapshot};
     pub use fsm_save::{
         EntitySnapshot, MachineSnapshot, Migration, Problem, Recording, SaveError, Snapshot,
         VERSION,

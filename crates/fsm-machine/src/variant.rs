@@ -4,6 +4,9 @@ use core::borrow::Borrow;
 
 use fsm_core::{Fields, Number, SignalId, Type};
 
+#[cfg(feature = "save")]
+use crate::save::private::PayloadData;
+
 /// A machine's `…Signal` type: the enum of its signals, or a wrapper where that enum is the user's.
 #[doc(hidden)]
 pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::Enum> {
@@ -34,6 +37,21 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
     #[must_use]
     fn copy(signal: &Self::Enum) -> Option<Self::Enum> {
         Self::copy_numbers(signal)
+    }
+
+    /// Replaces the bits of each entity in its payload.
+    fn map_entities(_: &mut Self::Enum, _map: &mut dyn FnMut(u64) -> u64) {}
+
+    /// Tells whether it has a payload that it knows how to write.
+    #[cfg(feature = "save")]
+    fn write_payload(_: &Self::Enum, _: &mut PayloadData) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    /// The signal with this name, if it has a payload.
+    #[cfg(feature = "save")]
+    fn read_payload(_name: &str, _: &PayloadData) -> Result<Option<Self::Enum>, String> {
+        Ok(None)
     }
 
     /// A copy, if its payload is no more than its [`Self::FIELDS`].

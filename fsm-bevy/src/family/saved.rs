@@ -14,7 +14,7 @@ type SavedId = (u64, String);
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct SavedFamily {
+pub(crate) struct SavedFamily {
     name: Option<String>,
     owner: Option<SavedId>,
     host: Option<u64>,

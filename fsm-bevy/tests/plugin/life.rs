@@ -84,6 +84,16 @@ fn no_hook_runs_for_an_entity_until_it_is_enabled() {
 }
 
 #[test]
+fn a_despawn_while_disabled_runs_on_cancel_once_the_entity_is_gone() {
+    let mut game = Game::new();
+    let entity = game.spawn((worker(), Health(7)));
+    game.world().entity_mut(entity).insert(Disabled);
+    game.world().despawn(entity);
+    game.tick(2);
+    assert_eq!(game.heard(), "working cancelled with None");
+}
+
+#[test]
 fn a_machine_that_was_replaced_while_disabled_is_cancelled_before_the_new_one_starts() {
     let mut game = Game::new();
     let entity = game.spawn(worker());

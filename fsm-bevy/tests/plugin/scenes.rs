@@ -1,6 +1,7 @@
 //! Saving components as RON, and writing them to another game. These are the steps of Bevy's
 //! `DynamicWorld`, whose crate would double the time that the tests take to build.
 
+use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::RelationshipHookMode;
@@ -9,7 +10,7 @@ use fsm_bevy::prelude::*;
 use serde::de::DeserializeSeed;
 
 use crate::assets::CHORE;
-use crate::game::{Chores, Game, Worker, WorkerSignal, WorkerState};
+use crate::game::{Chores, Game, Stage, Worker, WorkerSignal, WorkerState};
 
 type Scene = Vec<(Entity, String)>;
 
@@ -99,4 +100,75 @@ fn a_loaded_machine_comes_back_with_its_asset() {
     later.until(|game| game.machine::<Loaded<Chores>>(restored).is_running());
     assert_eq!(later.machine::<Loaded<Chores>>(restored).ticks_in("sweeping"), Some(41));
     assert_eq!((later.heard(), later.is_busy(restored)), (String::new(), true));
+}
+
+/// A payload that no scene can hold.
+#[derive(Clone)]
+struct Torch;
+
+fsm! {
+    Target for Stage<'_, '_> {
+        signals: [Hit { by: Entity, with: String }, Burn(Torch), Heal { amount: u64 }],
+        initial: Standing,
+        endless: true,
+        states: [{ name: Standing, transitions: [
+            { on: Hit, internal: true, action: |cx, by, with| cx.say(format!("{by} {with}")) },
+            { on: Heal, internal: true, action: |cx, amount| cx.say(amount.to_string()) },
+            { on: Burn, internal: true },
+            { on: Wave, internal: true, action: |cx| cx.say("waves") },
+        ] }],
+    }
+}
+
+fn paused_game() -> Game {
+    let mut game = Game::new();
+    game.app.add_plugins(
+        MachinePlugin::<Target, Stage<'_, '_>>::default().in_schedule(Update).reflect(),
+    );
+    game.app.insert_resource(MachinePause::all());
+    game
+}
+
+#[test]
+fn signals_that_wait_in_a_pause_are_in_the_scene_with_their_entities_mapped() {
+    let (mut game, mut later) = (paused_game(), paused_game());
+    let (archer, target) = (game.spawn(()), game.spawn(StateMachine::<Target>::default()));
+    game.emit(target, TargetSignal::Hit { by: archer, with: "arrow".into() });
+    game.world().write_message(Emit::new(target, TargetSignal::Wave));
+    game.tick(1);
+    game.emit(target, TargetSignal::Heal { amount: u64::MAX });
+
+    let new_archer = (0..9).map(|_| later.spawn(())).last().unwrap();
+    spawn(&mut later, &save(&mut game), &mut [(archer, new_archer)].into());
+    later.tick(3);
+    assert_eq!(later.heard(), "");
+    later.world().remove_resource::<MachinePause>();
+    later.tick(3);
+    assert_eq!(later.heard(), format!("{new_archer} arrow waves {}", u64::MAX));
+}
+
+#[test]
+fn a_scene_refuses_a_waiting_payload_that_it_cannot_hold() {
+    let mut game = paused_game();
+    let target = game.spawn(StateMachine::<Target>::default());
+    game.emit(target, TargetSignal::Burn(Torch));
+    let error = ron::to_string(game.machine::<Target>(target)).unwrap_err().to_string();
+    assert!(
+        error.contains("`Burn` cannot be saved: `plugin::scenes::Torch` is not `Serialize`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_loaded_machine_has_its_waiting_signals_in_the_scene() {
+    let (mut game, mut later, mut entities) = (paused_game(), Game::new(), EntityHashMap::new());
+    game.write("chore.snbt", CHORE);
+    later.write("chore.snbt", CHORE);
+    game.world().remove_resource::<MachinePause>();
+    let entity = game.load("chore.snbt");
+    game.world().insert_resource(MachinePause::all());
+    game.emit(entity, NamedSignal::new("go"));
+    spawn(&mut later, &save(&mut game), &mut entities);
+    later.until(|game| game.machine::<Loaded<Chores>>(entities[&entity]).is_in("sweeping"));
+    assert!(!game.machine::<Loaded<Chores>>(entity).is_in("sweeping"));
 }

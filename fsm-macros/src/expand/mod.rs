@@ -21,6 +21,7 @@ mod numbers;
 mod parameters;
 mod persist;
 mod routines;
+mod scenes;
 mod shape;
 mod signals;
 #[cfg(test)]

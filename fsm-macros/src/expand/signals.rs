@@ -131,6 +131,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
             existing.map(|it| self.wrapper_impls(it)),
             existing.map(|_| quote!(_ => "(unlisted)")),
         );
+        let scenes = self.payloads_in_scenes();
         let inner = if existing.is_some() { quote!(&self.0) } else { quote!(self) };
         quote! {
             impl #parameters #signal #bounds {
@@ -165,6 +166,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
                 #numbers
                 #owned
                 #copy
+                #scenes
 
                 #[inline]
                 fn from_name(__name: &::core::primitive::str) -> ::core::option::Option<#ty> {

@@ -12,8 +12,8 @@ use fsm_core::{Fields, Number};
 use smol_str::SmolStr;
 
 pub use self::handed::{PayloadPlace, hand_over};
-use self::queued::Payload;
 pub use self::queued::Queued;
+use self::queued::{Payload, PayloadMethods};
 pub use self::refusal::Undeliverable;
 pub(crate) use self::refusal::{admit, private, refuse_surplus};
 use crate::variant::Variant;
@@ -160,8 +160,8 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
         Signal::each_field(&self, &mut |name, value| fields.push((name.into(), value)));
         let (is_opaque, has_payload) = (self.is_opaque(), S::has_payload(self.borrow()));
         let payload = has_payload.then(|| Box::<S::Enum>::new(self.into()) as _);
-        let copy = |payload: &dyn Any| Some(Box::new(S::copy(payload.downcast_ref()?)?) as _);
-        Queued { fields, enum_name, is_opaque, copy, ..Queued::new(name, payload) }
+        let methods = PayloadMethods::of::<S>();
+        Queued { fields, enum_name, is_opaque, methods, ..Queued::new(name, payload) }
     }
 }
 
@@ -230,7 +230,7 @@ impl Signal for NamedSignal {
             fields: self.fields,
             payload: self.payload.map(Payload::Shared),
             enum_name: None,
-            copy: |_| None,
+            methods: PayloadMethods::NONE,
         }
     }
 }

@@ -8,6 +8,7 @@ use fsm_core::Number;
 use smol_str::SmolStr;
 
 use super::{PayloadPlace, Signal};
+use crate::variant::Variant;
 
 /// A signal that can wait in the queue of requests.
 pub struct Queued {
@@ -16,8 +17,27 @@ pub struct Queued {
     pub(super) payload: Option<Payload>,
     pub(super) enum_name: Option<&'static str>,
     pub(super) is_opaque: bool,
-    /// Clones a payload that is one of a compiled machine's signals, if that is `Clone`.
-    pub(super) copy: fn(&dyn Any) -> Option<Box<dyn Any + Send>>,
+    pub(super) methods: &'static PayloadMethods,
+}
+
+/// What can be done with a payload that is one of a compiled machine's signals.
+pub(super) struct PayloadMethods {
+    /// It gives nothing if a field is not `Clone`.
+    copy: fn(&dyn Any) -> Option<Box<dyn Any + Send>>,
+    map_entities: fn(&mut dyn Any, &mut dyn FnMut(u64) -> u64),
+}
+
+impl PayloadMethods {
+    pub(super) const NONE: &Self = &Self { copy: |_| None, map_entities: |_, _| {} };
+
+    pub(super) fn of<S: Variant<Enum: Any + Send>>() -> &'static Self {
+        &Self {
+            copy: |payload| Some(Box::new(S::copy(payload.downcast_ref()?)?)),
+            map_entities: |payload, map| {
+                payload.downcast_mut().into_iter().for_each(|it| S::map_entities(it, map));
+            },
+        }
+    }
 }
 
 pub(super) enum Payload {
@@ -34,7 +54,14 @@ impl Queued {
             payload,
             enum_name: None,
             is_opaque: false,
-            copy: |_| None,
+            methods: PayloadMethods::NONE,
+        }
+    }
+
+    /// Replaces the bits of each entity in its payload, as [`Driver::map_entities`](crate::drive::Driver::map_entities) does in data.
+    pub fn map_entities(&mut self, map: &mut dyn FnMut(u64) -> u64) {
+        if let Some(Payload::Owned(payload)) = &mut self.payload {
+            (self.methods.map_entities)(&mut **payload, map);
         }
     }
 
@@ -83,7 +110,7 @@ impl Signal for Queued {
     fn try_clone(&self) -> Option<Self> {
         let payload = match &self.payload {
             Some(Payload::Shared(payload)) => Some(Payload::Shared(Arc::clone(payload))),
-            Some(Payload::Owned(payload)) => Some(Payload::Owned((self.copy)(&**payload)?)),
+            Some(Payload::Owned(payload)) => Some(Payload::Owned((self.methods.copy)(&**payload)?)),
             None => None,
         };
         Some(Self { name: self.name.clone(), fields: self.fields.clone(), payload, ..*self })
