@@ -16,6 +16,8 @@ mod diagnostic;
 mod entry;
 #[doc(hidden)]
 pub mod ir;
+#[doc(hidden)]
+pub mod keys;
 mod limits;
 mod lower;
 #[doc(hidden)]

@@ -3,27 +3,17 @@
 use std::fmt;
 use std::fmt::Formatter;
 
-use fsm_template::{Compound, Data, Field, Value};
+use fsm_template::keys::{HOOKS, STATE_KEYS, TEMPLATE_KEYS};
+use fsm_template::{Compound, Data, Field, SCHEMA_KEY, Value};
 
 use super::escape::escape_comment;
 
-/// The keys of a template or a state that go in its comment.
-pub(super) const UNDRAWN: &[&str] = &[
-    "tick_rate",
-    "params",
-    "vars",
-    "reads",
-    "signals",
-    "private",
-    "defer",
-    "tags",
-    "children",
-    "behavior",
-    "subtrees",
-    "never",
-    "budget",
-    "allow",
-];
+/// The keys of a template or a state that boxes and arrows say, hooks aside.
+const DRAWN: &[&str] =
+    &["name", "initial", "states", "transitions", "final", "endless", "parallel", "history"];
+
+/// The keys that say nothing about how a machine runs, once its parts are written out.
+const LEFT_OUT: &[&str] = &["parts", "import", "use", "with", "ident", SCHEMA_KEY];
 
 /// The keys under which a text is an expression, or a parameter in place of a number.
 const NUMERIC: &[&str] = &[
@@ -41,15 +31,19 @@ const NUMERIC: &[&str] = &[
     "longer_than",
 ];
 
-pub(super) fn keys<'a>(
-    value: Option<&'a Value>,
-    wanted: &'a [&str],
+/// Whether a key of a template or a state goes in its comment, as all do that have no other place.
+pub(super) fn is_undrawn(key: &str) -> bool {
+    let is_drawn = DRAWN.contains(&key) || HOOKS.iter().any(|(hook, _)| *hook == key);
+    (TEMPLATE_KEYS.contains(&key) || STATE_KEYS.contains(&key))
+        && !is_drawn
+        && !LEFT_OUT.contains(&key)
+}
+
+pub(super) fn keys(
+    value: Option<&Value>,
+    is_wanted: fn(&str) -> bool,
 ) -> impl Iterator<Item = Field> {
-    value
-        .into_iter()
-        .flat_map(Value::fields)
-        .filter(|it| wanted.contains(&it.key.as_str()))
-        .cloned()
+    value.into_iter().flat_map(Value::fields).filter(move |it| is_wanted(&it.key)).cloned()
 }
 
 pub(super) fn comment(

@@ -4,7 +4,8 @@ use fsm_core::{NodeKind, Progress, StateId};
 use fsm_template::ast::{
     Action, Actions, Condition, Delay, HookBody, HookId, HookKind, Template, Transition, Trigger,
 };
-use fsm_template::wording::Wording;
+use fsm_template::keys::hook_named;
+use fsm_template::wording::{Wording, hooks_of};
 
 /// What a trigger can begin with, or be.
 const TRIGGER_WORDS: &[&str] = &[
@@ -23,8 +24,6 @@ const TRIGGER_WORDS: &[&str] = &[
     "else",
     "otherwise",
 ];
-/// What makes a line in a box a hook.
-const HOOK_WORDS: &[&str] = &["enter", "entry", "tick", "do", "exit", "pause", "resume", "cancel"];
 const CONDITION_WORDS: &[&str] = &[
     "not",
     "in",
@@ -55,18 +54,8 @@ impl Labels<'_> {
 
     /// Each as `enter / action`.
     pub(super) fn hooks(self, id: StateId) -> Vec<String> {
-        let state = self.0.state(id);
-        let hooks = [
-            ("enter", &state.on_enter),
-            ("tick", &state.on_tick),
-            ("exit", &state.on_exit),
-            ("pause", &state.on_pause),
-            ("resume", &state.on_resume),
-        ];
-        let cancel = (id == StateId::ROOT).then_some(("cancel", &self.0.on_cancel));
-        let lines =
-            hooks.into_iter().chain(cancel).map(|(word, actions)| (word, self.actions(actions)));
-        lines
+        hooks_of(self.0, id)
+            .map(|(word, actions)| (word, self.actions(actions)))
             .filter(|it| !it.1.is_empty())
             .map(|(word, actions)| format!("{word} / {}", actions.join("; ")))
             .collect()
@@ -74,15 +63,28 @@ impl Labels<'_> {
 
     /// `trigger [guard] / action`. For a `choose`, the guard is the one that its options share.
     pub(super) fn transition(self, transition: &Transition, is_in_box: bool) -> String {
-        let guard = match (&transition.guard, transition.alternative) {
+        // With no `..`, a new field does not compile until it is drawn or passed over here.
+        let Transition {
+            guard,
+            alternative,
+            reset,
+            action,
+            source: _,
+            name: _,
+            trigger: _,
+            effect: _,
+            handover: _,
+            priority: _,
+            trigger_span: _,
+            target_span: _,
+        } = transition;
+        let guard = match (guard, alternative) {
             (Some(Condition::All(both)), Some(_)) => both.first(),
             (guard, alternative) => guard.as_ref().filter(|_| alternative.is_none()),
         };
-        let reset =
-            transition.reset.map(|state| format!("reset {}", word(self.0.name(state), &[])));
-        let actions: Vec<_> = reset.into_iter().chain(self.actions(&transition.action)).collect();
-        let manner =
-            Wording::manner(transition).filter(|_| !is_in_box && transition.alternative.is_none());
+        let reset = reset.map(|state| format!("reset {}", word(self.0.name(state), &[])));
+        let actions: Vec<_> = reset.into_iter().chain(self.actions(action)).collect();
+        let manner = Wording::manner(transition).filter(|_| !is_in_box && alternative.is_none());
         let parts = [
             self.trigger(transition, is_in_box),
             guard.map(|it| format!("[{}]", self.condition(it))),
@@ -103,7 +105,7 @@ impl Labels<'_> {
                     if transition.source == StateId::ROOT { Some(name.as_str()) } else { own };
                 match own.filter(|it| ["child_ended", "children_ended"].contains(it)) {
                     Some(event) => event.to_owned(),
-                    None if is_in_box && is_hook(name) => quoted(name),
+                    None if is_in_box && hook_named(name).is_some() => quoted(name),
                     None => word(name, TRIGGER_WORDS),
                 }
             }
@@ -219,11 +221,6 @@ fn quoted_if(is_ambiguous: bool, text: &str) -> String {
 fn begins_with(text: &str, words: &[&str]) -> bool {
     let first = text.split([' ', '(']).next().unwrap_or_default();
     words.iter().any(|it| first.eq_ignore_ascii_case(it))
-}
-
-fn is_hook(name: &str) -> bool {
-    let word = name.to_lowercase().replace([' ', '_', '-'], "");
-    HOOK_WORDS.contains(&word.strip_prefix("on").unwrap_or(&word))
 }
 
 /// A name or a predicate, in a place where these words mean something.

@@ -15,7 +15,7 @@ use fsm_template::ast::{Condition, Template, Transition, Trigger};
 use fsm_template::wording::Wording;
 use fsm_template::{Field, Value};
 
-use self::comment::{UNDRAWN, comment, keys};
+use self::comment::{comment, is_undrawn, keys};
 use self::escape::escape;
 use self::label::Labels;
 use crate::graph::{Edge, Graph, Kind, Node, ROOT};
@@ -56,7 +56,7 @@ impl Display for Mermaid<'_> {
             .any(|&it| self.template.state(it).is_final);
         let endless =
             (self.template.endless == has_final).then(|| Field::new("endless", has_final));
-        comment(f, "", keys(Some(self.root), UNDRAWN).chain(endless))?;
+        comment(f, "", keys(Some(self.root), is_undrawn).chain(endless))?;
         for (id, node) in nodes.filter(|(_, it)| it.kind.is_state()) {
             state_of(node).map_or(Ok(()), |state| self.state_comment(f, id, state))?;
         }
@@ -231,7 +231,11 @@ impl<'a> Mermaid<'a> {
                     picked.map(|it| format!(" : {}", escape([it]))).unwrap_or_default()
                 )?;
             }
-            comment(f, &via, keys(choices.get(&id).copied(), &["choose", "among"]))?;
+            comment(
+                f,
+                &via,
+                keys(choices.get(&id).copied(), |key| matches!(key, "choose" | "among")),
+            )?;
         }
         Ok(())
     }
@@ -243,7 +247,7 @@ impl<'a> Mermaid<'a> {
         let flags =
             [("parallel", regions == 1), ("final", node.is_final && node.kind.is_container())];
         let flags = flags.into_iter().filter(|it| it.1).map(|it| Field::new(it.0, true));
-        comment(f, &format!("s{id}"), keys(self.value_of(state), UNDRAWN).chain(flags))
+        comment(f, &format!("s{id}"), keys(self.value_of(state), is_undrawn).chain(flags))
     }
 }
 

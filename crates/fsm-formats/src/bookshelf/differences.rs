@@ -2,39 +2,41 @@
 
 use std::collections::HashMap;
 
-use fsm_template::{Data, Diagnostic, Field, Rule, Span, Value};
+use fsm_template::keys::{STATE_KEYS, TEMPLATE_KEYS, TRANSITION_KEYS};
+use fsm_template::{Data, Diagnostic, Field, Rule, SCHEMA_KEY, Span, Value};
 
-/// The keys of this language that Bookshelf passes over, and without which a template does something else.
-const TEMPLATE_KEYS: &[&str] = &[
-    "transitions",
-    "params",
-    "vars",
-    "reads",
-    "signals",
-    "private",
-    "defer",
-    "subtrees",
-    "parts",
-    "import",
-    "use",
-];
-const STATE_KEYS: &[&str] = &[
-    "states",
-    "history",
-    "on_pause",
-    "on_resume",
-    "behavior",
-    "children",
-    "vars",
-    "tags",
-    "defer",
-    "use",
-];
-const TRANSITION_KEYS: &[&str] = &[
-    "on", "after", "every", "becomes", "if", "when", "action", "internal", "priority", "push",
-    "pop", "reset", "choose",
-];
+/// The keys that a template, a state or a transition can have.
+struct Keys {
+    all: &'static [&'static str],
+    /// Those that Bookshelf reads too.
+    shared: &'static [&'static str],
+    /// Those that change nothing, or only beside another key that Bookshelf lacks.
+    harmless: &'static [&'static str],
+}
+
+const TEMPLATE: Keys = Keys {
+    all: TEMPLATE_KEYS,
+    shared: &["initial", "states", "on_cancel"],
+    harmless: &["endless", "never", "budget", "tick_rate", "allow", "with", SCHEMA_KEY],
+};
+const STATE: Keys = Keys {
+    all: STATE_KEYS,
+    shared: &["name", "on_enter", "on_tick", "on_exit", "final", "transitions"],
+    harmless: &["initial", "parallel", "ident", "with"],
+};
+const TRANSITION: Keys = Keys {
+    all: TRANSITION_KEYS,
+    shared: &["name", "condition", "to"],
+    harmless: &["ident", "among"],
+};
 const HOOKS: [&str; 4] = ["on_enter", "on_tick", "on_exit", "on_cancel"];
+
+impl Keys {
+    /// Whether Bookshelf passes over a key without which a template does something else.
+    fn is_lost(&self, key: &str) -> bool {
+        self.all.contains(&key) && !self.shared.contains(&key) && !self.harmless.contains(&key)
+    }
+}
 
 fn differs(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
     Diagnostic::new(Rule::GameDiffers, span, message).with_help(help)
@@ -44,14 +46,14 @@ fn differs(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
 pub(super) fn shorthands(template: &Value) -> Vec<Diagnostic> {
     let states = template.list("states");
     let transitions = states.iter().flat_map(|it| it.list("transitions"));
-    let owners = std::iter::once((template, TEMPLATE_KEYS))
-        .chain(states.iter().map(|it| (it, STATE_KEYS)))
-        .chain(transitions.map(|it| (it, TRANSITION_KEYS)));
+    let owners = std::iter::once((template, &TEMPLATE))
+        .chain(states.iter().map(|it| (it, &STATE)))
+        .chain(transitions.map(|it| (it, &TRANSITION)));
     let mut seen = Vec::new();
     let fields = owners.flat_map(|(owner, keys)| owner.fields().map(move |it| (it, keys)));
-    let warning = |(Field { key, key_span, value }, keys): (&Field, &[&str])| {
+    let warning = |(Field { key, key_span, value }, keys): (&Field, &Keys)| {
         let feature = match (key.as_str(), &value.data) {
-            (key, _) if keys.contains(&key) => format!("`{key}` here"),
+            (key, _) if keys.is_lost(key) => format!("`{key}` here"),
             (key, Data::List(_) | Data::Compound(_)) if HOOKS.contains(&key) => {
                 "hooks other than one command".to_owned()
             }

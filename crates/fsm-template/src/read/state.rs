@@ -7,55 +7,9 @@ use fsm_core::{Node, NodeKind, StateId};
 use super::reader::{Reader, Site};
 use super::values::as_code;
 use crate::ast::{Name, State};
+use crate::keys::{STATE_KEYS, TEMPLATE_KEYS};
 use crate::limits::MAX_STATES;
-use crate::{ATTRIBUTES_KEY, Compound, Diagnostic, Rule, SCHEMA_KEY, Span, Value};
-
-const TEMPLATE_KEYS: &[&str] = &[
-    "initial",
-    "states",
-    "transitions",
-    "on_cancel",
-    "endless",
-    "never",
-    "budget",
-    "tick_rate",
-    "subtrees",
-    "params",
-    "vars",
-    "reads",
-    "signals",
-    "private",
-    "defer",
-    "allow",
-    "parts",
-    "import",
-    "use",
-    "with",
-    SCHEMA_KEY,
-];
-
-const STATE_KEYS: &[&str] = &[
-    "name",
-    "on_enter",
-    "on_tick",
-    "on_exit",
-    "final",
-    "transitions",
-    "initial",
-    "states",
-    "parallel",
-    "history",
-    "on_pause",
-    "on_resume",
-    "behavior",
-    "children",
-    "vars",
-    "tags",
-    "defer",
-    "ident",
-    "use",
-    "with",
-];
+use crate::{ATTRIBUTES_KEY, Compound, Diagnostic, Rule, Span, Value};
 
 impl<'a> Reader<'a> {
     pub(super) fn declare_root(&mut self, fields: &'a Compound, span: &Span) {

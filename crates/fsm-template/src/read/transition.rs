@@ -9,14 +9,9 @@ use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
 use crate::diagnostic::Detail;
+use crate::keys::{TRANSITION_KEYS, TRIGGER_KEYS};
 use crate::sort::Arrange;
 use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
-
-const TRIGGER_KEYS: &[&str] = &["condition", "on", "after", "every", "becomes"];
-
-const OTHER_KEYS: &[&str] = &[
-    "if", "when", "to", "name", "action", "internal", "priority", "push", "pop", "reset", "ident",
-];
 
 /// A trigger, and the condition that a Bookshelf `wait` puts on it.
 type Triggered = (Trigger, Option<Condition>);
@@ -40,11 +35,7 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
         let choose = fields.field("choose");
-        self.check_keys(
-            fields,
-            "a transition",
-            &[TRIGGER_KEYS, OTHER_KEYS, &["choose", "among"], self.transition_keys],
-        );
+        self.check_keys(fields, "a transition", &[TRANSITION_KEYS, self.transition_keys]);
         let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
         let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
         if let Some((signal, ident)) = signal.zip(self.ident(fields)) {

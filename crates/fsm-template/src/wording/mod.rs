@@ -5,9 +5,10 @@ mod behavior;
 use fsm_core::{Progress, StateId};
 
 use crate::ast::{
-    Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, Template, Transition,
+    Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, State, Template, Transition,
     Trigger,
 };
+use crate::keys::HOOKS;
 
 pub use self::behavior::TreeLine;
 
@@ -48,17 +49,8 @@ impl Wording<'_> {
     /// What a state declares, and its hooks, each as `enter / action`.
     #[must_use]
     pub fn hooks(self, id: StateId) -> Vec<String> {
-        let state = self.template.state(id);
-        let hooks = [
-            ("enter", &state.on_enter),
-            ("tick", &state.on_tick),
-            ("exit", &state.on_exit),
-            ("pause", &state.on_pause),
-            ("resume", &state.on_resume),
-        ];
-        let cancel = (id == StateId::ROOT).then_some(("cancel", &self.template.on_cancel));
-        let line = |(key, actions)| Some(format!("{key} / {}", self.actions(actions)?));
-        self.declarations(id).chain(hooks.into_iter().chain(cancel).filter_map(line)).collect()
+        let line = |(word, actions)| Some(format!("{word} / {}", self.actions(actions)?));
+        self.declarations(id).chain(hooks_of(self.template, id).filter_map(line)).collect()
     }
 
     /// A state's tags, variables and deferred signals, a line for each kind that it has.
@@ -190,6 +182,18 @@ impl Wording<'_> {
             HookBody::EmitOwner(signal) => return format!("emit_owner {}", visible(signal)),
         })
     }
+}
+
+/// The actions of each of a state's hooks, with the word for that hook.
+pub fn hooks_of(
+    template: &Template,
+    id: StateId,
+) -> impl Iterator<Item = (&'static str, &Actions)> {
+    let State { on_enter, on_tick, on_exit, on_pause, on_resume, .. } = template.state(id);
+    let on_cancel = (id == StateId::ROOT).then_some(&template.on_cancel);
+    let actions: [_; HOOKS.len()] =
+        [Some(on_enter), Some(on_tick), Some(on_exit), Some(on_pause), Some(on_resume), on_cancel];
+    HOOKS.into_iter().zip(actions).filter_map(|((_, words), actions)| Some((words[0], actions?)))
 }
 
 /// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.

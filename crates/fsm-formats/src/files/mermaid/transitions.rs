@@ -1,5 +1,6 @@
 //! From the arrows of a drawing, and the lines in its boxes, to transitions and hooks.
 
+use fsm_template::keys::{HOOKS, hook_named};
 use fsm_template::{Diagnostic, Field, Span, Value};
 
 use super::drawing::{Arrow, Stereotype};
@@ -10,16 +11,6 @@ use super::template::Builder;
 use crate::files::placed::{list, one_or_list, placed};
 
 const FORM: &str = "a label reads `signal [guard] / action`";
-
-/// The words before a `/` that make a line in a box a hook. `on` may come first, however it is joined.
-const HOOKS: [(&str, &[&str]); 6] = [
-    ("on_enter", &["enter", "entry"]),
-    ("on_tick", &["tick", "do"]),
-    ("on_exit", &["exit"]),
-    ("on_pause", &["pause"]),
-    ("on_resume", &["resume"]),
-    ("on_cancel", &["cancel"]),
-];
 
 impl Builder<'_> {
     /// The hooks and the transitions of some boxes. Those in a box come before its arrows, and an `else` comes last.
@@ -32,12 +23,8 @@ impl Builder<'_> {
                     Err(problem) if line.contains(" / ") => return Err(error(span, problem, FORM)),
                     _ => continue,
                 };
-                let word = label.trigger.to_lowercase().replace([' ', '_', '-'], "");
                 self.labels.span = span.clone();
-                match HOOKS
-                    .iter()
-                    .position(|it| it.1.contains(&word.strip_prefix("on").unwrap_or(&word)))
-                {
+                match hook_named(label.trigger) {
                     Some(_) if !label.guard.is_empty() => {
                         return Err(error(
                             span,

@@ -1,5 +1,6 @@
 //! A table's header, and sorting a row's cells by it.
 
+use fsm_template::keys::{STATE_KEYS, TEMPLATE_KEYS, TRANSITION_KEYS};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::spelling::spells;
@@ -10,49 +11,9 @@ const COLUMNS: [&str; 9] =
 const SHORT_COLUMNS: [&str; 2] = ["if", "set"];
 /// The language's own names for some of the columns.
 const ALIASES: [(&str, &str); 3] = [("on", "event"), ("when", "guard"), ("condition", "guard")];
-/// The language's other keys, which whoever heads a column with one expects to take effect.
-const UNREAD_KEYS: &[&str] = &[
-    "every",
-    "becomes",
-    "push",
-    "pop",
-    "internal",
-    "reset",
-    "name",
-    "ident",
-    "wait",
-    "chance",
-    "command",
-    "raise",
-    "not",
-    "all",
-    "any",
-    "in",
-    "on_enter",
-    "on_tick",
-    "on_exit",
-    "on_pause",
-    "on_resume",
-    "on_cancel",
-    "initial",
-    "final",
-    "states",
-    "transitions",
-    "parallel",
-    "history",
-    "endless",
-    "never",
-    "budget",
-    "allow",
-    "vars",
-    "params",
-    "reads",
-    "signals",
-    "private",
-    "defer",
-    "tags",
-    "tag",
-];
+/// The keys inside conditions and actions.
+const INNER_KEYS: &[&str] =
+    &["wait", "chance", "command", "raise", "not", "all", "any", "in", "tag"];
 
 /// As many as a spreadsheet has.
 pub(super) const MAX_COLUMNS: usize = 16_384;
@@ -133,10 +94,12 @@ fn column_of(heading: &Cell, warnings: &mut Diagnostics) -> Option<usize> {
     column
 }
 
-/// A unit may follow the key, as in `every (ticks)`.
+/// Whoever heads a column with a key of the language expects it to take effect. A unit may follow the key, as in `every (ticks)`.
 fn unread_key(heading: &Cell) -> Option<Diagnostic> {
     let name = heading.text.split(['(', '[', '?', ':']).next()?;
-    let key = UNREAD_KEYS.iter().find(|key| spells(name, key))?;
+    let keys = [TEMPLATE_KEYS, STATE_KEYS, TRANSITION_KEYS, INNER_KEYS].into_iter().flatten();
+    let is_read = |key: &str| COLUMNS.contains(&key) || ALIASES.iter().any(|it| it.0 == key);
+    let key = keys.filter(|key| !is_read(key)).find(|key| spells(name, key))?;
     let message =
         format!("the column `{}` is not read: tables have no `{key}` column", heading.text);
     let help = match *key {
