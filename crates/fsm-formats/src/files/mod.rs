@@ -26,6 +26,7 @@ mod function;
 mod imports;
 #[cfg(feature = "json")]
 mod json;
+mod label;
 mod limits;
 mod markdown;
 mod mermaid;

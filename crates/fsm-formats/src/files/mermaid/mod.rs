@@ -3,7 +3,6 @@
 //! Lines become statements, those a drawing, and that a template.
 
 mod drawing;
-mod label;
 mod names;
 mod statement;
 mod template;
@@ -17,7 +16,7 @@ use fsm_template::{
 
 use self::drawing::Drawing;
 use super::markdown::{lines, sections};
-use super::placed::placed;
+use super::placed::{error, placed};
 
 /// Several diagrams are the keys `diagram1`, `diagram2` and so on of one compound.
 pub(super) fn parse(
@@ -52,10 +51,6 @@ pub(super) fn parse(
 pub(super) fn starts_diagram(line: &str) -> bool {
     let words = line.split("%%").next().unwrap_or_default();
     matches!(words.trim().trim_end_matches(';'), "stateDiagram" | "stateDiagram-v2")
-}
-
-fn error(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
-    Diagnostic::new(Rule::Syntax, span, message).with_help(help)
 }
 
 /// How many more values a file may come to.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_template::Value;
 
 use super::drawing::{Node, Stereotype};
-use super::text::unquoted;
+use crate::files::label::text::unquoted;
 
 /// What a box stands for.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use fsm_template::{Compound, Diagnostic, Field, Value};
 
 use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
-use super::label::Labels;
 use super::names::{Role, declared_names, identities};
 use super::transitions::label_of;
 use super::{Room, error};
+use crate::files::label::Labels;
 use crate::files::placed::{list, one_or_list, placed};
 
 /// As in Minecraft, unless a comment gives another.

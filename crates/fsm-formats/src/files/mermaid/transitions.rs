@@ -5,9 +5,9 @@ use fsm_template::{Diagnostic, Field, Span, Value};
 
 use super::drawing::{Arrow, Stereotype};
 use super::error;
-use super::label::{Label, Source, is_else};
 use super::names::Role;
 use super::template::Builder;
+use crate::files::label::{Label, Source, is_else};
 use crate::files::placed::{list, one_or_list, placed};
 
 const FORM: &str = "a label reads `signal [guard] / action`";

@@ -1,12 +1,13 @@
 //! Labels, which read `trigger [guard] / action`, as the keys of a transition.
 
+pub(super) mod text;
+
 use std::collections::{BTreeSet, HashSet};
 
 use fsm_template::{Compound, Diagnostic, Field, Rule, Span, Value};
 
-use super::error;
-use super::text::{after_word, bracketed, split, unquoted, unquoted_chars};
-use crate::files::placed::{one_or_list, placed};
+use self::text::{after_word, bracketed, split, unquoted, unquoted_chars};
+use super::placed::{error, one_or_list, placed};
 
 /// The deepest that conditions nest.
 const MAX_DEPTH: usize = 100;
