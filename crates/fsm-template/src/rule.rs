@@ -144,7 +144,7 @@ rules! {
     ShadowedTransition = "shadowed-transition", Warning;
     /// A hook can never run.
     UnusedHook = "unused-hook", Warning;
-    /// A pack emits a signal that none of its templates listens to, or an `on` is nearly a declared signal.
+    /// A pack emits a signal that none of its templates listens to, a table's event may be meant for a hook, or an `on` is nearly a declared signal.
     UnknownSignal = "unknown-signal", Warning;
     /// `fsm!` binds a name that the template never uses, or no transition takes a declared signal.
     UnusedBinding = "unused-binding", Warning;

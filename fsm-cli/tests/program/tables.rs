@@ -121,17 +121,7 @@ fn what_a_table_cannot_hold_is_refused_at_its_place() {
         ("name: b, on_exit: { raise: go }", 21, "a table has no `raise`"),
         ("name: b, transitions: [{ when: { not: p }, to: a }]", 32, "no `when` that is a compound"),
         ("name: b, transitions: [{ on: go, action: [x, y], to: a }]", 46, "no further action"),
-        (
-            "name: b, transitions: [{ on: on_exit, internal: true, action: x }]",
-            30,
-            "named as a hook",
-        ),
-        (
-            "name: b, transitions: [{ on: onExit, internal: true, action: x }]",
-            24,
-            "would not read back",
-        ),
-        ("name: b, transitions: [{ on: ' go', to: a }]", 24, "would not read back"),
+        ("name: b, transitions: [{ on: '-', to: a }]", 24, "would not read back"),
     ] {
         let output = to_table(
             "t.snbt",

@@ -230,7 +230,9 @@ fn word(text: &str, keywords: &[&str]) -> String {
     };
     let is_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_alphanumeric() || " _-.:,#@'".contains(c))
-        && !text.split(' ').any(|it| ["and", "or", "if", "when"].contains(&it) || is_time(it));
+        && !text
+            .split(' ')
+            .any(|it| ["and", "AND", "or", "OR", "if", "when"].contains(&it) || is_time(it));
     quoted_if(!is_plain || begins_with(text, keywords), text)
 }
 

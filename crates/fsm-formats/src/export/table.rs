@@ -4,10 +4,10 @@ use fsm_template::{Diagnostics, Dialect, Field, Level, SCHEMA_KEY, Span, Value, 
 
 use super::unwritable;
 use crate::files;
+use crate::files::table::{CellReader, TABLE_HOOKS, in_quotes};
 
 const HEADINGS: [&str; 9] =
     ["from", "event", "if", "guard", "after", "to", "set", "action", "priority"];
-const HOOKS: [&str; 3] = ["on_enter", "on_tick", "on_exit"];
 const TEMPLATE_KEYS: [&str; 6] =
     ["initial", "endless", "vars", "states", "transitions", SCHEMA_KEY];
 const STATE_KEYS: [&str; 6] = ["name", "on_enter", "on_tick", "on_exit", "final", "transitions"];
@@ -29,7 +29,7 @@ pub fn to_table(template: &Value) -> Result<String, Diagnostics> {
     let rows = Table::rows(template)?;
     let lines = rows.iter().map(|row| row.cells.each_ref().map(|it| quoted(it)).join(","));
     let text = lines.fold(HEADINGS.join(",") + "\n", |text, line| text + &line + "\n");
-    // The reader trims cells, passes over comments and takes `On Enter` for a hook.
+    // The reader trims cells and passes over comments.
     let read_back = read(&text).unwrap_or_default();
     let is_misread =
         |&(place, row): &(usize, &Row)| read_back.get(place).is_none_or(|it| it.cells != row.cells);
@@ -37,7 +37,8 @@ pub fn to_table(template: &Value) -> Result<String, Diagnostics> {
         None => Ok(text),
         Some((_, row)) => {
             let span = if read_back.is_empty() { &template.span } else { &row.span };
-            let help = "in a table, cells are trimmed, `# ` starts a comment, and an event such as `onEnter` is a hook";
+            let help =
+                "in a table, cells are trimmed, `# ` starts a comment, and a dash is an empty cell";
             Err(unwritable(span, "a table would not read back as this").with_help(help).into())
         }
     }
@@ -62,15 +63,19 @@ struct Row {
     span: Span,
 }
 
-#[derive(Default)]
 struct Table {
+    reader: CellReader,
     rows: Vec<Row>,
     problems: Diagnostics,
 }
 
 impl Table {
     fn rows(template: &Value) -> Result<Vec<Row>, Diagnostics> {
-        let mut table = Self::default();
+        let variables =
+            template.get("vars").into_iter().flat_map(Value::fields).map(|it| it.key.clone());
+        let states = template.list("states").iter().filter_map(|it| it.get("name")?.as_str());
+        let reader = CellReader::new(variables.collect(), states.map(str::to_owned).collect());
+        let mut table = Self { reader, rows: Vec::new(), problems: Diagnostics::default() };
         table.template(template);
         table.problems.sort();
         if table.problems.is_empty() { Ok(table.rows) } else { Err(table.problems) }
@@ -110,7 +115,7 @@ impl Table {
         if ["*", "[*]"].contains(&name.as_str()) {
             self.refuse(&state.span, &format!("state named `{name}`"));
         }
-        for hook in HOOKS {
+        for hook in TABLE_HOOKS {
             for action in actions(state.get(hook)) {
                 let (set, command) = self.effects(&[action]);
                 self.add(
@@ -143,11 +148,6 @@ impl Table {
                 &transition.span,
                 "`internal` transition with a target, or without an action",
             );
-        }
-        if let Some(signal) =
-            transition.get("on").filter(|it| it.as_str().is_some_and(|it| HOOKS.contains(&it)))
-        {
-            self.refuse(&signal.span, "signal that is named as a hook is");
         }
         let cells = [
             ("from", from.into()),
@@ -197,7 +197,12 @@ impl Table {
             let what = if value.as_str().is_some() { "blank" } else { value.type_name() };
             self.refuse(&value.span, &format!("`{key}` that is {what}"));
         }
-        text
+        let is_label = ["on", "when", "action"].contains(&key);
+        if is_label && !self.reader.is_read_as_written(key, &text) {
+            in_quotes(&text)
+        } else {
+            text
+        }
     }
 
     fn add<const N: usize>(&mut self, source: &Value, mut filled: [(&str, String); N]) {

@@ -36,7 +36,7 @@ mod placed;
 mod region;
 mod saved;
 #[cfg(feature = "csv")]
-mod table;
+pub(crate) mod table;
 mod table_help;
 
 use std::fs::File;

@@ -9,8 +9,17 @@ use fsm_template::{Compound, Diagnostic, Field, Rule, Span, Value};
 use self::text::{after_word, bracketed, split, unquoted, unquoted_chars};
 use super::placed::{error, one_or_list, placed};
 
+/// The ticks in a second, as in Minecraft, unless a file gives another number.
+pub(super) const TICK_RATE: i32 = 20;
+
 /// The deepest that conditions nest.
 const MAX_DEPTH: usize = 100;
+
+/// Comparisons as a word processor writes them.
+const MATH_SIGNS: [char; 3] = ['≤', '≥', '≠'];
+
+pub(super) const OR: [&str; 3] = [" or ", " OR ", "||"];
+pub(super) const AND: [&str; 3] = [" and ", " AND ", "&&"];
 
 /// The parts of a label, without their marks.
 #[derive(Default)]
@@ -59,14 +68,18 @@ pub(super) struct Source<'a> {
     pub(super) conditions: &'a [&'a str],
 }
 
-/// Reads the labels of one diagram.
+type TextTest = Box<dyn Fn(&str) -> bool>;
+
+/// Reads the labels of one diagram or table.
 #[derive(Default)]
 pub(super) struct Labels {
-    /// The variables, parameters, inputs and fields that comments declare.
+    /// The variables, parameters, inputs and fields that are declared.
     pub(super) declared: HashSet<String>,
     /// The other names that comparisons read.
     pub(super) undeclared: BTreeSet<String>,
     pub(super) has_seconds: bool,
+    /// Tells the text that is one predicate, whatever it would otherwise read as.
+    pub(super) is_predicate: Option<TextTest>,
     /// That of the label that is being read.
     pub(super) span: Span,
 }
@@ -107,10 +120,8 @@ impl Labels {
             fields.insert(Field::new(key, value));
         }
         guards.retain(|it| !it.is_empty() && !is_else(it));
-        let mut guards = guards
-            .into_iter()
-            .map(|it| self.condition(without_if(it), 0))
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut guards =
+            guards.into_iter().map(|it| self.guard(it)).collect::<Result<Vec<_>, _>>()?;
         let guard = if guards.len() > 1 { Some(self.one("all", guards)) } else { guards.pop() };
         let (resets, actions): (Vec<_>, Vec<_>) =
             self.actions(label.action).into_iter().partition(|it| it.get("reset").is_some());
@@ -118,6 +129,14 @@ impl Labels {
         let others = guard.map(|it| Field::new("when", it)).into_iter().chain(reset);
         others.chain(one_or_list("action", actions)).for_each(|it| fields.insert(it));
         Ok(fields)
+    }
+
+    pub(super) fn guard(&mut self, text: &str) -> Result<Value, Diagnostic> {
+        self.condition(if self.is_predicate(text) { text } else { without_if(text) }, 0)
+    }
+
+    fn is_predicate(&self, text: &str) -> bool {
+        self.is_predicate.as_ref().is_some_and(|test| test(text))
     }
 
     /// Commands, assignments and raises, with `;` between them.
@@ -143,7 +162,7 @@ impl Labels {
         let last = name.rfind(|c: char| c.is_ascii_digit()).and_then(|at| name[..at].rfind(' '));
         let has_unit = name.ends_with(char::is_alphabetic);
         if has_unit && last.is_some_and(|at| self.time(name[at..].trim()).is_some())
-            || name.contains(['≤', '≥', '≠'])
+            || name.contains(MATH_SIGNS)
         {
             let help = "write such as `after 5s` or `[health <= 0]`, or put the name of a signal in quotes";
             return Err(error(
@@ -209,13 +228,16 @@ impl Labels {
                 "this condition is nested too deeply",
             ));
         }
+        if self.is_predicate(text) {
+            return Ok(self.text(text));
+        }
         if let Some((inner, "")) = bracketed(text, ['(', ')']) {
             return self.condition(inner, depth + 1);
         }
         if is_expression(text) && names(text).all(|it| self.declared.contains(it)) {
             return Ok(self.one("if", text));
         }
-        for (key, separators) in [("any", [" or ", "||"]), ("all", [" and ", "&&"])] {
+        for (key, separators) in [("any", OR), ("all", AND)] {
             let parts = split(text, &separators);
             if parts.len() > 1 {
                 let parts = parts.into_iter().map(|it| self.condition(it, depth + 1));
@@ -245,6 +267,14 @@ impl Labels {
                     "write such as `[near and not hurt]`",
                 ));
             }
+            _ if unquoted_chars(text).any(|it| MATH_SIGNS.contains(&it.1)) => {
+                let help = "write `<=`, `>=` or `!=`, or put the name of a predicate in quotes";
+                return Err(error(
+                    &self.span,
+                    format!("`{text}` has a sign that no expression has"),
+                    help,
+                ));
+            }
             "always" => self.one("all", Vec::<Value>::new()),
             "never" => self.one("any", Vec::<Value>::new()),
             _ => ["in", "tag", "command"]
@@ -260,7 +290,7 @@ impl Labels {
     }
 
     /// A compound with one key.
-    fn one(&self, key: &str, value: impl Into<Value>) -> Value {
+    pub(super) fn one(&self, key: &str, value: impl Into<Value>) -> Value {
         placed(Compound::from_iter([Field::new(key, placed(value, &self.span))]), &self.span)
     }
 }
@@ -273,11 +303,11 @@ fn without_if(text: &str) -> &str {
     after_word(text, "if").or_else(|| after_word(text, "when")).unwrap_or(text)
 }
 
-fn literal(text: &str) -> String {
+pub(super) fn literal(text: &str) -> String {
     unquoted(text).unwrap_or_else(|| text.to_owned())
 }
 
-fn is_in_word(c: char) -> bool {
+pub(super) fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || "_.".contains(c)
 }
 
@@ -293,11 +323,11 @@ fn is_expression(text: &str) -> bool {
             .any(|(a, b)| a.ends_with(is_in_word) && b.starts_with(is_in_word))
 }
 
-fn is_comparison(text: &str) -> bool {
+pub(super) fn is_comparison(text: &str) -> bool {
     is_expression(text) && text.contains(['<', '>', '='])
 }
 
-fn is_assignment(text: &str) -> bool {
+pub(super) fn is_assignment(text: &str) -> bool {
     let operator = text
         .trim_start_matches(is_in_word)
         .trim_start()
@@ -306,7 +336,7 @@ fn is_assignment(text: &str) -> bool {
 }
 
 /// The names that an expression reads and that need declaring. One that is called with no arguments is no function of ours.
-fn names(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
     let starts = text
         .char_indices()
         .filter(|&(at, c)| (c.is_alphabetic() || c == '_') && !text[..at].ends_with(is_in_word));

@@ -8,11 +8,8 @@ use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
 use super::names::{Role, declared_names, identities};
 use super::transitions::label_of;
 use super::{Room, error};
-use crate::files::label::Labels;
+use crate::files::label::{Labels, TICK_RATE};
 use crate::files::placed::{list, one_or_list, placed};
-
-/// As in Minecraft, unless a comment gives another.
-const TICK_RATE: i32 = 20;
 
 pub(super) struct Builder<'a> {
     pub(super) nodes: &'a [Node<'a>],

@@ -5,7 +5,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::spelling::spells;
 
-const COLUMNS: [&str; 9] =
+pub(super) const COLUMNS: [&str; 9] =
     ["from", "event", "guard", "after", "to", "action", "priority", "if", "set"];
 /// These are so short that many a heading of notes, such as `id`, is nearly one of them.
 const SHORT_COLUMNS: [&str; 2] = ["if", "set"];
@@ -14,6 +14,9 @@ const ALIASES: [(&str, &str); 3] = [("on", "event"), ("when", "guard"), ("condit
 /// The keys inside conditions and actions.
 const INNER_KEYS: &[&str] =
     &["wait", "chance", "command", "raise", "not", "all", "any", "in", "tag"];
+
+/// Under `from` it is where a machine starts, and under `to` where it ends.
+pub(super) const START_OR_END: &str = "[*]";
 
 /// As many as a spreadsheet has.
 pub(super) const MAX_COLUMNS: usize = 16_384;
@@ -45,6 +48,10 @@ pub(super) fn is_header(cells: impl Iterator<Item: AsRef<str>>) -> bool {
 /// Whether a cell is part of the line under a Markdown table's header.
 pub(super) fn is_rule(cell: &str) -> bool {
     cell.contains('-') && cell.trim_matches(':').chars().all(|c| c == '-')
+}
+
+pub(super) fn invalid(cell: &Cell, message: &str) -> Diagnostic {
+    Diagnostic::new(Rule::InvalidField, &cell.span, message)
 }
 
 pub(super) fn too_many_cells(row: &Span) -> Diagnostic {

@@ -2,15 +2,18 @@
 
 use std::collections::HashMap;
 
-use fsm_template::{Compound, Diagnostic, Field, MAX_VALUES, Rule, Span, Value, snbt};
+use fsm_template::{Compound, Diagnostic, Diagnostics, Field, Rule, Span, Value, snbt};
 
-use super::columns::{Cell, Row};
+use super::columns::{Cell, Row, START_OR_END, invalid};
+use super::lines::assignments;
+use super::meaning::{CellReader, TABLE_HOOKS, hook_meant, label};
+use super::numbers::{delay, number};
 use super::spelling::spells;
+use super::survey::{HookWords, Survey};
+use crate::files::label::{Label, TICK_RATE, is_else};
 use crate::files::placed::{list, one_or_list, placed};
 
 const ANY: &str = "*";
-const START_OR_END: &str = "[*]";
-const HOOKS: [&str; 3] = ["on_enter", "on_tick", "on_exit"];
 
 pub(super) struct Machine {
     span: Span,
@@ -18,33 +21,41 @@ pub(super) struct Machine {
     variables: Compound,
     states: Vec<State>,
     by_name: HashMap<String, usize>,
-    from_any: Vec<Value>,
-    values: usize,
+    from_any: Transitions,
+    reader: CellReader,
+    hook_words: HookWords,
 }
 
 struct State {
     name: Value,
-    hooks: [Vec<Value>; HOOKS.len()],
-    transitions: Vec<Value>,
+    hooks: [Vec<Value>; TABLE_HOOKS.len()],
+    transitions: Transitions,
     /// The cell that marks the state as final.
     end: Option<Span>,
 }
 
+/// Those with an `else` come last.
+#[derive(Default)]
+struct Transitions {
+    ordinary: Vec<Value>,
+    fallbacks: Vec<Value>,
+}
+
 impl Machine {
-    pub(super) fn new(span: Span) -> Self {
+    pub(super) fn new(span: Span, survey: Survey) -> Self {
+        let (reader, hook_words) =
+            (CellReader::new(survey.variables, survey.states), survey.hook_words);
         let (variables, states, by_name, from_any) = Default::default();
-        Self { span, initial: None, variables, states, by_name, from_any, values: 0 }
+        Self { span, initial: None, variables, states, by_name, from_any, reader, hook_words }
     }
 
-    pub(super) fn add(&mut self, row: Row) -> Result<(), Diagnostic> {
-        self.count(&row)?;
+    pub(super) fn add(&mut self, row: Row, warnings: &mut Diagnostics) -> Result<(), Diagnostic> {
         let [from, event, guard, after, to, action, priority, test, set] = row;
         let Some(from) = from else {
             let rest = [&event, &guard, &after, &to, &action, &priority, &test, &set];
             return refuse(rest, "this row has no `from`; repeat the state's name in every row");
         };
-        let hook =
-            event.as_ref().and_then(|it| HOOKS.iter().position(|hook| spells(&it.text, hook)));
+        let label = event.as_ref().map(label).transpose()?.unwrap_or_default();
         if from.text == START_OR_END {
             refuse(
                 [&event, &guard, &after, &action, &priority, &test],
@@ -60,22 +71,115 @@ impl Machine {
             let message = "a row to `[*]` only marks its state as final; add a state to go to";
             refuse([&event, &guard, &after, &action, &priority, &test, &set], message)?;
             self.state(from).map(|state| state.end = to.map(|cell| cell.span))
-        } else if let Some(hook) = hook {
+        } else if let Some(event) = &event
+            && let Some(hook) = self.hook(label.trigger, &event.span, to.is_some(), warnings)
+        {
             let message = "a hook's row takes only an `action` and a `set`";
             refuse([&guard, &after, &to, &priority, &test], message)?;
-            self.state(from).map(|state| state.hooks[hook].extend(actions(set.as_ref(), action)))
+            if !label.guard.is_empty() {
+                return Err(invalid(event, message));
+            }
+            let labelled = self.reader.label_actions(&label, &event.span);
+            let actions = self.actions(set.as_ref(), labelled, action.as_ref())?;
+            self.state(from).map(|state| state.hooks[hook].extend(actions))
         } else {
-            let fields = [
-                event.map(|it| Field::new("on", text(it))),
-                test.map(|it| Field::new("if", text(it))),
-                guard.map(|it| Field::new("when", text(it))),
-                after.map(delay).transpose()?,
+            let (mut fields, is_fallback) =
+                self.trigger(event.as_ref().map(|it| (it, &label)), test, guard.as_ref(), after)?;
+            let labelled =
+                fields.get("action").into_iter().flat_map(Value::one_or_many).cloned().collect();
+            let others = [
                 to.map(|it| Field::new("to", text(it))),
-                one_or_list("action", actions(set.as_ref(), action)),
+                one_or_list("action", self.actions(set.as_ref(), labelled, action.as_ref())?),
                 priority.map(|it| number("priority", &it)).transpose()?,
             ];
-            self.transition(from, fields.into_iter().flatten().collect())
+            others.into_iter().flatten().for_each(|it| fields.insert(it));
+            self.transition(from, fields, is_fallback)
         }
+    }
+
+    /// The place in [`TABLE_HOOKS`] of the hook that an event names. Where it could be a signal too, it is one, with a warning.
+    fn hook(
+        &self,
+        event: &str,
+        span: &Span,
+        has_target: bool,
+        warnings: &mut Diagnostics,
+    ) -> Option<usize> {
+        let key = hook_meant(event)?;
+        let hook = TABLE_HOOKS.iter().position(|it| *it == key);
+        let (is_uml, is_signal) =
+            (self.hook_words.has_entry, self.hook_words.signals.contains(event));
+        if hook.is_some() && (spells(event, key) || is_uml && !is_signal) {
+            return hook;
+        }
+        if !has_target && (is_uml || !is_signal) {
+            let for_hook =
+                if hook.is_some() { format!("write `{key}`") } else { "use SNBT or JSON".into() };
+            let message = format!("`{event}` is read as a signal, and not as a hook");
+            let help =
+                format!("for the hook, {for_hook}; for a signal, put its name in double quotes");
+            warnings.push(Diagnostic::new(Rule::UnknownSignal, span, message).with_help(help));
+        }
+        None
+    }
+
+    /// The keys that say when a row is taken, and whether it has an `else`.
+    fn trigger(
+        &mut self,
+        event: Option<(&Cell, &Label<'_>)>,
+        test: Option<Cell>,
+        guard: Option<&Cell>,
+        after: Option<Cell>,
+    ) -> Result<(Compound, bool), Diagnostic> {
+        let (mut fields, mut fallback) = (Compound::default(), None);
+        if let Some((cell, label)) = event {
+            fields = self.reader.event(label, &cell.span)?;
+            fallback = (is_else(label.trigger) || is_else(label.guard)).then_some(cell);
+        }
+        if let Some(cell) = test {
+            fields.insert(Field::new("if", text(cell)));
+        }
+        if let Some(cell) = guard {
+            match (fields.get("when").cloned(), self.reader.guard(cell)?) {
+                (Some(first), Some(second)) => {
+                    fields.insert(Field::new("when", self.reader.both(first, second)));
+                }
+                (None, Some(only)) => fields.insert(Field::new("when", only)),
+                (_, None) => fallback = Some(cell),
+            }
+        }
+        if let Some(cell) = after {
+            if fields.get("after").is_some() {
+                return Err(invalid(&cell, "this row has a delay under `event` too; remove one"));
+            }
+            fields.insert(delay(cell)?);
+        }
+        if let Some(cell) = fallback.filter(|_| fields.iter().all(|it| it.key == "action")) {
+            return Err(invalid(cell, "nothing says when this `else` is taken")
+                .with_help("give it the `event` of the rows that it follows, such as `always`, and write `else` under `guard`"));
+        }
+        Ok((fields, fallback.is_some()))
+    }
+
+    /// The assignments come first, so that the commands see them.
+    fn actions(
+        &mut self,
+        set: Option<&Cell>,
+        labelled: Vec<Value>,
+        action: Option<&Cell>,
+    ) -> Result<Vec<Value>, Diagnostic> {
+        let assignment = |cell: Cell| {
+            let span = cell.span.clone();
+            placed(Compound::from_iter([Field::new("set", text(cell))]), &span)
+        };
+        let commands = action.map(|it| self.reader.actions(it)).transpose()?.unwrap_or_default();
+        Ok(set
+            .into_iter()
+            .flat_map(assignments)
+            .map(assignment)
+            .chain(labelled)
+            .chain(commands)
+            .collect())
     }
 
     pub(super) fn finish(self) -> Result<Value, Diagnostic> {
@@ -91,23 +195,12 @@ impl Machine {
             (!self.variables.is_empty())
                 .then(|| Field::new("vars", placed(self.variables, &self.span))),
             Some(Field::new("states", placed(states, &self.span))),
-            list("transitions", self.from_any),
+            self.from_any.finish(),
+            self.reader
+                .has_seconds()
+                .then(|| Field::new("tick_rate", placed(TICK_RATE, &self.span))),
         ];
         Ok(placed(fields.into_iter().flatten().collect::<Compound>(), &self.span))
-    }
-
-    fn count(&mut self, row: &Row) -> Result<(), Diagnostic> {
-        let [.., set] = row;
-        self.values += row.iter().flatten().count();
-        self.values += set.as_ref().map_or(0, |it| 2 * it.text.split(';').count());
-        if self.values + 3 * self.states.len() <= MAX_VALUES {
-            return Ok(());
-        }
-        Err(Diagnostic::new(
-            Rule::TooLarge,
-            &self.span,
-            format!("there are more than {MAX_VALUES} values"),
-        ))
     }
 
     /// A variable, from such as `ammo = 6`.
@@ -142,13 +235,19 @@ impl Machine {
 
     /// A row with nothing but `from` only declares its state, and one with an action and no target
     /// stays in it.
-    fn transition(&mut self, from: Cell, mut fields: Compound) -> Result<(), Diagnostic> {
+    fn transition(
+        &mut self,
+        from: Cell,
+        mut fields: Compound,
+        is_fallback: bool,
+    ) -> Result<(), Diagnostic> {
         let span = from.span.clone();
         if fields.get("to").is_none() && fields.get("action").is_some() {
             fields.insert(Field::new("internal", placed(true, &span)));
         }
-        let list =
+        let all =
             if from.text == ANY { &mut self.from_any } else { &mut self.state(from)?.transitions };
+        let list = if is_fallback { &mut all.fallbacks } else { &mut all.ordinary };
         list.extend((!fields.is_empty()).then(|| placed(fields, &span)));
         Ok(())
     }
@@ -173,12 +272,19 @@ impl State {
     fn finish(self) -> Value {
         let span = self.name.span.clone();
         let mut fields = vec![Field::new("name", self.name)];
-        for (key, actions) in HOOKS.into_iter().zip(self.hooks) {
+        for (key, actions) in TABLE_HOOKS.into_iter().zip(self.hooks) {
             fields.extend(one_or_list(key, actions));
         }
-        fields.extend(list("transitions", self.transitions));
+        fields.extend(self.transitions.finish());
         fields.extend(self.end.map(|span| Field::new("final", placed(true, &span))));
         placed(Compound::from_iter(fields), &span)
+    }
+}
+
+impl Transitions {
+    fn finish(mut self) -> Option<Field> {
+        self.ordinary.append(&mut self.fallbacks);
+        list("transitions", self.ordinary)
     }
 }
 
@@ -186,52 +292,7 @@ fn text(cell: Cell) -> Value {
     placed(cell.text, &cell.span)
 }
 
-/// The parts of a `set` cell, between its semicolons.
-fn assignments(cell: &Cell) -> impl Iterator<Item = Cell> {
-    let parts = cell.text.split(';').map(str::trim).filter(|it| !it.is_empty());
-    parts.map(|part| Cell { text: part.into(), span: cell.span.clone() })
-}
-
-/// The assignments come first, so that the command sees them.
-fn actions(set: Option<&Cell>, command: Option<Cell>) -> Vec<Value> {
-    let action = |cell: Cell| {
-        let span = cell.span.clone();
-        placed(Compound::from_iter([Field::new("set", text(cell))]), &span)
-    };
-    set.into_iter().flat_map(assignments).map(action).chain(command.map(text)).collect()
-}
-
-/// What looks like a number, such as `1,000` or `20 ticks`, is not taken for an expression.
-fn delay(cell: Cell) -> Result<Field, Diagnostic> {
-    let is_expression = cell.text.starts_with(|c: char| c.is_alphabetic() || "_(".contains(c))
-        || cell.text.chars().skip(1).any(|c| "+-*/%".contains(c))
-            && cell.text.contains(char::is_alphabetic);
-    match number("after", &cell) {
-        Err(_) if is_expression => Ok(Field::new("after", text(cell))),
-        number => number,
-    }
-}
-
-/// `20.0`, `20,00` and `2E+01` are 20, but `1,000` and `1.000` depend on the country.
-fn number(key: &str, cell: &Cell) -> Result<Field, Diagnostic> {
-    let (whole, decimals) = cell.text.split_once(['.', ',']).unwrap_or((&cell.text, ""));
-    let is_whole = decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
-    let scientific = || {
-        let float = cell.text.replace(',', ".").parse::<f64>().ok()?;
-        float.to_string().parse().ok().filter(|_| cell.text.contains(['e', 'E']))
-    };
-    let number = whole.parse().ok().filter(|_| is_whole).or_else(scientific).ok_or_else(|| {
-        invalid(cell, &format!("`{key}` must be a whole number, but this is `{}`", cell.text))
-            .with_help("write plain digits, with no separator or unit; a second is 20 ticks")
-    })?;
-    Ok(Field::new(key, placed(Value::of_integer(number), &cell.span)))
-}
-
 /// Fails if any of the cells is filled in.
 fn refuse<const N: usize>(cells: [&Option<Cell>; N], message: &str) -> Result<(), Diagnostic> {
     cells.into_iter().flatten().next().map_or(Ok(()), |cell| Err(invalid(cell, message)))
-}
-
-fn invalid(cell: &Cell, message: &str) -> Diagnostic {
-    Diagnostic::new(Rule::InvalidField, &cell.span, message)
 }

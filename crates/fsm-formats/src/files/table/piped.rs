@@ -73,15 +73,26 @@ fn split(line: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     cells.filter(move |&(start, cell)| !cell.is_empty() || start > 0 && start < line.len())
 }
 
-/// A cell's text without Markdown's escapes, and without a link or the marks for code, bold or italics around all of it.
+/// A cell's text without Markdown's escapes and marks for code, and without a link or the marks for bold or italics around all of it.
 fn plain(cell: &str) -> String {
     let cell = cell.trim();
     let inside = |mark| cell.strip_prefix(mark)?.strip_suffix(mark).filter(|it| !it.contains(mark));
-    if let Some(code) = inside("`") {
-        return code.trim().replace("\\|", "|");
-    }
     let link = || Some(cell.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?.0);
     let text = inside("**").or_else(|| inside("_")).or_else(link).unwrap_or(cell);
+    if !has_whole_code_spans(text) {
+        return unescaped(text);
+    }
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 0 { unescaped(part) } else { part.trim().replace("\\|", "|") }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
+fn has_whole_code_spans(text: &str) -> bool {
+    text.matches('`').count().is_multiple_of(2)
+}
+
+fn unescaped(text: &str) -> String {
     let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     "|*_[]<>#".chars().fold(text, |text, c| text.replace(&format!("\\{c}"), &c.to_string()))
 }
