@@ -1,11 +1,13 @@
 //! Telling a file's format, and the readers that a feature may leave out.
 
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use fsm_template::text::whole_input;
-use fsm_template::{Diagnostic, Diagnostics, Rule, Value, snbt, text};
+use fsm_template::{Diagnostic, Diagnostics, Rule, Source, Value, snbt, text};
 
-use super::markdown::{is_fence, unfenced};
+use super::markdown::{is_fence, quoted, unfenced};
 use super::mermaid::starts_diagram;
 
 /// How much of a file is looked at to tell its format.
@@ -18,7 +20,8 @@ pub(super) enum Format {
     JsonOrSnbt,
     Nbt,
     Function,
-    Mermaid,
+    /// Markdown, or a Mermaid diagram on its own.
+    Page,
     Table,
     Zip,
 }
@@ -35,15 +38,7 @@ impl Format {
             }
             (_, "json" | "jsonc") => Self::Json,
             (_, "csv" | "tsv") => Self::Table,
-            (_, "mmd" | "mermaid") => Self::Mermaid,
-            (_, "md" | "markdown") => match text::decode(name, bytes) {
-                Ok(page)
-                    if !page.lines().any(starts_diagram) && page.lines().any(is_table_header) =>
-                {
-                    Self::Table
-                }
-                _ => Self::Mermaid,
-            },
+            (_, "mmd" | "mermaid" | "md" | "markdown") => Self::Page,
             (_, "mcfunction") => Self::Function,
             (_, "zip") => Self::Zip,
             (_, "nbt" | "dat") if text::decode(name, bytes).is_err() => Self::Nbt,
@@ -59,10 +54,11 @@ impl Format {
             line.is_empty() || line.starts_with('#') || line.starts_with("//") || is_fence(line)
         };
         let lines = || text.split(['\n', '\r']).map(str::trim).filter(|line| !is_filler(line));
+        let starts_template = |line| starts_diagram(line) || is_table_header(line);
         if lines().next().is_some_and(|line| line.starts_with(['{', '['])) {
             Self::JsonOrSnbt
-        } else if lines().any(starts_diagram) {
-            Self::Mermaid
+        } else if lines().any(starts_diagram) || lines().filter_map(quoted).any(starts_template) {
+            Self::Page
         } else if lines().any(is_command) {
             Self::Function
         } else if lines().any(is_table_header) {
@@ -88,11 +84,13 @@ fn is_command(line: &str) -> bool {
     ["data modify ", "data merge ", "execute ", "function "].iter().any(|it| line.starts_with(it))
 }
 
-fn is_table_header(line: &str) -> bool {
-    let cells = || {
-        line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches([' ', '"', '*', '`']))
-    };
-    ["from", "to"].iter().all(|name| cells().any(|cell| cell.eq_ignore_ascii_case(name)))
+pub(super) fn is_table_header(line: &str) -> bool {
+    has_heading(line, "from") && has_heading(line, "to")
+}
+
+pub(super) fn has_heading(line: &str, name: &str) -> bool {
+    let mut cells = line.split([',', ';', '\t', '|']);
+    cells.any(|cell| cell.trim().trim_matches([' ', '"', '*', '_', '`']).eq_ignore_ascii_case(name))
 }
 
 /// A reader's result if its feature is on, and otherwise an error that names the feature.
@@ -146,6 +144,20 @@ pub(super) fn table(
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
     if_enabled!("csv", "a transition table", super::table::parse, name, bytes, warnings)
+}
+
+pub(super) fn table_in(
+    source: &Arc<Source>,
+    sections: &[Range<usize>],
+    warnings: &mut Diagnostics,
+) -> Result<Option<Value>, Diagnostic> {
+    #[cfg(feature = "csv")]
+    return super::table::read(source, sections, warnings);
+    #[cfg(not(feature = "csv"))]
+    {
+        let _ = (sections, warnings);
+        Err(disabled(source.name(), "a transition table", "csv"))
+    }
 }
 
 /// JSON goes first, because SNBT would take its `null` for a string. If neither fits, the one that

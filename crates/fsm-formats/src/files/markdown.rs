@@ -39,6 +39,36 @@ pub(super) fn unfenced(mut text: String) -> String {
     text
 }
 
+/// What a line in a quote says.
+pub(super) fn quoted(line: &str) -> Option<&str> {
+    line.starts_with('>').then(|| line.trim_start_matches(['>', ' ', '\t']))
+}
+
+/// A page with a space for each `>` that begins a quote, so that all else stays in its place. In code, `>` is only text.
+pub(super) fn without_quote_marks(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    // The fence of the code block that is open, and how many quotes are around it.
+    let mut open: Option<(&str, usize)> = None;
+    for line in text.split_inclusive('\n') {
+        // A fence may follow the mark of a list's item.
+        let content =
+            line.trim_start_matches(|c: char| c.is_ascii_digit() || "> \t-*+.)".contains(c));
+        let margin = &line[..line.len() - line.trim_start_matches(['>', ' ', '\t']).len()];
+        let marks = margin.matches('>').count();
+        open.take_if(|(_, depth)| marks < *depth);
+        plain.push_str(&margin.replacen('>', " ", open.map_or(marks, |(_, depth)| depth)));
+        plain.push_str(&line[margin.len()..]);
+        let (fence, info) =
+            content.split_at(content.len() - content.trim_start_matches(['`', '~']).len());
+        open = match open {
+            Some((start, _)) if fence.starts_with(start) && info.trim().is_empty() => None,
+            None if fence.len() >= 3 && !info.contains('`') => Some((fence, marks)),
+            open => open,
+        };
+    }
+    plain
+}
+
 pub(super) fn is_fence(line: &str) -> bool {
     ["```", "~~~", ":::", "<pre", "</pre", "<div", "</div"].iter().any(|it| line.starts_with(it))
 }

@@ -32,6 +32,7 @@ mod markdown;
 mod mermaid;
 mod notes;
 mod pack;
+mod page;
 mod placed;
 mod region;
 mod saved;
@@ -144,7 +145,7 @@ pub fn parse_as_written(name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic
         Format::Snbt => format::snbt(name, bytes, &mut warnings),
         Format::Json => format::json(name, bytes, &mut warnings),
         Format::JsonOrSnbt => format::json_or_snbt(name, bytes, &mut warnings),
-        Format::Mermaid => mermaid::parse(name, bytes, &mut warnings),
+        Format::Page => page::parse(name, bytes, &mut warnings),
         Format::Table => format::table(name, bytes, &mut warnings),
     };
     Contents::of_document(name, root?, warnings)

@@ -3,6 +3,8 @@
 use fsm_template::{Detail, Diagnostic, Diagnostics, Rule};
 
 use super::format::Format;
+use super::markdown::sections;
+use super::mermaid::has_diagram;
 
 /// The diagnostics of one input. If it is a transition table, their help speaks of rows and columns
 /// instead of the language's keys, and if it is a Mermaid diagram, of arrows.
@@ -10,11 +12,20 @@ use super::format::Format;
 pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
     let source = diagnostics.iter().find_map(|it| it.span.source());
     let format = source.and_then(|it| Some(Format::of(it.name(), it.contents()?.as_bytes())));
+    let text = source.and_then(|it| it.contents()).filter(|_| format == Some(Format::Page));
+    let diagrams: Vec<_> = text
+        .into_iter()
+        .flat_map(|text| sections(text).filter(|it| has_diagram(text, it)))
+        .collect();
+    let is_drawn = |problem: &Diagnostic| {
+        let at = problem.span.range().start;
+        diagrams.get(diagrams.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at))
+    };
     let mut reworded = Diagnostics::default();
     reworded.extend(diagnostics.iter().cloned().map(|problem| {
         let help = match format {
-            Some(Format::Table) => help(&problem),
-            Some(Format::Mermaid) => drawing_help(&problem).map(String::from),
+            _ if is_drawn(&problem) => drawing_help(&problem).map(String::from),
+            Some(Format::Table | Format::Page) => help(&problem),
             _ => None,
         };
         help.into_iter().fold(problem, Diagnostic::with_help)

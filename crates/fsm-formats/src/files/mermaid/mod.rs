@@ -9,43 +9,35 @@ mod template;
 mod text;
 mod transitions;
 
-use fsm_template::text::decode;
-use fsm_template::{
-    Compound, Diagnostic, Diagnostics, Field, MAX_VALUES, Rule, Source, Span, Value,
-};
+use std::ops::Range;
+use std::sync::Arc;
+
+use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Source, Span, Value};
 
 use self::drawing::Drawing;
-use super::markdown::{lines, sections};
-use super::placed::{error, placed};
+use super::markdown::lines;
+use super::placed::error;
 
-/// Several diagrams are the keys `diagram1`, `diagram2` and so on of one compound.
-pub(super) fn parse(
-    name: &str,
-    bytes: &[u8],
+/// The template of each section that has a diagram.
+pub(super) fn read(
+    source: &Arc<Source>,
+    sections: &[Range<usize>],
     warnings: &mut Diagnostics,
-) -> Result<Value, Diagnostic> {
-    let source = Source::text(name, decode(name, bytes)?);
+) -> Result<Vec<Value>, Diagnostic> {
     let (text, mut room, mut templates) =
         (source.contents().unwrap_or_default(), Room(MAX_VALUES), Vec::new());
-    for section in sections(text) {
-        let lines = lines(text, section);
+    for section in sections {
+        let lines = lines(text, section.clone());
         if let Some((at, header)) = lines.clone().find(|(_, line)| starts_diagram(line)) {
-            let drawing =
-                Drawing::read(&source, at..at + header.len(), lines, &mut room, warnings)?;
+            let drawing = Drawing::read(source, at..at + header.len(), lines, &mut room, warnings)?;
             templates.push(template::build(&drawing, &mut room)?);
         }
     }
-    if templates.len() > 1 {
-        let fields = templates
-            .into_iter()
-            .zip(1..)
-            .map(|(it, number): (_, u32)| Field::new(format!("diagram{number}"), it));
-        return Ok(placed(fields.collect::<Compound>(), &source.span(0..text.len())));
-    }
-    templates.pop().ok_or_else(|| {
-        let help = "a diagram begins with the line `stateDiagram-v2`, and a table has the headings `from` and `to`";
-        error(&source.span(0..0), "there is no state diagram here", help)
-    })
+    Ok(templates)
+}
+
+pub(super) fn has_diagram(text: &str, section: &Range<usize>) -> bool {
+    lines(text, section.clone()).any(|(_, line)| starts_diagram(line))
 }
 
 pub(super) fn starts_diagram(line: &str) -> bool {

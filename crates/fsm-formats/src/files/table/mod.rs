@@ -11,6 +11,9 @@ mod rows;
 mod spelling;
 mod survey;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use fsm_template::{Diagnostic, Diagnostics, Source, Value, text};
 
 use self::machine::Machine;
@@ -28,16 +31,23 @@ pub(super) fn parse(
 ) -> Result<Value, Diagnostic> {
     let source = Source::text(name, text::decode(name, bytes)?);
     let sections: Vec<_> = sections(source.contents().unwrap_or_default()).collect();
+    read(&source, &sections, warnings)?.ok_or_else(|| {
+        let help = "start the table with a row such as `from,event,guard,after,to,action`";
+        error(&source.span(0..0), "no row has the headings `from` and `to`", help)
+    })
+}
+
+/// The one template of all the tables in some sections, if they have any.
+pub(super) fn read(
+    source: &Arc<Source>,
+    sections: &[Range<usize>],
+    warnings: &mut Diagnostics,
+) -> Result<Option<Value>, Diagnostic> {
     // A row may use what a later one declares. Reading twice takes far less memory than keeping the rows.
     let mut survey = Survey::default();
-    let header =
-        for_each_row(&source, &sections, warnings, |row| survey.add(&row))?.ok_or_else(|| {
-            let help = "start the table with a row such as `from,event,guard,after,to,action`";
-            error(&source.span(0..0), "no row has the headings `from` and `to`", help)
-        })?;
+    let header = for_each_row(source, sections, warnings, |row| survey.add(&row))?;
+    let Some(header) = header else { return Ok(None) };
     let mut machine = Machine::new(header, survey);
-    for_each_row(&source, &sections, &mut Diagnostics::default(), |row| {
-        machine.add(row, warnings)
-    })?;
-    machine.finish()
+    for_each_row(source, sections, &mut Diagnostics::default(), |row| machine.add(row, warnings))?;
+    machine.finish().map(Some)
 }
