@@ -53,6 +53,22 @@ fn a_line_that_touches_no_template_fails_nothing() {
 }
 
 #[test]
+fn a_named_character_in_a_template_is_refused_with_its_cause_and_its_fix() {
+    let value = r#""say \N{SNOWMAN}""#;
+    for line in [
+        format!("data modify storage p:fsm lamp.on_cancel set value {value}"),
+        format!(
+            "data modify storage p:fsm b set value {{on_cancel: {value}, initial: a, states: []}}"
+        ),
+    ] {
+        let contents = files::parse("a.mcfunction", format!("{LAMP}\n{line}").as_bytes()).unwrap();
+        let problem = contents.diagnostics().iter().next().unwrap();
+        assert!(problem.message.contains("no list of Unicode's names"), "{problem}");
+        assert!(problem.help.as_ref().unwrap().contains("the character itself"), "{problem}");
+    }
+}
+
+#[test]
 fn one_that_does_is_an_error() {
     for lines in [
         "data modify storage p:fsm lamp.on_cancel set value 'a' 'b'",

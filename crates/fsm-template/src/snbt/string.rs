@@ -39,8 +39,8 @@ fn escape(cursor: &mut Cursor<'_>) -> Result<char, Mistake> {
         Some('u') => utf16(cursor),
         Some('U') => character(hex(cursor, 8)?),
         Some('N') => Err(Mistake::new(
-            "characters cannot be given by name with `\\N{…}`",
-            "write the character itself, or its code as `\\uHHHH`",
+            "the game takes a character by name with `\\N{…}`, but fsm has no list of Unicode's names",
+            "write the character itself, or its code as `\\uHHHH` or `\\UHHHHHHHH`; the game takes those too",
         )),
         other => Err(Mistake::new(
             format!("unknown escape `\\{}`", excerpt(&String::from_iter(other))),
