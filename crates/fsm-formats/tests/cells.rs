@@ -47,6 +47,7 @@ fn a_guard_reads_as_in_a_diagram() {
         ("ammo > 0", "{if: 'ammo > 0'}"),
         ("loaded", "{if: loaded}"),
         ("not armed", "{not: armed}"),
+        ("not\u{a0}armed", "{not: armed}"),
         ("!loaded", "{if: '!loaded'}"),
         ("[near AND ammo > 0]", "{all: [near, {if: 'ammo > 0'}]}"),
         ("if demo:wet or\nnot in a", "{any: ['demo:wet', {not: {in: a}}]}"),
@@ -116,7 +117,7 @@ fn each_line_of_a_cell_is_an_action() {
     ] {
         assert_eq!(action(text).to_string(), parsed(wanted), "{text}");
     }
-    let page = "|from|event|to|set|action|\n|-|-|-|-|-|\n|[*]|||n = 0<br>m = 0||\n\
+    let page = "|from|event|to|set|action|\n|-|-|-|-|-|\n|[*]|&nbsp;||n = 0<br>m = 0||\n\
         |a|`go` [`x`]|a|n = 1<br>m = 2|`say a`<br>`say b`|";
     assert_eq!(
         read("a.md", page).list("states")[0].list("transitions")[0].to_string(),

@@ -38,7 +38,8 @@ pub(super) fn assignments(cell: &Cell) -> impl Iterator<Item = Cell> {
 /// Leaves one line in a cell that holds one thing, or empties the cell if it has only breaks.
 pub(super) fn join_lines(cell: &mut Option<Cell>, column: &str) -> Result<(), Diagnostic> {
     let Some(Cell { text, span }) = cell else { return Ok(()) };
-    let lines = lines(text);
+    // A page's no-break spaces come along when a table is copied from it.
+    let lines = lines(&text.replace('\u{a0}', " "));
     if !lines.iter().zip(lines.iter().skip(1)).all(|(line, next)| continues(line, next)) {
         let help = match column {
             "guard" => "join the conditions with `and` or `or`",

@@ -47,8 +47,10 @@ pub(super) fn rows(
             _ => Place::AfterProse,
         };
         let cell = |(start, written): (usize, &str)| {
-            let (start, text) =
-                (at + start + written.len() - written.trim_start().len(), plain(written));
+            let (start, text) = (
+                at + start + written.len() - written.trim_start().len(),
+                plain(written).trim().to_owned(),
+            );
             (!text.is_empty())
                 .then(|| Cell { text, span: source.span(start..start + written.trim().len()) })
         };
@@ -93,6 +95,7 @@ fn has_whole_code_spans(text: &str) -> bool {
 }
 
 fn unescaped(text: &str) -> String {
-    let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    let text =
+        text.replace("&nbsp;", " ").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     "|*_[]<>#".chars().fold(text, |text, c| text.replace(&format!("\\{c}"), &c.to_string()))
 }
