@@ -183,11 +183,14 @@ fn what_is_unclear_is_an_error_at_its_cell() {
 }
 
 #[test]
-fn text_that_would_read_as_more_is_written_in_quotes() {
+fn what_is_written_reads_back_the_same() {
     for keys in [
         "on: 'after 20', when: 'not armed', to: a, action: 'hp = 1'",
         "on: 'go [x]', when: loaded, to: a, action: 'say a\\nb<br>c'",
         "on: ' go', when: 'in a', to: a, action: '\"hi\"'",
+        "when: {all: [{if: '!loaded'}, {not: {any: ['execute if x', loaded, {in: a}]}}]}, to: a",
+        "when: {any: [{chance: 0.5}, {command: 'execute if x'}, {not: {if: loaded}}]}, to: a",
+        "on: go, to: a, action: [{set: 'loaded = true'}, x, y, {set: 'loaded = false'}]",
         "on: entry, when: else, action: x, internal: true",
         "on: on_exit, action: x, internal: true",
         "on: onExit, action: x, internal: true",

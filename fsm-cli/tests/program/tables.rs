@@ -119,8 +119,7 @@ fn what_a_table_cannot_hold_is_refused_at_its_place() {
     for (state, column, said) in [
         ("name: b, tags: busy", 10, "a table has no `tags`"),
         ("name: b, on_exit: { raise: go }", 21, "a table has no `raise`"),
-        ("name: b, transitions: [{ when: { not: p }, to: a }]", 32, "no `when` that is a compound"),
-        ("name: b, transitions: [{ on: go, action: [x, y], to: a }]", 46, "no further action"),
+        ("name: b, transitions: [{ every: 5, to: a }]", 26, "a table has no `every`"),
         ("name: b, transitions: [{ on: '-', to: a }]", 24, "would not read back"),
     ] {
         let output = to_table(

@@ -57,6 +57,12 @@ fn quoted(cell: &str) -> String {
     }
 }
 
+fn in_quotes_unless_word(text: String) -> String {
+    let is_word = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_alphanumeric() || "_-.:/".contains(c));
+    if is_word { text } else { in_quotes(&text) }
+}
+
 struct Row {
     /// In the order of [`HEADINGS`].
     cells: [String; HEADINGS.len()],
@@ -153,7 +159,7 @@ impl Table {
             ("from", from.into()),
             ("event", self.text(transition, "on")),
             ("if", self.text(transition, "if")),
-            ("guard", self.text(transition, "when")),
+            ("guard", transition.get("when").map(|it| self.guard(it)).unwrap_or_default()),
             ("after", self.text(transition, "after")),
             ("to", self.text(transition, "to")),
             ("set", set),
@@ -163,20 +169,57 @@ impl Table {
         self.add(transition, cells);
     }
 
-    /// The cells `set` and `action`, which run in that order.
-    fn effects(&mut self, actions: &[&Value]) -> (String, String) {
-        let (mut assignments, mut command) = (Vec::new(), None);
-        for &action in actions {
-            if command.is_some() {
-                self.refuse(&action.span, "further action after a command");
-            } else if action.as_compound().is_some() {
-                self.refuse_other_keys(action, &["set"]);
-                assignments.push(self.text(action, "set"));
-            } else {
-                command = Some(self.cell(action, "action"));
+    fn guard(&mut self, condition: &Value) -> String {
+        let Some(Field { key, key_span, value }) = condition.fields().next() else {
+            return self.cell(condition, "when");
+        };
+        match key.as_str() {
+            "not" => format!("not {}", self.operand(value)),
+            "all" => self.joined(value, " and ").unwrap_or_else(|| "always".into()),
+            "any" => self.joined(value, " or ").unwrap_or_else(|| "never".into()),
+            "if" => self.cell(value, key),
+            "chance" => format!("chance {}", self.cell(value, key)),
+            "in" | "command" => format!("{key} {}", in_quotes_unless_word(self.cell(value, key))),
+            _ => {
+                self.refuse(key_span, &format!("`{key}` here"));
+                String::new()
             }
         }
-        (assignments.join("; "), command.unwrap_or_default())
+    }
+
+    fn joined(&mut self, conditions: &Value, word: &str) -> Option<String> {
+        let parts: Vec<_> = match conditions.as_list()? {
+            [] => return None,
+            [only] => return Some(self.guard(only)),
+            all => all.iter().map(|it| self.operand(it)).collect(),
+        };
+        Some(parts.join(word))
+    }
+
+    fn operand(&mut self, condition: &Value) -> String {
+        let text = self.guard(condition);
+        match condition.as_str() {
+            Some(predicate) if predicate == text => in_quotes_unless_word(text),
+            _ if ["all", "any", "if"].iter().any(|it| condition.get(it).is_some()) => {
+                format!("({text})")
+            }
+            _ => text,
+        }
+    }
+
+    /// The cells `set` and `action`, which run in that order.
+    fn effects(&mut self, actions: &[&Value]) -> (String, String) {
+        let (mut assignments, mut lines) = (Vec::new(), Vec::new());
+        for &action in actions {
+            if action.as_compound().is_some() {
+                self.refuse_other_keys(action, &["set"]);
+                let cell = if lines.is_empty() { &mut assignments } else { &mut lines };
+                cell.push(self.text(action, "set"));
+            } else {
+                lines.push(self.cell(action, "action"));
+            }
+        }
+        (assignments.join("; "), lines.join("\n"))
     }
 
     /// The cell for a key, which is blank if there is none.
