@@ -9,8 +9,8 @@ use fsm_runtime::drive::{Driver, Engine};
 use fsm_runtime::template::Value;
 use fsm_runtime::{CompiledMachine, TemplateOf};
 
-/// What the inspector needs that differs between compiled and loaded charts, by their engine and signal.
-pub trait Catalog<E: Engine, S> {
+/// What the inspector needs that differs between compiled and loaded charts, by their engine.
+pub trait Catalog<E: Engine> {
     /// That of the version of a template that a machine runs. No other chart has it, and a later
     /// version has a greater one.
     fn id(machine: &Driver<E>) -> u64;
@@ -19,9 +19,6 @@ pub trait Catalog<E: Engine, S> {
     fn name(world: &World, id: u64) -> Option<String>;
 
     fn source(world: &World, id: u64) -> Option<Value>;
-
-    /// The signal with this name, unless it needs a payload.
-    fn signal(name: &str) -> Option<S>;
 
     /// Tells whether a new version of a template could be bound, and changes nothing.
     fn vet(_: &World, _name: &str, _: &Value) -> Result<(), String> {
@@ -38,11 +35,16 @@ pub trait Catalog<E: Engine, S> {
 #[derive(Debug)]
 pub struct Single;
 
+/// What the inspector calls the machine of a chart that an entity holds.
+pub(crate) fn machine_id<C: 'static>(holder: Entity) -> u128 {
+    u128::from(id_of::<C>()) << 64 | u128::from(holder.to_bits())
+}
+
 fn id_of<M: 'static>() -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
 }
 
-impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::OwnSignal> for Single {
+impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>> for Single {
     fn id(_: &Driver<TemplateOf<M>>) -> u64 {
         id_of::<M>()
     }
@@ -53,9 +55,5 @@ impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>, M::OwnSignal> for Sing
 
     fn source(_: &World, id: u64) -> Option<Value> {
         (id == id_of::<M>()).then(|| TemplateOf::<M>::default().to_sketch())
-    }
-
-    fn signal(name: &str) -> Option<M::OwnSignal> {
-        TemplateOf::<M>::default().signal(name).map(Into::into)
     }
 }

@@ -25,7 +25,7 @@ pub trait Chart: Sized + Send + Sync + 'static {
     type Body: Send + Sync;
     #[cfg(feature = "inspect")]
     #[doc(hidden)]
-    type Catalog: crate::catalog::Catalog<Self::Engine, Self::Signal>;
+    type Catalog: crate::catalog::Catalog<Self::Engine>;
 
     /// The ticks in a second that its delays were written for.
     #[doc(hidden)]

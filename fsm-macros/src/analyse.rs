@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_core::{SignalId, StateId};
 use fsm_prove::{Budget, Proof, prove};
 use fsm_template::ast::{HookBody, HookId, Name, PayloadField, StateFuture, Template};
-use fsm_template::{Chart, Dialect, Keys, Rule, check, lower};
+use fsm_template::{Chart, Dialect, Keys, Rule, check, lower, lower_with_notes};
 use proc_macro2::Ident;
 use syn::Fields;
 
@@ -13,6 +13,9 @@ use crate::bind::{BoundHooks, bind};
 use crate::embed::{Embedded, embed};
 use crate::parse::{Data, Expression, Header, Input, Parsed, TEMPLATE_KEYS};
 use crate::{idents, payloads};
+
+/// Whether generated code has what the inspector needs. The snapshots are of a game without it.
+pub(crate) const IS_INSPECTED: bool = cfg!(all(feature = "inspect", not(test)));
 
 /// All that is known about one `fsm!`.
 pub(crate) struct Analysis {
@@ -59,6 +62,7 @@ pub(crate) fn analyse(Input { header, template, mut parsed }: Input) -> Analysis
     let fields = in_rust.chain(others).collect();
     let bound = bind(&template, &parsed.bindings, &mut parsed.diagnostics);
     let lowered = lower(template, &parsed.diagnostics);
+    let lowered = lowered.map(|chart| if IS_INSPECTED { lower_with_notes(&chart) } else { chart });
     let mut analysis = Analysis {
         header,
         parsed,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use fsm_inspector::{Game, Inspector, Machine, STOPPED, Saved};
+use fsm_inspector::{Change, Family, Game, Inspector, Machine, STOPPED, Saved};
 use fsm_machine::request::{Handle, Key};
 use fsm_machine::{Context, EntityKey, Lent, Orphans};
 use fsm_template::Value;
@@ -44,6 +44,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.inspector.as_ref().is_some_and(|attachment| attachment.is_paused())
     }
 
+    /// Answers the page, as each [`tick`](Self::tick) does. Call it on the frames that have no tick, as in a pause menu.
+    pub fn answer_inspector(&mut self, context: &mut Lent<'_, '_, '_, F>) {
+        if let Some(mut attachment) = self.inspector.take() {
+            attachment.answer(&mut Inspected { runtime: self, context });
+            self.inspector = Some(attachment);
+        }
+    }
+
     /// Tells whether the coming tick is to run.
     pub(crate) fn serve_inspector(&mut self, context: &mut Lent<'_, '_, '_, F>) -> bool {
         let Some(mut attachment) = self.inspector.take() else { return true };
@@ -69,6 +77,12 @@ impl<F: Context + ?Sized, E: EntityKey> Inspected<'_, '_, '_, '_, F, E> {
         let generations = (header.generation, (key.machine >> 32) as u32);
         let handle = Handle::new(header.key(key.machine as u32), generations);
         Some((self.runtime.pools.key_of(handle)?, handle))
+    }
+
+    fn key_of(&self, handle: Handle) -> Option<fsm_inspector::Key> {
+        let Key { pool, slot } = self.runtime.pools.key_of(handle)?;
+        let Entry { header, slots, .. } = &self.runtime.pools[pool];
+        Some(header.inspected(slot, slots.record(slot)))
     }
 
     fn show(&self, entry: &Entry<F, E>, slot: u32, visit: &mut dyn FnMut(Machine<'_>)) {
@@ -119,19 +133,29 @@ impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E>
         }
     }
 
-    fn send(&mut self, key: fsm_inspector::Key, signal: Option<&str>) -> Result<bool, String> {
+    fn family(&mut self, key: fsm_inspector::Key) -> Family {
+        let Some((key, _)) = self.find(key) else { return Family::default() };
+        let view = self.runtime.view(key);
+        Family {
+            owner: view.owner().and_then(|it| self.key_of(it.handle())),
+            children: view.children().filter_map(|it| self.key_of(it.handle())).collect(),
+        }
+    }
+
+    fn change(&mut self, key: fsm_inspector::Key, change: Change) -> Result<bool, String> {
         let (_, handle) = self.find(key).ok_or(STOPPED)?;
-        let acted = match signal {
-            Some(signal) => self.runtime.emit(handle, signal, self.context),
-            None => self.runtime.cancel(handle, self.context).map(|()| true),
+        let acted = match change {
+            Change::Emit(signal) => self.runtime.emit(handle, signal, self.context),
+            Change::Set(name, value) => self.runtime.set_var(handle, &name, value).map(|()| true),
+            Change::Cancel => self.runtime.cancel(handle, self.context).map(|()| true),
         };
         acted.map_err(|error| error.to_string())
     }
 
-    fn reload(&mut self, saved: Saved) -> Result<(), String> {
+    fn reload(&mut self, saved: &Saved) -> Result<(), String> {
         let reload = saved.with_renames(Orphans::KeepTheRest.into());
         let reloaded =
-            self.runtime.reload_template(&saved.name, saved.template, reload, self.context);
+            self.runtime.reload_template(&saved.name, saved.template.clone(), reload, self.context);
         reloaded.map(drop).map_err(|error| error.to_string())
     }
 }

@@ -32,16 +32,17 @@ const KEYS: [&str; 16] = [
     "internal",
 ];
 
-const KINDS: [&str; 9] = [
+const KINDS: [&str; 10] = [
     "add_state",
     "rename",
     "nest",
     "delete_state",
     "add_transition",
-    "move_transition",
-    "delete_transition",
+    "move",
+    "remove",
+    "add",
     "set",
-    "set_trigger",
+    "switch",
 ];
 
 #[test]
@@ -75,20 +76,40 @@ fn no_draft_and_no_edit_of_one_panics() {
         {
             let is_named =
                 state["name"].as_str().is_some_and(|name| name.contains(char::is_alphabetic));
-            assert!(!is_named || state["fields"]["name"].is_string(), "{state} in {text}");
+            let steps = state["place"]["path"].as_array().unwrap().iter();
+            let written = steps.fold(&template, |it, step| {
+                step.as_str()
+                    .map_or_else(|| &it[step.to_string().parse::<usize>().unwrap()], |key| &it[key])
+            });
+            assert!(!is_named || written["name"] == state["name"], "{state} in {text}");
         }
-        (0..3).for_each(|_| _ = editor.edit(&text, &wild_edit(rng)));
+        editor.form(&text, &wild_path(rng, &template));
+        (0..6).for_each(|_| _ = editor.edit(&text, &wild_edit(rng, &template)));
     }
 }
 
-fn wild_edit(rng: &mut Rng) -> Json {
-    let [state, parent, to, item] =
-        [(); 4].map(|()| [0, 0, 1, 1, 2, 3, 5, usize::MAX][rng.usize(..8)]);
+fn wild_edit(rng: &mut Rng, template: &Json) -> Json {
     let text = rng.choice(["", "a", "null", "[]", "{", "1 //", "\"", "\r", "\u{feff}", "é\n"]);
+    let kind = rng.choice(KINDS).unwrap();
+    let to = match kind {
+        "move" => json!([0, 1, usize::MAX][rng.usize(..3)]),
+        _ => {
+            json!(rng.choice(["", "[]", "every", "not", "plan", "repeat", "sequence", "set", "to"]))
+        }
+    };
     json!({
-        "kind": rng.choice(KINDS), "state": state, "parent": parent, "to": to, "item": item,
-        "key": rng.choice(KEYS), "name": text, "signal": text, "value": text,
+        "kind": kind, "path": wild_path(rng, template), "parent": wild_path(rng, template), "to": to,
+        "name": text, "signal": text, "value": text,
     })
+}
+
+/// One that leads to a value, or a step past one.
+fn wild_path(rng: &mut Rng, template: &Json) -> Json {
+    let pointer = rng.choice(pointers(template, "")).unwrap();
+    let steps =
+        pointer.split('/').skip(1).map(|it| it.parse::<usize>().map_or(json!(it), |it| json!(it)));
+    let past = [json!(rng.choice(KEYS)), json!(0), json!(usize::MAX)];
+    steps.chain(past.get(rng.usize(..9)).cloned()).collect()
 }
 
 /// Puts something odd, or another part of the template, in a place or under a new key.

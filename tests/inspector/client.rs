@@ -86,6 +86,12 @@ impl Editor {
         self.client.call(&request).map(|text| text.as_str().unwrap().to_owned())
     }
 
+    pub(crate) fn form(&self, text: &str, path: &Json) -> Json {
+        self.client
+            .call(&json!({ "call": "form", "name": NAME, "text": text, "path": path }))
+            .unwrap()
+    }
+
     pub(crate) fn chart(&self, text: &str) -> Json {
         self.client.call(&json!({ "call": "chart", "name": NAME, "text": text })).unwrap()
     }

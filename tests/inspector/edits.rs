@@ -9,7 +9,7 @@ fn edited(file: &str, text: &str, edit: &Json) -> Result<String, String> {
 }
 
 fn set(key: &str, value: &str) -> Json {
-    json!({ "kind": "set", "state": 1, "key": key, "value": value })
+    json!({ "kind": "set", "path": ["states", 0, key], "value": value })
 }
 
 #[test]
@@ -20,11 +20,36 @@ fn a_flag_is_no_text_in_either_format() {
     assert_eq!(json.unwrap(), r#"{ "states": [{ "name": "a", "final": true }] }"#);
 }
 
-/// The page's state 1 would be another than the text's.
+const PATROLS: &str = "{ parts: { patrol: { params: [seen], initial: walk, states: [
+        { name: walk, transitions: [{ on: a, to: look }, { on: b, to: '$(seen)' }] },
+        { name: look, transitions: [{ on: a, to: walk }] }] } },
+    initial: yard, states: [
+        { name: yard, use: patrol, with: { seen: chase }, on_enter: chase },
+        { name: chase, transitions: [{ on: a, to: yard.look }, { on: b, to: yard }, { on: c, to: look }] },
+        { name: look }] }";
+
 #[test]
-fn a_template_that_uses_parts_is_not_edited_by_form() {
-    let text = "{ parts: { p: {} }, states: [{ name: a, use: p }] }";
-    assert!(edited("a.snbt", text, &set("final", "true")).unwrap_err().contains("as text"));
+fn renaming_follows_arguments_and_the_names_inside_parts() {
+    let renamed = |path: Json| {
+        edited("a.snbt", PATROLS, &json!({ "kind": "rename", "path": path, "name": "x" })).unwrap()
+    };
+    let yard = PATROLS.replace("yard.look", "\"x.look\"").replace("yard", "x");
+    assert_eq!(renamed(json!(["states", 0])), yard);
+    assert_eq!(
+        renamed(json!(["states", 1])),
+        PATROLS.replacen("chase", "x", 1).replace("name: chase", "name: x")
+    );
+    let inner = PATROLS.replacen("look", "x", 2).replace("yard.look", "\"yard.x\"");
+    assert_eq!(renamed(json!(["parts", "patrol", "states", 1])), inner);
+    let outer = PATROLS.replace("c, to: look", "c, to: x").replace("{ name: look }", "{ name: x }");
+    assert_eq!(renamed(json!(["states", 2])), outer);
+}
+
+#[test]
+fn deleting_a_state_of_a_part_leaves_its_namesake_outside() {
+    let edit = json!({ "kind": "delete_state", "path": ["parts", "patrol", "states", 1] });
+    let text = edited("a.snbt", PATROLS, &edit).unwrap();
+    assert!(!text.contains("on: a, to: look") && text.contains("on: c, to: look"), "{text}");
 }
 
 #[test]
@@ -47,13 +72,37 @@ fn a_field_takes_only_one_value() {
 }
 
 #[test]
-fn a_new_trigger_takes_the_place_of_the_old() {
-    let text = "{ states: [{ name: a, transitions: [{ on: go, to: a }] }] }";
-    for (key, value) in [("after", "20"), ("when", "\"is dark\""), ("condition", "done")] {
-        let edit =
-            json!({ "kind": "set_trigger", "state": 1, "item": 0, "key": key, "value": value });
-        let expected = text.replace("on: go", &format!("{key}: {value}"));
-        assert_eq!(edited("a.snbt", text, &edit).unwrap(), expected);
+fn another_kind_keeps_what_still_fits() {
+    let cases = [
+        ("transitions", "[{ after: 20, to: a }]", "every", "[{ every: 20, to: a }]"),
+        ("transitions", "[{ on: go, to: a }]", "after", "[{ after: 1, to: a }]"),
+        ("transitions", "[{ on: go, to: a }]", "condition", "[{ condition: always, to: a }]"),
+        ("transitions", "[{ on: go, when: x, to: a }]", "", "[{ when: x, to: a }]"),
+        ("transitions", "[{ when: x, to: a }]", "on", "[{ on: signal, when: x, to: a }]"),
+        (
+            "behavior",
+            "{ sequence: [a], reactive: true }",
+            "selector",
+            "{ selector: [a], reactive: true }",
+        ),
+        ("behavior", "{ sequence: [a], reactive: true }", "parallel", "{ parallel: [a] }"),
+        ("behavior", "{ wait: 3 }", "sequence", "{ sequence: [{ wait: 3 }] }"),
+        ("behavior", "eat", "repeat", "{ repeat: 1, do: eat }"),
+        ("behavior", "{ repeat: 3, do: eat }", "timeout", "{ timeout: 1, do: eat }"),
+        ("behavior", "eat", "action", "{ action: eat }"),
+        ("behavior", "{ action: eat }", "", "eat"),
+        ("on_enter", "go", "raise", "{ raise: go }"),
+        ("on_enter", "go", "[]", "[go]"),
+    ];
+    for (key, before, to, after) in cases {
+        let text = |value| format!("{{ states: [{{ name: a, {key}: {value} }}] }}");
+        let path = if key == "transitions" {
+            json!(["states", 0, key, 0])
+        } else {
+            json!(["states", 0, key])
+        };
+        let edit = json!({ "kind": "switch", "path": path, "to": to });
+        assert_eq!(edited("a.snbt", &text(before), &edit).unwrap(), text(after));
     }
 }
 
@@ -68,21 +117,21 @@ fn deleting_a_state_leaves_the_other_targets_and_options() {
         { on: x, to: [a] },
         { on: y, choose: [{ to: a, weight: 2 }] },
     ] }] }";
-    let edit = json!({ "kind": "delete_state", "state": 1 });
+    let edit = json!({ "kind": "delete_state", "path": ["states", 0] });
     assert_eq!(edited("a.snbt", text, &edit).unwrap(), expected);
 }
 
 #[test]
 fn continued_lines_stay_so() {
     let text = "{ \\\n  initial: \"a\", \\\n  states: [ \\\n    { name: \"a\" } \\\n  ] \\\n}\n";
-    let edit = json!({ "kind": "add_state", "parent": 0, "name": "b" });
+    let edit = json!({ "kind": "add_state", "path": [], "name": "b" });
     let expected = text.replace("\" } \\", "\" }, \\\n    { name: \"b\" } \\");
     assert_eq!(edited("a.snbt", text, &edit).unwrap(), expected);
 }
 
 #[test]
 fn an_empty_file_takes_a_first_state() {
-    let edit = json!({ "kind": "add_state", "parent": 0, "name": "a" });
+    let edit = json!({ "kind": "add_state", "path": [], "name": "a" });
     let snbt = "{\n  initial: a,\n  states: [\n    { name: a }\n  ]\n}\n";
     assert_eq!(edited("a.snbt", "", &edit).unwrap(), snbt);
     let json: Json = serde_json::from_str(&edited("a.json", "\n", &edit).unwrap()).unwrap();

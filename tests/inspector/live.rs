@@ -89,10 +89,9 @@ impl Game {
     }
 }
 
-fn look(template: &Json, machine: &Json, breakpoints: &[u32]) -> Json {
+fn look(template: &Json, machine: &Json) -> Json {
     let filter = template.as_str().map(|id| json!({ "template": id, "text": "", "skip": 0 }));
-    let breakpoints: Vec<_> = breakpoints.iter().map(|state| json!([template, state])).collect();
-    json!({ "call": "look", "filter": filter, "machine": machine, "breakpoints": breakpoints })
+    json!({ "call": "look", "filter": filter, "machine": machine })
 }
 
 /// A game of one walker, which was paused before that started, and a page that follows it.
@@ -101,7 +100,6 @@ struct Page {
     client: Client,
     start: u64,
     template: Json,
-    breakpoints: Vec<u32>,
 }
 
 impl Page {
@@ -112,13 +110,16 @@ impl Page {
     fn of(template: &str, breakpoints: &[u32]) -> Self {
         let mut game = Game::new(template);
         let client = game.attach();
-        let mut page =
-            Self { client, game, start: 0, template: Json::Null, breakpoints: Vec::new() };
+        let mut page = Self { client, game, start: 0, template: Json::Null };
         page.order("pause");
         page.start = page.game.runtime.now();
         page.game.spawn(0);
-        page.breakpoints = breakpoints.into();
         page.sight();
+        let chart = page.ask(&json!({ "call": "chart", "template": page.template }));
+        for &state in breakpoints {
+            let state = &chart["states"][state as usize]["name"];
+            page.ask(&json!({ "call": "order", "order": "break", "template": NAME, "state": state, "is_set": true }));
+        }
         page
     }
 
@@ -137,12 +138,12 @@ impl Page {
     /// Of the first machine.
     fn sight(&mut self) -> Json {
         // As on the page, a template stays in view after its last machine has ended.
-        if let Some(first) = self.ask(&look(&Json::Null, &Json::Null, &[]))["templates"].get(0) {
+        if let Some(first) = self.ask(&look(&Json::Null, &Json::Null))["templates"].get(0) {
             self.template = first[0].clone();
         }
         let template = &self.template.clone();
-        let machine = &self.ask(&look(template, &Json::Null, &[]))["census"]["rows"][0]["id"];
-        self.ask(&look(template, machine, &self.breakpoints))
+        let machine = &self.ask(&look(template, &Json::Null))["census"]["rows"][0]["key"];
+        self.ask(&look(template, machine))
     }
 
     /// The state that it stops at, and the ticks since the start.
@@ -150,7 +151,7 @@ impl Page {
         self.order("resume");
         self.game.tick(10);
         assert!(self.game.runtime.inspector_is_paused());
-        (self.sight()["hit"][2].clone(), self.game.runtime.now() - self.start)
+        (self.sight()["hit"][1].clone(), self.game.runtime.now() - self.start)
     }
 }
 
@@ -164,18 +165,15 @@ fn looking_changes_neither_the_trace_nor_how_often_guards_are_asked() {
         (game, trace)
     });
     let client = watched.attach();
-    let sight = watched.ask(&client, &look(&Json::Null, &Json::Null, &[])).unwrap();
+    let sight = watched.ask(&client, &look(&Json::Null, &Json::Null)).unwrap();
     for index in [0, 1].repeat(3) {
         let template = &sight["templates"][index][0];
         watched.ask(&client, &json!({ "call": "chart", "template": template })).unwrap();
-        let census = &watched.ask(&client, &look(template, &Json::Null, &[])).unwrap()["census"];
+        let census = &watched.ask(&client, &look(template, &Json::Null)).unwrap()["census"];
         watched.tick(30);
-        let sight = watched.ask(&client, &look(template, &census["rows"][0]["id"], &[])).unwrap();
+        let sight = watched.ask(&client, &look(template, &census["rows"][0]["key"])).unwrap();
         let ways = sight["machine"]["ways"].as_array().unwrap();
-        assert!(
-            ways.iter().any(|way| way["guard"].is_array() || way["sample"].is_boolean()),
-            "{sight}"
-        );
+        assert!(ways.iter().any(|way| way["tests"][0]["tick"].is_number()), "{sight}");
     }
     alone.tick(watched.runtime.now());
     assert_eq!(watched.world.asked, alone.world.asked);
@@ -187,12 +185,12 @@ fn stalled_connections_and_unread_answers_hold_nothing_up() {
     let mut game = Game::new(BLINKER);
     let client = game.attach();
     game.spawn(0);
-    let request = client.post(&look(&Json::Null, &Json::Null, &[]).to_string());
+    let request = client.post(&look(&Json::Null, &Json::Null).to_string());
     let ends = [0, 10, request.len() - 1, request.len(), request.len()];
     let _open = ends.map(|end| client.send(&request[..end]));
     game.tick(100);
     assert_eq!(game.runtime.now(), 100);
-    assert!(game.ask(&client, &look(&Json::Null, &Json::Null, &[])).is_ok());
+    assert!(game.ask(&client, &look(&Json::Null, &Json::Null)).is_ok());
 }
 
 #[test]
@@ -203,7 +201,7 @@ fn a_paused_game_ticks_once_for_each_step() {
     page.game.tick(5);
     let sight = page.sight();
     assert_eq!((&sight["tick"], &sight["is_paused"]), (&json!(page.start + 2), &json!(true)));
-    assert_eq!(sight["machine"]["ways"][0]["elapsed"], 2);
+    assert_eq!(sight["machine"]["ways"][0]["delay"], json!([2, 3]));
 }
 
 #[test]
@@ -227,8 +225,8 @@ fn a_breakpoint_stops_at_the_initial_state_of_a_new_machine() {
     let now = page.game.runtime.now();
     page.game.tick(5);
     let sight = page.sight();
-    assert_eq!((&sight["tick"], &sight["hit"][2]), (&json!(now), &json!(IDLE)));
-    assert_eq!(sight["hit"][1], sight["census"]["rows"][1]["id"]);
+    assert_eq!((&sight["tick"], &sight["hit"][1]), (&json!(now), &json!(IDLE)));
+    assert_eq!(sight["hit"][0], sight["census"]["rows"][1]["key"]);
 }
 
 #[test]
@@ -276,12 +274,14 @@ fn a_reload_gives_a_new_template_with_the_same_machines() {
     let Game { runtime, world } = &mut page.game;
     runtime.reload_template(NAME, new, Orphans::KeepTheRest, world).unwrap();
     let after = page.sight();
-    let (old, machine) = (&before["templates"][0][0], &before["census"]["rows"][0]["id"]);
+    let (old, machine) = (&before["templates"][0][0], &before["census"]["rows"][0]["key"]);
     assert_ne!(&after["templates"][0][0], old);
-    assert_eq!(&after["census"]["rows"][0]["id"], machine);
+    assert_eq!(after["census"]["rows"][0]["key"]["machine"], machine["machine"]);
+    let fired = after["machine"]["fired"].as_array().unwrap().iter();
+    assert_eq!(fired.map(|it| &it["heading"]).collect::<Vec<_>>(), ["hall → out", "idle → hall"]);
     assert_eq!(after["census"]["counts"][WALK as usize + 1], 1);
-    assert_eq!(page.ask(&look(old, machine, &[99]))["machine"], Json::Null);
-    let cancel = json!({ "call": "order", "order": "cancel", "template": old, "machine": machine });
+    assert_eq!(page.ask(&look(old, machine))["machine"], Json::Null);
+    let cancel = json!({ "call": "order", "order": "cancel", "machine": machine });
     assert_eq!(page.game.ask(&page.client, &cancel).unwrap_err(), "that machine has stopped");
 }
 
@@ -290,7 +290,7 @@ fn the_port_is_free_once_the_inspector_is_replaced_or_dropped() {
     let mut game = Game::new(BLINKER);
     let port = game.attach().port();
     let client = Client::new(&game.runtime.inspect_with(Inspector::default().port(port)).unwrap());
-    let _waiting = client.send(&client.post(&look(&Json::Null, &Json::Null, &[]).to_string()));
+    let _waiting = client.send(&client.post(&look(&Json::Null, &Json::Null).to_string()));
     let taken = Game::new(BLINKER).runtime.inspect_with(Inspector::default().port(port));
     assert!(taken.unwrap_err().to_string().contains(&format!("cannot listen on port {port}")));
     drop(game);

@@ -3,6 +3,7 @@
 mod charts;
 mod client;
 mod edits;
+mod forms;
 mod generate;
 mod layout;
 mod live;
@@ -10,3 +11,4 @@ mod model;
 mod random;
 mod safety;
 mod saving;
+mod why;

@@ -73,6 +73,7 @@ fn edit(rng: &mut Rng, template: &mut Value, name: &str) -> (Json, bool) {
     let paths = model::paths(template);
     let (state, other) = (rng.usize(..paths.len()), rng.usize(..paths.len()));
     let (path, other_name) = (&paths[state], model::name(at(template, &paths[other])));
+    let target = other_name.clone();
     let (kind, is_made) = match rng.u8(..12) {
         0 => {
             model::adopt(at(template, &paths[other]), model::compound(&[("name", name)]));
@@ -84,51 +85,58 @@ fn edit(rng: &mut Rng, template: &mut Value, name: &str) -> (Json, bool) {
         ),
         2 | 3 => ("nest", model::nest(template, path, &paths[other])),
         4 | 5 => ("delete_state", model::delete(template, path)),
-        6 => {
+        6 if target.is_some() => {
             let new = other_name.map(|to| model::compound(&[("on", "go"), ("to", &to)]));
             ("add_transition", new.map(|new| items(at(template, path), "transitions").push(new)))
         }
-        7..=9 => return edit_transition(rng, at(template, path), state),
-        _ => return edit_field(rng, at(template, path), state),
+        7..=9 => return edit_transition(rng, at(template, path), path),
+        _ => return edit_field(rng, at(template, path), path),
     };
-    let edit = json!({ "kind": kind, "state": state, "parent": other, "to": other, "name": name, "signal": "go" });
+    let (path, parent) = (written(path, &[]), written(&paths[other], &[]));
+    let path = if kind == "add_state" { &parent } else { &path };
+    let edit = json!({ "kind": kind, "path": path, "parent": parent, "to": target, "name": name, "signal": "go" });
     (edit, is_made.is_some())
 }
 
-fn edit_transition(rng: &mut Rng, owner: &mut Value, state: usize) -> (Json, bool) {
+/// The path of a state as the page gives it, and then more steps.
+fn written(state: &[usize], rest: &[Json]) -> Json {
+    state.iter().flat_map(|index| [json!("states"), json!(index)]).chain(rest.to_vec()).collect()
+}
+
+fn edit_transition(rng: &mut Rng, owner: &mut Value, state: &[usize]) -> (Json, bool) {
     let count = list(owner, "transitions").len();
     if count == 0 {
-        return (json!({ "kind": "delete_transition", "state": state, "item": 0 }), false);
+        return (
+            json!({ "kind": "remove", "path": written(state, &[json!("transitions"), json!(0)]) }),
+            false,
+        );
     }
     let (item, to, transitions) =
         (rng.usize(..count), rng.usize(..count), items(owner, "transitions"));
+    let mut path = vec![json!("transitions"), json!(item)];
     let kind = match rng.u8(..3) {
         0 => {
             transitions.remove(item);
-            "delete_transition"
+            "remove"
         }
         1 => {
             let moved = transitions.remove(item);
             transitions.insert(to, moved);
-            "move_transition"
+            "move"
         }
         _ => {
-            for (key, value) in [("on", None), ("condition", None), ("after", Some(9.into()))] {
-                model::set(&mut transitions[item], key, value);
-            }
-            "set_trigger"
+            model::set(&mut transitions[item], "priority", Some(9.into()));
+            path.push(json!("priority"));
+            "set"
         }
     };
-    (
-        json!({ "kind": kind, "state": state, "item": item, "to": to, "key": "after", "value": "9" }),
-        true,
-    )
+    (json!({ "kind": kind, "path": written(state, &path), "to": to, "value": "9" }), true)
 }
 
-fn edit_field(rng: &mut Rng, owner: &mut Value, state: usize) -> (Json, bool) {
+fn edit_field(rng: &mut Rng, owner: &mut Value, state: &[usize]) -> (Json, bool) {
     let cases = [
-        ("final", "true", Some(true.into())),
-        ("on_exit", "true", Some("true".into())),
+        (if state.is_empty() { "endless" } else { "final" }, "true", Some(true.into())),
+        (if state.is_empty() { "on_cancel" } else { "on_exit" }, "true", Some("true".into())),
         ("on_exit", r#"["a", "b"]"#, Some(vec!["a".into(), "b".into()].into())),
         ("on_enter", r#"say "é" \ it's # 1"#, Some(r#"say "é" \ it's # 1"#.into())),
         ("on_enter", "", None),
@@ -136,7 +144,7 @@ fn edit_field(rng: &mut Rng, owner: &mut Value, state: usize) -> (Json, bool) {
     ];
     let (key, value, meaning) = rng.choice(cases).unwrap();
     model::set(owner, key, meaning);
-    (json!({ "kind": "set", "state": state, "key": key, "value": value }), true)
+    (json!({ "kind": "set", "path": written(state, &[json!(key)]), "value": value }), true)
 }
 
 fn members(value: &Value) -> Vec<Range<usize>> {

@@ -63,6 +63,15 @@ fn a_file_that_has_changed_or_gone_is_left_so() {
 }
 
 #[test]
+fn a_file_is_only_made_again_if_it_is_gone() {
+    let mut editor = Editor::new("a.snbt", "theirs");
+    assert!(editor.save(LAMP, &Json::Null).unwrap_err().contains("has changed on disk"));
+    fs::remove_file(&editor.path).unwrap();
+    editor.save(LAMP, &Json::Null).unwrap();
+    assert_eq!(editor.on_disk(), LAMP);
+}
+
+#[test]
 fn a_text_that_the_game_refuses_is_saved_all_the_same() {
     let mut editor = Editor::new("a.snbt", LAMP);
     let saved = editor.replace("initial: a", "initial: b").unwrap();

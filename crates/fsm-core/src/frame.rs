@@ -3,8 +3,8 @@
 use core::fmt;
 
 use crate::{
-    CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Progress, Queue, Shape,
-    StateId, Time, Trail, TransitionId, View,
+    CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Note, Progress, Queue,
+    Shape, StateId, Time, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -33,8 +33,8 @@ impl fmt::Debug for Taken<'_> {
 pub enum Seen<'a> {
     /// A transition is about to fire.
     Taken(Taken<'a>),
-    /// A transition's guard has given this result. Only builds with the inspector tell of that.
-    Tried(TransitionId, bool),
+    /// Something for the inspector.
+    Noted(Note),
     /// A node of a behavior has begun or ceased to run.
     Node(NodeId, NodeChange),
 }
@@ -196,13 +196,12 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         self.tell(node, NodeChange::Interrupted);
     }
 
-    /// Tells the observer of a guard's result, and passes that on.
+    /// Tells the observer of something for the inspector.
     #[inline]
-    pub fn tried(&mut self, transition: TransitionId, passed: bool) -> bool {
+    pub fn note(&mut self, note: Note) {
         if let Some(observer) = &mut self.listeners.observer {
-            observer(Seen::Tried(transition, passed));
+            observer(Seen::Noted(note));
         }
-        passed
     }
 
     /// Tells the observer of a node.

@@ -21,6 +21,7 @@ mod identity;
 mod ids;
 mod jump;
 mod kept;
+mod note;
 mod number;
 mod packed;
 mod place;
@@ -50,6 +51,7 @@ pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};
 pub use jump::JumpPart;
 pub use kept::{Deferral, Fields, Kept, KeptCells, MAX_FIELDS};
+pub use note::{Note, Operand, Subject};
 pub use number::{
     Number, Type, add, divide, floor, max, min, remainder, round, subtract, to_float,
 };

@@ -16,7 +16,7 @@ const LABEL_COLUMNS: usize = 26;
 const BOX_COLUMNS: usize = 34;
 
 /// The width at which the line of a behavior's node is cut, and the most levels that it is indented by.
-const TREE_COLUMNS: usize = 64;
+const TREE_COLUMNS: usize = 72;
 const TREE_LEVELS: usize = 12;
 
 #[derive(Debug)]
@@ -81,7 +81,7 @@ pub(super) struct Edge {
 
 impl Graph {
     pub(super) fn new(template: &Template) -> Self {
-        let wording = Wording { template };
+        let wording = Wording::brief(template);
         let mut graph = Self { nodes: Vec::new(), edges: Vec::new() };
         template.state_ids().for_each(|id| graph.add_state(wording, id));
         for id in template.state_ids() {

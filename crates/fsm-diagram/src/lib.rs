@@ -74,11 +74,15 @@ impl Diagram {
     pub fn svg_of_draft(
         template: &Template,
         problems: &Diagnostics,
+        folded: &[String],
     ) -> Option<Result<String, Diagnostic>> {
         let is_sound =
             !problems.iter().any(|it| matches!(it.rule, Rule::InvalidStructure | Rule::TooLarge));
         let root = template.states.first().filter(|root| is_sound && !root.children.is_empty())?;
-        Some(to_svg(&Graph::new(template), &root.name.span))
+        let is_folded = |&state: &usize| folded.contains(&template.states[state].name.text);
+        let mut graph = Graph::new(template);
+        graph.fold(&(1..template.states.len()).filter(is_folded).collect());
+        Some(to_svg(&graph, &root.name.span))
     }
 
     /// Draws some states as one box each, without their hooks, their behavior or the states inside. A name is that of

@@ -12,8 +12,11 @@ pub mod files;
 pub mod import;
 #[cfg(feature = "nbt")]
 pub mod nbt;
+mod schema;
 mod storage;
 
 #[doc(hidden)]
 pub use self::embedded::read_embedded;
+#[doc(hidden)]
+pub use self::schema::schema;
 pub use self::storage::{Address, AddressError, NbtPath, Storage, StorageError, StorageId};

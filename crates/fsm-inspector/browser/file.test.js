@@ -16,7 +16,7 @@ test("signals, conditions and time move the machine, and time can be rewound", a
   const page = await open(t, "fsm", "inspect", scratch(t, "lamp.snbt", LAMP).path);
   await lit(page, "off");
   await press(page, "flip");
-  await shows(page, ".reason", ["waits for the signal flip; guard was false at tick 0"]);
+  await shows(page, ".tested, .ways .failed code", ["guard, at tick 0", "powered"]);
   await page.getByLabel("powered").check();
   await press(page, "flip");
   await lit(page, "on", "warming");
@@ -26,7 +26,7 @@ test("signals, conditions and time move the machine, and time can be rewound", a
   await press(page, "Play");
   await lit(page, "on", "bright");
   await press(page, "Pause");
-  await shows(page, ".history .entry", ["3warming → bright after 3", "0off → on flip [powered]"]);
+  await shows(page, ".history .entry", ["3warming → bright after 3", "0off → on flip✓powered "]);
   await page.getByLabel("Time").fill("4");
   await lit(page, "on", "warming");
   await shows(page, "#tick", ["tick 1"]);
@@ -74,6 +74,22 @@ test("a long chart opens large enough to read, and follows its active state", as
   assert.deepEqual([await isInSight("s0"), await isInSight("s29")], [true, true]);
 });
 
+test("the picture follows whichever region has moved", async (t) => {
+  const ring = (/** @type {string} */ name) => {
+    const states = Array.from(
+      { length: 20 },
+      (_, id) => `{ name: ${name}${id}, transitions: [{ on: ${name}, to: ${name}${(id + 1) % 20} }] }`,
+    );
+    return `{ name: ${name}, initial: ${name}0, states: [${states}] }`;
+  };
+  const text = `{ initial: both, endless: true, states: [{ name: both, parallel: true, states: [${ring("a")}, ${ring("b")}] }] }`;
+  const page = await open(t, "fsm", "inspect", scratch(t, "rings.snbt", text).path);
+  for (let id = 1; id < 20; id++) await press(page, "a");
+  await lit(page, "both", "a", "a19", "b", "b0");
+  const [box, frame] = [await state(page, "a19").boundingBox(), await page.locator("#picture").boundingBox()];
+  assert.ok(box && frame && box.y > frame.y && box.y < frame.y + frame.height);
+});
+
 test("a counterexample replays, and a problem sits on its state", async (t) => {
   const text = `{ initial: alive, endless: true, never: [{ all: [{ in: dead }, { in: swinging }] }], states: [
     { name: alive, parallel: true, states: [
@@ -98,12 +114,12 @@ test("a behavior is driven by inputs, and its running nodes are lit", async (t) 
   ] } }] }`;
   const page = await open(t, "fsm", "inspect", scratch(t, "sim.snbt", text).path);
   await press(page, "Step");
-  await shows(page, ".running-nodes > div", ["living: utility", "wait 9"]);
+  await shows(page, ".trees .running code", ["utility", "wait 9"]);
   await page.getByLabel("eat").selectOption("running");
   await page.getByLabel("hunger").fill("0.9");
   await press(page, "Step");
-  await shows(page, ".running-nodes > div", ["living: utility", "eat"]);
-  await shows(page, "#picture .running", /utility.*eat/);
+  await shows(page, ".trees .running code", ["utility", "eat"]);
+  await shows(page, "#picture text.running", /utility.*eat/);
 });
 
 test("names and commands stay text", async (t) => {
@@ -115,7 +131,7 @@ test("names and commands stay text", async (t) => {
   await press(page, markup);
   await press(page, "Edit");
   await state(page, markup).click();
-  await until(() => page.getByLabel("on_enter").inputValue(), markup);
+  await until(() => page.getByLabel("on_enter", { exact: true }).inputValue(), markup);
   assert.equal(await page.locator("img").count(), 0);
 });
 
@@ -142,16 +158,19 @@ const GUN = `{ initial: ready, endless: true, vars: { ammo: 2 }, private: click,
   { name: firing, tags: busy, vars: { heat: 1.0 }, defer: fire, transitions: [{ on: click, to: ready }] },
 ] }`;
 
-test("variables, tags and kept signals are shown, and fields can be sent", async (t) => {
+test("variables, tags and kept signals are shown, variables can be set, and fields can be sent", async (t) => {
   const page = await open(t, "fsm", "inspect", scratch(t, "gun.snbt", GUN).path);
   await shows(page, ".signals button", ["load", "fire"]);
   await shows(page, ".reason", /is tried after every step/);
   await page.getByLabel("count").fill("5");
   await press(page, "load");
-  await shows(page, ".variables > div", ["ammo = 7"]);
+  const ammo = page.locator(".variables").getByLabel("ammo");
+  await until(() => ammo.inputValue(), "7");
+  await ammo.fill("3");
   await press(page, "fire");
   await press(page, "fire");
-  await shows(page, ".variables > div", ["ammo = 6", "firing: heat = 1.0"]);
+  await shows(page, ".variables code", ["ammo", "firing: heat", "1.0"]);
+  await until(() => ammo.inputValue(), "2");
   await shows(page, ".tags .pill", ["busy"]);
   await shows(page, ".kept .pill", ["fire"]);
 });

@@ -49,11 +49,24 @@ export async function open(test, program, ...words) {
   test.after(() => child.kill());
   const lines = createInterface({ input: child.stdout });
   const [url] = await once(lines, "line", { signal: AbortSignal.timeout(PATIENCE) });
+  return visit(test, url);
+}
+
+/**
+ * Opens an address in a page of its own.
+ * @param {TestContext} test
+ * @param {string} url
+ */
+export async function visit(test, url) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      request.url().startsWith(url) || request.url().startsWith("blob:") || faults.push(request.url()),
+  );
   test.after(() => page.close().then(() => assert.deepEqual(faults, [])));
   await page.goto(url);
   return page;
@@ -111,4 +124,85 @@ export function press(page, name) {
  */
 export function state(page, name) {
   return page.locator("#picture .title").getByText(name, { exact: true });
+}
+
+/**
+ * Selects a state, and waits for its form.
+ * @param {Page} page
+ * @param {string} name
+ */
+export async function edit(page, name) {
+  await press(page, "Edit");
+  await state(page, name).click();
+  await until(() => page.locator("#form section").getByLabel("name").inputValue(), name.split(".").at(-1));
+}
+
+/**
+ * The line of the form for a key or an item.
+ * @param {Page} page
+ * @param {string} path Its end, such as `transitions/0`.
+ */
+export function field(page, path) {
+  return page.locator(`#form :is([data-path$="/${path}"], [data-path="${path}"]) > .head`);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} path
+ * @param {string} value
+ */
+export async function enter(page, path, value) {
+  await field(page, path).locator("input").fill(value);
+  await page.keyboard.press("Enter");
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+export async function rename(page, name) {
+  await page.locator("#form section").getByLabel("name").fill(name);
+  await page.keyboard.press("Enter");
+}
+
+/**
+ * Waits until the text is as expected.
+ * @param {Page} page
+ * @param {string | RegExp} expected
+ */
+export function reads(page, expected) {
+  return until(() => page.locator("#text").inputValue(), expected);
+}
+
+/**
+ * Waits until the lines of explanations read so, without their layout.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string[]} expected
+ */
+export function explains(page, selector, expected) {
+  const words = (/** @type {string} */ text) => text.trim().replaceAll(/\s+/g, " ");
+  return until(async () => (await page.locator(selector).allInnerTexts()).map(words), expected);
+}
+
+export const DOOR = `// A door.
+{
+  initial: shut,
+  endless: true,
+  states: [
+    // It starts here.
+    { name: shut,   transitions: [{ on: push, to: open }] },  // Mind the spaces.
+    { name: open, transitions: [{ after: 20, to: shut }] },
+  ],
+}
+`;
+
+/**
+ * Opens a file with `fsm inspect`.
+ * @param {TestContext} test
+ * @param {string} text
+ */
+export async function inspect(test, text) {
+  const file = scratch(test, "door.snbt", text);
+  return { file, page: await open(test, "fsm", "inspect", file.path) };
 }

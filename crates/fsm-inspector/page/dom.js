@@ -2,10 +2,19 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
-/** @typedef {Record<string, string | number | boolean | ((target: HTMLInputElement) => unknown)>} Attributes */
+/** @typedef {Record<string, string | number | boolean | ((target: HTMLInputElement, event: Event) => unknown)>} Attributes */
 
 /** The events that elements can have handlers for. */
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onkeydown"]);
+
+/** The `data-live` field that is being typed in. What the game says meanwhile must not replace its text. */
+let typedIn = /** @type {EventTarget | null} */ (null);
+document.addEventListener("input", ({ target }) => {
+  typedIn = target;
+});
+document.addEventListener("change", () => {
+  typedIn = null;
+});
 
 /**
  * @param {string} tag
@@ -18,7 +27,7 @@ export function el(tag, attributes = {}, ...children) {
     const handler = HANDLERS.find((it) => it === name);
     if (handler && typeof value === "function") {
       element[handler] = (/** @type {Event} */ event) =>
-        attempt(() => value(/** @type {HTMLInputElement} */ (event.currentTarget)));
+        attempt(() => value(/** @type {HTMLInputElement} */ (event.currentTarget), event));
     } else if (value !== false || name.startsWith("aria-")) {
       element.setAttribute(name, String(value));
     }
@@ -33,6 +42,18 @@ export function el(tag, attributes = {}, ...children) {
  * @param {Attributes} attributes
  */
 export function button(label, onclick, attributes = {}) {
+  return el("button", { type: "button", onclick, ...attributes }, label);
+}
+
+/**
+ * A button that the second click of a double click does not press, since another may have taken its place by then.
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Attributes} attributes
+ */
+export function singleButton(label, action, attributes = {}) {
+  /** @type {(target: HTMLInputElement, event: Event) => unknown} */
+  const onclick = (_, event) => (event instanceof MouseEvent && event.detail > 1) || action();
   return el("button", { type: "button", onclick, ...attributes }, label);
 }
 
@@ -111,8 +132,7 @@ export function render(parent, ...children) {
  * @param {HTMLElement} model
  */
 function update(old, model) {
-  const isOwnValue =
-    old === document.activeElement && old.getAttribute("value") === model.getAttribute("value");
+  const isOwnValue = old === typedIn && old === document.activeElement && old.hasAttribute("data-live");
   const value = model instanceof HTMLInputElement || model instanceof HTMLSelectElement ? model.value : "";
   for (const { name } of [...old.attributes]) if (!model.hasAttribute(name)) old.removeAttribute(name);
   for (const it of model.attributes)

@@ -1,32 +1,48 @@
-// A template's text while it is being edited: its chart, its history, and saving it.
+// A template's text while it is being edited: its chart, its history, and its file.
 
 import { call, coalesced } from "./api.js";
+import { reasonOf } from "./dom.js";
 
-/** @import { Calls, Chart, Edit, Which } from "./api.js" */
+/**
+ * @import { Chart, File } from "./answers.js"
+ * @import { Edit, Renames, Which } from "./api.js"
+ *
+ * `origin` counts the times that another program's version of the file had been taken up when the text was written.
+ * @typedef {{ text: string, origin: number }} Revision
+ *
+ * What a field holds that the text does not yet.
+ * @typedef {{ value: string, edit: Edit, layout: number, refusal: string }} Typed
+ */
 
 /** Keys that are this many milliseconds apart are undone separately. */
 const BURST = 1000;
 const MOST_UNDONE = 500;
 
 export class Draft {
-  text = "";
   /** Why it cannot be edited, if so. */
   locked = "";
   /** @type {Chart | null} */
   chart = null;
-  /** The text that the chart was made from. */
-  charted = "";
-  /** @type {string[]} */
+  /** What the chart was made from. */
+  charted = { text: "", layout: 0 };
+  /** @type {Revision[]} */
   past = [];
-  /** @type {string[]} */
+  /** @type {Revision[]} */
   future = [];
+  /** By the path of the field. @type {Map<string, Typed>} */
+  typed = new Map();
+  /** As it was last seen. @type {File} */
+  disk = {};
+  /** Why an attached game would not take the last version that it was offered. */
+  refusal = "";
   #source;
   #onChange;
-  #saved = { text: "", version: "" };
-  /**
-   * Those that an attached game has yet to hear of, so that its machines keep their states.
-   * @type {[string, string][]}
-   */
+  /** @type {Revision} */
+  #current = { text: "", origin: 0 };
+  #saved = { text: "", origin: 0, version: "" };
+  /** It counts the changes after which a path may lead somewhere else. */
+  #layout = 0;
+  /** Those that an attached game has yet to hear of, so that its machines keep their states. @type {Renames} */
   #renames = [];
   #lastKey = 0;
   /** @type {Promise<unknown>} */
@@ -41,25 +57,46 @@ export class Draft {
     this.#onChange = onChange;
   }
 
-  get isDirty() {
-    return this.text !== this.#saved.text;
+  get name() {
+    return this.#source.name;
   }
 
-  /** @returns {Which} */
+  get text() {
+    return this.#current.text;
+  }
+
+  get isDirty() {
+    return this.text !== this.#saved.text || this.typed.size > 0;
+  }
+
+  /** Whether saving would undo what another program has written. */
+  get isInConflict() {
+    const isBehind = this.disk.version !== this.#saved.version || this.#current.origin !== this.#saved.origin;
+    return isBehind && this.isDirty && !this.disk.is_gone;
+  }
+
+  /** The template that the chart is of. @returns {Which} */
   get which() {
-    return this.locked ? this.#source : { name: this.#source.name, text: this.text };
+    return this.locked ? this.#source : { name: this.name, text: this.charted.text };
   }
 
   /** Reads the file. What was here before can be had back by undoing. */
   open() {
-    return this.#inTurn(async () => this.#adopt(await call("open", this.#source)));
+    return this.#inTurn(async () => {
+      this.disk = await call("open", this.#source);
+      if (this.disk.is_gone && this.chart) throw new Error(`\`${this.disk.file}\` is no longer there`);
+      await this.#adopt();
+    });
   }
 
-  /** Takes up what another program has written, unless there are edits to lose. */
+  /** Looks at the file, and takes up what another program has written unless there are edits to lose. */
   follow() {
     return this.#inTurn(async () => {
-      const file = this.locked ? null : await call("open", this.#source).catch(() => null);
-      if (file && !this.isDirty) await this.#adopt(file);
+      if (this.locked) return;
+      this.disk = await call("open", this.#source).catch(() => this.disk);
+      const isNew = !this.disk.is_gone && this.disk.version !== this.#saved.version;
+      await (isNew && !this.isDirty ? this.#adopt() : this.#check());
+      this.#onChange();
     });
   }
 
@@ -67,19 +104,33 @@ export class Draft {
   type(text) {
     if (Date.now() - this.#lastKey > BURST) this.#remember(text);
     this.#lastKey = Date.now();
-    return this.#become(text);
+    return this.#replace({ ...this.#current, text });
   }
 
-  /** @param {Edit} edit */
-  edit(edit) {
+  /**
+   * Notes what is being typed in a field. Without anything, the field is as the text has it.
+   * @param {string} field
+   * @param {Omit<Typed, "refusal">} [typed]
+   */
+  stage(field, typed) {
+    if (typed) this.typed.set(field, { ...typed, refusal: "" });
+    else this.typed.delete(field);
+    this.#onChange();
+  }
+
+  /** Puts all that is typed in fields into the text. A value that is refused stays in its field, and is thrown. */
+  settle() {
+    return this.#inTurn(() => this.#settle());
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {number} layout That of the chart which its path was taken from.
+   */
+  edit(edit, layout) {
     return this.#inTurn(async () => {
-      const before = this.text;
-      const text = await call("edit", { name: this.#source.name, text: before, edit });
-      if (this.text !== before) throw new Error("the text was changed meanwhile, so that edit was not made");
-      const old = edit.kind === "rename" && this.chart?.states[edit.state]?.name;
-      if (old) this.#renames.push([old, edit.name]);
-      this.#remember(text);
-      await this.#become(text);
+      await this.#settle();
+      await this.#make(edit, layout);
     });
   }
 
@@ -91,21 +142,68 @@ export class Draft {
     return this.#travel(this.future, this.past);
   }
 
-  /** Gives the reason if an attached game would not take it. */
+  /** Replaces the file as it was last seen. */
   save() {
     return this.#inTurn(async () => {
-      const text = this.text;
+      const [{ name, text }, renames] = [this, this.#renames];
       const { version, refusal } = await call("save", {
-        name: this.#source.name,
+        name,
         text,
-        version: this.#saved.version,
-        renames: this.#renames,
+        version: this.disk.version ?? null,
+        renames,
       });
-      if (!refusal) this.#renames = [];
-      this.#saved = { text, version };
-      this.#onChange();
-      return refusal;
+      this.#saved = { text, version, origin: this.#saved.origin };
+      this.#current = { ...this.#current, origin: this.#saved.origin };
+      this.disk = { ...this.disk, text, version, is_gone: false };
+      this.#answer(refusal ?? "");
     });
+  }
+
+  /** Offers an attached game the file. */
+  reload() {
+    const offer = () => call("reload", { name: this.name, renames: this.#renames });
+    return this.#inTurn(async () => this.#answer((await offer().catch(reasonOf)) ?? ""));
+  }
+
+  /** @param {string} refusal */
+  #answer(refusal) {
+    this.refusal = refusal;
+    if (!refusal) this.#renames = [];
+    this.#onChange();
+  }
+
+  async #settle() {
+    for (const [field, typed] of this.typed) {
+      try {
+        await this.#make(typed.edit, typed.layout);
+        if (this.typed.get(field) === typed) this.typed.delete(field);
+      } catch (error) {
+        typed.refusal = reasonOf(error);
+        throw new Error(
+          `\`${typed.value}\` was refused: ${typed.refusal}. Change it, or press Esc in its field.`,
+        );
+      } finally {
+        this.#onChange();
+      }
+    }
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {number} layout
+   */
+  async #make(edit, layout) {
+    const [before, names] = [this.text, this.chart?.states.map((it) => it.name) ?? []];
+    const text = await call("edit", { name: this.name, text: before, edit });
+    if (this.text !== before || layout !== this.#layout) throw new Error("the text was changed meanwhile");
+    const isItemRemoved = edit.kind === "set" && !edit.value.trim() && typeof edit.path.at(-1) === "number";
+    if (isItemRemoved || !["set", "rename"].includes(edit.kind)) this.#layout++;
+    this.#remember(text);
+    await this.#become({ ...this.#current, text });
+    for (const [id, old] of edit.kind === "rename" ? names.entries() : []) {
+      const name = this.chart?.states[id]?.name ?? old;
+      if (name !== old) this.#renames.push([old, name]);
+    }
   }
 
   /**
@@ -120,45 +218,57 @@ export class Draft {
   }
 
   /**
-   * @param {string[]} from
-   * @param {string[]} to
+   * @param {Revision[]} from
+   * @param {Revision[]} to
    */
   #travel(from, to) {
     return this.#inTurn(async () => {
-      const text = from.pop();
-      if (text === undefined) return;
-      to.push(this.text);
+      const revision = this.typed.size > 0 ? this.#current : from.pop();
+      if (!revision) return;
+      if (revision !== this.#current) to.push(this.#current);
       this.#lastKey = 0;
-      await this.#become(text);
+      await this.#replace(revision);
     });
   }
 
-  /** @param {Calls["open"][1]} file */
-  #adopt({ text, version = "", locked = "" }) {
-    [this.#saved, this.locked] = [{ text, version }, locked];
+  #adopt() {
+    const { text = "", version = "", locked = "" } = this.disk;
+    const origin = this.#saved.origin + Number(version !== this.#saved.version);
+    [this.#saved, this.locked] = [{ text, version, origin }, locked];
     if (this.chart) this.#remember(text);
-    return this.#become(text);
+    return this.#replace({ text, origin });
   }
 
   /** @param {string} next */
   #remember(next) {
     if (next === this.text) return;
-    this.past.push(this.text);
+    this.past.push(this.#current);
     this.past.splice(0, this.past.length - MOST_UNDONE);
     [this.future.length, this.#lastKey] = [0, 0];
   }
 
-  /** @param {string} text */
-  #become(text) {
-    this.text = text;
+  /**
+   * For a change that did not come from the form.
+   * @param {Revision} revision
+   */
+  #replace(revision) {
+    this.typed.clear();
+    this.#layout++;
+    return this.#become(revision);
+  }
+
+  /** @param {Revision} revision */
+  #become(revision) {
+    this.#current = revision;
     this.#onChange();
     return this.#check();
   }
 
   #check = coalesced(async () => {
-    const text = this.text;
-    if (this.chart && text === this.charted) return;
-    [this.chart, this.charted] = [await call("chart", this.which), text];
+    const [{ name, text }, layout] = [this, this.#layout];
+    if (!this.chart || text !== this.charted.text)
+      this.chart = await call("chart", this.locked ? this.#source : { name, text });
+    this.charted = { text, layout };
     this.#onChange();
   });
 }

@@ -1,21 +1,23 @@
 // A running game, which the page looks at a few times a second.
 
-import { call, coalesced } from "./api.js";
-import { button, counted, el, notify, reasonOf, section } from "./dom.js";
+import { call, coalesced, poll } from "./api.js";
+import { Crowd, machineLine } from "./crowd.js";
+import { ask } from "./dialog.js";
+import { button, el, notify, prose, reasonOf, section } from "./dom.js";
 import { Draft } from "./draft.js";
-import { heardSignals, machinePanel, publicSignals } from "./machine.js";
+import { machinePanel } from "./machine.js";
+import { Signals } from "./signals.js";
 
 /**
- * @import { Census, Chart, Order, Sight } from "./api.js"
+ * @import { Chart, Key, Sight } from "./answers.js"
+ * @import { Order } from "./api.js"
  * @import { Scene } from "./main.js"
  *
  * @typedef {{ id: string, name: string, chart: Chart }} Template
  */
 
-/** In milliseconds. */
-const POLL = 200;
-/** As many as the server lists at once. */
-const ROWS = 50;
+/** The milliseconds between looks at the game, and between comparisons of its template with the file. */
+const [LOOK_REST, COMPARE_REST] = [200, 1000];
 
 export class Game {
   /** @type {Draft | null} */
@@ -23,20 +25,22 @@ export class Game {
   #onChange;
   /** @type {Sight | null} */
   #sight = null;
+  /** The filter that the sight was taken with. */
+  #sighted = "";
   #trouble = "";
-  /** Every version that has been shown, by id. @type {Map<string, Template>} */
-  #known = new Map();
   /** By name, so that switching between templates loses no edits. @type {Map<string, Draft>} */
   #drafts = new Map();
   /** @type {Template | null} */
   #template = null;
-  /** @type {string | null} */
+  /** @type {Key | null} */
   #machine = null;
-  /** @type {{ state: number | null, text: string, skip: number }} */
-  #filter = { state: null, text: "", skip: 0 };
-  /** The names of states, by the name of their template, so that they outlast a reload. @type {Map<string, Set<string>>} */
-  #breakpoints = new Map();
+  /** The template that was last found to differ from its file. @type {Template | null} */
+  #outdated = null;
   #lastHit = "";
+  #crowd = new Crowd(() => this.#look());
+  #signals = new Signals((signal, fields) =>
+    this.#change((machine) => ({ order: "emit", machine, signal, fields })),
+  );
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -48,35 +52,33 @@ export class Game {
   }
 
   async start() {
-    for (;;) {
-      await this.#look();
-      await new Promise((resume) => setTimeout(resume, POLL));
-    }
+    await Promise.all([poll(LOOK_REST, this.#look), poll(COMPARE_REST, this.#compare)]);
   }
 
-  /** @returns {Scene} */
-  scene() {
-    const [chart, machine, census] = [
-      this.#template?.chart ?? null,
-      this.#sight?.machine ?? null,
-      this.#sight?.census,
-    ];
-    const hint = this.#machine ? "That machine has stopped." : "Pick a machine from the list.";
-    const panel =
-      chart && machine
-        ? machinePanel(chart, machine, [this.#orders(chart)])
-        : [section("Machine", [el("p", { class: "quiet" }, hint)])];
-    const controls = [
-      this.#templates(),
-      ...(chart && census ? [this.#states(chart, census), this.#machines(chart, census)] : []),
-    ];
-    return { running: chart, machine, counts: census?.counts ?? [], controls, time: this.#time(), panel };
+  /**
+   * @param {(chart: Chart) => number[]} selectedIn
+   * @returns {Scene}
+   */
+  scene(selectedIn) {
+    const [template, sight] = [this.#template, this.#sight];
+    const templates = this.#crowd.templates(sight?.templates ?? [], template?.id, (id) =>
+      this.#pick(id, null),
+    );
+    return {
+      running: template && { chart: template.chart, which: { name: template.name, template: template.id } },
+      machine: sight?.machine ?? null,
+      counts: sight?.census?.counts ?? [],
+      controls: [templates, ...(template && sight ? this.#controls(template, sight) : [])],
+      time: this.#time(),
+      panel: this.#panel(selectedIn),
+      standing: this.#standing(),
+    };
   }
 
   #look = coalesced(async () => {
     try {
-      do this.#sight = await this.#ask();
-      while (await this.#follow(this.#sight));
+      do await this.#ask();
+      while (this.#sight && (await this.#follow(this.#sight)));
       this.#trouble = "";
     } catch (error) {
       this.#trouble = reasonOf(error);
@@ -88,20 +90,11 @@ export class Game {
   async #ask() {
     for (;;) {
       const [template, machine] = [this.#template, this.#machine];
-      const breakpoints = [...this.#known.values()].flatMap(({ id, name, chart }) => {
-        const states = [...(this.#breakpoints.get(name) ?? [])].map((it) =>
-          chart.states.findIndex((state) => state.name === it),
-        );
-        return states
-          .filter((state) => state > 0)
-          .map((state) => /** @type {[string, number]} */ ([id, state]));
-      });
-      const sight = await call("look", {
-        filter: template && { template: template.id, ...this.#filter },
-        machine,
-        breakpoints,
-      });
-      if (template === this.#template && machine === this.#machine) return sight;
+      const filter = template && { template: template.id, ...this.#crowd.filter };
+      const sight = await call("look", { filter, machine });
+      if (template !== this.#template || machine !== this.#machine) continue;
+      [this.#sight, this.#sighted] = [sight, JSON.stringify(filter)];
+      return;
     }
   }
 
@@ -110,147 +103,125 @@ export class Game {
    * @param {Sight} sight
    */
   async #follow({ hit, tick, templates, census }) {
-    const isNewHit = hit && this.#lastHit !== String([hit, tick]);
-    this.#lastHit = String([hit, tick]);
-    const named = (/** @type {string | undefined} */ name) => templates.findLast(([, it]) => it === name);
+    const isNewHit = hit && this.#lastHit !== JSON.stringify([hit, tick]);
+    this.#lastHit = JSON.stringify([hit, tick]);
     const isThere = templates.some(([id]) => id === this.#template?.id);
+    const named = templates.findLast(([, name]) => name === this.#template?.name);
     const next = isNewHit
-      ? templates.find(([id]) => id === hit[0])
-      : !isThere && (this.#template ? named(this.#template.name) : templates[0]);
+      ? templates.find(([id]) => id === hit[0].template)
+      : !isThere && (this.#template ? named : templates[0]);
     const first = this.#machine === null ? census?.rows[0] : undefined;
-    if (next) await this.#show(next[0], next[1], isNewHit ? hit[1] : this.#machine);
-    else if (first) this.#machine = first.id;
+    if (next) await this.#show(next[0], (isNewHit ? hit[0] : this.#machine)?.machine ?? null);
+    else if (first) this.#machine = first.key;
     return Boolean(next || first);
   }
 
   /**
    * @param {string} id
-   * @param {string} name
    * @param {string | null} machine
    */
-  async #show(id, name, machine) {
-    const template = this.#known.get(id) ?? { id, name, chart: await call("chart", { name, template: id }) };
-    const kept = this.#drafts.get(name);
-    const draft = kept && !kept.locked ? kept : new Draft({ name, template: id }, this.#onChange);
-    if (!draft.isDirty) await draft.open();
-    if (template !== this.#template) this.#filter = { ...this.#filter, state: null, skip: 0 };
-    this.#known.set(id, template);
-    this.#drafts.set(name, draft);
-    [this.#template, this.draft, this.#machine] = [template, draft, machine];
-    if (this.#sight) this.#sight = { ...this.#sight, census: null, machine: null };
+  async #show(id, machine) {
+    const name = this.#sight?.templates.find(([it]) => it === id)?.[1];
+    if (name !== undefined && id !== this.#template?.id) {
+      const chart = await call("chart", { name, template: id });
+      const kept = this.#drafts.get(name);
+      const draft = kept && !kept.locked ? kept : new Draft({ name, template: id }, this.#onChange);
+      await (draft === kept ? draft.follow() : draft.open());
+      this.#drafts.set(name, draft);
+      this.#crowd.filter = { ...this.#crowd.filter, state: null, skip: 0 };
+      [this.#template, this.draft] = [{ id, name, chart }, draft];
+      this.#sight &&= { ...this.#sight, census: null, machine: null };
+    }
+    this.#machine = machine === null ? null : { template: id, machine };
   }
 
-  /** @param {Order} order */
-  async #order(order) {
-    const isTaken = await call("order", order);
-    if (!isTaken) notify("No transition took that signal.", "quiet");
+  /**
+   * @param {string} template
+   * @param {string | null} machine
+   */
+  async #pick(template, machine) {
+    await this.#show(template, machine);
     await this.#look();
   }
 
-  /** @param {Partial<{ state: number | null, text: string, skip: number }>} change */
-  #narrow(change) {
-    this.#filter = { ...this.#filter, skip: 0, ...change };
-    return this.#look();
+  #pickMachine = (/** @type {Key} */ { template, machine }) => this.#pick(template, machine);
+
+  #compare = coalesced(async () => {
+    const template = this.#template;
+    if (!template || this.draft?.locked) return;
+    const isSame = await call("compare", { name: template.name, template: template.id }).catch(() => null);
+    if (isSame !== null) this.#outdated = isSame ? null : template;
+  });
+
+  /** @param {Order} order */
+  async #order(order) {
+    try {
+      if (!(await call("order", order))) notify("No transition took that signal.", "quiet");
+    } finally {
+      await this.#look();
+    }
   }
 
-  #templates() {
-    const rows = (this.#sight?.templates ?? []).map(([id, name, machines]) => {
-      const onclick = () => this.#show(id, name, null).then(this.#look);
-      return line(name, machines.toLocaleString("en"), {
-        "aria-pressed": id === this.#template?.id,
-        onclick,
-      });
-    });
-    return section(
-      "Templates",
-      rows.length > 0 ? rows : [el("p", { class: "quiet" }, "There are no machines.")],
-      "templates",
-    );
-  }
-
-  /**
-   * @param {Chart} chart
-   * @param {Census} census
-   */
-  #states(chart, { counts }) {
-    const template = this.#template?.name ?? "";
-    const stops = this.#breakpoints.get(template) ?? new Set();
-    /** @type {(state: number) => number} */
-    const depth = (state) => (state === 0 ? -1 : 1 + depth(chart.states[state]?.parent ?? 0));
-    const rows = chart.states.map(({ name }, state) => {
-      const [count, isChosen] = [counts[state] ?? 0, this.#filter.state === state];
-      const toggle = () => {
-        this.#breakpoints.set(template, stops.symmetricDifference(new Set([name])));
-        return this.#look();
-      };
-      const title = `Break on entering ${name}`;
-      const style = `--share: ${(100 * count) / (counts[0] || 1)}%; margin-left: ${10 * depth(state)}px`;
-      const onclick = () => this.#narrow({ state: isChosen ? null : state });
-      const stop = button("", toggle, {
-        class: "stop",
-        title,
-        "aria-label": title,
-        "aria-pressed": stops.has(name),
-      });
-      return el(
-        "div",
-        { class: "tally" },
-        stop,
-        line(name, count.toLocaleString("en"), { style, "aria-pressed": isChosen, onclick }),
-      );
-    });
-    return section("States", rows.slice(1), "states");
+  /** @param {(machine: Key) => Order} orderFor */
+  #change(orderFor) {
+    return this.#machine && this.#order(orderFor(this.#machine));
   }
 
   /**
-   * @param {Chart} chart
-   * @param {Census} census
+   * @param {Key} machine
+   * @param {string} title
    */
-  #machines(chart, { rows, matches }) {
-    const { text, skip } = this.#filter;
-    const oninput = (/** @type {HTMLInputElement} */ { value }) => this.#narrow({ text: value });
-    const search = el("input", {
-      type: "search",
-      class: "spacer",
-      placeholder: "Name or entity",
-      value: text,
-      oninput,
-    });
-    const lines = rows.map(({ id, title, leaves }) => {
-      const onclick = () => {
-        this.#machine = id;
-        return this.#look();
-      };
-      return line(title, chart.states[leaves[0] ?? 0]?.name ?? "", {
-        "aria-pressed": id === this.#machine,
-        onclick,
-      });
-    });
-    const pages = [
-      button("Previous", () => this.#narrow({ skip: Math.max(0, skip - ROWS) }), { disabled: skip === 0 }),
-      button("Next", () => this.#narrow({ skip: skip + ROWS }), { disabled: skip + ROWS >= matches }),
+  async #cancel(machine, title) {
+    const question = `Cancel \`${title}\`? It stops for good, and its \`on_cancel\` runs.`;
+    if (await ask(question, ["Cancel it"])) await this.#order({ order: "cancel", machine });
+  }
+
+  /**
+   * @param {Template} template
+   * @param {Sight} sight
+   */
+  #controls({ id, name, chart }, { census, machine, breakpoints }) {
+    if (!census) return [];
+    const stops = Object.hasOwn(breakpoints, name) ? (breakpoints[name] ?? []) : [];
+    return [
+      this.#crowd.machines(census, `${id} ${this.#sighted}`, this.#machine, this.#pickMachine),
+      section("Send", this.#signals.view(chart, machine), "wrap signals"),
+      this.#crowd.states(chart, census, stops, (state, is_set) =>
+        this.#order({ order: "break", template: name, state, is_set }),
+      ),
     ];
-    const pager = el("span", { class: "joined", hidden: matches <= ROWS && skip === 0 }, pages);
-    return section(counted(matches, "machine"), [
-      el("div", { class: "row" }, search),
-      el("div", { class: "machines" }, lines),
-      pager,
-    ]);
   }
 
-  /** @param {Chart} chart */
-  #orders(chart) {
-    const target = { template: this.#template?.id ?? "", machine: this.#machine ?? "" };
-    const heard = heardSignals(chart, this.#sight?.machine ?? null);
-    const signals = publicSignals(chart).map(({ name: signal }) => {
-      return button(signal, () => this.#order({ order: "emit", ...target, signal }), {
-        class: heard.has(signal) ? "heard" : "",
-      });
-    });
-    const cancel = button("Cancel machine", () => this.#order({ order: "cancel", ...target }), {
-      class: "error",
-    });
-    return section("Send", [...signals, cancel], "wrap signals");
+  /** @param {(chart: Chart) => number[]} selectedIn */
+  #panel(selectedIn) {
+    const [chart, sight, key] = [this.#template?.chart, this.#sight, this.#machine];
+    const hint = key ? "That machine has stopped." : "Pick a machine from the list.";
+    if (!chart || !sight?.machine || !key) return [section("Machine", [el("p", { class: "quiet" }, hint)])];
+    const { machine, owner, children, child_count } = sight;
+    const more =
+      child_count > children.length &&
+      el("p", { class: "quiet" }, `and ${child_count - children.length} more`);
+    const family = [
+      section("Owner", [owner && machineLine(owner, this.#pickMachine)], "owner"),
+      section("Children", [...children.map((it) => machineLine(it, this.#pickMachine)), more], "children"),
+    ];
+    /** @type {(name: string, value: string) => unknown} */
+    const setVariable = (name, value) => this.#order({ order: "set", machine: key, name, value });
+    return [
+      button("Cancel machine…", () => this.#cancel(key, machine.title), { class: "error corner" }),
+      ...machinePanel(chart, machine, { setVariable, selected: selectedIn(chart), family }),
+    ];
+  }
+
+  #standing() {
+    const draft = this.draft;
+    if (!draft || this.#outdated === null || this.#outdated !== this.#template) return [];
+    const why = draft.refusal ? ` It refused that: ${draft.refusal}` : "";
+    const words = prose(`The game runs another version than \`${draft.disk.file}\`.${why}`);
+    return [
+      el("span", { class: "spacer" }, words),
+      button("Load the file", () => draft.reload().then(this.#look)),
+    ];
   }
 
   #time() {
@@ -261,7 +232,9 @@ export class Game {
       }),
       button("Step", () => this.#order({ order: "step" })),
     ];
-    const entered = hit && this.#known.get(hit[0])?.chart.states[hit[2]]?.name;
+    const isShown = hit?.[0].template === this.#template?.id;
+    const entered =
+      hit && (isShown ? this.#template?.chart.states[hit[1]]?.name : "a state of another template");
     const note = this.#trouble || (entered ? `stopped on entering ${entered}` : "");
     return [
       el("span", { class: "joined" }, buttons),
@@ -269,14 +242,4 @@ export class Game {
       el("span", { class: "figure", id: "tick" }, `tick ${tick}`),
     ];
   }
-}
-
-/**
- * @param {string} label
- * @param {string} figure
- * @param {import("./dom.js").Attributes} attributes
- */
-function line(label, figure, attributes) {
-  const parts = [el("code", { class: "spacer" }, label), el("span", { class: "quiet figure" }, figure)];
-  return el("button", { type: "button", class: "line", title: label, ...attributes }, parts);
 }

@@ -1,41 +1,60 @@
-// One machine: where it is, why it is not moving, and how it got there.
+// One machine: where it is, what its trees have decided, why it is not moving, and how it got there.
 
 import { counted, el, section } from "./dom.js";
+import { outline } from "./outline.js";
+import { numberInput } from "./signals.js";
 
 /**
- * @import { Chart, Detail, Transition, Way } from "./api.js"
+ * @import { Chart, Detail, Way } from "./answers.js"
  * @import { Child } from "./dom.js"
+ *
+ * @typedef {object} Extras
+ * @property {(name: string, value: string) => unknown} setVariable
+ * @property {number[]} selected The ids of the transition that is selected in the picture.
+ * @property {Child[]} [family]
  */
 
 /**
  * @param {Chart} chart
  * @param {Detail} machine
- * @param {Child[]} extras What goes under its states.
+ * @param {Extras} extras
  */
-export function machinePanel(chart, machine, extras = []) {
+export function machinePanel(chart, machine, { setVariable, selected, family = [] }) {
   const name = (/** @type {number} */ state) => chart.states[state]?.name ?? "?";
-  const leaves = machine.active.filter(([state]) => !chart.states[state]?.is_container);
-  const states = leaves.map(([state, ticks]) =>
-    el("span", { class: "pill" }, `${name(state)} · ${counted(ticks, "tick")}`),
-  );
-  const tags = machine.active.flatMap(([state]) => chart.states[state]?.tags ?? []);
+  const isLeaf = (/** @type {number} */ state) => !chart.states[state]?.is_container;
+  const leaves = machine.active.filter(([state]) => isLeaf(state));
+  const states = pills(leaves.map(([state, ticks]) => `${name(state)} · ${counted(ticks, "tick")}`));
+  const tags = new Set(machine.active.flatMap(([state]) => chart.states[state]?.tags ?? []));
   const status = machine.status !== "running" && el("strong", { class: "warning" }, machine.status);
-  const fired = machine.fired.map(({ tick, transition, from, to }) => {
-    const move = el("code", {}, to === null ? `${name(from)} stays ` : `${name(from)} → ${name(to)} `);
-    return logLine(tick, move, el("code", { class: "quiet" }, chart.transitions[transition]?.label));
+  const stack = machine.stack.map((layer) => layer.filter(isLeaf).map(name).join(", "));
+  const trees = machine.trees.map(({ state, is_active, tick, root }) => {
+    const when = tick === null ? "not ticked yet" : `${is_active ? "" : "left "}at tick ${tick}`;
+    const heading = el("div", { class: "row" }, el("code", { class: "spacer" }, name(state)), quiet(when));
+    return el("div", { class: "card" }, heading, outline(root));
   });
+  const ways = machine.ways.map((way) => wayCard(way, selected.includes(way.transition)));
+  const isStuck = ways.length === 0 && machine.status === "running";
+  const fired = machine.fired.map(({ tick, heading, label, guard }) =>
+    logLine(
+      tick,
+      el("code", {}, `${heading} `),
+      el("code", { class: "quiet" }, label),
+      guard && outline(guard),
+    ),
+  );
   return [
     section(
       machine.title ? el("code", {}, machine.title) : "State",
       [...states, status],
       "wrap active-states",
     ),
-    section("Tags", pills([...new Set(tags)]), "wrap tags"),
-    section("Variables", variables(chart, machine), "card variables"),
+    section("Variables", variables(chart, machine, setVariable), "variables"),
+    section("Tags", pills([...tags]), "wrap tags"),
     section("Kept signals", pills(machine.kept), "wrap kept"),
-    ...extras,
-    section("Running nodes", runningNodes(chart, machine), "card running-nodes"),
-    section("Why it is not moving", ways(chart, machine), "ways"),
+    section("Paused, newest first", pills(stack), "wrap stack"),
+    ...family,
+    section("Behaviors", trees, "trees"),
+    section("Why it is not moving", isStuck ? [quiet("Its states have no transitions.")] : ways, "ways"),
     section("Recent transitions", fired, "log history"),
   ];
 }
@@ -46,24 +65,12 @@ export function machinePanel(chart, machine, extras = []) {
  */
 export function logLine(tick, ...content) {
   const when = el("span", { class: "quiet figure when" }, String(tick));
-  return el("div", { class: "entry" }, when, el("span", {}, content));
+  return el("div", { class: "entry" }, when, el("div", {}, content));
 }
 
-/**
- * The signals that the active states have transitions for.
- * @param {Chart} chart
- * @param {Detail | null} machine
- */
-export function heardSignals(chart, machine) {
-  return new Set(machine?.ways.map((way) => chart.transitions[way.transition]?.signal));
-}
-
-/**
- * The signals that may be sent from outside.
- * @param {Chart} chart
- */
-export function publicSignals(chart) {
-  return chart.signals.filter((signal) => !signal.is_private);
+/** @param {string} text */
+function quiet(text) {
+  return el("span", { class: "quiet" }, text);
 }
 
 /** @param {string[]} texts */
@@ -72,87 +79,43 @@ function pills(texts) {
 }
 
 /**
+ * Only the template's own can be set.
  * @param {Chart} chart
  * @param {Detail} machine
+ * @param {Extras["setVariable"]} set
  */
-function variables(chart, machine) {
-  return machine.variables.map(({ state, name, value }) => {
-    const owner = state !== 0 && el("code", { class: "quiet" }, `${chart.states[state]?.name}: `);
-    return el("div", {}, owner, el("code", {}, `${name} = ${value}`));
+function variables(chart, machine, set) {
+  return machine.variables.map(({ state, name, ty, value }) => {
+    const label = el(
+      "code",
+      { class: "spacer" },
+      state === 0 ? name : `${chart.states[state]?.name}: ${name}`,
+    );
+    const control =
+      state === 0 ? numberInput(ty, value, "onchange", (text) => set(name, text)) : el("code", {}, value);
+    return el("label", { class: "row" }, label, control);
   });
 }
 
 /**
- * @param {Chart} chart
- * @param {Detail} machine
- */
-function runningNodes(chart, machine) {
-  const nodes = machine.running.flatMap((index) => chart.nodes[index] ?? []);
-  return nodes.map(({ state, depth, label }) => {
-    const owner = depth === 0 && el("code", { class: "quiet" }, `${chart.states[state]?.name}: `);
-    return el("div", { style: `padding-left: ${12 * depth}px` }, owner, el("code", {}, label));
-  });
-}
-
-/**
- * In the order that they are tried.
- * @param {Chart} chart
- * @param {Detail} machine
- */
-function ways(chart, machine) {
-  const byId = new Map(machine.ways.map((way) => [way.transition, way]));
-  const ids = [0, ...machine.active.map(([state]) => state)].flatMap(
-    (state) => chart.states[state]?.tried ?? [],
-  );
-  const cards = ids.flatMap((id) => {
-    const transition = chart.transitions[id];
-    const way = transition && byId.get(transition.tried_as);
-    return transition && way ? [wayCard(chart, transition, way)] : [];
-  });
-  const isStuck = cards.length === 0 && machine.status === "running";
-  return isStuck ? [el("p", { class: "quiet" }, "Its states have no transitions.")] : cards;
-}
-
-/**
- * @param {Chart} chart
- * @param {Transition} transition
  * @param {Way} way
+ * @param {boolean} isSelected
  */
-function wayCard(chart, transition, way) {
-  const source = transition.source === 0 ? "any state" : chart.states[transition.source]?.name;
-  const wait = way.wait ?? transition.wait;
-  const share = wait !== null && way.elapsed !== null && Math.min(100, (100 * way.elapsed) / wait);
-  const reasons = [triggerReason(transition, way, wait), transition.is_guarded && guardReason(way)];
+function wayCard({ heading, label, reason, is_blocked, delay, tests }, isSelected) {
+  const results = tests.flatMap(({ key, tick, line }) => [
+    el(
+      "div",
+      { class: "quiet tested" },
+      tick === null ? `${key}, not tested yet` : `${key}, at tick ${tick}`,
+    ),
+    outline(line),
+  ]);
   return el(
     "div",
-    { class: "card" },
-    el("code", {}, `${source} → ${transition.goal}`),
-    el("div", {}, el("code", { class: "quiet" }, transition.label)),
-    el("div", { class: "reason" }, reasons.filter(Boolean).join("; ")),
-    share !== false && el("div", { class: "bar", style: `--share: ${share}%` }),
+    { class: `card${is_blocked ? " blocked" : ""}${isSelected ? " focus" : ""}` },
+    el("div", {}, el("code", {}, `${heading} `), el("code", { class: "quiet" }, label)),
+    el("div", { class: "reason" }, reason),
+    delay && el("div", { class: "bar", style: `--share: ${Math.min(100, (100 * delay[0]) / delay[1])}%` }),
+    results,
   );
-}
-
-/**
- * @param {Transition} transition
- * @param {Way} way
- * @param {number | null} wait
- */
-function triggerReason({ trigger, signal }, way, wait) {
-  const left = (wait ?? 0) - (way.elapsed ?? 0);
-  const reasons = {
-    signal: `waits for the signal ${signal}`,
-    delay: way.is_spent ? "has fired since the entry" : left > 0 ? `${counted(left, "tick")} left` : "is due",
-    becomes: way.sample ? "its condition has to turn false first" : "waits for its condition to turn true",
-    done: "waits for the state to complete",
-    always: "is tried after every step",
-    behavior: "waits for its behavior to end",
-    tick: "",
-  };
-  return reasons[trigger];
-}
-
-/** @param {Way} way */
-function guardReason({ guard }) {
-  return guard ? `guard was ${guard[0]} at tick ${guard[1]}` : "guard has no result yet";
 }

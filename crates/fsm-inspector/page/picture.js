@@ -1,20 +1,25 @@
-// The chart's picture: lighting it, pinning badges to it, and picking states in it.
+// The chart's picture: lighting it, and picking things in it.
 
+import { annotate, badge, boxOf, handle, outcome, shape } from "./pins.js";
 import { Viewport } from "./viewport.js";
 
 /**
- * @typedef {{ state: number, text: string, title: string, tone: "error" | "warning" | "count" }} Badge
+ * @import { Chart } from "./answers.js"
+ * @import { Badge, Outcome } from "./pins.js"
  *
  * @typedef {object} Marks
  * @property {number[]} active
- * @property {number[]} running
+ * @property {number[]} paused
  * @property {number[]} fired
- * @property {number[]} selected
+ * @property {number} state The one that is selected.
+ * @property {number[]} transitions Those that are selected.
+ * @property {number[]} watched The states to keep in sight, the most important first.
  * @property {Badge[]} badges
- * @property {boolean} canDraw Whether dragging from the selected state draws a transition.
+ * @property {Outcome[]} outcomes
+ * @property {boolean} canDraw Whether the selected state has a handle to draw a transition from.
  *
  * @typedef {object} Gestures
- * @property {(state: number) => void} pick
+ * @property {(kind: "state" | "transition" | "node", id: number) => void} pick
  * @property {(from: number, to: number) => void} draw
  */
 
@@ -22,24 +27,13 @@ import { Viewport } from "./viewport.js";
 const SLIP = 4;
 
 /**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
-
-/**
- * The background is the template itself.
  * @param {MouseEvent} event
+ * @param {string} kind
  */
-function stateUnder({ clientX, clientY }) {
-  const groups = document.elementsFromPoint(clientX, clientY).map((it) => it.closest("[data-state]"));
-  return Number(groups.find(Boolean)?.getAttribute("data-state") ?? 0);
+function idUnder({ clientX, clientY }, kind) {
+  const groups = document.elementsFromPoint(clientX, clientY).map((it) => it.closest(`[data-${kind}]`));
+  const id = groups.find(Boolean)?.getAttribute(`data-${kind}`);
+  return id ? Number(id) : null;
 }
 
 export class Picture {
@@ -47,8 +41,9 @@ export class Picture {
   #frame;
   #gestures;
   #source = "";
-  #badges = shape("g", {});
+  #pins = shape("g", {});
   #pinned = "";
+  #selected = 0;
 
   /**
    * @param {HTMLElement} frame
@@ -64,29 +59,35 @@ export class Picture {
   /**
    * Without a picture the last one stays, dimmed.
    * @param {string | null} source
+   * @param {Chart} chart
    * @param {Marks} marks
    */
-  show(source, marks) {
+  show(source, chart, marks) {
     this.#frame.classList.toggle("outdated", source === null);
-    this.#frame.classList.toggle("drawing", marks.canDraw && source !== null);
     if (source === null) return;
-    if (source !== this.#source) this.#load(source);
+    if (source !== this.#source) this.#load(source, chart);
+    const nodes = (/** @type {string} */ tone) =>
+      marks.outcomes.filter((it) => it.tone === tone).map((it) => it.node);
+    this.#selected = marks.state;
     this.#mark("active", "state", marks.active);
-    this.#mark("selected", "state", marks.selected);
-    this.#mark("running", "node", marks.running);
+    this.#mark("paused", "state", marks.paused);
+    this.#mark("selected", "state", [marks.state]);
+    this.#mark("selected", "transition", marks.transitions);
     this.#mark("fired", "transition", marks.fired);
-    if (this.#pinned !== JSON.stringify(marks.badges))
-      this.#badges.replaceChildren(...marks.badges.flatMap((it) => this.#pin(it)));
-    this.#pinned = JSON.stringify(marks.badges);
-    const watched = this.#boxOf((marks.canDraw ? marks.selected : marks.active).at(-1));
-    if (watched) this.viewport.watch(watched.getBBox());
+    for (const tone of ["running", "passed", "failed"]) this.#mark(tone, "node", nodes(tone));
+    this.#pin(marks);
+    this.viewport.watch(marks.watched.flatMap((state) => boxOf(this.#frame, state) ?? []));
   }
 
-  /** @param {string} source */
-  #load(source) {
+  /**
+   * @param {string} source
+   * @param {Chart} chart
+   */
+  #load(source, chart) {
     const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
     svg.querySelector("title")?.remove();
-    svg.append(this.#badges);
+    annotate(svg, chart);
+    svg.append(this.#pins);
     this.#frame.replaceChildren(svg);
     [this.#source, this.#pinned] = [source, ""];
     this.viewport.apply();
@@ -104,31 +105,22 @@ export class Picture {
     }
   }
 
-  /** @param {number | undefined} state */
-  #boxOf(state) {
-    const box = this.#frame.querySelector(`[data-state="${state}"] > rect`);
-    return box instanceof SVGRectElement ? box : null;
-  }
-
-  /**
-   * A count goes on the top right corner, and a problem on the top left.
-   * @param {Badge} badge
-   */
-  #pin({ state, text, title, tone }) {
-    const box = this.#boxOf(state);
-    if (!box) return [];
-    const [width, y] = [9 + 7 * text.length, box.y.baseVal.value];
-    const x = box.x.baseVal.value + (tone === "count" ? box.width.baseVal.value - width / 2 + 6 : 2);
-    const plate = shape("rect", { x: x - width / 2, y: y - 9, width, height: 16, rx: 8 });
-    const parts = [shape("title", {}, title), plate, shape("text", { x, y: y + 3 }, text)];
-    return [shape("g", { class: `badge ${tone}`, "data-on": state }, ...parts)];
+  /** @param {Marks} marks */
+  #pin({ badges, outcomes, canDraw, state }) {
+    const pinned = JSON.stringify([badges, outcomes, canDraw && state]);
+    if (pinned === this.#pinned) return;
+    this.#pinned = pinned;
+    this.#pins.replaceChildren(
+      ...outcomes.flatMap((it) => outcome(this.#frame, it)),
+      ...badges.flatMap((it) => badge(this.#frame, it)),
+      ...(canDraw ? handle(this.#frame, state) : []),
+    );
   }
 
   /** @param {PointerEvent} down */
   #drag(down) {
-    const [frame, from, start] = [this.#frame, stateUnder(down), this.viewport.pointOf(down)];
-    const draws =
-      frame.matches(".drawing") && frame.querySelector(`.selected[data-state="${from}"]`) !== null;
+    const [frame, from, start] = [this.#frame, this.#selected, this.viewport.pointOf(down)];
+    const draws = down.target instanceof Element && down.target.matches(".handle");
     const thread = shape("path", { class: "thread" });
     const over = new AbortController();
     let [last, hasMoved] = [down, false];
@@ -138,13 +130,14 @@ export class Picture {
       if (!hasMoved) return;
       const { x, y } = this.viewport.pointOf(event);
       thread.setAttribute("d", `M${start.x} ${start.y}L${x} ${y}`);
-      if (draws) this.#badges.after(thread);
+      if (draws) this.#pins.after(thread);
       else this.viewport.pan(event.x - last.x, event.y - last.y);
       last = event;
     };
     const onUp = (/** @type {PointerEvent} */ event) => {
-      if (!hasMoved) this.#gestures.pick(from);
-      else if (draws && stateUnder(event) !== 0) this.#gestures.draw(from, stateUnder(event));
+      const to = idUnder(event, "state");
+      if (!hasMoved && !draws) this.#click(event);
+      else if (hasMoved && draws && to !== null) this.#gestures.draw(from, to);
     };
     const onEnd = () => {
       over.abort();
@@ -153,5 +146,15 @@ export class Picture {
     frame.addEventListener("pointermove", onMove, { signal: over.signal });
     frame.addEventListener("pointerup", onUp, { signal: over.signal });
     frame.addEventListener("lostpointercapture", onEnd, { signal: over.signal });
+  }
+
+  /**
+   * The background is the template itself.
+   * @param {PointerEvent} event
+   */
+  #click(event) {
+    const kind =
+      /** @type {const} */ (["node", "transition"]).find((it) => idUnder(event, it) !== null) ?? "state";
+    this.#gestures.pick(kind, idUnder(event, kind) ?? 0);
   }
 }

@@ -3,8 +3,8 @@
 import { button, counted, el, prose } from "./dom.js";
 
 /**
- * @import { Problem } from "./api.js"
- * @import { Badge } from "./picture.js"
+ * @import { Problem } from "./answers.js"
+ * @import { Badge } from "./pins.js"
  */
 
 /**

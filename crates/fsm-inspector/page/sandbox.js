@@ -4,10 +4,12 @@
 import { call, coalesced } from "./api.js";
 import { button, el, prose, reasonOf, section, select } from "./dom.js";
 import { Draft } from "./draft.js";
-import { heardSignals, logLine, machinePanel, publicSignals } from "./machine.js";
+import { logLine, machinePanel } from "./machine.js";
+import { numberInput, Signals } from "./signals.js";
 
 /**
- * @import { Calls, Chart, Signal } from "./api.js"
+ * @import { Chart } from "./answers.js"
+ * @import { Calls } from "./api.js"
  * @import { Scene } from "./main.js"
  */
 
@@ -29,6 +31,14 @@ function shortened(lines) {
   return runs.map((run) => (typeof run === "number" ? `tick ${run}` : run));
 }
 
+/**
+ * What a number field holds, as a script has it.
+ * @param {string} value
+ */
+function plain(value) {
+  return /^(true|false|-?\d+)$/.test(value) ? value : String(Number(value));
+}
+
 export class Sandbox {
   draft;
   #onChange;
@@ -38,8 +48,10 @@ export class Sandbox {
   #cursor = 0;
   /** @type {{ chart: Chart | null, result: Calls["play"][1] | null, refusal: string }} */
   #played = { chart: null, result: null, refusal: "" };
-  /** What is filled in for the fields of signals, by signal, field and type. @type {Map<string, string>} */
-  #fields = new Map();
+  #signals = new Signals((signal, fields) => {
+    const entries = Object.entries(fields).map(([name, value]) => `${JSON.stringify(name)}: ${plain(value)}`);
+    return this.#add(`emit ${signal}${entries.length > 0 ? ` {${entries.join(", ")}}` : ""}`);
+  });
   #speed = 5;
   #timer = 0;
 
@@ -63,17 +75,30 @@ export class Sandbox {
     return this.#seek(script.length);
   };
 
-  /** @returns {Scene} */
-  scene() {
+  get hasUnsavedEdits() {
+    return this.draft.isDirty;
+  }
+
+  /**
+   * @param {(chart: Chart) => number[]} selectedIn
+   * @returns {Scene}
+   */
+  scene(selectedIn) {
+    /** @type {(name: string, value: string) => unknown} */
+    const setVariable = (name, value) => this.#add(`set ${name} = ${plain(value)}`);
     const { chart, result, refusal } = this.#played;
     const commands = result?.commands.map(([tick, command]) => logLine(tick, el("code", {}, command))) ?? [];
     const panel =
       chart && result
-        ? [...machinePanel(chart, result.machine), section("Commands", commands.reverse(), "log commands")]
+        ? [
+            ...machinePanel(chart, result.machine, { setVariable, selected: selectedIn(chart) }),
+            section("Commands", commands.reverse(), "log commands"),
+          ]
         : [section("State", [el("p", { class: "quiet" }, prose(refusal))])];
     const controls = chart ? this.#controls(chart) : [];
     return {
-      running: chart,
+      running: chart && { chart, which: this.draft.which },
+      standing: [],
       machine: result?.machine ?? null,
       counts: [],
       controls,
@@ -83,8 +108,7 @@ export class Sandbox {
   }
 
   #play = coalesced(async () => {
-    const { chart, charted, which } = this.draft;
-    const of = which.text === undefined ? which : { ...which, text: charted };
+    const { chart, which: of } = this.draft;
     try {
       const result = await call("play", { of, script: shortened(this.#script.slice(0, this.#cursor)) });
       this.#played = { chart, result, refusal: "" };
@@ -126,36 +150,10 @@ export class Sandbox {
     this.#onChange();
   }
 
-  /**
-   * A button that sends a signal, and a control for each of its fields.
-   * @param {Signal} signal
-   * @param {boolean} isHeard
-   */
-  #sender({ name, fields }, isHeard) {
-    const parts = fields.map(([field, type]) => {
-      const key = JSON.stringify([name, field, type]);
-      const value = () => this.#fields.get(key) || (type === "bool" ? "false" : "0");
-      const oninput = (/** @type {HTMLInputElement} */ target) =>
-        this.#fields.set(key, type === "bool" ? String(target.checked) : String(Number(target.value)));
-      const control =
-        type === "bool"
-          ? el("input", { type: "checkbox", checked: value() === "true", oninput })
-          : el("input", { type: "number", step: type === "int" ? "1" : "any", value: value(), oninput });
-      return {
-        entry: () => `${JSON.stringify(field)}: ${value()}`,
-        row: el("label", { class: "row" }, el("code", { class: "spacer" }, field), control),
-      };
-    });
-    const payload = () => (parts.length > 0 ? ` {${parts.map((it) => it.entry()).join(", ")}}` : "");
-    const send = button(name, () => this.#add(`emit ${name}${payload()}`), { class: isHeard ? "heard" : "" });
-    return parts.length > 0 ? el("div", { class: "card" }, send, ...parts.map((it) => it.row)) : send;
-  }
-
   /** @param {Chart} chart */
   #controls(chart) {
     const answers = this.#script.slice(0, this.#cursor).filter((line) => line !== "tick");
-    const heard = heardSignals(chart, this.#played.result?.machine ?? null);
-    const signals = publicSignals(chart).map((signal) => this.#sender(signal, heard.has(signal.name)));
+    const signals = this.#signals.view(chart, this.#played.result?.machine ?? null);
     const conditions = chart.conditions.map((text) => {
       const checked = answers.lastIndexOf(`set ${text}`) > answers.lastIndexOf(`unset ${text}`);
       const onchange = () => this.#add(`${checked ? "unset" : "set"} ${text}`);
@@ -166,13 +164,13 @@ export class Sandbox {
         el("code", {}, text),
       );
     });
-    /** @type {(text: string, make: (value: string | undefined, onchange: (target: HTMLInputElement) => unknown) => Node) => HTMLElement} */
+    /** @type {(text: string, make: (value: string | undefined, set: (value: string) => unknown) => Node) => HTMLElement} */
     const setting = (text, make) => {
       const value = answers
         .findLast((line) => line.startsWith(`set ${text} = `))
         ?.split(" = ")
         .at(-1);
-      const field = make(value, (target) => this.#add(`set ${text} = ${target.value || 0}`));
+      const field = make(value, (it) => this.#add(`set ${text} = ${it || 0}`));
       return el("label", { class: "row" }, el("code", { class: "spacer" }, text), field);
     };
     /** @type {[string, string][]} */
@@ -182,11 +180,11 @@ export class Sandbox {
       ["failure", "fails"],
     ];
     const inputs = chart.inputs.map((text) =>
-      setting(text, (value = "0", onchange) => el("input", { type: "number", step: "any", value, onchange })),
+      setting(text, (value = "0", set) => numberInput("float", value, "onchange", set)),
     );
     const actions = chart.actions.map((text) =>
-      setting(text, (value = "success", onchange) =>
-        select(outcomes, value, { "aria-label": text, onchange }),
+      setting(text, (value = "success", set) =>
+        select(outcomes, value, { "aria-label": text, onchange: (it) => set(it.value) }),
       ),
     );
     return [

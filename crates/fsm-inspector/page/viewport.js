@@ -13,9 +13,28 @@ const [SMALLEST, LEGIBLE, LARGEST_FIT, LARGEST] = [0.05, 0.75, 1.5, 4];
  */
 function place(offset, room, length, from, extent) {
   if (length <= room - MARGIN) return (room - length) / 2;
-  const isInSight = offset + from + extent > 2 * MARGIN && offset + from < room - 2 * MARGIN;
+  const [start, end] = [offset + from, offset + from + extent];
+  const fits = extent <= room - 2 * MARGIN;
+  const isInSight = fits ? start >= 0 && end <= room : end > 2 * MARGIN && start < room - 2 * MARGIN;
   const wanted = isInSight ? offset : (room - extent) / 2 - from;
   return Math.min(MARGIN, Math.max(room - MARGIN - length, wanted));
+}
+
+/**
+ * The least box around the first one, and around each other for as long as that fits.
+ * @param {DOMRect[]} boxes
+ * @param {number} width
+ * @param {number} height
+ */
+function around([first = new DOMRect(), ...others], width, height) {
+  return others.reduce((all, box) => {
+    const [x, y] = [Math.min(all.x, box.x), Math.min(all.y, box.y)];
+    const [right, bottom] = [
+      Math.max(all.x + all.width, box.x + box.width),
+      Math.max(all.y + all.height, box.y + box.height),
+    ];
+    return right - x <= width && bottom - y <= height ? new DOMRect(x, y, right - x, bottom - y) : all;
+  }, first);
 }
 
 export class Viewport {
@@ -26,7 +45,8 @@ export class Viewport {
    * @type {number | null}
    */
   #leastScale = LEGIBLE;
-  #watched = new DOMRect();
+  /** @type {DOMRect[]} */
+  #watched = [];
 
   /** @param {HTMLElement} frame The element whose `svg` it moves. */
   constructor(frame) {
@@ -47,9 +67,9 @@ export class Viewport {
     this.apply();
   }
 
-  /** @param {DOMRect} box The part of the picture to keep in sight when not all of it is. */
-  watch(box) {
-    this.#watched = box;
+  /** @param {DOMRect[]} boxes What to keep in sight when not all of the picture is, the most important first. */
+  watch(boxes) {
+    if (boxes.length > 0) this.#watched = boxes;
     this.apply();
   }
 
@@ -84,7 +104,12 @@ export class Viewport {
       const [{ width, height }, { clientWidth, clientHeight }] = [svg.viewBox.baseVal, this.#frame];
       const room = Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
       const scale = Math.max(this.#leastScale, Math.min(LARGEST_FIT, room));
-      const [view, box] = [this.#view, this.#watched];
+      const box = around(
+        this.#watched,
+        (clientWidth - 2 * MARGIN) / scale,
+        (clientHeight - 2 * MARGIN) / scale,
+      );
+      const view = this.#view;
       const x = place(view.x, clientWidth, width * scale, box.x * scale, box.width * scale);
       const y = place(view.y, clientHeight, height * scale, box.y * scale, box.height * scale);
       this.#view = { x, y, scale };

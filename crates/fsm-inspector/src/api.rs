@@ -6,10 +6,13 @@ use fsm_template::{Diagnostics, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::chart::Chart;
+use crate::Detail;
+use crate::chart::{Chart, folded_picture};
 use crate::document::Document;
 use crate::edit::{Edit, net_renames};
-use crate::live::{Detail, Id, Link, Order, Query, Saved};
+use crate::form::{Field, form};
+use crate::live::{Id, Link, Order, Query, Saved};
+use crate::path::{Path, Step};
 
 /// Runs a template with no game around it.
 pub trait Sandbox: Send + Sync {
@@ -57,12 +60,14 @@ struct Which {
 struct Save {
     name: String,
     text: String,
-    /// That of the file which the text was made from.
-    version: String,
-    /// Every renaming since then, in order, whether or not it was undone.
+    /// That of the file which it is to replace, unless the file is gone.
+    version: Option<String>,
     #[serde(default)]
-    renames: Vec<(String, String)>,
+    renames: Renames,
 }
+
+/// Every renaming that the game has yet to hear of, in order, whether or not it was undone.
+type Renames = Vec<(String, String)>;
 
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "snake_case")]
@@ -70,9 +75,36 @@ enum Call {
     Start,
     Open(Which),
     Chart(Which),
-    Play { of: Which, script: Vec<String> },
-    Edit { name: String, text: String, edit: Edit },
+    Fold {
+        of: Which,
+        states: Vec<String>,
+    },
+    Form {
+        name: String,
+        text: String,
+        path: Path,
+    },
+    Play {
+        of: Which,
+        script: Vec<String>,
+    },
+    Edit {
+        name: String,
+        text: String,
+        edit: Edit,
+    },
     Save(Save),
+    SaveCopy {
+        name: String,
+        text: String,
+    },
+    /// Whether a template that is running is the one in its file.
+    Compare(Which),
+    /// Moves the game onto the one in its file.
+    Reload {
+        name: String,
+        renames: Renames,
+    },
     Look(Query),
     Order(Order),
 }
@@ -89,9 +121,22 @@ impl Api {
             }),
             Call::Open(which) => print(&self.open(&which)?),
             Call::Chart(which) => print(&Chart::new(self.read(&which)?)),
+            Call::Fold { of, states } => {
+                print(&self.read(&of)?.0.and_then(|it| folded_picture(&it, &states)))
+            }
+            Call::Form { name, text, path } => print(&self.form(&name, &text, &path)?),
             Call::Play { of, script } => print(&self.play(&of, &script)?),
             Call::Edit { name, text, edit } => print(&edit.apply(self.document(&name)?, text)?),
             Call::Save(save) => print(&self.save(save)?),
+            Call::SaveCopy { name, text } => print(&self.document(&name)?.write_copy(&text)?),
+            Call::Compare(which) => {
+                let document = self.document(&which.name)?;
+                print(&(document.parse(&document.read()?.0).0 == Some(self.running(&which)?)))
+            }
+            Call::Reload { name, renames } => {
+                let (text, _) = self.document(&name)?.read()?;
+                print(&self.reload(name, &text, &renames)?)
+            }
             Call::Look(query) => {
                 print(&self.link()?.ask(move |session, game| session.look(game, query))?)
             }
@@ -103,14 +148,19 @@ impl Api {
 
     fn open(&self, which: &Which) -> Result<serde_json::Value, String> {
         Ok(match self.document(&which.name) {
+            Ok(document) if document.is_gone() => json!({ "file": document.name, "is_gone": true }),
             Ok(document) => {
                 let (text, version) = document.read()?;
-                json!({ "text": text, "version": version })
+                json!({ "file": document.name, "text": text, "version": version })
             }
             Err(reason) => {
                 json!({ "text": format!("{:#}", self.running(which)?), "locked": reason })
             }
         })
+    }
+
+    fn form(&self, name: &str, text: &str, path: &[Step]) -> Result<Option<Vec<Field>>, String> {
+        Ok(self.document(name)?.parse_as_written(text).0.and_then(|it| form(&it, path)))
     }
 
     fn read(&self, which: &Which) -> Result<(Option<Value>, Diagnostics), String> {
@@ -143,15 +193,16 @@ impl Api {
         &self,
         Save { name, text, version, renames }: Save,
     ) -> Result<serde_json::Value, String> {
-        let document = self.document(&name)?;
-        let version = document.write(&text, &version)?;
-        let Subject::Game { link, .. } = &self.0 else { return Ok(json!({ "version": version })) };
-        let (template, problems) = document.parse(&text);
-        let reloaded = template.ok_or_else(|| problems.to_string()).and_then(|template| {
-            let saved = Saved { name, renames: net_renames(&renames, &template), template };
-            link.ask(move |_, game| game.reload(saved))?
-        });
-        Ok(json!({ "version": version, "refusal": reloaded.err() }))
+        let version = self.document(&name)?.write(&text, version.as_deref())?;
+        let refusal = self.link().ok().and_then(|_| self.reload(name, &text, &renames).err());
+        Ok(json!({ "version": version, "refusal": refusal }))
+    }
+
+    fn reload(&self, name: String, text: &str, renames: &Renames) -> Result<(), String> {
+        let (template, problems) = self.document(&name)?.parse(text);
+        let template = template.ok_or_else(|| problems.to_string())?;
+        let saved = Saved { name, renames: net_renames(renames, &template), template };
+        self.link()?.ask(move |session, game| session.reload(game, &saved))?
     }
 
     fn document(&self, name: &str) -> Result<&Document, String> {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -16,11 +16,13 @@ use crate::replace_file;
 
 pub(crate) const MAX_BYTES: usize = 2 << 20;
 
+const MAX_COPIES: u32 = 1000;
+
 pub(crate) struct Document {
     /// It does not depend on the working directory.
     path: PathBuf,
     /// What diagnostics call it.
-    name: String,
+    pub(crate) name: String,
     uses: Option<Address>,
     /// Of two pages that save at once, the second has to see what the first wrote.
     writing: Mutex<()>,
@@ -69,23 +71,39 @@ impl Document {
         (contents.template(uses).map_err(|problem| problems.push(problem)).ok(), problems)
     }
 
-    /// Gives the new version.
-    pub(crate) fn write(&self, text: &str, version: &str) -> Result<String, String> {
+    /// Whether it has been moved or deleted.
+    pub(crate) fn is_gone(&self) -> bool {
+        matches!(self.path.try_exists(), Ok(false))
+    }
+
+    /// Replaces a version of the file, or without one makes the file again. Gives the new version.
+    pub(crate) fn write(&self, text: &str, version: Option<&str>) -> Result<String, String> {
         let _alone = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        let old = self.contents()?;
-        if version_of(&old) != version {
+        let old = if version.is_none() && self.is_gone() { None } else { Some(self.contents()?) };
+        if old.as_deref().map(version_of).as_deref() != version {
             return Err(format!("`{}` has changed on disk, so it was not saved", self.name));
         }
         if fs::metadata(&self.path).is_ok_and(|it| it.permissions().readonly()) {
             return Err(format!("`{}` is read-only, so it was not saved", self.name));
         }
-        let new = in_the_manner_of(&old, text);
+        let new = old.map_or_else(|| text.to_owned(), |old| in_the_manner_of(&old, text));
         if new.len() > MAX_BYTES {
             return Err(too_large());
         }
         replace_file(&self.path, new.as_bytes())
             .map_err(|why| format!("cannot write `{}`: {why}", self.name))?;
         Ok(version_of(&new))
+    }
+
+    /// Writes a new file beside it, such as `door.copy1.snbt`, and gives the name of that.
+    pub(crate) fn write_copy(&self, text: &str) -> Result<String, String> {
+        let extension = self.path.extension().unwrap_or_default().display();
+        let paths = (1..MAX_COPIES)
+            .map(|number| self.path.with_extension(format!("copy{number}.{extension}")));
+        let path = paths.into_iter().find(|it| !it.exists()).ok_or("it has too many copies")?;
+        let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+        written.map_err(|why| format!("cannot write `{}`: {why}", path.display()))?;
+        Ok(path.display().to_string())
     }
 
     fn contents(&self) -> Result<String, String> {

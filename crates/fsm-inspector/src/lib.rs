@@ -6,19 +6,23 @@
 
 mod api;
 mod chart;
+mod detail;
 mod document;
 mod edit;
+mod form;
 mod line_endings;
 mod live;
+mod machine;
 mod names;
 mod options;
+mod path;
 mod replace;
 mod server;
 
 pub use self::api::{Rehearsal, Sandbox};
-pub use self::live::{
-    Attachment, Detail, Game, Key, Log, Machine, Recorder, STOPPED, Saved, Template,
-};
+pub use self::detail::{Detail, Log};
+pub use self::live::{Attachment, Change, Family, Game, Key, Recorder, STOPPED, Saved, Template};
+pub use self::machine::Machine;
 pub use self::options::Inspector;
 pub use self::replace::replace_file;
 pub use self::server::Server;

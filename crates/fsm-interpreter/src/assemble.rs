@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Node, Phase, StateId};
+use fsm_core::{CellKind, Node, Phase, StateId, Subject};
 use fsm_template::Chart;
 use fsm_template::ast::HookId;
 use fsm_template::ir::{Block, Op, Routines, Test, Timer, Timetable, TreeTest, Wait};
@@ -14,18 +14,18 @@ use crate::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose<'a> {
     Prover(Abstraction<'a>),
-    Game { tells_of_guards: bool },
+    Game,
 }
 
 impl Purpose<'_> {
     fn is_game(self) -> bool {
-        matches!(self, Self::Game { .. })
+        self == Self::Game
     }
 
     fn keeps(self, variable: usize) -> bool {
         match self {
             Self::Prover(abstraction) => abstraction.variables[variable] > Tracking::Free,
-            Self::Game { .. } => true,
+            Self::Game => true,
         }
     }
 }
@@ -317,16 +317,7 @@ impl Assembler<'_> {
             Test::Any(ref parts) => {
                 return parts.iter().rfold(otherwise, |rest, part| self.test(part, then, rest));
             }
-            Test::Guard(transition, ref guard) => {
-                let [then, otherwise] = [(true, then), (false, otherwise)].map(|(passed, next)| {
-                    if self.purpose == (Purpose::Game { tells_of_guards: true }) {
-                        self.step(Instruction::Tried(transition, passed), next)
-                    } else {
-                        next
-                    }
-                });
-                return self.test(guard, then, otherwise);
-            }
+            Test::Noted(subject, ref inner) => return self.noted(subject, inner, then, otherwise),
             Test::Hook(hook) => match self.formula(hook) {
                 Some((formula, clock)) => {
                     let state = self.chart.template().hooks[hook.0].state;
@@ -373,6 +364,18 @@ impl Assembler<'_> {
             }
         };
         self.branch(instruction, then, otherwise)
+    }
+
+    fn noted(&mut self, subject: Subject, test: &Test, then: Label, otherwise: Label) -> Label {
+        let [then, otherwise] = [(true, then), (false, otherwise)]
+            .map(|(passed, next)| self.step(Instruction::Tested(subject, passed), next));
+        match *test {
+            Test::Hook(hook) if let Some((formula, clock)) = self.formula(hook) => {
+                let formula = self.link(&formula.expression, clock);
+                self.branch(Instruction::HoldsNoted(formula), then, otherwise)
+            }
+            _ => self.test(test, then, otherwise),
+        }
     }
 
     pub(crate) fn hook(&self, HookId(hook): HookId) -> Instruction {

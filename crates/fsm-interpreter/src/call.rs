@@ -2,11 +2,13 @@
 
 use fsm_core::{
     CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, JumpPart, Kept, Life,
-    Listeners, Phase, Program, Room, Shape, SignalId, Stamp, StateId, Status, Time, TransitionId,
-    View, run_phase, take_chosen,
+    Listeners, Note, Phase, Program, Room, Shape, SignalId, Stamp, StateId, Status, Time,
+    TransitionId, View, run_phase, take_chosen,
 };
 
-use crate::code::{Code, Instruction, Label, RETURN, Step};
+use fsm_expression::Expression;
+
+use crate::code::{Code, Instruction, Label, Linked, RETURN, Step};
 use crate::frameless::{Frameless, Position, Resume, Stage};
 use crate::{Hooks, Scratch};
 
@@ -44,6 +46,10 @@ fn run_in_frame<'a, H: Hooks>(
     resume: Resume,
 ) -> Effect {
     marks.fill(false);
+    // A call with an observer is all in its frame, so it has no position in the other code.
+    let with_notes = listeners.observer.as_ref().and_then(|_| frameless.interpreter.with_notes());
+    let frameless =
+        Frameless { interpreter: with_notes.unwrap_or(frameless.interpreter), ..frameless };
     let room = &mut Room::new(&mut **choices, &mut **marks);
     resume.chosen.into_iter().for_each(|transition| room.chosen.choose(transition));
     let mut frame = Frame::new(life, Time::at(frameless.now), room, listeners.shortened());
@@ -127,7 +133,11 @@ impl<H: Hooks> Call<'_, '_, H> {
             Instruction::Raise(signal) => self.frame.room.queue.push(Event::Signal(signal)),
             Instruction::Done(state) => self.frame.room.queue.push(Event::Done(state)),
             Instruction::Take(transition) => self.begin(transition),
-            Instruction::Tried(transition, passed) => _ = self.frame.tried(transition, passed),
+            Instruction::Tested(subject, passed) => self.frame.note(Note::Tested(subject, passed)),
+            Instruction::HoldsNoted(formula) => {
+                let Linked { expression, clock } = &self.code.formulas[formula as usize];
+                return self.evaluate_noted(expression, *clock) != 0;
+            }
             Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
             Instruction::End => *self.frame.life = Status::Ended.into(),
             Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
@@ -146,6 +156,14 @@ impl<H: Hooks> Call<'_, '_, H> {
             _ => {}
         }
         true
+    }
+
+    /// The value of an expression. The observer gets a note of each thing that it reads.
+    pub(crate) fn evaluate_noted(&mut self, expression: &Expression, clock: u32) -> u64 {
+        let (template, frame) = (self.frameless.interpreter.chart.template(), &mut self.frame);
+        self.frameless.evaluate_telling(expression, clock, |source, bits| {
+            frame.note(Note::Read(template.operand(source), bits));
+        })
     }
 
     #[inline]

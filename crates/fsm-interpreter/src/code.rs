@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fsm_core::{CellKind, Node, Phase, Shape, SignalId, StateId, TransitionId};
+use fsm_core::{CellKind, Node, Phase, Shape, SignalId, StateId, Subject, TransitionId};
 use fsm_expression::Expression;
 use fsm_template::ir::{TreeOp, TreeTest};
 
@@ -220,7 +220,9 @@ pub(crate) enum Instruction {
     Raise(SignalId),
     Done(StateId),
     Take(TransitionId),
-    Tried(TransitionId, bool),
+    Tested(Subject, bool),
+    /// A [`Self::Holds`] that gives a note of each value that it reads.
+    HoldsNoted(u32),
     Choose(TransitionId),
     End,
     /// A [`Self::Store`] of a lane and the [`Self::Stamp`] that follows it.

@@ -64,6 +64,24 @@ impl<H: Hooks> Sources for Open<'_, '_, H> {
     }
 }
 
+/// Tells of each thing that is read.
+struct Telling<S, F> {
+    sources: S,
+    tell: F,
+}
+
+impl<S: Sources, F: FnMut(Source, u64)> Sources for Telling<S, F> {
+    fn read(&mut self, source: Source) -> u64 {
+        let bits = self.sources.read(source);
+        (self.tell)(source, bits);
+        bits
+    }
+
+    fn random(&mut self, low: i64, high: i64) -> i64 {
+        self.sources.random(low, high)
+    }
+}
+
 impl Addition {
     #[inline]
     pub(crate) fn run(&self, words: &[Cell<u64>]) {
@@ -99,13 +117,13 @@ impl<H: Hooks> Frameless<'_, H> {
         expression.evaluate(&mut Open { frameless: self, clock: *clock })
     }
 
-    pub(crate) fn evaluate_in(
+    pub(crate) fn evaluate_telling(
         &mut self,
         expression: &fsm_expression::Expression,
-        state: StateId,
+        clock: u32,
+        tell: impl FnMut(Source, u64),
     ) -> u64 {
-        let clock = self.interpreter.code.clock_of(self.interpreter.chart.shape(), state);
-        expression.evaluate(&mut Open { frameless: self, clock })
+        expression.evaluate(&mut Telling { sources: Open { frameless: self, clock }, tell })
     }
 
     pub(crate) fn assign(&mut self, variable: u32, formula: u32) {

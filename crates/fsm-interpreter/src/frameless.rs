@@ -97,7 +97,6 @@ impl<'a, H: Hooks> Frameless<'a, H> {
                         *chosen = Some(transition);
                         true
                     }
-                    (Instruction::Tried(..), Some(_)) => true,
                     (Instruction::IsMarked { .. }, Some(_))
                     | (Instruction::WillExit(_), Some(Resume { chosen: None, .. })) => false,
                     _ => break,

@@ -1,5 +1,7 @@
 //! What the interpreter keeps for a chart.
 
+use std::sync::OnceLock;
+
 use fsm_core::SignalId;
 use fsm_template::Chart;
 
@@ -16,4 +18,6 @@ pub struct Interpreter {
     pub(crate) signals_by_name: Vec<SignalId>,
     pub(crate) node_labels: Vec<String>,
     pub(crate) invariants: Vec<String>,
+    /// If observers get notes, the same chart with those. It is made for the first call that has an observer.
+    pub(crate) with_notes: Option<OnceLock<Box<Self>>>,
 }

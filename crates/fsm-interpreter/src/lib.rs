@@ -21,11 +21,12 @@ mod tree;
 mod tree_hooks;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fsm_core::{CellKind, Effect, Input, Life, Listeners, NodeId, SignalId, StateId, TransitionId};
-use fsm_template::Chart;
 use fsm_template::sort::Arrange;
 use fsm_template::wording::Wording;
+use fsm_template::{Chart, lower_with_notes};
 
 use self::assemble::Purpose;
 use self::code::Instruction;
@@ -48,26 +49,40 @@ impl Interpreter {
         Self::assemble(chart, Purpose::Prover(abstraction), &[])
     }
 
-    /// The same for a game, which has the time to prepare for many ticks. If it `tells_of_guards`, an observer gets
-    /// the result of each. That is slower.
+    /// The same for a game, which has the time to prepare for many ticks. If it `gives_notes`, an observer gets
+    /// [those](fsm_core::Note) too.
     #[must_use]
-    pub fn for_game(chart: Chart, tells_of_guards: bool) -> Self {
+    pub fn for_game(chart: Chart, gives_notes: bool) -> Self {
         let polled = chart.shape().grouping.iter().copied().filter(|&lane| lane != 0);
         let lanes: Vec<_> = std::iter::once(0).chain(polled).collect();
-        Self::assemble(chart, Purpose::Game { tells_of_guards }, &lanes)
+        let with_notes = gives_notes.then(OnceLock::new);
+        Self { with_notes, ..Self::assemble(chart, Purpose::Game, &lanes) }
+    }
+
+    fn with_notes(&self) -> Option<&Self> {
+        let assemble = || Self::assemble(lower_with_notes(&self.chart), Purpose::Game, &[]).into();
+        Some(self.with_notes.as_ref()?.get_or_init(assemble))
     }
 
     fn assemble(chart: Chart, purpose: Purpose<'_>, combined_lanes: &[u32]) -> Self {
         let signals = &chart.template().signals;
         let mut signals_by_name: Vec<_> = (0..signals.len()).map(SignalId::new).collect();
         signals_by_name.arrange_by_key(|signal| &signals[signal.index()].text);
-        let wording = Wording { template: chart.template() };
+        let wording = Wording::brief(chart.template());
         let nodes = chart.shape().trees.ids();
         let node_labels = nodes.map(|node| wording.node(node)).collect();
         let invariants = wording.invariants().collect();
         let code = assemble::assemble(&chart, purpose);
         let quiet_ticks = QuietTicks::new(&code, chart.shape(), combined_lanes);
-        Self { chart, code, quiet_ticks, signals_by_name, node_labels, invariants }
+        Self {
+            chart,
+            code,
+            quiet_ticks,
+            signals_by_name,
+            node_labels,
+            invariants,
+            with_notes: None,
+        }
     }
 
     /// What a node of a behavior is called.

@@ -43,7 +43,7 @@ impl<'a> Assembler<'a> {
         Some((template.formula(hook)?, clock))
     }
 
-    fn link(&mut self, expression: &Expression, clock: u32) -> u32 {
+    pub(crate) fn link(&mut self, expression: &Expression, clock: u32) -> u32 {
         self.code.formulas.push(Linked { expression: expression.clone(), clock });
         narrow(self.code.formulas.len() - 1)
     }

@@ -168,14 +168,14 @@ fn add_probes(
     may_be_due: bool,
     probes: &mut Vec<Probe>,
 ) -> Label {
-    use Instruction::{IsComputedDue, IsDue, IsListedDue, IsMarked, Tried, WillExit};
+    use Instruction::{IsComputedDue, IsDue, IsListedDue, IsMarked, WillExit};
     loop {
         label = skip_switches(code, states, label);
         let Some(&Step { instruction, next, otherwise }) = code.steps.get(label as usize) else {
             return label;
         };
         label = match instruction {
-            IsMarked { .. } | WillExit(_) | Tried(..) if stage != Stage::First => otherwise,
+            IsMarked { .. } | WillExit(_) if stage != Stage::First => otherwise,
             IsDue { .. } | IsListedDue { .. } | IsComputedDue { .. }
                 if stage == Stage::Visit && !may_be_due =>
             {
@@ -309,7 +309,7 @@ impl Instruction {
 
 impl Step {
     fn fires(&self) -> bool {
-        use Instruction::{Choose, Offer, Take, Tried};
-        matches!(self.instruction, Take(_) | Choose(_) | Offer(_) | Tried(_, true))
+        use Instruction::{Choose, Offer, Take};
+        matches!(self.instruction, Take(_) | Choose(_) | Offer(_))
     }
 }

@@ -1,11 +1,11 @@
 //! The operations of behaviors.
 
-use fsm_core::{CellKind, Cells, MAX_OPTIONS, Progress, StateId, View, count};
+use fsm_core::{CellKind, Cells, MAX_OPTIONS, Note, Operand, Progress, StateId, View, count};
 use fsm_template::ast::behavior::Score;
 use fsm_template::ir::{TreeOp, TreeTest};
 
-use crate::Hooks;
 use crate::call::Call;
+use crate::{Hooks, Interpreter};
 
 impl<H: Hooks> Call<'_, '_, H> {
     pub(crate) fn tree_op(&mut self, op: TreeOp) {
@@ -22,6 +22,7 @@ impl<H: Hooks> Call<'_, '_, H> {
             (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
             (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
             (TreeOp::Tell { node, change }, _) => frame.tell(node, change),
+            (TreeOp::Note(node), _) => frame.note(Note::Said(node, frame.progress)),
             (TreeOp::Count { word }, _) => count(cells, word),
             (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
@@ -70,10 +71,13 @@ impl<H: Hooks> Call<'_, '_, H> {
             let reading = match template.formula(input) {
                 _ if so_far <= 0.0 || so_far.is_nan() => return 0.0,
                 Some(formula) => {
-                    f64::from_bits(self.frameless.evaluate_in(&formula.expression, owner))
+                    let Interpreter { code, chart, .. } = self.frameless.interpreter;
+                    let clock = code.clock_of(chart.shape(), owner);
+                    f64::from_bits(self.evaluate_noted(&formula.expression, clock))
                 }
                 None => self.frameless.hooks.input(input, ticks),
             };
+            self.frame.note(Note::Read(Operand::Consideration, reading.to_bits()));
             so_far
                 * self.frameless.hooks.trees().map_or(0.0, |hooks| hooks.respond(response, reading))
         })

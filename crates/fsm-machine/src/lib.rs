@@ -92,7 +92,7 @@ pub mod __private {
     pub use fsm_core::*;
 
     #[cfg(feature = "behavior")]
-    pub use crate::behavior::{choice::weigh, tasks::Tasks};
+    pub use crate::behavior::{choice::weigh, plan::Intent, tasks::Tasks};
     pub use crate::compiled::alone::{
         advance, can, cancel, emit, emit_named, go_to, set_vars, tick,
     };

@@ -60,7 +60,7 @@ impl TransitionInfo {
     }
 
     pub(crate) fn of(template: &Template) -> Vec<Self> {
-        let (wording, name) = (Wording { template }, |state| template.name(state).to_owned());
+        let (wording, name) = (Wording::brief(template), |state| template.name(state).to_owned());
         let all = template.transitions.iter().map(|transition| Self {
             from: Some(transition.source).filter(|&it| it != StateId::ROOT).map(name),
             to: transition.targets().iter().copied().map(name).collect(),

@@ -53,7 +53,7 @@ impl<'a> Prover<'a> {
         Self {
             chart,
             template,
-            wording: Wording { template },
+            wording: Wording::brief(template),
             conditions: Rc::new(Conditions::new(template)),
             expressions: Rc::new(Expressions::new(template)),
             influences: Influences::new(template),

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use fsm_core::{
-    CellKind, JumpPart, NodeChange, NodeId, Phase, Progress, SignalId, StateId, TransitionId,
+    CellKind, JumpPart, NodeChange, NodeId, Phase, Progress, SignalId, StateId, Subject,
+    TransitionId,
 };
 
 use crate::ast::HookId;
@@ -245,8 +246,8 @@ pub enum Test {
     Due(Timer),
     /// The same for a behavior's timer, which nothing awaits.
     Waited(Timer),
-    /// A transition's guard. An engine may tell its observer of the result.
-    Guard(TransitionId, Box<Test>),
+    /// The same test. The observer gets a [`Note`](fsm_core::Note) of what it reads, and then of its result.
+    Noted(Subject, Box<Test>),
     /// This flag is set.
     Flag(u32),
     /// This word is not 0.
@@ -283,6 +284,8 @@ pub enum TreeOp {
     Halt { node: NodeId, flag: u32 },
     /// Tells the observer that a node was paused or resumed.
     Tell { node: NodeId, change: NodeChange },
+    /// Gives the observer a [`Note`](fsm_core::Note) of what a node has just said.
+    Note(NodeId),
     /// Adds 1 to a word.
     Count { word: u32 },
     /// Reads the facts from the marks that begin at `marks`, and plans if it has to. It then marks

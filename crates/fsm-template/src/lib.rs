@@ -42,7 +42,7 @@ pub use check::check;
 pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
 pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
-pub use lower::{Fidelity, Outline, UNCOUNTED, lower, lower_outline};
+pub use lower::{Fidelity, Outline, UNCOUNTED, lower, lower_outline, lower_with_notes};
 pub use read::{Dialect, Keys, check_library, read};
 pub use rule::{Level, Rule};
 pub use span::{Location, PathStep, Source, Span};

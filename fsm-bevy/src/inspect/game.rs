@@ -1,7 +1,7 @@
 //! A world as the inspector's [`Game`].
 
 use bevy_ecs::prelude::*;
-use fsm_inspector::{Game, Key, Machine, STOPPED, Saved, Template};
+use fsm_inspector::{Change, Family, Game, Key, Machine, STOPPED, Saved, Template};
 use fsm_runtime::template::Value;
 
 use super::machines::InspectedChart;
@@ -48,17 +48,27 @@ impl Game for Inspected<'_> {
         self.with_chart(key.template, |chart, world| chart.one(world, key, visit));
     }
 
-    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String> {
-        self.with_chart(key.template, |chart, world| chart.send(world, key, signal))
+    fn family(&mut self, key: Key) -> Family {
+        let family = self.with_chart(key.template, |chart, world| chart.family(world, key));
+        let (owner, children) = family.flatten().unwrap_or_default();
+        let key_of = |id| self.charts.iter().find_map(|chart| chart.key_of(self.world, id));
+        Family {
+            owner: owner.as_ref().and_then(key_of),
+            children: children.iter().filter_map(key_of).collect(),
+        }
+    }
+
+    fn change(&mut self, key: Key, change: Change) -> Result<bool, String> {
+        self.with_chart(key.template, |chart, world| chart.change(world, key, change))
             .ok_or(STOPPED)?
     }
 
     /// Vocabularies share assets, so none takes a version that another cannot bind.
-    fn reload(&mut self, saved: Saved) -> Result<(), String> {
+    fn reload(&mut self, saved: &Saved) -> Result<(), String> {
         self.charts
             .iter()
             .try_for_each(|chart| chart.vet(self.world, &saved.name, &saved.template))?;
-        let results = self.charts.iter().map(|chart| chart.reload(self.world, &saved));
+        let results = self.charts.iter().map(|chart| chart.reload(self.world, saved));
         results.collect::<Vec<_>>().into_iter().collect()
     }
 }

@@ -8,7 +8,7 @@ use fsm_runtime::drive::{Crossings, Driver, Input, Outcome};
 
 use super::pace::Pace;
 use crate::Params;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, machine_id};
 use crate::takes::Takes;
 
 /// The resource of an [`InspectorPlugin`](crate::InspectorPlugin) that is listening.
@@ -52,7 +52,7 @@ impl Inspection {
         requests: Option<fsm_runtime::drive::Requests<'_, Entity>>,
         crossings: &mut Crossings,
     ) -> Outcome<HookError> {
-        let key = Key { template: C::Catalog::id(machine), machine: holder.to_bits() };
+        let key = Key { template: C::Catalog::id(machine), machine: machine_id::<C>(holder) };
         if input.is_beginning() {
             self.recorder.note_start(key);
         }

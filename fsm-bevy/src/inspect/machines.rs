@@ -7,16 +7,17 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, ROQueryItem};
 use bevy_ecs::system::SystemParam;
-use fsm_inspector::{Key, Machine, STOPPED, Saved, Template};
-use fsm_runtime::drive::{Driver, Input};
+use fsm_inspector::{Change, Key, Machine, STOPPED, Saved, Template};
+use fsm_runtime::drive::{Driver, Input, RunsWith};
 use fsm_runtime::template::Value;
 
-use crate::catalog::Catalog;
-use crate::component::Owner;
+use crate::catalog::{Catalog, machine_id};
+use crate::component::{Owner, held_by};
+use crate::family::MachineId;
 use crate::runner::Runner;
 use crate::systems::change;
 use crate::takes::Takes;
-use crate::{Chart, GlobalMachine, StateMachine};
+use crate::{Chart, GlobalMachine, Params, StateMachine};
 
 type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);
 
@@ -34,8 +35,13 @@ pub(super) trait InspectedChart: Send + Sync {
 
     fn one(&mut self, world: &World, key: Key, visit: Visitor<'_>);
 
-    /// Sends a signal, or cancels if there is none.
-    fn send(&mut self, world: &mut World, key: Key, signal: Option<&str>) -> Result<bool, String>;
+    /// Nothing, if the machine is another chart's.
+    fn key_of(&self, world: &World, machine: &MachineId) -> Option<Key>;
+
+    /// A machine's owner and its children.
+    fn family(&mut self, world: &World, key: Key) -> Option<(Option<MachineId>, Vec<MachineId>)>;
+
+    fn change(&mut self, world: &mut World, key: Key, change: Change) -> Result<bool, String>;
 
     fn vet(&self, world: &World, name: &str, template: &Value) -> Result<(), String>;
 
@@ -78,7 +84,7 @@ impl<'w, C: Chart> Row<'w, C> {
     fn show(&self, visit: Visitor<'_>) {
         let view = self.machine.view().by_name();
         visit(Machine {
-            id: self.entity.to_bits(),
+            id: machine_id::<C>(self.entity),
             name: self.name.map_or(if self.is_global { "global" } else { "" }, Name::as_str),
             entity: (!self.is_global).then_some(&self.entity),
             is_suspended: self.is_disabled,
@@ -96,8 +102,9 @@ impl<C: Chart, P> Machines<C, P> {
         self.query.iter(world).filter_map(Row::new)
     }
 
+    #[expect(clippy::cast_possible_truncation, reason = "the entity is the lower half")]
     fn row<'w>(&mut self, world: &'w World, key: Key) -> Option<Row<'w, C>> {
-        let columns = self.query.get(world, Entity::try_from_bits(key.machine)?).ok()?;
+        let columns = self.query.get(world, Entity::try_from_bits(key.machine as u64)?).ok()?;
         Row::new(columns).filter(|row| row.template() == key.template)
     }
 }
@@ -141,22 +148,31 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for Machines<C, P> {
         }
     }
 
-    fn send(&mut self, world: &mut World, key: Key, signal: Option<&str>) -> Result<bool, String> {
+    fn key_of(&self, world: &World, id: &MachineId) -> Option<Key> {
+        let machine =
+            held_by::<C>(world, id.entity).filter(|_| *id == MachineId::of::<C>(id.entity))?;
+        Some(Key {
+            template: C::Catalog::id(machine.started()?),
+            machine: machine_id::<C>(id.entity),
+        })
+    }
+
+    fn family(&mut self, world: &World, key: Key) -> Option<(Option<MachineId>, Vec<MachineId>)> {
+        let family = held_by::<C>(world, self.row(world, key)?.entity)?.family()?;
+        Some((family.owner.clone(), family.children.running().cloned().collect()))
+    }
+
+    fn change(&mut self, world: &mut World, key: Key, change: Change) -> Result<bool, String> {
         let row = self.row(world, key).filter(|row| row.machine.view().status().is_running());
         let Row { entity, is_disabled, is_global, .. } = row.ok_or(STOPPED)?;
-        let resolve = |name| {
-            C::Catalog::signal(name)
-                .ok_or_else(|| format!("`{name}` is no signal without a payload"))
-        };
-        let signal = signal.map(resolve).transpose()?;
-        let acted = if is_disabled && signal.is_some() {
-            Ok(false)
+        let made = if is_disabled && matches!(change, Change::Emit(_)) {
+            return Ok(false);
         } else if is_global {
-            world.run_system_cached_with(send::<C, P, GlobalMachine<C>>, (entity, signal))
+            world.run_system_cached_with(make::<C, P, GlobalMachine<C>>, (entity, change))
         } else {
-            world.run_system_cached_with(send::<C, P, StateMachine<C>>, (entity, signal))
+            world.run_system_cached_with(make::<C, P, StateMachine<C>>, (entity, change))
         };
-        acted.map_err(|error| error.to_string())
+        made.map_err(|error| error.to_string())?.0
     }
 
     fn vet(&self, world: &World, name: &str, template: &Value) -> Result<(), String> {
@@ -168,18 +184,43 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for Machines<C, P> {
     }
 }
 
-fn send<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
-    In((entity, signal)): In<(Entity, Option<C::Signal>)>,
+/// Bevy would take a plain `Result` for the system's own failure.
+struct Answer(Result<bool, String>);
+
+fn make<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+    In((entity, wanted)): In<(Entity, Change)>,
     mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,
-) -> bool {
-    let (input, mut acted) = (signal.as_ref().map_or(Input::Cancel, Input::Signal), false);
+) -> Answer {
+    let mut answer = Err(STOPPED.into());
     if let Ok(owner) = owners.get_mut(entity) {
         change(owner, |machine| {
-            let effect = runner.call(entity, machine, input.map(|it| it as _));
-            acted = effect.acted;
-            effect.has_changed
+            answer = make_in(&mut runner, entity, machine, &wanted);
+            answer.is_ok()
         });
     }
-    acted
+    Answer(answer)
+}
+
+fn make_in<C: Takes<P>, P: SystemParam + 'static>(
+    runner: &mut Runner<'_, '_, C, P>,
+    entity: Entity,
+    machine: &mut StateMachine<C>,
+    change: &Change,
+) -> Result<bool, String> {
+    let input = match change {
+        Change::Emit(signal) => {
+            let engine = machine.started().ok_or(STOPPED)?.view().engine();
+            RunsWith::<Params<P>, Entity>::resolve(engine, signal)
+                .map_err(|why| why.to_string())?;
+            Input::Signal(signal as _)
+        }
+        Change::Cancel => Input::Cancel,
+        Change::Set(name, value) => {
+            let set =
+                machine.write_vars(|body| C::machine_mut(body).map(|it| it.set_var(name, *value)));
+            return set.ok_or(STOPPED)?.map(|()| true).map_err(|why| why.to_string());
+        }
+    };
+    Ok(runner.call(entity, machine, input).acted)
 }

@@ -3,7 +3,6 @@
 use bevy_asset::{AssetId, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use fsm_inspector::Saved;
-use fsm_runtime::NamedSignal;
 use fsm_runtime::drive::Driver;
 use fsm_runtime::template::Value;
 
@@ -14,7 +13,7 @@ use super::{Bound, Loaded, Vocabulary};
 use crate::catalog::Catalog;
 use crate::{GlobalMachine, MachineTemplate, StateMachine};
 
-impl<V: Vocabulary> Catalog<Bound<V>, NamedSignal> for TemplateVersions<V> {
+impl<V: Vocabulary> Catalog<Bound<V>> for TemplateVersions<V> {
     fn id(machine: &Driver<Bound<V>>) -> u64 {
         machine.view().engine().version_id()
     }
@@ -25,10 +24,6 @@ impl<V: Vocabulary> Catalog<Bound<V>, NamedSignal> for TemplateVersions<V> {
 
     fn source(world: &World, id: u64) -> Option<Value> {
         Self::find(world, id)?.source.clone()
-    }
-
-    fn signal(name: &str) -> Option<NamedSignal> {
-        Some(NamedSignal::new(name))
     }
 
     fn vet(world: &World, name: &str, template: &Value) -> Result<(), String> {

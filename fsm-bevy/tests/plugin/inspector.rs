@@ -78,7 +78,7 @@ fn every_kind_of_machine_is_listed_by_name() {
     let rows = page.look(&worker)["census"]["rows"].take();
     assert_eq!(rows[0]["title"], format!("Ada of {named:?}"));
     assert_eq!(rows[1]["title"], format!("{plain:?}"));
-    let disabled = (worker.0.clone(), rows[1]["id"].clone());
+    let disabled = (worker.0.clone(), rows[1]["key"]["machine"].clone());
     assert_eq!(page.look(&disabled)["machine"]["status"], "suspended");
     assert_eq!(page.emit(&disabled, "Rest"), Ok(json!(false)));
     assert_eq!(page.look(&clock)["machine"]["title"], "global");
@@ -95,10 +95,10 @@ fn a_machine_says_why_it_is_not_moving() {
     page.step(2);
     let key = page.find("Sentry");
     let sight = page.look(&key);
-    let (ways, running) = (&sight["machine"]["ways"], &sight["machine"]["running"]);
-    assert_eq!(ways[0]["guard"], json!([false, sight["tick"]]));
-    assert_eq!((&ways[1]["elapsed"], &ways[1]["wait"]), (&json!(2), &json!(SHIFT)));
-    assert_eq!(*running, json!([0]));
+    let (ways, root) = (&sight["machine"]["ways"], &sight["machine"]["trees"][0]["root"]);
+    let guard = &ways[0]["tests"][0];
+    assert_eq!((&guard["line"]["verdict"], &guard["tick"]), (&json!("failed"), &sight["tick"]));
+    assert_eq!((&ways[1]["delay"], &root["verdict"]), (&json!([2, SHIFT]), &json!("running")));
 }
 
 #[test]
@@ -153,6 +153,36 @@ fn bad_orders_are_refused_and_a_global_machine_obeys_good_ones() {
     );
 }
 
+fsm! {
+    Keeper for () {
+        entity: Entity,
+        vars: { gold: 0 },
+        signals: { Pay: { coins: int } },
+        initial: Counting,
+        endless: true,
+        states: [{ name: Counting, children: [{ name: "clock", uses: Clock::TEMPLATE }],
+            transitions: [{ on: Pay, internal: true, action: { set: gold += coins } }] }],
+    }
+}
+
+#[test]
+fn variables_are_set_fields_are_sent_and_a_family_is_listed() {
+    let mut page = open();
+    page.game.app.add_plugins(MachinePlugin::<Keeper>::default().in_schedule(Update));
+    let entity = page.game.spawn(StateMachine::<Keeper>::default());
+    let key = page.find("Keeper");
+    let machine = json!({ "template": key.0, "machine": key.1 });
+    let set = |value| json!({ "call": "order", "order": "set", "machine": machine, "name": "gold", "value": value });
+    assert!(page.call(&set("0.5")).is_err());
+    page.call(&set("5")).unwrap();
+    let pay = json!({ "call": "order", "order": "emit", "machine": machine, "signal": "Pay", "fields": { "coins": "2" } });
+    page.call(&pay).unwrap();
+    assert_eq!(page.game.machine::<Keeper>(entity).vars().gold, 7);
+    let child = page.find("Clock");
+    assert_eq!(page.look(&key)["children"][0]["key"]["machine"], child.1);
+    assert_eq!(page.look(&child)["owner"]["key"], machine);
+}
+
 #[test]
 fn a_step_is_one_tick_in_each_schedule() {
     let mut page = open();
@@ -182,14 +212,16 @@ fn a_breakpoint_stops_within_a_frame_and_sees_a_state_that_only_waits() {
     let mut page = open();
     let entity = page.game.spawn(StateMachine::<Clock>::default());
     let key = page.find("Clock");
-    page.breakpoints = json!([[key.0, 2]]);
-    page.look(&key);
+    page.break_on("Clock", "Tock");
     page.order("resume");
     run_fixed(&mut page, 10);
     assert_eq!(page.game.machine::<Clock>(entity).ticks_in(ClockState::Tock), Some(0));
     let sight = page.look(&key);
-    assert_eq!((&sight["is_paused"], &sight["hit"]), (&json!(true), &json!([key.0, key.1, 2])));
-    assert_eq!(sight["machine"]["fired"][0]["to"], 2);
+    assert_eq!(
+        (&sight["is_paused"], &sight["hit"]),
+        (&json!(true), &json!([{ "template": key.0, "machine": key.1 }, 2]))
+    );
+    assert_eq!(sight["machine"]["fired"][0]["heading"], "Tick → Tock");
     page.order("resume");
     run_fixed(&mut page, 10);
     assert_eq!(page.game.machine::<Clock>(entity).ticks_in(ClockState::Tock), Some(10));
@@ -199,11 +231,7 @@ fn a_breakpoint_stops_within_a_frame_and_sees_a_state_that_only_waits() {
 fn a_breakpoint_stops_before_the_tick_that_follows_a_message() {
     let mut page = open();
     let entity = page.game.spawn(StateMachine::<Worker>::default());
-    let key = page.find("Worker");
-    let chart = page.call(&json!({ "call": "chart", "template": key.0 })).unwrap();
-    let resting = chart["states"].as_array().unwrap().iter().position(|it| it["name"] == "Resting");
-    page.breakpoints = json!([[key.0, resting]]);
-    page.look(&key);
+    page.break_on("Worker", "Resting");
     page.order("resume");
     page.game.world().write_message(Emit::new(entity, crate::game::WorkerSignal::Rest));
     page.game.tick(3);

@@ -12,7 +12,6 @@ use crate::game::Game;
 
 pub(crate) struct Page {
     pub(crate) game: Game,
-    pub(crate) breakpoints: Value,
 }
 
 /// A template's id and a machine's.
@@ -37,7 +36,7 @@ fn post(url: &str, body: &str) -> Result<Value, String> {
 impl Page {
     /// It pauses the game, so that tests decide when it ticks.
     pub(crate) fn open(game: Game) -> Self {
-        let mut page = Self { game, breakpoints: json!([]) };
+        let mut page = Self { game };
         page.order("pause");
         page
     }
@@ -67,19 +66,24 @@ impl Page {
         (template, machine): &Key,
         signal: &str,
     ) -> Result<Value, String> {
-        self.call(&json!({ "call": "order", "order": "emit", "template": template, "machine": machine, "signal": signal }))
+        self.call(&json!({ "call": "order", "order": "emit", "machine": { "template": template, "machine": machine }, "signal": signal, "fields": {} }))
     }
 
     pub(crate) fn cancel(&mut self, (template, machine): &Key) -> Result<Value, String> {
-        self.call(&json!({ "call": "order", "order": "cancel", "template": template, "machine": machine }))
+        self.call(&json!({ "call": "order", "order": "cancel", "machine": { "template": template, "machine": machine } }))
     }
 
     pub(crate) fn look(&mut self, (template, machine): &Key) -> Value {
         let filter =
             (!template.is_null()).then(|| json!({ "template": template, "text": "", "skip": 0 }));
-        let breakpoints = &self.breakpoints;
-        let query = json!({ "call": "look", "filter": filter, "machine": machine, "breakpoints": breakpoints });
-        self.call(&query).unwrap()
+        let machine =
+            (!machine.is_null()).then(|| json!({ "template": template, "machine": machine }));
+        self.call(&json!({ "call": "look", "filter": filter, "machine": machine })).unwrap()
+    }
+
+    pub(crate) fn break_on(&mut self, template: &str, state: &str) {
+        let order = json!({ "call": "order", "order": "break", "template": template, "state": state, "is_set": true });
+        self.call(&order).unwrap();
     }
 
     /// Each a name and a number of machines.
@@ -94,7 +98,7 @@ impl Page {
         let template =
             &sight["templates"].as_array().unwrap().iter().rfind(|it| it[1] == name).unwrap()[0];
         let sight = self.look(&(template.clone(), Value::Null));
-        (template.clone(), sight["census"]["rows"][0]["id"].clone())
+        (template.clone(), sight["census"]["rows"][0]["key"]["machine"].clone())
     }
 
     /// Gives the game's refusal, or null.

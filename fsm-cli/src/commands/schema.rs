@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use fsm_template::Rule;
 use fsm_template::binding::Kind;
 use fsm_template::vocabulary::{Parameter, Term, Vocabulary};
 use serde_json::{Value, json};
@@ -11,10 +10,6 @@ use serde_json::{Value, json};
 use crate::outcome::{Error, Outcome};
 use crate::output;
 use crate::vocabulary::VocabularyOption;
-
-/// The schema, with a gap for the rule ids.
-const SCHEMA: &str = include_str!("schema.json");
-const GAP: &str = r#"["RULE_IDS"]"#;
 
 /// Where in the schema a string names something of the game's. A place comes before those that hold it.
 const NAMING: [(Kind, &str); 10] = [
@@ -41,8 +36,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub(super) fn execute(&self) -> Result<Outcome, Error> {
-        let ids: Value = Rule::ALL.iter().map(|rule| rule.id()).collect();
-        let mut schema = SCHEMA.replace(GAP, &ids.to_string());
+        let mut schema = fsm_formats::schema();
         if let Some(vocabulary) = self.vocabulary.read()? {
             schema = format!("{:#}\n", with_names(&schema, &vocabulary));
         }

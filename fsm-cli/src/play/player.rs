@@ -198,7 +198,7 @@ impl Player {
 }
 
 fn nodes(template: &Template) -> Vec<(String, String)> {
-    let wording = Wording { template };
+    let wording = Wording::brief(template);
     let nodes = template.state_ids().flat_map(|state| template.behaviors.of(state));
     nodes.map(|(id, node)| (template.name(node.owner).into(), wording.node(id))).collect()
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fsm_formats::files::Functions;
 use fsm_inspector::{Log, Rehearsal};
+use fsm_template::ast::Template;
 use fsm_template::{Diagnostics, Dialect, Value, check};
 
 use super::player::{Player, Verbosity};
@@ -23,7 +24,7 @@ pub(crate) struct Sandbox {
 
 impl fsm_inspector::Sandbox for Sandbox {
     fn play(&self, template: &Value, script: &[String]) -> Result<Rehearsal, String> {
-        let mut player = self.start(template)?;
+        let (mut player, checked) = self.start(template)?;
         let (log, now) = (Arc::new(Mutex::new(Log::default())), Arc::new(AtomicU64::new(0)));
         let (notes, clock) = (Arc::clone(&log), Arc::clone(&now));
         player.machine.set_inspector(move |seen| {
@@ -39,6 +40,7 @@ impl fsm_inspector::Sandbox for Sandbox {
         let view = player.machine.view().by_name();
         let machine = fsm_inspector::Detail::new(
             &fsm_inspector::Machine::new(&view),
+            &checked,
             &log.lock().unwrap_or_else(PoisonError::into_inner),
         );
         Ok(Rehearsal { tick: player.tick, machine, commands: commands.into() })
@@ -46,7 +48,7 @@ impl fsm_inspector::Sandbox for Sandbox {
 }
 
 impl Sandbox {
-    fn start(&self, template: &Value) -> Result<Player, String> {
+    fn start(&self, template: &Value) -> Result<(Player, Template), String> {
         let mut problems = Diagnostics::default();
         let checked = check(template, Dialect::default(), &mut problems);
         if problems.prevents_start() {
@@ -54,8 +56,8 @@ impl Sandbox {
         }
         let loaded =
             Player::load(template.clone(), &self.functions).map_err(|it| it.to_string())?;
-        Player::start(&loaded, &checked, self.seed, Verbosity::Quiet)
-            .map_err(|error| error.to_string())
+        let player = Player::start(&loaded, &checked, self.seed, Verbosity::Quiet);
+        Ok((player.map_err(|error| error.to_string())?, checked))
     }
 }
 

@@ -51,7 +51,8 @@ fn a_script_is_played_with_each_tick_dated() {
         |script| served.call(&json!({ "call": "play", "of": { "text": LAMP }, "script": script }));
     let played = play(json!(["tick 2", "emit flip", "tick 4"]));
     assert_eq!(played["commands"], json!([[2, "say lit"]]));
-    assert_eq!(played["machine"]["ways"][0]["guard"], json!([false, 6]));
+    let guard = &played["machine"]["ways"][0]["tests"][0];
+    assert_eq!((&guard["line"]["verdict"], &guard["tick"]), (&json!("failed"), &json!(6)));
     assert!(play(json!(["tick 4000000000"])).as_str().unwrap().contains("at most"));
     assert!(play(json!(["jump"])).is_string());
 }
@@ -112,9 +113,12 @@ fn variables_and_kept_signals_are_shown() {
     let played =
         served.call(&json!({ "call": "play", "of": { "text": GUNNER }, "script": script }));
     let variables = played["machine"]["variables"].as_array().unwrap();
-    assert_eq!(variables[0], json!({ "state": 0, "name": "ammo", "value": "5" }));
-    assert_eq!(variables.last().unwrap(), &json!({ "state": 2, "name": "recoil", "value": "2" }));
-    assert_eq!(played["machine"]["kept"], json!(["fire"]));
+    assert_eq!(variables[0], json!({ "state": 0, "name": "ammo", "ty": "int", "value": "5" }));
+    assert_eq!(
+        variables.last().unwrap(),
+        &json!({ "state": 2, "name": "recoil", "ty": "int", "value": "2" })
+    );
+    assert_eq!(played["machine"]["kept"], json!(["fire, 6 ticks left"]));
 }
 
 #[test]
@@ -136,9 +140,9 @@ fn edits_tell_expressions_and_declarations_from_names() {
     let edit =
         |edit| served.call(&json!({ "call": "edit", "name": "", "text": text, "edit": edit }));
     let renamed = text.replace(": int", ": b").replacen("to: b", "to: int", 1);
-    assert_eq!(edit(json!({ "kind": "rename", "state": 1, "name": "b" })), renamed);
+    assert_eq!(edit(json!({ "kind": "rename", "path": ["states", 0], "name": "b" })), renamed);
     for (value, written) in [("2 * n", "after: \"2 * n\""), ("20", "after: 20")] {
-        let set = json!({ "kind": "set", "state": 1, "item": 0, "key": "after", "value": value });
+        let set = json!({ "kind": "set", "path": ["states", 0, "transitions", 0, "after"], "value": value });
         assert_eq!(edit(set), text.replace("after: 1", written));
     }
 }

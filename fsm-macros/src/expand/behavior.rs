@@ -1,7 +1,8 @@
 //! Prints the operations and the tables of behaviors.
 
 use fsm_core::{
-    CellKind, Curve, Facts, NodeId, Picking, PlannerStep, Progress, Response, TreeNode, TreeNodes,
+    CellKind, Curve, Facts, NodeId, Operand, Picking, PlannerStep, Progress, Response, TreeNode,
+    TreeNodes,
 };
 use fsm_template::ast::HookKind;
 use fsm_template::ast::behavior::{Behaviors, Kind as NodeKind, Node, Score};
@@ -53,6 +54,10 @@ impl Printer<'_> {
                 let (node, change) = (node(id), format_ident!("{}", format!("{change:?}")));
                 quote!(self.run.tell(#node, __fsm::NodeChange::#change);)
             }
+            TreeOp::Note(id) => {
+                let node = self.node_id(id);
+                quote!(self.run.frame.note(__fsm::Note::Said(#node, self.run.frame.progress));)
+            }
             TreeOp::Count { word: cell } => {
                 let word = word(cell);
                 quote!(self.run.count(#word);)
@@ -77,7 +82,8 @@ impl Printer<'_> {
     fn score(&self, Score { weight, considerations, .. }: &Score) -> TokenStream {
         let factors =
             considerations.iter().map(|&(input, Response { range: (from, to), curve: shape })| {
-                let (curve, input) = (curve(shape), self.value(input));
+                let (curve, input) =
+                    (curve(shape), self.noted_read(Operand::Consideration, self.value(input)));
                 let response =
                     quote!(__fsm::Response { range: (#from, #to), curve: __fsm::Curve::#curve });
                 quote!(let __score = __fsm::weigh(__score, #response, || #input);)
@@ -169,7 +175,7 @@ impl Expander<'_> {
 
     /// An item of `Compiled`, if there are nodes.
     pub(super) fn node_labels(&self) -> Option<TokenStream> {
-        let wording = Wording { template: self.analysis.template() };
+        let wording = Wording::brief(self.analysis.template());
         let count = Some(self.behaviors().nodes.len()).filter(|&count| count > 0)?;
         let labels = (0..count).map(|index| wording.node(NodeId::new(index)));
         Some(

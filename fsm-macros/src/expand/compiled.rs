@@ -205,7 +205,7 @@ impl Expander<'_> {
 
     /// The inspector cannot tell these delays from the template's text.
     fn constant_list(&self) -> Option<TokenStream> {
-        let template = super::IS_INSPECTED.then(|| self.analysis.template())?;
+        let template = crate::analyse::IS_INSPECTED.then(|| self.analysis.template())?;
         let is_constant =
             |&id: &_| matches!(template.transition(id).delay(), Some(Delay::Constant(_)));
         let each = template.transition_ids().filter(is_constant).map(|id| {
@@ -222,7 +222,7 @@ impl Expander<'_> {
         let chart = self.analysis.chart().filter(|it| !it.routines().never.is_empty())?;
         let printer = Printer::new(self, Access::Cells);
         let tests = chart.routines().never.iter().map(|test| printer.test(test));
-        let wordings = Wording { template: chart.template() }.invariants();
+        let wordings = Wording::brief(chart.template()).invariants();
         let checks = tests
             .enumerate()
             .map(|(index, test)| quote!(if #test { return ::core::option::Option::Some(#index); }));

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use fsm_core::{CellKind, NodeId};
+use fsm_core::{CellKind, NodeId, Subject};
 use fsm_template::Chart;
 use fsm_template::ast::{HookId, HookKind};
 use fsm_template::ir::{Block, Op, Routine, Test, TreeOp, TreeTest, Wait};
@@ -249,7 +249,7 @@ impl Outline<'_> {
                 self.number(Kind::Node, &mut node.0);
                 self.cell(CellKind::Flag, flag);
             }
-            TreeOp::Tell { node, .. } => self.number(Kind::Node, &mut node.0),
+            TreeOp::Tell { node, .. } | TreeOp::Note(node) => self.number(Kind::Node, &mut node.0),
             TreeOp::Count { word } => self.cell(CellKind::Word, word),
             TreeOp::Plan { planner, word, .. } | TreeOp::Review { planner, word } => {
                 *planner = self.copies.planners[*planner];
@@ -260,7 +260,11 @@ impl Outline<'_> {
 
     fn test(&mut self, test: &mut Test) {
         match test {
-            Test::Not(inner) => self.test(inner),
+            Test::Noted(Subject::Node(node), inner) => {
+                self.number(Kind::Node, &mut node.0);
+                self.test(inner);
+            }
+            Test::Not(inner) | Test::Noted(_, inner) => self.test(inner),
             Test::All(parts) | Test::Any(parts) => {
                 for part in parts {
                     self.test(part);

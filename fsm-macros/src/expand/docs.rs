@@ -12,7 +12,7 @@ use crate::analyse::Analysis;
 pub(super) fn outline(analysis: &Analysis) -> String {
     let Some(chart) = analysis.chart() else { return String::new() };
     let template = chart.template();
-    let wording = Wording { template };
+    let wording = Wording::brief(template);
     let start = names(wording, &template.state(StateId::ROOT).initial);
     let mut lines = vec![format!("# States and transitions\n\nIt starts in {start}.\n")];
     for id in template.state_ids() {

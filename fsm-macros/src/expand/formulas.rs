@@ -132,7 +132,10 @@ impl Site<'_> {
         let int = quote!(::core::primitive::i64);
         match expression.kind {
             Kind::Constant(value) => literal(value),
-            Kind::Read(source) => self.read(source),
+            Kind::Read(source) => {
+                let operand = self.printer.expander.analysis.template().operand(source);
+                self.printer.noted_read(operand, self.read(source))
+            }
             Kind::Not(_) => prefix(quote!(!)),
             Kind::Negate(_) if is_float => prefix(quote!(-)),
             Kind::Negate(_) => call(quote!(#int::saturating_neg)),

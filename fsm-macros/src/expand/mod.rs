@@ -17,6 +17,7 @@ mod futures;
 mod hooks;
 mod jumps;
 mod names;
+mod notes;
 mod numbers;
 mod parameters;
 mod persist;
@@ -48,9 +49,6 @@ use crate::analyse::Analysis;
 use crate::generics::{has_payload_lifetime, payload_lifetime, used_by, with_lifetimes};
 use crate::report::Reporter;
 use crate::spans::generated_at;
-
-/// Whether generated code has what the inspector needs. The snapshots are of a game without it.
-const IS_INSPECTED: bool = cfg!(all(feature = "inspect", not(test)));
 
 pub(crate) fn expand(analysis: &Analysis) -> TokenStream {
     let reporter = Reporter { spans: &analysis.parsed.spans, text: analysis.parsed.text };

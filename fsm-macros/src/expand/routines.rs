@@ -42,11 +42,20 @@ pub(super) struct Printer<'a> {
     has_fired: bool,
     /// The routine whose method is being printed.
     routine: Option<usize>,
+    /// Whether the observer gets a note of each thing that is read.
+    pub(super) notes_reads: bool,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(expander: &'a Expander<'a>, access: Access) -> Self {
-        Self { expander, access, active: StateId::ROOT, has_fired: false, routine: None }
+        Self {
+            expander,
+            access,
+            active: StateId::ROOT,
+            has_fired: false,
+            routine: None,
+            notes_reads: false,
+        }
     }
 
     pub(super) fn within(self, active: StateId) -> Self {
@@ -380,12 +389,7 @@ impl<'a> Printer<'a> {
                     (false, false) => quote!(#(#operands)||*),
                 }
             }
-            Test::Guard(transition, ref guard) if super::IS_INSPECTED => {
-                let (transition, guard) =
-                    (self.expander.transition_id(transition), self.test(guard));
-                quote!(({ let __passed = #guard; self.run.frame.tried(#transition, __passed) }))
-            }
-            Test::Guard(_, ref guard) => self.operand(guard),
+            Test::Noted(subject, ref inner) => self.noted(subject, inner),
             Test::Hook(hook) => self.value(hook),
             Test::In { lane, ref states } => {
                 let (subject, pattern) = (self.cell(CellKind::Lane, lane), self.pattern(states));

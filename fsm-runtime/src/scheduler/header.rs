@@ -55,11 +55,16 @@ impl Header {
 impl Header {
     /// What the inspector calls this pool, for as long as it runs one version.
     pub(crate) fn inspected_template(&self) -> u64 {
-        fsm_core::mix(u64::from(self.generation) << 32 | u64::from(self.id.0), self.version_id)
+        fsm_core::mix(self.inspected_pool(), self.version_id)
+    }
+
+    fn inspected_pool(&self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.id.0)
     }
 
     pub(crate) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
-        let machine = u64::from(record.generation) << 32 | u64::from(self.numbers.of(slot));
+        let within = u64::from(record.generation) << 32 | u64::from(self.numbers.of(slot));
+        let machine = u128::from(self.inspected_pool()) << 64 | u128::from(within);
         fsm_inspector::Key { template: self.inspected_template(), machine }
     }
 }

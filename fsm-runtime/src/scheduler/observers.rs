@@ -128,7 +128,7 @@ impl<E: Debug> Observers<E> {
                 let event = NodeEvent::new(subject.labels, node, change);
                 self.tell_of_node(&subject.node_observation(event));
             }
-            Seen::Tried(..) => {}
+            Seen::Noted(_) => {}
         }
     }
 

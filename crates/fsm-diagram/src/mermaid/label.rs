@@ -162,9 +162,7 @@ impl Labels<'_> {
             Condition::In(state) => format!("in {}", word(self.0.name(*state), &[])),
             Condition::Tag(tag, _) => format!("tag {}", word(tag, &[])),
             Condition::Chance(probability) => format!("chance {probability}"),
-            Condition::Chosen(_) | Condition::Broken => {
-                Wording { template: self.0 }.condition(condition)
-            }
+            Condition::Chosen(_) | Condition::Broken => Wording::brief(self.0).condition(condition),
         }
     }
 

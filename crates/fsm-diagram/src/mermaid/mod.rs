@@ -148,7 +148,7 @@ impl<'a> Mermaid<'a> {
 
     fn lines(&self, node: &Node) -> Vec<String> {
         let Some(state) = state_of(node) else { return node.details.clone() };
-        let (labels, wording) = (Labels(self.template), Wording { template: self.template });
+        let (labels, wording) = (Labels(self.template), Wording::brief(self.template));
         let children = self.value_of(state).into_iter().flat_map(|it| it.list("children"));
         let children =
             children.filter_map(|it| Some(format!("child {}", it.get("name")?.as_str()?)));
@@ -221,9 +221,8 @@ impl<'a> Mermaid<'a> {
             for edge in edges {
                 let option =
                     edge.transition.and_then(|it| self.template.transitions[it].alternative);
-                let picked = option.map(|it| {
-                    Wording { template: self.template }.condition(&Condition::Chosen(it))
-                });
+                let picked = option
+                    .map(|it| Wording::brief(self.template).condition(&Condition::Chosen(it)));
                 writeln!(
                     f,
                     "  {via} --> s{}{}",

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fsm_template::Value;
 
-use super::parts::states_of;
+use crate::path::states_of;
 
 /// A list or a compound, and where one of its members starts.
 pub(super) type Member = (Range<usize>, usize);
@@ -15,7 +15,7 @@ pub(super) struct Gone(pub(super) HashSet<String>);
 impl Gone {
     /// A target, an option of a `choose` or a `reset`, or the whole transition if it leads nowhere else.
     pub(super) fn first_mention(&self, template: &Value) -> Option<Member> {
-        states_of(template).into_iter().find_map(|state| self.among(state.get("transitions")?))
+        states_of(template).into_iter().find_map(|(_, state)| self.among(state.get("transitions")?))
     }
 
     pub(super) fn has(&self, name: &Value) -> bool {

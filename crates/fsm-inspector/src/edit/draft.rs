@@ -5,24 +5,18 @@ use std::ops::Range;
 use fsm_template::Value;
 
 use super::dangling::Member;
-use super::parts::{TRIGGERS, states_of, transitions_of};
 use super::scan;
 use super::splice::{Container, Piece};
 use crate::document::Document;
+use crate::form::Shape;
+use crate::path::{Step, follow};
 
 const STALE: &str = "the text has changed, and that is no longer there";
 
 pub(super) struct Draft<'a> {
-    document: &'a Document,
+    pub(super) document: &'a Document,
     text: String,
     pub(super) template: Value,
-}
-
-/// A state, or one of its transitions.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) state: usize,
-    pub(super) item: Option<usize>,
 }
 
 impl<'a> Draft<'a> {
@@ -34,6 +28,10 @@ impl<'a> Draft<'a> {
             (Some(template), _) => Ok(Self { document, text, template }),
             (None, problems) => Err(problems.to_string()),
         }
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(super) fn into_text(self) -> String {
@@ -55,44 +53,48 @@ impl<'a> Draft<'a> {
         self.adopt(replaced(&self.text, [(range, parts.concat().as_str())]))
     }
 
-    pub(super) fn at(&self, Place { state, item }: Place) -> Result<&Value, String> {
-        let state = *states_of(&self.template).get(state).ok_or(STALE)?;
-        let found = item.map_or(Some(state), |item| transitions_of(state).get(item));
-        Ok(found.filter(|it| it.as_compound().is_some()).ok_or(STALE)?)
+    pub(super) fn at(&self, path: &[Step]) -> Result<&Value, String> {
+        Ok(follow(&self.template, path).ok_or(STALE)?)
     }
 
-    pub(super) fn name_of(&self, state: usize) -> Result<String, String> {
-        let name = self.at(Place { state, item: None })?.get("name").and_then(Value::as_str);
-        Ok(name.ok_or("that has no name")?.to_owned())
-    }
-
-    pub(super) fn set(&mut self, place: Place, key: &str, literal: &str) -> Result<(), String> {
-        let owner = self.at(place)?;
-        let container = Container::new(&self.text, owner.span.range());
-        let old = owner.get(key).map(|it| it.span.range());
-        let text = if let Some(old) = old.or_else(|| container.null_of(&self.quoted(key))) {
-            replaced(&self.text, [(old, literal)])
-        } else {
-            let next = owner.fields().find(|it| rank(&it.key) > rank(key));
-            let index = next.map_or(usize::MAX, |it| container.index_at(it.key_span.range().start));
-            container.with(index, &self.field(key, literal).into())
+    /// Replaces a value, or adds a key to a compound.
+    pub(super) fn set(&mut self, path: &[Step], literal: &str) -> Result<(), String> {
+        let text = match (follow(&self.template, path), path) {
+            (Some(old), [_, ..]) => replaced(&self.text, [(old.span.range(), literal)]),
+            (None, [owner @ .., Step::Key(key)]) => self.with_key(owner, key, literal)?,
+            _ => return Err(STALE.into()),
         };
         self.adopt(text)?;
         // A value such as `1, final: true` parses, and is more than was asked for.
-        let new = self.at(place).ok().and_then(|owner| owner.get(key));
-        let is_whole = new.is_some_and(|it| &self.text[it.span.range()] == literal);
+        let is_whole = self.at(path).is_ok_and(|it| &self.text[it.span.range()] == literal);
         if is_whole { Ok(()) } else { Err("that is not one value".into()) }
     }
 
-    /// A key that is repeated goes each time.
-    pub(super) fn unset(&mut self, place: Place, key: &str) -> Result<(), String> {
-        loop {
-            let owner = self.at(place)?;
-            let Some(field) = owner.as_compound().and_then(|it| it.field(key)) else {
-                return Ok(());
-            };
-            self.cut((owner.span.range(), field.key_span.range().start))?;
+    fn with_key(&self, path: &[Step], key: &str, literal: &str) -> Result<String, String> {
+        let owner = Some(self.at(path)?).filter(|it| it.as_compound().is_some()).ok_or(STALE)?;
+        let (container, shape) = (Container::new(&self.text, owner.span.range()), Shape::at(path));
+        if let Some(null) = container.null_of(&self.quoted(key)) {
+            return Ok(replaced(&self.text, [(null, literal)]));
         }
+        let next = owner.fields().find(|it| rank(&it.key, &shape) > rank(key, &shape));
+        let index = next.map_or(usize::MAX, |it| container.index_at(it.key_span.range().start));
+        Ok(container.with(index, &format!("{}: {literal}", self.key(key)).into()))
+    }
+
+    /// Removes what is there, if anything is. A key that is repeated goes each time.
+    pub(super) fn unset(&mut self, path: &[Step]) -> Result<(), String> {
+        let [owner @ .., Step::Key(key)] = path else { return self.remove(path).map(drop) };
+        while self.at(owner)?.get(key).is_some() {
+            self.remove(path)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, path: &[Step]) -> Result<Piece, String> {
+        let (last, owner) = path.split_last().ok_or("that is the template itself")?;
+        let (owner, value) = (self.at(owner)?, self.at(path)?);
+        let key = owner.fields().find(|it| last.is(&it.key)).map(|it| &it.key_span);
+        self.cut((owner.span.range(), key.unwrap_or(&value.span).range().start))
     }
 
     pub(super) fn cut(&mut self, (container, start): Member) -> Result<Piece, String> {
@@ -104,38 +106,25 @@ impl<'a> Draft<'a> {
     /// Adds an item to a list, which is made if it is not there. An index past its end appends.
     pub(super) fn insert(
         &mut self,
-        owner: Place,
-        key: &str,
+        path: &[Step],
         index: usize,
         piece: &Piece,
     ) -> Result<(), String> {
-        if self.at(owner)?.get(key).is_none() {
-            self.set(owner, key, "[]")?;
+        if self.at(path).is_err() {
+            self.set(path, "[]")?;
         }
-        self.adopt(self.list(owner, key)?.with(index, piece))
-    }
-
-    pub(super) fn remove(
-        &mut self,
-        owner: Place,
-        key: &str,
-        index: usize,
-    ) -> Result<Piece, String> {
-        self.at(owner)?.list(key).get(index).ok_or(STALE)?;
-        let (text, piece) = self.list(owner, key)?.without(index);
-        self.adopt(text).map(|()| piece)
+        let list =
+            Some(self.at(path)?).filter(|it| it.as_list().is_some()).ok_or("that is not a list")?;
+        self.adopt(Container::new(&self.text, list.span.range()).with(index, piece))
     }
 
     /// The ranges do not overlap.
-    pub(super) fn replace(&mut self, mut changes: Vec<(Range<usize>, &str)>) -> Result<(), String> {
+    pub(super) fn replace(
+        &mut self,
+        mut changes: Vec<(Range<usize>, String)>,
+    ) -> Result<(), String> {
         changes.sort_by_key(|(range, _)| range.start);
-        self.adopt(replaced(&self.text, changes))
-    }
-
-    fn list(&self, owner: Place, key: &str) -> Result<Container<'_>, String> {
-        let list = self.at(owner)?.get(key).ok_or(STALE)?;
-        list.as_list().ok_or_else(|| format!("`{key}` is not a list"))?;
-        Ok(Container::new(&self.text, list.span.range()))
+        self.adopt(replaced(&self.text, changes.iter().map(|(range, new)| (range.clone(), &**new))))
     }
 
     fn adopt(&mut self, text: String) -> Result<(), String> {
@@ -164,26 +153,24 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn compound(&self, fields: &[(&str, String)]) -> String {
-        let fields: Vec<_> = fields.iter().map(|(key, literal)| self.field(key, literal)).collect();
-        format!("{{ {} }}", fields.join(", "))
+        let fields: Vec<_> =
+            fields.iter().map(|(key, literal)| format!("{}: {literal}", self.key(key))).collect();
+        if fields.is_empty() { "{}".into() } else { format!("{{ {} }}", fields.join(", ")) }
     }
 
-    fn field(&self, key: &str, literal: &str) -> String {
-        let is_bare =
-            !self.document.is_json() && key.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
-        if is_bare {
-            format!("{key}: {literal}")
-        } else {
-            format!("{}: {literal}", self.quoted(key))
-        }
+    pub(super) fn key(&self, key: &str) -> String {
+        let is_word = key.starts_with(|c: char| c.is_ascii_alphabetic())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if is_word && !self.document.is_json() { key.to_owned() } else { self.quoted(key) }
     }
 }
 
 /// Where a new key goes: a trigger reads best before its guard, and a long list at the end.
-fn rank(key: &str) -> u8 {
+fn rank(key: &str, owner: &Shape) -> u8 {
     match key {
+        _ if owner.is_map() => 3,
         "name" => 0,
-        _ if TRIGGERS.contains(&key) => 1,
+        _ if owner.kinds().contains(&key) => 1,
         "if" | "when" => 2,
         "states" | "transitions" => 4,
         _ => 3,

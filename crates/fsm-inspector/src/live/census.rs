@@ -3,7 +3,8 @@
 use fsm_core::{CellKind, NodeKind, StateId};
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Id, Machine};
+use super::{Game, Id, Key};
+use crate::Machine;
 
 const ROWS: usize = 50;
 
@@ -11,7 +12,7 @@ const ROWS: usize = 50;
 pub(super) struct Filter {
     pub(super) template: Id,
     state: Option<u32>,
-    /// A part of the name or the entity.
+    /// Words that the name or the entity has to contain.
     text: String,
     skip: usize,
 }
@@ -25,10 +26,23 @@ pub(super) struct Census {
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Row {
-    id: Id,
+pub(super) struct Row {
+    key: Key,
     title: String,
-    leaves: Vec<u32>,
+    leaves: String,
+}
+
+impl Row {
+    fn new(template: u64, machine: &Machine<'_>) -> Self {
+        let key = Key { template, machine: machine.id };
+        Self { key, title: machine.title(), leaves: machine.whereabouts() }
+    }
+
+    pub(super) fn find(game: &mut dyn Game, key: Key) -> Option<Self> {
+        let mut row = None;
+        game.one(key, &mut |machine| row = Some(Self::new(key.template, &machine)));
+        row
+    }
 }
 
 impl Census {
@@ -45,10 +59,12 @@ impl Census {
             census.count(&machine);
             let is_in =
                 |state: u32| (state as usize) < nodes.len() && view.is_active(StateId(state));
-            if filter.state.is_none_or(is_in)
-                && (text.is_empty() || machine.title().to_lowercase().contains(&text))
-            {
-                census.list(&machine, filter.skip);
+            let has_words = || {
+                let title = machine.title().to_lowercase();
+                text.split_whitespace().all(|word| title.contains(word))
+            };
+            if filter.state.is_none_or(is_in) && (text.is_empty() || has_words()) {
+                census.list(&machine, filter);
             }
         });
         for (state, parent) in parents.into_iter().enumerate().skip(1).rev() {
@@ -73,11 +89,10 @@ impl Census {
         }
     }
 
-    fn list(&mut self, machine: &Machine<'_>, skip: usize) {
+    fn list(&mut self, machine: &Machine<'_>, filter: &Filter) {
         self.matches += 1;
-        if self.matches > skip && self.rows.len() < ROWS {
-            let leaves = machine.view.leaves().map(|it| it.0).collect();
-            self.rows.push(Row { id: Id(machine.id), title: machine.title(), leaves });
+        if self.matches > filter.skip && self.rows.len() < ROWS {
+            self.rows.push(Row::new(filter.template.0, machine));
         }
     }
 }

@@ -1,11 +1,12 @@
 //! What the inspector needs of whoever owns machines.
 
-use std::fmt::{self, Debug};
-
-use fsm_core::{Cells, Status, View};
-use fsm_machine::{Labels, Reload};
+use fsm_core::Number;
+use fsm_machine::{NamedSignal, Reload};
 use fsm_template::Value;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
+
+use super::id::as_text;
+use crate::Machine;
 
 /// The answer to an order for a machine that no longer runs.
 pub const STOPPED: &str = "that machine has stopped";
@@ -31,11 +32,14 @@ pub trait Game {
     /// Shows one machine, if it is there.
     fn one(&mut self, key: Key, visit: &mut dyn FnMut(Machine<'_>));
 
-    /// Sends a signal and tells whether a transition took it, or cancels the machine if there is no signal.
-    fn send(&mut self, key: Key, signal: Option<&str>) -> Result<bool, String>;
+    /// A machine's owner and its children.
+    fn family(&mut self, key: Key) -> Family;
+
+    /// Changes a machine, and tells whether that was taken. A signal may not be.
+    fn change(&mut self, key: Key, change: Change) -> Result<bool, String>;
 
     /// Moves the machines of a template onto a version that has just been saved.
-    fn reload(&mut self, saved: Saved) -> Result<(), String>;
+    fn reload(&mut self, saved: &Saved) -> Result<(), String>;
 }
 
 /// A template that the page has saved.
@@ -68,70 +72,31 @@ pub struct Template {
 }
 
 /// Which machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     /// Its [`Template::id`].
+    #[serde(with = "as_text")]
     pub template: u64,
     /// Its [`Machine::id`].
-    pub machine: u64,
+    #[serde(with = "as_text")]
+    pub machine: u128,
 }
 
-/// A machine, for the length of a look.
-pub struct Machine<'a> {
-    /// It stays the same through a reload, and is only used again by one that replaces it.
-    pub id: u64,
-    /// Its name, which may be empty.
-    pub name: &'a str,
-    /// Its entity, unless it is global.
-    pub entity: Option<&'a dyn Debug>,
-    /// Its configuration.
-    pub view: View<'a, dyn Cells + 'a>,
-    /// Whether it runs.
-    pub status: Status,
-    /// Whether its time stands still.
-    pub is_suspended: bool,
-    /// The names of its variables and signals, and the delays that are Rust constants.
-    pub labels: &'a dyn Labels,
+/// The machine that owns one, and those that it owns.
+#[derive(Debug, Default)]
+#[expect(missing_docs, reason = "the type says it all")]
+pub struct Family {
+    pub owner: Option<Key>,
+    pub children: Vec<Key>,
 }
 
-impl<'a> Machine<'a> {
-    /// Any machine of either engine, with no name and no entity.
-    #[must_use]
-    pub fn new(view: &'a fsm_machine::drive::StateView<'_>) -> Self {
-        use fsm_machine::drive::Readable;
-        let View { shape, cells, now } = view.by_id();
-        let (status, labels) = (view.status(), view.engine().labels());
-        let view = View { shape, cells: cells as _, now };
-        Self { id: 0, name: "", entity: None, view, status, is_suspended: false, labels }
-    }
-
-    pub(super) fn title(&self) -> String {
-        match self.entity {
-            Some(entity) if self.name.is_empty() => format!("{entity:?}"),
-            Some(entity) => format!("{} of {entity:?}", self.name),
-            None => self.name.to_owned(),
-        }
-    }
-}
-
-impl Debug for Machine<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Machine").field(&self.title()).finish()
-    }
-}
-
-/// An id, which goes to the page as text because its numbers have only 53 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Id(pub(crate) u64);
-
-impl Serialize for Id {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Id {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        String::deserialize(input)?.parse().map(Self).map_err(de::Error::custom)
-    }
+/// What the page does to one machine.
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// Sends a signal.
+    Emit(NamedSignal),
+    /// Sets one of the template's variables.
+    Set(String, Number),
+    /// Cancels it.
+    Cancel,
 }

@@ -1,11 +1,15 @@
 //! A running game. The server's threads never touch it: they queue jobs, which it does between ticks.
 
+mod breakpoints;
 mod census;
-mod detail;
 mod game;
+mod id;
 mod link;
+mod order;
+mod presence;
 mod recorder;
 mod session;
+mod versions;
 
 use std::io;
 use std::sync::mpsc;
@@ -15,12 +19,12 @@ use self::link::{Job, MAX_JOBS};
 use self::session::Session;
 use crate::Server;
 
-pub use self::detail::Detail;
-pub(crate) use self::game::Id;
-pub use self::game::{Game, Key, Machine, STOPPED, Saved, Template};
+pub use self::game::{Change, Family, Game, Key, STOPPED, Saved, Template};
+pub(crate) use self::id::Id;
 pub(crate) use self::link::Link;
-pub use self::recorder::{Log, Recorder};
-pub(crate) use self::session::{Order, Query};
+pub(crate) use self::order::Order;
+pub use self::recorder::Recorder;
+pub(crate) use self::session::Query;
 
 /// The game's end. Dropping it stops the server.
 #[derive(Debug)]
@@ -32,8 +36,9 @@ pub struct Attachment {
 
 impl Attachment {
     pub(crate) fn new(start: impl FnOnce(Link) -> io::Result<Server>) -> io::Result<Self> {
-        let (sender, jobs) = mpsc::sync_channel(MAX_JOBS);
-        Ok(Self { server: start(Link(sender))?, jobs, session: Session::default() })
+        let ((sender, jobs), session) = (mpsc::sync_channel(MAX_JOBS), Session::default());
+        let link = Link { jobs: sender, presence: session.presence.clone() };
+        Ok(Self { server: start(link)?, jobs, session })
     }
 
     /// The address of the page, with its token.
@@ -56,8 +61,16 @@ impl Attachment {
 
     /// Does what the page has asked for, and tells whether the coming tick is to run. It never waits.
     pub fn serve(&mut self, game: &mut dyn Game) -> bool {
-        self.session.check_breakpoints(game);
-        self.jobs.try_iter().take(MAX_JOBS).for_each(|job| job(&mut self.session, game));
+        self.answer(game);
         self.session.admit_tick(game)
+    }
+
+    /// The same, with no tick to come.
+    pub fn answer(&mut self, game: &mut dyn Game) {
+        self.session.check_breakpoints(game);
+        for job in self.jobs.try_iter().take(MAX_JOBS) {
+            job(&mut self.session, game);
+            self.session.check_breakpoints(game);
+        }
     }
 }

@@ -1,48 +1,13 @@
 //! What machines have done lately. Guards are only ever overheard, and never asked.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fsm_core::{Cells, Seen, Shape, StateId, TransitionId, View};
-use serde::Serialize;
+use fsm_core::{Cells, Seen, Shape, StateId, View};
 
 use super::Key;
-
-/// The transitions that are kept of each machine.
-const KEPT: usize = 24;
-
-/// One machine's last transitions, and the last result of each of its guards.
-#[derive(Clone, Debug, Default)]
-pub struct Log {
-    pub(super) fired: VecDeque<Fired>,
-    /// Each with its tick.
-    pub(super) guards: BTreeMap<TransitionId, (bool, u64)>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(super) struct Fired {
-    tick: u64,
-    transition: u32,
-    from: u32,
-    to: Option<u32>,
-}
-
-impl Log {
-    /// Takes note of what an observer was told.
-    pub fn note(&mut self, tick: u64, seen: Seen<'_>) {
-        match seen {
-            Seen::Taken(taken) => {
-                self.fired.truncate(KEPT - 1);
-                let (transition, from, to) =
-                    (taken.transition.0, taken.from.0, taken.to.map(|it| it.0));
-                self.fired.push_front(Fired { tick, transition, from, to });
-            }
-            Seen::Tried(transition, passed) => _ = self.guards.insert(transition, (passed, tick)),
-            Seen::Node(..) => {}
-        }
-    }
-}
+use crate::Log;
 
 /// A machine has entered a state that the page wants to stop at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,20 +24,22 @@ pub struct Recorder(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     is_off: AtomicBool,
-    /// Whether only the guards of the machine in `focus` are noted.
+    /// Whether only the machine in `focus` has its notes kept.
     is_sparing: AtomicBool,
+    /// The [`digest`] of its id.
     focus: AtomicU64,
     books: Mutex<Books>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Books {
-    pub(super) logs: HashMap<Key, Log>,
+    /// By the id of their machine, which outlasts a reload.
+    pub(super) logs: HashMap<u128, Log>,
     /// Each a template and a state.
     pub(super) breakpoints: Vec<(u64, StateId)>,
     /// The machines that may have entered one, and have not been looked at since. Each has the
     /// last one that it made for, since a machine that has ended there can no longer be looked at.
-    pub(super) moved: HashMap<Key, Option<StateId>>,
+    pub(super) moved: BTreeMap<Key, Option<StateId>>,
     pub(super) hit: Option<Hit>,
     /// Those of the latest tick that had any, each of which stops the game only once.
     earlier_hits: Vec<Hit>,
@@ -91,23 +58,25 @@ impl Recorder {
         let Shared { is_sparing, focus, .. } = &*self.0;
         if let Seen::Taken(taken) = seen {
             let mut books = self.books();
-            books.logs.entry(key).or_default().note(tick, seen);
+            books.log(key).note(tick, seen);
             // It may be about to leave a state that it has only passed through.
             if !taken.is_joint && books.moved.contains_key(&key) {
                 books.check(key, tick, View { shape, cells: taken.cells, now });
             }
             books.note_move(key, taken.to);
-        } else if matches!(seen, Seen::Tried(..))
-            && (!is_sparing.load(Relaxed) || focus.load(Relaxed) == key.machine)
+        } else if matches!(seen, Seen::Noted(_))
+            && (!is_sparing.load(Relaxed) || focus.load(Relaxed) == digest(key.machine))
         {
-            self.books().logs.entry(key).or_default().note(tick, seen);
+            self.books().log(key).note(tick, seen);
         }
     }
 
-    /// Takes note that a machine has started, perhaps in place of another.
+    /// Takes note that a machine has started, perhaps in place of another, or has moved to another version of its template.
     pub fn note_start(&self, key: Key) {
         let mut books = self.books();
-        books.logs.remove(&key);
+        if books.logs.get_mut(&key.machine).is_some_and(|log| !log.follow(key.template)) {
+            books.logs.remove(&key.machine);
+        }
         books.note_move(key, None);
     }
 
@@ -116,10 +85,7 @@ impl Recorder {
         let (mut books, stands) = (self.books(), |noted| Some(noted) <= tick);
         books.moved.clear();
         books.earlier_hits.retain(|hit| stands(hit.tick));
-        for log in books.logs.values_mut() {
-            log.fired.retain(|fired| stands(fired.tick));
-            log.guards.retain(|_, &mut (_, tick)| stands(tick));
-        }
+        books.logs.values_mut().for_each(|log| log.retain(stands));
     }
 
     pub(super) fn set(&self, is_on: bool, is_sparing: bool) {
@@ -127,8 +93,8 @@ impl Recorder {
         self.0.is_sparing.store(is_sparing, Relaxed);
     }
 
-    pub(super) fn focus(&self, machine: u64) {
-        self.0.focus.store(machine, Relaxed);
+    pub(super) fn focus(&self, machine: u128) {
+        self.0.focus.store(digest(machine), Relaxed);
     }
 
     pub(super) fn books(&self) -> MutexGuard<'_, Books> {
@@ -136,7 +102,18 @@ impl Recorder {
     }
 }
 
+#[expect(clippy::cast_possible_truncation, reason = "it is a hash")]
+fn digest(machine: u128) -> u64 {
+    fsm_core::mix((machine >> 64) as u64, machine as u64)
+}
+
 impl Books {
+    pub(super) fn log(&mut self, key: Key) -> &mut Log {
+        let log = self.logs.entry(key.machine).or_default();
+        log.follow(key.template);
+        log
+    }
+
     fn note_move(&mut self, key: Key, target: Option<StateId>) {
         if self.breakpoints.iter().any(|&(template, _)| template == key.template) {
             let target = target.filter(|&state| self.breakpoints.contains(&(key.template, state)));

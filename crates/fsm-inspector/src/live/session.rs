@@ -1,17 +1,19 @@
 //! What the page has the game do: answer, pause, step, and stop at a state.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use fsm_core::StateId;
 use serde::{Deserialize, Serialize};
 
-use super::census::{Census, Filter};
+use super::breakpoints::Breakpoints;
+use super::census::{Census, Filter, Row};
+use super::order::{self, Order};
+use super::presence::Presence;
 use super::recorder::Hit;
-use super::{Detail, Game, Id, Key, Log, Recorder};
-
-/// A page that has been silent this long has gone, and its pause and breakpoints with it.
-const ABSENCE: Duration = Duration::from_secs(5);
+use super::versions::Versions;
+use super::{Change, Family, Game, Id, Key, Recorder, Saved};
+use crate::Detail;
+use crate::names::canonical;
 
 /// Up to this many machines, everything is noted of each, with or without a page.
 const FEW: usize = 2_000;
@@ -19,15 +21,20 @@ const FEW: usize = 2_000;
 /// A census is used again until this many times its own duration has passed.
 const CENSUS_REST: u32 = 20;
 
+/// The most children that are listed.
+const MOST_CHILDREN: usize = 50;
+
 #[derive(Debug, Default)]
 pub(crate) struct Session {
     pub(super) recorder: Recorder,
+    pub(super) presence: Presence,
     pub(super) is_paused: bool,
     /// The ticks that may run all the same.
     steps: u32,
     /// Why it is paused, unless the page asked for that.
     hit: Option<Hit>,
-    last_heard: Option<Instant>,
+    breakpoints: Breakpoints,
+    versions: Versions,
     /// The last one, and until when it will do.
     census: Option<(Filter, Census, Instant)>,
 }
@@ -35,85 +42,94 @@ pub(crate) struct Session {
 #[derive(Deserialize)]
 pub(crate) struct Query {
     filter: Option<Filter>,
-    machine: Option<Id>,
-    /// Each a template and a state.
-    breakpoints: Vec<(Id, u32)>,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "order", rename_all = "snake_case")]
-pub(crate) enum Order {
-    Pause,
-    Resume,
-    Step,
-    Emit { template: Id, machine: Id, signal: String },
-    Cancel { template: Id, machine: Id },
+    machine: Option<Key>,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Sight {
     tick: u64,
     is_paused: bool,
-    /// A template, a machine and a state.
-    hit: Option<(Id, Id, u32)>,
+    /// A machine and a state.
+    hit: Option<(Key, u32)>,
+    breakpoints: Breakpoints,
     /// Each an id, a name and a number of machines.
     templates: Vec<(Id, String, usize)>,
     census: Option<Census>,
     machine: Option<Detail>,
+    owner: Option<Row>,
+    children: Vec<Row>,
+    /// It may have more than are listed.
+    child_count: usize,
 }
 
 impl Session {
-    pub(crate) fn look(
-        &mut self,
-        game: &mut dyn Game,
-        Query { filter, machine, breakpoints }: Query,
-    ) -> Sight {
-        self.last_heard = Some(Instant::now());
-        self.recorder.books().breakpoints =
-            breakpoints.into_iter().map(|(Id(id), state)| (id, StateId(state))).collect();
-        let key = filter
-            .as_ref()
-            .zip(machine)
-            .map(|(filter, Id(machine))| Key { template: filter.template.0, machine });
+    pub(crate) fn look(&mut self, game: &mut dyn Game, Query { filter, machine }: Query) -> Sight {
+        let Family { owner, children } = machine.map(|key| game.family(key)).unwrap_or_default();
         Sight {
             tick: game.now(),
             is_paused: self.is_paused,
-            hit: self
-                .hit
-                .map(|Hit { key, state, .. }| (Id(key.template), Id(key.machine), state.0)),
+            hit: self.hit.map(|Hit { key, state, .. }| (key, state.0)),
+            breakpoints: self.breakpoints.clone(),
             templates: game
                 .templates()
                 .into_iter()
                 .map(|it| (Id(it.id), it.name, it.machines))
                 .collect(),
-            machine: key.and_then(|key| self.detail(game, key)),
+            machine: machine.and_then(|key| self.detail(game, key)),
             census: filter.map(|filter| self.census(game, filter)),
+            owner: owner.and_then(|key| Row::find(game, key)),
+            children: children
+                .iter()
+                .take(MOST_CHILDREN)
+                .filter_map(|&key| Row::find(game, key))
+                .collect(),
+            child_count: children.len(),
         }
     }
 
     /// Tells whether a signal was taken.
     pub(crate) fn obey(&mut self, game: &mut dyn Game, order: Order) -> Result<bool, String> {
-        let key = |Id(template), Id(machine)| Key { template, machine };
-        (self.last_heard, self.census) = (Some(Instant::now()), None);
+        self.census = None;
         match order {
             Order::Pause => self.is_paused = true,
             Order::Resume => (self.is_paused, self.hit) = (false, None),
             Order::Step => {
                 (self.is_paused, self.hit, self.steps) = (true, None, self.steps.saturating_add(1));
             }
-            Order::Emit { template, machine, signal } => {
-                return game.send(key(template, machine), Some(&signal));
+            Order::Break { template, state, is_set } => {
+                self.breakpoints.set(template, state, is_set);
+                self.arm_breakpoints(game);
             }
-            Order::Cancel { template, machine } => _ = game.send(key(template, machine), None)?,
+            Order::Emit { machine, signal, fields } => {
+                return game.change(machine, order::emit(&signal, &fields)?);
+            }
+            Order::Set { machine, name, value } => {
+                let value = order::number(&name, &value)?;
+                return game.change(machine, Change::Set(name, value));
+            }
+            Order::Cancel { machine } => _ = game.change(machine, Change::Cancel)?,
         }
         Ok(true)
     }
 
+    pub(crate) fn reload(&mut self, game: &mut dyn Game, saved: &Saved) -> Result<(), String> {
+        self.versions.learn(game, |it| canonical(&it.name) == canonical(&saved.name));
+        self.census = None;
+        game.reload(saved)?;
+        self.breakpoints.rename(&saved.name, saved);
+        Ok(())
+    }
+
+    /// They only stop a game that a page is there to resume.
+    fn arm_breakpoints(&mut self, game: &mut dyn Game) {
+        let armed =
+            self.presence.has_page().then(|| self.breakpoints.resolve(game, &mut self.versions));
+        self.recorder.books().breakpoints = armed.unwrap_or_default();
+    }
+
     pub(super) fn check_breakpoints(&mut self, game: &mut dyn Game) {
         let (mut books, tick) = (self.recorder.books(), game.now());
-        let mut moved: Vec<_> = books.moved.drain().collect();
-        moved.sort_unstable_by_key(|(key, _)| (key.template, key.machine));
-        for (key, target) in moved {
+        for (key, target) in std::mem::take(&mut books.moved) {
             let mut has_ended = true;
             game.one(key, &mut |machine| {
                 has_ended = !machine.status.is_running();
@@ -128,12 +144,12 @@ impl Session {
     }
 
     pub(super) fn admit_tick(&mut self, game: &mut dyn Game) -> bool {
-        if self.last_heard.take_if(|heard| heard.elapsed() > ABSENCE).is_some() {
-            *self = Self { recorder: self.recorder.clone(), ..Self::default() };
-            self.recorder.books().breakpoints.clear();
+        let (has_page, count) = (self.presence.has_page(), game.count());
+        if !has_page {
+            (self.is_paused, self.steps, self.hit) = (false, 0, None);
         }
-        let count = game.count();
-        self.recorder.set(count <= FEW || self.last_heard.is_some(), count > FEW);
+        self.arm_breakpoints(game);
+        self.recorder.set(count <= FEW || has_page, count > FEW);
         self.forget_the_departed(game, count);
         let is_step = self.steps > 0;
         self.steps -= u32::from(is_step);
@@ -148,18 +164,25 @@ impl Session {
             std::mem::take(logs);
         } else if logs.len() > 2 * count + FEW {
             let mut present = HashSet::new();
-            for template in game.templates().into_iter().map(|it| it.id) {
-                game.each(template, &mut |it| _ = present.insert(Key { template, machine: it.id }));
+            for template in game.templates() {
+                game.each(template.id, &mut |it| _ = present.insert(it.id));
             }
-            logs.retain(|key, _| present.contains(key));
+            logs.retain(|machine, _| present.contains(machine));
         }
     }
 
-    fn detail(&self, game: &mut dyn Game, key: Key) -> Option<Detail> {
-        let (books, blank, mut detail) = (self.recorder.books(), Log::default(), None);
+    fn detail(&mut self, game: &mut dyn Game, key: Key) -> Option<Detail> {
         self.recorder.focus(key.machine);
+        if self.versions.get(key.template).is_none() {
+            self.versions.learn(game, |it| it.id == key.template);
+        }
+        let (current, mut detail) = (self.versions.get(key.template)?, None);
+        let version =
+            |id| self.versions.get(id).filter(|it| it.name == current.name).map(|it| &it.template);
         game.one(key, &mut |machine| {
-            detail = Some(Detail::new(&machine, books.logs.get(&key).unwrap_or(&blank)));
+            let mut books = self.recorder.books();
+            detail =
+                Some(Detail::with_versions(&machine, &current.template, books.log(key), version));
         });
         detail
     }

@@ -1,6 +1,6 @@
 //! Following a plan from tick to tick.
 
-use fsm_core::{BudgetSpent, CellKind, CellsMut, Domain, Facts, Progress};
+use fsm_core::{BudgetSpent, CellKind, Cells, CellsMut, Domain, Facts, Progress};
 
 use super::search::{NoPlan, Search};
 
@@ -17,13 +17,18 @@ struct Memory {
 
 impl Memory {
     #[inline]
+    fn read<C: Cells + ?Sized>(cells: &C, word: u32) -> Self {
+        let [agenda, expected, barred] =
+            [0, 1, 2].map(|place| cells.get(CellKind::Word, word + place));
+        Self { agenda: agenda.to_le_bytes(), expected, barred }
+    }
+
+    #[inline]
     fn with<C: CellsMut + ?Sized, T>(
         (cells, word): (&mut C, u32),
         change: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let [agenda, expected, barred] =
-            [0, 1, 2].map(|place| cells.get(CellKind::Word, word + place));
-        let mut memory = Self { agenda: agenda.to_le_bytes(), expected, barred };
+        let mut memory = Self::read(cells, word);
         let result = change(&mut memory);
         for (word, value) in
             (word..).zip([u64::from_le_bytes(memory.agenda), memory.expected, memory.barred])
@@ -41,6 +46,11 @@ impl Memory {
         usize::from(self.agenda[1]).checked_sub(1).filter(|&step| step < domain.steps.len())
     }
 
+    fn search<'a>(&self, domain: Domain<'a>, goal: Facts) -> Search<'a> {
+        let all = domain.steps.iter().fold(0, |all, _| all << 1 | 1);
+        Search { steps: domain.steps, allowed: all & !self.barred, goal }
+    }
+
     /// The agenda for a goal, given with its index plus 1, if a plan is found.
     fn find(
         &self,
@@ -49,9 +59,7 @@ impl Memory {
         world: u64,
         report: &mut dyn FnMut(BudgetSpent),
     ) -> Option<[u8; 8]> {
-        let all = domain.steps.iter().fold(0, |all, _| all << 1 | 1);
-        let search = Search { steps: domain.steps, allowed: all & !self.barred, goal };
-        match search.run(world, domain.budget) {
+        match self.search(domain, goal).run(world, domain.budget) {
             Ok(steps) => {
                 let numbers = steps.filter_map(|step| u8::try_from(step + 1).ok());
                 let mut entries = std::iter::once(number).chain(numbers);
@@ -131,4 +139,32 @@ pub(crate) fn review<C: CellsMut + ?Sized>(
         }
         _ => {}
     });
+}
+
+/// What a planner that is running means to do.
+#[derive(Debug)]
+pub struct Intent {
+    /// What it pursues.
+    pub goal: Facts,
+    /// The steps that are left.
+    pub steps: Vec<usize>,
+    /// A bit for each step that has failed, and that it does without.
+    pub barred: u64,
+}
+
+impl Intent {
+    /// Reads it from the words that begin at `word`. The end of a long plan is searched for, as the planner will.
+    #[must_use]
+    pub fn read(domain: Domain<'_>, cells: &dyn Cells, word: u32) -> Option<Self> {
+        let memory = Memory::read(cells, word);
+        let goal = memory.goal(domain)?;
+        let listed = memory.agenda[1..].iter().map_while(|&it| usize::from(it).checked_sub(1));
+        let mut steps: Vec<_> = listed.filter(|&step| step < domain.steps.len()).collect();
+        let end =
+            steps.iter().fold(memory.expected, |world, &it| domain.steps[it].gives.applied(world));
+        if !steps.is_empty() && goal.unmet(end) != 0 {
+            steps.extend(memory.search(domain, goal).run(end, domain.budget).into_iter().flatten());
+        }
+        Some(Self { goal, steps, barred: memory.barred })
+    }
 }

@@ -77,7 +77,7 @@ impl<'a, M: Compiled, F: FnMut(Transition<'_>)> Observed<'a, M, F> {
             Seen::Node(node, change) => {
                 self.nodes.iter_mut().for_each(|tell| tell(NodeEvent::new(labels, node, change)));
             }
-            Seen::Tried(..) => {}
+            Seen::Noted(_) => {}
         };
         call(self.machine, Owner::alone(Some(observer)))
     }

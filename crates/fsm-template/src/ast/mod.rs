@@ -47,6 +47,8 @@ pub struct Template {
     pub variables: Vec<Variable>,
     /// The names in `reads`.
     pub inputs: Vec<Name>,
+    /// Its `params` that are numbers or bools. Expressions have their values already.
+    pub parameters: BTreeMap<String, fsm_core::Number>,
     /// What each [`HookBody::Expression`] is.
     pub formulas: Vec<Formula>,
     /// Everything that the host or Rust code gives meaning to, by [`HookId`].

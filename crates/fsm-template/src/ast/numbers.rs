@@ -1,7 +1,7 @@
 //! Variables, payloads and expressions.
 
-use fsm_core::{Number, StateId, Type};
-use fsm_expression::Expression;
+use fsm_core::{Number, Operand, StateId, Type};
+use fsm_expression::{Expression, Source};
 
 use super::{Condition, Hook, HookBody, HookId, Name, Template, Transition};
 
@@ -68,6 +68,17 @@ impl Template {
         let is_meant =
             |it: &Name| matches!(&self.hooks[hook].body, HookBody::Text(text) if *text == it.text);
         self.inputs.iter().position(is_meant).unwrap_or_default()
+    }
+
+    /// What a [`Note`](fsm_core::Note) calls something that an expression reads.
+    #[must_use]
+    pub fn operand(&self, source: Source) -> Operand {
+        match source {
+            Source::Variable(index) => Operand::Variable(index),
+            Source::Field(place) => Operand::Field(place),
+            Source::Input(hook) => Operand::Input(self.input_of(HookId(hook))),
+            Source::Ticks => Operand::Ticks,
+        }
     }
 
     /// The least value of `ticks` that a transition's conditions may let pass. Nothing, if one lets none.

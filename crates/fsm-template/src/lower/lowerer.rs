@@ -14,6 +14,8 @@ pub(super) struct Lowerer<'a> {
     pub(super) layout: &'a Layout,
     /// Set if it is for the prover.
     pub(super) outline: Option<Outline<'a>>,
+    /// Set if it is for the inspector.
+    pub(super) gives_notes: bool,
     /// For the prover, the expressions that read `ticks`.
     pub(super) tick_readers: Vec<HookId>,
     pub(super) shared: Vec<(Routine, Block)>,

@@ -16,6 +16,7 @@ mod identity;
 mod jump;
 mod layout;
 mod lowerer;
+mod notes;
 mod outline;
 mod regions;
 mod signal;
@@ -63,6 +64,15 @@ pub fn lower_outline(chart: &Chart, outline: Outline<'_>) -> Chart {
     Chart { sizes, routines, ..chart.clone() }
 }
 
+/// The same chart, with the same cells, as the inspector wants it: it gives its observer [notes](fsm_core::Note).
+#[must_use]
+pub fn lower_with_notes(chart: &Chart) -> Chart {
+    let layout = Layout::new(chart.template());
+    let lowerer = Lowerer { gives_notes: true, ..Lowerer::new(chart.template(), &layout, None) };
+    let (routines, sizes) = lowerer.program();
+    Chart { sizes, routines, ..chart.clone() }
+}
+
 impl<'a> Lowerer<'a> {
     fn new(template: &'a Template, layout: &'a Layout, outline: Option<Outline<'a>>) -> Self {
         let (shared, built, phases, timetables, timetable_ids) = Default::default();
@@ -73,6 +83,7 @@ impl<'a> Lowerer<'a> {
             template,
             layout,
             outline,
+            gives_notes: false,
             tick_readers: hooks.filter(reads_ticks).collect(),
             shared,
             built,

@@ -47,6 +47,10 @@ impl Lowerer<'_> {
         Test::FALSE
     }
 
+    pub(super) fn noted_choice(&self, _: usize, _: bool) -> Test {
+        Test::FALSE
+    }
+
     pub(super) fn chosen_target(&self, _: usize, _: Vec<Block>) -> Block {
         Vec::new()
     }

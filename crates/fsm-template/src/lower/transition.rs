@@ -1,6 +1,6 @@
 //! Trying one transition, and firing it.
 
-use fsm_core::{StateId, TransitionId};
+use fsm_core::{StateId, Subject, TransitionId};
 
 use super::blocks::{actions, join, when};
 use super::lowerer::Lowerer;
@@ -42,12 +42,8 @@ impl Lowerer<'_> {
         if is_possible == Test::FALSE {
             return (is_possible, Vec::new());
         }
-        let guard = transition.guard.as_ref().map_or(Test::TRUE, |guard| self.test(guard));
-        let guard = if [Test::TRUE, Test::FALSE].contains(&guard) {
-            guard
-        } else {
-            Test::Guard(id, Box::new(guard))
-        };
+        let guard = transition.guard.as_ref();
+        let guard = guard.map_or(Test::TRUE, |it| self.noted_condition(Subject::Guard(id), it));
         let each = self.template.with_alternatives(id).map(|it| {
             let before = if self.template.transition(it).stays() { &[] } else { before_move };
             let fire = self.fire(it, id, firing);

@@ -1,6 +1,6 @@
 //! The second half of a tick: the automatic transitions, a parent's before its children's.
 
-use fsm_core::{NodeKind, Progress, StateId, TransitionId};
+use fsm_core::{NodeKind, Progress, StateId, Subject, TransitionId};
 
 use super::blocks::{Order, first, join, when};
 use super::clocks::measure_if_missing;
@@ -128,7 +128,8 @@ impl Lowerer<'_> {
             (Trigger::Becomes(condition), Some(flag)) => {
                 let before = self.new_mark(Mark::Sampled(id));
                 samples.push(Op::Mark { mark: before, value: Test::Flag(flag) });
-                samples.push(Op::Flag { flag, value: self.test(condition) });
+                let value = self.noted_condition(Subject::Sample(id), condition);
+                samples.push(Op::Flag { flag, value });
                 Test::all([Test::Flag(flag), !Test::Mark(before)])
             }
             _ => self.timer(id).map_or(Test::TRUE, |timer| {

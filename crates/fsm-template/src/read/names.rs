@@ -43,6 +43,7 @@ impl<'a> Reader<'a> {
     /// `params` and `reads`.
     pub(super) fn declare_constants_and_inputs(&mut self, fields: &'a Compound) {
         for Field { key, key_span, value } in self.declarations(fields, "params") {
+            self.template.parameters.extend(value.as_number().map(|it| (key.clone(), it)));
             self.add_name(
                 StateId::ROOT,
                 key,

@@ -1,8 +1,9 @@
 //! How the nodes of a behavior are put into words.
 
-use fsm_core::{Facts, NodeId, Progress, StateId};
+use fsm_core::{Curve, Facts, NodeId, Progress, Response, StateId};
 
-use super::{MAX_CHARS, Wording, visible};
+use super::Wording;
+use crate::ast::HookId;
 use crate::ast::behavior::{Kind, Node, Planner};
 use crate::sort::Arrange;
 
@@ -42,7 +43,7 @@ impl Wording<'_> {
     #[must_use]
     pub fn node(self, id: NodeId) -> String {
         let node = self.template.behaviors.node(id);
-        node.name.as_deref().map_or_else(|| self.kind(node), visible)
+        node.name.as_deref().map_or_else(|| self.kind(node), |name| self.visible(name))
     }
 
     fn kind(self, node: &Node) -> String {
@@ -59,7 +60,7 @@ impl Wording<'_> {
             &Kind::Timeout(delay) => format!("timeout {}", self.delay(delay)),
             &Kind::Cooldown(delay) => format!("cooldown {}", self.delay(delay)),
             &Kind::Wait(delay) => format!("wait {}", self.delay(delay)),
-            Kind::Condition(it) => format!("[{}]", visible(&self.condition(it))),
+            Kind::Condition(it) => format!("[{}]", self.visible(&self.condition(it))),
             Kind::Action(action, _) => self.action(action),
             Kind::Utility(_) => "utility".into(),
             Kind::Plan(_) => "plan".into(),
@@ -69,8 +70,8 @@ impl Wording<'_> {
 
     pub(super) fn score(self, choice: usize, place: usize) -> String {
         let score = &self.template.behaviors.choices[choice].scores[place];
-        let inputs =
-            score.considerations.iter().take(MAX_CHARS).map(|&(input, _)| self.hook(input));
+        let inputs = score.considerations.iter().take(self.most_chars);
+        let inputs = inputs.map(|&(input, response)| self.consideration(input, response));
         let is_plain =
             (score.weight - 1.0).abs() < f32::EPSILON && !score.considerations.is_empty();
         let weight = (!is_plain).then(|| format!("weight {}", score.weight));
@@ -79,43 +80,71 @@ impl Wording<'_> {
     }
 
     fn line(self, node: &Node) -> String {
-        let name = node.name.as_deref().map(|name| format!("{}: ", visible(name)));
+        let name = node.name.as_deref().map(|name| format!("{}: ", self.visible(name)));
         let goals = match node.kind {
-            Kind::Plan(planner) => goals(&self.template.behaviors.planners[planner]),
+            Kind::Plan(planner) => self.goals(&self.template.behaviors.planners[planner]),
             _ => String::new(),
         };
         name.unwrap_or_default() + &self.kind(node) + &goals
     }
 
     /// What `parent` picks a node by, if that is one of its options or steps.
-    fn reason(self, parent: &Node, child: NodeId) -> Option<String> {
+    #[must_use]
+    pub fn reason(self, parent: &Node, child: NodeId) -> Option<String> {
         let place = || parent.children.iter().position(|&it| it == child);
-        Some(visible(&match parent.kind {
+        Some(self.visible(&match parent.kind {
             Kind::Utility(choice) => self.score(choice, place()?),
-            Kind::Plan(planner) => step(&self.template.behaviors.planners[planner], place()?),
+            Kind::Plan(planner) => self.step(&self.template.behaviors.planners[planner], place()?),
             _ => return None,
         }))
     }
-}
 
-fn goals(planner: &Planner) -> String {
-    let goals: Vec<_> = planner.goals.iter().map(|&goal| facts(planner, goal)).collect();
-    format!(" for {}", visible(&goals.join("; ")))
-}
+    /// Such as `hunger`, or `quadratic(hunger, 0 to 100)`.
+    #[must_use]
+    pub fn consideration(self, input: HookId, Response { range, curve }: Response) -> String {
+        let input = self.hook(input);
+        // The input at which the curve turns, without the error of scaling it there and back.
+        let at = |x: f32| {
+            format!(", at {}", (x.mul_add(range.1 - range.0, range.0) * 1e3).round() / 1e3)
+        };
+        let (name, shape) = match curve {
+            Curve::Linear if range == (0.0, 1.0) => return input,
+            Curve::Linear => ("linear", String::new()),
+            Curve::Inverse => ("inverse", String::new()),
+            Curve::Quadratic => ("quadratic", String::new()),
+            Curve::Exponential { .. } => ("exponential", String::new()),
+            Curve::Logistic { at: x, .. } => ("logistic", at(x)),
+            Curve::Step { at: x } => ("step", at(x)),
+        };
+        let range = (range != (0.0, 1.0)).then(|| format!(", {} to {}", range.0, range.1));
+        format!("{name}({input}{}{shape})", range.unwrap_or_default())
+    }
 
-/// Such as `at_door, not locked → inside, cost 5`.
-fn step(planner: &Planner, place: usize) -> String {
-    let operator = planner.steps[place];
-    let cost = if operator.cost == 1 { String::new() } else { format!(", cost {}", operator.cost) };
-    let text =
-        format!("{} → {}{cost}", facts(planner, operator.needs), facts(planner, operator.gives));
-    text.trim_start().into()
-}
+    fn goals(self, planner: &Planner) -> String {
+        let goals: Vec<_> = planner.goals.iter().map(|&goal| self.facts(planner, goal)).collect();
+        format!(" for {}", self.visible(&goals.join("; ")))
+    }
 
-fn facts(planner: &Planner, facts: Facts) -> String {
-    let meant = planner.facts.iter().zip(0..).filter(|(_, bit)| facts.mask >> bit & 1 != 0);
-    let literals = meant.map(|((name, _), bit)| {
-        format!("{}{}", if facts.values >> bit & 1 == 0 { "not " } else { "" }, visible(name))
-    });
-    literals.collect::<Vec<_>>().join(", ")
+    /// Such as `at_door, not locked → inside, cost 5`.
+    #[must_use]
+    pub fn step(self, planner: &Planner, place: usize) -> String {
+        let step = planner.steps[place];
+        let cost = if step.cost == 1 { String::new() } else { format!(", cost {}", step.cost) };
+        let [needs, gives] = [step.needs, step.gives].map(|it| self.facts(planner, it));
+        format!("{needs} → {gives}{cost}").trim_start().into()
+    }
+
+    /// Such as `at_door, not locked`.
+    #[must_use]
+    pub fn facts(self, planner: &Planner, facts: Facts) -> String {
+        let meant = planner.facts.iter().zip(0..).filter(|(_, bit)| facts.mask >> bit & 1 != 0);
+        let literals = meant.map(|((name, _), bit)| {
+            format!(
+                "{}{}",
+                if facts.values >> bit & 1 == 0 { "not " } else { "" },
+                self.visible(name)
+            )
+        });
+        literals.collect::<Vec<_>>().join(", ")
+    }
 }

@@ -20,26 +20,47 @@ const MAX_CHARS: usize = 100;
 pub struct Wording<'a> {
     /// What is described.
     pub template: &'a Template,
+    most_chars: usize,
+}
+
+impl<'a> Wording<'a> {
+    /// For a diagram or a message.
+    #[must_use]
+    pub fn brief(template: &'a Template) -> Self {
+        Self { template, most_chars: MAX_CHARS }
+    }
+
+    /// For where there is room for all that anyone writes.
+    #[must_use]
+    pub fn whole(template: &'a Template) -> Self {
+        Self { template, most_chars: 100 * MAX_CHARS }
+    }
+
+    fn visible(self, text: &str) -> String {
+        visible_within(text, self.most_chars)
+    }
 }
 
 impl Wording<'_> {
     /// Each condition in `never`.
     pub fn invariants(self) -> impl Iterator<Item = String> {
         self.template.never.iter().map(move |it| {
-            it.name.as_deref().map_or_else(|| self.condition(&it.condition), visible)
+            it.name
+                .as_deref()
+                .map_or_else(|| self.condition(&it.condition), |name| self.visible(name))
         })
     }
     /// A state's name.
     #[must_use]
     pub fn name(self, state: StateId) -> String {
-        visible(self.template.name(state))
+        self.visible(self.template.name(state))
     }
 
     /// Those of `trigger`, `[guard]` and `/ action` that a transition has.
     #[must_use]
     pub fn label(self, transition: &Transition) -> Vec<String> {
         let (trigger, guard) = (self.trigger(transition), transition.guard.as_ref());
-        let guard = guard.map(|guard| format!("[{}]", visible(&self.condition(guard))));
+        let guard = guard.map(|guard| format!("[{}]", self.visible(&self.condition(guard))));
         let reset = transition.reset.map(|state| format!("reset {}", self.name(state)));
         let effects = reset.into_iter().chain(self.actions(&transition.action));
         let action = effects.reduce(|reset, action| format!("{reset}; {action}"));
@@ -65,13 +86,13 @@ impl Wording<'_> {
         });
         let lines = [
             ("tags", tags),
-            ("vars", variables.take(MAX_CHARS).collect()),
-            ("defer", deferred.take(MAX_CHARS).collect()),
+            ("vars", variables.take(self.most_chars).collect()),
+            ("defer", deferred.take(self.most_chars).collect()),
         ];
         lines
             .into_iter()
             .filter(|(_, all)| !all.is_empty())
-            .map(|(key, all)| format!("{key} {}", visible(&all.join(", "))))
+            .map(move |(key, all)| format!("{key} {}", self.visible(&all.join(", "))))
     }
 
     /// The keyword that sets a transition apart from a plain `to`.
@@ -90,14 +111,14 @@ impl Wording<'_> {
 
     fn trigger(self, transition: &Transition) -> Option<String> {
         Some(match &transition.trigger {
-            Trigger::Signal(signal) => visible(&self.template.signals[signal.index()].text),
+            Trigger::Signal(signal) => self.visible(&self.template.signals[signal.index()].text),
             Trigger::Done => "done".into(),
             Trigger::Always => "always".into(),
             Trigger::Outcome(Progress::Success) => "success".into(),
             Trigger::Outcome(_) => "failure".into(),
             Trigger::After(delay) => format!("after {}", self.delay(*delay)),
             Trigger::Every(delay) => format!("every {}", self.delay(*delay)),
-            Trigger::Becomes(it) => format!("becomes {}", visible(&self.condition(it))),
+            Trigger::Becomes(it) => format!("becomes {}", self.visible(&self.condition(it))),
             Trigger::Tick | Trigger::Broken => return None,
         })
     }
@@ -121,7 +142,7 @@ impl Wording<'_> {
             Condition::All(parts) => self.joined(parts, " and ", "always"),
             Condition::Any(parts) => self.joined(parts, " or ", "never"),
             Condition::In(state) => format!("in {}", self.name(*state)),
-            Condition::Tag(tag, _) => format!("tag {}", visible(tag)),
+            Condition::Tag(tag, _) => format!("tag {}", self.visible(tag)),
             Condition::Chance(probability) => format!("chance {probability}"),
             Condition::Chosen(option) => {
                 format!("picked by {}", self.score(option.choice, option.place))
@@ -131,8 +152,9 @@ impl Wording<'_> {
     }
 
     fn joined(self, parts: &[Condition], word: &str, if_empty: &str) -> String {
-        let parts: Vec<_> = parts.iter().take(MAX_CHARS).map(|part| self.operand(part)).collect();
-        if parts.is_empty() { if_empty.into() } else { visible(&parts.join(word)) }
+        let parts: Vec<_> =
+            parts.iter().take(self.most_chars).map(|part| self.operand(part)).collect();
+        if parts.is_empty() { if_empty.into() } else { self.visible(&parts.join(word)) }
     }
 
     fn operand(self, condition: &Condition) -> String {
@@ -149,20 +171,23 @@ impl Wording<'_> {
     }
 
     fn actions(self, actions: &Actions) -> Option<String> {
-        let words: Vec<_> = actions.list.iter().take(MAX_CHARS).map(|it| self.action(it)).collect();
-        (!words.is_empty()).then(|| visible(&words.join("; ")))
+        let words: Vec<_> =
+            actions.list.iter().take(self.most_chars).map(|it| self.action(it)).collect();
+        (!words.is_empty()).then(|| self.visible(&words.join("; ")))
     }
 
     fn action(self, action: &Action) -> String {
         match action {
             Action::Run(hook) | Action::Set(hook) => self.hook(*hook),
             Action::Raise(signal, _) => {
-                format!("raise {}", visible(&self.template.signals[signal.index()].text))
+                format!("raise {}", self.visible(&self.template.signals[signal.index()].text))
             }
         }
     }
 
-    fn hook(self, hook: HookId) -> String {
+    /// A command, a predicate, an expression or a piece of Rust.
+    #[must_use]
+    pub fn hook(self, hook: HookId) -> String {
         let Hook { body, span, .. } = &self.template.hooks[hook.0];
         self.body(body, span)
     }
@@ -170,16 +195,16 @@ impl Wording<'_> {
     /// Rust whose source the template lacks is shown as the text under its span.
     fn body(self, body: &HookBody, span: &crate::Span) -> String {
         let written = || span.source()?.contents()?.get(span.range());
-        visible(match body {
+        self.visible(match body {
             HookBody::Text(text) => text,
             HookBody::Expression(index) => &self.template.formulas[*index].text,
             HookBody::Code(id) => {
                 self.template.code.get(*id).map(String::as_str).or_else(written).unwrap_or("…")
             }
             HookBody::Child { name, uses } => {
-                return format!("child {}: {}", visible(name), self.body(uses, span));
+                return format!("child {}: {}", self.visible(name), self.body(uses, span));
             }
-            HookBody::EmitOwner(signal) => return format!("emit_owner {}", visible(signal)),
+            HookBody::EmitOwner(signal) => return format!("emit_owner {}", self.visible(signal)),
         })
     }
 }
@@ -199,10 +224,14 @@ pub fn hooks_of(
 /// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.
 #[must_use]
 pub fn visible(text: &str) -> String {
+    visible_within(text, MAX_CHARS)
+}
+
+fn visible_within(text: &str, most_chars: usize) -> String {
     let mut shown = String::new();
-    for (count, c) in text.chars().take(MAX_CHARS + 1).enumerate() {
+    for (count, c) in text.chars().take(most_chars + 1).enumerate() {
         match c {
-            _ if count == MAX_CHARS => shown.push('…'),
+            _ if count == most_chars => shown.push('…'),
             '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
                 shown.extend(c.escape_default());
             }

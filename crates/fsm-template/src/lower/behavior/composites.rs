@@ -1,6 +1,6 @@
 //! The nodes that have several children, and the choice between a transition's targets.
 
-use fsm_core::{NodeId, Progress};
+use fsm_core::{NodeId, Progress, Subject};
 
 use super::{either, first, give, join, says, verdict, when};
 use crate::ast::behavior::Node;
@@ -70,18 +70,22 @@ impl Lowerer<'_> {
         join([vec![note], ticks, either(is_decided, end, give(Progress::Running))])
     }
 
-    pub(super) fn utility(&mut self, node: &Node, choice: usize) -> Block {
+    pub(super) fn utility(&mut self, id: NodeId, choice: usize) -> Block {
+        let node = self.node(id);
         let running: Vec<_> = node.children.iter().map(|&child| self.runs(child)).collect();
         let options = self.template.behaviors.choices[choice].scores.iter().zip(&running);
         let is_free = options.filter(|(score, _)| score.commits).map(|(_, runs)| !runs.clone());
-        let has_no_option = Test::all(is_free.chain([!self.choose(choice, true)]));
+        let has_no_option = Test::all(is_free.chain([!self.noted_choice(choice, true)]));
+        let has_no_option = self.noted(Subject::Node(id), has_no_option);
         let declined = when(has_no_option, give(Progress::Failure));
         join([self.mark_options(running), declined, self.tick_chosen(node, &[])])
     }
 
     pub(super) fn plan(&mut self, id: NodeId, planner: usize) -> Block {
         let facts = self.template.behaviors.planners[planner].facts.iter();
-        let facts = facts.map(|(_, condition)| self.test(condition)).collect();
+        let mut facts: Vec<_> = facts.map(|(_, condition)| self.noted_parts(condition)).collect();
+        let last = facts.pop().map(|it| self.noted(Subject::Node(id), it));
+        facts.extend(last);
         let (word, marks) = (self.cells(id).words.0, self.scratch_mark(1));
         let (plan, review) =
             (TreeOp::Plan { planner, word, marks }, TreeOp::Review { planner, word });
@@ -98,6 +102,16 @@ impl Lowerer<'_> {
             return self.outline_choice(choice);
         }
         Test::Tree(TreeTest::Choose { choice, marks: self.scratch_mark(1), resumes })
+    }
+
+    /// The same. For the inspector it then goes through the options, as far as the one that was picked.
+    pub(in crate::lower) fn noted_choice(&self, choice: usize, resumes: bool) -> Test {
+        if !self.gives_notes {
+            return self.choose(choice, resumes);
+        }
+        let options = (self.scratch_mark(1)..).zip(&self.template.behaviors.choices[choice].scores);
+        let marks = options.map(|(mark, _)| self.noted(Subject::Part, Test::Mark(mark)));
+        Test::All(vec![self.choose(choice, resumes), Test::Any(marks.collect())])
     }
 
     /// The block of the target that [`choose`](Self::choose) has picked.

@@ -9,7 +9,7 @@ mod interrupt;
 mod outline;
 mod takeover;
 
-use fsm_core::{CellKind, NodeId, Progress, StateId, TreeNode};
+use fsm_core::{CellKind, NodeId, Progress, StateId, Subject, TreeNode};
 
 use super::blocks::{Routine, actions, first, join, when};
 use super::clocks::measure_if_missing;
@@ -80,6 +80,7 @@ impl<'a> Lowerer<'a> {
         let track = self.cells(id).running.map(|flag| Op::Tree(TreeOp::Track { node: id, flag }));
         join([
             self.body(id),
+            Vec::from_iter(self.gives_notes.then_some(Op::Tree(TreeOp::Note(id)))),
             when(!says(Progress::Running), self.forget_run(id)),
             Vec::from_iter(track),
         ])
@@ -92,7 +93,7 @@ impl<'a> Lowerer<'a> {
             Kind::Series { goes_on, is_reactive: true } => self.reactive(node, goes_on),
             Kind::Series { goes_on, is_reactive: false } => self.resuming(id, goes_on),
             Kind::Parallel(needs) => self.parallel(id, needs),
-            Kind::Utility(choice) => self.utility(node, choice),
+            Kind::Utility(choice) => self.utility(id, choice),
             Kind::Plan(planner) => self.plan(id, planner),
             Kind::Invert => self.decorate(node, give(Failure), give(Success)),
             Kind::UntilFail => self.decorate(node, give(Running), give(Success)),
@@ -116,7 +117,9 @@ impl<'a> Lowerer<'a> {
             }
             Kind::Timeout(delay) => self.timeout(id, delay),
             Kind::Cooldown(delay) => self.cooldown(id, delay),
-            Kind::Condition(ref condition) => verdict(self.test(condition), Success, Failure),
+            Kind::Condition(ref condition) => {
+                verdict(self.noted_condition(Subject::Node(id), condition), Success, Failure)
+            }
             Kind::Action(Action::Run(hook), _) => {
                 join([self.make_way(id), vec![Op::Tree(TreeOp::Act(hook))]])
             }
