@@ -16,7 +16,7 @@ const ENEMY_BLOW: Color = Color::Indexed(202);
 /// A body has the colour of the first of these tags that its chart has.
 const TAG_COLOURS: [(&str, Color); 5] = [
     ("hurt", Color::White),
-    ("invulnerable", Color::Gray),
+    ("invulnerable", Color::LightYellow),
     ("asleep", Color::Indexed(245)),
     ("shielded", Color::LightBlue),
     ("enraged", Color::LightMagenta),

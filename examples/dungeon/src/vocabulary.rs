@@ -4,7 +4,7 @@ use fsm_runtime::{VocabularyCx, fsm_vocabulary};
 
 use crate::enemies;
 use crate::grid::{self, Direction, Point, Shape};
-use crate::quest::QUEST;
+use crate::quest::{QUEST, QuestSignal};
 use crate::world::{BRAIN, Blow, Body, Id, Missile, World};
 
 fsm_vocabulary! {
@@ -13,6 +13,10 @@ fsm_vocabulary! {
         types: {
             Shape: { "arc": Shape::Arc, "line": Shape::Line, "ring": Shape::Ring, "blast": Shape::Blast },
             Way: { "closer": Way::Closer, "away": Way::Away, "into_line": Way::IntoLine, "ahead": Way::Ahead },
+            Minion: { "goblin": Minion("goblin"), "archer": Minion("archer"), "ogre": Minion("ogre") },
+            QuestSignal: {
+                "Slain": QuestSignal::Slain, "BossSlain": QuestSignal::BossSlain, "HeroDied": QuestSignal::HeroDied,
+            },
         },
         commands: {
             /// Turns to the nearest foe.
@@ -30,9 +34,9 @@ fsm_vocabulary! {
             /// Sends one in each direction.
             "shoot around"(u8, u8): |cx, (damage, stun)| shoot(cx, *damage, *stun, |_| Direction::ALL.into()),
             /// Calls up an enemy of this kind, as a child of the current state.
-            "summon"(str): |cx, kind| summon(cx, kind).is_some(),
+            "summon"(Minion): |cx, minion| summon(cx, minion.0).is_some(),
             /// Sends a signal to the quest.
-            "report"(str): |cx, signal| cx.fsm.emit_if_running(QUEST, signal),
+            "report"(QuestSignal): |cx, signal| cx.fsm.emit_if_running(QUEST, *signal),
             /// Removes the body.
             "vanish": vanish,
         },
@@ -62,6 +66,10 @@ enum Way {
     IntoLine,
     Ahead,
 }
+
+/// The name of a kind of enemy. Unlike free text, a misspelt one is refused when its file is read.
+#[derive(Clone, Copy, Debug)]
+struct Minion(&'static str);
 
 /// The body that the machine runs on, unless that has vanished.
 fn body(cx: &Cx) -> Option<(Id, Body)> {

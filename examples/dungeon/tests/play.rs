@@ -107,7 +107,7 @@ fn an_edit_to_the_shared_file_reaches_every_running_enemy() {
     assert_eq!(awake(&app), 0);
     sandbox.edit(&mut app, "common.snbt", "distance <= sight", "distance <= sight * 100");
     play(&mut app, ".");
-    assert_eq!(awake(&app), 8);
+    assert_eq!(awake(&app), app.game().world().bodies.len() - 2, "all but the hero and the boss");
 }
 
 #[test]
