@@ -95,3 +95,19 @@ fn a_machine_may_be_in_a_bounded_state_while_it_is_checked() {
     brawler.tick(&mut ());
     assert!(brawler.is_in(BrawlerState::Stunned) && brawler.fault().is_none());
 }
+
+#[test]
+fn a_kept_signal_that_leads_straight_back_does_not_end_the_stretch() {
+    let chart = |on_rising: &str| {
+        format!(
+            "{{ initial: well, endless: true, never: [{{ tag: helpless, longer_than: 10 }}], states: [
+            {{ name: well, transitions: [{{ on: hit, to: stunned }}] }},
+            {{ name: stunned, tags: [helpless], defer: {{ signal: hit, for: 3 }}, transitions: [{{ after: 2, to: rising }}] }},
+            {{ name: rising, tags: [helpless], {on_rising} transitions: [{{ after: 8, to: well }}] }}] }}"
+        )
+    };
+    let script = script_of_only(Rule::InvariantViolated, &chart("defer: { signal: hit, for: 3 },"));
+    assert_eq!(script.iter().filter(|&it| it == "emit hit").count(), 2, "{script:?}");
+    // The host can hit again within the tick that ends the stun, but the machine has been at rest by then.
+    assert_clean(&chart(""));
+}

@@ -127,14 +127,14 @@ fn play(mut game: Game, rng: &mut Rng, never: &[[String; 2]]) -> Vec<bool> {
     is_broken
 }
 
-fn verdicts(seed: u64) -> Vec<&'static str> {
+fn verdicts(seed: u64, defer: &str) -> Vec<&'static str> {
     let rng = &mut Rng::with_seed(seed);
     let pair = |_| {
         let first = rng.usize(..SIZES.len());
         [first, other_region(rng, first)].map(|it| any_state(rng, it))
     };
     let never: Vec<_> = (0..10).map(pair).collect();
-    let text = character(rng, &never);
+    let text = character(rng, &never).replacen('{', &format!("{{ defer: [{defer}],"), 1);
     let (found, start) = (check(&text), Game::start(&parse(&text)));
     let is_broken = play(start.clone(), rng, &never);
     let verdict = |(index, pair): (usize, _)| {
@@ -158,8 +158,19 @@ fn verdicts(seed: u64) -> Vec<&'static str> {
 
 #[test]
 fn nearly_every_invariant_is_decided_and_play_breaks_none_that_is_proved() {
+    decides_nearly_all("");
+}
+
+#[test]
+fn four_input_buffers_leave_that_so() {
+    decides_nearly_all(&each(4, |it| format!("{{ signal: {}, for: 8 }}", SIGNALS[it])));
+}
+
+fn decides_nearly_all(defer: &str) {
     let mut tally = BTreeMap::<_, usize>::new();
-    seeds(0..20).flat_map(verdicts).for_each(|it| *tally.entry(it).or_default() += 1);
+    seeds(0..20)
+        .flat_map(|seed| verdicts(seed, defer))
+        .for_each(|it| *tally.entry(it).or_default() += 1);
     println!("{tally:?}");
     let all: usize = tally.values().sum();
     assert!(100 * tally.get("unproven").unwrap_or(&0) <= all, "{tally:?}");

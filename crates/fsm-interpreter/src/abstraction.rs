@@ -32,6 +32,8 @@ pub struct Abstraction<'a> {
     pub variables: &'a [Tracking],
     /// By signal, whether raising it matters.
     pub is_heard: &'a [bool],
+    /// By signal, whether `defer` keeps it. If not, it only stops its climb.
+    pub is_kept: &'a [bool],
     /// Whether clocks, inputs and fields have real values, so that any expression can be worked out.
     pub is_concrete: bool,
 }
@@ -135,7 +137,7 @@ impl<'a> Assembler<'a> {
 
     /// An operation, unless it is to be run as it is.
     pub(crate) fn abstract_op(&mut self, op: &Op, next: Label) -> Option<Label> {
-        let Abstraction { is_heard, .. } = self.abstraction()?;
+        let Abstraction { is_heard, is_kept, .. } = self.abstraction()?;
         match *op {
             Op::Switch { lane, ref arms } if self.is_hidden_lane[lane as usize] => {
                 Some(arms.iter().fold(next, |rest, (_, block)| {
@@ -147,6 +149,9 @@ impl<'a> Assembler<'a> {
                 self.is_hidden_lane[lane as usize].then_some(next)
             }
             Op::Raise(signal) => (!is_heard[signal.index()]).then_some(next),
+            Op::Defer(deferral) => {
+                (!is_kept[self.chart.shape().deferrals[deferral].signal.index()]).then_some(next)
+            }
             Op::Run(hook) => self.abstract_action(hook, next),
             _ => None,
         }

@@ -74,6 +74,13 @@ impl<'a> Call<'a> {
         } else {
             self.words = unstarted(self.interpreter, self.slice);
         }
+        if let Some(bound) =
+            self.slice.bound.filter(|_| kind.takes_time() && self.slice.forgets_signals())
+            && !self.may_hold(bound)
+            && let [.., clock, _] = &mut *self.words
+        {
+            *clock = 0;
+        }
         self.oracle.is_stand_in = kind == Kind::StandIn;
         self.run(kind);
         if let Some(bound) = self.slice.bound {
@@ -106,18 +113,27 @@ impl<'a> Call<'a> {
         oracle.meter.work += count * price::QUERY;
     }
 
-    /// Keeps the clock of a bound in time running while its condition may hold, and notes if that is for too long.
-    fn time_bound(&mut self, bound: usize) {
+    fn may_hold(&mut self, bound: usize) -> bool {
         let (chart, cells) = (self.interpreter.chart(), &self.interpreter.read(&*self.words));
         let (template, view) = (chart.template(), View { shape: chart.shape(), cells, now: 0 });
-        let (invariant, meter) = (&template.never[bound], &mut self.oracle.meter);
-        invariant.condition.for_each_state_asked(&mut |_| meter.work += price::QUERY);
-        let may_hold = self.status.is_running()
-            && holds_in(template, &invariant.condition, (view, &self.slice.variables), |it| {
-                view.is_active(it)
-            }) != Some(false);
+        let (condition, meter) = (&template.never[bound].condition, &mut self.oracle.meter);
+        condition.for_each_state_asked(&mut |_| meter.work += price::QUERY);
+        holds_in(template, condition, (view, &self.slice.variables), |it| view.is_active(it))
+            != Some(false)
+    }
+
+    /// Keeps the clock of a bound in time running while its condition may hold, and notes if that is for too long.
+    ///
+    /// A slice that forgets signals rests where the whole goes on to offer them. There the clock only stops once time passes.
+    fn time_bound(&mut self, bound: usize) {
+        let may_hold = self.may_hold(bound) && self.status.is_running();
+        let invariant = &self.interpreter.chart().template().never[bound];
         let [.., clock, is_broken] = &mut *self.words else { return };
-        *clock = if may_hold { Some(*clock).filter(|&it| it != 0).unwrap_or(NOW) } else { 0 };
+        if may_hold && *clock == 0 {
+            *clock = NOW;
+        } else if !may_hold && !self.slice.forgets_signals() {
+            *clock = 0;
+        }
         let most = invariant.longer_than.unwrap_or_default();
         *is_broken = u64::from(may_hold && self.oracle.is_due(NOW - *clock, most));
     }

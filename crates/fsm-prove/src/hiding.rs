@@ -2,10 +2,13 @@
 //!
 //! Nothing is kept of a hidden region. Its transitions that touch the rest may fire whenever their event comes, and the
 //! others are left out. So a search of two regions costs the same however many more there are.
+//!
+//! A signal that `defer` keeps is only ever offered to a machine that has come to rest, where the host could send it as well. So
+//! a slice can forget it, and still reaches all that the whole does.
 
 use std::collections::BTreeSet;
 
-use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_core::{Deferral, NodeKind, SignalId, StateId, TransitionId};
 use fsm_interpreter::Tracking;
 use fsm_template::ast::{Action, Condition, Template, Transition, Trigger};
 use fsm_template::{Entry, Fidelity};
@@ -20,6 +23,8 @@ pub(super) struct Wanted {
     pub(super) states: Vec<Fidelity>,
     /// By variable. One that is kept has its state shown.
     pub(super) variables: Vec<Tracking>,
+    /// Whether it keeps the deferred signals that the host could send, too.
+    pub(super) keeps_signals: bool,
 }
 
 impl Wanted {
@@ -27,7 +32,8 @@ impl Wanted {
     pub(super) fn least(influences: &Influences<'_>) -> Self {
         let template = influences.template;
         let states = vec![Fidelity::Hidden; template.states.len()];
-        let mut least = Self { states, variables: vec![Tracking::Free; template.variables.len()] };
+        let variables = vec![Tracking::Free; template.variables.len()];
+        let mut least = Self { states, variables, keeps_signals: false };
         least.raise(influences, StateId::ROOT, Fidelity::Untimed);
         least
     }
@@ -77,7 +83,12 @@ impl Wanted {
                 let links = Links {
                     contested: pass.contested(&tried, influences),
                     stand_in: pass.stand_in(&tried),
+                    keeps_signals: self.keeps_signals,
+                    forgets_signals: template.deferrals.iter().any(|(it, _)| {
+                        pass.is_heard[it.signal.index()] && !pass.is_kept[it.signal.index()]
+                    }),
                     is_heard: pass.is_heard,
+                    is_kept: pass.is_kept,
                     tried,
                 };
                 return Some(Slice::new(self.states.into(), self.variables.into(), links));
@@ -102,6 +113,7 @@ struct Pass<'a> {
     variables: &'a [Tracking],
     /// By signal.
     is_heard: Vec<bool>,
+    is_kept: Vec<bool>,
     /// By signal, whether it counts that some hidden state has taken it, whatever that then does.
     is_claimed: Vec<bool>,
     /// Whether a step anywhere can move a state that is shown, since `always` and kept signals are tried after each.
@@ -127,17 +139,13 @@ impl<'a> Pass<'a> {
             wanted,
             variables,
             is_heard,
+            is_kept: Vec::new(),
             is_claimed: none,
             is_restless: false,
             has_wide_always: false,
             exits,
             entries,
         };
-        for (deferral, _) in template.deferrals.iter().filter(|(it, _)| !wanted.is_hidden(it.state))
-        {
-            is_deferred[deferral.signal.index()] = true;
-        }
-        pass.is_heard.clone_from(&is_deferred);
         let tried = || {
             template
                 .transitions
@@ -150,6 +158,14 @@ impl<'a> Pass<'a> {
             if let Trigger::Signal(signal) = transition.trigger {
                 pass.is_heard[signal.index()] = true;
             }
+        }
+        let is_kept = |(signal, &is_heard): (usize, &bool)| {
+            is_heard && (wanted.keeps_signals || template.private.contains(&SignalId::new(signal)))
+        };
+        pass.is_kept = pass.is_heard.iter().enumerate().map(is_kept).collect();
+        for (deferral, _) in template.deferrals.iter().filter(|(it, _)| !wanted.is_hidden(it.state))
+        {
+            is_deferred[deferral.signal.index()] = pass.is_kept[deferral.signal.index()];
         }
         for transition in tried().filter(|it| !wanted.is_hidden(it.source)) {
             let is_retried = match transition.trigger {
@@ -247,7 +263,7 @@ impl<'a> Pass<'a> {
             || template.entries(transition).into_iter().any(enters)
     }
 
-    /// The hidden states that keep a signal which matters, or whose `always` would fire for ever if it were guessed.
+    /// The hidden states that keep or stop a signal which matters, or whose `always` would fire for ever if it were guessed.
     fn unhidable(&self, tried: &[bool]) -> Vec<StateId> {
         let (transitions, deferrals) =
             (self.template.transitions.iter().zip(tried), self.template.deferrals.iter());
@@ -255,8 +271,18 @@ impl<'a> Pass<'a> {
             .filter(|&(it, &is_tried)| is_tried && it.is_always())
             .map(|(it, _)| it.source);
         let keepers =
-            deferrals.filter(|(it, _)| self.is_heard[it.signal.index()]).map(|(it, _)| it.state);
+            deferrals.filter(|(it, _)| self.is_kept[it.signal.index()] || self.shields(it));
+        let keepers = keepers.map(|(it, _)| it.state);
         always.chain(keepers).filter(|&state| self.wanted.is_hidden(state)).collect()
+    }
+
+    /// Whether a state that is shown listens to a signal above one that stops it.
+    fn shields(&self, &Deferral { state, signal, .. }: &Deferral) -> bool {
+        let above = self.template.tree().path(state).chain([StateId::ROOT]);
+        let mut transitions = above
+            .filter(|&it| !self.wanted.is_hidden(it))
+            .flat_map(|it| self.template.transitions_of(it));
+        transitions.any(|(_, it)| matches!(it.trigger, Trigger::Signal(own) if own == signal))
     }
 
     /// One to stand for the signals that are left out, if it matters that they are steps. Within a call it does not, since a

@@ -92,7 +92,8 @@ impl Inquiry<'_> {
 
     /// What its last search had to keep.
     fn burden(&self, prover: &Prover<'_>) -> String {
-        let (template, Wanted { states, variables }) = (prover.template, &self.wanted);
+        let (template, Wanted { states, variables, keeps_signals }) =
+            (prover.template, &self.wanted);
         let regions = |least| {
             let regions = template.state_ids().filter(|&it| template.is_region(it));
             regions.filter(|it| states[it.index()] >= least).collect::<Vec<_>>()
@@ -112,6 +113,7 @@ impl Inquiry<'_> {
             }),
             (!exact.is_empty())
                 .then(|| format!("each value of {}", crate::prover::listing(exact.into_iter()))),
+            (*keeps_signals && !template.deferrals.is_empty()).then(|| "what `defer` keeps".into()),
             self.meets_loop.then(|| "a loop of `always` or `raise` that may not end".into()),
         ];
         let parts: Vec<_> = parts.into_iter().flatten().collect();

@@ -23,7 +23,8 @@ pub(super) struct Refinement<'a, 'p> {
 
 impl<'a, 'p> Refinement<'a, 'p> {
     pub(super) fn new(prover: &'a Prover<'p>, slice: &'a Slice, condition: &'a Condition) -> Self {
-        let wanted = Wanted { states: slice.states.to_vec(), variables: slice.variables.to_vec() };
+        let (states, variables) = (slice.states.to_vec(), slice.variables.to_vec());
+        let wanted = Wanted { states, variables, keeps_signals: slice.links.keeps_signals };
         Self { prover, slice, condition, wanted, has_more: false }
     }
 
@@ -36,6 +37,7 @@ impl<'a, 'p> Refinement<'a, 'p> {
             Self::add_own_variables,
             Self::add_clocks,
             Self::add_variables,
+            Self::add_kept_signals,
             Self::add_neighbours,
         ])
     }
@@ -58,7 +60,8 @@ impl<'a, 'p> Refinement<'a, 'p> {
             return self.wanted;
         }
         let (template, influences) = (self.prover.template, &self.prover.influences);
-        let mut fewer = Wanted::least(influences);
+        let mut fewer =
+            Wanted { keeps_signals: self.wanted.keeps_signals, ..Wanted::least(influences) };
         for state in
             template.state_ids().filter(|it| self.wanted.states[it.index()] == Fidelity::Timed)
         {
@@ -81,6 +84,7 @@ impl<'a, 'p> Refinement<'a, 'p> {
     /// Whether each way through the slice is one that the states of the whole can go.
     pub(super) fn lacks_nothing(mut self) -> bool {
         self.add_clocks();
+        self.add_kept_signals();
         self.add_neighbours();
         !self.has_more
     }
@@ -164,6 +168,12 @@ impl<'a, 'p> Refinement<'a, 'p> {
 
     fn add_variables(&mut self) {
         self.tried().for_each(|it| self.add_variables_of(it));
+    }
+
+    fn add_kept_signals(&mut self) {
+        if self.slice.forgets_signals() {
+            (self.wanted.keeps_signals, self.has_more) = (true, true);
+        }
     }
 
     /// Shows the hidden regions that have any say.

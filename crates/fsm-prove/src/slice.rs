@@ -33,6 +33,11 @@ pub(super) struct Links {
     pub(super) stand_in: Option<TransitionId>,
     /// By signal.
     pub(super) is_heard: Vec<bool>,
+    pub(super) is_kept: Vec<bool>,
+    /// As it was [wanted](crate::hiding::Wanted).
+    pub(super) keeps_signals: bool,
+    /// Whether it hears a signal that is deferred, and does not keep it.
+    pub(super) forgets_signals: bool,
 }
 
 impl Slice {
@@ -55,6 +60,9 @@ impl Slice {
             contested: vec![false; template.transitions.len()],
             stand_in: None,
             is_heard: vec![true; template.signals.len()],
+            is_kept: vec![true; template.signals.len()],
+            keeps_signals: true,
+            forgets_signals: false,
         };
         Self::new(states.collect(), vec![Tracking::Free; template.variables.len()].into(), links)
     }
@@ -71,6 +79,10 @@ impl Slice {
         self.states[state.index()] >= Fidelity::Untimed
     }
 
+    pub(super) fn forgets_signals(&self) -> bool {
+        self.links.forgets_signals
+    }
+
     pub(super) fn size(&self) -> usize {
         self.size
     }
@@ -80,11 +92,13 @@ impl Slice {
     }
 
     pub(super) fn assemble(&self, chart: &Chart, is_concrete: bool) -> Interpreter {
-        let (Self { states, variables, .. }, Links { tried, contested, stand_in, is_heard }) =
-            (self, &*self.links);
+        let (
+            Self { states, variables, .. },
+            Links { tried, contested, stand_in, is_heard, is_kept, .. },
+        ) = (self, &*self.links);
         let outline =
             lower_outline(chart, Outline { states, tried, contested, stand_in: *stand_in });
-        Interpreter::new(outline, Abstraction { states, variables, is_heard, is_concrete })
+        Interpreter::new(outline, Abstraction { states, variables, is_heard, is_kept, is_concrete })
     }
 
     /// Whether what it leaves out runs actions, which may change what a condition says.

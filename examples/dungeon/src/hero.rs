@@ -25,11 +25,15 @@ fsm! {
         never: [
             { name: "acts while stunned", all: [{ in: Stunned }, { any: [{ in: Busy }, { in: Dodging }] }] },
             { name: "acts while dodging", all: [{ in: Dodging }, { in: Busy }] },
+            { name: "dodges for free", all: [{ in: Dodging }, { in: Rested }] },
             { name: "drinks without a potion", all: [{ in: Drinking }, { if: potions == 0 }] },
             { name: "is stun-locked", in: Stunned, longer_than: "longest_stun" },
         ],
-        // Each `defer` multiplies the cases to explore, and two need more than the default.
-        budget: 2000000,
+
+        // The input buffer: a press that comes early takes effect as soon as it can.
+        defer: [
+            { signal: Attack, for: "buffer_time" }, { signal: Throw, for: "buffer_time" }, { signal: Dodge, for: "buffer_time" },
+        ],
 
         parts: {
             // One attack. Its recovery is the cancel window, in which the hero can walk or chain another.
@@ -82,8 +86,6 @@ fsm! {
                           if: potions > 0 && hp < max_hp },
                     ] },
                     { name: Busy, initial: Slash,
-                      // The input buffer: a press that comes early takes effect as soon as it can.
-                      defer: { signal: Attack, for: "buffer_time" },
                       transitions: [{ condition: always, when: { tag: off_balance }, to: Ready }],
                       states: [
                         { name: Slash, use: attack, with: { then: Ready, effect: "strike arc 1 10" },
