@@ -50,6 +50,7 @@ impl App {
     /// Runs one frame.
     pub fn tick(&mut self) {
         self.session.poll_files();
+        self.session.game.answer_inspector();
         self.screen.tick(&mut self.session);
     }
 }

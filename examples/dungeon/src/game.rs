@@ -177,14 +177,17 @@ impl Game {
         Ok(())
     }
 
+    /// The page can look and edit while the menu is open, too.
+    pub(crate) fn answer_inspector(&mut self) {
+        self.runtime.answer_inspector(&mut self.world);
+    }
+
     /// Reloads the enemies whose files have been saved, and returns a line about each.
     pub(crate) fn poll_files(&mut self) -> Result<Vec<String>> {
         let mut news = Vec::new();
         for (kind, file) in KINDS.iter().zip(&mut self.files) {
             if let Some(reloaded) = file.poll(&mut self.runtime, &mut self.world).transpose()? {
                 news.push(format!("Reloaded the {}: {reloaded}", kind.name));
-                // A checkpoint holds the templates too, so a rewind would undo the edit.
-                self.history.clear();
             }
         }
         Ok(news)

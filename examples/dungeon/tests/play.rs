@@ -111,6 +111,17 @@ fn an_edit_to_the_shared_file_reaches_every_running_enemy() {
 }
 
 #[test]
+fn a_rewind_past_an_edit_keeps_the_edit() {
+    let sandbox = Sandbox::new();
+    let mut app = sandbox.start();
+    play(&mut app, ".....");
+    sandbox.edit(&mut app, "common.snbt", "distance <= sight", "distance <= sight * 100");
+    play(&mut app, &format!("r{}", ".".repeat(22)));
+    assert!(app.game().runtime().now() < 5);
+    assert!(app.game().runtime().machines().any(|enemy| enemy.is_in("Fighting")));
+}
+
+#[test]
 fn a_broken_edit_is_shown_and_changes_nothing() {
     let sandbox = Sandbox::new();
     let script = winning_script(sandbox.start());

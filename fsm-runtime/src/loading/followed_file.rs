@@ -26,6 +26,8 @@ pub(crate) struct FollowedFile {
     pub(super) report: Option<Reloaded>,
     /// The template that such a reload gave it, until its own watcher has noticed that edit.
     pub(super) taken: Option<Value>,
+    /// The id of the version that the runtime was last given.
+    pub(super) version: Option<u64>,
 }
 
 /// A template as its file has it now.
@@ -50,6 +52,15 @@ fn blame<E>(uses: &str, error: Error<E>) -> Error<E> {
 }
 
 impl FollowedFile {
+    /// Whether the runtime has gone back to before its last reload. It says so once.
+    pub(super) fn is_undone<F: Context + ?Sized, E: EntityKey>(
+        &mut self,
+        runtime: &Runtime<F, E>,
+    ) -> bool {
+        let now = runtime.version_at(&self.uses);
+        self.version.take_if(|given| now.is_some_and(|now| now < *given)).is_some()
+    }
+
     pub(super) fn edit<E>(&mut self, read: Result<Contents, ReadError>) -> Result<Edit, Error<E>> {
         let (uses, reload) = (self.uses.clone(), self.reload.clone());
         let invalid = |diagnostics| Error::InvalidTemplate { uses: uses.clone(), diagnostics };
@@ -98,8 +109,18 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             let report = self.apply_edit(edit, true, context)?;
             let mut other = lock(&other);
             (other.report, other.taken) = (Some(report), Some(template));
+            other.version = self.version_at(&other.uses);
         }
-        self.apply_edit(edit, false, context)
+        let report = self.apply_edit(edit, false, context)?;
+        let mut file = lock(file);
+        file.version = self.version_at(&file.uses);
+        Ok(report)
+    }
+
+    /// The id of the version of a template that was bound last. A later one has a greater id.
+    pub(super) fn version_at(&self, uses: &str) -> Option<u64> {
+        let version = self.store.library.versions.get(&*parse::<E>(uses).ok()?.to_string())?;
+        Some(version.template.version_id())
     }
 
     /// Whether an edit is the one that the file was given together with another.

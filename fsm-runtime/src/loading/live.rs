@@ -53,8 +53,15 @@ impl LiveTemplate {
     ) -> io::Result<Self> {
         let (uses, path, reload) = (uses.to_owned(), path.into(), reload.into());
         let watcher = Watcher::new([&path])?;
-        let file =
-            FollowedFile { uses, path, reload, sources: [].into(), report: None, taken: None };
+        let file = FollowedFile {
+            uses,
+            path,
+            reload,
+            sources: [].into(),
+            report: None,
+            taken: None,
+            version: None,
+        };
         Ok(Self { file: Arc::new(Mutex::new(file)), watcher, has_read: false })
     }
 
@@ -63,13 +70,16 @@ impl LiveTemplate {
         lock(&self.file).reload = reload.into();
     }
 
-    /// Reloads if the file has changed since the last poll, or has never been read. If it has been reloaded together
-    /// with another, this tells of that. It does not block.
+    /// Reloads if the file has changed since the last poll, has never been read, or a [rollback](Runtime::roll_back) has
+    /// brought back an older version. If it has been reloaded together with another, this tells of that. It does not block.
     pub fn poll<F: Context + ?Sized, E: EntityKey>(
         &mut self,
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Option<Result<Reloaded, Error<E>>> {
+        if lock(&self.file).is_undone(runtime) {
+            return Some(self.reload(runtime, context));
+        }
         let report = lock(&self.file).report.take();
         if report.is_some() || !self.watcher.has_changed() && self.has_read {
             return report.map(Ok);
