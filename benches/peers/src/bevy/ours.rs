@@ -1,6 +1,7 @@
 //! The crowds in `fsm-bevy`.
 
 use bevy::app::{App, Update};
+use bevy::ecs::component::Component;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use fsm_bevy::{MachinePlugin, StateMachine, Takes};
 use fsm_runtime::State;
@@ -9,6 +10,12 @@ use crate::peers::contender;
 use crate::workloads::polling::{self, Brain, BrainState};
 use crate::workloads::timed;
 use crate::workloads::{Contender, digest};
+
+#[derive(Component)]
+struct Archer;
+
+#[derive(Component)]
+struct Rider;
 
 fn app<M: Takes<()>>() -> App {
     let mut app = App::new();
@@ -22,7 +29,17 @@ fn crowd<M: Takes<()>>(
     checksum: fn(&StateMachine<M>) -> u64,
 ) -> impl Contender {
     let mut app = app::<M>();
-    let entities: Vec<_> = machines.map(|machine| app.world_mut().spawn(machine).id()).collect();
+    // A game's crowd is spread over archetypes, so a query does not give it in the order of its insertion.
+    let spawn = |(number, machine)| {
+        let mut entity = app.world_mut().spawn(machine);
+        match number % 3 {
+            0 => entity.insert(Archer),
+            1 => entity.insert(Rider),
+            _ => &mut entity,
+        }
+        .id()
+    };
+    let entities: Vec<_> = machines.enumerate().map(spawn).collect();
     contender(app, App::update, move |app| {
         digest(entities.iter().filter_map(|&entity| app.world().get(entity)).map(checksum))
     })
