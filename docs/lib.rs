@@ -2,6 +2,7 @@
 
 #![cfg_attr(doctest, doc = include_str!("../README.md"))]
 #![cfg_attr(doctest, doc = include_str!("tutorial.md"))]
+#![cfg_attr(doctest, doc = include_str!("recipes.md"))]
 #![cfg_attr(doctest, doc = include_str!("language.md"))]
 #![cfg_attr(doctest, doc = include_str!("variables.md"))]
 #![cfg_attr(doctest, doc = include_str!("parts.md"))]
