@@ -1,5 +1,30 @@
 //! State machines and statecharts for game logic: checked at build time or loaded at run time.
 //!
+//! ```
+//! #[derive(Default)]
+//! struct World { player_is_near: bool, alarms: u32 }
+//!
+//! fsm_runtime::fsm! {
+//!     Sentinel for World {
+//!         initial: Idle,
+//!         endless: true,
+//!         states: [
+//!             { name: Idle, transitions: [{ when: |cx| cx.player_is_near, to: Alert }] },
+//!             { name: Alert, on_enter: |cx| cx.alarms += 1, transitions: [{ after: 100, to: Idle }] },
+//!         ],
+//!     }
+//! }
+//!
+//! let mut world = World { player_is_near: true, ..World::default() };
+//! let mut sentinel = Sentinel::start(&mut world);
+//! sentinel.tick(&mut world);
+//! assert_eq!((sentinel.state(), world.alarms), (SentinelState::Alert, 1));
+//! ```
+//!
+//! A *template* describes states and transitions, and a *machine* is one run of it. *Hooks* such as
+//! `on_enter` read and change a *context* of yours, which you lend to each call. Time is counted in
+//! calls to `tick`.
+//!
 //! - [`fsm!`] compiles a template into a machine that runs on its own, with no allocator.
 //! - A `Runtime` ticks many machines, keeps their names, and lets them signal each other.
 //! - `Checkpoint` rolls a runtime back, and the `save` module saves, restores and replays it.
@@ -10,6 +35,26 @@
 //! - The `drive` module runs machines in a scheduler of your own, such as an ECS.
 //! - A `Ticker` runs a machine as an async task, and a `StandIn` takes the place of a runtime in a test.
 //! - `Coverage` tells which transitions your tests never fired.
+//!
+//! # Features
+//!
+//! The first four are on by default. With none, compiled machines run without `std` or an allocator.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `include` | Templates from files in [`fsm!`] |
+//! | `registry` | `Runtime`, `Checkpoint`, `drive` and states' futures |
+//! | `load` | Loaded templates, `template` and `Coverage` |
+//! | `nbt` | Binary NBT |
+//! | `json`, `csv`, `zip`, `serde`, or `files` for all | More formats |
+//! | `behavior` | Behavior trees, utility, planning, tasks and blackboards |
+//! | `save` | Snapshots, checksums and replay |
+//! | `watch` | `LiveTemplate`, which reloads a file when it is saved |
+//! | `inspect` | A page in the browser that shows, steps and edits running machines |
+//! | `diagram` | Mermaid, DOT and SVG |
+//! | `async` | `Ticker` |
+//! | `parallel` | `Runtime::par_tick` |
+//! | `tracing` | An event for each transition and failure |
 
 #![cfg_attr(not(feature = "registry"), no_std)]
 
@@ -79,7 +124,31 @@ pub use fsm_machine::{
 /// assert_eq!((door.state(), door.ticks_until_due(), visitors), (DoorState::Open, Some(20), 1));
 /// ```
 ///
-/// The manual describes the language in `docs/language.md`, and this macro in `docs/macro.md`.
+/// `Door for u32` names the machine and its context. The macro declares the machine `Door`, the
+/// enums `DoorState` and `DoorSignal`, and `Door::TEMPLATE`, which a `Runtime` starts. A hook is a
+/// closure or a function that takes a [`Cx`], which dereferences to the context.
+///
+/// These are the commonest keys:
+///
+/// | On | Key | Means |
+/// |---|---|---|
+/// | The template | `states`, `initial` | Its states, and the one to begin in. |
+/// | | `endless: true` | It is meant to have no final state. |
+/// | | `signals` | Signals that carry something, as in `[Hit { damage: u32 }]`. |
+/// | | `data`, `entity` | The type of each machine's own storage, and that of your entities. |
+/// | | `vars` | Variables for expressions, as in `{ ammo: 6 }`. |
+/// | | `never` | Conditions that the build proves never to hold. |
+/// | | `include` | A file to read the template from. |
+/// | A state | `name`, `transitions` | Its name, and the ways out of it. |
+/// | | `on_enter`, `on_tick`, `on_exit` | Its hooks. |
+/// | | `states`, `initial` | Nested states. With `parallel: true`, all are active at once. |
+/// | | `final: true` | It ends the machine, or completes its parent. |
+/// | A transition | `on`, `after`, `every` | It fires on a signal, after some ticks, or repeatedly. |
+/// | | `when`, `if` | A condition or an expression: a guard, or alone a trigger that is tried on each tick. |
+/// | | `to`, `action` | Its target, and a hook that runs on the way. |
+///
+/// A build error names the rule that was broken, such as `[unknown-target]`. The `fsm` program says
+/// more about each: `fsm explain unknown-target`.
 pub use fsm_macros::fsm;
 
 /// ```
@@ -119,7 +188,7 @@ pub use fsm_macros::fsm_parts;
 /// ```
 ///
 /// The type that it declares has `bindings()`, for loaded templates, and `SNBT`, which is the vocabulary as a file for
-/// `fsm check` and `fsm schema`. The manual describes it in `docs/vocabulary.md`.
+/// `fsm check` and `fsm schema`. Beside `commands`, it can list `predicates`, `inputs` and `tasks`.
 pub use fsm_macros::fsm_vocabulary;
 
 #[cfg(feature = "watch")]
@@ -139,7 +208,28 @@ pub use self::{
     scheduler::observation::Observation,
 };
 
-/// Behavior trees, utility scores, planning and tasks. The manual describes them in `docs/behaviors.md`.
+/// Behavior trees, utility scores, planning and tasks.
+///
+/// A state's `behavior` is a tree that is ticked while the state is active. An action that needs more
+/// ticks returns [`Progress::Running`]. The conditions `success` and `failure` fire when the tree ends.
+///
+/// ```
+/// fsm_runtime::fsm! {
+///     Guard for Vec<&'static str> {
+///         initial: Arresting,
+///         states: [
+///             { name: Arresting,
+///               behavior: { sequence: [|cx| cx.push("Halt!"), |cx| cx.push("Got you.")] },
+///               transitions: [{ condition: success, to: Done }] },
+///             { name: Done, final: true },
+///         ],
+///     }
+/// }
+///
+/// let mut shouts = Vec::new();
+/// Guard::start(&mut shouts).tick(&mut shouts);
+/// assert_eq!(shouts, ["Halt!", "Got you."]);
+/// ```
 #[cfg(feature = "behavior")]
 pub mod behavior {
     pub use fsm_core::{BudgetSpent, NodeChange};
@@ -149,10 +239,10 @@ pub mod behavior {
     pub use crate::scheduler::observation::NodeObservation;
 }
 
-/// Machines in a scheduler of your own, such as an ECS. The manual has an example, in `docs/runtime.md`.
+/// Machines in a scheduler of your own, such as an ECS.
 ///
 /// An [`Engine`](drive::Engine) is a template, compiled or loaded. A [`Driver`](drive::Driver) is one of its
-/// machines with its time, and a [`StateView`] answers questions about that.
+/// machines with its time, and a [`StateView`] answers questions about that. Begin with `Driver`, which has an example.
 #[cfg(feature = "registry")]
 pub mod drive {
     pub use fsm_core::{Input, StateId, mix as derive_seed};
@@ -179,7 +269,8 @@ pub mod drive {
 /// | an entity's | [`snapshot_entity`](Runtime::snapshot_entity) | [`restore_entity`](Runtime::restore_entity) |
 /// | a runtime | [`snapshot`](Runtime::snapshot) | [`restore`](Runtime::restore) |
 ///
-/// The manual describes the format in `docs/saves.md`.
+/// A save opens in later releases, and after states are added or moved. For what has been renamed or
+/// removed, apply a [`Migration`](save::Migration).
 #[cfg(feature = "save")]
 pub mod save {
     pub use fsm_machine::save::{Save, SignalSnapshot};
@@ -193,6 +284,14 @@ pub mod save {
 }
 
 /// Templates as values: reading, building, checking and storing them.
+///
+/// ```
+/// use fsm_runtime::template::{Rule, snbt, validate};
+///
+/// let lamp = snbt::parse("lamp.snbt", "{ initial: of, states: [{ name: off, final: true }] }")?;
+/// assert!(validate(&lamp).iter().any(|problem| problem.rule == Rule::UnknownInitial));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[cfg(feature = "load")]
 pub mod template {
     #[cfg(feature = "watch")]

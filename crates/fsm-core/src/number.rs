@@ -48,6 +48,12 @@ impl Type {
 }
 
 /// The value of a variable or of a signal's field. It converts from `bool` and from Rust's numbers.
+///
+/// ```
+/// # use fsm_core::Number;
+/// assert_eq!(Number::from(3).as_int(), Some(3));
+/// assert_eq!(Number::from(0.5).as_int(), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     /// A `bool`.

@@ -1,9 +1,7 @@
 //! Pictures of a template, as Mermaid, DOT or SVG.
 //!
 //! ```
-//! use fsm_diagram::Diagram;
-//! use fsm_template::snbt;
-//!
+//! # use {fsm_diagram::Diagram, fsm_template::snbt};
 //! let text = "{ initial: off, states: [
 //!     { name: off, transitions: [{ on: flip, when: powered, to: on }] },
 //!     { name: on, final: true },
@@ -37,6 +35,13 @@ pub use self::fold::FoldError;
 pub use self::limits::{MAX_SVG_BENDS, MAX_SVG_SHAPES};
 
 /// A template's states and transitions, ready to be drawn. One template always gives one output.
+///
+/// ```
+/// # use {fsm_diagram::Diagram, fsm_template::snbt};
+/// let lamp = snbt::parse("lamp.snbt", "{ initial: off, states: [{ name: off, final: true }] }")?;
+/// assert!(Diagram::new(&lamp)?.to_dot().starts_with("digraph"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Diagram {
     graph: Graph,

@@ -79,6 +79,27 @@ impl<E> Debug for CallEnv<'_, E> {
 /// Hooks reach these methods through `cx.fsm`. Requests are queued, and carried out in order before
 /// the outer call returns. A machine that makes one outside a runtime stops with
 /// [`Fault::NoRuntime`](fsm_core::Fault::NoRuntime).
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// fsm! {
+///     Key for () {
+///         entity: u32,
+///         initial: Turned,
+///         states: [{ name: Turned, on_enter: |cx| cx.fsm.emit_local("door", "Push"), final: true }],
+///     }
+/// }
+///
+/// let mut runtime = Runtime::<(), u32>::new();
+/// let door = runtime.init_as(7, "door", Door::TEMPLATE, &mut ())?;
+/// runtime.init_as(7, "key", Key::TEMPLATE, &mut ())?;
+/// assert_eq!(runtime.get(door)?.state(), DoorState::Open);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Caller<'a, E = ()> {
     pub(crate) entity: Option<&'a E>,
     pub(crate) ticks: u64,

@@ -1,8 +1,11 @@
 //! Exploring the configurations that a machine can get into.
 //!
 //! The interpreter takes every step, with an oracle in place of the game. The oracle answers each
-//! condition both ways, and each delay for a whole range of times. The manual says what that
-//! promises, in `docs/proofs.md`.
+//! condition both ways, and each delay for a whole range of times.
+//!
+//! So a condition in `never` that is proved cannot hold. A violation is real for some game,
+//! though perhaps not for yours: the explorer cannot know that two predicates exclude each other.
+//! Warnings are found as far as the [`Budget`] goes, and their absence promises nothing.
 
 mod call;
 mod conditions;
@@ -93,9 +96,8 @@ impl Default for Budget {
 /// exploring it finds, within the default [`Budget`].
 ///
 /// ```
-/// use fsm_template::{Rule, snbt};
-/// use fsm_prove::validate;
-///
+/// # use fsm_template::{Rule, snbt};
+/// # use fsm_prove::validate;
 /// let text = "{ initial: on, states: [{ name: off, final: true }] }";
 /// let template = snbt::parse("lamp.snbt", text)?;
 /// assert_eq!(validate(&template)[0].rule, Rule::UnknownInitial);

@@ -10,9 +10,8 @@ use crate::prover::Prover;
 /// Finds a way to fire each transition, the shortest where that is cheap, and keeps those that are not part of another.
 ///
 /// ```
-/// use fsm_prove::{Budget, paths};
-/// use fsm_template::snbt;
-///
+/// # use fsm_prove::{Budget, paths};
+/// # use fsm_template::snbt;
 /// let text = "{ initial: off, states: [
 ///     { name: off, transitions: [{ on: flip, to: on }] },
 ///     { name: on, transitions: [{ after: 20, to: out }] },

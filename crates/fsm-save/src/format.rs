@@ -17,6 +17,23 @@ pub const VERSION: u32 = 2;
 
 records! {
     /// One machine, without its name and its entity.
+    ///
+    /// ```
+    /// # use fsm_runtime::{Runtime, fsm};
+    /// # fsm! { Door for () { initial: Shut, endless: true, states: [
+    /// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+    /// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+    /// # ] } }
+    /// use fsm_runtime::save::Save;
+    ///
+    /// let snapshot = Door::start(&mut ()).snapshot()?;
+    ///
+    /// let mut runtime = Runtime::<()>::new();
+    /// runtime.register(Door::TEMPLATE);
+    /// runtime.restore_machine("gate", &snapshot)?;
+    /// assert_eq!(runtime.machine("gate")?.state(), "Shut");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub struct MachineSnapshot {
         version: Version,
         template: String,
@@ -26,12 +43,49 @@ records! {
     }
 
     /// The machines of one entity, with their names but without the entity.
+    ///
+    /// ```
+    /// # use fsm_runtime::{Runtime, fsm};
+    /// # fsm! { Door for () { initial: Shut, endless: true, states: [
+    /// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+    /// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+    /// # ] } }
+    /// let mut runtime = Runtime::<(), u32>::new();
+    /// runtime.init_as(7, "door", Door::TEMPLATE, &mut ())?;
+    /// let snapshot = runtime.snapshot_entity(&7)?;
+    /// runtime.remove_entity(&7);
+    ///
+    /// runtime.restore_entity(8, &snapshot)?;
+    /// assert!(runtime.contains((8, "door")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub struct EntitySnapshot {
         version: Version,
         machines: Vec<NamedMachine>;
     }
 
     /// A whole runtime's machines and time.
+    ///
+    /// It goes through any serde format. It holds no bindings and no stored templates, so set a runtime
+    /// up before restoring into it.
+    ///
+    /// ```
+    /// # use fsm_runtime::{Runtime, fsm};
+    /// # fsm! { Door for () { initial: Shut, endless: true, states: [
+    /// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+    /// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+    /// # ] } }
+    /// let mut runtime = Runtime::<()>::new();
+    /// runtime.init("door", Door::TEMPLATE, &mut ())?;
+    /// runtime.emit("door", DoorSignal::Push, &mut ())?;
+    /// let snapshot = runtime.snapshot()?;
+    ///
+    /// let mut later = Runtime::<()>::new();
+    /// later.register(Door::TEMPLATE);
+    /// later.restore(&snapshot)?;
+    /// assert_eq!(later.machine("door")?.state(), "Open");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub struct Snapshot {
         version: Version,
         tick: u64,

@@ -10,6 +10,23 @@ use crate::record::{Field, records};
 
 records! {
     /// A snapshot, the calls that were made after it, and what the machines did in each.
+    ///
+    /// ```
+    /// # use fsm_runtime::{Runtime, fsm};
+    /// # fsm! { Door for () { initial: Shut, endless: true, states: [
+    /// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+    /// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+    /// # ] } }
+    /// let mut runtime = Runtime::<()>::new();
+    /// runtime.init("door", Door::TEMPLATE, &mut ())?;
+    /// runtime.start_recording()?;
+    /// runtime.emit("door", DoorSignal::Push, &mut ())?;
+    /// let recording = runtime.stop_recording()?;
+    ///
+    /// // This fails if the machines do anything else than they did.
+    /// runtime.replay(&recording)?.finish(&mut ())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub struct Recording {
         version: Version,
         start: Snapshot,

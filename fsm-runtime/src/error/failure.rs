@@ -27,6 +27,22 @@ impl<E: Debug> Display for Failure<E> {
 impl<E: Debug> std::error::Error for Failure<E> {}
 
 /// Failures in the order they happened. It dereferences to a slice of the first 1,024.
+///
+/// ```
+/// use fsm_runtime::{Error, Runtime, fsm};
+///
+/// fsm! {
+///     Alarm for () {
+///         initial: Rung,
+///         states: [{ name: Rung, on_enter: |cx| cx.fsm.emit("nobody", "wake"), final: true }],
+///     }
+/// }
+///
+/// let mut runtime = Runtime::<()>::new();
+/// runtime.init("alarm", Alarm::TEMPLATE, &mut ())?;
+/// assert!(matches!(runtime.take_failures()[0].error, Error::NoSuchMachine(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Failures<E = ()> {
     list: Vec<Failure<E>>,

@@ -141,6 +141,20 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 }
 
 /// A machine in a runtime, compiled or loaded, with its states by name. It dereferences to a [`StateView`].
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// let mut runtime = Runtime::<(), u32>::new();
+/// runtime.init_as(7, "door", Door::TEMPLATE, &mut ())?;
+///
+/// let door = runtime.machine((7, "door"))?;
+/// assert_eq!((door.entity(), door.name(), door.state()), (Some(&7), "door", "Shut"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct MachineView<'a, F: Context + ?Sized, E: EntityKey = ()> {
     runtime: &'a Runtime<F, E>,
     entry: &'a Entry<F, E>,

@@ -54,6 +54,10 @@ type EntityFilter<F, E> = Box<dyn Fn(&Lent<'_, '_, '_, F>, &E) -> bool + Send>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
+/// A machine that ends is gone at once, with its variables and data. Have its final state write to
+/// the context what you want to keep, and ask [`contains`](Self::contains) before signalling one
+/// that may have ended.
+///
 /// # Failures
 ///
 /// A call returns its own error. What goes wrong besides (a hook's request fails, an action returns

@@ -17,8 +17,8 @@ use crate::scheduler::tick_state::QueuedRequest;
 
 /// The longest chain of requests, each made by a hook that the one before it ran.
 ///
-/// A chain that branches is cut sooner: past the first requests of a call, it may make 2^18 more,
-/// and 16 for each of those and for each machine in the runtime.
+/// A chain that branches is also cut once it has made too many requests in all. The limit is 262,144,
+/// plus 16 for each request that the call began with and 16 for each machine in the runtime.
 pub const CHAIN_LIMIT: u32 = 1024;
 
 /// The most requests that the error for an endless chain names.

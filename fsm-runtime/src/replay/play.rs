@@ -21,6 +21,26 @@ use crate::scheduler::journal::Journal;
 
 /// A recording that is being played in a runtime. The context is the caller's: hooks must find in
 /// it what they found the first time.
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// let mut runtime = Runtime::<()>::new();
+/// runtime.start_recording()?;
+/// runtime.init("door", Door::TEMPLATE, &mut ())?;
+/// runtime.tick(&mut ())?;
+/// let recording = runtime.stop_recording()?;
+///
+/// let mut replay = runtime.replay(&recording)?;
+/// while replay.tick(&mut ())? {
+///     // Update the world here, as the game did after each tick.
+///     assert_eq!(replay.runtime().machine("door")?.state(), "Shut");
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "this plays nothing by itself"]
 pub struct Replay<'a, F: Context + ?Sized, E: EntityKey = ()> {
     runtime: &'a mut Runtime<F, E>,

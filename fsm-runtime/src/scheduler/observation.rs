@@ -7,6 +7,11 @@ use fsm_machine::request::Handle;
 use fsm_machine::{NodeEvent, Transition};
 
 /// A transition of a machine in a runtime. It dereferences to the [`Transition`].
+///
+/// ```
+/// let mut runtime = fsm_runtime::Runtime::<()>::new();
+/// runtime.set_observer(|seen| println!("tick {}, {}: {}", seen.tick, seen.name, seen.transition));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Observation<'a, E = ()> {

@@ -7,10 +7,9 @@
 //! declarations, tags, deferrals, scores, facts, goals, parts and arguments add to what is there.
 //!
 //! ```
-//! use fsm_formats::build::{State, Template, Transition};
-//! use fsm_template::{Value, snbt};
-//! use fsm_prove::validate;
-//!
+//! # use fsm_formats::build::{State, Template, Transition};
+//! # use fsm_template::{Value, snbt};
+//! # use fsm_prove::validate;
 //! let lamp = Template::new("off")
 //!     .state(State::new("off").transition(Transition::on("flip").to("on")))
 //!     .state(State::new("on").on_enter("say lit").final_state());

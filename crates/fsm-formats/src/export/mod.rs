@@ -2,9 +2,8 @@
 //! what would not is refused.
 //!
 //! ```
-//! use fsm_formats::export;
-//! use fsm_template::snbt;
-//!
+//! # use fsm_formats::export;
+//! # use fsm_template::snbt;
 //! let value = snbt::parse("door", "{ open: true }")?;
 //! assert_eq!(export::to_json(&value)?, "{\n  \"open\": 1\n}\n");
 //! # Ok::<(), fsm_template::Diagnostic>(())

@@ -5,8 +5,7 @@
 //! `nbt`, `json`, `csv` and `zip`, and `files` turns on them all.
 //!
 //! ```
-//! use fsm_formats::files;
-//!
+//! # use fsm_formats::files;
 //! let commands = b"
 //! data modify storage demo:fsm lamp set value {initial: off, states: []}
 //! data modify storage demo:fsm lamp.states append value {name: off, final: true}";

@@ -13,8 +13,7 @@ use super::path::NbtPath;
 /// Addresses are displayed and compared in a canonical form, and are cheap to clone.
 ///
 /// ```
-/// use fsm_formats::{Address, AddressError};
-///
+/// # use fsm_formats::{Address, AddressError};
 /// let address: Address = r#"fsm  "mobs"[{name:guard}]"#.parse()?;
 /// assert_eq!(address.to_string(), r#"minecraft:fsm mobs[{name: "guard"}]"#);
 /// # Ok::<(), AddressError>(())

@@ -30,8 +30,7 @@ pub(crate) use self::size::Size;
 /// writes and to the lists and compounds along its path, not to the whole storage.
 ///
 /// ```
-/// use fsm_formats::{Address, Storage};
-///
+/// # use fsm_formats::{Address, Storage};
 /// let mut storage = Storage::default();
 /// let initial: Address = "my_pack:fsm lamp.initial".parse()?;
 /// storage.set(&initial, "off")?;

@@ -16,6 +16,19 @@ use crate::variables::write_all;
 
 /// A machine's `data`, `vars` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
 /// a runtime's `init`.
+///
+/// ```
+/// fsm_runtime::fsm! {
+///     Fuse for () {
+///         data: u32,
+///         initial: Lit,
+///         states: [{ name: Lit, transitions: [{ after: 9, to: Out }] }, { name: Out, final: true }],
+///     }
+/// }
+///
+/// let fuse = Fuse::with_data(50).seed(7).start(&mut ());
+/// assert_eq!(*fuse.data(), 50);
+/// ```
 #[must_use = "this starts nothing by itself"]
 pub struct Setup<M: Machine> {
     pub(crate) data: M::Data,

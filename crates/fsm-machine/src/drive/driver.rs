@@ -30,6 +30,22 @@ const UNSTARTED: u64 = 0;
 /// [`tick`](Self::tick), [`emit`](Self::emit) and [`cancel`](Self::cancel) start the machine first if it is new.
 /// They return the first error of an action, or else the fault with which the call stopped the machine. An owner that
 /// has a borrowed context, or orders the work itself, uses [`count_tick`](Self::count_tick) and [`call`](Self::call).
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// use fsm_runtime::drive::Driver;
+///
+/// let (entity, seed) = (7_u32, 42);
+/// let mut door = Driver::compiled(Door::setup(), seed);
+/// door.emit(DoorSignal::Push, &mut (), &entity)?;
+/// door.tick(&mut (), &entity)?;
+/// assert_eq!(door.view().ticks_until_due(), Some(19));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Driver<G: Engine> {
     pub(crate) engine: G,
     pub(crate) machine: G::Machine,

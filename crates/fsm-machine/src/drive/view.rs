@@ -11,6 +11,19 @@ use crate::nodes::NodeInfo;
 
 /// A machine as it stands at its owner's current tick. Its states are the generated enum for a compiled
 /// template, and otherwise names.
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// let mut runtime = Runtime::<()>::new();
+/// let door = runtime.init("door", Door::TEMPLATE, &mut ())?;
+/// assert!(runtime.get(door)?.is_in(DoorState::Shut));
+/// assert!(runtime.machine(door)?.is_in("Shut"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct StateView<'a, G: Readable + ?Sized = dyn ByName> {
     pub(crate) engine: &'a G,
     pub(crate) machine: &'a G::Machine,

@@ -24,6 +24,21 @@ use crate::outcome::Outcome;
 /// A template that has been checked and bound, for running machines on their own. Clones are cheap.
 ///
 /// A `Runtime` makes these for itself, from the values in its store.
+///
+/// ```
+/// use fsm_runtime::template::snbt;
+/// use fsm_runtime::{Bindings, LoadedTemplate};
+///
+/// let text = "{ initial: taken, states: [{ name: taken, on_enter: score, final: true }] }";
+/// let mut bindings = Bindings::<u32>::new();
+/// bindings.command("score", |cx| **cx += 1);
+/// let coin = LoadedTemplate::new(&snbt::parse("coin.snbt", text)?, &bindings)?;
+///
+/// let mut score = 0;
+/// assert_eq!(coin.start(&mut score)?.state(), "taken");
+/// assert_eq!(score, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct LoadedTemplate<F: Context + ?Sized, E = ()>(Arc<Parts<F, E>>);
 
 struct Parts<F: Context + ?Sized, E> {

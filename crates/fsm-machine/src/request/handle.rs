@@ -40,6 +40,22 @@ impl Key {
 /// One machine in the runtime that made the handle. Using it involves no names and no hashing.
 ///
 /// Once that machine has stopped the handle is stale, and never stands for another.
+///
+/// ```
+/// # use fsm_runtime::{Runtime, fsm};
+/// # fsm! { Door for () { initial: Shut, endless: true, states: [
+/// #     { name: Shut, transitions: [{ on: Push, to: Open }] },
+/// #     { name: Open, transitions: [{ after: 20, to: Shut }] },
+/// # ] } }
+/// let mut runtime = Runtime::<()>::new();
+/// let door = runtime.init("door", Door::TEMPLATE, &mut ())?;
+/// runtime.emit(door, DoorSignal::Push, &mut ())?;
+/// assert_eq!(runtime.get(door)?.state(), DoorState::Open);
+///
+/// runtime.cancel(door, &mut ())?;
+/// assert!(runtime.get(door).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Handle<M = AnyMachine> {
     #[doc(hidden)]
     pub key: Key,

@@ -186,6 +186,21 @@ impl<S: AsRef<str> + ?Sized> IntoMachine for &S {
 }
 
 /// A `uses` string, with a seed, start values or the states to begin in.
+///
+/// ```
+/// use fsm_runtime::template::snbt;
+/// use fsm_runtime::{Number, Runtime, Uses};
+///
+/// let text = "{ vars: { hp: 10 }, initial: idle, states: [
+///     { name: idle, transitions: [{ if: 'hp <= 0', to: dead }] },
+///     { name: dead, final: true },
+/// ] }";
+/// let mut runtime = Runtime::<()>::new();
+/// runtime.set_template("game:fsm troll", snbt::parse("troll.snbt", text)?)?;
+/// runtime.init("boss", Uses::new("game:fsm troll").var("hp", 99), &mut ())?;
+/// assert_eq!(runtime.machine("boss")?.var("hp"), Some(Number::Int(99)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "this starts nothing by itself"]
 pub struct Uses(StartRequest);

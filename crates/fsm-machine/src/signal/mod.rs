@@ -167,6 +167,26 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
 
 /// A signal's name, its fields, and perhaps a payload of any type for the functions of a loaded machine. It
 /// converts from a string.
+///
+/// ```
+/// use fsm_runtime::{NamedSignal, Runtime, fsm};
+///
+/// fsm! {
+///     Vase for () {
+///         signals: [Hit { damage: i64 }],
+///         initial: Whole,
+///         states: [
+///             { name: Whole, transitions: [{ on: Hit, if: "damage > 2", to: Broken }] },
+///             { name: Broken, final: true },
+///         ],
+///     }
+/// }
+///
+/// let mut runtime = Runtime::<()>::new();
+/// runtime.init("vase", Vase::TEMPLATE, &mut ())?;
+/// assert!(runtime.emit("vase", NamedSignal::new("Hit").with_field("damage", 3), &mut ())?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct NamedSignal {
     name: SmolStr,

@@ -47,7 +47,7 @@ impl Node {
     }
 }
 
-/// What a [`Node`] does. The manual has the details, in `docs/behaviors.md`.
+/// What a [`Node`] does.
 #[derive(Debug)]
 pub enum Kind {
     /// A sequence or a selector: it ticks its children in turn, while they say `goes_on`.

@@ -33,6 +33,16 @@ pub const SCHEMA_KEY: &str = "$schema";
 pub const ATTRIBUTES_KEY: &str = "#attributes";
 
 /// A value and the place where it was written. Equality ignores places.
+///
+/// A template is one of these, whichever format it was read from.
+///
+/// ```
+/// # use fsm_template::snbt;
+/// let lamp = snbt::parse("lamp.snbt", "{ initial: off, states: [{ name: off, final: true }] }")?;
+/// assert_eq!(lamp.get("initial").and_then(|it| it.as_str()), Some("off"));
+/// assert_eq!(lamp.list("states").len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Value {
     /// What was written.
