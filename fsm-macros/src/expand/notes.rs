@@ -43,7 +43,7 @@ impl Printer<'_> {
         };
         quote!(({
             let __value = #value;
-            self.run.frame.note(__fsm::Note::Read(__fsm::Operand::#operand, __fsm::Number::from(__value).bits()));
+            self.run.frame.note(__fsm::Note::Read(__fsm::Operand::#operand, <__fsm::Number as ::core::convert::From<_>>::from(__value).bits()));
             __value
         }))
     }
