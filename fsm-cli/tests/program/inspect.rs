@@ -62,7 +62,7 @@ fn uses_picks_the_template_that_is_edited() {
     let text = format!("{{ one: {LAMP}, two: {LAMP} }}");
     let sandbox = Sandbox::with("both.snbt", &text);
     assert!(sandbox.fsm(&["inspect", "both.snbt"], "").stderr.contains("pick one with `--uses`"));
-    let edit = json!({ "kind": "rename", "state": 3, "name": "dead" });
+    let edit = json!({ "kind": "rename", "path": ["states", 2], "name": "dead" });
     let served = Served::new(&sandbox, &["both.snbt", "--uses", "a:b two"]);
     let edited = served.call(&json!({ "call": "edit", "name": "", "text": text, "edit": edit }));
     assert_eq!(edited, format!("{{ one: {LAMP}, two: {} }}", LAMP.replace("out", "dead")));

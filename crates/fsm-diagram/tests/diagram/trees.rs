@@ -16,7 +16,7 @@ fn svg_has_a_line_for_each_node() {
         "· · wait 2",
         "· · fire",
         "· utility",
-        "· · hide (danger × cover)",
+        "· · hide (quadratic(danger) × cover)",
         "· · timeout 40 (weight 0.2)",
         "· · · reload \"gun\"",
         "plan for inside",
@@ -46,5 +46,5 @@ fn a_long_tree_loses_its_deepest_nodes_and_the_ends_of_its_lines() {
     let tree = format!("{{ selector: [{{ sequence: [{many}] }}, {long}] }}");
     let diagram = draw(&format!("{{ initial: a, states: [{{ name: a, behavior: {tree} }}] }}"));
     let text = &texts(&diagram.to_svg().unwrap(), "data-state")[0];
-    assert!(text.ends_with(&format!("|· · step|· {}…|… and 43 more", &long[..61])), "{text}");
+    assert!(text.ends_with(&format!("|· · step|· {}…|… and 43 more", &long[..69])), "{text}");
 }
