@@ -13,6 +13,17 @@ use crate::{Chart, GlobalMachine, Params, StateMachine, Takes};
 ///
 /// `P` is the parameter of the chart's hooks, with `'static` for its lifetimes. Guards read it, so this holds it, and the
 /// chart's machines too. Reach those through [`machine`](Self::machine).
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// fn prompt(door: Single<Entity, With<Name>>, mut ask: Ask<Door, ()>) -> Result {
+///     if ask.can(*door, &DoorSignal::Push)? {
+///         println!("Press E to open");
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct Ask<'w, 's, C: Chart, P: SystemParam + 'static> {
     local: Query<'w, 's, &'static mut StateMachine<C>>,

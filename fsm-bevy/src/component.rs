@@ -25,6 +25,20 @@ use crate::waiting::Inbox;
 /// entity, cancels it. It counts as changed when a transition fires, or its variables or kept signals change.
 ///
 /// A clone carries on from where the original stands, and runs no `on_enter` when it is inserted.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// fn spawn(mut commands: Commands) {
+///     commands.spawn(StateMachine::<Door>::default());
+/// }
+///
+/// fn report(doors: Query<&StateMachine<Door>, Changed<StateMachine<Door>>>) {
+///     for door in &doors {
+///         println!("the door is {}", door.state());
+///     }
+/// }
+/// ```
 #[derive(Component)]
 #[cfg_attr(
     feature = "reflect",

@@ -10,6 +10,13 @@ use fsm_runtime::{HookError, Status};
 use crate::Chart;
 
 /// A state has been entered or resumed. Parents come before their children.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// # let mut app = App::new();
+/// app.add_observer(|entered: On<Entered<Door>>| println!("{} is now {}", entered.entity, entered.state));
+/// ```
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Entered<C: Chart> {
@@ -30,6 +37,15 @@ pub struct Exited<C: Chart> {
 }
 
 /// A machine has ended, been cancelled or faulted. Unless it was removed, its component stays.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// # let mut app = App::new();
+/// app.add_observer(|finished: On<Finished<Door>>, mut commands: Commands| {
+///     commands.entity(finished.entity).try_despawn();
+/// });
+/// ```
 #[derive(EntityEvent)]
 #[non_exhaustive]
 pub struct Finished<C: Chart> {

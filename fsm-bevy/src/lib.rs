@@ -1,4 +1,63 @@
-#![doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
+//! State machines and statecharts as components of Bevy.
+//!
+//! ```
+//! use bevy_app::prelude::*;
+//! use bevy_ecs::{prelude::*, system::SystemParam};
+//! use fsm_bevy::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Health(u32);
+//!
+//! #[derive(SystemParam)]
+//! struct Bodies<'w, 's> {
+//!     health: Query<'w, 's, &'static mut Health>,
+//! }
+//!
+//! fsm! {
+//!     Guard for Bodies<'_, '_> {
+//!         entity: Entity,
+//!         signals: [Hit(u32)],
+//!         initial: Watching,
+//!         endless: true,
+//!         states: [
+//!             { name: Watching, transitions: [{ on: Hit, to: Reeling, action: |cx, damage| {
+//!                 let me = cx.me();
+//!                 cx.health.get_mut(me).unwrap().0 -= damage;
+//!             } }] },
+//!             { name: Reeling, transitions: [{ after: 32, to: Watching }] },
+//!         ],
+//!     }
+//! }
+//!
+//! let mut app = App::new();
+//! app.add_plugins(MachinePlugin::<Guard, Bodies>::default());
+//! let guard = app.world_mut().spawn((Health(10), StateMachine::<Guard>::default())).id();
+//! app.world_mut().trigger(Emit::new(guard, GuardSignal::Hit(3)));
+//! app.world_mut().flush();
+//! assert_eq!(app.world().get::<Health>(guard).unwrap().0, 7);
+//! ```
+//!
+//! A machine's context is a system parameter of yours, so its hooks reach components, resources and `Commands` as any system does.
+//!
+//! - [`fsm!`] defines a chart, and a [`MachinePlugin`] runs its machines, in the sets of [`MachineSystems`].
+//! - A [`StateMachine`] is a machine on an entity, and a [`GlobalMachine`] is one with none.
+//! - [`Emit`] and [`Broadcast`] send signals, and [`Ask`] tells whether one would be taken.
+//! - [`Entered`], [`Exited`], [`Finished`] and [`ActionFailed`] are events to observe.
+//! - [`MachinePause`] holds ticks and signals. [`begin_rollback`] and [`end_rollback`] bracket a rollback.
+//! - A `Vocabulary` gives meaning to the commands of templates that are assets.
+//! - [`runtime`] is all of the library that is not about Bevy.
+//!
+//! # Features
+//!
+//! The first three are on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `asset` | Templates as assets, which reload while the game runs |
+//! | `reflect` | Machines in scenes |
+//! | `state` | Machines that drive Bevy's `States` |
+//! | `behavior` | Behavior trees, utility, planning and tasks |
+//! | `inspect` | `InspectorPlugin`, a page in the browser that shows, steps and edits running machines |
 
 #[doc(hidden)]
 #[path = "data.rs"]
@@ -76,6 +135,14 @@ pub use self::{
     asset::MachineTemplate,
     loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
+mod manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/released.md")]
+mod released {}
 
 /// A panic under one of this crate's locks leaves nothing half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -31,6 +31,19 @@ type Extra = Box<dyn Fn(&mut App, InternedScheduleLabel) + Send + Sync>;
 /// Runs the machines of the chart `C`, whose hooks take the system parameter `P`.
 ///
 /// Each run of its schedule is one tick. By default that is `FixedUpdate`.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// #[derive(Component, Clone)]
+/// struct Solid;
+///
+/// let mut app = App::new();
+/// app.add_plugins(MachinePlugin::<Door>::default().in_schedule(Update).while_in(DoorState::Closed, Solid));
+/// let door = app.world_mut().spawn(StateMachine::<Door>::default()).id();
+/// app.update();
+/// assert!(app.world().entity(door).contains::<Solid>());
+/// ```
 #[must_use]
 pub struct MachinePlugin<C, P = ()> {
     schedule: InternedScheduleLabel,

@@ -7,6 +7,16 @@ use bevy_ecs::prelude::*;
 /// As a message it is handled in [`MachineSystems::Signals`](crate::sets::MachineSystems::Signals), and as
 /// an event at once. If the entity has no such machine, it goes to the first of its [`Guests`](crate::Guests) that has, or
 /// is ignored.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// # fsm! { Door for () { initial: Closed, states: [{ name: Closed, transitions: [{ on: Push, to: Open }] }, { name: Open, final: true }] } }
+/// fn push(doors: Query<Entity, With<StateMachine<Door>>>, mut signals: MessageWriter<Emit<DoorSignal>>) {
+///     for door in &doors {
+///         signals.write(Emit::new(door, DoorSignal::Push));
+///     }
+/// }
+/// ```
 #[derive(Message, EntityEvent, Clone, Debug)]
 pub struct Emit<S: Send + Sync + 'static> {
     /// The entity.

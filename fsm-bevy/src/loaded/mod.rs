@@ -37,6 +37,36 @@ use crate::{Chart, GlobalMachine, MachinePlugin, MachineTemplate, Params, StateM
 /// for each vocabulary.
 ///
 /// Implement it for a type from [`fsm_vocabulary!`](crate::fsm_vocabulary), and compiled machines can use the same functions.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, fsm_bevy::prelude::*};
+/// fsm_vocabulary! {
+///     Villager for Commands<'_, '_> {
+///         entity: Entity,
+///         commands: { "vanish": |cx| {
+///             let me = cx.me();
+///             cx.entity(me).despawn();
+///         } },
+///     }
+/// }
+///
+/// impl Vocabulary for Villager {
+///     type Param = Commands<'static, 'static>;
+///
+///     fn bind(bindings: &mut Bindings<Self>) {
+///         *bindings = Self::bindings();
+///     }
+/// }
+///
+/// fn plugin(app: &mut App) {
+///     app.add_plugins(LoadedPlugin::<Villager>::default()).add_systems(Startup, spawn);
+/// }
+///
+/// fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(StateMachine::<Loaded<Villager>>::load(assets.load("baker.snbt")));
+/// }
+/// # fn main() {}
+/// ```
 pub trait Vocabulary: Sized + Send + Sync + 'static {
     /// The system parameter that its functions take, with `'static` for its lifetimes.
     type Param: SystemParam + 'static;
