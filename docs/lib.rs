@@ -1,4 +1,4 @@
-//! Makes `cargo test` compile and run the Rust in the README and the manual.
+//! Makes `cargo test` compile and run the Rust in the README, the manual and the released manual.
 
 #![cfg_attr(doctest, doc = include_str!("../README.md"))]
 #![cfg_attr(doctest, doc = include_str!("tutorial.md"))]
@@ -18,4 +18,9 @@
 #![cfg_attr(doctest, doc = include_str!("proofs.md"))]
 #![cfg_attr(doctest, doc = include_str!("behaviors.md"))]
 #![cfg_attr(doctest, doc = include_str!("program.md"))]
+#![cfg_attr(doctest, doc = include_str!("files.md"))]
 #![cfg_attr(doctest, doc = include_str!("inspector.md"))]
+
+#[cfg(doctest)]
+#[doc = include_str!("../tests/released/manual.md")]
+mod released {}
