@@ -3,7 +3,7 @@
 use fsm_runtime::Error;
 use fsm_runtime::template::Value;
 
-use crate::game::{Game, LAMP, parse, rules};
+use crate::game::{Game, LAMP, World, parse, rules};
 
 const BROKEN: &str = "{ initial: z, states: [
     { name: a, on_enter: 'dance', transitions: [{ on: go, to: nowhere }] },
@@ -22,6 +22,25 @@ fn validate_reports_every_problem() {
     assert_eq!(rules(&problems), ["unknown-initial", "unbound-command", "unknown-target"]);
     assert!(game.runtime.validate(LAMP).unwrap().is_empty());
     assert!(matches!(game.runtime.validate("test:fsm torch"), Err(Error::TemplateNotFound { .. })));
+}
+
+#[test]
+fn validate_reports_a_child_whose_address_names_nothing() {
+    fsm_runtime::fsm! { Moth for World { entity: u32, initial: Gone, states: [{ name: Gone, final: true }] } }
+    let mut game = Game::new();
+    game.runtime.register_at("test:fsm moth", Moth::TEMPLATE);
+    let text = "{ initial: a, states: [
+        { name: a, transitions: [{ on: go, to: b }], children: [
+            { name: stored, uses: 'test:fsm lamp' },
+            { name: compiled, uses: 'test:fsm moth' },
+            { name: misspelt, uses: 'test:fsm lmap' },
+        ] },
+        { name: b, final: true },
+    ] }";
+    game.runtime.set_template("test:fsm room", parse(text)).unwrap();
+    let problems = game.runtime.validate("test:fsm room").unwrap();
+    assert_eq!(rules(&problems), ["unknown-template"]);
+    assert!(problems.to_string().contains("test:fsm lmap"), "{problems}");
 }
 
 #[test]

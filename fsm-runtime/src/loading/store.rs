@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use fsm_formats::{Address, Storage};
-use fsm_machine::request::{PoolId, Template};
+use fsm_machine::request::{PoolId, Template, canonical};
 use fsm_machine::{Bindings, Context, EntityKey, LoadedTemplate};
-use fsm_template::{Diagnostic, Diagnostics, Keys, Value};
+use fsm_template::ast::HookBody;
+use fsm_template::{Diagnostic, Diagnostics, Dialect, Keys, Rule, Value, read};
 use smol_str::SmolStr;
 
 use crate::error::Error;
@@ -103,7 +104,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// Reports every problem of a stored template. That includes commands that nobody handles, and
-    /// what exploring finds, which loading does not do.
+    /// what loading does not look for: children whose address names nothing, and what exploring finds.
     ///
     /// # Errors
     ///
@@ -122,8 +123,21 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         found.extend(
             fsm_prove::validate(&source).into_iter().filter(|it| it.rule.needs_exploring()),
         );
+        found.extend(self.unknown_children(&source));
         found.sort();
         Ok(found)
+    }
+
+    fn unknown_children(&self, source: &Value) -> impl Iterator<Item = Diagnostic> {
+        let template = read(source, Dialect::default(), &mut Diagnostics::default());
+        template.hooks.into_iter().filter_map(|hook| {
+            let HookBody::Child { uses, .. } = hook.body else { return None };
+            let HookBody::Text(uses) = *uses else { return None };
+            let is_compiled = self.pools.catalog.alias(&canonical(&uses)).is_some();
+            let error =
+                parse(&uses).and_then(|it| self.fetch(&it)).err().filter(|_| !is_compiled)?;
+            Some(Diagnostic::new(Rule::UnknownTemplate, &hook.span, error.to_string()))
+        })
     }
 
     /// The pool for the template that is at an address now.
