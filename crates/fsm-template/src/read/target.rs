@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
                 Diagnostic::new(rule, &value.span, format!("no state is named `{name}`"));
             if !value.span.prefix().is_empty() {
                 problem = Diagnostic::new(rule, &value.span, format!("this part has no state named `{name}`"))
-                    .with_help("any other state has to be an argument: add a name to `params`, and write `\"$(name)\"` here");
+                    .with_help("any other state has to be an argument: write `\"$(name)\"` for a name in `params`, and give the state in `with`");
             }
             self.diagnostics.push(problem.with_suggestion(nearest));
         }

@@ -178,12 +178,17 @@ impl<'a> Reader<'a> {
                 self.malformed(&both.key_span, "`value` stands in place of `input`", "keep one")
             }
             (None, None) => {
-                let problem =
-                    Diagnostic::new(Rule::InvalidNode, &value.span, "this has no `input`");
+                let problem = Diagnostic::new(
+                    Rule::InvalidNode,
+                    &value.span,
+                    "this has no `input` or `value`",
+                );
                 return self.missing(
                     fields,
                     &["input", "value"],
-                    problem.with_help("add `input: …`"),
+                    problem.with_help(
+                        "add the name of an input as `input`, or an expression as `value`",
+                    ),
                 );
             }
         };
