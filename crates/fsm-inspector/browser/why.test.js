@@ -19,6 +19,18 @@ test("each option shows its score, its inputs and its curves", async (t) => {
   ]);
 });
 
+test("an option that runs to its end keeps the scores that picked it", async (t) => {
+  const { page } = await inspect(
+    t,
+    `{ initial: a, endless: true, states: [{ name: a, behavior: { utility: [
+      { score: fear, commit: true, do: { wait: 9 } }, { weight: 0.25, do: rest }] } }] }`,
+  );
+  await page.getByLabel("fear").fill("0.5");
+  await press(page, "Step");
+  await press(page, "Step");
+  await explains(page, ".trees .running", ["▶ utility as scored at tick 1", "▶ wait 9 8 ticks left 0.50"]);
+});
+
 test("a plan shows its steps and its cost", async (t) => {
   const page = await open(t, "fsm", "inspect", join(ROOT, "examples/breach/breach.snbt"));
   await page.getByLabel("squad door_blocked", { exact: true }).check();

@@ -47,6 +47,8 @@ impl Log {
             Seen::Noted(note @ (Note::Read(..) | Note::Tested(Subject::Part, _))) => {
                 self.notes.push(note);
             }
+            // While an option runs to its end, its node reads nothing, and the scores that picked it are still the reason.
+            Seen::Noted(Note::Tested(Subject::Node(_), _)) if self.notes.is_empty() => {}
             Seen::Noted(Note::Tested(subject, _)) => {
                 let trial = self.trials.entry(subject).or_default();
                 trial.tick = tick;

@@ -90,20 +90,15 @@ impl<'a> Reader<'a> {
     }
 
     fn replay(&self, id: NodeId) -> Option<Replay<'a>> {
-        let trial = self.log.trials.get(&Subject::Node(id)).filter(|it| !it.notes.is_empty())?;
+        let trial = self.log.trials.get(&Subject::Node(id))?;
         Some(Replay::new(self.wording.template, &trial.notes))
     }
 
     fn add_scores(&self, line: &mut Line, id: NodeId, choice: usize) {
-        let template = self.wording.template;
-        let scores = &template.behaviors.choices[choice].scores;
-        let trial = self.log.trials.get(&Subject::Node(id));
-        let is_held =
-            scores.iter().any(|it| it.commits) && trial.is_some_and(|it| it.notes.is_empty());
-        if is_held {
-            line.remarks.push("scores nothing while an option runs to its end".into());
-        }
         let Some(mut replay) = self.replay(id) else { return };
+        let scored = self.log.trials[&Subject::Node(id)].tick;
+        let is_held = self.log.said.get(&id).is_some_and(|&(_, tick)| tick > scored);
+        line.remarks.extend(is_held.then(|| format!("as scored at tick {scored}")));
         line.remarks.extend(replay.manner_of(choice));
         for (child, mut option) in line.parts.iter_mut().zip(replay.options(choice)) {
             child.remarks.extend(child.figure.replace(score_text(option.score)));
