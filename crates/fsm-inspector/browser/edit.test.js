@@ -215,3 +215,54 @@ test("an imported part opens at its line in its own file", async (t) => {
   await shows(page, "dialog code", /common\.snbt:2$/);
   await shows(page, "dialog mark", /^parts: \{ patrol/);
 });
+
+const LISTED = `{ initial: a, endless: true, vars: { hp: 3, xp: 4, mp: 5 }, states: [
+  { name: a, on_enter: ["one", "two", "three"], transitions: [{ on: x, to: b }] },
+  { name: b, transitions: [{ on: x, to: c }] }, { name: c, transitions: [{ on: x, to: a }] }] }`;
+
+test("emptying a field never makes the next click or key hit its neighbour", async (t) => {
+  const { page } = await inspect(t, LISTED);
+  await press(page, "Edit");
+  await field(page, "vars/hp").locator("input").fill("");
+  await field(page, "vars/xp").locator("input").click();
+  await field(page, "vars/hp").waitFor({ state: "detached" });
+  await page.keyboard.press("End");
+  await page.keyboard.type("0\n");
+  await reads(page, /vars: \{ xp: 40, mp: 5 \}/);
+  await edit(page, "a");
+  await field(page, "on_enter/0").locator("input").fill("");
+  await field(page, "on_enter/0").getByLabel("Remove").click({ delay: 400 });
+  await reads(page, /on_enter: \["two", "three"\]/);
+  await field(page, "on_enter").getByLabel("Kind of on_enter").selectOption("set");
+  await shows(page, "#notice", /would lose items/);
+});
+
+test("the caret goes on to a new name's value and a new state's name, and a click outlasts a new row", async (t) => {
+  const { page } = await inspect(t, LISTED);
+  const focused = () => page.evaluate(() => document.activeElement?.ariaLabel);
+  await press(page, "Edit");
+  await page.getByLabel("New name in vars").fill("mana");
+  await page.keyboard.press("Enter");
+  await field(page, "vars/mana").waitFor();
+  await page.keyboard.type("rage");
+  await page.keyboard.press("Tab");
+  await until(focused, "rage");
+  await page.keyboard.type("20\n");
+  await reads(page, /mana: 0, rage: 20 \}/);
+  await page.getByLabel("New name in vars").fill("fury");
+  await page.getByLabel("Add params").click({ delay: 400 });
+  await reads(page, /fury: 0 \}.*params: \{/s);
+  await press(page, "Add state");
+  await until(focused, "name");
+  await page.keyboard.type("d\n");
+  await reads(page, /\{ name: d \}/);
+});
+
+test("a picture that is out of date says so, and a click in it picks the state of that name", async (t) => {
+  const { page } = await inspect(t, LISTED);
+  await press(page, "Edit");
+  await page.locator("#text").fill(LISTED.replace(/\{ name: a, .*/, "").replace("to: c", "to: c, pop: true"));
+  await page.locator("#picture.broken").waitFor();
+  await edit(page, "b");
+  await shows(page, "#picture .selected > .title", ["b"]);
+});

@@ -161,7 +161,7 @@ const GUN = `{ initial: ready, endless: true, vars: { ammo: 2 }, private: click,
 test("variables, tags and kept signals are shown, variables can be set, and fields can be sent", async (t) => {
   const page = await open(t, "fsm", "inspect", scratch(t, "gun.snbt", GUN).path);
   await shows(page, ".signals button", ["load", "fire"]);
-  await shows(page, ".reason", /is tried after every step/);
+  await shows(page, ".reason", /is tried whenever the machine changes/);
   await page.getByLabel("count").fill("5");
   await press(page, "load");
   const ammo = page.locator(".variables").getByLabel("ammo");

@@ -159,6 +159,19 @@ test("an edit in another editor is announced until the game has it", async (t) =
   await shows(page, "#banners", [""]);
 });
 
+test("machines stay in a state whose rename is saved, undone and saved again", async (t) => {
+  const { page } = await village(t, 3);
+  await press(page, "alarm");
+  await lit(page, "hiding");
+  await edit(page, "hiding");
+  await rename(page, "cowering");
+  await press(page, "Save");
+  await shows(page, ".machines .line >> nth=0", /cowering/);
+  await press(page, "Undo");
+  await press(page, "Save");
+  await shows(page, ".machines .line >> nth=0", /hiding/);
+});
+
 test("machines stay in a state that is renamed, whatever was undone on the way", async (t) => {
   const { page } = await village(t, 3);
   await press(page, "alarm");

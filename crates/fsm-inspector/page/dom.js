@@ -112,19 +112,28 @@ export function byId(id, kind) {
 
 /**
  * Makes an element's children like these. Those that are there stay, so a click or a focus outlasts it.
+ * One with a `data-path` only stays for that path.
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
 export function render(parent, ...children) {
   const nodes = present(children).map((it) => (typeof it === "string" ? new Text(it) : it));
   nodes.forEach((node, index) => {
+    const path = pathOf(node);
+    const same = path === undefined ? -1 : [...parent.childNodes].findIndex((it) => pathOf(it) === path);
+    for (let gone = index; gone < same; gone++) parent.childNodes[index]?.remove();
     const old = parent.childNodes[index];
-    if (!old) parent.append(node);
+    if (!old || pathOf(old) !== path) parent.insertBefore(node, old ?? null);
     else if (old.nodeName !== node.nodeName) old.replaceWith(node);
     else if (old instanceof HTMLElement && node instanceof HTMLElement) update(old, node);
     else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
   });
   while (parent.childNodes.length > nodes.length) parent.lastChild?.remove();
+}
+
+/** @param {Node} node */
+function pathOf(node) {
+  return node instanceof HTMLElement ? node.dataset.path : undefined;
 }
 
 /**

@@ -2,13 +2,15 @@
 
 import { call, coalesced } from "./api.js";
 import { reasonOf } from "./dom.js";
+import { startsWith } from "./selection.js";
 
 /**
  * @import { Chart, File } from "./answers.js"
  * @import { Edit, Renames, Which } from "./api.js"
  *
  * `origin` counts the times that another program's version of the file had been taken up when the text was written.
- * @typedef {{ text: string, origin: number }} Revision
+ * `renames` are all that the form has made on the way to the text.
+ * @typedef {{ text: string, origin: number, renames: Renames }} Revision
  *
  * What a field holds that the text does not yet.
  * @typedef {{ value: string, edit: Edit, layout: number, refusal: string }} Typed
@@ -17,6 +19,9 @@ import { reasonOf } from "./dom.js";
 /** Keys that are this many milliseconds apart are undone separately. */
 const BURST = 1000;
 const MOST_UNDONE = 500;
+
+/** The edits after which a path may lead somewhere else. The others change a value, or add one at the end. */
+const SHIFTING = ["nest", "delete_state", "remove", "move", "switch"];
 
 export class Draft {
   /** Why it cannot be edited, if so. */
@@ -38,12 +43,12 @@ export class Draft {
   #source;
   #onChange;
   /** @type {Revision} */
-  #current = { text: "", origin: 0 };
-  #saved = { text: "", origin: 0, version: "" };
+  #current = { text: "", origin: 0, renames: [] };
+  #saved = { ...this.#current, version: "" };
   /** It counts the changes after which a path may lead somewhere else. */
   #layout = 0;
-  /** Those that an attached game has yet to hear of, so that its machines keep their states. @type {Renames} */
-  #renames = [];
+  /** The renames on the way to the version that an attached game runs. @type {Renames} */
+  #heard = [];
   #lastKey = 0;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -129,6 +134,9 @@ export class Draft {
    */
   edit(edit, layout) {
     return this.#inTurn(async () => {
+      const isGoing = (/** @type {Typed} */ it) =>
+        ["remove", "delete_state"].includes(edit.kind) && startsWith(it.edit.path, edit.path);
+      for (const [field, typed] of this.typed) if (isGoing(typed)) this.typed.delete(field);
       await this.#settle();
       await this.#make(edit, layout);
     });
@@ -145,14 +153,14 @@ export class Draft {
   /** Replaces the file as it was last seen. */
   save() {
     return this.#inTurn(async () => {
-      const [{ name, text }, renames] = [this, this.#renames];
+      const [name, { text, renames }] = [this.name, this.#current];
       const { version, refusal } = await call("save", {
         name,
         text,
         version: this.disk.version ?? null,
-        renames,
+        renames: this.#unheard(renames),
       });
-      this.#saved = { text, version, origin: this.#saved.origin };
+      this.#saved = { text, version, renames, origin: this.#saved.origin };
       this.#current = { ...this.#current, origin: this.#saved.origin };
       this.disk = { ...this.disk, text, version, is_gone: false };
       this.#answer(refusal ?? "");
@@ -161,26 +169,40 @@ export class Draft {
 
   /** Offers an attached game the file. */
   reload() {
-    const offer = () => call("reload", { name: this.name, renames: this.#renames });
+    const offer = () => call("reload", { name: this.name, renames: this.#unheard(this.#saved.renames) });
     return this.#inTurn(async () => this.#answer((await offer().catch(reasonOf)) ?? ""));
+  }
+
+  /**
+   * What takes an attached game's machines from their states to those of a revision, which may lie before a rename.
+   * @param {Renames} renames
+   * @returns {Renames}
+   */
+  #unheard(renames) {
+    const undone = this.#heard.filter((it) => !renames.includes(it)).reverse();
+    return [
+      ...undone.map(([old, name]) => /** @type {[string, string]} */ ([name, old])),
+      ...renames.filter((it) => !this.#heard.includes(it)),
+    ];
   }
 
   /** @param {string} refusal */
   #answer(refusal) {
     this.refusal = refusal;
-    if (!refusal) this.#renames = [];
+    if (!refusal) this.#heard = this.#saved.renames;
     this.#onChange();
   }
 
   async #settle() {
-    for (const [field, typed] of this.typed) {
+    // What is begun meanwhile is not finished yet.
+    for (const [field, typed] of [...this.typed]) {
       try {
         await this.#make(typed.edit, typed.layout);
         if (this.typed.get(field) === typed) this.typed.delete(field);
       } catch (error) {
         typed.refusal = reasonOf(error);
         throw new Error(
-          `\`${typed.value}\` was refused: ${typed.refusal}. Change it, or press Esc in its field.`,
+          `${typed.value.trim() ? `\`${typed.value}\`` : "That"} was refused: ${typed.refusal}. Change it, or press Esc in its field.`,
         );
       } finally {
         this.#onChange();
@@ -196,13 +218,12 @@ export class Draft {
     const [before, names] = [this.text, this.chart?.states.map((it) => it.name) ?? []];
     const text = await call("edit", { name: this.name, text: before, edit });
     if (this.text !== before || layout !== this.#layout) throw new Error("the text was changed meanwhile");
-    const isItemRemoved = edit.kind === "set" && !edit.value.trim() && typeof edit.path.at(-1) === "number";
-    if (isItemRemoved || !["set", "rename"].includes(edit.kind)) this.#layout++;
+    if (SHIFTING.includes(edit.kind)) this.#layout++;
     this.#remember(text);
     await this.#become({ ...this.#current, text });
     for (const [id, old] of edit.kind === "rename" ? names.entries() : []) {
       const name = this.chart?.states[id]?.name ?? old;
-      if (name !== old) this.#renames.push([old, name]);
+      if (name !== old) this.#current.renames = [...this.#current.renames, [old, name]];
     }
   }
 
@@ -234,9 +255,10 @@ export class Draft {
   #adopt() {
     const { text = "", version = "", locked = "" } = this.disk;
     const origin = this.#saved.origin + Number(version !== this.#saved.version);
-    [this.#saved, this.locked] = [{ text, version, origin }, locked];
+    const { renames } = this.#saved;
+    [this.#saved, this.locked] = [{ text, version, origin, renames }, locked];
     if (this.chart) this.#remember(text);
-    return this.#replace({ text, origin });
+    return this.#replace({ text, origin, renames });
   }
 
   /** @param {string} next */

@@ -3,7 +3,7 @@
 import { call, coalesced } from "./api.js";
 import { button, el, prose, section, select, singleButton } from "./dom.js";
 import { fieldOf, refusalOf, textInput } from "./fields.js";
-import { isSamePath } from "./selection.js";
+import { isSamePath, startsWith } from "./selection.js";
 
 /**
  * @import { Chart, Field, Path, Place, State } from "./answers.js"
@@ -27,6 +27,8 @@ export class Editor {
   #shown = null;
   /** The groups that show the keys which they lack. @type {Set<string>} */
   #expanded = new Set();
+  /** The field that gets the caret once it is there. @type {Path | null} */
+  #next = null;
 
   /**
    * @param {Selection} selection
@@ -55,6 +57,19 @@ export class Editor {
       this.#fetch();
     }
     return this.#shown?.draft === draft ? this.#form(this.#shown, this.#shown.fields) : [];
+  }
+
+  /**
+   * Moves the caret to a field that has just been made, and selects its text.
+   * @param {HTMLElement} form
+   */
+  moveCaret(form) {
+    const path = this.#next?.join("/");
+    const input = path && form.querySelector(`[data-path="${CSS.escape(path)}"] input`);
+    if (!(input instanceof HTMLInputElement)) return;
+    this.#next = null;
+    input.focus();
+    input.select();
   }
 
   /**
@@ -89,11 +104,11 @@ export class Editor {
     }
     const [now, names] = [draft.chart ?? chart, new Set(chart.states.map((it) => it.name))];
     if (edit.kind === "delete_state") this.#selection.pick(chart, chart.states[state]?.parent ?? 0);
-    if (edit.kind === "add_state")
-      this.#selection.pick(
-        now,
-        now.states.findIndex((it) => it.name && !names.has(it.name)),
-      );
+    if (edit.kind === "add_state") {
+      const added = now.states.findIndex((it) => it.name && !names.has(it.name));
+      this.#selection.pick(now, added);
+      this.#next = [...(now.states[added]?.place.path ?? []), "name"];
+    }
     if (["move", "remove"].includes(edit.kind)) this.#selection.element = null;
     this.#onChange();
   }
@@ -115,6 +130,10 @@ export class Editor {
       layout,
       focus: this.#selection.element?.place.path ?? null,
       edit: (edit) => this.#edit(subject, edit),
+      moveTo: (field) => {
+        this.#next = field;
+        this.#onChange();
+      },
       showsAll: (group) => this.#expanded.has(JSON.stringify(group)),
       toggle: (group) => this.#toggle(JSON.stringify(group)),
       openPart: (part) => this.#open({ path: part, file: null, line: null }),
@@ -173,7 +192,11 @@ function identity(form, chart, state, path) {
     form.edit({ kind: "nest", path, parent: JSON.parse(value) });
   const parent = select(options, JSON.stringify(path.slice(0, -2)), { "aria-label": "inside", onchange });
   const row = (/** @type {string} */ key, /** @type {Node} */ control) =>
-    el("div", { class: "field" }, el("div", { class: "head" }, el("span", { class: "key" }, key), control));
+    el(
+      "div",
+      { class: "field", "data-path": [...path, key].join("/") },
+      el("div", { class: "head" }, el("span", { class: "key" }, key), control),
+    );
   return [row("name", name), refusalOf(form, namePath), row("inside", parent)];
 }
 
@@ -234,14 +257,6 @@ function newTransition(chart, path, target) {
  */
 function scopeOf(path) {
   return path[0] === "parts" ? path.slice(0, 2) : [];
-}
-
-/**
- * @param {Path | null} path
- * @param {Path} start
- */
-function startsWith(path, start) {
-  return isSamePath(path?.slice(0, start.length), start);
 }
 
 /**

@@ -14,6 +14,7 @@ import { isSamePath } from "./selection.js";
  * @property {number} layout
  * @property {Path | null} focus What is selected in the picture.
  * @property {(edit: Edit) => Promise<void>} edit
+ * @property {(field: Path) => void} moveTo Gives a field the caret, once it is there.
  * @property {(group: Path) => boolean} showsAll Whether a group also shows the keys that it lacks.
  * @property {(group: Path) => void} toggle
  * @property {(part: Path) => unknown} openPart
@@ -23,9 +24,10 @@ import { isSamePath } from "./selection.js";
 /**
  * @param {Form} form
  * @param {Field} field
+ * @param {boolean} isNamed Whether its key is a name of the user's.
  * @returns {HTMLElement}
  */
-export function fieldOf(form, field) {
+export function fieldOf(form, field, isNamed = false) {
   const isTransitions = field.path.at(-1) === "transitions" && ["list", "absent"].includes(field.control);
   const isBlock = isTransitions || field.control === "group" || field.control === "list";
   const isFocus = form.focus !== null && isSamePath(form.focus, field.path);
@@ -35,7 +37,7 @@ export function fieldOf(form, field) {
     name,
     kindOf(form, field),
     !isTransitions && control(form, field),
-    tools(form, field, isBlock),
+    tools(form, field, isBlock || isNamed),
   ];
   const adder = isTransitions && form.transitionAdder(field.path.slice(0, -1));
   return el(
@@ -153,9 +155,9 @@ function ownField({ fields: [first], kind }) {
 /**
  * @param {Form} form
  * @param {Field} field
- * @param {boolean} isBlock
+ * @param {boolean} canRemove An item always can be.
  */
-function tools({ edit, showsAll, toggle }, field, isBlock) {
+function tools({ edit, showsAll, toggle }, field, canRemove) {
   const [{ path }, index] = [field, field.path.at(-1)];
   const hasMore = field.control === "group" && field.fields.some((it) => !it.is_set);
   const labelled = (/** @type {string} */ title) => ({ title, "aria-label": title });
@@ -166,7 +168,7 @@ function tools({ edit, showsAll, toggle }, field, isBlock) {
       index > 0 &&
       singleButton("↑", () => edit({ kind: "move", path, to: index - 1 }), labelled("Move up")),
     field.is_set &&
-      (isItem || isBlock) &&
+      (isItem || canRemove) &&
       singleButton("✕", () => edit({ kind: "remove", path }), labelled("Remove")),
   ];
   return el("span", { class: "joined tools" }, buttons);
@@ -186,14 +188,14 @@ function inside(form, field) {
   }
   if (field.control !== "group") return false;
   const own = ownField(field);
-  const fields = field.fields.filter((it) => it !== own).map((it) => fieldOf(form, it));
+  const fields = field.fields.filter((it) => it !== own).map((it) => fieldOf(form, it, field.is_map));
   const classes = form.showsAll(path) ? "inside" : "inside brief";
   const rest = el("div", { class: classes }, fields, field.is_map && namer(form, path));
   return el("div", {}, own && refusalOf(form, own.path), own && inside(form, own), rest);
 }
 
 /**
- * Adds a key of the user's own, such as a variable.
+ * Adds a key of the user's own, such as a variable. Tab goes on to its value, and Enter stays for another name.
  * @param {Form} form
  * @param {Path} map
  */
@@ -207,5 +209,13 @@ function namer(form, map) {
     (name) => ({ kind: "add", path: [...map, name.trim()] }),
     attributes,
   );
-  return el("div", { class: "field" }, el("div", { class: "head" }, input), refusalOf(form, path));
+  const onkeydown = async (/** @type {HTMLElement} */ _, /** @type {Event} */ event) => {
+    const added = form.draft.typed.get(JSON.stringify(path))?.edit.path;
+    if (!added || !(event instanceof KeyboardEvent) || event.key !== "Tab" || event.shiftKey) return;
+    event.preventDefault();
+    await form.draft.settle();
+    form.moveTo(added);
+  };
+  const row = { class: "field", "data-path": path.join("/"), onkeydown };
+  return el("div", row, el("div", { class: "head" }, input), refusalOf(form, path));
 }

@@ -106,7 +106,7 @@ function wayCard({ heading, label, reason, is_blocked, delay, tests }, isSelecte
     el(
       "div",
       { class: "quiet tested" },
-      tick === null ? `${key}, not tested yet` : `${key}, at tick ${tick}`,
+      tick === null ? `${key}, no test seen yet` : `${key}, at tick ${tick}`,
     ),
     outline(line),
   ]);

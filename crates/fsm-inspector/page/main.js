@@ -47,10 +47,14 @@ const picture = new Picture(part("picture"), {
 });
 
 let [isEditing, isScheduled, hasToReveal] = [false, false, false];
+/** The form holds still under a pressed button, though the field that has lost the focus to it may add a row. */
+let isPressing = false;
 /** @type {{ draft: Draft | null, chart: Chart | null, text: string }} */
 let shown = { draft: null, chart: null, text: "" };
 /** The one in the picture. @type {Chart | null} */
 let pictured = null;
+/** Whether that is not the chart of the text any more. */
+let isOutdated = false;
 
 function refresh() {
   if (!isScheduled) queueMicrotask(paint);
@@ -70,14 +74,13 @@ function paint() {
     chart: draft.chart,
     which: draft.which,
   };
-  pictured = chart;
-  picture.show(
-    folding.pictureOf(chart, which),
-    chart,
-    marksOf(chart, scene, selection, isEditing && !draft.locked),
-  );
+  const source = folding.pictureOf(chart, which);
+  if (source === null) picture.dim(pictured ? selection.stateIn(pictured) : 0, chart.svg === null);
+  else picture.show(source, chart, marksOf(chart, scene, selection, isEditing && !draft.locked));
+  [pictured, isOutdated] = source === null ? [pictured, true] : [chart, false];
   render(part("picked"), pickedButtons(chart));
-  if (isEditing) render(part("form"), editor.view(draft, draft.chart));
+  if (isEditing && !isPressing) render(part("form"), editor.view(draft, draft.chart));
+  editor.moveCaret(part("form"));
   if (shown.text !== draft.text || shown.chart !== draft.chart) paintText(draft, draft.chart);
   if (shown.draft !== draft) picture.viewport.reset();
   shown = { draft, chart: draft.chart, text: draft.text };
@@ -96,7 +99,9 @@ function paintStanding(draft, { standing }) {
   };
   for (const [id, isEnabled] of Object.entries(enabled)) byId(id, HTMLButtonElement).disabled = !isEnabled;
   for (const id of ["file-buttons", "save"]) part(id).hidden = draft?.locked !== "";
-  part("standing").textContent = draft?.locked ? "read-only" : draft?.isDirty ? "not saved" : "";
+  const others = subject.hasUnsavedEdits && !draft?.isDirty && "another template is not saved";
+  const words = [draft?.locked && "read-only", draft?.isDirty && "not saved", others];
+  part("standing").textContent = words.filter(Boolean).join("; ");
   const ofFile = draft && standingOf(draft);
   const banners = [ofFile ? prose(ofFile) : [], standing].filter((it) => it.length > 0);
   render(
@@ -149,6 +154,17 @@ async function pick(kind, id) {
   // What is being typed belongs to the form that is about to go.
   await draft.settle();
   const element = { state: null, transition: chart.transitions[id], node: chart.nodes[id] }[kind] ?? null;
+  if (isOutdated && draft.chart) {
+    const name = chart.states[element?.state ?? id]?.name;
+    selection.pick(
+      draft.chart,
+      Math.max(
+        0,
+        draft.chart.states.findIndex((it) => it.name === name),
+      ),
+    );
+    return refresh();
+  }
   selection.pick(chart, element?.state ?? id, element);
   const { line, path } = (element ?? chart.states[id])?.place ?? {};
   if (line && path?.length && !draft.locked && chart === draft.chart) textPane.scrollTo(line);
@@ -215,6 +231,16 @@ function onKey(event) {
 }
 
 for (const [id, action] of Object.entries(BUTTONS)) part(id).addEventListener("click", () => attempt(action));
+part("form").addEventListener("pointerdown", ({ target }) => {
+  isPressing = target instanceof Element && target.matches("button, [type=checkbox]");
+});
+// Its click comes first.
+const release = () =>
+  setTimeout(() => {
+    isPressing = false;
+    refresh();
+  });
+for (const end of ["pointerup", "pointercancel"]) window.addEventListener(end, release);
 window.addEventListener("keydown", onKey);
 window.addEventListener("beforeunload", (event) => subject.hasUnsavedEdits && event.preventDefault());
 part("title").textContent = title;

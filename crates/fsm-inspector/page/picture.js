@@ -57,14 +57,25 @@ export class Picture {
   }
 
   /**
-   * Without a picture the last one stays, dimmed.
-   * @param {string | null} source
+   * Keeps the last picture, for want of a new one.
+   * @param {number} selected A state of that picture.
+   * @param {boolean} isBroken Whether none is coming until the text is mended.
+   */
+  dim(selected, isBroken) {
+    this.#frame.classList.add("outdated");
+    this.#frame.classList.toggle("broken", isBroken);
+    this.#mark("selected", "state", [selected]);
+    this.#pins.replaceChildren();
+    this.#pinned = "";
+  }
+
+  /**
+   * @param {string} source
    * @param {Chart} chart
    * @param {Marks} marks
    */
   show(source, chart, marks) {
-    this.#frame.classList.toggle("outdated", source === null);
-    if (source === null) return;
+    this.#frame.classList.remove("outdated", "broken");
     if (source !== this.#source) this.#load(source, chart);
     const nodes = (/** @type {string} */ tone) =>
       marks.outcomes.filter((it) => it.tone === tone).map((it) => it.node);

@@ -48,3 +48,11 @@ export class Selection {
 export function isSamePath(a, b) {
   return JSON.stringify(a) === JSON.stringify(b);
 }
+
+/**
+ * @param {Path | null} path
+ * @param {Path} start
+ */
+export function startsWith(path, start) {
+  return isSamePath(path?.slice(0, start.length), start);
+}

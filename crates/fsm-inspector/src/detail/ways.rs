@@ -204,7 +204,7 @@ impl Memory {
             Trigger::Becomes(_) if self.was_true => "its condition has to turn false first".into(),
             Trigger::Becomes(_) => "waits for its condition to turn true".into(),
             Trigger::Done => "waits for the state to complete".into(),
-            Trigger::Always => "is tried after every step".into(),
+            Trigger::Always => "is tried whenever the machine changes".into(),
             Trigger::Outcome(_) => "waits for its behavior to end".into(),
             Trigger::Tick | Trigger::Broken => "is tried on every tick".into(),
         }

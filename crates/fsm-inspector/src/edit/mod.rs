@@ -40,7 +40,7 @@ pub(crate) enum Edit {
         signal: String,
         to: String,
     },
-    /// Gives it what was typed in its field. Nothing removes it.
+    /// Gives it what was typed in its field. Nothing removes a key.
     Set {
         path: Path,
         value: String,

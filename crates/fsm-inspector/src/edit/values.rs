@@ -9,12 +9,30 @@ use crate::path::{Step, follow, join};
 /// What a new text says until it is filled in.
 const PLACEHOLDER: &str = "todo";
 
+/// A transition has one of these.
+const DESTINATIONS: [&str; 3] = ["to", "push", "pop"];
+
 impl Draft<'_> {
     pub(super) fn fill(&mut self, path: &[Step], typed: &str) -> Result<(), String> {
-        if typed.trim().is_empty() {
-            return self.unset(path);
+        match (path, typed.trim().is_empty()) {
+            // Removing it would move the next item under the pointer, on its way to something else.
+            ([.., Step::Index(_)], true) => Err("an item cannot be empty, but ✕ removes it".into()),
+            (_, true) => self.unset(path),
+            (_, false) => {
+                self.set(path, &self.literal(typed, &Shape::at(path)))?;
+                self.unset_other_destinations(path)
+            }
         }
-        self.set(path, &self.literal(typed, &Shape::at(path)))
+    }
+
+    fn unset_other_destinations(&mut self, path: &[Step]) -> Result<(), String> {
+        let [owner @ .., key] = path else { return Ok(()) };
+        let is_transition = matches!(owner, [.., list, Step::Index(_)] if list.is("transitions"));
+        if !is_transition || !DESTINATIONS.iter().any(|it| key.is(it)) {
+            return Ok(());
+        }
+        let mut others = DESTINATIONS.into_iter().filter(|it| !key.is(it));
+        others.try_for_each(|it| self.unset(&join(owner, it)))
     }
 
     fn literal(&self, typed: &str, shape: &Shape) -> String {
@@ -81,6 +99,9 @@ impl Draft<'_> {
         match to {
             _ if to == from => Ok(()),
             LIST => self.set(path, &list([written])),
+            _ if old.items().count() > 1 && holder(&shape, to).is_none() => {
+                Err("that would lose items of this list, so change the kind of one of them".into())
+            }
             PLAIN if shape.plain_kind().is_some() => self.unset(&join(path, from)),
             PLAIN => {
                 let text = inner.into_iter().chain(old.items()).find(|it| it.as_str().is_some());
