@@ -36,6 +36,22 @@ fn reload(game: &mut Game, text: &str, how: impl Into<Reload>) -> Result<Reloade
 }
 
 #[test]
+fn the_states_of_a_part_follow_a_rename_of_the_state_that_uses_it() {
+    const FENCER: &str = "{ initial: slash, endless: true,
+        parts: { attack: { initial: windup, states: [
+            { name: windup, transitions: [{ after: 1, to: swing }] }, { name: swing },
+        ] } },
+        states: [{ name: slash, use: attack, transitions: [{ on: stop, to: slash }] }] }";
+    let mut game = Game::new();
+    game.store(LAMP, FENCER);
+    game.init("a", LAMP).unwrap();
+    game.tick(1);
+    let how = Reload::new(Orphans::Refuse).rename_state("slash", "cut");
+    reload(&mut game, &FENCER.replace("slash", "cut"), how).unwrap();
+    assert_eq!(game.state("a"), "cut.swing");
+}
+
+#[test]
 fn a_state_that_stays_keeps_its_ticks_and_its_handle_and_runs_no_hook() {
     let mut game = two_lamps();
     let handle = game.runtime.machine("a").unwrap().handle();

@@ -37,6 +37,35 @@ fn a_renamed_state_is_found_on_the_stack_and_in_history() {
 }
 
 #[test]
+fn the_states_of_a_part_follow_the_state_that_uses_it() {
+    const FENCER: &str = "{ initial: slash, endless: true,
+        parts: { attack: { initial: windup, states: [
+            { name: windup, transitions: [{ after: 1, to: swing }] }, { name: swing },
+        ] } },
+        states: [{ name: slash, use: attack, transitions: [{ on: stop, to: slash }] }] }";
+    let game_with = |text: &str| {
+        let mut game = new_game();
+        game.set_template("game:fsm fencer", parse(text)).unwrap();
+        game
+    };
+    let mut old = game_with(FENCER);
+    old.init_as(mob(1), "ai", "game:fsm fencer", &mut &World::default()).unwrap();
+    run(&mut old, 1);
+    let renamed = Migration::new().rename_state("game:fsm fencer", "slash", "cut");
+    for (migration, leaf) in [
+        (renamed.clone(), "cut.swing"),
+        (renamed.rename_state("game:fsm fencer", "slash.swing", "cut.windup"), "cut.windup"),
+        (Migration::new().drop_state("game:fsm fencer", "slash"), "cut.windup"),
+    ] {
+        let (mut save, mut new) =
+            (old.snapshot().unwrap(), game_with(&FENCER.replace("slash", "cut")));
+        save.migrate(&migration).unwrap();
+        new.restore(&save).unwrap();
+        assert_eq!(leaves(&new, 1), [leaf]);
+    }
+}
+
+#[test]
 fn a_dropped_state_gives_way_to_the_default_or_to_what_it_paused() {
     let migration = Migration::default()
         .drop_state(BUILT, "Paused")

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use fsm_template::Suggester;
+use fsm_template::parts::name_splits;
 
 use crate::error::{Problem, SaveError};
 use crate::format::{
@@ -69,13 +70,14 @@ impl Migration {
         self.change(template, |changes| changes.is_dropped = true)
     }
 
-    /// Machines that were in `state` are in `new`, with the same elapsed ticks and data.
+    /// Machines that were in `state` are in `new`, with the same elapsed ticks and data. The states of a part that it uses,
+    /// such as `Slash.Windup`, follow it unless they are named themselves.
     pub fn rename_state(self, template: &str, state: &str, new: &str) -> Self {
         self.change(template, |changes| _ = changes.states.insert(state.into(), Some(new.into())))
     }
 
     /// Machines that were in this state keep their other states, and are in the default ones for
-    /// the rest.
+    /// the rest. The states of a part that it uses go with it.
     pub fn drop_state(self, template: &str, state: &str) -> Self {
         self.change(template, |changes| _ = changes.states.insert(state.into(), None))
     }
@@ -276,7 +278,10 @@ impl Changes {
 
     /// Tells whether the state remains.
     fn rename(&self, state: &mut String) -> bool {
-        rename(&self.states, state)
+        let nearest =
+            name_splits(state).find_map(|(user, rest)| Some((self.states.get(user)?, rest)));
+        let Some((new, rest)) = nearest else { return true };
+        new.as_ref().map(|new| format!("{new}{rest}")).map(|new| *state = new).is_some()
     }
 }
 

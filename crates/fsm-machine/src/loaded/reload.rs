@@ -5,6 +5,7 @@ use std::fmt;
 
 use fsm_core::{StateId, View};
 use fsm_interpreter::Interpreter;
+use fsm_template::parts::name_splits;
 use fsm_template::{Diagnostics, Level, Rule};
 
 use super::configuration::Configuration;
@@ -66,7 +67,7 @@ impl Reload {
     }
 
     /// Treats a state that is called `new` in the new version as the one that was called `old`. It
-    /// does nothing while the new version has only `old`, so it can be given ahead of the edit.
+    /// does nothing while the new version has only `old`, so it can be given ahead of the edit. The states of a part that it uses follow it.
     pub fn rename_state(mut self, old: &str, new: &str) -> Self {
         self.renames.insert(old.to_owned(), new.to_owned());
         self
@@ -252,7 +253,9 @@ impl<'a> ReloadPlanner<'a> {
 
     fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
         let name = old.state_name(state);
-        let renamed = self.reload.renames.get(name).and_then(|new| self.find(new));
+        let renamed = name_splits(name).find_map(|(user, rest)| {
+            self.find(&format!("{}{rest}", self.reload.renames.get(user)?))
+        });
         // An edit that is half done must not end every machine that happens to be there.
         let template = self.new.chart().template();
         let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;

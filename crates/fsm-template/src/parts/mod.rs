@@ -120,3 +120,10 @@ impl Value {
         self
     }
 }
+
+/// A state's name, split in two: first whole, and then after the name of each state whose part it is in, from the inside out.
+#[doc(hidden)]
+pub fn name_splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let dots = name.rmatch_indices('.').map(|(place, _)| place);
+    std::iter::once(name.len()).chain(dots).map(|place| name.split_at(place))
+}
