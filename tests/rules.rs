@@ -538,7 +538,9 @@ fn a_problem_in_a_part_names_the_uses_that_lead_there() {
     let rest = "parts: { p: { params: [n], initial: x, states: [{ name: x, use: q }] }, q: { on_tick: 1 } }";
     let problems = validate(&snbt::parse("test", using(rest)).unwrap());
     assert!(
-        problems.to_string().ends_with(" (in `q`, which `a.x` uses) (in `p`, which `a` uses)"),
+        problems.to_string().ends_with(
+            " (in `q`, which `a.x` uses, at test:2:60) (in `p`, which `a` uses, at test:1:49)"
+        ),
         "{problems}"
     );
     assert_eq!(

@@ -178,7 +178,12 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn uses(&self) -> impl fmt::Display {
         let uses = || self.span.uses().filter(|it| !it.span.is_unknown());
-        fmt::from_fn(move |f| uses().try_for_each(|it| write!(f, " ({})", it.label)))
+        fmt::from_fn(move |f| {
+            uses().try_for_each(|it| match it.span.location() {
+                Some(location) => write!(f, " ({}, at {location})", it.label),
+                None => write!(f, " ({})", it.label),
+            })
+        })
     }
 
     /// Whether this fails a check. Policy rules do.

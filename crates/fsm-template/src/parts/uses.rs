@@ -44,7 +44,9 @@ impl Writer<'_> {
         let parameters = self.parameters(template.get("params"))?;
         // A variant's other arguments are for its part.
         let is_own = |it: &&Field| {
-            template.get("use").is_none() || parameters.iter().any(|own| own.name == it.key)
+            let is_passed_on = it.value.as_str() == Some(&format!("$({})", it.key));
+            template.get("use").is_none()
+                || !is_passed_on && parameters.iter().any(|own| own.name == it.key)
         };
         let (arguments, others): (Vec<_>, Vec<_>) =
             self.given(template.get("with"))?.into_iter().partition(is_own);
@@ -331,7 +333,15 @@ fn not_for_a_template(field: &Field) -> Diagnostic {
 /// The problem with a key that two sides both give.
 fn in_both(own: &Field, other: &Field) -> Diagnostic {
     let message = format!("the part that is used has `{}` too", own.key);
+    let help = match &*own.key {
+        "vars" => {
+            "to add variables, give the part a parameter `more`, and one of its states `vars: \"$(more)\"`"
+        }
+        _ => {
+            "only `transitions`, hooks, `defer`, `tags` and `children` add up; to vary another key, give the part a parameter"
+        }
+    };
     Diagnostic::new(Rule::InvalidField, &own.key_span, message)
         .with_related(&other.key_span, "the part's")
-        .with_help("only `transitions`, hooks, `defer` and `tags` add up; to vary another key, give the part a parameter")
+        .with_help(help)
 }
