@@ -7,8 +7,7 @@ const BATCHES: usize = 16;
 /// Smaller batches mispredict more, and larger ones measure slower while the cache is cold.
 const BATCH_SIZE: usize = 32;
 
-/// Items that wait for others with the same key. They may borrow from a query, so they cannot be
-/// kept between ticks, and stand on the stack.
+/// Items that wait for others with the same key.
 pub(crate) struct Batches<T>([ArrayVec<T, BATCH_SIZE>; BATCHES]);
 
 impl<T> Batches<T> {
@@ -19,7 +18,7 @@ impl<T> Batches<T> {
 
     /// Adds an item, and serves its batch if that is now full.
     #[inline]
-    pub(crate) fn push(&mut self, key: usize, item: T, serve: impl FnOnce(&mut [T])) {
+    pub(crate) fn push(&mut self, key: usize, item: T, serve: impl FnOnce(&[T])) {
         let batch = &mut self.0[key % BATCHES];
         batch.push(item);
         if batch.is_full() {
@@ -30,7 +29,7 @@ impl<T> Batches<T> {
 
     /// Serves all that still wait.
     #[inline]
-    pub(crate) fn flush(&mut self, mut serve: impl FnMut(&mut [T])) {
+    pub(crate) fn flush(&mut self, mut serve: impl FnMut(&[T])) {
         for batch in self.0.iter_mut().filter(|batch| !batch.is_empty()) {
             serve(batch);
             batch.clear();

@@ -86,6 +86,7 @@ mod mirror;
 mod names;
 mod outbox;
 mod pause;
+mod picked;
 mod plugin;
 #[cfg(feature = "reflect")]
 mod reflected;

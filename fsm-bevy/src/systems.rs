@@ -19,12 +19,11 @@ use crate::compat::OnInsert;
 use crate::component::{Owner, Phase};
 use crate::delivery::{Audience, Deliver, Delivery};
 use crate::family::guests::Recipients;
+use crate::picked::{Held, Picked};
 use crate::runner::Runner;
 use crate::settings::Settings;
 use crate::takes::Takes;
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, lock};
-
-type Held<'a, C> = (Entity, Mut<'a, StateMachine<C>>);
 
 /// Every machine of a chart, and the means to call them.
 #[derive(SystemParam)]
@@ -45,10 +44,13 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     ) {
         let global =
             self.global.iter_mut().map(|(entity, it)| (entity, it.map_unchanged(Owner::machine)));
-        let (global, local) =
-            (pick(global, &mut is_meant), pick(self.local.iter_mut(), &mut is_meant));
-        for (entity, owner) in global.into_iter().chain(local) {
-            change(owner, |machine| call(&mut self.runner, entity, machine));
+        let both =
+            [Picked::new(global, &mut is_meant), Picked::new(self.local.iter_mut(), &mut is_meant)];
+        for Picked { mut machines, order } in both {
+            for place in order {
+                let (entity, owner) = &mut machines[place as usize];
+                change(owner.reborrow(), |machine| call(&mut self.runner, *entity, machine));
+            }
         }
     }
 
@@ -71,28 +73,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     fn broadcast(&mut self, is_meant: impl Fn(&StateMachine<C>) -> bool, signal: &dyn Signal) {
         self.each(|it| is_meant(it), |runner, entity, it| runner.send(entity, it, signal));
     }
-}
-
-/// Those that `is_meant` picks, in the order of their numbers. That of a query depends on what else has happened to the entities.
-#[inline(never)]
-fn pick<'a, C: Chart>(
-    machines: impl Iterator<Item = Held<'a, C>>,
-    mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
-) -> Vec<Held<'a, C>> {
-    let (mut picked, mut last, mut is_in_order) =
-        (Vec::with_capacity(machines.size_hint().0), 0, true);
-    machines.for_each(|(entity, mut owner)| {
-        if is_meant(owner.bypass_change_detection()) {
-            is_in_order &= std::mem::replace(&mut last, owner.number) < owner.number;
-            picked.push((entity, owner));
-        }
-    });
-    if !is_in_order {
-        radsort::sort_by_cached_key(&mut picked, |(entity, owner)| {
-            u64::from(owner.number) << 32 | u64::from(entity.index_u32())
-        });
-    }
-    picked
 }
 
 /// Makes a call, which tells whether the machine has changed.
@@ -134,42 +114,46 @@ fn tick_all<'a, C: Takes<P>, P: SystemParam + 'static>(
 ) {
     let count_tick =
         |it: &mut StateMachine<C>| C::machine_mut(&mut it.body).is_some_and(Driver::count_tick);
-    let (mut picked, mut due) =
-        (pick(machines, |it| !it.is_settled || count_tick(it)), Batches::new());
+    let Picked { mut machines, order } =
+        Picked::new(machines, |it| !it.is_settled || count_tick(it));
+    let mut due = Batches::new();
     // Reading the groups here, in the order of memory, brings each machine back into the cache for its batch.
-    for held @ &mut (entity, _) in &mut picked {
-        if !held.1.is_settled {
-            change(held.1.reborrow(), |machine| {
-                runner.catch_up(entity, machine);
+    for place in order {
+        let (entity, owner) = &mut machines[place as usize];
+        if !owner.is_settled {
+            change(owner.reborrow(), |machine| {
+                runner.catch_up(*entity, machine);
                 false
             });
-            if !(held.1.phase == Phase::Started && count_tick(held.1.bypass_change_detection())) {
+            if !(owner.phase == Phase::Started && count_tick(owner.bypass_change_detection())) {
                 continue;
             }
         }
-        let group = C::machine(&held.1.body).map_or(0, Driver::group);
-        due.push(group, held, |batch| tick_batch(runner, batch));
+        let group = C::machine(&owner.body).map_or(0, Driver::group);
+        due.push(group, place, |batch| tick_batch(runner, &mut machines, batch));
     }
-    due.flush(|batch| tick_batch(runner, batch));
+    due.flush(|batch| tick_batch(runner, &mut machines, batch));
 }
 
 /// One copy serves every tick, so that the step has one caller and is inlined.
 #[inline(never)]
 fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
-    batch: &mut [&mut Held<'_, C>],
+    machines: &mut [Held<'_, C>],
+    batch: &[u32],
 ) {
     // Catching a panic for each machine would keep its step's values on the stack.
     let mut served = 0;
     while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
-        for (entity, owner) in &mut batch[served..] {
+        for &place in &batch[served..] {
+            let (entity, owner) = &mut machines[place as usize];
             served += 1;
             if runner.tick(*entity, owner.bypass_change_detection()) {
                 owner.set_changed();
             }
         }
     })) {
-        let (entity, owner) = &mut *batch[served - 1];
+        let (entity, owner) = &mut machines[batch[served - 1] as usize];
         runner.recover(*entity, owner, &*panic);
     }
 }
