@@ -161,6 +161,7 @@ test("the stack, history, priority and invariants have fields", async (t) => {
   await press(page, "Add never");
   await field(page, "never/0").locator(".kind").selectOption("in");
   await reads(page, /never: \[\{ in: todo \}\]/);
+  await until(() => field(page, "never/0").locator("input").inputValue(), "todo");
   await enter(page, "never/0", "b");
   await press(page, "Add vars");
   await page.getByLabel("New name in vars").fill("ammo");
@@ -178,6 +179,7 @@ test("a tree is built in its form", async (t) => {
   await press(page, "Add item");
   await field(page, "sequence/1").locator(".kind").selectOption("wait");
   await reads(page, /wait: 1/);
+  await until(() => field(page, "sequence/1").locator("input").inputValue(), "1");
   await enter(page, "sequence/1", "8");
   await reads(page, /behavior: \{ sequence: \["creak", \{ wait: 8 \}\] \}/);
   await page.locator("#picture [data-node]", { hasText: "wait 8" }).click();
