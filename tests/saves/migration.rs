@@ -52,10 +52,11 @@ fn the_states_of_a_part_follow_the_state_that_uses_it() {
     old.init_as(mob(1), "ai", "game:fsm fencer", &mut &World::default()).unwrap();
     run(&mut old, 1);
     let renamed = Migration::new().rename_state("game:fsm fencer", "slash", "cut");
+    let dropped = Migration::new().drop_state("game:fsm fencer", "slash");
     for (migration, leaf) in [
         (renamed.clone(), "cut.swing"),
         (renamed.rename_state("game:fsm fencer", "slash.swing", "cut.windup"), "cut.windup"),
-        (Migration::new().drop_state("game:fsm fencer", "slash"), "cut.windup"),
+        (dropped.clone().drop_state("game:fsm fencer", "slash.swing"), "cut.windup"),
     ] {
         let (mut save, mut new) =
             (old.snapshot().unwrap(), game_with(&FENCER.replace("slash", "cut")));
@@ -63,6 +64,10 @@ fn the_states_of_a_part_follow_the_state_that_uses_it() {
         new.restore(&save).unwrap();
         assert_eq!(leaves(&new, 1), [leaf]);
     }
+    let mut save = old.snapshot().unwrap();
+    save.migrate(&dropped).unwrap();
+    let error = game_with(&FENCER.replace("slash", "cut")).restore(&save).unwrap_err();
+    assert!(error.to_string().contains("`slash.swing`"), "{error}");
 }
 
 #[test]

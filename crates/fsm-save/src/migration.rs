@@ -77,7 +77,7 @@ impl Migration {
     }
 
     /// Machines that were in this state keep their other states, and are in the default ones for
-    /// the rest. The states of a part that it uses go with it.
+    /// the rest.
     pub fn drop_state(self, template: &str, state: &str) -> Self {
         self.change(template, |changes| _ = changes.states.insert(state.into(), None))
     }
@@ -278,10 +278,14 @@ impl Changes {
 
     /// Tells whether the state remains.
     fn rename(&self, state: &mut String) -> bool {
-        let nearest =
-            name_splits(state).find_map(|(user, rest)| Some((self.states.get(user)?, rest)));
-        let Some((new, rest)) = nearest else { return true };
-        new.as_ref().map(|new| format!("{new}{rest}")).map(|new| *state = new).is_some()
+        // A name with a dot need not be a part's. A wrong rename fails the restore, where a wrong drop would lose the state.
+        let follows = |(user, rest)| Some(format!("{}{rest}", self.states.get(user)?.as_ref()?));
+        let followed = name_splits(state).find_map(follows);
+        if let Some(new) = followed.filter(|_| !self.states.contains_key(state)) {
+            *state = new;
+            return true;
+        }
+        rename(&self.states, state)
     }
 }
 
