@@ -203,7 +203,7 @@ pub use self::{
         name::MachineName,
     },
     registry::{
-        checkpoint::Checkpoint, queries::MachineView, runtime::Runtime, serve::CHAIN_LIMIT,
+        checkpoint::Checkpoint, queries::MachineView, requests::CHAIN_LIMIT, runtime::Runtime,
     },
     scheduler::observation::Observation,
 };

@@ -22,7 +22,7 @@ pub(crate) struct Catalog<F: Context + ?Sized, E> {
 /// What an address stands for.
 pub(crate) struct Alias {
     pub(crate) template: Template,
-    /// Makes the `data` of an [`StartRequest`](fsm_machine::request::StartRequest).
+    /// Makes the `data` of a [`StartRequest`](fsm_machine::request::StartRequest).
     pub(crate) data: fn() -> Box<dyn Any + Send>,
 }
 

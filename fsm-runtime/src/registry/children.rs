@@ -5,8 +5,8 @@ use fsm_machine::drive::{Children, StateView};
 use fsm_machine::request::{Exits, Handle, Key, StartRequest, Target};
 use fsm_machine::{Context, EntityKey, Lent};
 
+use super::requests::CHAIN_LIMIT;
 use super::runtime::Runtime;
-use super::serve::CHAIN_LIMIT;
 use crate::error::Error;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
@@ -15,12 +15,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         &mut self,
         (owner, state): (Handle, StateId),
         (entity, name): (Option<E>, &str),
-        order: StartRequest,
+        request: StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
         let earlier = self.tick_state.families.dismissed.remove(&owner);
         earlier.into_iter().flatten().for_each(|child| self.cancel_child(child, context));
-        let child = self.start(entity, name, order, context).inspect_err(|_| {
+        let child = self.start(entity, name, request, context).inspect_err(|_| {
             self.edit_children(owner, |all, view| all.add_failed(view.state_by_id(state)));
         })?;
         self.tick_state.families.owners.insert(child, owner);

@@ -18,10 +18,20 @@ macro_rules! touch {
     };
 }
 
+// Rustdoc lists the methods of `Runtime` in the order of these.
+pub(crate) mod runtime;
+
+mod start;
+
+mod inputs;
+
+mod tick;
+
 mod catalog;
 pub(crate) mod checkpoint;
 mod children;
 pub(crate) mod directory;
+mod entities;
 mod index;
 #[cfg(feature = "load")]
 pub(crate) mod library;
@@ -31,5 +41,5 @@ mod parallel;
 pub(crate) mod payloads;
 pub(crate) mod pools;
 pub(crate) mod queries;
-pub(crate) mod runtime;
-pub(crate) mod serve;
+pub(crate) mod requests;
+mod stop;

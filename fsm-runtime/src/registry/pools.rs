@@ -70,11 +70,11 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
     /// Puts a machine in the next free slot, or leaves that empty.
     pub(crate) fn create(
         &mut self,
-        order: StartRequest,
+        request: StartRequest,
         seed: u64,
         now: u64,
     ) -> Result<(), Error<E>> {
-        let StartRequest { template, seed: own_seed, states, data, vars } = order;
+        let StartRequest { template, seed: own_seed, states, data, vars } = request;
         let states = states.map(|states| {
             self.machines
                 .labels()
@@ -82,8 +82,8 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         });
         let states = states.transpose().map_err(Error::Place)?;
         let seed = own_seed.unwrap_or(seed);
-        let order = NewMachine { data, seed, states: states.as_deref(), vars: &vars, now };
-        match self.machines.create(self.slots.next_free(), order) {
+        let new = NewMachine { data, seed, states: states.as_deref(), vars: &vars, now };
+        match self.machines.create(self.slots.next_free(), new) {
             Ok(()) => Ok(()),
             Err(NotCreated::NeedsData) => Err(Error::TemplateNotFound {
                 uses: template.to_string(),

@@ -9,6 +9,7 @@ use fsm_machine::{Context, EntityKey, MachineRef, Runnable, TemplateOf};
 use super::pools::Entry;
 use super::runtime::Runtime;
 use crate::error::Error;
+use crate::error::name::MachineName;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// The number of ticks so far.
@@ -129,6 +130,22 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             .ok_or(Error::StaleHandle(handle.untyped()))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn locate(&self, target: Target<'_, E>) -> Result<Key, Error<E>> {
+        let (entity, name) = match target.into_name() {
+            Ok(name) => name,
+            Err(handle) => {
+                return self.pools.key_of(handle).ok_or_else(|| Error::StaleHandle(handle));
+            }
+        };
+        self.find(entity.as_ref(), name).ok_or_else(|| no_such_machine(entity, name))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
+        self.directory.find(entity, name, &self.tick_state.names, |key| self.pools.record(key))
+    }
+
     pub(crate) fn view(&self, Key { pool, slot }: Key) -> MachineView<'_, F, E> {
         let entry = &self.pools[pool];
         let states = entry.machines.view(slot, entry.slots.time(slot, self.now()));
@@ -138,6 +155,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     fn views<'a>(&'a self, entry: &'a Entry<F, E>) -> impl Iterator<Item = MachineView<'a, F, E>> {
         entry.slots.occupied().map(|slot| self.view(entry.header.key(slot)))
     }
+}
+
+#[cold]
+fn no_such_machine<E>(entity: Option<E>, name: &str) -> Error<E> {
+    Error::NoSuchMachine(MachineName { entity, name: name.into() })
 }
 
 /// A machine in a runtime, compiled or loaded, with its states by name. It dereferences to a [`StateView`].

@@ -74,9 +74,9 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
         match call {
             Call::Tick => _ = self.tick(context),
             Call::Init(init) => {
-                let (order, MachineName { entity, name }) =
-                    (self.order(init)?, read(&init.machine)?);
-                let started = self.init_request(entity, &name, order, context);
+                let (request, MachineName { entity, name }) =
+                    (self.request(init)?, read(&init.machine)?);
+                let started = self.init_request(entity, &name, request, context);
                 if !trace.is_empty() {
                     require_template(started)?;
                 }
@@ -142,7 +142,7 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
         Ok(())
     }
 
-    fn order(
+    fn request(
         &self,
         Init { template: name, seed, in_states, with, vars, .. }: &Init,
     ) -> Result<StartRequest, Error<E>> {

@@ -2,7 +2,7 @@
 
 mod children;
 mod naming;
-mod parts;
+mod partial;
 mod pool;
 mod restore;
 mod snapshot;

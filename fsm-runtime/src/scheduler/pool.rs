@@ -45,7 +45,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     fn labels(&self) -> &dyn fsm_machine::Labels;
 
     /// Puts a machine in a free slot, or changes nothing.
-    fn create<'a>(&mut self, slot: usize, order: NewMachine<'a>) -> Result<(), NotCreated<'a>>;
+    fn create<'a>(&mut self, slot: usize, new: NewMachine<'a>) -> Result<(), NotCreated<'a>>;
 
     fn destroy(&mut self, slot: u32);
 
@@ -176,8 +176,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         self.engine.labels()
     }
 
-    fn create<'a>(&mut self, slot: usize, order: NewMachine<'a>) -> Result<(), NotCreated<'a>> {
-        let NewMachine { data, seed, states, vars, now } = order;
+    fn create<'a>(&mut self, slot: usize, new: NewMachine<'a>) -> Result<(), NotCreated<'a>> {
+        let NewMachine { data, seed, states, vars, now } = new;
         let Some(mut machine) = self.engine.create(data, seed) else {
             return Err(NotCreated::NeedsData);
         };

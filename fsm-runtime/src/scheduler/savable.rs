@@ -5,7 +5,7 @@ use std::any::Any;
 use fsm_machine::save::RestoreTarget;
 use fsm_save::{Checksum, SaveError, SavedMachine};
 
-/// A machine, or the data of an order, whose type only its pool knows.
+/// A machine, or the data of a request to start one, whose type only its pool knows.
 pub(crate) type Erased = Box<dyn Any + Send>;
 
 /// The methods of [`MachineCodec`](fsm_machine::save::MachineCodec), by slot.

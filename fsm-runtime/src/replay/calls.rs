@@ -33,20 +33,22 @@ impl<F: Context + ?Sized, E: EntityKey> CallRecorder<'_, F, E> {
         Ok(Some(Call::Tick))
     }
 
-    pub(crate) fn init(self, entity: Option<&E>, name: &str, order: &StartRequest) -> Described {
-        let (template, pool) =
-            (self.name(&order.template)?, self.runtime.pools.catalog.new_pool(&order.template.0));
+    pub(crate) fn init(self, entity: Option<&E>, name: &str, request: &StartRequest) -> Described {
+        let (template, pool) = (
+            self.name(&request.template)?,
+            self.runtime.pools.catalog.new_pool(&request.template.0),
+        );
         let with = pool
-            .zip(order.data.as_deref())
+            .zip(request.data.as_deref())
             .map(|(pool, data)| pool.savable().save_start_data(data));
         let by_name = |states: &Vec<(SmolStr, u64)>| InStates {
             states: states.iter().map(|(name, ticks)| (name.to_string(), *ticks)).collect(),
         };
-        let vars = order.vars.iter().map(|(name, value)| write_number(name, *value));
+        let vars = request.vars.iter().map(|(name, value)| write_number(name, *value));
         Ok(Some(Call::Init(Box::new(Init {
             machine: self.journal.who(entity, name)?,
-            seed: order.seed.map(u64::cast_signed),
-            in_states: order.states.as_ref().map(by_name),
+            seed: request.seed.map(u64::cast_signed),
+            in_states: request.states.as_ref().map(by_name),
             with: with.transpose().map_err(|error| error.in_template(&template))?,
             vars: vars.collect(),
             template,

@@ -4,7 +4,7 @@ use fsm_machine::{Context, EntityKey};
 use fsm_save::{Call, Event, FinalStates, Problem, Recording, SaveError, Version};
 use serde::Serialize;
 
-use super::recorder::CallRecorder;
+use super::calls::CallRecorder;
 use crate::error::Error;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::journal::{Journal, Touched};

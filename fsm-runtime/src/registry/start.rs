@@ -1,0 +1,115 @@
+//! Starting machines.
+
+use fsm_core::{Input, mix};
+use fsm_machine::request::{Handle, IntoMachine, Key, PoolId, StartRequest, Template};
+use fsm_machine::{Context, EntityKey, Lent, Startable};
+
+use super::runtime::Runtime;
+use crate::error::Error;
+use crate::error::name::MachineName;
+
+impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
+    /// Starts a global machine. The `on_enter` of its initial states runs before this returns.
+    ///
+    /// # Errors
+    ///
+    /// If the name is in use, the template is not found or cannot start, or a start value fits none of its `vars`.
+    pub fn init<S: IntoMachine<Machine: Startable<F, E>>>(
+        &mut self,
+        name: &str,
+        source: S,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<S::Machine>, Error<E>> {
+        S::Machine::register(&mut self.pools.catalog);
+        self.init_request(None, name, source.into_start_request(), context).map(Handle::cast)
+    }
+
+    /// Starts a machine that is bound to an entity.
+    ///
+    /// # Errors
+    ///
+    /// As for [`init`](Self::init), and if the [filter](Self::set_entity_filter) refuses the entity.
+    pub fn init_as<S: IntoMachine<Machine: Startable<F, E>>>(
+        &mut self,
+        entity: E,
+        name: &str,
+        source: S,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle<S::Machine>, Error<E>> {
+        S::Machine::register(&mut self.pools.catalog);
+        self.init_request(Some(entity), name, source.into_start_request(), context)
+            .map(Handle::cast)
+    }
+
+    pub(crate) fn init_request(
+        &mut self,
+        entity: Option<E>,
+        name: &str,
+        request: StartRequest,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle, Error<E>> {
+        record!(self, init(entity.as_ref(), name, &request));
+        // One that fails may have cancelled a child that had the name.
+        let handle = self.start(entity, name, request, context);
+        self.end_call(context);
+        handle
+    }
+
+    pub(crate) fn start(
+        &mut self,
+        entity: Option<E>,
+        name: &str,
+        mut request: StartRequest,
+        context: &mut Lent<'_, '_, '_, F>,
+    ) -> Result<Handle, Error<E>> {
+        if self.find(entity.as_ref(), name).is_some_and(|holder| !self.make_way(holder, context)) {
+            return Err(Error::NameInUse(MachineName { entity, name: name.into() }));
+        }
+        if let Some((entity, accepts)) = entity.as_ref().zip(self.accepts.as_ref())
+            && !accepts(context, entity)
+        {
+            return Err(Error::EntityRefused(entity.clone()));
+        }
+        let pool = self.pool_for(&mut request)?;
+        let input = if request.states.is_some() { Input::Placed(&[]) } else { Input::Start };
+        self.pools[pool].create(request, mix(self.seed, self.started + 1), self.tick_state.now)?;
+        self.started += 1;
+        let (key, handle) = self.name_machine(pool, entity, name);
+        self.command(key, input, context);
+        Ok(handle)
+    }
+
+    /// Gives a name to the machine that has been put in a pool's next free slot.
+    pub(crate) fn name_machine(
+        &mut self,
+        pool: PoolId,
+        entity: Option<E>,
+        name: &str,
+    ) -> (Key, Handle) {
+        let entry = &mut self.pools[pool];
+        let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
+        self.tick_state.trace(entry.slots.record(slot), &"starts");
+        let handle = entry.header.handle(slot, entry.slots.record(slot));
+        let key = Key { pool, slot };
+        self.directory.insert(key, |key| self.pools.record(key));
+        (key, handle)
+    }
+
+    /// A request for a compiled template's address gets that template's default data.
+    fn pool_for(&mut self, request: &mut StartRequest) -> Result<PoolId, Error<E>> {
+        let mut template = request.template.canonical();
+        if let Template::Uses(address) = &template {
+            let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
+            request.data.get_or_insert_with(alias.data);
+            template = alias.template.clone();
+        }
+        self.pools.of_compiled(&template).ok_or_else(|| Error::Unregistered(template.name().into()))
+    }
+
+    #[cfg(not(feature = "load"))]
+    #[expect(clippy::unused_self, reason = "it stands in for the template store")]
+    fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
+        let reason = "nothing is registered there, and the `load` feature is off".into();
+        Err(Error::TemplateNotFound { uses: uses.into(), reason })
+    }
+}
