@@ -7,7 +7,7 @@ use fsm_machine::request::{Handle, Key};
 use fsm_machine::{Context, EntityKey, Lent, Orphans};
 use fsm_template::Value;
 
-use crate::registry::pools::Entry;
+use crate::registry::entry::Entry;
 use crate::registry::runtime::Runtime;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {

@@ -5,7 +5,7 @@
 use fsm_machine::{Context, EntityKey};
 
 use crate::registry::directory::Directory;
-use crate::registry::pools::Entry;
+use crate::registry::entry::Entry;
 use crate::scheduler::slot_numbers::SlotNumbers;
 use crate::scheduler::tick_state::TickState;
 
@@ -36,7 +36,8 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         pool.drop_vacant();
         let Self { header, slots, .. } = self;
         for (to, from) in (0..).zip(slots.occupied()) {
-            directory.replace(header.key(from), header.key(to), slots.record(from));
+            directory.remove(header.key(from), slots.record(from));
+            directory.insert(header.key(to), slots.record(from));
         }
         let kept = slots.occupied().map(|slot| header.numbers.of(slot));
         let vacant = u32::try_from(slots.records.len() - slots.len()).unwrap_or(u32::MAX);

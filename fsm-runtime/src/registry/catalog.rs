@@ -6,7 +6,7 @@
 use std::any::{Any, TypeId};
 
 use fsm_machine::request::Template;
-use fsm_machine::{Context, DefaultData, EntityKey, Runnable, TemplateOf};
+use fsm_machine::{Context, DefaultData, EntityKey, Register, Runnable, TemplateOf};
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
@@ -15,7 +15,7 @@ use crate::scheduler::pool::{Machines, Pool};
 type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 
 pub(crate) struct Catalog<F: Context + ?Sized, E> {
-    known: HashMap<Template, NewPool<F, E>>,
+    known: HashMap<TypeId, (Template, NewPool<F, E>)>,
     aliases: HashMap<SmolStr, Alias>,
 }
 
@@ -32,28 +32,24 @@ impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
     }
 }
 
-impl<F: Context + ?Sized, E: EntityKey> fsm_machine::Register<F, E> for Catalog<F, E> {
+impl<F: Context + ?Sized, E: EntityKey> Register<F, E> for Catalog<F, E> {
+    #[inline]
     fn register<M: Runnable<F, E>>(&mut self) {
-        self.register::<M>();
+        if !self.known.contains_key(&TypeId::of::<M>()) {
+            self.add(TypeId::of::<M>(), M::NAME, || Box::new(Pool::new(TemplateOf::<M>::NEW)));
+        }
     }
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
-    pub(crate) fn register<M: Runnable<F, E>>(&mut self) -> Template {
-        let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
-        self.add(&template, || Box::new(Pool::new(TemplateOf::<M>::NEW)));
-        template
-    }
-
-    #[inline]
-    fn add(&mut self, template: &Template, new_pool: NewPool<F, E>) {
-        if !self.known.contains_key(template) {
-            self.known.insert(template.clone(), new_pool);
-        }
+    #[cold]
+    fn add(&mut self, machine: TypeId, name: &'static str, new_pool: NewPool<F, E>) {
+        self.known.insert(machine, (Template::Compiled(machine, name), new_pool));
     }
 
     pub(crate) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {
-        let template = self.register::<M>();
+        self.register::<M>();
+        let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
         let data = || Box::new((M::default_data(), M::StateData::default())) as _;
         self.aliases.insert(address, Alias { template, data });
     }
@@ -79,11 +75,12 @@ impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
     }
 
     pub(crate) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {
-        self.known.get(template).map(|new| new())
+        let Template::Compiled(machine, _) = template else { return None };
+        self.known.get(machine).map(|(_, new)| new())
     }
 
     /// The compiled templates whose type has this name.
     pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = &Template> {
-        self.known.keys().filter(move |template| template.name() == name)
+        self.known.values().map(|(template, _)| template).filter(move |it| it.name() == name)
     }
 }

@@ -5,10 +5,12 @@ use std::fmt;
 use fsm_machine::request::Key;
 use fsm_machine::{Context, EntityKey};
 
-use super::pools::{Entry, Pools};
+use super::entry::Entry;
+use super::pools::Pools;
 use super::runtime::Runtime;
 use crate::error::Error;
-use crate::scheduler::slots::{Record, Slots};
+use crate::scheduler::record::Record;
+use crate::scheduler::slots::Slots;
 
 /// A copy of a runtime's machines and time, for rolling back to. Taking another in the same one
 /// reuses its buffers.
@@ -109,7 +111,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         self.tick_state.names.mend_index(&source.tick_state.names);
         self.copy_from(source);
         for key in arrivals.drain(..) {
-            self.directory.insert(key, |key| self.pools.record(key));
+            self.directory.insert(key, self.pools.record(key));
         }
         self.spare_keys = arrivals;
         self.tick_state.observers.go_back(Some(self.tick_state.now));

@@ -15,7 +15,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         &mut self,
         (owner, state): (Handle, StateId),
         (entity, name): (Option<E>, &str),
-        request: StartRequest,
+        request: &mut StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
         let earlier = self.tick_state.families.dismissed.remove(&owner);

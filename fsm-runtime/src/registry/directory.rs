@@ -3,11 +3,12 @@
 use std::hash::BuildHasher;
 
 use fsm_machine::EntityKey;
-use fsm_machine::request::Key;
+use fsm_machine::request::{Key, PoolId};
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use crate::scheduler::names::{NameId, Names};
-use crate::scheduler::slots::Record;
+use crate::scheduler::record::Record;
 
 type ByName = HashMap<NameId, Key>;
 
@@ -17,16 +18,38 @@ const LARGEST_SPARE: usize = 64;
 /// The most machines of one entity that are told apart by comparing their names.
 const FEW: usize = 4;
 
-/// Most entities have few machines. Those are filed by their entity alone, so finding one hashes no name. Each costs only
-/// its key, because its entity and name are read from its pool's `records`.
+/// Most entities have few machines. Those are filed by their entity alone, so finding one hashes no name.
 #[derive(Debug)]
 pub(crate) struct Directory<E> {
     global: ByName,
-    first: HashTable<Key>,
+    first: HashTable<Filed<E>>,
+    /// An entity's further machines, and those whose pool or name has too high a number for `first`.
     others: HashMap<E, ByName>,
     /// Emptied tables of `others`, so that rolling an entity back in need not allocate.
     spares: Vec<ByName>,
     hasher: DefaultHashBuilder,
+}
+
+/// All that a search has to read. In a large crowd each further place to look would miss the cache.
+#[derive(Debug)]
+struct Filed<E> {
+    entity: E,
+    slot: u32,
+    pool: u16,
+    name: u16,
+}
+
+impl<E: Clone> Filed<E> {
+    #[inline]
+    fn new(entity: &E, NameId(name): NameId, Key { pool, slot }: Key) -> Option<Self> {
+        let (pool, name) = (pool.0.try_into().ok()?, name.try_into().ok()?);
+        Some(Self { entity: entity.clone(), slot, pool, name })
+    }
+
+    #[inline]
+    fn key(&self) -> Key {
+        Key { pool: PoolId(self.pool.into()), slot: self.slot }
+    }
 }
 
 impl<E> Default for Directory<E> {
@@ -38,99 +61,79 @@ impl<E> Default for Directory<E> {
 
 impl<E: EntityKey> Directory<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn find<'a>(
-        &self,
-        entity: Option<&E>,
-        name: &str,
-        names: &Names,
-        records: impl Fn(Key) -> &'a Record<E>,
-    ) -> Option<Key> {
-        if let Some(entity) = entity {
-            for &key in self.first.iter_hash(self.hash(entity)) {
-                let record = records(key);
-                if record.entity.as_ref() == Some(entity) && names.text(record.name) == name {
-                    return Some(key);
-                }
-            }
+    pub(crate) fn find(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<Key> {
+        let Some(entity) = entity else { return find_in(&self.global, name, names) };
+        let is_meant =
+            |it: &Filed<E>| it.entity == *entity && names.text(NameId(it.name.into())) == name;
+        match self.first.find(self.hasher.hash_one(entity), is_meant) {
+            Some(filed) => Some(filed.key()),
+            None if self.others.is_empty() => None,
+            None => find_in(self.others.get(entity)?, name, names),
         }
-        self.find_by_name(entity, name, names).copied()
     }
 
-    fn find_by_name(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<&Key> {
-        entity.map_or(Some(&self.global), |entity| self.others.get(entity))?.get(&names.find(name)?)
-    }
-
-    /// An entity's machines, in the order of their keys.
-    pub(crate) fn of_entity<'a>(
-        &self,
-        entity: &E,
-        records: impl Fn(Key) -> &'a Record<E>,
-        keys: &mut Vec<Key>,
-    ) {
-        keys.extend(self.first_of(entity, self.hash(entity), &records));
+    /// Adds an entity's machines to `keys`, in order.
+    pub(crate) fn of_entity(&self, entity: &E, keys: &mut Vec<Key>) {
+        let first = self.first.iter_hash(self.hasher.hash_one(entity));
+        keys.extend(first.filter(|it| it.entity == *entity).map(Filed::key));
         keys.extend(self.others.get(entity).into_iter().flat_map(ByName::values));
         keys.sort_unstable();
     }
 
-    pub(crate) fn insert<'a>(&mut self, key: Key, records: impl Fn(Key) -> &'a Record<E>) {
-        let Record { entity, name, .. } = records(key);
-        let Some(entity) = entity else {
-            self.global.insert(*name, key);
-            return;
-        };
-        let hash = self.hash(entity);
-        if self.first_of(entity, hash, &records).count() == FEW {
-            let spare = || self.spares.pop().unwrap_or_default();
-            self.others.entry(entity.clone()).or_insert_with(spare).insert(*name, key);
-        } else {
-            let hash_of = |entity| self.hasher.hash_one(entity);
-            let rehash = |&key: &Key| records(key).entity.as_ref().map_or(0, hash_of);
-            self.first.insert_unique(hash, key, rehash);
-        }
-    }
-
-    pub(crate) fn remove(&mut self, key: Key, record: &Record<E>) {
-        let Some(entity) = &record.entity else {
-            self.global.remove(&record.name);
-            return;
-        };
-        let hash = self.hash(entity);
-        if let Ok(first) = self.first.find_entry(hash, |&other| other == key) {
-            first.remove();
-        } else if let Some(others) = self.others.get_mut(entity) {
-            others.remove(&record.name);
-            if others.is_empty() {
-                let table = self.others.remove(entity);
-                self.spares.extend(table.filter(|table| table.capacity() <= LARGEST_SPARE));
+    #[inline]
+    pub(crate) fn insert(&mut self, key: Key, record: &Record<E>) {
+        if let Some(entity) = record.entity()
+            && let Some(filed) = Filed::new(entity, record.name(), key)
+        {
+            let (hash, mut count) = (self.hasher.hash_one(entity), 0);
+            let fills = |it: &Filed<E>| {
+                count += usize::from(it.entity == *entity);
+                count == FEW
+            };
+            let rehash = |it: &Filed<E>| self.hasher.hash_one(&it.entity);
+            if let Entry::Vacant(room) = self.first.entry(hash, fills, rehash) {
+                room.insert(filed);
+                return;
             }
         }
+        self.insert_by_name(key, record);
     }
 
-    /// Notes that a machine has moved to a vacant slot.
-    #[cfg(feature = "load")]
-    pub(crate) fn replace(&mut self, from: Key, to: Key, record: &Record<E>) {
-        let filed = match &record.entity {
-            None => self.global.get_mut(&record.name),
-            Some(entity) => {
-                let first = self.first.find_mut(self.hasher.hash_one(entity), |&key| key == from);
-                first.or_else(|| self.others.get_mut(entity)?.get_mut(&record.name))
-            }
+    fn insert_by_name(&mut self, key: Key, record: &Record<E>) {
+        let spare = || self.spares.pop().unwrap_or_default();
+        let table = match record.entity() {
+            Some(entity) => self.others.entry(entity.clone()).or_insert_with(spare),
+            None => &mut self.global,
         };
-        *filed.expect("every machine is filed") = to;
+        table.insert(record.name(), key);
     }
 
     #[inline]
-    fn hash(&self, entity: &E) -> u64 {
-        self.hasher.hash_one(entity)
+    pub(crate) fn remove(&mut self, key: Key, record: &Record<E>) {
+        if let Some(entity) = record.entity()
+            && let Ok(filed) =
+                self.first.find_entry(self.hasher.hash_one(entity), |it| it.key() == key)
+        {
+            filed.remove();
+        } else {
+            self.remove_by_name(record);
+        }
     }
 
-    fn first_of<'a>(
-        &self,
-        entity: &E,
-        hash: u64,
-        records: &impl Fn(Key) -> &'a Record<E>,
-    ) -> impl Iterator<Item = Key> {
-        let keys = self.first.iter_hash(hash).copied();
-        keys.filter(move |&key| records(key).entity.as_ref() == Some(entity))
+    fn remove_by_name(&mut self, record: &Record<E>) {
+        let Some(entity) = record.entity() else {
+            self.global.remove(&record.name());
+            return;
+        };
+        let Some(others) = self.others.get_mut(entity) else { return };
+        others.remove(&record.name());
+        if others.is_empty() {
+            let table = self.others.remove(entity);
+            self.spares.extend(table.filter(|table| table.capacity() <= LARGEST_SPARE));
+        }
     }
+}
+
+fn find_in(table: &ByName, name: &str, names: &Names) -> Option<Key> {
+    table.get(&names.find(name)?).copied()
 }

@@ -40,7 +40,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Counts the machines of an entity for which `act` returns true.
     fn each_of(&mut self, entity: &E, act: impl Fn(&mut Self, Key) -> bool) -> usize {
         let mut keys = std::mem::take(&mut self.spare_keys);
-        self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
+        self.directory.of_entity(entity, &mut keys);
         let count = keys.drain(..).filter(|&key| act(self, key)).count();
         self.spare_keys = keys;
         count

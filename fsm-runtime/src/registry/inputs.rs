@@ -15,6 +15,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// If no such machine is running, it is suspended, or the signal is [`Undeliverable`](fsm_machine::Undeliverable).
+    #[inline]
     pub fn emit<'t>(
         &mut self,
         target: impl Into<Target<'t, E>>,

@@ -32,6 +32,7 @@ pub(crate) mod checkpoint;
 mod children;
 pub(crate) mod directory;
 mod entities;
+pub(crate) mod entry;
 mod index;
 #[cfg(feature = "load")]
 pub(crate) mod library;

@@ -1,116 +1,20 @@
 //! Every pool of a runtime, and which template each is for.
 
-use std::any::Any;
 use std::num::NonZeroU32;
 use std::ops;
 use std::sync::Arc;
 
-use fsm_machine::request::{Handle, Key, PoolId, StartRequest, Template};
-use fsm_machine::{Context, EntityKey, Runnable, TemplateOf, VarError};
+use fsm_machine::request::{Handle, Key, PoolId, Template};
+use fsm_machine::{Context, EntityKey};
 
 use super::catalog::Catalog;
+use super::entry::Entry;
 use super::index::Index;
 use crate::error::Error;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::{Machines, NewMachine, NotCreated, Pool};
-use crate::scheduler::slots::{Record, Slots};
-use crate::scheduler::stepper::PoolCall;
-use crate::scheduler::tick_state::TickState;
-
-pub(crate) struct Entry<F: Context + ?Sized, E> {
-    pub(crate) header: Header,
-    pub(crate) slots: Slots<E>,
-    pub(crate) machines: Box<dyn Machines<F, E>>,
-}
-
-impl<F: Context + ?Sized, E> Entry<F, E> {
-    pub(crate) fn call<'a>(
-        &'a mut self,
-        tick_state: &'a mut TickState<E>,
-    ) -> (&'a mut dyn Machines<F, E>, PoolCall<'a, E>) {
-        (&mut *self.machines, PoolCall { header: &self.header, slots: &mut self.slots, tick_state })
-    }
-}
-
-impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
-    pub(crate) fn compiled<M: Runnable<F, E>>(&self) -> Option<&Pool<F, E, TemplateOf<M>>> {
-        (&*self.machines as &dyn Any).downcast_ref()
-    }
-
-    pub(crate) fn compiled_mut<M: Runnable<F, E>>(
-        &mut self,
-    ) -> Option<&mut Pool<F, E, TemplateOf<M>>> {
-        (&mut *self.machines as &mut dyn Any).downcast_mut()
-    }
-
-    #[cfg(feature = "load")]
-    pub(crate) fn loaded(&self) -> Option<&Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
-        (&*self.machines as &dyn Any).downcast_ref()
-    }
-
-    #[cfg(feature = "load")]
-    pub(crate) fn loaded_mut(
-        &mut self,
-    ) -> Option<&mut Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
-        (&mut *self.machines as &mut dyn Any).downcast_mut()
-    }
-
-    /// Makes it the pool of another version. Its machines mean nothing until each has been replaced too.
-    #[cfg(feature = "load")]
-    pub(crate) fn follow(&mut self, version: &super::library::Version<F, E>) {
-        self.header.follow(&version.source, version.template.version_id());
-        if let Some(pool) = self
-            .loaded_mut()
-            .filter(|pool| pool.engine.version_id() != version.template.version_id())
-        {
-            pool.replace_engine(version.template.clone());
-        }
-    }
-
-    /// Puts a machine in the next free slot, or leaves that empty.
-    pub(crate) fn create(
-        &mut self,
-        request: StartRequest,
-        seed: u64,
-        now: u64,
-    ) -> Result<(), Error<E>> {
-        let StartRequest { template, seed: own_seed, states, data, vars } = request;
-        let states = states.map(|states| {
-            self.machines
-                .labels()
-                .find_states(states.iter().map(|(name, ticks)| (name.as_str(), *ticks)))
-        });
-        let states = states.transpose().map_err(Error::Place)?;
-        let seed = own_seed.unwrap_or(seed);
-        let new = NewMachine { data, seed, states: states.as_deref(), vars: &vars, now };
-        match self.machines.create(self.slots.next_free(), new) {
-            Ok(()) => Ok(()),
-            Err(NotCreated::NeedsData) => Err(Error::TemplateNotFound {
-                uses: template.to_string(),
-                reason: "it needs its data".into(),
-            }),
-            Err(NotCreated::Var(name, problem)) => Err(self.var_error(name, problem)),
-            Err(NotCreated::Place(error)) => {
-                Err(Error::Place(self.machines.labels().name_states(error)))
-            }
-        }
-    }
-
-    #[cold]
-    pub(crate) fn var_error(&self, name: &str, problem: VarError) -> Error<E> {
-        Error::Var { template: self.header.template.name().into(), name: name.into(), problem }
-    }
-
-    /// Rebuilds the schedule from the machines themselves, between two ticks.
-    pub(crate) fn reschedule(&mut self, now: u64) {
-        let mut schedule = std::mem::take(&mut self.slots.schedule);
-        schedule.restart(now);
-        for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
-            schedule.plan(slot, now, self.machines.wake(slot, now));
-        }
-        self.slots.schedule = schedule;
-    }
-}
+use crate::scheduler::pool::Machines;
+use crate::scheduler::record::Record;
+use crate::scheduler::slots::Slots;
 
 pub(crate) struct Pools<F: Context + ?Sized, E> {
     pub(crate) entries: Vec<Option<Entry<F, E>>>,
@@ -156,6 +60,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     }
 
     /// The pool that a template's new machines go to, if it has one.
+    #[inline]
     pub(crate) fn current(&self, template: &Template) -> Option<PoolId> {
         self.index.current.get(template).copied()
     }
@@ -171,7 +76,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         let Entry { header, slots, .. } = self.entries.get(handle.key.pool.index())?.as_ref()?;
         let slot = header.numbers.slot(handle.key.slot)?;
         let record = slots.records.get(slot as usize)?;
-        (record.is_in_use() && handle.generations == (header.generation, record.generation))
+        (record.is_in_use() && handle.generations == (header.generation, record.generation()))
             .then_some(Key { slot, ..handle.key })
     }
 
@@ -221,12 +126,17 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.index.period(addresses.map(Template::Uses).chain([template.clone()]))
     }
 
-    /// The pool for new machines of a compiled template, if that is known.
-    pub(crate) fn of_compiled(&mut self, template: &Template) -> Option<PoolId> {
-        self.current(template).or_else(|| {
-            let machines = self.catalog.new_pool(template)?;
-            Some(self.add(template.clone(), machines, false))
-        })
+    /// The pool for new machines of a compiled template.
+    #[inline]
+    pub(crate) fn of_compiled(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
+        self.current(template).map_or_else(|| self.add_compiled(template), Ok)
+    }
+
+    #[cold]
+    fn add_compiled(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
+        let machines = self.catalog.new_pool(template);
+        let machines = machines.ok_or_else(|| Error::Unregistered(template.name().into()))?;
+        Ok(self.add(template.clone(), machines, false))
     }
 
     pub(crate) fn add(
@@ -265,6 +175,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.entries[id.index()].as_mut()
     }
 
+    #[inline]
     pub(crate) fn drop_if_unused(&mut self, id: PoolId) {
         let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;
         if let Some(entry) = self.entries[id.index()].take_if(is_unused) {

@@ -6,7 +6,7 @@ use fsm_machine::drive::StateView;
 use fsm_machine::request::{Handle, Key, Target, TemplateId};
 use fsm_machine::{Context, EntityKey, MachineRef, Runnable, TemplateOf};
 
-use super::pools::Entry;
+use super::entry::Entry;
 use super::runtime::Runtime;
 use crate::error::Error;
 use crate::error::name::MachineName;
@@ -66,7 +66,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         entity: &E,
     ) -> impl Iterator<Item = MachineView<'_, F, E>> + use<'_, F, E> {
         let mut keys = Vec::new();
-        self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
+        self.directory.of_entity(entity, &mut keys);
         keys.into_iter().map(|key| self.view(key))
     }
 
@@ -143,7 +143,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, entity: Option<&E>, name: &str) -> Option<Key> {
-        self.directory.find(entity, name, &self.tick_state.names, |key| self.pools.record(key))
+        self.directory.find(entity, name, &self.tick_state.names)
     }
 
     pub(crate) fn view(&self, Key { pool, slot }: Key) -> MachineView<'_, F, E> {
@@ -214,13 +214,13 @@ impl<'a, F: Context + ?Sized, E: EntityKey> MachineView<'a, F, E> {
     /// Its name.
     #[must_use]
     pub fn name(&self) -> &'a str {
-        self.runtime.tick_state.names.text(self.entry.slots.record(self.slot).name)
+        self.runtime.tick_state.names.text(self.entry.slots.record(self.slot).name())
     }
 
     /// Its entity, unless it is global.
     #[must_use]
     pub fn entity(&self) -> Option<&'a E> {
-        self.entry.slots.record(self.slot).entity.as_ref()
+        self.entry.slots.record(self.slot).entity()
     }
 
     /// Its template's address, or the name of its type.

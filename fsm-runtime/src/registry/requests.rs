@@ -93,15 +93,15 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
         match kind {
-            RequestKind::Init(name, request) => {
-                self.start(entity, &name, *request, context).map(drop)
+            RequestKind::Init(name, mut request) => {
+                self.start(entity, &name, &mut request, context).map(drop)
             }
             RequestKind::Emit(to, signal) => {
                 hand_over(signal, |it| self.deliver(target(entity, &to), it, context)).map(drop)
             }
             RequestKind::Offer(to, signal) => self.offer(target(entity, &to), signal, context),
-            RequestKind::InitChild(state, name, request) => {
-                self.start_child((sender, state), (entity, &name), *request, context)
+            RequestKind::InitChild(state, name, mut request) => {
+                self.start_child((sender, state), (entity, &name), &mut request, context)
             }
             RequestKind::Exit(exits) => {
                 self.exit_states(sender, &exits);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fsm_machine::request::{Key, Template, canonical};
-use fsm_machine::{Context, DefaultData, EntityKey, Lent, Runnable, TemplateOf};
+use fsm_machine::{Context, DefaultData, EntityKey, Lent, Register, Runnable, TemplateOf};
 
 use super::directory::Directory;
 use super::pools::Pools;

@@ -1,8 +1,11 @@
 //! Starting machines.
 
+use std::any::Any;
+
 use fsm_core::{Input, mix};
-use fsm_machine::request::{Handle, IntoMachine, Key, PoolId, StartRequest, Template};
+use fsm_machine::request::{Handle, IntoMachine, Key, PoolId, StartRequest, Template, canonical};
 use fsm_machine::{Context, EntityKey, Lent, Startable};
+use smol_str::SmolStr;
 
 use super::runtime::Runtime;
 use crate::error::Error;
@@ -21,7 +24,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
-        self.init_request(None, name, source.into_start_request(), context).map(Handle::cast)
+        self.init_request(None, name, &mut source.into_start_request(), context).map(Handle::cast)
     }
 
     /// Starts a machine that is bound to an entity.
@@ -37,18 +40,19 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
-        self.init_request(Some(entity), name, source.into_start_request(), context)
+        self.init_request(Some(entity), name, &mut source.into_start_request(), context)
             .map(Handle::cast)
     }
 
+    #[inline]
     pub(crate) fn init_request(
         &mut self,
         entity: Option<E>,
         name: &str,
-        request: StartRequest,
+        request: &mut StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle, Error<E>> {
-        record!(self, init(entity.as_ref(), name, &request));
+        record!(self, init(entity.as_ref(), name, request));
         // One that fails may have cancelled a child that had the name.
         let handle = self.start(entity, name, request, context);
         self.end_call(context);
@@ -59,7 +63,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         &mut self,
         entity: Option<E>,
         name: &str,
-        mut request: StartRequest,
+        request: &mut StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle, Error<E>> {
         if self.find(entity.as_ref(), name).is_some_and(|holder| !self.make_way(holder, context)) {
@@ -70,7 +74,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         {
             return Err(Error::EntityRefused(entity.clone()));
         }
-        let pool = self.pool_for(&mut request)?;
+        let pool = self.pool_for(request)?;
         let input = if request.states.is_some() { Input::Placed(&[]) } else { Input::Start };
         self.pools[pool].create(request, mix(self.seed, self.started + 1), self.tick_state.now)?;
         self.started += 1;
@@ -88,22 +92,29 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     ) -> (Key, Handle) {
         let entry = &mut self.pools[pool];
         let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
-        self.tick_state.trace(entry.slots.record(slot), &"starts");
-        let handle = entry.header.handle(slot, entry.slots.record(slot));
-        let key = Key { pool, slot };
-        self.directory.insert(key, |key| self.pools.record(key));
-        (key, handle)
+        let (key, record) = (Key { pool, slot }, entry.slots.record(slot));
+        self.tick_state.trace(record, &"starts");
+        self.directory.insert(key, record);
+        (key, entry.header.handle(slot, record))
+    }
+
+    #[inline]
+    fn pool_for(&mut self, request: &mut StartRequest) -> Result<PoolId, Error<E>> {
+        match &request.template.0 {
+            Template::Uses(uses) => self.pool_at(&canonical(uses), &mut request.data),
+            compiled @ Template::Compiled(..) => self.pools.of_compiled(compiled),
+        }
     }
 
     /// A request for a compiled template's address gets that template's default data.
-    fn pool_for(&mut self, request: &mut StartRequest) -> Result<PoolId, Error<E>> {
-        let mut template = request.template.canonical();
-        if let Template::Uses(address) = &template {
-            let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
-            request.data.get_or_insert_with(alias.data);
-            template = alias.template.clone();
-        }
-        self.pools.of_compiled(&template).ok_or_else(|| Error::Unregistered(template.name().into()))
+    fn pool_at(
+        &mut self,
+        address: &SmolStr,
+        data: &mut Option<Box<dyn Any + Send>>,
+    ) -> Result<PoolId, Error<E>> {
+        let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
+        data.get_or_insert_with(alias.data);
+        self.pools.of_compiled(&alias.template.clone())
     }
 
     #[cfg(not(feature = "load"))]

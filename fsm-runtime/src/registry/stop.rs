@@ -15,6 +15,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// If there is no such machine.
+    #[inline]
     pub fn cancel<'t>(
         &mut self,
         target: impl Into<Target<'t, E>>,
@@ -28,6 +29,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// The name is freed before any request from `on_cancel` is carried out.
+    #[inline]
     pub(crate) fn stop(
         &mut self,
         target: Target<'_, E>,
@@ -39,7 +41,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     #[inline]
     pub(crate) fn unregister_stopped(&mut self) {
-        while let Some(key) = self.tick_state.stopped.pop() {
+        while let Some(key) = self.tick_state.output.stopped.pop() {
             self.unregister(key);
         }
     }
@@ -53,7 +55,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             self.tick_state.families.note_stop(entry.header.handle(key.slot, record));
         }
         self.directory.remove(key, record);
-        self.tick_state.names.release(record.name);
+        self.tick_state.names.release(record.name());
         entry.slots.vacate(key.slot);
         // The panic hook has reported it, and the slot is empty all the same.
         let _ = catch::<(), E>(|| entry.machines.destroy(key.slot));

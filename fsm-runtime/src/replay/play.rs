@@ -74,9 +74,9 @@ impl<F: Context + ?Sized, E: EntityKey + Serialize + DeserializeOwned> Runtime<F
         match call {
             Call::Tick => _ = self.tick(context),
             Call::Init(init) => {
-                let (request, MachineName { entity, name }) =
+                let (mut request, MachineName { entity, name }) =
                     (self.request(init)?, read(&init.machine)?);
-                let started = self.init_request(entity, &name, request, context);
+                let started = self.init_request(entity, &name, &mut request, context);
                 if !trace.is_empty() {
                     require_template(started)?;
                 }

@@ -34,7 +34,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         saved: &mut SavedMachine,
         encode: Option<Encoder<E>>,
     ) -> Result<(), SaveError> {
-        let own = self.pools.record(key).entity.as_ref();
+        let own = self.pools.record(key).entity();
         for group in self.children_of(key) {
             let state = state_named(saved, &group.state);
             let children =

@@ -45,7 +45,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// As for [`snapshot`](Self::snapshot).
     pub fn snapshot_entity(&self, entity: &E) -> Result<EntitySnapshot, Error<E>> {
         let mut keys = Vec::new();
-        self.directory.of_entity(entity, |key| self.pools.record(key), &mut keys);
+        self.directory.of_entity(entity, &mut keys);
         let machines =
             keys.into_iter().map(|key| self.save_named(key)).collect::<Result<_, _>>()?;
         Ok(EntitySnapshot { version: Version::CURRENT, machines })
@@ -108,7 +108,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     fn save_named(&self, key: Key) -> Result<NamedMachine, SaveError> {
         let (header, view) = (&self.pools[key.pool].header, self.view(key));
         Ok(NamedMachine {
-            name: self.tick_state.names.text(self.pools.record(key).name).to_string(),
+            name: self.tick_state.names.text(self.pools.record(key).name()).to_string(),
             template: self.saved_name(&header.template)?,
             machine: self.save_machine(key, None)?,
             owned: view.owner().is_some_and(|owner| owner.entity() == view.entity()),
@@ -190,12 +190,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         saved: &NamedMachine,
         Resolved { template, version, .. }: Resolved<F, E>,
     ) -> Result<PoolId, Error<E>> {
-        let Some(version) = version else {
-            return self
-                .pools
-                .of_compiled(&template)
-                .ok_or_else(|| Error::Unregistered(saved.template.clone()));
-        };
+        let Some(version) = version else { return self.pools.of_compiled(&template) };
         if saved.source.is_absent() {
             return self.load(&template.name().into());
         }

@@ -11,12 +11,12 @@ use super::children::{Restored, check_children, listed};
 use super::naming::Resolved;
 use crate::error::Error;
 use crate::error::name::MachineName;
-use crate::registry::pools::Entry;
+use crate::registry::entry::Entry;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::header::Header;
-use crate::scheduler::names::NameId;
+use crate::scheduler::record::Record;
 use crate::scheduler::slot_numbers::SlotNumbers;
-use crate::scheduler::slots::{Record, Slots};
+use crate::scheduler::slots::Slots;
 
 /// Counters stay below this, so that counting on cannot overflow.
 const MOST: u64 = 1 << 63;
@@ -156,10 +156,9 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         let restored = entry.machines.savable().restore(machine, target).map_err(placed)?;
         entry.machines.savable_mut().put(slot as usize, Some(restored));
         let name = self.tick_state.names.acquire(name);
-        entry.slots.records[slot as usize] = Record { entity, name, generation };
+        entry.slots.records[slot as usize] = Record::new(entity, name, generation);
         entry.slots.suspended.set(slot, machine.suspended);
-        let key = entry.header.key(slot);
-        self.directory.insert(key, |key| self.pools.record(key));
+        self.directory.insert(entry.header.key(slot), entry.slots.record(slot));
         Ok(())
     }
 }
@@ -173,12 +172,14 @@ fn vacant_slots<E: Clone>(saved: &SavedPool, numbers: &SlotNumbers) -> Result<Sl
             "a generation is odd in a free slot, or even in a used one",
         ));
     }
-    let vacant = Record { entity: None, name: NameId::default(), generation: 0 };
-    let mut slots =
-        Slots { records: vec![vacant; count], len: saved.machines.len(), ..Slots::default() };
+    let mut slots = Slots {
+        records: vec![Record::vacant(0); count],
+        len: saved.machines.len(),
+        ..Slots::default()
+    };
     for &FreeSlot { slot, generation } in &saved.free {
         let slot = numbers.slot(slot).expect(LISTED);
-        slots.records[slot as usize].generation = generation;
+        slots.records[slot as usize] = Record::vacant(generation);
         slots.free.extend((generation != 0).then_some(slot));
     }
     (0..).take(count).for_each(|slot| slots.schedule.make_room(slot));

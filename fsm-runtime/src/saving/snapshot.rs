@@ -12,7 +12,7 @@ use fsm_save::{
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::registry::pools::Entry;
+use crate::registry::entry::Entry;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::journal::Encoder;
 
@@ -55,8 +55,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let (Entry { slots, machines, .. }, mut checksum) =
             (&self.pools[key.pool], Checksum::default());
         let record = slots.record(key.slot);
-        Hasher::write(&mut checksum, self.tick_state.names.text(record.name).as_bytes());
-        record.entity.iter().for_each(|entity| entity.hash(&mut checksum));
+        Hasher::write(&mut checksum, self.tick_state.names.text(record.name()).as_bytes());
+        record.entity().iter().for_each(|entity| entity.hash(&mut checksum));
         checksum.write_u8(slots.suspended.contains(key.slot).into());
         for group in self.children_of(key) {
             Hasher::write(&mut checksum, group.state.as_bytes());
@@ -104,11 +104,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let Entry { header, slots, .. } = entry;
         let machines = slots.occupied().map(|slot| {
             let (record, key) = (slots.record(slot), header.key(slot));
-            let entity = record.entity.as_ref().map(encode).transpose();
+            let entity = record.entity().map(encode).transpose();
             Ok(PooledMachine {
-                name: self.tick_state.names.text(record.name).to_string(),
+                name: self.tick_state.names.text(record.name()).to_string(),
                 slot: header.numbers.of(slot),
-                generation: record.generation,
+                generation: record.generation(),
                 machine: self.save_machine(key, Some(encode))?,
                 owned: self.tick_state.families.owners.contains_key(&self.view(key).handle()),
                 entity: entity.map_err(|error| self.placed(error, key))?,
@@ -116,7 +116,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         });
         let labels = entry.machines.labels();
         let states = (1..labels.shape().nodes.len()).map(fsm_core::StateId::new);
-        let worn_out = (0..).zip(&slots.records).filter(|(_, record)| record.generation == 0);
+        let worn_out = (0..).zip(&slots.records).filter(|(_, record)| record.generation() == 0);
         let free = worn_out.map(|(slot, _)| slot).chain(slots.free.iter().copied());
         Ok(SavedPool {
             template: self.saved_name(&header.template)?,
@@ -126,7 +126,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             free: free
                 .map(|slot| FreeSlot {
                     slot: header.numbers.of(slot),
-                    generation: slots.record(slot).generation,
+                    generation: slots.record(slot).generation(),
                 })
                 .collect(),
             dropped: header.numbers.dropped(),

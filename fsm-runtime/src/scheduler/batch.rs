@@ -7,8 +7,8 @@ use fsm_core::{Input, Observer, Time, Wake};
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 
-use super::report::{Report, catch_erased, report};
-use super::slots::Record;
+use super::record::Record;
+use super::report::catch_erased;
 use super::tick_state::{Cursor, Output, RequestSender, Roster};
 
 /// The order in which a batch goes through its machines.
@@ -97,21 +97,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                                 engine.broken_invariant(machine),
                                 engine.labels(),
                             );
-                            report(
-                                &mut sink.output.reports,
-                                first + place,
-                                end,
-                                error,
-                                &cursor.trail,
-                            );
+                            let key = roster.header.key(first + place);
+                            sink.output.report(key, end, error, &cursor.trail);
                         }
                     }
                     place = sequence.after(place);
                 }
             },
         ) {
-            let slot = first + cursor.place.get();
-            output.reports.extend([Report::Failed(slot, error), Report::Stopped(slot)]);
+            output.report_panic(roster.header.key(first + cursor.place.get()), error);
             start = sequence.after(cursor.place.get());
         }
     }

@@ -38,7 +38,7 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         let Some(machine) = &machines[place as usize] else { return None };
         if size_of::<G::Entity>() > 0 {
             // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.
-            black_box(records[place as usize].generation);
+            black_box(records[place as usize].entity().is_some());
         }
         Some(engine.group(machine))
     });

@@ -2,8 +2,8 @@
 
 use fsm_machine::request::{Handle, Key, PoolId, Template};
 
+use super::record::Record;
 use super::slot_numbers::SlotNumbers;
-use super::slots::Record;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
@@ -47,7 +47,7 @@ impl Header {
     }
 
     pub(crate) fn handle<M, E>(&self, slot: u32, record: &Record<E>) -> Handle<M> {
-        Handle::new(self.key(self.numbers.of(slot)), (self.generation, record.generation))
+        Handle::new(self.key(self.numbers.of(slot)), (self.generation, record.generation()))
     }
 }
 
@@ -63,7 +63,7 @@ impl Header {
     }
 
     pub(crate) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
-        let within = u64::from(record.generation) << 32 | u64::from(self.numbers.of(slot));
+        let within = u64::from(record.generation()) << 32 | u64::from(self.numbers.of(slot));
         let machine = u128::from(self.inspected_pool()) << 64 | u128::from(within);
         fsm_inspector::Key { template: self.inspected_template(), machine }
     }

@@ -29,6 +29,7 @@ pub(crate) mod observation;
 mod observers;
 pub(crate) mod order;
 pub(crate) mod pool;
+pub(crate) mod record;
 pub(crate) mod report;
 #[cfg(feature = "save")]
 pub(crate) mod savable;

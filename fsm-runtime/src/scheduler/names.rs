@@ -3,8 +3,10 @@
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
+use super::column::push;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct NameId(u32);
+pub(crate) struct NameId(pub(crate) u32);
 
 #[derive(Debug, Default)]
 pub(crate) struct Names {
@@ -32,18 +34,19 @@ impl Names {
         &self.entries[id.0 as usize].0
     }
 
+    #[inline]
     pub(crate) fn acquire(&mut self, name: &str) -> NameId {
-        let id = self.find(name).unwrap_or_else(|| {
-            let id = self.free.pop();
-            let id = id.unwrap_or_else(|| {
-                NameId(super::column::push(&mut self.entries, Default::default()))
-            });
-            self.entries[id.0 as usize].0 = name.into();
-            self.ids.insert(name.into(), id);
-            id
-        });
+        let id = self.find(name).unwrap_or_else(|| self.add(name));
         self.entries[id.0 as usize].1 += 1;
         self.users += 1;
+        id
+    }
+
+    fn add(&mut self, name: &str) -> NameId {
+        let id = self.free.pop();
+        let id = id.unwrap_or_else(|| NameId(push(&mut self.entries, Default::default())));
+        self.entries[id.0 as usize].0 = name.into();
+        self.ids.insert(name.into(), id);
         id
     }
 

@@ -9,7 +9,7 @@ use fsm_machine::{Labels, NodeEvent};
 use super::header::Header;
 use super::names::Names;
 use super::observation::{NodeObservation, Observation};
-use super::slots::Record;
+use super::record::Record;
 
 /// The machine that is stepping.
 pub(crate) struct Subject<'a, E> {
@@ -27,8 +27,8 @@ impl<'a, E> Subject<'a, E> {
         let Self { header, slot, record, names, labels, tick } = *self;
         Observation {
             handle: header.handle(slot, record),
-            name: names.text(record.name),
-            entity: record.entity.as_ref(),
+            name: names.text(record.name()),
+            entity: record.entity(),
             template: header.template.name(),
             tick,
             transition: labels.describe(taken),
@@ -42,8 +42,8 @@ impl<'a, E> Subject<'a, E> {
 
     fn node_observation(&self, event: NodeEvent<'a>) -> NodeObservation<'a, E> {
         let Self { header, slot, record, names, tick, .. } = *self;
-        let (handle, name) = (header.handle(slot, record), names.text(record.name));
-        NodeObservation { handle, name, entity: record.entity.as_ref(), tick, event }
+        let (handle, name) = (header.handle(slot, record), names.text(record.name()));
+        NodeObservation { handle, name, entity: record.entity(), tick, event }
     }
 }
 

@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 
 use super::column::push;
 use super::order::Order;
-use super::report::{catch, report};
+use super::report::catch;
 use super::spares::Spares;
 use super::stepper::{PoolCall, Stepper};
 #[cfg(feature = "parallel")]
@@ -308,7 +308,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         };
         engine.set_var(machine, name, value)?;
         let end = (engine.status(machine), engine.broken_invariant(machine), engine.labels());
-        report(&mut call.tick_state.output.reports, slot, end, None, &Trail::default());
+        call.tick_state.output.report(call.header.key(slot), end, None, &Trail::default());
         call.take_reports();
         Ok(())
     }

@@ -3,42 +3,19 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_core::{Fault, Status, Trail, TransitionId};
-use fsm_machine::{HookError, Labels};
+use fsm_core::{Fault, Trail, TransitionId};
+use fsm_machine::Labels;
 
 use crate::error::Error;
 
 /// What has become of the machine in a slot.
 pub(crate) enum Report<E> {
     Failed(u32, Error<E>),
-    Stopped(u32),
     AsksForChild(u32),
 }
 
-/// Reports on a machine that has stopped, or one of whose actions has failed. `invariant` is the first condition in
-/// `never` that holds.
-#[inline(never)]
-pub(crate) fn report<E>(
-    reports: &mut Vec<Report<E>>,
-    slot: u32,
-    (status, invariant, labels): (Status, Option<usize>, &dyn Labels),
-    error: Option<HookError>,
-    trail: &Trail,
-) {
-    if let Some(error) = error {
-        reports.push(Report::Failed(slot, Error::Hook(error)));
-    }
-    if let Some(fault) = status.fault() {
-        let error = explain(fault, trail, invariant, labels);
-        reports.push(Report::Failed(slot, error));
-    }
-    if !status.is_running() {
-        reports.push(Report::Stopped(slot));
-    }
-}
-
 #[cold]
-fn explain<E>(
+pub(crate) fn explain<E>(
     fault: Fault,
     trail: &Trail,
     invariant: Option<usize>,
@@ -60,13 +37,13 @@ fn explain<E>(
 }
 
 /// Runs code of the user's. The caller must not use what a panic may have left half done.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn catch<T, E>(run: impl FnOnce() -> T) -> Result<T, Error<E>> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|payload| Error::Panicked(message(&*payload)))
 }
 
 /// The same through a trait object, which adds little to a debug build for each machine. An optimized one sees through it.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn catch_erased<E>(mut run: impl FnMut()) -> Result<(), Error<E>> {
     catch(&mut run as &mut dyn FnMut())
 }

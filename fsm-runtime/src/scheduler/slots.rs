@@ -2,34 +2,12 @@
 
 use std::ops::Range;
 
-use fsm_machine::Fits;
-
 use super::bitmap::Bitmap;
 use super::column::push;
 use super::dirty_pages::DirtyPages;
 use super::names::NameId;
+use super::record::Record;
 use super::schedule::Schedule;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record<E> {
-    pub(crate) entity: Option<E>,
-    pub(crate) name: NameId,
-    /// Odd while the slot is in use.
-    pub(crate) generation: u32,
-}
-
-impl<E> Record<E> {
-    #[inline]
-    pub(crate) fn is_in_use(&self) -> bool {
-        self.generation % 2 == 1
-    }
-
-    /// Its entity, as a machine's hooks are given it.
-    #[inline]
-    pub(crate) fn entity_as<X: Fits<E>>(&self) -> Option<&X> {
-        self.entity.as_ref().and_then(Fits::from_owner)
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Slots<E> {
@@ -93,10 +71,9 @@ impl<E> Slots<E> {
 
     #[inline]
     pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
-        let vacant = Record { entity: None, name, generation: 0 };
-        let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, vacant));
+        let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, Record::vacant(0)));
         let record = &mut self.records[slot as usize];
-        *record = Record { entity, name, generation: record.generation + 1 };
+        *record = Record::new(entity, name, record.generation() + 1);
         self.dirty_pages.revise(slot);
         self.schedule.make_room(slot);
         self.len += 1;
@@ -107,8 +84,11 @@ impl<E> Slots<E> {
     #[inline]
     pub(crate) fn vacate(&mut self, slot: u32) {
         let record = &mut self.records[slot as usize];
-        (record.entity, record.generation) = (None, record.generation.wrapping_add(1));
-        self.free.extend((record.generation != 0).then_some(slot));
+        let generation = record.generation().wrapping_add(1);
+        *record = Record::vacant(generation);
+        if generation != 0 {
+            self.free.push(slot);
+        }
         self.dirty_pages.revise(slot);
         self.suspended.set(slot, false);
         self.schedule.remove(slot);

@@ -76,7 +76,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         for slot in due.first_slots() {
             black_box(self.machines[slot as usize].is_some());
             if size_of::<G::Entity>() > 0 {
-                black_box(self.call.slots.record(slot).generation);
+                black_box(self.call.slots.record(slot).entity().is_some());
             }
         }
     }
@@ -143,7 +143,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         input: Input<'_, G::Signal<'_>>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> bool {
-        let PoolCall { header, slots, tick_state } = &mut self.call;
+        let PoolCall { header, ref mut slots, ref mut tick_state } = self.call;
         let (is_suspended, now) =
             (slots.suspended.contains(slot), slots.time(slot, tick_state.now));
         let Slots { records, schedule, .. } = slots;
@@ -156,19 +156,23 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             ..
         } = *tick_state;
         let (machine, record) = (&mut self.machines[slot as usize], &records[slot as usize]);
-        let subject = Subject { header, slot, record, names, labels: self.engine.labels(), tick };
+        // A machine that stops needs its record next, and memory fetches the two at once.
+        black_box(record.is_in_use());
+        let engine = self.engine;
+        let subject =
+            move || Subject { header, slot, record, names, labels: engine.labels(), tick };
         if let Some(machine) = machine
             && input.is_beginning()
         {
-            observers.note_start(&subject);
+            observers.note_start(&subject());
             if schedule.has_turns() {
                 G::life_mut(machine).leave_proof();
             }
         }
         let is_observed = observers.are_listening();
-        let mut observe = |seen: Seen<'_>| observers.hear(&subject, now, seen);
+        let mut observe = |seen: Seen<'_>| observers.hear(&subject(), now, seen);
         let (machines, records) = (std::slice::from_mut(machine), std::slice::from_ref(record));
-        let (types, engine, scratch) = (self.types, self.engine, &mut *self.scratch);
+        let (types, scratch) = (self.types, &mut *self.scratch);
         let roster = Roster { header, names, families };
         let batch =
             Batch { types, engine, scratch, roster, now, first: slot, machines, records, output };

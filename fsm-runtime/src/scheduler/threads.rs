@@ -51,9 +51,10 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 }
             });
         });
-        for (Output { requests, reports }, _) in workers {
+        for (Output { requests, reports, stopped }, _) in workers {
             self.call.tick_state.output.requests.append(requests);
             self.call.tick_state.output.reports.append(reports);
+            self.call.tick_state.output.stopped.append(stopped);
         }
         self.call.take_reports();
     }

@@ -3,18 +3,18 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fsm_core::{Cells, Listeners, Observer, StateId, Trail, View};
+use fsm_core::{Cells, Listeners, Observer, StateId, Status, Trail, View};
 use fsm_machine::request::{Exits, Handle, Key, Request, RequestKind, Scope};
-use fsm_machine::{EntityKey, Fits, RequestSink};
+use fsm_machine::{EntityKey, Fits, HookError, Labels, RequestSink};
 use smol_str::SmolStr;
 
 use super::families::Families;
 use super::header::Header;
 use super::names::Names;
 use super::observers::Observers;
-use super::report::Report;
+use super::record::Record;
+use super::report::{Report, explain};
 use super::schedule::DuePages;
-use super::slots::Record;
 use crate::error::Error;
 use crate::error::failure::{Failure, Failures};
 use crate::error::name::MachineName;
@@ -26,8 +26,6 @@ pub(crate) struct TickState<E> {
     pub(crate) families: Families,
     pub(crate) observers: Observers<E>,
     pub(crate) output: Output<E>,
-    /// Machines that have stopped, and whose names are still to be freed.
-    pub(crate) stopped: Vec<Key>,
     pub(crate) failures: Failures<E>,
     /// A buffer that pools use in turn.
     pub(crate) due_pages: DuePages,
@@ -38,11 +36,42 @@ pub(crate) struct Output<E> {
     pub(crate) requests: Vec<QueuedRequest<E>>,
     /// About the machines of the pool that is stepping.
     pub(crate) reports: Vec<Report<E>>,
+    /// Machines whose names are still to be freed.
+    pub(crate) stopped: Vec<Key>,
+}
+
+impl<E> Output<E> {
+    /// Reports on a machine that has stopped, or one of whose actions has failed. `invariant` is the first condition in
+    /// `never` that holds.
+    #[inline(never)]
+    pub(crate) fn report(
+        &mut self,
+        key: Key,
+        (status, invariant, labels): (Status, Option<usize>, &dyn Labels),
+        error: Option<HookError>,
+        trail: &Trail,
+    ) {
+        if let Some(error) = error {
+            self.reports.push(Report::Failed(key.slot, Error::Hook(error)));
+        }
+        if let Some(fault) = status.fault() {
+            self.reports.push(Report::Failed(key.slot, explain(fault, trail, invariant, labels)));
+        }
+        if !status.is_running() {
+            self.stopped.push(key);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn report_panic(&mut self, key: Key, error: Error<E>) {
+        self.reports.push(Report::Failed(key.slot, error));
+        self.stopped.push(key);
+    }
 }
 
 impl<E> Default for Output<E> {
     fn default() -> Self {
-        Self { requests: Vec::new(), reports: Vec::new() }
+        Self { requests: Vec::new(), reports: Vec::new(), stopped: Vec::new() }
     }
 }
 
@@ -112,7 +141,8 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
             self.output.reports.push(Report::AsksForChild(self.first + place));
         }
         let (record, sender) = (&self.records[place as usize], self.sender());
-        let (entity, name) = (record.entity.clone(), self.roster.names.text(record.name).clone());
+        let (entity, name) =
+            (record.entity().cloned(), self.roster.names.text(record.name()).clone());
         let request = Request { scope, kind };
         self.output.requests.push(QueuedRequest { request, entity, name, sender });
     }
@@ -137,14 +167,13 @@ impl<E: EntityKey, X: Fits<E>> RequestSink<X> for RequestSender<'_, E> {
 
 impl<E> Default for TickState<E> {
     fn default() -> Self {
-        let (names, families, output, stopped, failures, due_pages) = Default::default();
+        let (names, families, output, failures, due_pages) = Default::default();
         Self {
             now: 0,
             names,
             families,
             observers: Observers::default(),
             output,
-            stopped,
             failures,
             due_pages,
         }
@@ -154,14 +183,14 @@ impl<E> Default for TickState<E> {
 impl<E: EntityKey> TickState<E> {
     pub(crate) fn name_of(&self, record: &Record<E>) -> MachineName<E> {
         MachineName {
-            entity: record.entity.clone(),
-            name: self.names.text(record.name).to_string(),
+            entity: record.entity().cloned(),
+            name: self.names.text(record.name()).to_string(),
         }
     }
 
     #[inline]
     pub(crate) fn trace(&mut self, record: &Record<E>, event: &dyn std::fmt::Display) {
-        self.observers.trace(record.entity.as_ref(), self.names.text(record.name), event);
+        self.observers.trace(record.entity(), self.names.text(record.name()), event);
     }
 
     pub(crate) fn fail(&mut self, machine: MachineName<E>, error: Error<E>) {
@@ -179,7 +208,6 @@ impl<E: EntityKey> TickState<E> {
                 Report::AsksForChild(slot) => {
                     self.families.edit(pool.handle(slot, &records[slot as usize]));
                 }
-                Report::Stopped(slot) => self.stopped.push(pool.key(slot)),
             }
         }
         self.output.reports = reports;

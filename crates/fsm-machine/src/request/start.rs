@@ -47,8 +47,12 @@ impl PartialEq for Template {
 }
 
 impl Hash for Template {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
+        match self.identity() {
+            Ok(machine) => machine.hash(state),
+            Err(uses) => uses.hash(state),
+        }
     }
 }
 

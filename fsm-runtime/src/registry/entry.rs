@@ -1,0 +1,116 @@
+//! One pool, with the type of its machines erased.
+
+use std::any::Any;
+
+use fsm_core::StateId;
+use fsm_machine::request::StartRequest;
+use fsm_machine::{Context, EntityKey, Runnable, TemplateOf, VarError};
+use smol_str::SmolStr;
+
+use crate::error::Error;
+use crate::scheduler::header::Header;
+use crate::scheduler::pool::{Machines, NewMachine, NotCreated, Pool};
+use crate::scheduler::slots::Slots;
+use crate::scheduler::stepper::PoolCall;
+use crate::scheduler::tick_state::TickState;
+
+pub(crate) struct Entry<F: Context + ?Sized, E> {
+    pub(crate) header: Header,
+    pub(crate) slots: Slots<E>,
+    pub(crate) machines: Box<dyn Machines<F, E>>,
+}
+
+impl<F: Context + ?Sized, E> Entry<F, E> {
+    pub(crate) fn call<'a>(
+        &'a mut self,
+        tick_state: &'a mut TickState<E>,
+    ) -> (&'a mut dyn Machines<F, E>, PoolCall<'a, E>) {
+        (&mut *self.machines, PoolCall { header: &self.header, slots: &mut self.slots, tick_state })
+    }
+}
+
+impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
+    pub(crate) fn compiled<M: Runnable<F, E>>(&self) -> Option<&Pool<F, E, TemplateOf<M>>> {
+        (&*self.machines as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn compiled_mut<M: Runnable<F, E>>(
+        &mut self,
+    ) -> Option<&mut Pool<F, E, TemplateOf<M>>> {
+        (&mut *self.machines as &mut dyn Any).downcast_mut()
+    }
+
+    #[cfg(feature = "load")]
+    pub(crate) fn loaded(&self) -> Option<&Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
+        (&*self.machines as &dyn Any).downcast_ref()
+    }
+
+    #[cfg(feature = "load")]
+    pub(crate) fn loaded_mut(
+        &mut self,
+    ) -> Option<&mut Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
+        (&mut *self.machines as &mut dyn Any).downcast_mut()
+    }
+
+    /// Makes it the pool of another version. Its machines mean nothing until each has been replaced too.
+    #[cfg(feature = "load")]
+    pub(crate) fn follow(&mut self, version: &super::library::Version<F, E>) {
+        self.header.follow(&version.source, version.template.version_id());
+        if let Some(pool) = self
+            .loaded_mut()
+            .filter(|pool| pool.engine.version_id() != version.template.version_id())
+        {
+            pool.replace_engine(version.template.clone());
+        }
+    }
+
+    /// Puts a machine in the next free slot, or leaves that empty. It takes the request's data.
+    #[inline]
+    pub(crate) fn create(
+        &mut self,
+        request: &mut StartRequest,
+        seed: u64,
+        now: u64,
+    ) -> Result<(), Error<E>> {
+        let states = match &request.states {
+            Some(states) => Some(self.find_states(states)?),
+            None => None,
+        };
+        let (data, seed) = (request.data.take(), request.seed.unwrap_or(seed));
+        let new = NewMachine { data, seed, states: states.as_deref(), vars: &request.vars, now };
+        let created = self.machines.create(self.slots.next_free(), new);
+        created.map_err(|problem| self.not_created(request, problem))
+    }
+
+    fn find_states(&self, states: &[(SmolStr, u64)]) -> Result<Vec<(StateId, u64)>, Error<E>> {
+        let states = states.iter().map(|(name, ticks)| (name.as_str(), *ticks));
+        self.machines.labels().find_states(states).map_err(Error::Place)
+    }
+
+    #[cold]
+    fn not_created(&self, request: &StartRequest, problem: NotCreated<'_>) -> Error<E> {
+        match problem {
+            NotCreated::NeedsData => Error::TemplateNotFound {
+                uses: request.template.to_string(),
+                reason: "it needs its data".into(),
+            },
+            NotCreated::Var(name, problem) => self.var_error(name, problem),
+            NotCreated::Place(error) => Error::Place(self.machines.labels().name_states(error)),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn var_error(&self, name: &str, problem: VarError) -> Error<E> {
+        Error::Var { template: self.header.template.name().into(), name: name.into(), problem }
+    }
+
+    /// Rebuilds the schedule from the machines themselves, between two ticks.
+    pub(crate) fn reschedule(&mut self, now: u64) {
+        let mut schedule = std::mem::take(&mut self.slots.schedule);
+        schedule.restart(now);
+        for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
+            schedule.plan(slot, now, self.machines.wake(slot, now));
+        }
+        self.slots.schedule = schedule;
+    }
+}
