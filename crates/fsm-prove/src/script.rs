@@ -63,7 +63,9 @@ impl Prover<'_> {
         let mut trace = Trace::new(steps, caveat.max(unwritable));
         for action in script {
             if let &Action::Emit(signal, _) = action {
-                trace.declare(&template.signals[signal.index()].text, template.payload(signal));
+                let fields: Vec<_> =
+                    template.payload(signal).iter().map(|it| (&*it.name.text, it.ty)).collect();
+                trace.declare(&template.signals[signal.index()].text, &fields);
             }
         }
         Some(trace)

@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
+use fsm_value::{Diagnostic, Rule, Span, Suggester};
+
 use crate::ast::HookKind;
-use crate::{Diagnostic, Rule, Span, Suggester};
 
 /// What a name can stand for. Each kind has names of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

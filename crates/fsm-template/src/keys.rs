@@ -2,7 +2,7 @@
 //!
 //! A writer lists the keys that it can express, and takes the rest from here. So a new key is kept or reported, and never lost.
 
-use crate::SCHEMA_KEY;
+use fsm_value::SCHEMA_KEY;
 
 /// The keys of a template.
 pub const TEMPLATE_KEYS: &[&str] = &[

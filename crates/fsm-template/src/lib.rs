@@ -12,7 +12,6 @@ pub mod ast;
 pub mod binding;
 mod chart;
 mod check;
-mod diagnostic;
 mod entry;
 #[doc(hidden)]
 pub mod ir;
@@ -23,15 +22,6 @@ mod lower;
 #[doc(hidden)]
 pub mod parts;
 mod read;
-mod rule;
-pub mod snbt;
-#[doc(hidden)]
-pub mod sort;
-mod span;
-mod suggest;
-pub mod text;
-mod trace;
-mod value;
 #[doc(hidden)]
 pub mod vocabulary;
 #[doc(hidden)]
@@ -39,16 +29,15 @@ pub mod wording;
 
 pub use chart::Chart;
 pub use check::check;
-pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use entry::Entry;
 pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
 pub use lower::{Fidelity, Outline, UNCOUNTED, lower, lower_outline, lower_with_notes};
 pub use read::{Dialect, Keys, check_library, read};
-pub use rule::{Level, Rule};
-pub use span::{Location, PathStep, Source, Span};
-pub use suggest::{Suggester, is_near_miss};
-pub use trace::{Caveat, Given, Step, Trace};
-pub use value::{
-    ATTRIBUTES_KEY, Code, Compound, Data, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES,
-    SCHEMA_KEY, Setting, Value,
+
+#[doc(hidden)]
+pub use fsm_value::sort;
+pub use fsm_value::{
+    ATTRIBUTES_KEY, Caveat, Code, Compound, Data, Detail, Diagnostic, Diagnostics, Field, Given,
+    Level, Location, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, PathStep, Rule, SCHEMA_KEY, Setting,
+    Severity, Source, Span, Step, Suggester, Trace, Value, is_near_miss, snbt, text,
 };

@@ -3,9 +3,9 @@
 use fsm_core::{
     Domain, Facts, NodeId, Picking, PlannerStep, Progress, Response, StateId, TreeKind,
 };
+use fsm_value::Span;
 
 use super::{Action, Actions, Condition, Delay, HookId};
-use crate::Span;
 
 /// All that a template has of trees, utility and planning.
 #[derive(Debug, Default)]

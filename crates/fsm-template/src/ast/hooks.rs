@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use fsm_core::{SignalId, StateId};
-
-use crate::span::Span;
+use fsm_value::Span;
 
 /// An option of a `choose`. Each is a transition of its own, and they follow each other. The first
 /// is tried for all of them.

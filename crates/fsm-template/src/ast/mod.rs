@@ -13,9 +13,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fsm_core::{Deferral, Node, NodeKind, Shape, SignalId, StateId, TransitionId};
+use fsm_value::{Rule, Span};
 
 use self::behavior::Behaviors;
-use crate::{Rule, Span};
 
 pub use self::hooks::{
     Action, Actions, Alternative, Condition, Delay, Hook, HookBody, HookId, HookKind,

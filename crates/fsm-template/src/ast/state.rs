@@ -1,9 +1,9 @@
 //! States.
 
 use fsm_core::{NodeId, SignalId, StateId, TransitionId};
+use fsm_value::Span;
 
 use super::{Actions, HookId, Name};
-use crate::Span;
 
 /// A state, or the template itself.
 #[derive(Debug, Default)]

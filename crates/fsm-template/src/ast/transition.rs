@@ -1,9 +1,9 @@
 //! Transitions, with their triggers and their effects.
 
 use fsm_core::{Progress, SignalId, StateId};
+use fsm_value::Span;
 
 use super::{Actions, Alternative, Condition, Delay, HookId};
-use crate::Span;
 
 /// A transition.
 #[derive(Clone, Debug)]

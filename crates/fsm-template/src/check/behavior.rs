@@ -1,10 +1,10 @@
 //! What each node of a behavior can say, and so `unreachable-branch` and `unreachable-goal`.
 
 use fsm_core::{Facts, NodeId, PlannerStep, Progress};
+use fsm_value::{Diagnostic, Diagnostics, Rule, Span};
 
 use crate::ast::behavior::{Behaviors, Kind, Node, Outcomes, Planner};
 use crate::ast::{Action, Condition};
-use crate::{Diagnostic, Diagnostics, Rule, Span};
 
 pub(super) fn check(behaviors: &mut Behaviors, diagnostics: &mut Diagnostics) {
     for index in (0..behaviors.nodes.len()).rev() {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use fsm_core::{ChildEvent, NodeKind, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Hook, HookBody, HookKind, Template, Trigger};
-use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
     check_names(template, diagnostics);

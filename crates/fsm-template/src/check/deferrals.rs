@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use fsm_core::{NodeKind, SignalId, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Template, Transition, Trigger};
 use crate::limits::MAX_KEPT;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
     let Some((_, last)) = template.deferrals.last() else { return };

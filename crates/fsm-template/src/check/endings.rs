@@ -1,12 +1,12 @@
 //! The policy rules, which are about how a machine ends.
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use super::flow::{Flow, Gap};
 use super::graph::Vertex;
 use crate::ast::{Effect, Template, Transition, Trigger};
 use crate::entry::Entry;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 /// Gives the leaves that cannot reach a final state.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {

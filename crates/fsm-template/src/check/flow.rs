@@ -1,9 +1,9 @@
 //! A property that spreads along a graph, and the root causes where it does not arrive.
 
 use fsm_core::StateId;
+use fsm_value::sort::Arrange;
 
 use super::graph::{Graph, Vertex};
-use crate::sort::Arrange;
 
 /// A graph with a node for each state in each of several layers, and room for more.
 pub(super) struct Flow {

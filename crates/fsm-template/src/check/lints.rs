@@ -1,9 +1,9 @@
 //! Warnings about one state or one transition.
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Condition, Effect, Template, Transition, Trigger};
-use crate::{Diagnostic, Diagnostics, Rule};
 
 /// Gives the states that have a refiring transition.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<StateId> {

@@ -15,9 +15,10 @@ mod signals;
 mod size;
 mod structure;
 
+use fsm_value::{Diagnostics, Level, Value};
+
 use crate::ast::Template;
 use crate::read::{Dialect, read};
-use crate::{Diagnostics, Level, Value};
 
 /// Reads a template and applies the rules that need no exploring. `allow` also applies to what is in `diagnostics` already.
 pub fn check(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {

@@ -1,12 +1,12 @@
 //! `unreachable-state`.
 
 use fsm_core::{NodeKind, StateId, TransitionId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use super::flow::{Flow, Gap};
 use super::graph::Vertex;
 use crate::ast::{Effect, Template};
 use crate::entry::Entry;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 /// The state can be active.
 const ACTIVE: usize = Flow::SUBJECT;

@@ -1,10 +1,10 @@
 //! `resets-sibling-region`.
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::sort::Arrange;
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Condition, Effect, Template, Transition};
-use crate::sort::Arrange;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
     let resets = template.transitions.iter().filter_map(|it| Reset::find(template, it));

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use fsm_core::{Progress, StateId, TransitionId};
+use fsm_value::sort::Arrange;
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Effect, State, Template, Transition, Trigger};
-use crate::sort::Arrange;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 type Found = Vec<(TransitionId, Diagnostic)>;
 

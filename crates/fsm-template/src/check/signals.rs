@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use fsm_value::{Diagnostic, Diagnostics, Rule, Suggester};
+
 use crate::ast::{Action, Template, Trigger};
-use crate::{Diagnostic, Diagnostics, Rule, Suggester};
 
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
     let mut is_heard = vec![false; template.signals.len()];

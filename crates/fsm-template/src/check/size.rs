@@ -1,10 +1,10 @@
 //! The bound on how much work a template's entries and exits amount to.
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Condition, Template, Transition};
 use crate::limits::MAX_PATH_STEPS;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 /// Tells whether the template is small enough for the graph rules and for lowering.
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> bool {

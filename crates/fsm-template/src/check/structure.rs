@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::Template;
-use crate::{Diagnostic, Diagnostics, Rule};
 
 pub(super) fn check(template: &mut Template, diagnostics: &mut Diagnostics) {
     let misbuilt = template.state_ids().filter_map(|id| Some((id, fault(template, id)?)));

@@ -5,10 +5,10 @@
 use std::collections::HashMap;
 
 use fsm_core::{Identity, StateId, mix};
+use fsm_value::sort::Arrange;
 
 use crate::ast::behavior::{Kind, Node};
 use crate::ast::{Action, Condition, Delay, HookBody, HookId, Template, Transition, Trigger};
-use crate::sort::Arrange;
 
 /// The hashes of something as it is written, and of the same without its numbers and the states
 /// that its conditions name, which a patch may rename.

@@ -31,13 +31,14 @@ mod wake;
 use std::sync::Arc;
 
 use fsm_core::StateId;
+use fsm_value::Diagnostics;
 
 use self::blocks::Order;
 use self::cells::Layout;
 use self::lowerer::Lowerer;
+use crate::Chart;
 use crate::ast::{HookId, Template};
 use crate::ir::{Mark, Routines, Sizes, Test};
-use crate::{Chart, Diagnostics};
 
 pub use self::outline::{Fidelity, Outline, UNCOUNTED};
 

@@ -3,12 +3,12 @@
 use fsm_core::{
     Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode, Variable,
 };
+use fsm_value::sort::Arrange;
 
 use super::cells::{Layout, TransitionCells};
 use super::identity;
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
-use crate::sort::Arrange;
 
 pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
     let mut defaults = Vec::new();

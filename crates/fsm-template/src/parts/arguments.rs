@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use fsm_core::Number;
+use fsm_value::{Constant, Diagnostic, Field, Origin, Rule, Span, Value};
 
 use super::writer::{Scope, Writer};
 use crate::limits::MAX_PARAMETERS;
-use crate::span::{Constant, Origin};
-use crate::{Diagnostic, Field, Rule, Span, Value};
 
 pub(super) struct Parameter<'a> {
     pub(super) name: &'a str,

@@ -1,7 +1,8 @@
 //! Keys beside `parts` that would otherwise be passed over without a word.
 
+use fsm_value::{Diagnostic, Field, Rule, Value, is_near_miss};
+
 use super::LIBRARY_KEYS;
-use crate::{Diagnostic, Field, Rule, Value, is_near_miss};
 
 /// What a template declares for all of its states, and an import does not bring.
 const DECLARATIONS: [&str; 7] = ["params", "vars", "reads", "signals", "private", "defer", "never"];

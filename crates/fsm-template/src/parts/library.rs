@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Compound, Diagnostic, Diagnostics, Rule, Span, Value};
+use fsm_value::{Compound, Diagnostic, Diagnostics, Rule, Span, Value};
 
 /// A part, or a subtree that is written out for each use.
 #[derive(Clone, Copy)]

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_expression::is_in_name;
+use fsm_value::{Compound, Diagnostic, Rule, Span, Value};
 
 use super::substitute::split;
 use super::writer::{Scope, Writer};
-use crate::{Compound, Diagnostic, Rule, Span, Value};
 
 /// How the texts of a part, a subtree or a template mention its parameters.
 #[derive(Default)]

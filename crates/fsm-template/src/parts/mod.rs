@@ -15,9 +15,10 @@ mod writer;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use fsm_value::{Data, Diagnostics, SCHEMA_KEY, Span, Value};
+
 use self::library::Library;
 use self::writer::Writer;
-use crate::{Compound, Data, Diagnostics, Field, SCHEMA_KEY, Span, Value};
 
 pub use self::keys::lost_on_import;
 pub(crate) use self::unused::{is_certain, trials};
@@ -83,42 +84,6 @@ pub fn is_library(value: &Value) -> bool {
 #[must_use]
 pub fn is_variant(value: &Value) -> bool {
     value.get("use").is_some() && value.get("parts").or(value.get("import")).is_some()
-}
-
-impl Value {
-    /// This template with arguments for its `params`, or for those of the part that it is a variant of. They replace any of
-    /// the same names in its own `with`.
-    ///
-    /// ```
-    /// use fsm_template::{Value, snbt};
-    ///
-    /// let grunt = snbt::parse("grunt.snbt", "{ params: { health: 10 }, initial: a, states: [{ name: a }] }")?;
-    /// let boss = grunt.with_arguments([("health", Value::from(500))]);
-    /// assert_eq!(boss.get("with").and_then(|it| it.get("health")), Some(&500.into()));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[must_use]
-    pub fn with_arguments<'a>(self, arguments: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        self.with_fields(arguments.into_iter().map(|(name, value)| Field::new(name, value)))
-    }
-
-    /// Whether two templates have the same `parts` and `subtrees`, their own and those that they have imported.
-    #[must_use]
-    pub fn has_parts_of(&self, other: &Self) -> bool {
-        ["parts", "subtrees", "import"].iter().all(|key| self.get(key) == other.get(key))
-    }
-
-    /// As [`with_arguments`](Self::with_arguments), for arguments whose names have places.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_fields(mut self, arguments: impl Iterator<Item = Field>) -> Self {
-        if let Data::Compound(fields) = &mut self.data {
-            let own = fields.remove("with").map(|it| it.value);
-            let own = own.iter().flat_map(Self::fields).cloned();
-            fields.insert(Field::new("with", own.chain(arguments).collect::<Compound>()));
-        }
-        self
-    }
 }
 
 /// A state's name, split in two: first whole, and then after the name of each state whose part it is in, from the inside out.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use fsm_value::sort::Arrange;
+use fsm_value::{Compound, Data, Diagnostic, Field, Pasted, Rule, Span, Value};
+
 use super::writer::{Arguments, Scope, Writer};
-use crate::sort::Arrange;
-use crate::span::Pasted;
-use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 /// Text counts as one value for this many bytes.
 const BYTES_PER_VALUE: usize = 16;

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use fsm_value::{Compound, Data, Diagnostic, Diagnostics, Field, Level, Rule, Span, Value};
+
 use super::library::{Definition, Library, has_parameters};
 use super::writer::Writer;
-use crate::{Compound, Data, Diagnostic, Diagnostics, Field, Level, Rule, Span, Value};
 
 /// What a part may have if a template is a variant of it.
 const OF_TEMPLATES: [&str; 8] =

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use fsm_value::{
+    ATTRIBUTES_KEY, Compound, Constant, Data, Diagnostic, Field, Origin, Rule, Span, Use, Value,
+};
+
 use super::arguments::Given;
 use super::library::{Definition, has_parameters};
 use super::writer::{Scope, Writer};
-use crate::span::{Constant, Origin, Use};
-use crate::{ATTRIBUTES_KEY, Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 /// The keys that a state and its part may both have.
 const ADDED: [&str; 9] = [

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use fsm_value::{Diagnostic, Diagnostics, MAX_NESTING, Origin, Rule, Span, Suggester, Value};
+
 use super::library::Library;
 use crate::limits::MAX_WRITTEN_OUT;
-use crate::span::Origin;
-use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
 /// By parameter.
 pub(super) type Arguments = HashMap<String, Value>;

@@ -1,10 +1,10 @@
 //! Reading `children`, the conditions that wait for them, and `emit_owner`.
 
 use fsm_core::{ChildEvent, StateId};
+use fsm_value::{Compound, Data, Diagnostic, Rule, Value};
 
 use super::reader::{Reader, Site};
 use crate::ast::{Action, HookBody, HookKind, Trigger};
-use crate::{Compound, Data, Diagnostic, Rule, Value};
 
 impl<'a> Reader<'a> {
     /// Adds them to the state's `on_enter`.

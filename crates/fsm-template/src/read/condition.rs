@@ -1,11 +1,11 @@
 //! Reading conditions and actions, and the hooks in them.
 
 use fsm_core::{StateId, Type};
+use fsm_value::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
-use crate::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 pub(super) const OPERATORS: [&str; 8] =
     ["if", "command", "not", "all", "any", "in", "tag", "chance"];

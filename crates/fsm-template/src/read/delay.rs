@@ -2,11 +2,11 @@
 
 use fsm_core::{Number, Type, seconds_to_ticks};
 use fsm_expression::Kind;
+use fsm_value::{Diagnostic, Rule, Value};
 
 use super::reader::{Reader, Site};
 use super::values::{as_code, as_number, as_whole};
 use crate::ast::{Delay, HookBody, HookKind};
-use crate::{Diagnostic, Rule, Value};
 
 impl Reader<'_> {
     pub(super) fn delay(&mut self, value: &Value, site: Site) -> Option<Delay> {

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use fsm_core::{Number, Stamp, Type};
 use fsm_expression::{Bounds, Error, Expression, Mistake, Parsed, Scope, Source};
+use fsm_value::{Diagnostic, Rule, Span, Value};
 
 use super::names::{Meaning, two_names};
 use super::pasted::Grouped;
 use super::reader::{Reader, Site};
 use crate::ast::{Formula, HookBody, HookId, HookKind};
-use crate::{Diagnostic, Rule, Span, Value};
 
 impl Reader<'_> {
     /// An expression of this type. It is nothing only if an error has been reported.
@@ -135,10 +135,9 @@ impl Reader<'_> {
             Mistake::TypeMismatch => Rule::TypeMismatch,
             Mistake::DivisionByZero => Rule::DivisionByZero,
         };
-        self.report(Diagnostic {
-            help: help.map(str::to_owned),
-            ..Diagnostic::new(rule, span, message)
-        });
+        let mut problem = Diagnostic::new(rule, span, message);
+        problem.help = help.map(str::to_owned);
+        self.report(problem);
     }
 
     fn report_unknown(&mut self, name: &str, span: &Span, message: String, site: Site) {

@@ -1,11 +1,12 @@
 //! Reading `never` and `budget`.
 
+use fsm_value::{Compound, Diagnostic, Rule, Value};
+
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Condition, Delay, Invariant};
 use crate::lower::UNCOUNTED;
-use crate::{Compound, Diagnostic, Rule, Value};
 
 /// What may stand beside the condition.
 const KEYS: [&str; 3] = ["name", "longer_than", "allow"];

@@ -2,10 +2,10 @@
 
 use std::ptr;
 
+use fsm_value::{Compound, Diagnostic, Rule, is_near_miss};
+
 use super::reader::Reader;
 use super::unknown_keys::{Keys, UnknownKeys};
-use crate::suggest::is_near_miss;
-use crate::{Compound, Diagnostic, Rule};
 
 /// The keys that the ways through the states depend on.
 const STRUCTURE: [&str; 4] = ["transitions", "states", "final", "endless"];
@@ -51,11 +51,8 @@ impl Reader<'_> {
         keys: &[&'static str],
         problem: Diagnostic,
     ) -> Option<T> {
-        let typo = keys.iter().find_map(|key| self.unknown_keys.take(fields, key));
-        self.report(match typo {
-            Some(Diagnostic { span, help, .. }) => Diagnostic { help, span, ..problem },
-            None => problem,
-        });
+        let problem = self.unknown_keys.explain(fields, keys, problem);
+        self.report(problem);
         None
     }
 }

@@ -26,11 +26,12 @@ mod values;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_core::SignalId;
+use fsm_value::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
 use self::reader::Reader;
 use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
-use crate::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value, parts};
+use crate::parts;
 
 pub use self::reader::Dialect;
 pub use self::unknown_keys::Keys;

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use fsm_core::{Number, StateId, Type};
+use fsm_value::{Compound, Constant, Diagnostic, Field, Rule, Span, Value};
 
 use super::reader::Reader;
 use crate::ast::{Name, Variable};
-use crate::span::Constant;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// What each name means, in each state that declares any.
 #[derive(Default)]

@@ -1,10 +1,10 @@
 //! What stands in for `behavior` while that feature is off.
 
 use fsm_core::{NodeId, StateId};
+use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 use super::reader::{Reader, Site};
 use crate::ast::Transition;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 impl Reader<'_> {
     pub(super) fn behavior(&mut self, state: StateId, value: &Value) {

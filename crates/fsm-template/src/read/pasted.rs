@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fsm_expression::is_in_name;
-
-use crate::Span;
+use fsm_value::Span;
+use fsm_value::sort::Arrange;
 
 /// An expression's text, with each argument that is an expression itself in parentheses.
 pub(super) struct Grouped<'a> {
@@ -20,7 +20,7 @@ impl<'a> Grouped<'a> {
             span.pasted().iter().map(|it| &it.bytes).filter(|it| is_operand(written, it));
         let mut parentheses: Vec<_> =
             operands.flat_map(|it| [(it.start, '('), (it.end, ')')]).collect();
-        crate::sort::Arrange::arrange(&mut parentheses[..]);
+        parentheses.arrange();
         let (mut text, mut added, mut copied) = (String::new(), Vec::new(), 0);
         for (place, parenthesis) in parentheses {
             text.push_str(&written[std::mem::replace(&mut copied, place)..place]);

@@ -4,15 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fsm_core::{SignalId, StateId};
+use fsm_value::{Compound, Diagnostics, Suggester};
 
 use super::names::Scopes;
 #[cfg(feature = "behavior")]
 use super::subtree_table::Subtrees;
 use super::unknown_keys::{Keys, UnknownKeys};
 use crate::ast::{Name, PayloadField, Template};
-use crate::diagnostic::Diagnostics;
-use crate::suggest::Suggester;
-use crate::value::Compound;
 
 /// What `fsm!` adds to the language.
 #[derive(Debug, Default)]

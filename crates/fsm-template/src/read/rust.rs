@@ -1,11 +1,11 @@
 //! Reading what only `fsm!` has: a state's `future`, and a transition's `data`.
 
 use fsm_core::StateId;
+use fsm_value::{Compound, Diagnostic, Field, Rule, Value};
 
 use super::reader::{Reader, Site};
 use super::values::as_code;
 use crate::ast::{Handover, HookBody, HookId, HookKind, StateFuture, Transition};
-use crate::{Compound, Diagnostic, Field, Rule, Value};
 
 impl<'a> Reader<'a> {
     pub(super) fn future(&mut self, fields: &'a Compound, site: Site) -> Option<StateFuture> {

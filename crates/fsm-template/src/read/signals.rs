@@ -1,13 +1,13 @@
 //! Reading `signals`, `private` and `defer`.
 
 use fsm_core::{Deferral, MAX_FIELDS, SignalId, StateId, Type};
+use fsm_value::sort::Arrange;
+use fsm_value::{Compound, Diagnostic, Field, Rule, Value};
 
 use super::reader::Reader;
 use super::values::as_whole;
 use crate::ast::{Name, PayloadField};
 use crate::limits::MAX_KEPT;
-use crate::sort::Arrange;
-use crate::{Compound, Diagnostic, Field, Rule, Value};
 
 impl<'a> Reader<'a> {
     /// A signal that `fsm!` has declared too keeps the fields that it has there, which must include these.

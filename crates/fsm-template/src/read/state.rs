@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use fsm_core::{Node, NodeKind, StateId};
+use fsm_value::{ATTRIBUTES_KEY, Compound, Diagnostic, Rule, Span, Value};
 
 use super::reader::{Reader, Site};
 use super::values::as_code;
 use crate::ast::{Name, State};
 use crate::keys::{STATE_KEYS, TEMPLATE_KEYS};
 use crate::limits::MAX_STATES;
-use crate::{ATTRIBUTES_KEY, Compound, Diagnostic, Rule, Span, Value};
 
 impl<'a> Reader<'a> {
     pub(super) fn declare_root(&mut self, fields: &'a Compound, span: &Span) {

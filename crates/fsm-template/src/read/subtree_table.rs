@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::span::Span;
-use crate::value::Value;
+use fsm_value::{Span, Value};
 
 #[derive(Default)]
 pub(super) struct Subtrees<'a> {

@@ -1,11 +1,11 @@
 //! Resolving the names of states: `initial`, `to`, `push`, `reset` and `in`.
 
 use fsm_core::{NodeKind, StateId};
+use fsm_value::sort::Arrange;
+use fsm_value::{Compound, Diagnostic, Rule, Span, Value};
 
 use super::reader::Reader;
 use crate::ast::Effect;
-use crate::sort::Arrange;
-use crate::{Compound, Diagnostic, Rule, Span, Value};
 
 /// The most states among which a name is looked for without its prefix.
 const MOST_SEARCHED: usize = 1000;

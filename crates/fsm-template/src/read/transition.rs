@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 
 use fsm_core::{ChildEvent, NodeKind, Progress, StateId, TransitionId};
+use fsm_value::sort::Arrange;
+use fsm_value::{Compound, Data, Detail, Diagnostic, Field, Rule, Span, Value};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
-use crate::diagnostic::Detail;
 use crate::keys::{TRANSITION_KEYS, TRIGGER_KEYS};
-use crate::sort::Arrange;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// A trigger, and the condition that a Bookshelf `wait` puts on it.
 type Triggered = (Trigger, Option<Condition>);
@@ -240,7 +239,7 @@ fn invalid_condition(span: &Span, message: impl Into<String>, help: &str) -> Dia
 /// The game takes a predicate, or a list of them, in place of an id.
 fn is_inline_predicate(wait: &Value) -> bool {
     fn has_code(value: &Value) -> bool {
-        matches!(value.data, crate::Data::Code(_)) || value.children().any(has_code)
+        matches!(value.data, Data::Code(_)) || value.children().any(has_code)
     }
     let parts = wait.one_or_many();
     !parts.is_empty() && parts.iter().all(|it| it.as_compound().is_some()) && !has_code(wait)

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use crate::diagnostic::Diagnostic;
-use crate::value::Compound;
+use fsm_value::{Compound, Diagnostic};
 
 /// Which unknown keys are errors. The others are warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +30,20 @@ impl UnknownKeys {
         self.warnings.into_iter().flatten()
     }
 
-    pub(super) fn take(&mut self, fields: &Compound, meant: &'static str) -> Option<Diagnostic> {
+    /// Moves a problem to a misspelling of one of `keys`, if there is one, whose warning it then replaces.
+    pub(super) fn explain(
+        &mut self,
+        fields: &Compound,
+        keys: &[&'static str],
+        mut problem: Diagnostic,
+    ) -> Diagnostic {
+        if let Some(typo) = keys.iter().find_map(|key| self.take(fields, key)) {
+            (problem.span, problem.help) = (typo.span, typo.help);
+        }
+        problem
+    }
+
+    fn take(&mut self, fields: &Compound, meant: &'static str) -> Option<Diagnostic> {
         let index = self.by_intent.remove(&(ptr::from_ref(fields), meant))?;
         self.warnings[index].take()
     }

@@ -1,7 +1,8 @@
 //! Reading one value as the type that its key asks for.
 
+use fsm_value::{Code, Compound, Data, Diagnostic, Rule, Span, Value};
+
 use super::reader::Reader;
-use crate::{Code, Compound, Data, Diagnostic, Rule, Span, Value};
 
 pub(super) fn as_code(value: &Value) -> Option<&Code> {
     match &value.data {

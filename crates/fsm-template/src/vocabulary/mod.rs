@@ -8,9 +8,10 @@ mod read;
 mod write;
 
 pub use self::parameters::{Parameter, Parameters, Primitive, Words};
+use fsm_value::{Diagnostic, Diagnostics, Rule, Span, Suggester};
+
 use crate::ast::{HookBody, Template};
 use crate::binding::{ByKind, Kind, Names};
-use crate::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 /// A game's commands, predicates, inputs and tasks.
 #[derive(Clone, Debug, Default, PartialEq)]

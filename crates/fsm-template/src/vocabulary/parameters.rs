@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use fsm_core::Argument;
+use fsm_value::Suggester;
 
-use crate::Suggester;
 use crate::binding::{exactly, parse_word, words};
 
 /// The most words that a message lists.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Suggester, Value, snbt};
+
 use super::{Parameter, Parameters, Primitive, Term, Vocabulary, Words};
 use crate::binding::Kind;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Suggester, Value, snbt};
 
 /// The parameters that a term can name.
 type Types<'a> = HashMap<&'a str, Parameter>;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use fsm_value::{Data, Field, Value};
+
 use super::{Parameter, Parameters, Term, Vocabulary};
 use crate::binding::Kind;
-use crate::{Data, Field, Value};
 
 impl Vocabulary {
     /// What [`Self::from_value`] reads.

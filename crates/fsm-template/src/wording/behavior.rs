@@ -1,11 +1,11 @@
 //! How the nodes of a behavior are put into words.
 
 use fsm_core::{Curve, Facts, NodeId, Progress, Response, StateId};
+use fsm_value::sort::Arrange;
 
 use super::Wording;
 use crate::ast::HookId;
 use crate::ast::behavior::{Kind, Node, Planner};
-use crate::sort::Arrange;
 
 /// The most nodes that are shown of one tree.
 const MAX_LINES: usize = 60;

@@ -3,6 +3,8 @@
 mod behavior;
 
 use fsm_core::{Progress, StateId};
+use fsm_value::Span;
+use fsm_value::text::{MAX_CHARS, visible_within};
 
 use crate::ast::{
     Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, State, Template, Transition,
@@ -10,10 +12,9 @@ use crate::ast::{
 };
 use crate::keys::HOOKS;
 
-pub use self::behavior::TreeLine;
+pub use fsm_value::text::visible;
 
-/// The most characters that are shown of one name, trigger, guard or list of actions.
-const MAX_CHARS: usize = 100;
+pub use self::behavior::TreeLine;
 
 /// Describes the parts of a template. Every text is one line of bounded length.
 #[derive(Clone, Copy, Debug)]
@@ -193,7 +194,7 @@ impl Wording<'_> {
     }
 
     /// Rust whose source the template lacks is shown as the text under its span.
-    fn body(self, body: &HookBody, span: &crate::Span) -> String {
+    fn body(self, body: &HookBody, span: &Span) -> String {
         let written = || span.source()?.contents()?.get(span.range());
         self.visible(match body {
             HookBody::Text(text) => text,
@@ -219,25 +220,4 @@ pub fn hooks_of(
     let actions: [_; HOOKS.len()] =
         [Some(on_enter), Some(on_tick), Some(on_exit), Some(on_pause), Some(on_resume), on_cancel];
     HOOKS.into_iter().zip(actions).filter_map(|((_, words), actions)| Some((words[0], actions?)))
-}
-
-/// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.
-#[must_use]
-pub fn visible(text: &str) -> String {
-    visible_within(text, MAX_CHARS)
-}
-
-fn visible_within(text: &str, most_chars: usize) -> String {
-    let mut shown = String::new();
-    for (count, c) in text.chars().take(most_chars + 1).enumerate() {
-        match c {
-            _ if count == most_chars => shown.push('…'),
-            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-                shown.extend(c.escape_default());
-            }
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    if shown.trim().is_empty() { format!("\"{shown}\"") } else { shown }
 }

@@ -1,13 +1,13 @@
 //! Reading scores and curves: those of a `utility` node, and those of a transition's `choose`.
 
 use fsm_core::{Curve, MAX_OPTIONS, Picking, Response, StateId, Type};
+use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 use super::Spot;
 use crate::ast::behavior::{Choice, Score};
 use crate::ast::{Alternative, Condition, Effect, HookId, HookKind, Transition};
 use crate::read::reader::{Reader, Site};
 use crate::read::values::as_number;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// The name of each curve, and the keys that shape it.
 const CURVES: [(&str, &[&str]); 6] = [

@@ -5,6 +5,7 @@ mod plan;
 mod subtrees;
 
 use fsm_core::{NodeId, Progress, StateId};
+use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
@@ -12,7 +13,6 @@ use super::values::{as_code, as_whole};
 use crate::ast::behavior::{Kind, Node, Outcomes};
 use crate::ast::{Action, Actions, HookKind};
 use crate::limits::{MAX_COPIED, MAX_NODES, MAX_TREE_DEPTH};
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 /// The key of each kind of node, and the keys that go with it.
 const KINDS: [(&str, &[&str]); 15] = [

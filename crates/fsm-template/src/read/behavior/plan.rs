@@ -1,12 +1,12 @@
 //! Reading a planner: its facts, its goals and its steps.
 
 use fsm_core::{Facts, PlannerStep};
+use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 use super::Spot;
 use crate::ast::Condition;
 use crate::ast::behavior::Planner;
 use crate::read::reader::Reader;
-use crate::{Compound, Diagnostic, Field, Rule, Span, Value};
 
 const DEFAULT_BUDGET: u32 = 1_000;
 const MAX_BUDGET: u32 = 1_000_000;

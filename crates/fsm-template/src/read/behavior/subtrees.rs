@@ -1,11 +1,11 @@
 //! The template's `subtrees`, which are read again wherever they are used.
 
 use fsm_core::StateId;
+use fsm_value::{Diagnostic, Rule, Value};
 
 use super::Spot;
 use crate::read::reader::{Reader, Site};
 use crate::read::subtree_table::{Subtree, Subtrees};
-use crate::{Diagnostic, Rule, Value};
 
 /// Its values, with one more for every 16 bytes of text.
 pub(super) fn size(value: &Value) -> usize {

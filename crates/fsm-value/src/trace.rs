@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 
 use fsm_core::{Number, Type};
 
-use crate::ast::PayloadField;
-use crate::wording::visible;
+use crate::text::visible;
 
 /// The most steps that a message shows.
 const SHOWN: usize = 24;
@@ -78,7 +77,7 @@ impl Trace {
 
     /// Notes the fields of a signal, since a script has to give them all.
     #[doc(hidden)]
-    pub fn declare(&mut self, signal: &str, fields: &[PayloadField]) {
+    pub fn declare(&mut self, signal: &str, fields: &[(&str, Type)]) {
         if fields.is_empty() || self.payloads.contains_key(signal) {
             return;
         }
@@ -88,7 +87,7 @@ impl Trace {
             Type::Float => "0.0",
         };
         let fields: Vec<_> =
-            fields.iter().map(|it| format!("{}: {}", it.name.text, zero(it.ty))).collect();
+            fields.iter().map(|&(name, ty)| format!("{name}: {}", zero(ty))).collect();
         self.payloads.insert(signal.to_owned(), fields.join(", "));
     }
 

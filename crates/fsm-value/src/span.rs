@@ -145,69 +145,88 @@ pub struct Span {
 }
 
 /// How a value that is a copy came about.
-pub(crate) enum Origin {
+#[doc(hidden)]
+#[derive(Debug)]
+pub enum Origin {
     Use(Use),
     /// A text at a place, with arguments in it. Each comes before those that were pasted into it in turn.
     Pasting(Span, Vec<Pasted>),
 }
 
 /// An argument within a longer text.
-pub(crate) struct Pasted {
-    pub(crate) bytes: Range<usize>,
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Pasted {
+    pub bytes: Range<usize>,
     /// Where the argument was written.
-    pub(crate) span: Span,
+    pub span: Span,
 }
 
 /// One use of a part or a subtree: what the names in its copy mean.
-pub(crate) struct Use {
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Use {
     /// `use` or `subtree`, and the name under that key.
-    pub(crate) name: (&'static str, String),
+    pub name: (&'static str, String),
     /// Where that key is.
-    pub(crate) span: Span,
+    pub span: Span,
     /// What a diagnostic says of it.
-    pub(crate) label: String,
+    pub label: String,
     /// What the names of its states begin with.
-    pub(crate) prefix: String,
-    pub(crate) constants: Vec<Constant>,
+    pub prefix: String,
+    #[doc(hidden)]
+    pub constants: Vec<Constant>,
 }
 
 /// A parameter that expressions can name.
-pub(crate) struct Constant {
-    pub(crate) name: String,
-    pub(crate) span: Span,
-    pub(crate) value: Number,
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Constant {
+    pub name: String,
+    pub span: Span,
+    pub value: Number,
 }
 
 impl Span {
     /// That of an argument which is not known, because nothing uses its part.
-    pub(crate) const UNKNOWN: Self =
-        Self { source: None, start: u32::MAX, end: u32::MAX, origin: None };
+    #[doc(hidden)]
+    pub const UNKNOWN: Self = Self { source: None, start: u32::MAX, end: u32::MAX, origin: None };
 
-    pub(crate) fn is_unknown(&self) -> bool {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn is_unknown(&self) -> bool {
         self.start == u32::MAX
     }
 
     /// The same place, in the copy for a use.
-    pub(crate) fn copied_for(&self, origin: Option<Arc<Origin>>) -> Self {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn copied_for(&self, origin: Option<Arc<Origin>>) -> Self {
         Self { source: self.source.clone(), origin, ..*self }
     }
 
     /// The same place, for a text with these arguments in it.
-    pub(crate) fn with_pasted(self, pasted: Vec<Pasted>) -> Self {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_pasted(self, pasted: Vec<Pasted>) -> Self {
         if pasted.is_empty() {
             return self;
         }
         self.copied_for(Some(Arc::new(Origin::Pasting(self.clone(), pasted))))
     }
 
-    pub(crate) fn pasted(&self) -> &[Pasted] {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn pasted(&self) -> &[Pasted] {
         match self.origin.as_deref() {
             Some(Origin::Pasting(_, pasted)) => pasted,
             _ => &[],
         }
     }
 
-    pub(crate) fn within(&self) -> Option<&Use> {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn within(&self) -> Option<&Use> {
         match self.origin.as_deref()? {
             Origin::Use(within) => Some(within),
             Origin::Pasting(place, _) => place.within(),
@@ -215,7 +234,8 @@ impl Span {
     }
 
     /// The uses that lead here, innermost first.
-    pub(crate) fn uses(&self) -> impl Iterator<Item = &Use> {
+    #[doc(hidden)]
+    pub fn uses(&self) -> impl Iterator<Item = &Use> {
         std::iter::successors(self.within(), |inner| inner.span.within())
     }
 
@@ -234,7 +254,9 @@ impl Span {
     }
 
     /// The full name of a state that is named here.
-    pub(crate) fn qualify<'a>(&self, name: &'a str) -> Cow<'a, str> {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn qualify<'a>(&self, name: &'a str) -> Cow<'a, str> {
         match self.prefix() {
             "" => name.into(),
             prefix => format!("{prefix}{name}").into(),
@@ -242,7 +264,9 @@ impl Span {
     }
 
     /// The parameters of the part that this is in, as far as they are numbers or bools.
-    pub(crate) fn constants(&self) -> &[Constant] {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn constants(&self) -> &[Constant] {
         self.within().map_or(&[], |it| &it.constants)
     }
 
@@ -254,7 +278,9 @@ impl Span {
         places.find_map(|it| Some(it.constant(name)?.value))
     }
 
-    pub(crate) fn constant(&self, name: &str) -> Option<&Constant> {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn constant(&self, name: &str) -> Option<&Constant> {
         self.constants().iter().find(|it| it.name == name)
     }
 
@@ -269,7 +295,9 @@ impl Span {
 
     /// The span of some bytes of a string that this is the span of. It is the whole if the string is not there as it is, say
     /// because it has escapes. Without a source, a range as long as the string has a number for each byte.
-    pub(crate) fn part(&self, string: &str, bytes: Range<usize>) -> Self {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn part(&self, string: &str, bytes: Range<usize>) -> Self {
         let start = match &self.source {
             Some(source) => source.contents().and_then(|text| text.get(self.range())?.find(string)),
             None => (self.range().len() == string.len()).then_some(0),

@@ -50,11 +50,11 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The offending value.
     pub span: Span,
-    pub(crate) related: Option<Box<(Span, String)>>,
-    pub(crate) level: Level,
-    pub(crate) detail: Option<Detail>,
+    related: Option<Box<(Span, String)>>,
+    level: Level,
+    detail: Option<Detail>,
     /// The length of `message` before a trace was added to it.
-    pub(crate) cause_len: u32,
+    cause_len: u32,
     /// How a machine gets there, for a problem that exploring found.
     pub trace: Option<Box<Trace>>,
 }
@@ -79,7 +79,9 @@ impl Diagnostic {
     }
 
     /// A value of the wrong type.
-    pub(crate) fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Self {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn mismatch(rule: Rule, value: &Value, subject: &str, expected: &str) -> Self {
         Self::new(
             rule,
             &value.span,
@@ -224,7 +226,8 @@ impl Diagnostics {
         self.0.push(diagnostic);
     }
 
-    pub(crate) fn truncate(&mut self, len: usize) {
+    #[doc(hidden)]
+    pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }
 

@@ -1,6 +1,6 @@
 //! Decoding text files.
 
-use fsm_template::{MAX_INPUT_BYTES, Rule, text};
+use fsm_value::{MAX_INPUT_BYTES, Rule, text};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()

@@ -30,10 +30,10 @@ use crate::value::Value;
 /// continue a line in a function file. As in the game, the last of a repeated key wins.
 ///
 /// ```
-/// # use fsm_template::snbt;
+/// # use fsm_value::snbt;
 /// let lamp = snbt::parse("lamp.snbt", "{ initial: off }")?;
 /// assert_eq!(lamp.to_string(), r#"{initial: "off"}"#);
-/// # Ok::<(), fsm_template::Diagnostic>(())
+/// # Ok::<(), fsm_value::Diagnostic>(())
 /// ```
 ///
 /// # Errors
@@ -97,10 +97,10 @@ pub fn lint_compound(fields: Vec<crate::Field>, warnings: &mut Diagnostics) -> c
 /// can point back into its file.
 ///
 /// ```
-/// # use fsm_template::{Diagnostics, Span, snbt};
+/// # use fsm_value::{Diagnostics, Span, snbt};
 /// let (value, end) = snbt::parse_prefix("[1, 2] run", Span::detached, &mut Diagnostics::default())?;
 /// assert_eq!((value.to_string().as_str(), end), ("[1, 2]", 6));
-/// # Ok::<(), fsm_template::Diagnostic>(())
+/// # Ok::<(), fsm_value::Diagnostic>(())
 /// ```
 ///
 /// # Errors

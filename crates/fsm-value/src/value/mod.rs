@@ -1,5 +1,6 @@
 //! The value tree that every reader produces: NBT's types, with a span on each value.
 
+mod arguments;
 mod compound;
 #[cfg(feature = "serde")]
 mod serde;
@@ -37,7 +38,7 @@ pub const ATTRIBUTES_KEY: &str = "#attributes";
 /// A template is one of these, whichever format it was read from.
 ///
 /// ```
-/// # use fsm_template::snbt;
+/// # use fsm_value::snbt;
 /// let lamp = snbt::parse("lamp.snbt", "{ initial: off, states: [{ name: off, final: true }] }")?;
 /// assert_eq!(lamp.get("initial").and_then(|it| it.as_str()), Some("off"));
 /// assert_eq!(lamp.list("states").len(), 1);
@@ -113,7 +114,9 @@ impl Value {
     }
 
     /// The text of a string, or of a bare word in `fsm!`.
-    pub(crate) fn as_name(&self) -> Option<&str> {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn as_name(&self) -> Option<&str> {
         match &self.data {
             Data::String(name) | Data::Code(Code { word: Some(name), .. }) => Some(name),
             _ => None,
@@ -155,7 +158,9 @@ impl Value {
     }
 
     /// A number of a type that is settled. Then `1b` is as good an int as `1`, and an int as good as a float.
-    pub(crate) fn as_number_of(&self, ty: Type) -> Option<Number> {
+    #[must_use]
+    #[doc(hidden)]
+    pub fn as_number_of(&self, ty: Type) -> Option<Number> {
         match (self.as_integer(), ty) {
             (Some(bit @ (0 | 1)), Type::Bool) => Some(Number::Bool(bit == 1)),
             (whole, _) => whole.map(Number::Int).or_else(|| self.as_number())?.to_type(ty),

@@ -1,6 +1,6 @@
 //! Reading and writing SNBT.
 
-use fsm_template::{
+use fsm_value::{
     Data, Diagnostic, Diagnostics, MAX_NESTING, MAX_VALUES, Rule, Source, Span, Value, snbt,
 };
 
