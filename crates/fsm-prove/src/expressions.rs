@@ -5,10 +5,7 @@ use std::rc::Rc;
 use fsm_expression::Kind;
 use fsm_interpreter::{Tracking, settled};
 use fsm_template::Caveat;
-use fsm_template::ast::behavior::Node;
-use fsm_template::ast::{
-    Action, Condition, Delay, Formula, HookId, HookKind, Template, Transition,
-};
+use fsm_template::ast::{Action, Formula, HookId, HookKind, Template};
 
 pub(super) struct Expressions {
     /// By variable, the most that a search can keep of it.
@@ -107,7 +104,6 @@ impl Expressions {
     }
 
     /// Why a behavior can go either way.
-    #[cfg(feature = "behavior")]
     pub(super) fn caveat_of_behavior(&self) -> Caveat {
         if self.has_outlined { Caveat::Expression } else { Caveat::Behavior }
     }
@@ -125,26 +121,22 @@ pub(super) fn follow(sources: &[Vec<usize>], mut open: Vec<usize>, tracking: &mu
 /// By hook, whether it belongs to a state, a transition or `never`, rather than to a behavior or a score.
 fn plain_hooks(template: &Template) -> Vec<bool> {
     let mut is_plain = vec![false; template.hooks.len()];
-    let conditions = template.transitions.iter().flat_map(Transition::conditions);
-    for condition in conditions.chain(template.never.iter().map(|it| &it.condition)) {
-        condition.for_each_atom(&mut |atom| {
-            if let &Condition::Hook(HookId(hook)) = atom {
-                is_plain[hook] = true;
-            }
-        });
-    }
     for transition in &template.transitions {
-        if let Some(Delay::Computed(HookId(hook))) = transition.delay() {
-            is_plain[hook] = true;
-        }
+        transition.for_each_hook(&mut |HookId(hook)| is_plain[hook] = true);
     }
-    let of_nodes = template.behaviors.nodes.iter().flat_map(Node::actions);
-    for (action, value) in
-        template.actions().map(|it| (it, true)).chain(of_nodes.map(|it| (it, false)))
-    {
-        if let &Action::Set(HookId(hook)) = action {
+    for invariant in &template.never {
+        invariant.condition.for_each_hook(&mut |HookId(hook)| is_plain[hook] = true);
+    }
+    let mut mark = |action: &Action, value| {
+        if let Action::Set(HookId(hook)) = *action {
             is_plain[hook] = value;
         }
+    };
+    for action in template.actions() {
+        mark(action, true);
+    }
+    for node in &template.behaviors.nodes {
+        node.actions().for_each(|action| mark(action, false));
     }
     is_plain
 }

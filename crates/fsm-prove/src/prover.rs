@@ -9,17 +9,17 @@ use fsm_template::ast::{Action, Template, Transition, Trigger};
 use fsm_template::sort::Arrange;
 use fsm_template::wording::{Wording, visible};
 
-use crate::call::Call;
 use crate::conditions::Conditions;
-use crate::explore::{IsEnough, Search};
 use crate::expressions::Expressions;
 use crate::fuel::{Fuel, price};
-use crate::graph::Graph;
-use crate::influences::Influences;
-use crate::oracle::Oracle;
-use crate::plan::Plan;
-use crate::player::Player;
-use crate::slice::Slice;
+use crate::play::player::Player;
+use crate::search::call::Call;
+use crate::search::explore::{IsEnough, Search};
+use crate::search::graph::Graph;
+use crate::search::oracle::Oracle;
+use crate::search::plan::Plan;
+use crate::slicing::influences::Influences;
+use crate::slicing::slice::Slice;
 
 pub(super) struct Prover<'a> {
     pub(super) chart: &'a Chart,

@@ -159,6 +159,15 @@ impl Condition {
         }
     }
 
+    /// Tells of each predicate, command, expression and piece of Rust in it.
+    pub fn for_each_hook(&self, tell: &mut dyn FnMut(HookId)) {
+        self.for_each_atom(&mut |atom| {
+            if let Self::Hook(hook) = *atom {
+                tell(hook);
+            }
+        });
+    }
+
     /// Tells of each state that it asks about with `in` or `tag`.
     pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
         self.for_each_atom(&mut |atom| match atom {

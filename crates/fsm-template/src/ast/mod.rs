@@ -249,6 +249,13 @@ impl Template {
         self.tree().path(a).find(|&outer| self.tree().covers(outer, b)).unwrap_or(StateId::ROOT)
     }
 
+    /// Whether two states can be active together.
+    #[must_use]
+    pub fn can_coexist(&self, a: StateId, b: StateId) -> bool {
+        let common = self.common_ancestor(a, b);
+        common == a || common == b || self.kind(common) == NodeKind::Parallel
+    }
+
     /// Whether entering a state ends the machine.
     #[must_use]
     pub fn ends_machine(&self, id: StateId) -> bool {

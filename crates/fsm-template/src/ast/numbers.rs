@@ -62,6 +62,20 @@ impl Template {
         if let HookBody::Expression(index) = hook.body { Some(&self.formulas[index]) } else { None }
     }
 
+    /// Whether any part of a condition is an expression.
+    #[must_use]
+    pub fn has_formula(&self, condition: &Condition) -> bool {
+        let mut found = false;
+        condition.for_each_hook(&mut |hook| found |= self.formula(hook).is_some());
+        found
+    }
+
+    /// Whether a hook is an expression that reads `ticks`.
+    #[must_use]
+    pub fn reads_ticks(&self, hook: HookId) -> bool {
+        self.formula(hook).is_some_and(|it| it.expression.reads_ticks())
+    }
+
     /// The place in `reads` of the input that a hook reads for an expression.
     #[must_use]
     pub fn input_of(&self, HookId(hook): HookId) -> usize {

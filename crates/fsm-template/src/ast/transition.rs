@@ -174,7 +174,15 @@ impl Transition {
         becomes.into_iter().chain(&self.guard)
     }
 
-    /// Tells of each state that those ask about with `in`.
+    /// Tells of the hooks of those, and of its delay if that is computed.
+    pub fn for_each_hook(&self, tell: &mut dyn FnMut(HookId)) {
+        self.conditions().for_each(|condition| condition.for_each_hook(tell));
+        if let Some(Delay::Computed(hook)) = self.delay() {
+            tell(hook);
+        }
+    }
+
+    /// Tells of each state that its conditions ask about with `in`.
     pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
         self.conditions().for_each(|condition| condition.for_each_state_asked(tell));
     }

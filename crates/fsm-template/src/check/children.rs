@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use fsm_core::{ChildEvent, NodeKind, StateId};
+use fsm_core::{ChildEvent, StateId};
 use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Hook, HookBody, HookKind, Template, Trigger};
@@ -23,7 +23,7 @@ fn check_names(template: &Template, diagnostics: &mut Diagnostics) {
         let Some(first) = latest.insert(name, hook) else { continue };
         let message = if first.state == hook.state {
             format!("two children are named `{name}`")
-        } else if are_active_together(template, first.state, hook.state) {
+        } else if template.can_coexist(first.state, hook.state) {
             let [one, other] = [first, hook].map(|it| template.name(it.state));
             format!("`{one}` and `{other}` are active together, and each has a child `{name}`")
         } else {
@@ -40,11 +40,6 @@ fn check_names(template: &Template, diagnostics: &mut Diagnostics) {
 
 fn is_child(hook: &Hook) -> bool {
     matches!(hook.body, HookBody::Child { .. })
-}
-
-fn are_active_together(template: &Template, earlier: StateId, later: StateId) -> bool {
-    template.tree().covers(earlier, later)
-        || template.kind(template.common_ancestor(earlier, later)) == NodeKind::Parallel
 }
 
 fn check_transitions(template: &Template, diagnostics: &mut Diagnostics) {

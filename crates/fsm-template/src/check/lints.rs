@@ -62,22 +62,13 @@ fn refiring(template: &Template, transition: &Transition) -> Option<Diagnostic> 
         template.is_inside(target, transition.source) && !template.ends_machine(target)
     };
     let target = template.name(*targets.iter().find(keeps_running)?);
-    (!when
-        .mentions(|part| matches!(part, Condition::In(_) | Condition::Tag(..) | Condition::Broken))
-        && !is_counted(template, when))
-    .then(|| {
+    let asks_states =
+        |part: &_| matches!(part, Condition::In(_) | Condition::Tag(..) | Condition::Broken);
+    // The transition itself may well make an expression false.
+    (!when.mentions(asks_states) && !template.has_formula(when)).then(|| {
         let message =
             format!("this enters `{target}` again on every tick while its condition holds");
         Diagnostic::new(Rule::RefiringTransition, &transition.trigger_span, message)
             .with_help("write `becomes` to fire only when it turns true")
     })
-}
-
-/// Whether it has an expression, which the transition itself may well make false.
-fn is_counted(template: &Template, condition: &Condition) -> bool {
-    let mut is_counted = false;
-    condition.for_each_atom(&mut |atom| {
-        is_counted |= matches!(atom, &Condition::Hook(hook) if template.formula(hook).is_some());
-    });
-    is_counted
 }

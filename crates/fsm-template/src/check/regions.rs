@@ -41,7 +41,7 @@ impl<'a> Reset<'a> {
             let has_no_target =
                 |region: &StateId| regions.binary_search_by_key(region, |it| it.0).is_err();
             let unnamed = template.state(parallel).children.iter().copied().find(has_no_target)?;
-            let may_be_active = can_coexist(template, transition.source, parallel)
+            let may_be_active = template.can_coexist(transition.source, parallel)
                 && transition.guard.iter().all(|guard| may_be(template, guard, true, parallel));
             may_be_active.then_some(Self { template, transition, parallel, target, named, unnamed })
         })
@@ -83,11 +83,6 @@ impl<'a> Reset<'a> {
     }
 }
 
-fn can_coexist(template: &Template, a: StateId, b: StateId) -> bool {
-    let common = template.common_ancestor(a, b);
-    common == a || common == b || template.kind(common) == NodeKind::Parallel
-}
-
 /// Whether a condition can give an answer while a state is active.
 fn may_be(template: &Template, condition: &Condition, answer: bool, active: StateId) -> bool {
     let of_part = |part| may_be(template, part, answer, active);
@@ -95,7 +90,7 @@ fn may_be(template: &Template, condition: &Condition, answer: bool, active: Stat
         (Condition::Not(inner), _) => may_be(template, inner, !answer, active),
         (Condition::All(parts), true) | (Condition::Any(parts), false) => parts.iter().all(of_part),
         (Condition::All(parts) | Condition::Any(parts), _) => parts.iter().any(of_part),
-        (&Condition::In(state), true) => can_coexist(template, state, active),
+        (&Condition::In(state), true) => template.can_coexist(state, active),
         (&Condition::In(state), false) => {
             let whole = template.tree().path(state).find(|&it| !template.is_region(it));
             !template.tree().covers(whole.unwrap_or(state), active)

@@ -78,14 +78,13 @@ impl<'a> Lowerer<'a> {
     fn new(template: &'a Template, layout: &'a Layout, outline: Option<Outline<'a>>) -> Self {
         let (shared, built, phases, timetables, timetable_ids) = Default::default();
         let hooks = (0..outline.map_or(0, |_| template.hooks.len())).map(HookId);
-        let reads_ticks =
-            |&it: &HookId| template.formula(it).is_some_and(|it| it.expression.reads_ticks());
+
         Self {
             template,
             layout,
             outline,
             gives_notes: false,
-            tick_readers: hooks.filter(reads_ticks).collect(),
+            tick_readers: hooks.filter(|&it| template.reads_ticks(it)).collect(),
             shared,
             built,
             phases,

@@ -55,18 +55,9 @@ impl<'a> Lowerer<'a> {
     fn watched(&self, state: StateId) -> Vec<HookId> {
         let mut hooks = Vec::new();
         for condition in self.gates(state).into_iter().flatten().flatten() {
-            condition.for_each_atom(&mut |atom| match *atom {
-                Condition::Hook(hook)
-                    if self
-                        .template
-                        .formula(hook)
-                        .is_some_and(|it| it.expression.reads_ticks()) =>
-                {
-                    hooks.push(hook);
-                }
-                _ => {}
-            });
+            condition.for_each_hook(&mut |hook| hooks.push(hook));
         }
+        hooks.retain(|&hook| self.template.reads_ticks(hook));
         hooks
     }
 
