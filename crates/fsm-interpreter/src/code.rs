@@ -6,6 +6,7 @@ use fsm_core::{CellKind, Node, Phase, Shape, SignalId, StateId, Subject, Transit
 use fsm_expression::Expression;
 use fsm_template::ir::{TreeOp, TreeTest};
 
+use crate::abstraction::Question;
 use crate::memory::Word;
 
 /// The index of a step.
@@ -16,6 +17,24 @@ pub(crate) const RETURN: Label = Label::MAX;
 
 /// What a switch names in place of a lane to switch on the signal.
 pub(crate) const SIGNAL: u32 = u32::MAX;
+
+/// The parts of a call that can run without a frame, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    /// The step for the signal, or the `on_tick`.
+    First,
+    /// The step for the automatic transitions.
+    Visit,
+    /// The first step for `always`.
+    Always,
+}
+
+/// Where a call goes on. The stages before that are over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub(crate) stage: Stage,
+    pub(crate) label: Label,
+}
 
 /// Where each kind of cell begins among a machine's words.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,7 +94,7 @@ pub(crate) struct Code {
     /// These stand apart so that steps stay small.
     pub(crate) formulas: Vec<Linked>,
     pub(crate) additions: Vec<Addition>,
-    pub(crate) questions: Vec<crate::Question>,
+    pub(crate) questions: Vec<Question>,
     pub(crate) tree_ops: Vec<TreeOp>,
     pub(crate) tree_tests: Vec<TreeTest>,
 }

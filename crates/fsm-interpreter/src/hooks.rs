@@ -3,6 +3,7 @@
 use fsm_core::{Fields, Queue, SignalId, StateId};
 use fsm_template::ast::HookId;
 
+use crate::abstraction::Question;
 use crate::tree_hooks::TreeHooks;
 
 /// Who gives commands and predicates their meaning.
@@ -52,7 +53,7 @@ pub trait Hooks {
     }
 
     /// Something that the code does not keep, with a number that tells it from all others. Only the prover is asked.
-    fn ask(&mut self, _number: usize, _question: &crate::Question) -> bool {
+    fn ask(&mut self, _number: usize, _question: &Question) -> bool {
         false
     }
 

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use fsm_core::{Life, SignalId, Stamp, StateId, Status, Wake};
+use fsm_core::{CellKind, Life, SignalId, Stamp, StateId, Status, Wake};
 
 use crate::code::Instruction;
-use crate::memory::{Storage, Word, shared};
+use crate::interpreter::Interpreter;
+use crate::memory::{Storage, Word, Words, shared};
 use crate::quiet::{Combination, Waits};
-use crate::{Interpreter, Words};
 
 /// All that a loaded machine remembers between calls.
 #[derive(Debug)]
@@ -203,6 +203,41 @@ impl Interpreter {
             next = step.next;
         }
         wake
+    }
+
+    /// Tells of each delay that a machine of an [outline](fsm_template::lower_outline) waits for: the word that holds its clock, and
+    /// its ticks.
+    /// Returns whether the machine also needs every tick.
+    #[inline]
+    pub fn waits(&self, words: &[u64], mut tell: impl FnMut(usize, u64)) -> bool {
+        let (mut polls, mut next) = (false, self.code.wake);
+        while let Some(step) = self.code.follow_branches(next, words, 0) {
+            match step.instruction {
+                Instruction::Await { clock, wait } => tell(clock as usize, wait),
+                Instruction::AwaitComputed { clock, cell } => {
+                    tell(clock as usize, words[cell as usize]);
+                }
+                _ => polls = true,
+            }
+            next = step.next;
+        }
+        let (kept, cells) = (self.chart.shape().kept, self.read(words));
+        for (clock, signal) in (kept.clock..).zip(kept.all(&cells)).filter(|(_, it)| it.expiry > 0)
+        {
+            tell(self.code.bases.at(CellKind::Clock, clock) as usize, signal.expiry.into());
+        }
+        polls
+    }
+
+    /// The words of a machine that has not been started, without its variables' start values.
+    fn blank(&self, seed: u64) -> impl Iterator<Item = u64> {
+        let sizes = self.chart.sizes();
+        let random = sizes.random.map(|word| self.code.bases.at(CellKind::Word, word));
+        (0..sizes.cells.iter().sum()).map(move |word| match word {
+            _ if word < sizes.of(CellKind::Lane) => StateId::UNUSED.0.into(),
+            _ if Some(word) == random => seed,
+            _ => 0,
+        })
     }
 
     /// Makes a machine's running clocks that many ticks older.

@@ -7,13 +7,12 @@ use std::cell::Cell;
 
 use fsm_core::{NodeKind, Shape};
 
-use crate::code::{Addition, Code, Instruction, Label, RETURN, Step};
-use crate::frameless::{Position, Stage};
+use crate::code::{Addition, Code, Instruction, Label, Position, RETURN, Stage, Step};
 use crate::memory::Word;
 
-/// The most combinations, and the most probes of one way. They bound the time and the memory of a load.
+/// The most combinations, and the most stops of one way. They bound the time and the memory of a load.
 const MOST_COMBINATIONS: usize = 512;
-const MOST_PROBES: usize = 48;
+const MOST_STOPS: usize = 48;
 
 /// The states in the lanes that are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +35,14 @@ pub(crate) struct QuietTicks {
 
 #[derive(Debug)]
 pub(crate) struct Way {
-    pub(crate) probes: Box<[Probe]>,
+    pub(crate) stops: Box<[Stop]>,
     /// Where the tick goes on after those, unless it is over.
     pub(crate) end: Option<Position>,
-    /// The same probes, if they only count and then compare.
+    /// The same stops, if they only count and then compare.
     pub(crate) count: Option<Box<Count>>,
 }
 
-/// A way that needs no hooks, and no telling one kind of probe from another.
+/// A way that needs no hooks, and no telling one kind of stop from another.
 #[derive(Debug)]
 pub(crate) struct Count {
     additions: Box<[Addition]>,
@@ -59,9 +58,9 @@ struct Comparison {
     exit: Position,
 }
 
-/// A hook, a test or an assignment.
+/// A hook, a test or an assignment on a way.
 #[derive(Debug)]
-pub(crate) struct Probe {
+pub(crate) struct Stop {
     pub(crate) instruction: Instruction,
     /// The result that leaves the way, as 0 or 1. For an action it is neither.
     pub(crate) leaves_on: u8,
@@ -144,29 +143,28 @@ impl QuietTicks {
 
 impl Way {
     fn new(code: &Code, states: &States, may_be_due: bool) -> Self {
-        let mut probes = Vec::new();
+        let mut stops = Vec::new();
         let starts =
             [(Stage::First, code.tick), (Stage::Visit, code.visit), (Stage::Always, code.always)];
         let mut ends = starts.into_iter().map(|(stage, label)| {
-            let label =
-                add_probes(code, states, Position { stage, label }, may_be_due, &mut probes);
+            let label = add_stops(code, states, Position { stage, label }, may_be_due, &mut stops);
             Position { stage, label }
         });
         let end = ends.find(|position| position.label != RETURN);
         // An assignment can break a `never`, which is checked once a tick has left its way.
-        let is_checked = code.never != RETURN && probes.iter().any(|it| it.instruction.assigns());
+        let is_checked = code.never != RETURN && stops.iter().any(|it| it.instruction.assigns());
         let end = end.or(is_checked.then_some(Position { stage: Stage::Always, label: RETURN }));
-        Self { count: Count::new(code, &probes).map(Box::new), probes: probes.into(), end }
+        Self { count: Count::new(code, &stops).map(Box::new), stops: stops.into(), end }
     }
 }
 
 /// Tells where it had to stop. A step that has got this far has set no mark and chosen no transition.
-fn add_probes(
+fn add_stops(
     code: &Code,
     states: &States,
     Position { stage, mut label }: Position,
     may_be_due: bool,
-    probes: &mut Vec<Probe>,
+    stops: &mut Vec<Stop>,
 ) -> Label {
     use Instruction::{IsComputedDue, IsDue, IsListedDue, IsMarked, WillExit};
     loop {
@@ -181,10 +179,10 @@ fn add_probes(
             {
                 otherwise
             }
-            _ if instruction.is_probe() && probes.len() < MOST_PROBES => {
+            _ if instruction.is_stop() && stops.len() < MOST_STOPS => {
                 let expected = nearness(code, next) < nearness(code, otherwise);
                 let leaves_on = if next == otherwise { u8::MAX } else { u8::from(!expected) };
-                probes.push(Probe { instruction, leaves_on, stage, label });
+                stops.push(Stop { instruction, leaves_on, stage, label });
                 if expected { next } else { otherwise }
             }
             _ => return label,
@@ -199,14 +197,14 @@ fn nearness(code: &Code, label: Label) -> Option<(bool, Label)> {
 }
 
 impl Count {
-    fn new(code: &Code, probes: &[Probe]) -> Option<Self> {
-        let addition = |probe: &Probe| match probe.instruction {
+    fn new(code: &Code, stops: &[Stop]) -> Option<Self> {
+        let addition = |stop: &Stop| match stop.instruction {
             Instruction::Add(addition) => Some(code.additions[addition as usize]),
             _ => None,
         };
-        let additions: Box<[_]> = probes.iter().map_while(addition).collect();
-        let comparison = |probe: &Probe| {
-            let (cell, low, span) = match probe.instruction {
+        let additions: Box<[_]> = stops.iter().map_while(addition).collect();
+        let comparison = |stop: &Stop| {
+            let (cell, low, span) = match stop.instruction {
                 Instruction::IsBetween { cell, low, span } => (cell, low, span),
                 Instruction::IsWithin { cell, first, len } => {
                     (cell, first.into(), len.checked_sub(1)?.into())
@@ -215,15 +213,14 @@ impl Count {
                 _ => return None,
             };
             // The numbers outside a span are one too, since they wrap.
-            let (low, span) = match probe.leaves_on {
+            let (low, span) = match stop.leaves_on {
                 1 => (low, span),
                 0 => (low.wrapping_add(span).wrapping_add(1), (!span).checked_sub(1)?),
                 _ => return None,
             };
-            Some(Comparison { cell, low, span, exit: probe.position(code, probe.leaves_on == 1) })
+            Some(Comparison { cell, low, span, exit: stop.position(code, stop.leaves_on == 1) })
         };
-        let comparisons =
-            probes[additions.len()..].iter().map(comparison).collect::<Option<_>>()?;
+        let comparisons = stops[additions.len()..].iter().map(comparison).collect::<Option<_>>()?;
         Some(Self { additions, comparisons })
     }
 
@@ -240,7 +237,7 @@ impl Count {
     }
 }
 
-impl Probe {
+impl Stop {
     /// Where a tick goes on that leaves its way here.
     #[inline]
     pub(crate) fn position(&self, code: &Code, passes: bool) -> Position {
@@ -253,7 +250,7 @@ impl Waits {
     fn new(code: &Code, states: &States) -> Self {
         let (mut polls, mut delays, mut end) =
             (false, Vec::new(), skip_switches(code, states, code.wake));
-        while let Some(step) = code.steps.get(end as usize).filter(|_| delays.len() < MOST_PROBES) {
+        while let Some(step) = code.steps.get(end as usize).filter(|_| delays.len() < MOST_STOPS) {
             match step.instruction {
                 Instruction::Poll => polls = true,
                 Instruction::Await { clock, wait } => delays.push((clock, wait)),
@@ -288,7 +285,7 @@ fn skip_switches(code: &Code, states: &States, mut label: Label) -> Label {
 }
 
 impl Instruction {
-    fn is_probe(self) -> bool {
+    fn is_stop(self) -> bool {
         matches!(
             self,
             Self::Hook { .. }

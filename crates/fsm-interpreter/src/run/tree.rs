@@ -4,11 +4,12 @@ use fsm_core::{CellKind, Cells, MAX_OPTIONS, Note, Operand, Progress, StateId, V
 use fsm_template::ast::behavior::Score;
 use fsm_template::ir::{TreeOp, TreeTest};
 
-use crate::call::Call;
-use crate::{Hooks, Interpreter};
+use super::call::Call;
+use crate::hooks::Hooks;
+use crate::interpreter::Interpreter;
 
 impl<H: Hooks> Call<'_, '_, H> {
-    pub(crate) fn tree_op(&mut self, op: TreeOp) {
+    pub(super) fn tree_op(&mut self, op: TreeOp) {
         let template = self.frameless.interpreter.chart.template();
         let ticks = if let TreeOp::Act(hook) = op {
             self.ticks_in(template.hooks[hook.0].state)
@@ -40,7 +41,7 @@ impl<H: Hooks> Call<'_, '_, H> {
         }
     }
 
-    pub(crate) fn tree_test(&mut self, test: TreeTest) -> bool {
+    pub(super) fn tree_test(&mut self, test: TreeTest) -> bool {
         let interpreter = self.frameless.interpreter;
         match test {
             TreeTest::Says(progress) => self.frame.progress == progress,

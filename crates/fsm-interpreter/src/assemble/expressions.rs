@@ -4,8 +4,8 @@ use fsm_core::{CellKind, Number, StateId, Type};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
 use fsm_template::ast::{Formula, HookId};
 
+use super::{Assembler, narrow};
 use crate::abstraction::Tracking;
-use crate::assemble::{Assembler, narrow};
 use crate::code::{Addition, Instruction, Label, Linked};
 
 /// An int variable and a constant.
@@ -29,7 +29,7 @@ fn sum(expression: &Expression) -> Option<(&Expression, bool, &Expression)> {
 }
 
 impl<'a> Assembler<'a> {
-    pub(crate) fn link_variables(&mut self) {
+    pub(super) fn link_variables(&mut self) {
         let bases = self.code.bases;
         let variables = self.chart.shape().variables.iter();
         self.code.variables = variables.map(|it| bases.at(it.ty().cell_kind(), it.cell)).collect();
@@ -37,18 +37,18 @@ impl<'a> Assembler<'a> {
     }
 
     /// The expression that a hook is, and the word of its state's clock.
-    pub(crate) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
+    pub(super) fn formula(&self, hook: HookId) -> Option<(&'a Formula, u32)> {
         let template = self.chart.template();
         let clock = self.code.clock_of(self.chart.shape(), template.hooks[hook.0].state);
         Some((template.formula(hook)?, clock))
     }
 
-    pub(crate) fn link(&mut self, expression: &Expression, clock: u32) -> u32 {
+    pub(super) fn link(&mut self, expression: &Expression, clock: u32) -> u32 {
         self.code.formulas.push(Linked { expression: expression.clone(), clock });
         narrow(self.code.formulas.len() - 1)
     }
 
-    pub(crate) fn holds(
+    pub(super) fn holds(
         &mut self,
         (expression, state): (&Expression, StateId),
         clock: u32,
@@ -102,7 +102,7 @@ impl<'a> Assembler<'a> {
         self.branch(instruction, then, otherwise)
     }
 
-    pub(crate) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
+    pub(super) fn assignment(&mut self, hook: HookId) -> Option<Instruction> {
         let (Formula { expression, target, .. }, clock) = self.formula(hook)?;
         let target = (*target)?;
         let Some(addition) = self.addition(target, expression) else {
@@ -151,7 +151,7 @@ impl<'a> Assembler<'a> {
         })
     }
 
-    pub(crate) fn measure(&mut self, cell: u32, hook: HookId, next: Label) -> Label {
+    pub(super) fn measure(&mut self, cell: u32, hook: HookId, next: Label) -> Label {
         let is_known = |(formula, _): &(&Formula, u32)| {
             self.abstraction().is_none_or(|it| {
                 it.is_concrete || Tracking::knows(it.variables, &formula.expression)
@@ -165,7 +165,7 @@ impl<'a> Assembler<'a> {
         self.step(Instruction::Measure { cell, formula, is_in_seconds }, next)
     }
 
-    pub(crate) fn watch(&mut self, hook: HookId, next: Label) -> Label {
+    pub(super) fn watch(&mut self, hook: HookId, next: Label) -> Label {
         let Some((formula, clock)) = self.formula(hook) else { return next };
         if let Some(label) = self.abstract_watch(hook, clock, next) {
             return label;

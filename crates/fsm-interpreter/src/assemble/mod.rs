@@ -1,5 +1,8 @@
 //! Flattens a program. Blocks are assembled from their end, so a successor is always known.
 
+mod expressions;
+mod for_prover;
+
 use std::ops::Range;
 
 use fsm_core::{CellKind, Node, Phase, StateId, Subject};
@@ -89,15 +92,15 @@ pub(crate) fn assemble(chart: &Chart, purpose: Purpose<'_>) -> Code {
     }
 }
 
-pub(crate) struct Assembler<'a> {
-    pub(crate) chart: &'a Chart,
-    pub(crate) code: Code,
+struct Assembler<'a> {
+    chart: &'a Chart,
+    code: Code,
     shared: Vec<Label>,
-    pub(crate) purpose: Purpose<'a>,
-    pub(crate) is_hidden_lane: Vec<bool>,
+    purpose: Purpose<'a>,
+    is_hidden_lane: Vec<bool>,
 }
 
-pub(crate) fn narrow(index: usize) -> u32 {
+fn narrow(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
@@ -148,21 +151,16 @@ impl Assembler<'_> {
         self.block(block, RETURN)
     }
 
-    pub(crate) fn block(&mut self, block: &[Op], next: Label) -> Label {
+    fn block(&mut self, block: &[Op], next: Label) -> Label {
         block.iter().rfold(next, |next, op| self.op(op, next))
     }
 
-    pub(crate) fn branch(
-        &mut self,
-        instruction: Instruction,
-        next: Label,
-        otherwise: Label,
-    ) -> Label {
+    fn branch(&mut self, instruction: Instruction, next: Label, otherwise: Label) -> Label {
         self.code.steps.push(Step { instruction, next, otherwise });
         narrow(self.code.steps.len() - 1)
     }
 
-    pub(crate) fn step(&mut self, instruction: Instruction, next: Label) -> Label {
+    fn step(&mut self, instruction: Instruction, next: Label) -> Label {
         self.branch(instruction, next, next)
     }
 
@@ -378,7 +376,7 @@ impl Assembler<'_> {
         }
     }
 
-    pub(crate) fn hook(&self, HookId(hook): HookId) -> Instruction {
+    fn hook(&self, HookId(hook): HookId) -> Instruction {
         let state = Chart::timed_state(&self.chart.template().hooks[hook]);
         let clock = |state| self.code.clock_of(self.chart.shape(), state);
         Instruction::Hook { hook: narrow(hook), clock: state.map_or(Node::NO_CLOCK, clock) }

@@ -5,17 +5,17 @@ use fsm_core::{
     Listeners, Note, Phase, Program, Room, Shape, SignalId, Stamp, StateId, Status, Time,
     TransitionId, View, run_phase, take_chosen,
 };
-
 use fsm_expression::Expression;
 
-use crate::code::{Code, Instruction, Label, Linked, RETURN, Step};
-use crate::frameless::{Frameless, Position, Resume, Stage};
-use crate::{Hooks, Scratch};
+use super::frameless::{Frameless, Resume};
+use crate::code::{Code, Instruction, Label, Linked, Position, RETURN, Stage, Step};
+use crate::hooks::Hooks;
+use crate::memory::Scratch;
 
 /// Runs what is left of a call, which is all of it without `resume`.
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "most calls have nothing left")]
-pub(crate) fn run_rest<'a, H: Hooks>(
+pub(super) fn run_rest<'a, H: Hooks>(
     frameless: Frameless<'a, H>,
     life: &'a mut Life,
     scratch: &'a mut Scratch,
@@ -64,10 +64,10 @@ fn run_in_frame<'a, H: Hooks>(
     call.step(input)
 }
 
-pub(crate) struct Call<'a, 's, H> {
+pub(super) struct Call<'a, 's, H> {
     code: &'a Code,
-    pub(crate) frameless: Frameless<'a, H>,
-    pub(crate) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
+    pub(super) frameless: Frameless<'a, H>,
+    pub(super) frame: Frame<'a, SignalId, &'s mut [TransitionId], &'s mut [bool]>,
     /// Where the call got to without a frame, until it is past that.
     position: Option<Position>,
     is_refused: bool,
@@ -159,7 +159,7 @@ impl<H: Hooks> Call<'_, '_, H> {
     }
 
     /// The value of an expression. The observer gets a note of each thing that it reads.
-    pub(crate) fn evaluate_noted(&mut self, expression: &Expression, clock: u32) -> u64 {
+    pub(super) fn evaluate_noted(&mut self, expression: &Expression, clock: u32) -> u64 {
         let (template, frame) = (self.frameless.interpreter.chart.template(), &mut self.frame);
         self.frameless.evaluate_telling(expression, clock, |source, bits| {
             frame.note(Note::Read(template.operand(source), bits));

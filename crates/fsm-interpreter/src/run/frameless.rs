@@ -5,43 +5,27 @@ use std::cell::Cell;
 use fsm_core::{SignalId, Stamp, TransitionId, View};
 use fsm_template::ast::HookId;
 
-use crate::code::{Instruction, Label, RETURN};
+use crate::code::{Instruction, Label, Position, RETURN, Stage};
+use crate::hooks::Hooks;
+use crate::interpreter::Interpreter;
+use crate::memory::Words;
 use crate::quiet::Way;
-use crate::{Hooks, Interpreter, Words};
-
-/// The parts of a call that can run without a frame, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stage {
-    /// The step for the signal, or the `on_tick`.
-    First,
-    /// The step for the automatic transitions.
-    Visit,
-    /// The first step for `always`.
-    Always,
-}
-
-/// Where a call goes on. The stages before that are over.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Position {
-    pub(crate) stage: Stage,
-    pub(crate) label: Label,
-}
 
 /// How far a call got without a frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Resume {
-    pub(crate) position: Option<Position>,
+pub(super) struct Resume {
+    pub(super) position: Option<Position>,
     /// The transition that the step has chosen, and is yet to fire.
-    pub(crate) chosen: Option<TransitionId>,
-    pub(crate) fired: bool,
+    pub(super) chosen: Option<TransitionId>,
+    pub(super) fired: bool,
 }
 
 /// A machine, and who runs its hooks.
-pub(crate) struct Frameless<'a, H> {
-    pub(crate) interpreter: &'a Interpreter,
-    pub(crate) words: &'a [Cell<u64>],
-    pub(crate) now: u64,
-    pub(crate) hooks: &'a mut H,
+pub(super) struct Frameless<'a, H> {
+    pub(super) interpreter: &'a Interpreter,
+    pub(super) words: &'a [Cell<u64>],
+    pub(super) now: u64,
+    pub(super) hooks: &'a mut H,
 }
 
 impl<'a, H: Hooks> Frameless<'a, H> {
@@ -51,7 +35,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Testing for the commonest few in turn predicts better than one jump table for all.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "each entry point predicts its own branches")]
-    pub(crate) fn run(&mut self, mut label: Label, mut resume: Option<&mut Resume>) -> Label {
+    pub(super) fn run(&mut self, mut label: Label, mut resume: Option<&mut Resume>) -> Label {
         let code = &self.interpreter.code;
         let steps = &code.steps[..];
         while let Some(step) = steps.get(label as usize) {
@@ -148,19 +132,19 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Goes along a quiet way, and tells where it leaves that, unless the tick is over.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
-    pub(crate) fn follow(&mut self, way: &Way) -> Option<Position> {
-        for probe in &way.probes {
-            let passes = if let Instruction::Hook { hook, clock } = probe.instruction {
+    pub(super) fn follow(&mut self, way: &Way) -> Option<Position> {
+        for stop in &way.stops {
+            let passes = if let Instruction::Hook { hook, clock } = stop.instruction {
                 let passes = self.hook(hook, clock);
                 if self.hooks.raised().was_used() {
-                    return Some(probe.position(&self.interpreter.code, passes));
+                    return Some(stop.position(&self.interpreter.code, passes));
                 }
                 passes
             } else {
-                self.test(&probe.instruction) == Some(true)
+                self.test(&stop.instruction) == Some(true)
             };
-            if probe.leaves_on == u8::from(passes) {
-                return Some(probe.position(&self.interpreter.code, passes));
+            if stop.leaves_on == u8::from(passes) {
+                return Some(stop.position(&self.interpreter.code, passes));
             }
         }
         way.end
@@ -168,7 +152,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// Takes a tick as far as it gets from a position.
     #[inline]
-    pub(crate) fn tick(&mut self, Position { mut stage, mut label }: Position) -> Resume {
+    pub(super) fn tick(&mut self, Position { mut stage, mut label }: Position) -> Resume {
         let (code, mut resume) = (&self.interpreter.code, Resume::default());
         if stage == Stage::First {
             label = self.run(label, None);
@@ -193,7 +177,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Takes the step for a signal as far as it gets.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most signals do")]
-    pub(crate) fn signal(&mut self, signal: SignalId) -> Resume {
+    pub(super) fn signal(&mut self, signal: SignalId) -> Resume {
         let code = &self.interpreter.code;
         let entry = code.signal_entry(self.words[0].get(), signal);
         let mut resume = Resume { fired: entry.past_take != entry.label, ..Resume::default() };
@@ -221,7 +205,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     #[inline]
-    pub(crate) fn report_exits(&mut self, transition: TransitionId) {
+    pub(super) fn report_exits(&mut self, transition: TransitionId) {
         if self.hooks.has_children() {
             self.reborrow().report_exits_apart(transition);
         }
@@ -250,7 +234,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// A copy to hand to a function that is not inlined. The original then needs no address, and stays in registers.
     #[inline]
-    pub(crate) fn reborrow(&mut self) -> Frameless<'_, H> {
+    pub(super) fn reborrow(&mut self) -> Frameless<'_, H> {
         Frameless { hooks: self.hooks, ..*self }
     }
 
@@ -261,7 +245,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     #[inline]
-    pub(crate) fn stamp(&mut self, clock: u32) {
+    pub(super) fn stamp(&mut self, clock: u32) {
         self.words[clock as usize].set(Stamp::at(self.now).tick());
     }
 
@@ -271,7 +255,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     }
 
     #[inline]
-    pub(crate) fn cells(&self) -> Words<&'a [Cell<u64>]> {
+    pub(super) fn cells(&self) -> Words<&'a [Cell<u64>]> {
         Words { words: self.words, bases: self.interpreter.code.bases }
     }
 
@@ -282,7 +266,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
 
     /// Those that a hook sees. The template's own hooks have a clock that is out of range.
     #[inline]
-    pub(crate) fn ticks(&self, clock: u32) -> u64 {
+    pub(super) fn ticks(&self, clock: u32) -> u64 {
         match self.words.get(clock as usize) {
             Some(stamp) => Stamp::at(stamp.get()).elapsed(self.now),
             None => ticks_in_first_leaf(self.interpreter, self.words, self.now),

@@ -1,15 +1,21 @@
-//! A game's call into a loaded machine. It has two halves, so that the game only readies its hooks if they are needed.
+//! A call into a loaded machine. A game's has two halves, so that the game only readies its hooks if they are needed.
+
+mod call;
+mod formulas;
+mod frameless;
+mod tree;
 
 use std::cell::Cell;
 
 use fsm_core::{Effect, Input, Life, Listeners, SignalId, Time, Trail};
 
-use crate::code::RETURN;
-use crate::frameless::{Frameless, Position, Resume};
+use self::frameless::{Frameless, Resume};
+use crate::code::{Position, RETURN, Stage};
+use crate::hooks::Hooks;
+use crate::interpreter::Interpreter;
 use crate::machine::{Configuration, Known};
-use crate::memory::shared;
+use crate::memory::{Scratch, Word, shared};
 use crate::quiet::{Combination, Way};
-use crate::{Hooks, Interpreter, Scratch, call};
 
 /// A call that has more to do.
 #[derive(Debug)]
@@ -34,6 +40,42 @@ enum Next<'a> {
 }
 
 impl Interpreter {
+    /// Runs an input to completion at the tick `now`.
+    pub fn run<'a>(
+        &'a self,
+        (words, life): (&'a mut [u64], &'a mut Life),
+        scratch: &'a mut Scratch,
+        input: Input<'a, SignalId>,
+        now: u64,
+        hooks: &'a mut impl Hooks,
+        listeners: Listeners<'a>,
+    ) -> Effect {
+        let mut frameless = Frameless { interpreter: self, words: shared(words), now, hooks };
+        let resume = match input {
+            _ if self.needs_frame(frameless.words, *life, &listeners) => None,
+            Input::Signal(&signal) => Some(frameless.signal(signal)),
+            Input::Tick => {
+                Some(frameless.tick(Position { stage: Stage::First, label: self.code.tick }))
+            }
+            _ => None,
+        };
+        call::run_rest(frameless, life, scratch, input, listeners, resume)
+    }
+
+    /// Whether a call needs a frame from its beginning.
+    #[inline]
+    fn needs_frame(&self, words: &[impl Word], life: Life, listeners: &Listeners<'_>) -> bool {
+        listeners.observer.is_some()
+            || !life.is_running()
+            || self.code.settles && self.is_waiting(words)
+    }
+
+    /// Whether a machine keeps a signal, or has `always` to try before anything else.
+    fn is_waiting(&self, words: &[impl Word]) -> bool {
+        let (shape, cells) = (self.chart.shape(), &self.read(words));
+        shape.kept.is_used(cells) || shape.is_unsettled(cells)
+    }
+
     /// Takes a call as far as it gets without hooks. Many ticks are then over, and give nothing.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "callers know the input")]
