@@ -45,31 +45,19 @@ impl Chart {
     #[inline]
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
-        let Tables {
-            nodes,
-            edges,
-            defaults,
-            extras,
-            trees,
-            grouping,
-            variables,
-            unsettled,
-            deferrals,
-            kept,
-            private,
-        } = &*self.tables;
+        let tables = &*self.tables;
         Shape {
-            nodes,
-            edges,
-            defaults,
-            extras,
-            trees: fsm_core::TreeNodes::Listed(trees),
-            grouping,
-            variables,
-            unsettled: *unsettled,
-            deferrals,
-            kept: *kept,
-            private,
+            nodes: &tables.nodes,
+            edges: &tables.edges,
+            defaults: &tables.defaults,
+            extras: &tables.extras,
+            trees: fsm_core::TreeNodes::Listed(&tables.trees),
+            grouping: &tables.grouping,
+            variables: &tables.variables,
+            unsettled: tables.unsettled,
+            deferrals: &tables.deferrals,
+            kept: tables.kept,
+            private: &tables.private,
         }
     }
 

@@ -19,6 +19,7 @@ pub mod ir;
 pub mod keys;
 mod limits;
 mod lower;
+mod outline;
 #[doc(hidden)]
 pub mod parts;
 mod read;
@@ -30,8 +31,9 @@ pub mod wording;
 pub use chart::Chart;
 pub use check::check;
 pub use entry::Entry;
-pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES};
-pub use lower::{Fidelity, Outline, UNCOUNTED, lower, lower_outline, lower_with_notes};
+pub use limits::{MAX_KEPT, MAX_PATH_STEPS, MAX_STATES, UNCOUNTED};
+pub use lower::{lower, lower_outline, lower_with_notes};
+pub use outline::{Fidelity, Outline};
 pub use read::{Dialect, Keys, check_library, read};
 
 #[doc(hidden)]

@@ -16,14 +16,5 @@ pub(crate) const MAX_WRITTEN_OUT: usize = 250_000;
 /// The most parameters of one template, part or subtree.
 pub(crate) const MAX_PARAMETERS: usize = 256;
 
-/// The most nodes in one template's behaviors, counting each use of a subtree.
-#[cfg(feature = "behavior")]
-pub(crate) const MAX_NODES: usize = 20_000;
-
-/// The most levels of one behavior, counting each use of a subtree as one.
-#[cfg(feature = "behavior")]
-pub(crate) const MAX_TREE_DEPTH: usize = 48;
-
-/// The most values that all uses of subtrees together copy. Long texts count as several.
-#[cfg(feature = "behavior")]
-pub(crate) const MAX_COPIED: usize = 1_000_000;
+/// A delay of this many ticks or more is too long to count, and can be due at any time.
+pub const UNCOUNTED: u64 = 1 << 32;

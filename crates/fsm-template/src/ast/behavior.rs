@@ -45,6 +45,24 @@ impl Node {
     pub fn place(&self) -> &Span {
         self.used_at.as_ref().unwrap_or(&self.span)
     }
+
+    /// Its action, and then those of its `on_interrupt`.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let both = match &self.kind {
+            Kind::Action(action, on_interrupt) => Some((action, &on_interrupt.list)),
+            _ => None,
+        };
+        both.into_iter().flat_map(|(action, others)| std::iter::once(action).chain(others))
+    }
+
+    /// Its delay, if it has one.
+    #[must_use]
+    pub fn delay(&self) -> Option<Delay> {
+        match self.kind {
+            Kind::Timeout(delay) | Kind::Cooldown(delay) | Kind::Wait(delay) => Some(delay),
+            _ => None,
+        }
+    }
 }
 
 /// What a [`Node`] does.
@@ -220,25 +238,5 @@ impl Behaviors {
         let first = self.nodes.partition_point(|node| node.owner < state);
         let rest = (first..).map(NodeId::new).zip(&self.nodes[first..]);
         rest.take_while(move |(_, node)| node.owner == state)
-    }
-}
-
-impl Node {
-    /// Its action, and then those of its `on_interrupt`.
-    pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        let both = match &self.kind {
-            Kind::Action(action, on_interrupt) => Some((action, &on_interrupt.list)),
-            _ => None,
-        };
-        both.into_iter().flat_map(|(action, others)| std::iter::once(action).chain(others))
-    }
-
-    /// Its delay, if it has one.
-    #[must_use]
-    pub fn delay(&self) -> Option<Delay> {
-        match self.kind {
-            Kind::Timeout(delay) | Kind::Cooldown(delay) | Kind::Wait(delay) => Some(delay),
-            _ => None,
-        }
     }
 }

@@ -6,9 +6,7 @@ use fsm_core::{NodeKind, StateId};
 
 use super::lowerer::Lowerer;
 use crate::ast::{Action, Actions, Condition};
-use crate::ir::{Block, Op, Test};
-
-pub(super) use crate::ir::Routine;
+use crate::ir::{Block, Op, Routine, Test};
 
 /// The order in which a walk over the active states meets them.
 #[derive(Clone, Copy, PartialEq, Eq)]

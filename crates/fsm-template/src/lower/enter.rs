@@ -2,13 +2,13 @@
 
 use fsm_core::{NodeKind, StateId};
 
-use super::blocks::{Order, Routine, actions, first, join, when};
+use super::blocks::{Order, actions, first, join, when};
 use super::clocks::measure_if_missing;
 use super::layout::listens_to_done;
 use super::lowerer::Lowerer;
 use crate::ast::{Action, Delay, HookId, State};
 use crate::entry::Entry;
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Op, Routine, Test};
 
 impl Lowerer<'_> {
     pub(super) fn start(&mut self) -> Block {

@@ -5,10 +5,10 @@
 
 use fsm_core::{CellKind, NodeKind, StateId};
 
-use super::blocks::{Order, Routine, actions, join};
+use super::blocks::{Order, actions, join};
 use super::cells::Cursor;
 use super::lowerer::Lowerer;
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Op, Routine, Test};
 
 impl Lowerer<'_> {
     /// Exits everything inside `domain`, given that `known` is active.

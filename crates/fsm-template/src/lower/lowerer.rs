@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use fsm_core::{StateId, TransitionId};
 
 use super::cells::Layout;
-use super::outline::Outline;
 use crate::ast::{HookId, Template};
 use crate::ir::{Block, Mark, Phases, Routine, Timetable};
+use crate::outline::Outline;
 
 pub(super) struct Lowerer<'a> {
     pub(super) template: &'a Template,

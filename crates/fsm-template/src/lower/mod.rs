@@ -36,11 +36,10 @@ use fsm_value::Diagnostics;
 use self::blocks::Order;
 use self::cells::Layout;
 use self::lowerer::Lowerer;
-use crate::Chart;
-use crate::ast::{HookId, Template};
+use crate::ast::{HookId, Invariant, Template};
+use crate::chart::Chart;
 use crate::ir::{Mark, Routines, Sizes, Test};
-
-pub use self::outline::{Fidelity, Outline, UNCOUNTED};
+use crate::outline::Outline;
 
 /// Lowers a template, unless the `diagnostics` from checking it prevent that.
 ///
@@ -120,25 +119,17 @@ impl<'a> Lowerer<'a> {
             wake: self.wake(),
             age: self.age(),
             jumps: self.jumps(),
-            never: self
-                .template
-                .never
-                .iter()
-                .map(
-                    |it| {
-                        if it.longer_than.is_some() {
-                            Test::FALSE
-                        } else {
-                            self.test(&it.condition)
-                        }
-                    },
-                )
-                .collect(),
+            never: self.template.never.iter().map(|it| self.breaks(it)).collect(),
             phases: std::mem::take(&mut self.phases).into_iter().collect(),
             timetables: std::mem::take(&mut self.timetables),
             shared: std::mem::take(&mut self.shared),
             marks: std::mem::take(&mut self.marks),
         }
+    }
+
+    /// A bound in time is only for the prover.
+    fn breaks(&self, invariant: &Invariant) -> Test {
+        if invariant.longer_than.is_some() { Test::FALSE } else { self.test(&invariant.condition) }
     }
 
     fn new_mark(&mut self, mark: Mark) -> u32 {

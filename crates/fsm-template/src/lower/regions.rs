@@ -5,12 +5,12 @@ use std::ops::Range;
 use fsm_core::{NodeKind, SignalId, StateId, TransitionId};
 use fsm_value::sort::Arrange;
 
-use super::blocks::{Routine, first, join, switch, when};
+use super::blocks::{first, join, switch, when};
 use super::conflicts::leaves_its_region;
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
-use crate::ir::{Block, Mark, Op, Test};
+use crate::ir::{Block, Mark, Op, Routine, Test};
 
 /// A state that has transitions for one signal, or defers it.
 struct Listener {

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use fsm_core::{Deferral, NodeKind, SignalId, StateId};
 
-use super::blocks::{Routine, first, join, switch, when};
+use super::blocks::{first, join, switch, when};
 use super::lowerer::Lowerer;
 use super::transition::Firing;
 use crate::ast::Trigger;
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Op, Routine, Test};
 
 /// A state with up to this many descendants has its transitions spelt out for each of its leaves,
 /// which saves a second switch. A larger one shares them, which bounds the code.

@@ -5,10 +5,10 @@
 
 use fsm_core::StateId;
 
-use super::blocks::{Order, Routine, actions, join};
+use super::blocks::{Order, actions, join};
 use super::cells::Pause;
 use super::lowerer::Lowerer;
-use crate::ir::{Block, Op, Test};
+use crate::ir::{Block, Op, Routine, Test};
 
 const ROOT: StateId = StateId::ROOT;
 

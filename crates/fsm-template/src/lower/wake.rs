@@ -4,9 +4,9 @@ use fsm_core::StateId;
 
 use super::blocks::{Order, join, when};
 use super::lowerer::Lowerer;
-use super::outline::Fidelity;
 use crate::ast::{Condition, HookId, Transition, Trigger};
 use crate::ir::{Block, Op, Test};
+use crate::outline::Fidelity;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn wake(&mut self) -> Block {

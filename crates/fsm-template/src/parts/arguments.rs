@@ -38,7 +38,7 @@ impl Writer<'_> {
                     default: Some(&it.value),
                 })),
                 _ => {
-                    return self.report(Diagnostic::mismatch(
+                    return self.fail(Diagnostic::mismatch(
                         Rule::InvalidField,
                         entry,
                         "an entry of `params`",
@@ -48,7 +48,7 @@ impl Writer<'_> {
             }
         }
         if let Some(surplus) = all.get(MAX_PARAMETERS) {
-            return self.report(Diagnostic::new(
+            return self.fail(Diagnostic::new(
                 Rule::TooLarge,
                 surplus.span,
                 format!("there are more than {MAX_PARAMETERS} parameters"),
@@ -61,7 +61,7 @@ impl Writer<'_> {
                     span,
                     format!("two parameters are named `{name}`"),
                 );
-                return self.report(problem.with_related(first.span, "the other one"));
+                return self.fail(problem.with_related(first.span, "the other one"));
             }
         }
         Some(all)
@@ -70,7 +70,7 @@ impl Writer<'_> {
     /// The fields of a `with`.
     pub(super) fn given<'v>(&mut self, with: Option<&'v Value>) -> Option<Vec<&'v Field>> {
         match with {
-            Some(other) if other.as_compound().is_none() => self.report(Diagnostic::mismatch(
+            Some(other) if other.as_compound().is_none() => self.fail(Diagnostic::mismatch(
                 Rule::InvalidArgument,
                 other,
                 "`with`",
@@ -131,7 +131,7 @@ impl Writer<'_> {
             format!("{to} has no parameter `{key}`"),
         );
         let nearest = self.suggester.nearest(key, names());
-        self.report(problem.with_help(help).with_suggestion(nearest))
+        self.fail(problem.with_help(help).with_suggestion(nearest))
     }
 
     /// Also tells whether it is the default.
@@ -158,7 +158,7 @@ impl Writer<'_> {
                     given.span,
                     format!("{} needs an argument for `{name}`", given.to),
                 );
-                self.report(
+                self.fail(
                     problem
                         .with_related(span, "it has no default")
                         .with_help(format!("add `with: {{ {name}: … }}`")),
@@ -188,7 +188,7 @@ impl Writer<'_> {
                     "such a default rules out an expression; to take one, put the default in quotes and write `$({name})` where it is used"
                 ));
             }
-            return self.report(problem);
+            return self.fail(problem);
         };
         Some(Value { span: value.span.clone(), ..number.into() })
     }

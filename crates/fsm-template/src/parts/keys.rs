@@ -1,11 +1,19 @@
-//! Keys beside `parts` that would otherwise be passed over without a word.
+//! The keys of a file that others import, and those that would otherwise be passed over without a word.
 
-use fsm_value::{Diagnostic, Field, Rule, Value, is_near_miss};
+use fsm_value::{Diagnostic, Field, Rule, SCHEMA_KEY, Value, is_near_miss};
 
-use super::LIBRARY_KEYS;
+/// The keys of a file that only holds what others import.
+const LIBRARY_KEYS: [&str; 4] = ["parts", "subtrees", "import", SCHEMA_KEY];
 
 /// What a template declares for all of its states, and an import does not bring.
 const DECLARATIONS: [&str; 7] = ["params", "vars", "reads", "signals", "private", "defer", "never"];
+
+/// Whether a value only holds parts and subtrees, for templates to import.
+#[must_use]
+pub fn is_library(value: &Value) -> bool {
+    value.fields().any(|it| it.key != SCHEMA_KEY)
+        && value.fields().all(|it| LIBRARY_KEYS.contains(&&*it.key))
+}
 
 /// The first key of an imported value that was meant to have an effect, and would have none. In a file that is a
 /// template too, the declarations are that template's.

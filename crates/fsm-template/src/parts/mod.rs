@@ -15,16 +15,13 @@ mod writer;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use fsm_value::{Data, Diagnostics, SCHEMA_KEY, Span, Value};
+use fsm_value::{Data, Diagnostics, Span, Value};
 
 use self::library::Library;
 use self::writer::Writer;
 
-pub use self::keys::lost_on_import;
+pub use self::keys::{is_library, lost_on_import};
 pub(crate) use self::unused::{is_certain, trials};
-
-/// The keys of a file that only holds what others import.
-const LIBRARY_KEYS: [&str; 4] = ["parts", "subtrees", "import", SCHEMA_KEY];
 
 /// A template without parts.
 #[derive(Debug)]
@@ -71,13 +68,6 @@ fn has_work(template: &Value) -> bool {
         open.extend(value.children());
     }
     false
-}
-
-/// Whether a value only holds parts and subtrees, for templates to import.
-#[must_use]
-pub fn is_library(value: &Value) -> bool {
-    value.fields().any(|it| it.key != SCHEMA_KEY)
-        && value.fields().all(|it| LIBRARY_KEYS.contains(&&*it.key))
 }
 
 /// Whether a value is a template that is a variant of a part.

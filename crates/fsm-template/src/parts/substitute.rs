@@ -48,16 +48,12 @@ impl Writer<'_> {
             (Data::Compound(fields), _) => {
                 Data::Compound(self.copy_fields(&mut fields.iter(), scope, depth)?)
             }
-            (Data::ByteArray(items), _) => {
-                self.spend(items.len(), depth, &span).map(|()| value.data.clone())?
+            (other, _) => {
+                if let Some(len) = array_len(other) {
+                    self.spend(len, depth, &span)?;
+                }
+                other.clone()
             }
-            (Data::IntArray(items), _) => {
-                self.spend(items.len(), depth, &span).map(|()| value.data.clone())?
-            }
-            (Data::LongArray(items), _) => {
-                self.spend(items.len(), depth, &span).map(|()| value.data.clone())?
-            }
-            (other, _) => other.clone(),
         };
         let copy = Value { data, span };
         // What is wrong with this may be down to an argument that a trial lacks.
@@ -133,7 +129,7 @@ impl Writer<'_> {
             }
             _ => {
                 let message = format!("`{name}` stands within a longer text, and Rust cannot");
-                self.report(
+                self.fail(
                     Diagnostic::new(Rule::InvalidArgument, &value.span, message)
                         .with_help("give it a number, or text in quotes"),
                 )
@@ -152,6 +148,15 @@ impl Writer<'_> {
                 .with_help("add it to `params`");
             self.problems.push(problem.with_suggestion(self.suggester.nearest(name, names)));
         }
+    }
+}
+
+fn array_len(data: &Data) -> Option<usize> {
+    match data {
+        Data::ByteArray(items) => Some(items.len()),
+        Data::IntArray(items) => Some(items.len()),
+        Data::LongArray(items) => Some(items.len()),
+        _ => None,
     }
 }
 

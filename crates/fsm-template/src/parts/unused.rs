@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fsm_value::{Compound, Data, Diagnostic, Diagnostics, Field, Level, Rule, Span, Value};
 
+use super::keys::is_library;
 use super::library::{Definition, Library, has_parameters};
 use super::writer::Writer;
 
@@ -24,7 +25,7 @@ pub(crate) fn trials(
     let parts = library.parts.all[..library.own.0].iter().map(|it| ("use", it));
     let subtrees = library.subtrees.all[..library.own.1].iter();
     let subtrees = subtrees
-        .filter(|it| has_parameters(it.body) || super::is_library(template))
+        .filter(|it| has_parameters(it.body) || is_library(template))
         .map(|it| ("subtree", it));
     let mut writer = Writer::new(&library, Diagnostics::default());
     let unknown = |name: &str| (name.to_owned(), Value { span: Span::UNKNOWN, .."".into() });

@@ -152,10 +152,10 @@ impl Writer<'_> {
                 &with?.key_span,
                 "there is no `use` for these arguments",
             );
-            return self.report(problem.with_help("add `use: …`, with the name of a part"));
+            return self.fail(problem.with_help("add `use: …`, with the name of a part"));
         };
         let name = key.value.as_name().or_else(|| {
-            self.report(Diagnostic::mismatch(
+            self.fail(Diagnostic::mismatch(
                 Rule::InvalidField,
                 &key.value,
                 "`use`",
@@ -196,7 +196,7 @@ impl Writer<'_> {
             Some(_) => format!("for the subtree, write `behavior: {{ subtree: {name} }}`"),
             None => "list it under `parts`, or `import` its file".into(),
         };
-        self.report(problem.with_help(help).with_suggestion(nearest))
+        self.fail(problem.with_help(help).with_suggestion(nearest))
     }
 
     /// Puts a copy in place of the name of each subtree that needs one.
@@ -240,7 +240,7 @@ impl Writer<'_> {
                 &key.value.span,
                 format!("no subtree is named `{name}`"),
             );
-            return self.report(problem.with_suggestion(Some(nearest)));
+            return self.fail(problem.with_suggestion(Some(nearest)));
         };
         let data =
             Data::Compound(self.copy_for(subtree, (&key, with.as_ref()), None, depth + 1)?);
@@ -262,7 +262,7 @@ impl Writer<'_> {
         self.spend(1 + state.map_or(0, str::len) / 16, depth, &key.value.span)?;
         self.require_no_loop((kind, name), key)?;
         let fields = body.as_compound().or_else(|| {
-            self.report(Diagnostic::mismatch(
+            self.fail(Diagnostic::mismatch(
                 Rule::InvalidField,
                 body,
                 "a part",
@@ -309,7 +309,7 @@ impl Writer<'_> {
             _ => (Rule::RecursiveSubtree, "to go round, use `repeat`"),
         };
         let message = format!("this would never end: `{}` uses `{name}`", chain.join("` uses `"));
-        self.report(Diagnostic::new(rule, &key.value.span, message).with_help(help))
+        self.fail(Diagnostic::new(rule, &key.value.span, message).with_help(help))
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn report<T>(&mut self, problem: Diagnostic) -> Option<T> {
+    pub(super) fn fail<T>(&mut self, problem: Diagnostic) -> Option<T> {
         self.problems.push(problem);
         None
     }
@@ -75,6 +75,6 @@ impl<'a> Writer<'a> {
             return Some(());
         };
         self.has_overflowed = true;
-        self.report(Diagnostic::new(Rule::TooLarge, span, message))
+        self.fail(Diagnostic::new(Rule::TooLarge, span, message))
     }
 }

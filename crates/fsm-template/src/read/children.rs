@@ -39,8 +39,7 @@ impl<'a> Reader<'a> {
                 let message = format!("`uses` takes an address, but `{path}` names a file");
                 let help = "give that file's template an address, such as \"game:fsm imp\", and write that";
                 let problem = Diagnostic::new(Rule::InvalidField, &uses?.span, message);
-                self.report(problem.with_help(help));
-                return None;
+                return self.fail(problem.with_help(help));
             }
             Data::String(address) => HookBody::Text(address.clone()),
             Data::Code(code) => HookBody::Code(code.id),

@@ -29,10 +29,10 @@ impl<'a> Reader<'a> {
     ) -> Condition {
         let condition = match (fields.next(), fields.next()) {
             (Some(field), None) => self.operator(field, site),
-            (None, _) => self.untriggered(span, "this condition is empty", OPERATORS_HELP),
+            (None, _) => self.bad_condition(span, "this condition is empty", OPERATORS_HELP),
             (_, Some(second)) => {
                 let help = "combine several conditions with `{ all: […] }` or `{ any: […] }`";
-                self.untriggered(&second.key_span, "a condition has only one key", help)
+                self.bad_condition(&second.key_span, "a condition has only one key", help)
             }
         };
         condition.unwrap_or(Condition::Broken)
@@ -53,8 +53,7 @@ impl<'a> Reader<'a> {
                 let message = format!("`{key}` is no kind of condition");
                 let nearest = self.suggester.nearest(key, OPERATORS);
                 let problem = Diagnostic::new(Rule::InvalidCondition, key_span, message);
-                self.report(problem.with_help(OPERATORS_HELP).with_suggestion(nearest));
-                None
+                self.fail(problem.with_help(OPERATORS_HELP).with_suggestion(nearest))
             }
         }
     }
@@ -87,13 +86,12 @@ impl<'a> Reader<'a> {
 
     fn conditions(&mut self, value: &'a Value, key: &str, site: Site) -> Option<Vec<Condition>> {
         let Some(items) = value.as_list() else {
-            self.report(Diagnostic::mismatch(
+            return self.fail(Diagnostic::mismatch(
                 Rule::InvalidCondition,
                 value,
                 key,
                 "a list of conditions",
             ));
-            return None;
         };
         Some(items.iter().map(|item| self.condition(item, site)).collect())
     }
@@ -102,7 +100,9 @@ impl<'a> Reader<'a> {
         let whole = || i32::try_from(as_whole(value)?).ok().map(f64::from);
         let probability = value.as_float().or_else(whole).filter(|p| (0.0..=1.0).contains(p));
         let (message, help) = ("`chance` must be a number from 0 to 1", "one in four is `0.25`");
-        probability.map(Condition::Chance).or_else(|| self.untriggered(&value.span, message, help))
+        probability
+            .map(Condition::Chance)
+            .or_else(|| self.bad_condition(&value.span, message, help))
     }
 
     /// A predicate or a command as a condition.
@@ -163,12 +163,11 @@ impl<'a> Reader<'a> {
                 format!("`{name}` has a payload, which `raise` cannot give"),
             );
             // Only `fsm!` has keys of its own, and closures.
-            self.report(problem.with_help(if self.template_keys.is_empty() {
+            return self.fail(problem.with_help(if self.dialect.template_keys.is_empty() {
                 "`set` a variable to the value, and raise a signal that has no fields"
             } else {
                 "raise it from a closure, with `cx.fsm.raise(…)`"
             }));
-            return None;
         }
         Some(Action::Raise(signal, value.span.clone()))
     }

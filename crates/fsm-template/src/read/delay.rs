@@ -32,17 +32,14 @@ impl Reader<'_> {
         let help = "a delay is a whole number of ticks, 0 or more, or `{ seconds: 1.5 }`";
         match as_whole(value).map(u64::try_from) {
             Some(Ok(ticks)) => Some(Delay::Fixed(ticks.max(1))),
-            Some(Err(_)) => self.untriggered(&value.span, "this delay is negative", help),
+            Some(Err(_)) => self.bad_condition(&value.span, "this delay is negative", help),
             None if value.as_float().is_some() => {
-                self.untriggered(&value.span, "this delay is not a whole number", help)
+                self.bad_condition(&value.span, "this delay is not a whole number", help)
             }
-            None => {
-                self.report(
-                    Diagnostic::mismatch(Rule::InvalidCondition, value, "a delay", "a number")
-                        .with_help(help),
-                );
-                None
-            }
+            None => self.fail(
+                Diagnostic::mismatch(Rule::InvalidCondition, value, "a delay", "a number")
+                    .with_help(help),
+            ),
         }
     }
 
@@ -50,7 +47,7 @@ impl Reader<'_> {
     pub(super) fn rate(&mut self, value: &Value) -> Option<f64> {
         let help = "add `tick_rate` to the template: Minecraft has 20, and Bevy 64 by default";
         self.template.tick_rate.or_else(|| {
-            self.untriggered(&value.span, "nothing says how many ticks a second has", help)
+            self.bad_condition(&value.span, "nothing says how many ticks a second has", help)
         })
     }
 
@@ -72,7 +69,7 @@ impl Reader<'_> {
         }
         let ticks = as_number(value).filter(|&it| it >= 0.0).map(|it| seconds_to_ticks(it, rate));
         let (message, help) = ("`seconds` must be a number, 0 or more", "half a second is `0.5`");
-        ticks.map(Delay::Fixed).or_else(|| self.untriggered(&value.span, message, help))
+        ticks.map(Delay::Fixed).or_else(|| self.bad_condition(&value.span, message, help))
     }
 
     /// A wrong one reads as 1, so that it is the only mistake.

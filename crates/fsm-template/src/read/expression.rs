@@ -6,9 +6,9 @@ use fsm_core::{Number, Stamp, Type};
 use fsm_expression::{Bounds, Error, Expression, Mistake, Parsed, Scope, Source};
 use fsm_value::{Diagnostic, Rule, Span, Value};
 
-use super::names::{Meaning, two_names};
+use super::names::two_names;
 use super::pasted::Grouped;
-use super::reader::{Reader, Site};
+use super::reader::{Meaning, Reader, Site};
 use crate::ast::{Formula, HookBody, HookId, HookKind};
 
 impl Reader<'_> {
@@ -42,13 +42,12 @@ impl Reader<'_> {
         let Some(text) =
             value.as_name().map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
         else {
-            self.report(Diagnostic::mismatch(
+            return self.fail(Diagnostic::mismatch(
                 Rule::InvalidExpression,
                 value,
                 "an expression",
                 "a string",
             ));
-            return None;
         };
         let (grouped, mut constants) = (Grouped::new(&text, &value.span), Vec::new());
         let (text, place) = (&grouped.text, |bytes| grouped.place(bytes));
@@ -143,7 +142,7 @@ impl Reader<'_> {
     fn report_unknown(&mut self, name: &str, span: &Span, message: String, site: Site) {
         let is_explained = self.meaning(site.state, name).is_some()
             || self.scopes.has_unread_names && self.diagnostics.prevents_start();
-        if is_explained || self.is_skimming() {
+        if is_explained || self.subtrees.is_skimming {
             return;
         }
         let (template, mut suggester) = (&self.template, std::mem::take(&mut self.suggester));

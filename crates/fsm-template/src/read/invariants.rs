@@ -6,7 +6,7 @@ use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
 use super::values::as_whole;
 use crate::ast::{Condition, Delay, Invariant};
-use crate::lower::UNCOUNTED;
+use crate::limits::UNCOUNTED;
 
 /// What may stand beside the condition.
 const KEYS: [&str; 3] = ["name", "longer_than", "allow"];
@@ -67,11 +67,14 @@ impl<'a> Reader<'a> {
                         &stray.key_span,
                         format!("an invariant has no key `{}`", stray.key),
                     );
-                    self.report(problem.with_help(HELP).with_suggestion(nearest));
-                    return None;
+                    return self.fail(problem.with_help(HELP).with_suggestion(nearest));
                 }
                 if operators.clone().next().is_none() {
-                    return self.untriggered(&value.span, "this invariant has no condition", HELP);
+                    return self.bad_condition(
+                        &value.span,
+                        "this invariant has no condition",
+                        HELP,
+                    );
                 }
                 self.only_operator(operators, &value.span, site)
             }
@@ -88,7 +91,7 @@ impl<'a> Reader<'a> {
         self.template.hooks.truncate(hooks);
         let message = "a condition in `never` can only be about which states are active, and the template's variables";
         let help = "build it from `in`, `tag`, `not`, `all`, `any`, and an `if` that reads only variables and parameters";
-        self.untriggered(&value.span, message, help)
+        self.bad_condition(&value.span, message, help)
     }
 
     fn bound(&mut self, value: &Value, site: Site) -> Option<u64> {
@@ -101,6 +104,10 @@ impl<'a> Reader<'a> {
         }
         self.template.hooks.truncate(hooks);
         let message = "`longer_than` must be a fixed time, of at least 1 tick and less than 2^32";
-        self.untriggered(&value.span, message, "write a number, a parameter or `{ seconds: 1.5 }`")
+        self.bad_condition(
+            &value.span,
+            message,
+            "write a number, a parameter or `{ seconds: 1.5 }`",
+        )
     }
 }

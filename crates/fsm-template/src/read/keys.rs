@@ -29,8 +29,8 @@ impl Reader<'_> {
                 (None, Some(_)) => problem.with_suggestion(nearest),
                 (None, None) => problem.with_help(format!("its keys are {}", listing(known()))),
             };
-            let is_error = self.keys == Keys::Known
-                || self.keys == Keys::Open
+            let is_error = self.dialect.keys == Keys::Known
+                || self.dialect.keys == Keys::Open
                     && nearest.is_some_and(|key| is_near_miss(&field.key, key));
             self.template.has_misspelt_structure |=
                 is_error && nearest.is_some_and(|key| STRUCTURE.contains(&key));
@@ -52,8 +52,7 @@ impl Reader<'_> {
         problem: Diagnostic,
     ) -> Option<T> {
         let problem = self.unknown_keys.explain(fields, keys, problem);
-        self.report(problem);
-        None
+        self.fail(problem)
     }
 }
 

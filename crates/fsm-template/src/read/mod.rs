@@ -16,7 +16,7 @@ mod reader;
 mod rust;
 mod signals;
 mod state;
-#[cfg(feature = "behavior")]
+#[cfg_attr(not(feature = "behavior"), expect(dead_code))]
 mod subtree_table;
 mod target;
 mod transition;
@@ -28,7 +28,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use fsm_core::SignalId;
 use fsm_value::{Diagnostic, Diagnostics, MAX_NESTING, Rule, Span, Suggester, Value};
 
-use self::reader::Reader;
+use self::reader::{Reader, Scopes};
+use self::subtree_table::Subtrees;
 use self::unknown_keys::UnknownKeys;
 use crate::ast::{Name, Template};
 use crate::parts;
@@ -37,15 +38,13 @@ pub use self::reader::Dialect;
 pub use self::unknown_keys::Keys;
 
 #[doc(hidden)]
+#[expect(clippy::needless_pass_by_value, reason = "callers make it for this call")]
 pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
     if is_deeper_than(value, MAX_NESTING) {
         let message = format!("the template is nested more than {MAX_NESTING} levels deep");
         diagnostics.push(Diagnostic::new(Rule::TooLarge, &value.span, message));
-        return read_written_out(
-            &Value { span: value.span.clone(), ..0.into() },
-            dialect,
-            &mut Diagnostics::default(),
-        );
+        let no_template = Value { span: value.span.clone(), ..0.into() };
+        return read_written_out(&no_template, &dialect, &mut Diagnostics::default());
     }
     let written = parts::write_out(value);
     diagnostics.extend(written.problems.iter().cloned());
@@ -53,11 +52,11 @@ pub fn read(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> T
     if written.problems.prevents_start() {
         return Template {
             lacks_parts: true,
-            ..read_written_out(&written.template, dialect, &mut Diagnostics::default())
+            ..read_written_out(&written.template, &dialect, &mut Diagnostics::default())
         };
     }
     try_unused(value, &written.used, &dialect, diagnostics);
-    Template { parts: written.parts, ..read_written_out(&written.template, dialect, diagnostics) }
+    Template { parts: written.parts, ..read_written_out(&written.template, &dialect, diagnostics) }
 }
 
 /// Checks the parts and subtrees of a value that [only holds those](parts::is_library).
@@ -78,35 +77,31 @@ fn try_unused(
 ) {
     let mut found = Diagnostics::default();
     for trial in parts::trials(value, used, &mut found) {
-        read_written_out(&trial, Dialect { signals: Vec::new(), ..*dialect }, &mut found);
+        read_written_out(&trial, &Dialect { signals: Vec::new(), ..*dialect }, &mut found);
     }
     diagnostics.extend(found.into_iter().filter(parts::is_certain));
 }
 
-fn read_written_out(value: &Value, dialect: Dialect, diagnostics: &mut Diagnostics) -> Template {
+fn read_written_out(value: &Value, dialect: &Dialect, diagnostics: &mut Diagnostics) -> Template {
     let mut reader = Reader {
         template: Template::default(),
         diagnostics,
         suggester: Suggester::default(),
-        template_keys: dialect.template_keys,
-        state_keys: dialect.state_keys,
-        transition_keys: dialect.transition_keys,
-        keys: dialect.keys,
+        dialect,
         bodies: Vec::new(),
         states_by_name: HashMap::new(),
         has_unread_names: false,
         signals_by_name: HashMap::new(),
-        scopes: names::Scopes::default(),
+        scopes: Scopes::default(),
         hiding_fields: HashSet::new(),
         tags: BTreeMap::new(),
         unknown_keys: UnknownKeys::default(),
-        #[cfg(feature = "behavior")]
-        subtrees: subtree_table::Subtrees::default(),
+        subtrees: Subtrees::default(),
     };
-    for (signal, payload) in dialect.signals {
+    for (signal, payload) in &dialect.signals {
         let id = reader.signal(&signal.text, &signal.span);
-        reader.template.signals[id.index()] = signal;
-        reader.template.payloads.push(payload);
+        reader.template.signals[id.index()] = signal.clone();
+        reader.template.payloads.push(payload.clone());
     }
     reader.template(value);
     reader.diagnostics.extend(reader.unknown_keys.into_warnings());
@@ -119,7 +114,6 @@ impl<'a> Reader<'a> {
         if let Some(fields) = self.compound(value, "a template") {
             self.declare_root(fields, &value.span);
             self.template.state_ids().for_each(|state| self.define(state));
-            #[cfg(feature = "behavior")]
             self.check_unused_subtrees();
             self.private_signals(fields);
             return;
@@ -127,17 +121,14 @@ impl<'a> Reader<'a> {
         self.declare_broken_root(&value.span);
     }
 
-    /// Whether a subtree that no state uses is being read, which may be meant for one that has other names.
-    #[cfg_attr(not(feature = "behavior"), expect(clippy::unused_self))]
-    fn is_skimming(&self) -> bool {
-        #[cfg(feature = "behavior")]
-        return self.subtrees.is_skimming;
-        #[cfg(not(feature = "behavior"))]
-        false
-    }
-
     fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports why there is no result.
+    fn fail<T>(&mut self, problem: Diagnostic) -> Option<T> {
+        self.report(problem);
+        None
     }
 
     fn signal(&mut self, name: &str, span: &Span) -> SignalId {

@@ -1,29 +1,12 @@
 //! Declaring the names that expressions see: `vars`, `params` and `reads`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use fsm_core::{Number, StateId, Type};
 use fsm_value::{Compound, Constant, Diagnostic, Field, Rule, Span, Value};
 
-use super::reader::Reader;
+use super::reader::{Meaning, Reader};
 use crate::ast::{Name, Variable};
-
-/// What each name means, in each state that declares any.
-#[derive(Default)]
-pub(super) struct Scopes {
-    by_state: HashMap<StateId, BTreeMap<String, (Meaning, Span)>>,
-    /// Whether an error hides some name, so that an unknown one may well be right.
-    pub(super) has_unread_names: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Meaning {
-    Variable(usize),
-    Parameter(Number),
-    Input,
-    /// An error was reported about its declaration.
-    Broken,
-}
 
 impl<'a> Reader<'a> {
     /// The names that a state can see, innermost first.
@@ -115,14 +98,12 @@ impl<'a> Reader<'a> {
             .with_help("use letters, digits and `_`, and begin with no digit"),
         };
         self.scopes.has_unread_names = true;
-        self.report(problem);
-        None
+        self.fail(problem)
     }
 
     pub(super) fn require_unseen(&mut self, state: StateId, name: &str, span: &Span) -> Option<()> {
         let Some((_, other)) = self.meaning(state, name) else { return Some(()) };
-        self.report(two_names(name, span, other));
-        None
+        self.fail(two_names(name, span, other))
     }
 
     /// No parameter of a part may hide a name that a state in it sees.
@@ -159,8 +140,7 @@ impl<'a> Reader<'a> {
             range.filter(|&(low, high)| !is_ordered(low, start) || !is_ordered(start, high))
         {
             let message = format!("the start {start} is outside the range from {low} to {high}");
-            self.report(Diagnostic::new(Rule::InvalidField, &written.span, message));
-            return None;
+            return self.fail(Diagnostic::new(Rule::InvalidField, &written.span, message));
         }
         Some((start, range))
     }
@@ -210,18 +190,16 @@ impl<'a> Reader<'a> {
             },
             _ => ("`range` must be a list of two numbers".into(), "write `[low, high]`"),
         };
-        self.report(Diagnostic::new(Rule::InvalidField, &value.span, message).with_help(help));
-        None
+        self.fail(Diagnostic::new(Rule::InvalidField, &value.span, message).with_help(help))
     }
 
     pub(super) fn type_name(&mut self, value: &Value) -> Option<Type> {
         Type::ALL.into_iter().find(|ty| Some(ty.name()) == value.as_name()).or_else(|| {
-            self.report(Diagnostic::new(
+            self.fail(Diagnostic::new(
                 Rule::InvalidField,
                 &value.span,
                 "a type is `bool`, `int` or `float`",
-            ));
-            None
+            ))
         })
     }
 }

@@ -16,6 +16,9 @@ impl Reader<'_> {
         self.needs_feature("subtrees", &list.span);
     }
 
+    #[expect(clippy::unused_self, reason = "it is the signature that the feature has")]
+    pub(super) fn check_unused_subtrees(&mut self) {}
+
     pub(super) fn alternatives(
         &mut self,
         _: &Transition,

@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use fsm_core::{SignalId, StateId};
-use fsm_value::{Compound, Diagnostics, Suggester};
+use fsm_core::{Number, SignalId, StateId};
+use fsm_value::{Compound, Diagnostics, Span, Suggester};
 
-use super::names::Scopes;
-#[cfg(feature = "behavior")]
 use super::subtree_table::Subtrees;
 use super::unknown_keys::{Keys, UnknownKeys};
 use crate::ast::{Name, PayloadField, Template};
@@ -31,10 +29,7 @@ pub(super) struct Reader<'a> {
     pub(super) template: Template,
     pub(super) diagnostics: &'a mut Diagnostics,
     pub(super) suggester: Suggester,
-    pub(super) template_keys: &'static [&'static str],
-    pub(super) state_keys: &'static [&'static str],
-    pub(super) transition_keys: &'static [&'static str],
-    pub(super) keys: Keys,
+    pub(super) dialect: &'a Dialect,
     /// The fields of each state, for the second pass.
     pub(super) bodies: Vec<&'a Compound>,
     /// A name that two states share maps to `None`.
@@ -48,7 +43,6 @@ pub(super) struct Reader<'a> {
     /// The states that have each tag, until all are declared.
     pub(super) tags: BTreeMap<String, Vec<StateId>>,
     pub(super) unknown_keys: UnknownKeys,
-    #[cfg(feature = "behavior")]
     pub(super) subtrees: Subtrees<'a>,
 }
 
@@ -57,4 +51,21 @@ pub(super) struct Reader<'a> {
 pub(super) struct Site {
     pub(super) state: StateId,
     pub(super) signal: Option<SignalId>,
+}
+
+/// What each name means, in each state that declares any.
+#[derive(Default)]
+pub(super) struct Scopes {
+    pub(super) by_state: HashMap<StateId, BTreeMap<String, (Meaning, Span)>>,
+    /// Whether an error hides some name, so that an unknown one may well be right.
+    pub(super) has_unread_names: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Variable(usize),
+    Parameter(Number),
+    Input,
+    /// An error was reported about its declaration.
+    Broken,
 }

@@ -11,12 +11,11 @@ impl<'a> Reader<'a> {
     pub(super) fn future(&mut self, fields: &'a Compound, site: Site) -> Option<StateFuture> {
         const FORM: &str = "write `future: { start: |cx| …, ok: Signal, err: Signal }`, or `done: Signal` if it gives no `Result`";
         let Field { key_span, value, .. } =
-            fields.field("future").filter(|_| self.state_keys.contains(&"future"))?;
+            fields.field("future").filter(|_| self.dialect.state_keys.contains(&"future"))?;
         let malformed =
             |message| Diagnostic::new(Rule::InvalidField, key_span, message).with_help(FORM);
         let Some(fields) = value.as_compound() else {
-            self.report(malformed("this future names no signal for its result"));
-            return None;
+            return self.fail(malformed("this future names no signal for its result"));
         };
         self.check_keys(fields, "a future", &[&["start", "ok", "err", "done", "local"]]);
         let Some(start) = fields.get("start") else {
@@ -46,7 +45,7 @@ impl<'a> Reader<'a> {
         site: Site,
     ) -> Option<Handover> {
         let Field { key_span, value, .. } =
-            fields.field("data").filter(|_| self.transition_keys.contains(&"data"))?;
+            fields.field("data").filter(|_| self.dialect.transition_keys.contains(&"data"))?;
         let domain = transition.domain().unwrap_or(transition.source);
         let has_data = |state: &StateId| self.bodies[state.index()].get("data").is_some();
         let entered = |&target| {
@@ -75,8 +74,7 @@ impl<'a> Reader<'a> {
                 "keep it in a state around them, or give each its own closure",
             ),
         };
-        self.report(Diagnostic::new(Rule::InvalidField, key_span, message).with_help(help));
-        None
+        self.fail(Diagnostic::new(Rule::InvalidField, key_span, message).with_help(help))
     }
 
     fn closure(&mut self, value: &Value, subject: &str, site: Site) -> Option<HookId> {

@@ -156,8 +156,7 @@ impl<'a> Reader<'a> {
                 let message = format!(
                     "{key} must be a whole number from 1 to {most}, or a parameter that is"
                 );
-                self.report(Diagnostic::new(Rule::InvalidField, &value.span, message));
-                None
+                self.fail(Diagnostic::new(Rule::InvalidField, &value.span, message))
             },
         )
     }

@@ -13,7 +13,7 @@ use crate::limits::MAX_STATES;
 
 impl<'a> Reader<'a> {
     pub(super) fn declare_root(&mut self, fields: &'a Compound, span: &Span) {
-        self.check_keys(fields, "a template", &[TEMPLATE_KEYS, self.template_keys]);
+        self.check_keys(fields, "a template", &[TEMPLATE_KEYS, self.dialect.template_keys]);
         let name = Name { span: span.clone(), ..Name::default() };
         self.add(State { name, ..State::default() }, NodeKind::Compound, StateId::ROOT);
         self.bodies.push(fields);
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     fn declare(&mut self, parent: StateId, fields: &'a Compound, span: &Span) {
-        self.check_keys(fields, "a state", &[STATE_KEYS, self.state_keys]);
+        self.check_keys(fields, "a state", &[STATE_KEYS, self.dialect.state_keys]);
         let id = self.add(State::default(), NodeKind::Leaf, parent);
         self.bodies.push(fields);
         self.declare_name(id, fields, span);

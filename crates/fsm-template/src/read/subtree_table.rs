@@ -11,7 +11,7 @@ pub(super) struct Subtrees<'a> {
     pub(super) open: Vec<&'a str>,
     /// Whether an error hides a name, so that an unknown one may well be right.
     pub(super) has_unread_names: bool,
-    /// Whether the states have been read, and it only remains to find mistakes.
+    /// Whether a subtree that no state uses is being read, only to find its mistakes.
     pub(super) is_skimming: bool,
     /// The sizes of all uses so far.
     pub(super) copied: usize,
@@ -28,10 +28,4 @@ pub(super) struct Subtree<'a> {
     pub(super) is_read: bool,
     /// Whether it has been reported to contain itself.
     pub(super) is_recursive: bool,
-}
-
-impl Subtrees<'_> {
-    pub(super) fn depth(&self) -> usize {
-        self.open.len()
-    }
 }

@@ -65,17 +65,20 @@ impl<'a> Reader<'a> {
         let Some(pair) = clash else { return Some(()) };
         let (first, second) = (template.name(pair[0]), template.name(pair[1]));
         let message = format!("`{first}` and `{second}` are not in different regions");
-        self.misbuilt(span, message, "name at most one state in each region of a parallel state")
+        self.bad_structure(
+            span,
+            message,
+            "name at most one state in each region of a parallel state",
+        )
     }
 
-    pub(super) fn misbuilt<T>(
+    pub(super) fn bad_structure<T>(
         &mut self,
         span: &Span,
         message: impl Into<String>,
         help: &str,
     ) -> Option<T> {
-        self.report(Diagnostic::new(Rule::InvalidStructure, span, message).with_help(help));
-        None
+        self.fail(Diagnostic::new(Rule::InvalidStructure, span, message).with_help(help))
     }
 
     pub(super) fn initial(&mut self, id: StateId, fields: &'a Compound) {
@@ -118,8 +121,8 @@ impl<'a> Reader<'a> {
             let (outsider, outer) = (template.name(outsider), template.name(outer));
             let message = format!("`{outsider}` is not inside `{outer}`");
             let problem = Diagnostic::new(Rule::UnknownInitial, &value.span, message);
-            self.report(problem.with_help(format!("name one of the descendants of `{outer}`")));
-            return None;
+            return self
+                .fail(problem.with_help(format!("name one of the descendants of `{outer}`")));
         }
         self.require_different_regions(&targets, &value.span)?;
         Some(targets)
@@ -159,9 +162,9 @@ impl<'a> Reader<'a> {
                 self.missing(fields, &["to", "push", "pop", "internal", "choose"], problem)
             }
             (None, Some(_), false, true) | (None, None, true, true) => {
-                self.misbuilt(span, "`push` and `pop` cannot be internal", "remove `internal`")
+                self.bad_structure(span, "`push` and `pop` cannot be internal", "remove `internal`")
             }
-            _ => self.misbuilt(
+            _ => self.bad_structure(
                 span,
                 "a transition has only one of `to`, `push` and `pop`",
                 "keep one",
@@ -174,7 +177,7 @@ impl<'a> Reader<'a> {
             return Some(Effect::Push(target));
         }
         let message = format!("`{}` is nested, so it cannot be pushed", self.template.name(target));
-        self.misbuilt(span, message, "`push` names a top-level state")
+        self.bad_structure(span, message, "`push` names a top-level state")
     }
 
     fn go(
@@ -203,6 +206,6 @@ impl<'a> Reader<'a> {
             NodeKind::Parallel => format!("`{name}` is parallel, so its `to` cannot be internal"),
             _ => format!("an internal transition can only go to a descendant of `{name}`"),
         };
-        self.misbuilt(span, message, "remove `internal`, or remove `to` to stay")
+        self.bad_structure(span, message, "remove `internal`, or remove `to` to stay")
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, source: StateId, fields: &'a Compound, span: &Span) {
         let choose = fields.field("choose");
-        self.check_keys(fields, "a transition", &[TRANSITION_KEYS, self.transition_keys]);
+        self.check_keys(fields, "a transition", &[TRANSITION_KEYS, self.dialect.transition_keys]);
         let (trigger, wait) = self.trigger(source, fields, span).unwrap_or((Trigger::Broken, None));
         let signal = if let Trigger::Signal(signal) = trigger { Some(signal) } else { None };
         if let Some((signal, ident)) = signal.zip(self.ident(fields)) {
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
             None => self.effect(source, fields, span),
         };
         if let Some(among) = fields.field("among").filter(|_| effect != Effect::Broken) {
-            self.misbuilt::<()>(&among.key_span, "`among` needs `choose`", "remove it");
+            self.bad_structure::<()>(&among.key_span, "`among` needs `choose`", "remove it");
         }
         let mut transition = Transition {
             source,
@@ -109,8 +109,7 @@ impl<'a> Reader<'a> {
                 let message = format!("`{}` and `{}` are two triggers", first.key, second.key);
                 let help = "use two transitions; only `if` and `when` can guard another trigger";
                 let problem = invalid_condition(&second.key_span, message, help);
-                self.report(problem.with_detail(Detail::TwoTriggers));
-                return None;
+                return self.fail(problem.with_detail(Detail::TwoTriggers));
             }
         };
         let trigger = match (key.as_str(), value.as_name()) {
@@ -151,7 +150,7 @@ impl<'a> Reader<'a> {
         }
         let message =
             format!("`{}` has no children, so it is never done", self.template.name(source));
-        self.misbuilt(&condition.span, message, "list `done` on the parent of a final state")
+        self.bad_structure(&condition.span, message, "list `done` on the parent of a final state")
     }
 
     fn outcome(&mut self, source: StateId, word: &str, condition: &Value) -> Option<Trigger> {
@@ -175,12 +174,15 @@ impl<'a> Reader<'a> {
             });
             let problem = Diagnostic::new(Rule::InvalidCondition, &value.span, message);
             let problem = problem.with_help("to wait for a predicate, write `when` instead");
-            self.report(problem.with_suggestion(nearest));
-            return None;
+            return self.fail(problem.with_suggestion(nearest));
         };
         if fields.iter().any(|field| OPERATORS.contains(&field.key.as_str())) && fields.len() == 1 {
             let message = "`condition` takes `{ type: …, wait: … }`";
-            return self.untriggered(&value.span, message, "write `when` in place of `condition`");
+            return self.bad_condition(
+                &value.span,
+                message,
+                "write `when` in place of `condition`",
+            );
         }
         self.check_keys(fields, "a condition", &[&["type", "wait"]]);
         let Some(kind) = fields.get("type") else {
@@ -191,7 +193,7 @@ impl<'a> Reader<'a> {
             Some("predicate") => HookKind::Predicate,
             Some("command") => HookKind::Command,
             Some("delay") => HookKind::Delay,
-            _ => return self.untriggered(&kind.span, "this is no type of condition", TYPES),
+            _ => return self.bad_condition(&kind.span, "this is no type of condition", TYPES),
         };
         let Some(wait) = fields.get("wait") else {
             let help = "add `wait: …` with the predicate, the command or the number of ticks";
@@ -202,10 +204,9 @@ impl<'a> Reader<'a> {
             HookKind::Delay if wait.as_str().is_some() => {
                 let problem =
                     Diagnostic::mismatch(Rule::InvalidCondition, wait, "a delay", "a number");
-                self.report(
+                return self.fail(
                     problem.with_help("for an expression, write `after` in place of `condition`"),
                 );
-                return None;
             }
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
             HookKind::Predicate if is_inline_predicate(wait) => {
@@ -221,14 +222,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(super) fn untriggered<T>(
+    pub(super) fn bad_condition<T>(
         &mut self,
         span: &Span,
         message: impl Into<String>,
         help: &str,
     ) -> Option<T> {
-        self.report(invalid_condition(span, message, help));
-        None
+        self.fail(invalid_condition(span, message, help))
     }
 }
 

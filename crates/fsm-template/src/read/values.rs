@@ -31,8 +31,7 @@ impl<'a> Reader<'a> {
         subject: &str,
         expected: &str,
     ) -> Option<T> {
-        self.report(Diagnostic::mismatch(Rule::InvalidField, value, subject, expected));
-        None
+        self.fail(Diagnostic::mismatch(Rule::InvalidField, value, subject, expected))
     }
 
     pub(super) fn compound(&mut self, value: &'a Value, subject: &str) -> Option<&'a Compound> {

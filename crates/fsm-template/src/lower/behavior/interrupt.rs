@@ -5,10 +5,10 @@
 
 use fsm_core::{NodeChange, NodeId, StateId};
 
-use super::{Routine, actions, join, when};
+use super::{actions, join, when};
 use crate::ast::behavior::Kind;
 use crate::ast::{Action, HookKind};
-use crate::ir::{Block, Op, Test, TreeOp, Walk};
+use crate::ir::{Block, Op, Routine, Test, TreeOp, Walk};
 use crate::lower::lowerer::Lowerer;
 
 impl Lowerer<'_> {

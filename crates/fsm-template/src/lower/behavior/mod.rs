@@ -11,12 +11,12 @@ mod takeover;
 
 use fsm_core::{CellKind, NodeId, Progress, StateId, Subject, TreeNode};
 
-use super::blocks::{Routine, actions, first, join, when};
+use super::blocks::{actions, first, join, when};
 use super::clocks::measure_if_missing;
 use super::lowerer::Lowerer;
 use crate::ast::behavior::{Kind, Node};
 use crate::ast::{Action, Delay};
-use crate::ir::{Block, Op, Test, Timer, TreeOp, TreeTest, Wait};
+use crate::ir::{Block, Op, Routine, Test, Timer, TreeOp, TreeTest, Wait};
 
 pub(super) use self::cells::{place_cooldowns, place_tree};
 

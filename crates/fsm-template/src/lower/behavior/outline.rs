@@ -7,7 +7,7 @@ use crate::ast::Action;
 use crate::ast::behavior::Kind;
 use crate::ir::{Block, Op, Test, TreeTest};
 use crate::lower::lowerer::Lowerer;
-use crate::lower::outline::Fidelity;
+use crate::outline::Fidelity;
 
 const EITHER: Test = Test::Tree(TreeTest::Either);
 

@@ -64,7 +64,11 @@ impl<'a> Reader<'a> {
             ["to", "push", "pop", "internal"].iter().find_map(|key| fields.field(key))
         {
             let message = format!("`{}` cannot stand beside `choose`", other.key);
-            return self.misbuilt(&other.key_span, message, "each option has a `to` of its own");
+            return self.bad_structure(
+                &other.key_span,
+                message,
+                "each option has a `to` of its own",
+            );
         }
         let alternatives = effects.into_iter().enumerate().map(|(place, (effect, target_span))| {
             let alternative = Alternative { choice, place };
@@ -92,7 +96,7 @@ impl<'a> Reader<'a> {
     ) -> (Effect, Span) {
         match self.effect(source, option, span) {
             (Effect::Push(_) | Effect::Pop, span) => {
-                self.misbuilt::<()>(&span, "an option cannot use the stack", "give it a `to`");
+                self.bad_structure::<()>(&span, "an option cannot use the stack", "give it a `to`");
                 (Effect::Broken, span)
             }
             found => found,
@@ -134,8 +138,7 @@ impl<'a> Reader<'a> {
         if items.len() > MAX_OPTIONS {
             let message = format!("`{}` has more than {MAX_OPTIONS} entries", field.key);
             let problem = Diagnostic::new(Rule::TooLarge, &field.key_span, message);
-            self.report(problem.with_help("split it into nodes that are inside each other"));
-            return None;
+            return self.fail(problem.with_help("split it into nodes that are inside each other"));
         }
         Some(items)
     }
@@ -153,7 +156,7 @@ impl<'a> Reader<'a> {
         let Some(value) = fields.get(key) else { return Some(default) };
         as_single(value).filter(|number| (0.0..=MAX_WEIGHT).contains(number)).or_else(|| {
             let message = format!("`{key}` must be a number from 0 to {MAX_WEIGHT}");
-            self.malformed(&value.span, message, "what changes in play belongs in a `score`")
+            self.bad_node(&value.span, message, "what changes in play belongs in a `score`")
         })
     }
 
@@ -175,7 +178,7 @@ impl<'a> Reader<'a> {
                 formula.map(|it| self.add_formula(it, HookKind::Input, value, site))
             }
             (Some(_), Some(both)) => {
-                self.malformed(&both.key_span, "`value` stands in place of `input`", "keep one")
+                self.bad_node(&both.key_span, "`value` stands in place of `input`", "keep one")
             }
             (None, None) => {
                 let problem = Diagnostic::new(
@@ -199,8 +202,7 @@ impl<'a> Reader<'a> {
     fn input(&mut self, value: &Value, site: Site) -> Option<HookId> {
         self.function(value, HookKind::Input, site).or_else(|| {
             let problem = Diagnostic::mismatch(Rule::InvalidNode, value, "an input", "a string");
-            self.report(problem.with_help("a constant factor is the option's `weight`"));
-            None
+            self.fail(problem.with_help("a constant factor is the option's `weight`"))
         })
     }
 
@@ -210,8 +212,7 @@ impl<'a> Reader<'a> {
             let nearest = value.as_name().and_then(|word| self.suggester.nearest(word, names));
             let problem = Diagnostic::new(Rule::InvalidCurve, &value.span, "this is no curve");
             let problem = problem.with_help(format!("use one of `{}`", names.join("`, `")));
-            self.report(problem.with_suggestion(nearest));
-            None
+            self.fail(problem.with_suggestion(nearest))
         })
     }
 
@@ -260,7 +261,6 @@ impl<'a> Reader<'a> {
     }
 
     fn bad_curve<T>(&mut self, value: &Value, message: &str, help: &str) -> Option<T> {
-        self.report(Diagnostic::new(Rule::InvalidCurve, &value.span, message).with_help(help));
-        None
+        self.fail(Diagnostic::new(Rule::InvalidCurve, &value.span, message).with_help(help))
     }
 }

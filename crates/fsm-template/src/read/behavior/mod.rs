@@ -12,7 +12,15 @@ use super::reader::{Reader, Site};
 use super::values::{as_code, as_whole};
 use crate::ast::behavior::{Kind, Node, Outcomes};
 use crate::ast::{Action, Actions, HookKind};
-use crate::limits::{MAX_COPIED, MAX_NODES, MAX_TREE_DEPTH};
+
+/// The most nodes in one template's behaviors, counting each use of a subtree.
+const MAX_NODES: usize = 20_000;
+
+/// The most levels of one behavior, counting each use of a subtree as one.
+const MAX_TREE_DEPTH: usize = 48;
+
+/// The most values that all uses of subtrees together copy. Long texts count as several.
+const MAX_COPIED: usize = 1_000_000;
 
 /// The key of each kind of node, and the keys that go with it.
 const KINDS: [(&str, &[&str]); 15] = [
@@ -124,14 +132,13 @@ impl<'a> Reader<'a> {
             format!(
                 "the behaviors have more than {MAX_NODES} nodes, counting each use of a subtree"
             )
-        } else if spot.depth as usize + self.subtrees.depth() >= MAX_TREE_DEPTH {
+        } else if spot.depth as usize + self.subtrees.open.len() >= MAX_TREE_DEPTH {
             format!("this behavior is more than {MAX_TREE_DEPTH} levels deep")
         } else {
             return Some(());
         };
         self.subtrees.has_overflowed = true;
-        self.report(Diagnostic::new(Rule::TooLarge, span, message));
-        None
+        self.fail(Diagnostic::new(Rule::TooLarge, span, message))
     }
 
     /// The one field that says what kind of node this is.
@@ -150,7 +157,7 @@ impl<'a> Reader<'a> {
             }
             (Some((first, _)), Some((second, _))) => {
                 let message = format!("`{}` and `{}` are two kinds of node", first.key, second.key);
-                self.malformed(&second.key_span, message, "put one inside the other")
+                self.bad_node(&second.key_span, message, "put one inside the other")
             }
             (None, _) => {
                 let typo = fields.iter().find_map(|field| {
@@ -159,8 +166,7 @@ impl<'a> Reader<'a> {
                 let span = typo.map_or(span, |(span, _)| span);
                 let problem = Diagnostic::new(Rule::InvalidNode, span, "this is no kind of node");
                 let problem = problem.with_help(kinds_help(fields));
-                self.report(problem.with_suggestion(typo.map(|(_, meant)| meant)));
-                None
+                self.fail(problem.with_suggestion(typo.map(|(_, meant)| meant)))
             }
         }
     }
@@ -171,7 +177,7 @@ impl<'a> Reader<'a> {
         let is_forever = value.as_name() == Some("forever");
         if takes_body && fields.get("do").is_none() && is_node(value) {
             let message = format!("`{key}` takes a number, and not a node");
-            return self.malformed(&value.span, message, &format!("write `{key}: 3, do: …`"));
+            return self.bad_node(&value.span, message, &format!("write `{key}: 3, do: …`"));
         } else if takes_body {
             self.body(fields, key_span, inside)?;
         }
@@ -256,22 +262,20 @@ impl<'a> Reader<'a> {
         let help = "to do several things, write `{ sequence: […] }`";
         let hook = self.function(value, HookKind::Leaf, site).or_else(|| {
             let problem = Diagnostic::mismatch(Rule::InvalidNode, value, subject, expected);
-            self.report(if value.as_list().is_some() { problem.with_help(help) } else { problem });
-            None
+            self.fail(if value.as_list().is_some() { problem.with_help(help) } else { problem })
         });
         hook.map(Action::Run)
     }
 
     fn task(&mut self, value: &'a Value, fields: &'a Compound, site: Site) -> Option<Action> {
         let Some(hook) = self.function(value, HookKind::Task, site) else {
-            self.report(Diagnostic::mismatch(Rule::InvalidNode, value, "`task`", "a string"));
-            return None;
+            return self.fail(Diagnostic::mismatch(Rule::InvalidNode, value, "`task`", "a string"));
         };
         if let Some(then) = fields.get("then") {
             let Some(code) = as_code(value).and(as_code(then)) else {
                 let message = "`then` is only for a task that is written in Rust, and is Rust too";
                 let help = "a task in quotes is bound together with what takes its result";
-                return self.malformed(&then.span, message, help);
+                return self.bad_node(&then.span, message, help);
             };
             self.template.hooks[hook.0].then = Some(code.id);
         }
@@ -286,14 +290,12 @@ impl<'a> Reader<'a> {
         count.filter(|count| (1..=most).contains(count)).map(Some).or_else(|| {
             let message = format!("`{key}` must be a whole number from 1 to {most}");
             let problem = Diagnostic::new(Rule::InvalidNode, &value.span, message);
-            self.report(if key == "repeat" { problem.with_help("or `forever`") } else { problem });
-            None
+            self.fail(if key == "repeat" { problem.with_help("or `forever`") } else { problem })
         })
     }
 
-    fn malformed<T>(&mut self, span: &Span, message: impl Into<String>, help: &str) -> Option<T> {
-        self.report(Diagnostic::new(Rule::InvalidNode, span, message).with_help(help));
-        None
+    fn bad_node<T>(&mut self, span: &Span, message: impl Into<String>, help: &str) -> Option<T> {
+        self.fail(Diagnostic::new(Rule::InvalidNode, span, message).with_help(help))
     }
 
     fn node_mut(&mut self, id: NodeId) -> &mut Node {

@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         };
         let name = self.name(written, "a fact's `name`")?;
         if earlier.iter().any(|(taken, _)| taken == name) {
-            return self.malformed(
+            return self.bad_node(
                 &written.span,
                 format!("two facts are named `{name}`"),
                 "rename one",
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
             let values = if negated.is_some() { 0 } else { bit };
             if all.unmet(values) & bit != 0 {
                 let message = "this fact is listed as both true and false";
-                return self.malformed(&item.span, message, "keep one");
+                return self.bad_node(&item.span, message, "keep one");
             }
             all = Facts { mask: all.mask | bit, values: all.values | values };
         }
@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
     fn fact_bit(&mut self, value: &'a Value, facts: &Sensed) -> Option<u64> {
         if value.as_compound().is_some() {
             let help = "write its name, or `{ not: name }`; its condition belongs under `facts`";
-            return self.malformed(&value.span, "this is no fact", help);
+            return self.bad_node(&value.span, "this is no fact", help);
         }
         let name = self.name(value, "a fact")?;
         let names = || facts.iter().map(|(name, _)| name.as_str());
@@ -139,8 +139,7 @@ impl<'a> Reader<'a> {
                 &value.span,
                 format!("no fact is named `{name}`"),
             );
-            self.report(problem.with_help("list it under `facts`").with_suggestion(nearest));
-            None
+            self.fail(problem.with_help("list it under `facts`").with_suggestion(nearest))
         })
     }
 }

@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
             let (span, help) = typo.map_or((&root.span, "add `name: …`"), |it| {
                 (&it.key_span, "did you mean `name`?")
             });
-            return self.malformed(span, "this subtree has no `name`", help);
+            return self.bad_node(span, "this subtree has no `name`", help);
         };
         let name = self.name(written, "a subtree's `name`")?;
         let subtree = Subtree {
@@ -76,8 +76,7 @@ impl<'a> Reader<'a> {
             let message =
                 format!("this would never end: `{}` uses `{name}`", open[first..].join("` uses `"));
             let problem = Diagnostic::new(Rule::RecursiveSubtree, &written.span, message);
-            self.report(problem.with_help("to go round, use `repeat`"));
-            return None;
+            return self.fail(problem.with_help("to go round, use `repeat`"));
         }
         if std::mem::replace(&mut subtree.is_read, true) && *is_skimming {
             return None;
