@@ -13,6 +13,19 @@ pub trait Sources {
     fn random(&mut self, low: i64, high: i64) -> i64;
 }
 
+/// For an expression that draws nothing.
+pub(crate) struct Given<'a>(pub(crate) &'a dyn Fn(Source) -> u64);
+
+impl Sources for Given<'_> {
+    fn read(&mut self, source: Source) -> u64 {
+        self.0(source)
+    }
+
+    fn random(&mut self, low: i64, _: i64) -> i64 {
+        low
+    }
+}
+
 impl Expression {
     /// The bits of its value.
     // Most operands are names or constants, which then cost no call.
@@ -26,19 +39,7 @@ impl Expression {
     }
 
     /// Whether a condition that draws nothing holds, given the bits of what it reads.
-    pub fn holds_for(&self, read: impl Fn(Source) -> u64) -> bool {
-        struct Given<F>(F);
-
-        impl<F: Fn(Source) -> u64> Sources for Given<F> {
-            fn read(&mut self, source: Source) -> u64 {
-                self.0(source)
-            }
-
-            fn random(&mut self, low: i64, _: i64) -> i64 {
-                low
-            }
-        }
-
+    pub fn holds_for(&self, read: &dyn Fn(Source) -> u64) -> bool {
         self.evaluate(&mut Given(read)) != 0
     }
 

@@ -70,7 +70,7 @@ impl Expression {
     }
 
     /// Tells of each part of a condition that is not made of others by `!`, `&&` or `||`.
-    pub fn for_each_atom<'a>(&'a self, tell: &mut impl FnMut(&'a Self)) {
+    pub fn for_each_atom<'a>(&'a self, tell: &mut dyn FnMut(&'a Self)) {
         match self.kind {
             Kind::Not(_) | Kind::And(_) | Kind::Or(_) => {
                 self.operands().iter().for_each(|part| part.for_each_atom(tell));

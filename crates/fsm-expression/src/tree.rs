@@ -116,7 +116,7 @@ impl Expression {
     }
 
     /// Tells of each variable that it reads.
-    pub fn for_each_variable(&self, tell: &mut impl FnMut(usize)) {
+    pub fn for_each_variable(&self, tell: &mut dyn FnMut(usize)) {
         if let Kind::Read(Source::Variable(variable)) = self.kind {
             tell(variable);
         }

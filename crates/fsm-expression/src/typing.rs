@@ -6,8 +6,8 @@ use fsm_core::{Number, Type};
 
 use crate::bounds::Bounds;
 use crate::error::{Error, Mistake};
-use crate::evaluate::Sources;
-use crate::tree::{Comparison, Expression, Kind, Operator, Source};
+use crate::evaluate::Given;
+use crate::tree::{Comparison, Expression, Kind, Operator};
 
 /// An expression, and what is known of how it was written.
 pub(crate) struct Operand {
@@ -73,21 +73,10 @@ fn operation(kind: Kind, ty: Type) -> Expression {
     let expression = Expression { kind, ty, bounds };
     let is_constant = |it: &Expression| matches!(it.kind, Kind::Constant(_));
     if expression.operands().iter().all(is_constant) && !expression.draws() {
-        return Expression::constant(Number::from_bits(ty, expression.evaluate(&mut NoSources)));
+        let bits = expression.evaluate(&mut Given(&|_| 0));
+        return Expression::constant(Number::from_bits(ty, bits));
     }
     expression
-}
-
-struct NoSources;
-
-impl Sources for NoSources {
-    fn read(&mut self, _: Source) -> u64 {
-        0
-    }
-
-    fn random(&mut self, low: i64, _: i64) -> i64 {
-        low
-    }
 }
 
 impl Typer {

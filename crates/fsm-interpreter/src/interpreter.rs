@@ -39,8 +39,8 @@ impl Interpreter {
     /// [those](fsm_core::Note) too.
     #[must_use]
     pub fn for_game(chart: Chart, gives_notes: bool) -> Self {
-        let polled = chart.shape().grouping.iter().copied().filter(|&lane| lane != 0);
-        let lanes: Vec<_> = std::iter::once(0).chain(polled).collect();
+        let mut lanes = vec![0];
+        lanes.extend(chart.shape().grouping.iter().filter(|&&lane| lane != 0));
         let with_notes = gives_notes.then(OnceLock::new);
         Self { with_notes, ..Self::assemble(chart, Purpose::Game, &lanes) }
     }

@@ -99,15 +99,15 @@ impl QuietTicks {
                 break;
             }
             let mut weights = vec![0; shape.nodes.len()];
-            (0..)
-                .step_by(known.len())
-                .zip(&states)
-                .for_each(|(weight, &state)| weights[state] = weight);
+            let mut longer = Vec::new();
+            for &state in &states {
+                weights[state] = longer.len();
+                for others in &known {
+                    longer.push([others, &[(lane, state as u64)][..]].concat());
+                }
+            }
             combined.push((lane as usize, weights.into()));
-            let with = |&state: &usize| {
-                known.iter().map(move |others| [others, &[(lane, state as u64)][..]].concat())
-            };
-            known = states.iter().flat_map(with).collect();
+            known = longer;
         }
         known.insert(0, Vec::new());
         Self {

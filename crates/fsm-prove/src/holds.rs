@@ -1,16 +1,16 @@
 //! Whether a condition in `never` holds.
 
-use fsm_core::{Cells, StateId, View};
+use fsm_core::{StateId, View};
 use fsm_expression::{Expression, Kind, Source};
-use fsm_interpreter::{Tracking, settled};
+use fsm_interpreter::{Tracking, Words, settled};
 use fsm_template::ast::{Condition, HookId, Template};
 
 /// Nothing, if that depends on a variable that is not kept.
-pub(super) fn holds_in<C: Cells + ?Sized>(
+pub(super) fn holds_in(
     template: &Template,
     condition: &Condition,
-    (view, variables): (View<'_, C>, &[Tracking]),
-    is_active: impl Fn(StateId) -> bool,
+    (view, variables): (View<'_, Words<&[u64]>>, &[Tracking]),
+    is_active: &dyn Fn(StateId) -> bool,
 ) -> Option<bool> {
     let atom = |atom: &Expression| {
         let read = |source| match source {
@@ -18,7 +18,7 @@ pub(super) fn holds_in<C: Cells + ?Sized>(
             _ => 0,
         };
         settled(atom, &template.variables)
-            .or_else(|| Tracking::knows(variables, atom).then(|| atom.holds_for(read)))
+            .or_else(|| Tracking::knows(variables, atom).then(|| atom.holds_for(&read)))
     };
     let value = |hook| value_of(&template.formula(hook)?.expression, &atom);
     holds(condition, &|state| Some(is_active(state)), &value)
@@ -27,8 +27,8 @@ pub(super) fn holds_in<C: Cells + ?Sized>(
 /// Nothing, if that depends on a state or a hook for which there is no answer.
 pub(super) fn holds(
     condition: &Condition,
-    is_active: &impl Fn(StateId) -> Option<bool>,
-    value: &impl Fn(HookId) -> Option<bool>,
+    is_active: &dyn Fn(StateId) -> Option<bool>,
+    value: &dyn Fn(HookId) -> Option<bool>,
 ) -> Option<bool> {
     let each = |parts: &'_ [Condition], decisive| {
         joined(parts.iter().map(|it| holds(it, is_active, value)), decisive)
@@ -44,7 +44,7 @@ pub(super) fn holds(
     }
 }
 
-fn value_of(expression: &Expression, atom: &impl Fn(&Expression) -> Option<bool>) -> Option<bool> {
+fn value_of(expression: &Expression, atom: &dyn Fn(&Expression) -> Option<bool>) -> Option<bool> {
     let mut parts = expression.operands().iter().map(|it| value_of(it, atom));
     match expression.kind {
         Kind::Not(_) => parts.next()?.map(|it| !it),

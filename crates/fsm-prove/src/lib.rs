@@ -96,8 +96,8 @@ pub fn prove(chart: &Chart, budget: Budget) -> Proof {
 
 /// The outline of a tree does not have every order in which such signals can come.
 fn raises_when_interrupted(template: &Template) -> bool {
-    let mut actions = template.behaviors.nodes.iter().flat_map(|node| node.actions().skip(1));
-    actions.any(|action| matches!(action, Action::Raise(..)))
+    let raises = |action: &Action| matches!(action, Action::Raise(..));
+    template.behaviors.nodes.iter().any(|node| node.on_interrupt().iter().any(raises))
 }
 
 fn has_questions(template: &Template, budget: Budget) -> bool {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fsm_core::{NodeKind, StateId};
+use fsm_core::StateId;
 use fsm_interpreter::Interpreter;
 use fsm_template::Chart;
 use fsm_template::ast::{Action, Template, Transition, Trigger};
@@ -154,23 +154,26 @@ impl<'a> Prover<'a> {
     /// Lends the fuel to the real machine.
     pub(super) fn play<T>(&mut self, play: impl FnOnce(&mut Player<'a>) -> Option<T>) -> Option<T> {
         self.fuel.is_left().then_some(())?;
-        let player = self.player.get_or_insert_with(|| {
-            let interpreter = Slice::with_variables(self.template, &self.expressions.needed)
-                .assemble(self.chart, true);
-            self.fuel.spend(interpreter.size() * price::ASSEMBLY);
-            Player::new(
-                self.template,
-                interpreter,
-                (Rc::clone(&self.conditions), Rc::clone(&self.expressions)),
-            )
-        });
-        player.fuel = self.fuel;
+        let player = self.player();
         let outcome = play(player);
         self.fuel = player.fuel;
         outcome
     }
 
-    /// The same with half of the reserve.
+    /// The real machine, with all the fuel.
+    fn player(&mut self) -> &mut Player<'a> {
+        let player = self.player.get_or_insert_with(|| {
+            let slice = Slice::with_variables(self.template, &self.expressions.needed);
+            let interpreter = slice.assemble(self.chart, true);
+            self.fuel.spend(interpreter.size() * price::ASSEMBLY);
+            let shared = (Rc::clone(&self.conditions), Rc::clone(&self.expressions));
+            Player::new(self.template, interpreter, shared)
+        });
+        player.fuel = self.fuel;
+        player
+    }
+
+    /// As [`Self::play`], with half of the reserve.
     pub(super) fn play_from_reserve<T>(
         &mut self,
         play: impl FnOnce(&mut Player<'a>) -> Option<T>,
@@ -185,23 +188,26 @@ impl<'a> Prover<'a> {
     pub(super) fn innermost(&self, graph: &Graph, place: usize) -> Vec<StateId> {
         let mut active = graph.active(place);
         active.retain(|&state| graph.slice.moves(state));
-        let next = active.iter().skip(1).map(Some).chain([None]);
-        let is_innermost = |&(&state, next): &(&StateId, Option<&StateId>)| {
-            self.template.kind(state) == NodeKind::Leaf
-                || next.is_none_or(|&next| !self.template.is_inside(next, state))
-        };
-        active.iter().zip(next).filter(is_innermost).map(|(&state, _)| state).collect()
+        // A state's descendants follow it.
+        active.dedup_by(|next, state| {
+            let is_inside = self.template.is_inside(*next, *state);
+            if is_inside {
+                *state = *next;
+            }
+            is_inside
+        });
+        active
     }
 
     pub(super) fn listing(&self, states: &[StateId]) -> String {
-        listing(states.iter().map(|&it| self.template.name(it)))
+        listing(&states.iter().map(|&it| self.template.name(it)).collect::<Vec<_>>())
     }
 }
 
 /// Such as "`a`, `b` and `c`".
-pub(super) fn listing<'n>(all: impl ExactSizeIterator<Item = &'n str>) -> String {
+pub(super) fn listing(all: &[&str]) -> String {
     let count = all.len();
-    let mut names: Vec<_> = all.take(8).map(|it| format!("`{}`", visible(it))).collect();
+    let mut names: Vec<_> = all.iter().take(8).map(|it| format!("`{}`", visible(it))).collect();
     names.extend((count > names.len()).then(|| format!("{} more", count - names.len())));
     let last = names.pop().unwrap_or_default();
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }

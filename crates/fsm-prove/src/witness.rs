@@ -1,21 +1,19 @@
 //! From moves, which stand for many lengths of waiting, to one script.
 
-use std::cmp::Reverse;
-
 use fsm_core::{Fields, Number, TransitionId, Type};
 use fsm_expression::{Probe, Source};
 use fsm_template::{Caveat, Given, MAX_INPUT_BYTES, Step, Trace};
 
 use crate::fuel::price;
 use crate::play::samples::{float, spread};
-use crate::play::script::Action;
+use crate::play::script::Stimulus;
 use crate::prover::Prover;
-use crate::search::graph::{Graph, Kind, Move};
+use crate::search::graph::{Graph, Move, MoveKind};
 use crate::search::oracle::MOST_PROBES;
 use crate::search::zone::{LENGTH, ZERO, Zone};
 
 /// Some moves, each with what a script does to make it.
-pub(super) type Timed<'g> = Vec<(&'g Move, Vec<Action>)>;
+pub(super) type Timed<'g> = Vec<(&'g Move, Vec<Stimulus>)>;
 
 /// The first move that the whole machine does not make as a slice did.
 pub(super) struct Divergence {
@@ -37,14 +35,14 @@ impl Prover<'_> {
         let timed = self.time(graph, way)?;
         let caveat = timed.iter().filter_map(|(step, _)| step.caveat).max();
         let may_loop = self.queues && !graph.slice.is_whole() && caveat.is_none();
-        if may_loop && self.divergence(graph, &timed, |_| false).is_some() {
+        if may_loop && self.divergence(graph, &timed, &|_| false).is_some() {
             return None;
         }
         self.trace(&script(&timed), caveat)
     }
 
     /// Nothing, if long texts would make the script too large to read back.
-    pub(super) fn trace(&mut self, script: &[Action], caveat: Option<Caveat>) -> Option<Trace> {
+    pub(super) fn trace(&mut self, script: &[Stimulus], caveat: Option<Caveat>) -> Option<Trace> {
         let (template, mut bytes, mut steps) = (self.template, 0, Vec::new());
         let mut copy = |text: &String| {
             self.reserve.spend(text.len() / 4);
@@ -53,22 +51,22 @@ impl Prover<'_> {
         };
         for &action in script {
             let step = match (action, steps.last_mut()) {
-                (Action::Luck(_), _) => continue,
-                (Action::Tick(count), Some(Step::Tick(earlier))) => {
+                (Stimulus::Luck(_), _) => continue,
+                (Stimulus::Tick(count), Some(Step::Tick(earlier))) => {
                     *earlier += count;
                     continue;
                 }
-                (Action::Tick(count), _) => Step::Tick(count),
-                (Action::Set(condition, true), _) => {
+                (Stimulus::Tick(count), _) => Step::Tick(count),
+                (Stimulus::Set(condition, true), _) => {
                     Step::Set(copy(&self.conditions.texts[condition])?)
                 }
-                (Action::Set(condition, false), _) => {
+                (Stimulus::Set(condition, false), _) => {
                     Step::Unset(copy(&self.conditions.texts[condition])?)
                 }
-                (Action::Input(input, value), _) => {
+                (Stimulus::Input(input, value), _) => {
                     Step::Input(copy(&template.inputs[input].text)?, Given(value.into()))
                 }
-                (Action::Emit(signal, fields), _) => {
+                (Stimulus::Emit(signal, fields), _) => {
                     let name = copy(&template.signals[signal.index()].text)?;
                     let given = template.payload(signal).iter().zip(fields);
                     let given = given.map(|(it, bits)| {
@@ -86,7 +84,7 @@ impl Prover<'_> {
         let unwritable = (!steps.iter().all(Step::is_writable)).then_some(Caveat::Unwritable);
         let mut trace = Trace::new(steps, caveat.max(unwritable));
         for action in script {
-            if let &Action::Emit(signal, _) = action {
+            if let &Stimulus::Emit(signal, _) = action {
                 let fields: Vec<_> =
                     template.payload(signal).iter().map(|it| (&*it.name.text, it.ty)).collect();
                 trace.declare(&template.signals[signal.index()].text, &fields);
@@ -104,11 +102,13 @@ impl Prover<'_> {
         let mut passes = vec![false; self.conditions.texts.len()];
         let mut inputs = vec![0.0; self.template.inputs.len()];
         let actions = |(step, count): (&'g Move, u64)| {
-            let told = graph.conditions[step.conditions].iter();
-            let changes =
-                told.filter(|&&(it, answer)| std::mem::replace(&mut passes[it], answer) != answer);
-            let (probes, mut fields, mut readings) =
-                (&graph.probes[step.probes], Fields::default(), Vec::new());
+            let mut actions = Vec::new();
+            for &(condition, answer) in &graph.conditions[step.conditions] {
+                if std::mem::replace(&mut passes[condition], answer) != answer {
+                    actions.push(Stimulus::Set(condition, answer));
+                }
+            }
+            let (probes, mut fields) = (&graph.probes[step.probes], Fields::default());
             for &(Probe { source, ty, .. }, _) in probes {
                 match source {
                     Source::Field(place) => {
@@ -121,25 +121,18 @@ impl Prover<'_> {
                             && value != inputs[input].into()
                         {
                             inputs[input] = new;
-                            readings.push(Action::Input(input, new));
+                            actions.push(Stimulus::Input(input, new));
                         }
                     }
                     Source::Variable(_) | Source::Ticks => {}
                 }
             }
-            let call = match step.kind {
-                Kind::Start | Kind::StandIn => None,
-                Kind::Signal(signal) => Some(Action::Emit(signal, fields)),
-                Kind::Tick | Kind::Wait => Some(Action::Tick(count)),
-            };
-            (
-                step,
-                changes
-                    .map(|&(it, answer)| Action::Set(it, answer))
-                    .chain(readings)
-                    .chain(call)
-                    .collect(),
-            )
+            actions.extend(match step.kind {
+                MoveKind::Start | MoveKind::StandIn => None,
+                MoveKind::Signal(signal) => Some(Stimulus::Emit(signal, fields)),
+                MoveKind::Tick | MoveKind::Wait => Some(Stimulus::Tick(count)),
+            });
+            (step, actions)
         };
         Some(moves.into_iter().zip(counts).map(actions).collect())
     }
@@ -150,7 +143,7 @@ impl Prover<'_> {
         &mut self,
         graph: &Graph,
         timed: &Timed<'_>,
-        is_expected: impl Fn(TransitionId) -> bool,
+        is_expected: &dyn Fn(TransitionId) -> bool,
     ) -> Option<Divergence> {
         self.play_from_reserve(|player| {
             player.notes_fired = true;
@@ -158,10 +151,10 @@ impl Prover<'_> {
             let mut fired = player.fired.clone();
             for (step, actions) in timed {
                 let before = player.copy(&game);
-                if step.kind == Kind::StandIn {
+                if step.kind == MoveKind::StandIn {
                     fired.clear();
                 }
-                for &action in actions.iter().filter(|_| step.kind != Kind::Start) {
+                for &action in actions.iter().filter(|_| step.kind != MoveKind::Start) {
                     fired = player.fired_by(&mut game, action)?;
                 }
                 let planned = &graph.fired[step.fired];
@@ -189,20 +182,30 @@ impl Prover<'_> {
 
 /// A value that gives as many as it can of the first answers about a name. `usual` is preferred.
 fn fitting(probes: &[(Probe, bool)], source: Source, usual: Number) -> Number {
-    let told = || probes.iter().filter(|it| it.0.source == source).take(MOST_PROBES);
-    let round = spread(told().filter_map(|it| float(it.0.constant))).into_iter().map(Number::Float);
-    let round = round.filter(|_| usual.ty() == Type::Float);
-    let values = round
-        .chain(told().flat_map(|it| it.0.neighbours()))
-        .filter_map(|it| it.to_type(usual.ty()));
-    let fits = |&value: &Number| {
-        Reverse(told().take_while(|(it, answer)| it.holds(value) == *answer).count())
+    let told: Vec<_> = probes.iter().filter(|it| it.0.source == source).take(MOST_PROBES).collect();
+    let fits = |value| told.iter().take_while(|(it, answer)| it.holds(value) == *answer).count();
+    let mut best = usual;
+    let mut offer = |value: Number| {
+        best = value.to_type(usual.ty()).filter(|&it| fits(it) > fits(best)).unwrap_or(best)
     };
-    [usual].into_iter().chain(values).min_by_key(fits).unwrap_or(usual)
+    if usual.ty() == Type::Float {
+        let constants: Vec<_> = told.iter().filter_map(|it| float(it.0.constant)).collect();
+        for round in spread(&constants, &[]) {
+            offer(round.into());
+        }
+    }
+    for (probe, _) in &told {
+        probe.neighbours().into_iter().for_each(&mut offer);
+    }
+    best
 }
 
-pub(super) fn script(timed: &Timed<'_>) -> Vec<Action> {
-    timed.iter().flat_map(|(_, actions)| actions).copied().collect()
+pub(super) fn script(timed: &Timed<'_>) -> Vec<Stimulus> {
+    let mut script = Vec::new();
+    for (_, actions) in timed {
+        script.extend_from_slice(actions);
+    }
+    script
 }
 
 /// Whether a trace may be no way that any game can go.
@@ -262,7 +265,7 @@ fn passage(graph: &Graph, step: &Move, before: &Zone) -> Option<Passage> {
     }
     let first = restricted(first)?;
     let mut last = first.clone();
-    if step.kind == Kind::Wait {
+    if step.kind == MoveKind::Wait {
         last.let_run(&runs);
     }
     Some(Passage { first, last: restricted(last)?, runs })

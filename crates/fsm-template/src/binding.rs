@@ -164,11 +164,12 @@ fn word_ends(text: &str) -> impl Iterator<Item = usize> {
 ///
 /// Says why it does not fit the type.
 pub fn parse_word<T: FromStr<Err: Display>>(word: &str) -> Result<T, String> {
-    word.parse().map_err(|reason| {
-        let path = std::any::type_name::<T>();
-        let name = path.rsplit("::").next().filter(|_| !path.contains('<')).unwrap_or(path);
-        format!("`{word}` does not fit `{name}`: {reason}")
-    })
+    word.parse().map_err(|reason| misfit_word(word, std::any::type_name::<T>(), &reason))
+}
+
+fn misfit_word(word: &str, path: &str, reason: &dyn Display) -> String {
+    let name = path.rsplit("::").next().filter(|_| !path.contains('<')).unwrap_or(path);
+    format!("`{word}` does not fit `{name}`: {reason}")
 }
 
 /// The [`words`] of a text that must have `count` of them.

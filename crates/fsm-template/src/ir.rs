@@ -318,14 +318,22 @@ impl Test {
 
     /// All of these, in the simplest form.
     pub fn all(tests: impl IntoIterator<Item = Self>) -> Self {
-        let mut tests: Vec<_> = tests.into_iter().filter(|test| *test != Self::TRUE).collect();
-        if tests.len() == 1 { tests.swap_remove(0) } else { Self::All(tests) }
+        Self::joined(Self::All, tests)
     }
 
     /// Any of these, in the simplest form. None may have effects.
     pub fn any(tests: impl IntoIterator<Item = Self>) -> Self {
-        let mut tests: Vec<_> = tests.into_iter().filter(|test| *test != Self::FALSE).collect();
-        if tests.len() == 1 { tests.swap_remove(0) } else { Self::Any(tests) }
+        Self::joined(Self::Any, tests)
+    }
+
+    fn joined(join: fn(Vec<Self>) -> Self, tests: impl IntoIterator<Item = Self>) -> Self {
+        let (neutral, mut kept) = (join(Vec::new()), Vec::new());
+        for test in tests {
+            if test != neutral {
+                kept.push(test);
+            }
+        }
+        if kept.len() == 1 { kept.swap_remove(0) } else { join(kept) }
     }
 }
 

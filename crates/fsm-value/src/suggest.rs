@@ -23,18 +23,20 @@ impl Suggester {
         name: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        self.search(name, &mut candidates.into_iter())
+        // A `dyn Iterator` would compile all of its methods for each caller.
+        let mut candidates = candidates.into_iter();
+        self.search(name, &mut || candidates.next())
     }
 
     fn search<'a>(
         &mut self,
         name: &str,
-        candidates: &mut dyn Iterator<Item = &'a str>,
+        next: &mut dyn FnMut() -> Option<&'a str>,
     ) -> Option<&'a str> {
         let name = name.to_lowercase();
         let mut tolerance = name.chars().count().max(3) / 3;
         let mut nearest = None;
-        for candidate in candidates {
+        while let Some(candidate) = next() {
             self.budget = self.budget.checked_sub((name.len() + 4) * (candidate.len() + 4))?;
             let distance = strsim::osa_distance(&name, &candidate.to_lowercase());
             if distance < tolerance || distance == tolerance && nearest.is_none() {

@@ -162,7 +162,7 @@ fn in_script(atom: &Expression) -> Option<bool> {
     let is_inner = |kind: &Kind| {
         matches!(kind, Kind::Random(_) | Kind::Read(Source::Variable(_) | Source::Ticks))
     };
-    (!atom.mentions(is_inner)).then(|| atom.holds_for(|_| 0))
+    (!atom.mentions(is_inner)).then(|| atom.holds_for(&|_| 0))
 }
 
 /// A value for each way in which the conditions on a variable can come out after an assignment.
@@ -194,11 +194,14 @@ fn classes(
         }
         _ => None,
     };
-    let all = || [declared.start].into_iter().chain(probes.iter().flat_map(|it| it.neighbours()));
+    let mut all = vec![declared.start];
+    for probe in &probes {
+        all.extend(probe.neighbours());
+    }
     let are_alike = |a, b| probes.iter().all(|it| it.holds(a) == it.holds(b));
     let mut classes = Vec::new();
-    for value in all().map(|it| clamped(clamped(it, bounds), declared.range)) {
-        let first = all().find(|&it| are_alike(it, value)).unwrap_or(value);
+    for value in all.iter().map(|&it| clamped(clamped(it, bounds), declared.range)) {
+        let first = all.iter().copied().find(|&it| are_alike(it, value)).unwrap_or(value);
         if !classes.contains(&first) {
             classes.push(first);
         }

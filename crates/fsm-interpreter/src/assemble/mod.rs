@@ -120,17 +120,16 @@ impl Assembler<'_> {
         });
         let (mut entries, signals): (Vec<_>, _) = (entries.collect(), template.signals.len());
         if entries.len() * signals <= MOST_SIGNAL_ENTRIES {
-            let row = |&Entries { signal: label, .. }| {
-                (0..signals as u64)
-                    .map(move |signal| code.entry_at(code.skip_switch(label, SIGNAL, signal)))
-            };
-            self.code.signal_entries = entries.iter().flat_map(row).collect();
-            for (entry, row) in
-                entries.iter_mut().zip(self.code.signal_entries.chunks(signals.max(1)))
-            {
-                let heard = (0..).zip(row).filter(|(_, entry)| entry.label != RETURN);
-                entry.heard = heard.fold(0, |all, (signal, _)| all | 1_u64.rotate_left(signal));
+            let mut rows = Vec::with_capacity(entries.len() * signals);
+            for entry in entries.iter_mut().filter(|_| signals > 0) {
+                entry.heard = 0;
+                for signal in 0..narrow(signals) {
+                    let label = code.skip_switch(entry.signal, SIGNAL, signal.into());
+                    entry.heard |= u64::from(label != RETURN).rotate_left(signal);
+                    rows.push(code.entry_at(label));
+                }
             }
+            self.code.signal_entries = rows;
         }
         (self.code.entries, self.code.signal_count) = (entries, signals);
     }
@@ -226,10 +225,10 @@ impl Assembler<'_> {
             Op::Flag { flag, ref value } => {
                 let cell = bases.at(CellKind::Flag, flag);
                 return self
-                    .store(value, next, |value| Instruction::Store { cell, value: value.into() });
+                    .store(value, next, &|value| Instruction::Store { cell, value: value.into() });
             }
             Op::Mark { mark, ref value } => {
-                return self.store(value, next, |value| Instruction::Mark { mark, value });
+                return self.store(value, next, &|value| Instruction::Mark { mark, value });
             }
             Op::Clear(kind, Range { start, end }) => {
                 let value = if kind == CellKind::Lane { StateId::UNUSED.0 } else { 0 };
@@ -283,7 +282,7 @@ impl Assembler<'_> {
         start
     }
 
-    fn store(&mut self, value: &Test, next: Label, store: impl Fn(bool) -> Instruction) -> Label {
+    fn store(&mut self, value: &Test, next: Label, store: &dyn Fn(bool) -> Instruction) -> Label {
         let [set, unset] = [true, false].map(|value| self.step(store(value), next));
         self.test(value, set, unset)
     }

@@ -7,7 +7,7 @@ use fsm_template::wording::visible;
 use fsm_template::{Diagnostic, Fidelity, Rule, Trace};
 
 use crate::budget::Budget;
-use crate::prover::Prover;
+use crate::prover::{Prover, listing};
 use crate::search::plan::Plan;
 use crate::slicing::hiding::Wanted;
 
@@ -112,8 +112,7 @@ impl Inquiry<'_> {
                     format!("the delays of {}", prover.listing(&timed))
                 }
             }),
-            (!exact.is_empty())
-                .then(|| format!("each value of {}", crate::prover::listing(exact.into_iter()))),
+            (!exact.is_empty()).then(|| format!("each value of {}", listing(&exact))),
             (*keeps_signals && !template.deferrals.is_empty()).then(|| "what `defer` keeps".into()),
             self.meets_loop.then(|| "a loop of `always` or `raise` that may not end".into()),
         ];

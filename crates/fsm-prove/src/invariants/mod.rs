@@ -11,6 +11,7 @@ mod refine;
 use std::collections::BTreeMap;
 
 use fsm_core::{NodeKind, TransitionId};
+use fsm_template::sort::Arrange;
 use fsm_template::{Caveat, Diagnostics, Fidelity};
 
 use self::inquiry::{Inquiry, Status};
@@ -21,7 +22,7 @@ use crate::holds::{holds, holds_in, is_ruled_out};
 use crate::play::hunt::Hunt;
 use crate::play::novelty::Novelty;
 use crate::play::player::{Game, Goal};
-use crate::play::script::Action;
+use crate::play::script::Stimulus;
 use crate::prover::Prover;
 use crate::search::call::has_overrun;
 use crate::search::graph::Graph;
@@ -116,7 +117,7 @@ impl Inquiries<'_, '_> {
     }
 
     /// Searches for as long as any is open. Those that want the same slice share a search.
-    fn search_all(&mut self, is_open: impl Fn(&Inquiry<'_>) -> bool) {
+    fn search_all(&mut self, is_open: fn(&Inquiry<'_>) -> bool) {
         let (mut agenda, mut places) = (Agenda::new(), (0..self.all.len()).collect::<Vec<_>>());
         loop {
             places.retain(|&place| is_open(&self.all[place]));
@@ -130,20 +131,23 @@ impl Inquiries<'_, '_> {
     }
 
     fn enter(&mut self, places: &[usize], agenda: &mut Agenda) {
-        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        let mut wishes = Vec::new();
         for &place in places {
             let Inquiry { wanted, plan, written, .. } = &self.all[place];
             self.prover.fuel.spend(wanted.states.len() / 8);
-            alike
-                .entry((wanted, *plan, written.longer_than.map(|_| place)))
-                .or_default()
-                .push(place);
+            wishes.push(((wanted, *plan, written.longer_than.map(|_| place)), place));
         }
-        let mut alike: Vec<_> = alike
-            .into_iter()
-            .map(|((wanted, plan, bound), it)| (wanted.clone(), plan, bound, it))
-            .collect();
-        alike.reverse();
+        wishes.arrange_by(|a, b| b.0.cmp(&a.0));
+        let mut alike = Vec::new();
+        for same in wishes.chunk_by(|a, b| a.0 == b.0) {
+            let (wanted, plan, bound) = same[0].0;
+            alike.push((
+                wanted.clone(),
+                plan,
+                bound,
+                same.iter().map(|it| it.1).collect::<Vec<_>>(),
+            ));
+        }
         for (wanted, plan, bound, places) in alike {
             let (ignored, Prover { influences, fuel, bulk, .. }) =
                 (self.ignored(&places), &mut *self.prover);
@@ -175,35 +179,38 @@ impl Inquiries<'_, '_> {
         {
             return Vec::new();
         }
-        exits::one_way(
-            self.prover.template,
-            &alike().flat_map(|it| &it.states).copied().collect::<Vec<_>>(),
-        )
+        let mut states = Vec::new();
+        alike().for_each(|it| states.extend_from_slice(&it.states));
+        exits::one_way(self.prover.template, &states)
     }
 
     fn search(&mut self, slice: &Slice, plan: Plan, places: &[usize]) {
-        let (all, mut sought, mut hits) = (&self.all, places.to_vec(), BTreeMap::new());
+        let (all, mut hits) = (&self.all, vec![None; places.len()]);
+        let mut sought: Vec<_> = (0..places.len()).collect();
         let graph = self.prover.explore_until(slice, plan, &mut |graph, at, fuel| {
             let active = graph.is_active(at);
             fuel.spend(8 * price::QUERY + sought.len() * 3 * price::INSTRUCTION);
-            let held = sought
-                .extract_if(.., |&mut it| holds_at(&all[it], graph, at, &active) != Some(false));
-            hits.extend(held.map(|place| (place, at)));
+            sought.retain(|&it| {
+                hits[it] =
+                    (holds_at(&all[places[it]], graph, at, &active) != Some(false)).then_some(at);
+                hits[it].is_none()
+            });
             sought.is_empty()
         });
-        for &place in places {
+        for (&place, &hit) in places.iter().zip(&hits) {
             let inquiry = &mut self.all[place];
             (inquiry.guess, inquiry.wanted.states) = (None, slice.states.to_vec());
-            inquiry.meets_loop = graph.iter().flat_map(|it| &it.moves).any(|it| it.cycle.is_some());
-            match (&graph, hits.get(&place)) {
-                (Some(graph), Some(&at)) => self.examine(place, graph, at),
+            inquiry.meets_loop =
+                graph.as_ref().is_some_and(|it| it.moves.iter().any(|it| it.cycle.is_some()));
+            match (&graph, hit) {
+                (Some(graph), Some(at)) => self.examine(place, graph, at),
                 (Some(graph), None) if graph.is_complete => {
                     let proved = Status::Proved { assumes: graph.assumes };
                     inquiry.status =
                         if inquiry.violation.is_some() { Status::Broken } else { proved };
                 }
                 // A call went on for too long to try every way, which less guessing may cure.
-                (Some(_), None) if self.prover.fuel.is_left() => self.refine(place, slice, |it| {
+                (Some(_), None) if self.prover.fuel.is_left() => self.refine(place, slice, &|it| {
                     if slice.is_tentative { it.with_fewer_guesses() } else { it.after(None) }
                 }),
                 _ => inquiry.status = Status::Stuck,
@@ -255,8 +262,8 @@ impl Inquiries<'_, '_> {
             slice.links.tried[it.index()] || transition.domain().is_some_and(|it| slice.moves(it))
         };
         let divergence =
-            timed.as_ref().and_then(|it| self.prover.divergence(graph, it, is_expected));
-        self.refine(place, slice, |it| it.after(divergence.as_ref()));
+            timed.as_ref().and_then(|it| self.prover.divergence(graph, it, &is_expected));
+        self.refine(place, slice, &|it| it.after(divergence.as_ref()));
         let inquiry = &mut self.all[place];
         if inquiry.status == Status::Stuck && (caveat == Some(Caveat::Expression) || !is_sure) {
             inquiry.guess = trace.map(|mut trace| {
@@ -273,7 +280,7 @@ impl Inquiries<'_, '_> {
         &mut self,
         place: usize,
         slice: &Slice,
-        how: impl FnOnce(Refinement<'_, '_>) -> Option<Wanted>,
+        how: &dyn Fn(Refinement<'_, '_>) -> Option<Wanted>,
     ) {
         let inquiry = &mut self.all[place];
         self.prover.fuel.spend(self.prover.bulk);
@@ -290,7 +297,7 @@ impl Inquiries<'_, '_> {
     }
 
     /// Plays a script, and notes the violation if it leads to one.
-    fn confirm(&mut self, place: usize, script: &[Action], may_shrink: bool) -> bool {
+    fn confirm(&mut self, place: usize, script: &[Stimulus], may_shrink: bool) -> bool {
         let (template, goal) = (self.prover.template, Goal::Broken(place));
         let outcome = self.prover.play_from_reserve(|player| {
             let reached = player.reach(script, goal)?;
@@ -355,5 +362,6 @@ fn holds_at(inquiry: &Inquiry<'_>, graph: &Graph, at: usize, active: &[bool]) ->
         return Some(false);
     }
     let (condition, variables) = (&inquiry.written.condition, &graph.slice.variables);
-    graph.view(at, |view| holds_in(template, condition, (view, variables), |it| active[it.index()]))
+    graph
+        .view(at, |view| holds_in(template, condition, (view, variables), &|it| active[it.index()]))
 }

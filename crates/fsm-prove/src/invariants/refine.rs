@@ -193,11 +193,11 @@ impl<'a, 'p> Refinement<'a, 'p> {
         // One that is left out may win over one that is there, leave first, or complete a state.
         let awaits_done =
             self.tried().any(|it| matches!(it.trigger, fsm_template::ast::Trigger::Done));
-        let leavers = template
-            .transitions
-            .iter()
-            .filter(|it| it.domain().is_some_and(|it| self.slice.moves(it)));
-        leavers.map(|it| it.source).collect::<Vec<_>>().into_iter().for_each(|it| self.show(it));
+        for transition in &template.transitions {
+            if transition.domain().is_some_and(|it| self.slice.moves(it)) {
+                self.show(transition.source);
+            }
+        }
         if !self.has_more
             && (awaits_done || links.stand_in.is_some() || links.contested.contains(&true))
         {

@@ -9,7 +9,7 @@ use super::path::{Path, Paths, TransitionInfo};
 use crate::play::hunt::Hunt;
 use crate::play::novelty::Novelty;
 use crate::play::player::Goal;
-use crate::play::script::Action;
+use crate::play::script::Stimulus;
 use crate::prover::Prover;
 use crate::search::graph::Graph;
 use crate::search::plan::Plan;
@@ -195,15 +195,16 @@ fn first_moves(graph: &Graph, transitions: usize) -> Vec<Option<usize>> {
 
 fn path(prover: &mut Prover<'_>, graph: &Graph, last: usize) -> Option<Path> {
     let trace = prover.witness_to(graph, last)?;
-    let fired =
-        graph.way_to(last).into_iter().flat_map(|step| &graph.fired[graph.moves[step].fired]);
-    let mut covers: Vec<_> = fired.map(|id| id.index()).collect();
+    let mut covers = Vec::new();
+    for step in graph.way_to(last) {
+        covers.extend(graph.fired[graph.moves[step].fired].iter().map(|id| id.index()));
+    }
     covers.arrange();
     covers.dedup();
     Some(Path { trace, covers })
 }
 
-fn played(prover: &mut Prover<'_>, script: &[Action], goal: Goal) -> Option<Path> {
+fn played(prover: &mut Prover<'_>, script: &[Stimulus], goal: Goal) -> Option<Path> {
     let (script, caveat, mut covers) = prover.play_from_reserve(|player| {
         let reached = player.reach(script, goal)?;
         let spared = player.fuel.split_off(2);

@@ -1,15 +1,16 @@
 //! Looking for ways to some goals by playing the machine. It proves nothing, and finds most of what there is.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use fsm_core::{Fields, SignalId, StateId, mix};
 use fsm_template::ast::Template;
+use fsm_template::sort::Arrange;
 use fsm_template::{Caveat, UNCOUNTED};
 
-use super::novelty::{Facts, Novelty, Seen};
+use super::novelty::{Facts, Novelty, SeenFacts};
 use super::player::{Game, Goal, Player};
 use super::samples::Samples;
-use super::script::Action;
+use super::script::Stimulus;
 use super::world::Lever;
 use crate::fuel::price;
 use crate::signals::heard;
@@ -29,17 +30,17 @@ struct Node {
     /// By state.
     active: Vec<bool>,
     /// The node that it was reached from, and how.
-    way: Option<(usize, Vec<Action>)>,
+    way: Option<(usize, Vec<Stimulus>)>,
 }
 
 pub(crate) struct Hunt {
     pub(crate) goals: Vec<Goal>,
     /// The goals that have been met, each with a script.
-    pub(crate) found: Vec<(Goal, Vec<Action>)>,
+    pub(crate) found: Vec<(Goal, Vec<Stimulus>)>,
     nodes: Vec<Node>,
     /// The nodes to go on from, by their novelty.
     waiting: [VecDeque<usize>; 4],
-    seen: Seen,
+    seen: SeenFacts,
     /// Each set of lanes that a goal asks about.
     groups: Vec<Vec<usize>>,
     samples: Samples,
@@ -50,10 +51,11 @@ impl Hunt {
     /// Here and below there is nothing if the fuel has run out. `goals` may lose some later, but not gain any.
     pub(crate) fn new(player: &mut Player<'_>, goals: Vec<Goal>) -> Option<Self> {
         let (found, nodes, waiting) = Default::default();
-        let (seen, samples) = (Seen::new(), Samples::new(player.template));
-        let groups: BTreeSet<_> =
+        let (seen, samples) = (SeenFacts::new(), Samples::new(player.template));
+        let mut groups: Vec<_> =
             goals.iter().map(|&it| lanes_of(player, it)).filter(|it| it.len() > 1).collect();
-        let groups = groups.into_iter().collect();
+        groups.arrange();
+        groups.dedup();
         let mut hunt = Self { goals, found, nodes, waiting, seen, groups, samples, draws: 0 };
         hunt.prepare(player);
         let game = player.start()?;
@@ -73,9 +75,9 @@ impl Hunt {
                 self.waiting[..=least as usize].iter_mut().find_map(VecDeque::pop_front)
         {
             for signal in self.signals(player, node) {
-                self.vary(player, node, Action::Emit(signal, Fields::default()))?;
+                self.vary(player, node, Stimulus::Emit(signal, Fields::default()))?;
             }
-            self.vary(player, node, Action::Tick(1))?;
+            self.vary(player, node, Stimulus::Tick(1))?;
         }
         Some(())
     }
@@ -111,7 +113,7 @@ impl Hunt {
     }
 
     /// Makes a call as the world stands, and with more and more of what it depends on changed.
-    fn vary(&mut self, player: &mut Player<'_>, node: usize, call: Action) -> Option<()> {
+    fn vary(&mut self, player: &mut Player<'_>, node: usize, call: Stimulus) -> Option<()> {
         let mut open = VecDeque::from([(Vec::new(), call, Vec::new())]);
         for _ in 0..VARIANTS {
             let Some((mut way, call, mut settled)) = open.pop_front() else { break };
@@ -125,7 +127,7 @@ impl Hunt {
                     settled.push(lever);
                     let others = self.others(player, lever, call, &game).into_iter();
                     open.extend(others.map(|it| match it {
-                        Action::Emit(..) => (changes.clone(), it, settled.clone()),
+                        Stimulus::Emit(..) => (changes.clone(), it, settled.clone()),
                         _ => ([&changes[..], &[it]].concat(), call, settled.clone()),
                     }));
                 }
@@ -133,7 +135,7 @@ impl Hunt {
             player.fuel.spend(price::QUERY * (1 + player.levers.len()));
             let is_new =
                 self.visit(player, Some(node), &way, &game, Novelty::Pair) == Some(Novelty::Pair);
-            if matches!(call, Action::Tick(_)) && !is_new {
+            if matches!(call, Stimulus::Tick(_)) && !is_new {
                 self.wait(player, node, way, game)?;
             }
         }
@@ -141,23 +143,29 @@ impl Hunt {
     }
 
     /// The other settings of a lever. For a field, each is the call itself.
-    fn others(&self, player: &Player<'_>, lever: Lever, call: Action, game: &Game) -> Vec<Action> {
+    fn others(
+        &self,
+        player: &Player<'_>,
+        lever: Lever,
+        call: Stimulus,
+        game: &Game,
+    ) -> Vec<Stimulus> {
         match (lever, call) {
-            (Lever::Condition(it), _) => vec![Action::Set(it, !game.passes[it])],
+            (Lever::Condition(it), _) => vec![Stimulus::Set(it, !game.passes[it])],
             (Lever::Input(it), _) => {
                 let values = self.samples.inputs[it]
                     .iter()
                     .filter(|value| value.total_cmp(&game.inputs[it]).is_ne());
-                values.map(|&value| Action::Input(it, value)).collect()
+                values.map(|&value| Stimulus::Input(it, value)).collect()
             }
             (Lever::Luck, _) => {
-                (1..=3).map(|it| Action::Luck(mix(it, self.nodes.len() as u64))).collect()
+                (1..=3).map(|it| Stimulus::Luck(mix(it, self.nodes.len() as u64))).collect()
             }
-            (Lever::Field(place), Action::Emit(signal, mut fields)) => {
+            (Lever::Field(place), Stimulus::Emit(signal, mut fields)) => {
                 let values = self.samples.of_field(player.template.payload(signal)[place].ty);
                 let with = |&bits: &u64| {
                     fields[place] = bits;
-                    Action::Emit(signal, fields)
+                    Stimulus::Emit(signal, fields)
                 };
                 values.iter().filter(|&&bits| bits != 0).map(with).collect()
             }
@@ -170,7 +178,7 @@ impl Hunt {
         &mut self,
         player: &mut Player<'_>,
         node: usize,
-        mut way: Vec<Action>,
+        mut way: Vec<Stimulus>,
         mut game: Game,
     ) -> Option<()> {
         let mut horizon = game.now + 1;
@@ -185,11 +193,11 @@ impl Hunt {
             let most = horizon.saturating_sub(game.now + 1);
             let skipped = player.skip(&mut game, most);
             if skipped > 0 {
-                way.push(Action::Tick(skipped));
+                way.push(Stimulus::Tick(skipped));
                 player.has_changed = true;
                 self.visit(player, Some(node), &way, &game, Novelty::Detail);
             }
-            Self::take(player, &mut game, Action::Tick(1), &mut way)?;
+            Self::take(player, &mut game, Stimulus::Tick(1), &mut way)?;
             if self.visit(player, Some(node), &way, &game, Novelty::Detail) == Some(Novelty::Pair) {
                 break;
             }
@@ -202,13 +210,13 @@ impl Hunt {
     fn take(
         player: &mut Player<'_>,
         game: &mut Game,
-        action: Action,
-        way: &mut Vec<Action>,
-    ) -> Option<Option<Action>> {
+        action: Stimulus,
+        way: &mut Vec<Stimulus>,
+    ) -> Option<Option<Stimulus>> {
         let then = game.now;
         let left = player.begin(game, action)?;
-        way.push(if matches!(action, Action::Tick(_)) {
-            Action::Tick(game.now - then)
+        way.push(if matches!(action, Stimulus::Tick(_)) {
+            Stimulus::Tick(game.now - then)
         } else {
             action
         });
@@ -221,7 +229,7 @@ impl Hunt {
         &mut self,
         player: &mut Player<'_>,
         from: Option<usize>,
-        way: &[Action],
+        way: &[Stimulus],
         game: &Game,
         at_most: Novelty,
     ) -> Option<Novelty> {
@@ -241,11 +249,11 @@ impl Hunt {
         let active = (is_other || novelty.is_some()).then(|| player.active(game));
         if is_other || is_timed || !player.fired.is_empty() {
             player.fuel.spend(self.goals.len());
-            let met: Vec<_> = self
-                .goals
-                .extract_if(.., |&mut goal| player.meets(goal, game, active.as_deref()))
-                .collect();
-            self.found.extend(met.into_iter().map(|goal| (goal, script(&self.nodes, from, way))));
+            self.goals.retain(|&goal| {
+                let is_met = player.meets(goal, game, active.as_deref());
+                self.found.extend(is_met.then(|| (goal, script(&self.nodes, from, way))));
+                !is_met
+            });
         }
         let (novelty, active) = novelty.zip(active).filter(|_| game.life.is_running())?;
         player.fuel.spend(price::PLACE + active.len() / 8);
@@ -282,31 +290,31 @@ impl Hunt {
         rivals.into_iter().max_by_key(nearness).unwrap_or_default()
     }
 
-    fn pick_action(&mut self, player: &mut Player<'_>, game: &Game) -> Action {
+    fn pick_action(&mut self, player: &mut Player<'_>, game: &Game) -> Stimulus {
         let template = player.template;
         player.fuel.spend(price::QUERY);
         match self.draw(20) {
             0..=2 if !game.passes.is_empty() => {
                 let condition = self.draw(game.passes.len());
-                Action::Set(condition, !game.passes[condition])
+                Stimulus::Set(condition, !game.passes[condition])
             }
             3 | 4 if !game.inputs.is_empty() => {
                 let input = self.draw(game.inputs.len());
                 let value = self.draw(self.samples.inputs[input].len());
-                Action::Input(input, self.samples.inputs[input][value])
+                Stimulus::Input(input, self.samples.inputs[input][value])
             }
-            5 if player.levers.contains(&Lever::Luck) => Action::Luck(mix(self.draws, 1)),
+            5 if player.levers.contains(&Lever::Luck) => Stimulus::Luck(mix(self.draws, 1)),
             0..=12 if template.signals.len() > template.private.len() => {
                 let signal = SignalId::new(self.draw(template.signals.len()));
                 if template.private.contains(&signal) {
-                    return Action::Tick(1);
+                    return Stimulus::Tick(1);
                 }
                 let mut fields = Fields::default();
                 for (bits, field) in fields.iter_mut().zip(template.payload(signal)) {
                     let value = self.draw(self.samples.of_field(field.ty).len());
                     *bits = self.samples.of_field(field.ty)[value];
                 }
-                Action::Emit(signal, fields)
+                Stimulus::Emit(signal, fields)
             }
             _ => {
                 let mut waits = vec![1];
@@ -314,7 +322,7 @@ impl Hunt {
                     waits.push(wait.saturating_sub(elapsed).min(UNCOUNTED));
                 });
                 let wait = waits[self.draw(waits.len())];
-                Action::Tick([wait, wait, wait.saturating_sub(1), wait / 2][self.draw(4)].max(1))
+                Stimulus::Tick([wait, wait, wait.saturating_sub(1), wait / 2][self.draw(4)].max(1))
             }
         }
     }
@@ -336,15 +344,15 @@ fn states_of(template: &Template, goal: Goal) -> Vec<StateId> {
 
 fn lanes_of(player: &Player<'_>, goal: Goal) -> Vec<usize> {
     let shape = player.interpreter.chart().shape();
-    let lanes: BTreeSet<_> = states_of(player.template, goal)
-        .into_iter()
-        .map(|it| shape.node(it).lane as usize)
-        .collect();
-    lanes.into_iter().collect()
+    let states = states_of(player.template, goal);
+    let mut lanes: Vec<_> = states.iter().map(|&it| shape.node(it).lane as usize).collect();
+    lanes.arrange();
+    lanes.dedup();
+    lanes
 }
 
 /// The way from the start to a node, and on from there.
-fn script(nodes: &[Node], from: Option<usize>, last: &[Action]) -> Vec<Action> {
+fn script(nodes: &[Node], from: Option<usize>, last: &[Stimulus]) -> Vec<Stimulus> {
     let ways = std::iter::successors(from.and_then(|it| nodes[it].way.as_ref()), |(it, _)| {
         nodes[*it].way.as_ref()
     });

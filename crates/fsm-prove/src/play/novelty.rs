@@ -81,9 +81,9 @@ impl Facts {
 }
 
 /// What has been met.
-pub(crate) struct Seen(Vec<u64>);
+pub(crate) struct SeenFacts(Vec<u64>);
 
-impl Seen {
+impl SeenFacts {
     pub(crate) fn new() -> Self {
         Self(vec![0; (BITS / 64) as usize])
     }

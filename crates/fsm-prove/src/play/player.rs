@@ -9,7 +9,7 @@ use fsm_interpreter::{Interpreter, Scratch};
 use fsm_template::ast::Template;
 use fsm_template::{Caveat, UNCOUNTED};
 
-use super::script::Action;
+use super::script::Stimulus;
 use super::world::{Lever, World};
 use crate::conditions::Conditions;
 use crate::expressions::Expressions;
@@ -108,25 +108,25 @@ impl<'a> Player<'a> {
 
     /// Does something, or for ticks as much as takes one call. Gives what is left of it.
     #[expect(clippy::option_option, reason = "as everywhere here, the outer is for the fuel")]
-    pub(crate) fn begin(&mut self, game: &mut Game, action: Action) -> Option<Option<Action>> {
+    pub(crate) fn begin(&mut self, game: &mut Game, action: Stimulus) -> Option<Option<Stimulus>> {
         match action {
-            Action::Set(condition, answer) => game.passes[condition] = answer,
-            Action::Input(input, value) => game.inputs[input] = value,
-            Action::Luck(seed) => {
+            Stimulus::Set(condition, answer) => game.passes[condition] = answer,
+            Stimulus::Input(input, value) => game.inputs[input] = value,
+            Stimulus::Luck(seed) => {
                 game.luck = seed;
                 if let Some(word) = self.generator() {
                     game.words[word] = seed;
                 }
             }
-            Action::Emit(signal, fields) => {
+            Stimulus::Emit(signal, fields) => {
                 return self.call(game, Input::Signal(&signal), fields).map(|()| None);
             }
-            Action::Tick(count) => {
+            Stimulus::Tick(count) => {
                 let left = count - self.skip(game, count - 1) - 1;
                 game.now += 1;
                 return self
                     .call(game, Input::Tick, Fields::default())
-                    .map(|()| (left > 0).then_some(Action::Tick(left)));
+                    .map(|()| (left > 0).then_some(Stimulus::Tick(left)));
             }
         }
         self.fired.clear();
@@ -271,14 +271,19 @@ impl<'a> Player<'a> {
             active.map_or_else(|| view.is_active(state), |it| it[state.index()])
         };
         let condition = &self.template.never[place].condition;
-        let holds = holds_in(self.template, condition, (view, &self.expressions.needed), is_active);
+        let holds =
+            holds_in(self.template, condition, (view, &self.expressions.needed), &is_active);
         self.fuel
             .spend(asked.get() * if active.is_some() { price::INSTRUCTION } else { price::QUERY });
         holds == Some(true)
     }
 
     /// Plays a script as far as the first call that meets a goal. Gives that much of it, and where it has led.
-    pub(crate) fn reach(&mut self, script: &[Action], goal: Goal) -> Option<(Vec<Action>, Game)> {
+    pub(crate) fn reach(
+        &mut self,
+        script: &[Stimulus],
+        goal: Goal,
+    ) -> Option<(Vec<Stimulus>, Game)> {
         self.notes_fired = matches!(goal, Goal::Fired(_));
         let (mut game, mut done, mut rest) = (self.start()?, Vec::new(), script.iter().copied());
         let (mut left, mut may_meet) = (None, true);
@@ -288,8 +293,8 @@ impl<'a> Player<'a> {
             left = self.begin(&mut game, action)?;
             may_meet = self.has_changed || self.notes_fired || !self.bounds.is_empty();
             match (action, done.last_mut()) {
-                (Action::Tick(_), Some(Action::Tick(earlier))) => *earlier += game.now - then,
-                (Action::Tick(_), _) => done.push(Action::Tick(game.now - then)),
+                (Stimulus::Tick(_), Some(Stimulus::Tick(earlier))) => *earlier += game.now - then,
+                (Stimulus::Tick(_), _) => done.push(Stimulus::Tick(game.now - then)),
                 _ => done.push(action),
             }
         }
@@ -299,9 +304,9 @@ impl<'a> Player<'a> {
     /// Leaves out of a script whatever it meets its goal without, as far as the fuel goes.
     pub(crate) fn shrink(
         &mut self,
-        mut best: (Vec<Action>, Game),
+        mut best: (Vec<Stimulus>, Game),
         goal: Goal,
-    ) -> (Vec<Action>, Game) {
+    ) -> (Vec<Stimulus>, Game) {
         let ticks = |(_, game): &(_, Game)| (game.caveat, game.now);
         for width in [8, 4, 2, 1, 1] {
             let mut end = best.0.len();
@@ -323,14 +328,18 @@ impl<'a> Player<'a> {
     pub(crate) fn fired_by(
         &mut self,
         game: &mut Game,
-        action: Action,
+        action: Stimulus,
     ) -> Option<Vec<TransitionId>> {
-        let (mut left, mut fired) = (Some(action), std::collections::BTreeSet::new());
+        let (mut left, mut fired) = (Some(action), Vec::new());
         self.notes_fired = true;
         while let Some(action) = left.filter(|_| game.life.is_running()) {
             left = self.begin(game, action)?;
-            fired.extend(&self.fired);
+            for id in &self.fired {
+                if let Err(place) = fired.binary_search(id) {
+                    fired.insert(place, *id);
+                }
+            }
         }
-        Some(fired.into_iter().collect())
+        Some(fired)
     }
 }

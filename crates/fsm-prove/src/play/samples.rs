@@ -35,19 +35,21 @@ impl Samples {
             });
         }
         // A value may be stored or compared with a variable, and then these count too.
-        let starts =
-            template.variables.iter().flat_map(|it| [Some(it.start), it.range.map(|it| it.1)]);
-        others.extend(starts.flatten().filter_map(float));
-        let spread = |own: Vec<f64>| spread(own.into_iter().chain(others.iter().copied()));
-        let fields = spread(of_fields);
-        let mut ints: Vec<_> =
-            fields.iter().flat_map(|&it| [floor(it), floor(it).saturating_add(1)]).collect();
+        for variable in &template.variables {
+            others.extend(float(variable.start));
+            others.extend(variable.range.and_then(|(_, most)| float(most)));
+        }
+        let fields = spread(&of_fields, &others);
+        let mut ints = Vec::new();
+        for &field in &fields {
+            ints.extend([floor(field), floor(field).saturating_add(1)]);
+        }
         ints.arrange();
         ints.dedup();
         Self {
-            inputs: of_inputs.into_iter().map(spread).collect(),
-            ints: ints.into_iter().map(i64::cast_unsigned).collect(),
-            floats: fields.into_iter().map(f64::to_bits).collect(),
+            inputs: of_inputs.iter().map(|own| spread(own, &others)).collect(),
+            ints: ints.iter().map(|it| it.cast_unsigned()).collect(),
+            floats: fields.iter().map(|it| it.to_bits()).collect(),
         }
     }
 
@@ -73,16 +75,20 @@ fn collect(expression: &Expression, numbers: &mut Vec<f64>, sources: &mut Vec<So
     }
 }
 
-/// The first few numbers, with one between each two and one beyond each end.
-pub(crate) fn spread(numbers: impl Iterator<Item = f64>) -> Vec<f64> {
+/// The first few of `own` and then of `others`, with one between each two and one beyond each end.
+pub(crate) fn spread(own: &[f64], others: &[f64]) -> Vec<f64> {
     let mut points = vec![0.0];
-    for number in numbers {
+    for &number in own.iter().chain(others) {
         if points.len() <= MOST && !points.contains(&number) {
             points.push(number);
         }
     }
     points.arrange_by(f64::total_cmp);
-    let between = points.array_windows().flat_map(|&[a, b]| [f64::midpoint(a, b), b]);
     let (least, most) = (points[0], points[points.len() - 1]);
-    [least].into_iter().chain(between).chain([most + 1.0, least - 1.0]).collect()
+    let mut all = vec![least];
+    for &[a, b] in points.array_windows() {
+        all.extend([f64::midpoint(a, b), b]);
+    }
+    all.extend([most + 1.0, least - 1.0]);
+    all
 }

@@ -4,7 +4,7 @@ use fsm_core::{Fields, SignalId};
 
 /// One thing to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Action {
+pub(crate) enum Stimulus {
     /// From now on a condition says this.
     Set(usize, bool),
     /// From now on the input at this place in `reads` has this value.

@@ -7,7 +7,7 @@ use fsm_interpreter::{Hooks, Interpreter, Scratch};
 use fsm_template::{Caveat, UNCOUNTED};
 
 use super::configurations::Configuration;
-use super::graph::Kind;
+use super::graph::MoveKind;
 use super::oracle::Oracle;
 use super::zone::{LENGTH, ZERO, Zone};
 use crate::fuel::{Fuel, price};
@@ -64,7 +64,7 @@ impl<'a> Call<'a> {
     pub(crate) fn make(
         &mut self,
         from: Option<(&Configuration, &Zone)>,
-        kind: Kind,
+        kind: MoveKind,
         fuel: &mut Fuel,
     ) -> bool {
         self.oracle.begin(*fuel);
@@ -81,7 +81,7 @@ impl<'a> Call<'a> {
         {
             *clock = 0;
         }
-        self.oracle.is_stand_in = kind == Kind::StandIn;
+        self.oracle.is_stand_in = kind == MoveKind::StandIn;
         self.run(kind);
         if let Some(bound) = self.slice.bound {
             self.time_bound(bound);
@@ -93,7 +93,7 @@ impl<'a> Call<'a> {
         fuel.spend(price::CALL + self.oracle.meter.work + sizes)
     }
 
-    fn run(&mut self, kind: Kind) {
+    fn run(&mut self, kind: MoveKind) {
         let Self { oracle, words, status, fired, has_fired, scratch, trail, .. } = self;
         while let Some(transition) = fired.pop() {
             has_fired[transition.index()] = false;
@@ -118,7 +118,7 @@ impl<'a> Call<'a> {
         let (template, view) = (chart.template(), View { shape: chart.shape(), cells, now: 0 });
         let (condition, meter) = (&template.never[bound].condition, &mut self.oracle.meter);
         condition.for_each_state_asked(&mut |_| meter.work += price::QUERY);
-        holds_in(template, condition, (view, &self.slice.variables), |it| view.is_active(it))
+        holds_in(template, condition, (view, &self.slice.variables), &|it| view.is_active(it))
             != Some(false)
     }
 

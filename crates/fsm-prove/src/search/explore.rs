@@ -7,7 +7,7 @@ use fsm_template::ast::Trigger;
 use fsm_template::{Caveat, Fidelity};
 
 use super::call::{Call, is_timing};
-use super::graph::{Graph, Kind, Move, Place, Rank};
+use super::graph::{Graph, Move, MoveKind, Place, Rank};
 use super::plan::Plan;
 use super::zone::{LENGTH, Zone};
 use crate::fuel::{Fuel, price};
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn run(mut self, is_enough: IsEnough<'_>) -> Graph {
-        let mut goes_on = self.try_all(None, Kind::Start);
+        let mut goes_on = self.try_all(None, MoveKind::Start);
         while goes_on && let Some((_, places)) = self.waiting.pop_first() {
             goes_on = places.into_iter().all(|place| self.take_up(place, is_enough));
         }
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
     }
 
     /// The calls that could do anything.
-    fn calls(&mut self, place: usize) -> Vec<Kind> {
+    fn calls(&mut self, place: usize) -> Vec<MoveKind> {
         let (graph, configuration) = (&self.graph, self.graph.configuration(place));
         if !configuration.status.is_running() {
             return Vec::new();
@@ -114,13 +114,16 @@ impl<'a> Search<'a> {
         let mut has_delay = graph.slice.bound.is_some() && is_timing(&configuration.words);
         let polls = graph.interpreter.waits(&configuration.words, |_, _| has_delay = true);
         // Nothing is known of what a hidden region waits for.
-        let tick = (polls || has_delay || self.has_hidden).then_some(Kind::Tick);
-        let stand_in = graph.slice.links.stand_in.map(|_| Kind::StandIn);
-        signals.into_iter().map(Kind::Signal).chain(tick).chain(stand_in).collect()
+        let tick = (polls || has_delay || self.has_hidden).then_some(MoveKind::Tick);
+        let stand_in = graph.slice.links.stand_in.map(|_| MoveKind::StandIn);
+        let mut calls: Vec<_> = signals.iter().map(|&it| MoveKind::Signal(it)).collect();
+        calls.extend(tick);
+        calls.extend(stand_in);
+        calls
     }
 
     /// Makes a call in every way that it can go. Tells whether that was finished.
-    fn try_all(&mut self, from: Option<usize>, kind: Kind) -> bool {
+    fn try_all(&mut self, from: Option<usize>, kind: MoveKind) -> bool {
         let (mut ways, mut loops) = (0, 0);
         while !self.guesses_too_much(ways, loops) {
             let graph = &self.graph;
@@ -147,12 +150,12 @@ impl<'a> Search<'a> {
     }
 
     /// Files the outcome of a call. Tells whether the fuel lasted.
-    fn arrive(&mut self, from: Option<usize>, mut kind: Kind) -> bool {
+    fn arrive(&mut self, from: Option<usize>, mut kind: MoveKind) -> bool {
         self.graph.assumes |= self.call.oracle.answers.assumes;
         let (call, before) = (&mut self.call, from.map(|from| self.graph.configuration(from)));
         self.is_partial |= call.oracle.answers.is_partial;
         // A signal that is kept fires nothing, but changes the words.
-        if matches!(kind, Kind::Signal(_))
+        if matches!(kind, MoveKind::Signal(_))
             && call.fired.is_empty()
             && before.is_some_and(|before| before.words == call.words)
         {
@@ -164,13 +167,13 @@ impl<'a> Search<'a> {
             return false;
         }
         if let Some(before) = before
-            && matches!(kind, Kind::Tick)
+            && matches!(kind, MoveKind::Tick)
             && self.plan != Plan::Ticks
             && call.status.is_running()
             && before.words == call.words
             && call.keeps_clocks()
         {
-            kind = Kind::Wait;
+            kind = MoveKind::Wait;
             let (zone, bounds) = (&mut call.oracle.zone, &call.oracle.answers.bounds);
             zone.let_run(&before.runs);
             for &bound in bounds {
@@ -203,7 +206,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add_move(&mut self, from: Option<usize>, kind: Kind, configuration: usize) {
+    fn add_move(&mut self, from: Option<usize>, kind: MoveKind, configuration: usize) {
         let (graph, call, answers) = (&mut self.graph, &self.call, &self.call.oracle.answers);
         let caveat = from.and_then(|from| graph.places[from].caveat).max(answers.caveat);
         let (way_in, rank) = (graph.moves.len(), (caveat, self.zone.least(LENGTH).cast_unsigned()));

@@ -28,7 +28,7 @@ pub(crate) struct Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum MoveKind {
     Start,
     Signal(SignalId),
     /// Any signal that only moves hidden states.
@@ -38,7 +38,7 @@ pub(crate) enum Kind {
     Wait,
 }
 
-impl Kind {
+impl MoveKind {
     pub(crate) fn input(&self) -> Input<'_, SignalId> {
         match self {
             Self::Start => Input::Start,
@@ -59,7 +59,7 @@ pub(crate) struct Move {
     pub(crate) from: Option<usize>,
     /// A place that includes where it leads, unless the budget ran out first.
     pub(crate) to: Option<usize>,
-    pub(crate) kind: Kind,
+    pub(crate) kind: MoveKind,
     /// That of the way which ends with it.
     pub(crate) rank: Rank,
     pub(crate) caveat: Option<Caveat>,

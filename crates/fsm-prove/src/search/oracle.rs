@@ -192,15 +192,18 @@ impl<'a> Oracle<'a> {
             self.probes.iter().filter(is_binding).map(|it| (it.0, it.1)).collect();
         told.drain(..told.len().saturating_sub(MOST_PROBES));
         self.meter.work += price::INSTRUCTION * (self.probes.len() + 3 * told.len().pow(2));
-        let values = told.iter().map(|it| it.0).chain([probe]).flat_map(Probe::neighbours);
-        let fitting =
-            values.filter(|&value| told.iter().all(|&(it, answer)| it.holds(value) == answer));
-        let mut answers = fitting.map(|value| probe.holds(value));
-        let first = answers.next().filter(|_| !told.is_empty())?;
-        let is_implied = answers.all(|answer| answer == first);
+        // Whether a value that fits them can fail it, and whether one can pass it.
+        let mut can_be = [false; 2];
+        for &(near, _) in told.iter().chain([&(probe, true)]) {
+            for value in near.neighbours() {
+                can_be[usize::from(probe.holds(value))] |=
+                    told.iter().all(|&(it, answer)| it.holds(value) == answer);
+            }
+        }
+        let is_implied = !told.is_empty() && can_be[0] != can_be[1];
         // A float may be NaN, and an input may be read anew.
         self.answers.assumes |= is_implied && (is_input || probe.ty == fsm_core::Type::Float);
-        is_implied.then_some(first)
+        is_implied.then_some(can_be[1])
     }
 
     fn answer(&mut self, condition: usize) -> bool {

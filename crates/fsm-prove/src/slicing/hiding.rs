@@ -6,11 +6,11 @@
 //! A signal that `defer` keeps is only ever offered to a machine that has come to rest, where the host could send it as well. So
 //! a slice can forget it, and still reaches all that the whole does.
 
-use std::collections::BTreeSet;
-
 use fsm_core::{Deferral, NodeKind, SignalId, StateId, TransitionId};
 use fsm_interpreter::Tracking;
+use fsm_template::ast::behavior::Node;
 use fsm_template::ast::{Action, Condition, Template, Transition, Trigger};
+use fsm_template::sort::Arrange;
 use fsm_template::{Entry, Fidelity};
 
 use super::influences::{Event, Influences};
@@ -67,7 +67,7 @@ impl Wanted {
         let template = influences.template;
         let mut tried = vec![false; template.transitions.len()];
         while may_go_on() {
-            let pass = Pass::new(template, &self, &self.variables, &tried);
+            let pass = Pass::new(template, &self, &tried);
             let is_tried = |(id, it): (TransitionId, &Transition)| {
                 !self.is_hidden(it.source)
                     || tried[id.index()]
@@ -110,7 +110,6 @@ impl Wanted {
 struct Pass<'a> {
     template: &'a Template,
     wanted: &'a Wanted,
-    variables: &'a [Tracking],
     /// By signal.
     is_heard: Vec<bool>,
     is_kept: Vec<bool>,
@@ -126,18 +125,12 @@ struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(
-        template: &'a Template,
-        wanted: &'a Wanted,
-        variables: &'a [Tracking],
-        tried: &[bool],
-    ) -> Self {
+    fn new(template: &'a Template, wanted: &'a Wanted, tried: &[bool]) -> Self {
         let (none, exits, entries) = (vec![false; template.signals.len()], vec![0], vec![0]);
         let (is_heard, mut is_deferred) = (none.clone(), none.clone());
         let mut pass = Self {
             template,
             wanted,
-            variables,
             is_heard,
             is_kept: Vec::new(),
             is_claimed: none,
@@ -188,16 +181,14 @@ impl<'a> Pass<'a> {
                     .chain([transition.source])
                     .any(|it| has_regions(template, it));
         }
-        pass.is_claimed
-            .iter_mut()
-            .zip(is_deferred)
-            .for_each(|(it, is_deferred)| *it |= is_deferred);
+        for (is_claimed, is_deferred) in pass.is_claimed.iter_mut().zip(is_deferred) {
+            *is_claimed |= is_deferred;
+        }
         let awaits_done = tried().any(|it| matches!(it.trigger, Trigger::Done));
         for (id, state) in template.state_ids().zip(&template.states) {
-            let mut interrupts =
-                template.behaviors.of(id).flat_map(|(_, node)| node.actions().skip(1));
+            let interrupts = |(_, node): (_, &Node)| pass.has_effect(node.on_interrupt());
             let exit =
-                pass.has_effect(&state.on_exit.list) || interrupts.any(|it| pass.has_effect([it]));
+                pass.has_effect(&state.on_exit.list) || template.behaviors.of(id).any(interrupts);
             let entry = pass.has_effect(&state.on_enter.list) || state.is_final && awaits_done;
             pass.exits.push(pass.exits[id.index()] + u32::from(exit));
             pass.entries.push(pass.entries[id.index()] + u32::from(entry));
@@ -205,10 +196,10 @@ impl<'a> Pass<'a> {
         pass
     }
 
-    fn has_effect<'b>(&self, actions: impl IntoIterator<Item = &'b Action>) -> bool {
+    fn has_effect(&self, actions: &[Action]) -> bool {
         actions
-            .into_iter()
-            .any(|action| has_effect(self.template, action, &self.is_heard, self.variables))
+            .iter()
+            .any(|action| has_effect(self.template, action, &self.is_heard, &self.wanted.variables))
     }
 
     /// Whether a transition's guard can only change by a step that is seen.
@@ -218,9 +209,9 @@ impl<'a> Pass<'a> {
         for condition in transition.conditions() {
             condition.for_each_atom(&mut |atom| match *atom {
                 Condition::Hook(hook) if let Some(formula) = self.template.formula(hook) => {
-                    formula
-                        .expression
-                        .for_each_atom(&mut |it| is_steady &= Tracking::knows(self.variables, it));
+                    formula.expression.for_each_atom(&mut |it| {
+                        is_steady &= Tracking::knows(&self.wanted.variables, it)
+                    });
                 }
                 Condition::In(_) | Condition::Tag(..) => {}
                 _ => is_steady = false,
@@ -265,24 +256,25 @@ impl<'a> Pass<'a> {
 
     /// The hidden states that keep or stop a signal which matters, or whose `always` would fire for ever if it were guessed.
     fn unhidable(&self, tried: &[bool]) -> Vec<StateId> {
-        let (transitions, deferrals) =
-            (self.template.transitions.iter().zip(tried), self.template.deferrals.iter());
-        let always = transitions
-            .filter(|&(it, &is_tried)| is_tried && it.is_always())
-            .map(|(it, _)| it.source);
-        let keepers =
-            deferrals.filter(|(it, _)| self.is_kept[it.signal.index()] || self.shields(it));
-        let keepers = keepers.map(|(it, _)| it.state);
-        always.chain(keepers).filter(|&state| self.wanted.is_hidden(state)).collect()
+        let mut states = Vec::new();
+        for (transition, &is_tried) in self.template.transitions.iter().zip(tried) {
+            states.extend((is_tried && transition.is_always()).then_some(transition.source));
+        }
+        for (it, _) in &self.template.deferrals {
+            states
+                .extend((self.is_kept[it.signal.index()] || self.shields(it)).then_some(it.state));
+        }
+        states.retain(|&state| self.wanted.is_hidden(state));
+        states
     }
 
     /// Whether a state that is shown listens to a signal above one that stops it.
     fn shields(&self, &Deferral { state, signal, .. }: &Deferral) -> bool {
-        let above = self.template.tree().path(state).chain([StateId::ROOT]);
-        let mut transitions = above
-            .filter(|&it| !self.wanted.is_hidden(it))
-            .flat_map(|it| self.template.transitions_of(it));
-        transitions.any(|(_, it)| matches!(it.trigger, Trigger::Signal(own) if own == signal))
+        let is_for_it =
+            |(_, it): (_, &Transition)| matches!(it.trigger, Trigger::Signal(own) if own == signal);
+        let mut above = self.template.tree().path(state).chain([StateId::ROOT]);
+        above
+            .any(|it| !self.wanted.is_hidden(it) && self.template.transitions_of(it).any(is_for_it))
     }
 
     /// One to stand for the signals that are left out, if it matters that they are steps. Within a call it does not, since a
@@ -298,15 +290,16 @@ impl<'a> Pass<'a> {
 
     /// By transition, whether one that is left out could be chosen in its place, or ahead of it.
     fn contested(&self, tried: &[bool], influences: &Influences<'_>) -> Vec<bool> {
-        let all = || self.template.transitions.iter().zip(tried);
-        let left_out = all().filter(|&(it, &is_tried)| !is_tried && !it.is_follower());
-        let events: BTreeSet<_> = left_out.filter_map(|(it, _)| Event::of(it)).collect();
+        let all = self.template.transitions.iter().zip(tried);
+        let left_out = all.filter(|&(it, &is_tried)| !is_tried && !it.is_follower());
+        let mut events: Vec<_> = left_out.filter_map(|(it, _)| Event::of(it)).collect();
+        events.arrange();
         let is_contested = |it: &Transition| {
             let leaves = it
                 .domain()
                 .is_some_and(|domain| influences.part(domain) != influences.part(it.source));
             let is_outer = !it.is_automatic() && has_regions(self.template, it.source);
-            let has_rival = Event::of(it).is_some_and(|it| events.contains(&it));
+            let has_rival = Event::of(it).is_some_and(|it| events.binary_search(&it).is_ok());
             !self.wanted.is_hidden(it.source) && has_rival && (leaves || is_outer)
         };
         self.template.transitions.iter().map(is_contested).collect()

@@ -109,7 +109,7 @@ impl<'a> Influences<'a> {
                 closure.keep(part);
             }
         }
-        Slice::exact(self.template, |state| is_kept[self.part(state).index()])
+        Slice::exact(self.template, &|state| is_kept[self.part(state).index()])
     }
 }
 

@@ -51,7 +51,7 @@ impl Slice {
     }
 
     /// One with no variables, in which the states that do not move are frozen.
-    pub(crate) fn exact(template: &Template, moves: impl Fn(StateId) -> bool) -> Self {
+    pub(crate) fn exact(template: &Template, moves: &dyn Fn(StateId) -> bool) -> Self {
         let states = template
             .state_ids()
             .map(|it| if moves(it) { Fidelity::Timed } else { Fidelity::Frozen });
@@ -68,7 +68,7 @@ impl Slice {
     }
 
     pub(crate) fn whole(template: &Template) -> Self {
-        Self::exact(template, |_| true)
+        Self::exact(template, &|_| true)
     }
 
     pub(crate) fn with_variables(template: &Template, variables: &Rc<[Tracking]>) -> Self {

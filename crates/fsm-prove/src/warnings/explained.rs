@@ -42,24 +42,18 @@ impl Explained {
 
     /// For each state, whether a graph rule has found why it may have no way out, unless none has.
     pub(super) fn excuses(&self, template: &Template) -> Option<Vec<bool>> {
-        let explained = template.transitions.iter().zip(&self.0).filter(|&(_, &is)| is);
-        let ways_out =
-            explained.filter(|(it, _)| it.effect != Effect::Stay).map(|(it, _)| it.source);
-        let tops = template.state(StateId::ROOT).children.iter().copied();
-        let finals = tops.filter(|&it| template.state(it).is_final && !template.ends_machine(it));
-        // A machine that need not end is not stuck while a behavior is at work.
-        let busy = template
-            .state_ids()
-            .filter(|&it| template.endless && template.state(it).behavior.is_some());
-        let states: Vec<_> = template
-            .flagged
-            .trapped
-            .iter()
-            .copied()
-            .chain(ways_out)
-            .chain(finals)
-            .chain(busy)
-            .collect();
+        let mut states = template.flagged.trapped.clone();
+        for (transition, &is_explained) in template.transitions.iter().zip(&self.0) {
+            states.extend((is_explained && !transition.stays()).then_some(transition.source));
+        }
+        for (id, state) in template.state_ids().zip(&template.states) {
+            let is_open_end = state.is_final
+                && template.parent(id) == StateId::ROOT
+                && !template.ends_machine(id);
+            // A machine that need not end is not stuck while a behavior is at work.
+            let is_busy = template.endless && state.behavior.is_some();
+            states.extend((is_open_end || is_busy).then_some(id));
+        }
         (!states.is_empty()).then(|| marked(template, &states))
     }
 }

@@ -9,7 +9,7 @@ use fsm_template::{Diagnostic, Entry, Rule, Trace};
 
 use crate::fuel::price;
 use crate::prover::Prover;
-use crate::search::graph::{Graph, Kind, Move};
+use crate::search::graph::{Graph, Move, MoveKind};
 use crate::witness::is_guess;
 
 /// The swaps in a row that show it.
@@ -160,7 +160,7 @@ impl FlickerSearch<'_, '_> {
 }
 
 fn is_plain_tick(step: &Move) -> bool {
-    matches!((step.kind, step.caveat), (Kind::Tick, None))
+    matches!((step.kind, step.caveat), (MoveKind::Tick, None))
 }
 
 fn next_moves(graph: &Graph, step: usize) -> impl Iterator<Item = usize> + use<> {

@@ -1,7 +1,5 @@
 //! `signal-loop`.
 
-use std::collections::HashSet;
-
 use fsm_core::{Fault, StateId, TransitionId};
 use fsm_template::ast::Template;
 use fsm_template::sort::Arrange;
@@ -21,7 +19,9 @@ pub(super) fn check<'a>(
     prover: &mut Prover<'_>,
     graphs: impl Iterator<Item = &'a Graph>,
 ) -> Vec<Diagnostic> {
-    let (mut found, mut reported) = (Vec::new(), HashSet::new());
+    // By transition. The last is for a loop without any.
+    let mut is_reported = vec![false; prover.template.transitions.len() + 1];
+    let (mut found, none) = (Vec::new(), is_reported.len() - 1);
     for graph in graphs {
         let mut faults: Vec<_> =
             (0..graph.moves.len()).filter(|&step| graph.moves[step].cycle.is_some()).collect();
@@ -30,15 +30,15 @@ pub(super) fn check<'a>(
             let step = &graph.moves[last];
             let cycle = step.cycle.as_deref().filter(|cycle| !cycle.is_empty());
             let cycle = cycle.unwrap_or(&graph.fired[step.fired]);
-            let first = cycle.iter().min().copied();
-            let marks = || cycle.iter().copied().map(Some).chain([first]);
-            if !marks().any(|mark| reported.contains(&mark))
+            let marks =
+                || cycle.iter().map(|id| id.index()).chain(cycle.is_empty().then_some(none));
+            if !marks().any(|mark| is_reported[mark])
                 && let Some(trace) = prover.witness_to(graph, last)
                 && (!is_guess(&trace)
                     || step.fault == Some(Fault::StepLimit)
                         && !has_expressions(prover.template, cycle))
             {
-                reported.extend(marks());
+                marks().for_each(|mark| is_reported[mark] = true);
                 found.push(report(prover, step.fault, cycle, trace));
             }
         }

@@ -48,11 +48,14 @@ impl Node {
 
     /// Its action, and then those of its `on_interrupt`.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        let both = match &self.kind {
-            Kind::Action(action, on_interrupt) => Some((action, &on_interrupt.list)),
-            _ => None,
-        };
-        both.into_iter().flat_map(|(action, others)| std::iter::once(action).chain(others))
+        let own = if let Kind::Action(action, _) = &self.kind { Some(action) } else { None };
+        own.into_iter().chain(self.on_interrupt())
+    }
+
+    /// The actions of its `on_interrupt`.
+    #[must_use]
+    pub fn on_interrupt(&self) -> &[Action] {
+        if let Kind::Action(_, on_interrupt) = &self.kind { &on_interrupt.list } else { &[] }
     }
 
     /// Its delay, if it has one.
@@ -211,16 +214,6 @@ impl Planner {
 }
 
 impl Behaviors {
-    /// Those of its nodes and of its planners' facts.
-    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        let of_nodes = self.nodes.iter().filter_map(|node| match &node.kind {
-            Kind::Condition(condition) => Some(condition),
-            _ => None,
-        });
-        of_nodes
-            .chain(self.planners.iter().flat_map(|it| &it.facts).map(|(_, condition)| condition))
-    }
-
     /// Whether the template uses none of this.
     #[must_use]
     pub fn is_empty(&self) -> bool {

@@ -147,7 +147,7 @@ pub struct HookId(pub usize);
 
 impl Condition {
     /// Tells of each condition within this one that is not made of others.
-    pub fn for_each_atom<'a>(&'a self, tell: &mut impl FnMut(&'a Self)) {
+    pub fn for_each_atom<'a>(&'a self, tell: &mut dyn FnMut(&'a Self)) {
         match self {
             Self::Not(inner) => inner.for_each_atom(tell),
             Self::All(parts) | Self::Any(parts) => {
@@ -169,7 +169,7 @@ impl Condition {
     }
 
     /// Tells of each state that it asks about with `in` or `tag`.
-    pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
+    pub fn for_each_state_asked(&self, tell: &mut dyn FnMut(StateId)) {
         self.for_each_atom(&mut |atom| match atom {
             Self::In(state) => tell(*state),
             Self::Tag(_, states) => states.iter().for_each(|&state| tell(state)),

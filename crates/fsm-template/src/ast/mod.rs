@@ -9,7 +9,7 @@ mod numbers;
 mod state;
 mod transition;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use fsm_core::{Deferral, Node, NodeKind, Shape, SignalId, StateId, TransitionId};
@@ -48,7 +48,7 @@ pub struct Template {
     /// The names in `reads`.
     pub inputs: Vec<Name>,
     /// Its `params` that are numbers or bools. Expressions have their values already.
-    pub parameters: BTreeMap<String, fsm_core::Number>,
+    pub parameters: HashMap<String, fsm_core::Number>,
     /// What each [`HookBody::Expression`] is.
     pub formulas: Vec<Formula>,
     /// Everything that the host or Rust code gives meaning to, by [`HookId`].
@@ -66,7 +66,7 @@ pub struct Template {
     /// Whether a part could not be written out, after which no other rule is applied.
     pub(crate) lacks_parts: bool,
     /// The parts that each state uses, by its name.
-    pub(crate) parts: BTreeMap<String, Vec<String>>,
+    pub(crate) parts: HashMap<String, Vec<String>>,
     /// The rules that `allow` names.
     pub allow: Vec<Rule>,
     /// The conditions that must not hold while the machine is at rest.
@@ -182,10 +182,26 @@ impl Template {
     #[must_use]
     pub fn kept_places(&self) -> u32 {
         let mut rooms = vec![0; self.signals.len()];
-        self.deferrals
-            .iter()
-            .for_each(|(it, _)| rooms[it.signal.index()] = it.room.max(rooms[it.signal.index()]));
+        for (Deferral { signal, room, .. }, _) in &self.deferrals {
+            rooms[signal.index()] = rooms[signal.index()].max(*room);
+        }
         rooms.into_iter().fold(0, u32::saturating_add)
+    }
+
+    /// The conditions of every transition, behavior and invariant.
+    pub(crate) fn conditions(&self) -> Vec<&Condition> {
+        let mut all = Vec::new();
+        self.transitions.iter().for_each(|it| all.extend(it.conditions()));
+        for node in &self.behaviors.nodes {
+            if let behavior::Kind::Condition(condition) = &node.kind {
+                all.push(condition);
+            }
+        }
+        for planner in &self.behaviors.planners {
+            planner.facts.iter().for_each(|(_, condition)| all.push(condition));
+        }
+        self.never.iter().for_each(|it| all.push(&it.condition));
+        all
     }
 
     /// Every action of every state and transition.

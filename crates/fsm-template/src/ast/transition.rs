@@ -183,7 +183,7 @@ impl Transition {
     }
 
     /// Tells of each state that its conditions ask about with `in`.
-    pub fn for_each_state_asked(&self, tell: &mut impl FnMut(StateId)) {
+    pub fn for_each_state_asked(&self, tell: &mut dyn FnMut(StateId)) {
         self.conditions().for_each(|condition| condition.for_each_state_asked(tell));
     }
 }

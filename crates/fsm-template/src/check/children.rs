@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use fsm_core::{ChildEvent, StateId};
+use fsm_value::sort::Arrange;
 use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Hook, HookBody, HookKind, Template, Trigger};
@@ -15,12 +16,12 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
 /// Entries of `children` share their machine's entity, where a name can be in use only once.
 fn check_names(template: &Template, diagnostics: &mut Diagnostics) {
     let mut hooks: Vec<_> = template.hooks.iter().filter(|it| is_child(it)).collect();
-    hooks.sort_by_key(|hook| hook.state);
+    hooks.arrange_by_key(|hook| hook.state);
     // In document order, if any two states can be active together, so can two that follow each other.
     let mut latest = HashMap::new();
-    for hook in hooks {
+    for (place, &hook) in hooks.iter().enumerate() {
         let HookBody::Child { name, .. } = &hook.body else { continue };
-        let Some(first) = latest.insert(name, hook) else { continue };
+        let Some(first) = latest.insert(name.as_str(), place).map(|it| hooks[it]) else { continue };
         let message = if first.state == hook.state {
             format!("two children are named `{name}`")
         } else if template.can_coexist(first.state, hook.state) {

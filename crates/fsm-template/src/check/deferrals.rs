@@ -1,8 +1,6 @@
 //! `unkept-signal`, and the bound on how many signals a machine keeps.
 
-use std::collections::HashMap;
-
-use fsm_core::{NodeKind, SignalId, StateId};
+use fsm_core::{NodeKind, StateId};
 use fsm_value::{Diagnostic, Diagnostics, Rule};
 
 use crate::ast::{Template, Transition, Trigger};
@@ -11,26 +9,19 @@ use crate::limits::MAX_KEPT;
 pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) {
     let Some((_, last)) = template.deferrals.last() else { return };
     if template.kept_places() > MAX_KEPT {
-        let problem = Diagnostic::new(
-            Rule::TooLarge,
-            last,
-            format!("the template could keep more than {MAX_KEPT} signals"),
-        );
+        let message = format!("the template could keep more than {MAX_KEPT} signals");
+        let problem = Diagnostic::new(Rule::TooLarge, last, message);
         diagnostics.push(problem.with_help("give them less `room`"));
     }
-    let mut listeners = HashMap::<SignalId, Vec<&Transition>>::new();
+    let mut listeners = vec![Vec::new(); template.signals.len()];
     for transition in &template.transitions {
         if let Trigger::Signal(signal) = transition.trigger {
-            listeners.entry(signal).or_default().push(transition);
+            listeners[signal.index()].push(transition);
         }
     }
     for (deferral, span) in &template.deferrals {
-        let Some(rival) = listeners
-            .get(&deferral.signal)
-            .and_then(|all| in_another_region(template, deferral.state, all))
-        else {
-            continue;
-        };
+        let all = &listeners[deferral.signal.index()];
+        let Some(rival) = in_another_region(template, deferral.state, all) else { continue };
         let (signal, state) =
             (&template.signals[deferral.signal.index()].text, template.name(rival.source));
         let message =

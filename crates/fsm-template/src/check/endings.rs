@@ -19,9 +19,9 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<S
         diagnostics.extend(root.children.iter().filter_map(|&id| dead_end(template, id)));
     } else if root.children.iter().any(|&id| template.state(id).is_final) {
         let Ways { flow, goal, .. } = Ways::new(template);
-        let gaps = flow.gaps(goal, |state, _| template.kind(state) == NodeKind::Leaf);
+        let gaps = flow.gaps(goal, &|state, _| template.kind(state) == NodeKind::Leaf);
         diagnostics.extend(gaps.iter().map(|gap| trap(template, gap)));
-        return gaps.iter().flat_map(Gap::states).collect();
+        return Gap::states(&gaps);
     } else {
         let problem =
             Diagnostic::new(Rule::NoFinalState, &root.name.span, "no top-level state is final");

@@ -19,6 +19,9 @@ pub(super) struct Gap {
     pub(super) others: Vec<StateId>,
 }
 
+/// Whether a state matters, given which states have the property.
+type Matters<'a> = &'a dyn Fn(StateId, &dyn Fn(StateId) -> bool) -> bool;
+
 impl Flow {
     /// The layer whose nodes stand for the states themselves.
     pub(super) const SUBJECT: usize = 0;
@@ -41,12 +44,8 @@ impl Flow {
     }
 
     /// The gaps that are left when the property spreads from `start`, among the states that
-    /// `matters` accepts. It is told which states have the property. O(nodes + edges).
-    pub(super) fn gaps(
-        &self,
-        start: Vertex,
-        matters: impl Fn(StateId, &dyn Fn(StateId) -> bool) -> bool,
-    ) -> Vec<Gap> {
+    /// `matters` accepts. O(nodes + edges).
+    pub(super) fn gaps(&self, start: Vertex, matters: Matters<'_>) -> Vec<Gap> {
         let mut seen = self.graph.nothing_seen();
         self.graph.search(start, &mut seen);
         let reached = seen.clone();
@@ -73,8 +72,14 @@ impl Flow {
 }
 
 impl Gap {
-    pub(super) fn states(&self) -> impl Iterator<Item = StateId> {
-        self.others.iter().copied().chain([self.cause])
+    /// The states of all of these.
+    pub(super) fn states(gaps: &[Self]) -> Vec<StateId> {
+        let mut states = Vec::new();
+        for gap in gaps {
+            states.extend_from_slice(&gap.others);
+            states.push(gap.cause);
+        }
+        states
     }
 
     /// The end of a message about the cause, such as ", nor can `b` and `c`".

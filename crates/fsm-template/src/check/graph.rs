@@ -58,11 +58,14 @@ impl Graph {
             self.successors[from.0].iter().for_each(|&to| reversed.add_edge(to, from));
         }
         let seen = &mut self.nothing_seen();
-        let order: Vec<_> =
-            self.vertices().flat_map(|start| reversed.search(start, seen)).collect();
+        let (mut order, mut components) = (Vec::new(), Vec::new());
+        self.vertices().for_each(|start| order.append(&mut reversed.search(start, seen)));
         seen.fill(false);
-        let searches = order.into_iter().rev().map(|start| self.search(start, seen));
-        let mut components: Vec<_> = searches.filter(|found| !found.is_empty()).collect();
+        while let Some(start) = order.pop() {
+            if !seen[start.0] {
+                components.push(self.search(start, seen));
+            }
+        }
         components.reverse();
         components
     }

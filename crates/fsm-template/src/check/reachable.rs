@@ -32,7 +32,7 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<S
     if !template.flagged.shadowed.is_empty() {
         gaps = gaps_without(template, &template.flagged.shadowed);
     }
-    gaps.iter().flat_map(Gap::states).collect()
+    Gap::states(&gaps)
 }
 
 fn gaps_without(template: &Template, ignored: &[TransitionId]) -> Vec<Gap> {
@@ -40,7 +40,7 @@ fn gaps_without(template: &Template, ignored: &[TransitionId]) -> Vec<Gap> {
     let is_outermost = |state, is_reached: &dyn Fn(StateId) -> bool| {
         template.kind(state) != NodeKind::History && is_reached(template.parent(state))
     };
-    flow.gaps(flow.node(ACTIVE, StateId::ROOT), is_outermost)
+    flow.gaps(flow.node(ACTIVE, StateId::ROOT), &is_outermost)
 }
 
 fn graph(template: &Template, ignored: &[TransitionId]) -> Flow {

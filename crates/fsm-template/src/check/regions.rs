@@ -26,12 +26,12 @@ impl<'a> Reset<'a> {
     /// That of the outermost such parallel state.
     fn find(template: &'a Template, transition: &'a Transition) -> Option<Self> {
         let Effect::Go { domain, ref targets } = transition.effect else { return None };
-        let tree = template.tree();
-        let entered = targets.iter().flat_map(|&target| {
-            let path = tree.path(target).take_while(move |&state| state != domain);
-            path.filter(|&state| template.is_region(state)).map(move |region| (region, target))
-        });
-        let mut entered: Vec<_> = entered.collect();
+        let mut entered = Vec::new();
+        for &target in targets {
+            for state in template.tree().path(target).take_while(|&state| state != domain) {
+                entered.extend(template.is_region(state).then_some((state, target)));
+            }
+        }
         entered.arrange_by_key(|&(region, _)| (template.parent(region), region));
         let same_parent =
             |a: &(StateId, _), b: &(StateId, _)| template.parent(a.0) == template.parent(b.0);

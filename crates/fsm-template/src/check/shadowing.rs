@@ -20,8 +20,8 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> Vec<T
     }
     found.arrange_by_key(|&(id, _)| id);
     found.dedup_by_key(|&mut (id, _)| id);
-    let (shadowed, problems): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    diagnostics.extend(problems);
+    let shadowed = found.iter().map(|&(id, _)| id).collect();
+    diagnostics.extend(found.into_iter().map(|(_, problem)| problem));
     shadowed
 }
 

@@ -1,7 +1,6 @@
 //! Warnings about signals that nothing takes, or that are misspelt.
 
-use std::collections::BTreeSet;
-
+use fsm_core::SignalId;
 use fsm_value::{Diagnostic, Diagnostics, Rule, Suggester};
 
 use crate::ast::{Action, Template, Trigger};
@@ -41,13 +40,13 @@ fn misspelt(
 ) {
     let (declared, others) = template.signals.split_at(template.payloads.len());
     let (names, mut suggester) = (declared.iter().map(|it| it.text.as_str()), Suggester::default());
-    let letters = |name: &str| name.to_lowercase().chars().collect::<BTreeSet<_>>();
+
     let heard = others.iter().zip(&is_heard[declared.len()..]);
     // A short name is near too many others.
     for (name, _) in heard.filter(|&(name, &is_heard)| is_heard && name.text.chars().count() > 2) {
         let Some(meant) = suggester.nearest(&name.text, names.clone()) else { continue };
         let index = names.clone().take_while(|&it| it != meant).count();
-        if is_heard[index] && letters(meant) != letters(&name.text) {
+        if is_heard[index] && !have_same_letters(meant, &name.text) {
             continue;
         }
         is_explained[index] = true;
@@ -55,6 +54,11 @@ fn misspelt(
         let help = format!("did you mean `{meant}`? If not, declare this too");
         diagnostics.push(Diagnostic::new(Rule::UnknownSignal, &name.span, message).with_help(help));
     }
+}
+
+fn have_same_letters(a: &str, b: &str) -> bool {
+    let (a, b) = (a.to_lowercase(), b.to_lowercase());
+    a.chars().all(|it| b.contains(it)) && b.chars().all(|it| a.contains(it))
 }
 
 /// One warning for each `raise`, `defer` or future with a signal that no transition takes.
@@ -67,22 +71,25 @@ fn unheard(
     let heard = template.signals.iter().zip(is_heard).filter(|&(_, &is_heard)| is_heard);
     let heard: Vec<_> = heard.map(|(name, _)| name.text.as_str()).collect();
     let mut suggester = Suggester::default();
-    let raised = template.actions().filter_map(|action| match action {
-        Action::Raise(signal, span) => Some((*signal, span, "raising")),
-        _ => None,
-    });
-    let deferred = template.deferrals.iter().map(|(it, span)| (it.signal, span, "keeping"));
-    let futures = template.states.iter().filter_map(|it| it.future.as_ref());
-    let results =
-        futures.flat_map(|it| &it.signals).map(|(signal, span)| (*signal, span, "sending"));
-    let unheard: Vec<_> =
-        raised.chain(deferred).chain(results).filter(|it| !is_explained[it.0.index()]).collect();
-    for (signal, span, verb) in unheard {
+    let was_explained = is_explained.to_vec();
+    let mut check = |signal: SignalId, span, verb: &str| {
+        if was_explained[signal.index()] {
+            return;
+        }
         is_explained[signal.index()] = true;
         let name = &template.signals[signal.index()].text;
         let message = format!("no transition takes `{name}`, so {verb} it does nothing");
         let problem = Diagnostic::new(Rule::UnheardSignal, span, message)
             .with_help("add a transition for it, or remove this");
         diagnostics.push(problem.with_suggestion(suggester.nearest(name, heard.iter().copied())));
+    };
+    for action in template.actions() {
+        if let Action::Raise(signal, span) = action {
+            check(*signal, span, "raising");
+        }
+    }
+    template.deferrals.iter().for_each(|(it, span)| check(it.signal, span, "keeping"));
+    for future in template.states.iter().filter_map(|it| it.future.as_ref()) {
+        future.signals.iter().for_each(|(signal, span)| check(*signal, span, "sending"));
     }
 }

@@ -3,7 +3,7 @@
 use fsm_core::{NodeKind, StateId};
 use fsm_value::{Diagnostic, Diagnostics, Rule};
 
-use crate::ast::{Condition, Template, Transition};
+use crate::ast::{Condition, Template};
 use crate::limits::MAX_PATH_STEPS;
 
 /// Tells whether the template is small enough for the graph rules and for lowering.
@@ -24,15 +24,8 @@ pub(super) fn check(template: &Template, diagnostics: &mut Diagnostics) -> bool 
         let memory = state.histories.len() * (template.nodes[id.index()].end.index() - id.index());
         path(template.parent(id), &state.initial) + memory
     });
-    let of_nodes = template.behaviors.conditions();
     let mut tagged = 0;
-    for condition in template
-        .transitions
-        .iter()
-        .flat_map(Transition::conditions)
-        .chain(of_nodes)
-        .chain(template.never.iter().map(|it| &it.condition))
-    {
+    for condition in template.conditions() {
         condition.for_each_atom(&mut |atom| {
             tagged += if let Condition::Tag(_, states) = atom { states.len() } else { 0 }
         });

@@ -1,7 +1,5 @@
 //! States that are combined in a way that has no meaning.
 
-use std::collections::HashMap;
-
 use fsm_core::{NodeKind, StateId};
 use fsm_value::{Diagnostic, Diagnostics, Rule};
 
@@ -71,11 +69,14 @@ fn default_cycles(template: &Template, known: &[(StateId, Fault)]) -> Vec<(State
             _ => None,
         }
     };
-    let mut walk_of: HashMap<_, _> = known.iter().map(|&(id, _)| (id, StateId::ROOT)).collect();
+    let mut walk_of = vec![None; template.states.len()];
+    for (id, _) in known {
+        walk_of[id.index()] = Some(StateId::ROOT);
+    }
     let mut cycles = Vec::new();
     for start in template.state_ids().filter(|&id| template.kind(id) == NodeKind::History) {
         let mut chain = std::iter::successors(Some(start), |&id| next(id));
-        let met = chain.find_map(|id| Some((id, walk_of.insert(id, start)?)));
+        let met = chain.find_map(|id| Some((id, walk_of[id.index()].replace(start)?)));
         if let Some((id, _)) = met.filter(|&(_, walk)| walk == start) {
             let help = "give the history state an `initial` that names an ordinary state";
             cycles.push((id, ("has defaults that lead back to itself", help)));

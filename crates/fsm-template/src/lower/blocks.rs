@@ -25,7 +25,11 @@ impl Lowerer<'_> {
         if let Some(block) = self.built.get(&routine) {
             return block.clone();
         }
-        let mut block = build(self);
+        let block = build(self);
+        self.add_routine(routine, block)
+    }
+
+    fn add_routine(&mut self, routine: Routine, mut block: Block) -> Block {
         if block.len() > 4 || block.iter().any(has_branches) {
             self.shared.push((routine, block));
             block = vec![Op::Call(self.shared.len() - 1)];
@@ -39,21 +43,20 @@ impl Lowerer<'_> {
         &mut self,
         state: StateId,
         order: Order,
-        mut build: impl FnMut(&mut Self, StateId) -> Block,
+        build: &dyn Fn(&mut Self, StateId) -> Block,
     ) -> Block {
         let children = &self.template.state(state).children;
-        let mut blocks: Vec<_> =
-            children.iter().map(|&child| (child, build(self, child))).collect();
+        let mut blocks: Vec<_> = children.iter().map(|&child| build(self, child)).collect();
         if self.template.kind(state) == NodeKind::Parallel {
             if order == Order::Reverse {
                 blocks.reverse();
             }
-            return join(blocks.into_iter().map(|(_, block)| block));
+            return join(blocks);
         }
-        if blocks.windows(2).all(|pair| pair[0].1 == pair[1].1) {
-            return blocks.pop().map(|(_, block)| block).unwrap_or_default();
+        if blocks.windows(2).all(|pair| pair[0] == pair[1]) {
+            return blocks.pop().unwrap_or_default();
         }
-        let arms = blocks.into_iter().map(|(child, block)| (self.extent(child), block));
+        let arms = children.iter().map(|&child| self.extent(child)).zip(blocks);
         switch(self.layout.of(state).lane, arms)
     }
 
@@ -66,7 +69,7 @@ impl Lowerer<'_> {
     ) -> Block {
         let own = build(self, state);
         let inner =
-            self.each_child(state, order, |this, child| this.each_active(child, order, build));
+            self.each_child(state, order, &|this, child| this.each_active(child, order, build));
         match order {
             Order::Document => join([own, inner]),
             Order::Reverse => join([inner, own]),
@@ -89,11 +92,8 @@ impl Lowerer<'_> {
             let is_plain =
                 state == region || template.is_region(state) && template.parent(state) == region;
             let inside = if template.is_region(state) { Test::Unknown } else { inside };
-            return Test::all(
-                [self.is_active(template.parent(region))]
-                    .into_iter()
-                    .chain((!is_plain).then_some(inside)),
-            );
+            let outside = self.is_active(template.parent(region));
+            return Test::all([outside, if is_plain { Test::TRUE } else { inside }]);
         }
         let holds =
             |state| Test::In { lane: self.layout.of(state).lane, states: self.extent(state) };

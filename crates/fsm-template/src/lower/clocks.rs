@@ -18,11 +18,8 @@ impl<'a> Lowerer<'a> {
         let (template, layout) = (self.template, self.layout);
         let own = Some(layout.of(state).clock)
             .filter(|&clock| clock != Node::NO_CLOCK && !template.is_region(state));
-        let repeats = template
-            .state(state)
-            .transitions
-            .iter()
-            .filter_map(|id| layout.transitions[id.index()].repeat);
+        let ids = template.state(state).transitions.iter();
+        let repeats = ids.filter_map(|id| layout.transitions[id.index()].repeat);
         let is_kept = !self.is_hidden(state);
         own.into_iter().chain(repeats).filter(move |_| is_kept)
     }
@@ -70,10 +67,7 @@ impl<'a> Lowerer<'a> {
         let ending = endings.find(|&(said, _)| transition.waits_for(said));
         let ending = ending.map(|(_, flag)| Op::Flag { flag, value: Test::FALSE });
         let spent = cells.spent.map(|flag| Op::Flag { flag, value: Test::TRUE });
-        spent
-            .into_iter()
-            .chain(ending)
-            .chain(cells.repeat.map(|clock| Op::Stamp { clock }))
-            .collect()
+        let repeat = cells.repeat.map(|clock| Op::Stamp { clock });
+        join([spent, ending, repeat].map(Vec::from_iter))
     }
 }

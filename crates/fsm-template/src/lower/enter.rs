@@ -170,14 +170,14 @@ impl Lowerer<'_> {
     /// Enters everything inside a state that its lanes already name.
     fn reenter(&mut self, state: StateId) -> Block {
         self.share(Routine::Reenter(state), |this| {
-            this.each_child(state, Order::Document, |this, child| {
+            this.each_child(state, Order::Document, &|this, child| {
                 join([this.enter(child), this.reenter(child)])
             })
         })
     }
 
     fn reenter_children(&mut self, state: StateId) -> Block {
-        self.each_child(state, Order::Document, |this, child| {
+        self.each_child(state, Order::Document, &|this, child| {
             join([this.enter(child), this.enter_default(child)])
         })
     }

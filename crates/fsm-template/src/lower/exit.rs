@@ -28,7 +28,7 @@ impl Lowerer<'_> {
             return Vec::new();
         }
         self.share(Routine::ExitInside(state), |this| {
-            this.each_child(state, Order::Reverse, |this, child| {
+            this.each_child(state, Order::Reverse, &|this, child| {
                 join([this.exit_inside(child), this.leave(child)])
             })
         })
@@ -90,11 +90,12 @@ impl Lowerer<'_> {
 /// Cells that are not in use hold their initial value, so equal configurations compare equal.
 fn clear(start: Cursor, end: Cursor) -> Block {
     let kinds = [CellKind::Lane, CellKind::Clock, CellKind::Word, CellKind::Flag];
-    let ranges = kinds.into_iter().map(|kind| (kind, start.until(end, kind)));
-    ranges
-        .filter(|(_, cells)| !cells.is_empty())
-        .map(|(kind, cells)| Op::Clear(kind, cells))
-        .collect()
+    let mut block = Vec::new();
+    for kind in kinds {
+        let cells = start.until(end, kind);
+        block.extend((!cells.is_empty()).then_some(Op::Clear(kind, cells)));
+    }
+    block
 }
 
 /// Takes out the clearing of a clock that the coming entry starts anyway.

@@ -12,11 +12,8 @@ impl Lowerer<'_> {
             let transition = self.template.transition(id);
             let is_asked = matches!(transition.trigger, Trigger::Signal(_) | Trigger::Always)
                 && self.outline.is_none();
-            let guard = transition
-                .guard
-                .as_ref()
-                .filter(|_| is_asked)
-                .map_or(Test::TRUE, |it| self.without_effects(it, true));
+            let guard = transition.guard.as_ref().filter(|_| is_asked);
+            let guard = guard.map_or(Test::TRUE, |it| self.without_effects(it, true));
             is_asked.then(|| (id, Test::all([self.is_possible(id), guard])))
         });
         guards.filter(|(_, test)| *test != Test::TRUE).collect()

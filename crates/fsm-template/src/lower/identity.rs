@@ -57,7 +57,7 @@ pub(super) fn of_nodes(template: &Template, state: StateId) -> Vec<Identity> {
     for &(id, node) in nodes.iter().rev() {
         let own = Digest::default().node(template, node);
         let place = |child: fsm_core::NodeId| items.len() + id.index() - child.index();
-        let whole = node.actions().skip(1).fold(own, |all, it| all.action(template, it));
+        let whole = node.on_interrupt().iter().fold(own, |all, it| all.action(template, it));
         let whole = node.children.iter().fold(whole, |all, &it| all.join(items[place(it)].whole));
         let survives_equals = node.children.is_empty();
         items.push(Item { name: node.name.as_deref(), whole, core: own.exact, survives_equals });

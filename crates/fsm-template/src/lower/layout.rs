@@ -190,11 +190,9 @@ impl Layout {
 }
 
 fn draws(template: &Template) -> bool {
-    let behaviors = &template.behaviors;
-    let mut all =
-        template.transitions.iter().flat_map(Transition::conditions).chain(behaviors.conditions());
-    all.any(|when| when.mentions(|part| matches!(part, Condition::Chance(_))))
-        || behaviors.choices.iter().any(Choice::draws)
+    let is_chance = |part: &_| matches!(part, Condition::Chance(_));
+    template.conditions().iter().any(|it| it.mentions(is_chance))
+        || template.behaviors.choices.iter().any(Choice::draws)
         || template.formulas.iter().any(|it| it.expression.draws())
 }
 

@@ -1,8 +1,6 @@
 //! What lowering keeps while it builds a program.
 
-use std::collections::{BTreeMap, HashMap};
-
-use fsm_core::{StateId, TransitionId};
+use std::collections::HashMap;
 
 use super::cells::Layout;
 use crate::ast::{HookId, Template};
@@ -21,11 +19,11 @@ pub(super) struct Lowerer<'a> {
     pub(super) shared: Vec<(Routine, Block)>,
     /// How to run each routine that has been built.
     pub(super) built: HashMap<Routine, Block>,
-    /// The parts of the transitions that are offered rather than fired on the spot.
-    pub(super) phases: BTreeMap<TransitionId, Phases>,
+    /// By transition, its parts, if it is offered rather than fired on the spot.
+    pub(super) phases: Vec<Option<Phases>>,
     pub(super) timetables: Vec<Timetable>,
-    /// Each state's place among those.
-    pub(super) timetable_ids: HashMap<StateId, usize>,
+    /// By state, its place among those.
+    pub(super) timetable_ids: Vec<Option<usize>>,
     /// By state, whether a tick can choose a transition that exits it before its own turn comes.
     pub(super) is_preempted: Vec<bool>,
     pub(super) marks: Vec<Mark>,

@@ -75,7 +75,7 @@ pub fn lower_with_notes(chart: &Chart) -> Chart {
 
 impl<'a> Lowerer<'a> {
     fn new(template: &'a Template, layout: &'a Layout, outline: Option<Outline<'a>>) -> Self {
-        let (shared, built, phases, timetables, timetable_ids) = Default::default();
+        let (shared, built, timetables) = Default::default();
         let hooks = (0..outline.map_or(0, |_| template.hooks.len())).map(HookId);
 
         Self {
@@ -86,9 +86,9 @@ impl<'a> Lowerer<'a> {
             tick_readers: hooks.filter(|&it| template.reads_ticks(it)).collect(),
             shared,
             built,
-            phases,
+            phases: vec![None; template.transitions.len()],
             timetables,
-            timetable_ids,
+            timetable_ids: vec![None; template.states.len()],
             is_preempted: conflicts::preempted_states(template),
             marks: layout.marks.clone(),
         }
@@ -120,7 +120,9 @@ impl<'a> Lowerer<'a> {
             age: self.age(),
             jumps: self.jumps(),
             never: self.template.never.iter().map(|it| self.breaks(it)).collect(),
-            phases: std::mem::take(&mut self.phases).into_iter().collect(),
+            phases: (self.template.transition_ids())
+                .filter_map(|id| Some((id, self.phases[id.index()].take()?)))
+                .collect(),
             timetables: std::mem::take(&mut self.timetables),
             shared: std::mem::take(&mut self.shared),
             marks: std::mem::take(&mut self.marks),

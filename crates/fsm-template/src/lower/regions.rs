@@ -47,30 +47,26 @@ impl Lowerer<'_> {
         parallel: StateId,
         audiences: &mut [Audience],
     ) -> Vec<(SignalId, Block)> {
-        let inside =
-            self.extent(parallel).flat_map(|state| self.template.transitions_of(StateId(state)));
-        let heard = inside.filter_map(|(_, transition)| match transition.trigger {
-            Trigger::Signal(signal) => Some(signal),
-            _ => None,
-        });
-        let deferred = self.extent(parallel).flat_map(|state| self.deferrals_of(StateId(state)));
-        let mut heard: Vec<_> = heard.chain(deferred.map(|(_, it)| it.signal)).collect();
+        let mut heard = Vec::new();
+        for state in self.extent(parallel).map(StateId) {
+            for (_, transition) in self.template.transitions_of(state) {
+                if let Trigger::Signal(signal) = transition.trigger {
+                    heard.push(signal);
+                }
+            }
+            self.deferrals_of(state).for_each(|(_, it)| heard.push(it.signal));
+        }
         heard.arrange();
         heard.dedup();
-        heard
-            .into_iter()
-            .map(|signal| (signal, self.dispatch(&mut audiences[signal.index()], parallel)))
-            .collect()
+        let step = |&it: &SignalId| (it, self.dispatch(&mut audiences[it.index()], parallel));
+        heard.iter().map(step).collect()
     }
 
     pub(super) fn audiences(&mut self) -> Vec<Audience> {
         let template = self.template;
-        let audience = |index| Audience {
-            signal: Some(SignalId::new(index)),
-            listeners: Vec::new(),
-            firing: None,
-        };
-        let mut audiences: Vec<_> = (0..template.signals.len()).map(audience).collect();
+        let audience = |signal| Audience { signal, listeners: Vec::new(), firing: None };
+        let mut audiences: Vec<_> =
+            (0..template.signals.len()).map(|it| audience(Some(SignalId::new(it)))).collect();
         for state in template.state_ids() {
             for (id, transition) in template.transitions_of(state) {
                 if let Trigger::Signal(signal) = transition.trigger {
@@ -90,11 +86,9 @@ impl Lowerer<'_> {
     /// The step for `always`, which is chosen as for a signal.
     pub(super) fn always(&mut self) -> Block {
         let (template, mut listeners) = (self.template, Vec::new());
-        for (id, transition) in
-            template.state_ids().flat_map(|state| template.transitions_of(state))
-        {
-            if transition.is_always() {
-                self.listener(&mut listeners, transition.source).transitions.push(id);
+        for state in template.state_ids() {
+            for (id, _) in template.transitions_of(state).filter(|(_, it)| it.is_always()) {
+                self.listener(&mut listeners, state).transitions.push(id);
             }
         }
         if listeners.is_empty() {
@@ -232,10 +226,8 @@ impl Lowerer<'_> {
             if self.template.kind(part) == NodeKind::Compound {
                 self.add_arms(audience, part, inner.start + 1..end, Some(inner.start), arms);
             } else {
-                arms.push((
-                    part.0..part.0 + 1,
-                    self.select(audience, part, inner.start..end, outer),
-                ));
+                let block = self.select(audience, part, inner.start..end, outer);
+                arms.push((part.0..part.0 + 1, block));
             }
             (rest.start, inner.start) = (extent.end, end);
         }

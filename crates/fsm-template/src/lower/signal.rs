@@ -3,9 +3,8 @@
 //! The state is matched before the signal, because a processor predicts the state from the branches
 //! that led to it. While only one leaf matters, the transition that is found fires on the spot.
 
-use std::collections::BTreeMap;
-
 use fsm_core::{Deferral, NodeKind, SignalId, StateId};
+use fsm_value::sort::Arrange;
 
 use super::blocks::{first, join, switch, when};
 use super::lowerer::Lowerer;
@@ -42,7 +41,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn dones(&mut self) -> Vec<(StateId, Block)> {
         let template = self.template;
-        let dones = template.state_ids().skip(1).map(|state| {
+        let dones = template.state_ids().skip(1).filter_map(|state| {
             let own = template
                 .transitions_of(state)
                 .filter(|(_, each)| matches!(each.trigger, Trigger::Done));
@@ -50,14 +49,14 @@ impl<'a> Lowerer<'a> {
                 own.map(|(id, _)| self.attempt(id, Test::TRUE, Firing::Alone(state))).collect();
             let step = first(branches, Vec::new());
             if step.is_empty() {
-                return (state, step);
+                return None;
             }
             let paid =
                 self.layout.of(state).owes_done.map(|flag| Op::Flag { flag, value: Test::FALSE });
             let step = join([Vec::from_iter(paid), when(self.is_complete(state), step)]);
-            (state, when(self.is_active(state), step))
+            Some((state, when(self.is_active(state), step))).filter(|(_, step)| !step.is_empty())
         });
-        dones.filter(|(_, step)| !step.is_empty()).collect()
+        dones.collect()
     }
 
     /// What a state defers, unless it has lost its transitions.
@@ -83,28 +82,30 @@ impl<'a> Lowerer<'a> {
         let ancestors = std::iter::successors(self.outside(known), |&state| self.outside(state));
         let small =
             ancestors.take_while(|&state| spells_out && self.extent(state).len() <= FEW + 1);
-        let asked: Vec<_> = std::iter::once(known).chain(small).collect();
+        let mut asked = vec![known];
+        asked.extend(small);
         let rest = self.bubble(asked.last().and_then(|&outermost| self.outside(outermost)));
-        let mut branches: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut branches = Vec::new();
         for state in asked {
             for (id, transition) in self.template.transitions_of(state) {
                 if let Trigger::Signal(signal) = transition.trigger {
-                    branches.entry(signal).or_default().push(self.attempt(
-                        id,
-                        Test::TRUE,
-                        Firing::Alone(known),
-                    ));
+                    branches.push((signal, self.attempt(id, Test::TRUE, Firing::Alone(known))));
                 }
             }
             for (index, deferral) in self.deferrals_of(state) {
-                branches
-                    .entry(deferral.signal)
-                    .or_default()
-                    .push((Test::TRUE, vec![Op::Defer(index)]));
+                branches.push((deferral.signal, (Test::TRUE, vec![Op::Defer(index)])));
+            }
+        }
+        branches.arrange_by_key(|&(signal, _)| signal);
+        let mut arms = Vec::<(SignalId, Vec<_>)>::new();
+        for (signal, branch) in branches {
+            match arms.last_mut() {
+                Some((last, branches)) if *last == signal => branches.push(branch),
+                _ => arms.push((signal, vec![branch])),
             }
         }
         let arms =
-            branches.into_iter().map(|(signal, branches)| (signal, first(branches, rest.clone())));
+            arms.into_iter().map(|(signal, branches)| (signal, first(branches, rest.clone())));
         on_signal(arms.collect(), rest)
     }
 }

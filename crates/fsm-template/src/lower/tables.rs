@@ -11,7 +11,8 @@ use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
 
 pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
-    let mut defaults = Vec::new();
+    let (mut defaults, mut extras) = (Vec::new(), Vec::new());
+    template.state_ids().for_each(|id| add_extras(template, layout, id, &mut extras));
     let nodes = template.state_ids().map(|id| {
         let first = StateId::new(defaults.len()).0;
         if template.kind(id) != NodeKind::History {
@@ -29,7 +30,7 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
     Tables {
         nodes: nodes.collect(),
         edges: template.transitions.iter().map(|transition| edge(transition, layout)).collect(),
-        extras: template.state_ids().flat_map(|id| extras(template, layout, id)).collect(),
+        extras,
         defaults,
         trees: trees(template, layout),
         grouping: grouping(template, layout),
@@ -59,14 +60,15 @@ fn grouping(template: &Template, layout: &Layout) -> Vec<u32> {
 }
 
 fn trees(template: &Template, layout: &Layout) -> Vec<TreeNode> {
-    let owners = layout.trees.chunk_by(|a, b| a.owner == b.owner).map(|nodes| nodes[0].owner);
-    let identities = owners.flat_map(|owner| identity::of_nodes(template, owner));
-    layout
-        .trees
-        .iter()
-        .zip(identities)
-        .map(|(&node, identity)| TreeNode { identity, ..node })
-        .collect()
+    let mut trees = layout.trees.clone();
+    for nodes in trees.chunk_by_mut(|a, b| a.owner == b.owner) {
+        for (place, identity) in
+            identity::of_nodes(template, nodes[0].owner).into_iter().enumerate()
+        {
+            nodes[place].identity = identity;
+        }
+    }
+    trees
 }
 
 fn add_defaults(template: &Template, id: StateId, defaults: &mut Vec<StateId>) {
@@ -107,25 +109,25 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
     }
 }
 
-fn extras(template: &Template, layout: &Layout, owner: StateId) -> impl Iterator<Item = Extra> {
-    let cells = layout.of(owner);
-    let of_root = [(Role::Random, layout.sizes.random), (Role::Stack, layout.stack)];
-    let of_pause = [
-        (Role::Paused, cells.pause.map(|pause| pause.flag)),
-        (Role::Stack, cells.pause.map(|pause| pause.under)),
-    ];
-    let own = if owner == StateId::ROOT { of_root } else { of_pause };
-    let completes =
-        layout.of(template.parent(owner)).complete.filter(|_| template.state(owner).is_final);
-    let memory = cells.memory.iter().map(|&(memo, lane)| (Role::Memory(lane), Some(memo)));
-    let endings = cells.endings().map(|(said, flag)| (Role::Ending(said), Some(flag)));
-    let roles = own.into_iter().chain([(Role::Completes, completes)]).chain(endings).chain(memory);
-    let identity = Identity::UNKNOWN;
-    let plain =
-        roles.filter_map(move |(role, cell)| Some(Extra { owner, role, cell: cell?, identity }));
-    plain
-        .chain(cells.owes_done.map(|cell| done(template, owner, cell)))
-        .chain(timers(template, layout, owner))
+fn add_extras(template: &Template, layout: &Layout, owner: StateId, extras: &mut Vec<Extra>) {
+    let (cells, identity) = (layout.of(owner), Identity::UNKNOWN);
+    let mut add = |role, cell: Option<u32>| {
+        extras.extend(cell.map(|cell| Extra { owner, role, cell, identity }))
+    };
+    if owner == StateId::ROOT {
+        add(Role::Random, layout.sizes.random);
+        add(Role::Stack, layout.stack);
+    } else if let Some(pause) = cells.pause {
+        add(Role::Paused, Some(pause.flag));
+        add(Role::Stack, Some(pause.under));
+    }
+    if template.state(owner).is_final {
+        add(Role::Completes, layout.of(template.parent(owner)).complete);
+    }
+    cells.endings().for_each(|(said, flag)| add(Role::Ending(said), Some(flag)));
+    cells.memory.iter().for_each(|&(memo, lane)| add(Role::Memory(lane), Some(memo)));
+    extras.extend(cells.owes_done.map(|cell| done(template, owner, cell)));
+    add_timers(template, layout, owner, extras);
 }
 
 fn done(template: &Template, owner: StateId, cell: u32) -> Extra {
@@ -141,8 +143,8 @@ fn done(template: &Template, owner: StateId, cell: u32) -> Extra {
 }
 
 /// The cells of a state's transitions, in the order those are tried.
-fn timers(template: &Template, layout: &Layout, owner: StateId) -> Vec<Extra> {
-    let (mut extras, mut identities) = (Vec::new(), None);
+fn add_timers(template: &Template, layout: &Layout, owner: StateId, extras: &mut Vec<Extra>) {
+    let mut identities = None;
     let first = template.state(owner).transitions.iter().min().map_or(0, |id| id.index());
     for (transition, written) in template.transitions_of(owner) {
         let TransitionCells { spent, repeat, computed, sample } =
@@ -161,13 +163,8 @@ fn timers(template: &Template, layout: &Layout, owner: StateId) -> Vec<Extra> {
             let Some(cell) = cell else { continue };
             let identities =
                 identities.get_or_insert_with(|| identity::of_transitions(template, owner));
-            extras.push(Extra {
-                owner,
-                role,
-                cell,
-                identity: identities[transition.index() - first],
-            });
+            let identity = identities[transition.index() - first];
+            extras.push(Extra { owner, role, cell, identity });
         }
     }
-    extras
 }

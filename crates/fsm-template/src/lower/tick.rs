@@ -9,14 +9,8 @@ use crate::ir::{Block, Op, Test};
 impl Lowerer<'_> {
     pub(super) fn tick(&mut self) -> Block {
         let owed = self.each_active(StateId::ROOT, Order::Reverse, |this, state| {
-            when(
-                this.layout
-                    .of(state)
-                    .owes_done
-                    .filter(|_| !this.is_hidden(state))
-                    .map_or(Test::FALSE, Test::Flag),
-                vec![Op::Done(state)],
-            )
+            let flag = this.layout.of(state).owes_done.filter(|_| !this.is_hidden(state));
+            when(flag.map_or(Test::FALSE, Test::Flag), vec![Op::Done(state)])
         });
         let work = self.each_active(StateId::ROOT, Order::Document, |this, state| {
             join([

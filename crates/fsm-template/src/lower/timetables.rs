@@ -18,10 +18,12 @@ impl Lowerer<'_> {
             has_delays |= !waits.is_empty();
             entries[child.index() - first.index()] = waits;
         }
-        let index = *has_delays.then_some(self.timetable_ids.entry(state))?.or_insert_with(|| {
-            self.timetables.push(Timetable { lane, first, entries });
-            self.timetables.len() - 1
-        });
+        let index = *has_delays
+            .then_some(&mut self.timetable_ids[state.index()])?
+            .get_or_insert_with(|| {
+                self.timetables.push(Timetable { lane, first, entries });
+                self.timetables.len() - 1
+            });
         Some(Timer { clock, wait: Wait::Listed(index) })
     }
 

@@ -100,7 +100,7 @@ impl Lowerer<'_> {
             Some(mark) => chosen.push(Op::Mark { mark, value: Test::TRUE }),
             None => {}
         }
-        self.phases.insert(id, [prelude, exit, act, release, enter]);
+        self.phases[id.index()] = Some([prelude, exit, act, release, enter]);
         chosen
     }
 

@@ -74,7 +74,7 @@ impl Lowerer<'_> {
         let (template, mut inside) = (self.template, self.extent(state).skip(1));
         let timer = self.timetable(state).filter(|_| !inside.any(|it| template.polls(StateId(it))));
         let has_turn = Test::all([is_settled, timer.map_or(Test::TRUE, Test::Due)]);
-        when(has_turn, self.each_child(state, Order::Document, visit))
+        when(has_turn, self.each_child(state, Order::Document, &visit))
     }
 
     /// What a state samples before it tries anything, and each of its automatic transitions.
@@ -97,10 +97,9 @@ impl Lowerer<'_> {
                 None => self.trigger(id, &mut samples),
             };
             // The state may outlast a move, and must then still hear how its behavior ended.
-            let keep =
-                untried.iter().map(|it| Op::Flag { flag: it.flag, value: Test::Mark(it.mark) });
-            let end_turn = has_moved.map(|mark| Op::Mark { mark, value: Test::TRUE });
-            let before_move: Block = keep.chain(end_turn).collect();
+            let keep = |it: &Ending| Op::Flag { flag: it.flag, value: Test::Mark(it.mark) };
+            let mut before_move: Block = untried.iter().map(keep).collect();
+            before_move.extend(has_moved.map(|mark| Op::Mark { mark, value: Test::TRUE }));
             let branch = self.attempt_with(id, trigger, firing, &before_move);
             let may_stay = template.with_alternatives(id).any(|it| template.transition(it).stays());
             attempts.push(Attempt { may_stay, branch });

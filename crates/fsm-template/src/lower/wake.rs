@@ -11,12 +11,8 @@ use crate::outline::Fidelity;
 impl<'a> Lowerer<'a> {
     pub(super) fn wake(&mut self) -> Block {
         let kept = self.layout.kept;
-        let is_waiting = Test::any(
-            (kept.places > 0)
-                .then_some(Test::Word(kept.word))
-                .into_iter()
-                .chain(self.layout.unsettled.map(Test::Flag)),
-        );
+        let keeps = if kept.places > 0 { Test::Word(kept.word) } else { Test::FALSE };
+        let is_waiting = Test::any([keeps, self.layout.unsettled.map_or(Test::FALSE, Test::Flag)]);
         let of_states = self.each_active(StateId::ROOT, Order::Document, |this, state| {
             if this.is_hidden(state) {
                 return Vec::new();
@@ -25,14 +21,12 @@ impl<'a> Lowerer<'a> {
                 let timer = this.timer(id)?;
                 let timers = this.extremes(id, timer).into_iter().flatten().chain([timer]);
                 let is_timed = this.fidelity(state) == Fidelity::Timed;
-                Some(when(
-                    this.is_unspent(id),
-                    if is_timed { timers.map(Op::Await).collect() } else { vec![Op::Poll] },
-                ))
+                let wait = if is_timed { timers.map(Op::Await).collect() } else { vec![Op::Poll] };
+                Some(when(this.is_unspent(id), wait))
             });
             let delays = if this.is_listed(state) { Vec::new() } else { join(delays) };
-            let hooks = this.watched(state).into_iter().chain(this.outline_watched(state));
-            let watches = hooks.map(Op::Watch).collect();
+            let hooks = [this.watched(state), this.outline_watched(state)].concat();
+            let watches = hooks.iter().map(|&hook| Op::Watch(hook)).collect();
             let of_children = Vec::from_iter(this.timetable(state).map(Op::Await));
             join([when(this.needs_next_tick(state), vec![Op::Poll]), watches, delays, of_children])
         });
@@ -54,7 +48,7 @@ impl<'a> Lowerer<'a> {
     /// The expressions in a state's gates that read `ticks`.
     fn watched(&self, state: StateId) -> Vec<HookId> {
         let mut hooks = Vec::new();
-        for condition in self.gates(state).into_iter().flatten().flatten() {
+        for condition in self.gates(state).unwrap_or_default().concat() {
             condition.for_each_hook(&mut |hook| hooks.push(hook));
         }
         hooks.retain(|&hook| self.template.reads_ticks(hook));

@@ -38,29 +38,24 @@ impl Writer<'_> {
                     default: Some(&it.value),
                 })),
                 _ => {
-                    return self.fail(Diagnostic::mismatch(
+                    let problem = Diagnostic::mismatch(
                         Rule::InvalidField,
                         entry,
                         "an entry of `params`",
                         "a name or a compound of defaults",
-                    ));
+                    );
+                    return self.fail(problem);
                 }
             }
         }
         if let Some(surplus) = all.get(MAX_PARAMETERS) {
-            return self.fail(Diagnostic::new(
-                Rule::TooLarge,
-                surplus.span,
-                format!("there are more than {MAX_PARAMETERS} parameters"),
-            ));
+            let message = format!("there are more than {MAX_PARAMETERS} parameters");
+            return self.fail(Diagnostic::new(Rule::TooLarge, surplus.span, message));
         }
         for (place, Parameter { name, span, .. }) in all.iter().enumerate() {
             if let Some(first) = all[..place].iter().find(|it| it.name == *name) {
-                let problem = Diagnostic::new(
-                    Rule::DuplicateName,
-                    span,
-                    format!("two parameters are named `{name}`"),
-                );
+                let message = format!("two parameters are named `{name}`");
+                let problem = Diagnostic::new(Rule::DuplicateName, span, message);
                 return self.fail(problem.with_related(first.span, "the other one"));
             }
         }
@@ -76,7 +71,7 @@ impl Writer<'_> {
                 "`with`",
                 "a compound of arguments by name",
             )),
-            _ => Some(with.into_iter().flat_map(Value::fields).collect()),
+            _ => Some(with.map(Value::fields).unwrap_or_default().collect()),
         }
     }
 
@@ -125,11 +120,8 @@ impl Writer<'_> {
             all if all.is_empty() => "it has none".to_owned(),
             all => format!("it has `{all}`"),
         };
-        let problem = Diagnostic::new(
-            Rule::InvalidArgument,
-            key_span,
-            format!("{to} has no parameter `{key}`"),
-        );
+        let message = format!("{to} has no parameter `{key}`");
+        let problem = Diagnostic::new(Rule::InvalidArgument, key_span, message);
         let nearest = self.suggester.nearest(key, names());
         self.fail(problem.with_help(help).with_suggestion(nearest))
     }
@@ -153,11 +145,8 @@ impl Writer<'_> {
                 Some((Value { span: Span::UNKNOWN, .."".into() }, false))
             }
             (None, None) => {
-                let problem = Diagnostic::new(
-                    Rule::InvalidArgument,
-                    given.span,
-                    format!("{} needs an argument for `{name}`", given.to),
-                );
+                let message = format!("{} needs an argument for `{name}`", given.to);
+                let problem = Diagnostic::new(Rule::InvalidArgument, given.span, message);
                 self.fail(
                     problem
                         .with_related(span, "it has no default")

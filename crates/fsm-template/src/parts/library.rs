@@ -56,13 +56,13 @@ impl<'a> Library<'a> {
         problems.extend(malformed.map(|it| {
             Diagnostic::mismatch(Rule::InvalidField, it, "`parts`", "a compound of parts by name")
         }));
-        for part in parts.into_iter().flat_map(Value::fields) {
+        for part in parts.map(Value::fields).unwrap_or_default() {
             let definition =
                 Definition { name: &part.key, span: &part.key_span, body: &part.value };
             problems
                 .extend(self.parts.add(definition).map(|first| twice("parts", first, definition)));
         }
-        for body in file.get("subtrees").into_iter().flat_map(Value::items) {
+        for body in file.get("subtrees").map(Value::items).unwrap_or_default() {
             // The reader reports what is wrong with the others.
             let is_copied = is_imported || has_parameters(body);
             let Some((name, written)) = body.get("name").and_then(|it| Some((it.as_name()?, it)))
@@ -106,13 +106,10 @@ pub(super) fn has_parameters(subtree: &Value) -> bool {
 }
 
 fn twice(kind: &str, first: Definition<'_>, second: Definition<'_>) -> Diagnostic {
-    Diagnostic::new(
-        Rule::InvalidField,
-        second.span,
-        format!("two {kind} are named `{}`", second.name),
-    )
-    .with_related(first.span, "the other one")
-    .with_help("rename one: nothing hides what is imported")
+    let message = format!("two {kind} are named `{}`", second.name);
+    Diagnostic::new(Rule::InvalidField, second.span, message)
+        .with_related(first.span, "the other one")
+        .with_help("rename one: nothing hides what is imported")
 }
 
 /// Whoever reads a template replaces each import by what it holds.

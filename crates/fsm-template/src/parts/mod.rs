@@ -13,7 +13,7 @@ mod uses;
 mod writer;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use fsm_value::{Data, Diagnostics, Span, Value};
 
@@ -35,7 +35,7 @@ pub struct WrittenOut<'a> {
     /// The parts and subtrees that it has used, by their key and name.
     pub(crate) used: Vec<(&'static str, String)>,
     /// The parts that each state uses, by its name.
-    pub(crate) parts: BTreeMap<String, Vec<String>>,
+    pub(crate) parts: HashMap<String, Vec<String>>,
 }
 
 /// Replaces each use of a part, and of a subtree that has parameters, by a copy.

@@ -46,7 +46,7 @@ impl Writer<'_> {
                 Data::List(copies)
             }
             (Data::Compound(fields), _) => {
-                Data::Compound(self.copy_fields(&mut fields.iter(), scope, depth)?)
+                Data::Compound(self.copy_fields(fields, &|_| true, scope, depth)?)
             }
             (other, _) => {
                 if let Some(len) = array_len(other) {
@@ -64,12 +64,13 @@ impl Writer<'_> {
 
     pub(super) fn copy_fields(
         &mut self,
-        fields: &mut dyn Iterator<Item = &Field>,
+        fields: &Compound,
+        is_kept: &dyn Fn(&Field) -> bool,
         scope: Option<&Scope>,
         depth: usize,
     ) -> Option<Compound> {
         let mut copy = Compound::default();
-        for Field { key, key_span, value } in fields {
+        for Field { key, key_span, value } in fields.iter().filter(|it| is_kept(it)) {
             self.spend(key.len() / BYTES_PER_VALUE, depth, key_span)?;
             let (key_span, value) = (placed(key_span, scope), self.copy(value, scope, depth + 1)?);
             copy.fields_mut().push(Field { key: key.clone(), key_span, value });

@@ -21,20 +21,25 @@ pub(crate) fn trials(
 ) -> Vec<Value> {
     let Some(fields) = template.as_compound() else { return Vec::new() };
     let library = Library::new(fields, &mut Diagnostics::default());
-    let used: HashSet<_> = used.iter().map(|(kind, name)| (*kind, name.as_str())).collect();
-    let parts = library.parts.all[..library.own.0].iter().map(|it| ("use", it));
-    let subtrees = library.subtrees.all[..library.own.1].iter();
-    let subtrees = subtrees
-        .filter(|it| has_parameters(it.body) || is_library(template))
-        .map(|it| ("subtree", it));
+
     let mut writer = Writer::new(&library, Diagnostics::default());
     let unknown = |name: &str| (name.to_owned(), Value { span: Span::UNKNOWN, .."".into() });
     let parameters = writer.parameters(fields.get("params")).unwrap_or_default();
     (writer.is_trial, writer.arguments) =
         (true, Arc::new(parameters.iter().map(|it| unknown(it.name)).collect()));
-    let unused = parts.chain(subtrees).filter(|(kind, it)| !used.contains(&(*kind, it.name)));
-    let trials =
-        unused.filter_map(|(kind, definition)| trial(&mut writer, kind, *definition)).collect();
+    let mut trials = Vec::new();
+    let own = [
+        ("use", &library.parts.all[..library.own.0]),
+        ("subtree", &library.subtrees.all[..library.own.1]),
+    ];
+    for (kind, definitions) in own {
+        let used: HashSet<_> = used.iter().filter(|it| it.0 == kind).map(|it| &*it.1).collect();
+        for &definition in definitions.iter().filter(|it| !used.contains(it.name)) {
+            if kind == "use" || has_parameters(definition.body) || is_library(template) {
+                trials.extend(trial(&mut writer, kind, definition));
+            }
+        }
+    }
     problems.extend(writer.problems);
     trials
 }
@@ -61,14 +66,8 @@ fn trial(
     }
     state.fields_mut().retain(|it| !OF_TEMPLATES.contains(&&*it.key));
     let states = Data::List(vec![state.into()]).into();
-    Some(
-        Compound::from_iter([
-            unknown("initial", name.into()),
-            unknown("tick_rate", 1.into()),
-            unknown("states", states),
-        ])
-        .into(),
-    )
+    let fields = [("initial", name.into()), ("tick_rate", 1.into()), ("states", states)];
+    Some(Compound::from_iter(fields.map(|(key, value)| unknown(key, value))).into())
 }
 
 /// Whether a trial's problem would be one for any use.

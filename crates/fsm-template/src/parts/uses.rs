@@ -45,13 +45,14 @@ impl Writer<'_> {
     pub(super) fn template(&mut self, template: &Compound, span: &Span) -> Option<Compound> {
         let parameters = self.parameters(template.get("params"))?;
         // A variant's other arguments are for its part.
-        let is_own = |it: &&Field| {
+        let is_own = |it: &Field| {
             let is_passed_on = it.value.as_str() == Some(&format!("$({})", it.key));
             template.get("use").is_none()
                 || !is_passed_on && parameters.iter().any(|own| own.name == it.key)
         };
-        let (arguments, others): (Vec<_>, Vec<_>) =
-            self.given(template.get("with"))?.into_iter().partition(is_own);
+        let with = template.get("with");
+        let mut arguments = self.given(with)?;
+        arguments.retain(|it| is_own(it));
         let mut constants = Vec::new();
         let scope =
             self.bind(&parameters, &Given { to: "the template", span, arguments }, &mut |all| {
@@ -61,14 +62,11 @@ impl Writer<'_> {
         self.warn_of_plain_names(template, &scope);
         self.arguments = Arc::new(scope.arguments);
         let is_kept =
-            |it: &&Field| !["parts", "import", "params", "with", "subtrees"].contains(&&*it.key);
-        let mut fields =
-            self.copy_fields(&mut template.iter().filter(is_kept), Some(&Scope::default()), 0)?;
-        if !others.is_empty() {
-            fields.insert(Field::new(
-                "with",
-                self.copy_fields(&mut others.into_iter(), Some(&Scope::default()), 1)?,
-            ));
+            |it: &Field| !["parts", "import", "params", "with", "subtrees"].contains(&&*it.key);
+        let scope = Some(&Scope::default());
+        let mut fields = self.copy_fields(template, &is_kept, scope, 0)?;
+        if let Some(with) = with.and_then(Value::as_compound).filter(|it| !it.iter().all(is_own)) {
+            fields.insert(Field::new("with", self.copy_fields(with, &|it| !is_own(it), scope, 1)?));
         }
         self.state(&mut fields, None, 0);
         let of_part = |it: &&Field| it.key_span.within().is_some() && OF_STATES.contains(&&*it.key);
@@ -90,11 +88,11 @@ impl Writer<'_> {
                 constants.into_iter().map(field).collect::<Compound>(),
             ));
         }
-        let mut reads = std::mem::take(&mut self.reads);
         let own = fields.get("reads").map_or(&[][..], Value::one_or_many);
-        let mut seen: HashSet<_> =
-            own.iter().filter_map(Value::as_name).map(str::to_owned).collect();
-        reads.retain(|it| it.as_name().is_none_or(|name| seen.insert(name.to_owned())));
+        let mut seen: HashSet<_> = own.iter().filter_map(Value::as_name).collect();
+        let reads =
+            self.reads.iter().filter(|it| it.as_name().is_none_or(|name| seen.insert(name)));
+        let reads: Vec<_> = reads.cloned().collect();
         if let Some(first) = reads.first() {
             let span = first.span.clone();
             add(fields, Field::new("reads", Value { data: Data::List(reads), span }));
@@ -147,20 +145,14 @@ impl Writer<'_> {
     fn add_part(&mut self, fields: &mut Compound, state: Option<&str>, depth: usize) -> Option<()> {
         let with = fields.remove("with");
         let Some(key) = fields.remove("use") else {
-            let problem = Diagnostic::new(
-                Rule::InvalidArgument,
-                &with?.key_span,
-                "there is no `use` for these arguments",
-            );
+            let message = "there is no `use` for these arguments";
+            let problem = Diagnostic::new(Rule::InvalidArgument, &with?.key_span, message);
             return self.fail(problem.with_help("add `use: …`, with the name of a part"));
         };
         let name = key.value.as_name().or_else(|| {
-            self.fail(Diagnostic::mismatch(
-                Rule::InvalidField,
-                &key.value,
-                "`use`",
-                "a part's name",
-            ))
+            let problem =
+                Diagnostic::mismatch(Rule::InvalidField, &key.value, "`use`", "a part's name");
+            self.fail(problem)
         })?;
         let part =
             self.library.parts.get(name).or_else(|| self.unknown_part(name, &key.value.span))?;
@@ -173,8 +165,9 @@ impl Writer<'_> {
             self.problems
                 .push(problem.with_help("remove it: the state that uses the part has the name"));
         }
-        self.reads
-            .extend(copy.remove("reads").iter().flat_map(|it| it.value.one_or_many()).cloned());
+        if let Some(reads) = copy.remove("reads") {
+            self.reads.extend_from_slice(reads.value.one_or_many());
+        }
         self.add_part(&mut copy, state, depth + 1);
         for field in copy {
             match fields.field(&field.key) {
@@ -221,13 +214,8 @@ impl Writer<'_> {
         let Some(subtree) = self.library.copied_subtree(name) else {
             if self.library.subtrees.get(name).is_some() {
                 let arguments = self.given(with.as_ref().map(|it| &it.value))?;
-                return self
-                    .bind(
-                        &[],
-                        &Given { to: &format!("`{name}`"), span: &key.value.span, arguments },
-                        &mut |_| None,
-                    )
-                    .map(drop);
+                let given = Given { to: &format!("`{name}`"), span: &key.value.span, arguments };
+                return self.bind(&[], &given, &mut |_| None).map(drop);
             }
             // The reader only knows the names of the others.
             let nearest = self.suggester.nearest(name, self.library.subtrees.names());
@@ -235,11 +223,8 @@ impl Writer<'_> {
             else {
                 return Some(());
             };
-            let problem = Diagnostic::new(
-                Rule::UnknownSubtree,
-                &key.value.span,
-                format!("no subtree is named `{name}`"),
-            );
+            let message = format!("no subtree is named `{name}`");
+            let problem = Diagnostic::new(Rule::UnknownSubtree, &key.value.span, message);
             return self.fail(problem.with_suggestion(Some(nearest)));
         };
         let data =
@@ -262,12 +247,9 @@ impl Writer<'_> {
         self.spend(1 + state.map_or(0, str::len) / 16, depth, &key.value.span)?;
         self.require_no_loop((kind, name), key)?;
         let fields = body.as_compound().or_else(|| {
-            self.fail(Diagnostic::mismatch(
-                Rule::InvalidField,
-                body,
-                "a part",
-                "a compound, `{ … }`",
-            ))
+            let problem =
+                Diagnostic::mismatch(Rule::InvalidField, body, "a part", "a compound, `{ … }`");
+            self.fail(problem)
         })?;
         let (parameters, arguments) =
             (self.parameters(fields.get("params"))?, self.given(with.map(|it| &it.value))?);
@@ -282,22 +264,14 @@ impl Writer<'_> {
                 ((kind, name.into()), key.key_span.clone(), label.clone(), prefix.clone());
             Some(Arc::new(Origin::Use(Use { name, span, label, prefix, constants })))
         })?;
-        let copy = self.copy_fields(
-            &mut fields.iter().filter(|it| it.key != "params"),
-            Some(&scope),
-            depth,
-        )?;
+        let copy = self.copy_fields(fields, &|it| it.key != "params", Some(&scope), depth)?;
         self.warn_of_plain_names(fields, &scope);
         Some(copy)
     }
 
     fn require_no_loop(&mut self, (kind, name): (&str, &str), key: &Field) -> Option<()> {
-        let mut chain: Vec<_> = key
-            .key_span
-            .uses()
-            .filter(|it| it.name.0 == kind)
-            .map(|it| it.name.1.as_str())
-            .collect();
+        let uses = key.key_span.uses().filter(|it| it.name.0 == kind);
+        let mut chain: Vec<_> = uses.map(|it| it.name.1.as_str()).collect();
         let Some(first) = chain.iter().position(|&it| it == name) else { return Some(()) };
         chain.truncate(first + 1);
         chain.reverse();

@@ -1,6 +1,6 @@
 //! What is kept while a template is written out.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use fsm_value::{Diagnostic, Diagnostics, MAX_NESTING, Origin, Rule, Span, Suggester, Value};
@@ -30,7 +30,7 @@ pub(super) struct Writer<'a> {
     pub(super) reads: Vec<Value>,
     pub(super) used: Vec<(&'static str, String)>,
     /// The parts that each state uses, by its name.
-    pub(super) parts: BTreeMap<String, Vec<String>>,
+    pub(super) parts: HashMap<String, Vec<String>>,
     /// Whether a missing argument is no mistake.
     pub(super) is_trial: bool,
     pub(super) pasted_tag: Option<Span>,

@@ -4,7 +4,7 @@ use fsm_core::{StateId, Type};
 use fsm_value::{Compound, Data, Diagnostic, Field, Rule, Span, Value};
 
 use super::reader::{Reader, Site};
-use super::values::as_whole;
+use super::values::as_number;
 use crate::ast::{Action, Actions, Condition, Hook, HookBody, HookId, HookKind};
 
 pub(super) const OPERATORS: [&str; 8] =
@@ -73,11 +73,8 @@ impl<'a> Reader<'a> {
         {
             let nearest =
                 self.suggester.nearest(tag, self.template.tags.keys().map(String::as_str));
-            let problem = Diagnostic::new(
-                Rule::UnknownName,
-                &value.span,
-                format!("no state has the tag `{tag}`"),
-            );
+            let message = format!("no state has the tag `{tag}`");
+            let problem = Diagnostic::new(Rule::UnknownName, &value.span, message);
             self.diagnostics
                 .push(problem.with_help("add it to a state's `tags`").with_suggestion(nearest));
         }
@@ -86,19 +83,15 @@ impl<'a> Reader<'a> {
 
     fn conditions(&mut self, value: &'a Value, key: &str, site: Site) -> Option<Vec<Condition>> {
         let Some(items) = value.as_list() else {
-            return self.fail(Diagnostic::mismatch(
-                Rule::InvalidCondition,
-                value,
-                key,
-                "a list of conditions",
-            ));
+            let problem =
+                Diagnostic::mismatch(Rule::InvalidCondition, value, key, "a list of conditions");
+            return self.fail(problem);
         };
         Some(items.iter().map(|item| self.condition(item, site)).collect())
     }
 
     fn chance(&mut self, value: &Value) -> Option<Condition> {
-        let whole = || i32::try_from(as_whole(value)?).ok().map(f64::from);
-        let probability = value.as_float().or_else(whole).filter(|p| (0.0..=1.0).contains(p));
+        let probability = as_number(value).filter(|p| (0.0..=1.0).contains(p));
         let (message, help) = ("`chance` must be a number from 0 to 1", "one in four is `0.25`");
         probability
             .map(Condition::Chance)
@@ -157,11 +150,8 @@ impl<'a> Reader<'a> {
         let name = self.name(value, "`raise`")?;
         let signal = self.signal(name, &value.span);
         if !self.template.payload(signal).is_empty() {
-            let problem = Diagnostic::new(
-                Rule::InvalidField,
-                &value.span,
-                format!("`{name}` has a payload, which `raise` cannot give"),
-            );
+            let message = format!("`{name}` has a payload, which `raise` cannot give");
+            let problem = Diagnostic::new(Rule::InvalidField, &value.span, message);
             // Only `fsm!` has keys of its own, and closures.
             return self.fail(problem.with_help(if self.dialect.template_keys.is_empty() {
                 "`set` a variable to the value, and raise a signal that has no fields"

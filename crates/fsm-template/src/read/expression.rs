@@ -14,11 +14,11 @@ use crate::ast::{Formula, HookBody, HookId, HookKind};
 impl Reader<'_> {
     /// An expression of this type. It is nothing only if an error has been reported.
     pub(super) fn expression(&mut self, value: &Value, ty: Type, site: Site) -> Option<Formula> {
-        self.formula(value, site, |text, scope| fsm_expression::parse(text, ty, scope))
+        self.formula(value, site, &|text, scope| fsm_expression::parse(text, ty, scope))
     }
 
     pub(super) fn assignment(&mut self, value: &Value, site: Site) -> Option<HookId> {
-        let formula = self.formula(value, site, fsm_expression::parse_assignment)?;
+        let formula = self.formula(value, site, &fsm_expression::parse_assignment)?;
         Some(self.add_formula(formula, HookKind::Action, value, site))
     }
 
@@ -37,17 +37,14 @@ impl Reader<'_> {
         &mut self,
         value: &Value,
         site: Site,
-        parse: impl FnOnce(&str, Scope<'_>) -> Result<Parsed, Error>,
+        parse: &dyn Fn(&str, Scope<'_>) -> Result<Parsed, Error>,
     ) -> Option<Formula> {
         let Some(text) =
             value.as_name().map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))
         else {
-            return self.fail(Diagnostic::mismatch(
-                Rule::InvalidExpression,
-                value,
-                "an expression",
-                "a string",
-            ));
+            let problem =
+                Diagnostic::mismatch(Rule::InvalidExpression, value, "an expression", "a string");
+            return self.fail(problem);
         };
         let (grouped, mut constants) = (Grouped::new(&text, &value.span), Vec::new());
         let (text, place) = (&grouped.text, |bytes| grouped.place(bytes));
@@ -71,12 +68,8 @@ impl Reader<'_> {
                 Some(Formula { text, expression, target })
             }
             Err(error) => {
-                self.report_mistake(
-                    &text[error.range.clone()],
-                    &place(error.range.clone()),
-                    error,
-                    site,
-                );
+                let bytes = error.range.clone();
+                self.report_mistake(&text[bytes.clone()], &place(bytes), error, site);
                 None
             }
         }
@@ -94,11 +87,8 @@ impl Reader<'_> {
         } else if let Some(place) = field {
             return Some(Expression::read(Source::Field(place), payload[place].ty, Bounds::ANY));
         } else if name == "ticks" {
-            return Some(Expression::read(
-                Source::Ticks,
-                Type::Int,
-                Bounds(0, Stamp::MAX_ELAPSED.cast_signed()),
-            ));
+            let bounds = Bounds(0, Stamp::MAX_ELAPSED.cast_signed());
+            return Some(Expression::read(Source::Ticks, Type::Int, bounds));
         }
         Some(match self.meaning(site.state, name)?.0 {
             Meaning::Variable(index) => {
@@ -146,19 +136,12 @@ impl Reader<'_> {
             return;
         }
         let (template, mut suggester) = (&self.template, std::mem::take(&mut self.suggester));
-        let fields = site
-            .signal
-            .into_iter()
-            .flat_map(|signal| template.payload(signal))
-            .map(|it| it.name.text.as_str());
+        let fields = site.signal.map_or(&[][..], |signal| template.payload(signal));
+        let fields = fields.iter().map(|it| it.name.text.as_str());
         let declared = self.visible(site.state).flat_map(|names| names.keys().map(String::as_str));
-        let nearest = suggester.nearest(
-            name,
-            fields
-                .chain(declared)
-                .chain(span.constants().iter().map(|it| it.name.as_str()))
-                .chain(["ticks"]),
-        );
+        let constants = span.constants().iter().map(|it| it.name.as_str());
+        let nearest =
+            suggester.nearest(name, fields.chain(declared).chain(constants).chain(["ticks"]));
         let help = match template.variables.iter().find(|it| it.name.text == name) {
             Some(variable) => format!(
                 "only `{}` and the states inside it see that variable",

@@ -62,11 +62,8 @@ impl<'a> Reader<'a> {
                 {
                     let nearest =
                         self.suggester.nearest(&stray.key, KEYS.into_iter().chain(OPERATORS));
-                    let problem = Diagnostic::new(
-                        Rule::InvalidCondition,
-                        &stray.key_span,
-                        format!("an invariant has no key `{}`", stray.key),
-                    );
+                    let message = format!("an invariant has no key `{}`", stray.key);
+                    let problem = Diagnostic::new(Rule::InvalidCondition, &stray.key_span, message);
                     return self.fail(problem.with_help(HELP).with_suggestion(nearest));
                 }
                 if operators.clone().next().is_none() {

@@ -13,21 +13,24 @@ const STRUCTURE: [&str; 4] = ["transitions", "states", "final", "endless"];
 impl Reader<'_> {
     /// Notes the keys that are in none of the `known` lists.
     pub(super) fn check_keys(&mut self, fields: &Compound, owner: &str, known: &[&[&'static str]]) {
-        let known = || known.iter().copied().flatten().copied();
+        let is_known = |key: &str| known.iter().any(|keys| keys.contains(&key));
         let UnknownKeys { warnings, by_intent } = &mut self.unknown_keys;
-        for field in fields.iter().filter(|field| !known().any(|key| key == field.key)) {
+        for field in fields.iter().filter(|field| !is_known(&field.key)) {
+            let known = known.concat();
             let message = format!("{owner} has no key `{}`", field.key);
             let problem = Diagnostic::new(Rule::UnknownKey, &field.key_span, message);
-            let translated =
-                translations(&field.key).iter().copied().find(|&key| known().any(|it| it == key));
-            let nearest = translated.or_else(|| self.suggester.nearest(&field.key, known()));
-            let misplaced = misplaced(&field.key).find(|(key, _)| known().any(|it| it == *key));
+            let translated = translations(&field.key).iter().copied().find(|key| is_known(key));
+            let nearest =
+                translated.or_else(|| self.suggester.nearest(&field.key, known.iter().copied()));
+            let misplaced = misplaced(&field.key).find(|(key, _)| is_known(key));
             let meant = misplaced.as_ref().map(|&(key, _)| key).or(nearest);
-            by_intent.extend(meant.map(|key| ((ptr::from_ref(fields), key), warnings.len())));
+            if let Some(key) = meant {
+                by_intent.insert((ptr::from_ref(fields), key), warnings.len());
+            }
             let problem = match (misplaced, nearest) {
                 (Some((key, value)), _) => problem.with_help(format!("write `{key}: {value}`")),
                 (None, Some(_)) => problem.with_suggestion(nearest),
-                (None, None) => problem.with_help(format!("its keys are {}", listing(known()))),
+                (None, None) => problem.with_help(format!("its keys are {}", listing(known))),
             };
             let is_error = self.dialect.keys == Keys::Known
                 || self.dialect.keys == Keys::Open
@@ -87,7 +90,7 @@ fn misplaced(word: &str) -> impl Iterator<Item = (&'static str, String)> {
     keys.iter().map(move |&key| (key, value.clone()))
 }
 
-fn listing<'k>(keys: impl Iterator<Item = &'k str>) -> String {
-    let written = keys.filter(|key| key.starts_with(char::is_alphabetic));
-    written.map(|key| format!("`{key}`")).collect::<Vec<_>>().join(", ")
+fn listing(mut keys: Vec<&str>) -> String {
+    keys.retain(|key| key.starts_with(char::is_alphabetic));
+    format!("`{}`", keys.join("`, `"))
 }

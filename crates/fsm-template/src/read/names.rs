@@ -15,7 +15,7 @@ impl<'a> Reader<'a> {
         state: StateId,
     ) -> impl Iterator<Item = &BTreeMap<String, (Meaning, Span)>> {
         let states = self.template.tree().path(state).chain([StateId::ROOT]);
-        states.filter_map(|state| self.scopes.by_state.get(&state))
+        states.map(|state| &self.scopes.by_state[state.index()])
     }
 
     pub(super) fn meaning(&self, state: StateId, name: &str) -> Option<&(Meaning, Span)> {
@@ -25,13 +25,11 @@ impl<'a> Reader<'a> {
     /// `params` and `reads`.
     pub(super) fn declare_constants_and_inputs(&mut self, fields: &'a Compound) {
         for Field { key, key_span, value } in self.declarations(fields, "params") {
-            self.template.parameters.extend(value.as_number().map(|it| (key.clone(), it)));
-            self.add_name(
-                StateId::ROOT,
-                key,
-                key_span,
-                value.as_number().map_or(Meaning::Broken, Meaning::Parameter),
-            );
+            let meaning = value.as_number().map_or(Meaning::Broken, |number| {
+                self.template.parameters.insert(key.clone(), number);
+                Meaning::Parameter(number)
+            });
+            self.add_name(StateId::ROOT, key, key_span, meaning);
         }
         for (name, span) in self.name_list(fields, "reads") {
             self.add_name(StateId::ROOT, name, span, Meaning::Input);
@@ -55,11 +53,11 @@ impl<'a> Reader<'a> {
         &mut self,
         fields: &'a Compound,
         key: &'static str,
-    ) -> impl Iterator<Item = &'a Field> + use<'a> {
+    ) -> std::slice::Iter<'a, Field> {
         let compound = fields.get(key).map(|value| self.compound(value, &format!("`{key}`")));
         self.scopes.has_unread_names |=
             compound.map_or(self.is_misspelt(fields, key), |it| it.is_none());
-        compound.flatten().into_iter().flatten()
+        compound.flatten().map(Compound::iter).unwrap_or_default()
     }
 
     /// The name under a key, or the names in the list there.
@@ -82,7 +80,7 @@ impl<'a> Reader<'a> {
             .require_name(name, span)
             .and_then(|()| self.require_unseen(owner, name, span))
             .map_or(Meaning::Broken, |()| meaning);
-        self.scopes.by_state.entry(owner).or_default().insert(name.into(), (meaning, span.clone()));
+        self.scopes.by_state[owner.index()].insert(name.into(), (meaning, span.clone()));
     }
 
     pub(super) fn require_name(&mut self, name: &str, span: &Span) -> Option<()> {
@@ -109,14 +107,15 @@ impl<'a> Reader<'a> {
     /// No parameter of a part may hide a name that a state in it sees.
     pub(super) fn require_unseen_constants(&mut self, state: StateId, fields: &Compound) {
         let own = fields.get("name").map_or("", |it| it.span.prefix());
-        let mut places: Vec<_> = fields
-            .iter()
-            .filter(|it| it.key == "vars" || it.key_span.prefix() != own || state == StateId::ROOT)
-            .map(|it| &it.key_span)
-            .collect();
-        places.dedup_by_key(|it| it.constants().as_ptr());
-        for Constant { name, span, .. } in places.into_iter().flat_map(Span::constants) {
-            self.require_unseen(state, name, span);
+        let mut latest = None;
+        for Field { key, key_span, .. } in fields {
+            let is_seen = key == "vars" || key_span.prefix() != own || state == StateId::ROOT;
+            let constants = key_span.constants();
+            if is_seen && latest.replace(constants.as_ptr()) != Some(constants.as_ptr()) {
+                for Constant { name, span, .. } in constants {
+                    self.require_unseen(state, name, span);
+                }
+            }
         }
     }
 
@@ -147,13 +146,8 @@ impl<'a> Reader<'a> {
 
     fn start(&mut self, value: &Value, ty: Option<Type>) -> Option<Number> {
         let start = ty.map_or_else(|| self.constant(value), |ty| self.constant_of_type(value, ty));
-        start.or_else(|| {
-            self.expected(
-                value,
-                "a variable's start",
-                ty.map_or("a number, a bool or a parameter", Type::with_article),
-            )
-        })
+        let expected = ty.map_or("a number, a bool or a parameter", Type::with_article);
+        start.or_else(|| self.expected(value, "a variable's start", expected))
     }
 
     /// A literal, or the name of a parameter.
@@ -195,23 +189,17 @@ impl<'a> Reader<'a> {
 
     pub(super) fn type_name(&mut self, value: &Value) -> Option<Type> {
         Type::ALL.into_iter().find(|ty| Some(ty.name()) == value.as_name()).or_else(|| {
-            self.fail(Diagnostic::new(
-                Rule::InvalidField,
-                &value.span,
-                "a type is `bool`, `int` or `float`",
-            ))
+            let message = "a type is `bool`, `int` or `float`";
+            self.fail(Diagnostic::new(Rule::InvalidField, &value.span, message))
         })
     }
 }
 
 pub(super) fn two_names(name: &str, span: &Span, other: &Span) -> Diagnostic {
-    Diagnostic::new(
-        Rule::DuplicateName,
-        span,
-        format!("one state would see two things named `{name}`"),
-    )
-    .with_related(other, "the other one")
-    .with_help("rename one: no name hides another")
+    let message = format!("one state would see two things named `{name}`");
+    Diagnostic::new(Rule::DuplicateName, span, message)
+        .with_related(other, "the other one")
+        .with_help("rename one: no name hides another")
 }
 
 fn is_ordered(low: Number, high: Number) -> bool {

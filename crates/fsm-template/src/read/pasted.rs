@@ -16,10 +16,10 @@ pub(super) struct Grouped<'a> {
 
 impl<'a> Grouped<'a> {
     pub(super) fn new(written: &str, span: &'a Span) -> Self {
-        let operands =
-            span.pasted().iter().map(|it| &it.bytes).filter(|it| is_operand(written, it));
-        let mut parentheses: Vec<_> =
-            operands.flat_map(|it| [(it.start, '('), (it.end, ')')]).collect();
+        let mut parentheses = Vec::new();
+        for argument in span.pasted().iter().filter(|it| is_operand(written, &it.bytes)) {
+            parentheses.extend([(argument.bytes.start, '('), (argument.bytes.end, ')')]);
+        }
         parentheses.arrange();
         let (mut text, mut added, mut copied) = (String::new(), Vec::new(), 0);
         for (place, parenthesis) in parentheses {

@@ -53,10 +53,10 @@ pub(super) struct Site {
     pub(super) signal: Option<SignalId>,
 }
 
-/// What each name means, in each state that declares any.
+/// What each name means, in the state that declares it.
 #[derive(Default)]
 pub(super) struct Scopes {
-    pub(super) by_state: HashMap<StateId, BTreeMap<String, (Meaning, Span)>>,
+    pub(super) by_state: Vec<BTreeMap<String, (Meaning, Span)>>,
     /// Whether an error hides some name, so that an unknown one may well be right.
     pub(super) has_unread_names: bool,
 }

@@ -29,11 +29,11 @@ impl<'a> Reader<'a> {
                 return self.missing(fields, &["done", "ok", "err"], problem);
             }
         };
-        let signal = |value: &'a Value| {
+        let mut signals = Vec::new();
+        for value in names {
             let name = self.name(value, "the signal for a future's result")?;
-            Some((self.signal(name, &value.span), value.span.clone()))
-        };
-        let signals = names.into_iter().map(signal).collect::<Option<_>>()?;
+            signals.push((self.signal(name, &value.span), value.span.clone()));
+        }
         let is_local = self.flag(fields, "local")?;
         Some(StateFuture { start: self.closure(start, "`start`", site)?, signals, is_local })
     }
@@ -55,10 +55,8 @@ impl<'a> Reader<'a> {
         owners.dedup();
         let (message, help) = match owners[..] {
             [to] => {
-                return Some(Handover {
-                    hook: self.closure(value, "a transition's `data`", site)?,
-                    to,
-                });
+                let hook = self.closure(value, "a transition's `data`", site)?;
+                return Some(Handover { hook, to });
             }
             [] if self.diagnostics.prevents_start() => return None,
             [] if transition.alternative.is_some() || fields.get("choose").is_some() => (

@@ -21,29 +21,21 @@ impl<'a> Reader<'a> {
             let is_declared = |field: &PayloadField| {
                 declared.iter().any(|it| (&it.name.text, it.ty) == (&field.name.text, field.ty))
             };
-            self.diagnostics.extend(payload.iter().filter(|it| !is_declared(it)).map(
-                |PayloadField { name, ty }| {
-                    let message = format!(
-                        "in Rust, `{key}` has no field `{}` that is {}",
-                        name.text,
-                        ty.with_article()
-                    );
-                    Diagnostic::new(Rule::TypeMismatch, &name.span, message)
-                },
-            ));
+            for PayloadField { name, ty } in payload.iter().filter(|it| !is_declared(it)) {
+                let (field, ty) = (&name.text, ty.with_article());
+                let message = format!("in Rust, `{key}` has no field `{field}` that is {ty}");
+                self.diagnostics.push(Diagnostic::new(Rule::TypeMismatch, &name.span, message));
+            }
         }
     }
 
     fn payload(&mut self, value: &'a Value) -> Vec<PayloadField> {
         let fields = self.compound(value, "a signal's fields");
         let mut payload = Vec::new();
-        for Field { key, key_span, value } in fields.into_iter().flatten() {
+        for Field { key, key_span, value } in value.fields() {
             let name = Name { text: key.clone(), span: key_span.clone(), ident: None };
-            payload.extend(
-                self.require_name(key, key_span)
-                    .and(self.type_name(value))
-                    .map(|ty| PayloadField { name, ty }),
-            );
+            let ty = self.require_name(key, key_span).and(self.type_name(value));
+            payload.extend(ty.map(|ty| PayloadField { name, ty }));
         }
         self.scopes.has_unread_names |= fields.is_none_or(|it| it.len() > payload.len());
         if let Some(surplus) = payload.get(MAX_FIELDS) {
@@ -74,11 +66,8 @@ impl<'a> Reader<'a> {
                 let nearest = self
                     .suggester
                     .nearest(name, self.template.signals.iter().map(|it| it.text.as_str()));
-                let problem = Diagnostic::new(
-                    Rule::UnknownName,
-                    span,
-                    format!("no signal is named `{name}`"),
-                );
+                let message = format!("no signal is named `{name}`");
+                let problem = Diagnostic::new(Rule::UnknownName, span, message);
                 self.diagnostics.push(problem.with_suggestion(nearest));
             }
         }
@@ -93,14 +82,16 @@ impl<'a> Reader<'a> {
             .filter_map(|it| Some((self.deferral(state, it)?, it.span.clone())))
             .collect();
         all.arrange_by_key(|(it, _)| it.signal);
-        for pair in all.windows(2).filter(|pair| pair[0].0.signal == pair[1].0.signal) {
-            let message = format!(
-                "`{}` is deferred twice",
-                self.template.signals[pair[0].0.signal.index()].text
-            );
-            self.report(
-                Diagnostic::new(Rule::InvalidField, &pair[1].1, message).with_help("keep one"),
-            );
+        for [(first, _), (second, span)] in all.array_windows() {
+            if first.signal == second.signal {
+                let name = &self.template.signals[first.signal.index()].text;
+                let problem = Diagnostic::new(
+                    Rule::InvalidField,
+                    span,
+                    format!("`{name}` is deferred twice"),
+                );
+                self.report(problem.with_help("keep one"));
+            }
         }
         self.template.deferrals.extend(all);
     }
@@ -110,12 +101,8 @@ impl<'a> Reader<'a> {
             let name = value.as_name().or_else(|| {
                 self.expected(value, "what is deferred", "a signal or `{ signal: … }`")
             })?;
-            return Some(Deferral {
-                state,
-                signal: self.signal(name, &value.span),
-                expiry: 0,
-                room: 1,
-            });
+            let signal = self.signal(name, &value.span);
+            return Some(Deferral { state, signal, expiry: 0, room: 1 });
         };
         self.check_keys(fields, "an entry of `defer`", &[&["signal", "for", "room"]]);
         let Some(written) = fields.get("signal") else {
@@ -126,12 +113,8 @@ impl<'a> Reader<'a> {
         let name = self.name(written, "`signal`")?;
         let expiry = fields.get("for").map_or(Some(0), |it| self.expiry(it));
         let room = fields.get("room").map_or(Some(1), |it| self.at_most(it, "`room`", MAX_KEPT));
-        Some(Deferral {
-            state,
-            signal: self.signal(name, &written.span),
-            expiry: expiry?,
-            room: room?,
-        })
+        let signal = self.signal(name, &written.span);
+        Some(Deferral { state, signal, expiry: expiry?, room: room? })
     }
 
     fn expiry(&mut self, value: &Value) -> Option<u32> {
@@ -151,13 +134,11 @@ impl<'a> Reader<'a> {
 
     fn at_most(&mut self, value: &Value, key: &str, most: u32) -> Option<u32> {
         let whole = as_whole(value).or_else(|| self.constant(value)?.as_int());
-        whole.and_then(|it| u32::try_from(it).ok()).filter(|it| (1..=most).contains(it)).or_else(
-            || {
-                let message = format!(
-                    "{key} must be a whole number from 1 to {most}, or a parameter that is"
-                );
-                self.fail(Diagnostic::new(Rule::InvalidField, &value.span, message))
-            },
-        )
+        let count = whole.and_then(|it| u32::try_from(it).ok());
+        count.filter(|it| (1..=most).contains(it)).or_else(|| {
+            let message =
+                format!("{key} must be a whole number from 1 to {most}, or a parameter that is");
+            self.fail(Diagnostic::new(Rule::InvalidField, &value.span, message))
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the tree of states, and then what is written on each.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use fsm_core::{Node, NodeKind, StateId};
@@ -68,6 +69,7 @@ impl<'a> Reader<'a> {
     fn add(&mut self, state: State, kind: NodeKind, parent: StateId) -> StateId {
         let id = StateId::new(self.template.states.len());
         self.template.states.push(state);
+        self.scopes.by_state.push(BTreeMap::new());
         self.template.nodes.push(Node::new(kind, parent, StateId(id.0 + 1)));
         id
     }

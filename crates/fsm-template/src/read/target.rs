@@ -43,10 +43,10 @@ impl<'a> Reader<'a> {
     /// The states that a name or a list of names gives, in document order.
     fn states(&mut self, value: &'a Value, key: &str, rule: Rule) -> Option<Vec<StateId>> {
         let names = value.one_or_many();
-        let resolved: Vec<_> = names.iter().map(|name| self.state(name, key, rule)).collect();
-        let mut states = resolved.into_iter().collect::<Option<Vec<_>>>()?;
+        let mut states: Vec<_> =
+            names.iter().filter_map(|name| self.state(name, key, rule)).collect();
         states.arrange();
-        Some(states)
+        (states.len() == names.len()).then_some(states)
     }
 
     fn require_different_regions(&mut self, states: &[StateId], span: &Span) -> Option<()> {

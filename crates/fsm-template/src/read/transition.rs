@@ -9,7 +9,7 @@ use fsm_value::{Compound, Data, Detail, Diagnostic, Field, Rule, Span, Value};
 use super::condition::OPERATORS;
 use super::reader::{Reader, Site};
 use super::values::as_whole;
-use crate::ast::{Condition, Effect, HookKind, Transition, Trigger};
+use crate::ast::{Condition, Effect, HookBody, HookKind, Transition, Trigger};
 use crate::keys::{TRANSITION_KEYS, TRIGGER_KEYS};
 
 /// A trigger, and the condition that a Bookshelf `wait` puts on it.
@@ -44,12 +44,9 @@ impl<'a> Reader<'a> {
         signal.inspect(|&signal| self.require_unseen_fields(source, signal));
         // What a broken trigger would have let it see is not known.
         let written_if = fields.get("if").filter(|_| !matches!(trigger, Trigger::Broken));
-        let guards = [
-            wait,
-            written_if.map(|it| self.holds(it, site)),
-            fields.get("when").map(|it| self.condition(it, site)),
-        ];
-        let mut guards: Vec<_> = guards.into_iter().flatten().collect();
+        let mut guards = Vec::from_iter(wait);
+        guards.extend(written_if.map(|it| self.holds(it, site)));
+        guards.extend(fields.get("when").map(|it| self.condition(it, site)));
         let guard = if guards.len() > 1 { Some(Condition::All(guards)) } else { guards.pop() };
         let written = TRIGGER_KEYS.iter().chain(&["if", "when"]).find_map(|key| fields.get(key));
         let (effect, target_span) = match choose {
@@ -210,12 +207,7 @@ impl<'a> Reader<'a> {
             }
             HookKind::Delay => (Trigger::After(self.delay(wait, site)?), None),
             HookKind::Predicate if is_inline_predicate(wait) => {
-                let hook = self.hook(
-                    hook_kind,
-                    crate::ast::HookBody::Text(wait.to_string()),
-                    &wait.span,
-                    site,
-                );
+                let hook = self.hook(hook_kind, HookBody::Text(wait.to_string()), &wait.span, site);
                 (Trigger::Tick, Some(Condition::Hook(hook)))
             }
             _ => (Trigger::Tick, Some(self.test(wait, hook_kind, site))),

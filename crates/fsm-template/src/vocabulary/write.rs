@@ -1,7 +1,6 @@
 //! A vocabulary as a value, for its file.
 
-use std::collections::BTreeMap;
-
+use fsm_value::sort::Arrange;
 use fsm_value::{Data, Field, Value};
 
 use super::{Parameter, Parameters, Term, Vocabulary};
@@ -21,16 +20,19 @@ impl Vocabulary {
 
     /// The words of each type that some term takes.
     fn types(&self) -> Value {
-        let mut types = BTreeMap::new();
+        let mut types = Vec::new();
         for parameter in self.terms.iter().flat_map(|term| term.parameters.each()) {
             if let Parameter::Words(own) = parameter {
-                types.insert(&own.name, &own.words);
+                types.push(own);
             }
         }
-        let field = |(name, words): (&String, &Vec<String>)| {
-            Field::new(name, strings(words.iter().map(String::as_str)))
-        };
-        compound(types.into_iter().map(field))
+        types.arrange_by_key(|&it| &it.name);
+        types.dedup();
+        compound(
+            types
+                .iter()
+                .map(|it| Field::new(&it.name, strings(it.words.iter().map(String::as_str)))),
+        )
     }
 }
 
@@ -38,11 +40,11 @@ impl Term {
     fn to_field(&self) -> Field {
         let types = strings(self.parameters.each().iter().map(Parameter::name));
         let parameters = match &self.parameters {
-            Parameters::Text => Some(Field::new("takes", string("text"))),
+            Parameters::Text => Some(Field::new("takes", "text")),
             Parameters::Once(each) => (!each.is_empty()).then(|| Field::new("takes", types)),
             Parameters::Repeated(_) => Some(Field::new("repeats", types)),
         };
-        let doc = (!self.doc.is_empty()).then(|| Field::new("doc", string(&self.doc)));
+        let doc = (!self.doc.is_empty()).then(|| Field::new("doc", &*self.doc));
         Field::new(&self.name, compound(parameters.into_iter().chain(doc)))
     }
 }
@@ -52,9 +54,5 @@ fn compound(fields: impl Iterator<Item = Field>) -> Value {
 }
 
 fn strings<'a>(items: impl Iterator<Item = &'a str>) -> Value {
-    Data::List(items.map(string).collect()).into()
-}
-
-fn string(text: &str) -> Value {
-    Data::String(text.to_owned()).into()
+    Data::List(items.map(Value::from).collect()).into()
 }

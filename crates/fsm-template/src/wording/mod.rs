@@ -40,17 +40,15 @@ impl<'a> Wording<'a> {
     fn visible(self, text: &str) -> String {
         visible_within(text, self.most_chars)
     }
-}
 
-impl Wording<'_> {
     /// Each condition in `never`.
     pub fn invariants(self) -> impl Iterator<Item = String> {
-        self.template.never.iter().map(move |it| {
-            it.name
-                .as_deref()
-                .map_or_else(|| self.condition(&it.condition), |name| self.visible(name))
+        self.template.never.iter().map(move |it| match &it.name {
+            Some(name) => self.visible(name),
+            None => self.condition(&it.condition),
         })
     }
+
     /// A state's name.
     #[must_use]
     pub fn name(self, state: StateId) -> String {

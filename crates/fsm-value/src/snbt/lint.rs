@@ -29,11 +29,14 @@ impl<'a> Linter<'a> {
         if replaced.is_empty() {
             return;
         }
-        let kept: HashMap<_, _> = compound.iter().map(|kept| (&kept.key, &kept.key_span)).collect();
+        let mut kept = HashMap::new();
+        for field in compound {
+            kept.insert(field.key.as_str(), &field.key_span);
+        }
         for Field { key, key_span, .. } in replaced {
             self.warn(|| {
                 let message = format!("the key `{}` is repeated, and the last wins", excerpt(key));
-                Diagnostic::new(Rule::DuplicateKey, kept[key], message)
+                Diagnostic::new(Rule::DuplicateKey, kept[key.as_str()], message)
                     .with_help("remove one of them")
                     .with_related(key_span, "this one is ignored")
             });

@@ -158,7 +158,11 @@ impl PartialEq for Compound {
 
 impl FromIterator<Field> for Compound {
     fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
-        Self::from_fields(fields.into_iter().collect()).0
+        let mut all = Vec::new();
+        for field in fields {
+            all.push(field);
+        }
+        Self::from_fields(all).0
     }
 }
 

@@ -42,8 +42,7 @@ pub(in crate::lower) fn place_tree(
     for (id, node) in template.behaviors.of(state) {
         let cells = &mut layout.trees[id.index()];
         cells.running = cursor.take_if(node.can.run, CellKind::Flag);
-        let listens =
-            matches!(&node.kind, Kind::Action(_, on_interrupt) if !on_interrupt.list.is_empty());
+        let listens = !node.on_interrupt().is_empty();
         cells.told = cursor.take_if(node.can.run && listens, CellKind::Flag);
         if !matches!(node.kind, Kind::Cooldown(_)) {
             let timed = cells.running.filter(|_| node.delay().is_some());

@@ -101,11 +101,8 @@ impl<'a> Lowerer<'a> {
             Kind::Repeat(Some(count)) => {
                 let word = self.cells(id).words.0;
                 let more = when(!Test::Tree(TreeTest::Reached { word, count }), give(Running));
-                self.decorate(
-                    node,
-                    join([vec![Op::Tree(TreeOp::Count { word })], more]),
-                    Vec::new(),
-                )
+                let on_success = join([vec![Op::Tree(TreeOp::Count { word })], more]);
+                self.decorate(node, on_success, Vec::new())
             }
             Kind::Wait(delay) => {
                 let start = join([self.start_timer(id, delay), give(Running)]);
@@ -201,10 +198,8 @@ impl<'a> Lowerer<'a> {
     fn clear_cells(&self, id: NodeId) -> Block {
         let TreeNode { timer, words: (start, end), .. } = self.cells(id);
         let clock = timer.map(|(_, clock)| Op::Clear(CellKind::Clock, clock..clock + 1));
-        clock
-            .into_iter()
-            .chain((start < end).then_some(Op::Clear(CellKind::Word, start..end)))
-            .collect()
+        let words = (start < end).then_some(Op::Clear(CellKind::Word, start..end));
+        join([clock, words].map(Vec::from_iter))
     }
 
     /// Whether a node was left running by its last tick.

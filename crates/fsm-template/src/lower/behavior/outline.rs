@@ -57,7 +57,7 @@ impl Lowerer<'_> {
     /// What interrupting a node may do, of the actions that `counts` accepts.
     fn outline_stop(&self, id: NodeId, counts: fn(&Action) -> bool) -> Block {
         let node = self.node(id);
-        let own = node.actions().skip(1).filter(|&it| node.can.run && counts(it)).map(perhaps);
+        let own = node.on_interrupt().iter().filter(|&it| node.can.run && counts(it)).map(perhaps);
         join(node.children.iter().map(|&child| self.outline_stop(child, counts)).chain(own))
     }
 

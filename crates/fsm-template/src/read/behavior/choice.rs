@@ -3,7 +3,7 @@
 use fsm_core::{Curve, MAX_OPTIONS, Picking, Response, StateId, Type};
 use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
-use super::Spot;
+use super::{Spot, all_read};
 use crate::ast::behavior::{Choice, Score};
 use crate::ast::{Alternative, Condition, Effect, HookId, HookKind, Transition};
 use crate::read::reader::{Reader, Site};
@@ -121,8 +121,7 @@ impl<'a> Reader<'a> {
             );
             self.score(option, &value.span, site).zip(read(self, option, &value.span))
         });
-        let options: Vec<_> = options.collect();
-        let (scores, rest): (Vec<_>, _) = options.into_iter().collect::<Option<_>>()?;
+        let (scores, rest): (Vec<_>, _) = all_read(options)?.into_iter().unzip();
         let all = u32::try_from(scores.len()).ok()?;
         let is_lottery = scores.iter().all(|score: &Score| score.considerations.is_empty());
         let among = self.count(fields, "among", all)?.unwrap_or(if is_lottery { all } else { 1 });
@@ -146,7 +145,7 @@ impl<'a> Reader<'a> {
     fn score(&mut self, option: &'a Compound, span: &Span, site: Site) -> Option<Score> {
         let written = option.get("score").map(Value::one_or_many);
         let each = written.unwrap_or_default().iter().map(|it| self.consideration(it, site));
-        let considerations = each.collect::<Vec<_>>().into_iter().collect::<Option<_>>();
+        let considerations = all_read(each);
         let weight = self.factor(option, "weight", 1.0)?;
         let commits = self.flag(option, "commit")?;
         Some(Score { weight, considerations: considerations?, commits, span: span.clone() })
@@ -181,11 +180,8 @@ impl<'a> Reader<'a> {
                 self.bad_node(&both.key_span, "`value` stands in place of `input`", "keep one")
             }
             (None, None) => {
-                let problem = Diagnostic::new(
-                    Rule::InvalidNode,
-                    &value.span,
-                    "this has no `input` or `value`",
-                );
+                let message = "this has no `input` or `value`";
+                let problem = Diagnostic::new(Rule::InvalidNode, &value.span, message);
                 return self.missing(
                     fields,
                     &["input", "value"],

@@ -54,6 +54,12 @@ fn is_built_in(value: &Value) -> bool {
     ["raise", "set", "emit_owner"].iter().any(|key| value.get(key).is_some())
 }
 
+/// The items, unless one is missing. It goes on past that one, so that the mistakes of the rest are reported too.
+fn all_read<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let count = items.len();
+    Some(items.flatten().collect::<Vec<_>>()).filter(|read| read.len() == count)
+}
+
 fn is_bare_action(value: &Value) -> bool {
     is_built_in(value) && value.as_compound().is_some_and(|fields| fields.len() == 1)
 }

@@ -3,7 +3,7 @@
 use fsm_core::{Facts, PlannerStep};
 use fsm_value::{Compound, Diagnostic, Field, Rule, Span, Value};
 
-use super::Spot;
+use super::{Spot, all_read};
 use crate::ast::Condition;
 use crate::ast::behavior::Planner;
 use crate::read::reader::Reader;
@@ -27,14 +27,14 @@ impl<'a> Reader<'a> {
             facts.push(fact);
         }
         let written = self.required(fields, "goals", &field.key_span).unwrap_or_default();
-        let goals: Vec<_> = written.iter().map(|goal| self.goal(goal, &facts)).collect();
-        let steps: Vec<_> =
-            self.options(field)?.iter().map(|it| self.plan_step(it, &facts, inside)).collect();
+        let goals = all_read(written.iter().map(|goal| self.goal(goal, &facts)));
+        let steps =
+            all_read(self.options(field)?.iter().map(|it| self.plan_step(it, &facts, inside)));
         let planner = Planner {
             budget: self.count(fields, "budget", MAX_BUDGET)?.unwrap_or(DEFAULT_BUDGET),
-            goals: goals.into_iter().collect::<Option<_>>().filter(|_| !written.is_empty())?,
+            goals: goals.filter(|_| !written.is_empty())?,
             goal_spans: written.iter().map(|goal| goal.span.clone()).collect(),
-            steps: steps.into_iter().collect::<Option<_>>()?,
+            steps: steps?,
             facts,
         };
         self.template.behaviors.planners.push(planner);
@@ -134,11 +134,8 @@ impl<'a> Reader<'a> {
         let names = || facts.iter().map(|(name, _)| name.as_str());
         names().position(|known| known == name).map(|place| 1 << place).or_else(|| {
             let nearest = self.suggester.nearest(name, names());
-            let problem = Diagnostic::new(
-                Rule::UnknownFact,
-                &value.span,
-                format!("no fact is named `{name}`"),
-            );
+            let message = format!("no fact is named `{name}`");
+            let problem = Diagnostic::new(Rule::UnknownFact, &value.span, message);
             self.fail(problem.with_help("list it under `facts`").with_suggestion(nearest))
         })
     }
