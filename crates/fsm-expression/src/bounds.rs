@@ -1,33 +1,8 @@
 //! Interval arithmetic, which shows that a divisor is not 0, and when a condition on `ticks` can hold.
 
-use fsm_core::Number;
-
-use crate::tree::{Comparison, Expression, Kind, Operator, Source};
-
-/// The least and the greatest value of an int, or of a bool as 0 or 1. They say nothing of a float.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds(pub i64, pub i64);
+use crate::tree::{Bounds, Comparison, Expression, Kind, Operator, Source};
 
 impl Bounds {
-    /// Any int.
-    pub const ANY: Self = Self(i64::MIN, i64::MAX);
-    /// Either bool.
-    pub const BOOL: Self = Self(0, 1);
-
-    pub(crate) fn of(value: Number) -> Self {
-        match value {
-            Number::Bool(value) => Self(value.into(), value.into()),
-            Number::Int(value) => Self(value, value),
-            Number::Float(_) => Self::ANY,
-        }
-    }
-
-    /// Whether a value lies within them.
-    #[must_use]
-    pub fn contains(self, value: i64) -> bool {
-        (self.0..=self.1).contains(&value)
-    }
-
     pub(crate) fn of_operation(kind: &Kind) -> Self {
         match kind {
             Kind::Not(it) => Self(1 - it.bounds.1, 1 - it.bounds.0),

@@ -14,10 +14,9 @@ mod token;
 mod tree;
 mod typing;
 
-pub use bounds::Bounds;
 pub use error::{Error, Mistake};
 pub use evaluate::Sources;
 pub use parser::{MAX_DEPTH, MAX_TOKENS, Parsed, Scope, is_name, parse, parse_assignment};
 pub use probe::Probe;
 pub use token::is_in_name;
-pub use tree::{Comparison, Expression, Kind, Operator, Source};
+pub use tree::{Bounds, Comparison, Expression, Kind, Operator, Source};

@@ -2,8 +2,6 @@
 
 use fsm_core::{Number, Type};
 
-use crate::bounds::Bounds;
-
 /// An expression. The operands of each operation have one type.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
@@ -72,6 +70,31 @@ pub enum Comparison {
     NotEqual,
     GreaterOrEqual,
     Greater,
+}
+
+/// The least and the greatest value of an int, or of a bool as 0 or 1. They say nothing of a float.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds(pub i64, pub i64);
+
+impl Bounds {
+    /// Any int.
+    pub const ANY: Self = Self(i64::MIN, i64::MAX);
+    /// Either bool.
+    pub const BOOL: Self = Self(0, 1);
+
+    fn of(value: Number) -> Self {
+        match value {
+            Number::Bool(value) => Self(value.into(), value.into()),
+            Number::Int(value) => Self(value, value),
+            Number::Float(_) => Self::ANY,
+        }
+    }
+
+    /// Whether a value lies within them.
+    #[must_use]
+    pub fn contains(self, value: i64) -> bool {
+        (self.0..=self.1).contains(&value)
+    }
 }
 
 impl Expression {

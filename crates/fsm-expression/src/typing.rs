@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use fsm_core::{Number, Type};
 
-use crate::bounds::Bounds;
 use crate::error::{Error, Mistake};
 use crate::evaluate::Given;
-use crate::tree::{Comparison, Expression, Kind, Operator};
+use crate::tree::{Bounds, Comparison, Expression, Kind, Operator};
 
 /// An expression, and what is known of how it was written.
 pub(crate) struct Operand {

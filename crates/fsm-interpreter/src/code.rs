@@ -7,7 +7,7 @@ use fsm_expression::Expression;
 use fsm_template::ir::{TreeOp, TreeTest};
 
 use crate::abstraction::Question;
-use crate::memory::Word;
+use crate::memory::{Bases, Word};
 
 /// The index of a step.
 pub(crate) type Label = u32;
@@ -34,20 +34,6 @@ pub(crate) enum Stage {
 pub(crate) struct Position {
     pub(crate) stage: Stage,
     pub(crate) label: Label,
-}
-
-/// Where each kind of cell begins among a machine's words.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bases(pub(crate) [u32; 5]);
-
-impl Bases {
-    #[inline]
-    pub(crate) fn at(&self, kind: CellKind, index: u32) -> u32 {
-        match kind {
-            CellKind::Lane => index,
-            _ => self.0[kind as usize] + index,
-        }
-    }
 }
 
 #[derive(Debug, Default)]

@@ -5,7 +5,19 @@ use std::ops::{Deref, DerefMut};
 
 use fsm_core::{CellKind, Cells, TransitionId};
 
-use crate::code::Bases;
+/// Where each kind of cell begins among a machine's words.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bases(pub(crate) [u32; 5]);
+
+impl Bases {
+    #[inline]
+    pub(crate) fn at(&self, kind: CellKind, index: u32) -> u32 {
+        match kind {
+            CellKind::Lane => index,
+            _ => self.0[kind as usize] + index,
+        }
+    }
+}
 
 /// A machine's words. A flat machine has only a lane and a clock, and needs no allocation.
 #[derive(Debug)]

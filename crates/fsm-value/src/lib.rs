@@ -15,6 +15,8 @@ mod suggest;
 pub mod text;
 mod trace;
 mod value;
+#[doc(hidden)]
+pub mod visible;
 
 pub use diagnostic::{Detail, Diagnostic, Diagnostics, Severity};
 pub use rule::{Level, Rule};

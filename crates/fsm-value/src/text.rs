@@ -1,13 +1,9 @@
-//! Bytes to text, as editors save it, and text as messages show it.
+//! Bytes to text, as editors save it.
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::Rule;
 use crate::span::{PathStep, Source, Span};
 use crate::value::MAX_INPUT_BYTES;
-
-/// The most characters that are shown of one name, trigger, guard or list of actions.
-#[doc(hidden)]
-pub const MAX_CHARS: usize = 100;
 
 /// Decodes UTF-8, with or without a byte order mark, or UTF-16 with one. The mark is dropped,
 /// and every line ending becomes `\n`. Diagnostics call the input `name`.
@@ -80,29 +76,4 @@ pub fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {
     let message =
         format!("the contents are larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
     Err(Diagnostic::new(Rule::TooLarge, &whole_input(name), message))
-}
-
-/// Cuts a text short, quotes a blank one, and spells out what would not show or XML forbids.
-#[doc(hidden)]
-#[must_use]
-pub fn visible(text: &str) -> String {
-    visible_within(text, MAX_CHARS)
-}
-
-/// The same, with another limit.
-#[doc(hidden)]
-#[must_use]
-pub fn visible_within(text: &str, most_chars: usize) -> String {
-    let mut shown = String::new();
-    for (count, c) in text.chars().take(most_chars + 1).enumerate() {
-        match c {
-            _ if count == most_chars => shown.push('…'),
-            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-                shown.extend(c.escape_default());
-            }
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    if shown.trim().is_empty() { format!("\"{shown}\"") } else { shown }
 }

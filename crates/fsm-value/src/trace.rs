@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use fsm_core::{Number, Type};
 
-use crate::text::visible;
+use crate::visible::visible;
 
 /// The most steps that a message shows.
 const SHOWN: usize = 24;

@@ -11,7 +11,8 @@ use fsm_template::ast::HookId;
 use fsm_template::ir::{Block, Op, Routines, Test, Timer, Timetable, TreeTest, Wait};
 
 use crate::abstraction::{Abstraction, Question, Tracking};
-use crate::code::{self, Bases, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
+use crate::code::{self, Code, Entries, Instruction, Label, RETURN, SIGNAL, Step};
+use crate::memory::Bases;
 
 /// Who the code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ mod behavior;
 
 use fsm_core::{Progress, StateId};
 use fsm_value::Span;
-use fsm_value::text::{MAX_CHARS, visible_within};
+use fsm_value::visible::{MAX_CHARS, visible_within};
 
 use crate::ast::{
     Action, Actions, Condition, Delay, Effect, Hook, HookBody, HookId, State, Template, Transition,
@@ -12,7 +12,7 @@ use crate::ast::{
 };
 use crate::keys::HOOKS;
 
-pub use fsm_value::text::visible;
+pub use fsm_value::visible::visible;
 
 pub use self::behavior::TreeLine;
 
