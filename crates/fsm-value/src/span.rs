@@ -215,6 +215,16 @@ impl Span {
         self.copied_for(Some(Arc::new(Origin::Pasting(self.clone(), pasted))))
     }
 
+    /// The same place, for a value that stands in for the text which was there.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn without_pasted(&self) -> Self {
+        match self.origin.as_deref() {
+            Some(Origin::Pasting(place, _)) => place.without_pasted(),
+            _ => self.clone(),
+        }
+    }
+
     #[must_use]
     #[doc(hidden)]
     pub fn pasted(&self) -> &[Pasted] {

@@ -179,6 +179,6 @@ impl Writer<'_> {
             }
             return self.fail(problem);
         };
-        Some(Value { span: value.span.clone(), ..number.into() })
+        Some(Value { span: value.span.without_pasted(), ..number.into() })
     }
 }

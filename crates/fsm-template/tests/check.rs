@@ -1,0 +1,25 @@
+//! What `check` reports of templates that are unusual, rather than broken.
+
+use fsm_template::{Diagnostics, Dialect, check, snbt};
+
+fn messages(text: &str) -> Vec<String> {
+    let mut found = Diagnostics::default();
+    check(&snbt::parse("test.snbt", text).unwrap(), Dialect::default(), &mut found);
+    found.into_iter().map(|it| it.message).collect()
+}
+
+#[test]
+fn an_argument_may_spell_the_name_of_a_parameter_in_pieces() {
+    for guard in ["hp > $(limit)", "$(limit) < hp"] {
+        let text = format!(
+            r#"{{ endless: true, initial: a, vars: {{ hp: 0 }},
+                params: {{ kind: "boss", health_of_boss: 5 }},
+                parts: {{ wary: {{ params: {{ limit: 0 }}, transitions: [{{ if: "{guard}", to: "$(kind)" }}] }} }},
+                states: [
+                    {{ name: a, use: wary, with: {{ limit: "health_of_$(kind)" }} }},
+                    {{ name: boss, final: true }},
+                ] }}"#
+        );
+        assert_eq!(messages(&text), [""; 0]);
+    }
+}
