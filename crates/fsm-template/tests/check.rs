@@ -23,3 +23,14 @@ fn an_argument_may_spell_the_name_of_a_parameter_in_pieces() {
         assert_eq!(messages(&text), [""; 0]);
     }
 }
+
+#[test]
+fn parameters_that_one_text_names_plainly_are_reported_in_one_order() {
+    let text = r#"{ initial: s, params: { who: "x", what: "y" },
+        states: [{ name: s, final: true, on_enter: "give who what" }] }"#;
+    let expected = ["what", "who"]
+        .map(|name| format!("this is the word `{name}`, and nothing uses the parameter"));
+    for _ in 0..32 {
+        assert_eq!(messages(text), expected);
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fsm_expression::is_in_name;
+use fsm_value::sort::Arrange;
 use fsm_value::{Compound, Diagnostic, Rule, Span, Value};
 
 use super::substitute::split;
@@ -53,7 +54,9 @@ impl Writer<'_> {
         }
         let mut mentions = Mentions::default();
         mentions.add_fields(body, scope);
-        for (name, argument) in &scope.arguments {
+        let mut arguments: Vec<_> = scope.arguments.iter().collect();
+        arguments.arrange_by_key(|&(name, _)| name);
+        for (name, argument) in arguments {
             // An expression names a number or a bool plainly.
             let places = match argument.as_number() {
                 _ if argument.span.is_unknown() || mentions.arguments.contains(&**name) => {
