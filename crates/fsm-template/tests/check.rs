@@ -34,3 +34,13 @@ fn parameters_that_one_text_names_plainly_are_reported_in_one_order() {
         assert_eq!(messages(text), expected);
     }
 }
+
+#[test]
+fn an_unknown_key_beside_the_seconds_of_an_expiry_is_reported() {
+    let text = "{ initial: a, tick_rate: 20, states: [
+        { name: a, defer: { signal: go, for: { seconds: 1, ticks: 5 } }, transitions: [{ after: 1, to: b }] },
+        { name: b, transitions: [{ on: go, to: c }] },
+        { name: c, final: true },
+    ] }";
+    assert_eq!(messages(text), ["a delay has no key `ticks`"]);
+}

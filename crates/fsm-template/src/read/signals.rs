@@ -118,9 +118,10 @@ impl<'a> Reader<'a> {
     }
 
     fn expiry(&mut self, value: &Value) -> Option<u32> {
-        let Some(seconds) = value.get("seconds") else {
+        let Some((fields, seconds)) = value.as_compound().zip(value.get("seconds")) else {
             return self.at_most(value, "`for`", u32::MAX);
         };
+        self.check_keys(fields, "a delay", &[&["seconds"]]);
         let seconds = self
             .constant_of_type(seconds, Type::Float)
             .and_then(fsm_core::Number::as_float)
