@@ -186,7 +186,7 @@ fn fitting(probes: &[(Probe, bool)], source: Source, usual: Number) -> Number {
     let fits = |value| told.iter().take_while(|(it, answer)| it.holds(value) == *answer).count();
     let mut best = usual;
     let mut offer = |value: Number| {
-        best = value.to_type(usual.ty()).filter(|&it| fits(it) > fits(best)).unwrap_or(best)
+        best = value.to_type(usual.ty()).filter(|&it| fits(it) > fits(best)).unwrap_or(best);
     };
     if usual.ty() == Type::Float {
         let constants: Vec<_> = told.iter().filter_map(|it| float(it.0.constant)).collect();

@@ -1,7 +1,7 @@
 //! The template language of `fsm`.
 //!
-//! A template flows one way: a reader gives a [`Value`], [`check`] reads it and applies the rules,
-//! [`lower`] works out every sequence, and then `fsm!` prints the [`Chart`] as Rust or the
+//! A template flows one way: a reader gives a [`Value`], [`check()`] reads it and applies the rules,
+//! [`lower()`] works out every sequence, and then `fsm!` prints the [`Chart`] as Rust or the
 //! interpreter runs it.
 //!
 //! Games depend on `fsm-runtime`, which re-exports what they need from here.

@@ -210,7 +210,7 @@ impl<'a> Pass<'a> {
             condition.for_each_atom(&mut |atom| match *atom {
                 Condition::Hook(hook) if let Some(formula) = self.template.formula(hook) => {
                     formula.expression.for_each_atom(&mut |it| {
-                        is_steady &= Tracking::knows(&self.wanted.variables, it)
+                        is_steady &= Tracking::knows(&self.wanted.variables, it);
                     });
                 }
                 Condition::In(_) | Condition::Tag(..) => {}

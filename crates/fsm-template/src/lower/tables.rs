@@ -112,7 +112,7 @@ fn edge(transition: &Transition, layout: &Layout) -> Edge {
 fn add_extras(template: &Template, layout: &Layout, owner: StateId, extras: &mut Vec<Extra>) {
     let (cells, identity) = (layout.of(owner), Identity::UNKNOWN);
     let mut add = |role, cell: Option<u32>| {
-        extras.extend(cell.map(|cell| Extra { owner, role, cell, identity }))
+        extras.extend(cell.map(|cell| Extra { owner, role, cell, identity }));
     };
     if owner == StateId::ROOT {
         add(Role::Random, layout.sizes.random);
