@@ -1,11 +1,17 @@
 //! One machine of `fsm`, with no scheduler around it.
 //!
-//! - `drive` is how any owner runs a machine and asks about it.
-//! - `compiled` is what generated code calls, and `loaded` binds and runs templates that are data.
-//! - `standalone` runs a machine that has no owner: in a test, or as an async task.
-//! - `vocabulary` runs one set of a game's functions in both.
-//! - `request` is what hooks ask of an owner that has registries.
-//! - `portable` moves a machine to another template, for a reload or for `save`.
+//! | Module | Job |
+//! |---|---|
+//! | `compiled` | What generated code calls. |
+//! | `loaded` | Binding, running and reloading templates that are data. |
+//! | `vocabulary`, `behavior` | A game's functions, and scores, plans and tasks, for both of those engines. |
+//! | `drive` | How any owner runs a machine and asks about it. |
+//! | `standalone` | Running a machine that has no owner: in a test, or as an async task. |
+//! | `portable`, `save` | Moving a machine to another template, and to and from a snapshot. |
+//! | `hook`, `request` | What hooks are given, and what they can ask of an owner that has registries. |
+//! | `call`, `signal` | What goes into one call, and what comes out. |
+//! | `machine` | The traits that `fsm!` implements for the types that it generates. |
+//! | `chart` | States, transitions, nodes and variables by name. |
 //!
 //! Games depend on `fsm-runtime`, which re-exports what they need from here.
 
@@ -13,22 +19,14 @@
 
 #[cfg(feature = "behavior")]
 pub mod behavior;
-mod caller;
+mod call;
+mod chart;
 mod compiled;
-#[cfg(feature = "std")]
-mod context;
 pub mod drive;
-mod entity;
-#[cfg(feature = "std")]
-mod hook_error;
-mod host;
-mod labels;
+mod hook;
 #[cfg(feature = "load")]
 mod loaded;
 mod machine;
-mod nodes;
-mod outcome;
-mod place_error;
 #[cfg(feature = "load")]
 mod portable;
 mod reading;
@@ -39,8 +37,6 @@ pub mod save;
 #[cfg(feature = "std")]
 mod signal;
 mod standalone;
-mod variables;
-mod variant;
 mod vocabulary;
 
 #[cfg(feature = "load")]
@@ -57,31 +53,31 @@ pub use self::loaded::{
 #[cfg(feature = "async")]
 pub use self::standalone::ticker::Ticker;
 pub use self::{
-    caller::{CallEnv, Caller, RequestSink},
+    call::{CallEnv, Outcome, RequestSink},
+    chart::labels::{Labels, Transition},
+    chart::nodes::{NodeEvent, NodeInfo},
+    chart::place_error::PlaceError,
+    chart::variables::VarError,
     compiled::cx::{Cx, Fsm},
     compiled::observed::Observed,
     compiled::setup::{Placed, Setup, StartError},
     compiled::template::TemplateOf,
     compiled::traits::{Compiled, CompiledMachine, DefaultData},
     compiled::view::MachineRef,
-    entity::{EntityKey, Fits, UndeclaredEntity},
-    host::Host,
-    labels::{Labels, Transition},
+    hook::caller::Caller,
+    hook::entity::{EntityKey, Fits, UndeclaredEntity},
+    hook::host::Host,
     machine::{Machine, State, StateName},
-    nodes::{NodeEvent, NodeInfo},
-    outcome::Outcome,
-    place_error::PlaceError,
     reading::Reading,
     standalone::traits::{GoesTo, Receives, Standalone},
-    variables::VarError,
     vocabulary::cx::{VocabularyCx, VocabularyFsm},
 };
 #[cfg(feature = "std")]
 pub use self::{
     compiled::engine::Runnable,
     compiled::request::{Register, Startable},
-    context::{Context, Lend, Lent, Shared},
-    hook_error::HookError,
+    hook::context::{Context, Lend, Lent, Shared},
+    hook::error::HookError,
     signal::{NamedSignal, PayloadPlace, Queued, Signal, Undeliverable, hand_over},
     standalone::stand_in::{HookRequest, StandIn},
 };
@@ -123,13 +119,12 @@ pub mod __private {
         task::{Task, TaskSlot},
     };
     pub use crate::{
-        caller::CallEnv,
+        call::{CallEnv, Outcome},
+        machine::variables::Variables,
+        machine::variant::{Primitive, Variant},
         machine::{Generated, state_of},
-        outcome::Outcome,
         reading::read,
         standalone::Owner,
-        variables::Variables,
-        variant::{Primitive, Variant},
         vocabulary::arguments::Arguments,
         vocabulary::compiled::TermUse,
         vocabulary::traits::{Declared, Function, Term},

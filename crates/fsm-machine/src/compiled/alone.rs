@@ -9,16 +9,16 @@ use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
 use super::view::MachineRef;
-use crate::caller::CallEnv;
+use crate::call::{CallEnv, Outcome};
+use crate::chart::labels::Labels;
+use crate::chart::place_error::PlaceError;
+use crate::chart::variables::note_write;
 use crate::drive::view::{fault_message, first_leaf};
-use crate::labels::Labels;
+use crate::machine::variables::write_all;
+use crate::machine::variant::Variant;
 use crate::machine::{id_of, state_of};
-use crate::outcome::Outcome;
-use crate::place_error::PlaceError;
 use crate::standalone::traits::{GoesTo, Receives, Standalone};
 use crate::standalone::{self, NOW, Owner};
-use crate::variables::{note_write, write_all};
-use crate::variant::Variant;
 
 /// Runs one input.
 #[cfg_attr(not(debug_assertions), inline(always))]

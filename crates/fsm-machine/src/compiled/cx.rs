@@ -7,11 +7,11 @@ use fsm_core::{Cells, Number, Queue, SignalId, View};
 
 use super::template::TemplateOf;
 use super::traits::Compiled;
-use crate::caller::Caller;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
+use crate::hook::caller::Caller;
+use crate::machine::variables::read_all;
+use crate::machine::variant::Variant;
 use crate::machine::{Machine, id_of, state_of};
-use crate::variables::read_all;
-use crate::variant::Variant;
 use crate::vocabulary::cx::{Signals, VocabularyCx};
 
 /// The first argument of a hook in `fsm!`. It dereferences to the context, and has everything else

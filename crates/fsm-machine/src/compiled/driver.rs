@@ -9,7 +9,7 @@ use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::Compiled;
 use crate::drive::driver::Driver;
-use crate::variables::write_all;
+use crate::machine::variables::write_all;
 
 impl<M: Compiled> Driver<TemplateOf<M>> {
     /// A compiled machine that is yet to start, from its `setup` or `with_data`. Unless that has a seed, `chance`

@@ -9,16 +9,15 @@ use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
 use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
-use crate::caller::CallEnv;
-use crate::context::{Context, Lent};
+use crate::call::{CallEnv, Outcome};
+use crate::chart::place_error::PlaceError;
 use crate::drive::copier::Copier;
 use crate::drive::engine::{Engine, RunsWith};
-use crate::entity::Fits;
-use crate::hook_error::HookError;
-use crate::outcome::Outcome;
-use crate::place_error::PlaceError;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::Fits;
+use crate::hook::error::HookError;
+use crate::machine::variant::Variant;
 use crate::signal::{Signal, Undeliverable, admit, private, refuse_surplus};
-use crate::variant::Variant;
 
 /// A compiled machine that can run in a `Runtime<F, E>`: its hooks take that context and that entity,
 /// and it is `Send`. It is the bound for your own functions that are generic over machines.

@@ -7,8 +7,8 @@ use fsm_core::Seen;
 use super::alone::{advance, cancel, emit, emit_named, tick};
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
-use crate::labels::{Labels, Transition};
-use crate::nodes::NodeEvent;
+use crate::chart::labels::{Labels, Transition};
+use crate::chart::nodes::NodeEvent;
 use crate::standalone::Owner;
 
 /// A standalone machine with an observer, from its `observed` method.

@@ -9,11 +9,11 @@ use super::engine::{OnceInferred, Runnable, WrittenFor};
 use super::setup::{Placed, Setup};
 use super::template::TemplateOf;
 use super::traits::{Compiled, DefaultData};
-use crate::context::Context;
+use crate::hook::context::Context;
+use crate::machine::variables::Variables;
 use crate::machine::{Machine, State};
 use crate::request::handle::AnyMachine;
 use crate::request::start::{IntoMachine, StartRequest, Template, TemplateId};
-use crate::variables::Variables;
 
 impl<M: Machine + 'static> From<TemplateOf<M>> for TemplateId {
     fn from(_: TemplateOf<M>) -> Self {

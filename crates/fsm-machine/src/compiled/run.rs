@@ -10,10 +10,10 @@ use fsm_core::{
 
 use super::cx::{Cx, Fsm};
 use super::traits::Compiled;
-use crate::caller::{CallEnv, Caller, HookState, RequestSink, begin_jump, report_exits};
-use crate::host::Host;
-use crate::outcome::Outcome;
-use crate::variant::Variant;
+use crate::call::{CallEnv, Outcome, RequestSink, begin_jump, report_exits};
+use crate::hook::caller::{Caller, HookState};
+use crate::hook::host::Host;
+use crate::machine::variant::Variant;
 
 type RoomOf<M, G> = Room<G, <M as Compiled>::Choices, <M as Compiled>::Marks>;
 

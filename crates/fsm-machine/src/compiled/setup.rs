@@ -9,10 +9,10 @@ use super::alone::run_alone;
 use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, DefaultData, Step};
+use crate::chart::place_error::PlaceError;
+use crate::machine::variables::write_all;
 use crate::machine::{Machine, id_of, state_of};
-use crate::place_error::PlaceError;
 use crate::standalone::{NOW, Owner};
-use crate::variables::write_all;
 
 /// A machine's `data`, `vars` and seed, from its `setup` or `with_data`. Start it on its own, or hand it to
 /// a runtime's `init`.

@@ -6,9 +6,9 @@ use core::marker::PhantomData;
 use fsm_core::{Shape, SignalId, StateId, TransitionId, Type};
 
 use super::traits::Compiled;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
+use crate::machine::variant::Variant;
 use crate::machine::{Machine, State};
-use crate::variant::Variant;
 
 /// Names a compiled template to a runtime. Each generated machine has one, as `TEMPLATE`.
 pub struct TemplateOf<M>(PhantomData<fn() -> M>);

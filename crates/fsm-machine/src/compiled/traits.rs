@@ -4,10 +4,9 @@ use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
 
 use super::futures::Awaited;
 use super::instance::Instance;
-use crate::caller::CallEnv;
+use crate::call::{CallEnv, Outcome};
 use crate::machine::Machine;
-use crate::outcome::Outcome;
-use crate::variant::Variant;
+use crate::machine::variant::Variant;
 
 /// The parts of a generated machine that need no context.
 #[doc(hidden)]

@@ -8,12 +8,12 @@ use super::futures::pending;
 use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::Compiled;
+use crate::chart::labels::Labels;
 use crate::drive::readable::Readable;
 use crate::drive::view::StateView;
-use crate::labels::Labels;
+use crate::machine::variables::read_all;
 use crate::machine::{id_of, state_of};
 use crate::standalone::NOW;
-use crate::variables::read_all;
 
 /// A compiled machine as its owner sees it at the current tick.
 pub type MachineRef<'a, M> = StateView<'a, TemplateOf<M>>;

@@ -9,17 +9,16 @@ use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
 use super::requests::{Collector, Requests};
 use super::view::StateView;
-use crate::caller::CallEnv;
-use crate::context::{Context, Lent};
-use crate::entity::Fits;
-use crate::hook_error::HookError;
+use crate::call::{CallEnv, Outcome};
+use crate::chart::variables::VarError;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::Fits;
+use crate::hook::error::HookError;
 use crate::machine::StateName;
-use crate::outcome::Outcome;
 use crate::request::StartRequest;
 use crate::signal::{Signal, Undeliverable, hand_over};
 use crate::standalone;
 use crate::standalone::{NOW, Owner};
-use crate::variables::VarError;
 
 /// The `due` of a machine that has not started. That of any other is after its `now`.
 const UNSTARTED: u64 = 0;

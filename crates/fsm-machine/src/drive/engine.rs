@@ -7,15 +7,14 @@ use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId
 use super::copier::Copier;
 use super::readable::Readable;
 use super::view::StateView;
-use crate::caller::CallEnv;
-use crate::context::{Context, Lent};
-use crate::entity::Fits;
-use crate::hook_error::HookError;
-use crate::outcome::Outcome;
-use crate::place_error::PlaceError;
+use crate::call::{CallEnv, Outcome};
+use crate::chart::place_error::PlaceError;
+use crate::chart::variables::{VarError, note_write};
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::Fits;
+use crate::hook::error::HookError;
 use crate::signal::{Signal, Undeliverable};
 use crate::standalone::{self, Owner};
-use crate::variables::{VarError, note_write};
 
 /// A template that machines run on: a generated machine's `TEMPLATE`, or a `LoadedTemplate`. Nothing else
 /// may implement it.

@@ -4,7 +4,7 @@ use core::any::Any;
 
 use fsm_core::{CellKind, Cells, Shape, StateId, Status, View, Wake};
 
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
 
 /// A template whose machines a [`StateView`](super::view::StateView) can read.
 pub trait Readable {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fsm_core::{BudgetSpent, Cells, StateId, View};
 
-use crate::caller::RequestSink;
-use crate::entity::Fits;
+use crate::call::RequestSink;
+use crate::hook::entity::Fits;
 use crate::request::{self, Exits, Recipient, RequestKind, Scope, StartRequest, TemplateId};
 use crate::signal::Queued;
 

@@ -6,8 +6,8 @@ use core::fmt;
 use fsm_core::{CellKind, Cells, Fault, NodeKind, Number, StateId, Status, View};
 
 use super::readable::{ByName, Readable};
-use crate::labels::Labels;
-use crate::nodes::NodeInfo;
+use crate::chart::labels::Labels;
+use crate::chart::nodes::NodeInfo;
 
 /// A machine as it stands at its owner's current tick. Its states are the generated enum for a compiled
 /// template, and otherwise names.

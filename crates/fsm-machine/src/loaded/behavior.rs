@@ -16,10 +16,10 @@ use super::result::CommandResult;
 use super::template::{Dispatch, LoadedTemplate};
 use crate::behavior::blackboard::Blackboard;
 use crate::behavior::{choice, plan};
-use crate::context::{Context, Lent};
 use crate::drive::driver::Driver;
 use crate::drive::view::StateView;
-use crate::entity::EntityKey;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
 
 impl<C: ?Sized, E> LoadedFsm<'_, C, E> {
     /// The machine's own blackboard.

@@ -14,9 +14,9 @@ use fsm_template::{Diagnostic, Rule, Span, Suggester};
 use super::args::Args;
 use super::cx::LoadedCx;
 use super::result::CommandResult;
-use crate::context::{Context, Lent};
-use crate::entity::EntityKey;
-use crate::host::Host;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
+use crate::hook::host::Host;
 use crate::reading::Reading;
 
 /// A function with its arguments, ready to call.

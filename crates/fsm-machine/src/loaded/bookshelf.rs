@@ -10,9 +10,9 @@ use fsm_template::ast::{Hook, HookBody, HookKind};
 use fsm_template::{Diagnostic, Diagnostics, Rule, Span, Suggester};
 
 use super::bindings::{Bindings, Bound};
-use crate::caller::Caller;
-use crate::context::Context;
-use crate::entity::EntityKey;
+use crate::hook::caller::Caller;
+use crate::hook::context::Context;
+use crate::hook::entity::EntityKey;
 
 /// The most commands that one call of a function runs, as in the game by default.
 const MAX_COMMANDS: usize = 65_536;

@@ -10,9 +10,9 @@ use fsm_interpreter::Interpreter;
 
 use super::configuration::LoadedData;
 use super::result::CommandResult;
-use crate::caller::Caller;
-use crate::hook_error::HookError;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
+use crate::hook::caller::Caller;
+use crate::hook::error::HookError;
 use crate::vocabulary::cx::{Signals, VocabularyCx};
 
 /// The first argument of a bound function, as [`Cx`](crate::compiled::cx::Cx) is of a hook in `fsm!`. It

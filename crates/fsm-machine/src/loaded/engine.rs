@@ -10,17 +10,16 @@ use fsm_interpreter::Scratch;
 use super::configuration::{Configuration, LoadedData};
 use super::reload::{Refusal, Reload, ReloadPlanner};
 use super::template::{LoadedTemplate, Sent};
-use crate::caller::CallEnv;
-use crate::context::{Context, Lent};
+use crate::call::{CallEnv, Outcome};
+use crate::chart::labels::Labels;
+use crate::chart::place_error::PlaceError;
 use crate::drive::copier::{Copier, copy};
 use crate::drive::driver::Driver;
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
-use crate::entity::EntityKey;
-use crate::hook_error::HookError;
-use crate::labels::Labels;
-use crate::outcome::Outcome;
-use crate::place_error::PlaceError;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
+use crate::hook::error::HookError;
 use crate::signal::{Signal, Undeliverable, admit, refuse_surplus};
 
 impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {

@@ -8,20 +8,20 @@ use fsm_template::sort::Arrange;
 
 use super::configuration::Configuration;
 use super::template::{LoadedSignal, LoadedTemplate, Sent};
-use crate::context::{Context, Lent};
+use crate::call::Outcome;
+use crate::chart::labels::{Labels, Transition};
+use crate::chart::nodes::{NodeEvent, NodeInfo};
+use crate::chart::variables::VarError;
 use crate::drive::driver::{Driver, fault_of, step};
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
 use crate::drive::view::StateView;
-use crate::entity::EntityKey;
-use crate::hook_error::HookError;
-use crate::labels::{Labels, Transition};
-use crate::nodes::{NodeEvent, NodeInfo};
-use crate::outcome::Outcome;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
+use crate::hook::error::HookError;
 use crate::signal::{Signal, Undeliverable};
 use crate::standalone::traits::{GoesTo, Receives, Standalone};
 use crate::standalone::{NOW, Owner};
-use crate::variables::VarError;
 
 type Callback = Box<dyn FnMut(Transition<'_>) + Send + Sync>;
 type NodeCallback = Box<dyn FnMut(NodeEvent<'_>) + Send + Sync>;

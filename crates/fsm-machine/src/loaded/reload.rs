@@ -9,8 +9,8 @@ use fsm_template::parts::name_splits;
 use fsm_template::{Diagnostics, Level, Rule};
 
 use super::configuration::Configuration;
-use crate::labels::Labels;
-use crate::place_error::PlaceError;
+use crate::chart::labels::Labels;
+use crate::chart::place_error::PlaceError;
 use crate::portable::state::ActiveState;
 use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
 use crate::portable::{ImportError, PortableState};

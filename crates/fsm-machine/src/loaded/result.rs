@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use fsm_core::Progress;
 
-use crate::hook_error::HookError;
+use crate::hook::error::HookError;
 
 /// What a bound command may return: `()`, a `bool` for its success, a [`Progress`], or a `Result`. An error counts
 /// as failing, and also reaches the caller. Nothing else may implement it.

@@ -7,13 +7,13 @@ use fsm_core::{Input, Number};
 use super::configuration::Configuration;
 use super::machine::{LoadedMachine, unset};
 use super::template::LoadedTemplate;
+use crate::chart::place_error::PlaceError;
 use crate::compiled::setup::StartError;
-use crate::context::{Context, Lent};
 use crate::drive::engine::Engine;
 use crate::drive::readable::Readable;
-use crate::entity::EntityKey;
-use crate::hook_error::HookError;
-use crate::place_error::PlaceError;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
+use crate::hook::error::HookError;
 use crate::standalone::{NOW, Owner};
 
 /// A failed start of a loaded machine. The machine is boxed, to keep the `Result` small.

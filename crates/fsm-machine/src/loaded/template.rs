@@ -14,12 +14,12 @@ use super::bindings::{Bindings, Bound};
 use super::bookshelf::Linker;
 use super::configuration::Configuration;
 use super::cx::{LoadedCx, LoadedFsm};
-use crate::caller::{CallEnv, Caller, HookState};
-use crate::context::{Context, Lent};
-use crate::entity::EntityKey;
-use crate::hook_error::HookError;
-use crate::labels::Labels;
-use crate::outcome::Outcome;
+use crate::call::{CallEnv, Outcome};
+use crate::chart::labels::Labels;
+use crate::hook::caller::{Caller, HookState};
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
+use crate::hook::error::HookError;
 
 /// A template that has been checked and bound, for running machines on their own. Clones are cheap.
 ///

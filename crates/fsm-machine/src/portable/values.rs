@@ -4,7 +4,7 @@ use std::fmt;
 
 use fsm_core::{CellKind, Cells, CellsMut, Fields, Kept, Number, SignalId, Stamp, StateId, View};
 
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
 
 /// What a machine holds besides its states.
 #[derive(Clone, Debug, Default)]

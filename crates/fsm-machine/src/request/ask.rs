@@ -1,9 +1,11 @@
 //! The requests that a hook can make.
 
+use fsm_core::{StateId, View};
+
 use super::handle::Target;
 use super::kind::{Recipient, Request, RequestKind, Scope};
 use super::start::{IntoMachine, TemplateId};
-use crate::caller::Caller;
+use crate::hook::caller::{Caller, HookState};
 use crate::signal::Signal;
 
 /// Most requests are the `Runtime` method of the same name. Those that end in
@@ -115,5 +117,21 @@ fn split<E>(target: Target<'_, E>) -> (Scope<E>, Recipient) {
         Target::Global(name) => (Scope::Global, Recipient::Name(name.into())),
         Target::Local(entity, name) => (Scope::Entity(entity), Recipient::Name(name.into())),
         Target::Handle(handle) => (Scope::Global, Recipient::Handle(handle)),
+    }
+}
+
+impl HookState<'_> {
+    /// A region has the clock of its parent, which comes first.
+    fn id(self) -> StateId {
+        match self {
+            Self::Known(state) => state,
+            Self::WithClock(clock, &shape, cells) => {
+                let view = View { shape, cells, now: 0 };
+                let mut states = (0..shape.nodes.len()).map(StateId::new);
+                states
+                    .find(|&it| shape.node(it).clock == clock && view.is_active(it))
+                    .unwrap_or_default()
+            }
+        }
     }
 }

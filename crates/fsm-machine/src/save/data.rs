@@ -8,7 +8,7 @@ use fsm_save::{Checksum, Datum, FromDatum, Problem, SaveError, SavedData, SavedM
 use serde::Serialize;
 
 use super::states::StateIndex;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
 
 /// Data that can be saved.
 #[diagnostic::on_unimplemented(

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::compiled::traits::CompiledMachine;
+use crate::machine::variant::Variant;
 use crate::signal::{NamedSignal, Queued, Signal};
-use crate::variant::Variant;
 
 /// A signal that an owner of your own has yet to deliver. [Attach](fsm_save::MachineSnapshot::attach) it to its machine's snapshot.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use fsm_save::{
 };
 
 use super::values;
-use crate::labels::Labels;
-use crate::place_error::PlaceError;
+use crate::chart::labels::Labels;
+use crate::chart::place_error::PlaceError;
 use crate::portable::node::NodeState;
 use crate::portable::state::{ActiveState, Identified};
 use crate::portable::trees::TreeState;

@@ -8,10 +8,10 @@ use fsm_save::{
 };
 
 use super::states::StateIndex;
+use crate::chart::labels::Labels;
 use crate::compiled::traits::Compiled;
-use crate::labels::Labels;
+use crate::machine::variant::Variant;
 use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
-use crate::variant::Variant;
 
 pub(super) fn save_variables(values: &Values<'_>, owner: StateId) -> Vec<SavedValue> {
     let own = values.variables.iter().filter(|it| it.owner == Some(owner));

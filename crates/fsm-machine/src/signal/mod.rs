@@ -16,7 +16,7 @@ pub use self::queued::Queued;
 use self::queued::{Payload, PayloadMethods};
 pub use self::refusal::Undeliverable;
 pub(crate) use self::refusal::{admit, private, refuse_surplus};
-use crate::variant::Variant;
+use crate::machine::variant::Variant;
 
 /// Something to send to a machine: a name, a generated signal enum, or a [`NamedSignal`]. Nothing
 /// else can implement it.

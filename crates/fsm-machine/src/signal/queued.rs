@@ -8,7 +8,7 @@ use fsm_core::Number;
 use smol_str::SmolStr;
 
 use super::{PayloadPlace, Signal};
-use crate::variant::Variant;
+use crate::machine::variant::Variant;
 
 /// A signal that can wait in the queue of requests.
 pub struct Queued {

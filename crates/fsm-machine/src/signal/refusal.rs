@@ -5,7 +5,7 @@ use std::fmt;
 use fsm_core::{Fields, SignalId, Type};
 
 use super::Signal;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
 
 /// A signal that its machine could not take in any state, because of how it was sent.
 #[derive(Clone, Debug, PartialEq, Eq)]

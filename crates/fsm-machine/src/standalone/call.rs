@@ -7,7 +7,7 @@ use core::cell::Cell;
 
 use fsm_core::{BudgetSpent, Fault, Life, Listeners, Observer, Time};
 
-use crate::caller::{CallEnv, RequestSink};
+use crate::call::{CallEnv, RequestSink};
 
 pub(crate) const NOW: u64 = 0;
 

@@ -6,8 +6,8 @@ use fsm_core::BudgetSpent;
 
 use super::call::Owner;
 use super::traits::{GoesTo, Receives, Standalone};
-use crate::caller::RequestSink;
-use crate::entity::Fits;
+use crate::call::RequestSink;
+use crate::hook::entity::Fits;
 use crate::request::{Request, RequestKind, Scope};
 use crate::signal::Signal;
 

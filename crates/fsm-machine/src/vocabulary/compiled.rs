@@ -10,7 +10,7 @@ use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
 use crate::compiled::run::{ListedOn, Run};
 use crate::compiled::traits::Compiled;
-use crate::variant::Variant;
+use crate::machine::variant::Variant;
 
 /// One use of a term, with the arguments that `fsm!` has read. Generated code keeps it in a `static`.
 #[doc(hidden)]

@@ -5,8 +5,8 @@ use core::ops::{Deref, DerefMut};
 
 use fsm_core::{Cells, Number, SignalId};
 
-use crate::caller::Caller;
-use crate::labels::Labels;
+use crate::chart::labels::Labels;
+use crate::hook::caller::Caller;
 
 /// The first argument of a function in `fsm_vocabulary!`, whether its machine is compiled or loaded. It dereferences to
 /// the context, and has everything else in its one field.

@@ -9,8 +9,8 @@ use super::arguments::Arguments;
 #[cfg(feature = "behavior")]
 use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
-use crate::context::{Context, Lent};
-use crate::entity::EntityKey;
+use crate::hook::context::{Context, Lent};
+use crate::hook::entity::EntityKey;
 use crate::loaded::bindings::{Bindings, Bound};
 use crate::loaded::result::CommandResult;
 

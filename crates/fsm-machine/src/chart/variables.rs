@@ -4,7 +4,7 @@ use core::fmt;
 
 use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, StateId, Type};
 
-use crate::labels::Labels;
+use super::labels::Labels;
 
 /// Why a variable cannot be set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,37 +26,6 @@ impl fmt::Display for VarError {
 }
 
 impl core::error::Error for VarError {}
-
-/// The struct of a generated machine's variables, or `()`.
-#[doc(hidden)]
-pub trait Variables: Copy + Default + fmt::Debug + Send + Sync + 'static {
-    /// `bits` gives those of the variable with an index.
-    fn from_bits(bits: impl Fn(usize) -> u64) -> Self;
-
-    /// The value of the one with this index.
-    fn get(&self, index: usize) -> Option<Number>;
-}
-
-impl Variables for () {
-    fn from_bits(_: impl Fn(usize) -> u64) {}
-
-    fn get(&self, _: usize) -> Option<Number> {
-        None
-    }
-}
-
-/// The template's variables come first in the table.
-#[inline]
-pub(crate) fn read_all<V: Variables>(shape: Shape<'_>, cells: &(impl Cells + ?Sized)) -> V {
-    V::from_bits(|index| shape.variables[index].get(cells).bits())
-}
-
-#[inline]
-pub(crate) fn write_all(shape: Shape<'_>, cells: &mut impl CellsMut, values: &impl Variables) {
-    for (index, variable) in shape.variables_of(StateId::ROOT) {
-        values.get(index).map(|value| variable.set(cells, value));
-    }
-}
 
 /// Notes that the host has written to a machine that has started. Tells whether that is at rest, so that its `never` has to
 /// hold now. Otherwise the next call begins by trying `always`.

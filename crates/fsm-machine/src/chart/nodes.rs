@@ -4,7 +4,7 @@ use core::fmt;
 
 use fsm_core::{NodeChange, NodeId};
 
-use crate::labels::Labels;
+use super::labels::Labels;
 
 /// A node of a state's behavior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use core::fmt;
 use fsm_core::{Cause, Cells, Shape, SignalId, StateId, Taken, Type, View};
 
 #[cfg(feature = "std")]
-use crate::place_error::PlaceError;
+use super::place_error::PlaceError;
 
 #[doc(hidden)]
 pub trait Labels {

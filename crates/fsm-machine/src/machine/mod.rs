@@ -1,12 +1,15 @@
 //! What `fsm!` implements for the types it generates.
 
+pub(crate) mod variables;
+pub(crate) mod variant;
+
 use core::fmt::Debug;
 use core::hash::Hash;
 
 use fsm_core::StateId;
 
-use crate::variables::Variables;
-use crate::variant::Variant;
+use self::variables::Variables;
+use self::variant::Variant;
 
 /// Keeps [`Machine`] and [`State`] to `fsm!`, so that they can gain items.
 #[doc(hidden)]
@@ -27,7 +30,7 @@ pub trait Machine: Generated + Sized {
     type StateData: Default;
     /// A struct with a field for each of the template's `vars`, or `()`.
     type Vars: Variables;
-    /// The template's `entity`, or [`UndeclaredEntity`](crate::entity::UndeclaredEntity).
+    /// The template's `entity`, or [`UndeclaredEntity`](crate::hook::entity::UndeclaredEntity).
     type Entity;
     /// The template's `error`, or [`Infallible`](core::convert::Infallible).
     type Error;

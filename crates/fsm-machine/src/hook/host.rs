@@ -1,6 +1,6 @@
 //! Commands and predicates as raw text.
 
-use crate::caller::Caller;
+use super::caller::Caller;
 
 /// A context that gives meaning to the text of commands and predicates, as a Minecraft server does.
 ///

@@ -1,0 +1,6 @@
+//! A chart's states, transitions, nodes and variables as users know them: by name, whatever the engine.
+
+pub(crate) mod labels;
+pub(crate) mod nodes;
+pub(crate) mod place_error;
+pub(crate) mod variables;
