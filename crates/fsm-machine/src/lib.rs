@@ -114,10 +114,7 @@ pub mod __private {
     #[cfg(feature = "load")]
     pub use crate::vocabulary::loaded::{bind_command, bind_input, bindings};
     #[cfg(feature = "behavior")]
-    pub use crate::vocabulary::{
-        loaded::bind_task,
-        task::{Task, TaskSlot},
-    };
+    pub use crate::vocabulary::task::{Task, TaskSlot, bind_task};
     pub use crate::{
         call::{CallEnv, Outcome},
         machine::variables::Variables,

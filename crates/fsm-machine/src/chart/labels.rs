@@ -4,9 +4,6 @@ use core::fmt;
 
 use fsm_core::{Cause, Cells, Shape, SignalId, StateId, Taken, Type, View};
 
-#[cfg(feature = "std")]
-use super::place_error::PlaceError;
-
 #[doc(hidden)]
 pub trait Labels {
     fn shape(&self) -> Shape<'_>;
@@ -60,37 +57,6 @@ impl dyn Labels + '_ {
     pub(crate) fn active_child(&self, cells: &dyn Cells, parent: &str) -> Option<&str> {
         let child = self.view(cells).active_child(self.find_active(cells, parent)?);
         child.map(|id| self.state_name(id))
-    }
-
-    /// Resolves the names of the states to begin in.
-    #[cfg(feature = "std")]
-    pub fn find_states<'a>(
-        &self,
-        states: impl Iterator<Item = (&'a str, u64)>,
-    ) -> Result<Vec<(StateId, u64)>, PlaceError<String>> {
-        let find = |name| self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()));
-        states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()
-    }
-
-    /// The target of a jump, once `check` has let it through.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such state, or from `check`.
-    #[cfg(feature = "std")]
-    pub fn jump_target(
-        &self,
-        name: &str,
-        check: &dyn Fn(StateId) -> Result<(), PlaceError<StateId>>,
-    ) -> Result<StateId, PlaceError<String>> {
-        let target = self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()))?;
-        check(target).map(|()| target).map_err(|error| self.name_states(error))
-    }
-
-    #[cfg(feature = "std")]
-    #[must_use]
-    pub fn name_states(&self, error: PlaceError<StateId>) -> PlaceError<String> {
-        error.map(|state| self.state_name(state).to_owned())
     }
 
     #[must_use]

@@ -3,4 +3,6 @@
 pub(crate) mod labels;
 pub(crate) mod nodes;
 pub(crate) mod place_error;
+#[cfg(feature = "std")]
+mod targets;
 pub(crate) mod variables;

@@ -48,7 +48,7 @@ const UNSTARTED: u64 = 0;
 pub struct Driver<G: Engine> {
     pub(crate) engine: G,
     pub(crate) machine: G::Machine,
-    scratch: G::Scratch,
+    pub(crate) scratch: G::Scratch,
     pub(crate) now: u64,
     due: u64,
 }
@@ -210,12 +210,6 @@ impl<G: Engine> Driver<G> {
         let mut driver = Self::unstarted(engine, machine);
         driver.plan();
         driver
-    }
-
-    /// Carries on at the same tick with another machine, which has to be given [`Input::Placed`] next.
-    #[cfg(feature = "load")]
-    pub(crate) fn replace(&mut self, engine: G, machine: G::Machine) {
-        (self.scratch, self.engine, self.machine) = (engine.scratch(), engine, machine);
     }
 
     /// Answers questions about the machine, which is in no state until it has [started](Self::has_started).

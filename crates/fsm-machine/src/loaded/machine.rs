@@ -12,7 +12,7 @@ use crate::call::Outcome;
 use crate::chart::labels::{Labels, Transition};
 use crate::chart::nodes::{NodeEvent, NodeInfo};
 use crate::chart::variables::VarError;
-use crate::drive::driver::{Driver, fault_of, step};
+use crate::drive::driver::{fault_of, step};
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
 use crate::drive::view::StateView;
@@ -397,14 +397,6 @@ impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey, S: Signal> Receives<Lent<'r,
     ) -> Result<bool, HookError> {
         let sent = self.template.resolve(&signal).map_err(HookError::displayed)?;
         sent.map_or(Ok(false), |sent| self.run(Input::Signal(&sent), context, owner))
-    }
-}
-
-impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
-    /// Takes over a loaded machine that has started on its own: in given states, say, or from a snapshot.
-    #[must_use]
-    pub fn from_loaded(machine: LoadedMachine<F, E>) -> Self {
-        Self::started(machine.template, machine.configuration)
     }
 }
 

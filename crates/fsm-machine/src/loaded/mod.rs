@@ -4,11 +4,10 @@ pub(crate) mod args;
 #[cfg(feature = "behavior")]
 mod behavior;
 pub(crate) mod bindings;
-#[cfg(feature = "behavior")]
-mod blackboard_text;
 mod bookshelf;
 pub(crate) mod configuration;
 pub(crate) mod cx;
+mod driver;
 mod engine;
 pub(crate) mod machine;
 pub(crate) mod reload;

@@ -10,7 +10,9 @@ pub(crate) mod values;
 
 use std::collections::HashSet;
 
-use fsm_core::{CellKind, Cells, CellsMut, Extra, NodeKind, Role, Shape, StateId, View, place};
+use fsm_core::{
+    CellKind, Cells, CellsMut, Extra, Misplaced, NodeKind, Role, Shape, StateId, View, place,
+};
 use fsm_template::sort::Arrange;
 
 use self::state::{ActiveState, Identified, extras};
@@ -153,12 +155,6 @@ impl PortableState {
         }
         trees::import(&self.trees, &paused, shape, cells, now)
     }
-
-    /// Whether these can be active together.
-    #[cfg(feature = "save")]
-    pub(crate) fn fit(shape: Shape<'_>, layer: &[ActiveState]) -> bool {
-        place(shape, &mut Lanes::default(), 0, layer.iter().map(|active| (active.state, 0))).is_ok()
-    }
 }
 
 fn export_active<C: Cells + ?Sized>(view: View<'_, C>) -> Vec<ActiveState> {
@@ -173,6 +169,13 @@ fn remembered<C: Cells + ?Sized>(view: View<'_, C>, owner: StateId) -> Option<Ve
     Some(held.filter(|&state| state != owner && view.shape.covers(owner, state)).collect())
 }
 
+/// The state in the first lane if these were active together, or why they cannot be.
+pub(crate) fn try_placing(shape: Shape<'_>, layer: &[ActiveState]) -> Result<StateId, Misplaced> {
+    let mut lanes = Lanes::default();
+    place(shape, &mut lanes, 0, layer.iter().map(|active| (active.state, 0)))?;
+    Ok(lanes.state(CellKind::Lane, 0))
+}
+
 fn activate<C: CellsMut + ?Sized>(
     shape: Shape<'_>,
     cells: &mut C,
@@ -180,14 +183,12 @@ fn activate<C: CellsMut + ?Sized>(
     layer: &[ActiveState],
 ) -> Result<(), ImportError> {
     // Placing a paused state again would overwrite it.
-    let wanted = layer.iter().map(|active| (active.state, active.ticks));
-    let mut trial = Lanes::default();
-    place(shape, &mut trial, now, wanted.clone()).map_err(ImportError::Misplaced)?;
-    let top = top_of(shape, trial.state(CellKind::Lane, 0));
+    let top = top_of(shape, try_placing(shape, layer).map_err(ImportError::Misplaced)?);
     let is_paused = cell_of(shape, top, Role::Paused);
     if is_paused.is_some_and(|flag| cells.get(CellKind::Flag, flag) != 0) {
         return Err(ImportError::AlreadyPaused(top));
     }
+    let wanted = layer.iter().map(|active| (active.state, active.ticks));
     place(shape, cells, now, wanted).map_err(ImportError::Misplaced)?;
     for active in layer {
         active.import(shape, cells, now);

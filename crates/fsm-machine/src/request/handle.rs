@@ -173,19 +173,3 @@ impl<E, M> From<Handle<M>> for Target<'_, E> {
         Self::Handle(handle.untyped())
     }
 }
-
-/// A handle means the same machine in a runtime that is restored from a whole snapshot.
-#[cfg(feature = "save")]
-impl<M> serde::Serialize for Handle<M> {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        [self.key.pool.0, self.generations.0, self.key.slot, self.generations.1].serialize(out)
-    }
-}
-
-#[cfg(feature = "save")]
-impl<'de, M> serde::Deserialize<'de> for Handle<M> {
-    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let [pool, pool_generation, slot, generation] = <[u32; 4]>::deserialize(input)?;
-        Ok(Self::new(Key { pool: PoolId(pool), slot }, (pool_generation, generation)))
-    }
-}

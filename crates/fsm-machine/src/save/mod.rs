@@ -4,6 +4,7 @@ pub(crate) mod codec;
 pub(crate) mod compiled;
 pub(crate) mod data;
 pub(crate) mod data_codec;
+mod handle;
 mod loaded;
 mod signal;
 mod states;

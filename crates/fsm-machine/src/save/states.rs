@@ -15,7 +15,7 @@ use crate::portable::node::NodeState;
 use crate::portable::state::{ActiveState, Identified};
 use crate::portable::trees::TreeState;
 use crate::portable::values::Values;
-use crate::portable::{ImportError, PortableState};
+use crate::portable::{ImportError, PortableState, try_placing};
 
 const STOPS: [(Status, Stop); 7] = [
     (Status::Ended, Stop::Ended),
@@ -208,7 +208,7 @@ impl<'a> StateIndex<'a> {
         if states.is_empty() || states.array_windows().any(|[a, b]| a.state == b.state) {
             return Err(SaveError::invalid("a list of states is empty, or has one twice"));
         }
-        if !PortableState::fit(self.labels.shape(), &states) {
+        if try_placing(self.labels.shape(), &states).is_err() {
             // A leaf may have moved to another parent since the save.
             let leaves: Vec<_> = states.iter().filter(|it| it.is_leaf).map(|it| it.state).collect();
             let shape = self.labels.shape();

@@ -5,8 +5,6 @@ use core::marker::PhantomData;
 use fsm_core::Argument;
 
 use super::arguments::Arguments;
-#[cfg(feature = "behavior")]
-use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
 use crate::compiled::run::{ListedOn, Run};
 use crate::compiled::traits::Compiled;
@@ -35,7 +33,11 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
     /// Values that own something are made once. The others are made here, where the optimiser sees constants.
     #[inline]
     #[cfg_attr(not(feature = "std"), expect(clippy::unused_self))]
-    fn with_values<R>(&self, arguments: &[Argument<'_>], run: impl FnOnce(&V::Values) -> R) -> R {
+    pub(super) fn with_values<R>(
+        &self,
+        arguments: &[Argument<'_>],
+        run: impl FnOnce(&V::Values) -> R,
+    ) -> R {
         let make = || V::values(&mut Arguments::new(arguments));
         #[cfg(feature = "std")]
         if core::mem::needs_drop::<V::Values>() {
@@ -58,30 +60,5 @@ impl<V: Term<N>, const N: usize> TermUse<V, N> {
         self.with_values(arguments, |values| {
             run.cx(ticks, listed, ()).lend::<S, _>(|cx| V::call(cx, values))
         })
-    }
-
-    /// The same for a task, whose future is kept under `hook`.
-    #[cfg(feature = "behavior")]
-    pub fn tick<
-        M: Compiled<Entity = V::Entity, Tasks = crate::behavior::tasks::Tasks>,
-        C: ?Sized,
-        S: Variant,
-    >(
-        &self,
-        arguments: &[Argument<'_>],
-        (ticks, listed): (u64, ListedOn),
-        run: &mut Run<'_, M, C, S::Enum>,
-        hook: usize,
-    ) -> V::Output
-    where
-        V: Task<C, N>,
-    {
-        let mut tasks = core::mem::take(run.tasks);
-        let slot = TaskSlot { tasks: &mut tasks, hook };
-        let output = self.with_values(arguments, |values| {
-            run.cx(ticks, listed, ()).lend::<S, _>(|cx| V::tick(cx, values, slot))
-        });
-        *run.tasks = tasks;
-        output
     }
 }

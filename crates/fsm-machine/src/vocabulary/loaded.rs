@@ -6,8 +6,6 @@ use fsm_core::{Argument, Progress};
 use fsm_template::vocabulary::Vocabulary;
 
 use super::arguments::Arguments;
-#[cfg(feature = "behavior")]
-use super::task::{Task, TaskSlot};
 use super::traits::{Function, Term};
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::EntityKey;
@@ -65,24 +63,5 @@ where
     Box::new(move |cx| {
         cx.fsm.reading = cx.lend(|cx| V::call(cx, &values)).into();
         Progress::Success
-    })
-}
-
-/// Binds a task.
-#[cfg(feature = "behavior")]
-#[must_use]
-pub fn bind_task<F, V, R, const N: usize>(arguments: &[Argument<'_>]) -> Bound<F, V::Entity>
-where
-    F: Context + ?Sized,
-    V: Term<N> + for<'r, 'a, 'b> Task<Lent<'r, 'a, 'b, F>, N, Output = R>,
-    R: CommandResult,
-{
-    let values = V::values(&mut Arguments::new(arguments));
-    Box::new(move |cx| {
-        let mut tasks = std::mem::take(&mut cx.fsm.data.tasks);
-        let slot = TaskSlot { tasks: &mut tasks, hook: cx.fsm.leaf };
-        let result = cx.lend(|cx| V::tick(cx, &values, slot));
-        cx.fsm.data.tasks = tasks;
-        cx.fsm.settle(result)
     })
 }

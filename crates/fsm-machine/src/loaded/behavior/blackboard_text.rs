@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use fsm_template::binding::{exactly, words};
 
-use super::args::Args;
-use crate::behavior::blackboard::{Blackboard, Note};
+use crate::behavior::blackboard::{Blackboard, FromNote, Note};
+use crate::loaded::args::Args;
 
 /// A command.
 pub(super) enum Edit {
@@ -117,7 +117,7 @@ impl Key {
 }
 
 fn number(note: &Note) -> Option<f64> {
-    crate::behavior::blackboard::FromNote::from_note(note)
+    f64::from_note(note)
 }
 
 fn compare(found: &Note, value: &Note) -> Option<Ordering> {

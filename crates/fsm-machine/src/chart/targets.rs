@@ -1,0 +1,37 @@
+//! Looking up the states that a machine is to begin in, or to be sent to.
+
+use fsm_core::StateId;
+
+use super::labels::Labels;
+use super::place_error::PlaceError;
+
+#[doc(hidden)]
+impl dyn Labels + '_ {
+    /// Resolves the names of the states to begin in.
+    pub fn find_states<'a>(
+        &self,
+        states: impl Iterator<Item = (&'a str, u64)>,
+    ) -> Result<Vec<(StateId, u64)>, PlaceError<String>> {
+        let find = |name| self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()));
+        states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()
+    }
+
+    /// The target of a jump, once `check` has let it through.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such state, or from `check`.
+    pub fn jump_target(
+        &self,
+        name: &str,
+        check: &dyn Fn(StateId) -> Result<(), PlaceError<StateId>>,
+    ) -> Result<StateId, PlaceError<String>> {
+        let target = self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()))?;
+        check(target).map(|()| target).map_err(|error| self.name_states(error))
+    }
+
+    #[must_use]
+    pub fn name_states(&self, error: PlaceError<StateId>) -> PlaceError<String> {
+        error.map(|state| self.state_name(state).to_owned())
+    }
+}

@@ -1,0 +1,5 @@
+//! What the feature `behavior` adds to loaded templates.
+
+mod blackboard;
+mod blackboard_text;
+mod trees;
