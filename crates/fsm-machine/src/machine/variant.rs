@@ -5,7 +5,7 @@ use core::borrow::Borrow;
 use fsm_core::{Fields, Number, SignalId, Type};
 
 #[cfg(feature = "save")]
-use crate::save::private::PayloadData;
+use crate::save::payload::PayloadData;
 
 /// A machine's `…Signal` type: the enum of its signals, or a wrapper where that enum is the user's.
 #[doc(hidden)]

@@ -4,7 +4,8 @@ use std::any::Any;
 
 use fsm_save::{Checksum, SaveError, SavedMachine};
 
-use super::states::{RestoreTarget, StateIndex};
+use super::index::StateIndex;
+use super::restore::RestoreTarget;
 
 /// Saves and restores machines of the type `M`. The last three methods are for recordings, and use
 /// only the data of a [`SavedMachine`]; a loaded machine has none.

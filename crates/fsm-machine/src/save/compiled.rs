@@ -2,19 +2,23 @@
 
 use std::any::Any;
 
-use fsm_core::{StateId, View};
-use fsm_save::{Checksum, MachineSnapshot, Problem, SaveError, SavedMachine};
+use fsm_core::{Cells, Kept, StateId, Type, View};
+use fsm_save::{
+    Checksum, KeptNumber, MachineSnapshot, Problem, SaveError, SavedMachine, SavedNumber,
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::codec::MachineCodec;
 use super::data::{DataSink, DataSource, Writer};
 use super::data_codec::Codec;
-use super::states::{RestoreTarget, StateIndex};
+use super::index::StateIndex;
+use super::restore::RestoreTarget;
 use super::{states, values};
 use crate::compiled::instance::Instance;
 use crate::compiled::template::TemplateOf;
 use crate::compiled::traits::Compiled;
 use crate::drive::driver::Driver;
+use crate::machine::variant::Variant;
 use crate::standalone::NOW;
 
 /// Saving a compiled machine that runs on its own. Every machine has this, and `Serialize` and
@@ -112,7 +116,7 @@ impl<M: Compiled> Codec<M> {
     fn save(&self, machine: &M, now: u64) -> Result<SavedMachine, SaveError> {
         let Instance { cells, life, data, state_data, .. } = machine.instance();
         let mut saved = states::save(TemplateOf::<M>::TABLES, cells, life.status(), now)?;
-        values::save_large_ints::<M>(&mut saved, cells);
+        save_large_ints::<M>(&mut saved, cells);
         self.add_data(saved, data, state_data)
     }
 
@@ -133,7 +137,7 @@ impl<M: Compiled> Codec<M> {
     fn restore(&self, saved: &SavedMachine, target: RestoreTarget<'_>) -> Result<M, SaveError> {
         let mut cells = M::CELLS;
         let status = target.import(saved, &mut cells)?;
-        values::check_ints(saved, TemplateOf::<M>::TABLES, &cells, values::int_in_rust::<M>)?;
+        values::check_ints(saved, TemplateOf::<M>::TABLES, &cells, int_in_rust::<M>)?;
         target.check(&cells, status, M::broken_invariant(&cells))?;
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
             let view = View { shape: M::SHAPE, cells: &cells, now: target.now };
@@ -201,4 +205,27 @@ pub fn serialize<M: Persist, S: Serializer>(machine: &M, out: S) -> Result<S::Ok
 #[expect(clippy::missing_errors_doc, reason = "only generated code calls it")]
 pub fn deserialize<'de, M: Persist, D: Deserializer<'de>>(input: D) -> Result<M, D::Error> {
     M::restore(&MachineSnapshot::deserialize(input)?).map_err(de::Error::custom)
+}
+
+/// Corrects the kept ints that were saved as their bits, which for a large `u64` are those of a negative.
+fn save_large_ints<M: Compiled>(saved: &mut SavedMachine, cells: &impl Cells) {
+    let signals = saved.states.iter_mut().flat_map(|state| &mut state.kept);
+    for (signal, kept) in signals.zip(M::SHAPE.kept.all(cells)) {
+        for field in &mut signal.fields {
+            field.value = int_in_rust::<M>(&kept, &field.name).unwrap_or(field.value);
+        }
+    }
+}
+
+/// The value that a field of a kept signal has in its variant, if it is an int.
+fn int_in_rust<M: Compiled>(kept: &Kept, field: &str) -> Option<KeptNumber> {
+    let mut int = None;
+    let signal = M::OwnSignal::from_fields(kept.signal, &kept.fields)?;
+    M::OwnSignal::each_field(&signal, &mut |place, value, bits| {
+        if M::OwnSignal::FIELDS[kept.signal.index()][place] == (field, Type::Int) {
+            let plain = KeptNumber::Plain(SavedNumber(value));
+            int = Some(if value.bits() == bits { plain } else { KeptNumber::Large(bits) });
+        }
+    });
+    int
 }

@@ -7,7 +7,7 @@ use fsm_core::StateId;
 use fsm_save::{Checksum, Datum, FromDatum, Problem, SaveError, SavedData, SavedMachine, encode};
 use serde::Serialize;
 
-use super::states::StateIndex;
+use super::index::StateIndex;
 use crate::chart::labels::Labels;
 
 /// Data that can be saved.

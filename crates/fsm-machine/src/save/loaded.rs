@@ -5,7 +5,8 @@ use fsm_save::{Checksum, MachineSnapshot, SaveError, SavedMachine, SavedOrphans}
 
 use super::codec::MachineCodec;
 use super::data::{DataSink, DataSource, Writer};
-use super::states::{RestoreTarget, StateIndex};
+use super::index::StateIndex;
+use super::restore::RestoreTarget;
 use super::{states, values};
 use crate::drive::driver::Driver;
 use crate::hook::context::Context;

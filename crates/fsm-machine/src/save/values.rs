@@ -7,10 +7,8 @@ use fsm_save::{
     KeptField, KeptNumber, SaveError, SavedMachine, SavedNumber, SavedSignal, SavedValue,
 };
 
-use super::states::StateIndex;
+use super::index::StateIndex;
 use crate::chart::labels::Labels;
-use crate::compiled::traits::Compiled;
-use crate::machine::variant::Variant;
 use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
 
 pub(super) fn save_variables(values: &Values<'_>, owner: StateId) -> Vec<SavedValue> {
@@ -28,16 +26,6 @@ pub(super) fn save_signal(kept: &KeptSignal<'_>) -> SavedSignal {
         fields: kept.fields.iter().map(field).collect(),
         ticks: kept.ticks,
         expiry: NonZeroU32::new(kept.expiry),
-    }
-}
-
-/// Corrects the kept ints that were saved as their bits, which for a large `u64` are those of a negative.
-pub(super) fn save_large_ints<M: Compiled>(saved: &mut SavedMachine, cells: &impl Cells) {
-    let signals = saved.states.iter_mut().flat_map(|state| &mut state.kept);
-    for (signal, kept) in signals.zip(M::SHAPE.kept.all(cells)) {
-        for field in &mut signal.fields {
-            field.value = int_in_rust::<M>(&kept, &field.name).unwrap_or(field.value);
-        }
     }
 }
 
@@ -109,17 +97,4 @@ pub(super) fn check_ints(
         }
     }
     Ok(())
-}
-
-/// The value that a field of a kept signal has in its variant, if it is an int.
-pub(super) fn int_in_rust<M: Compiled>(kept: &Kept, field: &str) -> Option<KeptNumber> {
-    let mut int = None;
-    let signal = M::OwnSignal::from_fields(kept.signal, &kept.fields)?;
-    M::OwnSignal::each_field(&signal, &mut |place, value, bits| {
-        if M::OwnSignal::FIELDS[kept.signal.index()][place] == (field, Type::Int) {
-            let plain = KeptNumber::Plain(SavedNumber(value));
-            int = Some(if value.bits() == bits { plain } else { KeptNumber::Large(bits) });
-        }
-    });
-    int
 }

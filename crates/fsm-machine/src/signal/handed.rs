@@ -5,20 +5,7 @@ use std::cell::{Cell, OnceCell};
 
 use fsm_core::Number;
 
-use super::{Queued, Signal};
-
-/// Where a machine wants a payload put: an `Option` of its enum.
-#[doc(hidden)]
-pub trait PayloadPlace: Any {
-    /// Gives the payload back if it has another type.
-    fn fill(&mut self, payload: Box<dyn Any + Send>) -> Option<Box<dyn Any + Send>>;
-}
-
-impl<S: Any> PayloadPlace for Option<S> {
-    fn fill(&mut self, payload: Box<dyn Any + Send>) -> Option<Box<dyn Any + Send>> {
-        payload.downcast().map(|payload| *self = Some(*payload)).err()
-    }
-}
+use super::{PayloadPlace, Queued, Signal};
 
 /// Lends a signal to a call that delivers it to one machine, which may then take its payload.
 #[cfg_attr(not(debug_assertions), inline(always))]
