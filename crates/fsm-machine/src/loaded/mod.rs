@@ -4,11 +4,13 @@ pub(crate) mod args;
 #[cfg(feature = "behavior")]
 mod behavior;
 pub(crate) mod bindings;
-mod bookshelf;
 pub(crate) mod configuration;
 pub(crate) mod cx;
+mod dispatch;
 mod driver;
 mod engine;
+mod labels;
+mod linker;
 pub(crate) mod machine;
 pub(crate) mod reload;
 pub(crate) mod result;

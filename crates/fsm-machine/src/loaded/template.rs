@@ -1,19 +1,18 @@
 //! A template that has been checked, lowered and bound.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
-use fsm_core::{Fields, Input, Progress, Queue, Shape, SignalId, StateId, Type};
+use fsm_core::{Fields, Input, SignalId, StateId};
 use fsm_interpreter::{Hooks, Interpreter, Scratch};
-use fsm_template::ast::HookId;
 use fsm_template::{Diagnostics, Dialect, Keys, Value, check, lower};
 
 use super::bindings::{Bindings, Bound};
-use super::bookshelf::Linker;
 use super::configuration::Configuration;
 use super::cx::{LoadedCx, LoadedFsm};
+use super::dispatch::Dispatch;
+use super::linker::Linker;
 use crate::call::{CallEnv, Outcome};
 use crate::chart::labels::Labels;
 use crate::hook::caller::{Caller, HookState};
@@ -43,7 +42,7 @@ pub struct LoadedTemplate<F: Context + ?Sized, E = ()>(Arc<Parts<F, E>>);
 
 struct Parts<F: Context + ?Sized, E> {
     interpreter: Interpreter,
-    /// By [`HookId`], each with the state that it is listed on.
+    /// By `HookId`, each with the state that it is listed on.
     hooks: Vec<(Bound<F, E>, StateId)>,
     diagnostics: Diagnostics,
     version_id: u64,
@@ -186,125 +185,22 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
             interpreter,
             (begun.words, data),
         );
-        let mut host =
+        let mut dispatch =
             Dispatch::<F, E> { hooks, has_children, payload: None, call: LoadedCx { fsm } };
         if let Some(sent) = input.signal() {
-            host.payload = sent.payload;
-            host.handle_sent(sent.signal);
+            dispatch.payload = sent.payload;
+            dispatch.handle_sent(sent.signal);
             if let Some(fields) = &sent.fields {
-                host.call.fsm.fields = Some(*fields);
+                dispatch.call.fsm.fields = Some(*fields);
             }
         }
-        let effect = interpreter.finish(begun, scratch, by_id, &mut host, listeners.shortened());
-        Outcome { acted: effect.acted, has_changed: effect.has_changed, error: host.call.fsm.error }
-    }
-}
-
-/// Calls the bound functions, for the length of one call into a machine.
-pub(crate) struct Dispatch<'x, 'r, 'a: 'r, 'b: 'r, F: Context + ?Sized, E> {
-    hooks: &'x [(Bound<F, E>, StateId)],
-    has_children: &'x Cell<bool>,
-    /// That of the caller's signal.
-    payload: Option<&'x dyn Any>,
-    pub(crate) call: LoadedCx<'x, Lent<'r, 'a, 'b, F>, E>,
-}
-
-impl<F: Context + ?Sized, E> Dispatch<'_, '_, '_, '_, F, E> {
-    #[inline]
-    pub(crate) fn run(&mut self, hook: HookId, ticks: u64) -> Progress {
-        let ((run, state), caller) = (&self.hooks[hook.0], &mut self.call.fsm.caller);
-        (caller.ticks, caller.state) = (ticks, HookState::Known(*state));
-        run(&mut self.call)
-    }
-}
-
-impl<F: Context + ?Sized, E> Hooks for Dispatch<'_, '_, '_, '_, F, E> {
-    #[inline]
-    fn call(&mut self, hook: HookId, ticks: u64) -> bool {
-        self.run(hook, ticks) == Progress::Success
-    }
-
-    #[cfg(feature = "behavior")]
-    #[inline]
-    fn trees(&mut self) -> Option<&mut dyn fsm_interpreter::TreeHooks> {
-        Some(self)
-    }
-
-    fn input(&mut self, hook: HookId, ticks: u64) -> f64 {
-        self.run(hook, ticks);
-        self.call.fsm.reading
-    }
-
-    #[inline]
-    fn fields(&mut self) -> Option<&mut Fields> {
-        Some(self.call.fsm.fields.get_or_insert_default())
-    }
-
-    #[inline]
-    fn handle_sent(&mut self, signal: SignalId) {
-        (self.call.fsm.signal, self.call.fsm.payload) = (Some(signal), self.payload);
-    }
-
-    #[inline]
-    fn handle_raised(&mut self, signal: Option<SignalId>) {
-        (self.call.fsm.signal, self.call.fsm.payload) = (signal, None);
-    }
-
-    #[inline]
-    fn raised(&mut self) -> &mut Queue<SignalId> {
-        &mut self.call.fsm.raised
-    }
-
-    #[inline]
-    fn has_children(&self) -> bool {
-        self.has_children.get()
-    }
-
-    #[cold]
-    fn report_exits(&mut self, states: std::ops::Range<StateId>) {
-        let LoadedFsm { interpreter, words, caller, .. } = &mut self.call.fsm;
-        let cells = &interpreter.read(*words);
-        caller
-            .sink
-            .report_exits(states, fsm_core::View { shape: interpreter.shape(), cells, now: 0 });
-    }
-}
-
-impl Labels for Interpreter {
-    fn shape(&self) -> Shape<'_> {
-        self.chart().shape()
-    }
-
-    fn state_name(&self, state: StateId) -> &str {
-        self.chart().template().name(state)
-    }
-
-    fn signal_name(&self, signal: SignalId) -> &str {
-        &self.chart().template().signals[signal.index()].text
-    }
-
-    fn invariant(&self, index: usize) -> &str {
-        self.invariant(index)
-    }
-
-    fn variable_name(&self, index: usize) -> &str {
-        &self.chart().template().variables[index].name.text
-    }
-
-    fn tagged(&self, tag: &str) -> &[StateId] {
-        self.chart().template().tags.get(tag).map_or(&[], |states| states)
-    }
-
-    fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)> {
-        self.chart()
-            .template()
-            .payload(signal)
-            .get(place)
-            .map(|field| (field.name.text.as_str(), field.ty))
-    }
-
-    fn node_label(&self, node: fsm_core::NodeId) -> &str {
-        self.node_label(node)
+        let effect =
+            interpreter.finish(begun, scratch, by_id, &mut dispatch, listeners.shortened());
+        Outcome {
+            acted: effect.acted,
+            has_changed: effect.has_changed,
+            error: dispatch.call.fsm.error,
+        }
     }
 }
 

@@ -11,8 +11,8 @@ use crate::hook::entity::EntityKey;
 use crate::loaded::args::Args;
 use crate::loaded::bindings::{Bindings, binder};
 use crate::loaded::cx::LoadedCx;
+use crate::loaded::dispatch::Dispatch;
 use crate::loaded::result::CommandResult;
-use crate::loaded::template::Dispatch;
 
 impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// Binds a task that has no arguments. `start` makes its future, and `then` takes the result and

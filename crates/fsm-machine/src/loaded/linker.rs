@@ -1,4 +1,4 @@
-//! Binding `function` commands: Bookshelf's calls, and the functions of a pack.
+//! Finding the function of each of a template's hooks: a bound one, one of Bookshelf's calls, or one from a datapack.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

@@ -1,123 +1,18 @@
 //! Where a machine goes when its template is replaced.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fmt;
+use std::collections::{BTreeSet, HashMap};
 
 use fsm_core::{StateId, View};
 use fsm_interpreter::Interpreter;
 use fsm_template::parts::name_splits;
-use fsm_template::{Diagnostics, Level, Rule};
 
-use super::configuration::Configuration;
+use super::options::{Orphans, Reload};
+use super::refusal::Refusal;
 use crate::chart::labels::Labels;
-use crate::chart::place_error::PlaceError;
+use crate::loaded::configuration::Configuration;
 use crate::portable::state::ActiveState;
 use crate::portable::values::{KeptSignal, Loss, NamedVariable, Values};
 use crate::portable::{ImportError, PortableState};
-
-/// What a reload does with a machine whose state is gone.
-///
-/// That is one with an active or paused leaf that the new version lacks, or that is now a dead
-/// end, or whose states can no longer be active together, or paused.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Orphans {
-    /// The reload fails with `Error::Orphaned`, and nothing changes.
-    #[default]
-    Refuse,
-    /// It keeps the states that remain, and enters the rest by default, or resumes the paused
-    /// states if no active one remains. If those do not fit
-    /// together, or break a `never`, it restarts.
-    KeepTheRest,
-    /// It enters the initial states, with no history.
-    Restart,
-    /// It enters this state, with no history.
-    MoveTo(String),
-    /// It is cancelled, which runs the old version's `on_cancel`.
-    Cancel,
-}
-
-/// How running machines move to a new version. It converts from [`Orphans`].
-///
-/// ```
-/// use fsm_runtime::{Orphans, Reload};
-///
-/// let reload = Reload::new(Orphans::Restart).rename_state("resting", "napping").rename_var("hp", "health");
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[must_use]
-pub struct Reload {
-    #[doc(hidden)]
-    pub orphans: Orphans,
-    #[doc(hidden)]
-    pub renames: BTreeMap<String, String>,
-    /// By the state that declares each, which for the template's own is the empty name.
-    #[doc(hidden)]
-    pub var_renames: BTreeMap<(String, String), String>,
-    #[doc(hidden)]
-    pub signal_renames: BTreeMap<String, String>,
-    #[doc(hidden)]
-    pub is_lenient: bool,
-}
-
-impl Reload {
-    /// States map by name, and `orphans` says where the other machines go.
-    pub fn new(orphans: Orphans) -> Self {
-        Self { orphans, ..Self::default() }
-    }
-
-    /// Treats a state that is called `new` in the new version as the one that was called `old`. It
-    /// does nothing while the new version has only `old`, so it can be given ahead of the edit. The states of a part that it uses follow it.
-    pub fn rename_state(mut self, old: &str, new: &str) -> Self {
-        self.renames.insert(old.to_owned(), new.to_owned());
-        self
-    }
-
-    /// The same for one of the template's own variables, which keeps its value.
-    pub fn rename_var(self, old: &str, new: &str) -> Self {
-        self.rename_state_var("", old, new)
-    }
-
-    /// The same for a variable of a state, which is given by its name in the old version.
-    pub fn rename_state_var(mut self, state: &str, old: &str, new: &str) -> Self {
-        self.var_renames.insert((state.to_owned(), old.to_owned()), new.to_owned());
-        self
-    }
-
-    /// The same for a signal that `defer` has kept.
-    pub fn rename_signal(mut self, old: &str, new: &str) -> Self {
-        self.signal_renames.insert(old.to_owned(), new.to_owned());
-        self
-    }
-
-    /// Takes any version that can start. Without this, one is refused that has more unknown keys than
-    /// the version before it, or breaks a policy rule more often: a misspelt `transitions` would
-    /// otherwise end every machine that gets to its state.
-    pub fn lenient(self) -> Self {
-        Self { is_lenient: true, ..self }
-    }
-
-    /// Checks a new version's problems against those of the one that it replaces.
-    ///
-    /// # Errors
-    ///
-    /// The new ones, if they bring in a mistake and this is not [lenient](Self::lenient).
-    pub fn vet(&self, old: &Diagnostics, new: &Diagnostics) -> Result<(), Diagnostics> {
-        let count = |among: &Diagnostics, rule| among.iter().filter(|it| it.rule == rule).count();
-        let is_mistake = |rule: &Rule| rule.level() == Level::Policy || *rule == Rule::UnknownKey;
-        let mut mistakes = Rule::ALL.iter().copied().filter(is_mistake);
-        if !self.is_lenient && mistakes.any(|rule| count(new, rule) > count(old, rule)) {
-            return Err(new.clone());
-        }
-        Ok(())
-    }
-}
-
-impl From<Orphans> for Reload {
-    fn from(orphans: Orphans) -> Self {
-        Self::new(orphans)
-    }
-}
 
 /// A machine on the new version, and the states that it has not been in before.
 #[doc(hidden)]
@@ -138,54 +33,6 @@ pub struct Carried<'a> {
 
 /// A machine on the new version, with what it has lost on the way.
 type Imported<'a> = (Moved, Vec<Loss<'a>>);
-
-/// Why a reload is refused for a machine.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The [`Reload`] names a state that the new version lacks.
-    UnknownState(String),
-    /// The [`Reload`] gives a variable or a signal this name, and the new version has neither that nor its old one.
-    UnknownName(String),
-    /// The [`Reload`] renames a variable or a signal from this name, which the machine's version lacks, and something would be lost.
-    UnknownOldName(String),
-    /// The machine is in this state, which is gone.
-    Orphaned(String),
-    /// This condition in the new version's `never` would hold.
-    InvariantViolated(String),
-}
-
-impl Refusal {
-    /// A sentence about a machine that goes by this name.
-    pub fn about(&self, machine: impl fmt::Display) -> impl fmt::Display {
-        fmt::from_fn(move |f| match self {
-            Self::UnknownState(state) => write!(f, "{}", PlaceError::Unknown(state)),
-            Self::UnknownName(name) => {
-                write!(f, "the reload renames something to `{name}`, which the new version lacks")
-            }
-            Self::UnknownOldName(name) => write!(
-                f,
-                "the reload renames `{name}`, which the old version lacks; a state's variable takes `rename_state_var`"
-            ),
-            Self::Orphaned(state) => write!(
-                f,
-                "the {machine} is in `{state}`, for which the new version has no place; use \
-                 `Reload::rename_state`, or other `Orphans`"
-            ),
-            Self::InvariantViolated(invariant) => write!(
-                f,
-                "[invariant-violated] the {machine} would break the new version's `never`: `{invariant}`"
-            ),
-        })
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.about("machine"))
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 /// Works out where machines go, and changes nothing.
 #[doc(hidden)]
