@@ -4,6 +4,7 @@ use core::fmt;
 
 use fsm_core::{Cause, Cells, Shape, SignalId, StateId, Taken, Type, View};
 
+/// The names in a chart, and the tables that describe it.
 #[doc(hidden)]
 pub trait Labels {
     fn shape(&self) -> Shape<'_>;
@@ -43,6 +44,11 @@ impl dyn Labels + '_ {
     #[must_use]
     pub fn find_state(&self, name: &str) -> Option<StateId> {
         (1..self.shape().nodes.len()).map(StateId::new).find(|&id| self.state_name(id) == name)
+    }
+
+    /// The name and the type of each field that `signals` declares for a signal.
+    pub(crate) fn fields(&self, signal: SignalId) -> impl Iterator<Item = (&str, Type)> {
+        (0..).map_while(move |place| self.field(signal, place))
     }
 
     /// The configuration that some cells hold, for questions that are not about time.

@@ -201,7 +201,7 @@ pub(crate) fn fault_message<'a>(
 }
 
 pub(crate) fn first_leaf<'a>(labels: &'a dyn Labels, cells: &dyn Cells) -> &'a str {
-    labels.state_name(View { shape: labels.shape(), cells, now: 0 }.first_leaf(StateId::ROOT))
+    labels.state_name(labels.view(cells).first_leaf(StateId::ROOT))
 }
 
 impl<G: Readable + ?Sized> Cells for StateView<'_, G> {

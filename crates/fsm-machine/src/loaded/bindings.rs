@@ -50,7 +50,7 @@ pub struct Bindings<F: Context + ?Sized, E = ()> {
     /// Whether they began as a vocabulary's, and so take only what a compiled machine would.
     pub(crate) has_vocabulary: bool,
     /// Whether `children` and `emit_owner` are run as commands.
-    pub(super) has_no_family: bool,
+    pub(super) mocks_family: bool,
     /// The newest comes last.
     pub(super) packs: Vec<Functions>,
 }
@@ -68,7 +68,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         Self {
             tables: ByKind::default(),
             has_vocabulary: false,
-            has_no_family: false,
+            mocks_family: false,
             packs: Vec::new(),
         }
     }
@@ -76,7 +76,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
     /// For playing a machine alone: `children` and `emit_owner` become commands that say what they would do.
     #[doc(hidden)]
     pub fn mock_family(&mut self) -> &mut Self {
-        self.has_no_family = true;
+        self.mocks_family = true;
         self
     }
 
@@ -247,7 +247,7 @@ pub(crate) fn binder<F: Context + ?Sized, E: EntityKey, A: Args, R: CommandResul
         let (run, args) = (Arc::clone(&run), A::parse(text)?);
         Ok(Box::new(move |cx| {
             let result = run(cx, &args);
-            cx.fsm.settle(result)
+            cx.fsm.progress_of(result)
         }))
     })
 }
@@ -275,7 +275,7 @@ impl<F: Context + ?Sized, E> Clone for Bindings<F, E> {
         Self {
             tables: self.tables.clone(),
             has_vocabulary: self.has_vocabulary,
-            has_no_family: self.has_no_family,
+            mocks_family: self.mocks_family,
             packs: self.packs.clone(),
         }
     }

@@ -40,7 +40,7 @@ pub struct LoadedFsm<'a, C: ?Sized, E = ()> {
     pub(crate) data: &'a mut LoadedData,
     /// The hook of the action or the task that is being ticked.
     #[cfg(feature = "behavior")]
-    pub(crate) leaf: usize,
+    pub(crate) node_hook: usize,
     /// What the last input gave.
     pub(crate) reading: f64,
 }
@@ -65,14 +65,14 @@ impl<'a, C: ?Sized, E> LoadedFsm<'a, C, E> {
             words,
             data,
             #[cfg(feature = "behavior")]
-            leaf: 0,
+            node_hook: 0,
             reading: 0.0,
         }
     }
 
     /// What a command has said. An error counts as failing, and the first is kept.
     #[inline]
-    pub(crate) fn settle(&mut self, result: impl CommandResult) -> Progress {
+    pub(crate) fn progress_of(&mut self, result: impl CommandResult) -> Progress {
         result.into_result().unwrap_or_else(|error| {
             self.error.get_or_insert(error);
             Progress::Failure

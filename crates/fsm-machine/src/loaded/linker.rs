@@ -122,7 +122,7 @@ impl<'a, F: Context + ?Sized, E: EntityKey> Linker<'a, F, E> {
         hook: &Hook,
         ask: impl Fn(&mut Caller<'_, E>) + Send + Sync + 'static,
     ) -> Option<Bound<F, E>> {
-        if self.bindings.has_no_family {
+        if self.bindings.mocks_family {
             return self.host(HookKind::Action, text, &hook.span);
         }
         Some(Box::new(move |cx| {

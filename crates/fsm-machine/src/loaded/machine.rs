@@ -133,7 +133,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
         let was_running = self.is_running();
         self.template
             .set_var(&mut self.configuration, name, value.into())
-            .map_err(|problem| unset(name, problem))?;
+            .map_err(|problem| cannot_set(name, problem))?;
         self.heard = self.template.interpreter().heard(&self.configuration);
         fault_of(self.view()).filter(|_| was_running).map_or(Ok(()), Err)
     }
@@ -257,18 +257,16 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// The signals that the active states have transitions for or defer, each once, without the private ones.
     pub fn signals(&self) -> impl Iterator<Item = &str> {
         let (interpreter, view) = (self.template.interpreter(), self.view());
-        let edges = interpreter.shape().edges.iter();
-        let heard = edges.filter(|edge| self.is_running() && view.by_id().is_active(edge.source));
-        let heard = heard
-            .filter_map(|edge| if let Cause::Signal(id) = edge.cause { Some(id) } else { None });
-        let deferrals = interpreter
-            .shape()
-            .deferrals
-            .iter()
-            .filter(|it| self.is_running() && view.by_id().is_active(it.state));
-        let mut signals: Vec<_> = heard
-            .chain(deferrals.map(|it| it.signal))
-            .filter(|&it| !interpreter.shape().is_private(it))
+        let shape = interpreter.shape();
+        let triggers = shape.edges.iter().filter_map(|edge| match edge.cause {
+            Cause::Signal(signal) => Some((edge.source, signal)),
+            _ => None,
+        });
+        let mut signals: Vec<_> = triggers
+            .chain(shape.deferrals.iter().map(|it| (it.state, it.signal)))
+            .filter(|&(state, _)| self.is_running() && view.by_id().is_active(state))
+            .map(|(_, signal)| signal)
+            .filter(|&signal| !shape.is_private(signal))
             .collect();
         signals.arrange();
         signals.dedup();
@@ -400,7 +398,7 @@ impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey, S: Signal> Receives<Lent<'r,
     }
 }
 
-pub(super) fn unset(name: &str, problem: VarError) -> HookError {
+pub(super) fn cannot_set(name: &str, problem: VarError) -> HookError {
     HookError::explained(problem, &format_args!("`{name}` cannot be set: {problem}"))
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use fsm_core::{Input, Number};
 
 use super::configuration::Configuration;
-use super::machine::{LoadedMachine, unset};
+use super::machine::{LoadedMachine, cannot_set};
 use super::template::LoadedTemplate;
 use crate::chart::place_error::PlaceError;
 use crate::compiled::setup::StartError;
@@ -72,7 +72,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
     pub fn var(mut self, name: &str, value: impl Into<Number>) -> Result<Self, HookError> {
         self.template
             .start_var(&mut self.configuration, name, value.into())
-            .map_err(|problem| unset(name, problem))?;
+            .map_err(|problem| cannot_set(name, problem))?;
         Ok(self)
     }
 

@@ -177,7 +177,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedTemplate<F, E> {
     ) -> Outcome<HookError> {
         let (Parts { interpreter, hooks, .. }, by_id) = (&*self.0, input.map(|sent| &sent.signal));
         let Some(begun) = interpreter.begin(cells, by_id, time, &listeners) else {
-            return Outcome { acted: false, has_changed: false, error: None };
+            return Outcome::refused(None);
         };
         let fsm = LoadedFsm::new(
             context,

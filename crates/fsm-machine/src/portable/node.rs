@@ -62,6 +62,7 @@ impl NodeState {
     pub(super) fn has_possible_time(&self) -> bool {
         self.ticks.is_none_or(|ticks| ticks <= Stamp::MAX_ELAPSED / 2)
     }
+
     pub(super) fn fits(&self, node: &TreeNode) -> bool {
         let is_timed_rightly = if node.is_lasting() {
             self.is_running != self.ticks.is_some()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{CellKind, Cells, CellsMut, Fields, Kept, Number, SignalId, Stamp, StateId, View};
+use fsm_core::{CellKind, Cells, CellsMut, Fields, Kept, Number, SignalId, Stamp, StateId};
 
 use crate::chart::labels::Labels;
 
@@ -81,7 +81,7 @@ impl<'a> Values<'a> {
             value: shape.variables[index].get(cells),
         });
         let kept = shape.kept.all(cells).map(|Kept { signal, expiry, since, fields }| {
-            let fields = (0..).map_while(|place| labels.field(signal, place)).zip(fields);
+            let fields = labels.fields(signal).zip(fields);
             KeptSignal {
                 name: labels.signal_name(signal),
                 fields: fields.map(|((name, ty), it)| (name, Number::from_bits(ty, it))).collect(),
@@ -169,15 +169,14 @@ impl<'a> KeptSignal<'a> {
         if !shape.kept.keep(cells, &kept, terms.room) || alike >= terms.room as usize {
             return Err(Loss::NoRoom(self.name));
         }
-        let declared = || (0..).map_while(|place| labels.field(signal, place));
-        let surplus = self.fields.iter().find(|&&(name, _)| declared().all(|it| it.0 != name));
+        let surplus =
+            self.fields.iter().find(|&&(name, _)| labels.fields(signal).all(|it| it.0 != name));
         surplus.map_or(Ok(()), |&(field, _)| Err(Loss::SurplusField(self.name, field)))
     }
 
     fn bits(&self, labels: &'a dyn Labels, signal: SignalId) -> Result<Fields, Loss<'a>> {
         let mut fields = Fields::default();
-        let declared = (0..).map_while(|place| labels.field(signal, place));
-        for (bits, (name, ty)) in fields.iter_mut().zip(declared) {
+        for (bits, (name, ty)) in fields.iter_mut().zip(labels.fields(signal)) {
             let value = self.fields.iter().find(|it| it.0 == name).and_then(|it| it.1.to_type(ty));
             *bits = value.ok_or(Loss::MissingField(self.name, name))?.bits();
         }
@@ -187,7 +186,7 @@ impl<'a> KeptSignal<'a> {
 
 /// The indexes of the variables that have a value. The others' cells are shared, and may be in other use.
 fn living<'a>(labels: &'a dyn Labels, cells: &'a dyn Cells) -> impl Iterator<Item = usize> {
-    let view = View { shape: labels.shape(), cells, now: 0 };
+    let view = labels.view(cells);
     let all = view.shape.variables.iter().enumerate();
     all.filter(move |(_, it)| view.is_active(it.owner) || view.is_paused(it.owner))
         .map(|(index, _)| index)

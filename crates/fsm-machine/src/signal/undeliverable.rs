@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fsm_core::{Fields, SignalId, Type};
+use fsm_core::{Fields, SignalId};
 
 use super::Signal;
 use crate::chart::labels::Labels;
@@ -17,7 +17,7 @@ impl Undeliverable {
     }
 }
 
-/// The fields that a template declares for a signal from outside.
+/// Checks a signal from outside, and gives the values of the fields that the template declares for it.
 pub(crate) fn admit(
     signal: &dyn Signal,
     id: SignalId,
@@ -27,7 +27,7 @@ pub(crate) fn admit(
         return Err(private(signal.name()));
     }
     let mut fields = None;
-    for (place, (name, ty)) in declared(id, labels).enumerate() {
+    for (place, (name, ty)) in labels.fields(id).enumerate() {
         let mut value = None;
         signal.each_field(&mut |given, number| value = value.or((given == name).then_some(number)));
         let problem = || {
@@ -63,19 +63,15 @@ pub(crate) fn refuse_surplus(
     }
     let mut surplus = None;
     signal.each_field(&mut |given, _| {
-        if surplus.is_none() && declared(id, labels).all(|(name, _)| name != given) {
+        if surplus.is_none() && labels.fields(id).all(|(name, _)| name != given) {
             surplus = Some(given.to_owned());
         }
     });
     let Some(given) = surplus else { return Ok(()) };
-    let names: Vec<_> = declared(id, labels).map(|(name, _)| format!("`{name}`")).collect();
+    let names: Vec<_> = labels.fields(id).map(|(name, _)| format!("`{name}`")).collect();
     let (name, has) =
         (signal.name(), if names.is_empty() { "none".into() } else { names.join(", ") });
     Err(Undeliverable::new(format!("`{name}` has no field `{given}`; `signals` declares {has}")))
-}
-
-fn declared(id: SignalId, labels: &dyn Labels) -> impl Iterator<Item = (&str, Type)> {
-    (0..).map_while(move |place| labels.field(id, place))
 }
 
 #[cold]

@@ -35,12 +35,12 @@ use crate::signal::Signal;
 #[derive(Debug)]
 pub struct StandIn<E = ()> {
     entity: Option<E>,
-    requests: Requests<E>,
+    requests: KeptRequests<E>,
 }
 
 /// Each in its scope as it was asked.
 #[derive(Debug)]
-struct Requests<E>(Vec<Request<E>>);
+struct KeptRequests<E>(Vec<Request<E>>);
 
 impl<E> StandIn<E> {
     /// For a machine that is bound to an entity.
@@ -51,7 +51,7 @@ impl<E> StandIn<E> {
     /// For one that is not.
     #[must_use]
     pub fn global() -> Self {
-        Self { entity: None, requests: Requests(Vec::new()) }
+        Self { entity: None, requests: KeptRequests(Vec::new()) }
     }
 
     /// Sends a signal, and tells whether a transition took it.
@@ -124,7 +124,7 @@ impl<E> StandIn<E> {
     }
 }
 
-impl<E, X: Fits<E>> RequestSink<X> for Requests<E> {
+impl<E, X: Fits<E>> RequestSink<X> for KeptRequests<E> {
     fn send(&mut self, request: Request<X>) {
         self.0.push(request.map(X::into_owner));
     }

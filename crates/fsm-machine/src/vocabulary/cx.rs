@@ -71,7 +71,7 @@ impl<'a, C: ?Sized, E> VocabularyFsm<'a, C, E> {
     #[must_use]
     pub fn field(&self, name: &str) -> Option<Number> {
         let signal = self.signals.handled()?;
-        let mut declared = (0..).map_while(|place| self.labels.field(signal, place));
+        let mut declared = self.labels.fields(signal);
         self.signals.field(declared.position(|(field, _)| field == name)?)
     }
 

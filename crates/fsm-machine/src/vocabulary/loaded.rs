@@ -47,7 +47,7 @@ where
     let values = V::values(&mut Arguments::new(arguments));
     Box::new(move |cx| {
         let result = cx.lend(|cx| V::call(cx, &values));
-        cx.fsm.settle(result)
+        cx.fsm.progress_of(result)
     })
 }
 

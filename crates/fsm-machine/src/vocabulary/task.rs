@@ -85,9 +85,9 @@ where
     let values = V::values(&mut Arguments::new(arguments));
     Box::new(move |cx| {
         let mut tasks = std::mem::take(&mut cx.fsm.data.tasks);
-        let slot = TaskSlot { tasks: &mut tasks, hook: cx.fsm.leaf };
+        let slot = TaskSlot { tasks: &mut tasks, hook: cx.fsm.node_hook };
         let result = cx.lend(|cx| V::tick(cx, &values, slot));
         cx.fsm.data.tasks = tasks;
-        cx.fsm.settle(result)
+        cx.fsm.progress_of(result)
     })
 }

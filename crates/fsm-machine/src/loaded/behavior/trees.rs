@@ -34,13 +34,13 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
         then: impl Fn(&mut LoadedCx<'_, Lent<'_, '_, '_, F>, E>, T::Output) -> R + Send + Sync + 'static,
     ) -> &mut Self {
         let tick = binder::<F, E, A, Progress>(move |cx, args| {
-            let hook = cx.fsm.leaf;
+            let hook = cx.fsm.node_hook;
             let new = (!cx.fsm.data.tasks.has(hook)).then(|| start(cx, args));
             let Some(output) = cx.fsm.data.tasks.poll(hook, new) else {
                 return Progress::Running;
             };
             let result = then(cx, output);
-            cx.fsm.settle(result)
+            cx.fsm.progress_of(result)
         });
         self.tables[Kind::Task].by_name.insert(name, tick);
         self
@@ -60,7 +60,7 @@ impl<F: Context + ?Sized, E: EntityKey> Bindings<F, E> {
 
 impl<F: Context + ?Sized, E> TreeHooks for Dispatch<'_, '_, '_, '_, F, E> {
     fn act(&mut self, hook: HookId, ticks: u64) -> Progress {
-        self.call.fsm.leaf = hook.0;
+        self.call.fsm.node_hook = hook.0;
         self.run(hook, ticks)
     }
 
