@@ -16,7 +16,7 @@ use crate::request::Exits;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Children<K> {
     /// In the order of their names, which a save keeps.
-    groups: Vec<ChildGroup<K>>,
+    pub(crate) groups: Vec<ChildGroup<K>>,
 }
 
 /// The children of one state. Once none is running or untold, the state is still to hear `children_ended`.
@@ -70,30 +70,6 @@ impl<K: Ord> Children<K> {
         exited.flat_map(|group| group.running).collect()
     }
 
-    /// Follows the owner onto a new version, in which it is newly in the states `entered`. Gives back the children of
-    /// the states that it has not stayed in.
-    #[cfg(feature = "load")]
-    pub fn reload(
-        &mut self,
-        reload: &crate::Reload,
-        entered: &[StateId],
-        owner: StateView<'_>,
-    ) -> Vec<K> {
-        let find = |name: &String| owner.engine.labels().find_state(name);
-        let mut dismissed = Vec::new();
-        for group in std::mem::take(&mut self.groups) {
-            let renamed = reload.renames.get(&group.state).and_then(find);
-            let root = group.state.is_empty().then_some(StateId::ROOT);
-            match root.or(renamed).or_else(|| find(&group.state)) {
-                Some(state) if is_alive(state, owner) && !entered.contains(&state) => {
-                    self.merge(ChildGroup { state: owner.state_by_id(state).to_owned(), ..group });
-                }
-                _ => dismissed.extend(group.running),
-            }
-        }
-        dismissed
-    }
-
     /// The next signal that an active state is owed. A paused one gets its own once it is resumed. Ask only when all of the
     /// owner's requests have been carried out.
     pub fn next_signal(&mut self, owner: StateView<'_>) -> Option<String> {
@@ -125,7 +101,7 @@ impl<K: Ord> Children<K> {
         }
     }
 
-    fn merge(&mut self, new: ChildGroup<K>) {
+    pub(crate) fn merge(&mut self, new: ChildGroup<K>) {
         let place = self.groups.partition_point(|it| it.state < new.state);
         match self.groups.get_mut(place).filter(|it| it.state == new.state) {
             Some(group) => {
@@ -141,7 +117,7 @@ fn id_of(state: &str, owner: StateView<'_>) -> StateId {
     owner.engine.labels().find_state(state).filter(|_| !state.is_empty()).unwrap_or_default()
 }
 
-fn is_alive(state: StateId, owner: StateView<'_>) -> bool {
+pub(crate) fn is_alive(state: StateId, owner: StateView<'_>) -> bool {
     owner.by_id().is_active(state) || owner.by_id().is_paused(state)
 }
 

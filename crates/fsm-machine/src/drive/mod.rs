@@ -1,7 +1,7 @@
 //! How any owner runs a machine and asks about it.
 
 #[cfg(feature = "std")]
-mod children;
+pub(crate) mod children;
 #[cfg(feature = "std")]
 pub(crate) mod copier;
 #[cfg(feature = "std")]

@@ -1,5 +1,6 @@
 //! Moving running machines onto a new version of their template.
 
+mod children;
 mod options;
 mod planner;
 mod refusal;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use fsm_core::StateId;
+use fsm_template::parts::name_splits;
 use fsm_template::{Diagnostics, Level, Rule};
 
 /// What a reload does with a machine whose state is gone.
@@ -99,6 +101,17 @@ impl Reload {
             return Err(new.clone());
         }
         Ok(())
+    }
+
+    /// The state that had this name in the old version. `find` looks a name up in the new one.
+    pub(super) fn find_renamed(
+        &self,
+        name: &str,
+        find: impl Fn(&str) -> Option<StateId>,
+    ) -> Option<StateId> {
+        name_splits(name)
+            .find_map(|(user, rest)| find(&format!("{}{rest}", self.renames.get(user)?)))
+            .or_else(|| find(name))
     }
 }
 

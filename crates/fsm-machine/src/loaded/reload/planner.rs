@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 
 use fsm_core::{StateId, View};
 use fsm_interpreter::Interpreter;
-use fsm_template::parts::name_splits;
 
 use super::options::{Orphans, Reload};
 use super::refusal::Refusal;
@@ -99,17 +98,14 @@ impl<'a> ReloadPlanner<'a> {
     }
 
     fn convert(&self, old: &Interpreter, state: StateId) -> Option<StateId> {
-        let name = old.state_name(state);
-        let renamed = name_splits(name).find_map(|(user, rest)| {
-            self.find(&format!("{}{rest}", self.reload.renames.get(user)?))
-        });
+        let found = self.reload.find_renamed(old.state_name(state), |name| self.find(name));
         // An edit that is half done must not end every machine that happens to be there.
         let template = self.new.chart().template();
         let is_dead_end = |state| template.ends_machine(state) && !template.state(state).is_final;
         if state == StateId::ROOT {
             Some(state)
         } else {
-            renamed.or_else(|| self.find(name)).filter(|&state| !is_dead_end(state))
+            found.filter(|&state| !is_dead_end(state))
         }
     }
 
