@@ -23,3 +23,20 @@ fn the_states_of_a_part_keep_their_children_when_the_state_that_uses_it_is_renam
     assert_eq!(dismissed, [""; 0]);
     assert_eq!(children.groups()[0].state, "cut.windup");
 }
+
+#[test]
+fn time_goes_on_after_the_longest_advance() {
+    const DOOR: &str = "{ initial: shut, endless: true, states: [
+        { name: shut, transitions: [{ on: push, to: open }] },
+        { name: open, transitions: [{ after: 20, to: shut }] },
+    ] }";
+    let mut door = Driver::loaded(&load(DOOR), 0);
+    for _ in 0..2 {
+        door.advance(u64::MAX, &mut (), &1).unwrap();
+        door.emit("push", &mut (), &1).unwrap();
+        (0..19).for_each(|_| door.tick(&mut (), &1).unwrap());
+        assert_eq!(door.view().state(), "open");
+        door.advance(1, &mut (), &1).unwrap();
+        assert_eq!(door.view().state(), "shut");
+    }
+}

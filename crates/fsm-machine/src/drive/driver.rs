@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 
-use fsm_core::{Input, Number, Observer, Seen, Shape};
+use fsm_core::{Input, Number, Observer, Seen, Shape, Stamp};
 
 use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
@@ -22,6 +22,9 @@ use crate::standalone::{NOW, Owner};
 
 /// The `due` of a machine that has not started. That of any other is after its `now`.
 const UNSTARTED: u64 = 0;
+
+/// The `due` of a machine that waits for no tick.
+const NEVER: u64 = u64::MAX;
 
 /// A machine for an owner of your own, such as a component of an ECS. It counts its own ticks, and one on
 /// which it has nothing to do costs a comparison.
@@ -92,12 +95,13 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<C, E>,
     {
         let (mut result, end) =
-            (self.start(context, entity), self.now.saturating_add(ticks).min(u64::MAX - 1));
+            (self.start(context, entity), self.now.saturating_add(ticks).min(NEVER - 1));
         while self.due <= end && self.now < end {
             self.now = self.now.max(self.due - 1);
             result = result.and(self.tick(context, entity));
         }
-        self.now = end;
+        // Clocks wrap at this mask, so it changes no reading, and leaves the count room to go on.
+        self.now = if self.due == NEVER { end & Stamp::MAX_ELAPSED } else { end };
         result
     }
 
@@ -375,7 +379,7 @@ impl<G: Engine> Driver<G> {
     pub(crate) fn plan(&mut self) {
         let ticks = self.engine.wake(&self.machine, self.now).ticks();
         let ticks = ticks.filter(|_| self.view().status().is_running());
-        self.due = self.now.saturating_add(ticks.unwrap_or(u64::MAX));
+        self.due = self.now.saturating_add(ticks.unwrap_or(NEVER));
     }
 }
 
