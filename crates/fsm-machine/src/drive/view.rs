@@ -98,8 +98,8 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
         })
     }
 
-    /// The bits of every variable, active or not, for telling whether any has changed.
-    #[doc(hidden)]
+    /// A number for each variable, active or not. Compare those from before and after a call to tell whether any has
+    /// changed. They mean nothing else.
     #[inline]
     pub fn variable_bits(self) -> impl Iterator<Item = u64> + use<'a, G> {
         self.engine.shape().variables.iter().map(move |variable| variable.get(&self).bits())
