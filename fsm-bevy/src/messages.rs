@@ -10,8 +10,7 @@ use bevy_app::{App, Last};
 use bevy_ecs::message::{MessageCursor, MessageRegistry};
 use bevy_ecs::prelude::*;
 
-use crate::lock;
-use crate::{Broadcast, Emit};
+use crate::{Broadcast, Emit, lock};
 
 /// For each chart whose signals are `S`, whether it has read its messages since the oldest were last dropped.
 #[derive(Resource)]

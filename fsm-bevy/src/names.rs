@@ -10,7 +10,12 @@ use crate::charts::{Charts, Erased, Look};
 
 /// Marks an entity that holds a global machine which a hook has started. It is despawned when that stops.
 #[derive(Component, Clone, Debug, Default)]
-#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Component))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component),
+    type_path = "fsm_bevy::names"
+)]
 pub struct GlobalHolder;
 
 pub(crate) fn is_global(world: &World, entity: Entity) -> bool {

@@ -11,7 +11,12 @@ use crate::family::relink::relink;
 /// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
 /// service, so a rollback has to restore this resource too.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Resource))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Resource),
+    type_path = "fsm_bevy::rollback"
+)]
 pub struct MachineCounts(BTreeMap<String, u32>);
 
 impl MachineCounts {

@@ -18,13 +18,23 @@ use crate::compat::{OnInsert, OnRemove};
 /// Marks an entity that holds a child machine for another entity: that of its owner, or one that already has a machine of
 /// its type. It is despawned when the machine stops, and is disabled and despawned with that entity.
 #[derive(Component, Clone, Debug)]
-#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component),
+    type_path = "fsm_bevy::family::guests"
+)]
 #[relationship(relationship_target = Guests)]
 pub struct GuestOf(#[entities] pub Entity);
 
 /// The entities that are each a [`GuestOf`] this one.
 #[derive(Component, Debug, Default)]
-#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component),
+    type_path = "fsm_bevy::family::guests"
+)]
 #[relationship_target(relationship = GuestOf, linked_spawn)]
 pub struct Guests(Vec<Entity>);
 

@@ -5,8 +5,10 @@ use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::RelationshipHookMode;
+use bevy_reflect::TypePath;
 use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use fsm_bevy::prelude::*;
+use fsm_bevy::{GlobalHolder, GuestOf, Guests, MachineCounts};
 use serde::de::DeserializeSeed;
 
 use crate::assets::CHORE;
@@ -171,4 +173,14 @@ fn a_loaded_machine_has_its_waiting_signals_in_the_scene() {
     spawn(&mut later, &save(&mut game), &mut entities);
     later.until(|game| game.machine::<Loaded<Chores>>(entities[&entity]).is_in("sweeping"));
     assert!(!game.machine::<Loaded<Chores>>(entity).is_in("sweeping"));
+}
+
+#[test]
+fn the_names_that_scenes_hold_stay_as_they_are() {
+    assert_eq!(GuestOf::type_path(), "fsm_bevy::family::guests::GuestOf");
+    assert_eq!(Guests::type_path(), "fsm_bevy::family::guests::Guests");
+    assert_eq!(GlobalHolder::type_path(), "fsm_bevy::names::GlobalHolder");
+    assert_eq!(MachineCounts::type_path(), "fsm_bevy::rollback::MachineCounts");
+    // Families and counts know a chart by the name of its type.
+    assert!(std::any::type_name::<Loaded<Chores>>().starts_with("fsm_bevy::loaded::Loaded<"));
 }
