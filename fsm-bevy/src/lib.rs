@@ -60,50 +60,29 @@
 //! | `inspect` | `InspectorPlugin`, a page in the browser that shows, steps and edits running machines |
 
 #[doc(hidden)]
-#[path = "data.rs"]
+#[path = "chart/data.rs"]
 pub mod __data;
-mod ask;
-#[cfg(feature = "asset")]
-mod asset;
 mod batches;
-#[cfg(feature = "inspect")]
-mod catalog;
 mod chart;
-mod charts;
 mod compat;
-mod compiled;
 mod component;
-mod context;
-mod delivery;
 mod events;
 mod family;
 #[cfg(feature = "inspect")]
 mod inspect;
 #[cfg(feature = "asset")]
 mod loaded;
-mod messages;
 mod mirror;
-mod names;
-mod outbox;
-mod pause;
 mod picked;
 mod plugin;
-#[cfg(feature = "reflect")]
-mod reflected;
 mod removal;
-mod requests;
+mod request;
 mod rollback;
 mod runner;
 #[cfg(feature = "reflect")]
 mod scene;
-mod sets;
-mod settings;
-mod shared_param;
 mod signal;
 mod systems;
-mod takes;
-mod upkeep;
-mod waiting;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -114,28 +93,27 @@ pub use fsm_runtime::Inspector;
 #[cfg(feature = "asset")]
 pub use fsm_runtime::NamedSignal;
 
-pub use self::ask::Ask;
 pub use self::chart::Chart;
-pub use self::component::{GlobalMachine, StateMachine};
-pub use self::context::{Me, Params};
+pub use self::chart::context::{Me, Params};
+pub use self::chart::takes::Takes;
+pub use self::component::StateMachine;
+pub use self::component::global::GlobalMachine;
 pub use self::events::{ActionFailed, Entered, Exited, Finished};
 pub use self::family::guests::{GuestOf, Guests};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
-pub use self::names::GlobalHolder;
-pub use self::pause::MachinePause;
-pub use self::plugin::MachinePlugin;
-#[cfg(feature = "reflect")]
-pub use self::reflected::Reflected;
-pub use self::rollback::{MachineCounts, begin_rollback, end_rollback};
-pub use self::sets::MachineSystems;
-pub use self::signal::{Broadcast, Emit};
-pub use self::takes::Takes;
 #[cfg(feature = "asset")]
-pub use self::{
-    asset::MachineTemplate,
-    loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary},
-};
+pub use self::loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary, asset::MachineTemplate};
+pub use self::plugin::MachinePlugin;
+pub use self::plugin::pause::MachinePause;
+pub use self::plugin::sets::MachineSystems;
+pub use self::request::names::GlobalHolder;
+pub use self::rollback::resources::MachineCounts;
+pub use self::rollback::{begin_rollback, end_rollback};
+#[cfg(feature = "reflect")]
+pub use self::scene::reflected::Reflected;
+pub use self::signal::ask::Ask;
+pub use self::signal::{Broadcast, Emit};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]

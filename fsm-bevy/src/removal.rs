@@ -6,8 +6,7 @@
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -17,64 +16,11 @@ use fsm_runtime::Status;
 use fsm_runtime::drive::Input;
 
 use crate::compat::OnDiscard;
-use crate::component::Owner;
-use crate::mirror::clear;
+use crate::component::global::Owner;
+use crate::component::notes::Removal;
+use crate::mirror::show::clear;
 use crate::runner::Runner;
 use crate::{Chart, StateMachine, Takes, lock};
-
-/// A value that `Drop` can take.
-pub(crate) struct Takeable<T>(Option<T>);
-
-impl<T> From<T> for Takeable<T> {
-    fn from(value: T) -> Self {
-        Self(Some(value))
-    }
-}
-
-impl<T> Deref for Takeable<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        self.0.as_ref().expect("it is only taken from what is being dropped")
-    }
-}
-
-impl<T> DerefMut for Takeable<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        self.0.as_mut().expect("it is only taken from what is being dropped")
-    }
-}
-
-/// What is known of a machine that has left its entity.
-pub(crate) struct Removal<C: Chart> {
-    pub(crate) holder: Entity,
-    /// Where it goes when it is dropped, if it is yet to be cancelled.
-    list: Weak<Mutex<Vec<StateMachine<C>>>>,
-    /// Whether the world has been told that it has stopped.
-    pub(crate) is_told: bool,
-}
-
-impl<C: Chart> Removal<C> {
-    /// For a machine that is to run no hook and trigger no event.
-    pub(crate) fn silent(holder: Entity) -> Self {
-        Self { holder, list: Weak::new(), is_told: true }
-    }
-}
-
-impl<C: Chart> Drop for StateMachine<C> {
-    fn drop(&mut self) {
-        let removal = self.notes.as_mut().and_then(|notes| notes.removal.as_mut());
-        if let Some(list) = removal.and_then(|it| std::mem::take(&mut it.list).upgrade()) {
-            lock(&list).push(Self {
-                body: Takeable(self.body.0.take()),
-                notes: self.notes.take(),
-                ..*self
-            });
-        }
-    }
-}
 
 /// An entity's machine has gone, and may have been dropped.
 #[derive(Event)]

@@ -11,16 +11,17 @@ use bevy_ecs::system::SystemParam;
 use fsm_runtime::drive::{Crossing, Crossings, Driver, Input, Outcome, Request, Requests};
 use fsm_runtime::{HookError, Signal, Status};
 
+use crate::chart::shared_param::SharedParam;
+use crate::chart::takes::Takes;
 use crate::component::Phase;
 use crate::family::MachineId;
 use crate::family::endings::job_for_stop;
 use crate::family::relink::job_for_move;
-use crate::mirror::{Occasion, show};
-use crate::requests::job_for;
-use crate::rollback::RollingBack;
-use crate::settings::Settings;
-use crate::shared_param::SharedParam;
-use crate::takes::Takes;
+use crate::mirror::Occasion;
+use crate::mirror::show::show;
+use crate::plugin::settings::Settings;
+use crate::request::jobs::job_for;
+use crate::rollback::resources::RollingBack;
 use crate::{
     ActionFailed, Chart, Entered, Exited, Finished, MachineCounts, MachinePause, Params,
     StateMachine,

@@ -15,14 +15,15 @@ use fsm_runtime::Signal;
 use fsm_runtime::drive::Driver;
 
 use crate::batches::Batches;
+use crate::chart::takes::Takes;
 use crate::compat::OnInsert;
-use crate::component::{Owner, Phase};
-use crate::delivery::{Audience, Deliver, Delivery};
+use crate::component::Phase;
+use crate::component::global::Owner;
 use crate::family::guests::Recipients;
 use crate::picked::{Held, Picked};
+use crate::plugin::settings::Settings;
 use crate::runner::Runner;
-use crate::settings::Settings;
-use crate::takes::Takes;
+use crate::signal::delivery::{Audience, Deliver, Delivery};
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, lock};
 
 /// Every machine of a chart, and the means to call them.

@@ -5,8 +5,8 @@ use fsm_runtime::StateView;
 use fsm_runtime::drive::Children;
 
 use super::{Family, MachineId};
-use crate::charts::Charts;
-use crate::requests::Job;
+use crate::request::charts::Charts;
+use crate::request::outbox::Job;
 
 /// Its children are cancelled, and its owner is told.
 pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {

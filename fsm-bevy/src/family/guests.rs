@@ -12,8 +12,8 @@ use bevy_ecs::system::SystemParam;
 #[cfg(feature = "reflect")]
 use bevy_reflect::Reflect;
 
-use crate::charts::Charts;
 use crate::compat::{OnInsert, OnRemove};
+use crate::request::charts::Charts;
 
 /// Marks an entity that holds a child machine for another entity: that of its owner, or one that already has a machine of
 /// its type. It is despawned when the machine stops, and is disabled and despawned with that entity.

@@ -3,14 +3,12 @@
 //! Each machine keeps its own [`Family`], so clones and scenes have that too. Its requests are carried out in order, after
 //! the commands of its hooks. The signals that it is owed wait for the end of the tick.
 
-mod chain;
+pub(crate) mod chain;
 pub(crate) mod due;
 pub(crate) mod endings;
 pub(crate) mod guests;
 pub(crate) mod relink;
 pub(crate) mod review;
-#[cfg(feature = "reflect")]
-pub(crate) mod saved;
 pub(crate) mod start;
 
 use std::any::type_name;

@@ -1,14 +1,12 @@
 //! Joining families again, after a machine has moved or a rollback has respawned some of their entities.
 
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 
 use super::{Family, MachineId};
-use crate::charts::Charts;
-use crate::requests::Job;
-use crate::{Chart, GlobalHolder, GlobalMachine, GuestOf, StateMachine};
+use crate::request::charts::Charts;
+use crate::request::outbox::Job;
+use crate::{GlobalHolder, GuestOf};
 
 /// For a machine that was taken from one entity and put on another. It acts for that now, and its guests follow it.
 pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> Job {
@@ -59,12 +57,4 @@ pub(crate) fn relink(world: &mut World) {
             None => {}
         }
     }
-}
-
-/// The entities whose machine of a chart has a family.
-pub(crate) fn in_families<C: Chart>(world: &mut World) -> Vec<Entity> {
-    let mut local = world.query_filtered::<(Entity, &StateMachine<C>), Allow<Disabled>>();
-    let mut global = world.query::<(Entity, &GlobalMachine<C>)>();
-    let all = local.iter(world).chain(global.iter(world).map(|(entity, it)| (entity, &it.0)));
-    all.filter(|(_, machine)| machine.family().is_some()).map(|(entity, _)| entity).collect()
 }

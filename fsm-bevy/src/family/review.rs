@@ -11,7 +11,7 @@ use fsm_runtime::{CHAIN_LIMIT, HookError, Signal};
 use super::MachineId;
 use super::due::Due;
 use super::endings::{cancel_if_unclaimed, is_claimed};
-use crate::charts::Charts;
+use crate::request::charts::Charts;
 
 /// As a command it runs after those of the tick, and needs no sync point of its own.
 pub(crate) fn queue(mut commands: Commands<'_, '_>) {

@@ -4,29 +4,15 @@ use bevy_ecs::prelude::*;
 use fsm_runtime::drive::StartRequest;
 
 use super::MachineId;
-use super::chain::{Chain, Cut};
+use super::chain::Cut;
 use super::endings::cancel_if_unclaimed;
 use super::guests::spawn_guest;
-use crate::charts::Charts;
-use crate::names::{GlobalHolder, is_global, machines_of};
+use crate::request::charts::{Charts, NewMachine};
+use crate::request::names::{GlobalHolder, is_global, machines_of};
 use crate::{Chart, StateMachine};
 
 /// The most machines that hooks start between two ticks. More can only be a loop.
 const MOST_STARTS: u32 = 1 << 18;
-
-/// Where a machine goes, and whose it is.
-#[derive(Clone)]
-pub(crate) struct NewMachine {
-    /// Nothing, for a global one.
-    pub(crate) host: Option<Entity>,
-    /// Whether it is a child, and its owner acts for that entity too.
-    pub(crate) shares_host: bool,
-    pub(crate) name: String,
-    pub(crate) asker: MachineId,
-    /// The state of that machine which owns it, if it is a child.
-    pub(crate) state: Option<String>,
-    pub(crate) chain: Chain,
-}
 
 /// A child that cannot start counts as ended, unless it is part of a loop, which that could set off again.
 pub(crate) fn start(world: &mut World, request: StartRequest, mut new: NewMachine) {

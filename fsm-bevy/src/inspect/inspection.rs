@@ -6,10 +6,10 @@ use fsm_inspector::{Attachment, Key, Recorder};
 use fsm_runtime::HookError;
 use fsm_runtime::drive::{Crossings, Driver, Input, Outcome};
 
+use super::catalog::{Catalog, machine_id};
 use super::pace::Pace;
 use crate::Params;
-use crate::catalog::{Catalog, machine_id};
-use crate::takes::Takes;
+use crate::chart::takes::Takes;
 
 /// The resource of an [`InspectorPlugin`](crate::InspectorPlugin) that is listening.
 #[derive(Resource, Debug)]

@@ -11,12 +11,12 @@ use fsm_inspector::{Change, Key, Machine, STOPPED, Saved, Template};
 use fsm_runtime::drive::{Driver, Input, RunsWith};
 use fsm_runtime::template::Value;
 
-use crate::catalog::{Catalog, machine_id};
-use crate::component::{Owner, held_by};
+use super::catalog::{Catalog, machine_id};
+use crate::chart::takes::Takes;
+use crate::component::global::{Owner, held_by};
 use crate::family::MachineId;
 use crate::runner::Runner;
 use crate::systems::change;
-use crate::takes::Takes;
 use crate::{Chart, GlobalMachine, Params, StateMachine};
 
 type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);

@@ -1,5 +1,6 @@
 //! The page that shows, steps and edits machines.
 
+pub(crate) mod catalog;
 mod game;
 mod inspection;
 mod machines;
@@ -15,8 +16,8 @@ use fsm_inspector::{Attachment, Inspector};
 
 use self::game::Inspected;
 use self::machines::{InspectedChart, Machines};
-use crate::sets::MachineSystems;
-use crate::takes::Takes;
+use crate::chart::takes::Takes;
+use crate::plugin::sets::MachineSystems;
 
 pub use self::inspection::{Inspection, inspector_is_paused};
 

@@ -10,7 +10,7 @@ use super::follow::take_up;
 use super::library::Library;
 use super::versions::TemplateVersions;
 use super::{Bound, Loaded, Vocabulary};
-use crate::catalog::Catalog;
+use crate::inspect::catalog::Catalog;
 use crate::{GlobalMachine, MachineTemplate, StateMachine};
 
 impl<V: Vocabulary> Catalog<Bound<V>> for TemplateVersions<V> {

@@ -14,14 +14,15 @@ use fsm_runtime::drive::{Driver, Input};
 use super::library::Templates;
 use super::{Body, Bound, Loaded, Source, Vocabulary};
 use crate::compat::OnInsert;
-use crate::component::{Owner, Phase};
+use crate::component::Phase;
+use crate::component::global::Owner;
 use crate::family::MachineId;
 use crate::family::endings::edit_children;
 use crate::family::start::abandon;
 use crate::mirror::Occasion;
 use crate::runner::Runner;
+use crate::signal::waiting::StartNow;
 use crate::systems::{Machines, change};
-use crate::waiting::StartNow;
 use crate::{Entered, Exited, GlobalMachine, MachineTemplate, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;

@@ -17,7 +17,7 @@ use super::versions::TemplateVersions;
 use super::{Bindings, Bound, Loaded, Vocabulary};
 use crate::MachineTemplate;
 use crate::mirror::Mirror;
-use crate::settings::Settings;
+use crate::plugin::settings::Settings;
 
 type Id = AssetId<MachineTemplate>;
 

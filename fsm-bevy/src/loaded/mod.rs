@@ -1,5 +1,6 @@
 //! Machines whose templates are assets.
 
+pub(crate) mod asset;
 #[cfg(feature = "inspect")]
 mod catalog;
 mod follow;
@@ -26,11 +27,11 @@ use fsm_runtime::{
     HookError, LoadedTemplate, NamedSignal, Number, Orphans, Reload, TemplateId, VarError,
 };
 
-use crate::asset::TemplatePlugin;
-use crate::charts::{Charts, Registered};
+use self::asset::TemplatePlugin;
 use crate::component::Phase;
-use crate::delivery::{Audience, Filter, deliver};
-use crate::sets::{MachineSystems, Preparing};
+use crate::plugin::sets::{MachineSystems, Preparing};
+use crate::request::charts::{Charts, Registered};
+use crate::signal::delivery::{Audience, Filter, deliver};
 use crate::{Chart, GlobalMachine, MachinePlugin, MachineTemplate, Params, StateMachine};
 
 /// The commands and predicates that some templates may use. An entity can have one loaded machine

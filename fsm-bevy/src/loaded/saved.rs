@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Loaded, Source, Vocabulary};
 use crate::Reflected;
-use crate::reflected::SavedNotes;
+use crate::scene::reflected::SavedNotes;
 
 /// A machine that was still waiting for its template has no snapshot.
 #[derive(Debug, Serialize, Deserialize)]

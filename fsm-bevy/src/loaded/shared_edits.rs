@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
 
+use super::asset::SourceFile;
 use crate::MachineTemplate;
-use crate::asset::SourceFile;
 
 /// A vocabulary, and a template that is bound to it.
 pub(super) type User = (TypeId, AssetId<MachineTemplate>);

@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::drive::RunsWith;
 
-use crate::chart::Chart;
-use crate::context::Params;
+use super::Chart;
+use super::context::Params;
 
 /// A chart whose hooks take the system parameter `P`.
 #[diagnostic::on_unimplemented(

@@ -1,4 +1,4 @@
-//! Machines in scenes. To reflection a machine is opaque, and its serialized form is a snapshot.
+//! Serializing the component and the resource.
 
 use bevy_reflect::TypePath;
 use bevy_reflect::utility::GenericTypePathCell;
@@ -7,8 +7,8 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
+use super::reflected::SavedNotes;
 use crate::component::Phase;
-use crate::reflected::SavedNotes;
 use crate::{Chart, GlobalMachine, Reflected, StateMachine};
 
 impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {

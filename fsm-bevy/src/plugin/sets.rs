@@ -13,7 +13,7 @@ use bevy_platform::hash::FixedHasher;
 use indexmap::IndexSet;
 
 use crate::Chart;
-use crate::charts::Charts;
+use crate::request::charts::Charts;
 
 /// The systems of every [`MachinePlugin`](crate::MachinePlugin) in a schedule. Each chart goes through `Prepare`, `Tick` and
 /// `Signals` in that order.

@@ -1,10 +1,15 @@
 //! The two ways to address a signal. Each is both a message and an event.
 
+pub(crate) mod ask;
+pub(crate) mod delivery;
+pub(crate) mod messages;
+pub(crate) mod waiting;
+
 use bevy_ecs::prelude::*;
 
 /// A signal for the machine on one entity whose signals are `S`.
 ///
-/// As a message it is handled in [`MachineSystems::Signals`](crate::sets::MachineSystems::Signals), and as
+/// As a message it is handled in [`MachineSystems::Signals`](crate::plugin::sets::MachineSystems::Signals), and as
 /// an event at once. If the entity has no such machine, it goes to the first of its [`Guests`](crate::Guests) that has, or
 /// is ignored.
 ///

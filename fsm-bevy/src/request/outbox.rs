@@ -9,6 +9,9 @@ use fsm_runtime::CHAIN_LIMIT;
 
 use crate::lock;
 
+/// Something to do to the world, once the commands of a call's hooks have been applied.
+pub(crate) type Job = Box<dyn FnOnce(&mut World) + Send>;
+
 /// The events, requests and changes of state components of all charts, until they are applied.
 ///
 /// Bevy applies commands depth first. If these were plain commands, then a call that a hook or an

@@ -1,25 +1,27 @@
-//! The component and the resource that own a machine.
+//! The component that holds a machine.
+
+mod compiled;
+pub(crate) mod global;
+pub(crate) mod notes;
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bevy_ecs::change_detection::Tick;
-use bevy_ecs::component::{ComponentCloneBehavior, Mutable};
+use bevy_ecs::component::ComponentCloneBehavior;
 use bevy_ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "reflect")]
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
-use fsm_runtime::drive::{Crossing, Driver};
+use fsm_runtime::drive::Driver;
 use fsm_runtime::{Number, Status};
 
-use crate::Chart;
+use self::notes::Notes;
 use crate::family::Family;
 use crate::mirror::{Applying, Mirrors};
-use crate::removal::{Removal, Takeable};
-use crate::settings::Settings;
-use crate::waiting::Inbox;
+use crate::{Chart, lock};
 
 /// A machine on an entity. Inserting it starts it, and removing or replacing it, or despawning the
 /// entity, cancels it. It counts as changed when a transition fires, or its variables or kept signals change.
@@ -58,29 +60,6 @@ pub struct StateMachine<C: Chart> {
     pub(crate) notes: Option<Box<Notes<C>>>,
 }
 
-/// What the world has been told of a machine, and what it has not.
-pub(crate) struct Notes<C: Chart> {
-    /// Which of the plugin's mirrors apply, unless they are yet to be told.
-    pub(crate) mirrored: Option<Applying>,
-    /// When it was put on its entity, until they have been.
-    pub(crate) written_at: Option<Tick>,
-    /// What starting did, until observers are told. Those of a new entity are added after it starts.
-    pub(crate) unannounced: Option<Vec<Crossing>>,
-    /// The signals that wait for it.
-    pub(crate) inbox: Inbox,
-    /// Its name, its owner and its children, if it has had any.
-    pub(crate) family: Option<Family>,
-    /// What is to become of it, from when it leaves its entity.
-    pub(crate) removal: Option<Removal<C>>,
-}
-
-impl<C: Chart> Default for Notes<C> {
-    fn default() -> Self {
-        let (mirrored, written_at, unannounced, inbox, family, removal) = Default::default();
-        Self { mirrored, written_at, unannounced, inbox, family, removal }
-    }
-}
-
 /// Lets the derive, which can only name a variant, choose one by the chart.
 trait UnlessClone {
     fn unless_clone<C: Chart>(self) -> Self;
@@ -107,53 +86,15 @@ pub(crate) enum Phase {
     Started,
 }
 
-/// A machine that belongs to no entity. It dereferences to a [`StateMachine`], and starts and is
-/// cancelled as one is. Send it signals with [`Broadcast`](crate::Broadcast).
+/// It is there once the plugin of a chart has been added.
 #[derive(Resource)]
-#[cfg_attr(
-    feature = "reflect",
-    derive(Reflect),
-    reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize, type_path = false),
-    reflect(where C: crate::Reflected)
-)]
-#[component(on_add = warn_without_plugin::<C>, map_entities)]
-pub struct GlobalMachine<C: Chart>(pub StateMachine<C>);
+pub(crate) struct HasPlugin<C: Chart>(pub(crate) PhantomData<fn() -> C>);
 
 #[expect(clippy::needless_pass_by_value, reason = "Bevy gives hooks their signature")]
 fn warn_without_plugin<C: Chart>(world: DeferredWorld<'_>, _: HookContext) {
-    if !world.contains_resource::<Settings<C>>() {
+    if !world.contains_resource::<HasPlugin<C>>() {
         let chart = std::any::type_name::<C>();
         log::warn!("a machine of `{chart}` will not run, because its plugin has not been added");
-    }
-}
-
-/// The machine of a chart that an entity holds, as a component or as a resource.
-pub(crate) fn held_by<C: Chart>(world: &World, entity: Entity) -> Option<&StateMachine<C>> {
-    world.get(entity).or_else(|| world.get::<GlobalMachine<C>>(entity).map(|it| &it.0))
-}
-
-/// Either of the two.
-pub(crate) trait Owner<C: Chart>: Component<Mutability = Mutable> {
-    const IS_GLOBAL: bool;
-
-    fn machine(&mut self) -> &mut StateMachine<C>;
-}
-
-impl<C: Chart> Owner<C> for StateMachine<C> {
-    const IS_GLOBAL: bool = false;
-
-    #[inline]
-    fn machine(&mut self) -> &mut Self {
-        self
-    }
-}
-
-impl<C: Chart> Owner<C> for GlobalMachine<C> {
-    const IS_GLOBAL: bool = true;
-
-    #[inline]
-    fn machine(&mut self) -> &mut StateMachine<C> {
-        &mut self.0
     }
 }
 
@@ -338,12 +279,6 @@ impl<C: Chart> MapEntities for StateMachine<C> {
     }
 }
 
-impl<C: Chart> MapEntities for GlobalMachine<C> {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.0.map_entities(mapper);
-    }
-}
-
 impl<C: Chart> fmt::Debug for StateMachine<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("StateMachine");
@@ -354,37 +289,40 @@ impl<C: Chart> fmt::Debug for StateMachine<C> {
     }
 }
 
-impl<C: Chart> Default for GlobalMachine<C>
-where
-    StateMachine<C>: Default,
-{
-    fn default() -> Self {
-        Self(StateMachine::default())
+impl<C: Chart> Drop for StateMachine<C> {
+    fn drop(&mut self) {
+        let removal = self.notes.as_mut().and_then(|notes| notes.removal.as_mut());
+        if let Some(list) = removal.and_then(|it| std::mem::take(&mut it.list).upgrade()) {
+            lock(&list).push(Self {
+                body: Takeable(self.body.0.take()),
+                notes: self.notes.take(),
+                ..*self
+            });
+        }
     }
 }
 
-impl<C: Chart<Body: Clone>> Clone for GlobalMachine<C> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+/// A value that `Drop` can take.
+pub(crate) struct Takeable<T>(Option<T>);
+
+impl<T> From<T> for Takeable<T> {
+    fn from(value: T) -> Self {
+        Self(Some(value))
     }
 }
 
-impl<C: Chart> Deref for GlobalMachine<C> {
-    type Target = StateMachine<C>;
+impl<T> Deref for Takeable<T> {
+    type Target = T;
 
-    fn deref(&self) -> &StateMachine<C> {
-        &self.0
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("it is only taken from what is being dropped")
     }
 }
 
-impl<C: Chart> DerefMut for GlobalMachine<C> {
-    fn deref_mut(&mut self) -> &mut StateMachine<C> {
-        &mut self.0
-    }
-}
-
-impl<C: Chart> fmt::Debug for GlobalMachine<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("GlobalMachine").field(&self.0).finish()
+impl<T> DerefMut for Takeable<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.as_mut().expect("it is only taken from what is being dropped")
     }
 }

@@ -6,8 +6,8 @@ use fsm_runtime::{CompiledMachine, Machine, Signal, TemplateOf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::family::SavedFamily;
 use crate::Chart;
-use crate::family::saved::SavedFamily;
 
 /// A chart whose machines can be in a scene: a loaded one, or one whose data is `Clone`, `Serialize`
 /// and `DeserializeOwned`.

@@ -7,10 +7,9 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::drive::derive_seed;
 
-use crate::charts::Charts;
 use crate::family::due::Due;
 use crate::mirror::Mirrors;
-use crate::outbox::Outbox;
+use crate::request::outbox::Outbox;
 use crate::{Chart, Entered, Exited, StateMachine};
 
 /// Its atomics and locks let systems that only read the world keep it up to date.
@@ -23,7 +22,7 @@ pub(crate) struct Settings<C: Chart> {
     pub(crate) has_waiting: AtomicBool,
     /// The machines that were removed and then dropped, until they have been cancelled.
     pub(crate) dropped: Arc<Mutex<Vec<StateMachine<C>>>>,
-    /// For [`messages`](crate::messages).
+    /// For [`messages`](crate::signal::messages).
     pub(crate) has_read: Arc<AtomicBool>,
     /// Whether the game has been told that its parameter is not to be had.
     pub(crate) has_warned: AtomicBool,
@@ -35,13 +34,13 @@ pub(crate) struct Settings<C: Chart> {
 
 impl<C: Chart> Settings<C> {
     pub(crate) fn new(
-        charts: &Charts,
+        outbox: Outbox,
+        due: Due,
         mirrors: Mirrors,
         has_read: Arc<AtomicBool>,
         is_fixed: bool,
         seed: u64,
     ) -> Self {
-        let (outbox, due) = (charts.outbox.clone(), charts.due.clone());
         let (has_waiting, dropped, has_warned, is_observed) = Default::default();
         Self {
             mirrors,

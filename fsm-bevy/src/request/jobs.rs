@@ -1,21 +1,18 @@
-//! Carrying out what hooks ask, as a `Runtime` does.
+//! What each request does to the world.
 
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_runtime::Signal;
 use fsm_runtime::drive::{Addressee, Request, Scope};
 
-use crate::charts::{Charts, Erased};
+use super::charts::{Charts, Erased, NewMachine};
+use super::names::{find, is_global, machines_of};
+use super::outbox::{Cut, Job};
 use crate::family::MachineId;
 use crate::family::due::Due;
 use crate::family::endings::edit_children;
-use crate::family::start::{NewMachine, start};
-use crate::names::{find, is_global, machines_of};
-use crate::outbox::Cut;
+use crate::family::start::start;
 use crate::{Chart, StateMachine};
-
-/// Something to do to the world, once the commands of a call's hooks have been applied.
-pub(crate) type Job = Box<dyn FnOnce(&mut World) + Send>;
 
 pub(crate) fn job_for<C: Chart>(
     request: Request<Entity>,

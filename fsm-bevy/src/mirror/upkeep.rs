@@ -6,10 +6,11 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
-use crate::component::Owner;
-use crate::mirror::{Occasion, Shown, clear, show};
-use crate::rollback::RollingBack;
-use crate::settings::Settings;
+use super::Occasion;
+use super::show::{Shown, clear, show};
+use crate::component::global::Owner;
+use crate::plugin::settings::Settings;
+use crate::rollback::resources::RollingBack;
 use crate::{Chart, GlobalMachine, StateMachine};
 
 type Written<'w, 's, C, O> = Query<

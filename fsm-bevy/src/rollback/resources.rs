@@ -1,12 +1,9 @@
-//! Going back to an earlier frame.
+//! The resources that have to do with rollbacks.
 
 use std::collections::BTreeMap;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
-
-use crate::charts::Charts;
-use crate::family::relink::relink;
 
 /// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
 /// service, so a rollback has to restore this resource too.
@@ -31,24 +28,8 @@ impl MachineCounts {
     }
 }
 
-/// It is there from [`begin_rollback`] to [`end_rollback`].
+/// It is there from `begin_rollback` to `end_rollback`.
 #[derive(Resource)]
 pub(crate) struct RollingBack {
     pub(crate) since: Tick,
-}
-
-/// The system to run before a rollback restores anything. Until [`end_rollback`], inserting, removing and despawning
-/// machines runs no hooks and triggers no events.
-pub fn begin_rollback(world: &mut World) {
-    world.insert_resource(RollingBack { since: world.read_change_tick() });
-}
-
-/// The system to run once a rollback has restored everything. It puts state components and the links to children right.
-pub fn end_rollback(world: &mut World) {
-    if let Some(charts) = world.get_resource::<Charts>() {
-        charts.due.forget_signals();
-        charts.all().collect::<Vec<_>>().into_iter().for_each(|chart| (chart.end_rollback)(world));
-        relink(world);
-    }
-    world.remove_resource::<RollingBack>();
 }

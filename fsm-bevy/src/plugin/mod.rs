@@ -1,5 +1,9 @@
 //! The plugin, and its options.
 
+pub(crate) mod pause;
+pub(crate) mod sets;
+pub(crate) mod settings;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -11,18 +15,17 @@ use bevy_ecs::system::SystemParam;
 use fsm_runtime::drive::{Driver, StartRequest};
 use fsm_runtime::{IntoMachine, TemplateId, TemplateOf};
 
-use crate::charts::{Charts, Erased, Registered};
-use crate::component::Phase;
-use crate::delivery::{Audience, deliver};
+use self::sets::{InPluginOrder, MachineSystems, Preparing};
+use self::settings::Settings;
+use crate::chart::takes::Takes;
+use crate::component::{HasPlugin, Phase};
 use crate::family::{guests, review};
+use crate::mirror::upkeep::show_written;
 use crate::mirror::{Mirror, Mirrors};
-use crate::sets::{InPluginOrder, MachineSystems, Preparing};
-use crate::settings::Settings;
-use crate::takes::Takes;
-use crate::upkeep::show_written;
-use crate::{
-    Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine, messages, removal, systems,
-};
+use crate::request::charts::{Charts, Erased, Registered};
+use crate::signal::delivery::{Audience, deliver};
+use crate::signal::messages;
+use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine, removal, systems};
 
 type NewMirror = Box<dyn Fn(&mut World) -> Mirror + Send + Sync>;
 
@@ -87,17 +90,6 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         })
     }
 
-    /// Makes one of Bevy's `States` follow the chart: it goes to `next` when `state` becomes active.
-    /// Where several states give one type, the last of them that is listed wins.
-    #[cfg(feature = "state")]
-    pub fn drives<S: bevy_state::state::FreelyMutableState>(
-        self,
-        state: impl Into<C::State>,
-        next: S,
-    ) -> Self {
-        self.mirror(state, move |_, state| Mirror::state(state, next.clone()))
-    }
-
     /// Turns a message of yours into a signal.
     pub fn on_message<M: Message>(self, convert: fn(&M) -> Option<Emit<C::Signal>>) -> Self {
         self.with(move |app, schedule| {
@@ -123,7 +115,7 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         })
     }
 
-    fn mirror(
+    pub(crate) fn mirror(
         mut self,
         state: impl Into<C::State>,
         new: impl Fn(&mut World, &str) -> Mirror + Send + Sync + 'static,
@@ -157,19 +149,6 @@ where
                 start(world, request.redirected(TemplateOf::<M>::default()), new)
             });
             templates.insert(address.clone(), Registered { start, broadcast });
-        })
-    }
-}
-
-#[cfg(feature = "reflect")]
-impl<C: crate::Reflected, P> MachinePlugin<C, P> {
-    /// Registers the chart's [`StateMachine`] and [`GlobalMachine`] for reflection, so that scenes save
-    /// and restore them.
-    pub fn reflect(self) -> Self {
-        self.with(|app, _| {
-            _ = app.register_type::<StateMachine<C>>().register_type::<GlobalMachine<C>>();
-            app.register_type::<crate::GuestOf>().register_type::<crate::Guests>();
-            app.register_type::<crate::GlobalHolder>().register_type::<MachineCounts>();
         })
     }
 }
@@ -225,13 +204,15 @@ impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
         charts.add(erased);
         charts.templates.extend(Self::compiled_template());
         let settings = Settings::<C>::new(
-            &charts,
+            charts.outbox.clone(),
+            charts.due.clone(),
             mirrors,
             has_read,
             self.schedule == FixedUpdate.intern(),
             self.seed,
         );
         world.insert_resource(settings);
+        world.insert_resource(HasPlugin::<C>(PhantomData));
     }
 
     fn compiled_template() -> Option<(TemplateId, Registered)> {

@@ -3,9 +3,7 @@
 //! The machine keeps them itself, so a rollback or a move takes them along.
 
 use std::any::type_name;
-use std::collections::VecDeque;
 use std::marker::PhantomData;
-use std::sync::{Mutex, MutexGuard};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -13,31 +11,10 @@ use fsm_runtime::drive::{Input, Queued, hand_over};
 use fsm_runtime::{HookError, Signal};
 
 use crate::runner::Runner;
-use crate::{Chart, StateMachine, Takes, lock};
+use crate::{Chart, StateMachine, Takes};
 
 /// A template that never loads must not take ever more memory.
 const MOST_EARLY: usize = 1024;
-
-/// Oldest first. The lock is for a payload that is not `Sync`.
-#[derive(Default)]
-pub(crate) struct Inbox(Mutex<VecDeque<Queued>>);
-
-impl Inbox {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.signals().is_empty()
-    }
-
-    pub(crate) fn signals(&self) -> MutexGuard<'_, VecDeque<Queued>> {
-        lock(&self.0)
-    }
-}
-
-/// It leaves out the signals whose payload is not `Clone`.
-impl Clone for Inbox {
-    fn clone(&self) -> Self {
-        Self(Mutex::new(self.signals().iter().filter_map(Signal::try_clone).collect()))
-    }
-}
 
 /// Starts the machine that an entity holds, if its template has loaded.
 #[derive(Event)]

@@ -1,5 +1,9 @@
 //! What the plugin needs of a template, compiled or loaded.
 
+pub(crate) mod context;
+pub(crate) mod shared_param;
+pub(crate) mod takes;
+
 use std::fmt::Debug;
 
 use bevy_app::App;
@@ -25,7 +29,7 @@ pub trait Chart: Sized + Send + Sync + 'static {
     type Body: Send + Sync;
     #[cfg(feature = "inspect")]
     #[doc(hidden)]
-    type Catalog: crate::catalog::Catalog<Self::Engine>;
+    type Catalog: crate::inspect::catalog::Catalog<Self::Engine>;
 
     /// The ticks in a second that its delays were written for.
     #[doc(hidden)]
@@ -86,7 +90,7 @@ impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static
     type Engine = TemplateOf<M>;
     type Body = Driver<TemplateOf<M>>;
     #[cfg(feature = "inspect")]
-    type Catalog = crate::catalog::Single;
+    type Catalog = crate::inspect::catalog::Single;
 
     fn tick_rate() -> Option<f64> {
         TemplateOf::<M>::default().tick_rate()

@@ -6,19 +6,21 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use fsm_runtime::drive::{Queued, StartRequest};
 use fsm_runtime::{HookError, StateView, TemplateId};
 
-use crate::component::held_by;
-use crate::delivery::{Audience, deliver};
+use super::outbox::Outbox;
+use crate::component::global::held_by;
+use crate::component::notes::Removal;
+use crate::family::chain::Chain;
 use crate::family::due::Due;
-use crate::family::relink::in_families;
-use crate::family::start::NewMachine;
 use crate::family::{Family, MachineId};
-use crate::outbox::Outbox;
-use crate::removal::Removal;
-use crate::{ActionFailed, Chart, GlobalMachine, StateMachine, upkeep};
+use crate::mirror::upkeep;
+use crate::signal::delivery::{Audience, deliver};
+use crate::{ActionFailed, Chart, GlobalMachine, StateMachine};
 
 /// Is given a machine's family, and a view of it if it has started.
 type Visit<'a> = &'a mut dyn FnMut(&mut Family, Option<StateView<'_>>);
@@ -42,6 +44,20 @@ pub(crate) struct Charts {
 pub(crate) struct Registered {
     pub(crate) start: Start,
     pub(crate) broadcast: Broadcast,
+}
+
+/// Where a machine goes, and whose it is.
+#[derive(Clone)]
+pub(crate) struct NewMachine {
+    /// Nothing, for a global one.
+    pub(crate) host: Option<Entity>,
+    /// Whether it is a child, and its owner acts for that entity too.
+    pub(crate) shares_host: bool,
+    pub(crate) name: String,
+    pub(crate) asker: MachineId,
+    /// The state of that machine which owns it, if it is a child.
+    pub(crate) state: Option<String>,
+    pub(crate) chain: Chain,
 }
 
 /// What can be done with a chart's machine, without knowing the chart.
@@ -186,4 +202,12 @@ fn visit<C: Chart>(world: &mut World, entity: Entity, act: Visit<'_>) {
     if let Some(family) = notes.as_mut().and_then(|notes| notes.family.as_mut()) {
         act(family, C::machine(body).filter(|_| has_started).map(|it| it.view().by_name()));
     }
+}
+
+/// The entities whose machine of a chart has a family.
+fn in_families<C: Chart>(world: &mut World) -> Vec<Entity> {
+    let mut local = world.query_filtered::<(Entity, &StateMachine<C>), Allow<Disabled>>();
+    let mut global = world.query::<(Entity, &GlobalMachine<C>)>();
+    let all = local.iter(world).chain(global.iter(world).map(|(entity, it)| (entity, &it.0)));
+    all.filter(|(_, machine)| machine.family().is_some()).map(|(entity, _)| entity).collect()
 }

@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::resource::IsResource;
 
+use super::charts::{Charts, Erased, Look};
 use crate::Guests;
-use crate::charts::{Charts, Erased, Look};
 
 /// Marks an entity that holds a global machine which a hook has started. It is despawned when that stops.
 #[derive(Component, Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use fsm_runtime::drive::Driver;
 use fsm_runtime::{CompiledMachine, Machine, Number, Setup, TemplateOf, VarError};
 
-use crate::component::Phase;
+use super::Phase;
 use crate::{Chart, GlobalMachine, StateMachine};
 
 impl<M: CompiledMachine + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {

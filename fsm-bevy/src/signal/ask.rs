@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::Undeliverable;
 
-use crate::shared_param::SharedParam;
+use crate::chart::shared_param::SharedParam;
 use crate::{Chart, GlobalMachine, Params, StateMachine, Takes};
 
 /// A system parameter that tells whether a machine would take a signal, as for greying out a button.

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use fsm_runtime::drive::ChildGroup;
 use serde::{Deserialize, Serialize};
 
-use super::{Family, MachineId};
+use crate::family::{Family, MachineId};
 
 /// Each is a signal to send, so a scene cannot ask for more.
 const MOST_UNTOLD: u32 = 1 << 20;

@@ -1,19 +1,17 @@
 //! Showing a machine's states in the ECS: as components, and as Bevy's `States`.
 
+pub(crate) mod show;
+#[cfg(feature = "state")]
+mod states;
+pub(crate) mod upkeep;
+
 use std::any::TypeId;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_ecs::bundle::InsertMode;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
-use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
-
-use crate::Chart;
-use crate::component::held_by;
-use crate::settings::Settings;
 
 /// Something that holds while a state is active, or while it is not.
 #[derive(Clone)]
@@ -55,16 +53,6 @@ impl Mirror {
             .collect();
         Self { state: state.to_owned(), while_active, targets, write: Arc::new(write) }
     }
-
-    #[cfg(feature = "state")]
-    pub(crate) fn state<S: bevy_state::state::FreelyMutableState>(state: &str, next: S) -> Self {
-        let write = move |world: &mut World, _, _| match world.get_resource_mut() {
-            Some(mut pending) => crate::compat::set_if_different(&mut pending, next.clone()),
-            None => log::error!("a machine cannot drive {next:?}: call `init_state` for it"),
-        };
-        let targets = vec![Target::State(TypeId::of::<S>())];
-        Self { state: state.to_owned(), while_active: true, targets, write: Arc::new(write) }
-    }
 }
 
 /// For each of a plugin's mirrors, whether it applies.
@@ -80,27 +68,6 @@ pub(crate) enum Occasion {
     /// It was put there at this tick, having run elsewhere. Values stay, but for those that are left from another state and
     /// were not put there with it.
     Restore(Tick),
-}
-
-/// What an entity was last given for a chart. It outlasts a machine that is written over.
-#[derive(Component)]
-#[component(on_add = clear_if_cloned::<C>, clone_behavior = clone::<Self>())]
-pub(crate) struct Shown<C: Chart>(pub(crate) Applying, PhantomData<fn() -> C>);
-
-impl<C: Chart> Clone for Shown<C> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
-    }
-}
-
-/// A clone of an entity lacks a machine that is not `Clone`.
-fn clear_if_cloned<C: Chart>(
-    mut world: DeferredWorld<'_>,
-    HookContext { entity, .. }: HookContext,
-) {
-    if held_by::<C>(&world, entity).is_none() {
-        world.commands().queue(move |world: &mut World| clear::<C>(world, entity));
-    }
 }
 
 /// A plugin's mirrors, in the order they were listed.
@@ -185,39 +152,4 @@ fn remove(world: &mut World, entity: Entity, target: Target) {
 fn is_written_since(world: &World, entity: Entity, id: ComponentId, tick: Tick) -> bool {
     let ticks = world.get_entity(entity).ok().and_then(|it| it.get_change_ticks_by_id(id));
     ticks.is_some_and(|it| !tick.is_newer_than(it.changed, world.read_change_tick()))
-}
-
-/// Gives an entity what applies.
-pub(crate) fn show<C: Chart>(
-    world: &mut World,
-    entity: Entity,
-    applying: &Applying,
-    occasion: Occasion,
-) {
-    let mirrors = world.resource::<Settings<C>>().mirrors.clone();
-    let before = world.get::<Shown<C>>(entity).map(|it| it.0.clone());
-    mirrors.write(world, entity, (before.as_deref().unwrap_or_default(), applying), occasion);
-    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-    match entity.get_mut::<Shown<C>>() {
-        Some(mut shown) => shown.0 = applying.clone(),
-        None => _ = entity.insert(Shown::<C>(applying.clone(), PhantomData)),
-    }
-}
-
-/// Takes all of it away, unless another machine has come that is in some state.
-pub(crate) fn clear<C: Chart>(world: &mut World, entity: Entity) {
-    if held_by::<C>(world, entity)
-        .is_some_and(|it| it.status().is_some() || C::is_being_restored(&it.body))
-    {
-        return;
-    }
-    let shown = world.get_entity_mut(entity).ok().and_then(|mut it| it.take::<Shown<C>>());
-    if shown.is_some() {
-        let mirrors = world.resource::<Settings<C>>().mirrors.clone();
-        mirrors
-            .0
-            .iter()
-            .flat_map(|it| &it.targets)
-            .for_each(|&target| remove(world, entity, target));
-    }
 }

@@ -1,0 +1,25 @@
+//! Going back to an earlier frame.
+
+pub(crate) mod resources;
+
+use bevy_ecs::prelude::*;
+
+use self::resources::RollingBack;
+use crate::family::relink::relink;
+use crate::request::charts::Charts;
+
+/// The system to run before a rollback restores anything. Until [`end_rollback`], inserting, removing and despawning
+/// machines runs no hooks and triggers no events.
+pub fn begin_rollback(world: &mut World) {
+    world.insert_resource(RollingBack { since: world.read_change_tick() });
+}
+
+/// The system to run once a rollback has restored everything. It puts state components and the links to children right.
+pub fn end_rollback(world: &mut World) {
+    if let Some(charts) = world.get_resource::<Charts>() {
+        charts.due.forget_signals();
+        charts.all().collect::<Vec<_>>().into_iter().for_each(|chart| (chart.end_rollback)(world));
+        relink(world);
+    }
+    world.remove_resource::<RollingBack>();
+}
