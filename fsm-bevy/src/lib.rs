@@ -103,7 +103,11 @@ pub use self::family::guests::{GuestOf, Guests};
 #[cfg(feature = "inspect")]
 pub use self::inspect::{Inspection, InspectorPlugin, inspector_is_paused};
 #[cfg(feature = "asset")]
-pub use self::loaded::{Bindings, Loaded, LoadedPlugin, Vocabulary, asset::MachineTemplate};
+pub use self::loaded::{
+    Loaded, LoadedPlugin,
+    asset::MachineTemplate,
+    vocabulary::{Bindings, Vocabulary},
+};
 pub use self::plugin::MachinePlugin;
 pub use self::plugin::pause::MachinePause;
 pub use self::plugin::sets::MachineSystems;

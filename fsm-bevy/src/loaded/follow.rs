@@ -4,17 +4,16 @@
 
 use std::cell::RefCell;
 
-use bevy_asset::{AssetServer, Handle};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use fsm_runtime::Reload;
 use fsm_runtime::drive::{Driver, Input};
 
+use super::Loaded;
 use super::library::Templates;
-use super::{Body, Bound, Loaded, Source, Vocabulary};
+use super::vocabulary::{Bound, Vocabulary};
 use crate::compat::OnInsert;
-use crate::component::Phase;
 use crate::component::global::Owner;
 use crate::family::MachineId;
 use crate::family::endings::edit_children;
@@ -23,7 +22,7 @@ use crate::mirror::Occasion;
 use crate::runner::Runner;
 use crate::signal::waiting::StartNow;
 use crate::systems::{Machines, change};
-use crate::{Entered, Exited, GlobalMachine, MachineTemplate, StateMachine};
+use crate::{Entered, Exited, GlobalMachine, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
@@ -49,7 +48,7 @@ pub(super) fn start_now<V: Vocabulary>(
         return;
     };
     change(owner, |owner| {
-        let asset = owner.body.handle(&templates.server).id();
+        let asset = owner.body.template.load(&templates.server);
         let Some(template) = templates.get(asset) else {
             abandon_if_child(&mut runner, entity, owner, || templates.failure(asset));
             return false;
@@ -57,22 +56,6 @@ pub(super) fn start_now<V: Vocabulary>(
         let has_started = follow(&mut runner, entity, owner, &template, &templates.library.reload);
         runner.send_waiting(entity, owner) || has_started
     });
-}
-
-#[cfg(feature = "reflect")]
-type Either<V> = AnyOf<(&'static StateMachine<Loaded<V>>, &'static GlobalMachine<Loaded<V>>)>;
-
-/// A save is restored as soon as its template is there, even while the machines' schedule stands still.
-#[cfg(feature = "reflect")]
-pub(super) fn restore_saved<V: Vocabulary>(
-    machines: Query<'_, '_, (Entity, Either<V>), Allow<Disabled>>,
-    mut commands: Commands<'_, '_>,
-) {
-    for (entity, (local, global)) in machines {
-        if local.or(global.map(|it| &it.0)).is_some_and(|it| it.body.saved.is_some()) {
-            commands.trigger(StartNow::<Loaded<V>>::new(entity));
-        }
-    }
 }
 
 pub(super) fn take_up<V: Vocabulary>(
@@ -95,7 +78,7 @@ pub(super) fn take_up<V: Vocabulary>(
     let templates = RefCell::new(templates);
     let is_behind = |owner: &mut StateMachine<Loaded<V>>| {
         let mut templates = templates.borrow_mut();
-        let asset = owner.body.handle(&templates.server).id();
+        let asset = owner.body.template.load(&templates.server);
         // Neighbours mostly share a template, which saves looking it up.
         if last.is_none_or(|(id, _)| id != asset) {
             last = Some((asset, templates.get(asset).map(|it| it.version_id())));
@@ -104,7 +87,7 @@ pub(super) fn take_up<V: Vocabulary>(
     };
     machines.each(is_behind, |runner, entity, owner| {
         let mut templates = templates.borrow_mut();
-        let asset = owner.body.handle(&templates.server).id();
+        let asset = owner.body.template.load(&templates.server);
         let Some(template) = &templates.get(asset) else {
             abandon_if_child(runner, entity, owner, || templates.failure(asset));
             return false;
@@ -155,28 +138,13 @@ fn follow<V: Vocabulary>(
     is_new
 }
 
-impl<V: Vocabulary> Body<V> {
-    #[cfg_attr(not(feature = "reflect"), expect(unused_variables))]
-    fn handle(&mut self, server: &AssetServer) -> &Handle<MachineTemplate> {
-        #[cfg(feature = "reflect")]
-        if let Source::Path(path) = &self.template {
-            self.template = Source::Handle(server.load(&**path));
-        }
-        match &self.template {
-            Source::Handle(handle) => handle,
-            #[cfg(feature = "reflect")]
-            Source::Path(_) => unreachable!("it has just been replaced"),
-        }
-    }
-}
-
 fn begin<V: Vocabulary>(
     runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
     owner: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
 ) -> Result<(), String> {
-    let (mut machine, phase) = new_machine(&owner.body, template)?;
+    let (mut machine, phase) = owner.body.new_machine(template)?;
     let was_running = machine.view().status().is_running();
     for (name, value) in &owner.body.vars {
         machine.set_var(name, *value).map_err(|it| format!("cannot set `{name}`: {it}"))?;
@@ -184,29 +152,10 @@ fn begin<V: Vocabulary>(
     if was_running && !machine.view().status().is_running() {
         owner.owe_end();
     }
-    (owner.body.machine, owner.body.vars, owner.phase) = (Some(machine), Vec::new(), phase);
-    #[cfg(feature = "reflect")]
-    {
-        owner.body.saved = None;
-    }
+    (owner.body.machine, owner.phase) = (Some(machine), phase);
+    (owner.body.vars, owner.body.saved) = (Vec::new(), None);
     runner.start(entity, owner);
     Ok(())
-}
-
-/// The machine that a scene has saved, or else one that is yet to start.
-#[cfg_attr(not(feature = "reflect"), expect(clippy::unnecessary_wraps))]
-fn new_machine<V: Vocabulary>(
-    body: &Body<V>,
-    template: &Bound<V>,
-) -> Result<(Driver<Bound<V>>, Phase), String> {
-    #[cfg(feature = "reflect")]
-    if let Some(saved) = &body.saved {
-        let machine =
-            template.restore(saved).map_err(|it| format!("its save does not fit: {it}"))?;
-        return Ok((Driver::from_loaded(machine), Phase::Started));
-    }
-    let phase = if body.seed.is_some() { Phase::Seeded } else { Phase::Unseeded };
-    Ok((Driver::loaded(template, body.seed.unwrap_or_default()), phase))
 }
 
 /// A machine that has stopped stays as it is.

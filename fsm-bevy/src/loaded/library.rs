@@ -11,10 +11,11 @@ use bevy_time::{Fixed, Time};
 use fsm_runtime::template::{Diagnostics, Value};
 use fsm_runtime::{LoadedTemplate, Reload};
 
-use super::shared_edits::SharedEdits;
+use super::Loaded;
 #[cfg(feature = "inspect")]
-use super::versions::TemplateVersions;
-use super::{Bindings, Bound, Loaded, Vocabulary};
+use super::inspect::versions::TemplateVersions;
+use super::shared_edits::SharedEdits;
+use super::vocabulary::{Bindings, Bound, Vocabulary};
 use crate::MachineTemplate;
 use crate::mirror::Mirror;
 use crate::plugin::settings::Settings;

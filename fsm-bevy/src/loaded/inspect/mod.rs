@@ -1,17 +1,19 @@
 //! A vocabulary's templates, as the inspector sees and replaces them.
 
+pub(super) mod versions;
+
 use bevy_asset::{AssetId, AssetServer, Assets};
 use bevy_ecs::prelude::*;
 use fsm_inspector::Saved;
 use fsm_runtime::drive::Driver;
 use fsm_runtime::template::Value;
 
-use super::follow::take_up;
-use super::library::Library;
-use super::versions::TemplateVersions;
-use super::{Bound, Loaded, Vocabulary};
+use self::versions::TemplateVersions;
 use crate::inspect::catalog::Catalog;
-use crate::{GlobalMachine, MachineTemplate, StateMachine};
+use crate::loaded::follow::take_up;
+use crate::loaded::library::Library;
+use crate::loaded::vocabulary::Bound;
+use crate::{GlobalMachine, Loaded, MachineTemplate, StateMachine, Vocabulary};
 
 impl<V: Vocabulary> Catalog<Bound<V>> for TemplateVersions<V> {
     fn id(machine: &Driver<Bound<V>>) -> u64 {

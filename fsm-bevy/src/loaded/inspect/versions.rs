@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use fsm_runtime::template::Value;
 
-use super::{Bound, Vocabulary};
 use crate::MachineTemplate;
+use crate::loaded::vocabulary::{Bound, Vocabulary};
 
 /// Every version that has been bound while there was an inspector.
 #[derive(Resource)]
@@ -31,7 +31,7 @@ impl<V: Vocabulary> std::fmt::Debug for TemplateVersions<V> {
 }
 
 impl<V: Vocabulary> TemplateVersions<V> {
-    pub(super) fn add(&mut self, template: &Bound<V>, name: String, asset: &MachineTemplate) {
+    pub(crate) fn add(&mut self, template: &Bound<V>, name: String, asset: &MachineTemplate) {
         self.0.insert(
             template.version_id(),
             TemplateVersion { name, source: asset.value.clone().ok() },

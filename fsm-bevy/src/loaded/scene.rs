@@ -1,12 +1,16 @@
 //! Loaded machines in scenes.
 
 use bevy_asset::AssetPath;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use fsm_runtime::save::{MachineSnapshot, SaveError};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Loaded, Source, Vocabulary};
-use crate::Reflected;
+use super::body::{Body, Source};
 use crate::scene::reflected::SavedNotes;
+use crate::signal::waiting::StartNow;
+use crate::{GlobalMachine, Loaded, Reflected, StateMachine, Vocabulary};
 
 /// A machine that was still waiting for its template has no snapshot.
 #[derive(Debug, Serialize, Deserialize)]
@@ -52,5 +56,19 @@ impl<V: Vocabulary> Reflected for Loaded<V> {
         let mut body = Body::new(Source::Path(Box::new(asset)));
         (body.seed, body.saved) = (seed, snapshot.map(Box::new));
         Ok((body, notes))
+    }
+}
+
+type Either<V> = AnyOf<(&'static StateMachine<Loaded<V>>, &'static GlobalMachine<Loaded<V>>)>;
+
+/// A save is restored as soon as its template is there, even while the machines' schedule stands still.
+pub(super) fn restore_saved<V: Vocabulary>(
+    machines: Query<'_, '_, (Entity, Either<V>), Allow<Disabled>>,
+    mut commands: Commands<'_, '_>,
+) {
+    for (entity, (local, global)) in machines {
+        if local.or(global.map(|it| &it.0)).is_some_and(|it| it.body.saved.is_some()) {
+            commands.trigger(StartNow::<Loaded<V>>::new(entity));
+        }
     }
 }
