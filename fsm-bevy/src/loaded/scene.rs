@@ -8,7 +8,7 @@ use fsm_runtime::save::{MachineSnapshot, SaveError};
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Source};
-use crate::scene::reflected::SavedNotes;
+use crate::scene::reflected::{SavedNotes, invalid};
 use crate::signal::waiting::StartNow;
 use crate::{GlobalMachine, Loaded, Reflected, StateMachine, Vocabulary};
 
@@ -29,15 +29,13 @@ impl<V: Vocabulary> Reflected for Loaded<V> {
     }
 
     fn save(body: &Body<V>, _: bool, notes: Option<SavedNotes>) -> Result<Saved, SaveError> {
-        let too_early = |what| {
-            SaveError::invalid(format!("{what} cannot be saved before its template has loaded"))
-        };
+        let too_early =
+            |what| invalid(format!("{what} cannot be saved before its template has loaded"));
         if !body.vars.is_empty() {
             return Err(too_early("a machine with start values"));
         }
         let asset = body.template.path();
-        let asset =
-            asset.ok_or_else(|| SaveError::invalid("this machine's template has no path"))?;
+        let asset = asset.ok_or_else(|| invalid("this machine's template has no path"))?;
         let running = body.machine.as_ref().map(|machine| machine.snapshot(&asset.to_string()));
         let mut snapshot = running.transpose()?.or_else(|| body.saved.as_deref().cloned());
         if let Some(notes) = notes {

@@ -7,7 +7,7 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::reflected::SavedNotes;
+use super::reflected::{SavedNotes, invalid};
 use crate::component::Phase;
 use crate::{Chart, GlobalMachine, Reflected, StateMachine};
 
@@ -37,7 +37,7 @@ impl<C: Reflected> StateMachine<C> {
         let mut machine = Self::with_body(body, phase);
         if let Some(SavedNotes { family, waiting }) = notes {
             let notes = machine.notes_mut();
-            notes.family = family.map(TryInto::try_into).transpose().map_err(SaveError::invalid)?;
+            notes.family = family.map(TryInto::try_into).transpose().map_err(invalid)?;
             *notes.inbox.signals() =
                 waiting.iter().map(C::restore_signal).collect::<Result<_, _>>()?;
         }

@@ -1,7 +1,7 @@
 //! What scenes need of a chart.
 
 use fsm_runtime::drive::{Driver, Queued};
-use fsm_runtime::save::{MachineSnapshot, Save, SaveError, SignalSnapshot};
+use fsm_runtime::save::{MachineSnapshot, Problem, Save, SaveError, SignalSnapshot};
 use fsm_runtime::{CompiledMachine, Machine, Signal, TemplateOf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,10 @@ pub trait Reflected: Chart<Body: Clone> {
     }
 }
 
+pub(crate) fn invalid(reason: impl Into<String>) -> SaveError {
+    Problem::Invalid(reason.into()).into()
+}
+
 /// What the component attaches to its machine's snapshot.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,7 +69,7 @@ where
         notes: Option<SavedNotes>,
     ) -> Result<MachineSnapshot, SaveError> {
         if !has_started {
-            return Err(SaveError::invalid("a machine cannot be saved before it is inserted"));
+            return Err(invalid("a machine cannot be saved before it is inserted"));
         }
         let mut snapshot = machine.snapshot()?;
         notes.iter().try_for_each(|it| snapshot.attach(it))?;
