@@ -28,14 +28,15 @@ pub(crate) struct Removed<C: Chart>(Entity, PhantomData<fn() -> C>);
 
 pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     discard: OnDiscard<'_, '_, O>,
-    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,
 ) {
     let holder = discard.entity;
-    let Some(mut owner) = owners.get_mut(holder).ok().filter(|_| !runner.is_rolling_back()) else {
+    let Some(mut component) = components.get_mut(holder).ok().filter(|_| !runner.is_rolling_back())
+    else {
         return;
     };
-    let machine = owner.machine();
+    let machine = component.machine();
     let sizes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
     let may_be_taken = !O::IS_GLOBAL
         && sizes.is_some_and(|(old, new)| old.component_count() == new.component_count() + 1);

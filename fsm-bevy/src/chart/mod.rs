@@ -90,7 +90,7 @@ impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static
     type Engine = TemplateOf<M>;
     type Body = Driver<TemplateOf<M>>;
     #[cfg(feature = "inspect")]
-    type Catalog = crate::inspect::catalog::Single;
+    type Catalog = crate::inspect::catalog::OneTemplate;
 
     fn tick_rate() -> Option<f64> {
         TemplateOf::<M>::default().tick_rate()

@@ -103,17 +103,17 @@ where
 }
 
 macro_rules! compared {
-    ($($owner:ident),*) => {$(
+    ($($component:ident),*) => {$(
         /// Two are equal if their machines will behave alike.
-        impl<C: Chart<Body: PartialEq>> PartialEq for $owner<C> {
+        impl<C: Chart<Body: PartialEq>> PartialEq for $component<C> {
             fn eq(&self, other: &Self) -> bool {
                 *self.body == *other.body
             }
         }
 
-        impl<C: Chart<Body: Eq>> Eq for $owner<C> {}
+        impl<C: Chart<Body: Eq>> Eq for $component<C> {}
 
-        impl<C: Chart<Body: Hash>> Hash for $owner<C> {
+        impl<C: Chart<Body: Hash>> Hash for $component<C> {
             fn hash<H: Hasher>(&self, state: &mut H) {
                 self.body.hash(state);
             }

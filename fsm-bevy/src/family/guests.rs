@@ -81,8 +81,7 @@ impl Recipients<'_, '_> {
         let machines = self.charts.all().filter(|it| it.signal == TypeId::of::<S>());
         let takes = |holder: &Entity| {
             let archetype = self.archetypes.get(*holder);
-            archetype
-                .is_ok_and(|it| machines.clone().any(|machine| it.contains(machine.components[0])))
+            archetype.is_ok_and(|it| machines.clone().any(|machine| it.contains(machine.local)))
         };
         std::iter::once(entity).chain(guests.iter()).find(takes).unwrap_or(entity)
     }

@@ -64,7 +64,7 @@ fn try_start(world: &mut World, request: StartRequest, new: &NewMachine) -> Resu
 /// A child whose owner no longer claims it gives up its name.
 fn is_in_use(world: &mut World, new: &NewMachine) -> bool {
     machines_of(world, new.host).into_iter().any(|(chart, holder)| {
-        (chart.look)(world, holder).is_some_and(|it| it.name == Some(&new.name))
+        (chart.identity)(world, holder).is_some_and(|it| it.name == Some(&new.name))
             && !cancel_if_unclaimed(world, &chart.on(holder))
     })
 }

@@ -33,7 +33,7 @@ pub trait Catalog<E: Engine> {
 
 /// That of a compiled chart, which is its only template.
 #[derive(Debug)]
-pub struct Single;
+pub struct OneTemplate;
 
 /// What the inspector calls the machine of a chart that an entity holds.
 pub(crate) fn machine_id<C: 'static>(holder: Entity) -> u128 {
@@ -44,7 +44,7 @@ fn id_of<M: 'static>() -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(TypeId::of::<M>())
 }
 
-impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>> for Single {
+impl<M: CompiledMachine + 'static> Catalog<TemplateOf<M>> for OneTemplate {
     fn id(_: &Driver<TemplateOf<M>>) -> u64 {
         id_of::<M>()
     }

@@ -55,7 +55,7 @@ type Columns<C> = (
     AnyOf<(&'static StateMachine<C>, &'static GlobalMachine<C>)>,
 );
 
-pub(super) struct Machines<C: Chart, P> {
+pub(super) struct ChartMachines<C: Chart, P> {
     query: QueryState<Columns<C>, Allow<Disabled>>,
     param: PhantomData<fn() -> P>,
 }
@@ -93,7 +93,7 @@ impl<'w, C: Chart> Row<'w, C> {
     }
 }
 
-impl<C: Chart, P> Machines<C, P> {
+impl<C: Chart, P> ChartMachines<C, P> {
     pub(super) fn new(world: &mut World) -> Self {
         Self { query: world.query_filtered(), param: PhantomData }
     }
@@ -109,7 +109,7 @@ impl<C: Chart, P> Machines<C, P> {
     }
 }
 
-impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for Machines<C, P> {
+impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for ChartMachines<C, P> {
     fn has(&self, world: &World, template: u64) -> bool {
         C::Catalog::name(world, template).is_some()
     }
@@ -189,12 +189,12 @@ struct Answer(Result<bool, String>);
 
 fn make<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
     In((entity, wanted)): In<(Entity, Change)>,
-    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,
 ) -> Answer {
     let mut answer = Err(STOPPED.into());
-    if let Ok(owner) = owners.get_mut(entity) {
-        change(owner, |machine| {
+    if let Ok(component) = components.get_mut(entity) {
+        change(component, |machine| {
             answer = make_in(&mut runner, entity, machine, &wanted);
             answer.is_ok()
         });

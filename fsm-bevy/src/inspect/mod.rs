@@ -15,7 +15,7 @@ use bevy_ecs::system::SystemParam;
 use fsm_inspector::{Attachment, Inspector};
 
 use self::game::Inspected;
-use self::machines::{InspectedChart, Machines};
+use self::machines::{ChartMachines, InspectedChart};
 use crate::chart::takes::Takes;
 use crate::plugin::sets::MachineSystems;
 
@@ -68,7 +68,7 @@ pub(crate) fn enlist<C: Takes<P>, P: SystemParam + 'static>(
     app: &mut App,
     schedule: InternedScheduleLabel,
 ) {
-    let machines = Machines::<C, P>::new(app.world_mut());
+    let machines = ChartMachines::<C, P>::new(app.world_mut());
     let mut state = app.world_mut().get_resource_or_init::<InspectorState>();
     state.charts.push(Box::new(machines));
     if !state.schedules.contains(&schedule) {

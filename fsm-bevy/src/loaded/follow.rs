@@ -43,18 +43,20 @@ pub(super) fn start_now<V: Vocabulary>(
 ) {
     let entity = start.0;
     let global = global.get_mut(entity).map(|it| it.map_unchanged(Owner::machine));
-    let Some(owner) = local.get_mut(entity).or(global).ok().filter(|it| it.body.machine.is_none())
+    let Some(component) =
+        local.get_mut(entity).or(global).ok().filter(|it| it.body.machine.is_none())
     else {
         return;
     };
-    change(owner, |owner| {
-        let asset = owner.body.template.load(&templates.server);
+    change(component, |component| {
+        let asset = component.body.template.load(&templates.server);
         let Some(template) = templates.get(asset) else {
-            abandon_if_child(&mut runner, entity, owner, || templates.failure(asset));
+            abandon_if_child(&mut runner, entity, component, || templates.failure(asset));
             return false;
         };
-        let has_started = follow(&mut runner, entity, owner, &template, &templates.library.reload);
-        runner.send_waiting(entity, owner) || has_started
+        let has_started =
+            follow(&mut runner, entity, component, &template, &templates.library.reload);
+        runner.send_waiting(entity, component) || has_started
     });
 }
 
@@ -67,34 +69,39 @@ pub(super) fn take_up<V: Vocabulary>(
     }
     templates.update(|asset, new, reload| {
         let global = machines.global.iter().map(|(entity, it)| (entity, &it.0));
-        machines.local.iter().chain(global).find_map(|(entity, owner)| {
-            let machine =
-                owner.started().filter(|_| owner.body.template.is(asset) && owner.is_running())?;
+        machines.local.iter().chain(global).find_map(|(entity, component)| {
+            let machine = component
+                .started()
+                .filter(|_| component.body.template.is(asset) && component.is_running())?;
             let refusal = machine.clone().reload(new, reload, 0).err()?;
             Some(refusal.about(format_args!("machine of entity {entity:?}")).to_string())
         })
     });
     let (renaming, mut last) = (templates.library.renaming.take(), None);
     let templates = RefCell::new(templates);
-    let is_behind = |owner: &mut StateMachine<Loaded<V>>| {
+    let is_behind = |component: &mut StateMachine<Loaded<V>>| {
         let mut templates = templates.borrow_mut();
-        let asset = owner.body.template.load(&templates.server);
+        let asset = component.body.template.load(&templates.server);
         // Neighbours mostly share a template, which saves looking it up.
         if last.is_none_or(|(id, _)| id != asset) {
             last = Some((asset, templates.get(asset).map(|it| it.version_id())));
         }
-        owner.body.version.as_ref().is_none_or(|it| last != Some((asset, Some(it.version_id()))))
+        component
+            .body
+            .version
+            .as_ref()
+            .is_none_or(|it| last != Some((asset, Some(it.version_id()))))
     };
-    machines.each(is_behind, |runner, entity, owner| {
+    machines.each(is_behind, |runner, entity, component| {
         let mut templates = templates.borrow_mut();
-        let asset = owner.body.template.load(&templates.server);
+        let asset = component.body.template.load(&templates.server);
         let Some(template) = &templates.get(asset) else {
-            abandon_if_child(runner, entity, owner, || templates.failure(asset));
+            abandon_if_child(runner, entity, component, || templates.failure(asset));
             return false;
         };
         let reload = renaming.as_ref().filter(|(id, _)| *id == asset);
         let reload = reload.map_or(&templates.library.reload, |(_, reload)| reload);
-        follow(runner, entity, owner, template, reload)
+        follow(runner, entity, component, template, reload)
     });
 }
 
@@ -102,11 +109,11 @@ pub(super) fn take_up<V: Vocabulary>(
 fn abandon_if_child<V: Vocabulary>(
     runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
-    owner: &StateMachine<Loaded<V>>,
+    component: &StateMachine<Loaded<V>>,
     problem: impl FnOnce() -> Option<String>,
 ) {
-    if owner.owner().is_some()
-        && owner.body.machine.is_none()
+    if component.owner().is_some()
+        && component.body.machine.is_none()
         && let Some(problem) = problem()
     {
         runner.post(move |world| abandon(world, &MachineId::of::<Loaded<V>>(entity), &problem));
@@ -117,22 +124,22 @@ fn abandon_if_child<V: Vocabulary>(
 fn follow<V: Vocabulary>(
     runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
-    owner: &mut StateMachine<Loaded<V>>,
+    component: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
     reload: &Reload,
 ) -> bool {
     let is_new =
-        owner.body.version.as_ref().is_none_or(|it| it.version_id() != template.version_id());
+        component.body.version.as_ref().is_none_or(|it| it.version_id() != template.version_id());
     if is_new {
-        owner.body.version = Some(template.clone());
-        match owner.body.machine {
+        component.body.version = Some(template.clone());
+        match component.body.machine {
             None => {
-                if let Err(problem) = begin(runner, entity, owner, template) {
+                if let Err(problem) = begin(runner, entity, component, template) {
                     log::error!("the machine of {entity} cannot start: {problem}");
-                    abandon_if_child(runner, entity, owner, || Some(problem));
+                    abandon_if_child(runner, entity, component, || Some(problem));
                 }
             }
-            Some(_) => carry_over(runner, entity, owner, template, reload),
+            Some(_) => carry_over(runner, entity, component, template, reload),
         }
     }
     is_new
@@ -141,20 +148,20 @@ fn follow<V: Vocabulary>(
 fn begin<V: Vocabulary>(
     runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
-    owner: &mut StateMachine<Loaded<V>>,
+    component: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
 ) -> Result<(), String> {
-    let (mut machine, phase) = owner.body.new_machine(template)?;
+    let (mut machine, phase) = component.body.new_machine(template)?;
     let was_running = machine.view().status().is_running();
-    for (name, value) in &owner.body.vars {
+    for (name, value) in &component.body.vars {
         machine.set_var(name, *value).map_err(|it| format!("cannot set `{name}`: {it}"))?;
     }
     if was_running && !machine.view().status().is_running() {
-        owner.owe_end();
+        component.owe_end();
     }
-    (owner.body.machine, owner.phase) = (Some(machine), phase);
-    (owner.body.vars, owner.body.saved) = (Vec::new(), None);
-    runner.start(entity, owner);
+    (component.body.machine, component.phase) = (Some(machine), phase);
+    (component.body.vars, component.body.saved) = (Vec::new(), None);
+    runner.start(entity, component);
     Ok(())
 }
 
@@ -162,17 +169,18 @@ fn begin<V: Vocabulary>(
 fn carry_over<V: Vocabulary>(
     runner: &mut RunnerOf<'_, '_, V>,
     entity: Entity,
-    owner: &mut StateMachine<Loaded<V>>,
+    component: &mut StateMachine<Loaded<V>>,
     template: &Bound<V>,
     reload: &Reload,
 ) {
-    runner.catch_up(entity, owner);
-    let seed = runner.settings.seed_of(owner);
-    let Some(machine) = owner.body.machine.as_mut().filter(|it| it.view().status().is_running())
+    runner.catch_up(entity, component);
+    let seed = runner.settings.seed_of(component);
+    let Some(machine) =
+        component.body.machine.as_mut().filter(|it| it.view().status().is_running())
     else {
         return;
     };
-    if let Some(family) = owner.notes.as_mut().and_then(|notes| notes.family.as_mut()) {
+    if let Some(family) = component.notes.as_mut().and_then(|notes| notes.family.as_mut()) {
         family.children.hand_up(machine.view().by_name());
     }
     let names = |it: &Driver<Bound<V>>| it.view().active().map(str::to_owned).collect();
@@ -183,7 +191,7 @@ fn carry_over<V: Vocabulary>(
     let entered = match machine.reload(template, reload, seed) {
         Ok(Some(entered)) => entered,
         Ok(None) => {
-            runner.call(entity, owner, Input::Cancel);
+            runner.call(entity, component, Input::Cancel);
             return;
         }
         Err(refusal) => {
@@ -193,8 +201,8 @@ fn carry_over<V: Vocabulary>(
         }
     };
     let after: Vec<String> = names(machine);
-    runner.mirror(entity, owner, Some(Occasion::Move));
-    if owner.family().is_some_and(|family| family.has_children) {
+    runner.mirror(entity, component, Some(Occasion::Move));
+    if component.family().is_some_and(|family| family.has_children) {
         let (id, reload, entered) =
             (MachineId::of::<Loaded<V>>(entity), reload.clone(), entered.clone());
         runner.post(move |world| {
@@ -209,5 +217,5 @@ fn carry_over<V: Vocabulary>(
             runner.trigger(Entered::<Loaded<V>> { entity, state });
         }
     }
-    runner.call(entity, owner, Input::Placed(&entered));
+    runner.call(entity, component, Input::Placed(&entered));
 }

@@ -29,10 +29,10 @@ pub(crate) fn show_written<C: Chart, O: Owner<C>>(
     rollback: Option<Res<'_, RollingBack>>,
     mut commands: Commands<'_, '_>,
 ) {
-    for (entity, mut owner, shown) in &mut written {
+    for (entity, mut component, shown) in &mut written {
         let occasion =
-            Occasion::Restore(rollback.as_ref().map_or(owner.last_changed(), |it| it.since));
-        let machine = owner.bypass_change_detection().machine();
+            Occasion::Restore(rollback.as_ref().map_or(component.last_changed(), |it| it.since));
+        let machine = component.bypass_change_detection().machine();
         let known = machine.notes.as_ref().and_then(|it| it.mirrored.as_ref());
         if known.is_some() && known == shown.map(|it| &it.0) {
             continue;

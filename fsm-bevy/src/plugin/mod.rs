@@ -22,7 +22,7 @@ use crate::component::{HasPlugin, Phase};
 use crate::family::{guests, review};
 use crate::mirror::upkeep::show_written;
 use crate::mirror::{Mirror, Mirrors};
-use crate::request::charts::{Charts, Erased, Registered};
+use crate::request::charts::{Charts, ErasedChart, Registered};
 use crate::signal::delivery::{Audience, deliver};
 use crate::signal::messages;
 use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine, removal, systems};
@@ -198,8 +198,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
             app.add_observer(guests::on_disable).add_observer(guests::on_enable);
         }
         let (has_read, world) = (messages::add_reader::<C::Signal>(app), app.world_mut());
-        let (erased, mirrors) =
-            (Erased::of::<C>(world), Mirrors(self.mirrors.iter().map(|new| new(world)).collect()));
+        let (erased, mirrors) = (
+            ErasedChart::of::<C>(world),
+            Mirrors(self.mirrors.iter().map(|new| new(world)).collect()),
+        );
         let mut charts = world.resource_mut::<Charts>();
         charts.add(erased);
         charts.templates.extend(Self::compiled_template());

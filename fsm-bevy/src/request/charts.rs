@@ -33,7 +33,7 @@ type Broadcast = Arc<dyn Fn(&mut World, Queued) + Send + Sync>;
 #[derive(Resource, Default)]
 pub(crate) struct Charts {
     /// In the order that their plugins were added.
-    all: Vec<Erased>,
+    all: Vec<ErasedChart>,
     pub(crate) templates: HashMap<TemplateId, Registered>,
     pub(crate) outbox: Outbox,
     pub(crate) due: Due,
@@ -62,13 +62,15 @@ pub(crate) struct NewMachine {
 
 /// What can be done with a chart's machine, without knowing the chart.
 #[derive(Clone, Copy)]
-pub(crate) struct Erased {
+pub(crate) struct ErasedChart {
     /// The name of its type.
     pub(crate) name: &'static str,
     pub(crate) signal: TypeId,
-    /// Its `StateMachine` and its `GlobalMachine`.
-    pub(crate) components: [ComponentId; 2],
-    pub(crate) look: fn(&World, Entity) -> Option<Look<'_>>,
+    /// Its `StateMachine`.
+    pub(crate) local: ComponentId,
+    /// Its `GlobalMachine`.
+    pub(crate) global: ComponentId,
+    pub(crate) identity: fn(&World, Entity) -> Option<Identity<'_>>,
     visit: fn(&mut World, Entity, Visit<'_>),
     /// Has it run no hook and trigger no event when it is removed.
     pub(crate) silence: fn(&mut World, Entity),
@@ -79,24 +81,22 @@ pub(crate) struct Erased {
 }
 
 /// What tells a machine that has not stopped from others.
-pub(crate) struct Look<'a> {
+pub(crate) struct Identity<'a> {
     pub(crate) number: u32,
     pub(crate) name: Option<&'a str>,
     pub(crate) default_name: Option<&'a str>,
 }
 
-impl Erased {
+impl ErasedChart {
     pub(crate) fn of<C: Chart>(world: &mut World) -> Self {
         Self {
             name: type_name::<C>(),
             signal: TypeId::of::<C::Signal>(),
-            components: [
-                world.register_component::<StateMachine<C>>(),
-                world.register_component::<GlobalMachine<C>>(),
-            ],
-            look: |world, entity| {
+            local: world.register_component::<StateMachine<C>>(),
+            global: world.register_component::<GlobalMachine<C>>(),
+            identity: |world, entity| {
                 let machine = held_by::<C>(world, entity).filter(|it| is_alive(it))?;
-                Some(Look {
+                Some(Identity {
                     number: machine.number,
                     name: machine.name(),
                     default_name: C::default_name(&machine.body),
@@ -126,17 +126,17 @@ impl Erased {
     /// Removes an entity's machine, which cancels it.
     pub(crate) fn remove(self, world: &mut World, entity: Entity) {
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove_by_ids(&self.components);
+            entity.remove_by_ids(&[self.local, self.global]);
         }
     }
 }
 
 impl Charts {
-    pub(crate) fn add(&mut self, chart: Erased) {
+    pub(crate) fn add(&mut self, chart: ErasedChart) {
         self.all.push(chart);
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = Erased> + Clone {
+    pub(crate) fn all(&self) -> impl Iterator<Item = ErasedChart> + Clone {
         self.all.iter().copied()
     }
 
@@ -152,14 +152,14 @@ impl Charts {
 }
 
 impl MachineId {
-    pub(crate) fn erased(&self, world: &World) -> Option<Erased> {
+    pub(crate) fn erased(&self, world: &World) -> Option<ErasedChart> {
         world.resource::<Charts>().all().find(|it| it.name == self.chart)
     }
 
     /// Its place among all machines, which does not depend on its entity.
     pub(crate) fn rank(&self, world: &World) -> Option<(&'static str, u32)> {
         let chart = self.erased(world)?;
-        Some((chart.name, (chart.look)(world, self.entity)?.number))
+        Some((chart.name, (chart.identity)(world, self.entity)?.number))
     }
 
     /// Reports a problem as its `ActionFailed`.

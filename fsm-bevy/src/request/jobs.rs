@@ -3,9 +3,9 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_runtime::Signal;
-use fsm_runtime::drive::{Addressee, Request, Scope};
+use fsm_runtime::drive::{Addressee, Queued, Request, Scope, StateId};
 
-use super::charts::{Charts, Erased, NewMachine};
+use super::charts::{Charts, ErasedChart, NewMachine};
 use super::names::{find, is_global, machines_of};
 use super::outbox::{Cut, Job};
 use crate::family::MachineId;
@@ -23,24 +23,11 @@ pub(crate) fn job_for<C: Chart>(
     let (id, own) = (MachineId::of::<C>(holder), sender.host(holder));
     match request {
         Request::Start { scope, name, machine, owner } => {
-            let state = owner
-                .zip(sender.started())
-                .map(|(state, it)| it.view().by_name().state_by_id(state).to_owned());
-            if state.is_some() {
-                let family = sender.family_mut();
-                (family.has_children, family.due) = (true, Some(due.clone()));
-                family.holder = Some(holder);
-            }
+            let state = owner.and_then(|state| note_child(sender, holder, state, due));
             let chain = sender.family().and_then(|it| it.chain.clone()).unwrap_or_default();
             let host = host_of(&scope, own);
-            let new = NewMachine {
-                host,
-                shares_host: state.is_some() && host == Some(own),
-                name,
-                asker: id,
-                state,
-                chain,
-            };
+            let shares_host = state.is_some() && host == Some(own);
+            let new = NewMachine { host, shares_host, name, asker: id, state, chain };
             Box::new(move |world| start(world, *machine, new))
         }
         Request::Exit(exits) => Box::new(move |world| {
@@ -54,24 +41,8 @@ pub(crate) fn job_for<C: Chart>(
                 }
             })
         }
-        Request::Emit(to, signal) => counted(id, move |world| {
-            let found = resolve(world, &to, own).and_then(|it| refuse_disabled(world, it, &to));
-            match found {
-                Ok((chart, holder)) => (chart.send)(world, holder, signal),
-                Err(problem) if to.must_run => {
-                    return Err(format!("`{}` cannot be sent: {problem}", signal.name()));
-                }
-                Err(_) => {}
-            }
-            Ok(())
-        }),
-        Request::Cancel(to) => counted(id, move |world| {
-            let cancelled =
-                resolve(world, &to, own).map(|(chart, holder)| chart.remove(world, holder));
-            cancelled.or_else(|problem| {
-                if to.must_run { Err(format!("cannot cancel: {problem}")) } else { Ok(()) }
-            })
-        }),
+        Request::Emit(to, signal) => counted(id, move |world| emit(world, &to, own, signal)),
+        Request::Cancel(to) => counted(id, move |world| cancel(world, &to, own)),
         Request::Broadcast(template, signal) => counted(id, move |world| {
             let registered = world.resource::<Charts>().find(&template)?;
             (registered.broadcast)(world, signal);
@@ -83,15 +54,55 @@ pub(crate) fn job_for<C: Chart>(
         Request::Resume(entity) => Box::new(move |world| {
             _ = world.get_entity_mut(entity).map(|mut it| _ = it.remove::<Disabled>());
         }),
-        Request::Remove(entity) => Box::new(move |world| {
-            let machines = machines_of(world, Some(entity));
-            for &(chart, holder) in &machines {
-                (chart.silence)(world, holder);
-            }
-            for (chart, holder) in machines {
-                chart.remove(world, holder);
-            }
-        }),
+        Request::Remove(entity) => Box::new(move |world| remove_silently(world, entity)),
+    }
+}
+
+/// Notes that a state has asked for a child, and gives the state's name.
+fn note_child<C: Chart>(
+    sender: &mut StateMachine<C>,
+    holder: Entity,
+    state: StateId,
+    due: &Due,
+) -> Option<String> {
+    let name = sender.started()?.view().by_name().state_by_id(state).to_owned();
+    let family = sender.family_mut();
+    (family.has_children, family.due, family.holder) = (true, Some(due.clone()), Some(holder));
+    Some(name)
+}
+
+fn emit(
+    world: &mut World,
+    to: &Addressee<Entity>,
+    own: Entity,
+    signal: Queued,
+) -> Result<(), String> {
+    match resolve(world, to, own).and_then(|it| refuse_disabled(world, it, to)) {
+        Ok((chart, holder)) => (chart.send)(world, holder, signal),
+        Err(problem) if to.must_run => {
+            return Err(format!("`{}` cannot be sent: {problem}", signal.name()));
+        }
+        Err(_) => {}
+    }
+    Ok(())
+}
+
+fn cancel(world: &mut World, to: &Addressee<Entity>, own: Entity) -> Result<(), String> {
+    match resolve(world, to, own) {
+        Ok((chart, holder)) => chart.remove(world, holder),
+        Err(problem) if to.must_run => return Err(format!("cannot cancel: {problem}")),
+        Err(_) => {}
+    }
+    Ok(())
+}
+
+fn remove_silently(world: &mut World, entity: Entity) {
+    let machines = machines_of(world, Some(entity));
+    for &(chart, holder) in &machines {
+        (chart.silence)(world, holder);
+    }
+    for (chart, holder) in machines {
+        chart.remove(world, holder);
     }
 }
 
@@ -124,7 +135,7 @@ fn resolve(
     world: &mut World,
     to: &Addressee<Entity>,
     own: Entity,
-) -> Result<(Erased, Entity), String> {
+) -> Result<(ErasedChart, Entity), String> {
     let name = to
         .name
         .as_ref()
@@ -135,9 +146,9 @@ fn resolve(
 
 fn refuse_disabled(
     world: &World,
-    machine: (Erased, Entity),
+    machine: (ErasedChart, Entity),
     to: &Addressee<Entity>,
-) -> Result<(Erased, Entity), String> {
+) -> Result<(ErasedChart, Entity), String> {
     match (world.get::<Disabled>(machine.1), &to.name) {
         (Some(_), Some(name)) => Err(format!("the entity of `{name}` is disabled")),
         _ => Ok(machine),

@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::resource::IsResource;
 
-use super::charts::{Charts, Erased, Look};
+use super::charts::{Charts, ErasedChart, Identity};
 use crate::Guests;
 
 /// Marks an entity that holds a global machine which a hook has started. It is despawned when that stops.
@@ -25,7 +25,7 @@ pub(crate) fn is_global(world: &World, entity: Entity) -> bool {
 }
 
 /// The machines of an entity or else the global ones, each with the entity that holds it.
-pub(crate) fn machines_of(world: &mut World, host: Option<Entity>) -> Vec<(Erased, Entity)> {
+pub(crate) fn machines_of(world: &mut World, host: Option<Entity>) -> Vec<(ErasedChart, Entity)> {
     let holders: Vec<_> = match host {
         Some(host) => std::iter::once(host)
             .chain(world.get::<Guests>(host).into_iter().flat_map(Guests::iter))
@@ -36,12 +36,12 @@ pub(crate) fn machines_of(world: &mut World, host: Option<Entity>) -> Vec<(Erase
     let resources = charts
         .clone()
         .filter(|_| host.is_none())
-        .filter_map(|it| Some((it, world.resource_entities().get(it.components[1])?)));
+        .filter_map(|it| Some((it, world.resource_entities().get(it.global)?)));
     let components =
         holders.into_iter().flat_map(|holder| charts.clone().map(move |chart| (chart, holder)));
     resources
         .chain(components)
-        .filter(|&(chart, holder)| (chart.look)(world, holder).is_some())
+        .filter(|&(chart, holder)| (chart.identity)(world, holder).is_some())
         .collect()
 }
 
@@ -56,22 +56,22 @@ pub(crate) fn find(
     world: &mut World,
     host: Option<Entity>,
     name: &str,
-) -> Result<(Erased, Entity), String> {
+) -> Result<(ErasedChart, Entity), String> {
     let machines = machines_of(world, host);
-    let looks = || {
-        machines
-            .iter()
-            .filter_map(|&(chart, holder)| Some(((chart, holder), (chart.look)(world, holder)?)))
+    let identities = || {
+        machines.iter().filter_map(|&(chart, holder)| {
+            Some(((chart, holder), (chart.identity)(world, holder)?))
+        })
     };
-    let answers = |it: &Look<'_>| {
+    let answers = |it: &Identity<'_>| {
         it.name.is_none()
             && it.default_name.is_some_and(|default| letters(default).eq(letters(name)))
     };
-    let found = looks()
+    let found = identities()
         .find(|(_, it)| it.name == Some(name))
-        .or_else(|| looks().find(|(_, it)| answers(it)));
+        .or_else(|| identities().find(|(_, it)| answers(it)));
     found.map(|(machine, _)| machine).ok_or_else(|| {
-        let names: Vec<_> = looks()
+        let names: Vec<_> = identities()
             .filter_map(|(_, it)| Some(format!("`{}`", it.name.or(it.default_name)?)))
             .collect();
         let place = host

@@ -46,23 +46,23 @@ impl<C: Reflected> StateMachine<C> {
 }
 
 macro_rules! saved {
-    ($($owner:ident: $wrap:expr),*) => {$(
-        impl<C: Reflected> Serialize for $owner<C> {
+    ($($component:ident: $wrap:expr),*) => {$(
+        impl<C: Reflected> Serialize for $component<C> {
             fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
                 self.saved().map_err(ser::Error::custom)?.serialize(out)
             }
         }
 
-        impl<'de, C: Reflected> Deserialize<'de> for $owner<C> {
+        impl<'de, C: Reflected> Deserialize<'de> for $component<C> {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 StateMachine::restored(C::Saved::deserialize(input)?).map($wrap).map_err(de::Error::custom)
             }
         }
 
-        impl<C: Reflected> TypePath for $owner<C> {
+        impl<C: Reflected> TypePath for $component<C> {
             fn type_path() -> &'static str {
                 static PATHS: GenericTypePathCell = GenericTypePathCell::new();
-                let path = || format!("fsm_bevy::{}<{}>", stringify!($owner), C::type_path());
+                let path = || format!("fsm_bevy::{}<{}>", stringify!($component), C::type_path());
                 PATHS.get_or_insert::<Self, _>(path)
             }
 

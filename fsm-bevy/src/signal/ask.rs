@@ -39,8 +39,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
     ///
     /// If the signal is private, or lacks a field.
     pub fn can(&mut self, entity: Entity, signal: &C::Signal) -> Result<bool, Undeliverable> {
-        let Ok(mut owner) = self.local.get_mut(entity) else { return Ok(false) };
-        can::<C, P>(owner.bypass_change_detection(), signal, &mut self.context, entity)
+        let Ok(mut component) = self.local.get_mut(entity) else { return Ok(false) };
+        can::<C, P>(component.bypass_change_detection(), signal, &mut self.context, entity)
     }
 
     /// The same for the [`GlobalMachine`].
@@ -49,8 +49,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
     ///
     /// As for [`can`](Self::can).
     pub fn global_can(&mut self, signal: &C::Signal) -> Result<bool, Undeliverable> {
-        let Ok((entity, mut owner)) = self.global.single_mut() else { return Ok(false) };
-        can::<C, P>(&mut owner.bypass_change_detection().0, signal, &mut self.context, entity)
+        let Ok((entity, mut component)) = self.global.single_mut() else { return Ok(false) };
+        can::<C, P>(&mut component.bypass_change_detection().0, signal, &mut self.context, entity)
     }
 
     /// An entity's machine, for other questions.
@@ -61,13 +61,14 @@ impl<C: Takes<P>, P: SystemParam + 'static> Ask<'_, '_, C, P> {
 }
 
 fn can<C: Takes<P>, P: SystemParam + 'static>(
-    owner: &mut StateMachine<C>,
+    component: &mut StateMachine<C>,
     signal: &C::Signal,
     context: &mut SharedParam<'_, '_, C, P>,
     entity: Entity,
 ) -> Result<bool, Undeliverable> {
-    let entity = owner.host(entity);
-    let (Some(machine), Ok(context)) = (C::machine_mut(&mut owner.body), &mut context.item) else {
+    let entity = component.host(entity);
+    let (Some(machine), Ok(context)) = (C::machine_mut(&mut component.body), &mut context.item)
+    else {
         return Ok(false);
     };
     machine.can_with::<Params<P>, _>(signal, context, &entity)

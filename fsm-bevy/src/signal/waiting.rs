@@ -34,12 +34,12 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn send(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         signal: &dyn Signal,
     ) -> bool {
-        if self.can_hear(owner) {
-            let has_changed = !owner.is_settled && self.send_waiting(entity, owner);
-            return self.call(entity, owner, Input::Signal(signal)).has_changed || has_changed;
+        if self.can_hear(component) {
+            let has_changed = !component.is_settled && self.send_waiting(entity, component);
+            return self.call(entity, component, Input::Signal(signal)).has_changed || has_changed;
         }
         let copy = signal.try_clone();
         let problem = || {
@@ -47,45 +47,45 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             format!("`{name}` cannot wait, as its payload is not `Clone`; write it as a message")
         };
         self.fail(entity, copy.is_none().then(|| HookError::displayed(problem())));
-        copy.is_some_and(|copy| self.keep(entity, owner, copy))
+        copy.is_some_and(|copy| self.keep(entity, component, copy))
     }
 
     /// The same for a signal that it can have.
     pub(crate) fn send_owned(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         signal: Queued,
     ) -> bool {
-        if self.can_hear(owner) {
-            hand_over(signal, |it| self.send(entity, owner, it))
+        if self.can_hear(component) {
+            hand_over(signal, |it| self.send(entity, component, it))
         } else {
-            self.keep(entity, owner, signal)
+            self.keep(entity, component, signal)
         }
     }
 
     /// Gives a machine the signals that have waited, unless they have to go on waiting.
     #[cold]
-    pub(crate) fn send_waiting(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
-        let can_hear = self.can_hear(owner) && !self.is_disabled(entity);
-        let notes = owner.notes.as_mut().filter(|_| can_hear);
+    pub(crate) fn send_waiting(&mut self, entity: Entity, component: &mut StateMachine<C>) -> bool {
+        let can_hear = self.can_hear(component) && !self.is_disabled(entity);
+        let notes = component.notes.as_mut().filter(|_| can_hear);
         let waiting = notes.map(|it| std::mem::take(&mut *it.inbox.signals())).unwrap_or_default();
         let has_changed = !waiting.is_empty();
         for signal in waiting {
-            hand_over(signal, |it| self.call(entity, owner, Input::Signal(it)));
+            hand_over(signal, |it| self.call(entity, component, Input::Signal(it)));
         }
         has_changed
     }
 
     #[inline]
-    fn can_hear(&self, owner: &StateMachine<C>) -> bool {
-        !self.is_held() && C::machine(&owner.body).is_some()
+    fn can_hear(&self, component: &StateMachine<C>) -> bool {
+        !self.is_held() && C::machine(&component.body).is_some()
     }
 
-    fn keep(&mut self, entity: Entity, owner: &mut StateMachine<C>, signal: Queued) -> bool {
-        let is_loading = C::machine(&owner.body).is_none();
-        owner.is_settled = false;
-        let mut waiting = owner.notes_mut().inbox.signals();
+    fn keep(&mut self, entity: Entity, component: &mut StateMachine<C>, signal: Queued) -> bool {
+        let is_loading = C::machine(&component.body).is_none();
+        component.is_settled = false;
+        let mut waiting = component.notes_mut().inbox.signals();
         if is_loading && waiting.len() >= MOST_EARLY {
             let chart = type_name::<C>();
             log::error!(

@@ -67,14 +67,14 @@ fn left_behind<V: Vocabulary>(world: &mut World, asset: AssetId<MachineTemplate>
     else {
         return 0;
     };
-    let is_behind = |owner: &&StateMachine<Loaded<V>>| {
-        owner.is_running()
-            && owner
+    let is_behind = |component: &&StateMachine<Loaded<V>>| {
+        component.is_running()
+            && component
                 .body
                 .version
                 .as_ref()
                 .is_some_and(|offered| offered.version_id() == latest.version_id())
-            && owner
+            && component
                 .started()
                 .is_some_and(|machine| machine.view().engine().version_id() != latest.version_id())
     };
