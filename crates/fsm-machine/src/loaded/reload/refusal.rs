@@ -7,11 +7,11 @@ use crate::chart::place_error::PlaceError;
 /// Why a reload is refused for a machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    /// The [`Reload`] names a state that the new version lacks.
+    /// The [`Reload`](crate::Reload) names a state that the new version lacks.
     UnknownState(String),
-    /// The [`Reload`] gives a variable or a signal this name, and the new version has neither that nor its old one.
+    /// The [`Reload`](crate::Reload) gives a variable or a signal this name, and the new version has neither that nor its old one.
     UnknownName(String),
-    /// The [`Reload`] renames a variable or a signal from this name, which the machine's version lacks, and something would be lost.
+    /// The [`Reload`](crate::Reload) renames a variable or a signal from this name, which the machine's version lacks, and something would be lost.
     UnknownOldName(String),
     /// The machine is in this state, which is gone.
     Orphaned(String),
