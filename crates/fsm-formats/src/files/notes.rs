@@ -1,14 +1,14 @@
 //! What a reader has to say, and which templates it concerns.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::mem;
+use std::ops::Range;
 use std::sync::Arc;
 
-use fsm_template::{Detail, Diagnostic, Diagnostics, Rule, Severity, Span, Value};
+use fsm_template::{Detail, Diagnostic, Diagnostics, Rule, Severity, Source, Span, Value};
 
 use super::found::Found;
-use super::function::Line;
-use super::region::Region;
+use super::region::{Region, RegionMap};
 use crate::storage::Address;
 
 /// A diagnostic is far larger than the text that causes it, so only this many of each severity
@@ -25,16 +25,36 @@ pub(super) struct Skipped {
     pub(super) has_states: bool,
 }
 
+/// A line that does not parse.
+#[derive(Clone, Debug)]
+struct Unparsed {
+    /// Where it was to write.
+    region: Region,
+    error: Diagnostic,
+    text: String,
+}
+
+/// Why the contents of a region are not known.
+#[derive(Clone, Debug)]
+struct Broken {
+    error: Diagnostic,
+    /// Whether the line was to write somewhere else, and that was then copied here.
+    is_copy: bool,
+}
+
+/// The templates of an input, by where they are.
+type Templates<'a> = RegionMap<&'a Found<'a>>;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Notes {
     /// A diagnostic with no region concerns no template.
     said: Vec<(Diagnostic, Option<Region>)>,
     errors: usize,
     /// The lines that did not parse, until it is known which of them matter.
-    unparsed: Vec<(Region, Diagnostic, Line)>,
+    unparsed: Vec<Unparsed>,
     /// The first line that did not parse, for each region that one was to write.
-    broken: BTreeMap<Region, Diagnostic>,
-    skipped: BTreeMap<Region, Skipped>,
+    broken: RegionMap<Broken>,
+    skipped: RegionMap<Skipped>,
 }
 
 impl Notes {
@@ -52,40 +72,52 @@ impl Notes {
     }
 
     /// Notes a line that does not parse, and that was to write in `region`.
-    pub(super) fn broke(&mut self, region: Region, error: Diagnostic, line: &Line) {
-        let is_first = !region.is_everything() && !self.broken.contains_key(&region);
-        self.inherit_unless_everything(&region, &error);
-        if is_first || self.unparsed.len() < MAX_NOTES {
-            self.unparsed.push((region, error, line.clone()));
+    pub(super) fn broke(&mut self, region: Region, error: Diagnostic, text: &str) {
+        if self.mark_broken(&region, &error, false) || self.unparsed.len() < MAX_NOTES {
+            self.unparsed.push(Unparsed { region, error, text: text.to_owned() });
         }
     }
 
+    /// Notes a copy from `source` to `target`, which is then as broken as that is.
+    pub(super) fn copied(&mut self, source: &Region, target: &Address) {
+        if let Some(error) = self.error_in(source) {
+            self.mark_broken(&Region::of(target), &error, true);
+        }
+    }
+
+    /// Tells whether it did. A region keeps its first error, and the whole of storage gets none.
+    fn mark_broken(&mut self, region: &Region, error: &Diagnostic, is_copy: bool) -> bool {
+        let is_first = !region.is_everything() && self.broken.get(region).is_none();
+        if is_first {
+            self.broken.insert(region.clone(), Broken { error: error.clone(), is_copy });
+        }
+        is_first
+    }
+
     /// A line that touches no template may only be in a newer syntax, so it is no error.
-    fn judge_unparsed(&mut self, templates: &BTreeMap<Region, &Found<'_>>) {
-        let place = |it: &Diagnostic| (it.span.source().map(Arc::as_ptr), it.span.range());
-        let direct: HashSet<_> =
-            self.unparsed.iter().map(|it| (it.0.clone(), place(&it.1))).collect();
-        let inherited = self.broken.iter().filter(|&(region, error)| {
-            !direct.contains(&(region.clone(), place(error)))
-                && region.overlapping(templates).next().is_some()
-        });
-        let copied: HashSet<_> = inherited.map(|(_, error)| place(error)).collect();
-        for (region, error, line) in mem::take(&mut self.unparsed) {
-            let (text, is_cut) = (line.text(), error.detail() == Some(Detail::Unclosed));
+    fn judge_unparsed(&mut self, templates: &Templates<'_>) {
+        let mut copied = HashSet::new();
+        for (region, Broken { error, is_copy }) in self.broken.inside(&Region::default()) {
+            if *is_copy && templates.overlapping(region).next().is_some() {
+                copied.insert(place(&error.span));
+            }
+        }
+        for Unparsed { region, error, text } in mem::take(&mut self.unparsed) {
+            let (at, is_cut) = (place(&error.span), error.detail() == Some(Detail::Unclosed));
             let keys = ["states", "initial"].iter().filter(|key| text.contains(*key)).count();
             let touches = |(template, _): (&Region, _)| {
                 region.step_towards(template).is_none_or(|key| is_cut || text.contains(key))
             };
             if keys + usize::from(is_cut) >= 2
-                || copied.contains(&place(&error))
-                || region.overlapping(templates).take(MAX_NOTES).any(touches)
+                || copied.contains(&at)
+                || templates.overlapping(&region).take(MAX_NOTES).any(touches)
             {
-                self.inherit_unless_everything(&region, &error);
+                self.mark_broken(&region, &error, false);
                 self.say_of(Some(region), error);
                 continue;
             }
-            let is_around = region.inside(templates).next().is_some();
-            if is_around && self.broken.get(&region).is_some_and(|it| place(it) == place(&error)) {
+            let is_around = templates.inside(&region).next().is_some();
+            if is_around && self.broken.get(&region).is_some_and(|it| place(&it.error.span) == at) {
                 self.broken.remove(&region);
             }
             if is_cut {
@@ -94,35 +126,24 @@ impl Notes {
         }
     }
 
-    fn inherit_unless_everything(&mut self, region: &Region, error: &Diagnostic) {
-        if !region.is_everything() {
-            self.inherit(region.clone(), error.clone());
-        }
-    }
-
-    /// Marks `region` as spoilt by an error that is reported elsewhere.
-    pub(super) fn inherit(&mut self, region: Region, error: Diagnostic) {
-        self.broken.entry(region).or_insert(error);
-    }
-
     pub(super) fn skip(&mut self, region: Region, skipped: Skipped) {
         match self.skipped.get(&region) {
             Some(earlier) if earlier.has_states || !skipped.has_states => {}
-            _ => drop(self.skipped.insert(region, skipped)),
+            _ => self.skipped.insert(region, skipped),
         }
     }
 
     /// Forgets the skipped writes that a later one has replaced, whatever they did.
     pub(super) fn overwrite(&mut self, target: &Address) {
         let Some(region) = Region::exactly(target) else { return };
-        let stale: Vec<_> = region.inside(&self.skipped).map(|(key, _)| key.clone()).collect();
+        let stale: Vec<_> = self.skipped.inside(&region).map(|(key, _)| key.clone()).collect();
         for region in stale {
             self.skipped.remove(&region);
         }
     }
 
     pub(super) fn error_in(&self, region: &Region) -> Option<Diagnostic> {
-        region.overlapping(&self.broken).next().map(|(_, error)| error.clone())
+        self.broken.overlapping(region).next().map(|(_, broken)| broken.error.clone())
     }
 
     /// The skipped line that is most likely to have written a template in `region`.
@@ -130,43 +151,46 @@ impl Notes {
         let is_plausible = |(at, line): &(&Region, &Skipped)| {
             line.has_states || !at.is_everything() && !region.is_everything()
         };
-        let suspects = region.overlapping(&self.skipped).take(MAX_NOTES).filter(is_plausible);
+        let suspects = self.skipped.overlapping(region).take(MAX_NOTES).filter(is_plausible);
         suspects.min_by_key(|(_, line)| !line.has_states).map(|(_, line)| line.clone())
     }
 
     /// A skipped line that is known to write in `region`.
     pub(super) fn skipped_in(&self, region: &Region) -> Option<Skipped> {
-        let mut lines = region.overlapping(&self.skipped).filter(|(at, _)| !at.is_everything());
+        let mut lines = self.skipped.overlapping(region).filter(|(at, _)| !at.is_everything());
         lines.next().map(|(_, line)| line.clone())
     }
 
     /// Warns of the skipped lines that matter, and applies each template's `allow`.
-    pub(super) fn settle(&mut self, templates: &[Found<'_>]) {
-        let mut by_region = BTreeMap::new();
-        by_region.extend(templates.iter().map(|it| (it.region(), it)));
-        self.judge_unparsed(&by_region);
+    pub(super) fn settle(&mut self, found: &[Found<'_>]) {
+        let mut templates = Templates::default();
+        for template in found {
+            templates.insert(template.region(), template);
+        }
+        self.judge_unparsed(&templates);
+        self.warn_of_skipped(&templates);
+        self.said.retain(|(diagnostic, region)| {
+            !region.as_ref().is_some_and(|region| is_allowed(diagnostic, region, &templates))
+        });
+    }
+
+    fn warn_of_skipped(&mut self, templates: &Templates<'_>) {
         let (skipped, mut seen) = (mem::take(&mut self.skipped), HashSet::new());
-        for (region, line) in &skipped {
-            let touched = region.overlapping(&by_region).next().filter(|_| !region.is_everything());
+        for (region, line) in skipped.inside(&Region::default()) {
+            let touched = templates.overlapping(region).next().filter(|_| !region.is_everything());
             let touched = touched.and_then(|(_, found)| found.address.as_ref());
             let message = match touched {
                 Some(address) => format!("this line may change `{address}`, but was skipped"),
                 None if line.has_states => "this line may write a template, but was skipped".into(),
                 None => continue,
             };
-            if seen.insert((line.span.source().map(|it| it.name()), line.span.range())) {
+            if seen.insert(place(&line.span)) {
                 let message = format!("{message}: {}", line.reason);
                 let warning = Diagnostic::new(Rule::SkippedCommand, &line.span, message);
                 self.say_of(Some(region.clone()), warning);
             }
         }
         self.skipped = skipped;
-        self.said.retain(|(diagnostic, region)| {
-            let mut owners = region.iter().flat_map(|it| it.overlapping(&by_region)).peekable();
-            diagnostic.severity() == Severity::Error
-                || owners.peek().is_none()
-                || !owners.all(|(_, found)| allows(found.value, diagnostic.rule))
-        });
     }
 
     /// All that was said, or only what concerns a region.
@@ -181,6 +205,17 @@ impl Notes {
     }
 }
 
-fn allows(template: &Value, rule: Rule) -> bool {
-    template.list("allow").iter().any(|id| id.as_str() == Some(rule.id()))
+/// What tells a span from all others.
+fn place(span: &Span) -> (Option<*const Source>, Range<usize>) {
+    (span.source().map(Arc::as_ptr), span.range())
+}
+
+/// Whether it is a warning that concerns some templates, and all of them allow it.
+fn is_allowed(diagnostic: &Diagnostic, region: &Region, templates: &Templates<'_>) -> bool {
+    let allows = |template: &Value| {
+        template.list("allow").iter().any(|id| id.as_str() == Some(diagnostic.rule.id()))
+    };
+    diagnostic.severity() != Severity::Error
+        && templates.overlapping(region).next().is_some()
+        && templates.overlapping(region).all(|(_, found)| allows(found.value))
 }

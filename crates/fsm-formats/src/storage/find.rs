@@ -90,8 +90,8 @@ fn looks_like_template(value: &Value) -> bool {
 /// Corrects the id, and then each key that is missing.
 fn respell(storage: &Storage, wrong: &Address) -> Option<Address> {
     let mut suggester = Suggester::default();
-    let (id, root) = storage.roots.get_key_value(wrong.id()).or_else(|| {
-        let ids = storage.roots.keys().map(StorageId::as_str);
+    let (id, root) = storage.root(wrong.id()).map(|root| (wrong.id(), root)).or_else(|| {
+        let ids = storage.roots().map(|(id, _)| id.as_str());
         let nearest = suggester.nearest(wrong.id().as_str(), ids)?;
         storage.roots().find(|(id, _)| id.as_str() == nearest)
     })?;

@@ -11,7 +11,7 @@ mod select;
 mod size;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use fsm_template::{Compound, Value};
 
@@ -40,9 +40,14 @@ pub(crate) use self::size::Size;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Storage {
-    roots: BTreeMap<StorageId, Value>,
-    /// Outlives a removed root, so that a revision is never used twice.
-    revisions: HashMap<StorageId, u64>,
+    roots: BTreeMap<StorageId, Root>,
+}
+
+/// What is kept for an id. It outlives a removed compound, so that a revision is never used twice.
+#[derive(Clone, Debug, Default)]
+struct Root {
+    compound: Option<Value>,
+    revision: u64,
 }
 
 impl Storage {
@@ -63,7 +68,7 @@ impl Storage {
     /// Every value that an address matches, in order.
     #[must_use]
     pub fn get_all(&self, address: &Address) -> Vec<Cow<'_, Value>> {
-        let root = self.roots.get(address.id());
+        let root = self.root(address.id());
         root.map_or_else(Vec::new, |root| select::all(root, &address.path().nodes()))
     }
 
@@ -139,17 +144,16 @@ impl Storage {
     /// Removes every value that an address matches, and gives their number, which may be 0. An
     /// address with no path removes its whole storage id.
     pub fn remove(&mut self, address: &Address) -> usize {
-        let (id, nodes) = (address.id(), address.path().nodes());
-        let Some(root) = self.roots.get_mut(id) else { return 0 };
-        let removed = if select::ends_at(root, &nodes) {
-            self.roots.remove(id);
+        let Some(root) = self.roots.get_mut(address.id()) else { return 0 };
+        let Some(compound) = &mut root.compound else { return 0 };
+        let nodes = address.path().nodes();
+        let removed = if select::ends_at(compound, &nodes) {
+            root.compound = None;
             1
         } else {
-            edit::remove(root, &nodes)
+            edit::remove(compound, &nodes)
         };
-        if removed > 0 {
-            self.touch(id);
-        }
+        root.revision += u64::from(removed > 0);
         removed
     }
 
@@ -158,12 +162,12 @@ impl Storage {
     #[must_use]
     #[doc(hidden)]
     pub fn revision(&self, id: &StorageId) -> u64 {
-        self.revisions.get(id).copied().unwrap_or(0)
+        self.roots.get(id).map_or(0, |root| root.revision)
     }
 
     /// Every id and its root compound, in the order of the ids.
     pub fn roots(&self) -> impl Iterator<Item = (&StorageId, &Value)> {
-        self.roots.iter()
+        self.roots.iter().filter_map(|(id, root)| Some((id, root.compound.as_ref()?)))
     }
 
     /// The address of every compound that looks like a template, by id and then as written.
@@ -181,13 +185,12 @@ impl Storage {
     }
 
     pub(crate) fn root(&self, id: &StorageId) -> Option<&Value> {
-        self.roots.get(id)
+        self.roots.get(id)?.compound.as_ref()
     }
 
     /// Takes a compound over without copying it.
     pub(crate) fn set_root(&mut self, id: StorageId, root: Value) {
-        self.touch(&id);
-        self.roots.insert(id, root);
+        self.touch(id).compound = Some(root);
     }
 
     fn edit(&mut self, address: &Address, edit: Edit) -> Result<usize, StorageError> {
@@ -202,16 +205,18 @@ impl Storage {
         edit: Edit,
     ) -> Result<usize, StorageError> {
         let mut new_root = Value::from(Compound::default());
-        let root = self.roots.get_mut(address.id()).unwrap_or(&mut new_root);
-        let matches = edit.apply(root, address)?;
+        let root = self.roots.get_mut(address.id()).and_then(|root| root.compound.as_mut());
+        let matches = edit.apply(root.unwrap_or(&mut new_root), address)?;
         if matches > 0 {
-            self.roots.entry(address.id().clone()).or_insert(new_root);
-            self.touch(address.id());
+            self.touch(address.id().clone()).compound.get_or_insert(new_root);
         }
         Ok(matches)
     }
 
-    fn touch(&mut self, id: &StorageId) {
-        *self.revisions.entry(id.clone()).or_default() += 1;
+    /// Counts an edit under an id.
+    fn touch(&mut self, id: StorageId) -> &mut Root {
+        let root = self.roots.entry(id).or_default();
+        root.revision += 1;
+        root
     }
 }

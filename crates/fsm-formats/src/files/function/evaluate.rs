@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 
-use super::command::{Command, Operand, Operation};
+use super::command::{self, Command, Operand, Operation};
+use super::library::{Function, Functions};
+use super::line::Line;
 use super::store::Store;
-use super::{Function, Functions, Line, command};
 use crate::files::limits::{Budget, Exceeded, MAX_REPEATED_COMMANDS};
 use crate::files::notes::{Notes, Skipped};
 use crate::files::region::Region;
@@ -25,11 +26,21 @@ pub(in crate::files) struct Evaluator<'a> {
     pub(super) runs: HashMap<&'a str, Run>,
     /// Calls that the game may make, with the line that makes them.
     pub(super) maybe_called: Vec<(&'a str, Skipped)>,
-    /// What was written to the scratch copy, and the first line that wrote it.
-    pub(super) written: BTreeMap<Address, &'a Line>,
+    /// What was written to the scratch copy.
+    pub(super) written: Writes<'a>,
     /// Grows with every change to storage.
     pub(super) revision: u64,
     repeats: usize,
+}
+
+pub(super) type Writes<'a> = BTreeMap<Address, Write<'a>>;
+
+/// How the value at an address has been written.
+pub(super) struct Write<'a> {
+    /// The first line that did.
+    pub(super) line: &'a Line,
+    /// Whether a line was about all of the value, and not just something in it.
+    pub(super) is_whole: bool,
 }
 
 /// The latest run of a function.
@@ -59,7 +70,7 @@ impl<'a> Evaluator<'a> {
             loaded: None,
             runs: HashMap::new(),
             maybe_called: Vec::new(),
-            written: BTreeMap::new(),
+            written: Writes::new(),
             revision: 0,
             repeats: 0,
         }
@@ -157,7 +168,7 @@ impl<'a> Evaluator<'a> {
             match error.rule {
                 Rule::TooLarge => return Err(error),
                 _ if is_repeat => {}
-                _ => self.notes.broke(region(), error, line),
+                _ => self.notes.broke(region(), error, line.text()),
             }
             Ok(Command::Other)
         })
@@ -206,9 +217,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(Vec<Value>, Option<Skipped>), Exceeded> {
         let region = Region::of(source);
         let values = self.store(source)?.fetch(source)?;
-        if let Some(error) = self.notes.error_in(&region) {
-            self.notes.inherit(Region::of(target), error);
-        }
+        self.notes.copied(&region, target);
         let absent = || skipped(line, &format!("there is nothing at `{source}` to copy"));
         let cause = self.notes.skipped_in(&region).or_else(|| values.is_empty().then(absent));
         Ok((values, cause))
@@ -225,7 +234,7 @@ impl<'a> Evaluator<'a> {
 
     fn remember(&mut self, line: &'a Line, target: Address) {
         if self.loaded.is_some() {
-            self.written.entry(target).or_insert(line);
+            self.written.entry(target).or_insert(Write { line, is_whole: true });
         }
     }
 

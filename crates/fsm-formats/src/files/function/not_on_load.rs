@@ -3,15 +3,16 @@
 //! Such a function may be an uninstaller or a hard mode, so it runs on a scratch copy of storage.
 //! Only the templates that it writes anew are kept.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::mem;
 
+use fsm_template::sort::Arrange;
 use fsm_template::{Diagnostic, Value};
 
-use super::command::Operation;
-use super::evaluate::{Evaluator, skipped};
+use super::command::{self, Operation};
+use super::evaluate::{Evaluator, Write, Writes, skipped};
+use super::library::{Function, full_id};
 use super::store::Store;
-use super::{Function, Line, command};
 use crate::files::limits::Exceeded;
 use crate::files::notes::Skipped;
 use crate::files::region::Region;
@@ -24,12 +25,6 @@ struct Additions {
     adopted: HashSet<Address>,
     /// Templates whose address was taken.
     variants: Vec<(Address, Value)>,
-}
-
-/// How one function has touched a template.
-struct Touch<'a> {
-    line: &'a Line,
-    is_whole: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -53,15 +48,18 @@ impl<'a> Evaluator<'a> {
 
     /// A function that another calls may hold only a part of a template.
     fn callers_first(&self) -> Vec<&'a Function> {
-        let lines = self.functions.iter().flat_map(Function::lines);
-        let mut called: HashSet<_> =
-            lines.filter_map(command::callee).map(super::full_id).collect();
-        for tagged in self.functions.0.tags.values() {
+        let mut called = HashSet::new();
+        for function in self.functions.iter() {
+            for line in function.lines() {
+                called.extend(command::callee(line).map(full_id));
+            }
+        }
+        for tagged in self.functions.tags().values() {
             called.extend(tagged.iter().cloned());
         }
-        let (last, first): (Vec<_>, Vec<_>) =
-            self.functions.iter().partition(|it| called.contains(&it.id));
-        [first, last].concat()
+        let mut functions: Vec<_> = self.functions.iter().collect();
+        functions.arrange_by_key(|it| called.contains(it.id()));
+        functions
     }
 
     fn run_other(
@@ -76,19 +74,19 @@ impl<'a> Evaluator<'a> {
         self.run(function)?;
         let written = mem::take(&mut self.written);
         let Some(first) = written.values().next() else { return Ok(()) };
-        self.gather(&written, cause, additions).map_err(|limit| limit.at(&first.whole_span()))
+        self.gather(&written, cause, additions).map_err(|limit| limit.at(&first.line.whole_span()))
     }
 
     fn gather(
         &mut self,
-        written: &BTreeMap<Address, &'a Line>,
+        written: &Writes<'a>,
         cause: Option<&Skipped>,
         additions: &mut Additions,
     ) -> Result<(), Exceeded> {
         let mut loaded = self.loaded.take().unwrap_or_default();
         let mut scratch = mem::take(&mut self.storage);
         let known = self.touched(&loaded, written)?;
-        for (address, touch) in self.touched(&scratch, written)? {
+        for (address, write) in self.touched(&scratch, written)? {
             let Some(new) = self.on(&mut scratch).fetch(&address)?.pop() else { continue };
             match loaded.get_all(&address).first().filter(|_| known.contains_key(&address)) {
                 None => {
@@ -96,12 +94,12 @@ impl<'a> Evaluator<'a> {
                     additions.adopted.insert(address);
                 }
                 Some(old) if **old == new => {}
-                Some(_) if touch.is_whole => {
+                Some(_) if write.is_whole => {
                     self.budget.store(Size::of([&new]))?;
                     additions.variants.push((address, new));
                 }
                 Some(_) if cause.is_some() || additions.adopted.contains(&address) => {
-                    let unordered = || skipped(touch.line, "its function does not run on load");
+                    let unordered = || skipped(write.line, "its function does not run on load");
                     self.notes.skip(Region::of(&address), cause.cloned().unwrap_or_else(unordered));
                 }
                 Some(_) => {}
@@ -118,19 +116,15 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The templates in `storage` that lie at, above or below what was written.
-    fn touched(
-        &mut self,
-        storage: &Storage,
-        written: &BTreeMap<Address, &'a Line>,
-    ) -> Result<BTreeMap<Address, Touch<'a>>, Exceeded> {
-        let mut touched = BTreeMap::new();
-        for (target, &line) in written {
+    fn touched(&mut self, storage: &Storage, written: &Writes<'a>) -> Result<Writes<'a>, Exceeded> {
+        let mut touched = Writes::new();
+        for (target, &Write { line, .. }) in written {
             let search = storage.templates_near(target);
             self.budget.work(search.steps)?;
             for (address, _) in search.found {
                 let is_whole =
                     Region::exactly(target).is_some_and(|it| it.contains(&Region::of(&address)));
-                touched.entry(address).or_insert(Touch { line, is_whole }).is_whole |= is_whole;
+                touched.entry(address).or_insert(Write { line, is_whole }).is_whole |= is_whole;
             }
         }
         Ok(touched)

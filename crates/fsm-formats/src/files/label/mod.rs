@@ -2,7 +2,7 @@
 
 pub(super) mod text;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use fsm_template::{Compound, Diagnostic, Field, Rule, Span, Value};
 
@@ -75,8 +75,8 @@ type TextTest = Box<dyn Fn(&str) -> bool>;
 pub(super) struct Labels {
     /// The variables, parameters, inputs and fields that are declared.
     pub(super) declared: HashSet<String>,
-    /// The other names that comparisons read.
-    pub(super) undeclared: BTreeSet<String>,
+    /// The other names that comparisons read, once for each time.
+    pub(super) undeclared: Vec<String>,
     pub(super) has_seconds: bool,
     /// Tells the text that is one predicate, whatever it would otherwise read as.
     pub(super) is_predicate: Option<TextTest>,

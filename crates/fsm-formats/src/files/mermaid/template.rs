@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fsm_template::sort::Arrange;
 use fsm_template::{Compound, Diagnostic, Field, Value};
 
 use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
@@ -42,11 +43,14 @@ pub(super) fn build(drawing: &Drawing<'_>, room: &mut Room) -> Result<Value, Dia
     let any =
         (0..drawing.nodes.len()).filter(|&it| builder.roles[it] == Role::Any).collect::<Vec<_>>();
     fields.extend(builder.behavior(&any)?);
-    let Labels { declared, undeclared, has_seconds, .. } = builder.labels;
+    let Labels { declared, mut undeclared, has_seconds, .. } = builder.labels;
     fields.extend(has_seconds.then(|| Field::new("tick_rate", placed(TICK_RATE, &diagram.span))));
-    let inputs =
-        undeclared.into_iter().filter(|_| declared.is_empty()).map(|it| placed(it, &diagram.span));
-    fields.extend(list("reads", inputs.collect()));
+    if declared.is_empty() {
+        undeclared.arrange();
+        undeclared.dedup();
+        let inputs = undeclared.iter().map(|it| placed(it.as_str(), &diagram.span));
+        fields.extend(list("reads", inputs.collect()));
+    }
     Ok(with_keys(fields, diagram))
 }
 

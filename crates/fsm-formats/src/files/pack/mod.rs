@@ -7,15 +7,17 @@ mod manifest;
 mod tag;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::mem;
 
 use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
-use fsm_template::{Diagnostic, Rule, Source, Span, text};
+use fsm_template::{Diagnostic, Rule, Source, Span, Suggester, text};
 
 use self::entry::Kind;
 use super::contents::Contents;
 use super::format::if_enabled;
-use super::function::{Evaluator, Function, Library, split_lines};
+use super::function::{Evaluator, Function, Functions, Tags, split_lines};
 use super::limits::Budget;
 use super::notes::Notes;
 use crate::storage::Storage;
@@ -34,7 +36,10 @@ pub(super) struct Packs {
     pub(super) storage: Storage,
     /// Whether they only happen to lie together, as in a repository, so that none is meant to override another.
     pub(super) are_unrelated: bool,
-    library: Library,
+    functions: Vec<Function>,
+    /// The place in `functions` of each id.
+    by_id: HashMap<String, usize>,
+    tags: Tags,
     /// The tag entries without which their tag does not load.
     required: Vec<(String, Span)>,
 }
@@ -44,7 +49,7 @@ impl Packs {
     pub(super) fn of_function(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let (mut packs, id) = (Self::default(), entry::id_of_lone_file(name));
         packs.add_function(id.clone(), name, bytes)?;
-        packs.library.tags.insert(LOAD.into(), vec![id]);
+        packs.tags.insert(LOAD.into(), vec![id]);
         Ok(packs)
     }
 
@@ -143,11 +148,13 @@ impl Packs {
     }
 
     pub(super) fn evaluate(mut self, name: &str) -> Result<Contents, Diagnostic> {
-        self.check_required();
-        let Self { budget, mut notes, storage, library, .. } = self;
-        let functions = library.share();
+        let functions = Functions::new(mem::take(&mut self.functions), mem::take(&mut self.tags));
+        self.check_required(&functions);
+        let Self { budget, mut notes, storage, .. } = self;
         let mut evaluator = Evaluator::new(&functions, storage, budget, &mut notes);
-        functions.resolve(LOAD).into_iter().try_for_each(|function| evaluator.run(function))?;
+        for function in functions.resolve(LOAD) {
+            evaluator.run(function)?;
+        }
         let (storage, variants) = evaluator.finish()?;
         Ok(Contents::of_commands(name, storage, variants, functions, notes))
     }
@@ -159,9 +166,15 @@ impl Packs {
             self.warn(&source.span(0..0), message, "save the file as UTF-8 without one");
         }
         let lines = split_lines(&source, &mut self.budget, &mut self.notes)?;
-        let replaced = self.library.functions.insert(id.clone(), Function { id, lines });
-        let mut lost = replaced.iter().filter(|_| self.are_unrelated).flat_map(Function::lines);
-        if let Some(line) = lost.find(|it| it.text().contains("states")) {
+        let Some(&index) = self.by_id.get(&id) else {
+            self.by_id.insert(id.clone(), self.functions.len());
+            self.functions.push(Function { id, lines });
+            return Ok(());
+        };
+        let lost = mem::replace(&mut self.functions[index].lines, lines);
+        if self.are_unrelated
+            && let Some(line) = lost.iter().find(|it| it.text().contains("states"))
+        {
             let message = format!("this is not read, because `{name}` replaces its function");
             let warning = Diagnostic::new(Rule::SkippedCommand, &line.whole_span(), message);
             self.notes.say(warning.with_help("check each of the two packs on its own"));
@@ -174,7 +187,7 @@ impl Packs {
         self.budget
             .read_commands(tag.members.len())
             .map_err(|limit| limit.at(&whole_input(name)))?;
-        let ids = self.library.tags.entry(id).or_default();
+        let ids = self.tags.entry(id).or_default();
         if tag.replaces {
             ids.clear();
         }
@@ -186,20 +199,19 @@ impl Packs {
     }
 
     /// Another pack may supply an entry, so only this input's own namespaces are checked.
-    fn check_required(&mut self) {
-        let Library { functions, tags } = &self.library;
-        let mut suggester = fsm_template::Suggester::default();
+    fn check_required(&mut self, functions: &Functions) {
+        let (tags, mut suggester) = (functions.tags(), Suggester::default());
         for (id, span) in &self.required {
-            let namespace =
-                format!("{}:", id.trim_start_matches('#').split(':').next().unwrap_or_default());
-            let is_ours = functions
-                .range(namespace.clone()..)
-                .next()
-                .is_some_and(|(it, _)| it.starts_with(&namespace));
-            if is_ours && !functions.contains_key(id) && !tags.contains_key(id) {
+            let namespace = id.trim_start_matches('#').split(':').next().unwrap_or_default();
+            if functions.has_namespace(namespace)
+                && functions.find(id).is_none()
+                && !tags.contains_key(id)
+            {
                 let message = format!("there is no `{id}`, so the game refuses this whole tag");
-                let nearest =
-                    suggester.nearest(id, functions.keys().chain(tags.keys()).map(String::as_str));
+                let nearest = suggester.nearest(
+                    id,
+                    functions.iter().map(Function::id).chain(tags.keys().map(String::as_str)),
+                );
                 self.notes.say(
                     Diagnostic::new(Rule::GameDiffers, span, message).with_suggestion(nearest),
                 );

@@ -100,7 +100,7 @@ impl CellReader {
             let is_count =
                 ["++", "--"].contains(&split(rest, &[";"])[0]) && self.0.declared.contains(name);
             if is_assignment(&line) || is_count {
-                self.0.undeclared.insert(name.to_owned());
+                self.0.undeclared.push(name.to_owned());
                 actions.extend(self.0.actions(&line));
             } else {
                 actions.push(placed(literal(&line), &cell.span));
@@ -121,7 +121,8 @@ impl CellReader {
 
     fn refuse_undeclared(&mut self) -> Result<(), Diagnostic> {
         let Labels { declared, undeclared, span, .. } = &mut self.0;
-        let Some(name) = std::mem::take(undeclared).into_iter().find(|it| !declared.contains(it))
+        let Some(name) =
+            std::mem::take(undeclared).into_iter().filter(|it| !declared.contains(it)).min()
         else {
             return Ok(());
         };
