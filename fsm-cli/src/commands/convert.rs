@@ -91,10 +91,8 @@ impl Convert {
             Target::Csv => return Ok(export::to_table(&value).map(String::into_bytes)),
             Target::Mcfunction => {
                 let written = write_out(&value).template;
-                warnings.extend(
-                    bookshelf::leading_slashes(&written)
-                        .chain(bookshelf::missing_final_state(&written)),
-                );
+                warnings.extend(bookshelf::leading_slashes(&written));
+                warnings.extend(bookshelf::missing_final_state(&written));
                 let function = match self.address(contents) {
                     Ok(address) => export::to_function(&value, &address),
                     Err(usage) => Err(export::to_bookshelf(&value).err().ok_or(usage)?),

@@ -1,6 +1,6 @@
 //! Checking a pack's calls against its templates.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use fsm_template::ast::{HookBody, HookKind, Template, Trigger};
 use fsm_template::sort::Arrange;
@@ -10,7 +10,7 @@ use super::differences::{
     bare_digits, leading_slashes, missing_final_state, repeated_signals, shorthands,
 };
 use super::{Call, Text, Written};
-use crate::files::{Contents, Found, Function};
+use crate::files::{Contents, Found};
 use crate::storage::Address;
 
 /// The most addresses with nothing at them for which the skipped lines are searched.
@@ -31,14 +31,15 @@ pub fn check(contents: &Contents, uses: Option<&Address>) -> Diagnostics {
     let mut checker = Checker::new(contents, &found, &templates);
     let is_meant = |it: &Found<'_>| uses.is_none() || uses == it.address.as_ref();
     for (found, template) in found.iter().zip(&templates) {
-        diagnostics.extend(checker.hooks(template).into_iter().filter(|_| is_meant(found)));
+        let problems = checker.hooks(template);
+        if is_meant(found) {
+            diagnostics.extend(problems);
+        }
     }
-    let lines = contents.functions().iter().flat_map(Function::lines);
-    let mut of_lines = Diagnostics::default();
-    for line in lines.filter(|line| !line.is_macro()) {
-        checker.command(Text::of_line(line), &mut of_lines);
+    let problems = checker.functions();
+    if uses.is_none() {
+        diagnostics.extend(problems);
     }
-    diagnostics.extend(of_lines.into_iter().filter(|_| uses.is_none()));
     for (found, template) in found.iter().zip(&templates) {
         if is_meant(found) && !template.allow.contains(&Rule::GameDiffers) {
             diagnostics.extend(checker.differences(found));
@@ -62,21 +63,24 @@ struct Checker<'a> {
     signals: Vec<&'a str>,
     suggester: Suggester,
     searches: usize,
-    /// The addresses that calls give to Bookshelf, each with whether one validates it.
-    handed: HashMap<String, bool>,
+    /// The addresses that calls give to Bookshelf.
+    handed: HashSet<String>,
+    /// Those of them that a call validates.
+    validated: HashSet<String>,
 }
 
 impl<'a> Checker<'a> {
     fn new(contents: &'a Contents, found: &[Found<'_>], templates: &'a [Template]) -> Self {
         let mut addresses: Vec<_> =
             found.iter().filter_map(|it| Some(it.address.as_ref()?.to_string())).collect();
-        let signals = templates.iter().flat_map(|template| {
-            template.transitions.iter().filter_map(|transition| match transition.trigger {
-                Trigger::Signal(signal) => Some(template.signals[signal.index()].text.as_str()),
-                _ => None,
-            })
-        });
-        let mut signals: Vec<_> = signals.collect();
+        let mut signals = Vec::new();
+        for template in templates {
+            for transition in &template.transitions {
+                if let Trigger::Signal(signal) = transition.trigger {
+                    signals.push(template.signals[signal.index()].text.as_str());
+                }
+            }
+        }
         addresses.arrange();
         signals.arrange();
         signals.dedup();
@@ -86,7 +90,8 @@ impl<'a> Checker<'a> {
             signals,
             suggester: Suggester::default(),
             searches: 0,
-            handed: HashMap::new(),
+            handed: HashSet::new(),
+            validated: HashSet::new(),
         }
     }
 
@@ -99,6 +104,16 @@ impl<'a> Checker<'a> {
         }
         diagnostics
             .retain(|it| it.rule.level() == Level::Error || !template.allow.contains(&it.rule));
+        diagnostics
+    }
+
+    fn functions(&mut self) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        for function in self.contents.functions().iter() {
+            for line in function.lines().iter().filter(|line| !line.is_macro()) {
+                self.command(Text::of_line(line), &mut diagnostics);
+            }
+        }
         diagnostics
     }
 
@@ -116,18 +131,22 @@ impl<'a> Checker<'a> {
         let mut problems = repeated_signals(found.value);
         problems.extend(leading_slashes(found.value));
         bare_digits(found.value, &mut problems);
-        if let Some(&is_validated) =
-            found.address.as_ref().and_then(|it| self.handed.get(&it.to_string()))
-        {
+        let address = found.address.as_ref().map(Address::to_string);
+        if let Some(address) = address.filter(|it| self.handed.contains(it)) {
             problems.extend(shorthands(found.value));
-            problems.extend(missing_final_state(found.value).filter(|_| is_validated));
+            if self.validated.contains(&address) {
+                problems.extend(missing_final_state(found.value));
+            }
         }
         problems
     }
 
     fn uses(&mut self, written: &Written<Address>, validates: bool) -> Option<Diagnostic> {
         let (Written { value: uses, span }, text) = (written, written.value.to_string());
-        *self.handed.entry(text.clone()).or_default() |= validates;
+        self.handed.insert(text.clone());
+        if validates {
+            self.validated.insert(text.clone());
+        }
         if let Some(error) = self.contents.error_at(uses) {
             let is_said = self
                 .contents

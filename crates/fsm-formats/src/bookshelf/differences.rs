@@ -36,6 +36,18 @@ impl Keys {
     fn is_lost(&self, key: &str) -> bool {
         self.all.contains(&key) && !self.shared.contains(&key) && !self.harmless.contains(&key)
     }
+
+    /// What a field needs that Bookshelf does not have.
+    fn missing_feature(&self, field: &Field) -> Option<String> {
+        Some(match (field.key.as_str(), &field.value.data) {
+            (key, _) if self.is_lost(key) => format!("`{key}` here"),
+            (key, Data::List(_) | Data::Compound(_)) if HOOKS.contains(&key) => {
+                "hooks other than one command".to_owned()
+            }
+            ("condition", Data::String(word)) if word != "manual" => format!("`condition: {word}`"),
+            _ => return None,
+        })
+    }
 }
 
 fn differs(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
@@ -45,29 +57,28 @@ fn differs(span: &Span, message: impl Into<String>, help: &str) -> Diagnostic {
 /// The first use of each thing that Bookshelf does not have.
 pub(super) fn shorthands(template: &Value) -> Vec<Diagnostic> {
     let states = template.list("states");
-    let transitions = states.iter().flat_map(|it| it.list("transitions"));
-    let owners = std::iter::once((template, &TEMPLATE))
-        .chain(states.iter().map(|it| (it, &STATE)))
-        .chain(transitions.map(|it| (it, &TRANSITION)));
-    let mut seen = Vec::new();
-    let fields = owners.flat_map(|(owner, keys)| owner.fields().map(move |it| (it, keys)));
-    let warning = |(Field { key, key_span, value }, keys): (&Field, &Keys)| {
-        let feature = match (key.as_str(), &value.data) {
-            (key, _) if keys.is_lost(key) => format!("`{key}` here"),
-            (key, Data::List(_) | Data::Compound(_)) if HOOKS.contains(&key) => {
-                "hooks other than one command".to_owned()
-            }
-            ("condition", Data::String(word)) if word != "manual" => format!("`condition: {word}`"),
-            _ => return None,
-        };
-        let message = format!("this template is handed to Bookshelf, which has no {feature}");
-        let help = "`fsm convert --to mcfunction` writes it as Bookshelf needs it, or says what prevents that";
-        (!seen.contains(&feature)).then(|| {
+    let mut owners = vec![(template, &TEMPLATE)];
+    for state in states {
+        owners.push((state, &STATE));
+    }
+    for state in states {
+        for transition in state.list("transitions") {
+            owners.push((transition, &TRANSITION));
+        }
+    }
+    let (mut seen, mut problems) = (Vec::new(), Vec::new());
+    for (owner, keys) in owners {
+        for field in owner.fields() {
+            let Some(feature) = keys.missing_feature(field).filter(|it| !seen.contains(it)) else {
+                continue;
+            };
+            let message = format!("this template is handed to Bookshelf, which has no {feature}");
+            let help = "`fsm convert --to mcfunction` writes it as Bookshelf needs it, or says what prevents that";
+            problems.push(differs(&field.key_span, message, help));
             seen.push(feature);
-            differs(key_span, message, help)
-        })
-    };
-    fields.filter_map(warning).collect()
+        }
+    }
+    problems
 }
 
 /// The warning for a template that `#bs.fsm:validate` would refuse because it never ends.
@@ -123,14 +134,27 @@ pub(super) fn bare_digits(value: &Value, problems: &mut Vec<Diagnostic>) {
 }
 
 /// The warnings for hooks that begin with `/`, which only the chat takes.
-pub fn leading_slashes(template: &Value) -> impl Iterator<Item = Diagnostic> {
+#[must_use]
+pub fn leading_slashes(template: &Value) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let mut check = |hook: Option<&Value>| {
+        for command in hook.map_or(&[][..], Value::one_or_many) {
+            if command.as_str().is_some_and(|it| it.starts_with('/')) {
+                let message = "the game refuses a `/` before a command in a hook";
+                problems.push(differs(&command.span, message, "remove it"));
+            }
+        }
+    };
     let owners = std::iter::once(template).chain(template.list("states"));
-    let transitions = owners.clone().flat_map(|it| it.list("transitions"));
-    let hooks = owners.flat_map(|owner| HOOKS.iter().filter_map(|key| owner.get(key)));
-    let commands =
-        hooks.chain(transitions.filter_map(|it| it.get("action"))).flat_map(Value::one_or_many);
-    let slashed = commands.filter(|it| it.as_str().is_some_and(|it| it.starts_with('/')));
-    slashed.map(|it| {
-        differs(&it.span, "the game refuses a `/` before a command in a hook", "remove it")
-    })
+    for owner in owners.clone() {
+        for key in HOOKS {
+            check(owner.get(key));
+        }
+    }
+    for owner in owners {
+        for transition in owner.list("transitions") {
+            check(transition.get("action"));
+        }
+    }
+    problems
 }

@@ -166,15 +166,17 @@ impl<'a> Rewriter<'a> {
         {
             return Vec::new();
         }
-        let of = |state| self.template.state(state).transitions.iter().map(|id| id.index());
-        let (before, after): (Vec<_>, Vec<_>) =
-            of(StateId::ROOT).partition(|&edge| edges[edge].original.is_automatic());
+        let shared = &self.template.state(StateId::ROOT).transitions;
+        let (mut tried, mut after): (Vec<TransitionId>, Vec<_>) =
+            shared.iter().partition(|id| edges[id.index()].original.is_automatic());
+        tried.extend_from_slice(&self.template.state(id).transitions);
+        tried.append(&mut after);
         let mut signals = HashSet::new();
         let can_fire = |&edge: &usize| match edges[edge].original.trigger {
             Trigger::Signal(signal) => signals.insert(signal),
             _ => true,
         };
-        before.into_iter().chain(of(id)).chain(after).filter(can_fire).collect()
+        tried.iter().map(|id| id.index()).filter(can_fire).collect()
     }
 
     fn edge(&mut self, id: TransitionId, label: Option<&str>) -> Edge<'a> {
@@ -185,7 +187,7 @@ impl<'a> Rewriter<'a> {
         };
         self.check_name(name.unwrap_or_default(), &original.trigger_span);
         let to = self.target(original);
-        let parts = self.conditions(original).into_iter().flatten().map(|condition| {
+        let parts = self.conditions(original).unwrap_or_default().into_iter().map(|condition| {
             let (name, to) = (name.map(Value::from), to.map(Value::from));
             compound(vec![("name", name), ("condition", Some(condition)), ("to", to)])
         });
@@ -240,8 +242,11 @@ impl<'a> Rewriter<'a> {
                 return Some(vec![wait(kind, self.text(*id)?.into())]);
             }
             Condition::Any(parts) if !parts.is_empty() => {
-                let parts = parts.iter().map(|part| self.alternatives(part, span));
-                return Some(parts.flatten().flatten().collect());
+                let mut all = Vec::new();
+                for part in parts {
+                    all.extend(self.alternatives(part, span).unwrap_or_default());
+                }
+                return Some(all);
             }
             Condition::All(parts) => match &parts[..] {
                 [] => return Some(vec![wait("delay", 1.into())]),
@@ -311,8 +316,10 @@ impl<'a> FlatState<'a> {
     }
 
     fn to_value(&self, template: &Template, edges: &[Edge<'_>]) -> Value {
-        let transitions: Vec<_> =
-            self.leaving.iter().flat_map(|&edge| &edges[edge].parts).cloned().collect();
+        let mut transitions = Vec::new();
+        for &edge in &self.leaving {
+            transitions.extend_from_slice(&edges[edge].parts);
+        }
         compound(vec![
             ("name", Some(template.name(self.id).into())),
             ("on_enter", self.on_enter.map(Value::from)),
@@ -343,7 +350,11 @@ fn absorb<'a>(
 /// The `name` of each transition, by [`TransitionId`].
 fn labels(state: &Value) -> Vec<Option<&str>> {
     let own = state.list("transitions").iter().map(|transition| transition.get("name")?.as_str());
-    own.chain(state.list("states").iter().flat_map(labels)).collect()
+    let mut all: Vec<_> = own.collect();
+    for child in state.list("states") {
+        all.append(&mut labels(child));
+    }
+    all
 }
 
 fn wait(kind: &str, wait: Value) -> Value {

@@ -1,7 +1,6 @@
 //! What was read, and finding the templates in it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use fsm_template::text::whole_input;
@@ -29,8 +28,8 @@ pub struct Contents {
     storage: Storage,
     /// Templates that a function writes where storage already has another.
     variants: Vec<(Address, Value)>,
-    /// Each template that has imports, with those brought in, by its place among all.
-    resolved: HashMap<usize, Result<Value, Diagnostic>>,
+    /// For each of [`all_templates`](Self::all_templates), itself with its imports brought in, if it has any.
+    resolved: Vec<Option<Result<Value, Diagnostic>>>,
     functions: Functions,
     notes: Notes,
     diagnostics: Diagnostics,
@@ -103,11 +102,15 @@ impl Contents {
     /// A file of one value in which nothing looks like a template is taken for a broken one.
     #[must_use]
     pub fn templates(&self) -> Vec<Found<'_>> {
-        let all = self.all_templates().into_iter().enumerate();
-        let found = all.filter_map(|(place, it)| {
-            Some(Found { value: self.resolved(place, it.value).ok()?, ..it })
-        });
-        found.filter(|found| self.notes.error_in(&found.region()).is_none()).collect()
+        let mut usable = Vec::new();
+        for (place, found) in self.all_templates().into_iter().enumerate() {
+            if let Ok(value) = self.resolved(place, found.value)
+                && self.notes.error_in(&found.region()).is_none()
+            {
+                usable.push(Found { value, ..found });
+            }
+        }
+        usable
     }
 
     pub(super) fn of_document(
@@ -149,7 +152,7 @@ impl Contents {
 
     /// Brings in each template's imports. `files` is asked for the paths, unless this is a pack, a function or a world's storage.
     pub(super) fn with_imports(mut self, file: (&str, &str), files: &mut Fetch<'_>) -> Self {
-        let (mut resolved, mut problems, mut room) = (HashMap::new(), Vec::new(), MAX_VALUES);
+        let (mut resolved, mut problems, mut room) = (Vec::new(), Vec::new(), MAX_VALUES);
         let mut fetch = |importer: &str, text: &str, span: &Span| {
             let imported = match as_address(text) {
                 Some(address) => Some(self.storage.imported(&self.shape.locate(&address), span)?),
@@ -172,15 +175,17 @@ impl Contents {
                 .ok_or_else(too_large)?;
             Ok(imported)
         };
-        for (place, found) in
-            self.all_templates().into_iter().enumerate().filter(|(_, it)| has_imports(it.value))
-        {
+        for found in self.all_templates() {
+            if !has_imports(found.value) {
+                resolved.push(None);
+                continue;
+            }
             let (mut value, address) =
                 (found.value.clone(), found.address.as_ref().map(Address::to_string));
             let importer = address.as_deref().map_or(file, |it| (it, it));
             let outcome = import::resolve(&mut value, importer, &mut fetch);
             problems.extend(outcome.clone().err().map(|problem| (found.region(), problem)));
-            resolved.insert(place, outcome.map(|()| value));
+            resolved.push(Some(outcome.map(|()| value)));
         }
         for (region, problem) in problems {
             self.notes.say_of(Some(region), problem);
@@ -200,7 +205,10 @@ impl Contents {
     }
 
     fn resolved<'a>(&'a self, place: usize, written: &'a Value) -> Result<&'a Value, Diagnostic> {
-        self.resolved.get(&place).map_or(Ok(written), |it| it.as_ref().map_err(Clone::clone))
+        match self.resolved.get(place) {
+            Some(Some(resolved)) => resolved.as_ref().map_err(Clone::clone),
+            _ => Ok(written),
+        }
     }
 
     pub(super) fn with_paths(self, paths: Vec<PathBuf>) -> Self {
@@ -213,7 +221,7 @@ impl Contents {
             shape,
             storage,
             variants: Vec::new(),
-            resolved: HashMap::new(),
+            resolved: Vec::new(),
             functions: Functions::default(),
             notes: Notes::default(),
             diagnostics: Diagnostics::default(),

@@ -152,7 +152,7 @@ impl Reader {
     fn storage_file(&mut self, path: &Path, namespace: &str) -> Read {
         let (name, bytes) = (path.display().to_string(), self.bytes(path)?);
         let added = format::nbt(&name, &bytes).and_then(|mut file| {
-            self.packs.budget.store(Size::of([&file])).map_err(|limit| limit.at(&file.span))?;
+            self.packs.budget.store(Size::of(&file)).map_err(|limit| limit.at(&file.span))?;
             let contents = saved::contents_mut(&mut file).map(mem::take).ok_or_else(|| {
                 Diagnostic::new(Rule::Syntax, &file.span, "command storage needs `data.contents`")
             })?;
@@ -178,7 +178,7 @@ impl Reader {
         });
         let lists = level.as_ref().and_then(|it| it.get("Data")?.get("DataPacks"));
         Ok(["Enabled", "Disabled"].map(|key| {
-            let ids = lists.into_iter().flat_map(|it| it.list(key)).filter_map(Value::as_str);
+            let ids = lists.map_or(&[][..], |it| it.list(key)).iter().filter_map(Value::as_str);
             ids.filter_map(|id| Some(id.strip_prefix("file/")?.to_owned())).collect()
         }))
     }
@@ -242,6 +242,6 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 fn path_within(root: &Path, path: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
+    let parts = path.strip_prefix(root).unwrap_or(path).iter();
+    parts.map(|part| part.display().to_string()).collect::<Vec<_>>().join("/")
 }

@@ -2,30 +2,20 @@
 
 use std::ops::Range;
 
-/// The lines in a range of a text, each without its padding and with where that begins.
-pub(super) fn lines(
-    text: &str,
-    range: Range<usize>,
-) -> impl Iterator<Item = (usize, &str)> + Clone {
-    text[range.clone()].split_terminator('\n').scan(range.start, |next, line| {
-        let start = *next + line.len() - line.trim_start().len();
-        *next += line.len() + 1;
-        Some((start, line.trim()))
-    })
-}
+use super::lines::lines;
 
 /// What lies between code fences, inside them or outside, and not in HTML's comments.
-pub(super) fn sections(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut lines = lines(text, 0..text.len());
-    let breaks = std::iter::from_fn(move || {
-        let (start, first) = lines.find(|(_, line)| is_fence(line) || line.starts_with("<!--"))?;
+pub(super) fn sections(text: &str) -> Vec<Range<usize>> {
+    let (mut lines, mut sections, mut start) = (lines(text, 0..text.len()), Vec::new(), 0);
+    while let Some((at, first)) = lines.find(|(_, line)| is_fence(line) || line.starts_with("<!--"))
+    {
+        sections.push(start..at);
         let is_open = first.starts_with("<!--") && !first.contains("-->");
-        let last =
-            if is_open { lines.find(|it| it.1.ends_with("-->")) } else { Some((start, first)) };
-        Some(start..last.map_or(text.len(), |(at, line)| at + line.len()))
-    });
-    let breaks = breaks.chain(std::iter::once(text.len()..text.len()));
-    breaks.scan(0, |start, gap| Some(std::mem::replace(start, gap.end)..gap.start))
+        let last = if is_open { lines.find(|it| it.1.ends_with("-->")) } else { Some((at, first)) };
+        start = last.map_or(text.len(), |(at, line)| at + line.len());
+    }
+    sections.push(start..text.len());
+    sections
 }
 
 /// A text without the code fence around all of it, as when it was copied from a page. All else stays in its place.

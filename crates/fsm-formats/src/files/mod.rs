@@ -27,6 +27,7 @@ mod imports;
 mod json;
 mod label;
 mod limits;
+mod lines;
 mod markdown;
 mod mermaid;
 mod notes;

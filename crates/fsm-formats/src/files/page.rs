@@ -7,7 +7,8 @@ use fsm_template::text::decode;
 use fsm_template::{Compound, Diagnostic, Diagnostics, Field, Rule, Source, Value};
 
 use super::format::{has_heading, is_table_header, table_in};
-use super::markdown::{lines, sections, without_quote_marks};
+use super::lines::lines;
+use super::markdown::{sections, without_quote_marks};
 use super::mermaid::{self, has_diagram};
 use super::placed::{error, placed};
 
@@ -22,14 +23,17 @@ pub(super) fn parse(
 ) -> Result<Value, Diagnostic> {
     let source = Source::text(name, without_quote_marks(&decode(name, bytes)?));
     let text = source.contents().unwrap_or_default();
-    let (drawn, others): (Vec<_>, Vec<_>) = sections(text).partition(|it| has_diagram(text, it));
+    let (drawn, others): (Vec<_>, Vec<_>) =
+        sections(text).into_iter().partition(|it| has_diagram(text, it));
     let mut diagrams = mermaid::read(&source, &drawn, warnings)?;
     let table = table(&source, &others, !drawn.is_empty(), warnings)?;
     if diagrams.len() + usize::from(table.is_some()) > 1 {
-        let diagrams = diagrams.into_iter().zip(1_u32..);
-        let fields = diagrams.map(|(it, number)| Field::new(format!("diagram{number}"), it));
-        let fields: Compound = fields.chain(table.map(|it| Field::new("table", it))).collect();
-        return Ok(placed(fields, &source.span(0..text.len())));
+        let mut fields = Vec::new();
+        for (index, diagram) in diagrams.into_iter().enumerate() {
+            fields.push(Field::new(format!("diagram{}", index + 1), diagram));
+        }
+        fields.extend(table.map(|it| Field::new("table", it)));
+        return Ok(placed(Compound::from_iter(fields), &source.span(0..text.len())));
     }
     diagrams.pop().or(table).ok_or_else(|| {
         let help = "a diagram begins with the line `stateDiagram-v2`, and a table has the headings `from` and `to`";
@@ -45,11 +49,14 @@ fn table(
     warnings: &mut Diagnostics,
 ) -> Result<Option<Value>, Diagnostic> {
     let text = source.contents().unwrap_or_default();
-    let all_lines = sections.iter().flat_map(|it| lines(text, it.clone()));
-    let mut headers = all_lines.filter(|(_, line)| is_table_header(line)).peekable();
-    let Some(&(at, first)) = headers.peek() else { return Ok(None) };
-    let has_trigger = |(_, line)| TRIGGER_HEADINGS.iter().any(|it| has_heading(line, it));
-    let (cause, help) = if has_diagram && !headers.any(has_trigger) {
+    let mut headers = Vec::new();
+    for section in sections {
+        headers.extend(lines(text, section.clone()).filter(|(_, line)| is_table_header(line)));
+    }
+    let Some(&(at, first)) = headers.first() else { return Ok(None) };
+    let has_trigger =
+        |(_, line): &(_, &str)| TRIGGER_HEADINGS.iter().any(|it| has_heading(line, it));
+    let (cause, help) = if has_diagram && !headers.iter().any(has_trigger) {
         (
             "it has no `event`, `guard`, `if` or `after`",
             "if it is a transition table, add one of those columns",

@@ -13,10 +13,9 @@ pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
     let source = diagnostics.iter().find_map(|it| it.span.source());
     let format = source.and_then(|it| Some(Format::of(it.name(), it.contents()?.as_bytes())));
     let text = source.and_then(|it| it.contents()).filter(|_| format == Some(Format::Page));
-    let diagrams: Vec<_> = text
-        .into_iter()
-        .flat_map(|text| sections(text).filter(|it| has_diagram(text, it)))
-        .collect();
+    let text = text.unwrap_or_default();
+    let mut diagrams = sections(text);
+    diagrams.retain(|it| has_diagram(text, it));
     let is_drawn = |problem: &Diagnostic| {
         let at = problem.span.range().start;
         diagrams.get(diagrams.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at))

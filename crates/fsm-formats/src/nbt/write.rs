@@ -53,12 +53,12 @@ impl Writer {
 
     fn leaf(&mut self, value: &Value) -> Written {
         Ok(match &value.data {
-            Data::Byte(number) => self.bytes(tag::BYTE, number.to_be_bytes()),
-            Data::Short(number) => self.bytes(tag::SHORT, number.to_be_bytes()),
-            Data::Int(number) => self.bytes(tag::INT, number.to_be_bytes()),
-            Data::Long(number) => self.bytes(tag::LONG, number.to_be_bytes()),
-            Data::Float(number) => self.bytes(tag::FLOAT, number.to_be_bytes()),
-            Data::Double(number) => self.bytes(tag::DOUBLE, number.to_be_bytes()),
+            Data::Byte(number) => self.bytes(tag::BYTE, &number.to_be_bytes()),
+            Data::Short(number) => self.bytes(tag::SHORT, &number.to_be_bytes()),
+            Data::Int(number) => self.bytes(tag::INT, &number.to_be_bytes()),
+            Data::Long(number) => self.bytes(tag::LONG, &number.to_be_bytes()),
+            Data::Float(number) => self.bytes(tag::FLOAT, &number.to_be_bytes()),
+            Data::Double(number) => self.bytes(tag::DOUBLE, &number.to_be_bytes()),
             Data::String(text) => self.string(text, &value.span)?,
             Data::ByteArray(numbers) => self.array(tag::BYTE_ARRAY, numbers, i8::to_be_bytes),
             Data::IntArray(numbers) => self.array(tag::INT_ARRAY, numbers, i32::to_be_bytes),
@@ -74,7 +74,7 @@ impl Writer {
         for field in fields {
             self.entry(&field.key, &field.key_span, |writer| writer.value(&field.value, depth))?;
         }
-        Ok(self.bytes(tag::COMPOUND, [tag::END]))
+        Ok(self.bytes(tag::COMPOUND, &[tag::END]))
     }
 
     fn entry(
@@ -107,7 +107,7 @@ impl Writer {
             return Err(too_deep(&item.span));
         }
         self.entry("", &item.span, |writer| writer.value(item, depth + 1))?;
-        Ok(self.bytes(tag::COMPOUND, [tag::END]))
+        Ok(self.bytes(tag::COMPOUND, &[tag::END]))
     }
 
     fn string(&mut self, text: &str, span: &Span) -> Written {
@@ -118,8 +118,8 @@ impl Writer {
                 format!("binary NBT cannot hold a string of more than {} bytes", u16::MAX),
             )
         })?;
-        self.0.extend(length.to_be_bytes());
-        Ok(self.bytes(tag::STRING, bytes.iter().copied()))
+        self.0.extend_from_slice(&length.to_be_bytes());
+        Ok(self.bytes(tag::STRING, &bytes))
     }
 
     fn array<T: Copy, const N: usize>(
@@ -129,16 +129,19 @@ impl Writer {
         bytes: fn(T) -> [u8; N],
     ) -> u8 {
         self.length(numbers.len());
-        self.bytes(tag, numbers.iter().copied().flat_map(bytes))
+        for &number in numbers {
+            self.0.extend_from_slice(&bytes(number));
+        }
+        tag
     }
 
     /// One that does not fit makes a file that is refused for its size.
     fn length(&mut self, length: usize) {
-        self.0.extend(i32::try_from(length).unwrap_or(i32::MAX).to_be_bytes());
+        self.0.extend_from_slice(&i32::try_from(length).unwrap_or(i32::MAX).to_be_bytes());
     }
 
-    fn bytes(&mut self, tag: u8, bytes: impl IntoIterator<Item = u8>) -> u8 {
-        self.0.extend(bytes);
+    fn bytes(&mut self, tag: u8, bytes: &[u8]) -> u8 {
+        self.0.extend_from_slice(bytes);
         tag
     }
 

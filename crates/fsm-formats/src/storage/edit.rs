@@ -23,7 +23,7 @@ impl Edit {
     /// of the root to roll back to.
     pub(super) fn apply(self, root: &mut Value, address: &Address) -> Outcome {
         let nodes = address.path().nodes();
-        let size = Size::of(self.values());
+        let size = Size::of_all(self.values());
         let mut walk = Walk { edit: &self, address, size, writes: 0 };
         walk.check_source(&nodes)?;
         if walk.visit(root, &nodes, Pass::Rehearse)? == 0 {
@@ -155,8 +155,14 @@ impl Walk<'_> {
         items: &[Value],
         expected: &'static str,
     ) -> Result<Vec<T>, StorageError> {
-        let narrow = |item: &Value| T::try_from(item.as_integer()?).ok();
-        items.iter().map(|it| narrow(it).ok_or_else(|| self.wrong_type(expected, it))).collect()
+        let mut numbers = Vec::with_capacity(items.len());
+        for item in items {
+            match item.as_integer().map(T::try_from) {
+                Some(Ok(number)) => numbers.push(number),
+                _ => return Err(self.wrong_type(expected, item)),
+            }
+        }
+        Ok(numbers)
     }
 
     /// Builds a missing value on the side, and attaches it if the rest of the path matches in it.
@@ -267,5 +273,5 @@ fn remove_items(list: &mut Vec<Value>, items: Items, rest: &[Node]) -> usize {
 }
 
 fn drain<T>(array: &mut Vec<T>, items: Items) -> usize {
-    array.drain(items.range(array.len())).count()
+    array.drain(items.range(array.len())).len()
 }

@@ -101,7 +101,7 @@ fn respell(storage: &Storage, wrong: &Address) -> Option<Address> {
         if let Node::Key(key) = node
             && values.iter().all(|value| value.get(key).is_none())
         {
-            let fields = values.iter().filter_map(|value| value.as_compound()).flatten();
+            let fields = values.iter().flat_map(|value| value.fields());
             *key = suggester.nearest(key, fields.map(|field| field.key.as_str()))?.to_owned();
         }
         values = select::step(&values, node);

@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
     /// An edit may create all that a path describes, so the path itself must be within the limit.
     fn push(&mut self, node: Node) -> Result<(), AddressError> {
         let below = match &node {
-            Node::Filter(filter) => Size::of([filter]).depth,
+            Node::Filter(filter) => Size::of(filter).depth,
             Node::Key(_) | Node::Items(_) => 1,
         };
         if self.depth + below > MAX_NESTING {

@@ -61,7 +61,7 @@ fn blank_size(node: &Node, is_leaf: bool) -> Size {
     let values = if is_leaf { 0 } else { VALUES_PER_PARENT };
     match node {
         Node::Key(key) => Size { values, bytes: key.len(), depth: 0 },
-        Node::Filter(filter) => Size::of([filter]),
+        Node::Filter(filter) => Size::of(filter),
         Node::Items(_) => Size { values, ..Size::default() },
     }
 }
@@ -84,7 +84,7 @@ fn match_steps(filter: &Value, value: &Value) -> usize {
             wanted.len() * compound.lookup_steps() + inner.sum::<usize>()
         }
         (Data::List(_), Data::List(_)) => {
-            Size::of([filter]).values.saturating_mul(Size::of([value]).values)
+            Size::of(filter).values.saturating_mul(Size::of(value).values)
         }
         _ => array_length(filter),
     }

@@ -26,7 +26,9 @@ pub(super) fn step<'a>(parents: &[Cow<'a, Value>], node: &Node) -> Vec<Cow<'a, V
                 found.extend(list[items.range(list.len())].iter().map(Cow::Borrowed));
             }
             (Node::Items(items), None) => {
-                found.extend(array_items(parent, *items).into_iter().flatten().map(Cow::Owned));
+                found.extend(
+                    array_items(parent, *items).unwrap_or_default().into_iter().map(Cow::Owned),
+                );
             }
         }
     }

@@ -1,5 +1,7 @@
 //! How much room a value takes.
 
+use std::borrow::Borrow;
+
 use fsm_template::{Data, Value};
 
 /// How large some values are, with all that is in them.
@@ -24,19 +26,24 @@ fn own_bytes(data: &Data) -> usize {
 }
 
 impl Size {
-    /// Does not recurse, since a value that was built in Rust may be of any depth.
-    pub(crate) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut size = Self::default();
-        let mut pending: Vec<_> = values.into_iter().map(|value| (value, 1)).collect();
+    pub(crate) fn of(value: &Value) -> Self {
+        // It does not recurse, since a value that was built in Rust may be of any depth.
+        let (mut size, mut pending) = (Self::default(), vec![(value, 1)]);
         while let Some((value, depth)) = pending.pop() {
             size.values += 1;
             size.bytes += own_bytes(&value.data);
             if matches!(value.data, Data::List(_) | Data::Compound(_)) {
                 size.depth = size.depth.max(depth);
             }
-            pending.extend(value.children().map(|child| (child, depth + 1)));
+            for child in value.children() {
+                pending.push((child, depth + 1));
+            }
         }
         size
+    }
+
+    pub(crate) fn of_all(values: &[impl Borrow<Value>]) -> Self {
+        values.iter().fold(Self::default(), |size, value| size.plus(Self::of(value.borrow())))
     }
 
     pub(crate) fn times(self, copies: usize) -> Self {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fsm_template::{Diagnostic, Rule, Source, Span};
 
 use crate::files::limits::Budget;
+use crate::files::lines::{Lines, lines};
 use crate::files::notes::Notes;
 
 /// One command, joined from the lines that it was written on.
@@ -71,7 +72,7 @@ pub(in crate::files) fn split_lines(
     notes: &mut Notes,
 ) -> Result<Vec<Line>, Diagnostic> {
     let text = source.contents().unwrap_or_default();
-    let mut rows = crate::files::markdown::lines(text, 0..text.len());
+    let mut rows = lines(text, 0..text.len());
     let mut lines = Vec::new();
     while let Some(mut line) = join(source, &mut rows, notes) {
         if line.text.starts_with('#') {
@@ -92,11 +93,7 @@ pub(in crate::files) fn split_lines(
     Ok(lines)
 }
 
-fn join<'a>(
-    source: &Arc<Source>,
-    rows: &mut impl Iterator<Item = (usize, &'a str)>,
-    notes: &mut Notes,
-) -> Option<Line> {
+fn join(source: &Arc<Source>, rows: &mut Lines<'_>, notes: &mut Notes) -> Option<Line> {
     let (mut start, mut row) = rows.find(|(_, row)| !row.is_empty())?;
     let parts = Vec::with_capacity(1);
     let mut line = Line { source: Arc::clone(source), text: String::new(), parts, prefix: 0 };

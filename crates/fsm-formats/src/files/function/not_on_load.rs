@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
                 }
                 Some(old) if **old == new => {}
                 Some(_) if write.is_whole => {
-                    self.budget.store(Size::of([&new]))?;
+                    self.budget.store(Size::of(&new))?;
                     additions.variants.push((address, new));
                 }
                 Some(_) if cause.is_some() || additions.adopted.contains(&address) => {

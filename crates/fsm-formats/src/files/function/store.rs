@@ -20,7 +20,7 @@ impl Store<'_> {
     /// Copies a root in, unless its id has been used here before.
     pub(super) fn seed(&mut self, id: &StorageId, root: &Value) -> Result<(), Exceeded> {
         if self.storage.revision(id) == 0 {
-            self.budget.store(Size::of([root]))?;
+            self.budget.store(Size::of(root))?;
             self.storage.set_root(id.clone(), root.clone());
         }
         Ok(())
@@ -30,7 +30,7 @@ impl Store<'_> {
     pub(super) fn fetch(&mut self, source: &Address) -> Result<Vec<Value>, Exceeded> {
         let reach = self.storage.reach(source, self.budget.steps_left());
         self.budget.work(reach.steps)?;
-        let size = Size::of(reach.matches.iter().map(|it| &**it));
+        let size = Size::of_all(&reach.matches);
         self.budget.store(size)?;
         self.budget.release(size);
         Ok(reach.matches.into_iter().map(Cow::into_owned).collect())
@@ -66,7 +66,7 @@ impl Store<'_> {
     pub(super) fn remove(&mut self, target: &Address) -> Result<bool, Exceeded> {
         let reach = self.storage.reach(target, self.budget.steps_left());
         self.budget.work(reach.steps + reach.siblings)?;
-        self.budget.release(Size::of(reach.matches.iter().map(|it| &**it)));
+        self.budget.release(Size::of_all(&reach.matches));
         Ok(self.storage.remove(target) > 0)
     }
 
@@ -79,7 +79,7 @@ impl Store<'_> {
     ) -> Result<Option<Size>, Exceeded> {
         let reach = self.storage.reach(target, self.budget.steps_left());
         let old = || reach.matches.iter().map(|it| &**it);
-        let size = Size::of(values).times(old().len() + reach.missing).plus(reach.created);
+        let size = Size::of_all(values).times(old().len() + reach.missing).plus(reach.created);
         let rounds = if operation == Operation::Merge { values.len() } else { 1 };
         let effort: usize = old().map(|old| effort(operation, old)).sum();
         self.budget.work((reach.steps + effort).saturating_mul(rounds))?;
@@ -88,7 +88,7 @@ impl Store<'_> {
             return self.budget.visit(size).map(|()| None);
         }
         if operation == Operation::Set {
-            let replaced = Size::of(old());
+            let replaced = Size::of_all(&reach.matches);
             self.budget.visit(replaced)?;
             self.budget.release(replaced);
         }

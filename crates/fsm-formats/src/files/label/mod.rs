@@ -91,10 +91,37 @@ impl Labels {
         label: &Label<'_>,
         source: Source<'_>,
     ) -> Result<Compound, Diagnostic> {
-        let (mut fields, mut guards) = (Compound::default(), vec![label.guard]);
-        let (text, word) = (label.trigger, label.trigger.to_lowercase());
-        let trigger = if source.is_choice {
-            guards.insert(0, text);
+        let (mut fields, mut guards) = (Compound::default(), Vec::new());
+        if let Some((key, value)) = self.trigger(label.trigger, source, &mut guards)? {
+            fields.insert(Field::new(key, value));
+        }
+        guards.push(label.guard);
+        if let Some(guard) = self.all_of(&guards)? {
+            fields.insert(Field::new("when", guard));
+        }
+        let mut actions = Vec::new();
+        for action in self.actions(label.action) {
+            match action.fields().find(|it| it.key == "reset") {
+                Some(reset) => fields.insert(reset.clone()),
+                None => actions.push(action),
+            }
+        }
+        if let Some(actions) = one_or_list("action", actions) {
+            fields.insert(actions);
+        }
+        Ok(fields)
+    }
+
+    /// The key and the value of a trigger. What the text says of conditions is added to `guards`.
+    fn trigger<'t>(
+        &mut self,
+        text: &'t str,
+        source: Source<'_>,
+        guards: &mut Vec<&'t str>,
+    ) -> Result<Option<(&'static str, Value)>, Diagnostic> {
+        let word = text.to_lowercase();
+        Ok(if source.is_choice {
+            guards.push(text);
             Some(("condition", self.text("always")))
         } else if let Some(signal) = unquoted(text) {
             Some(("on", self.text(signal)))
@@ -107,28 +134,26 @@ impl Labels {
         } else if let Some(condition) = after_word(text, "becomes") {
             Some(("becomes", self.condition(condition, 0)?))
         } else if text.is_empty() || without_if(text) != text || is_comparison(text) {
-            guards.insert(0, text);
+            guards.push(text);
             None
         } else if is_else(text) {
             None
         } else {
             let parts = split(text, &[" if ", " when "]);
-            guards.splice(0..0, parts[1..].iter().copied());
+            guards.extend_from_slice(&parts[1..]);
             Some(("on", self.signal(parts[0])?))
-        };
-        if let Some((key, value)) = trigger {
-            fields.insert(Field::new(key, value));
+        })
+    }
+
+    /// One condition for some guards, unless each is empty or an `else`.
+    fn all_of(&mut self, guards: &[&str]) -> Result<Option<Value>, Diagnostic> {
+        let mut all = Vec::new();
+        for guard in guards {
+            if !guard.is_empty() && !is_else(guard) {
+                all.push(self.guard(guard)?);
+            }
         }
-        guards.retain(|it| !it.is_empty() && !is_else(it));
-        let mut guards =
-            guards.into_iter().map(|it| self.guard(it)).collect::<Result<Vec<_>, _>>()?;
-        let guard = if guards.len() > 1 { Some(self.one("all", guards)) } else { guards.pop() };
-        let (resets, actions): (Vec<_>, Vec<_>) =
-            self.actions(label.action).into_iter().partition(|it| it.get("reset").is_some());
-        let reset = resets.iter().flat_map(Value::fields).cloned();
-        let others = guard.map(|it| Field::new("when", it)).into_iter().chain(reset);
-        others.chain(one_or_list("action", actions)).for_each(|it| fields.insert(it));
-        Ok(fields)
+        Ok(if all.len() > 1 { Some(self.one("all", all)) } else { all.pop() })
     }
 
     pub(super) fn guard(&mut self, text: &str) -> Result<Value, Diagnostic> {
@@ -240,8 +265,11 @@ impl Labels {
         for (key, separators) in [("any", OR), ("all", AND)] {
             let parts = split(text, &separators);
             if parts.len() > 1 {
-                let parts = parts.into_iter().map(|it| self.condition(it, depth + 1));
-                return parts.collect::<Result<Vec<_>, _>>().map(|parts| self.one(key, parts));
+                let mut conditions = Vec::new();
+                for part in parts {
+                    conditions.push(self.condition(part, depth + 1)?);
+                }
+                return Ok(self.one(key, conditions));
             }
         }
         if let Some(inner) = after_word(text, "not").or_else(|| text.strip_prefix('!')) {

@@ -4,17 +4,23 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fsm_template::{Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Source, Span, snbt};
+use fsm_template::{
+    Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Source, Span, Value, snbt,
+};
 
 use super::statement::{self, START_OR_END, Statement};
 use super::text::decoded_lines;
 use super::{Room, error};
+use crate::files::label::Label;
+use crate::files::lines::Lines;
 
 /// The node of the diagram itself.
 pub(super) const ROOT: usize = 0;
 
 /// A state takes two levels of nesting, and its transitions a few more.
 pub(super) const MAX_DEPTH: usize = MAX_NESTING / 2 - 4;
+
+pub(super) const LABEL_HELP: &str = "a label reads `signal [guard] / action`";
 
 /// About what a line comes to.
 const VALUES_PER_LINE: usize = 4;
@@ -69,12 +75,18 @@ pub(super) struct Arrow {
     pub(super) span: Span,
 }
 
+impl Arrow {
+    pub(super) fn read_label(&self) -> Result<Label<'_>, Diagnostic> {
+        Label::parse(&self.label).map_err(|problem| error(&self.span, problem, LABEL_HELP))
+    }
+}
+
 impl<'a> Drawing<'a> {
     /// Of the lines before the `header`, only comments are read.
     pub(super) fn read(
         source: &Arc<Source>,
         header: Range<usize>,
-        mut lines: impl Iterator<Item = (usize, &'a str)>,
+        mut lines: Lines<'a>,
         room: &mut Room,
         warnings: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
@@ -104,20 +116,24 @@ impl<'a> Drawing<'a> {
             return Err(error(span, "this `{` is never closed", "add a line with `}`"));
         }
         for (id, keys, span) in comments {
-            let node = if id.is_empty() { Some(&ROOT) } else { drawing.by_id.get(id) };
-            let node = *node.ok_or_else(|| {
-                error(
-                    &span,
-                    format!("no state has the id `{id}`"),
-                    "write the id that its arrows use",
-                )
-            })?;
-            let keys = keys.as_compound().ok_or_else(|| {
-                error(&span, "this comment has no keys", "write `%% fsm: { key: value }`")
-            })?;
-            keys.iter().for_each(|key| drawing.nodes[node].keys.insert(key.clone()));
+            drawing.add_keys(id, &keys, &span)?;
         }
         Ok(drawing)
+    }
+
+    /// Those of a comment. With no id, they are the diagram's own.
+    fn add_keys(&mut self, id: &str, keys: &Value, span: &Span) -> Result<(), Diagnostic> {
+        let Some(&node) = (if id.is_empty() { Some(&ROOT) } else { self.by_id.get(id) }) else {
+            let message = format!("no state has the id `{id}`");
+            return Err(error(span, message, "write the id that its arrows use"));
+        };
+        let Some(keys) = keys.as_compound() else {
+            return Err(error(span, "this comment has no keys", "write `%% fsm: { key: value }`"));
+        };
+        for key in keys {
+            self.nodes[node].keys.insert(key.clone());
+        }
+        Ok(())
     }
 
     /// Gives the end of the passage that the line begins, if it does.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Source, Span, Value};
 
 use self::drawing::Drawing;
-use super::markdown::lines;
+use super::lines::lines;
 use super::placed::error;
 
 /// The template of each section that has a diagram.

@@ -1,13 +1,12 @@
 //! From a drawing to a template and its tree of states.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use fsm_template::sort::Arrange;
 use fsm_template::{Compound, Diagnostic, Field, Value};
 
 use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
 use super::names::{Role, declared_names, identities};
-use super::transitions::label_of;
 use super::{Room, error};
 use crate::files::label::{Labels, TICK_RATE};
 use crate::files::placed::{list, one_or_list, placed};
@@ -21,12 +20,20 @@ pub(super) struct Builder<'a> {
     /// Whether a node has states inside it, and whether it can be `done`.
     has_states: Vec<bool>,
     pub(super) can_end: Vec<bool>,
-    members: HashMap<Place, Vec<usize>>,
-    starts: HashMap<Place, Vec<&'a Arrow>>,
-    /// The final state that labelled arrows to `[*]` lead to.
-    pub(super) ends: HashMap<Place, Value>,
+    bodies: HashMap<Place, Body<'a>>,
     pub(super) labels: Labels,
     pub(super) room: &'a mut Room,
+}
+
+/// What is drawn in one place.
+#[derive(Clone, Default)]
+struct Body<'a> {
+    /// Its states, in the order of their lines.
+    members: Vec<usize>,
+    /// The arrows from `[*]`.
+    starts: Vec<&'a Arrow>,
+    /// The name of the final state that labelled arrows to `[*]` lead to.
+    end: Option<Value>,
 }
 
 pub(super) fn build(drawing: &Drawing<'_>, room: &mut Room) -> Result<Value, Diagnostic> {
@@ -57,72 +64,79 @@ pub(super) fn build(drawing: &Drawing<'_>, room: &mut Room) -> Result<Value, Dia
 impl<'a> Builder<'a> {
     fn new(drawing: &'a Drawing<'a>, room: &'a mut Room) -> Result<Self, Diagnostic> {
         let nodes = &drawing.nodes[..];
-        let (mut roles, names) = identities(nodes);
-        let (mut leaving, mut starts) =
-            (vec![Vec::new(); nodes.len()], HashMap::<_, Vec<_>>::new());
-        let (mut has_states, mut can_end) = (vec![false; nodes.len()], vec![false; nodes.len()]);
-        for arrow in &drawing.arrows {
-            if let Some(from) = arrow.from {
-                leaving[from].push(arrow);
-            } else {
-                starts.entry(arrow.place).or_default().push(arrow);
-                has_states[arrow.place.node] = true;
-            }
-            match arrow.to {
-                Some(to)
-                    if label_of(arrow)?.manner == Some("pop")
-                        && nodes[to].title.as_deref() == Some("resume") =>
-                {
-                    roles[to] = Role::Marker;
-                }
-                Some(_) => {}
-                None => can_end[arrow.place.node] = true,
-            }
-        }
-        let mut members = HashMap::<_, Vec<_>>::new();
-        let mut order: Vec<_> = (1..nodes.len())
-            .filter(|&it| matches!(roles[it], Role::State | Role::History(_)))
-            .collect();
-        order.sort_by_key(|&it| nodes[it].span.range().start);
-        for node in order {
-            members.entry(nodes[node].place).or_default().push(node);
-            has_states[nodes[node].place.node] = true;
-            can_end[nodes[node].place.node] |= nodes[node].keys.get("final").is_some();
-        }
-        for mut node in (0..nodes.len()).filter(|&it| can_end[it]).collect::<Vec<_>>() {
-            while let outer = nodes[node].place.node
-                && (nodes[outer].dividers > 0 || nodes[outer].keys.get("parallel").is_some())
-                && !std::mem::replace(&mut can_end[outer], true)
-            {
-                node = outer;
-            }
-        }
-        let labels = Labels {
-            declared: nodes.iter().flat_map(declared_names).collect(),
-            ..Labels::default()
-        };
+        let (roles, names) = identities(nodes);
         let mut builder = Self {
             nodes,
             roles,
             names,
-            leaving,
-            has_states,
-            can_end,
-            members,
-            starts,
-            ends: HashMap::new(),
-            labels,
+            leaving: vec![Vec::new(); nodes.len()],
+            has_states: vec![false; nodes.len()],
+            can_end: vec![false; nodes.len()],
+            bodies: HashMap::new(),
+            labels: Labels { declared: declared_names(nodes), ..Labels::default() },
             room,
         };
+        for arrow in &drawing.arrows {
+            builder.add_arrow(arrow)?;
+        }
+        builder.add_members();
+        builder.mark_parallel_ends();
         builder.add_ends(&drawing.arrows);
         Ok(builder)
     }
 
+    fn add_arrow(&mut self, arrow: &'a Arrow) -> Result<(), Diagnostic> {
+        if let Some(from) = arrow.from {
+            self.leaving[from].push(arrow);
+        } else {
+            self.bodies.entry(arrow.place).or_default().starts.push(arrow);
+            self.has_states[arrow.place.node] = true;
+        }
+        let Some(to) = arrow.to else {
+            self.can_end[arrow.place.node] = true;
+            return Ok(());
+        };
+        if arrow.read_label()?.manner == Some("pop")
+            && self.nodes[to].title.as_deref() == Some("resume")
+        {
+            self.roles[to] = Role::Marker;
+        }
+        Ok(())
+    }
+
+    fn add_members(&mut self) {
+        let mut order: Vec<_> = (1..self.nodes.len()).collect();
+        order.arrange_by_key(|&it| self.nodes[it].span.range().start);
+        for node in order {
+            if matches!(self.roles[node], Role::State | Role::History(_)) {
+                let Node { place, keys, .. } = &self.nodes[node];
+                self.bodies.entry(*place).or_default().members.push(node);
+                self.has_states[place.node] = true;
+                self.can_end[place.node] |= keys.get("final").is_some();
+            }
+        }
+    }
+
+    /// A parallel state can be `done` if one of its regions can.
+    fn mark_parallel_ends(&mut self) {
+        for mut node in 0..self.nodes.len() {
+            while self.can_end[node]
+                && let outer = self.nodes[node].place.node
+                && (self.nodes[outer].dividers > 0
+                    || self.nodes[outer].keys.get("parallel").is_some())
+                && !std::mem::replace(&mut self.can_end[outer], true)
+            {
+                node = outer;
+            }
+        }
+    }
+
     /// Each is named `end`, after the state around it.
     fn add_ends(&mut self, arrows: &[Arrow]) {
-        let mut taken: std::collections::HashSet<_> = self.names.iter().cloned().collect();
-        for arrow in arrows.iter().filter(|it| it.to.is_none()) {
-            if !self.marks_final(arrow) && !self.ends.contains_key(&arrow.place) {
+        let mut taken: HashSet<_> = self.names.iter().cloned().collect();
+        for arrow in arrows {
+            if arrow.to.is_none() && !self.marks_final(arrow) && self.end_of(arrow.place).is_none()
+            {
                 let outer = self.name_of(arrow.place);
                 let mut name = if arrow.place.node == ROOT {
                     "end".to_owned()
@@ -132,9 +146,13 @@ impl<'a> Builder<'a> {
                 while !taken.insert(name.clone()) {
                     name.push('_');
                 }
-                self.ends.insert(arrow.place, placed(name, &arrow.span));
+                self.bodies.entry(arrow.place).or_default().end = Some(placed(name, &arrow.span));
             }
         }
+    }
+
+    pub(super) fn end_of(&self, place: Place) -> Option<&Value> {
+        self.bodies.get(&place)?.end.as_ref()
     }
 
     /// Whether an arrow to `[*]` only says that its state is final.
@@ -161,7 +179,7 @@ impl<'a> Builder<'a> {
 
     fn states(&mut self, place: Place, depth: usize) -> Result<Vec<Value>, Diagnostic> {
         let mut states = Vec::new();
-        for member in self.members.get(&place).cloned().unwrap_or_default() {
+        for member in self.bodies.get(&place).map(|it| it.members.clone()).unwrap_or_default() {
             let inside = self.inside(member, depth + 1)?;
             states.push(self.state(member, inside)?);
         }
@@ -183,53 +201,53 @@ impl<'a> Builder<'a> {
         place: Place,
         mut states: Vec<Value>,
     ) -> Result<Vec<Field>, Diagnostic> {
+        let Body { members, starts, end } = self.bodies.get(&place).cloned().unwrap_or_default();
         let mut initial = Vec::new();
-        for arrow in self.starts.get(&place).cloned().unwrap_or_default() {
-            let label = label_of(arrow)?;
-            if arrow.to.is_none() || !label.guard.is_empty() || !label.action.is_empty() {
-                let help = "lead it to a state, which may be a `<<choice>>`, and give that the guards and actions";
-                return Err(error(
-                    &arrow.span,
-                    "an arrow from `[*]` only names the initial state",
-                    help,
-                ));
-            }
-            let around = std::iter::successors(arrow.to, |&it| {
-                (it != ROOT).then(|| self.nodes[it].place.node)
-            });
-            if let Some(to) = arrow.to.filter(|&it| {
-                self.roles[it] != Role::Marker && !around.skip(1).any(|it| it == place.node)
-            }) {
-                let message = format!(
-                    "`{}` is mentioned in other braces later, which moves it there",
-                    self.nodes[to].id
-                );
-                return Err(error(
-                    &arrow.span,
-                    message,
-                    "give each of the two states an id of its own",
-                ));
-            }
+        for arrow in starts {
+            self.check_start(arrow)?;
             initial.extend(self.targets(arrow)?);
         }
-        let first = self
-            .members
-            .get(&place)
-            .into_iter()
-            .flatten()
-            .find(|&&it| self.roles[it] == Role::State);
-        let is_parallel = self.nodes[place.node].keys.get("parallel").is_some();
-        initial
-            .extend(first.filter(|_| initial.is_empty() && !is_parallel).map(|&it| self.name(it)));
-        states.extend(self.ends.get(&place).map(|name| {
-            let fields =
-                [Field::new("name", name.clone()), Field::new("final", placed(true, &name.span))];
-            placed(Compound::from_iter(fields), &name.span)
-        }));
-        Ok([one_or_list("initial", initial), list("states", states)]
-            .into_iter()
-            .flatten()
-            .collect())
+        if initial.is_empty() && self.nodes[place.node].keys.get("parallel").is_none() {
+            let first = members.iter().find(|&&it| self.roles[it] == Role::State);
+            initial.extend(first.map(|&it| self.name(it)));
+        }
+        if let Some(name) = end {
+            let span = name.span.clone();
+            let fields = vec![Field::new("name", name), Field::new("final", placed(true, &span))];
+            states.push(placed(Compound::from_iter(fields), &span));
+        }
+        let mut fields = Vec::from_iter(one_or_list("initial", initial));
+        fields.extend(list("states", states));
+        Ok(fields)
+    }
+
+    fn check_start(&self, arrow: &Arrow) -> Result<(), Diagnostic> {
+        let label = arrow.read_label()?;
+        let Some(to) = arrow.to.filter(|_| label.guard.is_empty() && label.action.is_empty())
+        else {
+            let help = "lead it to a state, which may be a `<<choice>>`, and give that the guards and actions";
+            return Err(error(
+                &arrow.span,
+                "an arrow from `[*]` only names the initial state",
+                help,
+            ));
+        };
+        if self.roles[to] == Role::Marker || self.is_inside(to, arrow.place.node) {
+            return Ok(());
+        }
+        let id = self.nodes[to].id;
+        let message = format!("`{id}` is mentioned in other braces later, which moves it there");
+        Err(error(&arrow.span, message, "give each of the two states an id of its own"))
+    }
+
+    fn is_inside(&self, mut node: usize, outer: usize) -> bool {
+        while node != ROOT {
+            node = self.nodes[node].place.node;
+            if node == outer {
+                return true;
+            }
+        }
+        false
     }
 
     /// A region that is just one state is that state.
@@ -238,17 +256,18 @@ impl<'a> Builder<'a> {
         for place in (0..=self.nodes[node].dividers).map(|region| Place { node, region }) {
             let members = self.states(place, depth)?;
             let states = members.iter().filter(|it| it.get("history").is_none()).count();
-            if states <= 1 && !self.starts.contains_key(&place) && !self.ends.contains_key(&place) {
+            let has_no_dots = |it: &Body<'_>| it.starts.is_empty() && it.end.is_none();
+            if states <= 1 && self.bodies.get(&place).is_none_or(has_no_dots) {
                 regions.extend(members);
             } else {
-                let name = Field::new("name", placed(self.name_of(place), span));
-                let fields = std::iter::once(name).chain(self.finish_body(place, members)?);
-                regions.push(placed(fields.collect::<Compound>(), span));
+                let mut fields = vec![Field::new("name", placed(self.name_of(place), span))];
+                fields.extend(self.finish_body(place, members)?);
+                regions.push(placed(Compound::from_iter(fields), span));
             }
         }
-        Ok(std::iter::once(Field::new("parallel", placed(true, span)))
-            .chain(list("states", regions))
-            .collect())
+        let mut fields = vec![Field::new("parallel", placed(true, span))];
+        fields.extend(list("states", regions));
+        Ok(fields)
     }
 
     fn state(&mut self, index: usize, inside: Vec<Field>) -> Result<Value, Diagnostic> {

@@ -7,8 +7,10 @@ pub(super) fn decoded_lines(text: &str) -> Vec<String> {
     let breaks = ["<br/>", "<br />", "<BR>", "</br>"];
     // A page's no-break spaces come along when a diagram is copied from it.
     let text = breaks.iter().fold(text.replace('\u{a0}', " "), |text, it| text.replace(it, "<br>"));
-    let lines = text.split("<br>").flat_map(|line| split(line, &["\\n"]));
-    let mut lines: Vec<_> = lines.map(decoded).collect();
+    let mut lines = Vec::new();
+    for line in text.split("<br>") {
+        lines.extend(split(line, &["\\n"]).into_iter().map(decoded));
+    }
     lines.retain(|line| !line.is_empty());
     lines
 }

@@ -3,59 +3,83 @@
 use fsm_template::keys::{HOOKS, hook_named};
 use fsm_template::{Diagnostic, Field, Span, Value};
 
-use super::drawing::{Arrow, Stereotype};
+use super::drawing::{Arrow, LABEL_HELP, Stereotype};
 use super::error;
 use super::names::Role;
 use super::template::Builder;
 use crate::files::label::{Label, Source, is_else};
 use crate::files::placed::{list, one_or_list, placed};
 
-const FORM: &str = "a label reads `signal [guard] / action`";
+/// The actions of each of [`HOOKS`].
+type Hooks = [Vec<Value>; HOOKS.len()];
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// The hooks and the transitions of some boxes. Those in a box come before its arrows, and an `else` comes last.
     pub(super) fn behavior(&mut self, boxes: &[usize]) -> Result<Vec<Field>, Diagnostic> {
-        let (mut hooks, mut transitions) = (HOOKS.map(|_| Vec::new()), Vec::new());
+        let (mut hooks, mut transitions) = (Hooks::default(), Vec::new());
         for &node in boxes {
-            for (line, span) in self.nodes[node].lines.iter().filter(|it| !it.0.starts_with('·')) {
-                let label = match Label::parse(line) {
-                    Ok(label) if !label.action.is_empty() => label,
-                    Err(problem) if line.contains(" / ") => return Err(error(span, problem, FORM)),
-                    _ => continue,
-                };
-                self.labels.span = span.clone();
-                match hook_named(label.trigger) {
-                    Some(_) if !label.guard.is_empty() => {
-                        return Err(error(
-                            span,
-                            "a hook takes no guard",
-                            "use a transition, or put a signal's name in quotes",
-                        ));
-                    }
-                    Some(hook) => hooks[hook].extend(self.labels.actions(label.action)),
-                    // Prose has slashes too, but seldom with spaces around them.
-                    None if !line.contains(" / ") && label.guard.is_empty() => {}
-                    None => transitions.push(self.transition(
-                        node,
-                        &label,
-                        vec![Field::new("internal", true)],
-                        span,
-                    )?),
-                }
+            for (line, span) in &self.nodes[node].lines {
+                transitions.extend(self.line(node, line, span, &mut hooks)?);
             }
-            let mut arrows = self.leaving[node].clone();
-            arrows.retain(|it| !self.marks_final(it));
-            arrows
-                .sort_by_cached_key(|it| label_of(it).is_ok_and(|it| self.is_fallback(node, &it)));
-            for arrow in arrows {
-                let label = label_of(arrow)?;
+            for arrow in self.arrows_in_order(node) {
+                let label = arrow.read_label()?;
                 let effect = self.effect(arrow, label.manner)?;
                 transitions.push(self.transition(node, &label, effect, &arrow.span)?);
             }
         }
-        let hooks =
-            HOOKS.iter().zip(hooks).filter_map(|(hook, actions)| one_or_list(hook.0, actions));
-        Ok(hooks.chain(list("transitions", transitions)).collect())
+        let mut fields = Vec::new();
+        for ((key, _), actions) in HOOKS.iter().zip(hooks) {
+            fields.extend(one_or_list(key, actions));
+        }
+        fields.extend(list("transitions", transitions));
+        Ok(fields)
+    }
+
+    /// A line in a box adds to a hook, or gives an internal transition, or is only a description.
+    fn line(
+        &mut self,
+        node: usize,
+        line: &str,
+        span: &Span,
+        hooks: &mut Hooks,
+    ) -> Result<Option<Value>, Diagnostic> {
+        // Prose has slashes too, but seldom with spaces around them.
+        let has_action = line.contains(" / ");
+        let label = match Label::parse(line) {
+            _ if line.starts_with('·') => return Ok(None),
+            Ok(label) if !label.action.is_empty() => label,
+            Err(problem) if has_action => return Err(error(span, problem, LABEL_HELP)),
+            _ => return Ok(None),
+        };
+        self.labels.span = span.clone();
+        match hook_named(label.trigger) {
+            Some(_) if !label.guard.is_empty() => {
+                let help = "use a transition, or put a signal's name in quotes";
+                Err(error(span, "a hook takes no guard", help))
+            }
+            Some(hook) => {
+                hooks[hook].extend(self.labels.actions(label.action));
+                Ok(None)
+            }
+            None if !has_action && label.guard.is_empty() => Ok(None),
+            None => {
+                self.transition(node, &label, vec![Field::new("internal", true)], span).map(Some)
+            }
+        }
+    }
+
+    /// Those that leave a node and are transitions, with the fallbacks last.
+    fn arrows_in_order(&self, node: usize) -> Vec<&'a Arrow> {
+        let (mut arrows, mut fallbacks) = (Vec::new(), Vec::new());
+        for &arrow in &self.leaving[node] {
+            match arrow.read_label() {
+                _ if self.marks_final(arrow) => {}
+                Ok(label) if self.is_fallback(node, &label) => fallbacks.push(arrow),
+                _ => arrows.push(arrow),
+            }
+        }
+        arrows.append(&mut fallbacks);
+        arrows
     }
 
     fn is_fallback(&self, node: usize, label: &Label<'_>) -> bool {
@@ -72,15 +96,13 @@ impl Builder<'_> {
         span: &Span,
     ) -> Result<Value, Diagnostic> {
         let (node, completes) = (&self.nodes[from], self.can_end[from]);
-        let has = |key| node.keys.get(key).is_some();
-        let possible = [
-            ("done", completes),
-            ("success", has("behavior")),
-            ("failure", has("behavior")),
-            ("child_ended", true),
-            ("children_ended", true),
-        ];
-        let conditions: Vec<_> = possible.iter().filter(|it| it.1).map(|it| it.0).collect();
+        let mut conditions = vec!["child_ended", "children_ended"];
+        if completes {
+            conditions.push("done");
+        }
+        if node.keys.get("behavior").is_some() {
+            conditions.extend_from_slice(&["success", "failure"]);
+        }
         self.labels.span = span.clone();
         let source = Source {
             is_choice: node.stereotype == Some(Stereotype::Choice),
@@ -113,10 +135,11 @@ impl Builder<'_> {
             Some("pop") => vec![flag("pop")],
             Some("internal") if arrow.from == arrow.to => vec![flag("internal")],
             Some("push") => Vec::from_iter(one_or_list("push", self.targets(arrow)?)),
-            _ => one_or_list("to", self.targets(arrow)?)
-                .into_iter()
-                .chain(manner.map(flag))
-                .collect(),
+            _ => {
+                let mut fields = Vec::from_iter(one_or_list("to", self.targets(arrow)?));
+                fields.extend(manner.map(flag));
+                fields
+            }
         })
     }
 
@@ -134,13 +157,9 @@ impl Builder<'_> {
             Some(to) if matches!(self.roles[to], Role::State | Role::History(_)) => {
                 Ok(placed(self.names[to].as_str(), &it.span))
             }
-            None if let Some(end) = self.ends.get(&it.place) => Ok(end.clone()),
+            None if let Some(end) = self.end_of(it.place) => Ok(end.clone()),
             _ => Err(error(&it.span, "this arrow leads to no state", "lead it to one")),
         };
         last.iter().map(name).collect()
     }
-}
-
-pub(super) fn label_of(arrow: &Arrow) -> Result<Label<'_>, Diagnostic> {
-    Label::parse(&arrow.label).map_err(|problem| error(&arrow.span, problem, FORM))
 }

@@ -30,7 +30,7 @@ pub(super) fn parse(
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
     let source = Source::text(name, text::decode(name, bytes)?);
-    let sections: Vec<_> = sections(source.contents().unwrap_or_default()).collect();
+    let sections = sections(source.contents().unwrap_or_default());
     read(&source, &sections, warnings)?.ok_or_else(|| {
         let help = "start the table with a row such as `from,event,guard,after,to,action`";
         error(&source.span(0..0), "no row has the headings `from` and `to`", help)

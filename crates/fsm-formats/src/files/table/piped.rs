@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fsm_template::{Diagnostic, Rule, Source};
 
 use super::columns::{Cell, Cells, MAX_COLUMNS, is_header, is_rule, too_many_cells};
-use crate::files::markdown::lines;
+use crate::files::lines::lines;
 
 /// Where a line stands.
 #[derive(Clone, Copy, PartialEq)]
