@@ -4,7 +4,7 @@ use fsm_template::{Diagnostics, Dialect, Field, Level, SCHEMA_KEY, Span, Value, 
 
 use super::unwritable;
 use crate::files;
-use crate::files::table::{CellReader, TABLE_HOOKS, in_quotes};
+use crate::files::notation::table::{CellReader, TABLE_HOOKS, in_quotes};
 
 const HEADINGS: [&str; 9] =
     ["from", "event", "if", "guard", "after", "to", "set", "action", "priority"];

@@ -1,14 +1,11 @@
-//! Telling a file's format, and the readers that a feature may leave out.
+//! Telling a file's format.
 
-use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
-use fsm_template::text::whole_input;
-use fsm_template::{Diagnostic, Diagnostics, Rule, Source, Value, snbt, text};
+use fsm_template::text;
 
-use super::markdown::{is_fence, quoted, unfenced};
-use super::mermaid::starts_diagram;
+use super::notation::markdown::{is_fence, quoted};
+use super::notation::{is_table_header, starts_diagram};
 
 /// How much of a file is looked at to tell its format.
 const SAMPLE_BYTES: usize = 1 << 16;
@@ -70,7 +67,7 @@ impl Format {
 }
 
 /// The ASCII at the start of a file, whichever encoding it is in.
-fn sample(bytes: &[u8]) -> String {
+pub(super) fn sample(bytes: &[u8]) -> String {
     bytes
         .iter()
         .take(SAMPLE_BYTES)
@@ -82,97 +79,4 @@ fn sample(bytes: &[u8]) -> String {
 fn is_command(line: &str) -> bool {
     let line = line.trim_start_matches(['/', '$']);
     ["data modify ", "data merge ", "execute ", "function "].iter().any(|it| line.starts_with(it))
-}
-
-pub(super) fn is_table_header(line: &str) -> bool {
-    has_heading(line, "from") && has_heading(line, "to")
-}
-
-pub(super) fn has_heading(line: &str, name: &str) -> bool {
-    let mut cells = line.split([',', ';', '\t', '|']);
-    cells.any(|cell| cell.trim().trim_matches([' ', '"', '*', '_', '`']).eq_ignore_ascii_case(name))
-}
-
-/// A reader's result if its feature is on, and otherwise an error that names the feature.
-macro_rules! if_enabled {
-    ($feature:literal, $what:literal, $reader:path, $name:ident $(, $argument:ident)*) => {{
-        #[cfg(feature = $feature)]
-        return $reader($name $(, $argument)*);
-        #[cfg(not(feature = $feature))]
-        {
-            let _ = ($($argument,)*);
-            Err($crate::files::format::disabled($name, $what, $feature))
-        }
-    }};
-}
-
-pub(super) use if_enabled;
-
-#[cfg_attr(
-    all(feature = "nbt", feature = "json", feature = "csv", feature = "zip"),
-    expect(dead_code, reason = "no format is off")
-)]
-pub(super) fn disabled(name: &str, what: &str, feature: &str) -> Diagnostic {
-    let message = format!("reading {what} needs the `{feature}` feature");
-    Diagnostic::new(Rule::Syntax, &whole_input(name), message)
-        .with_help(format!("add `features = [\"{feature}\"]` to `fsm-runtime` in Cargo.toml"))
-}
-
-pub(super) fn nbt(name: &str, bytes: &[u8]) -> Result<Value, Diagnostic> {
-    if_enabled!("nbt", "binary NBT", crate::nbt::parse, name, bytes)
-}
-
-pub(super) fn snbt(
-    name: &str,
-    bytes: &[u8],
-    warnings: &mut Diagnostics,
-) -> Result<Value, Diagnostic> {
-    snbt::parse_and_lint(name, unfenced(text::decode(name, bytes)?), warnings)
-}
-
-pub(super) fn json(
-    name: &str,
-    bytes: &[u8],
-    warnings: &mut Diagnostics,
-) -> Result<Value, Diagnostic> {
-    if_enabled!("json", "JSON", super::json::parse, name, bytes, warnings)
-}
-
-pub(super) fn table(
-    name: &str,
-    bytes: &[u8],
-    warnings: &mut Diagnostics,
-) -> Result<Value, Diagnostic> {
-    if_enabled!("csv", "a transition table", super::table::parse, name, bytes, warnings)
-}
-
-pub(super) fn table_in(
-    source: &Arc<Source>,
-    sections: &[Range<usize>],
-    warnings: &mut Diagnostics,
-) -> Result<Option<Value>, Diagnostic> {
-    #[cfg(feature = "csv")]
-    return super::table::read(source, sections, warnings);
-    #[cfg(not(feature = "csv"))]
-    {
-        let _ = (sections, warnings);
-        Err(disabled(source.name(), "a transition table", "csv"))
-    }
-}
-
-/// JSON goes first, because SNBT would take its `null` for a string. If neither fits, the one that
-/// got further is to blame.
-pub(super) fn json_or_snbt(
-    name: &str,
-    bytes: &[u8],
-    warnings: &mut Diagnostics,
-) -> Result<Value, Diagnostic> {
-    json(name, bytes, warnings).or_else(|as_json| {
-        *warnings = Diagnostics::default();
-        snbt(name, bytes, warnings).map_err(|as_snbt| {
-            let is_json = as_json.span.range().start > as_snbt.span.range().end
-                && sample(bytes).trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with('"');
-            if is_json { as_json } else { as_snbt }
-        })
-    })
 }

@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use fsm_template::{Diagnostic, Diagnostics, Span};
 
+use super::disk::read_capped;
+use super::readers::parse_as_written;
 use crate::import::{Imported, unreadable};
 
 /// Reads the files that templates import, and notes which those are.
@@ -40,7 +42,7 @@ impl ImportedFiles {
             if !path.metadata()?.is_file() {
                 return Err(io::Error::other("it is not an ordinary file"));
             }
-            File::open(path).and_then(super::read_capped)
+            File::open(path).and_then(read_capped)
         })?;
         Ok(Imported { id: id_of(&path), ..file })
     }
@@ -57,7 +59,7 @@ impl ImportedFiles {
             unreadable(span, &format_args!("`{name}`: {cause}"))
                 .with_help("a path is relative to the file that imports it")
         })?;
-        let contents = super::parse_as_written(&name, &bytes)?;
+        let contents = parse_as_written(&name, &bytes)?;
         let Some(value) = contents.bare().cloned() else {
             return Err(unreadable(
                 span,

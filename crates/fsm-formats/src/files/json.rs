@@ -13,6 +13,8 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, parse_to_ast};
 
+use super::notation::markdown::unfenced;
+
 const OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -31,7 +33,7 @@ pub(super) fn parse(
     bytes: &[u8],
     warnings: &mut Diagnostics,
 ) -> Result<Value, Diagnostic> {
-    let source = Source::text(name, super::markdown::unfenced(text::decode(name, bytes)?));
+    let source = Source::text(name, unfenced(text::decode(name, bytes)?));
     let text = source.contents().unwrap_or_default();
     check_limits(&source, text)?;
     let parsed = parse_to_ast(text, &CollectOptions::default(), &OPTIONS);

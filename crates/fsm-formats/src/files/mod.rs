@@ -16,51 +16,39 @@
 //! ```
 
 mod contents;
-mod document;
-mod error;
-mod folder;
+mod disk;
+mod features;
 mod format;
-mod found;
 mod function;
+mod help;
 mod imports;
 #[cfg(feature = "json")]
 mod json;
-mod label;
 mod limits;
 mod lines;
-mod markdown;
-mod mermaid;
+pub(crate) mod notation;
 mod notes;
 mod pack;
-mod page;
-mod placed;
-mod region;
-mod saved;
-#[cfg(feature = "csv")]
-pub(crate) mod table;
-mod table_help;
+mod readers;
 
-use std::fs::File;
 use std::io;
-use std::io::Read;
 use std::path::Path;
 
-use fsm_template::text::check_size;
-use fsm_template::{Diagnostic, Diagnostics, MAX_INPUT_BYTES};
+use fsm_template::Diagnostic;
 
-use self::format::Format;
-use self::pack::Packs;
+use self::disk::read_file;
 
 pub use self::contents::Contents;
-pub use self::error::ReadError;
-pub use self::found::Found;
+pub use self::disk::{ReadError, read_capped};
 pub use self::function::{Function, Functions, Line};
+pub use self::help::with_table_help;
 #[doc(hidden)]
 pub use self::imports::ImportedFiles;
 pub use self::limits::{
     MAX_COMMANDS, MAX_PACK_FILES, MAX_REPEATED_COMMANDS, MAX_STORAGE_STEPS, MAX_STORED_VALUES,
 };
-pub use self::table_help::with_table_help;
+pub use self::notes::Found;
+pub use self::readers::parse_as_written;
 
 /// Reads a file of any format, a datapack folder or a world folder. Its templates hold what they `import`.
 ///
@@ -129,44 +117,6 @@ pub fn parse_with(
     Ok(contents.with_warnings(files.warnings))
 }
 
-/// The same, without bringing in any import.
-///
-/// # Errors
-///
-/// The same.
-#[doc(hidden)]
-pub fn parse_as_written(name: &str, bytes: &[u8]) -> Result<Contents, Diagnostic> {
-    check_size(name, bytes.len())?;
-    let mut warnings = Diagnostics::default();
-    let root = match Format::of(name, bytes) {
-        Format::Function => return Packs::of_function(name, bytes)?.evaluate(name),
-        Format::Zip => return Packs::of_zip(name, bytes)?.evaluate(name),
-        Format::Nbt => format::nbt(name, bytes),
-        Format::Snbt => format::snbt(name, bytes, &mut warnings),
-        Format::Json => format::json(name, bytes, &mut warnings),
-        Format::JsonOrSnbt => format::json_or_snbt(name, bytes, &mut warnings),
-        Format::Page => page::parse(name, bytes, &mut warnings),
-        Format::Table => format::table(name, bytes, &mut warnings),
-    };
-    Contents::of_document(name, root?, warnings)
-}
-
-/// Reads one byte past [`MAX_INPUT_BYTES`] at most, which is enough for [`parse`] to refuse.
-///
-/// # Errors
-///
-/// Those of `source`.
-#[doc(hidden)]
-pub fn read_capped(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 fn read_folder(path: &Path) -> Result<Contents, ReadError> {
-    Ok(folder::read(path)?.with_imports(("", ""), &mut |_, _, _| Ok(None)))
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
-    File::open(path).and_then(read_capped).map_err(ReadError::at(path))
+    Ok(pack::read_folder(path)?.with_imports(("", ""), &mut |_, _, _| Ok(None)))
 }

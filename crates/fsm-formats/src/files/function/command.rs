@@ -4,7 +4,7 @@ use fsm_template::{Diagnostic, Diagnostics, Value};
 
 use super::line::Line;
 use super::words::Words;
-use crate::files::region::Region;
+use crate::files::notes::Region;
 use crate::storage::Address;
 
 pub(super) enum Command<'a> {

@@ -9,8 +9,7 @@ use super::library::{Function, Functions};
 use super::line::Line;
 use super::store::Store;
 use crate::files::limits::{Budget, Exceeded, MAX_REPEATED_COMMANDS};
-use crate::files::notes::{Notes, Skipped};
-use crate::files::region::Region;
+use crate::files::notes::{Notes, Region, Skipped};
 use crate::storage::{Address, Storage, StorageError};
 
 /// What it costs to look up one function, in steps.

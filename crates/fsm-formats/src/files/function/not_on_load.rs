@@ -14,8 +14,7 @@ use super::evaluate::{Evaluator, Write, Writes, skipped};
 use super::library::{Function, full_id};
 use super::store::Store;
 use crate::files::limits::Exceeded;
-use crate::files::notes::Skipped;
-use crate::files::region::Region;
+use crate::files::notes::{Region, Skipped};
 use crate::storage::{Address, Size, Storage};
 
 /// What the functions after load have added.

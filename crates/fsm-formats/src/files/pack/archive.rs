@@ -9,7 +9,7 @@ use fsm_template::{Diagnostic, Rule};
 use zip::ZipArchive;
 
 use super::{Entry, MANIFEST, Manifest, Packs};
-use crate::files::read_capped;
+use crate::files::disk::read_capped;
 
 pub(super) fn read(name: &str, bytes: &[u8], packs: &mut Packs) -> Result<(), Diagnostic> {
     check_size(name, bytes.len())?;

@@ -5,7 +5,7 @@ use std::path::Path;
 /// The file that makes a folder a datapack.
 pub(in crate::files) const MANIFEST: &str = "pack.mcmeta";
 
-pub(in crate::files) struct Entry {
+pub(super) struct Entry {
     pub(super) kind: Kind,
     pub(super) id: String,
     /// Whether it is in a folder called `functions`, as before 1.21.
@@ -21,7 +21,7 @@ pub(super) enum Kind {
 
 impl Entry {
     /// The entry at a path from the pack's root, whose parts are joined by `/`.
-    pub(in crate::files) fn at(path: &str) -> Option<Self> {
+    pub(super) fn at(path: &str) -> Option<Self> {
         let is_well_named =
             path.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-' | '.' | '/'));
         let path = path.to_ascii_lowercase();

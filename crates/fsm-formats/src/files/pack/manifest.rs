@@ -14,11 +14,11 @@ const NEWEST_KNOWN: Format = (101, 1);
 const SINGULAR_FOLDERS: i64 = 45;
 
 #[derive(Default)]
-pub(in crate::files) struct Manifest {
+pub(super) struct Manifest {
     /// The newest that the pack supports, if it says.
     pub(super) format: Option<i64>,
     /// The folders that lie over the pack's own in that format. A later one wins.
-    pub(in crate::files) overlays: Vec<String>,
+    pub(super) overlays: Vec<String>,
     /// Where each overlay is named that applies in none of the pack's formats.
     pub(super) unused: Vec<Span>,
 }

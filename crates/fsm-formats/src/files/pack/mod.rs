@@ -3,6 +3,7 @@
 #[cfg(feature = "zip")]
 mod archive;
 mod entry;
+mod folder;
 mod manifest;
 mod tag;
 
@@ -14,28 +15,29 @@ use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Rule, Source, Span, Suggester, text};
 
-use self::entry::Kind;
+use self::entry::{Entry, Kind};
+use self::manifest::Manifest;
 use super::contents::Contents;
-use super::format::if_enabled;
+use super::features::if_enabled;
 use super::function::{Evaluator, Function, Functions, Tags, split_lines};
 use super::limits::Budget;
 use super::notes::Notes;
 use crate::storage::Storage;
 
-pub(super) use self::entry::{Entry, MANIFEST};
-pub(super) use self::manifest::Manifest;
+pub(super) use self::entry::MANIFEST;
+pub(super) use self::folder::read as read_folder;
 
 const LOAD: &str = "#minecraft:load";
 
 /// One or more datapacks, while their files are read. A later pack overrides an earlier one.
 #[derive(Default)]
 pub(super) struct Packs {
-    pub(super) budget: Budget,
-    pub(super) notes: Notes,
+    budget: Budget,
+    notes: Notes,
     /// What a world has saved.
-    pub(super) storage: Storage,
+    storage: Storage,
     /// Whether they only happen to lie together, as in a repository, so that none is meant to override another.
-    pub(super) are_unrelated: bool,
+    are_unrelated: bool,
     functions: Vec<Function>,
     /// The place in `functions` of each id.
     by_id: HashMap<String, usize>,
@@ -58,12 +60,12 @@ impl Packs {
         packs.add_zip(name, bytes).map(|()| packs)
     }
 
-    pub(super) fn add_zip(&mut self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+    fn add_zip(&mut self, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
         let packs = self;
         if_enabled!("zip", "a zip file", archive::read, name, bytes, packs)
     }
 
-    pub(super) fn manifest(&mut self, name: &str, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
+    fn manifest(&mut self, name: &str, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
         self.budget.read_bytes(bytes.len()).map_err(|limit| limit.at(&whole_input(name)))?;
         Ok(Manifest::parse(name, bytes).unwrap_or_else(|problem| {
             let message = format!(
@@ -77,7 +79,7 @@ impl Packs {
 
     /// Picks the files that matter out of one pack's, which are given by their paths in it, and warns of those that the game
     /// would not load. `name` gives what diagnostics call one.
-    pub(super) fn select<T>(
+    fn select<T>(
         &mut self,
         manifest: &Manifest,
         files: impl IntoIterator<Item = (String, T)>,
@@ -123,7 +125,7 @@ impl Packs {
     }
 
     /// Only a limit is fatal, since the other files are still of use.
-    pub(super) fn add(&mut self, entry: Entry, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+    fn add(&mut self, entry: Entry, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.budget.read_bytes(bytes.len()).map_err(|limit| limit.at(&whole_input(name)))?;
         let added = match entry.kind {
             Kind::Function => self.add_function(entry.id, name, bytes),
@@ -132,7 +134,7 @@ impl Packs {
         self.tolerate(added)
     }
 
-    pub(super) fn tolerate(&mut self, outcome: Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    fn tolerate(&mut self, outcome: Result<(), Diagnostic>) -> Result<(), Diagnostic> {
         match outcome {
             Err(error) if error.rule != Rule::TooLarge => {
                 self.notes.say(error);
@@ -143,7 +145,7 @@ impl Packs {
     }
 
     /// Says that the game would not take a file as it was taken here.
-    pub(super) fn warn(&mut self, span: &Span, message: &str, help: &str) {
+    fn warn(&mut self, span: &Span, message: &str, help: &str) {
         self.notes.say(Diagnostic::new(Rule::GameDiffers, span, message).with_help(help));
     }
 

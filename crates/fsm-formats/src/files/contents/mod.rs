@@ -1,24 +1,22 @@
 //! What was read, and finding the templates in it.
 
+pub(super) mod saved;
+mod shape;
+
 use std::borrow::Cow;
 use std::path::PathBuf;
 
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Span, Value};
 
-use super::document::{Shape, is_template};
-use super::found::Found;
+use self::shape::{FILE_ID, Shape, is_template};
 use super::function::Functions;
-use super::notes::{Notes, Skipped};
-use super::region::Region;
+use super::notes::{Found, Notes, Region, Skipped};
 use crate::import::{self, Fetch, as_address, has_imports};
 use crate::storage::{Address, Storage, StorageError};
 
 /// The most addresses that a message lists.
 const MAX_CHOICES: usize = 12;
-
-/// The storage that a file which is one compound is the root of.
-const FILE_ID: &str = "minecraft:file";
 
 /// What a file or folder holds.
 #[derive(Clone, Debug)]

@@ -1,9 +1,27 @@
-//! Why a path gives no contents.
+//! Reading the bytes of a file, and why a path gives no contents.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use fsm_template::Diagnostic;
+use fsm_template::{Diagnostic, MAX_INPUT_BYTES};
+
+/// Reads one byte past [`MAX_INPUT_BYTES`] at most, which is enough for [`parse`](super::parse) to refuse.
+///
+/// # Errors
+///
+/// Those of `source`.
+#[doc(hidden)]
+pub fn read_capped(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, ReadError> {
+    File::open(path).and_then(read_capped).map_err(ReadError::at(path))
+}
 
 /// Why [`read`](super::read) failed.
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! What one line of a diagram says.
 
-use crate::files::label::text::after_word;
+use crate::files::notation::label::text::after_word;
 
 /// Where a state begins or ends.
 pub(super) const START_OR_END: &str = "[*]";

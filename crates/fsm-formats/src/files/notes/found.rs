@@ -5,7 +5,7 @@ use fsm_template::Value;
 use super::region::Region;
 use crate::storage::Address;
 
-/// One template in some [`Contents`](super::Contents).
+/// One template in some [`Contents`](crate::files::Contents).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Found<'a> {
@@ -16,7 +16,7 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    pub(super) fn region(&self) -> Region {
+    pub(in crate::files) fn region(&self) -> Region {
         self.address.as_ref().map(Region::of).unwrap_or_default()
     }
 }

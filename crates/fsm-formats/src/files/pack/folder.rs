@@ -7,10 +7,10 @@ use fsm_template::sort::Arrange;
 use fsm_template::text::whole_input;
 use fsm_template::{Diagnostic, Rule, Value};
 
-use super::contents::Contents;
-use super::error::ReadError;
-use super::pack::{MANIFEST, Manifest, Packs};
-use super::{format, read_file, saved};
+use super::{MANIFEST, Manifest, Packs};
+use crate::files::contents::{Contents, saved};
+use crate::files::disk::{ReadError, read_file};
+use crate::files::features;
 use crate::storage::Size;
 
 type Read<T = ()> = Result<T, ReadError>;
@@ -21,7 +21,7 @@ const FUNCTION_FOLDERS: [&str; 4] = ["function", "functions", "tags/function", "
 const BUILD_FOLDERS: [&str; 3] = ["node_modules", "target", "venv"];
 
 /// Reads a datapack, a world, or a folder that holds datapacks.
-pub(super) fn read(root: &Path) -> Read<Contents> {
+pub(in crate::files) fn read(root: &Path) -> Read<Contents> {
     let name = root.display().to_string();
     let mut reader = Reader::default();
     if !(reader.pack(root)? || reader.world(root)? || reader.repository(root)?) {
@@ -151,7 +151,7 @@ impl Reader {
 
     fn storage_file(&mut self, path: &Path, namespace: &str) -> Read {
         let (name, bytes) = (path.display().to_string(), self.bytes(path)?);
-        let added = format::nbt(&name, &bytes).and_then(|mut file| {
+        let added = features::nbt(&name, &bytes).and_then(|mut file| {
             self.packs.budget.store(Size::of(&file)).map_err(|limit| limit.at(&file.span))?;
             let contents = saved::contents_mut(&mut file).map(mem::take).ok_or_else(|| {
                 Diagnostic::new(Rule::Syntax, &file.span, "command storage needs `data.contents`")
@@ -165,7 +165,7 @@ impl Reader {
     fn listed_packs(&mut self, path: &Path) -> Read<[Vec<String>; 2]> {
         let name = path.display().to_string();
         let level =
-            if path.is_file() { Some(format::nbt(&name, &self.bytes(path)?)) } else { None };
+            if path.is_file() { Some(features::nbt(&name, &self.bytes(path)?)) } else { None };
         let level = level.transpose().unwrap_or_else(|problem| {
             let message =
                 format!("the order of the world's packs is not known: {}", problem.message);

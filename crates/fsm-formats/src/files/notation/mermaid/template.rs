@@ -8,8 +8,8 @@ use fsm_template::{Compound, Diagnostic, Field, Value};
 use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
 use super::names::{Role, declared_names, identities};
 use super::{Room, error};
-use crate::files::label::{Labels, TICK_RATE};
-use crate::files::placed::{list, one_or_list, placed};
+use crate::files::notation::label::{Labels, TICK_RATE};
+use crate::files::notation::placed::{list, one_or_list, placed};
 
 pub(super) struct Builder<'a> {
     pub(super) nodes: &'a [Node<'a>],

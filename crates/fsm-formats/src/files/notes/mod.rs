@@ -1,5 +1,8 @@
 //! What a reader has to say, and which templates it concerns.
 
+mod found;
+mod region;
+
 use std::collections::HashSet;
 use std::mem;
 use std::ops::Range;
@@ -7,9 +10,11 @@ use std::sync::Arc;
 
 use fsm_template::{Detail, Diagnostic, Diagnostics, Rule, Severity, Source, Span, Value};
 
-use super::found::Found;
-use super::region::{Region, RegionMap};
+use self::region::RegionMap;
 use crate::storage::Address;
+
+pub use self::found::Found;
+pub(super) use self::region::Region;
 
 /// A diagnostic is far larger than the text that causes it, so only this many of each severity
 /// are kept.

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Source, Span, Value};
 
 use self::drawing::Drawing;
-use super::lines::lines;
 use super::placed::error;
+use crate::files::lines::lines;
 
 /// The template of each section that has a diagram.
 pub(super) fn read(
@@ -36,11 +36,11 @@ pub(super) fn read(
     Ok(templates)
 }
 
-pub(super) fn has_diagram(text: &str, section: &Range<usize>) -> bool {
+pub(in crate::files) fn has_diagram(text: &str, section: &Range<usize>) -> bool {
     lines(text, section.clone()).any(|(_, line)| starts_diagram(line))
 }
 
-pub(super) fn starts_diagram(line: &str) -> bool {
+pub(in crate::files) fn starts_diagram(line: &str) -> bool {
     let words = line.split("%%").next().unwrap_or_default();
     matches!(words.trim().trim_end_matches(';'), "stateDiagram" | "stateDiagram-v2")
 }

@@ -10,6 +10,9 @@ use fsm_template::{Diagnostic, Value};
 use super::saved;
 use crate::storage::{Address, Storage, StorageId};
 
+/// The storage that a file which is one compound is the root of.
+pub(super) const FILE_ID: &str = "minecraft:file";
+
 /// What an input is, as far as addresses are concerned.
 #[derive(Clone, Debug)]
 pub(super) enum Shape {

@@ -10,12 +10,12 @@ use fsm_template::{Compound, Diagnostic, Rule, Span, Suggester, Value};
 use super::columns::Cell;
 use super::lines::lines;
 use super::spelling::spells;
-use crate::files::label::text::{after_word, bracketed, split, unquoted};
-use crate::files::label::{
+use crate::files::notation::label::text::{after_word, bracketed, split, unquoted};
+use crate::files::notation::label::{
     AND, Label, Labels, OR, Source, is_assignment, is_comparison, is_else, is_in_word, literal,
     names,
 };
-use crate::files::placed::{error, placed};
+use crate::files::notation::placed::{error, placed};
 
 /// The hooks that a table can have.
 pub(crate) const TABLE_HOOKS: [&str; 3] = ["on_enter", "on_tick", "on_exit"];

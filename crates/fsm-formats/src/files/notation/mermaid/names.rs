@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use fsm_template::{Field, Value};
 
 use super::drawing::{Node, ROOT, Stereotype};
-use crate::files::label::literal;
+use crate::files::notation::label::literal;
 
 /// What a box stands for.
 #[derive(Clone, Copy, PartialEq)]

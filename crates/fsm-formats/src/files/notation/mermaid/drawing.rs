@@ -11,8 +11,8 @@ use fsm_template::{
 use super::statement::{self, START_OR_END, Statement};
 use super::text::decoded_lines;
 use super::{Room, error};
-use crate::files::label::Label;
 use crate::files::lines::Lines;
+use crate::files::notation::label::Label;
 
 /// The node of the diagram itself.
 pub(super) const ROOT: usize = 0;

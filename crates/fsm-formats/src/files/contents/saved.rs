@@ -7,7 +7,7 @@ use fsm_template::{Compound, Data, Diagnostic, Field, Rule, Value};
 use crate::storage::{Storage, StorageId};
 
 /// The game saves `command_storage_<namespace>.dat`, or `data/<namespace>/command_storage.dat`.
-pub(super) fn namespace_in(path: &Path) -> Option<String> {
+pub(in crate::files) fn namespace_in(path: &Path) -> Option<String> {
     let stem = path.file_stem()?.to_str()?.to_ascii_lowercase();
     let namespace = match stem.strip_prefix("command_storage")? {
         "" => {
@@ -21,7 +21,7 @@ pub(super) fn namespace_in(path: &Path) -> Option<String> {
 }
 
 /// The roots by name, if this is a command storage file.
-pub(super) fn contents_mut(file: &mut Value) -> Option<&mut Compound> {
+pub(in crate::files) fn contents_mut(file: &mut Value) -> Option<&mut Compound> {
     compound_at(compound_mut(file)?, "data").and_then(|data| compound_at(data, "contents"))
 }
 
@@ -37,12 +37,12 @@ fn compound_mut(value: &mut Value) -> Option<&mut Compound> {
 }
 
 /// Whether every entry can be the root of a storage id.
-pub(super) fn is_storage(contents: &Compound) -> bool {
+pub(in crate::files) fn is_storage(contents: &Compound) -> bool {
     contents.iter().all(|field| id_of(field, "minecraft").is_ok())
 }
 
 /// Moves the roots into `storage`.
-pub(super) fn unpack(
+pub(in crate::files) fn unpack(
     contents: Compound,
     namespace: &str,
     storage: &mut Storage,
@@ -61,7 +61,7 @@ fn id_of(Field { key, value, .. }: &Field, namespace: &str) -> Result<StorageId,
 }
 
 /// Undoes [`unpack`].
-pub(super) fn repack(envelope: &Value, storage: &Storage) -> Value {
+pub(in crate::files) fn repack(envelope: &Value, storage: &Storage) -> Value {
     let mut file = envelope.clone();
     if let Some(contents) = contents_mut(&mut file) {
         *contents = storage.roots().map(|(id, root)| Field::new(id.name(), root.clone())).collect();

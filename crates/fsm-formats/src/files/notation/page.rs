@@ -6,17 +6,17 @@ use std::sync::Arc;
 use fsm_template::text::decode;
 use fsm_template::{Compound, Diagnostic, Diagnostics, Field, Rule, Source, Value};
 
-use super::format::{has_heading, is_table_header, table_in};
-use super::lines::lines;
+use super::headings::{has_heading, is_table_header};
 use super::markdown::{sections, without_quote_marks};
 use super::mermaid::{self, has_diagram};
 use super::placed::{error, placed};
+use crate::files::lines::lines;
 
 /// A table with none of these headings has no transitions.
 const TRIGGER_HEADINGS: [&str; 7] = ["event", "on", "guard", "when", "condition", "if", "after"];
 
 /// Several templates are the keys `diagram1`, `diagram2` and so on, and `table`, of one compound.
-pub(super) fn parse(
+pub(in crate::files) fn parse(
     name: &str,
     bytes: &[u8],
     warnings: &mut Diagnostics,
@@ -73,4 +73,18 @@ fn table(
     let span = source.span(at..at + first.len());
     warnings.push(Diagnostic::new(Rule::UnknownKey, &span, message).with_help(help));
     Ok(None)
+}
+
+fn table_in(
+    source: &Arc<Source>,
+    sections: &[Range<usize>],
+    warnings: &mut Diagnostics,
+) -> Result<Option<Value>, Diagnostic> {
+    #[cfg(feature = "csv")]
+    return super::table::read(source, sections, warnings);
+    #[cfg(not(feature = "csv"))]
+    {
+        let _ = (sections, warnings);
+        Err(crate::files::features::disabled(source.name(), "a transition table", "csv"))
+    }
 }

@@ -3,8 +3,8 @@
 use fsm_template::{Detail, Diagnostic, Diagnostics, Rule};
 
 use super::format::Format;
-use super::markdown::sections;
-use super::mermaid::has_diagram;
+use super::notation::has_diagram;
+use super::notation::markdown::sections;
 
 /// The diagnostics of one input. If it is a transition table, their help speaks of rows and columns
 /// instead of the language's keys, and if it is a Mermaid diagram, of arrows.
@@ -24,7 +24,7 @@ pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
     reworded.extend(diagnostics.iter().cloned().map(|problem| {
         let help = match format {
             _ if is_drawn(&problem) => drawing_help(&problem).map(String::from),
-            Some(Format::Table | Format::Page) => help(&problem),
+            Some(Format::Table | Format::Page) => table_help(&problem),
             _ => None,
         };
         help.into_iter().fold(problem, Diagnostic::with_help)
@@ -32,7 +32,7 @@ pub fn with_table_help(diagnostics: &Diagnostics) -> Diagnostics {
     reworded
 }
 
-fn help(problem: &Diagnostic) -> Option<String> {
+fn table_help(problem: &Diagnostic) -> Option<String> {
     let help = match problem.rule {
         Rule::InvalidCondition if problem.detail() == Some(Detail::NoTrigger) => {
             "fill in `event`, `guard`, `if` or `after`"

@@ -7,8 +7,8 @@ use super::drawing::{Arrow, LABEL_HELP, Stereotype};
 use super::error;
 use super::names::Role;
 use super::template::Builder;
-use crate::files::label::{Label, Source, is_else};
-use crate::files::placed::{list, one_or_list, placed};
+use crate::files::notation::label::{Label, Source, is_else};
+use crate::files::notation::placed::{list, one_or_list, placed};
 
 /// The actions of each of [`HOOKS`].
 type Hooks = [Vec<Value>; HOOKS.len()];

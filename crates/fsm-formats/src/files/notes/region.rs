@@ -7,13 +7,13 @@ use crate::storage::Address;
 /// A storage id and the plain keys that start a path: all that lies at or below them. The empty
 /// region is the whole of storage.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Region(Vec<String>);
+pub(in crate::files) struct Region(Vec<String>);
 
 /// Keys past this many are dropped, which only widens a region.
 const MAX_KEYS: usize = 8;
 
 impl Region {
-    pub(super) fn of(address: &Address) -> Self {
+    pub(in crate::files) fn of(address: &Address) -> Self {
         let (mut keys, _) = address.path().leading_keys();
         keys.truncate(MAX_KEYS);
         keys.insert(0, address.id().to_string());
@@ -21,13 +21,13 @@ impl Region {
     }
 
     /// The region, if it is no wider than the address.
-    pub(super) fn exactly(address: &Address) -> Option<Self> {
+    pub(in crate::files) fn exactly(address: &Address) -> Option<Self> {
         let (keys, is_whole) = address.path().leading_keys();
         (is_whole && keys.len() <= MAX_KEYS).then(|| Self::of(address))
     }
 
     /// What is certain of an address that may be malformed or hold a macro's `$(…)`.
-    pub(super) fn guess(id: &str, path: &str) -> Self {
+    pub(in crate::files) fn guess(id: &str, path: &str) -> Self {
         let known = match path.find(['$', '[', '{', '"', '\'']) {
             Some(at) if path[at..].starts_with('$') => {
                 path[..at].rsplit_once('.').unwrap_or_default().0
@@ -43,7 +43,7 @@ impl Region {
         self.0.is_empty()
     }
 
-    pub(super) fn contains(&self, inner: &Self) -> bool {
+    pub(in crate::files) fn contains(&self, inner: &Self) -> bool {
         inner.0.starts_with(&self.0)
     }
 

@@ -10,8 +10,8 @@ use super::meaning::{CellReader, TABLE_HOOKS, hook_meant, label};
 use super::numbers::{delay, number};
 use super::spelling::spells;
 use super::survey::{HookWords, Survey};
-use crate::files::label::{Label, TICK_RATE, is_else};
-use crate::files::placed::{list, one_or_list, placed};
+use crate::files::notation::label::{Label, TICK_RATE, is_else};
+use crate::files::notation::placed::{list, one_or_list, placed};
 
 const ANY: &str = "*";
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::lines::lines;
+use crate::files::lines::lines;
 
 /// What lies between code fences, inside them or outside, and not in HTML's comments.
-pub(super) fn sections(text: &str) -> Vec<Range<usize>> {
+pub(in crate::files) fn sections(text: &str) -> Vec<Range<usize>> {
     let (mut lines, mut sections, mut start) = (lines(text, 0..text.len()), Vec::new(), 0);
     while let Some((at, first)) = lines.find(|(_, line)| is_fence(line) || line.starts_with("<!--"))
     {
@@ -19,7 +19,7 @@ pub(super) fn sections(text: &str) -> Vec<Range<usize>> {
 }
 
 /// A text without the code fence around all of it, as when it was copied from a page. All else stays in its place.
-pub(super) fn unfenced(mut text: String) -> String {
+pub(in crate::files) fn unfenced(mut text: String) -> String {
     let mut filled = lines(&text, 0..text.len()).filter(|(_, line)| !line.is_empty());
     let ends = [filled.next(), filled.last()]
         .map(|end| end.filter(|it| is_fence(it.1)).map(|(at, line)| at..at + line.len()));
@@ -30,7 +30,7 @@ pub(super) fn unfenced(mut text: String) -> String {
 }
 
 /// What a line in a quote says.
-pub(super) fn quoted(line: &str) -> Option<&str> {
+pub(in crate::files) fn quoted(line: &str) -> Option<&str> {
     line.starts_with('>').then(|| line.trim_start_matches(['>', ' ', '\t']))
 }
 
@@ -59,6 +59,6 @@ pub(super) fn without_quote_marks(text: &str) -> String {
     plain
 }
 
-pub(super) fn is_fence(line: &str) -> bool {
+pub(in crate::files) fn is_fence(line: &str) -> bool {
     ["```", "~~~", ":::", "<pre", "</pre", "<div", "</div"].iter().any(|it| line.starts_with(it))
 }

@@ -3,7 +3,7 @@
 use fsm_template::{Diagnostic, Field, Value};
 
 use super::columns::{Cell, invalid};
-use crate::files::placed::placed;
+use crate::files::notation::placed::placed;
 
 /// What looks like a number, such as `1,000` or `20 ticks`, is not taken for an expression.
 pub(super) fn delay(cell: Cell) -> Result<Field, Diagnostic> {

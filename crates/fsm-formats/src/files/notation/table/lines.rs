@@ -3,8 +3,8 @@
 use fsm_template::Diagnostic;
 
 use super::columns::Cell;
-use crate::files::label::{AND, OR};
-use crate::files::placed::error;
+use crate::files::notation::label::{AND, OR};
+use crate::files::notation::placed::error;
 
 const BREAKS: [&str; 5] = ["\n", "<br>", "<br/>", "<br />", "</br>"];
 

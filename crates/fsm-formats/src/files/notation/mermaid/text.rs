@@ -1,6 +1,6 @@
 //! The line breaks and the escapes in a diagram's text.
 
-use crate::files::label::text::split;
+use crate::files::notation::label::text::split;
 
 /// The lines of a label, without padding and with their entities decoded.
 pub(super) fn decoded_lines(text: &str) -> Vec<String> {
