@@ -12,8 +12,8 @@ use crate::error::SaveError;
 use crate::format::{EntitySnapshot, MachineSnapshot, Snapshot};
 use crate::recording::Recording;
 
-/// The keys whose values are the user's.
-const DATA: [&str; 2] = ["data", "entity"];
+/// The keys whose values are the user's: that of every field that is a [`Datum`].
+const DATA: [&str; 3] = ["attachment", "data", "entity"];
 
 /// The lists that are written even when they are empty.
 const REQUIRED: [&str; 7] = ["calls", "machines", "pools", "renames", "roots", "states", "values"];
