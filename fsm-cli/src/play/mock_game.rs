@@ -48,20 +48,37 @@ impl MockGame {
 
 /// Turns a valid template's command conditions into predicates. A host is not told whether a
 /// command runs as an action or as a condition, and one text may be both.
-pub(super) fn commands_to_predicates(value: Value) -> Value {
-    if let Some(command) =
-        value.get("command").filter(|_| value.as_compound().is_some_and(|it| it.len() == 1))
-    {
-        return command.clone();
+pub(super) fn commands_to_predicates(value: &mut Value) {
+    let command = value.get("command").filter(|it| it.as_str().is_some());
+    if let Some(command) = command.filter(|_| value.fields().len() == 1) {
+        *value = command.clone();
     }
-    let field = |field: Field| match (field.key.as_str(), field.value.as_str()) {
-        ("type", Some("command")) => Field { value: "predicate".into(), ..field },
-        _ => Field { value: commands_to_predicates(field.value), ..field },
-    };
-    let data = match value.data {
-        Data::List(items) => Data::List(items.into_iter().map(commands_to_predicates).collect()),
-        Data::Compound(fields) => Data::Compound(fields.into_iter().map(field).collect()),
-        data => data,
-    };
-    Value { data, ..value }
+    match &mut value.data {
+        Data::List(items) => items.iter_mut().for_each(commands_to_predicates),
+        Data::Compound(fields) => {
+            for Field { key, value, .. } in fields.fields_mut() {
+                match key.as_str() {
+                    "type" if value.as_str() == Some("command") => *value = "predicate".into(),
+                    // These declare names of the user's, which may be `command` or `type` too.
+                    "vars" | "signals" => {}
+                    "params" | "with" | "parts" => convert_named(value),
+                    _ => commands_to_predicates(value),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Converts each value in a compound, or in a list of compounds, whatever its key.
+fn convert_named(named: &mut Value) {
+    match &mut named.data {
+        Data::List(items) => items.iter_mut().for_each(convert_named),
+        Data::Compound(fields) => {
+            for field in fields.fields_mut() {
+                commands_to_predicates(&mut field.value);
+            }
+        }
+        _ => {}
+    }
 }

@@ -40,13 +40,11 @@ pub(crate) struct Player {
 impl Player {
     /// Binds a valid template to the mock game, and to the functions of its pack.
     pub(crate) fn load(
-        value: Value,
+        mut value: Value,
         functions: &Functions,
     ) -> Result<LoadedTemplate<MockGame>, Diagnostics> {
-        LoadedTemplate::new(
-            &commands_to_predicates(value),
-            MockGame::bindings().functions(functions),
-        )
+        commands_to_predicates(&mut value);
+        LoadedTemplate::new(&value, MockGame::bindings().functions(functions))
     }
 
     /// `checked` is the template as the rules read it.

@@ -49,6 +49,20 @@ fn a_command_is_listed_as_an_action_but_not_as_a_condition() {
 }
 
 #[test]
+fn a_name_of_the_users_may_be_command_or_type() {
+    let template = "{ initial: a, endless: true, signals: { order: { command: int } },
+        parts: { command: { params: [{ command: 'say' }], on_enter: '$(command) 1' },
+            test: { params: [type, command], transitions: [{ when: '$(command)', action: 'say $(type)', internal: true }] } },
+        states: [{ name: a, use: command, with: { command: shout }, transitions: [{ on: order, to: b }, { on: other, to: c }] },
+            { name: c, vars: { command: 0 }, transitions: [{ on: other, to: a }] },
+            { name: b, use: test, with: { type: command, command: { command: c } } }],
+        transitions: [{ on: back, to: a }] }";
+    let rows = play(template, "emit order {command: 1}\ntick\nset c\ntick").json();
+    let commands = [0, 2, 4].map(|row| rows[row]["commands"].clone());
+    assert_eq!(commands, [json!(["shout 1"]), json!([]), json!(["say command"])]);
+}
+
+#[test]
 fn children_are_shown_and_not_started() {
     let template = "{ initial: a, states: [{ name: z, on_enter: { emit_owner: bye }, final: true },
         { name: a, children: [{ name: imp, uses: 'a:b c' }], transitions: [{ condition: children_ended, to: z }] }] }";
