@@ -5,6 +5,8 @@ use std::hash::Hasher;
 use ciborium::Value as Tree;
 use fsm_core::{CellKind, Cells, mix};
 
+use crate::datum::to_cbor;
+
 /// Each number is mixed in as 64 bits, whatever its width and the machine's byte order.
 #[derive(Debug, Default)]
 #[doc(hidden)]
@@ -29,7 +31,7 @@ impl Checksum {
             Tree::Map(entries) => {
                 self.write_u64(entries.iter().map(of_entry).fold(u64::MAX, u64::wrapping_add));
             }
-            _ => self.write(&crate::encode::to_cbor(tree)),
+            _ => self.write(&to_cbor(tree)),
         }
     }
 

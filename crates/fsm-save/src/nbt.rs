@@ -9,8 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::datum::{Datum, ESCAPE, has_plain_keys};
 use crate::error::SaveError;
-use crate::format::{EntitySnapshot, MachineSnapshot, Snapshot};
-use crate::recording::Recording;
+use crate::format::{EntitySnapshot, MachineSnapshot, Recording, Snapshot};
 
 /// The keys whose values are the user's: that of every field that is a [`Datum`].
 const DATA: [&str; 3] = ["attachment", "data", "entity"];

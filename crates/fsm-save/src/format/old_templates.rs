@@ -13,7 +13,7 @@ const OF_OPTION: &[&str] = &["commit"];
 const OF_SCORE: &[&str] = &["value"];
 
 /// Makes each template in a value run as it did. A storage has them at any depth, among other things.
-pub(crate) fn disarm(value: &mut Value) {
+pub(crate) fn upgrade(value: &mut Value) {
     let is_template =
         value.get("initial").is_some() && value.get("states").and_then(Value::as_list).is_some();
     if is_template {
@@ -21,11 +21,11 @@ pub(crate) fn disarm(value: &mut Value) {
         allow_near_misses(value);
     }
     match &mut value.data {
-        Data::List(items) => items.iter_mut().for_each(disarm),
+        Data::List(items) => items.iter_mut().for_each(upgrade),
         Data::Compound(fields) => {
             let others =
                 fields.fields_mut().iter_mut().filter(|it| !is_template || it.key != "states");
-            others.for_each(|field| disarm(&mut field.value));
+            others.for_each(|field| upgrade(&mut field.value));
         }
         _ => {}
     }

@@ -1,10 +1,10 @@
-//! Reading a value of the user's from the tree that [`encode`](crate::encode) made of it.
+//! Reading a value of the user's from the tree that [`encode`](super::encode) made of it.
 
 use ciborium::Value as Tree;
 use serde::de::value::{Error, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 
-use crate::encode::{BINARY, SOME};
+use super::encode::{BINARY, SOME};
 
 /// How a visitor of `'de` gets text and bytes that last for `'t`.
 pub(super) trait Lending<'t, 'de>: Copy {
@@ -15,9 +15,9 @@ pub(super) trait Lending<'t, 'de>: Copy {
 
 /// A type that keeps nothing may still borrow while it reads.
 #[derive(Clone, Copy)]
-pub(super) struct Lend;
+pub(super) struct Borrowed;
 
-impl<'t> Lending<'t, 't> for Lend {
+impl<'t> Lending<'t, 't> for Borrowed {
     fn text<V: Visitor<'t>>(self, text: &'t str, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_borrowed_str(text)
     }
@@ -29,9 +29,9 @@ impl<'t> Lending<'t, 't> for Lend {
 
 /// For a type that could keep what it is lent.
 #[derive(Clone, Copy)]
-pub(super) struct Show;
+pub(super) struct Transient;
 
-impl<'t> Lending<'t, 'static> for Show {
+impl<'t> Lending<'t, 'static> for Transient {
     fn text<V: Visitor<'static>>(self, text: &'t str, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_str(text).map_err(unlent)
     }

@@ -9,6 +9,8 @@ use std::marker::PhantomData;
 use serde::de::{DeserializeSeed, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::datum::Datum;
+
 /// A field of a record.
 pub(crate) trait Field: Sized + for<'de> Deserialize<'de> {
     /// Reads it from a save of this version.
@@ -32,6 +34,13 @@ impl Field for i64 {}
 impl Field for String {}
 impl Field for std::num::NonZeroU32 {}
 impl Field for (String, u64) {}
+
+/// Version 1 told every value that its format is not for people.
+impl Field for Datum {
+    fn upgrade(&mut self) {
+        self.mark_binary();
+    }
+}
 
 impl<T: Field> Field for Box<T> {
     fn read<'de, D: Deserializer<'de>>(input: D, version: u32) -> Result<Self, D::Error> {
@@ -137,7 +146,7 @@ macro_rules! records {
             use serde::de::{self, Deserialize, Deserializer};
             use serde::ser::{Serialize, SerializeStruct as _, Serializer};
 
-            use $crate::record::{Field, Reader};
+            use $crate::format::versioned::{Field, Reader};
 
             #[derive(serde::Deserialize)]
             #[serde(deny_unknown_fields)]

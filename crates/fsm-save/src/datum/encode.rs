@@ -55,7 +55,7 @@ fn has_hash_order<C>() -> bool {
     ["::hash::", "hashbrown::"].iter().any(|module| outermost.contains(module))
 }
 
-pub(super) fn to_cbor(tree: &Tree) -> Vec<u8> {
+pub(crate) fn to_cbor(tree: &Tree) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(tree, &mut bytes).expect("a tree is CBOR, and a `Vec` takes any bytes");
     bytes

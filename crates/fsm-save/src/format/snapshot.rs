@@ -1,4 +1,4 @@
-//! The save format. Changing any of it means a new [`VERSION`], and a reader for the old one.
+//! The format of snapshots.
 
 use std::num::NonZeroU32;
 
@@ -6,11 +6,11 @@ use fsm_core::Identity;
 use fsm_template::{Value, snbt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::number::{KeptNumber, SavedNumber};
+use super::old_templates;
+use super::versioned::{Field, records};
 use crate::datum::Datum;
 use crate::error::SaveError;
-use crate::number::{KeptNumber, SavedNumber};
-use crate::own_keys;
-use crate::record::{Field, records};
 
 /// The version of the format that is written, and the newest that is read.
 pub const VERSION: u32 = 2;
@@ -371,7 +371,7 @@ impl Field for Source {
     fn upgrade(&mut self) {
         let Ok(old) = self.parse() else { return };
         let mut new = old.clone();
-        own_keys::disarm(&mut new);
+        old_templates::upgrade(&mut new);
         if new != old {
             *self = Self::of(&new);
         }

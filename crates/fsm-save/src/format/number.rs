@@ -4,7 +4,7 @@
 use fsm_core::Number;
 use serde::{Deserialize, Serialize};
 
-use crate::record::Field;
+use super::versioned::Field;
 
 /// What stands before the bits of a NaN, in hexadecimal. Checksums depend on them.
 const NAN: &str = "NaN:";

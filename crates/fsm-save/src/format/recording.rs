@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::snapshot::{NamedMachine, SavedMachine, SavedValue, Snapshot, Source, Version};
+use super::versioned::{Field, records};
 use crate::datum::Datum;
-use crate::format::{NamedMachine, SavedMachine, SavedValue, Snapshot, Source, Version};
-use crate::record::{Field, records};
 
 records! {
     /// A snapshot, the calls that were made after it, and what the machines did in each.

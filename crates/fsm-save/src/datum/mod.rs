@@ -1,8 +1,11 @@
 //! A value of the user's, whatever its type.
 //!
-//! It is kept as the CBOR of its [tree](crate::encode), which needs no type to be read. A binary
+//! It is kept as the CBOR of its [tree](mod@encode), which needs no type to be read. A binary
 //! format gets those bytes. A readable one gets the value itself, except for the parts that such
 //! formats lose: each of those becomes `{"$cbor": [its bytes]}`.
+
+mod decode;
+mod encode;
 
 use std::fmt;
 
@@ -11,10 +14,11 @@ use serde::de::DeserializeOwned;
 use serde::de::value::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::decode::{Decoder, Lend, Show};
-use crate::encode::{BINARY, Encoder, to_cbor, too_deep};
+use self::decode::{Borrowed, Decoder, Transient};
+use self::encode::{BINARY, Encoder, too_deep};
 use crate::error::{Problem, SaveError};
-use crate::record::Field;
+
+pub(super) use self::encode::to_cbor;
 
 pub(super) const ESCAPE: &str = "$cbor";
 
@@ -34,13 +38,13 @@ pub trait FromDatum<const BORROWS: bool>: Sized {
 
 impl<T: DeserializeOwned> FromDatum<false> for T {
     fn decode(datum: &Datum) -> Result<T, Error> {
-        T::deserialize(Decoder::new(&datum.parse()?, Lend))
+        T::deserialize(Decoder::new(&datum.parse()?, Borrowed))
     }
 }
 
 impl<T: Deserialize<'static>> FromDatum<true> for T {
     fn decode(datum: &Datum) -> Result<T, Error> {
-        T::deserialize(Decoder::new(&datum.parse()?, Show))
+        T::deserialize(Decoder::new(&datum.parse()?, Transient))
     }
 }
 
@@ -88,21 +92,19 @@ impl Datum {
         self.parse().map_err(|error| SaveError::invalid(format!("cannot read data: {error}")))
     }
 
+    /// Notes that its value was told that its format is not for people.
+    pub(super) fn mark_binary(&mut self) {
+        if let Some(tree) = self.parse().ok().filter(|tree| !matches!(tree, Tree::Tag(BINARY, _))) {
+            *self = Self::from_tree(&Tree::Tag(BINARY, Box::new(tree)));
+        }
+    }
+
     fn parse(&self) -> Result<Tree, Error> {
         let mut rest = &self.0[..];
         match ciborium::from_reader(&mut rest) {
             Ok(tree) if rest.is_empty() => Ok(tree),
             Err(ciborium::de::Error::RecursionLimitExceeded) => Err(too_deep()),
             _ => Err(de::Error::custom("its bytes are damaged")),
-        }
-    }
-}
-
-/// Version 1 told every value that its format is not for people.
-impl Field for Datum {
-    fn upgrade(&mut self) {
-        if let Some(tree) = self.parse().ok().filter(|tree| !matches!(tree, Tree::Tag(BINARY, _))) {
-            *self = Self::from_tree(&Tree::Tag(BINARY, Box::new(tree)));
         }
     }
 }
