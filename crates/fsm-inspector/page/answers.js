@@ -67,10 +67,10 @@
  * @property {{ state: number, name: string, ty: Type, value: string }[]} variables
  * @property {string[]} kept The oldest comes first.
  * @property {{ state: number, is_active: boolean, tick: number | null, root: Line }[]} trees
- * @property {Way[]} ways
- * @property {Move[]} fired
+ * @property {WaitingTransition[]} ways
+ * @property {FiredTransition[]} fired
  *
- * @typedef {object} Move
+ * @typedef {object} FiredTransition
  * @property {number} tick
  * @property {number | null} transition
  * @property {number | null} target
@@ -87,7 +87,7 @@
  * @property {boolean} is_old
  * @property {Line[]} parts
  *
- * @typedef {object} Way
+ * @typedef {object} WaitingTransition
  * @property {number} transition
  * @property {string} heading
  * @property {string} label
@@ -103,7 +103,7 @@
  * @typedef {{ key: Key, title: string, leaves: string }} Row
  * @typedef {{ counts: number[], matches: number, rows: Row[] }} Census
  *
- * @typedef {object} Sight
+ * @typedef {object} Overview
  * @property {number} tick
  * @property {boolean} is_paused
  * @property {[machine: Key, state: number] | null} hit

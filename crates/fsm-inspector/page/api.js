@@ -1,7 +1,7 @@
 // The server's one call, and what it takes.
 
 /**
- * @import { Chart, Detail, Field, File, Key, Path, Sight } from "./answers.js"
+ * @import { Chart, Detail, Field, File, Key, Path, Overview } from "./answers.js"
  *
  * @typedef {{ name: string, template?: string, text?: string }} Which
  * @typedef {{ template: string, state: number | null, text: string, skip: number }} Filter
@@ -35,7 +35,7 @@
  * @property {[{ name: string, text: string }, string]} save_copy
  * @property {[Which, boolean]} compare
  * @property {[{ name: string, renames: Renames }, null]} reload
- * @property {[{ filter: Filter | null, machine: Key | null }, Sight]} look
+ * @property {[{ filter: Filter | null, machine: Key | null }, Overview]} look
  * @property {[Order, boolean]} order
  */
 

@@ -3,7 +3,7 @@
 import { button, counted, el, section } from "./dom.js";
 
 /**
- * @import { Census, Chart, Key, Row, Sight } from "./answers.js"
+ * @import { Census, Chart, Key, Row, Overview } from "./answers.js"
  * @import { Attributes } from "./dom.js"
  */
 
@@ -25,7 +25,7 @@ export class Crowd {
   }
 
   /**
-   * @param {Sight["templates"]} templates
+   * @param {Overview["templates"]} templates
    * @param {string | undefined} chosen
    * @param {(id: string) => unknown} pick
    */

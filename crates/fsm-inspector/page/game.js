@@ -9,7 +9,7 @@ import { machinePanel } from "./machine.js";
 import { Signals } from "./signals.js";
 
 /**
- * @import { Chart, Key, Sight } from "./answers.js"
+ * @import { Chart, Key, Overview } from "./answers.js"
  * @import { Order } from "./api.js"
  * @import { Scene } from "./main.js"
  *
@@ -23,10 +23,10 @@ export class Game {
   /** @type {Draft | null} */
   draft = null;
   #onChange;
-  /** @type {Sight | null} */
-  #sight = null;
-  /** The filter that the sight was taken with. */
-  #sighted = "";
+  /** @type {Overview | null} */
+  #overview = null;
+  /** The filter that the overview was taken with. */
+  #overviewFilter = "";
   #trouble = "";
   /** By name, so that switching between templates loses no edits. @type {Map<string, Draft>} */
   #drafts = new Map();
@@ -60,15 +60,15 @@ export class Game {
    * @returns {Scene}
    */
   scene(selectedIn) {
-    const [template, sight] = [this.#template, this.#sight];
-    const templates = this.#crowd.templates(sight?.templates ?? [], template?.id, (id) =>
+    const [template, overview] = [this.#template, this.#overview];
+    const templates = this.#crowd.templates(overview?.templates ?? [], template?.id, (id) =>
       this.#pick(id, null),
     );
     return {
       running: template && { chart: template.chart, which: { name: template.name, template: template.id } },
-      machine: sight?.machine ?? null,
-      counts: sight?.census?.counts ?? [],
-      controls: [templates, ...(template && sight ? this.#controls(template, sight) : [])],
+      machine: overview?.machine ?? null,
+      counts: overview?.census?.counts ?? [],
+      controls: [templates, ...(template && overview ? this.#controls(template, overview) : [])],
       time: this.#time(),
       panel: this.#panel(selectedIn),
       standing: this.#standing(),
@@ -78,7 +78,7 @@ export class Game {
   #look = coalesced(async () => {
     try {
       do await this.#ask();
-      while (this.#sight && (await this.#follow(this.#sight)));
+      while (this.#overview && (await this.#follow(this.#overview)));
       this.#trouble = "";
     } catch (error) {
       this.#trouble = reasonOf(error);
@@ -91,16 +91,16 @@ export class Game {
     for (;;) {
       const [template, machine] = [this.#template, this.#machine];
       const filter = template && { template: template.id, ...this.#crowd.filter };
-      const sight = await call("look", { filter, machine });
+      const overview = await call("look", { filter, machine });
       if (template !== this.#template || machine !== this.#machine) continue;
-      [this.#sight, this.#sighted] = [sight, JSON.stringify(filter)];
+      [this.#overview, this.#overviewFilter] = [overview, JSON.stringify(filter)];
       return;
     }
   }
 
   /**
    * Goes to a breakpoint, to the new version of a template, or to the first machine. Tells whether it did.
-   * @param {Sight} sight
+   * @param {Overview} overview
    */
   async #follow({ hit, tick, templates, census }) {
     const isNewHit = hit && this.#lastHit !== JSON.stringify([hit, tick]);
@@ -121,7 +121,7 @@ export class Game {
    * @param {string | null} machine
    */
   async #show(id, machine) {
-    const name = this.#sight?.templates.find(([it]) => it === id)?.[1];
+    const name = this.#overview?.templates.find(([it]) => it === id)?.[1];
     if (name !== undefined && id !== this.#template?.id) {
       const chart = await call("chart", { name, template: id });
       const kept = this.#drafts.get(name);
@@ -130,7 +130,7 @@ export class Game {
       this.#drafts.set(name, draft);
       this.#crowd.filter = { ...this.#crowd.filter, state: null, skip: 0 };
       [this.#template, this.draft] = [{ id, name, chart }, draft];
-      this.#sight &&= { ...this.#sight, census: null, machine: null };
+      this.#overview &&= { ...this.#overview, census: null, machine: null };
     }
     this.#machine = machine === null ? null : { template: id, machine };
   }
@@ -178,13 +178,13 @@ export class Game {
 
   /**
    * @param {Template} template
-   * @param {Sight} sight
+   * @param {Overview} overview
    */
   #controls({ id, name, chart }, { census, machine, breakpoints }) {
     if (!census) return [];
     const stops = Object.hasOwn(breakpoints, name) ? (breakpoints[name] ?? []) : [];
     return [
-      this.#crowd.machines(census, `${id} ${this.#sighted}`, this.#machine, this.#pickMachine),
+      this.#crowd.machines(census, `${id} ${this.#overviewFilter}`, this.#machine, this.#pickMachine),
       section("Send", this.#signals.view(chart, machine), "wrap signals"),
       this.#crowd.states(chart, census, stops, (state, is_set) =>
         this.#order({ order: "break", template: name, state, is_set }),
@@ -194,10 +194,11 @@ export class Game {
 
   /** @param {(chart: Chart) => number[]} selectedIn */
   #panel(selectedIn) {
-    const [chart, sight, key] = [this.#template?.chart, this.#sight, this.#machine];
+    const [chart, overview, key] = [this.#template?.chart, this.#overview, this.#machine];
     const hint = key ? "That machine has stopped." : "Pick a machine from the list.";
-    if (!chart || !sight?.machine || !key) return [section("Machine", [el("p", { class: "quiet" }, hint)])];
-    const { machine, owner, children, child_count } = sight;
+    if (!chart || !overview?.machine || !key)
+      return [section("Machine", [el("p", { class: "quiet" }, hint)])];
+    const { machine, owner, children, child_count } = overview;
     const more =
       child_count > children.length &&
       el("p", { class: "quiet" }, `and ${child_count - children.length} more`);
@@ -225,7 +226,7 @@ export class Game {
   }
 
   #time() {
-    const { tick = 0, is_paused: isPaused = false, hit } = this.#sight ?? {};
+    const { tick = 0, is_paused: isPaused = false, hit } = this.#overview ?? {};
     const buttons = [
       button(isPaused ? "Resume" : "Pause", () => this.#order({ order: isPaused ? "resume" : "pause" }), {
         "aria-pressed": isPaused,

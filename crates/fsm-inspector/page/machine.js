@@ -5,7 +5,7 @@ import { outline } from "./outline.js";
 import { numberInput } from "./signals.js";
 
 /**
- * @import { Chart, Detail, Way } from "./answers.js"
+ * @import { Chart, Detail, WaitingTransition } from "./answers.js"
  * @import { Child } from "./dom.js"
  *
  * @typedef {object} Extras
@@ -98,7 +98,7 @@ function variables(chart, machine, set) {
 }
 
 /**
- * @param {Way} way
+ * @param {WaitingTransition} way
  * @param {boolean} isSelected
  */
 function wayCard({ heading, label, reason, is_blocked, delay, tests }, isSelected) {

@@ -21,12 +21,12 @@ pub trait Sandbox: Send + Sync {
     /// # Errors
     ///
     /// If the template cannot start, or a line is bad.
-    fn play(&self, template: &Value, script: &[String]) -> Result<Rehearsal, String>;
+    fn play(&self, template: &Value, script: &[String]) -> Result<Playback, String>;
 }
 
 /// Where a script has led.
 #[derive(Debug, Serialize)]
-pub struct Rehearsal {
+pub struct Playback {
     /// The ticks so far.
     pub tick: u64,
     /// The machine.
@@ -181,7 +181,7 @@ impl Api {
         found.ok_or_else(|| "that template is no longer there".into())
     }
 
-    fn play(&self, which: &Which, script: &[String]) -> Result<Rehearsal, String> {
+    fn play(&self, which: &Which, script: &[String]) -> Result<Playback, String> {
         let Subject::File { sandbox, .. } = &self.0 else {
             return Err("a game plays itself".into());
         };

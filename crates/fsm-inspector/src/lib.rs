@@ -5,24 +5,24 @@
 //! nothing else here is stable.
 
 mod api;
+mod attachment;
 mod chart;
 mod detail;
 mod document;
 mod edit;
 mod form;
-mod line_endings;
 mod live;
 mod machine;
 mod names;
 mod options;
 mod path;
-mod replace;
 mod server;
 
-pub use self::api::{Rehearsal, Sandbox};
+pub use self::api::{Playback, Sandbox};
+pub use self::attachment::Attachment;
 pub use self::detail::{Detail, Log};
-pub use self::live::{Attachment, Change, Family, Game, Key, Recorder, STOPPED, Saved, Template};
+pub use self::document::replace_file;
+pub use self::live::{Change, Family, Game, Key, Recorder, STOPPED, Saved, Template};
 pub use self::machine::Machine;
 pub use self::options::Inspector;
-pub use self::replace::replace_file;
 pub use self::server::Server;

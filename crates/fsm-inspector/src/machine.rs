@@ -43,7 +43,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The names of its active leaves.
-    pub(crate) fn whereabouts(&self) -> String {
+    pub(crate) fn leaf_names(&self) -> String {
         self.view.leaves().map(|it| self.labels.state_name(it)).collect::<Vec<_>>().join(", ")
     }
 }

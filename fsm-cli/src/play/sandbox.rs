@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fsm_formats::files::Functions;
-use fsm_inspector::{Log, Rehearsal};
+use fsm_inspector::{Log, Playback};
 use fsm_template::ast::Template;
 use fsm_template::{Diagnostics, Dialect, Value, check};
 
@@ -23,7 +23,7 @@ pub(crate) struct Sandbox {
 }
 
 impl fsm_inspector::Sandbox for Sandbox {
-    fn play(&self, template: &Value, script: &[String]) -> Result<Rehearsal, String> {
+    fn play(&self, template: &Value, script: &[String]) -> Result<Playback, String> {
         let (mut player, checked) = self.start(template)?;
         let (log, now) = (Arc::new(Mutex::new(Log::default())), Arc::new(AtomicU64::new(0)));
         let (notes, clock) = (Arc::clone(&log), Arc::clone(&now));
@@ -43,7 +43,7 @@ impl fsm_inspector::Sandbox for Sandbox {
             &checked,
             &log.lock().unwrap_or_else(PoisonError::into_inner),
         );
-        Ok(Rehearsal { tick: player.tick, machine, commands: commands.into() })
+        Ok(Playback { tick: player.tick, machine, commands: commands.into() })
     }
 }
 

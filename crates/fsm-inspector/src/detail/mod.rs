@@ -3,15 +3,15 @@
 mod line;
 mod log;
 mod replay;
+mod transitions;
 mod tree;
-mod ways;
 
 use fsm_core::{Kept, Number, StateId, Status, View};
 use fsm_template::ast::Template;
 use serde::Serialize;
 
+use self::transitions::{FiredTransition, WaitingTransition, waiting};
 use self::tree::{Tree, trees};
-use self::ways::{Move, Way, ways};
 use crate::Machine;
 
 pub use self::log::Log;
@@ -30,9 +30,9 @@ pub struct Detail {
     /// The signals that `defer` holds, oldest first.
     kept: Vec<String>,
     trees: Vec<Tree>,
-    ways: Vec<Way>,
+    ways: Vec<WaitingTransition>,
     /// The newest comes first.
-    fired: Vec<Move>,
+    fired: Vec<FiredTransition>,
 }
 
 #[derive(Debug, Serialize)]
@@ -64,7 +64,7 @@ impl Detail {
         };
         let fired = log.fired.iter().filter_map(|fired| {
             let version = version(fired.version)?;
-            Some(Move::new(fired, version, std::ptr::eq(version, template)))
+            Some(FiredTransition::new(fired, version, std::ptr::eq(version, template)))
         });
         Self {
             title: machine.title(),
@@ -74,7 +74,7 @@ impl Detail {
             variables: variables(machine),
             kept: view.shape.kept.all(view.cells).map(|it| kept(machine, &it)).collect(),
             trees: trees(machine, template, log),
-            ways: ways(machine, template, log),
+            ways: waiting(machine, template, log),
             fired: fired.collect(),
         }
     }

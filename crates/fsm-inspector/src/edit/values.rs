@@ -9,7 +9,8 @@ use crate::path::{Step, follow, join};
 /// What a new text says until it is filled in.
 const PLACEHOLDER: &str = "todo";
 
-/// A transition has one of these.
+/// Filling in one of these keys of a transition clears the others. The schema does not say which exclude each other, and
+/// `choose` is left alone, since its options would be lost.
 const DESTINATIONS: [&str; 3] = ["to", "push", "pop"];
 
 impl Draft<'_> {
@@ -153,7 +154,7 @@ impl Draft<'_> {
     }
 
     /// A compound of a kind, with the old value in it if there is a place for that.
-    fn around(&self, old: &str, is_text: bool, shape: &Shape, kind: &'_ str) -> String {
+    fn around(&self, old: &str, is_text: bool, shape: &Shape, kind: &str) -> String {
         let holder = holder(shape, kind);
         let field = |key| {
             let own = shape.inside(&Step::from(key));

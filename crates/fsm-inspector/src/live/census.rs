@@ -35,7 +35,7 @@ pub(super) struct Row {
 impl Row {
     fn new(template: u64, machine: &Machine<'_>) -> Self {
         let key = Key { template, machine: machine.id };
-        Self { key, title: machine.title(), leaves: machine.whereabouts() }
+        Self { key, title: machine.title(), leaves: machine.leaf_names() }
     }
 
     pub(super) fn find(game: &mut dyn Game, key: Key) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! How the server asks for something to be done on the game's thread.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::SyncSender;
+use std::sync::mpsc::{Receiver, SyncSender};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -10,20 +10,26 @@ use super::presence::Presence;
 use super::session::Session;
 
 /// The most jobs that wait, and so the most that one tick does.
-pub(super) const MAX_JOBS: usize = 8;
+pub(crate) const MAX_JOBS: usize = 8;
 
 /// How long the page waits for a tick.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub(super) type Job = Box<dyn FnOnce(&mut Session, &mut dyn Game) + Send>;
+pub(crate) type Job = Box<dyn FnOnce(&mut Session, &mut dyn Game) + Send>;
 
 /// The server's end.
 pub(crate) struct Link {
-    pub(super) jobs: SyncSender<Job>,
-    pub(super) presence: Presence,
+    jobs: SyncSender<Job>,
+    presence: Presence,
 }
 
 impl Link {
+    /// Also gives the other end of its queue.
+    pub(crate) fn new(session: &Session) -> (Self, Receiver<Job>) {
+        let (jobs, queue) = mpsc::sync_channel(MAX_JOBS);
+        (Self { jobs, presence: session.presence.clone() }, queue)
+    }
+
     /// A job that has begun is waited for, however long it takes. One that is given up on never begins.
     pub(crate) fn ask<T: Send + 'static>(
         &self,

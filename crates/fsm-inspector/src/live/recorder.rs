@@ -28,11 +28,11 @@ struct Shared {
     is_sparing: AtomicBool,
     /// The [`digest`] of its id.
     focus: AtomicU64,
-    books: Mutex<Books>,
+    records: Mutex<Records>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Books {
+pub(super) struct Records {
     /// By the id of their machine, which outlasts a reload.
     pub(super) logs: HashMap<u128, Log>,
     /// Each a template and a state.
@@ -57,35 +57,35 @@ impl Recorder {
     pub fn note(&self, key: Key, (tick, now): (u64, u64), shape: Shape<'_>, seen: Seen<'_>) {
         let Shared { is_sparing, focus, .. } = &*self.0;
         if let Seen::Taken(taken) = seen {
-            let mut books = self.books();
-            books.log(key).note(tick, seen);
+            let mut records = self.records();
+            records.log(key).note(tick, seen);
             // It may be about to leave a state that it has only passed through.
-            if !taken.is_joint && books.moved.contains_key(&key) {
-                books.check(key, tick, View { shape, cells: taken.cells, now });
+            if !taken.is_joint && records.moved.contains_key(&key) {
+                records.check(key, tick, View { shape, cells: taken.cells, now });
             }
-            books.note_move(key, taken.to);
+            records.note_move(key, taken.to);
         } else if matches!(seen, Seen::Noted(_))
             && (!is_sparing.load(Relaxed) || focus.load(Relaxed) == digest(key.machine))
         {
-            self.books().log(key).note(tick, seen);
+            self.records().log(key).note(tick, seen);
         }
     }
 
     /// Takes note that a machine has started, perhaps in place of another, or has moved to another version of its template.
     pub fn note_start(&self, key: Key) {
-        let mut books = self.books();
-        if books.logs.get_mut(&key.machine).is_some_and(|log| !log.follow(key.template)) {
-            books.logs.remove(&key.machine);
+        let mut records = self.records();
+        if records.logs.get_mut(&key.machine).is_some_and(|log| !log.follow(key.template)) {
+            records.logs.remove(&key.machine);
         }
-        books.note_move(key, None);
+        records.note_move(key, None);
     }
 
     /// Forgets what a rollback to a tick has undone, or with none, everything.
     pub fn forget_after(&self, tick: Option<u64>) {
-        let (mut books, stands) = (self.books(), |noted| Some(noted) <= tick);
-        books.moved.clear();
-        books.earlier_hits.retain(|hit| stands(hit.tick));
-        books.logs.values_mut().for_each(|log| log.retain(stands));
+        let (mut records, stands) = (self.records(), |noted| Some(noted) <= tick);
+        records.moved.clear();
+        records.earlier_hits.retain(|hit| stands(hit.tick));
+        records.logs.values_mut().for_each(|log| log.retain(stands));
     }
 
     pub(super) fn set(&self, is_on: bool, is_sparing: bool) {
@@ -97,8 +97,8 @@ impl Recorder {
         self.0.focus.store(digest(machine), Relaxed);
     }
 
-    pub(super) fn books(&self) -> MutexGuard<'_, Books> {
-        self.0.books.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn records(&self) -> MutexGuard<'_, Records> {
+        self.0.records.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -107,7 +107,7 @@ fn digest(machine: u128) -> u64 {
     fsm_core::mix((machine >> 64) as u64, machine as u64)
 }
 
-impl Books {
+impl Records {
     pub(super) fn log(&mut self, key: Key) -> &mut Log {
         let log = self.logs.entry(key.machine).or_default();
         log.follow(key.template);

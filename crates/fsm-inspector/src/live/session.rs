@@ -26,9 +26,9 @@ const MOST_CHILDREN: usize = 50;
 
 #[derive(Debug, Default)]
 pub(crate) struct Session {
-    pub(super) recorder: Recorder,
+    pub(crate) recorder: Recorder,
     pub(super) presence: Presence,
-    pub(super) is_paused: bool,
+    pub(crate) is_paused: bool,
     /// The ticks that may run all the same.
     steps: u32,
     /// Why it is paused, unless the page asked for that.
@@ -39,14 +39,16 @@ pub(crate) struct Session {
     census: Option<(Filter, Census, Instant)>,
 }
 
+/// What the page is looking at.
 #[derive(Deserialize)]
 pub(crate) struct Query {
     filter: Option<Filter>,
     machine: Option<Key>,
 }
 
+/// The answer to a [`Query`].
 #[derive(Serialize)]
-pub(crate) struct Sight {
+pub(crate) struct Overview {
     tick: u64,
     is_paused: bool,
     /// A machine and a state.
@@ -63,9 +65,13 @@ pub(crate) struct Sight {
 }
 
 impl Session {
-    pub(crate) fn look(&mut self, game: &mut dyn Game, Query { filter, machine }: Query) -> Sight {
+    pub(crate) fn look(
+        &mut self,
+        game: &mut dyn Game,
+        Query { filter, machine }: Query,
+    ) -> Overview {
         let Family { owner, children } = machine.map(|key| game.family(key)).unwrap_or_default();
-        Sight {
+        Overview {
             tick: game.now(),
             is_paused: self.is_paused,
             hit: self.hit.map(|Hit { key, state, .. }| (key, state.0)),
@@ -124,33 +130,33 @@ impl Session {
     fn arm_breakpoints(&mut self, game: &mut dyn Game) {
         let armed =
             self.presence.has_page().then(|| self.breakpoints.resolve(game, &mut self.versions));
-        self.recorder.books().breakpoints = armed.unwrap_or_default();
+        self.recorder.records().breakpoints = armed.unwrap_or_default();
     }
 
-    pub(super) fn check_breakpoints(&mut self, game: &mut dyn Game) {
-        let (mut books, tick) = (self.recorder.books(), game.now());
-        for (key, target) in std::mem::take(&mut books.moved) {
+    pub(crate) fn check_breakpoints(&mut self, game: &mut dyn Game) {
+        let (mut records, tick) = (self.recorder.records(), game.now());
+        for (key, target) in std::mem::take(&mut records.moved) {
             let mut has_ended = true;
             game.one(key, &mut |machine| {
                 has_ended = !machine.status.is_running();
-                books.check(key, tick, machine.view);
+                records.check(key, tick, machine.view);
             });
             let last = target.filter(|_| has_ended).map(|state| Hit { key, state, tick });
-            books.hit = books.hit.or(last);
+            records.hit = records.hit.or(last);
         }
-        if let Some(hit) = books.hit.take() {
+        if let Some(hit) = records.hit.take() {
             (self.is_paused, self.steps, self.hit, self.census) = (true, 0, Some(hit), None);
         }
     }
 
-    pub(super) fn admit_tick(&mut self, game: &mut dyn Game) -> bool {
+    pub(crate) fn admit_tick(&mut self, game: &mut dyn Game) -> bool {
         let (has_page, count) = (self.presence.has_page(), game.count());
         if !has_page {
             (self.is_paused, self.steps, self.hit) = (false, 0, None);
         }
         self.arm_breakpoints(game);
         self.recorder.set(count <= FEW || has_page, count > FEW);
-        self.forget_the_departed(game, count);
+        self.forget_stale_logs(game, count);
         let is_step = self.steps > 0;
         self.steps -= u32::from(is_step);
         self.census.take_if(|_| is_step);
@@ -158,8 +164,8 @@ impl Session {
     }
 
     /// Logs that are not being kept up would mislead.
-    fn forget_the_departed(&mut self, game: &mut dyn Game, count: usize) {
-        let logs = &mut self.recorder.books().logs;
+    fn forget_stale_logs(&mut self, game: &mut dyn Game, count: usize) {
+        let logs = &mut self.recorder.records().logs;
         if !self.recorder.is_on() {
             std::mem::take(logs);
         } else if logs.len() > 2 * count + FEW {
@@ -180,9 +186,9 @@ impl Session {
         let version =
             |id| self.versions.get(id).filter(|it| it.name == current.name).map(|it| &it.template);
         game.one(key, &mut |machine| {
-            let mut books = self.recorder.books();
+            let mut records = self.recorder.records();
             detail =
-                Some(Detail::with_versions(&machine, &current.template, books.log(key), version));
+                Some(Detail::with_versions(&machine, &current.template, records.log(key), version));
         });
         detail
     }

@@ -71,8 +71,8 @@ impl Drop for Server {
 }
 
 async fn accept(listener: tokio::net::TcpListener, site: Arc<Site>) {
-    let seats = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(seat) = Arc::clone(&seats).acquire_owned().await {
+    let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(permit) = Arc::clone(&permits).acquire_owned().await {
         let Ok((stream, _)) = listener.accept().await else {
             // The process may be out of file descriptors for now.
             tokio::time::sleep(Duration::from_millis(100)).await;
@@ -87,7 +87,7 @@ async fn accept(listener: tokio::net::TcpListener, site: Arc<Site>) {
                 TokioIo::new(stream),
                 service_fn(move |it| Arc::clone(&site).respond(it)),
             );
-        tokio::spawn(async move { drop((connection.await, seat)) });
+        tokio::spawn(async move { drop((connection.await, permit)) });
     }
 }
 

@@ -13,7 +13,7 @@ use crate::Machine;
 
 /// A transition of an active state, with all the options of its `choose`.
 #[derive(Debug, Serialize)]
-pub(super) struct Way {
+pub(super) struct WaitingTransition {
     transition: u32,
     heading: String,
     label: String,
@@ -39,7 +39,7 @@ struct Test {
 
 /// A transition that has fired.
 #[derive(Debug, Serialize)]
-pub(super) struct Move {
+pub(super) struct FiredTransition {
     tick: u64,
     /// These two are left out if it is of an earlier version of the template.
     transition: Option<u32>,
@@ -50,19 +50,26 @@ pub(super) struct Move {
 }
 
 /// In the order in which their states list them.
-pub(super) fn ways(machine: &Machine<'_>, template: &Template, log: &Log) -> Vec<Way> {
+pub(super) fn waiting(
+    machine: &Machine<'_>,
+    template: &Template,
+    log: &Log,
+) -> Vec<WaitingTransition> {
     let states = std::iter::once(StateId::ROOT).chain(machine.view.active());
     let transitions = states.flat_map(|state| template.transitions_of(state));
     let tried = transitions.filter(|(_, it)| machine.status.is_running() && !it.is_follower());
-    tried.map(|(id, _)| Way::new(machine, Wording::whole(template), log, id)).collect()
+    tried
+        .map(|(id, _)| WaitingTransition::new(machine, Wording::whole(template), log, id))
+        .collect()
 }
 
-impl Way {
+impl WaitingTransition {
     fn new(machine: &Machine<'_>, wording: Wording<'_>, log: &Log, id: TransitionId) -> Self {
         let (template, it) = (wording.template, wording.template.transition(id));
         let source =
             if it.source == StateId::ROOT { "any state".into() } else { wording.name(it.source) };
-        let (memory, obstacle) = (Memory::read(machine, id, it), obstacle(machine, wording, it));
+        let (state, obstacle) =
+            (TriggerState::read(machine, id, it), obstacle(machine, wording, it));
         let sample = if let Trigger::Becomes(it) = &it.trigger { Some(it) } else { None };
         let conditions = [
             ("becomes", Subject::Sample(id), sample),
@@ -80,18 +87,18 @@ impl Way {
         };
         Self {
             transition: id.0,
-            heading: format!("{source} → {}", goals(wording, id).join(" or ")),
+            heading: format!("{source} → {}", targets(wording, id).join(" or ")),
             label: label(wording, it),
             is_blocked: obstacle.is_some(),
             signal: signal.clone().filter(|_| obstacle.is_none()),
-            delay: memory.wait.map(|wait| (memory.elapsed, wait)).filter(|_| !memory.is_spent),
-            reason: obstacle.unwrap_or_else(|| memory.reason(&it.trigger, signal.as_deref())),
+            delay: state.wait.map(|wait| (state.elapsed, wait)).filter(|_| !state.is_spent),
+            reason: obstacle.unwrap_or_else(|| state.reason(&it.trigger, signal.as_deref())),
             tests: tests.collect(),
         }
     }
 }
 
-impl Move {
+impl FiredTransition {
     /// `template` is the version in which it fired.
     pub(super) fn new(fired: &Fired, template: &Template, is_current: bool) -> Self {
         let (wording, it) = (Wording::whole(template), template.transition(fired.transition));
@@ -116,7 +123,7 @@ impl Move {
 
 fn explain(wording: Wording<'_>, id: TransitionId, condition: &Condition, trial: &Trial) -> Line {
     let replay = Replay::new(wording.template, &trial.notes);
-    replay.of_transition(wording.template.transition(id), goals(wording, id)).condition(condition)
+    replay.of_transition(wording.template.transition(id), targets(wording, id)).condition(condition)
 }
 
 /// Without its guard, which has lines of its own.
@@ -125,13 +132,13 @@ fn label(wording: Wording<'_>, transition: &Transition) -> String {
 }
 
 /// Where it leads, or where each of its options does.
-fn goals(wording: Wording<'_>, id: TransitionId) -> Vec<String> {
-    let goal = |id| {
+fn targets(wording: Wording<'_>, id: TransitionId) -> Vec<String> {
+    let target = |id| {
         let it = wording.template.transition(id);
         let manner = Wording::manner(it).map(|manner| format!("({manner})"));
         it.targets().iter().map(|&it| wording.name(it)).chain(manner).collect::<Vec<_>>().join(" ")
     };
-    wording.template.with_alternatives(id).map(goal).collect()
+    wording.template.with_alternatives(id).map(target).collect()
 }
 
 fn obstacle(
@@ -153,14 +160,14 @@ fn obstacle(
 }
 
 /// What a machine keeps for a transition's trigger.
-struct Memory {
+struct TriggerState {
     elapsed: u64,
     wait: Option<u64>,
     is_spent: bool,
     was_true: bool,
 }
 
-impl Memory {
+impl TriggerState {
     fn read(
         &Machine { view, labels, .. }: &Machine<'_>,
         id: TransitionId,

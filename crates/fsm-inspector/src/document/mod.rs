@@ -1,5 +1,8 @@
 //! A file that the page may edit.
 
+mod line_endings;
+mod replace;
+
 use std::fs;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,8 +14,9 @@ use fsm_formats::files::Contents;
 use fsm_formats::{Address, files};
 use fsm_template::{Diagnostic, Diagnostics, Value, text};
 
-use crate::line_endings::in_the_manner_of;
-use crate::replace_file;
+use self::line_endings::with_line_endings_of;
+
+pub use self::replace::replace_file;
 
 pub(crate) const MAX_BYTES: usize = 2 << 20;
 
@@ -86,7 +90,7 @@ impl Document {
         if fs::metadata(&self.path).is_ok_and(|it| it.permissions().readonly()) {
             return Err(format!("`{}` is read-only, so it was not saved", self.name));
         }
-        let new = old.map_or_else(|| text.to_owned(), |old| in_the_manner_of(&old, text));
+        let new = old.map_or_else(|| text.to_owned(), |old| with_line_endings_of(&old, text));
         if new.len() > MAX_BYTES {
             return Err(too_large());
         }
@@ -98,9 +102,9 @@ impl Document {
     /// Writes a new file beside it, such as `door.copy1.snbt`, and gives the name of that.
     pub(crate) fn write_copy(&self, text: &str) -> Result<String, String> {
         let extension = self.path.extension().unwrap_or_default().display();
-        let paths = (1..MAX_COPIES)
+        let mut paths = (1..MAX_COPIES)
             .map(|number| self.path.with_extension(format!("copy{number}.{extension}")));
-        let path = paths.into_iter().find(|it| !it.exists()).ok_or("it has too many copies")?;
+        let path = paths.find(|it| !it.exists()).ok_or("it has too many copies")?;
         let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
         written.map_err(|why| format!("cannot write `{}`: {why}", path.display()))?;
         Ok(path.display().to_string())

@@ -6,7 +6,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Gives a text the byte order mark and the line endings of the old one. A line keeps its own ending,
 /// and a new one gets that of the first line.
-pub(crate) fn in_the_manner_of(old: &str, text: &str) -> String {
+pub(super) fn with_line_endings_of(old: &str, text: &str) -> String {
     let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
     let (old, mut new) = (lines(&old[mark.len()..]), lines(text));
     let usual = old.first().map(|&(_, ending)| ending).filter(|it| !it.is_empty()).unwrap_or("\n");
