@@ -17,16 +17,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::commands::Command;
-
-/// Checks and runs state machine templates.
-#[derive(Parser)]
-#[command(name = "fsm", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
+use self::commands::Arguments;
 
 fn main() -> ExitCode {
-    Arguments::parse().command.execute().unwrap_or_else(|error| error.report()).into()
+    Arguments::parse().execute().unwrap_or_else(|error| error.report()).into()
 }

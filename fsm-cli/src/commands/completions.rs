@@ -1,10 +1,10 @@
 //! `fsm completions`.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
 use crate::outcome::{Error, Outcome};
-use crate::{Arguments, output};
+use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Completions {
@@ -13,10 +13,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn execute(&self) -> Result<Outcome, Error> {
+    pub(super) fn execute(&self, mut program: clap::Command) -> Result<Outcome, Error> {
         // The generator panics if it cannot write, so it is not given standard output.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "fsm", &mut script);
+        clap_complete::generate(self.shell, &mut program, "fsm", &mut script);
         output::write(None, &script).map(|()| Outcome::Passed)
     }
 }

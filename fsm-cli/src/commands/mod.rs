@@ -10,12 +10,20 @@ mod paths;
 mod run;
 mod schema;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::outcome::{Error, Outcome};
 
+/// Checks and runs state machine templates.
+#[derive(Parser)]
+#[command(name = "fsm", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
 #[derive(Subcommand)]
-pub(crate) enum Command {
+enum Command {
     /// Report every problem of the templates in some files
     ///
     /// Exits with 0 if there is no error, 1 if there is one, and 2 if a file cannot be read.
@@ -52,18 +60,18 @@ pub(crate) enum Command {
     Completions(completions::Completions),
 }
 
-impl Command {
+impl Arguments {
     pub(crate) fn execute(&self) -> Result<Outcome, Error> {
-        match self {
-            Self::Check(check) => check.execute(),
-            Self::Run(run) => run.execute(),
-            Self::Paths(paths) => paths.execute(),
-            Self::Convert(convert) => convert.execute(),
-            Self::Graph(graph) => graph.execute(),
-            Self::Inspect(inspect) => inspect.execute(),
-            Self::Explain(explain) => explain.execute(),
-            Self::Schema(schema) => schema.execute(),
-            Self::Completions(completions) => completions.execute(),
+        match &self.command {
+            Command::Check(check) => check.execute(),
+            Command::Run(run) => run.execute(),
+            Command::Paths(paths) => paths.execute(),
+            Command::Convert(convert) => convert.execute(),
+            Command::Graph(graph) => graph.execute(),
+            Command::Inspect(inspect) => inspect.execute(),
+            Command::Explain(explain) => explain.execute(),
+            Command::Schema(schema) => schema.execute(),
+            Command::Completions(completions) => completions.execute(Self::command()),
         }
     }
 }

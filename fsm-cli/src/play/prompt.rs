@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Player;
 use super::lines::next_line;
+use super::player::Player;
 use super::step::Step;
 use super::trace::{self, listing};
 use crate::outcome::Error;

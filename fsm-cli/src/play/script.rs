@@ -7,8 +7,9 @@ use std::path::Path;
 use fsm_template::{Diagnostic, text};
 
 use super::lines::next_line;
+use super::player::Player;
 use super::step::Step;
-use super::{Player, trace};
+use super::trace;
 use crate::escape::escape;
 use crate::input::{is_stdin, name_of, read_bytes};
 use crate::outcome::Error;

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use fsm_runtime::{Number, Status};
 use serde_json::{Value, json};
 
-use super::Player;
 use super::journal::Entry;
+use super::player::Player;
 use crate::escape::escape;
 use crate::outcome::Error;
 use crate::report::Format;
