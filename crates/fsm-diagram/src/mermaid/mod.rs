@@ -186,17 +186,7 @@ impl<'a> Mermaid<'a> {
 
     /// `node` is the state's box, unless that is folded.
     fn arrows(&self, f: &mut Formatter<'_>, state: StateId, node: Option<usize>) -> fmt::Result {
-        let written = self.value_of(state).into_iter().flat_map(|it| it.list("transitions"));
-        let choices: HashMap<_, _> = {
-            let firsts = self.template.state(state).transitions.iter().copied();
-            let mut firsts: Vec<_> = firsts
-                .filter(|&it| {
-                    self.template.transition(it).alternative.is_some_and(|it| it.place == 0)
-                })
-                .collect();
-            firsts.sort_unstable();
-            firsts.into_iter().zip(written.filter(|it| it.get("choose").is_some())).collect()
-        };
+        let choices = self.choices(state);
         for (id, transition, _) in self.transitions(state).filter(|it| !it.2) {
             let label = escape([Labels(self.template).transition(transition, false)]);
             let edges: Vec<_> = self
@@ -213,30 +203,38 @@ impl<'a> Mermaid<'a> {
                 writeln!(f, "  s{from} --> s{} : {label}", edges.first().map_or(from, |it| it.to))?;
                 continue;
             }
-            let (via, kind) = (
-                format!("t{}", id.index()),
-                if transition.alternative.is_some() { "choice" } else { "fork" },
-            );
+            let via = format!("t{}", id.index());
+            let kind = if transition.alternative.is_some() { "choice" } else { "fork" };
             writeln!(f, "  state {via} <<{kind}>>\n  s{from} --> {via} : {label}")?;
             for edge in edges {
-                let option =
-                    edge.transition.and_then(|it| self.template.transitions[it].alternative);
-                let picked = option
-                    .map(|it| Wording::brief(self.template).condition(&Condition::Chosen(it)));
                 writeln!(
                     f,
                     "  {via} --> s{}{}",
                     edge.to,
-                    picked.map(|it| format!(" : {}", escape([it]))).unwrap_or_default()
+                    self.option_label(edge).unwrap_or_default()
                 )?;
             }
-            comment(
-                f,
-                &via,
-                keys(choices.get(&id).copied(), |key| matches!(key, "choose" | "among")),
-            )?;
+            let written = choices.get(&id).copied();
+            comment(f, &via, keys(written, |key| matches!(key, "choose" | "among")))?;
         }
         Ok(())
+    }
+
+    /// The value of each of a state's transitions that has a `choose`, by the id of its first option.
+    fn choices(&self, state: StateId) -> HashMap<TransitionId, &'a Value> {
+        let mut firsts = self.template.state(state).transitions.clone();
+        firsts
+            .retain(|&it| self.template.transition(it).alternative.is_some_and(|it| it.place == 0));
+        firsts.sort_unstable();
+        let written = self.value_of(state).into_iter().flat_map(|it| it.list("transitions"));
+        firsts.into_iter().zip(written.filter(|it| it.get("choose").is_some())).collect()
+    }
+
+    /// The label of an arrow from a choice, with the colon before it. One from a fork has none.
+    fn option_label(&self, edge: &Edge) -> Option<String> {
+        let option = self.template.transitions[edge.transition?].alternative?;
+        let text = Wording::brief(self.template).condition(&Condition::Chosen(option));
+        Some(format!(" : {}", escape([text])))
     }
 
     /// A drawing cannot tell one region from one child, or a final state with children from one that is `done`.
