@@ -8,11 +8,12 @@ use fsm_template::{
     Compound, Diagnostic, Diagnostics, MAX_NESTING, Rule, Source, Span, Value, snbt,
 };
 
+use super::budget::Budget;
 use super::statement::{self, START_OR_END, Statement};
 use super::text::decoded_lines;
-use super::{Room, error};
 use crate::files::lines::Lines;
 use crate::files::notation::label::Label;
+use crate::files::notation::placed::error;
 
 /// The node of the diagram itself.
 pub(super) const ROOT: usize = 0;
@@ -87,7 +88,7 @@ impl<'a> Drawing<'a> {
         source: &Arc<Source>,
         header: Range<usize>,
         mut lines: Lines<'a>,
-        room: &mut Room,
+        budget: &mut Budget,
         warnings: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
         let diagram = Node { span: source.span(header.clone()), ..Node::default() };
@@ -103,10 +104,10 @@ impl<'a> Drawing<'a> {
                     |it| source.span(start + it.start..start + it.end),
                     warnings,
                 )?;
-                room.spend(text.len() / 2, &span)?;
+                budget.spend(text.len() / 2, &span)?;
                 comments.push((id, keys, span));
             } else if at > header.start
-                && let Some(end) = drawing.add(line, &span, room)?
+                && let Some(end) = drawing.add(line, &span, budget)?
                 && !lines.any(|(_, line)| line.ends_with(end))
             {
                 return Err(error(&span, "this is never ended", &format!("end it with `{end}`")));
@@ -141,14 +142,14 @@ impl<'a> Drawing<'a> {
         &mut self,
         mut line: &'a str,
         span: &Span,
-        room: &mut Room,
+        budget: &mut Budget,
     ) -> Result<Option<&'static str>, Diagnostic> {
         let mut closes = 0;
         while !line.is_empty() {
             let statement = statement::parse(line)
                 .map_err(|help| error(span, "this line cannot be understood", help))?;
             let declared = self.declared.take();
-            room.spend(VALUES_PER_LINE + line.len() / 16, span)?;
+            budget.spend(VALUES_PER_LINE + line.len() / 16, span)?;
             line = "";
             match statement {
                 Statement::Arrow { from, to, label } => {

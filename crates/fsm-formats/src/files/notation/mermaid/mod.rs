@@ -2,6 +2,7 @@
 //!
 //! Lines become statements, those a drawing, and that a template.
 
+mod budget;
 mod drawing;
 mod names;
 mod statement;
@@ -12,10 +13,10 @@ mod transitions;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fsm_template::{Diagnostic, Diagnostics, MAX_VALUES, Rule, Source, Span, Value};
+use fsm_template::{Diagnostic, Diagnostics, Source, Value};
 
+use self::budget::Budget;
 use self::drawing::Drawing;
-use super::placed::error;
 use crate::files::lines::lines;
 
 /// The template of each section that has a diagram.
@@ -24,13 +25,14 @@ pub(super) fn read(
     sections: &[Range<usize>],
     warnings: &mut Diagnostics,
 ) -> Result<Vec<Value>, Diagnostic> {
-    let (text, mut room, mut templates) =
-        (source.contents().unwrap_or_default(), Room(MAX_VALUES), Vec::new());
+    let (text, mut budget, mut templates) =
+        (source.contents().unwrap_or_default(), Budget::new(), Vec::new());
     for section in sections {
         let lines = lines(text, section.clone());
         if let Some((at, header)) = lines.clone().find(|(_, line)| starts_diagram(line)) {
-            let drawing = Drawing::read(source, at..at + header.len(), lines, &mut room, warnings)?;
-            templates.push(template::build(&drawing, &mut room)?);
+            let drawing =
+                Drawing::read(source, at..at + header.len(), lines, &mut budget, warnings)?;
+            templates.push(template::build(&drawing, &mut budget)?);
         }
     }
     Ok(templates)
@@ -43,21 +45,4 @@ pub(in crate::files) fn has_diagram(text: &str, section: &Range<usize>) -> bool 
 pub(in crate::files) fn starts_diagram(line: &str) -> bool {
     let words = line.split("%%").next().unwrap_or_default();
     matches!(words.trim().trim_end_matches(';'), "stateDiagram" | "stateDiagram-v2")
-}
-
-/// How many more values a file may come to.
-struct Room(usize);
-
-impl Room {
-    fn spend(&mut self, values: usize, span: &Span) -> Result<(), Diagnostic> {
-        let too_many = || {
-            Diagnostic::new(
-                Rule::TooLarge,
-                span,
-                format!("there are more than {MAX_VALUES} values"),
-            )
-        };
-        self.0 = self.0.checked_sub(values).ok_or_else(too_many)?;
-        Ok(())
-    }
 }

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use fsm_template::sort::Arrange;
 use fsm_template::{Compound, Diagnostic, Field, Value};
 
+use super::budget::Budget;
 use super::drawing::{Arrow, Drawing, MAX_DEPTH, Node, Place, ROOT, too_deep};
 use super::names::{Role, declared_names, identities};
-use super::{Room, error};
 use crate::files::notation::label::{Labels, TICK_RATE};
-use crate::files::notation::placed::{list, one_or_list, placed};
+use crate::files::notation::placed::{error, list, one_or_list, placed};
 
 pub(super) struct Builder<'a> {
     pub(super) nodes: &'a [Node<'a>],
@@ -22,7 +22,7 @@ pub(super) struct Builder<'a> {
     pub(super) can_end: Vec<bool>,
     bodies: HashMap<Place, Body<'a>>,
     pub(super) labels: Labels,
-    pub(super) room: &'a mut Room,
+    pub(super) budget: &'a mut Budget,
 }
 
 /// What is drawn in one place.
@@ -36,8 +36,8 @@ struct Body<'a> {
     end: Option<Value>,
 }
 
-pub(super) fn build(drawing: &Drawing<'_>, room: &mut Room) -> Result<Value, Diagnostic> {
-    let mut builder = Builder::new(drawing, room)?;
+pub(super) fn build(drawing: &Drawing<'_>, budget: &mut Budget) -> Result<Value, Diagnostic> {
+    let mut builder = Builder::new(drawing, budget)?;
     let diagram = &drawing.nodes[ROOT];
     let mut fields = builder.body(Place::default(), 0)?;
     let states = fields.iter().find(|it| it.key == "states");
@@ -62,7 +62,7 @@ pub(super) fn build(drawing: &Drawing<'_>, room: &mut Room) -> Result<Value, Dia
 }
 
 impl<'a> Builder<'a> {
-    fn new(drawing: &'a Drawing<'a>, room: &'a mut Room) -> Result<Self, Diagnostic> {
+    fn new(drawing: &'a Drawing<'a>, budget: &'a mut Budget) -> Result<Self, Diagnostic> {
         let nodes = &drawing.nodes[..];
         let (roles, names) = identities(nodes);
         let mut builder = Self {
@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
             can_end: vec![false; nodes.len()],
             bodies: HashMap::new(),
             labels: Labels { declared: declared_names(nodes), ..Labels::default() },
-            room,
+            budget,
         };
         for arrow in &drawing.arrows {
             builder.add_arrow(arrow)?;

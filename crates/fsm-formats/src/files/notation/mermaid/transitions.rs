@@ -4,11 +4,10 @@ use fsm_template::keys::{HOOKS, hook_named};
 use fsm_template::{Diagnostic, Field, Span, Value};
 
 use super::drawing::{Arrow, LABEL_HELP, Stereotype};
-use super::error;
 use super::names::Role;
 use super::template::Builder;
 use crate::files::notation::label::{Label, Source, is_else};
-use crate::files::notation::placed::{list, one_or_list, placed};
+use crate::files::notation::placed::{error, list, one_or_list, placed};
 
 /// The actions of each of [`HOOKS`].
 type Hooks = [Vec<Value>; HOOKS.len()];
@@ -126,7 +125,7 @@ impl<'a> Builder<'a> {
         if let Some(keys) =
             arrow.to.map(|it| &self.nodes[it].keys).filter(|it| it.get("choose").is_some())
         {
-            self.room
+            self.budget
                 .spend(keys.iter().map(|it| it.value.to_string().len() / 2).sum(), &arrow.span)?;
             return Ok(keys.iter().cloned().collect());
         }
@@ -147,7 +146,7 @@ impl<'a> Builder<'a> {
     pub(super) fn targets(&mut self, arrow: &Arrow) -> Result<Vec<Value>, Diagnostic> {
         let fork = arrow.to.filter(|&it| self.nodes[it].stereotype == Some(Stereotype::Fork));
         let last = fork.map_or_else(|| vec![arrow], |it| self.leaving[it].clone());
-        self.room.spend(last.len(), &arrow.span)?;
+        self.budget.spend(last.len(), &arrow.span)?;
         let name = |it: &&Arrow| match it.to {
             _ if fork.is_some() && !it.label.is_empty() => Err(error(
                 &it.span,
