@@ -8,13 +8,18 @@ use fsm_machine::{Context, EntityKey, Lent};
 
 use super::batch::Batch;
 use super::order::Order;
-use super::schedule::{BlockSchedule, DuePage};
+use super::schedule::BlockSchedule;
 
 /// Puts the machines that are due in order, given the group of the one at each place.
 #[inline]
-pub(crate) fn sort(due: &[DuePage], order: &mut Order, group: impl Fn(u32) -> Option<u8>) {
+pub(crate) fn sort(
+    schedule: &BlockSchedule<'_>,
+    order: &mut Order,
+    group: impl Fn(u32) -> Option<u8>,
+) {
     let mut sorter = order.sorter();
-    for page in due {
+    for &page in schedule.due {
+        schedule.find_delays(page, &mut sorter.order.may_be_due);
         for place in page.places() {
             if let Some(group) = group(place) {
                 sorter.add(place, group);
@@ -34,7 +39,7 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
 ) {
     let (engine, machines) = (batch.engine, &*batch.machines);
     let records = &batch.records[..machines.len()];
-    sort(schedule.due, order, |place| {
+    sort(schedule, order, |place| {
         let Some(machine) = &machines[place as usize] else { return None };
         if size_of::<G::Entity>() > 0 {
             // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.
@@ -42,7 +47,5 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         }
         Some(engine.group(machine))
     });
-    schedule.find_delays(&mut order.may_be_due);
     batch.run(Input::Tick, context, None, order, |place, _, wake| schedule.plan(place, wake));
-    schedule.finish();
 }

@@ -41,7 +41,7 @@ fn head(group: usize) -> u16 {
 
 /// Takes places in ascending order.
 pub(crate) struct Sorter<'a> {
-    order: &'a mut Order,
+    pub(crate) order: &'a mut Order,
     /// A bit for each group that is not empty.
     used: u64,
 }

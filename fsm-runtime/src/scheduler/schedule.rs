@@ -1,8 +1,8 @@
 //! Which of a pool's machines a tick has to look at.
 //!
-//! Each slot holds the tick from which its machine is due, in 16 bits. Each page of 64 slots, and each block of 16
+//! Each slot holds the tick from which its machine is due, in 16 bits. Each page of 64 slots, and each section of 64
 //! pages, holds a tick before which none of its slots is due. So setting a timer is one store, and a tick passes over
-//! sleepers a block or a page at a time, and finds the others in the order of their slots.
+//! sleepers a section or a page at a time, and finds the others in the order of their slots.
 //!
 //! A machine that needs every tick has the sign bit set, so it is always due. The other bits still tell when its first
 //! delay is, and until then its step looks at no clock.
@@ -21,7 +21,7 @@ use super::slot_numbers::SlotNumbers;
 /// The slots that are served together. Their machines fit in the fastest cache.
 pub(crate) const BLOCK: u32 = 1024;
 const PAGE: usize = 64;
-const PAGES: usize = BLOCK as usize / PAGE;
+const PAGES_IN_BLOCK: usize = BLOCK as usize / PAGE;
 
 /// Ticks since the schedule was built. It is signed because more processors can compare many of those at once.
 type Tick = i16;
@@ -36,28 +36,37 @@ const POLLS: Tick = Tick::MIN;
 pub(crate) struct Schedule {
     /// The tick at which it was built.
     epoch: u64,
+    /// By slot, the tick from which its machine is due.
     pages: Vec<Page>,
-    blocks: Vec<Earliest>,
+    /// By page, the earliest of those, or an earlier tick.
+    sections: Vec<Page>,
+    /// The same by section.
+    earliest: Vec<Tick>,
     /// Set if the machines do not all step on every tick.
     turns: Option<Turns>,
 }
 
-clone_in_place!(Schedule { epoch, pages, blocks, turns });
+clone_in_place!(Schedule { epoch, pages, sections, earliest, turns });
 
-/// By slot, the tick from which its machine is due. It fills two lines of the cache, and touches no third.
+/// It fills two lines of the cache, and touches no third.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(128))]
 struct Page([Tick; PAGE]);
 
-/// When a block, and each of its pages, may first have a slot that is due.
-#[derive(Clone, Copy, Debug)]
-struct Earliest {
-    block: Tick,
-    pages: [Tick; PAGES],
-}
+impl Page {
+    const LATER: Self = Self([LATER; PAGE]);
 
-impl Earliest {
-    const LATER: Self = Self { block: LATER, pages: [LATER; PAGES] };
+    /// A bit for each time that is not after `limit`. In this form the comparisons are vectorized.
+    #[inline]
+    fn up_to(&self, limit: Tick) -> u64 {
+        /// Multiplying by this gathers the low bit of each byte in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let flags = self.0.map(|time| u8::from(time <= limit));
+        let words = flags.as_chunks().0;
+        let gather =
+            |index: usize| u64::from_le_bytes(words[index]).wrapping_mul(GATHER).to_be_bytes()[0];
+        u64::from_le_bytes(std::array::from_fn(gather))
+    }
 }
 
 /// A slot has its turn on the ticks that are equal to its number modulo the period.
@@ -85,8 +94,9 @@ impl Schedule {
     #[inline]
     pub(crate) fn make_room(&mut self, slot: u32) {
         while self.pages.len() <= slot as usize / PAGE {
-            if (push(&mut self.pages, Page([LATER; PAGE])) as usize).is_multiple_of(PAGES) {
-                self.blocks.push(Earliest::LATER);
+            if (push(&mut self.pages, Page::LATER) as usize).is_multiple_of(PAGE) {
+                self.sections.push(Page::LATER);
+                self.earliest.push(LATER);
             }
         }
     }
@@ -114,8 +124,9 @@ impl Schedule {
         let (due, page) = (due(self.time(now), wake), slot as usize / PAGE);
         self.pages[page].0[slot as usize % PAGE] = due;
         if due != LATER {
-            let Earliest { block, pages } = &mut self.blocks[page / PAGES];
-            (*block, pages[page % PAGES]) = (due.min(*block), due.min(pages[page % PAGES]));
+            let of_page = &mut self.sections[page / PAGE].0[page % PAGE];
+            let of_section = &mut self.earliest[page / PAGE];
+            (*of_page, *of_section) = (due.min(*of_page), due.min(*of_section));
         }
     }
 
@@ -133,14 +144,14 @@ impl Schedule {
     /// Begins to rebuild it. Every machine that is in it has to be planned again.
     pub(crate) fn restart(&mut self, now: u64) {
         self.epoch = now;
-        self.blocks.fill(Earliest::LATER);
+        self.sections.fill(Page::LATER);
+        self.earliest.fill(LATER);
     }
 
     /// A tick before which there is nothing to do.
     #[inline]
     pub(crate) fn idle_until(&self) -> u64 {
-        let earliest = self.blocks.iter().fold(LATER, |earliest, it| earliest.min(it.block));
-        self.epoch.saturating_add_signed(earliest.into())
+        self.epoch.saturating_add_signed(earliest(&self.earliest).into())
     }
 
     /// Lists the pages in which a machine may be due. No branch depends on what a page holds, so memory fetches many at once.
@@ -149,15 +160,34 @@ impl Schedule {
         let time = self.time(now);
         due.clear();
         due.reserve_exact(self.pages.len());
-        for (first, earliest) in (0..).step_by(BLOCK as usize).zip(&self.blocks) {
-            if earliest.block <= time {
-                let pages = ones(up_to(time, &earliest.pages));
-                due.extend(pages.map(|page| DuePage { first: first + 64 * page, slots: 0 }));
+        for ((first, section), &earliest) in
+            (0..).step_by(PAGE * PAGE).zip(&self.sections).zip(&self.earliest)
+        {
+            if earliest <= time {
+                due.extend(ones(section.up_to(time)).map(|page| DuePage {
+                    first: first + 64 * page,
+                    polls: section.0[page as usize % PAGE] < 0,
+                    slots: 0,
+                }));
             }
         }
-        for DuePage { first, slots } in due {
+        for DuePage { first, slots, .. } in due {
             let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, numbers, now));
-            *slots = up_to(time, &self.pages[*first as usize / PAGE].0) & turns;
+            *slots = self.pages[*first as usize / PAGE].up_to(time) & turns;
+        }
+    }
+
+    /// Notes when those pages are next due, once their machines have been planned.
+    #[inline]
+    pub(crate) fn finish_tick(&mut self, DuePages(due): &DuePages, now: u64) {
+        for page in due.iter().map(|it| it.first as usize / PAGE) {
+            self.sections[page / PAGE].0[page % PAGE] = earliest(&self.pages[page].0);
+        }
+        let time = self.time(now);
+        for (of_section, section) in self.earliest.iter_mut().zip(&self.sections) {
+            if *of_section <= time {
+                *of_section = earliest(&section.0);
+            }
         }
     }
 
@@ -165,9 +195,8 @@ impl Schedule {
     #[inline]
     pub(crate) fn block<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BlockSchedule<'a> {
         let (block, time) = (due[0].block(), self.time(now));
-        let (pages, earliest) =
-            (&mut self.pages[block as usize * PAGES..], &mut self.blocks[block as usize]);
-        BlockSchedule { first: block * BLOCK, time, due, pages, earliest }
+        let pages = &mut self.pages[block as usize * PAGES_IN_BLOCK..];
+        BlockSchedule { first: block * BLOCK, time, due, pages }
     }
 
     /// The part for each block.
@@ -180,10 +209,10 @@ impl Schedule {
         use rayon::prelude::*;
 
         let (time, start) = (self.time(now), |block| all.partition_point(|it| it.block() < block));
-        let blocks = self.pages.par_chunks_mut(PAGES).zip(&mut self.blocks);
-        blocks.zip(0..u32::MAX / BLOCK).map(move |((pages, earliest), block)| {
+        let blocks = self.pages.par_chunks_mut(PAGES_IN_BLOCK).zip(0..u32::MAX / BLOCK);
+        blocks.map(move |(pages, block)| {
             let due = &all[start(block)..start(block + 1)];
-            BlockSchedule { first: block * BLOCK, time, due, pages, earliest }
+            BlockSchedule { first: block * BLOCK, time, due, pages }
         })
     }
 
@@ -197,6 +226,8 @@ impl Schedule {
 #[derive(Clone, Copy)]
 pub(crate) struct DuePage {
     first: u32,
+    /// Whether any of its machines may need every tick.
+    polls: bool,
     /// A bit for each slot that is due, and whose turn it is.
     slots: u64,
 }
@@ -237,22 +268,18 @@ pub(crate) struct BlockSchedule<'a> {
     pub(crate) due: &'a [DuePage],
     time: Tick,
     pages: &'a mut [Page],
-    earliest: &'a mut Earliest,
 }
 
 impl BlockSchedule<'_> {
-    /// Notes for each machine that is due whether one of its delays may be.
+    /// Notes for each machine in one of its pages whether one of its delays may be due.
     #[inline]
-    pub(crate) fn find_delays(&self, may_be_due: &mut [bool; BLOCK as usize]) {
-        for due in self.due {
-            let page = due.first as usize / PAGE % PAGES;
-            let (flags, polls) =
-                (&mut may_be_due.as_chunks_mut().0[page], self.earliest.pages[page] < 0);
-            *flags = if polls {
-                self.pages[page].0.map(|tick| tick & !POLLS <= self.time)
-            } else {
-                [true; PAGE]
-            };
+    pub(crate) fn find_delays(&self, due: DuePage, may_be_due: &mut [bool; BLOCK as usize]) {
+        let page = due.first as usize / PAGE % PAGES_IN_BLOCK;
+        let flags = &mut may_be_due.as_chunks_mut::<PAGE>().0[page];
+        if due.polls {
+            *flags = self.pages[page].0.map(|tick| tick & !POLLS <= self.time);
+        } else {
+            flags.fill(true);
         }
     }
 
@@ -260,17 +287,6 @@ impl BlockSchedule<'_> {
     #[inline]
     pub(crate) fn plan(&mut self, place: u32, wake: Wake) {
         self.pages[place as usize / PAGE].0[place as usize % PAGE] = due(self.time, wake);
-    }
-
-    /// Notes when the block is next due, once its machines have been planned.
-    #[inline]
-    pub(crate) fn finish(&mut self) {
-        let mut pages = self.earliest.pages;
-        for due in self.due {
-            let page = due.first as usize / PAGE % PAGES;
-            pages[page] = earliest(&self.pages[page].0);
-        }
-        *self.earliest = Earliest { block: earliest(&pages), pages };
     }
 }
 
@@ -280,18 +296,7 @@ fn due(now: Tick, wake: Wake) -> Tick {
     Wake { polls: false, ..wake }.ticks().map_or(LATER, after) | if wake.polls { POLLS } else { 0 }
 }
 
-/// A bit for each time that is not after `limit`. In this form the comparisons are vectorized.
 #[inline]
-fn up_to<const N: usize>(limit: Tick, times: &[Tick; N]) -> u64 {
-    /// Multiplying by this gathers the low bit of each byte in the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let flags = times.map(|time| u8::from(time <= limit));
-    let bytes =
-        flags.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it).wrapping_mul(GATHER) >> 56);
-    bytes.rfold(0, |bits, byte| bits << 8 | byte)
-}
-
-#[inline]
-fn earliest<const N: usize>(times: &[Tick; N]) -> Tick {
+fn earliest(times: &[Tick]) -> Tick {
     times.iter().fold(LATER, |earliest, &time| earliest.min(time))
 }

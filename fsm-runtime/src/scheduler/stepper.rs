@@ -68,6 +68,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
             block::tick(batch, schedule, order, context);
             self.call.take_reports();
         }
+        self.call.slots.schedule.finish_tick(&due, now);
         self.call.tick_state.due_pages = due;
     }
 
@@ -89,18 +90,18 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
     ) {
         let TickState { now, ref observers, .. } = *self.call.tick_state;
         let is_by_first_lane = observers.replays_first_lane_order();
-        let first = self.call.slots.schedule.block(due, now).first;
+        let schedule = self.call.slots.schedule.block(due, now);
+        let first = schedule.first;
         let group: &dyn Fn(u32) -> Option<u8> = &|place| {
             let Some(machine) = &self.machines[(first + place) as usize] else { return None };
             let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
             let by_first_lane = lane.wrapping_sub(1) % 16;
             Some(if is_by_first_lane { by_first_lane } else { self.engine.group(machine) })
         };
-        block::sort(due, order, group);
+        block::sort(&schedule, order, group);
         for place in order.places() {
             self.serve(first + place, Input::Tick, context);
         }
-        self.call.slots.schedule.block(due, now).finish();
     }
 
     /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.

@@ -31,7 +31,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         ) = (&mut *self.call.slots, &mut *self.call.tick_state);
         schedule.find_due(&self.call.header.numbers, now, due_pages);
         if due_pages.by_block().next().is_none() {
-            return;
+            return schedule.finish_tick(due_pages, now);
         }
         let (types, engine) = (self.types, self.engine);
         let roster = Roster { header: self.call.header, names, families };
@@ -51,6 +51,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
                 }
             });
         });
+        schedule.finish_tick(due_pages, now);
         for (Output { requests, reports, stopped }, _) in workers {
             self.call.tick_state.output.requests.append(requests);
             self.call.tick_state.output.reports.append(reports);
