@@ -78,6 +78,22 @@ pub const TRANSITION_KEYS: &[&str] = &[
 /// The keys of which a transition has at most one.
 pub(crate) const TRIGGER_KEYS: &[&str] = TRANSITION_KEYS.split_at(5).0;
 
+/// The keys under which a text is an expression, or a parameter in place of a number.
+pub const NUMERIC_KEYS: &[&str] = &[
+    "if",
+    "set",
+    "value",
+    "wait",
+    "timeout",
+    "cooldown",
+    "seconds",
+    "start",
+    "range",
+    "for",
+    "room",
+    "longer_than",
+];
+
 /// Each hook's key, and the words for it in a diagram. The first is the one that is written.
 pub const HOOKS: [(&str, &[&str]); 6] = [
     ("on_enter", &["enter", "entry"]),

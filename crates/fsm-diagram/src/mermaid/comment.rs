@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fmt::Formatter;
 
-use fsm_template::keys::{HOOKS, STATE_KEYS, TEMPLATE_KEYS};
+use fsm_template::keys::{HOOKS, NUMERIC_KEYS, STATE_KEYS, TEMPLATE_KEYS};
 use fsm_template::{Compound, Data, Field, SCHEMA_KEY, Value};
 
 use super::escape::escape_comment;
@@ -14,22 +14,6 @@ const DRAWN: &[&str] =
 
 /// The keys that say nothing about how a machine runs, once its parts are written out.
 const LEFT_OUT: &[&str] = &["parts", "import", "use", "with", "ident", SCHEMA_KEY];
-
-/// The keys under which a text is an expression, or a parameter in place of a number.
-const NUMERIC: &[&str] = &[
-    "if",
-    "set",
-    "value",
-    "wait",
-    "timeout",
-    "cooldown",
-    "seconds",
-    "start",
-    "range",
-    "for",
-    "room",
-    "longer_than",
-];
 
 /// Whether a key of a template or a state goes in its comment, as all do that have no other place.
 pub(super) fn is_undrawn(key: &str) -> bool {
@@ -80,7 +64,7 @@ fn free_of_parts(value: &mut Value, key: &str) {
             }
         }
         Data::List(items) => items.iter_mut().for_each(|it| free_of_parts(it, key)),
-        Data::String(text) if NUMERIC.contains(&key) => {
+        Data::String(text) if NUMERIC_KEYS.contains(&key) => {
             let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
             let spell = |word: &str| {
                 let (name, rest) = word.split_at(word.trim_end_matches(|c| !is_in_name(c)).len());

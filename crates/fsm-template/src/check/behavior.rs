@@ -16,7 +16,8 @@ pub(super) fn check(behaviors: &mut Behaviors, diagnostics: &mut Diagnostics) {
             Kind::Action(Action::Raise(..) | Action::Set(_), on_interrupt)
                 if !on_interrupt.list.is_empty() =>
             {
-                let message = "`on_interrupt` never runs, because `raise` succeeds at once";
+                let message =
+                    "`on_interrupt` never runs, because `raise` and `set` succeed at once";
                 diagnostics.push(Diagnostic::new(Rule::UnusedHook, &on_interrupt.span, message));
             }
             &Kind::Plan(planner) => {

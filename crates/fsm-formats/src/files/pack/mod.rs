@@ -203,6 +203,9 @@ impl Packs {
     /// Another pack may supply an entry, so only this input's own namespaces are checked.
     fn check_required(&mut self, functions: &Functions) {
         let (tags, mut suggester) = (functions.tags(), Suggester::default());
+        // The first of two that are equally near is suggested.
+        let mut names: Vec<_> = tags.keys().map(String::as_str).collect();
+        names.arrange();
         for (id, span) in &self.required {
             let namespace = id.trim_start_matches('#').split(':').next().unwrap_or_default();
             if functions.has_namespace(namespace)
@@ -210,10 +213,8 @@ impl Packs {
                 && !tags.contains_key(id)
             {
                 let message = format!("there is no `{id}`, so the game refuses this whole tag");
-                let nearest = suggester.nearest(
-                    id,
-                    functions.iter().map(Function::id).chain(tags.keys().map(String::as_str)),
-                );
+                let nearest = suggester
+                    .nearest(id, functions.iter().map(Function::id).chain(names.iter().copied()));
                 self.notes.say(
                     Diagnostic::new(Rule::GameDiffers, span, message).with_suggestion(nearest),
                 );
