@@ -294,8 +294,6 @@ pub mod save {
 /// ```
 #[cfg(feature = "load")]
 pub mod template {
-    #[cfg(feature = "watch")]
-    pub use crate::loading::watcher::Watcher;
     #[cfg(feature = "diagram")]
     #[doc(inline)]
     pub use fsm_diagram as diagram;
@@ -311,4 +309,6 @@ pub mod template {
         Compound, Data, Diagnostic, Diagnostics, Field, Level, Location, MAX_INPUT_BYTES,
         MAX_NESTING, MAX_VALUES, Rule, Severity, Source, Span, Value, snbt,
     };
+    #[cfg(feature = "watch")]
+    pub use fsm_watch::Watcher;
 }

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use fsm_formats::files;
 use fsm_machine::{Context, EntityKey, Lent, Reload};
+use fsm_watch::Watcher;
 
 use super::followed_file::{Edit, FollowedFile, lock};
 use super::reload::Reloaded;
-use super::watcher::Watcher;
 use crate::error::Error;
 use crate::registry::runtime::Runtime;
 

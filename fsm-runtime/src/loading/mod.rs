@@ -8,5 +8,3 @@ mod pack;
 pub(crate) mod reload;
 mod shrink;
 pub(crate) mod store;
-#[cfg(feature = "watch")]
-pub(crate) mod watcher;

@@ -5,6 +5,7 @@ mod address_error;
 mod edit;
 mod error;
 mod find;
+mod overlay;
 mod path;
 mod reach;
 mod select;

@@ -8,58 +8,17 @@ use fsm_core::{
 use fsm_interpreter::Scratch;
 
 use super::configuration::{Configuration, LoadedData};
-use super::reload::{Refusal, Reload, ReloadPlanner};
 use super::template::{LoadedTemplate, Sent};
 use crate::call::{CallEnv, Outcome};
 use crate::chart::labels::Labels;
 use crate::chart::place_error::PlaceError;
 use crate::drive::copier::{Copier, copy};
-use crate::drive::driver::Driver;
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::EntityKey;
 use crate::hook::error::HookError;
 use crate::signal::{Signal, Undeliverable, admit, refuse_surplus};
-
-impl<F: Context + ?Sized, E: EntityKey> Driver<LoadedTemplate<F, E>> {
-    /// A loaded machine that is yet to start. `chance` draws from `seed`, so give each machine its own.
-    #[must_use]
-    pub fn loaded(template: &LoadedTemplate<F, E>, seed: u64) -> Self {
-        Self::unstarted(template.clone(), Configuration::new(template.interpreter(), seed))
-    }
-
-    /// Moves the machine onto a new version, as a runtime's reload does. It gives the states to send
-    /// as [`Input::Placed`], or nothing if the machine is to be cancelled instead. `seed` is for a machine whose
-    /// old version drew no random numbers.
-    ///
-    /// # Errors
-    ///
-    /// If `reload` refuses the machine, which is then unchanged.
-    pub fn reload(
-        &mut self,
-        new: &LoadedTemplate<F, E>,
-        reload: &Reload,
-        seed: u64,
-    ) -> Result<Option<Vec<StateId>>, Refusal> {
-        let planner = ReloadPlanner::new(new.interpreter(), reload)?;
-        let carried = planner.carry(self.engine.interpreter(), &self.machine, self.now, seed)?;
-        Ok(carried.moved.map(|(machine, entered)| {
-            self.replace(new.clone(), machine);
-            entered
-        }))
-    }
-
-    /// In words, each state, variable and kept signal that this [`reload`](Self::reload) would have no place for. There are none if it
-    /// would be refused.
-    #[must_use]
-    pub fn lost_by_reload(&self, new: &LoadedTemplate<F, E>, reload: &Reload) -> Vec<String> {
-        let carried = ReloadPlanner::new(new.interpreter(), reload)
-            .and_then(|it| it.carry(self.engine.interpreter(), &self.machine, self.now, 0));
-        let Ok(carried) = carried else { return Vec::new() };
-        carried.gone.iter().map(|state| format!("`{state}` is gone")).chain(carried.lost).collect()
-    }
-}
 
 impl<F: Context + ?Sized, E: EntityKey> Readable for LoadedTemplate<F, E> {
     type Machine = Configuration;

@@ -1,4 +1,6 @@
 //! Noticing that files have changed.
+//!
+//! Games depend on `fsm-runtime`, which re-exports this in its `template` module.
 
 use std::io;
 use std::path::{Path, PathBuf};
