@@ -62,7 +62,6 @@
 #[doc(hidden)]
 #[path = "chart/data.rs"]
 pub mod __data;
-mod batches;
 mod chart;
 mod compat;
 mod component;
@@ -73,16 +72,13 @@ mod inspect;
 #[cfg(feature = "asset")]
 mod loaded;
 mod mirror;
-mod picked;
 mod plugin;
-mod removal;
 mod request;
 mod rollback;
-mod runner;
+mod run;
 #[cfg(feature = "reflect")]
 mod scene;
 mod signal;
-mod systems;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -30,13 +30,13 @@ pub(crate) fn held_by<C: Chart>(world: &World, entity: Entity) -> Option<&StateM
 }
 
 /// Either of the two.
-pub(crate) trait Owner<C: Chart>: Component<Mutability = Mutable> {
+pub(crate) trait MachineComponent<C: Chart>: Component<Mutability = Mutable> {
     const IS_GLOBAL: bool;
 
     fn machine(&mut self) -> &mut StateMachine<C>;
 }
 
-impl<C: Chart> Owner<C> for StateMachine<C> {
+impl<C: Chart> MachineComponent<C> for StateMachine<C> {
     const IS_GLOBAL: bool = false;
 
     #[inline]
@@ -45,7 +45,7 @@ impl<C: Chart> Owner<C> for StateMachine<C> {
     }
 }
 
-impl<C: Chart> Owner<C> for GlobalMachine<C> {
+impl<C: Chart> MachineComponent<C> for GlobalMachine<C> {
     const IS_GLOBAL: bool = true;
 
     #[inline]

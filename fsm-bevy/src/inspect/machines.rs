@@ -13,10 +13,10 @@ use fsm_runtime::template::Value;
 
 use super::catalog::{Catalog, machine_id};
 use crate::chart::takes::Takes;
-use crate::component::global::{Owner, held_by};
+use crate::component::global::{MachineComponent, held_by};
 use crate::family::MachineId;
-use crate::runner::Runner;
-use crate::systems::change;
+use crate::run::runner::Runner;
+use crate::run::systems::change;
 use crate::{Chart, GlobalMachine, Params, StateMachine};
 
 type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);
@@ -187,7 +187,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for ChartMachines<C, 
 /// Bevy would take a plain `Result` for the system's own failure.
 struct Answer(Result<bool, String>);
 
-fn make<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+fn make<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
     In((entity, wanted)): In<(Entity, Change)>,
     mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,

@@ -14,20 +14,20 @@ use super::Loaded;
 use super::library::Templates;
 use super::vocabulary::{Bound, Vocabulary};
 use crate::compat::OnInsert;
-use crate::component::global::Owner;
+use crate::component::global::MachineComponent;
 use crate::family::MachineId;
 use crate::family::endings::edit_children;
 use crate::family::start::abandon;
 use crate::mirror::Occasion;
-use crate::runner::Runner;
+use crate::run::runner::Runner;
+use crate::run::systems::{Machines, change};
 use crate::signal::waiting::StartNow;
-use crate::systems::{Machines, change};
 use crate::{Entered, Exited, GlobalMachine, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
 /// It waits for the chart's other observers of the insertion, whose order is not known.
-pub(super) fn on_insert<V: Vocabulary, O: Owner<Loaded<V>>>(
+pub(super) fn on_insert<V: Vocabulary, O: MachineComponent<Loaded<V>>>(
     insert: OnInsert<'_, '_, O>,
     mut commands: Commands<'_, '_>,
 ) {
@@ -42,7 +42,7 @@ pub(super) fn start_now<V: Vocabulary>(
     mut templates: Templates<'_, V>,
 ) {
     let entity = start.0;
-    let global = global.get_mut(entity).map(|it| it.map_unchanged(Owner::machine));
+    let global = global.get_mut(entity).map(|it| it.map_unchanged(MachineComponent::machine));
     let Some(component) =
         local.get_mut(entity).or(global).ok().filter(|it| it.body.machine.is_none())
     else {

@@ -8,7 +8,7 @@ use bevy_ecs::query::Allow;
 
 use super::Occasion;
 use super::show::{Shown, clear, show};
-use crate::component::global::Owner;
+use crate::component::global::MachineComponent;
 use crate::plugin::settings::Settings;
 use crate::rollback::resources::RollingBack;
 use crate::{Chart, GlobalMachine, StateMachine};
@@ -23,7 +23,7 @@ type Written<'w, 's, C, O> = Query<
 type Emptied<C> =
     (With<Shown<C>>, Without<StateMachine<C>>, Without<GlobalMachine<C>>, Allow<Disabled>);
 
-pub(crate) fn show_written<C: Chart, O: Owner<C>>(
+pub(crate) fn show_written<C: Chart, O: MachineComponent<C>>(
     mut written: Written<'_, '_, C, O>,
     settings: Res<'_, Settings<C>>,
     rollback: Option<Res<'_, RollingBack>>,

@@ -23,9 +23,10 @@ use crate::family::{guests, review};
 use crate::mirror::upkeep::show_written;
 use crate::mirror::{Mirror, Mirrors};
 use crate::request::charts::{Charts, ErasedChart, Registered};
+use crate::run::{removal, systems, tick};
 use crate::signal::delivery::{Audience, deliver};
 use crate::signal::messages;
-use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine, removal, systems};
+use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine};
 
 type NewMirror = Box<dyn Fn(&mut World) -> Mirror + Send + Sync>;
 
@@ -156,7 +157,7 @@ where
 impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     fn build(&self, app: &mut App) {
         self.add_resources(app);
-        let (signals, tick) = (systems::read_signals::<C, P>, systems::tick::<C, P>);
+        let (signals, tick) = (systems::read_signals::<C, P>, tick::tick::<C, P>);
         let steps =
             (tick.in_set(MachineSystems::Tick), signals.in_set(MachineSystems::Signals)).chain();
         let steps = (steps, review::queue).chain_ignore_deferred();

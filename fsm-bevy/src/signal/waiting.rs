@@ -10,7 +10,7 @@ use bevy_ecs::system::SystemParam;
 use fsm_runtime::drive::{Input, Queued, hand_over};
 use fsm_runtime::{HookError, Signal};
 
-use crate::runner::Runner;
+use crate::run::runner::Runner;
 use crate::{Chart, StateMachine, Takes};
 
 /// A template that never loads must not take ever more memory.

@@ -26,10 +26,10 @@ impl<'a, C: Chart> Picked<'a, C> {
     ) -> Self {
         let most = all.size_hint().0;
         let (mut machines, mut numbers) = (Vec::with_capacity(most), Vec::with_capacity(most));
-        all.for_each(|(entity, mut owner)| {
-            if is_meant(owner.bypass_change_detection()) {
-                numbers.push(owner.number);
-                machines.push((entity, owner));
+        all.for_each(|(entity, mut component)| {
+            if is_meant(component.bypass_change_detection()) {
+                numbers.push(component.number);
+                machines.push((entity, component));
             }
         });
         let order = order_of(&numbers, |place| machines[place].0.index_u32());

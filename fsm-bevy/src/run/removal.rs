@@ -15,18 +15,18 @@ use bevy_ecs::system::SystemParam;
 use fsm_runtime::Status;
 use fsm_runtime::drive::Input;
 
+use super::runner::Runner;
 use crate::compat::OnDiscard;
-use crate::component::global::Owner;
+use crate::component::global::MachineComponent;
 use crate::component::notes::Removal;
 use crate::mirror::show::clear;
-use crate::runner::Runner;
 use crate::{Chart, StateMachine, Takes, lock};
 
 /// An entity's machine has gone, and may have been dropped.
 #[derive(Event)]
 pub(crate) struct Removed<C: Chart>(Entity, PhantomData<fn() -> C>);
 
-pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
     discard: OnDiscard<'_, '_, O>,
     mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,

@@ -2,7 +2,6 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity_disabling::Disabled;
@@ -12,17 +11,14 @@ use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::Signal;
-use fsm_runtime::drive::Driver;
 
-use crate::batches::Batches;
+use super::picked::Picked;
+use super::runner::Runner;
 use crate::chart::takes::Takes;
 use crate::compat::OnInsert;
-use crate::component::Phase;
-use crate::component::global::Owner;
+use crate::component::global::MachineComponent;
 use crate::family::guests::Recipients;
-use crate::picked::{Held, Picked};
 use crate::plugin::settings::Settings;
-use crate::runner::Runner;
 use crate::signal::delivery::{Audience, Deliver, Delivery};
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, lock};
 
@@ -31,7 +27,7 @@ use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, lock};
 pub(crate) struct Machines<'w, 's, C: Chart, P: SystemParam + 'static> {
     pub(crate) local: Query<'w, 's, (Entity, &'static mut StateMachine<C>)>,
     pub(crate) global: Query<'w, 's, (Entity, &'static mut GlobalMachine<C>)>,
-    recipients: Recipients<'w, 's>,
+    pub(super) recipients: Recipients<'w, 's>,
     pub(crate) runner: Runner<'w, 's, C, P>,
 }
 
@@ -43,14 +39,16 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
         mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
     ) {
-        let global =
-            self.global.iter_mut().map(|(entity, it)| (entity, it.map_unchanged(Owner::machine)));
+        let global = self
+            .global
+            .iter_mut()
+            .map(|(entity, it)| (entity, it.map_unchanged(MachineComponent::machine)));
         let both =
             [Picked::new(global, &mut is_meant), Picked::new(self.local.iter_mut(), &mut is_meant)];
         for Picked { mut machines, order } in both {
             for place in order {
-                let (entity, owner) = &mut machines[place as usize];
-                change(owner.reborrow(), |machine| call(&mut self.runner, *entity, machine));
+                let (entity, component) = &mut machines[place as usize];
+                change(component.reborrow(), |machine| call(&mut self.runner, *entity, machine));
             }
         }
     }
@@ -60,9 +58,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         entity: Entity,
         call: impl FnOnce(&mut Runner<'_, '_, C, P>, &mut StateMachine<C>) -> bool,
     ) {
-        let global = self.global.get_mut(entity).map(|(_, it)| it.map_unchanged(Owner::machine));
-        if let Ok(owner) = self.local.get_mut(entity).map(|it| it.1).or(global) {
-            change(owner, |machine| call(&mut self.runner, machine));
+        let global =
+            self.global.get_mut(entity).map(|(_, it)| it.map_unchanged(MachineComponent::machine));
+        if let Ok(component) = self.local.get_mut(entity).map(|it| it.1).or(global) {
+            change(component, |machine| call(&mut self.runner, machine));
         }
     }
 
@@ -79,83 +78,16 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
 /// Makes a call, which tells whether the machine has changed.
 #[inline]
 pub(crate) fn change<C: Chart>(
-    mut owner: Mut<'_, impl Owner<C>>,
+    mut component: Mut<'_, impl MachineComponent<C>>,
     call: impl FnOnce(&mut StateMachine<C>) -> bool,
 ) {
-    let written_at = owner.last_changed();
-    let machine = owner.bypass_change_detection().machine();
+    let written_at = component.last_changed();
+    let machine = component.bypass_change_detection().machine();
     if !machine.is_settled {
         machine.notes_mut().written_at.get_or_insert(written_at);
     }
     if call(machine) {
-        owner.set_changed();
-    }
-}
-
-/// Ticks the global machine, and then those others that are due, grouped by state.
-pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(machines: Machines<'_, '_, C, P>) {
-    let Machines { mut local, mut global, mut runner, .. } = machines;
-    if local.is_empty() && global.is_empty() && lock(&runner.settings.dropped).is_empty() {
-        return;
-    }
-    runner.cancel_dropped();
-    if !runner.is_held() {
-        tick_all(
-            &mut runner,
-            global.iter_mut().map(|(entity, it)| (entity, it.map_unchanged(Owner::machine))),
-        );
-        tick_all(&mut runner, local.iter_mut());
-    }
-}
-
-#[inline(never)]
-fn tick_all<'a, C: Takes<P>, P: SystemParam + 'static>(
-    runner: &mut Runner<'_, '_, C, P>,
-    machines: impl Iterator<Item = Held<'a, C>>,
-) {
-    let count_tick =
-        |it: &mut StateMachine<C>| C::machine_mut(&mut it.body).is_some_and(Driver::count_tick);
-    let Picked { mut machines, order } =
-        Picked::new(machines, |it| !it.is_settled || count_tick(it));
-    let mut due = Batches::new();
-    // Reading the groups here, in the order of memory, brings each machine back into the cache for its batch.
-    for place in order {
-        let (entity, owner) = &mut machines[place as usize];
-        if !owner.is_settled {
-            change(owner.reborrow(), |machine| {
-                runner.catch_up(*entity, machine);
-                false
-            });
-            if !(owner.phase == Phase::Started && count_tick(owner.bypass_change_detection())) {
-                continue;
-            }
-        }
-        let group = C::machine(&owner.body).map_or(0, Driver::group);
-        due.push(group, place, |batch| tick_batch(runner, &mut machines, batch));
-    }
-    due.flush(|batch| tick_batch(runner, &mut machines, batch));
-}
-
-/// One copy serves every tick, so that the step has one caller and is inlined.
-#[inline(never)]
-fn tick_batch<C: Takes<P>, P: SystemParam + 'static>(
-    runner: &mut Runner<'_, '_, C, P>,
-    machines: &mut [Held<'_, C>],
-    batch: &[u32],
-) {
-    // Catching a panic for each machine would keep its step's values on the stack.
-    let mut served = 0;
-    while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
-        for &place in &batch[served..] {
-            let (entity, owner) = &mut machines[place as usize];
-            served += 1;
-            if runner.tick(*entity, owner.bypass_change_detection()) {
-                owner.set_changed();
-            }
-        }
-    })) {
-        let (entity, owner) = &mut machines[batch[served - 1] as usize];
-        runner.recover(*entity, owner, &*panic);
+        component.set_changed();
     }
 }
 
@@ -228,16 +160,16 @@ pub(crate) fn on_deliver<C: Takes<P>, P: SystemParam + 'static>(
     }
 }
 
-pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: Owner<C>>(
+pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
     insert: OnInsert<'_, '_, O>,
-    mut owners: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,
 ) {
-    if let Some(mut owner) =
-        owners.get_mut(insert.entity).ok().filter(|_| !runner.is_rolling_back())
+    if let Some(mut component) =
+        components.get_mut(insert.entity).ok().filter(|_| !runner.is_rolling_back())
     {
-        owner.machine().notes_mut().written_at = Some(owner.last_changed());
-        runner.adopt(insert.entity, owner.machine());
+        component.machine().notes_mut().written_at = Some(component.last_changed());
+        runner.adopt(insert.entity, component.machine());
     }
 }
 

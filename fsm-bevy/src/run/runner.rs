@@ -90,37 +90,37 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 
     /// Takes on a machine that has been inserted, which may have run on another entity.
-    pub(crate) fn adopt(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if let Some(notes) = &mut owner.notes {
+    pub(crate) fn adopt(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        if let Some(notes) = &mut component.notes {
             notes.mirrored = None;
             let former = notes.removal.take().map(|it| it.holder).filter(|&it| it != entity);
             if let Some((former, family)) = former.zip(notes.family.as_mut()) {
                 self.post(job_for_move([former, entity].map(MachineId::of::<C>), family));
             }
         }
-        (owner.number, owner.is_settled) = (0, false);
-        self.start(entity, owner);
+        (component.number, component.is_settled) = (0, false);
+        self.start(entity, component);
     }
 
     /// Starts a machine, unless it has started, its template is still loading or its hooks cannot run.
-    pub(crate) fn start(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if owner.number == 0 {
-            owner.number = self.counts.next(type_name::<C>());
+    pub(crate) fn start(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        if component.number == 0 {
+            component.number = self.counts.next(type_name::<C>());
         }
-        if owner.family().is_some() {
-            owner.family_mut().holder = Some(entity);
+        if component.family().is_some() {
+            component.family_mut().holder = Some(entity);
         }
-        let (host, seed) = (owner.host(entity), self.settings.seed_of(owner));
-        if owner.phase == Phase::Started {
-            return self.mirror(entity, owner, None);
+        let (host, seed) = (component.host(entity), self.settings.seed_of(component));
+        if component.phase == Phase::Started {
+            return self.mirror(entity, component, None);
         }
         // The machine that it replaces may have had to wait too.
         self.cancel_dropped();
-        let Some(machine) = C::machine_mut(&mut owner.body).filter(|_| self.can_call(entity))
+        let Some(machine) = C::machine_mut(&mut component.body).filter(|_| self.can_call(entity))
         else {
             return;
         };
-        if std::mem::replace(&mut owner.phase, Phase::Started) == Phase::Unseeded {
+        if std::mem::replace(&mut component.phase, Phase::Started) == Phase::Unseeded {
             machine.seed(seed);
         }
         let start = || self.step((entity, host), false, machine, Input::Start, true).error;
@@ -128,71 +128,74 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             self.report_panic(entity, &*panic);
             None
         });
-        owner.is_settled = false;
-        owner.notes_mut().unannounced = Some(self.crossings.list.clone());
-        self.mirror(entity, owner, Some(Occasion::Start));
-        self.post_requests(entity, owner);
-        if let Some(family) = &mut owner.notes_mut().family {
+        component.is_settled = false;
+        component.notes_mut().unannounced = Some(self.crossings.list.clone());
+        self.mirror(entity, component, Some(Occasion::Start));
+        self.post_requests(entity, component);
+        if let Some(family) = &mut component.notes_mut().family {
             family.chain = None;
         }
         self.fail(entity, error);
         // A child's entity has its observers already, and its owner is waiting.
-        if owner.owner().is_some() {
-            self.settle(entity, owner);
+        if component.owner().is_some() {
+            self.settle(entity, component);
         }
     }
 
     /// Gives a machine the tick that was counted, and tells whether it changed. A panic is for the caller to [`recover`](Self::recover) from.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
-    pub(crate) fn tick(&mut self, entity: Entity, owner: &mut StateMachine<C>) -> bool {
+    pub(crate) fn tick(&mut self, entity: Entity, component: &mut StateMachine<C>) -> bool {
         // A `set` in `on_tick` or in a behavior needs no transition, so the outcome does not tell of it.
-        self.values.clear();
-        self.values.extend(values_of(owner));
-        self.run(entity, owner, Input::Tick).has_changed
-            || !values_of(owner).eq(self.values.iter().copied())
+        let has_variables = values_of(component).next().is_some();
+        if has_variables {
+            self.values.clear();
+            self.values.extend(values_of(component));
+        }
+        self.run(entity, component, Input::Tick).has_changed
+            || has_variables && !values_of(component).eq(self.values.iter().copied())
     }
 
     #[inline(never)]
     pub(crate) fn call(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
-        self.catch_up(entity, owner);
-        catch_unwind(AssertUnwindSafe(|| self.run(entity, owner, input)))
-            .unwrap_or_else(|panic| self.recover(entity, owner, &*panic))
+        self.catch_up(entity, component);
+        catch_unwind(AssertUnwindSafe(|| self.run(entity, component, input)))
+            .unwrap_or_else(|panic| self.recover(entity, component, &*panic))
     }
 
     /// Does what is owed to a new machine, or to one that was written over the old without an insertion.
     #[inline]
-    pub(crate) fn catch_up(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if !owner.is_settled {
-            self.settle(entity, owner);
+    pub(crate) fn catch_up(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        if !component.is_settled {
+            self.settle(entity, component);
         }
     }
 
     #[cold]
-    fn settle(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        self.start(entity, owner);
-        let crossings = owner.notes.as_mut().and_then(|notes| notes.unannounced.take());
-        if let Some((crossings, machine)) = crossings.zip(owner.started()) {
-            if self.settings.is_observed() && !owner.is_told() {
+    fn settle(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        self.start(entity, component);
+        let crossings = component.notes.as_mut().and_then(|notes| notes.unannounced.take());
+        if let Some((crossings, machine)) = crossings.zip(component.started()) {
+            if self.settings.is_observed() && !component.is_told() {
                 announce(&self.settings, &mut self.commands, entity, machine, &crossings);
             }
-            self.finish(entity, owner);
+            self.finish(entity, component);
         }
         // It comes from a scene or is a clone, so its children may not be there.
-        if owner.family().is_some_and(|it| it.due.is_none() || it.has_children) {
-            owner.family_mut().due = Some(self.settings.due.clone());
+        if component.family().is_some_and(|it| it.due.is_none() || it.has_children) {
+            component.family_mut().due = Some(self.settings.due.clone());
             self.settings.due.doubt_owner(MachineId::of::<C>(entity));
         }
-        let has_waiting = owner.has_waiting();
+        let has_waiting = component.has_waiting();
         self.settings.has_waiting.fetch_or(has_waiting, Relaxed);
-        owner.is_settled = owner.phase == Phase::Started && !has_waiting;
-        if owner.is_settled {
-            owner
+        component.is_settled = component.phase == Phase::Started && !has_waiting;
+        if component.is_settled {
+            component
                 .notes
                 .take_if(|it| it.mirrored.is_none() && it.family.is_none() && it.removal.is_none());
         }
@@ -203,23 +206,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     fn run(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
         let (host, has_children) =
-            (owner.host(entity), owner.family().is_some_and(|it| it.has_children));
-        let machine = C::machine_mut(&mut owner.body).filter(|it| it.view().status().is_running());
+            (component.host(entity), component.family().is_some_and(|it| it.has_children));
+        let machine =
+            C::machine_mut(&mut component.body).filter(|it| it.view().status().is_running());
         let Some(machine) = machine else { return Effect::default() };
         let is_observed = self.settings.is_observed();
         let Outcome { acted, has_changed, error } =
             self.step((entity, host), has_children, machine, input, is_observed);
-        let is_shown = is_observed || owner.notes.is_some();
+        let is_shown = is_observed || component.notes.is_some();
         if has_changed && is_shown
             || error.is_some()
             || !self.requests.is_empty()
             || !machine.view().status().is_running()
         {
-            self.tell(entity, owner, is_observed, error);
+            self.tell(entity, component, is_observed, error);
         }
         Effect { acted, has_changed }
     }
@@ -272,11 +276,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn recover(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         panic: &(dyn Any + Send),
     ) -> Effect {
         self.report_panic(entity, panic);
-        self.tell(entity, owner, false, None);
+        self.tell(entity, component, false, None);
         Effect { acted: false, has_changed: true }
     }
 
@@ -300,24 +304,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     fn tell(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         is_observed: bool,
         error: Option<HookError>,
     ) {
-        self.mirror(entity, owner, Some(Occasion::Move));
-        let Some(machine) = owner.started() else { return };
+        self.mirror(entity, component, Some(Occasion::Move));
+        let Some(machine) = component.started() else { return };
         if is_observed {
             announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
         }
-        self.post_requests(entity, owner);
+        self.post_requests(entity, component);
         self.fail(entity, error);
-        self.finish(entity, owner);
+        self.finish(entity, component);
     }
 
     /// Hands on what the hooks of the last call have asked.
-    fn post_requests(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
+    fn post_requests(&mut self, entity: Entity, component: &mut StateMachine<C>) {
         for request in self.requests.drain(..) {
-            let job = job_for(request, entity, owner, &self.settings.due);
+            let job = job_for(request, entity, component, &self.settings.due);
             self.settings.outbox.post(&mut self.commands, job);
         }
     }
@@ -326,13 +330,13 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn mirror(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         occasion: Option<Occasion>,
     ) {
-        if owner.notes.as_ref().is_none_or(|it| it.removal.is_none())
-            && let Some(applying) = owner.mirror_news(&self.settings.mirrors)
+        if component.notes.as_ref().is_none_or(|it| it.removal.is_none())
+            && let Some(applying) = component.mirror_news(&self.settings.mirrors)
         {
-            let restore = owner.notes_mut().written_at.take().map(Occasion::Restore);
+            let restore = component.notes_mut().written_at.take().map(Occasion::Restore);
             let occasion = occasion.or(restore).unwrap_or(Occasion::Move);
             self.post(move |world| show::<C>(world, entity, &applying, occasion));
         }
@@ -354,14 +358,14 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 
     /// Says that a machine has stopped, if it has.
-    fn finish(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        let Some(view) = owner.started().map(Driver::view) else { return };
+    fn finish(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        let Some(view) = component.started().map(Driver::view) else { return };
         if let Some(message) = view.fault_message() {
             log::error!("`{}` of {entity} {message}", type_name::<C>());
         }
         let status = view.status();
         if !status.is_running() {
-            self.announce_end(entity, owner, status);
+            self.announce_end(entity, component, status);
         }
     }
 
@@ -369,28 +373,28 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn announce_end(
         &mut self,
         entity: Entity,
-        owner: &mut StateMachine<C>,
+        component: &mut StateMachine<C>,
         status: Status,
     ) {
-        let Some(machine) = owner.started().filter(|_| !owner.is_told()) else { return };
+        let Some(machine) = component.started().filter(|_| !component.is_told()) else { return };
         let state = C::owned(machine.view().state());
         self.trigger(Finished::<C> { entity, status, state });
-        self.leave_family(entity, owner);
-        if let Some(removal) = owner.notes.as_mut().and_then(|it| it.removal.as_mut()) {
+        self.leave_family(entity, component);
+        if let Some(removal) = component.notes.as_mut().and_then(|it| it.removal.as_mut()) {
             removal.is_told = true;
         }
     }
 
-    pub(crate) fn leave_family(&mut self, entity: Entity, owner: &mut StateMachine<C>) {
-        if owner.family().is_some() {
-            self.post(job_for_stop(MachineId::of::<C>(entity), owner.family_mut()));
+    pub(crate) fn leave_family(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        if component.family().is_some() {
+            self.post(job_for_stop(MachineId::of::<C>(entity), component.family_mut()));
         }
     }
 }
 
 #[inline]
-fn values_of<C: Chart>(owner: &StateMachine<C>) -> impl Iterator<Item = u64> {
-    C::machine(&owner.body).into_iter().flat_map(|machine| machine.view().variable_bits())
+fn values_of<C: Chart>(component: &StateMachine<C>) -> impl Iterator<Item = u64> {
+    C::machine(&component.body).into_iter().flat_map(|machine| machine.view().variable_bits())
 }
 
 fn announce<C: Chart>(
