@@ -370,7 +370,7 @@ impl<G: Engine> Driver<G> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plan_after(&mut self, has_moved: bool) {
-        if has_moved || !self.view().status().is_running() {
+        if has_moved || !G::life_mut(&mut self.machine).is_running() {
             self.plan();
         }
     }
