@@ -3,6 +3,7 @@
 mod allocations;
 mod hashing;
 mod long_runs;
+mod many_names;
 mod observed;
 mod parallel;
 mod period;

@@ -62,3 +62,13 @@ impl<E> Record<E> {
         self.generation() % 2 == 1
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Record;
+
+    #[test]
+    fn a_record_is_no_larger_than_its_fields() {
+        assert_eq!([size_of::<Record<u32>>(), size_of::<Record<u64>>()], [12, 16]);
+    }
+}
