@@ -2,13 +2,17 @@
 
 use std::io;
 
-use fsm_inspector::{Change, Family, Game, Inspector, Machine, STOPPED, Saved};
+use fsm_core::Seen;
+use fsm_inspector::{Change, Family, Game, Inspector, Machine, Recorder, STOPPED, Saved};
 use fsm_machine::request::{Handle, Key};
 use fsm_machine::{Context, EntityKey, Lent, Orphans};
 use fsm_template::Value;
 
 use crate::registry::entry::Entry;
 use crate::registry::runtime::Runtime;
+use crate::scheduler::header::Header;
+use crate::scheduler::observers::{History, Subject};
+use crate::scheduler::record::Record;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Serves a page that shows this runtime's machines, and prints its address to standard error. The
@@ -29,10 +33,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// If the port cannot be opened, or a file cannot be edited.
     pub fn inspect_with(&mut self, inspector: Inspector) -> io::Result<String> {
         // The earlier one may hold the port.
-        (self.inspector, self.tick_state.observers.recorder) = (None, None);
+        (self.inspector, self.tick_state.observers.inspector) = (None, None);
         let attachment = inspector.attach()?;
         let url = attachment.url().to_owned();
-        self.tick_state.observers.recorder = Some(attachment.recorder().clone());
+        self.tick_state.observers.inspector = Some(Box::new(attachment.recorder().clone()));
         self.inspector = Some(Box::new(attachment));
         Ok(url)
     }
@@ -157,5 +161,41 @@ impl<F: Context + ?Sized, E: EntityKey> Game for Inspected<'_, '_, '_, '_, F, E>
         let reloaded =
             self.runtime.reload_template(&saved.name, saved.template.clone(), reload, self.context);
         reloaded.map(drop).map_err(|error| error.to_string())
+    }
+}
+
+impl<E> History<E> for Recorder {
+    fn is_on(&self) -> bool {
+        self.is_on()
+    }
+
+    fn note_start(&self, subject: &Subject<'_, E>) {
+        self.note_start(subject.header.inspected(subject.slot, subject.record));
+    }
+
+    fn note(&self, subject: &Subject<'_, E>, now: u64, seen: Seen<'_>) {
+        let Subject { header, slot, record, labels, tick, .. } = *subject;
+        self.note(header.inspected(slot, record), (tick, now), labels.shape(), seen);
+    }
+
+    fn forget_after(&self, tick: Option<u64>) {
+        self.forget_after(tick);
+    }
+}
+
+impl Header {
+    /// What the inspector calls this pool, for as long as it runs one version.
+    fn inspected_template(&self) -> u64 {
+        fsm_core::mix(self.inspected_pool(), self.version_id)
+    }
+
+    fn inspected_pool(&self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.id.0)
+    }
+
+    fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
+        let within = u64::from(record.generation()) << 32 | u64::from(self.numbers.of(slot));
+        let machine = u128::from(self.inspected_pool()) << 64 | u128::from(within);
+        fsm_inspector::Key { template: self.inspected_template(), machine }
     }
 }

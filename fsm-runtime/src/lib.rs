@@ -194,7 +194,7 @@ pub use fsm_macros::fsm_vocabulary;
 #[cfg(feature = "watch")]
 pub use self::loading::live::LiveTemplate;
 #[cfg(feature = "load")]
-pub use self::{coverage::Coverage, loading::reload::Reloaded};
+pub use self::{coverage::Coverage, loading::reloaded::Reloaded};
 #[cfg(feature = "registry")]
 pub use self::{
     error::{

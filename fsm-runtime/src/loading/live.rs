@@ -9,7 +9,7 @@ use fsm_machine::{Context, EntityKey, Lent, Reload};
 use fsm_watch::Watcher;
 
 use super::followed_file::{Edit, FollowedFile, lock};
-use super::reload::Reloaded;
+use super::reloaded::Reloaded;
 use crate::error::Error;
 use crate::registry::runtime::Runtime;
 
@@ -77,7 +77,8 @@ impl LiveTemplate {
         runtime: &mut Runtime<F, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Option<Result<Reloaded, Error<E>>> {
-        if lock(&self.file).is_undone(runtime) {
+        let version = runtime.version_at(&lock(&self.file).uses);
+        if lock(&self.file).is_undone(version) {
             return Some(self.reload(runtime, context));
         }
         let report = lock(&self.file).report.take();

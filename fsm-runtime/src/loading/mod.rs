@@ -5,6 +5,10 @@ pub(crate) mod followed_file;
 #[cfg(feature = "watch")]
 pub(crate) mod live;
 mod pack;
-pub(crate) mod reload;
+mod pools;
+mod reload;
+pub(crate) mod reloaded;
+#[cfg(feature = "watch")]
+mod shared_edits;
 mod shrink;
 pub(crate) mod store;

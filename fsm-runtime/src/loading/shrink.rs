@@ -6,7 +6,9 @@ use fsm_machine::{Context, EntityKey};
 
 use crate::registry::directory::Directory;
 use crate::registry::entry::Entry;
+use crate::scheduler::record::Record;
 use crate::scheduler::slot_numbers::SlotNumbers;
+use crate::scheduler::slots::Slots;
 use crate::scheduler::tick_state::TickState;
 
 /// A retired pool shrinks when it has this many slots for each machine, so each slot's share of the work is constant.
@@ -44,5 +46,18 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         header.numbers = SlotNumbers::new(kept, header.numbers.dropped().saturating_add(vacant));
         slots.drop_vacant();
         self.reschedule(last_tick);
+    }
+}
+
+impl<E> Slots<E> {
+    /// The others move up. Every machine has to be planned again.
+    fn drop_vacant(&mut self) {
+        let mut kept = Self { len: self.len, schedule: self.schedule.emptied(), ..Self::default() };
+        for (to, from) in (0..).zip(self.occupied()) {
+            kept.suspended.set(to, self.suspended.contains(from));
+            kept.schedule.make_room(to);
+        }
+        kept.records = self.records.drain(..).filter(Record::is_in_use).collect();
+        *self = kept;
     }
 }

@@ -40,30 +40,6 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         (&mut *self.machines as &mut dyn Any).downcast_mut()
     }
 
-    #[cfg(feature = "load")]
-    pub(crate) fn loaded(&self) -> Option<&Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
-        (&*self.machines as &dyn Any).downcast_ref()
-    }
-
-    #[cfg(feature = "load")]
-    pub(crate) fn loaded_mut(
-        &mut self,
-    ) -> Option<&mut Pool<F, E, fsm_machine::LoadedTemplate<F, E>>> {
-        (&mut *self.machines as &mut dyn Any).downcast_mut()
-    }
-
-    /// Makes it the pool of another version. Its machines mean nothing until each has been replaced too.
-    #[cfg(feature = "load")]
-    pub(crate) fn follow(&mut self, version: &super::library::Version<F, E>) {
-        self.header.follow(&version.source, version.template.version_id());
-        if let Some(pool) = self
-            .loaded_mut()
-            .filter(|pool| pool.engine.version_id() != version.template.version_id())
-        {
-            pool.replace_engine(version.template.clone());
-        }
-    }
-
     /// Puts a machine in the next free slot, or leaves that empty. It takes the request's data.
     #[inline]
     pub(crate) fn create(

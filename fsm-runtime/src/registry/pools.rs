@@ -165,16 +165,6 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.entries[id.index()] = Some(entry);
     }
 
-    /// Makes a template's next machine go to a new pool. Gives the old one, if it has machines.
-    #[cfg(feature = "load")]
-    pub(crate) fn retire(&mut self, template: &Template) -> Option<&mut Entry<F, E>> {
-        let id = self.current(template)?;
-        self.edit_index().current.remove(template);
-        self[id].header.is_retired = true;
-        self.drop_if_unused(id);
-        self.entries[id.index()].as_mut()
-    }
-
     #[inline]
     pub(crate) fn drop_if_unused(&mut self, id: PoolId) {
         let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;

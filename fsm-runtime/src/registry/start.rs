@@ -119,7 +119,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     #[cfg(not(feature = "load"))]
     #[expect(clippy::unused_self, reason = "it stands in for the template store")]
-    fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
+    pub(super) fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
         let reason = "nothing is registered there, and the `load` feature is off".into();
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
     }

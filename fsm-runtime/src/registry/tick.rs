@@ -9,6 +9,7 @@ use super::runtime::Runtime;
 use crate::error::failure::Failures;
 use crate::scheduler::pool::Machines;
 use crate::scheduler::stepper::PoolCall;
+use crate::scheduler::tick_state::TickState;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Advances time by one tick. Every machine that is due steps, and then the requests that their
@@ -68,12 +69,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if self.is_recording() {
             return 0;
         }
-        #[cfg(feature = "inspect")]
-        if self.inspector.is_some() {
-            return 0;
-        }
+        let TickState { observers, families, output, .. } = &self.tick_state;
         let is_busy =
-            self.tick_state.families.has_work || !self.tick_state.output.requests.is_empty();
+            observers.inspector.is_some() || families.has_work || !output.requests.is_empty();
         let first_due = self.pools.idle_until.iter().copied().min().unwrap_or(u64::MAX);
         if is_busy { 0 } else { first_due.saturating_sub(self.tick_state.now + 1) }
     }

@@ -15,6 +15,7 @@ use crate::error::name::MachineName;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::header::Header;
 use crate::scheduler::savable::Erased;
+use crate::scheduler::slots::Slots;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Saves one machine.
@@ -197,5 +198,13 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let is_same = |it: &Header| it.is_retired && it.source.as_ref() == Some(&version.source);
         let same = self.pools.of(template.clone()).find(|&pool| is_same(&self.pools[pool].header));
         Ok(same.unwrap_or_else(|| self.add_pool(template, &version, true)))
+    }
+}
+
+impl<E> Slots<E> {
+    /// Makes the next few slots that are given out ascend.
+    fn sort_next_free(&mut self, count: usize) {
+        let first = self.free.len().saturating_sub(count);
+        self.free[first..].sort_unstable_by(|a, b| b.cmp(a));
     }
 }

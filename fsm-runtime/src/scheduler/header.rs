@@ -50,21 +50,3 @@ impl Header {
         Handle::new(self.key(self.numbers.of(slot)), (self.generation, record.generation()))
     }
 }
-
-#[cfg(feature = "inspect")]
-impl Header {
-    /// What the inspector calls this pool, for as long as it runs one version.
-    pub(crate) fn inspected_template(&self) -> u64 {
-        fsm_core::mix(self.inspected_pool(), self.version_id)
-    }
-
-    fn inspected_pool(&self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.id.0)
-    }
-
-    pub(crate) fn inspected<E>(&self, slot: u32, record: &Record<E>) -> fsm_inspector::Key {
-        let within = u64::from(record.generation()) << 32 | u64::from(self.numbers.of(slot));
-        let machine = u128::from(self.inspected_pool()) << 64 | u128::from(within);
-        fsm_inspector::Key { template: self.inspected_template(), machine }
-    }
-}

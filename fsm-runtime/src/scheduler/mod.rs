@@ -26,7 +26,7 @@ pub(crate) mod header;
 pub(crate) mod journal;
 pub(crate) mod names;
 pub(crate) mod observation;
-mod observers;
+pub(crate) mod observers;
 pub(crate) mod order;
 pub(crate) mod pool;
 pub(crate) mod record;

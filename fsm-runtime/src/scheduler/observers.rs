@@ -51,11 +51,23 @@ type NodeCallback<E> = Box<dyn FnMut(&NodeObservation<'_, E>) + Send>;
 
 type Callback<E> = Box<dyn FnMut(&Observation<'_, E>) + Send>;
 
+/// Where the inspector keeps what each machine has done.
+pub(crate) trait History<E>: Send {
+    fn is_on(&self) -> bool;
+
+    fn note_start(&self, subject: &Subject<'_, E>);
+
+    /// `now` is the machine's own time.
+    fn note(&self, subject: &Subject<'_, E>, now: u64, seen: Seen<'_>);
+
+    /// Forgets all that came after a tick, or else everything.
+    fn forget_after(&self, tick: Option<u64>);
+}
+
 /// The host's observers, the inspector, a recording, and `tracing`.
 pub(crate) struct Observers<E> {
     pub(crate) host: Option<Callback<E>>,
-    #[cfg(feature = "inspect")]
-    pub(crate) recorder: Option<fsm_inspector::Recorder>,
+    pub(crate) inspector: Option<Box<dyn History<E>>>,
     pub(crate) nodes: Option<NodeCallback<E>>,
     #[cfg(feature = "save")]
     pub(crate) journal: Option<Box<super::journal::Journal<E>>>,
@@ -65,8 +77,7 @@ impl<E> Default for Observers<E> {
     fn default() -> Self {
         Self {
             host: None,
-            #[cfg(feature = "inspect")]
-            recorder: None,
+            inspector: None,
             nodes: None,
             #[cfg(feature = "save")]
             journal: None,
@@ -85,11 +96,7 @@ impl<E: Debug> Observers<E> {
         if self.journal.is_some() {
             return true;
         }
-        #[cfg(feature = "inspect")]
-        if self.recorder().is_some() {
-            return true;
-        }
-        self.host.is_some() || self.nodes.is_some()
+        self.host.is_some() || self.nodes.is_some() || self.history().is_some()
     }
 
     /// Whether a recording is being played whose machines were served in the order of their first lane.
@@ -101,26 +108,22 @@ impl<E: Debug> Observers<E> {
         false
     }
 
-    #[cfg(feature = "inspect")]
-    fn recorder(&self) -> Option<&fsm_inspector::Recorder> {
-        self.recorder.as_ref().filter(|recorder| recorder.is_on())
+    #[inline]
+    fn history(&self) -> Option<&dyn History<E>> {
+        self.inspector.as_deref().filter(|history| history.is_on())
     }
 
-    #[cfg_attr(not(feature = "inspect"), expect(clippy::unused_self, unused_variables))]
+    #[inline]
     pub(crate) fn note_start(&self, subject: &Subject<'_, E>) {
-        #[cfg(feature = "inspect")]
-        if let Some(recorder) = self.recorder() {
-            recorder.note_start(subject.header.inspected(subject.slot, subject.record));
+        if let Some(history) = self.history() {
+            history.note_start(subject);
         }
     }
 
     /// Passes on what a step has shown. `now` is the machine's own time.
-    #[cfg_attr(not(feature = "inspect"), expect(unused_variables))]
     pub(crate) fn hear(&mut self, subject: &Subject<'_, E>, now: u64, seen: Seen<'_>) {
-        #[cfg(feature = "inspect")]
-        if let Some(recorder) = self.recorder() {
-            let Subject { header, slot, record, labels, tick, .. } = *subject;
-            recorder.note(header.inspected(slot, record), (tick, now), labels.shape(), seen);
+        if let Some(history) = self.history() {
+            history.note(subject, now, seen);
         }
         match seen {
             Seen::Taken(taken) => self.tell(&subject.observation(taken)),
@@ -133,11 +136,9 @@ impl<E: Debug> Observers<E> {
     }
 
     /// The runtime has gone back to a tick of its own past, or else to another past altogether.
-    #[cfg_attr(not(feature = "inspect"), expect(clippy::unused_self, unused_variables))]
     pub(crate) fn go_back(&self, tick: Option<u64>) {
-        #[cfg(feature = "inspect")]
-        if let Some(recorder) = &self.recorder {
-            recorder.forget_after(tick);
+        if let Some(history) = &self.inspector {
+            history.forget_after(tick);
         }
     }
 

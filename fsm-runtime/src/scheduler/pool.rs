@@ -34,6 +34,7 @@ pub(crate) struct NewMachine<'a> {
 }
 
 /// Why a machine was not made.
+#[derive(Clone, Copy)]
 pub(crate) enum NotCreated<'a> {
     NeedsData,
     Var(&'a str, VarError),

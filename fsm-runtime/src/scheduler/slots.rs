@@ -62,13 +62,6 @@ impl<E> Slots<E> {
         self.free.last().map_or(self.records.len(), |&slot| slot as usize)
     }
 
-    /// Makes the next few slots that are given out ascend.
-    #[cfg(feature = "save")]
-    pub(crate) fn sort_next_free(&mut self, count: usize) {
-        let first = self.free.len().saturating_sub(count);
-        self.free[first..].sort_unstable_by(|a, b| b.cmp(a));
-    }
-
     #[inline]
     pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, Record::vacant(0)));
@@ -93,18 +86,6 @@ impl<E> Slots<E> {
         self.suspended.set(slot, false);
         self.schedule.remove(slot);
         self.len -= 1;
-    }
-
-    /// The others move up. Every machine has to be planned again.
-    #[cfg(feature = "load")]
-    pub(crate) fn drop_vacant(&mut self) {
-        let mut kept = Self { len: self.len, schedule: self.schedule.emptied(), ..Self::default() };
-        for (to, from) in (0..).zip(self.occupied()) {
-            kept.suspended.set(to, self.suspended.contains(from));
-            kept.schedule.make_room(to);
-        }
-        kept.records = self.records.drain(..).filter(Record::is_in_use).collect();
-        *self = kept;
     }
 }
 
