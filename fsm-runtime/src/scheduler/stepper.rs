@@ -128,10 +128,17 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let roster = Roster { header: self.call.header, names, families };
         let batch =
             Batch { types, engine, scratch, roster, now, first: 0, machines, records, output };
-        batch.run(input, context, None, &(slots.start..), |slot, acted, wake| {
-            schedule.plan(slot, now, wake);
-            taken += usize::from(acted);
-        });
+        batch.run(
+            input,
+            context,
+            None,
+            &(slots.start..),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |slot, acted, wake| {
+                schedule.plan(slot, now, wake);
+                taken += usize::from(acted);
+            },
+        );
         self.call.take_reports();
         taken
     }
