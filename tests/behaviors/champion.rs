@@ -2,6 +2,8 @@
 
 use fsm_runtime::{Bindings, LoadedTemplate, NamedSignal, Runtime, fsm};
 
+use crate::seeds::seeds;
+
 #[derive(Default, Debug, PartialEq)]
 struct Arena {
     log: Vec<String>,
@@ -133,7 +135,7 @@ fn every_way_to_run_it_gives_one_trace() {
     let value = Champion::TEMPLATE.to_value().unwrap();
     let template = LoadedTemplate::new(&value, &bindings()).unwrap();
     let mut heard = std::collections::BTreeSet::new();
-    for seed in crate::seeds(0..10) {
+    for seed in seeds(0..10) {
         let [a, b, c, d] = &mut <[Arena; 4]>::default();
         let mut compiled = Champion::setup().seed(seed).start(a);
         let mut loaded = template.setup().seed(seed).start(b).unwrap();

@@ -7,7 +7,7 @@ mod blackboards;
 mod champion;
 mod chart;
 mod compiled;
-#[path = "../saves/formats.rs"]
+#[path = "../shared/formats.rs"]
 mod formats;
 mod generate;
 mod interruptions;
@@ -21,15 +21,9 @@ mod random;
 mod rust;
 mod saves;
 mod script;
+#[path = "../shared/seeds.rs"]
+mod seeds;
 mod subtrees;
 mod tasks;
 mod text;
 mod utility;
-
-use std::ops::Range;
-
-fn seeds(default: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
-    let parse = |(start, end): (&str, &str)| Some(start.parse().ok()?..end.parse().ok()?);
-    range.split_once("..").and_then(parse).expect("FSM_SEEDS is a range, such as 0..1000")
-}

@@ -5,7 +5,7 @@ use fsm_runtime::behavior::BudgetSpent;
 use fsm_runtime::{Bindings, LoadedMachine, Progress};
 
 use crate::print::list;
-use crate::seeds;
+use crate::seeds::seeds;
 use crate::text::{load, once};
 
 /// The facts that must be true, and those that must be false.

@@ -3,10 +3,11 @@
 use fsm_runtime::template::prove::{Budget, validate_within};
 use fsm_runtime::template::{Diagnostics, Rule};
 
+use crate::generate;
 use crate::play::{play, undisturbed};
 use crate::players::{alone, template};
+use crate::seeds::seeds;
 use crate::text::parse;
-use crate::{generate, seeds};
 
 fn check(text: &str) -> Diagnostics {
     validate_within(&parse(text), Budget::default())

@@ -5,12 +5,13 @@ use std::num::NonZeroU32;
 use fsm_runtime::{LoadedMachine, Orphans};
 
 use crate::formats::Format;
+use crate::generate;
 use crate::naive::Model;
 use crate::play::{Line, Player, assert_follows_model, assert_same, play, undisturbed};
 use crate::players::{PERIOD, Pooled, alone, pooled, runtime, template};
 use crate::script::Script;
+use crate::seeds::seeds;
 use crate::text::{USES, parse};
-use crate::{generate, seeds};
 
 pub(crate) fn any_format(script: &Script) -> Format {
     Format::ALL[usize::try_from(script.time).unwrap() % Format::ALL.len()]

@@ -9,7 +9,8 @@ use crate::play::{assert_same, play};
 use crate::recorder::Recorder;
 use crate::saved::Interrupted;
 use crate::scheduled::{NAME, Scheduled, USES};
-use crate::{generate, script, seeds};
+use crate::seeds::seeds;
+use crate::{generate, script};
 
 /// Gives the transition on a line, if there is one, a rival that always loses.
 pub(crate) fn with_choice((number, line): (usize, &str)) -> String {

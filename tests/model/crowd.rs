@@ -8,7 +8,8 @@ use crate::naive::Model;
 use crate::play::Player;
 use crate::recorder::Recorder;
 use crate::script::Sent;
-use crate::{generate, loaded, numbers, scheduled, seeds};
+use crate::seeds::seeds;
+use crate::{generate, loaded, numbers, scheduled};
 
 const USES: &str = "test:fsm chart";
 const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];

@@ -14,7 +14,8 @@ use crate::naive::Model;
 use crate::play::{assert_same, play};
 use crate::recorder::Recorder;
 use crate::script::Line;
-use crate::{generate, numbers, script, seeds};
+use crate::seeds::seeds;
+use crate::{generate, numbers, script};
 
 fn draw(text: &str) -> Diagram {
     Diagram::new(&snbt::parse("chart", text).unwrap()).unwrap()

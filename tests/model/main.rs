@@ -24,8 +24,8 @@ mod reloaded;
 mod saved;
 mod scheduled;
 mod script;
-
-use std::ops::Range;
+#[path = "../shared/seeds.rs"]
+mod seeds;
 
 use crate::chart::Chart;
 use crate::loaded::Loaded;
@@ -33,12 +33,7 @@ use crate::naive::Model;
 use crate::play::{assert_no_early_delay, assert_same, play};
 use crate::scheduled::Scheduled;
 use crate::script::Line;
-
-fn seeds(default: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
-    let parse = |(start, end): (&str, &str)| Some(start.parse().ok()?..end.parse().ok()?);
-    range.split_once("..").and_then(parse).expect("FSM_SEEDS is a range, such as 0..1000")
-}
+use crate::seeds::seeds;
 
 #[test]
 fn the_interpreter_follows_the_model() {

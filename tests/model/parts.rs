@@ -7,7 +7,8 @@ use fsm_runtime::template::{Compound, Data, Field, Value};
 use fsm_runtime::{Bindings, LoadedTemplate};
 
 use crate::chart::SIGNALS;
-use crate::{generate, loaded, numbers, seeds};
+use crate::seeds::seeds;
+use crate::{generate, loaded, numbers};
 
 /// The keys whose values name states.
 const REFERENCES: [&str; 5] = ["initial", "to", "push", "reset", "in"];

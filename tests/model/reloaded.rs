@@ -9,7 +9,8 @@ use crate::play::{Player, Position, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
 use crate::script::Sent;
-use crate::{generate, loaded, script, seeds};
+use crate::seeds::seeds;
+use crate::{generate, loaded, script};
 
 struct Reloaded<'a> {
     player: Scheduled<'a>,

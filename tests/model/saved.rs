@@ -10,7 +10,8 @@ use crate::play::{Player, Position, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
 use crate::script::Sent;
-use crate::{generate, script, seeds};
+use crate::seeds::seeds;
+use crate::{generate, script};
 
 /// A player, and what is done to it before each call.
 pub(crate) struct Interrupted<P, F: FnMut(&mut P, &Recorder)>(pub(crate) P, pub(crate) F);

@@ -10,7 +10,7 @@ use fsm_runtime::template::prove::Step;
 
 use crate::counters::pick;
 use crate::game::Game;
-use crate::random::seeds;
+use crate::seeds::seeds;
 use crate::text::{check, each, parse};
 
 const SIZES: [usize; 5] = [9, 9, 8, 5, 4];

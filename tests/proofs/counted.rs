@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use crate::counters::{SIGNALS, charts, pick};
 use crate::game::{Game, load};
-use crate::random::seeds;
+use crate::seeds::seeds;
 use crate::text::{check, check_within, parse};
 
 const SMALL_BUDGET: u64 = 4_000;

@@ -22,6 +22,8 @@ mod print;
 mod random;
 mod regions;
 mod running;
+#[path = "../shared/seeds.rs"]
+mod seeds;
 mod text;
 mod trial;
 mod variables;

@@ -1,8 +1,8 @@
 //! Every verdict on a random chart agrees with brute force, and each kind comes up often.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
+use crate::seeds::seeds;
 use crate::trial::compare;
 
 /// Each kind of verdict, and the percentage of charts that must have it.
@@ -17,12 +17,6 @@ const EXPECTED: [(&str, usize); 9] = [
     ("signal-loop", 1),
     ("flicker", 1),
 ];
-
-pub(crate) fn seeds(default: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
-    let parse = |(start, end): (&str, &str)| Some(start.parse().ok()?..end.parse().ok()?);
-    range.split_once("..").and_then(parse).expect("FSM_SEEDS is a range, such as 0..1000")
-}
 
 #[test]
 fn exploring_agrees_with_brute_force() {

@@ -7,6 +7,7 @@ mod checksum;
 mod damage;
 mod data;
 mod fixtures;
+#[path = "../shared/formats.rs"]
 mod formats;
 mod game;
 mod growth;
@@ -18,6 +19,8 @@ mod recorded_numbers;
 mod replay;
 mod runtimes;
 mod scene;
+#[path = "../shared/seeds.rs"]
+mod seeds;
 mod shapes;
 mod simulation;
 mod timers;

@@ -2,22 +2,15 @@
 
 mod calls;
 
-use std::ops::Range;
-
 use fastrand::Rng;
 use fsm_runtime::{Checkpoint, Handle, Shared};
 
 use self::calls::Player;
 use crate::formats::Format;
 use crate::game::{Game, Mob, World, any_mob, new_game, pick, shuffled_game};
+use crate::seeds::seeds;
 
 const CALLS: usize = 300;
-
-fn seeds(default: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("FSM_SEEDS") else { return default };
-    let parse = |(start, end): (&str, &str)| Some(start.parse().ok()?..end.parse().ok()?);
-    range.split_once("..").and_then(parse).expect("FSM_SEEDS is a range, such as 0..1000")
-}
 
 struct Session {
     game: Game,
