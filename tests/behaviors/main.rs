@@ -5,17 +5,10 @@
 
 mod blackboards;
 mod champion;
-mod chart;
-mod compiled;
 #[path = "../shared/formats.rs"]
 mod formats;
-mod generate;
 mod interruptions;
-mod naive;
 mod plans;
-mod play;
-mod players;
-mod print;
 mod proofs;
 mod random;
 mod rust;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use fsm_runtime::behavior::BudgetSpent;
 use fsm_runtime::{Bindings, LoadedMachine, Progress};
 
-use crate::print::list;
+use crate::random::print::list;
 use crate::seeds::seeds;
 use crate::text::{load, once};
 

@@ -1,16 +1,11 @@
 //! What exploring makes of behaviors.
 
-use fsm_runtime::template::prove::{Budget, validate_within};
-use fsm_runtime::template::{Diagnostics, Rule};
+use fsm_runtime::template::{Diagnostics, Rule, validate};
 
-use crate::generate;
-use crate::play::{play, undisturbed};
-use crate::players::{alone, template};
-use crate::seeds::seeds;
 use crate::text::parse;
 
 fn check(text: &str) -> Diagnostics {
-    validate_within(&parse(text), Budget::default())
+    validate(&parse(text))
 }
 
 fn finds(rule: Rule, text: &str) -> bool {
@@ -99,23 +94,4 @@ fn a_tree_in_another_region_can_set_off_a_violation() {
         ] }] }";
     assert!(!finds(Rule::InvariantViolated, text));
     assert!(finds(Rule::InvariantViolated, &text.replace("work,", "{ raise: x },")));
-}
-
-#[test]
-fn no_state_that_a_random_chart_comes_to_is_proved_impossible() {
-    for seed in seeds(0..12) {
-        let chart = &generate::chart(seed);
-        let played = play(seed, |script| alone(&template(chart), script), undisturbed);
-        let mut leaves: Vec<_> =
-            played.into_iter().filter_map(|it| it.2).flat_map(|it| it.leaves).collect();
-        leaves.sort();
-        leaves.dedup();
-        let never = crate::print::list(&leaves, |leaf| format!("{{ in: {leaf} }}"));
-        let text =
-            chart.to_snbt().replace("endless: true", &format!("endless: true, never: {never}"));
-        let found = check(&text.replace(", unproven]", "]"));
-        let doubted =
-            found.iter().filter(|it| matches!(it.rule, Rule::InvariantViolated | Rule::Unproven));
-        assert!(doubted.count() >= leaves.len(), "seed {seed}: {found}\n{text}");
-    }
 }

@@ -1,11 +1,11 @@
-//! Writes the batches of random charts that `compiled.rs`, here and in `tests/behaviors`, puts through `fsm!`.
+//! Writes the batches of random charts that `compiled.rs`, here and in `tests/behaviors/random`, puts through `fsm!`.
 
 mod chart;
 mod generate;
 mod numbers;
 mod print;
 
-#[path = "../behaviors"]
+#[path = "../behaviors/random"]
 mod behaviors {
     mod chart;
     pub(crate) mod generate;

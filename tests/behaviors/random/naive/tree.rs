@@ -2,8 +2,8 @@
 
 use fsm_runtime::Progress::{self, Failure, Running, Success};
 
-use super::Dice;
-use crate::chart::{Choice, FACTS, Kind, Node, Step};
+use super::choice::Dice;
+use crate::random::chart::{Choice, FACTS, Kind, Node, Step};
 use crate::script::Script;
 
 pub(super) struct Scene<'a> {

@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use fsm_runtime::behavior::NodeInfo;
 
-use crate::chart::Chart;
-use crate::naive::Model;
+use super::chart::Chart;
 use crate::script::Script;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,12 +73,6 @@ pub(crate) fn play<P: Player>(
 }
 
 pub(crate) fn undisturbed<P>(_: &mut P, _: &mut Script) {}
-
-#[track_caller]
-pub(crate) fn assert_follows_model(chart: &Chart, seed: u64, played: &[Moment]) {
-    let expected = play(seed, |script| Model::start(chart, script), undisturbed);
-    assert_same(chart, seed, played, &expected);
-}
 
 #[track_caller]
 pub(crate) fn assert_same(chart: &Chart, seed: u64, played: &[Moment], expected: &[Moment]) {

@@ -3,10 +3,10 @@
 use fsm_runtime::save::Save;
 use fsm_runtime::{Runtime, fsm};
 
-use crate::generate;
-use crate::play::{Line, Player, Position, assert_follows_model, play, undisturbed};
-use crate::players::{Pooled, pooled, runtime, template};
-use crate::random::{any_format, mispredict};
+use super::generate;
+use super::naive::assert_follows_model;
+use super::play::{Line, Player, Position, play, undisturbed};
+use super::players::{Pooled, any_format, mispredict, pooled, runtime, template};
 use crate::script::Script;
 use crate::text::USES;
 

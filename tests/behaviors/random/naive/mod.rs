@@ -7,8 +7,8 @@ use fsm_runtime::Progress;
 
 use self::choice::Dice;
 use self::tree::{Live, Scene};
-use crate::chart::{Chart, Effect, Id, Trigger};
-use crate::play::{Line, Player, Position};
+use crate::random::chart::{Chart, Effect, Id, Trigger};
+use crate::random::play::{Line, Moment, Player, Position, assert_same, play, undisturbed};
 use crate::script::Script;
 
 pub(crate) struct Model<'a> {
@@ -171,4 +171,10 @@ impl Player for Model<'_> {
         }
         Position { leaves: leaves.map(|&id| name(id).into()).collect(), running }
     }
+}
+
+#[track_caller]
+pub(crate) fn assert_follows_model(chart: &Chart, seed: u64, played: &[Moment]) {
+    let expected = play(seed, |script| Model::start(chart, script), undisturbed);
+    assert_same(chart, seed, played, &expected);
 }

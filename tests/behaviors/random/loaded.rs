@@ -4,29 +4,13 @@ use std::num::NonZeroU32;
 
 use fsm_runtime::{LoadedMachine, Orphans};
 
-use crate::formats::Format;
-use crate::generate;
-use crate::naive::Model;
-use crate::play::{Line, Player, assert_follows_model, assert_same, play, undisturbed};
-use crate::players::{PERIOD, Pooled, alone, pooled, runtime, template};
+use super::generate;
+use super::naive::{Model, assert_follows_model};
+use super::play::{Line, assert_same, play, undisturbed};
+use super::players::{PERIOD, Pooled, alone, any_format, mispredict, pooled, runtime, template};
 use crate::script::Script;
 use crate::seeds::seeds;
 use crate::text::{USES, parse};
-
-pub(crate) fn any_format(script: &Script) -> Format {
-    Format::ALL[usize::try_from(script.time).unwrap() % Format::ALL.len()]
-}
-
-/// Plays on for a while, and then takes that back.
-pub(crate) fn mispredict(runtime: &mut Pooled, script: &mut Script) {
-    let (checkpoint, checksum) = (runtime.checkpoint().unwrap(), runtime.checksum().unwrap());
-    for line in [Line::Tick, Line::Emit("go"), Line::Tick, Line::Tick] {
-        runtime.play(line, script);
-    }
-    script.take_log();
-    runtime.roll_back(&checkpoint);
-    assert_eq!(runtime.checksum().unwrap(), checksum);
-}
 
 fn assert_pooled_follow_model(
     default: std::ops::Range<u64>,

@@ -2,8 +2,9 @@
 
 use fsm_runtime::{LoadedMachine, LoadedTemplate, Runtime, Uses};
 
-use crate::chart::Chart;
-use crate::play::{Line, Player, Position};
+use super::chart::Chart;
+use super::play::{Line, Player, Position};
+use crate::formats::Format;
 use crate::script::Script;
 use crate::text::{USES, load, parse};
 
@@ -78,4 +79,19 @@ impl Player for Pooled {
         let machine = self.machine(PLAYER).unwrap();
         Position::new(machine.leaves(), machine.running_nodes())
     }
+}
+
+pub(crate) fn any_format(script: &Script) -> Format {
+    Format::ALL[usize::try_from(script.time).unwrap() % Format::ALL.len()]
+}
+
+/// Plays on for a while, and then takes that back.
+pub(crate) fn mispredict(runtime: &mut Pooled, script: &mut Script) {
+    let (checkpoint, checksum) = (runtime.checkpoint().unwrap(), runtime.checksum().unwrap());
+    for line in [Line::Tick, Line::Emit("go"), Line::Tick, Line::Tick] {
+        runtime.play(line, script);
+    }
+    script.take_log();
+    runtime.roll_back(&checkpoint);
+    assert_eq!(runtime.checksum().unwrap(), checksum);
 }

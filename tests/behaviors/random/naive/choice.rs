@@ -1,6 +1,6 @@
 //! Draws, and picking an option.
 
-use crate::chart::Choice;
+use crate::random::chart::Choice;
 use crate::script::Script;
 
 /// `SplitMix64`.
