@@ -8,10 +8,9 @@ use fastrand::Rng;
 use fsm_runtime::template::Rule;
 use fsm_runtime::template::prove::Step;
 
-use crate::counters::pick;
 use crate::game::Game;
 use crate::seeds::seeds;
-use crate::text::{check, each, parse};
+use crate::text::{check, each, parse, pick};
 
 const SIZES: [usize; 5] = [9, 9, 8, 5, 4];
 const DELAYS: [u64; 16] = [4, 6, 8, 10, 12, 18, 20, 24, 30, 45, 60, 90, 120, 180, 300, 600];
@@ -27,7 +26,7 @@ fn any_state(rng: &mut Rng, region: usize) -> String {
 }
 
 fn guard(rng: &mut Rng, region: usize) -> String {
-    let atoms = each_of(rng.usize(1..3), || {
+    let atoms = each(rng.usize(1..3), |_| {
         let other = other_region(rng, region);
         match rng.u8(..8) {
             0..=3 => format!("{{ in: s{other}_0 }}"),
@@ -37,10 +36,6 @@ fn guard(rng: &mut Rng, region: usize) -> String {
         }
     });
     format!("when: {{ all: [{atoms}] }}")
-}
-
-fn each_of(count: usize, item: impl FnMut() -> String) -> String {
-    std::iter::repeat_with(item).take(count).collect::<Vec<_>>().join(", ")
 }
 
 /// Each region rests in its first state. Signals start moves from there, whose phases are timed, and which may send other

@@ -3,15 +3,11 @@
 //! `FSM_SEEDS=0..20000 cargo test --release --test proofs random -- --nocapture` tries more charts.
 
 mod bounds;
-mod brute;
 mod budget;
-mod case;
 mod characters;
 #[expect(dead_code, reason = "these charts have no variables")]
 #[path = "../model/chart.rs"]
 mod chart;
-mod counted;
-mod counters;
 mod game;
 #[path = "../model/generate.rs"]
 mod generate;
@@ -20,11 +16,10 @@ mod invariants;
 #[path = "../model/print.rs"]
 mod print;
 mod random;
-mod regions;
+mod random_variables;
 mod running;
 #[path = "../shared/seeds.rs"]
 mod seeds;
 mod text;
-mod trial;
 mod variables;
 mod warnings;

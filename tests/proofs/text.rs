@@ -1,5 +1,6 @@
 //! Templates from text, and what is found in them.
 
+use fastrand::Rng;
 use fsm_runtime::template::prove::{Budget, validate_within};
 use fsm_runtime::template::{Diagnostic, Diagnostics, Rule, Value, snbt};
 
@@ -39,6 +40,10 @@ pub(crate) fn assert_clean(text: &str) {
 }
 
 /// The items of a list.
-pub(crate) fn each(count: usize, item: impl Fn(usize) -> String) -> String {
+pub(crate) fn each(count: usize, item: impl FnMut(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())]
 }

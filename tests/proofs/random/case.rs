@@ -4,12 +4,10 @@ use std::fmt::{self, Display};
 
 use fastrand::Rng;
 
-use crate::chart::{Action, Chart, Condition, FLAGS, Id, ROOT, Trigger};
+use super::regions::{self, CONDITIONS};
+use crate::chart::{Action, Chart, Condition, Id, ROOT, Trigger};
 use crate::game::Game;
-use crate::{generate, regions};
-
-/// The only conditions that a case has.
-pub(crate) const CONDITIONS: [&str; 2] = [FLAGS[0], FLAGS[1]];
+use crate::generate;
 
 pub(crate) struct Case {
     pub(crate) chart: Chart,

@@ -1,5 +1,7 @@
 //! What exploring says of random charts with variables, against brute force and against random runs of them.
 
+mod generate;
+
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use fastrand::Rng;
@@ -8,7 +10,7 @@ use fsm_runtime::template::prove::{Budget, Given, Step, Trace, paths};
 use fsm_runtime::template::{Diagnostics, Rule};
 use serde_json::Value as Json;
 
-use crate::counters::{SIGNALS, charts, pick};
+use self::generate::{SIGNALS, charts};
 use crate::game::{Game, load};
 use crate::seeds::seeds;
 use crate::text::{check, check_within, parse};
@@ -38,11 +40,8 @@ fn worlds() -> Vec<[Step; 2]> {
 fn wander(game: &mut Game, rng: &mut Rng) -> Vec<usize> {
     let (calls, worlds) = (calls(), worlds());
     let turn = |_| {
-        let call = if rng.u8(..3) == 0 {
-            Step::Tick(1)
-        } else {
-            pick(rng, &calls.iter().collect::<Vec<_>>()).clone()
-        };
+        let call =
+            if rng.u8(..3) == 0 { Step::Tick(1) } else { calls[rng.usize(..calls.len())].clone() };
         worlds[rng.usize(..worlds.len())].clone().into_iter().chain([call])
     };
     game.play(&(0..30).flat_map(turn).collect::<Vec<_>>()).into_iter().collect()

@@ -3,10 +3,12 @@
 
 use fastrand::Rng;
 
-use crate::case::CONDITIONS;
 use crate::chart::{
-    Action, Chart, Condition, Effect, Id, Kind, ROOT, SIGNALS, State, Transition, Trigger,
+    Action, Chart, Condition, Effect, FLAGS, Id, Kind, ROOT, SIGNALS, State, Transition, Trigger,
 };
+
+/// The only conditions that a case has.
+pub(crate) const CONDITIONS: [&str; 2] = [FLAGS[0], FLAGS[1]];
 
 pub(crate) fn chart(rng: &mut Rng) -> Chart {
     let mut rate = |rates: [u8; 3]| rates[rng.usize(..3)];

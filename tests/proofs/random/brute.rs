@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use fsm_runtime::template::prove::Step;
 use serde_json::Value as Json;
 
-use crate::case::{CONDITIONS, Case};
+use super::case::Case;
+use super::regions::CONDITIONS;
 use crate::chart::SIGNALS;
 use crate::game::Game;
 

@@ -6,8 +6,8 @@ use fsm_runtime::Status;
 use fsm_runtime::template::prove::{Budget, Paths, Step, Trace, paths, validate_within};
 use fsm_runtime::template::{Diagnostic, Diagnostics, Rule, Span};
 
-use crate::brute::{Brute, Node};
-use crate::case::Case;
+use super::brute::{Brute, Node};
+use super::case::Case;
 use crate::game::Game;
 use crate::text::parse;
 

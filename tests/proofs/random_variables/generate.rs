@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::text::each;
+use crate::text::{each, pick};
 
 const STATES: usize = 3;
 
@@ -13,10 +13,6 @@ const TESTS: [&str; 9] =
 const OPEN_TESTS: [&str; 4] = ["level > 0.5", "level < 0.5", "ticks > 1", "random(0, 2) == 0"];
 const SETS: [&str; 7] =
     ["n += 1", "n += 1", "n -= 1", "n = 0", "on = !on", "on = n > 1", "wild = random(0, 3)"];
-
-pub(crate) fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
-    items[rng.usize(..items.len())]
-}
 
 fn condition(rng: &mut Rng, regions: usize) -> String {
     match rng.u8(..10) {

@@ -1,9 +1,14 @@
 //! Every verdict on a random chart agrees with brute force, and each kind comes up often.
 
+mod brute;
+mod case;
+mod regions;
+mod trial;
+
 use std::collections::BTreeMap;
 
+use self::trial::compare;
 use crate::seeds::seeds;
-use crate::trial::compare;
 
 /// Each kind of verdict, and the percentage of charts that must have it.
 const EXPECTED: [(&str, usize); 9] = [
