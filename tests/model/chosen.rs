@@ -7,7 +7,7 @@ use crate::loaded::Loaded;
 use crate::naive::Model;
 use crate::play::{assert_same, play};
 use crate::recorder::Recorder;
-use crate::saved::Interrupted;
+use crate::saved::restored;
 use crate::scheduled::{NAME, Scheduled, USES};
 use crate::seeds::seeds;
 use crate::{generate, script};
@@ -38,12 +38,8 @@ fn a_choice_fires_as_its_best_option_would() {
         let expected = play(&script, |host| Model::start(&chart, seed, host));
 
         let template = LoadedTemplate::new(&value, &Recorder::bindings()).unwrap();
-        let restore = |Loaded { machine, .. }: &mut Loaded<'_>, host: &Recorder| {
-            *machine = template.restore(&machine.snapshot(USES).unwrap()).unwrap();
-            machine.set_observer(host.observer());
-        };
         let alone = play(&script, |host| {
-            Interrupted(Loaded::start_from(&template, &chart, seed, host), restore)
+            restored(&template, Loaded::start_from(&template, &chart, seed, host))
         });
         assert_same(
             &alone,

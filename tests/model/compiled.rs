@@ -55,7 +55,8 @@ macro_rules! case {
             #[test]
             #[cfg(feature = "extras")]
             fn is_saved_as_the_interpreter_is() {
-                use crate::saved::{Interrupted, cross_over, mirrored};
+                use crate::interrupted::Interrupted;
+                use crate::saved::{cross_over, mirrored};
                 use crate::scheduled::USES;
                 let chart = &generate::chart($seed);
                 let template = &crate::loaded::template(chart);

@@ -12,6 +12,7 @@ mod crowd;
 #[cfg(feature = "extras")]
 mod drawn;
 mod generate;
+mod interrupted;
 mod loaded;
 mod naive;
 mod numbers;
