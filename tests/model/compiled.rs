@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsm_runtime::{MachineRef, Status, fsm};
+use fsm_runtime::drive::Driver;
+use fsm_runtime::{Status, fsm};
 
 use crate::chart::{Chart, HURT, Value};
 use crate::loaded::Loaded;
@@ -165,12 +166,14 @@ macro_rules! player {
                 let states = <MState as fsm_runtime::State>::ALL;
                 let find = |name: &str| states.iter().copied().find(|state| state.name() == name);
                 assert_eq!(self.machine.leaves().next(), Some(self.machine.state()));
+                // The machine has `var`, `has_tag` and `kept` only if its chart uses them.
+                let driver = Driver::from_compiled(self.machine.clone());
                 Some(Position {
                     leaves: self.machine.leaves().map(|leaf| leaf.name().into()).collect(),
                     ticks_in_state: self.machine.ticks_in_state(),
                     active: ages(self.chart, |name| self.machine.ticks_in(find(name)?)),
                     ticks_until_due: self.machine.ticks_until_due(),
-                    numbers: Numbers::of(self.chart, MachineRef::standalone(&self.machine).by_name()),
+                    numbers: Numbers::of(self.chart, driver.view().by_name()),
                 })
             }
         }
