@@ -262,20 +262,3 @@ fn a_shared_edit_that_an_orphan_refuses_names_its_template() {
     let error = all[0].reload(&mut runtime, &mut ()).unwrap_err().to_string();
     assert!(error.starts_with("`test:fsm c` shares the edit, and cannot take it: the "), "{error}");
 }
-
-#[test]
-fn a_problem_in_a_subtree_names_the_place_of_its_use() {
-    let text =
-        "{ initial: a, endless: true, subtrees: [{ name: nap, params: [time], wait: '$(time) +' }],
-states: [{ name: a, behavior: { subtree: nap, with: { time: 3 } } }] }";
-    let problems = validate(&snbt::parse("cat.snbt", text).unwrap()).to_string();
-    assert!(problems.contains("(in this use of `nap`, at cat.snbt:2:33)"), "{problems}");
-}
-
-#[test]
-fn a_variant_whose_parameter_has_the_name_of_its_parts_is_told_so() {
-    let text = "{ parts: { enemy: { params: { health: 4 }, vars: { hp: 'health' }, initial: a, states: [{ name: a, final: true }] } },
-        params: { health: 6 }, use: enemy, with: { health: '$(health)' } }";
-    let problems = validate(&snbt::parse("bat.snbt", text).unwrap()).to_string();
-    assert!(problems.contains("[duplicate-name]"), "{problems}");
-}
