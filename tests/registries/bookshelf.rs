@@ -1,11 +1,12 @@
 //! Datapacks in a runtime.
 
 use std::fmt::Write;
-use std::fs;
 
 use fsm_runtime::template::files::{self, Contents};
 use fsm_runtime::template::{Rule, bookshelf};
 use fsm_runtime::{Bindings, Runtime};
+
+use crate::disk;
 
 type Chat = Vec<String>;
 
@@ -18,11 +19,7 @@ data modify storage t:fsm main set value {initial: a, states: [{name: a, on_ente
 
 fn pack<S: AsRef<str>>(functions: &[(S, S)]) -> Contents {
     let folder = tempfile::tempdir().unwrap();
-    let write = |path: &str, text: &str| {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    };
+    let write = |path: &str, text: &str| disk::write(folder.path(), &[(path, text)]);
     write("pack.mcmeta", r#"{"pack": {"pack_format": 71, "description": ""}}"#);
     write("data/minecraft/tags/function/load.json", r#"{"values": ["t:load"]}"#);
     write(

@@ -6,6 +6,8 @@ use std::path::Path;
 use fsm_runtime::template::{Rule, files, snbt, validate};
 use fsm_runtime::{LiveTemplate, Orphans, Runtime};
 
+use crate::disk::{MOST_POLLS, PAUSE, wait_for, write};
+
 const LAMP: &str = "test:fsm lamp";
 
 fn lamp(import: &str) -> String {
@@ -16,13 +18,6 @@ fn blink(ticks: u32) -> String {
     format!(
         "{{ parts: {{ blink: {{ initial: lit, states: [{{ name: lit, transitions: [{{ after: {ticks}, to: lit }}] }}] }} }} }}"
     )
-}
-
-fn write(folder: &Path, files: &[(&str, &str)]) {
-    for (path, text) in files {
-        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
-        fs::write(folder.join(path), text).unwrap();
-    }
 }
 
 fn refusal(files: &[(&str, &str)]) -> String {
@@ -154,11 +149,7 @@ fn an_edit_to_an_imported_file_reloads_the_template() {
         if !text.is_empty() {
             write(folder.path(), &[("lib/blink.snbt", text)]);
         }
-        let polls = std::iter::repeat_with(|| {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-            live.poll(&mut runtime, &mut ())
-        });
-        let outcome = polls.take(6000).flatten().next().expect("the edit is noticed");
+        let outcome = wait_for(|| live.poll(&mut runtime, &mut ()));
         (outcome.is_ok(), runtime.machine("lamp").unwrap().ticks_until_due())
     };
     assert_eq!(save("{ parts: "), (false, Some(3)));
@@ -220,7 +211,7 @@ fn templates_that_share_a_file_are_all_reloaded_or_none() {
 }
 
 /// Three live templates that import `blink.snbt`. Only the last has a machine.
-fn sharers(folder: &std::path::Path, runtime: &mut Runtime<()>) -> [LiveTemplate; 3] {
+fn sharers(folder: &Path, runtime: &mut Runtime<()>) -> [LiveTemplate; 3] {
     write(folder, &[("blink.snbt", &blink(3))]);
     let all = ["a", "b", "c"].map(|name| {
         let (uses, path) = (format!("test:fsm {name}"), format!("{name}.snbt"));
@@ -240,8 +231,8 @@ fn one_save_of_a_shared_file_reloads_each_template_once() {
     for ticks in [9, 5] {
         write(folder.path(), &[("blink.snbt", &blink(ticks))]);
         let (mut reloads, mut quiet_polls) = ([0; 3], 0);
-        while quiet_polls < if reloads.contains(&0) { 6000 } else { 30 } {
-            std::thread::sleep(std::time::Duration::from_millis(10));
+        while quiet_polls < if reloads.contains(&0) { MOST_POLLS } else { 30 } {
+            std::thread::sleep(PAUSE);
             quiet_polls += 1;
             for (live, count) in all.iter_mut().zip(&mut reloads) {
                 if live.poll(&mut runtime, &mut ()).transpose().unwrap().is_some() {

@@ -5,6 +5,7 @@ mod bookshelf;
 mod children;
 mod compiled;
 mod contexts;
+mod disk;
 mod driver;
 mod entities;
 mod faults;

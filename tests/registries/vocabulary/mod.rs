@@ -165,7 +165,6 @@ fn a_context_may_be_shared() {
     assert_eq!(states, [true, false]);
 }
 
-#[cfg(feature = "extras")]
 #[test]
 fn tasks_and_scores_run_alike_in_both_engines() {
     use std::task::Poll;
