@@ -69,12 +69,11 @@ fn each_option_of_a_choose_has_a_path() {
 #[test]
 fn a_converted_template_draws_the_same_and_bookshelf_refuses_it() {
     let sandbox = Sandbox::with("a", SOLDIER);
+    let drawn = |file| sandbox.fsm(&["graph", file, "--to", "dot"], "").stdout;
+    assert!(drawn("a").contains("reactive selector"));
     for file in ["b.json", "b.nbt", "b.snbt"] {
         assert_eq!(sandbox.fsm(&["convert", "a", "--to", &file[2..], "-o", file], "").code, 0);
-        assert_eq!(
-            sandbox.fsm(&["graph", file, "--to", "dot"], "").stdout,
-            sandbox.fsm(&["graph", "a", "--to", "dot"], "").stdout
-        );
+        assert_eq!(drawn(file), drawn("a"));
     }
     let output = sandbox.fsm(&["convert", "a", "--to=mcfunction", "--store-at", "a:b c"], "");
     assert!(output.code == 1 && output.stderr.contains("cannot-export"), "{}", output.stderr);

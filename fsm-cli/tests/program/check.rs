@@ -66,7 +66,7 @@ fn json_has_the_place_the_help_and_the_related_place() {
         "file": "<stdin>", "line": 2, "column": 9,
         "related": { "message": "first used here", "file": "<stdin>", "line": 1, "column": 32 },
     });
-    assert_eq!(Sandbox::with("a", "").fsm(&["check", "-", "--format=json"], text).json(), [wanted]);
+    assert_eq!(Sandbox::empty().fsm(&["check", "-", "--format=json"], text).json(), [wanted]);
 }
 
 #[test]

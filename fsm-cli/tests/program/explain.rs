@@ -40,7 +40,7 @@ fn broken_by(example: &str, lesson: Rule) -> Vec<String> {
 
 /// The broken and the fixed example of a lesson.
 fn examples(rule: Rule) -> [String; 2] {
-    let lesson = Sandbox::with("unused", "").fsm(&["explain", rule.id()], "").stdout;
+    let lesson = Sandbox::empty().fsm(&["explain", rule.id()], "").stdout;
     let (_, examples) =
         lesson.split_once("Broken:").unwrap_or_else(|| panic!("{rule} has no lesson"));
     let (broken, rest) = examples.split_once("Fixed:").unwrap();
@@ -71,7 +71,7 @@ fn each_broken_example_breaks_just_its_rule_and_each_fixed_one_none() {
 
 #[test]
 fn without_a_rule_it_lists_them() {
-    let listing = Sandbox::with("unused", "").fsm(&["explain"], "").stdout;
+    let listing = Sandbox::empty().fsm(&["explain"], "").stdout;
     let ids: Vec<_> = listing.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert_eq!(ids, Rule::ALL.iter().map(|rule| rule.id()).collect::<Vec<_>>());
     assert!(listing.contains("  policy   No top-level state is final.\n"));
@@ -79,7 +79,7 @@ fn without_a_rule_it_lists_them() {
 
 #[test]
 fn an_unknown_rule_gets_a_suggestion() {
-    let explain = |id| Sandbox::with("unused", "").fsm(&["explain", id], "");
+    let explain = |id| Sandbox::empty().fsm(&["explain", id], "");
     let typo = explain("dead_end");
     assert_eq!(typo.code, 2);
     assert_eq!(typo.stderr, "error: there is no rule `dead_end`; did you mean `dead-end`?\n");

@@ -2,14 +2,14 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{GUNNER, LAMP, Sandbox};
+use crate::sandbox::{GUNNER, LAMP, Running, Sandbox};
 
 struct Served {
-    program: Child,
+    _program: Running,
     url: String,
 }
 
@@ -19,7 +19,7 @@ impl Served {
         let mut program = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(program.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        Self { program, url }
+        Self { _program: Running(program), url }
     }
 
     /// A refusal is its reason.
@@ -34,12 +34,6 @@ impl Served {
         stream.read_to_string(&mut reply).unwrap();
         let (_, answer) = reply.split_once("\r\n\r\n").unwrap();
         serde_json::from_str(answer).unwrap_or_else(|_| answer.into())
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        _ = (self.program.kill(), self.program.wait());
     }
 }
 

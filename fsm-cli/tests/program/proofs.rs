@@ -82,7 +82,7 @@ fn the_scripts_of_warnings_replay() {
         ("flicker", None),
         ("signal-loop", None),
     ] {
-        let lesson = Sandbox::with("unused", "").fsm(&["explain", rule], "").stdout;
+        let lesson = Sandbox::empty().fsm(&["explain", rule], "").stdout;
         let broken = lesson.split("Broken:").nth(1).unwrap().split("Fixed:").next().unwrap();
         let sandbox = Sandbox::with("a", broken);
         let end = sandbox.replay(&["a"], &only_problem(&sandbox, &[])["script"]);

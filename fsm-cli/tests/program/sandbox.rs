@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,8 +25,12 @@ pub(crate) struct Output {
 }
 
 impl Sandbox {
+    pub(crate) fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     pub(crate) fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
-        Self(TempDir::new().unwrap()).and(name, contents)
+        Self::empty().and(name, contents)
     }
 
     pub(crate) fn and(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -74,5 +78,15 @@ impl Sandbox {
 impl Output {
     pub(crate) fn json(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// A program that would run on, and is killed with the test.
+pub(crate) struct Running(pub(crate) Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use crate::sandbox::{GUNNER, LAMP, Sandbox};
 
 fn schema() -> Value {
-    serde_json::from_str(&Sandbox::with("unused", "").fsm(&["schema"], "").stdout).unwrap()
+    serde_json::from_str(&Sandbox::empty().fsm(&["schema"], "").stdout).unwrap()
 }
 
-fn validator() -> impl Fn(&Value) -> bool {
+pub(crate) fn validator(schema: Value) -> impl Fn(&Value) -> bool {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
-    compiler.add_resource("urn:fsm", schema()).unwrap();
+    compiler.add_resource("urn:fsm", schema).unwrap();
     let index = compiler.compile("urn:fsm", &mut schemas).unwrap();
     move |template| schemas.validate(template, index).is_ok()
 }
@@ -27,6 +27,15 @@ fn parse(text: &str) -> fsm_template::Value {
 
 fn problems(template: &Value) -> Diagnostics {
     validate(&parse(&template.to_string()))
+}
+
+/// Checks that the schema and the reader both take a template, or both refuse it.
+fn judge() -> impl Fn(&Value, bool) {
+    let accepts = validator(schema());
+    move |template, is_valid| {
+        let verdicts = (accepts(template), problems(template).is_empty());
+        assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+    }
 }
 
 fn with_state(state: &Value) -> Value {
@@ -40,7 +49,7 @@ fn with_transition(transition: &Value) -> Value {
 
 #[test]
 fn it_accepts_whole_templates() {
-    let accepts = validator();
+    let accepts = validator(schema());
     let soldier = include_str!("../../../crates/fsm-diagram/tests/diagram/soldier.snbt");
     for text in [
         LAMP,
@@ -85,18 +94,17 @@ fn it_judges_transitions_as_the_reader_does() {
         { "on": "go", "to": "b", "action": 3 },
         { "on": "go", "to": "b", "acton": "say" },
     ]);
-    let accepts = validator();
+    let assert_judged = judge();
     for (transitions, is_valid) in [(valid, true), (invalid, false)] {
         for template in transitions.as_array().unwrap().iter().map(with_transition) {
-            let verdicts = (accepts(&template), problems(&template).is_empty());
-            assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+            assert_judged(&template, is_valid);
         }
     }
 }
 
 #[test]
 fn it_judges_invariants_as_the_reader_does() {
-    let accepts = validator();
+    let assert_judged = judge();
     for (never, is_valid) in [
         (json!([{ "all": [{ "in": "b" }, { "not": { "any": [{ "in": "b" }] } }] }]), true),
         (json!({ "in": "b" }), false),
@@ -109,8 +117,7 @@ fn it_judges_invariants_as_the_reader_does() {
     ] {
         let mut template = with_transition(&json!({ "on": "go", "to": "b" }));
         template["never"] = never;
-        let verdicts = (accepts(&template), problems(&template).is_empty());
-        assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+        assert_judged(&template, is_valid);
     }
 }
 
@@ -143,18 +150,17 @@ fn it_judges_nodes_as_the_reader_does() {
         { "utility": [{ "score": { "input": "a", "curve": "wavy" }, "do": "b" }] },
         { "plan": [{ "gives": "a", "do": "b" }], "goals": ["a"] },
     ]);
-    let accepts = validator();
+    let assert_judged = judge();
     for (nodes, is_valid) in [(valid, true), (invalid, false)] {
         for template in nodes.as_array().unwrap().iter().map(with_behavior) {
-            let verdicts = (accepts(&template), problems(&template).is_empty());
-            assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+            assert_judged(&template, is_valid);
         }
     }
 }
 
 #[test]
 fn it_judges_declarations_and_actions_as_the_reader_does() {
-    let accepts = validator();
+    let assert_judged = judge();
     for (key, value, is_valid) in [
         (
             "vars",
@@ -181,14 +187,13 @@ fn it_judges_declarations_and_actions_as_the_reader_does() {
         let mut template = with_transition(&json!({ "on": "go", "to": "b" }));
         template["vars"] = json!({ "v": 0 });
         template[key] = value;
-        let verdicts = (accepts(&template), problems(&template).is_empty());
-        assert_eq!(verdicts, (is_valid, is_valid), "{template}");
+        assert_judged(&template, is_valid);
     }
 }
 
 #[test]
 fn it_refuses_malformed_states() {
-    let accepts = validator();
+    let accepts = validator(schema());
     for state in [json!({}), json!({ "name": 1 }), json!({ "name": "a", "history": true })] {
         assert!(!accepts(&with_state(&state)), "{state}");
     }

@@ -2,21 +2,12 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
 use fsm_formats::export;
 use fsm_template::snbt;
 
-use crate::sandbox::{LAMP, Sandbox};
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::sandbox::{LAMP, Running, Sandbox};
 
 #[test]
 fn watching_checks_again_after_each_kind_of_save() {
@@ -36,7 +27,7 @@ fn watching_checks_again_after_each_kind_of_save() {
 
 #[test]
 fn what_cannot_be_watched_is_refused() {
-    let watch = |file| Sandbox::with("unused", "").fsm(&["check", "--watch", file], "");
+    let watch = |file| Sandbox::empty().fsm(&["check", "--watch", file], "");
     assert_eq!(watch("-").stderr, "error: standard input cannot be watched\n");
     assert_eq!(watch("absent/lamp").code, 2);
 }
@@ -63,7 +54,7 @@ fn an_annotation_of_binary_nbt_gives_the_path() {
 
 #[test]
 fn every_shell_completes_the_commands_and_flags() {
-    let sandbox = Sandbox::with("unused", "");
+    let sandbox = Sandbox::empty();
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         let script = sandbox.fsm(&["completions", shell], "").stdout;
         assert!(script.contains("graph") && script.contains("watch"), "{shell}");

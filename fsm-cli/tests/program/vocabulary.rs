@@ -1,9 +1,9 @@
 //! `--vocabulary`, with the file that a game writes.
 
-use boon::{Compiler, Schemas};
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
+use crate::schema::validator;
 
 enum Element {
     Fire,
@@ -90,12 +90,9 @@ fn the_schema_offers_the_names_and_still_takes_arguments() {
     assert_eq!(choices("commands")[0]["description"], "cast <Element> <u8>\n\nCasts a \"spell\".");
     assert_eq!(schema["definitions"]["condition"]["allOf"][1]["$ref"], "#/definitions/predicates");
 
-    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
-    compiler.add_resource("urn:fsm", schema).unwrap();
-    let index = compiler.compile("urn:fsm", &mut schemas).unwrap();
+    let is_valid = validator(schema);
     let accepts = |action: Value| {
-        let template = json!({ "initial": "a", "states": [{ "name": "a", "on_enter": action }] });
-        schemas.validate(&template, index).is_ok()
+        is_valid(&json!({ "initial": "a", "states": [{ "name": "a", "on_enter": action }] }))
     };
     assert!(accepts(json!(["cast fire 3", { "raise": "go" }])));
     assert!(!accepts(json!(3)));
