@@ -59,7 +59,9 @@ fn every_key_and_every_kind_can_be_added() {
     let text = "{ parts: { p: {} }, states: [{ name: a, behavior: x, transitions: [{ on: b, when: c, to: a }] }] }";
     let editor = Editor::new("a.snbt", text);
     for owner in [json!([]), json!(["states", 0]), json!(["parts", "p"])] {
-        for field in all(&editor.form(text, &owner)) {
+        let form = editor.form(text, &owner);
+        assert!(all(&form).iter().any(|field| field["is_set"] == false), "{owner}: {form}");
+        for field in all(&form) {
             let (path, kinds) = (&field["path"], field["kinds"].as_array().unwrap().iter());
             let switches =
                 kinds.map(|it| json!({ "kind": "switch", "path": path, "to": it["key"] }));

@@ -99,6 +99,8 @@ fn one_lifetime_that_outlives_the_other() {
 #[test]
 fn a_boxed_trait_object() {
     on_entry!(Boxed for Box<dyn FnMut() -> u8>, |cx| assert_eq!((cx.fsm.context)(), 1));
-    let mut one: Box<dyn FnMut() -> u8> = Box::new(|| 1);
-    assert!(Boxed::start(&mut one).is_running());
+    let mut numbers = 1..;
+    let mut next: Box<dyn FnMut() -> u8> = Box::new(move || numbers.next().unwrap());
+    assert!(Boxed::start(&mut next).is_running());
+    assert_eq!(next(), 2);
 }

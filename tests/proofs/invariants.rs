@@ -17,7 +17,9 @@ fn trip(transition: &str) -> String {
 fn the_manuals_examples_give_the_manuals_errors() {
     let manual = include_str!("../../docs/proofs.md");
     let blocks = |kind| manual.split(kind).skip(1).map(|it| it.split_once("```").unwrap().0.trim());
-    for (text, error) in blocks("```snbt").zip(blocks("```text")) {
+    let examples: Vec<_> = blocks("```snbt").zip(blocks("```text")).collect();
+    assert_eq!(examples.len(), 2);
+    for (text, error) in examples {
         let found = only(Rule::InvariantViolated, text);
         assert_eq!(format!("error[invariant-violated]: {}", found.message), error);
     }

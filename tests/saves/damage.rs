@@ -65,19 +65,19 @@ fn spoiled_objects(fields: &Object) -> impl Iterator<Item = Object> {
 }
 
 /// A save is refused and changes nothing, or else gives a runtime that works.
-struct Inspector {
+struct Restorer {
     game: Game,
     intact: Snapshot,
     refused: usize,
     accepted: usize,
 }
 
-impl Inspector {
+impl Restorer {
     fn new() -> Self {
         Self { game: scene(), intact: scene().snapshot().unwrap(), refused: 0, accepted: 0 }
     }
 
-    fn inspect(&mut self, save: &Snapshot, case: &str) {
+    fn restore(&mut self, save: &Snapshot, case: &str) {
         let before = self.game.snapshot().unwrap();
         if self.game.restore(save).is_err() {
             self.refused += 1;
@@ -106,32 +106,33 @@ impl Inspector {
 
 #[test]
 fn no_change_to_any_part_of_a_save_breaks_the_runtime() {
-    let mut inspector = Inspector::new();
-    let intact = serde_json::to_value(&inspector.intact).unwrap();
+    let mut restorer = Restorer::new();
+    let intact = serde_json::to_value(&restorer.intact).unwrap();
     for pointer in pointers(&intact, "") {
         for value in spoiled(intact.pointer(&pointer).unwrap()) {
             let (case, mut json) = (format!("{pointer} = {value}"), intact.clone());
             *json.pointer_mut(&pointer).unwrap() = value;
             if let Ok(save) = serde_json::from_value(json) {
-                inspector.inspect(&save, &case);
+                restorer.restore(&save, &case);
             }
         }
     }
-    assert!(inspector.refused > 200 && inspector.accepted > 200);
+    assert!(restorer.refused > 200 && restorer.accepted > 200);
 }
 
 #[test]
 fn no_changed_byte_or_lost_end_breaks_the_runtime() {
-    let mut inspector = Inspector::new();
-    let intact = Format::Postcard.write(&inspector.intact);
+    let mut restorer = Restorer::new();
+    let intact = Format::Postcard.write(&restorer.intact);
     for place in 0..intact.len() {
         assert!(Format::Postcard.read::<Snapshot>(&intact[..place]).is_err());
         let mut bytes = intact.clone();
         bytes[place] ^= 1 << (place % 8);
         if let Ok(save) = Format::Postcard.read(&bytes) {
-            inspector.inspect(&save, &format!("byte {place}"));
+            restorer.restore(&save, &format!("byte {place}"));
         }
     }
+    assert!(restorer.refused > 20 && restorer.accepted > 20);
 }
 
 #[test]

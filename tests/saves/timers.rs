@@ -97,6 +97,7 @@ fn repeats_keep_their_rhythm_when_they_swap_places() {
 fn a_sample_follows_its_condition() {
     let [yes, no] = [("becomes: yes", "yes"), ("becomes: no", "no")];
     assert_eq!(after_change(&state(&[yes, no]), &state(&[no, yes])), "");
+    assert_eq!(after_change(&state(&[no]), &state(&[yes, no])), "yes@6");
 }
 
 #[test]
