@@ -1,13 +1,13 @@
 //! Transition tables in Markdown, and in other encodings.
 
-#![cfg(feature = "csv")]
-
 use fsm_formats::files;
+
+use crate::support::template;
 
 const CSV: &str = "from,event,if,to\n[*],,,on\noff,flip,1 < 2 || 2 < 1,on\non,flip,,off\n";
 
 fn read(name: &str, text: &str) -> String {
-    files::parse(name, text.as_bytes()).and_then(|it| it.template(None)).unwrap().to_string()
+    template(name, text).to_string()
 }
 
 #[test]

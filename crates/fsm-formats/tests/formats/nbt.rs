@@ -1,21 +1,18 @@
 //! Reading and writing binary NBT.
-#![cfg(feature = "nbt")]
 
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use fsm_formats::{export, nbt};
-use fsm_template::{Compound, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Value, snbt};
+use fsm_template::{Compound, Field, MAX_INPUT_BYTES, MAX_NESTING, MAX_VALUES, Rule, Value};
+
+use crate::support::value;
 
 /// `{z: [1b, "hi"], a: 258s}`
 const MIXED: &[u8] = b"\x0a\0\0\
     \x09\0\x01z\x0a\0\0\0\x02\x01\0\0\x01\0\x08\0\0\0\x02hi\0\
     \x02\0\x01a\x01\x02\0";
-
-fn value(text: &str) -> Value {
-    snbt::parse("t", text).unwrap()
-}
 
 fn single(key: &str, value: impl Into<Value>) -> Value {
     Compound::from_iter([Field::new(key, value)]).into()

@@ -1,9 +1,9 @@
 //! What the text in a table's cells means.
 
-#![cfg(feature = "csv")]
-
 use fsm_formats::{export, files};
 use fsm_template::{Value, snbt};
+
+use crate::support::{normalized, template};
 
 const HEADER: &str = "from,event,guard,after,to,action,set";
 /// Last, since a row may use a variable that is declared below it.
@@ -13,20 +13,12 @@ fn table(rows: &str) -> String {
     format!("{HEADER}\n{rows}\n{VARIABLES}\n")
 }
 
-fn read(name: &str, text: &str) -> Value {
-    files::parse(name, text.as_bytes()).and_then(|it| it.template(None)).unwrap()
-}
-
-fn parsed(text: &str) -> String {
-    snbt::parse("wanted", text).unwrap().to_string()
-}
-
 fn cell(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
 fn first_state(rows: &str) -> Value {
-    read("a.csv", &table(rows)).list("states")[0].clone()
+    template("a.csv", &table(rows)).list("states")[0].clone()
 }
 
 fn transition(row: &str) -> Value {
@@ -56,7 +48,7 @@ fn a_guard_reads_as_in_a_diagram() {
         ("command execute if entity @p", "{command: 'execute if entity @p'}"),
         ("\"ammo > 0\"", "'ammo > 0'"),
     ] {
-        assert_eq!(guard(text).to_string(), parsed(wanted), "{text}");
+        assert_eq!(guard(text).to_string(), normalized(wanted), "{text}");
     }
 }
 
@@ -72,13 +64,13 @@ fn an_event_reads_as_in_a_diagram() {
         ("always,x", "{condition: always, when: x, to: a}"),
         ("\"\"\"after 20\"\"\",", "{on: 'after 20', to: a}"),
     ] {
-        assert_eq!(transition(&format!("a,{cells},,a")).to_string(), parsed(wanted), "{cells}");
+        assert_eq!(transition(&format!("a,{cells},,a")).to_string(), normalized(wanted), "{cells}");
     }
-    let timed = read("a.csv", &table("a,after 2s,,,a"));
+    let timed = template("a.csv", &table("a,after 2s,,,a"));
     assert_eq!(timed.get("tick_rate").unwrap().as_integer(), Some(20));
     assert_eq!(
         first_state("a,go,else,,a\na,go,x,,b").to_string(),
-        parsed("{name: a, transitions: [{on: go, when: x, to: b}, {on: go, to: a}]}")
+        normalized("{name: a, transitions: [{on: go, when: x, to: b}, {on: go, to: a}]}")
     );
 }
 
@@ -86,7 +78,7 @@ fn an_event_reads_as_in_a_diagram() {
 fn a_table_with_entry_has_the_hooks_of_uml() {
     assert_eq!(
         first_state("a,Entry,,,,say in\na,do / hum\na,exit,,,,say out").to_string(),
-        parsed("{name: a, on_enter: 'say in', on_tick: hum, on_exit: 'say out'}")
+        normalized("{name: a, on_enter: 'say in', on_tick: hum, on_exit: 'say out'}")
     );
 }
 
@@ -115,13 +107,13 @@ fn each_line_of_a_cell_is_an_action() {
         ("say a \\\n  b", "'say a b'"),
         ("ammo -= 1; say a\nammo++", "[{set: 'ammo -= 1'}, 'say a', {set: 'ammo += 1'}]"),
     ] {
-        assert_eq!(action(text).to_string(), parsed(wanted), "{text}");
+        assert_eq!(action(text).to_string(), normalized(wanted), "{text}");
     }
     let page = "|from|event|to|set|action|\n|-|-|-|-|-|\n|[*]|&nbsp;||n = 0<br>m = 0||\n\
         |a|`go` [`x`]|a|n = 1<br>m = 2|`say a`<br>`say b`|";
     assert_eq!(
-        read("a.md", page).list("states")[0].list("transitions")[0].to_string(),
-        parsed(
+        template("a.md", page).list("states")[0].list("transitions")[0].to_string(),
+        normalized(
             "{on: go, when: x, to: a, action: [{set: 'n = 1'}, {set: 'm = 2'}, 'say a', 'say b']}"
         )
     );
@@ -199,6 +191,6 @@ fn what_is_written_reads_back_the_same() {
             "{{initial: a, endless: true, vars: {{loaded: true}}, states: [{{name: a, transitions: [{{{keys}}}]}}]}}"
         );
         let written = export::to_table(&snbt::parse("a", &text).unwrap()).unwrap();
-        assert_eq!(read("a.csv", &written).to_string(), parsed(&text), "{written}");
+        assert_eq!(template("a.csv", &written).to_string(), normalized(&text), "{written}");
     }
 }

@@ -1,11 +1,9 @@
 //! Addresses, and the operations on storage.
 
 use fsm_formats::{Address, Storage, StorageError};
-use fsm_template::{MAX_NESTING, Value, snbt};
+use fsm_template::{MAX_NESTING, Value};
 
-fn value(text: &str) -> Value {
-    snbt::parse("t", text).unwrap()
-}
+use crate::support::value;
 
 fn address(text: &str) -> Address {
     text.parse().unwrap()

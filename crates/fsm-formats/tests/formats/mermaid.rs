@@ -1,15 +1,12 @@
 //! State diagrams as people draw them.
 
 use fsm_formats::files;
-use fsm_template::{Rule, Value, snbt};
+use fsm_template::{Rule, Value};
+
+use crate::support::{normalized, template};
 
 fn read(body: &str) -> Value {
-    let text = format!("stateDiagram-v2\n{body}");
-    files::parse("a.mmd", text.as_bytes()).and_then(|it| it.template(None)).unwrap()
-}
-
-fn parsed(text: &str) -> String {
-    snbt::parse("wanted", text).unwrap().to_string()
+    template("a.mmd", &format!("stateDiagram-v2\n{body}"))
 }
 
 /// The transition of a label from `A` to `B`, without its target.
@@ -40,7 +37,7 @@ fn a_label_is_a_trigger_a_guard_and_actions() {
         ("hit if armed / hp--; say 100%% done", "{on: hit, when: armed, action: [{set: 'hp -= 1'}, 'say 100%% done']}"),
         ("hp/top < 0.5", "{when: {if: 'hp/top < 0.5'}}"),
     ] {
-        assert_eq!(label(text), parsed(wanted), "{text}");
+        assert_eq!(label(text), normalized(wanted), "{text}");
     }
 }
 
@@ -77,7 +74,7 @@ fn a_drawing_has_nesting_regions_choices_and_ends() {
         {name: check, transitions: [{condition: always, when: {if: 'hp < 1'}, to: Dead}, {condition: always, to: 'Up and about'}]},
         {name: Dead, on_enter: 'say bye', final: true},
         {name: end, final: true}], reads: [hp]}";
-    assert_eq!(template.to_string(), parsed(wanted));
+    assert_eq!(template.to_string(), normalized(wanted));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Reading every format, as people save it.
 
-use std::fs;
-
 use fsm_formats::files;
 use fsm_formats::files::{Contents, ReadError};
 use fsm_prove::validate;
 use fsm_template::{Diagnostic, Rule};
+
+use crate::support::folder_of;
 
 const LAMP: &str = r#"{initial: "off", states: [{name: "off", final: 1b}]}"#;
 
@@ -22,18 +22,16 @@ fn place(diagnostic: &Diagnostic) -> String {
 }
 
 fn pack(functions: &[(&str, &str)]) -> Result<Contents, ReadError> {
-    let root = tempfile::tempdir().unwrap();
-    let write = |path: &str, text: &str| {
-        let path = root.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    };
-    write("pack.mcmeta", "{}");
-    write("data/minecraft/tags/function/load.json", r##"{"values": ["#p:setup"]}"##);
-    write("data/p/tags/functions/setup.json", r##"{"values": ["p:f0", "#load"]}"##);
-    for (name, text) in functions {
-        write(&format!("data/p/function/{name}.mcfunction"), text);
-    }
+    let setup = [
+        ("pack.mcmeta", "{}"),
+        ("data/minecraft/tags/function/load.json", r##"{"values": ["#p:setup"]}"##),
+        ("data/p/tags/functions/setup.json", r##"{"values": ["p:f0", "#load"]}"##),
+    ];
+    let mut all = setup.map(|(path, text)| (path.to_owned(), text)).to_vec();
+    all.extend(
+        functions.iter().map(|&(name, text)| (format!("data/p/function/{name}.mcfunction"), text)),
+    );
+    let root = folder_of(&all);
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", root.path().join("data/p/function/up")).unwrap();
     files::read(root.path())

@@ -1,22 +1,16 @@
 //! Agreeing with Bookshelf and with the game.
 
-use std::fs;
-
 use fsm_formats::files::Contents;
 use fsm_formats::{bookshelf, export, files};
 use fsm_template::snbt;
+
+use crate::support::folder_of;
 
 const LAMP: &str =
     "data modify storage p:fsm lamp set value {initial: a, states: [{name: a, final: true}]}";
 
 fn folder(contents: &[(&str, &[u8])]) -> Contents {
-    let root = tempfile::tempdir().unwrap();
-    for (path, bytes) in contents {
-        let path = root.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-    files::read(root.path()).unwrap()
+    files::read(folder_of(contents).path()).unwrap()
 }
 
 fn lamp(name: &str) -> Vec<u8> {
@@ -69,7 +63,7 @@ fn a_named_character_in_a_template_is_refused_with_its_cause_and_its_fix() {
 }
 
 #[test]
-fn one_that_does_is_an_error() {
+fn a_broken_line_that_touches_a_template_is_an_error() {
     for lines in [
         "data modify storage p:fsm lamp.on_cancel set value 'a' 'b'",
         "data modfy storage p:fsm lamp.on_cancel set value 'a'",
