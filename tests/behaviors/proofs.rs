@@ -39,7 +39,7 @@ fn a_violation_is_found_behind_an_ending_a_raise_or_a_choice() {
 }
 
 #[test]
-fn those_ways_out_are_neither_deadlocks_nor_dead_transitions() {
+fn a_way_out_by_an_ending_a_raise_or_a_choice_is_no_deadlock_and_is_not_dead() {
     for keys in WAYS {
         let found = check(&trip(keys).replace("never: [{ in: bad }],", ""));
         assert!(found.is_empty(), "{found}");

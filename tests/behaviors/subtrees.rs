@@ -125,6 +125,6 @@ fn each_use_keeps_its_own_timers_tasks_and_plans() {
 
 /// These have so many nodes that the table of the shared one is packed.
 #[test]
-fn so_does_each_use_within_another() {
+fn each_use_within_another_subtree_runs_as_if_written_out() {
     assert_eq!(play!(Nested), play!(NestedWrittenOut));
 }

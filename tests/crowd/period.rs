@@ -127,7 +127,7 @@ fn a_delay_counts_game_ticks_and_fires_on_the_first_turn_once_it_is_due() {
 }
 
 #[test]
-fn the_period_outlasts_a_rebuild_of_the_timers() {
+fn a_sleeper_that_is_suspended_again_and_again_keeps_its_period() {
     let mut game = Game::walkers(12, 6);
     game.0.emit((0, "ai"), "Rest", &mut Vec::new()).unwrap();
     for _ in 0..200 {

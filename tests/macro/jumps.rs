@@ -68,7 +68,7 @@ fn a_stand_in_keeps_the_requests_of_a_machine_on_its_own() {
 }
 
 #[test]
-fn it_serves_a_loaded_machine_too() {
+fn a_stand_in_keeps_the_requests_of_a_loaded_machine() {
     let text = r#"{ initial: a, endless: true, states: [{ name: a, on_enter: "greet", transitions: [{ after: 1, to: a }] }] }"#;
     let mut bindings = Bindings::<(), u32>::new();
     bindings.command("greet", |cx| {

@@ -157,7 +157,7 @@ fn nearly_every_invariant_is_decided_and_play_breaks_none_that_is_proved() {
 }
 
 #[test]
-fn four_input_buffers_leave_that_so() {
+fn nearly_every_invariant_is_decided_with_four_input_buffers() {
     decides_nearly_all(&each(4, |it| format!("{{ signal: {}, for: 8 }}", SIGNALS[it])));
 }
 

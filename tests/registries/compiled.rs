@@ -79,7 +79,7 @@ fn a_signal_that_can_never_be_delivered_is_an_error() {
 }
 
 #[test]
-fn a_hook_that_sends_such_a_signal_fails() {
+fn a_hook_that_sends_an_undeliverable_signal_fails() {
     let mut game = Game::new();
     game.runtime.init("box", Crate::TEMPLATE, &mut game.world).unwrap();
     game.actor("trap", r#""emit box Hit""#);

@@ -67,7 +67,7 @@ fn an_old_version_keeps_no_room_for_machines_that_stopped_before_it_was_replaced
 }
 
 #[test]
-fn nor_for_those_that_stopped_after() {
+fn an_old_version_keeps_no_room_for_machines_that_stopped_after_it_was_replaced() {
     let sizes = |size| {
         sizes(|runtime, wave| {
             let passing = spawn(runtime, wave, size);

@@ -69,7 +69,7 @@ fn a_second_charts_events_follow_those_of_the_call_that_caused_them() {
 }
 
 #[test]
-fn so_do_those_of_a_signal_that_a_hook_triggers() {
+fn the_events_of_a_signal_that_a_hook_triggers_follow_those_of_its_call() {
     fsm! {
         Bolt for Commands<'_, '_> {
             entity: Entity,

@@ -81,7 +81,7 @@ fn a_compiled_machine_starts_with_values_and_a_write_wakes_it() {
 }
 
 #[test]
-fn a_loaded_machine_does_so_too() {
+fn a_loaded_machine_starts_with_values_and_a_write_wakes_it() {
     let mut game = new_game();
     let kettle = loaded(&mut game).with_var("water", 2);
     let entity = game.spawn(kettle);

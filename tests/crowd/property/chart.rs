@@ -6,7 +6,6 @@ use fsm_runtime::{Bindings, Caller, Host, fsm};
 use super::calls::{Id, Kind, Script};
 use super::tuned;
 
-// The scheduler groups states modulo 16, so the last ones share their groups with the first.
 fsm! {
     pub(super) Ring for World {
         entity: u32,

@@ -158,11 +158,11 @@ fn two_runtimes_jump_at_random_between_each_others_checkpoints() {
     for seed in 0..2 {
         let random = &mut Rng::with_seed(seed);
         let mut runtimes = [crowd(ENTITIES, &TEMPLATES), runtime()];
-        let mut shelf: [(Checkpoint, Option<Census>); 4] = Default::default();
+        let mut saved: [(Checkpoint, Option<Census>); 4] = Default::default();
         for _ in 0..200 {
             let runtime = &mut runtimes[random.usize(..2)];
             (0..random.u8(..12)).for_each(|_| _ = random_call(runtime, random));
-            match &mut shelf[random.usize(..4)] {
+            match &mut saved[random.usize(..4)] {
                 (checkpoint, Some(expected)) if random.bool() => {
                     runtime.roll_back(checkpoint);
                     assert_eq!(&census(runtime), expected, "with the seed {seed}");
