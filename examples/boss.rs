@@ -63,12 +63,12 @@ fn fight(ticks: u32) -> Boss {
     let mut boss = Boss::start(&mut dragon);
     for tick in 1..=ticks {
         boss.tick(&mut dragon);
-        let hit = HITS.iter().find(|(at, _)| *at == tick).map(|&(_, damage)| {
+        let mut note = String::new();
+        if let Some(&(_, damage)) = HITS.iter().find(|(at, _)| *at == tick) {
             boss.emit(BossSignal::Hit { damage }, &mut dragon);
-            format!("  <- hit for {damage}")
-        });
-        let (state, hit) = (boss.state().name(), hit.unwrap_or_default());
-        println!("tick {tick:>2}  health {:>3}  {state}{hit}", dragon.health);
+            note = format!("  <- hit for {damage}");
+        }
+        println!("tick {tick:>2}  health {:>3}  {}{note}", dragon.health, boss.state());
     }
     boss
 }

@@ -4,7 +4,7 @@
 
 use fsm_runtime::drive::{Driver, RunsWith};
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, HookError, LoadedTemplate, fsm};
+use fsm_runtime::{Bindings, HookError, LoadedTemplate, TemplateOf, fsm};
 use hecs::{Component, Entity, World};
 
 /// What hooks may touch while the world is being queried.
@@ -61,7 +61,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let compiled = world.spawn((Driver::compiled(Lamp::setup(), 1),));
     let loaded = world.spawn((Driver::loaded(&template, 2),));
     for _ in 0..9 {
-        run_lamps::<fsm_runtime::TemplateOf<Lamp>>(&mut world, &mut effects)?;
+        run_lamps::<TemplateOf<Lamp>>(&mut world, &mut effects)?;
         run_lamps::<LoadedTemplate<Effects, Entity>>(&mut world, &mut effects)?;
     }
     assert_eq!(effects.flashes, [compiled, loaded, compiled]);

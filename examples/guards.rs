@@ -145,9 +145,9 @@ struct Census {
 
 impl Census {
     fn take(runtime: &Runtime<World, Entity>, world: &World) -> Self {
-        let guards = runtime.machines_of(Guard::TEMPLATE);
+        let guards = runtime.get_all(Guard::TEMPLATE);
         Self {
-            fighting: guards.filter(|guard| guard.is_in(GuardState::Fighting.name())).count(),
+            fighting: guards.filter(|(_, guard)| guard.is_in(GuardState::Fighting)).count(),
             minions: runtime.machines_of(Minion::TEMPLATE).count(),
             entities: world.len(),
         }

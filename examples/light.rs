@@ -36,7 +36,7 @@ fn play(presses: &[u32]) -> Vec<bool> {
             println!("tick {tick}: press");
             light.emit(LightSignal::Press, &mut bulb);
         }
-        println!("tick {tick}: {}", light.state().name());
+        println!("tick {tick}: {}", light.state());
         lit.push(bulb.lit);
     }
     lit

@@ -78,13 +78,13 @@ fn play(ticks: u32, presses: &[(u32, HeroSignal)]) -> (Hero, Body) {
     for tick in 1..=ticks {
         body.step();
         hero.tick(&mut body);
-        let press = presses.iter().find(|(at, _)| *at == tick).map(|&(_, button)| {
+        let mut note = String::new();
+        if let Some(&(_, button)) = presses.iter().find(|(at, _)| *at == tick) {
             let verdict = if hero.emit(button, &mut body) { "pressed" } else { "refused" };
-            format!("  <- {button:?} {verdict}")
-        });
+            note = format!("  <- {button:?} {verdict}");
+        }
         let leaves: Vec<_> = hero.leaves().map(HeroState::name).collect();
-        let (leaves, press) = (leaves.join(" + "), press.unwrap_or_default());
-        println!("tick {tick:>2}  height {:>2}  {leaves}{press}", body.y);
+        println!("tick {tick:>2}  height {:>2}  {}{note}", body.y, leaves.join(" + "));
     }
     (hero, body)
 }

@@ -104,7 +104,7 @@ fn deliver(fates: &[Fate]) -> Result<(SenderState, Vec<u64>), LinkDown> {
             println!("{:>3} ms  {error}", link.now);
         }
     }
-    println!("{:>3} ms  {}", link.now, sender.state().name());
+    println!("{:>3} ms  {}", link.now, sender.state());
     Ok((sender.state(), link.attempts))
 }
 

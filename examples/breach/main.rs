@@ -9,7 +9,7 @@ mod house;
 use std::error::Error;
 
 use fsm_runtime::template::snbt;
-use fsm_runtime::{Bindings, Caller, Runtime, fsm};
+use fsm_runtime::{Bindings, Caller, Runtime, fsm, fsm_vocabulary};
 
 use crate::house::{House, Id};
 
@@ -22,9 +22,8 @@ fn me(caller: &Caller<'_, Id>) -> Id {
     caller.entity().expect("each machine is a member's")
 }
 
-fsm! {
-    Breacher for House {
-        include: "examples/breach/breach.snbt",
+fsm_vocabulary! {
+    Skills for House {
         entity: Id,
         commands: {
             "say"(str): |cx, words| cx.fsm.context.say(me(&cx.fsm), words),
@@ -32,28 +31,28 @@ fsm! {
             "open door": |cx| cx.fsm.context.open_door(me(&cx.fsm)),
             "smash window": |cx| cx.fsm.context.smash_window(me(&cx.fsm)),
             "climb in": |cx| cx.fsm.context.climb_in(me(&cx.fsm)),
-            "squad set"(String, bool): |cx, (key, value)| cx.board.set(key, *value),
         },
         predicates: {
             "at"(str): |cx, place| cx.is_at(me(&cx.fsm), place),
             "is inside": |cx| cx.squad[me(&cx.fsm)].is_inside,
-            "squad"(str): |cx, key| cx.board.get(key) == Some(true),
         },
     }
 }
 
-/// The same functions for the loaded template, where one call gives all the words of a blackboard.
+fsm! {
+    /// It binds the two words of the blackboard that the file uses.
+    Breacher for House {
+        include: "examples/breach/breach.snbt",
+        vocabulary: Skills,
+        commands: { "squad set"(String, bool): |cx, (key, value)| cx.board.set(key, *value) },
+        predicates: { "squad"(str): |cx, key| cx.board.get(key) == Some(true) },
+    }
+}
+
+/// For the loaded template, one call gives all the words of a blackboard.
 fn bindings() -> Bindings<House, Id> {
-    let mut bindings = Bindings::<House, Id>::new();
-    bindings
-        .command_with("say", |cx, words: &String| cx.fsm.context.say(me(&cx.fsm), words))
-        .command_with("go", |cx, place: &String| cx.fsm.context.go(me(&cx.fsm), place))
-        .command("open door", |cx| cx.fsm.context.open_door(me(&cx.fsm)))
-        .command("smash window", |cx| cx.fsm.context.smash_window(me(&cx.fsm)))
-        .command("climb in", |cx| cx.fsm.context.climb_in(me(&cx.fsm)))
-        .predicate_with("at", |cx, place: &String| cx.is_at(me(&cx.fsm), place))
-        .predicate("is inside", |cx| cx.squad[me(&cx.fsm)].is_inside)
-        .shared_blackboard("squad", |cx| Some(&cx.board), |cx| Some(&mut cx.board));
+    let mut bindings: Bindings<House, Id> = Skills::bindings();
+    bindings.shared_blackboard("squad", |cx| Some(&cx.board), |cx| Some(&mut cx.board));
     bindings
 }
 

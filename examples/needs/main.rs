@@ -14,6 +14,7 @@ const HOURS: u32 = 24;
 /// With the same seed, both engines make the same draws.
 const SEED: u64 = 7;
 
+#[derive(Default)]
 struct Sim {
     hour: u32,
     hunger: u32,
@@ -25,8 +26,7 @@ struct Sim {
 
 impl Sim {
     fn new() -> Self {
-        let (activity, story) = Default::default();
-        Self { hour: 7, hunger: 60, energy: 100, meals: 1, activity, story }
+        Self { hour: 7, hunger: 60, energy: 100, meals: 1, ..Self::default() }
     }
 
     fn advance(&mut self) {

@@ -1,4 +1,4 @@
-//! A branch on entry: a state raises a signal, and guarded transitions choose before the call returns.
+//! A branch on entry: a state's `always` transitions choose before the call returns.
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -16,9 +16,9 @@ fsm! {
         endless: true,
         states: [
             { name: Waiting, transitions: [{ on: Spot, to: Choosing }] },
-            { name: Choosing, on_enter: { raise: Choose }, transitions: [
-                { on: Choose, when: |cx| cx.get(cx.me()).is_ok_and(|ammo| ammo.0 > 0), to: Shooting },
-                { on: Choose, to: Fleeing },
+            { name: Choosing, transitions: [
+                { condition: always, when: |cx| cx.get(cx.me()).is_ok_and(|ammo| ammo.0 > 0), to: Shooting },
+                { condition: always, to: Fleeing },
             ] },
             { name: Shooting, transitions: [{ after: 30, to: Waiting }] },
             { name: Fleeing, transitions: [{ after: 90, to: Waiting }] },

@@ -8,7 +8,7 @@ fsm! {
     Spell for () {
         initial: Casting,
         states: [
-            { name: Casting, parallel: true, transitions: [{ condition: "done", to: Released }], states: [
+            { name: Casting, parallel: true, transitions: [{ condition: done, to: Released }], states: [
                 { name: Words, initial: Chanting, states: [
                     { name: Chanting, transitions: [{ after: 2, to: Spoken }] },
                     { name: Spoken, final: true },
