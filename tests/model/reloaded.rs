@@ -9,8 +9,9 @@ use crate::naive::Model;
 use crate::play::{Player, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
+use crate::script::Line;
 use crate::seeds::seeds;
-use crate::{generate, loaded, script};
+use crate::{generate, loaded, numbers, script};
 
 /// The template with another state in front, so that every state has another number.
 fn shifted(original: Value) -> Value {
@@ -36,8 +37,17 @@ fn reloaded<'a>(chart: &Chart, player: Scheduled<'a>) -> impl Player + use<'a> {
 
 #[test]
 fn reloading_changes_nothing_for_states_that_stay() {
+    compare_with_model(generate::chart, script::script);
+}
+
+#[test]
+fn reloading_changes_nothing_for_variables_and_kept_signals() {
+    compare_with_model(numbers::chart, script::with_numbers);
+}
+
+fn compare_with_model(chart: fn(u64) -> Chart, script: fn(u64) -> Vec<Line>) {
     for seed in seeds(0..25) {
-        let (chart, script) = (generate::chart(seed), script::script(seed));
+        let (chart, script) = (chart(seed), script(seed));
         let expected = play(&script, |host| Model::start(&chart, seed, host));
         let played = play(&script, |host| reloaded(&chart, Scheduled::loaded(&chart, seed, host)));
         assert_same(&played, &expected, &format!("seed {seed}:\n{}\n", chart.to_snbt()));

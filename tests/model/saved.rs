@@ -10,8 +10,9 @@ use crate::naive::Model;
 use crate::play::{Player, assert_same, play};
 use crate::recorder::Recorder;
 use crate::scheduled::{Scheduled, USES};
+use crate::script::Line;
 use crate::seeds::seeds;
-use crate::{generate, script};
+use crate::{generate, numbers, script};
 
 /// Takes a compiled machine to the interpreter and back.
 pub(crate) fn cross_over<M: Save + PartialEq>(machine: &mut M, loaded: &LoadedTemplate<Recorder>) {
@@ -44,8 +45,17 @@ pub(crate) fn mirrored<'a>(chart: &Chart, player: Scheduled<'a>) -> impl Player 
 
 #[test]
 fn saving_and_restoring_changes_nothing() {
+    compare_with_model(generate::chart, script::script);
+}
+
+#[test]
+fn saving_and_restoring_changes_nothing_with_numbers() {
+    compare_with_model(numbers::chart, script::with_numbers);
+}
+
+fn compare_with_model(chart: fn(u64) -> Chart, script: fn(u64) -> Vec<Line>) {
     for seed in seeds(40..55) {
-        let (chart, script) = (generate::chart(seed), script::script(seed));
+        let (chart, script) = (chart(seed), script(seed));
         let case = format!("seed {seed}:\n{}\n", chart.to_snbt());
         let expected = play(&script, |host| Model::start(&chart, seed, host));
 
