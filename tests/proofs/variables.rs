@@ -1,8 +1,8 @@
 //! Expressions, `always`, kept signals, tags and private signals.
 
-use fsm_runtime::fsm;
 use fsm_runtime::template::Rule;
 use fsm_runtime::template::prove::{Budget, Caveat, paths};
+use fsm_runtime::{Fault, fsm};
 
 use crate::text::{assert_clean, check, check_within, only, parse, rules, script_of_only};
 
@@ -233,11 +233,12 @@ fsm! {
 }
 
 #[test]
-#[should_panic(expected = "[invariant-violated]")]
+#[cfg_attr(debug_assertions, should_panic = "[invariant-violated]")]
 fn a_machine_that_the_host_wrote_to_is_checked() {
     let mut purse = Purse::start(&mut ());
     purse.set_vars(PurseVars { coins: 9 });
     purse.emit(PurseSignal::Count, &mut ());
+    assert_eq!(purse.fault(), Some(Fault::InvariantViolated));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! When children start and are cancelled, and what their owner hears.
 
-use fsm_runtime::{Error, Runtime, Status, fsm};
+use fsm_runtime::{Error, Fault, Runtime, Status, fsm};
 
 use super::{Arena, BOSS, Boss, BossSignal, IMP, Imp, ImpSignal, Pet, World, in_both_engines};
 use crate::game::{Game, parse};
@@ -153,10 +153,15 @@ fn uses_may_be_a_compiled_machine_and_a_global_owner_has_global_children() {
 }
 
 #[test]
-#[should_panic(expected = "`Boss` was stopped in `brood`: a hook made a registry request outside")]
+#[cfg_attr(
+    debug_assertions,
+    should_panic = "`Boss` was stopped in `brood`: a hook made a registry request outside"
+)]
 fn a_machine_on_its_own_can_have_no_children() {
     let mut world = World::default();
-    Boss::start(&mut world).emit(BossSignal::Wake, &mut world);
+    let mut boss = Boss::start(&mut world);
+    boss.emit(BossSignal::Wake, &mut world);
+    assert_eq!(boss.fault(), Some(Fault::NoRuntime));
 }
 
 #[test]
