@@ -189,16 +189,13 @@ fn a_code_fence_around_a_file_is_passed_over() {
 
 #[test]
 fn of_two_tags_that_are_equally_near_the_same_one_is_always_suggested() {
-    let root = tempfile::tempdir().unwrap();
-    let tags = root.path().join("data/p/tags/function");
-    fs::create_dir_all(&tags).unwrap();
-    fs::create_dir_all(root.path().join("data/p/function")).unwrap();
-    fs::write(root.path().join("data/p/function/f.mcfunction"), "say hello").unwrap();
-    fs::write(root.path().join("pack.mcmeta"), "{}").unwrap();
-    fs::write(tags.join("all.json"), r##"{"values": ["#p:wave_c"]}"##).unwrap();
-    for name in ["wave_b.json", "wave_a.json"] {
-        fs::write(tags.join(name), r#"{"values": []}"#).unwrap();
-    }
+    let root = folder_of(&[
+        ("pack.mcmeta", "{}"),
+        ("data/p/function/f.mcfunction", "say hello"),
+        ("data/p/tags/function/all.json", r##"{"values": ["#p:wave_c"]}"##),
+        ("data/p/tags/function/wave_b.json", r#"{"values": []}"#),
+        ("data/p/tags/function/wave_a.json", r#"{"values": []}"#),
+    ]);
     for _ in 0..32 {
         let said = files::read(root.path()).unwrap().diagnostics().to_string();
         assert!(said.contains("`#p:wave_a`"), "{said}");
