@@ -123,7 +123,7 @@ fn each_use_keeps_its_own_timers_tasks_and_plans() {
     }
 }
 
-/// These have so many nodes that the table of the shared one is packed.
+/// These have so many nodes that the table of the shared one gives its cells by number.
 #[test]
 fn each_use_within_another_subtree_runs_as_if_written_out() {
     assert_eq!(play!(Nested), play!(NestedWrittenOut));

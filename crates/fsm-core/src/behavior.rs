@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{CellKind, CellsMut, Identity, StateId};
+use crate::{CellKind, CellsMut, Identity, NodeId, StateId};
 
 /// The most options of one choice, and the most facts, goals or steps of one planner.
 pub const MAX_OPTIONS: usize = 64;
@@ -89,27 +89,6 @@ pub enum TreeKind {
     Plan = 15,
 }
 
-impl TreeKind {
-    /// In the order of their numbers.
-    pub(crate) const ALL: [Self; 15] = [
-        Self::Sequence,
-        Self::ReactiveSequence,
-        Self::Selector,
-        Self::ReactiveSelector,
-        Self::Parallel,
-        Self::Invert,
-        Self::Repeat,
-        Self::UntilFail,
-        Self::Timeout,
-        Self::Cooldown,
-        Self::Wait,
-        Self::Condition,
-        Self::Action,
-        Self::Utility,
-        Self::Plan,
-    ];
-}
-
 /// A node of a behavior, and the cells that it keeps between ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TreeNode {
@@ -138,6 +117,24 @@ impl TreeNode {
     #[must_use]
     pub fn is_lasting(&self) -> bool {
         self.timer.is_some_and(|(flag, _)| Some(flag) != self.running)
+    }
+}
+
+/// The nodes of every behavior of a chart, by [`NodeId`].
+#[derive(Clone, Copy, Debug)]
+pub struct TreeNodes<'a>(pub &'a [TreeNode]);
+
+impl TreeNodes<'_> {
+    /// The id of each.
+    pub fn ids(self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        (0..self.0.len()).map(NodeId::new)
+    }
+
+    /// One of them.
+    #[inline]
+    #[must_use]
+    pub fn get(self, node: NodeId) -> TreeNode {
+        self.0[node.index()]
     }
 }
 

@@ -1,6 +1,6 @@
 //! The transitions that will fire together, and conflicts between them.
 
-use crate::{Shape, StateId, TransitionId};
+use crate::{Buffer, Shape, StateId, TransitionId};
 
 /// The transitions of one step, in the order they were chosen.
 ///
@@ -10,6 +10,10 @@ use crate::{Shape, StateId, TransitionId};
 pub struct Chosen<B> {
     buffer: B,
     len: usize,
+}
+
+impl<B: Buffer> Chosen<B> {
+    pub(crate) const EMPTY: Self = Self { buffer: B::EMPTY, len: 0 };
 }
 
 impl<B: AsMut<[TransitionId]>> Chosen<B> {

@@ -1,10 +1,11 @@
 //! What one call into a machine keeps on its stack.
 
 use core::fmt;
+use core::ops::{Deref, DerefMut};
 
 use crate::{
-    CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Note, Progress, Queue,
-    Shape, StateId, Time, Trail, TransitionId, View,
+    Buffer, CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Note, Progress,
+    Queue, Shape, StateId, Time, Trail, TransitionId, View,
 };
 
 /// A transition that is about to fire.
@@ -87,13 +88,77 @@ impl<S, B: AsMut<[TransitionId]>, M> Room<S, B, M> {
     /// Room for one call.
     #[inline]
     pub fn new(choices: B, marks: M) -> Self {
-        Self { raised: None, queue: Queue::default(), chosen: Chosen::new(choices), marks }
+        Self { raised: None, queue: Queue::new(), chosen: Chosen::new(choices), marks }
     }
 }
 
-/// The state of one call into a machine.
-#[expect(clippy::struct_excessive_bools, reason = "each is set on its own, in every step")]
+impl<S, B: Buffer, M: Buffer> Room<S, B, M> {
+    /// Room for one call, in buffers of its own.
+    #[inline]
+    #[must_use]
+    pub const fn empty() -> Self {
+        Self { raised: None, queue: Queue::new(), chosen: Chosen::EMPTY, marks: M::EMPTY }
+    }
+}
+
+/// The state of one call into a machine. It dereferences to its header.
 pub struct Frame<'a, S, B, M> {
+    /// What does not depend on the program.
+    pub header: FrameHeader<'a>,
+    /// The signal that the caller sent, while it is being handled.
+    pub sent: Option<&'a S>,
+    /// The rest.
+    pub room: &'a mut Room<S, B, M>,
+}
+
+impl<'a, S, B, M: AsMut<[bool]>> Frame<'a, S, B, M> {
+    /// The start of a call.
+    #[inline]
+    pub fn new(
+        life: &'a mut Life,
+        time: Time,
+        room: &'a mut Room<S, B, M>,
+        listeners: Listeners<'a>,
+    ) -> Self {
+        Self { header: FrameHeader::new(life, time, listeners), sent: None, room }
+    }
+
+    /// The signal that is being handled.
+    #[inline]
+    #[must_use]
+    pub fn signal(&self) -> Option<&S> {
+        match self.sent {
+            None => self.room.raised.as_ref(),
+            sent => sent,
+        }
+    }
+
+    /// Calls [`FrameHeader::take`].
+    #[inline]
+    pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
+        self.header.take(shape, cells, self.room.marks.as_mut(), transition);
+    }
+}
+
+impl<'a, S, B, M> Deref for Frame<'a, S, B, M> {
+    type Target = FrameHeader<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.header
+    }
+}
+
+impl<S, B, M> DerefMut for Frame<'_, S, B, M> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.header
+    }
+}
+
+/// The part of a [`Frame`] that has one type for all programs, so that its code is not compiled again for each.
+#[expect(clippy::struct_excessive_bools, reason = "each is set on its own, in every step")]
+pub struct FrameHeader<'a> {
     /// Whether the machine runs.
     pub life: &'a mut Life,
     /// Whether the call may go where the proof of the machine's `never` did not.
@@ -102,10 +167,6 @@ pub struct Frame<'a, S, B, M> {
     pub now: u64,
     /// As [`Time::may_be_due`], until a transition fires.
     pub may_be_due: bool,
-    /// The signal that the caller sent, while it is being handled.
-    pub sent: Option<&'a S>,
-    /// The rest.
-    pub room: &'a mut Room<S, B, M>,
     /// Whether any transition has fired.
     pub fired: bool,
     /// Whether one has fired in the latest step.
@@ -117,17 +178,16 @@ pub struct Frame<'a, S, B, M> {
     /// What the node that was last ticked has said.
     pub progress: Progress,
     pub(crate) is_joint: bool,
-    pub(crate) last: Option<TransitionId>,
-    pub(crate) listeners: Listeners<'a>,
+    last: Option<TransitionId>,
+    listeners: Listeners<'a>,
 }
 
-impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
+impl<'a> FrameHeader<'a> {
     /// The start of a call.
     #[inline]
     pub fn new(
         life: &'a mut Life,
         Time { now, may_be_due }: Time,
-        room: &'a mut Room<S, B, M>,
         listeners: Listeners<'a>,
     ) -> Self {
         Self {
@@ -135,8 +195,6 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
             life,
             now,
             may_be_due,
-            sent: None,
-            room,
             fired: false,
             has_moved: false,
             has_changed: false,
@@ -148,27 +206,46 @@ impl<'a, S, B: AsMut<[TransitionId]>, M: AsMut<[bool]>> Frame<'a, S, B, M> {
         }
     }
 
-    /// The signal that is being handled.
-    #[inline]
-    #[must_use]
-    pub fn signal(&self) -> Option<&S> {
-        match (self.sent, &self.room.raised) {
-            (Some(signal), _) | (None, Some(signal)) => Some(signal),
-            (None, None) => None,
-        }
-    }
-
     /// Records that a transition fires, before any of its hooks run.
-    #[inline]
-    pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn take(
+        &mut self,
+        shape: Shape<'_>,
+        cells: &dyn Cells,
+        marks: &mut [bool],
+        transition: TransitionId,
+    ) {
         (self.fired, self.has_moved, self.has_changed) = (true, true, true);
         (self.last, self.may_be_due) = (Some(transition), true);
-        if let Some(fresh) = self.room.marks.as_mut().get_mut(shape.edge(transition).fresh as usize)
-        {
+        if let Some(fresh) = marks.get_mut(shape.edge(transition).fresh as usize) {
             *fresh = true;
         }
         if let Some(observer) = &mut self.listeners.observer {
             report(*observer, View { shape, cells, now: self.now }, transition, self.is_joint);
+        }
+    }
+
+    /// Notes that the call goes where no proof has.
+    #[inline]
+    pub(crate) fn leave_proof(&mut self) {
+        self.life.leave_proof();
+        self.is_checked = true;
+    }
+
+    #[inline]
+    pub(crate) fn clear_trail(&mut self) {
+        self.last = None;
+        if let Some(trail) = self.listeners.trail {
+            trail.clear();
+        }
+    }
+
+    /// Adds the latest transition to the trail.
+    #[inline]
+    pub(crate) fn extend_trail(&mut self) {
+        if let Some((trail, last)) = self.listeners.trail.zip(self.last.take()) {
+            trail.push(last);
         }
     }
 
@@ -236,6 +313,12 @@ fn report(
 }
 
 impl<S, B, M> fmt::Debug for Frame<'_, S, B, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.header.fmt(f)
+    }
+}
+
+impl fmt::Debug for FrameHeader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame").field("life", &self.life).finish_non_exhaustive()
     }

@@ -1,6 +1,6 @@
 //! Sending a machine to a state that no transition leads to.
 
-use crate::{CellKind, Cells, NodeKind, Program, Shape, StateId, View};
+use crate::{CellKind, Cells, FrameHeader, NodeKind, Program, Shape, StateId, View};
 
 /// What lowering has prepared for each state, so that a machine can be sent anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,34 +34,46 @@ impl<C: Cells + ?Sized> View<'_, C> {
 #[cold]
 #[inline(never)]
 pub(crate) fn jump<'a, P: Program<'a>>([mut program]: [P; 1], target: StateId) -> P {
-    let (domain, shape) = (program.begin_jump(target), program.shape());
+    let domain = program.begin_jump(target);
+    let shape = program.shape();
     // The `always` that a write still owes is tried after the jump.
-    if let Some(flag) = shape.unsettled {
+    if P::SETTLES
+        && let Some(flag) = shape.unsettled
+    {
         program.set_cell(CellKind::Flag, flag, 0);
     }
-    let frame = program.frame();
-    frame.life.leave_proof();
-    (frame.fired, frame.has_moved, frame.has_changed, frame.is_checked) = (true, true, true, true);
+    note_jump(&mut program.frame().header);
     program.on_jump(JumpPart::Empty, domain);
-    descend(shape, domain, target, &mut |part, state| program.on_jump(part, state));
+    descend(shape, domain, target, &mut program);
     program
 }
 
-fn descend(
-    shape: Shape<'_>,
-    outer: StateId,
-    target: StateId,
-    run: &mut dyn FnMut(JumpPart, StateId),
-) {
+fn note_jump(header: &mut FrameHeader<'_>) {
+    header.leave_proof();
+    (header.fired, header.has_moved, header.has_changed) = (true, true, true);
+}
+
+/// A program without its type. A closure would add three functions for each.
+trait Jumps<'a> {
+    fn run(&mut self, part: JumpPart, state: StateId);
+}
+
+impl<'a, P: Program<'a>> Jumps<'a> for P {
+    fn run(&mut self, part: JumpPart, state: StateId) {
+        self.on_jump(part, state);
+    }
+}
+
+fn descend(shape: Shape<'_>, outer: StateId, target: StateId, program: &mut dyn Jumps<'_>) {
     let goal = shape.node(target);
     if outer == target || goal.kind == NodeKind::History && goal.parent == outer {
-        return run(JumpPart::Fill, target);
+        return program.run(JumpPart::Fill, target);
     }
     for child in shape.children(outer) {
         let is_on_the_way = shape.covers(child, target);
         if is_on_the_way || shape.node(outer).kind == NodeKind::Parallel {
-            run(JumpPart::Enter, child);
-            descend(shape, child, if is_on_the_way { target } else { child }, run);
+            program.run(JumpPart::Enter, child);
+            descend(shape, child, if is_on_the_way { target } else { child }, program);
         }
     }
 }

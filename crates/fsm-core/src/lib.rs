@@ -11,6 +11,7 @@
 
 mod argument;
 mod behavior;
+mod buffer;
 mod can;
 mod cells;
 mod children;
@@ -23,7 +24,6 @@ mod jump;
 mod kept;
 mod note;
 mod number;
-mod packed;
 mod place;
 mod program;
 mod queue;
@@ -39,14 +39,15 @@ mod wake;
 pub use argument::{Argument, FromArgument};
 pub use behavior::{
     BudgetSpent, Curve, Domain, Facts, MAX_OPTIONS, NodeChange, Picking, PlannerStep, Progress,
-    Response, TreeKind, TreeNode, count,
+    Response, TreeKind, TreeNode, TreeNodes, count,
 };
+pub use buffer::Buffer;
 pub use can::would_take;
 pub use cells::{CellKind, Cells, CellsMut};
 pub use children::ChildEvent;
 pub use chosen::Chosen;
 pub use clock::{Stamp, Time, seconds_to_ticks};
-pub use frame::{Frame, Listeners, Observer, Room, Seen, Taken};
+pub use frame::{Frame, FrameHeader, Listeners, Observer, Room, Seen, Taken};
 pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};
 pub use jump::JumpPart;
@@ -55,7 +56,6 @@ pub use note::{Note, Operand, Subject};
 pub use number::{
     Number, Type, add, divide, floor, max, min, remainder, round, subtract, to_float,
 };
-pub use packed::TreeNodes;
 pub use place::{Misplaced, place};
 pub use program::{Effect, Input, Phase, Program, run_phase, take_chosen};
 pub use queue::{Event, Queue};

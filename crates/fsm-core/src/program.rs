@@ -123,8 +123,9 @@ pub trait Program<'a>: Sized {
     #[inline]
     fn move_room(&mut self) {}
 
-    /// Calls [`Frame::take`].
-    fn take(&mut self, transition: TransitionId);
+    /// Calls [`Frame::take`], for [`take_chosen`].
+    #[inline]
+    fn take(&mut self, _transition: TransitionId) {}
 
     /// Enters the initial states.
     #[inline]
@@ -221,102 +222,138 @@ pub trait Program<'a>: Sized {
     /// Whether that many ticks have passed.
     #[inline]
     fn has_passed(&mut self, since: Stamp, ticks: u64) -> bool {
-        since.elapsed(self.frame().now) >= ticks
+        since.elapsed(self.frame().header.now) >= ticks
     }
 
     /// Runs an input to completion.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(mut self, input: Input<'a, Self::Signal>) -> Self::Output {
-        let mut rest = Rest::of(input);
+        let mut rest = Rest::NOTHING;
         if Self::SETTLES && matches!(input, Input::Signal(_) | Input::Tick) {
-            (self, rest) = catch_up_if_written(self, rest);
+            (self, rest.offers) = catch_up_if_written(self, matches!(input, Input::Tick));
         }
-        if !self.frame().life.is_running() {
+        if !self.frame().header.life.is_running() {
             return self.finish(false);
         }
-        match input {
-            Input::Start => self.on_start(),
-            Input::Placed(entered) => {
-                self.on_placed();
-                for &state in entered {
-                    self.run_entry_hook(state);
-                }
-            }
-            Input::Signal(signal) => {
-                self.frame().sent = Some(signal);
-                self.on_signal();
-            }
-            Input::Tick => {
-                self.on_tick();
-                if self.frame().room.queue.was_used() {
-                    self.move_room();
-                    return settle([self], Rest { owes_visit: true, tries_always: false, ..rest });
-                }
-                self.on_visit();
-            }
-            Input::Cancel => {
-                (*self.frame().life, self.frame().has_changed) = (Status::Cancelled.into(), true);
-                self.on_cancel();
-                return self.finish(true);
-            }
-            Input::GoTo(target) => {
+        if let Input::GoTo(target) = input {
+            self.move_room();
+            self = jump([self], target);
+        }
+        match first_step(&mut self, input, &mut rest) {
+            Next::Finish { acted } => self.finish(acted),
+            Next::Settle => {
                 self.move_room();
-                self = jump([self], target);
-            }
-            Input::Guard(signal, transition) => {
-                self.frame().sent = Some(signal);
-                let is_enabled = self.is_enabled(transition);
-                return self.finish(is_enabled);
+                settle([self], rest)
             }
         }
-        conclude(self, rest)
     }
 
     /// Runs a signal to completion, whose payload hooks may take.
     #[inline]
     fn step_owned(mut self, signal: Self::Signal) -> Self::Output {
-        let mut rest = Rest::of(Input::Signal(&signal));
+        let mut rest = Rest::NOTHING;
         if Self::SETTLES {
-            (self, rest) = catch_up_if_written(self, rest);
+            (self, rest.offers) = catch_up_if_written(self, false);
         }
-        if !self.frame().life.is_running() {
+        if !self.frame().header.life.is_running() {
             return self.finish(false);
         }
         self.frame().room.raised = Some(signal);
         self.on_signal();
-        conclude(self, rest)
+        match conclude(&mut self, &mut rest) {
+            Next::Finish { acted } => self.finish(acted),
+            Next::Settle => {
+                self.move_room();
+                settle([self], rest)
+            }
+        }
     }
 }
 
+/// What follows a call's first step.
+enum Next {
+    Finish { acted: bool },
+    Settle,
+}
+
+/// Also tells whether a transition fired.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn catch_up_if_written<'a, P: Program<'a>>(mut program: P, rest: Rest) -> (P, Rest) {
+fn catch_up_if_written<'a, P: Program<'a>>(mut program: P, is_tick: bool) -> (P, bool) {
     if program.shape().unsettled.is_none_or(|flag| program.cell(CellKind::Flag, flag) == 0) {
-        return (program, rest);
+        return (program, false);
     }
     program.move_room();
-    let (program, fired) = catch_up([program], rest.is_tick);
-    (program, Rest { offers: rest.offers || fired, ..rest })
+    catch_up([program], is_tick)
 }
 
-/// Fires what a call's first step has chosen, and does all that follows.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn conclude<'a, P: Program<'a>>(mut program: P, mut rest: Rest) -> P::Output {
+fn first_step<'a, P: Program<'a>>(
+    program: &mut P,
+    input: Input<'a, P::Signal>,
+    rest: &mut Rest,
+) -> Next {
+    match input {
+        Input::Start => {
+            (rest.tries_always, rest.offers) = (true, true);
+            program.on_start();
+        }
+        Input::Placed(entered) => {
+            program.on_placed();
+            for &state in entered {
+                program.run_entry_hook(state);
+            }
+        }
+        Input::Signal(signal) => {
+            program.frame().sent = Some(signal);
+            program.on_signal();
+        }
+        Input::Tick => {
+            (rest.offers, rest.is_tick) = (true, true);
+            program.on_tick();
+            if program.frame().room.queue.was_used() {
+                rest.owes_visit = true;
+                return Next::Settle;
+            }
+            rest.tries_always = true;
+            program.on_visit();
+        }
+        Input::Cancel => {
+            let header = &mut program.frame().header;
+            (*header.life, header.has_changed) = (Status::Cancelled.into(), true);
+            program.on_cancel();
+            return Next::Finish { acted: true };
+        }
+        // `step` has made the jump.
+        Input::GoTo(_) => {}
+        Input::Guard(signal, transition) => {
+            program.frame().sent = Some(signal);
+            return Next::Finish { acted: program.is_enabled(transition) };
+        }
+    }
+    conclude(program, rest)
+}
+
+/// Fires what a call's first step has chosen, and tells whether there is more to do.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn conclude<'a, P: Program<'a>>(program: &mut P, rest: &mut Rest) -> Next {
     program.fire();
-    let mut has_more = false;
     if P::SETTLES {
         rest.tries_always =
-            (rest.tries_always || program.frame().has_moved) && try_always(&mut program);
+            (rest.tries_always || program.frame().header.has_moved) && try_always(program);
         let kept = program.shape().kept;
-        has_more = rest.tries_always
-            || program.frame().deferred.is_some()
-            || kept.places > 0 && program.cell(CellKind::Word, kept.word) != 0;
+        if rest.tries_always
+            || program.frame().header.deferred.is_some()
+            || kept.places > 0 && program.cell(CellKind::Word, kept.word) != 0
+        {
+            return Next::Settle;
+        }
     }
-    if has_more || program.frame().room.queue.was_used() {
-        program.move_room();
-        return settle([program], rest);
+    let frame = program.frame();
+    if frame.room.queue.was_used() {
+        Next::Settle
+    } else {
+        Next::Finish { acted: frame.header.fired }
     }
-    let fired = program.frame().fired;
-    program.finish(fired)
 }
 
 /// Notes that the chosen transitions fire as one step, and tells how many they are.
@@ -326,7 +363,7 @@ pub fn take_chosen<'a>(program: &mut impl Program<'a>) -> usize {
     for place in 0..count {
         let transition = program.frame().room.chosen.get(place);
         program.take(transition);
-        program.frame().is_joint = place + 1 < count;
+        program.frame().header.is_joint = place + 1 < count;
     }
     count
 }

@@ -20,39 +20,66 @@ pub struct Queue<S>(Option<Ring<S>>);
 #[derive(Debug)]
 struct Ring<S> {
     slots: [Option<Event<S>>; QUEUE_CAPACITY],
+    usage: QueueUsage,
+}
+
+/// What a queue knows besides its events.
+#[derive(Debug, Default)]
+pub(crate) struct QueueUsage {
     read: usize,
     written: usize,
-    has_overflowed: bool,
-    was_used_by_hook: bool,
+    pub(crate) has_overflowed: bool,
+    pub(crate) was_used_by_hook: bool,
+}
+
+impl QueueUsage {
+    /// Takes the slot for a new event, if there is one.
+    #[inline]
+    fn push(&mut self) -> Option<usize> {
+        if self.written - self.read == QUEUE_CAPACITY {
+            self.has_overflowed = true;
+            return None;
+        }
+        self.written += 1;
+        Some((self.written - 1) % QUEUE_CAPACITY)
+    }
+
+    /// Gives up the slot of the oldest event, if there is one.
+    #[inline]
+    fn pop(&mut self) -> Option<usize> {
+        if self.read == self.written {
+            return None;
+        }
+        self.read += 1;
+        Some((self.read - 1) % QUEUE_CAPACITY)
+    }
 }
 
 impl<S> Default for Queue<S> {
     #[inline]
     fn default() -> Self {
-        Self(None)
+        Self::new()
     }
 }
 
 impl<S> Queue<S> {
+    #[inline]
+    pub(crate) const fn new() -> Self {
+        Self(None)
+    }
+
     /// Adds an event. With no room for it, the machine will stop after this step.
     pub fn push(&mut self, event: Event<S>) {
         let ring = self.ring();
-        if ring.written - ring.read == QUEUE_CAPACITY {
-            ring.has_overflowed = true;
-            return;
+        if let Some(slot) = ring.usage.push() {
+            ring.slots[slot] = Some(event);
         }
-        ring.slots[ring.written % QUEUE_CAPACITY] = Some(event);
-        ring.written += 1;
     }
 
     /// Adds a signal that Rust code raises, and that no proof has therefore seen.
     pub fn push_from_hook(&mut self, signal: S) {
-        self.ring().was_used_by_hook = true;
+        self.ring().usage.was_used_by_hook = true;
         self.push(Event::Signal(signal));
-    }
-
-    pub(crate) fn was_used_by_hook(&self) -> bool {
-        matches!(self.0, Some(Ring { was_used_by_hook: true, .. }))
     }
 
     /// Moves the events of `other` to the end of this queue.
@@ -65,7 +92,7 @@ impl<S> Queue<S> {
 
     #[cold]
     fn append_used(&mut self, other: &mut Self) {
-        self.ring().has_overflowed |= other.ring().has_overflowed;
+        self.ring().usage.has_overflowed |= other.ring().usage.has_overflowed;
         while let Some(event) = other.pop() {
             self.push(event);
         }
@@ -76,30 +103,31 @@ impl<S> Queue<S> {
     #[inline]
     #[must_use]
     pub fn was_used(&self) -> bool {
-        self.0.is_some()
+        self.usage().is_some()
     }
 
-    pub(crate) fn has_overflowed(&self) -> bool {
-        matches!(self.0, Some(Ring { has_overflowed: true, .. }))
-    }
-
-    pub(crate) fn pop(&mut self) -> Option<Event<S>> {
-        match &mut self.0 {
-            Some(ring) if ring.read < ring.written => {
-                ring.read += 1;
-                ring.slots[(ring.read - 1) % QUEUE_CAPACITY].take()
-            }
-            _ => None,
+    #[inline]
+    pub(crate) fn usage(&self) -> Option<&QueueUsage> {
+        match &self.0 {
+            Some(ring) => Some(&ring.usage),
+            None => None,
         }
+    }
+
+    #[expect(
+        clippy::question_mark,
+        reason = "each `?` would be two more functions for each type of signal"
+    )]
+    pub(crate) fn pop(&mut self) -> Option<Event<S>> {
+        let Some(ring) = &mut self.0 else { return None };
+        let Some(slot) = ring.usage.pop() else { return None };
+        ring.slots[slot].take()
     }
 
     fn ring(&mut self) -> &mut Ring<S> {
         self.0.get_or_insert_with(|| Ring {
             slots: [const { None }; QUEUE_CAPACITY],
-            read: 0,
-            written: 0,
-            has_overflowed: false,
-            was_used_by_hook: false,
+            usage: QueueUsage::default(),
         })
     }
 }

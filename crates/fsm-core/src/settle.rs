@@ -2,8 +2,9 @@
 
 use core::mem::take;
 
+use crate::queue::QueueUsage;
 use crate::{
-    CellKind, Cells, CellsMut, Event, Fault, Input, Kept, Program, STEP_LIMIT, Stamp, View,
+    CellKind, Cells, CellsMut, Event, Fault, FrameHeader, Kept, Program, STEP_LIMIT, Stamp, View,
 };
 
 /// What a call has left to do, besides handling what is queued.
@@ -19,16 +20,8 @@ pub(crate) struct Rest {
 }
 
 impl Rest {
-    #[inline]
-    pub(crate) fn of<S>(input: Input<'_, S>) -> Self {
-        let is_timed = matches!(input, Input::Start | Input::Tick);
-        Self {
-            owes_visit: false,
-            tries_always: is_timed,
-            offers: is_timed,
-            is_tick: matches!(input, Input::Tick),
-        }
-    }
+    pub(crate) const NOTHING: Self =
+        Self { owes_visit: false, tries_always: false, offers: false, is_tick: false };
 }
 
 /// A program's cells.
@@ -50,24 +43,34 @@ impl<'a, P: Program<'a>> CellsMut for CellsOf<'_, P> {
 /// any other call stays in registers.
 #[inline(never)]
 pub(crate) fn settle<'a, P: Program<'a>>([mut program]: [P; 1], rest: Rest) -> P::Output {
-    let is_kept = P::SETTLES && keep_if_deferred(&mut program) == Some(true);
-    if let Err(fault) = complete(&mut program, rest) {
-        program.frame().life.fail(fault);
-    }
-    let fired = program.frame().fired;
-    program.finish(fired || is_kept)
+    let acted = complete(&mut program, rest);
+    program.finish(acted)
 }
 
-fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault> {
+/// Gives [`Effect::acted`](crate::Effect::acted).
+fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> bool {
+    let is_kept = P::SETTLES && keep_if_deferred(program) == Some(true);
     // A call that comes here to try `always` has taken one such step already.
-    drain_from(program, rest.tries_always, u32::from(P::SETTLES && rest.tries_always))?;
-    if rest.owes_visit && program.frame().life.is_running() {
+    let mut result = drain(program, rest.tries_always, u32::from(P::SETTLES && rest.tries_always));
+    if result.is_ok() && rest.owes_visit && program.frame().header.life.is_running() {
         program.on_visit();
         program.fire();
-        drain(program, true)?;
+        result = drain(program, true, 0);
     }
+    if P::SETTLES && result.is_ok() {
+        result = review_kept(program, rest);
+    }
+    let header = &mut program.frame().header;
+    if let Err(fault) = result {
+        header.life.fail(fault);
+    }
+    header.fired || is_kept
+}
+
+/// Offers the kept signals if the call may have changed who takes them, and drops those that a tick has outlasted.
+fn review_kept<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault> {
     let fired = program.frame().fired;
-    if P::SETTLES && (rest.offers || fired) {
+    if rest.offers || fired {
         offer_kept(program)?;
         if rest.is_tick {
             drop_expired(program);
@@ -89,7 +92,7 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
     }
     let now = program.frame().now;
     program.frame().now = now.wrapping_sub(is_tick.into());
-    if let Err(fault) = drain(&mut program, true) {
+    if let Err(fault) = drain(&mut program, true, 0) {
         program.frame().life.fail(fault);
     }
     // This is where the write has come to rest, and the call itself may undo it.
@@ -118,63 +121,72 @@ pub(crate) fn try_always<'a, P: Program<'a>>(program: &mut P) -> bool {
     program.frame().has_moved
 }
 
-/// Handles `always` and what is queued, until nothing is left.
-fn drain<'a, P: Program<'a>>(program: &mut P, tries_always: bool) -> Result<(), Fault> {
-    drain_from(program, tries_always, 0)
-}
-
-/// The same, after some steps that count towards the limit.
-fn drain_from<'a, P: Program<'a>>(
+/// Handles `always` and what is queued, until nothing is left. The `steps` so far count towards the limit.
+fn drain<'a, P: Program<'a>>(
     program: &mut P,
     mut tries_always: bool,
-    steps: u32,
+    mut steps: u32,
 ) -> Result<(), Fault> {
-    program.frame().sent = None;
-    program.frame().last = None;
-    let trail = program.frame().listeners.trail;
-    if let Some(trail) = trail {
-        trail.clear();
-    }
-    for step in steps..=STEP_LIMIT {
+    let frame = program.frame();
+    frame.sent = None;
+    frame.header.clear_trail();
+    while steps <= STEP_LIMIT {
+        steps += 1;
         let frame = program.frame();
         frame.room.raised = None;
-        if let Some((trail, last)) = trail.zip(frame.last.take()) {
-            trail.push(last);
-        }
-        if P::SETTLES && tries_always && !frame.room.queue.has_overflowed() && try_always(program) {
+        frame.header.extend_trail();
+        if P::SETTLES
+            && tries_always
+            && frame.room.queue.usage().is_none_or(|it| !it.has_overflowed)
+            && try_always(program)
+        {
             continue;
         }
         let frame = program.frame();
-        if !frame.life.is_running() {
-            return Ok(());
+        if let Some(end) = before_event(&mut frame.header, frame.room.queue.usage()) {
+            return end;
         }
-        if frame.room.queue.was_used_by_hook() {
-            frame.life.leave_proof();
-            frame.is_checked = true;
-        }
-        if frame.room.queue.has_overflowed() {
-            return Err(Fault::QueueOverflow);
-        }
-        frame.has_moved = false;
         match frame.room.queue.pop() {
             None => return Ok(()),
-            Some(_) if step == STEP_LIMIT => {}
+            Some(_) if steps > STEP_LIMIT => {}
             Some(Event::Done(state)) => program.on_done(state),
             Some(Event::Signal(signal)) => {
-                handle(program, Some(signal));
+                frame.room.raised = Some(signal);
+                handle_raised(program);
                 if P::SETTLES && keep_if_deferred(program) == Some(false) {
                     return Err(Fault::NoRoom);
                 }
             }
         }
-        tries_always = program.frame().has_moved;
+        if P::SETTLES {
+            tries_always = program.frame().has_moved;
+        }
     }
     Err(Fault::StepLimit)
 }
 
-fn handle<'a, P: Program<'a>>(program: &mut P, signal: Option<P::Signal>) {
-    let frame = program.frame();
-    (frame.room.raised, frame.has_moved) = (signal, false);
+/// Begins the step for the next event, or tells how draining ends.
+#[inline]
+fn before_event(
+    header: &mut FrameHeader<'_>,
+    queue: Option<&QueueUsage>,
+) -> Option<Result<(), Fault>> {
+    if !header.life.is_running() {
+        return Some(Ok(()));
+    }
+    if let Some(queue) = queue {
+        if queue.was_used_by_hook {
+            header.leave_proof();
+        }
+        if queue.has_overflowed {
+            return Some(Err(Fault::QueueOverflow));
+        }
+    }
+    header.has_moved = false;
+    None
+}
+
+fn handle_raised<'a, P: Program<'a>>(program: &mut P) {
     program.on_signal();
     program.fire();
 }
@@ -197,7 +209,8 @@ fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
         && let Some(kept) = shape.kept.get(&CellsOf(program) as &dyn Cells, place)
     {
         let (had_fired, signal) = (take(&mut program.frame().fired), program.revive(&kept));
-        handle(program, signal);
+        (program.frame().room.raised, program.frame().has_moved) = (signal, false);
+        handle_raised(program);
         let (is_taken, is_deferred) =
             (program.frame().has_moved, program.frame().deferred.take().is_some());
         let cells: &mut dyn CellsMut = &mut CellsOf(program);
@@ -211,7 +224,7 @@ fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
             shape.kept.remove(cells, place);
             program.frame().has_changed = true;
         }
-        let drained = drain(program, is_taken);
+        let drained = drain(program, is_taken, 0);
         let starts_over = program.frame().fired;
         program.frame().fired |= had_fired;
         drained?;

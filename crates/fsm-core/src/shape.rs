@@ -43,12 +43,6 @@ impl Node {
     pub const fn new(kind: NodeKind, parent: StateId, end: StateId) -> Self {
         Self { kind, parent, end, lane: 0, clock: 0, defaults: (0, 0), ends: false }
     }
-
-    /// A state that has no children, and does not end the machine.
-    #[must_use]
-    pub const fn leaf(state: StateId, parent: StateId, lane: u32, clock: u32) -> Self {
-        Self { lane, clock, ..Self::new(NodeKind::Leaf, parent, state.next()) }
-    }
 }
 
 /// What triggers a transition.
@@ -131,17 +125,6 @@ pub struct Edge {
 impl Edge {
     /// The `fresh` of a transition that has no such mark.
     pub const NO_MARK: u32 = u32::MAX;
-
-    /// A transition to a state, which has no mark.
-    #[must_use]
-    pub const fn between(
-        cause: Cause<SignalId>,
-        source: StateId,
-        target: StateId,
-        domain: StateId,
-    ) -> Self {
-        Self { cause, source, goal: Goal::State(target), domain, fresh: Self::NO_MARK }
-    }
 
     pub(crate) fn exited_domain(&self) -> Option<StateId> {
         (self.goal != Goal::Stay).then_some(self.domain)
@@ -252,7 +235,7 @@ impl<'a> Shape<'a> {
         edges: &[],
         defaults: &[],
         extras: &[],
-        trees: TreeNodes::Listed(&[]),
+        trees: TreeNodes(&[]),
         grouping: &[],
         variables: &[],
         unsettled: None,

@@ -87,23 +87,25 @@ pub use self::{
 pub mod __private {
     pub use fsm_core::*;
 
+    pub const ROOT: StateId = StateId::ROOT;
+
     #[cfg(feature = "behavior")]
     pub use crate::behavior::{choice::weigh, plan::Intent, tasks::Tasks};
     pub use crate::compiled::alone::{
         advance, can, cancel, emit, emit_named, go_to, set_vars, tick,
     };
     pub use crate::compiled::command::{Success, attempt, command, infallible};
-    pub use crate::compiled::futures::{
-        Awaited, CopyWhatTheFutureNeedsOutOfCx, make_future, next_result,
-    };
+    pub use crate::compiled::cx::{CopyWhatTheFutureNeedsOutOfCx, make_future};
+    pub use crate::compiled::futures::{Awaited, next_result};
     pub use crate::compiled::gates::SaveFeature;
+    pub use crate::compiled::hook_values::{
+        ActionResult, DefaultValue, Ticks, act, alive, integer, seconds, ticks,
+    };
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::payload;
-    pub use crate::compiled::run::{
-        ActionResult, DefaultValue, ListedOn, Quoted, Run, Ticks, Waiting, act, alive, integer,
-        narrow, seconds, ticks,
-    };
+    pub use crate::compiled::run::{ListedOn, Quoted, Run, narrow};
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
+    pub use crate::compiled::waiting::Waiting;
     #[cfg(feature = "std")]
     pub use crate::compiled::{
         engine::WrittenFor,

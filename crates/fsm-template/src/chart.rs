@@ -51,7 +51,7 @@ impl Chart {
             edges: &tables.edges,
             defaults: &tables.defaults,
             extras: &tables.extras,
-            trees: fsm_core::TreeNodes::Listed(&tables.trees),
+            trees: fsm_core::TreeNodes(&tables.trees),
             grouping: &tables.grouping,
             variables: &tables.variables,
             unsettled: tables.unsettled,

@@ -8,18 +8,18 @@ use fsm_template::ast::HookKind;
 use fsm_template::ast::behavior::{Behaviors, Kind as NodeKind, Node, Score};
 use fsm_template::ir::{TreeOp, TreeTest};
 use fsm_template::wording::Wording;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::Expander;
 use super::numbers::{Kind, Number};
 use super::parameters::bind;
 use super::routines::Printer;
+use super::{Expander, hash, number};
 use crate::parse::Expression;
 use crate::spans::generated_at;
 
-/// Spelling out more nodes than this would make the time of a build grow with the uses of subtrees.
-const MOST_LISTED_NODES: usize = 256;
+/// Where the uses of subtrees make more nodes than this, their table gives cells by number. Each constant takes time to check.
+const MOST_NAMED_NODES: usize = 256;
 
 impl Printer<'_> {
     pub(super) fn tree_op(&self, op: TreeOp) -> TokenStream {
@@ -31,12 +31,12 @@ impl Printer<'_> {
         match op {
             TreeOp::Give(said) => {
                 let said = progress(said);
-                quote!(self.run.frame.progress = #said;)
+                quote!(self.run.frame.header.progress = #said;)
             }
             TreeOp::Act(hook) => {
                 let is_task = analysis.template().hooks[hook.0].kind == HookKind::Task;
                 let (name, task) = (names.hook(hook), is_task.then(|| task(hook)));
-                quote!(self.run.frame.progress = self.#name(#task);)
+                quote!(self.run.frame.header.progress = self.#name(#task);)
             }
             TreeOp::Abort(hook) => {
                 let task = task(hook);
@@ -56,7 +56,7 @@ impl Printer<'_> {
             }
             TreeOp::Note(id) => {
                 let node = self.node_id(id);
-                quote!(self.run.frame.note(__fsm::Note::Said(#node, self.run.frame.progress));)
+                quote!(self.run.frame.header.note(__fsm::Note::Said(#node, self.run.frame.header.progress));)
             }
             TreeOp::Count { word: cell } => {
                 let word = word(cell);
@@ -99,7 +99,7 @@ impl Printer<'_> {
         match test {
             TreeTest::Says(said) => {
                 let said = progress(said);
-                quote!(::core::matches!(self.run.frame.progress, #said))
+                quote!(::core::matches!(self.run.frame.header.progress, #said))
             }
             TreeTest::Reached { word, count } => {
                 let word = self.cell_number(CellKind::Word, word);
@@ -200,44 +200,67 @@ impl Expander<'_> {
         &self.analysis.template().behaviors
     }
 
-    /// They are packed if the uses of subtrees have made them many.
-    pub(super) fn tree_nodes(&self, nodes: TreeNodes<'_>) -> TokenStream {
-        if self.copies.parameters.is_empty() || nodes.ids().len() <= MOST_LISTED_NODES {
-            let nodes = nodes.all().map(|it| self.tree_node(&it));
-            return quote!(__fsm::TreeNodes::Listed(&[#(#nodes),*]));
+    /// A row is one call where it can be, since the uses of subtrees may make thousands.
+    pub(super) fn tree_nodes(&self, TreeNodes(nodes): TreeNodes<'_>) -> TokenStream {
+        if nodes.is_empty() {
+            return quote!(__fsm::TreeNodes(&[]));
         }
-        let table = Literal::byte_string(&nodes.all().flat_map(TreeNode::pack).collect::<Vec<_>>());
-        quote!(__fsm::TreeNodes::Packed(#table))
+        let names_cells = self.copies.parameters.is_empty() || nodes.len() <= MOST_NAMED_NODES;
+        let rows = nodes.iter().map(|it| self.tree_node(it, names_cells));
+        let (state, word) = (&self.state, quote!(::core::primitive::u32));
+        let parameters = quote!(__kind: TreeKind, __owner: #state, __depth: #word, __signature: #word, __identity: ::core::primitive::u128);
+        let fields = quote! {
+            kind: __kind, owner: __id(__owner), depth: __depth, signature: __signature, identity: __fsm::Identity(__identity),
+            told: None, timer: None, words: (0, 0)
+        };
+        quote! {{
+            use ::core::option::Option::{None, Some};
+            use __fsm::{TreeKind, TreeNode};
+            /// A node that never runs for more than its tick.
+            const fn instant(#parameters) -> TreeNode {
+                TreeNode { #fields, running: None }
+            }
+            /// One that may, with the flag that it does.
+            const fn ongoing(#parameters, __running: #word) -> TreeNode {
+                TreeNode { #fields, running: Some(__running) }
+            }
+            __fsm::TreeNodes(&[#(#rows),*])
+        }}
     }
 
-    fn tree_node(&self, node: &TreeNode) -> TokenStream {
-        let &TreeNode {
-            owner,
-            depth,
-            signature,
-            kind,
-            identity,
-            running,
-            told,
-            timer,
-            words: (first, end),
-        } = node;
-        let [flag, clock] = [CellKind::Flag, CellKind::Clock]
-            .map(|kind| move |cell| self.cell_in_shape(kind, cell, owner));
-        let (running, told) = (option(running.map(flag)), option(told.map(flag)));
-        let (timer, owner) =
-            (timer.map(|(running, since)| [flag(running), clock(since)]), self.state_id(owner));
-        let (kind, identity) = (format_ident!("{}", format!("{kind:?}")), super::hashes(identity));
-        let timer = option(timer.map(|[flag, clock]| quote!((#flag, #clock))));
-        quote!(__fsm::TreeNode { owner: #owner, depth: #depth, signature: #signature, kind: __fsm::TreeKind::#kind, identity: #identity, running: #running, told: #told, timer: #timer, words: (#first, #end) })
+    fn tree_node(&self, node: &TreeNode, names_cells: bool) -> TokenStream {
+        let &TreeNode { owner, depth, signature, kind, identity, running, told, timer, words } =
+            node;
+        let cell = |kind, cell| {
+            if names_cells {
+                self.cell_in_shape(kind, cell, owner)
+            } else {
+                number(cell).into_token_stream()
+            }
+        };
+        let (kind, owner) = (format_ident!("{}", format!("{kind:?}")), self.state_variant(owner));
+        let (depth, signature, identity) =
+            (number(depth), hash(signature.into()), hash(identity.0));
+        let plain = if let Some(flag) = running.map(|it| cell(CellKind::Flag, it)) {
+            quote!(ongoing(TreeKind::#kind, #owner, #depth, #signature, #identity, #flag))
+        } else {
+            quote!(instant(TreeKind::#kind, #owner, #depth, #signature, #identity))
+        };
+        let mut others = TokenStream::new();
+        if let Some(told) = told {
+            let told = cell(CellKind::Flag, told);
+            others.extend(quote!(told: Some(#told),));
+        }
+        if let Some((flag, clock)) = timer {
+            let (flag, clock) = (cell(CellKind::Flag, flag), cell(CellKind::Clock, clock));
+            others.extend(quote!(timer: Some((#flag, #clock)),));
+        }
+        if words.0 < words.1 {
+            let [first, end] = [words.0, words.1].map(number);
+            others.extend(quote!(words: (#first, #end),));
+        }
+        if others.is_empty() { plain } else { quote!(TreeNode { #others ..#plain }) }
     }
-}
-
-fn option(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or_else(
-        || quote!(::core::option::Option::None),
-        |it| quote!(::core::option::Option::Some(#it)),
-    )
 }
 
 pub(super) fn progress(said: Progress) -> TokenStream {

@@ -183,9 +183,9 @@ impl Expander<'_> {
     fn constants(&self) -> TokenStream {
         let (sizes, cells, tasks) = (self.sizes(), self.cells_type(), self.tasks_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
-        let (counts, rate) = (sizes.cells, self.analysis.template().tick_rate.into_iter());
+        let rate = self.analysis.template().tick_rate.into_iter();
         let random = sizes.random.map(|word| self.cell_number(CellKind::Word, word, StateId::ROOT));
-        let random = random.map_or_else(|| quote!(None), |word| quote!(Some(__fsm::narrow(#word))));
+        let random = random.into_iter();
         quote! {
             type Cells = #cells;
             type Tasks = #tasks;
@@ -194,12 +194,8 @@ impl Expander<'_> {
 
             const SHAPE: __fsm::Shape<'static> = Self::__shape::<()>();
             const HAS_DEBUG_ASSERTIONS: ::core::primitive::bool = ::core::cfg!(debug_assertions);
-            const CELLS: Self::Cells = __fsm::Packed::UNUSED;
-            const CELL_COUNTS: [::core::primitive::u32; 5] = [#(#counts),*];
             #(const TICK_RATE: ::core::option::Option<::core::primitive::f64> = ::core::option::Option::Some(#rate);)*
-            const CHOICES: Self::Choices = [__fsm::TransitionId(0); #choices];
-            const MARKS: Self::Marks = [false; #marks];
-            const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::#random;
+            #(const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::Some(__fsm::narrow(#random));)*
         }
     }
 
@@ -240,10 +236,10 @@ impl Expander<'_> {
 
     fn embedded(&self) -> TokenStream {
         let Embedded { text, rust, .. } = &self.analysis.embedded;
-        let rust = rust.as_ref().map_or_else(|| quote!(None), |rust| quote!(Some(#rust)));
+        let rust = rust.iter();
         quote! {
             const SOURCE: &'static ::core::primitive::str = #text;
-            const FIRST_RUST: ::core::option::Option<&'static ::core::primitive::str> = ::core::option::Option::#rust;
+            #(const FIRST_RUST: ::core::option::Option<&'static ::core::primitive::str> = ::core::option::Option::Some(#rust);)*
         }
     }
 

@@ -3,6 +3,8 @@
 //! To complete a word, it expands the macro twice, once with a marker in that word, and needs both expansions to be the
 //! same up to there. So the items here come first, hooks next, and whatever quotes the template last.
 
+use std::collections::HashMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -19,31 +21,41 @@ impl Expander<'_> {
         } else {
             quote!(#signals)
         };
-        let variant = |written: &Ident, place: Option<usize>, variants: &[Ident]| {
-            place.map_or_else(
-                || written.clone(),
-                |it| Ident::new(&variants[it].to_string(), written.span()),
-            )
-        };
+        let template = analysis.template();
+        let state_names = template.states.iter().skip(1).map(|it| &*it.name.text);
+        let state_variants = by_name(state_names, &analysis.states);
+        let signal_variants =
+            by_name(template.signals.iter().map(|it| &*it.text), &analysis.signals);
         let links = analysis.parsed.mentions.iter().map(|mention| match mention {
             Mention::State(written) => {
-                let place = analysis
-                    .template()
-                    .states
-                    .iter()
-                    .skip(1)
-                    .position(|it| *written == it.name.text);
-                let variant = variant(written, place, &analysis.states);
+                let variant = variant_at(written, &state_variants);
                 quote!(_ = #states::#variant;)
             }
             Mention::Signal(written) => {
-                let place = analysis.template().signals.iter().position(|it| *written == it.text);
-                let variant = variant(written, place, &analysis.signals);
+                let variant = variant_at(written, &signal_variants);
                 quote!(_ = |#signals::#variant { .. }| ();)
             }
         });
         quote!(#common #[allow(unexpected_cfgs)] const _: () = { #[cfg(rust_analyzer)] { #(#links)* } };)
     }
+}
+
+fn by_name<'a>(
+    names: impl Iterator<Item = &'a str>,
+    variants: &'a [Ident],
+) -> HashMap<&'a str, &'a Ident> {
+    let mut by_name = HashMap::new();
+    for (name, variant) in names.zip(variants) {
+        by_name.entry(name).or_insert(variant);
+    }
+    by_name
+}
+
+/// The variant that a name stands for, at the place of that name.
+fn variant_at(written: &Ident, variants: &HashMap<&str, &Ident>) -> Ident {
+    let mut variant = variants.get(&*written.to_string()).copied().unwrap_or(written).clone();
+    variant.set_span(written.span());
+    variant
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::Expander;
 use super::parameters::{Access, Call, Site, applied};
+use super::shorthands::Shorthand;
 use crate::bind::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
@@ -248,7 +249,8 @@ impl Expander<'_> {
     /// The `Cx` of a hook.
     pub(super) fn argument(&self, site: &Site) -> TokenStream {
         if let (Some(clock), None) = (self.own_clock(site), &site.scope) {
-            return quote!(self.cx(#clock));
+            let cx = self.shorthand(Shorthand::Cx);
+            return quote!(self.#cx(#clock));
         }
         let (ticks, listed) = (self.ticks(site.clock), self.listed_on(site));
         let scope = site.scope.clone().unwrap_or_else(|| quote!(()));
@@ -344,8 +346,9 @@ impl Expander<'_> {
 
     /// The ticks that a hook is told it has spent in its state.
     fn ticks(&self, clock: Option<u32>) -> TokenStream {
-        let clock = clock.map(|clock| self.clock(clock));
-        clock.map_or_else(|| quote!(self.run.ticks_in_first_leaf()), |it| quote!(self.elapsed(#it)))
+        let Some(clock) = clock else { return quote!(self.run.ticks_in_first_leaf()) };
+        let (elapsed, clock) = (self.shorthand(Shorthand::Elapsed), self.clock(clock));
+        quote!(self.#elapsed(#clock))
     }
 }
 

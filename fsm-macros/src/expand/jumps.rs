@@ -1,12 +1,13 @@
 //! What lets a machine be sent to any state.
 
-use fsm_core::{JumpPart, StateId};
-use fsm_template::ir::Routines;
+use fsm_core::{JumpPart, Node, NodeKind, StateId};
+use fsm_template::ir::{Op, Routines};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::Expander;
 use super::routines::Printer;
+use super::shorthands::Shorthand;
 use super::step::dispatch;
 
 impl Expander<'_> {
@@ -16,21 +17,20 @@ impl Expander<'_> {
         printer: &Printer<'_>,
     ) -> Option<TokenStream> {
         let of_root = printer.block(&routines.jumps.first()?[JumpPart::Empty as usize]);
+        let entry_of_leaves = self.entry_of_leaves(routines);
         let parts = JumpPart::ALL.map(|part| {
-            let blocks = (0..)
-                .map(StateId)
-                .zip(&routines.jumps)
-                .skip(1)
-                .map(|(state, it)| (state, &it[part as usize]));
-            let arms = blocks.filter(|(_, block)| !block.is_empty());
-            let arms = arms.map(|(state, block)| {
-                (self.state_variant(state), printer.within(state).block(block))
-            });
-            let (name, body) = (
-                format_ident!("{}", format!("{part:?}")),
-                dispatch(&quote!(__fsm::state_of(__state)), arms),
-            );
-            quote!(__fsm::JumpPart::#name => { #body })
+            let common = entry_of_leaves.as_ref().filter(|_| part == JumpPart::Enter);
+            let mut arms = Vec::new();
+            for (state, blocks) in (0..).map(StateId).zip(&routines.jumps).skip(1) {
+                let is_begun = common.is_some() && self.is_leaf(state);
+                let block = &blocks[part as usize][if is_begun { 2 } else { 0 }..];
+                if !block.is_empty() {
+                    arms.push((self.state_variant(state), printer.within(state).block(block)));
+                }
+            }
+            let name = format_ident!("{}", format!("{part:?}"));
+            let rest = dispatch(&quote!(__fsm::state_of(__state)), arms.into_iter());
+            quote!(__fsm::JumpPart::#name => { #common #rest })
         });
         Some(quote! {
             #[inline]
@@ -41,6 +41,27 @@ impl Expander<'_> {
                 }
             }
         })
+    }
+
+    /// One statement for the first two operations in the entry of every leaf, if those are all alike.
+    fn entry_of_leaves(&self, routines: &Routines) -> Option<TokenStream> {
+        for (state, blocks) in (0..).map(StateId).zip(&routines.jumps) {
+            let &Node { lane, clock, .. } = self.shape_tables().node(state);
+            let usual = [Op::Go { lane, state }, Op::Stamp { clock }];
+            if self.is_leaf(state) && !blocks[JumpPart::Enter as usize].starts_with(&usual) {
+                return None;
+            }
+        }
+        let (machine, enter) = (&self.machine, self.shorthand(Shorthand::Enter));
+        Some(quote! {
+            if let __fsm::Node { kind: __fsm::NodeKind::Leaf, lane: __lane, clock: __clock, .. } = *<#machine as __fsm::Compiled>::SHAPE.node(__state) {
+                self.#enter(__lane as _, __fsm::state_of(__state), __clock as _);
+            }
+        })
+    }
+
+    fn is_leaf(&self, state: StateId) -> bool {
+        self.analysis.template().kind(state) == NodeKind::Leaf
     }
 
     pub(super) fn needy_jumps(&self) -> Option<TokenStream> {

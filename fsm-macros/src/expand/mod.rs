@@ -24,6 +24,7 @@ mod persist;
 mod routines;
 mod scenes;
 mod shape;
+mod shorthands;
 mod signals;
 #[cfg(test)]
 mod snapshots;
@@ -33,6 +34,8 @@ mod step;
 mod timetables;
 mod traits;
 mod variables;
+
+use std::cell::Cell;
 
 use fsm_core::{CellKind, Shape, SignalId, StateId, TransitionId};
 use fsm_template::Chart;
@@ -45,6 +48,7 @@ pub(crate) use self::hooks::as_tail;
 use self::names::Names;
 use self::numbers::{Kind, Number, Numbers};
 pub(crate) use self::parameters::applied;
+use self::shorthands::Shorthand;
 use crate::analyse::Analysis;
 use crate::generics::{has_payload_lifetime, payload_lifetime, used_by, with_lifetimes};
 use crate::report::Reporter;
@@ -84,6 +88,7 @@ struct Expander<'a> {
     names: Names,
     numbers: Numbers<'a>,
     copies: Copies,
+    used_shorthands: [Cell<bool>; Shorthand::ALL.len()],
 }
 
 /// A generated type that takes only the machine's parameters that it needs.
@@ -140,6 +145,7 @@ impl<'a> Expander<'a> {
             numbers: Numbers::new(analysis, &names),
             names,
             copies,
+            used_shorthands: Default::default(),
             signal,
             owned_signals: analysis.owned_signals(),
             state_data: (!held.is_empty()).then(|| generic_item("StateData", quote!(#(#held)*))),
@@ -272,8 +278,7 @@ fn code_span(text: &str) -> String {
     }
 }
 
-/// What a save knows something by.
-fn hashes(fsm_core::Identity(hashes): fsm_core::Identity) -> TokenStream {
-    let hashes: TokenStream = format!("{hashes:#x}").parse().unwrap_or_default();
-    quote!(__fsm::Identity(#hashes))
+/// A hash, in hexadecimal.
+fn hash(hash: u128) -> Literal {
+    format!("{hash:#x}").parse().unwrap_or_else(|_| Literal::u128_unsuffixed(hash))
 }

@@ -12,11 +12,9 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
 
 use super::copies::Copies;
+use super::shorthands::Shorthand;
 use crate::analyse::Analysis;
 use crate::idents::to_ident;
-
-/// The methods that every machine has beside those of its hooks.
-const SHORTHANDS: [&str; 7] = ["begin", "cx", "due", "elapsed", "enter", "go", "stamp"];
 
 pub(super) struct Names {
     /// Variants such as `IdleToAlert`.
@@ -58,7 +56,7 @@ impl Names {
         let states: Vec<_> = states.map(|it| taken.text(&it.to_snake_case(), "_")).collect();
 
         let (mut variants, mut methods) = (Unique::default(), Unique::default());
-        methods.0.extend(SHORTHANDS.map(|name| (name.into(), 1)));
+        methods.0.extend(Shorthand::ALL.map(|it| (it.name().into(), 1)));
         let mut variant =
             |it| variants.ident(&transition_name(it, &states).to_upper_camel_case(), "");
         let transitions: Vec<_> = template.transitions.iter().map(&mut variant).collect();

@@ -21,7 +21,7 @@ impl Printer<'_> {
         let (test, id) = (self.test(test), id.into_iter());
         quote!(({
             let __passed = #test;
-            self.run.frame.note(__fsm::Note::Tested(__fsm::Subject::#variant #((#id))*, __passed));
+            self.run.frame.header.note(__fsm::Note::Tested(__fsm::Subject::#variant #((#id))*, __passed));
             __passed
         }))
     }
@@ -43,7 +43,7 @@ impl Printer<'_> {
         };
         quote!(({
             let __value = #value;
-            self.run.frame.note(__fsm::Note::Read(__fsm::Operand::#operand, <__fsm::Number as ::core::convert::From<_>>::from(__value).bits()));
+            self.run.frame.header.note(__fsm::Note::Read(__fsm::Operand::#operand, <__fsm::Number as ::core::convert::From<_>>::from(__value).bits()));
             __value
         }))
     }

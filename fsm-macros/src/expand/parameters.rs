@@ -71,22 +71,35 @@ impl Expander<'_> {
         function: &Expression,
         site: &Site,
     ) -> (Ident, TokenStream) {
-        let (cx, argument) = (context_name(function), self.argument(site));
-        let statement = match site.access {
+        let cx = context_name(function);
+        let statement = self.bind_context(&cx, function, site);
+        (cx, statement)
+    }
+
+    fn bind_context(&self, cx: &Ident, function: &Expression, site: &Site) -> TokenStream {
+        let argument = self.argument(site);
+        match site.access {
             Access::Condition => quote!(let #cx = &#argument;),
             Access::Owner if owner_name(function).is_some() => quote!(let #cx = #argument;),
             Access::Action | Access::Owner => quote!(let #cx = &mut #argument;),
-        };
-        (cx, statement)
+        }
     }
 
     /// Nothing, if a closure has too many parameters.
     pub(super) fn call(&self, rust: &Expression, site: &Site) -> Option<Call> {
-        let (cx, context) = self.first_parameter(rust, site);
         let Some(closure) = &rust.closure else {
+            let (cx, context) = self.first_parameter(rust, site);
             return Some(self.call_named(rust, site, cx, context));
         };
         self.analysis.fits(rust, site.signal).then_some(())?;
+        let body = closure.body.iter().cloned().collect();
+        if let [only] = &closure.parameters[..]
+            && let Some(cx) = plain_name(only).filter(|_| site.access != Access::Owner)
+        {
+            let context = self.bind_context(&cx, rust, site);
+            return Some(Call { cx, context, parameters: TokenStream::new(), body });
+        }
+        let (cx, context) = self.first_parameter(rust, site);
         let first = match owner_name(rust).filter(|_| site.access == Access::Owner) {
             Some(name) => Some(quote!(#[allow(unused_mut)] let mut #name = #cx;)),
             None => closure.parameters.first().map(|parameter| bind(parameter, &cx)),
@@ -95,7 +108,6 @@ impl Expander<'_> {
         let [taken, fields] = payload
             .map(|it| self.bind_payload(rust, it, site.access != Access::Condition, &cx))
             .unwrap_or_default();
-        let body = closure.body.iter().cloned().collect();
         Some(Call {
             cx,
             context: quote!(#taken #context),
@@ -230,10 +242,18 @@ pub(crate) fn applied(
 /// Without a call, clippy takes a parameter such as `_cx` for a statement that does nothing. Other
 /// parameters go without one, as it takes time to check.
 pub(super) fn bind(parameter: &TokenStream, value: &impl quote::ToTokens) -> TokenStream {
-    match &parameter.clone().into_iter().collect::<Vec<_>>()[..] {
-        [TokenTree::Ident(name)] if !name.to_string().starts_with('_') => {
-            quote!(let #name = #value;)
-        }
-        _ => quote!(let #parameter = ::core::convert::identity(#value);),
+    if let Some(name) = plain_name(parameter) {
+        quote!(let #name = #value;)
+    } else {
+        quote!(let #parameter = ::core::convert::identity(#value);)
+    }
+}
+
+/// A parameter that is only a name, which does not begin with `_`.
+fn plain_name(parameter: &TokenStream) -> Option<Ident> {
+    let mut tokens = parameter.clone().into_iter();
+    match (tokens.next(), tokens.next()) {
+        (Some(TokenTree::Ident(name)), None) if !name.to_string().starts_with('_') => Some(name),
+        _ => None,
     }
 }

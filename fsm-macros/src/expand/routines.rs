@@ -9,6 +9,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::copies::Operand;
 use super::numbers::{Kind, Number};
+use super::shorthands::Shorthand;
 use super::{Expander, number};
 
 /// More go in an array, or clippy would warn in the user's crate.
@@ -132,12 +133,14 @@ impl<'a> Printer<'a> {
                 [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..] => {
                     let (id, state) =
                         (expander.transition_variant(id), expander.state_variant(state));
-                    (quote!(self.go(#id, #state);), 3)
+                    let go = expander.shorthand(Shorthand::Go);
+                    (quote!(self.#go(#id, #state);), 3)
                 }
                 [Op::Go { lane, state }, Op::Stamp { clock }, ..] => {
                     let (lane, state, clock) =
                         (expander.lane(lane), expander.state_variant(state), expander.clock(clock));
-                    (quote!(self.enter(#lane, #state, #clock);), 2)
+                    let enter = expander.shorthand(Shorthand::Enter);
+                    (quote!(self.#enter(#lane, #state, #clock);), 2)
                 }
                 [ref op, ..] => this.age_in_a_loop(block).unwrap_or_else(|| (this.op(op), 1)),
                 [] => return printed,
@@ -174,6 +177,11 @@ impl<'a> Printer<'a> {
         }
     }
 
+    fn shorthand(&self, shorthand: Shorthand, arguments: &TokenStream) -> TokenStream {
+        let name = self.expander.shorthand(shorthand);
+        quote!(self.#name(#arguments))
+    }
+
     fn cell(&self, kind: CellKind, index: u32) -> TokenStream {
         let (column, number) = (self.column(kind), self.cell_number(kind, index));
         quote!(#column[#number])
@@ -188,7 +196,11 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn now(&self) -> TokenStream {
-        if matches!(self.access, Access::Call) { quote!(self.run.frame.now) } else { quote!(__now) }
+        if matches!(self.access, Access::Call) {
+            quote!(self.run.frame.header.now)
+        } else {
+            quote!(__now)
+        }
     }
 
     pub(super) fn column(&self, kind: CellKind) -> TokenStream {
@@ -230,9 +242,9 @@ impl<'a> Printer<'a> {
             Op::Defer(deferral) => {
                 let deferral =
                     self.number(Kind::Deferral, u32::try_from(deferral).unwrap_or(u32::MAX));
-                quote!(self.run.frame.defer(#deferral);)
+                quote!(self.run.frame.header.defer(#deferral);)
             }
-            Op::Replan => quote!(self.run.frame.has_changed = true;),
+            Op::Replan => quote!(self.run.frame.header.has_changed = true;),
             Op::Watch(hook) => self.watch(hook),
             Op::Raise(signal) => {
                 let signal = self.expander.signal_variant(signal);
@@ -248,7 +260,7 @@ impl<'a> Printer<'a> {
             }
             Op::Take(transition) => {
                 let transition = self.expander.transition_variant(transition);
-                quote!(self.begin(#transition);)
+                statement(&self.shorthand(Shorthand::Begin, &transition))
             }
             Op::Choose(transition) => {
                 let transition = self.expander.transition_id(transition);
@@ -266,9 +278,9 @@ impl<'a> Printer<'a> {
                 let from = memo_at(from);
                 assign(&memo_at(to), &quote!(#from.take()))
             }
-            Op::Stamp { clock } => {
-                statement(&call(&quote!(self.stamp), &self.cell_number(CellKind::Clock, clock)))
-            }
+            Op::Stamp { clock } => statement(
+                &self.shorthand(Shorthand::Stamp, &self.cell_number(CellKind::Clock, clock)),
+            ),
             Op::Flip { clock } => {
                 statement(&call(&quote!(self.run.flip), &self.cell_number(CellKind::Clock, clock)))
             }
@@ -331,10 +343,12 @@ impl<'a> Printer<'a> {
     }
 
     fn on_signal(&self, arms: &[(SignalId, Block)], otherwise: &[Op]) -> TokenStream {
-        let signals = arms.iter().map(|&(signal, _)| self.expander.signal_variant(signal));
-        let (blocks, otherwise) =
-            (arms.iter().map(|(_, block)| self.block(block)), self.block(otherwise));
-        quote!(match *__signal { #(#signals { .. } => { #blocks })* _ => { #otherwise } })
+        let patterns = arms.iter().map(|&(signal, _)| self.expander.signal_pattern(signal));
+        let blocks = arms.iter().map(|(_, block)| self.block(block));
+        let is_exhaustive =
+            self.expander.has_own_enum() && arms.len() == self.expander.analysis.signals.len();
+        let otherwise = (!is_exhaustive).then(|| self.block(otherwise)).into_iter();
+        quote!(match *__signal { #(#patterns => { #blocks })* #(_ => { #otherwise })* })
     }
 
     /// Matches a range of states. A lane never holds a compound one, so those are left out.
@@ -402,13 +416,15 @@ impl<'a> Printer<'a> {
             Test::Due(timer) | Test::Waited(timer) => {
                 let (clock, wait) =
                     (self.cell_number(CellKind::Clock, timer.clock), self.wait(timer.wait));
-                match (test, timer.wait) {
-                    (Test::Waited(_), _) => quote!((self.elapsed(#clock) >= #wait)),
+                if matches!(test, Test::Waited(_)) {
+                    let elapsed = self.shorthand(Shorthand::Elapsed, &clock);
+                    return quote!((#elapsed >= #wait));
+                }
+                let due = self.shorthand(Shorthand::Due, &quote!(#clock, #wait));
+                match timer.wait {
                     // Otherwise the timetable would be read first.
-                    (_, Wait::Listed(_)) => {
-                        quote!((self.run.frame.may_be_due && self.due(#clock, #wait)))
-                    }
-                    _ => quote!(self.due(#clock, #wait)),
+                    Wait::Listed(_) => quote!((self.run.frame.header.may_be_due && #due)),
+                    _ => due,
                 }
             }
             Test::Flag(flag) => self.cell(CellKind::Flag, flag),

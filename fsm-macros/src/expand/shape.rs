@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::numbers::{Kind, Number};
-use super::{Expander, hashes, number};
+use super::{Expander, hash, number};
 
 impl Expander<'_> {
     /// The private items by which generated code names states and transitions.
@@ -35,7 +35,7 @@ impl Expander<'_> {
     }
 
     pub(super) fn shape(&self, shape: Shape<'_>) -> TokenStream {
-        let (state, index) = (&self.state, quote!(::core::primitive::usize));
+        let constructors = self.row_constructors(shape);
         let nodes = shape.nodes.iter().map(|it| self.node(it));
         let edges = shape.edges.iter().map(|it| self.edge(it));
         let defaults = shape.defaults.iter().map(|&it| self.state_id(it));
@@ -44,17 +44,8 @@ impl Expander<'_> {
         let optional = self.optional_tables(shape);
         let grouping = shape.grouping.iter().map(|&lane| self.lane(lane));
         quote! {{
-            use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, Role, Shape, SignalId, StateId, narrow};
-            const ROOT: StateId = StateId::ROOT;
-            const fn leaf(__state: #state, __parent: StateId, __lane: #index, __clock: #index) -> Node {
-                Node::leaf(__id(__state), __parent, narrow(__lane), narrow(__clock))
-            }
-            const fn edge(__cause: Cause<SignalId>, __source: #state, __target: #state, __domain: StateId) -> Edge {
-                Edge::between(__cause, __id(__source), __id(__target), __domain)
-            }
-            const fn on(__signal: #index) -> Cause<SignalId> {
-                Cause::Signal(SignalId(narrow(__signal)))
-            }
+            use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, ROOT, Role, Shape, SignalId, StateId, narrow};
+            #constructors
             Shape {
                 nodes: &[#(#nodes),*],
                 edges: &[#(#edges),*],
@@ -65,6 +56,41 @@ impl Expander<'_> {
                 #optional
             }
         }}
+    }
+
+    /// The functions that the usual rows are written with. They call no other, as each call takes the compiler's time.
+    fn row_constructors(&self, shape: Shape<'_>) -> TokenStream {
+        let (state, index) = (&self.state, quote!(::core::primitive::usize));
+        let id = |state| quote!(StateId(#state as ::core::primitive::u32 + 1));
+        let (source, target) = (id(quote!(__source)), id(quote!(__target)));
+        let parameters = quote!(__source: #state, __target: #state, __domain: StateId);
+        let fields = quote!(source: #source, goal: Goal::State(#target), domain: __domain, fresh: Edge::NO_MARK);
+        let has_edge = |is_signal| {
+            let mut usual = shape.edges.iter().filter(|it| usual_target(it).is_some());
+            usual.any(|it| matches!(it.cause, Cause::Signal(_)) == is_signal)
+        };
+        let on = has_edge(true).then(|| {
+            quote! {
+                const fn on(__signal: #index, #parameters) -> Edge {
+                    Edge { cause: Cause::Signal(SignalId(__signal as _)), #fields }
+                }
+            }
+        });
+        let edge = has_edge(false).then(|| {
+            quote! {
+                const fn edge(__cause: Cause<SignalId>, #parameters) -> Edge {
+                    Edge { cause: __cause, #fields }
+                }
+            }
+        });
+        quote! {
+            const fn leaf(__state: #state, __parent: StateId, __lane: #index, __clock: #index) -> Node {
+                let __end = StateId(__state as ::core::primitive::u32 + 2);
+                Node { kind: NodeKind::Leaf, parent: __parent, end: __end, lane: __lane as _, clock: __clock as _, defaults: (0, 0), ends: false }
+            }
+            #on
+            #edge
+        }
     }
 
     pub(super) fn cell_in_shape(&self, kind: CellKind, cell: u32, owner: StateId) -> TokenStream {
@@ -97,19 +123,20 @@ impl Expander<'_> {
         if state == StateId::ROOT { quote!(ROOT) } else { self.state_id(state) }
     }
 
-    fn edge(&self, &Edge { cause, source, goal, domain, fresh }: &Edge) -> TokenStream {
+    fn edge(&self, edge @ &Edge { cause, source, goal, domain, fresh }: &Edge) -> TokenStream {
+        let domain = self.id_in_shape(domain);
+        let states = usual_target(edge).map(|to| [source, to].map(|it| self.state_variant(it)));
         let cause = if let Cause::Signal(signal) = cause {
-            call(&quote!(on), &self.constant(Number(Kind::Signal, signal.0), source))
+            let signal = self.constant(Number(Kind::Signal, signal.0), source);
+            if let Some([source, target]) = states {
+                return quote!(on(#signal, #source, #target, #domain));
+            }
+            quote!(Cause::Signal(SignalId(narrow(#signal))))
         } else {
             let name = format_ident!("{}", format!("{cause:?}"));
             quote!(Cause::#name)
         };
-        let domain = self.id_in_shape(domain);
-        if let Goal::State(target) = goal
-            && source != StateId::ROOT
-            && fresh == Edge::NO_MARK
-        {
-            let (source, target) = (self.state_variant(source), self.state_variant(target));
+        if let Some([source, target]) = states {
             return quote!(edge(#cause, #source, #target, #domain));
         }
         let goal = match goal {
@@ -145,8 +172,8 @@ impl Expander<'_> {
             Role::Stack => quote!(Stack),
             Role::Random => quote!(Random),
         };
-        let (owner, identity) = (self.state_id(owner), hashes(identity));
-        quote!(Extra { owner: #owner, role: Role::#role, cell: #cell, identity: #identity })
+        let (owner, identity) = (self.state_id(owner), hash(identity.0));
+        quote!(Extra { owner: #owner, role: Role::#role, cell: #cell, identity: __fsm::Identity(#identity) })
     }
 
     fn timer(
@@ -162,6 +189,12 @@ impl Expander<'_> {
         let transition = self.transition_id(transition);
         quote!(#role { transition: #transition, wait: ::core::option::Option::#wait })
     }
+}
+
+/// The target of a transition that goes from one state to another, and has no mark.
+fn usual_target(edge: &Edge) -> Option<StateId> {
+    let Goal::State(target) = edge.goal else { return None };
+    (edge.source != StateId::ROOT && edge.fresh == Edge::NO_MARK).then_some(target)
 }
 
 fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {

@@ -31,6 +31,18 @@ impl Expander<'_> {
         path.into_token_stream()
     }
 
+    /// Whether `fsm!` declares the enum, and so knows all its variants.
+    pub(super) fn has_own_enum(&self) -> bool {
+        self.analysis.parsed.declarations.signal_enum.is_none()
+    }
+
+    /// Matches a signal, whatever its payload.
+    pub(super) fn signal_pattern(&self, signal: SignalId) -> TokenStream {
+        let variant = self.signal_variant(signal);
+        let is_unit = self.has_own_enum() && matches!(self.analysis.fields(signal), Fields::Unit);
+        if is_unit { variant } else { quote!(#variant { .. }) }
+    }
+
     pub(super) fn payloads_borrow(&self) -> bool {
         has_payload_lifetime(&self.enum_type())
     }
@@ -121,7 +133,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         let (parameters, _, bounds) = signal.generics.split_for_impl();
         let names: Vec<_> = analysis.template().signals.iter().map(|signal| &signal.text).collect();
         let ids = || (0..names.len()).map(SignalId::new);
-        let variants = ids().map(|id| self.signal_variant(id));
+        let patterns = ids().map(|id| self.signal_pattern(id));
         let bare = ids().filter(|&id| analysis.fields(id).is_empty());
         let (bare_names, bare): (Vec<_>, Vec<_>) =
             bare.map(|id| (names[id.index()], self.signal_variant(id))).unzip();
@@ -132,20 +144,33 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
             existing.map(|_| quote!(_ => "(unlisted)")),
         );
         let scenes = self.payloads_in_scenes();
-        let inner = if existing.is_some() { quote!(&self.0) } else { quote!(self) };
+        let text = quote!(&'static ::core::primitive::str);
+        let arms = quote!(#(#patterns => #names,)* #others);
+        // A wrapper cannot be made from a reference to its signal.
+        let (body, name, of_wrapped) = if existing.is_some() {
+            let of_wrapped = quote!(#[inline] const fn __name(__signal: &#ty) -> #text { match *__signal { #arms } });
+            (quote!(Self::__name(&self.0)), quote!(Self::__name(__signal)), Some(of_wrapped))
+        } else {
+            (quote!(match *self { #arms }), quote!(Self::name(__signal)), None)
+        };
+        let has_payload = (existing.is_some() || self.has_payloads()).then(|| {
+            quote! {
+                #[inline]
+                fn has_payload(__signal: &#ty) -> ::core::primitive::bool {
+                    match *__signal { #(#bare { .. } => false,)* _ => true }
+                }
+            }
+        });
         quote! {
             impl #parameters #signal #bounds {
                 /// The signal's name, as written in the template.
                 #[inline]
                 #[must_use]
-                pub const fn name(&self) -> &'static ::core::primitive::str {
-                    Self::__name(#inner)
+                pub const fn name(&self) -> #text {
+                    #body
                 }
 
-                #[inline]
-                const fn __name(__signal: &#ty) -> &'static ::core::primitive::str {
-                    match *__signal { #(#variants { .. } => #names,)* #others }
-                }
+                #of_wrapped
             }
 
             impl #parameters __fsm::Variant for #signal #bounds {
@@ -154,15 +179,11 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
                 const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
 
                 #[inline]
-                fn name(__signal: &#ty) -> &'static ::core::primitive::str {
-                    Self::__name(__signal)
+                fn name(__signal: &#ty) -> #text {
+                    #name
                 }
 
-                #[inline]
-                fn has_payload(__signal: &#ty) -> ::core::primitive::bool {
-                    match *__signal { #(#bare { .. } => false,)* _ => true }
-                }
-
+                #has_payload
                 #numbers
                 #owned
                 #copy
@@ -229,8 +250,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         let attributes = &self.analysis.header.attributes.signal;
         let (signal, (parameters, _, bounds)) =
             (&self.signal, self.signal.generics.split_for_impl());
-        let is_wrapper = self.analysis.parsed.declarations.signal_enum.is_some();
-        let lacks_derive = is_wrapper || self.has_payloads() && !self.has_only_numbers();
+        let lacks_derive = !self.has_own_enum() || self.has_payloads() && !self.has_only_numbers();
         let may_be_derived =
             attributes.iter().any(|meta| meta.to_token_stream().to_string().contains("Debug"));
         (lacks_derive && !may_be_derived).then(|| {

@@ -44,6 +44,7 @@ impl Expander<'_> {
         let shared = firsts.map(|(index, (routine, block))| {
             printer.within(self.state_of(*routine)).method(index, block)
         });
+        let shared: TokenStream = shared.collect();
         let timetables = self.timetables(&printer);
         let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
         let steps = self.steps(has_handover);
@@ -80,14 +81,10 @@ impl Expander<'_> {
                     &mut self.run.frame
                 }
 
+                #[cfg(not(debug_assertions))]
                 #[inline]
                 fn move_room(&mut self) {
                     self.run.move_room();
-                }
-
-                #[inline]
-                fn take(&mut self, __transition: __fsm::TransitionId) {
-                    self.run.take(__transition);
                 }
 
                 #[inline]
@@ -105,7 +102,7 @@ impl Expander<'_> {
 
             impl #parameters __Call #arguments #bounds {
                 #shorthands
-                #(#shared)*
+                #shared
                 #hooks
             }
         }
@@ -124,7 +121,7 @@ impl Expander<'_> {
                     __context: &mut #context,
                     __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let __room = (&mut __fsm::Room::new(<Self as __fsm::Compiled>::CHOICES, <Self as __fsm::Compiled>::MARKS), &mut ::core::option::Option::None);
+                    let __room = (&mut __fsm::Room::empty(), &mut ::core::option::Option::None);
                     let (__run, __data) = __fsm::Run::new(self, __room, ::core::option::Option::#known, __context, __env);
                     let __call = __Call { run: __run, data: __data, #handed lifetimes: ::core::marker::PhantomData };
                     __fsm::Program::#name(__call, __input)
@@ -142,59 +139,6 @@ impl Expander<'_> {
         quote!(#inline #step #owned)
     }
 
-    /// The commonest operations. Calls to these are quicker to check than calls to generic methods.
-    fn shorthands(&self) -> TokenStream {
-        let (runtime, machine, state, inline) =
-            (self.runtime, &self.machine, &self.state, self.inline());
-        let (context, signal) = (&self.analysis.header.context.named, self.enum_type());
-        let (index, ticks) = (quote!(::core::primitive::usize), quote!(::core::primitive::u64));
-        let (lane, clock) = (self.lane(0), self.clock(0));
-        let transitions = self.names.transitions().first().map(|_| {
-            quote! {
-                /// Notes that a transition fires, before any of its hooks run.
-                #inline
-                fn begin(&mut self, __transition: __Transition) {
-                    self.run.take(__transition.id());
-                }
-
-                #inline
-                fn go(&mut self, __transition: __Transition, __state: #state) {
-                    self.begin(__transition);
-                    self.enter(#lane, __state, #clock);
-                }
-            }
-        });
-        quote! {
-            #inline
-            fn elapsed(&self, __clock: #index) -> #ticks {
-                self.run.cells.clocks[__clock].elapsed(self.run.frame.now)
-            }
-
-            #inline
-            fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
-                self.run.frame.may_be_due && self.elapsed(__clock) >= __wait
-            }
-
-            #inline
-            fn stamp(&mut self, __clock: #index) {
-                self.run.cells.clocks[__clock] = __fsm::Stamp::at(self.run.frame.now);
-            }
-
-            #inline
-            fn cx(&mut self, __clock: #index) -> #runtime::Cx<'_, #machine, #context, (), #signal> {
-                self.run.cx(self.elapsed(__clock), __fsm::ListedOn::Clock(__clock), ())
-            }
-
-            #inline
-            fn enter(&mut self, __lane: #index, __state: #state, __clock: #index) {
-                self.run.cells.lanes[__lane] = __state;
-                self.stamp(__clock);
-            }
-
-            #transitions
-        }
-    }
-
     /// The state that a routine is about.
     fn state_of(&self, routine: Routine) -> StateId {
         match routine {
@@ -208,7 +152,7 @@ impl Expander<'_> {
         }
     }
 
-    fn inline(&self) -> TokenStream {
+    pub(super) fn inline(&self) -> TokenStream {
         if self.analysis.template().transitions.len() > ALWAYS_INLINED {
             return quote!(#[inline]);
         }
@@ -239,6 +183,7 @@ impl Expander<'_> {
             self.settling(routines),
             self.on_jump(routines, printer),
             entry("on_done", quote!(__state: __fsm::StateId), self.on_done(routines, printer)),
+            entry("take", quote!(__transition: __fsm::TransitionId), take(routines)),
             entry("fire", quote!(), fire(routines)),
             entry(
                 "on_phase",
@@ -336,6 +281,14 @@ impl Expander<'_> {
             let __transition = #transition;
             #phases
         }
+    }
+}
+
+fn take(routines: &Routines) -> TokenStream {
+    if routines.phases.is_empty() {
+        TokenStream::new()
+    } else {
+        quote!(self.run.take(__transition);)
     }
 }
 

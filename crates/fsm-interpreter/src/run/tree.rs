@@ -23,7 +23,7 @@ impl<H: Hooks> Call<'_, '_, H> {
             (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
             (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
             (TreeOp::Tell { node, change }, _) => frame.tell(node, change),
-            (TreeOp::Note(node), _) => frame.note(Note::Said(node, frame.progress)),
+            (TreeOp::Note(node), _) => frame.header.note(Note::Said(node, frame.header.progress)),
             (TreeOp::Count { word }, _) => count(cells, word),
             (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),

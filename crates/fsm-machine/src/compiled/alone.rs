@@ -6,11 +6,10 @@ use fsm_core::{BudgetSpent, Cells, Input, Life, would_take};
 
 use super::futures::{Awaited, next_result, pending};
 use super::instance::Instance;
-use super::template::TemplateOf;
+use super::template::{Tables, TemplateOf};
 use super::traits::{Compiled, Step};
 use super::view::MachineRef;
 use crate::call::{CallEnv, Outcome};
-use crate::chart::labels::Labels;
 use crate::chart::place_error::PlaceError;
 use crate::chart::variables::note_write;
 use crate::drive::view::{fault_message, first_leaf};
@@ -58,13 +57,13 @@ fn call<M: Compiled, T>(
 #[inline]
 fn assert_sound_machine<M: Compiled>(machine: &M, spent: Option<BudgetSpent>) {
     let Instance { cells, life, .. } = machine.instance();
-    let (labels, invariant) = (TemplateOf::<M>::TABLES, M::broken_invariant(cells));
-    assert_sound((M::NAME, labels), cells, *life, invariant, spent);
+    assert_sound(M::NAME, TemplateOf::<M>::TABLES, cells, *life, M::broken_invariant(cells), spent);
 }
 
 #[inline]
 fn assert_sound(
-    (name, labels): (&str, &dyn Labels),
+    name: &str,
+    labels: &Tables,
     cells: &dyn Cells,
     life: Life,
     invariant: Option<usize>,

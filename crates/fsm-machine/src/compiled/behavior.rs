@@ -12,17 +12,17 @@ use crate::behavior::{choice, plan};
 impl<M: Compiled, C: ?Sized, G> Run<'_, M, C, G> {
     #[inline]
     pub fn track(&mut self, node: usize, flag: usize) {
-        self.frame.track(NodeId(narrow(node)), self.cells, narrow(flag));
+        self.frame.header.track(NodeId(narrow(node)), self.cells, narrow(flag));
     }
 
     #[inline]
     pub fn halt(&mut self, node: usize, flag: usize) {
-        self.frame.halt(NodeId(narrow(node)), self.cells, narrow(flag));
+        self.frame.header.halt(NodeId(narrow(node)), self.cells, narrow(flag));
     }
 
     #[inline]
     pub fn tell(&mut self, node: usize, change: NodeChange) {
-        self.frame.tell(NodeId(narrow(node)), change);
+        self.frame.header.tell(NodeId(narrow(node)), change);
     }
 
     #[inline]
@@ -44,13 +44,14 @@ impl<M: Compiled, C: ?Sized, G> Run<'_, M, C, G> {
     #[inline]
     pub fn plan(&mut self, domain: Domain<'_>, word: usize, marks: usize, facts: usize) {
         let marks = &mut self.frame.room.marks.as_mut()[marks..];
-        let report = &mut |spent| self.sink.report(spent);
-        self.frame.progress = plan::plan(domain, (self.cells, narrow(word)), marks, facts, report);
+        let report = &mut |spent| self.owner.sink.report(spent);
+        self.frame.header.progress =
+            plan::plan(domain, (self.cells, narrow(word)), marks, facts, report);
     }
 
     #[inline]
     pub fn review(&mut self, domain: Domain<'_>, word: usize) {
-        let said = std::mem::replace(&mut self.frame.progress, Progress::Running);
+        let said = std::mem::replace(&mut self.frame.header.progress, Progress::Running);
         plan::review(domain, (self.cells, narrow(word)), said);
     }
 }

@@ -44,7 +44,7 @@ impl<T: Success<E>, E> Success<E> for Result<T, E> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<E> Success<E> for super::run::Never {
+impl<E> Success<E> for super::hook_values::Never {
     fn into_result(self) -> Result<Progress, E> {
         self
     }

@@ -120,6 +120,19 @@ impl<M: Compiled, C: ?Sized, G> Cx<'_, M, C, (), G> {
     }
 }
 
+/// The compiler names this type when it refuses a future that borrows.
+#[derive(Debug)]
+pub struct CopyWhatTheFutureNeedsOutOfCx<F>(pub F);
+
+/// Makes a future, which cannot borrow from `cx`. Said in this way, breaking that is one error and not several.
+#[inline]
+pub fn make_future<M: Compiled, C: ?Sized, S, G, F>(
+    cx: &mut Cx<'_, M, C, S, G>,
+    make: impl FnOnce(&mut Cx<'_, M, C, S, G>) -> CopyWhatTheFutureNeedsOutOfCx<F>,
+) -> F {
+    make(cx).0
+}
+
 struct CompiledSignals<'a, V: Variant> {
     handled: Option<&'a V::Enum>,
     queue: &'a mut Queue<V::Enum>,

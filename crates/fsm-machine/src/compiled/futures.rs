@@ -4,7 +4,6 @@ use core::task::Waker;
 
 use fsm_core::View;
 
-use super::cx::Cx;
 use super::traits::Compiled;
 
 /// A state's future, whose output is the signal `S`.
@@ -48,17 +47,4 @@ pub fn next_result<M: Compiled>(cells: &M::Cells, data: &M::StateData) -> Option
         }
         from = oldest.serial() + 1;
     }
-}
-
-/// The compiler names this type when it refuses a future that borrows.
-#[derive(Debug)]
-pub struct CopyWhatTheFutureNeedsOutOfCx<F>(pub F);
-
-/// Makes a future, which cannot borrow from `cx`. Said in this way, breaking that is one error and not several.
-#[inline]
-pub fn make_future<M: Compiled, C: ?Sized, S, G, F>(
-    cx: &mut Cx<'_, M, C, S, G>,
-    make: impl FnOnce(&mut Cx<'_, M, C, S, G>) -> CopyWhatTheFutureNeedsOutOfCx<F>,
-) -> F {
-    make(cx).0
 }

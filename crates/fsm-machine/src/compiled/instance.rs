@@ -48,11 +48,21 @@ pub struct Packed<S, const L: usize, const M: usize, const C: usize, const W: us
     pub flags: [bool; F],
 }
 
-impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize>
-    Packed<S, L, M, C, W, F>
-{
+/// Cells whose type says how many they are.
+#[doc(hidden)]
+pub trait FixedCells: CellsMut {
     /// Cells that no state has been entered in.
-    pub const UNUSED: Self = Self {
+    const UNUSED: Self;
+    /// The number of cells of each kind.
+    const COUNTS: [u32; 5];
+}
+
+impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, const F: usize>
+    FixedCells for Packed<S, L, M, C, W, F>
+{
+    #[expect(clippy::cast_possible_truncation, reason = "lowering counts cells in a `u32`")]
+    const COUNTS: [u32; 5] = [L as u32, M as u32, C as u32, W as u32, F as u32];
+    const UNUSED: Self = Self {
         clocks: [Stamp::ZERO; C],
         words: [[0; 8]; W],
         lanes: [S::ALL[0]; L],

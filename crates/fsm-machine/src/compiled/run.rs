@@ -4,8 +4,8 @@ use core::cell::Cell;
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Fields, Frame, Input, Room, Stamp, StateId, Status,
-    TransitionId, View, Wake, draw,
+    CellKind, Cells, CellsMut, Event, Fields, Frame, FrameHeader, Input, Life, Room, Shape, Stamp,
+    StateId, Status, TransitionId, View, draw,
 };
 
 use super::cx::{Cx, Fsm};
@@ -28,9 +28,7 @@ pub struct Run<'a, M: Compiled, C: ?Sized, G> {
     spare: Option<&'a mut Option<RoomOf<M, G>>>,
     data: &'a mut M::Data,
     context: &'a mut C,
-    entity: Option<&'a M::Entity>,
-    pub(super) sink: &'a mut dyn RequestSink<M::Entity>,
-    has_children: &'a Cell<bool>,
+    pub(super) owner: OwnerAccess<'a, M::Entity>,
     error: Option<M::Error>,
     /// Whether the call can break a `never` without firing a transition.
     is_always_checked: bool,
@@ -38,6 +36,8 @@ pub struct Run<'a, M: Compiled, C: ?Sized, G> {
 
 #[doc(hidden)]
 impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
+    const SHAPE: &'static Shape<'static> = &M::SHAPE;
+
     /// The states' data comes apart, so that a hook can borrow some of it beside the rest.
     #[inline]
     pub fn new<'l: 'a>(
@@ -49,21 +49,20 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     ) -> (Self, &'a mut M::StateData) {
         let super::instance::Instance { cells, life, data, state_data, tasks } =
             machine.instance_mut();
-        let CallEnv { time, entity, sink, has_children, listeners } = env;
-        let is_always_checked = matches!(input, Some(Input::Start | Input::Placed(_)))
-            || size_of::<M::Vars>() > 0 && matches!(input, Some(Input::Tick));
-        let frame = Frame::new(life, time, room, listeners.shortened());
+        let (header, owner) = OwnerAccess::split(env, life);
+        let is_always_checked = const { !M::NEVER.is_empty() }
+            && (matches!(input, Some(Input::Start | Input::Placed(_)))
+                || size_of::<M::Vars>() > 0 && matches!(input, Some(Input::Tick)));
+        let (frame, spare) = (Frame { header, sent: None, room }, Some(spare));
         (
             Self {
                 cells,
                 frame,
                 tasks,
-                spare: Some(spare),
+                spare,
                 data,
                 context,
-                entity,
-                sink,
-                has_children,
+                owner,
                 error: None,
                 is_always_checked,
             },
@@ -73,11 +72,13 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
 
     #[inline]
     pub fn finish(self, acted: bool) -> Outcome<M::Error> {
-        let Frame { has_changed, is_checked, .. } = self.frame;
-        let needs_check =
-            !M::NEVER.is_empty() && (has_changed || self.is_always_checked) && is_checked;
-        if needs_check && M::broken_invariant(self.cells).is_some() {
-            self.frame.life.violate();
+        let FrameHeader { has_changed, is_checked, .. } = self.frame.header;
+        if const { !M::NEVER.is_empty() }
+            && (has_changed || self.is_always_checked)
+            && is_checked
+            && M::broken_invariant(self.cells).is_some()
+        {
+            self.frame.header.life.violate();
         }
         Outcome { acted, has_changed, error: self.error }
     }
@@ -85,23 +86,19 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     #[inline]
     pub fn move_room(&mut self) {
         if let Some(spare) = self.spare.take() {
-            let room = core::mem::replace(self.frame.room, Room::new(M::CHOICES, M::MARKS));
-            self.frame.room = spare.insert(room);
+            self.frame.room = spare.insert(core::mem::replace(self.frame.room, Room::empty()));
         }
     }
 
     /// The argument of a hook whose state has been active for that many ticks.
     #[inline]
     pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S, G> {
-        let listed = match listed {
-            ListedOn::State(state) => HookState::Known(state),
-            ListedOn::Clock(clock) => HookState::WithClock(narrow(clock), &M::SHAPE, self.cells),
-        };
-        let caller = Caller { entity: self.entity, ticks, state: listed, sink: self.sink };
-        let Frame { sent, room: Room { raised, queue, .. }, .. } = &mut self.frame;
-        let signal = match (*sent, &*raised) {
-            (Some(signal), _) | (None, Some(signal)) => Some(signal),
-            (None, None) => None,
+        let cells: &dyn Cells = self.cells;
+        let caller = self.owner.caller(ticks, listed, Self::SHAPE, cells);
+        let Room { raised, queue, .. } = &mut *self.frame.room;
+        let signal = match self.frame.sent {
+            None => raised.as_ref(),
+            sent => sent,
         };
         Cx {
             fsm: Fsm {
@@ -111,7 +108,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
                 signal,
                 queue,
                 caller,
-                cells: self.cells,
+                cells,
             },
         }
     }
@@ -148,7 +145,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     }
 
     pub fn begin_jump(&mut self, target: StateId) -> StateId {
-        begin_jump(&M::SHAPE, self.cells, target, self.has_children.get().then_some(self.sink))
+        self.owner.begin_jump(Self::SHAPE, self.cells, target)
     }
 
     /// Keeps the first error.
@@ -161,10 +158,11 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
 
     #[inline]
     pub fn take(&mut self, transition: TransitionId) {
-        if self.has_children.get() {
-            report_exits(&M::SHAPE, self.cells, transition, self.sink);
+        let cells: &dyn Cells = self.cells;
+        if self.owner.has_children.get() {
+            report_exits(Self::SHAPE, cells, transition, self.owner.sink);
         }
-        self.frame.take(M::SHAPE, self.cells, transition);
+        self.frame.header.take(*Self::SHAPE, cells, self.frame.room.marks.as_mut(), transition);
     }
 
     #[inline]
@@ -194,12 +192,12 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
 
     #[inline]
     pub fn end(&mut self) {
-        *self.frame.life = Status::Ended.into();
+        *self.frame.header.life = Status::Ended.into();
     }
 
     #[inline]
     pub fn flip(&mut self, clock: usize) {
-        let flipped: Stamp = self.cells.clock(narrow(clock)).flipped(self.frame.now);
+        let flipped: Stamp = self.cells.clock(narrow(clock)).flipped(self.frame.header.now);
         self.cells.set(CellKind::Clock, narrow(clock), flipped.tick());
     }
 
@@ -230,7 +228,8 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     #[inline]
     #[must_use]
     pub fn ticks_in_first_leaf(&self) -> u64 {
-        View { shape: M::SHAPE, cells: &*self.cells, now: self.frame.now }.ticks_in_first_leaf()
+        View { shape: M::SHAPE, cells: &*self.cells, now: self.frame.header.now }
+            .ticks_in_first_leaf()
     }
 }
 
@@ -240,50 +239,46 @@ impl<M: Compiled, C: ?Sized, G> fmt::Debug for Run<'_, M, C, G> {
     }
 }
 
+/// What a call keeps of its [`CallEnv`]. Machines with one type of entity share its code.
+pub(super) struct OwnerAccess<'a, E> {
+    entity: Option<&'a E>,
+    pub(super) sink: &'a mut dyn RequestSink<E>,
+    has_children: &'a Cell<bool>,
+}
+
+impl<'a, E> OwnerAccess<'a, E> {
+    #[inline]
+    fn split<'l: 'a>(env: CallEnv<'l, E>, life: &'a mut Life) -> (FrameHeader<'a>, Self) {
+        let CallEnv { time, entity, sink, has_children, listeners } = env;
+        (FrameHeader::new(life, time, listeners.shortened()), Self { entity, sink, has_children })
+    }
+
+    #[inline]
+    fn caller<'c>(
+        &'c mut self,
+        ticks: u64,
+        listed: ListedOn,
+        shape: &'static Shape<'static>,
+        cells: &'c dyn Cells,
+    ) -> Caller<'c, E> {
+        let state = match listed {
+            ListedOn::State(state) => HookState::Known(state),
+            ListedOn::Clock(clock) => HookState::WithClock(narrow(clock), shape, cells),
+        };
+        Caller { entity: self.entity, ticks, state, sink: self.sink }
+    }
+
+    fn begin_jump(&mut self, shape: &Shape<'_>, cells: &dyn Cells, target: StateId) -> StateId {
+        begin_jump(shape, cells, target, self.has_children.get().then_some(self.sink))
+    }
+}
+
 /// Generated code indexes arrays with the numbers that lowering gave as `u32`.
 #[inline]
 #[must_use]
 #[expect(clippy::cast_possible_truncation, reason = "it was a `u32`")]
 pub const fn narrow(number: usize) -> u32 {
     number as u32
-}
-
-/// What a generated machine waits for, while that is being worked out.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Waiting<'a> {
-    pub wake: Wake,
-    clocks: &'a [Stamp],
-    now: u64,
-}
-
-#[doc(hidden)]
-impl<'a> Waiting<'a> {
-    #[inline]
-    #[must_use]
-    pub fn new(clocks: &'a [Stamp], now: u64) -> Self {
-        Self { wake: Wake::NEVER, clocks, now }
-    }
-
-    #[inline]
-    pub fn poll(&mut self) {
-        self.wake.polls = true;
-    }
-
-    #[inline]
-    pub fn delay(&mut self, clock: usize, wait: u64) {
-        self.wake.delay(wait, self.clocks[clock].elapsed(self.now));
-    }
-
-    #[inline]
-    pub fn threshold(&mut self, clock: usize, number: i64) {
-        self.wake.threshold(number, self.clocks[clock].elapsed(self.now));
-    }
-
-    #[inline]
-    pub fn listed_delay(&mut self, clock: usize, wait: u64) {
-        self.wake.listed_delay(wait, self.clocks[clock].elapsed(self.now));
-    }
 }
 
 /// How generated code says which state a hook is listed on.
@@ -302,153 +297,4 @@ pub enum ListedOn {
 pub enum Quoted {
     Command(&'static str),
     Predicate(&'static str),
-}
-
-/// Names `!`, the type of a hook that is only `todo!()`, on stable Rust.
-pub(super) type Never = <fn() -> ! as Function>::Output;
-
-#[doc(hidden)]
-pub trait Function {
-    type Output;
-}
-
-impl<T> Function for fn() -> T {
-    type Output = T;
-}
-
-/// What an action may return in a template that has an `error`.
-#[diagnostic::on_unimplemented(
-    message = "an action must return `()` or a `Result` of `()` and the template's `error`, but this returns `{Self}`",
-    note = "end it with `;` to ignore the value, or with `?; Ok(())` to convert the error"
-)]
-#[doc(hidden)]
-pub trait ActionResult<E> {
-    fn into_error(self) -> Option<E>;
-}
-
-impl<E> ActionResult<E> for () {
-    #[inline]
-    fn into_error(self) -> Option<E> {
-        None
-    }
-}
-
-impl<E> ActionResult<E> for Result<(), E> {
-    #[inline]
-    fn into_error(self) -> Option<E> {
-        self.err()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<E> ActionResult<E> for Never {
-    fn into_error(self) -> Option<E> {
-        self
-    }
-}
-
-/// Runs an action that may fail.
-#[inline]
-pub fn act<E, R: ActionResult<E>>(action: impl FnOnce() -> R) -> Option<E> {
-    action().into_error()
-}
-
-/// `data` that needs no value.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no `Default`, and this data can be needed without a value",
-    note = "give it one: `data: {Self} = …`",
-    note = "or give `data: |cx| …` to every transition into its state; a start, a history or a delay is a way in too"
-)]
-pub trait DefaultValue {
-    /// Its default.
-    fn default_value() -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Default> DefaultValue for T {
-    #[inline]
-    fn default_value() -> Self {
-        Self::default()
-    }
-}
-
-/// A type that a delay can have.
-#[diagnostic::on_unimplemented(message = "a delay must be an integer, but this is `{Self}`")]
-#[doc(hidden)]
-pub trait Ticks {
-    fn into_ticks(self) -> u64;
-}
-
-macro_rules! impl_ticks {
-    ($($integer:ty),*) => {$(
-        impl Ticks for $integer {
-            #[inline]
-            fn into_ticks(self) -> u64 {
-                u64::try_from(self.max(1)).unwrap_or(u64::MAX)
-            }
-        }
-    )*};
-}
-
-impl_ticks!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
-
-#[diagnostic::do_not_recommend]
-impl Ticks for Never {
-    fn into_ticks(self) -> u64 {
-        self
-    }
-}
-
-/// Refuses a constant delay that is not an integer.
-pub const fn integer<T: Ticks>(delay: T) -> T {
-    delay
-}
-
-/// Reads a delay. One of 0 or less acts as 1.
-#[inline]
-pub fn ticks<T: Ticks>(delay: impl FnOnce() -> T) -> u64 {
-    delay().into_ticks()
-}
-
-/// A type that a delay in seconds can have.
-#[diagnostic::on_unimplemented(
-    message = "`seconds` must be an `f32`, an `f64` or a `Duration`, but this is `{Self}`"
-)]
-#[doc(hidden)]
-pub trait Seconds {
-    fn into_seconds(self) -> f64;
-}
-
-impl Seconds for f32 {
-    fn into_seconds(self) -> f64 {
-        self.into()
-    }
-}
-
-impl Seconds for f64 {
-    fn into_seconds(self) -> f64 {
-        self
-    }
-}
-
-impl Seconds for core::time::Duration {
-    fn into_seconds(self) -> f64 {
-        self.as_secs_f64()
-    }
-}
-
-/// Reads a delay in seconds.
-#[inline]
-pub fn seconds<T: Seconds>(delay: impl FnOnce() -> T, tick_rate: f64) -> u64 {
-    fsm_core::seconds_to_ticks(delay().into_seconds(), tick_rate)
-}
-
-/// A state's data, or a signal's payload, where lowering has shown that it is there.
-///
-/// # Panics
-///
-/// If lowering is wrong.
-#[inline]
-pub fn alive<T>(data: Option<T>) -> T {
-    data.expect("lowering has shown that it is there")
 }

@@ -1,9 +1,9 @@
 //! What `fsm!` implements so that generic code can run a machine.
 
-use fsm_core::{CellsMut, Input, Shape, StateId, TransitionId, Wake};
+use fsm_core::{Buffer, Input, Shape, StateId, TransitionId, Wake};
 
 use super::futures::Awaited;
-use super::instance::Instance;
+use super::instance::{FixedCells, Instance};
 use crate::call::{CallEnv, Outcome};
 use crate::machine::Machine;
 use crate::machine::variant::Variant;
@@ -11,18 +11,16 @@ use crate::machine::variant::Variant;
 /// The parts of a generated machine that need no context.
 #[doc(hidden)]
 pub trait Compiled: Machine {
-    type Cells: CellsMut + Copy + Eq + core::hash::Hash + 'static;
-    type Choices: AsMut<[TransitionId]> + 'static;
-    type Marks: AsMut<[bool]> + 'static;
+    type Cells: FixedCells + Copy + Eq + core::hash::Hash + 'static;
+    type Choices: Buffer + AsMut<[TransitionId]> + 'static;
+    type Marks: Buffer + AsMut<[bool]> + 'static;
     /// Room for futures, or `()`.
     type Tasks: Default;
 
     const SHAPE: Shape<'static>;
-    const CELLS: Self::Cells;
+    const CELLS: Self::Cells = FixedCells::UNUSED;
     /// The number of cells of each kind.
-    const CELL_COUNTS: [u32; 5];
-    const CHOICES: Self::Choices;
-    const MARKS: Self::Marks;
+    const CELL_COUNTS: [u32; 5] = <Self::Cells>::COUNTS;
     #[cfg(feature = "std")]
     const COPIER: Option<crate::drive::copier::Copier<Self>>;
     #[cfg(feature = "std")]
@@ -32,7 +30,7 @@ pub trait Compiled: Machine {
     /// The template's `tick_rate`.
     const TICK_RATE: Option<f64> = None;
     /// The word that holds the random generator.
-    const RANDOM: Option<u32>;
+    const RANDOM: Option<u32> = None;
     /// The ticks of each delay that is a Rust constant, in builds with the inspector.
     const CONSTANTS: &'static [(TransitionId, u64)] = &[];
     /// The conditions in `never`, in words.
@@ -50,7 +48,7 @@ pub trait Compiled: Machine {
     /// The template as SNBT, in which Rust is a string of its source.
     const SOURCE: &'static str;
     /// Describes the first piece of Rust in the template.
-    const FIRST_RUST: Option<&'static str>;
+    const FIRST_RUST: Option<&'static str> = None;
 
     /// The states that have a `future`.
     const FUTURES: &'static [StateId] = &[];

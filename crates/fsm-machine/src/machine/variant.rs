@@ -21,7 +21,11 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
 
     fn name(signal: &Self::Enum) -> &'static str;
 
-    fn has_payload(signal: &Self::Enum) -> bool;
+    #[inline]
+    #[must_use]
+    fn has_payload(_: &Self::Enum) -> bool {
+        false
+    }
 
     /// The signal with this name, unless it has a payload.
     fn from_name(name: &str) -> Option<Self::Enum>;

@@ -1,9 +1,8 @@
 //! Where the behaviors of a machine stand.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
-use fsm_core::{CellKind, Cells, CellsMut, Shape, StateId, TreeNode, TreeNodes, View, mix};
+use fsm_core::{CellKind, Cells, CellsMut, Shape, StateId, TreeNode, View, mix};
 
 use super::error::ImportError;
 use super::node::{NodeState, runs_from_the_root};
@@ -19,13 +18,6 @@ pub(crate) struct TreeState {
     pub(crate) nodes: Vec<NodeState>,
 }
 
-fn all_nodes(shape: Shape<'_>) -> Cow<'_, [TreeNode]> {
-    match shape.trees {
-        TreeNodes::Listed(nodes) => nodes.into(),
-        packed @ TreeNodes::Packed(_) => packed.all().collect(),
-    }
-}
-
 fn each_tree(nodes: &[TreeNode]) -> impl Iterator<Item = &[TreeNode]> {
     nodes.chunk_by(|a, b| a.owner == b.owner)
 }
@@ -37,8 +29,8 @@ fn outline(nodes: &[TreeNode]) -> u32 {
 
 pub(super) fn export<C: Cells + ?Sized>(view: View<'_, C>, paused: &[StateId]) -> Vec<TreeState> {
     let is_set = |flag| view.cells.get(CellKind::Flag, flag) != 0;
-    let all = all_nodes(view.shape);
-    let trees = each_tree(&all).map(|nodes| {
+    let all = view.shape.trees.0;
+    let trees = each_tree(all).map(|nodes| {
         let (owner, is_paused) = (nodes[0].owner, paused.contains(&nodes[0].owner));
         let is_alive = is_paused || view.is_active(owner);
         let branches = (0..).zip(nodes).filter_map(|(place, node)| {
@@ -96,8 +88,8 @@ impl TreeState {
         cells: &mut C,
         now: u64,
     ) -> Result<(), ImportError> {
-        let all = all_nodes(shape);
-        let Some(nodes) = each_tree(&all).find(|nodes| nodes[0].owner == self.owner) else {
+        let all = shape.trees.0;
+        let Some(nodes) = each_tree(all).find(|nodes| nodes[0].owner == self.owner) else {
             return Ok(());
         };
         let has_same_outline = outline(nodes) == self.outline;

@@ -66,19 +66,34 @@ impl<M, S: Fn(&mut M) -> &mut Life> Drop for PanicGuard<'_, M, S> {
 pub(crate) fn call<M, E, T>(
     machine: &mut M,
     life: impl Fn(&mut M) -> &mut Life + Copy,
-    Owner { now, entity, observer, stand_in }: Owner<'_, '_, E>,
+    owner: Owner<'_, '_, E>,
     step: impl FnOnce(&mut M, CallEnv<'_, E>) -> T,
 ) -> (T, Option<BudgetSpent>) {
-    let mut owner = NoRuntime { stand_in, has_requests: false, spent: None };
+    let (mut sink, has_children) = (NoRuntime::NEW, Cell::new(false));
+    let env = sink.env(owner, &has_children);
     let guard = PanicGuard(machine, life);
-    let listeners = Listeners { observer, trail: None }.shortened();
-    let (time, has_children) = (Time::at(now), &Cell::new(false));
-    let result = step(guard.0, CallEnv { time, entity, sink: &mut owner, has_children, listeners });
+    let result = step(guard.0, env);
     core::mem::forget(guard);
-    if owner.has_requests {
+    if sink.has_requests {
         life(machine).fail(Fault::NoRuntime);
     }
-    (result, owner.spent)
+    (result, sink.spent)
+}
+
+impl<'a, E> NoRuntime<'a, E> {
+    const NEW: Self = Self { stand_in: None, has_requests: false, spent: None };
+
+    /// Takes the place of the runtime that `owner` lacks.
+    #[inline]
+    fn env<'e, 'o: 'e>(
+        &'e mut self,
+        Owner { now, entity, observer, stand_in }: Owner<'a, 'o, E>,
+        has_children: &'e Cell<bool>,
+    ) -> CallEnv<'e, E> {
+        self.stand_in = stand_in;
+        let listeners = Listeners { observer, trail: None }.shortened();
+        CallEnv { time: Time::at(now), entity, sink: self, has_children, listeners }
+    }
 }
 
 impl<E> RequestSink<E> for NoRuntime<'_, E> {
