@@ -1,60 +1,40 @@
-//! Finding out what a generated machine can do.
-//!
-//! A runtime erases its machines' types, and so cannot put bounds on them when it is asked for a
-//! checkpoint or a snapshot. Instead `fsm!` looks up the constants of `Probe<Self>`. An inherent one
-//! wins where its bound holds, and otherwise the name falls to [`Lacks`].
+//! Finding out whether a generated machine can be saved, and if not, why.
 
 use std::marker::PhantomData;
 
-use crate::drive::copier::{Copier, copy};
+use super::Probe;
+use crate::compiled::traits::DefaultData;
+use crate::machine::Machine;
+use crate::save::compiled::Persist;
+use crate::save::data_codec::Codec;
+use crate::save::private::Portable;
 
-/// Stands for a machine's type.
-#[derive(Debug)]
-pub struct Probe<M>(PhantomData<M>);
-
-/// What a probe finds when a bound does not hold.
-pub trait Lacks<M: crate::machine::Machine> {
-    /// The machine is not `Clone`.
-    const COPIER: Option<Copier<M>> = None;
-    /// The same, for one machine.
-    const CLONER: Option<fn(&M) -> M> = None;
+/// What a probe finds when a bound for saving does not hold.
+pub trait LacksSaving<M: Machine> {
     /// Its data is not `Serialize` and `DeserializeOwned`.
-    #[cfg(feature = "save")]
-    const CODEC: Option<crate::save::data_codec::Codec<M>> = None;
+    const CODEC: Option<Codec<M>> = None;
     /// It has no default data.
-    #[cfg(feature = "save")]
     const DEFAULT_DATA: Option<fn() -> M::Data> = None;
 }
 
-impl<M: crate::machine::Machine> Lacks<M> for Probe<M> {}
+impl<M: Machine> LacksSaving<M> for Probe<M> {}
 
-impl<M: Clone> Probe<M> {
-    /// The machine is `Clone`.
-    pub const COPIER: Option<Copier<M>> = Some(copy);
-    /// The same, for one machine.
-    pub const CLONER: Option<fn(&M) -> M> = Some(M::clone);
-}
-
-#[cfg(feature = "save")]
-impl<M: crate::save::compiled::Persist> Probe<M> {
+impl<M: Persist> Probe<M> {
     /// The machine can be saved.
-    pub const CODEC: Option<crate::save::data_codec::Codec<M>> =
-        Some(crate::save::data_codec::Codec::NEW);
+    pub const CODEC: Option<Codec<M>> =
+        Some(Codec::NEW);
 }
 
-#[cfg(feature = "save")]
-impl<M: super::traits::DefaultData> Probe<M> {
+impl<M: DefaultData> Probe<M> {
     /// The machine has default data.
     pub const DEFAULT_DATA: Option<fn() -> M::Data> = Some(M::default_data);
 }
 
 /// Stands for a type of `data`.
-#[cfg(feature = "save")]
 #[derive(Debug)]
 pub struct DataProbe<T, const BORROWS: bool>(PhantomData<T>);
 
 /// What that finds when the type cannot be saved.
-#[cfg(feature = "save")]
 pub trait Unsavable<T> {
     /// The name of the type.
     #[must_use]
@@ -63,11 +43,9 @@ pub trait Unsavable<T> {
     }
 }
 
-#[cfg(feature = "save")]
 impl<T, const BORROWS: bool> Unsavable<T> for DataProbe<T, BORROWS> {}
 
-#[cfg(feature = "save")]
-impl<T: crate::save::private::Portable<BORROWS>, const BORROWS: bool> DataProbe<T, BORROWS> {
+impl<T: Portable<BORROWS>, const BORROWS: bool> DataProbe<T, BORROWS> {
     /// It can be saved.
     #[must_use]
     pub fn unsavable() -> Option<&'static str> {
