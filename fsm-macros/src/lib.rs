@@ -2,19 +2,15 @@
 
 mod analyse;
 mod arguments;
-mod bind;
 mod carrier;
-mod embed;
 mod expand;
 mod generics;
 mod idents;
-mod ownership;
 mod parse;
 mod payloads;
 mod report;
 #[cfg(test)]
 mod robustness;
-mod rust_rules;
 mod shared_parts;
 mod spans;
 mod vocabulary;

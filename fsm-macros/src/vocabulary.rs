@@ -5,13 +5,13 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Generics;
 
+use crate::analyse::surplus_result;
 use crate::arguments::{Arguments, Member, OwnType, Source};
 use crate::carrier::{Cargo, Carrier};
 use crate::expand::{applied, as_tail};
 use crate::generics::with_lifetimes;
 use crate::parse::{Binding, Expression, Header, Parsed, parse_vocabulary};
 use crate::report::Reporter;
-use crate::rust_rules::surplus_result;
 use crate::spans::generated_at;
 
 pub(crate) fn define(input: &TokenStream) -> TokenStream {

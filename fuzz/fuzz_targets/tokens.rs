@@ -6,32 +6,24 @@
 
 extern crate proc_macro;
 
-#[path = "../../fsm-macros/src/analyse.rs"]
+#[path = "../../fsm-macros/src/analyse/mod.rs"]
 mod analyse;
 #[path = "../../fsm-macros/src/arguments.rs"]
 mod arguments;
-#[path = "../../fsm-macros/src/bind.rs"]
-mod bind;
 #[path = "../../fsm-macros/src/carrier.rs"]
 mod carrier;
-#[path = "../../fsm-macros/src/embed.rs"]
-mod embed;
 #[path = "../../fsm-macros/src/expand/mod.rs"]
 mod expand;
 #[path = "../../fsm-macros/src/generics.rs"]
 mod generics;
 #[path = "../../fsm-macros/src/idents.rs"]
 mod idents;
-#[path = "../../fsm-macros/src/ownership.rs"]
-mod ownership;
 #[path = "../../fsm-macros/src/parse/mod.rs"]
 mod parse;
 #[path = "../../fsm-macros/src/payloads.rs"]
 mod payloads;
 #[path = "../../fsm-macros/src/report.rs"]
 mod report;
-#[path = "../../fsm-macros/src/rust_rules.rs"]
-mod rust_rules;
 #[path = "../../fsm-macros/src/shared_parts.rs"]
 mod shared_parts;
 #[path = "../../fsm-macros/src/spans.rs"]

@@ -12,7 +12,7 @@ use syn::ext::IdentExt;
 use super::routines::{Access, Printer};
 use super::traits::Fields;
 use super::{Expander, derives, number};
-use crate::embed::Embedded;
+use crate::analyse::Embedded;
 use crate::generics::{marker, replace_payload_lifetime, used_by};
 use crate::parse::Header;
 

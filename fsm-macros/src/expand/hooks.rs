@@ -9,7 +9,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::Expander;
 use super::parameters::{Access, Call, Site, applied};
 use super::shorthands::Shorthand;
-use crate::bind::Bound;
+use crate::analyse::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
 

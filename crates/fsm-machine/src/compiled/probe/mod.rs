@@ -33,4 +33,3 @@ impl<M: Clone> Probe<M> {
     /// The same, for one machine.
     pub const CLONER: Option<fn(&M) -> M> = Some(M::clone);
 }
-

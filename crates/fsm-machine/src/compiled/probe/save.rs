@@ -21,8 +21,7 @@ impl<M: Machine> LacksSaving<M> for Probe<M> {}
 
 impl<M: Persist> Probe<M> {
     /// The machine can be saved.
-    pub const CODEC: Option<Codec<M>> =
-        Some(Codec::NEW);
+    pub const CODEC: Option<Codec<M>> = Some(Codec::NEW);
 }
 
 impl<M: DefaultData> Probe<M> {

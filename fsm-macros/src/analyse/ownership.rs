@@ -5,7 +5,7 @@ use fsm_expression::{Kind, Source};
 use fsm_template::ast::{Action, Hook, HookId, HookKind, Transition, Trigger};
 use fsm_template::{Diagnostic, Rule, Span};
 
-use crate::analyse::Analysis;
+use super::Analysis;
 use crate::parse::{Closure, Expression, Passing};
 use crate::payloads::is_primitive;
 

@@ -1,5 +1,10 @@
 //! Checks, lowers and explores a template.
 
+mod bind;
+mod embed;
+mod ownership;
+mod rust_rules;
+
 use std::collections::HashMap;
 
 use fsm_core::{SignalId, StateId};
@@ -9,8 +14,11 @@ use fsm_template::{Chart, Dialect, Keys, Rule, check, lower, lower_with_notes};
 use proc_macro2::Ident;
 use syn::Fields;
 
-use crate::bind::{BoundHooks, bind};
-use crate::embed::{Embedded, embed};
+pub(crate) use self::bind::Bound;
+use self::bind::{BoundHooks, bind};
+pub(crate) use self::embed::Embedded;
+use self::embed::embed;
+pub(crate) use self::rust_rules::surplus_result;
 use crate::parse::{Data, Expression, Header, Input, Parsed, TEMPLATE_KEYS};
 use crate::{idents, payloads};
 

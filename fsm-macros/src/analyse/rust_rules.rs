@@ -6,7 +6,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Span};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
-use crate::analyse::Analysis;
+use super::Analysis;
 use crate::parse::Expression;
 
 impl Analysis {
