@@ -1,4 +1,4 @@
-//! Behaviors in a raw string and in a file.
+//! Behaviors in a raw string, in a file and with doc comments.
 
 use fsm_runtime::fsm;
 
@@ -56,4 +56,33 @@ fn a_subtree_may_be_named_like_anything_in_generated_code() {
     let mut log = Log::new();
     Errands::start(&mut log).tick(&mut log);
     assert_eq!(log, ["go", "enter", "fn", "?", "finish"]);
+}
+
+#[test]
+fn doc_comments_may_stand_on_nodes_and_transitions_that_have_names() {
+    fsm! {
+        Guard for u32 {
+            initial: Patrol,
+            endless: true,
+            subtrees: [
+                /// A subtree.
+                { name: Round, sequence: [
+                    /// A node.
+                    { name: step, action: |cx| **cx += 1 },
+                    { wait: 5 },
+                ] },
+            ],
+            vars: { steps: 0 },
+            states: [
+                { name: Patrol, behavior: { subtree: Round }, transitions: [
+                    /// A transition.
+                    { name: rest, if: "steps == 0", push: Rest },
+                ] },
+                { name: Rest, transitions: [{ after: 2, pop: true }] },
+            ],
+        }
+    }
+    let mut guard = Guard::start(&mut 0);
+    guard.tick(&mut 0);
+    assert_eq!(guard.state(), GuardState::Rest);
 }

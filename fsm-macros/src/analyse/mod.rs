@@ -19,7 +19,7 @@ use self::bind::{BoundHooks, bind};
 pub(crate) use self::embed::Embedded;
 use self::embed::embed;
 pub(crate) use self::rust_rules::surplus_result;
-use crate::parse::{Data, Expression, Header, Input, Parsed, TEMPLATE_KEYS};
+use crate::parse::{Data, Expression, Header, Input, Parsed, STATE_KEYS, TEMPLATE_KEYS};
 use crate::{idents, payloads};
 
 /// Whether generated code has what the inspector needs. The snapshots are of a game without it.
@@ -100,7 +100,7 @@ pub(crate) fn analyse(Input { header, template, mut parsed }: Input) -> Analysis
 pub(crate) fn dialect(signals: Vec<(Name, Vec<PayloadField>)>) -> Dialect {
     Dialect {
         template_keys: TEMPLATE_KEYS,
-        state_keys: &["data", "future", fsm_template::ATTRIBUTES_KEY],
+        state_keys: STATE_KEYS,
         transition_keys: &["data"],
         keys: Keys::Known,
         signals,

@@ -5,18 +5,15 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::Parsed;
 use super::cfg::is_cfg;
+use super::declarations::is_state_key;
 use super::scan::{is_group, is_punct, is_word};
 use super::value::text_of;
-
-/// Keys that tell a transition with a `name` from a state.
-const TRANSITION_KEYS: [&str; 7] = ["to", "condition", "on", "when", "after", "every", "becomes"];
 
 impl Parsed {
     /// Attributes and doc comments on a state go on its variant. On anything else they are comments.
     pub(super) fn with_attributes(&mut self, mut item: Value, written: &[TokenTree]) -> Value {
         let attributes = without_cfg(written);
-        let is_state =
-            item.get("name").is_some() && TRANSITION_KEYS.iter().all(|key| item.get(key).is_none());
+        let is_state = item.get("name").is_some() && item.fields().all(|it| is_state_key(&it.key));
         if let Data::Compound(fields) = &mut item.data
             && is_state
             && !attributes.is_empty()

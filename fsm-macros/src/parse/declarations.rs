@@ -1,6 +1,7 @@
 //! The keys whose values are Rust types: `signals`, `data`, `entity` and `error`.
 
 use fsm_template::ast::Name;
+use fsm_template::keys;
 use fsm_template::{Code, Diagnostic, Rule, Value};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
@@ -27,6 +28,19 @@ pub(crate) const TEMPLATE_KEYS: &[&str] = &[
     "tasks",
     "others",
 ];
+
+/// Those of a state.
+pub(crate) const STATE_KEYS: &[&str] = &["data", "future", fsm_template::ATTRIBUTES_KEY];
+
+/// Whether a state may have this key.
+pub(super) fn is_state_key(key: &str) -> bool {
+    keys::STATE_KEYS.contains(&key) || STATE_KEYS.contains(&key)
+}
+
+/// Whether a transition may have this key, and a state may not.
+pub(super) fn is_transition_key(key: &str) -> bool {
+    keys::TRANSITION_KEYS.contains(&key) && !is_state_key(key)
+}
 
 /// Whose the keys of a compound are.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -25,7 +25,7 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 
 pub(crate) use self::bindings::{Binding, Bindings};
-pub(crate) use self::declarations::{Declarations, KeysOf, TEMPLATE_KEYS};
+pub(crate) use self::declarations::{Declarations, KeysOf, STATE_KEYS, TEMPLATE_KEYS};
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
 pub(crate) use self::mentions::Mention;

@@ -6,14 +6,12 @@ use syn::Lit;
 use syn::ext::IdentExt;
 
 use super::attributes::{attributes_len, key_attributes_len, without_docs};
+use super::declarations::is_transition_key;
 use super::formula::takes_formula;
 use super::scan::{
     expression_len, is_closure, is_group, is_punct, starts_with_key, type_len, unwrapped,
 };
 use super::{KeysOf, Parsed};
-
-/// Beside one of these, `data` is a function. Elsewhere it is a type.
-const TRANSITION_KEYS: [&str; 7] = ["to", "push", "pop", "choose", "on", "after", "condition"];
 
 /// One `key: value` of a compound.
 pub(super) struct Entry<'a> {
@@ -147,7 +145,8 @@ impl Parsed {
     }
 
     fn compound(&mut self, entries: Vec<Entry<'_>>, depth: usize) -> Data {
-        let is_transition = entries.iter().any(|it| TRANSITION_KEYS.contains(&&*it.key));
+        // A transition's `data` is a function, and a state's is a type.
+        let is_transition = entries.iter().any(|it| is_transition_key(&it.key));
         let field = |Entry { key, key_token, value }: Entry<'_>| {
             let key_span = self.spans.add(key_token.span());
             let outer = self.keys_of;
