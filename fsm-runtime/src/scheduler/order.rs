@@ -7,8 +7,7 @@ use super::batch::Sequence;
 use super::bitmap::ones;
 use super::schedule::BLOCK;
 
-/// Groups that are equal modulo this are served together.
-const GROUPS: usize = 64;
+const GROUPS: usize = 256;
 /// Where the first of each group is kept in [`Order::next`], after the places.
 const HEADS: usize = BLOCK as usize;
 /// Where the first of all is kept.
@@ -43,14 +42,14 @@ fn head(group: usize) -> u16 {
 pub(crate) struct Sorter<'a> {
     pub(crate) order: &'a mut Order,
     /// A bit for each group that is not empty.
-    used: u64,
+    used: [u64; GROUPS / 64],
 }
 
 impl Order {
     /// Begins another list.
     #[inline]
     pub(crate) fn sorter(&mut self) -> Sorter<'_> {
-        Sorter { order: self, used: 0 }
+        Sorter { order: self, used: [0; GROUPS / 64] }
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = u32> {
@@ -80,17 +79,18 @@ impl Sorter<'_> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
     pub(crate) fn add(&mut self, place: u32, group: u8) {
-        let group = usize::from(group) % GROUPS;
+        let group = usize::from(group);
         let tail = std::mem::replace(&mut self.order.tails[group], place as u16);
         self.order.next[usize::from(tail)] = place as u16;
-        self.used |= 1 << group;
+        self.used[group / 64] |= 1 << (group % 64);
     }
 
     /// Joins the groups into one list.
     #[inline]
     pub(crate) fn finish(self) {
         let Order { next, tails, .. } = self.order;
-        let last = ones(self.used).fold(START, |last, group| {
+        let groups = (0..).step_by(64).zip(self.used).flat_map(|(first, used)| ones(used).map(move |it| first + it));
+        let last = groups.fold(START, |last, group| {
             let group = group as usize % GROUPS;
             next[last] = next[HEADS + group];
             std::mem::replace(&mut tails[group], head(group)).into()
