@@ -4,6 +4,7 @@ mod allocations;
 mod hashing;
 mod long_runs;
 mod many_names;
+mod many_regions;
 mod observed;
 mod parallel;
 mod period;

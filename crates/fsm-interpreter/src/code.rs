@@ -30,7 +30,7 @@ pub(crate) enum Stage {
 }
 
 /// Where a call goes on. The stages before that are over.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub(crate) stage: Stage,
     pub(crate) label: Label,

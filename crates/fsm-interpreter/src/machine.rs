@@ -8,7 +8,7 @@ use fsm_core::{CellKind, Life, SignalId, Stamp, StateId, Status, Wake};
 use crate::code::Instruction;
 use crate::interpreter::Interpreter;
 use crate::memory::{Storage, Word, Words, shared};
-use crate::quiet::{Combination, Waits};
+use crate::quiet::{Combinations, Waits};
 
 /// All that a loaded machine remembers between calls.
 #[derive(Debug)]
@@ -21,12 +21,12 @@ pub struct Configuration {
 /// What a machine's lanes come to, if that has been worked out since they changed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Known {
-    pub(crate) combination: Combination,
+    pub(crate) combinations: Combinations,
     group: u8,
 }
 
 impl Known {
-    pub(crate) const NOTHING: Self = Self { combination: Combination::UNKNOWN, group: 0 };
+    pub(crate) const NOTHING: Self = Self { combinations: Combinations::UNKNOWN, group: 0 };
 }
 
 impl PartialEq for Configuration {
@@ -130,7 +130,7 @@ impl Interpreter {
     #[inline(never)]
     pub(crate) fn work_out(&self, words: &[impl Word]) -> Known {
         let group = self.chart.shape().group(|lane| words[lane as usize].get());
-        Known { combination: self.quiet_ticks.combination(words), group }
+        Known { combinations: self.quiet_ticks.combinations(words), group }
     }
 
     /// As [`Shape::group`](fsm_core::Shape::group).
@@ -138,7 +138,7 @@ impl Interpreter {
     #[must_use]
     pub fn group(&self, machine: &Configuration) -> u8 {
         machine.words.fetch();
-        if machine.known.combination == Combination::UNKNOWN {
+        if machine.known.combinations == Combinations::UNKNOWN {
             self.work_out(&machine.words[..]).group
         } else {
             machine.known.group
@@ -176,7 +176,7 @@ impl Interpreter {
     #[must_use]
     pub fn wake(&self, machine: &Configuration, now: u64) -> Wake {
         let (words, Waits { polls, delays, end }) =
-            (&machine.words[..], self.quiet_ticks.waits(machine.known.combination));
+            (&machine.words[..], self.quiet_ticks.waits(machine.known.combinations));
         let elapsed = |clock: u32| Stamp::at(words[clock as usize]).elapsed(now);
         let (mut wake, mut next) = (Wake { polls: *polls, ..Wake::NEVER }, *end);
         for &(clock, wait) in delays {

@@ -89,7 +89,10 @@ impl Sorter<'_> {
     #[inline]
     pub(crate) fn finish(self) {
         let Order { next, tails, .. } = self.order;
-        let groups = (0..).step_by(64).zip(self.used).flat_map(|(first, used)| ones(used).map(move |it| first + it));
+        let groups = (0..)
+            .step_by(64)
+            .zip(self.used)
+            .flat_map(|(first, used)| ones(used).map(move |it| first + it));
         let last = groups.fold(START, |last, group| {
             let group = group as usize % GROUPS;
             next[last] = next[HEADS + group];

@@ -8,6 +8,7 @@ use fsm_template::ast::HookId;
 use crate::code::{Instruction, Label, Position, RETURN, Stage};
 use crate::hooks::Hooks;
 use crate::interpreter::Interpreter;
+use crate::machine::Known;
 use crate::memory::Words;
 use crate::quiet::Way;
 
@@ -132,22 +133,31 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Goes along a quiet way, and tells where it leaves that, unless the tick is over.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
-    pub(super) fn follow(&mut self, way: &Way) -> Option<Position> {
-        for stop in &way.stops {
-            let passes = if let Instruction::Hook { hook, clock } = stop.instruction {
-                let passes = self.hook(hook, clock);
-                if self.hooks.raised().was_used() {
-                    return Some(stop.position(&self.interpreter.code, passes));
+    pub(super) fn follow(
+        &mut self,
+        mut way: &'a Way,
+        known: Known,
+        may_be_due: bool,
+    ) -> Option<Position> {
+        let Interpreter { code, quiet_ticks, .. } = self.interpreter;
+        loop {
+            for stop in &way.stops {
+                let passes = if let Instruction::Hook { hook, clock } = stop.instruction {
+                    let passes = self.hook(hook, clock);
+                    if self.hooks.raised().was_used() {
+                        return Some(stop.position(code, passes));
+                    }
+                    passes
+                } else {
+                    self.test(&stop.instruction) == Some(true)
+                };
+                if stop.leaves_on == u8::from(passes) {
+                    return Some(stop.position(code, passes));
                 }
-                passes
-            } else {
-                self.test(&stop.instruction) == Some(true)
-            };
-            if stop.leaves_on == u8::from(passes) {
-                return Some(stop.position(&self.interpreter.code, passes));
             }
+            let Some(leg) = way.next_leg else { return way.end };
+            way = quiet_ticks.way(leg, known.combinations, may_be_due);
         }
-        way.end
     }
 
     /// Takes a tick as far as it gets from a position.

@@ -15,7 +15,7 @@ use crate::hooks::Hooks;
 use crate::interpreter::Interpreter;
 use crate::machine::{Configuration, Known};
 use crate::memory::{Scratch, Word, shared};
-use crate::quiet::{Combination, Way};
+use crate::quiet::{Combinations, Way};
 
 /// A call that has more to do.
 #[derive(Debug)]
@@ -33,8 +33,8 @@ enum Next<'a> {
     /// All of the call, in a frame.
     Frame,
     Signal(SignalId),
-    /// All of a tick, which begins along this way.
-    Way(&'a Way),
+    /// All of a tick, which begins along this way, with [`Time::may_be_due`].
+    Way(&'a Way, bool),
     /// The rest of one.
     Tick(Position),
 }
@@ -92,9 +92,9 @@ impl Interpreter {
         let next = match input {
             _ if self.needs_frame(words, *life, listeners) => Next::Frame,
             Input::Signal(&signal) => Next::Signal(signal),
-            Input::Tick => match self.quiet_ticks.way(known.combination, may_be_due) {
+            Input::Tick => match self.quiet_ticks.way(0, known.combinations, may_be_due) {
                 Way { count: Some(count), end, .. } => Next::Tick(count.follow(words).or(*end)?),
-                way => Next::Way(way),
+                way => Next::Way(way, may_be_due),
             },
             _ => Next::Frame,
         };
@@ -116,8 +116,10 @@ impl Interpreter {
         let resume = match next {
             Next::Frame => None,
             Next::Signal(signal) => Some(frameless.signal(signal)),
-            Next::Way(way) => {
-                let Some(position) = frameless.follow(way) else { return Effect::default() };
+            Next::Way(way, may_be_due) => {
+                let Some(position) = frameless.follow(way, *known, may_be_due) else {
+                    return Effect::default();
+                };
                 return finish_tick(
                     frameless.reborrow(),
                     (life, known),
@@ -178,7 +180,7 @@ fn finish_call<'a>(
         // More signals may come before the next tick.
         Input::Signal(_) | Input::Cancel if has_changed => *known = Known::NOTHING,
         Input::Signal(_) | Input::Cancel | Input::Guard(..) => {}
-        _ if has_changed || known.combination == Combination::UNKNOWN => {
+        _ if has_changed || known.combinations == Combinations::UNKNOWN => {
             *known = interpreter.work_out(words);
         }
         _ => {}
