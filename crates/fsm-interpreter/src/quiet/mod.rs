@@ -15,6 +15,7 @@ use fsm_core::Shape;
 pub(crate) use self::lanes::Combinations;
 use self::lanes::LaneSet;
 pub(crate) use self::waits::Waits;
+use self::way::NextLeg;
 pub(crate) use self::way::Way;
 use crate::code::{Code, Position, Stage};
 use crate::memory::Word;
@@ -25,8 +26,9 @@ const MOST_LEGS: usize = 12;
 #[derive(Debug)]
 pub(crate) struct QuietTicks {
     sets: [LaneSet; 2],
-    /// A tick begins with the first.
-    legs: Vec<Leg>,
+    /// Those of the leg that a tick begins with.
+    first_ways: Vec<[Way; 2]>,
+    later_legs: Vec<Leg>,
     /// By combination of the first set.
     waits: Vec<Waits>,
 }
@@ -50,10 +52,10 @@ impl QuietTicks {
                 if is_of_second_set { (&in_second, &first) } else { (&in_first, &second) };
             let mut leg_from = |end: Position| {
                 let next = other.decides(code, end.label).then_some((end, !is_of_second_set))?;
-                if !starts.contains(&next) && starts.len() < MOST_LEGS {
+                if !starts[1..].contains(&next) && starts.len() < MOST_LEGS {
                     starts.push(next);
                 }
-                starts.iter().position(|&it| it == next)?.try_into().ok()
+                starts[1..].iter().position(|&it| it == next)?.try_into().ok()
             };
             let mut ways = Vec::new();
             for states in known {
@@ -65,7 +67,7 @@ impl QuietTicks {
             legs.push(Leg { is_of_second_set, ways });
         }
         let waits = in_first.iter().map(|states| Waits::new(code, states)).collect();
-        Self { sets: [first, second], legs, waits }
+        Self { sets: [first, second], first_ways: legs.remove(0).ways, later_legs: legs, waits }
     }
 
     pub(crate) fn combinations(&self, words: &[impl Word]) -> Combinations {
@@ -73,8 +75,17 @@ impl QuietTicks {
     }
 
     #[inline]
-    pub(crate) fn way(&self, leg: u8, combinations: Combinations, may_be_due: bool) -> &Way {
-        let Leg { is_of_second_set, ways } = &self.legs[usize::from(leg)];
+    pub(crate) fn first_way(&self, combinations: Combinations, may_be_due: bool) -> &Way {
+        &self.first_ways[combinations.index(false)][usize::from(may_be_due)]
+    }
+
+    #[inline]
+    pub(crate) fn next_way(
+        &self,
+        NextLeg { index, may_be_due }: NextLeg,
+        combinations: Combinations,
+    ) -> &Way {
+        let Leg { is_of_second_set, ways } = &self.later_legs[usize::from(index)];
         &ways[combinations.index(*is_of_second_set)][usize::from(may_be_due)]
     }
 

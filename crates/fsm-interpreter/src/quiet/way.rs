@@ -14,9 +14,16 @@ pub(crate) struct Way {
     /// Where the tick goes on after those, unless it is over.
     pub(crate) end: Option<Position>,
     /// The leg that begins there.
-    pub(crate) next_leg: Option<u8>,
+    pub(crate) next_leg: Option<NextLeg>,
     /// The same stops, if they only count and then compare, and no leg follows.
     pub(crate) count: Option<Box<Count>>,
+}
+
+/// All that picks the next way, besides the machine's states.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NextLeg {
+    pub(super) index: u8,
+    pub(super) may_be_due: bool,
 }
 
 /// A way that needs no hooks, and no telling one kind of stop from another.
@@ -68,6 +75,7 @@ impl Way {
         // An assignment can break a `never`, which is checked once a tick has left its way.
         let is_checked = code.never != RETURN && stops.iter().any(|it| it.instruction.assigns());
         let next_leg = end.filter(|_| !is_checked).and_then(leg_from);
+        let next_leg = next_leg.map(|index| NextLeg { index, may_be_due });
         let end = end.or(is_checked.then_some(Position { stage: Stage::Always, label: RETURN }));
         let count = Count::new(code, &stops).filter(|_| next_leg.is_none()).map(Box::new);
         Self { stops: stops.into(), end, next_leg, count }

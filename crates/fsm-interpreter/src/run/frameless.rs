@@ -133,12 +133,8 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     /// Goes along a quiet way, and tells where it leaves that, unless the tick is over.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
-    pub(super) fn follow(
-        &mut self,
-        mut way: &'a Way,
-        known: Known,
-        may_be_due: bool,
-    ) -> Option<Position> {
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "most ticks never read it")]
+    pub(super) fn follow(&mut self, mut way: &'a Way, known: &Known) -> Option<Position> {
         let Interpreter { code, quiet_ticks, .. } = self.interpreter;
         loop {
             for stop in &way.stops {
@@ -156,7 +152,7 @@ impl<'a, H: Hooks> Frameless<'a, H> {
                 }
             }
             let Some(leg) = way.next_leg else { return way.end };
-            way = quiet_ticks.way(leg, known.combinations, may_be_due);
+            way = quiet_ticks.next_way(leg, known.combinations);
         }
     }
 

@@ -33,8 +33,8 @@ enum Next<'a> {
     /// All of the call, in a frame.
     Frame,
     Signal(SignalId),
-    /// All of a tick, which begins along this way, with [`Time::may_be_due`].
-    Way(&'a Way, bool),
+    /// All of a tick, which begins along this way.
+    Way(&'a Way),
     /// The rest of one.
     Tick(Position),
 }
@@ -92,9 +92,9 @@ impl Interpreter {
         let next = match input {
             _ if self.needs_frame(words, *life, listeners) => Next::Frame,
             Input::Signal(&signal) => Next::Signal(signal),
-            Input::Tick => match self.quiet_ticks.way(0, known.combinations, may_be_due) {
+            Input::Tick => match self.quiet_ticks.first_way(known.combinations, may_be_due) {
                 Way { count: Some(count), end, .. } => Next::Tick(count.follow(words).or(*end)?),
-                way => Next::Way(way, may_be_due),
+                way => Next::Way(way),
             },
             _ => Next::Frame,
         };
@@ -116,8 +116,8 @@ impl Interpreter {
         let resume = match next {
             Next::Frame => None,
             Next::Signal(signal) => Some(frameless.signal(signal)),
-            Next::Way(way, may_be_due) => {
-                let Some(position) = frameless.follow(way, *known, may_be_due) else {
+            Next::Way(way) => {
+                let Some(position) = frameless.follow(way, known) else {
                     return Effect::default();
                 };
                 return finish_tick(
