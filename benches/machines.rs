@@ -11,7 +11,7 @@ use criterion::Criterion;
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
 use self::workloads::{
-    Contender, counting, flat, hero, nested, polling, regions, templates, timed,
+    Contender, counting, flat, hero, nested, polling, regions, scout, templates, timed,
 };
 
 const CROWD: u32 = 100_000;
@@ -174,6 +174,15 @@ fn compare_both_engines(criterion: &mut Criterion) {
             ("by hand", &mut hero::by_hand(HEROES)),
             ("compiled", &mut hero::compiled(HEROES)),
             ("loaded", &mut hero::loaded(HEROES)),
+        ],
+    );
+    compare(
+        criterion,
+        "scout",
+        &mut [
+            ("by hand", &mut scout::by_hand(HEROES)),
+            ("compiled", &mut scout::compiled(HEROES)),
+            ("loaded", &mut scout::loaded(HEROES)),
         ],
     );
 }

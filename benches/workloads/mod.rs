@@ -3,14 +3,17 @@
 //! Each is written with `fsm` and by hand. After the same number of rounds, all contenders of a
 //! workload have the same checksum.
 
+mod countdown;
 pub(crate) mod counting;
 pub(crate) mod flat;
 pub(crate) mod hero;
 pub(crate) mod nested;
 pub(crate) mod polling;
+
 pub(crate) mod regions;
 pub(crate) mod registry;
 pub(crate) mod rollback;
+pub(crate) mod scout;
 pub(crate) mod templates;
 #[cfg(feature = "extras")]
 pub(crate) mod threads;

@@ -16,7 +16,7 @@ use self::measure::{bytes_per_machine, ratios};
 use self::workloads::registry::{self, Work};
 use self::workloads::rollback::{self, Way};
 use self::workloads::{
-    Contender, counting, flat, hero, nested, polling, regions, templates, threads, timed,
+    Contender, counting, flat, hero, nested, polling, regions, scout, templates, threads, timed,
 };
 
 const CROWD: u32 = 100_000;
@@ -29,6 +29,7 @@ type Figure = (&'static str, f64, fn() -> Vec<f64>);
 
 const FIGURES: &[Figure] = &[
     ("hero", 1.0, || ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::compiled(HEROES)])),
+    ("scout", 1.0, || ratios(10, &mut [&mut scout::by_hand(HEROES), &mut scout::compiled(HEROES)])),
     ("counting", 1.0, || {
         ratios(5, &mut [&mut counting::by_hand(CROWD), &mut counting::compiled(CROWD)])
     }),
@@ -83,6 +84,9 @@ const FIGURES: &[Figure] = &[
     ("broadcast", 1.5, || calls(Work::Broadcast, 10)),
     ("hero-loaded", 3.0, || {
         ratios(20, &mut [&mut hero::by_hand(HEROES), &mut hero::loaded(HEROES)])
+    }),
+    ("scout-loaded", 3.0, || {
+        ratios(10, &mut [&mut scout::by_hand(HEROES), &mut scout::loaded(HEROES)])
     }),
     ("counting-loaded", 3.0, || {
         ratios(5, &mut [&mut counting::by_hand(CROWD), &mut counting::loaded(CROWD)])

@@ -1,6 +1,7 @@
 //! The hero as enums and countdowns. Each variant's number is its place among the counters.
 
 use super::{Controls, HeroSignal, Heroes, World};
+use crate::workloads::countdown::{Region, enter, then};
 
 type Entries = [u64; 35];
 
@@ -51,41 +52,6 @@ enum Mana {
     Charged = 32,
     Empty,
     Charging,
-}
-
-/// A region's state, and the ticks that it has left.
-#[derive(Clone, Copy)]
-struct Region<S> {
-    state: S,
-    left: u16,
-}
-
-impl<S> Region<S> {
-    #[inline]
-    fn count_down(&mut self) -> bool {
-        self.left = self.left.saturating_sub(1);
-        self.left == 0
-    }
-}
-
-/// Puts a region in a state, for some ticks or for good.
-macro_rules! enter {
-    ($entries:ident, $region:expr, $state:expr) => {
-        enter!($entries, $region, $state, 0)
-    };
-    ($entries:ident, $region:expr, $state:expr, $ticks:expr) => {{
-        $entries[$state as usize] += 1;
-        $region = Region { state: $state, left: $ticks };
-    }};
-}
-
-/// Does that when a region's ticks are up.
-macro_rules! then {
-    ($entries:ident, $region:expr, $($next:expr),+) => {
-        if $region.count_down() {
-            enter!($entries, $region, $($next),+);
-        }
-    };
 }
 
 #[derive(Clone, Copy)]
