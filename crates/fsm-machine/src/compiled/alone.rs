@@ -4,10 +4,10 @@ use core::task::{Poll, Waker};
 
 use fsm_core::{BudgetSpent, Cells, Input, Life, would_take};
 
-use super::futures::{Awaited, next_result, pending};
+use super::futures::{next_result, pending};
 use super::instance::Instance;
 use super::template::{Tables, TemplateOf};
-use super::traits::{Compiled, Step};
+use super::traits::{Awaited, Compiled, Step};
 use super::view::MachineRef;
 use crate::call::{CallEnv, Outcome};
 use crate::chart::place_error::PlaceError;

@@ -1,28 +1,9 @@
 //! Asking after the futures of a machine's active states.
 
-use core::task::Waker;
-
 use fsm_core::View;
 
+pub use super::traits::Awaited;
 use super::traits::Compiled;
-
-/// A state's future, whose output is the signal `S`.
-#[doc(hidden)]
-pub trait Awaited<S> {
-    /// Whether it has yet to give its signal.
-    fn is_pending(&self) -> bool;
-
-    /// Whether polling it may get any further.
-    fn is_woken(&self) -> bool;
-
-    /// A number that is higher for one that was made later.
-    fn serial(&self) -> u64;
-
-    /// Has `waker` woken whenever this is.
-    fn notify(&self, waker: &Waker);
-
-    fn poll(&self) -> Option<S>;
-}
 
 /// Those that are pending. The future of a paused state waits until that is resumed.
 #[inline]

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 
-use super::futures::Awaited;
+use super::traits::Awaited;
 
 /// One that can go to another thread.
 pub type SentFuture<S> = StateFuture<dyn Future<Output = S> + Send>;

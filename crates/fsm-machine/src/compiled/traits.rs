@@ -1,8 +1,9 @@
 //! What `fsm!` implements so that generic code can run a machine.
 
+use core::task::Waker;
+
 use fsm_core::{Buffer, Input, Shape, StateId, TransitionId, Wake};
 
-use super::futures::Awaited;
 use super::instance::{FixedCells, Instance};
 use crate::call::{CallEnv, Outcome};
 use crate::machine::Machine;
@@ -112,6 +113,24 @@ pub trait Compiled: Machine {
     fn fit_data(_: &mut Self::StateData, _is_active: &dyn Fn(StateId) -> bool) -> Option<StateId> {
         None
     }
+}
+
+/// A state's future, whose output is the signal `S`.
+#[doc(hidden)]
+pub trait Awaited<S> {
+    /// Whether it has yet to give its signal.
+    fn is_pending(&self) -> bool;
+
+    /// Whether polling it may get any further.
+    fn is_woken(&self) -> bool;
+
+    /// A number that is higher for one that was made later.
+    fn serial(&self) -> u64;
+
+    /// Has `waker` woken whenever this is.
+    fn notify(&self, waker: &Waker);
+
+    fn poll(&self) -> Option<S>;
 }
 
 /// A machine that `fsm!` generated, whatever its context. It is the bound for code that is generic over those.
