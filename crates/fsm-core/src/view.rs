@@ -116,6 +116,12 @@ impl<'a, C: Cells + ?Sized> View<'a, C> {
                 .any(|cells| View { shape: self.shape, cells: &cells, now: 0 }.is_active(state))
     }
 
+    /// Whether a state has been entered and not yet exited, so that it still has its variables, data and children.
+    #[must_use]
+    pub fn is_active_or_paused(self, state: StateId) -> bool {
+        self.is_active(state) || self.is_paused(state)
+    }
+
     /// The paused leaves, in document order. O(states) if there are any.
     pub fn paused_leaves(self) -> impl Iterator<Item = StateId> + Clone + use<'a, C> {
         let states =

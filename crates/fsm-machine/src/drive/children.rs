@@ -118,7 +118,7 @@ fn id_of(state: &str, owner: StateView<'_>) -> StateId {
 }
 
 pub(crate) fn is_alive(state: StateId, owner: StateView<'_>) -> bool {
-    owner.by_id().is_active(state) || owner.by_id().is_paused(state)
+    owner.by_id().is_active_or_paused(state)
 }
 
 impl<K> Default for Children<K> {

@@ -188,6 +188,5 @@ impl<'a> KeptSignal<'a> {
 fn living<'a>(labels: &'a dyn Labels, cells: &'a dyn Cells) -> impl Iterator<Item = usize> {
     let view = labels.view(cells);
     let all = view.shape.variables.iter().enumerate();
-    all.filter(move |(_, it)| view.is_active(it.owner) || view.is_paused(it.owner))
-        .map(|(index, _)| index)
+    all.filter(move |(_, it)| view.is_active_or_paused(it.owner)).map(|(index, _)| index)
 }

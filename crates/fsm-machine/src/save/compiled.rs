@@ -142,7 +142,7 @@ impl<M: Compiled> Codec<M> {
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
             let view = View { shape: M::SHAPE, cells: &cells, now: target.now };
             let all = (0..M::SHAPE.nodes.len()).map(StateId::new);
-            all.filter(|&state| view.is_active(state) || view.is_paused(state)).collect()
+            all.filter(|&state| view.is_active_or_paused(state)).collect()
         });
         let (data, state_data) = self.read_data(DataSource::new(saved, target.states, alive)?)?;
         Ok(M::new(Instance::new(cells, status.into(), data, state_data)))
