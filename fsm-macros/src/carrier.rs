@@ -11,7 +11,7 @@ use syn::Visibility;
 
 /// What a carrier holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cargo {
+pub(crate) enum Contents {
     Parts,
     Vocabulary,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Carrier {
     pub(crate) body: Group,
 }
 
-impl Cargo {
+impl Contents {
     fn prefix(self) -> &'static str {
         match self {
             Self::Parts => "__fsm_parts_",
@@ -34,14 +34,14 @@ impl Cargo {
 
 impl Carrier {
     /// `input` is all that the defining macro was given.
-    pub(crate) fn new(cargo: Cargo, input: &TokenStream, body: Group) -> Self {
+    pub(crate) fn new(contents: Contents, input: &TokenStream, body: Group) -> Self {
         let mut hasher = DefaultHasher::new();
         input.to_string().hash(&mut hasher);
-        Self { id: format_ident!("{}{:x}", cargo.prefix(), hasher.finish()), body }
+        Self { id: format_ident!("{}{:x}", contents.prefix(), hasher.finish()), body }
     }
 
-    pub(crate) fn holds(&self, cargo: Cargo) -> bool {
-        self.id.to_string().starts_with(cargo.prefix())
+    pub(crate) fn holds(&self, contents: Contents) -> bool {
+        self.id.to_string().starts_with(contents.prefix())
     }
 
     /// The macro, under its hidden name.

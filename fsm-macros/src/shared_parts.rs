@@ -7,7 +7,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Visibility};
 
 use crate::analyse::dialect;
-use crate::carrier::{Cargo, Carrier};
+use crate::carrier::{Carrier, Contents};
 use crate::parse::parse_library;
 use crate::report::Reporter;
 
@@ -29,7 +29,7 @@ pub(crate) fn define(input: &TokenStream) -> TokenStream {
     let reporter = Reporter { spans: &parsed.spans, text: name.span() };
     let problems = parsed.diagnostics.iter().map(|it| reporter.item(it));
     let body = Group::new(Delimiter::Brace, from_own_crate(body.stream()));
-    let carrier = Carrier::new(Cargo::Parts, input, body);
+    let carrier = Carrier::new(Contents::Parts, input, body);
     let (id, definition) = (&carrier.id, carrier.definition(&visibility));
     quote! {
         #(#problems)*

@@ -7,7 +7,7 @@ use syn::Generics;
 
 use crate::analyse::surplus_result;
 use crate::arguments::{Arguments, Member, OwnType, Source};
-use crate::carrier::{Cargo, Carrier};
+use crate::carrier::{Carrier, Contents};
 use crate::expand::{applied, as_tail};
 use crate::generics::with_lifetimes;
 use crate::parse::{Binding, Expression, Header, Parsed, parse_vocabulary};
@@ -28,7 +28,7 @@ pub(crate) fn define(input: &TokenStream) -> TokenStream {
         .diagnostics
         .extend(bindings.filter_map(|it| surplus_result(it.then.as_ref()?, &it.span)));
     let snbt = format!("{:#}\n", vocabulary.to_value());
-    let carrier = Carrier::new(Cargo::Vocabulary, input, parsed.vocabulary_cargo(&snbt));
+    let carrier = Carrier::new(Contents::Vocabulary, input, parsed.vocabulary_contents(&snbt));
     Expander::new(&header, &parsed).items(&snbt, &carrier)
 }
 

@@ -5,9 +5,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::Parsed;
 use super::cfg::is_cfg;
-use super::declarations::is_state_key;
-use super::scan::{is_group, is_punct, is_word};
-use super::value::text_of;
+use super::keys::is_state_key;
+use super::scan::{is_group, is_punct, is_word, text_of};
 
 impl Parsed {
     /// Attributes and doc comments on a state go on its variant. On anything else they are comments.

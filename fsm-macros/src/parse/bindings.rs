@@ -9,8 +9,8 @@ use syn::parse::{Parse, Parser};
 use syn::{Path, Type};
 
 use super::attributes::{doc_text, without_docs};
-use super::scan::{expression_len, is_group, is_punct, starts_with_pair, unwrapped};
-use super::value::{Entry, text_of};
+use super::entries::Entry;
+use super::scan::{expression_len, is_group, is_punct, starts_with_pair, text_of, unwrapped};
 use super::vocabulary::UsedVocabulary;
 use super::{Expression, Parsed};
 use crate::arguments::{Arguments, OwnType};

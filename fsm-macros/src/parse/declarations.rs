@@ -1,67 +1,17 @@
 //! The keys whose values are Rust types: `signals`, `data`, `entity` and `error`.
 
 use fsm_template::ast::Name;
-use fsm_template::keys;
 use fsm_template::{Code, Diagnostic, Rule, Value};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
 use syn::{Fields, Type};
 
 use super::attributes::{attributes_len, without_cfg};
-use super::scan::{is_group, unwrapped};
-use super::types::{takes_type, written_type_len};
-use super::value::{Entry, text_of, tokens_in};
+use super::entries::Entry;
+use super::keys::takes_type;
+use super::scan::{is_closure, is_group, text_of, tokens_in, unwrapped, written_type_len};
 use super::{Data, Parsed};
 use crate::generics::with_payload_lifetime;
-
-/// The keys of a template that only `fsm!` has.
-pub(crate) const TEMPLATE_KEYS: &[&str] = &[
-    "data",
-    "entity",
-    "error",
-    "template",
-    "include",
-    "vocabulary",
-    "commands",
-    "predicates",
-    "inputs",
-    "tasks",
-    "others",
-];
-
-/// Those of a state.
-pub(crate) const STATE_KEYS: &[&str] = &["data", "future", fsm_template::ATTRIBUTES_KEY];
-
-/// Whether a state may have this key.
-pub(super) fn is_state_key(key: &str) -> bool {
-    keys::STATE_KEYS.contains(&key) || STATE_KEYS.contains(&key)
-}
-
-/// Whether a transition may have this key, and a state may not.
-pub(super) fn is_transition_key(key: &str) -> bool {
-    keys::TRANSITION_KEYS.contains(&key) && !is_state_key(key)
-}
-
-/// Whose the keys of a compound are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum KeysOf {
-    Language,
-    /// They are names of the user's, which mean nothing to `fsm!`, and so are all the keys inside them.
-    User,
-    /// The same, but their values are in the language again.
-    Arguments,
-}
-
-impl KeysOf {
-    /// Those under one of these keys.
-    pub(crate) fn under(self, key: &str) -> Self {
-        match (self, key) {
-            (Self::User, _) | (Self::Language, "vars" | "signals") => Self::User,
-            (Self::Language, "params" | "with" | "parts") => Self::Arguments,
-            _ => Self::Language,
-        }
-    }
-}
 
 /// Whether it is the compound that the language has, and not the list of Rust's variants.
 fn is_compound(value: &[TokenTree]) -> bool {
@@ -115,7 +65,7 @@ impl Parsed {
     }
 
     fn data(&mut self, key: &TokenTree, tokens: &[TokenTree]) -> Option<Data> {
-        if super::scan::is_closure(tokens) {
+        if is_closure(tokens) {
             return self.syntax(tokens, "this needs its type first: `data: Type = |cx| …`");
         }
         let (ty, value) = tokens.split_at(written_type_len(tokens));

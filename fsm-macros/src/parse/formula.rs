@@ -5,13 +5,7 @@ use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
 use syn::ext::IdentExt;
 
 use super::Parsed;
-use super::scan::unwrapped;
-use super::value::tokens_in;
-
-/// Whether the value of a key is an expression.
-pub(super) fn takes_formula(key: &str) -> bool {
-    matches!(key, "if" | "set" | "value")
-}
+use super::scan::{tokens_in, unwrapped};
 
 /// A text, and the token that each of its bytes is from.
 #[derive(Default)]

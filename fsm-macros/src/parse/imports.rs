@@ -6,7 +6,7 @@ use fsm_template::{Data, Diagnostic, Rule, Value};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::Parsed;
-use crate::carrier::{Cargo, Carrier};
+use crate::carrier::{Carrier, Contents};
 
 impl Parsed {
     /// Puts what was delivered in place of each path. The error is the first path that has yet to be asked.
@@ -34,7 +34,7 @@ impl Parsed {
                 continue;
             }
             let carrier = delivered.next().ok_or(path)?;
-            if !carrier.holds(Cargo::Parts) {
+            if !carrier.holds(Contents::Parts) {
                 let problem =
                     Diagnostic::new(Rule::InvalidImport, &import.span, "this holds no parts");
                 self.diagnostics.push(problem.with_help("a vocabulary goes under `vocabulary`"));

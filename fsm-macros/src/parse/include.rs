@@ -9,8 +9,7 @@ use fsm_template::{Diagnostic, Rule, Value};
 use proc_macro2::TokenTree;
 
 use super::Parsed;
-use super::scan::unwrapped;
-use super::value::text_of;
+use super::scan::{text_of, unwrapped};
 
 /// What a chain of imports calls a template that is written in `fsm!`.
 const INLINE: &str = "the template";

@@ -3,8 +3,7 @@
 use fsm_template::{Diagnostic, Rule};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
-use super::scan::{is_group, is_punct, is_word};
-use super::value::tokens_in;
+use super::scan::{is_group, is_punct, is_word, tokens_in};
 use super::{Expression, Parsed};
 
 impl Parsed {

@@ -5,18 +5,19 @@ mod bindings;
 mod cfg;
 mod declarations;
 mod dependencies;
+mod entries;
 mod formula;
 mod header;
 mod imports;
 #[cfg(feature = "include")]
 mod include;
+mod keys;
 mod mentions;
 mod mistakes;
 mod own_types;
 mod rust;
 mod scan;
-mod text;
-mod types;
+mod template;
 mod value;
 mod vocabulary;
 
@@ -25,9 +26,10 @@ use fsm_template::{Diagnostic, Diagnostics, Rule, Value};
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 
 pub(crate) use self::bindings::{Binding, Bindings};
-pub(crate) use self::declarations::{Declarations, KeysOf, STATE_KEYS, TEMPLATE_KEYS};
+pub(crate) use self::declarations::Declarations;
 use self::dependencies::Dependencies;
 pub(crate) use self::header::Header;
+pub(crate) use self::keys::{KeysOf, STATE_KEYS, TEMPLATE_KEYS};
 pub(crate) use self::mentions::Mention;
 pub(crate) use self::rust::{Closure, Data, Expression, Fragments, Passing};
 use crate::carrier::Carrier;

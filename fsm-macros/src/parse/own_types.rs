@@ -10,7 +10,7 @@ use syn::parse::Parse;
 
 use super::Parsed;
 use super::bindings::Row;
-use super::value::text_of;
+use super::scan::text_of;
 use crate::arguments::{Arguments, Member, OwnType, Source};
 
 const EXPECTED: &str = "expected `Type: { \"word\": value, … }` or `Type(u32): function`";

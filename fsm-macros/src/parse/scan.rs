@@ -4,7 +4,9 @@
 //! Outside brackets, a comma is only part of an expression in a closure's parameters or a type's
 //! arguments, so those are all that this keeps track of.
 
-use proc_macro2::{Delimiter, Spacing, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, TokenTree};
+use syn::Lit;
+use syn::ext::IdentExt;
 
 pub(super) fn is_punct(token: &TokenTree, expected: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == expected)
@@ -38,9 +40,25 @@ pub(super) fn starts_with_key(tokens: &[TokenTree]) -> bool {
 pub(super) fn unwrapped(tokens: &[TokenTree]) -> Vec<TokenTree> {
     match tokens {
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
-            unwrapped(&group.stream().into_iter().collect::<Vec<_>>())
+            unwrapped(&tokens_in(group))
         }
         _ => tokens.to_vec(),
+    }
+}
+
+pub(super) fn tokens_in(group: &Group) -> Vec<TokenTree> {
+    group.stream().into_iter().collect()
+}
+
+/// The text of a bare word or a string.
+pub(super) fn text_of(token: &TokenTree) -> Option<String> {
+    match &unwrapped(std::slice::from_ref(token))[..] {
+        [TokenTree::Ident(word)] => Some(word.unraw().to_string()),
+        [TokenTree::Literal(literal)] => match Lit::new(literal.clone()) {
+            Lit::Str(text) => Some(text.value()),
+            _ => None,
+        },
+        _ => None,
     }
 }
 
@@ -94,6 +112,41 @@ pub(super) fn expression_len(tokens: &[TokenTree]) -> usize {
         };
     }
     at
+}
+
+/// The length of `Type` or `Type = value`.
+pub(super) fn typed_len(tokens: &[TokenTree]) -> usize {
+    let len = written_type_len(tokens);
+    match &tokens[len..] {
+        [equals, value @ ..] if is_punct(equals, '=') => len + 1 + expression_len(value),
+        _ => len,
+    }
+}
+
+pub(super) fn written_type_len(tokens: &[TokenTree]) -> usize {
+    type_len(tokens, |token| is_punct(token, ',') || is_punct(token, '='))
+}
+
+/// The length of a compound, a list, or a type and then perhaps a list.
+pub(super) fn signals_len(tokens: &[TokenTree]) -> usize {
+    let is_list =
+        |it: &TokenTree| is_group(it, Delimiter::Brace) || is_group(it, Delimiter::Bracket);
+    let len = type_len(tokens, |it| is_punct(it, ',') || is_list(it));
+    len + usize::from(tokens.get(len).is_some_and(is_list))
+}
+
+pub(super) fn value_len(tokens: &[TokenTree]) -> usize {
+    match tokens {
+        [first, ..] if is_group(first, Delimiter::Brace) || is_group(first, Delimiter::Bracket) => {
+            1
+        }
+        [TokenTree::Literal(_), next, ..]
+            if !matches!(next, TokenTree::Punct(_)) && !is_word(next, "as") =>
+        {
+            1
+        }
+        _ => expression_len(tokens),
+    }
 }
 
 #[cfg(test)]

@@ -1,150 +1,18 @@
 //! Compounds, lists, literals and bare words.
 
-use fsm_template::{Code, Data, Diagnostic, Field, MAX_NESTING, Rule, Value, snbt};
-use proc_macro2::{Delimiter, Group, Span, TokenTree};
+use fsm_template::{Code, Data, Field, MAX_NESTING, Value, snbt};
+use proc_macro2::{Delimiter, TokenTree};
 use syn::Lit;
 use syn::ext::IdentExt;
 
-use super::attributes::{attributes_len, key_attributes_len, without_docs};
-use super::declarations::is_transition_key;
-use super::formula::takes_formula;
-use super::scan::{
-    expression_len, is_closure, is_group, is_punct, starts_with_key, type_len, unwrapped,
-};
-use super::{KeysOf, Parsed};
-
-/// One `key: value` of a compound.
-pub(super) struct Entry<'a> {
-    pub(super) key: String,
-    pub(super) key_token: &'a TokenTree,
-    pub(super) value: &'a [TokenTree],
-}
-
-pub(super) fn tokens_in(group: &Group) -> Vec<TokenTree> {
-    group.stream().into_iter().collect()
-}
-
-/// The text of a bare word or a string.
-pub(super) fn text_of(token: &TokenTree) -> Option<String> {
-    match &unwrapped(std::slice::from_ref(token))[..] {
-        [TokenTree::Ident(word)] => Some(word.unraw().to_string()),
-        [TokenTree::Literal(literal)] => match Lit::new(literal.clone()) {
-            Lit::Str(text) => Some(text.value()),
-            _ => None,
-        },
-        _ => None,
-    }
-}
+use super::Parsed;
+use super::attributes::{attributes_len, without_docs};
+use super::entries::Entry;
+use super::keys::{KeysOf, is_transition_key, takes_formula};
+use super::scan::{is_punct, starts_with_key, tokens_in, unwrapped, value_len};
 
 impl Parsed {
-    /// The root takes the place of the machine's name, for errors about the template as a whole.
-    pub(super) fn template(&mut self, body: &TokenTree, name: Span) -> Option<Value> {
-        let [TokenTree::Group(group)] = &unwrapped(std::slice::from_ref(body))[..] else {
-            return self.template_text(body);
-        };
-        let tokens = tokens_in(group);
-        if let [only @ (TokenTree::Literal(_) | TokenTree::Group(_))] = &tokens[..] {
-            return self.template(only, name);
-        }
-        let mut entries = self.entries(&tokens);
-        self.take_declarations(&mut entries);
-        self.take_bindings(&mut entries);
-        if let Some(path) = take(&mut entries, "include") {
-            let (uses, with) = (take(&mut entries, "uses"), take(&mut entries, "with"));
-            self.refuse_beside(&entries, "`include`");
-            let template = self.include(path.value, uses.map(|uses| uses.value))?;
-            return self.with_arguments(template, with);
-        }
-        if let Some(text) = take(&mut entries, "template") {
-            self.refuse_beside(&entries, "`template`");
-            return match text.value {
-                [only] => self.template_text(only),
-                tokens => self.syntax(tokens, "`template` takes one string"),
-            };
-        }
-        Some(Value { span: self.spans.add(name), data: self.compound(entries, 0) })
-    }
-
-    fn with_arguments(&mut self, template: Value, with: Option<Entry<'_>>) -> Option<Value> {
-        let Some(with) = with else { return Some(template) };
-        let (tokens, given) = (with.value, Value::from(self.compound(vec![with], 0)));
-        let arguments = given
-            .get("with")?
-            .as_compound()
-            .or_else(|| self.syntax(tokens, "`with` takes `{ name: value }`"))?;
-        Some(template.with_fields(arguments.iter().cloned()))
-    }
-
-    fn refuse_beside(&mut self, entries: &[Entry<'_>], source: &str) {
-        for Entry { key, key_token, .. } in entries {
-            let (span, message) =
-                (self.spans.add(key_token.span()), format!("`{key}` cannot stand beside {source}"));
-            let help = "only `signals`, `data`, `entity`, `error`, `vocabulary`, `commands`, `predicates`, `inputs`, `tasks` and `others` can";
-            self.diagnostics
-                .push(Diagnostic::new(Rule::InvalidField, &span, message).with_help(help));
-        }
-    }
-
-    /// Splits a compound. After a mistake it goes on at the next comma.
-    pub(super) fn entries<'a>(&mut self, mut tokens: &'a [TokenTree]) -> Vec<Entry<'a>> {
-        let mut entries = Vec::new();
-        loop {
-            let attributes;
-            (attributes, tokens) = tokens.split_at(key_attributes_len(tokens));
-            if tokens.is_empty() {
-                return entries;
-            }
-            let entry = self.entry(tokens);
-            let skipped =
-                || tokens.iter().position(|token| is_punct(token, ',')).unwrap_or(tokens.len());
-            let len = entry.as_ref().map_or_else(skipped, |entry| 2 + entry.value.len());
-            tokens = self.after_comma(tokens, len);
-            entries.extend(entry.filter(|_| self.is_configured(attributes)));
-        }
-    }
-
-    fn entry<'a>(&mut self, tokens: &'a [TokenTree]) -> Option<Entry<'a>> {
-        let (key, rest) = match (text_of(&tokens[0]), tokens) {
-            (Some(key), [_, colon, rest @ ..]) if is_punct(colon, ':') => (key, rest),
-            (Some(key), _) => {
-                return self
-                    .syntax(&tokens[..1], format!("expected `:` and a value after `{key}`"));
-            }
-            (None, _) => return self.syntax(&tokens[..1], "expected a key, such as `name`"),
-        };
-        let len = match () {
-            () if self.keys_of != KeysOf::Language => value_len(rest),
-            () if key == "data" && is_closure(rest) => value_len(rest),
-            () if key == "signals" => signals_len(rest),
-            () if super::types::takes_type(&key) => super::types::typed_len(rest),
-            () if takes_formula(&key) => {
-                rest.iter().position(|it| is_punct(it, ',')).unwrap_or(rest.len())
-            }
-            () => value_len(rest),
-        };
-        if len == 0 {
-            return self.syntax(&tokens[..2], format!("`{key}` has no value"));
-        }
-        Some(Entry { key, key_token: &tokens[0], value: &rest[..len] })
-    }
-
-    /// What follows the first `len` tokens and their comma.
-    pub(super) fn after_comma<'a>(
-        &mut self,
-        tokens: &'a [TokenTree],
-        len: usize,
-    ) -> &'a [TokenTree] {
-        match &tokens[len..] {
-            [comma, rest @ ..] if is_punct(comma, ',') => rest,
-            [] => &[],
-            rest => {
-                self.syntax::<()>(&rest[..1], "expected `,` before this");
-                &rest[usize::from(len == 0 || is_punct(&rest[0], ';'))..]
-            }
-        }
-    }
-
-    fn compound(&mut self, entries: Vec<Entry<'_>>, depth: usize) -> Data {
+    pub(super) fn compound(&mut self, entries: Vec<Entry<'_>>, depth: usize) -> Data {
         // A transition's `data` is a function, and a state's is a type.
         let is_transition = entries.iter().any(|it| is_transition_key(&it.key));
         let field = |Entry { key, key_token, value }: Entry<'_>| {
@@ -275,10 +143,6 @@ impl Parsed {
     }
 }
 
-fn take<'a>(entries: &mut Vec<Entry<'a>>, key: &str) -> Option<Entry<'a>> {
-    entries.extract_if(.., |entry| entry.key == key).next()
-}
-
 /// Whether the tokens begin as a command or a name does, and as no Rust expression can.
 fn is_unquoted_text(tokens: &[TokenTree]) -> bool {
     let is_name = |token: &TokenTree| {
@@ -306,26 +170,4 @@ fn bare_word(tokens: &[TokenTree]) -> Option<String> {
         .map(part)
         .collect::<Option<String>>()
         .filter(|_| tokens.len() % 2 == 1)
-}
-
-/// A compound, a list, or a type and then perhaps a list.
-fn signals_len(tokens: &[TokenTree]) -> usize {
-    let is_list =
-        |it: &TokenTree| is_group(it, Delimiter::Brace) || is_group(it, Delimiter::Bracket);
-    let len = type_len(tokens, |it| is_punct(it, ',') || is_list(it));
-    len + usize::from(tokens.get(len).is_some_and(is_list))
-}
-
-fn value_len(tokens: &[TokenTree]) -> usize {
-    match tokens {
-        [first, ..] if is_group(first, Delimiter::Brace) || is_group(first, Delimiter::Bracket) => {
-            1
-        }
-        [TokenTree::Literal(_), next, ..]
-            if !matches!(next, TokenTree::Punct(_)) && !super::scan::is_word(next, "as") =>
-        {
-            1
-        }
-        _ => expression_len(tokens),
-    }
 }

@@ -8,10 +8,10 @@ use quote::{ToTokens, quote};
 use syn::{Path, Type};
 
 use super::Parsed;
-use super::scan::{is_word, unwrapped};
-use super::value::{Entry, text_of, tokens_in};
+use super::entries::Entry;
+use super::scan::{is_word, text_of, tokens_in};
 use crate::arguments::Arguments;
-use crate::carrier::{Cargo, Carrier};
+use crate::carrier::{Carrier, Contents};
 
 const KEYS: [&str; 7] = ["entity", "error", "types", "commands", "predicates", "inputs", "tasks"];
 
@@ -61,7 +61,7 @@ impl Parsed {
     }
 
     /// What a vocabulary's carrier holds: its text, and then which of `entity` and `error` it declares.
-    pub(crate) fn vocabulary_cargo(&self, snbt: &str) -> Group {
+    pub(crate) fn vocabulary_contents(&self, snbt: &str) -> Group {
         let entity = self.declarations.entity.as_ref().map(|_| quote!(entity));
         let error = self.declarations.error.as_ref().map(|_| quote!(error));
         Group::new(Delimiter::Brace, quote!(#snbt #entity #error))
@@ -75,8 +75,9 @@ impl Parsed {
     ) -> Result<(), TokenStream> {
         let Some(path) = self.bindings.vocabulary_path.take() else { return Ok(()) };
         let carrier = delivered.next().ok_or_else(|| path.to_token_stream())?;
-        let cargo = tokens_in(&carrier.body);
-        let snbt = cargo.first().filter(|_| carrier.holds(Cargo::Vocabulary)).and_then(text_of);
+        let contents = tokens_in(&carrier.body);
+        let snbt =
+            contents.first().filter(|_| carrier.holds(Contents::Vocabulary)).and_then(text_of);
         let Some(terms) = snbt.and_then(|snbt| Vocabulary::from_snbt(&snbt).ok()) else {
             let written: Vec<_> = path.to_token_stream().into_iter().collect();
             self.syntax::<()>(&written, "this is no vocabulary; parts go under `import`");
@@ -84,7 +85,7 @@ impl Parsed {
         };
         let declared = |key, name| {
             let ty = Type::Verbatim(quote!(<#path as #runtime::__private::Declared>::#name));
-            cargo.iter().any(|token| is_word(token, key)).then_some(ty)
+            contents.iter().any(|token| is_word(token, key)).then_some(ty)
         };
         let own = &mut self.declarations;
         let entity = declared("entity", quote!(Entity)).or(Some(Type::Verbatim(quote!(()))));
@@ -92,13 +93,5 @@ impl Parsed {
         own.error = own.error.take().or(declared("error", quote!(Error)));
         self.bindings.vocabulary = Some(UsedVocabulary { path, terms });
         Ok(())
-    }
-
-    /// The tokens inside braces. If there are none, it reports what was `expected`.
-    pub(super) fn braced(&mut self, tokens: &[TokenTree], expected: &str) -> Vec<TokenTree> {
-        match &unwrapped(tokens)[..] {
-            [TokenTree::Group(group)] if group.delimiter() == Delimiter::Brace => tokens_in(group),
-            _ => self.syntax(tokens, expected).unwrap_or_default(),
-        }
     }
 }
