@@ -90,13 +90,7 @@ impl Embedder<'_> {
     fn first_hook(&self, template: &Template) -> Option<String> {
         template.hooks.iter().find_map(|hook| {
             let id = hook.body.code()?;
-            let role = match hook.kind {
-                HookKind::Action | HookKind::Leaf => "action",
-                HookKind::Input => "input",
-                HookKind::Task => "task",
-                HookKind::Predicate | HookKind::Command => "condition",
-                HookKind::Constant | HookKind::Delay => "delay",
-            };
+            let role = hook_noun(hook.kind);
             Some(format!("the {role} `{}` of {}", self.source(id), owner(template, hook.state)))
         })
     }
@@ -123,5 +117,16 @@ fn owner(template: &Template, state: StateId) -> String {
         "the template".into()
     } else {
         format!("`{}`", template.name(state))
+    }
+}
+
+/// What a kind of hook is called, in messages and in the names of methods.
+pub(crate) fn hook_noun(kind: HookKind) -> &'static str {
+    match kind {
+        HookKind::Action | HookKind::Leaf => "action",
+        HookKind::Predicate | HookKind::Command => "condition",
+        HookKind::Constant | HookKind::Delay => "delay",
+        HookKind::Input => "input",
+        HookKind::Task => "task",
     }
 }

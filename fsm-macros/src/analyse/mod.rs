@@ -16,8 +16,8 @@ use syn::Fields;
 
 pub(crate) use self::bind::Bound;
 use self::bind::{BoundHooks, bind};
-pub(crate) use self::embed::Embedded;
 use self::embed::embed;
+pub(crate) use self::embed::{Embedded, hook_noun};
 pub(crate) use self::rust_rules::surplus_result;
 use crate::parse::{Data, Expression, Header, Input, Parsed, STATE_KEYS, TEMPLATE_KEYS};
 use crate::{idents, payloads};

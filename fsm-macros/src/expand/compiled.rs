@@ -10,8 +10,9 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::routines::{Access, Printer};
-use super::traits::Fields;
-use super::{Expander, derives, number};
+use super::syntax::number;
+use super::traits::Struct;
+use super::{Expander, derives};
 use crate::analyse::Embedded;
 use crate::generics::{marker, replace_payload_lifetime, used_by};
 use crate::parse::Header;
@@ -64,7 +65,7 @@ impl Expander<'_> {
     pub(super) fn machine_traits(&self) -> TokenStream {
         let (analysis, runtime) = (self.analysis, self.runtime);
         let data = analysis.parsed.declarations.data.iter().map(|data| data.ty.to_token_stream());
-        let fields = Fields {
+        let fields = Struct {
             ty: self.machine.clone(),
             generics: &analysis.header.generics,
             names: vec![format_ident!("instance")],
@@ -152,7 +153,7 @@ impl Expander<'_> {
             (&self.machine, self.analysis.header.generics.split_for_impl());
         let shape = self.shape(self.shape_tables());
         let items = [
-            self.constants(),
+            self.types_and_constants(),
             self.embedded(),
             self.accessors(),
             self.clock_functions(),
@@ -180,7 +181,7 @@ impl Expander<'_> {
         }
     }
 
-    fn constants(&self) -> TokenStream {
+    fn types_and_constants(&self) -> TokenStream {
         let (sizes, cells, tasks) = (self.sizes(), self.cells_type(), self.tasks_type());
         let (choices, marks) = (number(sizes.choices), number(sizes.marks));
         let rate = self.analysis.template().tick_rate.into_iter();

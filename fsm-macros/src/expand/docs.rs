@@ -4,7 +4,7 @@ use fsm_core::{NodeKind, StateId};
 use fsm_template::ast::{Template, Transition};
 use fsm_template::wording::{TreeLine, Wording};
 
-use super::code_span;
+use super::syntax::code_span;
 use crate::analyse::Analysis;
 
 /// A nested Markdown list, in which all of the user's text is in code spans. A broken template has

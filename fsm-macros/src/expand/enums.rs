@@ -3,7 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Expander, code_span, derives};
+use super::syntax::{code_span, documented};
+use super::{Expander, derives};
 
 impl Expander<'_> {
     pub(super) fn state_enum(&self) -> TokenStream {
@@ -57,17 +58,4 @@ impl Expander<'_> {
             }
         }
     }
-}
-
-/// The user's attributes, with a doc comment if they have none.
-pub(super) fn documented(
-    attributes: Option<&TokenStream>,
-    docs: impl FnOnce() -> String,
-) -> TokenStream {
-    let is_doc = |token: proc_macro2::TokenTree| match token {
-        proc_macro2::TokenTree::Group(group) => group.stream().to_string().starts_with("doc"),
-        _ => false,
-    };
-    let docs = (!attributes.into_iter().cloned().flatten().any(is_doc)).then(docs).into_iter();
-    quote!(#(#[doc = #docs])* #attributes)
 }

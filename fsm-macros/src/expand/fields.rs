@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::Expander;
-use super::variables::type_variant;
+use super::syntax::variant_name;
 use crate::payloads::readable;
 
 impl Expander<'_> {
@@ -30,7 +30,7 @@ impl Expander<'_> {
             let variant = self.signal_variant(SignalId::new(index));
             let all = self.analysis.fields(SignalId::new(index));
             let (fields, types): (Vec<_>, Vec<_>) =
-                readable(all).map(|(field, ty)| (field, type_variant(ty))).unzip();
+                readable(all).map(|(field, ty)| (field, variant_name(ty))).unzip();
             let names = fields.iter().map(|field| field.unraw().to_string());
             let places: Vec<_> = (0..fields.len()).collect();
             let values: Vec<_> =

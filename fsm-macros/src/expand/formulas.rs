@@ -1,52 +1,45 @@
 //! Prints expressions as Rust's own arithmetic.
 
-use fsm_core::{CellKind, Number, Type, Variable};
+use fsm_core::{CellKind, Type, Variable};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
 use fsm_template::ast::{Formula, Hook, HookId};
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::routines::Printer;
+use super::syntax::literal;
 use crate::payloads::readable;
 
-/// An expression of one hook.
-struct Site<'a> {
+/// Prints the expression of one hook.
+struct HookPrinter<'a> {
     printer: &'a Printer<'a>,
     hook: &'a Hook,
 }
 
-pub(super) fn literal(number: Number) -> TokenStream {
-    match number {
-        Number::Bool(value) => quote!(#value),
-        Number::Int(value) => Literal::i64_suffixed(value).into_token_stream(),
-        Number::Float(value) if value.is_finite() => {
-            Literal::f64_suffixed(value).into_token_stream()
-        }
-        Number::Float(value) if value.is_nan() => quote!(::core::primitive::f64::NAN),
-        Number::Float(value) if value > 0.0 => quote!(::core::primitive::f64::INFINITY),
-        Number::Float(_) => quote!(::core::primitive::f64::NEG_INFINITY),
-    }
-}
-
 impl Printer<'_> {
-    fn site(&self, hook: HookId) -> Option<(Site<'_>, &Formula)> {
+    fn formula(&self, hook: HookId) -> Option<(HookPrinter<'_>, &Formula)> {
         let template = self.expander.analysis.template();
-        Some((Site { printer: self, hook: &template.hooks[hook.0] }, template.formula(hook)?))
+        Some((
+            HookPrinter { printer: self, hook: &template.hooks[hook.0] },
+            template.formula(hook)?,
+        ))
     }
 
     /// The value of a hook: its expression, or else a call of its method.
     pub(super) fn value(&self, hook: HookId) -> TokenStream {
         let name = self.expander.names.hook(hook);
-        self.site(hook).map_or_else(
+        self.formula(hook).map_or_else(
             || quote!(self.#name()),
-            |(site, formula)| site.expression(&formula.expression),
+            |(printer, formula)| printer.expression(&formula.expression),
         )
     }
 
     /// The same, in parentheses if an operator could take it apart.
     pub(super) fn enclosed_value(&self, hook: HookId) -> TokenStream {
-        self.site(hook)
-            .map_or_else(|| self.value(hook), |(site, formula)| site.operand(&formula.expression))
+        self.formula(hook).map_or_else(
+            || self.value(hook),
+            |(printer, formula)| printer.operand(&formula.expression),
+        )
     }
 
     /// The ticks of a computed delay.
@@ -63,7 +56,7 @@ impl Printer<'_> {
     pub(super) fn action(&self, hook: HookId) -> TokenStream {
         let value = self.value(hook);
         let Some(variable) =
-            self.site(hook).and_then(|(_, formula)| formula.target).map(|it| self.variable(it))
+            self.formula(hook).and_then(|(_, formula)| formula.target).map(|it| self.variable(it))
         else {
             return quote!(#value;);
         };
@@ -88,10 +81,10 @@ impl Printer<'_> {
 
     /// Tells what a machine waits for of each number that an expression compares `ticks` with.
     pub(super) fn watch(&self, hook: HookId) -> TokenStream {
-        let Some((site, formula)) = self.site(hook) else { return TokenStream::new() };
+        let Some((printer, formula)) = self.formula(hook) else { return TokenStream::new() };
         let thresholds =
-            formula.expression.thresholds().into_iter().flatten().map(|it| site.expression(it));
-        let clock = site.clock();
+            formula.expression.thresholds().into_iter().flatten().map(|it| printer.expression(it));
+        let clock = printer.clock();
         quote!(#(__waiting.threshold(#clock, #thresholds);)*)
     }
 
@@ -116,7 +109,7 @@ impl Printer<'_> {
     }
 }
 
-impl Site<'_> {
+impl HookPrinter<'_> {
     fn expression(&self, expression: &Expression) -> TokenStream {
         let is_float = expression.ty == Type::Float;
         let [values, operands] = [Self::expression, Self::operand]

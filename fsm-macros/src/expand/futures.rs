@@ -1,12 +1,13 @@
-//! The futures of states. Each is kept beside the states' `data`, and lives as long as that.
+//! The futures of states and of tasks. A state's is kept beside the states' `data`, and lives as long as that.
 
 use fsm_core::{SignalId, StateId};
-use fsm_template::Span;
 use fsm_template::ast::StateFuture;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::Expander;
+use super::parameters::bind;
+use crate::parse::Expression;
 use crate::spans::generated_at;
 
 impl Expander<'_> {
@@ -26,7 +27,7 @@ impl Expander<'_> {
         state: StateId,
         future: &StateFuture,
         make: &TokenStream,
-        at: proc_macro2::Span,
+        at: Span,
     ) -> TokenStream {
         let (field, ty) = (self.future_field(state), self.future_type(future));
         let arms = match &future.signals[..] {
@@ -45,9 +46,12 @@ impl Expander<'_> {
     }
 
     /// A signal with one field takes the value, and one with several a tuple of them.
-    fn result_arm(&self, (signal, span): &(SignalId, Span), variant: Option<&str>) -> TokenStream {
-        let parsed = &self.analysis.parsed;
-        let at = generated_at(parsed.spans.get(span).map_or(parsed.text, |(first, _)| first));
+    fn result_arm(
+        &self,
+        (signal, span): &(SignalId, fsm_template::Span),
+        variant: Option<&str>,
+    ) -> TokenStream {
+        let at = self.place(span);
         let members: Vec<_> = self.analysis.fields(*signal).members().collect();
         let values: Vec<_> =
             (0..members.len()).map(|place| format_ident!("__value{place}", span = at)).collect();
@@ -61,6 +65,38 @@ impl Expander<'_> {
         }
         let signal = self.signal_variant(*signal);
         quote!(#pattern => #signal { #(#members: #values),* },)
+    }
+
+    /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
+    pub(super) fn task(
+        start: &TokenStream,
+        then: Option<&Expression>,
+        argument: &TokenStream,
+        at: Span,
+    ) -> TokenStream {
+        let (cx, output) =
+            (Ident::new("__cx", Span::mixed_site()), Ident::new("__output", Span::mixed_site()));
+        let finish = then.map_or_else(
+            || quote_spanned!(at=> __fsm::command(|| #output)),
+            |then| {
+                let (at, tokens) = (generated_at(then.span()), &then.tokens);
+                let Some(closure) = &then.closure else {
+                    return quote_spanned!(at=> __fsm::command(|| (#(#tokens)*)(&mut #argument, #output)));
+                };
+                let parameters = closure.parameters.iter().zip([&cx, &output]).map(|(it, value)| bind(it, value));
+                let body = &closure.body;
+                quote_spanned!(at=> let #cx = &mut #argument; #(#parameters)* __fsm::command(|| #(#body)*))
+            },
+        );
+        let task = quote!(__task);
+        let poll = quote_spanned!(at=> self.run.poll(#task, __future));
+        quote! {
+            let __future = if self.run.has_task(#task) { ::core::option::Option::None } else { ::core::option::Option::Some({ #start }) };
+            let ::core::option::Option::Some(#output) = #poll else { return __fsm::Progress::Running };
+            let __outcome = { #finish };
+            self.run.report(__outcome.1);
+            __outcome.0
+        }
     }
 
     /// The items of `Compiled` that are about futures, if the template has any.

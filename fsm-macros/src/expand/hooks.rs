@@ -3,12 +3,13 @@
 use fsm_core::{Node, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Effect, Hook, HookBody, HookId, HookKind};
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Expander;
-use super::parameters::{Access, Call, Site, applied};
+use super::parameters::{Call, CxAccess, Site, applied};
 use super::shorthands::Shorthand;
+use super::syntax::{as_tail, default_of};
 use crate::analyse::Bound;
 use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
@@ -22,7 +23,7 @@ impl Expander<'_> {
                 hook.kind != HookKind::Constant && !matches!(hook.body, HookBody::Expression(_))
             })
             .map(|(id, hook)| {
-                let at = self.place(hook);
+                let at = self.place(&hook.span);
                 let result = match hook.kind {
                     HookKind::Action => quote_spanned!(at=> -> ()),
                     HookKind::Predicate | HookKind::Command => {
@@ -56,21 +57,22 @@ impl Expander<'_> {
         });
         let functions = constants.map(|(id, rate, expression)| {
             let (name, tokens) = (self.names.constant(id), &expression.tokens);
-            if let Some(rate) = rate {
-                let ticks = quote_spanned! {generated_at(expression.span())=>
+            let at = generated_at(expression.span());
+            let ticks = if let Some(rate) = rate {
+                quote_spanned! {at=>
                     const {
                         let __seconds = (#(#tokens)*) as ::core::primitive::f64;
                         ::core::assert!(__seconds >= 0.0, "[invalid-condition] this delay is negative");
                         __fsm::seconds_to_ticks(__seconds, #rate)
                     }
-                };
-                return quote!(#[inline] const fn #name() -> ::core::primitive::u64 { #ticks });
-            }
-            let ticks = quote_spanned! {generated_at(expression.span())=>
-                const {
-                    let __delay = __fsm::integer(#(#tokens)*) as ::core::primitive::i128;
-                    ::core::assert!(__delay >= 0, "[invalid-condition] this delay is negative");
-                    if __delay == 0 { 1 } else { __delay as ::core::primitive::u64 }
+                }
+            } else {
+                quote_spanned! {at=>
+                    const {
+                        let __delay = __fsm::integer(#(#tokens)*) as ::core::primitive::i128;
+                        ::core::assert!(__delay >= 0, "[invalid-condition] this delay is negative");
+                        if __delay == 0 { 1 } else { __delay as ::core::primitive::u64 }
+                    }
                 }
             };
             quote!(#[inline] const fn #name() -> ::core::primitive::u64 { #ticks })
@@ -104,22 +106,29 @@ impl Expander<'_> {
         Some(self.analysis.chart()?.shape().node(state?).clock).filter(|&it| it != Node::NO_CLOCK)
     }
 
+    fn site_of(&self, id: HookId, hook: &Hook) -> Site {
+        let is_bound = self.analysis.bound.contains_key(&id);
+        let access = match hook.kind {
+            HookKind::Action | HookKind::Leaf | HookKind::Task => CxAccess::Action,
+            // As in `Bindings`, a command may change the context even where it is a condition.
+            HookKind::Command if is_bound => CxAccess::Action,
+            _ => CxAccess::Condition,
+        };
+        Site {
+            state: hook.state,
+            clock: self.clock_of(Chart::timed_state(hook)),
+            scope: self.scope(if is_bound { StateId::ROOT } else { hook.state }, &hook.span, None),
+            signal: self.analysis.signal_for(id),
+            access,
+        }
+    }
+
     fn hook_body(&self, id: HookId, hook: &Hook) -> TokenStream {
         if self.analysis.refusal(id).is_some() {
             return quote!(::core::unreachable!());
         }
-        let (parts, clock) = (&self.analysis.parsed, self.clock_of(Chart::timed_state(hook)));
-        let bound = self.analysis.bound.get(&id);
-        let access = match hook.kind {
-            HookKind::Action | HookKind::Leaf | HookKind::Task => Access::Action,
-            // As in `Bindings`, a command may change the context even where it is a condition.
-            HookKind::Command if bound.is_some() => Access::Action,
-            _ => Access::Condition,
-        };
-        let scope =
-            self.scope(if bound.is_some() { StateId::ROOT } else { hook.state }, &hook.span, None);
-        let site =
-            Site { state: hook.state, clock, scope, signal: self.analysis.signal_for(id), access };
+        let (parsed, bound) = (&self.analysis.parsed, self.analysis.bound.get(&id));
+        let site = self.site_of(id, hook);
         if let Some(body) = self.holder_body(id, hook, &site) {
             return body;
         }
@@ -128,7 +137,7 @@ impl Expander<'_> {
                 return quote!(::core::unreachable!());
             }
             (Some(Some(Bound::Own { binding, argument })), _) => {
-                let Binding { function, then, .. } = &parts.bindings.all[*binding];
+                let Binding { function, then, .. } = &parsed.bindings.all[*binding];
                 let (cx, first) = self.first_parameter(function, &site);
                 let (prelude, body) = applied(function, &cx, argument.as_ref());
                 (
@@ -143,16 +152,16 @@ impl Expander<'_> {
             (None, HookBody::Text(text)) => return self.host_call(hook, &site, text),
             (None, HookBody::Child { name, uses }) => {
                 let (cx, uses) = (self.argument(&site), self.child_template(uses));
-                return quote_spanned!(self.place(hook)=> #cx.fsm.init_child(#name, #uses););
+                return quote_spanned!(self.place(&hook.span)=> #cx.fsm.init_child(#name, #uses););
             }
             (None, HookBody::EmitOwner(signal)) => {
                 let cx = self.argument(&site);
                 let result =
                     (hook.kind == HookKind::Leaf).then(|| quote!(__fsm::Progress::Success));
-                return quote_spanned!(self.place(hook)=> #cx.fsm.emit_owner(#signal); #result);
+                return quote_spanned!(self.place(&hook.span)=> #cx.fsm.emit_owner(#signal); #result);
             }
             (None, &HookBody::Code(code)) => {
-                let rust = &parts.fragments.expressions;
+                let rust = &parsed.fragments.expressions;
                 (&rust[code], hook.then.map(|then| &rust[then]), self.call(&rust[code], &site))
             }
         };
@@ -161,14 +170,19 @@ impl Expander<'_> {
         if hook.kind == HookKind::Task {
             return Self::task(&call.into_future(at), then, &self.argument(&site), at);
         }
+        self.with_result(hook, bound.is_some(), call, at)
+    }
+
+    /// The statements that make a call, and turn what it gives into what the hook's method returns.
+    fn with_result(&self, hook: &Hook, is_bound: bool, call: Call, at: Span) -> TokenStream {
         let (prelude, body) = ([call.context, call.parameters].into_iter().collect(), call.body);
         let value = match hook.kind {
             kind if kind == HookKind::Leaf
-                || bound.is_some() && matches!(kind, HookKind::Action | HookKind::Command) =>
+                || is_bound && matches!(kind, HookKind::Action | HookKind::Command) =>
             {
                 return reported(kind, &prelude, &body, at);
             }
-            HookKind::Action if parts.declarations.error.is_some() => {
+            HookKind::Action if self.analysis.parsed.declarations.error.is_some() => {
                 let act = quote_spanned!(at=> __fsm::act(|| #body));
                 return quote!(let __error = { #prelude #act }; self.run.report(__error););
             }
@@ -203,7 +217,7 @@ impl Expander<'_> {
     /// Every call is placed at the first quoted text, so that the compiler reports a context that
     /// is no host only once.
     fn host_call(&self, hook: &Hook, site: &Site, text: &str) -> TokenStream {
-        let at = self.place(self.first_host_hook().unwrap_or(hook));
+        let at = self.place(&self.first_host_hook().unwrap_or(hook).span);
         let kind =
             if hook.kind == HookKind::Predicate { quote!(Predicate) } else { quote!(Command) };
         let end = match hook.kind {
@@ -271,11 +285,6 @@ impl Expander<'_> {
         self.own_clock(site).map_or_else(by_id, |clock| quote!(__fsm::ListedOn::Clock(#clock)))
     }
 
-    pub(super) fn place(&self, hook: &Hook) -> Span {
-        let parts = &self.analysis.parsed;
-        generated_at(parts.spans.get(&hook.span).map_or(parts.text, |(first, _)| first))
-    }
-
     fn builder(&self, state: StateId, Data { ty, value, .. }: &Data) -> TokenStream {
         let template = self.analysis.template();
         let signal = self.analysis.signal_for_data(state);
@@ -294,7 +303,7 @@ impl Expander<'_> {
                     clock: self.clock_of(Some(state)),
                     scope,
                     signal,
-                    access: Access::Action,
+                    access: CxAccess::Action,
                 };
                 self.call(closure, &site)
                     .map_or_else(|| quote!(::core::unreachable!()), Call::into_block)
@@ -323,8 +332,8 @@ impl Expander<'_> {
         let (template, rust) = (self.analysis.template(), self.analysis.rust_of(id)?);
         if let Some(future) = template.state(hook.state).future.as_ref().filter(|it| it.start == id)
         {
-            let make = self.call(rust, site)?.into_future(self.place(hook));
-            return Some(self.start_future(hook.state, future, &make, self.place(hook)));
+            let make = self.call(rust, site)?.into_future(self.place(&hook.span));
+            return Some(self.start_future(hook.state, future, &make, self.place(&hook.span)));
         }
         let (transition, handover) = template
             .transitions_of(hook.state)
@@ -333,7 +342,7 @@ impl Expander<'_> {
             transition.domain().filter(|_| matches!(transition.effect, Effect::Go { .. }));
         let site = Site {
             scope: self.scope(hook.state, &hook.span, emptied),
-            access: Access::Owner,
+            access: CxAccess::Owner,
             ..*site
         };
         let (ty, field) = (&self.analysis.data_of(handover.to)?.ty, self.data_field(handover.to));
@@ -361,34 +370,4 @@ fn reported(kind: HookKind, prelude: &TokenStream, call: &TokenStream, at: Span)
         _ => quote!(__outcome.0),
     };
     quote!(let __outcome = { #prelude #run }; self.run.report(__outcome.1); #result)
-}
-
-/// At the start of a statement, `match … {} && b` would end after its braces.
-fn would_begin_a_statement(token: &TokenTree) -> bool {
-    match token {
-        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
-        TokenTree::Ident(word) => {
-            ["const", "if", "loop", "match", "unsafe"].iter().any(|keyword| word == keyword)
-        }
-        _ => false,
-    }
-}
-
-/// A closure's body as the end of a function's. Its own braces would draw a warning there.
-pub(crate) fn as_tail(body: TokenStream) -> TokenStream {
-    match &body.clone().into_iter().collect::<Vec<_>>()[..] {
-        [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => block.stream(),
-        [TokenTree::Punct(minus), TokenTree::Punct(arrow), ..]
-            if (minus.as_char(), arrow.as_char()) == ('-', '>') =>
-        {
-            quote!((|| #body)())
-        }
-        [first, ..] if would_begin_a_statement(first) => quote!((#body)),
-        _ => body,
-    }
-}
-
-/// Every use has the type's place, so the compiler reports a missing `Default` only once.
-pub(super) fn default_of(ty: &impl syn::spanned::Spanned) -> TokenStream {
-    quote_spanned!(generated_at(ty.span())=> __fsm::DefaultValue::default_value())
 }

@@ -3,12 +3,12 @@
 use fsm_core::{JumpPart, Node, NodeKind, StateId};
 use fsm_template::ir::{Op, Routines};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::Expander;
 use super::routines::Printer;
 use super::shorthands::Shorthand;
-use super::step::dispatch;
+use super::syntax::{dispatch, variant_name};
 
 impl Expander<'_> {
     pub(super) fn on_jump(
@@ -28,7 +28,7 @@ impl Expander<'_> {
                     arms.push((self.state_variant(state), printer.within(state).block(block)));
                 }
             }
-            let name = format_ident!("{}", format!("{part:?}"));
+            let name = variant_name(part);
             let rest = dispatch(&quote!(__fsm::state_of(__state)), arms.into_iter());
             quote!(__fsm::JumpPart::#name => { #common #rest })
         });

@@ -6,6 +6,7 @@
 mod api;
 mod behavior;
 mod compiled;
+mod constants;
 mod copies;
 mod derives;
 mod docs;
@@ -31,24 +32,27 @@ mod snapshots;
 mod stand_ins;
 mod state_data;
 mod step;
+mod syntax;
 mod timetables;
 mod traits;
+mod trees;
 mod variables;
 
 use std::cell::Cell;
 
 use fsm_core::{CellKind, Shape, SignalId, StateId, TransitionId};
 use fsm_template::Chart;
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
 
+use self::constants::Constants;
 use self::copies::Copies;
-pub(crate) use self::hooks::as_tail;
 use self::names::Names;
-use self::numbers::{Kind, Number, Numbers};
+use self::numbers::{Kind, Number};
 pub(crate) use self::parameters::applied;
 use self::shorthands::Shorthand;
+pub(crate) use self::syntax::as_tail;
 use crate::analyse::Analysis;
 use crate::generics::{has_payload_lifetime, payload_lifetime, used_by, with_lifetimes};
 use crate::report::Reporter;
@@ -86,7 +90,7 @@ struct Expander<'a> {
     /// The struct of the states' `data`, if any has some.
     state_data: Option<Named>,
     names: Names,
-    numbers: Numbers<'a>,
+    constants: Constants<'a>,
     copies: Copies,
     used_shorthands: [Cell<bool>; Shorthand::ALL.len()],
 }
@@ -142,7 +146,7 @@ impl<'a> Expander<'a> {
             common: quote!(#(#[#everything])*),
             machine: quote!(#use_of_name #arguments),
             state: listing("State"),
-            numbers: Numbers::new(analysis, &names),
+            constants: Constants::new(analysis, &names),
             names,
             copies,
             used_shorthands: Default::default(),
@@ -176,14 +180,14 @@ impl<'a> Expander<'a> {
             self.persist_impls(),
             self.feature_checks(),
         ];
-        let numbers = self.numbers.modules();
+        let constants = self.constants.modules();
         quote! {
             #links
             #(#types)*
             #common
             const _: () = {
                 use #runtime::__private as __fsm;
-                #numbers
+                #constants
                 #(#implementations)*
             };
             #machine
@@ -197,7 +201,7 @@ impl<'a> Expander<'a> {
 
     /// The constant for a number, in code that runs while `active` is.
     fn constant(&self, number: Number, active: StateId) -> TokenStream {
-        self.numbers.constant(number, self.numbers.name(number, active, &self.names))
+        self.constants.constant(number, self.constants.name(number, active, &self.names))
     }
 
     fn cell_number(&self, kind: CellKind, cell: u32, active: StateId) -> TokenStream {
@@ -237,9 +241,20 @@ impl<'a> Expander<'a> {
         quote!(#variant.id())
     }
 
+    fn signal_id(&self, signal: SignalId) -> TokenStream {
+        let signal = self.constant(Number(Kind::Signal, signal.0), StateId::ROOT);
+        quote!(__fsm::SignalId(__fsm::narrow(#signal)))
+    }
+
     fn signal_variant(&self, signal: SignalId) -> TokenStream {
         let (path, variant) = (self.enum_path(), &self.analysis.signals[signal.index()]);
         quote!(#path::#variant)
+    }
+
+    /// Where errors in generated code are shown, for a place in the template.
+    fn place(&self, span: &fsm_template::Span) -> Span {
+        let parsed = &self.analysis.parsed;
+        generated_at(parsed.spans.get(span).map_or(parsed.text, |(first, _)| first))
     }
 
     fn data_type(&self) -> TokenStream {
@@ -261,24 +276,4 @@ impl<'a> Expander<'a> {
             None => quote!(#runtime::UndeclaredEntity),
         }
     }
-}
-
-fn number(value: impl Into<u64>) -> Literal {
-    Literal::u64_unsuffixed(value.into())
-}
-
-/// Users' text in a doc comment, as a code span that nothing in it can break out of.
-fn code_span(text: &str) -> String {
-    let text: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    if fence.len() > 1 || text.is_empty() {
-        format!("{fence} {text} {fence}")
-    } else {
-        format!("`{text}`")
-    }
-}
-
-/// A hash, in hexadecimal.
-fn hash(hash: u128) -> Literal {
-    format!("{hash:#x}").parse().unwrap_or_else(|_| Literal::u128_unsuffixed(hash))
 }

@@ -13,7 +13,7 @@ use proc_macro2::{Ident, Span};
 
 use super::copies::Copies;
 use super::shorthands::Shorthand;
-use crate::analyse::Analysis;
+use crate::analyse::{Analysis, hook_noun};
 use crate::idents::to_ident;
 
 pub(super) struct Names {
@@ -185,20 +185,10 @@ fn hook_names(
             }
             _ => {}
         }
-        let by_kind = || format!("{}_{}", states[hook.state.index()], noun(hook.kind));
+        let by_kind = || format!("{}_{}", states[hook.state.index()], hook_noun(hook.kind));
         roles.0.remove(&HookId(id)).unwrap_or_else(by_kind)
     };
     template.hooks.iter().enumerate().map(name).collect()
-}
-
-fn noun(kind: HookKind) -> &'static str {
-    match kind {
-        HookKind::Action | HookKind::Leaf => "action",
-        HookKind::Predicate | HookKind::Command => "condition",
-        HookKind::Constant | HookKind::Delay => "delay",
-        HookKind::Input => "input",
-        HookKind::Task => "task",
-    }
 }
 
 /// The first place where each hook is used.

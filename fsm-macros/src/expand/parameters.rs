@@ -6,7 +6,8 @@ use fsm_core::{SignalId, StateId};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{Expander, as_tail};
+use super::Expander;
+use super::syntax::as_tail;
 use crate::parse::{Expression, Passing};
 use crate::spans::generated_at;
 
@@ -21,12 +22,12 @@ pub(super) struct Site {
     /// The value of `cx.fsm.state`, unless it is `()`.
     pub(super) scope: Option<TokenStream>,
     pub(super) signal: Option<SignalId>,
-    pub(super) access: Access,
+    pub(super) access: CxAccess,
 }
 
 /// What a hook's first parameter is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Access {
+pub(super) enum CxAccess {
     /// `&Cx`.
     Condition,
     /// `&mut Cx`.
@@ -79,9 +80,9 @@ impl Expander<'_> {
     fn bind_context(&self, cx: &Ident, function: &Expression, site: &Site) -> TokenStream {
         let argument = self.argument(site);
         match site.access {
-            Access::Condition => quote!(let #cx = &#argument;),
-            Access::Owner if owner_name(function).is_some() => quote!(let #cx = #argument;),
-            Access::Action | Access::Owner => quote!(let #cx = &mut #argument;),
+            CxAccess::Condition => quote!(let #cx = &#argument;),
+            CxAccess::Owner if owner_name(function).is_some() => quote!(let #cx = #argument;),
+            CxAccess::Action | CxAccess::Owner => quote!(let #cx = &mut #argument;),
         }
     }
 
@@ -94,19 +95,19 @@ impl Expander<'_> {
         self.analysis.fits(rust, site.signal).then_some(())?;
         let body = closure.body.iter().cloned().collect();
         if let [only] = &closure.parameters[..]
-            && let Some(cx) = plain_name(only).filter(|_| site.access != Access::Owner)
+            && let Some(cx) = plain_name(only).filter(|_| site.access != CxAccess::Owner)
         {
             let context = self.bind_context(&cx, rust, site);
             return Some(Call { cx, context, parameters: TokenStream::new(), body });
         }
         let (cx, context) = self.first_parameter(rust, site);
-        let first = match owner_name(rust).filter(|_| site.access == Access::Owner) {
+        let first = match owner_name(rust).filter(|_| site.access == CxAccess::Owner) {
             Some(name) => Some(quote!(#[allow(unused_mut)] let mut #name = #cx;)),
             None => closure.parameters.first().map(|parameter| bind(parameter, &cx)),
         };
         let payload = site.signal.filter(|_| rust.payloads() > 0);
         let [taken, fields] = payload
-            .map(|it| self.bind_payload(rust, it, site.access != Access::Condition, &cx))
+            .map(|it| self.bind_payload(rust, it, site.access != CxAccess::Condition, &cx))
             .unwrap_or_default();
         Some(Call {
             cx,

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::Expander;
-use super::traits::Fields;
+use super::syntax::{as_tail, default_of};
+use super::traits::Struct;
 use crate::generics::{has_lifetime, used_by};
 use crate::parse::{Data, Expression};
 
@@ -65,7 +66,7 @@ impl Expander<'_> {
         let derive = super::derives::saving(&analysis.header.attributes.machine)
             .map(|at| needs("save", "saving a machine", at));
         let future = analysis.futures().next().map(|(_, it)| {
-            needs("registry", "a `future`", self.place(&analysis.template().hooks[it.start.0]))
+            needs("registry", "a `future`", self.place(&analysis.template().hooks[it.start.0].span))
         });
         let future = future.map(|error| quote!(#runtime::__unless_registry! { #error }));
         quote! {
@@ -86,7 +87,7 @@ impl Expander<'_> {
     pub(super) fn persist_impls(&self) -> TokenStream {
         let (analysis, runtime, machine) = (self.analysis, self.runtime, &self.machine);
         let (contents, borrows): (_, Vec<_>) = self.held_types().into_iter().unzip();
-        let fields = Fields {
+        let fields = Struct {
             ty: machine.clone(),
             generics: &analysis.header.generics,
             names: Vec::new(),
@@ -109,7 +110,7 @@ impl Expander<'_> {
                 __fsm::deserialize(__input)
             }
         };
-        let fields = Fields { generics: &generics, ..fields };
+        let fields = Struct { generics: &generics, ..fields };
         let deserialize =
             fields.implement_given(&quote!(__fsm::Deserialize<'__de>), &bound, &deserialize);
         quote!(#runtime::__if_save! { #persist #serialize #deserialize })
@@ -157,11 +158,11 @@ impl Expander<'_> {
 fn fresh(Data { ty, value, .. }: &Data) -> TokenStream {
     match value {
         None => {
-            let value = super::hooks::default_of(ty);
+            let value = default_of(ty);
             quote!(::core::option::Option::Some(|| #value))
         }
         Some(Expression { closure: None, tokens }) => {
-            let value = super::hooks::as_tail(tokens.iter().cloned().collect());
+            let value = as_tail(tokens.iter().cloned().collect());
             quote!(::core::option::Option::Some(|| -> #ty { #value }))
         }
         Some(_) => quote!(::core::option::Option::None),

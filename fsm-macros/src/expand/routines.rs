@@ -7,10 +7,11 @@ use fsm_template::ir::{Block, Op, Test, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use super::Expander;
 use super::copies::Operand;
 use super::numbers::{Kind, Number};
 use super::shorthands::Shorthand;
-use super::{Expander, number};
+use super::syntax::{call, number};
 
 /// More go in an array, or clippy would warn in the user's crate.
 const MOST_ARGUMENTS: usize = 6;
@@ -101,7 +102,7 @@ impl<'a> Printer<'a> {
     }
 
     fn operand_number(&self, operand: Operand) -> TokenStream {
-        let Expander { copies, numbers, names, .. } = self.expander;
+        let Expander { copies, constants, names, .. } = self.expander;
         let number @ Number(kind, value) = copies.value(operand);
         let active = if self.has_fired { StateId::ROOT } else { self.active };
         let relative =
@@ -109,9 +110,9 @@ impl<'a> Printer<'a> {
         let Some((routine, place)) = relative else {
             return self.expander.constant(number, active);
         };
-        let name = format!("{}_offset", numbers.name(number, active, names));
+        let name = format!("{}_offset", constants.name(number, active, names));
         let offset =
-            numbers.constant(Number(kind, value - copies.arguments[routine][place].1), name);
+            constants.constant(Number(kind, value - copies.arguments[routine][place].1), name);
         let first = self.parameter(routine, place);
         quote!(#first + #offset)
     }
@@ -503,10 +504,6 @@ fn aged_timer(op: &Op) -> Option<[u32; 2]> {
 
 fn method(name: &Ident) -> TokenStream {
     quote!(self.#name())
-}
-
-fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {
-    quote!(#function(#argument))
 }
 
 fn statement(expression: &TokenStream) -> TokenStream {

@@ -1,13 +1,15 @@
 //! The constant tables that describe a chart, and the names that stand for its numbers.
 
 use fsm_core::{
-    Cause, CellKind, Edge, Extra, Goal, Node, NodeKind, Role, Shape, StateId, TransitionId,
+    Cause, CellKind, Deferral, Edge, Extra, Goal, KeptCells, Node, NodeKind, Role, Shape, StateId,
+    TransitionId, Variable,
 };
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
+use super::Expander;
 use super::numbers::{Kind, Number};
-use super::{Expander, hash, number};
+use super::syntax::{call, hash, literal, number, progress, variant_name};
 
 impl Expander<'_> {
     /// The private items by which generated code names states and transitions.
@@ -93,6 +95,48 @@ impl Expander<'_> {
         }
     }
 
+    /// Those fields of the shape that only some charts have.
+    fn optional_tables(
+        &self,
+        Shape { variables, unsettled, deferrals, kept, private, .. }: Shape<'_>,
+    ) -> TokenStream {
+        let root = StateId::ROOT;
+        let variables = list(&quote!(variables), variables.iter().map(|it| self.variable(it)));
+        let unsettled = unsettled.map(|flag| {
+            let flag = self.cell_in_shape(CellKind::Flag, flag, root);
+            quote!(unsettled: ::core::option::Option::Some(#flag),)
+        });
+        let deferrals = list(&quote!(deferrals), deferrals.iter().map(|it| self.deferral(it)));
+        let kept = (kept.places > 0).then(|| {
+            let KeptCells { places, fields, word, clock } = kept;
+            let (places, fields) = (number(places), number(fields));
+            let (word, clock) = (self.cell_in_shape(CellKind::Word, word, root), self.cell_in_shape(CellKind::Clock, clock, root));
+            quote!(kept: __fsm::KeptCells { places: #places, fields: #fields, word: #word, clock: #clock },)
+        });
+        let private = list(&quote!(private), private.iter().map(|&it| self.signal_id(it)));
+        let fields = [variables, unsettled, deferrals, kept, private];
+        let rest = fields.iter().any(Option::is_none).then(|| quote!(..Shape::EMPTY));
+        quote!(#(#fields)* #rest)
+    }
+
+    fn variable(&self, &Variable { owner, cell, start, range }: &Variable) -> TokenStream {
+        let (cell, owner, start) = (
+            self.cell_in_shape(start.ty().cell_kind(), cell, owner),
+            self.state_id(owner),
+            value(start),
+        );
+        let range = range
+            .map(|(low, high)| [low, high].map(value))
+            .map_or_else(|| quote!(None), |[low, high]| quote!(Some((#low, #high))));
+        quote!(__fsm::Variable { owner: #owner, cell: #cell, start: #start, range: ::core::option::Option::#range })
+    }
+
+    fn deferral(&self, &Deferral { state, signal, expiry, room }: &Deferral) -> TokenStream {
+        let (state, signal, expiry, room) =
+            (self.state_id(state), self.signal_id(signal), number(expiry), number(room));
+        quote!(__fsm::Deferral { state: #state, signal: #signal, expiry: #expiry, room: #room })
+    }
+
     pub(super) fn cell_in_shape(&self, kind: CellKind, cell: u32, owner: StateId) -> TokenStream {
         call(&quote!(narrow), &self.cell_number(kind, cell, owner))
     }
@@ -114,8 +158,7 @@ impl Expander<'_> {
             cell(CellKind::Clock, clock)
         };
         let (lane, [first, last]) = (cell(CellKind::Lane, lane), [first, last].map(number));
-        let (kind, innermost) =
-            (format_ident!("{}", format!("{kind:?}")), self.id_in_shape(innermost));
+        let (kind, innermost) = (variant_name(kind), self.id_in_shape(innermost));
         quote!(Node { kind: NodeKind::#kind, parent: #parent, end: #innermost.next(), lane: #lane, clock: #clock, defaults: (#first, #last), ends: #ends })
     }
 
@@ -133,7 +176,7 @@ impl Expander<'_> {
             }
             quote!(Cause::Signal(SignalId(narrow(#signal))))
         } else {
-            let name = format_ident!("{}", format!("{cause:?}"));
+            let name = variant_name(cause);
             quote!(Cause::#name)
         };
         if let Some([source, target]) = states {
@@ -162,7 +205,7 @@ impl Expander<'_> {
             Role::Repeat { transition, wait } => self.timer(&quote!(Repeat), transition, wait),
             Role::Computed(transition) => call(&quote!(Computed), &self.transition_id(transition)),
             Role::Sample(transition) => call(&quote!(Sample), &self.transition_id(transition)),
-            Role::Ending(said) => call(&quote!(Ending), &super::behavior::progress(said)),
+            Role::Ending(said) => call(&quote!(Ending), &progress(said)),
             Role::Memory(lane) => {
                 call(&quote!(Memory), &self.cell_in_shape(CellKind::Lane, lane, owner))
             }
@@ -197,6 +240,15 @@ fn usual_target(edge: &Edge) -> Option<StateId> {
     (edge.source != StateId::ROOT && edge.fresh == Edge::NO_MARK).then_some(target)
 }
 
-fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {
-    quote!(#function(#argument))
+/// A field of a struct, unless its list is empty.
+fn list(
+    field: &TokenStream,
+    items: impl ExactSizeIterator<Item = TokenStream>,
+) -> Option<TokenStream> {
+    (items.len() > 0).then(|| quote!(#field: &[#(#items),*],))
+}
+
+fn value(number: fsm_core::Number) -> TokenStream {
+    let (variant, value) = (variant_name(number.ty()), literal(number));
+    quote!(__fsm::Number::#variant(#value))
 }

@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Fields, PathArguments};
 
-use super::enums::documented;
-use super::{Expander, Named, code_span, derives};
+use super::syntax::{code_span, documented};
+use super::{Expander, Named, derives};
 use crate::generics::{has_payload_lifetime, replace_payload_lifetime};
 
 impl Expander<'_> {

@@ -8,8 +8,9 @@ use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::traits::Fields;
-use super::{Expander, Named, code_span};
+use super::syntax::code_span;
+use super::traits::Struct;
+use super::{Expander, Named};
 use crate::idents::to_ident;
 
 impl Expander<'_> {
@@ -70,7 +71,7 @@ impl Expander<'_> {
                 }
             }
         };
-        let fields = Fields {
+        let fields = Struct {
             ty: ty.to_token_stream(),
             generics: &ty.generics,
             names,

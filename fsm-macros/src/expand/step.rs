@@ -10,6 +10,7 @@ use syn::Lifetime;
 use super::Expander;
 use super::copies::node_of;
 use super::routines::{Access, Printer};
+use super::syntax::{dispatch, variant_name};
 use crate::generics::{payload_lifetime, with_lifetimes};
 
 /// Up to this many transitions, a whole step is inlined into its caller, where the frame then
@@ -306,19 +307,6 @@ fn fire(routines: &Routines) -> TokenStream {
 }
 
 fn phase_path(phase: Phase) -> TokenStream {
-    let name = format_ident!("{}", format!("{phase:?}"));
+    let name = variant_name(phase);
     quote!(__fsm::Phase::#name)
-}
-
-/// A `match` that does nothing for other values, and is nothing if it has no arms.
-pub(super) fn dispatch(
-    subject: &TokenStream,
-    arms: impl Iterator<Item = (TokenStream, TokenStream)>,
-) -> TokenStream {
-    let (patterns, bodies): (Vec<_>, Vec<_>) = arms.unzip();
-    if patterns.is_empty() {
-        TokenStream::new()
-    } else {
-        quote!(match #subject { #(#patterns => { #bodies })* _ => {} })
-    }
 }

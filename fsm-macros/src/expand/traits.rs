@@ -5,7 +5,7 @@ use quote::quote;
 use syn::Generics;
 
 /// A struct, and those of its fields that hold something.
-pub(super) struct Fields<'a> {
+pub(super) struct Struct<'a> {
     pub(super) ty: TokenStream,
     pub(super) generics: &'a Generics,
     pub(super) names: Vec<Ident>,
@@ -15,7 +15,7 @@ pub(super) struct Fields<'a> {
     pub(super) rest: TokenStream,
 }
 
-impl Fields<'_> {
+impl Struct<'_> {
     /// Implements a trait where the contents have it. The binder defers that question: without it,
     /// a bound that names no parameter and does not hold is an error.
     pub(super) fn implement(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {

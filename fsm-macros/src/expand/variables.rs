@@ -1,12 +1,11 @@
-//! The struct of the template's `vars`, and the tables of variables, tags and deferred signals.
+//! The struct of the template's `vars`, and the names of variables and tags.
 
-use fsm_core::{CellKind, Deferral, KeptCells, Number, Shape, SignalId, StateId, Type, Variable};
+use fsm_core::StateId;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::formulas::literal;
-use super::numbers::{Kind, Number as Index};
-use super::{Expander, code_span, number};
+use super::Expander;
+use super::syntax::{code_span, literal};
 use crate::idents::as_written;
 use crate::payloads::rust_name;
 use crate::spans::generated_at;
@@ -132,68 +131,4 @@ impl Expander<'_> {
         );
         quote!(#variables #tags)
     }
-
-    /// Those fields of the shape that only some charts have.
-    pub(super) fn optional_tables(
-        &self,
-        Shape { variables, unsettled, deferrals, kept, private, .. }: Shape<'_>,
-    ) -> TokenStream {
-        let root = StateId::ROOT;
-        let variables = list(&quote!(variables), variables.iter().map(|it| self.variable(it)));
-        let unsettled = unsettled.map(|flag| {
-            let flag = self.cell_in_shape(CellKind::Flag, flag, root);
-            quote!(unsettled: ::core::option::Option::Some(#flag),)
-        });
-        let deferrals = list(&quote!(deferrals), deferrals.iter().map(|it| self.deferral(it)));
-        let kept = (kept.places > 0).then(|| {
-            let KeptCells { places, fields, word, clock } = kept;
-            let (places, fields) = (number(places), number(fields));
-            let (word, clock) = (self.cell_in_shape(CellKind::Word, word, root), self.cell_in_shape(CellKind::Clock, clock, root));
-            quote!(kept: __fsm::KeptCells { places: #places, fields: #fields, word: #word, clock: #clock },)
-        });
-        let private = list(&quote!(private), private.iter().map(|&it| self.signal_id(it)));
-        let fields = [variables, unsettled, deferrals, kept, private];
-        let rest = fields.iter().any(Option::is_none).then(|| quote!(..Shape::EMPTY));
-        quote!(#(#fields)* #rest)
-    }
-
-    pub(super) fn signal_id(&self, signal: SignalId) -> TokenStream {
-        let signal = self.constant(Index(Kind::Signal, signal.0), StateId::ROOT);
-        quote!(__fsm::SignalId(__fsm::narrow(#signal)))
-    }
-
-    fn variable(&self, &Variable { owner, cell, start, range }: &Variable) -> TokenStream {
-        let (cell, owner, start) = (
-            self.cell_in_shape(start.ty().cell_kind(), cell, owner),
-            self.state_id(owner),
-            value(start),
-        );
-        let range = range
-            .map(|(low, high)| [low, high].map(value))
-            .map_or_else(|| quote!(None), |[low, high]| quote!(Some((#low, #high))));
-        quote!(__fsm::Variable { owner: #owner, cell: #cell, start: #start, range: ::core::option::Option::#range })
-    }
-
-    fn deferral(&self, &Deferral { state, signal, expiry, room }: &Deferral) -> TokenStream {
-        let (state, signal, expiry, room) =
-            (self.state_id(state), self.signal_id(signal), number(expiry), number(room));
-        quote!(__fsm::Deferral { state: #state, signal: #signal, expiry: #expiry, room: #room })
-    }
-}
-
-/// A field of a struct, unless its list is empty.
-fn list(
-    field: &TokenStream,
-    items: impl ExactSizeIterator<Item = TokenStream>,
-) -> Option<TokenStream> {
-    (items.len() > 0).then(|| quote!(#field: &[#(#items),*],))
-}
-
-pub(super) fn type_variant(ty: Type) -> Ident {
-    format_ident!("{}", format!("{ty:?}"))
-}
-
-fn value(number: Number) -> TokenStream {
-    let (variant, value) = (type_variant(number.ty()), literal(number));
-    quote!(__fsm::Number::#variant(#value))
 }
