@@ -2,41 +2,26 @@
 //!
 //! A broken template still gives its types, its methods and its hooks, so that the user sees only
 //! its own errors and completion keeps working.
+//!
+//! Four modules print the items: `types` the enums and structs, `machine` the machine's own type, `program` the lowered
+//! program, and `hooks` the user's Rust. The rest is what they share, such as names, and what serves the editor.
 
-mod api;
-mod behavior;
-mod compiled;
 mod constants;
 mod copies;
 mod derives;
-mod docs;
 mod editor;
-mod enums;
-mod fields;
-mod formulas;
-mod futures;
 mod hooks;
-mod jumps;
+mod machine;
 mod names;
-mod notes;
 mod numbers;
-mod parameters;
-mod persist;
-mod routines;
-mod scenes;
-mod shape;
+mod program;
 mod shorthands;
-mod signals;
 #[cfg(test)]
 mod snapshots;
 mod stand_ins;
-mod state_data;
-mod step;
 mod syntax;
-mod timetables;
 mod traits;
-mod trees;
-mod variables;
+mod types;
 
 use std::cell::Cell;
 
@@ -48,9 +33,9 @@ use syn::Generics;
 
 use self::constants::Constants;
 use self::copies::Copies;
+pub(crate) use self::hooks::applied;
 use self::names::Names;
 use self::numbers::{Kind, Number};
-pub(crate) use self::parameters::applied;
 use self::shorthands::Shorthand;
 pub(crate) use self::syntax::as_tail;
 use crate::analyse::Analysis;

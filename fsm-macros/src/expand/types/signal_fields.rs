@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::Expander;
-use super::syntax::variant_name;
+use crate::expand::Expander;
+use crate::expand::syntax::variant_name;
 use crate::payloads::readable;
 
 impl Expander<'_> {

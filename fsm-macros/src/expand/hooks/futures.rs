@@ -5,17 +5,17 @@ use fsm_template::ast::StateFuture;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::Expander;
 use super::parameters::bind;
+use crate::expand::Expander;
 use crate::parse::Expression;
 use crate::spans::generated_at;
 
 impl Expander<'_> {
-    pub(super) fn future_field(&self, state: StateId) -> Ident {
+    pub(in crate::expand) fn future_field(&self, state: StateId) -> Ident {
         format_ident!("__future_of_{}", self.data_field(state))
     }
 
-    pub(super) fn future_type(&self, future: &StateFuture) -> TokenStream {
+    pub(in crate::expand) fn future_type(&self, future: &StateFuture) -> TokenStream {
         let (runtime, signal) = (self.runtime, self.enum_type_for("static"));
         let name = if future.is_local { quote!(LocalFuture) } else { quote!(SentFuture) };
         quote!(#runtime::__private::#name<#signal>)
@@ -68,7 +68,7 @@ impl Expander<'_> {
     }
 
     /// The body of a task's method. `start` makes its future, and `argument` is that of its hooks.
-    pub(super) fn task(
+    pub(in crate::expand) fn task(
         start: &TokenStream,
         then: Option<&Expression>,
         argument: &TokenStream,
@@ -100,7 +100,7 @@ impl Expander<'_> {
     }
 
     /// The items of `Compiled` that are about futures, if the template has any.
-    pub(super) fn future_items(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn future_items(&self) -> Option<TokenStream> {
         let each = self
             .analysis
             .futures()
@@ -124,7 +124,7 @@ impl Expander<'_> {
     }
 
     /// What a tick begins with, so that a result is handled before anything that could leave its state.
-    pub(super) fn poll_futures(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn poll_futures(&self) -> Option<TokenStream> {
         let machine = &self.machine;
         self.analysis.futures().next().map(|_| {
             quote! {

@@ -5,10 +5,10 @@ use fsm_template::ir::{Op, Routines};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expander;
 use super::routines::Printer;
-use super::shorthands::Shorthand;
-use super::syntax::{dispatch, variant_name};
+use crate::expand::Expander;
+use crate::expand::shorthands::Shorthand;
+use crate::expand::syntax::{dispatch, variant_name};
 
 impl Expander<'_> {
     pub(super) fn on_jump(
@@ -64,7 +64,7 @@ impl Expander<'_> {
         self.analysis.template().kind(state) == NodeKind::Leaf
     }
 
-    pub(super) fn needy_jumps(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn needy_jumps(&self) -> Option<TokenStream> {
         let (analysis, template) = (self.analysis, self.analysis.chart()?.template());
         let is_needy = |&it: &StateId| {
             analysis.data_needs_transition(it) || analysis.future_needs_transition(it)

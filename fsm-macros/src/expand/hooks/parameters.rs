@@ -6,8 +6,8 @@ use fsm_core::{SignalId, StateId};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::Expander;
-use super::syntax::as_tail;
+use crate::expand::Expander;
+use crate::expand::syntax::as_tail;
 use crate::parse::{Expression, Passing};
 use crate::spans::generated_at;
 

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::routines::Printer;
-use super::syntax::literal;
+use crate::expand::syntax::literal;
 use crate::payloads::readable;
 
 /// Prints the expression of one hook.

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::Expander;
-use super::syntax::{as_tail, default_of};
-use super::traits::Struct;
+use crate::expand::Expander;
+use crate::expand::syntax::{as_tail, default_of};
+use crate::expand::traits::Struct;
 use crate::generics::{has_lifetime, used_by};
 use crate::parse::{Data, Expression};
 
@@ -54,7 +54,7 @@ impl Expander<'_> {
     }
 
     /// What says which feature is missing, where the compiler would only miss a name.
-    pub(super) fn feature_checks(&self) -> TokenStream {
+    pub(in crate::expand) fn feature_checks(&self) -> TokenStream {
         let (analysis, runtime, machine) = (self.analysis, self.runtime, &self.machine);
         let (parameters, _, bounds) = analysis.header.generics.split_for_impl();
         let needs = |feature: &str, subject: &str, span| {
@@ -63,7 +63,7 @@ impl Expander<'_> {
             );
             quote::quote_spanned!(span=> ::core::compile_error!(#message);)
         };
-        let derive = super::derives::saving(&analysis.header.attributes.machine)
+        let derive = crate::expand::derives::saving(&analysis.header.attributes.machine)
             .map(|at| needs("save", "saving a machine", at));
         let future = analysis.futures().next().map(|(_, it)| {
             needs("registry", "a `future`", self.place(&analysis.template().hooks[it.start.0].span))
@@ -84,7 +84,7 @@ impl Expander<'_> {
         }
     }
 
-    pub(super) fn persist_impls(&self) -> TokenStream {
+    pub(in crate::expand) fn persist_impls(&self) -> TokenStream {
         let (analysis, runtime, machine) = (self.analysis, self.runtime, &self.machine);
         let (contents, borrows): (_, Vec<_>) = self.held_types().into_iter().unzip();
         let fields = Struct {

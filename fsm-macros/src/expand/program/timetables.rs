@@ -5,8 +5,8 @@ use fsm_template::ir::Timetable;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Expander;
 use super::routines::Printer;
+use crate::expand::Expander;
 
 impl Expander<'_> {
     fn all_timetables(&self) -> &[Timetable] {

@@ -4,8 +4,8 @@ use fsm_core::{NodeKind, StateId};
 use fsm_template::ast::{Template, Transition};
 use fsm_template::wording::{TreeLine, Wording};
 
-use super::syntax::code_span;
 use crate::analyse::Analysis;
+use crate::expand::syntax::code_span;
 
 /// A nested Markdown list, in which all of the user's text is in code spans. A broken template has
 /// none.

@@ -5,24 +5,24 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Fields, PathArguments};
 
-use super::syntax::{code_span, documented};
-use super::{Expander, Named, derives};
+use crate::expand::syntax::{code_span, documented};
+use crate::expand::{Expander, Named, derives};
 use crate::generics::{has_payload_lifetime, replace_payload_lifetime};
 
 impl Expander<'_> {
     /// The enum that hooks see, with the payload lifetime.
-    pub(super) fn enum_type(&self) -> TokenStream {
+    pub(in crate::expand) fn enum_type(&self) -> TokenStream {
         let existing = self.analysis.parsed.declarations.signal_enum.as_ref();
         existing.map_or_else(|| self.signal.to_token_stream(), ToTokens::to_token_stream)
     }
 
     /// The same, where payloads live for `static` or for `_`.
-    pub(super) fn enum_type_for(&self, lifetime: &str) -> TokenStream {
+    pub(in crate::expand) fn enum_type_for(&self, lifetime: &str) -> TokenStream {
         replace_payload_lifetime(self.enum_type(), lifetime)
     }
 
     /// What comes before the name of a variant.
-    pub(super) fn enum_path(&self) -> TokenStream {
+    pub(in crate::expand) fn enum_path(&self) -> TokenStream {
         let Some(existing) = &self.analysis.parsed.declarations.signal_enum else {
             return self.signal.name.to_token_stream();
         };
@@ -32,18 +32,18 @@ impl Expander<'_> {
     }
 
     /// Whether `fsm!` declares the enum, and so knows all its variants.
-    pub(super) fn has_own_enum(&self) -> bool {
+    pub(in crate::expand) fn has_own_enum(&self) -> bool {
         self.analysis.parsed.declarations.signal_enum.is_none()
     }
 
     /// Matches a signal, whatever its payload.
-    pub(super) fn signal_pattern(&self, signal: SignalId) -> TokenStream {
+    pub(in crate::expand) fn signal_pattern(&self, signal: SignalId) -> TokenStream {
         let variant = self.signal_variant(signal);
         let is_unit = self.has_own_enum() && matches!(self.analysis.fields(signal), Fields::Unit);
         if is_unit { variant } else { quote!(#variant { .. }) }
     }
 
-    pub(super) fn payloads_borrow(&self) -> bool {
+    pub(in crate::expand) fn payloads_borrow(&self) -> bool {
         has_payload_lifetime(&self.enum_type())
     }
 
@@ -96,7 +96,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         }
     }
 
-    pub(super) fn signal_enum(&self) -> TokenStream {
+    pub(in crate::expand) fn signal_enum(&self) -> TokenStream {
         if let Some(existing) = &self.analysis.parsed.declarations.signal_enum {
             return self.wrapper(existing);
         }
@@ -128,7 +128,7 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         }
     }
 
-    pub(super) fn signal_impls(&self) -> TokenStream {
+    pub(in crate::expand) fn signal_impls(&self) -> TokenStream {
         let (analysis, signal, ty) = (self.analysis, &self.signal, self.enum_type());
         let (parameters, _, bounds) = signal.generics.split_for_impl();
         let names: Vec<_> = analysis.template().signals.iter().map(|signal| &signal.text).collect();

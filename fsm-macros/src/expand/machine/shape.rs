@@ -7,13 +7,13 @@ use fsm_core::{
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expander;
-use super::numbers::{Kind, Number};
-use super::syntax::{call, hash, literal, number, progress, variant_name};
+use crate::expand::Expander;
+use crate::expand::numbers::{Kind, Number};
+use crate::expand::syntax::{call, hash, literal, number, progress, variant_name};
 
 impl Expander<'_> {
     /// The private items by which generated code names states and transitions.
-    pub(super) fn ids(&self) -> TokenStream {
+    pub(in crate::expand) fn ids(&self) -> TokenStream {
         let (state, transitions) = (&self.state, self.names.transitions());
         let transitions = transitions.first().map(|_| {
             quote! {
@@ -36,7 +36,7 @@ impl Expander<'_> {
         }
     }
 
-    pub(super) fn shape(&self, shape: Shape<'_>) -> TokenStream {
+    pub(in crate::expand) fn shape(&self, shape: Shape<'_>) -> TokenStream {
         let constructors = self.row_constructors(shape);
         let nodes = shape.nodes.iter().map(|it| self.node(it));
         let edges = shape.edges.iter().map(|it| self.edge(it));

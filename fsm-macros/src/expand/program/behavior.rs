@@ -7,10 +7,10 @@ use fsm_template::ir::{TreeOp, TreeTest};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expander;
-use super::numbers::{Kind, Number};
 use super::routines::Printer;
-use super::syntax::{progress, variant_name};
+use crate::expand::Expander;
+use crate::expand::numbers::{Kind, Number};
+use crate::expand::syntax::{progress, variant_name};
 
 impl Printer<'_> {
     pub(super) fn tree_op(&self, op: TreeOp) -> TokenStream {

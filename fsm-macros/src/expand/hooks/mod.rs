@@ -1,13 +1,17 @@
 //! A method for each command, predicate and piece of Rust, so that each is compiled once.
 
+mod futures;
+mod parameters;
+
 use fsm_core::{Node, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Effect, Hook, HookBody, HookId, HookKind};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
+pub(crate) use self::parameters::applied;
+use self::parameters::{Call, CxAccess, Site};
 use super::Expander;
-use super::parameters::{Call, CxAccess, Site, applied};
 use super::shorthands::Shorthand;
 use super::syntax::{as_tail, default_of};
 use crate::analyse::Bound;
@@ -261,7 +265,7 @@ impl Expander<'_> {
     }
 
     /// The `Cx` of a hook.
-    pub(super) fn argument(&self, site: &Site) -> TokenStream {
+    fn argument(&self, site: &Site) -> TokenStream {
         if let (Some(clock), None) = (self.own_clock(site), &site.scope) {
             let cx = self.shorthand(Shorthand::Cx);
             return quote!(self.#cx(#clock));

@@ -7,10 +7,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
-use super::Expander;
-use super::copies::node_of;
 use super::routines::{Access, Printer};
-use super::syntax::{dispatch, variant_name};
+use crate::expand::Expander;
+use crate::expand::copies::node_of;
+use crate::expand::syntax::{dispatch, variant_name};
 use crate::generics::{payload_lifetime, with_lifetimes};
 
 /// Up to this many transitions, a whole step is inlined into its caller, where the frame then
@@ -18,7 +18,7 @@ use crate::generics::{payload_lifetime, with_lifetimes};
 const ALWAYS_INLINED: usize = 64;
 
 impl Expander<'_> {
-    pub(super) fn step_impl(&self) -> TokenStream {
+    pub(in crate::expand) fn step_impl(&self) -> TokenStream {
         let (header, machine, signal) = (&self.analysis.header, &self.machine, &self.signal);
         let (context, state_data) = (&header.context.named, self.state_data_type());
         let (variants, signal, payload) =
@@ -153,7 +153,7 @@ impl Expander<'_> {
         }
     }
 
-    pub(super) fn inline(&self) -> TokenStream {
+    pub(in crate::expand) fn inline(&self) -> TokenStream {
         if self.analysis.template().transitions.len() > ALWAYS_INLINED {
             return quote!(#[inline]);
         }

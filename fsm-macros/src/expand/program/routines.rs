@@ -7,11 +7,11 @@ use fsm_template::ir::{Block, Op, Test, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::Expander;
-use super::copies::Operand;
-use super::numbers::{Kind, Number};
-use super::shorthands::Shorthand;
-use super::syntax::{call, number};
+use crate::expand::Expander;
+use crate::expand::copies::Operand;
+use crate::expand::numbers::{Kind, Number};
+use crate::expand::shorthands::Shorthand;
+use crate::expand::syntax::{call, number};
 
 /// More go in an array, or clippy would warn in the user's crate.
 const MOST_ARGUMENTS: usize = 6;
@@ -25,7 +25,7 @@ const MOST_AGED: usize = 8;
 
 /// How the code that is printed gets at the machine.
 #[derive(Clone, Copy)]
-pub(super) enum Access {
+pub(in crate::expand) enum Access {
     /// It is a method of a call.
     Call,
     /// It is a method of the machine.
@@ -35,7 +35,7 @@ pub(super) enum Access {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Printer<'a> {
+pub(in crate::expand) struct Printer<'a> {
     pub(super) expander: &'a Expander<'a>,
     access: Access,
     /// A state that is known to be active, after which shared cells are named.
@@ -49,7 +49,7 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn new(expander: &'a Expander<'a>, access: Access) -> Self {
+    pub(in crate::expand) fn new(expander: &'a Expander<'a>, access: Access) -> Self {
         Self {
             expander,
             access,
@@ -126,7 +126,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The commonest runs of operations become one call, which is quicker to check than several.
-    pub(super) fn block(&self, mut block: &[Op]) -> TokenStream {
+    pub(in crate::expand) fn block(&self, mut block: &[Op]) -> TokenStream {
         let (mut this, mut printed, expander) = (*self, TokenStream::new(), self.expander);
         loop {
             this.has_fired |= matches!(block, [Op::Take(_), ..]);
@@ -389,7 +389,7 @@ impl<'a> Printer<'a> {
         quote!(self.run.frame.room.marks[#mark])
     }
 
-    pub(super) fn test(&self, test: &Test) -> TokenStream {
+    pub(in crate::expand) fn test(&self, test: &Test) -> TokenStream {
         match *test {
             Test::Not(ref inner) => {
                 let inner = self.operand(inner);

@@ -4,7 +4,7 @@ use fsm_core::SignalId;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::Expander;
+use crate::expand::Expander;
 
 impl Expander<'_> {
     /// The items of `Variant` that map, write and read payloads.

@@ -4,11 +4,11 @@ use fsm_template::ast::Effect;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expander;
+use crate::expand::Expander;
 use crate::parse::Data;
 
 impl Expander<'_> {
-    pub(super) fn methods(&self) -> TokenStream {
+    pub(in crate::expand) fn methods(&self) -> TokenStream {
         let (machine, (parameters, _, bounds)) =
             (&self.machine, self.analysis.header.generics.split_for_impl());
         let methods = [

@@ -6,15 +6,15 @@ use fsm_template::wording::Wording;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::Expander;
-use super::syntax::{hash, number, variant_name};
+use crate::expand::Expander;
+use crate::expand::syntax::{hash, number, variant_name};
 
 /// Where the uses of subtrees make more nodes than this, their table gives cells by number. Each constant takes time to check.
 const MOST_NAMED_NODES: usize = 256;
 
 impl Expander<'_> {
     /// The constants that planners search.
-    pub(super) fn domains(&self) -> TokenStream {
+    pub(in crate::expand) fn domains(&self) -> TokenStream {
         let all = self.behaviors().planners.iter().enumerate();
         let each = all.filter(|&(index, _)| self.copies.planners[index] == index).map(|(index, planner)| {
             let (name, budget, goals) = (self.domain_name(index), planner.budget, planner.goals.iter().copied().map(facts));
@@ -27,7 +27,7 @@ impl Expander<'_> {
         each.collect()
     }
 
-    pub(super) fn domain_name(&self, planner: usize) -> Ident {
+    pub(in crate::expand) fn domain_name(&self, planner: usize) -> Ident {
         let is_its_node = |node: &Node| matches!(node.kind, NodeKind::Plan(it) if it == planner);
         let node = self.behaviors().nodes.iter().position(is_its_node).unwrap_or_default();
         format_ident!("__{}_domain", self.names.node(NodeId::new(node)))
@@ -56,7 +56,7 @@ impl Expander<'_> {
         })
     }
 
-    pub(super) fn behaviors(&self) -> &Behaviors {
+    pub(in crate::expand) fn behaviors(&self) -> &Behaviors {
         &self.analysis.template().behaviors
     }
 

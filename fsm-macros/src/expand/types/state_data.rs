@@ -8,31 +8,31 @@ use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::syntax::code_span;
-use super::traits::Struct;
-use super::{Expander, Named};
+use crate::expand::syntax::code_span;
+use crate::expand::traits::Struct;
+use crate::expand::{Expander, Named};
 use crate::idents::to_ident;
 
 impl Expander<'_> {
-    pub(super) fn data_field(&self, state: StateId) -> Ident {
+    pub(in crate::expand) fn data_field(&self, state: StateId) -> Ident {
         self.analysis.data_fields[&state].clone()
     }
 
     /// The fields for a state's future and for its `data`, as far as it has those.
-    pub(super) fn held_fields(&self, state: StateId) -> impl Iterator<Item = Ident> {
+    pub(in crate::expand) fn held_fields(&self, state: StateId) -> impl Iterator<Item = Ident> {
         let future =
             self.analysis.template().state(state).future.as_ref().map(|_| self.future_field(state));
         future.into_iter().chain(self.analysis.data_of(state).map(|_| self.data_field(state)))
     }
 
     /// The field for each future, with its type.
-    pub(super) fn future_fields(&self) -> impl Iterator<Item = (Ident, TokenStream)> {
+    pub(in crate::expand) fn future_fields(&self) -> impl Iterator<Item = (Ident, TokenStream)> {
         self.analysis
             .futures()
             .map(|(state, future)| (self.future_field(state), self.future_type(future)))
     }
 
-    pub(super) fn state_data_struct(&self) -> TokenStream {
+    pub(in crate::expand) fn state_data_struct(&self) -> TokenStream {
         let Some(Named { name, generics }) = &self.state_data else { return TokenStream::new() };
         let (analysis, common, bounds) = (self.analysis, &self.common, &generics.where_clause);
         let fields = analysis.states_with_data().map(|(state, data)| {
@@ -53,7 +53,7 @@ impl Expander<'_> {
         quote!(#[doc = #docs] #common #visibility struct #name #generics #bounds { #(#futures,)* #(#fields,)* })
     }
 
-    pub(super) fn state_data_impls(&self) -> TokenStream {
+    pub(in crate::expand) fn state_data_impls(&self) -> TokenStream {
         let Some(ty) = &self.state_data else { return TokenStream::new() };
         let each = self
             .analysis
@@ -93,7 +93,7 @@ impl Expander<'_> {
 
     /// The value of `cx.fsm.state` for Rust on `state` that is written at `span`, unless it is `()`. It owns the data of the
     /// states inside `emptied`.
-    pub(super) fn scope(
+    pub(in crate::expand) fn scope(
         &self,
         state: StateId,
         span: &Span,
@@ -134,7 +134,7 @@ impl Expander<'_> {
         Ident::new(&to_ident(&own.unwrap_or(part).to_snake_case()), self.data_field(owner).span())
     }
 
-    pub(super) fn fit_data(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn fit_data(&self) -> Option<TokenStream> {
         self.state_data.as_ref()?;
         let checks = self.analysis.states_with_data().map(|(state, _)| {
             let (field, id) = (self.data_field(state), self.state_id(state));
@@ -166,7 +166,7 @@ impl Expander<'_> {
     }
 
     /// Gives each piece of `data` to the macro that an owner such as Bevy has named.
-    pub(super) fn map_entities(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn map_entities(&self) -> Option<TokenStream> {
         let map = self.analysis.header.attributes.map_entities.as_ref()?;
         let fields = self.analysis.states_with_data().map(|(state, _)| self.data_field(state));
         Some(quote! {

@@ -5,8 +5,8 @@ use fsm_template::ir::Test;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::numbers::Kind;
 use super::routines::Printer;
+use crate::expand::numbers::Kind;
 
 impl Printer<'_> {
     pub(super) fn noted(mut self, subject: Subject, test: &Test) -> TokenStream {

@@ -9,16 +9,16 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::routines::{Access, Printer};
-use super::syntax::number;
-use super::traits::Struct;
-use super::{Expander, derives};
 use crate::analyse::Embedded;
+use crate::expand::program::{Access, Printer};
+use crate::expand::syntax::number;
+use crate::expand::traits::Struct;
+use crate::expand::{Expander, derives};
 use crate::generics::{marker, replace_payload_lifetime, used_by};
 use crate::parse::Header;
 
 impl Expander<'_> {
-    pub(super) fn sizes(&self) -> Sizes {
+    pub(in crate::expand) fn sizes(&self) -> Sizes {
         self.analysis
             .chart()
             .map_or(Sizes { cells: [1, 0, 0, 0, 0], ..Sizes::default() }, |chart| *chart.sizes())
@@ -35,7 +35,7 @@ impl Expander<'_> {
         if has_tasks { quote!(#runtime::__private::Tasks) } else { quote!(()) }
     }
 
-    pub(super) fn machine_struct(&self) -> TokenStream {
+    pub(in crate::expand) fn machine_struct(&self) -> TokenStream {
         let (header, common, runtime) = (&self.analysis.header, &self.common, self.runtime);
         let (visibility, name, generics) = (&header.visibility, &header.name, &header.generics);
         let (attributes, bounds, marker) = (
@@ -62,7 +62,7 @@ impl Expander<'_> {
         }
     }
 
-    pub(super) fn machine_traits(&self) -> TokenStream {
+    pub(in crate::expand) fn machine_traits(&self) -> TokenStream {
         let (analysis, runtime) = (self.analysis, self.runtime);
         let data = analysis.parsed.declarations.data.iter().map(|data| data.ty.to_token_stream());
         let fields = Struct {
@@ -77,7 +77,7 @@ impl Expander<'_> {
         [fields.structural(), debug].into_iter().collect()
     }
 
-    pub(super) fn compiled_impls(&self) -> TokenStream {
+    pub(in crate::expand) fn compiled_impls(&self) -> TokenStream {
         [self.machine_impl(), self.default_data_impl(), self.compiled_impl(), self.written_for()]
             .into_iter()
             .collect()

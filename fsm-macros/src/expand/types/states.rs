@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::syntax::{code_span, documented};
-use super::{Expander, derives};
+use crate::expand::syntax::{code_span, documented};
+use crate::expand::{Expander, derives};
 
 impl Expander<'_> {
-    pub(super) fn state_enum(&self) -> TokenStream {
+    pub(in crate::expand) fn state_enum(&self) -> TokenStream {
         let (analysis, common, name) = (self.analysis, &self.common, &self.state);
         let (visibility, attributes) =
             (&analysis.header.visibility, &analysis.header.attributes.state);
@@ -25,7 +25,7 @@ impl Expander<'_> {
         quote!(#[doc = #docs] #common #attributes #visibility enum #name { #(#variants,)* })
     }
 
-    pub(super) fn state_impls(&self) -> TokenStream {
+    pub(in crate::expand) fn state_impls(&self) -> TokenStream {
         let (runtime, name, variants) = (self.runtime, &self.state, &self.analysis.states);
         let names = self.analysis.template().states[1..].iter().map(|state| &state.name.text);
         quote! {

@@ -4,8 +4,8 @@ use fsm_core::StateId;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Expander;
-use super::syntax::{code_span, literal};
+use crate::expand::Expander;
+use crate::expand::syntax::{code_span, literal};
 use crate::idents::as_written;
 use crate::payloads::rust_name;
 use crate::spans::generated_at;
@@ -18,11 +18,11 @@ impl Expander<'_> {
         has_any.then(|| format_ident!("{name}Vars", span = generated_at(name.span())))
     }
 
-    pub(super) fn vars_type(&self) -> TokenStream {
+    pub(in crate::expand) fn vars_type(&self) -> TokenStream {
         self.vars_name().map_or_else(|| quote!(()), |name| quote!(#name))
     }
 
-    pub(super) fn vars_struct(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn vars_struct(&self) -> Option<TokenStream> {
         let (name, header, common) = (self.vars_name()?, &self.analysis.header, &self.common);
         let fields = self.analysis.template().variables_of(StateId::ROOT).map(|(_, variable)| {
             let range = variable
@@ -51,7 +51,7 @@ impl Expander<'_> {
         })
     }
 
-    pub(super) fn vars_impls(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn vars_impls(&self) -> Option<TokenStream> {
         let (name, all) = (self.vars_name()?, self.analysis.template().variables_of(StateId::ROOT));
         let (indexes, fields): (Vec<_>, Vec<_>) =
             all.clone().map(|(index, it)| (index, as_written(&it.name.text))).unzip();
@@ -83,7 +83,7 @@ impl Expander<'_> {
     }
 
     /// The machine's public methods for its variables, if it has any.
-    pub(super) fn vars_access(&self) -> Option<TokenStream> {
+    pub(in crate::expand) fn vars_access(&self) -> Option<TokenStream> {
         let runtime = self.runtime;
         self.analysis.template().variables.first()?;
         let own = self.vars_name().map(|name| {
@@ -115,7 +115,7 @@ impl Expander<'_> {
     }
 
     /// The items of `Compiled` that name variables and tags, if there are any.
-    pub(super) fn variable_and_tag_names(&self) -> TokenStream {
+    pub(in crate::expand) fn variable_and_tag_names(&self) -> TokenStream {
         let (template, text) = (self.analysis.template(), quote!(&'static ::core::primitive::str));
         let names = template.variables.iter().map(|it| &it.name.text);
         let variables = template
