@@ -119,15 +119,18 @@ impl Parsed {
     fn literal(&mut self, literal: &Lit, sign: &str, written: &[TokenTree]) -> Option<Data> {
         let is_rust_suffix =
             !matches!(literal.suffix().len(), 1 | 2) || literal.suffix().ends_with('8');
+        let float = |digits| format!("{sign}{digits}").parse().ok().map(Data::Double);
         let data = match literal {
             Lit::Str(text) if sign.is_empty() => Some(Data::String(text.value())),
             Lit::Char(letter) if sign.is_empty() => Some(Data::String(letter.value().into())),
+            // syn takes `1f32` for an integer.
+            Lit::Int(number) if matches!(number.suffix(), "f32" | "f64") => {
+                float(number.base10_digits())
+            }
             Lit::Int(number) if is_rust_suffix => {
                 format!("{sign}{}", number.base10_digits()).parse().ok().map(Data::Long)
             }
-            Lit::Float(number) if is_rust_suffix => {
-                format!("{sign}{}", number.base10_digits()).parse().ok().map(Data::Double)
-            }
+            Lit::Float(number) if is_rust_suffix => float(number.base10_digits()),
             Lit::Int(_) | Lit::Float(_) => {
                 let text: String = unwrapped(written).iter().map(ToString::to_string).collect();
                 let span = self.spans.add_tokens(written);
@@ -170,4 +173,27 @@ fn bare_word(tokens: &[TokenTree]) -> Option<String> {
         .map(part)
         .collect::<Option<String>>()
         .filter(|_| tokens.len() % 2 == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use fsm_template::Data;
+
+    fn read(literal: &str) -> Data {
+        let input = format!("M for () {{ it: {literal} }}").parse().unwrap();
+        crate::parse::parse(input).unwrap().template.unwrap().get("it").unwrap().data.clone()
+    }
+
+    #[test]
+    fn a_number_has_the_type_that_its_suffix_gives_it_in_rust() {
+        for (literal, value) in [("1f32", 1.0), ("-3_f64", -3.0), ("2.5f32", 2.5)] {
+            let data = read(literal);
+            assert!(
+                matches!(data, Data::Double(it) if it.total_cmp(&value).is_eq()),
+                "{literal} is {data:?}"
+            );
+        }
+        assert!(matches!(read("7u32"), Data::Long(7)));
+        assert!(matches!(read("0x1f32"), Data::Long(0x1f32)));
+    }
 }
