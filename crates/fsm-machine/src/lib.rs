@@ -96,7 +96,7 @@ pub mod __private {
     };
     pub use crate::compiled::command::{Success, attempt, command, infallible};
     pub use crate::compiled::cx::{CopyWhatTheFutureNeedsOutOfCx, make_future};
-    pub use crate::compiled::futures::{Awaited, next_result};
+    pub use crate::compiled::futures::next_result;
     pub use crate::compiled::gates::SaveFeature;
     pub use crate::compiled::hook_values::{
         ActionResult, DefaultValue, Ticks, act, alive, integer, seconds, ticks,
@@ -104,6 +104,7 @@ pub mod __private {
     pub use crate::compiled::instance::{Instance, Packed};
     pub use crate::compiled::payload;
     pub use crate::compiled::run::{ListedOn, Quoted, Run, narrow};
+    pub use crate::compiled::traits::Awaited;
     pub use crate::compiled::traits::{Compiled, DefaultData, HasDefault, Step};
     pub use crate::compiled::waiting::Waiting;
     #[cfg(feature = "std")]

@@ -2,7 +2,7 @@
 
 use fsm_core::View;
 
-pub use super::traits::Awaited;
+use super::traits::Awaited;
 use super::traits::Compiled;
 
 /// Those that are pending. The future of a paused state waits until that is resumed.
