@@ -83,7 +83,7 @@ impl Scout {
         let senses = |bit: u8| senses >> bit & 1 == 1;
         match self.voice.state {
             Voice::Quiet if self.arms.state == Arms::Strike => {
-                enter!(entries, self.voice, Voice::Shout, 20)
+                enter!(entries, self.voice, Voice::Shout, 20);
             }
             Voice::Quiet => then!(entries, self.voice, Voice::Hum, 100),
             Voice::Ask | Voice::Shout => then!(entries, self.voice, Voice::Cool, 60),
@@ -91,7 +91,7 @@ impl Scout {
         }
         match self.mind.state {
             Mind::Calm | Mind::Wary | Mind::Search if senses(4) => {
-                enter!(entries, self.mind, Mind::Chase)
+                enter!(entries, self.mind, Mind::Chase);
             }
             Mind::Calm => {}
             Mind::Wary | Mind::Home => then!(entries, self.mind, Mind::Calm),
@@ -171,7 +171,7 @@ impl Scout {
             }
             ScoutSignal::Attack => match self.arms.state {
                 Arms::Ready if self.health.state == Health::Well => {
-                    enter!(entries, self.arms, Arms::Windup, 8)
+                    enter!(entries, self.arms, Arms::Windup, 8);
                 }
                 Arms::Recover => enter!(entries, self.arms, Arms::Combo, 10),
                 _ => {}

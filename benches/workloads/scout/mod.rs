@@ -38,7 +38,7 @@ impl World {
 }
 
 enum Scouts {
-    ByHand(Vec<by_hand::Scout>, World),
+    ByHand(Vec<by_hand::Scout>, Box<World>),
     InRuntime(Vec<Handle>, Box<Game<World>>),
 }
 
@@ -86,7 +86,7 @@ impl Contender for Played {
 
     fn checksum(&self) -> u64 {
         let World { entries, places, .. } = match &self.scouts {
-            Scouts::ByHand(_, world) => world,
+            Scouts::ByHand(_, world) => &**world,
             Scouts::InRuntime(_, game) => &game.world,
         };
         digest(entries.iter().copied().chain(places.iter().map(|it| it.cast_unsigned().into())))
@@ -96,7 +96,7 @@ impl Contender for Played {
 pub(crate) fn by_hand(size: u32) -> impl Contender {
     let mut world = World::new(size);
     let scouts = (0..size).map(|_| by_hand::Scout::new(&mut world.entries)).collect();
-    played(Scouts::ByHand(scouts, world))
+    played(Scouts::ByHand(scouts, Box::new(world)))
 }
 
 pub(crate) fn compiled(size: u32) -> impl Contender {

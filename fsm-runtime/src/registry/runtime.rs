@@ -7,6 +7,8 @@ use fsm_machine::{Context, DefaultData, EntityKey, Lent, Register, Runnable, Tem
 
 use super::directory::Directory;
 use super::pools::Pools;
+#[cfg(not(feature = "save"))]
+use crate::error::Error;
 use crate::scheduler::observation::{NodeObservation, Observation};
 use crate::scheduler::order::Order;
 use crate::scheduler::tick_state::{QueuedRequest, TickState};
@@ -149,7 +151,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// It is only there to say which feature it needs.
     #[doc(hidden)]
-    pub fn snapshot(&self) -> Result<(), crate::error::Error<E>>
+    pub fn snapshot(&self) -> Result<(), Error<E>>
     where
         Self: fsm_machine::__private::SaveFeature,
     {
