@@ -268,7 +268,7 @@ pub enum Test {
     IsStandIn,
 }
 
-/// An operation that only behaviors need. What a node says is kept in [`fsm_core::Frame::progress`].
+/// An operation that only behaviors need. What a node says is kept in [`fsm_core::FrameHeader::progress`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the fields are named after what they index")]
 pub enum TreeOp {
