@@ -1,6 +1,8 @@
 //! The static description of a chart: constant tables for a compiled one, vectors for a loaded one.
 
-use crate::{CellKind, Deferral, KeptCells, SignalId, StateId, TransitionId, TreeNodes, Variable};
+use crate::{
+    CellKind, Deferral, Grouping, KeptCells, SignalId, StateId, TransitionId, TreeNodes, Variable,
+};
 
 /// How a state's children are active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -214,8 +216,8 @@ pub struct Shape<'a> {
     pub extras: &'a [Extra],
     /// The nodes of every behavior.
     pub trees: TreeNodes<'a>,
-    /// The lanes whose states decide which branches most ticks take.
-    pub grouping: &'a [u32],
+    /// Which machines are served in a row.
+    pub grouping: Grouping<'a>,
     /// The variables, ordered by owner.
     pub variables: &'a [Variable],
     /// The flag that the host has set a variable since `always` was last tried, if that can happen.
@@ -236,7 +238,7 @@ impl<'a> Shape<'a> {
         defaults: &[],
         extras: &[],
         trees: TreeNodes(&[]),
-        grouping: &[],
+        grouping: Grouping::NONE,
         variables: &[],
         unsettled: None,
         deferrals: &[],
@@ -299,16 +301,6 @@ impl<'a> Shape<'a> {
     /// The children of a state, without history states.
     pub fn children(self, parent: StateId) -> impl Iterator<Item = StateId> + Clone {
         self.children_from(parent, StateId(parent.0 + 1))
-    }
-
-    /// A number that machines share if a tick takes them through the same branches, given the id in each lane.
-    #[inline]
-    pub fn group(self, state_in: impl Fn(u32) -> u64) -> u8 {
-        let mut group = 0_u8;
-        for &lane in self.grouping {
-            group = group.wrapping_mul(7).wrapping_add(state_in(lane).to_le_bytes()[0]);
-        }
-        group
     }
 
     /// Whether a signal may only be raised by the machine itself.

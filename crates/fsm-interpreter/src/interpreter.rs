@@ -40,7 +40,7 @@ impl Interpreter {
     #[must_use]
     pub fn for_game(chart: Chart, gives_notes: bool) -> Self {
         let mut lanes = vec![0];
-        lanes.extend(chart.shape().grouping.iter().filter(|&&lane| lane != 0));
+        lanes.extend(chart.shape().grouping.lanes.iter().filter(|&&lane| lane != 0));
         let with_notes = gives_notes.then(OnceLock::new);
         Self { with_notes, ..Self::assemble(chart, Purpose::Game, &lanes) }
     }

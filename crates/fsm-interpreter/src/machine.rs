@@ -22,7 +22,7 @@ pub struct Configuration {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Known {
     pub(crate) combinations: Combinations,
-    group: u8,
+    group: u16,
 }
 
 impl Known {
@@ -129,14 +129,14 @@ impl Interpreter {
 
     #[inline(never)]
     pub(crate) fn work_out(&self, words: &[impl Word]) -> Known {
-        let group = self.chart.shape().group(|lane| words[lane as usize].get());
+        let group = self.chart.shape().grouping.of(|lane| words[lane as usize].get());
         Known { combinations: self.quiet_ticks.combinations(words), group }
     }
 
-    /// As [`Shape::group`](fsm_core::Shape::group).
+    /// As [`Grouping::of`](fsm_core::Grouping::of).
     #[inline]
     #[must_use]
-    pub fn group(&self, machine: &Configuration) -> u8 {
+    pub fn group(&self, machine: &Configuration) -> u16 {
         machine.words.fetch();
         if machine.known.combinations == Combinations::UNKNOWN {
             self.work_out(&machine.words[..]).group

@@ -26,12 +26,21 @@ pub(crate) struct Tables {
     pub(crate) defaults: Vec<StateId>,
     pub(crate) extras: Vec<Extra>,
     pub(crate) trees: Vec<TreeNode>,
-    pub(crate) grouping: Vec<u32>,
+    pub(crate) grouping: GroupingTables,
     pub(crate) variables: Vec<Variable>,
     pub(crate) unsettled: Option<u32>,
     pub(crate) deferrals: Vec<Deferral>,
     pub(crate) kept: KeptCells,
     pub(crate) private: Vec<SignalId>,
+}
+
+/// What a [`Grouping`](fsm_core::Grouping) borrows.
+#[derive(Debug)]
+pub(crate) struct GroupingTables {
+    pub(crate) lanes: Vec<u32>,
+    pub(crate) told_apart: Vec<Vec<StateId>>,
+    pub(crate) weights: Vec<u16>,
+    pub(crate) count: u16,
 }
 
 impl Chart {
@@ -46,19 +55,26 @@ impl Chart {
     #[must_use]
     pub fn shape(&self) -> Shape<'_> {
         let tables = &*self.tables;
+        let GroupingTables { lanes, weights, count, .. } = &tables.grouping;
         Shape {
             nodes: &tables.nodes,
             edges: &tables.edges,
             defaults: &tables.defaults,
             extras: &tables.extras,
             trees: fsm_core::TreeNodes(&tables.trees),
-            grouping: &tables.grouping,
+            grouping: fsm_core::Grouping { lanes, weights, count: *count },
             variables: &tables.variables,
             unsettled: tables.unsettled,
             deferrals: &tables.deferrals,
             kept: tables.kept,
             private: &tables.private,
         }
+    }
+
+    /// The states that its grouping [weighs](fsm_core::Grouping::weigh), for each lane. A single lane has no list.
+    #[must_use]
+    pub fn told_apart(&self) -> &[Vec<StateId>] {
+        &self.tables.grouping.told_apart
     }
 
     /// What a machine needs room for.

@@ -9,6 +9,7 @@ use super::Expander;
 pub(super) enum Shorthand {
     Elapsed,
     Due,
+    IsMarked,
     Stamp,
     Cx,
     Enter,
@@ -17,13 +18,22 @@ pub(super) enum Shorthand {
 }
 
 impl Shorthand {
-    pub(super) const ALL: [Self; 7] =
-        [Self::Elapsed, Self::Due, Self::Stamp, Self::Cx, Self::Enter, Self::Begin, Self::Go];
+    pub(super) const ALL: [Self; 8] = [
+        Self::Elapsed,
+        Self::Due,
+        Self::IsMarked,
+        Self::Stamp,
+        Self::Cx,
+        Self::Enter,
+        Self::Begin,
+        Self::Go,
+    ];
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Elapsed => "elapsed",
             Self::Due => "due",
+            Self::IsMarked => "is_marked",
             Self::Stamp => "stamp",
             Self::Cx => "cx",
             Self::Enter => "enter",
@@ -61,6 +71,12 @@ impl Expander<'_> {
             Shorthand::Due => quote! {
                 fn due(&self, __clock: #index, __wait: #ticks) -> ::core::primitive::bool {
                     self.run.frame.header.may_be_due && #elapsed >= __wait
+                }
+            },
+            // With the first test, the compiler knows that the usual tick has no such mark.
+            Shorthand::IsMarked => quote! {
+                fn is_marked(&self, __mark: #index) -> ::core::primitive::bool {
+                    self.run.frame.header.has_changed && self.run.frame.room.marks[__mark]
                 }
             },
             Shorthand::Stamp => quote! {

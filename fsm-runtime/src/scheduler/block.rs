@@ -10,12 +10,13 @@ use super::batch::Batch;
 use super::order::Order;
 use super::schedule::BlockSchedule;
 
-/// Puts the machines that are due in order, given the group of the one at each place.
+/// Puts the machines that are due in order, given how many groups there are and the group of the one at each place.
 #[inline]
 pub(crate) fn sort(
     schedule: &BlockSchedule<'_>,
     order: &mut Order,
-    group: impl Fn(u32) -> Option<u8>,
+    groups: u16,
+    group: impl Fn(u32) -> Option<u16>,
 ) {
     let mut sorter = order.sorter();
     for &page in schedule.due {
@@ -26,7 +27,7 @@ pub(crate) fn sort(
             }
         }
     }
-    sorter.finish();
+    sorter.finish(groups);
 }
 
 /// The batch holds the block's machines, and no others.
@@ -39,7 +40,7 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
 ) {
     let (engine, machines) = (batch.engine, &*batch.machines);
     let records = &batch.records[..machines.len()];
-    sort(schedule, order, |place| {
+    sort(schedule, order, engine.shape().grouping.count, |place| {
         let Some(machine) = &machines[place as usize] else { return None };
         if size_of::<G::Entity>() > 0 {
             // Its hooks will ask for its entity. In the order of the slots, memory delivers those far sooner.

@@ -3,39 +3,42 @@
 //! Machines in one group take the same branches, so serving them in a row is what a processor predicts. That is where
 //! a pool gains on a loop over its machines as they lie.
 
+use fsm_core::Grouping;
+
 use super::batch::Sequence;
 use super::bitmap::ones;
 use super::schedule::BLOCK;
 
-const GROUPS: usize = 256;
-/// Where the first of each group is kept in [`Order::next`], after the places.
-const HEADS: usize = BLOCK as usize;
-/// Where the first of all is kept.
-const START: usize = HEADS + GROUPS;
+const PLACES: usize = BLOCK as usize;
+const GROUPS: usize = Grouping::MOST as usize;
+const LINKS: usize = PLACES + GROUPS;
 
 /// A linked list of places in a block. A runtime has one, which all of its pools use in turn.
 #[derive(Debug)]
 pub(crate) struct Order {
-    next: [u16; START + 1],
+    first: u16,
+    /// By place, the one that follows. After those comes the first of each group.
+    next: [u16; LINKS],
     /// By group, where its next member has to be noted.
     tails: [u16; GROUPS],
     /// By place.
-    pub(crate) may_be_due: [bool; HEADS],
+    pub(crate) may_be_due: [bool; PLACES],
 }
 
 impl Default for Order {
     fn default() -> Self {
         Self {
-            next: [u16::MAX; START + 1],
+            first: u16::MAX,
+            next: [u16::MAX; LINKS],
             tails: std::array::from_fn(head),
-            may_be_due: [true; HEADS],
+            may_be_due: [true; PLACES],
         }
     }
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
 fn head(group: usize) -> u16 {
-    (HEADS + group) as u16
+    (PLACES + group) as u16
 }
 
 /// Takes places in ascending order.
@@ -61,43 +64,43 @@ impl Order {
 impl Sequence for Order {
     #[inline]
     fn first(&self) -> u32 {
-        self.next[START].into()
+        self.first.into()
     }
 
     #[inline]
     fn after(&self, place: u32) -> u32 {
-        self.next[place as usize % HEADS].into()
+        self.next[place as usize % PLACES].into()
     }
 
     #[inline]
     fn may_be_due(&self, place: u32) -> bool {
-        self.may_be_due[place as usize % HEADS]
+        self.may_be_due[place as usize % PLACES]
     }
 }
 
 impl Sorter<'_> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
-    pub(crate) fn add(&mut self, place: u32, group: u8) {
-        let group = usize::from(group);
+    pub(crate) fn add(&mut self, place: u32, group: u16) {
+        let group = usize::from(group) % GROUPS;
         let tail = std::mem::replace(&mut self.order.tails[group], place as u16);
-        self.order.next[usize::from(tail)] = place as u16;
+        self.order.next[usize::from(tail) % LINKS] = place as u16;
         self.used[group / 64] |= 1 << (group % 64);
     }
 
-    /// Joins the groups into one list.
+    /// Joins the groups into one list. Their numbers are less than `count`.
     #[inline]
-    pub(crate) fn finish(self) {
-        let Order { next, tails, .. } = self.order;
-        let groups = (0..)
-            .step_by(64)
-            .zip(self.used)
-            .flat_map(|(first, used)| ones(used).map(move |it| first + it));
-        let last = groups.fold(START, |last, group| {
-            let group = group as usize % GROUPS;
-            next[last] = next[HEADS + group];
-            std::mem::replace(&mut tails[group], head(group)).into()
-        });
-        next[last] = u16::MAX;
+    pub(crate) fn finish(self, count: u16) {
+        let Order { first, next, tails, .. } = self.order;
+        let ((places, heads), mut link) = (next.split_at_mut(PLACES), first);
+        for (word, &used) in self.used[..count.div_ceil(64).into()].iter().enumerate() {
+            for bit in ones(used) {
+                let group = (64 * word + bit as usize) % GROUPS;
+                *link = heads[group];
+                let tail = std::mem::replace(&mut tails[group], head(group));
+                link = &mut places[usize::from(tail) % PLACES];
+            }
+        }
+        *link = u16::MAX;
     }
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{CellKind, Input, Seen};
+use fsm_core::{CellKind, Grouping, Input, Seen};
 use fsm_machine::drive::RunsWith;
 use fsm_machine::{Context, EntityKey, Lent};
 
@@ -92,13 +92,13 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Stepper<'_, F, E, G> 
         let is_by_first_lane = observers.replays_first_lane_order();
         let schedule = self.call.slots.schedule.block(due, now);
         let first = schedule.first;
-        let group: &dyn Fn(u32) -> Option<u8> = &|place| {
+        let group: &dyn Fn(u32) -> Option<u16> = &|place| {
             let Some(machine) = &self.machines[(first + place) as usize] else { return None };
             let lane = self.engine.cell(machine, CellKind::Lane, 0).to_le_bytes()[0];
-            let by_first_lane = lane.wrapping_sub(1) % 16;
+            let by_first_lane = u16::from(lane.wrapping_sub(1) % 16);
             Some(if is_by_first_lane { by_first_lane } else { self.engine.group(machine) })
         };
-        block::sort(&schedule, order, group);
+        block::sort(&schedule, order, Grouping::MOST, group);
         for place in order.places() {
             self.serve(first + place, Input::Tick, context);
         }

@@ -30,8 +30,8 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
 
     /// A number that machines share if a tick takes them through the same branches. Ticking those in a row is faster.
     #[inline]
-    fn group(&self, machine: &Self::Machine) -> u8 {
-        self.shape().group(|lane| self.cell(machine, CellKind::Lane, lane))
+    fn group(&self, machine: &Self::Machine) -> u16 {
+        self.shape().grouping.of(|lane| self.cell(machine, CellKind::Lane, lane))
     }
 
     /// Seeds the generator of a machine that is yet to start.

@@ -74,7 +74,7 @@ impl<F: Context + ?Sized, E: EntityKey> Engine for LoadedTemplate<F, E> {
     }
 
     #[inline]
-    fn group(&self, machine: &Configuration) -> u8 {
+    fn group(&self, machine: &Configuration) -> u16 {
         self.interpreter().group(machine)
     }
 

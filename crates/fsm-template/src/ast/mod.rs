@@ -127,8 +127,12 @@ impl Template {
 
     /// Whether a state has something to do or to try on every tick.
     pub(crate) fn polls(&self, state: StateId) -> bool {
-        self.state(state).works_on_ticks()
-            || self.automatic_of(state).any(|(_, transition)| transition.delay().is_none())
+        self.state(state).works_on_ticks() || self.tries_conditions(state)
+    }
+
+    /// Whether a state has a transition that no signal and no delay holds back.
+    pub(crate) fn tries_conditions(&self, state: StateId) -> bool {
+        self.automatic_of(state).any(|(_, transition)| transition.delay().is_none())
             || self.transitions_of(state).any(|(_, transition)| transition.is_always())
     }
 

@@ -11,6 +11,7 @@ mod clocks;
 mod conflicts;
 mod enter;
 mod exit;
+mod grouping;
 mod guards;
 mod identity;
 mod jump;

@@ -3,10 +3,9 @@
 use fsm_core::{
     Cause, Edge, Extra, Goal, Identity, Node, NodeKind, Progress, Role, StateId, TreeNode, Variable,
 };
-use fsm_value::sort::Arrange;
 
 use super::cells::{Layout, TransitionCells};
-use super::identity;
+use super::{grouping, identity};
 use crate::ast::{Delay, Effect, Template, Transition, Trigger};
 use crate::chart::Tables;
 
@@ -33,7 +32,7 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         extras,
         defaults,
         trees: trees(template, layout),
-        grouping: grouping(template, layout),
+        grouping: grouping::build(template, layout),
         variables: (template.variables.iter().zip(&layout.variables))
             .map(|(it, &cell)| Variable { owner: it.owner, cell, start: it.start, range: it.range })
             .collect(),
@@ -42,21 +41,6 @@ pub(super) fn build(template: &Template, layout: &Layout) -> Tables {
         kept: layout.kept,
         private: template.private.clone(),
     }
-}
-
-/// The lanes in which some state needs every tick. Where none does, only the machines that are about to move are ticked,
-/// and any lane may hold the state that they leave.
-fn grouping(template: &Template, layout: &Layout) -> Vec<u32> {
-    let lanes = |is_wanted: &dyn Fn(StateId) -> bool| {
-        let states = template.state_ids().skip(1).filter(|&it| !template.is_region(it));
-        let mut lanes: Vec<_> =
-            states.filter(|&it| is_wanted(it)).map(|it| layout.of(it).lane).collect();
-        lanes.arrange();
-        lanes.dedup();
-        lanes
-    };
-    let polling = lanes(&|state| template.polls(state));
-    if polling.is_empty() { lanes(&|_| true) } else { polling }
 }
 
 fn trees(template: &Template, layout: &Layout) -> Vec<TreeNode> {

@@ -72,7 +72,9 @@ impl Lowerer<'_> {
     fn visit_children(&mut self, state: StateId, visit: fn(&mut Self, StateId) -> Block) -> Block {
         let is_settled = self.layout.of(state).fresh.map_or(Test::TRUE, |mark| !Test::Mark(mark));
         let (template, mut inside) = (self.template, self.extent(state).skip(1));
-        let timer = self.timetable(state).filter(|_| !inside.any(|it| template.polls(StateId(it))));
+        let timer = self
+            .timetable(state)
+            .filter(|_| !inside.any(|it| template.tries_conditions(StateId(it))));
         let has_turn = Test::all([is_settled, timer.map_or(Test::TRUE, Test::Due)]);
         when(has_turn, self.each_child(state, Order::Document, &visit))
     }

@@ -1,10 +1,10 @@
 //! The constant tables that describe a chart, and the names that stand for its numbers.
 
 use fsm_core::{
-    Cause, CellKind, Deferral, Edge, Extra, Goal, KeptCells, Node, NodeKind, Role, Shape, StateId,
-    TransitionId, Variable,
+    Cause, CellKind, Deferral, Edge, Extra, Goal, Grouping, KeptCells, Node, NodeKind, Role, Shape,
+    StateId, TransitionId, Variable,
 };
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::expand::Expander;
@@ -44,7 +44,7 @@ impl Expander<'_> {
         let extras = shape.extras.iter().map(|it| self.extra(it));
         let trees = self.tree_nodes(shape.trees);
         let optional = self.optional_tables(shape);
-        let grouping = shape.grouping.iter().map(|&lane| self.lane(lane));
+        let grouping = self.grouping(shape.grouping);
         quote! {{
             use __fsm::{Cause, Edge, Extra, Goal, Node, NodeKind, ROOT, Role, Shape, SignalId, StateId, narrow};
             #constructors
@@ -54,10 +54,27 @@ impl Expander<'_> {
                 defaults: &[#(#defaults),*],
                 extras: &[#(#extras),*],
                 trees: #trees,
-                grouping: &[#(narrow(#grouping)),*],
+                grouping: #grouping,
                 #optional
             }
         }}
+    }
+
+    fn grouping(&self, Grouping { lanes, weights, count }: Grouping<'_>) -> TokenStream {
+        let (lanes, count) = (lanes.iter().map(|&lane| self.lane(lane)), number(count));
+        let told_apart = self.analysis.chart().map_or(&[][..], |chart| chart.told_apart());
+        let weights = if told_apart.is_empty() {
+            quote!([])
+        } else {
+            let list = |states: &Vec<StateId>| {
+                let states = states.iter().map(|&it| self.state_id(it));
+                quote!(&[#(#states),*])
+            };
+            let (lists, len) =
+                (told_apart.iter().map(list), Literal::usize_unsuffixed(weights.len()));
+            quote!(const { __fsm::Grouping::weights::<#len>(&[#(#lists),*]) })
+        };
+        quote!(__fsm::Grouping { lanes: &[#(narrow(#lanes)),*], weights: &#weights, count: #count })
     }
 
     /// The functions that the usual rows are written with. They call no other, as each call takes the compiler's time.

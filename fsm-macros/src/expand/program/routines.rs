@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_core::{CellKind, NodeKind, SignalId, StateId};
-use fsm_template::ir::{Block, Op, Test, Wait};
+use fsm_template::ir::{Block, Mark, Op, Test, Wait};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -318,10 +318,21 @@ impl<'a> Printer<'a> {
     }
 
     fn switch(&self, lane: u32, arms: &[(Range<u32>, Block)]) -> TokenStream {
-        let (subject, patterns) =
-            (self.cell(CellKind::Lane, lane), arms.iter().map(|(states, _)| self.pattern(states)));
-        let blocks = arms.iter().map(|(states, block)| self.in_arm(states).block(block));
-        quote!(match #subject { #(#patterns => { #blocks })* _ => {} })
+        let arm = |(states, block): &(Range<u32>, Block)| {
+            let (pattern, block) = (self.pattern(states), self.in_arm(states).block(block));
+            quote!(#pattern => { #block })
+        };
+        let (subject, waits) =
+            (self.cell(CellKind::Lane, lane), |it: &&(_, Block)| only_waits(&it.1));
+        let waiting = arms.iter().filter(waits).count();
+        if lane == 0 || waiting < 2 || waiting == arms.len() {
+            let arms = arms.iter().map(arm);
+            return quote!(match #subject { #(#arms)* _ => {} });
+        }
+        // A region's states that only wait share a group, so they have to share a branch too.
+        let (others, waiting) =
+            (arms.iter().filter(|it| !waits(it)).map(arm), arms.iter().filter(waits).map(arm));
+        quote!(match #subject { #(#others)* _ if !self.run.frame.header.may_be_due => {} #(#waiting)* _ => {} })
     }
 
     /// An arm for several siblings tells nothing new.
@@ -384,6 +395,11 @@ impl<'a> Printer<'a> {
         quote!(#column[#first..=#last].fill(#initial);)
     }
 
+    fn is_set_by_firing(&self, mark: u32) -> bool {
+        let chart = self.expander.analysis.chart();
+        chart.is_some_and(|it| matches!(it.routines().marks[mark as usize], Mark::Fresh(_)))
+    }
+
     fn mark(&self, mark: u32) -> TokenStream {
         let mark = self.number(Kind::Mark, mark);
         quote!(self.run.frame.room.marks[#mark])
@@ -432,6 +448,9 @@ impl<'a> Printer<'a> {
             Test::Word(word) => {
                 let word = self.cell(CellKind::Word, word);
                 quote!(#word != [0; 8])
+            }
+            Test::Mark(mark) if self.is_set_by_firing(mark) => {
+                self.shorthand(Shorthand::IsMarked, &self.number(Kind::Mark, mark))
             }
             Test::Mark(mark) => self.mark(mark),
             Test::Remembers(memo) => {
@@ -485,6 +504,15 @@ fn is_halved(arms: &[(Range<u32>, Block)]) -> bool {
     let hears_few =
         |block: &[Op]| matches!(block, [Op::OnSignal(signals, _)] if signals.len() <= 3);
     (4..=12).contains(&arms.len()) && arms.iter().all(|(_, block)| hears_few(block))
+}
+
+/// Whether a block does nothing unless a delay is due.
+fn only_waits(block: &[Op]) -> bool {
+    let is_held_back = |(test, _): &(Test, Block)| match test {
+        Test::All(parts) => matches!(parts[..], [Test::Due(_), ..]),
+        test => matches!(test, Test::Due(_)),
+    };
+    matches!(block, [Op::First(branches, otherwise)] if otherwise.is_empty() && branches.iter().all(is_held_back))
 }
 
 fn matches_signal(block: &[Op]) -> bool {
