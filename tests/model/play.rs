@@ -54,7 +54,7 @@ impl Numbers {
         Self {
             variables: chart.variables().filter_map(|it| value(&it.name)).collect(),
             tags: TAGS.map(|tag| view.has_tag(tag)),
-            kept: view.kept().filter(|_| view.status().is_running()).map(String::from).collect(),
+            kept: view.kept().filter(|_| view.is_running()).map(String::from).collect(),
         }
     }
 }

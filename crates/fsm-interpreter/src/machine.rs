@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use fsm_core::{CellKind, Life, SignalId, Stamp, StateId, Status, Wake};
+use fsm_core::{CellKind, Life, SignalId, Stamp, StateId, Wake};
 
 use crate::code::Instruction;
 use crate::interpreter::Interpreter;
@@ -59,8 +59,8 @@ impl Configuration {
     /// Whether the machine runs.
     #[inline]
     #[must_use]
-    pub fn status(&self) -> Status {
-        self.life.status()
+    pub fn life(&self) -> Life {
+        self.life
     }
 
     /// Whether the machine runs, for an owner that has to stop it.

@@ -93,7 +93,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Batch<'_, F, E, G> {
                         }
                         if error.is_some() || !G::life_mut(machine).is_running() {
                             let end = (
-                                engine.status(machine),
+                                engine.life(machine).status(),
                                 engine.broken_invariant(machine),
                                 engine.labels(),
                             );

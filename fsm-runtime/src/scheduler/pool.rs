@@ -308,7 +308,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
             unreachable!("the slot is in use")
         };
         engine.set_var(machine, name, value)?;
-        let end = (engine.status(machine), engine.broken_invariant(machine), engine.labels());
+        let end =
+            (engine.life(machine).status(), engine.broken_invariant(machine), engine.labels());
         call.tick_state.output.report(call.header.key(slot), end, None, &Trail::default());
         call.take_reports();
         Ok(())

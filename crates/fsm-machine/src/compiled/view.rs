@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, Shape, StateId, Status, View, Wake};
+use fsm_core::{CellKind, Cells, Life, Shape, StateId, View, Wake};
 
 use super::futures::pending;
 use super::instance::Instance;
@@ -52,8 +52,8 @@ impl<M: Compiled> Readable for TemplateOf<M> {
     }
 
     #[inline]
-    fn status(&self, machine: &M) -> Status {
-        machine.instance().life.status()
+    fn life(&self, machine: &M) -> Life {
+        machine.instance().life
     }
 
     #[inline]

@@ -167,7 +167,7 @@ impl<G: Engine> Driver<G> {
     where
         G: RunsWith<C, E>,
     {
-        let was_running = self.view().status().is_running();
+        let was_running = self.view().is_running();
         let Outcome { acted, error, .. } =
             self.call_with_requests::<C, E>(input, context, entity, None);
         error.or_else(|| was_running.then(|| fault_of(self.view()))?).map_or(Ok(acted), Err)
@@ -378,7 +378,7 @@ impl<G: Engine> Driver<G> {
     #[inline]
     pub(crate) fn plan(&mut self) {
         let ticks = self.engine.wake(&self.machine, self.now).ticks();
-        let ticks = ticks.filter(|_| self.view().status().is_running());
+        let ticks = ticks.filter(|_| self.view().is_running());
         self.due = self.now.saturating_add(ticks.unwrap_or(NEVER));
     }
 }
@@ -424,6 +424,7 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
     owner: Owner<'_, '_, G::Entity>,
     requests: Option<Requests<'_, E>>,
 ) -> Outcome<HookError> {
+    let mut collected = None;
     let (outcome, spent) = standalone::call(
         machine,
         G::life_mut,
@@ -434,7 +435,7 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
             let (sink, has_children) = match requests {
                 Some(Requests { has_children, list }) => {
                     own = Cell::new(has_children);
-                    collector = Collector { has_children: &own, list, failures: sink };
+                    collector = Collector { has_children: &own, list, spent: &mut collected };
                     (&mut collector as _, &own)
                 }
                 None => (sink as _, has_children),
@@ -444,7 +445,10 @@ pub(crate) fn step<F: Context + ?Sized, E, G: RunsWith<F, E>>(
             engine.step(machine, scratch, input, context, env)
         },
     );
-    Outcome { error: outcome.error.or_else(|| spent.map(HookError::displayed)), ..outcome }
+    Outcome {
+        error: outcome.error.or_else(|| spent.or(collected).map(HookError::displayed)),
+        ..outcome
+    }
 }
 
 /// The fault that has stopped a machine, as an error.

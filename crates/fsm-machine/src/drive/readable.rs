@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use fsm_core::{CellKind, Cells, Shape, StateId, Status, View, Wake};
+use fsm_core::{CellKind, Cells, Life, Shape, StateId, View, Wake};
 
 use crate::chart::labels::Labels;
 
@@ -38,7 +38,7 @@ pub trait Readable {
     fn cell(&self, machine: &Self::Machine, kind: CellKind, index: u32) -> u64;
 
     /// Whether a machine runs.
-    fn status(&self, machine: &Self::Machine) -> Status;
+    fn life(&self, machine: &Self::Machine) -> Life;
 
     /// What a machine waits for at the tick `now`.
     fn wake(&self, machine: &Self::Machine, now: u64) -> Wake;
@@ -54,7 +54,7 @@ pub trait ByName {
     #[doc(hidden)]
     fn erased_cell(&self, machine: &dyn Any, kind: CellKind, index: u32) -> u64;
     #[doc(hidden)]
-    fn erased_status(&self, machine: &dyn Any) -> Status;
+    fn erased_life(&self, machine: &dyn Any) -> Life;
     #[doc(hidden)]
     fn erased_wake(&self, machine: &dyn Any, now: u64) -> Wake;
     #[doc(hidden)]
@@ -75,8 +75,8 @@ impl<G: Readable<Machine: Any + Sized>> ByName for G {
         self.cell(typed(machine), kind, index)
     }
 
-    fn erased_status(&self, machine: &dyn Any) -> Status {
-        self.status(typed(machine))
+    fn erased_life(&self, machine: &dyn Any) -> Life {
+        self.life(typed(machine))
     }
 
     fn erased_wake(&self, machine: &dyn Any, now: u64) -> Wake {
@@ -108,8 +108,8 @@ impl Readable for dyn ByName {
         self.erased_cell(machine, kind, index)
     }
 
-    fn status(&self, machine: &dyn Any) -> Status {
-        self.erased_status(machine)
+    fn life(&self, machine: &dyn Any) -> Life {
+        self.erased_life(machine)
     }
 
     fn wake(&self, machine: &dyn Any, now: u64) -> Wake {

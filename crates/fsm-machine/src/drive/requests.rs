@@ -62,14 +62,14 @@ pub struct Requests<'a, E> {
     pub list: &'a mut Vec<Request<E>>,
 }
 
-/// Takes the requests, and passes failures on.
-pub(super) struct Collector<'a, E, X> {
+/// Takes the requests, and the first search that a planner gave up.
+pub(super) struct Collector<'a, E> {
     pub(super) has_children: &'a Cell<bool>,
     pub(super) list: &'a mut Vec<Request<E>>,
-    pub(super) failures: &'a mut dyn RequestSink<X>,
+    pub(super) spent: &'a mut Option<BudgetSpent>,
 }
 
-impl<E, X: Fits<E>> RequestSink<X> for Collector<'_, E, X> {
+impl<E, X: Fits<E>> RequestSink<X> for Collector<'_, E> {
     fn send(&mut self, request: request::Request<X>) {
         let request::Request { scope, kind } = request.map(X::into_owner);
         let must_run = matches!(kind, RequestKind::Emit(..) | RequestKind::Cancel(_));
@@ -106,7 +106,7 @@ impl<E, X: Fits<E>> RequestSink<X> for Collector<'_, E, X> {
     }
 
     fn report(&mut self, spent: BudgetSpent) {
-        self.failures.report(spent);
+        self.spent.get_or_insert(spent);
     }
 
     fn is_runtime(&self) -> bool {

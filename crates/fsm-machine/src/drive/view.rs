@@ -142,7 +142,14 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     #[inline]
     #[must_use]
     pub fn status(self) -> Status {
-        self.engine.status(self.machine)
+        self.engine.life(self.machine).status()
+    }
+
+    /// Whether the machine answers ticks and signals.
+    #[inline]
+    #[must_use]
+    pub fn is_running(self) -> bool {
+        self.engine.life(self.machine).is_running()
     }
 
     /// If a fault has stopped the machine, the end of a sentence that gives its place, its cause and its fix.

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, Status, View, Wake, place,
+    CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, View, Wake, place,
 };
 use fsm_interpreter::Scratch;
 
@@ -47,8 +47,8 @@ impl<F: Context + ?Sized, E: EntityKey> Readable for LoadedTemplate<F, E> {
     }
 
     #[inline]
-    fn status(&self, machine: &Configuration) -> Status {
-        machine.status()
+    fn life(&self, machine: &Configuration) -> Life {
+        machine.life()
     }
 
     #[inline]

@@ -276,7 +276,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// Whether the machine runs, and why not.
     #[must_use]
     pub fn status(&self) -> Status {
-        self.configuration.status()
+        self.configuration.life().status()
     }
 
     /// Whether the machine answers ticks and signals.
@@ -307,7 +307,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
             .as_mut()
             .map(|observers| |seen: Seen<'_>| observers.tell(template.interpreter(), seen));
         let observer: Observer<'_> = describe.as_mut().map(|describe| describe as _);
-        let was_running = configuration.status().is_running();
+        let was_running = configuration.life().status().is_running();
         let parts = (&*template, &mut *configuration, scratch);
         let Outcome { acted, error, .. } = step(
             parts,

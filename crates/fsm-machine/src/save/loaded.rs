@@ -19,7 +19,7 @@ use crate::standalone::NOW;
 
 impl MachineCodec<Configuration> for Interpreter {
     fn save(&self, machine: &Configuration, now: u64) -> Result<SavedMachine, SaveError> {
-        let mut saved = states::save(self, &self.cells(machine), machine.status(), now)?;
+        let mut saved = states::save(self, &self.cells(machine), machine.life().status(), now)?;
         write_data(machine, &mut Writer { labels: self, saved: &mut saved }).map(|()| saved)
     }
 
