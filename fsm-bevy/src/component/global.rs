@@ -30,10 +30,15 @@ pub(crate) fn held_by<C: Chart>(world: &World, entity: Entity) -> Option<&StateM
 }
 
 /// Either of the two.
-pub(crate) trait MachineComponent<C: Chart>: Component<Mutability = Mutable> {
+pub(crate) trait MachineComponent<C: Chart>:
+    Component<Mutability = Mutable> + Sized
+{
     const IS_GLOBAL: bool;
 
     fn machine(&mut self) -> &mut StateMachine<C>;
+
+    /// Those of one table.
+    fn machines(components: &mut [Self]) -> &mut [StateMachine<C>];
 }
 
 impl<C: Chart> MachineComponent<C> for StateMachine<C> {
@@ -43,6 +48,10 @@ impl<C: Chart> MachineComponent<C> for StateMachine<C> {
     fn machine(&mut self) -> &mut Self {
         self
     }
+
+    fn machines(components: &mut [Self]) -> &mut [Self] {
+        components
+    }
 }
 
 impl<C: Chart> MachineComponent<C> for GlobalMachine<C> {
@@ -51,6 +60,11 @@ impl<C: Chart> MachineComponent<C> for GlobalMachine<C> {
     #[inline]
     fn machine(&mut self) -> &mut StateMachine<C> {
         &mut self.0
+    }
+
+    /// A resource is on one entity.
+    fn machines(components: &mut [Self]) -> &mut [StateMachine<C>] {
+        components.first_mut().map_or(&mut [], |it| std::slice::from_mut(&mut it.0))
     }
 }
 

@@ -163,7 +163,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for ChartMachines<C, 
     }
 
     fn change(&mut self, world: &mut World, key: Key, change: Change) -> Result<bool, String> {
-        let row = self.row(world, key).filter(|row| row.machine.view().status().is_running());
+        let row = self.row(world, key).filter(|row| row.machine.view().is_running());
         let Row { entity, is_disabled, is_global, .. } = row.ok_or(STOPPED)?;
         let made = if is_disabled && matches!(change, Change::Emit(_)) {
             return Ok(false);

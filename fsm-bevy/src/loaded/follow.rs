@@ -152,11 +152,11 @@ fn begin<V: Vocabulary>(
     template: &Bound<V>,
 ) -> Result<(), String> {
     let (mut machine, phase) = component.body.new_machine(template)?;
-    let was_running = machine.view().status().is_running();
+    let was_running = machine.view().is_running();
     for (name, value) in &component.body.vars {
         machine.set_var(name, *value).map_err(|it| format!("cannot set `{name}`: {it}"))?;
     }
-    if was_running && !machine.view().status().is_running() {
+    if was_running && !machine.view().is_running() {
         component.owe_end();
     }
     (component.body.machine, component.phase) = (Some(machine), phase);
@@ -175,9 +175,7 @@ fn carry_over<V: Vocabulary>(
 ) {
     runner.catch_up(entity, component);
     let seed = runner.settings.seed_of(component);
-    let Some(machine) =
-        component.body.machine.as_mut().filter(|it| it.view().status().is_running())
-    else {
+    let Some(machine) = component.body.machine.as_mut().filter(|it| it.view().is_running()) else {
         return;
     };
     if let Some(family) = component.notes.as_mut().and_then(|notes| notes.family.as_mut()) {

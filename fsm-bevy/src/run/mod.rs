@@ -1,8 +1,8 @@
 //! Calling a chart's machines: its systems, the order of service, and what a call or a removal tells the world.
 
-mod batches;
-mod picked;
+mod order;
 pub(crate) mod removal;
 pub(crate) mod runner;
 pub(crate) mod systems;
+mod tables;
 pub(crate) mod tick;

@@ -145,14 +145,19 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     /// Gives a machine the tick that was counted, and tells whether it changed. A panic is for the caller to [`recover`](Self::recover) from.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is the body of its one caller's loop")]
-    pub(crate) fn tick(&mut self, entity: Entity, component: &mut StateMachine<C>) -> bool {
+    pub(crate) fn tick(
+        &mut self,
+        entity: Entity,
+        component: &mut StateMachine<C>,
+        is_observed: bool,
+    ) -> bool {
         // A `set` in `on_tick` or in a behavior needs no transition, so the outcome does not tell of it.
         let has_variables = values_of(component).next().is_some();
         if has_variables {
             self.values.clear();
             self.values.extend(values_of(component));
         }
-        self.run(entity, component, Input::Tick).has_changed
+        self.run(entity, component, Input::Tick, is_observed).has_changed
             || has_variables && !values_of(component).eq(self.values.iter().copied())
     }
 
@@ -164,7 +169,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         input: Input<'_, dyn Signal + '_>,
     ) -> Effect {
         self.catch_up(entity, component);
-        catch_unwind(AssertUnwindSafe(|| self.run(entity, component, input)))
+        let is_observed = self.settings.is_observed();
+        catch_unwind(AssertUnwindSafe(|| self.run(entity, component, input, is_observed)))
             .unwrap_or_else(|panic| self.recover(entity, component, &*panic))
     }
 
@@ -208,22 +214,21 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         entity: Entity,
         component: &mut StateMachine<C>,
         input: Input<'_, dyn Signal + '_>,
+        is_observed: bool,
     ) -> Effect {
         let (host, has_children) =
             (component.host(entity), component.family().is_some_and(|it| it.has_children));
-        let machine =
-            C::machine_mut(&mut component.body).filter(|it| it.view().status().is_running());
+        let machine = C::machine_mut(&mut component.body).filter(|it| it.view().is_running());
         let Some(machine) = machine else { return Effect::default() };
-        let is_observed = self.settings.is_observed();
         let Outcome { acted, has_changed, error } =
             self.step((entity, host), has_children, machine, input, is_observed);
-        let is_shown = is_observed || component.notes.is_some();
-        if has_changed && is_shown
-            || error.is_some()
-            || !self.requests.is_empty()
-            || !machine.view().status().is_running()
-        {
+        if error.is_some() {
             self.tell(entity, component, is_observed, error);
+        } else if !machine.view().is_running()
+            || !self.requests.is_empty()
+            || has_changed && (is_observed || component.notes.is_some())
+        {
+            self.tell(entity, component, is_observed, None);
         }
         Effect { acted, has_changed }
     }

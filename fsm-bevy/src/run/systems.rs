@@ -12,7 +12,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::Signal;
 
-use super::picked::Picked;
+use super::order::{Numbered, in_order};
 use super::runner::Runner;
 use crate::chart::takes::Takes;
 use crate::compat::OnInsert;
@@ -39,18 +39,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
         mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
     ) {
-        let global = self
-            .global
-            .iter_mut()
-            .map(|(entity, it)| (entity, it.map_unchanged(MachineComponent::machine)));
-        let both =
-            [Picked::new(global, &mut is_meant), Picked::new(self.local.iter_mut(), &mut is_meant)];
-        for Picked { mut machines, order } in both {
-            for place in order {
-                let (entity, component) = &mut machines[place as usize];
-                change(component.reborrow(), |machine| call(&mut self.runner, *entity, machine));
-            }
-        }
+        let Self { local, global, runner, .. } = self;
+        let mut call = |entity, machine: &mut _| call(runner, entity, machine);
+        each_in(global, &mut is_meant, &mut call);
+        each_in(local, &mut is_meant, &mut call);
     }
 
     fn one(
@@ -72,6 +64,22 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
 
     fn broadcast(&mut self, is_meant: impl Fn(&StateMachine<C>) -> bool, signal: &dyn Signal) {
         self.each(|it| is_meant(it), |runner, entity, it| runner.send(entity, it, signal));
+    }
+}
+
+fn each_in<C: Chart>(
+    query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
+    mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
+    mut call: impl FnMut(Entity, &mut StateMachine<C>) -> bool,
+) {
+    let picked = query.iter_mut().filter_map(|(item, mut component)| {
+        let machine = component.bypass_change_detection().machine();
+        is_meant(machine).then_some(Numbered { number: machine.number, item })
+    });
+    for &entity in in_order(&picked.collect::<Vec<_>>(), |&it| it) {
+        if let Ok((_, component)) = query.get_mut(entity) {
+            change(component, |machine| call(entity, machine));
+        }
     }
 }
 

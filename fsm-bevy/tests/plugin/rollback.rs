@@ -96,3 +96,65 @@ fn the_order_of_service_is_not_that_of_the_archetypes() {
     game.tick(1);
     assert_eq!(game.heard().replace([' ', '!'], ""), "1234");
 }
+
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+struct Frozen;
+
+/// Whom a crowd in two states serves in a few ticks, and how many count as changed in the last.
+fn service(rearrange: impl FnOnce(&mut World, &[Entity])) -> (String, usize) {
+    fsm! {
+        Coin for Stage<'_, '_> {
+            data: u32,
+            initial: Heads,
+            endless: true,
+            states: [
+                { name: Heads, on_tick: |cx| cx.fsm.context.say(cx.fsm.data.to_string()),
+                  transitions: [{ when: { chance: 0.3 }, to: Tails }] },
+                { name: Tails, on_tick: |cx| cx.fsm.context.say(format!("-{}", cx.fsm.data)),
+                  transitions: [{ after: 2, to: Heads }] },
+            ],
+        }
+    }
+
+    let mut game = Game::new();
+    game.app.add_plugins(MachinePlugin::<Coin, Stage<'_, '_>>::default().in_schedule(Update));
+    let coins: Vec<_> =
+        (1..1500).map(|number| game.spawn(StateMachine::new(Coin::with_data(number)))).collect();
+    rearrange(game.world(), &coins);
+    game.tick(3);
+    let before = game.world().increment_change_tick();
+    game.tick(1);
+    let (world, heard) = (game.world().change_tick(), game.heard());
+    let has_changed = |&&it: &&Entity| {
+        let machine = game.app.world().entity(it).get_ref::<StateMachine<Coin>>().unwrap();
+        machine.last_changed().is_newer_than(before, world)
+    };
+    (heard, coins.iter().filter(has_changed).count())
+}
+
+#[test]
+fn a_crowd_is_served_alike_however_it_is_stored() {
+    #[derive(Component)]
+    struct Lucky;
+
+    let (heard, changed) = service(|_, _| {});
+    assert_eq!(heard.split(' ').count(), 4 * 1499);
+    assert!((400..700).contains(&changed), "{changed}");
+    let spread = service(|world, coins| {
+        coins.iter().rev().step_by(3).for_each(|&it| _ = world.entity_mut(it).insert(Lucky));
+    });
+    assert_eq!(spread, (heard.clone(), changed));
+    let sparse = service(|world, _| world.register_disabling_component::<Frozen>());
+    assert_eq!(sparse, (heard, changed));
+}
+
+#[test]
+fn a_sparse_component_of_the_games_own_can_disable_a_machine() {
+    let mut game = table();
+    game.world().register_disabling_component::<Frozen>();
+    let dice = [1, 2, 3].map(|number| game.spawn(die(number)));
+    game.world().entity_mut(dice[1]).insert(Frozen);
+    game.tick(1);
+    assert_eq!(game.heard().replace([' ', '!'], ""), "13");
+}
