@@ -37,7 +37,7 @@ pub(crate) fn check_200() -> f64 {
 }
 
 /// A debug build of 50 machines of 20 states, with the dependencies built already.
-pub(crate) fn build_50() -> f64 {
+pub(crate) fn build_50(is_in_runtime: bool) -> f64 {
     let fifty = |machine: String| {
         let machine = machine.replace("fn main", "pub fn run");
         let (modules, calls): (String, String) = (0..50)
@@ -45,7 +45,12 @@ pub(crate) fn build_50() -> f64 {
             .unzip();
         format!("{modules} fn main() {{ {calls} }}")
     };
-    let crates = [Crate::statig(fifty(statig(20))), Crate::ours("with-fsm", "", fifty(fsm(20)))];
+    let ours = if is_in_runtime {
+        COUNTER.to_owned() + &fifty(ring_for("super::Counter", 20) + IN_RUNTIME)
+    } else {
+        fifty(fsm(20))
+    };
+    let crates = [Crate::statig(fifty(statig(20))), Crate::ours("with-fsm", "", ours)];
     ratio(again(&crates, "build", 5))
 }
 
@@ -152,7 +157,29 @@ fn ring(states: usize, print: impl Fn(usize, usize, usize) -> String) -> String 
         .collect()
 }
 
+const COUNTER: &str = "struct Counter { entries: u64 }";
+
+const ALONE: &str = "fn main() {
+    let mut counter = Counter { entries: 0 };
+    let mut ring = Ring::start(&mut counter);
+    for signal in [RingSignal::Next, RingSignal::Back] { ring.emit(signal, &mut counter); }
+    assert_eq!(counter.entries, 3);
+}";
+
+/// A game's machines share their runtime, and so their context.
+const IN_RUNTIME: &str = r#"fn main() {
+    let (mut runtime, mut counter) = (fsm_runtime::Runtime::<super::Counter>::new(), super::Counter { entries: 0 });
+    let ring = runtime.init("ring", Ring::TEMPLATE, &mut counter).unwrap();
+    for signal in [RingSignal::Next, RingSignal::Back] { runtime.emit(ring, signal, &mut counter).unwrap(); }
+    runtime.tick(&mut counter).unwrap();
+    assert_eq!(counter.entries, 3);
+}"#;
+
 fn fsm(states: usize) -> String {
+    [COUNTER, &ring_for("Counter", states), ALONE].concat()
+}
+
+fn ring_for(context: &str, states: usize) -> String {
     let states = ring(states, |state, next, previous| {
         format!(
             "{{ name: S{state}, on_enter: |cx| cx.entries += 1,
@@ -160,14 +187,7 @@ fn fsm(states: usize) -> String {
         )
     });
     format!(
-        "struct Counter {{ entries: u64 }}
-        fsm_runtime::fsm! {{ Ring for Counter {{ initial: S0, endless: true, states: [{states}] }} }}
-        fn main() {{
-            let mut counter = Counter {{ entries: 0 }};
-            let mut ring = Ring::start(&mut counter);
-            for signal in [RingSignal::Next, RingSignal::Back] {{ ring.emit(signal, &mut counter); }}
-            assert_eq!(counter.entries, 3);
-        }}"
+        "fsm_runtime::fsm! {{ Ring for {context} {{ initial: S0, endless: true, states: [{states}] }} }}"
     )
 }
 

@@ -4,14 +4,15 @@ use std::any::Any;
 
 use fsm_core::StateId;
 use fsm_machine::request::StartRequest;
-use fsm_machine::{Context, EntityKey, Runnable, TemplateOf, VarError};
+use fsm_machine::{Context, EntityKey, Lent, Runnable, Signal, TemplateOf, VarError};
 use smol_str::SmolStr;
 
 use crate::error::Error;
 use crate::scheduler::header::Header;
 use crate::scheduler::pool::{Machines, NewMachine, NotCreated, Pool};
+use crate::scheduler::pool_call::PoolCall;
+use crate::scheduler::report::catch;
 use crate::scheduler::slots::Slots;
-use crate::scheduler::stepper::PoolCall;
 use crate::scheduler::tick_state::TickState;
 
 pub(crate) struct Entry<F: Context + ?Sized, E> {
@@ -56,6 +57,22 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         let new = NewMachine { data, seed, states: states.as_deref(), vars: &request.vars, now };
         let created = self.machines.create(self.slots.next_free(), new);
         created.map_err(|problem| self.not_created(request, problem))
+    }
+
+    /// Whether a transition would take a signal at once. The slot is in use, and not suspended.
+    pub(crate) fn can(
+        &mut self,
+        slot: u32,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        now: u64,
+    ) -> Result<bool, Error<E>> {
+        let life = *self.machines.life_mut(slot);
+        let answer =
+            catch(|| self.machines.can(slot, signal, context, (now, self.slots.record(slot))));
+        // A guard that panics here leaves no step half done, so the machine runs on.
+        *self.machines.life_mut(slot) = life;
+        answer?.map_err(Error::Undeliverable)
     }
 
     fn find_states(&self, states: &[(SmolStr, u64)]) -> Result<Vec<(StateId, u64)>, Error<E>> {

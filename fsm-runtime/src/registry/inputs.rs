@@ -46,8 +46,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<bool, Error<E>> {
         let Key { pool, slot } = self.locate_unsuspended(target.into())?;
-        let (machines, call) = self.pools[pool].call(&mut self.tick_state);
-        machines.can(slot, signal, context, call)
+        self.pools[pool].can(slot, signal, context, self.tick_state.now)
     }
 
     /// Sends a signal to every running machine of a template, and tells how many took or kept it. For an

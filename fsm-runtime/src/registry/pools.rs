@@ -114,7 +114,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         let Entry { slots, machines, .. } = &mut self[pool];
         slots.schedule.set_period(period);
         if slots.schedule.has_turns() {
-            slots.occupied().for_each(|slot| machines.leave_proof(slot));
+            slots.occupied().for_each(|slot| machines.life_mut(slot).leave_proof());
         }
     }
 

@@ -8,7 +8,8 @@ use fsm_machine::{Context, EntityKey, Lent};
 use super::runtime::Runtime;
 use crate::error::failure::Failures;
 use crate::scheduler::pool::Machines;
-use crate::scheduler::stepper::PoolCall;
+use crate::scheduler::pool_call::PoolCall;
+use crate::scheduler::tick::tick;
 use crate::scheduler::tick_state::TickState;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
@@ -21,7 +22,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub fn tick(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Result<(), Failures<E>> {
         let mut order = self.spare_order.take().unwrap_or_default();
         let result = self
-            .run_tick(context, |machines, call, context| machines.tick(&mut order, context, call));
+            .run_tick(context, |machines, call, context| tick(machines, call, &mut order, context));
         self.spare_order = Some(order);
         result
     }

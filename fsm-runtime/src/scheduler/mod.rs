@@ -17,7 +17,6 @@ macro_rules! clone_in_place {
 
 mod batch;
 mod bitmap;
-mod block;
 pub(crate) mod column;
 mod dirty_pages;
 pub(crate) mod families;
@@ -29,6 +28,7 @@ pub(crate) mod observation;
 pub(crate) mod observers;
 pub(crate) mod order;
 pub(crate) mod pool;
+pub(crate) mod pool_call;
 pub(crate) mod record;
 pub(crate) mod report;
 #[cfg(feature = "save")]
@@ -37,7 +37,8 @@ mod schedule;
 pub(crate) mod slot_numbers;
 pub(crate) mod slots;
 mod spares;
-pub(crate) mod stepper;
+mod stepper;
 #[cfg(feature = "parallel")]
 mod threads;
+pub(crate) mod tick;
 pub(crate) mod tick_state;

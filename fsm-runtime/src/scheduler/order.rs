@@ -7,7 +7,7 @@ use fsm_core::Grouping;
 
 use super::batch::Sequence;
 use super::bitmap::ones;
-use super::schedule::BLOCK;
+use super::schedule::{BLOCK, BlockSchedule};
 
 const PLACES: usize = BLOCK as usize;
 const GROUPS: usize = Grouping::MOST as usize;
@@ -22,7 +22,7 @@ pub(crate) struct Order {
     /// By group, where its next member has to be noted.
     tails: [u16; GROUPS],
     /// By place.
-    pub(crate) may_be_due: [bool; PLACES],
+    may_be_due: [bool; PLACES],
 }
 
 impl Default for Order {
@@ -42,17 +42,31 @@ fn head(group: usize) -> u16 {
 }
 
 /// Takes places in ascending order.
-pub(crate) struct Sorter<'a> {
-    pub(crate) order: &'a mut Order,
+struct Sorter<'a> {
+    order: &'a mut Order,
     /// A bit for each group that is not empty.
     used: [u64; GROUPS / 64],
 }
 
 impl Order {
-    /// Begins another list.
-    #[inline]
-    pub(crate) fn sorter(&mut self) -> Sorter<'_> {
-        Sorter { order: self, used: [0; GROUPS / 64] }
+    /// Lists the machines that are due, given how many groups there are and the group of the one at each place.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn sort(
+        &mut self,
+        schedule: &BlockSchedule<'_>,
+        groups: u16,
+        group: &dyn Fn(u32) -> Option<u16>,
+    ) {
+        let mut sorter = Sorter { order: self, used: [0; GROUPS / 64] };
+        for &page in schedule.due {
+            schedule.find_delays(page, &mut sorter.order.may_be_due);
+            for place in page.places() {
+                if let Some(group) = group(place) {
+                    sorter.add(place, group);
+                }
+            }
+        }
+        sorter.finish(groups);
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = u32> {
@@ -81,7 +95,7 @@ impl Sequence for Order {
 impl Sorter<'_> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
-    pub(crate) fn add(&mut self, place: u32, group: u16) {
+    fn add(&mut self, place: u32, group: u16) {
         let group = usize::from(group) % GROUPS;
         let tail = std::mem::replace(&mut self.order.tails[group], place as u16);
         self.order.next[usize::from(tail) % LINKS] = place as u16;
@@ -90,7 +104,7 @@ impl Sorter<'_> {
 
     /// Joins the groups into one list. Their numbers are less than `count`.
     #[inline]
-    pub(crate) fn finish(self, count: u16) {
+    fn finish(self, count: u16) {
         let Order { first, next, tails, .. } = self.order;
         let ((places, heads), mut link) = (next.split_at_mut(PLACES), first);
         for (word, &used) in self.used[..count.div_ceil(64).into()].iter().enumerate() {

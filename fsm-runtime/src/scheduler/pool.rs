@@ -5,22 +5,25 @@
 
 use std::any::Any;
 use std::convert::Infallible;
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{Input, Number, StateId, Trail, Wake};
+use fsm_core::{CellKind, Input, Life, Number, StateId, Trail, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable, VarError};
 use smol_str::SmolStr;
 
+use super::batch::Batch;
 use super::column::push;
 use super::order::Order;
-use super::report::catch;
+use super::pool_call::PoolCall;
+use super::record::Record;
+use super::schedule::{BLOCK, BlockSchedule, DuePages};
 use super::spares::Spares;
-use super::stepper::{PoolCall, Stepper};
+use super::stepper::Stepper;
 #[cfg(feature = "parallel")]
 use super::threads::{Lender, Workers};
-use crate::error::Error;
 
 /// What a machine is made from.
 pub(crate) struct NewMachine<'a> {
@@ -68,7 +71,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     /// Whether the machine in a slot that is in use can be sent to a state.
     fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>>;
 
-    /// Starts a machine, cancels it or sends it to a state.
+    /// Gives one machine any input but a signal.
     fn command(
         &mut self,
         slot: u32,
@@ -92,8 +95,8 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         slot: u32,
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
-        call: PoolCall<'_, E>,
-    ) -> Result<bool, Error<E>>;
+        now_and_record: (u64, &Record<E>),
+    ) -> Result<bool, Undeliverable>;
 
     /// Sets a variable, and reports the machine if that stops it. The slot must be in use.
     fn set_var(
@@ -104,10 +107,23 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         call: PoolCall<'_, E>,
     ) -> Result<(), VarError>;
 
-    /// Has the `never` of a machine checked from now on, whatever was proved.
-    fn leave_proof(&mut self, slot: u32);
+    /// The slot must be in use.
+    fn life_mut(&mut self, slot: u32) -> &mut Life;
 
-    fn tick(&mut self, order: &mut Order, context: &mut Lent<'_, '_, '_, F>, call: PoolCall<'_, E>);
+    /// Where few machines are due, serving them would wait for memory at each in turn. This asks for them all at once.
+    fn fetch(&self, due: &DuePages, records: &[Record<E>]);
+
+    /// A machine's group, and the state in its first lane.
+    fn group(&self, slot: u32) -> Option<(u16, u64)>;
+
+    /// Ticks those of a block that are due, with no observer.
+    fn tick_block(
+        &mut self,
+        batch: Batch<'_, E>,
+        schedule: &mut BlockSchedule<'_>,
+        order: &mut Order,
+        context: &mut Lent<'_, '_, '_, F>,
+    );
 
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>);
@@ -161,6 +177,11 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
     pub(crate) fn drop_vacant(&mut self) {
         let machines = self.machines.drain(..).flatten().map(Some).collect();
         *self = Self { machines, ..Self::new(self.engine.clone()) };
+    }
+
+    #[inline]
+    fn stepper(&mut self) -> Stepper<'_, G> {
+        Stepper { engine: &self.engine, scratch: &mut self.scratch, machines: &mut self.machines }
     }
 
     /// The machines mean nothing until each has been replaced too.
@@ -251,14 +272,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         slot: u32,
         input: Input<'_, Infallible>,
         context: &mut Lent<'_, '_, '_, F>,
-        call: PoolCall<'_, E>,
+        mut call: PoolCall<'_, E>,
     ) {
-        let Self { engine, machines, scratch, .. } = self;
-        Stepper { engine, machines, scratch, call, types: PhantomData }.serve(
-            slot,
-            input.map(|never| match *never {}),
-            context,
-        );
+        self.stepper().serve(slot, input.map(|never| match *never {}), context, &mut call);
     }
 
     fn emit(
@@ -268,10 +284,8 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         context: &mut Lent<'_, '_, '_, F>,
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable> {
-        let Self { engine, machines, scratch, .. } = self;
-        let mut stepper = Stepper { engine, machines, scratch, call, types: PhantomData };
-        match stepper.engine.resolve(signal) {
-            Ok(Some(signal)) => Ok(stepper.emit(slots, &signal, context)),
+        match self.engine.resolve(signal) {
+            Ok(Some(signal)) => Ok(self.stepper().emit(slots, &signal, context, call)),
             Ok(None) => Ok(0),
             Err(problem) => Err(problem),
         }
@@ -282,18 +296,14 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         slot: u32,
         signal: &dyn Signal,
         context: &mut Lent<'_, '_, '_, F>,
-        call: PoolCall<'_, E>,
-    ) -> Result<bool, Error<E>> {
+        now_and_record: (u64, &Record<E>),
+    ) -> Result<bool, Undeliverable> {
+        let (now, record) = now_and_record;
         let Self { engine, machines, scratch, .. } = self;
         let Some(machine) = &mut machines[slot as usize] else {
             unreachable!("the slot is in use")
         };
-        let (life, entity) = (*G::life_mut(machine), call.slots.record(slot).entity_as());
-        let now = call.tick_state.now;
-        let answer = catch(|| engine.can((machine, scratch), signal, context, (now, entity)));
-        // A guard that panics here leaves no step half done, so the machine runs on.
-        *G::life_mut(machine) = life;
-        answer?.map_err(Error::Undeliverable)
+        engine.can((machine, scratch), signal, context, (now, record.entity_as()))
     }
 
     fn set_var(
@@ -315,26 +325,43 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         Ok(())
     }
 
-    fn leave_proof(&mut self, slot: u32) {
-        if let Some(machine) = &mut self.machines[slot as usize] {
-            G::life_mut(machine).leave_proof();
+    fn life_mut(&mut self, slot: u32) -> &mut Life {
+        let Some(machine) = &mut self.machines[slot as usize] else {
+            unreachable!("the slot is in use")
+        };
+        G::life_mut(machine)
+    }
+
+    fn fetch(&self, due: &DuePages, records: &[Record<E>]) {
+        for slot in due.first_slots() {
+            black_box(self.machines[slot as usize].is_some());
+            if size_of::<G::Entity>() > 0 {
+                black_box(records[slot as usize].entity().is_some());
+            }
         }
     }
 
-    fn tick(
+    fn group(&self, slot: u32) -> Option<(u16, u64)> {
+        let Some(machine) = &self.machines[slot as usize] else { return None };
+        Some((self.engine.group(machine), self.engine.cell(machine, CellKind::Lane, 0)))
+    }
+
+    fn tick_block(
         &mut self,
+        batch: Batch<'_, E>,
+        schedule: &mut BlockSchedule<'_>,
         order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
-        call: PoolCall<'_, E>,
     ) {
-        let Self { engine, machines, scratch, .. } = self;
-        Stepper { engine, machines, scratch, call, types: PhantomData }.tick(order, context);
+        let (start, end) = (batch.first as usize, (batch.first + BLOCK) as usize);
+        let end = end.min(self.machines.len());
+        self.stepper().only(start, end).tick(batch, schedule, order, context);
     }
 
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>) {
         let Self { engine, machines, scratch, workers, .. } = self;
-        Stepper { engine, machines, scratch, call, types: PhantomData }.par_tick(workers, lend);
+        Stepper { engine, scratch, machines }.par_tick(workers, lend, call);
     }
 
     fn view(&self, slot: u32, now: u64) -> StateView<'_> {

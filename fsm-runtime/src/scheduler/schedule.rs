@@ -196,7 +196,7 @@ impl Schedule {
     pub(crate) fn block<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BlockSchedule<'a> {
         let (block, time) = (due[0].block(), self.time(now));
         let pages = &mut self.pages[block as usize * PAGES_IN_BLOCK..];
-        BlockSchedule { first: block * BLOCK, time, due, pages }
+        BlockSchedule { time, due, pages }
     }
 
     /// The part for each block.
@@ -212,7 +212,7 @@ impl Schedule {
         let blocks = self.pages.par_chunks_mut(PAGES_IN_BLOCK).zip(0..u32::MAX / BLOCK);
         blocks.map(move |(pages, block)| {
             let due = &all[start(block)..start(block + 1)];
-            BlockSchedule { first: block * BLOCK, time, due, pages }
+            BlockSchedule { time, due, pages }
         })
     }
 
@@ -236,6 +236,11 @@ impl DuePage {
     #[inline]
     fn block(self) -> u32 {
         self.first / BLOCK
+    }
+
+    #[inline]
+    pub(crate) fn first_of_block(self) -> u32 {
+        self.block() * BLOCK
     }
 
     /// The places in its block that are due.
@@ -264,7 +269,6 @@ impl DuePages {
 
 /// One block's part of a schedule, during a tick. A place is a slot's index in its block.
 pub(crate) struct BlockSchedule<'a> {
-    pub(crate) first: u32,
     pub(crate) due: &'a [DuePage],
     time: Tick,
     pages: &'a mut [Page],

@@ -4,12 +4,13 @@ use std::any::Any;
 use std::cell::Cell;
 use std::fmt::Debug;
 
-use fsm_core::{CellKind, CellsMut, Input, Life, SignalId, StateId};
+use fsm_core::{CellKind, CellsMut, Fields, Input, Life, SignalId, StateId};
 
 use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
 use crate::call::{CallEnv, Outcome};
+use crate::chart::labels::Labels;
 use crate::chart::place_error::PlaceError;
 use crate::drive::copier::Copier;
 use crate::drive::engine::{Engine, RunsWith};
@@ -185,7 +186,10 @@ where
                 Err(private(signal.name()))
             }
             Some(resolved) => Ok(Some(resolved)),
-            None => refuse(signal, M::NAME, M::OwnSignal::NAMES).map_or(Ok(None), Err),
+            None => {
+                refuse(signal, M::NAME, M::OwnSignal::NAMES)?;
+                Ok(None)
+            }
         }
     }
 
@@ -231,41 +235,65 @@ fn own<M: Compiled>(signal: &Resolved<'_, M::Signal>) -> Result<Option<M::Signal
 
 /// The signal with a name and these fields, unless its payload is more than fields.
 fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Undeliverable> {
-    let id = M::OwnSignal::NAMES.iter().position(|&name| name == signal.name()).map(SignalId::new);
+    let Some((id, fields)) = admit_fields(signal, M::OwnSignal::NAMES, TemplateOf::<M>::TABLES)?
+    else {
+        return Ok(M::OwnSignal::from_name(signal.name()));
+    };
+    let built = M::OwnSignal::from_fields(id, &fields);
+    if const { !M::OwnSignal::FIELDS.is_empty() }
+        && let Some(built) = &built
+    {
+        let mut misfit = None;
+        M::OwnSignal::each_field(built, &mut |place, value, _| {
+            if misfit.is_none() && value.as_int().is_some() && value.bits() != fields[place] {
+                misfit = Some(place);
+            }
+        });
+        if let Some(place) = misfit {
+            return Err(too_large(
+                signal,
+                M::OwnSignal::FIELDS[id.index()][place].0,
+                fields[place],
+            ));
+        }
+    }
+    Ok(built)
+}
+
+/// The id and the fields of a signal that the template knows, if that is sent as a name and fields.
+fn admit_fields(
+    signal: &dyn Signal,
+    signals: &[&str],
+    labels: &dyn Labels,
+) -> Result<Option<(SignalId, Fields)>, Undeliverable> {
+    let id = signals.iter().position(|&name| name == signal.name()).map(SignalId::new);
     let mut has_fields = false;
     signal.each_field(&mut |_, _| has_fields = true);
     let Some(id) = id.filter(|_| has_fields && signal.enum_name().is_none()) else {
-        return Ok(M::OwnSignal::from_name(signal.name()));
+        return Ok(None);
     };
-    refuse_surplus(signal, id, TemplateOf::<M>::TABLES)?;
-    let fields = admit(signal, id, TemplateOf::<M>::TABLES)?.unwrap_or_default();
-    let (built, mut misfit) = (M::OwnSignal::from_fields(id, &fields), None);
-    if let Some(built) = &built {
-        M::OwnSignal::each_field(built, &mut |place, value, _| {
-            misfit =
-                misfit.or(value.as_int().filter(|_| value.bits() != fields[place]).map(|_| place));
-        });
-    }
-    let Some(place) = misfit else { return Ok(built) };
-    let (field, value) = (M::OwnSignal::FIELDS[id.index()][place].0, fields[place].cast_signed());
-    Err(Undeliverable::new(format!(
-        "the field `{field}` of `{}` cannot hold {value}",
-        signal.name()
-    )))
+    refuse_surplus(signal, id, labels)?;
+    Ok(Some((id, admit(signal, id, labels)?.unwrap_or_default())))
 }
 
-/// What is wrong with a signal that a machine cannot take. A name that it never mentions is no mistake.
 #[cold]
-fn refuse(signal: &dyn Signal, machine: &str, signals: &[&str]) -> Option<Undeliverable> {
+fn too_large(signal: &dyn Signal, field: &str, bits: u64) -> Undeliverable {
+    let (name, value) = (signal.name(), bits.cast_signed());
+    Undeliverable::new(format!("the field `{field}` of `{name}` cannot hold {value}"))
+}
+
+/// Says what is wrong with a signal that a machine cannot take. A name that it never mentions is no mistake.
+#[cold]
+fn refuse(signal: &dyn Signal, machine: &str, signals: &[&str]) -> Result<(), Undeliverable> {
     let name = signal.name();
     let has_payload = signals.contains(&name);
     let problem = match signal.enum_name() {
         Some(other) => format!("`{name}` is a `{other}`, and the machine is a `{machine}`"),
-        None if !has_payload => return None,
+        None if !has_payload => return Ok(()),
         None if signal.payload().is_some() => {
             format!("the payload of `{name}` is not that of `{machine}`")
         }
         None => format!("`{name}` has a payload in `{machine}`, which a name cannot give"),
     };
-    Some(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
+    Err(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
 }

@@ -62,11 +62,19 @@ where
 
 #[inline]
 fn named<M: Compiled>(vars: Option<M::Vars>) -> Vec<(SmolStr, Number)> {
-    let Some(vars) = vars.filter(|_| size_of::<M::Vars>() > 0) else { return Vec::new() };
-    M::VARIABLE_NAMES
+    match vars {
+        Some(vars) if const { size_of::<M::Vars>() > 0 } => {
+            by_name(M::VARIABLE_NAMES, &|index| vars.get(index))
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn by_name(names: &[&str], value: &dyn Fn(usize) -> Option<Number>) -> Vec<(SmolStr, Number)> {
+    names
         .iter()
         .enumerate()
-        .map_while(|(index, &name)| Some((name.into(), vars.get(index)?)))
+        .map_while(|(index, &name)| Some((name.into(), value(index)?)))
         .collect()
 }
 

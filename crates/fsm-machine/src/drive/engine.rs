@@ -31,7 +31,7 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     /// A number that machines share if a tick takes them through the same branches. Ticking those in a row is faster.
     #[inline]
     fn group(&self, machine: &Self::Machine) -> u16 {
-        self.shape().grouping.of(|lane| self.cell(machine, CellKind::Lane, lane))
+        self.shape().grouping.of(&|lane| self.cell(machine, CellKind::Lane, lane))
     }
 
     /// Seeds the generator of a machine that is yet to start.
@@ -172,7 +172,9 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         Ok(would_take(
             machine,
             Self::signal_id(&signal),
-            |machine, cause, from| StateView::new(self, machine, now).by_id().listener(cause, from),
+            |machine, cause, from| {
+                self.labels().view(&StateView::new(self, machine, now)).listener(cause, from)
+            },
             |machine, transition| {
                 let (input, owner) =
                     (Input::Guard(&signal, transition), Owner::at(now, entity, None));

@@ -16,6 +16,8 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
     const NAMES: &'static [&'static str];
     /// By signal, as far as any has some, the fields that expressions can read.
     const FIELDS: &'static [&'static [(&'static str, Type)]] = &[];
+    /// Whether any signal [has a payload](Self::has_payload).
+    const HAS_PAYLOADS: bool = false;
     /// Whether any signal [is owned](Self::is_owned).
     const HAS_OWNED: bool = false;
 
@@ -69,8 +71,7 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
     /// `fsm!` writes a quicker one for the machines that need it on every call. A variant that the template does not name
     /// has the id after the last.
     fn id(signal: &Self::Enum) -> SignalId {
-        let name = Self::name(signal);
-        SignalId::new(Self::NAMES.iter().take_while(|&&it| it != name).count())
+        id_among(Self::NAMES, Self::name(signal))
     }
 
     /// Tells of each of its [`Self::FIELDS`], with its place, its value and its very bits.
@@ -82,6 +83,11 @@ pub trait Variant: Sized + Borrow<Self::Enum> + From<Self::Enum> + Into<Self::En
     fn from_fields(signal: SignalId, _fields: &Fields) -> Option<Self::Enum> {
         Self::from_name(Self::NAMES.get(signal.index())?)
     }
+}
+
+/// The id of a name, or the one after the last.
+fn id_among(names: &[&str], name: &str) -> SignalId {
+    SignalId::new(names.iter().take_while(|&&it| it != name).count())
 }
 
 /// The type of a field that expressions can read.

@@ -10,8 +10,18 @@ use super::{PayloadPlace, Queued, Signal};
 /// Lends a signal to a call that delivers it to one machine, which may then take its payload.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn hand_over<T>(signal: impl Signal, deliver: impl FnOnce(&dyn Signal) -> T) -> T {
+    signal.hand_over(deliver)
+}
+
+/// The same, for a type of which some signals are `is_movable`: a machine may want to own their payload.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn hand_over_if<T>(
+    is_movable: bool,
+    signal: impl Signal,
+    deliver: impl FnOnce(&dyn Signal) -> T,
+) -> T {
     let (lent, handed);
-    deliver(if signal.is_movable() {
+    deliver(if is_movable {
         handed = Handed { untouched: Cell::new(Some(signal)), lent: OnceCell::new() };
         &handed
     } else {

@@ -9,9 +9,9 @@ use std::any::Any;
 use std::borrow::Borrow;
 
 use fsm_core::{Fields, Number};
-use smol_str::SmolStr;
 
 pub use self::handed::hand_over;
+use self::handed::hand_over_if;
 pub use self::named::NamedSignal;
 use self::queued::PayloadMethods;
 pub use self::queued::Queued;
@@ -59,10 +59,14 @@ pub trait Signal {
     /// A copy that can wait in a queue, unless its payload is not `Clone`.
     fn try_clone(&self) -> Option<Queued>;
 
-    /// Whether a machine may want to own its payload.
+    /// As [`hand_over`].
     #[doc(hidden)]
-    fn is_movable(&self) -> bool {
-        false
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn hand_over<T>(self, deliver: impl FnOnce(&dyn Signal) -> T) -> T
+    where
+        Self: Sized,
+    {
+        deliver(&self)
     }
 
     /// Puts its payload in `place` if that is for its type, and otherwise gives itself back.
@@ -114,17 +118,20 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
     }
 
     fn each_field(&self, tell: &mut dyn FnMut(&str, Number)) {
-        S::each_field(self.borrow(), &mut |place, value, _| {
-            tell(S::FIELDS[S::id(self.borrow()).index()][place].0, value);
-        });
+        if const { !S::FIELDS.is_empty() } {
+            S::each_field(self.borrow(), &mut |place, value, _| {
+                tell(S::FIELDS[S::id(self.borrow()).index()][place].0, value);
+            });
+        }
     }
 
     fn bare_name(&self) -> Option<&str> {
-        (!S::has_payload(self.borrow())).then(|| S::name(self.borrow()))
+        if S::has_payload(self.borrow()) { None } else { Some(S::name(self.borrow())) }
     }
 
     fn is_opaque(&self) -> bool {
-        S::has_payload(self.borrow())
+        (const { S::HAS_PAYLOADS })
+            && S::has_payload(self.borrow())
             && (S::FIELDS.is_empty()
                 || S::from_fields(S::id(self.borrow()), &Fields::default()).is_none())
     }
@@ -134,17 +141,22 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
     }
 
     fn try_clone(&self) -> Option<Queued> {
-        let is_named = S::NAMES.contains(&Signal::name(self));
-        if is_named {
+        if const { !S::HAS_PAYLOADS } {
+            Some(Queued::without_payload(self, S::name(self.borrow())))
+        } else if S::NAMES.contains(&Signal::name(self)) {
             Some(S::from(S::copy(self.borrow())?).into_queued())
         } else {
             Signal::name(self).try_clone()
         }
     }
 
-    #[inline]
-    fn is_movable(&self) -> bool {
-        S::HAS_OWNED && S::is_owned(self.borrow())
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn hand_over<T>(self, deliver: impl FnOnce(&dyn Signal) -> T) -> T {
+        if const { S::HAS_OWNED } {
+            hand_over_if(S::is_owned(self.borrow()), self, deliver)
+        } else {
+            deliver(&self)
+        }
     }
 
     fn move_payload(self, place: &mut dyn PayloadPlace) -> Option<Self> {
@@ -156,13 +168,11 @@ impl<S: Variant<Enum: Any + Send> + Any + Send> Signal for S {
     }
 
     fn into_queued(self) -> Queued {
-        let (name, enum_name) = (SmolStr::new_static(S::name(self.borrow())), self.enum_name());
-        let mut fields = Vec::new();
-        Signal::each_field(&self, &mut |name, value| fields.push((name.into(), value)));
-        let (is_opaque, has_payload) = (self.is_opaque(), S::has_payload(self.borrow()));
-        let payload = has_payload.then(|| Box::<S::Enum>::new(self.into()) as _);
-        let methods = PayloadMethods::of::<S>();
-        Queued { fields, enum_name, is_opaque, methods, ..Queued::new(name, payload) }
+        let mut queued = Queued::without_payload(&self, S::name(self.borrow()));
+        if const { S::HAS_PAYLOADS } && S::has_payload(self.borrow()) {
+            queued.carry(Box::<S::Enum>::new(self.into()), PayloadMethods::of::<S>());
+        }
+        queued
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fsm_core::Number;
 use smol_str::SmolStr;
 
+use super::handed::hand_over_if;
 use super::{PayloadPlace, Signal};
 use crate::machine::variant::Variant;
 
@@ -34,7 +35,9 @@ impl PayloadMethods {
         &Self {
             copy: |payload| Some(Box::new(S::copy(payload.downcast_ref()?)?)),
             map_entities: |payload, map| {
-                payload.downcast_mut().into_iter().for_each(|it| S::map_entities(it, map));
+                if let Some(signal) = payload.downcast_mut() {
+                    S::map_entities(signal, map);
+                }
             },
         }
     }
@@ -56,6 +59,18 @@ impl Queued {
             is_opaque: false,
             methods: PayloadMethods::NONE,
         }
+    }
+
+    /// All else of a generated enum's signal.
+    pub(super) fn without_payload(signal: &dyn Signal, name: &'static str) -> Self {
+        let mut fields = Vec::new();
+        signal.each_field(&mut |name, value| fields.push((name.into(), value)));
+        let (enum_name, is_opaque) = (signal.enum_name(), signal.is_opaque());
+        Self { fields, enum_name, is_opaque, ..Self::new(SmolStr::new_static(name), None) }
+    }
+
+    pub(super) fn carry(&mut self, payload: Box<dyn Any + Send>, methods: &'static PayloadMethods) {
+        (self.payload, self.methods) = (Some(Payload::Owned(payload)), methods);
     }
 
     /// Replaces the bits of each entity in its payload, as [`Driver::map_entities`](crate::drive::Driver::map_entities) does in data.
@@ -116,8 +131,8 @@ impl Signal for Queued {
         Some(Self { name: self.name.clone(), fields: self.fields.clone(), payload, ..*self })
     }
 
-    fn is_movable(&self) -> bool {
-        matches!(self.payload, Some(Payload::Owned(_)))
+    fn hand_over<T>(self, deliver: impl FnOnce(&dyn Signal) -> T) -> T {
+        hand_over_if(matches!(self.payload, Some(Payload::Owned(_))), self, deliver)
     }
 
     fn move_payload(mut self, place: &mut dyn PayloadPlace) -> Option<Self> {

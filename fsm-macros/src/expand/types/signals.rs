@@ -155,6 +155,8 @@ quote!(fn #name((#(#values,)*): (#(#types,)*)) -> #existing { #variant { #(#memb
         };
         let has_payload = (existing.is_some() || self.has_payloads()).then(|| {
             quote! {
+                const HAS_PAYLOADS: ::core::primitive::bool = true;
+
                 #[inline]
                 fn has_payload(__signal: &#ty) -> ::core::primitive::bool {
                     match *__signal { #(#bare { .. } => false,)* _ => true }

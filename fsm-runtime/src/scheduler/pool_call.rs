@@ -1,0 +1,80 @@
+//! What a call into a pool does whatever its engine. It stands apart so that it is not compiled again for each machine.
+
+use std::hint::black_box;
+
+use fsm_core::{Observer, Seen, Wake};
+use fsm_machine::{EntityKey, Labels};
+
+use super::batch::Batch;
+use super::header::Header;
+use super::observers::Subject;
+use super::schedule::Schedule;
+use super::slots::Slots;
+use super::tick_state::{Roster, TickState};
+
+/// All of a pool but its machines, for the length of one call.
+pub(crate) struct PoolCall<'a, E> {
+    pub(crate) header: &'a Header,
+    pub(crate) slots: &'a mut Slots<E>,
+    pub(crate) tick_state: &'a mut TickState<E>,
+}
+
+/// Whether a machine has acted, and what it waits for, if it has changed or is new.
+pub(crate) type Stepped = Option<(bool, Wake)>;
+
+impl<E: EntityKey> PoolCall<'_, E> {
+    #[inline]
+    pub(crate) fn reborrow(&mut self) -> PoolCall<'_, E> {
+        PoolCall { header: self.header, slots: self.slots, tick_state: self.tick_state }
+    }
+
+    /// A batch of the slots from `first` on, none of which is suspended.
+    #[inline]
+    pub(crate) fn batch(&mut self, first: u32) -> (Batch<'_, E>, &mut Schedule) {
+        let Slots { records, schedule, .. } = self.slots;
+        let &mut TickState { ref names, ref families, ref mut output, now, .. } = self.tick_state;
+        let (roster, records) =
+            (Roster { header: self.header, names, families }, &records[first as usize..]);
+        (Batch { roster, now, first, records, output }, schedule)
+    }
+
+    /// Has `step` give one machine an input, observed or not. Tells whether it acted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn serve(
+        &mut self,
+        slot: u32,
+        labels: &dyn Labels,
+        is_beginning: bool,
+        step: &mut dyn FnMut(Batch<'_, E>, Observer<'_>) -> Stepped,
+    ) -> bool {
+        let (header, tick) = (self.header, self.tick_state.now);
+        let (is_suspended, now) =
+            (self.slots.suspended.contains(slot), self.slots.time(slot, tick));
+        let TickState { names, families, observers, output, .. } = &mut *self.tick_state;
+        let (record, names) = (self.slots.record(slot), &*names);
+        // A machine that stops needs its record next, and memory fetches the two at once.
+        black_box(record.is_in_use());
+        let subject = move || Subject { header, slot, record, names, labels, tick };
+        if is_beginning {
+            observers.note_start(&subject());
+        }
+        let is_observed = observers.are_listening();
+        let mut observe = |seen: Seen<'_>| observers.hear(&subject(), now, seen);
+        let (roster, records) = (Roster { header, names, families }, std::slice::from_ref(record));
+        let batch = Batch { roster, now, first: slot, records, output };
+        let stepped = step(batch, is_observed.then_some(&mut observe as _));
+        if let Some((_, wake)) = stepped.filter(|_| !is_suspended) {
+            self.slots.schedule.plan(slot, now, wake);
+        }
+        self.take_reports();
+        stepped.is_some_and(|(acted, _)| acted)
+    }
+
+    /// Acts on what the pool's machines have reported.
+    #[inline]
+    pub(crate) fn take_reports(&mut self) {
+        if !self.tick_state.output.reports.is_empty() {
+            self.tick_state.take_reports(self.header, &self.slots.records);
+        }
+    }
+}
