@@ -15,6 +15,8 @@ pub(crate) struct Names {
     entries: Vec<(SmolStr, u32)>,
     free: Vec<NameId>,
     users: usize,
+    /// Machines that start in a row mostly share their name, and comparing is quicker than hashing.
+    latest: NameId,
 }
 
 impl Names {
@@ -36,13 +38,20 @@ impl Names {
 
     #[inline]
     pub(crate) fn acquire(&mut self, name: &str) -> NameId {
-        let id = self.find(name).unwrap_or_else(|| self.add(name));
-        self.entries[id.0 as usize].1 += 1;
+        let latest = self.entries.get(self.latest.0 as usize);
+        if !latest.is_some_and(|(text, users)| *users > 0 && text == name) {
+            self.latest = self.find_or_add(name);
+        }
+        self.entries[self.latest.0 as usize].1 += 1;
         self.users += 1;
-        id
+        self.latest
     }
 
-    fn add(&mut self, name: &str) -> NameId {
+    #[inline(never)]
+    fn find_or_add(&mut self, name: &str) -> NameId {
+        if let Some(id) = self.find(name) {
+            return id;
+        }
         let id = self.free.pop();
         let id = id.unwrap_or_else(|| NameId(push(&mut self.entries, Default::default())));
         self.entries[id.0 as usize].0 = name.into();

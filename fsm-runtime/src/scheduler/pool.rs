@@ -274,7 +274,19 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         context: &mut Lent<'_, '_, '_, F>,
         mut call: PoolCall<'_, E>,
     ) {
-        self.stepper().serve(slot, input.map(|never| match *never {}), context, &mut call);
+        // A machine that stops needs its record next, and memory fetches the two at once.
+        black_box(call.slots.record(slot).is_in_use());
+        let (mut stepper, slots) = (self.stepper(), slot..slot + 1);
+        // The steps of a spawn and a despawn are far shorter where the compiler knows their input.
+        match input {
+            Input::Start if call.is_plain(slot) => {
+                stepper.serve_unobserved(slots, Input::Start, context, call);
+            }
+            Input::Cancel if call.is_plain(slot) => {
+                stepper.serve_unobserved(slots, Input::Cancel, context, call);
+            }
+            _ => _ = stepper.serve(slot, input.map(|never| match *never {}), context, &mut call),
+        }
     }
 
     fn emit(

@@ -1,7 +1,5 @@
 //! What a call into a pool does whatever its engine. It stands apart so that it is not compiled again for each machine.
 
-use std::hint::black_box;
-
 use fsm_core::{Observer, Seen, Wake};
 use fsm_machine::{EntityKey, Labels};
 
@@ -38,6 +36,14 @@ impl<E: EntityKey> PoolCall<'_, E> {
         (Batch { roster, now, first, records, output }, schedule)
     }
 
+    /// Whether a machine is neither observed nor suspended, and its pool has no period.
+    #[inline]
+    pub(crate) fn is_plain(&self, slot: u32) -> bool {
+        !(self.tick_state.observers.are_listening()
+            || self.slots.suspended.contains(slot)
+            || self.slots.schedule.has_turns())
+    }
+
     /// Has `step` give one machine an input, observed or not. Tells whether it acted.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn serve(
@@ -52,8 +58,6 @@ impl<E: EntityKey> PoolCall<'_, E> {
             (self.slots.suspended.contains(slot), self.slots.time(slot, tick));
         let TickState { names, families, observers, output, .. } = &mut *self.tick_state;
         let (record, names) = (self.slots.record(slot), &*names);
-        // A machine that stops needs its record next, and memory fetches the two at once.
-        black_box(record.is_in_use());
         let subject = move || Subject { header, slot, record, names, labels, tick };
         if is_beginning {
             observers.note_start(&subject());

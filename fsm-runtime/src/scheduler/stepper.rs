@@ -61,7 +61,7 @@ impl<G: Engine> Stepper<'_, G> {
     #[inline]
     pub(crate) fn emit<F: Context + ?Sized, E: EntityKey>(
         mut self,
-        Range { start, end }: Range<u32>,
+        slots: Range<u32>,
         signal: &G::Signal<'_>,
         context: &mut Lent<'_, '_, '_, F>,
         mut call: PoolCall<'_, E>,
@@ -69,28 +69,37 @@ impl<G: Engine> Stepper<'_, G> {
     where
         G: RunsWith<F, E>,
     {
-        let (input, mut taken) = (Input::Signal(signal), 0);
-        if call.tick_state.observers.are_listening() {
-            for slot in start..end {
-                taken += usize::from(self.serve(slot, input, context, &mut call));
-            }
-            return taken;
+        if !call.tick_state.observers.are_listening() {
+            return self.serve_unobserved(slots, Input::Signal(signal), context, call);
         }
-        let (batch, schedule) = call.batch(0);
-        let now = batch.now;
-        self.only(0, end as usize).run(
-            batch,
-            input,
-            context,
-            None,
-            &(start..),
-            &mut |slot, acted, wake| {
-                schedule.plan(slot, now, wake);
-                taken += usize::from(acted);
-            },
-        );
-        call.take_reports();
+        let mut taken = 0;
+        for slot in slots {
+            taken += usize::from(self.serve(slot, Input::Signal(signal), context, &mut call));
+        }
         taken
+    }
+
+    /// Gives an input to the machines in some slots, none of which is suspended. Tells how many acted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn serve_unobserved<F: Context + ?Sized, E: EntityKey>(
+        mut self,
+        Range { start, end }: Range<u32>,
+        input: Input<'_, G::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        mut call: PoolCall<'_, E>,
+    ) -> usize
+    where
+        G: RunsWith<F, E>,
+    {
+        let (batch, schedule) = call.batch(0);
+        let (now, mut count) = (batch.now, 0);
+        let plan = &mut |slot, acted, wake| {
+            schedule.plan(slot, now, wake);
+            count += usize::from(acted);
+        };
+        self.only(0, end as usize).run(batch, input, context, None, &(start..), plan);
+        call.take_reports();
+        count
     }
 
     /// Gives one machine any input, observed or not. Tells whether it acted.
