@@ -1,6 +1,7 @@
 //! The scheduler, on crowds of machines.
 
 mod allocations;
+mod groups;
 mod hashing;
 mod long_runs;
 mod many_names;
