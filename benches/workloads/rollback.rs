@@ -6,7 +6,7 @@ use std::hint::black_box;
 use fsm_runtime::{Checkpoint, Runtime};
 
 use super::timed::{Countdown, SLEEPY};
-use super::{Contender, Game, polling, timed};
+use super::{Contender, Game, digest, polling, timed};
 
 const CROWD: u32 = 10_000;
 const RING: usize = 8;
@@ -32,6 +32,9 @@ trait Rewind {
 
     /// The number of frames that it has lived through.
     fn age(&self) -> u64;
+
+    /// Of the states of all its members.
+    fn digest(&self) -> u64;
 }
 
 struct Session<G: Rewind> {
@@ -45,6 +48,12 @@ impl<G: Rewind> Session<G> {
     fn new(game: G, way: Way) -> Self {
         let mut session = Self { game, ring: Default::default(), frame: 0, way };
         session.fill_ring();
+        // The contenders' crowds differ, so each is checked against its own past.
+        let saved = session.game.digest();
+        (1..RING).for_each(|_| session.advance());
+        assert_ne!(session.game.digest(), saved, "the crowd has moved on");
+        session.load_oldest();
+        assert_eq!(session.game.digest(), saved, "the crowd is back");
         session
     }
 
@@ -96,6 +105,7 @@ struct ByHand<C> {
     age: u64,
     tick: fn(&mut C),
     copy_from: fn(&mut C, &C),
+    digest: fn(&C) -> u64,
 }
 
 impl<C: Default> Rewind for ByHand<C> {
@@ -119,16 +129,24 @@ impl<C: Default> Rewind for ByHand<C> {
     fn age(&self) -> u64 {
         self.age
     }
+
+    fn digest(&self) -> u64 {
+        (self.digest)(&self.crowd)
+    }
 }
 
 pub(crate) fn polling_by_hand(way: Way) -> impl Contender {
     let (crowd, copy_from) = (polling::by_hand(CROWD), polling::ByHand::copy_from);
-    Session::new(ByHand { crowd, age: 0, tick: Contender::round, copy_from }, way)
+    Session::new(
+        ByHand { crowd, age: 0, tick: Contender::round, copy_from, digest: Contender::checksum },
+        way,
+    )
 }
 
 pub(crate) fn sleepy_by_hand(way: Way) -> impl Contender {
     let (crowd, copy_from) = (Countdown::new(CROWD, SLEEPY), Countdown::copy_from);
-    Session::new(ByHand { crowd, age: 0, tick: |crowd| crowd.tick(SLEEPY), copy_from }, way)
+    let (tick, digest) = (|crowd: &mut Countdown| crowd.tick(SLEEPY), Countdown::digest);
+    Session::new(ByHand { crowd, age: 0, tick, copy_from, digest }, way)
 }
 
 /// Starts an entity's machine as some member of the crowd.
@@ -177,6 +195,13 @@ impl<W, M: Copy> Rewind for Crowd<W, M> {
 
     fn age(&self) -> u64 {
         self.game.runtime.now()
+    }
+
+    fn digest(&self) -> u64 {
+        digest(self.game.runtime.machines().flat_map(|it| {
+            let entity = it.entity().map_or(0, |&it| it.into());
+            [entity, digest(it.state().bytes().map(u64::from)), it.ticks_in_state()]
+        }))
     }
 }
 

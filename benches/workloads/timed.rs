@@ -57,6 +57,11 @@ impl Countdown {
         self.0.clone_from(&source.0);
     }
 
+    /// Of what [`Self::copy_from`] copies.
+    pub(crate) fn digest(&self) -> u64 {
+        digest(self.0.iter().flat_map(|&(mode, left)| [mode as u64, left.into()]))
+    }
+
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "the delays are constants, as they are in `fsm!`")]
     pub(crate) fn tick(&mut self, delays: [u32; 6]) {
