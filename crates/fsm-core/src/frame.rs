@@ -1,7 +1,6 @@
 //! What one call into a machine keeps on its stack.
 
 use core::fmt;
-use core::ops::{Deref, DerefMut};
 
 use crate::{
     Buffer, CellKind, Cells, CellsMut, Chosen, Goal, Life, NodeChange, NodeId, Note, Progress,
@@ -73,7 +72,7 @@ impl fmt::Debug for Listeners<'_> {
 /// What a call into a machine needs addresses for. It stands apart so that the [`Frame`] can stay in registers. `B` and
 /// `M` are buffers whose sizes lowering gives.
 #[derive(Debug)]
-pub struct Room<S, B, M> {
+pub struct CallBuffers<S, B, M> {
     /// The raised signal that is being handled.
     pub raised: Option<S>,
     /// What waits to be handled.
@@ -84,16 +83,16 @@ pub struct Room<S, B, M> {
     pub marks: M,
 }
 
-impl<S, B: AsMut<[TransitionId]>, M> Room<S, B, M> {
-    /// Room for one call.
+impl<S, B: AsMut<[TransitionId]>, M> CallBuffers<S, B, M> {
+    /// Those of one call.
     #[inline]
     pub fn new(choices: B, marks: M) -> Self {
         Self { raised: None, queue: Queue::new(), chosen: Chosen::new(choices), marks }
     }
 }
 
-impl<S, B: Buffer, M: Buffer> Room<S, B, M> {
-    /// Room for one call, in buffers of its own.
+impl<S, B: Buffer, M: Buffer> CallBuffers<S, B, M> {
+    /// The same, with arrays of their own.
     #[inline]
     #[must_use]
     pub const fn empty() -> Self {
@@ -101,14 +100,14 @@ impl<S, B: Buffer, M: Buffer> Room<S, B, M> {
     }
 }
 
-/// The state of one call into a machine. It dereferences to its header.
+/// The state of one call into a machine.
 pub struct Frame<'a, S, B, M> {
     /// What does not depend on the program.
     pub header: FrameHeader<'a>,
     /// The signal that the caller sent, while it is being handled.
     pub sent: Option<&'a S>,
     /// The rest.
-    pub room: &'a mut Room<S, B, M>,
+    pub buffers: &'a mut CallBuffers<S, B, M>,
 }
 
 impl<'a, S, B, M: AsMut<[bool]>> Frame<'a, S, B, M> {
@@ -117,10 +116,10 @@ impl<'a, S, B, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     pub fn new(
         life: &'a mut Life,
         time: Time,
-        room: &'a mut Room<S, B, M>,
+        buffers: &'a mut CallBuffers<S, B, M>,
         listeners: Listeners<'a>,
     ) -> Self {
-        Self { header: FrameHeader::new(life, time, listeners), sent: None, room }
+        Self { header: FrameHeader::new(life, time, listeners), sent: None, buffers }
     }
 
     /// The signal that is being handled.
@@ -128,7 +127,7 @@ impl<'a, S, B, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     #[must_use]
     pub fn signal(&self) -> Option<&S> {
         match self.sent {
-            None => self.room.raised.as_ref(),
+            None => self.buffers.raised.as_ref(),
             sent => sent,
         }
     }
@@ -136,23 +135,7 @@ impl<'a, S, B, M: AsMut<[bool]>> Frame<'a, S, B, M> {
     /// Calls [`FrameHeader::take`].
     #[inline]
     pub fn take(&mut self, shape: Shape<'_>, cells: &dyn Cells, transition: TransitionId) {
-        self.header.take(shape, cells, self.room.marks.as_mut(), transition);
-    }
-}
-
-impl<'a, S, B, M> Deref for Frame<'a, S, B, M> {
-    type Target = FrameHeader<'a>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        &self.header
-    }
-}
-
-impl<S, B, M> DerefMut for Frame<'_, S, B, M> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.header
+        self.header.take(shape, cells, self.buffers.marks.as_mut(), transition);
     }
 }
 

@@ -48,7 +48,7 @@ pub use cells::{CellKind, Cells, CellsMut};
 pub use children::ChildEvent;
 pub use chosen::Chosen;
 pub use clock::{Stamp, Time, seconds_to_ticks};
-pub use frame::{Frame, FrameHeader, Listeners, Observer, Room, Seen, Taken};
+pub use frame::{CallBuffers, Frame, FrameHeader, Listeners, Observer, Seen, Taken};
 pub use grouping::Grouping;
 pub use identity::{Identity, Likeness};
 pub use ids::{NodeId, SignalId, StateId, TransitionId};

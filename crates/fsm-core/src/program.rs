@@ -118,10 +118,10 @@ pub trait Program<'a>: Sized {
     /// The state of this call.
     fn frame(&mut self) -> &mut Frame<'a, Self::Signal, Self::Choices, Self::Marks>;
 
-    /// Moves the frame's [`Room`](crate::Room) elsewhere, before a function that is not inlined is given the call. The compiler
+    /// Moves the frame's [`CallBuffers`](crate::CallBuffers) elsewhere, before a function that is not inlined is given the call. The compiler
     /// then knows that nothing else can reach the first, and so that most steps leave its queue empty.
     #[inline]
-    fn move_room(&mut self) {}
+    fn move_buffers(&mut self) {}
 
     /// Calls [`Frame::take`], for [`take_chosen`].
     #[inline]
@@ -236,13 +236,13 @@ pub trait Program<'a>: Sized {
             return self.finish(false);
         }
         if let Input::GoTo(target) = input {
-            self.move_room();
+            self.move_buffers();
             self = jump([self], target);
         }
         match first_step(&mut self, input, &mut rest) {
             Next::Finish { acted } => self.finish(acted),
             Next::Settle => {
-                self.move_room();
+                self.move_buffers();
                 settle([self], rest)
             }
         }
@@ -258,12 +258,12 @@ pub trait Program<'a>: Sized {
         if !self.frame().header.life.is_running() {
             return self.finish(false);
         }
-        self.frame().room.raised = Some(signal);
+        self.frame().buffers.raised = Some(signal);
         self.on_signal();
         match conclude(&mut self, &mut rest) {
             Next::Finish { acted } => self.finish(acted),
             Next::Settle => {
-                self.move_room();
+                self.move_buffers();
                 settle([self], rest)
             }
         }
@@ -282,7 +282,7 @@ fn catch_up_if_written<'a, P: Program<'a>>(mut program: P, is_tick: bool) -> (P,
     if program.shape().unsettled.is_none_or(|flag| program.cell(CellKind::Flag, flag) == 0) {
         return (program, false);
     }
-    program.move_room();
+    program.move_buffers();
     catch_up([program], is_tick)
 }
 
@@ -310,7 +310,7 @@ fn first_step<'a, P: Program<'a>>(
         Input::Tick => {
             (rest.offers, rest.is_tick) = (true, true);
             program.on_tick();
-            if program.frame().room.queue.was_used() {
+            if program.frame().buffers.queue.was_used() {
                 rest.owes_visit = true;
                 return Next::Settle;
             }
@@ -349,7 +349,7 @@ fn conclude<'a, P: Program<'a>>(program: &mut P, rest: &mut Rest) -> Next {
         }
     }
     let frame = program.frame();
-    if frame.room.queue.was_used() {
+    if frame.buffers.queue.was_used() {
         Next::Settle
     } else {
         Next::Finish { acted: frame.header.fired }
@@ -359,9 +359,9 @@ fn conclude<'a, P: Program<'a>>(program: &mut P, rest: &mut Rest) -> Next {
 /// Notes that the chosen transitions fire as one step, and tells how many they are.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn take_chosen<'a>(program: &mut impl Program<'a>) -> usize {
-    let count = program.frame().room.chosen.take_len();
+    let count = program.frame().buffers.chosen.take_len();
     for place in 0..count {
-        let transition = program.frame().room.chosen.get(place);
+        let transition = program.frame().buffers.chosen.get(place);
         program.take(transition);
         program.frame().header.is_joint = place + 1 < count;
     }
@@ -373,7 +373,7 @@ pub fn take_chosen<'a>(program: &mut impl Program<'a>) -> usize {
 pub fn run_phase<'a>(program: &mut impl Program<'a>, phase: Phase, count: usize) {
     for turn in 0..count {
         let place = if phase == Phase::Exit { count - 1 - turn } else { turn };
-        let transition = program.frame().room.chosen.get(place);
+        let transition = program.frame().buffers.chosen.get(place);
         program.on_phase(transition, phase);
     }
 }

@@ -69,14 +69,14 @@ fn complete<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> bool {
 
 /// Offers the kept signals if the call may have changed who takes them, and drops those that a tick has outlasted.
 fn review_kept<'a, P: Program<'a>>(program: &mut P, rest: Rest) -> Result<(), Fault> {
-    let fired = program.frame().fired;
+    let fired = program.frame().header.fired;
     if rest.offers || fired {
         offer_kept(program)?;
         if rest.is_tick {
             drop_expired(program);
         } else {
             // `emit` answers for its own signal.
-            program.frame().fired = fired;
+            program.frame().header.fired = fired;
         }
     }
     Ok(())
@@ -90,19 +90,20 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
     if let Some(flag) = program.shape().unsettled {
         program.set_cell(CellKind::Flag, flag, 0);
     }
-    let now = program.frame().now;
-    program.frame().now = now.wrapping_sub(is_tick.into());
+    let now = program.frame().header.now;
+    program.frame().header.now = now.wrapping_sub(is_tick.into());
     if let Err(fault) = drain(&mut program, true, 0) {
-        program.frame().life.fail(fault);
+        program.frame().header.life.fail(fault);
     }
     // This is where the write has come to rest, and the call itself may undo it.
     if program.is_broken() {
-        program.frame().life.violate();
+        program.frame().header.life.violate();
     }
     let frame = program.frame();
-    let fired = frame.fired;
-    (frame.now, frame.fired, frame.has_moved, frame.has_changed) = (now, false, false, true);
-    frame.room.marks.as_mut().fill(false);
+    let fired = frame.header.fired;
+    (frame.header.now, frame.header.fired, frame.header.has_moved, frame.header.has_changed) =
+        (now, false, false, true);
+    frame.buffers.marks.as_mut().fill(false);
     (program, fired)
 }
 
@@ -110,15 +111,15 @@ pub(crate) fn catch_up<'a, P: Program<'a>>([mut program]: [P; 1], is_tick: bool)
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn try_always<'a, P: Program<'a>>(program: &mut P) -> bool {
     let frame = program.frame();
-    frame.deferred = None;
-    if !frame.life.is_running() || !program.has_always() {
+    frame.header.deferred = None;
+    if !frame.header.life.is_running() || !program.has_always() {
         return false;
     }
     let frame = program.frame();
-    (frame.sent, frame.room.raised, frame.has_moved) = (None, None, false);
+    (frame.sent, frame.buffers.raised, frame.header.has_moved) = (None, None, false);
     program.on_always();
     program.fire();
-    program.frame().has_moved
+    program.frame().header.has_moved
 }
 
 /// Handles `always` and what is queued, until nothing is left. The `steps` so far count towards the limit.
@@ -133,25 +134,25 @@ fn drain<'a, P: Program<'a>>(
     while steps <= STEP_LIMIT {
         steps += 1;
         let frame = program.frame();
-        frame.room.raised = None;
+        frame.buffers.raised = None;
         frame.header.extend_trail();
         if P::SETTLES
             && tries_always
-            && frame.room.queue.usage().is_none_or(|it| !it.has_overflowed)
+            && frame.buffers.queue.usage().is_none_or(|it| !it.has_overflowed)
             && try_always(program)
         {
             continue;
         }
         let frame = program.frame();
-        if let Some(end) = before_event(&mut frame.header, frame.room.queue.usage()) {
+        if let Some(end) = before_event(&mut frame.header, frame.buffers.queue.usage()) {
             return end;
         }
-        match frame.room.queue.pop() {
+        match frame.buffers.queue.pop() {
             None => return Ok(()),
             Some(_) if steps > STEP_LIMIT => {}
             Some(Event::Done(state)) => program.on_done(state),
             Some(Event::Signal(signal)) => {
-                frame.room.raised = Some(signal);
+                frame.buffers.raised = Some(signal);
                 handle_raised(program);
                 if P::SETTLES && keep_if_deferred(program) == Some(false) {
                     return Err(Fault::NoRoom);
@@ -159,7 +160,7 @@ fn drain<'a, P: Program<'a>>(
             }
         }
         if P::SETTLES {
-            tries_always = program.frame().has_moved;
+            tries_always = program.frame().header.has_moved;
         }
     }
     Err(Fault::StepLimit)
@@ -194,25 +195,26 @@ fn handle_raised<'a, P: Program<'a>>(program: &mut P) {
 /// If nothing took the frame's signal and a state defers it, tells whether there was room to keep it.
 fn keep_if_deferred<'a, P: Program<'a>>(program: &mut P) -> Option<bool> {
     let (shape, frame) = (program.shape(), program.frame());
-    let terms = shape.deferrals[frame.deferred.take().filter(|_| !frame.has_moved)?];
-    let since = Stamp::at(frame.now);
+    let terms =
+        shape.deferrals[frame.header.deferred.take().filter(|_| !frame.header.has_moved)?];
+    let since = Stamp::at(frame.header.now);
     let kept = Kept { signal: terms.signal, expiry: terms.expiry, since, fields: program.fields() };
     let is_kept = shape.kept.keep(&mut CellsOf(program) as &mut dyn CellsMut, &kept, terms.room);
-    program.frame().has_changed |= is_kept;
+    program.frame().header.has_changed |= is_kept;
     Some(is_kept)
 }
 
 /// Offers each, oldest first, and begins again whenever a transition has fired.
 fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
     let (shape, mut place, mut steps) = (program.shape(), 0, 0..STEP_LIMIT);
-    while program.frame().life.is_running()
+    while program.frame().header.life.is_running()
         && let Some(kept) = shape.kept.get(&CellsOf(program) as &dyn Cells, place)
     {
-        let (had_fired, signal) = (take(&mut program.frame().fired), program.revive(&kept));
-        (program.frame().room.raised, program.frame().has_moved) = (signal, false);
+        let (had_fired, signal) = (take(&mut program.frame().header.fired), program.revive(&kept));
+        (program.frame().buffers.raised, program.frame().header.has_moved) = (signal, false);
         handle_raised(program);
         let (is_taken, is_deferred) =
-            (program.frame().has_moved, program.frame().deferred.take().is_some());
+            (program.frame().header.has_moved, program.frame().header.deferred.take().is_some());
         let cells: &mut dyn CellsMut = &mut CellsOf(program);
         let view = View { shape, cells: &*cells, now: 0 };
         let is_held = || {
@@ -222,11 +224,11 @@ fn offer_kept<'a, P: Program<'a>>(program: &mut P) -> Result<(), Fault> {
             place += 1;
         } else {
             shape.kept.remove(cells, place);
-            program.frame().has_changed = true;
+            program.frame().header.has_changed = true;
         }
         let drained = drain(program, is_taken, 0);
-        let starts_over = program.frame().fired;
-        program.frame().fired |= had_fired;
+        let starts_over = program.frame().header.fired;
+        program.frame().header.fired |= had_fired;
         drained?;
         if starts_over {
             place = steps.next().map(|_| 0).ok_or(Fault::StepLimit)?;
@@ -240,7 +242,7 @@ fn drop_expired<'a, P: Program<'a>>(program: &mut P) {
     while let Some(kept) = cells.get(&CellsOf(program) as &dyn Cells, place) {
         if kept.expiry > 0 && program.has_passed(kept.since, kept.expiry.into()) {
             cells.remove(&mut CellsOf(program) as &mut dyn CellsMut, place);
-            program.frame().has_changed = true;
+            program.frame().header.has_changed = true;
         } else {
             place += 1;
         }

@@ -76,7 +76,7 @@ impl Expander<'_> {
             // With the first test, the compiler knows that the usual tick has no such mark.
             Shorthand::IsMarked => quote! {
                 fn is_marked(&self, __mark: #index) -> ::core::primitive::bool {
-                    self.run.frame.header.has_changed && self.run.frame.room.marks[__mark]
+                    self.run.frame.header.has_changed && self.run.frame.buffers.marks[__mark]
                 }
             },
             Shorthand::Stamp => quote! {

@@ -1,8 +1,8 @@
 //! One call into a loaded machine, from the point at which it needs a frame.
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, JumpPart, Kept, Life,
-    Listeners, Note, Phase, Program, Room, Shape, SignalId, Stamp, StateId, Status, Time,
+    CallBuffers, CellKind, Cells, CellsMut, Effect, Event, Fields, Frame, Input, JumpPart, Kept,
+    Life, Listeners, Note, Phase, Program, Shape, SignalId, Stamp, StateId, Status, Time,
     TransitionId, View, run_phase, take_chosen,
 };
 use fsm_expression::Expression;
@@ -50,10 +50,11 @@ fn run_in_frame<'a, H: Hooks>(
     let with_notes = listeners.observer.as_ref().and_then(|_| frameless.interpreter.with_notes());
     let frameless =
         Frameless { interpreter: with_notes.unwrap_or(frameless.interpreter), ..frameless };
-    let room = &mut Room::new(&mut **choices, &mut **marks);
-    resume.chosen.into_iter().for_each(|transition| room.chosen.choose(transition));
-    let mut frame = Frame::new(life, Time::at(frameless.now), room, listeners.shortened());
-    (frame.fired, frame.has_moved, frame.has_changed) = (resume.fired, resume.fired, resume.fired);
+    let buffers = &mut CallBuffers::new(&mut **choices, &mut **marks);
+    resume.chosen.into_iter().for_each(|transition| buffers.chosen.choose(transition));
+    let mut frame = Frame::new(life, Time::at(frameless.now), buffers, listeners.shortened());
+    (frame.header.fired, frame.header.has_moved, frame.header.has_changed) =
+        (resume.fired, resume.fired, resume.fired);
     let call = &mut Call {
         code: &frameless.interpreter.code,
         frameless,
@@ -85,10 +86,10 @@ impl<H: Hooks> Call<'_, '_, H> {
 
     #[inline(never)]
     fn run(&mut self, mut label: Label) {
-        self.frameless.now = self.frame.now;
+        self.frameless.now = self.frame.header.now;
         loop {
             label = self.frameless.run(label, None);
-            self.frame.room.queue.append(self.frameless.hooks.raised());
+            self.frame.buffers.queue.append(self.frameless.hooks.raised());
             let Some(step) = self.code.steps.get(label as usize) else { return };
             label = self.branch(step);
         }
@@ -112,7 +113,7 @@ impl<H: Hooks> Call<'_, '_, H> {
     fn run_other(&mut self, instruction: &Instruction) -> bool {
         let shape = self.frameless.interpreter.chart.shape();
         match *instruction {
-            Instruction::IsMarked { mark } => return self.frame.room.marks[mark as usize],
+            Instruction::IsMarked { mark } => return self.frame.buffers.marks[mark as usize],
             Instruction::Chance { cell, threshold } => {
                 let mut generator = self.word(cell);
                 let passes = self.frameless.hooks.chance(&mut generator, threshold);
@@ -120,9 +121,11 @@ impl<H: Hooks> Call<'_, '_, H> {
                 return passes;
             }
             Instruction::Offer(transition) => {
-                return self.frame.room.chosen.offer(shape, transition);
+                return self.frame.buffers.chosen.offer(shape, transition);
             }
-            Instruction::WillExit(state) => return self.frame.room.chosen.will_exit(shape, state),
+            Instruction::WillExit(state) => {
+                return self.frame.buffers.chosen.will_exit(shape, state);
+            }
             Instruction::Ask(index) => {
                 return self
                     .frameless
@@ -130,25 +133,27 @@ impl<H: Hooks> Call<'_, '_, H> {
                     .ask(index as usize, &self.code.questions[index as usize]);
             }
             Instruction::Call(routine) => self.run(routine),
-            Instruction::Raise(signal) => self.frame.room.queue.push(Event::Signal(signal)),
-            Instruction::Done(state) => self.frame.room.queue.push(Event::Done(state)),
+            Instruction::Raise(signal) => self.frame.buffers.queue.push(Event::Signal(signal)),
+            Instruction::Done(state) => self.frame.buffers.queue.push(Event::Done(state)),
             Instruction::Take(transition) => self.begin(transition),
-            Instruction::Tested(subject, passed) => self.frame.note(Note::Tested(subject, passed)),
+            Instruction::Tested(subject, passed) => {
+                self.frame.header.note(Note::Tested(subject, passed))
+            }
             Instruction::HoldsNoted(formula) => {
                 let Linked { expression, clock } = &self.code.formulas[formula as usize];
                 return self.evaluate_noted(expression, *clock) != 0;
             }
-            Instruction::Choose(transition) => self.frame.room.chosen.choose(transition),
-            Instruction::End => *self.frame.life = Status::Ended.into(),
-            Instruction::Defer(deferral) => self.frame.defer(deferral as usize),
-            Instruction::Replan => self.frame.has_changed = true,
+            Instruction::Choose(transition) => self.frame.buffers.chosen.choose(transition),
+            Instruction::End => *self.frame.header.life = Status::Ended.into(),
+            Instruction::Defer(deferral) => self.frame.header.defer(deferral as usize),
+            Instruction::Replan => self.frame.header.has_changed = true,
             Instruction::Refuse => self.is_refused = true,
             Instruction::Stamp { clock } => self.frameless.stamp(clock),
             Instruction::Copy { to, from } => self.set_word(to, self.word(from)),
             Instruction::Flip { clock } => {
-                self.set_word(clock, self.clock(clock).flipped(self.frame.now).tick());
+                self.set_word(clock, self.clock(clock).flipped(self.frame.header.now).tick());
             }
-            Instruction::Mark { mark, value } => self.frame.room.marks[mark as usize] = value,
+            Instruction::Mark { mark, value } => self.frame.buffers.marks[mark as usize] = value,
             Instruction::TreeOp(op) => self.tree_op(self.code.tree_ops[op as usize]),
             Instruction::TreeTest(test) => {
                 return self.tree_test(self.code.tree_tests[test as usize]);
@@ -162,7 +167,7 @@ impl<H: Hooks> Call<'_, '_, H> {
     pub(super) fn evaluate_noted(&mut self, expression: &Expression, clock: u32) -> u64 {
         let (template, frame) = (self.frameless.interpreter.chart.template(), &mut self.frame);
         self.frameless.evaluate_telling(expression, clock, |source, bits| {
-            frame.note(Note::Read(template.operand(source), bits));
+            frame.header.note(Note::Read(template.operand(source), bits));
         })
     }
 
@@ -209,7 +214,7 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     #[inline]
     fn finish(self, acted: bool) -> Effect {
         self.frameless.hooks.handle_raised(None);
-        Effect { acted, has_changed: self.frame.has_changed }
+        Effect { acted, has_changed: self.frame.header.has_changed }
     }
 
     #[inline]
@@ -250,7 +255,7 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     fn on_signal(&mut self) {
         match self.frame.sent {
             Some(&sent) => self.frameless.hooks.handle_sent(sent),
-            None => self.frameless.hooks.handle_raised(self.frame.room.raised),
+            None => self.frameless.hooks.handle_raised(self.frame.buffers.raised),
         }
         if let Some(&signal) = self.frame.signal() {
             self.run_stage(Stage::First, self.code.signal_entry(self.word(0), signal).label);
@@ -326,7 +331,7 @@ impl<'a, 's: 'a, H: Hooks> Program<'a> for &mut Call<'a, 's, H> {
     }
 
     fn has_passed(&mut self, since: Stamp, ticks: u64) -> bool {
-        self.frameless.hooks.is_due(since.elapsed(self.frame.now), ticks)
+        self.frameless.hooks.is_due(since.elapsed(self.frame.header.now), ticks)
     }
 
     fn on_cancel(&mut self) {

@@ -19,22 +19,22 @@ impl<H: Hooks> Call<'_, '_, H> {
         let cells = &mut self.frameless.cells();
         let (frame, planners) = (&mut self.frame, &template.behaviors.planners);
         match (op, self.frameless.hooks.trees()) {
-            (TreeOp::Give(progress), _) => frame.progress = progress,
-            (TreeOp::Track { node, flag }, _) => frame.track(node, cells, flag),
-            (TreeOp::Halt { node, flag }, _) => frame.halt(node, cells, flag),
-            (TreeOp::Tell { node, change }, _) => frame.tell(node, change),
+            (TreeOp::Give(progress), _) => frame.header.progress = progress,
+            (TreeOp::Track { node, flag }, _) => frame.header.track(node, cells, flag),
+            (TreeOp::Halt { node, flag }, _) => frame.header.halt(node, cells, flag),
+            (TreeOp::Tell { node, change }, _) => frame.header.tell(node, change),
             (TreeOp::Note(node), _) => frame.header.note(Note::Said(node, frame.header.progress)),
             (TreeOp::Count { word }, _) => count(cells, word),
-            (TreeOp::Act(hook), Some(hooks)) => frame.progress = hooks.act(hook, ticks),
+            (TreeOp::Act(hook), Some(hooks)) => frame.header.progress = hooks.act(hook, ticks),
             (TreeOp::Abort(hook), Some(hooks)) => hooks.abort(hook),
             (TreeOp::Plan { planner, word, marks }, Some(hooks)) => {
                 let (planner, marks) =
-                    (&planners[planner], &mut frame.room.marks[marks as usize..]);
-                frame.progress =
+                    (&planners[planner], &mut frame.buffers.marks[marks as usize..]);
+                frame.header.progress =
                     hooks.plan(planner.domain(), (cells, word), marks, planner.facts.len());
             }
             (TreeOp::Review { planner, word }, Some(hooks)) => {
-                let said = std::mem::replace(&mut frame.progress, Progress::Running);
+                let said = std::mem::replace(&mut frame.header.progress, Progress::Running);
                 hooks.review(planners[planner].domain(), (cells, word), said);
             }
             (_, None) => {}
@@ -44,7 +44,7 @@ impl<H: Hooks> Call<'_, '_, H> {
     pub(super) fn tree_test(&mut self, test: TreeTest) -> bool {
         let interpreter = self.frameless.interpreter;
         match test {
-            TreeTest::Says(progress) => self.frame.progress == progress,
+            TreeTest::Says(progress) => self.frame.header.progress == progress,
             TreeTest::Reached { word, count } => {
                 self.frameless.cells().get(CellKind::Word, word) >= count
             }
@@ -55,8 +55,10 @@ impl<H: Hooks> Call<'_, '_, H> {
                 for (total, score) in scores.iter_mut().zip(&choice.scores) {
                     *total = self.score(score, choice.owner);
                 }
-                let (scores, marks) =
-                    (&scores[..choice.scores.len()], &mut self.frame.room.marks[marks as usize..]);
+                let (scores, marks) = (
+                    &scores[..choice.scores.len()],
+                    &mut self.frame.buffers.marks[marks as usize..],
+                );
                 let random = (&mut self.frameless.cells() as _, interpreter.chart.sizes().random);
                 self.frameless.hooks.trees().is_some_and(|hooks| {
                     hooks.pick(scores, choice.picking, (marks, resumes), random)
@@ -78,7 +80,7 @@ impl<H: Hooks> Call<'_, '_, H> {
                 }
                 None => self.frameless.hooks.input(input, ticks),
             };
-            self.frame.note(Note::Read(Operand::Consideration, reading.to_bits()));
+            self.frame.header.note(Note::Read(Operand::Consideration, reading.to_bits()));
             so_far
                 * self.frameless.hooks.trees().map_or(0.0, |hooks| hooks.respond(response, reading))
         })

@@ -37,13 +37,13 @@ impl<M: Compiled, C: ?Sized, G> Run<'_, M, C, G> {
 
     #[inline]
     pub fn pick(&mut self, scores: &[f32], picking: Picking, marks: usize, resumes: bool) -> bool {
-        let marks = &mut self.frame.room.marks.as_mut()[marks..];
+        let marks = &mut self.frame.buffers.marks.as_mut()[marks..];
         choice::choose(scores, picking, (marks, resumes), (self.cells, M::RANDOM))
     }
 
     #[inline]
     pub fn plan(&mut self, domain: Domain<'_>, word: usize, marks: usize, facts: usize) {
-        let marks = &mut self.frame.room.marks.as_mut()[marks..];
+        let marks = &mut self.frame.buffers.marks.as_mut()[marks..];
         let report = &mut |spent| self.owner.sink.report(spent);
         self.frame.header.progress =
             plan::plan(domain, (self.cells, narrow(word)), marks, facts, report);

@@ -4,8 +4,8 @@ use core::cell::Cell;
 use core::fmt;
 
 use fsm_core::{
-    CellKind, Cells, CellsMut, Event, Fields, Frame, FrameHeader, Input, Life, Room, Shape, Stamp,
-    StateId, Status, TransitionId, View, draw,
+    CallBuffers, CellKind, Cells, CellsMut, Event, Fields, Frame, FrameHeader, Input, Life, Shape,
+    Stamp, StateId, Status, TransitionId, View, draw,
 };
 
 use super::cx::{Cx, Fsm};
@@ -15,7 +15,7 @@ use crate::hook::caller::{Caller, HookState};
 use crate::hook::host::Host;
 use crate::machine::variant::Variant;
 
-type RoomOf<M, G> = Room<G, <M as Compiled>::Choices, <M as Compiled>::Marks>;
+type BuffersOf<M, G> = CallBuffers<G, <M as Compiled>::Choices, <M as Compiled>::Marks>;
 
 /// One call into a generated machine.
 #[doc(hidden)]
@@ -24,8 +24,8 @@ pub struct Run<'a, M: Compiled, C: ?Sized, G> {
     pub frame: Frame<'a, G, M::Choices, M::Marks>,
     #[cfg_attr(not(feature = "behavior"), expect(dead_code))]
     pub(crate) tasks: &'a mut M::Tasks,
-    /// Where [`Self::move_room`] puts that, until it has.
-    spare: Option<&'a mut Option<RoomOf<M, G>>>,
+    /// Where [`Self::move_buffers`] puts that, until it has.
+    spare: Option<&'a mut Option<BuffersOf<M, G>>>,
     data: &'a mut M::Data,
     context: &'a mut C,
     pub(super) owner: OwnerAccess<'a, M::Entity>,
@@ -42,7 +42,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     #[inline]
     pub fn new<'l: 'a>(
         machine: &'a mut M,
-        (room, spare): (&'a mut RoomOf<M, G>, &'a mut Option<RoomOf<M, G>>),
+        (buffers, spare): (&'a mut BuffersOf<M, G>, &'a mut Option<BuffersOf<M, G>>),
         input: Option<Input<'_, G>>,
         context: &'a mut C,
         env: CallEnv<'l, M::Entity>,
@@ -53,7 +53,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
         let is_always_checked = const { !M::NEVER.is_empty() }
             && (matches!(input, Some(Input::Start | Input::Placed(_)))
                 || size_of::<M::Vars>() > 0 && matches!(input, Some(Input::Tick)));
-        let (frame, spare) = (Frame { header, sent: None, room }, Some(spare));
+        let (frame, spare) = (Frame { header, sent: None, buffers }, Some(spare));
         (
             Self {
                 cells,
@@ -84,9 +84,10 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     }
 
     #[inline]
-    pub fn move_room(&mut self) {
+    pub fn move_buffers(&mut self) {
         if let Some(spare) = self.spare.take() {
-            self.frame.room = spare.insert(core::mem::replace(self.frame.room, Room::empty()));
+            self.frame.buffers =
+                spare.insert(core::mem::replace(self.frame.buffers, CallBuffers::empty()));
         }
     }
 
@@ -95,7 +96,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S, G> {
         let cells: &dyn Cells = self.cells;
         let caller = self.owner.caller(ticks, listed, Self::SHAPE, cells);
-        let Room { raised, queue, .. } = &mut *self.frame.room;
+        let CallBuffers { raised, queue, .. } = &mut *self.frame.buffers;
         let signal = match self.frame.sent {
             None => raised.as_ref(),
             sent => sent,
@@ -135,13 +136,13 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     /// That signal, for a hook that owns its payload.
     #[inline]
     pub fn take_signal(&mut self) -> Option<G> {
-        self.frame.room.raised.take()
+        self.frame.buffers.raised.take()
     }
 
     /// Gives it back, after a hook that has only changed it.
     #[inline]
     pub fn return_signal(&mut self, signal: Option<G>) {
-        self.frame.room.raised = signal;
+        self.frame.buffers.raised = signal;
     }
 
     pub fn begin_jump(&mut self, target: StateId) -> StateId {
@@ -162,32 +163,32 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
         if self.owner.has_children.get() {
             report_exits(Self::SHAPE, cells, transition, self.owner.sink);
         }
-        self.frame.header.take(*Self::SHAPE, cells, self.frame.room.marks.as_mut(), transition);
+        self.frame.header.take(*Self::SHAPE, cells, self.frame.buffers.marks.as_mut(), transition);
     }
 
     #[inline]
     pub fn choose(&mut self, transition: TransitionId) {
-        self.frame.room.chosen.choose(transition);
+        self.frame.buffers.chosen.choose(transition);
     }
 
     #[inline]
     pub fn offer(&mut self, transition: TransitionId) -> bool {
-        self.frame.room.chosen.offer(M::SHAPE, transition)
+        self.frame.buffers.chosen.offer(M::SHAPE, transition)
     }
 
     #[inline]
     pub fn will_exit(&mut self, state: StateId) -> bool {
-        self.frame.room.chosen.will_exit(M::SHAPE, state)
+        self.frame.buffers.chosen.will_exit(M::SHAPE, state)
     }
 
     #[inline]
     pub fn raise(&mut self, signal: G) {
-        self.frame.room.queue.push(Event::Signal(signal));
+        self.frame.buffers.queue.push(Event::Signal(signal));
     }
 
     #[inline]
     pub fn done(&mut self, state: StateId) {
-        self.frame.room.queue.push(Event::Done(state));
+        self.frame.buffers.queue.push(Event::Done(state));
     }
 
     #[inline]

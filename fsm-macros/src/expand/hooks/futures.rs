@@ -129,7 +129,7 @@ impl Expander<'_> {
         self.analysis.futures().next().map(|_| {
             quote! {
                 if let ::core::option::Option::Some(__result) = __fsm::next_result::<#machine>(self.run.cells, self.data) {
-                    self.run.frame.room.queue.push_from_hook(__result);
+                    self.run.frame.buffers.queue.push_from_hook(__result);
                 }
             }
         })

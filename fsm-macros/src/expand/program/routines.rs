@@ -402,7 +402,7 @@ impl<'a> Printer<'a> {
 
     fn mark(&self, mark: u32) -> TokenStream {
         let mark = self.number(Kind::Mark, mark);
-        quote!(self.run.frame.room.marks[#mark])
+        quote!(self.run.frame.buffers.marks[#mark])
     }
 
     pub(in crate::expand) fn test(&self, test: &Test) -> TokenStream {

@@ -84,8 +84,8 @@ impl Expander<'_> {
 
                 #[cfg(not(debug_assertions))]
                 #[inline]
-                fn move_room(&mut self) {
-                    self.run.move_room();
+                fn move_buffers(&mut self) {
+                    self.run.move_buffers();
                 }
 
                 #[inline]
@@ -122,8 +122,8 @@ impl Expander<'_> {
                     __context: &mut #context,
                     __env: __fsm::CallEnv<'_, <Self as #runtime::Machine>::Entity>,
                 ) -> __fsm::Outcome<<Self as #runtime::Machine>::Error> {
-                    let __room = (&mut __fsm::Room::empty(), &mut ::core::option::Option::None);
-                    let (__run, __data) = __fsm::Run::new(self, __room, ::core::option::Option::#known, __context, __env);
+                    let __buffers = (&mut __fsm::CallBuffers::empty(), &mut ::core::option::Option::None);
+                    let (__run, __data) = __fsm::Run::new(self, __buffers, ::core::option::Option::#known, __context, __env);
                     let __call = __Call { run: __run, data: __data, #handed lifetimes: ::core::marker::PhantomData };
                     __fsm::Program::#name(__call, __input)
                 }
