@@ -10,7 +10,8 @@ use fsm_machine::{Context, DefaultData, EntityKey, Register, Runnable, TemplateO
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
-use crate::scheduler::pool::{Machines, Pool};
+use crate::scheduler::machines::Machines;
+use crate::scheduler::pool::Pool;
 
 type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 

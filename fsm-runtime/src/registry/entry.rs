@@ -9,7 +9,8 @@ use smol_str::SmolStr;
 
 use crate::error::Error;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::{Machines, NewMachine, NotCreated, Pool};
+use crate::scheduler::machines::{Machines, NewMachine, NotCreated};
+use crate::scheduler::pool::Pool;
 use crate::scheduler::pool_call::PoolCall;
 use crate::scheduler::report::catch;
 use crate::scheduler::slots::Slots;

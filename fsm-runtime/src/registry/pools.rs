@@ -12,7 +12,7 @@ use super::entry::Entry;
 use super::index::Index;
 use crate::error::Error;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::Machines;
+use crate::scheduler::machines::Machines;
 use crate::scheduler::record::Record;
 use crate::scheduler::slots::Slots;
 

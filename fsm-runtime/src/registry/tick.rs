@@ -7,7 +7,7 @@ use fsm_machine::{Context, EntityKey, Lent};
 
 use super::runtime::Runtime;
 use crate::error::failure::Failures;
-use crate::scheduler::pool::Machines;
+use crate::scheduler::machines::Machines;
 use crate::scheduler::pool_call::PoolCall;
 use crate::scheduler::tick::tick;
 use crate::scheduler::tick_state::TickState;

@@ -9,7 +9,8 @@ use crate::loading::store::parse;
 use crate::registry::library::Version;
 use crate::registry::runtime::Runtime;
 use crate::scheduler::header::Header;
-use crate::scheduler::pool::{Machines, Pool};
+use crate::scheduler::machines::Machines;
+use crate::scheduler::pool::Pool;
 
 /// What a name in a save stands for.
 pub(crate) struct Resolved<F: Context + ?Sized, E> {

@@ -23,6 +23,7 @@ pub(crate) mod families;
 pub(crate) mod header;
 #[cfg(feature = "save")]
 pub(crate) mod journal;
+pub(crate) mod machines;
 pub(crate) mod names;
 pub(crate) mod observation;
 pub(crate) mod observers;

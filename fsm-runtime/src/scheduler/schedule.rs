@@ -196,7 +196,7 @@ impl Schedule {
     pub(crate) fn block<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BlockSchedule<'a> {
         let (block, time) = (due[0].block(), self.time(now));
         let pages = &mut self.pages[block as usize * PAGES_IN_BLOCK..];
-        BlockSchedule { time, due, pages }
+        BlockSchedule { due, time, pages }
     }
 
     /// The part for each block.
@@ -212,7 +212,7 @@ impl Schedule {
         let blocks = self.pages.par_chunks_mut(PAGES_IN_BLOCK).zip(0..u32::MAX / BLOCK);
         blocks.map(move |(pages, block)| {
             let due = &all[start(block)..start(block + 1)];
-            BlockSchedule { time, due, pages }
+            BlockSchedule { due, time, pages }
         })
     }
 

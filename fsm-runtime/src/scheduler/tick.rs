@@ -3,8 +3,8 @@
 use fsm_core::{Grouping, Input};
 use fsm_machine::{Context, EntityKey, Lent};
 
+use super::machines::Machines;
 use super::order::Order;
-use super::pool::Machines;
 use super::pool_call::PoolCall;
 use super::schedule::DuePage;
 

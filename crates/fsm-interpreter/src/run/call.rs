@@ -137,7 +137,7 @@ impl<H: Hooks> Call<'_, '_, H> {
             Instruction::Done(state) => self.frame.buffers.queue.push(Event::Done(state)),
             Instruction::Take(transition) => self.begin(transition),
             Instruction::Tested(subject, passed) => {
-                self.frame.header.note(Note::Tested(subject, passed))
+                self.frame.header.note(Note::Tested(subject, passed));
             }
             Instruction::HoldsNoted(formula) => {
                 let Linked { expression, clock } = &self.code.formulas[formula as usize];

@@ -1,0 +1,129 @@
+//! A pool's machines, with their type erased.
+
+use std::any::Any;
+use std::convert::Infallible;
+use std::ops::Range;
+
+use fsm_core::{Input, Life, Number, StateId, Wake};
+use fsm_machine::drive::StateView;
+use fsm_machine::{Context, Lent, PlaceError, Signal, Undeliverable, VarError};
+use smol_str::SmolStr;
+
+use super::batch::Batch;
+use super::order::Order;
+use super::pool_call::PoolCall;
+use super::record::Record;
+use super::schedule::{BlockSchedule, DuePages};
+#[cfg(feature = "parallel")]
+use super::threads::Lender;
+
+/// What a machine is made from.
+pub(crate) struct NewMachine<'a> {
+    pub(crate) data: Option<Box<dyn Any + Send>>,
+    pub(crate) seed: u64,
+    /// Those to begin in, each with its elapsed ticks.
+    pub(crate) states: Option<&'a [(StateId, u64)]>,
+    /// Start values for the template's variables.
+    pub(crate) vars: &'a [(SmolStr, Number)],
+    pub(crate) now: u64,
+}
+
+/// Why a machine was not made.
+#[derive(Clone, Copy)]
+pub(crate) enum NotCreated<'a> {
+    NeedsData,
+    Var(&'a str, VarError),
+    Place(PlaceError<StateId>),
+}
+
+/// A pool's machines, as the runtime sees them.
+pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
+    fn labels(&self) -> &dyn fsm_machine::Labels;
+
+    /// Puts a machine in a free slot, or changes nothing.
+    fn create<'a>(&mut self, slot: usize, new: NewMachine<'a>) -> Result<(), NotCreated<'a>>;
+
+    fn destroy(&mut self, slot: u32);
+
+    /// An empty pool for the same template.
+    fn sibling(&self) -> Box<dyn Machines<F, E>>;
+
+    fn can_copy(&self) -> bool;
+
+    /// Becomes a copy of a pool of the same type, and tells whether it was that. Machines that
+    /// cannot be copied are left out.
+    fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool;
+
+    #[cfg(feature = "save")]
+    fn savable(&self) -> &dyn super::savable::SavablePool;
+
+    #[cfg(feature = "save")]
+    fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool;
+
+    /// Whether the machine in a slot that is in use can be sent to a state.
+    fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>>;
+
+    /// Gives one machine any input but a signal.
+    fn command(
+        &mut self,
+        slot: u32,
+        input: Input<'_, Infallible>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    );
+
+    /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.
+    fn emit(
+        &mut self,
+        slots: Range<u32>,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> Result<usize, Undeliverable>;
+
+    /// Whether a transition would take a signal at once. The slot is in use, and not suspended.
+    fn can(
+        &mut self,
+        slot: u32,
+        signal: &dyn Signal,
+        context: &mut Lent<'_, '_, '_, F>,
+        now_and_record: (u64, &Record<E>),
+    ) -> Result<bool, Undeliverable>;
+
+    /// Sets a variable, and reports the machine if that stops it. The slot must be in use.
+    fn set_var(
+        &mut self,
+        slot: u32,
+        name: &str,
+        value: Number,
+        call: PoolCall<'_, E>,
+    ) -> Result<(), VarError>;
+
+    /// The slot must be in use.
+    fn life_mut(&mut self, slot: u32) -> &mut Life;
+
+    /// Where few machines are due, serving them would wait for memory at each in turn. This asks for them all at once.
+    fn fetch(&self, due: &DuePages, records: &[Record<E>]);
+
+    /// A machine's group, and the state in its first lane.
+    fn group(&self, slot: u32) -> Option<(u16, u64)>;
+
+    /// Ticks those of a block that are due, with no observer.
+    fn tick_block(
+        &mut self,
+        batch: Batch<'_, E>,
+        schedule: &mut BlockSchedule<'_>,
+        order: &mut Order,
+        context: &mut Lent<'_, '_, '_, F>,
+    );
+
+    #[cfg(feature = "parallel")]
+    fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>);
+
+    /// The slot must be in use.
+    fn view(&self, slot: u32, now: u64) -> StateView<'_>;
+
+    fn wake(&self, slot: u32, now: u64) -> Wake;
+
+    fn age(&mut self, slot: u32, ticks: u64);
+}
