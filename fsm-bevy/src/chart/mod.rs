@@ -63,9 +63,6 @@ pub trait Chart: Sized + Send + Sync + 'static {
     fn default_name(body: &Self::Body) -> Option<&str>;
 
     #[doc(hidden)]
-    const CAN_CLONE: bool;
-
-    #[doc(hidden)]
     fn try_clone(body: &Self::Body) -> Option<Self::Body>;
 
     /// Replaces the bits of each entity in its data.
@@ -113,8 +110,6 @@ impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static
     fn default_name(_: &Self::Body) -> Option<&str> {
         Some(M::NAME)
     }
-
-    const CAN_CLONE: bool = Driver::<TemplateOf<M>>::CAN_CLONE;
 
     fn try_clone(body: &Self::Body) -> Option<Self::Body> {
         body.try_clone()

@@ -1,5 +1,6 @@
 //! The component that holds a machine.
 
+mod cloning;
 mod compiled;
 pub(crate) mod global;
 pub(crate) mod notes;
@@ -8,8 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bevy_ecs::component::ComponentCloneBehavior;
-use bevy_ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
@@ -18,6 +18,7 @@ use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::drive::Driver;
 use fsm_runtime::{Number, Status};
 
+use self::cloning::clone_or_move;
 use self::notes::Notes;
 use crate::family::Family;
 use crate::mirror::{Applying, Mirrors};
@@ -48,7 +49,7 @@ use crate::{Chart, lock};
     reflect(opaque, Component, Clone, Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
-#[component(on_add = warn_without_plugin::<C>, map_entities, clone_behavior = Default.unless_clone::<C>())]
+#[component(on_add = warn_without_plugin::<C>, map_entities, clone_behavior = Custom(clone_or_move::<C>))]
 pub struct StateMachine<C: Chart> {
     pub(crate) body: Takeable<C::Body>,
     pub(crate) phase: Phase,
@@ -58,25 +59,6 @@ pub struct StateMachine<C: Chart> {
     pub(crate) number: u32,
     /// It is dropped once it is empty, which it is in most games.
     pub(crate) notes: Option<Box<Notes<C>>>,
-}
-
-/// Lets the derive, which can only name a variant, choose one by the chart.
-trait UnlessClone {
-    fn unless_clone<C: Chart>(self) -> Self;
-}
-
-impl UnlessClone for ComponentCloneBehavior {
-    fn unless_clone<C: Chart>(self) -> Self {
-        fn clone<C: Chart>(source: &SourceComponent<'_>, target: &mut ComponentCloneCtx<'_, '_>) {
-            let clone = source
-                .read::<StateMachine<C>>()
-                .and_then(|it| Some(it.with_copy(C::try_clone(&it.body)?)));
-            if let Some(clone) = clone {
-                target.write_target_component(clone);
-            }
-        }
-        if C::CAN_CLONE { Self::Custom(clone::<C>) } else { self }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +128,17 @@ impl<C: Chart> StateMachine<C> {
     /// Whether it has left its entity, and the world has heard the last of it.
     pub(crate) fn is_told(&self) -> bool {
         self.notes.as_ref().and_then(|it| it.removal.as_ref()).is_some_and(|it| it.is_told)
+    }
+
+    /// Where it comes from, if it has been moved to this entity since it was last called. One that has a family knows even
+    /// if it was never removed. A clone has not been moved.
+    #[inline]
+    pub(crate) fn former_holder(&self, entity: Entity) -> Option<Entity> {
+        let notes = self.notes.as_ref()?;
+        match &notes.removal {
+            Some(removal) => (!removal.is_told).then_some(removal.holder),
+            None => notes.family.as_ref()?.original_holder().filter(|&it| it != entity),
+        }
     }
 
     pub(crate) fn forget_mirrored(&mut self) {

@@ -81,6 +81,11 @@ impl MapEntities for Family {
 }
 
 impl Family {
+    /// Its holder, unless it is a clone's that has not been called yet, and so names that of the original.
+    pub(crate) fn original_holder(&self) -> Option<Entity> {
+        self.holder.filter(|_| self.due.is_some())
+    }
+
     fn map_relatives(&mut self, mut map: impl FnMut(&MachineId) -> MachineId) {
         let groups = self.children.groups().iter();
         self.children = groups

@@ -8,8 +8,9 @@ use crate::request::charts::Charts;
 use crate::request::outbox::Job;
 use crate::{GlobalHolder, GuestOf};
 
-/// For a machine that was taken from one entity and put on another. It acts for that now, and its guests follow it.
+/// For a machine that has gone from one entity to another. It acts for that now, and its guests follow it.
 pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> Job {
+    family.holder = Some(new.entity);
     let (old_host, was_guest) =
         (family.host.take().unwrap_or(old.entity), std::mem::take(&mut family.is_guest));
     let (owner, children) =
@@ -17,6 +18,11 @@ pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> J
     Box::new(move |world| {
         for relative in owner.iter().chain(&children) {
             let follows = relative.with(world, |family, _| {
+                // Two of its children have changed places, or one was written over the other and so has ended it.
+                if family.children.contains(&new) {
+                    family.due.iter().for_each(|due| due.doubt_owner(relative.clone()));
+                    return false;
+                }
                 family.map_relatives(|it| if *it == old { &new } else { it }.clone());
                 let follows = family.owner.as_ref() == Some(&new) && family.host == Some(old_host);
                 family.host = if follows { Some(new.entity) } else { family.host };
@@ -26,7 +32,7 @@ pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> J
                 world.entity_mut(relative.entity).insert(GuestOf(new.entity));
             }
         }
-        if was_guest {
+        if was_guest && old.rank(world).is_none() {
             _ = world.try_despawn(old.entity);
         }
     })

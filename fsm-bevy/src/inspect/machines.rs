@@ -16,7 +16,6 @@ use crate::chart::takes::Takes;
 use crate::component::global::{MachineComponent, held_by};
 use crate::family::MachineId;
 use crate::run::runner::Runner;
-use crate::run::systems::change;
 use crate::{Chart, GlobalMachine, Params, StateMachine};
 
 type Visitor<'a> = &'a mut dyn FnMut(Machine<'_>);
@@ -194,8 +193,8 @@ fn make<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
 ) -> Answer {
     let mut answer = Err(STOPPED.into());
     if let Ok(component) = components.get_mut(entity) {
-        change(component, |machine| {
-            answer = make_in(&mut runner, entity, machine, &wanted);
+        runner.visit(entity, component, |runner, machine| {
+            answer = make_in(runner, entity, machine, &wanted);
             answer.is_ok()
         });
     }

@@ -20,7 +20,7 @@ use crate::family::endings::edit_children;
 use crate::family::start::abandon;
 use crate::mirror::Occasion;
 use crate::run::runner::Runner;
-use crate::run::systems::{Machines, change};
+use crate::run::systems::Machines;
 use crate::signal::waiting::StartNow;
 use crate::{Entered, Exited, GlobalMachine, StateMachine};
 
@@ -48,14 +48,13 @@ pub(super) fn start_now<V: Vocabulary>(
     else {
         return;
     };
-    change(component, |component| {
+    runner.visit(entity, component, |runner, component| {
         let asset = component.body.template.load(&templates.server);
         let Some(template) = templates.get(asset) else {
-            abandon_if_child(&mut runner, entity, component, || templates.failure(asset));
+            abandon_if_child(runner, entity, component, || templates.failure(asset));
             return false;
         };
-        let has_started =
-            follow(&mut runner, entity, component, &template, &templates.library.reload);
+        let has_started = follow(runner, entity, component, &template, &templates.library.reload);
         runner.send_waiting(entity, component) || has_started
     });
 }

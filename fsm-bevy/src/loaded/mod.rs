@@ -72,8 +72,6 @@ impl<V: Vocabulary> Chart for Loaded<V> {
         )
     }
 
-    const CAN_CLONE: bool = true;
-
     fn try_clone(body: &Body<V>) -> Option<Body<V>> {
         Some(body.clone())
     }

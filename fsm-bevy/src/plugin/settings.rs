@@ -20,6 +20,8 @@ pub(crate) struct Settings<C: Chart> {
     pub(crate) due: Due,
     /// Whether the last tick has met a machine for which signals wait.
     pub(crate) has_waiting: AtomicBool,
+    /// Whether any machine has had a name, an owner or children.
+    pub(crate) has_families: AtomicBool,
     /// The machines that were removed and then dropped, until they have been cancelled.
     pub(crate) dropped: Arc<Mutex<Vec<StateMachine<C>>>>,
     /// For [`messages`](crate::signal::messages).
@@ -41,12 +43,13 @@ impl<C: Chart> Settings<C> {
         is_fixed: bool,
         seed: u64,
     ) -> Self {
-        let (has_waiting, dropped, has_warned, is_observed) = Default::default();
+        let (has_waiting, has_families, dropped, has_warned, is_observed) = Default::default();
         Self {
             mirrors,
             outbox,
             due,
             has_waiting,
+            has_families,
             dropped,
             has_read,
             has_warned,

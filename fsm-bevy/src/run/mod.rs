@@ -1,5 +1,6 @@
 //! Calling a chart's machines: its systems, the order of service, and what a call or a removal tells the world.
 
+mod arrival;
 mod order;
 pub(crate) mod removal;
 pub(crate) mod runner;

@@ -37,10 +37,11 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         return;
     };
     let machine = component.machine();
+    runner.receive(holder, machine);
     let sizes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
     let may_be_taken = !O::IS_GLOBAL
         && sizes.is_some_and(|(old, new)| old.component_count() == new.component_count() + 1);
-    if machine.notes.as_ref().is_some_and(|it| it.removal.is_some()) {
+    if machine.is_told() {
         runner.leave_family(holder, machine);
     } else if machine.is_running() && (may_be_taken || !runner.can_call(holder)) {
         let list = Arc::downgrade(&runner.settings.dropped);
@@ -49,6 +50,8 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);
     }
+    // It may be written over another entity's machine, where the tick has to notice it.
+    machine.is_settled = false;
     runner.commands.trigger(Removed::<C>(holder, PhantomData));
 }
 

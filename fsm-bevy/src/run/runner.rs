@@ -16,7 +16,6 @@ use crate::chart::takes::Takes;
 use crate::component::Phase;
 use crate::family::MachineId;
 use crate::family::endings::job_for_stop;
-use crate::family::relink::job_for_move;
 use crate::mirror::Occasion;
 use crate::mirror::show::show;
 use crate::plugin::settings::Settings;
@@ -89,19 +88,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         problem.is_none()
     }
 
-    /// Takes on a machine that has been inserted, which may have run on another entity.
-    pub(crate) fn adopt(&mut self, entity: Entity, component: &mut StateMachine<C>) {
-        if let Some(notes) = &mut component.notes {
-            notes.mirrored = None;
-            let former = notes.removal.take().map(|it| it.holder).filter(|&it| it != entity);
-            if let Some((former, family)) = former.zip(notes.family.as_mut()) {
-                self.post(job_for_move([former, entity].map(MachineId::of::<C>), family));
-            }
-        }
-        (component.number, component.is_settled) = (0, false);
-        self.start(entity, component);
-    }
-
     /// Starts a machine, unless it has started, its template is still loading or its hooks cannot run.
     pub(crate) fn start(&mut self, entity: Entity, component: &mut StateMachine<C>) {
         if component.number == 0 {
@@ -109,6 +95,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         }
         if component.family().is_some() {
             component.family_mut().holder = Some(entity);
+            self.settings.has_families.store(true, Relaxed);
         }
         let (host, seed) = (component.host(entity), self.settings.seed_of(component));
         if component.phase == Phase::Started {
@@ -328,6 +315,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         for request in self.requests.drain(..) {
             let job = job_for(request, entity, component, &self.settings.due);
             self.settings.outbox.post(&mut self.commands, job);
+            self.settings.has_families.fetch_or(component.family().is_some(), Relaxed);
         }
     }
 

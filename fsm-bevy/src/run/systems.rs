@@ -40,9 +40,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
     ) {
         let Self { local, global, runner, .. } = self;
-        let mut call = |entity, machine: &mut _| call(runner, entity, machine);
-        each_in(global, &mut is_meant, &mut call);
-        each_in(local, &mut is_meant, &mut call);
+        each_in(runner, global, &mut is_meant, &mut call);
+        each_in(runner, local, &mut is_meant, &mut call);
     }
 
     fn one(
@@ -53,7 +52,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
         let global =
             self.global.get_mut(entity).map(|(_, it)| it.map_unchanged(MachineComponent::machine));
         if let Ok(component) = self.local.get_mut(entity).map(|it| it.1).or(global) {
-            change(component, |machine| call(&mut self.runner, machine));
+            self.runner.visit(entity, component, call);
         }
     }
 
@@ -67,10 +66,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Machines<'_, '_, C, P> {
     }
 }
 
-fn each_in<C: Chart>(
+fn each_in<C: Takes<P>, P: SystemParam + 'static>(
+    runner: &mut Runner<'_, '_, C, P>,
     query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
     mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
-    mut call: impl FnMut(Entity, &mut StateMachine<C>) -> bool,
+    mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
 ) {
     let picked = query.iter_mut().filter_map(|(item, mut component)| {
         let machine = component.bypass_change_detection().machine();
@@ -78,24 +78,8 @@ fn each_in<C: Chart>(
     });
     for &entity in in_order(&picked.collect::<Vec<_>>(), |&it| it) {
         if let Ok((_, component)) = query.get_mut(entity) {
-            change(component, |machine| call(entity, machine));
+            runner.visit(entity, component, |runner, machine| call(runner, entity, machine));
         }
-    }
-}
-
-/// Makes a call, which tells whether the machine has changed.
-#[inline]
-pub(crate) fn change<C: Chart>(
-    mut component: Mut<'_, impl MachineComponent<C>>,
-    call: impl FnOnce(&mut StateMachine<C>) -> bool,
-) {
-    let written_at = component.last_changed();
-    let machine = component.bypass_change_detection().machine();
-    if !machine.is_settled {
-        machine.notes_mut().written_at.get_or_insert(written_at);
-    }
-    if call(machine) {
-        component.set_changed();
     }
 }
 

@@ -1,13 +1,15 @@
 //! The system that ticks a chart's machines.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
+use super::arrival::unsettle_moved;
 use super::order::{Numbered, in_order, order_of};
 use super::runner::Runner;
-use super::systems::{Machines, change};
+use super::systems::Machines;
 use super::tables::{Place, Table, with_tables};
 use crate::chart::takes::Takes;
 use crate::component::Phase;
@@ -25,6 +27,13 @@ type Groups = Vec<Vec<Place>>;
 pub(crate) struct Due {
     place: Place,
     group: u32,
+}
+
+/// What a first pass over the machines finds.
+struct Counted {
+    due: Vec<Numbered<Due>>,
+    /// Those that have to catch up before their tick is counted.
+    unsettled: Vec<Numbered<(Entity, Place)>>,
 }
 
 /// Ticks the global machine, and then those others that are due, grouped by state.
@@ -48,10 +57,13 @@ fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
     groups: &mut Groups,
 ) {
-    let (mut due, unsettled) = with_tables(query, count_ticks);
+    if runner.settings.has_families.load(Relaxed) {
+        unsettle_moved(query);
+    }
+    let Counted { mut due, unsettled } = with_tables(query, count_ticks);
     for &(entity, place) in in_order(&unsettled, |it| it.0) {
         let Ok((_, component)) = query.get_mut(entity) else { continue };
-        change(component, |machine| {
+        runner.visit(entity, component, |runner, machine| {
             runner.catch_up(entity, machine);
             if machine.phase == Phase::Started {
                 due.extend(count_tick(machine, place));
@@ -66,11 +78,8 @@ fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     }
 }
 
-/// Gives those that are due, and those that have to catch up before their tick is counted.
 #[inline(never)]
-fn count_ticks<C: Chart>(
-    tables: &mut [Table<'_, C>],
-) -> (Vec<Numbered<Due>>, Vec<Numbered<(Entity, Place)>>) {
+fn count_ticks<C: Chart>(tables: &mut [Table<'_, C>]) -> Counted {
     let mut due = Vec::with_capacity(tables.iter().map(|it| it.machines.len()).sum());
     let mut unsettled = Vec::new();
     for (Table { entities, machines }, table) in tables.iter_mut().zip(0..) {
@@ -82,7 +91,7 @@ fn count_ticks<C: Chart>(
             }));
         }
     }
-    (due, unsettled)
+    Counted { due, unsettled }
 }
 
 /// Tells whether all are settled.

@@ -9,6 +9,7 @@ use fsm_bevy::runtime::{Caller, Host, Reload};
 use fsm_bevy::{Chart, GuestOf, Guests};
 
 use crate::game::{Busy, Game, Health, Stage};
+use crate::moving::Way;
 use crate::scenes;
 
 const BOSS: &str = include_str!("boss.snbt");
@@ -423,19 +424,44 @@ fn a_signal_reaches_one_machine_and_a_familiar_only_if_its_owner_has_other_signa
 }
 
 #[test]
-fn a_family_stays_one_when_its_machines_are_moved() {
-    fn move_away<C: Chart>(game: &mut Game, from: Entity) -> Entity {
-        let machine = game.world().entity_mut(from).take::<StateMachine<C>>().unwrap();
-        let to = game.spawn((Health(5), machine));
+fn a_family_stays_one_however_its_machines_are_moved() {
+    fn move_away<C: Chart>(game: &mut Game, from: Entity, way: Way) -> Entity
+    where
+        StateMachine<C>: Default,
+    {
+        let to = game.spawn(Health(5));
+        way.carry::<C>(game.world(), from, to);
+        game.tick(1);
         game.world().despawn(from);
+        game.heard();
         to
     }
+    for way in Way::ALL {
+        let mut arena = Arena::new(true);
+        let minion = arena.minions()[0];
+        let minion = move_away::<Imp>(&mut arena.game, minion, way);
+        arena.boss = move_away::<Boss>(&mut arena.game, arena.boss, way);
+        assert_eq!(arena.scare(minion), "health 5 coming less", "{way:?}");
+        let familiar = arena.familiar();
+        assert_eq!(arena.scare(familiar), "health 5 coming less", "{way:?}");
+        assert_eq!(arena.tell("calm"), "cancelled", "{way:?}");
+    }
+}
+
+#[test]
+fn children_that_change_places_are_still_their_owners() {
     let mut arena = Arena::new(true);
-    let minion = arena.minions()[0];
-    let minion = move_away::<Imp>(&mut arena.game, minion);
-    arena.boss = move_away::<Boss>(&mut arena.game, arena.boss);
-    assert_eq!(arena.scare(minion), "health 5 coming less");
-    let familiar = arena.familiar();
-    assert_eq!(arena.scare(familiar), "health 5 coming less");
-    assert_eq!(arena.tell("calm"), "cancelled");
+    let [first, second] = arena.minions()[..] else { panic!("there are two") };
+    Way::Swap.carry::<Imp>(arena.game.world(), first, second);
+    assert_eq!(arena.tick(), "");
+    assert_eq!(arena.tell("calm"), "cancelled cancelled cancelled");
+}
+
+#[test]
+fn a_child_that_is_written_over_its_sibling_ends_only_that() {
+    let mut arena = Arena::new(true);
+    let [first, second] = arena.minions()[..] else { panic!("there are two") };
+    Way::TakeAndAssign.carry::<Imp>(arena.game.world(), first, second);
+    assert_eq!(arena.tick() + &arena.tick(), "less");
+    assert_eq!(arena.tell("calm"), "cancelled cancelled");
 }

@@ -103,22 +103,6 @@ fn a_machine_that_was_replaced_while_disabled_is_cancelled_before_the_new_one_st
 }
 
 #[test]
-fn a_machine_that_is_taken_and_inserted_carries_on() {
-    let mut game = Game::new();
-    game.observe::<Worker>();
-    let (from, to) = (game.spawn(worker()), game.spawn(Health(3)));
-    game.tick(3);
-    game.heard();
-    let machine = game.world().entity_mut(from).take::<StateMachine<Worker>>().unwrap();
-    game.world().entity_mut(to).insert(machine);
-    game.tick(1);
-    assert_eq!((game.is_busy(from), game.is_busy(to), game.heard()), (false, true, String::new()));
-    assert_eq!(game.machine::<Worker>(to).ticks_until_due(), Some(48));
-    game.world().entity_mut(to).remove::<StateMachine<Worker>>();
-    assert_eq!((&*game.heard(), game.is_busy(to)), ("cancelled with Some(3) Cancelled", false));
-}
-
-#[test]
 fn a_clone_of_an_entity_has_its_own_machine() {
     let mut app = App::new();
     let plugin = MachinePlugin::<Worker, Stage<'_, '_>>::default();

@@ -12,6 +12,7 @@ mod game;
 mod inspector;
 mod life;
 mod messages;
+mod moving;
 mod order;
 #[cfg(feature = "inspect")]
 mod page;

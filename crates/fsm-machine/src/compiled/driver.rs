@@ -40,9 +40,6 @@ impl<M: Compiled> Driver<TemplateOf<M>> {
         &mut self.machine.instance_mut().data
     }
 
-    /// Whether the machine is `Clone`.
-    pub const CAN_CLONE: bool = M::CLONER.is_some();
-
     /// A clone, for code that cannot ask for that bound.
     #[must_use]
     pub fn try_clone(&self) -> Option<Self> {
