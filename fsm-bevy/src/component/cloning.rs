@@ -12,10 +12,8 @@ pub(super) fn clone_or_move<C: Chart>(
 ) {
     if context.moving() {
         take_and_insert::<C>(context);
-    } else if let Some(machine) = source.read::<StateMachine<C>>()
-        && let Some(body) = C::try_clone(&machine.body)
-    {
-        context.write_target_component(machine.with_copy(body));
+    } else if let Some(clone) = source.read().and_then(StateMachine::<C>::try_clone) {
+        context.write_target_component(clone);
     }
 }
 

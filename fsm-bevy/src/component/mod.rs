@@ -105,6 +105,15 @@ impl<C: Chart> StateMachine<C> {
         copy
     }
 
+    pub(crate) fn try_clone(&self) -> Option<Self> {
+        Some(self.with_copy(C::try_clone(&self.body)?))
+    }
+
+    /// Whether it runs, or is yet to start.
+    pub(crate) fn is_alive(&self) -> bool {
+        self.status().is_none_or(|status| status == Status::Running)
+    }
+
     pub(crate) fn has_waiting(&self) -> bool {
         self.notes.as_ref().is_some_and(|it| !it.inbox.is_empty())
     }

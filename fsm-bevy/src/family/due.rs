@@ -19,6 +19,8 @@ pub(super) struct Lists {
     pub(super) doubted_owners: BTreeSet<MachineId>,
     /// The children whose owner may be gone.
     pub(super) doubted_children: BTreeSet<MachineId>,
+    /// The guests whose machines have moved away.
+    pub(super) vacated_guests: Vec<MachineId>,
     /// How many children have been started since the last tick.
     pub(super) starts: u32,
 }

@@ -13,7 +13,7 @@ pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {
     let (owner, is_guest) = (family.owner.take(), family.is_guest);
     let children = std::mem::take(&mut family.children);
     Box::new(move |world| {
-        children.running().for_each(|child| cancel(world, child, &id));
+        cancel_all(world, children.running().cloned().collect(), &id);
         // The owner may have put a new child in its place by now.
         let is_replaced = id.with(world, |family, _| family.owner == owner) == Some(true);
         if let Some(owner) = owner.filter(|_| !is_replaced) {
@@ -33,7 +33,7 @@ pub(crate) fn edit_children(
     edit: impl FnOnce(&mut Children<MachineId>, StateView<'_>) -> Vec<MachineId>,
 ) {
     let dismissed = owner.with(world, |family, view| Some(edit(&mut family.children, view?)));
-    dismissed.flatten().iter().flatten().for_each(|child| cancel(world, child, owner));
+    cancel_all(world, dismissed.flatten().unwrap_or_default(), owner);
     world.resource::<Charts>().due.owe(owner.clone(), None);
 }
 
@@ -46,6 +46,14 @@ pub(super) fn cancel_if_unclaimed(world: &mut World, child: &MachineId) -> bool 
     let owner = child.with(world, |family, _| family.owner.clone()).flatten();
     let owner = owner.filter(|owner| !is_claimed(world, child, owner));
     owner.inspect(|owner| cancel(world, child, owner)).is_some()
+}
+
+/// The order does not depend on their entities, which a scene or a rollback may change.
+fn cancel_all(world: &mut World, mut children: Vec<MachineId>, owner: &MachineId) {
+    children.sort_by_cached_key(|child| child.rank(world));
+    for child in children {
+        cancel(world, &child, owner);
+    }
 }
 
 /// The clone of an owner lists children that are not its own, and leaves those alone.

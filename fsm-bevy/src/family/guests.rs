@@ -39,10 +39,17 @@ pub struct GuestOf(#[entities] pub Entity);
 pub struct Guests(Vec<Entity>);
 
 pub(super) fn spawn_guest(world: &mut World, host: Entity) -> Entity {
-    if world.get::<Disabled>(host).is_some() {
-        world.spawn((GuestOf(host), Disabled)).id()
-    } else {
-        world.spawn(GuestOf(host)).id()
+    let guest = world.spawn_empty().id();
+    make_guest(world, guest, host);
+    guest
+}
+
+/// It is disabled if its host is. If that is gone, nothing changes.
+pub(super) fn make_guest(world: &mut World, guest: Entity, host: Entity) {
+    match world.get_entity(host).map(|it| it.contains::<Disabled>()) {
+        Ok(true) => _ = world.entity_mut(guest).insert((GuestOf(host), Disabled)),
+        Ok(false) => _ = world.entity_mut(guest).insert(GuestOf(host)).remove::<Disabled>(),
+        Err(_) => {}
     }
 }
 

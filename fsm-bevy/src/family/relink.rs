@@ -3,6 +3,7 @@
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 
+use super::guests::make_guest;
 use super::{Family, MachineId};
 use crate::request::charts::Charts;
 use crate::request::outbox::Job;
@@ -29,11 +30,12 @@ pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> J
                 follows
             });
             if follows == Some(true) {
-                world.entity_mut(relative.entity).insert(GuestOf(new.entity));
+                make_guest(world, relative.entity, new.entity);
             }
         }
-        if was_guest && old.rank(world).is_none() {
-            _ = world.try_despawn(old.entity);
+        // Bevy may still be moving other components off it.
+        if was_guest {
+            world.resource::<Charts>().due.lists().vacated_guests.push(old);
         }
     })
 }

@@ -20,11 +20,20 @@ pub(crate) fn queue(mut commands: Commands<'_, '_>) {
 
 fn review(world: &mut World) {
     let due = world.resource::<Charts>().due.clone();
-    let (owners, children) = {
+    let (owners, children, guests) = {
         let mut lists = due.lists();
         lists.starts = 0;
-        (take(&mut lists.doubted_owners), take(&mut lists.doubted_children))
+        (
+            take(&mut lists.doubted_owners),
+            take(&mut lists.doubted_children),
+            take(&mut lists.vacated_guests),
+        )
     };
+    for guest in guests {
+        if guest.rank(world).is_none() {
+            _ = world.try_despawn(guest.entity);
+        }
+    }
     for owner in owners {
         check_children(world, &owner);
         due.owe(owner, None);

@@ -22,7 +22,7 @@ use crate::mirror::Occasion;
 use crate::run::runner::Runner;
 use crate::run::systems::Machines;
 use crate::signal::waiting::StartNow;
-use crate::{Entered, Exited, GlobalMachine, StateMachine};
+use crate::{Entered, Exited, GlobalMachine, StateMachine, lock};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
@@ -54,8 +54,10 @@ pub(super) fn start_now<V: Vocabulary>(
             abandon_if_child(runner, entity, component, || templates.failure(asset));
             return false;
         };
+        // Spawning a scene runs no hooks, so the signals in it wait for the next tick.
+        let is_restored = component.body.saved.is_some();
         let has_started = follow(runner, entity, component, &template, &templates.library.reload);
-        runner.send_waiting(entity, component) || has_started
+        !is_restored && runner.send_waiting(entity, component) || has_started
     });
 }
 
@@ -76,6 +78,7 @@ pub(super) fn take_up<V: Vocabulary>(
             Some(refusal.about(format_args!("machine of entity {entity:?}")).to_string())
         })
     });
+    restore_dropped(&machines.runner, &mut templates);
     let (renaming, mut last) = (templates.library.renaming.take(), None);
     let templates = RefCell::new(templates);
     let is_behind = |component: &mut StateMachine<Loaded<V>>| {
@@ -102,6 +105,26 @@ pub(super) fn take_up<V: Vocabulary>(
         let reload = reload.map_or(&templates.library.reload, |(_, reload)| reload);
         follow(runner, entity, component, template, reload)
     });
+}
+
+/// A saved machine that was removed before its template had loaded is still owed its `on_cancel`.
+fn restore_dropped<V: Vocabulary>(runner: &RunnerOf<'_, '_, V>, templates: &mut Templates<'_, V>) {
+    for component in lock(&runner.settings.dropped).iter_mut().filter(|it| it.body.saved.is_some())
+    {
+        let asset = component.body.template.load(&templates.server);
+        let restored = match templates.get(asset) {
+            Some(template) => Some(component.body.new_machine(&template)),
+            None => templates.failure(asset).map(Err),
+        };
+        match restored {
+            Some(Ok((machine, phase))) => {
+                (component.body.machine, component.phase) = (Some(machine), phase);
+            }
+            Some(Err(problem)) => log::error!("a removed machine cannot be cancelled: {problem}"),
+            None => continue,
+        }
+        component.body.saved = None;
+    }
 }
 
 /// Any other machine waits for a version that it can start on. A child does not, since its owner may be waiting for it.

@@ -49,6 +49,13 @@ pub(crate) fn show<C: Chart>(
     }
 }
 
+/// Counts what a scene has put on an entity as its machine's, though that is still waiting for its template.
+pub(crate) fn claim<C: Chart>(world: &mut World, entity: Entity) {
+    if let Ok(mut entity) = world.get_entity_mut(entity) {
+        entity.insert_if_new(Shown::<C>(Applying::default(), PhantomData));
+    }
+}
+
 /// Takes all of it away, unless another machine has come that is in some state.
 pub(crate) fn clear<C: Chart>(world: &mut World, entity: Entity) {
     if held_by::<C>(world, entity)

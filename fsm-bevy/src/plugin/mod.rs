@@ -23,7 +23,7 @@ use crate::family::{guests, review};
 use crate::mirror::upkeep::show_written;
 use crate::mirror::{Mirror, Mirrors};
 use crate::request::charts::{Charts, ErasedChart, Registered};
-use crate::run::{removal, systems, tick};
+use crate::run::{arrival, removal, systems, tick};
 use crate::signal::delivery::{Audience, deliver};
 use crate::signal::messages;
 use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine};
@@ -158,8 +158,10 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
     fn build(&self, app: &mut App) {
         self.add_resources(app);
         let (signals, tick) = (systems::read_signals::<C, P>, tick::tick::<C, P>);
+        let (tick, signals) =
+            (tick.in_set(MachineSystems::Tick), signals.in_set(MachineSystems::Signals));
         let steps =
-            (tick.in_set(MachineSystems::Tick), signals.in_set(MachineSystems::Signals)).chain();
+            (arrival::receive_written::<C>.in_set(MachineSystems::Tick), tick, signals).chain();
         let steps = (steps, review::queue).chain_ignore_deferred();
         app.configure_sets(self.schedule, MachineSystems::of::<C>().in_set(MachineSystems::All))
             .configure_sets(self.schedule, Preparing::of::<C>().in_set(MachineSystems::Prepare))

@@ -19,6 +19,7 @@ use crate::family::chain::Chain;
 use crate::family::due::Due;
 use crate::family::{Family, MachineId};
 use crate::mirror::upkeep;
+use crate::run::dropped;
 use crate::signal::delivery::{Audience, deliver};
 use crate::{ActionFailed, Chart, GlobalMachine, StateMachine};
 
@@ -95,7 +96,7 @@ impl ErasedChart {
             local: world.register_component::<StateMachine<C>>(),
             global: world.register_component::<GlobalMachine<C>>(),
             identity: |world, entity| {
-                let machine = held_by::<C>(world, entity).filter(|it| is_alive(it))?;
+                let machine = held_by::<C>(world, entity).filter(|it| it.is_alive())?;
                 Some(Identity {
                     number: machine.number,
                     name: machine.name(),
@@ -115,7 +116,10 @@ impl ErasedChart {
                 world.flush();
             },
             in_families: in_families::<C>,
-            end_rollback: upkeep::end_rollback::<C>,
+            end_rollback: |world| {
+                dropped::roll_back::<C>(world);
+                upkeep::end_rollback::<C>(world);
+            },
         }
     }
 
@@ -183,10 +187,6 @@ impl MachineId {
     }
 }
 
-fn is_alive<C: Chart>(machine: &StateMachine<C>) -> bool {
-    machine.status().is_none() || machine.is_running()
-}
-
 fn held_mut<C: Chart>(world: &mut World, entity: Entity) -> Option<Mut<'_, StateMachine<C>>> {
     let entity = world.get_entity_mut(entity).ok()?;
     if entity.contains::<GlobalMachine<C>>() {
@@ -196,7 +196,7 @@ fn held_mut<C: Chart>(world: &mut World, entity: Entity) -> Option<Mut<'_, State
 }
 
 fn visit<C: Chart>(world: &mut World, entity: Entity, act: Visit<'_>) {
-    let Some(mut machine) = held_mut::<C>(world, entity).filter(|it| is_alive(it)) else { return };
+    let Some(mut machine) = held_mut::<C>(world, entity).filter(|it| it.is_alive()) else { return };
     let has_started = machine.status().is_some();
     let StateMachine { body, notes, .. } = machine.bypass_change_detection();
     if let Some(family) = notes.as_mut().and_then(|notes| notes.family.as_mut()) {

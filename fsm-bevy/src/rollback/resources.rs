@@ -1,20 +1,43 @@
 //! The resources that have to do with rollbacks.
 
+use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 
 /// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
-/// service, so a rollback has to restore this resource too.
-#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// service, so a rollback has to restore this resource too. That also restores which machines still wait for their `on_cancel`.
+#[derive(Resource, Clone, Debug, Default)]
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),
     reflect(Resource),
     type_path = "fsm_bevy::rollback"
 )]
-pub struct MachineCounts(BTreeMap<String, u32>);
+pub struct MachineCounts(
+    BTreeMap<String, u32>,
+    #[cfg_attr(feature = "reflect", reflect(ignore, clone))] BTreeMap<TypeId, Uncancelled>,
+);
+
+/// What one chart keeps of its [dropped](crate::run::dropped) machines.
+type Uncancelled = Arc<dyn Any + Send + Sync>;
+
+impl PartialEq for MachineCounts {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for MachineCounts {}
+
+impl Hash for MachineCounts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl MachineCounts {
     /// The number for another machine. It is never 0.
@@ -25,6 +48,17 @@ impl MachineCounts {
         }
         self.0.insert(chart.to_owned(), 1);
         1
+    }
+
+    pub(crate) fn uncancelled<C: 'static>(&self) -> Option<&Uncancelled> {
+        self.1.get(&TypeId::of::<C>())
+    }
+
+    pub(crate) fn set_uncancelled<C: 'static>(&mut self, machines: Option<Uncancelled>) {
+        match machines {
+            Some(machines) => self.1.insert(TypeId::of::<C>(), machines),
+            None => self.1.remove(&TypeId::of::<C>()),
+        };
     }
 }
 

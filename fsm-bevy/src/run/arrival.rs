@@ -1,13 +1,18 @@
 //! What becomes of a machine that comes to an entity. Bevy tells of an insertion, but not of a write through `&mut`, so
 //! that is noticed when the machine is next reached.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 
 use super::runner::Runner;
 use crate::component::global::MachineComponent;
 use crate::family::MachineId;
 use crate::family::relink::job_for_move;
+use crate::plugin::settings::Settings;
 use crate::{Chart, StateMachine, Takes};
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
@@ -21,7 +26,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     ) {
         let written_at = component.last_changed();
         let machine = component.bypass_change_detection().machine();
-        self.receive(entity, machine);
+        receive(&self.settings, &mut self.commands, entity, machine);
         if !machine.is_settled {
             machine.notes_mut().written_at.get_or_insert(written_at);
         }
@@ -32,32 +37,44 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Takes on a machine that has been inserted. It goes last in the order of service.
     pub(crate) fn adopt(&mut self, entity: Entity, machine: &mut StateMachine<C>) {
-        self.receive(entity, machine);
+        receive(&self.settings, &mut self.commands, entity, machine);
         let notes = machine.notes_mut();
         (notes.mirrored, notes.removal) = (None, None);
         (machine.number, machine.is_settled) = (0, false);
         self.start(entity, machine);
     }
+}
 
-    /// If a machine has been moved to this entity, it belongs there from now on, and its relatives are told.
-    #[inline]
-    pub(crate) fn receive(&mut self, entity: Entity, machine: &mut StateMachine<C>) {
-        let Some(former) = machine.former_holder(entity) else { return };
-        machine.is_settled = false;
-        let notes = machine.notes_mut();
-        (notes.mirrored, notes.removal) = (None, None);
-        if let Some(family) = notes.family.as_mut().filter(|_| former != entity) {
-            self.post(job_for_move([former, entity].map(MachineId::of::<C>), family));
-        }
+/// If a machine has been moved to this entity, it belongs there from now on, and its relatives are told.
+#[inline]
+pub(crate) fn receive<C: Chart>(
+    settings: &Settings<C>,
+    commands: &mut Commands<'_, '_>,
+    entity: Entity,
+    machine: &mut StateMachine<C>,
+) {
+    let Some(former) = machine.former_holder(entity) else { return };
+    machine.is_settled = false;
+    let notes = machine.notes_mut();
+    (notes.mirrored, notes.removal) = (None, None);
+    if let Some(family) = notes.family.as_mut().filter(|_| former != entity) {
+        let job = job_for_move([former, entity].map(MachineId::of::<C>), family);
+        settings.outbox.post(commands, job);
     }
 }
 
-/// Has the tick reach those that were swapped between entities, even if they sleep.
-pub(crate) fn unsettle_moved<C: Chart>(
-    query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
+type Written<C> = (Changed<StateMachine<C>>, Allow<Disabled>);
+
+/// A machine's relatives have to find it even if it sleeps, is paused or is disabled.
+#[expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
+pub(crate) fn receive_written<C: Chart>(
+    mut written: Query<'_, '_, (Entity, &mut StateMachine<C>), Written<C>>,
+    settings: Res<'_, Settings<C>>,
+    mut commands: Commands<'_, '_>,
 ) {
-    for (entity, mut component) in query.iter_mut().filter(|(_, it)| it.is_changed()) {
-        let machine = component.bypass_change_detection().machine();
-        machine.is_settled &= machine.former_holder(entity).is_none();
+    if settings.has_families.load(Relaxed) {
+        for (entity, mut machine) in &mut written {
+            receive(&settings, &mut commands, entity, machine.bypass_change_detection());
+        }
     }
 }

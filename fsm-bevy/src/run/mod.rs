@@ -1,6 +1,7 @@
 //! Calling a chart's machines: its systems, the order of service, and what a call or a removal tells the world.
 
-mod arrival;
+pub(crate) mod arrival;
+pub(crate) mod dropped;
 mod order;
 pub(crate) mod removal;
 pub(crate) mod runner;

@@ -12,15 +12,15 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
-use fsm_runtime::Status;
 use fsm_runtime::drive::Input;
 
+use super::arrival::receive;
 use super::runner::Runner;
 use crate::compat::OnDiscard;
 use crate::component::global::MachineComponent;
 use crate::component::notes::Removal;
-use crate::mirror::show::clear;
-use crate::{Chart, StateMachine, Takes, lock};
+use crate::mirror::show::{claim, clear};
+use crate::{Chart, StateMachine, Takes};
 
 /// An entity's machine has gone, and may have been dropped.
 #[derive(Event)]
@@ -37,13 +37,18 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         return;
     };
     let machine = component.machine();
-    runner.receive(holder, machine);
+    receive(&runner.settings, &mut runner.commands, holder, machine);
     let sizes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
     let may_be_taken = !O::IS_GLOBAL
         && sizes.is_some_and(|(old, new)| old.component_count() == new.component_count() + 1);
+    let is_being_restored = C::is_being_restored(&machine.body);
+    if is_being_restored && !runner.settings.mirrors.is_empty() {
+        runner.post(move |world| claim::<C>(world, holder));
+    }
+    let has_to_wait = is_being_restored || machine.is_running() && !runner.can_call(holder);
     if machine.is_told() {
         runner.leave_family(holder, machine);
-    } else if machine.is_running() && (may_be_taken || !runner.can_call(holder)) {
+    } else if has_to_wait || may_be_taken && machine.is_alive() {
         let list = Arc::downgrade(&runner.settings.dropped);
         machine.notes_mut().removal = Some(Removal { holder, list, is_told: false });
     } else {
@@ -67,27 +72,11 @@ pub(crate) fn on_removed<C: Takes<P>, P: SystemParam + 'static>(
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
-    fn cancel(&mut self, holder: Entity, machine: &mut StateMachine<C>) {
+    pub(super) fn cancel(&mut self, holder: Entity, machine: &mut StateMachine<C>) {
         if machine.status().is_some() {
             self.call(holder, machine, Input::Cancel);
         } else {
             self.leave_family(holder, machine);
-        }
-    }
-
-    /// One whose hooks cannot run yet is said to have stopped all the same.
-    pub(crate) fn cancel_dropped(&mut self) {
-        let dropped = std::mem::take(&mut *lock(&self.settings.dropped));
-        for mut machine in dropped {
-            let Some(&mut Removal { holder, .. }) = machine.notes_mut().removal.as_mut() else {
-                continue;
-            };
-            if self.can_call(machine.host(holder)) {
-                self.cancel(holder, &mut machine);
-            } else {
-                self.announce_end(holder, &mut machine, Status::Cancelled);
-                lock(&self.settings.dropped).push(machine);
-            }
         }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
     pub(crate) entities: &'w Entities,
     /// Those that the queries of hooks can see.
     enabled: Query<'w, 's, ()>,
-    counts: ResMut<'w, MachineCounts>,
+    pub(super) counts: ResMut<'w, MachineCounts>,
     pause: Option<Res<'w, MachinePause>>,
     rollback: Option<Res<'w, RollingBack>>,
     crossings: Local<'s, Crossings>,

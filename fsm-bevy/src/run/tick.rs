@@ -1,12 +1,10 @@
 //! The system that ticks a chart's machines.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 
-use super::arrival::unsettle_moved;
 use super::order::{Numbered, in_order, order_of};
 use super::runner::Runner;
 use super::systems::Machines;
@@ -57,9 +55,6 @@ fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
     groups: &mut Groups,
 ) {
-    if runner.settings.has_families.load(Relaxed) {
-        unsettle_moved(query);
-    }
     let Counted { mut due, unsettled } = with_tables(query, count_ticks);
     for &(entity, place) in in_order(&unsettled, |it| it.0) {
         let Ok((_, component)) = query.get_mut(entity) else { continue };

@@ -141,6 +141,10 @@ impl Game {
         self.app.world().entity(entity).contains::<Busy>()
     }
 
+    pub(crate) fn log(&self) -> &[String] {
+        &self.app.world().resource::<Log>().0
+    }
+
     /// What was logged since the last time this was asked.
     pub(crate) fn heard(&mut self) -> String {
         std::mem::take(&mut self.world().resource_mut::<Log>().0).join(" ")

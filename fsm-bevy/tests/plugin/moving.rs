@@ -3,6 +3,7 @@
 use bevy_app::Update;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use fsm_bevy::Chart;
 use fsm_bevy::prelude::*;
 
@@ -52,7 +53,7 @@ impl Way {
                 world.entity_mut(to).insert(machine);
             }
             Self::Swap => {
-                let mut machines = world.query::<&mut StateMachine<C>>();
+                let mut machines = world.query_filtered::<&mut StateMachine<C>, Allow<Disabled>>();
                 let [mut from, mut to] = machines.get_many_mut(world, [from, to]).unwrap();
                 std::mem::swap(&mut *from, &mut *to);
             }

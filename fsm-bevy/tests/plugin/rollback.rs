@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use bevy_app::prelude::*;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::{MachineCounts, begin_rollback, end_rollback};
@@ -69,6 +70,41 @@ fn a_rollback_runs_no_hooks_and_leaves_the_state_components_right() {
     );
     game.tick(1);
     assert_eq!(game.heard(), "-Digging +Carrying ".repeat(3).trim_end());
+}
+
+#[test]
+fn an_on_cancel_that_waits_is_rolled_back() {
+    let mut game = Game::new();
+    let entity = game.spawn((Health(7), StateMachine::<Worker>::default()));
+    let save = |game: &mut Game| {
+        let world = game.world();
+        (
+            world.get::<StateMachine<Worker>>(entity).cloned(),
+            world.resource::<MachineCounts>().clone(),
+        )
+    };
+    game.world().entity_mut(entity).insert(Disabled);
+    let before = save(&mut game);
+    game.world().entity_mut(entity).remove::<StateMachine<Worker>>();
+    let waiting = save(&mut game);
+    game.heard();
+
+    let mut play_from = |(machine, counts): (Option<StateMachine<Worker>>, MachineCounts)| {
+        let world = game.world();
+        begin_rollback(world);
+        world.entity_mut(entity).remove::<(Disabled, StateMachine<Worker>)>();
+        if let Some(machine) = machine {
+            world.entity_mut(entity).insert(machine);
+        }
+        world.insert_resource(counts);
+        end_rollback(world);
+        game.tick(2);
+        game.heard()
+    };
+    assert_eq!(play_from(before), "");
+    for _ in 0..2 {
+        assert_eq!(play_from(waiting.clone()), "cancelled with Some(7)");
+    }
 }
 
 #[test]

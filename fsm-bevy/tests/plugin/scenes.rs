@@ -176,6 +176,14 @@ fn a_loaded_machine_has_its_waiting_signals_in_the_scene() {
 }
 
 #[test]
+fn a_scene_holds_the_counts_as_a_map() {
+    let mut game = Game::new();
+    game.spawn(StateMachine::<Worker>::default());
+    let counts = r#"{"fsm_bevy::rollback::MachineCounts":({"plugin::game::Worker":1})}"#;
+    assert!(save(&mut game).iter().any(|it| it.1 == counts), "{:?}", save(&mut game));
+}
+
+#[test]
 fn the_names_that_scenes_hold_stay_as_they_are() {
     assert_eq!(GuestOf::type_path(), "fsm_bevy::family::guests::GuestOf");
     assert_eq!(Guests::type_path(), "fsm_bevy::family::guests::Guests");

@@ -1,5 +1,7 @@
 //! Machines that a state owns. Each case runs compiled and loaded.
 
+mod moving;
+
 use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::entity_disabling::Disabled;
@@ -9,10 +11,9 @@ use fsm_bevy::runtime::{Caller, Host, Reload};
 use fsm_bevy::{Chart, GuestOf, Guests};
 
 use crate::game::{Busy, Game, Health, Stage};
-use crate::moving::Way;
 use crate::scenes;
 
-const BOSS: &str = include_str!("boss.snbt");
+const BOSS: &str = include_str!("../boss.snbt");
 const IMP: &str = "test:fsm imp";
 
 fsm! { Boss for Stage<'_, '_> { entity: Entity, others: Host, include: "tests/plugin/boss.snbt" } }
@@ -63,7 +64,7 @@ impl Arena {
     fn empty(is_compiled: bool) -> Game {
         let mut game = Game::new();
         game.write("boss.snbt", BOSS);
-        game.write("imp.snbt", include_str!("imp.snbt"));
+        game.write("imp.snbt", include_str!("../imp.snbt"));
         if is_compiled {
             let boss = MachinePlugin::<Boss, Stage<'_, '_>>::default().in_schedule(Update);
             let imp = MachinePlugin::<Imp, Stage<'_, '_>>::default().in_schedule(Update);
@@ -281,7 +282,7 @@ fn demon(text: &str, imp: Option<&str>) -> (Game, Entity) {
     (game, boss)
 }
 
-const IMP_TEXT: &str = include_str!("imp.snbt");
+const IMP_TEXT: &str = include_str!("../imp.snbt");
 
 /// It has a familiar in `a`, and answers to the imp's signal too.
 const WITCH: &str = r#"{ initial: a, endless: true, on_cancel: "say witch", states: [
@@ -421,47 +422,4 @@ fn a_signal_reaches_one_machine_and_a_familiar_only_if_its_owner_has_other_signa
     let (mut game, boss) = demon(WITCH, None);
     game.emit(boss, ImpSignal::Flee);
     assert_eq!(game.heard(), "imp health 9");
-}
-
-#[test]
-fn a_family_stays_one_however_its_machines_are_moved() {
-    fn move_away<C: Chart>(game: &mut Game, from: Entity, way: Way) -> Entity
-    where
-        StateMachine<C>: Default,
-    {
-        let to = game.spawn(Health(5));
-        way.carry::<C>(game.world(), from, to);
-        game.tick(1);
-        game.world().despawn(from);
-        game.heard();
-        to
-    }
-    for way in Way::ALL {
-        let mut arena = Arena::new(true);
-        let minion = arena.minions()[0];
-        let minion = move_away::<Imp>(&mut arena.game, minion, way);
-        arena.boss = move_away::<Boss>(&mut arena.game, arena.boss, way);
-        assert_eq!(arena.scare(minion), "health 5 coming less", "{way:?}");
-        let familiar = arena.familiar();
-        assert_eq!(arena.scare(familiar), "health 5 coming less", "{way:?}");
-        assert_eq!(arena.tell("calm"), "cancelled", "{way:?}");
-    }
-}
-
-#[test]
-fn children_that_change_places_are_still_their_owners() {
-    let mut arena = Arena::new(true);
-    let [first, second] = arena.minions()[..] else { panic!("there are two") };
-    Way::Swap.carry::<Imp>(arena.game.world(), first, second);
-    assert_eq!(arena.tick(), "");
-    assert_eq!(arena.tell("calm"), "cancelled cancelled cancelled");
-}
-
-#[test]
-fn a_child_that_is_written_over_its_sibling_ends_only_that() {
-    let mut arena = Arena::new(true);
-    let [first, second] = arena.minions()[..] else { panic!("there are two") };
-    Way::TakeAndAssign.carry::<Imp>(arena.game.world(), first, second);
-    assert_eq!(arena.tick() + &arena.tick(), "less");
-    assert_eq!(arena.tell("calm"), "cancelled cancelled");
 }

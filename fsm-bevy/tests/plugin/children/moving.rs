@@ -1,0 +1,172 @@
+//! Owners and children that go to other entities, also by way of a scene.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use fsm_bevy::Chart;
+use fsm_bevy::prelude::*;
+
+use super::{Arena, BOSS, Boss, CANCELLED, Demon, Demons, Imp, ImpSignal};
+use crate::game::{Busy, Game, Health};
+use crate::moving::Way;
+use crate::scenes;
+
+#[test]
+fn a_family_stays_one_however_its_machines_are_moved() {
+    fn move_away<C: Chart>(game: &mut Game, from: Entity, way: Way) -> Entity
+    where
+        StateMachine<C>: Default,
+    {
+        let to = game.spawn(Health(5));
+        way.carry::<C>(game.world(), from, to);
+        game.tick(1);
+        game.world().despawn(from);
+        game.heard();
+        to
+    }
+    for way in Way::ALL {
+        let mut arena = Arena::new(true);
+        let minion = arena.minions()[0];
+        let minion = move_away::<Imp>(&mut arena.game, minion, way);
+        arena.boss = move_away::<Boss>(&mut arena.game, arena.boss, way);
+        assert_eq!(arena.scare(minion), "health 5 coming less", "{way:?}");
+        let familiar = arena.familiar();
+        assert_eq!(arena.scare(familiar), "health 5 coming less", "{way:?}");
+        assert_eq!(arena.tell("calm"), "cancelled", "{way:?}");
+    }
+}
+
+#[test]
+fn children_that_change_places_are_still_their_owners() {
+    let mut arena = Arena::new(true);
+    let [first, second] = arena.minions()[..] else { panic!("there are two") };
+    Way::Swap.carry::<Imp>(arena.game.world(), first, second);
+    assert_eq!(arena.tick(), "");
+    assert_eq!(arena.tell("calm"), "cancelled cancelled cancelled");
+}
+
+#[test]
+fn a_child_that_is_written_over_its_sibling_ends_only_that() {
+    let mut arena = Arena::new(true);
+    let [first, second] = arena.minions()[..] else { panic!("there are two") };
+    Way::TakeAndAssign.carry::<Imp>(arena.game.world(), first, second);
+    assert_eq!(arena.tick() + &arena.tick(), "less");
+    assert_eq!(arena.tell("calm"), "cancelled cancelled");
+}
+
+#[test]
+fn a_guest_is_despawned_once_its_machine_has_moved_away() {
+    for way in [Way::TakeAndInsert, Way::TakeAndAssign, Way::MoveComponents] {
+        let mut arena = Arena::new(true);
+        let (guest, to) = (arena.familiar(), arena.game.spawn(Health(5)));
+        way.carry::<Imp>(arena.game.world(), guest, to);
+        arena.tick();
+        assert!(arena.game.world().get_entity(guest).is_err(), "{way:?}");
+        assert_eq!(arena.scare(to), "health 5 coming less", "{way:?}");
+    }
+}
+
+#[test]
+fn an_owner_that_moves_in_a_pause_hears_its_children() {
+    for way in Way::ALL {
+        let mut arena = Arena::new(true);
+        let (minion, to) = (arena.minions()[0], arena.game.spawn(()));
+        arena.tick();
+        arena.game.world().insert_resource(MachinePause::all());
+        way.carry::<Boss>(arena.game.world(), arena.boss, to);
+        arena.tick();
+        arena.game.world().remove_resource::<MachinePause>();
+        assert_eq!(arena.scare(minion), "health 1 coming less", "{way:?}");
+    }
+}
+
+#[test]
+fn a_guest_is_disabled_with_the_entity_to_which_its_owner_moves() {
+    for way in Way::ALL {
+        let mut arena = Arena::new(true);
+        let (guest, to) = (arena.familiar(), arena.game.spawn(Disabled));
+        way.carry::<Boss>(arena.game.world(), arena.boss, to);
+        arena.tick();
+        assert!(arena.game.world().entity(guest).contains::<Disabled>(), "{way:?}");
+        Way::TakeAndInsert.carry::<Boss>(arena.game.world(), to, arena.boss);
+        assert!(!arena.game.world().entity(guest).contains::<Disabled>(), "{way:?}");
+    }
+}
+
+#[test]
+fn children_are_cancelled_in_the_order_of_their_insertion_whatever_their_entities() {
+    #[derive(Resource, Default)]
+    struct Ended(Vec<Entity>);
+    for is_reversed in [false, true] {
+        let mut arena = Arena::new(true);
+        let mut homes = [(); 2].map(|()| arena.game.spawn(()));
+        homes.rotate_left(is_reversed.into());
+        for (minion, home) in arena.minions().into_iter().zip(homes) {
+            Way::TakeAndInsert.carry::<Imp>(arena.game.world(), minion, home);
+        }
+        arena.game.app.init_resource::<Ended>().add_observer(
+            |on: On<'_, '_, Finished<Imp>>, mut ended: ResMut<'_, Ended>| ended.0.push(on.entity),
+        );
+        arena.tell("calm");
+        assert_eq!(arena.game.world().resource::<Ended>().0[1..], homes);
+    }
+}
+
+#[test]
+fn spawning_a_scene_leaves_its_waiting_signals_for_the_next_tick() {
+    super::in_both_engines(|mut arena| {
+        let (guest, is_compiled) = (arena.familiar(), arena.is_compiled);
+        arena.game.world().insert_resource(MachinePause::all());
+        if is_compiled {
+            arena.game.emit(guest, ImpSignal::Flee);
+        } else {
+            arena.game.emit(guest, NamedSignal::new("flee"));
+        }
+        let (scene, mut game) = (scenes::save(&mut arena.game), Arena::empty(is_compiled));
+        let template = game.assets().load::<MachineTemplate>("imp.snbt");
+        game.until(|game| game.assets().is_loaded(&template));
+        let mut entities = EntityHashMap::from([(arena.boss, game.spawn(Health(9)))]);
+        scenes::spawn(&mut game, &scene, &mut entities);
+        assert_eq!(game.heard(), "");
+        game.tick(1);
+        assert!(game.heard().starts_with("health 9"));
+    });
+}
+
+/// A game that has spawned a scene of loaded machines, and has not had the time to load a template.
+fn just_restored() -> Arena {
+    let (mut arena, mut game, mut entities) =
+        (Arena::new(false), Game::new(), EntityHashMap::new());
+    game.write("boss.snbt", BOSS);
+    game.write("imp.snbt", include_str!("../imp.snbt"));
+    let demons = LoadedPlugin::<Demons>::default().in_schedule(bevy_app::Update);
+    game.app.add_plugins(demons.while_in("brood", Busy).reflect());
+    entities.insert(arena.boss, game.spawn(Busy));
+    scenes::spawn(&mut game, &scenes::save(&mut arena.game), &mut entities);
+    let boss = entities[&arena.boss];
+    assert_eq!(game.machine::<Loaded<Demons>>(boss).status(), None);
+    Arena { game, boss, is_compiled: false }
+}
+
+#[test]
+fn a_restored_owner_that_moves_before_its_template_has_loaded_keeps_its_children() {
+    let mut arena = just_restored();
+    let (from, to) = (arena.boss, arena.game.spawn(()));
+    arena.game.world().entity_mut(from).move_components::<Demon>(to);
+    arena.boss = to;
+    arena.game.until(|game| {
+        let demons = game.app.world().iter_entities().filter_map(|it| it.get::<Demon>());
+        demons.filter(|it| it.is_running()).count() == 4
+    });
+    assert_eq!([from, to].map(|it| arena.game.is_busy(it)), [false, true]);
+    assert_eq!(arena.tell("calm"), CANCELLED);
+}
+
+#[test]
+fn a_restored_family_that_is_despawned_before_its_templates_have_loaded_is_cancelled() {
+    let Arena { mut game, boss, .. } = just_restored();
+    game.observe::<Loaded<Demons>>();
+    game.world().despawn(boss);
+    game.until(|game| game.log().iter().filter(|&it| it == "Cancelled").count() == 4);
+    assert_eq!(game.heard().matches("cancelled").count(), 3);
+}
