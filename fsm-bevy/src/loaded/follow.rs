@@ -41,7 +41,7 @@ pub(super) fn start_now<V: Vocabulary>(
     mut runner: RunnerOf<'_, '_, V>,
     mut templates: Templates<'_, V>,
 ) {
-    let entity = start.0;
+    let entity = start.entity;
     let global = global.get_mut(entity).map(|it| it.map_unchanged(MachineComponent::machine));
     let Some(component) =
         local.get_mut(entity).or(global).ok().filter(|it| it.body.machine.is_none())
@@ -54,10 +54,10 @@ pub(super) fn start_now<V: Vocabulary>(
             abandon_if_child(runner, entity, component, || templates.failure(asset));
             return false;
         };
-        // Spawning a scene runs no hooks, so the signals in it wait for the next tick.
-        let is_restored = component.body.saved.is_some();
+        // Spawning a scene runs no hooks, so the signals in it wait for the next tick or signal.
+        let may_hear = start.is_signalled || component.body.saved.is_none();
         let has_started = follow(runner, entity, component, &template, &templates.library.reload);
-        !is_restored && runner.send_waiting(entity, component) || has_started
+        may_hear && runner.send_waiting(entity, component) || has_started
     });
 }
 

@@ -2,10 +2,12 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use bevy_ecs::change_detection::Tick;
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 
 /// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
@@ -19,11 +21,21 @@ use bevy_ecs::prelude::*;
 )]
 pub struct MachineCounts(
     BTreeMap<String, u32>,
-    #[cfg_attr(feature = "reflect", reflect(ignore, clone))] BTreeMap<TypeId, Uncancelled>,
+    #[cfg_attr(feature = "reflect", reflect(ignore, clone))] BTreeMap<TypeId, Arc<dyn Uncancelled>>,
 );
 
 /// What one chart keeps of its [dropped](crate::run::dropped) machines.
-type Uncancelled = Arc<dyn Any + Send + Sync>;
+pub(crate) trait Uncancelled: Any + Debug + Send + Sync {
+    fn mapped(&self, mapper: &mut dyn EntityMapper) -> Arc<dyn Uncancelled>;
+}
+
+impl MapEntities for MachineCounts {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for machines in self.1.values_mut() {
+            *machines = machines.mapped(mapper);
+        }
+    }
+}
 
 impl PartialEq for MachineCounts {
     fn eq(&self, other: &Self) -> bool {
@@ -50,11 +62,11 @@ impl MachineCounts {
         1
     }
 
-    pub(crate) fn uncancelled<C: 'static>(&self) -> Option<&Uncancelled> {
-        self.1.get(&TypeId::of::<C>())
+    pub(crate) fn uncancelled<C: 'static>(&self) -> Option<&dyn Any> {
+        Some(&**self.1.get(&TypeId::of::<C>())?)
     }
 
-    pub(crate) fn set_uncancelled<C: 'static>(&mut self, machines: Option<Uncancelled>) {
+    pub(crate) fn set_uncancelled<C: 'static>(&mut self, machines: Option<Arc<dyn Uncancelled>>) {
         match machines {
             Some(machines) => self.1.insert(TypeId::of::<C>(), machines),
             None => self.1.remove(&TypeId::of::<C>()),

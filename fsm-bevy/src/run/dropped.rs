@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::Status;
@@ -9,10 +10,22 @@ use fsm_runtime::Status;
 use super::runner::Runner;
 use crate::component::notes::Removal;
 use crate::plugin::settings::Settings;
+use crate::rollback::resources::Uncancelled;
 use crate::{Chart, MachineCounts, StateMachine, Takes, lock};
 
 /// Clones of those that wait, each with the entity that held it.
 type Clones<C> = Vec<(Entity, StateMachine<C>)>;
+
+impl<C: Chart> Uncancelled for Clones<C> {
+    fn mapped(&self, mut mapper: &mut dyn EntityMapper) -> Arc<dyn Uncancelled> {
+        let map = |(holder, machine): &(Entity, StateMachine<C>)| {
+            let mut machine = machine.try_clone()?;
+            MapEntities::map_entities(&mut machine, &mut mapper);
+            Some((mapper.get_mapped(*holder), machine))
+        };
+        Arc::new(self.iter().filter_map(map).collect::<Self>())
+    }
+}
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     /// One whose hooks cannot run yet is said to have stopped all the same.

@@ -19,11 +19,16 @@ const MOST_EARLY: usize = 1024;
 /// Starts the machine that an entity holds, if its template has loaded.
 #[derive(Event)]
 #[cfg_attr(not(feature = "asset"), expect(dead_code, reason = "only assets are waited for"))]
-pub(crate) struct StartNow<C: Chart>(pub(crate) Entity, PhantomData<fn() -> C>);
+pub(crate) struct StartNow<C: Chart> {
+    pub(crate) entity: Entity,
+    /// Whether a signal has just been sent to it.
+    pub(crate) is_signalled: bool,
+    chart: PhantomData<fn() -> C>,
+}
 
 impl<C: Chart> StartNow<C> {
     pub(crate) fn new(entity: Entity) -> Self {
-        Self(entity, PhantomData)
+        Self { entity, is_signalled: false, chart: PhantomData }
     }
 }
 
@@ -96,7 +101,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         waiting.push_back(signal);
         // The template may have loaded since the last tick.
         if is_loading {
-            self.trigger(StartNow::<C>::new(entity));
+            self.trigger(StartNow::<C> { is_signalled: true, ..StartNow::new(entity) });
         }
         true
     }

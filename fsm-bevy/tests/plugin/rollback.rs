@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use bevy_app::prelude::*;
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
@@ -105,6 +106,14 @@ fn an_on_cancel_that_waits_is_rolled_back() {
     for _ in 0..2 {
         assert_eq!(play_from(waiting.clone()), "cancelled with Some(7)");
     }
+
+    let (mut counts, respawned) = (waiting.1, game.spawn(Health(3)));
+    MapEntities::map_entities(&mut counts, &mut (entity, respawned));
+    begin_rollback(game.world());
+    game.world().insert_resource(counts);
+    end_rollback(game.world());
+    game.tick(1);
+    assert_eq!(game.heard(), "cancelled with Some(3)");
 }
 
 #[test]

@@ -170,3 +170,17 @@ fn a_restored_family_that_is_despawned_before_its_templates_have_loaded_is_cance
     game.until(|game| game.log().iter().filter(|&it| it == "Cancelled").count() == 4);
     assert_eq!(game.heard().matches("cancelled").count(), 3);
 }
+
+#[test]
+fn a_restored_machine_whose_template_has_arrived_takes_a_triggered_signal_at_once() {
+    let Arena { mut game, boss, .. } = just_restored();
+    let template = game.assets().load::<MachineTemplate>("boss.snbt");
+    let has_arrived = (0..60_000).any(|_| {
+        game.world().run_schedule(bevy_app::PreUpdate);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        game.assets().is_loaded(&template)
+    });
+    assert!(has_arrived && game.machine::<Loaded<Demons>>(boss).status().is_none());
+    game.emit(boss, NamedSignal::new("calm"));
+    assert!(game.machine::<Loaded<Demons>>(boss).is_in("asleep"));
+}

@@ -134,6 +134,7 @@ fn play(check_distance: usize) -> BTreeMap<i32, Vec<Honey>> {
         .add_systems(LoadWorld, begin_rollback.before(LoadWorldSystems::EntityResurrect))
         .add_systems(LoadWorld, end_rollback.after(LoadWorldSystems::Mapping))
         .rollback_resource_with_clone::<MachineCounts>()
+        .update_resource_with_map_entities::<MachineCounts>()
         .rollback_resource_with_clone::<MachinePause>()
         .rollback_resource_with_clone::<GlobalMachine<Hive>>()
         .rollback_component_with_clone::<StateMachine<Bee>>()
