@@ -1,7 +1,7 @@
 //! What a component keeps besides its machine, at the times when it has to.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
@@ -11,6 +11,7 @@ use fsm_runtime::drive::{Crossing, Queued};
 use super::StateMachine;
 use crate::family::Family;
 use crate::mirror::Applying;
+use crate::rollback::resources::Uncancelled;
 use crate::{Chart, lock};
 
 /// What the world has been told of a machine, and what it has not.
@@ -64,11 +65,13 @@ pub(crate) struct Removal<C: Chart> {
     pub(crate) list: Weak<Mutex<Vec<StateMachine<C>>>>,
     /// Whether the world has been told that it has stopped.
     pub(crate) is_told: bool,
+    /// What a rollback brings back, once it has had to wait.
+    pub(crate) clone: Option<Arc<dyn Uncancelled>>,
 }
 
 impl<C: Chart> Removal<C> {
     /// For a machine that is to run no hook and trigger no event.
     pub(crate) fn silent(holder: Entity) -> Self {
-        Self { holder, list: Weak::new(), is_told: true }
+        Self { holder, list: Weak::new(), is_told: true, clone: None }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
-use std::fmt::Debug;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use bevy_ecs::prelude::*;
 
 /// How many machines of each chart have been inserted. Each machine's number gives it its seed and its place in the order of
 /// service, so a rollback has to restore this resource too. That also restores which machines still wait for their `on_cancel`.
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Default)]
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),
@@ -21,19 +21,26 @@ use bevy_ecs::prelude::*;
 )]
 pub struct MachineCounts(
     BTreeMap<String, u32>,
-    #[cfg_attr(feature = "reflect", reflect(ignore, clone))] BTreeMap<TypeId, Arc<dyn Uncancelled>>,
+    #[cfg_attr(feature = "reflect", reflect(ignore, clone))]
+    BTreeMap<TypeId, Vec<Arc<dyn Uncancelled>>>,
 );
 
-/// What one chart keeps of its [dropped](crate::run::dropped) machines.
-pub(crate) trait Uncancelled: Any + Debug + Send + Sync {
-    fn mapped(&self, mapper: &mut dyn EntityMapper) -> Arc<dyn Uncancelled>;
+/// A clone of a [dropped](crate::run::dropped) machine that waits for its `on_cancel`.
+pub(crate) trait Uncancelled: Any + Send + Sync {
+    fn mapped(&self, mapper: &mut dyn EntityMapper) -> Option<Arc<dyn Uncancelled>>;
 }
 
 impl MapEntities for MachineCounts {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         for machines in self.1.values_mut() {
-            *machines = machines.mapped(mapper);
+            *machines = machines.iter().filter_map(|it| it.mapped(mapper)).collect();
         }
+    }
+}
+
+impl fmt::Debug for MachineCounts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("MachineCounts").field(&self.0).finish_non_exhaustive()
     }
 }
 
@@ -62,15 +69,12 @@ impl MachineCounts {
         1
     }
 
-    pub(crate) fn uncancelled<C: 'static>(&self) -> Option<&dyn Any> {
-        Some(&**self.1.get(&TypeId::of::<C>())?)
+    pub(crate) fn uncancelled<C: 'static>(&self) -> &[Arc<dyn Uncancelled>] {
+        self.1.get(&TypeId::of::<C>()).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn set_uncancelled<C: 'static>(&mut self, machines: Option<Arc<dyn Uncancelled>>) {
-        match machines {
-            Some(machines) => self.1.insert(TypeId::of::<C>(), machines),
-            None => self.1.remove(&TypeId::of::<C>()),
-        };
+    pub(crate) fn set_uncancelled<C: 'static>(&mut self, machines: Vec<Arc<dyn Uncancelled>>) {
+        self.1.insert(TypeId::of::<C>(), machines);
     }
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         runner.leave_family(holder, machine);
     } else if has_to_wait || may_be_taken && machine.is_alive() {
         let list = Arc::downgrade(&runner.settings.dropped);
-        machine.notes_mut().removal = Some(Removal { holder, list, is_told: false });
+        machine.notes_mut().removal = Some(Removal { holder, list, is_told: false, clone: None });
     } else {
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);
