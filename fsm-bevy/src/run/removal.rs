@@ -1,6 +1,6 @@
 //! What becomes of a machine that leaves its entity.
 //!
-//! Bevy does not tell a `take` from a `remove`. So a machine that goes on its own is only cancelled once it is dropped, which
+//! Bevy does not tell a `take` from a `remove`. So a machine that may have been taken is only cancelled once it is dropped, which
 //! after a `remove` is at once. That also lets `on_cancel` wait while hooks cannot run.
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
@@ -8,6 +8,8 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use bevy_ecs::archetype::Archetype;
+use bevy_ecs::bundle::Bundles;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
@@ -29,6 +31,7 @@ pub(crate) struct Removed<C: Chart>(Entity, PhantomData<fn() -> C>);
 pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
     discard: OnDiscard<'_, '_, O>,
     mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
+    bundles: &Bundles,
     mut runner: Runner<'_, '_, C, P>,
 ) {
     let holder = discard.entity;
@@ -38,9 +41,9 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
     };
     let machine = component.machine();
     receive(&runner.settings, &mut runner.commands, holder, machine);
-    let sizes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
-    let may_be_taken = !O::IS_GLOBAL
-        && sizes.is_some_and(|(old, new)| old.component_count() == new.component_count() + 1);
+    let archetypes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
+    let may_be_taken =
+        !O::IS_GLOBAL && archetypes.is_some_and(|(old, new)| may_be_take(old, new, bundles));
     let is_being_restored = C::is_being_restored(&machine.body);
     if is_being_restored && !runner.settings.mirrors.is_empty() {
         runner.post(move |world| claim::<C>(world, holder));
@@ -58,6 +61,18 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
     // It may be written over another entity's machine, where the tick has to notice it.
     machine.is_settled = false;
     runner.commands.trigger(Removed::<C>(holder, PhantomData));
+}
+
+/// Waiting for the drop costs nothing if the machine goes alone. In a bundle, its `on_cancel` would miss the rest of that. So
+/// it only waits if a `take` has led from the one archetype to the other, which Bevy notes before it tells observers.
+fn may_be_take(old: &Archetype, new: &Archetype, bundles: &Bundles) -> bool {
+    match old.component_count().saturating_sub(new.component_count()) {
+        0 => false,
+        1 => true,
+        _ => bundles.iter().any(|bundle| {
+            old.edges().get_archetype_after_bundle_take(bundle.id()) == Some(Some(new.id()))
+        }),
+    }
 }
 
 pub(crate) fn on_removed<C: Takes<P>, P: SystemParam + 'static>(

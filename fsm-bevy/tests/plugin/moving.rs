@@ -114,6 +114,24 @@ fn one_that_is_taken_leaves_no_state_components_behind() {
 }
 
 #[test]
+fn one_that_is_taken_in_a_bundle_carries_on() {
+    let mut game = Game::new();
+    let [removed, from] = [3, 7].map(|it| game.spawn((Health(it), Machine::default())));
+    game.world().entity_mut(removed).remove::<(Health, Machine)>();
+    assert_eq!(game.heard(), "working working cancelled with Some(3)");
+
+    let bundle = game.world().entity_mut(from).take::<(Health, Machine)>().unwrap();
+    game.tick(1);
+    let to = game.spawn(bundle);
+    game.tick(2);
+    assert_eq!(game.machine::<Worker>(to).ticks_until_due(), Some(50));
+    assert_eq!((game.heard(), game.is_busy(from), game.is_busy(to)), (String::new(), false, true));
+
+    game.world().entity_mut(to).clear();
+    assert_eq!(game.heard(), "cancelled with Some(7)");
+}
+
+#[test]
 fn one_that_is_assigned_back_sees_its_entity_when_that_is_despawned() {
     let mut game = Game::new();
     let entity = game.spawn((Health(7), Machine::default()));
