@@ -108,7 +108,7 @@ pub use self::plugin::MachinePlugin;
 pub use self::plugin::pause::MachinePause;
 pub use self::plugin::sets::MachineSystems;
 pub use self::request::names::GlobalHolder;
-pub use self::rollback::resources::MachineCounts;
+pub use self::rollback::counts::MachineCounts;
 pub use self::rollback::{begin_rollback, end_rollback};
 #[cfg(feature = "reflect")]
 pub use self::scene::reflected::Reflected;

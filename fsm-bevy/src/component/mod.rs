@@ -19,7 +19,7 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::{Number, Status};
 
 use self::cloning::clone_or_move;
-use self::notes::Notes;
+use self::notes::{Notes, Removal};
 use crate::family::Family;
 use crate::mirror::{Applying, Mirrors};
 use crate::{Chart, lock};
@@ -134,9 +134,13 @@ impl<C: Chart> StateMachine<C> {
         Some(self.notes_mut().mirrored.insert(news).clone())
     }
 
+    pub(crate) fn removal(&self) -> Option<&Removal<C>> {
+        self.notes.as_ref()?.removal.as_ref()
+    }
+
     /// Whether it has left its entity, and the world has heard the last of it.
     pub(crate) fn is_told(&self) -> bool {
-        self.notes.as_ref().and_then(|it| it.removal.as_ref()).is_some_and(|it| it.is_told)
+        self.removal().is_some_and(|it| it.is_told)
     }
 
     /// Where it comes from, if it has been moved to this entity since it was last called. One that has a family knows even

@@ -11,7 +11,7 @@ use fsm_runtime::drive::{Crossing, Queued};
 use super::StateMachine;
 use crate::family::Family;
 use crate::mirror::Applying;
-use crate::rollback::resources::Uncancelled;
+use crate::rollback::counts::AnyUncancelled;
 use crate::{Chart, lock};
 
 /// What the world has been told of a machine, and what it has not.
@@ -65,8 +65,8 @@ pub(crate) struct Removal<C: Chart> {
     pub(crate) list: Weak<Mutex<Vec<StateMachine<C>>>>,
     /// Whether the world has been told that it has stopped.
     pub(crate) is_told: bool,
-    /// What a rollback brings back, once it has had to wait.
-    pub(crate) clone: Option<Arc<dyn Uncancelled>>,
+    /// What a rollback or a scene brings back, once it has had to wait.
+    pub(crate) clone: Option<Arc<dyn AnyUncancelled>>,
 }
 
 impl<C: Chart> Removal<C> {

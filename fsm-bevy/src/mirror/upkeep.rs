@@ -10,7 +10,7 @@ use super::Occasion;
 use super::show::{Shown, clear, show};
 use crate::component::global::MachineComponent;
 use crate::plugin::settings::Settings;
-use crate::rollback::resources::RollingBack;
+use crate::rollback::under_way::RollingBack;
 use crate::{Chart, GlobalMachine, StateMachine};
 
 type Written<'w, 's, C, O> = Query<

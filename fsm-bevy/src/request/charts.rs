@@ -21,7 +21,7 @@ use crate::family::{Family, MachineId};
 use crate::mirror::upkeep;
 use crate::run::dropped;
 use crate::signal::delivery::{Audience, deliver};
-use crate::{ActionFailed, Chart, GlobalMachine, StateMachine};
+use crate::{ActionFailed, Chart, GlobalMachine, MachineCounts, StateMachine};
 
 /// Is given a machine's family, and a view of it if it has started.
 type Visit<'a> = &'a mut dyn FnMut(&mut Family, Option<StateView<'_>>);
@@ -161,9 +161,10 @@ impl MachineId {
     }
 
     /// Its place among all machines, which does not depend on its entity.
-    pub(crate) fn rank(&self, world: &World) -> Option<(&'static str, u32)> {
+    pub(crate) fn rank(&self, world: &World) -> Option<impl Ord + use<>> {
         let chart = self.erased(world)?;
-        Some((chart.name, (chart.identity)(world, self.entity)?.number))
+        let tie_break = world.resource::<MachineCounts>().tie_break(chart.name, self.entity);
+        Some((chart.name, (chart.identity)(world, self.entity)?.number, tie_break))
     }
 
     /// Reports a problem as its `ActionFailed`.

@@ -1,10 +1,11 @@
 //! Going back to an earlier frame.
 
-pub(crate) mod resources;
+pub(crate) mod counts;
+pub(crate) mod under_way;
 
 use bevy_ecs::prelude::*;
 
-use self::resources::RollingBack;
+use self::under_way::RollingBack;
 use crate::family::relink::relink;
 use crate::request::charts::Charts;
 

@@ -1,6 +1,7 @@
 //! What becomes of a machine that comes to an entity. Bevy tells of an insertion, but not of a write through `&mut`, so
 //! that is noticed when the machine is next reached.
 
+use std::any::type_name;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity_disabling::Disabled;
@@ -42,6 +43,22 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         (notes.mirrored, notes.removal) = (None, None);
         (machine.number, machine.is_settled) = (0, false);
         self.start(entity, machine);
+    }
+
+    /// A machine that has one keeps it, so that a clone can be put back in its original's place.
+    pub(super) fn give_number(&mut self, entity: Entity, machine: &mut StateMachine<C>) {
+        if machine.removal().is_none() {
+            let count = self.counts.of::<C>();
+            if machine.number == 0 {
+                machine.number = count.next_number();
+            }
+            count.first_numbers.entry(entity).or_insert(machine.number);
+        }
+    }
+
+    /// Orders machines that have one number.
+    pub(super) fn tie_break(&self, entity: Entity) -> impl Ord + use<C, P> {
+        self.counts.tie_break(type_name::<C>(), entity)
     }
 }
 

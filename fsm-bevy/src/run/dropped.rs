@@ -1,44 +1,63 @@
 //! Machines that have left their entity and been dropped, until their `on_cancel` can run.
+//!
+//! [`MachineCounts`](crate::MachineCounts) has a clone of each that has to wait, which is how rollbacks and scenes bring them back.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use bevy_ecs::entity::MapEntities;
+use bevy_ecs::entity::{EntityHashSet, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::Status;
 
 use super::runner::Runner;
-use crate::component::notes::Removal;
+use crate::component::notes::{Inbox, Removal};
 use crate::plugin::settings::Settings;
-use crate::rollback::resources::Uncancelled;
-use crate::{Chart, MachineCounts, StateMachine, Takes, lock};
+use crate::rollback::counts::AnyUncancelled;
+use crate::{Chart, StateMachine, Takes, lock};
 
-struct Waiting<C: Chart> {
-    holder: Entity,
-    machine: StateMachine<C>,
+/// The clone of a machine that waits.
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Serialize, Deserialize, type_path = false),
+    reflect(where C: crate::Reflected)
+)]
+pub(crate) struct Uncancelled<C: Chart> {
+    pub(crate) holder: Entity,
+    /// Whether the world has been told that it has stopped.
+    pub(crate) is_told: bool,
+    pub(crate) machine: StateMachine<C>,
 }
 
-impl<C: Chart> Uncancelled for Waiting<C> {
-    fn mapped(&self, mut mapper: &mut dyn EntityMapper) -> Option<Arc<dyn Uncancelled>> {
+impl<C: Chart<Body: Clone>> Clone for Uncancelled<C> {
+    fn clone(&self) -> Self {
+        Self { machine: self.machine.clone(), ..*self }
+    }
+}
+
+impl<C: Chart> AnyUncancelled for Uncancelled<C> {
+    fn mapped(&self, mut mapper: &mut dyn EntityMapper) -> Option<Arc<dyn AnyUncancelled>> {
         let mut machine = self.machine.try_clone()?;
         MapEntities::map_entities(&mut machine, &mut mapper);
-        Some(Arc::new(Self { holder: mapper.get_mapped(self.holder), machine }))
+        Some(Arc::new(Self { holder: mapper.get_mapped(self.holder), machine, ..*self }))
     }
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     /// One whose hooks cannot run yet is said to have stopped all the same.
     pub(crate) fn cancel_dropped(&mut self) {
-        let dropped = std::mem::take(&mut *lock(&self.settings.dropped));
-        if dropped.is_empty() {
+        let mut dropped = std::mem::take(&mut *lock(&self.settings.dropped));
+        let clones = &self.counts.bypass_change_detection().of::<C>().uncancelled;
+        if dropped.is_empty() && clones.is_empty() {
             return;
         }
+        add_restored(&mut dropped, clones);
         let mut clones = Vec::new();
         for mut machine in dropped {
-            let Some(&mut Removal { holder, .. }) = machine.notes_mut().removal.as_mut() else {
-                continue;
-            };
+            let Some(&Removal { holder, .. }) = machine.removal() else { continue };
             if C::is_being_restored(&machine.body) {
                 self.leave_family(holder, &mut machine);
             } else if machine.status().is_none() || self.can_call(machine.host(holder)) {
@@ -50,28 +69,49 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
             clones.extend(shared_clone(&mut machine));
             lock(&self.settings.dropped).push(machine);
         }
-        self.counts.set_uncancelled::<C>(clones);
+        self.counts.of::<C>().uncancelled = clones;
     }
 }
 
-/// It is only made once, however long the machine waits.
-fn shared_clone<C: Chart>(machine: &mut StateMachine<C>) -> Option<Arc<dyn Uncancelled>> {
-    let removal = machine.notes_mut().removal.as_ref()?;
-    let (holder, clone) = (removal.holder, removal.clone.clone());
-    let clone = clone.or_else(|| Some(Arc::new(Waiting { holder, machine: machine.try_clone()? })));
-    machine.notes_mut().removal.as_mut()?.clone.clone_from(&clone);
-    clone
+/// Adds those whose clones a rollback or a scene has brought. They come first, and take the place of any that waited for their entities.
+fn add_restored<C: Chart>(dropped: &mut Vec<StateMachine<C>>, clones: &[Arc<dyn AnyUncancelled>]) {
+    let known = dropped.iter().filter_map(|it| it.removal()?.clone.as_ref());
+    if clones.is_empty() || known.map(address).eq(clones.iter().map(address)) {
+        return;
+    }
+    let restored: Vec<_> = clones.iter().filter_map(original).collect();
+    let holders: EntityHashSet =
+        restored.iter().filter_map(|it| Some(it.removal()?.holder)).collect();
+    dropped.retain(|machine| {
+        machine.removal().is_some_and(|it| it.clone.is_none() || !holders.contains(&it.holder))
+    });
+    dropped.splice(..0, restored);
 }
 
-/// Has those wait that did in the frame to which [`MachineCounts`] has gone back. One that is not `Clone` has no part in a rollback.
+fn address(clone: &Arc<dyn AnyUncancelled>) -> *const () {
+    Arc::as_ptr(clone).cast()
+}
+
+fn original<C: Chart>(clone: &Arc<dyn AnyUncancelled>) -> Option<StateMachine<C>> {
+    let &Uncancelled { holder, is_told, ref machine } = (&**clone as &dyn Any).downcast_ref()?;
+    let mut machine = machine.try_clone()?;
+    let clone = Some(Arc::clone(clone));
+    machine.notes_mut().removal = Some(Removal { is_told, clone, ..Removal::silent(holder) });
+    Some(machine)
+}
+
+/// It is only made once, however long the machine waits.
+fn shared_clone<C: Chart>(machine: &mut StateMachine<C>) -> Option<Arc<dyn AnyUncancelled>> {
+    let &Removal { holder, is_told, ref clone, .. } = machine.removal()?;
+    if clone.is_some() {
+        return clone.clone();
+    }
+    machine.notes_mut().inbox = Inbox::default();
+    let clone = Arc::new(Uncancelled { holder, is_told, machine: machine.try_clone()? });
+    Some(Arc::clone(machine.notes_mut().removal.as_mut()?.clone.insert(clone)))
+}
+
+/// Only those wait that did in the frame to which a rollback has gone. One that is not `Clone` has no part in that.
 pub(crate) fn roll_back<C: Chart>(world: &World) {
-    let mut dropped = lock(&world.resource::<Settings<C>>().dropped);
-    dropped.retain(|machine| machine.try_clone().is_none());
-    let clones = world.resource::<MachineCounts>().uncancelled::<C>().iter();
-    dropped.extend(clones.filter_map(|clone| {
-        let waiting: &Waiting<C> = (&**clone as &dyn Any).downcast_ref()?;
-        let mut machine = waiting.machine.try_clone()?;
-        machine.notes_mut().removal = Some(Removal::silent(waiting.holder));
-        Some(machine)
-    }));
+    lock(&world.resource::<Settings<C>>().dropped).retain(|machine| machine.try_clone().is_none());
 }

@@ -1,7 +1,5 @@
 //! The order in which machines are served. That of a query would depend on what else has happened to their entities.
 
-use bevy_ecs::prelude::*;
-
 /// Numbers are placed directly if their range is at most this many times their count.
 const MOST_SPREAD: usize = 4;
 
@@ -15,30 +13,30 @@ pub(crate) struct Numbered<T> {
     pub(crate) item: T,
 }
 
-/// The indices of the machines, least number first. There may be gaps, which are out of the list's range. Entities tell
-/// equal numbers apart.
-pub(crate) fn order_of<T>(machines: &[Numbered<T>], entity_of: impl Fn(&T) -> Entity) -> Vec<u32> {
+/// The indices of the machines, least number first. There may be gaps, which are out of the list's range.
+pub(crate) fn order_of<T, K: Ord>(
+    machines: &[Numbered<T>],
+    tie_break: impl Fn(&T) -> K,
+) -> Vec<u32> {
     placed(machines).unwrap_or_else(|| {
         let mut sorted: Vec<(u32, u32)> = machines.iter().map(|it| it.number).zip(0..).collect();
         if !sorted.is_sorted() {
             radsort::sort_by_key(&mut sorted, |&(number, _)| number);
         }
         for equal in sorted.chunk_by_mut(|a, b| a.0 == b.0) {
-            equal.sort_unstable_by_key(|&(_, index)| {
-                entity_of(&machines[index as usize].item).index_u32()
-            });
+            equal.sort_by_cached_key(|&(_, index)| tie_break(&machines[index as usize].item));
         }
         sorted.into_iter().map(|(_, index)| index).collect()
     })
 }
 
 /// Their items, in that order.
-pub(crate) fn in_order<T>(
+pub(crate) fn in_order<T: Copy, K: Ord>(
     machines: &[Numbered<T>],
-    entity_of: impl Fn(&T) -> Entity,
-) -> impl Iterator<Item = &T> {
-    let order = order_of(machines, entity_of).into_iter();
-    order.filter_map(|index| Some(&machines.get(index as usize)?.item))
+    tie_break: impl Fn(&T) -> K,
+) -> Vec<T> {
+    let order = order_of(machines, tie_break).into_iter();
+    order.filter_map(|index| Some(machines.get(index as usize)?.item)).collect()
 }
 
 /// The order of numbers that are distinct and close together, with a gap for each that is missing.
@@ -59,15 +57,14 @@ fn placed<T>(machines: &[Numbered<T>]) -> Option<Vec<u32>> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Entity, Numbered, in_order};
+    use super::{Numbered, in_order};
 
     #[test]
     fn numbers_come_in_order_however_they_are_spread() {
         let order = |numbers: &[u32]| {
             let machines: Vec<_> =
                 numbers.iter().zip(0..).map(|(&number, item)| Numbered { number, item }).collect();
-            let entity = |&item: &usize| Entity::from_raw_u32([5, 9, 7, 1][item]).unwrap();
-            in_order(&machines, entity).copied().collect::<Vec<_>>()
+            in_order(&machines, |&item: &usize| [5, 9, 7, 1][item])
         };
         assert_eq!(order(&[]), [0; 0]);
         assert_eq!(order(&[1, 5, 900]), [0, 1, 2]);

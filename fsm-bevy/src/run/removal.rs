@@ -58,6 +58,7 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);
     }
+    runner.counts.of::<C>().first_numbers.remove(&holder);
     // It may be written over another entity's machine, where the tick has to notice it.
     machine.is_settled = false;
     runner.commands.trigger(Removed::<C>(holder, PhantomData));

@@ -20,7 +20,7 @@ use crate::mirror::Occasion;
 use crate::mirror::show::show;
 use crate::plugin::settings::Settings;
 use crate::request::jobs::job_for;
-use crate::rollback::resources::RollingBack;
+use crate::rollback::under_way::RollingBack;
 use crate::{
     ActionFailed, Chart, Entered, Exited, Finished, MachineCounts, MachinePause, Params,
     StateMachine,
@@ -90,9 +90,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Starts a machine, unless it has started, its template is still loading or its hooks cannot run.
     pub(crate) fn start(&mut self, entity: Entity, component: &mut StateMachine<C>) {
-        if component.number == 0 {
-            component.number = self.counts.next(type_name::<C>());
-        }
+        self.give_number(entity, component);
         if component.family().is_some() {
             component.family_mut().holder = Some(entity);
             self.settings.has_families.store(true, Relaxed);
@@ -326,7 +324,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         component: &mut StateMachine<C>,
         occasion: Option<Occasion>,
     ) {
-        if component.notes.as_ref().is_none_or(|it| it.removal.is_none())
+        if component.removal().is_none()
             && let Some(applying) = component.mirror_news(&self.settings.mirrors)
         {
             let restore = component.notes_mut().written_at.take().map(Occasion::Restore);

@@ -76,7 +76,7 @@ fn each_in<C: Takes<P>, P: SystemParam + 'static>(
         let machine = component.bypass_change_detection().machine();
         is_meant(machine).then_some(Numbered { number: machine.number, item })
     });
-    for &entity in in_order(&picked.collect::<Vec<_>>(), |&it| it) {
+    for entity in in_order(&picked.collect::<Vec<_>>(), |&it| runner.tie_break(it)) {
         if let Ok((_, component)) = query.get_mut(entity) {
             runner.visit(entity, component, |runner, machine| call(runner, entity, machine));
         }

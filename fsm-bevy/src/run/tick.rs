@@ -12,7 +12,7 @@ use super::tables::{Place, Table, with_tables};
 use crate::chart::takes::Takes;
 use crate::component::Phase;
 use crate::component::global::MachineComponent;
-use crate::{Chart, StateMachine, lock};
+use crate::{Chart, StateMachine};
 
 /// So many machines are grouped at a time. Fewer mispredict more, and more do not stay in the cache.
 const BLOCK: usize = 512;
@@ -40,11 +40,8 @@ pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(
     mut groups: Local<'_, Groups>,
 ) {
     let Machines { mut local, mut global, mut runner, .. } = machines;
-    if local.is_empty() && global.is_empty() && lock(&runner.settings.dropped).is_empty() {
-        return;
-    }
     runner.cancel_dropped();
-    if !runner.is_held() {
+    if !(local.is_empty() && global.is_empty() || runner.is_held()) {
         tick_all(&mut runner, &mut global, &mut groups);
         tick_all(&mut runner, &mut local, &mut groups);
     }
@@ -56,7 +53,7 @@ fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     groups: &mut Groups,
 ) {
     let Counted { mut due, unsettled } = with_tables(query, count_ticks);
-    for &(entity, place) in in_order(&unsettled, |it| it.0) {
+    for (entity, place) in in_order(&unsettled, |it| runner.tie_break(it.0)) {
         let Ok((_, component)) = query.get_mut(entity) else { continue };
         runner.visit(entity, component, |runner, machine| {
             runner.catch_up(entity, machine);
@@ -122,7 +119,7 @@ fn serve<C: Takes<P>, P: SystemParam + 'static>(
     groups: &mut Groups,
 ) -> Vec<Entity> {
     let mut changed = Vec::new();
-    for block in order_of(due, |it| it.place.entity(tables)).chunks(BLOCK) {
+    for block in order_of(due, |it| runner.tie_break(it.place.entity(tables))).chunks(BLOCK) {
         sort_into(groups, block, due);
         for group in groups.iter_mut().filter(|it| !it.is_empty()) {
             if runner.settings.is_observed() {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::reflected::{SavedNotes, invalid};
 use crate::component::Phase;
+use crate::run::dropped::Uncancelled;
 use crate::{Chart, GlobalMachine, Reflected, StateMachine};
 
 impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
@@ -58,7 +59,11 @@ macro_rules! saved {
                 StateMachine::restored(C::Saved::deserialize(input)?).map($wrap).map_err(de::Error::custom)
             }
         }
+    )*};
+}
 
+macro_rules! named {
+    ($($component:ident),*) => {$(
         impl<C: Reflected> TypePath for $component<C> {
             fn type_path() -> &'static str {
                 static PATHS: GenericTypePathCell = GenericTypePathCell::new();
@@ -74,3 +79,4 @@ macro_rules! saved {
 }
 
 saved!(StateMachine: std::convert::identity, GlobalMachine: GlobalMachine);
+named!(StateMachine, GlobalMachine, Uncancelled);

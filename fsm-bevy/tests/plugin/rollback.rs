@@ -142,6 +142,36 @@ fn the_order_of_service_is_not_that_of_the_archetypes() {
     assert_eq!(game.heard().replace([' ', '!'], ""), "1234");
 }
 
+/// What dice do that were written over, on entities whose order is or is not that of the insertions.
+fn overwritten(is_reversed: bool, new: fn(&StateMachine<Die>) -> StateMachine<Die>) -> String {
+    let mut game = table();
+    let mut dice = [(); 4].map(|()| game.spawn(()));
+    if is_reversed {
+        dice.reverse();
+    }
+    for entity in dice {
+        game.world().entity_mut(entity).insert(die(0));
+    }
+    game.tick(1);
+    for (&entity, number) in dice.iter().zip(1..) {
+        let mut machine = new(game.machine(dice[0]));
+        *machine.data_mut() = number;
+        *game.world().get_mut(entity).unwrap() = machine;
+    }
+    game.heard();
+    game.tick(20);
+    game.heard()
+}
+
+#[test]
+fn the_order_and_the_seeds_of_assigned_machines_do_not_depend_on_their_entities() {
+    for new in [Clone::clone, |_: &StateMachine<Die>| die(0)] {
+        let heard = overwritten(false, new);
+        assert_eq!(heard.replace([' ', '!'], ""), "1234".repeat(20));
+        assert_eq!(heard, overwritten(true, new));
+    }
+}
+
 #[derive(Component)]
 #[component(storage = "SparseSet")]
 struct Frozen;

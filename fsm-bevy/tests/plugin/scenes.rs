@@ -3,6 +3,7 @@
 
 use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::relationship::RelationshipHookMode;
 use bevy_reflect::TypePath;
@@ -12,7 +13,7 @@ use fsm_bevy::{GlobalHolder, GuestOf, Guests, MachineCounts};
 use serde::de::DeserializeSeed;
 
 use crate::assets::CHORE;
-use crate::game::{Chores, Game, Stage, Worker, WorkerSignal, WorkerState};
+use crate::game::{Chore, Chores, Game, Health, Stage, Worker, WorkerSignal, WorkerState};
 
 type Scene = Vec<(Entity, String)>;
 
@@ -38,8 +39,11 @@ pub(crate) fn save(game: &mut Game) -> Scene {
 pub(crate) fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap<Entity>) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
-    for (saved, _) in scene {
-        entities.entry(*saved).or_insert_with(|| game.spawn(()));
+    for (saved, text) in scene {
+        let counts = game.world().component_id::<MachineCounts>().unwrap();
+        let counts = game.world().resource_entities().get(counts);
+        let resource = counts.filter(|_| text.contains("MachineCounts"));
+        entities.entry(*saved).or_insert_with(|| resource.unwrap_or_else(|| game.spawn(())));
     }
     for (saved, text) in scene {
         let input = &mut ron::Deserializer::from_str(text).unwrap();
@@ -176,11 +180,65 @@ fn a_loaded_machine_has_its_waiting_signals_in_the_scene() {
 }
 
 #[test]
-fn a_scene_holds_the_counts_as_a_map() {
+fn a_scene_holds_the_counts() {
     let mut game = Game::new();
     game.spawn(StateMachine::<Worker>::default());
-    let counts = r#"{"fsm_bevy::rollback::MachineCounts":({"plugin::game::Worker":1})}"#;
+    let counts = r#"{"fsm_bevy::MachineCounts":[{"plugin::game::Worker":1}]}"#;
     assert!(save(&mut game).iter().any(|it| it.1 == counts), "{:?}", save(&mut game));
+}
+
+/// A game in which a machine was removed from a disabled entity with 7 health.
+fn with_waiting_on_cancel() -> (Game, Entity) {
+    let mut game = Game::new();
+    let entity = game.spawn((Health(7), StateMachine::<Worker>::default()));
+    game.world().entity_mut(entity).insert(Disabled).remove::<StateMachine<Worker>>();
+    assert_eq!(game.heard(), "working");
+    (game, entity)
+}
+
+#[test]
+fn an_on_cancel_that_waits_is_in_the_scene() {
+    let ((mut game, entity), mut later) = (with_waiting_on_cancel(), Game::new());
+    later.observe::<Worker>();
+    let restored = (0..9).map(|_| later.spawn((Health(3), Disabled))).last().unwrap();
+    spawn(&mut later, &save(&mut game), &mut [(entity, restored)].into());
+    later.tick(2);
+    assert_eq!(later.heard(), "");
+    later.world().entity_mut(restored).remove::<Disabled>();
+    later.tick(2);
+    assert_eq!(later.heard(), "cancelled with Some(3)");
+    assert_eq!(later.world().resource::<MachineCounts>(), game.world().resource::<MachineCounts>());
+}
+
+#[test]
+fn a_scene_that_is_written_over_its_game_leaves_each_on_cancel_to_run_once() {
+    let (mut game, entity) = with_waiting_on_cancel();
+    let scene = save(&mut game);
+    let other = game.spawn((Health(1), StateMachine::<Worker>::default()));
+    game.world().entity_mut(other).insert(Disabled).remove::<StateMachine<Worker>>();
+    spawn(&mut game, &scene, &mut [(entity, entity)].into());
+    game.tick(1);
+    for entity in [entity, other] {
+        game.world().entity_mut(entity).remove::<Disabled>();
+    }
+    game.tick(2);
+    assert_eq!(game.heard(), "working cancelled with Some(7) cancelled with Some(1)");
+}
+
+#[test]
+fn a_loaded_machines_on_cancel_is_in_the_scene() {
+    const QUITTER: &str = r#"{ initial: a, on_cancel: "say bye", states: [
+        { name: a, transitions: [{ on: go, to: b }] }, { name: b, final: true }] }"#;
+    let (mut game, mut later) = (Game::new(), Game::new());
+    game.write("quitter.snbt", QUITTER);
+    later.write("quitter.snbt", QUITTER);
+    later.observe::<Loaded<Chores>>();
+    let entity = game.load("quitter.snbt");
+    game.world().entity_mut(entity).insert(Disabled).remove::<Chore>();
+    spawn(&mut later, &save(&mut game), &mut [(entity, Entity::PLACEHOLDER)].into());
+    later.until(|game| !game.log().is_empty());
+    later.tick(2);
+    assert_eq!(later.heard(), "bye");
 }
 
 #[test]
@@ -188,7 +246,7 @@ fn the_names_that_scenes_hold_stay_as_they_are() {
     assert_eq!(GuestOf::type_path(), "fsm_bevy::family::guests::GuestOf");
     assert_eq!(Guests::type_path(), "fsm_bevy::family::guests::Guests");
     assert_eq!(GlobalHolder::type_path(), "fsm_bevy::names::GlobalHolder");
-    assert_eq!(MachineCounts::type_path(), "fsm_bevy::rollback::MachineCounts");
+    assert_eq!(MachineCounts::type_path(), "fsm_bevy::MachineCounts");
     // Families and counts know a chart by the name of its type.
     assert!(std::any::type_name::<Loaded<Chores>>().starts_with("fsm_bevy::loaded::Loaded<"));
 }
