@@ -15,7 +15,7 @@ macro_rules! life_cycle_events {
     )*};
 }
 
-life_cycle_events!(OnInsert: Insert, OnDiscard: Discard, OnRemove: Remove);
+life_cycle_events!(OnInsert: Insert, OnDiscard: Discard, OnRemove: Remove, OnDespawn: Despawn);
 
 #[cfg(feature = "state")]
 pub(crate) fn set_if_different<S: bevy_state::state::FreelyMutableState>(

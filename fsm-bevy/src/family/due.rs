@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use fsm_runtime::drive::Queued;
 
 use super::MachineId;
+use super::moves::Move;
 
 /// All charts share one.
 #[derive(Clone, Default)]
@@ -19,6 +20,8 @@ pub(super) struct Lists {
     pub(super) doubted_owners: BTreeSet<MachineId>,
     /// The children whose owner may be gone.
     pub(super) doubted_children: BTreeSet<MachineId>,
+    /// The moves that a machine is yet to learn of, under the place by which it is known.
+    pub(super) moves: BTreeMap<MachineId, Vec<Move>>,
     /// The guests whose machines have moved away.
     pub(super) vacated_guests: Vec<MachineId>,
     /// How many children have been started since the last tick.
@@ -34,8 +37,21 @@ impl Due {
         self.lists().owners.entry(owner).or_default().extend(signals);
     }
 
-    pub(crate) fn forget_signals(&self) {
-        self.lists().owners.clear();
+    /// Forgets what belongs to the frame that a rollback has left.
+    pub(crate) fn roll_back(&self) {
+        let mut lists = self.lists();
+        lists.owners.clear();
+        lists.moves.clear();
+    }
+
+    pub(super) fn leave_moves(&self, reader: &MachineId, moves: Vec<Move>) {
+        if !moves.is_empty() {
+            self.lists().moves.entry(reader.clone()).or_default().extend(moves);
+        }
+    }
+
+    pub(super) fn take_moves(&self, reader: &MachineId) -> Vec<Move> {
+        self.lists().moves.remove(reader).unwrap_or_default()
     }
 
     pub(crate) fn doubt_owner(&self, owner: MachineId) {

@@ -37,8 +37,8 @@ pub(crate) fn edit_children(
     world.resource::<Charts>().due.owe(owner.clone(), None);
 }
 
-pub(super) fn is_claimed(world: &mut World, child: &MachineId, owner: &MachineId) -> bool {
-    owner.with(world, |family, _| family.children.contains(child)) == Some(true)
+pub(super) fn is_claimed(world: &World, child: &MachineId, owner: &MachineId) -> bool {
+    owner.family(world).is_some_and(|family| family.children.contains(child))
 }
 
 /// Tells whether it did.

@@ -3,17 +3,24 @@
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
 use std::any::TypeId;
+use std::iter::successors;
 
 use bevy_ecs::archetype::Archetype;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
+use bevy_ecs::world::DeferredWorld;
 #[cfg(feature = "reflect")]
 use bevy_reflect::Reflect;
+use fsm_runtime::CHAIN_LIMIT;
 
-use crate::compat::{OnInsert, OnRemove};
+use super::MachineId;
+use super::endings::is_claimed;
+use super::moves::notice_assigned;
+use crate::compat::{OnDespawn, OnInsert, OnRemove};
 use crate::request::charts::Charts;
+use crate::rollback::under_way::RollingBack;
 
 /// Marks an entity that holds a child machine for another entity: that of its owner, or one that already has a machine of
 /// its type. It is despawned when the machine stops, and is disabled and despawned with that entity.
@@ -71,6 +78,33 @@ pub(crate) fn on_enable(
     for guest in hosts.get(enable.entity).into_iter().flat_map(Guests::iter) {
         commands.entity(guest).try_remove::<Disabled>();
     }
+}
+
+/// Bevy would despawn the guests of an owner that has moved away. They are disabled until it turns up, or is dropped.
+pub(crate) fn on_despawn(despawn: OnDespawn<'_, '_, Guests>, mut world: DeferredWorld<'_>) {
+    let guests = world.get::<Guests>(despawn.entity).into_iter().flat_map(Guests::iter);
+    let left: Vec<_> = guests.filter(|&guest| is_left_behind(&world, guest)).collect();
+    if left.is_empty() || world.contains_resource::<RollingBack>() {
+        return;
+    }
+    if let Some(mut guests) = world.get_mut::<Guests>(despawn.entity) {
+        guests.0.retain(|guest| !left.contains(guest));
+    }
+    for guest in left {
+        world.commands().entity(guest).try_remove::<GuestOf>().try_insert(Disabled);
+    }
+    world.commands().queue(notice_assigned);
+}
+
+/// Whether one of the owners whose entity a guest shares is no longer where it was.
+fn is_left_behind(world: &World, guest: Entity) -> bool {
+    let owner_of =
+        |child: &MachineId| child.family(world).filter(|it| it.shares_host)?.owner.clone();
+    world.resource::<Charts>().all().any(|chart| {
+        // A scene may have owners that own each other.
+        let mut line = successors(Some(chart.on(guest)), owner_of).take(CHAIN_LIMIT as usize);
+        line.any(|child| owner_of(&child).is_some_and(|it| !is_claimed(world, &child, &it)))
+    })
 }
 
 /// Finds the one entity that a signal is for.

@@ -7,6 +7,7 @@ pub(crate) mod chain;
 pub(crate) mod due;
 pub(crate) mod endings;
 pub(crate) mod guests;
+pub(crate) mod moves;
 pub(crate) mod relink;
 pub(crate) mod review;
 pub(crate) mod start;
@@ -47,6 +48,8 @@ pub(crate) struct Family {
     pub(crate) holder: Option<Entity>,
     /// Whether the entity that holds it was spawned for that.
     pub(crate) is_guest: bool,
+    /// Whether it is a guest for the entity that its owner acts for, and so follows that owner.
+    pub(crate) shares_host: bool,
     pub(crate) children: Children<MachineId>,
     /// Whether it has ever asked for one.
     pub(crate) has_children: bool,
@@ -69,6 +72,7 @@ impl Drop for Family {
         if let Some(due) = &self.due {
             due.doubt_children(self.children.running().cloned());
             self.owner.iter().for_each(|owner| due.doubt_owner(owner.clone()));
+            due.lists().moves.retain(|reader, _| Some(reader.entity) != self.holder);
         }
     }
 }
@@ -84,6 +88,10 @@ impl Family {
     /// Its holder, unless it is a clone's that has not been called yet, and so names that of the original.
     pub(crate) fn original_holder(&self) -> Option<Entity> {
         self.holder.filter(|_| self.due.is_some())
+    }
+
+    fn relatives(&self) -> impl Iterator<Item = &MachineId> {
+        self.owner.iter().chain(self.children.running())
     }
 
     fn map_relatives(&mut self, mut map: impl FnMut(&MachineId) -> MachineId) {

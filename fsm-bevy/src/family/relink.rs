@@ -1,44 +1,10 @@
-//! Joining families again, after a machine has moved or a rollback has respawned some of their entities.
+//! Joining families again, after a rollback has respawned some of their entities.
 
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 
-use super::guests::make_guest;
-use super::{Family, MachineId};
 use crate::request::charts::Charts;
-use crate::request::outbox::Job;
 use crate::{GlobalHolder, GuestOf};
-
-/// For a machine that has gone from one entity to another. It acts for that now, and its guests follow it.
-pub(crate) fn job_for_move([old, new]: [MachineId; 2], family: &mut Family) -> Job {
-    family.holder = Some(new.entity);
-    let (old_host, was_guest) =
-        (family.host.take().unwrap_or(old.entity), std::mem::take(&mut family.is_guest));
-    let (owner, children) =
-        (family.owner.clone(), family.children.running().cloned().collect::<Vec<_>>());
-    Box::new(move |world| {
-        for relative in owner.iter().chain(&children) {
-            let follows = relative.with(world, |family, _| {
-                // Two of its children have changed places, or one was written over the other and so has ended it.
-                if family.children.contains(&new) {
-                    family.due.iter().for_each(|due| due.doubt_owner(relative.clone()));
-                    return false;
-                }
-                family.map_relatives(|it| if *it == old { &new } else { it }.clone());
-                let follows = family.owner.as_ref() == Some(&new) && family.host == Some(old_host);
-                family.host = if follows { Some(new.entity) } else { family.host };
-                follows
-            });
-            if follows == Some(true) {
-                make_guest(world, relative.entity, new.entity);
-            }
-        }
-        // Bevy may still be moving other components off it.
-        if was_guest {
-            world.resource::<Charts>().due.lists().vacated_guests.push(old);
-        }
-    })
-}
 
 pub(crate) fn relink(world: &mut World) {
     let mut members = Vec::new();

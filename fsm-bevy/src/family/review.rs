@@ -11,6 +11,7 @@ use fsm_runtime::{CHAIN_LIMIT, HookError, Signal};
 use super::MachineId;
 use super::due::Due;
 use super::endings::{cancel_if_unclaimed, is_claimed};
+use super::moves::{Collisions, read_moves};
 use crate::request::charts::Charts;
 
 /// As a command it runs after those of the tick, and needs no sync point of its own.
@@ -35,7 +36,8 @@ fn review(world: &mut World) {
         }
     }
     for owner in owners {
-        check_children(world, &owner);
+        read_moves(world, &due, &owner, Collisions::End);
+        check_children(world, &due, &owner);
         due.owe(owner, None);
     }
     let mut children = Vec::from_iter(children);
@@ -65,14 +67,19 @@ fn review(world: &mut World) {
 }
 
 /// A child that is gone, or is another's, counts as ended. One that nobody else claims is this owner's, wherever a scene has put that.
-fn check_children(world: &mut World, owner: &MachineId) {
-    let children = owner.with(world, |it, _| it.children.running().cloned().collect::<Vec<_>>());
-    for child in children.unwrap_or_default() {
+fn check_children(world: &mut World, due: &Due, owner: &MachineId) {
+    let Some(family) = owner.family(world) else { return };
+    let host = family.host.unwrap_or(owner.entity);
+    for child in family.children.running().cloned().collect::<Vec<_>>() {
         let named = child.with(world, |family, _| family.owner.clone()).flatten();
         if named.is_some_and(|it| it == *owner || !is_claimed(world, &child, &it)) {
-            child.with(world, |family, _| family.owner = Some(owner.clone()));
+            child.with(world, |family, _| {
+                (family.owner, family.shares_host) =
+                    (Some(owner.clone()), family.host == Some(host));
+            });
         } else {
             owner.with(world, |family, _| family.children.end(&child));
+            due.take_moves(&child);
         }
     }
 }

@@ -96,6 +96,7 @@ impl NewMachine {
         }
         (family.name, family.due, family.chain) = (Some(name), Some(due), Some(chain));
         (family.is_guest, family.host) = (Some(entity) != host, host.filter(|&it| it != entity));
+        (family.holder, family.shares_host) = (Some(entity), shares_host && family.host.is_some());
         world.entity_mut(entity).insert(machine);
     }
 }

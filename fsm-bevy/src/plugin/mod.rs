@@ -199,6 +199,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
         if !app.world().contains_resource::<Charts>() {
             app.init_resource::<Charts>().init_resource::<MachineCounts>();
             app.add_observer(guests::on_disable).add_observer(guests::on_enable);
+            app.add_observer(guests::on_despawn);
         }
         let (has_read, world) = (messages::add_reader::<C::Signal>(app), app.world_mut());
         let (erased, mirrors) = (

@@ -19,7 +19,7 @@ use crate::family::chain::Chain;
 use crate::family::due::Due;
 use crate::family::{Family, MachineId};
 use crate::mirror::upkeep;
-use crate::run::dropped;
+use crate::run::{arrival, dropped};
 use crate::signal::delivery::{Audience, deliver};
 use crate::{ActionFailed, Chart, GlobalMachine, MachineCounts, StateMachine};
 
@@ -78,6 +78,7 @@ pub(crate) struct ErasedChart {
     pub(crate) send: fn(&mut World, Entity, Queued),
     pub(crate) fail: fn(&mut World, Entity, HookError),
     pub(crate) in_families: fn(&mut World) -> Vec<Entity>,
+    pub(crate) notice_assigned: fn(&mut World),
     pub(crate) end_rollback: fn(&mut World),
 }
 
@@ -86,6 +87,7 @@ pub(crate) struct Identity<'a> {
     pub(crate) number: u32,
     pub(crate) name: Option<&'a str>,
     pub(crate) default_name: Option<&'a str>,
+    family: Option<&'a Family>,
 }
 
 impl ErasedChart {
@@ -101,6 +103,7 @@ impl ErasedChart {
                     number: machine.number,
                     name: machine.name(),
                     default_name: C::default_name(&machine.body),
+                    family: machine.family(),
                 })
             },
             visit: visit::<C>,
@@ -116,6 +119,10 @@ impl ErasedChart {
                 world.flush();
             },
             in_families: in_families::<C>,
+            notice_assigned: |world| {
+                let result = world.run_system_cached(arrival::receive_written::<C>);
+                result.expect("the plugin has added all that it needs");
+            },
             end_rollback: |world| {
                 dropped::roll_back::<C>(world);
                 upkeep::end_rollback::<C>(world);
@@ -165,6 +172,11 @@ impl MachineId {
         let chart = self.erased(world)?;
         let tie_break = world.resource::<MachineCounts>().tie_break(chart.name, self.entity);
         Some((chart.name, (chart.identity)(world, self.entity)?.number, tie_break))
+    }
+
+    /// Nothing, if the machine is gone, has stopped or has none.
+    pub(crate) fn family<'a>(&self, world: &'a World) -> Option<&'a Family> {
+        (self.erased(world)?.identity)(world, self.entity)?.family
     }
 
     /// Reports a problem as its `ActionFailed`.

@@ -18,7 +18,7 @@ pub fn begin_rollback(world: &mut World) {
 /// The system to run once a rollback has restored everything. It puts state components and the links to children right.
 pub fn end_rollback(world: &mut World) {
     if let Some(charts) = world.get_resource::<Charts>() {
-        charts.due.forget_signals();
+        charts.due.roll_back();
         charts.all().collect::<Vec<_>>().into_iter().for_each(|chart| (chart.end_rollback)(world));
         relink(world);
     }

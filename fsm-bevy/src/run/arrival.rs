@@ -12,7 +12,7 @@ use bevy_ecs::system::SystemParam;
 use super::runner::Runner;
 use crate::component::global::MachineComponent;
 use crate::family::MachineId;
-use crate::family::relink::job_for_move;
+use crate::family::moves::job_for_move;
 use crate::plugin::settings::Settings;
 use crate::{Chart, StateMachine, Takes};
 

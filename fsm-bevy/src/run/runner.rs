@@ -92,7 +92,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     pub(crate) fn start(&mut self, entity: Entity, component: &mut StateMachine<C>) {
         self.give_number(entity, component);
         if component.family().is_some() {
-            component.family_mut().holder = Some(entity);
+            // The owner of a clone's original is not known to be its own.
+            let family = component.family_mut();
+            family.shares_host &= family.holder.replace(entity) == Some(entity);
             self.settings.has_families.store(true, Relaxed);
         }
         let (host, seed) = (component.host(entity), self.settings.seed_of(component));

@@ -72,6 +72,7 @@ impl TryFrom<SavedFamily> for Family {
             owner: saved.owner.map(id).transpose()?,
             host: saved.host.map(entity).transpose()?,
             is_guest: saved.is_guest,
+            shares_host: false,
             has_children: !saved.children.is_empty(),
             children: saved.children.into_iter().map(group).collect::<Result<_, _>>()?,
             chain: None,

@@ -7,7 +7,7 @@ use fsm_bevy::Chart;
 use fsm_bevy::prelude::*;
 
 use super::{Arena, BOSS, Boss, CANCELLED, Demon, Demons, Imp, ImpSignal};
-use crate::game::{Busy, Game, Health};
+use crate::game::{Busy, Game, Health, Stage};
 use crate::moving::Way;
 use crate::scenes;
 
@@ -33,6 +33,176 @@ fn a_family_stays_one_however_its_machines_are_moved() {
         let familiar = arena.familiar();
         assert_eq!(arena.scare(familiar), "health 5 coming less", "{way:?}");
         assert_eq!(arena.tell("calm"), "cancelled", "{way:?}");
+    }
+}
+
+#[test]
+fn an_owner_keeps_its_guests_if_its_old_entity_is_despawned_at_once() {
+    for way in Way::ALL {
+        let mut arena = Arena::new(true);
+        let (guest, to) = (arena.familiar(), arena.game.spawn(Health(5)));
+        way.carry::<Boss>(arena.game.world(), arena.boss, to);
+        arena.game.world().despawn(std::mem::replace(&mut arena.boss, to));
+        assert_eq!(arena.familiar(), guest, "{way:?}");
+        assert_eq!(arena.scare(guest), "health 5 coming less", "{way:?}");
+    }
+}
+
+#[test]
+fn guests_wait_for_an_owner_that_was_taken_from_an_entity_that_is_gone() {
+    for (is_restored, is_dropped) in [(false, false), (false, true), (true, false)] {
+        let mut arena = Arena::new(true);
+        if is_restored {
+            let (mut game, mut entities) = (Arena::empty(true), EntityHashMap::new());
+            scenes::spawn(&mut game, &scenes::save(&mut arena.game), &mut entities);
+            arena = Arena { game, boss: entities[&arena.boss], ..arena };
+            arena.tick();
+        }
+        let guest = arena.familiar();
+        let mut boss = arena.game.world().entity_mut(arena.boss);
+        let machine = boss.take::<StateMachine<Boss>>().unwrap();
+        boss.despawn();
+        arena.game.emit(guest, ImpSignal::Flee);
+        assert_eq!(arena.tick() + &arena.tick(), "");
+        if is_dropped {
+            drop(machine);
+            assert_eq!(arena.tick(), CANCELLED);
+            assert!(arena.game.world().get_entity(guest).is_err());
+        } else {
+            arena.boss = arena.game.spawn((Health(5), machine));
+            assert_eq!(arena.scare(arena.boss), "health 5 coming less");
+        }
+    }
+}
+
+#[test]
+fn the_clone_of_a_guest_is_despawned_with_its_entity() {
+    let mut arena = Arena::new(true);
+    let guest = arena.familiar();
+    let clone = arena.game.world().entity_mut(guest).clone_and_spawn();
+    arena.game.world().despawn(arena.boss);
+    assert!(arena.game.world().get_entity(clone).is_err());
+}
+
+#[test]
+fn a_family_that_is_taken_whole_is_one_again_in_whatever_order_it_comes_back() {
+    for owner_at in 0..3 {
+        let mut arena = Arena::new(true);
+        let minions = arena.minions();
+        let world = arena.game.world();
+        let mut boss = world.entity_mut(arena.boss).take::<StateMachine<Boss>>();
+        let mut imps: Vec<StateMachine<Imp>> =
+            minions.iter().map(|&it| world.entity_mut(it).take().unwrap()).collect();
+        for turn in 0..3 {
+            match boss.take_if(|_| turn == owner_at) {
+                Some(boss) => arena.boss = world.spawn(boss).id(),
+                None => _ = world.spawn((Health(2), imps.pop().unwrap())),
+            }
+        }
+        assert_eq!(arena.tick(), "", "{owner_at}");
+        let minion = arena.minions()[0];
+        assert_eq!(arena.scare(minion), "health 2 coming less", "{owner_at}");
+        assert_eq!(arena.tell("calm"), "cancelled cancelled", "{owner_at}");
+    }
+}
+
+#[test]
+fn an_owner_and_a_child_that_are_both_assigned_stay_related() {
+    for way in [Way::TakeAndAssign, Way::Swap] {
+        let mut arena = Arena::new(true);
+        let (minion, [boss, imp]) =
+            (arena.minions()[0], [4, 5].map(|it| arena.game.spawn(Health(it))));
+        way.carry::<Boss>(arena.game.world(), arena.boss, boss);
+        way.carry::<Imp>(arena.game.world(), minion, imp);
+        arena.tick();
+        assert_eq!(arena.scare(imp), "health 5 coming less", "{way:?}");
+    }
+}
+
+fsm! {
+    Lord for Stage<'_, '_> {
+        entity: Entity,
+        data: [Option<Entity>; 2],
+        initial: Hall,
+        endless: true,
+        states: [
+            { name: Hall, initial: Feast, children: [{ name: steward, uses: Steward }],
+              on_enter: |cx| {
+                  let cook = cx.fsm.data[0].unwrap();
+                  cx.fsm.init_child_as(cook, "cook", Imp::TEMPLATE);
+              },
+              states: [
+                { name: Feast, transitions: [{ on: Sleep, to: Night }],
+                  on_enter: |cx| {
+                      let bard = cx.fsm.data[1].unwrap();
+                      cx.fsm.init_child_as(bard, "bard", Imp::TEMPLATE);
+                  } },
+                { name: Night, transitions: [{ after: 99, to: Feast }] },
+            ] },
+        ],
+    }
+}
+
+fsm! {
+    Steward for Stage<'_, '_> {
+        entity: Entity,
+        initial: Serving,
+        endless: true,
+        states: [{ name: Serving, children: [{ name: page, uses: Imp }], transitions: [{ after: 99, to: Serving }] }],
+    }
+}
+
+/// A lord, and the entities of its children in `Hall` and in `Feast`.
+fn court() -> (Game, Entity, [Entity; 2]) {
+    let mut game = Arena::empty(true);
+    game.app.add_plugins((
+        MachinePlugin::<Lord, Stage<'_, '_>>::default().in_schedule(bevy_app::Update),
+        MachinePlugin::<Steward, Stage<'_, '_>>::default().in_schedule(bevy_app::Update),
+    ));
+    let imps = [(); 2].map(|()| game.spawn(()));
+    let lord = game.spawn(StateMachine::new(Lord::with_data(imps.map(Some))));
+    game.tick(1);
+    (game, lord, imps)
+}
+
+#[test]
+fn children_that_change_places_keep_their_states() {
+    for is_taken in [false, true] {
+        let (mut game, lord, [first, second]) = court();
+        let world = game.world();
+        if is_taken {
+            let [cook, bard]: [StateMachine<Imp>; 2] =
+                [first, second].map(|it| world.entity_mut(it).take().unwrap());
+            world.entity_mut(second).insert(cook);
+            world.entity_mut(first).insert(bard);
+        } else {
+            Way::Swap.carry::<Imp>(world, first, second);
+        }
+        game.tick(1);
+        game.emit(lord, LordSignal::Sleep);
+        let left = [first, second].map(|it| {
+            game.world().get::<StateMachine<Imp>>(it).map(StateMachine::name) == Some(Some("cook"))
+        });
+        assert_eq!(left, [false, true]);
+        assert!(game.world().get::<StateMachine<Imp>>(first).is_none());
+    }
+}
+
+#[test]
+fn the_guests_of_a_guest_follow_too() {
+    for is_despawned_first in [false, true] {
+        let (mut game, lord, _) = court();
+        let world = game.world();
+        let machine = world.entity_mut(lord).take::<StateMachine<Lord>>().unwrap();
+        if is_despawned_first {
+            world.despawn(lord);
+        }
+        let new = world.spawn((Health(5), machine)).id();
+        _ = world.try_despawn(lord);
+        game.tick(1);
+        game.heard();
+        game.emit(new, ImpSignal::Flee);
+        assert_eq!(game.heard(), "health 5");
     }
 }
 

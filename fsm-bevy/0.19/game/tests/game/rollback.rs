@@ -28,15 +28,26 @@ struct Flying;
 #[derive(Component, Clone, Hash)]
 struct Height(u64);
 
+/// Without it no hook can run.
+#[derive(Resource, Clone, Default)]
+struct Daylight;
+
 #[derive(SystemParam)]
 struct Meadow<'w, 's> {
+    _daylight: Res<'w, Daylight>,
     honey: ResMut<'w, Honey>,
     commands: Commands<'w, 's>,
 }
 
+impl Honey {
+    fn note(&mut self, number: u64) {
+        self.digest = self.digest.wrapping_mul(31).wrapping_add(number);
+    }
+}
+
 impl Meadow<'_, '_> {
     fn note(&mut self, number: u64) {
-        self.honey.digest = self.honey.digest.wrapping_mul(31).wrapping_add(number);
+        self.honey.note(number);
     }
 
     fn hatch(&mut self) {
@@ -101,12 +112,12 @@ fn check_markers(bees: Query<(&StateMachine<Bee>, Has<Flying>, Has<Height>)>) {
     }
 }
 
-fn climb(heights: Query<&mut Height>, mut meadow: Meadow) {
+fn climb(heights: Query<&mut Height>, mut honey: ResMut<Honey>) {
     let climbed = heights.into_iter().map(|mut height| {
         height.0 += 1;
         height.0
     });
-    meadow.note(climbed.sum());
+    honey.note(climbed.sum());
 }
 
 /// A hit-stop, in which the bees miss no alarm and no news of their children.
@@ -115,6 +126,29 @@ fn pause_bees(frame: Res<RollbackFrameCount>, mut commands: Commands) {
         10 => commands.insert_resource(MachinePause::of::<Bee>()),
         14 => commands.remove_resource::<MachinePause>(),
         _ => {}
+    }
+}
+
+/// A night, in which the oldest bee is despawned and its `on_cancel` has to wait.
+fn nightfall(
+    frame: Res<RollbackFrameCount>,
+    bees: Query<(Entity, &StateMachine<Bee>)>,
+    mut commands: Commands,
+) {
+    match (frame.0 % 40, bees.iter().min_by_key(|(_, bee)| *bee.data())) {
+        (20, _) => commands.remove_resource::<Daylight>(),
+        (21, Some((oldest, _))) => commands.entity(oldest).despawn(),
+        (24, _) => commands.init_resource::<Daylight>(),
+        _ => {}
+    }
+}
+
+/// The bees that rest are written over with new ones, which have to get the same seeds in each replay.
+fn moult(frame: Res<RollbackFrameCount>, bees: Query<&mut StateMachine<Bee>>) {
+    for mut bee in bees {
+        if frame.0 % 9 == 0 && bee.is_in(BeeState::Resting) {
+            *bee = StateMachine::new(Bee::with_data(*bee.data()));
+        }
     }
 }
 
@@ -146,16 +180,21 @@ fn play(check_distance: usize) -> BTreeMap<i32, Vec<Honey>> {
         .checksum_resource_with_hash::<GlobalMachine<Hive>>()
         .rollback_component_with_clone::<Height>()
         .checksum_component_with_hash::<Height>()
+        .rollback_resource_with_clone::<Daylight>()
         .rollback_resource_with_clone::<Honey>()
         .checksum_resource_with_hash::<Honey>()
-        .add_systems(GgrsSchedule, (check_markers, pause_bees).before(MachineSystems::All))
-        .add_systems(GgrsSchedule, (climb, keep_frame).chain().after(MachineSystems::All))
+        .add_systems(
+            GgrsSchedule,
+            (check_markers, pause_bees, nightfall).chain().before(MachineSystems::All),
+        )
+        .add_systems(GgrsSchedule, (climb, moult, keep_frame).chain().after(MachineSystems::All))
         .add_systems(ReadInputs, |mut commands: Commands| {
             commands.insert_resource(LocalInputs::<Config>([(0, 0)].into()));
         })
         .add_observer(|mismatch: On<SyncTestMismatch>| panic!("{:?}", mismatch.event()))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
         .insert_resource(Session::SyncTest(session))
+        .init_resource::<Daylight>()
         .init_resource::<Honey>()
         .init_resource::<Frames>()
         .init_resource::<GlobalMachine<Hive>>();
