@@ -98,8 +98,8 @@ fn follow(machines: &[MachineId], moves: &mut Vec<Move>) -> (Vec<MachineId>, Vec
     let mut places = machines.to_vec();
     let theirs = moves.extract_if(.., |[old, new]| {
         let there = (0..places.len()).filter(|&it| places[it] == *old);
-        let mover = there.min_by_key(|&it| places[it] != machines[it]);
-        mover.inspect(|&it| places[it] = new.clone()).is_some()
+        let first = there.min_by_key(|&it| places[it] != machines[it]);
+        first.inspect(|&it| places[it] = new.clone()).is_some()
     });
     let theirs = theirs.collect();
     (places, theirs)
