@@ -4,6 +4,7 @@
 use std::any::type_name;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
@@ -27,12 +28,18 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     ) {
         let written_at = component.last_changed();
         let machine = component.bypass_change_detection().machine();
+        self.find(entity, machine, written_at);
+        if call(self, machine) {
+            component.set_changed();
+        }
+    }
+
+    /// Notes where a machine is, and if it is new there, since when.
+    #[inline]
+    pub(super) fn find(&mut self, entity: Entity, machine: &mut StateMachine<C>, written_at: Tick) {
         receive(&self.settings, &mut self.commands, entity, machine);
         if !machine.is_settled {
             machine.notes_mut().written_at.get_or_insert(written_at);
-        }
-        if call(self, machine) {
-            component.set_changed();
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod arrival;
 pub(crate) mod dropped;
+mod groups;
 mod order;
 pub(crate) mod removal;
 pub(crate) mod runner;

@@ -12,7 +12,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use fsm_runtime::Signal;
 
-use super::order::{Numbered, in_order};
+use super::order::in_order;
 use super::runner::Runner;
 use crate::chart::takes::Takes;
 use crate::compat::OnInsert;
@@ -72,11 +72,11 @@ fn each_in<C: Takes<P>, P: SystemParam + 'static>(
     mut is_meant: impl FnMut(&mut StateMachine<C>) -> bool,
     mut call: impl FnMut(&mut Runner<'_, '_, C, P>, Entity, &mut StateMachine<C>) -> bool,
 ) {
-    let picked = query.iter_mut().filter_map(|(item, mut component)| {
+    let picked = query.iter_mut().filter_map(|(entity, mut component)| {
         let machine = component.bypass_change_detection().machine();
-        is_meant(machine).then_some(Numbered { number: machine.number, item })
+        is_meant(machine).then_some((machine.number, entity))
     });
-    for entity in in_order(&picked.collect::<Vec<_>>(), |&it| runner.tie_break(it)) {
+    for entity in in_order(picked.collect(), |&it| runner.tie_break(it)) {
         if let Ok((_, component)) = query.get_mut(entity) {
             runner.visit(entity, component, |runner, machine| call(runner, entity, machine));
         }

@@ -1,177 +1,158 @@
 //! The system that ticks a chart's machines.
 
+use std::hint::cold_path;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use fsm_runtime::drive::Driver;
 
-use super::order::{Numbered, in_order, order_of};
+use super::groups::{BLOCK, Groups, Links};
+use super::order::{Order, Ordered, Span, in_order};
 use super::runner::Runner;
 use super::systems::Machines;
-use super::tables::{Place, Table, with_tables};
+use super::tables::{Table, with_tables};
 use crate::chart::takes::Takes;
 use crate::component::Phase;
 use crate::component::global::MachineComponent;
 use crate::{Chart, StateMachine};
 
-/// So many machines are grouped at a time. Fewer mispredict more, and more do not stay in the cache.
-const BLOCK: usize = 512;
+/// A machine, and the entity that holds it.
+type Held<'a, C> = (Entity, &'a mut StateMachine<C>);
 
-/// By [group](fsm_runtime::drive::Driver::group), those of a block. Serving each group in a row is what a processor predicts.
-type Groups = Vec<Vec<Place>>;
+/// Those that have to catch up before their tick is counted, each with its number and with when it was last changed.
+type Unsettled<'a, C> = Vec<(u32, (Held<'a, C>, Tick))>;
 
-/// A machine that has to be given this tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Due {
-    place: Place,
-    group: u32,
-}
-
-/// What a first pass over the machines finds.
-struct Counted {
-    due: Vec<Numbered<Due>>,
-    /// Those that have to catch up before their tick is counted.
-    unsettled: Vec<Numbered<(Entity, Place)>>,
+/// What one tick leaves for the next. None of it bears on the order.
+#[derive(Default)]
+pub(crate) struct TickScratch {
+    groups: Groups,
+    /// That of the machines that were due.
+    span: Span,
 }
 
 /// Ticks the global machine, and then those others that are due, grouped by state.
 pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(
     machines: Machines<'_, '_, C, P>,
-    mut groups: Local<'_, Groups>,
+    mut scratch: Local<'_, TickScratch>,
 ) {
     let Machines { mut local, mut global, mut runner, .. } = machines;
     runner.cancel_dropped();
-    if !(local.is_empty() && global.is_empty() || runner.is_held()) {
-        tick_all(&mut runner, &mut global, &mut groups);
-        tick_all(&mut runner, &mut local, &mut groups);
+    if local.is_empty() && global.is_empty() || runner.is_held() {
+        return;
     }
+    let TickScratch { groups, span } = &mut *scratch;
+    if !global.is_empty() {
+        tick_all(&mut runner, &mut global, groups, 0..0);
+    }
+    let expected = span.up_to(runner.counts.bypass_change_detection().of::<C>().last_number);
+    *span = tick_all(&mut runner, &mut local, groups, expected);
 }
 
 fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
     query: &mut Query<'_, '_, (Entity, &mut impl MachineComponent<C>)>,
     groups: &mut Groups,
-) {
-    let Counted { mut due, unsettled } = with_tables(query, count_ticks);
-    for (entity, place) in in_order(&unsettled, |it| runner.tie_break(it.0)) {
-        let Ok((_, component)) = query.get_mut(entity) else { continue };
-        runner.visit(entity, component, |runner, machine| {
-            runner.catch_up(entity, machine);
-            if machine.phase == Phase::Started {
-                due.extend(count_tick(machine, place));
-            }
-            false
-        });
-    }
-    for entity in with_tables(query, |tables| serve(runner, tables, &due, groups)) {
+    expected: Range<u32>,
+) -> Span {
+    let (changed, span) = with_tables(query, |tables| {
+        let Ordered { mut items, span } = count_ticks(runner, tables, expected);
+        (serve(runner, &mut items, groups), span)
+    });
+    for entity in changed {
         if let Ok((_, mut component)) = query.get_mut(entity) {
             component.set_changed();
         }
     }
+    span
 }
 
-#[inline(never)]
-fn count_ticks<C: Chart>(tables: &mut [Table<'_, C>]) -> Counted {
-    let mut due = Vec::with_capacity(tables.iter().map(|it| it.machines.len()).sum());
-    let mut unsettled = Vec::new();
-    for (Table { entities, machines }, table) in tables.iter_mut().zip(0..) {
-        if !count_settled(machines, table, &mut due) {
-            let rows = machines.iter().zip(*entities).zip(0..).filter(|it| !it.0.0.is_settled);
-            unsettled.extend(rows.map(|((machine, &entity), row)| Numbered {
-                number: machine.number,
-                item: (entity, Place { table, row }),
-            }));
+/// Gives those that are due.
+fn count_ticks<'a, C: Takes<P>, P: SystemParam + 'static>(
+    runner: &mut Runner<'_, '_, C, P>,
+    tables: Vec<Table<'a, C>>,
+    expected: Range<u32>,
+) -> Ordered<Held<'a, C>> {
+    let (mut due, mut unsettled) = (Order::expecting(expected), Vec::new());
+    for table in tables {
+        count_settled(table, &mut due, &mut unsettled);
+    }
+    for ((entity, machine), written_at) in in_order(unsettled, |it| runner.tie_break(it.0.0)) {
+        runner.find(entity, machine, written_at);
+        runner.catch_up(entity, machine);
+        if machine.phase == Phase::Started && count_tick(machine) {
+            due.add(machine.number, (entity, machine));
         }
     }
-    Counted { due, unsettled }
+    due.finish(|it| runner.tie_break(it.0))
 }
 
-/// Tells whether all are settled.
 #[inline(never)]
-fn count_settled<C: Chart>(
-    machines: &mut [StateMachine<C>],
-    table: u32,
-    due: &mut Vec<Numbered<Due>>,
-) -> bool {
-    let mut are_settled = true;
-    for (machine, row) in machines.iter_mut().zip(0..) {
+fn count_settled<'a, C: Chart>(
+    Table { entities, machines, last_changed }: Table<'a, C>,
+    due: &mut Order<Held<'a, C>>,
+    unsettled: &mut Unsettled<'a, C>,
+) {
+    for ((machine, entity), written_at) in machines.iter_mut().zip(entities).zip(last_changed) {
         if !machine.is_settled {
-            are_settled = false;
-        } else if let Some(machine) = count_tick(machine, Place { table, row }) {
-            due.push(machine);
+            cold_path();
+            unsettled.push((machine.number, ((*entity, machine), *written_at)));
+        } else if count_tick(machine) {
+            due.add(machine.number, (*entity, machine));
         }
     }
-    are_settled
 }
 
 #[inline]
-fn count_tick<C: Chart>(component: &mut StateMachine<C>, place: Place) -> Option<Numbered<Due>> {
-    let machine = C::machine_mut(&mut component.body)?;
-    let group = machine.count_tick().then(|| machine.group().try_into().unwrap_or(0))?;
-    Some(Numbered { number: component.number, item: Due { place, group } })
+fn count_tick<C: Chart>(component: &mut StateMachine<C>) -> bool {
+    C::machine_mut(&mut component.body).is_some_and(Driver::count_tick)
 }
 
 /// Gives the entities whose machines have changed.
 fn serve<C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
-    tables: &mut [Table<'_, C>],
-    due: &[Numbered<Due>],
+    due: &mut [Option<Held<'_, C>>],
     groups: &mut Groups,
 ) -> Vec<Entity> {
     let mut changed = Vec::new();
-    for block in order_of(due, |it| runner.tie_break(it.place.entity(tables))).chunks(BLOCK) {
-        sort_into(groups, block, due);
-        for group in groups.iter_mut().filter(|it| !it.is_empty()) {
+    for block in due.chunks_mut(BLOCK) {
+        groups.link(block, |(_, machine)| C::machine(&machine.body).map_or(0, Driver::group));
+        let (firsts, next) = groups.lists();
+        for first in firsts {
             if runner.settings.is_observed() {
-                tick_group::<C, P, true>(runner, tables, group, &mut changed);
+                tick_group::<C, P, true>(runner, block, (first, next), &mut changed);
             } else {
-                tick_group::<C, P, false>(runner, tables, group, &mut changed);
+                tick_group::<C, P, false>(runner, block, (first, next), &mut changed);
             }
-            group.clear();
         }
     }
     changed
-}
-
-fn sort_into(groups: &mut Groups, block: &[u32], due: &[Numbered<Due>]) {
-    for &index in block {
-        let Some(&Numbered { item: Due { place, group }, .. }) = due.get(index as usize) else {
-            continue;
-        };
-        match groups.get_mut(group as usize) {
-            Some(group) => group.push(place),
-            None => add_group(groups, group, place),
-        }
-    }
-}
-
-#[cold]
-fn add_group(groups: &mut Groups, group: u32, place: Place) {
-    groups.resize_with(group as usize, Vec::new);
-    groups.push(vec![place]);
 }
 
 /// One copy serves every tick that nobody observes, so that the step has one caller and is inlined.
 #[inline(never)]
 fn tick_group<C: Takes<P>, P: SystemParam + 'static, const IS_OBSERVED: bool>(
     runner: &mut Runner<'_, '_, C, P>,
-    tables: &mut [Table<'_, C>],
-    group: &[Place],
+    block: &mut [Option<Held<'_, C>>],
+    (first, next): (u16, &Links),
     changed: &mut Vec<Entity>,
 ) {
+    let (mut index, after) = (usize::from(first), |index: usize| usize::from(next[index % BLOCK]));
     // Catching a panic for each machine would keep its step's values on the stack.
-    let mut waiting = group.iter();
     while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
-        for &place in &mut waiting {
-            let entity = place.entity(tables);
-            if runner.tick(entity, place.machine(tables), IS_OBSERVED) {
+        while let Some(&mut Some((entity, ref mut machine))) = block.get_mut(index) {
+            if runner.tick(entity, machine, IS_OBSERVED) {
                 changed.push(entity);
             }
+            index = after(index);
         }
     })) {
-        let place = group[group.len() - waiting.len() - 1];
-        let entity = place.entity(tables);
-        runner.recover(entity, place.machine(tables), &*panic);
-        changed.push(entity);
+        if let Some((entity, machine)) = &mut block[index] {
+            runner.recover(*entity, machine, &*panic);
+            changed.push(*entity);
+        }
+        index = after(index);
     }
 }
