@@ -20,10 +20,10 @@ use crate::component::global::MachineComponent;
 use crate::{Chart, StateMachine};
 
 /// A machine, and the entity that holds it.
-type Held<'a, C> = (Entity, &'a mut StateMachine<C>);
+type Held<'e, 'm, C> = (&'e Entity, &'m mut StateMachine<C>);
 
 /// Those that have to catch up before their tick is counted, each with its number and with when it was last changed.
-type Unsettled<'a, C> = Vec<(u32, (Held<'a, C>, Tick))>;
+type Unsettled<'e, 'm, C> = Vec<(u32, (Held<'e, 'm, C>, Tick))>;
 
 /// What one tick leaves for the next. None of it bears on the order.
 #[derive(Default)]
@@ -57,50 +57,47 @@ fn tick_all<C: Takes<P>, P: SystemParam + 'static>(
     groups: &mut Groups,
     expected: Range<u32>,
 ) -> Span {
-    let (changed, span) = with_tables(query, |tables| {
-        let Ordered { mut items, span } = count_ticks(runner, tables, expected);
-        (serve(runner, &mut items, groups), span)
+    let mut span = Span::default();
+    with_tables(query, |tables| {
+        let mut due = count_ticks(runner, tables, expected);
+        span = due.span;
+        serve(runner, &mut due.items, groups)
     });
-    for entity in changed {
-        if let Ok((_, mut component)) = query.get_mut(entity) {
-            component.set_changed();
-        }
-    }
     span
 }
 
 /// Gives those that are due.
-fn count_ticks<'a, C: Takes<P>, P: SystemParam + 'static>(
+fn count_ticks<'e, 'm, C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
-    tables: Vec<Table<'a, C>>,
+    tables: Vec<Table<'e, 'm, C>>,
     expected: Range<u32>,
-) -> Ordered<Held<'a, C>> {
+) -> Ordered<Held<'e, 'm, C>> {
     let (mut due, mut unsettled) = (Order::expecting(expected), Vec::new());
     for table in tables {
         count_settled(table, &mut due, &mut unsettled);
     }
-    for ((entity, machine), written_at) in in_order(unsettled, |it| runner.tie_break(it.0.0)) {
-        runner.find(entity, machine, written_at);
-        runner.catch_up(entity, machine);
+    for ((entity, machine), written_at) in in_order(unsettled, |it| runner.tie_break(*it.0.0)) {
+        runner.find(*entity, machine, written_at);
+        runner.catch_up(*entity, machine);
         if machine.phase == Phase::Started && count_tick(machine) {
             due.add(machine.number, (entity, machine));
         }
     }
-    due.finish(|it| runner.tie_break(it.0))
+    due.finish(|it| runner.tie_break(*it.0))
 }
 
 #[inline(never)]
-fn count_settled<'a, C: Chart>(
-    Table { entities, machines, last_changed }: Table<'a, C>,
-    due: &mut Order<Held<'a, C>>,
-    unsettled: &mut Unsettled<'a, C>,
+fn count_settled<'e, 'm, C: Chart>(
+    Table { entities, machines, last_changed }: Table<'e, 'm, C>,
+    due: &mut Order<Held<'e, 'm, C>>,
+    unsettled: &mut Unsettled<'e, 'm, C>,
 ) {
     for ((machine, entity), written_at) in machines.iter_mut().zip(entities).zip(last_changed) {
         if !machine.is_settled {
             cold_path();
-            unsettled.push((machine.number, ((*entity, machine), *written_at)));
+            unsettled.push((machine.number, ((entity, machine), *written_at)));
         } else if count_tick(machine) {
-            due.add(machine.number, (*entity, machine));
+            due.add(machine.number, (entity, machine));
         }
     }
 }
@@ -111,11 +108,11 @@ fn count_tick<C: Chart>(component: &mut StateMachine<C>) -> bool {
 }
 
 /// Gives the entities whose machines have changed.
-fn serve<C: Takes<P>, P: SystemParam + 'static>(
+fn serve<'e, C: Takes<P>, P: SystemParam + 'static>(
     runner: &mut Runner<'_, '_, C, P>,
-    due: &mut [Option<Held<'_, C>>],
+    due: &mut [Option<Held<'e, '_, C>>],
     groups: &mut Groups,
-) -> Vec<Entity> {
+) -> Vec<&'e Entity> {
     let mut changed = Vec::new();
     for block in due.chunks_mut(BLOCK) {
         groups.link(block, |(_, machine)| C::machine(&machine.body).map_or(0, Driver::group));
@@ -133,24 +130,24 @@ fn serve<C: Takes<P>, P: SystemParam + 'static>(
 
 /// One copy serves every tick that nobody observes, so that the step has one caller and is inlined.
 #[inline(never)]
-fn tick_group<C: Takes<P>, P: SystemParam + 'static, const IS_OBSERVED: bool>(
+fn tick_group<'e, C: Takes<P>, P: SystemParam + 'static, const IS_OBSERVED: bool>(
     runner: &mut Runner<'_, '_, C, P>,
-    block: &mut [Option<Held<'_, C>>],
+    block: &mut [Option<Held<'e, '_, C>>],
     (first, next): (u16, &Links),
-    changed: &mut Vec<Entity>,
+    changed: &mut Vec<&'e Entity>,
 ) {
     let (mut index, after) = (usize::from(first), |index: usize| usize::from(next[index % BLOCK]));
     // Catching a panic for each machine would keep its step's values on the stack.
     while let Err(panic) = catch_unwind(AssertUnwindSafe(|| {
         while let Some(&mut Some((entity, ref mut machine))) = block.get_mut(index) {
-            if runner.tick(entity, machine, IS_OBSERVED) {
+            if runner.tick(*entity, machine, IS_OBSERVED) {
                 changed.push(entity);
             }
             index = after(index);
         }
     })) {
         if let Some((entity, machine)) = &mut block[index] {
-            runner.recover(*entity, machine, &*panic);
+            runner.recover(**entity, machine, &*panic);
             changed.push(*entity);
         }
         index = after(index);

@@ -176,8 +176,8 @@ fn the_order_and_the_seeds_of_assigned_machines_do_not_depend_on_their_entities(
 #[component(storage = "SparseSet")]
 struct Frozen;
 
-/// Whom a crowd in two states serves in a few ticks, and how many count as changed in the last.
-fn service(rearrange: impl FnOnce(&mut World, &[Entity])) -> (String, usize) {
+/// Whom a crowd in two states serves in a few ticks, and which count as changed in the last.
+fn service(rearrange: impl FnOnce(&mut World, &[Entity])) -> (String, Vec<usize>) {
     fsm! {
         Coin for Stage<'_, '_> {
             data: u32,
@@ -201,11 +201,11 @@ fn service(rearrange: impl FnOnce(&mut World, &[Entity])) -> (String, usize) {
     let before = game.world().increment_change_tick();
     game.tick(1);
     let (world, heard) = (game.world().change_tick(), game.heard());
-    let has_changed = |&&it: &&Entity| {
-        let machine = game.app.world().entity(it).get_ref::<StateMachine<Coin>>().unwrap();
+    let has_changed = |&it: &usize| {
+        let machine = game.app.world().entity(coins[it]).get_ref::<StateMachine<Coin>>().unwrap();
         machine.last_changed().is_newer_than(before, world)
     };
-    (heard, coins.iter().filter(has_changed).count())
+    (heard, (0..coins.len()).filter(has_changed).collect())
 }
 
 #[test]
@@ -215,11 +215,11 @@ fn a_crowd_is_served_alike_however_it_is_stored() {
 
     let (heard, changed) = service(|_, _| {});
     assert_eq!(heard.split(' ').count(), 4 * 1499);
-    assert!((400..700).contains(&changed), "{changed}");
+    assert!((400..700).contains(&changed.len()), "{changed:?}");
     let spread = service(|world, coins| {
         coins.iter().rev().step_by(3).for_each(|&it| _ = world.entity_mut(it).insert(Lucky));
     });
-    assert_eq!(spread, (heard.clone(), changed));
+    assert_eq!(spread, (heard.clone(), changed.clone()));
     let sparse = service(|world, _| world.register_disabling_component::<Frozen>());
     assert_eq!(sparse, (heard, changed));
 }
