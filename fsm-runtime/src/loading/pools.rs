@@ -35,7 +35,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     /// Makes a template's next machine go to a new pool. Gives the old one, if it has machines.
     pub(crate) fn retire(&mut self, template: &Template) -> Option<&mut Entry<F, E>> {
         let id = self.current(template)?;
-        self.edit_index().current.remove(template);
+        self.index.edit().current.remove(template);
         self[id].header.is_retired = true;
         self.drop_if_unused(id);
         self.entries[id.index()].as_mut()

@@ -130,10 +130,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         for (key, entered) in arrivals {
             let owner = self.view(key).handle();
-            if self.tick_state.families.children.contains_key(&owner) {
-                let lost =
-                    self.edit_children(owner, |all, view| all.reload(reload, &entered, view));
-                self.tick_state.families.dismiss(owner, lost.unwrap_or_default());
+            if let (families, Some(view)) = self.families_and_view(owner)
+                && families.children.contains_key(&owner)
+            {
+                let lost = families.edit(owner).reload(reload, &entered, view);
+                families.dismiss(owner, lost);
             }
             let is_suspended = self.pools[key.pool].slots.suspended.contains(key.slot);
             self.command(key, Input::Placed(if is_suspended { &[] } else { &entered }), context);

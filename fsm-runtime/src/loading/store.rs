@@ -13,7 +13,6 @@ use smol_str::SmolStr;
 use crate::error::Error;
 use crate::registry::library::{Library, Version};
 use crate::registry::runtime::Runtime;
-use crate::scheduler::pool::Pool;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A runtime whose loaded templates use these functions.
@@ -133,7 +132,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         template.hooks.into_iter().filter_map(|hook| {
             let HookBody::Child { uses, .. } = hook.body else { return None };
             let HookBody::Text(uses) = *uses else { return None };
-            let is_compiled = self.pools.catalog.alias(&canonical(&uses)).is_some();
+            let is_compiled = self.pools.catalog.aliases.get(&canonical(&uses)).is_some();
             let error =
                 parse(&uses).and_then(|it| self.fetch(&it)).err().filter(|_| !is_compiled)?;
             Some(Diagnostic::new(Rule::UnknownTemplate, &hook.span, error.to_string()))
@@ -157,7 +156,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         if !version.as_ref().is_ok_and(is_known) {
             self.unload(address.clone());
         }
-        let version = Version { confirmed: edits, ..version? };
+        let version = version?.confirmed_at(edits);
         self.store.library.adopt(address.clone(), version.clone());
         let pool = self.pools.current(&template);
         Ok(pool.unwrap_or_else(|| self.add_pool(template, &version, false)))
@@ -169,8 +168,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         version: &Version<F, E>,
         is_retired: bool,
     ) -> PoolId {
-        let pool =
-            self.pools.add(template, Box::new(Pool::new(version.template.clone())), is_retired);
+        let pool = self.pools.add(template, version.new_pool(), is_retired);
         self.pools[pool].follow(version);
         pool
     }
@@ -183,7 +181,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         };
         match library.versions.get(uses).filter(is_stored) {
             Some(version) => Ok(version.clone()),
-            None => self.bind(&address, self.fetch(&address)?, Keys::Open),
+            None => self
+                .store
+                .bind_stored(&address, self.with_imports(&address, self.fetch(&address)?)?),
         }
     }
 

@@ -3,13 +3,14 @@
 //! Knowing a template makes no pool, so the order in which a game sets up its runtime has no say in
 //! the order of service.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
 use fsm_machine::request::Template;
 use fsm_machine::{Context, DefaultData, EntityKey, Register, Runnable, TemplateOf};
 use hashbrown::HashMap;
 use smol_str::SmolStr;
 
+use super::aliases::{Alias, Aliases};
 use crate::scheduler::machines::Machines;
 use crate::scheduler::pool::Pool;
 
@@ -17,19 +18,12 @@ type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 
 pub(crate) struct Catalog<F: Context + ?Sized, E> {
     known: HashMap<TypeId, (Template, NewPool<F, E>)>,
-    aliases: HashMap<SmolStr, Alias>,
-}
-
-/// What an address stands for.
-pub(crate) struct Alias {
-    pub(crate) template: Template,
-    /// Makes the `data` of a [`StartRequest`](fsm_machine::request::StartRequest).
-    pub(crate) data: fn() -> Box<dyn Any + Send>,
+    pub(crate) aliases: Aliases,
 }
 
 impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
     fn default() -> Self {
-        Self { known: HashMap::new(), aliases: HashMap::new() }
+        Self { known: HashMap::new(), aliases: Aliases::default() }
     }
 }
 
@@ -53,26 +47,6 @@ impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
         let template = Template::Compiled(TypeId::of::<M>(), M::NAME);
         let data = || Box::new((M::default_data(), M::StateData::default())) as _;
         self.aliases.insert(address, Alias { template, data });
-    }
-
-    pub(crate) fn alias(&self, address: &str) -> Option<&Alias> {
-        self.aliases.get(address)
-    }
-
-    /// The compiled template that `name` stands for, if it is an address of one.
-    pub(crate) fn behind(&self, name: &Template) -> Option<&Template> {
-        let Template::Uses(address) = name else { return None };
-        self.alias(address).map(|alias| &alias.template)
-    }
-
-    /// The addresses of a template. Only a compiled one costs a search.
-    pub(crate) fn addresses_of(&self, template: &Template) -> impl Iterator<Item = &SmolStr> {
-        let aliases = matches!(template, Template::Compiled(..)).then_some(&self.aliases);
-        aliases
-            .into_iter()
-            .flatten()
-            .filter(move |(_, it)| it.template == *template)
-            .map(|(it, _)| it)
     }
 
     pub(crate) fn new_pool(&self, template: &Template) -> Option<Box<dyn Machines<F, E>>> {

@@ -1,13 +1,15 @@
 //! Starting and cancelling children, and telling their owners what has become of them.
 
 use fsm_core::{Input, StateId};
-use fsm_machine::drive::{Children, StateView};
+use fsm_machine::drive::StateView;
 use fsm_machine::request::{Exits, Handle, Key, StartRequest, Target};
 use fsm_machine::{Context, EntityKey, Lent};
 
+use super::entry::Entry;
 use super::requests::CHAIN_LIMIT;
 use super::runtime::Runtime;
 use crate::error::Error;
+use crate::scheduler::families::Families;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// It starts even if its owner has stopped, so that its `on_cancel` can clean up what was made for it.
@@ -18,33 +20,32 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         request: &mut StartRequest,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        let earlier = self.tick_state.families.dismissed.remove(&owner);
-        earlier.into_iter().flatten().for_each(|child| self.cancel_child(child, context));
-        let child = self.start(entity, name, request, context).inspect_err(|_| {
-            self.edit_children(owner, |all, view| all.add_failed(view.state_by_id(state)));
-        })?;
-        self.tick_state.families.owners.insert(child, owner);
-        let added = self.edit_children(owner, |all, view| all.add(view.state_by_id(state), child));
-        if added.is_none() {
-            self.tick_state.families.dismiss(owner, [child]);
+        for earlier in self.tick_state.families.take_dismissed_by(owner) {
+            self.cancel_child(earlier, context);
         }
-        Ok(())
+        let started = self.start(entity, name, request, context);
+        match (&started, self.families_and_view(owner)) {
+            (&Ok(child), (families, view)) => families.adopt((owner, state), view, child),
+            (Err(_), (families, Some(view))) => families.add_failed((owner, state), view),
+            (Err(_), (_, None)) => {}
+        }
+        started.map(drop)
     }
 
     pub(super) fn exit_states(&mut self, owner: Handle, exits: &Exits) {
-        let exited = self.edit_children(owner, |children, view| children.exit(exits, view));
-        self.tick_state.families.dismiss(owner, exited.unwrap_or_default());
+        if let (families, Some(view)) = self.families_and_view(owner) {
+            families.exit(owner, view, exits);
+        }
     }
 
-    /// Nothing, if the owner has stopped.
-    pub(crate) fn edit_children<T>(
+    /// An owner that has stopped has no view.
+    pub(crate) fn families_and_view(
         &mut self,
         owner: Handle,
-        edit: impl FnOnce(&mut Children<Handle>, StateView<'_>) -> T,
-    ) -> Option<T> {
-        let Key { pool, slot } = self.pools.key_of(owner)?;
-        let view = self.pools[pool].machines.view(slot, self.tick_state.now);
-        Some(edit(self.tick_state.families.edit(owner), view))
+    ) -> (&mut Families, Option<StateView<'_>>) {
+        let view = |Key { pool, slot }| self.pools[pool].machines.view(slot, self.tick_state.now);
+        let view = self.pools.key_of(owner).map(view);
+        (&mut self.tick_state.families, view)
     }
 
     /// Frees a name that a child has, if that is about to be cancelled anyway. Tells whether it did.
@@ -69,22 +70,16 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// and each begins with no request waiting, so that the books are right.
     #[inline(never)]
     pub(super) fn settle_families(&mut self, context: &mut Lent<'_, '_, '_, F>) {
-        // A child can take a round to be cancelled or told of, and an owner one more.
-        let families = &self.tick_state.families;
-        let groups = families.due.iter().filter_map(|it| families.children.get(it));
-        let untold = groups.flat_map(Children::groups).map(|it| it.untold as usize).sum::<usize>();
-        let mut rounds = 0..CHAIN_LIMIT as usize + untold + 2 * families.owners.len();
+        let mut rounds = 0..CHAIN_LIMIT as usize + self.tick_state.families.rounds_needed();
         let budget = self.started + self.request_budget() as u64;
         while std::mem::take(&mut self.tick_state.families.has_work) {
             self.tick_state.families.forget_stopped();
             if rounds.next().is_none() || self.started > budget {
                 return self.cut_rounds(rounds.start);
             }
-            let dismissed = std::mem::take(&mut self.tick_state.families.dismissed);
-            let mut dismissed: Vec<_> = dismissed.into_values().flatten().collect();
-            dismissed.sort_unstable();
+            let dismissed = self.tick_state.families.take_dismissed();
             if dismissed.is_empty() {
-                for owner in std::mem::take(&mut self.tick_state.families.due) {
+                for owner in self.tick_state.families.take_due() {
                     self.tell_owner(owner, context);
                 }
             }
@@ -96,21 +91,15 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
     }
 
-    /// Sends the next signal that a machine is owed. Any more wait for the next round.
+    /// Sends the next signal that a machine is owed.
     fn tell_owner(&mut self, owner: Handle, context: &mut Lent<'_, '_, '_, F>) {
         let Some(key) = self.pools.key_of(owner) else { return };
-        let (entry, families) = (&self.pools[key.pool], &mut self.tick_state.families);
-        let Some(children) = families.children.get_mut(&owner) else { return };
-        let view = entry.machines.view(key.slot, self.tick_state.now);
-        let signal =
-            (!entry.slots.suspended.contains(key.slot)).then(|| children.next_signal(view));
-        let Some(signal) = signal.flatten() else {
-            if children.groups().is_empty() {
-                families.children.remove(&owner);
-            }
+        let Entry { slots, machines, .. } = &self.pools[key.pool];
+        let (view, is_suspended) =
+            (machines.view(key.slot, self.tick_state.now), slots.suspended.contains(key.slot));
+        let Some(signal) = self.tick_state.families.next_signal(owner, view, is_suspended) else {
             return;
         };
-        families.wake(owner);
         if let Err(error) = self.deliver(Target::Handle(owner), &signal, context) {
             self.tick_state.fail(self.tick_state.name_of(self.pools.record(key)), error);
         }
@@ -121,8 +110,8 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     #[cold]
     fn cut_rounds(&mut self, rounds: usize) {
         let families = &mut self.tick_state.families;
-        families.has_work = !families.dismissed.is_empty();
-        let due = std::mem::take(&mut families.due);
+        families.has_work = families.has_dismissed();
+        let due = families.take_due();
         if let Some(key) = due.into_iter().find_map(|owner| self.pools.key_of(owner)) {
             let machine = self.tick_state.name_of(self.pools.record(key));
             let cycle = vec![format!("`{}` starts a child", machine.name), "that ends".into()];

@@ -76,8 +76,7 @@ impl<E: EntityKey> Directory<E> {
     pub(crate) fn of_entity(&self, entity: &E, keys: &mut Vec<Key>) {
         let first = self.first.iter_hash(self.hasher.hash_one(entity));
         keys.extend(first.filter(|it| it.entity == *entity).map(Filed::key));
-        keys.extend(self.others.get(entity).into_iter().flat_map(ByName::values));
-        keys.sort_unstable();
+        add_and_sort(keys, self.others.get(entity));
     }
 
     #[inline]
@@ -132,6 +131,11 @@ impl<E: EntityKey> Directory<E> {
             self.spares.extend(table.filter(|table| table.capacity() <= LARGEST_SPARE));
         }
     }
+}
+
+fn add_and_sort(keys: &mut Vec<Key>, table: Option<&ByName>) {
+    keys.extend(table.into_iter().flat_map(ByName::values));
+    keys.sort_unstable();
 }
 
 fn find_in(table: &ByName, name: &str, names: &Names) -> Option<Key> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use fsm_machine::request::{PoolId, Template};
 use hashbrown::HashMap;
@@ -19,8 +20,17 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn insert(&mut self, template: &Template, pool: PoolId) {
+    /// It is copied if a checkpoint shares it.
+    pub(crate) fn edit(self: &mut Arc<Self>) -> &mut Self {
+        Arc::make_mut(self)
+    }
+
+    /// Unless the pool is retired, it takes its template's new machines.
+    pub(crate) fn insert(&mut self, template: &Template, pool: PoolId, is_retired: bool) {
         self.pools.entry(template.clone()).or_default().insert(pool);
+        if !is_retired {
+            self.current.insert(template.clone(), pool);
+        }
     }
 
     pub(crate) fn remove(&mut self, template: &Template, pool: PoolId) {
@@ -42,8 +52,8 @@ impl Index {
     }
 
     /// The period that was last set for any of these names.
-    pub(crate) fn period(&self, names: impl Iterator<Item = Template>) -> NonZeroU32 {
-        let last = names.filter_map(|name| self.periods.get(&name)).max();
+    pub(crate) fn period(&self, names: &[Template]) -> NonZeroU32 {
+        let last = names.iter().filter_map(|name| self.periods.get(name)).max();
         last.map_or(NonZeroU32::MIN, |&(_, period)| period)
     }
 

@@ -149,7 +149,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             served = Some(pool);
         }
         if let (None, Template::Uses(uses)) = (served, &template)
-            && self.pools.catalog.alias(uses).is_none()
+            && self.pools.catalog.aliases.get(uses).is_none()
         {
             self.load(uses)?;
         }

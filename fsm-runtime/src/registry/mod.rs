@@ -27,6 +27,7 @@ mod inputs;
 
 mod tick;
 
+mod aliases;
 mod catalog;
 pub(crate) mod checkpoint;
 mod children;

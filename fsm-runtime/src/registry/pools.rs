@@ -55,10 +55,6 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         }
     }
 
-    pub(crate) fn edit_index(&mut self) -> &mut Index {
-        Arc::make_mut(&mut self.index)
-    }
-
     /// The pool that a template's new machines go to, if it has one.
     #[inline]
     pub(crate) fn current(&self, template: &Template) -> Option<PoolId> {
@@ -90,13 +86,13 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     pub(crate) fn next_of(&self, template: &Template, last: Option<PoolId>) -> Option<PoolId> {
         let (from, names) = (
             PoolId(last.map_or(0, |it| it.0 + 1)),
-            [Some(template), self.catalog.behind(template)],
+            [Some(template), self.catalog.aliases.behind(template)],
         );
         names.into_iter().filter_map(|name| self.index.first_from(name?, from)).min()
     }
 
     pub(crate) fn set_period(&mut self, template: &Template, period: NonZeroU32) {
-        self.edit_index().set_period(template.clone(), period);
+        self.index.edit().set_period(template.clone(), period);
         self.apply_period(template);
     }
 
@@ -118,12 +114,9 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         }
     }
 
-    /// The period that was last set for any of a template's names. A save can have one for a type
-    /// that is not registered yet, which is then known only by its name.
+    /// The period that was last set for any of a template's names.
     pub(crate) fn period_of(&self, template: &Template) -> NonZeroU32 {
-        let addresses =
-            self.catalog.addresses_of(template).cloned().chain([template.name().into()]);
-        self.index.period(addresses.map(Template::Uses).chain([template.clone()]))
+        self.index.period(&self.catalog.aliases.names_of(template))
     }
 
     /// The pool for new machines of a compiled template.
@@ -145,7 +138,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         machines: Box<dyn Machines<F, E>>,
         is_retired: bool,
     ) -> PoolId {
-        let vacant = self.edit_index().vacant.pop_first();
+        let vacant = self.index.edit().vacant.pop_first();
         let id = vacant
             .unwrap_or_else(|| PoolId(crate::scheduler::column::push(&mut self.entries, None)));
         self.generations = self.generations.wrapping_add(1);
@@ -157,10 +150,8 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
 
     /// Puts a pool in its place, which is vacant. Unless it is retired, it takes its template's new machines.
     pub(crate) fn put(&mut self, entry: Entry<F, E>) {
-        let (&Header { id, ref template, is_retired, .. }, index) =
-            (&entry.header, self.edit_index());
-        index.insert(template, id);
-        index.current.extend((!is_retired).then(|| (template.clone(), id)));
+        let &Header { id, ref template, is_retired, .. } = &entry.header;
+        self.index.edit().insert(template, id, is_retired);
         self.idle_until.resize(self.entries.len(), 0);
         self.entries[id.index()] = Some(entry);
     }
@@ -169,7 +160,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     pub(crate) fn drop_if_unused(&mut self, id: PoolId) {
         let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;
         if let Some(entry) = self.entries[id.index()].take_if(is_unused) {
-            self.edit_index().remove(&entry.header.template, id);
+            self.index.edit().remove(&entry.header.template, id);
         }
     }
 }

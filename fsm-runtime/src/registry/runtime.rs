@@ -141,7 +141,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// broadcast to it. It hides any loaded template at that address.
     pub fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, uses: &str, _: TemplateOf<M>) {
         let address = Template::Uses(canonical(uses));
-        let former = self.pools.catalog.behind(&address).cloned();
+        let former = self.pools.catalog.aliases.behind(&address).cloned();
         self.pools.catalog.register_at::<M>(address.name().into());
         former.iter().chain([&address]).for_each(|name| self.pools.apply_period(name));
     }

@@ -112,7 +112,9 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         address: &SmolStr,
         data: &mut Option<Box<dyn Any + Send>>,
     ) -> Result<PoolId, Error<E>> {
-        let Some(alias) = self.pools.catalog.alias(address) else { return self.load(address) };
+        let Some(alias) = self.pools.catalog.aliases.get(address) else {
+            return self.load(address);
+        };
         data.get_or_insert_with(alias.data);
         self.pools.of_compiled(&alias.template.clone())
     }

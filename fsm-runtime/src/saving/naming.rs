@@ -25,7 +25,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// A compiled template goes by its address if it has one, which a loaded one can take over.
     pub(crate) fn saved_name(&self, template: &Template) -> Result<String, SaveError> {
         let Template::Compiled(_, name) = template else { return Ok(template.name().to_owned()) };
-        match self.pools.catalog.addresses_of(template).min() {
+        match self.pools.catalog.aliases.addresses_of(template).min() {
             Some(address) => Ok(address.to_string()),
             None => self.template_named(name).map(|_| (*name).to_owned()),
         }
@@ -35,7 +35,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub(crate) fn saved_source(&self, Header { template, source, .. }: &Header) -> Source {
         let is_found = |source: &&std::sync::Arc<_>| {
             let address = parse::<E>(template.name());
-            self.pools.catalog.alias(template.name()).is_none()
+            self.pools.catalog.aliases.get(template.name()).is_none()
                 && address.is_ok_and(|address| self.store.library.holds(&address, source))
         };
         source
@@ -58,7 +58,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Changes nothing.
     pub(crate) fn resolve(&self, name: &str, source: &Source) -> Result<Resolved<F, E>, Error<E>> {
         let (mut template, catalog) = (self.template_named(name)?, &self.pools.catalog);
-        if let Some(alias) = catalog.alias(template.name()).filter(|_| source.is_absent()) {
+        if let Some(alias) = catalog.aliases.get(template.name()).filter(|_| source.is_absent()) {
             template = alias.template.clone();
         }
         if let Some(machines) = catalog.new_pool(&template) {

@@ -59,7 +59,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         (staged.tick_state.now, staged.seed) = (snapshot.tick, snapshot.seed.cast_unsigned());
         staged.pools.generations = snapshot.generation;
         staged.pools.entries.resize_with(each_once(places, 0, "place")?.len(), || None);
-        staged.pools.edit_index().vacant.extend(snapshot.vacant.iter().copied().map(PoolId));
+        staged.pools.index.edit().vacant.extend(snapshot.vacant.iter().copied().map(PoolId));
         staged.pools.idle_until.resize(staged.pools.entries.len(), 0);
         for pool in &snapshot.pools {
             let resolved = self.resolve(&pool.template, &pool.source)?;
@@ -71,7 +71,8 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         for saved in &snapshot.periods {
             staged
                 .pools
-                .edit_index()
+                .index
+                .edit()
                 .set_period(self.template_named(&saved.template)?, saved.period);
         }
         Ok(staged)

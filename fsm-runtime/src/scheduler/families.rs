@@ -1,9 +1,13 @@
 //! Which machines own which.
+//!
+//! Nothing here is generic, so a game does not compile these collections again.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
-use fsm_machine::drive::Children;
-use fsm_machine::request::{Handle, Key, PoolId};
+use fsm_core::StateId;
+use fsm_machine::drive::{Children, StateView};
+use fsm_machine::request::{Exits, Handle, Key, PoolId};
 
 #[derive(Clone, Default)]
 pub(crate) struct Families {
@@ -12,9 +16,9 @@ pub(crate) struct Families {
     /// By child. One that has stopped stays until its last requests have been carried out.
     pub(crate) owners: BTreeMap<Handle, Handle>,
     /// The children that are to be cancelled, by their former owner.
-    pub(crate) dismissed: BTreeMap<Handle, BTreeSet<Handle>>,
+    dismissed: BTreeMap<Handle, BTreeSet<Handle>>,
     /// The owners that may be owed a signal.
-    pub(crate) due: BTreeSet<Handle>,
+    due: BTreeSet<Handle>,
     stopped: Vec<Handle>,
     /// Whether any of those last three may have something in it.
     pub(crate) has_work: bool,
@@ -56,6 +60,76 @@ impl Families {
             self.owners.insert(child, owner);
             self.dismissed.entry(owner).or_default().insert(child);
         }
+    }
+
+    /// Gives a child to a state of its owner. Without a view that owner has stopped, and the child is to be cancelled.
+    pub(crate) fn adopt(
+        &mut self,
+        (owner, state): (Handle, StateId),
+        view: Option<StateView<'_>>,
+        child: Handle,
+    ) {
+        self.owners.insert(child, owner);
+        match view {
+            Some(view) => self.edit(owner).add(view.state_by_id(state), child),
+            None => self.dismiss(owner, [child]),
+        }
+    }
+
+    /// Notes that a state's child could not start.
+    pub(crate) fn add_failed(&mut self, (owner, state): (Handle, StateId), view: StateView<'_>) {
+        self.edit(owner).add_failed(view.state_by_id(state));
+    }
+
+    /// Dismisses the children of states that have been exited.
+    pub(crate) fn exit(&mut self, owner: Handle, view: StateView<'_>, exits: &Exits) {
+        let exited = self.edit(owner).exit(exits, view);
+        self.dismiss(owner, exited);
+    }
+
+    /// The next signal that an owner is owed, unless it is suspended. Any more wait for the next round.
+    pub(crate) fn next_signal(
+        &mut self,
+        owner: Handle,
+        view: StateView<'_>,
+        is_suspended: bool,
+    ) -> Option<String> {
+        let children = self.children.get_mut(&owner)?;
+        let signal = if is_suspended { None } else { children.next_signal(view) };
+        if signal.is_some() {
+            self.edit(owner);
+        } else if children.groups().is_empty() {
+            self.children.remove(&owner);
+        }
+        signal
+    }
+
+    /// The rounds that telling all owners can take. A child can take one to be cancelled or told of, and an owner one more.
+    pub(crate) fn rounds_needed(&self) -> usize {
+        let groups =
+            self.due.iter().filter_map(|it| self.children.get(it)).flat_map(Children::groups);
+        groups.map(|it| it.untold as usize).sum::<usize>() + 2 * self.owners.len()
+    }
+
+    /// The owners that may be owed a signal, in order.
+    pub(crate) fn take_due(&mut self) -> Vec<Handle> {
+        take(&mut self.due).into_iter().collect()
+    }
+
+    /// The children that are to be cancelled, in order.
+    pub(crate) fn take_dismissed(&mut self) -> Vec<Handle> {
+        let mut all: Vec<_> = take(&mut self.dismissed).into_values().flatten().collect();
+        all.sort_unstable();
+        all
+    }
+
+    /// Those of one owner.
+    pub(crate) fn take_dismissed_by(&mut self, owner: Handle) -> Vec<Handle> {
+        self.dismissed.remove(&owner).into_iter().flatten().collect()
+    }
+
+    pub(crate) fn has_dismissed(&self) -> bool {
+        !self.dismissed.is_empty()
     }
 
     pub(crate) fn is_dismissed(&self, child: Handle) -> bool {

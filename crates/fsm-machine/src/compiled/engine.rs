@@ -92,7 +92,7 @@ impl<M: Compiled> Engine for TemplateOf<M> {
         now: u64,
         states: &[(StateId, u64)],
     ) -> Result<(), PlaceError<StateId>> {
-        Self::place_in(machine, now, states.iter().copied())
+        Self::place_in(machine, now, &|index| states.get(index).copied())
     }
 
     fn check_jump(&self, machine: &M, target: StateId) -> Result<(), PlaceError<StateId>> {

@@ -3,7 +3,7 @@
 use core::error::Error;
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, StateId, View, place};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Shape, StateId, View, place};
 
 use super::alone::run_alone;
 use super::instance::Instance;
@@ -150,7 +150,8 @@ impl<M: Compiled, S: AsRef<[(M::State, u64)]>> Placed<M, S> {
         M: Step<C>,
     {
         let mut machine = self.setup.build(self.state_data, 0);
-        let states = self.states.as_ref().iter().map(|&(state, ticks)| (id_of(state), ticks));
+        let states = self.states.as_ref();
+        let states = &|index| states.get(index).map(|&(state, ticks)| (id_of(state), ticks));
         TemplateOf::<M>::place_in(&mut machine, NOW, states)
             .map_err(|error| error.map(state_of))?;
         run_alone(&mut machine, Input::Placed(&[]), context, Owner::alone(None));
@@ -170,12 +171,10 @@ impl<M: Compiled> TemplateOf<M> {
     pub(crate) fn place_in(
         machine: &mut M,
         now: u64,
-        states: impl Iterator<Item = (StateId, u64)> + Clone,
+        states: Wanted<'_>,
     ) -> Result<(), PlaceError<StateId>> {
         let Instance { cells, life, state_data, .. } = machine.instance_mut();
-        if let Err(misplaced) = place::<dyn CellsMut>(M::SHAPE, cells, now, states) {
-            return Err(PlaceError::new(misplaced));
-        }
+        place_cells(M::SHAPE, cells, now, states)?;
         if let Some(invariant) = M::broken_invariant(cells) {
             return Err(PlaceError::InvariantViolated(invariant));
         }
@@ -186,6 +185,19 @@ impl<M: Compiled> TemplateOf<M> {
             None => Ok(()),
         }
     }
+}
+
+/// Gives a state and its elapsed ticks for each index, until there are no more.
+type Wanted<'a> = &'a dyn Fn(usize) -> Option<(StateId, u64)>;
+
+/// It is not generic, so one copy serves all machines.
+fn place_cells(
+    shape: Shape<'_>,
+    cells: &mut dyn CellsMut,
+    now: u64,
+    states: Wanted<'_>,
+) -> Result<(), PlaceError<StateId>> {
+    place(shape, cells, now, (0..).map_while(states)).map_err(PlaceError::new)
 }
 
 fn check_jump(
