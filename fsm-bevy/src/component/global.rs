@@ -18,7 +18,7 @@ use crate::Chart;
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),
-    reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize, type_path = false),
+    reflect(opaque, Resource, Clone(Self::clone_for_scene), Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
 #[component(on_add = warn_without_plugin::<C>, map_entities)]

@@ -46,7 +46,7 @@ use crate::{Chart, lock};
 #[cfg_attr(
     feature = "reflect",
     derive(Reflect),
-    reflect(opaque, Component, Clone, Debug, Serialize, Deserialize, type_path = false),
+    reflect(opaque, Component, Clone(Self::clone_for_scene), Debug, Serialize, Deserialize, type_path = false),
     reflect(where C: crate::Reflected)
 )]
 #[component(on_add = warn_without_plugin::<C>, map_entities, clone_behavior = Custom(clone_or_move::<C>))]
@@ -96,11 +96,14 @@ impl<C: Chart> StateMachine<C> {
     fn with_copy(&self, body: C::Body) -> Self {
         let mut copy = Self::with_body(body, self.phase).with_family(self.family().cloned());
         copy.number = self.number;
-        if let Some(notes) =
-            self.notes.as_ref().filter(|it| it.unannounced.is_some() || self.has_waiting())
+        if let Some(notes) = self
+            .notes
+            .as_ref()
+            .filter(|it| it.unannounced.is_some() || self.has_waiting() || self.is_from_scene())
         {
             let owed = copy.notes_mut();
             (owed.unannounced, owed.inbox) = (notes.unannounced.clone(), notes.inbox.clone());
+            owed.number_in_scene = notes.number_in_scene;
         }
         copy
     }
@@ -112,6 +115,10 @@ impl<C: Chart> StateMachine<C> {
     /// Whether it runs, or is yet to start.
     pub(crate) fn is_alive(&self) -> bool {
         self.status().is_none_or(|status| status == Status::Running)
+    }
+
+    pub(crate) fn is_from_scene(&self) -> bool {
+        self.notes.as_ref().is_some_and(|it| it.number_in_scene.is_some())
     }
 
     pub(crate) fn has_waiting(&self) -> bool {

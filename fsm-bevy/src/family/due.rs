@@ -16,6 +16,8 @@ pub(crate) struct Due(Arc<Mutex<Lists>>);
 pub(super) struct Lists {
     /// The owners that may be owed a signal, each with those that its children have sent.
     pub(super) owners: BTreeMap<MachineId, VecDeque<Queued>>,
+    /// The signals for owners that may have been taken from their entities, until those arrive or stop.
+    pub(super) kept: BTreeMap<MachineId, VecDeque<Queued>>,
     /// The owners whose children may be gone.
     pub(super) doubted_owners: BTreeSet<MachineId>,
     /// The children whose owner may be gone.
@@ -28,6 +30,12 @@ pub(super) struct Lists {
     pub(super) starts: u32,
 }
 
+impl PartialEq for Due {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Due {
     pub(super) fn lists(&self) -> MutexGuard<'_, Lists> {
         crate::lock(&self.0)
@@ -37,10 +45,24 @@ impl Due {
         self.lists().owners.entry(owner).or_default().extend(signals);
     }
 
+    pub(crate) fn keep_signals_for(&self, owner: MachineId) {
+        self.lists().kept.entry(owner).or_default();
+    }
+
+    /// Gives an owner that has arrived what was kept for it.
+    pub(super) fn forward_signals(&self, old: &MachineId, new: &MachineId) {
+        let mut lists = self.lists();
+        if let Some(mut signals) = lists.kept.remove(old) {
+            signals.extend(lists.owners.remove(old).into_iter().flatten());
+            lists.owners.entry(new.clone()).or_default().extend(signals);
+        }
+    }
+
     /// Forgets what belongs to the frame that a rollback has left.
     pub(crate) fn roll_back(&self) {
         let mut lists = self.lists();
         lists.owners.clear();
+        lists.kept.clear();
         lists.moves.clear();
     }
 

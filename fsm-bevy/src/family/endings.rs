@@ -13,6 +13,7 @@ pub(crate) fn job_for_stop(id: MachineId, family: &mut Family) -> Job {
     let (owner, is_guest) = (family.owner.take(), family.is_guest);
     let children = std::mem::take(&mut family.children);
     Box::new(move |world| {
+        world.resource::<Charts>().due.lists().kept.remove(&id);
         cancel_all(world, children.running().cloned().collect(), &id);
         // The owner may have put a new child in its place by now.
         let is_replaced = id.with(world, |family, _| family.owner == owner) == Some(true);

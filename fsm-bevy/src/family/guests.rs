@@ -60,6 +60,15 @@ pub(super) fn make_guest(world: &mut World, guest: Entity, host: Entity) {
     }
 }
 
+/// A rollback may have respawned it. It is disabled if its host is, or is gone.
+pub(super) fn restore_guest(world: &mut World, guest: Entity, host: Entity) {
+    match world.get_entity(host).map(|it| it.contains::<Disabled>()) {
+        Ok(true) => _ = world.entity_mut(guest).insert((GuestOf(host), Disabled)),
+        Ok(false) => _ = world.entity_mut(guest).insert(GuestOf(host)),
+        Err(_) => _ = world.entity_mut(guest).insert(Disabled),
+    }
+}
+
 pub(crate) fn on_disable(
     disable: OnInsert<'_, '_, Disabled>,
     hosts: Query<'_, '_, &Guests, Allow<Disabled>>,

@@ -69,11 +69,7 @@ impl Clone for Family {
 
 impl Drop for Family {
     fn drop(&mut self) {
-        if let Some(due) = &self.due {
-            due.doubt_children(self.children.running().cloned());
-            self.owner.iter().for_each(|owner| due.doubt_owner(owner.clone()));
-            due.lists().moves.retain(|reader, _| Some(reader.entity) != self.holder);
-        }
+        self.leave_world();
     }
 }
 
@@ -85,7 +81,26 @@ impl MapEntities for Family {
 }
 
 impl Family {
-    /// Its holder, unless it is a clone's that has not been called yet, and so names that of the original.
+    /// Notes the entity that holds it, and the world that it is in.
+    pub(crate) fn settle_on(&mut self, holder: Entity, due: &Due) {
+        if self.due.as_ref() != Some(due) {
+            self.leave_world();
+            self.due = Some(due.clone());
+        }
+        // The owner of a clone's original is not known to be its own.
+        self.shares_host &= self.holder.replace(holder) == Some(holder);
+    }
+
+    fn leave_world(&mut self) {
+        if let Some(due) = self.due.take() {
+            due.doubt_children(self.children.running().cloned());
+            self.owner.iter().for_each(|owner| due.doubt_owner(owner.clone()));
+            due.lists().moves.retain(|reader, _| Some(reader.entity) != self.holder);
+            due.lists().kept.retain(|owner, _| Some(owner.entity) != self.holder);
+        }
+    }
+
+    /// Its holder, unless it is a clone's that has not been placed yet, and so names that of the original.
     pub(crate) fn original_holder(&self) -> Option<Entity> {
         self.holder.filter(|_| self.due.is_some())
     }

@@ -19,6 +19,9 @@ pub(super) type Move = [MachineId; 2];
 
 /// For a machine that has gone from one entity to another. It acts for that now, and its guests follow it.
 pub(crate) fn job_for_move([old, new]: Move, family: &mut Family) -> Job {
+    if old == new {
+        return Box::new(move |world| world.resource::<Charts>().due.forward_signals(&old, &new));
+    }
     family.holder = Some(new.entity);
     let (old_host, was_guest) =
         (family.host.take().unwrap_or(old.entity), take(&mut family.is_guest));
@@ -39,6 +42,7 @@ pub(crate) fn job_for_move([old, new]: Move, family: &mut Family) -> Job {
         if !due.lists().moves.is_empty() {
             notice_assigned(world);
         }
+        due.forward_signals(&old, &new);
         move_guests(world, &new, old_host);
         // Bevy may still be moving other components off it.
         if was_guest {
@@ -106,7 +110,7 @@ fn follow(machines: &[MachineId], moves: &mut Vec<Move>) -> (Vec<MachineId>, Vec
 }
 
 /// The children that acted for the same entity as their owner go on doing so, and so do theirs.
-fn move_guests(world: &mut World, owner: &MachineId, old_host: Entity) {
+pub(super) fn move_guests(world: &mut World, owner: &MachineId, old_host: Entity) {
     let (new_host, mut owners) = (owner.entity, vec![owner.clone()]);
     while let Some(owner) = owners.pop() {
         let Some(family) = owner.family(world) else { continue };

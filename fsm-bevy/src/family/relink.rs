@@ -3,8 +3,9 @@
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 
+use super::guests::restore_guest;
+use crate::GlobalHolder;
 use crate::request::charts::Charts;
-use crate::{GlobalHolder, GuestOf};
 
 pub(crate) fn relink(world: &mut World) {
     let mut members = Vec::new();
@@ -12,13 +13,16 @@ pub(crate) fn relink(world: &mut World) {
         members.extend((chart.in_families)(world).into_iter().map(|it| chart.on(it)));
     }
     members.sort_by_cached_key(|it| it.rank(world));
-    let mut holders = EntityHashMap::new();
+    let (mut holders, due) = (EntityHashMap::new(), world.resource::<Charts>().due.clone());
     for member in &members {
-        let former = member.with(world, |family, _| family.holder.replace(member.entity));
+        let former = member.with(world, |family, _| {
+            family.due = Some(due.clone());
+            family.holder.replace(member.entity)
+        });
         holders.extend(former.flatten().map(|former| (former, member.entity)));
     }
     // The frame may have been saved between an owner's being written over and the review of its children.
-    world.resource::<Charts>().due.doubt_children(members.iter().cloned());
+    due.doubt_children(members.iter().cloned());
     for member in members {
         let place = member.with(world, |family, _| {
             family.map_entities(&mut holders);
@@ -26,7 +30,7 @@ pub(crate) fn relink(world: &mut World) {
         });
         // All guests are put back, so that each entity has them in the order in which they came.
         match place.flatten() {
-            Some(Some(host)) => _ = world.entity_mut(member.entity).insert(GuestOf(host)),
+            Some(Some(host)) => restore_guest(world, member.entity, host),
             Some(None) => _ = world.entity_mut(member.entity).insert_if_new(GlobalHolder),
             None => {}
         }

@@ -1,6 +1,6 @@
 //! The end of a tick: checking who still owns whom, and sending owners their signals.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::mem::take;
 
 use bevy_ecs::entity_disabling::Disabled;
@@ -11,15 +11,20 @@ use fsm_runtime::{CHAIN_LIMIT, HookError, Signal};
 use super::MachineId;
 use super::due::Due;
 use super::endings::{cancel_if_unclaimed, is_claimed};
-use super::moves::{Collisions, read_moves};
+use super::moves::{Collisions, move_guests, read_moves};
 use crate::request::charts::Charts;
+use crate::request::outbox::Outbox;
 
 /// As a command it runs after those of the tick, and needs no sync point of its own.
 pub(crate) fn queue(mut commands: Commands<'_, '_>) {
     commands.queue(review);
 }
 
+/// The books are not right while a chart's requests are pending. That chart's own review follows those.
 fn review(world: &mut World) {
+    if world.resource::<Outbox>().is_busy() {
+        return;
+    }
     let due = world.resource::<Charts>().due.clone();
     let (owners, children, guests) = {
         let mut lists = due.lists();
@@ -54,7 +59,9 @@ fn review(world: &mut World) {
             break;
         }
         for (owner, signals) in owners {
-            if world.get::<Disabled>(owner.entity).is_some() {
+            if owner.rank(world).is_none() {
+                due.lists().kept.entry(owner).and_modify(|kept| kept.extend(signals));
+            } else if world.get::<Disabled>(owner.entity).is_some() {
                 disabled.push(owner);
             } else {
                 tell(world, &due, &owner, signals);
@@ -70,17 +77,23 @@ fn review(world: &mut World) {
 fn check_children(world: &mut World, due: &Due, owner: &MachineId) {
     let Some(family) = owner.family(world) else { return };
     let host = family.host.unwrap_or(owner.entity);
+    let mut former_hosts = BTreeSet::new();
     for child in family.children.running().cloned().collect::<Vec<_>>() {
-        let named = child.with(world, |family, _| family.owner.clone()).flatten();
-        if named.is_some_and(|it| it == *owner || !is_claimed(world, &child, &it)) {
-            child.with(world, |family, _| {
-                (family.owner, family.shares_host) =
-                    (Some(owner.clone()), family.host == Some(host));
-            });
-        } else {
+        let named = child.family(world).and_then(|it| it.owner.clone());
+        let Some(named) = named.filter(|it| it == owner || !is_claimed(world, &child, it)) else {
             owner.with(world, |family, _| family.children.end(&child));
             due.take_moves(&child);
-        }
+            continue;
+        };
+        child.with(world, |family, _| {
+            let was_left = named != *owner && family.host == Some(named.entity);
+            former_hosts.extend(was_left.then_some(named.entity));
+            (family.owner, family.shares_host) =
+                (Some(owner.clone()), was_left || family.host == Some(host));
+        });
+    }
+    for former in former_hosts {
+        move_guests(world, owner, former);
     }
 }
 

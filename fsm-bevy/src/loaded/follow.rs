@@ -55,7 +55,8 @@ pub(super) fn start_now<V: Vocabulary>(
             return false;
         };
         // Spawning a scene runs no hooks, so the signals in it wait for the next tick or signal.
-        let may_hear = start.is_signalled || component.body.saved.is_none();
+        let may_hear =
+            start.is_signalled || component.body.saved.is_none() && !component.is_from_scene();
         let has_started = follow(runner, entity, component, &template, &templates.library.reload);
         may_hear && runner.send_waiting(entity, component) || has_started
     });

@@ -12,7 +12,7 @@ use crate::scene::reflected::{SavedNotes, invalid};
 use crate::signal::waiting::StartNow;
 use crate::{GlobalMachine, Loaded, Reflected, StateMachine, Vocabulary};
 
-/// A machine that was still waiting for its template has no snapshot.
+/// In version 1, a machine that was still waiting for its template has no snapshot.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Saved {
@@ -28,31 +28,43 @@ impl<V: Vocabulary> Reflected for Loaded<V> {
         std::any::type_name::<V>()
     }
 
-    fn save(body: &Body<V>, _: bool, notes: Option<SavedNotes>) -> Result<Saved, SaveError> {
-        let too_early =
-            |what| invalid(format!("{what} cannot be saved before its template has loaded"));
-        if !body.vars.is_empty() {
-            return Err(too_early("a machine with start values"));
-        }
+    fn save(body: &Body<V>, notes: &SavedNotes) -> Result<Saved, SaveError> {
         let asset = body.template.path();
         let asset = asset.ok_or_else(|| invalid("this machine's template has no path"))?;
-        let running = body.machine.as_ref().map(|machine| machine.snapshot(&asset.to_string()));
-        let mut snapshot = running.transpose()?.or_else(|| body.saved.as_deref().cloned());
-        if let Some(notes) = notes {
-            let started = snapshot.as_mut();
-            started
-                .ok_or_else(|| too_early("a machine with a name, an owner or signals"))?
-                .attach(&notes)?;
-        }
-        Ok(Saved { asset: asset.clone(), seed: body.seed, snapshot })
+        let name = &asset.to_string();
+        let mut snapshot = match (&body.machine, &body.saved) {
+            (Some(machine), _) if machine.has_started() => machine.snapshot(name)?,
+            #[cfg(feature = "behavior")]
+            (Some(machine), _) if !machine.view().blackboard().is_empty() => {
+                return Err(invalid("a blackboard cannot be saved before its machine has started"));
+            }
+            (Some(machine), _) => MachineSnapshot::unstarted(name, machine.view().variables()),
+            (None, None) => MachineSnapshot::unstarted(
+                name,
+                body.vars.iter().map(|(name, value)| (&**name, *value)),
+            ),
+            (None, Some(saved)) if body.vars.is_empty() => MachineSnapshot::clone(saved),
+            (None, Some(_)) => {
+                return Err(invalid(
+                    "a variable that was set since the last load cannot be saved before the template has loaded",
+                ));
+            }
+        };
+        snapshot.attach(notes)?;
+        Ok(Saved { asset: asset.clone(), seed: body.seed, snapshot: Some(snapshot) })
     }
 
-    fn restore(
-        Saved { asset, seed, snapshot }: Saved,
-    ) -> Result<(Body<V>, Option<SavedNotes>), SaveError> {
-        let notes = snapshot.as_ref().map(MachineSnapshot::attached).transpose()?.flatten();
+    fn restore(Saved { asset, seed, snapshot }: Saved) -> Result<(Body<V>, SavedNotes), SaveError> {
+        let attached = snapshot.as_ref().map(MachineSnapshot::attached).transpose()?;
+        let notes: SavedNotes = attached.flatten().unwrap_or_default();
         let mut body = Body::new(Source::Path(Box::new(asset)));
-        (body.seed, body.saved) = (seed, snapshot.map(Box::new));
+        body.seed = seed;
+        match snapshot {
+            Some(start) if notes.unstarted.is_some() => {
+                start.start_values().for_each(|(name, value)| body.set_start_value(name, value));
+            }
+            snapshot => body.saved = snapshot.map(Box::new),
+        }
         Ok((body, notes))
     }
 }

@@ -23,6 +23,7 @@ use crate::family::{guests, review};
 use crate::mirror::upkeep::show_written;
 use crate::mirror::{Mirror, Mirrors};
 use crate::request::charts::{Charts, ErasedChart, Registered};
+use crate::request::outbox::Outbox;
 use crate::run::{arrival, removal, systems, tick};
 use crate::signal::delivery::{Audience, deliver};
 use crate::signal::messages;
@@ -163,12 +164,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
         let steps =
             (arrival::receive_written::<C>.in_set(MachineSystems::Tick), tick, signals).chain();
         let steps = (steps, review::queue).chain_ignore_deferred();
+        // Systems share sync points by how many precede them. With one more, a chart would tick after those that were added later.
+        let steps = steps.after_ignore_deferred(Preparing::of::<C>());
         app.configure_sets(self.schedule, MachineSystems::of::<C>().in_set(MachineSystems::All))
             .configure_sets(self.schedule, Preparing::of::<C>().in_set(MachineSystems::Prepare))
-            .add_systems(
-                self.schedule,
-                steps.after(Preparing::of::<C>()).in_set(MachineSystems::of::<C>()),
-            )
+            .add_systems(self.schedule, steps.in_set(MachineSystems::of::<C>()))
             .edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(InPluginOrder))
             .add_systems(PostStartup, systems::check_rate::<C>)
             .add_observer(systems::on_new_observer::<C>)
@@ -197,7 +197,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
 impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
     fn add_resources(&self, app: &mut App) {
         if !app.world().contains_resource::<Charts>() {
-            app.init_resource::<Charts>().init_resource::<MachineCounts>();
+            app.init_resource::<Charts>()
+                .init_resource::<Outbox>()
+                .init_resource::<MachineCounts>();
             app.add_observer(guests::on_disable).add_observer(guests::on_enable);
             app.add_observer(guests::on_despawn);
         }
@@ -210,7 +212,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
         charts.add(erased);
         charts.templates.extend(Self::compiled_template());
         let settings = Settings::<C>::new(
-            charts.outbox.clone(),
             charts.due.clone(),
             mirrors,
             has_read,

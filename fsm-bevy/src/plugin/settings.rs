@@ -9,14 +9,12 @@ use fsm_runtime::drive::derive_seed;
 
 use crate::family::due::Due;
 use crate::mirror::Mirrors;
-use crate::request::outbox::Outbox;
 use crate::{Chart, Entered, Exited, StateMachine};
 
 /// Its atomics and locks let systems that only read the world keep it up to date.
 #[derive(Resource)]
 pub(crate) struct Settings<C: Chart> {
     pub(crate) mirrors: Mirrors,
-    pub(crate) outbox: Outbox,
     pub(crate) due: Due,
     /// Whether the last tick has met a machine for which signals wait.
     pub(crate) has_waiting: AtomicBool,
@@ -36,7 +34,6 @@ pub(crate) struct Settings<C: Chart> {
 
 impl<C: Chart> Settings<C> {
     pub(crate) fn new(
-        outbox: Outbox,
         due: Due,
         mirrors: Mirrors,
         has_read: Arc<AtomicBool>,
@@ -46,7 +43,6 @@ impl<C: Chart> Settings<C> {
         let (has_waiting, has_families, dropped, has_warned, is_observed) = Default::default();
         Self {
             mirrors,
-            outbox,
             due,
             has_waiting,
             has_families,

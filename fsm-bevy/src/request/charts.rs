@@ -12,7 +12,6 @@ use bevy_ecs::query::Allow;
 use fsm_runtime::drive::{Queued, StartRequest};
 use fsm_runtime::{HookError, StateView, TemplateId};
 
-use super::outbox::Outbox;
 use crate::component::global::held_by;
 use crate::component::notes::Removal;
 use crate::family::chain::Chain;
@@ -36,7 +35,6 @@ pub(crate) struct Charts {
     /// In the order that their plugins were added.
     all: Vec<ErasedChart>,
     pub(crate) templates: HashMap<TemplateId, Registered>,
-    pub(crate) outbox: Outbox,
     pub(crate) due: Due,
 }
 

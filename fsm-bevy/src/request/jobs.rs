@@ -7,7 +7,7 @@ use fsm_runtime::drive::{Addressee, Queued, Request, Scope, StateId};
 
 use super::charts::{Charts, ErasedChart, NewMachine};
 use super::names::{find, is_global, machines_of};
-use super::outbox::{Cut, Job};
+use super::outbox::{Cut, Job, Outbox};
 use crate::family::MachineId;
 use crate::family::due::Due;
 use crate::family::endings::edit_children;
@@ -112,7 +112,7 @@ fn counted(
     job: impl FnOnce(&mut World) -> Result<(), String> + Send + 'static,
 ) -> Job {
     Box::new(move |world| {
-        let result = match world.resource::<Charts>().outbox.admit_request() {
+        let result = match world.resource::<Outbox>().admit_request() {
             Ok(()) => job(world),
             Err(Cut { is_first: true }) => {
                 Err("hooks kept making requests of each other, and the rest are dropped".to_owned())

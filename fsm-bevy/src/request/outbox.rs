@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::CommandQueue;
+use bevy_ecs::system::{SystemBuffer, SystemMeta};
+use bevy_ecs::world::{CommandQueue, DeferredWorld};
 use fsm_runtime::CHAIN_LIMIT;
 
 use crate::lock;
@@ -16,16 +17,17 @@ pub(crate) type Job = Box<dyn FnOnce(&mut World) + Send>;
 ///
 /// Bevy applies commands depth first. If these were plain commands, then a call that a hook or an
 /// observer sets off would be reported before the rest of the call that led to it.
-#[derive(Clone, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Outbox(Arc<Mutex<Contents>>);
 
 #[derive(Default)]
 struct Contents {
     jobs: CommandQueue,
-    /// The one that is queued or under way. A flag would outlive one that panics or is dropped.
+    /// The one that is pending or under way. A flag would outlive one that panics or is dropped.
     delivery: Weak<Delivery>,
 }
 
+/// Each system that has posted a job holds it until its commands have been applied. The last to let go carries it out.
 #[derive(Default)]
 struct Delivery {
     /// How many generations of jobs have been run, each posted during the one before.
@@ -40,27 +42,53 @@ pub(crate) struct Cut {
     pub(crate) is_first: bool,
 }
 
-impl Outbox {
-    pub(crate) fn post(
-        &self,
-        commands: &mut Commands<'_, '_>,
-        job: impl FnOnce(&mut World) + Send + 'static,
-    ) {
-        let mut contents = lock(&self.0);
-        contents.jobs.push(job);
-        if contents.delivery.strong_count() == 0 {
-            let (outbox, delivery) = (self.clone(), Arc::default());
-            contents.delivery = Arc::downgrade(&delivery);
-            commands.queue(move |world: &mut World| outbox.deliver(&delivery, world));
+/// A system's means to post jobs. It has to come after the parameters whose commands those wait for.
+pub(crate) struct Sender {
+    outbox: Outbox,
+    held: Option<Arc<Delivery>>,
+}
+
+impl FromWorld for Sender {
+    fn from_world(world: &mut World) -> Self {
+        Self { outbox: world.resource::<Outbox>().clone(), held: None }
+    }
+}
+
+impl SystemBuffer for Sender {
+    fn apply(&mut self, _: &SystemMeta, world: &mut World) {
+        if let Some(delivery) = self.held.take() {
+            self.outbox.let_go(&delivery, world);
         }
     }
 
-    pub(crate) fn trigger(
-        &self,
-        commands: &mut Commands<'_, '_>,
-        event: impl for<'a> Event<Trigger<'a>: Default>,
-    ) {
-        self.post(commands, move |world| world.trigger(event));
+    fn queue(&mut self, _: &SystemMeta, mut world: DeferredWorld<'_>) {
+        if let Some(delivery) = self.held.take() {
+            let outbox = self.outbox.clone();
+            world.commands().queue(move |world: &mut World| outbox.let_go(&delivery, world));
+        }
+    }
+}
+
+impl Sender {
+    pub(crate) fn post(&mut self, job: impl FnOnce(&mut World) + Send + 'static) {
+        let mut contents = lock(&self.outbox.0);
+        contents.jobs.push(job);
+        self.held.get_or_insert_with(|| {
+            let delivery = contents.delivery.upgrade().unwrap_or_default();
+            contents.delivery = Arc::downgrade(&delivery);
+            delivery
+        });
+    }
+
+    pub(crate) fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.post(move |world| world.trigger(event));
+    }
+}
+
+impl Outbox {
+    /// Whether a machine has been called, and the world is yet to hear all of that.
+    pub(crate) fn is_busy(&self) -> bool {
+        lock(&self.0).delivery.strong_count() > 0
     }
 
     /// Counts a request that is about to be carried out. The limits are those of a `Runtime`.
@@ -80,8 +108,8 @@ impl Outbox {
         Err(Cut { is_first: later_requests.swap(CUT, Relaxed) < CUT })
     }
 
-    fn deliver(&self, delivery: &Delivery, world: &mut World) {
-        loop {
+    fn let_go(&self, delivery: &Arc<Delivery>, world: &mut World) {
+        while Arc::strong_count(delivery) == 1 {
             let mut batch = std::mem::take(&mut lock(&self.0).jobs);
             if batch.is_empty() {
                 return;

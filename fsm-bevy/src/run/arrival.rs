@@ -1,7 +1,6 @@
 //! What becomes of a machine that comes to an entity. Bevy tells of an insertion, but not of a write through `&mut`, so
 //! that is noticed when the machine is next reached.
 
-use std::any::type_name;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::change_detection::Tick;
@@ -15,6 +14,7 @@ use crate::component::global::MachineComponent;
 use crate::family::MachineId;
 use crate::family::moves::job_for_move;
 use crate::plugin::settings::Settings;
+use crate::request::outbox::Sender;
 use crate::{Chart, StateMachine, Takes};
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
@@ -37,7 +37,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     /// Notes where a machine is, and if it is new there, since when.
     #[inline]
     pub(super) fn find(&mut self, entity: Entity, machine: &mut StateMachine<C>, written_at: Tick) {
-        receive(&self.settings, &mut self.commands, entity, machine);
+        receive(&mut self.sender, entity, machine);
         if !machine.is_settled {
             machine.notes_mut().written_at.get_or_insert(written_at);
         }
@@ -45,35 +45,18 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Takes on a machine that has been inserted. It goes last in the order of service.
     pub(crate) fn adopt(&mut self, entity: Entity, machine: &mut StateMachine<C>) {
-        receive(&self.settings, &mut self.commands, entity, machine);
+        receive(&mut self.sender, entity, machine);
         let notes = machine.notes_mut();
         (notes.mirrored, notes.removal) = (None, None);
         (machine.number, machine.is_settled) = (0, false);
         self.start(entity, machine);
-    }
-
-    /// A machine that has one keeps it, so that a clone can be put back in its original's place.
-    pub(super) fn give_number(&mut self, entity: Entity, machine: &mut StateMachine<C>) {
-        if machine.removal().is_none() {
-            let count = self.counts.of::<C>();
-            if machine.number == 0 {
-                machine.number = count.next_number();
-            }
-            count.first_numbers.entry(entity).or_insert(machine.number);
-        }
-    }
-
-    /// Orders machines that have one number.
-    pub(super) fn tie_break(&self, entity: Entity) -> impl Ord + use<C, P> {
-        self.counts.tie_break(type_name::<C>(), entity)
     }
 }
 
 /// If a machine has been moved to this entity, it belongs there from now on, and its relatives are told.
 #[inline]
 pub(crate) fn receive<C: Chart>(
-    settings: &Settings<C>,
-    commands: &mut Commands<'_, '_>,
+    sender: &mut Sender,
     entity: Entity,
     machine: &mut StateMachine<C>,
 ) {
@@ -81,9 +64,9 @@ pub(crate) fn receive<C: Chart>(
     machine.is_settled = false;
     let notes = machine.notes_mut();
     (notes.mirrored, notes.removal) = (None, None);
-    if let Some(family) = notes.family.as_mut().filter(|_| former != entity) {
+    if let Some(family) = &mut notes.family {
         let job = job_for_move([former, entity].map(MachineId::of::<C>), family);
-        settings.outbox.post(commands, job);
+        sender.post(job);
     }
 }
 
@@ -94,11 +77,11 @@ type Written<C> = (Changed<StateMachine<C>>, Allow<Disabled>);
 pub(crate) fn receive_written<C: Chart>(
     mut written: Query<'_, '_, (Entity, &mut StateMachine<C>), Written<C>>,
     settings: Res<'_, Settings<C>>,
-    mut commands: Commands<'_, '_>,
+    mut sender: Deferred<'_, Sender>,
 ) {
     if settings.has_families.load(Relaxed) {
         for (entity, mut machine) in &mut written {
-            receive(&settings, &mut commands, entity, machine.bypass_change_detection());
+            receive(&mut sender, entity, machine.bypass_change_detection());
         }
     }
 }

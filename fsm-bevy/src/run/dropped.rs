@@ -3,9 +3,10 @@
 //! [`MachineCounts`](crate::MachineCounts) has a clone of each that has to wait, which is how rollbacks and scenes bring them back.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use bevy_ecs::entity::{EntityHashSet, MapEntities};
+use bevy_ecs::entity::{Entities, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 #[cfg(feature = "reflect")]
@@ -54,7 +55,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         if dropped.is_empty() && clones.is_empty() {
             return;
         }
-        add_restored(&mut dropped, clones);
+        add_restored(&mut dropped, clones, self.entities);
         let mut clones = Vec::new();
         for mut machine in dropped {
             let Some(&Removal { holder, .. }) = machine.removal() else { continue };
@@ -73,17 +74,24 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 }
 
-/// Adds those whose clones a rollback or a scene has brought. They come first, and take the place of any that waited for their entities.
-fn add_restored<C: Chart>(dropped: &mut Vec<StateMachine<C>>, clones: &[Arc<dyn AnyUncancelled>]) {
+/// Adds those whose clones a rollback or a scene has brought. They come first, and take the place of their originals.
+fn add_restored<C: Chart>(
+    dropped: &mut Vec<StateMachine<C>>,
+    clones: &[Arc<dyn AnyUncancelled>],
+    entities: &Entities,
+) {
     let known = dropped.iter().filter_map(|it| it.removal()?.clone.as_ref());
     if clones.is_empty() || known.map(address).eq(clones.iter().map(address)) {
         return;
     }
     let restored: Vec<_> = clones.iter().filter_map(original).collect();
-    let holders: EntityHashSet =
-        restored.iter().filter_map(|it| Some(it.removal()?.holder)).collect();
+    let holders: HashMap<_, _> =
+        restored.iter().filter_map(|it| Some((it.number, it.removal()?.holder))).collect();
+    // A scene maps an entity that is gone to another that is gone.
+    let is_same = |old: Entity, new: &Entity| old == *new || !entities.contains_spawned(old);
     dropped.retain(|machine| {
-        machine.removal().is_some_and(|it| it.clone.is_none() || !holders.contains(&it.holder))
+        let old = machine.removal().filter(|it| it.clone.is_some()).map(|it| it.holder);
+        old.zip(holders.get(&machine.number)).is_none_or(|(old, new)| !is_same(old, new))
     });
     dropped.splice(..0, restored);
 }

@@ -3,6 +3,7 @@
 pub(crate) mod arrival;
 pub(crate) mod dropped;
 mod groups;
+mod numbers;
 mod order;
 pub(crate) mod removal;
 pub(crate) mod runner;

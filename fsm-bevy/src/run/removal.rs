@@ -21,6 +21,7 @@ use super::runner::Runner;
 use crate::compat::OnDiscard;
 use crate::component::global::MachineComponent;
 use crate::component::notes::Removal;
+use crate::family::MachineId;
 use crate::mirror::show::{claim, clear};
 use crate::{Chart, StateMachine, Takes};
 
@@ -40,7 +41,7 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         return;
     };
     let machine = component.machine();
-    receive(&runner.settings, &mut runner.commands, holder, machine);
+    receive(&mut runner.sender, holder, machine);
     let archetypes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
     let may_be_taken =
         !O::IS_GLOBAL && archetypes.is_some_and(|(old, new)| may_be_take(old, new, bundles));
@@ -54,6 +55,9 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
     } else if has_to_wait || may_be_taken && machine.is_alive() {
         let list = Arc::downgrade(&runner.settings.dropped);
         machine.notes_mut().removal = Some(Removal { holder, list, is_told: false, clone: None });
+        if machine.family().is_some_and(|it| it.has_children) {
+            runner.settings.due.keep_signals_for(MachineId::of::<C>(holder));
+        }
     } else {
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);

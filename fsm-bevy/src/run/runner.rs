@@ -20,17 +20,19 @@ use crate::mirror::Occasion;
 use crate::mirror::show::show;
 use crate::plugin::settings::Settings;
 use crate::request::jobs::job_for;
+use crate::request::outbox::Sender;
 use crate::rollback::under_way::RollingBack;
 use crate::{
     ActionFailed, Chart, Entered, Exited, Finished, MachineCounts, MachinePause, Params,
     StateMachine,
 };
 
-/// All that a system needs to call machines. The hooks' commands are applied before its own.
+/// All that a system needs to call machines. The hooks' commands are applied before its own, and those before its jobs.
 #[derive(SystemParam)]
 pub(crate) struct Runner<'w, 's, C: Chart, P: SystemParam + 'static> {
     context: SharedParam<'w, 's, C, P>,
     pub(crate) commands: Commands<'w, 's>,
+    pub(crate) sender: Deferred<'s, Sender>,
     pub(crate) settings: Res<'w, Settings<C>>,
     pub(crate) entities: &'w Entities,
     /// Those that the queries of hooks can see.
@@ -88,13 +90,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         problem.is_none()
     }
 
-    /// Starts a machine, unless it has started, its template is still loading or its hooks cannot run.
+    /// Starts a machine, unless it has started, its template is still loading, its hooks cannot run or a scene has just brought it.
     pub(crate) fn start(&mut self, entity: Entity, component: &mut StateMachine<C>) {
         self.give_number(entity, component);
         if component.family().is_some() {
-            // The owner of a clone's original is not known to be its own.
-            let family = component.family_mut();
-            family.shares_host &= family.holder.replace(entity) == Some(entity);
+            component.family_mut().settle_on(entity, &self.settings.due);
             self.settings.has_families.store(true, Relaxed);
         }
         let (host, seed) = (component.host(entity), self.settings.seed_of(component));
@@ -103,8 +103,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         }
         // The machine that it replaces may have had to wait too.
         self.cancel_dropped();
-        let Some(machine) = C::machine_mut(&mut component.body).filter(|_| self.can_call(entity))
-        else {
+        let may_start = !component.is_from_scene() && self.can_call(entity);
+        let Some(machine) = C::machine_mut(&mut component.body).filter(|_| may_start) else {
             return;
         };
         if std::mem::replace(&mut component.phase, Phase::Started) == Phase::Unseeded {
@@ -171,17 +171,18 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     #[cold]
     fn settle(&mut self, entity: Entity, component: &mut StateMachine<C>) {
+        self.restore_number(entity, component);
+        component.notes.iter_mut().for_each(|it| it.number_in_scene = None);
         self.start(entity, component);
         let crossings = component.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(component.started()) {
             if self.settings.is_observed() && !component.is_told() {
-                announce(&self.settings, &mut self.commands, entity, machine, &crossings);
+                announce::<C>(&mut self.sender, entity, machine, &crossings);
             }
             self.finish(entity, component);
         }
-        // It comes from a scene or is a clone, so its children may not be there.
-        if component.family().is_some_and(|it| it.due.is_none() || it.has_children) {
-            component.family_mut().due = Some(self.settings.due.clone());
+        // It may come from a scene or be a clone, so its children may not be there.
+        if component.family().is_some_and(|it| it.has_children) {
             self.settings.due.doubt_owner(MachineId::of::<C>(entity));
         }
         let has_waiting = component.has_waiting();
@@ -303,7 +304,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         self.mirror(entity, component, Some(Occasion::Move));
         let Some(machine) = component.started() else { return };
         if is_observed {
-            announce(&self.settings, &mut self.commands, entity, machine, &self.crossings.list);
+            announce::<C>(&mut self.sender, entity, machine, &self.crossings.list);
         }
         self.post_requests(entity, component);
         self.fail(entity, error);
@@ -314,7 +315,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     fn post_requests(&mut self, entity: Entity, component: &mut StateMachine<C>) {
         for request in self.requests.drain(..) {
             let job = job_for(request, entity, component, &self.settings.due);
-            self.settings.outbox.post(&mut self.commands, job);
+            self.sender.post(job);
             self.settings.has_families.fetch_or(component.family().is_some(), Relaxed);
         }
     }
@@ -336,11 +337,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     }
 
     pub(crate) fn post(&mut self, job: impl FnOnce(&mut World) + Send + 'static) {
-        self.settings.outbox.post(&mut self.commands, job);
+        self.sender.post(job);
     }
 
     pub(crate) fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
-        self.settings.outbox.trigger(&mut self.commands, event);
+        self.sender.trigger(event);
     }
 
     pub(crate) fn fail(&mut self, entity: Entity, error: Option<HookError>) {
@@ -391,8 +392,7 @@ fn values_of<C: Chart>(component: &StateMachine<C>) -> impl Iterator<Item = u64>
 }
 
 fn announce<C: Chart>(
-    Settings { outbox, .. }: &Settings<C>,
-    commands: &mut Commands<'_, '_>,
+    sender: &mut Sender,
     entity: Entity,
     machine: &Driver<C::Engine>,
     crossings: &[Crossing],
@@ -401,10 +401,10 @@ fn announce<C: Chart>(
     for &crossing in crossings {
         match crossing {
             Crossing::Exit(id) => {
-                outbox.trigger(commands, Exited::<C> { entity, state: state(id) });
+                sender.trigger(Exited::<C> { entity, state: state(id) });
             }
             Crossing::Entry(id) => {
-                outbox.trigger(commands, Entered::<C> { entity, state: state(id) });
+                sender.trigger(Entered::<C> { entity, state: state(id) });
             }
         }
     }

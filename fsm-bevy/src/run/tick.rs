@@ -22,8 +22,8 @@ use crate::{Chart, StateMachine};
 /// A machine, and the entity that holds it.
 type Held<'e, 'm, C> = (&'e Entity, &'m mut StateMachine<C>);
 
-/// Those that have to catch up before their tick is counted, each with its number and with when it was last changed.
-type Unsettled<'e, 'm, C> = Vec<(u32, (Held<'e, 'm, C>, Tick))>;
+/// Those that have to catch up before their tick is counted, each with when it was last changed.
+type Unsettled<'e, 'm, C> = Vec<(Held<'e, 'm, C>, Tick)>;
 
 /// What one tick leaves for the next. None of it bears on the order.
 #[derive(Default)]
@@ -76,7 +76,14 @@ fn count_ticks<'e, 'm, C: Takes<P>, P: SystemParam + 'static>(
     for table in tables {
         count_settled(table, &mut due, &mut unsettled);
     }
-    for ((entity, machine), written_at) in in_order(unsettled, |it| runner.tie_break(*it.0.0)) {
+    let unsettled =
+        unsettled.into_iter().map(|((entity, machine), written_at): (Held<'e, 'm, C>, _)| {
+            runner.restore_number(*entity, machine);
+            (machine.number, ((entity, machine), written_at))
+        });
+    for ((entity, machine), written_at) in
+        in_order(unsettled.collect(), |it| runner.tie_break(*it.0.0))
+    {
         runner.find(*entity, machine, written_at);
         runner.catch_up(*entity, machine);
         if machine.phase == Phase::Started && count_tick(machine) {
@@ -95,7 +102,7 @@ fn count_settled<'e, 'm, C: Chart>(
     for ((machine, entity), written_at) in machines.iter_mut().zip(entities).zip(last_changed) {
         if !machine.is_settled {
             cold_path();
-            unsettled.push((machine.number, ((entity, machine), *written_at)));
+            unsettled.push(((entity, machine), *written_at));
         } else if count_tick(machine) {
             due.add(machine.number, (entity, machine));
         }

@@ -7,7 +7,7 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::save::{MachineSnapshot, Save, SaveError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::reflected::{SavedNotes, invalid};
+use super::reflected::{SavedNotes, Unstarted, invalid};
 use crate::component::Phase;
 use crate::run::dropped::Uncancelled;
 use crate::{Chart, GlobalMachine, Reflected, StateMachine};
@@ -22,27 +22,48 @@ impl<M: Save + Clone + Chart<Body = Driver<TemplateOf<M>>>> StateMachine<M> {
 }
 
 impl<C: Reflected> StateMachine<C> {
-    fn saved(&self) -> Result<C::Saved, SaveError> {
-        let family = self.family().map(Into::into);
-        let inbox = self.notes.as_ref().map(|it| it.inbox.signals());
-        let waiting = inbox.iter().flat_map(|it| it.iter()).map(C::save_signal);
-        let notes = SavedNotes { family, waiting: waiting.collect::<Result<_, _>>()? };
-        let is_needed = notes.family.is_some() || !notes.waiting.is_empty();
-        C::save(&self.body, self.phase == Phase::Started, is_needed.then_some(notes))
+    /// A scene that is never serialized holds such clones.
+    pub(crate) fn clone_for_scene(&self) -> Self {
+        let mut clone = self.clone();
+        clone.notes_mut().number_in_scene.get_or_insert(self.number);
+        clone
     }
 
-    /// A loaded machine starts once its template is there.
+    fn saved(&self) -> Result<C::Saved, SaveError> {
+        let inbox = self.notes.as_ref().map(|it| it.inbox.signals());
+        let waiting = inbox.iter().flat_map(|it| it.iter()).map(C::save_signal);
+        let has_started = self.phase == Phase::Started || C::is_being_restored(&self.body);
+        let notes = SavedNotes {
+            number: self.number,
+            unstarted: (!has_started)
+                .then_some(Unstarted { has_seed: self.phase == Phase::Seeded }),
+            family: self.family().map(Into::into),
+            waiting: waiting.collect::<Result<_, _>>()?,
+        };
+        C::save(&self.body, &notes)
+    }
+
+    /// A loaded machine carries on once its template is there.
     fn restored(saved: C::Saved) -> Result<Self, SaveError> {
-        let (body, notes) = C::restore(saved)?;
-        let phase = if C::machine(&body).is_some() { Phase::Started } else { Phase::Unseeded };
+        let (body, SavedNotes { number, unstarted, family, waiting }) = C::restore(saved)?;
+        let phase = match unstarted {
+            None if C::machine(&body).is_some() => Phase::Started,
+            Some(Unstarted { has_seed: true }) => Phase::Seeded,
+            _ => Phase::Unseeded,
+        };
         let mut machine = Self::with_body(body, phase);
-        if let Some(SavedNotes { family, waiting }) = notes {
-            let notes = machine.notes_mut();
-            notes.family = family.map(TryInto::try_into).transpose().map_err(invalid)?;
-            *notes.inbox.signals() =
-                waiting.iter().map(C::restore_signal).collect::<Result<_, _>>()?;
-        }
+        machine.number = number;
+        let notes = machine.notes_mut();
+        notes.number_in_scene = Some(number);
+        notes.family = family.map(TryInto::try_into).transpose().map_err(invalid)?;
+        *notes.inbox.signals() = waiting.iter().map(C::restore_signal).collect::<Result<_, _>>()?;
         Ok(machine)
+    }
+}
+
+impl<C: Reflected> GlobalMachine<C> {
+    pub(crate) fn clone_for_scene(&self) -> Self {
+        Self(self.0.clone_for_scene())
     }
 }
 

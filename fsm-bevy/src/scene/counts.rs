@@ -16,7 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::rollback::counts::ChartCount;
 use crate::run::dropped::Uncancelled;
-use crate::{MachineCounts, Reflected, StateMachine};
+use crate::{MachineCounts, Reflected};
 
 /// The type data of an [`Uncancelled`].
 #[derive(Clone)]
@@ -95,23 +95,19 @@ impl<'de> Visitor<'de> for CountsVisitor<'_> {
 struct SavedUncancelled<M> {
     holder: Entity,
     is_told: bool,
-    /// Without it the machine would take another, and change the seeds of those that follow.
-    number: u32,
     machine: M,
 }
 
 impl<C: Reflected> Serialize for Uncancelled<C> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let &Self { holder, is_told, ref machine } = self;
-        SavedUncancelled { holder, is_told, number: machine.number, machine }.serialize(out)
+        SavedUncancelled { holder, is_told, machine }.serialize(out)
     }
 }
 
 impl<'de, C: Reflected> Deserialize<'de> for Uncancelled<C> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let SavedUncancelled::<StateMachine<C>> { holder, is_told, number, mut machine } =
-            Deserialize::deserialize(input)?;
-        machine.number = number;
+        let SavedUncancelled { holder, is_told, machine } = Deserialize::deserialize(input)?;
         Ok(Self { holder, is_told, machine })
     }
 }

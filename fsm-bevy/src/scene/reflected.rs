@@ -20,14 +20,10 @@ pub trait Reflected: Chart<Body: Clone> {
     fn type_path() -> &'static str;
 
     #[doc(hidden)]
-    fn save(
-        body: &Self::Body,
-        has_started: bool,
-        notes: Option<SavedNotes>,
-    ) -> Result<Self::Saved, SaveError>;
+    fn save(body: &Self::Body, notes: &SavedNotes) -> Result<Self::Saved, SaveError>;
 
     #[doc(hidden)]
-    fn restore(saved: Self::Saved) -> Result<(Self::Body, Option<SavedNotes>), SaveError>;
+    fn restore(saved: Self::Saved) -> Result<(Self::Body, SavedNotes), SaveError>;
 
     #[doc(hidden)]
     fn save_signal(signal: &Queued) -> Result<SignalSnapshot, SaveError> {
@@ -45,11 +41,23 @@ pub(crate) fn invalid(reason: impl Into<String>) -> SaveError {
 }
 
 /// What the component attaches to its machine's snapshot.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedNotes {
+    pub(crate) number: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) unstarted: Option<Unstarted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) family: Option<SavedFamily>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) waiting: Vec<SignalSnapshot>,
+}
+
+/// Marks a machine that is yet to start.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct SavedNotes {
-    pub(crate) family: Option<SavedFamily>,
-    pub(crate) waiting: Vec<SignalSnapshot>,
+pub(crate) struct Unstarted {
+    pub(crate) has_seed: bool,
 }
 
 impl<M> Reflected for M
@@ -63,21 +71,21 @@ where
         std::any::type_name::<M>()
     }
 
-    fn save(
-        machine: &M::Body,
-        has_started: bool,
-        notes: Option<SavedNotes>,
-    ) -> Result<MachineSnapshot, SaveError> {
-        if !has_started {
-            return Err(invalid("a machine cannot be saved before it is inserted"));
-        }
-        let mut snapshot = machine.snapshot()?;
-        notes.iter().try_for_each(|it| snapshot.attach(it))?;
-        Ok(snapshot)
+    fn save(machine: &M::Body, notes: &SavedNotes) -> Result<MachineSnapshot, SaveError> {
+        let mut snapshot = match notes.unstarted {
+            Some(_) => machine.snapshot_unstarted()?,
+            None => machine.snapshot()?,
+        };
+        snapshot.attach(notes).map(|()| snapshot)
     }
 
-    fn restore(saved: MachineSnapshot) -> Result<(M::Body, Option<SavedNotes>), SaveError> {
-        Ok((Driver::from_compiled(<M as Save>::restore(&saved)?), saved.attached()?))
+    fn restore(saved: MachineSnapshot) -> Result<(M::Body, SavedNotes), SaveError> {
+        let notes: SavedNotes = saved.attached()?.unwrap_or_default();
+        let machine = match notes.unstarted {
+            Some(_) => Driver::restore_unstarted(&saved)?,
+            None => Driver::from_compiled(<M as Save>::restore(&saved)?),
+        };
+        Ok((machine, notes))
     }
 
     fn save_signal(signal: &Queued) -> Result<SignalSnapshot, SaveError> {

@@ -13,7 +13,7 @@ use fsm_bevy::{GlobalHolder, GuestOf, Guests, MachineCounts};
 use serde::de::DeserializeSeed;
 
 use crate::assets::CHORE;
-use crate::game::{Chore, Chores, Game, Health, Stage, Worker, WorkerSignal, WorkerState};
+use crate::game::{Chore, Chores, Game, Health, Log, Stage, Worker, WorkerSignal, WorkerState};
 
 type Scene = Vec<(Entity, String)>;
 
@@ -45,6 +45,9 @@ pub(crate) fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap
         let resource = counts.filter(|_| text.contains("MachineCounts"));
         entities.entry(*saved).or_insert_with(|| resource.unwrap_or_else(|| game.spawn(())));
     }
+    // Resources come last, and entities in no set order.
+    let mut scene = Vec::from_iter(scene.iter().rev());
+    scene.sort_by_key(|(_, text)| text.contains("MachineCounts"));
     for (saved, text) in scene {
         let input = &mut ron::Deserializer::from_str(text).unwrap();
         let value = ReflectDeserializer::new(&registry).deserialize(input).unwrap();
@@ -223,6 +226,120 @@ fn a_scene_that_is_written_over_its_game_leaves_each_on_cancel_to_run_once() {
     }
     game.tick(2);
     assert_eq!(game.heard(), "working cancelled with Some(7) cancelled with Some(1)");
+}
+
+#[test]
+fn the_on_cancel_of_a_despawned_entity_runs_once_after_a_load_over_its_game() {
+    let mut game = Game::new();
+    let entity = game.spawn(StateMachine::<Worker>::default());
+    let log = game.world().remove_resource::<Log>().unwrap();
+    game.world().despawn(entity);
+    let scene = save(&mut game);
+    spawn(&mut game, &scene, &mut [(entity, Entity::PLACEHOLDER)].into());
+    game.world().insert_resource(log);
+    game.tick(2);
+    assert_eq!(game.heard(), "working cancelled with None");
+}
+
+fsm! {
+    Dice for Stage<'_, '_> {
+        data: u32,
+        vars: { sides: 6 },
+        initial: Rolling,
+        endless: true,
+        states: [{ name: Rolling, on_enter: |cx| cx.say("start"), on_tick: |cx| {
+            let text = format!("{}d{}", cx.fsm.data, cx.fsm.vars().sides);
+            cx.say(text);
+        }, transitions: [{ when: { chance: 0.5 }, internal: true, action: |cx| cx.say("!") }] }],
+    }
+}
+
+fn casino() -> Game {
+    let mut game = Game::new();
+    game.app
+        .add_plugins(MachinePlugin::<Dice, Stage<'_, '_>>::default().in_schedule(Update).reflect());
+    game
+}
+
+#[test]
+fn a_game_that_is_loaded_has_the_order_and_the_seeds_of_one_that_goes_on() {
+    let play = |game: &mut Game| {
+        game.heard();
+        game.tick(1);
+        game.spawn(StateMachine::new(Dice::with_data(9)));
+        game.tick(20);
+        game.heard()
+    };
+    let [(mut first, dice), (mut second, _)] = [(); 2].map(|()| {
+        let mut game = casino();
+        let dice = [1, 2, 3].map(|it| game.spawn(StateMachine::new(Dice::with_data(it))));
+        game.tick(3);
+        (game, dice)
+    });
+    let (scene, mut new) = (save(&mut first), casino());
+    spawn(&mut new, &scene, &mut EntityHashMap::new());
+    spawn(&mut second, &scene, &mut dice.map(|it| (it, it)).into());
+    let heard = play(&mut first);
+    assert_eq!([play(&mut new), play(&mut second)], [heard.clone(), heard]);
+}
+
+#[test]
+fn a_scene_without_the_counts_adds_machines_after_the_others() {
+    let mut game = casino();
+    game.spawn(StateMachine::new(Dice::with_data(1)));
+    let mut prefab = save(&mut game);
+    prefab.retain(|(_, text)| !text.contains("MachineCounts"));
+    game.spawn(StateMachine::new(Dice::with_data(2)));
+    spawn(&mut game, &prefab, &mut EntityHashMap::new());
+    game.heard();
+    game.tick(1);
+    assert_eq!(game.heard().replace([' ', '!'], ""), "1d62d61d6");
+}
+
+#[test]
+fn a_machine_that_is_yet_to_start_is_saved_with_what_it_starts_from() {
+    for seed in [None, Some(5)] {
+        let (mut game, mut later, mut entities) = (casino(), casino(), EntityHashMap::new());
+        let setup = Dice::with_data(2).vars(DiceVars { sides: 20 });
+        let setup = seed.into_iter().fold(setup, fsm_bevy::runtime::Setup::seed);
+        let entity = game.spawn((Disabled, StateMachine::new(setup)));
+        spawn(&mut later, &save(&mut game), &mut entities);
+        assert_eq!(later.heard(), "");
+        game.world().entity_mut(entity).remove::<Disabled>();
+        let [heard, restored] = [game, later].map(|mut game| {
+            game.tick(20);
+            game.heard()
+        });
+        assert!(heard.starts_with("start 2d20"), "{heard}");
+        assert_eq!(heard, restored);
+    }
+}
+
+#[test]
+fn a_loaded_machine_that_is_yet_to_start_is_saved_with_its_values_and_signals() {
+    const MINER: &str = r#"{ initial: a, vars: { ore: 0 }, states: [
+        { name: a, on_enter: "say start", transitions: [{ on: go, to: b }] }, { name: b, final: true }] }"#;
+    for has_loaded in [false, true] {
+        let (mut game, mut later, mut entities) = (Game::new(), Game::new(), EntityHashMap::new());
+        game.write("miner.snbt", MINER);
+        later.write("miner.snbt", MINER);
+        let template = game.assets().load("miner.snbt");
+        let machine = Chore::load(template.clone()).with_var("ore", 7).named("gimli");
+        if has_loaded {
+            game.until(|game| game.assets().is_loaded(&template));
+        }
+        game.world().remove_resource::<Log>();
+        let entity = game.spawn(machine);
+        game.emit(entity, NamedSignal::new("go"));
+        spawn(&mut later, &save(&mut game), &mut entities);
+        later.until(|game| game.machine::<Loaded<Chores>>(entities[&entity]).status().is_some());
+        let machine = later.machine::<Loaded<Chores>>(entities[&entity]);
+        assert_eq!(
+            (machine.state(), machine.var("ore"), machine.name()),
+            (Some("b"), Some(7.into()), Some("gimli"))
+        );
+        assert_eq!(later.heard(), "start");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use fsm_core::{Cells, Kept, StateId, Type, View};
+use fsm_core::{CellKind, Cells, Kept, StateId, Type, View};
 use fsm_save::{
     Checksum, KeptNumber, MachineSnapshot, Problem, SaveError, SavedMachine, SavedNumber,
 };
@@ -15,6 +15,7 @@ use super::index::StateIndex;
 use super::restore::RestoreTarget;
 use super::{states, values};
 use crate::compiled::instance::Instance;
+use crate::compiled::setup::Setup;
 use crate::compiled::template::TemplateOf;
 use crate::compiled::traits::Compiled;
 use crate::drive::driver::Driver;
@@ -76,6 +77,33 @@ impl<M: Save> Driver<TemplateOf<M>> {
     #[expect(clippy::missing_errors_doc, reason = "it refers to them")]
     pub fn snapshot(&self) -> Result<MachineSnapshot, SaveError> {
         snapshot_at(&self.machine, self.now)
+    }
+
+    /// The data, the start values and the seed of a machine that is yet to start.
+    #[doc(hidden)]
+    pub fn snapshot_unstarted(&self) -> Result<MachineSnapshot, SaveError> {
+        let Instance { cells, data, state_data, .. } = self.machine.instance();
+        let mut saved = MachineSnapshot::unstarted(M::NAME, self.view().variables()).machine;
+        saved.random = M::RANDOM.map(|word| cells.get(CellKind::Word, word).cast_signed());
+        MachineSnapshot::of(M::NAME, Codec::<M>::NEW.add_data(saved, data, state_data))
+    }
+
+    /// Brings that back.
+    #[doc(hidden)]
+    pub fn restore_unstarted(snapshot: &MachineSnapshot) -> Result<Self, SaveError> {
+        let restore = || {
+            let states = StateIndex::new(TemplateOf::<M>::TABLES);
+            let (data, _) =
+                Codec::<M>::NEW.read_data(DataSource::new(&snapshot.machine, &states, None)?)?;
+            let seed = snapshot.machine.random.unwrap_or(0).cast_unsigned();
+            let mut driver = Self::compiled(Setup::new(data), seed);
+            for (name, value) in snapshot.start_values() {
+                let refused = |problem| Problem::Invalid(format!("cannot set `{name}`: {problem}"));
+                driver.set_var(name, value).map_err(refused)?;
+            }
+            Ok(driver)
+        };
+        restore().map_err(|error: SaveError| error.in_template(&snapshot.template))
     }
 }
 

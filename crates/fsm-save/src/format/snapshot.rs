@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use fsm_core::Identity;
+use fsm_core::{Identity, Number};
 use fsm_template::{Value, snbt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -399,14 +399,34 @@ impl MachineSnapshot {
     /// That of a machine on its own, or the error placed in its template.
     #[doc(hidden)]
     pub fn of(template: &str, machine: Result<SavedMachine, SaveError>) -> Result<Self, SaveError> {
-        let machine = machine.map_err(|error| error.in_template(template))?;
-        Ok(Self {
+        Ok(Self::new(template, machine.map_err(|error| error.in_template(template))?))
+    }
+
+    fn new(template: &str, machine: SavedMachine) -> Self {
+        Self {
             version: Version::CURRENT,
             template: template.to_owned(),
             machine,
             source: Source::default(),
             attachment: None,
-        })
+        }
+    }
+
+    /// That of a machine which is yet to start. It is in no state, and has only start values for the template's variables.
+    #[doc(hidden)]
+    pub fn unstarted<'a>(template: &str, values: impl Iterator<Item = (&'a str, Number)>) -> Self {
+        let saved = |(name, value): (&str, _)| SavedValue {
+            name: name.to_owned(),
+            value: SavedNumber(value),
+        };
+        let root = SavedState { vars: values.map(saved).collect(), ..SavedState::default() };
+        Self::new(template, SavedMachine { states: vec![root], ..SavedMachine::default() })
+    }
+
+    /// Those that it was made [`unstarted`](Self::unstarted) with.
+    #[doc(hidden)]
+    pub fn start_values(&self) -> impl Iterator<Item = (&str, Number)> {
+        self.machine.states.iter().flat_map(|it| &it.vars).map(|it| (&*it.name, it.value.0))
     }
 
     /// Adds what an owner of your own keeps about the machine, such as its children. Restoring ignores it.

@@ -1,6 +1,8 @@
 //! Machines that a state owns. Each case runs compiled and loaded.
 
+mod charts;
 mod moving;
+mod restored;
 
 use bevy_app::Update;
 use bevy_ecs::entity::EntityHashMap;

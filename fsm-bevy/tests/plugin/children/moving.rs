@@ -76,6 +76,27 @@ fn guests_wait_for_an_owner_that_was_taken_from_an_entity_that_is_gone() {
 }
 
 #[test]
+fn an_owner_that_was_taken_hears_what_its_children_have_sent_meanwhile() {
+    for is_moved in [false, true] {
+        let mut arena = Arena::new(true);
+        let minion = arena.minions()[0];
+        let machine = arena.game.world().entity_mut(arena.boss).take::<StateMachine<Boss>>();
+        assert_eq!(arena.scare(minion) + &arena.tick(), "health 1");
+        let to = if is_moved { arena.game.spawn(()) } else { arena.boss };
+        arena.game.world().entity_mut(to).insert(machine.unwrap());
+        assert_eq!(arena.tick(), "coming less");
+    }
+}
+
+#[test]
+fn children_end_when_their_owner_goes_to_another_game() {
+    let (mut arena, mut other) = (Arena::new(true), Arena::empty(true));
+    let machine = arena.game.world().entity_mut(arena.boss).take::<StateMachine<Boss>>();
+    other.spawn(machine.unwrap());
+    assert_eq!(arena.tick(), CANCELLED);
+}
+
+#[test]
 fn the_clone_of_a_guest_is_despawned_with_its_entity() {
     let mut arena = Arena::new(true);
     let guest = arena.familiar();
