@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use fsm_core::{Input, Number};
+use fsm_core::{Input, Number, Trail};
 use fsm_machine::request::{Key, Target, Template, TemplateId};
 use fsm_machine::{Context, EntityKey, Lent, Signal, StateName, hand_over};
 
@@ -175,10 +175,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         value: Number,
     ) -> Result<(), Error<E>> {
         let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
-        let (machines, call) = entry.call(&mut self.tick_state);
-        machines
-            .set_var(slot, name, value, call)
-            .map_err(|problem| entry.var_error(name, problem))?;
+        let written = entry.machines.set_var(slot, name, value);
+        let invariant = written.map_err(|problem| entry.var_error(name, problem))?;
+        let (machines, mut call) = entry.call(&mut self.tick_state);
+        let end = (machines.life_mut(slot).status(), invariant, machines.labels());
+        call.tick_state.output.report(Key { pool, slot }, end, None, &Trail::default());
+        call.take_reports();
         if !entry.slots.suspended.contains(slot) {
             entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
         }

@@ -90,14 +90,8 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         now_and_record: (u64, &Record<E>),
     ) -> Result<bool, Undeliverable>;
 
-    /// Sets a variable, and reports the machine if that stops it. The slot must be in use.
-    fn set_var(
-        &mut self,
-        slot: u32,
-        name: &str,
-        value: Number,
-        call: PoolCall<'_, E>,
-    ) -> Result<(), VarError>;
+    /// Sets a variable, and gives the index of a condition in `never` that holds then. The slot must be in use.
+    fn set_var(&mut self, slot: u32, name: &str, value: Number) -> Result<Option<usize>, VarError>;
 
     /// The slot must be in use.
     fn life_mut(&mut self, slot: u32) -> &mut Life;

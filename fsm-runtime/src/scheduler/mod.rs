@@ -28,6 +28,7 @@ pub(crate) mod names;
 pub(crate) mod observation;
 pub(crate) mod observers;
 pub(crate) mod order;
+mod plan;
 pub(crate) mod pool;
 pub(crate) mod pool_call;
 pub(crate) mod record;

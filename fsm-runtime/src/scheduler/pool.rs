@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{CellKind, Input, Life, Number, StateId, Trail, Wake};
+use fsm_core::{CellKind, Input, Life, Number, StateId, Wake};
 use fsm_machine::drive::{RunsWith, StateView};
 use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable, VarError};
 
@@ -206,23 +206,12 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         engine.can((machine, scratch), signal, context, (now, record.entity_as()))
     }
 
-    fn set_var(
-        &mut self,
-        slot: u32,
-        name: &str,
-        value: Number,
-        mut call: PoolCall<'_, E>,
-    ) -> Result<(), VarError> {
-        let Self { engine, machines, .. } = self;
-        let Some(machine) = &mut machines[slot as usize] else {
+    fn set_var(&mut self, slot: u32, name: &str, value: Number) -> Result<Option<usize>, VarError> {
+        let Some(machine) = &mut self.machines[slot as usize] else {
             unreachable!("the slot is in use")
         };
-        engine.set_var(machine, name, value)?;
-        let end =
-            (engine.life(machine).status(), engine.broken_invariant(machine), engine.labels());
-        call.tick_state.output.report(call.header.key(slot), end, None, &Trail::default());
-        call.take_reports();
-        Ok(())
+        self.engine.set_var(machine, name, value)?;
+        Ok(self.engine.broken_invariant(machine))
     }
 
     fn life_mut(&mut self, slot: u32) -> &mut Life {

@@ -1,11 +1,12 @@
 //! What a call into a pool does whatever its engine. It stands apart so that it is not compiled again for each machine.
 
-use fsm_core::{Observer, Seen, Wake};
+use fsm_core::{Observer, Seen};
 use fsm_machine::{EntityKey, Labels};
 
 use super::batch::Batch;
 use super::header::Header;
 use super::observers::Subject;
+use super::plan::Stepped;
 use super::schedule::Schedule;
 use super::slots::Slots;
 use super::tick_state::{Roster, TickState};
@@ -16,9 +17,6 @@ pub(crate) struct PoolCall<'a, E> {
     pub(crate) slots: &'a mut Slots<E>,
     pub(crate) tick_state: &'a mut TickState<E>,
 }
-
-/// Whether a machine has acted, and what it waits for, if it has changed or is new.
-pub(crate) type Stepped = Option<(bool, Wake)>;
 
 impl<E: EntityKey> PoolCall<'_, E> {
     #[inline]

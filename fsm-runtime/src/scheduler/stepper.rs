@@ -6,12 +6,13 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use fsm_core::{Input, Observer, Time, Wake};
+use fsm_core::{Input, Observer, Time};
 use fsm_machine::drive::{Engine, RunsWith};
 use fsm_machine::{CallEnv, Context, EntityKey, Lent, Outcome};
 
 use super::batch::{Batch, Sequence};
 use super::order::Order;
+use super::plan::{Counting, Plan};
 use super::pool_call::PoolCall;
 use super::report::catch_erased;
 use super::schedule::BlockSchedule;
@@ -53,8 +54,7 @@ impl<G: Engine> Stepper<'_, G> {
             }
             Some(engine.group(machine))
         });
-        let plan = &mut |place, _, wake| schedule.plan(place, wake);
-        self.run(batch, Input::Tick, context, None, order, plan);
+        self.run(batch, Input::Tick, context, None, order, schedule);
     }
 
     /// Sends a signal to the machines in some slots, none of which is suspended. Tells how many took it.
@@ -92,12 +92,9 @@ impl<G: Engine> Stepper<'_, G> {
         G: RunsWith<F, E>,
     {
         let (batch, schedule) = call.batch(0);
-        let (now, mut count) = (batch.now, 0);
-        let plan = &mut |slot, acted, wake| {
-            schedule.plan(slot, now, wake);
-            count += usize::from(acted);
-        };
-        self.only(0, end as usize).run(batch, input, context, None, &(start..), plan);
+        let mut plan = Counting { schedule, now: batch.now, count: 0 };
+        self.only(0, end as usize).run(batch, input, context, None, &(start..), &mut plan);
+        let count = plan.count;
         call.take_reports();
         count
     }
@@ -123,14 +120,13 @@ impl<G: Engine> Stepper<'_, G> {
         }
         call.serve(slot, labels, is_beginning, &mut |batch, observer| {
             let mut stepped = None;
-            let plan = &mut |_, acted, wake| stepped = Some((acted, wake));
             let one = self.only(slot as usize, slot as usize + 1);
-            one.run(batch, input, context, observer, &(0..), plan);
+            one.run(batch, input, context, observer, &(0..), &mut stepped);
             stepped
         })
     }
 
-    /// Steps the machines in turn. `plan` is told of each that has changed or is new, of whether it has acted, and of what it waits for.
+    /// Steps the machines in turn.
     ///
     /// Panics are caught for all together, which costs nothing until there is one.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -141,7 +137,7 @@ impl<G: Engine> Stepper<'_, G> {
         context: &mut Lent<'_, '_, '_, F>,
         mut observer: Observer<'_>,
         sequence: &dyn Sequence,
-        plan: &mut dyn FnMut(u32, bool, Wake),
+        plan: &mut dyn Plan,
     ) where
         G: RunsWith<F, E>,
     {
@@ -167,7 +163,7 @@ impl<G: Engine> Stepper<'_, G> {
                         let Outcome { acted, has_changed, error } =
                             engine.step(machine, scratch, input, context, env);
                         if has_changed || input.is_beginning() {
-                            plan(place, acted, engine.wake(machine, now));
+                            plan.note(place, acted, engine.wake(machine, now));
                         }
                         if error.is_some() || !G::life_mut(machine).is_running() {
                             let end = (

@@ -174,23 +174,35 @@ where
                 None => {}
             }
         }
-        let resolved = match signal.payload().and_then(<dyn Any>::downcast_ref) {
-            Some(given) => Some(Resolved::Given(given)),
-            None => match signal.bare_name() {
-                Some(name) => M::OwnSignal::from_name(name).map(Resolved::Named),
-                None => from_fields::<M>(signal)?.map(Resolved::Named),
-            },
+        let resolved = if let Some(payload) = signal.payload()
+            && let Some(given) = payload.downcast_ref()
+        {
+            Resolved::Given(given)
+        } else {
+            let named = match signal.bare_name() {
+                Some(name) => M::OwnSignal::from_name(name),
+                None => match admit_fields(signal, M::OwnSignal::NAMES, Self::TABLES)? {
+                    Some((id, fields)) if const { !M::OwnSignal::FIELDS.is_empty() } => {
+                        from_fields::<M>(signal, id, &fields)?
+                    }
+                    Some((id, fields)) => M::OwnSignal::from_fields(id, &fields),
+                    None => M::OwnSignal::from_name(signal.name()),
+                },
+            };
+            let Some(named) = named else {
+                let Some(problem) = refusal(signal, M::NAME, M::OwnSignal::NAMES) else {
+                    return Ok(None);
+                };
+                return Err(problem);
+            };
+            Resolved::Named(named)
         };
-        match resolved {
-            Some(resolved) if Self::is_private::<M::OwnSignal>(resolved.get()) => {
-                Err(private(signal.name()))
-            }
-            Some(resolved) => Ok(Some(resolved)),
-            None => {
-                refuse(signal, M::NAME, M::OwnSignal::NAMES)?;
-                Ok(None)
-            }
+        if const { !M::SHAPE.private.is_empty() }
+            && Self::is_private::<M::OwnSignal>(resolved.get())
+        {
+            return Err(private(signal.name()));
         }
+        Ok(Some(resolved))
     }
 
     fn signal_id(signal: &Self::Signal<'_>) -> SignalId {
@@ -233,16 +245,14 @@ fn own<M: Compiled>(signal: &Resolved<'_, M::Signal>) -> Result<Option<M::Signal
     })
 }
 
-/// The signal with a name and these fields, unless its payload is more than fields.
-fn from_fields<M: Compiled>(signal: &dyn Signal) -> Result<Option<M::Signal>, Undeliverable> {
-    let Some((id, fields)) = admit_fields(signal, M::OwnSignal::NAMES, TemplateOf::<M>::TABLES)?
-    else {
-        return Ok(M::OwnSignal::from_name(signal.name()));
-    };
-    let built = M::OwnSignal::from_fields(id, &fields);
-    if const { !M::OwnSignal::FIELDS.is_empty() }
-        && let Some(built) = &built
-    {
+/// The signal with these fields, unless its payload is more than fields.
+fn from_fields<M: Compiled>(
+    signal: &dyn Signal,
+    id: SignalId,
+    fields: &Fields,
+) -> Result<Option<M::Signal>, Undeliverable> {
+    let built = M::OwnSignal::from_fields(id, fields);
+    if let Some(built) = &built {
         let mut misfit = None;
         M::OwnSignal::each_field(built, &mut |place, value, _| {
             if misfit.is_none() && value.as_int().is_some() && value.bits() != fields[place] {
@@ -284,16 +294,16 @@ fn too_large(signal: &dyn Signal, field: &str, bits: u64) -> Undeliverable {
 
 /// Says what is wrong with a signal that a machine cannot take. A name that it never mentions is no mistake.
 #[cold]
-fn refuse(signal: &dyn Signal, machine: &str, signals: &[&str]) -> Result<(), Undeliverable> {
+fn refusal(signal: &dyn Signal, machine: &str, signals: &[&str]) -> Option<Undeliverable> {
     let name = signal.name();
     let has_payload = signals.contains(&name);
     let problem = match signal.enum_name() {
         Some(other) => format!("`{name}` is a `{other}`, and the machine is a `{machine}`"),
-        None if !has_payload => return Ok(()),
+        None if !has_payload => return None,
         None if signal.payload().is_some() => {
             format!("the payload of `{name}` is not that of `{machine}`")
         }
         None => format!("`{name}` has a payload in `{machine}`, which a name cannot give"),
     };
-    Err(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
+    Some(Undeliverable::new(format!("{problem}; send a `{machine}Signal`")))
 }

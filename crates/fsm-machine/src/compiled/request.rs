@@ -34,10 +34,7 @@ impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M
 
     fn into_start_request(self) -> StartRequest {
         let data = Box::new((self.data, M::StateData::default()));
-        StartRequest {
-            vars: named::<M>(self.vars),
-            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data)
-        }
+        StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data, named::<M>(self.vars))
     }
 }
 
@@ -52,10 +49,10 @@ where
         let by_name =
             |&(state, ticks): &(M::State, u64)| (M::State::NAMES[state.index()].into(), ticks);
         let data = Box::new((self.setup.data, self.state_data));
+        let vars = named::<M>(self.setup.vars);
         StartRequest {
             states: Some(self.states.as_ref().iter().map(by_name).collect()),
-            vars: named::<M>(self.setup.vars),
-            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.setup.seed, data)
+            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.setup.seed, data, vars)
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, would_take};
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId};
 
+use super::ask::{Asked, ask};
 use super::copier::Copier;
 use super::readable::Readable;
 use super::view::StateView;
@@ -14,7 +15,6 @@ use crate::hook::context::{Context, Lent};
 use crate::hook::entity::Fits;
 use crate::hook::error::HookError;
 use crate::signal::{Signal, Undeliverable};
-use crate::standalone::{self, Owner};
 
 /// A template that machines run on: a generated machine's `TEMPLATE`, or a `LoadedTemplate`. Nothing else
 /// may implement it.
@@ -168,22 +168,15 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         context: &mut Lent<'_, '_, '_, F>,
         (now, entity): (u64, Option<&Self::Entity>),
     ) -> Result<bool, Undeliverable> {
-        let Some(signal) = self.resolve(signal)? else { return Ok(false) };
-        Ok(would_take(
-            machine,
-            Self::signal_id(&signal),
-            |machine, cause, from| {
-                self.labels().view(&StateView::new(self, machine, now)).listener(cause, from)
-            },
-            |machine, transition| {
-                let (input, owner) =
-                    (Input::Guard(&signal, transition), Owner::at(now, entity, None));
-                let step = |machine: &mut _, env: CallEnv<'_, _>| {
-                    self.step(machine, scratch, input, context, env)
-                };
-                standalone::call(machine, Self::life_mut, owner, step).0.acted
-            },
-        ))
+        match &self.resolve(signal) {
+            Ok(Some(signal)) => {
+                let asked =
+                    &mut Question::<F, E, Self> { engine: self, machine, scratch, signal, context };
+                Ok(ask(asked, Self::signal_id(signal), now, entity))
+            }
+            Ok(None) => Ok(false),
+            Err(problem) => Err(problem.clone()),
+        }
     }
 
     /// A machine that has not been started, with the `data` of a request to start one.
@@ -206,4 +199,29 @@ pub trait RunsWith<F: Context + ?Sized, E>:
     /// How to save and restore its machines.
     #[cfg(feature = "save")]
     fn codec(&self) -> &dyn crate::save::codec::MachineCodec<Self::Machine>;
+}
+
+struct Question<'q, 's, 'r, 'a, 'b, F: Context + ?Sized, E, G: RunsWith<F, E>> {
+    engine: &'q G,
+    machine: &'q mut G::Machine,
+    scratch: &'q mut G::Scratch,
+    signal: &'q G::Signal<'s>,
+    context: &'q mut Lent<'r, 'a, 'b, F>,
+}
+
+impl<F: Context + ?Sized, E, G: RunsWith<F, E>> Asked<G::Entity>
+    for Question<'_, '_, '_, '_, '_, F, E, G>
+{
+    fn view(&self, now: u64) -> StateView<'_> {
+        StateView::new(self.engine, self.machine, now).by_name()
+    }
+
+    fn life_mut(&mut self) -> &mut Life {
+        G::life_mut(self.machine)
+    }
+
+    fn is_enabled(&mut self, transition: TransitionId, env: CallEnv<'_, G::Entity>) -> bool {
+        let input = Input::Guard(self.signal, transition);
+        self.engine.step(self.machine, self.scratch, input, self.context, env).acted
+    }
 }

@@ -1,6 +1,8 @@
 //! How any owner runs a machine and asks about it.
 
 #[cfg(feature = "std")]
+mod ask;
+#[cfg(feature = "std")]
 pub(crate) mod children;
 #[cfg(feature = "std")]
 pub(crate) mod copier;

@@ -166,8 +166,9 @@ impl StartRequest {
         template: TemplateId,
         seed: Option<u64>,
         data: Box<dyn Any + Send>,
+        vars: Vec<(SmolStr, Number)>,
     ) -> Self {
-        Self { template, seed, states: None, vars: Vec::new(), data: Some(data) }
+        Self { template, seed, states: None, vars, data: Some(data) }
     }
 }
 
