@@ -111,7 +111,8 @@ fn follow(machines: &[MachineId], moves: &mut Vec<Move>) -> (Vec<MachineId>, Vec
 
 /// The children that acted for the same entity as their owner go on doing so, and so do theirs.
 pub(super) fn move_guests(world: &mut World, owner: &MachineId, old_host: Entity) {
-    let (new_host, mut owners) = (owner.entity, vec![owner.clone()]);
+    let new_host = owner.entity;
+    let mut owners = Vec::from_iter((new_host != old_host).then(|| owner.clone()));
     while let Some(owner) = owners.pop() {
         let Some(family) = owner.family(world) else { continue };
         let mut children: Vec<_> = family.children.running().cloned().collect();
