@@ -103,7 +103,7 @@ impl<C: Chart> StateMachine<C> {
         {
             let owed = copy.notes_mut();
             (owed.unannounced, owed.inbox) = (notes.unannounced.clone(), notes.inbox.clone());
-            owed.number_in_scene = notes.number_in_scene;
+            owed.is_from_scene = notes.is_from_scene;
         }
         copy
     }
@@ -118,7 +118,7 @@ impl<C: Chart> StateMachine<C> {
     }
 
     pub(crate) fn is_from_scene(&self) -> bool {
-        self.notes.as_ref().is_some_and(|it| it.number_in_scene.is_some())
+        self.notes.as_ref().is_some_and(|it| it.is_from_scene)
     }
 
     pub(crate) fn has_waiting(&self) -> bool {

@@ -26,8 +26,8 @@ pub(crate) struct Notes<C: Chart> {
     pub(crate) inbox: Inbox,
     /// Its name, its owner and its children, if it has had any.
     pub(crate) family: Option<Family>,
-    /// The number that it had in a scene, until its first tick or signal.
-    pub(crate) number_in_scene: Option<u32>,
+    /// Whether a scene has brought it, until its first tick or signal.
+    pub(crate) is_from_scene: bool,
     /// What is to become of it, from when it leaves its entity.
     pub(crate) removal: Option<Removal<C>>,
 }
@@ -35,7 +35,7 @@ pub(crate) struct Notes<C: Chart> {
 impl<C: Chart> Default for Notes<C> {
     fn default() -> Self {
         let (mirrored, written_at, unannounced, inbox, family, removal) = Default::default();
-        Self { mirrored, written_at, unannounced, inbox, family, number_in_scene: None, removal }
+        Self { mirrored, written_at, unannounced, inbox, family, is_from_scene: false, removal }
     }
 }
 

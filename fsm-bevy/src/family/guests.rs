@@ -60,12 +60,14 @@ pub(super) fn make_guest(world: &mut World, guest: Entity, host: Entity) {
     }
 }
 
-/// A rollback may have respawned it. It is disabled if its host is, or is gone.
+/// After a rollback. One that has been with its host all along has been disabled and enabled with that.
 pub(super) fn restore_guest(world: &mut World, guest: Entity, host: Entity) {
-    match world.get_entity(host).map(|it| it.contains::<Disabled>()) {
-        Ok(true) => _ = world.entity_mut(guest).insert((GuestOf(host), Disabled)),
-        Ok(false) => _ = world.entity_mut(guest).insert(GuestOf(host)),
-        Err(_) => _ = world.entity_mut(guest).insert(Disabled),
+    if world.get_entity(host).is_err() {
+        world.entity_mut(guest).insert(Disabled);
+    } else if world.get::<GuestOf>(guest).is_some_and(|it| it.0 == host) {
+        world.entity_mut(guest).insert(GuestOf(host));
+    } else {
+        make_guest(world, guest, host);
     }
 }
 

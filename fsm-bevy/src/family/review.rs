@@ -42,8 +42,7 @@ fn review(world: &mut World) {
     }
     for owner in owners {
         read_moves(world, &due, &owner, Collisions::End);
-        check_children(world, &due, &owner);
-        due.owe(owner, None);
+        check_children(world, &owner);
     }
     let mut children = Vec::from_iter(children);
     children.sort_by_cached_key(|child| child.rank(world));
@@ -74,7 +73,9 @@ fn review(world: &mut World) {
 }
 
 /// A child that is gone, or is another's, counts as ended. One that nobody else claims is this owner's, wherever a scene has put that.
-fn check_children(world: &mut World, due: &Due, owner: &MachineId) {
+pub(crate) fn check_children(world: &mut World, owner: &MachineId) {
+    let due = world.resource::<Charts>().due.clone();
+    due.owe(owner.clone(), None);
     let Some(family) = owner.family(world) else { return };
     let host = family.host.unwrap_or(owner.entity);
     let mut former_hosts = BTreeSet::new();

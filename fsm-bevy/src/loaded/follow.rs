@@ -41,6 +41,9 @@ pub(super) fn start_now<V: Vocabulary>(
     mut runner: RunnerOf<'_, '_, V>,
     mut templates: Templates<'_, V>,
 ) {
+    if runner.is_rolling_back() {
+        return;
+    }
     let entity = start.entity;
     let global = global.get_mut(entity).map(|it| it.map_unchanged(MachineComponent::machine));
     let Some(component) =
@@ -66,6 +69,7 @@ pub(super) fn take_up<V: Vocabulary>(
     mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
     mut templates: Templates<'_, V>,
 ) {
+    restore_dropped(&machines.runner, &mut templates);
     if machines.runner.is_held() {
         return;
     }
@@ -79,7 +83,6 @@ pub(super) fn take_up<V: Vocabulary>(
             Some(refusal.about(format_args!("machine of entity {entity:?}")).to_string())
         })
     });
-    restore_dropped(&machines.runner, &mut templates);
     let (renaming, mut last) = (templates.library.renaming.take(), None);
     let templates = RefCell::new(templates);
     let is_behind = |component: &mut StateMachine<Loaded<V>>| {

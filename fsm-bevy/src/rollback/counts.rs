@@ -6,7 +6,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use bevy_ecs::entity::{EntityHashMap, MapEntities};
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet, MapEntities};
 use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
 use bevy_reflect::serde::{ReflectDeserializeWithRegistry, ReflectSerializeWithRegistry};
@@ -30,6 +30,10 @@ pub(crate) struct ChartCount {
     /// The number that each entity's machine had when it was inserted. Machines that are assigned may have none, or that of
     /// another, and this orders those.
     pub(crate) first_numbers: EntityHashMap<u32>,
+    /// Whether those come from a scene, which may have left some of their entities out.
+    pub(crate) may_have_strays: bool,
+    /// The entities on which scenes have inserted machines, until those are first called.
+    pub(crate) added_by_scenes: EntityHashSet,
     pub(crate) uncancelled: Vec<Arc<dyn AnyUncancelled>>,
 }
 
@@ -62,7 +66,7 @@ impl MachineCounts {
         (number.copied().unwrap_or(0), entity.index_u32())
     }
 
-    pub(crate) fn last_numbers(&self) -> BTreeMap<&str, u32> {
+    fn last_numbers(&self) -> BTreeMap<&str, u32> {
         let used = self.0.iter().filter(|(_, it)| it.last_number != 0);
         used.map(|(chart, it)| (&**chart, it.last_number)).collect()
     }
@@ -70,11 +74,12 @@ impl MachineCounts {
 
 impl MapEntities for MachineCounts {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        for ChartCount { first_numbers, uncancelled, .. } in self.0.values_mut() {
+        for ChartCount { first_numbers, added_by_scenes, uncancelled, .. } in self.0.values_mut() {
             *first_numbers = first_numbers
                 .iter()
                 .map(|(&entity, &it)| (mapper.get_mapped(entity), it))
                 .collect();
+            added_by_scenes.map_entities(mapper);
             *uncancelled = uncancelled.iter().filter_map(|it| it.mapped(mapper)).collect();
         }
     }

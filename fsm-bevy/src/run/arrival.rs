@@ -13,6 +13,7 @@ use super::runner::Runner;
 use crate::component::global::MachineComponent;
 use crate::family::MachineId;
 use crate::family::moves::job_for_move;
+use crate::family::review::check_children;
 use crate::plugin::settings::Settings;
 use crate::request::outbox::Sender;
 use crate::{Chart, StateMachine, Takes};
@@ -48,7 +49,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         receive(&mut self.sender, entity, machine);
         let notes = machine.notes_mut();
         (notes.mirrored, notes.removal) = (None, None);
-        (machine.number, machine.is_settled) = (0, false);
+        machine.is_settled = false;
+        self.renumber(entity, machine);
         self.start(entity, machine);
     }
 }
@@ -81,7 +83,13 @@ pub(crate) fn receive_written<C: Chart>(
 ) {
     if settings.has_families.load(Relaxed) {
         for (entity, mut machine) in &mut written {
-            receive(&mut sender, entity, machine.bypass_change_detection());
+            let machine = machine.bypass_change_detection();
+            receive(&mut sender, entity, machine);
+            // A scene or the game has written it over another.
+            if machine.family().is_some_and(|it| it.due.is_none()) {
+                machine.family_mut().settle_on(entity, &settings.due);
+                sender.post(move |world| check_children(world, &MachineId::of::<C>(entity)));
+            }
         }
     }
 }

@@ -62,9 +62,11 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         machine.notes_mut().removal = Some(Removal { is_told: false, ..Removal::silent(holder) });
         runner.cancel(holder, machine);
     }
-    runner.counts.of::<C>().first_numbers.remove(&holder);
+    let count = runner.counts.of::<C>();
+    count.first_numbers.remove(&holder);
+    count.added_by_scenes.remove(&holder);
     // It may be written over another entity's machine, where the tick has to notice it.
-    machine.is_settled = false;
+    (machine.is_settled, machine.notes_mut().is_from_scene) = (false, false);
     runner.commands.trigger(Removed::<C>(holder, PhantomData));
 }
 

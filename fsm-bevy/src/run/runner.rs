@@ -171,8 +171,8 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     #[cold]
     fn settle(&mut self, entity: Entity, component: &mut StateMachine<C>) {
-        self.restore_number(entity, component);
-        component.notes.iter_mut().for_each(|it| it.number_in_scene = None);
+        self.confirm_number(entity, component);
+        component.notes.iter_mut().for_each(|it| it.is_from_scene = false);
         self.start(entity, component);
         let crossings = component.notes.as_mut().and_then(|notes| notes.unannounced.take());
         if let Some((crossings, machine)) = crossings.zip(component.started()) {

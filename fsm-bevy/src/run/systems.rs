@@ -74,7 +74,7 @@ fn each_in<C: Takes<P>, P: SystemParam + 'static>(
 ) {
     let picked = query.iter_mut().filter_map(|(entity, mut component)| {
         let machine = component.bypass_change_detection().machine();
-        runner.restore_number(entity, machine);
+        runner.confirm_number(entity, machine);
         is_meant(machine).then_some((machine.number, entity))
     });
     for entity in in_order(picked.collect(), |&it| runner.tie_break(it)) {

@@ -47,7 +47,7 @@ pub(crate) fn tick<C: Takes<P>, P: SystemParam + 'static>(
     if !global.is_empty() {
         tick_all(&mut runner, &mut global, groups, 0..0);
     }
-    let expected = span.up_to(runner.counts.bypass_change_detection().of::<C>().last_number);
+    let expected = span.up_to(runner.last_number());
     *span = tick_all(&mut runner, &mut local, groups, expected);
 }
 
@@ -78,7 +78,7 @@ fn count_ticks<'e, 'm, C: Takes<P>, P: SystemParam + 'static>(
     }
     let unsettled =
         unsettled.into_iter().map(|((entity, machine), written_at): (Held<'e, 'm, C>, _)| {
-            runner.restore_number(*entity, machine);
+            runner.confirm_number(*entity, machine);
             (machine.number, ((entity, machine), written_at))
         });
     for ((entity, machine), written_at) in

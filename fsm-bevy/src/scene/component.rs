@@ -25,7 +25,7 @@ impl<C: Reflected> StateMachine<C> {
     /// A scene that is never serialized holds such clones.
     pub(crate) fn clone_for_scene(&self) -> Self {
         let mut clone = self.clone();
-        clone.notes_mut().number_in_scene.get_or_insert(self.number);
+        clone.notes_mut().is_from_scene = true;
         clone
     }
 
@@ -54,7 +54,7 @@ impl<C: Reflected> StateMachine<C> {
         let mut machine = Self::with_body(body, phase);
         machine.number = number;
         let notes = machine.notes_mut();
-        notes.number_in_scene = Some(number);
+        notes.is_from_scene = true;
         notes.family = family.map(TryInto::try_into).transpose().map_err(invalid)?;
         *notes.inbox.signals() = waiting.iter().map(C::restore_signal).collect::<Result<_, _>>()?;
         Ok(machine)

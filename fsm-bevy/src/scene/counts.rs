@@ -48,7 +48,9 @@ impl SerializeWithRegistry for MachineCounts {
             })
             .collect();
         let mut list = out.serialize_seq(Some(1 + machines.len()))?;
-        list.serialize_element(&self.last_numbers())?;
+        let used = self.0.iter().filter(|(_, it)| it.last_number != 0);
+        let counts: BTreeMap<_, SavedCount> = used.map(|(chart, it)| (chart, it.into())).collect();
+        list.serialize_element(&counts)?;
         for machine in machines {
             list.serialize_element(&ReflectSerializer::new(machine, registry))?;
         }
@@ -75,11 +77,10 @@ impl<'de> Visitor<'de> for CountsVisitor<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<MachineCounts, A::Error> {
-        let numbers: BTreeMap<String, u32> =
+        let saved: BTreeMap<String, SavedCount> =
             list.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        let count =
-            |(chart, last_number)| (chart, ChartCount { last_number, ..Default::default() });
-        let mut counts = MachineCounts(numbers.into_iter().map(count).collect());
+        let mut counts =
+            MachineCounts(saved.into_iter().map(|(chart, it)| (chart, it.into())).collect());
         while let Some(machine) = list.next_element_seed(ReflectDeserializer::new(self.0))? {
             let info = machine.get_represented_type_info();
             let data = info.and_then(|it| self.0.get_type_data::<ReflectUncancelled>(it.type_id()));
@@ -87,6 +88,29 @@ impl<'de> Visitor<'de> for CountsVisitor<'_> {
             (data.ok_or_else(|| de::Error::invalid_type(other, &self))?.add)(&mut counts, machine);
         }
         Ok(counts)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedCount {
+    last_number: u32,
+    first_numbers: Vec<(Entity, u32)>,
+}
+
+impl From<&ChartCount> for SavedCount {
+    fn from(count: &ChartCount) -> Self {
+        let mut first_numbers: Vec<_> =
+            count.first_numbers.iter().map(|(&entity, &it)| (entity, it)).collect();
+        first_numbers.sort_unstable_by_key(|&(entity, number)| (number, entity));
+        Self { last_number: count.last_number, first_numbers }
+    }
+}
+
+impl From<SavedCount> for ChartCount {
+    fn from(SavedCount { last_number, first_numbers }: SavedCount) -> Self {
+        let first_numbers = first_numbers.into_iter().collect();
+        Self { last_number, first_numbers, may_have_strays: true, ..Self::default() }
     }
 }
 

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use fsm_bevy::prelude::*;
 use fsm_bevy::{MachineCounts, begin_rollback, end_rollback};
 
-use crate::game::{Game, Health, Stage, Worker, WorkerSignal};
+use crate::game::{Chore, Game, Health, Stage, Worker, WorkerSignal};
 
 fsm! {
     Die for Stage<'_, '_> {
@@ -131,6 +131,32 @@ fn a_machine_that_is_spawned_again_after_a_rollback_has_the_same_seed() {
     };
     let [first, again, next] = [true, false, false].map(&mut play);
     assert_eq!((first == again, again == next), (true, false));
+}
+
+#[test]
+fn a_loaded_machine_that_was_yet_to_start_is_put_back_without_a_number() {
+    const COIN: &str = r#"{ initial: a, endless: true, states: [
+        { name: a, on_tick: "say -", transitions: [{ when: { chance: 0.5 }, internal: true, action: "say !" }] }] }"#;
+    let [plain, rolled_back] = [false, true].map(|rolls_back| {
+        let mut game = Game::new();
+        game.write("coin.snbt", COIN);
+        let entity = game.load("coin.snbt");
+        let (new, world) = (Chore::load(game.assets().load("coin.snbt")), game.world());
+        *world.get_mut(entity).unwrap() = new.clone();
+        if rolls_back {
+            let counts = world.resource::<MachineCounts>().clone();
+            begin_rollback(world);
+            world.entity_mut(entity).insert(new);
+            world.insert_resource(counts);
+            end_rollback(world);
+        }
+        game.spawn(Chore::load(game.assets().load("coin.snbt")).seed(1));
+        game.heard();
+        game.tick(30);
+        game.heard()
+    });
+    assert!(plain.contains('!'));
+    assert_eq!(plain, rolled_back);
 }
 
 #[test]

@@ -46,7 +46,7 @@ pub(crate) fn spawn(game: &mut Game, scene: &Scene, entities: &mut EntityHashMap
         entities.entry(*saved).or_insert_with(|| resource.unwrap_or_else(|| game.spawn(())));
     }
     // Resources come last, and entities in no set order.
-    let mut scene = Vec::from_iter(scene.iter().rev());
+    let mut scene: Vec<_> = scene.iter().rev().collect();
     scene.sort_by_key(|(_, text)| text.contains("MachineCounts"));
     for (saved, text) in scene {
         let input = &mut ron::Deserializer::from_str(text).unwrap();
@@ -185,8 +185,10 @@ fn a_loaded_machine_has_its_waiting_signals_in_the_scene() {
 #[test]
 fn a_scene_holds_the_counts() {
     let mut game = Game::new();
-    game.spawn(StateMachine::<Worker>::default());
-    let counts = r#"{"fsm_bevy::MachineCounts":[{"plugin::game::Worker":1}]}"#;
+    let entity = game.spawn(StateMachine::<Worker>::default()).to_bits();
+    let counts = format!(
+        r#"{{"fsm_bevy::MachineCounts":[{{"plugin::game::Worker":(last_number:1,first_numbers:[({entity},1)])}}]}}"#
+    );
     assert!(save(&mut game).iter().any(|it| it.1 == counts), "{:?}", save(&mut game));
 }
 
@@ -279,8 +281,35 @@ fn a_game_that_is_loaded_has_the_order_and_the_seeds_of_one_that_goes_on() {
     let (scene, mut new) = (save(&mut first), casino());
     spawn(&mut new, &scene, &mut EntityHashMap::new());
     spawn(&mut second, &scene, &mut dice.map(|it| (it, it)).into());
+    let mut twice = casino();
+    spawn(&mut twice, &save(&mut new), &mut EntityHashMap::new());
     let heard = play(&mut first);
-    assert_eq!([play(&mut new), play(&mut second)], [heard.clone(), heard]);
+    for mut game in [new, second, twice] {
+        assert_eq!(play(&mut game), heard);
+    }
+}
+
+#[test]
+fn machines_that_were_assigned_keep_their_order_in_a_scene() {
+    let (mut game, mut later) = (casino(), casino());
+    for number in [1, 2, 3] {
+        let entity = game.spawn(StateMachine::new(Dice::with_data(0)));
+        *game.world().get_mut(entity).unwrap() = StateMachine::new(Dice::with_data(number));
+    }
+    let scene = save(&mut game);
+    let mut entities = scene
+        .iter()
+        .rev()
+        .filter(|it| !it.1.contains("MachineCounts"))
+        .map(|it| (it.0, later.spawn(())))
+        .collect();
+    spawn(&mut later, &scene, &mut entities);
+    game.heard();
+    let [heard, restored] = [game, later].map(|mut game| {
+        game.tick(9);
+        game.heard()
+    });
+    assert_eq!(heard, restored);
 }
 
 #[test]

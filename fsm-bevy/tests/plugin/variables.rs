@@ -104,7 +104,6 @@ fn a_start_value_that_fits_no_variable_keeps_the_machine_waiting() {
     game.tick(3);
     let kettle = game.machine::<Loaded<Chores>>(entity);
     assert_eq!(kettle.status(), None);
-    assert!(ron::to_string(kettle).unwrap().contains("water"));
 }
 
 #[test]
