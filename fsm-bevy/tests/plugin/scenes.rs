@@ -345,6 +345,16 @@ fn a_machine_that_is_yet_to_start_is_saved_with_what_it_starts_from() {
 }
 
 #[test]
+fn one_that_a_scene_has_brought_starts_when_the_game_inserts_it() {
+    let (mut game, mut later, mut entities) = (casino(), casino(), EntityHashMap::new());
+    let entity = game.spawn((Disabled, StateMachine::<Dice>::default()));
+    spawn(&mut later, &save(&mut game), &mut entities);
+    let machine = later.world().entity_mut(entities[&entity]).take::<StateMachine<Dice>>();
+    later.spawn(machine.unwrap());
+    assert_eq!(later.heard(), "start");
+}
+
+#[test]
 fn a_loaded_machine_that_is_yet_to_start_is_saved_with_its_values_and_signals() {
     const MINER: &str = r#"{ initial: a, vars: { ore: 0 }, states: [
         { name: a, on_enter: "say start", transitions: [{ on: go, to: b }] }, { name: b, final: true }] }"#;
