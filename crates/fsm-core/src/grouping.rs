@@ -1,6 +1,6 @@
 //! Telling which machines a tick takes through the same branches. Serving those in a row is what a processor predicts.
 
-use crate::StateId;
+use crate::{CellKind, Cells, StateId};
 
 /// How a chart's machines are grouped.
 ///
@@ -44,10 +44,16 @@ impl Grouping<'_> {
         }
     }
 
-    /// The group of a machine, given the id in each of its lanes.
+    /// The group of the machine that has these cells.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of_cells(self, cells: &(impl Cells + ?Sized)) -> u16 {
+        self.of(|lane| cells.get(CellKind::Lane, lane))
+    }
+
+    /// The same, given the id in each of its lanes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::cast_possible_truncation, reason = "any bits of an id will do")]
-    pub fn of(self, state_in: &dyn Fn(u32) -> u64) -> u16 {
+    pub fn of(self, state_in: impl Fn(u32) -> u64) -> u16 {
         let mut group = 0_u16;
         for &lane in self.lanes {
             let state = state_in(lane) as usize;
@@ -67,7 +73,7 @@ mod tests {
         let weights = &Grouping::weights::<7>(&[&[StateId(2), StateId(3)], &[StateId(6)]]);
         let grouping = Grouping { lanes: &[0, 1], weights, count: 8 };
         let machines = [[1, 4], [1, 5], [1, 6], [2, 4], [2, 6], [3, 5], [3, 6]];
-        let groups = machines.map(|lanes| grouping.of(&|lane| lanes[lane as usize]));
+        let groups = machines.map(|lanes| grouping.of(|lane| lanes[lane as usize]));
         assert_eq!(groups, [0, 0, 1, 2, 3, 4, 5]);
     }
 }

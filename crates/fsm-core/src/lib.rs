@@ -17,6 +17,7 @@ mod cells;
 mod children;
 mod chosen;
 mod clock;
+mod erased;
 mod frame;
 mod grouping;
 mod identity;

@@ -1,5 +1,7 @@
 //! A machine's life cycle, over the entry points of its lowered program.
 
+use core::convert::Infallible;
+
 use crate::jump::{JumpPart, jump};
 use crate::settle::{Rest, catch_up, settle, try_always};
 use crate::{CellKind, Fields, Frame, Kept, Shape, Stamp, StateId, Status, TransitionId};
@@ -92,6 +94,22 @@ impl<'a, S: ?Sized> Input<'a, S> {
             Self::Cancel => Input::Cancel,
             Self::GoTo(target) => Input::GoTo(target),
             Self::Guard(signal, transition) => Input::Guard(convert(signal), transition),
+        }
+    }
+}
+
+impl<'a> Input<'a, Infallible> {
+    /// The same input, for a machine with any signals.
+    #[inline]
+    #[must_use]
+    pub fn without_signal<S: ?Sized>(self) -> Input<'a, S> {
+        match self {
+            Self::Start => Input::Start,
+            Self::Placed(entered) => Input::Placed(entered),
+            Self::Tick => Input::Tick,
+            Self::Cancel => Input::Cancel,
+            Self::GoTo(target) => Input::GoTo(target),
+            Self::Signal(&never) | Self::Guard(&never, _) => match never {},
         }
     }
 }

@@ -129,7 +129,7 @@ impl Interpreter {
 
     #[inline(never)]
     pub(crate) fn work_out(&self, words: &[impl Word]) -> Known {
-        let group = self.chart.shape().grouping.of(&|lane| words[lane as usize].get());
+        let group = self.chart.shape().grouping.of(|lane| words[lane as usize].get());
         Known { combinations: self.quiet_ticks.combinations(words), group }
     }
 

@@ -31,9 +31,13 @@ impl<F: Context + ?Sized, E: EntityKey> Register<F, E> for Catalog<F, E> {
     #[inline]
     fn register<M: Runnable<F, E>>(&mut self) {
         if !self.known.contains_key(&TypeId::of::<M>()) {
-            self.add(TypeId::of::<M>(), M::NAME, || Box::new(Pool::new(TemplateOf::<M>::NEW)));
+            self.add(TypeId::of::<M>(), M::NAME, new_pool::<F, E, M>);
         }
     }
+}
+
+fn new_pool<F: Context + ?Sized, E: EntityKey, M: Runnable<F, E>>() -> Box<dyn Machines<F, E>> {
+    Pool::boxed(TemplateOf::<M>::NEW)
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {

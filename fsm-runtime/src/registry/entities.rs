@@ -58,7 +58,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             entry.slots.schedule.remove(slot);
         } else {
             entry.machines.age(slot, now.wrapping_neg());
-            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+            entry.slots.schedule.plan(slot, now, entry.machines.view(slot, now).wake());
             self.tick_state.families.wake(entry.header.handle(slot, entry.slots.record(slot)));
         }
         true

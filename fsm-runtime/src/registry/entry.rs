@@ -55,8 +55,9 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
             None => None,
         };
         let (data, seed) = (request.data.take(), request.seed.unwrap_or(seed));
-        let new = NewMachine { data, seed, states: states.as_deref(), vars: &request.vars, now };
-        let created = self.machines.create(self.slots.next_free(), new);
+        let new = NewMachine { seed, states: states.as_deref(), vars: &request.vars, now };
+        let data = data.unwrap_or_else(|| Box::new(()));
+        let created = self.machines.create(self.slots.next_free(), data, &new);
         created.map_err(|problem| self.not_created(request, problem))
     }
 
@@ -103,7 +104,7 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         let mut schedule = std::mem::take(&mut self.slots.schedule);
         schedule.restart(now);
         for slot in self.slots.occupied().filter(|&slot| !self.slots.suspended.contains(slot)) {
-            schedule.plan(slot, now, self.machines.wake(slot, now));
+            schedule.plan(slot, now, self.machines.view(slot, now).wake());
         }
         self.slots.schedule = schedule;
     }

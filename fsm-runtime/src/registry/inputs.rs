@@ -1,6 +1,7 @@
 //! What the host can send to running machines: signals, jumps and the values of variables.
 
 use std::convert::Infallible;
+use std::hint::black_box;
 
 use fsm_core::{Input, Number, Trail};
 use fsm_machine::request::{Key, Target, Template, TemplateId};
@@ -8,6 +9,7 @@ use fsm_machine::{Context, EntityKey, Lent, Signal, StateName, hand_over};
 
 use super::runtime::Runtime;
 use crate::error::Error;
+use crate::scheduler::stepper::Incident;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// Sends a signal to a machine, and tells whether a transition took it or `defer` kept it.
@@ -89,8 +91,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         record!(self, go_to(&target, state));
         let key = self.locate_unsuspended(target)?;
         let machines = &self.pools[key.pool].machines;
-        let state =
-            machines.labels().jump_target(state, &|state| machines.check_jump(key.slot, state));
+        let state = machines.labels().jump_target(state, &machines.view(key.slot, 0));
         self.command(key, Input::GoTo(state.map_err(Error::Place)?), context);
         self.end_call(context);
         Ok(())
@@ -164,6 +165,11 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         let (machines, call) = self.pools[key.pool].call(&mut self.tick_state);
+        // A machine that stops needs its record next, and memory fetches that beside the machine.
+        black_box(call.slots.record(key.slot).is_in_use());
+        if input.is_beginning() && call.slots.schedule.has_turns() {
+            machines.life_mut(key.slot).leave_proof();
+        }
         machines.command(key.slot, input, context, call);
     }
 
@@ -178,11 +184,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let written = entry.machines.set_var(slot, name, value);
         let invariant = written.map_err(|problem| entry.var_error(name, problem))?;
         let (machines, mut call) = entry.call(&mut self.tick_state);
-        let end = (machines.life_mut(slot).status(), invariant, machines.labels());
-        call.tick_state.output.report(Key { pool, slot }, end, None, &Trail::default());
+        let status = machines.life_mut(slot).status();
+        let incident = Incident { status, invariant, labels: machines.labels(), error: None };
+        call.tick_state.output.report(Key { pool, slot }, incident, &Trail::default());
         call.take_reports();
         if !entry.slots.suspended.contains(slot) {
-            entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+            entry.slots.schedule.plan(slot, now, entry.machines.view(slot, now).wake());
         }
         self.unregister_stopped();
         Ok(())

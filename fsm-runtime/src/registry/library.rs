@@ -56,7 +56,7 @@ impl<F: Context + ?Sized, E: EntityKey> Version<F, E> {
         let uses = address.to_string();
         let template = LoadedTemplate::named(&uses, &source, bindings, keys)
             .map_err(|diagnostics| Error::InvalidTemplate { uses, diagnostics })?;
-        let new_pool = |template| Box::new(Pool::new(template)) as _;
+        let new_pool = Pool::boxed;
         Ok(Self { template, source: Arc::new(source), confirmed: None, new_pool })
     }
 

@@ -24,7 +24,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
-        self.init_request(None, name, &mut source.into_start_request(), context).map(Handle::cast)
+        typed(self.init_request(None, name, &mut source.into_start_request(), context))
     }
 
     /// Starts a machine that is bound to an entity.
@@ -40,8 +40,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<Handle<S::Machine>, Error<E>> {
         S::Machine::register(&mut self.pools.catalog);
-        self.init_request(Some(entity), name, &mut source.into_start_request(), context)
-            .map(Handle::cast)
+        typed(self.init_request(Some(entity), name, &mut source.into_start_request(), context))
     }
 
     #[inline]
@@ -124,5 +123,14 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     pub(super) fn load(&mut self, uses: &str) -> Result<PoolId, Error<E>> {
         let reason = "nothing is registered there, and the `load` feature is off".into();
         Err(Error::TemplateNotFound { uses: uses.into(), reason })
+    }
+}
+
+/// `map` would be three more functions for each type of machine.
+#[inline]
+fn typed<M, E>(started: Result<Handle, Error<E>>) -> Result<Handle<M>, Error<E>> {
+    match started {
+        Ok(handle) => Ok(handle.cast()),
+        Err(error) => Err(error),
     }
 }

@@ -77,7 +77,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             }
             error => error,
         })?;
-        let machines = Box::new(Pool::new(version.template.clone()));
+        let machines = Pool::boxed(version.template.clone());
         Ok(Resolved { template, version: Some(version), machines })
     }
 }

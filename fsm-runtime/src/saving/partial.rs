@@ -140,7 +140,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
             let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
             entry.slots.suspended.set(slot, saved.machine.suspended);
             if !saved.machine.suspended {
-                entry.slots.schedule.plan(slot, now, entry.machines.wake(slot, now));
+                entry.slots.schedule.plan(slot, now, entry.machines.view(slot, now).wake());
             }
             handle
         };

@@ -10,11 +10,9 @@ use fsm_save::{Checksum, SaveError, SavedMachine};
 use crate::scheduler::pool::Pool;
 use crate::scheduler::savable::{Erased, SavablePool};
 
-const IN_USE: &str = "only slots that are in use are asked for";
-
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> SavablePool for Pool<F, E, G> {
     fn save(&self, slot: u32, now: u64) -> Result<SavedMachine, SaveError> {
-        self.engine.codec().save(self.machines[slot as usize].as_ref().expect(IN_USE), now)
+        self.engine.codec().save(self.machine(slot), now)
     }
 
     fn restore(
@@ -35,7 +33,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> SavablePool for Pool<
     }
 
     fn hash(&self, slot: u32, checksum: &mut Checksum) -> Result<(), SaveError> {
-        self.engine.codec().hash(self.machines[slot as usize].as_ref().expect(IN_USE), checksum)
+        self.engine.codec().hash(self.machine(slot), checksum)
     }
 
     fn save_start_data(&self, data: &(dyn Any + Send)) -> Result<SavedMachine, SaveError> {
@@ -47,7 +45,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> SavablePool for Pool<
     }
 
     fn set_data(&mut self, slot: u32, saved: &SavedMachine) -> Result<(), SaveError> {
-        let machine = self.machines[slot as usize].as_mut().expect(IN_USE);
-        self.engine.codec().set_data(machine, saved, &StateIndex::new(self.engine.labels()))
+        let (engine, machine, _) = self.machine_mut(slot);
+        engine.codec().set_data(machine, saved, &StateIndex::new(engine.labels()))
     }
 }

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::convert::Infallible;
 use std::ops::Range;
 
-use fsm_core::{Input, Life, Number, StateId, Wake};
-use fsm_machine::drive::StateView;
-use fsm_machine::{Context, Lent, PlaceError, Signal, Undeliverable, VarError};
+use fsm_core::{Input, Life, Number, StateId};
+use fsm_machine::drive::{StateView, Writable};
+use fsm_machine::{Context, Labels, Lent, PlaceError, Signal, Undeliverable, VarError};
 use smol_str::SmolStr;
 
 use super::batch::Batch;
@@ -17,15 +17,35 @@ use super::schedule::{BlockSchedule, DuePages};
 #[cfg(feature = "parallel")]
 use super::threads::Lender;
 
-/// What a machine is made from.
+/// What a machine is made from, besides its data.
 pub(crate) struct NewMachine<'a> {
-    pub(crate) data: Option<Box<dyn Any + Send>>,
     pub(crate) seed: u64,
     /// Those to begin in, each with its elapsed ticks.
     pub(crate) states: Option<&'a [(StateId, u64)]>,
     /// Start values for the template's variables.
     pub(crate) vars: &'a [(SmolStr, Number)],
     pub(crate) now: u64,
+}
+
+impl<'a> NewMachine<'a> {
+    #[inline]
+    pub(crate) fn needs_writing(&self) -> bool {
+        self.states.is_some() || !self.vars.is_empty()
+    }
+
+    /// Gives a machine its start values and its states.
+    pub(crate) fn write(
+        &self,
+        machine: &mut dyn Writable,
+        labels: &dyn Labels,
+    ) -> Result<(), NotCreated<'a>> {
+        // Placing checks `never`, which may read these.
+        for (name, value) in self.vars {
+            machine.start_var(labels, name, *value).map_err(|it| NotCreated::Var(name, it))?;
+        }
+        let Some(states) = self.states else { return Ok(()) };
+        machine.place(labels, self.now, states.iter().copied()).map_err(NotCreated::Place)
+    }
 }
 
 /// Why a machine was not made.
@@ -36,12 +56,17 @@ pub(crate) enum NotCreated<'a> {
     Place(PlaceError<StateId>),
 }
 
-/// A pool's machines, as the runtime sees them.
+/// A pool's machines, as the runtime sees them. A slot that is given must be in use, unless it is for a new machine.
 pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
-    fn labels(&self) -> &dyn fsm_machine::Labels;
+    fn labels(&self) -> &dyn Labels;
 
     /// Puts a machine in a free slot, or changes nothing.
-    fn create<'a>(&mut self, slot: usize, new: NewMachine<'a>) -> Result<(), NotCreated<'a>>;
+    fn create<'a>(
+        &mut self,
+        slot: usize,
+        data: Box<dyn Any + Send>,
+        new: &NewMachine<'a>,
+    ) -> Result<(), NotCreated<'a>>;
 
     fn destroy(&mut self, slot: u32);
 
@@ -59,9 +84,6 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
 
     #[cfg(feature = "save")]
     fn savable_mut(&mut self) -> &mut dyn super::savable::SavablePool;
-
-    /// Whether the machine in a slot that is in use can be sent to a state.
-    fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>>;
 
     /// Gives one machine any input but a signal.
     fn command(
@@ -90,16 +112,15 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
         now_and_record: (u64, &Record<E>),
     ) -> Result<bool, Undeliverable>;
 
-    /// Sets a variable, and gives the index of a condition in `never` that holds then. The slot must be in use.
+    /// Sets a variable, and gives the index of a condition in `never` that this has broken.
     fn set_var(&mut self, slot: u32, name: &str, value: Number) -> Result<Option<usize>, VarError>;
 
-    /// The slot must be in use.
     fn life_mut(&mut self, slot: u32) -> &mut Life;
 
     /// Where few machines are due, serving them would wait for memory at each in turn. This asks for them all at once.
     fn fetch(&self, due: &DuePages, records: &[Record<E>]);
 
-    /// A machine's group, and the state in its first lane.
+    /// A machine's group, and the state in its first lane. The slot may be vacant.
     fn group(&self, slot: u32) -> Option<(u16, u64)>;
 
     /// Ticks those of a block that are due, with no observer.
@@ -114,10 +135,7 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>);
 
-    /// The slot must be in use.
     fn view(&self, slot: u32, now: u64) -> StateView<'_>;
-
-    fn wake(&self, slot: u32, now: u64) -> Wake;
 
     fn age(&mut self, slot: u32, ticks: u64);
 }

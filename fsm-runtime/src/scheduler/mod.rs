@@ -36,10 +36,11 @@ pub(crate) mod report;
 #[cfg(feature = "save")]
 pub(crate) mod savable;
 mod schedule;
+mod sequence;
 pub(crate) mod slot_numbers;
 pub(crate) mod slots;
 mod spares;
-mod stepper;
+pub(crate) mod stepper;
 #[cfg(feature = "parallel")]
 mod threads;
 pub(crate) mod tick;

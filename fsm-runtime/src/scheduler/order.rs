@@ -5,9 +5,9 @@
 
 use fsm_core::Grouping;
 
-use super::batch::Sequence;
 use super::bitmap::ones;
 use super::schedule::{BLOCK, BlockSchedule};
+use super::sequence::Sequence;
 
 const PLACES: usize = BLOCK as usize;
 const GROUPS: usize = Grouping::MOST as usize;
@@ -55,7 +55,7 @@ impl Order {
         &mut self,
         schedule: &BlockSchedule<'_>,
         groups: u16,
-        group: &dyn Fn(u32) -> Option<u16>,
+        group: impl Fn(u32) -> Option<u16>,
     ) {
         let mut sorter = Sorter { order: self, used: [0; GROUPS / 64] };
         for &page in schedule.due {

@@ -1,4 +1,4 @@
-//! Who is told what the machines of a batch wait for. These are types, since a closure would be compiled again for each machine.
+//! Who is told what the machines of a batch wait for.
 
 use fsm_core::Wake;
 
@@ -32,9 +32,7 @@ impl Plan for Counting<'_> {
 }
 
 /// Whether one machine has acted, and what it waits for, if it has changed or is new.
-pub(crate) type Stepped = Option<(bool, Wake)>;
-
-impl Plan for Stepped {
+impl Plan for Option<(bool, Wake)> {
     #[inline]
     fn note(&mut self, _: u32, acted: bool, wake: Wake) {
         *self = Some((acted, wake));

@@ -9,9 +9,9 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use fsm_core::{CellKind, Input, Life, Number, StateId, Wake};
-use fsm_machine::drive::{RunsWith, StateView};
-use fsm_machine::{Context, EntityKey, Lent, PlaceError, Signal, Undeliverable, VarError};
+use fsm_core::{CellKind, Input, Life, Number, erased_in_debug};
+use fsm_machine::drive::{ByName, RunsWith, StateView, Writable};
+use fsm_machine::{Context, EntityKey, Lent, Signal, Undeliverable, VarError};
 
 use super::batch::Batch;
 use super::column::push;
@@ -19,11 +19,11 @@ use super::machines::{Machines, NewMachine, NotCreated};
 use super::order::Order;
 use super::pool_call::PoolCall;
 use super::record::Record;
-use super::schedule::{BLOCK, BlockSchedule, DuePages};
+use super::schedule::{BlockSchedule, DuePages};
 use super::spares::Spares;
 use super::stepper::Stepper;
 #[cfg(feature = "parallel")]
-use super::threads::{Lender, Workers};
+use super::threads::{Lender, Workers, par_tick};
 
 pub(crate) struct Pool<F: Context + ?Sized, E, G: RunsWith<F, E>> {
     pub(crate) types: PhantomData<fn(&F, E)>,
@@ -42,11 +42,15 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
             types: PhantomData,
             engine,
             machines: Vec::new(),
-            spares: Spares::new(G::strip),
+            spares: Spares::new(),
             scratch,
             #[cfg(feature = "parallel")]
             workers: Vec::new(),
         }
+    }
+
+    pub(crate) fn boxed(engine: G) -> Box<dyn Machines<F, E>> {
+        Box::new(Self::new(engine))
     }
 
     /// `slot` is vacant, or the first that there is no room for yet.
@@ -55,7 +59,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
             self.spares.discard_one();
         }
         if slot < self.machines.len() {
-            self.machines[slot] = machine;
+            (*self.machines)[slot] = machine;
         } else {
             push(&mut self.machines, machine);
         }
@@ -68,18 +72,84 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
         *self = Self { machines, ..Self::new(self.engine.clone()) };
     }
 
+    /// The slot must be in use.
     #[inline]
-    fn stepper(&mut self) -> Stepper<'_, G> {
-        Stepper { engine: &self.engine, scratch: &mut self.scratch, machines: &mut self.machines }
+    pub(crate) fn machine(&self, slot: u32) -> &G::Machine {
+        let Some(machine) = &(*self.machines)[slot as usize] else { vacant() };
+        machine
+    }
+
+    /// The same, and what it takes to run it.
+    #[inline]
+    pub(crate) fn machine_mut(&mut self, slot: u32) -> (&G, &mut G::Machine, &mut G::Scratch) {
+        let Some(machine) = &mut (*self.machines)[slot as usize] else { vacant() };
+        (&self.engine, machine, &mut self.scratch)
+    }
+
+    /// Gives an input to the machines in some slots. Tells how many acted.
+    #[inline(never)]
+    fn serve(
+        &mut self,
+        slots: Range<u32>,
+        input: Input<'_, G::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> usize {
+        let Self { engine, scratch, machines, .. } = self;
+        let stepper = &mut Stepper::<F, E, G> { engine, scratch, machines, input, context };
+        call.serve(
+            stepper,
+            slots,
+            engine.labels(),
+            matches!(input, Input::Start | Input::Placed(_)),
+        )
+    }
+
+    /// The same for machines that are [plain](PoolCall::is_plain). Each caller gets a copy for its own input.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn serve_plain(
+        &mut self,
+        slots: Range<u32>,
+        input: Input<'_, G::Signal<'_>>,
+        context: &mut Lent<'_, '_, '_, F>,
+        call: PoolCall<'_, E>,
+    ) -> usize {
+        let Self { engine, scratch, machines, .. } = self;
+        let machines = &mut (**machines)[0..slots.end as usize];
+        let stepper = &mut Stepper::<F, E, G> { engine, scratch, machines, input, context };
+        call.serve_plain(
+            erased_in_debug!(stepper, &mut dyn super::stepper::Step<Entity = _>),
+            slots.start,
+        )
     }
 
     /// The machines mean nothing until each has been replaced too.
     pub(crate) fn replace_engine(&mut self, engine: G) {
         (self.scratch, self.engine) = (engine.scratch(), engine);
-        self.spares = Spares::new(G::strip);
+        self.spares = Spares::new();
         #[cfg(feature = "parallel")]
         self.workers.clear();
     }
+}
+
+#[cold]
+fn vacant() -> ! {
+    unreachable!("only slots that are in use are asked for")
+}
+
+/// Ticks those of a block's machines that are due.
+#[inline(never)]
+pub(super) fn tick_block<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
+    (engine, scratch): (&G, &mut G::Scratch),
+    machines: &mut [Option<G::Machine>],
+    batch: Batch<'_, E>,
+    (schedule, order): (&mut BlockSchedule<'_>, &mut Order),
+    context: &mut Lent<'_, '_, '_, F>,
+) {
+    let stepper =
+        &mut Stepper::<F, E, G> { engine, scratch, machines, input: Input::Tick, context };
+    let stepper = erased_in_debug!(stepper, &mut dyn super::stepper::Step<Entity = _>);
+    batch.tick(stepper, engine.shape().grouping.count, schedule, order);
 }
 
 impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Pool<F, E, G> {
@@ -87,33 +157,32 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         self.engine.labels()
     }
 
-    fn create<'a>(&mut self, slot: usize, new: NewMachine<'a>) -> Result<(), NotCreated<'a>> {
-        let NewMachine { data, seed, states, vars, now } = new;
-        let Some(mut machine) = self.engine.create(data, seed) else {
-            return Err(NotCreated::NeedsData);
-        };
-        // Placing checks `never`, which may read these.
-        for (name, value) in vars {
-            if let Err(problem) = self.engine.start_var(&mut machine, name, *value) {
-                return Err(NotCreated::Var(name, problem));
-            }
+    fn create<'a>(
+        &mut self,
+        slot: usize,
+        data: Box<dyn Any + Send>,
+        new: &NewMachine<'a>,
+    ) -> Result<(), NotCreated<'a>> {
+        let mut created = self.engine.create(data, new.seed);
+        let Some(machine) = &mut created else { return Err(NotCreated::NeedsData) };
+        if new.needs_writing() {
+            new.write(&mut self.engine.writable(machine), self.engine.labels())?;
         }
-        if let Some(states) = states {
-            self.engine.place(&mut machine, now, states).map_err(NotCreated::Place)?;
-        }
-        self.put(slot, Some(machine));
+        self.put(slot, created);
         Ok(())
     }
 
     fn destroy(&mut self, slot: u32) {
-        let machine = self.machines[slot as usize].take();
+        let machine = &mut (*self.machines)[slot as usize];
         if G::MAY_REUSE_MEMORY && self.engine.has_reusable_memory() {
-            self.spares.keep(machine);
+            self.spares.keep(machine.take(), G::strip);
+        } else {
+            *machine = None;
         }
     }
 
     fn sibling(&self) -> Box<dyn Machines<F, E>> {
-        Box::new(Self::new(self.engine.clone()))
+        Self::boxed(self.engine.clone())
     }
 
     fn can_copy(&self) -> bool {
@@ -122,11 +191,11 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
 
     fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool {
         let Some(source) = (source as &dyn Any).downcast_ref::<Self>() else { return false };
-        if !self.engine.is_same(&source.engine) {
+        if const { size_of::<G>() > 0 } && !self.engine.is_same(&source.engine) {
             self.replace_engine(source.engine.clone());
         }
         if G::MAY_REUSE_MEMORY && self.engine.has_reusable_memory() {
-            self.spares.even_out(&mut self.machines, &source.machines);
+            self.spares.even_out(&mut self.machines, &source.machines, G::strip);
         }
         let copier = self.engine.copier();
         self.machines.truncate(if copier.is_some() { source.machines.len() } else { 0 });
@@ -149,33 +218,24 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         self
     }
 
-    fn check_jump(&self, slot: u32, target: StateId) -> Result<(), PlaceError<StateId>> {
-        let Some(machine) = &self.machines[slot as usize] else {
-            unreachable!("the slot is in use")
-        };
-        self.engine.check_jump(machine, target)
-    }
-
     fn command(
         &mut self,
         slot: u32,
         input: Input<'_, Infallible>,
         context: &mut Lent<'_, '_, '_, F>,
-        mut call: PoolCall<'_, E>,
+        call: PoolCall<'_, E>,
     ) {
-        // A machine that stops needs its record next, and memory fetches the two at once.
-        black_box(call.slots.record(slot).is_in_use());
-        let (mut stepper, slots) = (self.stepper(), slot..slot + 1);
+        let slots = slot..slot + 1;
         // The steps of a spawn and a despawn are far shorter where the compiler knows their input.
         match input {
             Input::Start if call.is_plain(slot) => {
-                stepper.serve_unobserved(slots, Input::Start, context, call);
+                self.serve_plain(slots, Input::Start, context, call)
             }
             Input::Cancel if call.is_plain(slot) => {
-                stepper.serve_unobserved(slots, Input::Cancel, context, call);
+                self.serve_plain(slots, Input::Cancel, context, call)
             }
-            _ => _ = stepper.serve(slot, input.map(|never| match *never {}), context, &mut call),
-        }
+            _ => self.serve(slots, input.without_signal(), context, call),
+        };
     }
 
     fn emit(
@@ -186,7 +246,11 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         call: PoolCall<'_, E>,
     ) -> Result<usize, Undeliverable> {
         match self.engine.resolve(signal) {
-            Ok(Some(signal)) => Ok(self.stepper().emit(slots, &signal, context, call)),
+            Ok(Some(signal)) => Ok(if call.tick_state.observers.are_listening() {
+                self.serve(slots, Input::Signal(&signal), context, call)
+            } else {
+                self.serve_plain(slots, Input::Signal(&signal), context, call)
+            }),
             Ok(None) => Ok(0),
             Err(problem) => Err(problem),
         }
@@ -199,39 +263,30 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         context: &mut Lent<'_, '_, '_, F>,
         (now, record): (u64, &Record<E>),
     ) -> Result<bool, Undeliverable> {
-        let Self { engine, machines, scratch, .. } = self;
-        let Some(machine) = &mut machines[slot as usize] else {
-            unreachable!("the slot is in use")
-        };
+        let (engine, machine, scratch) = self.machine_mut(slot);
         engine.can((machine, scratch), signal, context, (now, record.entity_as()))
     }
 
     fn set_var(&mut self, slot: u32, name: &str, value: Number) -> Result<Option<usize>, VarError> {
-        let Some(machine) = &mut self.machines[slot as usize] else {
-            unreachable!("the slot is in use")
-        };
-        self.engine.set_var(machine, name, value)?;
-        Ok(self.engine.broken_invariant(machine))
+        let (engine, machine, _) = self.machine_mut(slot);
+        <dyn Writable>::set_var(&mut engine.writable(machine), engine.labels(), name, value)
     }
 
     fn life_mut(&mut self, slot: u32) -> &mut Life {
-        let Some(machine) = &mut self.machines[slot as usize] else {
-            unreachable!("the slot is in use")
-        };
-        G::life_mut(machine)
+        G::life_mut(self.machine_mut(slot).1)
     }
 
     fn fetch(&self, due: &DuePages, records: &[Record<E>]) {
         for slot in due.first_slots() {
-            black_box(self.machines[slot as usize].is_some());
-            if size_of::<G::Entity>() > 0 {
+            black_box(matches!((*self.machines)[slot as usize], Some(_)));
+            if const { size_of::<G::Entity>() > 0 } {
                 black_box(records[slot as usize].entity().is_some());
             }
         }
     }
 
     fn group(&self, slot: u32) -> Option<(u16, u64)> {
-        let Some(machine) = &self.machines[slot as usize] else { return None };
+        let Some(machine) = &(*self.machines)[slot as usize] else { return None };
         Some((self.engine.group(machine), self.engine.cell(machine, CellKind::Lane, 0)))
     }
 
@@ -242,32 +297,29 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
-        let (start, end) = (batch.first as usize, (batch.first + BLOCK) as usize);
-        let end = end.min(self.machines.len());
-        self.stepper().only(start, end).tick(batch, schedule, order, context);
+        let Self { engine, scratch, machines, .. } = self;
+        let slots = batch.block(machines.len());
+        tick_block(
+            (&*engine, scratch),
+            &mut (**machines)[slots],
+            batch,
+            (schedule, order),
+            context,
+        );
     }
 
     #[cfg(feature = "parallel")]
     fn par_tick(&mut self, lend: &Lender<'_, '_, '_, '_, F>, call: PoolCall<'_, E>) {
-        let Self { engine, machines, scratch, workers, .. } = self;
-        Stepper { engine, scratch, machines }.par_tick(workers, lend, call);
+        let Self { engine, machines, workers, .. } = self;
+        par_tick(&*engine, machines, workers, lend, call);
     }
 
     fn view(&self, slot: u32, now: u64) -> StateView<'_> {
-        let Some(machine) = &self.machines[slot as usize] else {
-            unreachable!("the slot is in use")
-        };
-        StateView::new(&self.engine, machine, now).by_name()
-    }
-
-    fn wake(&self, slot: u32, now: u64) -> Wake {
-        let Some(machine) = &self.machines[slot as usize] else { return Wake::NEVER };
-        self.engine.wake(machine, now)
+        StateView::<dyn ByName>::new(&self.engine, self.machine(slot), now)
     }
 
     fn age(&mut self, slot: u32, ticks: u64) {
-        if let Some(machine) = &mut self.machines[slot as usize] {
-            self.engine.age(machine, ticks);
-        }
+        let (engine, machine, _) = self.machine_mut(slot);
+        engine.age(machine, ticks);
     }
 }

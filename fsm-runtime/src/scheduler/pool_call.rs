@@ -1,14 +1,18 @@
 //! What a call into a pool does whatever its engine. It stands apart so that it is not compiled again for each machine.
 
-use fsm_core::{Observer, Seen};
-use fsm_machine::{EntityKey, Labels};
+use std::ops::Range;
+
+use fsm_core::Seen;
+use fsm_machine::{EntityKey, Fits, Labels};
 
 use super::batch::Batch;
 use super::header::Header;
 use super::observers::Subject;
-use super::plan::Stepped;
+use super::plan::Counting;
 use super::schedule::Schedule;
+use super::sequence::Only;
 use super::slots::Slots;
+use super::stepper::Step;
 use super::tick_state::{Roster, TickState};
 
 /// All of a pool but its machines, for the length of one call.
@@ -34,22 +38,45 @@ impl<E: EntityKey> PoolCall<'_, E> {
         (Batch { roster, now, first, records, output }, schedule)
     }
 
-    /// Whether a machine is neither observed nor suspended, and its pool has no period.
+    /// Whether a machine is neither observed nor suspended.
     #[inline]
     pub(crate) fn is_plain(&self, slot: u32) -> bool {
-        !(self.tick_state.observers.are_listening()
-            || self.slots.suspended.contains(slot)
-            || self.slots.schedule.has_turns())
+        !(self.tick_state.observers.are_listening() || self.slots.suspended.contains(slot))
     }
 
-    /// Has `step` give one machine an input, observed or not. Tells whether it acted.
+    /// Steps the machines from a slot on, all of which are [plain](Self::is_plain). Tells how many acted.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn serve(
+    pub(crate) fn serve_plain(
+        mut self,
+        stepper: &mut (impl Step<Entity: Fits<E>> + ?Sized),
+        start: u32,
+    ) -> usize {
+        let (batch, schedule) = self.batch(0);
+        let mut plan = Counting { schedule, now: batch.now, count: 0 };
+        batch.run(stepper, None, &(start..), &mut plan);
+        let count = plan.count;
+        self.take_reports();
+        count
+    }
+
+    /// The same for any machines, one at a time.
+    #[inline(never)]
+    pub(crate) fn serve<X: Fits<E>>(
+        mut self,
+        stepper: &mut dyn Step<Entity = X>,
+        slots: Range<u32>,
+        labels: &dyn Labels,
+        is_beginning: bool,
+    ) -> usize {
+        slots.filter(|&slot| self.serve_one(stepper, slot, labels, is_beginning)).count()
+    }
+
+    fn serve_one<X: Fits<E>>(
         &mut self,
+        stepper: &mut dyn Step<Entity = X>,
         slot: u32,
         labels: &dyn Labels,
         is_beginning: bool,
-        step: &mut dyn FnMut(Batch<'_, E>, Observer<'_>) -> Stepped,
     ) -> bool {
         let (header, tick) = (self.header, self.tick_state.now);
         let (is_suspended, now) =
@@ -62,9 +89,10 @@ impl<E: EntityKey> PoolCall<'_, E> {
         }
         let is_observed = observers.are_listening();
         let mut observe = |seen: Seen<'_>| observers.hear(&subject(), now, seen);
-        let (roster, records) = (Roster { header, names, families }, std::slice::from_ref(record));
-        let batch = Batch { roster, now, first: slot, records, output };
-        let stepped = step(batch, is_observed.then_some(&mut observe as _));
+        let (roster, mut stepped) = (Roster { header, names, families }, None);
+        let batch = Batch { roster, now, first: 0, records: &self.slots.records, output };
+        let observer = is_observed.then_some(&mut observe as _);
+        batch.run(stepper, observer, &Only(slot), &mut stepped);
         if let Some((_, wake)) = stepped.filter(|_| !is_suspended) {
             self.slots.schedule.plan(slot, now, wake);
         }

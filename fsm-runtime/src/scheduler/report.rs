@@ -42,9 +42,10 @@ pub(crate) fn catch<T, E>(run: impl FnOnce() -> T) -> Result<T, Error<E>> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|payload| Error::Panicked(message(&*payload)))
 }
 
-/// The same through a trait object, which adds little to a debug build for each machine. An optimized one sees through it.
+/// The same for code that has to be inlined into the caller. The standard library's part is only inlined if it is small, as it
+/// is for a trait object, and the compiler then sees through that.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn catch_erased<E>(mut run: impl FnMut()) -> Result<(), Error<E>> {
+pub(crate) fn catch_inlined<E>(mut run: impl FnMut()) -> Result<(), Error<E>> {
     catch(&mut run as &mut dyn FnMut())
 }
 

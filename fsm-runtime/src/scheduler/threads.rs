@@ -1,15 +1,15 @@
 //! Ticking one pool's blocks on several threads.
 
-use fsm_machine::drive::{Engine, RunsWith};
+use fsm_machine::drive::RunsWith;
 use fsm_machine::{Context, EntityKey, Lent};
 use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::order::Order;
+use super::pool::tick_block;
 use super::pool_call::PoolCall;
 use super::schedule::BLOCK;
 use super::slots::Slots;
-use super::stepper::Stepper;
 use super::tick_state::{Output, Roster, TickState};
 
 /// Calls its argument with a context of the calling thread's own.
@@ -19,48 +19,44 @@ pub(crate) type Lender<'x, 'r, 'a, 'b, F> =
 /// What each block of a pool keeps from one parallel tick to the next.
 pub(crate) type Workers<E, S> = Vec<(Output<E>, S)>;
 
-impl<G: Engine> Stepper<'_, G> {
-    pub(crate) fn par_tick<F: Context + ?Sized, E: EntityKey>(
-        self,
-        workers: &mut Workers<E, G::Scratch>,
-        lend: &Lender<'_, '_, '_, '_, F>,
-        mut call: PoolCall<'_, E>,
-    ) where
-        G: RunsWith<F, E>,
-    {
-        let (
-            Slots { records, schedule, .. },
-            &mut TickState { ref names, ref families, ref mut due_pages, now, .. },
-        ) = (&mut *call.slots, &mut *call.tick_state);
-        schedule.find_due(&call.header.numbers, now, due_pages);
-        if due_pages.by_block().next().is_none() {
-            return schedule.finish_tick(due_pages, now);
-        }
-        let engine = self.engine;
-        let roster = Roster { header: call.header, names, families };
-        workers.resize_with(self.machines.len().div_ceil(BLOCK as usize), || {
-            (Output::default(), engine.scratch())
-        });
-        let blocks = self.machines.par_chunks_mut(BLOCK as usize).zip(&mut *workers);
-        let blocks = blocks.zip(schedule.par_blocks(due_pages, now));
-        let blocks = blocks.filter(|(_, schedule)| !schedule.due.is_empty());
-        blocks.for_each_init(Order::default, |order, ((machines, (output, scratch)), schedule)| {
-            let first = schedule.due[0].first_of_block();
-            let records = &records[first as usize..];
-            let batch = Batch { roster, now, first, records, output };
-            let mut block = Some((Stepper { engine, scratch, machines }, batch, schedule));
-            lend(&mut |context| {
-                if let Some((stepper, batch, mut schedule)) = block.take() {
-                    stepper.tick(batch, &mut schedule, order, context);
-                }
-            });
-        });
-        schedule.finish_tick(due_pages, now);
-        for (Output { requests, reports, stopped }, _) in workers {
-            call.tick_state.output.requests.append(requests);
-            call.tick_state.output.reports.append(reports);
-            call.tick_state.output.stopped.append(stopped);
-        }
-        call.take_reports();
+pub(super) fn par_tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
+    engine: &G,
+    machines: &mut [Option<G::Machine>],
+    workers: &mut Workers<E, G::Scratch>,
+    lend: &Lender<'_, '_, '_, '_, F>,
+    mut call: PoolCall<'_, E>,
+) {
+    let (
+        Slots { records, schedule, .. },
+        &mut TickState { ref names, ref families, ref mut due_pages, now, .. },
+    ) = (&mut *call.slots, &mut *call.tick_state);
+    schedule.find_due(&call.header.numbers, now, due_pages);
+    if due_pages.by_block().next().is_none() {
+        return schedule.finish_tick(due_pages, now);
     }
+    let roster = Roster { header: call.header, names, families };
+    workers.resize_with(machines.len().div_ceil(BLOCK as usize), || {
+        (Output::default(), engine.scratch())
+    });
+    let blocks = machines.par_chunks_mut(BLOCK as usize).zip(&mut *workers);
+    let blocks = blocks.zip(schedule.par_blocks(due_pages, now));
+    let blocks = blocks.filter(|(_, schedule)| !schedule.due.is_empty());
+    blocks.for_each_init(Order::default, |order, ((machines, (output, scratch)), schedule)| {
+        let first = schedule.due[0].first_of_block();
+        let records = &records[first as usize..];
+        let batch = Batch { roster, now, first, records, output };
+        let mut block = Some((batch, schedule));
+        lend(&mut |context| {
+            if let Some((batch, mut schedule)) = block.take() {
+                tick_block((engine, scratch), machines, batch, (&mut schedule, order), context);
+            }
+        });
+    });
+    schedule.finish_tick(due_pages, now);
+    for (Output { requests, reports, stopped }, _) in workers {
+        call.tick_state.output.requests.append(requests);
+        call.tick_state.output.reports.append(reports);
+        call.tick_state.output.stopped.append(stopped);
+    }
+    call.take_reports();
 }

@@ -46,7 +46,7 @@ fn tick_one_by_one<F: Context + ?Sized, E: EntityKey>(
         let by_first_lane = first_lane.to_le_bytes()[0].wrapping_sub(1) % 16;
         Some(if is_by_first_lane { by_first_lane.into() } else { group })
     };
-    order.sort(&call.slots.schedule.block(due, now), Grouping::MOST, &group);
+    order.sort(&call.slots.schedule.block(due, now), Grouping::MOST, group);
     for place in order.places() {
         machines.command(first + place, Input::Tick, context, call.reborrow());
     }

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fsm_core::{Cells, Listeners, Observer, StateId, Status, Trail, View};
+use fsm_core::{Cells, Listeners, Observer, StateId, Trail, View};
 use fsm_machine::request::{Exits, Handle, Key, Request, RequestKind, Scope};
-use fsm_machine::{EntityKey, Fits, HookError, Labels, RequestSink};
+use fsm_machine::{EntityKey, Fits, RequestSink};
 use smol_str::SmolStr;
 
 use super::families::Families;
@@ -15,6 +15,7 @@ use super::observers::Observers;
 use super::record::Record;
 use super::report::{Report, explain};
 use super::schedule::DuePages;
+use super::stepper::Incident;
 use crate::error::Error;
 use crate::error::failure::{Failure, Failures};
 use crate::error::name::MachineName;
@@ -41,16 +42,9 @@ pub(crate) struct Output<E> {
 }
 
 impl<E> Output<E> {
-    /// Reports on a machine that has stopped, or one of whose actions has failed. `invariant` is the first condition in
-    /// `never` that holds.
     #[inline(never)]
-    pub(crate) fn report(
-        &mut self,
-        key: Key,
-        (status, invariant, labels): (Status, Option<usize>, &dyn Labels),
-        error: Option<HookError>,
-        trail: &Trail,
-    ) {
+    pub(crate) fn report(&mut self, key: Key, incident: Incident<'_>, trail: &Trail) {
+        let Incident { status, invariant, labels, error } = incident;
         if let Some(error) = error {
             self.reports.push(Report::Failed(key.slot, Error::Hook(error)));
         }

@@ -4,6 +4,8 @@ use core::fmt;
 
 use fsm_core::{Cause, Cells, Shape, SignalId, StateId, Taken, Type, View};
 
+use super::place_error::PlaceError;
+
 /// The names in a chart, and the tables that describe it.
 #[doc(hidden)]
 pub trait Labels {
@@ -31,6 +33,11 @@ pub trait Labels {
         &[]
     }
 
+    /// Each target of a jump, with a state that it may enter and that needs what only a transition can give it.
+    fn needy_jumps(&self) -> &[(StateId, StateId)] {
+        &[]
+    }
+
     /// A compiled template, with its Rust as text.
     #[cfg(feature = "load")]
     fn sketch(&self) -> Option<fsm_template::Value> {
@@ -54,6 +61,18 @@ impl dyn Labels + '_ {
     /// The configuration that some cells hold, for questions that are not about time.
     pub(crate) fn view<'a>(&'a self, cells: &'a dyn Cells) -> View<'a, dyn Cells + 'a> {
         View { shape: self.shape(), cells, now: 0 }
+    }
+
+    /// Refuses a jump that would enter a state that needs what only a transition can give it.
+    pub(crate) fn check_jump(
+        &self,
+        target: StateId,
+        cells: &dyn Cells,
+    ) -> Result<(), PlaceError<StateId>> {
+        let entered = self.shape().inside(self.view(cells).jump_domain(target));
+        let mut needy = self.needy_jumps().iter();
+        let lacking = needy.find(|(to, state)| *to == target && entered.contains(state));
+        lacking.map_or(Ok(()), |&(_, state)| Err(PlaceError::MissingData(state)))
     }
 
     pub(crate) fn find_active(&self, cells: &dyn Cells, name: &str) -> Option<StateId> {

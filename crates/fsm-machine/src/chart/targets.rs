@@ -1,6 +1,6 @@
 //! Looking up the states that a machine is to begin in, or to be sent to.
 
-use fsm_core::StateId;
+use fsm_core::{Cells, StateId};
 
 use super::labels::Labels;
 use super::place_error::PlaceError;
@@ -16,18 +16,18 @@ impl dyn Labels + '_ {
         states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()
     }
 
-    /// The target of a jump, once `check` has let it through.
+    /// The target of a jump, for the machine that has these cells.
     ///
     /// # Errors
     ///
-    /// If there is no such state, or from `check`.
+    /// If there is no such state, or the machine cannot be sent there.
     pub fn jump_target(
         &self,
         name: &str,
-        check: &dyn Fn(StateId) -> Result<(), PlaceError<StateId>>,
+        cells: &dyn Cells,
     ) -> Result<StateId, PlaceError<String>> {
         let target = self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()))?;
-        check(target).map(|()| target).map_err(|error| self.name_states(error))
+        self.check_jump(target, cells).map(|()| target).map_err(|error| self.name_states(error))
     }
 
     #[must_use]

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, StateId, Type};
+use fsm_core::{CellKind, Cells, CellsMut, Life, Number, Shape, Type};
 
 use super::labels::Labels;
 
@@ -46,19 +46,6 @@ pub(crate) fn note_write(
 
 #[doc(hidden)]
 impl dyn Labels + '_ {
-    /// Sets one of the template's own variables.
-    pub fn write_variable(
-        &self,
-        cells: &mut dyn CellsMut,
-        name: &str,
-        value: Number,
-    ) -> Result<(), VarError> {
-        let mut own = self.shape().variables_of(StateId::ROOT);
-        let (_, variable) =
-            own.find(|&(index, _)| self.variable_name(index) == name).ok_or(VarError::Unknown)?;
-        variable.set(cells, value).then_some(()).ok_or(VarError::WrongType(variable.ty()))
-    }
-
     /// A variable of the template or of an active state.
     pub fn read_variable(&self, cells: &dyn Cells, name: &str) -> Option<Number> {
         self.view(cells).variable(|index| self.variable_name(index) == name)

@@ -10,6 +10,7 @@ use super::template::{Tables, TemplateOf};
 use super::traits::{Awaited, Compiled, Step};
 use super::view::MachineRef;
 use crate::call::{CallEnv, Outcome};
+use crate::chart::labels::Labels;
 use crate::chart::place_error::PlaceError;
 use crate::chart::variables::note_write;
 use crate::drive::view::{fault_message, first_leaf};
@@ -214,7 +215,8 @@ impl<M: Compiled + Step<C>, C: ?Sized> GoesTo<C, M::State> for M {
         context: &mut C,
         owner: Owner<'_, '_, <M as crate::Machine>::Entity>,
     ) -> Self::Result {
-        TemplateOf::check_jump_of(self, id_of(state)).map_err(|error| error.map(state_of))?;
+        <dyn Labels>::check_jump(TemplateOf::<M>::TABLES, id_of(state), &self.instance().cells)
+            .map_err(|error| error.map(state_of))?;
         let Outcome { acted, error, .. } =
             run_alone(self, Input::GoTo(id_of(state)), context, owner);
         Ok(<M as Compiled>::output(acted, error))

@@ -4,16 +4,16 @@ use std::any::Any;
 use std::cell::Cell;
 use std::fmt::Debug;
 
-use fsm_core::{CellKind, CellsMut, Fields, Input, Life, SignalId, StateId};
+use fsm_core::{CellKind, CellsMut, Fields, Input, Life, SignalId, erased_in_debug};
 
 use super::setup::Setup;
 use super::template::TemplateOf;
 use super::traits::{Compiled, Step};
 use crate::call::{CallEnv, Outcome};
 use crate::chart::labels::Labels;
-use crate::chart::place_error::PlaceError;
 use crate::drive::copier::Copier;
 use crate::drive::engine::{Engine, RunsWith};
+use crate::drive::writable::Writable;
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::Fits;
 use crate::hook::error::HookError;
@@ -78,25 +78,18 @@ impl<M: Compiled> Engine for TemplateOf<M> {
     }
 
     #[inline]
-    fn set_cell(&self, machine: &mut M, kind: CellKind, index: u32, value: u64) {
-        machine.instance_mut().cells.set(kind, index, value);
+    fn group(&self, machine: &M) -> u16 {
+        M::SHAPE
+            .grouping
+            .of_cells(erased_in_debug!(&machine.instance().cells, &dyn fsm_core::Cells))
     }
 
     fn age(&self, machine: &mut M, ticks: u64) {
         machine.age(ticks);
     }
 
-    fn place(
-        &self,
-        machine: &mut M,
-        now: u64,
-        states: &[(StateId, u64)],
-    ) -> Result<(), PlaceError<StateId>> {
-        Self::place_in(machine, now, &|index| states.get(index).copied())
-    }
-
-    fn check_jump(&self, machine: &M, target: StateId) -> Result<(), PlaceError<StateId>> {
-        Self::check_jump_of(machine, target)
+    fn writable<'a>(&'a self, machine: &'a mut M) -> impl Writable {
+        machine
     }
 }
 
@@ -152,9 +145,8 @@ where
         self
     }
 
-    fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<M> {
-        let Ok(data) = data?.downcast() else { return None };
-        let (data, state_data) = *data;
+    fn create(&self, data: Box<dyn Any + Send>, seed: u64) -> Option<M> {
+        let Some((data, state_data)) = unbox(data) else { return None };
         Some(Setup::<M>::new(data).build(state_data, seed))
     }
 
@@ -179,15 +171,12 @@ where
         {
             Resolved::Given(given)
         } else {
-            let named = match signal.bare_name() {
-                Some(name) => M::OwnSignal::from_name(name),
-                None => match admit_fields(signal, M::OwnSignal::NAMES, Self::TABLES)? {
-                    Some((id, fields)) if const { !M::OwnSignal::FIELDS.is_empty() } => {
-                        from_fields::<M>(signal, id, &fields)?
-                    }
-                    Some((id, fields)) => M::OwnSignal::from_fields(id, &fields),
-                    None => M::OwnSignal::from_name(signal.name()),
-                },
+            let named = match admit_fields(signal, M::OwnSignal::NAMES, Self::TABLES) {
+                Ok(Some((id, fields))) if const { !M::OwnSignal::FIELDS.is_empty() } => {
+                    from_fields::<M>(signal, id, &fields)?
+                }
+                Ok(_) => M::OwnSignal::from_name(signal.name()),
+                Err(problem) => return Err(problem),
             };
             let Some(named) = named else {
                 let Some(problem) = refusal(signal, M::NAME, M::OwnSignal::NAMES) else {
@@ -228,6 +217,12 @@ where
         };
         Outcome { acted, has_changed, error: error.map(HookError::new) }
     }
+}
+
+/// Machines with the same types of data share this.
+#[inline]
+fn unbox<T: Any>(data: Box<dyn Any + Send>) -> Option<T> {
+    data.downcast().ok().map(|data| *data)
 }
 
 /// The signal, or else a copy, unless the machine can make do with borrowing it.
@@ -276,6 +271,9 @@ fn admit_fields(
     signals: &[&str],
     labels: &dyn Labels,
 ) -> Result<Option<(SignalId, Fields)>, Undeliverable> {
+    if signal.bare_name().is_some() {
+        return Ok(None);
+    }
     let id = signals.iter().position(|&name| name == signal.name()).map(SignalId::new);
     let mut has_fields = false;
     signal.each_field(&mut |_, _| has_fields = true);

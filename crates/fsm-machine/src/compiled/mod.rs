@@ -29,3 +29,4 @@ pub(crate) mod template;
 pub(crate) mod traits;
 pub(crate) mod view;
 pub(crate) mod waiting;
+mod writable;

@@ -25,7 +25,8 @@ impl<M: DefaultData<Data: Send, StateData: Send> + 'static> IntoMachine for Temp
     type Machine = M;
 
     fn into_start_request(self) -> StartRequest {
-        Setup::<M>::new(M::default_data()).into_start_request()
+        let data = Box::new((M::default_data(), M::StateData::default()));
+        StartRequest::compiled(data, TypeId::of::<M>(), M::NAME)
     }
 }
 
@@ -34,7 +35,8 @@ impl<M: Compiled<Data: Send, StateData: Send> + 'static> IntoMachine for Setup<M
 
     fn into_start_request(self) -> StartRequest {
         let data = Box::new((self.data, M::StateData::default()));
-        StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.seed, data, named::<M>(self.vars))
+        let request = StartRequest::compiled(data, TypeId::of::<M>(), M::NAME);
+        request.with(self.seed, named::<M>(self.vars))
     }
 }
 
@@ -49,10 +51,10 @@ where
         let by_name =
             |&(state, ticks): &(M::State, u64)| (M::State::NAMES[state.index()].into(), ticks);
         let data = Box::new((self.setup.data, self.state_data));
-        let vars = named::<M>(self.setup.vars);
+        let request = StartRequest::compiled(data, TypeId::of::<M>(), M::NAME);
         StartRequest {
             states: Some(self.states.as_ref().iter().map(by_name).collect()),
-            ..StartRequest::compiled(TemplateOf::<M>::NEW.into(), self.setup.seed, data, vars)
+            ..request.with(self.setup.seed, named::<M>(self.setup.vars))
         }
     }
 }

@@ -3,13 +3,15 @@
 use core::error::Error;
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Shape, StateId, View, place};
+use fsm_core::{CellKind, CellsMut, Input, Life, StateId};
 
 use super::alone::run_alone;
 use super::instance::Instance;
 use super::template::TemplateOf;
 use super::traits::{Compiled, DefaultData, Step};
+use crate::chart::labels::Labels;
 use crate::chart::place_error::PlaceError;
+use crate::drive::writable::Writable;
 use crate::machine::variables::write_all;
 use crate::machine::{Machine, id_of, state_of};
 use crate::standalone::{NOW, Owner};
@@ -152,62 +154,20 @@ impl<M: Compiled, S: AsRef<[(M::State, u64)]>> Placed<M, S> {
         let mut machine = self.setup.build(self.state_data, 0);
         let states = self.states.as_ref();
         let states = &|index| states.get(index).map(|&(state, ticks)| (id_of(state), ticks));
-        TemplateOf::<M>::place_in(&mut machine, NOW, states)
+        place_alone(&mut &mut machine, TemplateOf::<M>::TABLES, states)
             .map_err(|error| error.map(state_of))?;
         run_alone(&mut machine, Input::Placed(&[]), context, Owner::alone(None));
         Ok(machine)
     }
 }
 
-impl<M: Compiled> TemplateOf<M> {
-    pub(crate) fn check_jump_of(machine: &M, target: StateId) -> Result<(), PlaceError<StateId>> {
-        check_jump(
-            View { shape: M::SHAPE, cells: &machine.instance().cells, now: 0 },
-            M::NEEDY_JUMPS,
-            target,
-        )
-    }
-
-    pub(crate) fn place_in(
-        machine: &mut M,
-        now: u64,
-        states: Wanted<'_>,
-    ) -> Result<(), PlaceError<StateId>> {
-        let Instance { cells, life, state_data, .. } = machine.instance_mut();
-        place_cells(M::SHAPE, cells, now, states)?;
-        if let Some(invariant) = M::broken_invariant(cells) {
-            return Err(PlaceError::InvariantViolated(invariant));
-        }
-        life.leave_proof();
-        let view = View::<dyn CellsMut> { shape: M::SHAPE, cells, now };
-        match M::fit_data(state_data, &|state| view.is_active(state)) {
-            Some(state) => Err(PlaceError::MissingData(state)),
-            None => Ok(()),
-        }
-    }
-}
-
-/// Gives a state and its elapsed ticks for each index, until there are no more.
-type Wanted<'a> = &'a dyn Fn(usize) -> Option<(StateId, u64)>;
-
-/// It is not generic, so one copy serves all machines.
-fn place_cells(
-    shape: Shape<'_>,
-    cells: &mut dyn CellsMut,
-    now: u64,
-    states: Wanted<'_>,
+/// `states` gives a state and its elapsed ticks for each index, until there are no more. So one copy serves all machines.
+fn place_alone(
+    machine: &mut dyn Writable,
+    labels: &dyn Labels,
+    states: &dyn Fn(usize) -> Option<(StateId, u64)>,
 ) -> Result<(), PlaceError<StateId>> {
-    place(shape, cells, now, (0..).map_while(states)).map_err(PlaceError::new)
-}
-
-fn check_jump(
-    view: View<'_, dyn Cells + '_>,
-    needy: &[(StateId, StateId)],
-    target: StateId,
-) -> Result<(), PlaceError<StateId>> {
-    let entered = view.shape.inside(view.jump_domain(target));
-    let lacking = needy.iter().find(|(to, state)| *to == target && entered.contains(state));
-    lacking.map_or(Ok(()), |&(_, state)| Err(PlaceError::MissingData(state)))
+    machine.place(labels, NOW, (0..).map_while(states))
 }
 
 impl<M: Machine, S: fmt::Debug> fmt::Debug for Placed<M, S> {

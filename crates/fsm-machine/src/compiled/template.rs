@@ -70,6 +70,7 @@ pub(crate) struct Tables {
     tags: &'static [(&'static str, &'static [StateId])],
     fields: &'static [&'static [(&'static str, Type)]],
     constants: &'static [(TransitionId, u64)],
+    needy_jumps: &'static [(StateId, StateId)],
 }
 
 impl<M: Compiled> TemplateOf<M> {
@@ -85,6 +86,7 @@ impl<M: Compiled> TemplateOf<M> {
         tags: M::TAGS,
         fields: M::OwnSignal::FIELDS,
         constants: M::CONSTANTS,
+        needy_jumps: M::NEEDY_JUMPS,
     };
 }
 
@@ -123,6 +125,10 @@ impl Labels for Tables {
 
     fn constants(&self) -> &[(TransitionId, u64)] {
         self.constants
+    }
+
+    fn needy_jumps(&self) -> &[(StateId, StateId)] {
+        self.needy_jumps
     }
 
     #[cfg(feature = "load")]

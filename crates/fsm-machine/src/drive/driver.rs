@@ -9,6 +9,7 @@ use super::crossings::Crossings;
 use super::engine::{Engine, RunsWith};
 use super::requests::{Collector, Requests};
 use super::view::StateView;
+use super::writable::Writable;
 use crate::call::{CallEnv, Outcome};
 use crate::chart::variables::VarError;
 use crate::hook::context::{Context, Lent};
@@ -117,8 +118,7 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<C, E>,
     {
         self.start(context, entity)?;
-        let check = |target| self.engine.check_jump(&self.machine, target);
-        let target = self.engine.labels().jump_target(state.state_name(), &check);
+        let target = self.engine.labels().jump_target(state.state_name(), &self.view());
         self.checked(Input::GoTo(target.map_err(HookError::displayed)?), context, entity)
     }
 
@@ -193,6 +193,7 @@ impl<G: Engine> Driver<G> {
         G: RunsWith<F, E>,
     {
         let StartRequest { seed: given, states, vars, data, .. } = request;
+        let data = data.unwrap_or_else(|| Box::new(()));
         let machine = engine.create(data, given.unwrap_or(seed)).filter(|_| states.is_none());
         let unfit =
             || HookError::displayed("it lacks the machine's data, or gives states to begin in");
@@ -240,10 +241,16 @@ impl<G: Engine> Driver<G> {
     ///
     /// If there is no such variable, or the value has the wrong type.
     pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), VarError> {
-        if !self.has_started() {
-            return self.engine.start_var(&mut self.machine, name, value.into());
+        let (has_started, value) = (self.has_started(), value.into());
+        {
+            let machine: &mut dyn Writable = &mut self.engine.writable(&mut self.machine);
+            if !has_started {
+                return machine.start_var(self.engine.labels(), name, value);
+            }
+            machine.set_var(self.engine.labels(), name, value)?;
         }
-        self.engine.set_var(&mut self.machine, name, value.into()).map(|()| self.plan())
+        self.plan();
+        Ok(())
     }
 
     /// As [`can`](Self::can), for a borrowed context. `F` has to be given.

@@ -2,15 +2,14 @@
 
 use std::any::Any;
 
-use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Number, SignalId, StateId, TransitionId};
+use fsm_core::{Input, Life, SignalId, TransitionId};
 
 use super::ask::{Asked, ask};
 use super::copier::Copier;
 use super::readable::Readable;
 use super::view::StateView;
+use super::writable::Writable;
 use crate::call::{CallEnv, Outcome};
-use crate::chart::place_error::PlaceError;
-use crate::chart::variables::{VarError, note_write};
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::Fits;
 use crate::hook::error::HookError;
@@ -29,92 +28,17 @@ pub trait Engine: Readable<Machine: Sized> + Clone {
     fn life_mut(machine: &mut Self::Machine) -> &mut Life;
 
     /// A number that machines share if a tick takes them through the same branches. Ticking those in a row is faster.
-    #[inline]
-    fn group(&self, machine: &Self::Machine) -> u16 {
-        self.shape().grouping.of(&|lane| self.cell(machine, CellKind::Lane, lane))
-    }
+    fn group(&self, machine: &Self::Machine) -> u16;
 
     /// Seeds the generator of a machine that is yet to start.
     fn seed(&self, machine: &mut Self::Machine, seed: u64);
 
-    /// Writes one of a machine's cells.
-    fn set_cell(&self, machine: &mut Self::Machine, kind: CellKind, index: u32, value: u64);
-
-    /// Gives one of the template's variables another start value, in a machine that is yet to start.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such variable, or the value has the wrong type.
-    fn start_var(
-        &self,
-        machine: &mut Self::Machine,
-        name: &str,
-        value: Number,
-    ) -> Result<(), VarError> {
-        self.labels().write_variable(&mut CellsOf(self, machine), name, value)?;
-        Self::life_mut(machine).leave_proof();
-        Ok(())
-    }
-
-    /// Sets one in a machine that has started. That may stop the machine, or change what it waits for.
-    ///
-    /// # Errors
-    ///
-    /// The same.
-    fn set_var(
-        &self,
-        machine: &mut Self::Machine,
-        name: &str,
-        value: Number,
-    ) -> Result<(), VarError> {
-        self.start_var(machine, name, value)?;
-        let life = *Self::life_mut(machine);
-        if note_write(self.shape(), &mut CellsOf(self, machine) as &mut dyn CellsMut, life)
-            && self.broken_invariant(machine).is_some()
-        {
-            Self::life_mut(machine).violate();
-        }
-        Ok(())
-    }
-
     /// Makes a machine's running clocks that many ticks older.
     fn age(&self, machine: &mut Self::Machine, ticks: u64);
 
-    /// Puts a new machine in these states, each with its elapsed ticks.
-    ///
-    /// # Errors
-    ///
-    /// If they cannot be active together, break the template's `never`, or lack their data.
-    fn place(
-        &self,
-        machine: &mut Self::Machine,
-        now: u64,
-        states: &[(StateId, u64)],
-    ) -> Result<(), PlaceError<StateId>>;
-
-    /// Whether a machine can be sent to a state.
-    ///
-    /// # Errors
-    ///
-    /// If that would enter a state that needs what only a transition can give it.
-    fn check_jump(&self, _: &Self::Machine, _target: StateId) -> Result<(), PlaceError<StateId>> {
-        Ok(())
-    }
-}
-
-/// A machine's cells, through its engine.
-struct CellsOf<'a, G: Engine>(&'a G, &'a mut G::Machine);
-
-impl<G: Engine> Cells for CellsOf<'_, G> {
-    fn get(&self, kind: CellKind, index: u32) -> u64 {
-        self.0.cell(self.1, kind, index)
-    }
-}
-
-impl<G: Engine> CellsMut for CellsOf<'_, G> {
-    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
-        self.0.set_cell(self.1, kind, index, value);
-    }
+    /// A machine, for writing its variables and its first states.
+    #[doc(hidden)]
+    fn writable<'a>(&'a self, machine: &'a mut Self::Machine) -> impl Writable;
 }
 
 /// An [`Engine`] whose hooks take the context `F` and the entities `E`.
@@ -179,8 +103,8 @@ pub trait RunsWith<F: Context + ?Sized, E>:
         }
     }
 
-    /// A machine that has not been started, with the `data` of a request to start one.
-    fn create(&self, data: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Self::Machine>;
+    /// A machine that has not been started, unless it needs other `data` than that of the request to start it.
+    fn create(&self, data: Box<dyn Any + Send>, seed: u64) -> Option<Self::Machine>;
 
     /// Whether both are clones of one engine.
     fn is_same(&self, other: &Self) -> bool;

@@ -16,9 +16,11 @@ pub(crate) mod readable;
 #[cfg(feature = "std")]
 mod requests;
 pub(crate) mod view;
+pub(crate) mod writable;
 
 pub use self::readable::{ByName, Readable};
 pub use self::view::StateView;
+pub use self::writable::Writable;
 #[cfg(feature = "std")]
 pub use self::{
     children::{ChildGroup, Children},

@@ -3,7 +3,7 @@
 use core::any::Any;
 use core::fmt;
 
-use fsm_core::{CellKind, Cells, Fault, NodeKind, Number, StateId, Status, View};
+use fsm_core::{CellKind, Cells, Fault, NodeKind, Number, StateId, Status, View, Wake};
 
 use super::readable::{ByName, Readable};
 use crate::chart::labels::Labels;
@@ -128,7 +128,7 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     /// but held up by its guard.
     #[must_use]
     pub fn ticks_until_due(self) -> Option<u64> {
-        self.engine.wake(self.machine, self.now).deadline.filter(|_| self.status().is_running())
+        self.wake().deadline.filter(|_| self.status().is_running())
     }
 
     /// The nodes of the active states' behaviors that are running, a parent before its children.
@@ -180,6 +180,12 @@ impl<'a, G: Readable + ?Sized> StateView<'a, G> {
     #[must_use]
     pub fn by_id(&self) -> View<'_, Self> {
         View { shape: self.engine.shape(), cells: self, now: self.now }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn wake(self) -> Wake {
+        self.engine.wake(self.machine, self.now)
     }
 
     /// Its template.

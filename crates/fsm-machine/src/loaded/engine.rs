@@ -2,19 +2,17 @@
 
 use std::any::Any;
 
-use fsm_core::{
-    CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, View, Wake, place,
-};
-use fsm_interpreter::Scratch;
+use fsm_core::{CellKind, Cells, CellsMut, Input, Life, Shape, SignalId, StateId, View, Wake};
+use fsm_interpreter::{Interpreter, Scratch};
 
 use super::configuration::{Configuration, LoadedData};
 use super::template::{LoadedTemplate, Sent};
 use crate::call::{CallEnv, Outcome};
 use crate::chart::labels::Labels;
-use crate::chart::place_error::PlaceError;
 use crate::drive::copier::{Copier, copy};
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
+use crate::drive::writable::Writable;
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::EntityKey;
 use crate::hook::error::HookError;
@@ -84,24 +82,44 @@ impl<F: Context + ?Sized, E: EntityKey> Engine for LoadedTemplate<F, E> {
         }
     }
 
-    fn set_cell(&self, machine: &mut Configuration, kind: CellKind, index: u32, value: u64) {
-        self.interpreter().cells_mut(machine).set(kind, index, value);
-    }
-
     #[inline]
     fn age(&self, machine: &mut Configuration, ticks: u64) {
         self.interpreter().age(machine, ticks);
     }
 
-    fn place(
-        &self,
-        machine: &mut Configuration,
-        now: u64,
-        states: &[(StateId, u64)],
-    ) -> Result<(), PlaceError<StateId>> {
-        let cells = &mut self.interpreter().cells_mut(machine);
-        place(self.shape(), cells, now, states.iter().copied()).map_err(PlaceError::new)?;
-        self.broken_invariant(machine).map(PlaceError::InvariantViolated).map_or(Ok(()), Err)
+    fn writable<'a>(&'a self, machine: &'a mut Configuration) -> impl Writable {
+        Writer { interpreter: self.interpreter(), machine }
+    }
+}
+
+struct Writer<'a> {
+    interpreter: &'a Interpreter,
+    machine: &'a mut Configuration,
+}
+
+impl Cells for Writer<'_> {
+    fn get(&self, kind: CellKind, index: u32) -> u64 {
+        self.interpreter.cells(self.machine).get(kind, index)
+    }
+}
+
+impl CellsMut for Writer<'_> {
+    fn set(&mut self, kind: CellKind, index: u32, value: u64) {
+        self.interpreter.cells_mut(self.machine).set(kind, index, value);
+    }
+}
+
+impl Writable for Writer<'_> {
+    fn cells(&mut self) -> &mut dyn CellsMut {
+        self
+    }
+
+    fn life(&mut self) -> &mut Life {
+        self.machine.life_mut()
+    }
+
+    fn broken_invariant(&self) -> Option<usize> {
+        self.interpreter.broken_invariant(self.machine)
     }
 }
 
@@ -139,7 +157,7 @@ impl<F: Context + ?Sized, E: EntityKey> RunsWith<F, E> for LoadedTemplate<F, E> 
         sent.signal
     }
 
-    fn create(&self, _: Option<Box<dyn Any + Send>>, seed: u64) -> Option<Configuration> {
+    fn create(&self, _: Box<dyn Any + Send>, seed: u64) -> Option<Configuration> {
         Some(Configuration::new(self.interpreter(), seed))
     }
 

@@ -16,6 +16,7 @@ use crate::drive::driver::{fault_of, step};
 use crate::drive::engine::{Engine, RunsWith};
 use crate::drive::readable::Readable;
 use crate::drive::view::StateView;
+use crate::drive::writable::Writable;
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::EntityKey;
 use crate::hook::error::HookError;
@@ -131,9 +132,14 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedMachine<F, E> {
     /// is no such variable, if the value has the wrong type, or if `never` then holds.
     pub fn set_var(&mut self, name: &str, value: impl Into<Number>) -> Result<(), HookError> {
         let was_running = self.is_running();
-        self.template
-            .set_var(&mut self.configuration, name, value.into())
-            .map_err(|problem| cannot_set(name, problem))?;
+        let (template, value) = (&self.template, value.into());
+        <dyn Writable>::set_var(
+            &mut template.writable(&mut self.configuration),
+            template.labels(),
+            name,
+            value,
+        )
+        .map_err(|problem| cannot_set(name, problem))?;
         self.heard = self.template.interpreter().heard(&self.configuration);
         fault_of(self.view()).filter(|_| was_running).map_or(Ok(()), Err)
     }
@@ -377,7 +383,7 @@ impl<'r, 'a, 'b, F: Context + ?Sized, E: EntityKey> GoesTo<Lent<'r, 'a, 'b, F>, 
         context: &mut Lent<'r, 'a, 'b, F>,
         owner: Owner<'_, '_, E>,
     ) -> Self::Result {
-        let target = self.template.labels().jump_target(state, &|_| Ok(()));
+        let target = self.template.labels().jump_target(state, &self.view());
         self.run(Input::GoTo(target.map_err(HookError::displayed)?), context, owner)
     }
 }

@@ -11,6 +11,7 @@ use crate::chart::place_error::PlaceError;
 use crate::compiled::setup::StartError;
 use crate::drive::engine::Engine;
 use crate::drive::readable::Readable;
+use crate::drive::writable::Writable;
 use crate::hook::context::{Context, Lent};
 use crate::hook::entity::EntityKey;
 use crate::hook::error::HookError;
@@ -70,9 +71,14 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
     /// Gives one of the template's `vars` another start value, within its range. It is an error if there is no such
     /// variable, or the value has the wrong type.
     pub fn var(mut self, name: &str, value: impl Into<Number>) -> Result<Self, HookError> {
-        self.template
-            .start_var(&mut self.configuration, name, value.into())
-            .map_err(|problem| cannot_set(name, problem))?;
+        let (template, value) = (self.template, value.into());
+        <dyn Writable>::start_var(
+            &mut template.writable(&mut self.configuration),
+            template.labels(),
+            name,
+            value,
+        )
+        .map_err(|problem| cannot_set(name, problem))?;
         Ok(self)
     }
 
@@ -114,7 +120,13 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
         let (template, mut machine) = (self.template, self.build());
         let (labels, configuration) = (template.labels(), &mut machine.configuration);
         let states = labels.find_states(states.into_iter())?;
-        template.place(configuration, NOW, &states).map_err(|error| labels.name_states(error))?;
+        <dyn Writable>::place(
+            &mut template.writable(configuration),
+            labels,
+            NOW,
+            states.iter().copied(),
+        )
+        .map_err(|error| labels.name_states(error))?;
         // No command runs, so none can fail.
         let _ = machine.run(Input::Placed(&[]), context, Owner::alone(None));
         Ok(machine)

@@ -85,7 +85,7 @@ impl<M> Handle<M> {
     #[doc(hidden)]
     #[must_use]
     pub fn cast<N>(self) -> Handle<N> {
-        Handle::new(self.key, self.generations)
+        Handle { key: self.key, generations: self.generations, machine: PhantomData }
     }
 }
 
@@ -170,6 +170,6 @@ impl<'a, E, S: AsRef<str> + ?Sized> From<(E, &'a S)> for Target<'a, E> {
 
 impl<E, M> From<Handle<M>> for Target<'_, E> {
     fn from(handle: Handle<M>) -> Self {
-        Self::Handle(handle.untyped())
+        Self::Handle(Handle::new(handle.key, handle.generations))
     }
 }

@@ -162,13 +162,13 @@ impl StartRequest {
     }
 
     #[inline]
-    pub(crate) fn compiled(
-        template: TemplateId,
-        seed: Option<u64>,
-        data: Box<dyn Any + Send>,
-        vars: Vec<(SmolStr, Number)>,
-    ) -> Self {
-        Self { template, seed, states: None, vars, data: Some(data) }
+    pub(crate) fn compiled(data: Box<dyn Any + Send>, machine: TypeId, name: &'static str) -> Self {
+        Self { data: Some(data), ..Self::new(TemplateId(Template::Compiled(machine, name))) }
+    }
+
+    #[inline]
+    pub(crate) fn with(self, seed: Option<u64>, vars: Vec<(SmolStr, Number)>) -> Self {
+        Self { seed, vars, ..self }
     }
 }
 
