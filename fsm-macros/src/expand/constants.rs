@@ -14,6 +14,7 @@ use quote::{format_ident, quote};
 
 use super::names::{Names, Unique};
 use super::numbers::{Kind, Number};
+use super::syntax::Member;
 use crate::analyse::Analysis;
 
 /// What a cell holds while a state is active.
@@ -188,13 +189,12 @@ impl<'a> Constants<'a> {
     }
 
     /// The path of a constant, which is a `usize`.
-    pub(super) fn constant(&self, Number(kind, value): Number, name: String) -> TokenStream {
+    pub(super) fn constant(&self, Number(kind, value): Number, name: String) -> Member {
         let mut modules = self.modules.borrow_mut();
         let Module { taken, constants } = modules.entry(kind.noun()).or_default();
         let name =
             constants.entry((value, name)).or_insert_with_key(|(_, name)| taken.ident(name, "_"));
-        let module = format_ident!("__{}", kind.noun());
-        quote!(#module::#name)
+        Member(format_ident!("__{}", kind.noun()), name.clone())
     }
 
     /// Declares the constants that have been asked for.

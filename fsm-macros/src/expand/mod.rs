@@ -27,6 +27,7 @@ use std::cell::Cell;
 
 use fsm_core::{CellKind, Shape, SignalId, StateId, TransitionId};
 use fsm_template::Chart;
+use fsm_template::ir::Op;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Generics;
@@ -36,7 +37,9 @@ use self::copies::Copies;
 pub(crate) use self::hooks::applied;
 use self::names::Names;
 use self::numbers::{Kind, Number};
+use self::program::entry_actions;
 use self::shorthands::Shorthand;
+use self::syntax::Member;
 pub(crate) use self::syntax::as_tail;
 use crate::analyse::Analysis;
 use crate::generics::{has_payload_lifetime, payload_lifetime, used_by, with_lifetimes};
@@ -77,6 +80,10 @@ struct Expander<'a> {
     names: Names,
     constants: Constants<'a>,
     copies: Copies,
+    /// As [`entry_actions`].
+    entry_actions: Vec<&'a [Op]>,
+    /// By hook, whether a call of its method has been printed.
+    called_hooks: Vec<Cell<bool>>,
     used_shorthands: [Cell<bool>; Shorthand::ALL.len()],
 }
 
@@ -134,6 +141,8 @@ impl<'a> Expander<'a> {
             constants: Constants::new(analysis, &names),
             names,
             copies,
+            entry_actions: analysis.chart().map(entry_actions).unwrap_or_default(),
+            called_hooks: vec![Cell::new(false); analysis.template().hooks.len()],
             used_shorthands: Default::default(),
             signal,
             owned_signals: analysis.owned_signals(),
@@ -185,26 +194,25 @@ impl<'a> Expander<'a> {
     }
 
     /// The constant for a number, in code that runs while `active` is.
-    fn constant(&self, number: Number, active: StateId) -> TokenStream {
+    fn constant(&self, number: Number, active: StateId) -> Member {
         self.constants.constant(number, self.constants.name(number, active, &self.names))
     }
 
-    fn cell_number(&self, kind: CellKind, cell: u32, active: StateId) -> TokenStream {
+    fn cell_number(&self, kind: CellKind, cell: u32, active: StateId) -> Member {
         self.constant(Number(Kind::Cell(kind), cell), active)
     }
 
-    fn lane(&self, lane: u32) -> TokenStream {
+    fn lane(&self, lane: u32) -> Member {
         self.cell_number(CellKind::Lane, lane, StateId::ROOT)
     }
 
     /// The clock of a state's own entry.
-    fn clock(&self, clock: u32) -> TokenStream {
+    fn clock(&self, clock: u32) -> Member {
         self.cell_number(CellKind::Clock, clock, StateId::ROOT)
     }
 
-    fn state_variant(&self, state: StateId) -> TokenStream {
-        let (name, variant) = (&self.state, &self.analysis.states[state.index() - 1]);
-        quote!(#name::#variant)
+    fn state_variant(&self, state: StateId) -> Member {
+        Member(self.state.clone(), self.analysis.states[state.index() - 1].clone())
     }
 
     /// A state's [`StateId`], which may be the template's.
@@ -216,9 +224,8 @@ impl<'a> Expander<'a> {
         quote!(__id(#variant))
     }
 
-    fn transition_variant(&self, transition: TransitionId) -> TokenStream {
-        let variant = self.names.transition(transition);
-        quote!(__Transition::#variant)
+    fn transition_variant(&self, transition: TransitionId) -> Member {
+        Member(format_ident!("__Transition"), self.names.transition(transition).clone())
     }
 
     fn transition_id(&self, transition: TransitionId) -> TokenStream {

@@ -66,6 +66,7 @@ impl Expander<'_> {
         let (index, ticks) = (quote!(::core::primitive::usize), quote!(::core::primitive::u64));
         let elapsed = quote!(self.run.cells.clocks[__clock].elapsed(self.run.frame.header.now));
         let now = quote!(__fsm::Stamp::at(self.run.frame.header.now));
+        let on_enter = self.has_entry_actions().then(|| quote!(self.on_enter(__state);));
         match shorthand {
             Shorthand::Elapsed => quote!(fn elapsed(&self, __clock: #index) -> #ticks { #elapsed }),
             Shorthand::Due => quote! {
@@ -96,6 +97,7 @@ impl Expander<'_> {
                 fn enter(&mut self, __lane: #index, __state: #state, __clock: #index) {
                     self.run.cells.lanes[__lane] = __state;
                     self.run.cells.clocks[__clock] = #now;
+                    #on_enter
                 }
             },
             Shorthand::Begin => quote! {
@@ -111,6 +113,7 @@ impl Expander<'_> {
                         self.run.take(__transition.id());
                         self.run.cells.lanes[#lane] = __state;
                         self.run.cells.clocks[#clock] = #now;
+                        #on_enter
                     }
                 }
             }

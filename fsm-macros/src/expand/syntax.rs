@@ -3,10 +3,25 @@
 use std::fmt::Debug;
 
 use fsm_core::{Number, Progress};
-use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Delimiter, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote, quote_spanned};
 
 use crate::spans::generated_at;
+
+/// `Scope::Name`. An expansion has some for each transition, and this is several times quicker to print than a
+/// stream of its own, which would have to go through the compiler.
+#[derive(Clone)]
+pub(super) struct Member(pub(super) Ident, pub(super) Ident);
+
+impl ToTokens for Member {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self(scope, name) = self;
+        tokens.append(scope.clone());
+        tokens.append(Punct::new(':', Spacing::Joint));
+        tokens.append(Punct::new(':', Spacing::Alone));
+        tokens.append(name.clone());
+    }
+}
 
 pub(super) fn number(value: impl Into<u64>) -> Literal {
     Literal::u64_unsuffixed(value.into())
@@ -51,14 +66,14 @@ pub(super) fn progress(said: Progress) -> TokenStream {
     quote!(__fsm::Progress::#name)
 }
 
-pub(super) fn call(function: &TokenStream, argument: &TokenStream) -> TokenStream {
+pub(super) fn call(function: &TokenStream, argument: &impl ToTokens) -> TokenStream {
     quote!(#function(#argument))
 }
 
 /// A `match` that does nothing for other values, and is nothing if it has no arms.
 pub(super) fn dispatch(
     subject: &TokenStream,
-    arms: impl Iterator<Item = (TokenStream, TokenStream)>,
+    arms: impl Iterator<Item = (impl ToTokens, TokenStream)>,
 ) -> TokenStream {
     let (patterns, bodies): (Vec<_>, Vec<_>) = arms.unzip();
     if patterns.is_empty() {

@@ -3,6 +3,8 @@
 mod futures;
 mod parameters;
 
+use std::collections::HashSet;
+
 use fsm_core::{Node, StateId};
 use fsm_template::Chart;
 use fsm_template::ast::{Effect, Hook, HookBody, HookId, HookKind};
@@ -19,13 +21,11 @@ use crate::parse::{Binding, Data, Expression};
 use crate::spans::generated_at;
 
 impl Expander<'_> {
-    /// The methods of the type that implements one call.
-    pub(super) fn hook_methods(&self) -> TokenStream {
+    /// The methods of the type that implements one call, for all hooks but those that are `written_out` elsewhere.
+    pub(super) fn hook_methods(&self, written_out: &HashSet<HookId>) -> TokenStream {
         let hooks = self
             .hooks()
-            .filter(|(_, hook)| {
-                hook.kind != HookKind::Constant && !matches!(hook.body, HookBody::Expression(_))
-            })
+            .filter(|(id, hook)| has_code(hook) && !written_out.contains(id))
             .map(|(id, hook)| {
                 let at = self.place(&hook.span);
                 let result = match hook.kind {
@@ -39,9 +39,7 @@ impl Expander<'_> {
                         quote_spanned!(at=> -> ::core::primitive::u64)
                     }
                 };
-                let (name, body) = (self.names.hook(id), self.hook_body(id, hook));
-                let rust = self.analysis.rust_of(id).filter(|_| hook.kind == HookKind::Action);
-                let body = self.lending_payload(rust, self.analysis.signal_for(id), body);
+                let (name, body) = (self.names.hook(id), self.method_body(id));
                 let task = (hook.kind == HookKind::Task)
                     .then(|| quote!(, __task: ::core::primitive::usize));
                 quote!(#[inline] fn #name(&mut self #task) #result { #body })
@@ -49,6 +47,23 @@ impl Expander<'_> {
         hooks
             .chain(self.analysis.states_with_data().map(|(state, data)| self.builder(state, data)))
             .collect()
+    }
+
+    pub(super) fn method_body(&self, id: HookId) -> TokenStream {
+        let hook = &self.analysis.template().hooks[id.0];
+        let rust = self.analysis.rust_of(id).filter(|_| hook.kind == HookKind::Action);
+        self.lending_payload(rust, self.analysis.signal_for(id), self.hook_body(id, hook))
+    }
+
+    pub(super) fn call_of(&self, hook: HookId) -> TokenStream {
+        self.called_hooks[self.copies.hooks[hook.0]].set(true);
+        let name = self.names.hook(hook);
+        quote!(self.#name())
+    }
+
+    /// Whether a hook would have a method that nothing has called so far.
+    pub(super) fn is_never_called(&self, HookId(hook): HookId) -> bool {
+        has_code(&self.analysis.template().hooks[hook]) && !self.called_hooks[hook].get()
     }
 
     /// The machine's functions for its constant delays.
@@ -363,6 +378,11 @@ impl Expander<'_> {
         let (elapsed, clock) = (self.shorthand(Shorthand::Elapsed), self.clock(clock));
         quote!(self.#elapsed(#clock))
     }
+}
+
+/// Constants and expressions are printed where they are used.
+fn has_code(hook: &Hook) -> bool {
+    hook.kind != HookKind::Constant && !matches!(hook.body, HookBody::Expression(_))
 }
 
 /// The statements that run a command, report its error, and give what a hook of this kind returns.

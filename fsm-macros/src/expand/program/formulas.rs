@@ -4,7 +4,7 @@ use fsm_core::{CellKind, Type, Variable};
 use fsm_expression::{Comparison, Expression, Kind, Operator, Source};
 use fsm_template::ast::{Formula, Hook, HookId};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::routines::Printer;
 use crate::expand::syntax::literal;
@@ -27,9 +27,8 @@ impl Printer<'_> {
 
     /// The value of a hook: its expression, or else a call of its method.
     pub(super) fn value(&self, hook: HookId) -> TokenStream {
-        let name = self.expander.names.hook(hook);
         self.formula(hook).map_or_else(
-            || quote!(self.#name()),
+            || self.expander.call_of(hook),
             |(printer, formula)| printer.expression(&formula.expression),
         )
     }
@@ -228,6 +227,6 @@ impl HookPrinter<'_> {
 
     fn clock(&self) -> TokenStream {
         let expander = self.printer.expander;
-        expander.clock(expander.shape_tables().node(self.hook.state).clock)
+        expander.clock(expander.shape_tables().node(self.hook.state).clock).into_token_stream()
     }
 }

@@ -23,7 +23,8 @@ impl Expander<'_> {
             let mut arms = Vec::new();
             for (state, blocks) in (0..).map(StateId).zip(&routines.jumps).skip(1) {
                 let is_begun = common.is_some() && self.is_leaf(state);
-                let block = &blocks[part as usize][if is_begun { 2 } else { 0 }..];
+                let block = &blocks[part as usize];
+                let block = &block[self.entry_len(block).filter(|_| is_begun).unwrap_or(0)..];
                 if !block.is_empty() {
                     arms.push((self.state_variant(state), printer.within(state).block(block)));
                 }
@@ -43,7 +44,7 @@ impl Expander<'_> {
         })
     }
 
-    /// One statement for the first two operations in the entry of every leaf, if those are all alike.
+    /// One statement for how the entry of every leaf begins, if those are all alike.
     fn entry_of_leaves(&self, routines: &Routines) -> Option<TokenStream> {
         for (state, blocks) in (0..).map(StateId).zip(&routines.jumps) {
             let &Node { lane, clock, .. } = self.shape_tables().node(state);

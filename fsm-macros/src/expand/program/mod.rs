@@ -1,6 +1,7 @@
 //! The lowered program, printed as Rust.
 
 mod behavior;
+mod entries;
 mod formulas;
 mod jumps;
 mod notes;
@@ -8,4 +9,5 @@ mod routines;
 mod step;
 mod timetables;
 
+pub(super) use self::entries::entry_actions;
 pub(super) use self::routines::{Access, Printer};

@@ -108,7 +108,7 @@ impl<'a> Printer<'a> {
         let relative =
             self.routine.and_then(|it| Some((it, *copies.parameters.get(&it)?.get(&operand)?)));
         let Some((routine, place)) = relative else {
-            return self.expander.constant(number, active);
+            return self.expander.constant(number, active).into_token_stream();
         };
         let name = format!("{}_offset", constants.name(number, active, names));
         let offset =
@@ -131,22 +131,26 @@ impl<'a> Printer<'a> {
         loop {
             this.has_fired |= matches!(block, [Op::Take(_), ..]);
             let (statement, len) = match *block {
-                [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..] => {
+                [Op::Take(id), Op::Go { lane: 0, state }, Op::Stamp { clock: 0 }, ..]
+                    if let Some(len) = expander.entry_len(&block[1..]) =>
+                {
                     let (id, state) =
                         (expander.transition_variant(id), expander.state_variant(state));
                     let go = expander.shorthand(Shorthand::Go);
-                    (quote!(self.#go(#id, #state);), 3)
+                    (quote!(self.#go(#id, #state);), 1 + len)
                 }
-                [Op::Go { lane, state }, Op::Stamp { clock }, ..] => {
+                [Op::Go { lane, state }, Op::Stamp { clock }, ..]
+                    if let Some(len) = expander.entry_len(block) =>
+                {
                     let (lane, state, clock) =
                         (expander.lane(lane), expander.state_variant(state), expander.clock(clock));
                     let enter = expander.shorthand(Shorthand::Enter);
-                    (quote!(self.#enter(#lane, #state, #clock);), 2)
+                    (quote!(self.#enter(#lane, #state, #clock);), len)
                 }
                 [ref op, ..] => this.age_in_a_loop(block).unwrap_or_else(|| (this.op(op), 1)),
                 [] => return printed,
             };
-            printed.extend(statement);
+            printed.extend([statement]);
             block = &block[len..];
         }
     }
@@ -178,7 +182,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn shorthand(&self, shorthand: Shorthand, arguments: &TokenStream) -> TokenStream {
+    fn shorthand(&self, shorthand: Shorthand, arguments: &impl ToTokens) -> TokenStream {
         let name = self.expander.shorthand(shorthand);
         quote!(self.#name(#arguments))
     }
@@ -380,7 +384,7 @@ impl<'a> Printer<'a> {
 
     fn clear(&self, kind: CellKind, cells: &Range<u32>) -> TokenStream {
         let initial = match kind {
-            CellKind::Lane => self.expander.state_variant(StateId::UNUSED),
+            CellKind::Lane => self.expander.state_variant(StateId::UNUSED).into_token_stream(),
             CellKind::Memo => quote!(::core::option::Option::None),
             CellKind::Clock => quote!(__fsm::Stamp::ZERO),
             CellKind::Word => quote!([0; 8]),
@@ -538,6 +542,6 @@ fn statement(expression: &TokenStream) -> TokenStream {
     quote!(#expression;)
 }
 
-fn assign(place: &TokenStream, value: &TokenStream) -> TokenStream {
+fn assign(place: &TokenStream, value: &impl ToTokens) -> TokenStream {
     quote!(#place = #value;)
 }

@@ -33,7 +33,7 @@ impl Expander<'_> {
         let (parameters, arguments, bounds) = call_generics.split_for_impl();
         let (machine_parameters, step_parameters) =
             (header.generics.split_for_impl().0, generics.split_for_impl().0);
-        let (constants, hooks) = (self.constant_delays(), self.hook_methods());
+        let constants = self.constant_delays();
         let empty = Routines::default();
         let routines = self.analysis.chart().map_or(&empty, Chart::routines);
         let printer = Printer::new(self, Access::Call);
@@ -47,7 +47,9 @@ impl Expander<'_> {
         });
         let shared: TokenStream = shared.collect();
         let timetables = self.timetables(&printer);
-        let (entry_points, shorthands) = (self.entry_points(routines, &printer), self.shorthands());
+        let entry_points = self.entry_points(routines, &printer);
+        let (on_enter, written_out) = self.on_enter(&printer);
+        let (hooks, shorthands) = (self.hook_methods(&written_out), self.shorthands());
         let steps = self.steps(has_handover);
         let (runtime, compiled) = (self.runtime, quote!(<#machine as __fsm::Compiled>));
         quote! {
@@ -104,6 +106,7 @@ impl Expander<'_> {
             impl #parameters __Call #arguments #bounds {
                 #shorthands
                 #shared
+                #on_enter
                 #hooks
             }
         }
