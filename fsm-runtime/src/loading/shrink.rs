@@ -41,9 +41,11 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
             directory.remove(header.key(from), slots.record(from));
             directory.insert(header.key(to), slots.record(from));
         }
-        let kept = slots.occupied().map(|slot| header.numbers.of(slot));
         let vacant = u32::try_from(slots.records.len() - slots.len()).unwrap_or(u32::MAX);
-        header.numbers = SlotNumbers::new(kept, header.numbers.dropped().saturating_add(vacant));
+        let dropped = header.numbers.dropped().saturating_add(vacant);
+        let numbers =
+            SlotNumbers::new(&mut slots.occupied().map(|it| header.numbers.of(it)), dropped);
+        header.numbers = numbers;
         slots.drop_vacant();
         self.reschedule(last_tick);
     }
@@ -57,7 +59,8 @@ impl<E> Slots<E> {
             kept.suspended.set(to, self.suspended.contains(from));
             kept.schedule.make_room(to);
         }
-        kept.records = self.records.drain(..).filter(Record::is_in_use).collect();
-        *self = kept;
+        self.records.retain(Record::is_in_use);
+        self.records.shrink_to_fit();
+        *self = Self { records: std::mem::take(&mut self.records), ..kept };
     }
 }

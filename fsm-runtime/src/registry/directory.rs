@@ -10,7 +10,23 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use crate::scheduler::names::{NameId, Names};
 use crate::scheduler::record::Record;
 
-type ByName = HashMap<NameId, Key>;
+/// Its methods are not generic, so no game compiles the table's code.
+#[derive(Debug, Default)]
+struct ByName(HashMap<NameId, Key>);
+
+impl ByName {
+    fn find(&self, name: &str, names: &Names) -> Option<Key> {
+        self.0.get(&names.find(name)?).copied()
+    }
+
+    fn insert(&mut self, name: NameId, key: Key) {
+        self.0.insert(name, key);
+    }
+
+    fn remove(&mut self, name: NameId) {
+        self.0.remove(&name);
+    }
+}
 
 /// A larger table would slow down the listing of whichever entity got it next.
 const LARGEST_SPARE: usize = 64;
@@ -62,13 +78,13 @@ impl<E> Default for Directory<E> {
 impl<E: EntityKey> Directory<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<Key> {
-        let Some(entity) = entity else { return find_in(&self.global, name, names) };
+        let Some(entity) = entity else { return self.global.find(name, names) };
         let is_meant =
             |it: &Filed<E>| it.entity == *entity && names.text(NameId(it.name.into())) == name;
         match self.first.find(self.hasher.hash_one(entity), is_meant) {
             Some(filed) => Some(filed.key()),
             None if self.others.is_empty() => None,
-            None => find_in(self.others.get(entity)?, name, names),
+            None => self.others.get(entity)?.find(name, names),
         }
     }
 
@@ -121,23 +137,19 @@ impl<E: EntityKey> Directory<E> {
 
     fn remove_by_name(&mut self, record: &Record<E>) {
         let Some(entity) = record.entity() else {
-            self.global.remove(&record.name());
+            self.global.remove(record.name());
             return;
         };
         let Some(others) = self.others.get_mut(entity) else { return };
-        others.remove(&record.name());
-        if others.is_empty() {
+        others.remove(record.name());
+        if others.0.is_empty() {
             let table = self.others.remove(entity);
-            self.spares.extend(table.filter(|table| table.capacity() <= LARGEST_SPARE));
+            self.spares.extend(table.filter(|table| table.0.capacity() <= LARGEST_SPARE));
         }
     }
 }
 
 fn add_and_sort(keys: &mut Vec<Key>, table: Option<&ByName>) {
-    keys.extend(table.into_iter().flat_map(ByName::values));
+    keys.extend(table.into_iter().flat_map(|it| it.0.values()));
     keys.sort_unstable();
-}
-
-fn find_in(table: &ByName, name: &str, names: &Names) -> Option<Key> {
-    table.get(&names.find(name)?).copied()
 }

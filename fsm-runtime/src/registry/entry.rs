@@ -78,7 +78,7 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
     }
 
     fn find_states(&self, states: &[(SmolStr, u64)]) -> Result<Vec<(StateId, u64)>, Error<E>> {
-        let states = states.iter().map(|(name, ticks)| (name.as_str(), *ticks));
+        let states = &mut states.iter().map(|(name, ticks)| (name.as_str(), *ticks));
         self.machines.labels().find_states(states).map_err(Error::Place)
     }
 

@@ -41,9 +41,17 @@ impl Index {
         self.vacant.insert(pool);
     }
 
-    /// A template's first pool from this place on.
-    pub(crate) fn first_from(&self, template: &Template, place: PoolId) -> Option<PoolId> {
-        self.pools.get(template)?.range(place..).next().copied()
+    /// The first pool from this place on that goes by either name.
+    pub(crate) fn first_from(
+        &self,
+        names: [Option<&Template>; 2],
+        place: PoolId,
+    ) -> Option<PoolId> {
+        names
+            .into_iter()
+            .filter_map(|name| self.pools.get(name?)?.range(place..).next())
+            .min()
+            .copied()
     }
 
     pub(crate) fn set_period(&mut self, template: Template, period: NonZeroU32) {

@@ -84,11 +84,8 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
 
     /// The one of those that follows `last`.
     pub(crate) fn next_of(&self, template: &Template, last: Option<PoolId>) -> Option<PoolId> {
-        let (from, names) = (
-            PoolId(last.map_or(0, |it| it.0 + 1)),
-            [Some(template), self.catalog.aliases.behind(template)],
-        );
-        names.into_iter().filter_map(|name| self.index.first_from(name?, from)).min()
+        let from = PoolId(last.map_or(0, |it| it.0 + 1));
+        self.index.first_from([Some(template), self.catalog.aliases.behind(template)], from)
     }
 
     pub(crate) fn set_period(&mut self, template: &Template, period: NonZeroU32) {

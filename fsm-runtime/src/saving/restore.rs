@@ -113,7 +113,7 @@ impl<F: Context + ?Sized, E: EntityKey + DeserializeOwned> Runtime<F, E> {
         let used = saved.machines.iter().map(|it| it.slot);
         let numbers =
             each_once(used.chain(saved.free.iter().map(|it| it.slot)), saved.dropped, "slot")?;
-        header.numbers = SlotNumbers::new(numbers, saved.dropped);
+        header.numbers = SlotNumbers::new(&mut numbers.into_iter(), saved.dropped);
         let mut entry = Entry { slots: vacant_slots(saved, &header.numbers)?, header, machines };
         (0..entry.slots.records.len())
             .for_each(|slot| entry.machines.savable_mut().put(slot, None));

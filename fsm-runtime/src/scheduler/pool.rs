@@ -68,7 +68,9 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Pool<F, E, G> {
     /// The others move up.
     #[cfg(feature = "load")]
     pub(crate) fn drop_vacant(&mut self) {
-        let machines = self.machines.drain(..).flatten().map(Some).collect();
+        let mut machines = std::mem::take(&mut self.machines);
+        machines.retain(Option::is_some);
+        machines.shrink_to_fit();
         *self = Self { machines, ..Self::new(self.engine.clone()) };
     }
 

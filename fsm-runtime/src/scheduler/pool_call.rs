@@ -68,7 +68,11 @@ impl<E: EntityKey> PoolCall<'_, E> {
         labels: &dyn Labels,
         is_beginning: bool,
     ) -> usize {
-        slots.filter(|&slot| self.serve_one(stepper, slot, labels, is_beginning)).count()
+        let mut count = 0;
+        for slot in slots {
+            count += usize::from(self.serve_one(stepper, slot, labels, is_beginning));
+        }
+        count
     }
 
     fn serve_one<X: Fits<E>>(

@@ -25,7 +25,11 @@ pub(crate) fn explain<E>(
         let invariant = Some(labels.invariant(index).into());
         return Error::Fault { fault, invariant, cycle: Vec::new() };
     }
-    let describe = |transition: TransitionId| {
+    Error::Fault { fault, invariant: None, cycle: describe(trail, labels) }
+}
+
+fn describe(trail: &Trail, labels: &dyn Labels) -> Vec<String> {
+    let step = |transition: TransitionId| {
         let edge = labels.shape().edge(transition);
         let cause = edge.cause.map(|signal| format!("`{}`", labels.signal_name(signal)));
         match labels.shape().path(edge.source).next() {
@@ -33,7 +37,7 @@ pub(crate) fn explain<E>(
             None => format!("{cause} in any state"),
         }
     };
-    Error::Fault { fault, invariant: None, cycle: trail.distinct().map(describe).collect() }
+    trail.distinct().map(step).collect()
 }
 
 /// Runs code of the user's. The caller must not use what a panic may have left half done.

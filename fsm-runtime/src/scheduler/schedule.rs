@@ -91,7 +91,7 @@ impl Turns {
 }
 
 impl Schedule {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn make_room(&mut self, slot: u32) {
         while self.pages.len() <= slot as usize / PAGE {
             if (push(&mut self.pages, Page::LATER) as usize).is_multiple_of(PAGE) {
@@ -149,13 +149,13 @@ impl Schedule {
     }
 
     /// A tick before which there is nothing to do.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn idle_until(&self) -> u64 {
         self.epoch.saturating_add_signed(earliest(&self.earliest).into())
     }
 
     /// Lists the pages in which a machine may be due. No branch depends on what a page holds, so memory fetches many at once.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn find_due(&self, numbers: &SlotNumbers, now: u64, DuePages(due): &mut DuePages) {
         let time = self.time(now);
         due.clear();
@@ -178,7 +178,7 @@ impl Schedule {
     }
 
     /// Notes when those pages are next due, once their machines have been planned.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn finish_tick(&mut self, DuePages(due): &DuePages, now: u64) {
         for page in due.iter().map(|it| it.first as usize / PAGE) {
             self.sections[page / PAGE].0[page % PAGE] = earliest(&self.pages[page].0);
@@ -276,7 +276,7 @@ pub(crate) struct BlockSchedule<'a> {
 
 impl BlockSchedule<'_> {
     /// Notes for each machine in one of its pages whether one of its delays may be due.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn find_delays(&self, due: DuePage, may_be_due: &mut [bool; BLOCK as usize]) {
         let page = due.first as usize / PAGE % PAGES_IN_BLOCK;
         let flags = &mut may_be_due.as_chunks_mut::<PAGE>().0[page];

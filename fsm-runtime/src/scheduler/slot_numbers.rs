@@ -14,12 +14,8 @@ pub(crate) struct SlotNumbers {
 impl SlotNumbers {
     /// Takes the numbers of all of a pool's slots, ascending, and how many others there have been.
     #[cfg(feature = "load")]
-    pub(crate) fn new(kept: impl IntoIterator<Item = u32>, dropped: u32) -> Self {
-        if dropped == 0 {
-            Self::default()
-        } else {
-            Self { kept: kept.into_iter().collect(), dropped }
-        }
+    pub(crate) fn new(kept: &mut dyn Iterator<Item = u32>, dropped: u32) -> Self {
+        if dropped == 0 { Self::default() } else { Self { kept: kept.collect(), dropped } }
     }
 
     #[inline]
@@ -33,7 +29,7 @@ impl SlotNumbers {
     }
 
     /// The slot that has a number, or will have it. There is none if it has been dropped.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub(crate) fn slot(&self, number: u32) -> Option<u32> {
         let later = number.checked_sub(self.dropped).filter(|&it| it as usize >= self.kept.len());
         later.or_else(|| self.kept.binary_search(&number).ok()?.try_into().ok())

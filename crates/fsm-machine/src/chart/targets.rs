@@ -8,9 +8,9 @@ use super::place_error::PlaceError;
 #[doc(hidden)]
 impl dyn Labels + '_ {
     /// Resolves the names of the states to begin in.
-    pub fn find_states<'a>(
+    pub fn find_states(
         &self,
-        states: impl Iterator<Item = (&'a str, u64)>,
+        states: &mut dyn Iterator<Item = (&str, u64)>,
     ) -> Result<Vec<(StateId, u64)>, PlaceError<String>> {
         let find = |name| self.find_state(name).ok_or_else(|| PlaceError::Unknown(name.to_owned()));
         states.map(|(name, ticks)| Ok((find(name)?, ticks))).collect()

@@ -1,6 +1,6 @@
 //! Whether a machine would take a signal. Only [`Asked`] is compiled again for each machine.
 
-use fsm_core::{Life, SignalId, TransitionId, would_take};
+use fsm_core::{Cause, Life, SignalId, TransitionId, would_take};
 
 use super::view::StateView;
 use crate::call::CallEnv;
@@ -25,7 +25,7 @@ pub(super) fn ask<E>(
     would_take(
         &mut machine,
         signal,
-        |machine, cause, from| machine.view(now).by_id().listener(cause, from),
+        |machine, cause, from| listener(machine.view(now), cause, from),
         |machine, transition| {
             let owner = Owner::at(now, entity, None);
             standalone::call(
@@ -37,4 +37,13 @@ pub(super) fn ask<E>(
             .0
         },
     )
+}
+
+/// It is not generic, so no game compiles it.
+fn listener(
+    machine: StateView<'_>,
+    cause: Cause<SignalId>,
+    from: TransitionId,
+) -> Option<TransitionId> {
+    machine.by_id().listener(cause, from)
 }

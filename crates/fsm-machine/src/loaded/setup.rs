@@ -119,7 +119,7 @@ impl<F: Context + ?Sized, E: EntityKey> LoadedSetup<'_, F, E> {
     ) -> Result<LoadedMachine<F, E>, PlaceError<String>> {
         let (template, mut machine) = (self.template, self.build());
         let (labels, configuration) = (template.labels(), &mut machine.configuration);
-        let states = labels.find_states(states.into_iter())?;
+        let states = labels.find_states(&mut states.into_iter())?;
         <dyn Writable>::place(
             &mut template.writable(configuration),
             labels,
