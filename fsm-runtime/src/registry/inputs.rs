@@ -158,6 +158,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     }
 
     /// Starts a machine, cancels it or sends it to a state.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn command(
         &mut self,
         key: Key,

@@ -25,12 +25,14 @@ pub(crate) struct Pools<F: Context + ?Sized, E> {
     /// A checkpoint shares it until it changes.
     pub(crate) index: Arc<Index>,
     pub(crate) catalog: Catalog<F, E>,
+    /// A guess at the next machine's pool. Those that start in a row mostly share one, and comparing is quicker than hashing.
+    latest: PoolId,
 }
 
 impl<F: Context + ?Sized, E> Default for Pools<F, E> {
     fn default() -> Self {
         let (entries, idle_until, index, catalog) = Default::default();
-        Self { entries, generations: 0, idle_until, index, catalog }
+        Self { entries, generations: 0, idle_until, index, catalog, latest: PoolId(0) }
     }
 }
 
@@ -119,7 +121,11 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     /// The pool for new machines of a compiled template.
     #[inline]
     pub(crate) fn of_compiled(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
-        self.current(template).map_or_else(|| self.add_compiled(template), Ok)
+        let latest = self.entries.get(self.latest.index()).and_then(Option::as_ref);
+        if !latest.is_some_and(|it| it.header.template == *template && !it.header.is_retired) {
+            self.latest = self.current(template).map_or_else(|| self.add_compiled(template), Ok)?;
+        }
+        Ok(self.latest)
     }
 
     #[cold]

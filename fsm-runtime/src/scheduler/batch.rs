@@ -10,7 +10,7 @@ use super::order::Order;
 use super::plan::Plan;
 use super::record::Record;
 use super::report::catch_inlined;
-use super::schedule::{BLOCK, BlockSchedule};
+use super::schedule::BatchSchedule;
 use super::sequence::Sequence;
 use super::stepper::Step;
 use super::tick_state::{Cursor, Output, RequestSender, Roster};
@@ -26,19 +26,19 @@ pub(crate) struct Batch<'a, E> {
 }
 
 impl<E: EntityKey> Batch<'_, E> {
-    /// The slots of the block that it begins with, in a pool that has `count`.
+    /// The slots that a tick's batch can reach, in a pool that has `count`.
     #[inline]
-    pub(crate) fn block(&self, count: usize) -> Range<usize> {
-        self.first as usize..count.min((self.first + BLOCK) as usize)
+    pub(crate) fn span(&self, count: usize) -> Range<usize> {
+        self.first as usize..count.min(self.first as usize + Order::PLACES)
     }
 
-    /// Steps those of a block's machines that are due. They fall into that many `groups`.
+    /// Steps the machines that are due. They fall into that many `groups`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn tick<S: Step<Entity: Fits<E>> + ?Sized>(
         self,
         stepper: &mut S,
         groups: u16,
-        schedule: &mut BlockSchedule<'_>,
+        schedule: &mut BatchSchedule<'_>,
         order: &mut Order,
     ) {
         let records = &self.records[..stepper.places()];
@@ -70,7 +70,6 @@ impl<E: EntityKey> Batch<'_, E> {
         while let Err(error) = catch_inlined(
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
-                // With one length, one comparison checks an index into both.
                 let records = &records[..stepper.places()];
                 let sink = &mut RequestSender { output, roster, first, records, cursor };
                 let mut place = start;

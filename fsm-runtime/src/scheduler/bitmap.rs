@@ -49,3 +49,15 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
         Some(position)
     })
 }
+
+/// A bit for each flag. In this form the comparisons that give them are vectorized.
+#[inline]
+pub(crate) fn bits(flags: [bool; 64]) -> u64 {
+    /// Multiplying by this gathers the low bit of each byte in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags = flags.map(u8::from);
+    let words = flags.as_chunks().0;
+    let gather =
+        |index: usize| u64::from_le_bytes(words[index]).wrapping_mul(GATHER).to_be_bytes()[0];
+    u64::from_le_bytes(std::array::from_fn(gather))
+}

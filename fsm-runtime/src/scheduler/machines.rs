@@ -13,7 +13,7 @@ use super::batch::Batch;
 use super::order::Order;
 use super::pool_call::PoolCall;
 use super::record::Record;
-use super::schedule::{BlockSchedule, DuePages};
+use super::schedule::{BatchSchedule, DuePages};
 #[cfg(feature = "parallel")]
 use super::threads::Lender;
 
@@ -123,11 +123,11 @@ pub(crate) trait Machines<F: Context + ?Sized, E>: Any + Send {
     /// A machine's group, and the state in its first lane. The slot may be vacant.
     fn group(&self, slot: u32) -> Option<(u16, u64)>;
 
-    /// Ticks those of a block that are due, with no observer.
-    fn tick_block(
+    /// Ticks those of a batch that are due, with no observer.
+    fn tick_batch(
         &mut self,
         batch: Batch<'_, E>,
-        schedule: &mut BlockSchedule<'_>,
+        schedule: &mut BatchSchedule<'_>,
         order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
     );

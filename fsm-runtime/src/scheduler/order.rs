@@ -1,26 +1,32 @@
-//! The order in which a block's machines are served: by group, and then by slot.
+//! The order in which machines are served: by block, then by group, and then by slot.
 //!
 //! Machines in one group take the same branches, so serving them in a row is what a processor predicts. That is where
 //! a pool gains on a loop over its machines as they lie.
 
+use std::mem::replace;
+
 use fsm_core::Grouping;
 
-use super::bitmap::ones;
-use super::schedule::{BLOCK, BlockSchedule};
+use super::bitmap::{bits, ones};
+use super::schedule::{BLOCK, BatchSchedule};
 use super::sequence::Sequence;
 
-const PLACES: usize = BLOCK as usize;
-const GROUPS: usize = Grouping::MOST as usize;
-const LINKS: usize = PLACES + GROUPS;
+/// The most that a batch spans.
+const BLOCKS: u32 = 8;
+const PLACES: usize = Order::PLACES;
+/// Each block of a batch has a list for each group.
+const LISTS: usize = Grouping::MOST as usize;
+/// A power of two, so that an index is brought into range with a mask.
+const LINKS: usize = (PLACES + LISTS).next_power_of_two();
 
-/// A linked list of places in a block. A runtime has one, which all of its pools use in turn.
+/// A linked list of the places in a batch. A runtime has one, which all of its pools use in turn.
 #[derive(Debug)]
 pub(crate) struct Order {
     first: u16,
-    /// By place, the one that follows. After those comes the first of each group.
+    /// By place, the one that follows. After those comes the first of each list.
     next: [u16; LINKS],
-    /// By group, where its next member has to be noted.
-    tails: [u16; GROUPS],
+    /// By list, where its next member has to be noted.
+    tails: [u16; LISTS],
     /// By place.
     may_be_due: [bool; PLACES],
 }
@@ -36,42 +42,65 @@ impl Default for Order {
     }
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
-fn head(group: usize) -> u16 {
-    (PLACES + group) as u16
-}
-
-/// Takes places in ascending order.
-struct Sorter<'a> {
-    order: &'a mut Order,
-    /// A bit for each group that is not empty.
-    used: [u64; GROUPS / 64],
+#[expect(clippy::cast_possible_truncation, reason = "a batch has far fewer than 2^16 places")]
+fn head(list: usize) -> u16 {
+    (PLACES + list) as u16
 }
 
 impl Order {
+    pub(crate) const PLACES: usize = (BLOCKS * BLOCK) as usize;
+
+    /// How many blocks a batch may span, if each has that many groups.
+    #[inline]
+    pub(crate) fn blocks(groups: u16) -> u32 {
+        BLOCKS.min((Grouping::MOST / groups).into())
+    }
+
     /// Lists the machines that are due, given how many groups there are and the group of the one at each place.
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[expect(clippy::cast_possible_truncation, reason = "a batch has far fewer than 2^16 places")]
     pub(crate) fn sort(
         &mut self,
-        schedule: &BlockSchedule<'_>,
+        schedule: &BatchSchedule<'_>,
         groups: u16,
         group: impl Fn(u32) -> Option<u16>,
     ) {
-        let mut sorter = Sorter { order: self, used: [0; GROUPS / 64] };
+        let (groups, mut lists) = (usize::from(groups), 0..0);
         for &page in schedule.due {
-            schedule.find_delays(page, &mut sorter.order.may_be_due);
-            for place in page.places() {
+            schedule.find_delays(page, &mut self.may_be_due);
+            let first = schedule.place_of(page);
+            lists.start = (first / BLOCK) as usize * groups;
+            lists.end = lists.start + groups;
+            let tails = &mut self.tails[lists.clone()];
+            for place in ones(page.slots).map(|slot| first + slot) {
                 if let Some(group) = group(place) {
-                    sorter.add(place, group);
+                    let tail = replace(&mut tails[usize::from(group)], place as u16);
+                    self.next[usize::from(tail) % LINKS] = place as u16;
                 }
             }
         }
-        sorter.finish(groups);
+        self.join(lists.end);
+    }
+
+    /// Joins that many lists into one, and empties them.
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn join(&mut self, lists: usize) {
+        let Self { first, next, tails, .. } = self;
+        let ((places, heads), mut link) = (next.split_at_mut(PLACES), first);
+        for (start, tails) in (0..lists).step_by(64).zip(tails.as_chunks_mut::<64>().0) {
+            for index in ones(bits(tails.map(|tail| usize::from(tail) < PLACES))) {
+                let list = (start + index as usize) % LISTS;
+                *link = heads[list];
+                let tail = replace(&mut tails[list % 64], head(list));
+                link = &mut places[usize::from(tail) % PLACES];
+            }
+        }
+        *link = u16::MAX;
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(self.first()), |&place| Some(self.after(place)))
-            .take_while(|&place| place < BLOCK)
+            .take_while(|&place| place < BLOCKS * BLOCK)
     }
 }
 
@@ -89,32 +118,5 @@ impl Sequence for Order {
     #[inline]
     fn may_be_due(&self, place: u32) -> bool {
         self.may_be_due[place as usize % PLACES]
-    }
-}
-
-impl Sorter<'_> {
-    #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "a block has far fewer than 2^16 places")]
-    fn add(&mut self, place: u32, group: u16) {
-        let group = usize::from(group) % GROUPS;
-        let tail = std::mem::replace(&mut self.order.tails[group], place as u16);
-        self.order.next[usize::from(tail) % LINKS] = place as u16;
-        self.used[group / 64] |= 1 << (group % 64);
-    }
-
-    /// Joins the groups into one list. Their numbers are less than `count`.
-    #[inline]
-    fn finish(self, count: u16) {
-        let Order { first, next, tails, .. } = self.order;
-        let ((places, heads), mut link) = (next.split_at_mut(PLACES), first);
-        for (word, &used) in self.used[..count.div_ceil(64).into()].iter().enumerate() {
-            for bit in ones(used) {
-                let group = (64 * word + bit as usize) % GROUPS;
-                *link = heads[group];
-                let tail = std::mem::replace(&mut tails[group], head(group));
-                link = &mut places[usize::from(tail) % PLACES];
-            }
-        }
-        *link = u16::MAX;
     }
 }

@@ -2,14 +2,14 @@
 
 use fsm_core::Wake;
 
-use super::schedule::{BlockSchedule, Schedule};
+use super::schedule::{BatchSchedule, Schedule};
 
 pub(crate) trait Plan {
     /// Hears of a machine that has changed or is new.
     fn note(&mut self, place: u32, acted: bool, wake: Wake);
 }
 
-impl Plan for BlockSchedule<'_> {
+impl Plan for BatchSchedule<'_> {
     #[inline]
     fn note(&mut self, place: u32, _: bool, wake: Wake) {
         self.plan(place, wake);

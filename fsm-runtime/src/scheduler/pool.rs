@@ -19,7 +19,7 @@ use super::machines::{Machines, NewMachine, NotCreated};
 use super::order::Order;
 use super::pool_call::PoolCall;
 use super::record::Record;
-use super::schedule::{BlockSchedule, DuePages};
+use super::schedule::{BatchSchedule, DuePages};
 use super::spares::Spares;
 use super::stepper::Stepper;
 #[cfg(feature = "parallel")]
@@ -139,14 +139,14 @@ fn vacant() -> ! {
     unreachable!("only slots that are in use are asked for")
 }
 
-/// Ticks those of a block's machines that are due.
+/// Ticks the machines of a batch that are due.
 #[inline(never)]
-pub(super) fn tick_block<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
-    (engine, scratch): (&G, &mut G::Scratch),
+pub(super) fn tick_batch<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
     machines: &mut [Option<G::Machine>],
+    (order, schedule): (&mut Order, &mut BatchSchedule<'_>),
     batch: Batch<'_, E>,
-    (schedule, order): (&mut BlockSchedule<'_>, &mut Order),
     context: &mut Lent<'_, '_, '_, F>,
+    (engine, scratch): (&G, &mut G::Scratch),
 ) {
     let stepper =
         &mut Stepper::<F, E, G> { engine, scratch, machines, input: Input::Tick, context };
@@ -292,21 +292,21 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
         Some((self.engine.group(machine), self.engine.cell(machine, CellKind::Lane, 0)))
     }
 
-    fn tick_block(
+    fn tick_batch(
         &mut self,
         batch: Batch<'_, E>,
-        schedule: &mut BlockSchedule<'_>,
+        schedule: &mut BatchSchedule<'_>,
         order: &mut Order,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
         let Self { engine, scratch, machines, .. } = self;
-        let slots = batch.block(machines.len());
-        tick_block(
-            (&*engine, scratch),
+        let slots = batch.span(machines.len());
+        tick_batch(
             &mut (**machines)[slots],
+            (order, schedule),
             batch,
-            (schedule, order),
             context,
+            (&*engine, scratch),
         );
     }
 

@@ -10,11 +10,12 @@
 //! The schedule has no say in the order of service, so it can be rebuilt from the machines at any time. It has to be
 //! once in 32,767 ticks, when its 16 bits run out.
 
+use std::hint::black_box;
 use std::num::{NonZeroU32, NonZeroU64};
 
 use fsm_core::Wake;
 
-use super::bitmap::{bit, ones};
+use super::bitmap::{bit, bits, ones};
 use super::column::push;
 use super::slot_numbers::SlotNumbers;
 
@@ -56,16 +57,10 @@ struct Page([Tick; PAGE]);
 impl Page {
     const LATER: Self = Self([LATER; PAGE]);
 
-    /// A bit for each time that is not after `limit`. In this form the comparisons are vectorized.
+    /// A bit for each time that is not after `limit`.
     #[inline]
     fn up_to(&self, limit: Tick) -> u64 {
-        /// Multiplying by this gathers the low bit of each byte in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let flags = self.0.map(|time| u8::from(time <= limit));
-        let words = flags.as_chunks().0;
-        let gather =
-            |index: usize| u64::from_le_bytes(words[index]).wrapping_mul(GATHER).to_be_bytes()[0];
-        u64::from_le_bytes(std::array::from_fn(gather))
+        bits(self.0.map(|time| time <= limit))
     }
 }
 
@@ -171,6 +166,11 @@ impl Schedule {
                 }));
             }
         }
+        // In a loop this short, memory fetches several times as many at once as in the next.
+        for page in &*due {
+            let Page(times) = &self.pages[page.first as usize / PAGE];
+            black_box(times[0] | times[PAGE / 2]);
+        }
         for DuePage { first, slots, .. } in due {
             let turns = self.turns.map_or(u64::MAX, |turns| turns.among(*first, numbers, now));
             *slots = self.pages[*first as usize / PAGE].up_to(time) & turns;
@@ -191,12 +191,12 @@ impl Schedule {
         }
     }
 
-    /// The part for the block that these pages are in. There is at least one.
+    /// The part for a batch of pages. There is at least one.
     #[inline]
-    pub(crate) fn block<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BlockSchedule<'a> {
+    pub(crate) fn batch<'a>(&'a mut self, due: &'a [DuePage], now: u64) -> BatchSchedule<'a> {
         let (block, time) = (due[0].block(), self.time(now));
         let pages = &mut self.pages[block as usize * PAGES_IN_BLOCK..];
-        BlockSchedule { due, time, pages }
+        BatchSchedule { due, time, pages }
     }
 
     /// The part for each block.
@@ -205,14 +205,14 @@ impl Schedule {
         &'a mut self,
         DuePages(all): &'a DuePages,
         now: u64,
-    ) -> impl rayon::iter::IndexedParallelIterator<Item = BlockSchedule<'a>> {
+    ) -> impl rayon::iter::IndexedParallelIterator<Item = BatchSchedule<'a>> {
         use rayon::prelude::*;
 
         let (time, start) = (self.time(now), |block| all.partition_point(|it| it.block() < block));
         let blocks = self.pages.par_chunks_mut(PAGES_IN_BLOCK).zip(0..u32::MAX / BLOCK);
         blocks.map(move |(pages, block)| {
             let due = &all[start(block)..start(block + 1)];
-            BlockSchedule { due, time, pages }
+            BatchSchedule { due, time, pages }
         })
     }
 
@@ -229,7 +229,7 @@ pub(crate) struct DuePage {
     /// Whether any of its machines may need every tick.
     polls: bool,
     /// A bit for each slot that is due, and whose turn it is.
-    slots: u64,
+    pub(crate) slots: u64,
 }
 
 impl DuePage {
@@ -242,12 +242,6 @@ impl DuePage {
     pub(crate) fn first_of_block(self) -> u32 {
         self.block() * BLOCK
     }
-
-    /// The places in its block that are due.
-    #[inline]
-    pub(crate) fn places(self) -> impl Iterator<Item = u32> {
-        ones(self.slots).map(move |slot| self.first % BLOCK + slot)
-    }
 }
 
 /// Those of one pool, in order.
@@ -255,9 +249,22 @@ impl DuePage {
 pub(crate) struct DuePages(Vec<DuePage>);
 
 impl DuePages {
+    #[cfg(feature = "parallel")]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Splits them into batches of whole blocks. Each spans no more than that many, and has no more pages than one full
+    /// block. So in a crowd that mostly sleeps, what a batch costs is spread over several blocks' machines.
     #[inline]
-    pub(crate) fn by_block(&self) -> impl Iterator<Item = &[DuePage]> {
-        self.0.chunk_by(|a, b| a.block() == b.block())
+    pub(crate) fn batches(&self, blocks: u32) -> impl Iterator<Item = &[DuePage]> {
+        let mut rest = &self.0[..];
+        std::iter::from_fn(move || {
+            let too_many = rest.get(PAGES_IN_BLOCK).map_or(u32::MAX, |page| page.block());
+            let end = too_many.min(rest.first()?.block() + blocks);
+            let len = rest.iter().take(PAGES_IN_BLOCK).filter(|page| page.block() < end).count();
+            rest.split_off(..len)
+        })
     }
 
     /// A slot of each: the first that is due, if any is.
@@ -267,18 +274,24 @@ impl DuePages {
     }
 }
 
-/// One block's part of a schedule, during a tick. A place is a slot's index in its block.
-pub(crate) struct BlockSchedule<'a> {
+/// A batch's part of a schedule, during a tick. Places count from the first slot of its first block.
+pub(crate) struct BatchSchedule<'a> {
     pub(crate) due: &'a [DuePage],
     time: Tick,
     pages: &'a mut [Page],
 }
 
-impl BlockSchedule<'_> {
+impl BatchSchedule<'_> {
+    /// That of a page's first slot.
+    #[inline]
+    pub(crate) fn place_of(&self, page: DuePage) -> u32 {
+        page.first - self.due[0].first_of_block()
+    }
+
     /// Notes for each machine in one of its pages whether one of its delays may be due.
     #[cfg_attr(not(debug_assertions), inline)]
-    pub(crate) fn find_delays(&self, due: DuePage, may_be_due: &mut [bool; BLOCK as usize]) {
-        let page = due.first as usize / PAGE % PAGES_IN_BLOCK;
+    pub(crate) fn find_delays(&self, due: DuePage, may_be_due: &mut [bool]) {
+        let page = self.place_of(due) as usize / PAGE;
         let flags = &mut may_be_due.as_chunks_mut::<PAGE>().0[page];
         if due.polls {
             *flags = self.pages[page].0.map(|tick| tick & !POLLS <= self.time);

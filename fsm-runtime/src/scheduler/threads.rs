@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::order::Order;
-use super::pool::tick_block;
+use super::pool::tick_batch;
 use super::pool_call::PoolCall;
 use super::schedule::BLOCK;
 use super::slots::Slots;
@@ -31,7 +31,7 @@ pub(super) fn par_tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         &mut TickState { ref names, ref families, ref mut due_pages, now, .. },
     ) = (&mut *call.slots, &mut *call.tick_state);
     schedule.find_due(&call.header.numbers, now, due_pages);
-    if due_pages.by_block().next().is_none() {
+    if due_pages.is_empty() {
         return schedule.finish_tick(due_pages, now);
     }
     let roster = Roster { header: call.header, names, families };
@@ -48,7 +48,7 @@ pub(super) fn par_tick<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>>(
         let mut block = Some((batch, schedule));
         lend(&mut |context| {
             if let Some((batch, mut schedule)) = block.take() {
-                tick_block((engine, scratch), machines, batch, (&mut schedule, order), context);
+                tick_batch(machines, (order, &mut schedule), batch, context, (engine, scratch));
             }
         });
     });

@@ -1,4 +1,4 @@
-//! Ticking a pool, block by block.
+//! Ticking a pool, batch by batch.
 
 use fsm_core::{Grouping, Input};
 use fsm_machine::{Context, EntityKey, Lent};
@@ -19,12 +19,14 @@ pub(crate) fn tick<F: Context + ?Sized, E: EntityKey>(
     let is_observed = call.tick_state.observers.are_listening();
     call.slots.schedule.find_due(&call.header.numbers, now, &mut due);
     machines.fetch(&due, &call.slots.records);
-    for pages in due.by_block() {
+    let groups =
+        if is_observed { Grouping::MOST } else { machines.labels().shape().grouping.count };
+    for pages in due.batches(Order::blocks(groups)) {
         if is_observed {
             tick_one_by_one(machines, call.reborrow(), pages, order, context);
         } else {
             let (batch, schedule) = call.batch(pages[0].first_of_block());
-            machines.tick_block(batch, &mut schedule.block(pages, now), order, context);
+            machines.tick_batch(batch, &mut schedule.batch(pages, now), order, context);
             call.take_reports();
         }
     }
@@ -46,7 +48,7 @@ fn tick_one_by_one<F: Context + ?Sized, E: EntityKey>(
         let by_first_lane = first_lane.to_le_bytes()[0].wrapping_sub(1) % 16;
         Some(if is_by_first_lane { by_first_lane.into() } else { group })
     };
-    order.sort(&call.slots.schedule.block(due, now), Grouping::MOST, group);
+    order.sort(&call.slots.schedule.batch(due, now), Grouping::MOST, group);
     for place in order.places() {
         machines.command(first + place, Input::Tick, context, call.reborrow());
     }

@@ -16,7 +16,7 @@ pub(crate) use self::lanes::Combinations;
 use self::lanes::LaneSet;
 pub(crate) use self::waits::Waits;
 use self::way::NextLeg;
-pub(crate) use self::way::Way;
+pub(crate) use self::way::{Calls, Stop, Way};
 use crate::code::{Code, Position, Stage};
 use crate::memory::Word;
 

@@ -17,6 +17,15 @@ pub(crate) struct Way {
     pub(crate) next_leg: Option<NextLeg>,
     /// The same stops, if they only count and then compare, and no leg follows.
     pub(crate) count: Option<Box<Count>>,
+    /// The same stops, if they are all hooks that see the same clock, as those of one state do.
+    pub(crate) calls: Option<Calls>,
+}
+
+/// Each hook of a way, with the result that leaves it.
+#[derive(Debug)]
+pub(crate) struct Calls {
+    pub(crate) clock: u32,
+    pub(crate) hooks: Box<[(u32, u8)]>,
 }
 
 /// All that picks the next way, besides the machine's states.
@@ -78,7 +87,7 @@ impl Way {
         let next_leg = next_leg.map(|index| NextLeg { index, may_be_due });
         let end = end.or(is_checked.then_some(Position { stage: Stage::Always, label: RETURN }));
         let count = Count::new(code, &stops).filter(|_| next_leg.is_none()).map(Box::new);
-        Self { stops: stops.into(), end, next_leg, count }
+        Self { calls: Calls::new(&stops), stops: stops.into(), end, next_leg, count }
     }
 }
 
@@ -118,6 +127,19 @@ fn add_stops(
 /// a lower label than the rest of that guard.
 fn nearness(code: &Code, label: Label) -> Option<(bool, Label)> {
     code.steps.get(label as usize).map(|step| (step.fires(), label))
+}
+
+impl Calls {
+    fn new(stops: &[Stop]) -> Option<Self> {
+        let Instruction::Hook { clock: first, .. } = stops.first()?.instruction else {
+            return None;
+        };
+        let call = |stop: &Stop| match stop.instruction {
+            Instruction::Hook { hook, clock } if clock == first => Some((hook, stop.leaves_on)),
+            _ => None,
+        };
+        Some(Self { clock: first, hooks: stops.iter().map(call).collect::<Option<_>>()? })
+    }
 }
 
 impl Count {

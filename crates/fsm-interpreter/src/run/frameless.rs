@@ -10,7 +10,7 @@ use crate::hooks::Hooks;
 use crate::interpreter::Interpreter;
 use crate::machine::Known;
 use crate::memory::Words;
-use crate::quiet::Way;
+use crate::quiet::{Calls, Stop, Way};
 
 /// How far a call got without a frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,23 +137,53 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     pub(super) fn follow(&mut self, mut way: &'a Way, known: &Known) -> Option<Position> {
         let Interpreter { code, quiet_ticks, .. } = self.interpreter;
         loop {
-            for stop in &way.stops {
-                let passes = if let Instruction::Hook { hook, clock } = stop.instruction {
-                    let passes = self.hook(hook, clock);
-                    if self.hooks.raised().was_used() {
-                        return Some(stop.position(code, passes));
-                    }
-                    passes
-                } else {
-                    self.test(&stop.instruction) == Some(true)
-                };
-                if stop.leaves_on == u8::from(passes) {
-                    return Some(stop.position(code, passes));
+            let left = match &way.calls {
+                Some(calls) => {
+                    self.call_each(calls).map(|(index, passes)| (&way.stops[index], passes))
                 }
+                None => self.stop_at_each(&way.stops),
+            };
+            if let Some((stop, passes)) = left {
+                return Some(stop.position(code, passes));
             }
             let Some(leg) = way.next_leg else { return way.end };
             way = quiet_ticks.next_way(leg, known.combinations);
         }
+    }
+
+    /// Gives the stop that leaves the way, and its result.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
+    fn stop_at_each(&mut self, stops: &'a [Stop]) -> Option<(&'a Stop, bool)> {
+        for stop in stops {
+            let passes = if let Instruction::Hook { hook, clock } = stop.instruction {
+                let passes = self.hook(hook, clock);
+                if self.hooks.raised().was_used() {
+                    return Some((stop, passes));
+                }
+                passes
+            } else {
+                self.test(&stop.instruction) == Some(true)
+            };
+            if stop.leaves_on == u8::from(passes) {
+                return Some((stop, passes));
+            }
+        }
+        None
+    }
+
+    /// The same for a way of hooks alone, by index.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
+    fn call_each(&mut self, Calls { clock, hooks }: &Calls) -> Option<(usize, bool)> {
+        let (ticks, mut rest) = (self.ticks(*clock), hooks.iter());
+        while let Some(&(hook, leaves_on)) = rest.next() {
+            let passes = self.hooks.call(HookId(hook as usize), ticks);
+            if leaves_on == u8::from(passes) || self.hooks.raised().was_used() {
+                return Some((hooks.len() - rest.len() - 1, passes));
+            }
+        }
+        None
     }
 
     /// Takes a tick as far as it gets from a position.
