@@ -11,6 +11,7 @@ mod parallel;
 mod period;
 mod property;
 mod rollback;
+mod sleepers;
 
 use fsm_runtime::template::{Value, snbt};
 

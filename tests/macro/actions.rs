@@ -131,6 +131,32 @@ fn a_closure_may_return_early_and_have_a_return_type() {
 }
 
 #[test]
+fn an_on_enter_that_returns_early_skips_nothing_else() {
+    fsm! {
+        Twins for Log {
+            initial: Away,
+            endless: true,
+            states: [
+                { name: Away, transitions: [{ on: Come, to: Here }] },
+                { name: Here, parallel: true, on_enter: |cx| { if cx.is_empty() { return; } cx.push("back".into()); }, states: [
+                    { name: Left, initial: Ann, states: [{ name: Ann, on_enter: |cx| {
+                        if cx.is_empty() { return cx.push("Ann first".into()); }
+                        cx.push("Ann".into());
+                    } }] },
+                    { name: Right, initial: Bea, states: [{ name: Bea, on_enter: |cx| cx.push("Bea".into()) }] },
+                ], transitions: [{ on: Go, to: Away }] },
+            ],
+        }
+    }
+    let mut log = Log::new();
+    let mut twins = Twins::start(&mut log);
+    twins.emit(TwinsSignal::Come, &mut log);
+    twins.emit(TwinsSignal::Go, &mut log);
+    twins.go_to(TwinsState::Bea, &mut log).unwrap();
+    assert_eq!(log, ["Ann first", "Bea", "back", "Ann", "Bea"]);
+}
+
+#[test]
 fn a_closure_may_begin_with_a_block_and_go_on() {
     fsm! {
         Gate for u8 {

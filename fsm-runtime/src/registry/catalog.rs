@@ -18,19 +18,21 @@ type NewPool<F, E> = fn() -> Box<dyn Machines<F, E>>;
 
 pub(crate) struct Catalog<F: Context + ?Sized, E> {
     known: HashMap<TypeId, (Template, NewPool<F, E>)>,
+    /// The last to be registered. Every start does that, and those in a row mostly share their template.
+    latest: Option<TypeId>,
     pub(crate) aliases: Aliases,
 }
 
 impl<F: Context + ?Sized, E> Default for Catalog<F, E> {
     fn default() -> Self {
-        Self { known: HashMap::new(), aliases: Aliases::default() }
+        Self { known: HashMap::new(), latest: None, aliases: Aliases::default() }
     }
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Register<F, E> for Catalog<F, E> {
     #[inline]
     fn register<M: Runnable<F, E>>(&mut self) {
-        if !self.known.contains_key(&TypeId::of::<M>()) {
+        if self.latest != Some(TypeId::of::<M>()) {
             self.add(TypeId::of::<M>(), M::NAME, new_pool::<F, E, M>);
         }
     }
@@ -41,9 +43,10 @@ fn new_pool<F: Context + ?Sized, E: EntityKey, M: Runnable<F, E>>() -> Box<dyn M
 }
 
 impl<F: Context + ?Sized, E: EntityKey> Catalog<F, E> {
-    #[cold]
+    #[inline(never)]
     fn add(&mut self, machine: TypeId, name: &'static str, new_pool: NewPool<F, E>) {
-        self.known.insert(machine, (Template::Compiled(machine, name), new_pool));
+        self.known.entry(machine).or_insert((Template::Compiled(machine, name), new_pool));
+        self.latest = Some(machine);
     }
 
     pub(crate) fn register_at<M: Runnable<F, E> + DefaultData>(&mut self, address: SmolStr) {

@@ -95,7 +95,7 @@ impl<E: EntityKey> Directory<E> {
         add_and_sort(keys, self.others.get(entity));
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn insert(&mut self, key: Key, record: &Record<E>) {
         if let Some(entity) = record.entity()
             && let Some(filed) = Filed::new(entity, record.name(), key)

@@ -119,17 +119,20 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
     }
 
     /// The pool for new machines of a compiled template.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn of_compiled(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
         let latest = self.entries.get(self.latest.index()).and_then(Option::as_ref);
         if !latest.is_some_and(|it| it.header.template == *template && !it.header.is_retired) {
-            self.latest = self.current(template).map_or_else(|| self.add_compiled(template), Ok)?;
+            self.latest = self.find_or_add(template)?;
         }
         Ok(self.latest)
     }
 
-    #[cold]
-    fn add_compiled(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
+    #[inline(never)]
+    fn find_or_add(&mut self, template: &Template) -> Result<PoolId, Error<E>> {
+        if let Some(pool) = self.current(template) {
+            return Ok(pool);
+        }
         let machines = self.catalog.new_pool(template);
         let machines = machines.ok_or_else(|| Error::Unregistered(template.name().into()))?;
         Ok(self.add(template.clone(), machines, false))

@@ -35,7 +35,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         target: Target<'_, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        self.command(self.locate(target)?, Input::Cancel, context);
+        let key = self.locate(target)?;
+        if self.pools[key.pool].machines.labels().acts_on_cancel() {
+            self.command(key, Input::Cancel, context);
+        } else {
+            self.unregister(key);
+        }
         Ok(())
     }
 

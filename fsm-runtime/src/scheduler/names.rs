@@ -61,13 +61,18 @@ impl Names {
 
     #[inline]
     pub(crate) fn release(&mut self, id: NameId) {
-        let (name, users) = &mut self.entries[id.0 as usize];
+        let (_, users) = &mut self.entries[id.0 as usize];
         *users -= 1;
         self.users -= 1;
         if *users == 0 {
-            self.ids.remove(&std::mem::take(name));
-            self.free.push(id);
+            self.remove(id);
         }
+    }
+
+    #[inline(never)]
+    fn remove(&mut self, id: NameId) {
+        self.ids.remove(&std::mem::take(&mut self.entries[id.0 as usize].0));
+        self.free.push(id);
     }
 
     /// This leaves out the index that [`Self::find`] needs.

@@ -12,12 +12,13 @@ use super::schedule::{BLOCK, BatchSchedule};
 use super::sequence::Sequence;
 
 /// The most that a batch spans.
-const BLOCKS: u32 = 8;
+const BLOCKS: u32 = 7;
 const PLACES: usize = Order::PLACES;
 /// Each block of a batch has a list for each group.
 const LISTS: usize = Grouping::MOST as usize;
 /// A power of two, so that an index is brought into range with a mask.
-const LINKS: usize = (PLACES + LISTS).next_power_of_two();
+const LINKS: usize = PLACES + LISTS;
+const _: () = assert!(LINKS.is_power_of_two());
 
 /// A linked list of the places in a batch. A runtime has one, which all of its pools use in turn.
 #[derive(Debug)]
@@ -27,8 +28,8 @@ pub(crate) struct Order {
     next: [u16; LINKS],
     /// By list, where its next member has to be noted.
     tails: [u16; LISTS],
-    /// By place.
-    may_be_due: [bool; PLACES],
+    /// By place. It is longer than it needs to be, for the sake of that mask.
+    may_be_due: [bool; LINKS],
 }
 
 impl Default for Order {
@@ -37,7 +38,7 @@ impl Default for Order {
             first: u16::MAX,
             next: [u16::MAX; LINKS],
             tails: std::array::from_fn(head),
-            may_be_due: [true; PLACES],
+            may_be_due: [true; LINKS],
         }
     }
 }
@@ -92,7 +93,7 @@ impl Order {
                 let list = (start + index as usize) % LISTS;
                 *link = heads[list];
                 let tail = replace(&mut tails[list % 64], head(list));
-                link = &mut places[usize::from(tail) % PLACES];
+                link = &mut places[usize::from(tail)];
             }
         }
         *link = u16::MAX;
@@ -112,11 +113,11 @@ impl Sequence for Order {
 
     #[inline]
     fn after(&self, place: u32) -> u32 {
-        self.next[place as usize % PLACES].into()
+        self.next[place as usize % LINKS].into()
     }
 
     #[inline]
     fn may_be_due(&self, place: u32) -> bool {
-        self.may_be_due[place as usize % PLACES]
+        self.may_be_due[place as usize % LINKS]
     }
 }

@@ -1,7 +1,8 @@
 //! The machines of one template. The pool's type is erased, and never the machine's.
 //!
 //! What is generic over the engine is compiled again for each of a game's machines, and in a debug build so is every
-//! adapter that it hands a closure to. So that code is kept small, and uses plain loops and matches.
+//! adapter that it hands a closure to. So that code is kept small, and uses plain loops and matches. It indexes slices, as
+//! indexing a `Vec` takes functions of its own.
 
 use std::any::Any;
 use std::convert::Infallible;
@@ -193,6 +194,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
 
     fn copy_from(&mut self, source: &dyn Machines<F, E>) -> bool {
         let Some(source) = (source as &dyn Any).downcast_ref::<Self>() else { return false };
+        // A compiled template's engine holds nothing that could differ.
         if const { size_of::<G>() > 0 } && !self.engine.is_same(&source.engine) {
             self.replace_engine(source.engine.clone());
         }
@@ -280,7 +282,7 @@ impl<F: Context + ?Sized, E: EntityKey, G: RunsWith<F, E>> Machines<F, E> for Po
 
     fn fetch(&self, due: &DuePages, records: &[Record<E>]) {
         for slot in due.first_slots() {
-            black_box(matches!((*self.machines)[slot as usize], Some(_)));
+            black_box((*self.machines)[slot as usize].is_some());
             if const { size_of::<G::Entity>() > 0 } {
                 black_box(records[slot as usize].entity().is_some());
             }

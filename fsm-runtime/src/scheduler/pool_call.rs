@@ -93,15 +93,15 @@ impl<E: EntityKey> PoolCall<'_, E> {
         }
         let is_observed = observers.are_listening();
         let mut observe = |seen: Seen<'_>| observers.hear(&subject(), now, seen);
-        let (roster, mut stepped) = (Roster { header, names, families }, None);
+        let (roster, mut change) = (Roster { header, names, families }, None);
         let batch = Batch { roster, now, first: 0, records: &self.slots.records, output };
         let observer = is_observed.then_some(&mut observe as _);
-        batch.run(stepper, observer, &Only(slot), &mut stepped);
-        if let Some((_, wake)) = stepped.filter(|_| !is_suspended) {
+        batch.run(stepper, observer, &Only(slot), &mut change);
+        if let Some((_, wake)) = change.filter(|_| !is_suspended) {
             self.slots.schedule.plan(slot, now, wake);
         }
         self.take_reports();
-        stepped.is_some_and(|(acted, _)| acted)
+        change.is_some_and(|(acted, _)| acted)
     }
 
     /// Acts on what the pool's machines have reported.

@@ -62,7 +62,7 @@ impl<E> Slots<E> {
         self.free.last().map_or(self.records.len(), |&slot| slot as usize)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, Record::vacant(0)));
         let record = &mut self.records[slot as usize];
@@ -74,7 +74,7 @@ impl<E> Slots<E> {
     }
 
     /// A slot whose generations have run out is not used again.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn vacate(&mut self, slot: u32) {
         let record = &mut self.records[slot as usize];
         let generation = record.generation().wrapping_add(1);

@@ -28,6 +28,9 @@ pub trait Labels {
     /// The name and the type of one of a signal's fields, if it has that many.
     fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)>;
 
+    /// Whether cancelling a machine runs a hook, or drops a state's data.
+    fn acts_on_cancel(&self) -> bool;
+
     /// The ticks of each delay that is a Rust constant.
     fn constants(&self) -> &[(fsm_core::TransitionId, u64)] {
         &[]

@@ -146,7 +146,7 @@ where
     }
 
     fn create(&self, data: Box<dyn Any + Send>, seed: u64) -> Option<M> {
-        let Some((data, state_data)) = unbox(data) else { return None };
+        let (data, state_data) = unbox(data)?;
         Some(Setup::<M>::new(data).build(state_data, seed))
     }
 

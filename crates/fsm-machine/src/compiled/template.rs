@@ -71,6 +71,7 @@ pub(crate) struct Tables {
     fields: &'static [&'static [(&'static str, Type)]],
     constants: &'static [(TransitionId, u64)],
     needy_jumps: &'static [(StateId, StateId)],
+    acts_on_cancel: bool,
 }
 
 impl<M: Compiled> TemplateOf<M> {
@@ -87,6 +88,7 @@ impl<M: Compiled> TemplateOf<M> {
         fields: M::OwnSignal::FIELDS,
         constants: M::CONSTANTS,
         needy_jumps: M::NEEDY_JUMPS,
+        acts_on_cancel: M::ACTS_ON_CANCEL,
     };
 }
 
@@ -121,6 +123,10 @@ impl Labels for Tables {
 
     fn field(&self, signal: SignalId, place: usize) -> Option<(&str, Type)> {
         self.fields.get(signal.index())?.get(place).copied()
+    }
+
+    fn acts_on_cancel(&self) -> bool {
+        self.acts_on_cancel
     }
 
     fn constants(&self) -> &[(TransitionId, u64)] {

@@ -40,6 +40,8 @@ pub trait Compiled: Machine {
     const IS_PROVED: bool = true;
     /// Whether the crate that holds the `fsm!` is built with them.
     const HAS_DEBUG_ASSERTIONS: bool;
+    /// Whether cancelling a machine runs a hook, or drops a state's data.
+    const ACTS_ON_CANCEL: bool = false;
     /// By variable.
     const VARIABLE_NAMES: &'static [&'static str] = &[];
     /// The states that have each tag.

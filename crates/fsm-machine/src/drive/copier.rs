@@ -12,7 +12,7 @@ pub(crate) fn copy<M: Clone>(machines: &mut [Option<M>], source: &[Option<M>]) {
         match (&mut machines[slot], &source[slot]) {
             // Only a machine that owns memory has any to reuse.
             (Some(machine), Some(source)) if const { needs_drop::<M>() } => {
-                machine.clone_from(source)
+                machine.clone_from(source);
             }
             (machine, Some(source)) => *machine = Some(source.clone()),
             (machine, None) => *machine = None,

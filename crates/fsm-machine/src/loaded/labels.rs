@@ -38,6 +38,10 @@ impl Labels for Interpreter {
             .map(|field| (field.name.text.as_str(), field.ty))
     }
 
+    fn acts_on_cancel(&self) -> bool {
+        !self.chart().routines().cancel.is_empty()
+    }
+
     fn node_label(&self, node: fsm_core::NodeId) -> &str {
         self.node_label(node)
     }

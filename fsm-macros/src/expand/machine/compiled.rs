@@ -187,6 +187,12 @@ impl Expander<'_> {
         let rate = self.analysis.template().tick_rate.into_iter();
         let random = sizes.random.map(|word| self.cell_number(CellKind::Word, word, StateId::ROOT));
         let random = random.into_iter();
+        let acts_on_cancel = self.analysis.chart().filter(|it| !it.routines().cancel.is_empty());
+        let acts_on_cancel = acts_on_cancel.map(|_| {
+            quote!(
+                const ACTS_ON_CANCEL: ::core::primitive::bool = true;
+            )
+        });
         quote! {
             type Cells = #cells;
             type Tasks = #tasks;
@@ -197,6 +203,7 @@ impl Expander<'_> {
             const HAS_DEBUG_ASSERTIONS: ::core::primitive::bool = ::core::cfg!(debug_assertions);
             #(const TICK_RATE: ::core::option::Option<::core::primitive::f64> = ::core::option::Option::Some(#rate);)*
             #(const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::Some(__fsm::narrow(#random));)*
+            #acts_on_cancel
         }
     }
 
