@@ -24,7 +24,8 @@ fsm! {
                 { after: |_| 1.5, to: Alert },
             ] },
             { name: Alert, on_enter: World::ring, on_tick: World::rnig,
-              transitions: [{ after: 9, to: Idle }] },
+              transitions: [{ after: 9, to: Calm }] },
+            { name: Calm, on_enter: |cx| cx.alarms + 1, transitions: [{ after: 9, to: Idle }] },
         ],
     }
 }

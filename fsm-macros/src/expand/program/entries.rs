@@ -10,10 +10,11 @@ use fsm_template::Chart;
 use fsm_template::ast::HookId;
 use fsm_template::ir::Op;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::routines::Printer;
 use crate::expand::Expander;
+use crate::spans::generated_at;
 
 /// By state, the actions that are run as soon as its lane and its clock have been set.
 pub(in crate::expand) fn entry_actions(chart: &Chart) -> Vec<&[Op]> {
@@ -56,18 +57,22 @@ impl Expander<'_> {
             // Only the last can `return` without skipping another.
             let body = if uses[&first.0] == 1 && self.is_never_called(first) {
                 written_out.insert(first);
-                [printer.block(earlier), self.method_body(first)].into_iter().collect()
+                let (earlier, body) = (printer.block(earlier), self.method_body(first));
+                // A hook that gives a value is told so at its own place.
+                let at = self.place(&self.analysis.template().hooks[first.0].span);
+                let nothing = quote_spanned!(at=> ());
+                quote!(#earlier let _: #nothing = { #body };)
             } else {
                 printer.block(actions)
             };
             let variant = self.state_variant(state);
             arms.push(quote!(#variant => { #body }));
         }
-        let state = &self.state;
+        let (state, nothing) = (&self.state, quote_spanned!(generated_at(self.state.span())=> ()));
         let method = self.has_entry_actions().then(|| {
             quote! {
                 #[inline]
-                fn on_enter(&mut self, __state: #state) {
+                fn on_enter(&mut self, __state: #state) -> #nothing {
                     match __state { #(#arms)* _ => {} }
                 }
             }
