@@ -57,17 +57,14 @@ impl Expander<'_> {
             // Only the last can `return` without skipping another.
             let body = if uses[&first.0] == 1 && self.is_never_called(first) {
                 written_out.insert(first);
-                let (earlier, body) = (printer.block(earlier), self.method_body(first));
-                // A hook that gives a value is told so at its own place.
-                let at = self.place(&self.analysis.template().hooks[first.0].span);
-                let nothing = quote_spanned!(at=> ());
-                quote!(#earlier let _: #nothing = { #body };)
+                [printer.block(earlier), self.method_body(first)].into_iter().collect()
             } else {
                 printer.block(actions)
             };
             let variant = self.state_variant(state);
             arms.push(quote!(#variant => { #body }));
         }
+        // Without a return type, the compiler would propose one for a hook that gives a value.
         let (state, nothing) = (&self.state, quote_spanned!(generated_at(self.state.span())=> ()));
         let method = self.has_entry_actions().then(|| {
             quote! {
