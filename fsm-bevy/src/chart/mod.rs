@@ -8,8 +8,13 @@ use std::fmt::Debug;
 
 use bevy_app::App;
 use bevy_ecs::schedule::InternedScheduleLabel;
+use bevy_ecs::system::{SystemParam, SystemParamItem};
 use fsm_runtime::drive::{Driver, Engine, Readable};
 use fsm_runtime::{CompiledMachine, Signal, State, TemplateId, TemplateOf};
+
+use crate::StateMachine;
+
+pub(crate) type TemplatesOf<'w, 's, C> = SystemParamItem<'w, 's, <C as Chart>::Templates>;
 
 type Compiled<C> =
     (TemplateId, <C as Chart>::Engine, fn(Driver<<C as Chart>::Engine>) -> <C as Chart>::Body);
@@ -27,6 +32,9 @@ pub trait Chart: Sized + Send + Sync + 'static {
     /// What the component keeps.
     #[doc(hidden)]
     type Body: Send + Sync;
+    /// Where its machines find their templates.
+    #[doc(hidden)]
+    type Templates: SystemParam + 'static;
     #[cfg(feature = "inspect")]
     #[doc(hidden)]
     type Catalog: crate::inspect::catalog::Catalog<Self::Engine>;
@@ -76,6 +84,10 @@ pub trait Chart: Sized + Send + Sync + 'static {
         false
     }
 
+    /// Ends that wait for a machine that is being removed, if the template is there or will never be.
+    #[doc(hidden)]
+    fn restore_removed(_: &mut StateMachine<Self>, _: &mut TemplatesOf<'_, '_, Self>) {}
+
     /// Adds what only this kind of chart needs.
     #[doc(hidden)]
     fn install(_: &mut App, _: InternedScheduleLabel) {}
@@ -86,6 +98,7 @@ impl<M: CompiledMachine<OwnSignal: Signal + Send + Sync> + Send + Sync + 'static
     type Signal = M::OwnSignal;
     type Engine = TemplateOf<M>;
     type Body = Driver<TemplateOf<M>>;
+    type Templates = ();
     #[cfg(feature = "inspect")]
     type Catalog = crate::inspect::catalog::OneTemplate;
 

@@ -22,7 +22,7 @@ use crate::mirror::Occasion;
 use crate::run::runner::Runner;
 use crate::run::systems::Machines;
 use crate::signal::waiting::StartNow;
-use crate::{Entered, Exited, GlobalMachine, StateMachine, lock};
+use crate::{Entered, Exited, GlobalMachine, StateMachine};
 
 type RunnerOf<'w, 's, V> = Runner<'w, 's, Loaded<V>, <V as Vocabulary>::Param>;
 
@@ -44,6 +44,7 @@ pub(super) fn start_now<V: Vocabulary>(
     if runner.is_rolling_back() {
         return;
     }
+    runner.restore_dropped(&mut templates);
     let entity = start.entity;
     let global = global.get_mut(entity).map(|it| it.map_unchanged(MachineComponent::machine));
     let Some(component) =
@@ -69,7 +70,7 @@ pub(super) fn take_up<V: Vocabulary>(
     mut machines: Machines<'_, '_, Loaded<V>, V::Param>,
     mut templates: Templates<'_, V>,
 ) {
-    restore_dropped(&machines.runner, &mut templates);
+    machines.runner.restore_dropped(&mut templates);
     if machines.runner.is_held() {
         return;
     }
@@ -112,23 +113,26 @@ pub(super) fn take_up<V: Vocabulary>(
 }
 
 /// A saved machine that was removed before its template had loaded is still owed its `on_cancel`.
-fn restore_dropped<V: Vocabulary>(runner: &RunnerOf<'_, '_, V>, templates: &mut Templates<'_, V>) {
-    for component in lock(&runner.settings.dropped).iter_mut().filter(|it| it.body.saved.is_some())
-    {
-        let asset = component.body.template.load(&templates.server);
-        let restored = match templates.get(asset) {
-            Some(template) => Some(component.body.new_machine(&template)),
-            None => templates.failure(asset).map(Err),
-        };
-        match restored {
-            Some(Ok((machine, phase))) => {
-                (component.body.machine, component.phase) = (Some(machine), phase);
-            }
-            Some(Err(problem)) => log::error!("a removed machine cannot be cancelled: {problem}"),
-            None => continue,
-        }
-        component.body.saved = None;
+pub(super) fn restore_removed<V: Vocabulary>(
+    component: &mut StateMachine<Loaded<V>>,
+    templates: &mut Templates<'_, V>,
+) {
+    if component.body.saved.is_none() {
+        return;
     }
+    let asset = component.body.template.load(&templates.server);
+    let restored = match templates.get(asset) {
+        Some(template) => Some(component.body.new_machine(&template)),
+        None => templates.failure(asset).map(Err),
+    };
+    match restored {
+        Some(Ok((machine, phase))) => {
+            (component.body.machine, component.phase) = (Some(machine), phase);
+        }
+        Some(Err(problem)) => log::error!("a removed machine cannot be cancelled: {problem}"),
+        None => return,
+    }
+    component.body.saved = None;
 }
 
 /// Any other machine waits for a version that it can start on. A child does not, since its owner may be waiting for it.

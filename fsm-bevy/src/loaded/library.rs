@@ -96,7 +96,8 @@ impl<V: Vocabulary> Library<V> {
 
 /// The library, and all that keeping it up to date takes.
 #[derive(SystemParam)]
-pub(super) struct Templates<'w, V: Vocabulary> {
+#[expect(missing_debug_implementations, reason = "it has no public name")]
+pub struct Templates<'w, V: Vocabulary> {
     pub(super) library: ResMut<'w, Library<V>>,
     pub(super) server: Res<'w, AssetServer>,
     edits: ResMut<'w, SharedEdits>,

@@ -26,6 +26,7 @@ use fsm_runtime::drive::Driver;
 
 use self::asset::TemplatePlugin;
 use self::body::Body;
+use self::library::Templates;
 use self::vocabulary::{Bound, Vocabulary};
 use crate::plugin::sets::{MachineSystems, Preparing};
 use crate::{Chart, GlobalMachine, MachinePlugin, StateMachine};
@@ -42,6 +43,7 @@ impl<V: Vocabulary> Chart for Loaded<V> {
     type Signal = NamedSignal;
     type Engine = Bound<V>;
     type Body = Body<V>;
+    type Templates = Templates<'static, V>;
     #[cfg(feature = "inspect")]
     type Catalog = inspect::versions::TemplateVersions<V>;
 
@@ -78,6 +80,10 @@ impl<V: Vocabulary> Chart for Loaded<V> {
 
     fn is_being_restored(body: &Body<V>) -> bool {
         body.saved.is_some()
+    }
+
+    fn restore_removed(component: &mut StateMachine<Self>, templates: &mut Templates<'_, V>) {
+        follow::restore_removed(component, templates);
     }
 
     fn install(app: &mut App, schedule: InternedScheduleLabel) {

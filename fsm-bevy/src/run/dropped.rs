@@ -14,6 +14,7 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use fsm_runtime::Status;
 
 use super::runner::Runner;
+use crate::chart::TemplatesOf;
 use crate::component::notes::{Inbox, Removal};
 use crate::plugin::settings::Settings;
 use crate::rollback::counts::AnyUncancelled;
@@ -48,14 +49,19 @@ impl<C: Chart> AnyUncancelled for Uncancelled<C> {
 }
 
 impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
+    /// Readies those from a scene for [`cancel_dropped`](Self::cancel_dropped), which cannot reach their templates.
+    pub(crate) fn restore_dropped(&mut self, templates: &mut TemplatesOf<'_, '_, C>) {
+        let mut dropped = self.take_dropped();
+        dropped.iter_mut().for_each(|machine| C::restore_removed(machine, templates));
+        lock(&self.settings.dropped).splice(..0, dropped);
+    }
+
     /// One whose hooks cannot run yet is said to have stopped all the same.
     pub(crate) fn cancel_dropped(&mut self) {
-        let mut dropped = std::mem::take(&mut *lock(&self.settings.dropped));
-        let clones = &self.counts.bypass_change_detection().of::<C>().uncancelled;
-        if dropped.is_empty() && clones.is_empty() {
+        let dropped = self.take_dropped();
+        if dropped.is_empty() {
             return;
         }
-        add_restored(&mut dropped, clones, self.entities);
         let mut clones = Vec::new();
         for mut machine in dropped {
             let Some(&Removal { holder, .. }) = machine.removal() else { continue };
@@ -72,16 +78,22 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         }
         self.counts.of::<C>().uncancelled = clones;
     }
+
+    fn take_dropped(&mut self) -> Vec<StateMachine<C>> {
+        let mut dropped = std::mem::take(&mut *lock(&self.settings.dropped));
+        let clones = &mut self.counts.bypass_change_detection().of::<C>().uncancelled;
+        add_restored(&mut dropped, clones, self.entities);
+        dropped
+    }
 }
 
 /// Adds those whose clones a rollback or a scene has brought. They come first, and take the place of their originals.
 fn add_restored<C: Chart>(
     dropped: &mut Vec<StateMachine<C>>,
-    clones: &[Arc<dyn AnyUncancelled>],
+    clones: &mut Vec<Arc<dyn AnyUncancelled>>,
     entities: &Entities,
 ) {
-    let known = dropped.iter().filter_map(|it| it.removal()?.clone.as_ref());
-    if clones.is_empty() || known.map(address).eq(clones.iter().map(address)) {
+    if clones.is_empty() || clones_of(dropped).map(address).eq(clones.iter().map(address)) {
         return;
     }
     let restored: Vec<_> = clones.iter().filter_map(original).collect();
@@ -94,6 +106,13 @@ fn add_restored<C: Chart>(
         old.zip(holders.get(&machine.number)).is_none_or(|(old, new)| !is_same(old, new))
     });
     dropped.splice(..0, restored);
+    *clones = clones_of(dropped).cloned().collect();
+}
+
+fn clones_of<C: Chart>(
+    dropped: &[StateMachine<C>],
+) -> impl Iterator<Item = &Arc<dyn AnyUncancelled>> {
+    dropped.iter().filter_map(|it| it.removal()?.clone.as_ref())
 }
 
 fn address(clone: &Arc<dyn AnyUncancelled>) -> *const () {

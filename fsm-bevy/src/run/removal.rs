@@ -13,7 +13,7 @@ use bevy_ecs::bundle::Bundles;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use fsm_runtime::drive::Input;
 
 use super::arrival::receive;
@@ -34,6 +34,7 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
     mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
     bundles: &Bundles,
     mut runner: Runner<'_, '_, C, P>,
+    mut templates: StaticSystemParam<'_, '_, C::Templates>,
 ) {
     let holder = discard.entity;
     let Some(mut component) = components.get_mut(holder).ok().filter(|_| !runner.is_rolling_back())
@@ -45,11 +46,12 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
     let archetypes = discard.trigger().old_archetype.zip(discard.trigger().new_archetype);
     let may_be_taken =
         !O::IS_GLOBAL && archetypes.is_some_and(|(old, new)| may_be_take(old, new, bundles));
-    let is_being_restored = C::is_being_restored(&machine.body);
-    if is_being_restored && !runner.settings.mirrors.is_empty() {
+    if C::is_being_restored(&machine.body) && !runner.settings.mirrors.is_empty() {
         runner.post(move |world| claim::<C>(world, holder));
     }
-    let has_to_wait = is_being_restored || machine.is_running() && !runner.can_call(holder);
+    C::restore_removed(machine, &mut templates);
+    let has_to_wait =
+        C::is_being_restored(&machine.body) || machine.is_running() && !runner.can_call(holder);
     if machine.is_told() {
         runner.leave_family(holder, machine);
     } else if has_to_wait || may_be_taken && machine.is_alive() {
@@ -85,8 +87,10 @@ fn may_be_take(old: &Archetype, new: &Archetype, bundles: &Bundles) -> bool {
 pub(crate) fn on_removed<C: Takes<P>, P: SystemParam + 'static>(
     removed: On<'_, '_, Removed<C>>,
     mut runner: Runner<'_, '_, C, P>,
+    mut templates: StaticSystemParam<'_, '_, C::Templates>,
 ) {
     let holder = removed.0;
+    runner.restore_dropped(&mut templates);
     runner.cancel_dropped();
     if !runner.settings.mirrors.is_empty() {
         runner.post(move |world| clear::<C>(world, holder));

@@ -381,10 +381,61 @@ fn a_loaded_machine_that_is_yet_to_start_is_saved_with_its_values_and_signals() 
     }
 }
 
+const QUITTER: &str = r#"{ initial: a, on_cancel: "say bye", states: [
+    { name: a, on_enter: "say hello", transitions: [{ on: go, to: b }] }, { name: b, final: true }] }"#;
+
+/// A game with a machine of that template, into which a scene has just brought another's `on_cancel`.
+fn with_quitters() -> (Game, Entity) {
+    let [(mut game, entity), (mut earlier, gone)] = [(); 2].map(|()| {
+        let mut game = Game::new();
+        game.write("quitter.snbt", QUITTER);
+        let entity = game.load("quitter.snbt");
+        (game, entity)
+    });
+    earlier.world().entity_mut(gone).insert(Disabled).remove::<Chore>();
+    let scene = save(&mut earlier);
+    // This one waits from before the load, and goes on waiting.
+    let sleeper = game.load("quitter.snbt");
+    game.world().entity_mut(sleeper).insert(Disabled).remove::<Chore>();
+    game.heard();
+    spawn(&mut game, &scene, &mut [(gone, Entity::PLACEHOLDER)].into());
+    (game, entity)
+}
+
+#[test]
+fn a_saved_on_cancel_runs_in_the_first_tick_if_its_template_is_there() {
+    let (mut game, _) = with_quitters();
+    game.tick(1);
+    assert_eq!(game.heard(), "bye");
+    game.tick(3);
+    assert_eq!(game.heard(), "");
+}
+
+#[test]
+fn a_saved_on_cancel_runs_before_the_next_machine_starts() {
+    let (mut game, _) = with_quitters();
+    game.spawn(Chore::load(game.assets().load("quitter.snbt")));
+    game.world().flush();
+    assert_eq!(game.heard(), "bye hello");
+    game.tick(3);
+    assert_eq!(game.heard(), "");
+}
+
+#[test]
+fn a_machine_that_a_scene_has_just_written_is_cancelled_at_once() {
+    let (mut game, entity) = with_quitters();
+    game.tick(1);
+    let scene = save(&mut game);
+    spawn(&mut game, &scene, &mut [(entity, entity)].into());
+    game.heard();
+    game.world().despawn(entity);
+    assert_eq!(game.heard(), "bye");
+    game.tick(3);
+    assert_eq!(game.heard(), "");
+}
+
 #[test]
 fn a_loaded_machines_on_cancel_is_in_the_scene() {
-    const QUITTER: &str = r#"{ initial: a, on_cancel: "say bye", states: [
-        { name: a, transitions: [{ on: go, to: b }] }, { name: b, final: true }] }"#;
     let (mut game, mut later) = (Game::new(), Game::new());
     game.write("quitter.snbt", QUITTER);
     later.write("quitter.snbt", QUITTER);
