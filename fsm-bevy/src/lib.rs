@@ -62,6 +62,7 @@
 #[doc(hidden)]
 #[path = "chart/data.rs"]
 pub mod __data;
+mod cached;
 mod chart;
 mod compat;
 mod component;

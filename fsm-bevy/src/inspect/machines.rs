@@ -12,6 +12,7 @@ use fsm_runtime::drive::{Driver, Input, RunsWith};
 use fsm_runtime::template::Value;
 
 use super::catalog::{Catalog, machine_id};
+use crate::cached::run_cached;
 use crate::chart::takes::Takes;
 use crate::component::global::{MachineComponent, held_by};
 use crate::family::MachineId;
@@ -163,14 +164,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for ChartMachines<C, 
 
     fn change(&mut self, world: &mut World, key: Key, change: Change) -> Result<bool, String> {
         let row = self.row(world, key).filter(|row| row.machine.view().is_running());
-        let Row { entity, is_disabled, is_global, .. } = row.ok_or(STOPPED)?;
-        let made = if is_disabled && matches!(change, Change::Emit(_)) {
+        let Row { entity, is_disabled, .. } = row.ok_or(STOPPED)?;
+        if is_disabled && matches!(change, Change::Emit(_)) {
             return Ok(false);
-        } else if is_global {
-            world.run_system_cached_with(make::<C, P, GlobalMachine<C>>, (entity, change))
-        } else {
-            world.run_system_cached_with(make::<C, P, StateMachine<C>>, (entity, change))
-        };
+        }
+        let made = run_cached(world, make::<C, P>, (entity, change));
         made.map_err(|error| error.to_string())?.0
     }
 
@@ -186,13 +184,15 @@ impl<C: Takes<P>, P: SystemParam + 'static> InspectedChart for ChartMachines<C, 
 /// Bevy would take a plain `Result` for the system's own failure.
 struct Answer(Result<bool, String>);
 
-fn make<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
+fn make<C: Takes<P>, P: SystemParam + 'static>(
     In((entity, wanted)): In<(Entity, Change)>,
-    mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
+    mut local: Query<'_, '_, &mut StateMachine<C>, Allow<Disabled>>,
+    mut global: Query<'_, '_, &mut GlobalMachine<C>, Allow<Disabled>>,
     mut runner: Runner<'_, '_, C, P>,
 ) -> Answer {
     let mut answer = Err(STOPPED.into());
-    if let Ok(component) = components.get_mut(entity) {
+    let global = global.get_mut(entity).map(|it| it.map_unchanged(MachineComponent::machine));
+    if let Ok(component) = local.get_mut(entity).or(global) {
         runner.visit(entity, component, |runner, machine| {
             answer = make_in(runner, entity, machine, &wanted);
             answer.is_ok()

@@ -2,16 +2,19 @@
 
 #![expect(clippy::needless_pass_by_value, reason = "Bevy passes system parameters by value")]
 
+use bevy_app::{App, Last};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 
 use super::Occasion;
 use super::show::{Shown, clear, show};
+use crate::cached::run_cached;
 use crate::component::global::MachineComponent;
 use crate::plugin::settings::Settings;
+use crate::request::charts::Charts;
 use crate::rollback::under_way::RollingBack;
-use crate::{Chart, GlobalMachine, StateMachine};
+use crate::{Chart, GlobalMachine, MachineSystems, StateMachine};
 
 type Written<'w, 's, C, O> = Query<
     'w,
@@ -23,7 +26,14 @@ type Written<'w, 's, C, O> = Query<
 type Emptied<C> =
     (With<Shown<C>>, Without<StateMachine<C>>, Without<GlobalMachine<C>>, Allow<Disabled>);
 
-pub(crate) fn show_written<C: Chart, O: MachineComponent<C>>(
+/// Only a chart that has state components compiles these systems.
+pub(crate) fn install<C: Chart>(app: &mut App) {
+    let systems = (show_written::<C, StateMachine<C>>, show_written::<C, GlobalMachine<C>>);
+    app.add_systems(Last, systems.after(MachineSystems::All).ambiguous_with_all());
+    app.world_mut().resource_mut::<Charts>().show_restored.push(show_restored::<C>);
+}
+
+fn show_written<C: Chart, O: MachineComponent<C>>(
     mut written: Written<'_, '_, C, O>,
     settings: Res<'_, Settings<C>>,
     rollback: Option<Res<'_, RollingBack>>,
@@ -55,15 +65,13 @@ fn clear_emptied<C: Chart>(
     }
 }
 
-pub(crate) fn end_rollback<C: Chart>(world: &mut World) {
-    if !world.resource::<Settings<C>>().mirrors.is_empty() {
-        let results = [
-            world.run_system_cached(show_written::<C, StateMachine<C>>),
-            world.run_system_cached(show_written::<C, GlobalMachine<C>>),
-            world.run_system_cached(clear_emptied::<C>),
-        ];
-        for result in results {
-            result.expect("the plugin has added all that they need");
-        }
+fn show_restored<C: Chart>(world: &mut World) {
+    let results = [
+        run_cached(world, show_written::<C, StateMachine<C>>, ()),
+        run_cached(world, show_written::<C, GlobalMachine<C>>, ()),
+        run_cached(world, clear_emptied::<C>, ()),
+    ];
+    for result in results {
+        result.expect("the plugin has added all that they need");
     }
 }

@@ -1,5 +1,6 @@
 //! The plugin, and its options.
 
+mod common;
 pub(crate) mod pause;
 pub(crate) mod sets;
 pub(crate) mod settings;
@@ -8,7 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bevy_app::{App, FixedUpdate, Last, Plugin, PostStartup};
+use bevy_app::{App, FixedUpdate, Last, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::SystemParam;
@@ -19,15 +20,13 @@ use self::sets::{InPluginOrder, MachineSystems, Preparing};
 use self::settings::Settings;
 use crate::chart::takes::Takes;
 use crate::component::{HasPlugin, Phase};
-use crate::family::{guests, review};
-use crate::mirror::upkeep::show_written;
-use crate::mirror::{Mirror, Mirrors};
+use crate::family::review;
+use crate::mirror::{Mirror, Mirrors, upkeep};
 use crate::request::charts::{Charts, ErasedChart, Registered};
-use crate::request::outbox::Outbox;
 use crate::run::{arrival, removal, systems, tick};
 use crate::signal::delivery::{Audience, deliver};
 use crate::signal::messages;
-use crate::{Chart, Emit, GlobalMachine, MachineCounts, Params, StateMachine};
+use crate::{Chart, Emit, GlobalMachine, Params, StateMachine};
 
 type NewMirror = Box<dyn Fn(&mut World) -> Mirror + Send + Sync>;
 
@@ -72,7 +71,7 @@ impl<C: Chart, P> MachinePlugin<C, P> {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// Sets the seed from which each machine that has none gets its own, by its [number](MachineCounts).
+    /// Sets the seed from which each machine that has none gets its own, by its [number](crate::MachineCounts).
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -124,7 +123,7 @@ impl<C: Chart, P> MachinePlugin<C, P> {
     ) -> Self {
         let state = C::name(&state.into()).to_owned();
         self.mirrors.push(Box::new(move |world| new(world, &state)));
-        self
+        if self.mirrors.len() == 1 { self.with(|app, _| upkeep::install::<C>(app)) } else { self }
     }
 
     pub(crate) fn with(
@@ -170,8 +169,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             .configure_sets(self.schedule, Preparing::of::<C>().in_set(MachineSystems::Prepare))
             .add_systems(self.schedule, steps.in_set(MachineSystems::of::<C>()))
             .edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(InPluginOrder))
-            .add_systems(PostStartup, systems::check_rate::<C>)
-            .add_observer(systems::on_new_observer::<C>)
             .add_observer(systems::on_emit::<C, P>)
             .add_observer(systems::on_deliver::<C, P>)
             .add_observer(systems::on_broadcast::<C, P>)
@@ -180,10 +177,6 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
             .add_observer(removal::on_discard::<C, P, StateMachine<C>>)
             .add_observer(removal::on_discard::<C, P, GlobalMachine<C>>)
             .add_observer(removal::on_removed::<C, P>);
-        if !self.mirrors.is_empty() {
-            let upkeep = (show_written::<C, StateMachine<C>>, show_written::<C, GlobalMachine<C>>);
-            app.add_systems(Last, upkeep.after(MachineSystems::All).ambiguous_with_all());
-        }
         Settings::<C>::look_for_observers(app.world());
         C::install(app, self.schedule);
         #[cfg(feature = "inspect")]
@@ -196,13 +189,7 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
 
 impl<C: Takes<P>, P: SystemParam + 'static> MachinePlugin<C, P> {
     fn add_resources(&self, app: &mut App) {
-        if !app.world().contains_resource::<Charts>() {
-            app.init_resource::<Charts>()
-                .init_resource::<Outbox>()
-                .init_resource::<MachineCounts>();
-            app.add_observer(guests::on_disable).add_observer(guests::on_enable);
-            app.add_observer(guests::on_despawn);
-        }
+        common::install(app);
         let (has_read, world) = (messages::add_reader::<C::Signal>(app), app.world_mut());
         let (erased, mirrors) = (
             ErasedChart::of::<C>(world),

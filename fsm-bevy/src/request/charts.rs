@@ -12,12 +12,13 @@ use bevy_ecs::query::Allow;
 use fsm_runtime::drive::{Queued, StartRequest};
 use fsm_runtime::{HookError, StateView, TemplateId};
 
+use crate::cached::run_cached;
 use crate::component::global::held_by;
 use crate::component::notes::Removal;
 use crate::family::chain::Chain;
 use crate::family::due::Due;
 use crate::family::{Family, MachineId};
-use crate::mirror::upkeep;
+use crate::plugin::settings::Settings;
 use crate::run::{arrival, dropped};
 use crate::signal::delivery::{Audience, deliver};
 use crate::{ActionFailed, Chart, GlobalMachine, MachineCounts, StateMachine};
@@ -36,6 +37,8 @@ pub(crate) struct Charts {
     all: Vec<ErasedChart>,
     pub(crate) templates: HashMap<TemplateId, Registered>,
     pub(crate) due: Due,
+    /// For each chart that has state components, what puts those right after a rollback.
+    pub(crate) show_restored: Vec<fn(&mut World)>,
 }
 
 /// What hooks can do with a template.
@@ -77,7 +80,9 @@ pub(crate) struct ErasedChart {
     pub(crate) fail: fn(&mut World, Entity, HookError),
     pub(crate) in_families: fn(&mut World) -> Vec<Entity>,
     pub(crate) notice_assigned: fn(&mut World),
-    pub(crate) end_rollback: fn(&mut World),
+    pub(crate) roll_back_dropped: fn(&World),
+    pub(crate) look_for_observers: fn(&World),
+    pub(crate) check_rate: fn(&World),
 }
 
 /// What tells a machine that has not stopped from others.
@@ -118,12 +123,14 @@ impl ErasedChart {
             },
             in_families: in_families::<C>,
             notice_assigned: |world| {
-                let result = world.run_system_cached(arrival::receive_written::<C>);
+                let result = run_cached(world, arrival::receive_written::<C>, ());
                 result.expect("the plugin has added all that it needs");
             },
-            end_rollback: |world| {
-                dropped::roll_back::<C>(world);
-                upkeep::end_rollback::<C>(world);
+            roll_back_dropped: dropped::roll_back::<C>,
+            look_for_observers: Settings::<C>::look_for_observers,
+            check_rate: |world| {
+                let settings = world.resource::<Settings<C>>();
+                settings.check_rate(type_name::<C>(), C::tick_rate(), world.get_resource());
             },
         }
     }

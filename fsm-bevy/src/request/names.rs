@@ -7,6 +7,7 @@ use bevy_ecs::resource::IsResource;
 
 use super::charts::{Charts, ErasedChart, Identity};
 use crate::Guests;
+use crate::cached::run_cached;
 
 /// Marks an entity that holds a global machine which a hook has started. It is despawned when that stops.
 #[derive(Component, Clone, Debug, Default)]
@@ -30,7 +31,7 @@ pub(crate) fn machines_of(world: &mut World, host: Option<Entity>) -> Vec<(Erase
         Some(host) => std::iter::once(host)
             .chain(world.get::<Guests>(host).into_iter().flat_map(Guests::iter))
             .collect(),
-        None => world.run_system_cached(global_holders).expect("a query needs nothing"),
+        None => run_cached(world, global_holders, ()).expect("a query needs nothing"),
     };
     let (world, charts) = (&*world, world.resource::<Charts>().all());
     let resources = charts

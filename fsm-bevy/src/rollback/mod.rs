@@ -19,7 +19,8 @@ pub fn begin_rollback(world: &mut World) {
 pub fn end_rollback(world: &mut World) {
     if let Some(charts) = world.get_resource::<Charts>() {
         charts.due.roll_back();
-        charts.all().collect::<Vec<_>>().into_iter().for_each(|chart| (chart.end_rollback)(world));
+        charts.all().for_each(|chart| (chart.roll_back_dropped)(world));
+        charts.show_restored.clone().into_iter().for_each(|show| show(world));
         relink(world);
     }
     world.remove_resource::<RollingBack>();

@@ -9,7 +9,6 @@ use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
-use bevy_time::{Fixed, Time};
 use fsm_runtime::Signal;
 
 use super::order::in_order;
@@ -18,7 +17,6 @@ use crate::chart::takes::Takes;
 use crate::compat::OnInsert;
 use crate::component::global::MachineComponent;
 use crate::family::guests::Recipients;
-use crate::plugin::settings::Settings;
 use crate::signal::delivery::{Audience, Deliver, Delivery};
 use crate::{Broadcast, Chart, Emit, GlobalMachine, StateMachine, lock};
 
@@ -164,19 +162,4 @@ pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: MachineCompone
         component.machine().notes_mut().written_at = Some(component.last_changed());
         runner.adopt(insert.entity, component.machine());
     }
-}
-
-/// A new observer only registers its event once the commands that it queued have run.
-pub(crate) fn on_new_observer<C: Chart>(
-    _: OnInsert<'_, '_, Observer>,
-    mut commands: Commands<'_, '_>,
-) {
-    commands.queue(|world: &mut World| Settings::<C>::look_for_observers(world));
-}
-
-pub(crate) fn check_rate<C: Chart>(
-    settings: Res<'_, Settings<C>>,
-    time: Option<Res<'_, Time<Fixed>>>,
-) {
-    settings.check_rate(std::any::type_name::<C>(), C::tick_rate(), time.as_deref());
 }

@@ -9,6 +9,7 @@ use fsm_runtime::drive::Driver;
 use fsm_runtime::template::Value;
 
 use self::versions::TemplateVersions;
+use crate::cached::run_cached;
 use crate::inspect::catalog::Catalog;
 use crate::loaded::follow::take_up;
 use crate::loaded::library::Library;
@@ -44,7 +45,7 @@ impl<V: Vocabulary> Catalog<Bound<V>> for TemplateVersions<V> {
         let mut library = world.resource_mut::<Library<V>>();
         library.tried.remove(&id);
         library.renaming = Some((id, saved.with_renames(V::reload())));
-        world.run_system_cached(take_up::<V>).map_err(|error| error.to_string())?;
+        run_cached(world, take_up::<V>, ()).map_err(|error| error.to_string())?;
         match left_behind::<V>(world, id) {
             0 => Ok(()),
             count => Err(format!("{count} of its machines could not move, and the log says why")),
