@@ -1,12 +1,14 @@
 //! One pool, with the type of its machines erased.
 
 use std::any::Any;
+use std::convert::Infallible;
 
-use fsm_core::StateId;
-use fsm_machine::request::StartRequest;
+use fsm_core::{Input, StateId};
+use fsm_machine::request::{Handle, StartRequest};
 use fsm_machine::{Context, EntityKey, Lent, Runnable, Signal, TemplateOf, VarError};
 use smol_str::SmolStr;
 
+use super::directory::Directory;
 use crate::error::Error;
 use crate::scheduler::header::Header;
 use crate::scheduler::machines::{Machines, NewMachine, NotCreated};
@@ -59,6 +61,38 @@ impl<F: Context + ?Sized, E: EntityKey> Entry<F, E> {
         let data = data.unwrap_or_else(|| Box::new(()));
         let created = self.machines.create(self.slots.next_free(), data, &new);
         created.map_err(|problem| self.not_created(request, problem))
+    }
+
+    /// Gives a name to the machine that has been put in the next free slot.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn name_machine(
+        &mut self,
+        entity: Option<E>,
+        name: &str,
+        directory: &mut Directory<E>,
+        tick_state: &mut TickState<E>,
+    ) -> (u32, Handle) {
+        let (slot, record) = self.slots.occupy(entity, tick_state.names.acquire(name));
+        let handle = self.header.handle(slot, record);
+        tick_state.trace(record, &"starts");
+        directory.insert(self.header.key(slot), record);
+        (slot, handle)
+    }
+
+    /// Gives a machine any input but a signal.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn command(
+        &mut self,
+        slot: u32,
+        input: Input<'_, Infallible>,
+        context: &mut Lent<'_, '_, '_, F>,
+        tick_state: &mut TickState<E>,
+    ) {
+        let (machines, call) = self.call(tick_state);
+        if input.is_beginning() && call.slots.schedule.has_turns() {
+            machines.life_mut(slot).leave_proof();
+        }
+        machines.command(slot, input, context, call);
     }
 
     /// Whether a transition would take a signal at once. The slot is in use, and not suspended.

@@ -157,7 +157,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         Ok(taken)
     }
 
-    /// Starts a machine, cancels it or sends it to a state.
+    /// Gives a machine any input but a signal.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn command(
         &mut self,
@@ -165,13 +165,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         input: Input<'_, Infallible>,
         context: &mut Lent<'_, '_, '_, F>,
     ) {
-        let (machines, call) = self.pools[key.pool].call(&mut self.tick_state);
+        let entry = &mut self.pools[key.pool];
         // A machine that stops needs its record next, and memory fetches that beside the machine.
-        black_box(call.slots.record(key.slot).is_in_use());
-        if input.is_beginning() && call.slots.schedule.has_turns() {
-            machines.life_mut(key.slot).leave_proof();
-        }
-        machines.command(key.slot, input, context, call);
+        black_box(entry.slots.record(key.slot).is_in_use());
+        entry.command(key.slot, input, context, &mut self.tick_state);
     }
 
     /// A machine that sleeps is planned again, since its guards may now pass.

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use fsm_core::{Input, mix};
-use fsm_machine::request::{Handle, IntoMachine, Key, PoolId, StartRequest, Template, canonical};
+use fsm_machine::request::{Handle, IntoMachine, PoolId, StartRequest, Template, canonical};
 use fsm_machine::{Context, EntityKey, Lent, Startable};
 use smol_str::SmolStr;
 
@@ -75,26 +75,12 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         }
         let pool = self.pool_for(request)?;
         let input = if request.states.is_some() { Input::Placed(&[]) } else { Input::Start };
-        self.pools[pool].create(request, mix(self.seed, self.started + 1), self.tick_state.now)?;
+        let (entry, tick_state) = (&mut self.pools[pool], &mut self.tick_state);
+        entry.create(request, mix(self.seed, self.started + 1), tick_state.now)?;
         self.started += 1;
-        let (key, handle) = self.name_machine(pool, entity, name);
-        self.command(key, input, context);
+        let (slot, handle) = entry.name_machine(entity, name, &mut self.directory, tick_state);
+        entry.command(slot, input, context, tick_state);
         Ok(handle)
-    }
-
-    /// Gives a name to the machine that has been put in a pool's next free slot.
-    pub(crate) fn name_machine(
-        &mut self,
-        pool: PoolId,
-        entity: Option<E>,
-        name: &str,
-    ) -> (Key, Handle) {
-        let entry = &mut self.pools[pool];
-        let slot = entry.slots.occupy(entity, self.tick_state.names.acquire(name));
-        let (key, record) = (Key { pool, slot }, entry.slots.record(slot));
-        self.tick_state.trace(record, &"starts");
-        self.directory.insert(key, record);
-        (key, entry.header.handle(slot, record))
     }
 
     #[inline]

@@ -136,8 +136,10 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         let settle = |(saved, (pool, machine)): (&NamedMachine, (PoolId, Erased))| {
             let entry = &mut self.pools[pool];
             entry.machines.savable_mut().put(entry.slots.next_free(), Some(machine));
-            let (Key { slot, .. }, handle) = self.name_machine(pool, entity.clone(), &saved.name);
-            let (entry, now) = (&mut self.pools[pool], self.tick_state.now);
+            let (directory, tick_state) = (&mut self.directory, &mut self.tick_state);
+            let (slot, handle) =
+                entry.name_machine(entity.clone(), &saved.name, directory, tick_state);
+            let now = tick_state.now;
             entry.slots.suspended.set(slot, saved.machine.suspended);
             if !saved.machine.suspended {
                 entry.slots.schedule.plan(slot, now, entry.machines.view(slot, now).wake());

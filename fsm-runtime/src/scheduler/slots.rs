@@ -63,14 +63,14 @@ impl<E> Slots<E> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> u32 {
+    pub(crate) fn occupy(&mut self, entity: Option<E>, name: NameId) -> (u32, &Record<E>) {
         let slot = self.free.pop().unwrap_or_else(|| push(&mut self.records, Record::vacant(0)));
-        let record = &mut self.records[slot as usize];
-        *record = Record::new(entity, name, record.generation() + 1);
         self.dirty_pages.revise(slot);
         self.schedule.make_room(slot);
         self.len += 1;
-        slot
+        let record = &mut self.records[slot as usize];
+        *record = Record::new(entity, name, record.generation() | 1);
+        (slot, record)
     }
 
     /// A slot whose generations have run out is not used again.

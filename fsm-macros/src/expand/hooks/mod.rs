@@ -1,4 +1,4 @@
-//! A method for each command, predicate and piece of Rust, so that each is compiled once.
+//! A method for each command, predicate and piece of Rust, so that each is compiled once. The leaves share one for `on_enter`.
 
 mod futures;
 mod parameters;
