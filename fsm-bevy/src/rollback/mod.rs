@@ -20,7 +20,9 @@ pub fn end_rollback(world: &mut World) {
     if let Some(charts) = world.get_resource::<Charts>() {
         charts.due.roll_back();
         charts.all().for_each(|chart| (chart.roll_back_dropped)(world));
-        charts.show_restored.clone().into_iter().for_each(|show| show(world));
+        for show in charts.show_restored.clone() {
+            show(world);
+        }
         relink(world);
     }
     world.remove_resource::<RollingBack>();

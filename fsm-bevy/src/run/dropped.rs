@@ -52,7 +52,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
     /// Readies those from a scene for [`cancel_dropped`](Self::cancel_dropped), which cannot reach their templates.
     pub(crate) fn restore_dropped(&mut self, templates: &mut TemplatesOf<'_, '_, C>) {
         let mut dropped = self.take_dropped();
-        dropped.iter_mut().for_each(|machine| C::restore_removed(machine, templates));
+        for machine in &mut dropped {
+            C::restore_removed(machine, templates);
+        }
         lock(&self.settings.dropped).splice(..0, dropped);
     }
 
