@@ -7,7 +7,7 @@ use fsm_template::ast::{HookKind, Name, PayloadField, Template};
 use fsm_template::{ATTRIBUTES_KEY, Code, Compound, Data, Field, SCHEMA_KEY, Value};
 use proc_macro2::TokenStream;
 
-use crate::parse::{Fragments, KeysOf};
+use crate::parse::{Expression, Fragments, KeysOf};
 
 #[derive(Default)]
 pub(crate) struct Embedded {
@@ -19,10 +19,10 @@ pub(crate) struct Embedded {
 
 /// Also gives the template the source of each expression.
 pub(crate) fn embed(value: Value, template: &mut Template, fragments: &Fragments) -> Embedded {
+    template.code = fragments.expressions.iter().map(source).collect();
     let hooks = template.hooks.iter().filter_map(|hook| hook.body.code());
-    let embedder = Embedder { hooks: hooks.collect(), fragments };
+    let embedder = Embedder { hooks: hooks.collect(), sources: &template.code };
     let rust = embedder.first_hook(template).or_else(|| first_data(template));
-    template.code = (0..fragments.expressions.len()).map(|id| embedder.source(id)).collect();
     Embedded {
         text: with_payloads(embedder.without_code(value, KeysOf::Language), template).to_string(),
         rust,
@@ -49,7 +49,8 @@ fn with_payloads(mut value: Value, template: &Template) -> Value {
 struct Embedder<'a> {
     /// The expressions that are Rust. Other bare words are names.
     hooks: HashSet<usize>,
-    fragments: &'a Fragments,
+    /// By expression.
+    sources: &'a [String],
 }
 
 impl Embedder<'_> {
@@ -80,11 +81,8 @@ impl Embedder<'_> {
         }
     }
 
-    fn source(&self, id: usize) -> String {
-        let tokens = self.fragments.expressions.get(id).into_iter().flat_map(|it| &it.tokens);
-        let printed = tokens.cloned().collect::<TokenStream>().to_string();
-        let lines: Vec<_> = printed.lines().map(str::trim).collect();
-        tighten_closure(lines.join(" ").replace(" :: ", "::"))
+    fn source(&self, id: usize) -> &str {
+        self.sources.get(id).map_or("", String::as_str)
     }
 
     fn first_hook(&self, template: &Template) -> Option<String> {
@@ -94,6 +92,12 @@ impl Embedder<'_> {
             Some(format!("the {role} `{}` of {}", self.source(id), owner(template, hook.state)))
         })
     }
+}
+
+fn source(expression: &Expression) -> String {
+    let printed = expression.tokens.iter().cloned().collect::<TokenStream>().to_string();
+    let lines: Vec<_> = printed.lines().map(str::trim).collect();
+    tighten_closure(lines.join(" ").replace(" :: ", "::"))
 }
 
 /// Tokens print as `| cx | ! cx.near`, which messages and diagrams show.

@@ -94,20 +94,20 @@ impl Analysis {
     /// A mistake in a hook that the compiler would describe without naming the fix. Such a hook is not compiled.
     pub(crate) fn refusal(&self, id: HookId) -> Option<Diagnostic> {
         let (hook, rust) = (&self.template().hooks[id.0], self.rust_of(id)?);
-        let is_data = self
-            .template()
-            .transitions
-            .iter()
-            .any(|it| it.handover.is_some_and(|it| it.hook == id));
-        let makes_future = hook.kind == HookKind::Task || self.is_future(id);
-        let (message, help) = if makes_future && let Some(cx) = rust.borrowed_context() {
+        // These search the whole template, so they are only asked about the few hooks that are async.
+        let is_data = || {
+            self.template().transitions.iter().any(|it| it.handover.is_some_and(|it| it.hook == id))
+        };
+        let makes_future = || hook.kind == HookKind::Task || self.is_future(id);
+        let (message, help) = if let Some(cx) = rust.borrowed_context().filter(|_| makes_future()) {
             (
                 format!("this future outlives the call that makes it, so it cannot use `{cx}`"),
                 format!(
                     "copy what it needs first: `|{cx}| {{ let goal = {cx}.goal; async move {{ … }} }}`"
                 ),
             )
-        } else if !makes_future && !is_data && hook.kind == HookKind::Action && rust.is_async() {
+        } else if hook.kind == HookKind::Action && rust.is_async() && !makes_future() && !is_data()
+        {
             (
                 "a hook cannot wait, so this future would never run".to_owned(),
                 "give the state `future: { start: |cx| …, done: Signal }`".to_owned(),

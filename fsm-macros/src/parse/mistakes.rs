@@ -79,14 +79,14 @@ impl Expression {
         }
         let (block, before) =
             body.split_last().filter(|(last, _)| is_group(last, Delimiter::Brace))?;
-        let is_async = before.iter().rev().take(2).any(|it| is_word(it, "async"));
+        before.iter().rev().take(2).find(|it| is_word(it, "async"))?;
         let mut follows = Vec::new();
         uses(body.iter().cloned().collect(), &cx, &mut follows);
         // Wherever no dot follows the name, it may be being bound anew.
         let is_only_read = follows.iter().all(|&is_dot| is_dot);
         follows.clear();
         uses(block.clone().into(), &cx, &mut follows);
-        (is_async && is_only_read && !follows.is_empty()).then_some(cx)
+        (is_only_read && !follows.is_empty()).then_some(cx)
     }
 }
 
