@@ -158,6 +158,11 @@ fn follow<V: Vocabulary>(
     template: &Bound<V>,
     reload: &Reload,
 ) -> bool {
+    let is_to_start = component.body.machine.is_none() && component.body.saved.is_none();
+    // The `on_cancel` of the machine that it replaces could otherwise undo its `on_enter`.
+    if is_to_start && runner.is_restoring_dropped(entity) {
+        return false;
+    }
     let is_new =
         component.body.version.as_ref().is_none_or(|it| it.version_id() != template.version_id());
     if is_new {

@@ -58,6 +58,15 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
         lock(&self.settings.dropped).splice(..0, dropped);
     }
 
+    /// Whether a machine that has left an entity still waits for its template.
+    #[cfg(feature = "asset")]
+    pub(crate) fn is_restoring_dropped(&self, holder: Entity) -> bool {
+        lock(&self.settings.dropped).iter().any(|machine| {
+            C::is_being_restored(&machine.body)
+                && machine.removal().is_some_and(|it| it.holder == holder)
+        })
+    }
+
     /// One whose hooks cannot run yet is said to have stopped all the same.
     pub(crate) fn cancel_dropped(&mut self) {
         let dropped = self.take_dropped();

@@ -435,6 +435,28 @@ fn a_machine_that_a_scene_has_just_written_is_cancelled_at_once() {
 }
 
 #[test]
+fn a_replacement_waits_for_the_template_of_the_machine_that_it_cancels() {
+    const HEIR: &str = r#"{ initial: a, states: [
+        { name: a, on_enter: "say heir", transitions: [{ on: go, to: b }] },
+        { name: b, on_enter: "say gone", final: true }] }"#;
+    for (old, heard) in [(QUITTER, "bye heir gone"), ("{ broken", "heir gone")] {
+        let (mut game, mut later, mut entities) = (Game::new(), Game::new(), EntityHashMap::new());
+        game.write("quitter.snbt", QUITTER);
+        let entity = game.load("quitter.snbt");
+        later.write("quitter.snbt", old);
+        later.write("heir.snbt", HEIR);
+        later.load("heir.snbt");
+        later.heard();
+        spawn(&mut later, &save(&mut game), &mut entities);
+        let heir = Chore::load(later.assets().load("heir.snbt"));
+        later.world().entity_mut(entities[&entity]).insert(heir);
+        later.emit(entities[&entity], NamedSignal::new("go"));
+        later.until(|game| game.machine::<Loaded<Chores>>(entities[&entity]).state() == Some("b"));
+        assert_eq!(later.heard(), heard);
+    }
+}
+
+#[test]
 fn a_loaded_machines_on_cancel_is_in_the_scene() {
     let (mut game, mut later) = (Game::new(), Game::new());
     game.write("quitter.snbt", QUITTER);
