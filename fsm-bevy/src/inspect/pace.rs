@@ -27,7 +27,11 @@ impl Pace {
     /// A tick that is allowed during a pause is a step, which every schedule is then owed.
     pub(super) fn follow(&mut self, is_paused: bool, may_tick: bool) {
         self.is_paused = is_paused;
-        for Lane { steps, .. } in &mut self.lanes {
+        for Lane { steps, last_tick, .. } in &mut self.lanes {
+            // A pause may have come between two schedules of a frame. The step is a new tick for both.
+            if is_paused && may_tick && *steps == 0 {
+                *last_tick = self.now;
+            }
             *steps = if is_paused { steps.saturating_add(may_tick.into()) } else { 0 };
         }
     }
@@ -45,5 +49,24 @@ impl Pace {
 
     pub(super) fn is_open(&self, lane: usize) -> bool {
         self.lanes[lane].is_open
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pace;
+
+    #[test]
+    fn a_step_is_one_tick_for_all_schedules_wherever_the_pause_came() {
+        let mut pace = Pace::default();
+        let (early, late) = (pace.add_lane(), pace.add_lane());
+        pace.admit(early);
+        for tick in [2, 3] {
+            pace.follow(true, true);
+            for lane in [late, early] {
+                pace.admit(lane);
+                assert_eq!((pace.is_open(lane), pace.now), (true, tick));
+            }
+        }
     }
 }
