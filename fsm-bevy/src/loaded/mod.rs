@@ -28,6 +28,7 @@ use self::asset::TemplatePlugin;
 use self::body::Body;
 use self::library::Templates;
 use self::vocabulary::{Bound, Vocabulary};
+use crate::plugin::observers;
 use crate::plugin::sets::{MachineSystems, Preparing};
 use crate::{Chart, GlobalMachine, MachinePlugin, StateMachine};
 
@@ -91,9 +92,9 @@ impl<V: Vocabulary> Chart for Loaded<V> {
             app.add_plugins(TemplatePlugin);
         }
         library::install::<V>(app);
-        app.add_observer(follow::on_insert::<V, StateMachine<Self>>)
-            .add_observer(follow::on_insert::<V, GlobalMachine<Self>>)
-            .add_observer(follow::start_now::<V>);
+        observers::add(app, follow::on_insert::<V, StateMachine<Self>>);
+        observers::add(app, follow::on_insert::<V, GlobalMachine<Self>>);
+        observers::add(app, follow::start_now::<V>);
         app.add_systems(
             schedule,
             follow::take_up::<V>

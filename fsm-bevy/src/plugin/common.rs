@@ -3,11 +3,13 @@
 use bevy_app::{App, PostStartup};
 use bevy_ecs::prelude::*;
 
+use super::observers;
 use crate::MachineCounts;
 use crate::compat::OnInsert;
 use crate::family::guests;
 use crate::request::charts::Charts;
 use crate::request::outbox::Outbox;
+use crate::run::removal;
 
 pub(super) fn install(app: &mut App) {
     if app.world().contains_resource::<Charts>() {
@@ -16,11 +18,13 @@ pub(super) fn install(app: &mut App) {
     app.init_resource::<Charts>()
         .init_resource::<Outbox>()
         .init_resource::<MachineCounts>()
-        .add_systems(PostStartup, check_rates.ambiguous_with_all())
-        .add_observer(on_new_observer)
-        .add_observer(guests::on_disable)
-        .add_observer(guests::on_enable)
-        .add_observer(guests::on_despawn);
+        .add_systems(PostStartup, check_rates.ambiguous_with_all());
+    observers::install(app);
+    observers::add(app, on_new_observer);
+    observers::add(app, guests::on_disable);
+    observers::add(app, guests::on_enable);
+    observers::add(app, guests::on_despawn);
+    observers::add(app, removal::on_enable);
 }
 
 fn check_rates(world: &World) {

@@ -1,6 +1,7 @@
 //! The plugin, and its options.
 
 mod common;
+pub(crate) mod observers;
 pub(crate) mod pause;
 pub(crate) mod sets;
 pub(crate) mod settings;
@@ -108,7 +109,7 @@ impl<C: Chart, P> MachinePlugin<C, P> {
     /// Turns an entity event of yours into a signal for its target.
     pub fn on_event<E: EntityEvent>(self, convert: fn(&E) -> Option<C::Signal>) -> Self {
         self.with(move |app, _| {
-            app.add_observer(move |event: On<'_, '_, E>, mut commands: Commands<'_, '_>| {
+            observers::add(app, move |event: On<'_, '_, E>, mut commands: Commands<'_, '_>| {
                 if let Some(signal) = convert(event.event()) {
                     commands.trigger(Emit::new(event.event_target(), signal));
                 }
@@ -168,15 +169,15 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
         app.configure_sets(self.schedule, MachineSystems::of::<C>().in_set(MachineSystems::All))
             .configure_sets(self.schedule, Preparing::of::<C>().in_set(MachineSystems::Prepare))
             .add_systems(self.schedule, steps.in_set(MachineSystems::of::<C>()))
-            .edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(InPluginOrder))
-            .add_observer(systems::on_emit::<C, P>)
-            .add_observer(systems::on_deliver::<C, P>)
-            .add_observer(systems::on_broadcast::<C, P>)
-            .add_observer(systems::on_insert::<C, P, StateMachine<C>>)
-            .add_observer(systems::on_insert::<C, P, GlobalMachine<C>>)
-            .add_observer(removal::on_discard::<C, P, StateMachine<C>>)
-            .add_observer(removal::on_discard::<C, P, GlobalMachine<C>>)
-            .add_observer(removal::on_removed::<C, P>);
+            .edit_schedule(self.schedule, |schedule| _ = schedule.add_build_pass(InPluginOrder));
+        observers::add(app, systems::on_emit::<C, P>);
+        observers::add(app, systems::on_deliver::<C, P>);
+        observers::add(app, systems::on_broadcast::<C, P>);
+        observers::add(app, systems::on_insert::<C, P, StateMachine<C>>);
+        observers::add(app, systems::on_insert::<C, P, GlobalMachine<C>>);
+        observers::add(app, removal::on_discard::<C, P, StateMachine<C>>);
+        observers::add(app, removal::on_discard::<C, P, GlobalMachine<C>>);
+        observers::add(app, removal::on_removed::<C, P>);
         Settings::<C>::look_for_observers(app.world());
         C::install(app, self.schedule);
         #[cfg(feature = "inspect")]

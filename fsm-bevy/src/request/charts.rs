@@ -19,7 +19,7 @@ use crate::family::chain::Chain;
 use crate::family::due::Due;
 use crate::family::{Family, MachineId};
 use crate::plugin::settings::Settings;
-use crate::run::{arrival, dropped};
+use crate::run::{arrival, dropped, removal};
 use crate::signal::delivery::{Audience, deliver};
 use crate::{ActionFailed, Chart, GlobalMachine, MachineCounts, StateMachine};
 
@@ -80,6 +80,8 @@ pub(crate) struct ErasedChart {
     pub(crate) fail: fn(&mut World, Entity, HookError),
     pub(crate) in_families: fn(&mut World) -> Vec<Entity>,
     pub(crate) notice_assigned: fn(&mut World),
+    /// Runs each `on_cancel` that need wait no longer, once this entity is enabled.
+    pub(crate) retry_dropped: fn(&World, &mut Commands<'_, '_>, Entity),
     pub(crate) roll_back_dropped: fn(&World),
     pub(crate) look_for_observers: fn(&World),
     pub(crate) check_rate: fn(&World),
@@ -126,6 +128,7 @@ impl ErasedChart {
                 let result = run_cached(world, arrival::receive_written::<C>, ());
                 result.expect("the plugin has added all that it needs");
             },
+            retry_dropped: removal::retry_dropped::<C>,
             roll_back_dropped: dropped::roll_back::<C>,
             look_for_observers: Settings::<C>::look_for_observers,
             check_rate: |world| {

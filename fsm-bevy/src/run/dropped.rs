@@ -1,8 +1,8 @@
 //! Machines that have left their entity and been dropped, until their `on_cancel` can run.
 //!
-//! [`MachineCounts`](crate::MachineCounts) has a clone of each that has to wait, which is how rollbacks and scenes bring them back.
+//! [`MachineCounts`] has a clone of each that has to wait, which is how rollbacks and scenes bring them back.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::chart::TemplatesOf;
 use crate::component::notes::{Inbox, Removal};
 use crate::plugin::settings::Settings;
 use crate::rollback::counts::AnyUncancelled;
-use crate::{Chart, StateMachine, Takes, lock};
+use crate::{Chart, MachineCounts, StateMachine, Takes, lock};
 
 /// The clone of a machine that waits.
 #[cfg_attr(
@@ -147,6 +147,13 @@ fn shared_clone<C: Chart>(machine: &mut StateMachine<C>) -> Option<Arc<dyn AnyUn
     machine.notes_mut().inbox = Inbox::default();
     let clone = Arc::new(Uncancelled { holder, is_told, machine: machine.try_clone()? });
     Some(Arc::clone(machine.notes_mut().removal.as_mut()?.clone.insert(clone)))
+}
+
+/// Whether any waits, even one that a scene or a rollback has just brought.
+pub(crate) fn any<C: Chart>(world: &World) -> bool {
+    let count = world.resource::<MachineCounts>().0.get(type_name::<C>());
+    count.is_some_and(|it| !it.uncancelled.is_empty())
+        || !lock(&world.resource::<Settings<C>>().dropped).is_empty()
 }
 
 /// Only those wait that did in the frame to which a rollback has gone. One that is not `Clone` has no part in that.

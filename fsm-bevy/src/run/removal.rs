@@ -17,15 +17,18 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use fsm_runtime::drive::Input;
 
 use super::arrival::receive;
+use super::dropped;
 use super::runner::Runner;
-use crate::compat::OnDiscard;
+use crate::compat::{OnDiscard, OnRemove};
 use crate::component::global::MachineComponent;
 use crate::component::notes::Removal;
 use crate::family::MachineId;
 use crate::mirror::show::{claim, clear};
+use crate::request::charts::Charts;
+use crate::rollback::under_way::RollingBack;
 use crate::{Chart, StateMachine, Takes};
 
-/// An entity's machine has gone, and may have been dropped.
+/// An entity's machine has gone and may have been dropped, or an `on_cancel` need wait no longer for it.
 #[derive(Event)]
 pub(crate) struct Removed<C: Chart>(Entity, PhantomData<fn() -> C>);
 
@@ -94,6 +97,29 @@ pub(crate) fn on_removed<C: Takes<P>, P: SystemParam + 'static>(
     runner.cancel_dropped();
     if !runner.settings.mirrors.is_empty() {
         runner.post(move |world| clear::<C>(world, holder));
+    }
+}
+
+/// The entity may be despawned before the next tick, and an `on_cancel` that has waited for it is to see it.
+pub(crate) fn on_enable(
+    enable: OnRemove<'_, '_, Disabled>,
+    world: &World,
+    mut commands: Commands<'_, '_>,
+) {
+    if !world.contains_resource::<RollingBack>() {
+        for chart in world.resource::<Charts>().all() {
+            (chart.retry_dropped)(world, &mut commands, enable.entity);
+        }
+    }
+}
+
+pub(crate) fn retry_dropped<C: Chart>(
+    world: &World,
+    commands: &mut Commands<'_, '_>,
+    enabled: Entity,
+) {
+    if dropped::any::<C>(world) {
+        commands.trigger(Removed::<C>(enabled, PhantomData));
     }
 }
 

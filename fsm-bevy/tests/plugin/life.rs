@@ -3,6 +3,7 @@
 use bevy_app::{App, Update};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::resource::IsResource;
 use fsm_bevy::prelude::*;
 use fsm_bevy::runtime::Status;
 
@@ -79,8 +80,38 @@ fn no_hook_runs_for_an_entity_until_it_is_enabled() {
     game.tick(1);
     assert_eq!((game.heard(), game.is_busy(entity)), (String::new(), false));
     game.world().entity_mut(entity).remove::<Disabled>();
-    game.tick(1);
     assert_eq!(game.heard(), "cancelled with Some(7)");
+}
+
+#[test]
+fn an_on_cancel_that_waits_sees_an_entity_that_is_enabled_and_despawned_at_once() {
+    let mut game = Game::new();
+    let entity = game.spawn((worker(), Health(7)));
+    game.world().entity_mut(entity).insert(Disabled).remove::<StateMachine<Worker>>();
+    game.world().commands().entity(entity).remove::<Disabled>().despawn();
+    game.world().flush();
+    game.tick(2);
+    assert_eq!(game.heard(), "working cancelled with Some(7)");
+}
+
+#[test]
+fn the_plugin_outlasts_a_game_that_despawns_everything() {
+    let sweeps: [fn(&mut World); 2] = [World::despawn_all::<Without<IsResource>>, |world| {
+        let all = world.iter_entities().filter(|it| !it.contains::<IsResource>());
+        for entity in all.map(|it| it.id()).collect::<Vec<_>>() {
+            world.despawn(entity);
+        }
+    }];
+    let mut game = Game::new();
+    for sweep in sweeps.repeat(2) {
+        let entity = game.spawn((worker(), Health(7)));
+        assert!(game.is_busy(entity));
+        game.emit(entity, WorkerSignal::Rest);
+        assert!(!game.is_busy(entity));
+        game.tick(1);
+        sweep(game.world());
+        assert_eq!(game.heard(), "working cancelled with Some(7)");
+    }
 }
 
 #[test]

@@ -216,6 +216,15 @@ fn an_on_cancel_that_waits_is_in_the_scene() {
 }
 
 #[test]
+fn an_on_cancel_from_a_scene_runs_when_its_entity_is_enabled_before_any_tick() {
+    let ((mut game, entity), mut later) = (with_waiting_on_cancel(), Game::new());
+    let restored = later.spawn((Health(3), Disabled));
+    spawn(&mut later, &save(&mut game), &mut [(entity, restored)].into());
+    later.world().entity_mut(restored).remove::<Disabled>();
+    assert_eq!(later.heard(), "cancelled with Some(3)");
+}
+
+#[test]
 fn a_scene_that_is_written_over_its_game_leaves_each_on_cancel_to_run_once() {
     let (mut game, entity) = with_waiting_on_cancel();
     let scene = save(&mut game);
