@@ -7,7 +7,7 @@ use fsm_template::ir::{TreeOp, TreeTest};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::Expander;
 use crate::expand::numbers::{Kind, Number};
 use crate::expand::syntax::{progress, variant_name};

@@ -12,7 +12,7 @@ use fsm_template::ir::Op;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::Expander;
 use crate::spans::generated_at;
 

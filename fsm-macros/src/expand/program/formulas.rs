@@ -6,7 +6,7 @@ use fsm_template::ast::{Formula, Hook, HookId};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::syntax::literal;
 use crate::payloads::readable;
 

@@ -5,7 +5,7 @@ use fsm_template::ir::{Op, Routines};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::Expander;
 use crate::expand::shorthands::Shorthand;
 use crate::expand::syntax::{dispatch, variant_name};

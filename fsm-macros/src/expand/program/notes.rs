@@ -5,7 +5,7 @@ use fsm_template::ir::Test;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::numbers::Kind;
 
 impl Printer<'_> {

@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
-use super::routines::{Access, Printer};
+use super::printer::{Access, Printer};
 use crate::expand::Expander;
 use crate::expand::copies::node_of;
 use crate::expand::syntax::{dispatch, variant_name};

@@ -5,7 +5,7 @@ use fsm_template::ir::Timetable;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::routines::Printer;
+use super::printer::Printer;
 use crate::expand::Expander;
 
 impl Expander<'_> {
