@@ -23,8 +23,8 @@ impl ByName {
         self.0.insert(name, key);
     }
 
-    fn remove(&mut self, name: NameId) {
-        self.0.remove(&name);
+    fn remove(&mut self, name: NameId) -> Option<Key> {
+        self.0.remove(&name)
     }
 }
 
@@ -55,11 +55,21 @@ struct Filed<E> {
     name: u16,
 }
 
-impl<E: Clone> Filed<E> {
+impl<E: Clone + Eq> Filed<E> {
     #[inline]
     fn new(entity: &E, NameId(name): NameId, Key { pool, slot }: Key) -> Option<Self> {
         let (pool, name) = (pool.0.try_into().ok()?, name.try_into().ok()?);
         Some(Self { entity: entity.clone(), slot, pool, name })
+    }
+
+    #[inline]
+    fn is(&self, entity: &E, name: &str, names: &Names) -> bool {
+        self.entity == *entity && names.text(self.name()) == name
+    }
+
+    #[inline]
+    fn name(&self) -> NameId {
+        NameId(self.name.into())
     }
 
     #[inline]
@@ -79,9 +89,7 @@ impl<E: EntityKey> Directory<E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, entity: Option<&E>, name: &str, names: &Names) -> Option<Key> {
         let Some(entity) = entity else { return self.global.find(name, names) };
-        let is_meant =
-            |it: &Filed<E>| it.entity == *entity && names.text(NameId(it.name.into())) == name;
-        match self.first.find(self.hasher.hash_one(entity), is_meant) {
+        match self.first.find(self.hasher.hash_one(entity), |it| it.is(entity, name, names)) {
             Some(filed) => Some(filed.key()),
             None if self.others.is_empty() => None,
             None => self.others.get(entity)?.find(name, names),
@@ -123,6 +131,25 @@ impl<E: EntityKey> Directory<E> {
         table.insert(record.name(), key);
     }
 
+    /// Finds a machine and removes it, in one search and without reading its record.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn take(
+        &mut self,
+        entity: Option<&E>,
+        name: &str,
+        names: &Names,
+    ) -> Option<(Key, NameId)> {
+        if let Some(entity) = entity
+            && let Ok(filed) =
+                self.first.find_entry(self.hasher.hash_one(entity), |it| it.is(entity, name, names))
+        {
+            let (filed, _) = filed.remove();
+            return Some((filed.key(), filed.name()));
+        }
+        let name = names.find(name)?;
+        Some((self.remove_by_name(entity, name)?, name))
+    }
+
     #[inline]
     pub(crate) fn remove(&mut self, key: Key, record: &Record<E>) {
         if let Some(entity) = record.entity()
@@ -131,21 +158,19 @@ impl<E: EntityKey> Directory<E> {
         {
             filed.remove();
         } else {
-            self.remove_by_name(record);
+            self.remove_by_name(record.entity(), record.name());
         }
     }
 
-    fn remove_by_name(&mut self, record: &Record<E>) {
-        let Some(entity) = record.entity() else {
-            self.global.remove(record.name());
-            return;
-        };
-        let Some(others) = self.others.get_mut(entity) else { return };
-        others.remove(record.name());
+    fn remove_by_name(&mut self, entity: Option<&E>, name: NameId) -> Option<Key> {
+        let Some(entity) = entity else { return self.global.remove(name) };
+        let others = self.others.get_mut(entity)?;
+        let key = others.remove(name);
         if others.0.is_empty() {
             let table = self.others.remove(entity);
             self.spares.extend(table.filter(|table| table.0.capacity() <= LARGEST_SPARE));
         }
+        key
     }
 }
 

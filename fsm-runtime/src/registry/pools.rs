@@ -162,7 +162,7 @@ impl<F: Context + ?Sized, E: EntityKey> Pools<F, E> {
         self.entries[id.index()] = Some(entry);
     }
 
-    #[inline]
+    #[cold]
     pub(crate) fn drop_if_unused(&mut self, id: PoolId) {
         let is_unused = |entry: &mut Entry<F, E>| entry.header.is_retired && entry.slots.len() == 0;
         if let Some(entry) = self.entries[id.index()].take_if(is_unused) {

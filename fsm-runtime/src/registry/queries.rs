@@ -158,7 +158,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 }
 
 #[cold]
-fn no_such_machine<E>(entity: Option<E>, name: &str) -> Error<E> {
+pub(super) fn no_such_machine<E>(entity: Option<E>, name: &str) -> Error<E> {
     Error::NoSuchMachine(MachineName { entity, name: name.into() })
 }
 

@@ -17,6 +17,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// If the name is in use, the template is not found or cannot start, or a start value fits none of its `vars`.
+    #[inline]
     pub fn init<S: IntoMachine<Machine: Startable<F, E>>>(
         &mut self,
         name: &str,
@@ -32,6 +33,7 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
     /// # Errors
     ///
     /// As for [`init`](Self::init), and if the [filter](Self::set_entity_filter) refuses the entity.
+    #[inline]
     pub fn init_as<S: IntoMachine<Machine: Startable<F, E>>>(
         &mut self,
         entity: E,

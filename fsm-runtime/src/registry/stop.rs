@@ -4,8 +4,10 @@ use fsm_core::Input;
 use fsm_machine::request::{Key, Target};
 use fsm_machine::{Context, EntityKey, Lent};
 
+use super::queries::no_such_machine;
 use super::runtime::Runtime;
 use crate::error::Error;
+use crate::scheduler::names::NameId;
 use crate::scheduler::report::catch;
 
 impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
@@ -35,13 +37,35 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
         target: Target<'_, E>,
         context: &mut Lent<'_, '_, '_, F>,
     ) -> Result<(), Error<E>> {
-        let key = self.locate(target)?;
+        let (key, name) = self.take_from_directory(target)?;
         if self.pools[key.pool].machines.labels().acts_on_cancel() {
             self.command(key, Input::Cancel, context);
-        } else {
-            self.unregister(key);
+            // Its step has listed it for `unregister`, half of which is done.
+            self.tick_state.output.stopped.pop_if(|stopped| *stopped == key);
         }
+        self.release(key, name);
         Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take_from_directory(&mut self, target: Target<'_, E>) -> Result<(Key, NameId), Error<E>> {
+        match target.into_name() {
+            Ok((entity, name)) => {
+                let taken = self.directory.take(entity.as_ref(), name, &self.tick_state.names);
+                taken.ok_or_else(|| no_such_machine(entity, name))
+            }
+            Err(handle) => {
+                let key = self.locate(Target::Handle(handle))?;
+                Ok((key, self.remove_from_directory(key)))
+            }
+        }
+    }
+
+    #[inline]
+    fn remove_from_directory(&mut self, key: Key) -> NameId {
+        let record = self.pools.record(key);
+        self.directory.remove(key, record);
+        record.name()
     }
 
     #[inline]
@@ -53,17 +77,26 @@ impl<F: Context + ?Sized, E: EntityKey> Runtime<F, E> {
 
     #[inline(never)]
     pub(crate) fn unregister(&mut self, key: Key) {
+        let name = self.remove_from_directory(key);
+        self.release(key, name);
+    }
+
+    /// Frees the slot and the name of a machine that is no longer in the directory. The name is given so that only the new
+    /// generation has to wait for the record, which in a large crowd is not in the cache.
+    #[inline(never)]
+    fn release(&mut self, key: Key, name: NameId) {
         let entry = &mut self.pools[key.pool];
         let record = entry.slots.record(key.slot);
         self.tick_state.trace(record, &"stops");
         if !self.tick_state.families.is_empty() {
             self.tick_state.families.note_stop(entry.header.handle(key.slot, record));
         }
-        self.directory.remove(key, record);
-        self.tick_state.names.release(record.name());
-        entry.slots.vacate(key.slot);
-        // The panic hook has reported it, and the slot is empty all the same.
+        self.tick_state.names.release(name);
+        // The panic hook has reported it, and the machine is gone all the same.
         let _ = catch::<(), E>(|| entry.machines.destroy(key.slot));
-        self.pools.drop_if_unused(key.pool);
+        entry.slots.vacate(key.slot);
+        if entry.header.is_retired {
+            self.pools.drop_if_unused(key.pool);
+        }
     }
 }

@@ -92,11 +92,20 @@ impl<E: Debug> Observers<E> {
         if tracing::enabled!(target: "fsm", tracing::Level::DEBUG) {
             return true;
         }
+        self.has_journal()
+            || self.host.is_some()
+            || self.nodes.is_some()
+            || self.history().is_some()
+    }
+
+    /// Whether a recording is being made or played.
+    #[inline]
+    #[cfg_attr(not(feature = "save"), expect(clippy::unused_self))]
+    pub(crate) fn has_journal(&self) -> bool {
         #[cfg(feature = "save")]
-        if self.journal.is_some() {
-            return true;
-        }
-        self.host.is_some() || self.nodes.is_some() || self.history().is_some()
+        return self.journal.is_some();
+        #[cfg(not(feature = "save"))]
+        false
     }
 
     /// Whether a recording is being played whose machines were served in the order of their first lane.

@@ -184,7 +184,9 @@ impl<E: EntityKey> TickState<E> {
 
     #[inline]
     pub(crate) fn trace(&mut self, record: &Record<E>, event: &dyn std::fmt::Display) {
-        self.observers.trace(record.entity(), self.names.text(record.name()), event);
+        if self.observers.has_journal() {
+            self.observers.trace(record.entity(), self.names.text(record.name()), event);
+        }
     }
 
     pub(crate) fn fail(&mut self, machine: MachineName<E>, error: Error<E>) {
