@@ -21,11 +21,20 @@ pub(crate) struct Way {
     pub(crate) calls: Option<Calls>,
 }
 
-/// Each hook of a way, with the result that leaves it.
+/// A way of hooks alone.
 #[derive(Debug)]
 pub(crate) struct Calls {
     pub(crate) clock: u32,
-    pub(crate) hooks: Box<[(u32, u8)]>,
+    pub(crate) hooks: Box<[Call]>,
+}
+
+/// What a tick needs of a stop that is a hook, unless it leaves there.
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub(crate) hook: u32,
+    pub(crate) leaves_on: u8,
+    /// Its index among the stops.
+    pub(crate) stop: u8,
 }
 
 /// All that picks the next way, besides the machine's states.
@@ -134,11 +143,13 @@ impl Calls {
         let Instruction::Hook { clock: first, .. } = stops.first()?.instruction else {
             return None;
         };
-        let call = |stop: &Stop| match stop.instruction {
-            Instruction::Hook { hook, clock } if clock == first => Some((hook, stop.leaves_on)),
+        let call = |(stop, &Stop { instruction, leaves_on, .. })| match instruction {
+            Instruction::Hook { hook, clock } if clock == first => {
+                Some(Call { hook, leaves_on, stop })
+            }
             _ => None,
         };
-        Some(Self { clock: first, hooks: stops.iter().map(call).collect::<Option<_>>()? })
+        Some(Self { clock: first, hooks: (0..).zip(stops).map(call).collect::<Option<_>>()? })
     }
 }
 

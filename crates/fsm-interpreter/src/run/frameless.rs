@@ -176,11 +176,11 @@ impl<'a, H: Hooks> Frameless<'a, H> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it is all that most ticks do")]
     fn call_each(&mut self, Calls { clock, hooks }: &Calls) -> Option<(usize, bool)> {
-        let (ticks, mut rest) = (self.ticks(*clock), hooks.iter());
-        while let Some(&(hook, leaves_on)) = rest.next() {
-            let passes = self.hooks.call(HookId(hook as usize), ticks);
-            if leaves_on == u8::from(passes) || self.hooks.raised().was_used() {
-                return Some((hooks.len() - rest.len() - 1, passes));
+        let ticks = self.ticks(*clock);
+        for call in hooks {
+            let passes = self.hooks.call(HookId(call.hook as usize), ticks);
+            if call.leaves_on == u8::from(passes) || self.hooks.raised().was_used() {
+                return Some((call.stop.into(), passes));
             }
         }
         None
