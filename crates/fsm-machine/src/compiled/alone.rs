@@ -88,9 +88,9 @@ pub fn set_vars<M: Compiled>(machine: &mut M, vars: M::Vars) {
 /// Sets them in a machine that has started, and tells whether that has stopped it.
 pub(super) fn write_vars<M: Compiled>(machine: &mut M, vars: &M::Vars) -> bool {
     let Instance { cells, life, .. } = machine.instance_mut();
-    write_all(M::SHAPE, cells, vars);
+    write_all(*M::SHAPE, cells, vars);
     life.leave_proof();
-    let is_broken = note_write(M::SHAPE, cells, *life) && M::broken_invariant(cells).is_some();
+    let is_broken = note_write(*M::SHAPE, cells, *life) && M::broken_invariant(cells).is_some();
     if is_broken {
         life.violate();
     }

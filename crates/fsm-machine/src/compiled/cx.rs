@@ -52,7 +52,7 @@ impl<'a, M: Compiled, C: ?Sized, S, G> Fsm<'a, M, C, S, G> {
     #[inline]
     #[must_use]
     pub fn vars(&self) -> M::Vars {
-        read_all(M::SHAPE, self.cells)
+        read_all(*M::SHAPE, self.cells)
     }
 
     /// A variable of the template or of an active state.
@@ -89,7 +89,7 @@ impl<'a, M: Compiled, C: ?Sized, S, G> Fsm<'a, M, C, S, G> {
 
     #[inline]
     fn view(&self) -> View<'a, dyn Cells + 'a> {
-        View { shape: M::SHAPE, cells: self.cells, now: 0 }
+        View { shape: *M::SHAPE, cells: self.cells, now: 0 }
     }
 }
 

@@ -30,7 +30,7 @@ impl<M: Compiled> Driver<TemplateOf<M>> {
             self.plan();
         } else {
             let instance = self.machine.instance_mut();
-            write_all(M::SHAPE, &mut instance.cells, &vars);
+            write_all(*M::SHAPE, &mut instance.cells, &vars);
             instance.life.leave_proof();
         }
     }

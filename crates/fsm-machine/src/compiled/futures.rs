@@ -11,7 +11,7 @@ pub(super) fn pending<'a, M: Compiled<Signal: 'a>>(
     cells: &'a M::Cells,
     data: &'a M::StateData,
 ) -> impl Iterator<Item = &'a dyn Awaited<M::Signal>> + use<'a, M> {
-    let view = View { shape: M::SHAPE, cells, now: 0 };
+    let view = View { shape: *M::SHAPE, cells, now: 0 };
     let active = M::FUTURES.iter().enumerate().filter(move |&(_, &state)| view.is_active(state));
     active.filter_map(|(place, _)| M::future(data, place)).filter(|it| it.is_pending())
 }

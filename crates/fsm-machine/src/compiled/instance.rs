@@ -79,13 +79,14 @@ impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, c
         let index = index as usize;
         match kind {
             CellKind::Lane => id_of(self.lanes[index]).0.into(),
-            CellKind::Memo => match self.memos[index] {
+            CellKind::Memo if const { M > 0 } => match self.memos[index] {
                 Some(state) => id_of(state).0.into(),
                 None => 0,
             },
             CellKind::Clock => self.clocks[index].tick(),
-            CellKind::Word => u64::from_le_bytes(self.words[index]),
-            CellKind::Flag => self.flags[index].into(),
+            CellKind::Word if const { W > 0 } => u64::from_le_bytes(self.words[index]),
+            CellKind::Flag if const { F > 0 } => self.flags[index].into(),
+            _ => no_such_cell(),
         }
     }
 }
@@ -99,11 +100,19 @@ impl<S: State, const L: usize, const M: usize, const C: usize, const W: usize, c
         let id = StateId(u32::try_from(value).unwrap_or(u32::MAX));
         match kind {
             CellKind::Lane => self.lanes[index] = state_of(id),
-            CellKind::Memo if value == 0 => self.memos[index] = None,
-            CellKind::Memo => self.memos[index] = Some(state_of(id)),
+            CellKind::Memo if const { M > 0 } => {
+                self.memos[index] = if value == 0 { None } else { Some(state_of(id)) };
+            }
             CellKind::Clock => self.clocks[index] = Stamp::at(value),
-            CellKind::Word => self.words[index] = value.to_le_bytes(),
-            CellKind::Flag => self.flags[index] = value != 0,
+            CellKind::Word if const { W > 0 } => self.words[index] = value.to_le_bytes(),
+            CellKind::Flag if const { F > 0 } => self.flags[index] = value != 0,
+            _ => no_such_cell(),
         }
     }
+}
+
+/// A debug build makes no code for the kinds of cell that a machine lacks.
+#[cold]
+fn no_such_cell() -> ! {
+    unreachable!("only cells that lowering has laid out are asked for")
 }

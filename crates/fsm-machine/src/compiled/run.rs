@@ -36,8 +36,6 @@ pub struct Run<'a, M: Compiled, C: ?Sized, G> {
 
 #[doc(hidden)]
 impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
-    const SHAPE: &'static Shape<'static> = &M::SHAPE;
-
     /// The states' data comes apart, so that a hook can borrow some of it beside the rest.
     #[inline]
     pub fn new<'l: 'a>(
@@ -95,7 +93,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     #[inline]
     pub fn cx<S>(&mut self, ticks: u64, listed: ListedOn, state: S) -> Cx<'_, M, C, S, G> {
         let cells: &dyn Cells = self.cells;
-        let caller = self.owner.caller(ticks, listed, Self::SHAPE, cells);
+        let caller = self.owner.caller(ticks, listed, M::SHAPE, cells);
         let CallBuffers { raised, queue, .. } = &mut *self.frame.buffers;
         let signal = match self.frame.sent {
             None => raised.as_ref(),
@@ -146,7 +144,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     }
 
     pub fn begin_jump(&mut self, target: StateId) -> StateId {
-        self.owner.begin_jump(Self::SHAPE, self.cells, target)
+        self.owner.begin_jump(M::SHAPE, self.cells, target)
     }
 
     /// Keeps the first error.
@@ -161,9 +159,9 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     pub fn take(&mut self, transition: TransitionId) {
         let cells: &dyn Cells = self.cells;
         if self.owner.has_children.get() {
-            report_exits(Self::SHAPE, cells, transition, self.owner.sink);
+            report_exits(M::SHAPE, cells, transition, self.owner.sink);
         }
-        self.frame.header.take(*Self::SHAPE, cells, self.frame.buffers.marks.as_mut(), transition);
+        self.frame.header.take(*M::SHAPE, cells, self.frame.buffers.marks.as_mut(), transition);
     }
 
     #[inline]
@@ -173,12 +171,12 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
 
     #[inline]
     pub fn offer(&mut self, transition: TransitionId) -> bool {
-        self.frame.buffers.chosen.offer(M::SHAPE, transition)
+        self.frame.buffers.chosen.offer(*M::SHAPE, transition)
     }
 
     #[inline]
     pub fn will_exit(&mut self, state: StateId) -> bool {
-        self.frame.buffers.chosen.will_exit(M::SHAPE, state)
+        self.frame.buffers.chosen.will_exit(*M::SHAPE, state)
     }
 
     #[inline]
@@ -229,7 +227,7 @@ impl<'a, M: Compiled, C: ?Sized, G> Run<'a, M, C, G> {
     #[inline]
     #[must_use]
     pub fn ticks_in_first_leaf(&self) -> u64 {
-        View { shape: M::SHAPE, cells: &*self.cells, now: self.frame.header.now }
+        View { shape: *M::SHAPE, cells: &*self.cells, now: self.frame.header.now }
             .ticks_in_first_leaf()
     }
 }

@@ -108,7 +108,7 @@ impl<M: Compiled> Setup<M> {
         }
         if const { !M::SHAPE.variables.is_empty() } {
             M::SHAPE.start_variables(StateId::ROOT, &mut cells);
-            self.vars.inspect(|vars| write_all(M::SHAPE, &mut cells, vars));
+            self.vars.inspect(|vars| write_all(*M::SHAPE, &mut cells, vars));
         }
         let life = if M::IS_PROVED && self.vars.is_none() { Life::Proved } else { Life::Checked };
         M::new(Instance::new(cells, life, self.data, state_data))

@@ -78,7 +78,7 @@ impl<M: Compiled> TemplateOf<M> {
     pub(crate) const TABLES: &'static Tables = &Tables {
         #[cfg(feature = "load")]
         name_and_source: (M::NAME, M::SOURCE),
-        shape: M::SHAPE,
+        shape: *M::SHAPE,
         states: M::State::NAMES,
         signals: M::OwnSignal::NAMES,
         never: M::NEVER,

@@ -18,7 +18,8 @@ pub trait Compiled: Machine {
     /// Room for futures, or `()`.
     type Tasks: Default;
 
-    const SHAPE: Shape<'static>;
+    /// Borrowing a constant makes another, which the compiler checks all over again. So this is a reference already.
+    const SHAPE: &'static Shape<'static>;
     const CELLS: Self::Cells = FixedCells::UNUSED;
     /// The number of cells of each kind.
     const CELL_COUNTS: [u32; 5] = <Self::Cells>::COUNTS;

@@ -28,7 +28,7 @@ impl<M: Compiled> Readable for TemplateOf<M> {
 
     #[inline]
     fn shape(&self) -> Shape<'_> {
-        M::SHAPE
+        *M::SHAPE
     }
 
     #[inline]
@@ -83,7 +83,7 @@ impl<'a, M: Compiled> MachineRef<'a, M> {
     #[inline]
     #[must_use]
     pub fn vars(self) -> M::Vars {
-        read_all(M::SHAPE, &self.machine.instance().cells)
+        read_all(*M::SHAPE, &self.machine.instance().cells)
     }
 
     /// The template's `data`.

@@ -168,7 +168,7 @@ impl<M: Compiled> Codec<M> {
         values::check_ints(saved, TemplateOf::<M>::TABLES, &cells, int_in_rust::<M>)?;
         target.check(&cells, status, M::broken_invariant(&cells))?;
         let alive = (status.is_running() && size_of::<M::StateData>() > 0).then(|| {
-            let view = View { shape: M::SHAPE, cells: &cells, now: target.now };
+            let view = View { shape: *M::SHAPE, cells: &cells, now: target.now };
             let all = (0..M::SHAPE.nodes.len()).map(StateId::new);
             all.filter(|&state| view.is_active_or_paused(state)).collect()
         });

@@ -199,7 +199,7 @@ impl Expander<'_> {
             type Choices = [__fsm::TransitionId; #choices];
             type Marks = [::core::primitive::bool; #marks];
 
-            const SHAPE: __fsm::Shape<'static> = Self::__shape::<()>();
+            const SHAPE: &'static __fsm::Shape<'static> = &Self::__shape::<()>();
             const HAS_DEBUG_ASSERTIONS: ::core::primitive::bool = ::core::cfg!(debug_assertions);
             #(const TICK_RATE: ::core::option::Option<::core::primitive::f64> = ::core::option::Option::Some(#rate);)*
             #(const RANDOM: ::core::option::Option<::core::primitive::u32> = ::core::option::Option::Some(__fsm::narrow(#random));)*

@@ -97,7 +97,7 @@ impl Expander<'_> {
 
                 #[inline]
                 fn shape(&self) -> __fsm::Shape<'__call> {
-                    #compiled::SHAPE
+                    *#compiled::SHAPE
                 }
 
                 #entry_points
