@@ -79,6 +79,29 @@ fn cancelling_a_suspended_machine_frees_its_name() {
 }
 
 #[test]
+fn cancelling_by_name_takes_only_that_one_of_an_entitys_many_machines() {
+    let (mut game, names) = (Game::new(), ["a", "b", "c", "d", "e", "f", "g"]);
+    game.init_as(2, "other", LAMP).unwrap();
+    for first in 0..names.len() {
+        for name in names {
+            game.init_as(1, name, LAMP).unwrap();
+        }
+        game.heard();
+        let mut left = names.to_vec();
+        left.rotate_left(first);
+        while let Some(name) = left.pop() {
+            game.cancel((1, name)).unwrap();
+            for absent in [name, "other", "unheard of"] {
+                assert!(matches!(game.cancel((1, absent)), Err(Error::NoSuchMachine(_))));
+            }
+            assert_eq!(game.heard(), ["1: cancelled"]);
+            assert_eq!(game.runtime.len(), left.len() + 1);
+            assert!(left.iter().all(|&name| game.runtime.contains((1, name))));
+        }
+    }
+}
+
+#[test]
 fn a_resumed_delay_carries_on_where_it_stood() {
     let mut game = with_lit_lamp(1);
     game.tick(1);
