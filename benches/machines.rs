@@ -131,6 +131,14 @@ fn compare_flat_crowds(criterion: &mut Criterion) {
     }
     compare(
         criterion,
+        "lockstep",
+        &mut [
+            ("by hand", &mut polling::by_hand_of(polling::lockstep(CROWD))),
+            ("compiled", &mut polling::compiled_of(polling::lockstep(CROWD))),
+        ],
+    );
+    compare(
+        criterion,
         "busy",
         &mut [
             ("by hand", &mut timed::busy::by_hand(CROWD)),

@@ -1,5 +1,5 @@
 //! `polling`: a crowd with 16 bytes of data each. Each of 6 states has its own `on_tick` and two
-//! predicates, and 2% of the crowd change state on each tick.
+//! predicates, and 2% of the crowd change state on each tick. In `lockstep` they all do so together.
 
 use fsm_runtime::{Bindings, LoadedCx, Runtime, State, Uses, fsm};
 
@@ -73,6 +73,11 @@ pub(crate) fn crowd(size: u32) -> impl Iterator<Item = (usize, Agent)> {
     (0..size).map(move |_| (random.usize(..6), Agent { luck: random.u32(..), ..Agent::default() }))
 }
 
+/// A crowd that is always in one state, so that every branch of a hand-written loop predicts.
+pub(crate) fn lockstep(size: u32) -> impl Iterator<Item = (usize, Agent)> {
+    (0..size).map(|_| (0, Agent::default()))
+}
+
 #[derive(Clone, Copy)]
 enum Mode {
     Rest,
@@ -90,8 +95,12 @@ pub(crate) struct ByHand {
 }
 
 pub(crate) fn by_hand(size: u32) -> ByHand {
+    by_hand_of(crowd(size))
+}
+
+pub(crate) fn by_hand_of(members: impl Iterator<Item = (usize, Agent)>) -> ByHand {
     let all = [Mode::Rest, Mode::Wander, Mode::Patrol, Mode::Chase, Mode::Attack, Mode::Flee];
-    let (modes, agents) = crowd(size).map(|(state, agent)| (all[state], agent)).unzip();
+    let (modes, agents) = members.map(|(state, agent)| (all[state], agent)).unzip();
     ByHand { modes, agents }
 }
 
@@ -162,8 +171,12 @@ fsm! {
 }
 
 pub(crate) fn compiled(size: u32) -> impl Contender {
+    compiled_of(crowd(size))
+}
+
+pub(crate) fn compiled_of(members: impl Iterator<Item = (usize, Agent)>) -> impl Contender {
     let mut game = Game { runtime: Runtime::new(), world: () };
-    for (entity, member) in (0..).zip(crowd(size)) {
+    for (entity, member) in (0..).zip(members) {
         start_compiled(&mut game, entity, member);
     }
     game

@@ -57,6 +57,10 @@ const FIGURES: &[Figure] = &[
     }),
     ("polling", 0.7, || polling(CROWD, 10)),
     ("polling-1m", 0.8, || polling(MILLION, 2)),
+    ("lockstep", 1.0, || {
+        let crowd = || polling::lockstep(CROWD);
+        ratios(10, &mut [&mut polling::by_hand_of(crowd()), &mut polling::compiled_of(crowd())])
+    }),
     ("sleepy", 0.25, || sleepy(CROWD, 100)),
     ("sleepy-1m", 0.25, || sleepy(MILLION, 20)),
     ("idle", 0.01, || {
