@@ -53,8 +53,10 @@ pub(crate) fn on_discard<C: Takes<P>, P: SystemParam + 'static, O: MachineCompon
         runner.post(move |world| claim::<C>(world, holder));
     }
     C::restore_removed(machine, &mut templates);
-    let has_to_wait =
-        C::is_being_restored(&machine.body) || machine.is_running() && !runner.can_call(holder);
+    // An entity that is being despawned will never be enabled, and its guests are about to follow it.
+    let is_going = discard.trigger().new_archetype.is_none() && machine.host(holder) == holder;
+    let can_call = if is_going { runner.can_run_hooks() } else { runner.can_call(holder) };
+    let has_to_wait = C::is_being_restored(&machine.body) || machine.is_running() && !can_call;
     if machine.is_told() {
         runner.leave_family(holder, machine);
     } else if has_to_wait || may_be_taken && machine.is_alive() {

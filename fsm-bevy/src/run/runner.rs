@@ -68,7 +68,11 @@ impl<C: Takes<P>, P: SystemParam + 'static> Runner<'_, '_, C, P> {
 
     /// Whether hooks can run for an entity, which may be gone.
     pub(crate) fn can_call(&self, entity: Entity) -> bool {
-        self.has_context() && !self.is_rolling_back() && !self.is_disabled(entity)
+        self.can_run_hooks() && !self.is_disabled(entity)
+    }
+
+    pub(super) fn can_run_hooks(&self) -> bool {
+        self.has_context() && !self.is_rolling_back()
     }
 
     /// Whether ticks and signals have to wait.

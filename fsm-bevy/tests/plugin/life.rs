@@ -115,7 +115,7 @@ fn the_plugin_outlasts_a_game_that_despawns_everything() {
 }
 
 #[test]
-fn a_despawn_while_disabled_runs_on_cancel_once_the_entity_is_gone() {
+fn a_despawn_while_disabled_runs_on_cancel_whose_queries_miss_the_entity() {
     let mut game = Game::new();
     let entity = game.spawn((worker(), Health(7)));
     game.world().entity_mut(entity).insert(Disabled);

@@ -407,9 +407,14 @@ fn a_child_whose_asset_is_missing_or_refused_is_reported_and_counts_as_ended() {
 #[test]
 fn a_despawn_cancels_an_owner_before_its_familiar() {
     for imp in [None, Some(IMP_TEXT)] {
-        let (mut game, boss) = demon(WITCH, imp);
-        game.world().despawn(boss);
-        assert_eq!(game.heard(), "imp witch cancelled");
+        for is_disabled in [false, true] {
+            let (mut game, boss) = demon(WITCH, imp);
+            if is_disabled {
+                game.world().entity_mut(boss).insert(Disabled);
+            }
+            game.world().despawn(boss);
+            assert_eq!(game.heard(), "imp witch cancelled");
+        }
     }
 }
 
