@@ -173,8 +173,9 @@ impl<C: Takes<P>, P: SystemParam + 'static> Plugin for MachinePlugin<C, P> {
         observers::add(app, systems::on_emit::<C, P>);
         observers::add(app, systems::on_deliver::<C, P>);
         observers::add(app, systems::on_broadcast::<C, P>);
-        observers::add(app, systems::on_insert::<C, P, StateMachine<C>>);
-        observers::add(app, systems::on_insert::<C, P, GlobalMachine<C>>);
+        observers::add(app, arrival::on_insert::<C, P, StateMachine<C>>);
+        observers::add(app, arrival::on_insert::<C, P, GlobalMachine<C>>);
+        observers::add(app, arrival::on_replaced::<C, P>);
         observers::add(app, removal::on_discard::<C, P, StateMachine<C>>);
         observers::add(app, removal::on_discard::<C, P, GlobalMachine<C>>);
         observers::add(app, removal::on_removed::<C, P>);

@@ -4,17 +4,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use fsm_runtime::Signal;
 
 use super::order::in_order;
 use super::runner::Runner;
 use crate::chart::takes::Takes;
-use crate::compat::OnInsert;
 use crate::component::global::MachineComponent;
 use crate::family::guests::Recipients;
 use crate::signal::delivery::{Audience, Deliver, Delivery};
@@ -148,18 +145,5 @@ pub(crate) fn on_deliver<C: Takes<P>, P: SystemParam + 'static>(
             machines.broadcast(|it| filter.as_ref().is_none_or(|filter| filter(it)), &signal);
         }
         None => {}
-    }
-}
-
-pub(crate) fn on_insert<C: Takes<P>, P: SystemParam + 'static, O: MachineComponent<C>>(
-    insert: OnInsert<'_, '_, O>,
-    mut components: Query<'_, '_, &mut O, Allow<Disabled>>,
-    mut runner: Runner<'_, '_, C, P>,
-) {
-    if let Some(mut component) =
-        components.get_mut(insert.entity).ok().filter(|_| !runner.is_rolling_back())
-    {
-        component.machine().notes_mut().written_at = Some(component.last_changed());
-        runner.adopt(insert.entity, component.machine());
     }
 }

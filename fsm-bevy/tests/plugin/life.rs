@@ -28,6 +28,14 @@ fn inserting_starts_and_removing_cancels() {
 }
 
 #[test]
+fn a_global_machine_that_replaces_another_starts_at_once() {
+    let mut game = Game::new();
+    game.world().insert_resource(GlobalMachine(worker()));
+    game.world().insert_resource(GlobalMachine(worker()));
+    assert_eq!(game.heard(), "working cancelled with None working");
+}
+
+#[test]
 fn despawning_cancels_and_leaves_nothing() {
     fsm! {
         Holder for () {

@@ -165,6 +165,48 @@ fn children_end_with_their_state_and_with_their_owner() {
 }
 
 #[test]
+fn a_machine_that_is_inserted_over_another_starts_after_all_of_that_ones_end() {
+    const GREETER: &str = r#"{ initial: asleep, on_cancel: "say bye", endless: true, states: [
+        { name: asleep, on_enter: "say hello", transitions: [{ on: wake, to: asleep }],
+          children: [{ name: pet, uses: "test:fsm imp" }] }] }"#;
+    fsm! {
+        Greeter for Stage<'_, '_> {
+            entity: Entity,
+            initial: Asleep,
+            on_cancel: |cx| cx.say("bye"),
+            endless: true,
+            states: [{
+                name: Asleep,
+                on_enter: |cx| cx.say("hello"),
+                transitions: [{ on: Wake, to: Asleep }],
+                children: [{ name: pet, uses: "test:fsm imp" }],
+            }],
+        }
+    }
+    fn replace<C: Chart, B: Bundle>(mut game: Game, new: impl Fn() -> B) -> String {
+        let entity = game.spawn(new());
+        game.app
+            .add_observer(|_: On<'_, '_, Finished<C>>, mut stage: Stage<'_, '_>| stage.say("end"));
+        game.heard();
+        game.world().entity_mut(entity).insert(new());
+        game.heard()
+    }
+
+    let mut game = Arena::empty(true);
+    game.app.add_plugins(MachinePlugin::<Greeter, Stage<'_, '_>>::default().in_schedule(Update));
+    let compiled = replace::<Greeter, _>(game, StateMachine::<Greeter>::default);
+    assert_eq!(compiled, "bye end cancelled hello imp");
+
+    let mut game = Arena::empty(false);
+    game.write("greeter.snbt", GREETER);
+    let template = game.assets().load::<MachineTemplate>("greeter.snbt");
+    game.until(|game| game.assets().is_loaded(&template));
+    let loaded = replace::<Loaded<Demons>, _>(game, || Demon::load(template.clone()));
+    // The child is of the same chart, so its end is heard too.
+    assert_eq!(loaded, "bye end cancelled end hello imp");
+}
+
+#[test]
 fn children_end_when_another_machine_is_assigned_over_their_owner() {
     let mut arena = Arena::new(true);
     *arena.game.world().get_mut::<StateMachine<Boss>>(arena.boss).unwrap() =
