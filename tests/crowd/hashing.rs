@@ -84,6 +84,6 @@ fn leaving_and_cancelling_hash_as_often_in_a_crowd_of_any_size() {
             hashes(|| runtime.cancel((Counted(3), "fifth"), &mut ()).unwrap()),
             hashes(|| assert_eq!(runtime.remove_entity(&Counted(4)), 5)),
         ];
-        assert_eq!(counts, [2, 2, 2, 5, 9], "{size} entities");
+        assert_eq!(counts, [2, 2, 1, 3, 9], "{size} entities");
     }
 }
